@@ -1,0 +1,3 @@
+"""Builds, validates and promotes CI images, and proposes their pins."""
+
+__version__ = "0.1.0"

@@ -8,7 +8,7 @@
 #   DOCKER_HOST    your engine if it answers, else a private one (which needs root or sudo)
 #   DOCKER_CONFIG  a private folder, with buildx and no credentials
 #   RIG_REGISTRY   host and port of an empty registry on loopback
-#   RIG_BUSYBOX    a folder of static busybox binaries, named amd64 and arm64
+#   RIG_BUSYBOX    a folder of static busybox binaries, named amd64 and arm64 (they run only as `busybox`)
 #   RIG_CACHE      the download cache, which is safe to delete between runs
 #
 # Rigs can run side by side, and a rig inside a rig reuses the outer one.
@@ -60,6 +60,7 @@ if [[ ${RIG_ROOT-} == "$root" ]]; then
 fi
 
 export RIG_ROOT=$root RIG_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/pinbot
+unset RIG_REGISTRY # It may be that of another checkout's rig.
 mkdir -p "$RIG_CACHE"
 
 # Not $TMPDIR: this holds the engine's images, which are large, and its sockets, whose paths must be short.

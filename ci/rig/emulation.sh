@@ -7,7 +7,7 @@ binfmt_entry=pinbot-aarch64
 binfmt_lock=/run/lock/pinbot-emulation
 
 hold_emulation() {
-    mkdir -p -m 755 "$binfmt_lock" 2>/dev/null || as_root mkdir -p -m 755 "$binfmt_lock"
+    (umask 022 && mkdir -p "$binfmt_lock" 2>/dev/null) || as_root mkdir -p "$binfmt_lock"
     exec {binfmt_fd}<"$binfmt_lock"
     flock --shared "$binfmt_fd"
     [[ -e $binfmt/register ]] || as_root mount -t binfmt_misc binfmt_misc "$binfmt"

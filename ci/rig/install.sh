@@ -16,8 +16,7 @@ install_tools() {
 
 install_renovate() {
     cached nodejs conda_forge nodejs=24
-    PATH=$RIG_CACHE/renovate/node_modules/.bin:$PATH
-    PATH=$RIG_CACHE/nodejs/bin:$PATH
+    PATH=$RIG_CACHE/nodejs/bin:$RIG_CACHE/renovate/node_modules/.bin:$PATH
     cached renovate fetch_renovate
 }
 
@@ -25,8 +24,8 @@ install_docker() {
     debian_tools docker.io usr/sbin/{dockerd,runc} usr/bin/{containerd,containerd-shim-runc-v2}
     ln -s "$RIG_CACHE/docker.io/usr/bin/tini-static" "$run_dir/bin/docker-init"
     have docker || link_tools "$RIG_CACHE/docker.io/usr/bin/docker"
-    has_library libdevmapper.so.1.02.1 && has_library libseccomp.so.2 ||
-        locked apt_install libdevmapper1.02.1 libseccomp2
+    has_library libdevmapper.so.1.02.1 || locked apt_install libdevmapper1.02.1
+    has_library libseccomp.so.2 || locked apt_install libseccomp2
 }
 
 install_system_packages() {

@@ -26,7 +26,7 @@ start_engine() {
     # With --bridge=none, dockerd deletes docker0, even if that belongs to another engine.
     [[ ! -e /sys/class/net/docker0 ]] ||
         die "this machine has a Docker engine that does not answer; start it, or join the 'docker' group"
-    have docker && have dockerd || install_docker
+    if ! have docker || ! have dockerd; then install_docker; fi
 
     say "starting a private Docker engine"
     local home=$run_dir/engine
@@ -58,7 +58,15 @@ YAML
 # The kernel picks the port, and the registry logs it.
 registry_address() { grep -oP -m1 'listening on \K[0-9.:]+' "$run_dir/registry.log"; }
 
+# An engine that outlives the rig would keep the images of a registry that is gone.
+forget_images() {
+    docker image ls --digests --format '{{.Repository}}:{{.Tag}}\n{{.Repository}}@{{.Digest}}' |
+        grep "^$RIG_REGISTRY/[^<]*$" |
+        xargs --no-run-if-empty docker image rm >/dev/null 2>&1
+}
+
 stop_services() {
+    if [[ -v RIG_REGISTRY && ! -e $run_dir/engine.pid ]]; then forget_images; fi
     stop_service registry command
     stop_service engine as_root
 }

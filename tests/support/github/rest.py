@@ -1,0 +1,228 @@
+"""The REST API: routes, refusals and pages."""
+
+import json
+import math
+import re
+import time
+from urllib.parse import quote, urlencode
+
+from support.github import schema
+from support.github.payloads import Payloads
+from support.github.pulls import Invalid, check_body
+from support.messages import json_response
+
+DOCS = "https://docs.github.com/rest"
+ROUTES = []
+
+
+class Refused(Exception):
+    def __init__(self, status, message, headers=()):
+        super().__init__(message)
+        self.status, self.headers = status, headers
+
+
+def route(method, path, model, status=200, needs=None):
+    """The handler returns a document, or a document and headers. `needs` is a token's permission."""
+
+    def register(handler):
+        pattern = re.compile(f"(?i:/api/v3/repos/acme/widgets){path}")
+        ROUTES.append((method, pattern, model, status, needs, handler))
+        return handler
+
+    return register
+
+
+class Rest:
+    def __init__(self, github, repository, pulls, checks):
+        self._github, self._repository, self._pulls, self._checks = github, repository, pulls, checks
+        self._show = Payloads(github.url, github.api_url)
+
+    def handle(self, request):
+        try:
+            model, response = self._dispatch(request)
+        except Refused as refusal:
+            model, response = "BasicError", _error(refusal.status, str(refusal), refusal.headers)
+        except Invalid as invalid:
+            model, response = "ValidationError", _error(422, "Validation Failed", errors=[invalid.error])
+        scopes = self._github.scopes
+        if scopes is not None and request.authorized:
+            response.headers["X-OAuth-Scopes"] = (
+                scopes if isinstance(scopes, str) else ", ".join(sorted(scopes))
+            )
+        if violation := schema.violation(model, response.body):
+            self._github.problems.append(f"{request.method} {request.target}: {violation}")
+        return response
+
+    def _dispatch(self, request):
+        self._admit(request)
+        for method, pattern, model, status, needs, handler in ROUTES:
+            if method == request.method and (match := pattern.fullmatch(request.path)):
+                if needs and request.authorized and needs not in self._github.permissions:
+                    holder = "integration" if self._github.scopes is None else "personal access token"
+                    raise Refused(403, f"Resource not accessible by {holder}")
+                self._pulls.follow_branches()
+                result = handler(self, request, *match.groups())
+                document, headers = result if isinstance(result, tuple) else (result, {})
+                return model, json_response(status, document, headers)
+        raise Refused(404, "Not Found")
+
+    def _admit(self, request):
+        token = request.basic[1] if request.basic else request.credential("token", "bearer")
+        if request.authorized and token != self._github.token:
+            raise Refused(401, "Bad credentials")
+        if time.time() < (until := self._github.rate_limited_until or 0):
+            limits = {
+                "limit": 1000,
+                "used": 1000,
+                "remaining": 0,
+                "reset": math.ceil(until),
+                "resource": "core",
+            }
+            headers = {f"x-ratelimit-{name}": value for name, value in limits.items()}
+            raise Refused(403, "API rate limit exceeded for installation ID 1.", headers)
+        if request.method != "GET" and not request.authorized:
+            raise Refused(401, "Requires authentication")
+
+    def _page(self, request, items):
+        """One page of the items, and its Link header."""
+        size = min(int(request.query.get("per_page", 30)), 100)
+        page, last = int(request.query.get("page", 1)), math.ceil(len(items) / size)
+        pages = {"next": page + 1, "last": last} if page < last else {}
+        pages |= {"prev": page - 1, "first": 1} if page > 1 else {}
+        url = self._github.url + quote(request.path)
+        links = [f'<{url}?{urlencode(request.query | {"page": n})}>; rel="{rel}"' for rel, n in pages.items()]
+        return items[(page - 1) * size : page * size], {"Link": ", ".join(links)} if links else {}
+
+    def _pull(self, number):
+        if not 1 <= int(number) <= len(self._pulls.all):
+            raise Refused(404, "Not Found")
+        return self._pulls.all[int(number) - 1]
+
+    def _in_full(self, pull):
+        ends = pull.base_sha, pull.head_sha
+        mergeable = self._repository.merged_tree(*ends) is not None if pull.state == "open" else None
+        return self._show.pull(pull, mergeable, self._repository.changes(*ends))
+
+    def _commit(self, ref):
+        if not (commit := self._repository.commit(ref)):
+            raise Refused(422, f"No commit found for SHA: {ref}")
+        return commit
+
+    @route("GET", "", "FullRepository")
+    def get_repository(self, request):
+        if not request.authorized:
+            return self._show.repository()
+        # These are a user's rights. An installation token has none of them, whatever it may do.
+        user = self._github.scopes is not None
+        rights = {"admin": False, "push": user and "contents" in self._github.permissions, "pull": user}
+        return self._show.repository() | {"permissions": rights}
+
+    @route("GET", "/pulls", "list[PullRequestSimple]")
+    def list_pulls(self, request):
+        query, head = request.query, request.query.get("head", "")
+        found = [
+            pull
+            for pull in self._pulls.all
+            if query.get("state", "open") in (pull.state, "all")
+            and query.get("base", pull.base) == pull.base
+            and (":" not in head or head == f"acme:{pull.head}")
+        ]
+        page, headers = self._page(request, found if query.get("direction") == "asc" else found[::-1])
+        return [self._show.listed_pull(pull) for pull in page], headers
+
+    @route("POST", "/pulls", "PullRequest", 201, needs="pull_requests")
+    def create_pull(self, request):
+        if not self._github.may_open_pulls:
+            raise Refused(403, "GitHub Actions is not permitted to create or approve pull requests.")
+        sent = json.loads(request.body)
+        pull = self._pulls.create(sent.get("title"), sent.get("body"), sent.get("head", ""), sent.get("base"))
+        return self._in_full(pull)
+
+    @route("GET", r"/pulls/(\d+)", "PullRequest")
+    def get_pull(self, request, number):
+        return self._in_full(self._pull(number))
+
+    @route("PATCH", r"/pulls/(\d+)", "PullRequest", needs="pull_requests")
+    def edit_pull(self, request, number):
+        self._pulls.edit(self._pull(number), json.loads(request.body))
+        return self._in_full(self._pull(number))
+
+    @route("POST", r"/pulls/(\d+)/requested_reviewers", "PullRequestSimple", 201, needs="pull_requests")
+    def request_reviewers(self, request, number):
+        pull, sent = self._pull(number), json.loads(request.body)
+        users, teams = sent.get("reviewers", []), sent.get("team_reviewers", [])
+        if {*users, *teams} & set(self._github.non_collaborators):
+            raise Refused(
+                422,
+                "Reviews may only be requested from collaborators. One or more of the users or teams you "
+                "specified is not a collaborator of the acme/widgets repository.",
+            )
+        _extend(pull.reviewers, users)
+        _extend(pull.team_reviewers, teams)
+        return self._show.listed_pull(pull)
+
+    @route("POST", r"/issues/(\d+)/labels", "list[Label]", needs="pull_requests")
+    def add_labels(self, request, number):
+        pull, sent = self._pull(number), json.loads(request.body)
+        _extend(pull.labels, sent["labels"] if isinstance(sent, dict) else sent)
+        return [self._show.label(name) for name in pull.labels]
+
+    @route("GET", r"/issues/(\d+)/comments", "list[IssueComment]")
+    def list_comments(self, request, number):
+        pull = self._pull(number)
+        page, headers = self._page(request, range(len(pull.comments)))
+        return [self._show.comment(pull, position) for position in page], headers
+
+    @route("POST", r"/issues/(\d+)/comments", "IssueComment", 201, needs="pull_requests")
+    def create_comment(self, request, number):
+        pull, body = self._pull(number), json.loads(request.body)["body"]
+        check_body(body, "IssueComment")
+        pull.comments.append(body)
+        return self._show.comment(pull, len(pull.comments) - 1)
+
+    @route(
+        "GET", "/commits/(.+)/check-runs", "ReposOwnerRepoCommitsRefCheckRunsGetResponse200", needs="checks"
+    )
+    def list_check_runs(self, request, ref):
+        sha = self._commit(ref).sha
+        runs = [
+            self._show.check_run(number, sha, name, status, conclusion)
+            for number, (name, (status, conclusion)) in enumerate(self._checks[sha].runs.items(), 1)
+            if request.query.get("check_name", name) == name and request.query.get("status", status) == status
+        ]
+        page, headers = self._page(request, runs)
+        return {"total_count": len(runs), "check_runs": page}, headers
+
+    @route(
+        "GET",
+        "/commits/(.+)/check-suites",
+        "ReposOwnerRepoCommitsRefCheckSuitesGetResponse200",
+        needs="checks",
+    )
+    def list_check_suites(self, request, ref):
+        commit = self._commit(ref)
+        suites = list(enumerate(self._checks[commit.sha].suites, 1))
+        page, headers = self._page(request, suites)
+        shown = [self._show.check_suite(number, commit, suite) for number, suite in page]
+        return {"total_count": len(suites), "check_suites": shown}, headers
+
+    @route("GET", "/commits/(.+)/status", "CombinedCommitStatus", needs="checks")
+    def get_combined_status(self, request, ref):
+        sha = self._commit(ref).sha
+        checks = self._checks[sha]
+        statuses = [self._show.status(n, sha, *entry) for n, entry in enumerate(checks.statuses.items(), 1)]
+        page, headers = self._page(request, statuses)
+        return self._show.combined_status(sha, checks.state, page, len(statuses)), headers
+
+    @route("GET", "/commits/(.+)", "Commit")  # last, since a ref may hold slashes
+    def get_commit(self, request, ref):
+        return self._show.commit(self._commit(ref))
+
+
+def _error(status, message, headers=(), **more):
+    document = {"message": message, **more, "documentation_url": DOCS, "status": str(status)}
+    return json_response(status, document, headers)
+
+
+def _extend(names, more):
+    names[:] = dict.fromkeys([*names, *more])

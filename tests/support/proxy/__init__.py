@@ -27,8 +27,8 @@ class Proxy(Server):
     token_uses = None  # requests that a token lasts for
     missing_is_401 = False  # for a repository with no manifest, except to a push
     mounts = "ok"  # or "ignore", or "error"
-    no_chunks = False
-    no_digest_header = False
+    no_chunks = False  # the engine always uses PATCH, so it cannot push
+    no_digest_header = False  # on reads; the engine cannot push without it
     referrers_api = False
     immutable = None  # regex of repositories whose tags cannot move
     read_only = None  # regex of repositories that refuse writes
@@ -74,8 +74,9 @@ class Proxy(Server):
             return refusal
         if not route:
             return self.relay(request)
-        answer = self._write if self.is_write(request) else self._read
-        response = answer(request, repository, kind, name)
+        if self.is_write(request):
+            return self._write(request, repository, kind, name)
+        response = self._read(request, repository, kind, name)
         if self.no_digest_header:
             response.headers.pop("Docker-Content-Digest", None)
         return response

@@ -87,9 +87,7 @@ def test_images_can_be_made_read_and_broken(real):
     assert images.tags_of(real.host, "made") == ["v1", "v2"]
     images.delete(reference)
     assert images.digest_of(f"{real.host}/made:v2") is None
-    images.delete_blob(
-        real.host, "made", images.manifest_of(f"{real.host}/made@{amd['digest']}")["config"]["digest"]
-    )
+    images.delete_blob(real.host, "made", images.manifest_of(f"{real.host}/made@{amd['digest']}")["config"]["digest"])
     with pytest.raises(RuntimeError, match="404"):
         images.config_of(f"{real.host}/made@{amd['digest']}")
 
@@ -155,9 +153,7 @@ def test_tokens_have_scopes_and_expire(proxy, http):
 
     def token(*scopes):
         scopes = [f"repository:{scope}" for scope in scopes]
-        return bearer(
-            http.get(f"{proxy.url}/token", params={"scope": scopes}, auth=(proxy.username, proxy.password))
-        )
+        return bearer(http.get(f"{proxy.url}/token", params={"scope": scopes}, auth=(proxy.username, proxy.password)))
 
     mount = f"{proxy.url}/v2/fresh/blobs/uploads/?mount={LAYER}&from=seed"
     assert http.post(mount, headers=token("fresh:pull,push")).status_code == 401

@@ -5,9 +5,7 @@ from urllib.parse import quote
 
 BOT = "github-actions[bot]"
 LONG_AGO = "2026-01-01T00:00:00Z"
-USER_LINKS = (
-    "avatar followers following gists starred subscriptions organizations repos events received_events"
-)
+USER_LINKS = "avatar followers following gists starred subscriptions organizations repos events received_events"
 REPOSITORY_LINKS = """
     archive assignees blobs branches collaborators comments commits compare contents contributors
     deployments downloads events forks git_commits git_refs git_tags git hooks issue_comment issue_events

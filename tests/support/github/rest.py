@@ -46,9 +46,7 @@ class Rest:
             model, response = "ValidationError", _error(422, "Validation Failed", errors=[invalid.error])
         scopes = self._github.scopes
         if scopes is not None and request.authorized:
-            response.headers["X-OAuth-Scopes"] = (
-                scopes if isinstance(scopes, str) else ", ".join(sorted(scopes))
-            )
+            response.headers["X-OAuth-Scopes"] = scopes if isinstance(scopes, str) else ", ".join(sorted(scopes))
         if violation := schema.violation(model, response.body):
             self._github.problems.append(f"{request.method} {request.target}: {violation}")
         return response
@@ -180,9 +178,7 @@ class Rest:
         pull.comments.append(body)
         return self._show.comment(pull, len(pull.comments) - 1)
 
-    @route(
-        "GET", "/commits/(.+)/check-runs", "ReposOwnerRepoCommitsRefCheckRunsGetResponse200", needs="checks"
-    )
+    @route("GET", "/commits/(.+)/check-runs", "ReposOwnerRepoCommitsRefCheckRunsGetResponse200", needs="checks")
     def list_check_runs(self, request, ref):
         sha = self._commit(ref).sha
         runs = [

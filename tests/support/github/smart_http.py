@@ -9,12 +9,8 @@ case $3 in *[!0]*) ;; *) exit 0 ;; esac
 path=$(git log --full-history -c --format= --name-only "$3" --not --all -- .github/workflows | grep -m 1 .)
 [ -z "$path" ] || { echo "$1 $path" >>declined; exit 1; }
 """
-APP_REFUSAL = (
-    "refusing to allow a GitHub App to create or update workflow `{}` without `workflows` permission"
-)
-USER_REFUSAL = (
-    "refusing to allow a Personal Access Token to create or update workflow `{}` without `workflow` scope"
-)
+APP_REFUSAL = "refusing to allow a GitHub App to create or update workflow `{}` without `workflows` permission"
+USER_REFUSAL = "refusing to allow a Personal Access Token to create or update workflow `{}` without `workflow` scope"
 
 
 def is_push(request):
@@ -36,9 +32,7 @@ class SmartHttp:
             return _text(404, "Repository not found.")
         pushing = is_push(request) or request.query.get("service") == "git-receive-pack"
         if (pushing or request.authorized) and (request.basic or ("", None))[1] != self._github.token:
-            message = (
-                "Invalid username or token. Password authentication is not supported for Git operations."
-            )
+            message = "Invalid username or token. Password authentication is not supported for Git operations."
             return _text(401, message, {"WWW-Authenticate": 'Basic realm="GitHub"'})
         if pushing and "contents" not in self._github.permissions:
             return _text(403, f"Permission to acme/widgets.git denied to {BOT}.")

@@ -1,0 +1,88 @@
+"""The checks that every image gets. They need no GPU, and no configuration beyond the recipe."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from pinbot.core import cuda
+from pinbot.core.checks import Runner
+from pinbot.core.evidence import FAILED, GATES, PASSED, Evidence
+from pinbot.core.inventory import TOOLCHAIN, Probe
+from pinbot.core.manifest import PlatformImage
+from pinbot.core.platforms import architecture
+from pinbot.core.recipes import Recipe
+from pinbot.core.text import size, some
+
+
+def definition(recipe: Recipe, platform: str) -> object:
+    """All of a recipe that the gates read, for their evidence's key."""
+    drivers = [(runner.driver, runner.brand) for runner in _runners_with_drivers(recipe, platform)]
+    return [recipe.cuda, recipe.cuda_archs, recipe.max_size, drivers]
+
+
+def wrong_architecture(platform: str, binaries: str | None) -> Evidence | None:
+    """The verdict on an image that is not what it claims to be; nothing else about it counts."""
+    if binaries in (None, architecture(platform)):
+        return None
+    return Evidence(GATES, result=FAILED, problems=[f"it is labelled {platform}, but its binaries are {binaries}"])
+
+
+def judge_gates(recipe: Recipe, platform: str, image: PlatformImage, probe: Probe, pinned: Probe) -> Evidence:
+    found = Evidence(GATES, inventory=probe.inventory, pinned_inventory=pinned.inventory)
+    if not probe.is_complete:
+        found.warnings.append("it has no working /bin/sh, so its packages are unknown")
+    if recipe.max_size and image.size > recipe.max_size:
+        found.problems.append(f"it is {size(image.size)} compressed; max_size is {size(recipe.max_size)}")
+    found.problems += _toolkit_problems(recipe, probe)
+    requirement = (
+        "" if image.env.get("NVIDIA_DISABLE_REQUIRE") in ("1", "true") else image.env.get("NVIDIA_REQUIRE_CUDA", "")
+    )
+    for runner in _runners_with_drivers(recipe, platform):
+        meets = cuda.meets_requirement(requirement, runner.driver, runner.brand)
+        has = f"runner {runner.name} has driver {runner.driver}"
+        if meets is None:
+            found.warnings.append(f"cannot tell whether it starts: it needs {cuda.driver_needed(requirement)}; {has}")
+        elif not meets:
+            gives = cuda.dotted(cuda.cuda_of_driver(runner.driver))
+            found.problems.append(f"it needs {cuda.driver_needed(requirement)}; {has} (CUDA {gives})")
+    known = {_without_versions(line) for line in pinned.broken}
+    if broken := [line for line in probe.broken if _without_versions(line) not in known]:
+        found.warnings.append(f"newly broken Python dependencies: {some(broken, 5)}")
+    found.result = FAILED if found.problems else PASSED
+    return found
+
+
+def _runners_with_drivers(recipe: Recipe, platform: str) -> list[Runner]:
+    runners = [recipe.runner_for(platform, check) for check in (None, *recipe.checks)]
+    return list({runner.name: runner for runner in runners if runner and runner.driver}.values())
+
+
+def _toolkit_problems(recipe: Recipe, probe: Probe) -> Iterator[str]:
+    toolkit = probe.inventory.get(TOOLCHAIN, {}).get("CUDA", "")
+    if recipe.cuda and cuda.parse_version(toolkit) != cuda.parse_version(recipe.cuda)[:2]:
+        has = f"CUDA {toolkit}" if toolkit else "no CUDA toolkit"
+        yield f"it has {has}, and its recipe says {recipe.cuda}"
+    if wanted := recipe.cuda or toolkit:
+        foreign = [
+            f"{name} {version}"
+            for name, version in sorted(probe.inventory.get("pip", {}).items())
+            if _cuda_of_wheel(name, version) not in (None, wanted.split(".")[0])
+        ]
+        if foreign:
+            yield f"it is a CUDA {wanted} image with wheels for another major version: {some(foreign, 5)}"
+    for arch in recipe.cuda_archs:
+        if complaint := probe.archs.get(arch, "there is no nvcc"):
+            yield f"it cannot compile for {arch}: {complaint}"
+
+
+def _cuda_of_wheel(name: str, version: str) -> str | None:
+    """From `2.9.0+cu130`, `nvidia-cudnn-cu12`, `cupy-cuda12x` or `nvidia-cuda-runtime 13.0`."""
+    mark = re.search(r"\+.*?cu(?:da)?(\d\d)", version) or re.search(r"-cu(?:da)?(\d\d)[\dx]?(?:-|$)", name)
+    if mark:
+        return mark[1]
+    return version.split(".")[0] if name in ("nvidia-cuda-runtime", "cuda-toolkit") else None
+
+
+def _without_versions(complaint: str) -> str:
+    return re.sub(r"(?<= )\d\S*", "", complaint)

@@ -1,0 +1,96 @@
+"""What is installed in an image, read from the output of data/probe.sh, and how two images differ."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pinbot.core.text import one_line
+
+TOOLCHAIN = "toolchain"
+Inventory = dict[str, dict[str, str]]  # source ("toolchain", "dpkg", "pip", ...), then name, to version
+
+_PACKAGES = {
+    "dpkg": r"^(\S+) (\S+) \S+ ok installed$",
+    "rpm": r"^(\S+) (\S+)$",
+    "apk": r"^P:(\S+)\nV:(\S+)$",
+    "pip": r"^(\S+)==(\S+)$",
+    "conda": r"^(\S+)-([^-\s]+)-[^-\s]+\.json$",
+}
+
+
+@dataclass
+class Probe:
+    inventory: Inventory = field(default_factory=dict)
+    broken: list[str] = field(default_factory=list)  # what `pip check` complains of
+    archs: dict[str, str] = field(default_factory=dict)  # nvcc's complaint about each, or ""
+    is_complete: bool = False
+
+
+class Change(NamedTuple):
+    source: str
+    name: str
+    old: str
+    new: str
+
+    @property
+    def is_notable(self) -> bool:
+        """A toolchain change, or a new major version."""
+        return self.source == TOOLCHAIN or (bool(self.old and self.new) and _major(self.old) != _major(self.new))
+
+
+def read_probe(output: str) -> Probe:
+    _, *parts = re.split(r"^@@pinbot (.*)\n", output, flags=re.MULTILINE)
+    sections = dict(zip(parts[::2], parts[1::2], strict=True))
+    probe = Probe({TOOLCHAIN: _toolchain(sections)}, is_complete="end" in sections)
+    for source, pattern in _PACKAGES.items():
+        # Reversed, so that of two versions the first stays: it is the one that Python would import.
+        found = reversed(re.findall(pattern, sections.get(source, ""), re.MULTILINE))
+        probe.inventory[source] = {
+            one_line(re.sub(r"[-_.]+", "-", name).lower() if source == "pip" else name): one_line(version)
+            for name, version in found
+        }
+    probe.inventory = {source: packages for source, packages in probe.inventory.items() if packages}
+    probe.broken = [one_line(x) for x in sections.get("broken", "").splitlines() if re.match(r"\S+ \d", x)]
+    for title, text in sections.items():
+        if title.startswith("arch "):
+            complaint = "" if text.split()[-1:] == ["accepted"] else one_line(text) or "it failed"
+            probe.archs[title.removeprefix("arch ")] = complaint
+    return probe
+
+
+def compare(old: Inventory, new: Inventory) -> list[Change]:
+    """Toolchain first, then new major versions, then the rest."""
+    changes = [
+        Change(source, name, before.get(name, ""), after.get(name, ""))
+        for source in {*old, *new}
+        for before, after in [(old.get(source, {}), new.get(source, {}))]
+        for name in {*before, *after}
+        if before.get(name) != after.get(name)
+    ]
+    return sorted(changes, key=lambda change: (change.source != TOOLCHAIN, not change.is_notable, change))
+
+
+def _major(version: str) -> list[str]:
+    """Without an epoch; below 1.0, the minor version is the major one."""
+    numbers = re.findall(r"\d+", version.split(":", 1)[-1])
+    return numbers[: 2 if numbers[:1] == ["0"] else 1]
+
+
+def _toolchain(sections: dict[str, str]) -> dict[str, str]:
+    tools = {}
+    for title, text in sections.items():
+        # A vendor's own numbers stand in brackets: "gcc (Debian 12.2.0-14) 12.2.0".
+        version = re.search(r"\d+\.\d+(?:\.\d+)?", re.sub(r"\(.*?\)", "", text)) if "tool " in title else None
+        if version:
+            tools[title.removeprefix("tool ")] = version[0]
+    toolkit = re.search(r"release (\d+\.\d+)", sections.get("tool nvcc", ""))
+    if toolkit := toolkit or re.search(r"libcudart\.so\.(\d+\.\d+)", sections.get("cudart", "")):
+        tools["CUDA"] = toolkit[1]
+    if nvcc := re.search(r"\bV(\d+\.\d+\.\d+)", sections.get("tool nvcc", "")):
+        tools["nvcc"] = nvcc[1]
+    cudnn = dict(re.findall(r"CUDNN_(MAJOR|MINOR|PATCHLEVEL)\s+(\d+)", sections.get("cudnn", "")))
+    if cudnn:
+        tools["cuDNN"] = ".".join(cudnn.get(part, "0") for part in ("MAJOR", "MINOR", "PATCHLEVEL"))
+    return tools

@@ -1,0 +1,81 @@
+"""Spreads a plan's work over GitHub Actions jobs."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pinbot.core.checks import Runner
+from pinbot.core.plan import Action, Plan
+from pinbot.core.platforms import architecture
+from pinbot.core.recipes import Recipe
+from pinbot.core.text import some
+from pinbot.errors import UsageError
+
+# A workflow's jobs are fixed, so it has a fixed number of waves: images, then their children, and so on.
+WAVES = ("wave-1", "wave-2", "wave-3", "wave-4")
+CHECKS = "checks"
+ANY_RUNNER = "default"
+_JOBS = 256 - 2  # GitHub's limit, less the jobs that plan and propose
+
+
+class _Slot(NamedTuple):
+    """Images in one slot could share a job."""
+
+    wave: str
+    platform: str
+    runner: str
+    labels: tuple[str, ...]
+
+
+def runner_name(runner: Runner | None) -> str:
+    return runner.name if runner else ANY_RUNNER
+
+
+def matrix(plan: Plan, recipes: Mapping[str, Recipe]) -> dict[str, list[dict[str, object]]]:
+    """The jobs of each wave that has any."""
+    slots = _slots(plan, recipes)
+    per_job = 1
+    while sum(-(-len(names) // per_job) for names in slots.values()) > max(_JOBS, len(slots)):
+        per_job += 1
+    jobs: dict[str, list[dict[str, object]]] = defaultdict(list)
+    for slot, names in slots.items():
+        for start in range(0, len(names), per_job):
+            images = names[start : start + per_job]
+            jobs[slot.wave].append(
+                {
+                    "name": f"{some(images, 2)} ({slot.platform}{f', {slot.runner}' * (slot.wave == CHECKS)})",
+                    "images": " ".join(images),
+                    "platform": slot.platform,
+                    "runner": slot.runner,
+                    "runs-on": list(slot.labels),
+                }
+            )
+    return dict(jobs)
+
+
+def _slots(plan: Plan, recipes: Mapping[str, Recipe]) -> dict[_Slot, list[str]]:
+    slots: dict[_Slot, list[str]] = defaultdict(list)
+    depth: dict[str, int] = {}
+    for item in (item for item in plan.images if item.action in (Action.BUILD, Action.TAKE)):
+        recipe = recipes[item.name]
+        depth[item.name] = max((depth[parent] + 1 for parent in item.moving_parents), default=0)
+        if depth[item.name] >= len(WAVES):
+            raise UsageError(
+                f"{item.name} ends a chain of more than {len(WAVES)} images that must be built in turn",
+                "bump the first ones by name, and then the rest",
+                recipe.place,
+            )
+        for platform in item.platforms:
+            own = recipe.runner_for(platform)
+            slots[_slot(WAVES[depth[item.name]], platform, own)].append(item.name)
+            others = [runner for check in recipe.checks if (runner := recipe.runner_for(platform, check)) != own]
+            for slot in dict.fromkeys(_slot(CHECKS, platform, runner) for runner in others):
+                slots[slot].append(item.name)
+    return slots
+
+
+def _slot(wave: str, platform: str, runner: Runner | None) -> _Slot:
+    hosted = "ubuntu-24.04-arm" if architecture(platform).startswith("arm") else "ubuntu-24.04"
+    return _Slot(wave, platform, runner_name(runner), tuple(runner.labels if runner and runner.labels else [hosted]))

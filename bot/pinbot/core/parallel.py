@@ -1,0 +1,48 @@
+"""Runs waiting-bound work side by side, and shared work once."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+LOOKUPS = 32
+
+
+def each(function: Callable[[T], R], items: Iterable[T], jobs: int = LOOKUPS) -> list[R]:
+    """Results in the order of the items. An interrupt does not wait for what is running."""
+    items = list(items)
+    if len(items) < 2:
+        return [function(item) for item in items]
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        return list(pool.map(function, items))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def together(*tasks: Callable[[], object]) -> None:
+    each(lambda task: task(), tasks)
+
+
+class Once(Generic[R]):
+    """Results by key. Threads that ask for the same key share one call, and its exception."""
+
+    def __init__(self) -> None:
+        self._results: dict[Hashable, Future[R]] = {}
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, compute: Callable[[], R]) -> R:
+        mine: Future[R] = Future()
+        with self._lock:
+            result = self._results.setdefault(key, mine)
+        if result is mine:
+            try:
+                mine.set_result(compute())
+            except BaseException as error:
+                mine.set_exception(error)
+        return result.result()

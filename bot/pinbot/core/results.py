@@ -1,0 +1,147 @@
+"""Per-test outcomes and metrics, read as streams so that their size costs no memory."""
+
+from __future__ import annotations
+
+import math
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import IO
+from xml.parsers import expat
+
+from pinbot.core import limits
+
+# From least to most telling: a test that is reported twice keeps the later of these.
+OUTCOMES = SKIPPED, PASSED, FLAKY, ERROR, FAILED = "skipped", "passed", "flaky", "error", "failed"
+
+_BAZEL_OUTCOMES = {
+    "PASSED": PASSED,
+    "FLAKY": FLAKY,
+    "SKIPPED": SKIPPED,
+    "FAILED TO BUILD": ERROR,
+    "NO STATUS": ERROR,
+    "INCOMPLETE": ERROR,
+    "FAILED": FAILED,
+    "TIMEOUT": FAILED,
+}
+_BAZEL_LINE = re.compile(
+    rf"^((?:@[^\s/]*)?//\S+)[ \t]+(?:\([\w/ ]*cached\)[ \t]+)?({'|'.join(_BAZEL_OUTCOMES)})\b", re.MULTILINE
+)
+_JUNIT_OUTCOMES = {"failure": FAILED, "error": ERROR, "skipped": SKIPPED, "flakyFailure": FLAKY, "flakyError": FLAKY}
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_LONGEST_LINE = 1_000_000
+_LONGEST_NAME = 500
+
+
+class BadReport(Exception):
+    pass
+
+
+@dataclass
+class Metric:
+    """The values that one metric took in a run."""
+
+    last: float
+    least: float
+    most: float
+
+
+@dataclass
+class Results:
+    """What one run of a check came to."""
+
+    exit_code: int | None = None  # None: it was stopped at its time-out
+    tests: dict[str, str] = field(default_factory=dict)
+    metrics: dict[str, Metric] = field(default_factory=dict)
+    unreadable: str = ""  # why its report could not be read
+
+    def record(self, test: str, outcome: str) -> None:
+        test = sys.intern(test[:_LONGEST_NAME])  # retries and the baseline share the names
+        self.tests[test] = max(outcome, self.tests.get(test, SKIPPED), key=OUTCOMES.index)
+        if len(self.tests) > limits.REPORT_TESTS:
+            raise BadReport(f"it has more than {limits.REPORT_TESTS:,} tests")
+
+    def having(self, *outcomes: str) -> set[str]:
+        return {test for test, outcome in self.tests.items() if outcome in outcomes}
+
+
+class OutputReader:
+    """Finds metrics and Bazel's summary in output that arrives in pieces."""
+
+    def __init__(self, results: Results, metrics: Mapping[str, re.Pattern[str]], *, bazel: bool) -> None:
+        self._results = results
+        self._metrics = metrics
+        self._bazel = bazel
+        self._unfinished = b""
+
+    def feed(self, piece: bytes) -> None:
+        if self._metrics or self._bazel:
+            lines, _, rest = (self._unfinished + piece).replace(b"\r", b"\n").rpartition(b"\n")
+            self._unfinished = rest[-_LONGEST_LINE:]
+            self._read(lines)
+
+    def close(self) -> None:
+        self.feed(b"\n")
+
+    def _read(self, lines: bytes) -> None:
+        text = _COLOUR.sub("", lines.decode(errors="replace"))
+        for name, pattern in self._metrics.items():
+            for match in pattern.finditer(text):
+                self._measure(name, match[1] or "")
+        if self._bazel and "//" in text and not self._results.unreadable:
+            try:
+                for target, status in _BAZEL_LINE.findall(text):
+                    self._results.record(target, _BAZEL_OUTCOMES[status])
+            except BadReport as error:
+                self._results.unreadable = str(error)
+
+    def _measure(self, name: str, text: str) -> None:
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        seen = self._results.metrics.get(name, Metric(value, value, value))
+        if math.isfinite(value) and math.isfinite(seen.last):
+            self._results.metrics[name] = Metric(value, min(value, seen.least), max(value, seen.most))
+        else:  # one bad value spoils the metric, whatever follows it
+            self._results.metrics[name] = Metric(math.nan, math.nan, math.nan)
+
+
+def read_junit(file: IO[bytes], results: Results) -> None:
+    """Add a JUnit report's tests, in the dialects of pytest, CTest, GoogleTest and Surefire."""
+    open_elements: list[str] = []
+    suite = test = outcome = status = ""
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal suite, test, outcome, status
+        if tag == "testsuite":
+            suite = attributes.get("name", "")
+        elif tag == "testcase":
+            group, name = attributes.get("classname", suite), attributes.get("name", "")
+            test = name if group in ("", name) else f"{group}.{name}"
+            status = attributes.get("status", "")
+            outcome = {"notrun": SKIPPED, "disabled": SKIPPED, "fail": FAILED}.get(status, PASSED)
+        elif tag in _JUNIT_OUTCOMES and open_elements[-1:] == ["testcase"] and outcome != FAILED:
+            # CTest writes a test that it could not start as skipped; a real skip's message is SKIP_*.
+            never_started = status == "notrun" and not attributes.get("message", "SKIP").startswith("SKIP")
+            outcome = ERROR if never_started else _JUNIT_OUTCOMES[tag]
+        open_elements.append(tag)
+        if len(open_elements) > limits.REPORT_DEPTH:
+            raise BadReport(f"it is nested more than {limits.REPORT_DEPTH} deep")
+
+    def end(tag: str) -> None:
+        if open_elements.pop() == "testcase":
+            results.record(test, outcome)
+
+    def refuse_entity(*_: object) -> None:
+        raise BadReport("it declares XML entities")
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = start, end, refuse_entity
+    try:
+        while piece := file.read(1 << 20):
+            parser.Parse(piece)
+        parser.Parse(b"", True)
+    except (expat.ExpatError, ValueError, LookupError) as error:
+        raise BadReport(f"it is not well-formed XML ({error})") from None

@@ -1,0 +1,1 @@
+"""The only code that reaches outside: registries, the engine, git and GitHub."""

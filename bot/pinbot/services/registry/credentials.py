@@ -1,0 +1,47 @@
+"""Registry credentials, from Docker's own config and helpers."""
+
+from __future__ import annotations
+
+import base64
+import os
+from typing import NamedTuple
+
+from pinbot.core.reference import DOCKER_HUB
+from pinbot.core.text import conceal
+from pinbot.errors import ServiceError
+
+
+class Credentials(NamedTuple):
+    username: str = ""
+    password: str = ""
+    identity_token: str = ""
+
+    @property
+    def basic(self) -> str:
+        """The value of an Authorization header, or "" without a password."""
+        encoded = base64.b64encode(f"{self.username}:{self.password}".encode()).decode()
+        return f"Basic {encoded}" if self.password else ""
+
+
+def docker_config() -> str:
+    return os.environ.get("DOCKER_CONFIG") or os.path.expanduser("~/.docker")
+
+
+def find_credentials(host: str, folder: str) -> Credentials:
+    from docker import auth, errors  # slow to import, and open registries never need it
+
+    file = os.path.join(folder, "config.json")
+    if not os.path.exists(file):
+        return Credentials()
+    try:
+        entry = auth.load_config(file).resolve_authconfig(None if host == DOCKER_HUB else host) or {}
+    except (errors.DockerException, ValueError, KeyError, TypeError, AttributeError, OSError) as error:
+        raise ServiceError(
+            f"cannot read the credentials for {host} ({type(error).__name__})",
+            f"check {file} and the credential helper that it names, or run 'docker login {host}'",
+        ) from None
+    found = {key.lower(): value or "" for key, value in entry.items()}
+    credentials = Credentials(found.get("username", ""), found.get("password", ""), found.get("identitytoken", ""))
+    for secret in (credentials.password, credentials.identity_token, credentials.basic.removeprefix("Basic ")):
+        conceal(secret)
+    return credentials

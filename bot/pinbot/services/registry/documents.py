@@ -1,0 +1,41 @@
+"""Stores JSON documents in a registry, as OCI artifacts."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from typing import TypeVar
+
+from pinbot.core.evidence import VERSION, Document
+from pinbot.core.manifest import OCI_MANIFEST, Manifest, describe, digest_of
+from pinbot.core.parallel import each
+from pinbot.core.reference import Reference
+from pinbot.services.registry.client import Registry
+
+D = TypeVar("D", bound=Document)
+
+_EMPTY = b"{}"
+
+
+def write_document(registry: Registry, reference: Reference, document: Document) -> None:
+    data = json.dumps(asdict(document), sort_keys=True).encode()
+    media_type = f"application/vnd.pinbot.{type(document).__name__.lower()}.v{VERSION}+json"
+    each(lambda blob: registry.put_blob(reference, digest_of(blob), lambda: blob), (_EMPTY, data))
+    manifest = Manifest.of(
+        OCI_MANIFEST,
+        artifactType=media_type,
+        config=describe(_EMPTY, "application/vnd.oci.empty.v1+json"),
+        layers=[describe(data, media_type)],
+    )
+    registry.put_manifest(reference, manifest)
+
+
+def read_document(registry: Registry, reference: Reference, kind: type[D]) -> D | None:
+    """None also for what is not such a document, which proves nothing either."""
+    manifest = registry.manifest(reference)
+    data = registry.blob(reference, manifest.layers[0]["digest"]) if manifest and manifest.layers else None
+    try:
+        fields = json.loads(data or b"")
+        return kind.from_json(fields) if fields["version"] == VERSION else None
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return None

@@ -1,0 +1,95 @@
+"""Reads whole images: an index, its platforms' manifests and their configs."""
+
+from __future__ import annotations
+
+import json
+
+from pinbot.core import limits
+from pinbot.core.manifest import Image, Json, Manifest, PlatformImage, platform_of
+from pinbot.core.parallel import each
+from pinbot.core.reference import Reference
+from pinbot.errors import Refusal
+from pinbot.services.registry.client import Registry
+from pinbot.services.registry.transport import RegistryError
+
+Listed = tuple[Json, Manifest]  # a manifest, with the index entry that lists it
+
+
+class Broken(Refusal):
+    """A manifest answers, but something that it names is confirmed gone."""
+
+    def __init__(self, reference: Reference, what: str, digest: str) -> None:
+        super().__init__(
+            f"{reference} is broken: its {what} {digest[:19]} is gone",
+            "build it again, and keep the registry's clean-up from deleting untagged manifests",
+        )
+
+
+def read_image(registry: Registry, reference: Reference, *, ours: bool = False) -> Image | None:
+    if not (top := registry.manifest(reference, ours=ours)):
+        return None
+
+    def read(leaf: Listed) -> tuple[str, PlatformImage]:
+        entry, manifest = leaf
+        config = _config(registry, reference, manifest)
+        return platform_of(entry.get("platform") or config), PlatformImage(manifest, config)
+
+    # Where an index lists a platform twice, engines take the first.
+    return Image(top, dict(reversed(each(read, _leaves(registry, reference, [({}, top)], attestations=False)))))
+
+
+def find_image(registry: Registry, reference: Reference, *, ours: bool = False) -> Image | None:
+    """As `read_image`, for callers to whom a broken image is as good as none."""
+    try:
+        return read_image(registry, reference, ours=ours)
+    except Broken:
+        return None
+
+
+def require_whole(registry: Registry, reference: Reference, top: Manifest) -> None:
+    """Make sure that every manifest and layer below `top` is still there."""
+    leaves = _leaves(registry, reference, [({}, top)], attestations=True)
+    digests = list({blob["digest"]: None for _, manifest in leaves for blob in manifest.blobs})
+    for digest, exists in zip(digests, each(lambda one: registry.has_blob(reference, one), digests), strict=True):
+        if not exists:
+            raise Broken(reference, "layer", digest)
+
+
+def child_of(registry: Registry, reference: Reference, entry: Json, depth: int) -> Manifest:
+    if depth >= limits.INDEX_DEPTH:
+        raise RegistryError(
+            f"{reference.name} nests manifests more than {limits.INDEX_DEPTH} deep, which is pinbot's limit",
+            "check that the reference names an image",
+        )
+    if not (child := registry.manifest(reference.at(entry["digest"]))):
+        raise Broken(reference, "manifest", entry["digest"])
+    return child
+
+
+def _leaves(
+    registry: Registry, reference: Reference, level: list[Listed], *, attestations: bool, depth: int = 0
+) -> list[Listed]:
+    """The manifests at and below one level of an image, each once."""
+    entries = {
+        (entry["digest"], str(entry.get("platform"))): entry
+        for _, manifest in level
+        for entry in manifest.children
+        if attestations or not _is_attestation(entry)
+    }
+    below = each(lambda entry: (entry, child_of(registry, reference, entry, depth)), entries.values())
+    deeper = _leaves(registry, reference, below, attestations=attestations, depth=depth + 1) if below else []
+    return [(entry, manifest) for entry, manifest in level if not manifest.is_index] + deeper
+
+
+def _is_attestation(entry: Json) -> bool:
+    return "platform" in entry and platform_of(entry["platform"]) == "unknown/unknown"
+
+
+def _config(registry: Registry, reference: Reference, manifest: Manifest) -> Json:
+    digest = manifest.blobs[0]["digest"]
+    if (data := registry.blob(reference, digest)) is None:
+        raise Broken(reference, "config", digest)
+    try:
+        return {**json.loads(data)}
+    except (ValueError, TypeError, RecursionError):
+        raise Refusal(f"{reference} is not a container image", "check the reference") from None

@@ -1,0 +1,204 @@
+"""HTTP for registries: time-outs, bounded retries, and redirects that keep credentials at home."""
+
+from __future__ import annotations
+
+import email.utils
+import json
+import random
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from urllib.parse import urljoin, urlsplit
+
+import requests
+import urllib3
+
+from pinbot import __version__
+from pinbot.core import limits
+from pinbot.core.parallel import Once
+from pinbot.core.text import one_line
+from pinbot.errors import ServiceError
+
+R = TypeVar("R")
+
+_PAUSES = (0.25, 1, 2, 4)  # seconds before each retry, unless the server names its own
+_LONGEST_PAUSE = 120
+_CONNECT_TIMEOUT = 10
+_READ_TIMEOUT = 60
+_UPLOAD_TIMEOUT = 600  # a registry may hash or move a whole layer before it answers
+_IN_FLIGHT = 64
+_PIECE = 1 << 20
+
+
+class RegistryError(ServiceError):
+    def __init__(self, message: str, help: str, status: int = 0) -> None:
+        super().__init__(message, help)
+        self.status = status
+
+
+class Transient(RegistryError):
+    """A failure that a retry can help with."""
+
+    def __init__(self, message: str, status: int = 0, pause: float | None = None) -> None:
+        wait = "log in, or wait for the limit to reset" if status == 429 else "check the registry"
+        super().__init__(message, f"{wait}; a rerun goes on where this run stopped", status)
+        self.pause = pause
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A body that is sent as it arrives, and so only once."""
+
+    pieces: Iterable[bytes]
+    size: int
+
+    def __iter__(self) -> Iterator[bytes]:
+        return iter(self.pieces)
+
+    def __len__(self) -> int:
+        return self.size
+
+
+class Reply:
+    def __init__(self, method: str, url: str, response: requests.Response) -> None:
+        self.url = url
+        self.status = response.status_code
+        self.headers = response.headers
+        self.links = response.links
+        self.body = b""
+        self.request = f"{method} {_redacted(url)}"
+        self._response = response
+
+    def pieces(self) -> Iterator[bytes]:
+        try:
+            with self._response:
+                yield from self._response.iter_content(_PIECE)
+        except requests.RequestException as error:
+            raise Transient(f"{self.request} broke off: {_cause(error)}") from None
+
+    def read(self, limit: int) -> None:
+        body = bytearray()
+        for piece in self.pieces():
+            body += piece
+            if len(body) > limit:
+                raise RegistryError(
+                    f"{self.request} gave more than {limit // limits.MB} MB, which is pinbot's limit",
+                    "check that the reference names an image",
+                )
+        self.body = bytes(body)
+
+    def json(self) -> dict[str, Any]:
+        try:
+            return {**json.loads(self.body)}
+        except (ValueError, TypeError, RecursionError):
+            raise RegistryError(f"{self.request} did not give JSON", "check that the host is a registry") from None
+
+    def location(self) -> str:
+        if "Location" not in self.headers:
+            raise RegistryError(f"{self.request} named no Location", "check that the host is a registry")
+        return urljoin(self.url, self.headers["Location"])
+
+    def failure(self) -> str:
+        try:
+            detail = "; ".join(f"{each['code']}: {each.get('message', '')}" for each in self.json()["errors"])
+        except (RegistryError, KeyError, TypeError):
+            detail = self._response.reason or ""
+        return f"{self.request} answered {self.status} ({one_line(detail)})"
+
+
+def retrying(attempt: Callable[[], R]) -> R:
+    for pause in _PAUSES:
+        try:
+            return attempt()
+        except Transient as error:
+            if (error.pause or 0) > _LONGEST_PAUSE:
+                raise RegistryError(
+                    f"{error.message}, and asks for a pause of {error.pause:.0f}s", error.help, error.status
+                ) from None
+            time.sleep(pause * random.uniform(0.75, 1) if error.pause is None else error.pause)
+    try:
+        return attempt()
+    except Transient as error:  # no longer Transient, so that an outer loop does not multiply the tries
+        raise RegistryError(error.message, error.help, error.status) from None
+
+
+def origin(url: str) -> tuple[str, str]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.netloc.lower().removesuffix(":443" if parts.scheme == "https" else ":80")
+
+
+class Transport:
+    """Sends through the adapter, not a session: sessions add cookies and .netrc credentials of their own."""
+
+    def __init__(self) -> None:
+        self._adapter = requests.adapters.HTTPAdapter(pool_connections=32, pool_maxsize=4 * _IN_FLIGHT)
+        self._environments: Once[Any] = Once()
+        self._in_flight = threading.Semaphore(_IN_FLIGHT)
+
+    def send(
+        self,
+        method: str,
+        url: str,
+        headers: Mapping[str, str],
+        body: bytes | Upload | None = None,
+        limit: int | None = limits.MANIFEST_BYTES,
+    ) -> Reply:
+        """One attempt. With no limit, the body of a good reply is left for the caller to stream."""
+        for _ in range(limits.REDIRECTS + 1):
+            reply = self._exchange(method, url, headers, body)
+            if limit or reply.status != 200:
+                reply.read(limit or limits.MANIFEST_BYTES)
+            if reply.status in (408, 429) or (reply.status >= 500 and reply.status != 501):
+                raise Transient(reply.failure(), reply.status, _retry_after(reply))
+            if reply.status not in (301, 302, 303, 307, 308) or isinstance(body, Upload):
+                return reply
+            if origin(target := reply.location()) != origin(url):
+                headers = {name: value for name, value in headers.items() if name != "Authorization"}
+            url = target
+        raise RegistryError(f"{reply.request} redirects without end", "check the registry and any proxy")
+
+    def _exchange(self, method: str, url: str, headers: Mapping[str, str], body: bytes | Upload | None) -> Reply:
+        timeout = _CONNECT_TIMEOUT, _READ_TIMEOUT
+        request = requests.PreparedRequest()
+        request.method, request.url = method, url
+        request.prepare_headers({"User-Agent": f"pinbot/{__version__}", **headers})
+        try:
+            request.prepare_body(body or None, None)
+            settings = self._environments.get(
+                origin(url), lambda: requests.Session().merge_environment_settings(url, {}, True, None, None)
+            )
+            if isinstance(body, Upload):  # it waits on a download, so it must not hold up others
+                response = self._adapter.send(request, timeout=(_READ_TIMEOUT, _UPLOAD_TIMEOUT), **settings)
+            else:
+                with self._in_flight:
+                    response = self._adapter.send(request, timeout=timeout, **settings)
+        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+            message = f"{method} {_redacted(url)} failed: {_cause(error)}"
+            if "CERTIFICATE_VERIFY_FAILED" in message:
+                raise RegistryError(message, "name a bundle with its CA in $REQUESTS_CA_BUNDLE") from None
+            if "WRONG_VERSION_NUMBER" in message:
+                raise RegistryError(message, "list a host on plain HTTP under 'insecure' in [pinbot]") from None
+            raise Transient(message) from None
+        return Reply(method, url, response)
+
+
+def _redacted(url: str) -> str:
+    """Queries carry signatures and upload state."""
+    return url.partition("?")[0]
+
+
+def _cause(error: BaseException) -> str:
+    """The innermost error, without the layers that repeat the URL."""
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    return one_line(str(error)) or type(error).__name__
+
+
+def _retry_after(reply: Reply) -> float | None:
+    header = reply.headers.get("Retry-After", "").strip()
+    if header.isdecimal():
+        return float(header)
+    date = email.utils.parsedate_tz(header)
+    return max(email.utils.mktime_tz(date) - time.time(), 0) if date else None

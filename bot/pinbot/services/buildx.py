@@ -1,0 +1,116 @@
+"""Builds and pushes one platform of an image with `docker buildx`."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from pinbot.core.reference import Reference
+from pinbot.core.text import conceal, one_line
+from pinbot.errors import Place, ServiceError, UsageError
+
+
+@dataclass(frozen=True)
+class Build:
+    dockerfile: Path
+    context: Path
+    platform: str
+    target: str
+    args: dict[str, str]
+    labels: dict[str, str]
+    secrets: list[str]
+    network: str
+    flags: list[str]
+    tags: list[Reference]
+    cache_from: list[Reference] | None  # None: use no cache at all
+
+    def arguments(self) -> Iterator[str]:
+        yield from ("--progress=plain", "--push", f"--file={self.dockerfile}", f"--platform={self.platform}")
+        # The image carries its own cache, so that a later build on a clean engine can reuse its layers.
+        yield "--cache-to=type=inline"
+        yield from (f"--tag={tag}" for tag in self.tags)
+        yield from (f"--build-arg={name}={value}" for name, value in self.args.items())
+        yield from (f"--label={name}={value}" for name, value in self.labels.items())
+        yield from (f"--secret={secret}" for secret in self.secrets)
+        yield from (f"--cache-from=type=registry,ref={image}" for image in self.cache_from or ())
+        if self.cache_from is None:
+            yield "--no-cache"
+        if self.target:
+            yield f"--target={self.target}"
+        if self.network:
+            yield f"--network={self.network}"
+        yield from (*self.flags, str(self.context))
+
+
+class Buildx:
+    """Use it in a `with` block: leaving that stops the builds that still run."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._starting = threading.Lock()
+        self._is_closed = False
+
+    def __enter__(self) -> Self:
+        for command, help in (
+            (["docker", "version"], "start Docker, or point $DOCKER_HOST at an engine"),
+            (["docker", "buildx", "version"], "install Docker's buildx plugin"),
+        ):
+            try:
+                subprocess.run(command, capture_output=True, check=True, timeout=60)
+            except FileNotFoundError:
+                raise ServiceError("the docker command is not installed", "install Docker, with buildx") from None
+            except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+                said = one_line((error.stderr or b"it timed out").decode(errors="replace"))
+                raise ServiceError(f"'{' '.join(command)}' failed: {said}", help) from None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._starting:
+            self._is_closed = True
+        for process in list(self._running):
+            process.terminate()
+            try:
+                process.wait(10)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+    def require_secrets(self, secrets: list[str], place: Place) -> None:
+        """Make sure that each secret is there to be had, and keep its value out of the log."""
+        for secret in secrets:
+            fields = dict(part.partition("=")[::2] for part in secret.split(","))
+            source = fields.get("src") or fields.get("source") or fields["id"]
+            variable = fields.get("env") or (source if fields.get("type") == "env" or source in os.environ else "")
+            try:
+                value = os.environ[variable] if variable else (self._root / source).read_text(errors="replace")
+            except (KeyError, OSError):
+                lacks = f"${variable} is not set" if variable else f"'{source}' cannot be read"
+                raise UsageError(
+                    f"secret '{fields['id']}': {lacks}", "provide it on the machine that builds", place
+                ) from None
+            if "BEGIN CERTIFICATE" not in value or "PRIVATE KEY" in value:  # CA bundles are long, and public
+                conceal(value)
+
+    def build(self, build: Build, on_output: Callable[[bytes], object]) -> bool:
+        with self._starting:
+            if self._is_closed:
+                raise ServiceError("the run was interrupted")
+            process = subprocess.Popen(
+                ["docker", "buildx", "build", *build.arguments()],
+                cwd=self._root,  # paths of secrets are relative to it
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+            )
+            self._running.add(process)
+        with process:
+            assert process.stdout
+            for line in process.stdout:
+                on_output(line)
+        self._running.discard(process)
+        return process.returncode == 0

@@ -1,0 +1,132 @@
+"""One container: putting files in, running it to its end or its time-out, and reading files out."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import os
+import tarfile
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, Any
+
+import requests
+import urllib3
+from docker.errors import APIError, DockerException, NotFound
+
+from pinbot.core.text import one_line
+from pinbot.errors import ServiceError
+
+NVIDIA, AMD = "NVIDIA", "AMD"
+FAULTS = DockerException, requests.RequestException, urllib3.exceptions.HTTPError, ConnectionError
+# How engines say that a machine has no such device, rather than that the image cannot use it.
+_NO_GPU = ("could not select device driver", "no known GPU vendor", "driver not loaded", "libnvidia-ml", "/dev/kfd")
+
+
+class NoGpu(Exception):
+    pass
+
+
+class CannotStart(Exception):
+    """The engine works, but this container's command did not start."""
+
+
+@contextlib.contextmanager
+def speaking(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except FAULTS as error:
+        said = error.explanation if isinstance(error, APIError) else error
+        raise ServiceError(
+            f"the Docker engine could not {doing}: {one_line(str(said), 400)}",
+            "check that Docker is running, and that 'docker info' works for this user",
+        ) from None
+
+
+def amd_groups() -> list[str]:
+    devices = ("/dev/kfd", "/dev/dri/renderD128", "/dev/dri/card0")
+    return sorted({str(os.stat(device).st_gid) for device in devices if os.path.exists(device)})
+
+
+class Container:
+    def __init__(self, api: Any, id: str, wants_gpu: bool) -> None:
+        self._api = api
+        self._id = id
+        self._wants_gpu = wants_gpu
+
+    def unpack(self, archive: IO[bytes]) -> None:
+        with speaking("copy the tree into a container"):
+            self._api.put_archive(self._id, "/", archive)
+
+    def run(self, on_output: Callable[[bytes], object], timeout: float) -> int | None:
+        """The exit code, or None if the time ran out."""
+        timed_out = threading.Event()
+
+        def stop() -> None:
+            timed_out.set()
+            with contextlib.suppress(*FAULTS):
+                self._api.kill(self._id)
+
+        timer = threading.Timer(timeout, stop)
+        timer.daemon = True
+        with speaking("run a container"), contextlib.closing(self._api.attach(self._id, stream=True)) as output:
+            self._start()
+            timer.start()
+            try:
+                for piece in output:
+                    on_output(piece)
+                exit_code = int(self._api.wait(self._id, timeout=None)["StatusCode"])
+            finally:
+                timer.cancel()
+        return None if timed_out.is_set() else exit_code
+
+    def files(self, folder: str) -> Iterator[tuple[tarfile.TarInfo, IO[bytes]]]:
+        """The regular files below a folder, streamed: each must be read before the next is asked for."""
+        with speaking("read files from a container"), contextlib.suppress(NotFound):
+            pieces, _ = self._api.get_archive(self._id, folder, chunk_size=1 << 18)
+            with tarfile.open(fileobj=io.BufferedReader(_Stream(pieces)), mode="r|") as archive:
+                while member := archive.next():
+                    if member.isfile() and (file := archive.extractfile(member)):
+                        yield member, file
+                    archive.members.clear()  # type: ignore[attr-defined]  # or it would keep them all
+
+    def first_bytes(self, path: str, number: int) -> bytes:
+        """The start of a file, following links, without running anything; empty if there is no such file."""
+        with speaking("read a file from a container"), contextlib.suppress(NotFound):
+            pieces, about = self._api.get_archive(self._id, path)
+            data = b"".join(pieces)
+            if target := about.get("linkTarget"):  # the engine has resolved it all the way
+                data = b"".join(self._api.get_archive(self._id, target)[0])
+            with tarfile.open(fileobj=io.BytesIO(data)) as archive:
+                member = archive.next()
+                file = archive.extractfile(member) if member and member.isfile() else None
+                return file.read(number) if file else b""
+        return b""
+
+    def _start(self) -> None:
+        try:
+            self._api.start(self._id)
+        except APIError as error:
+            said = str(error.explanation)
+            if self._wants_gpu and any(sign in said for sign in _NO_GPU):
+                raise NoGpu from None
+            if any(sign in said for sign in ("exec: ", "exec format error", "nvidia-container-cli", "find user")):
+                raise CannotStart(one_line(said, 400)) from None
+            raise
+
+
+class _Stream(io.RawIOBase):
+    """Pieces of bytes, as a file."""
+
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        self._pieces = iter(pieces)
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._rest = self._rest or memoryview(next(self._pieces, b""))
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size

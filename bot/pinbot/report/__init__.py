@@ -1,0 +1,1 @@
+"""Results as a terminal, Markdown or GitHub Actions shows them."""

@@ -1,0 +1,27 @@
+"""Evidence, in words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from pinbot.core.evidence import Evidence
+from pinbot.core.text import size
+
+
+def outcome(evidence: Evidence) -> str:
+    """Such as "passed (native): 40 passed, 1 flaky; error 1e-06 (limit <= 0.0001)"."""
+    details = [", ".join(f"{number:,} {kind}" for kind, number in evidence.counts.items())]
+    for name, metric in evidence.metrics.items():
+        notes = [f"pinned {metric['pinned']:g}"] if "pinned" in metric else []
+        notes += [f"limit {metric['limit']}"] if "limit" in metric else []
+        details.append(f"{name} {metric['value']:g}" + (f" ({', '.join(notes)})" if notes else ""))
+    said = "; ".join(filter(None, details))
+    return evidence.result + (f" ({evidence.where})" if evidence.where else "") + (f": {said}" if said else "")
+
+
+def growth(sizes: Mapping[str, int]) -> str:
+    """Such as "1.2 GB (+30.0 MB)"."""
+    if "pinned" not in sizes:
+        return size(sizes.get("image", 0))
+    change = sizes["image"] - sizes["pinned"]
+    return f"{size(sizes['image'])} ({'+' * (change >= 0)}{size(change)})"

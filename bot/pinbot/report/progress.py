@@ -1,0 +1,123 @@
+"""Standard error: what is going on, warnings and errors. Live on a terminal, plain lines elsewhere."""
+
+from __future__ import annotations
+
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from pinbot.core.text import clean, duration, one_line
+from pinbot.errors import PinbotError, Place
+from pinbot.report import actions
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+_lock = threading.RLock()
+_board: Progress | None = None
+
+
+def say(text: str, style: str = "") -> None:
+    with _lock:
+        if _board or (style and sys.stderr.isatty()):
+            from rich.console import Console
+
+            console = _board.console if _board else Console(stderr=True)
+            console.print(clean(text), style=style, markup=False, emoji=False, highlight=False, soft_wrap=True)
+        else:
+            print(actions.inert(clean(text)), file=sys.stderr, flush=True)
+
+
+def warn(message: str, place: Place | None = None) -> None:
+    with _lock:
+        say(f"warning: {f'{place}: ' if place else ''}{message}", "yellow")
+        actions.annotate("warning", message, place)
+
+
+def show_error(error: PinbotError) -> None:
+    with _lock:
+        say(f"error: {error}", "red")
+        if error.help:
+            say(f"help: {error.help}")
+        actions.annotate("error", f"{error.message}\n{error.help}".strip(), error.place)
+
+
+def fold(title: str, lines: Iterator[str]) -> None:
+    """A whole log, as a group of the job's own: its file is gone when the job ends."""
+    if actions.is_running():
+        with _lock, actions.group(title):
+            for line in lines:
+                say(f"| {line.rstrip()}")
+
+
+class Task:
+    def __init__(self, title: str, row: TaskID | None) -> None:
+        self._title = title
+        self._row = row
+        self._started = time.monotonic()
+        self.is_live = row is not None
+
+    @property
+    def elapsed(self) -> str:
+        return duration(time.monotonic() - self._started)
+
+    def update(self, line: str, *, is_step: bool = False) -> None:
+        """A terminal shows the latest line; a plain log gets only the steps."""
+        if self._row is not None and (board := _board):
+            board.update(self._row, line=one_line(line, 120))
+        elif is_step:
+            say(f"{self._title}: {one_line(line, 120)}")
+
+
+@contextmanager
+def task(title: str, *, announce: bool = True) -> Iterator[Task]:
+    row = _add_row(title) if sys.stderr.isatty() else None
+    if row is None and announce:
+        say(f"{title}: started")
+    try:
+        yield Task(title, row)
+    finally:
+        _remove_row(row)
+
+
+def stop() -> None:
+    """Give the terminal back, as it was."""
+    global _board
+    with _lock:
+        if _board:
+            _board.stop()
+        _board = None
+
+
+def _add_row(title: str) -> TaskID:
+    global _board
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.table import Column
+
+    with _lock:
+        if not _board:
+            latest = Column(ratio=1, no_wrap=True, overflow="ellipsis")
+            _board = Progress(
+                SpinnerColumn(),
+                TextColumn("{task.description}", markup=False),
+                TimeElapsedColumn(),
+                TextColumn("{task.fields[line]}", style="dim", markup=False, table_column=latest),
+                console=Console(stderr=True),
+                transient=True,
+                expand=True,
+                redirect_stdout=False,
+            )
+            _board.start()
+        return _board.add_task(title, line="")
+
+
+def _remove_row(row: TaskID | None) -> None:
+    with _lock:
+        if _board and row is not None:
+            _board.remove_task(row)
+            if not _board.tasks:
+                stop()

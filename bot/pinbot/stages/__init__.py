@@ -1,0 +1,1 @@
+"""Plan, build, validate, promote, propose."""

@@ -1,0 +1,144 @@
+"""Works out what `init` adds to an INI, from the Dockerfiles and pins that a repository has."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from pathlib import Path
+
+from pinbot.core.config import Config
+from pinbot.core.conventions import looks_like_staging, repository_for, usual_repository
+from pinbot.core.dockerfile import Dockerfile
+from pinbot.core.globs import Dockerignore
+from pinbot.core.ini import Ini
+from pinbot.core.pin_edits import add_sections, set_values
+from pinbot.core.platforms import DEFAULT_PLATFORM
+from pinbot.core.text import some
+from pinbot.errors import Refusal, UsageError
+from pinbot.services.git import Git
+from pinbot.services.github_address import address_of
+from pinbot.services.remote import Remote
+from pinbot.stages.location import Location
+
+_DOCKERFILE = re.compile(r"(?:Docker|Container)file(?:[._-](?P<after>[\w.-]+))?|(?P<before>[\w.-]+)\.Dockerfile", re.I)
+_NOT_DOCKERFILES = (".dockerignore", ".md", ".py", ".sh", ".in", ".j2", ".orig", ".bak")
+
+
+class Adoption:
+    def __init__(self, location: Location, staging: str | None, production: str | None) -> None:
+        self._git = Git(location.root)
+        if not Path(location.root, ".git").exists():
+            raise UsageError(f"{location.root} is not a git repository", "run pinbot in a clone")
+        self._tree = self._git.work_tree()
+        ini = location.read() if os.path.exists(location.path) else Ini(b"", location.shown)
+        self._old = old = Config(ini, os.environ)
+        self.notes: list[str] = []
+
+        dockerfiles = self._dockerfiles()
+        if not dockerfiles and not old.recipes:
+            raise Refusal(
+                "the repository has no Dockerfile and no pin", "add a Dockerfile, such as images/cpu/Dockerfile"
+            )
+        new_pins = {name: "" for name in dockerfiles if name not in old.recipes}
+        sections = {} if ini.of_kind("pinbot") else {"pinbot": self._settings(staging, production, bool(new_pins))}
+        if not sections and (staging or production):
+            raise UsageError("the INI has a [pinbot] section already", "set 'staging' and 'production' there")
+        sections |= {f"image {name}": self._recipe(name, path) for name, path in dockerfiles.items()}
+        self.config = Config(add_sections(set_values(old.pins, new_pins).ini, sections), os.environ)
+        self.is_changed = bool(sections)
+        self._suggest_copies(location)
+
+    def _dockerfiles(self) -> dict[str, str]:
+        """The Dockerfile for each image that has no recipe yet."""
+        old = self._old
+        used = {recipe.dockerfile for recipe in old.recipes.values()}
+        described = {
+            name for name, recipe in old.recipes.items() if recipe.place != old.place(name) or recipe.dockerfile
+        }
+        by_stem = {_stem(name): name for name in old.recipes}
+        found: dict[str, list[str]] = {}
+        unmatched = []
+        for path in self._tree.files:
+            if path not in used and (name := self._name_of(path)):
+                name = name if name in old.recipes else by_stem.get(_stem(name), name)
+                # Where there are pins, a Dockerfile without one is someone's demo or release image.
+                if name in described or (old.pinned and name not in old.recipes):
+                    unmatched.append(path)
+                else:
+                    found.setdefault(name, []).append(path)
+        for name, paths in found.items():
+            if len(paths) > 1:
+                self.notes.append(f"skipped {name}: it could be {' or '.join(paths)}; write its recipe by hand")
+        if unmatched:
+            self.notes.append(f"skipped {some(unmatched, 8)}: to adopt one, add an empty pin of its name and run again")
+        return {name: paths[0] for name, paths in found.items() if len(paths) == 1}
+
+    def _name_of(self, path: str) -> str | None:
+        folder, file = posixpath.split(path)
+        if not (match := _DOCKERFILE.fullmatch(file)) or file.endswith(_NOT_DOCKERFILES):
+            return None
+        name = match["after"] or match["before"] or posixpath.basename(folder) or self._git.root.name
+        return re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")
+
+    def _recipe(self, name: str, path: str) -> dict[str, str]:
+        self.notes.append(f"{name}: {path}")
+        recipe = {"dockerfile": path}
+        if (context := self._context(path)) != (posixpath.dirname(path) or "."):
+            recipe["context"] = context
+        pin, usual = self._old.pinned.get(name), usual_repository(self._old.pinned)
+        if pin and usual and looks_like_staging(pin):
+            recipe["production"] = repository_for(usual, name).name
+        return recipe
+
+    def _context(self, path: str) -> str:
+        """The nearest folder, from the Dockerfile's own upwards, that has all that it copies."""
+        own = posixpath.dirname(path) or "."
+        try:
+            sources = Dockerfile((self._git.root / path).read_bytes(), path).needs({}, "", DEFAULT_PLATFORM).sources
+        except UsageError as error:
+            self.notes.append(f"{error}; {error.help}")
+            return own
+        for folder in (own, *map(str, Path(own).parents)):
+            try:
+                self._tree.context_files(folder, sources, Dockerignore(""))
+            except Refusal:
+                continue
+            return folder
+        self.notes.append(f"{path} copies files that no folder above it has; set its 'context'")
+        return own
+
+    def _settings(self, staging: str | None, production: str | None, has_new_pins: bool) -> dict[str, str]:
+        pins = self._old.pinned
+        usual = usual_repository(pins)
+        address = address_of(Remote(self._git).url)
+        on_github = (
+            f"ghcr.io/{address.repository.lower()}" if address and address.server == "https://github.com" else ""
+        )
+        if not staging and usual:
+            # A sibling namespace counts only if the repository names it: it might be a stranger's.
+            namespace = usual.rpartition("/")[0]
+            is_named = namespace and self._git.files_holding([f"{namespace}staging"])
+            staging = f"{namespace}staging/{{name}}" if is_named else f"{usual}-staging"
+        staging = staging or (on_github and f"{on_github}/staging/{{name}}")
+        if has_new_pins or not pins or len(pins) < len(self._old.recipes):
+            production = production or usual or (on_github and f"{on_github}/{{dashed}}")
+        if not staging or (not production and not pins):
+            raise UsageError(
+                "pinbot cannot tell where this repository's images go",
+                "name the repositories: --staging 'HOST/staging/{name}' --production 'HOST/{dashed}'",
+            )
+        settings = {"staging": staging} | ({"production": production} if production else {})
+        self.notes += [f"{key}: {template}" for key, template in settings.items()]
+        return settings
+
+    def _suggest_copies(self, location: Location) -> None:
+        if self.is_changed and self.config.pinned and not self.config.settings.copies:
+            holders = self._git.files_holding([f"{pin.name}:" for pin in self.config.pinned.values()])
+            if others := [path for path in holders if path != location.in_repository]:
+                self.notes.append(f"{some(others, 8)} may hold copies of pins; list those that do as 'copies'")
+
+
+def _stem(name: str) -> str:
+    """`ci_gpu`, `ci-gpu` and `gpu` are one image."""
+    return name.replace("-", "_").removeprefix("ci_")

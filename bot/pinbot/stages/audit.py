@@ -1,0 +1,149 @@
+"""The findings of `pinbot check`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pinbot.core.conventions import looks_like_staging, repository_for, usual_repository
+from pinbot.core.copies import Copies
+from pinbot.core.evidence import summary_tag
+from pinbot.core.globs import is_glob
+from pinbot.core.manifest import Image
+from pinbot.core.parallel import each
+from pinbot.core.proposal import undoes_on_purpose
+from pinbot.core.reference import Reference
+from pinbot.core.tags import fits, is_older, stamp_time
+from pinbot.errors import Place, Refusal, ServiceError
+from pinbot.services.registry.images import find_image, require_whole
+from pinbot.stages.assess import require_cuda_archs
+from pinbot.stages.history import History
+from pinbot.stages.project import Project
+
+ERROR, WARNING, UNKNOWN = "error", "warning", "unknown"
+
+
+class Finding(NamedTuple):
+    level: str
+    name: str
+    place: Place
+    message: str
+    help: str
+
+
+def audit(project: Project, against: str | None, *, offline: bool) -> list[Finding]:
+    auditor = _Auditor(project, against, offline)
+    findings = [finding for found in each(auditor.image, project.config.recipes) for finding in found]
+    return sorted([*findings, *auditor.copies()], key=lambda finding: (finding.place.file, finding.place.line))
+
+
+class _Auditor:
+    def __init__(self, project: Project, against: str | None, offline: bool) -> None:
+        self._project = project
+        self._config = config = project.config
+        self._offline = offline
+        self._history = History(project.location, project.git) if offline else project.history
+        self._against = against
+        self._earlier = self._history.pins_at(against) if against else None
+        self._usual = usual_repository(config.pinned)
+        self._staging = {Reference(recipe.staging).repository for recipe in config.recipes.values() if recipe.staging}
+
+    def image(self, name: str) -> list[Finding]:
+        findings = []
+        try:
+            for level, message, help in self._problems(name):
+                findings.append(Finding(level, name, self._config.place(name), f"{name}: {message}", help))
+        except (Refusal, ServiceError) as error:
+            level = ERROR if isinstance(error, Refusal) else UNKNOWN
+            findings.append(Finding(level, name, self._config.place(name), f"{name}: {error.message}", error.help))
+        return findings
+
+    def copies(self) -> Iterator[Finding]:
+        project, settings = self._project, self._project.settings
+        if not settings.copies:
+            return
+        tree, copies = project.git.work_tree(), Copies(self._config.pinned)
+        named = {pattern: tree.matching(pattern) for pattern in settings.copies}
+        with_copies = set()
+        for path in {path for paths in named.values() for path in paths} - {project.location.in_repository}:
+            text = (project.root / path).read_bytes().decode(errors="replace")
+            for copy in copies.find(text):
+                with_copies.add(path)
+                if not copy.is_current:
+                    place = Place(os.path.relpath(project.root / path), text.count("\n", 0, copy.version_span[0]) + 1)
+                    wanted = " or ".join(str(self._config.pinned[name]) for name in copy.pins[:3])
+                    yield Finding(ERROR, copy.pins[0], place, f"{copy.reference} is a stale copy", f"write {wanted}")
+        for pattern, paths in named.items():
+            if not is_glob(pattern) and with_copies.isdisjoint(paths):
+                problem = "holds no pin" if paths else "does not exist"
+                help = "write a pin's whole reference in it, or take it out of 'copies'"
+                yield Finding(ERROR, "", settings.copies_place, f"copies: {pattern} {problem}", help)
+
+    def _problems(self, name: str) -> Iterator[tuple[str, str, str]]:
+        recipe = self._config.recipes[name]
+        if recipe.dockerfile and not (self._project.root / recipe.dockerfile).is_file():
+            yield (ERROR, f"there is no file '{recipe.dockerfile}'", f"correct the path, at {recipe.at('dockerfile')}")
+        if pin := self._config.pinned.get(name):
+            yield from self._spelling(name, pin)
+            old = self._history.lookup(self._earlier, name) if self._earlier else None
+            old = None if old == pin else old
+            if old and is_older(pin.tag, old.tag):
+                yield from self._backwards(name, old, pin)
+            if not self._offline:
+                yield from self._in_registry(name, pin, old)
+        require_cuda_archs(recipe)
+
+    def _spelling(self, name: str, pin: Reference) -> Iterator[tuple[str, str, str]]:
+        recipe = self._config.recipes[name]
+        own = Reference(recipe.production) if recipe.production else self._usual and repository_for(self._usual, name)
+        is_declared_own = bool(recipe.production and own and own.repository == pin.repository)
+        if pin.repository in self._staging or (not self._staging and not is_declared_own and looks_like_staging(pin)):
+            help = f"staging images may expire; promote it with 'pinbot bump {name} --tag {pin.tag or 'TAG'}'"
+            yield ERROR, f"{pin.name} is a staging repository", help
+        elif own and own.repository != pin.repository:
+            like = "its production repository is" if recipe.production else "the other pins suggest"
+            yield (
+                WARNING,
+                f"it points at {pin.name}; {like} {own}",
+                f"if that is meant, set 'production' under [image {name}]",
+            )
+        if stamp_time(pin.tag) and not fits(pin.tag, recipe.tag) and re.search(r"-[0-9a-f]{7,}[_.+-]\w+$", pin.tag):
+            yield (
+                WARNING,
+                f"{pin.tag} has a suffix after its stamp",
+                "an image patched by hand cannot be rebuilt from git",
+            )
+
+    def _in_registry(self, name: str, pin: Reference, old: Reference | None) -> Iterator[tuple[str, str, str]]:
+        registry = self._project.registry
+        if not (image := self._project.image(pin)):
+            raise Refusal(f"{pin} does not exist", f"promote it first, or go back with 'pinbot rollback {name}'")
+        require_whole(registry, pin, image.manifest)
+        if pin.tag and pin.digest and (now := registry.digest(pin.tagged(pin.tag))) != pin.digest:
+            yield (
+                ERROR,
+                f"its tag {pin.tag} is now {now or 'gone'}, not its digest",
+                "pin a tag and a digest that agree",
+            )
+        before: Image | None = find_image(registry, old) if old else None
+        wanted = self._config.recipes[name].platforms or (before.platforms if before else ())
+        if absent := [platform for platform in wanted if platform not in image.platforms]:
+            yield (
+                ERROR,
+                f"it lacks {', '.join(absent)}",
+                "bump it; to drop a platform, list the others as 'platforms'",
+            )
+        if old and before and is_older(pin.tag, old.tag) is None and 0 < image.created < before.created:
+            yield from self._backwards(name, old, pin)
+        if not registry.digest(pin.tagged(summary_tag(image.digest))):
+            yield WARNING, "it has no evidence of validation", "an image that 'pinbot bump' promotes has"
+
+    def _backwards(self, name: str, old: Reference, pin: Reference) -> Iterator[tuple[str, str, str]]:
+        if not any(undoes_on_purpose(c.message) for c in self._history.commits_setting(name, pin, self._against or "")):
+            yield (
+                ERROR,
+                f"it moved backwards, from {old.label} to {pin.label}",
+                f"restore it; or, if that is meant, use 'pinbot rollback {name}' or 'git revert'",
+            )

@@ -1,0 +1,182 @@
+"""Build: make the platforms that staging lacks, parents first, and join them."""
+
+from __future__ import annotations
+
+import re
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pinbot.core.dockerfile import BaseImage
+from pinbot.core.fingerprint import FINGERPRINT_LABEL, INPUTS_LABEL, STAMP_LABEL, inputs_label
+from pinbot.core.parallel import each
+from pinbot.core.plan import Action, Item
+from pinbot.core.recipes import PARENT
+from pinbot.core.reference import Reference
+from pinbot.core.tags import stamp_time
+from pinbot.core.text import some
+from pinbot.errors import Refusal, ServiceError
+from pinbot.report import progress
+from pinbot.report.log import open_log
+from pinbot.services.buildx import Build, Buildx
+from pinbot.stages.inputs import Inputs
+from pinbot.stages.run import Run
+
+_STEP = re.compile(rb"#\d+ (\[(?!internal|auth).*\] .*|exporting to image|pushing layers)\s*")
+# How BuildKit says that the registry or the engine failed it, and not the Dockerfile.
+_OUTSIDE = re.compile(
+    r"^(#\d+ )?ERROR: (?!.*(exit code|did not complete)).*(push|failed to do request|failed to authorize|dial tcp"
+    r"|unexpected (HTTP )?status|toomanyrequests|unauthorized|denied|connect to the Docker|rpc error.*Unavailable|EOF)",
+    re.MULTILINE,
+)
+
+
+def build(run: Run, platform: str | None, jobs: int) -> None:
+    pending = [item for item in run.standing() if item.action == Action.BUILD and _platforms(item, platform)]
+    if any(set(item.to_build) & set(_platforms(item, platform)) for item in pending):
+        with Buildx(run.project.root) as buildx:
+            builder = _Builder(run, buildx, platform)
+            run.attempt(pending, builder.look_ahead)
+            while pending := [item for item in pending if item.name not in run.failures]:
+                names = {item.name for item in pending}
+                ready = [item for item in pending if names.isdisjoint(item.moving_parents)]
+                builder.build_all(ready, jobs)
+                pending = [item for item in pending if item not in ready]
+    if not platform:
+        run.attempt(run.standing(), run.staging.publish)
+
+
+def _platforms(item: Item, only: str | None) -> list[str]:
+    return [platform for platform in item.platforms if only in (None, platform)]
+
+
+class _Builder:
+    def __init__(self, run: Run, buildx: Buildx, only: str | None) -> None:
+        self._run = run
+        self._buildx = buildx
+        self._only = only
+        self._project = run.project
+        self._inputs: dict[str, Inputs] = {}
+
+    def look_ahead(self, item: Item) -> None:
+        """Find what would make a build fail, before any starts."""
+        recipe = self._run.config.recipes[item.name]
+        self._project.registry.require_push(self._run.config.staging(item.name))
+        self._inputs[item.name] = inputs = Inputs(self._run.source, recipe, item.args)
+        for platform in set(item.to_build) & set(_platforms(item, self._only)):
+            self._buildx.require_secrets(recipe.secrets, recipe.at("secrets"))
+            for base in inputs.bases[platform]:
+                self._check_base(item, base, platform)
+
+    def build_all(self, items: list[Item], jobs: int) -> None:
+        # A failure does not stop the rest of its group: their builds wait in staging for the next run.
+        failed = self._run.failures
+        for item in items:
+            if parents := [name for name in item.moving_parents if name in failed]:
+                self._run.fail(item, Refusal(f"it is built on {parents[0]}, which failed", "mend that image first"))
+        work = [
+            (item, platform) for item in items if item.name not in failed for platform in _platforms(item, self._only)
+        ]
+        each(lambda pair: self._run.attempt(pair[:1], lambda item: self._build(item, pair[1])), work, jobs)
+
+    def _check_base(self, item: Item, base: BaseImage, platform: str) -> None:
+        if not (image := self._project.image(_pinned(item, base))):
+            raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
+        if not base.is_from:
+            return
+        if platform not in image.platforms:
+            raise Refusal(
+                f"its base image {base.image} has no {platform}, only {some(sorted(image.platforms), 8)}",
+                f"choose another base, perhaps under 'args.{platform}'",
+                base.place,
+            )
+        triggers = image.platforms[platform].settings.get("OnBuild") or []
+        if any(re.match(r"\s*(copy|add)\s(?!.*--from)", trigger, re.IGNORECASE) for trigger in triggers):
+            raise Refusal(
+                f"its base image {base.image} copies files with ONBUILD, which a fingerprint cannot cover",
+                "use a base without such triggers, and COPY the files in the Dockerfile",
+                base.place,
+            )
+
+    def _build(self, item: Item, platform: str) -> None:
+        staging, title = self._run.staging, f"build {item.name} ({platform})"
+        if staging.find_build(item, platform):
+            progress.say(f"{title}: staging has it already")
+            return
+        with (
+            tempfile.TemporaryDirectory(prefix="pinbot-") as folder,
+            progress.task(title) as task,
+            open_log(self._project.logs, title) as log,
+        ):
+
+            def on_output(line: bytes) -> None:
+                log.write(line)
+                step = _STEP.fullmatch(line)
+                task.update((step[1] if step else line).decode(errors="replace"), is_step=bool(step))
+
+            if not self._buildx.build(self._prepare(item, platform, Path(folder)), on_output):
+                if _OUTSIDE.search(log.tail):
+                    help = "check the registry and the engine, and run again; finished layers are kept"
+                    raise ServiceError(f"the build for {platform} could not finish{log.ending()}", help)
+                help = f"mend {self._run.config.recipes[item.name].dockerfile} or what it runs, and commit"
+                if "exec format error" in log.tail:
+                    help = f"build {platform} on a machine of its own, or install QEMU's binfmt handlers"
+                raise Refusal(f"the build for {platform} failed{log.ending()}", help)
+        if not staging.find_build(item, platform):
+            raise Refusal(
+                f"{staging.build_tag(item, platform)} is not a {platform} image of the planned inputs",
+                "check the recipe's build_flags, and any --platform on its last FROM",
+            )
+        progress.say(f"{title}: pushed, in {task.elapsed}", "green")
+
+    def _prepare(self, item: Item, platform: str, folder: Path) -> Build:
+        """Lay out just what the fingerprint covers, so that nothing else can reach the image."""
+        run, inputs, recipe = self._run, self._inputs[item.name], self._run.config.recipes[item.name]
+        if absent := self._project.git.export(run.source.id, inputs.context, folder / "tree"):
+            raise Refusal(
+                f"submodule {some(absent)} is not checked out", "run 'git submodule update --init --recursive'"
+            )
+        (context := folder / "tree" / recipe.context).mkdir(parents=True, exist_ok=True)
+        pinned = {base: str(_pinned(item, base)) for base in inputs.bases[platform]}
+        (folder / "Dockerfile").write_bytes(inputs.dockerfile.with_images(pinned))
+        (folder / "Dockerfile.dockerignore").write_bytes(inputs.ignore)
+        for name in item.moving_parents:  # under --platform, nothing has stored a parent's index yet
+            run.staging.store_untagged(name)
+        earlier = [item.baseline, Reference.parse(item.proposed) if item.proposed else None]
+        cache = [run.staging.cache_tag(item, platform), *(image.at(image.digest) for image in earlier if image)]
+        return Build(
+            dockerfile=folder / "Dockerfile",
+            context=context,
+            platform=platform,
+            target=recipe.target,
+            args={
+                name: PARENT.sub(lambda use: str(run.staging.parent_image(item, use[1].lower())), value)
+                for name, value in item.args[platform].items()
+            },
+            labels=self._labels(item, inputs),
+            secrets=recipe.secrets,
+            network=recipe.network,
+            flags=recipe.build_flags,
+            tags=[run.staging.cache_tag(item, platform), run.staging.build_tag(item, platform)],
+            cache_from=None if item.no_cache else [i for i in cache if self._project.registry.digest(i, ours=True)],
+        )
+
+    def _labels(self, item: Item, inputs: Inputs) -> dict[str, str]:
+        plan, address = self._run.plan, self._project.address
+        standard = {
+            "created": f"{datetime.fromtimestamp(stamp_time(plan.stamp), UTC):%Y-%m-%dT%H:%M:%SZ}",
+            "revision": plan.commit,
+            "title": item.name,
+            "version": plan.stamp,
+        }
+        if address:
+            standard["source"] = f"{address.server}/{address.repository}"
+        return {f"org.opencontainers.image.{key}": value for key, value in standard.items()} | {
+            FINGERPRINT_LABEL: self._run.staging.fingerprint(item),
+            INPUTS_LABEL: inputs_label(self._run.staging.settings(item), inputs.files),
+            STAMP_LABEL: plan.stamp,
+        }
+
+
+def _pinned(item: Item, base: BaseImage) -> Reference:
+    return Reference.parse(base.image).at(item.bases[base.image])

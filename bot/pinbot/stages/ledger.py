@@ -1,0 +1,101 @@
+"""The evidence for a run's candidates, as staging holds it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from pinbot.core import gates
+from pinbot.core.checks import Check
+from pinbot.core.evidence import FAILED, GATES, NOT_RUN, PASSED, STAGING_CI, VERSION, Evidence, evidence_tag
+from pinbot.core.fingerprint import hash_of
+from pinbot.core.parallel import each
+from pinbot.core.plan import Item
+from pinbot.core.reference import Reference
+from pinbot.errors import Refusal
+from pinbot.services.registry.documents import read_document, write_document
+from pinbot.stages.project import Project
+from pinbot.stages.source import Source
+from pinbot.stages.staging import Staging
+
+
+class Ledger:
+    """Where a method takes a check, None stands for the built-in gates."""
+
+    def __init__(self, project: Project, source: Source, staging: Staging) -> None:
+        self._project = project
+        self._source = source
+        self._staging = staging
+        self._known: dict[Reference, Evidence | None] = {}
+        self.seen: dict[str, dict[tuple[str, str], Evidence]] = {}  # by image, then platform and check
+
+    def slot(self, item: Item, platform: str, check: Check | None) -> tuple[Reference, Evidence]:
+        """Where one check's evidence stands, and the document for a check that has not run."""
+        recipe = self._source.config.recipes[item.name]
+        digest = self._staging.image(item, platform).platforms[platform].digest
+        covered: list[object]
+        if check:
+            covered = [check.name, check.definition, item.name, recipe.axes, self._source.key]
+        else:
+            covered = [GATES, gates.definition(recipe, platform)]
+        key = hash_of([VERSION, covered, platform, item.pinned_digest])
+        blank = Evidence(check.name if check else GATES, platform, digest)
+        return self._staging.source(item).tagged(evidence_tag(digest, key)), blank
+
+    def ci_slot(self, item: Item, together_with: Mapping[str, str]) -> tuple[Reference, Evidence]:
+        """The staging branch's verdict covers one set of images, given by their digests."""
+        settings, digest = self._project.settings, self._staging.image(item).digest
+        key = hash_of([VERSION, STAGING_CI, settings.required_checks, together_with, self._source.key])
+        return self._staging.source(item).tagged(evidence_tag(digest, key)), Evidence(STAGING_CI, "", digest)
+
+    def read(self, item: Item, slot: tuple[Reference, Evidence]) -> Evidence:
+        reference, blank = slot
+        if reference not in self._known:
+            found = read_document(self._project.registry, reference, Evidence)
+            self._known[reference] = found if found and found.digest == blank.digest else None
+        return self._note(item, self._known[reference] or blank)
+
+    def write(self, item: Item, slot: tuple[Reference, Evidence], evidence: Evidence) -> None:
+        """A check that did not run is remembered for this run only: another machine may yet run it."""
+        reference, blank = slot
+        evidence.check, evidence.platform, evidence.digest = blank.check, blank.platform, blank.digest
+        evidence.commit = self._project.git.head.id
+        if evidence.result != NOT_RUN:
+            write_document(self._project.registry, reference, evidence)
+        self._known[reference] = self._note(item, evidence)
+
+    def require(self, item: Item) -> list[Evidence]:
+        """The evidence of an image's own checks on every platform, if it is all that promotion needs."""
+        self._staging.image(item)
+        checks = [None, *self._source.config.recipes[item.name].checks]
+        wanted = [(platform, check) for platform in item.platforms for check in checks]
+        found = each(lambda pair: self.read(item, self.slot(item, *pair)), wanted)
+        if failed := [each for each in found if each.result == FAILED]:
+            raise Refusal(
+                "; ".join(f"{title(each)} failed: {'; '.join(each.problems)}" for each in failed),
+                f"'pinbot validate {item.name}' tries again, and shows the log",
+            )
+        lacking = []
+        for (_, check), evidence in zip(wanted, found, strict=True):
+            if evidence.result != PASSED and check and check.gpu == "optional":
+                evidence.problems = evidence.problems or ["no machine with a GPU has run it"]
+            elif evidence.result != PASSED:
+                lacking.append(title(evidence) + "".join(f" ({why})" for why in evidence.problems))
+        if lacking:
+            raise Unproven(
+                f"there is no evidence for {', '.join(lacking)}",
+                f"run 'pinbot validate {item.name}' on a machine that can; evidence from several adds up",
+            )
+        return found
+
+    def _note(self, item: Item, evidence: Evidence) -> Evidence:
+        self.seen.setdefault(item.name, {})[evidence.platform, evidence.check] = evidence
+        return evidence
+
+
+class Unproven(Refusal):
+    """Nothing failed, but something has not run."""
+
+
+def title(evidence: Evidence) -> str:
+    check = evidence.check if evidence.check in (GATES, STAGING_CI) else f"check {evidence.check}"
+    return f"{check} on {evidence.platform}" if evidence.platform else check

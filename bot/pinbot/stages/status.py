@@ -1,0 +1,78 @@
+"""How each pin stands today. A look-up that fails spoils its own row and no other."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from pinbot.core.parallel import each, together
+from pinbot.core.plan import Item
+from pinbot.errors import Refusal, ServiceError
+from pinbot.services.registry.images import Broken
+from pinbot.stages.assess import Assessor
+from pinbot.stages.project import Project
+from pinbot.stages.source import Source
+
+
+@dataclass
+class Status:
+    name: str
+    reference: str | None
+    state: str = "unknown"  # or "ok", "unbuilt", "missing", "broken"
+    digest: str | None = None
+    created: int | None = None  # in seconds since 1970
+    size: int | None = None  # compressed, of its largest platform
+    platforms: list[str] = field(default_factory=list)
+    stale: bool | None = None  # None without a Dockerfile, or where it is unknown
+    reasons: list[str] = field(default_factory=list)
+    hold: str | None = None
+    newer_tag: str | None = None
+    errors: list[str] = field(default_factory=list)
+
+
+def status_of(project: Project, names: list[str]) -> list[Status]:
+    config = project.config
+    # Pins alone need no repository.
+    has_builds = any(config.recipes[name].dockerfile for name in names)
+    source = Source(project, project.git.head.tree, project.git.uncommitted()) if has_builds else None
+    assessor = Assessor(project, config, source, (), int(time.time()))
+
+    def resolve(status: Status) -> None:
+        with _noting(status):
+            try:
+                image = project.image(config.pinned[status.name]) if status.reference else None
+                status.state = "ok" if image else "missing" if status.reference else "unbuilt"
+            except Broken as error:
+                image, status.state, status.reasons = None, "broken", [error.message]
+            if image:
+                status.digest, status.size, status.platforms = (image.digest, image.size, sorted(image.platforms))
+                status.created = int(image.created) or None
+            if (recipe := config.recipes[status.name]).dockerfile:
+                parents = {name: assessor.settled_image(name, or_proposed=False) for name in recipe.parents}
+                item = assessor.build(Item(status.name, pin=status.reference or "", parents=parents), {})
+                status.stale, status.reasons = item.moves, status.reasons or item.reasons
+
+    def find_newer(status: Status) -> None:
+        with _noting(status):
+            if config.recipes[status.name].staging and status.reference:
+                status.newer_tag = assessor.newest_tag(status.name)
+
+    statuses = [
+        Status(name, str(config.pinned.get(name) or "") or None, hold=config.recipes[name].hold or None)
+        for name in names
+    ]
+    together(partial(each, resolve, statuses), partial(each, find_newer, statuses))
+    return statuses
+
+
+@contextlib.contextmanager
+def _noting(status: Status) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as error:  # such as a base image that is gone: it cannot be rebuilt as it is
+        status.stale, status.reasons = True, [*status.reasons, str(error)]
+    except ServiceError as error:
+        status.errors = status.errors or [error.message]

@@ -1,0 +1,5 @@
+import sys
+
+from pinbot.cli import main
+
+sys.exit(main())

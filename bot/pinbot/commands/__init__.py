@@ -1,0 +1,1 @@
+"""A file per command: read flags, call, print."""

@@ -1,0 +1,26 @@
+"""Build the stale images and push them to staging. What staging has already is not built again.
+
+examples:
+  pinbot build ci_cpu
+  pinbot build --plan /tmp/plan.json --platform linux/arm64    # this machine's share
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from pinbot.commands import pipeline
+from pinbot.stages.build import build
+
+
+def arguments(parser: ArgumentParser) -> None:
+    pipeline.add_request(parser)
+    pipeline.add_platform(parser)
+    pipeline.add_jobs(parser)
+
+
+def run(args: Namespace) -> int:
+    stage = pipeline.start(args)
+    stage.require_committed()
+    build(stage, args.platform, args.jobs)
+    return pipeline.finish(args, stage, "built")

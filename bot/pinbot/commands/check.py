@@ -1,0 +1,51 @@
+"""Audit the pins and their copies, as a gate for pull requests. It writes nothing and runs no image.
+
+It exits 1 if it finds an error, and 3 if a look-up failed; warnings leave the exit code alone.
+
+examples:
+  pinbot check --against origin/main
+  pinbot check --offline    # in a pre-commit hook
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+
+from pinbot.core.text import count
+from pinbot.report import actions, markdown, terminal
+from pinbot.stages.audit import ERROR, UNKNOWN, WARNING, audit
+from pinbot.stages.project import Project
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--offline", action="store_true", help="only what needs no network")
+    parser.add_argument("--against", metavar="REV", help="also find pins that moved backwards since this revision")
+    parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+
+
+def run(args: Namespace) -> int:
+    project = Project(args.file)
+    findings = audit(project, args.against, offline=args.offline)
+    levels = Counter(finding.level for finding in findings)
+    total = f"{count(len(project.config.pinned), 'pin')}: {count(levels[ERROR], 'error')}"
+    total += f", {count(levels[WARNING], 'warning')}"
+    total += f", {levels[UNKNOWN]} unknown" if levels[UNKNOWN] else ""
+    if args.json:
+        terminal.show_json(
+            [
+                {"level": level, "name": name, "file": place.file, "line": place.line, "message": message, "help": help}
+                for level, name, place, message, help in findings
+            ]
+        )
+    else:
+        for finding in findings:
+            terminal.show(f"{finding.level}: {finding.place}: {finding.message}\nhelp: {finding.help}\n")
+        terminal.show(total)
+    for finding in findings:
+        level = WARNING if finding.level == WARNING else ERROR
+        actions.annotate(level, f"{finding.message}\n{finding.help}", finding.place)
+    rows = [[each.level, str(each.place), each.message, each.help] for each in findings]
+    table = markdown.plain_table(("Level", "Where", "Finding", "What to do"), rows) if rows else ""
+    actions.summary(f"### pinbot: {total}\n\n{table}")
+    return 3 if levels[UNKNOWN] else 1 if levels[ERROR] else 0

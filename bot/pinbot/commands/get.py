@@ -1,0 +1,45 @@
+"""Print one pin's reference, or a variable's value. It uses no network.
+
+examples:
+  docker run --rm "$(pinbot get ci_cpu)" make test
+  pinbot get ci_gpu --at v1.2.0
+"""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from pinbot.core.pins import Pins, not_built
+from pinbot.stages.location import Location
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="a key, or section.key")
+    parser.add_argument("--at", metavar="REV", help="read it at a git revision")
+
+
+def run(args: Namespace) -> int:
+    location = Location(args.file)
+    if args.at:
+        from pinbot.services.git import Git
+        from pinbot.stages.history import History
+
+        pins = History(location, Git(location.root)).pins_at(args.at)
+    else:
+        pins = Pins(location.read())
+    name = pins.find(args.name)
+    if not name and pins.ini.of_kind("image"):  # an image need not have a line among the pins yet
+        from pinbot.core.config import Config
+
+        name = Config(pins.ini, os.environ).select_one(args.name)
+    name = name or pins.require(args.name)
+    is_variable = name in pins.values and name not in pins.names
+    if not (value := pins.text(name) if is_variable else pins.reference(name)):
+        raise not_built(name)
+    print(value)
+    if "GITHUB_OUTPUT" in os.environ:
+        from pinbot.report import actions
+
+        actions.output("ref", str(value))
+    return 0

@@ -1,0 +1,41 @@
+"""Show a pin's past values, newest first, through renames of the INI and changes of a shared variable.
+
+examples:
+  pinbot history ci_gpu
+  pinbot history ci_gpu --json | jq -r '.[1].reference'
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from datetime import UTC, datetime
+
+from pinbot.report import terminal
+from pinbot.stages.project import Project
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def run(args: Namespace) -> int:
+    project = Project(args.file)
+    name = project.config.select_one(args.name)
+    records = [
+        {
+            "date": datetime.fromtimestamp(commit.time, UTC).isoformat(),
+            "commit": commit.id,
+            "reference": str(pin),
+            "subject": commit.subject,
+        }
+        for commit, pin in reversed(project.history.of(name))
+    ]
+    if args.json:
+        terminal.show_json(records)
+    elif records:
+        rows = [[r["date"][:10], r["commit"][:9], r["reference"], r["subject"]] for r in records]
+        terminal.show_table(("Date", "Commit", "Reference", "Subject"), rows)
+    else:
+        terminal.show(f"No commit has pinned {name} yet.")
+    return 0

@@ -1,0 +1,24 @@
+"""Copy the images that have passing evidence from staging to production. It needs no Docker engine.
+
+examples:
+  pinbot promote
+  pinbot promote ci_gpu --tag 20230318-060139-2ff41c615
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from pinbot.commands import pipeline
+from pinbot.stages.promote import promote
+
+
+def arguments(parser: ArgumentParser) -> None:
+    pipeline.add_request(parser, builds=False)
+
+
+def run(args: Namespace) -> int:
+    stage = pipeline.start(args)
+    stage.require_committed()
+    promote(stage)
+    return pipeline.finish(args, stage, "promoted")

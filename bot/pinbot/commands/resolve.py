@@ -1,0 +1,54 @@
+"""Write each pin's reference to a file named after it, with no newline.
+
+A tag that production really lacks, and staging has, resolves to staging. A failed look-up is exit 3.
+
+examples:
+  pinbot resolve ci_cpu ci_gpu --base-dir .docker-image-names
+  pinbot resolve --lookup-only ci_cpu
+"""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from pinbot.commands import get
+from pinbot.core.parallel import each
+from pinbot.core.reference import Reference
+from pinbot.errors import Refusal, UsageError
+from pinbot.report import progress, terminal
+from pinbot.stages.location import write_atomically
+from pinbot.stages.project import Project
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs")
+    parser.add_argument("--base-dir", metavar="DIR", default=".docker-image-names", help="(default: %(default)s)")
+    parser.add_argument("--lookup-only", metavar="NAME", help="only print this pin, without the network")
+
+
+def run(args: Namespace) -> int:
+    if bool(args.lookup_only) == bool(args.names):
+        raise UsageError("give either names or --lookup-only NAME", "see 'pinbot resolve --help'")
+    if args.lookup_only:
+        return get.run(Namespace(file=args.file, name=args.lookup_only, at=None))
+    project = Project(args.file)
+    names = project.config.select(args.names)
+    # All are resolved before any is written, so that a failure leaves no mix of old and new.
+    for name, reference in zip(names, each(lambda name: _resolve(project, name), names), strict=True):
+        write_atomically(os.path.join(os.path.abspath(args.base_dir), name.replace("/", "_")), str(reference).encode())
+        terminal.show(f"{name}  {reference}")
+    return 0
+
+
+def _resolve(project: Project, name: str) -> Reference:
+    config = project.config
+    pin = config.pin(name)
+    if project.registry.digest(pin):
+        return pin
+    staging = config.recipes[name].staging
+    if staging and project.registry.digest(fallback := pin._replace(name=staging)):
+        progress.warn(f"{pin} is not in production, so {name} resolves to staging", config.place(name))
+        return fallback
+    help = "pin an image that exists" if staging else "set 'staging' under [pinbot] to look there too"
+    raise Refusal(f"{pin} does not exist{f', nor does {staging} have it' if staging else ''}", help, config.place(name))

@@ -1,0 +1,37 @@
+"""Propose a pin's earlier value on a branch of its own, with no build and no validation.
+
+Once that is merged, bumps leave the pin alone until the image's inputs change.
+
+examples:
+  pinbot rollback ci_gpu
+  pinbot rollback ci_gpu --to v1.2.0
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from pinbot.commands import pipeline
+from pinbot.report import actions, terminal
+from pinbot.stages.project import Project
+from pinbot.stages.rollback import rollback
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME")
+    parser.add_argument("--to", metavar="REV", help="go back to the pin of this revision (default: the one before)")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def run(args: Namespace) -> int:
+    project = Project(args.file)
+    moves, published = rollback(project, project.config.select_one(args.name), args.to)
+    if args.json:
+        pins = {move.name: str(move.pin) for move in moves}
+        terminal.show_json({"changed": published.changed, "pins": pins, "pull_request": published._asdict()})
+    else:
+        terminal.show_table(("Image", "Back to"), [[move.name, str(move.pin)] for move in moves])
+        pipeline.show_published(published)
+    actions.output("changed", published.changed)
+    pipeline.output_published(published)
+    return 0

@@ -1,0 +1,51 @@
+"""Show, for each pin: whether it resolves, its age, size and platforms, whether it is stale and why, any
+hold, and any newer tag in staging. It exits 0 whatever it finds, or 3 if a look-up failed.
+
+examples:
+  pinbot status
+  pinbot status --json | jq -r '.[] | select(.stale).name'
+"""
+
+from __future__ import annotations
+
+import time
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+from pinbot.core.reference import Reference
+from pinbot.core.text import duration, size
+from pinbot.errors import ServiceError
+from pinbot.report import actions, markdown, terminal
+from pinbot.stages.project import Project
+from pinbot.stages.status import Status, status_of
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs (default: all)")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def run(args: Namespace) -> int:
+    project = Project(args.file)
+    statuses = status_of(project, project.config.select(args.names))
+    header, rows = (("Image", "Pin", "State", "Age", "Size", "Platforms", "Notes"), [_row(each) for each in statuses])
+    if args.json:
+        terminal.show_json([asdict(each) for each in statuses])
+    else:
+        terminal.show_table(header, rows)
+    actions.summary(markdown.plain_table(header, rows))
+    return ServiceError.exit_code if any(each.errors for each in statuses) else 0
+
+
+def _row(status: Status) -> list[str]:
+    notes = [f"held: {status.hold}"] if status.hold else []
+    notes += status.reasons + ([f"staging has {status.newer_tag}"] if status.newer_tag else []) + status.errors
+    return [
+        status.name,
+        Reference.parse(status.reference).label if status.reference else "",
+        "stale" if status.stale and status.state == "ok" else status.state,
+        duration(time.time() - status.created) if status.created else "",
+        size(status.size) if status.size else "",
+        ", ".join(platform.removeprefix("linux/") for platform in status.platforms),
+        "; ".join(notes),
+    ]

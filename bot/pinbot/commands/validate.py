@@ -1,0 +1,41 @@
+"""Run the gates and checks on the staging images, and store the evidence beside them.
+
+Without --platform and --runner, it then runs the project's own CI, if staging_branch is set.
+
+examples:
+  pinbot validate
+  pinbot validate ci_gpu --platform linux/amd64    # add a GPU machine's evidence
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from pinbot.commands import pipeline
+from pinbot.core.matrix import ANY_RUNNER
+from pinbot.errors import UsageError, suggest
+from pinbot.stages.staging_ci import validate_on_staging_branch
+from pinbot.stages.validate import validate
+
+
+def arguments(parser: ArgumentParser) -> None:
+    pipeline.add_request(parser, builds=False)
+    pipeline.add_platform(parser)
+    pipeline.add_jobs(parser)
+    parser.add_argument("--runner", type=str.lower, metavar="NAME", help="only the checks that belong on this runner")
+    parser.add_argument("--staging-only", action="store_true", help="run no check here; only the project's own CI")
+
+
+def run(args: Namespace) -> int:
+    if args.staging_only and (args.platform or args.runner):
+        raise UsageError("the staging branch covers every platform", "drop --staging-only, or the other flag")
+    stage = pipeline.start(args)
+    runners = [ANY_RUNNER, *(section.name for section in stage.config.ini.of_kind("runner"))]
+    if args.runner and args.runner not in runners:
+        raise UsageError(f"there is no [runner {args.runner}]", suggest(args.runner, runners))
+    stage.require_committed()
+    if not args.staging_only:
+        validate(stage, args.platform, args.runner, args.jobs)
+    if not args.platform and not args.runner:
+        validate_on_staging_branch(stage)
+    return pipeline.finish(args, stage, "validated")

@@ -43,6 +43,27 @@ def platform_of(fields: Json) -> str:
     return normalize_platform("/".join(map(str, parts)))
 
 
+def parse_config(raw: bytes) -> Json:
+    """Raises ValueError unless the fields that pinbot reads have the types that the image spec gives them."""
+    try:
+        config = {**json.loads(raw)}
+        settings = config.get("config") or {}
+        texts = [*(settings.get("Labels") or {}).values()]
+        for name in ("Env", "Entrypoint", "Cmd", "OnBuild"):
+            texts += settings.get(name) or []
+        is_sound = all(isinstance(text, str) for text in texts)
+    except (AttributeError, TypeError, RecursionError):
+        is_sound = False
+    if not is_sound:
+        raise ValueError("not an image's config")
+    return config
+
+
+def _is_descriptor(entry: Json) -> bool:
+    has_size = type(entry["size"]) is int and 0 <= entry["size"] < 1 << 63
+    return has_size and bool(re.fullmatch(DIGEST, entry["digest"])) and isinstance(entry.get("platform") or {}, dict)
+
+
 @dataclass(frozen=True)
 class Manifest:
     raw: bytes
@@ -57,10 +78,8 @@ class Manifest:
             body = json.loads(raw)
             media_type = body.get("mediaType") or content_type.partition(";")[0]
             manifest = cls(raw, digest or digest_of(raw), media_type, body)
-            is_sound = media_type in MEDIA_TYPES and all(
-                re.fullmatch(DIGEST, entry["digest"]) and entry["size"] >= 0
-                for entry in (*manifest.children, *manifest.blobs)
-            )
+            entries = manifest.children if manifest.is_index else [body["config"], *manifest.layers]
+            is_sound = media_type in MEDIA_TYPES and all(map(_is_descriptor, entries))
         except (AttributeError, KeyError, TypeError, RecursionError):
             is_sound = False
         if not is_sound:

@@ -46,3 +46,10 @@ class Once(Generic[R]):
             except BaseException as error:
                 mine.set_exception(error)
         return result.result()
+
+    def forget(self, key: Hashable, stale: R) -> None:
+        """Have a result computed anew, unless another thread has seen to that since it gave `stale`."""
+        with self._lock:
+            known = self._results.get(key)
+            if known and known.done() and not known.exception() and known.result() is stale:
+                del self._results[key]

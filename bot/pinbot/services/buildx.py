@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+import signal
 import subprocess
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -13,6 +16,10 @@ from typing import Self
 from pinbot.core.reference import Reference
 from pinbot.core.text import conceal, one_line
 from pinbot.errors import Place, ServiceError, UsageError
+
+# `docker` does not pass a signal on to its buildx plugin, and a pinbot that is killed sends none. So a build
+# gets a process group of its own, which this stops when the pipe from pinbot closes.
+_TETHER = 'exec 3<&0; { read -r _ <&3; kill 0; } >/dev/null 2>&1 & exec "$@" </dev/null 3<&-'
 
 
 @dataclass(frozen=True)
@@ -74,11 +81,12 @@ class Buildx:
         with self._starting:
             self._is_closed = True
         for process in list(self._running):
-            process.terminate()
-            try:
-                process.wait(10)
-            except subprocess.TimeoutExpired:
-                process.kill()
+            with contextlib.suppress(ProcessLookupError, PermissionError):  # it has just ended
+                os.killpg(process.pid, signal.SIGTERM)
+                try:
+                    process.wait(10)
+                except subprocess.TimeoutExpired:
+                    os.killpg(process.pid, signal.SIGKILL)
 
     def require_secrets(self, secrets: list[str], place: Place) -> None:
         """Make sure that each secret is there to be had, and keep its value out of the log."""
@@ -99,11 +107,12 @@ class Buildx:
     def build(self, build: Build, on_output: Callable[[bytes], object]) -> bool:
         with self._starting:
             if self._is_closed:
-                raise ServiceError("the run was interrupted")
+                raise CancelledError
             process = subprocess.Popen(
-                ["docker", "buildx", "build", *build.arguments()],
+                ["sh", "-c", _TETHER, "sh", "docker", "buildx", "build", *build.arguments()],
                 cwd=self._root,  # paths of secrets are relative to it
-                stdin=subprocess.DEVNULL,
+                start_new_session=True,
+                stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
             )
@@ -112,5 +121,8 @@ class Buildx:
             assert process.stdout
             for line in process.stdout:
                 on_output(line)
+            process.wait()  # before the pipe to it closes
         self._running.discard(process)
+        if self._is_closed:  # it was stopped, which is no failure to report
+            raise CancelledError
         return process.returncode == 0

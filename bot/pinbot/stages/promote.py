@@ -30,11 +30,7 @@ def promote(run: Run) -> None:
     def clear(item: Item) -> None:
         new = promoted_as(run, item)
         together(partial(gather, item), partial(look, new.tagged(new.tag)), partial(look, _summary_of(new)))
-        if present[new.tagged(new.tag)] not in (None, new.digest):
-            raise Refusal(
-                f"{new.tagged(new.tag)} is another image already, and a production tag is never moved",
-                "give the image a new tag; --force does, by rebuilding it",
-            )
+        _require_unused(new, present[new.tagged(new.tag)])
 
     # Every refusal comes before the first write, so that a group is promoted whole or not at all.
     run.attempt(run.unfailed(), run.staging.image)
@@ -57,6 +53,14 @@ def require_promoted(run: Run, item: Item) -> None:
     if not has_tag or (item.is_new and not registry.digest(_summary_of(new))):
         run.ledger.require(item)  # which says why, if it knows
         raise Refusal(f"{new.tagged(new.tag)} has not been promoted", f"run 'pinbot promote {item.name}'")
+
+
+def _require_unused(new: Reference, present: str | None) -> None:
+    if present not in (None, new.digest):
+        raise Refusal(
+            f"{new.tagged(new.tag)} is another image already, and a production tag is never moved",
+            "give the image a new tag; --force does, by rebuilding it",
+        )
 
 
 def _summary_of(image: Reference) -> Reference:
@@ -87,6 +91,8 @@ def _copy(run: Run, item: Item, evidence: list[Evidence], present: dict[Referenc
         tasks.append(partial(Copier(registry, source, new).contents, image.manifest))
     together(*tasks)
     if not present[tagged]:
+        # A copy can take an hour. And now that the repository exists, a denial cannot pass for "no such tag".
+        _require_unused(new, registry.digest(tagged))
         registry.put_manifest(tagged, image.manifest)
         if (stored := registry.digest(tagged)) != new.digest:
             raise ServiceError(

@@ -7,18 +7,18 @@ import hashlib
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
-from urllib.parse import urlencode, urljoin
 
 from pinbot.core import limits
 from pinbot.core.manifest import MEDIA_TYPES, OCI_INDEX, Json, Manifest, digest_of
 from pinbot.core.parallel import Once
 from pinbot.core.reference import DIGEST, Reference, Repository
 from pinbot.errors import Refusal
-from pinbot.services.registry.credentials import Credentials
+from pinbot.services.registry.credentials import Credentials, find_credentials
 from pinbot.services.registry.host import Denied, Host
-from pinbot.services.registry.transport import RegistryError, Reply, Transport, Upload, retrying
+from pinbot.services.registry.transport import RegistryError, Reply, Transient, Transport, Upload, retrying, with_query
 
 _ACCEPT = {"Accept": ", ".join(MEDIA_TYPES)}
+_PAGE = 1000  # ECR refuses more
 
 
 class Registry:
@@ -34,7 +34,8 @@ class Registry:
         self._blobs: dict[tuple[Repository, str], bytes] = {}
 
     def credentials(self, reference: Reference) -> Credentials:
-        return self._host(reference).credentials
+        """As they are now: those of the run's start may have run out."""
+        return find_credentials(reference.repository.host, self._config_folder(reference.repository))
 
     def digest(self, reference: Reference, *, ours: bool = False) -> str | None:
         """What a reference resolves to, by HEAD, which Docker Hub does not count as a pull.
@@ -45,7 +46,7 @@ class Registry:
             return None
         if re.fullmatch(DIGEST, digest := reference.digest or reply.headers.get("Docker-Content-Digest", "")):
             return digest
-        manifest = self.manifest(reference)
+        manifest = self.manifest(reference, ours=ours)
         return manifest.digest if manifest else None
 
     def manifest(self, reference: Reference, *, ours: bool = False) -> Manifest | None:
@@ -61,31 +62,43 @@ class Registry:
         self._manifests[reference.repository, manifest.digest] = manifest
         return manifest
 
-    def put_manifest(self, reference: Reference, manifest: Manifest) -> Reply:
+    def put_manifest(self, reference: Reference, manifest: Manifest) -> None:
         headers = {"Content-Type": manifest.media_type}
         path = f"manifests/{reference.version}"
         reply = self._request("PUT", reference, path, push=True, headers=headers, body=manifest.raw)
-        self._expect(reply, 200, 201)
+        # Where tags are immutable, a retry is refused if only the reply to the first try was lost.
+        if reply.status not in (400, 409) or self.digest(reference, ours=True) != manifest.digest:
+            self._expect(reply, 200, 201)
         self._manifests[reference.repository, manifest.digest] = manifest
-        return reply
 
     def referrers(self, subject: Reference) -> list[Json] | None:
         """What refers to a digest, or None where the registry has no referrers API."""
         found: list[Json] = []
-        for reply in self._pages(subject, f"referrers/{subject.digest}"):
-            if reply.status in (400, 404, 405, 406, 501):
+        url = f"{subject.repository.path}/referrers/{subject.digest}"
+        for page in _page_numbers(subject):
+            reply = self._page(subject, url)
+            is_web_page = reply.status == 200 and "text/html" in reply.headers.get("Content-Type", "")
+            if not page and (is_web_page or reply.status in (400, 404, 405, 406, 501)):
                 return None
             found += _parse(self._expect(reply, 200), "", OCI_INDEX).children
+            if not (url := reply.next_page()):
+                break
         return found
 
     def tags(self, repository: Reference) -> list[str]:
         """All of them, or an error: a partial list could hide the newest."""
-        tags: list[str] = []
-        for page, reply in enumerate(self._pages(repository, "tags/list?n=1000")):
-            if reply.status == 404 and not page:
+        tags: dict[str, None] = {}
+        url = first = f"{repository.repository.path}/tags/list?n={_PAGE}"
+        for page in _page_numbers(repository):
+            if (reply := self._page(repository, url)).status == 404 and not page:
                 break
-            tags += map(str, self._expect(reply, 200).json().get("tags") or [])
-        return tags
+            listed, url = _tags_in(self._expect(reply, 200)), reply.next_page()
+            if not url and len(listed) == _PAGE and listed[-1] not in tags:  # a full page need not have a link
+                url = with_query(first, [("last", listed[-1])])
+            tags |= dict.fromkeys(listed)
+            if not url:
+                break
+        return list(tags)
 
     def has_blob(self, repository: Reference, digest: str, *, ours: bool = False) -> bool:
         return bool(self._look_up("HEAD", repository, f"blobs/{digest}", ours))
@@ -101,31 +114,39 @@ class Registry:
         self._blobs[repository.repository, digest] = reply.body
         return reply.body
 
-    def stream_blob(self, repository: Reference, digest: str) -> Iterator[bytes]:
+    def stream_blob(self, repository: Reference, digest: str, size: int) -> Iterator[bytes]:
         """One attempt at a blob of any size. Its last piece is held back until the digest is checked."""
         path = f"{repository.repository.path}/blobs/{digest}"
         reply = self._host(repository).attempt("GET", path, [_scope(repository)], limit=None)
         if reply.status == 404:
             raise Refusal(f"{repository.name} has lost the blob {digest}", "rebuild the image with --force")
-        return _verified(self._expect(reply, 200).pieces(), repository, digest)
+        return _verified(self._expect(reply, 200).pieces(), repository, digest, size)
 
-    def put_blob(
-        self,
-        repository: Reference,
-        digest: str,
-        content: Callable[[], bytes | Upload],
-        mount_from: Reference | None = None,
-    ) -> None:
-        """Mount a blob if that is possible, or upload it in one request: some registries take no chunks."""
+    def mount_blob(self, target: Reference, digest: str, source: Reference) -> bool:
+        """False where the registry will not, which it may say with an upload or with an error."""
+        query = [("mount", digest), ("from", source.repository.path)]
+        url = with_query(f"{target.repository.path}/blobs/uploads/", query)
+        scopes = [_scope(target, push=True), _scope(source)]  # some registries read only the first
+        try:
+            reply = retrying(partial(self._host(target).attempt, "POST", url, scopes))
+        except RegistryError as error:
+            if isinstance(error, Denied) or error.status == 500:
+                return False
+            raise
+        if reply.status == 202:
+            self._cancel_upload(target, reply)
+        return reply.status == 201
+
+    def put_blob(self, repository: Reference, digest: str, content: bytes | Upload) -> None:
+        """In one request, since some registries take no chunks."""
 
         def attempt() -> None:
-            reply = self._open_upload(repository, digest, mount_from)
-            if reply.status != 201:
-                location = self._expect(reply, 202).location()
-                url = f"{location}{'&' if '?' in location else '?'}{urlencode({'digest': digest})}"
-                headers = {"Content-Type": "application/octet-stream"}
-                host, scopes = self._host(repository), [_scope(repository, push=True)]
-                self._expect(host.attempt("PUT", url, scopes, headers, content()), 201)
+            url = with_query(self._open_upload(repository).location(), [("digest", digest)])
+            headers, scopes = {"Content-Type": "application/octet-stream"}, [_scope(repository, push=True)]
+            reply = self._host(repository).attempt("PUT", url, scopes, headers, content)
+            if reply.status in (404, 416):  # the registry has lost track of the upload
+                raise Transient(reply.failure(), reply.status)
+            self._expect(reply, 201)
 
         retrying(attempt)
 
@@ -134,51 +155,44 @@ class Registry:
 
         def probe() -> None:
             try:
-                reply = self._expect(retrying(lambda: self._open_upload(repository)), 202)
+                self._cancel_upload(repository, retrying(partial(self._open_upload, repository)))
             except Denied as error:
                 raise Denied(f"cannot push to {repository.name}: {error.message}", error.help) from None
-            with contextlib.suppress(RegistryError):  # registries that cannot cancel let it expire
-                self._host(repository).attempt("DELETE", reply.location(), [_scope(repository, push=True)])
 
         self._writable.get(repository.repository, probe)
 
-    def _open_upload(self, target: Reference, digest: str = "", source: Reference | None = None) -> Reply:
-        host, path = self._host(target), f"{target.repository.path}/blobs/uploads/"
-        scopes = [_scope(target, push=True)]
-        if source:
-            query = urlencode({"mount": digest, "from": source.repository.path})
-            with contextlib.suppress(Denied):
-                reply = host.attempt("POST", f"{path}?{query}", [*scopes, _scope(source)])
-                if reply.status in (201, 202):
-                    return reply
-        return host.attempt("POST", path, scopes)
+    def _open_upload(self, target: Reference) -> Reply:
+        path = f"{target.repository.path}/blobs/uploads/"
+        return self._expect(self._host(target).attempt("POST", path, [_scope(target, push=True)]), 202)
+
+    def _cancel_upload(self, target: Reference, opened: Reply) -> None:
+        with contextlib.suppress(RegistryError):  # registries that cannot cancel let it expire
+            self._host(target).attempt("DELETE", opened.location(), [_scope(target, push=True)])
 
     def _look_up(
         self, method: str, reference: Reference, path: str, ours: bool, limit: int = limits.MANIFEST_BYTES
     ) -> Reply | None:
+        """Docker Hub and others deny a repository that does not exist yet, as they do a forbidden one.
+
+        For one of `ours`, an account that may push there and still sees nothing has found it empty. That is
+        enough to build and copy on, but not to write a production tag.
+        """
+        ask = partial(self._request, method, reference, path, headers=_ACCEPT, limit=limit)
         try:
-            reply = self._request(method, reference, path, headers=_ACCEPT, limit=limit)
+            reply = ask()
         except Denied:
             if not ours:
                 raise
-            # Docker Hub answers 401 for a repository that does not exist yet. If this account may push
-            # there, then it would be allowed to read what was there, so nothing is.
-            self.require_push(reference)
-            return None
+            try:
+                reply = ask(push=True)
+            except Denied:
+                self.require_push(reference)
+                return None
         return None if reply.status == 404 else self._expect(reply, 200)
 
-    def _pages(self, repository: Reference, path: str) -> Iterator[Reply]:
-        host, url = self._host(repository), f"{repository.repository.path}/{path}"
-        for _ in range(limits.TAG_PAGES):
-            reply = retrying(partial(host.attempt, "GET", url, [_scope(repository)], limit=limits.DOCUMENT_BYTES))
-            yield reply
-            if "next" not in reply.links:
-                return
-            url = urljoin(reply.url, reply.links["next"]["url"])
-        raise RegistryError(
-            f"{repository.name} lists more than {limits.TAG_PAGES:,} pages, which is pinbot's limit",
-            "delete old tags, or name the tag outright",
-        )
+    def _page(self, repository: Reference, url: str) -> Reply:
+        host = self._host(repository)
+        return retrying(partial(host.attempt, "GET", url, [_scope(repository)], limit=limits.DOCUMENT_BYTES))
 
     def _request(
         self,
@@ -230,13 +244,30 @@ def _parse(reply: Reply, digest: str, default_type: str = "") -> Manifest:
     return manifest
 
 
-def _verified(pieces: Iterable[bytes], repository: Reference, digest: str) -> Iterator[bytes]:
+def _page_numbers(repository: Reference) -> Iterator[int]:
+    yield from range(limits.TAG_PAGES)
+    raise RegistryError(
+        f"{repository.name} lists more than {limits.TAG_PAGES:,} pages, which is pinbot's limit",
+        "delete old tags, or name the tag outright",
+    )
+
+
+def _tags_in(reply: Reply) -> list[str]:
+    listing = reply.json()
+    if "errors" in listing or not isinstance(tags := listing.get("tags") or [], list):
+        raise RegistryError(f"{reply.request} did not give a list of tags", "check that the host is a registry")
+    return [str(tag) for tag in tags]
+
+
+def _verified(pieces: Iterable[bytes], repository: Reference, digest: str, size: int) -> Iterator[bytes]:
     algorithm, _, expected = digest.partition(":")
     running, held = hashlib.new(algorithm), b""
     for piece in pieces:
+        if (size := size - len(piece)) < 0:
+            break
         yield held
         running.update(held := piece)
-    if running.hexdigest() != expected:
+    if size or running.hexdigest() != expected:
         raise _corrupt(repository, digest)
     yield held
 

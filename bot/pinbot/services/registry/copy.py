@@ -48,14 +48,12 @@ class Copier:
         self._done.get((entry["digest"], depth), copy)
 
     def _blob(self, blob: Json) -> None:
-        registry, digest = self._registry, blob["digest"]
-
-        def content() -> Upload:
-            return Upload(registry.stream_blob(self._source, digest), blob["size"])
-
-        if self._source.repository.host == self._target.repository.host:
-            registry.put_blob(self._target, digest, content, mount_from=self._source)
-        elif not registry.has_blob(self._target, digest, ours=True):
+        registry, digest, size = self._registry, blob["digest"], blob["size"]
+        is_near = self._source.repository.host == self._target.repository.host
+        if is_near and registry.mount_blob(self._target, digest, self._source):
+            return
+        if not registry.has_blob(self._target, digest, ours=True):
+            content = Upload(partial(registry.stream_blob, self._source, digest, size), size)
             with _streams:
                 registry.put_blob(self._target, digest, content)
 

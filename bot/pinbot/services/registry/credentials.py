@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import base64
+import json
 import os
+import warnings
 from typing import NamedTuple
 
 from pinbot.core.reference import DOCKER_HUB
@@ -28,13 +30,16 @@ def docker_config() -> str:
 
 
 def find_credentials(host: str, folder: str) -> Credentials:
-    from docker import auth, errors  # slow to import, and open registries never need it
-
     file = os.path.join(folder, "config.json")
     if not os.path.exists(file):
         return Credentials()
+    from docker import auth, errors  # slow to import, and open registries never need it
+
+    warnings.filterwarnings("ignore", module="docker.credentials")  # of a missing helper, which is an error below
     try:
-        entry = auth.load_config(file).resolve_authconfig(None if host == DOCKER_HUB else host) or {}
+        with open(file, "rb") as stream:  # the SDK would take a malformed file for an empty one
+            config = json.loads(stream.read().strip() or b"{}")
+        entry = auth.load_config(file, config).resolve_authconfig(None if host == DOCKER_HUB else host) or {}
     except (errors.DockerException, ValueError, KeyError, TypeError, AttributeError, OSError) as error:
         raise ServiceError(
             f"cannot read the credentials for {host} ({type(error).__name__})",

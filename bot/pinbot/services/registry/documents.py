@@ -20,7 +20,7 @@ _EMPTY = b"{}"
 def write_document(registry: Registry, reference: Reference, document: Document) -> None:
     data = json.dumps(asdict(document), sort_keys=True).encode()
     media_type = f"application/vnd.pinbot.{type(document).__name__.lower()}.v{VERSION}+json"
-    each(lambda blob: registry.put_blob(reference, digest_of(blob), lambda: blob), (_EMPTY, data))
+    each(lambda blob: registry.put_blob(reference, digest_of(blob), blob), (_EMPTY, data))
     manifest = Manifest.of(
         OCI_MANIFEST,
         artifactType=media_type,

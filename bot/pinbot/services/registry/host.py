@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from urllib.parse import urlencode, urljoin, urlsplit
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from urllib.parse import urljoin
 
 from pinbot.core import limits
 from pinbot.core.parallel import Once
 from pinbot.core.reference import DOCKER_HUB
 from pinbot.core.text import conceal
 from pinbot.services.registry.credentials import Credentials, find_credentials
-from pinbot.services.registry.transport import RegistryError, Reply, Transient, Transport, Upload, origin, retrying
+from pinbot.services.registry.tokens import TokenServer
+from pinbot.services.registry.transport import (
+    NoTls,
+    RegistryError,
+    Reply,
+    Transient,
+    Transport,
+    Upload,
+    is_loopback,
+    origin,
+    retrying,
+)
+
+_DENIALS = (401, 403)
+_TOKEN_TRIES = 3
 
 
 class Denied(RegistryError):
@@ -24,16 +37,11 @@ class Host:
         self.name = name
         self._transport = transport
         self._config_folder = config_folder
-        self._may_use_http = insecure or _is_loopback(name)
+        self._may_use_http = insecure or is_loopback(name)
         self._challenge = ""
         self._base: Once[str] = Once()
         self._credentials: Once[Credentials] = Once()
         self._tokens: Once[str] = Once()
-        self._renewals: Counter[tuple[str, ...]] = Counter()
-
-    @property
-    def credentials(self) -> Credentials:
-        return self._credentials.get(None, lambda: find_credentials(self.name, self._config_folder))
 
     def attempt(
         self,
@@ -44,29 +52,58 @@ class Host:
         body: bytes | Upload | None = None,
         limit: int | None = limits.MANIFEST_BYTES,
     ) -> Reply:
-        """One authorised exchange. A token that the registry no longer takes is renewed."""
+        """One authorised exchange. A token or a password that the registry no longer takes is renewed."""
         base = self._base.get(None, lambda: retrying(self._greet))
-        url, key = urljoin(base, path), tuple(scopes)
+        url = urljoin(base, path)
         if origin(url) != origin(base):  # such as an upload that goes straight to blob storage
             return self._transport.send(method, url, headers or {}, body, limit)
-        for _ in range(3):
-            renewal, challenge = self._renewals[key], self._challenge
-            token = self._tokens.get((key, challenge, renewal), lambda: retrying(lambda: self._authorize(key)))
-            authorized = {**(headers or {}), **({"Authorization": token} if token else {})}
+
+        def send(authorization: str) -> Reply:
+            authorized = {**(headers or {}), **({"Authorization": authorization} if authorization else {})}
             reply = self._transport.send(method, url, authorized, body, limit)
-            if origin(reply.url) != origin(base) and reply.status in (401, 403):
+            if reply.status in _DENIALS and origin(reply.url) != origin(base):
                 raise Transient(reply.failure(), reply.status)  # a signed link ran out; ask for another
-            if reply.status != 401:
-                break
-            self._challenge = self._challenge or reply.headers.get("WWW-Authenticate", "")
-            self._renewals[key] = max(self._renewals[key], renewal + 1)
-            if isinstance(body, Upload):
-                raise Transient(reply.failure(), reply.status)
-            if challenge and not token.startswith("Bearer"):
-                break
-        if reply.status in (401, 403):
-            raise self._denied(reply)
-        return reply
+            return reply
+
+        if not self._challenge:  # some registries greet anyone, and guard only their repositories
+            if (reply := send("")).status not in _DENIALS:
+                return reply
+            if not (challenge := reply.headers.get("WWW-Authenticate")):
+                raise self._denied(reply, self._login())
+            self._challenge = challenge
+        login = self._login()
+        try:
+            return self._send_as(login, scopes, send)
+        except Denied:
+            self._credentials.forget(None, login)  # a helper's password may not last as long as a build
+            if self._login() == login:
+                raise
+        return self._send_as(self._login(), scopes, send)
+
+    def _login(self) -> Credentials:
+        return self._credentials.get(None, lambda: find_credentials(self.name, self._config_folder))
+
+    def _send_as(self, login: Credentials, scopes: Sequence[str], send: Callable[[str], Reply]) -> Reply:
+        server, key = TokenServer.named_by(self._challenge), (login, *scopes)
+        for _ in range(_TOKEN_TRIES if server else 1):
+            token = self._tokens.get(key, partial(self._token, server, login, scopes)) if server else login.basic
+            if (reply := send(token)).status not in _DENIALS:
+                return reply
+            self._tokens.forget(key, token)
+        raise self._denied(reply, login)
+
+    def _token(self, server: TokenServer, login: Credentials, scopes: Sequence[str]) -> str:
+        if not server.realm.startswith(("https://", "http://") if self._may_use_http else "https://"):
+            raise RegistryError(
+                f"{self.name} wants credentials sent to '{server.realm}', which is not HTTPS",
+                "check the registry's token settings",
+            )
+        reply = retrying(lambda: server.ask(self._transport, login, scopes))
+        if reply.status != 200:
+            raise self._denied(reply, login)
+        granted = reply.json()
+        conceal(token := str(granted.get("token") or granted.get("access_token") or ""))
+        return f"Bearer {token}"
 
     def _greet(self) -> str:
         """Learn, in one request for all threads, where the API is and how it wants to be asked."""
@@ -82,48 +119,16 @@ class Host:
         if not reply or reply.status == 400:
             try:
                 reply = self._transport.send("GET", f"https://{api}/v2/", {})
-            except RegistryError as error:
-                is_plain = self._may_use_http and "WRONG_VERSION_NUMBER" in error.message
-                raise Transient(f"{api} hung up") if is_plain else error from None
-        if reply.status not in (200, 401, 403):
+            except NoTls as error:
+                raise Transient(f"{api} hung up") if self._may_use_http else error from None
+        if reply.status not in (200, *_DENIALS):
             raise RegistryError(reply.failure(), f"check that {self.name} is a container registry", reply.status)
         self._challenge = reply.headers.get("WWW-Authenticate", "")
-        return f"{urlsplit(reply.url).scheme}://{api}/v2/"
+        return f"{origin(reply.url)[0] if self._may_use_http else 'https'}://{api}/v2/"
 
-    def _authorize(self, scopes: Sequence[str]) -> str:
-        if not self._challenge.lower().startswith("bearer"):
-            return self.credentials.basic if self._challenge else ""
-        fields = {
-            name.lower(): quoted or bare
-            for name, quoted, bare in re.findall(r'(\w+)=(?:"([^"]*)"|([^,\s]*))', self._challenge)
-        }
-        realm, service = (fields.get("realm", ""), [("service", fields["service"])] if "service" in fields else [])
-        if not realm.startswith("https://") and not (self._may_use_http and realm.startswith("http://")):
-            raise RegistryError(
-                f"{self.name} wants credentials sent to '{realm}', which is not HTTPS",
-                "check the registry's token settings",
-            )
-        if token := self.credentials.identity_token:
-            grant = [("grant_type", "refresh_token"), ("refresh_token", token), ("client_id", "pinbot")]
-            form = urlencode([*grant, *service, ("scope", " ".join(scopes))]).encode()
-            reply = self._transport.send("POST", realm, {"Content-Type": "application/x-www-form-urlencoded"}, form)
-        else:
-            query = urlencode([*service, *(("scope", scope) for scope in scopes)])
-            headers = {"Authorization": self.credentials.basic} if self.credentials.basic else {}
-            reply = self._transport.send("GET", f"{realm}{'&' if '?' in realm else '?'}{query}", headers)
-        if reply.status != 200:
-            raise self._denied(reply)
-        granted = str(reply.json().get("token") or reply.json().get("access_token") or "")
-        conceal(granted)
-        return f"Bearer {granted}"
-
-    def _denied(self, reply: Reply) -> Denied:
-        if any(self.credentials):
+    def _denied(self, reply: Reply, login: Credentials) -> Denied:
+        if any(login):
             help = f"check the login for {self.name} in {self._config_folder}, and its access to the repository"
         else:
             help = f"run 'docker login {self.name}'; {self._config_folder} has no credentials for it"
         return Denied(reply.failure(), help, reply.status)
-
-
-def _is_loopback(host: str) -> bool:
-    return bool(re.fullmatch(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", host))

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
-
 from pinbot.core import limits
-from pinbot.core.manifest import Image, Json, Manifest, PlatformImage, platform_of
+from pinbot.core.manifest import Image, Json, Manifest, PlatformImage, parse_config, platform_of
 from pinbot.core.parallel import each
 from pinbot.core.reference import Reference
 from pinbot.errors import Refusal
@@ -82,7 +80,7 @@ def _leaves(
 
 
 def _is_attestation(entry: Json) -> bool:
-    return "platform" in entry and platform_of(entry["platform"]) == "unknown/unknown"
+    return bool(entry.get("platform")) and platform_of(entry["platform"]) == "unknown/unknown"
 
 
 def _config(registry: Registry, reference: Reference, manifest: Manifest) -> Json:
@@ -90,6 +88,6 @@ def _config(registry: Registry, reference: Reference, manifest: Manifest) -> Jso
     if (data := registry.blob(reference, digest)) is None:
         raise Broken(reference, "config", digest)
     try:
-        return {**json.loads(data)}
-    except (ValueError, TypeError, RecursionError):
+        return parse_config(data)
+    except ValueError:
         raise Refusal(f"{reference} is not a container image", "check the reference") from None

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import email.utils
 import json
+import os
 import random
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
 import requests
 import urllib3
@@ -47,15 +49,19 @@ class Transient(RegistryError):
         self.pause = pause
 
 
+class NoTls(RegistryError):
+    """The host answered TLS with plain HTTP."""
+
+
 @dataclass(frozen=True)
 class Upload:
-    """A body that is sent as it arrives, and so only once."""
+    """A body that is sent as it arrives. It is opened anew each time that it has to be sent."""
 
-    pieces: Iterable[bytes]
+    open: Callable[[], Iterable[bytes]]
     size: int
 
     def __iter__(self) -> Iterator[bytes]:
-        return iter(self.pieces)
+        return iter(self.open())
 
     def __len__(self) -> int:
         return self.size
@@ -66,7 +72,6 @@ class Reply:
         self.url = url
         self.status = response.status_code
         self.headers = response.headers
-        self.links = response.links
         self.body = b""
         self.request = f"{method} {_redacted(url)}"
         self._response = response
@@ -98,7 +103,11 @@ class Reply:
     def location(self) -> str:
         if "Location" not in self.headers:
             raise RegistryError(f"{self.request} named no Location", "check that the host is a registry")
-        return urljoin(self.url, self.headers["Location"])
+        return self._resolve(self.headers["Location"])
+
+    def next_page(self) -> str:
+        link = self._response.links.get("next")
+        return self._resolve(link["url"]) if link else ""
 
     def failure(self) -> str:
         try:
@@ -106,6 +115,12 @@ class Reply:
         except (RegistryError, KeyError, TypeError):
             detail = self._response.reason or ""
         return f"{self.request} answered {self.status} ({one_line(detail)})"
+
+    def _resolve(self, link: str) -> str:
+        try:
+            return urljoin(self.url, link)
+        except ValueError:
+            raise RegistryError(f"{self.request} named a malformed URL", "check the registry and any proxy") from None
 
 
 def retrying(attempt: Callable[[], R]) -> R:
@@ -129,6 +144,15 @@ def origin(url: str) -> tuple[str, str]:
     return parts.scheme, parts.netloc.lower().removesuffix(":443" if parts.scheme == "https" else ":80")
 
 
+def with_query(url: str, fields: list[tuple[str, str]]) -> str:
+    """Adds to a query that the server gave, and needs back as it is."""
+    return f"{url}{'&' if '?' in url else '?'}{urlencode(fields)}"
+
+
+def is_loopback(host: str) -> bool:
+    return bool(re.fullmatch(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", host))
+
+
 class Transport:
     """Sends through the adapter, not a session: sessions add cookies and .netrc credentials of their own."""
 
@@ -144,17 +168,24 @@ class Transport:
         headers: Mapping[str, str],
         body: bytes | Upload | None = None,
         limit: int | None = limits.MANIFEST_BYTES,
+        *,
+        is_secret: bool = False,
     ) -> Reply:
-        """One attempt. With no limit, the body of a good reply is left for the caller to stream."""
+        """One attempt. With no limit, the body of a good reply is left for the caller to stream.
+
+        A body that `is_secret` follows no redirect to another host.
+        """
         for _ in range(limits.REDIRECTS + 1):
             reply = self._exchange(method, url, headers, body)
             if limit or reply.status != 200:
                 reply.read(limit or limits.MANIFEST_BYTES)
             if reply.status in (408, 429) or (reply.status >= 500 and reply.status != 501):
                 raise Transient(reply.failure(), reply.status, _retry_after(reply))
-            if reply.status not in (301, 302, 303, 307, 308) or isinstance(body, Upload):
+            if reply.status not in (301, 302, 303, 307, 308):
                 return reply
             if origin(target := reply.location()) != origin(url):
+                if is_secret:
+                    return reply
                 headers = {name: value for name, value in headers.items() if name != "Authorization"}
             url = target
         raise RegistryError(f"{reply.request} redirects without end", "check the registry and any proxy")
@@ -166,9 +197,7 @@ class Transport:
         request.prepare_headers({"User-Agent": f"pinbot/{__version__}", **headers})
         try:
             request.prepare_body(body or None, None)
-            settings = self._environments.get(
-                origin(url), lambda: requests.Session().merge_environment_settings(url, {}, True, None, None)
-            )
+            settings = self._environments.get(origin(url), lambda: _environment(url))
             if isinstance(body, Upload):  # it waits on a download, so it must not hold up others
                 response = self._adapter.send(request, timeout=(_READ_TIMEOUT, _UPLOAD_TIMEOUT), **settings)
             else:
@@ -178,10 +207,18 @@ class Transport:
             message = f"{method} {_redacted(url)} failed: {_cause(error)}"
             if "CERTIFICATE_VERIFY_FAILED" in message:
                 raise RegistryError(message, "name a bundle with its CA in $REQUESTS_CA_BUNDLE") from None
-            if "WRONG_VERSION_NUMBER" in message:
-                raise RegistryError(message, "list a host on plain HTTP under 'insecure' in [pinbot]") from None
+            if "WRONG_VERSION_NUMBER" in message or "RECORD_LAYER_FAILURE" in message:  # by OpenSSL's version
+                raise NoTls(message, "list a host on plain HTTP under 'insecure' in [pinbot]") from None
             raise Transient(message) from None
         return Reply(method, url, response)
+
+
+def _environment(url: str) -> dict[str, Any]:
+    """Proxies and CAs. As Docker does, it never proxies loopback, and knows $SSL_CERT_FILE."""
+    settings = dict(requests.Session().merge_environment_settings(url, {}, True, None, None))
+    if settings["verify"] is True:
+        settings["verify"] = os.environ.get("SSL_CERT_FILE") or True
+    return settings | ({"proxies": {}} if is_loopback(origin(url)[1]) else {})
 
 
 def _redacted(url: str) -> str:
@@ -200,5 +237,8 @@ def _retry_after(reply: Reply) -> float | None:
     header = reply.headers.get("Retry-After", "").strip()
     if header.isdecimal():
         return float(header)
-    date = email.utils.parsedate_tz(header)
-    return max(email.utils.mktime_tz(date) - time.time(), 0) if date else None
+    try:
+        date = email.utils.parsedate_tz(header)
+        return max(email.utils.mktime_tz(date) - time.time(), 0) if date else None
+    except (ValueError, OverflowError):
+        return None

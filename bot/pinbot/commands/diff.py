@@ -65,7 +65,7 @@ def _show(platform: str, difference: Difference, everything: bool) -> None:
         return
     minor = [change for change in difference.changes if not change.is_notable]
     shown = [change for change in difference.changes if change.is_notable or everything or len(minor) <= _SHOWN]
-    terminal.show_table(("Package", "From", "Old", "New"), [[c.name, c.source, c.old, c.new] for c in shown])
+    terminal.show_table(("Package", "Source", "Old", "New"), [[c.name, c.source, c.old, c.new] for c in shown])
     if len(shown) < len(difference.changes):
         terminal.show(f"... and {count(len(minor), 'minor change')}, which --all lists")
     elif not shown:

@@ -44,11 +44,13 @@ def overall(checks: Sequence[CiCheck], required: Sequence[str]) -> tuple[State, 
 
     def having(state: State) -> list[str]:
         matching = [check for check in counted if check.state is state]
-        return [one_line(check.name) for check in matching if not check.is_suite] or [c.name for c in matching]
+        telling = [check for check in matching if not check.is_suite] or matching
+        return list(dict.fromkeys(one_line(check.name) for check in telling))
 
     if failed := having(State.FAILED):
         return State.FAILED, f"{some(failed)} failed"
-    if required and (skipped := having(State.SKIPPED)):
+    # Two workflows may each have a job of that name, of which one runs.
+    if skipped := [name for name in required if {c.state for c in checks if c.name == name} == {State.SKIPPED}]:
         return State.FAILED, f"{some(skipped)} is required and was skipped"
     if held := having(State.HELD):
         return State.HELD, some(held)

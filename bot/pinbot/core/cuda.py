@@ -68,7 +68,7 @@ def short_cuda(cuda: str) -> str:
 
 
 def is_known(cuda: str) -> bool:
-    return OLDEST <= parse_version(cuda)[:2] <= NEWEST
+    return parse_version(cuda)[:2] in _DRIVERS
 
 
 def why_unsupported(cuda: str, arch: str) -> str | None:
@@ -115,6 +115,7 @@ def _holds(term: str, driver: str, brand: str) -> bool | None:
         return bool(brand and compare(brand, parts[3].lower()))
     if subject == "driver":
         return bool(compare((*parse_version(driver), 0, 0)[:3], (*wanted, 0, 0)[:3]))
-    if wanted[:2] > NEWEST and parse_version(driver)[0] > parse_version(_DRIVERS[NEWEST])[0]:
+    gives, is_past_facts = cuda_of_driver(driver), parse_version(driver)[0] > parse_version(_DRIVERS[NEWEST])[0]
+    if (wanted[:2] > NEWEST and is_past_facts) or max(wanted[:2], gives) < OLDEST:
         return None
-    return bool(compare(cuda_of_driver(driver), (*wanted, 0)[:2]))
+    return bool(compare(gives, (*wanted, 0)[:2]))

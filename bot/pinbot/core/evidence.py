@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any, Self
 
-from pinbot.core.inventory import Inventory
+from pinbot.core.inventory import Change, Inventory, compare
 from pinbot.core.manifest import hex_of
 
 VERSION = 1
@@ -65,6 +66,15 @@ class Summary(Document):
     @property
     def gates(self) -> dict[str, Evidence]:
         return {each.platform: each for each in self.evidence if each.check == GATES}
+
+    @cached_property
+    def changes(self) -> dict[str, list[Change]]:
+        """For each platform on which both it and the pinned image list their packages."""
+        return {
+            platform: compare(each.pinned_inventory, each.inventory)
+            for platform, each in self.gates.items()
+            if each.pinned_inventory and each.inventory
+        }
 
 
 def evidence_tag(digest: str, key: str) -> str:

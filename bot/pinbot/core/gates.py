@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from pinbot.core import cuda
 from pinbot.core.checks import Runner
@@ -12,7 +13,7 @@ from pinbot.core.inventory import TOOLCHAIN, Probe
 from pinbot.core.manifest import PlatformImage
 from pinbot.core.platforms import architecture
 from pinbot.core.recipes import Recipe
-from pinbot.core.text import size, some
+from pinbot.core.text import one_line, size, some
 
 
 def definition(recipe: Recipe, platform: str) -> object:
@@ -21,11 +22,22 @@ def definition(recipe: Recipe, platform: str) -> object:
     return [recipe.cuda, recipe.cuda_archs, recipe.max_size, drivers]
 
 
-def wrong_architecture(platform: str, binaries: str | None) -> Evidence | None:
+def programs_to_read(image: PlatformImage) -> list[str]:
+    """Paths whose architecture tells: the base's own programs, and what the image starts."""
+    paths = ["/bin/sh", "/usr/bin/env"]
+    for program in (*(image.settings.get("Entrypoint") or [])[:1], *(image.settings.get("Cmd") or [])[:1]):
+        folders = [image.settings.get("WorkingDir") or "/"] if "/" in program else image.env.get("PATH", "").split(":")
+        paths += [posixpath.normpath(posixpath.join("/", folder, program)) for folder in folders]
+    return list(dict.fromkeys(paths))
+
+
+def wrong_architecture(platform: str, binaries: Mapping[str, str]) -> Evidence | None:
     """The verdict on an image that is not what it claims to be; nothing else about it counts."""
-    if binaries in (None, architecture(platform)):
-        return None
-    return Evidence(GATES, result=FAILED, problems=[f"it is labelled {platform}, but its binaries are {binaries}"])
+    for path, found in binaries.items():
+        if found != architecture(platform):
+            problem = f"it is labelled {platform}, but its binaries are {found} ({one_line(path)})"
+            return Evidence(GATES, result=FAILED, problems=[problem])
+    return None
 
 
 def judge_gates(recipe: Recipe, platform: str, image: PlatformImage, probe: Probe, pinned: Probe) -> Evidence:
@@ -33,7 +45,8 @@ def judge_gates(recipe: Recipe, platform: str, image: PlatformImage, probe: Prob
     if not probe.is_complete:
         found.warnings.append("it has no working /bin/sh, so its packages are unknown")
     if recipe.max_size and image.size > recipe.max_size:
-        found.problems.append(f"it is {size(image.size)} compressed; max_size is {size(recipe.max_size)}")
+        excess = size(image.size - recipe.max_size)
+        found.problems.append(f"it is {size(image.size)} compressed, {excess} over max_size")
     found.problems += _toolkit_problems(recipe, probe)
     requirement = (
         "" if image.env.get("NVIDIA_DISABLE_REQUIRE") in ("1", "true") else image.env.get("NVIDIA_REQUIRE_CUDA", "")
@@ -44,8 +57,9 @@ def judge_gates(recipe: Recipe, platform: str, image: PlatformImage, probe: Prob
         if meets is None:
             found.warnings.append(f"cannot tell whether it starts: it needs {cuda.driver_needed(requirement)}; {has}")
         elif not meets:
-            gives = cuda.dotted(cuda.cuda_of_driver(runner.driver))
-            found.problems.append(f"it needs {cuda.driver_needed(requirement)}; {has} (CUDA {gives})")
+            gives = cuda.cuda_of_driver(runner.driver)
+            has += f" (CUDA {cuda.dotted(gives)})" if any(gives) else ""
+            found.problems.append(f"it needs {cuda.driver_needed(requirement)}; {has}")
     known = {_without_versions(line) for line in pinned.broken}
     if broken := [line for line in probe.broken if _without_versions(line) not in known]:
         found.warnings.append(f"newly broken Python dependencies: {some(broken, 5)}")

@@ -18,6 +18,8 @@ _PACKAGES = {
     "pip": r"^(\S+)==(\S+)$",
     "conda": r"^(\S+)-([^-\s]+)-[^-\s]+\.json$",
 }
+# What a project imports matters more to it than what the distribution ships.
+_RANKS = {TOOLCHAIN: 0, "pip": 1, "conda": 2}
 
 
 @dataclass
@@ -69,12 +71,14 @@ def compare(old: Inventory, new: Inventory) -> list[Change]:
         for name in {*before, *after}
         if before.get(name) != after.get(name)
     ]
-    return sorted(changes, key=lambda change: (change.source != TOOLCHAIN, not change.is_notable, change))
+    return sorted(changes, key=lambda change: (not change.is_notable, _RANKS.get(change.source, len(_RANKS)), change))
 
 
 def _major(version: str) -> list[str]:
-    """Without an epoch; below 1.0, the minor version is the major one."""
+    """Without an epoch; below 1.0, the minor version is the major one. A date, as in tzdata's 2026a, has none."""
     numbers = re.findall(r"\d+", version.split(":", 1)[-1])
+    if numbers and re.fullmatch(r"20\d\d(\d{4,})?", numbers[0]):
+        return []
     return numbers[: 2 if numbers[:1] == ["0"] else 1]
 
 
@@ -83,7 +87,7 @@ def _toolchain(sections: dict[str, str]) -> dict[str, str]:
     for title, text in sections.items():
         # A vendor's own numbers stand in brackets: "gcc (Debian 12.2.0-14) 12.2.0".
         version = re.search(r"\d+\.\d+(?:\.\d+)?", re.sub(r"\(.*?\)", "", text)) if "tool " in title else None
-        if version:
+        if version and "error while loading" not in text:  # or it would be a missing library's
             tools[title.removeprefix("tool ")] = version[0]
     toolkit = re.search(r"release (\d+\.\d+)", sections.get("tool nvcc", ""))
     if toolkit := toolkit or re.search(r"libcudart\.so\.(\d+\.\d+)", sections.get("cudart", "")):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 import re
 import sys
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import IO
@@ -14,6 +16,7 @@ from pinbot.core import limits
 
 # From least to most telling: a test that is reported twice keeps the later of these.
 OUTCOMES = SKIPPED, PASSED, FLAKY, ERROR, FAILED = "skipped", "passed", "flaky", "error", "failed"
+STDOUT, STDERR = 1, 2
 
 _BAZEL_OUTCOMES = {
     "PASSED": PASSED,
@@ -30,8 +33,8 @@ _BAZEL_LINE = re.compile(
 )
 _JUNIT_OUTCOMES = {"failure": FAILED, "error": ERROR, "skipped": SKIPPED, "flakyFailure": FLAKY, "flakyError": FLAKY}
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-_LONGEST_LINE = 1_000_000
-_LONGEST_NAME = 500
+_LONGEST_LINE = 100_000
+_LONGEST_NAME = 300
 
 
 class BadReport(Exception):
@@ -55,9 +58,14 @@ class Results:
     tests: dict[str, str] = field(default_factory=dict)
     metrics: dict[str, Metric] = field(default_factory=dict)
     unreadable: str = ""  # why its report could not be read
+    repeats: Counter[str] = field(default_factory=Counter)  # further failures under one name, as from two programs
 
     def record(self, test: str, outcome: str) -> None:
-        test = sys.intern(test[:_LONGEST_NAME])  # retries and the baseline share the names
+        if len(test) > _LONGEST_NAME:  # long parameters may differ only at their end
+            test = f"{test[:_LONGEST_NAME]}…{hashlib.sha256(test.encode()).hexdigest()[:12]}"
+        test = sys.intern(test)  # retries and the baseline share the names
+        if outcome == self.tests.get(test) == FAILED:
+            self.repeats[test] += 1
         self.tests[test] = max(outcome, self.tests.get(test, SKIPPED), key=OUTCOMES.index)
         if len(self.tests) > limits.REPORT_TESTS:
             raise BadReport(f"it has more than {limits.REPORT_TESTS:,} tests")
@@ -73,16 +81,20 @@ class OutputReader:
         self._results = results
         self._metrics = metrics
         self._bazel = bazel
-        self._unfinished = b""
+        self._unfinished = {STDOUT: b"", STDERR: b""}
 
-    def feed(self, piece: bytes) -> None:
+    def feed(self, piece: bytes, stream: int = STDOUT) -> None:
+        """Each stream has its own lines: one may write while the other is in the middle of a number."""
         if self._metrics or self._bazel:
-            lines, _, rest = (self._unfinished + piece).replace(b"\r", b"\n").rpartition(b"\n")
-            self._unfinished = rest[-_LONGEST_LINE:]
-            self._read(lines)
+            lines, newline, rest = (self._unfinished[stream] + piece.replace(b"\r", b"\n")).rpartition(b"\n")
+            self._unfinished[stream] = rest[-_LONGEST_LINE:]
+            if newline:
+                self._read(lines)
 
     def close(self) -> None:
-        self.feed(b"\n")
+        for stream, rest in self._unfinished.items():
+            if rest:
+                self.feed(b"\n", stream)
 
     def _read(self, lines: bytes) -> None:
         text = _COLOUR.sub("", lines.decode(errors="replace"))
@@ -119,7 +131,7 @@ def read_junit(file: IO[bytes], results: Results) -> None:
             suite = attributes.get("name", "")
         elif tag == "testcase":
             group, name = attributes.get("classname", suite), attributes.get("name", "")
-            test = name if group in ("", name) else f"{group}.{name}"
+            test = name if not name or group in ("", name) else f"{group}.{name}"
             status = attributes.get("status", "")
             outcome = {"notrun": SKIPPED, "disabled": SKIPPED, "fail": FAILED}.get(status, PASSED)
         elif tag in _JUNIT_OUTCOMES and open_elements[-1:] == ["testcase"] and outcome != FAILED:
@@ -131,7 +143,7 @@ def read_junit(file: IO[bytes], results: Results) -> None:
             raise BadReport(f"it is nested more than {limits.REPORT_DEPTH} deep")
 
     def end(tag: str) -> None:
-        if open_elements.pop() == "testcase":
+        if open_elements.pop() == "testcase" and test:  # pytest leaves the test that was interrupted nameless
             results.record(test, outcome)
 
     def refuse_entity(*_: object) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import math
 from collections.abc import Callable
 
@@ -9,9 +10,10 @@ from pinbot.core import evidence
 from pinbot.core.checks import Check
 from pinbot.core.evidence import Evidence
 from pinbot.core.results import ERROR, FAILED, FLAKY, PASSED, SKIPPED, Metric, Results
-from pinbot.core.text import count, duration, one_line, some
+from pinbot.core.text import count, duration, one_line
 
 NEW_FAILURES, ALREADY_FAILING, NEWLY_SKIPPED = "newly failing", "already failing", "newly skipped"
+TOLERATED = NEWLY_SKIPPED, FLAKY, ALREADY_FAILING
 _NAMES_KEPT = 100
 
 # Runs the check on the pinned image, if there is one. It is called only when the verdict depends on it.
@@ -19,39 +21,43 @@ Baseline = Callable[[], Results | None]
 
 
 def is_worth_retrying(check: Check, attempts: list[Results], baseline: Baseline) -> bool:
-    found = Evidence(check.name)
-    _judge_run(check, attempts[-1], found)
-    _judge_metrics(check, attempts[-1], baseline, found)
-    return bool(found.problems or _never_passed(attempts))
+    return bool(_never_passed(attempts) or _faults(check, attempts[-1], baseline))
 
 
 def judge(check: Check, attempts: list[Results], baseline: Baseline) -> Evidence:
-    found = Evidence(check.name)
-    _judge_run(check, attempts[-1], found)
+    found = Evidence(check.name, problems=_run_faults(check, attempts[-1]))
     if check.results:
         _judge_tests(attempts, baseline, found)
     if not found.problems:
         _judge_metrics(check, attempts[-1], baseline, found)
-    if len(attempts) > 1 and not found.problems and not found.tests:
-        found.warnings.append(f"flaky: it passed on attempt {len(attempts)}")
+    if not found.problems:
+        for number, run in enumerate(attempts[:-1], 1):
+            found.warnings += [f"flaky: on attempt {number}, {fault}" for fault in _faults(check, run, baseline)]
     found.result = evidence.FAILED if found.problems else evidence.PASSED
     return found
 
 
-def _judge_run(check: Check, run: Results, found: Evidence) -> None:
+def _faults(check: Check, run: Results, baseline: Baseline) -> list[str]:
+    """What is wrong with one run, its tests' failures aside."""
+    found = Evidence(check.name, problems=_run_faults(check, run))
+    if not found.problems:
+        _judge_metrics(check, run, baseline, found)
+    return found.problems
+
+
+def _run_faults(check: Check, run: Results) -> list[str]:
     """Faults of the run as a whole, which no comparison excuses."""
-    # From 124 up, an exit code is a shell's or a signal's, and not a test runner's count of failures.
-    is_explained = run.exit_code in range(124) and run.having(FAILED, ERROR)
     if run.exit_code is None:
-        found.problems.append(f"it timed out after {duration(check.timeout)}")
-    elif run.unreadable:
-        found.problems.append(f"its report cannot be read: {run.unreadable}")
-    elif run.exit_code and not is_explained:
-        unexplained = ", which its results do not explain" if check.results else ""
-        found.problems.append(f"it exited with {run.exit_code}{unexplained}")
-    elif check.results and not run.having(PASSED, FLAKY, FAILED):
-        where = "$PINBOT_OUT/**/*.xml" if check.results == "junit" else "its output"
-        found.problems.append(f"no test ran, going by {where}")
+        return [f"it timed out after {duration(check.timeout)}"]
+    # From 124 up, an exit code is a shell's or a signal's, and not a test runner's count of failures.
+    is_explained = run.exit_code < 124 and (run.unreadable or run.having(FAILED, ERROR))
+    if run.exit_code and not is_explained:
+        return [f"it exited with {run.exit_code}{', which its results do not explain' if check.results else ''}"]
+    if run.unreadable:
+        return [f"its report cannot be read: {run.unreadable}"]
+    if check.results and not run.having(PASSED, FLAKY, FAILED):
+        return [f"no test ran, going by {'$PINBOT_OUT/**/*.xml' if check.results == 'junit' else 'its output'}"]
+    return []
 
 
 def _never_passed(attempts: list[Results]) -> set[str]:
@@ -64,28 +70,42 @@ def _judge_tests(attempts: list[Results], baseline: Baseline, found: Evidence) -
     flaky = set[str]().union(*(run.having(FAILED, ERROR, FLAKY) for run in attempts)) - failing
     skipped = last.having(SKIPPED) - failing - flaky
     pinned = baseline() if (failing or skipped) and not found.problems else None
-    already = failing & pinned.having(FAILED, ERROR) if pinned else set()
-    ran_before = pinned.having(PASSED, FLAKY, FAILED) if pinned else set()
+    before = pinned or Results()
+    already = {test for test in failing & before.having(FAILED, ERROR) if last.repeats[test] <= before.repeats[test]}
+    ran_before = before.having(PASSED, FLAKY, FAILED)
     vanished = {test for test in ran_before if not any(test in run.tests for run in attempts)}
     notable = {
-        NEW_FAILURES: failing - already,
+        NEWLY_SKIPPED: (skipped & ran_before) | vanished,
         FLAKY: flaky,
         ALREADY_FAILING: already,
-        NEWLY_SKIPPED: (skipped & ran_before) | vanished,
+        NEW_FAILURES if before.tests else FAILED: failing - already,
     }
     counts = {PASSED: len(last.having(PASSED) - flaky), SKIPPED: len(skipped - ran_before)}
     counts |= {kind: len(tests) for kind, tests in notable.items()}
     found.counts = {kind: number for kind, number in counts.items() if number}
-    found.tests = {
-        kind: [one_line(test) for test in sorted(tests)[:_NAMES_KEPT]] for kind, tests in notable.items() if tests
-    }
-    if new := notable[NEW_FAILURES]:
-        how = "newly failed" if pinned else "failed"
-        found.problems.append(f"{count(len(new), 'test')} {how}: {some([one_line(t) for t in sorted(new)])}")
-    elif already and pinned and last.exit_code and (vanished or last.exit_code > max(pinned.exit_code or 0, 1)):
+    found.tests = {kind: _first(tests) for kind, tests in notable.items() if tests}
+
+    if new := failing - already:
+        how = "newly failed" if before.tests else "failed"
+        more = f" and {len(new) - 3:,} more" if len(new) > 3 else ""
+        unknown = "; the pinned image gave no results to compare with" if pinned and not pinned.tests else ""
+        found.problems.append(f"{count(len(new), 'test')} {how}: {', '.join(_first(new)[:3])}{more}{unknown}")
+    elif already and last.exit_code:
         # The known failures would hide a crash that came with them.
-        sign = f"{count(len(vanished), 'test')} never ran" if vanished else f"not {pinned.exit_code} as before"
-        found.problems.append(f"it exited with {last.exit_code}, which its known failures do not explain: {sign}")
+        unexplained = f"it exited with {last.exit_code}, which its known failures do not explain"
+        if lost := [test for test in vanished if not _is_in_any(test, skipped)]:
+            found.problems.append(f"{unexplained}: {count(len(lost), 'test')} never ran")
+        elif last.exit_code > max(before.exit_code or 0, 1):
+            found.problems.append(f"{unexplained}: the pinned image gives {before.exit_code}")
+
+
+def _first(tests: set[str]) -> list[str]:
+    return [one_line(test) for test in heapq.nsmallest(_NAMES_KEPT, tests)]
+
+
+def _is_in_any(test: str, modules: set[str]) -> bool:
+    """Of a module that it skips whole, pytest reports the module and none of its tests."""
+    return any(test[:end] in modules for end, character in enumerate(test) if character == ".")
 
 
 def _judge_metrics(check: Check, run: Results, baseline: Baseline, found: Evidence) -> None:

@@ -37,11 +37,17 @@ for tool in gcc g++ clang nvcc hipcc rustc cmake ninja python3; do
     have $tool && section tool $tool && $tool --version 2>&1
 done
 section cudart
-for library in /usr/local/cuda/lib64/libcudart.so.*.*.* /usr/lib/*/libcudart.so.*.*.*; do
-    [ -e "$library" ] && echo "$library"
+for folder in /usr/local/cuda/lib64 /usr/lib/* /usr/lib64 "${CONDA_PREFIX:-/opt/conda}/lib"; do
+    for library in "$folder"/libcudart.so.*.*.*; do
+        [ -e "$library" ] && echo "$library"
+    done
 done
 section cudnn
-grep -h 'define CUDNN_' /usr/include/cudnn*.h /usr/include/*/cudnn*.h "${nvcc%/bin/*}"/include/cudnn*.h
+for folder in /usr/include /usr/include/* /usr/local/cuda/include "${nvcc%/bin/*}/include"; do
+    for header in "$folder"/cudnn*.h; do
+        [ -f "$header" ] && grep 'define CUDNN_' "$header"
+    done
+done
 
 if [ -n "$nvcc" ]; then
     echo '__global__ void probe() {}' >/tmp/pinbot-probe.cu

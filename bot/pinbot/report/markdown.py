@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
@@ -9,6 +10,7 @@ from urllib.parse import quote
 from pinbot.core.text import one_line
 
 _JOINER = "\u2060"  # invisible, and it ends a mention
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # they would turn the rest of a line around
 
 
 def unlinked(words: str) -> str:
@@ -17,12 +19,13 @@ def unlinked(words: str) -> str:
 
 
 def text(words: str, length: int = 400) -> str:
-    return re.sub(r"([\\`*_\[\]<>|~&$])", r"\\\1", unlinked(one_line(words, length)))
+    return re.sub(r"([\\`*_\[\]<>|~&$])", r"\\\1", unlinked(_line(words, length)))
 
 
-def code(words: str) -> str:
+def code(words: str, length: int = 200) -> str:
     """In a code span, nothing has meaning but a backtick, and in a table a pipe."""
-    return f"`{one_line(words).replace('`', chr(39)).replace('|', '¦')}`" if words.strip() else ""
+    line = _line(words, length).replace("`", "'").replace("|", "¦")
+    return f"`{line}`" if line else ""
 
 
 def link(label: str, url: str) -> str:
@@ -41,4 +44,10 @@ def plain_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def folded(title: str, content: str) -> str:
-    return f"<details><summary>{title}</summary>\n\n{content}\n\n</details>"
+    """The title is plain text: it lands in HTML, where Markdown's escapes do not hold."""
+    summary = html.escape(unlinked(_line(title, 200)))
+    return f"<details><summary>{summary}</summary>\n\n{content}\n\n</details>"
+
+
+def _line(words: str, length: int) -> str:
+    return one_line(_REORDERING.sub("", words), length)

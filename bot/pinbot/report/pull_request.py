@@ -6,15 +6,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pinbot.core.evidence import GATES, NOT_RUN, STAGING_CI, Evidence, Summary
-from pinbot.core.inventory import Change, compare
+from pinbot.core.evidence import NOT_RUN, PASSED, Evidence, Summary
+from pinbot.core.inventory import TOOLCHAIN, Change
 from pinbot.core.proposal import Move
 from pinbot.core.reference import Reference
 from pinbot.core.text import count, size, some
+from pinbot.report import highlights
 from pinbot.report import markdown as md
 from pinbot.report.evidence import growth, outcome
 
 _CHARACTERS = 65_000  # GitHub takes 65,536
+_SHORT_REASON = 200
 _FOOTER = (
     "Close this to decline these images until their inputs change. Commits that you push to its branch "
     "are kept, and newer pins go on top of them."
@@ -48,12 +50,13 @@ def commit_body(entries: Sequence[Entry]) -> str:
 
 def body(entries: Sequence[Entry], reserved: int) -> str:
     """As much detail as fits in GitHub's limit, less `reserved` characters."""
+    first_screen = "\n\n".join(_first_screen(entries))
     for most in (2000, 1000, 500, 200, 50, 10, 3):
-        sections = [*_first_screen(entries), *(part for entry in entries for part in _details(entry, most))]
-        if len(text := "\n\n".join([*sections, _FOOTER])) + reserved <= _CHARACTERS:
+        sections = [first_screen, *(part for entry in entries for part in _details(entry, most)), "---", _FOOTER]
+        if len(text := "\n\n".join(sections)) + reserved <= _CHARACTERS:
             return text
     ending = f"\n\nThere is no room for more; `pinbot diff NAME` shows an image's changes.\n\n{_FOOTER}"
-    text = "\n\n".join(_first_screen(entries)) + "\n"
+    text = first_screen + "\n"
     return text[: text.rfind("\n", 0, max(_CHARACTERS - reserved - len(ending), 1)) + 1].rstrip() + ending
 
 
@@ -64,84 +67,69 @@ def rollback_body(moves: Sequence[Move]) -> str:
 
 
 def _first_screen(entries: Sequence[Entry]) -> Iterator[str]:
-    yield md.table(("Image", "Pin", "Why", "Validation", "Size", "New to pull"), map(_overview, entries))
-    links = {label: url for entry in entries for each in entry.evidence for label, url in each.links.items()}
-    if links:
-        shown = [md.link(label, url) for label, url in links.items()]
-        yield f"**Validated in** {some(shown, 8)}."
-    if notes := [f"- {md.code(entry.move.name)}: {note}" for entry in entries for note in _notes(entry)]:
-        yield "**Worth a look**\n\n" + "\n".join(notes)
+    """The table comes last: it alone grows with the number of images."""
+    if verdict := _verdict([each for entry in entries for each in entry.evidence]):
+        yield verdict
+    if notes := highlights.of({entry.move.name: entry.summary for entry in entries if entry.summary}, len(entries)):
+        yield "\n".join(notes)
+    if outdated := [md.code(entry.move.name) for entry in entries if entry.is_outdated]:
+        yield f"The changes of {some(outdated, 8)} were found against an earlier pin."
+    yield md.table(("Image", "Pin", "Why", "Size"), map(_overview, entries))
+
+
+def _verdict(evidence: list[Evidence]) -> str:
+    if not evidence:
+        return ""
+    results = Counter(each.result for each in evidence)
+    ran = f"**{count(results[PASSED], 'check')} passed" + f", {results[NOT_RUN]} did not run" * (NOT_RUN in results)
+    tests = sum(each.counts.get(PASSED, 0) for each in evidence)
+    said = f"{ran}.**" + f" {count(tests, 'test')} passed, and none newly fails." * bool(tests)
+    links = {url: md.link(label, url) for each in evidence for label, url in each.links.items()}
+    return said + (f" **Validated in** {some(list(links.values()), 6)}." if links else "")
 
 
 def _overview(entry: Entry) -> list[str]:
-    results = Counter(each.result for each in entry.evidence)
-    sizes = max((each.sizes for each in entry.evidence if each.sizes), key=lambda s: s["image"], default=None)
+    """With several platforms, the size is that of the one with the most to pull."""
+    sizes = max((each.sizes for each in entry.evidence if each.sizes), key=lambda s: s["new"], default=None)
     return [
         md.code(entry.move.name),
         f"{_label(entry.move.old)} → {md.code(entry.move.new.label)}",
-        md.text("; ".join(entry.reasons), 160),
-        ", ".join(f"{number} {result}" for result, number in results.items()) or "as before",
-        growth(sizes) if sizes else "as before",
-        size(sizes["new"]) if sizes else "nothing",
+        md.text("; ".join(entry.reasons), _SHORT_REASON),
+        f"{growth(sizes)}, {size(sizes['new'])} to pull" if sizes else "as before",
     ]
-
-
-def _notes(entry: Entry) -> list[str]:
-    """What a reviewer should know before merging. What holds for several platforms is said once."""
-    notable = [_arrow(change) for changes in _changes(entry).values() for change in changes if change.is_notable]
-    notes = [some(list(dict.fromkeys(notable)), 12)] if notable else []
-    if entry.is_outdated and entry.summary:
-        notes.append(f"its changes were found at {md.code(entry.summary.commit[:9])}, against an earlier pin")
-    for each in entry.evidence:
-        check = each.check if each.check in (GATES, STAGING_CI) else f"check {md.code(each.check)}"
-        if each.result == NOT_RUN:
-            notes.append(f"{check} **did not run**: {md.text('; '.join(each.problems))}")
-        notes += [f"{check}: {md.text(warning)}" for warning in each.warnings]
-        for kind, tests in each.tests.items():
-            more = f" and {each.counts[kind] - 3:,} more" if each.counts[kind] > 3 else ""
-            notes.append(f"{check}, {md.text(kind)}: {', '.join(map(md.code, tests[:3]))}{more}")
-    return list(dict.fromkeys(notes))
 
 
 def _details(entry: Entry, most: int) -> Iterator[str]:
     if not entry.summary:
         return
     yield f"### {md.text(entry.move.name)}\n\n`{entry.move.new}`"
-    if len(reasons := "; ".join(entry.reasons)) > 160:
+    if len(reasons := "; ".join(entry.reasons)) > _SHORT_REASON:
         yield f"Why: {md.text(reasons, 2000)}"
     rows = [[md.text(each.check), md.text(each.platform), md.text(outcome(each))] for each in entry.evidence]
     yield md.table(("Check", "Platform", "Result"), rows)
     for each in entry.evidence:
         for kind, tests in each.tests.items():
-            if len(tests) > 3:
-                heading = f"{each.counts[kind]:,} {md.text(kind)} on {md.text(each.platform)}"
-                yield md.folded(heading, "\n".join(f"- {md.code(test)}" for test in tests[:most]))
+            lines = [f"- {md.code(test)}" for test in tests[:most]]
+            lines += [f"- and {rest:,} more"] if (rest := each.counts[kind] - len(lines)) else []
+            yield md.folded(f"{each.counts[kind]:,} {kind} in {each.check} on {each.platform}", "\n".join(lines))
     for platform, gates in entry.summary.gates.items():
-        if not gates.pinned_inventory and (tools := gates.inventory.get("toolchain")):
+        if not gates.pinned_inventory and (tools := gates.inventory.get(TOOLCHAIN)):
             yield f"On {md.text(platform)}: {', '.join(md.code(' '.join(tool)) for tool in sorted(tools.items()))}."
-    for platform, changes in _changes(entry).items():
-        if not changes:
-            yield f"No package changed on {md.text(platform)}."
-            continue
-        rows = [[md.code(c.name), md.text(c.source), md.code(c.old), md.code(c.new)] for c in changes[:most]]
-        rest = f"\n\n{len(changes) - most:,} more: `pinbot diff {entry.move.name}`" if len(changes) > most else ""
-        yield md.folded(
-            f"{count(len(changes), 'package')} changed on {md.text(platform)}",
-            md.table(("Package", "From", "Old", "New"), rows) + rest,
-        )
+    for platform, changes in entry.summary.changes.items():
+        yield _packages(entry.move.name, platform, changes, most)
 
 
-def _changes(entry: Entry) -> dict[str, list[Change]]:
-    gates = entry.summary.gates if entry.summary else {}
-    return {
-        platform: compare(each.pinned_inventory, each.inventory)
-        for platform, each in gates.items()
-        if each.pinned_inventory and each.inventory
-    }
-
-
-def _arrow(change: Change) -> str:
-    return f"{md.code(change.name)} {md.code(change.old) or 'none'} → {md.code(change.new) or 'none'}"
+def _packages(name: str, platform: str, changes: list[Change], most: int) -> str:
+    if not changes:
+        return f"No package changed on {md.text(platform)}."
+    rows = [[md.code(c.name), md.text(c.source), md.code(c.old), md.code(c.new)] for c in changes[:most]]
+    rest = f"\n\n{len(changes) - most:,} more: `pinbot diff {name} --all`" if len(changes) > most else ""
+    kinds = Counter("added" if not c.old else "removed" if not c.new else "" for c in changes)
+    of_them = ", ".join(f"{kinds[kind]:,} {kind}" for kind in ("added", "removed") if kinds[kind])
+    return md.folded(
+        f"{count(len(changes), 'package')} changed on {platform}" + (f" ({of_them})" if of_them else ""),
+        md.table(("Package", "Source", "Old", "New"), rows) + rest,
+    )
 
 
 def _label(pin: str) -> str:

@@ -14,6 +14,7 @@ import requests
 import urllib3
 from docker.errors import APIError, DockerException, NotFound
 
+from pinbot.core.results import STDERR, STDOUT
 from pinbot.core.text import one_line
 from pinbot.errors import ServiceError
 
@@ -21,6 +22,7 @@ NVIDIA, AMD = "NVIDIA", "AMD"
 FAULTS = DockerException, requests.RequestException, urllib3.exceptions.HTTPError, ConnectionError
 # How engines say that a machine has no such device, rather than that the image cannot use it.
 _NO_GPU = ("could not select device driver", "no known GPU vendor", "driver not loaded", "libnvidia-ml", "/dev/kfd")
+_PIECE = 1 << 18
 
 
 class NoGpu(Exception):
@@ -29,6 +31,10 @@ class NoGpu(Exception):
 
 class CannotStart(Exception):
     """The engine works, but this container's command did not start."""
+
+
+class NoSuchProgram(CannotStart):
+    pass
 
 
 @contextlib.contextmanager
@@ -58,8 +64,8 @@ class Container:
         with speaking("copy the tree into a container"):
             self._api.put_archive(self._id, "/", archive)
 
-    def run(self, on_output: Callable[[bytes], object], timeout: float) -> int | None:
-        """The exit code, or None if the time ran out."""
+    def run(self, on_output: Callable[[bytes, int], object], timeout: float) -> int | None:
+        """The exit code, or None if the time ran out. Each piece of output comes with its stream's number."""
         timed_out = threading.Event()
 
         def stop() -> None:
@@ -69,12 +75,15 @@ class Container:
 
         timer = threading.Timer(timeout, stop)
         timer.daemon = True
-        with speaking("run a container"), contextlib.closing(self._api.attach(self._id, stream=True)) as output:
+        with (
+            speaking("run a container"),
+            contextlib.closing(self._api.attach(self._id, stream=True, demux=True)) as output,
+        ):
             self._start()
             timer.start()
             try:
-                for piece in output:
-                    on_output(piece)
+                for out, err in output:
+                    on_output(out or err, STDOUT if out else STDERR)
                 exit_code = int(self._api.wait(self._id, timeout=None)["StatusCode"])
             finally:
                 timer.cancel()
@@ -83,8 +92,8 @@ class Container:
     def files(self, folder: str) -> Iterator[tuple[tarfile.TarInfo, IO[bytes]]]:
         """The regular files below a folder, streamed: each must be read before the next is asked for."""
         with speaking("read files from a container"), contextlib.suppress(NotFound):
-            pieces, _ = self._api.get_archive(self._id, folder, chunk_size=1 << 18)
-            with tarfile.open(fileobj=io.BufferedReader(_Stream(pieces)), mode="r|") as archive:
+            pieces, _ = self._api.get_archive(self._id, folder, chunk_size=_PIECE)
+            with _streamed(pieces) as archive:
                 while member := archive.next():
                     if member.isfile() and (file := archive.extractfile(member)):
                         yield member, file
@@ -93,14 +102,16 @@ class Container:
     def first_bytes(self, path: str, number: int) -> bytes:
         """The start of a file, following links, without running anything; empty if there is no such file."""
         with speaking("read a file from a container"), contextlib.suppress(NotFound):
-            pieces, about = self._api.get_archive(self._id, path)
-            data = b"".join(pieces)
+            pieces, about = self._api.get_archive(self._id, path, chunk_size=_PIECE)
             if target := about.get("linkTarget"):  # the engine has resolved it all the way
-                data = b"".join(self._api.get_archive(self._id, target)[0])
-            with tarfile.open(fileobj=io.BytesIO(data)) as archive:
+                _drain(pieces)
+                pieces, _ = self._api.get_archive(self._id, target, chunk_size=_PIECE)
+            with _streamed(pieces) as archive:
                 member = archive.next()
                 file = archive.extractfile(member) if member and member.isfile() else None
-                return file.read(number) if file else b""
+                start = file.read(number) if file else b""
+            _drain(pieces)
+            return start
         return b""
 
     def _start(self) -> None:
@@ -110,9 +121,21 @@ class Container:
             said = str(error.explanation)
             if self._wants_gpu and any(sign in said for sign in _NO_GPU):
                 raise NoGpu from None
+            if "exec: " in said and ("no such file" in said or "not found" in said):
+                raise NoSuchProgram(one_line(said, 400)) from None
             if any(sign in said for sign in ("exec: ", "exec format error", "nvidia-container-cli", "find user")):
                 raise CannotStart(one_line(said, 400)) from None
             raise
+
+
+def _streamed(pieces: Iterable[bytes]) -> tarfile.TarFile:
+    return tarfile.open(fileobj=io.BufferedReader(_Stream(pieces)), mode="r|")
+
+
+def _drain(pieces: Iterable[bytes]) -> None:
+    """The engine keeps a container locked until it has sent the whole of an archive."""
+    for _ in pieces:
+        pass
 
 
 class _Stream(io.RawIOBase):

@@ -112,6 +112,8 @@ class Engine:
             yield Container(self.api, created["Id"], bool(gpu))
         finally:
             self._remove(created["Id"])
+        if self._is_closed:  # it was removed from under its command, whose outcome is then no verdict
+            raise ServiceError("the run was interrupted")
 
     def _sweep(self, is_ours: Callable[[str], bool]) -> None:
         with speaking("list containers"):

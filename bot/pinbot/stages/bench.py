@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 
 from pinbot.core import limits
 from pinbot.core.checks import Check
+from pinbot.core.gates import programs_to_read
 from pinbot.core.inventory import Probe, read_probe
 from pinbot.core.manifest import PlatformImage
 from pinbot.core.parallel import Once
@@ -19,8 +20,10 @@ from pinbot.core.platforms import architecture, elf_architecture
 from pinbot.core.recipes import Recipe
 from pinbot.core.reference import Reference
 from pinbot.core.results import BadReport, OutputReader, Results, read_junit
+from pinbot.core.text import some
 from pinbot.errors import Refusal
-from pinbot.services.container import AMD, NVIDIA, CannotStart, Container, NoGpu
+from pinbot.report import progress
+from pinbot.services.container import AMD, NVIDIA, CannotStart, Container, NoGpu, NoSuchProgram
 from pinbot.services.engine import Engine
 from pinbot.stages.project import Project
 
@@ -74,21 +77,17 @@ class Bench:
             subject.reference, subject.platform, lambda: self._project.registry.credentials(subject.reference)
         )
 
-    def binaries(self, subject: Subject) -> str | None:
-        """The architecture of an image's programs, read without running any."""
-        settings = subject.image.settings
-        own = [*(settings.get("Entrypoint") or [])[:1], *(settings.get("Cmd") or [])[:1]]
+    def binaries(self, subject: Subject) -> dict[str, str]:
+        """The architectures of an image's programs, by path, read without running any."""
         with self._container(subject, ["/bin/sh"]) as container:
-            for path in ("/bin/sh", "/usr/bin/env", *(program for program in own if program.startswith("/"))):
-                if found := elf_architecture(container.first_bytes(path, 20)):
-                    return found
-        return None
+            headers = {path: container.first_bytes(path, 20) for path in programs_to_read(subject.image)}
+        return {path: found for path, header in headers.items() if (found := elf_architecture(header))}
 
     def probe(self, subject: Subject, cuda_archs: Sequence[str] = ()) -> Probe:
         script = resources.files("pinbot").joinpath("data/probe.sh").read_text()
         output = bytearray()
 
-        def collect(piece: bytes) -> None:
+        def collect(piece: bytes, _stream: int) -> None:
             output.extend(piece[: max(limits.DOCUMENT_BYTES - len(output), 0)])
 
         # With no devices, NVIDIA's runtime, where it is the default, has no driver to hold against the image.
@@ -96,8 +95,10 @@ class Bench:
         with self._container(subject, ["/bin/sh", "-c", script, "probe", *cuda_archs], env) as container:
             try:
                 exit_code = self._start(subject, container, collect, _PROBE_TIMEOUT)
-            except CannotStart:
+            except NoSuchProgram:
                 return Probe()
+            except CannotStart as error:
+                raise Refusal(f"{subject.reference} cannot start: {error}", "check its USER and its /bin/sh") from None
         probe = read_probe(output.decode(errors="replace"))
         if not probe.is_complete:
             ending = "timed out" if exit_code is None else f"exited with {exit_code}"
@@ -114,7 +115,7 @@ class Bench:
             for kind in [NVIDIA] if for_nvidia else [AMD] if for_amd else [NVIDIA, AMD]:
                 try:
                     with self._container(subject, ["/bin/sh", "-c", ":"], gpu=kind) as container:
-                        container.run(lambda _: None, 300)
+                        container.run(lambda *_: None, 300)
                 except NoGpu:
                     continue
                 except CannotStart:  # the image's fault, which its check will show
@@ -130,9 +131,9 @@ class Bench:
         results = Results()
         reader = OutputReader(results, check.metrics, bazel=check.results == "bazel")
 
-        def read(piece: bytes) -> None:
+        def read(piece: bytes, stream: int) -> None:
             on_output(piece)
-            reader.feed(piece)
+            reader.feed(piece, stream)
 
         env = environment(recipe, subject.platform, check) | {"PINBOT_OUT": OUT}
         with self._container(subject, check.command, env, TREE, gpu) as container:
@@ -162,19 +163,29 @@ class Bench:
             yield container
 
     def _start(
-        self, subject: Subject, container: Container, read: Callable[[bytes], None], timeout: float
+        self, subject: Subject, container: Container, read: Callable[[bytes, int], None], timeout: float
     ) -> int | None:
+        """Runs it, and tells what this machine lacks from what is wrong with the image."""
         first = bytearray()
 
-        def watch(piece: bytes) -> None:
+        def watch(piece: bytes, stream: int) -> None:
             first.extend(piece[: 300 - len(first)])
-            read(piece)
+            read(piece, stream)
 
-        exit_code = container.run(watch, timeout)
-        # The runtime's own words, and the only output, when the kernel cannot start the first process.
-        is_foreign = exit_code and len(first) < 300 and first.rstrip().endswith(b"exec format error")
-        if is_foreign and self.where(subject) == "emulated":
-            raise CannotRunHere(f"this machine cannot run {subject.platform}")
+        def require_emulation(said: str) -> None:
+            if "exec format error" in said and self.where(subject) == "emulated":
+                raise CannotRunHere(f"this machine cannot run {subject.platform}")
+
+        try:
+            exit_code = container.run(watch, timeout)
+        except NoGpu:
+            raise CannotRunHere("this machine's GPU is no longer there") from None
+        except CannotStart as error:
+            require_emulation(str(error))
+            raise
+        # Other runtimes say it as the only output, in one line.
+        if exit_code and len(first) < 300 and first.startswith((b"exec ", b"standard_init_linux")):
+            require_emulation(first.decode(errors="replace"))
         return exit_code
 
     def _pack(self) -> Path:
@@ -184,7 +195,8 @@ class Bench:
         folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-")))
         with tempfile.TemporaryDirectory(dir=folder) as scratch, tarfile.open(folder / "tree.tar", "w") as archive:
             git = self._project.git
-            git.export(self._tree_id, git.tree(self._tree_id), Path(scratch, "tree"))
+            if absent := git.export(self._tree_id, git.tree(self._tree_id), Path(scratch, "tree")):
+                progress.warn(f"checks run without the submodules that are not checked out: {some(absent)}")
             Path(scratch, "out").mkdir()
             for path in (TREE, OUT):
                 Path(scratch, name := path.rpartition("/")[2]).chmod(0o777)

@@ -37,7 +37,8 @@ class Ledger:
             covered = [check.name, check.definition, item.name, recipe.axes, self._source.key]
         else:
             covered = [GATES, gates.definition(recipe, platform)]
-        key = hash_of([VERSION, covered, platform, item.pinned_digest])
+        baseline = item.pinned_digest if not check or check.compares else ""
+        key = hash_of([VERSION, covered, platform, baseline])
         blank = Evidence(check.name if check else GATES, platform, digest)
         return self._staging.source(item).tagged(evidence_tag(digest, key)), blank
 
@@ -55,7 +56,9 @@ class Ledger:
         return self._note(item, self._known[reference] or blank)
 
     def write(self, item: Item, slot: tuple[Reference, Evidence], evidence: Evidence) -> None:
-        """A check that did not run is remembered for this run only: another machine may yet run it."""
+        """That a check did not run is remembered for this run only, and never in place of a verdict."""
+        if evidence.result == NOT_RUN and self.read(item, slot).result != NOT_RUN:
+            return
         reference, blank = slot
         evidence.check, evidence.platform, evidence.digest = blank.check, blank.platform, blank.digest
         evidence.commit = self._project.git.head.id
@@ -72,7 +75,7 @@ class Ledger:
         if failed := [each for each in found if each.result == FAILED]:
             raise Refusal(
                 "; ".join(f"{title(each)} failed: {'; '.join(each.problems)}" for each in failed),
-                f"'pinbot validate {item.name}' tries again, and shows the log",
+                f"'pinbot validate {item.name}' tries again, on a machine that can run it, and shows the log",
             )
         lacking = []
         for (_, check), evidence in zip(wanted, found, strict=True):

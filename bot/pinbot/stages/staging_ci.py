@@ -78,9 +78,13 @@ def _try(run: Run, github: GitHub, items: list[Item]) -> tuple[Evidence, str]:
         )
     _require_unmoved(run, pins)
     sha = _push(run, pins)
-    with progress.task(STAGING_CI) as task:
-        state, names, checks = _wait(run, github, sha, task)
-    _require_unmoved(run, pins)
+    try:
+        with progress.task(STAGING_CI) as task:
+            state, names, checks = _wait(run, github, sha, task)
+    except Refusal:
+        _require_unmoved(run, pins, sha)
+        raise
+    _require_unmoved(run, pins, sha)
 
     required = run.project.settings.required_checks
     links = {f"{run.project.settings.staging_branch} at {sha[:9]}": github.commit_url(sha)}
@@ -89,16 +93,18 @@ def _try(run: Run, github: GitHub, items: list[Item]) -> tuple[Evidence, str]:
     if state is State.PASSED:
         progress.say(f"{STAGING_CI}: passed, in {task.elapsed}", "green")
         return Evidence(STAGING_CI, result=PASSED, links=links), ""
-    help = f"see {github.commit_url(sha)}; run its checks again there if they are flaky, and then pinbot"
+    help = f"see {ran[0].url if ran else github.commit_url(sha)}; if it is flaky, run it again there, and then pinbot"
     return Evidence(STAGING_CI, result=FAILED, problems=[names], links=links), help
 
 
-def _require_unmoved(run: Run, pins: dict[str, Reference]) -> None:
+def _require_unmoved(run: Run, pins: dict[str, Reference], pushed: str = "") -> None:
     """CI may pull by tag, so its verdict is about these digests only if the tags still name them."""
     digests = each(lambda pin: run.project.registry.digest(pin.tagged(pin.tag)), pins.values())
     if moved := [
         str(pin.tagged(pin.tag)) for pin, now in zip(pins.values(), digests, strict=True) if now != pin.digest
     ]:
+        if pushed:  # or the next run would put the tag back, find this commit, and take its checks for a verdict
+            branches.push(run.project, run.project.settings.staging_branch, "", pushed)
         raise Refusal(
             f"{some(moved)} was moved to another image, so CI's verdict would not be about the candidate",
             "find what else pushes to staging, and run again",
@@ -140,7 +146,8 @@ def _wait(run: Run, github: GitHub, sha: str, task: progress.Task) -> tuple[Stat
         left = green_since + settle - now if green_since else started + patience - now
         if left <= 0:
             raise _no_verdict(state, names, checks, f"{github.commit_url(sha)} after {duration(patience)}")
-        if shown != (shown := f"waiting for {names or 'checks to start'} on {github.commit_url(sha)}"):
+        awaited = f"someone to approve {names}" if state is State.HELD else names or "checks to start"
+        if shown != (shown := f"waiting for {awaited} on {github.commit_url(sha)}"):
             task.update(shown, is_step=True)
         time.sleep(min(pause := min(pause * 1.5, _LONGEST_PAUSE), left))
 

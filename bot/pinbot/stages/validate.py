@@ -14,10 +14,9 @@ from pinbot.core.matrix import runner_name
 from pinbot.core.parallel import each
 from pinbot.core.plan import Action, Item
 from pinbot.core.results import Results
-from pinbot.core.text import some
 from pinbot.errors import Refusal
 from pinbot.report import progress
-from pinbot.report.evidence import outcome
+from pinbot.report.evidence import outcome, some_tests
 from pinbot.report.log import Log, open_log
 from pinbot.services.registry.documents import read_document
 from pinbot.stages.bench import Bench, CannotRunHere, Subject
@@ -71,11 +70,12 @@ class _Validation:
                 found = Evidence("", result=NOT_RUN, problems=[str(why)])
         ledger.write(item, slot, found)
 
-        for warning in (*found.warnings, *(f"{kind}: {some(tests)}" for kind, tests in _tolerated(found))):
+        for warning in (*found.warnings, *_tolerated(found)):
             progress.warn(f"{heading}: {warning}")
         if found.result == NOT_RUN:
             progress.warn(f"{heading} did not run: {found.problems[0]}")
         elif found.result == FAILED:
+            progress.say(f"{heading}: {outcome(found)}, in {task.elapsed}", "red")
             message = f"{title(found)} failed: {'; '.join(found.problems)}{log.ending() if check else ''}"
             self._run.fail(item, Refusal(message, f"to reproduce it: {self._reproduction(check)}"))
         else:
@@ -129,6 +129,7 @@ class _Validation:
         attempts = [attempt(self._subject, log)]
         while len(attempts) <= check.retries and verdict.is_worth_retrying(check, attempts, baseline):
             task.update(f"attempt {len(attempts) + 1} of {check.retries + 1}", is_step=True)
+            log.write(f"\n--- attempt {len(attempts) + 1} ---\n".encode())
             attempts.append(attempt(self._subject, log))
         found = verdict.judge(check, attempts, baseline)
         found.where = f"{gpu} GPU" if gpu else ""
@@ -149,5 +150,5 @@ class _Validation:
         return shlex.join([*words, *(["--check", check.name] if check else [])])
 
 
-def _tolerated(evidence: Evidence) -> list[tuple[str, list[str]]]:
-    return [(kind, tests) for kind, tests in evidence.tests.items() if kind != verdict.NEW_FAILURES]
+def _tolerated(evidence: Evidence) -> list[str]:
+    return [f"{kind}: {some_tests(evidence, kind)}" for kind in verdict.TOLERATED if kind in evidence.tests]

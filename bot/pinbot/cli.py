@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from pinbot import __version__
 from pinbot.errors import PinbotError, ServiceError, UsageError, suggest
@@ -37,6 +39,8 @@ _EXIT_CODES = "exit codes: 0 done; 1 the answer is no; 2 wrong usage or INI; 3 a
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a commit's subject may not fit the locale
     try:
         args = parse(sys.argv[1:] if argv is None else argv)
         exit_code = int(args.run(args))
@@ -60,7 +64,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     words = list(argv)
     end = words.index("--") if "--" in words else len(words)
     listing = "".join(f"\n  {name:<12}{summary}" for name, summary in COMMANDS.items())
-    top = _parser("pinbot", "Manages a project's CI images and their pins.", f"commands:{listing}\n\n{_EXIT_CODES}")
+    top = _Parser("pinbot", "Manages a project's CI images and their pins.", f"commands:{listing}\n\n{_EXIT_CODES}")
     top.add_argument("--version", action="version", version=f"pinbot {__version__}")
     top.add_argument("command", nargs="?", metavar="COMMAND", help="one of those below; each has --help")
     top.add_argument("words", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
@@ -72,28 +76,38 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = parser_of(chosen.command)
     parser.set_defaults(file=chosen.file, rest=words[end + 1 :])
     # Only `run` has a use for what follows "--"; for the others, it marks the end of the flags as usual.
-    return parser.parse_args(chosen.words + ([] if chosen.command == "run" else words[end:]))
+    args, unused = parser.parse_known_args(chosen.words + ([] if chosen.command == "run" else words[end:]))
+    if unused:
+        raise UsageError(f"{parser.prog} has no use for '{unused[0]}'", _help_for(unused[0], parser))
+    return args
 
 
 def parser_of(command: str) -> argparse.ArgumentParser:
     module = importlib.import_module(f"pinbot.commands.{command}")
     description, _, examples = (module.__doc__ or "").partition("\n\nexamples:")
-    parser = _parser(f"pinbot {command}", description, f"examples:{examples}")
+    parser = _Parser(f"pinbot {command}", description, f"examples:{examples}")
     module.arguments(parser)
     parser.set_defaults(run=module.run)
     return parser
 
 
-def _parser(name: str, description: str, epilog: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        name,
-        description=description,
-        epilog=epilog,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
-    parser.add_argument("-f", "--file", help="the INI (default: $PINBOT_FILE, or ci/docker-images.ini)")
-    return parser
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, name: str, description: str, epilog: str) -> None:
+        formatter = argparse.RawDescriptionHelpFormatter
+        super().__init__(name, description=description, epilog=epilog, formatter_class=formatter, allow_abbrev=False)
+        self.add_argument("-f", "--file", help="the INI (default: $PINBOT_FILE, or ci/docker-images.ini)")
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message, f"see '{self.prog} --help'")
+
+
+def _help_for(word: str, parser: argparse.ArgumentParser) -> str:
+    """For a word that a command has no use for."""
+    if word.startswith("--"):
+        return suggest(word.partition("=")[0], [flag for flag in parser._option_string_actions if flag[1] == "-"])
+    if parser.prog == "pinbot run":
+        return "put '--' before the command"
+    return f"keep names together, before or after the flags; see '{parser.prog} --help'"
 
 
 def _report(error: PinbotError) -> int:

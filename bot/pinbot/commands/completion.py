@@ -12,7 +12,7 @@ from importlib import resources
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("shell", choices=("bash", "zsh"))
+    parser.add_argument("shell", choices=("bash", "zsh"), help="the shell")
 
 
 def run(args: Namespace) -> int:

@@ -15,7 +15,7 @@ from pinbot.stages.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME")
+    parser.add_argument("name", metavar="NAME", help="an image")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 

@@ -14,8 +14,8 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from pinbot.core.pins import Pins
-from pinbot.errors import UsageError
-from pinbot.report import actions, terminal
+from pinbot.errors import Place, UsageError
+from pinbot.report import actions, progress, terminal
 from pinbot.stages.location import Location
 
 
@@ -33,6 +33,8 @@ def run(args: Namespace) -> int:
 
         names = list(dict.fromkeys([*names, *Config(pins.ini, os.environ).recipes]))
     references = {name: str(pins.reference(name) or "") or None for name in names}
+    if not names:
+        progress.warn("the file holds no pin", Place(pins.ini.file))
     if args.json:
         terminal.show_json(references)
     elif args.env:

@@ -23,7 +23,7 @@ from pinbot.stages.project import Project
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs")
-    parser.add_argument("--base-dir", metavar="DIR", default=".docker-image-names", help="(default: %(default)s)")
+    parser.add_argument("--base-dir", metavar="DIR", default=".docker-image-names", help="where (default: %(default)s)")
     parser.add_argument("--lookup-only", metavar="NAME", help="only print this pin, without the network")
 
 

@@ -18,7 +18,7 @@ from pinbot.stages.rollback import rollback
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME")
+    parser.add_argument("name", metavar="NAME", help="an image")
     parser.add_argument("--to", metavar="REV", help="go back to the pin of this revision (default: the one before)")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 

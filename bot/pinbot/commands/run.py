@@ -29,7 +29,7 @@ _SHELL = ["/bin/sh", "-c", "command -v bash >/dev/null && exec bash || exec sh"]
 
 def arguments(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] NAME [-- COMMAND...]"
-    parser.add_argument("name", metavar="NAME")
+    parser.add_argument("name", metavar="NAME", help="an image")
     parser.add_argument("--candidate", action="store_true", help="use the image that a bump would propose")
     parser.add_argument("--tag", type=pipeline.tag, default="", help="use this tag from staging")
     parser.add_argument("--check", type=str.lower, metavar="NAME", help="run this check's command, with its env")
@@ -61,25 +61,32 @@ def run(args: Namespace) -> int:
             bench.pull(subject)
         gpu = bench.gpu(subject, recipe)
 
-    env = {"HOME": "/tmp", "PINBOT_OUT": "/tmp"} | environment(recipe, platform, check)
+    # The image's passwd file does not know the caller, so programs need to be told who that is.
+    env = {"HOME": "/tmp", "USER": os.environ.get("USER", "user"), "PINBOT_OUT": "/tmp"}
+    env |= environment(recipe, platform, check)
     root, here = str(project.root), os.getcwd()
     flags = ["--rm", "--interactive", "--init", "--entrypoint=", f"--platform={platform}"]
     flags += ["--tty"] if sys.stdin.isatty() and sys.stdout.isatty() else []
-    flags += [f"--user={os.getuid()}:{os.getgid()}", f'--mount=type=bind,"source={root}","target={root}"']
+    flags += [f"--user={os.getuid()}:{os.getgid()}"]
+    flags += [f'--mount=type=bind,"source={folder}","target={folder}"' for folder in _folders(project)]
     flags += [f"--workdir={here if not check and f'{here}/'.startswith(f'{root}/') else root}"]
     flags += {NVIDIA: ["--gpus=all"], AMD: ["--device=/dev/kfd", "--device=/dev/dri"]}.get(gpu, [])
     flags += [f"--group-add={group}" for group in amd_groups() if gpu == AMD]
     # A check's values go through the environment, since they may be credentials.
-    private = check.env if check else {}
-    flags += [
-        f"--env={name}" if name in private and name not in os.environ else f"--env={name}={value}"
-        for name, value in env.items()
-    ]
+    private = {name: env[name] for name in (check.env if check else ()) if os.environ.get(name, env[name]) == env[name]}
+    flags += [f"--env={name}" if name in private else f"--env={name}={value}" for name, value in env.items()]
     command = check.command if check else args.rest or _SHELL
     try:
         os.execvpe("docker", ["docker", "run", *flags, str(subject.reference), *command], private | dict(os.environ))
     except FileNotFoundError:
         raise ServiceError("the docker command is not installed", "install Docker") from None
+
+
+def _folders(project: Project) -> list[str]:
+    """The repository and, for a linked work tree or a submodule, the folder that its `.git` file points to."""
+    if not (project.root / ".git").is_file():
+        return [str(project.root)]
+    return [str(project.root), project.git.text("rev-parse", "--path-format=absolute", "--git-common-dir")]
 
 
 def _check(recipe: Recipe, name: str | None) -> Check | None:

@@ -14,6 +14,7 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.core.parallel import each
 from pinbot.core.pin_edits import set_values
+from pinbot.core.pins import Pins
 from pinbot.core.reference import TAG, Reference
 from pinbot.errors import Refusal, UsageError
 from pinbot.report import actions, progress
@@ -21,7 +22,7 @@ from pinbot.stages.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME")
+    parser.add_argument("name", metavar="NAME", help="a pin or a variable")
     parser.add_argument("value", metavar="REF", help="an image reference, or a variable's new value")
     parser.add_argument("--offline", action="store_true", help="do not check that it resolves")
 
@@ -31,27 +32,37 @@ def run(args: Namespace) -> int:
     config, pins, value = project.config, project.config.pins, args.value.strip()
     name = pins.find(args.name) or config.select_one(args.name)
     if name in config.recipes:
-        Reference.parse(value)
-        if not any(mark in value for mark in "/:@"):
+        if re.fullmatch(TAG, value):
             example = config.pinned[name].tagged(value) if name in config.pinned else "REPOSITORY:TAG"
             raise UsageError(f"'{value}' is not a whole reference", f"write it as {example}")
+        Reference.parse(value)
     elif any(tag.variable == name for tag in config.shared_tags.values()) and not re.fullmatch(TAG, value):
         raise UsageError(f"{name} holds a tag, and '{value}' is not one", "give only the tag, with no digest")
     elif not re.fullmatch(r"[\w.:/@\[\]-]+", value):
         raise UsageError(f"'{value}' cannot be part of a reference", "use letters, digits and . _ - : / @")
 
-    edited = set_values(pins, {name: value})
-    moved = {pin: new for pin, new in edited.references().items() if new != config.pinned.get(pin)}
+    references = set_values(pins, {name: value}).references()
+    moved = {pin: new for pin, new in references.items() if pin in config.recipes and new != config.pinned.get(pin)}
     if not args.offline:
         each(lambda reference: _require(project, reference), moved.values())
-    if edited.ini.text != pins.ini.text:
+    now = Pins(project.location.read())  # someone may have saved the file during the look-ups
+    if (edited := set_values(now, {name: value})).ini.text != now.ini.text:
         project.location.save(edited.ini)
     for pin, new in moved.items():
         progress.say(f"{pin}: {config.pinned.get(pin) or '(empty)'} -> {new}")
+    for unused in (name for name in references if name not in config.recipes):
+        progress.warn(f"nothing refers to '{unused}' any more, so it reads as a pin; delete it", config.place(unused))
+    if moved and project.settings.copies:
+        progress.say("copies are left as they are; 'pinbot check --offline' lists the stale ones")
     actions.output("changed", bool(moved))
     return 0
 
 
 def _require(project: Project, reference: Reference) -> None:
+    skip = "or skip this look-up with --offline"
     if not project.image(reference):
-        raise Refusal(f"{reference} does not exist", "check it, or skip this look-up with --offline")
+        raise Refusal(f"{reference} does not exist", f"check it, {skip}")
+    if reference.tag and reference.digest:
+        tagged = reference.tagged(reference.tag)
+        if (digest := project.registry.digest(tagged)) != reference.digest:
+            raise Refusal(f"{tagged} is {digest or 'not there'}, not that digest", f"check both, {skip}")

@@ -31,8 +31,10 @@ def run(args: Namespace) -> int:
     header, rows = (("Image", "Pin", "State", "Age", "Size", "Platforms", "Notes"), [_row(each) for each in statuses])
     if args.json:
         terminal.show_json([asdict(each) for each in statuses])
-    else:
+    elif rows:
         terminal.show_table(header, rows)
+    else:
+        terminal.show(f"{project.location.shown} holds no pin.")
     actions.summary(markdown.plain_table(header, rows))
     return ServiceError.exit_code if any(each.errors for each in statuses) else 0
 
@@ -44,7 +46,7 @@ def _row(status: Status) -> list[str]:
         status.name,
         Reference.parse(status.reference).label if status.reference else "",
         "stale" if status.stale and status.state == "ok" else status.state,
-        duration(time.time() - status.created) if status.created else "",
+        duration(max(time.time() - status.created, 0)) if status.created else "",
         size(status.size) if status.size else "",
         ", ".join(platform.removeprefix("linux/") for platform in status.platforms),
         "; ".join(notes),

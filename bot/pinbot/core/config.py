@@ -6,7 +6,7 @@ import fnmatch
 import graphlib
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pinbot.core.checks import read_check, read_runner
 from pinbot.core.fields import Fields
@@ -15,30 +15,8 @@ from pinbot.core.pin_edits import shared_tag
 from pinbot.core.pins import Pins, not_built
 from pinbot.core.recipes import Recipe, RecipeReader, fill
 from pinbot.core.reference import TAG, Reference
+from pinbot.core.settings import SETTING_KEYS, read_settings
 from pinbot.errors import Place, UsageError, suggest
-
-_KEYS = (
-    *("staging", "production", "tag", "branch", "base", "labels", "reviewers", "author", "signoff"),
-    *("staging_branch", "required_checks", "staging_timeout", "copies", "insecure"),
-)
-
-
-@dataclass(frozen=True)
-class Settings:
-    """The `[pinbot]` section, less the defaults that it gives to recipes."""
-
-    branch: str
-    base: str
-    labels: list[str]
-    reviewers: list[str]
-    author: tuple[str, str] | None  # name and email
-    signoff: bool
-    staging_branch: str
-    required_checks: list[str]
-    staging_timeout: float
-    copies: list[str]
-    copies_place: Place
-    insecure: list[str]
 
 
 class Config:
@@ -48,8 +26,8 @@ class Config:
         self.pins = pins or Pins(ini)
         self.pinned = self.pins.references()
         empty = Section("pinbot", "pinbot", "pinbot", Place(ini.file), 0, {})
-        self._defaults = Fields(_by_name(ini, "pinbot").get("pinbot", empty), _KEYS, environ)
-        self.settings = _settings(self._defaults)
+        self._defaults = Fields(_by_name(ini, "pinbot").get("pinbot", empty), SETTING_KEYS, environ)
+        self.settings = read_settings(self._defaults)
         self.recipes = self._read_recipes(environ)  # parents before their children
         self.shared_tags = {name: tag for name in self.pins.names if (tag := shared_tag(self.pins, name))}
         self._groups: dict[str, list[str]] = {}
@@ -66,7 +44,7 @@ class Config:
         for pattern in patterns:
             if not (matches := self._match(pattern.lower())):
                 raise UsageError(
-                    f"there is no image named '{pattern}'", suggest(pattern, self.recipes), Place(self.ini.file)
+                    f"there is no image named '{pattern}'", suggest(pattern.lower(), self.recipes), Place(self.ini.file)
                 )
             chosen.update(matches)
         return [name for name in self.recipes if name in chosen or not chosen]
@@ -212,31 +190,6 @@ def _by_name(ini: Ini, kind: str) -> dict[str, Section]:
         if sections.setdefault(section.name, section) is not section:
             raise UsageError(f"[{section.title}] appears twice", "merge the two sections", section.place)
     return sections
-
-
-def _settings(fields: Fields) -> Settings:
-    author = re.fullmatch(r"([^<>\n]+?)\s*<([^<>\s]+)>", fields.text("author"))
-    if fields.text("author") and not author:
-        raise fields.error("author", "it is not a name and an address", "write it as: Name <address>")
-    branches = {key: fields.text(key) for key in ("base", "staging_branch")}
-    branches["branch"] = fields.text("branch", "pinbot/bump")
-    for key, branch in branches.items():
-        if branch and not re.fullmatch(r"(?!.*(\.\.|\.lock$|\.$))\w[\w.+-]*(/\w[\w.+-]*)*", branch):
-            raise fields.error(key, f"'{branch}' cannot name a branch", "use letters, digits, '/', '.' and '-'")
-        if branch and list(branches.values()).count(branch) > 1:
-            raise fields.error(key, f"'{branch}' is named twice", "pinbot rewrites its branches; give each its own")
-    return Settings(
-        **branches,
-        labels=fields.items("labels"),
-        reviewers=[name.removeprefix("@") for name in fields.words("reviewers")],
-        author=(author[1], author[2]) if author else None,
-        signoff=fields.choice("signoff", ("yes", "no"), "no") == "yes",
-        required_checks=fields.items("required_checks"),
-        staging_timeout=fields.seconds("staging_timeout", 5 * 3600),
-        copies=[pattern.replace("\\", "/").removeprefix("./") for pattern in fields.items("copies")],
-        copies_place=fields.place("copies"),
-        insecure=[host.lower() for host in fields.words("insecure", r"[\w.:\[\]-]+", "hosts, as HOST[:PORT]")],
-    )
 
 
 def _repository(text: str, place: Place) -> Reference | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pinbot.core.reference import DIGEST, TAG, Reference, Repository
+from pinbot.core.tags import template_of
 from pinbot.core.text import splice
 from pinbot.errors import UsageError
 
@@ -68,7 +69,9 @@ class Copies:
             except UsageError:
                 continue
             same = [name for name in names if _agree(reference, self._pins[name])]
-            yield Copy(reference, same or names, bool(same), match.span("name"), match.span("version"))
+            # Variants that share a repository are told apart by what stands around the stamp.
+            alike = [name for name in names if template_of(self._pins[name].tag) == template_of(reference.tag)]
+            yield Copy(reference, same or alike or names, bool(same), match.span("name"), match.span("version"))
 
 
 def _agree(copy: Reference, pin: Reference) -> bool:

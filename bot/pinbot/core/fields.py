@@ -13,6 +13,7 @@ from pinbot.errors import Place, UsageError, suggest
 _ENVIRONMENT = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 _CREDENTIAL = re.compile(r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|API_?KEY)(?:_|$)", re.I)
 _URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
+_ITEM = re.compile(r"""\s*("[^"\n]*"|'[^'\n]*'|(?:\([^()\n]*\)|[^,\n])+)""")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _BYTES = {"mb": 10**6, "gb": 10**9}
 
@@ -20,6 +21,10 @@ _BYTES = {"mb": 10**6, "gb": 10**9}
 def unquote(text: str) -> str:
     quoted = re.fullmatch(r"""(["'])((?:(?!\1).)*)\1""", text)
     return quoted[2] if quoted else text
+
+
+def _items(text: str) -> list[str]:
+    return list(dict.fromkeys(item for each in _ITEM.findall(text) if (item := unquote(each.strip()))))
 
 
 class Fields:
@@ -77,15 +82,18 @@ class Fields:
         return [unquote(line.strip()) for line in self.expanded(key).splitlines() if line.strip()]
 
     def items(self, key: str) -> list[str]:
-        """A list whose items may hold spaces. Commas or lines part them; quotes protect a comma."""
-        found = re.findall(r"""\s*("[^"\n]*"|'[^'\n]*'|[^,\n]+)""", self.expanded(key))
-        return list(dict.fromkeys(item for each in found if (item := unquote(each.strip()))))
+        """A list whose items may hold spaces. Commas or lines part them; quotes and brackets protect a comma."""
+        text = self.expanded(key).replace("\N{NO-BREAK SPACE}", " ").strip()
+        if text != unquote(text) and len(_items(unquote(text))) > 1:
+            help = "drop the quotes for several, or put a comma after them for one"
+            raise self.error(key, f"{text} could be one item or several", help)
+        return _items(text)
 
     def words(self, key: str, pattern: str = r"[^#;]\S*", example: str = "a list of names") -> list[str]:
         """A list whose items hold no spaces, so that spaces part them too."""
-        words = [unquote(word) for item in self.items(key) for word in item.replace(",", " ").split()]
+        words = [unquote(word) for item in _items(self.expanded(key)) for word in item.replace(",", " ").split()]
         for word in words:
-            if not re.fullmatch(pattern, word, re.IGNORECASE):
+            if not re.fullmatch(pattern, word, re.IGNORECASE | re.ASCII):
                 raise self.error(key, f"cannot use '{word}'", f"write {example}")
         return list(dict.fromkeys(words))
 

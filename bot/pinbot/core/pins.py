@@ -41,17 +41,15 @@ class Pins:
                     raise UsageError(f"'{value.id}' is set twice", "keep one of them", value.place)
         self._key_counts = Counter(value.key for value in self._by_id.values())
         self.values = {self._name(value): value for value in self._by_id.values()}
-        self._expanded: dict[tuple[str, str], str] = {}
-        used = {
-            self._variable(value.section, key, value.place).id
-            for value in self._by_id.values()
-            if "%" in value.raw
-            for key in re.findall(VARIABLE, value.raw.replace("%%", ""))
-        }
+        self._expanded: dict[tuple[str, str, int], str] = {}
+        self._used: set[str] = set()  # the ids of values that others refer to, noted as those are expanded
+        # [DEFAULT] goes last: a variable there may need the keys of the section that uses it.
+        texts = {name: self.text(name) for name, value in self.values.items() if value.section != "default"}
+        texts |= {n: self.text(n) for n, v in self.values.items() if n not in texts and v.id not in self._used}
         self.names = [
             name
             for name, value in self.values.items()
-            if value.id not in used and (not value.raw or any(c in self.text(name) for c in "/:@"))
+            if value.id not in self._used and (not value.raw or any(mark in texts[name] for mark in "/:@"))
         ]
 
     def find(self, name: str) -> str | None:
@@ -69,7 +67,7 @@ class Pins:
     def require(self, name: str) -> str:
         if found := self.find(name):
             return found
-        raise UsageError(f"there is no pin named '{name}'", suggest(name, self.names), Place(self.ini.file))
+        raise UsageError(f"there is no pin named '{name}'", suggest(name.lower(), self.names), Place(self.ini.file))
 
     def text(self, name: str) -> str:
         return self.expand(self.values[name].raw, self.values[name])
@@ -115,7 +113,8 @@ class Pins:
         if token == "%%":
             return "%"
         variable = self._variable(owner.section, token[2:-2], owner.place)
-        scope = owner.section, variable.id
+        self._used.add(variable.id)
+        scope = owner.section, variable.id, depth
         if scope not in self._expanded:
             self._expanded[scope] = self.expand(variable.raw, owner, depth + 1)
         return self._expanded[scope]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
-import math
 import posixpath
 import re
 import shlex
@@ -11,19 +9,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from pinbot.core import limits
+from pinbot.core.axes import variants
 from pinbot.core.checks import Check, Runner, named, runner_for
 from pinbot.core.cuda import short_cuda
 from pinbot.core.fields import Fields
 from pinbot.core.ini import Section
 from pinbot.core.platforms import normalize_platform
-from pinbot.errors import Place, UsageError, suggest
+from pinbot.errors import Place, UsageError
 
 _KEYS = (
     *("dockerfile", "context", "target", "platforms", "args", "args.", "secrets", "network", "build_flags"),
     *("cuda", "cuda_archs", "matrix.", "exclude", "runner", "checks", "max_age", "max_size", "hold"),
     *("extends", "staging", "production", "tag"),
 )
-_RESERVED_AXES = ("cuda", "cu", "name", "dashed", "stamp", "image", "out", "platform")
 # Flags that would take the build's inputs or output out of pinbot's hands, and the key to use instead.
 _OWNED_FLAGS = {
     "--build-arg": "args",
@@ -104,17 +102,15 @@ class RecipeReader:
         self._environ = environ
 
     def read(self, section: Section) -> Iterator[Recipe]:
-        layers = self._layers(Fields(section, _KEYS, self._environ), ())
+        layers: list[Fields] = []
+        self._stack(Fields(section, _KEYS, self._environ), layers, ())
         entries = {key: entry for layer in layers for key, entry in layer.entries.items()}
         fields = Fields(section._replace(entries=entries), _KEYS, self._environ)
-        axes = _axes(fields)
-        _check_selectors(fields, axes)
-        for variant in _variants(fields, axes):
+        for variant in variants(fields, own_keys=section.entries):
             yield self._recipe(fields, layers, variant)
 
-    def _layers(self, fields: Fields, trail: tuple[str, ...]) -> list[Fields]:
-        """A section after all the templates that it extends, each once."""
-        layers: list[Fields] = []
+    def _stack(self, fields: Fields, layers: list[Fields], trail: tuple[str, ...]) -> None:
+        """Add a section to the layers, after all the templates that it extends, each once."""
         for name in named(fields, "extends", "template", self._templates):
             if name in trail or len(trail) >= limits.INHERITANCE_DEPTH:
                 raise fields.error(
@@ -123,9 +119,8 @@ class RecipeReader:
                     f"break up {' -> '.join([*trail, name])}",
                 )
             if self._templates[name] not in layers:
-                inherited = self._layers(self._templates[name], (*trail, name))
-                layers += [layer for layer in inherited if layer not in layers]
-        return [*layers, fields]
+                self._stack(self._templates[name], layers, (*trail, name))
+        layers.append(fields)
 
     def _recipe(self, fields: Fields, layers: list[Fields], axes: dict[str, str]) -> Recipe:
         values = axes | ({"cu": short_cuda(axes["cuda"])} if "cuda" in axes else {})
@@ -168,63 +163,9 @@ class RecipeReader:
             checks=[self._checks[each] for each in named(fields, "checks", "check", self._checks)],
             max_age=fields.seconds("max_age"),
             max_size=fields.size("max_size"),
-            hold=fields.text("hold"),
+            hold=_hold(fields),
             places={key: entry.place for key, entry in fields.entries.items()},
         )
-
-
-def _axes(fields: Fields) -> dict[str, list[str]]:
-    axes = {}
-    if versions := fields.words("cuda", r"\d{1,2}\.\d{1,2}(\.\d+)?", "CUDA versions such as 12.4, 13.0"):
-        axes["cuda"] = versions
-    for axis in fields.family("matrix"):
-        key = f"matrix.{axis}"
-        if axis in _RESERVED_AXES or not axis.isidentifier():
-            raise fields.error(key, f"'{axis}' cannot name an axis", "choose another name")
-        axes[axis] = fields.words(key)
-        if not axes[axis]:
-            raise fields.error(key, "the axis has no values", "list them, or delete the key")
-    if math.prod(map(len, axes.values())) > limits.VARIANTS_PER_RECIPE:
-        raise UsageError(
-            f"[{fields.section.title}] expands to more than {limits.VARIANTS_PER_RECIPE} images",
-            "shorten its axes",
-            fields.section.place,
-        )
-    return axes
-
-
-def _variants(fields: Fields, axes: dict[str, list[str]]) -> list[dict[str, str]]:
-    rules = []
-    for line in fields.lines("exclude"):
-        terms = [term.partition("=") for term in re.sub(r"\s*=\s*", "=", line.lower()).replace(",", " ").split()]
-        rules.append(rule := {axis: value for axis, _, value in terms})
-        if len(rule) < len(terms):
-            raise fields.error("exclude", f"'{line}' names an axis twice", "write one rule a line")
-        for axis, value in rule.items():
-            if value not in map(str.lower, axes.get(axis, ())):
-                known = [f"{each}={option}" for each, options in axes.items() for option in options]
-                raise fields.error("exclude", f"nothing has {axis}={value}", suggest(f"{axis}={value}", known))
-    variants = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
-    return [
-        variant
-        for variant in variants
-        if not any(all(variant[axis].lower() == value for axis, value in rule.items()) for rule in rules)
-    ]
-
-
-def _check_selectors(fields: Fields, axes: dict[str, list[str]]) -> None:
-    """An `args.VALUE` that can never apply is a typo, unless it came with a template that others use."""
-    known = [value.lower() for values in axes.values() for value in values]
-    known += [short_cuda(version) for version in axes.get("cuda", ())]
-    platforms = fields.platforms("platforms")
-    for selector in fields.family("args"):
-        key = f"args.{selector}"
-        is_own = fields.section.place.line < fields.place(key).line and fields.entries[key].end <= fields.section.end
-        applies = normalize_platform(selector) in platforms or not platforms if "/" in selector else selector in known
-        if is_own and not applies:
-            raise fields.error(
-                key, f"no platform or axis has the value '{selector}'", suggest(selector, known + platforms)
-            )
 
 
 def _path(fields: Fields, key: str, values: Mapping[str, str]) -> str:
@@ -234,6 +175,12 @@ def _path(fields: Fields, key: str, values: Mapping[str, str]) -> str:
     if path.startswith("/") or path.split("/")[0] == "..":
         raise fields.error(key, f"'{text}' is outside the repository", "write it relative to the repository's root")
     return path
+
+
+def _hold(fields: Fields) -> str:
+    if (reason := fields.text("hold")).lower() in ("no", "false", "off", "0"):
+        raise fields.error("hold", f"'{reason}' would be its reason for holding", "to lift the hold, delete the key")
+    return reason
 
 
 def _secrets(fields: Fields) -> list[str]:

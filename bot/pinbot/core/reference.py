@@ -40,6 +40,10 @@ class Reference(NamedTuple):
             name, colon, tag = rest, "", ""
         if "://" in text:
             fault = "it starts with a URL scheme"
+        elif "\n" in text or "\r" in text:
+            fault = "it runs over several lines, as an indented line continues the one above"
+        elif stray := re.search(r"""[^!-~]|["'#;,$]""", text):
+            fault = f"it holds {'a space' if stray[0].isspace() else ascii(stray[0])}"
         elif at and not re.fullmatch(DIGEST, digest):
             fault = "a digest is 'sha256:' and 64 lower-case hex digits"
         elif colon and not re.fullmatch(TAG, tag):
@@ -59,9 +63,10 @@ class Reference(NamedTuple):
     @property
     def repository(self) -> Repository:
         host, path = _split_host(self.name)
-        if host in (None, DOCKER_HUB, "index.docker.io", "registry-1.docker.io"):
+        host = (host or DOCKER_HUB).lower()
+        if host in (DOCKER_HUB, "index.docker.io", "registry-1.docker.io"):
             return Repository(DOCKER_HUB, path if "/" in path else f"library/{path}")
-        return Repository(str(host).lower(), path)
+        return Repository(host, path)
 
     @property
     def version(self) -> str:

@@ -36,16 +36,21 @@ def fits(tag: str, template: str) -> bool:
     return bool(re.fullmatch(re.escape(template).replace(re.escape("{stamp}"), _STAMP), tag))
 
 
+def template_of(tag: str) -> str:
+    """The template that could have made a tag."""
+    return re.sub(_STAMP, "{stamp}", tag, count=1)
+
+
 def newest(tags: Iterable[str], template: str, pinned: str = "") -> str | None:
     """The newest tag that comes after the pinned one.
 
-    Tags that the template could have made count. Where the pin holds no stamp, so do tags of its shape,
-    which keeps `latest`, `TAG-validated` and signatures out.
+    Only tags that the template could have made count, and those of the pinned tag's shape. That keeps
+    `latest`, `TAG-validated` and signatures out.
     """
-    tags = list(tags)
-    if stamped := [tag for tag in tags if stamp_time(tag) > stamp_time(pinned) and fits(tag, template)]:
+    tags, floor, templates = list(tags), stamp_time(pinned), (template, template_of(pinned))
+    if stamped := [tag for tag in tags if any(fits(tag, each) for each in templates) and stamp_time(tag) > floor]:
         return max(stamped, key=lambda tag: (stamp_time(tag), tag))
-    if stamp_time(pinned):
+    if floor:
         return None
     return max((tag for tag in tags if is_older(pinned, tag)), key=_numbers, default=None)
 

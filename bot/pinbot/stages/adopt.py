@@ -22,6 +22,7 @@ from pinbot.services.remote import Remote
 from pinbot.stages.location import Location
 
 _DOCKERFILE = re.compile(r"(?:Docker|Container)file(?:[._-](?P<after>[\w.-]+))?|(?P<before>[\w.-]+)\.Dockerfile", re.I)
+_FROM = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*FROM[ \t]", re.I | re.M)
 _NOT_DOCKERFILES = (".dockerignore", ".md", ".py", ".sh", ".in", ".j2", ".orig", ".bak")
 
 
@@ -53,20 +54,22 @@ class Adoption:
         """The Dockerfile for each image that has no recipe yet."""
         old = self._old
         used = {recipe.dockerfile for recipe in old.recipes.values()}
-        described = {
-            name for name, recipe in old.recipes.items() if recipe.place != old.place(name) or recipe.dockerfile
-        }
-        by_stem = {_stem(name): name for name in old.recipes}
+        sections = [section.place for section in old.ini.of_kind("image")]
+        described = {name for name, recipe in old.recipes.items() if recipe.place in sections}
+        named = {path: name for path in sorted(self._tree.files) if path not in used and (name := self._name_of(path))}
+        # A pin takes a Dockerfile of a similar name only where there is none of its own.
+        by_stem = {_stem(name): name for name in old.recipes if name not in named.values()}
         found: dict[str, list[str]] = {}
         unmatched = []
-        for path in self._tree.files:
-            if path not in used and (name := self._name_of(path)):
-                name = name if name in old.recipes else by_stem.get(_stem(name), name)
-                # Where there are pins, a Dockerfile without one is someone's demo or release image.
-                if name in described or (old.pinned and name not in old.recipes):
-                    unmatched.append(path)
-                else:
-                    found.setdefault(name, []).append(path)
+        for path, own in named.items():
+            name = own if own in old.recipes else by_stem.get(_stem(own), own)
+            if name in described:
+                continue
+            # Where there are pins, a Dockerfile without one is someone's demo or release image.
+            if old.pinned and name not in old.recipes:
+                unmatched.append(path)
+            else:
+                found.setdefault(name, []).append(path)
         for name, paths in found.items():
             if len(paths) > 1:
                 self.notes.append(f"skipped {name}: it could be {' or '.join(paths)}; write its recipe by hand")
@@ -77,6 +80,8 @@ class Adoption:
     def _name_of(self, path: str) -> str | None:
         folder, file = posixpath.split(path)
         if not (match := _DOCKERFILE.fullmatch(file)) or file.endswith(_NOT_DOCKERFILES):
+            return None
+        if not _FROM.search((self._git.root / path).read_bytes()):  # such as dockerfile_test.go
             return None
         name = match["after"] or match["before"] or posixpath.basename(folder) or self._git.root.name
         return re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")

@@ -11,12 +11,13 @@ from pinbot.core.conventions import looks_like_staging, repository_for, usual_re
 from pinbot.core.copies import Copies
 from pinbot.core.evidence import summary_tag
 from pinbot.core.globs import is_glob
-from pinbot.core.manifest import Image
+from pinbot.core.history import is_same, undone
 from pinbot.core.parallel import each
+from pinbot.core.pins import Pins
 from pinbot.core.proposal import undoes_on_purpose
-from pinbot.core.reference import Reference
+from pinbot.core.reference import Reference, Repository
 from pinbot.core.tags import fits, is_older, stamp_time
-from pinbot.errors import Place, Refusal, ServiceError
+from pinbot.errors import Place, Refusal, ServiceError, UsageError
 from pinbot.services.registry.images import find_image, require_whole
 from pinbot.stages.assess import require_cuda_archs
 from pinbot.stages.history import History
@@ -36,7 +37,8 @@ class Finding(NamedTuple):
 def audit(project: Project, against: str | None, *, offline: bool) -> list[Finding]:
     auditor = _Auditor(project, against, offline)
     findings = [finding for found in each(auditor.image, project.config.recipes) for finding in found]
-    return sorted([*findings, *auditor.copies()], key=lambda finding: (finding.place.file, finding.place.line))
+    findings += [*auditor.general, *_copy_findings(project)]
+    return sorted(findings, key=lambda finding: (finding.place.file, finding.place.line))
 
 
 class _Auditor:
@@ -45,8 +47,11 @@ class _Auditor:
         self._config = config = project.config
         self._offline = offline
         self._history = History(project.location, project.git) if offline else project.history
-        self._against = against
-        self._earlier = self._history.pins_at(against) if against else None
+        self.general: list[Finding] = []  # about the file as a whole
+        self._against = against or ""
+        self._earlier = self._pins_at(against) if against else None
+        if not config.recipes:
+            self._warn("the file holds no pin", "check that it is the right file, or run 'pinbot init'")
         self._usual = usual_repository(config.pinned)
         self._staging = {Reference(recipe.staging).repository for recipe in config.recipes.values() if recipe.staging}
 
@@ -60,26 +65,18 @@ class _Auditor:
             findings.append(Finding(level, name, self._config.place(name), f"{name}: {error.message}", error.help))
         return findings
 
-    def copies(self) -> Iterator[Finding]:
-        project, settings = self._project, self._project.settings
-        if not settings.copies:
-            return
-        tree, copies = project.git.work_tree(), Copies(self._config.pinned)
-        named = {pattern: tree.matching(pattern) for pattern in settings.copies}
-        with_copies = set()
-        for path in {path for paths in named.values() for path in paths} - {project.location.in_repository}:
-            text = (project.root / path).read_bytes().decode(errors="replace")
-            for copy in copies.find(text):
-                with_copies.add(path)
-                if not copy.is_current:
-                    place = Place(os.path.relpath(project.root / path), text.count("\n", 0, copy.version_span[0]) + 1)
-                    wanted = " or ".join(str(self._config.pinned[name]) for name in copy.pins[:3])
-                    yield Finding(ERROR, copy.pins[0], place, f"{copy.reference} is a stale copy", f"write {wanted}")
-        for pattern, paths in named.items():
-            if not is_glob(pattern) and with_copies.isdisjoint(paths):
-                problem = "holds no pin" if paths else "does not exist"
-                help = "write a pin's whole reference in it, or take it out of 'copies'"
-                yield Finding(ERROR, "", settings.copies_place, f"copies: {pattern} {problem}", help)
+    def _warn(self, message: str, help: str) -> None:
+        self.general.append(Finding(WARNING, "", Place(self._config.ini.file), message, help))
+
+    def _pins_at(self, revision: str) -> Pins | None:
+        try:
+            return self._history.pins_at(revision)
+        except UsageError as error:
+            if not error.place:
+                raise
+            # Else the change that mends a broken INI could not be merged.
+            self._warn(f"no pin is compared with {revision}: {error}", "look over the pins that this branch moves")
+            return None
 
     def _problems(self, name: str) -> Iterator[tuple[str, str, str]]:
         recipe = self._config.recipes[name]
@@ -88,9 +85,14 @@ class _Auditor:
         if pin := self._config.pinned.get(name):
             yield from self._spelling(name, pin)
             old = self._history.lookup(self._earlier, name) if self._earlier else None
-            old = None if old == pin else old
-            if old and is_older(pin.tag, old.tag):
-                yield from self._backwards(name, old, pin)
+            if old and (old == pin or self._history.is_untouched(name, pin, self._against)):
+                old = None
+            if old and self._is_backwards(name, old, pin) and not self._is_meant(name, pin):
+                yield (
+                    ERROR,
+                    f"it moved backwards, from {old.label} to {pin.label}",
+                    f"restore it; or, if that is meant, use 'pinbot rollback {name}' or 'git revert'",
+                )
             if not self._offline:
                 yield from self._in_registry(name, pin, old)
         require_cuda_archs(recipe)
@@ -99,7 +101,9 @@ class _Auditor:
         recipe = self._config.recipes[name]
         own = Reference(recipe.production) if recipe.production else self._usual and repository_for(self._usual, name)
         is_declared_own = bool(recipe.production and own and own.repository == pin.repository)
-        if pin.repository in self._staging or (not self._staging and not is_declared_own and looks_like_staging(pin)):
+        # Where staging is declared, another project's repository may have "staging" in its name.
+        is_near = not self._staging or _namespace(pin.repository) in map(_namespace, self._staging)
+        if pin.repository in self._staging or (is_near and looks_like_staging(pin) and not is_declared_own):
             help = f"staging images may expire; promote it with 'pinbot bump {name} --tag {pin.tag or 'TAG'}'"
             yield ERROR, f"{pin.name} is a staging repository", help
         elif own and own.repository != pin.repository:
@@ -127,7 +131,7 @@ class _Auditor:
                 f"its tag {pin.tag} is now {now or 'gone'}, not its digest",
                 "pin a tag and a digest that agree",
             )
-        before: Image | None = find_image(registry, old) if old else None
+        before = find_image(registry, old) if old else None
         wanted = self._config.recipes[name].platforms or (before.platforms if before else ())
         if absent := [platform for platform in wanted if platform not in image.platforms]:
             yield (
@@ -135,15 +139,50 @@ class _Auditor:
                 f"it lacks {', '.join(absent)}",
                 "bump it; to drop a platform, list the others as 'platforms'",
             )
-        if old and before and is_older(pin.tag, old.tag) is None and 0 < image.created < before.created:
-            yield from self._backwards(name, old, pin)
         if not registry.digest(pin.tagged(summary_tag(image.digest))):
-            yield WARNING, "it has no evidence of validation", "an image that 'pinbot bump' promotes has"
+            yield WARNING, "it has no evidence of validation", "the next image that 'pinbot bump' promotes will have it"
 
-    def _backwards(self, name: str, old: Reference, pin: Reference) -> Iterator[tuple[str, str, str]]:
-        if not any(undoes_on_purpose(c.message) for c in self._history.commits_setting(name, pin, self._against or "")):
-            yield (
-                ERROR,
-                f"it moved backwards, from {old.label} to {pin.label}",
-                f"restore it; or, if that is meant, use 'pinbot rollback {name}' or 'git revert'",
-            )
+    def _is_backwards(self, name: str, old: Reference, pin: Reference) -> bool:
+        """By the tags if they have an order, else by the pin's past, else by when the images were built."""
+        is_comparable = old.repository == pin.repository or (stamp_time(old.tag) and stamp_time(pin.tag))
+        if is_comparable and (verdict := is_older(pin.tag, old.tag)) is not None:
+            return verdict
+        if any(is_same(old, left) for left in undone([*(change.pin for change in self._history.of(name)), pin])):
+            return True
+        if self._offline or not is_comparable:
+            return False
+        image, before = self._project.image(pin), find_image(self._project.registry, old)
+        return bool(image and before and 0 < image.created < before.created)
+
+    def _is_meant(self, name: str, pin: Reference) -> bool:
+        commits = self._history.commits_setting(name, pin, self._against)
+        return any(undoes_on_purpose(commit.message) for commit in commits)
+
+
+def _copy_findings(project: Project) -> Iterator[Finding]:
+    settings, pins = project.settings, project.config.pinned
+    if not settings.copies:
+        return
+    tree, copies = project.git.work_tree(), Copies(pins)
+    named = {pattern: tree.matching(pattern) for pattern in settings.copies}
+    with_copies = set()
+    for path in {path for paths in named.values() for path in paths} - {project.location.in_repository}:
+        text = (project.root / path).read_bytes().decode(errors="replace")
+        for copy in copies.find(text):
+            with_copies.add(path)
+            if not copy.is_current:
+                place = Place(os.path.relpath(project.root / path), text.count("\n", 0, copy.version_span[0]) + 1)
+                wanted = " or ".join(str(pins[name].in_form_of(copy.reference)) for name in copy.pins[:3])
+                yield Finding(ERROR, copy.pins[0], place, f"{copy.reference} is a stale copy", f"write {wanted}")
+    for pattern, paths in named.items():
+        if not paths:
+            level, problem = (WARNING, "matches no file") if is_glob(pattern) else (ERROR, "does not exist")
+            help = "paths start at the repository's root, commas part them, and a comment needs a line of its own"
+            yield Finding(level, "", settings.copies_place, f"copies: {pattern} {problem}", help)
+        elif not is_glob(pattern) and with_copies.isdisjoint(paths):
+            help = "write a pin's whole reference in it, or take it out of 'copies'"
+            yield Finding(ERROR, "", settings.copies_place, f"copies: {pattern} holds no pin", help)
+
+
+def _namespace(repository: Repository) -> str:
+    return str(repository).rpartition("/")[0]

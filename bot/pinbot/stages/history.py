@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from pinbot.core.ini import Ini
@@ -20,6 +20,12 @@ class Change(NamedTuple):
     pin: Reference
 
 
+class _Version(NamedTuple):
+    commit: Commit
+    name: str  # what the pin was then called
+    pin: Reference
+
+
 class History:
     def __init__(self, location: Location, git: Git, deepen: Callable[[], None] = lambda: None) -> None:
         """`deepen` fetches the history that a shallow clone lacks, where the network may be used."""
@@ -30,9 +36,8 @@ class History:
     def of(self, name: str) -> list[Change]:
         """Each value that a pin has had on this branch, oldest first."""
         changes: list[Change] = []
-        for commit, pins in self._versions:
-            pin = self.lookup(pins, name)
-            if pin and not (changes and changes[-1].pin == pin):
+        for commit, _, pin in reversed(self._lineage(name)):
+            if not changes or changes[-1].pin != pin:
                 changes.append(Change(commit, pin))
         return changes
 
@@ -49,19 +54,24 @@ class History:
         return Pins(Ini(data, f"{revision}:{path}"))
 
     def pin_at(self, name: str, revision: str) -> Reference:
-        if pin := self.lookup(self.pins_at(revision), name):
+        pins = self.pins_at(revision)
+        if pin := self.lookup(pins, name):
             return pin
+        for former in {version.name: None for version in self._lineage(name)}:
+            if pin := self.lookup(pins, former):
+                return pin
         raise UsageError(f"{name} was not pinned at {revision}", f"see 'pinbot history {name}'")
+
+    def is_untouched(self, name: str, pin: Reference, revision: str) -> bool:
+        """Whether a pin is as it was where this branch left another, so that merging would not move it."""
+        self._deepen()
+        fork = self._git.run("merge-base", "HEAD", self._git.find(revision) or "", ok=(0, 1, 128)).stdout.strip()
+        return bool(fork) and self._is_pinned(name, pin, fork.decode())
 
     def commits_setting(self, name: str, pin: Reference, since: str) -> list[Commit]:
         """The commits after a revision, on any branch that was merged, that gave a pin this value."""
         self._deepen()
-
-        def has_it(commit: str) -> bool:
-            with contextlib.suppress(UsageError):
-                return self.lookup(self.pins_at(commit), name) == pin
-            return False
-
+        has_it = partial(self._is_pinned, name, pin)
         commits = self._git.log("--full-history", f"{self._git.find(since)}..HEAD", "--", self._location.in_repository)
         return [commit for commit in commits if has_it(commit.id) and not any(map(has_it, commit.parents[:1]))]
 
@@ -72,6 +82,25 @@ class History:
                 if found := pins.find(spelling):
                     return pins.reference(found)
         return None
+
+    def _is_pinned(self, name: str, pin: Reference, commit: str) -> bool:
+        with contextlib.suppress(UsageError):
+            return self.lookup(self.pins_at(commit), name) == pin
+        return False
+
+    def _lineage(self, name: str) -> list[_Version]:
+        """A pin in each version of the INI that has it, newest first."""
+        found: list[_Version] = []
+        later: Pins | None = None  # the next version, if it has the pin
+        for commit, pins in self._versions:
+            if later and not self.lookup(pins, name):
+                # A key was renamed if it went in the commit that brought this one, with the same value.
+                gone = (old for old in pins.names if not self.lookup(later, old))
+                name = next((old for old in gone if self.lookup(pins, old) == found[-1].pin), name)
+            if pin := self.lookup(pins, name):
+                found.append(_Version(commit, name, pin))
+            later = pins if pin else None
+        return found
 
     @cached_property
     def _ids(self) -> dict[str, str]:
@@ -95,4 +124,4 @@ class History:
         for commit, data in zip(commits, contents, strict=True):
             with contextlib.suppress(UsageError):  # a version that could not be read pinned nothing
                 versions.append((commit, Pins(Ini(data or b"", self._paths[commit.id]))))
-        return versions[::-1]
+        return versions

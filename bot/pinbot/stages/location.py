@@ -14,7 +14,7 @@ USUAL_PATHS = ("ci/docker-images.ini", "ci/jenkins/docker-images.ini", "docker-i
 class Location:
     def __init__(self, file: str | None) -> None:
         file = file or os.environ.get("PINBOT_FILE")
-        self._is_named = bool(file)
+        self._named = file
         self.root = _root_above(os.path.dirname(os.path.realpath(file)) if file else os.getcwd())
         usual = [os.path.join(self.root, path) for path in USUAL_PATHS]
         self.path = os.path.realpath(file or next(filter(os.path.exists, usual), usual[0]))
@@ -26,10 +26,10 @@ class Location:
 
     def read(self) -> Ini:
         try:
-            with open(self.path, "rb") as file:
+            with open(self._named or self.path, "rb") as file:  # a pipe has no real path
                 return Ini(file.read(limits.INI_BYTES + 1), self.shown)
         except OSError as error:
-            if self._is_named or not isinstance(error, FileNotFoundError):
+            if self._named or not isinstance(error, FileNotFoundError):
                 raise UsageError(
                     str(error.strerror).lower(), "check the path given by -f or $PINBOT_FILE", Place(self.shown)
                 ) from None

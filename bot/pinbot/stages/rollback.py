@@ -5,7 +5,6 @@ from __future__ import annotations
 from pinbot.core.history import is_same, previous
 from pinbot.core.parallel import each
 from pinbot.core.proposal import ROLLBACK_TRAILER, Move
-from pinbot.core.reference import Reference
 from pinbot.errors import Refusal
 from pinbot.report import pull_request
 from pinbot.services.registry.images import require_whole
@@ -18,27 +17,31 @@ def rollback(project: Project, name: str, revision: str | None) -> tuple[list[Mo
     config, history = project.config, project.history
     project.require_committed_ini()
     pin = config.pin(name)
-    if not revision:
-        changes = history.of(name)
-        if not (earlier := previous([change.pin for change in changes])):
-            raise Refusal(f"{name} has no earlier pin", f"see 'pinbot history {name}'")
-        revision = next(change.commit.id for change in reversed(changes) if change.pin == earlier)
-    if is_same(target := history.pin_at(name, revision), pin):
+    target = history.pin_at(name, revision) if revision else previous([change.pin for change in history.of(name)])
+    if not target:
+        raise Refusal(f"{name} has no earlier pin", f"see 'pinbot history {name}'")
+    if is_same(target, pin):
         raise Refusal(f"{name} was already {pin.label} at {revision}", f"choose from 'pinbot history {name}'")
+    shared = config.shared_tags
+    if name in shared and shared[name].tag(shared[name].value(target.tag)) != (target.tag or None):
+        raise Refusal(
+            f"{name} was {target}, which {shared[name].variable} cannot express",
+            f"write it out in full with 'pinbot set {name} {target}'",
+        )
 
     def move(member: str) -> Move:
-        old = target
+        now, old = config.pin(member), target
         if member != name:  # the variable moves, whatever this member was then
-            shared = config.shared_tags
-            tag = shared[member].tag(shared[name].value(target.tag))
-            old = Reference(config.pin(member).name, tag)
+            old = now.tagged(shared[member].tag(shared[name].value(target.tag)))
         if not (image := project.image(old)):
             raise Refusal(f"{old} no longer exists", f"choose another from 'pinbot history {name}', with --to")
         require_whole(project.registry, old, image.manifest)
-        # Without a digest in the pin, the tag alone has to lead to the old image.
-        if old.tag and old.digest and project.registry.digest(old.tagged(old.tag)) != old.digest:
-            raise Refusal(f"{old.tagged(old.tag)} is no longer {old.digest}", f"pin it with 'pinbot set {member}'")
-        return Move(member, str(config.pin(member)), old._replace(digest=image.digest), "")
+        old = old._replace(digest=image.digest)
+        # A tag that goes into the pin has to lead to the old image still.
+        if old.in_form_of(now).tag and project.registry.digest(old.tagged(old.tag)) != old.digest:
+            help = f"pin it by its digest: 'pinbot set {member} {old.at(old.digest)}'"
+            raise Refusal(f"{old.tagged(old.tag)} is no longer {old.digest}", help)
+        return Move(member, str(now), old, "")
 
     moves = each(move, config.group(name))
     text = Text(

@@ -11,7 +11,6 @@ from functools import partial
 from pinbot.core.parallel import each, together
 from pinbot.core.plan import Item
 from pinbot.errors import Refusal, ServiceError
-from pinbot.services.registry.images import Broken
 from pinbot.stages.assess import Assessor
 from pinbot.stages.project import Project
 from pinbot.stages.source import Source
@@ -45,7 +44,7 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
             try:
                 image = project.image(config.pinned[status.name]) if status.reference else None
                 status.state = "ok" if image else "missing" if status.reference else "unbuilt"
-            except Broken as error:
+            except Refusal as error:  # a part of it is gone, or it is not an image
                 image, status.state, status.reasons = None, "broken", [error.message]
             if image:
                 status.digest, status.size, status.platforms = (image.digest, image.size, sorted(image.platforms))

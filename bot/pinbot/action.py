@@ -17,7 +17,7 @@ def main() -> int:
         return os.environ.pop(f"PINBOT_INPUT_{name}", "").strip()
 
     try:
-        words = [*shlex.split(given("COMMAND"))]
+        words = shlex.split(given("COMMAND"))
     except ValueError as error:
         actions.annotate("error", f"cannot read the input 'command': {error}; quote it as in a shell", None)
         return 2

@@ -8,6 +8,7 @@ from pinbot.core.parallel import each
 from pinbot.core.plan import Item
 from pinbot.core.text import some
 from pinbot.errors import ServiceError, UsageError
+from pinbot.report import progress
 from pinbot.stages.branches import push
 from pinbot.stages.run import Run
 
@@ -33,10 +34,13 @@ def _require_github(run: Run) -> None:
         return
     if not project.token:
         raise ServiceError("there is no token for GitHub", "set GITHUB_TOKEN or GH_TOKEN, or run 'gh auth login'")
+    is_actions_token = os.environ.get("PINBOT_ACTIONS_TOKEN") == "true"  # which only the action can tell
+    if is_actions_token and project.settings.staging_branch:
+        progress.warn("a push with Actions' own token starts no workflow on the staging branch; an App's token does")
     copies = run.source.files_with_copies_of({item.name for item in run.standing()})
     if workflows := [path for path in copies if path.startswith(".github/workflows/")]:
         scopes = project.github.scopes()
-        if os.environ.get("PINBOT_ACTIONS_TOKEN") == "true" or (scopes is not None and "workflow" not in scopes):
+        if is_actions_token or (scopes is not None and "workflow" not in scopes):
             raise ServiceError(
                 f"{some(workflows)} holds a copy of a pin, and this token may not change workflows",
                 "use an App's token with 'workflows: write', or have the workflow read the pin with 'pinbot get'",

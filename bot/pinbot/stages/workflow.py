@@ -36,7 +36,7 @@ def workflow_for(location: Location, config: Config, action: str | None) -> str:
         "action": action,
         "base": json.dumps(config.settings.base or Git(location.root).default_branch()),
         "paths": json.dumps(["**"] if "." in folders else [ini, *(f"{folder}/**" for folder in outermost)]),
-        "host": host,
+        "registry": "format('ghcr.io/{0}', github.repository)" if host == "ghcr.io" else f"'{host}'",
         "env": "" if ini in USUAL_PATHS else f"\n  PINBOT_FILE: {json.dumps(ini)}",
     }
     template = resources.files("pinbot").joinpath("data/bump.yml").read_text()
@@ -45,7 +45,8 @@ def workflow_for(location: Location, config: Config, action: str | None) -> str:
 
 def _installed_from() -> str:
     """OWNER/REPOSITORY@COMMIT, if pinbot was installed from a repository on GitHub."""
-    origin = json.loads(metadata.distribution("pinbot").read_text("direct_url.json") or "{}")
+    records = (each.read_text("direct_url.json") for each in metadata.distributions(name="pinbot"))
+    origin = json.loads(next(filter(None, records), "{}"))
     repository = re.search(r"github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", origin.get("url", ""))
     commit = origin.get("vcs_info", {}).get("commit_id")
     return f"{repository[1]}@{commit}" if repository and commit else ""

@@ -1,0 +1,56 @@
+name: pinbot
+description: Runs a pinbot command on the repository that is checked out.
+
+inputs:
+  command:
+    description: The command and its flags, such as `get ci_cpu`. Quotes work as in a shell; nothing is expanded.
+    required: true
+  names:
+    description: Images for the command, parted by spaces or commas.
+  tag:
+    description: The value of --tag.
+  file:
+    description: The INI, if it is not in a usual place.
+  plan:
+    description: The `plan` output of an earlier step or job, for a stage to follow.
+  token:
+    description: The token for GitHub's API and for git.
+    default: ${{ github.token }}
+  push-token:
+    description: Another token for git alone. An App's can then start CI, while `token` outlasts a long wait.
+
+outputs:
+  ref:
+    description: From `get`, the reference.
+    value: ${{ steps.pinbot.outputs.ref }}
+  pins:
+    description: From `list`, a JSON object of names and references.
+    value: ${{ steps.pinbot.outputs.pins }}
+  plan:
+    description: From `plan`, the plan, packed for the `plan` input.
+    value: ${{ steps.pinbot.outputs.plan }}
+  matrix:
+    description: From `plan`, a JSON object with the jobs of each wave that has any.
+    value: ${{ steps.pinbot.outputs.matrix }}
+  changed:
+    description: '`true` if an image is to move or, from `bump`, `propose` and `rollback`, if the proposal changed.'
+    value: ${{ steps.pinbot.outputs.changed }}
+  pull-request-url:
+    description: From `bump`, `propose` and `rollback`, the open pull request.
+    value: ${{ steps.pinbot.outputs.pull-request-url }}
+
+runs:
+  using: composite
+  steps:
+    - id: pinbot
+      shell: bash
+      env:
+        PINBOT_INPUT_COMMAND: ${{ inputs.command }}
+        PINBOT_INPUT_NAMES: ${{ inputs.names }}
+        PINBOT_INPUT_TAG: ${{ inputs.tag }}
+        PINBOT_INPUT_FILE: ${{ inputs.file }}
+        PINBOT_INPUT_PLAN: ${{ inputs.plan }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+        PINBOT_PUSH_TOKEN: ${{ inputs.push-token }}
+        PINBOT_ACTIONS_TOKEN: ${{ (inputs.push-token || inputs.token) == github.token }}
+      run: exec bash "$GITHUB_ACTION_PATH/ci/action.sh"

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from datetime import UTC, datetime
+from typing import Any
 
 from pinbot.report import terminal
 from pinbot.stages.project import Project
@@ -22,11 +23,11 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     project = Project(args.file)
     name = project.config.select_one(args.name)
-    records = [
+    records: list[dict[str, Any]] = [
         {
             "date": datetime.fromtimestamp(commit.time, UTC).isoformat(),
             "commit": commit.id,
-            "reference": str(pin),
+            "reference": str(pin) if pin else None,
             "subject": commit.subject,
         }
         for commit, pin in reversed(project.history.of(name))
@@ -34,7 +35,7 @@ def run(args: Namespace) -> int:
     if args.json:
         terminal.show_json(records)
     elif records:
-        rows = [[r["date"][:10], r["commit"][:9], r["reference"], r["subject"]] for r in records]
+        rows = [[r["date"][:10], r["commit"][:9], r["reference"] or "(empty)", r["subject"]] for r in records]
         terminal.show_table(("Date", "Commit", "Reference", "Subject"), rows)
     else:
         terminal.show(f"No commit has pinned {name} yet.")

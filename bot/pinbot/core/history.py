@@ -15,21 +15,24 @@ def is_same(one: Reference, other: Reference) -> bool:
     return all(ours == theirs for ours, theirs in pairs) if pairs else one.version == other.version
 
 
-def undone(values: Sequence[Reference]) -> list[Reference]:
-    """Of a pin's values, oldest first, those that it went on to and has come back from."""
-    distinct = _by_first_use(values)
-    return distinct[_position(distinct, values[-1]) + 1 :] if values else []
+def undone(values: Sequence[Reference | None]) -> list[Reference]:
+    """Of a pin's values, oldest first and None where it was emptied, those that it has come back from."""
+    pins = [value for value in values if value]
+    if not pins:
+        return []
+    distinct = [pin for index, pin in enumerate(pins) if _position(pins, pin) == index]
+    last = _position(distinct, pins[-1])
+    if values[-1]:
+        return distinct[last + 1 :]
+    # Emptying a pin reverts its first bump. From any later value, it is a fresh start.
+    return [] if last else distinct
 
 
-def previous(values: Sequence[Reference]) -> Reference | None:
+def previous(values: Sequence[Reference | None]) -> Reference | None:
     """What the pin was before it first took its present value, so never one that was undone."""
-    first = _position(values, values[-1]) if values else 0
+    first = _position(values, values[-1]) if values and values[-1] else 0
     return values[first - 1] if first else None
 
 
-def _by_first_use(values: Sequence[Reference]) -> list[Reference]:
-    return [value for index, value in enumerate(values) if _position(values, value) == index]
-
-
-def _position(values: Sequence[Reference], wanted: Reference) -> int:
-    return next((index for index, value in enumerate(values) if is_same(value, wanted)), len(values))
+def _position(values: Sequence[Reference | None], wanted: Reference) -> int:
+    return next((index for index, value in enumerate(values) if value and is_same(value, wanted)), len(values))

@@ -17,13 +17,13 @@ from pinbot.stages.location import Location
 
 class Change(NamedTuple):
     commit: Commit
-    pin: Reference
+    pin: Reference | None  # None where the commit emptied or removed it
 
 
 class _Version(NamedTuple):
     commit: Commit
     name: str  # what the pin was then called
-    pin: Reference
+    pin: Reference | None
 
 
 class History:
@@ -37,7 +37,7 @@ class History:
         """Each value that a pin has had on this branch, oldest first."""
         changes: list[Change] = []
         for commit, _, pin in reversed(self._lineage(name)):
-            if not changes or changes[-1].pin != pin:
+            if pin != (changes[-1].pin if changes else None):
                 changes.append(Change(commit, pin))
         return changes
 
@@ -76,12 +76,15 @@ class History:
         return [commit for commit in commits if has_it(commit.id) and not any(map(has_it, commit.parents[:1]))]
 
     def lookup(self, pins: Pins, name: str) -> Reference | None:
-        """A pin in another version of the INI, where its key may be more or less ambiguous than now."""
-        for spelling in (self._ids.get(name, name), name):
-            with contextlib.suppress(UsageError):
-                if found := pins.find(spelling):
-                    return pins.reference(found)
+        """A pin in another version of the INI, if it is there and well formed."""
+        with contextlib.suppress(UsageError):
+            return self._read(pins, name)
         return None
+
+    def _read(self, pins: Pins, name: str) -> Reference | None:
+        """In another version of the INI, a key may be more or less ambiguous than now."""
+        found = pins.find(self._ids.get(name, name)) or pins.find(name)
+        return pins.reference(found) if found else None
 
     def _is_pinned(self, name: str, pin: Reference, commit: str) -> bool:
         with contextlib.suppress(UsageError):
@@ -89,7 +92,7 @@ class History:
         return False
 
     def _lineage(self, name: str) -> list[_Version]:
-        """A pin in each version of the INI that has it, newest first."""
+        """A pin in each version of the INI, newest first."""
         found: list[_Version] = []
         later: Pins | None = None  # the next version, if it has the pin
         for commit, pins in self._versions:
@@ -97,9 +100,9 @@ class History:
                 # A key was renamed if it went in the commit that brought this one, with the same value.
                 gone = (old for old in pins.names if not self.lookup(later, old))
                 name = next((old for old in gone if self.lookup(pins, old) == found[-1].pin), name)
-            if pin := self.lookup(pins, name):
-                found.append(_Version(commit, name, pin))
-            later = pins if pin else None
+            with contextlib.suppress(UsageError):  # a typo does not empty a pin
+                found.append(_Version(commit, name, self._read(pins, name)))
+                later = pins if found[-1].pin else None
         return found
 
     @cached_property

@@ -99,6 +99,12 @@ def meets_requirement(requirement: str, driver: str, brand: str) -> bool | None:
     return False if all(False in terms for terms in alternatives) else None
 
 
+def brands_that_meet(requirement: str, driver: str) -> list[str]:
+    """NVIDIA's images let some brands of GPU off with an older driver."""
+    brands = dict.fromkeys(re.findall(r"brand=(\w+)", requirement.lower()))
+    return [brand for brand in brands if brand != "unknown" and meets_requirement(requirement, driver, brand)]
+
+
 def driver_needed(requirement: str) -> str:
     """In words, the driver that meets a requirement whatever the brand."""
     if floor := re.search(r"cuda>=([0-9.]+)", requirement):

@@ -15,6 +15,9 @@ from pinbot.core.platforms import architecture
 from pinbot.core.recipes import Recipe
 from pinbot.core.text import one_line, size, some
 
+_ALSO_RUNS = {"amd64": "386", "arm64": "arm"}
+_DISTRIBUTION_FOLDERS = "/bin", "/sbin", "/usr/bin", "/usr/sbin"
+
 
 def definition(recipe: Recipe, platform: str) -> object:
     """All of a recipe that the gates read, for their evidence's key."""
@@ -31,10 +34,17 @@ def programs_to_read(image: PlatformImage) -> list[str]:
     return list(dict.fromkeys(paths))
 
 
+def folders_to_read(image: PlatformImage) -> list[str]:
+    """Where on the PATH downloaded programs land. Under emulation, one for the host would pass every check."""
+    folders = dict.fromkeys(posixpath.normpath(folder) for folder in image.env.get("PATH", "").split(":"))
+    return [each for each in folders if re.fullmatch(r"/.*/s?bin", each) and each not in _DISTRIBUTION_FOLDERS]
+
+
 def wrong_architecture(platform: str, binaries: Mapping[str, str]) -> Evidence | None:
     """The verdict on an image that is not what it claims to be; nothing else about it counts."""
+    own = architecture(platform)
     for path, found in binaries.items():
-        if found != architecture(platform):
+        if found != own and (path == "/bin/sh" or found != _ALSO_RUNS.get(own)):
             problem = f"it is labelled {platform}, but its binaries are {found} ({one_line(path)})"
             return Evidence(GATES, result=FAILED, problems=[problem])
     return None
@@ -48,18 +58,9 @@ def judge_gates(recipe: Recipe, platform: str, image: PlatformImage, probe: Prob
         excess = size(image.size - recipe.max_size)
         found.problems.append(f"it is {size(image.size)} compressed, {excess} over max_size")
     found.problems += _toolkit_problems(recipe, probe)
-    requirement = (
-        "" if image.env.get("NVIDIA_DISABLE_REQUIRE") in ("1", "true") else image.env.get("NVIDIA_REQUIRE_CUDA", "")
-    )
-    for runner in _runners_with_drivers(recipe, platform):
-        meets = cuda.meets_requirement(requirement, runner.driver, runner.brand)
-        has = f"runner {runner.name} has driver {runner.driver}"
-        if meets is None:
-            found.warnings.append(f"cannot tell whether it starts: it needs {cuda.driver_needed(requirement)}; {has}")
-        elif not meets:
-            gives = cuda.cuda_of_driver(runner.driver)
-            has += f" (CUDA {cuda.dotted(gives)})" if any(gives) else ""
-            found.problems.append(f"it needs {cuda.driver_needed(requirement)}; {has}")
+    if image.env.get("NVIDIA_DISABLE_REQUIRE", "").lower() not in ("1", "t", "true"):
+        for runner in _runners_with_drivers(recipe, platform):
+            _judge_driver(image.env.get("NVIDIA_REQUIRE_CUDA", ""), runner, found)
     known = {_without_versions(line) for line in pinned.broken}
     if broken := [line for line in probe.broken if _without_versions(line) not in known]:
         found.warnings.append(f"newly broken Python dependencies: {some(broken, 5)}")
@@ -70,6 +71,19 @@ def judge_gates(recipe: Recipe, platform: str, image: PlatformImage, probe: Prob
 def _runners_with_drivers(recipe: Recipe, platform: str) -> list[Runner]:
     runners = [recipe.runner_for(platform, check) for check in (None, *recipe.checks)]
     return list({runner.name: runner for runner in runners if runner and runner.driver}.values())
+
+
+def _judge_driver(requirement: str, runner: Runner, found: Evidence) -> None:
+    meets = cuda.meets_requirement(requirement, runner.driver, runner.brand)
+    said = f"it needs {cuda.driver_needed(requirement)}; runner {runner.name} has driver {runner.driver}"
+    if meets is None:
+        found.warnings.append(f"cannot tell whether it starts: {said}")
+    elif not meets:
+        if any(gives := cuda.cuda_of_driver(runner.driver)):
+            said += f" (CUDA {cuda.dotted(gives)})"
+        if not runner.brand and (brands := cuda.brands_that_meet(requirement, runner.driver)):
+            said += f", which would do if its 'brand' were {' or '.join(brands)}"
+        found.problems.append(said)
 
 
 def _toolkit_problems(recipe: Recipe, probe: Probe) -> Iterator[str]:

@@ -90,11 +90,13 @@ def _toolchain(sections: dict[str, str]) -> dict[str, str]:
         if version and "error while loading" not in text:  # or it would be a missing library's
             tools[title.removeprefix("tool ")] = version[0]
     toolkit = re.search(r"release (\d+\.\d+)", sections.get("tool nvcc", ""))
-    if toolkit := toolkit or re.search(r"libcudart\.so\.(\d+\.\d+)", sections.get("cudart", "")):
+    if toolkit := toolkit or re.search(r"libcudart\.so\.(\d+\.\d+)", sections.get("libraries", "")):
         tools["CUDA"] = toolkit[1]
     if nvcc := re.search(r"\bV(\d+\.\d+\.\d+)", sections.get("tool nvcc", "")):
         tools["nvcc"] = nvcc[1]
     cudnn = dict(re.findall(r"CUDNN_(MAJOR|MINOR|PATCHLEVEL)\s+(\d+)", sections.get("cudnn", "")))
     if cudnn:
         tools["cuDNN"] = ".".join(cudnn.get(part, "0") for part in ("MAJOR", "MINOR", "PATCHLEVEL"))
+    elif library := re.search(r"libcudnn\.so\.(\d+\.\d+\.\d+)", sections.get("libraries", "")):
+        tools["cuDNN"] = library[1]  # a runtime image has no headers
     return tools

@@ -36,9 +36,9 @@ done
 for tool in gcc g++ clang nvcc hipcc rustc cmake ninja python3; do
     have $tool && section tool $tool && $tool --version 2>&1
 done
-section cudart
+section libraries
 for folder in /usr/local/cuda/lib64 /usr/lib/* /usr/lib64 "${CONDA_PREFIX:-/opt/conda}/lib"; do
-    for library in "$folder"/libcudart.so.*.*.*; do
+    for library in "$folder"/libcudart.so.*.*.* "$folder"/libcudnn.so.*.*.*; do
         [ -e "$library" ] && echo "$library"
     done
 done

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import os
+import posixpath
 import tarfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -89,19 +90,19 @@ class Container:
                 timer.cancel()
         return None if timed_out.is_set() else exit_code
 
-    def files(self, folder: str) -> Iterator[tuple[tarfile.TarInfo, IO[bytes]]]:
-        """The regular files below a folder, streamed: each must be read before the next is asked for."""
-        with speaking("read files from a container"), contextlib.suppress(NotFound):
-            pieces, _ = self._api.get_archive(self._id, folder, chunk_size=_PIECE)
+    def files(self, folder: str) -> Iterator[tuple[str, int, IO[bytes]]]:
+        """The regular files below a folder, with their paths in it and their sizes. Read each before the next."""
+        with speaking("read files from a container"), _if_there():
+            pieces, _ = self._api.get_archive(self._id, f"{folder}/.", chunk_size=_PIECE)  # which follows a link
             with _streamed(pieces) as archive:
                 while member := archive.next():
                     if member.isfile() and (file := archive.extractfile(member)):
-                        yield member, file
+                        yield posixpath.normpath(member.name), member.size, file
                     archive.members.clear()  # type: ignore[attr-defined]  # or it would keep them all
 
     def first_bytes(self, path: str, number: int) -> bytes:
         """The start of a file, following links, without running anything; empty if there is no such file."""
-        with speaking("read a file from a container"), contextlib.suppress(NotFound):
+        with speaking("read a file from a container"), _if_there():
             pieces, about = self._api.get_archive(self._id, path, chunk_size=_PIECE)
             if target := about.get("linkTarget"):  # the engine has resolved it all the way
                 _drain(pieces)
@@ -125,6 +126,18 @@ class Container:
                 raise NoSuchProgram(one_line(said, 400)) from None
             if any(sign in said for sign in ("exec: ", "exec format error", "nvidia-container-cli", "find user")):
                 raise CannotStart(one_line(said, 400)) from None
+            raise
+
+
+@contextlib.contextmanager
+def _if_there() -> Iterator[None]:
+    """Passes over a path that leads nowhere, but not over a container that is gone."""
+    try:
+        yield
+    except APIError as error:
+        said = str(error.explanation).lower()
+        is_absent = isinstance(error, NotFound) and not said.startswith("no such container")
+        if not is_absent and "not a directory" not in said and "too many links" not in said:
             raise
 
 

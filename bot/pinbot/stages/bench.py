@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 from pinbot.core import limits
 from pinbot.core.checks import Check
-from pinbot.core.gates import programs_to_read
+from pinbot.core.gates import folders_to_read, programs_to_read
 from pinbot.core.inventory import Probe, read_probe
 from pinbot.core.manifest import PlatformImage
 from pinbot.core.parallel import Once
@@ -20,7 +20,7 @@ from pinbot.core.platforms import architecture, elf_architecture
 from pinbot.core.recipes import Recipe
 from pinbot.core.reference import Reference
 from pinbot.core.results import BadReport, OutputReader, Results, read_junit
-from pinbot.core.text import some
+from pinbot.core.text import one_line, some
 from pinbot.errors import Refusal
 from pinbot.report import progress
 from pinbot.services.container import AMD, NVIDIA, CannotStart, Container, NoGpu, NoSuchProgram
@@ -29,6 +29,9 @@ from pinbot.stages.project import Project
 
 TREE, OUT = "/pinbot/tree", "/pinbot/out"
 _PROBE_TIMEOUT = 1800  # nvcc and pip, under emulation
+# Some engines accept a request for GPUs and ignore it. /dev/dxg is the GPU under WSL.
+_NO_DEVICE = 42
+_FIND_DEVICE = f'for each in /dev/nv* /dev/dxg /dev/kfd; do [ -e "$each" ] && exit 0; done; exit {_NO_DEVICE}'
 
 
 class Subject(NamedTuple):
@@ -81,6 +84,10 @@ class Bench:
         """The architectures of an image's programs, by path, read without running any."""
         with self._container(subject, ["/bin/sh"]) as container:
             headers = {path: container.first_bytes(path, 20) for path in programs_to_read(subject.image)}
+            for folder in folders_to_read(subject.image):
+                for name, _, file in container.files(folder):
+                    if "/" not in name:
+                        headers[f"{folder}/{name}"] = file.read(20)
         return {path: found for path, header in headers.items() if (found := elf_architecture(header))}
 
     def probe(self, subject: Subject, cuda_archs: Sequence[str] = ()) -> Probe:
@@ -114,8 +121,9 @@ class Bench:
         def find() -> str:
             for kind in [NVIDIA] if for_nvidia else [AMD] if for_amd else [NVIDIA, AMD]:
                 try:
-                    with self._container(subject, ["/bin/sh", "-c", ":"], gpu=kind) as container:
-                        container.run(lambda *_: None, 300)
+                    with self._container(subject, ["/bin/sh", "-c", _FIND_DEVICE], gpu=kind) as container:
+                        if container.run(lambda *_: None, 300) == _NO_DEVICE:
+                            continue
                 except NoGpu:
                     continue
                 except CannotStart:  # the image's fault, which its check will show
@@ -210,12 +218,12 @@ def environment(recipe: Recipe, platform: str, check: Check | None) -> dict[str,
 
 
 def _read_reports(container: Container, results: Results) -> None:
-    size = 0
-    for entry, file in container.files(OUT):
-        if entry.name.lower().endswith(".xml") and not results.unreadable:
+    total = 0
+    for name, size, file in container.files(OUT):
+        if name.lower().endswith(".xml") and not results.unreadable:
             try:
-                if (size := size + entry.size) > limits.REPORT_BYTES:
+                if (total := total + size) > limits.REPORT_BYTES:
                     raise BadReport(f"the reports are larger than {limits.REPORT_BYTES // limits.MB} MB")
                 read_junit(file, results)
             except BadReport as error:
-                results.unreadable = f"{entry.name.partition('/')[2]}: {error}"
+                results.unreadable = f"{one_line(name)}: {error}"

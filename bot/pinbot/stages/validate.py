@@ -77,7 +77,8 @@ class _Validation:
         elif found.result == FAILED:
             progress.say(f"{heading}: {outcome(found)}, in {task.elapsed}", "red")
             message = f"{title(found)} failed: {'; '.join(found.problems)}{log.ending() if check else ''}"
-            self._run.fail(item, Refusal(message, f"to reproduce it: {self._reproduction(check)}"))
+            purpose = "to reproduce it" if check else "to look inside it"
+            self._run.fail(item, Refusal(message, f"{purpose}: {self._reproduction(check)}"))
         else:
             progress.say(f"{heading}: {outcome(found)}, in {task.elapsed}", "green")
         return found.result == PASSED

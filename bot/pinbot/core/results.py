@@ -35,6 +35,7 @@ _JUNIT_OUTCOMES = {"failure": FAILED, "error": ERROR, "skipped": SKIPPED, "flaky
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _LONGEST_LINE = 100_000
 _LONGEST_NAME = 300
+_LONGEST_TAG = 10 * limits.MB  # text between tags is streamed, but a tag is held whole
 
 
 class BadReport(Exception):
@@ -133,7 +134,8 @@ def read_junit(file: IO[bytes], results: Results) -> None:
             group, name = attributes.get("classname", suite), attributes.get("name", "")
             test = name if not name or group in ("", name) else f"{group}.{name}"
             status = attributes.get("status", "")
-            outcome = {"notrun": SKIPPED, "disabled": SKIPPED, "fail": FAILED}.get(status, PASSED)
+            is_skipped = status in ("notrun", "disabled") or attributes.get("result") == "skipped"
+            outcome = SKIPPED if is_skipped else FAILED if status == "fail" else PASSED
         elif tag in _JUNIT_OUTCOMES and open_elements[-1:] == ["testcase"] and outcome != FAILED:
             # CTest writes a test that it could not start as skipped; a real skip's message is SKIP_*.
             never_started = status == "notrun" and not attributes.get("message", "SKIP").startswith("SKIP")
@@ -143,17 +145,21 @@ def read_junit(file: IO[bytes], results: Results) -> None:
             raise BadReport(f"it is nested more than {limits.REPORT_DEPTH} deep")
 
     def end(tag: str) -> None:
-        if open_elements.pop() == "testcase" and test:  # pytest leaves the test that was interrupted nameless
-            results.record(test, outcome)
+        # A nameless test is the one at which pytest was interrupted, or GoogleTest's failure outside any test.
+        if open_elements.pop() == "testcase" and (test or outcome in (FAILED, ERROR)):
+            results.record(test or suite or "(no name)", outcome)
 
     def refuse_entity(*_: object) -> None:
         raise BadReport("it declares XML entities")
 
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = start, end, refuse_entity
+    size = 0
     try:
         while piece := file.read(1 << 20):
             parser.Parse(piece)
+            if (size := size + len(piece)) - parser.CurrentByteIndex > _LONGEST_TAG:
+                raise BadReport(f"it has a tag or comment longer than {_LONGEST_TAG // limits.MB} MB")
         parser.Parse(b"", True)
     except (expat.ExpatError, ValueError, LookupError) as error:
         raise BadReport(f"it is not well-formed XML ({error})") from None

@@ -15,6 +15,16 @@ from pinbot.core.text import count, duration, one_line
 NEW_FAILURES, ALREADY_FAILING, NEWLY_SKIPPED = "newly failing", "already failing", "newly skipped"
 TOLERATED = NEWLY_SKIPPED, FLAKY, ALREADY_FAILING
 _NAMES_KEPT = 100
+_BAZEL_TESTS_FAILED = 3
+_EXIT_CODES = {
+    126: "a program could not be run",
+    127: "a program was not found",
+    132: "SIGILL",
+    134: "SIGABRT",
+    135: "SIGBUS",
+    137: "SIGKILL, as when memory runs out",
+    139: "SIGSEGV",
+}
 
 # Runs the check on the pinned image, if there is one. It is called only when the verdict depends on it.
 Baseline = Callable[[], Results | None]
@@ -27,7 +37,7 @@ def is_worth_retrying(check: Check, attempts: list[Results], baseline: Baseline)
 def judge(check: Check, attempts: list[Results], baseline: Baseline) -> Evidence:
     found = Evidence(check.name, problems=_run_faults(check, attempts[-1]))
     if check.results:
-        _judge_tests(attempts, baseline, found)
+        _judge_tests(check, attempts, baseline, found)
     if not found.problems:
         _judge_metrics(check, attempts[-1], baseline, found)
     if not found.problems:
@@ -52,9 +62,12 @@ def _run_faults(check: Check, run: Results) -> list[str]:
     # From 124 up, an exit code is a shell's or a signal's, and not a test runner's count of failures.
     is_explained = run.exit_code < 124 and (run.unreadable or run.having(FAILED, ERROR))
     if run.exit_code and not is_explained:
-        return [f"it exited with {run.exit_code}{', which its results do not explain' if check.results else ''}"]
+        meaning = f" ({_EXIT_CODES[run.exit_code]})" if run.exit_code in _EXIT_CODES else ""
+        return [f"it exited with {run.exit_code}{meaning}{', which its results do not explain' * bool(check.results)}"]
     if run.unreadable:
         return [f"its report cannot be read: {run.unreadable}"]
+    if set(run.tests.values()) == {SKIPPED}:
+        return ["no test ran: every one was skipped"]
     if check.results and not run.having(PASSED, FLAKY, FAILED):
         return [f"no test ran, going by {'$PINBOT_OUT/**/*.xml' if check.results == 'junit' else 'its output'}"]
     return []
@@ -65,7 +78,7 @@ def _never_passed(attempts: list[Results]) -> set[str]:
     return {test for test in failed if not any(run.tests.get(test) in (PASSED, FLAKY) for run in attempts)}
 
 
-def _judge_tests(attempts: list[Results], baseline: Baseline, found: Evidence) -> None:
+def _judge_tests(check: Check, attempts: list[Results], baseline: Baseline, found: Evidence) -> None:
     last, failing = attempts[-1], _never_passed(attempts)
     flaky = set[str]().union(*(run.having(FAILED, ERROR, FLAKY) for run in attempts)) - failing
     skipped = last.having(SKIPPED) - failing - flaky
@@ -95,8 +108,14 @@ def _judge_tests(attempts: list[Results], baseline: Baseline, found: Evidence) -
         unexplained = f"it exited with {last.exit_code}, which its known failures do not explain"
         if lost := [test for test in vanished if not _is_in_any(test, skipped)]:
             found.problems.append(f"{unexplained}: {count(len(lost), 'test')} never ran")
-        elif last.exit_code > max(before.exit_code or 0, 1):
+        elif not _means_only_failed_tests(check, last.exit_code, before.exit_code or 0):
             found.problems.append(f"{unexplained}: the pinned image gives {before.exit_code}")
+
+
+def _means_only_failed_tests(check: Check, exit_code: int, pinned: int) -> bool:
+    if check.results == "bazel":  # its 1 is a target that did not build, which need not be a test
+        return exit_code in (_BAZEL_TESTS_FAILED, pinned)
+    return exit_code <= max(pinned, 1)  # some runners exit with their number of failures
 
 
 def _first(tests: set[str]) -> list[str]:
@@ -120,7 +139,7 @@ def _judge_metrics(check: Check, run: Results, baseline: Baseline, found: Eviden
         found.metrics[name]["limit"] = str(limit)
         if not limit.relative:
             if not limit.admits(value):
-                found.problems.append(f"metric {name} is {value:g}; the limit is {limit}")
+                found.problems.append(f"metric {name} is {value:.10g}; the limit is {limit}")
         elif not (pinned := baseline()):
             found.warnings.append(f"metric {name} has no pinned image to be compared with")
         elif (before := _worst(check, name, pinned.metrics.get(name))) is None or math.isnan(before):
@@ -128,7 +147,9 @@ def _judge_metrics(check: Check, run: Results, baseline: Baseline, found: Eviden
         else:
             measured["pinned"] = before
             if not limit.admits(value, before):
-                found.problems.append(f"metric {name} is {value:g}; the limit is {limit} of the pinned {before:g}")
+                found.problems.append(
+                    f"metric {name} is {value:.10g}; the limit is {limit} of the pinned {before:.10g}"
+                )
 
 
 def _worst(check: Check, name: str, metric: Metric | None) -> float | None:

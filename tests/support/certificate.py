@@ -9,12 +9,14 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
+FAR = "127.1"  # resolves to loopback, but pinbot does not know that and treats it as any other host
+
 
 class Certificate:
     def __init__(self, folder):
         self.key = ec.generate_private_key(ec.SECP256R1())
         name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "test registry")])
-        hosts = [x509.IPAddress(ipaddress.ip_address("127.0.0.1")), x509.DNSName("localhost")]
+        hosts = [x509.IPAddress(ipaddress.ip_address("127.0.0.1")), *map(x509.DNSName, ("localhost", FAR))]
         now, day = datetime.now(UTC), timedelta(days=1)
         certificate = (
             x509.CertificateBuilder()

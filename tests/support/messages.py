@@ -27,6 +27,11 @@ class Request:
         return f"<{self.method} {self.target} {self.status}>"
 
     @property
+    def is_pinbots(self):
+        """From its registry client, and not from the engine, git or PyGithub."""
+        return self.headers.get("User-Agent", "").startswith("pinbot/")
+
+    @property
     def request_bytes(self):
         return self.stream.count
 

@@ -17,17 +17,17 @@ from support.certificate import Certificate
 
 
 class Registry:
-    """`auth` is None, "basic" or "token".
+    """`auth` is None, "basic" or "token". A `realm` sends clients elsewhere than to its own token server.
 
     Give it the `storage` of an anonymous registry, and a test can seed and inspect it through that one.
     """
 
-    def __init__(self, tmp_path, auth=None, tls=False, storage=None):
+    def __init__(self, tmp_path, auth=None, tls=False, storage=None, realm=None):
         if auth not in (None, "basic", "token"):
             raise ValueError(f"unknown auth {auth!r}")
         tmp_path.mkdir(parents=True, exist_ok=True)
         self._folder = Path(tempfile.mkdtemp(prefix="registry-", dir=tmp_path))
-        self._auth, self._tls = auth, tls
+        self._auth, self._tls, self._realm = auth, tls, realm
         self._certificate = Certificate(self._folder)
         self.storage = storage or self._folder / "storage"
         self.ca = self._certificate.path if tls else None
@@ -97,6 +97,7 @@ class Registry:
             htpasswd.write_text(f"{self.username}:{hashed}\n")
             config["auth"] = {"htpasswd": {"realm": tokens.SERVICE, "path": str(htpasswd)}}
         if self._auth == "token":
-            token = {"realm": f"{self.tokens.url}/token", "service": tokens.SERVICE, "issuer": tokens.ISSUER}
+            realm = self._realm or f"{self.tokens.url}/token"
+            token = {"realm": realm, "service": tokens.SERVICE, "issuer": tokens.ISSUER}
             config["auth"] = {"token": token | {"rootcertbundle": certificate}}
         return config

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from http.client import responses
 
 from support import wire
-from support.faults import Cut, Drop, Lose, Reply
+from support.faults import Cut, Drop, Lose, Reply, Stall
 from support.messages import Request, Response
 
 DISCONNECTED = (ConnectionError, ssl.SSLError)
@@ -97,6 +97,8 @@ class Server:
             for _ in request.stream:  # an unread body would pass for the next request
                 pass
             _send(connection, request, response, cut=isinstance(fault, Cut))
+        if isinstance(fault, Stall):
+            connection.read(1)
         return not isinstance(fault, Cut) and request.headers.get("Connection", "").lower() != "close"
 
     def _respond(self, request):

@@ -204,5 +204,5 @@ def join(builds: Iterable[Image]) -> Image:
             (platform,) = build.platforms
             fields = dict(zip(("os", "architecture", "variant"), platform.split("/"), strict=False))
             entries.append(build.manifest.descriptor | {"platform": fields})
-    is_docker = all(entry["mediaType"] == DOCKER_MANIFEST for entry in entries)
+    is_docker = all(entry.get("mediaType") == DOCKER_MANIFEST for entry in entries)
     return Image(Manifest.of(DOCKER_INDEX if is_docker else OCI_INDEX, manifests=entries), platforms)

@@ -11,6 +11,7 @@ from pinbot.core.plan import Item
 from pinbot.core.reference import Reference
 from pinbot.errors import Refusal, ServiceError
 from pinbot.report import progress
+from pinbot.services.registry.client import TagHeld
 from pinbot.services.registry.copy import Copier
 from pinbot.services.registry.documents import write_document
 from pinbot.stages.run import Run
@@ -57,10 +58,14 @@ def require_promoted(run: Run, item: Item) -> None:
 
 def _require_unused(new: Reference, present: str | None) -> None:
     if present not in (None, new.digest):
-        raise Refusal(
-            f"{new.tagged(new.tag)} is another image already, and a production tag is never moved",
-            "give the image a new tag; --force does, by rebuilding it",
-        )
+        raise _taken(new)
+
+
+def _taken(new: Reference) -> Refusal:
+    return Refusal(
+        f"{new.tagged(new.tag)} is another image already, and a production tag is never moved",
+        "give the image a new tag; --force does, by rebuilding it",
+    )
 
 
 def _summary_of(image: Reference) -> Reference:
@@ -93,7 +98,10 @@ def _copy(run: Run, item: Item, evidence: list[Evidence], present: dict[Referenc
     if not present[tagged]:
         # A copy can take an hour. And now that the repository exists, a denial cannot pass for "no such tag".
         _require_unused(new, registry.digest(tagged))
-        registry.put_manifest(tagged, image.manifest)
+        try:
+            registry.put_manifest(tagged, image.manifest)
+        except TagHeld:
+            raise _taken(new) from None
         if (stored := registry.digest(tagged)) != new.digest:
             raise ServiceError(
                 f"{tagged} reads back as {stored or 'missing'}, not {new.digest}",

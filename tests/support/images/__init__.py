@@ -114,6 +114,24 @@ def config_of(reference, platform=None):
     return json.loads(repository.get_blob(manifest["config"]["digest"]))
 
 
+def parts_of(reference):
+    """The digests of a manifest and of all below it. Each part is fetched, and must match its digest."""
+    repository, _ = locate(reference)
+    manifest, parts = manifest_of(reference), {digest_of(reference)}
+    for entry in manifest.get("manifests", []):
+        parts |= parts_of(f"{reference.partition('@')[0]}@{entry['digest']}")
+    for blob in [manifest["config"], *manifest["layers"]] if "config" in manifest else []:
+        assert oci.digest(repository.get_blob(blob["digest"])) == blob["digest"]
+        parts.add(blob["digest"])
+    return parts
+
+
+def document_of(reference):
+    """The JSON in an artifact's only layer."""
+    (only,) = manifest_of(reference)["layers"]
+    return json.loads(locate(reference)[0].get_blob(only["digest"]))
+
+
 def tags_of(host, repository):
     """Sorted, and empty for a repository that does not exist."""
     return Repository(host, repository).tags()

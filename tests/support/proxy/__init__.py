@@ -24,6 +24,7 @@ class Proxy(Server):
     page_size = None  # tags on a page
     redirect_blobs = False  # a blob's GET goes on to `storage`, on another port
     bearer = False  # token authentication, for `username` and `password`
+    accounts = None  # in place of those two: from each user and password to a regex of its repositories
     token_uses = None  # requests that a token lasts for
     missing_is_401 = False  # for a repository with no manifest, except to a push
     mounts = "ok"  # or "ignore", or "error"
@@ -64,9 +65,12 @@ class Proxy(Server):
         if self.delay:
             time.sleep(self.delay)
 
+    def expire_tokens(self):
+        self._bearer.expire()
+
     def handle(self, request):
         if self.bearer and request.path == "/token" and request.method == "GET":
-            return self._bearer.issue(request, (self.username, self.password))
+            return self._bearer.issue(request, self.accounts or {(self.username, self.password): ""})
         route = ROUTE.fullmatch(request.path)
         repository, kind, name = route.groups() if route else (None, None, None)
         guarded = self.bearer and request.path.startswith("/v2")

@@ -1,6 +1,7 @@
 """Token authentication with opaque tokens, which can be made to expire."""
 
 import itertools
+import re
 import secrets
 from urllib.parse import parse_qs
 
@@ -14,14 +15,19 @@ class Bearer:
         self._grants = {}
         self._uses = {}
 
-    def issue(self, request, account):
-        if request.basic not in (None, account):
+    def issue(self, request, accounts):
+        """`accounts` maps each user and password to a regex of the repositories that it may use."""
+        if request.basic and request.basic not in accounts:
             return oci.error(401, "UNAUTHORIZED", "incorrect username or password")
         token = "bearer-" + secrets.token_hex(16)
         scopes = parse_qs(request.query_string).get("scope", [])
-        self._grants[token] = oci.parse_scopes(scopes) if request.basic else {}
+        wanted = oci.parse_scopes(scopes) if request.basic else {}
+        self._grants[token] = {name: wanted[name] for name in wanted if re.search(accounts[request.basic], name)}
         self._uses[token] = itertools.count()
         return json_response(200, {"token": token, "expires_in": 300})
+
+    def expire(self):
+        self._grants.clear()
 
     def allows(self, request, repository, action):
         return action in self._grants.get(request.credential("bearer"), {}).get(repository, ())

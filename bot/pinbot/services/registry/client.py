@@ -21,6 +21,10 @@ _ACCEPT = {"Accept": ", ".join(MEDIA_TYPES)}
 _PAGE = 1000  # ECR refuses more
 
 
+class TagHeld(RegistryError):
+    """The registry would not move a tag that names something else."""
+
+
 class Registry:
     """A client for every registry that a project uses."""
 
@@ -67,8 +71,11 @@ class Registry:
         path = f"manifests/{reference.version}"
         reply = self._request("PUT", reference, path, push=True, headers=headers, body=manifest.raw)
         # Where tags are immutable, a retry is refused if only the reply to the first try was lost.
-        if reply.status not in (400, 409) or self.digest(reference, ours=True) != manifest.digest:
+        if not (held := reply.status in (400, 409) and self.digest(reference, ours=True)):
             self._expect(reply, 200, 201)
+        elif held != manifest.digest:
+            help = "where tags are immutable, exempt sha256-* in production; tags in staging must be free to move"
+            raise TagHeld(reply.failure(), help, reply.status)
         self._manifests[reference.repository, manifest.digest] = manifest
 
     def referrers(self, subject: Reference) -> list[Json] | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from functools import partial
 
+from pinbot.core import limits
 from pinbot.core.manifest import OCI_INDEX, Json, Manifest
 from pinbot.core.parallel import Once, each, together
 from pinbot.core.reference import Reference
@@ -13,6 +14,7 @@ from pinbot.services.registry.images import child_of
 from pinbot.services.registry.transport import Upload
 
 _COSIGN_SUFFIXES = (".sig", ".att", ".sbom")
+_DEPTH = 2 * limits.INDEX_DEPTH  # an image's own, and as much again for what is attached to its parts
 _streams = threading.Semaphore(6)  # each holds a few megabytes
 
 
@@ -37,7 +39,7 @@ class Copier:
 
     def _child(self, entry: Json, depth: int) -> None:
         def copy() -> None:
-            child = child_of(self._registry, self._source, entry, depth)
+            child = child_of(self._registry, self._source, entry, depth, _DEPTH)
 
             def itself() -> None:
                 self._parts(child, depth + 1)
@@ -67,14 +69,16 @@ class Copier:
     def _cosign(self, tag: str, depth: int) -> None:
         digest = self._registry.digest(self._source.tagged(tag))
         if digest and not self._registry.digest(self._target.tagged(tag), ours=True):
-            manifest = child_of(self._registry, self._source, {"digest": digest}, depth)
+            manifest = child_of(self._registry, self._source, {"digest": digest}, depth, _DEPTH)
             self._parts(manifest, depth + 1)
             self._registry.put_manifest(self._target.tagged(tag), manifest)
 
     def _referrers(self, digest: str, fallback_tag: str, depth: int) -> None:
         entries = self._registry.referrers(self._source.at(digest))
-        if entries is None:
-            entries = self._listed(self._source.tagged(fallback_tag))
+        if entries is None:  # a list under a tag outlives what is deleted from the registry
+            listed = self._listed(self._source.tagged(fallback_tag))
+            found = each(lambda entry: self._registry.manifest(self._source.at(entry["digest"])), listed)
+            entries = [entry for entry, manifest in zip(listed, found, strict=True) if manifest]
         if not entries:
             return
         each(lambda entry: self._child(entry, depth), entries)

@@ -40,13 +40,13 @@ def find_credentials(host: str, folder: str) -> Credentials:
         with open(file, "rb") as stream:  # the SDK would take a malformed file for an empty one
             config = json.loads(stream.read().strip() or b"{}")
         entry = auth.load_config(file, config).resolve_authconfig(None if host == DOCKER_HUB else host) or {}
+        found = {key.lower(): value or "" for key, value in entry.items()}
+        credentials = Credentials(found.get("username", ""), found.get("password", ""), found.get("identitytoken", ""))
+        for secret in (credentials.password, credentials.identity_token, credentials.basic.removeprefix("Basic ")):
+            conceal(secret)
     except (errors.DockerException, ValueError, KeyError, TypeError, AttributeError, OSError) as error:
         raise ServiceError(
             f"cannot read the credentials for {host} ({type(error).__name__})",
             f"check {file} and the credential helper that it names, or run 'docker login {host}'",
         ) from None
-    found = {key.lower(): value or "" for key, value in entry.items()}
-    credentials = Credentials(found.get("username", ""), found.get("password", ""), found.get("identitytoken", ""))
-    for secret in (credentials.password, credentials.identity_token, credentials.basic.removeprefix("Basic ")):
-        conceal(secret)
     return credentials

@@ -10,7 +10,7 @@ from pinbot.core import limits
 from pinbot.core.parallel import Once
 from pinbot.core.reference import DOCKER_HUB
 from pinbot.core.text import conceal
-from pinbot.services.registry.credentials import Credentials, find_credentials
+from pinbot.services.registry.credentials import Credentials, docker_config, find_credentials
 from pinbot.services.registry.tokens import TokenServer
 from pinbot.services.registry.transport import (
     NoTls,
@@ -53,7 +53,7 @@ class Host:
         limit: int | None = limits.MANIFEST_BYTES,
     ) -> Reply:
         """One authorised exchange. A token or a password that the registry no longer takes is renewed."""
-        base = self._base.get(None, lambda: retrying(self._greet))
+        base = self._api()
         url = urljoin(base, path)
         if origin(url) != origin(base):  # such as an upload that goes straight to blob storage
             return self._transport.send(method, url, headers or {}, body, limit)
@@ -80,6 +80,9 @@ class Host:
                 raise
         return self._send_as(self._login(), scopes, send)
 
+    def _api(self) -> str:
+        return self._base.get(None, lambda: retrying(self._greet))
+
     def _login(self) -> Credentials:
         return self._credentials.get(None, lambda: find_credentials(self.name, self._config_folder))
 
@@ -93,7 +96,7 @@ class Host:
         raise self._denied(reply, login)
 
     def _token(self, server: TokenServer, login: Credentials, scopes: Sequence[str]) -> str:
-        if not server.realm.startswith(("https://", "http://") if self._may_use_http else "https://"):
+        if not server.realm.startswith(("https://", f"{origin(self._api())[0]}://")):
             raise RegistryError(
                 f"{self.name} wants credentials sent to '{server.realm}', which is not HTTPS",
                 "check the registry's token settings",
@@ -103,6 +106,8 @@ class Host:
             raise self._denied(reply, login)
         granted = reply.json()
         conceal(token := str(granted.get("token") or granted.get("access_token") or ""))
+        if not token:
+            raise RegistryError(f"{reply.request} gave no token", "check the registry's token settings")
         return f"Bearer {token}"
 
     def _greet(self) -> str:
@@ -130,5 +135,6 @@ class Host:
         if any(login):
             help = f"check the login for {self.name} in {self._config_folder}, and its access to the repository"
         else:
-            help = f"run 'docker login {self.name}'; {self._config_folder} has no credentials for it"
+            docker = "docker" if self._config_folder == docker_config() else f"docker --config {self._config_folder}"
+            help = f"run '{docker} login {self.name}'; {self._config_folder} has no credentials for it"
         return Denied(reply.failure(), help, reply.status)

@@ -53,10 +53,12 @@ def require_whole(registry: Registry, reference: Reference, top: Manifest) -> No
             raise Broken(reference, "layer", digest)
 
 
-def child_of(registry: Registry, reference: Reference, entry: Json, depth: int) -> Manifest:
-    if depth >= limits.INDEX_DEPTH:
+def child_of(
+    registry: Registry, reference: Reference, entry: Json, depth: int, most: int = limits.INDEX_DEPTH
+) -> Manifest:
+    if depth >= most:
         raise RegistryError(
-            f"{reference.name} nests manifests more than {limits.INDEX_DEPTH} deep, which is pinbot's limit",
+            f"{reference.name} nests manifests more than {most} deep, which is pinbot's limit",
             "check that the reference names an image",
         )
     if not (child := registry.manifest(reference.at(entry["digest"]))):

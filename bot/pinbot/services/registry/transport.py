@@ -204,13 +204,20 @@ class Transport:
                 with self._in_flight:
                     response = self._adapter.send(request, timeout=timeout, **settings)
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-            message = f"{method} {_redacted(url)} failed: {_cause(error)}"
-            if "CERTIFICATE_VERIFY_FAILED" in message:
-                raise RegistryError(message, "name a bundle with its CA in $REQUESTS_CA_BUNDLE") from None
-            if "WRONG_VERSION_NUMBER" in message or "RECORD_LAYER_FAILURE" in message:  # by OpenSSL's version
-                raise NoTls(message, "list a host on plain HTTP under 'insecure' in [pinbot]") from None
-            raise Transient(message) from None
+            raise _explained(f"{method} {_redacted(url)} failed: {_cause(error)}") from None
         return Reply(method, url, response)
+
+
+def _explained(failure: str) -> RegistryError:
+    if "CERTIFICATE_VERIFY_FAILED" in failure:
+        return RegistryError(failure, "name a bundle with its CA in $REQUESTS_CA_BUNDLE")
+    if "TLS CA certificate bundle" in failure or "[X509" in failure:
+        return RegistryError(
+            failure, "$REQUESTS_CA_BUNDLE, or else $SSL_CERT_FILE, must name a file of PEM certificates"
+        )
+    if "WRONG_VERSION_NUMBER" in failure or "RECORD_LAYER_FAILURE" in failure:  # by OpenSSL's version
+        return NoTls(failure, "list a host on plain HTTP under 'insecure' in [pinbot]")
+    return Transient(failure)
 
 
 def _environment(url: str) -> dict[str, Any]:

@@ -60,6 +60,7 @@ class Buildx:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._running: set[subprocess.Popen[bytes]] = set()
+        self._builders: set[threading.Thread] = set()
         self._starting = threading.Lock()
         self._is_closed = False
 
@@ -87,6 +88,8 @@ class Buildx:
                     process.wait(10)
                 except subprocess.TimeoutExpired:
                     os.killpg(process.pid, signal.SIGKILL)
+        for thread in self._builders - {threading.current_thread()}:
+            thread.join(10)  # it has a copy of the context to delete, and an interrupted pinbot waits for no thread
 
     def require_secrets(self, secrets: list[str], place: Place) -> None:
         """Make sure that each secret is there to be had, and keep its value out of the log."""
@@ -117,6 +120,7 @@ class Buildx:
                 stderr=subprocess.STDOUT,
             )
             self._running.add(process)
+            self._builders.add(threading.current_thread())
         with process:
             assert process.stdout
             for line in process.stdout:

@@ -1,0 +1,38 @@
+import itertools
+from types import SimpleNamespace
+
+import pytest
+
+from support.trial import Trial
+
+
+@pytest.fixture(scope="session")
+def new_trial(tmp_path_factory, registry, base, closed_port):
+    return lambda staging=None: Trial.set_up(tmp_path_factory.mktemp("trial"), registry, base, closed_port, staging)
+
+
+@pytest.fixture
+def trial(new_trial):
+    with new_trial() as fresh:
+        yield fresh
+
+
+@pytest.fixture(scope="session")
+def undisturbed(new_trial):
+    """How a bump ends, and its `steps`, each with the staging repository that a trial of it may start from.
+
+    The steps from promotion on start from a validated image, which spares a build for each. Of the engine's own
+    requests, only the first of each kind counts: how many there are depends on its cache.
+    """
+    with new_trial() as whole:
+        whole.project.pinbot("bump")
+        outcome = whole.outcome()
+    with new_trial(whole.staging) as rest:
+        rest.project.pinbot("bump")
+        assert rest.outcome() == outcome
+    assert len(outcome["pull requests"]) == 1 and len(outcome["production"]) == 2
+
+    ours = [step for step in whole.steps if step.nth == 1 or step.kind.startswith(("pinbot", "git", "PyGithub"))]
+    early = itertools.filterfalse(set(rest.steps).__contains__, ours)
+    steps = [(step, None) for step in sorted(early)] + [(step, whole.staging) for step in sorted(rest.steps)]
+    return SimpleNamespace(outcome=outcome, steps=steps, staging=whole.staging)

@@ -1,0 +1,64 @@
+"""A bump is disturbed at each of its requests in turn. The rerun ends as an undisturbed run does."""
+
+import signal
+
+import pytest
+
+from support import oci
+from support.faults import Cut, Drop, Lose, Reply, busy
+
+SHARES = 12  # the steps are known only from a run, so each test takes every twelfth
+DENIED = Reply(403, {"Content-Type": "application/json"}, oci.error(403, "DENIED", "not today").body)
+
+
+def killed_after(trial, step):
+    trial.disturb(lambda _: None, lambda done: done == step and process.kill())
+    with trial.project.start("bump") as process:
+        _, err = process.communicate()
+    assert process.returncode == -signal.SIGKILL, f"{step}\n{err}"
+
+
+def failing_from(trial, step):
+    """Other clients than pinbot's own take long over a 503, and give up at once on a denial."""
+    fault = busy() if step.kind.startswith("pinbot") else DENIED
+    trial.disturb(lambda now: fault if now.kind == step.kind and now.nth >= step.nth else None)
+    result = trial.project.pinbot("bump", code=None)
+    assert step in trial.steps
+    # A failed request is never the answer "no".
+    assert result.code == 0 or (result.code == 3 and "help: " in result.err), f"{step}\n{result.err}"
+
+
+def assert_a_rerun_mends(trial, undisturbed, step):
+    trial.assert_sound()
+    trial.disturb(lambda _: None)
+    trial.project.pinbot("bump")
+    assert trial.outcome() == undisturbed.outcome, step
+
+
+@pytest.mark.parametrize("share", range(SHARES))
+def test_killed_after_each_write(new_trial, undisturbed, share):
+    writes = [(step, staging) for step, staging in undisturbed.steps if step.is_write]
+    assert len(writes) > SHARES
+    for step, staging in writes[share::SHARES]:
+        with new_trial(staging) as trial:
+            killed_after(trial, step)
+            assert_a_rerun_mends(trial, undisturbed, step)
+
+
+@pytest.mark.parametrize("share", range(SHARES))
+def test_each_request_fails_for_good(new_trial, undisturbed, share):
+    assert len(undisturbed.steps) > SHARES
+    for step, staging in undisturbed.steps[share::SHARES]:
+        with new_trial(staging) as trial:
+            failing_from(trial, step)
+            assert_a_rerun_mends(trial, undisturbed, step)
+
+
+@pytest.mark.parametrize("fault", [Reply(502), Drop(), Lose(), Cut()], ids=["502", "dropped", "lost", "cut"])
+def test_a_passing_fault_in_every_kind_of_request_needs_no_rerun(trial, undisturbed, fault):
+    is_ours = ("pinbot", "git", "PyGithub")
+    trial.disturb(lambda step: fault if step.nth == 1 and step.kind.startswith(is_ours) else None)
+
+    trial.project.pinbot("bump")
+
+    assert trial.outcome() == undisturbed.outcome

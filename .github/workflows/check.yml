@@ -17,6 +17,7 @@ jobs:
     timeout-minutes: 15
     permissions:
       contents: read
+      packages: read # the pinned images, if they are private
     env:
       PINBOT_REGISTRY: ${{ vars.PINBOT_REGISTRY || format('ghcr.io/{0}', github.repository) }}
     steps:
@@ -24,6 +25,11 @@ jobs:
         with:
           persist-credentials: false
           fetch-depth: 2 # HEAD is the merge, and its first parent the base
+      - name: Log in to the registry
+        if: startsWith(env.PINBOT_REGISTRY, 'ghcr.io/')
+        env:
+          PASSWORD: ${{ github.token }}
+        run: printenv PASSWORD | docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin
       - uses: ./
         with:
           command: check --against HEAD^1

@@ -47,7 +47,8 @@ def test_the_bump_goes_from_plan_to_pull_request_and_then_has_nothing_to_do(proj
     assert first.succeeded, first.log
     assert [job for job, _, _ in first.jobs] == ["plan", "wave-1", "wave-1", "wave-2", "checks", "propose"]
     assert first.jobs[4][1] == "ci_child (linux/amd64, big)"
-    assert first.log.count("check elsewhere on linux/amd64: started") == 1
+    (started,) = (line for line in first.log.splitlines() if "check elsewhere" in line and ": started" in line)
+    assert "ci_child (linux/amd64, big)" in started
     (pull,) = github.pulls
     assert pull.title == "Bump ci_base and ci_child" and "Validated in" in pull.body
     assert all(images.digest_of(pin) for pin in project.proposed.values())
@@ -77,7 +78,7 @@ def test_the_bump_fails_and_still_proposes_what_passed(project, github, act):
 def test_a_dry_run_only_plans(project, github, act):
     project.with_images("ci_cpu", files=own(BUMP))
 
-    result = act(BUMP, "workflow_dispatch", {"inputs": {"dry-run": True}})
+    result = act(BUMP, "workflow_dispatch", {"inputs": {"dry-run": "true"}})
 
     assert result.jobs == [("plan", None, "success")], result.log
     assert "it has not been built yet" in result.log

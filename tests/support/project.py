@@ -42,6 +42,7 @@ class Project:
         self.namespace = f"t{uuid.uuid4().hex[:10]}"
         self.base = base
         self.github = None
+        self.command = PINBOT
         self.env = {name: os.environ[name] for name in _KEPT if name in os.environ} | {
             "HOME": str(folder),
             "LANG": "C.UTF-8",
@@ -137,7 +138,7 @@ class Project:
         """A variable of `env` that is None is taken away."""
         environment = {name: value for name, value in (self.env | (env or {})).items() if value is not None}
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        command = [PINBOT, *map(str, args)]
+        command = [self.command, *map(str, args)]
         return subprocess.Popen(command, cwd=self.root / cwd, env=environment, text=True, **streams | options)
 
     def pinbot(self, *args, code=0, **options):

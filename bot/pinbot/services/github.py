@@ -90,8 +90,9 @@ class GitHub:
 
     def scopes(self) -> list[str] | None:
         """Those of a classic personal token; other tokens do not tell."""
-        self._call("read the repository", "contents: read", self._repository.complete)
-        return self._client.oauth_scopes
+        headers = self._call("read the repository", "contents: read", lambda: self._repository.raw_headers)
+        scopes = headers.get("x-oauth-scopes")
+        return None if scopes is None else str(scopes).replace(",", " ").split()
 
     def edit(self, pull: Pull, **fields: Any) -> None:
         self._call("edit the pull request", "pull-requests: write", lambda: self._live(pull).edit(**fields))

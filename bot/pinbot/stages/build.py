@@ -25,8 +25,9 @@ from pinbot.stages.run import Run
 _STEP = re.compile(rb"#\d+ (\[(?!internal|auth).*\] .*|exporting to image|pushing layers)\s*")
 # How BuildKit says that the registry or the engine failed it, and not the Dockerfile.
 _OUTSIDE = re.compile(
-    r"^(#\d+ )?ERROR: (?!.*(exit code|did not complete)).*(push|failed to do request|failed to authorize|dial tcp"
-    r"|unexpected (HTTP )?status|toomanyrequests|unauthorized|denied|connect to the Docker|rpc error.*Unavailable|EOF)",
+    r"^ > pushing |^(#\d+ )?ERROR: (?!.*(exit code|did not complete)).*"
+    r"(push|failed to do request|failed to authorize|dial tcp|unexpected (HTTP )?status|toomanyrequests|unauthorized"
+    r"|denied|connect to the Docker|rpc error.*Unavailable|EOF)",
     re.MULTILINE,
 )
 

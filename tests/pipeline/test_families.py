@@ -1,0 +1,190 @@
+"""Images that move together: children with their parent, and pins that share a tag."""
+
+import pytest
+
+from support import images
+from support.project import INI
+
+
+def results(result):
+    return {name: image["result"] for name, image in result.images.items()}
+
+
+class TestParents:
+    @pytest.fixture(autouse=True)
+    def family(self, project):
+        recipes = """
+            [image ci_child]
+            dockerfile: images/ci_child/Dockerfile
+            args: BASE={image:ci_base}
+
+            [image ci_base]
+            dockerfile: images/ci_base/Dockerfile
+            checks: fit
+
+            [check fit]
+            run: test "$(cat /version)" != bad
+        """
+        files = {
+            "images/ci_base/Dockerfile": "FROM @BASE@\nCOPY version /version\n",
+            "images/ci_child/Dockerfile": "ARG BASE\nFROM $BASE\nCOPY version /own\n",
+            "images/ci_base/version": "1\n",
+            "images/ci_child/version": "1\n",
+        }
+        project.configure(recipes, files, pins="ci_base:\nci_child:")
+        project.pinbot("bump")
+
+    def versions(self, project):
+        pin = project.proposed["ci_child"]
+        return project.docker("run", "--rm", "--network=none", pin, "cat", "/version", "/own").split()
+
+    def test_a_child_is_built_on_its_parents_candidate(self, project):
+        project.merge()
+        assert not project.pinbot("plan", "--json").json["changed"]
+        project.change("ci_base", 2)
+        assert project.pinbot("plan", "--json").images["ci_child"]["reasons"] == ["parent ci_base changed"]
+
+        project.pinbot("bump")
+
+        assert self.versions(project) == ["2", "1"]
+
+    def test_a_child_alone_is_built_on_its_parents_pin(self, project):
+        project.merge()
+        project.change("ci_child", 2)
+
+        assert results(project.pinbot("bump", "--json")) == {"ci_base": "current", "ci_child": "proposed"}
+        assert self.versions(project) == ["1", "2"]
+
+    def test_a_child_does_not_move_without_its_parent(self, project):
+        project.merge()
+        project.change("ci_base", "bad")
+
+        result = project.pinbot("bump", code=1)
+
+        assert "ci_child: it is built on ci_base, which failed" in result.err
+        assert project.proposed == project.pins()
+        assert sum(tag[0].isdigit() for tag in images.tags_of(project.host, f"{project.namespace}/ci-child")) == 1
+
+    def test_a_waiting_child_follows_a_parent_that_is_bumped_by_name(self, project):
+        project.change("ci_base", 2)
+
+        project.pinbot("bump", "ci_base")
+
+        assert self.versions(project) == ["2", "1"]
+
+
+class TestSharedTag:
+    OLD = "20260101-000000-0123abcde"
+    PINS = f"ci_tag: {OLD}\nci_cpu: @REGISTRY@/ci-cpu:%(ci_tag)s\nci_gpu: @REGISTRY@/ci-gpu:%(ci_tag)s"
+    RECIPES = """
+        [template common]
+        checks: fit
+
+        [image ci_cpu]
+        extends: common
+        dockerfile: images/ci_cpu/Dockerfile
+
+        [image ci_gpu]
+        extends: common
+        dockerfile: images/ci_gpu/Dockerfile
+
+        [check fit]
+        run: test "$(cat /version)" != bad
+    """
+
+    @pytest.fixture(autouse=True)
+    def group(self, project):
+        files = {}
+        for name in ("cpu", "gpu"):
+            images.push_image(project.host, f"{project.namespace}/ci-{name}", self.OLD, busybox=True)
+            files[f"images/ci_{name}/Dockerfile"] = "FROM @BASE@\nCOPY version /version\n"
+            files[f"images/ci_{name}/version"] = "1\n"
+        project.configure(self.RECIPES, files, pins=self.PINS)
+
+    @pytest.fixture
+    def up_to_date(self, project):
+        project.pinbot("bump")
+        project.merge()
+
+    def production_tags(self, project):
+        return [images.tags_of(project.host, f"{project.namespace}/ci-{name}") for name in ("cpu", "gpu")]
+
+    def stage(self, project, name, tag):
+        images.push_image(
+            project.host, f"{project.namespace}/staging/{name}", tag, busybox=True, files={"version": b"1"}
+        )
+
+    def test_an_unchanged_member_takes_the_new_tag_without_a_build(self, project, up_to_date):
+        before = project.pins()
+        project.change("ci_cpu", 2)
+
+        result = project.pinbot("bump", "ci_cpu")
+
+        after = project.proposed
+        assert "build ci_gpu" not in result.err
+        assert after["ci_gpu"] != before["ci_gpu"]
+        assert images.digest_of(after["ci_gpu"]) == images.digest_of(before["ci_gpu"])
+        assert images.digest_of(after["ci_cpu"]) != images.digest_of(before["ci_cpu"])
+        moved = project.read().replace(before["ci_tag"], after["ci_tag"])
+        assert project.git("show", f"pinbot/bump:{INI}").strip() == moved.strip()
+        assert not project.pinbot("bump", "--json").json["changed"]
+        project.merge()
+        assert not project.pinbot("bump", "--json").json["changed"]
+
+    def test_a_failed_member_stops_the_group_before_production(self, project):
+        before = self.production_tags(project)
+        project.change("ci_gpu", "bad")
+
+        result = project.pinbot("bump", code=1)
+
+        assert "ci_cpu: it shares its tag with ci_gpu, which failed" in result.err
+        assert self.production_tags(project) == before
+
+    def test_a_held_member_stops_the_group(self, project):
+        project.commit({INI: project.read().replace("[image ci_gpu]", "[image ci_gpu]\nhold: the driver is too old")})
+
+        result = project.pinbot("bump", "--json", env=project.without_engine())
+
+        assert results(result) == {"ci_cpu": "held", "ci_gpu": "held"}
+        assert "the driver is too old" in result.images["ci_cpu"]["reasons"][0]
+
+    def test_a_tag_is_taken_for_every_member_or_for_none(self, project):
+        new, before = "20260202-000000-4567abcde", self.production_tags(project)
+        self.stage(project, "ci_cpu", new)
+        assert f"ci_gpu has no tag '{new}'" in project.pinbot("bump", "ci_cpu", "--tag", new, code=1).err
+        assert self.production_tags(project) == before
+
+        self.stage(project, "ci_gpu", new)
+        project.pinbot("bump", "ci_cpu", "--tag", new)
+
+        assert project.proposed["ci_tag"] == new
+        assert all(images.digest_of(project.proposed[name]) for name in ("ci_cpu", "ci_gpu"))
+
+
+class TestTakingATag:
+    @pytest.fixture(autouse=True)
+    def staged(self, project):
+        production, staging = f"{project.namespace}/ci-cpu", f"{project.namespace}/staging/ci_cpu"
+        both = [images.push_image(project.host, production, platform=each) for each in ("linux/amd64", "linux/arm64")]
+        images.push_index(project.host, production, "1", both)
+        images.push_image(project.host, staging, "2", busybox=True)
+
+    def test_a_lost_platform_is_refused_unless_the_recipe_dropped_it(self, project):
+        project.configure("", pins="ci_cpu: @REGISTRY@/ci-cpu:1")
+        assert "lacks linux/arm64" in project.pinbot("bump", "--tag", "2", code=1).err
+
+        project.configure("[image ci_cpu]\nplatforms: linux/amd64", pins="ci_cpu: @REGISTRY@/ci-cpu:1")
+        project.pinbot("bump", "--tag", "2")
+
+        assert project.proposed["ci_cpu"] == f"{project.registry}/ci-cpu:2"
+
+    def test_another_tag_on_the_pinned_digest_is_no_change(self, project):
+        images.push_image(project.host, f"{project.namespace}/ci-cpu", "same", busybox=True)
+        project.configure("", pins="ci_cpu: @REGISTRY@/ci-cpu:same")
+
+        assert "2 is the pinned image" in project.pinbot("bump", "--tag", "2", env=project.without_engine()).out
+
+    def test_without_a_tag_a_pin_with_no_dockerfile_stays(self, project):
+        project.configure("", pins="ci_cpu: @REGISTRY@/ci-cpu:1")
+
+        assert "it moves only with --tag" in project.pinbot("bump", env=project.without_engine()).out

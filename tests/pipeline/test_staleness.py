@@ -1,0 +1,182 @@
+"""Which images a change reaches, and how `plan` says so."""
+
+import shutil
+import time
+
+import pytest
+
+from support import images
+from support.project import INI
+
+RECIPES = """
+    [image ci_cpu]
+    dockerfile: images/cpu/Dockerfile
+    context: images
+    args: PYTHON=3.12
+
+    [image ci_lint]
+    dockerfile: images/lint/Dockerfile
+    context: images
+"""
+FILES = {
+    "images/cpu/Dockerfile": "FROM @REGISTRY@/base:1\nARG PYTHON\nCOPY install/compilers.sh install/common.sh /\n",
+    "images/lint/Dockerfile": "FROM @BASE@\nCOPY install/common.sh /\n",
+    "images/install/compilers.sh": "echo compilers\n",
+    "images/install/common.sh": "echo common\n",
+    "images/install/unused.sh": "echo unused\n",
+}
+
+
+def push_base(project, content):
+    images.push_image(project.host, f"{project.namespace}/base", "1", busybox=True, files={"release": content})
+
+
+def stale(project, *args, **options):
+    planned = project.pinbot("plan", "--json", *args, **options).images
+    return {name: "; ".join(image["reasons"]) for name, image in planned.items() if image["action"] != "current"}
+
+
+@pytest.fixture
+def up_to_date(project):
+    push_base(project, b"first")
+    project.configure(RECIPES, FILES, pins="ci_cpu:\nci_lint:")
+    project.pinbot("bump")
+    project.merge()
+
+
+def test_names_the_input_that_changed_for_just_the_images_that_it_reaches(project, up_to_date):
+    start = project.git("rev-parse", "HEAD")
+
+    def after(files):
+        project.commit(files)
+        found = stale(project)
+        project.git("reset", "--quiet", "--hard", start)
+        return found
+
+    def edited(old, new):
+        return after({INI: project.read().replace(old, new)})
+
+    common = "images/install/common.sh changed"
+    assert after({"images/install/unused.sh": "", "README.md": ""}) == {}
+    assert after({"images/install/compilers.sh": ""}) == {"ci_cpu": "images/install/compilers.sh changed"}
+    assert after({"images/install/common.sh": ""}) == {"ci_cpu": common, "ci_lint": common}
+    assert after({"images/lint/Dockerfile": "FROM @BASE@\nCOPY install/common.sh /srv/\n"}) == {
+        "ci_lint": "images/lint/Dockerfile changed"
+    }
+    assert edited("3.12", "3.13") == {"ci_cpu": "argument PYTHON changed from '3.12' to '3.13'"}
+    assert edited("args:", "build_flags: --shm-size 1g\nargs:") == {"ci_cpu": "build_flags added"}
+    assert edited("args:", "secrets: id=pip,env=HOME\nmax_size: 5GB\nargs:") == {}
+    (project.root / "images/install/compilers.sh").chmod(0o755)
+    assert after({}) == {"ci_cpu": "images/install/compilers.sh changed"}
+    push_base(project, b"second")
+    assert stale(project) == {"ci_cpu": f"base image {project.registry}/base:1 changed"}
+
+
+def test_rebuilds_only_what_is_stale(project, up_to_date):
+    before = project.pins()
+    project.commit({"images/install/compilers.sh": "echo newer compilers\n"})
+
+    result = project.pinbot("bump")
+
+    assert "build ci_lint" not in result.err
+    assert project.proposed["ci_lint"] == before["ci_lint"] and project.proposed["ci_cpu"] != before["ci_cpu"]
+    assert "images/install/compilers.sh changed" in result.out
+
+
+def test_times_and_the_place_of_the_checkout_do_not_count(project, up_to_date, tmp_path):
+    shutil.copytree(project.root, tmp_path / "elsewhere", copy_function=shutil.copy)
+
+    assert stale(project, cwd=tmp_path / "elsewhere/images") == {}
+
+
+def test_a_deleted_base_is_an_error_before_any_build(project, up_to_date):
+    images.delete(f"{project.registry}/base:1")
+
+    result = project.pinbot("bump", code=1, env=project.without_engine())
+
+    assert f"its base image {project.registry}/base:1 does not exist" in result.err
+    assert "images/cpu/Dockerfile:1" in result.err
+
+
+def test_a_pinned_image_that_is_gone_comes_back_from_staging(project, up_to_date):
+    images.delete(project.pins()["ci_lint"])
+    assert stale(project) == {"ci_lint": "its pinned image is gone"}
+
+    result = project.pinbot("bump")
+
+    assert "build ci_lint" not in result.err
+    assert images.digest_of(project.proposed["ci_lint"])
+
+
+def test_a_pin_from_before_pinbot_is_stale_and_keeps_its_form(project):
+    images.push_image(project.host, f"{project.namespace}/ci-cpu", "by-hand", busybox=True)
+    project.with_images("ci_cpu")
+    project.pinbot("set", "ci_cpu", f"{project.registry}/ci-cpu:by-hand")
+    project.commit()
+    assert stale(project) == {"ci_cpu": "its pinned image has no stored inputs"}
+
+    project.pinbot("bump")
+
+    assert "@" not in project.proposed["ci_cpu"] and "by-hand" not in project.proposed["ci_cpu"]
+
+
+def test_uncommitted_inputs_show_in_the_plan_and_stop_a_build(project, up_to_date):
+    project.write({"notes.txt": "not an input"})
+    assert "Nothing to do" in project.pinbot("bump").out
+
+    project.write({"images/install/compilers.sh": "echo not committed\n"})
+
+    assert stale(project) == {"ci_cpu": "images/install/compilers.sh changed"}
+    for command in ("build", "bump"):
+        assert "not committed: images/install/compilers.sh" in project.pinbot(command, code=2).err
+
+
+def test_a_held_image_is_left_alone(project):
+    project.with_images("ci_cpu", recipe="hold: waiting for LLVM 22")
+
+    result = project.pinbot("bump", "--force", env=project.without_engine())
+
+    assert "waiting for LLVM 22" in result.out and "Nothing to do" in result.out
+
+
+def test_an_image_that_copies_its_own_pin_comes_to_rest(project):
+    files = {"Dockerfile": "FROM @BASE@\nCOPY . /repository\n", "Jenkinsfile": "none yet\n"}
+    project.configure("[image ci_cpu]\ndockerfile: Dockerfile", files, settings="copies: Jenkinsfile", pins="ci_cpu:")
+    project.pinbot("bump")
+    project.merge()
+    project.commit({"Jenkinsfile": f"image '{project.pins()['ci_cpu']}'\n"})
+    project.pinbot("bump")
+    project.merge()
+
+    assert project.pins()["ci_cpu"] in project.read("Jenkinsfile")
+    assert stale(project) == {}
+
+
+class TestWithoutTheCache:
+    @pytest.fixture
+    def first(self, project):
+        """What a RUN step wrote in the first build, which it would never write again."""
+        dockerfile = "FROM @BASE@\nRUN cat /proc/sys/kernel/random/uuid >/made # @REGISTRY@\nCOPY version /\n"
+        project.with_images("ci_cpu", recipe="network: none", files={"images/ci_cpu/Dockerfile": dockerfile})
+        return self.bump(project)
+
+    def bump(self, project, *args):
+        project.pinbot("bump", *args)
+        project.merge()
+        return project.docker("run", "--rm", "--network=none", project.pins()["ci_cpu"], "cat", "/made")
+
+    def test_a_change_keeps_the_layers_before_it_and_force_does_not(self, project, first):
+        project.change("ci_cpu", 2)
+
+        assert self.bump(project) == first
+        assert self.bump(project, "--force") != first
+
+    def test_max_age(self, project, first):
+        recipes = project.read()
+        project.commit({INI: recipes + "max_age: 30d\n"})
+        assert stale(project) == {}
+        project.commit({INI: recipes + "max_age: 1s\n"})
+        time.sleep(2)
+
+        assert "older than max_age" in stale(project)["ci_cpu"]
+        assert self.bump(project) != first

@@ -1,0 +1,65 @@
+"""The package as it is installed, and the direction of its imports."""
+
+import ast
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import images
+
+ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / "bot/pinbot"
+OUTSIDE = {"docker", "github", "requests", "socket", "subprocess", "urllib3"}
+MAY_IMPORT = {
+    "core": {"core"},
+    "report": {"core", "report"},
+    "services": {"core", "services"},
+    "stages": {"core", "report", "services", "stages"},
+}
+
+
+def imports(file):
+    for node in ast.walk(ast.parse(file.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT)
+def test_imports_point_one_way(layer):
+    used = [name for file in (PACKAGE / layer).rglob("*.py") for name in imports(file)]
+
+    assert {name[1] for name in used if name[0] == "pinbot"} - {"errors", "__version__"} <= MAY_IMPORT[layer]
+    assert layer == "services" or not {name[0] for name in used} & OUTSIDE
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installs_elsewhere_and_runs_its_main_job(project, tmp_path, source):
+    def run(*command):
+        subprocess.run(command, cwd=copy, check=True)
+
+    copy, python = tmp_path / "pinbot", tmp_path / "environment/bin/python"
+    shutil.copytree(PACKAGE, copy / "bot/pinbot", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, copy)
+    if source == "wheel":
+        run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--no-build-isolation", ".")
+        (requirement,) = copy.glob("*.whl")
+    else:
+        run("git", "init", "--quiet")
+        run("git", "add", ".")
+        run("git", "-c", "user.name=A maintainer", "-c", "user.email=a@example.com", "commit", "-qm", "Add pinbot")
+        requirement = f"git+file://{copy}"
+    run(sys.executable, "-m", "venv", "--without-pip", python.parents[1])
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--quiet", requirement)
+    shutil.rmtree(copy)
+    project.command = python.with_name("pinbot")
+    project.with_images("ci_cpu")
+
+    project.pinbot("bump")
+
+    assert images.digest_of(project.proposed["ci_cpu"])

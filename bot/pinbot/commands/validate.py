@@ -14,7 +14,7 @@ from argparse import ArgumentParser, Namespace
 from pinbot.commands import pipeline
 from pinbot.core.matrix import ANY_RUNNER
 from pinbot.errors import UsageError, suggest
-from pinbot.stages.staging_ci import validate_on_staging_branch
+from pinbot.stages.staging_ci import require_github, validate_on_staging_branch
 from pinbot.stages.validate import validate
 
 
@@ -34,8 +34,11 @@ def run(args: Namespace) -> int:
     if args.runner and args.runner not in runners:
         raise UsageError(f"there is no [runner {args.runner}]", suggest(args.runner, runners))
     stage.require_committed()
+    is_whole = not args.platform and not args.runner
+    if is_whole and stage.unfailed():
+        require_github(stage)
     if not args.staging_only:
         validate(stage, args.platform, args.runner, args.jobs)
-    if not args.platform and not args.runner:
+    if is_whole:
         validate_on_staging_branch(stage)
     return pipeline.finish(args, stage, "validated")

@@ -40,7 +40,7 @@ class Evidence(Document):
     counts: dict[str, int] = field(default_factory=dict)  # of tests, by what became of them
     tests: dict[str, list[str]] = field(default_factory=dict)  # the first names of those worth showing
     metrics: dict[str, dict[str, Any]] = field(default_factory=dict)  # "value", and any "limit" and "pinned"
-    links: dict[str, str] = field(default_factory=dict)
+    links: list[list[str]] = field(default_factory=list)  # label and address: the staging commit, then its checks
     sizes: dict[str, int] = field(default_factory=dict)  # compressed: "image", "pinned", and "new" to pull
     inventory: Inventory = field(default_factory=dict)
     pinned_inventory: Inventory = field(default_factory=dict)

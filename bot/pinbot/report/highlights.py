@@ -50,7 +50,7 @@ def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
     for each in summary.evidence:
         check = md.code(each.check)
         if each.result == NOT_RUN:
-            yield NOT_RUN, f"check {check} did not run: {md.text('; '.join(each.problems))}"
+            yield NOT_RUN, f"check {check}: {md.text('; '.join(each.problems))}"
         for warning in each.warnings:
             yield _WARNING, f"check {check}: " * (each.check != GATES) + md.text(warning)
         for measured in measurements(each):

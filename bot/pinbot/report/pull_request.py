@@ -84,7 +84,8 @@ def _verdict(evidence: list[Evidence]) -> str:
     ran = f"**{count(results[PASSED], 'check')} passed" + f", {results[NOT_RUN]} did not run" * (NOT_RUN in results)
     tests = sum(each.counts.get(PASSED, 0) for each in evidence)
     said = f"{ran}.**" + f" {count(tests, 'test')} passed, and none newly fails." * bool(tests)
-    links = {url: md.link(label, url) for each in evidence for label, url in each.links.items()}
+    commits_first = [link for part in (slice(1), slice(1, None)) for each in evidence for link in each.links[part]]
+    links = {url: md.link(label, url) for label, url in commits_first}
     return said + (f" **Validated in** {some(list(links.values()), 6)}." if links else "")
 
 

@@ -28,6 +28,11 @@ _SETTLE = 60  # with no required_checks, how long a green commit is watched for 
 _LONGEST_PAUSE = 60
 
 
+def require_github(run: Run) -> None:
+    if run.project.settings.staging_branch and not run.project.github:
+        raise UsageError("staging_branch needs a remote on GitHub", "add the remote, or delete the setting")
+
+
 def validate_on_staging_branch(run: Run) -> None:
     """Give the candidates their tags, and try those that passed their own checks on the staging branch."""
     unproven: list[str] = []
@@ -44,10 +49,8 @@ def validate_on_staging_branch(run: Run) -> None:
     left_out = {*unproven, *(item.name for item, _ in run.held_back_by(unproven))}
     items = [item for item in run.standing() if item.name not in left_out]
     new = [item for item in items if item.is_new]
-    if not run.project.settings.staging_branch or not new:
+    if not run.project.settings.staging_branch or not run.project.github or not new:
         return
-    if not run.project.github:
-        raise UsageError("staging_branch needs a remote on GitHub", "add the remote, or delete the setting")
 
     images = trial_set(run, items)
     if all(each(lambda item: run.ledger.read(item, run.ledger.ci_slot(item, images)).result == PASSED, new)):
@@ -87,9 +90,9 @@ def _try(run: Run, github: GitHub, items: list[Item]) -> tuple[Evidence, str]:
     _require_unmoved(run, pins, sha)
 
     required = run.project.settings.required_checks
-    links = {f"{run.project.settings.staging_branch} at {sha[:9]}": github.commit_url(sha)}
+    links = [[f"{run.project.settings.staging_branch} at {sha[:9]}", github.commit_url(sha)]]
     ran = [c for c in checks if c.url and c.state is state and (not required or c.name in required)]
-    links |= {one_line(check.name): check.url for check in ran[:50]}
+    links += [[one_line(check.name), check.url] for check in ran]
     if state is State.PASSED:
         progress.say(f"{STAGING_CI}: passed, in {task.elapsed}", "green")
         return Evidence(STAGING_CI, result=PASSED, links=links), ""
@@ -133,8 +136,8 @@ def _wait(run: Run, github: GitHub, sha: str, task: progress.Task) -> tuple[Stat
     settings, started = run.project.settings, time.monotonic()
     settle = 0 if settings.required_checks else min(_SETTLE, settings.staging_timeout / 10)
     green_since, pause, shown = None, 0.5, ""
+    checks = github.checks(sha)
     while True:
-        checks = github.checks(sha)
         state, names = overall(checks, settings.required_checks)
         now = time.monotonic()
         green_since = (green_since or now) if state is State.PASSED else None
@@ -149,7 +152,23 @@ def _wait(run: Run, github: GitHub, sha: str, task: progress.Task) -> tuple[Stat
         awaited = f"someone to approve {names}" if state is State.HELD else names or "checks to start"
         if shown != (shown := f"waiting for {awaited} on {github.commit_url(sha)}"):
             task.update(shown, is_step=True)
-        time.sleep(min(pause := min(pause * 1.5, _LONGEST_PAUSE), left))
+        pause = min(pause * 1.5, _LONGEST_PAUSE)
+        checks = _look_again(github, sha, min(pause, left), started + settings.staging_timeout)
+
+
+def _look_again(github: GitHub, sha: str, pause: float, deadline: float) -> list[CiCheck]:
+    """A wait of hours outlasts an outage, but not a refusal."""
+    from pinbot.services.github import GitHubError
+
+    while True:
+        time.sleep(pause)
+        try:
+            return github.checks(sha)
+        except GitHubError as error:
+            pause = min(pause * 2, _LONGEST_PAUSE)
+            if error.status in (401, 403, 404) or time.monotonic() + pause > deadline:
+                raise
+            progress.warn(f"{error.message}; still waiting")
 
 
 def _no_verdict(state: State, names: str, checks: list[CiCheck], where: str) -> Refusal:

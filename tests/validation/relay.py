@@ -1,0 +1,49 @@
+"""Stands between pinbot and the real engine, to see what is asked of it and to inject faults."""
+
+import os
+import socket
+import threading
+from contextlib import suppress
+
+
+class EngineRelay:
+    """`tamper` gets each piece that pinbot sends and returns what to pass on, or None to hang up."""
+
+    def __init__(self, tamper=lambda piece: piece):
+        self._tamper = tamper
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.env = {"DOCKER_HOST": f"tcp://127.0.0.1:{self._listener.getsockname()[1]}"}
+        self.sent = bytearray()
+
+    def __enter__(self):
+        threading.Thread(target=self._accept, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._listener.shutdown(socket.SHUT_RDWR)
+        self._listener.close()
+
+    def _accept(self):
+        with suppress(OSError):  # the listener was shut down
+            while True:
+                threading.Thread(target=self._serve, args=(self._listener.accept()[0],), daemon=True).start()
+
+    def _serve(self, client):
+        def from_client(piece):
+            self.sent += piece
+            return self._tamper(piece)
+
+        with client, socket.socket(socket.AF_UNIX) as engine:
+            engine.connect(os.environ["DOCKER_HOST"].removeprefix("unix://"))
+            answers = threading.Thread(target=_copy, args=(engine, client, bytes), daemon=True)
+            answers.start()
+            _copy(client, engine, from_client)
+            answers.join()
+
+
+def _copy(source, target, change):
+    with suppress(OSError):
+        while (piece := source.recv(1 << 16)) and (piece := change(piece)):
+            target.sendall(piece)
+    with suppress(OSError):
+        target.shutdown(socket.SHUT_RDWR)

@@ -16,13 +16,13 @@ from pinbot.stages.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help="an image")
+    parser.add_argument("name", metavar="NAME", help="an image, or a tag variable")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def run(args: Namespace) -> int:
     project = Project(args.file)
-    name = project.config.select_one(args.name)
+    name = project.config.select_one(args.name, or_group=True)
     records: list[dict[str, Any]] = [
         {
             "date": datetime.fromtimestamp(commit.time, UTC).isoformat(),

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from pinbot.commands import get
 from pinbot.core.parallel import each
@@ -18,7 +19,9 @@ from pinbot.core.reference import Reference
 from pinbot.errors import Refusal, UsageError
 from pinbot.report import progress, terminal
 from pinbot.stages.location import write_atomically
-from pinbot.stages.project import Project
+
+if TYPE_CHECKING:
+    from pinbot.stages.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -32,6 +35,8 @@ def run(args: Namespace) -> int:
         raise UsageError("give either names or --lookup-only NAME", "see 'pinbot resolve --help'")
     if args.lookup_only:
         return get.run(Namespace(file=args.file, name=args.lookup_only, at=None))
+    from pinbot.stages.project import Project  # with the registry client, which is slow to import
+
     project = Project(args.file)
     names = project.config.select(args.names)
     # All are resolved before any is written, so that a failure leaves no mix of old and new.

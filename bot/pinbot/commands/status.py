@@ -15,7 +15,7 @@ from dataclasses import asdict
 from pinbot.core.reference import Reference
 from pinbot.core.text import duration, size
 from pinbot.errors import ServiceError
-from pinbot.report import actions, markdown, terminal
+from pinbot.report import actions, markdown, progress, terminal
 from pinbot.stages.project import Project
 from pinbot.stages.status import Status, status_of
 
@@ -35,6 +35,8 @@ def run(args: Namespace) -> int:
         terminal.show_table(header, rows)
     else:
         terminal.show(f"{project.location.shown} holds no pin.")
+    for help in dict.fromkeys(each.help for each in statuses if each.help):
+        progress.say(f"help: {help}")
     actions.summary(markdown.plain_table(header, rows))
     return ServiceError.exit_code if any(each.errors for each in statuses) else 0
 

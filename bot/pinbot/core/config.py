@@ -18,6 +18,8 @@ from pinbot.core.reference import TAG, Reference
 from pinbot.core.settings import SETTING_KEYS, read_settings
 from pinbot.errors import Place, UsageError, suggest
 
+_MOST_IMAGES = 10_000
+
 
 class Config:
     def __init__(self, ini: Ini, environ: Mapping[str, str], pins: Pins | None = None) -> None:
@@ -49,9 +51,10 @@ class Config:
             chosen.update(matches)
         return [name for name in self.recipes if name in chosen or not chosen]
 
-    def select_one(self, pattern: str) -> str:
+    def select_one(self, pattern: str, *, or_group: bool = False) -> str:
+        """With `or_group`, the first of the pins that share a tag stands for them all."""
         first, *others = self.select([pattern])
-        if others:
+        if others and not (or_group and set(others) <= set(self.group(first))):
             raise UsageError(f"'{pattern}' names several images", suggest("", [first, *others]))
         return first
 
@@ -127,6 +130,12 @@ class Config:
                         recipe.place,
                     )
                 written.add(name)
+                if len(written) > _MOST_IMAGES:
+                    raise UsageError(
+                        f"the recipes expand to more than {_MOST_IMAGES} images",
+                        "shorten their axes, or split the file and choose a part with -f",
+                        recipe.place,
+                    )
                 recipes[name] = replace(recipe, name=name)
         recipes = {name: self._with_repositories(recipe) for name, recipe in recipes.items()}
         self._check_distinct(recipes.values())

@@ -20,12 +20,10 @@ def undone(values: Sequence[Reference | None]) -> list[Reference]:
     pins = [value for value in values if value]
     if not pins:
         return []
-    distinct = [pin for index, pin in enumerate(pins) if _position(pins, pin) == index]
-    last = _position(distinct, pins[-1])
-    if values[-1]:
-        return distinct[last + 1 :]
-    # Emptying a pin reverts its first bump. From any later value, it is a fresh start.
-    return [] if last else distinct
+    first = _position(pins, pins[-1])
+    if not values[-1]:  # emptying a pin reverts its first bump; from any later value, it is a fresh start
+        return [] if first else list(dict.fromkeys(pins))
+    return [pin for pin in dict.fromkeys(pins[first:]) if _position(pins, pin) > first]
 
 
 def previous(values: Sequence[Reference | None]) -> Reference | None:

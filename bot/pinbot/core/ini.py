@@ -39,7 +39,9 @@ class Ini:
     def __init__(self, data: bytes, file: str) -> None:
         self.file = file
         self.text = _decode(data, file)
-        self.sections = self._locate(self._read())
+        lines = io.StringIO(self.text.removeprefix(_BOM), newline="").readlines()
+        self.sections = self._locate(lines)
+        self._read_values(lines)
 
     def of_kind(self, kind: str) -> list[Section]:
         return [section for section in self.sections if section.kind == kind]
@@ -53,64 +55,53 @@ class Ini:
         """The file with each span replaced, parsed again."""
         return Ini(splice(self.text, edits).encode(), self.file)
 
-    def _lines(self) -> list[str]:
-        return io.StringIO(self.text.removeprefix(_BOM), newline="").readlines()
-
-    def _read(self) -> configparser.ConfigParser:
-        lines = self._lines()
+    def _locate(self, lines: list[str]) -> list[Section]:
+        """Walk the lines by configparser's rules, noting where each value stands. It stops at the first bad line."""
+        sections: list[Section] = []
+        offset = int(self.text.startswith(_BOM))
+        key, key_indent = "", 0
         for number, line in enumerate(lines, 1):
+            start, offset = offset, offset + len(line)
+            content = line.strip()
+            if not content or content[0] in "#;":
+                continue
+            place = Place(self.file, number)
             if line.startswith(("<<<<<<<", "=======", ">>>>>>>", "|||||||")):
-                raise UsageError(
-                    "this line is a merge conflict marker",
-                    "keep one side of the conflict and delete the markers",
-                    Place(self.file, number),
-                )
+                help = "keep one side of the conflict and delete the markers"
+                raise UsageError("this line is a merge conflict marker", help, place)
+            indent, end = len(line) - len(line.lstrip()), start + len(line.rstrip("\r\n"))
+            if key and indent > key_indent:
+                entries = sections[-1].entries
+                entries[key] = entries[key]._replace(end=end)
+            elif header := configparser.ConfigParser.SECTCRE.match(content):
+                key = ""
+                sections.append(_section(header["header"], place, end))
+            elif not sections:
+                raise UsageError("this line comes before any section", "put a header such as [pins] above it", place)
+            else:
+                written = re.split("[=:]", line, maxsplit=1)[0]
+                key, key_indent = written.strip().lower(), indent
+                if not key or written == line:
+                    help = "indent it if it continues the value above, or start it with '#'"
+                    raise UsageError("this line is not a 'key: value', a [section] or a comment", help, place)
+                sections[-1].entries[key] = Entry("", place, start + len(written) + 1, end)
+            sections[-1] = sections[-1]._replace(end=end)
+        return sections
+
+    def _read_values(self, lines: list[str]) -> None:
         # No header can hold a newline, so [DEFAULT] reads as a plain section and leaks into no other.
         parser = configparser.ConfigParser(interpolation=None, default_section="\n")
         try:
             parser.read_file(lines)
         except configparser.DuplicateOptionError as error:
-            problem = f"[{error.section}] sets '{error.option}' twice", "keep one of them", error.lineno
+            place = Place(self.file, error.lineno or 0)
+            raise UsageError(f"[{error.section}] sets '{error.option}' twice", "keep one of them", place) from None
         except configparser.DuplicateSectionError as error:
-            problem = f"[{error.section}] appears twice", "merge the two sections", error.lineno
-        except configparser.MissingSectionHeaderError as error:
-            problem = ("this line comes before any section", "put a header such as [pins] above it", error.lineno)
-        except configparser.ParsingError as error:
-            problem = (
-                "this line is not a 'key: value', a [section] or a comment",
-                "indent it if it continues the value above, or start it with '#'",
-                error.errors[0][0],
-            )
-        except AttributeError:  # what configparser raises for an indented line below a malformed one
-            problem = "a line has no key before its ':' or '='", "give it a key, or start it with '#'", 0
-        else:
-            return parser
-        raise UsageError(problem[0], problem[1], Place(self.file, problem[2] or 0))
-
-    def _locate(self, parser: configparser.ConfigParser) -> list[Section]:
-        """Walk the lines by configparser's rules, noting where each of its values stands."""
-        sections: list[Section] = []
-        offset = int(self.text.startswith(_BOM))
-        key, key_indent = "", 0
-        for number, line in enumerate(self._lines(), 1):
-            start, offset = offset, offset + len(line)
-            content = line.strip()
-            if not content or content[0] in "#;":
-                continue
-            indent, end = len(line) - len(line.lstrip()), start + len(line.rstrip("\r\n"))
-            if key and indent > key_indent:
-                entries = sections[-1].entries
-                entries[key] = entries[key]._replace(end=end)
-            elif header := parser.SECTCRE.match(content):
-                key = ""
-                sections.append(_section(header["header"], Place(self.file, number), end))
-            else:
-                written = re.split("[=:]", line, maxsplit=1)[0]
-                key, key_indent = written.strip().lower(), indent
-                value = parser.get(sections[-1].title, key)
-                sections[-1].entries[key] = Entry(value, Place(self.file, number), start + len(written) + 1, end)
-            sections[-1] = sections[-1]._replace(end=end)
-        return sections
+            place = Place(self.file, error.lineno or 0)
+            raise UsageError(f"[{error.section}] appears twice", "merge the two sections", place) from None
+        for section in self.sections:
+            for key, entry in section.entries.items():
+                section.entries[key] = entry._replace(value=parser.get(section.title, key))
 
 
 def _decode(data: bytes, file: str) -> str:

@@ -114,9 +114,10 @@ def _add(ini: Ini, texts: Mapping[str, str]) -> list[tuple[int, int, str]]:
 
 
 def add_sections(ini: Ini, sections: Mapping[str, Mapping[str, str]]) -> Ini:
+    lines = []
     for title, values in sections.items():
-        ini = ini.edited([_append(ini, [f"[{title}]", *(f"{key}: {value}" for key, value in values.items())])])
-    return ini
+        lines += ["", f"[{title}]", *(f"{key}: {value}" for key, value in values.items())]
+    return ini.edited([_append(ini, lines[1:])]) if lines else ini
 
 
 def _append(ini: Ini, lines: list[str]) -> tuple[int, int, str]:

@@ -29,11 +29,11 @@ _NOT_DOCKERFILES = (".dockerignore", ".md", ".py", ".sh", ".in", ".j2", ".orig",
 class Adoption:
     def __init__(self, location: Location, staging: str | None, production: str | None) -> None:
         self._git = Git(location.root)
-        if not Path(location.root, ".git").exists():
-            raise UsageError(f"{location.root} is not a git repository", "run pinbot in a clone")
+        ini_path = location.in_repository
         self._tree = self._git.work_tree()
         ini = location.read() if os.path.exists(location.path) else Ini(b"", location.shown)
         self._old = old = Config(ini, os.environ)
+        self._usual = usual_repository(old.pinned)
         self.notes: list[str] = []
 
         dockerfiles = self._dockerfiles()
@@ -48,13 +48,13 @@ class Adoption:
         sections |= {f"image {name}": self._recipe(name, path) for name, path in dockerfiles.items()}
         self.config = Config(add_sections(set_values(old.pins, new_pins).ini, sections), os.environ)
         self.is_changed = bool(sections)
-        self._suggest_copies(location)
+        self._suggest_copies(ini_path)
 
     def _dockerfiles(self) -> dict[str, str]:
         """The Dockerfile for each image that has no recipe yet."""
         old = self._old
         used = {recipe.dockerfile for recipe in old.recipes.values()}
-        sections = [section.place for section in old.ini.of_kind("image")]
+        sections = {section.place for section in old.ini.of_kind("image")}
         described = {name for name, recipe in old.recipes.items() if recipe.place in sections}
         named = {path: name for path in sorted(self._tree.files) if path not in used and (name := self._name_of(path))}
         # A pin takes a Dockerfile of a similar name only where there is none of its own.
@@ -91,9 +91,8 @@ class Adoption:
         recipe = {"dockerfile": path}
         if (context := self._context(path)) != (posixpath.dirname(path) or "."):
             recipe["context"] = context
-        pin, usual = self._old.pinned.get(name), usual_repository(self._old.pinned)
-        if pin and usual and looks_like_staging(pin):
-            recipe["production"] = repository_for(usual, name).name
+        if (pin := self._old.pinned.get(name)) and self._usual and looks_like_staging(pin):
+            recipe["production"] = repository_for(self._usual, name).name
         return recipe
 
     def _context(self, path: str) -> str:
@@ -114,8 +113,7 @@ class Adoption:
         return own
 
     def _settings(self, staging: str | None, production: str | None, has_new_pins: bool) -> dict[str, str]:
-        pins = self._old.pinned
-        usual = usual_repository(pins)
+        pins, usual = self._old.pinned, self._usual
         address = address_of(Remote(self._git).url)
         on_github = (
             f"ghcr.io/{address.repository.lower()}" if address and address.server == "https://github.com" else ""
@@ -137,10 +135,10 @@ class Adoption:
         self.notes += [f"{key}: {template}" for key, template in settings.items()]
         return settings
 
-    def _suggest_copies(self, location: Location) -> None:
+    def _suggest_copies(self, ini_path: str) -> None:
         if self.is_changed and self.config.pinned and not self.config.settings.copies:
             holders = self._git.files_holding([f"{pin.name}:" for pin in self.config.pinned.values()])
-            if others := [path for path in holders if path != location.in_repository]:
+            if others := [path for path in holders if path != ini_path]:
                 self.notes.append(f"{some(others, 8)} may hold copies of pins; list those that do as 'copies'")
 
 

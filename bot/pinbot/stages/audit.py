@@ -54,6 +54,7 @@ class _Auditor:
             self._warn("the file holds no pin", "check that it is the right file, or run 'pinbot init'")
         self._usual = usual_repository(config.pinned)
         self._staging = {Reference(recipe.staging).repository for recipe in config.recipes.values() if recipe.staging}
+        self._staging_namespaces = set(map(_namespace, self._staging))
 
     def image(self, name: str) -> list[Finding]:
         findings = []
@@ -69,6 +70,7 @@ class _Auditor:
         self.general.append(Finding(WARNING, "", Place(self._config.ini.file), message, help))
 
     def _pins_at(self, revision: str) -> Pins | None:
+        _ = self._project.location.in_repository  # raises for a file that has no past
         try:
             return self._history.pins_at(revision)
         except UsageError as error:
@@ -102,7 +104,7 @@ class _Auditor:
         own = Reference(recipe.production) if recipe.production else self._usual and repository_for(self._usual, name)
         is_declared_own = bool(recipe.production and own and own.repository == pin.repository)
         # Where staging is declared, another project's repository may have "staging" in its name.
-        is_near = not self._staging or _namespace(pin.repository) in map(_namespace, self._staging)
+        is_near = not self._staging or _namespace(pin.repository) in self._staging_namespaces
         if pin.repository in self._staging or (is_near and looks_like_staging(pin) and not is_declared_own):
             help = f"staging images may expire; promote it with 'pinbot bump {name} --tag {pin.tag or 'TAG'}'"
             yield ERROR, f"{pin.name} is a staging repository", help
@@ -163,10 +165,11 @@ def _copy_findings(project: Project) -> Iterator[Finding]:
     settings, pins = project.settings, project.config.pinned
     if not settings.copies:
         return
+    ini_path = project.location.in_repository
     tree, copies = project.git.work_tree(), Copies(pins)
     named = {pattern: tree.matching(pattern) for pattern in settings.copies}
     with_copies = set()
-    for path in {path for paths in named.values() for path in paths} - {project.location.in_repository}:
+    for path in {path for paths in named.values() for path in paths} - {ini_path}:
         text = (project.root / path).read_bytes().decode(errors="replace")
         for copy in copies.find(text):
             with_copies.add(path)

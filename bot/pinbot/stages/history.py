@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from pinbot.core.ini import Ini
+from pinbot.core.parallel import Once
 from pinbot.core.pins import Pins
 from pinbot.core.reference import Reference
 from pinbot.errors import UsageError
@@ -32,6 +33,9 @@ class History:
         self._location = location
         self._git = git
         self._deepen = deepen
+        self._pins: Once[Pins] = Once()
+        self._forks: Once[str] = Once()
+        self._commits_since: Once[list[Commit]] = Once()
 
     def of(self, name: str) -> list[Change]:
         """Each value that a pin has had on this branch, oldest first."""
@@ -43,15 +47,7 @@ class History:
 
     def pins_at(self, revision: str) -> Pins:
         """The pins at a revision, wherever the INI then was."""
-        if not self._git.find(revision):
-            self._deepen()
-        if not (commit := self._git.find(revision)):
-            raise UsageError(f"'{revision}' is not a commit of this repository", "check its spelling, or fetch it")
-        path = self._location.in_repository
-        if (data := self._git.read(commit, path)) is None:
-            earlier = self._git.read_all([f"{commit}:{each}" for each in dict.fromkeys(self._paths.values())])
-            data = next(filter(None, earlier), b"")
-        return Pins(Ini(data, f"{revision}:{path}"))
+        return self._pins.get(revision, partial(self._read_pins, revision))
 
     def pin_at(self, name: str, revision: str) -> Reference:
         pins = self.pins_at(revision)
@@ -64,15 +60,23 @@ class History:
 
     def is_untouched(self, name: str, pin: Reference, revision: str) -> bool:
         """Whether a pin is as it was where this branch left another, so that merging would not move it."""
-        self._deepen()
-        fork = self._git.run("merge-base", "HEAD", self._git.find(revision) or "", ok=(0, 1, 128)).stdout.strip()
-        return bool(fork) and self._is_pinned(name, pin, fork.decode())
+
+        def find_fork() -> str:
+            self._deepen()
+            found = self._git.run("merge-base", "HEAD", self._git.find(revision) or "", ok=(0, 1, 128))
+            return found.stdout.decode().strip()
+
+        fork = self._forks.get(revision, find_fork)
+        return bool(fork) and self._is_pinned(name, pin, fork)
 
     def commits_setting(self, name: str, pin: Reference, since: str) -> list[Commit]:
         """The commits after a revision, on any branch that was merged, that gave a pin this value."""
-        self._deepen()
-        has_it = partial(self._is_pinned, name, pin)
-        commits = self._git.log("--full-history", f"{self._git.find(since)}..HEAD", "--", self._location.in_repository)
+
+        def log() -> list[Commit]:
+            self._deepen()
+            return self._git.log("--full-history", f"{self._git.find(since)}..HEAD", "--", self._location.in_repository)
+
+        has_it, commits = partial(self._is_pinned, name, pin), self._commits_since.get(since, log)
         return [commit for commit in commits if has_it(commit.id) and not any(map(has_it, commit.parents[:1]))]
 
     def lookup(self, pins: Pins, name: str) -> Reference | None:
@@ -85,6 +89,17 @@ class History:
         """In another version of the INI, a key may be more or less ambiguous than now."""
         found = pins.find(self._ids.get(name, name)) or pins.find(name)
         return pins.reference(found) if found else None
+
+    def _read_pins(self, revision: str) -> Pins:
+        path = self._location.in_repository
+        if not self._git.find(revision):
+            self._deepen()
+        if not (commit := self._git.find(revision)):
+            raise UsageError(f"'{revision}' is not a commit of this repository", "check its spelling, or fetch it")
+        if (data := self._git.read(commit, path)) is None:
+            earlier = self._git.read_all([f"{commit}:{each}" for each in dict.fromkeys(self._paths.values())])
+            data = next(filter(None, earlier), b"")
+        return Pins(Ini(data, f"{revision}:{path}"))
 
     def _is_pinned(self, name: str, pin: Reference, commit: str) -> bool:
         with contextlib.suppress(UsageError):
@@ -112,10 +127,10 @@ class History:
     @cached_property
     def _paths(self) -> dict[str, str]:
         """The commits that changed the INI, newest first, and its path in each."""
-        head = self._git.head.id
+        path, head = self._location.in_repository, self._git.head.id
         self._deepen()
         flags = ("--follow", "--first-parent", "--diff-merges=first-parent", "--name-only", "--format=%x01%H", "-z")
-        log = self._git.text("log", "--no-show-signature", *flags, head, "--", self._location.in_repository)
+        log = self._git.text("log", "--no-show-signature", *flags, head, "--", path)
         records = (record.split("\0") for record in log.split("\x01")[1:])
         return {fields[0]: fields[1].strip("\n") for fields in records if len(fields) > 1}
 

@@ -22,7 +22,13 @@ class Location:
 
     @property
     def in_repository(self) -> str:
-        return os.path.relpath(self.path, self.root).replace(os.sep, "/")
+        """The INI's path, as git knows it."""
+        path = os.path.relpath(self.path, self.root).replace(os.sep, "/")
+        if path.startswith("../"):
+            raise UsageError("the file is not in a git repository", "move it into your clone", Place(self.shown))
+        if not os.path.exists(os.path.join(self.root, ".git")):
+            raise UsageError(f"{self.root} is not a git repository", "run pinbot in a clone")
+        return path
 
     def read(self) -> Ini:
         try:

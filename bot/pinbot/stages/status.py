@@ -30,6 +30,7 @@ class Status:
     hold: str | None = None
     newer_tag: str | None = None
     errors: list[str] = field(default_factory=list)
+    help: str | None = None  # what to do about the error
 
 
 def status_of(project: Project, names: list[str]) -> list[Status]:
@@ -74,4 +75,5 @@ def _noting(status: Status) -> Iterator[None]:
     except Refusal as error:  # such as a base image that is gone: it cannot be rebuilt as it is
         status.stale, status.reasons = True, [*status.reasons, str(error)]
     except ServiceError as error:
-        status.errors = status.errors or [error.message]
+        if not status.errors:
+            status.errors, status.help = [error.message], error.help

@@ -1,5 +1,6 @@
 """This repository's own workflow files, run by act."""
 
+import re
 from pathlib import Path
 
 from support import images
@@ -47,8 +48,8 @@ def test_the_bump_goes_from_plan_to_pull_request_and_then_has_nothing_to_do(proj
     assert first.succeeded, first.log
     assert [job for job, _, _ in first.jobs] == ["plan", "wave-1", "wave-1", "wave-2", "checks", "propose"]
     assert first.jobs[4][1] == "ci_child (linux/amd64, big)"
-    (started,) = (line for line in first.log.splitlines() if "check elsewhere" in line and ": started" in line)
-    assert "ci_child (linux/amd64, big)" in started
+    (ran,) = re.findall(r"\[(.*?)\].*check elsewhere on linux/amd64: passed .native., in", first.log)
+    assert "ci_child (linux/amd64, big)" in ran
     (pull,) = github.pulls
     assert pull.title == "Bump ci_base and ci_child" and "Validated in" in pull.body
     assert all(images.digest_of(pin) for pin in project.proposed.values())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
 import time
@@ -22,7 +23,7 @@ _board: Progress | None = None
 
 def say(text: str, style: str = "") -> None:
     with _lock:
-        if _board or (style and sys.stderr.isatty()):
+        if _board or (style and _is_watched()):
             from rich.console import Console
 
             console = _board.console if _board else Console(stderr=True)
@@ -74,7 +75,7 @@ class Task:
 
 @contextmanager
 def task(title: str, *, announce: bool = True) -> Iterator[Task]:
-    row = _add_row(title) if sys.stderr.isatty() else None
+    row = _add_row(title) if _is_watched() else None
     if row is None and announce:
         say(f"{title}: started")
     try:
@@ -90,6 +91,11 @@ def stop() -> None:
         if _board:
             _board.stop()
         _board = None
+
+
+def _is_watched() -> bool:
+    """Some CI services give a job a terminal, and keep all that is drawn on it."""
+    return sys.stderr.isatty() and not os.environ.get("CI") and not actions.is_running()
 
 
 def _add_row(title: str) -> TaskID:

@@ -47,9 +47,9 @@ def wheels(*specs):
 
 @cache
 def dpkg():
-    """A layer with dpkg-query."""
-    binary = Path(shutil.which("dpkg-query"))
-    return pack({"usr/bin/dpkg-query": (binary.read_bytes(), 0o755)} | _libraries(binary))
+    """A layer with dpkg-query, and with a shell that does not prefer busybox's own rpm to the one on the PATH."""
+    binaries = [Path(shutil.which(name)) for name in ("dpkg-query", "sh")]
+    return pack({f"bin/{each.name}": (each.read_bytes(), 0o755) for each in binaries} | _libraries(*binaries))
 
 
 def debs(versions, status="install ok installed"):

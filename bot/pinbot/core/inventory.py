@@ -38,8 +38,10 @@ class Change(NamedTuple):
 
     @property
     def is_notable(self) -> bool:
-        """A toolchain change, or a new major version."""
-        return self.source == TOOLCHAIN or (bool(self.old and self.new) and _major(self.old) != _major(self.new))
+        """A toolchain change, a new major version, or a Python package that is gone."""
+        if not self.new:
+            return self.source in (TOOLCHAIN, "pip")
+        return self.source == TOOLCHAIN or (bool(self.old) and _major(self.old) != _major(self.new))
 
 
 def read_probe(output: str) -> Probe:
@@ -63,7 +65,7 @@ def read_probe(output: str) -> Probe:
 
 
 def compare(old: Inventory, new: Inventory) -> list[Change]:
-    """Toolchain first, then new major versions, then the rest."""
+    """Toolchain first, then the other notable changes, then the rest."""
     changes = [
         Change(source, name, before.get(name, ""), after.get(name, ""))
         for source in {*old, *new}

@@ -137,9 +137,10 @@ def _judge_metrics(check: Check, run: Results, baseline: Baseline, found: Eviden
         if not (limit := check.limits.get(name)):
             continue
         found.metrics[name]["limit"] = str(limit)
+        excess = f"metric {name} is {value:.10g}; the limit is {limit}"
         if not limit.relative:
             if not limit.admits(value):
-                found.problems.append(f"metric {name} is {value:.10g}; the limit is {limit}")
+                found.problems.append(excess)
         elif not (pinned := baseline()):
             found.warnings.append(f"metric {name} has no pinned image to be compared with")
         elif (before := _worst(check, name, pinned.metrics.get(name))) is None or math.isnan(before):
@@ -147,9 +148,7 @@ def _judge_metrics(check: Check, run: Results, baseline: Baseline, found: Eviden
         else:
             measured["pinned"] = before
             if not limit.admits(value, before):
-                found.problems.append(
-                    f"metric {name} is {value:.10g}; the limit is {limit} of the pinned {before:.10g}"
-                )
+                found.problems.append(f"{excess} of the pinned {before:.10g}")
 
 
 def _worst(check: Check, name: str, metric: Metric | None) -> float | None:

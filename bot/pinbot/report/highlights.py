@@ -14,10 +14,12 @@ from pinbot.core.verdict import ALREADY_FAILING, NEWLY_SKIPPED
 from pinbot.report import markdown as md
 from pinbot.report.evidence import measurements, some_tests
 
-_MAJOR, _WARNING, _MEASURED = "new major versions", "warning", "measured"
-_KINDS = NOT_RUN, TOOLCHAIN, _MAJOR, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, ALREADY_FAILING
+_MAJOR, _REMOVED, _WARNING, _MEASURED = "new major versions", "removed", "warning", "measured"
+_OF_PACKAGES = TOOLCHAIN, _MAJOR, _REMOVED
+_KINDS = NOT_RUN, *_OF_PACKAGES, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, ALREADY_FAILING
 _LINES_OF_A_KIND = 3
 _FACTS_IN_A_LINE = 6
+_PACKAGES_IN_A_LINE = 16
 
 
 def of(summaries: Mapping[str, Summary], images: int) -> list[str]:
@@ -34,11 +36,12 @@ def of(summaries: Mapping[str, Summary], images: int) -> list[str]:
 
 def _lines(kind: str, facts: Mapping[tuple[str, ...], list[str]], images: int) -> Iterator[str]:
     heading = f"**{kind.capitalize()}**"
+    most, separator = (_PACKAGES_IN_A_LINE, ", ") if kind in _OF_PACKAGES else (_FACTS_IN_A_LINE, "; ")
     widest_first = sorted(facts, key=len, reverse=True)
     for names in widest_first[:_LINES_OF_A_KIND]:
         who = "all images" if len(names) == images else some([md.code(name) for name in names])
-        said, rest = facts[names][:_FACTS_IN_A_LINE], len(facts[names]) - _FACTS_IN_A_LINE
-        joined = (", " if kind in (TOOLCHAIN, _MAJOR) else "; ").join(said) + f" and {rest:,} more" * (rest > 0)
+        rest = len(facts[names]) - most
+        joined = separator.join(facts[names][:most]) + f" and {rest:,} more" * (rest > 0)
         yield f"- {heading}{f' in {who}' * (images > 1)}: {joined}"
     if others := {name: None for names in widest_first[_LINES_OF_A_KIND:] for name in names}:
         yield f"- {heading}: more in {some([md.code(name) for name in others], 8)}"
@@ -46,7 +49,7 @@ def _lines(kind: str, facts: Mapping[tuple[str, ...], list[str]], images: int) -
 
 def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
     for changes in summary.changes.values():
-        yield from ((TOOLCHAIN if c.source == TOOLCHAIN else _MAJOR, _arrow(c)) for c in changes if c.is_notable)
+        yield from (_of_package(change) for change in changes if change.is_notable)
     for each in summary.evidence:
         check = md.code(each.check)
         if each.result == NOT_RUN:
@@ -59,6 +62,9 @@ def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
             yield kind, some_tests(each, kind, partial(md.code, length=80), most=2)
 
 
-def _arrow(change: Change) -> str:
+def _of_package(change: Change) -> tuple[str, str]:
+    name = md.code(change.name, 60)
+    if change.source != TOOLCHAIN and not change.new:
+        return _REMOVED, name
     old, new = (md.text(version, 40) or "none" for version in (change.old, change.new))
-    return f"{md.code(change.name, 60)} {old} → {new}"
+    return TOOLCHAIN if change.source == TOOLCHAIN else _MAJOR, f"{name} {old} → {new}"

@@ -74,7 +74,7 @@ def _first_screen(entries: Sequence[Entry]) -> Iterator[str]:
         yield "\n".join(notes)
     if outdated := [md.code(entry.move.name) for entry in entries if entry.is_outdated]:
         yield f"The changes of {some(outdated, 8)} were found against an earlier pin."
-    yield md.table(("Image", "Pin", "Why", "Size"), map(_overview, entries))
+    yield md.table(("Image", "New tag", "Why", "Size", "To pull"), map(_overview, entries))
 
 
 def _verdict(evidence: list[Evidence]) -> str:
@@ -94,16 +94,16 @@ def _overview(entry: Entry) -> list[str]:
     sizes = max((each.sizes for each in entry.evidence if each.sizes), key=lambda s: s["new"], default=None)
     return [
         md.code(entry.move.name),
-        f"{_label(entry.move.old)} → {md.code(entry.move.new.label)}",
+        md.code(entry.move.new.label),
         md.text("; ".join(entry.reasons), _SHORT_REASON),
-        f"{growth(sizes)}, {size(sizes['new'])} to pull" if sizes else "as before",
+        *((growth(sizes), size(sizes["new"])) if sizes else ("as before", "nothing")),
     ]
 
 
 def _details(entry: Entry, most: int) -> Iterator[str]:
     if not entry.summary:
         return
-    yield f"### {md.text(entry.move.name)}\n\n`{entry.move.new}`"
+    yield f"### {md.text(entry.move.name)}\n\n{_label(entry.move.old)} → `{entry.move.new}`"
     if len(reasons := "; ".join(entry.reasons)) > _SHORT_REASON:
         yield f"Why: {md.text(reasons, 2000)}"
     rows = [[md.text(each.check), md.text(each.platform), md.text(outcome(each))] for each in entry.evidence]

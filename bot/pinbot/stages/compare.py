@@ -23,16 +23,16 @@ class Difference(NamedTuple):
 
 
 def sides(project: Project, name: str, old: str | None, new: str | None) -> tuple[Found, Found]:
-    if old:
-        return _find(project, name, old), _find(project, name, new) if new else existing(
-            project, project.config.pin(name)
-        )
+    if old and new:
+        return _find(project, name, old), _find(project, name, new)
     pinned = existing(project, project.config.pin(name))
+    if old:
+        return _find(project, name, old), pinned
     if candidate := candidate_of(project, name):
         return pinned, candidate
-    if len(changes := project.history.of(name)) < 2:
+    if not (earlier := [change.pin for change in project.history.of(name)[:-1] if change.pin]):
         raise Refusal(f"{name} has no candidate and no earlier pin", "name what to compare it with")
-    return existing(project, changes[-2].pin), pinned
+    return existing(project, earlier[-1]), pinned
 
 
 def compare_images(project: Project, old: Found, new: Found) -> dict[str, Difference]:

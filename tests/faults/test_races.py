@@ -56,7 +56,7 @@ def test_two_bumps_start_together(trial, undisturbed):
     runs = [each.start("bump") for each in (trial.project, second_checkout(trial))]
     said = [run.communicate()[1] for run in runs]
 
-    assert sorted(run.returncode for run in runs) in ([0, 0], [0, 1]), said
+    assert 0 in [run.returncode for run in runs] and "Traceback" not in "".join(said), said
     assert_one_proposal(trial, undisturbed)
 
 

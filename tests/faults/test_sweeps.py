@@ -6,6 +6,8 @@ import pytest
 
 from support import oci
 from support.faults import Cut, Drop, Lose, Reply, busy
+from support.project import INI
+from support.trial import Step
 
 SHARES = 12  # the steps are known only from a run, so each test takes every twelfth
 DENIED = Reply(403, {"Content-Type": "application/json"}, oci.error(403, "DENIED", "not today").body)
@@ -28,11 +30,11 @@ def failing_from(trial, step):
     assert result.code == 0 or (result.code == 3 and "help: " in result.err), f"{step}\n{result.err}"
 
 
-def assert_a_rerun_mends(trial, undisturbed, step):
+def assert_a_rerun_mends(trial, outcome, step):
     trial.assert_sound()
     trial.disturb(lambda _: None)
     trial.project.pinbot("bump")
-    assert trial.outcome() == undisturbed.outcome, step
+    assert trial.outcome() == outcome, step
 
 
 @pytest.mark.parametrize("share", range(SHARES))
@@ -42,7 +44,7 @@ def test_killed_after_each_write(new_trial, undisturbed, share):
     for step, staging in writes[share::SHARES]:
         with new_trial(staging) as trial:
             killed_after(trial, step)
-            assert_a_rerun_mends(trial, undisturbed, step)
+            assert_a_rerun_mends(trial, undisturbed.outcome, step)
 
 
 @pytest.mark.parametrize("share", range(SHARES))
@@ -51,7 +53,7 @@ def test_each_request_fails_for_good(new_trial, undisturbed, share):
     for step, staging in undisturbed.steps[share::SHARES]:
         with new_trial(staging) as trial:
             failing_from(trial, step)
-            assert_a_rerun_mends(trial, undisturbed, step)
+            assert_a_rerun_mends(trial, undisturbed.outcome, step)
 
 
 @pytest.mark.parametrize("fault", [Reply(502), Drop(), Lose(), Cut()], ids=["502", "dropped", "lost", "cut"])
@@ -62,3 +64,43 @@ def test_a_passing_fault_in_every_kind_of_request_needs_no_rerun(trial, undistur
     trial.project.pinbot("bump")
 
     assert trial.outcome() == undisturbed.outcome
+
+
+def newer_image(trial):
+    trial.project.pinbot("bump")
+    trial.project.commit({"image/version": "2\n"})
+
+
+def image_on_hold(trial):
+    trial.project.pinbot("bump")
+    trial.project.commit({INI: trial.project.read().replace("checks: smoke", "checks: smoke\nhold: not now")})
+
+
+@pytest.mark.parametrize("situation", [newer_image, image_on_hold])
+def test_killed_while_it_updates_or_closes_the_pull_request(new_trial, undisturbed, situation):
+    with new_trial(undisturbed.staging) as calm:
+        situation(calm)
+        earlier = len(calm.steps)
+        calm.project.pinbot("bump")
+        outcome = calm.outcome()
+    writes = [step for step in calm.steps[earlier:] if step.is_write and step.kind.startswith(("git", "PyGithub"))]
+    assert len(writes) >= 2
+    for step in writes:
+        with new_trial(undisturbed.staging) as trial:
+            situation(trial)
+            killed_after(trial, step)
+            assert_a_rerun_mends(trial, outcome, step)
+
+
+def test_killed_after_it_pushes_the_staging_branch(trial):
+    settings = "[pinbot]\nstaging_branch: ci-staging\nrequired_checks: tests"
+    trial.project.commit({INI: trial.project.read().replace("[pinbot]", settings)})
+    pushed = []
+    trial.github.on_push = lambda branch, commit: (pushed.append(branch), trial.github.add_check(commit, "tests"))
+
+    killed_after(trial, Step("git POST /acme/widgets.git/git-receive-pack", 1, True))
+    assert trial.outcome()["production"] == []
+    trial.project.pinbot("bump")
+
+    trial.assert_sound()
+    assert pushed == ["ci-staging", "pinbot/bump"] and len(trial.github.pulls) == 1

@@ -1,11 +1,12 @@
 """Time-outs, throttling, server errors and dropped connections."""
 
 import email.utils
+import math
 import time
 
 import pytest
 
-from support import images
+from support import images, logins
 from support.faults import Cut, Drop, Lose, Reply, Stall, always, busy, once
 from support.staged import TAG
 
@@ -139,3 +140,44 @@ def test_a_rerun_uploads_only_what_an_outage_left_out(proxy, staged):
 
     assert [request.query["digest"] for request in proxy.writes if "digest" in request.query] == [digest]
     assert staged.is_promoted()
+
+
+def test_an_outage_of_the_token_server_does_not_fail_what_comes_after_it(project, proxy, staged):
+    proxy.bearer = True
+    logins.log_in(project, proxy)
+    staged.push()
+    shared = "staging: @REGISTRY@/staging/ci_cpu"
+    project.configure(f"[image first]\n{shared}\n[image second]\n{shared}", pins="first:\nsecond:")
+    outage = once("GET", "^/token", busy(), times=5)
+
+    def begin(request):
+        if "/manifests/evidence-" in request.path:
+            proxy.intercept = outage
+            proxy.expire_tokens()
+
+    proxy.intercept = begin
+    result = project.pinbot("validate", "--tag", TAG, "--jobs", 1, "--json", code=3)
+
+    assert "/token answered 503" in result.images["first"]["error"]["message"]
+    assert result.images["second"]["error"] is None
+
+
+@pytest.mark.parametrize(("times", "code"), [(1, 0), (math.inf, 3)], ids=["passing", "lasting"])
+def test_a_pull_that_fails_is_tried_again_and_is_no_verdict(proxy, staged, times, code):
+    staged.push()
+    staged.configure()
+    outage = once("GET", "/manifests/", Reply(503), times)
+    proxy.intercept = lambda request: None if request.is_pinbots else outage(request)
+
+    result = staged.run("validate", code=code)
+
+    assert ("could not pull" in result.err) == bool(code)
+    assert any(tag.startswith("evidence-") for tag in images.tags_of(staged.host, staged.staging_path)) != bool(code)
+
+
+def test_a_push_that_meets_an_outage_is_no_failed_build(project, proxy):
+    project.with_images("ci_cpu")
+    outage = always("PUT", "/manifests/", Reply(503))
+    proxy.intercept = lambda request: None if request.is_pinbots else outage(request)
+
+    assert "the build for linux/amd64 could not finish" in project.pinbot("build", code=3).err

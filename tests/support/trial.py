@@ -109,12 +109,11 @@ class Trial:
         self.assert_sound()
         return {
             "pull requests": [
-                (pull.state, without_names(pull.title), pull.labels, pull.team_reviewers, pull.comments)
-                for pull in self.github.pulls
+                (pull.state, without_names(pull.title), pull.labels, pull.team_reviewers) for pull in self.github.pulls
             ],
-            "bodies": [without_names(pull.body) for pull in self.github.pulls],
+            "texts": [without_names(text) for pull in self.github.pulls for text in (pull.body, *pull.comments)],
             "branches": self._branches(),
-            "commits": without_names(self.github.git("log", "--patch", "--format=%B", "main..pinbot/bump")),
+            "commits": without_names(self.github.git("log", "--patch", "--format=%B", "--branches", "^main")),
             "production": sorted(map(without_names, images.tags_of(self._registry, self.production))),
             "containers": self.project.containers(),
             "work tree": self.project.git("status", "--porcelain"),

@@ -32,7 +32,9 @@ def together(*tasks: Callable[[], object]) -> None:
 class Once(Generic[R]):
     """Results by key. Threads that ask for the same key share one call, and its exception."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, keeps_failures: bool = True) -> None:
+        """Unless it `keeps_failures`, one who asks after a call has failed makes another."""
+        self._keeps_failures = keeps_failures
         self._results: dict[Hashable, Future[R]] = {}
         self._lock = threading.Lock()
 
@@ -44,6 +46,9 @@ class Once(Generic[R]):
             try:
                 mine.set_result(compute())
             except BaseException as error:
+                if not self._keeps_failures:
+                    with self._lock:
+                        del self._results[key]
                 mine.set_exception(error)
         return result.result()
 

@@ -40,8 +40,9 @@ class Host:
         self._may_use_http = insecure or is_loopback(name)
         self._challenge = ""
         self._base: Once[str] = Once()
-        self._credentials: Once[Credentials] = Once()
-        self._tokens: Once[str] = Once()
+        # A run can last for hours, and outlive an outage of a helper or a token server.
+        self._credentials: Once[Credentials] = Once(keeps_failures=False)
+        self._tokens: Once[str] = Once(keeps_failures=False)
 
     def attempt(
         self,

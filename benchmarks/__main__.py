@@ -3,7 +3,6 @@
 import compileall
 import importlib
 import signal
-import subprocess
 import sys
 import tempfile
 import traceback
@@ -28,10 +27,6 @@ def main(names):
 
 def rows_of(name):
     print(f"bench: {name}", file=sys.stderr)
-    if name == "memory":  # a script that stands alone, with its own figures and targets
-        code = subprocess.run([sys.executable, Path(__file__).with_name("memory.py")]).returncode
-        yield table.Row("memory, as printed above", f"exit code {code}", "", "", "exit code 0", code == 0)
-        return
     # Not /tmp, which may be in memory: registries keep gigabytes here, and writes to it must count as writes.
     with tempfile.TemporaryDirectory(prefix="pinbot-bench.", dir="/var/tmp") as folder:
         try:

@@ -39,16 +39,12 @@ def promoted(project, name="ci"):
 
 
 def test_waits_for_check_runs_and_statuses_then_links_them(project, github):
-    commit = on_staging(
-        project, "required_checks: build (linux, 3.12), jenkins/pr\n" + PATIENT, {"ci": Case(pinned=Image())}
-    )
+    build = "build (linux, 3.12)"
+    commit = on_staging(project, f"required_checks: {build}, jenkins/pr\n{PATIENT}", {"ci": Case(pinned=Image())})
     when_pushed(
         github,
-        lambda sha: github.add_check(sha, "build (linux, 3.12)", "queued"),
-        lambda sha: (
-            github.add_check(sha, "build (linux, 3.12)"),
-            github.add_check(sha, "extra", conclusion="failure"),
-        ),
+        lambda sha: github.add_check(sha, build, "queued"),
+        lambda sha: (github.add_check(sha, build), github.add_check(sha, "extra", conclusion="failure")),
         lambda sha: github.add_status(sha, "jenkins/pr", "pending"),
         lambda sha: github.add_status(sha, "jenkins/pr", "success"),
     )
@@ -108,7 +104,10 @@ def test_what_is_never_a_pass_says_its_likely_cause(project, github):
 
     github.add_check(sha, "lint")
     held = github.add_suite(sha, "completed", "action_required")
-    assert verdict() == (f"a workflow awaits approval {where}", "approve it and run again, or push with an App's token")
+    assert verdict() == (
+        f"a workflow awaits approval {where}",
+        "approve it and run again; an App's pushes are not held",
+    )
 
     held.status, held.conclusion, held.runs = "in_progress", None, 1
     github.add_status(sha, "jenkins", "pending")
@@ -120,6 +119,18 @@ def test_what_is_never_a_pass_says_its_likely_cause(project, github):
     github.add_status(sha, "jenkins", "success")
     take(project, "bump")
     assert promoted(project) and tip(github) == sha
+
+
+def test_a_built_images_commit_that_started_no_ci_is_pushed_again(project, github):
+    project.with_images("ci_cpu", settings=f"staging_branch: {BRANCH}\n{BRIEF}")
+    assert "no check has started" in project.pinbot("bump", code=1).err
+    sha = tip(github)
+    when_pushed(github, lambda sha: github.add_check(sha, "test"))  # as with a token whose pushes start CI
+
+    project.pinbot("bump", env=project.without_engine())
+
+    assert tip(github) == sha
+    assert project.pins(BRANCH)["ci_cpu"] == project.proposed["ci_cpu"].replace("ci-cpu", "staging/ci_cpu")
 
 
 def test_a_required_check_must_itself_pass(project, github):

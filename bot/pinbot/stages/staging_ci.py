@@ -12,6 +12,7 @@ from pinbot.core.parallel import each
 from pinbot.core.plan import Item
 from pinbot.core.proposal import is_untouched
 from pinbot.core.reference import Reference
+from pinbot.core.settings import Settings
 from pinbot.core.text import duration, one_line, some
 from pinbot.errors import Refusal, ServiceError, UsageError
 from pinbot.report import progress
@@ -80,7 +81,7 @@ def _try(run: Run, github: GitHub, items: list[Item]) -> tuple[Evidence, str]:
             run.staging.source(item).name, run.staging.tag(item), run.staging.image(item).digest
         )
     _require_unmoved(run, pins)
-    sha = _push(run, pins)
+    sha = _push(run, github, pins)
     try:
         with progress.task(STAGING_CI) as task:
             state, names, checks = _wait(run, github, sha, task)
@@ -114,7 +115,7 @@ def _require_unmoved(run: Run, pins: dict[str, Reference], pushed: str = "") -> 
         )
 
 
-def _push(run: Run, pins: dict[str, Reference]) -> str:
+def _push(run: Run, github: GitHub, pins: dict[str, Reference]) -> str:
     project, branch = run.project, run.project.settings.staging_branch
     tree = run.source.pinning(pins, in_full=True)
     tip = project.remote.branches(branch)[1].get(branch, "")
@@ -123,6 +124,10 @@ def _push(run: Run, pins: dict[str, Reference]) -> str:
         (last,) = project.git.log("-1", tip)
         # Where pins are bare tags, the tree does not tell which digests CI ran on. The message does.
         if last.tree == tree and all(str(pin) in last.message for pin in pins.values()):
+            # It started no CI, perhaps because of the token that pushed it. Only another push can.
+            if time.time() - last.time >= _time_to_start(project.settings) and not github.checks(tip):
+                branches.push(project, branch, "", tip)
+                branches.push(project, branch, tip, "")
             return tip
         if not is_untouched(last.message, last.tree) and not project.git.is_ancestor(tip, run.plan.commit):
             branches.set_aside(project, branch, tip)
@@ -143,9 +148,7 @@ def _wait(run: Run, github: GitHub, sha: str, task: progress.Task) -> tuple[Stat
         green_since = (green_since or now) if state is State.PASSED else None
         if state is State.FAILED or (green_since and now - green_since >= settle):
             return state, names, checks
-        patience = (
-            settings.staging_timeout if state is not State.SKIPPED else min(settings.staging_timeout, _FIRST_CHECK)
-        )
+        patience = _time_to_start(settings) if state is State.SKIPPED else settings.staging_timeout
         left = green_since + settle - now if green_since else started + patience - now
         if left <= 0:
             raise _no_verdict(state, names, checks, f"{github.commit_url(sha)} after {duration(patience)}")
@@ -154,6 +157,10 @@ def _wait(run: Run, github: GitHub, sha: str, task: progress.Task) -> tuple[Stat
             task.update(shown, is_step=True)
         pause = min(pause * 1.5, _LONGEST_PAUSE)
         checks = _look_again(github, sha, min(pause, left), started + settings.staging_timeout)
+
+
+def _time_to_start(settings: Settings) -> float:
+    return min(settings.staging_timeout, _FIRST_CHECK)
 
 
 def _look_again(github: GitHub, sha: str, pause: float, deadline: float) -> list[CiCheck]:
@@ -173,7 +180,7 @@ def _look_again(github: GitHub, sha: str, pause: float, deadline: float) -> list
 
 def _no_verdict(state: State, names: str, checks: list[CiCheck], where: str) -> Refusal:
     if state is State.HELD:
-        return Refusal(f"{names} awaits approval on {where}", "approve it and run again, or push with an App's token")
+        return Refusal(f"{names} awaits approval on {where}", "approve it and run again; an App's pushes are not held")
     if state is State.RUNNING:
         return Refusal(
             f"{STAGING_CI} is still waiting for {names} on {where}",

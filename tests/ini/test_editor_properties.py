@@ -2,7 +2,6 @@
 
 import configparser
 import io
-import os
 from dataclasses import dataclass
 
 from hypothesis import given
@@ -86,7 +85,7 @@ def by_configparser(text):
 
 def is_only_added_to(before, after):
     """Whether one stretch of text was put in, and nothing else changed."""
-    same = len(os.path.commonprefix([before, after]))
+    same = next((index for index, letter in enumerate(before) if after[index : index + 1] != letter), len(before))
     return len(after) > len(before) and after.endswith(before[same:])
 
 

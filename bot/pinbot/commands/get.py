@@ -20,20 +20,22 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    location = Location(args.file)
+    location, wanted = Location(args.file), args.name
     if args.at:
         from pinbot.services.git import Git
         from pinbot.stages.history import History
 
-        pins = History(location, Git(location.root)).pins_at(args.at)
+        history = History(location, Git(location.root))
+        pins = history.pins_at(args.at)
+        wanted = pins.find(wanted) or history.former_name(wanted, pins)
     else:
         pins = Pins(location.read())
-    name = pins.find(args.name)
+    name = pins.find(wanted)
     if not name and pins.ini.of_kind("image"):  # an image need not have a line among the pins yet
         from pinbot.core.config import Config
 
-        name = Config(pins.ini, os.environ).select_one(args.name)
-    name = name or pins.require(args.name)
+        name = Config(pins.ini, os.environ).select_one(wanted)
+    name = name or pins.require(wanted)
     is_variable = name in pins.values and name not in pins.names
     if not (value := pins.text(name) if is_variable else pins.reference(name)):
         raise not_built(name)

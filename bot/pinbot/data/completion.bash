@@ -1,14 +1,18 @@
 # It asks pinbot itself, so it never falls behind the installed version.
 _pinbot() {
-    local word="${COMP_WORDS[COMP_CWORD]}" before="${COMP_WORDS[COMP_CWORD - 1]}" command="" index choices="" given=""
-    local -a file
-    for ((index = 1; index < COMP_CWORD; index++)); do
-        case ${COMP_WORDS[index]} in
+    local word="${COMP_WORDS[COMP_CWORD]#=}" command="" index choices="" given=""
+    local -a file typed
+    for ((index = 0; index < COMP_CWORD; index++)); do # bash splits --flag=value into three words
+        [[ ${COMP_WORDS[index]} == "=" ]] || typed+=("${COMP_WORDS[index]}")
+    done
+    local before="${typed[${#typed[@]} - 1]}"
+    for ((index = 1; index < ${#typed[@]}; index++)); do
+        case ${typed[index]} in
         --) return ;;
-        -f | --file) file=(-f "${COMP_WORDS[++index]}") ;;
+        -f | --file) file=(-f "${typed[++index]}") ;;
         --at | --against | --to | --tag | --platform | --check) ((++index)) ;;
         -*) ;;
-        *) given=${command:+yes} command=${command:-${COMP_WORDS[index]}} ;;
+        *) given=${command:+yes} command=${command:-${typed[index]}} ;;
         esac
     done
     case $before:$command:$word in

@@ -43,8 +43,10 @@ class Adoption:
             )
         new_pins = {name: "" for name in dockerfiles if name not in old.recipes}
         sections = {} if ini.of_kind("pinbot") else {"pinbot": self._settings(staging, production, bool(new_pins))}
-        if not sections and (staging or production):
-            raise UsageError("the INI has a [pinbot] section already", "set 'staging' and 'production' there")
+        for section in ini.of_kind("pinbot"):
+            for key, template in (("staging", staging), ("production", production)):
+                if template and (key not in section.entries or section.entries[key].value != template):
+                    raise UsageError("the INI has a [pinbot] section already", f"set '{key}' there", section.place)
         sections |= {f"image {name}": self._recipe(name, path) for name, path in dockerfiles.items()}
         self.config = Config(add_sections(set_values(old.pins, new_pins).ini, sections), os.environ)
         self.is_changed = bool(sections)

@@ -72,13 +72,15 @@ class _Auditor:
     def _pins_at(self, revision: str) -> Pins | None:
         _ = self._project.location.in_repository  # raises for a file that has no past
         try:
-            return self._history.pins_at(revision)
+            if (pins := self._history.pins_at(revision)).names:
+                return pins
+            why = "it has none"
         except UsageError as error:
             if not error.place:
                 raise
-            # Else the change that mends a broken INI could not be merged.
-            self._warn(f"no pin is compared with {revision}: {error}", "look over the pins that this branch moves")
-            return None
+            why = str(error)  # only a warning, or the change that mends a broken INI could not be merged
+        self._warn(f"no pin is compared with {revision}: {why}", "look over the pins that this branch moves")
+        return None
 
     def _problems(self, name: str) -> Iterator[tuple[str, str, str]]:
         recipe = self._config.recipes[name]

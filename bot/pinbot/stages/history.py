@@ -13,7 +13,7 @@ from pinbot.core.pins import Pins
 from pinbot.core.reference import Reference
 from pinbot.errors import UsageError
 from pinbot.services.git import Commit, Git
-from pinbot.stages.location import Location
+from pinbot.stages.location import USUAL_PATHS, Location
 
 
 class Change(NamedTuple):
@@ -51,12 +51,14 @@ class History:
 
     def pin_at(self, name: str, revision: str) -> Reference:
         pins = self.pins_at(revision)
-        if pin := self.lookup(pins, name):
+        if pin := self.lookup(pins, name) or self.lookup(pins, self.former_name(name, pins)):
             return pin
-        for former in {version.name: None for version in self._lineage(name)}:
-            if pin := self.lookup(pins, former):
-                return pin
         raise UsageError(f"{name} was not pinned at {revision}", f"see 'pinbot history {name}'")
+
+    def former_name(self, name: str, pins: Pins) -> str:
+        """What a pin was called in an earlier version of the INI."""
+        names = dict.fromkeys(version.name for version in self._lineage(name))
+        return next((former for former in names if self.lookup(pins, former)), name)
 
     def is_untouched(self, name: str, pin: Reference, revision: str) -> bool:
         """Whether a pin is as it was where this branch left another, so that merging would not move it."""
@@ -97,7 +99,9 @@ class History:
         if not (commit := self._git.find(revision)):
             raise UsageError(f"'{revision}' is not a commit of this repository", "check its spelling, or fetch it")
         if (data := self._git.read(commit, path)) is None:
-            earlier = self._git.read_all([f"{commit}:{each}" for each in dict.fromkeys(self._paths.values())])
+            # Git sees no rename in a file that was rewritten as it moved.
+            paths = dict.fromkeys([*self._paths.values(), *(USUAL_PATHS if path in USUAL_PATHS else ())])
+            earlier = self._git.read_all([f"{commit}:{each}" for each in paths])
             data = next(filter(None, earlier), b"")
         return Pins(Ini(data, f"{revision}:{path}"))
 

@@ -1,0 +1,164 @@
+"""`init` adopts a repository as it is."""
+
+import configparser
+
+import yaml
+
+from support.project import INI
+
+JENKINS_INI = "ci/jenkins/docker-images.ini"
+STAMP = "20260105-101500-0a1b2c3d"
+TVM = {
+    JENKINS_INI: f"""
+        # Read by the CI scripts.
+        [jenkins]
+        ci_tag: {STAMP}
+        ci_arm: @REGISTRY@/pack/ci-arm:%(ci_tag)s
+        ci_cpu: @REGISTRY@/pack/ci-cpu:%(ci_tag)s
+        ci_gpu: @REGISTRY@/pack/ci-gpu:%(ci_tag)s
+    """,
+    "ci/scripts/fallback.py": 'STAGING = "@REGISTRY@/packstaging"\n',
+    "docker/Dockerfile.ci_arm": "FROM @BASE@\nCOPY install/core.sh /install/\n",
+    "docker/Dockerfile.ci_cpu": "FROM @BASE@\nCOPY install/core.sh /install/\n",
+    "docker/Dockerfile.ci_gpu": "FROM @BASE@\nCOPY install/core.sh install/cuda.sh /install/\n",
+    "docker/Dockerfile.demo_android": "FROM @BASE@\n",
+    "docker/install/core.sh": "echo core\n",
+    "docker/install/cuda.sh": "echo cuda\n",
+}
+REPOSITORIES = "--staging", "localhost:5000/staging/{name}", "--production", "localhost:5000/{dashed}"
+
+
+def parsed(text):
+    parser = configparser.ConfigParser()
+    parser.read_string(text)
+    return {title: dict(parser[title]) for title in parser.sections()}
+
+
+def test_a_repository_laid_out_as_tvms_reaches_a_plan_in_two_commands(project, push):
+    for name, platform in {"arm": "linux/arm64", "cpu": "linux/amd64", "gpu": "linux/amd64"}.items():
+        push(f"pack/ci-{name}:{STAMP}", platform=platform)
+    project.commit(TVM)
+    before = project.read(JENKINS_INI)
+
+    said = project.pinbot("init").out
+    images = project.pinbot("plan", "--json").images
+
+    assert {name: (image["action"], image["platforms"]) for name, image in images.items()} == {
+        "ci_arm": ("build", ["linux/arm64"]),
+        "ci_cpu": ("build", ["linux/amd64"]),
+        "ci_gpu": ("build", ["linux/amd64"]),
+    }
+    assert images["ci_gpu"]["reasons"] == ["its pinned image has no stored inputs"]
+    after = project.read(JENKINS_INI)
+    assert after.startswith(before) and project.git("status", "--porcelain") == f" M {JENKINS_INI}"
+    assert parsed(after) == parsed(before) | {
+        "pinbot": {"staging": f"{project.registry}/packstaging/{{name}}"},
+        **{f"image {name}": {"dockerfile": f"docker/Dockerfile.{name}"} for name in images},
+    }
+    assert "skipped docker/Dockerfile.demo_android" in said
+
+    # From then on, a script reaches only the images that copy it, and the variable is all that moves.
+    project.commit()
+    project.pinbot("bump")
+    assert project.git("diff", "--numstat", "main", "pinbot/bump") == f"1\t1\t{JENKINS_INI}"
+    project.merge()
+    project.commit({"docker/install/cuda.sh": "echo a newer cuda\n"})
+    actions = {name: image["action"] for name, image in project.pinbot("plan", "--json").images.items()}
+    assert actions == {"ci_arm": "retag", "ci_cpu": "retag", "ci_gpu": "build"}
+
+
+def test_finds_dockerfiles_by_each_convention(project):
+    project.write(
+        {
+            "docker/Dockerfile.ci_gpu": "FROM scratch\n",
+            "images/cpu/Dockerfile": "FROM scratch\nCOPY install/llvm.sh /\n",
+            "images/install/llvm.sh": "",
+            "Web-Tools.Dockerfile": "from scratch\n",
+            "docker/Dockerfile.ci_gpu.dockerignore": "FROM here on, nothing\n",
+            "tools/dockerfile_test.go": "package tools\n",
+            "build/Dockerfile": "FROM scratch\n",
+            ".gitignore": "build\n",
+        }
+    )
+
+    project.pinbot("init", *REPOSITORIES, cwd="images")
+
+    assert parsed(project.read()) == {
+        "pins": {"web_tools": "", "ci_gpu": "", "cpu": ""},
+        "pinbot": {"staging": "localhost:5000/staging/{name}", "production": "localhost:5000/{dashed}"},
+        "image web_tools": {"dockerfile": "Web-Tools.Dockerfile"},
+        "image ci_gpu": {"dockerfile": "docker/Dockerfile.ci_gpu"},
+        "image cpu": {"dockerfile": "images/cpu/Dockerfile", "context": "images"},
+    }
+
+
+def test_keeps_every_byte_and_follows_the_line_ends(project):
+    before = b"\xef\xbb\xbf; ours\r\n[Images]\r\n  CI_GPU = localhost:5000/pack/ci-gpu:1  # for now"
+    project.write({INI: before, "images/gpu/Dockerfile": "FROM scratch\n"})
+
+    project.pinbot("init")
+
+    assert (project.root / INI).read_bytes() == before + (
+        b"\r\n\r\n[pinbot]\r\nstaging: localhost:5000/pack/{dashed}-staging\r\n"
+        b"\r\n[image ci_gpu]\r\ndockerfile: images/gpu/Dockerfile\r\n"
+    )
+
+
+def test_a_later_run_adds_only_what_is_new(project):
+    project.write({"cpu.Dockerfile": "FROM scratch\n"})
+    project.pinbot("init", *REPOSITORIES)
+    project.commit()
+
+    assert project.pinbot("init").out == "Nothing to add.\n" and project.git("status", "--porcelain") == ""
+    project.write({"gpu.Dockerfile": "FROM scratch\n"})
+    project.pinbot("init")
+    assert project.git("diff", "--numstat") == f"4\t0\t{INI}"
+    assert project.pinbot("list", "--json").json == {"cpu": None, "gpu": None}
+
+
+def test_the_same_command_can_be_run_again(project):
+    project.write({"cpu.Dockerfile": "FROM scratch\n"})
+    project.pinbot("init", *REPOSITORIES)
+
+    assert project.pinbot("init", *REPOSITORIES).out == "Nothing to add.\n"
+    assert "[pinbot] section already" in project.pinbot("init", "--staging", "localhost:5000/b/{name}", code=2).err
+
+
+def test_a_pin_in_staging_gets_its_production_repository(project):
+    pins = "a_x: localhost:1/pack/a-x:1\nb_x: localhost:1/pack/b-x:1\nc_x: localhost:1/packstaging/c_x:1\n"
+    project.commit({INI: f"[pins]\n{pins}", "Dockerfile.c_x": "FROM scratch\n", "run.sh": "localhost:1/pack/a-x:1"})
+
+    said = project.pinbot("init").out
+
+    assert parsed(project.read())["image c_x"]["production"] == "localhost:1/pack/c-x"
+    assert "run.sh may hold copies of pins" in said
+
+
+def test_does_not_choose_between_two_dockerfiles(project):
+    project.write(dict.fromkeys(["gpu.Dockerfile", "images/gpu/Dockerfile", "cpu.Dockerfile"], "FROM scratch\n"))
+
+    assert "skipped gpu: it could be" in project.pinbot("init", *REPOSITORIES).out
+    assert project.pinbot("list", "--json").json == {"cpu": None}
+
+
+def test_writes_nothing_where_it_cannot_finish(project):
+    assert "no Dockerfile and no pin" in project.pinbot("init", code=1).err
+    project.commit({"cpu.Dockerfile": "FROM scratch\n"})
+
+    assert "--staging 'HOST/" in project.pinbot("init", code=2).err
+    assert "unknown {image}" in project.pinbot("init", "--staging", "a/{image}", "--production", "a/b", code=2).err
+    assert "--action" in project.pinbot("init", *REPOSITORIES, "--action", "somewhere", code=2).err
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_writes_the_workflow_but_never_over_one(project):
+    project.commit({"images/cpu/Dockerfile": "FROM scratch\n"})
+    path = ".github/workflows/bump.yml"
+
+    project.pinbot("init", *REPOSITORIES, "--workflow", "--action", "acme/pinbot@v1")
+
+    workflow = yaml.safe_load(project.read(path))
+    assert workflow[True]["push"] == {"branches": ["main"], "paths": [INI, "images/cpu/**"]}  # YAML reads `on` as true
+    assert "acme/pinbot@v1" in [step.get("uses") for step in workflow["jobs"]["plan"]["steps"]]
+    project.write({path: "# ours\n"})
+    assert "is left as it is" in project.pinbot("init", "--workflow").out and project.read(path) == "# ours\n"

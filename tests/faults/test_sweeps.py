@@ -31,10 +31,11 @@ def failing_from(trial, step):
 
 
 def assert_a_rerun_mends(trial, outcome, step):
+    """In all that `outcome` names."""
     trial.assert_sound()
     trial.disturb(lambda _: None)
     trial.project.pinbot("bump")
-    assert trial.outcome() == outcome, step
+    assert {name: seen for name, seen in trial.outcome().items() if name in outcome} == outcome, step
 
 
 @pytest.mark.parametrize("share", range(SHARES))
@@ -83,6 +84,8 @@ def test_killed_while_it_updates_or_closes_the_pull_request(new_trial, undisturb
         earlier = len(calm.steps)
         calm.project.pinbot("bump")
         outcome = calm.outcome()
+    if situation is image_on_hold:  # the branch may outlive its pull request, as when a person closes one
+        del outcome["branches"], outcome["commits"]
     writes = [step for step in calm.steps[earlier:] if step.is_write and step.kind.startswith(("git", "PyGithub"))]
     assert len(writes) >= 2
     for step in writes:

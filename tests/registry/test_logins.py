@@ -143,10 +143,11 @@ def test_logs_in_where_only_repositories_are_guarded(project, proxy, staged):
     assert TAG in project.pinbot("resolve", "ci_cpu").out
 
 
-def test_a_token_server_that_grants_no_token_is_named(project, proxy, staged):
+@pytest.mark.parametrize("body", [b"{}", rb'{"token": "two\nlines"}'])
+def test_a_token_server_that_grants_no_token_is_named(project, proxy, staged, body):
     proxy.bearer = True
     staged.pin()
-    proxy.intercept = always("GET", "^/token", Reply(200, body=b"{}"))
+    proxy.intercept = always("GET", "^/token", Reply(200, body=body))
 
     assert f"GET {proxy.url}/token gave no token" in project.pinbot("resolve", "ci_cpu", code=3).err
 

@@ -202,6 +202,24 @@ def test_works_with_immutable_tags_in_production(project, proxy, staged):
     assert 409 not in {request.status for request in proxy.writes}
 
 
+def test_keeps_the_summary_of_a_run_that_was_quicker(project, proxy, staged):
+    proxy.immutable = "/ci-cpu$"
+    staged.push()
+    staged.configure()
+    staged.run("validate")
+
+    def overtake(request):
+        if request.method == "PUT" and "/manifests/summary-" in request.path:
+            proxy.intercept = None
+            project.commit()
+            staged.run("promote")
+
+    proxy.intercept = overtake
+    staged.run("promote")
+
+    assert staged.is_promoted() and [request.status for request in proxy.writes].count(409) == 1
+
+
 def test_a_lost_reply_is_no_failure_where_a_tag_takes_one_write_only(proxy, staged):
     staged.push()
     staged.configure()

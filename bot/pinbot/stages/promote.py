@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import asdict
 from functools import partial
 
@@ -72,6 +73,11 @@ def _summary_of(image: Reference) -> Reference:
     return image.tagged(summary_tag(image.digest))
 
 
+def _leave_summary(run: Run, image: Reference, summary: Summary) -> None:
+    with contextlib.suppress(TagHeld):  # another run has just left its own
+        write_document(run.project.registry, _summary_of(image), summary)
+
+
 def _staging_verdict(run: Run, item: Item, images: dict[str, str]) -> Evidence:
     found = run.ledger.read(item, run.ledger.ci_slot(item, images))
     if found.result != PASSED:
@@ -91,7 +97,7 @@ def _copy(run: Run, item: Item, evidence: list[Evidence], present: dict[Referenc
     if item.is_new and not present[_summary_of(new)]:
         checks = [asdict(each) for each in evidence]
         summary = Summary(item.name, new.digest, run.plan.commit, item.reasons, item.pinned_digest, checks)
-        tasks.append(partial(write_document, registry, _summary_of(new), summary))
+        tasks.append(partial(_leave_summary, run, new, summary))
     if not present[tagged] and source.repository != new.repository:
         tasks.append(partial(Copier(registry, source, new).contents, image.manifest))
     together(*tasks)

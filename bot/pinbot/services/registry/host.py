@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from urllib.parse import urljoin
@@ -107,7 +108,7 @@ class Host:
             raise self._denied(reply, login)
         granted = reply.json()
         conceal(token := str(granted.get("token") or granted.get("access_token") or ""))
-        if not token:
+        if not re.fullmatch(r"[!-~]+", token):  # which a header can hold
             raise RegistryError(f"{reply.request} gave no token", "check the registry's token settings")
         return f"Bearer {token}"
 

@@ -2,6 +2,7 @@
 
 import configparser
 
+import pytest
 import yaml
 
 from support.project import INI
@@ -124,9 +125,11 @@ def test_the_same_command_can_be_run_again(project):
     assert "[pinbot] section already" in project.pinbot("init", "--staging", "localhost:5000/b/{name}", code=2).err
 
 
-def test_a_pin_in_staging_gets_its_production_repository(project):
-    pins = "a_x: localhost:1/pack/a-x:1\nb_x: localhost:1/pack/b-x:1\nc_x: localhost:1/packstaging/c_x:1\n"
-    project.commit({INI: f"[pins]\n{pins}", "Dockerfile.c_x": "FROM scratch\n", "run.sh": "localhost:1/pack/a-x:1"})
+@pytest.mark.parametrize("astray", ["packstaging/c_x", "pack/a-x"])
+def test_a_pin_in_staging_or_in_anothers_repository_gets_its_own(project, astray):
+    pins = f"a_x: localhost:1/pack/a-x:1\nb_x: localhost:1/pack/b-x:1\nc_x: localhost:1/{astray}:1\n"
+    project.write(dict.fromkeys(["Dockerfile.a_x", "Dockerfile.c_x"], "FROM scratch\n"))
+    project.commit({INI: f"[pins]\n{pins}", "run.sh": "localhost:1/pack/a-x:1"})
 
     said = project.pinbot("init").out
 

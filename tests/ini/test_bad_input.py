@@ -19,6 +19,7 @@ FILES = {
     "unclosed header": ("[pins]\n[image ci<--", "not a 'key: value'", "'#'"),
     "unknown kind": ("[imgae ci]<--", "unknown kind of section", "did you mean 'image'?"),
     "space in a name": ("[image ci cpu]<--", "has a space in its name", "[image ci_cpu]"),
+    "no space in a header": ("[image:ci]<--\ndockerfile: ci/dockerfile", "names a Dockerfile", "[image NAME]"),
     "malformed reference": ("[pins]\nci: acme/CI:1<--", "'acme/CI:1' is not an image reference", "NAME[:TAG]"),
     "short digest": ("[pins]\nci: a/b@sha256:abc<--", "64 lower-case hex digits", "[@DIGEST]"),
     "indented by mistake": ("[pins]\nci: a/b:1<--\n  gpu: a/c:1", "an indented line continues", "NAME[:TAG]"),
@@ -30,6 +31,8 @@ FILES = {
 }
 IMAGES = {
     "unknown key": ("platform: linux/arm64<--", "[image ci] has an unknown key 'platform'", "'platforms'?"),
+    "argument not indented": ("args:\nPYTHON=3.12<--", "unknown key 'python'", "indent it if it belongs to 'args'"),
+    "key indented": ("target: slim<--\n  checks: unit", "runs over several lines", "unindent it"),
     "platform": ("platforms: arm64<--", "cannot use 'arm64'", "linux/amd64"),
     "trailing comment": ("max_age: 30d  # monthly<--", "cannot use '30d  # monthly'", "a line of its own"),
     "duration": ("max_age: 30<--", "cannot use '30'", "90s, 45m"),

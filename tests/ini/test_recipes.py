@@ -168,7 +168,8 @@ def test_parents_come_first_and_names_may_be_globs(project, plan):
 
         [image other]
         dockerfile: images/Dockerfile
-        hold: until the new linker is out
+        hold: until the new
+            linker is out
     """)
 
     assert list(images) == ["parent", "other", "child"] and images["child"]["parents"] == {"parent": ""}

@@ -35,11 +35,16 @@ class Fields:
         self.section = section
         self.entries: dict[str, Entry] = section.entries
         self._environ = environ
+        above = ""
         for key in self.entries:
             family, dot, member = key.partition(".")
             if family + dot not in keys or (dot and not member):
                 known = [f"{name}{member or 'NAME'}" if name.endswith(".") else name for name in keys]
-                raise UsageError(f"[{section.title}] has an unknown key '{key}'", suggest(key, known), self.place(key))
+                help = suggest(key, known)
+                if above and not self.raw(above):
+                    help = f"indent it if it belongs to '{above}'; else, {help}"
+                raise UsageError(f"[{section.title}] has an unknown key '{key}'", help, self.place(key))
+            above = key
 
     def place(self, key: str) -> Place:
         return self.entries[key].place if key in self.entries else self.section.place
@@ -76,6 +81,8 @@ class Fields:
         return _ENVIRONMENT.sub(read, self.raw(key))
 
     def text(self, key: str, default: str = "") -> str:
+        if "\n" in self.raw(key):
+            raise self.error(key, "it runs over several lines", "an indented line continues the one above; unindent it")
         return unquote(self.expanded(key).strip()) or default
 
     def lines(self, key: str) -> list[str]:

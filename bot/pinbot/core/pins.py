@@ -39,6 +39,9 @@ class Pins:
                 value = Value(section.name, key, *_written(ini, entry), entry.place)
                 if self._by_id.setdefault(value.id, value) is not value:
                     raise UsageError(f"'{value.id}' is set twice", "keep one of them", value.place)
+                if key == "dockerfile" and re.fullmatch(r"[^:@%]+", value.raw):  # a path, not the frontend's image
+                    help = "a recipe's header is [image NAME], with a space"
+                    raise UsageError(f"[{section.title}] holds pins, but names a Dockerfile", help, section.place)
         self._key_counts = Counter(value.key for value in self._by_id.values())
         self.values = {self._name(value): value for value in self._by_id.values()}
         self._expanded: dict[tuple[str, str, int], str] = {}

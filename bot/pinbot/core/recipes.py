@@ -178,7 +178,7 @@ def _path(fields: Fields, key: str, values: Mapping[str, str]) -> str:
 
 
 def _hold(fields: Fields) -> str:
-    if (reason := fields.text("hold")).lower() in ("no", "false", "off", "0"):
+    if (reason := " ".join(fields.lines("hold"))).lower() in ("no", "false", "off", "0"):
         raise fields.error("hold", f"'{reason}' would be its reason for holding", "to lift the hold, delete the key")
     return reason
 

@@ -93,9 +93,15 @@ class Adoption:
         recipe = {"dockerfile": path}
         if (context := self._context(path)) != (posixpath.dirname(path) or "."):
             recipe["context"] = context
-        if (pin := self._old.pinned.get(name)) and self._usual and looks_like_staging(pin):
+        if self._usual and self._is_astray(name, self._usual):
             recipe["production"] = repository_for(self._usual, name).name
         return recipe
+
+    def _is_astray(self, name: str, usual: str) -> bool:
+        """Whether a pin points at staging or at another image's repository, which its builds must not go to."""
+        if not (pin := self._old.pinned.get(name)) or pin.name == repository_for(usual, name).name:
+            return False
+        return looks_like_staging(pin) or any(pin.name == repository_for(usual, each).name for each in self._old.pinned)
 
     def _context(self, path: str) -> str:
         """The nearest folder, from the Dockerfile's own upwards, that has all that it copies."""

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from pinbot.core import limits
 from pinbot.core.checks import read_check, read_runner
 from pinbot.core.fields import Fields
 from pinbot.core.ini import Ini, Section
@@ -17,8 +18,6 @@ from pinbot.core.recipes import Recipe, RecipeReader, fill
 from pinbot.core.reference import TAG, Reference
 from pinbot.core.settings import SETTING_KEYS, read_settings
 from pinbot.errors import Place, UsageError, suggest
-
-_MOST_IMAGES = 10_000
 
 
 class Config:
@@ -130,9 +129,9 @@ class Config:
                         recipe.place,
                     )
                 written.add(name)
-                if len(written) > _MOST_IMAGES:
+                if len(written) > limits.IMAGES:
                     raise UsageError(
-                        f"the recipes expand to more than {_MOST_IMAGES} images",
+                        f"the recipes expand to more than {limits.IMAGES} images",
                         "shorten their axes, or split the file and choose a part with -f",
                         recipe.place,
                     )

@@ -31,7 +31,7 @@ def test_a_check_that_needs_a_gpu_has_not_run_without_one(project):
     bumped = take(project, "bump", code=1)
 
     assert "check kernel on linux/amd64 did not run: it needs a GPU, and this machine has none" in validated.err
-    assert "ci cannot be promoted yet" in validated.err
+    assert "ci cannot be promoted yet" in validated.err and validated.images["ci"]["result"] == "incomplete"
     assert [evidence(validated)[name]["result"] for name in ("kernel", "unit")] == ["not run", "passed"]
     assert "there is no evidence for check kernel on linux/amd64 (it needs a GPU" in bumped.err
     assert "on a machine that can; evidence from several adds up" in bumped.err

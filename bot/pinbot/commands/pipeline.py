@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import signal
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import Counter
 from dataclasses import asdict
 
 from pinbot.core.plan import Item
@@ -64,11 +65,11 @@ def why(item: Item) -> str:
 
 def finish(args: Namespace, run: Run, result: str, published: Published | None = None) -> int:
     """Report how each image fared. `result` is the word for one that came through."""
-    standing = {item.name for item in run.standing()}
+    standing = {item.name: "incomplete" if run.ledger.is_incomplete(item) else result for item in run.standing()}
     rows, images = [], []
     for item in run.items:
         error, seen = run.failures.get(item.name), run.ledger.seen.get(item.name, {})
-        state = result if item.name in standing else "failed" if error and item.moves else str(item.action)
+        state = standing.get(item.name) or ("failed" if error and item.moves else str(item.action))
         rows.append([item.name, state, error.message.partition("\n")[0] if error else why(item)])
         checks = [asdict(seen[key]) for key in sorted(seen)]
         for check in checks:
@@ -87,7 +88,9 @@ def finish(args: Namespace, run: Run, result: str, published: Published | None =
         if not changed and not run.failures:
             terminal.show("Nothing to do.")
     actions.output("changed", changed)
-    actions.summary(f"### pinbot: {_headline(run, result)}\n\n{markdown.plain_table(('Image', 'Result', 'Why'), rows)}")
+    actions.summary(
+        f"### pinbot: {_headline(run, standing)}\n\n{markdown.plain_table(('Image', 'Result', 'Why'), rows)}"
+    )
     for name, error in run.failures.items():
         actions.summary(f"**{markdown.text(name)}:** {markdown.text(error.help)}")
     if published:
@@ -115,10 +118,10 @@ def output_published(published: Published) -> None:
         )
 
 
-def _headline(run: Run, result: str) -> str:
+def _headline(run: Run, standing: dict[str, str]) -> str:
     if run.failures:
         return f"{len(run.failures)} of {len(run.items)} images failed"
-    return f"{len(run.unfailed())} {result}" if run.unfailed() else "nothing to do"
+    return ", ".join(f"{number} {result}" for result, number in Counter(standing.values()).items()) or "nothing to do"
 
 
 def _positive(text: str) -> int:

@@ -21,4 +21,5 @@ REDIRECTS = 5
 REPORT_BYTES = 500 * MB
 REPORT_TESTS = 500_000
 REPORT_DEPTH = 100
+REPORT_TAG_BYTES = 10 * MB  # text between tags is streamed, but a tag is held whole
 LOG_BYTES = 100 * MB

@@ -35,7 +35,6 @@ _JUNIT_OUTCOMES = {"failure": FAILED, "error": ERROR, "skipped": SKIPPED, "flaky
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _LONGEST_LINE = 100_000
 _LONGEST_NAME = 300
-_LONGEST_TAG = 10 * limits.MB  # text between tags is streamed, but a tag is held whole
 
 
 class BadReport(Exception):
@@ -158,8 +157,8 @@ def read_junit(file: IO[bytes], results: Results) -> None:
     try:
         while piece := file.read(1 << 20):
             parser.Parse(piece)
-            if (size := size + len(piece)) - parser.CurrentByteIndex > _LONGEST_TAG:
-                raise BadReport(f"it has a tag or comment longer than {_LONGEST_TAG // limits.MB} MB")
+            if (size := size + len(piece)) - parser.CurrentByteIndex > limits.REPORT_TAG_BYTES:
+                raise BadReport(f"it has a tag or comment longer than {limits.REPORT_TAG_BYTES // limits.MB} MB")
         parser.Parse(b"", True)
     except (expat.ExpatError, ValueError, LookupError) as error:
         raise BadReport(f"it is not well-formed XML ({error})") from None

@@ -10,7 +10,7 @@ from pinbot.core.text import clean
 from pinbot.report import actions
 
 _STYLES = {
-    **dict.fromkeys(("build", "take", "retag", "stale", "held", "declined"), "yellow"),
+    **dict.fromkeys(("build", "take", "retag", "stale", "held", "declined", "incomplete"), "yellow"),
     **dict.fromkeys(("refused", "unknown", "failed", "missing", "broken"), "red"),
     **dict.fromkeys(("ok", "current", "proposed", "built", "validated", "promoted"), "green"),
 }

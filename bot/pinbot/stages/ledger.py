@@ -90,6 +90,12 @@ class Ledger:
             )
         return found
 
+    def is_incomplete(self, item: Item) -> bool:
+        """Whether this run has met a check that promotion needs and that has not run."""
+        optional = {check.name for check in self._source.config.recipes[item.name].checks if check.gpu == "optional"}
+        seen = self.seen.get(item.name, {}).values()
+        return any(each.result == NOT_RUN and each.check not in optional for each in seen)
+
     def _note(self, item: Item, evidence: Evidence) -> Evidence:
         self.seen.setdefault(item.name, {})[evidence.platform, evidence.check] = evidence
         return evidence

@@ -66,7 +66,7 @@ def why(item: Item) -> str:
 def finish(args: Namespace, run: Run, result: str, published: Published | None = None) -> int:
     """Report how each image fared. `result` is the word for one that came through."""
     standing = {item.name: "incomplete" if run.ledger.is_incomplete(item) else result for item in run.standing()}
-    rows, images = [], []
+    header, rows, images = ("Image", "Result", "Why"), [], []
     for item in run.items:
         error, seen = run.failures.get(item.name), run.ledger.seen.get(item.name, {})
         state = standing.get(item.name) or ("failed" if error and item.moves else str(item.action))
@@ -82,15 +82,13 @@ def finish(args: Namespace, run: Run, result: str, published: Published | None =
         pull = published._asdict() if published and published.outcome != "none" else None
         terminal.show_json({"changed": changed, "images": images, "pull_request": pull})
     else:
-        terminal.show_table(("Image", "Result", "Why"), rows)
+        terminal.show_table(header, rows)
         if published:
             show_published(published)
         if not changed and not run.failures:
             terminal.show("Nothing to do.")
     actions.output("changed", changed)
-    actions.summary(
-        f"### pinbot: {_headline(run, standing)}\n\n{markdown.plain_table(('Image', 'Result', 'Why'), rows)}"
-    )
+    actions.summary(f"### pinbot: {_headline(run, standing)}\n\n{markdown.plain_table(header, rows)}")
     for name, error in run.failures.items():
         actions.summary(f"**{markdown.text(name)}:** {markdown.text(error.help)}")
     if published:

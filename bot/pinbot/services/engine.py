@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import socket
 import threading
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
 from typing import Any, Self
 
 import docker
@@ -21,8 +23,11 @@ from pinbot.core.text import one_line
 from pinbot.errors import ServiceError
 from pinbot.services.container import AMD, FAULTS, NVIDIA, Container, amd_groups, speaking
 from pinbot.services.registry.credentials import Credentials
+from pinbot.services.registry.transport import Transient, retrying
 
 _OWNER_LABEL = "dev.pinbot.owner"
+# How engines pass on that the registry was busy or broke off.
+_PASSING = re.compile(r"status[^/]*\b(429|5\d\d)\b|toomanyrequests|EOF|connection (reset|refused)|[Tt]imeout")
 _GPU_OPTIONS: dict[str, dict[str, Any]] = {
     "": {},
     NVIDIA: {"device_requests": [DeviceRequest(count=-1, capabilities=[["gpu"]])]},
@@ -78,7 +83,13 @@ class Engine:
                             "check the registry and the engine's free disk space, and run again",
                         )
 
-        self._pulled.get(image, pull)
+        def attempt() -> None:
+            try:
+                pull()
+            except ServiceError as error:
+                raise Transient(error.message) if _PASSING.search(error.message) else error from None
+
+        self._pulled.get(image, lambda: retrying(attempt))
 
     @contextlib.contextmanager
     def container(
@@ -96,7 +107,7 @@ class Engine:
             host["GroupAdd"] = amd_groups()
         with self._creating, speaking("create a container"):
             if self._is_closed:
-                raise ServiceError("the run was interrupted")
+                raise CancelledError
             created = self.api.create_container(
                 str(image),
                 name=f"pinbot-{uuid.uuid4().hex[:12]}",
@@ -113,7 +124,7 @@ class Engine:
         finally:
             self._remove(created["Id"])
         if self._is_closed:  # it was removed from under its command, whose outcome is then no verdict
-            raise ServiceError("the run was interrupted")
+            raise CancelledError
 
     def _sweep(self, is_ours: Callable[[str], bool]) -> None:
         with speaking("list containers"):

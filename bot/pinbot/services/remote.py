@@ -12,7 +12,17 @@ from pinbot.core.text import conceal
 from pinbot.errors import Refusal
 from pinbot.services.git import Git, GitError
 
-_PASSING_FAULTS = ("error: 5", "error: 429", "HTTP 5", "HTTP 429", "Empty reply", "hung up", "onnection", "RPC failed")
+_PASSING_FAULTS = (
+    "error: 5",
+    "error: 429",
+    "HTTP 5",
+    "HTTP 429",
+    "Empty reply",
+    "hung up",
+    "onnection",
+    "RPC failed",
+    "transfer closed",
+)
 
 
 class Remote:

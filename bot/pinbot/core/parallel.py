@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-LOOKUPS = 32
+LOOKUPS = 64
 
 
 def each(function: Callable[[T], R], items: Iterable[T], jobs: int = LOOKUPS) -> list[R]:

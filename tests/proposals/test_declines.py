@@ -98,3 +98,17 @@ def test_going_back_to_earlier_inputs_is_no_decline(project, github):
     project.pinbot("check", "--against", "HEAD^1")
     project.change("ci_cpu", 2)
     assert result(project) == "proposed"
+
+
+def test_reverting_the_last_of_two_bumps_that_were_merged_together_declines_it(project):
+    project.with_images("ci_cpu")
+    project.pinbot("bump")
+    project.git("switch", "--quiet", "pinbot/bump")
+    project.change("ci_cpu", 2)
+    project.git("switch", "--quiet", "main")
+    project.pinbot("bump")
+    project.git("merge", "--quiet", "--no-ff", "--no-edit", "pinbot/bump")
+
+    project.git("revert", "--no-edit", "HEAD^2")
+
+    assert result(project) == "declined"

@@ -49,7 +49,9 @@ def moves_in(message: str) -> list[Move]:
 
 
 def undoes_on_purpose(message: str) -> bool:
-    return bool(re.search(rf'^(Revert "|This reverts commit |Reverts \S+#|{ROLLBACK_TRAILER}: )', message, re.M))
+    """A squashed pull request may keep only its title."""
+    signs = 'Revert "', "This reverts commit ", r"Reverts \S+#", "Roll back ", f"{ROLLBACK_TRAILER}: "
+    return any(re.search(f"^{sign}", message, re.MULTILINE) for sign in signs)
 
 
 class Marker(NamedTuple):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pinbot.core.history import is_same, undone
 from pinbot.core.proposal import Marker, Move, moves_in, short_key
+from pinbot.core.tags import is_older
 from pinbot.services.registry.images import Broken
 from pinbot.stages.project import Project
 from pinbot.stages.proposal import Proposal
@@ -37,6 +38,11 @@ class Declines:
                     keys += [image.digest, image.fingerprint]
             if key in keys:
                 return f"it was declined by going back from {pin.label}"
+        # A merge may bring several bumps of one image, of which the pin's own history shows only the last.
+        if pinned := self._project.config.pinned.get(name):
+            for move in self._merged_moves:
+                if (move.name, move.key) == (name, key) and is_older(pinned.tag, move.new.tag):
+                    return f"it was declined by going back from {move.new.label}"
         return None
 
     @cached_property

@@ -6,6 +6,8 @@ import re
 import shutil
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from support import images
 from support.project import INI
 
@@ -42,7 +44,7 @@ def test_describes_a_pin_that_has_no_recipe_even_outside_a_repository(project, p
     }
     assert [re.split(r"  +", line) for line in project.pinbot("status").out.splitlines()] == [
         ["IMAGE", "PIN", "STATE", "AGE", "SIZE", "PLATFORMS", "NOTES"],
-        ["ci_cpu", OLD, "ok", "40d", f"{size} B", "amd64, arm64", f"staging has {NEW}"],
+        ["ci_cpu", OLD, "ok", "40d", f"{size} B", "amd64, arm64", f"newer tag in staging: {NEW}"],
     ]
 
 
@@ -112,3 +114,14 @@ def test_a_terminal_gets_a_table_that_fits_it(project, push, pin, on_terminal):
     assert max(map(len, lines)) <= 100 and OLD in lines[2] and "[bold]until" in lines[2] and "later" in shown
     assert "\x1b[31mmissing" in shown
     assert "\x1b[31m" not in on_terminal("status", env={"NO_COLOR": "1"})[1]
+
+
+@pytest.mark.parametrize("columns", [50, 80])
+def test_a_narrow_terminal_breaks_no_tag(project, push, pin, on_terminal, columns):
+    push(f"ci-cpu:{OLD}")
+    push(f"staging/ci_cpu:{NEW}", files={"new": b""})
+    pin(ci_cpu=f"ci-cpu:{OLD}")
+
+    _, shown = on_terminal("status", columns=columns)
+
+    assert OLD in shown and NEW in shown

@@ -43,7 +43,8 @@ def run(args: Namespace) -> int:
 
 def _row(status: Status) -> list[str]:
     notes = [f"held: {status.hold}"] if status.hold else []
-    notes += status.reasons + ([f"staging has {status.newer_tag}"] if status.newer_tag else []) + status.errors
+    newer = [f"newer tag in staging: {status.newer_tag}"] if status.newer_tag else []
+    notes += [*status.reasons, *newer, *status.errors]
     return [
         status.name,
         Reference.parse(status.reference).label if status.reference else "",

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import shutil
 import sys
 from collections.abc import Sequence
 
 from pinbot.core.text import clean
 from pinbot.report import actions
 
+_GAP = 2  # between columns
 _STYLES = {
     **dict.fromkeys(("build", "take", "retag", "stale", "held", "declined", "incomplete"), "yellow"),
     **dict.fromkeys(("refused", "unknown", "failed", "missing", "broken"), "red"),
@@ -26,12 +28,14 @@ def show_json(value: object) -> None:
 
 
 def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """A terminal gets wrapping and colour. Elsewhere a row is one line, for grep and awk."""
+    """A terminal with room gets wrapping and colour. Elsewhere a row is one line, for grep and awk."""
     if not rows:
         return
     cells = [[" ".join(clean(cell).split()) or "-" for cell in row] for row in rows]
-    if not sys.stdout.isatty():
-        widths = [max(map(len, column)) for column in zip(header, *cells, strict=True)]
+    columns = list(zip(header, *cells, strict=True))
+    room = shutil.get_terminal_size().columns - _GAP * len(header)
+    if not sys.stdout.isatty() or not (widths := _widths(columns, room)):
+        widths = [max(map(len, column)) for column in columns]
         for row in ([title.upper() for title in header], *cells):
             show("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
         return
@@ -40,7 +44,19 @@ def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
-    table = Table(*(Column(title, overflow="fold") for title in header), box=box.SIMPLE_HEAD, show_edge=False)
+    headings = (Column(title, width=width, overflow="fold") for title, width in zip(header, widths, strict=True))
+    table = Table(*headings, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
     for row in cells:
         table.add_row(*(Text(cell, style=_STYLES.get(cell, "")) for cell in row))
     Console().print(table)
+
+
+def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int] | None:
+    """Widths that break no word, since people copy tags and references from tables. None if there are none."""
+    widths = [max(len(word) for cell in column for word in cell.split()) for column in columns]
+    if sum(widths) > room:
+        return None
+    wanted = [max(map(len, column)) for column in columns]
+    for done, index in enumerate(sorted(range(len(columns)), key=lambda index: wanted[index] - widths[index])):
+        widths[index] = min(wanted[index], widths[index] + (room - sum(widths)) // (len(columns) - done))
+    return widths

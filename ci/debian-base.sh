@@ -5,7 +5,7 @@
 set -euo pipefail
 # shellcheck source=ci/rig/common.sh
 source "$(dirname "$0")/rig/common.sh"
-[[ -v RIG_REGISTRY && $# -gt 0 ]] || die "usage: ci/rig.sh ci/debian-base.sh ARCHITECTURE..."
+[[ -v RIG_REGISTRY && $# -gt 0 && $1 != -* ]] || die "usage: ci/rig.sh ci/debian-base.sh ARCHITECTURE..."
 
 bootstrap() {
     local arch=$1 folder=$2

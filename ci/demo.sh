@@ -59,7 +59,7 @@ done
 
 step "A second run has nothing to do"
 show pinbot bump "${images[@]}"
-report=$(show pinbot bump --json "${images[@]}")
+report=$(pinbot bump --json "${images[@]}")
 python -c 'import json, sys; sys.exit(json.load(sys.stdin)["changed"])' <<<"$report" ||
     fail "a repeated run found something to do"
 [[ $(git rev-parse pinbot/bump) == "$proposed" ]] || fail "a repeated run moved the branch"

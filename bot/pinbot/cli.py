@@ -69,6 +69,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     top.add_argument("command", nargs="?", metavar="COMMAND", help="one of those below; each has --help")
     top.add_argument("words", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
     chosen = top.parse_args(words[:end])
+    if chosen.command == "help":
+        return parse([*chosen.words[:1], "--help"])
     if not chosen.command:
         top.exit(UsageError.exit_code, top.format_help())
     if chosen.command not in COMMANDS:
@@ -95,7 +97,8 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, name: str, description: str, epilog: str) -> None:
         formatter = argparse.RawDescriptionHelpFormatter
         super().__init__(name, description=description, epilog=epilog, formatter_class=formatter, allow_abbrev=False)
-        self.add_argument("-f", "--file", help="the INI (default: $PINBOT_FILE, or ci/docker-images.ini)")
+        usual = "$PINBOT_FILE, or docker-images.ini in ci/, ci/jenkins/ or the root"
+        self.add_argument("-f", "--file", help=f"the INI (default: {usual})")
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(message, f"see '{self.prog} --help'")
@@ -106,8 +109,9 @@ def _help_for(word: str, parser: argparse.ArgumentParser) -> str:
     if word.startswith("--"):
         return suggest(word.partition("=")[0], [flag for flag in parser._option_string_actions if flag[1] == "-"])
     if parser.prog == "pinbot run":
-        return "put '--' before the command"
-    return f"keep names together, before or after the flags; see '{parser.prog} --help'"
+        return "put '--' before the command and its flags"
+    takes_names = "[NAME ...]" in parser.format_usage()
+    return "keep names together, before or after the flags; " * takes_names + f"see '{parser.prog} --help'"
 
 
 def _report(error: PinbotError) -> int:

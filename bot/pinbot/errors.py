@@ -54,7 +54,8 @@ def suggest(word: str, known: Iterable[str]) -> str:
     import difflib
 
     choices = sorted(known)
-    if nearest := difflib.get_close_matches(word, choices, n=1):
+    holding = [choice for choice in choices if word in choice]  # 'cpu' is no nearer to 'ci_cpu' than to 'ci_gpu'
+    if nearest := difflib.get_close_matches(word, holding, n=1) or difflib.get_close_matches(word, choices, n=1):
         return f"did you mean '{nearest[0]}'?"
     if not choices:
         return "none is defined"

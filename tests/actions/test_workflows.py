@@ -82,7 +82,7 @@ def test_a_dry_run_only_plans(project, github, act):
     result = act(BUMP, "workflow_dispatch", {"inputs": {"dry-run": "true"}})
 
     assert result.jobs == [("plan", None, "success")], result.log
-    assert "it has not been built yet" in result.log
+    assert "it has no pin yet" in result.log
     assert github.writes == []
 
 

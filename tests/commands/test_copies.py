@@ -97,3 +97,15 @@ def test_a_file_named_outright_must_hold_a_pin(project, pin):
         ("warning", "copies: *.groovy matches no file"),
     ]
     assert project.read().splitlines()[found[0]["line"] - 1].startswith("copies:")
+
+
+def test_set_brings_copies_up_to_date_when_asked(project, pin):
+    project.write(files(project, "1"))
+    pin(ci_cpu="ci-cpu:1", settings=SETTING)
+    command = "set", "ci_cpu", f"{project.registry}/ci-cpu:2", "--offline"
+    assert "--copies" in project.pinbot(*command).err
+    assert project.git("diff", "--name-only") == INI
+
+    project.pinbot(*command, "--copies")
+
+    assert {path: (project.root / path).read_bytes() for path in COPIES} == files(project, "2")

@@ -44,7 +44,7 @@ def test_get_of_an_image_that_is_not_built_prints_nothing(project):
 
     for name in ("ci_new", "ci_arm"):
         result = project.pinbot("get", name, code=1)
-        assert result.out == "" and f"run 'pinbot bump {name}'" in result.err
+        assert result.out == "" and f"'pinbot bump {name}'" in result.err
 
 
 def test_get_does_not_need_what_the_recipes_need(project):

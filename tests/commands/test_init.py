@@ -165,3 +165,23 @@ def test_writes_the_workflow_but_never_over_one(project):
     assert "acme/pinbot@v1" in [step.get("uses") for step in workflow["jobs"]["plan"]["steps"]]
     project.write({path: "# ours\n"})
     assert "is left as it is" in project.pinbot("init", "--workflow").out and project.read(path) == "# ours\n"
+
+
+def test_an_empty_pin_that_is_added_later_goes_beside_the_others(project):
+    project.commit(TVM)
+    project.pinbot("init")
+    project.write({JENKINS_INI: project.read(JENKINS_INI).replace("ci_arm:", "demo_android:\nci_arm:")})
+
+    project.pinbot("init")
+
+    assert parsed(project.read(JENKINS_INI))["image demo_android"]["production"].endswith("/pack/demo-android")
+    assert project.pinbot("plan", "demo_android", "--json").json["changed"]
+
+
+def test_leaves_a_project_within_the_project_alone(project):
+    files = "cpu.Dockerfile", "tools/pinbot/images/gpu/Dockerfile"
+    project.write(dict.fromkeys(files, "FROM scratch\n") | {f"tools/pinbot/{INI}": "[pins]\n"})
+
+    project.pinbot("init", *REPOSITORIES)
+
+    assert project.pinbot("list", "--json").json == {"cpu": None}

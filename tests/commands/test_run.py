@@ -51,7 +51,7 @@ def test_a_failed_validation_shows_the_command_that_reproduces_it(project):
     command = shlex.split(said[said.index("pinbot run ci --candidate") :].splitlines()[0])
 
     assert project.pinbot(*command[1:], code=9).out == "the candidate has 1 on linux/amd64\n"
-    assert "has not been built yet" in project.pinbot("run", "ci", code=1).err
+    assert "has no pin yet" in project.pinbot("run", "ci", code=1).err
 
 
 def test_an_image_for_another_platform_runs_emulated(project, push, pin):

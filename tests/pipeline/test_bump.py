@@ -39,7 +39,7 @@ def test_takes_a_new_image_to_a_pull_request(project, github):
         )
         assert ran.out == f"{machine}\n"
     assert pull.html_url in result.out
-    assert "it has not been built yet" in pull.body
+    assert "it has no pin yet" in pull.body
     assert "| smoke | linux/arm64 | passed (emulated) |" in pull.body
     assert project.git("status", "--porcelain") == "" and project.git("rev-parse", "HEAD") == commit
     assert project.containers() == []
@@ -160,5 +160,5 @@ def test_a_dry_run_writes_nothing(project, proxy, github):
 
     result = project.pinbot("bump", "--dry-run", env=project.without_engine())
 
-    assert "it has not been built yet" in result.out
+    assert "it has no pin yet" in result.out
     assert proxy.writes == github.writes == []

@@ -73,6 +73,31 @@ class TestParents:
         assert self.versions(project) == ["2", "1"]
 
 
+class TestPlatformsOfAFamily:
+    def configure(self, project, parent, child):
+        recipes = f"[image ci_base]\ndockerfile: Dockerfile\nargs: BASE=@BASE@\nplatforms: {parent}\n"
+        recipes += f"[image ci_child]\ndockerfile: Dockerfile\nargs: BASE={{image:ci_base}}\nplatforms: {child}\n"
+        project.configure(recipes, {"Dockerfile": "ARG BASE\nFROM $BASE\nCOPY Dockerfile /\n"})
+
+    def test_a_child_waits_for_every_platform_of_its_parent(self, project):
+        self.configure(project, "linux/amd64, linux/arm64", "linux/amd64")
+
+        early = project.pinbot("build", "--platform", "linux/amd64", code=1)
+        other = project.pinbot("build", "--platform", "linux/arm64", "--json")
+        again = project.pinbot("build", "--platform", "linux/amd64", "--json")
+
+        assert "ci_child: for its parent ci_base, staging has no build for linux/arm64" in early.err
+        assert results(other) == {"ci_base": "built", "ci_child": "skipped"}
+        assert results(again) == {"ci_base": "built", "ci_child": "built"}
+
+    def test_a_platform_that_the_parent_lacks_is_refused_before_the_child_is_built(self, project):
+        self.configure(project, "linux/amd64", "linux/arm64")
+
+        said = project.pinbot("build", code=1).err
+
+        assert "its parent ci_base has no linux/arm64" in said and "build ci_child" not in said
+
+
 class TestSharedTag:
     OLD = "20260101-000000-0123abcde"
     PINS = f"ci_tag: {OLD}\nci_cpu: @REGISTRY@/ci-cpu:%(ci_tag)s\nci_gpu: @REGISTRY@/ci-gpu:%(ci_tag)s"

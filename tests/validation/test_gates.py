@@ -134,7 +134,7 @@ def test_plan_refuses_an_architecture_that_the_facts_rule_out(project, proxy):
         "volta": "CUDA 13.0 cannot compile for sm_70: CUDA 13.0 dropped sm_70",
         "hopper": "CUDA 11.7 cannot compile for sm_90: sm_90 needs CUDA 11.8 or newer",
         "family": "CUDA 12.8 cannot compile for sm_100f: sm_100f needs CUDA 12.9 or newer",
-        "fine": "it has not been built yet",
+        "fine": "it has no pin yet",
     }
     assert "take it out of cuda_archs" in bump.err
     assert proxy.writes == []
@@ -209,7 +209,7 @@ def test_max_size_holds_and_a_tighter_one_voids_the_evidence(project):
     staged = f"{project.registry}/staging/ci"
     (child,) = images.manifest_of(f"{staged}:{NEW}")["manifests"]
     size = sum(layer["size"] for layer in images.manifest_of(f"{staged}@{child['digest']}")["layers"]) / 1e6
-    assert problems(gates(result))["ci"] == f"it is {size:.1f} MB compressed, {size - 2:.1f} MB over max_size"
+    assert problems(gates(result))["ci"] == f"it is {size:.1f} MB compressed, {size - 2:.1f} MB over max_size (2.0 MB)"
     assert f"help: to look inside it: pinbot run ci --candidate --platform linux/amd64 --tag {NEW}" in result.err
 
 

@@ -61,7 +61,7 @@ def _show(platform: str, difference: Difference, everything: bool) -> None:
     added = "" if "pinned" in difference.sizes else "added, "
     terminal.show(f"\n{platform}: {added}{growth(difference.sizes)}; runners pull {size(difference.sizes['new'])} anew")
     if difference.changes is None:
-        terminal.show("There are no two lists of packages to compare.")
+        terminal.show("Packages are not compared: one of the two lacks this platform, or a known package manager.")
         return
     minor = [change for change in difference.changes if not change.is_notable]
     shown = [change for change in difference.changes if change.is_notable or everything or len(minor) <= _SHOWN]

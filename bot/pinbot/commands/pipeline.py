@@ -11,6 +11,7 @@ from dataclasses import asdict
 from pinbot.core.plan import Item
 from pinbot.core.platforms import normalize_platform
 from pinbot.core.reference import TAG
+from pinbot.core.text import some
 from pinbot.errors import UsageError, suggest
 from pinbot.report import actions, markdown, progress, terminal
 from pinbot.stages.plan import Request
@@ -65,12 +66,16 @@ def why(item: Item) -> str:
 
 def finish(args: Namespace, run: Run, result: str, published: Published | None = None) -> int:
     """Report how each image fared. `result` is the word for one that came through."""
-    standing = {item.name: "incomplete" if run.ledger.is_incomplete(item) else result for item in run.standing()}
+    standing = {item.name: _progress(run, item, result, args.platform) for item in run.standing()}
     header, rows, images = ("Image", "Result", "Why"), [], []
     for item in run.items:
         error, seen = run.failures.get(item.name), run.ledger.seen.get(item.name, {})
-        state = standing.get(item.name) or ("failed" if error and item.moves else str(item.action))
-        rows.append([item.name, state, error.message.partition("\n")[0] if error else why(item)])
+        if item.name in standing:
+            state, reason = standing[item.name]
+        else:
+            state = "failed" if error and item.moves else str(item.action)
+            reason = error.message.partition("\n")[0] if error else why(item)
+        rows.append([item.name, state, reason])
         checks = [asdict(seen[key]) for key in sorted(seen)]
         for check in checks:
             del check["inventory"], check["pinned_inventory"]
@@ -88,7 +93,8 @@ def finish(args: Namespace, run: Run, result: str, published: Published | None =
         if not changed and not run.failures:
             terminal.show("Nothing to do.")
     actions.output("changed", changed)
-    actions.summary(f"### pinbot: {_headline(run, standing)}\n\n{markdown.plain_table(header, rows)}")
+    headline = _headline(run, [state for state, _ in standing.values()])
+    actions.summary(f"### pinbot: {headline}\n\n{markdown.plain_table(header, rows)}")
     for name, error in run.failures.items():
         actions.summary(f"**{markdown.text(name)}:** {markdown.text(error.help)}")
     if published:
@@ -103,7 +109,7 @@ def show_published(published: Published) -> None:
         terminal.show(f"\n{published.branch} is no longer needed, and was deleted:\n{published.body}")
     elif published.changed:
         terminal.show(f"\n# {published.title}\n\n{published.body}")
-        progress.say(f"\nThere is no GitHub remote, so the commit is on the local branch {published.branch}.")
+        progress.say(f"\nThere is no GitHub remote, so the commit is on a local branch: git merge {published.branch}")
     elif published.outcome == "unchanged":
         terminal.show(f"\n{published.branch} is waiting to be merged.")
 
@@ -116,10 +122,19 @@ def output_published(published: Published) -> None:
         )
 
 
-def _headline(run: Run, standing: dict[str, str]) -> str:
+def _progress(run: Run, item: Item, result: str, platform: str | None) -> tuple[str, str]:
+    """What became of an image that has not failed, and why."""
+    if platform and platform not in item.platforms:
+        return "skipped", f"it has no {platform}"
+    if lacking := run.ledger.not_run(item):
+        return "incomplete", f"{some(lacking)} did not run"
+    return result, why(item)
+
+
+def _headline(run: Run, results: list[str]) -> str:
     if run.failures:
         return f"{len(run.failures)} of {len(run.items)} images failed"
-    return ", ".join(f"{number} {result}" for result, number in Counter(standing.values()).items()) or "nothing to do"
+    return ", ".join(f"{number} {result}" for result, number in Counter(results).items()) or "nothing to do"
 
 
 def _positive(text: str) -> int:

@@ -60,6 +60,10 @@ def run(args: Namespace) -> int:
         with progress.task(f"pull {recipe.name}", announce=False):
             bench.pull(subject)
         gpu = bench.gpu(subject, recipe)
+    if check and check.gpu != "no" and not gpu:
+        progress.warn(f"check {check.name} needs a GPU, and this machine has none for it")
+    if check and (check.limits or check.results):
+        progress.say(f"This runs the command of check {check.name}; only 'pinbot validate' judges its results.")
 
     # The image's passwd file does not know the caller, so programs need to be told who that is.
     env = {"HOME": "/tmp", "USER": os.environ.get("USER", "user"), "PINBOT_OUT": "/tmp"}

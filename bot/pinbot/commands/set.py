@@ -4,7 +4,7 @@ A pin that uses a variable is written out in full; setting the variable moves al
 
 examples:
   pinbot set ci_gpu tlcpack/ci-gpu:20230318-060139-2ff41c615
-  pinbot set ci_tag 20260705-142349-cfb98e93
+  pinbot set ci_tag 20260705-142349-cfb98e93 --copies
 """
 
 from __future__ import annotations
@@ -12,18 +12,21 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, Namespace
 
+from pinbot.core.copies import Copies
 from pinbot.core.parallel import each
 from pinbot.core.pin_edits import set_values
 from pinbot.core.pins import Pins
 from pinbot.core.reference import TAG, Reference
 from pinbot.errors import Refusal, UsageError
 from pinbot.report import actions, progress
+from pinbot.stages.location import write_atomically
 from pinbot.stages.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="a pin or a variable")
     parser.add_argument("value", metavar="REF", help="an image reference, or a variable's new value")
+    parser.add_argument("--copies", action="store_true", help="also bring the pin's copies up to date")
     parser.add_argument("--offline", action="store_true", help="do not check that it resolves")
 
 
@@ -52,10 +55,28 @@ def run(args: Namespace) -> int:
         progress.say(f"{pin}: {config.pinned.get(pin) or '(empty)'} -> {new}")
     for unused in (name for name in references if name not in config.recipes):
         progress.warn(f"nothing refers to '{unused}' any more, so it reads as a pin; delete it", config.place(unused))
-    if moved and project.settings.copies:
-        progress.say("copies are left as they are; 'pinbot check --offline' lists the stale ones")
-    actions.output("changed", bool(moved))
+    if name in config.shared_tags:
+        progress.say(f"{name} no longer uses {config.shared_tags[name].variable}, so it moves on its own")
+    targets = moved | {pin: references[pin] for pin in config.members(name) if pin in references}
+    copied = _write_copies(project, targets) if args.copies else []
+    if moved and project.settings.copies and not args.copies:
+        progress.say("copies are left as they are; the same command with --copies updates them")
+    actions.output("changed", bool(moved or copied))
     return 0
+
+
+def _write_copies(project: Project, targets: dict[str, Reference]) -> list[str]:
+    """Returns the files that changed."""
+    copies, tree, changed = Copies(targets | project.config.pinned), project.git.work_tree(), []
+    paths = {path for pattern in project.settings.copies for path in tree.matching(pattern)}
+    for path in sorted(paths - {project.location.in_repository}):
+        file = project.root / path
+        text = file.read_bytes().decode(errors="surrogateescape")
+        if not file.is_symlink() and (moved := copies.moved(text, targets)) != text:
+            write_atomically(str(file), moved.encode(errors="surrogateescape"))
+            progress.say(f"updated {path}")
+            changed.append(path)
+    return changed
 
 
 def _require(project: Project, reference: Reference) -> None:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import difflib
 import fnmatch
 import graphlib
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 
 from pinbot.core import limits
 from pinbot.core.checks import read_check, read_runner
@@ -15,7 +17,7 @@ from pinbot.core.ini import Ini, Section
 from pinbot.core.pin_edits import shared_tag
 from pinbot.core.pins import Pins, not_built
 from pinbot.core.recipes import Recipe, RecipeReader, fill
-from pinbot.core.reference import TAG, Reference
+from pinbot.core.reference import TAG, Reference, Repository
 from pinbot.core.settings import SETTING_KEYS, read_settings
 from pinbot.errors import Place, UsageError, suggest
 
@@ -38,6 +40,10 @@ class Config:
     def group(self, name: str) -> list[str]:
         """The pins that share this one's tag variable, itself included."""
         return self._groups[self.shared_tags[name].variable] if name in self.shared_tags else [name]
+
+    def members(self, name: str) -> list[str]:
+        """The image of this name, or those that share a tag variable of this name."""
+        return [name] if name in self.recipes else self._groups.get(name, [])
 
     def select(self, patterns: Iterable[str]) -> list[str]:
         """The images that names and globs stand for. None at all stands for every image."""
@@ -80,11 +86,24 @@ class Config:
                 "add a line such as 'production: ghcr.io/OWNER/{dashed}' under [pinbot]",
                 recipe.place,
             )
+        # Only here, so that a pin that has strayed can still be read, checked and set right.
+        if recipe.dockerfile and len(names := self._owners[Reference(production).repository, recipe.tag]) > 1:
+            raise UsageError(
+                f"{' and '.join(names[:2])} would both be {production}:{recipe.tag}",
+                "correct the pin that points at the other's repository, or give its recipe a 'production'",
+                self.place(name),
+            )
         return Reference(production)
 
     def is_staged(self, name: str) -> bool:
         """Whether a pin points at its own staging repository."""
         return _is_in(self.pinned.get(name), self.recipes[name].staging)
+
+    def pin_meant_by(self, name: str) -> str | None:
+        """For a recipe that has no line among the pins, a pin without a recipe whose name is nearly the same."""
+        if name in self.pins.values:
+            return None
+        return next(iter(difflib.get_close_matches(name, self._without_recipes, n=1, cutoff=0.75)), None)
 
     def place(self, name: str) -> Place:
         return self.pins.values[name].place if name in self.pins.values else self.recipes[name].place
@@ -94,10 +113,23 @@ class Config:
         is_home = _is_in(pin, recipe.production) if recipe.production else not _is_in(pin, recipe.staging)
         return pin.name if pin and is_home else recipe.production
 
+    @cached_property
+    def _without_recipes(self) -> list[str]:
+        return [name for name in self.pins.names if self.recipes[name].place is self.pins.values[name].place]
+
+    @cached_property
+    def _owners(self) -> dict[tuple[Repository, str], list[str]]:
+        """The images that are built for each production repository and tag."""
+        owners: dict[tuple[Repository, str], list[str]] = {}
+        for recipe in self.recipes.values():
+            if recipe.dockerfile and (production := self._production(recipe)):
+                owners.setdefault((Reference(production).repository, recipe.tag), []).append(recipe.name)
+        return owners
+
     def _check_distinct(self, recipes: Iterable[Recipe]) -> None:
         taken: dict[object, str] = {}
         for recipe in recipes:
-            for repository in (recipe.staging, self._production(recipe)) if recipe.dockerfile else ():
+            for repository in (recipe.staging, recipe.production) if recipe.dockerfile else ():
                 key = Reference(repository).repository, recipe.tag
                 if repository and (other := taken.setdefault(key, recipe.name)) != recipe.name:
                     raise UsageError(
@@ -108,8 +140,7 @@ class Config:
 
     def _match(self, pattern: str) -> list[str]:
         if not re.search(r"[*?[]", pattern):
-            name = self.pins.find(pattern) or pattern
-            return [name] if name in self.recipes else self._groups.get(name, [])
+            return self.members(self.pins.find(pattern) or pattern)
         ids = {name: value.id for name, value in self.pins.values.items()}
         return [name for name in self.recipes if fnmatch.filter((name, ids.get(name, name)), pattern)]
 

@@ -157,7 +157,7 @@ def _image(written: str, instruction: _Instruction, variables: Mapping[str, str 
     if not (image := _known(written, variables, unset_is_empty=True)):
         raise UsageError(
             f"cannot tell which image '{written}' is",
-            "give its ARG a default, or a value under the recipe's 'args'",
+            "give its ARG a default, or a value under the recipe's 'args', where {image:NAME} names a parent",
             instruction.place,
         )
     is_from = instruction.keyword == "from" and "platform" not in dict(instruction.flags)

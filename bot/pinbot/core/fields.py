@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from pinbot.core.ini import Entry, Section
-from pinbot.core.platforms import normalize_platform
+from pinbot.core.platforms import ARCHITECTURES, architecture, normalize_platform
 from pinbot.core.text import conceal
 from pinbot.errors import Place, UsageError, suggest
 
@@ -106,7 +106,11 @@ class Fields:
 
     def platforms(self, key: str) -> list[str]:
         words = self.words(key, r"[a-z]+/\w+(/\w+)?", "platforms such as linux/amd64, linux/arm64")
-        return sorted({normalize_platform(word) for word in words})
+        platforms = sorted({normalize_platform(word) for word in words})
+        for arch in map(architecture, platforms):
+            if arch not in ARCHITECTURES:
+                raise self.error(key, f"'{arch}' is not an architecture", suggest(arch, ARCHITECTURES))
+        return platforms
 
     def assignments(self, key: str) -> dict[str, str]:
         """`NAME=value`, one a line."""

@@ -56,7 +56,7 @@ def judge_gates(recipe: Recipe, platform: str, image: PlatformImage, probe: Prob
         found.warnings.append("it has no working /bin/sh, so its packages are unknown")
     if recipe.max_size and image.size > recipe.max_size:
         excess = size(image.size - recipe.max_size)
-        found.problems.append(f"it is {size(image.size)} compressed, {excess} over max_size")
+        found.problems.append(f"it is {size(image.size)} compressed, {excess} over max_size ({size(recipe.max_size)})")
     found.problems += _toolkit_problems(recipe, probe)
     if image.env.get("NVIDIA_DISABLE_REQUIRE", "").lower() not in ("1", "t", "true"):
         for runner in _runners_with_drivers(recipe, platform):

@@ -76,6 +76,8 @@ class Ini:
             elif header := configparser.ConfigParser.SECTCRE.match(content):
                 key = ""
                 sections.append(_section(header["header"], place, end))
+            elif content[0] == "[" and not re.search("[=:]", content):
+                raise UsageError("this header is not closed", "end it with ']'", place)
             elif not sections:
                 raise UsageError("this line comes before any section", "put a header such as [pins] above it", place)
             else:

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from pinbot.core import limits
-from pinbot.core.ini import Entry, Ini
+from pinbot.core.ini import Entry, Ini, Section
 from pinbot.core.reference import Reference
 from pinbot.errors import Place, Refusal, UsageError, suggest
 
@@ -39,9 +39,7 @@ class Pins:
                 value = Value(section.name, key, *_written(ini, entry), entry.place)
                 if self._by_id.setdefault(value.id, value) is not value:
                     raise UsageError(f"'{value.id}' is set twice", "keep one of them", value.place)
-                if key == "dockerfile" and re.fullmatch(r"[^:@%]+", value.raw):  # a path, not the frontend's image
-                    help = "a recipe's header is [image NAME], with a space"
-                    raise UsageError(f"[{section.title}] holds pins, but names a Dockerfile", help, section.place)
+                _require_pin_or_variable(section, value)
         self._key_counts = Counter(value.key for value in self._by_id.values())
         self.values = {self._name(value): value for value in self._by_id.values()}
         self._expanded: dict[tuple[str, str, int], str] = {}
@@ -54,6 +52,12 @@ class Pins:
             for name, value in self.values.items()
             if value.id not in self._used and (not value.raw or any(mark in texts[name] for mark in "/:@"))
         ]
+
+    @property
+    def unused(self) -> list[str]:
+        """The variables to which nothing refers."""
+        pins = set(self.names)
+        return [name for name, value in self.values.items() if name not in pins and value.id not in self._used]
 
     def find(self, name: str) -> str | None:
         """The name under which a pin or variable is listed, given any spelling of it."""
@@ -133,7 +137,18 @@ class Pins:
 
 
 def not_built(name: str) -> Refusal:
-    return Refusal(f"{name} has not been built yet", f"run 'pinbot bump {name}', and merge its pull request")
+    return Refusal(f"{name} has no pin yet", f"merge what 'pinbot bump {name}' proposes, or has proposed")
+
+
+def _require_pin_or_variable(section: Section, value: Value) -> None:
+    """Name the cause of the usual slips, which would otherwise show as a malformed reference, or elsewhere."""
+    if value.key == "dockerfile" and re.fullmatch(r"[^:@%]+", value.raw):  # a path, not the frontend's image
+        help = "a recipe's header is [image NAME], with a space"
+        raise UsageError(f"[{section.title}] holds pins, but names a Dockerfile", help, section.place)
+    if value.key in ("staging", "production") and re.search(r"(?<!\$)\{", value.raw):
+        raise UsageError(f"[{section.title}] holds pins, but sets '{value.key}'", "write [pinbot]", section.place)
+    if re.search(r"\s\S*[/.]|\slocalhost$", value.key):  # the line was split at the reference's own colon
+        raise UsageError(f"'{value.key}' is not a key", f"put a ':' after '{value.key.split()[0]}'", value.place)
 
 
 def _written(ini: Ini, entry: Entry) -> tuple[str, int]:

@@ -67,6 +67,11 @@ class Item(Document):
         return self.action in (Action.BUILD, Action.TAKE)
 
     @property
+    def selection(self) -> str:
+        """The words that choose this candidate on a command line."""
+        return f"{self.name} --tag {self.tag}" if self.action == Action.TAKE else self.name
+
+    @property
     def moving_parents(self) -> list[str]:
         return [name for name, image in self.parents.items() if not image] if self.action == Action.BUILD else []
 

@@ -38,10 +38,14 @@ class Reference(NamedTuple):
         name, colon, tag = rest.rpartition(":")
         if not colon or "/" in tag:  # then any colon belongs to the host
             name, colon, tag = rest, "", ""
+        help = "write it as [HOST/]NAME[:TAG][@DIGEST]"
         if "://" in text:
             fault = "it starts with a URL scheme"
         elif "\n" in text or "\r" in text:
             fault = "it runs over several lines, as an indented line continues the one above"
+            help = "unindent the line below it"
+        elif "${" in text:
+            fault, help = "it holds '$'", f"{help}; in a pin, a variable is %(name)s"
         elif stray := re.search(r"""[^!-~]|["'#;,$]""", text):
             fault = f"it holds {'a space' if stray[0].isspace() else ascii(stray[0])}"
         elif at and not re.fullmatch(DIGEST, digest):
@@ -52,9 +56,7 @@ class Reference(NamedTuple):
             fault = _fault_in_name(name)
         if fault:
             shown = re.sub(r"[^/@]*:[^/@]*@(?!sha)", "***@", text)[:300]  # user:password@host
-            raise UsageError(
-                f"{shown!r} is not an image reference: {fault}", "write it as [HOST/]NAME[:TAG][@DIGEST]", place
-            )
+            raise UsageError(f"{shown!r} is not an image reference: {fault}", help, place)
         return cls(name, tag, digest)
 
     def __str__(self) -> str:

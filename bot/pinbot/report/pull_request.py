@@ -73,7 +73,7 @@ def _first_screen(entries: Sequence[Entry]) -> Iterator[str]:
     if notes := highlights.of({entry.move.name: entry.summary for entry in entries if entry.summary}, len(entries)):
         yield "\n".join(notes)
     if outdated := [md.code(entry.move.name) for entry in entries if entry.is_outdated]:
-        yield f"The changes of {some(outdated, 8)} were found against an earlier pin."
+        yield f"What is said of {some(outdated, 8)} was measured at its promotion, against another pin than today's."
     yield md.table(("Image", "New tag", "Why", "Size", "To pull"), map(_overview, entries))
 
 
@@ -116,6 +116,9 @@ def _details(entry: Entry, most: int) -> Iterator[str]:
     for platform, gates in entry.summary.gates.items():
         if not gates.pinned_inventory and (tools := gates.inventory.get(TOOLCHAIN)):
             yield f"On {md.text(platform)}: {', '.join(md.code(' '.join(tool)) for tool in sorted(tools.items()))}."
+        if entry.summary.pinned_digest and platform not in entry.summary.changes:
+            lacking = "the pinned image" if gates.inventory else "this image"
+            yield f"Packages on {md.text(platform)} were not compared, as none was found in {lacking}."
     for platform, changes in entry.summary.changes.items():
         yield _packages(entry.move.name, platform, changes, most)
 

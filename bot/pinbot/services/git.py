@@ -74,9 +74,7 @@ class Git:
     @cached_property
     def head(self) -> Commit:
         if not self.find("HEAD"):
-            raise UsageError(
-                f"{self.root} is not a git repository with a commit", "run pinbot in a clone, with the INI committed"
-            )
+            raise UsageError(f"{self.root} is not a git repository with a commit", "commit the INI first")
         return self.log("-1", "HEAD")[0]
 
     def commits(self, ids: Sequence[str]) -> list[Commit]:
@@ -172,12 +170,13 @@ class Git:
         flags = [flag for parent in parents for flag in ("-p", parent)]
         return self.text("commit-tree", tree, *flags, stdin=message.encode(), env=env)
 
-    def move_branch(self, branch: str, new: str, old: str) -> None:
+    def move_branch(self, branch: str, new: str, old: str, *, dry_run: bool = False) -> None:
         """Move a local branch, or with no `new` delete it, if it is still at `old` and not checked out."""
         ref = f"refs/heads/{branch}"
         if f"branch {ref}" in self.text("worktree", "list", "--porcelain").splitlines():
             raise Refusal(f"{branch} is checked out, so pinbot cannot move it", "switch to another branch first")
-        self.run("update-ref", *((ref, new, old) if new else ("-d", ref, old)))
+        if not dry_run:
+            self.run("update-ref", *((ref, new, old) if new else ("-d", ref, old)))
 
     @contextmanager
     def _index(self, revision: str) -> Iterator[dict[str, str]]:

@@ -3,21 +3,31 @@
 from __future__ import annotations
 
 import os
+from typing import TYPE_CHECKING
 
 from pinbot.core.parallel import each
 from pinbot.core.plan import Item
 from pinbot.core.text import some
-from pinbot.errors import ServiceError, UsageError
+from pinbot.errors import ServiceError
 from pinbot.report import progress
 from pinbot.stages.branches import push
 from pinbot.stages.run import Run
+from pinbot.stages.staging_ci import require_github
+
+if TYPE_CHECKING:
+    from pinbot.services.github import GitHub
 
 
 def require_access(run: Run) -> None:
     """All that a whole bump needs: staging, production, the branch and the pull request."""
     if not run.standing():
         return
-    _require_github(run)
+    require_github(run)
+    if github := run.project.github:
+        _require_token(run, github)
+    push(run.project, run.proposal.branch, run.plan.commit, run.proposal.tip, dry_run=True)
+    if github and not run.proposal.pull:
+        github.require_pull_access(run.proposal.base)
 
     def require(item: Item) -> None:
         repositories = [run.config.production(item.name), *([run.config.staging(item.name)] if item.is_new else [])]
@@ -26,12 +36,8 @@ def require_access(run: Run) -> None:
     run.attempt(run.standing(), require)
 
 
-def _require_github(run: Run) -> None:
+def _require_token(run: Run, github: GitHub) -> None:
     project = run.project
-    if not project.github:
-        if project.settings.staging_branch:
-            raise UsageError("staging_branch needs a remote on GitHub", "add the remote, or delete the setting")
-        return
     if not project.token:
         raise ServiceError("there is no token for GitHub", "set GITHUB_TOKEN or GH_TOKEN, or run 'gh auth login'")
     is_actions_token = os.environ.get("PINBOT_ACTIONS_TOKEN") == "true"  # which only the action can tell
@@ -39,12 +45,9 @@ def _require_github(run: Run) -> None:
         progress.warn("a push with Actions' own token starts no workflow on the staging branch; an App's token does")
     copies = run.source.files_with_copies_of({item.name for item in run.standing()})
     if workflows := [path for path in copies if path.startswith(".github/workflows/")]:
-        scopes = project.github.scopes()
+        scopes = github.scopes()
         if is_actions_token or (scopes is not None and "workflow" not in scopes):
             raise ServiceError(
                 f"{some(workflows)} holds a copy of a pin, and this token may not change workflows",
                 "use an App's token with 'workflows: write', or have the workflow read the pin with 'pinbot get'",
             )
-    push(project, run.proposal.branch, run.plan.commit, run.proposal.tip, dry_run=True)
-    if not run.proposal.pull:
-        project.github.require_pull_access(run.proposal.base)

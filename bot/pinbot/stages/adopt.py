@@ -19,7 +19,7 @@ from pinbot.errors import Refusal, UsageError
 from pinbot.services.git import Git
 from pinbot.services.github_address import address_of
 from pinbot.services.remote import Remote
-from pinbot.stages.location import Location
+from pinbot.stages.location import USUAL_PATHS, Location
 
 _DOCKERFILE = re.compile(r"(?:Docker|Container)file(?:[._-](?P<after>[\w.-]+))?|(?P<before>[\w.-]+)\.Dockerfile", re.I)
 _FROM = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*FROM[ \t]", re.I | re.M)
@@ -29,7 +29,7 @@ _NOT_DOCKERFILES = (".dockerignore", ".md", ".py", ".sh", ".in", ".j2", ".orig",
 class Adoption:
     def __init__(self, location: Location, staging: str | None, production: str | None) -> None:
         self._git = Git(location.root)
-        ini_path = location.in_repository
+        self._ini_path = location.in_repository
         self._tree = self._git.work_tree()
         ini = location.read() if os.path.exists(location.path) else Ini(b"", location.shown)
         self._old = old = Config(ini, os.environ)
@@ -50,7 +50,7 @@ class Adoption:
         sections |= {f"image {name}": self._recipe(name, path) for name, path in dockerfiles.items()}
         self.config = Config(add_sections(set_values(old.pins, new_pins).ini, sections), os.environ)
         self.is_changed = bool(sections)
-        self._suggest_copies(ini_path)
+        self._suggest_copies()
 
     def _dockerfiles(self) -> dict[str, str]:
         """The Dockerfile for each image that has no recipe yet."""
@@ -58,7 +58,11 @@ class Adoption:
         used = {recipe.dockerfile for recipe in old.recipes.values()}
         sections = {section.place for section in old.ini.of_kind("image")}
         described = {name for name, recipe in old.recipes.items() if recipe.place in sections}
-        named = {path: name for path in sorted(self._tree.files) if path not in used and (name := self._name_of(path))}
+        # A folder with an INI of its own is another project, such as a copy of pinbot.
+        inis = [path for path in self._tree.files if path.endswith(f"/{USUAL_PATHS[0]}") and path != self._ini_path]
+        others = tuple(path.removesuffix(USUAL_PATHS[0]) for path in inis)
+        paths = [path for path in sorted(self._tree.files) if path not in used and not path.startswith(others)]
+        named = {path: name for path in paths if (name := self._name_of(path))}
         # A pin takes a Dockerfile of a similar name only where there is none of its own.
         by_stem = {_stem(name): name for name in old.recipes if name not in named.values()}
         found: dict[str, list[str]] = {}
@@ -93,7 +97,9 @@ class Adoption:
         recipe = {"dockerfile": path}
         if (context := self._context(path)) != (posixpath.dirname(path) or "."):
             recipe["context"] = context
-        if self._usual and self._is_astray(name, self._usual):
+        old = self._old
+        is_homeless = old.ini.of_kind("pinbot") and name not in old.pinned  # else the new [pinbot] gives it one
+        if self._usual and not old.recipes[name].production and (is_homeless or self._is_astray(name, self._usual)):
             recipe["production"] = repository_for(self._usual, name).name
         return recipe
 
@@ -143,11 +149,11 @@ class Adoption:
         self.notes += [f"{key}: {template}" for key, template in settings.items()]
         return settings
 
-    def _suggest_copies(self, ini_path: str) -> None:
+    def _suggest_copies(self) -> None:
         if self.is_changed and self.config.pinned and not self.config.settings.copies:
             holders = self._git.files_holding([f"{pin.name}:" for pin in self.config.pinned.values()])
-            if others := [path for path in holders if path != ini_path]:
-                self.notes.append(f"{some(others, 8)} may hold copies of pins; list those that do as 'copies'")
+            if others := [path for path in holders if path != self._ini_path]:
+                self.notes.append(f"{some(others, 8)} may hold copies of pins; add 'copies: A, B' under [pinbot]")
 
 
 def _stem(name: str) -> str:

@@ -25,6 +25,7 @@ from pinbot.stages.project import Project
 from pinbot.stages.source import Source
 
 NEWEST = "newest"
+_REVISION_LABEL = "org.opencontainers.image.revision"
 
 
 class Assessor:
@@ -86,7 +87,7 @@ class Assessor:
 
         require_cuda_archs(recipe)
         if not pinned:
-            reasons = ["its pinned image is gone" if item.pin else "it has not been built yet"]
+            reasons = ["its pinned image is gone" if item.pin else "it has no pin yet"]
         elif not (stored := pinned.label(INPUTS_LABEL)):
             reasons = ["its pinned image has no stored inputs"]
         else:
@@ -105,6 +106,8 @@ class Assessor:
         item.pinned_digest = pinned.digest if pinned else ""
         staging = self._config.staging(item.name)
         if tag == NEWEST and not (tag := self.newest_tag(item.name) or ""):
+            if not item.pin:
+                return self.leave(item, Action.MANUAL, f"{staging} has no tag like {recipe.tag}; name one with --tag")
             return self.leave(item, Action.CURRENT, f"{staging} has no newer tag")
         shared = self._config.shared_tags.get(item.name)
         item.tag = shared.tag(shared.value(tag)) if shared else tag
@@ -122,7 +125,11 @@ class Assessor:
             )
         require_cuda_archs(recipe)
         item.platforms, item.source = sorted(image.platforms), str(staging.at(image.digest))
-        return item.decide(Action.TAKE, f"taken from {staging}:{item.tag}")
+        reasons = [f"taken from {staging}:{item.tag}"]
+        # Staging also keeps the builds of changes that were given up.
+        if image.fingerprint and (commit := image.label(_REVISION_LABEL)) != self._project.git.head.id:
+            reasons.append(f"it was built from another commit than this one{commit and f', {commit[:9]}'}")
+        return item.decide(Action.TAKE, *reasons)
 
     def leave(self, item: Item, action: Action, reason: str) -> Item:
         """Nothing new for an image: what is proposed for it stays."""
@@ -151,7 +158,7 @@ class Assessor:
         if or_proposed and (waiting := self.waiting(name)):
             return str(waiting.new.at(waiting.new.digest))
         if not (pinned := self.pinned(name)):
-            raise Refusal(f"its parent {name} has no image to build on", f"bump {name} first")
+            raise Refusal(f"its parent {name} has no pinned image to build on", f"bump {name} first")
         return str(self._config.pinned[name].at(pinned.digest))
 
     def _base_digest(self, base: BaseImage) -> str:

@@ -52,6 +52,10 @@ class _Auditor:
         self._earlier = self._pins_at(against) if against else None
         if not config.recipes:
             self._warn("the file holds no pin", "check that it is the right file, or run 'pinbot init'")
+        for name in config.pins.unused:
+            if stamp_time((value := config.pins.values[name]).raw):
+                message, help = f"{name} is only a tag, and no pin uses it", "write it as REPOSITORY:TAG, or delete it"
+                self.general.append(Finding(WARNING, name, value.place, message, help))
         self._usual = usual_repository(config.pinned)
         self._staging = {Reference(recipe.staging).repository for recipe in config.recipes.values() if recipe.staging}
         self._staging_namespaces = set(map(_namespace, self._staging))
@@ -86,6 +90,8 @@ class _Auditor:
         recipe = self._config.recipes[name]
         if recipe.dockerfile and not (self._project.root / recipe.dockerfile).is_file():
             yield (ERROR, f"there is no file '{recipe.dockerfile}'", f"correct the path, at {recipe.at('dockerfile')}")
+        if meant := self._config.pin_meant_by(name):
+            yield WARNING, f"it has no pin; did you mean '{meant}', which has no recipe?", "if not, add an empty pin"
         if pin := self._config.pinned.get(name):
             yield from self._spelling(name, pin)
             old = self._history.lookup(self._earlier, name) if self._earlier else None
@@ -117,6 +123,8 @@ class _Auditor:
                 f"it points at {pin.name}; {like} {own}",
                 f"if that is meant, set 'production' under [image {name}]",
             )
+        if pin.version == "latest":
+            yield WARNING, "it follows 'latest', so it can change with no commit", "pin another tag, or a digest"
         if stamp_time(pin.tag) and not fits(pin.tag, recipe.tag) and re.search(r"-[0-9a-f]{7,}[_.+-]\w+$", pin.tag):
             yield (
                 WARNING,
@@ -127,7 +135,8 @@ class _Auditor:
     def _in_registry(self, name: str, pin: Reference, old: Reference | None) -> Iterator[tuple[str, str, str]]:
         registry = self._project.registry
         if not (image := self._project.image(pin)):
-            raise Refusal(f"{pin} does not exist", f"promote it first, or go back with 'pinbot rollback {name}'")
+            promote = f"if staging has it, run 'pinbot bump {name} --tag {pin.tag or 'TAG'}'"
+            raise Refusal(f"{pin} does not exist", f"{promote}; or go back with 'pinbot rollback {name}'")
         require_whole(registry, pin, image.manifest)
         if pin.tag and pin.digest and (now := registry.digest(pin.tagged(pin.tag))) != pin.digest:
             yield (

@@ -24,7 +24,7 @@ def commit(
 def push(project: Project, branch: str, new: str, old: str, *, dry_run: bool = False) -> None:
     """Move a branch, or with no `new` delete it, unless someone else has moved it from `old`."""
     if not project.address:
-        project.git.move_branch(branch, new, old)
+        project.git.move_branch(branch, new, old, dry_run=dry_run)
         return
     try:
         project.remote.push(branch, new, old, dry_run=dry_run)

@@ -68,6 +68,10 @@ class _Builder:
             self._buildx.require_secrets(recipe.secrets, recipe.at("secrets"))
             for base in inputs.bases[platform]:
                 self._check_base(item, base, platform)
+            for name in inputs.parents_started_from[platform]:
+                if platform not in self._run.staging.parent_platforms(item, name):
+                    help = f"add it to the 'platforms' of {name}, or take it out of this image's"
+                    raise Refusal(f"its parent {name} has no {platform}", help, recipe.at("platforms"))
 
     def build_all(self, items: list[Item], jobs: int) -> None:
         # A failure does not stop the rest of its group: their builds wait in staging for the next run.
@@ -122,6 +126,8 @@ class _Builder:
                 help = f"mend {self._run.config.recipes[item.name].dockerfile} or what it runs, and commit"
                 if "exec format error" in log.tail:
                     help = f"build {platform} on a machine of its own, or install QEMU's binfmt handlers"
+                elif "network bridge not found" in log.tail:
+                    help = "this engine has no bridge network; give the recipe 'network: host'"
                 raise Refusal(f"the build for {platform} failed{log.ending()}", help)
         if not staging.find_build(item, platform):
             raise Refusal(

@@ -42,6 +42,11 @@ class Inputs:
             for platform, each in needs.items()
         }
 
+        self.parents_started_from = {
+            platform: {use[1].lower() for base in each.images if base.is_from and (use := PARENT.search(base.image))}
+            for platform, each in needs.items()
+        }
+
         ignore_files = (f"{recipe.dockerfile}.dockerignore", posixpath.normpath(f"{recipe.context}/.dockerignore"))
         ignore_file = next((path for path in ignore_files if path in source.tree.files), "")
         self.ignore = (source.read(ignore_file) or b"") if ignore_file else b""

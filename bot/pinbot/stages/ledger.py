@@ -75,7 +75,7 @@ class Ledger:
         if failed := [each for each in found if each.result == FAILED]:
             raise Refusal(
                 "; ".join(f"{title(each)} failed: {'; '.join(each.problems)}" for each in failed),
-                f"'pinbot validate {item.name}' tries again, on a machine that can run it, and shows the log",
+                f"'pinbot validate {item.selection}' tries again, on a machine that can run it, and shows the log",
             )
         lacking = []
         for (_, check), evidence in zip(wanted, found, strict=True):
@@ -86,15 +86,15 @@ class Ledger:
         if lacking:
             raise Unproven(
                 f"there is no evidence for {', '.join(lacking)}",
-                f"run 'pinbot validate {item.name}' on a machine that can; evidence from several adds up",
+                f"run 'pinbot validate {item.selection}' on a machine that can; evidence from several adds up",
             )
         return found
 
-    def is_incomplete(self, item: Item) -> bool:
-        """Whether this run has met a check that promotion needs and that has not run."""
+    def not_run(self, item: Item) -> list[str]:
+        """The checks that promotion needs, that this run has met, and that have no verdict."""
         optional = {check.name for check in self._source.config.recipes[item.name].checks if check.gpu == "optional"}
         seen = self.seen.get(item.name, {}).values()
-        return any(each.result == NOT_RUN and each.check not in optional for each in seen)
+        return [title(each) for each in seen if each.result == NOT_RUN and each.check not in optional]
 
     def _note(self, item: Item, evidence: Evidence) -> Evidence:
         self.seen.setdefault(item.name, {})[evidence.platform, evidence.check] = evidence

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from pinbot.core import cuda
+from pinbot.core.conventions import repository_for, usual_repository
+from pinbot.core.globs import is_glob
 from pinbot.core.parallel import each, together
 from pinbot.core.plan import Action, Item, Plan
 from pinbot.core.reference import Reference
@@ -64,6 +66,10 @@ class Planner:
             stopped |= newly_stopped
         head = self._project.git.head.id
         items = [self._items[name] for name in names]
+        if any(item.moves for item in items):
+            settings = self._project.settings
+            for path in (path for path in settings.copies if not is_glob(path) and not self.source.tree.matching(path)):
+                progress.warn(f"copies: {path} does not exist, so it will not be updated", settings.copies_place)
         return Plan(head, self._branch_commit, self.source.id, make_stamp(self._now, head), items)
 
     def _read_branch(self) -> None:
@@ -119,7 +125,7 @@ class Planner:
         elif recipe.dockerfile:
             self._assess_build(item)
         else:
-            return self._assessor.leave(item, Action.MANUAL, "it has no Dockerfile, so it moves only with --tag")
+            return self._assessor.leave(item, Action.MANUAL, "no Dockerfile is set, so it moves only with --tag")
         if not item.moves:
             return item
 
@@ -131,13 +137,28 @@ class Planner:
                 f"a person's commits on {self.proposal.branch} conflict with this branch in {some(self._conflicts)}",
                 "resolve the conflict on that branch, or close its pull request",
             )
-        _ = (self._config.staging(item.name), self._config.production(item.name))  # each raises if it is not set
+        self._require_repositories(item)
         if recipe.cuda and not cuda.is_known(recipe.cuda):
             progress.warn(f"{item.name}: pinbot has no facts on CUDA {recipe.cuda}; nvcc will judge", recipe.at("cuda"))
         if item.action == Action.BUILD:
             builds = each(lambda p: item.fingerprint and self.staging.find_build(item, p), item.platforms)
             item.to_build = [platform for platform, build in zip(item.platforms, builds, strict=True) if not build]
         return item
+
+    def _require_repositories(self, item: Item) -> None:
+        config, recipe = self._config, self._config.recipes[item.name]
+        if meant := config.pin_meant_by(item.name):
+            progress.warn(f"{item.name} would be a new pin; did you mean '{meant}', which has no recipe?", recipe.place)
+        config.staging(item.name)  # each raises if it is not set
+        production = config.production(item.name)
+        # Production is then taken from the pin, and a typing mistake in that would make a new repository.
+        if not recipe.production and not item.pinned_digest and (usual := usual_repository(config.pinned)):
+            own = repository_for(usual, item.name)
+            if own.repository != production.repository:
+                raise Refusal(
+                    f"its pin does not resolve, and points at {production}; the other pins suggest {own}",
+                    f"correct the pin or, if that is meant, set 'production' under [image {item.name}]",
+                )
 
     def _assess_build(self, item: Item) -> None:
         moving = {}
@@ -164,7 +185,7 @@ class Planner:
             if any(member.is_new for member in members) or (kept and withdrawn):
                 members = [_guarded(replace(m), partial(self._retag, m)) if m in idle else m for m in members]
                 if stopper := next((m for action in _STOPS for m in members if m.action == action), None):
-                    reason = f"it shares its tag with {stopper.name} ({stopper.action}: {stopper.reasons[0]})"
+                    reason = f"it shares its tag with {stopper.name} ({stopper.reasons[0]})"
                     for member in (member for member in members if member.moves):
                         stopped[member.name] = member.decide(stopper.action, reason, help=stopper.help)
                     stopped |= {member.name: member for member in members if stopped.keys() & group}

@@ -54,7 +54,7 @@ def require_promoted(run: Run, item: Item) -> None:
     has_tag = registry.digest(new.tagged(new.tag)) == new.digest
     if not has_tag or (item.is_new and not registry.digest(_summary_of(new))):
         run.ledger.require(item)  # which says why, if it knows
-        raise Refusal(f"{new.tagged(new.tag)} has not been promoted", f"run 'pinbot promote {item.name}'")
+        raise Refusal(f"{new.tagged(new.tag)} has not been promoted", f"run 'pinbot promote {item.selection}'")
 
 
 def _require_unused(new: Reference, present: str | None) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from pinbot.core.config import Config
 from pinbot.core.fingerprint import STAMP_LABEL, fingerprint, hash_of
@@ -30,7 +30,17 @@ class Staging:
     def parent_image(self, item: Item, name: str) -> Reference:
         if item.parents[name]:
             return Reference.parse(item.parents[name])
-        return self._config.staging(name).at(self.image(self._items[name]).digest)
+        try:
+            return self._config.staging(name).at(self.image(self._items[name]).digest)
+        except Refusal as error:
+            help = f"a child needs every platform of its parent: run 'pinbot build {name}' first, or see why it failed"
+            raise Refusal(f"for its parent {name}, {error.message}", help) from None
+
+    def parent_platforms(self, item: Item, name: str) -> Collection[str]:
+        if not item.parents[name]:
+            return self._items[name].platforms
+        image = self._project.image(Reference.parse(item.parents[name]))
+        return image.platforms if image else ()
 
     def settings(self, item: Item) -> dict[str, str]:
         return item.settings | {f"parent {name}": self.parent_image(item, name).digest for name in item.parents}

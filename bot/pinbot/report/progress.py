@@ -59,6 +59,7 @@ class Task:
         self._title = title
         self._row = row
         self._started = time.monotonic()
+        self._steps: set[str] = set()
         self.is_live = row is not None
 
     @property
@@ -69,7 +70,8 @@ class Task:
         """A terminal shows the latest line; a plain log gets only the steps."""
         if self._row is not None and (board := _board):
             board.update(self._row, line=one_line(line, 120))
-        elif is_step:
+        elif is_step and line not in self._steps:  # BuildKit repeats a step whenever it turns back to it
+            self._steps.add(line)
             say(f"{self._title}: {one_line(line, 120)}")
 
 

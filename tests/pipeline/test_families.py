@@ -1,5 +1,7 @@
 """Images that move together: children with their parent, and pins that share a tag."""
 
+import threading
+
 import pytest
 
 from support import images
@@ -71,6 +73,35 @@ class TestParents:
         project.pinbot("bump", "ci_base")
 
         assert self.versions(project) == ["2", "1"]
+
+
+def test_a_child_does_not_wait_for_images_that_it_is_not_built_on(project, proxy):
+    child = "[image ci_child]\ndockerfile: Dockerfile\nargs: BASE={image:ci_base}"
+    files = {"Dockerfile": "ARG BASE\nFROM $BASE\nCOPY Dockerfile /\n"}
+    project.with_images("ci_slow", "ci_base", more=child, files=files)
+    child_is_built, waits = threading.Event(), []
+
+    def hold_up_the_slow_one(request):
+        if request.method == "PUT" and "/ci_child/manifests/fp-" in request.path:
+            child_is_built.set()
+        elif request.method == "PUT" and "/ci_slow/manifests/fp-" in request.path:
+            waits.append(child_is_built.wait(120))
+
+    proxy.intercept = hold_up_the_slow_one
+    project.pinbot("build")
+
+    assert waits == [True]
+
+
+def test_a_failed_build_stops_its_children_and_theirs(project):
+    recipes = "".join(f"[image ci_{n + 1}]\ndockerfile: Dockerfile\nargs: BASE={{image:ci_{n}}}\n" for n in range(2))
+    files = {"Dockerfile": "ARG BASE\nFROM $BASE\n", "images/ci_0/Dockerfile": "FROM @BASE@\nRUN false\n"}
+    project.with_images("ci_0", recipe="network: none", more=recipes, files=files)
+
+    said = project.pinbot("build", code=1).err
+
+    assert "ci_1: it is built on ci_0, which failed" in said and "ci_2: it is built on ci_1, which failed" in said
+    assert said.count(": started") == 1
 
 
 class TestPlatformsOfAFamily:

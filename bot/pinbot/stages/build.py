@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import tempfile
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from pinbot.core.dockerfile import BaseImage
 from pinbot.core.fingerprint import FINGERPRINT_LABEL, INPUTS_LABEL, STAMP_LABEL, inputs_label
-from pinbot.core.parallel import each
+from pinbot.core.parallel import in_order
 from pinbot.core.plan import Action, Item
 from pinbot.core.recipes import PARENT
 from pinbot.core.reference import Reference
@@ -38,11 +39,7 @@ def build(run: Run, platform: str | None, jobs: int) -> None:
         with Buildx(run.project.root) as buildx:
             builder = _Builder(run, buildx, platform)
             run.attempt(pending, builder.look_ahead)
-            while pending := [item for item in pending if item.name not in run.failures]:
-                names = {item.name for item in pending}
-                ready = [item for item in pending if names.isdisjoint(item.moving_parents)]
-                builder.build_all(ready, jobs)
-                pending = [item for item in pending if item not in ready]
+            builder.build_all([item for item in pending if item.name not in run.failures], jobs)
     if not platform:
         run.attempt(run.standing(), run.staging.publish)
 
@@ -74,15 +71,15 @@ class _Builder:
                     raise Refusal(f"its parent {name} has no {platform}", help, recipe.at("platforms"))
 
     def build_all(self, items: list[Item], jobs: int) -> None:
-        # A failure does not stop the rest of its group: their builds wait in staging for the next run.
-        failed = self._run.failures
-        for item in items:
-            if parents := [name for name in item.moving_parents if name in failed]:
-                self._run.fail(item, Refusal(f"it is built on {parents[0]}, which failed", "mend that image first"))
-        work = [
-            (item, platform) for item in items if item.name not in failed for platform in _platforms(item, self._only)
-        ]
-        each(lambda pair: self._run.attempt(pair[:1], lambda item: self._build(item, pair[1])), work, jobs)
+        """A failure stops only the image's children. Other builds wait in staging for the next run."""
+        by_name = {item.name: item for item in items}
+        work = {item.name: [(item.name, platform) for platform in _platforms(item, self._only)] for item in items}
+        needs = {
+            pair: [needed for parent in item.moving_parents for needed in work.get(parent, ())]
+            for item in items
+            for pair in work[item.name]
+        }
+        in_order(lambda pair: self._run.attempt([by_name[pair[0]]], partial(self._build, pair[1])), needs, jobs)
 
     def _check_base(self, item: Item, base: BaseImage, platform: str) -> None:
         if not (image := self._project.image(_pinned(item, base))):
@@ -103,7 +100,9 @@ class _Builder:
                 base.place,
             )
 
-    def _build(self, item: Item, platform: str) -> None:
+    def _build(self, platform: str, item: Item) -> None:
+        if failed := [name for name in item.moving_parents if name in self._run.failures]:
+            raise Refusal(f"it is built on {failed[0]}, which failed", "mend that image first")
         staging, title = self._run.staging, f"build {item.name} ({platform})"
         if staging.find_build(item, platform):
             progress.say(f"{title}: staging has it already")

@@ -108,6 +108,8 @@ class Run:
 
     def fail(self, item: Item, error: PinbotError) -> None:
         known = self.failures.get(item.name)
+        if known and known.message == error.message:  # its other platform met the same
+            return
         if not known or error.exit_code > known.exit_code:
             self.failures[item.name] = error
         place = error.place or self.config.place(item.name)

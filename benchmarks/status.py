@@ -45,7 +45,7 @@ def _compare(folder):
         pins = seed(registry, project, 100)
         ini = f"[pins]\n{lines(pins)}[pinbot]\nstaging: @REGISTRY@/{{name}}\n"
         project.commit({INI: ini, "renovate.json": json.dumps(_renovate_config(proxy.url))})
-        return usage.medians(partial(_pinbot, project, pins), partial(_renovate, project, pins), rounds=3)
+        return usage.medians(partial(_pinbot, project, pins), partial(_renovate, project, pins), rounds=7)
 
 
 def _pinbot(project, pins):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -39,12 +40,14 @@ _EXIT_CODES = "exit codes: 0 done; 1 the answer is no; 2 wrong usage or INI; 3 a
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(50_000)  # most of a run's objects are modules, and last as long as it does
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a commit's subject may not fit the locale
     try:
         args = parse(sys.argv[1:] if argv is None else argv)
         exit_code = int(args.run(args))
         sys.stdout.flush()
+        gc.freeze()  # or the exit would look through them all, several times
         return exit_code
     except PinbotError as error:
         return _report(error)

@@ -20,20 +20,26 @@ source "$root/ci/rig/install.sh"
 source "$root/ci/rig/services.sh"
 source "$root/ci/rig/emulation.sh"
 
+children_of() { grep -ls "^PPid:\s*$1$" /proc/[0-9]*/status | cut -d/ -f3 || true; }
+
 terminate_tree() {
     local children child
-    children=$(grep -ls "^PPid:\s*$1$" /proc/[0-9]*/status | cut -d/ -f3) || true
+    children=$(children_of "$1")
     kill "$1" 2>/dev/null || true
     for child in $children; do terminate_tree "$child"; done
 }
 
+# `unshare` passes no signal on.
+terminate_child() { children_of "$1" | xargs --no-run-if-empty kill 2>/dev/null || true; }
+
+# run_command terminate_tree|terminate_child COMMAND...
 # The command is a background job only so that a SIGTERM can reach it; Ctrl-C reaches it from the terminal.
 # Either way it gets to clean up while the services still run.
 run_command() {
-    env --default-signal=INT,QUIT "$@" <&0 &
-    local pid=$!
+    env --default-signal=INT,QUIT "${@:2}" <&0 &
+    local terminate=$1 pid=$!
     trap : INT
-    trap 'terminate_tree $pid' TERM HUP
+    trap '"$terminate" $pid' TERM HUP
     while is_running "$pid"; do wait "$pid" || true; done
     wait "$pid"
 }
@@ -46,6 +52,7 @@ tear_down() {
     rm -rf "$run_dir"
 }
 
+arguments=("$@")
 with_renovate=false
 if [[ ${1-} == --with-renovate ]]; then
     with_renovate=true
@@ -57,6 +64,13 @@ fi
 if [[ ${RIG_ROOT-} == "$root" ]]; then
     if $with_renovate; then install_renovate; fi
     exec "$@"
+fi
+
+# With a private engine, root's rig is the first process of a PID namespace. The tests kill builds and containers;
+# there they see no other process of the machine's, and the kernel ends whatever outlives the rig.
+if ((EUID == 0 && $$ != 1)) && ! engine_answers; then
+    run_command terminate_child unshare --pid --fork --mount-proc "$root/ci/rig.sh" "${arguments[@]}"
+    exit
 fi
 
 export RIG_ROOT=$root RIG_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/pinbot
@@ -78,4 +92,4 @@ if $with_renovate; then install_renovate; fi
 hold_emulation
 provide_engine
 start_registry
-run_command "$@"
+run_command terminate_tree "$@"

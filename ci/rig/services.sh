@@ -1,9 +1,11 @@
 # shellcheck shell=bash disable=SC2154  # ci/rig.sh sets run_dir
 # The engine and the registry. A service NAME keeps NAME.pid, NAME.log and its data in NAME/, under $run_dir.
 
+engine_answers() { docker version >/dev/null 2>&1; }
+
 provide_engine() {
     local buildx
-    if have docker && docker version >/dev/null 2>&1; then
+    if engine_answers; then
         DOCKER_HOST=${DOCKER_HOST:-$(docker context inspect --format '{{.Endpoints.docker.Host}}')}
         buildx=$(docker info --format '{{range .ClientInfo.Plugins}}{{if eq .Name "buildx"}}{{.Path}}{{end}}{{end}}')
         say "using the Docker engine at $DOCKER_HOST"

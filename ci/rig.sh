@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Runs a command with a real Docker engine, a real registry and arm64 emulation, then stops what it started.
 #
-#   ci/rig.sh [--with-renovate] COMMAND...
+#   ci/rig.sh [--image-store classic|containerd] [--with-renovate] COMMAND...
 #
 # The command gets:
-#   PATH           .venv/bin, docker, dockerd, docker-registry, act, actionlint, crane and shellcheck
-#   DOCKER_HOST    your engine if it answers, else a private one (which needs root or sudo)
+#   PATH           .venv/bin, docker, docker-registry, act, actionlint, crane and shellcheck
+#   DOCKER_HOST    your engine if it answers and has that image store, else a private one (which needs root or sudo)
 #   DOCKER_CONFIG  a private folder, with buildx and no credentials
 #   RIG_REGISTRY   host and port of an empty registry on loopback
 #   RIG_BUSYBOX    a folder of static busybox binaries, named amd64 and arm64 (they run only as `busybox`)
@@ -16,80 +16,60 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/ci/rig/common.sh"
+source "$root/ci/rig/processes.sh"
 source "$root/ci/rig/install.sh"
 source "$root/ci/rig/services.sh"
+source "$root/ci/rig/engine.sh"
 source "$root/ci/rig/emulation.sh"
 
-children_of() { grep -ls "^PPid:\s*$1$" /proc/[0-9]*/status | cut -d/ -f3 || true; }
-
-terminate_tree() {
-    local children child
-    children=$(children_of "$1")
-    kill "$1" 2>/dev/null || true
-    for child in $children; do terminate_tree "$child"; done
-}
-
-# `unshare` passes no signal on.
-terminate_child() { children_of "$1" | xargs --no-run-if-empty kill 2>/dev/null || true; }
-
-# run_command terminate_tree|terminate_child COMMAND...
-# The command is a background job only so that a SIGTERM can reach it; Ctrl-C reaches it from the terminal.
-# Either way it gets to clean up while the services still run.
-run_command() {
-    env --default-signal=INT,QUIT "${@:2}" <&0 &
-    local terminate=$1 pid=$!
-    trap : INT
-    trap '"$terminate" $pid' TERM HUP
-    while is_running "$pid"; do wait "$pid" || true; done
-    wait "$pid"
-}
+usage() { die "usage: ci/rig.sh [--image-store classic|containerd] [--with-renovate] COMMAND..."; }
 
 tear_down() {
-    trap '' INT TERM HUP PIPE
-    set +e
-    stop_services
+    if [[ -v RIG_REGISTRY && $DOCKER_HOST != "${RIG_PRIVATE_ENGINE-}" ]]; then forget_images; fi
+    stop_service registry
     release_emulation
     rm -rf "$run_dir"
 }
 
-arguments=("$@")
-with_renovate=false
-if [[ ${1-} == --with-renovate ]]; then
-    with_renovate=true
+store=any with_renovate=false
+while [[ ${1-} == -* ]]; do
+    case $1 in
+    --image-store) [[ ${2-} =~ ^(classic|containerd)$ ]] || usage; store=$2; shift ;;
+    --with-renovate) with_renovate=true ;;
+    *) usage ;;
+    esac
     shift
-fi
-[[ $# -gt 0 && $1 != -* ]] || die "usage: ci/rig.sh [--with-renovate] COMMAND..."
+done
+(($# > 0)) || usage
 [[ $(uname -sm) == "Linux x86_64" ]] || die "the rig needs Linux on x86-64"
 
-if [[ ${RIG_ROOT-} == "$root" ]]; then
+if [[ ${RIG_ROOT-} == "$root" ]] && engine_suits "$store"; then
     if $with_renovate; then install_renovate; fi
     exec "$@"
 fi
 
-# With a private engine, root's rig is the first process of a PID namespace. The tests kill builds and containers;
-# there they see no other process of the machine's, and the kernel ends whatever outlives the rig.
-if ((EUID == 0 && $$ != 1)) && ! engine_answers; then
-    run_command terminate_child unshare --pid --fork --mount-proc "$root/ci/rig.sh" "${arguments[@]}"
-    exit
-fi
-
-export RIG_ROOT=$root RIG_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/pinbot
-unset RIG_REGISTRY # It may be that of another checkout's rig.
+export RIG_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/pinbot
+unset RIG_ROOT RIG_REGISTRY # They may be those of another rig.
 mkdir -p "$RIG_CACHE"
 
 # Not $TMPDIR: this holds the engine's images, which are large, and its sockets, whose paths must be short.
 run_dir=$(mktemp -d /var/tmp/pinbot-rig.XXXXXX)
-trap tear_down EXIT
-trap 'exit 129' HUP
-trap 'exit 130' INT
-trap 'exit 143' TERM
-
+on_exit tear_down
 mkdir "$run_dir/bin"
 PATH=$root/.venv/bin:$run_dir/bin:$PATH:/usr/sbin:/sbin
 
 install_tools
 if $with_renovate; then install_renovate; fi
 hold_emulation
-provide_engine
-start_registry
-run_command terminate_tree "$@"
+
+if engine_suits "$store"; then
+    use_running_engine
+    start_registry
+    export RIG_ROOT=$root
+    run_command terminate_tree "$@"
+else
+    [[ ! -v RIG_PRIVATE_ENGINE || $store != any ]] || die "the private engine does not answer"
+    # This script runs again beside the new engine, and then takes the branch above.
+    export RIG_PRIVATE_ENGINE=unix://$run_dir/docker.sock
+    with_private_engine "$store" "$root/ci/rig.sh" "$@"
+fi

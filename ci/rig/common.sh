@@ -49,6 +49,3 @@ fill_cache() {
     "${@:2}" "$folder"
     touch "$folder/.complete"
 }
-
-# A zombie does not count: in a container, nothing may ever reap it.
-is_running() { grep -qs '^State:\s*[^ZX[:space:]]' "/proc/$1/status"; }

@@ -9,7 +9,7 @@ install_tools() {
     cached conda-tools conda_forge "act actionlint crane docker-buildx shellcheck"
     link_tools "$RIG_CACHE"/conda-tools/bin/{act,actionlint,crane,shellcheck}
 
-    have docker-registry || debian_tools docker-registry usr/bin/docker-registry
+    have docker-registry || debian_tools bookworm docker-registry usr/bin/docker-registry
     cached busybox fetch_busybox
     export RIG_BUSYBOX=$RIG_CACHE/busybox
 }
@@ -20,13 +20,19 @@ install_renovate() {
     cached renovate fetch_renovate
 }
 
-install_docker() {
-    debian_tools docker.io usr/sbin/{dockerd,runc} usr/bin/{containerd,containerd-shim-runc-v2}
-    ln -s "$RIG_CACHE/docker.io/usr/bin/tini-static" "$run_dir/bin/docker-init"
-    have docker || link_tools "$RIG_CACHE/docker.io/usr/bin/docker"
-    has_library libdevmapper.so.1.02.1 || locked apt_install libdevmapper1.02.1
+# Debian 12 has Docker 20.10, so these come from Debian 14. Its runc needs a newer C library than Debian 12 has.
+install_engine() {
+    debian_tools forky docker.io usr/sbin/dockerd usr/sbin/docker-proxy
+    debian_tools forky containerd usr/bin/containerd usr/bin/containerd-shim-runc-v2
+    debian_tools forky docker-cli usr/bin/docker
+    debian_tools bookworm runc usr/sbin/runc
+    debian_tools bookworm tini
+    ln -s "$RIG_CACHE/bookworm-tini/usr/bin/tini-static" "$run_dir/bin/docker-init"
+    install_buildx
     has_library libseccomp.so.2 || locked apt_install libseccomp2
 }
+
+install_buildx() { debian_tools forky docker-buildx usr/libexec/docker/cli-plugins/docker-buildx; }
 
 install_system_packages() {
     local missing=() tool
@@ -64,24 +70,39 @@ has_library() { [[ $(ldconfig -p) == *"$1 "* ]]; }
 
 link_tools() { ln -s "$@" "$run_dir/bin"; }
 
-# debian_tools PACKAGE FILE...: puts programs from a Debian 12 package, or from its dependencies, on PATH.
+# debian_tools SUITE PACKAGE [FILE...]: unpacks a Debian package, and puts these programs of it on PATH.
 debian_tools() {
-    cached "$1" unpack_debian amd64 "$1"
+    cached "$1-$2" unpack_debian "$1" amd64 "$2"
     local file
-    for file in "${@:2}"; do link_tools "$RIG_CACHE/$1/$file"; done
+    for file in "${@:3}"; do link_tools "$RIG_CACHE/$1-$2/$file"; done
 }
 
+# unpack_debian SUITE ARCHITECTURE PACKAGE FOLDER
 unpack_debian() {
-    local arch=$1 package=$2 folder=$3
-    say "unpacking Debian's $package for $arch into $folder"
-    quietly mmdebstrap --mode=chrootless --variant=extract --skip=check/qemu,check/chrootless \
-        --architectures="$arch" --include="$package" bookworm "$folder"
+    local suite=$1 arch=$2 package=$3 folder=$4
+    local apt=$run_dir/apt-$suite-$arch keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+    say "unpacking Debian's $package ($suite, $arch) into $folder"
+    if [[ ! -d $apt ]]; then
+        mkdir -p "$apt/lists/partial"
+        echo "deb [signed-by=$keyring] http://deb.debian.org/debian $suite main" >"$apt/sources.list"
+        quietly private_apt "$apt" "$arch" update --error-on=any
+    fi
+    quietly private_apt "$apt" "$arch" download "$package"
+    dpkg-deb --extract "$apt/$package"_*.deb "$folder"
+}
+
+# private_apt FOLDER ARCHITECTURE ARGUMENT...: apt-get with its sources, lists and downloads in FOLDER, as any user.
+private_apt() {
+    env --chdir="$1" apt-get \
+        -o Dir::Etc::SourceList="$1/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+        -o Dir::State::Lists="$1/lists" -o Dir::State::Status=/dev/null -o Dir::Cache="$1" \
+        -o APT::Architecture="$2" -o APT::Architectures="$2" -o Acquire::Languages=none "${@:3}"
 }
 
 fetch_busybox() {
     local folder=$1 arch
     for arch in amd64 arm64; do
-        unpack_debian "$arch" busybox-static "$folder/package"
+        unpack_debian bookworm "$arch" busybox-static "$folder/package"
         mv "$folder/package/bin/busybox" "$folder/$arch"
         rm -rf "$folder/package"
     done

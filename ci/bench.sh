@@ -3,4 +3,5 @@
 # The cases are get, status, idle, promote, transfer, rebuild, growth and memory. Each is a file in benchmarks/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-exec ci/rig.sh --with-renovate env PYTHONPATH="$PWD/tests" python -m benchmarks "$@"
+PATH=$(ci/tool.sh crane node renovate):$PATH
+exec ci/rig.sh env PYTHONPATH="$PWD/tests" python -m benchmarks "$@"

@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
 # Makes a Debian 12 base image without pulling one, pushes it to the rig's registry and prints its name.
+# It needs root or sudo, the first time.
 #
 #   ci/rig.sh ci/debian-base.sh ARCHITECTURE...
 set -euo pipefail
-# shellcheck source=ci/rig/common.sh
-source "$(dirname "$0")/rig/common.sh"
+root=$(cd "$(dirname "$0")/.." && pwd)
+source "$root/ci/rig/common.sh"
+source "$root/ci/rig/packages.sh"
 [[ -v RIG_REGISTRY && $# -gt 0 && $1 != -* ]] || die "usage: ci/rig.sh ci/debian-base.sh ARCHITECTURE..."
 
 bootstrap() {
-    local arch=$1 folder=$2
+    local arch=$1
+    apt_install mmdebstrap debian-archive-keyring
     say "making a Debian 12 file system for $arch in $folder"
     # Slim, like debian:12-slim, and dpkg does not wait for a disk that a container does not outlive.
     quietly as_root mmdebstrap --variant=apt --architectures="$arch" --skip=check/qemu \

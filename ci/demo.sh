@@ -3,19 +3,21 @@
 #
 #   ci/demo.sh         the CPU image and the CUDA 12.4 image
 #   ci/demo.sh --all   also CUDA 13.0, ARM (emulated) and ROCm
+#
+# The base image is $DEBIAN_BASE, or debian:12-slim. With an engine that can pull it, `ci/demo.sh` needs no root.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 
 case $* in
-"") images=(ci_cpu ci_gpu_cu124) architectures=(amd64) ;;
---all) images=(ci_cpu ci_gpu_cu124 ci_gpu_cu130 ci_arm ci_rocm) architectures=(amd64 arm64) ;;
+"") images=(ci_cpu ci_gpu_cu124) architectures=(amd64) rig=(--bare) ;;
+--all) images=(ci_cpu ci_gpu_cu124 ci_gpu_cu130 ci_arm ci_rocm) architectures=(amd64 arm64) rig=(--bare --emulation) ;;
 *)
     echo "usage: ci/demo.sh [--all]" >&2
     exit 2
     ;;
 esac
 
-[[ ${RIG_ROOT-} == "$root" ]] || exec "$root/ci/rig.sh" "$root/ci/demo.sh" "$@"
+[[ ${RIG_ROOT-} == "$root" ]] || exec "$root/ci/rig.sh" "${rig[@]}" "$root/ci/demo.sh" "$@"
 
 step() { printf '\n==> %s\n' "$*"; }
 
@@ -29,8 +31,17 @@ show() {
     "$@"
 }
 
-step "Make a Debian base image, so that nothing has to be pulled"
-DEBIAN_BASE=$("$root/ci/debian-base.sh" "${architectures[@]}")
+resolves() { docker buildx imagetools inspect "$1" >/dev/null 2>&1; }
+
+step "Get a Debian base image"
+if [[ ${DEBIAN_BASE-} ]]; then
+    resolves "$DEBIAN_BASE" || fail "cannot read $DEBIAN_BASE; correct or unset DEBIAN_BASE"
+elif [[ $DOCKER_HOST != "${RIG_PRIVATE_ENGINE-}" ]] && resolves debian:12-slim; then
+    DEBIAN_BASE=debian:12-slim
+else
+    # This needs root, as a private engine did, and no registry but the rig's.
+    DEBIAN_BASE=$("$root/ci/debian-base.sh" "${architectures[@]}")
+fi
 export DEBIAN_BASE PINBOT_REGISTRY=$RIG_REGISTRY/demo BUILD_NETWORK=host
 echo "$DEBIAN_BASE"
 
@@ -54,7 +65,7 @@ show git diff --unified=1 main pinbot/bump
 proposed=$(git rev-parse pinbot/bump)
 for image in "${images[@]}"; do
     pin=$(pinbot get "$image" --at pinbot/bump)
-    crane digest "$pin" >/dev/null || fail "the proposed pin of $image does not resolve"
+    resolves "$pin" || fail "the proposed pin of $image does not resolve"
 done
 
 step "A second run has nothing to do"

@@ -1,15 +1,19 @@
 #!/usr/bin/env bash
-# Runs a command with a real Docker engine, a real registry and arm64 emulation, then stops what it started.
+# Runs a command with a real Docker engine and a real registry, then stops what it started.
 #
-#   ci/rig.sh [--image-store classic|containerd] [--with-renovate] COMMAND...
+#   ci/rig.sh [--image-store classic|containerd] [--bare [--emulation]] COMMAND...
 #
 # The command gets:
-#   PATH           .venv/bin, docker, docker-registry, act, actionlint, crane and shellcheck
-#   DOCKER_HOST    your engine if it answers and has that image store, else a private one (which needs root or sudo)
-#   DOCKER_CONFIG  a private folder, with buildx and no credentials
-#   RIG_REGISTRY   host and port of an empty registry on loopback
-#   RIG_BUSYBOX    a folder of static busybox binaries, named amd64 and arm64 (they run only as `busybox`)
-#   RIG_CACHE      the download cache, which is safe to delete between runs
+#   PATH             .venv/bin, docker and docker-registry; ci/tool.sh has more
+#   DOCKER_HOST      your engine if it answers and has that image store, else a private one (which needs root or sudo)
+#   DOCKER_CONFIG    a private folder, with buildx and no credentials
+#   RIG_IMAGE_STORE  the engine's: classic or containerd
+#   RIG_REGISTRY     host and port of an empty registry on loopback
+#   RIG_CACHE        the download cache, which is safe to delete between runs
+#
+# Without --bare it also gets what the tests need: the tools for development, a C++ compiler, arm64 emulation and
+#   RIG_BUSYBOX      a folder of static busybox binaries, named amd64 and arm64
+# Of these, --emulation gives a bare rig the emulation.
 #
 # Rigs can run side by side, and a rig inside a rig reuses the outer one.
 set -euo pipefail
@@ -17,12 +21,34 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/ci/rig/common.sh"
 source "$root/ci/rig/processes.sh"
-source "$root/ci/rig/install.sh"
+source "$root/ci/rig/packages.sh"
 source "$root/ci/rig/services.sh"
 source "$root/ci/rig/engine.sh"
 source "$root/ci/rig/emulation.sh"
 
-usage() { die "usage: ci/rig.sh [--image-store classic|containerd] [--with-renovate] COMMAND..."; }
+usage() { die "usage: ci/rig.sh [--image-store classic|containerd] [--bare [--emulation]] COMMAND..."; }
+
+use_tools() { PATH=$("$root/ci/tool.sh" "$@"):$PATH; }
+
+install_basics() {
+    have git || apt_install git
+    [[ -e /etc/ssl/certs/ca-certificates.crt ]] || apt_install ca-certificates
+    have docker-registry || use_tools registry
+    PATH=$("$root/ci/venv.sh" "$@")/bin:$PATH:/usr/sbin:/sbin
+}
+
+install_for_tests() {
+    have cmake || apt_install cmake
+    have g++ || apt_install g++
+    have make || apt_install make
+    [[ -e /usr/include/gtest/gtest.h ]] || apt_install libgtest-dev
+    RIG_BUSYBOX=$("$root/ci/tool.sh" busybox)
+    export RIG_BUSYBOX
+}
+
+outer_rig_suits() {
+    [[ ${RIG_ROOT-} == "$root" ]] && [[ -v RIG_BUSYBOX || ($bare && ! $emulation) ]] && engine_suits "$store"
+}
 
 tear_down() {
     if [[ -v RIG_REGISTRY && $DOCKER_HOST != "${RIG_PRIVATE_ENGINE-}" ]]; then forget_images; fi
@@ -31,11 +57,12 @@ tear_down() {
     rm -rf "$run_dir"
 }
 
-store=any with_renovate=false
+store=any bare="" emulation=""
 while [[ ${1-} == -* ]]; do
     case $1 in
     --image-store) [[ ${2-} =~ ^(classic|containerd)$ ]] || usage; store=$2; shift ;;
-    --with-renovate) with_renovate=true ;;
+    --bare) bare=--bare ;;
+    --emulation) emulation=--emulation ;;
     *) usage ;;
     esac
     shift
@@ -43,24 +70,20 @@ done
 (($# > 0)) || usage
 [[ $(uname -sm) == "Linux x86_64" ]] || die "the rig needs Linux on x86-64"
 
-if [[ ${RIG_ROOT-} == "$root" ]] && engine_suits "$store"; then
-    if $with_renovate; then install_renovate; fi
-    exec "$@"
-fi
-
-export RIG_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/pinbot
-unset RIG_ROOT RIG_REGISTRY # They may be those of another rig.
-mkdir -p "$RIG_CACHE"
+if outer_rig_suits; then exec "$@"; fi
+unset RIG_ROOT RIG_REGISTRY RIG_BUSYBOX # They may be those of another rig.
 
 # Not $TMPDIR: this holds the engine's images, which are large, and its sockets, whose paths must be short.
 run_dir=$(mktemp -d /var/tmp/pinbot-rig.XXXXXX)
 on_exit tear_down
-mkdir "$run_dir/bin"
-PATH=$root/.venv/bin:$run_dir/bin:$PATH:/usr/sbin:/sbin
 
-install_tools
-if $with_renovate; then install_renovate; fi
-hold_emulation
+if [[ $bare ]]; then
+    install_basics --runtime
+else
+    install_basics
+    install_for_tests
+fi
+if [[ $emulation || ! $bare ]]; then hold_emulation; fi
 
 if engine_suits "$store"; then
     use_running_engine
@@ -71,5 +94,5 @@ else
     [[ ! -v RIG_PRIVATE_ENGINE || $store != any ]] || die "the private engine does not answer"
     # This script runs again beside the new engine, and then takes the branch above.
     export RIG_PRIVATE_ENGINE=unix://$run_dir/docker.sock
-    with_private_engine "$store" "$root/ci/rig.sh" "$@"
+    with_private_engine "$store" "$root/ci/rig.sh" $bare $emulation "$@"
 fi

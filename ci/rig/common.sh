@@ -1,5 +1,7 @@
 # shellcheck shell=bash
-# Helpers for the rig and the demo.
+# Helpers for the scripts in ci/.
+
+export RIG_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/pinbot
 
 say() { echo "rig: $*" >&2; }
 
@@ -28,17 +30,18 @@ quietly() {
     die "failed: $*"
 }
 
-# Runs a command while no other rig installs anything.
+# locked NAME COMMAND...: runs it while no other process holds the lock of that name.
 locked() {
+    mkdir -p "$RIG_CACHE/locks"
     (
-        flock --nonblock 9 || { say "waiting for another rig to finish installing" && flock 9; }
-        "$@"
-    ) 9<"$RIG_CACHE"
+        flock --nonblock 9 || { say "waiting for another process to install $1" && flock 9; }
+        "${@:2}"
+    ) 9>"$RIG_CACHE/locks/$1"
 }
 
-# cached NAME COMMAND...: has `COMMAND... FOLDER` fill $RIG_CACHE/NAME, unless an earlier run finished that.
+# cached NAME COMMAND...: has COMMAND fill `$folder`, which is $RIG_CACHE/NAME, unless an earlier run finished that.
 cached() {
-    [[ -e $RIG_CACHE/$1/.complete ]] || locked fill_cache "$RIG_CACHE/$1" "${@:2}"
+    [[ -e $RIG_CACHE/$1/.complete ]] || locked "$1" fill_cache "$RIG_CACHE/$1" "${@:2}"
 }
 
 fill_cache() {
@@ -46,6 +49,8 @@ fill_cache() {
     [[ ! -e $folder/.complete ]] || return 0
     rm -rf "$folder"
     mkdir -p "$folder"
-    "${@:2}" "$folder"
+    "${@:2}"
     touch "$folder/.complete"
 }
+
+checksum() { cksum | cut -d' ' -f1; }

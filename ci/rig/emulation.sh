@@ -26,7 +26,7 @@ release_emulation() {
 emulates_arm64() { grep -qsPz '(?s)^enabled.*\nflags: \w*F' "$binfmt"/*aarch64*; }
 
 register_emulator() {
-    have qemu-aarch64-static || debian_tools bookworm qemu-user-static usr/bin/qemu-aarch64-static
+    have qemu-aarch64-static || use_tools qemu
     say "registering arm64 emulation"
     # The header of a 64-bit, little-endian ELF executable for machine 0xb7.
     local magic='\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\xb7\x00'

@@ -1,28 +1,36 @@
 # shellcheck shell=bash disable=SC2154  # ci/rig.sh sets root and run_dir
 # Choosing an engine: the one that answers, or a private one.
 
+# Fails if no engine answers.
+image_store() {
+    local status
+    docker version >/dev/null 2>&1 && status=$(docker info --format '{{.DriverStatus}}' 2>/dev/null) || return
+    if [[ $status == *io.containerd.snapshotter* ]]; then echo containerd; else echo classic; fi
+}
+
 # engine_suits any|classic|containerd
 engine_suits() {
-    local status store=classic
-    status=$(docker info --format '{{.DriverStatus}}' 2>/dev/null) && docker version >/dev/null 2>&1 || return
-    if [[ $status == *io.containerd.snapshotter* ]]; then store=containerd; fi
-    [[ $1 == any || $1 == "$store" ]]
+    local store
+    store=$(image_store) && [[ $1 == any || $1 == "$store" ]]
 }
 
 use_running_engine() {
     local buildx
     DOCKER_HOST=${DOCKER_HOST:-$(docker context inspect --format '{{.Endpoints.docker.Host}}')}
     buildx=$(docker info --format '{{range .ClientInfo.Plugins}}{{if eq .Name "buildx"}}{{.Path}}{{end}}{{end}}')
-    if [[ $buildx ]]; then ln -s "$buildx" "$run_dir/bin/docker-buildx"; else install_buildx; fi
-    configure_client
+    [[ $buildx ]] || buildx=$("$root/ci/tool.sh" buildx)/docker-buildx
+    configure_client "$buildx"
+    RIG_IMAGE_STORE=$(image_store)
+    export RIG_IMAGE_STORE
     say "using Docker $(docker version --format '{{.Server.Version}}') at $DOCKER_HOST"
 }
 
+# configure_client BUILDX
 configure_client() {
     export DOCKER_HOST DOCKER_CONFIG=$run_dir/docker-config
     unset DOCKER_CONTEXT BUILDX_BUILDER BUILDX_CONFIG
     mkdir -p "$DOCKER_CONFIG/cli-plugins"
-    ln -s "$run_dir/bin/docker-buildx" "$DOCKER_CONFIG/cli-plugins"
+    ln -s "$(realpath "$1")" "$DOCKER_CONFIG/cli-plugins/docker-buildx"
 }
 
 # with_private_engine any|classic|containerd COMMAND...
@@ -41,9 +49,11 @@ with_private_engine() {
         launcher+=(--net)
     fi
 
-    install_engine
+    apt_install libseccomp2
+    use_tools engine
     DOCKER_HOST=unix://$run_dir/docker.sock
-    configure_client
+    configure_client "$(command -v docker-buildx)"
+    ln -s "$(dirname "$(command -v dockerd)")" "$run_dir/engine-programs"
     # sudo would drop most of the environment.
     export -p >"$run_dir/environment"
     say "starting a private Docker engine with the $store image store"

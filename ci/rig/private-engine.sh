@@ -14,7 +14,7 @@ run_dir=$1 store=$2
 shift 2
 home=$run_dir/engine socket=unix://$run_dir/docker.sock
 user=$(stat --format=%u "$run_dir") group=$(stat --format=%g "$run_dir")
-PATH=$run_dir/bin:$PATH:/usr/sbin:/sbin
+PATH=$run_dir/engine-programs:$PATH:/usr/sbin:/sbin
 
 prepare_namespaces() {
     # dockerd would use the machine's containerd, whose processes are outside the namespace.

@@ -4,7 +4,7 @@
 start_registry() {
     cat >"$run_dir/registry.yml" <<YAML
 version: 0.1
-log: {level: info}
+log: {level: error, accesslog: {disabled: true}}
 http: {addr: "127.0.0.1:0"}
 storage:
   filesystem: {rootdirectory: "$run_dir/registry"}
@@ -17,15 +17,21 @@ YAML
     say "started a registry at $RIG_REGISTRY"
 }
 
-# The kernel picks the port, and the registry logs it.
-registry_address() { grep -oP -m1 'listening on \K[0-9.:]+' "$run_dir/registry.log"; }
+# The kernel picks the port. The registry would log it only together with every request, which is slow.
+registry_address() {
+    local socket port
+    socket=$(readlink "/proc/$(<"$run_dir/registry.pid")"/fd/* | grep -oP '^socket:\[\K\d+')
+    port=$(awk -v socket="$socket" '$10 == socket && $4 == "0A" { print substr($2, 10) }' /proc/net/tcp)
+    [[ $port ]] && echo "127.0.0.1:$((16#$port))"
+}
 
 # start_service NAME COMMAND...: in a session of its own, out of Ctrl-C's reach.
+# The services are Go programs with small heaps, which by default spend much of their time on collecting garbage.
 start_service() {
     local home=$run_dir/$1
     mkdir -p "$home"
     # shellcheck disable=SC2016  # the inner shell expands these
-    setsid --fork sh -c 'umask 022; echo $$ >"$0.pid"; exec "$@" >"$0.log" 2>&1' "$home" "${@:2}" </dev/null >/dev/null
+    GOGC=400 setsid --fork sh -c 'umask 022; echo $$ >"$0.pid"; exec "$@" >"$0.log" 2>&1' "$home" "${@:2}" </dev/null >/dev/null
     until [[ -s $home.pid ]]; do sleep 0.01; done
 }
 

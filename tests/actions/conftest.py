@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from support import tools
+
 ROOT = Path(__file__).parents[2]
 APP_TOKEN = "actions/create-github-app-token@1b10c78c7865c340bc4f6099eb2f838309f1e8c3"
 LABELS = ("ubuntu-24.04", "ubuntu-24.04-arm", "big-memory")
@@ -34,7 +36,7 @@ def act(project, github, wheels, tmp_path):
 
     def run(workflow, event, payload=None):
         (tmp_path / "event.json").write_text(json.dumps(payload or {}))
-        command = ["act", event, f"--workflows={workflow}", f"--eventpath={tmp_path}/event.json", "--json"]
+        command = [tools.folder("act") / "act", event, f"--workflows={workflow}", f"--eventpath={tmp_path}/event.json", "--json"]
         command += [f"--platform={label}=-self-hosted" for label in LABELS]
         command += ["--action-offline-mode", f"--local-repository={APP_TOKEN}={unused}", "--no-cache-server"]
         command += ["--artifact-server-addr=127.0.0.1", "--cache-server-addr=127.0.0.1", "--container-daemon-socket=-"]

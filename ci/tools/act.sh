@@ -1,0 +1,2 @@
+# Runs GitHub's workflows on this machine.
+conda_forge act

@@ -1,0 +1,2 @@
+# A peer in the benchmark.
+conda_forge crane

@@ -1,0 +1,2 @@
+# With npm.
+conda_forge nodejs=24

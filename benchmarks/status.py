@@ -5,7 +5,6 @@ Both run with their registry in a network namespace that has only loopback, so R
 
 import fcntl
 import json
-import os
 import socket
 import struct
 import subprocess
@@ -16,6 +15,7 @@ from pathlib import Path
 
 from benchmarks import table, usage
 from benchmarks.projects import DELAY, NEW, lines, project_in, seed
+from support import tools
 from support.project import INI, PINBOT
 from support.proxy import Proxy
 from support.registry import Registry
@@ -32,7 +32,7 @@ def measure(folder):
 
 
 def _renovate_version():
-    package = Path(os.environ["RIG_CACHE"], "renovate/node_modules/renovate/package.json")
+    package = tools.folder("renovate").parent / "lib/node_modules/renovate/package.json"
     return json.loads(package.read_text())["version"]
 
 

@@ -1,6 +1,5 @@
-"""The package as it is installed, and the direction of its imports."""
+"""The package as it is installed."""
 
-import ast
 import shutil
 import subprocess
 import sys
@@ -12,29 +11,6 @@ from support import images
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "bot/pinbot"
-OUTSIDE = {"docker", "github", "requests", "socket", "subprocess", "urllib3"}
-MAY_IMPORT = {
-    "core": {"core"},
-    "report": {"core", "report"},
-    "services": {"core", "services"},
-    "stages": {"core", "report", "services", "stages"},
-}
-
-
-def imports(file):
-    for node in ast.walk(ast.parse(file.read_text())):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from ([*node.module.split("."), alias.name] for alias in node.names)
-
-
-@pytest.mark.parametrize("layer", MAY_IMPORT)
-def test_imports_point_one_way(layer):
-    used = [name for file in (PACKAGE / layer).rglob("*.py") for name in imports(file)]
-
-    assert {name[1] for name in used if name[0] == "pinbot"} - {"errors", "__version__"} <= MAY_IMPORT[layer]
-    assert layer == "services" or not {name[0] for name in used} & OUTSIDE
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from pinbot import __version__, cli
-from pinbot.core import checks, recipes, settings
+from pinbot.core.config import checks, recipes, settings
 from support.project import INI, PINBOT
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pinbot.core.ini import Ini
-from pinbot.core.pin_edits import add_sections, move_pins, set_values
-from pinbot.core.pins import Pins
-from pinbot.core.reference import Reference
+from pinbot.core.oci.reference import Reference
+from pinbot.core.pins.edits import add_sections, move_pins, set_values
+from pinbot.core.pins.ini import Ini
+from pinbot.core.pins.values import Pins
 from pinbot.errors import UsageError
 
 BOM = "\ufeff"

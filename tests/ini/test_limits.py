@@ -1,6 +1,6 @@
 """Each limit admits what stands at it, and refuses what is past it."""
 
-from pinbot.core import limits
+from pinbot.util import limits
 from support.project import INI
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pinbot.core.reference import Reference
+from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
 
 DIGEST = "sha256:" + "ab" * 32

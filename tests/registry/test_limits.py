@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pinbot.core import limits
+from pinbot.util import limits
 from support import images, oci
 from support.faults import Reply, always
 from support.staged import TAG

@@ -9,18 +9,18 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import pipeline
-from pinbot.stages.build import build
+from pinbot.commands import shared
+from pinbot.pipeline.build import build
 
 
 def arguments(parser: ArgumentParser) -> None:
-    pipeline.add_request(parser)
-    pipeline.add_platform(parser)
-    pipeline.add_jobs(parser)
+    shared.add_request(parser)
+    shared.add_platform(parser)
+    shared.add_jobs(parser)
 
 
 def run(args: Namespace) -> int:
-    stage = pipeline.start(args)
+    stage = shared.start(args)
     stage.require_committed()
     build(stage, args.platform, args.jobs)
-    return pipeline.finish(args, stage, "built")
+    return shared.finish(args, stage, "built")

@@ -12,10 +12,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
-from pinbot.core.text import count
+from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
-from pinbot.stages.audit import ERROR, UNKNOWN, WARNING, audit
-from pinbot.stages.project import Project
+from pinbot.tasks.check import ERROR, UNKNOWN, WARNING, audit
+from pinbot.util.text import count
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -12,12 +12,13 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.core.inventory import Change
-from pinbot.core.text import count, size
+from pinbot.core import formats
+from pinbot.core.validation.inventory import PackageChange
+from pinbot.project.project import Project
 from pinbot.report import terminal
 from pinbot.report.evidence import growth
-from pinbot.stages.compare import Difference, compare_images, sides
-from pinbot.stages.project import Project
+from pinbot.tasks.diff import Difference, compare_images, sides
+from pinbot.util.text import count, size
 
 _SHOWN = 20
 
@@ -50,8 +51,8 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _json(change: Change) -> dict[str, object]:
-    return change._asdict() | {"notable": change.is_notable}
+def _json(change: PackageChange) -> dict[str, object]:
+    return formats.to_json(change, formats.PACKAGE_CHANGE_FIELDS) | {"notable": change.is_notable}
 
 
 def _show(platform: str, difference: Difference, everything: bool) -> None:

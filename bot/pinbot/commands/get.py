@@ -10,8 +10,8 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
-from pinbot.core.pins import Pins, not_built
-from pinbot.stages.location import Location
+from pinbot.core.pins.values import Pins, not_built
+from pinbot.project.location import Location
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -22,8 +22,8 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     location, wanted = Location(args.file), args.name
     if args.at:
-        from pinbot.services.git import Git
-        from pinbot.stages.history import History
+        from pinbot.project.history import History
+        from pinbot.services.git.repository import Git
 
         history = History(location, Git(location.root))
         pins = history.pins_at(args.at)
@@ -32,7 +32,7 @@ def run(args: Namespace) -> int:
         pins = Pins(location.read())
     name = pins.find(wanted)
     if not name and pins.ini.of_kind("image"):  # an image need not have a line among the pins yet
-        from pinbot.core.config import Config
+        from pinbot.core.config.config import Config
 
         name = Config(pins.ini, os.environ).select_one(wanted)
     name = name or pins.require(wanted)

@@ -11,8 +11,8 @@ from argparse import ArgumentParser, Namespace
 from datetime import UTC, datetime
 from typing import Any
 
+from pinbot.project.project import Project
 from pinbot.report import terminal
-from pinbot.stages.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -11,10 +11,10 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
+from pinbot.project.location import Location, write_atomically
 from pinbot.report import terminal
-from pinbot.stages.adopt import Adoption
-from pinbot.stages.location import Location, write_atomically
-from pinbot.stages.workflow import WORKFLOW, workflow_for
+from pinbot.tasks.init.adopt import Adoption
+from pinbot.tasks.init.workflow import WORKFLOW, workflow_for
 
 
 def arguments(parser: ArgumentParser) -> None:

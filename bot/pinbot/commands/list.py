@@ -13,10 +13,10 @@ import os
 import re
 from argparse import ArgumentParser, Namespace
 
-from pinbot.core.pins import Pins
+from pinbot.core.pins.values import Pins
 from pinbot.errors import Place, UsageError
+from pinbot.project.location import Location
 from pinbot.report import actions, progress, terminal
-from pinbot.stages.location import Location
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(args: Namespace) -> int:
     pins = Pins(Location(args.file).read())
     names = pins.names
     if pins.ini.of_kind("image"):
-        from pinbot.core.config import Config
+        from pinbot.core.config.config import Config
 
         names = list(dict.fromkeys([*names, *Config(pins.ini, os.environ).recipes]))
     references = {name: str(pins.reference(name) or "") or None for name in names}

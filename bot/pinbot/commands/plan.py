@@ -12,35 +12,35 @@ import os
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from pinbot.commands import pipeline
-from pinbot.core.matrix import matrix
+from pinbot.commands import shared
 from pinbot.core.plan import Action, Item
-from pinbot.core.text import some
 from pinbot.errors import ServiceError
+from pinbot.pipeline.access import require_access
+from pinbot.pipeline.run import Run
 from pinbot.report import actions, markdown, progress, terminal
-from pinbot.stages.access import require_access
-from pinbot.stages.run import Run
+from pinbot.report.matrix import matrix
+from pinbot.util.text import some
 
 
 def arguments(parser: ArgumentParser) -> None:
-    pipeline.add_request(parser, takes_plan=False)
+    shared.add_request(parser, takes_plan=False)
     parser.add_argument("--check-access", action="store_true", help="also make sure that a bump could push and propose")
 
 
 def run(args: Namespace) -> int:
-    planned = pipeline.start(args)
+    planned = shared.start(args)
     if args.check_access:
         require_access(planned)
     return show(args, planned)
 
 
 def show(args: Namespace, planned: Run) -> int:
-    planned.standing()
+    planned.spread_failures()
     plan = replace(planned.plan, images=[_after_failures(planned, item) for item in planned.items])
     if dirty := sorted({path for item in plan.images for path in item.uncommitted}):
         progress.warn(f"commit these before building: {some(dirty, 5)}")
     header = "Image", "Action", "Platforms", "Why"
-    rows = [[item.name, item.action, _platforms(item), pipeline.why(item)] for item in plan.images]
+    rows = [[item.name, item.action, _platforms(item), shared.why(item)] for item in plan.images]
     if args.json:
         terminal.show_json(plan.to_json())
     else:
@@ -48,7 +48,7 @@ def show(args: Namespace, planned: Run) -> int:
         if not plan.changed and not planned.failures:
             terminal.show("Nothing to do.")
     if "GITHUB_OUTPUT" in os.environ:
-        actions.output("matrix", json.dumps(matrix(plan, planned.config.recipes)))
+        actions.output("matrix", json.dumps(matrix(plan, planned.config)))
         actions.output("plan", actions.pack(json.dumps(plan.to_json())))
         actions.output("changed", plan.changed)
     actions.summary(f"### pinbot: plan\n\n{markdown.plain_table(header, rows)}")
@@ -59,9 +59,10 @@ def _after_failures(planned: Run, item: Item) -> Item:
     if not item.moves or not (error := planned.failures.get(item.name)):
         return item
     action = Action.UNKNOWN if isinstance(error, ServiceError) else Action.REFUSED
-    return replace(item).decide(action, error.message, help=error.help)
+    return item.decided(action, error.message, help=error.help)
 
 
 def _platforms(item: Item) -> str:
     is_built = item.action == Action.BUILD
-    return ", ".join(each + " (in staging)" * (is_built and each not in item.to_build) for each in item.platforms)
+    staged = [each for each in item.platforms if is_built and each not in item.to_build]
+    return ", ".join(f"{each} (in staging)" if each in staged else each for each in item.platforms)

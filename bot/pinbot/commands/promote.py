@@ -9,16 +9,16 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import pipeline
-from pinbot.stages.promote import promote
+from pinbot.commands import shared
+from pinbot.pipeline.promote import promote
 
 
 def arguments(parser: ArgumentParser) -> None:
-    pipeline.add_request(parser, builds=False)
+    shared.add_request(parser, builds=False)
 
 
 def run(args: Namespace) -> int:
-    stage = pipeline.start(args)
+    stage = shared.start(args)
     stage.require_committed()
     promote(stage)
-    return pipeline.finish(args, stage, "promoted")
+    return shared.finish(args, stage, "promoted")

@@ -11,15 +11,15 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import pipeline
-from pinbot.stages.propose import propose
+from pinbot.commands import shared
+from pinbot.pipeline.propose.stage import propose
 
 
 def arguments(parser: ArgumentParser) -> None:
-    pipeline.add_request(parser, builds=False)
+    shared.add_request(parser, builds=False)
 
 
 def run(args: Namespace) -> int:
-    stage = pipeline.start(args)
+    stage = shared.start(args)
     stage.require_committed()
-    return pipeline.finish(args, stage, "proposed", propose(stage))
+    return shared.finish(args, stage, "proposed", propose(stage))

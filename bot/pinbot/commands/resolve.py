@@ -14,14 +14,14 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from pinbot.commands import get
-from pinbot.core.parallel import each
-from pinbot.core.reference import Reference
+from pinbot.core.oci.reference import Reference
 from pinbot.errors import Refusal, UsageError
+from pinbot.project.location import write_atomically
 from pinbot.report import progress, terminal
-from pinbot.stages.location import write_atomically
+from pinbot.util.parallel import each
 
 if TYPE_CHECKING:
-    from pinbot.stages.project import Project
+    from pinbot.project.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def run(args: Namespace) -> int:
         raise UsageError("give either names or --lookup-only NAME", "see 'pinbot resolve --help'")
     if args.lookup_only:
         return get.run(Namespace(file=args.file, name=args.lookup_only, at=None))
-    from pinbot.stages.project import Project  # with the registry client, which is slow to import
+    from pinbot.project.project import Project  # with the registry client, which is slow to import
 
     project = Project(args.file)
     names = project.config.select(args.names)

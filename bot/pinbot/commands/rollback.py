@@ -11,10 +11,11 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import pipeline
+from pinbot.commands import shared
+from pinbot.core import formats
+from pinbot.project.project import Project
 from pinbot.report import actions, terminal
-from pinbot.stages.project import Project
-from pinbot.stages.rollback import rollback
+from pinbot.tasks.rollback import rollback
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -28,10 +29,11 @@ def run(args: Namespace) -> int:
     moves, published = rollback(project, project.config.select_one(args.name, or_group=True), args.to)
     if args.json:
         pins = {move.name: str(move.pin) for move in moves}
-        terminal.show_json({"changed": published.changed, "pins": pins, "pull_request": published._asdict()})
+        pull = formats.to_json(published, formats.PULL_REQUEST_FIELDS)
+        terminal.show_json({"changed": published.changed, "pins": pins, "pull_request": pull})
     else:
         terminal.show_table(("Image", "Back to"), [[move.name, str(move.pin)] for move in moves])
-        pipeline.show_published(published)
+        shared.show_published(published)
     actions.output("changed", published.changed)
-    pipeline.output_published(published)
+    shared.output_published(published)
     return 0

@@ -14,15 +14,15 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import pipeline
-from pinbot.core.checks import Check
-from pinbot.core.recipes import Recipe
+from pinbot.commands import shared
+from pinbot.core.config.checks import Check
+from pinbot.core.config.recipes import Recipe
 from pinbot.errors import Refusal, ServiceError, UsageError, suggest
+from pinbot.pipeline.validate.sandbox import Sandbox, Subject, environment
+from pinbot.project.project import Project
 from pinbot.report import progress
-from pinbot.services.container import AMD, NVIDIA, amd_groups
-from pinbot.stages.bench import Bench, Subject, environment
-from pinbot.stages.lookup import candidate_of, existing
-from pinbot.stages.project import Project
+from pinbot.services.docker.container import AMD, NVIDIA, amd_groups
+from pinbot.tasks.lookup import candidate_of, existing
 
 _SHELL = ["/bin/sh", "-c", "command -v bash >/dev/null && exec bash || exec sh"]
 
@@ -31,9 +31,9 @@ def arguments(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] NAME [-- COMMAND...]"
     parser.add_argument("name", metavar="NAME", help="an image")
     parser.add_argument("--candidate", action="store_true", help="use the image that a bump would propose")
-    parser.add_argument("--tag", type=pipeline.tag, default="", help="use this tag from staging")
+    parser.add_argument("--tag", type=shared.tag, default="", help="use this tag from staging")
     parser.add_argument("--check", type=str.lower, metavar="NAME", help="run this check's command, with its env")
-    pipeline.add_platform(parser)
+    shared.add_platform(parser)
 
 
 def run(args: Namespace) -> int:
@@ -51,15 +51,15 @@ def run(args: Namespace) -> int:
     else:
         raise Refusal(f"staging has no candidate for {recipe.name} as committed", f"run 'pinbot build {recipe.name}'")
 
-    with Bench(project) as bench:
-        native = bench.engine.platform
+    with Sandbox(project) as sandbox:
+        native = sandbox.engine.platform
         platform = args.platform or (native if native in image.platforms else min(image.platforms))
         if platform not in image.platforms:
             raise UsageError(f"{recipe.name} has no {platform}", suggest(platform, image.platforms))
         subject = Subject(repository, platform, image.platforms[platform])
         with progress.task(f"pull {recipe.name}", announce=False):
-            bench.pull(subject)
-        gpu = bench.gpu(subject, recipe)
+            sandbox.pull(subject)
+        gpu = sandbox.gpu(subject, recipe)
     if check and check.gpu != "no" and not gpu:
         progress.warn(f"check {check.name} needs a GPU, and this machine has none for it")
     if check and (check.limits or check.results):

@@ -12,15 +12,15 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, Namespace
 
-from pinbot.core.copies import Copies
-from pinbot.core.parallel import each
-from pinbot.core.pin_edits import set_values
-from pinbot.core.pins import Pins
-from pinbot.core.reference import TAG, Reference
+from pinbot.core.oci.reference import TAG, Reference
+from pinbot.core.pins.copies import Copies
+from pinbot.core.pins.edits import set_values
+from pinbot.core.pins.values import Pins
 from pinbot.errors import Refusal, UsageError
+from pinbot.project.location import write_atomically
+from pinbot.project.project import Project
 from pinbot.report import actions, progress
-from pinbot.stages.location import write_atomically
-from pinbot.stages.project import Project
+from pinbot.util.parallel import each
 
 
 def arguments(parser: ArgumentParser) -> None:

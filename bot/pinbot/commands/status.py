@@ -10,14 +10,14 @@ from __future__ import annotations
 
 import time
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 
-from pinbot.core.reference import Reference
-from pinbot.core.text import duration, size
+from pinbot.core import formats
+from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
+from pinbot.project.project import Project
 from pinbot.report import actions, markdown, progress, terminal
-from pinbot.stages.project import Project
-from pinbot.stages.status import Status, status_of
+from pinbot.tasks.status import Status, status_of
+from pinbot.util.text import duration, size
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def run(args: Namespace) -> int:
     statuses = status_of(project, project.config.select(args.names))
     header, rows = (("Image", "Pin", "State", "Age", "Size", "Platforms", "Notes"), [_row(each) for each in statuses])
     if args.json:
-        terminal.show_json([asdict(each) for each in statuses])
+        terminal.show_json([formats.to_json(each, formats.STATUS_FIELDS) for each in statuses])
     elif rows:
         terminal.show_table(header, rows)
     else:

@@ -11,17 +11,17 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import pipeline
-from pinbot.core.matrix import ANY_RUNNER
+from pinbot.commands import shared
 from pinbot.errors import UsageError, suggest
-from pinbot.stages.staging_ci import require_github, validate_on_staging_branch
-from pinbot.stages.validate import validate
+from pinbot.pipeline.validate.stage import validate
+from pinbot.pipeline.validate.staging_ci import require_github, validate_on_staging_branch
+from pinbot.report.matrix import ANY_RUNNER
 
 
 def arguments(parser: ArgumentParser) -> None:
-    pipeline.add_request(parser, builds=False)
-    pipeline.add_platform(parser)
-    pipeline.add_jobs(parser)
+    shared.add_request(parser, builds=False)
+    shared.add_platform(parser)
+    shared.add_jobs(parser)
     parser.add_argument("--runner", type=str.lower, metavar="NAME", help="only the checks that belong on this runner")
     parser.add_argument("--staging-only", action="store_true", help="run no check here; only the project's own CI")
 
@@ -29,7 +29,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.staging_only and (args.platform or args.runner):
         raise UsageError("the staging branch covers every platform", "drop --staging-only, or the other flag")
-    stage = pipeline.start(args)
+    stage = shared.start(args)
     runners = [ANY_RUNNER, *(section.name for section in stage.config.ini.of_kind("runner"))]
     if args.runner and args.runner not in runners:
         raise UsageError(f"there is no [runner {args.runner}]", suggest(args.runner, runners))
@@ -41,4 +41,4 @@ def run(args: Namespace) -> int:
         validate(stage, args.platform, args.runner, args.jobs)
     if is_whole:
         validate_on_staging_branch(stage)
-    return pipeline.finish(args, stage, "validated")
+    return shared.finish(args, stage, "validated")

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
-from pinbot.core.evidence import Document
-from pinbot.core.reference import Reference
-from pinbot.core.tags import stamp_time
-from pinbot.errors import Place, UsageError
-
-VERSION = 1
+from pinbot.core import formats
+from pinbot.core.graph import Graph
+from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.tags import stamp_time
+from pinbot.errors import PinbotError, Place, ServiceError, UsageError
 
 
 class Action(StrEnum):
@@ -28,8 +29,8 @@ class Action(StrEnum):
     UNKNOWN = "unknown"  # a look-up failed
 
 
-@dataclass
-class Item(Document):
+@dataclass(frozen=True)
+class Item:
     """What is to become of one image."""
 
     name: str
@@ -48,7 +49,8 @@ class Item(Document):
     # To build:
     args: dict[str, dict[str, str]] = field(default_factory=dict)  # by platform
     bases: dict[str, str] = field(default_factory=dict)  # to their digests
-    parents: dict[str, str] = field(default_factory=dict)  # to their images, or "" for one that moves too
+    settled_parents: dict[str, str] = field(default_factory=dict)  # those that stay, to their images
+    moving_parents: list[str] = field(default_factory=list)  # those that this plan moves too
     settings: dict[str, str] = field(default_factory=dict)  # every input but files and parents
     files_hash: str = ""
     fingerprint: str = ""  # empty until its parents are built
@@ -72,41 +74,62 @@ class Item(Document):
         return f"{self.name} --tag {self.tag}" if self.action == Action.TAKE else self.name
 
     @property
-    def moving_parents(self) -> list[str]:
-        return [name for name, image in self.parents.items() if not image] if self.action == Action.BUILD else []
+    def parents(self) -> dict[str, str]:
+        """As a plan's JSON has them: with no image for one that moves."""
+        return dict(sorted((self.settled_parents | dict.fromkeys(self.moving_parents, "")).items()))
 
     @property
     def baseline(self) -> Reference | None:
+        """The pinned image, which the candidate is compared with."""
         return Reference.parse(self.pin).at(self.pinned_digest) if self.pinned_digest else None
 
-    def decide(self, action: Action, *reasons: str, help: str = "") -> Item:
-        self.action, self.reasons, self.help = action, list(reasons), help
-        return self
+    def decided(self, action: Action, *reasons: str, help: str = "") -> Item:
+        return replace(self, action=action, reasons=list(reasons), help=help)
+
+    def stopped_by(self, error: PinbotError) -> Item:
+        action = Action.UNKNOWN if isinstance(error, ServiceError) else Action.REFUSED
+        return self.decided(action, str(error), help=error.help)
+
+    @classmethod
+    def from_json(cls, document: Mapping[str, Any]) -> Item:
+        fields = formats.known_fields(document, formats.PLAN_IMAGE_FIELDS)
+        parents = dict(fields.pop("parents", {}))
+        fields["action"] = Action(fields["action"])
+        fields["settled_parents"] = {name: image for name, image in parents.items() if image}
+        fields["moving_parents"] = [name for name, image in parents.items() if not image]
+        return cls(**fields)
 
 
-@dataclass
-class Plan(Document):
+@dataclass(frozen=True)
+class Plan(formats.Document):
+    FORMAT = formats.PLAN
+
     commit: str
     branch_commit: str  # the tip of the bot's branch, if a person's commits on it are merged into the tree
     tree: str
     stamp: str
     images: list[Item]  # parents first
-    version: int = VERSION
 
     @property
     def changed(self) -> bool:
         return any(item.moves for item in self.images)
 
-    def to_json(self) -> dict[str, object]:
-        return asdict(self) | {"changed": self.changed}
+    def graph(self, whole: Graph) -> Graph:
+        """The ties that hold in this plan: a child waits only for the parents that it is to be built on."""
+        parents = {item.name: item.moving_parents if item.action == Action.BUILD else [] for item in self.images}
+        return Graph(parents, whole.groups)
+
+    def to_json(self) -> dict[str, Any]:
+        images = [formats.to_json(item, formats.PLAN_IMAGE_FIELDS) for item in self.images]
+        return super().to_json() | {"images": images, "changed": self.changed}
 
     @classmethod
     def parse(cls, data: bytes, file: str) -> Plan:
         try:
-            plan = cls.from_json(document := json.loads(data))
-            plan.images = [Item.from_json(item | {"action": Action(item["action"])}) for item in document["images"]]
+            document = json.loads(data)
+            plan = replace(cls.from_json(document), images=[Item.from_json(item) for item in document["images"]])
             commits_are_sound = re.fullmatch(r"[0-9a-f]+", plan.commit + plan.branch_commit + plan.tree)
-            if plan.version == VERSION and commits_are_sound and stamp_time(plan.stamp):
+            if commits_are_sound and stamp_time(plan.stamp):
                 return plan
         except (ValueError, TypeError, KeyError, RecursionError):
             pass

@@ -1,4 +1,4 @@
-# Runs inside an image and prints what it holds, for pinbot.core.inventory to read.
+# Runs inside an image and prints what it holds, for pinbot.core.validation.inventory to read.
 # The arguments are GPU architectures to try nvcc on. It relies on little but the shell.
 
 section() { printf '\n@@pinbot %s\n' "$*"; }

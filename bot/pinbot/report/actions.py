@@ -8,8 +8,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pinbot.core.text import clean
 from pinbot.errors import Place
+from pinbot.util.text import clean
 
 _SUMMARY_BYTES = 1_000_000  # past 1 MiB, GitHub drops a summary in silence
 

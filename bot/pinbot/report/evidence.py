@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from pinbot.core.evidence import Evidence
-from pinbot.core.text import size
+from pinbot.core.validation.evidence import Evidence
+from pinbot.util.text import size
 
 
 def outcome(evidence: Evidence) -> str:

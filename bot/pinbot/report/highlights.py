@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from pinbot.core.evidence import GATES, NOT_RUN, Summary
-from pinbot.core.inventory import TOOLCHAIN, Change
-from pinbot.core.results import FLAKY
-from pinbot.core.text import some
-from pinbot.core.verdict import ALREADY_FAILING, NEWLY_SKIPPED
+from pinbot.core.formats import GATES, NOT_RUN
+from pinbot.core.validation.evidence import Summary
+from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
+from pinbot.core.validation.results import FLAKY
+from pinbot.core.validation.verdict import ALREADY_FAILING, NEWLY_SKIPPED
 from pinbot.report import markdown as md
 from pinbot.report.evidence import measurements, some_tests
+from pinbot.util.text import some
 
 _MAJOR, _REMOVED, _WARNING, _MEASURED = "new major versions", "removed", "warning", "measured"
 _OF_PACKAGES = TOOLCHAIN, _MAJOR, _REMOVED
@@ -62,7 +63,7 @@ def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
             yield kind, some_tests(each, kind, partial(md.code, length=80), most=2)
 
 
-def _of_package(change: Change) -> tuple[str, str]:
+def _of_package(change: PackageChange) -> tuple[str, str]:
     name = md.code(change.name, 60)
     if change.source != TOOLCHAIN and not change.new:
         return _REMOVED, name

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from pinbot.core import limits
-from pinbot.core.text import clean
 from pinbot.report import progress
+from pinbot.util import limits
+from pinbot.util.text import clean
 
 _TAIL_BYTES = 64_000
 _TAIL_LINES = 25

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
-from pinbot.core.text import one_line
+from pinbot.util.text import one_line
 
 _JOINER = "\u2060"  # invisible, and it ends a mention
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # they would turn the rest of a line around

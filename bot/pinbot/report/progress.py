@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from pinbot.core.text import clean, duration, one_line
 from pinbot.errors import PinbotError, Place
 from pinbot.report import actions
+from pinbot.util.text import clean, duration, one_line
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pinbot.core.evidence import NOT_RUN, PASSED, Evidence, Summary
-from pinbot.core.inventory import TOOLCHAIN, Change
-from pinbot.core.proposal import Move
-from pinbot.core.reference import Reference
-from pinbot.core.text import count, size, some
+from pinbot.core.formats import NOT_RUN, PASSED
+from pinbot.core.oci.reference import Reference
+from pinbot.core.trailers import Move
+from pinbot.core.validation.evidence import Evidence, Summary
+from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.report import highlights
 from pinbot.report import markdown as md
 from pinbot.report.evidence import growth, outcome
+from pinbot.util.text import count, size, some
 
 _CHARACTERS = 65_000  # GitHub takes 65,536
 _SHORT_REASON = 200
@@ -23,7 +24,7 @@ _FOOTER = (
 )
 
 
-class Entry(NamedTuple):
+class Proposed(NamedTuple):
     move: Move
     summary: Summary | None  # none for an image that only follows its group's tag
     is_outdated: bool = False  # the summary compares it with an earlier pin
@@ -44,11 +45,11 @@ def title(moves: Sequence[Move], verb: str = "Bump") -> str:
     return f"{verb} {', '.join(names[:-1])} and {names[-1]}" if len(moves) <= 3 else f"{verb} {len(moves)} CI images"
 
 
-def commit_body(entries: Sequence[Entry]) -> str:
+def commit_body(entries: Sequence[Proposed]) -> str:
     return "\n".join(md.unlinked(f"{entry.move.name}: {'; '.join(entry.reasons)}") for entry in entries)
 
 
-def body(entries: Sequence[Entry], reserved: int) -> str:
+def body(entries: Sequence[Proposed], reserved: int) -> str:
     """As much detail as fits in GitHub's limit, less `reserved` characters."""
     first_screen = "\n\n".join(_first_screen(entries))
     for most in (2000, 1000, 500, 200, 50, 10, 3):
@@ -66,7 +67,7 @@ def rollback_body(moves: Sequence[Move]) -> str:
     return f"{md.table(('Image', 'From', 'Back to'), rows)}\n\n{note} alone until the images' inputs change."
 
 
-def _first_screen(entries: Sequence[Entry]) -> Iterator[str]:
+def _first_screen(entries: Sequence[Proposed]) -> Iterator[str]:
     """The table comes last: it alone grows with the number of images."""
     if verdict := _verdict([each for entry in entries for each in entry.evidence]):
         yield verdict
@@ -89,7 +90,7 @@ def _verdict(evidence: list[Evidence]) -> str:
     return said + (f" **Validated in** {some(list(links.values()), 6)}." if links else "")
 
 
-def _overview(entry: Entry) -> list[str]:
+def _overview(entry: Proposed) -> list[str]:
     """With several platforms, the size is that of the one with the most to pull."""
     sizes = max((each.sizes for each in entry.evidence if each.sizes), key=lambda s: s["new"], default=None)
     return [
@@ -100,7 +101,7 @@ def _overview(entry: Entry) -> list[str]:
     ]
 
 
-def _details(entry: Entry, most: int) -> Iterator[str]:
+def _details(entry: Proposed, most: int) -> Iterator[str]:
     if not entry.summary:
         return
     yield f"### {md.text(entry.move.name)}\n\n{_label(entry.move.old)} → `{entry.move.new}`"
@@ -123,7 +124,7 @@ def _details(entry: Entry, most: int) -> Iterator[str]:
         yield _packages(entry.move.name, platform, changes, most)
 
 
-def _packages(name: str, platform: str, changes: list[Change], most: int) -> str:
+def _packages(name: str, platform: str, changes: list[PackageChange], most: int) -> str:
     if not changes:
         return f"No package changed on {md.text(platform)}."
     rows = [[md.code(c.name), md.text(c.source), md.code(c.old), md.code(c.new)] for c in changes[:most]]

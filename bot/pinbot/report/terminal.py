@@ -7,8 +7,8 @@ import shutil
 import sys
 from collections.abc import Sequence
 
-from pinbot.core.text import clean
 from pinbot.report import actions
+from pinbot.util.text import clean
 
 _GAP = 2  # between columns
 _STYLES = {

@@ -8,14 +8,14 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 
-from pinbot.core import limits
-from pinbot.core.manifest import MEDIA_TYPES, OCI_INDEX, Json, Manifest, digest_of
-from pinbot.core.parallel import Once
-from pinbot.core.reference import DIGEST, Reference, Repository
+from pinbot.core.oci.manifest import MEDIA_TYPES, OCI_INDEX, Json, Manifest, digest_of
+from pinbot.core.oci.reference import DIGEST, Reference, Repository
 from pinbot.errors import Refusal
 from pinbot.services.registry.credentials import Credentials, find_credentials
 from pinbot.services.registry.host import Denied, Host
 from pinbot.services.registry.transport import RegistryError, Reply, Transient, Transport, Upload, retrying, with_query
+from pinbot.util import limits
+from pinbot.util.parallel import Once
 
 _ACCEPT = {"Accept": ", ".join(MEDIA_TYPES)}
 _PAGE = 1000  # ECR refuses more

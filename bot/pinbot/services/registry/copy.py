@@ -5,13 +5,13 @@ from __future__ import annotations
 import threading
 from functools import partial
 
-from pinbot.core import limits
-from pinbot.core.manifest import OCI_INDEX, Json, Manifest
-from pinbot.core.parallel import Once, each, together
-from pinbot.core.reference import Reference
+from pinbot.core.oci.manifest import OCI_INDEX, Json, Manifest
+from pinbot.core.oci.reference import Reference
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.images import child_of
 from pinbot.services.registry.transport import Upload
+from pinbot.util import limits
+from pinbot.util.parallel import Once, each, together
 
 _COSIGN_SUFFIXES = (".sig", ".att", ".sbom")
 _DEPTH = 2 * limits.INDEX_DEPTH  # an image's own, and as much again for what is attached to its parts

@@ -8,9 +8,9 @@ import os
 import warnings
 from typing import NamedTuple
 
-from pinbot.core.reference import DOCKER_HUB
-from pinbot.core.text import conceal
+from pinbot.core.oci.reference import DOCKER_HUB
 from pinbot.errors import ServiceError
+from pinbot.util.secrets import conceal
 
 
 class Credentials(NamedTuple):

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
 from typing import TypeVar
 
-from pinbot.core.evidence import VERSION, Document
-from pinbot.core.manifest import OCI_MANIFEST, Manifest, describe, digest_of
-from pinbot.core.parallel import each
-from pinbot.core.reference import Reference
+from pinbot.core.formats import Document
+from pinbot.core.oci.manifest import OCI_MANIFEST, Manifest, describe, digest_of
+from pinbot.core.oci.reference import Reference
 from pinbot.services.registry.client import Registry
+from pinbot.util.parallel import each
 
 D = TypeVar("D", bound=Document)
 
@@ -18,8 +17,8 @@ _EMPTY = b"{}"
 
 
 def write_document(registry: Registry, reference: Reference, document: Document) -> None:
-    data = json.dumps(asdict(document), sort_keys=True).encode()
-    media_type = f"application/vnd.pinbot.{type(document).__name__.lower()}.v{VERSION}+json"
+    data = json.dumps(document.to_json(), sort_keys=True).encode()
+    media_type = document.FORMAT.media_type
     each(lambda blob: registry.put_blob(reference, digest_of(blob), blob), (_EMPTY, data))
     manifest = Manifest.of(
         OCI_MANIFEST,
@@ -35,7 +34,6 @@ def read_document(registry: Registry, reference: Reference, kind: type[D]) -> D 
     manifest = registry.manifest(reference)
     data = registry.blob(reference, manifest.layers[0]["digest"]) if manifest and manifest.layers else None
     try:
-        fields = json.loads(data or b"")
-        return kind.from_json(fields) if fields["version"] == VERSION else None
+        return kind.from_json(json.loads(data or b""))
     except (ValueError, TypeError, KeyError, RecursionError):
         return None

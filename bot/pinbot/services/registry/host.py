@@ -7,10 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from urllib.parse import urljoin
 
-from pinbot.core import limits
-from pinbot.core.parallel import Once
-from pinbot.core.reference import DOCKER_HUB
-from pinbot.core.text import conceal
+from pinbot.core.oci.reference import DOCKER_HUB
 from pinbot.services.registry.credentials import Credentials, docker_config, find_credentials
 from pinbot.services.registry.tokens import TokenServer
 from pinbot.services.registry.transport import (
@@ -24,6 +21,9 @@ from pinbot.services.registry.transport import (
     origin,
     retrying,
 )
+from pinbot.util import limits
+from pinbot.util.parallel import Once
+from pinbot.util.secrets import conceal
 
 _DENIALS = (401, 403)
 _TOKEN_TRIES = 3

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from pinbot.core import limits
-from pinbot.core.manifest import Image, Json, Manifest, PlatformImage, parse_config, platform_of
-from pinbot.core.parallel import each
-from pinbot.core.reference import Reference
+from pinbot.core.oci.manifest import Image, Json, Manifest, PlatformImage, parse_config, platform_of
+from pinbot.core.oci.reference import Reference
 from pinbot.errors import Refusal
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.transport import RegistryError
+from pinbot.util import limits
+from pinbot.util.parallel import each
 
 Listed = tuple[Json, Manifest]  # a manifest, with the index entry that lists it
 

@@ -18,10 +18,10 @@ import requests
 import urllib3
 
 from pinbot import __version__
-from pinbot.core import limits
-from pinbot.core.parallel import Once
-from pinbot.core.text import one_line
 from pinbot.errors import ServiceError
+from pinbot.util import limits
+from pinbot.util.parallel import Once
+from pinbot.util.text import one_line
 
 R = TypeVar("R")
 

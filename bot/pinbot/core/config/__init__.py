@@ -1,0 +1,1 @@
+"""The INI's recipes, checks and settings."""

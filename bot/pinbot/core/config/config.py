@@ -1,0 +1,132 @@
+"""Everything that an INI says, resolved and checked before anything runs."""
+
+from __future__ import annotations
+
+import difflib
+import fnmatch
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from pinbot.core.config.catalogue import by_name, read_recipes
+from pinbot.core.config.fields import Fields
+from pinbot.core.config.recipes import Recipe
+from pinbot.core.config.settings import SETTING_KEYS, read_settings
+from pinbot.core.graph import Graph
+from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.pins.edits import shared_tag
+from pinbot.core.pins.ini import Ini, Section
+from pinbot.core.pins.values import Pins, not_built
+from pinbot.errors import Place, UsageError, suggest
+
+
+class Config:
+    def __init__(self, ini: Ini, environ: Mapping[str, str], pins: Pins | None = None) -> None:
+        """`pins` stands in for the INI's own, where that is on a branch that already moves them."""
+        self.ini = ini
+        self.pins = pins or Pins(ini)
+        self.pinned = self.pins.references()
+        empty = Section("pinbot", "pinbot", "pinbot", Place(ini.file), 0, {})
+        defaults = Fields(by_name(ini, "pinbot").get("pinbot", empty), SETTING_KEYS, environ)
+        self.settings = read_settings(defaults)
+        self.recipes = read_recipes(ini, self.pins, defaults, environ)  # parents before their children
+        self.shared_tags = {name: tag for name in self.pins.names if (tag := shared_tag(self.pins, name))}
+        self._groups: dict[str, list[str]] = {}
+        for name, tag in self.shared_tags.items():
+            self._groups.setdefault(tag.variable, []).append(name)
+        self.graph = Graph({name: recipe.parents for name, recipe in self.recipes.items()}, self._groups.values())
+
+    def members(self, name: str) -> list[str]:
+        """The image of this name, or those that share a tag variable of this name."""
+        return [name] if name in self.recipes else self._groups.get(name, [])
+
+    def select(self, patterns: Iterable[str]) -> list[str]:
+        """The images that names and globs stand for. None at all stands for every image."""
+        chosen = set()
+        for pattern in patterns:
+            if not (matches := self._match(pattern.lower())):
+                raise UsageError(
+                    f"there is no image named '{pattern}'", suggest(pattern.lower(), self.recipes), Place(self.ini.file)
+                )
+            chosen.update(matches)
+        return [name for name in self.recipes if name in chosen or not chosen]
+
+    def select_one(self, pattern: str, *, or_group: bool = False) -> str:
+        """With `or_group`, the first of the pins that share a tag stands for them all."""
+        first, *others = self.select([pattern])
+        if others and not (or_group and set(others) <= set(self.graph.group(first))):
+            raise UsageError(f"'{pattern}' names several images", suggest("", [first, *others]))
+        return first
+
+    def pin(self, name: str) -> Reference:
+        if name not in self.pinned:
+            raise not_built(name)
+        return self.pinned[name]
+
+    def staging(self, name: str) -> Reference:
+        if not self.recipes[name].staging:
+            raise UsageError(
+                f"{name} has no staging repository",
+                "add a line such as 'staging: ghcr.io/OWNER/staging/{name}' under [pinbot]",
+                self.recipes[name].place,
+            )
+        return Reference(self.recipes[name].staging)
+
+    def production(self, name: str) -> Reference:
+        """The repository to promote to, spelt as the pin spells it."""
+        recipe = self.recipes[name]
+        if not (production := self._production(recipe)):
+            raise UsageError(
+                f"{name} has no production repository, and no pin in production to take one from",
+                "add a line such as 'production: ghcr.io/OWNER/{dashed}' under [pinbot]",
+                recipe.place,
+            )
+        # Only here, so that a pin that has strayed can still be read, checked and set right.
+        if recipe.dockerfile and len(names := self._owners[Reference(production).repository, recipe.tag]) > 1:
+            raise UsageError(
+                f"{' and '.join(names[:2])} would both be {production}:{recipe.tag}",
+                "correct the pin that points at the other's repository, or give its recipe a 'production'",
+                self.place(name),
+            )
+        return Reference(production)
+
+    def is_staged(self, name: str) -> bool:
+        """Whether a pin points at its own staging repository."""
+        return _is_in(self.pinned.get(name), self.recipes[name].staging)
+
+    def pin_meant_by(self, name: str) -> str | None:
+        """For a recipe that has no line among the pins, a pin without a recipe whose name is nearly the same."""
+        if name in self.pins.values:
+            return None
+        return next(iter(difflib.get_close_matches(name, self._without_recipes, n=1, cutoff=0.75)), None)
+
+    def place(self, name: str) -> Place:
+        return self.pins.values[name].place if name in self.pins.values else self.recipes[name].place
+
+    def _production(self, recipe: Recipe) -> str:
+        pin = self.pinned.get(recipe.name)
+        is_home = _is_in(pin, recipe.production) if recipe.production else not _is_in(pin, recipe.staging)
+        return pin.name if pin and is_home else recipe.production
+
+    @cached_property
+    def _without_recipes(self) -> list[str]:
+        return [name for name in self.pins.names if self.recipes[name].place is self.pins.values[name].place]
+
+    @cached_property
+    def _owners(self) -> dict[tuple[Repository, str], list[str]]:
+        """The images that are built for each production repository and tag."""
+        owners: dict[tuple[Repository, str], list[str]] = {}
+        for recipe in self.recipes.values():
+            if recipe.dockerfile and (production := self._production(recipe)):
+                owners.setdefault((Reference(production).repository, recipe.tag), []).append(recipe.name)
+        return owners
+
+    def _match(self, pattern: str) -> list[str]:
+        if not re.search(r"[*?[]", pattern):
+            return self.members(self.pins.find(pattern) or pattern)
+        ids = {name: value.id for name, value in self.pins.values.items()}
+        return [name for name in self.recipes if fnmatch.filter((name, ids.get(name, name)), pattern)]
+
+
+def _is_in(pin: Reference | None, repository: str) -> bool:
+    return bool(pin and repository and pin.repository == Reference(repository).repository)

@@ -1,0 +1,29 @@
+"""What a project's pins have in common, for files that do not spell it out."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+
+from pinbot.core.config.recipes import fill
+from pinbot.core.oci.reference import Reference
+
+
+def repository_for(template: str, name: str) -> Reference:
+    return Reference(fill(template, {"name": name, "dashed": name.replace("_", "-")}))
+
+
+def usual_repository(pins: Mapping[str, Reference]) -> str | None:
+    """The template, such as `tlcpack/{dashed}`, that gives more than half of the pins their repositories."""
+    votes = Counter(
+        template
+        for name, pin in pins.items()
+        for placeholder in ("{dashed}", "{name}")
+        for template in [pin.name.removesuffix(pin.name.rpartition("/")[2]) + placeholder]
+        if repository_for(template, name).name == pin.name
+    )
+    return next((template for template, number in votes.most_common(1) if 2 * number > len(pins)), None)
+
+
+def looks_like_staging(pin: Reference) -> bool:
+    return "staging" in pin.repository.path

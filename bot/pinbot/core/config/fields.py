@@ -1,0 +1,155 @@
+"""Reads the values of pinbot's own sections: lists, durations, sizes and the rest."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+
+from pinbot.core.oci.platforms import ARCHITECTURES, architecture, normalize_platform
+from pinbot.core.pins.ini import Entry, Section
+from pinbot.errors import Place, UsageError, suggest
+from pinbot.util.secrets import conceal
+
+_ENVIRONMENT = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
+_CREDENTIAL = re.compile(r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|API_?KEY)(?:_|$)", re.I)
+_URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
+_ITEM = re.compile(r"""\s*("[^"\n]*"|'[^'\n]*'|(?:\([^()\n]*\)|[^,\n])+)""")
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_BYTES = {"mb": 10**6, "gb": 10**9}
+
+
+def unquote(text: str) -> str:
+    quoted = re.fullmatch(r"""(["'])((?:(?!\1).)*)\1""", text)
+    return quoted[2] if quoted else text
+
+
+def _items(text: str) -> list[str]:
+    return list(dict.fromkeys(item for each in _ITEM.findall(text) if (item := unquote(each.strip()))))
+
+
+class Fields:
+    """One section's values. A key that is absent or empty gives the default."""
+
+    def __init__(self, section: Section, keys: Collection[str], environ: Mapping[str, str]) -> None:
+        """A name in `keys` that ends in a dot stands for every key that starts with it."""
+        self.section = section
+        self.entries: dict[str, Entry] = section.entries
+        self._environ = environ
+        above = ""
+        for key in self.entries:
+            family, dot, member = key.partition(".")
+            if family + dot not in keys or (dot and not member):
+                known = [f"{name}{member or 'NAME'}" if name.endswith(".") else name for name in keys]
+                help = suggest(key, known)
+                if above and not self.raw(above):
+                    help = f"indent it if it belongs to '{above}'; else, {help}"
+                raise UsageError(f"[{section.title}] has an unknown key '{key}'", help, self.place(key))
+            above = key
+
+    def place(self, key: str) -> Place:
+        return self.entries[key].place if key in self.entries else self.section.place
+
+    def error(self, key: str, problem: str, help: str) -> UsageError:
+        if re.search(r"\s[#;]", self.raw(key)):
+            help += "; outside the pins, a comment needs a line of its own"
+        return UsageError(f"[{self.section.title}] {key}: {problem}", help, self.place(key))
+
+    def family(self, name: str) -> list[str]:
+        """What follows the dot in each key `name.*`."""
+        return [key.removeprefix(f"{name}.") for key in self.entries if key.startswith(f"{name}.")]
+
+    def raw(self, key: str) -> str:
+        return self.entries[key].value.strip() if key in self.entries else ""
+
+    def expanded(self, key: str) -> str:
+        def read(use: re.Match[str]) -> str:
+            name, default = use.groups()
+            value = self._environ.get(name)
+            password = _URL_PASSWORD.search(value or "")
+            if password or _CREDENTIAL.search(name):
+                conceal(password[1] if password else value)
+                if key.partition(".")[0] in ("args", "build_flags"):
+                    raise self.error(
+                        key,
+                        f"${{{name}}} looks like a credential, and would be stored in the image",
+                        f"pass it as 'secrets: id=NAME,env={name}'",
+                    )
+            if value is None and default is None:
+                raise self.error(key, f"${{{name}}} is not set", f"set it, or write ${{{name}:-DEFAULT}}")
+            return value or default or ""
+
+        return _ENVIRONMENT.sub(read, self.raw(key))
+
+    def text(self, key: str, default: str = "") -> str:
+        if "\n" in self.raw(key):
+            raise self.error(key, "it runs over several lines", "an indented line continues the one above; unindent it")
+        return unquote(self.expanded(key).strip()) or default
+
+    def lines(self, key: str) -> list[str]:
+        return [unquote(line.strip()) for line in self.expanded(key).splitlines() if line.strip()]
+
+    def items(self, key: str) -> list[str]:
+        """A list whose items may hold spaces. Commas or lines part them; quotes and brackets protect a comma."""
+        text = self.expanded(key).replace("\N{NO-BREAK SPACE}", " ").strip()
+        if text != unquote(text) and len(_items(unquote(text))) > 1:
+            help = "drop the quotes for several, or put a comma after them for one"
+            raise self.error(key, f"{text} could be one item or several", help)
+        return _items(text)
+
+    def words(self, key: str, pattern: str = r"[^#;]\S*", example: str = "a list of names") -> list[str]:
+        """A list whose items hold no spaces, so that spaces part them too."""
+        words = [unquote(word) for item in _items(self.expanded(key)) for word in item.replace(",", " ").split()]
+        for word in words:
+            if not re.fullmatch(pattern, word, re.IGNORECASE | re.ASCII):
+                raise self.error(key, f"cannot use '{word}'", f"write {example}")
+        return list(dict.fromkeys(words))
+
+    def platforms(self, key: str) -> list[str]:
+        words = self.words(key, r"[a-z]+/\w+(/\w+)?", "platforms such as linux/amd64, linux/arm64")
+        platforms = sorted({normalize_platform(word) for word in words})
+        for arch in map(architecture, platforms):
+            if arch not in ARCHITECTURES:
+                raise self.error(key, f"'{arch}' is not an architecture", suggest(arch, ARCHITECTURES))
+        return platforms
+
+    def assignments(self, key: str) -> dict[str, str]:
+        """`NAME=value`, one a line."""
+        pairs = {}
+        for line in self.lines(key):
+            if not (pair := re.fullmatch(r"([A-Za-z_][\w.-]*)\s*=\s*(.*)", line)):
+                raise self.error(key, "a line is not NAME=value", "write one NAME=value a line")
+            if re.search(r"""^[^\s"'=]*(?:,\s*|\s+)[A-Z_][A-Z0-9_]*=""", pair[2]):
+                raise self.error(
+                    key,
+                    f"the line of {pair[1]} could be one value or several",
+                    "write one NAME=value a line, or put the value in quotes",
+                )
+            pairs[pair[1]] = unquote(pair[2])
+        return pairs
+
+    def choice(self, key: str, choices: Collection[str], default: str = "") -> str:
+        word = self.text(key, default).lower()
+        if "yes" in choices:
+            word = {"true": "yes", "on": "yes", "1": "yes", "false": "no", "off": "no", "0": "no"}.get(word, word)
+        if word != default and word not in choices:
+            raise self.error(key, f"cannot use '{word}'", f"choose from: {', '.join(choices)}")
+        return word
+
+    def whole_number(self, key: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,2}", text := self.text(key, "0")):
+            raise self.error(key, f"cannot use '{text}'", "write a whole number from 0 to 99")
+        return int(text)
+
+    def seconds(self, key: str, default: float = 0) -> float:
+        return self._quantity(key, _SECONDS, "a duration such as 90s, 45m, 2h or 30d") or default
+
+    def size(self, key: str) -> int:
+        return round(self._quantity(key, _BYTES, "a size such as 800MB or 12GB"))
+
+    def _quantity(self, key: str, units: Mapping[str, int], example: str) -> float:
+        if not (text := self.text(key)):
+            return 0
+        quantity = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?)\s*([a-z]+)", text.lower())
+        if not quantity or quantity[2] not in units or not float(quantity[1]):
+            raise self.error(key, f"cannot use '{text}'", f"write {example}")
+        return float(quantity[1]) * units[quantity[2]]

@@ -1,0 +1,117 @@
+"""Every name that pinbot stores, or prints for other programs to read. docs/formats.md describes them.
+
+Users hold these in registries, commits, pull requests and scripts. So a name here may be added, but
+never changed or removed, and none is derived from a name in the code.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, NamedTuple, Self
+
+# Labels of an image.
+FINGERPRINT_LABEL = "dev.pinbot.fingerprint"
+INPUTS_LABEL = "dev.pinbot.inputs"
+STAMP_LABEL = "dev.pinbot.stamp"
+CREATED_LABEL = "org.opencontainers.image.created"
+REVISION_LABEL = "org.opencontainers.image.revision"
+SOURCE_LABEL = "org.opencontainers.image.source"
+TITLE_LABEL = "org.opencontainers.image.title"
+VERSION_LABEL = "org.opencontainers.image.version"
+
+# The keys of a fingerprint's settings. Changing one would rebuild every image that has it.
+FINGERPRINT_VERSION = 1
+PLATFORMS_KEY = "platforms"
+CONTEXT_KEY = "context"
+TARGET_KEY = "target"
+BUILD_FLAGS_KEY = "build_flags"
+ARGUMENT_KEY = "argument {name}"
+PLATFORM_ARGUMENT_KEY = "argument {name} for {platform}"
+BASE_KEY = "base image {image}"
+PARENT_KEY = "parent {name}"
+
+# Tags, beside those of a recipe's own template. A hash is in hex, and cut to the given length.
+BUILD_TAG = "fp-{fingerprint}-{platform}"
+CACHE_TAG = "cache-{name_hash:.12}-{platform}"
+EVIDENCE_TAG = "evidence-{digest:.40}-{key:.40}"
+SUMMARY_TAG = "summary-{digest}"
+
+# Branches, commit trailers, and the comments that are hidden in a pull request.
+BUMP_BRANCH = "pinbot/bump"
+ROLLBACK_BRANCH = "pinbot/rollback-{name}"
+KEPT_BRANCH = "{branch}-kept-{commit:.9}"
+MOVE_TRAILER = "Pinbot-Move"
+TREE_TRAILER = "Pinbot-Tree"
+ROLLBACK_TRAILER = "Pinbot-Rollback"
+MARKER = "<!-- pinbot {json} -->"
+MARKER_VERSION = 1
+MARKER_FIELDS = ("keys", "state", "unfinished")
+CLOSED_MARKER = "<!-- pinbot closed {commit} -->"
+STOPPED_MARKER = "<!-- pinbot stopped {commit} -->"
+
+# Values in evidence. No [check NAME] can have a space in its name, so none is taken for a built-in one.
+PASSED, FAILED, NOT_RUN = "passed", "failed", "not run"
+GATES, STAGING_CI = "built-in gates", "staging CI"
+
+
+class Format(NamedTuple):
+    """A kind of JSON document. A new field needs a default; a new meaning needs a new version."""
+
+    version: int
+    fields: tuple[str, ...]
+    media_type: str = ""  # for those that a registry stores
+
+
+EVIDENCE = Format(
+    version=1,
+    fields=(
+        *("check", "platform", "digest", "result", "commit", "where", "problems", "warnings"),
+        *("counts", "tests", "metrics", "links", "sizes", "inventory", "pinned_inventory"),
+    ),
+    media_type="application/vnd.pinbot.evidence.v1+json",
+)
+SUMMARY = Format(
+    version=1,
+    fields=("name", "digest", "commit", "reasons", "pinned_digest", "checks"),
+    media_type="application/vnd.pinbot.summary.v1+json",
+)
+PLAN = Format(version=1, fields=("commit", "branch_commit", "tree", "stamp", "images"))
+
+# The objects inside a plan, and in the output of --json.
+PLAN_IMAGE_FIELDS = (
+    *("name", "action", "reasons", "help", "pin", "pinned_digest", "proposed", "platforms", "source", "tag"),
+    *("args", "bases", "parents", "settings", "files_hash", "fingerprint", "to_build", "no_cache"),
+    *("not_before", "uncommitted"),
+)
+STATUS_FIELDS = (
+    *("name", "reference", "state", "digest", "created", "size", "platforms", "stale", "reasons"),
+    *("hold", "newer_tag", "errors", "help"),
+)
+PULL_REQUEST_FIELDS = ("outcome", "branch", "url", "title", "body")
+PACKAGE_CHANGE_FIELDS = ("source", "name", "old", "new")
+
+
+def to_json(value: object, fields: Iterable[str]) -> dict[str, Any]:
+    """These attributes of an object. Renaming one in the code fails here, and not in a user's script."""
+    return {name: getattr(value, name) for name in fields}
+
+
+def known_fields(document: Mapping[str, Any], fields: Iterable[str]) -> dict[str, Any]:
+    """Less those that a later release added. Those that an earlier release lacked are left to their defaults."""
+    return {name: document[name] for name in fields if name in document}
+
+
+class Document:
+    """A dataclass that is stored as versioned JSON."""
+
+    FORMAT: ClassVar[Format]
+
+    def to_json(self) -> dict[str, Any]:
+        return to_json(self, self.FORMAT.fields) | {"version": self.FORMAT.version}
+
+    @classmethod
+    def from_json(cls, document: Mapping[str, Any]) -> Self:
+        """Raises ValueError, KeyError or TypeError for anything but this version or an earlier one."""
+        if document["version"] not in range(1, cls.FORMAT.version + 1):
+            raise ValueError("a later release wrote this document")
+        return cls(**known_fields(document, cls.FORMAT.fields))

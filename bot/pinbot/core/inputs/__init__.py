@@ -1,0 +1,1 @@
+"""What a build reads, and the fingerprint of that."""

@@ -1,0 +1,1 @@
+"""References, tags, platforms and manifests."""

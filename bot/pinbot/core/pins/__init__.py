@@ -1,0 +1,1 @@
+"""The INI's pins and their copies: reading them, and editing them byte for byte."""

@@ -1,0 +1,1 @@
+"""How an image is judged: gates, test reports, verdicts and evidence."""

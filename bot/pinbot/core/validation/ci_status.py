@@ -1,0 +1,62 @@
+"""Reads a commit's check runs, check suites and statuses as one verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from pinbot.util.text import one_line, some
+
+
+class State(Enum):
+    PASSED = auto()
+    FAILED = auto()
+    RUNNING = auto()
+    HELD = auto()  # until someone approves it
+    SKIPPED = auto()
+
+
+class CiCheck(NamedTuple):
+    name: str
+    state: State
+    url: str
+    is_suite: bool = False  # it has no verdict of its own, but tells of jobs that have not appeared yet
+
+
+def state_of(status: str, conclusion: str | None = None) -> State:
+    """From a check run's or suite's status and conclusion, or from a commit status's state."""
+    outcome = conclusion or status
+    if outcome in ("action_required", "waiting"):
+        return State.HELD
+    if outcome in ("queued", "in_progress", "requested", "pending"):
+        return State.RUNNING
+    return {"success": State.PASSED, "neutral": State.SKIPPED, "skipped": State.SKIPPED}.get(outcome, State.FAILED)
+
+
+def overall(checks: Sequence[CiCheck], required: Sequence[str]) -> tuple[State, str]:
+    """The state of them all, and the names behind it. SKIPPED means that nothing has run."""
+    absent = [name for name in required if not any(check.name == name for check in checks)]
+    # Suites matter until every required check has appeared; a held workflow shows as nothing else.
+    counted = [
+        c for c in checks if not required or c.name in required or (absent and c.is_suite and c.state is State.HELD)
+    ]
+
+    def having(state: State) -> list[str]:
+        matching = [check for check in counted if check.state is state]
+        telling = [check for check in matching if not check.is_suite] or matching
+        return list(dict.fromkeys(one_line(check.name) for check in telling))
+
+    if failed := having(State.FAILED):
+        return State.FAILED, f"{some(failed)} failed"
+    # Two workflows may each have a job of that name, of which one runs.
+    if skipped := [name for name in required if {c.state for c in checks if c.name == name} == {State.SKIPPED}]:
+        return State.FAILED, f"{some(skipped)} is required and was skipped"
+    if held := having(State.HELD):
+        return State.HELD, some(held)
+    if running := having(State.RUNNING):
+        return State.RUNNING, some(running)
+    if absent:
+        return (State.RUNNING if checks else State.SKIPPED), f"{some(absent)}, which has not started"
+    passed = any(check.state is State.PASSED and not check.is_suite for check in counted)
+    return (State.PASSED if passed else State.SKIPPED), ""

@@ -1,0 +1,167 @@
+"""Chooses the images, and decides on each, parents first."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import replace
+
+from pinbot.core import cuda
+from pinbot.core.config.conventions import repository_for, usual_repository
+from pinbot.core.inputs.globs import is_glob
+from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.tags import make_stamp, stamp_time
+from pinbot.core.plan import Action, Item, Plan
+from pinbot.errors import Refusal, ServiceError
+from pinbot.pipeline.plan import groups
+from pinbot.pipeline.plan.present import Present
+from pinbot.pipeline.plan.staleness import Staleness
+from pinbot.pipeline.plan.start import Request, Start
+from pinbot.pipeline.plan.take import Taker
+from pinbot.project.candidates import Candidates
+from pinbot.project.declines import Declines
+from pinbot.project.project import Project
+from pinbot.report import progress
+from pinbot.util.parallel import each
+from pinbot.util.text import some
+
+
+class Planner:
+    def __init__(self, project: Project, request: Request, start: Start) -> None:
+        self._request = request
+        self._start = start
+        self._config = start.snapshot.config
+        self._now = int(time.time())
+        self._present = Present(project, self._config, start.proposal.moves)
+        self._staleness = Staleness(self._present, start.snapshot, self._now)
+        self._taker = Taker(self._present)
+        self._declines = Declines(project, start.proposal)
+        self._items: dict[str, Item] = {}
+        self.candidates = Candidates(project, self._config, self._items)
+
+    def plan(self) -> Plan:
+        names = self._select()
+        stopped: dict[str, Item] = {}
+        while True:
+            self._decide_all(names, stopped)
+            newly_stopped = self._settle_groups()
+            if not newly_stopped:
+                break
+            # A group that stops takes a parent out from under its children, so they are planned again.
+            stopped |= newly_stopped
+
+        start = self._start
+        items = [self._items[name] for name in names]
+        plan = Plan(start.commit, start.branch_commit, start.snapshot.id, make_stamp(self._now, start.commit), items)
+        if plan.changed:
+            self._warn_of_missing_copies()
+        return plan
+
+    def _select(self) -> list[str]:
+        """The named images and their groups, with the parents and children that cannot stay behind."""
+        config = self._config
+        names = config.select(self._request.names)
+        if self._request.tag:
+            return config.graph.reach(names)
+        unpinned = config.recipes.keys() - config.pinned.keys()
+        return config.graph.reach(names, parents=unpinned, children=self._present.moves)
+
+    def _decide_all(self, names: list[str], stopped: dict[str, Item]) -> None:
+        self._items.clear()
+        self._items |= stopped
+        for wave in self._config.graph.waves(set(names) - stopped.keys()):
+            self._items |= {item.name: item for item in each(self._decide, wave)}
+
+    def _settle_groups(self) -> dict[str, Item]:
+        """Returns the members of the groups that were to move and now do not."""
+        stopped: dict[str, Item] = {}
+        for group in self._config.graph.groups:
+            if group[0] not in self._items:
+                continue
+            settled = groups.settle(self._present, [self._items[name] for name in group])
+            members = {member.name: member for member in settled.members}
+            self._items |= members
+            if settled.is_stopped:
+                stopped |= members
+        return stopped
+
+    def _decide(self, name: str) -> Item:
+        """One image's trouble is its own; only a wrong INI stops the plan."""
+        item = self._present.item(name)
+        try:
+            item = self._assess(item)
+            return self._clear(item) if item.moves else item
+        except (Refusal, ServiceError) as error:
+            return item.stopped_by(error)
+
+    def _assess(self, item: Item) -> Item:
+        recipe = self._config.recipes[item.name]
+        if recipe.hold:
+            return item.decided(Action.HELD, recipe.hold)
+        if self._request.tag:
+            return self._taker.take(item, self._request.tag)
+        if not recipe.dockerfile:
+            return self._present.leave(item, Action.MANUAL, "no Dockerfile is set, so it moves only with --tag")
+
+        item = self._with_parents(item)
+        parents = [self._items[name] for name in item.moving_parents]
+        built = {parent.name: self.candidates.image(parent).digest for parent in parents if not parent.to_build}
+        item = self._staleness.assess(item, built, force=self._request.force)
+        if self._request.force and self._request.after_build:
+            pinned = self._present.pinned(item.name)
+            latest = max(pinned.created if pinned else 0, stamp_time(item.proposed))
+            item = replace(item, not_before=int(latest) + 1)
+        return item
+
+    def _with_parents(self, item: Item) -> Item:
+        moving, settled = [], {}
+        for name in self._config.graph.parents(item.name):
+            parent = self._items.get(name)
+            if parent and parent.is_new:
+                moving.append(name)
+            else:
+                stays_proposed = not parent or parent.action not in (Action.CURRENT, Action.HELD)
+                settled[name] = self._present.settled_image(name, or_proposed=stays_proposed)
+        return replace(item, moving_parents=moving, settled_parents=settled)
+
+    def _clear(self, item: Item) -> Item:
+        """For an image that should move: see that nothing forbids it, and what is left to build."""
+        key = Reference.parse(item.source).digest if item.source else item.fingerprint
+        decline = self._declines.reason(item.name, key) if key and not self._request.retry else None
+        if decline:
+            return item.decided(Action.DECLINED, decline, help="--retry proposes it again")
+        if self._start.conflicts:
+            raise Refusal(
+                f"a person's commits on {self._start.proposal.branch} conflict with this branch "
+                f"in {some(self._start.conflicts)}",
+                "resolve the conflict on that branch, or close its pull request",
+            )
+        self._require_repositories(item)
+        recipe = self._config.recipes[item.name]
+        if recipe.cuda and not cuda.is_known(recipe.cuda):
+            progress.warn(f"{item.name}: pinbot has no facts on CUDA {recipe.cuda}; nvcc will judge", recipe.at("cuda"))
+        if item.action != Action.BUILD:
+            return item
+        return replace(item, to_build=self.candidates.unbuilt(item) if item.fingerprint else item.platforms)
+
+    def _require_repositories(self, item: Item) -> None:
+        config, recipe = self._config, self._config.recipes[item.name]
+        if meant := config.pin_meant_by(item.name):
+            progress.warn(f"{item.name} would be a new pin; did you mean '{meant}', which has no recipe?", recipe.place)
+        config.staging(item.name)  # each raises if it is not set
+        production = config.production(item.name)
+        if recipe.production or item.pinned_digest:
+            return
+        # Production is then taken from the pin, and a typing mistake in that would make a new repository.
+        usual = usual_repository(config.pinned)
+        own = repository_for(usual, item.name) if usual else production
+        if own.repository != production.repository:
+            raise Refusal(
+                f"its pin does not resolve, and points at {production}; the other pins suggest {own}",
+                f"correct the pin or, if that is meant, set 'production' under [image {item.name}]",
+            )
+
+    def _warn_of_missing_copies(self) -> None:
+        settings = self._config.settings
+        for path in settings.copies:
+            if not is_glob(path) and not self._start.snapshot.tree.matching(path):
+                progress.warn(f"copies: {path} does not exist, so it will not be updated", settings.copies_place)

@@ -1,0 +1,121 @@
+"""Says whether an image has to be built, and why."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pinbot.core import cuda, formats
+from pinbot.core.config.recipes import Recipe
+from pinbot.core.inputs.dockerfile import BaseImage
+from pinbot.core.inputs.fingerprint import changes, fingerprint, hash_of
+from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.platforms import DEFAULT_PLATFORM
+from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.tags import stamp_time
+from pinbot.core.plan import Action, Item
+from pinbot.errors import Refusal
+from pinbot.pipeline.plan.present import Present, as_proposed
+from pinbot.project.inputs import Inputs
+from pinbot.project.snapshot import Snapshot
+from pinbot.services.registry.host import Denied
+from pinbot.util.parallel import each
+from pinbot.util.text import duration
+
+_NOT_BUILT = "sha256:to-be-built"
+
+
+class Staleness:
+    def __init__(self, present: Present, snapshot: Snapshot, now: int) -> None:
+        self._present = present
+        self._snapshot = snapshot
+        self._now = now
+
+    def assess(self, item: Item, built_parents: Mapping[str, str], *, force: bool = False) -> Item:
+        """The item has its parents. `built_parents` gives the digests of the moving ones that are built already."""
+        item, inputs = self._with_inputs(item)
+        settings = item.settings | _parent_settings(item, built_parents)
+        if all(name in built_parents for name in item.moving_parents):
+            item = replace(item, fingerprint=fingerprint(settings, item.files_hash))
+
+        recipe = self._present.config.recipes[item.name]
+        pinned = self._present.pinned(item.name)
+        waiting = self._present.waiting(item.name)
+        item = replace(item, not_before=int(self._now - recipe.max_age) if recipe.max_age else 0)
+        is_proposed = bool(waiting and waiting.key == item.fingerprint)
+        is_pinned = bool(pinned and item.fingerprint and pinned.fingerprint == item.fingerprint)
+        pin_is_old = bool(pinned and pinned.created < item.not_before)
+        proposal_is_old = bool(waiting and is_proposed and stamp_time(waiting.new.tag) < item.not_before)
+
+        if waiting and is_proposed and not proposal_is_old and not force:
+            return as_proposed(item, waiting)
+        if is_pinned and not pin_is_old and not force:
+            # An image that a person took by its tag stays proposed: it never had these inputs.
+            if waiting and waiting.key == waiting.new.digest:
+                return as_proposed(item, waiting)
+            return item.decided(Action.CURRENT)
+
+        require_cuda_archs(recipe)
+        reasons = [] if is_pinned else _differences(item, pinned, settings, inputs.files)
+        if pin_is_old or (proposal_is_old and not force):
+            reasons.append(f"it is older than max_age, {duration(recipe.max_age)}")
+            item = replace(item, no_cache=True)
+        if force:
+            reasons.append("a rebuild was forced")
+            item = replace(item, no_cache=True, not_before=self._now)
+        return item.decided(Action.BUILD, *reasons)
+
+    def _with_inputs(self, item: Item) -> tuple[Item, Inputs]:
+        recipe = self._present.config.recipes[item.name]
+        pinned = self._present.pinned(item.name)
+        platforms = recipe.platforms or (sorted(pinned.platforms) if pinned else [DEFAULT_PLATFORM])
+        args = {platform: recipe.args_for(platform) for platform in platforms}
+        inputs = Inputs(self._snapshot, recipe, args)
+        bases = {base.image: base for used in inputs.bases.values() for base in used}
+        digests = dict(zip(bases, each(self._base_digest, bases.values()), strict=True))
+        item = replace(
+            self._present.with_baseline(item),
+            platforms=platforms,
+            args=args,
+            bases=digests,
+            settings=inputs.settings(digests),
+            files_hash=hash_of(inputs.files),
+            uncommitted=inputs.uncommitted,
+        )
+        return item, inputs
+
+    def _base_digest(self, base: BaseImage) -> str:
+        try:
+            digest = self._present.digest(Reference.parse(base.image, base.place))
+        except Denied as error:
+            raise Denied(f"cannot read its base image {base.image}: {error.message}", error.help) from None
+        if not digest:
+            raise Refusal(f"its base image {base.image} does not exist", f"name one that does, at {base.place}")
+        return digest
+
+
+def require_cuda_archs(recipe: Recipe) -> None:
+    if not recipe.cuda:
+        return
+    for arch in recipe.cuda_archs:
+        if why := cuda.why_unsupported(recipe.cuda, arch):
+            raise Refusal(
+                f"CUDA {recipe.cuda} cannot compile for {arch}: {why}",
+                f"take it out of cuda_archs, at {recipe.at('cuda_archs')}, or choose another CUDA version",
+            )
+
+
+def _parent_settings(item: Item, built_parents: Mapping[str, str]) -> dict[str, str]:
+    digests = {name: Reference.parse(image).digest for name, image in item.settled_parents.items()}
+    digests |= {name: built_parents.get(name, _NOT_BUILT) for name in item.moving_parents}
+    return {formats.PARENT_KEY.format(name=name): digest for name, digest in digests.items()}
+
+
+def _differences(item: Item, pinned: Image | None, settings: Mapping[str, str], files: Mapping[str, str]) -> list[str]:
+    """In words, why the pinned image is not the one that these inputs give."""
+    if not pinned:
+        return ["its pinned image is gone" if item.pin else "it has no pin yet"]
+    stored = pinned.label(formats.INPUTS_LABEL)
+    if not stored:
+        return ["its pinned image has no stored inputs"]
+    return changes(stored, settings, files) or ["its inputs changed"]

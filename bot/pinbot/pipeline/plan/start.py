@@ -1,0 +1,58 @@
+"""What a plan starts from: what was asked, the tree to build, and the base's open proposal."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import PinbotError
+from pinbot.project.bot_branch import Proposal, read_proposal
+from pinbot.project.project import Project
+from pinbot.project.snapshot import Snapshot
+from pinbot.util.parallel import both, each
+
+
+@dataclass(frozen=True)
+class Request:
+    names: list[str] = field(default_factory=list)
+    tag: str = ""
+    force: bool = False
+    retry: bool = False
+    after_build: bool = False  # then `force` means the forced builds that staging already has
+
+
+@dataclass(frozen=True)
+class Start:
+    commit: str
+    snapshot: Snapshot
+    proposal: Proposal
+    branch_commit: str = ""  # the proposal's tip, if a person's commits on it are merged into the snapshot
+    conflicts: list[str] = field(default_factory=list)  # the paths that kept them from being merged
+
+
+def start_from_head(project: Project, request: Request, uncommitted: Collection[str] = ()) -> Start:
+    """HEAD's tree, merged with the bot's branch if that holds a person's commits."""
+    head = project.git.head
+    # The pinned images are read meanwhile, since most nights that is all the waiting there is.
+    proposal, _ = both(lambda: read_proposal(project, project.settings.branch), lambda: _prefetch(project, request))
+    plain = Snapshot(project, head.tree, uncommitted)
+    if not proposal.has_manual_commits:
+        return Start(head.id, plain, proposal)
+    merged, conflicts = project.git.merge(head.id, proposal.tip)
+    if conflicts:
+        return Start(head.id, plain, proposal, conflicts=conflicts)
+    return Start(head.id, Snapshot(project, merged, uncommitted), proposal, branch_commit=proposal.tip)
+
+
+def _prefetch(project: Project, request: Request) -> None:
+    def read(pin: Reference) -> None:
+        with contextlib.suppress(PinbotError):  # it is raised again for the image that it belongs to
+            project.image(pin)
+
+    config = project.config
+    with contextlib.suppress(PinbotError):
+        recipes = [config.recipes[name] for name in config.select(request.names) if name in config.pinned]
+        movable = [recipe for recipe in recipes if not recipe.hold and (recipe.dockerfile or request.tag)]
+        each(read, [config.pinned[recipe.name] for recipe in movable])

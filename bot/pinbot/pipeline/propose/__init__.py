@@ -1,0 +1,1 @@
+"""Propose: put the promoted images in one pull request."""

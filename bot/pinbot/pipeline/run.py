@@ -1,0 +1,154 @@
+"""One run of the stages: its plan, and how each image has fared so far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from pinbot.core.config.config import Config
+from pinbot.core.graph import Tie
+from pinbot.core.plan import Action, Item, Plan
+from pinbot.errors import PinbotError, Place, Refusal, ServiceError, UsageError
+from pinbot.pipeline.plan.planner import Planner
+from pinbot.pipeline.plan.start import Request, Start
+from pinbot.project.bot_branch import Proposal, read_proposal
+from pinbot.project.candidates import Candidates
+from pinbot.project.evidence_store import EvidenceStore
+from pinbot.project.project import Project
+from pinbot.project.snapshot import Snapshot
+from pinbot.report import progress
+from pinbot.util.parallel import LOOKUPS, each
+from pinbot.util.text import some
+
+
+class Run:
+    def __init__(
+        self,
+        project: Project,
+        plan: Plan,
+        items: list[Item],
+        snapshot: Snapshot,
+        candidates: Candidates,
+        proposal: Proposal | None,
+    ) -> None:
+        self.project = project
+        self.plan = plan
+        self.items = items  # those of the plan that this run is about
+        self.snapshot = snapshot
+        self.config = snapshot.config
+        self.graph = plan.graph(self.config.graph)
+        self.candidates = candidates
+        self.evidence = EvidenceStore(project, snapshot, candidates)
+        self.failures: dict[str, PinbotError] = {}
+        self._proposal = proposal
+        for item in items:
+            if item.action == Action.REFUSED:
+                self.fail(item, Refusal("; ".join(item.reasons), item.help))
+            elif item.action == Action.UNKNOWN:
+                self.fail(item, ServiceError("; ".join(item.reasons), item.help))
+
+    @classmethod
+    def planning(cls, project: Project, request: Request, start: Start) -> Run:
+        planner = Planner(project, request, start)
+        plan = planner.plan()
+        return cls(project, plan, plan.images, start.snapshot, planner.candidates, start.proposal)
+
+    @classmethod
+    def following(cls, project: Project, file: str, names: list[str], *, exactly: bool) -> Run:
+        """With `exactly`, a name does not bring its group and parents along: other jobs have those."""
+        plan = _read_plan(project, file)
+        snapshot = Snapshot(project, plan.tree)
+        planned = {item.name: item for item in plan.images}
+        chosen = _choose(snapshot.config, list(planned), names, file)
+        if not exactly:
+            chosen = plan.graph(snapshot.config.graph).reach(chosen, parents=planned)
+        items = [planned[name] for name in chosen]
+        return cls(project, plan, items, snapshot, Candidates(project, snapshot.config, planned), None)
+
+    @property
+    def proposal(self) -> Proposal:
+        self._proposal = self._proposal or read_proposal(self.project, self.project.settings.branch)
+        return self._proposal
+
+    @property
+    def exit_code(self) -> int:
+        return max((error.exit_code for error in self.failures.values()), default=0)
+
+    def unfailed(self) -> list[Item]:
+        return [item for item in self.items if item.moves and item.name not in self.failures]
+
+    def standing(self) -> list[Item]:
+        """The images that still move: they have not failed, nor has any that they move with."""
+        stopped = self.stopped_by(self.failures)
+        return [item for item in self.unfailed() if item.name not in stopped]
+
+    def stopped_by(self, names: Iterable[str]) -> dict[str, Tie]:
+        """The other images that cannot move without these, and why."""
+        return self.graph.stopped_by(names, among=[item.name for item in self.items if item.moves])
+
+    def require_committed(self) -> None:
+        self.project.require_committed_ini()
+        if dirty := {path for item in self.items for path in item.uncommitted}:
+            raise UsageError(
+                f"not committed: {some(sorted(dirty), 5)}",
+                "commit or stash first, so that the image's tag names the commit that it was built from",
+            )
+
+    def attempt(self, items: Iterable[Item], work: Callable[[Item], object], jobs: int = LOOKUPS) -> None:
+        """Do something for each image. One that fails keeps its pin, and the others go on."""
+
+        def guarded(item: Item) -> None:
+            try:
+                work(item)
+            except (Refusal, ServiceError) as error:
+                self.fail(item, error)
+
+        each(guarded, items, jobs)
+
+    def fail(self, item: Item, error: PinbotError) -> None:
+        known = self.failures.get(item.name)
+        if known and known.message == error.message:  # its other platform met the same
+            return
+        if not known or error.exit_code > known.exit_code:
+            self.failures[item.name] = error
+        place = error.place or self.config.place(item.name)
+        progress.show_error(PinbotError(f"{item.name}: {error.message}", error.help, place))
+
+    def spread_failures(self) -> None:
+        """Record a failure for each image that cannot move without one that has failed."""
+        stopped = self.stopped_by(self.failures)
+        for item in self.items:
+            if item.name in stopped:
+                self.fail(item, Refusal(f"{stopped[item.name]}, which failed", "the two move together or not at all"))
+
+
+def _read_plan(project: Project, file: str) -> Plan:
+    """Also makes sure that this clone has the plan's tree."""
+    try:
+        plan = Plan.parse(Path(file).read_bytes(), file)
+    except OSError as error:
+        raise UsageError(str(error.strerror).lower(), "make it with 'pinbot plan --json'", Place(file)) from None
+    head = project.git.head.id
+    if head != plan.commit:
+        raise UsageError(
+            f"the plan is for commit {plan.commit[:9]}, and this is {head[:9]}",
+            "check that commit out, or plan again",
+            Place(file),
+        )
+    if plan.branch_commit:
+        project.remote.fetch(plan.branch_commit)
+        project.remote.unshallow()
+        project.git.merge(plan.commit, plan.branch_commit)
+    return plan
+
+
+def _choose(config: Config, planned: list[str], names: list[str], file: str) -> list[str]:
+    """Those of a plan's images that the command line names."""
+    unknown = [name for name in planned if name not in config.recipes]
+    if unknown:
+        raise UsageError(f"the INI has no {some(unknown)} here", "set the same variables as for the plan", Place(file))
+    named = set(config.select(names))
+    chosen = [name for name in planned if name in named]
+    if names and not chosen:
+        raise UsageError(f"the plan does not cover {some(names)}", "plan again, with these names", Place(file))
+    return chosen

@@ -1,0 +1,1 @@
+"""Validate: run the gates and checks, then the project's own CI."""

@@ -1,0 +1,138 @@
+"""Finds a plan's candidates in staging, and names them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+from pinbot.core import formats
+from pinbot.core.config.config import Config
+from pinbot.core.formats import STAMP_LABEL
+from pinbot.core.inputs.fingerprint import fingerprint, hash_of
+from pinbot.core.oci.manifest import Image, join
+from pinbot.core.oci.platforms import slug
+from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.tags import make_stamp, stamp_time
+from pinbot.core.plan import Action, Item
+from pinbot.errors import Refusal
+from pinbot.project.project import Project
+from pinbot.services.registry.images import find_image
+from pinbot.util.parallel import Once, each
+
+
+class Candidates:
+    """What it has found once it keeps, so that a run holds on to a digest whatever becomes of its tag."""
+
+    def __init__(self, project: Project, config: Config, items: Mapping[str, Item]) -> None:
+        self._project = project
+        self._config = config
+        self._items = items
+        self._builds: dict[tuple[str, str], Image] = {}
+        self._published: Once[None] = Once()
+
+    def parent_image(self, item: Item, name: str) -> Reference:
+        if name in item.settled_parents:
+            return Reference.parse(item.settled_parents[name])
+        try:
+            return self._config.staging(name).at(self.image(self._items[name]).digest)
+        except Refusal as error:
+            help = f"a child needs every platform of its parent: run 'pinbot build {name}' first, or see why it failed"
+            raise Refusal(f"for its parent {name}, {error.message}", help) from None
+
+    def parent_platforms(self, item: Item, name: str) -> Collection[str]:
+        if name in item.moving_parents:
+            return self._items[name].platforms
+        image = self._project.image(Reference.parse(item.settled_parents[name]))
+        return image.platforms if image else ()
+
+    def settings(self, item: Item) -> dict[str, str]:
+        """The item's own, and its parents' digests."""
+        digests = {name: self.parent_image(item, name).digest for name in item.parents}
+        return item.settings | {formats.PARENT_KEY.format(name=name): digest for name, digest in digests.items()}
+
+    def fingerprint(self, item: Item) -> str:
+        return fingerprint(self.settings(item), item.files_hash)
+
+    def build_tag(self, item: Item, platform: str) -> Reference:
+        tag = formats.BUILD_TAG.format(fingerprint=self.fingerprint(item), platform=slug(platform))
+        return self._config.staging(item.name).tagged(tag)
+
+    def cache_tag(self, item: Item, platform: str) -> Reference:
+        """The latest build of an image, whatever its inputs were and however its validation went."""
+        tag = formats.CACHE_TAG.format(name_hash=hash_of(item.name), platform=slug(platform))
+        return self._config.staging(item.name).tagged(tag)
+
+    def unbuilt(self, item: Item) -> list[str]:
+        """The platforms that have no build yet."""
+        builds = each(lambda platform: self.find_build(item, platform), item.platforms)
+        return [platform for platform, build in zip(item.platforms, builds, strict=True) if not build]
+
+    def find_build(self, item: Item, platform: str) -> Image | None:
+        if (item.name, platform) not in self._builds:
+            image = find_image(self._project.registry, self.build_tag(item, platform), ours=True)
+            if not image or list(image.platforms) != [platform] or image.fingerprint != self.fingerprint(item):
+                return None
+            if stamp_time(image.label(STAMP_LABEL)) < item.not_before:
+                return None
+            self._builds.setdefault((item.name, platform), image)
+        return self._builds[item.name, platform]
+
+    def image(self, item: Item, only: str | None = None) -> Image:
+        """The candidate. With `only`, its other platforms need not be built yet."""
+        if item.action != Action.BUILD:
+            if image := self._project.image(Reference.parse(item.source)):
+                return image
+            raise Refusal(f"{item.source} is gone", "push it again, and plan again")
+        platforms = [only] if only else item.platforms
+        builds = each(lambda platform: self.find_build(item, platform), platforms)
+        if absent := [platform for platform, build in zip(platforms, builds, strict=True) if not build]:
+            raise Refusal(
+                f"staging has no build for {', '.join(absent)}",
+                f"see why its build failed, or run 'pinbot build {item.name}'",
+            )
+        return join(build for build in builds if build)
+
+    def source(self, item: Item) -> Reference:
+        """The repository that holds the candidate."""
+        return Reference(Reference.parse(item.source).name) if item.source else self._config.staging(item.name)
+
+    def tag(self, item: Item) -> str:
+        """The same in staging and in production, and on every machine."""
+        if item.tag:
+            return item.tag
+        group = [self._items[name] for name in self._config.graph.group(item.name)]
+        built = [member for member in group if member.action == Action.BUILD]
+        leader = (built or group)[0].name  # whose template makes the group's tag
+        tag = self._config.recipes[leader].tag.replace("{stamp}", self._stamp(group, built))
+        shared = self._config.shared_tags
+        if item.name not in shared:
+            return tag
+        return shared[item.name].tag(shared[leader].value(tag))
+
+    def _stamp(self, group: list[Item], built: list[Item]) -> str:
+        """That of the group's latest build, if it comes after every tag that the group has or is proposed."""
+        builds = [build for member in built for build in self.image(member).platforms.values()]
+        latest = max((build.labels[STAMP_LABEL] for build in builds), default="")
+        pins = [Reference.parse(pin) for member in group for pin in (member.pin, member.proposed) if pin]
+        floor = max((stamp_time(pin.tag) for pin in pins), default=0)
+        if stamp_time(latest) > floor:
+            return latest
+        # A build that staging kept from long ago would take the pin backwards, or reuse a tag of its group.
+        head = self._project.git.head
+        return make_stamp(max(head.time, floor + 1), head.id)
+
+    def store_untagged(self, name: str) -> None:
+        """Store a candidate's index by digest, which needs no other member of its group."""
+        image = self.image(self._items[name])
+        if not self._project.registry.digest(stored := self.source(self._items[name]).at(image.digest)):
+            self._project.registry.put_manifest(stored, image.manifest)
+
+    def publish(self, item: Item) -> None:
+        """Store a built candidate's index under its tag."""
+
+        def put() -> None:
+            image, tagged = self.image(item), self.source(item).tagged(self.tag(item))
+            if self._project.registry.digest(tagged) != image.digest:
+                self._project.registry.put_manifest(tagged, image.manifest)
+
+        if item.action == Action.BUILD:
+            self._published.get(item.name, put)

@@ -1,0 +1,149 @@
+"""The pins' past, from git."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from pinbot.core.oci.reference import Reference
+from pinbot.core.pins.ini import Ini
+from pinbot.core.pins.values import Pins
+from pinbot.errors import UsageError
+from pinbot.project.location import USUAL_PATHS, Location
+from pinbot.services.git.repository import Commit, Git
+from pinbot.util.parallel import Once, once_property
+
+
+class PinChange(NamedTuple):
+    commit: Commit
+    pin: Reference | None  # None where the commit emptied or removed it
+
+
+class _Version(NamedTuple):
+    commit: Commit
+    name: str  # what the pin was then called
+    pin: Reference | None
+
+
+class History:
+    def __init__(self, location: Location, git: Git, deepen: Callable[[], None] = lambda: None) -> None:
+        """`deepen` fetches the history that a shallow clone lacks, where the network may be used."""
+        self._location = location
+        self._git = git
+        self._deepen = deepen
+        self._pins: Once[Pins] = Once()
+        self._forks: Once[str] = Once()
+        self._commits_since: Once[list[Commit]] = Once()
+
+    def of(self, name: str) -> list[PinChange]:
+        """Each value that a pin has had on this branch, oldest first."""
+        changes: list[PinChange] = []
+        for commit, _, pin in reversed(self._lineage(name)):
+            if pin != (changes[-1].pin if changes else None):
+                changes.append(PinChange(commit, pin))
+        return changes
+
+    def pins_at(self, revision: str) -> Pins:
+        """The pins at a revision, wherever the INI then was."""
+        return self._pins.get(revision, partial(self._read_pins, revision))
+
+    def pin_at(self, name: str, revision: str) -> Reference:
+        pins = self.pins_at(revision)
+        if pin := self.lookup(pins, name) or self.lookup(pins, self.former_name(name, pins)):
+            return pin
+        raise UsageError(f"{name} was not pinned at {revision}", f"see 'pinbot history {name}'")
+
+    def former_name(self, name: str, pins: Pins) -> str:
+        """What a pin was called in an earlier version of the INI."""
+        names = dict.fromkeys(version.name for version in self._lineage(name))
+        return next((former for former in names if self.lookup(pins, former)), name)
+
+    def is_untouched(self, name: str, pin: Reference, revision: str) -> bool:
+        """Whether a pin is as it was where this branch left another, so that merging would not move it."""
+
+        def find_fork() -> str:
+            self._deepen()
+            found = self._git.run("merge-base", "HEAD", self._git.find(revision) or "", ok=(0, 1, 128))
+            return found.stdout.decode().strip()
+
+        fork = self._forks.get(revision, find_fork)
+        return bool(fork) and self._is_pinned(name, pin, fork)
+
+    def commits_setting(self, name: str, pin: Reference, since: str) -> list[Commit]:
+        """The commits after a revision, on any branch that was merged, that gave a pin this value."""
+
+        def log() -> list[Commit]:
+            self._deepen()
+            return self._git.log("--full-history", f"{self._git.find(since)}..HEAD", "--", self._location.in_repository)
+
+        has_it, commits = partial(self._is_pinned, name, pin), self._commits_since.get(since, log)
+        return [commit for commit in commits if has_it(commit.id) and not any(map(has_it, commit.parents[:1]))]
+
+    def lookup(self, pins: Pins, name: str) -> Reference | None:
+        """A pin in another version of the INI, if it is there and well formed."""
+        with contextlib.suppress(UsageError):
+            return self._read(pins, name)
+        return None
+
+    def _read(self, pins: Pins, name: str) -> Reference | None:
+        """In another version of the INI, a key may be more or less ambiguous than now."""
+        found = pins.find(self._ids.get(name, name)) or pins.find(name)
+        return pins.reference(found) if found else None
+
+    def _read_pins(self, revision: str) -> Pins:
+        path = self._location.in_repository
+        if not self._git.find(revision):
+            self._deepen()
+        if not (commit := self._git.find(revision)):
+            raise UsageError(f"'{revision}' is not a commit of this repository", "check its spelling, or fetch it")
+        if (data := self._git.read(commit, path)) is None:
+            # Git sees no rename in a file that was rewritten as it moved.
+            paths = dict.fromkeys([*self._paths.values(), *(USUAL_PATHS if path in USUAL_PATHS else ())])
+            earlier = self._git.read_all([f"{commit}:{each}" for each in paths])
+            data = next(filter(None, earlier), b"")
+        return Pins(Ini(data, f"{revision}:{path}"))
+
+    def _is_pinned(self, name: str, pin: Reference, commit: str) -> bool:
+        with contextlib.suppress(UsageError):
+            return self.lookup(self.pins_at(commit), name) == pin
+        return False
+
+    def _lineage(self, name: str) -> list[_Version]:
+        """A pin in each version of the INI, newest first."""
+        found: list[_Version] = []
+        later: Pins | None = None  # the next version, if it has the pin
+        for commit, pins in self._versions:
+            if later and not self.lookup(pins, name):
+                # A key was renamed if it went in the commit that brought this one, with the same value.
+                gone = (old for old in pins.names if not self.lookup(later, old))
+                name = next((old for old in gone if self.lookup(pins, old) == found[-1].pin), name)
+            with contextlib.suppress(UsageError):  # a typo does not empty a pin
+                found.append(_Version(commit, name, self._read(pins, name)))
+                later = pins if found[-1].pin else None
+        return found
+
+    @once_property
+    def _ids(self) -> dict[str, str]:
+        return {name: value.id for name, value in Pins(self._location.read()).values.items()}
+
+    @once_property
+    def _paths(self) -> dict[str, str]:
+        """The commits that changed the INI, newest first, and its path in each."""
+        path, head = self._location.in_repository, self._git.head.id
+        self._deepen()
+        flags = ("--follow", "--first-parent", "--diff-merges=first-parent", "--name-only", "--format=%x01%H", "-z")
+        log = self._git.text("log", "--no-show-signature", *flags, head, "--", path)
+        records = (record.split("\0") for record in log.split("\x01")[1:])
+        return {fields[0]: fields[1].strip("\n") for fields in records if len(fields) > 1}
+
+    @once_property
+    def _versions(self) -> list[tuple[Commit, Pins]]:
+        commits = self._git.commits(list(self._paths))
+        contents = self._git.read_all([f"{commit.id}:{self._paths[commit.id]}" for commit in commits])
+        versions = []
+        for commit, data in zip(commits, contents, strict=True):
+            with contextlib.suppress(UsageError):  # a version that could not be read pinned nothing
+                versions.append((commit, Pins(Ini(data or b"", self._paths[commit.id]))))
+        return versions

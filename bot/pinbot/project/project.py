@@ -1,0 +1,94 @@
+"""A repository with its INI, and the services that it reaches."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pinbot.core.config.config import Config
+from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.reference import Reference, Repository
+from pinbot.errors import UsageError
+from pinbot.project.history import History
+from pinbot.project.location import Location
+from pinbot.services.git.remote import Remote
+from pinbot.services.git.repository import Git
+from pinbot.services.github.address import Address, address_of, find_token
+from pinbot.services.registry.client import Registry
+from pinbot.services.registry.credentials import docker_config
+from pinbot.services.registry.images import read_image
+from pinbot.util.parallel import Once, once_property
+
+if TYPE_CHECKING:
+    from pinbot.services.github.client import GitHub
+
+_BOT = "github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github.com"
+
+
+class Project:
+    def __init__(self, file: str | None) -> None:
+        self.location = Location(file)
+        self.config = Config(self.location.read(), os.environ)
+        self.settings = self.config.settings
+        self.root = Path(self.location.root)
+        self.git = Git(self.root)
+        self.registry = Registry(self._docker_config, self.settings.insecure)
+        self.history = History(self.location, self.git, lambda: self.remote.unshallow())
+        self._images: Once[Image | None] = Once()
+
+    def image(self, reference: Reference) -> Image | None:
+        """Read once in a run, so that all who ask get the same answer even if its tag moves."""
+        return self._images.get(reference, lambda: read_image(self.registry, reference))
+
+    def require_committed_ini(self) -> None:
+        ini = self.location.in_repository
+        if self.git.read(self.git.head.id, ini) is None or self.git.uncommitted(ini):
+            raise UsageError(
+                f"{self.location.shown} is not committed", "commit or stash it: pinbot works on top of HEAD"
+            )
+
+    @once_property
+    def address(self) -> Address | None:
+        return address_of(Remote(self.git).url)
+
+    @once_property
+    def token(self) -> str:
+        return find_token(self.address) if self.address else ""
+
+    @once_property
+    def remote(self) -> Remote:
+        remote = Remote(self.git)
+        if self.address and (token := os.environ.get("PINBOT_PUSH_TOKEN") or self.token):
+            remote.authorize(self.address.server, token)
+        return remote
+
+    @once_property
+    def github(self) -> GitHub | None:
+        if not self.address:
+            return None
+        from pinbot.services.github.client import GitHub
+
+        return GitHub(self.address, self.token)
+
+    @once_property
+    def author(self) -> tuple[str, str]:
+        own = self.git.setting("user.name"), self.git.setting("user.email")
+        return self.settings.author or (own if all(own) else _BOT)
+
+    @once_property
+    def logs(self) -> Path:
+        return Path(self.git.text("rev-parse", "--absolute-git-dir"), "pinbot", "logs")
+
+    def _docker_config(self, repository: Repository) -> str:
+        second = os.environ.get("PINBOT_PRODUCTION_DOCKER_CONFIG")
+        return second if second and repository in self._production else docker_config()
+
+    @once_property
+    def _production(self) -> set[Repository]:
+        found = {pin.repository for name, pin in self.config.pinned.items() if not self.config.is_staged(name)}
+        for name in self.config.recipes:
+            with contextlib.suppress(UsageError):
+                found.add(self.config.production(name).repository)
+        return found

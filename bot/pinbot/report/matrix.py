@@ -1,0 +1,83 @@
+"""Spreads a plan's work over GitHub Actions jobs."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from pinbot.core.config.checks import Runner
+from pinbot.core.config.config import Config
+from pinbot.core.oci.platforms import architecture
+from pinbot.core.plan import Plan
+from pinbot.errors import UsageError
+from pinbot.util.text import some
+
+# A workflow's jobs are fixed, so it has a fixed number of waves: images, then their children, and so on.
+WAVES = ("wave-1", "wave-2", "wave-3", "wave-4")
+CHECKS = "checks"
+ANY_RUNNER = "default"
+_JOBS = 256 - 2  # GitHub's limit, less the jobs that plan and propose
+
+
+class _Slot(NamedTuple):
+    """Images in one slot could share a job."""
+
+    wave: str
+    platform: str
+    runner: str
+    labels: tuple[str, ...]
+
+
+def runner_name(runner: Runner | None) -> str:
+    return runner.name if runner else ANY_RUNNER
+
+
+def matrix(plan: Plan, config: Config) -> dict[str, list[dict[str, object]]]:
+    """The jobs of each wave that has any."""
+    slots = _slots(plan, config)
+    per_job = 1
+    while sum(-(-len(names) // per_job) for names in slots.values()) > max(_JOBS, len(slots)):
+        per_job += 1
+    jobs: dict[str, list[dict[str, object]]] = defaultdict(list)
+    for slot, names in slots.items():
+        for start in range(0, len(names), per_job):
+            images = names[start : start + per_job]
+            jobs[slot.wave].append(
+                {
+                    "name": f"{some(images, 2)} ({slot.platform}{f', {slot.runner}' * (slot.wave == CHECKS)})",
+                    "images": " ".join(images),
+                    "platform": slot.platform,
+                    "runner": slot.runner,
+                    "runs-on": list(slot.labels),
+                }
+            )
+    return dict(jobs)
+
+
+def _slots(plan: Plan, config: Config) -> dict[_Slot, list[str]]:
+    new = [item for item in plan.images if item.is_new]
+    waves = plan.graph(config.graph).waves({item.name for item in new})
+    if len(waves) > len(WAVES):
+        last = waves[len(WAVES)][0]
+        raise UsageError(
+            f"{last} ends a chain of more than {len(WAVES)} images that must be built in turn",
+            "bump the first ones by name, and then the rest",
+            config.recipes[last].place,
+        )
+    wave_of = {name: wave for wave, names in zip(WAVES, waves, strict=False) for name in names}
+
+    slots: dict[_Slot, list[str]] = defaultdict(list)
+    for item in new:
+        recipe = config.recipes[item.name]
+        for platform in item.platforms:
+            own = recipe.runner_for(platform)
+            slots[_slot(wave_of[item.name], platform, own)].append(item.name)
+            others = [runner for check in recipe.checks if (runner := recipe.runner_for(platform, check)) != own]
+            for slot in dict.fromkeys(_slot(CHECKS, platform, runner) for runner in others):
+                slots[slot].append(item.name)
+    return slots
+
+
+def _slot(wave: str, platform: str, runner: Runner | None) -> _Slot:
+    hosted = "ubuntu-24.04-arm" if architecture(platform).startswith("arm") else "ubuntu-24.04"
+    return _Slot(wave, platform, runner_name(runner), tuple(runner.labels if runner and runner.labels else [hosted]))

@@ -1,0 +1,133 @@
+"""Builds and pushes one platform of an image with `docker buildx`."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import subprocess
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import Place, ServiceError, UsageError
+from pinbot.util.secrets import conceal
+from pinbot.util.text import one_line
+
+# `docker` does not pass a signal on to its buildx plugin, and a pinbot that is killed sends none. So a build
+# gets a process group of its own, which this stops when the pipe from pinbot closes.
+_TETHER = 'exec 3<&0; { read -r _ <&3; kill 0; } >/dev/null 2>&1 & exec "$@" </dev/null 3<&-'
+
+
+@dataclass(frozen=True)
+class Build:
+    dockerfile: Path
+    context: Path
+    platform: str
+    target: str
+    args: dict[str, str]
+    labels: dict[str, str]
+    secrets: list[str]
+    network: str
+    flags: list[str]
+    tags: list[Reference]
+    cache_from: list[Reference] | None  # None: use no cache at all
+
+    def arguments(self) -> Iterator[str]:
+        yield from ("--progress=plain", "--push", f"--file={self.dockerfile}", f"--platform={self.platform}")
+        # The image carries its own cache, so that a later build on a clean engine can reuse its layers.
+        yield "--cache-to=type=inline"
+        yield from (f"--tag={tag}" for tag in self.tags)
+        yield from (f"--build-arg={name}={value}" for name, value in self.args.items())
+        yield from (f"--label={name}={value}" for name, value in self.labels.items())
+        yield from (f"--secret={secret}" for secret in self.secrets)
+        yield from (f"--cache-from=type=registry,ref={image}" for image in self.cache_from or ())
+        if self.cache_from is None:
+            yield "--no-cache"
+        if self.target:
+            yield f"--target={self.target}"
+        if self.network:
+            yield f"--network={self.network}"
+        yield from (*self.flags, str(self.context))
+
+
+class Buildx:
+    """Use it in a `with` block: leaving that stops the builds that still run."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._builders: set[threading.Thread] = set()
+        self._starting = threading.Lock()
+        self._is_closed = False
+
+    def __enter__(self) -> Self:
+        for command, help in (
+            (["docker", "version"], "start Docker, or point $DOCKER_HOST at an engine"),
+            (["docker", "buildx", "version"], "install Docker's buildx plugin"),
+        ):
+            try:
+                subprocess.run(command, capture_output=True, check=True, timeout=60)
+            except FileNotFoundError:
+                raise ServiceError("the docker command is not installed", "install Docker, with buildx") from None
+            except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+                said = one_line((error.stderr or b"it timed out").decode(errors="replace"))
+                raise ServiceError(f"'{' '.join(command)}' failed: {said}", help) from None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._starting:
+            self._is_closed = True
+        for process in list(self._running):
+            with contextlib.suppress(ProcessLookupError, PermissionError):  # it has just ended
+                os.killpg(process.pid, signal.SIGTERM)
+                try:
+                    process.wait(10)
+                except subprocess.TimeoutExpired:
+                    os.killpg(process.pid, signal.SIGKILL)
+        for thread in self._builders - {threading.current_thread()}:
+            thread.join(10)  # it has a copy of the context to delete, and an interrupted pinbot waits for no thread
+
+    def require_secrets(self, secrets: list[str], place: Place) -> None:
+        """Make sure that each secret is there to be had, and keep its value out of the log."""
+        for secret in secrets:
+            fields = dict(part.partition("=")[::2] for part in secret.split(","))
+            source = fields.get("src") or fields.get("source") or fields["id"]
+            variable = fields.get("env") or (source if fields.get("type") == "env" or source in os.environ else "")
+            try:
+                value = os.environ[variable] if variable else (self._root / source).read_text(errors="replace")
+            except (KeyError, OSError):
+                lacks = f"${variable} is not set" if variable else f"'{source}' cannot be read"
+                raise UsageError(
+                    f"secret '{fields['id']}': {lacks}", "provide it on the machine that builds", place
+                ) from None
+            if "BEGIN CERTIFICATE" not in value or "PRIVATE KEY" in value:  # CA bundles are long, and public
+                conceal(value)
+
+    def build(self, build: Build, on_output: Callable[[bytes], object]) -> bool:
+        with self._starting:
+            if self._is_closed:
+                raise CancelledError
+            process = subprocess.Popen(
+                ["sh", "-c", _TETHER, "sh", "docker", "buildx", "build", *build.arguments()],
+                cwd=self._root,  # paths of secrets are relative to it
+                start_new_session=True,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+            )
+            self._running.add(process)
+            self._builders.add(threading.current_thread())
+        with process:
+            assert process.stdout
+            for line in process.stdout:
+                on_output(line)
+            process.wait()  # before the pipe to it closes
+        self._running.discard(process)
+        if self._is_closed:  # it was stopped, which is no failure to report
+            raise CancelledError
+        return process.returncode == 0

@@ -1,0 +1,168 @@
+"""One container: putting files in, running it to its end or its time-out, and reading files out."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import os
+import posixpath
+import tarfile
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, Any
+
+import requests
+import urllib3
+from docker.errors import APIError, DockerException, NotFound
+
+from pinbot.core.validation.results import STDERR, STDOUT
+from pinbot.errors import ServiceError
+from pinbot.util.text import one_line
+
+NVIDIA, AMD = "NVIDIA", "AMD"
+FAULTS = DockerException, requests.RequestException, urllib3.exceptions.HTTPError, ConnectionError
+# How engines say that a machine has no such device, rather than that the image cannot use it.
+_NO_GPU = ("could not select device driver", "no known GPU vendor", "driver not loaded", "libnvidia-ml", "/dev/kfd")
+_PIECE = 1 << 18
+
+
+class NoGpu(Exception):
+    pass
+
+
+class CannotStart(Exception):
+    """The engine works, but this container's command did not start."""
+
+
+class NoSuchProgram(CannotStart):
+    pass
+
+
+@contextlib.contextmanager
+def engine_errors(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except FAULTS as error:
+        said = error.explanation if isinstance(error, APIError) else error
+        raise ServiceError(
+            f"the Docker engine could not {doing}: {one_line(str(said), 400)}",
+            "check that Docker is running, and that 'docker info' works for this user",
+        ) from None
+
+
+def amd_groups() -> list[str]:
+    devices = ("/dev/kfd", "/dev/dri/renderD128", "/dev/dri/card0")
+    return sorted({str(os.stat(device).st_gid) for device in devices if os.path.exists(device)})
+
+
+class Container:
+    def __init__(self, api: Any, id: str, wants_gpu: bool) -> None:
+        self._api = api
+        self._id = id
+        self._wants_gpu = wants_gpu
+
+    def unpack(self, archive: IO[bytes]) -> None:
+        with engine_errors("copy the tree into a container"):
+            self._api.put_archive(self._id, "/", archive)
+
+    def run(self, on_output: Callable[[bytes, int], object], timeout: float) -> int | None:
+        """The exit code, or None if the time ran out. Each piece of output comes with its stream's number."""
+        timed_out = threading.Event()
+
+        def stop() -> None:
+            timed_out.set()
+            with contextlib.suppress(*FAULTS):
+                self._api.kill(self._id)
+
+        timer = threading.Timer(timeout, stop)
+        timer.daemon = True
+        with (
+            engine_errors("run a container"),
+            contextlib.closing(self._api.attach(self._id, stream=True, demux=True)) as output,
+        ):
+            self._start()
+            timer.start()
+            try:
+                for out, err in output:
+                    on_output(out or err, STDOUT if out else STDERR)
+                exit_code = int(self._api.wait(self._id, timeout=None)["StatusCode"])
+            finally:
+                timer.cancel()
+        return None if timed_out.is_set() else exit_code
+
+    def files(self, folder: str) -> Iterator[tuple[str, int, IO[bytes]]]:
+        """The regular files below a folder, with their paths in it and their sizes. Read each before the next."""
+        with engine_errors("read files from a container"), _if_there():
+            pieces, _ = self._api.get_archive(self._id, f"{folder}/.", chunk_size=_PIECE)  # which follows a link
+            with _streamed(pieces) as archive:
+                while member := archive.next():
+                    if member.isfile() and (file := archive.extractfile(member)):
+                        yield posixpath.normpath(member.name), member.size, file
+                    archive.members.clear()  # type: ignore[attr-defined]  # or it would keep them all
+
+    def first_bytes(self, path: str, number: int) -> bytes:
+        """The start of a file, following links, without running anything; empty if there is no such file."""
+        with engine_errors("read a file from a container"), _if_there():
+            pieces, about = self._api.get_archive(self._id, path, chunk_size=_PIECE)
+            if target := about.get("linkTarget"):  # the engine has resolved it all the way
+                _drain(pieces)
+                pieces, _ = self._api.get_archive(self._id, target, chunk_size=_PIECE)
+            with _streamed(pieces) as archive:
+                member = archive.next()
+                file = archive.extractfile(member) if member and member.isfile() else None
+                start = file.read(number) if file else b""
+            _drain(pieces)
+            return start
+        return b""
+
+    def _start(self) -> None:
+        try:
+            self._api.start(self._id)
+        except APIError as error:
+            said = str(error.explanation)
+            if self._wants_gpu and any(sign in said for sign in _NO_GPU):
+                raise NoGpu from None
+            if "exec: " in said and ("no such file" in said or "not found" in said):
+                raise NoSuchProgram(one_line(said, 400)) from None
+            if any(sign in said for sign in ("exec: ", "exec format error", "nvidia-container-cli", "find user")):
+                raise CannotStart(one_line(said, 400)) from None
+            raise
+
+
+@contextlib.contextmanager
+def _if_there() -> Iterator[None]:
+    """Passes over a path that leads nowhere, but not over a container that is gone."""
+    try:
+        yield
+    except APIError as error:
+        said = str(error.explanation).lower()
+        is_absent = isinstance(error, NotFound) and not said.startswith("no such container")
+        if not is_absent and "not a directory" not in said and "too many links" not in said:
+            raise
+
+
+def _streamed(pieces: Iterable[bytes]) -> tarfile.TarFile:
+    return tarfile.open(fileobj=io.BufferedReader(_Stream(pieces)), mode="r|")
+
+
+def _drain(pieces: Iterable[bytes]) -> None:
+    """The engine keeps a container locked until it has sent the whole of an archive."""
+    for _ in pieces:
+        pass
+
+
+class _Stream(io.RawIOBase):
+    """Pieces of bytes, as a file."""
+
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        self._pieces = iter(pieces)
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._rest = self._rest or memoryview(next(self._pieces, b""))
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size

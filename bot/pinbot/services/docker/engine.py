@@ -1,0 +1,154 @@
+"""Runs containers on the Docker engine, and leaves none behind."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import socket
+import threading
+import uuid
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
+from typing import Any, Self
+
+import docker
+from docker.errors import NotFound
+from docker.types import DeviceRequest, LogConfig
+
+from pinbot.core.oci.platforms import normalize_platform
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import ServiceError
+from pinbot.services.docker.container import AMD, FAULTS, NVIDIA, Container, amd_groups, engine_errors
+from pinbot.services.registry.credentials import Credentials
+from pinbot.services.registry.transport import Transient, retrying
+from pinbot.util.parallel import Once
+from pinbot.util.text import one_line
+
+_OWNER_LABEL = "dev.pinbot.owner"
+# How engines pass on that the registry was busy or broke off.
+_PASSING = re.compile(r"status[^/]*\b(429|5\d\d)\b|toomanyrequests|EOF|connection (reset|refused)|[Tt]imeout")
+_GPU_OPTIONS: dict[str, dict[str, Any]] = {
+    "": {},
+    NVIDIA: {"device_requests": [DeviceRequest(count=-1, capabilities=[["gpu"]])]},
+    AMD: {"devices": ["/dev/kfd", "/dev/dri"]},
+}
+
+
+class Engine:
+    """Use it in a `with` block: leaving that removes this process's containers, whatever happened."""
+
+    def __init__(self) -> None:
+        self._owner = f"{_machine()}/{os.getpid()}"
+        self._pulled: Once[None] = Once()
+        self._creating = threading.Lock()
+        self._is_closed = False
+        try:
+            self.api: Any = docker.from_env(timeout=600, max_pool_size=32).api
+            version = self.api.version()
+        except FAULTS:
+            raise ServiceError(
+                f"no Docker engine answers at {os.environ.get('DOCKER_HOST') or 'its usual socket'}",
+                "start Docker, or point $DOCKER_HOST at an engine; 'docker info' must work for this user",
+            ) from None
+        self.platform = normalize_platform(f"{version['Os']}/{version['Arch']}")
+
+    def __enter__(self) -> Self:
+        self._sweep(_is_dead)  # what a killed run left
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._creating:
+            self._is_closed = True
+        with contextlib.suppress(ServiceError):
+            self._sweep(self._owner.__eq__)
+
+    def pull(self, image: Reference, platform: str, credentials: Callable[[], Credentials]) -> None:
+        """Make sure that the engine has an image, which is named by its digest."""
+
+        def pull() -> None:
+            with engine_errors(f"pull {image}"):
+                with contextlib.suppress(NotFound):
+                    self.api.inspect_image(str(image))
+                    return
+                user, password, token = credentials()
+                login = {"identitytoken": token} if token else {"username": user, "password": password}
+                for event in self.api.pull(
+                    image.name, image.digest, stream=True, decode=True, platform=platform, auth_config=login
+                ):
+                    # A failed pull still answers 200; the failure is inside the stream.
+                    if failure := event.get("errorDetail", {}).get("message") or event.get("error"):
+                        raise ServiceError(
+                            f"the Docker engine could not pull {image}: {one_line(failure, 400)}",
+                            "check the registry and the engine's free disk space, and run again",
+                        )
+
+        def attempt() -> None:
+            try:
+                pull()
+            except ServiceError as error:
+                raise Transient(error.message) if _PASSING.search(error.message) else error from None
+
+        self._pulled.get(image, lambda: retrying(attempt))
+
+    @contextlib.contextmanager
+    def container(
+        self,
+        image: Reference,
+        command: Sequence[str],
+        env: Mapping[str, str] | None = None,
+        folder: str | None = None,
+        gpu: str = "",
+    ) -> Iterator[Container]:
+        """A container that runs the command, past the image's entrypoint."""
+        # Output goes only to pinbot: the engine would otherwise keep all of it on disk.
+        host = self.api.create_host_config(log_config=LogConfig(type="none"), **_GPU_OPTIONS[gpu])
+        if gpu == AMD:  # the devices' groups, by number, since the image's names for them may differ
+            host["GroupAdd"] = amd_groups()
+        with self._creating, engine_errors("create a container"):
+            if self._is_closed:
+                raise CancelledError
+            created = self.api.create_container(
+                str(image),
+                name=f"pinbot-{uuid.uuid4().hex[:12]}",
+                entrypoint=list(command[:1]),
+                command=list(command[1:]),
+                environment=dict(env or {}),
+                working_dir=folder,
+                labels={_OWNER_LABEL: self._owner},
+                host_config=host,
+                use_config_proxy=False,  # proxy addresses can hold passwords
+            )
+        try:
+            yield Container(self.api, created["Id"], bool(gpu))
+        finally:
+            self._remove(created["Id"])
+        if self._is_closed:  # it was removed from under its command, whose outcome is then no verdict
+            raise CancelledError
+
+    def _sweep(self, is_ours: Callable[[str], bool]) -> None:
+        with engine_errors("list containers"):
+            found = self.api.containers(all=True, filters={"label": _OWNER_LABEL})
+        for container in found:
+            if is_ours(container["Labels"][_OWNER_LABEL]):
+                self._remove(container["Id"])
+
+    def _remove(self, container: str) -> None:
+        with contextlib.suppress(*FAULTS):  # it is gone or going, or the next run's sweep will take it
+            self.api.remove_container(container, force=True, v=True)
+
+
+def _machine() -> str:
+    """Process numbers mean something only on one host, and in one of its namespaces."""
+    namespace = os.stat("/proc/self/ns/pid").st_ino if os.path.exists("/proc/self/ns/pid") else 0
+    return f"{socket.gethostname()}/{namespace}"
+
+
+def _is_dead(owner: str) -> bool:
+    machine, _, pid = owner.rpartition("/")
+    try:
+        if machine == _machine() and pid.isdecimal():
+            os.kill(int(pid), 0)
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False

@@ -1,0 +1,186 @@
+"""Git, through its plumbing: nothing here touches the work tree or the index."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from pinbot.core.inputs.tree import SUBMODULE, File, Tree
+from pinbot.errors import Refusal, ServiceError, UsageError
+from pinbot.util.parallel import once_property
+from pinbot.util.text import one_line
+
+_TIMEOUT = 1800
+
+
+class Commit(NamedTuple):
+    id: str
+    tree: str
+    parents: list[str]
+    time: int
+    message: str
+
+    @property
+    def subject(self) -> str:
+        return one_line(self.message.partition("\n")[0])
+
+
+class GitError(ServiceError):
+    pass
+
+
+class Git:
+    def __init__(self, root: Path | str) -> None:
+        self.root = Path(root)
+
+    def run(
+        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, ok: Sequence[int] = (0,)
+    ) -> subprocess.CompletedProcess[bytes]:
+        environment = {**os.environ, "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+        try:
+            done = subprocess.run(
+                ["git", "--literal-pathspecs", *args],
+                cwd=self.root,
+                input=stdin,
+                env={**environment, **(env or {})},
+                capture_output=True,
+                timeout=_TIMEOUT,
+                umask=0o022,  # the modes of exported files reach the image
+            )
+        except FileNotFoundError:
+            raise ServiceError("git is not installed", "install git 2.38 or newer") from None
+        except subprocess.TimeoutExpired:
+            raise GitError(f"git {args[0]} timed out", "check the remote, and run again") from None
+        if done.returncode not in ok:
+            said = one_line((done.stderr + done.stdout).decode(errors="replace"), 600)
+            raise GitError(f"git {args[0]} failed: {said}", "check the repository and its remote, and run again")
+        return done
+
+    def text(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
+        return os.fsdecode(self.run(*args, stdin=stdin, env=env).stdout).rstrip("\n")
+
+    def setting(self, key: str) -> str:
+        return os.fsdecode(self.run("config", key, ok=(0, 1)).stdout).strip()
+
+    def find(self, revision: str, kind: str = "commit") -> str | None:
+        done = self.run("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{{kind}}}", ok=(0, 1, 128))
+        return done.stdout.decode().strip() or None
+
+    @once_property
+    def head(self) -> Commit:
+        if not self.find("HEAD"):
+            raise UsageError(f"{self.root} is not a git repository with a commit", "commit the INI first")
+        return self.log("-1", "HEAD")[0]
+
+    def commits(self, ids: Sequence[str]) -> list[Commit]:
+        return self.log("--no-walk=unsorted", "--stdin", stdin="\n".join(ids).encode()) if ids else []
+
+    def log(self, *args: str, stdin: bytes = b"") -> list[Commit]:
+        output = self.text("log", "-z", "--no-show-signature", "--format=%H%n%T%n%P%n%ct%n%B", *args, stdin=stdin)
+        records = [record.split("\n", 4) for record in output.split("\0") if record]
+        return [Commit(id, tree, parents.split(), int(time), message) for id, tree, parents, time, message in records]
+
+    def is_ancestor(self, commit: str, of: str) -> bool:
+        return self.run("merge-base", "--is-ancestor", commit, of, ok=(0, 1)).returncode == 0
+
+    def tree(self, revision: str) -> dict[str, File]:
+        entries = (entry.partition("\t") for entry in self.text("ls-tree", "-rz", revision).split("\0") if entry)
+        return {path: File(about[:6], about.rpartition(" ")[2]) for about, _, path in entries}
+
+    def read(self, revision: str, path: str) -> bytes | None:
+        return self.read_all([f"{revision}:{path}"])[0]
+
+    def read_all(self, names: Sequence[str]) -> list[bytes | None]:
+        output = self.run(
+            "cat-file", "--batch", "--follow-symlinks", stdin=b"".join(os.fsencode(n) + b"\n" for n in names)
+        ).stdout
+        contents: list[bytes | None] = []
+        start = 0
+        for _ in names:
+            end = output.index(b"\n", start)
+            *kind, size = output[start:end].split(b" ")
+            contents.append(output[end + 1 : end + 1 + int(size)] if kind[1:] == [b"blob"] and size.isdigit() else None)
+            start = end + 1 + (int(size) + 1 if size.isdigit() else 0)
+        return contents
+
+    def uncommitted(self, *paths: str) -> list[str]:
+        entries = self.text("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", *paths).split(
+            "\0"
+        )
+        return [entry[3:].rstrip("/") for entry in entries if entry]
+
+    def work_tree(self) -> Tree:
+        """The names of the files in the work tree that git tracks, or would."""
+        paths = self.text("ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
+        return Tree({path: File("", "") for path in paths if path and (self.root / path).is_file()})
+
+    def files_holding(self, texts: Sequence[str]) -> list[str]:
+        done = self.run("grep", "-lzIF", "-f", "-", stdin="\n".join(texts).encode(), ok=(0, 1))
+        return [path for path in os.fsdecode(done.stdout).split("\0") if path]
+
+    def default_branch(self) -> str:
+        """As the clone remembers it, or else the branch that is checked out."""
+        remembered = self.run("symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD", ok=(0, 1)).stdout
+        return (
+            os.fsdecode(remembered).strip().removeprefix("origin/") or self.text("branch", "--show-current") or "main"
+        )
+
+    def export(self, revision: str, files: Mapping[str, File], folder: Path) -> list[str]:
+        """Write files of a tree into a folder, with submodules. Returns those that are not checked out."""
+        folder.mkdir(parents=True, exist_ok=True)
+        plain = b"\0".join(os.fsencode(path) for path, file in files.items() if file.mode != SUBMODULE)
+        with self._index(revision) as env:
+            # Line ends follow .gitattributes alone, so that every machine builds the same bytes.
+            command = "-c", "core.autocrlf=false", "-c", "core.eol=lf", "checkout-index", "-z", "--stdin"
+            self.run(*command, "--ignore-skip-worktree-bits", f"--prefix={folder}/", stdin=plain, env=env)
+        absent = []
+        for path, file in files.items():
+            if file.mode == SUBMODULE:
+                submodule = Git(self.root / path)
+                if (submodule.root / ".git").exists() and submodule.find(file.id):
+                    inner = submodule.export(file.id, submodule.tree(file.id), folder / path)
+                    absent += [f"{path}/{each}" for each in inner]
+                else:
+                    absent.append(path)
+        return absent
+
+    def edit(self, revision: str, contents: Mapping[str, bytes]) -> str:
+        """The tree of a revision with new contents for some of its files."""
+        with self._index(revision) as env:
+            for path, content in contents.items():
+                mode = self.text("ls-tree", revision, "--", path)[:6]
+                blob = self.text("hash-object", "-w", "--stdin", stdin=content)
+                self.run("update-index", "--cacheinfo", mode, blob, path, env=env)
+            return self.text("write-tree", env=env)
+
+    def merge(self, ours: str, theirs: str) -> tuple[str, list[str]]:
+        """The merged tree, and the paths that conflict."""
+        done = self.run("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs, ok=(0, 1))
+        tree, *conflicts = os.fsdecode(done.stdout).strip("\0").split("\0")
+        return tree, conflicts
+
+    def commit(self, tree: str, parents: Iterable[str], message: str, author: tuple[str, str]) -> str:
+        env = {f"GIT_{role}_NAME": author[0] for role in ("AUTHOR", "COMMITTER")}
+        env |= {f"GIT_{role}_EMAIL": author[1] for role in ("AUTHOR", "COMMITTER")}
+        flags = [flag for parent in parents for flag in ("-p", parent)]
+        return self.text("commit-tree", tree, *flags, stdin=message.encode(), env=env)
+
+    def move_branch(self, branch: str, new: str, old: str, *, dry_run: bool = False) -> None:
+        """Move a local branch, or with no `new` delete it, if it is still at `old` and not checked out."""
+        ref = f"refs/heads/{branch}"
+        if f"branch {ref}" in self.text("worktree", "list", "--porcelain").splitlines():
+            raise Refusal(f"{branch} is checked out, so pinbot cannot move it", "switch to another branch first")
+        if not dry_run:
+            self.run("update-ref", *((ref, new, old) if new else ("-d", ref, old)))
+
+    @contextmanager
+    def _index(self, revision: str) -> Iterator[dict[str, str]]:
+        with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
+            env = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
+            self.run("read-tree", "--no-sparse-checkout", revision, env=env)
+            yield env

@@ -1,1 +1,0 @@
-"""Plan, build, validate, promote, propose."""

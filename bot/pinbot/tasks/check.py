@@ -1,0 +1,202 @@
+"""The findings of `pinbot check`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pinbot.core.config.conventions import looks_like_staging, repository_for, usual_repository
+from pinbot.core.inputs.globs import is_glob
+from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.oci.tags import fits, is_older, stamp_time
+from pinbot.core.pins.copies import Copies
+from pinbot.core.pins.history import is_same, undone
+from pinbot.core.pins.values import Pins
+from pinbot.core.trailers import undoes_on_purpose
+from pinbot.core.validation.evidence import summary_tag
+from pinbot.errors import Place, Refusal, ServiceError, UsageError
+from pinbot.pipeline.plan.staleness import require_cuda_archs
+from pinbot.project.history import History
+from pinbot.project.project import Project
+from pinbot.services.registry.images import find_image, require_whole
+from pinbot.util.parallel import each
+
+ERROR, WARNING, UNKNOWN = "error", "warning", "unknown"
+
+
+class Finding(NamedTuple):
+    level: str
+    name: str
+    place: Place
+    message: str
+    help: str
+
+
+def audit(project: Project, against: str | None, *, offline: bool) -> list[Finding]:
+    auditor = _Auditor(project, against, offline)
+    findings = [finding for found in each(auditor.image, project.config.recipes) for finding in found]
+    findings += [*auditor.general, *_copy_findings(project)]
+    return sorted(findings, key=lambda finding: (finding.place.file, finding.place.line))
+
+
+class _Auditor:
+    def __init__(self, project: Project, against: str | None, offline: bool) -> None:
+        self._project = project
+        self._config = config = project.config
+        self._offline = offline
+        self._history = History(project.location, project.git) if offline else project.history
+        self.general: list[Finding] = []  # about the file as a whole
+        self._against = against or ""
+        self._earlier = self._pins_at(against) if against else None
+        if not config.recipes:
+            self._warn("the file holds no pin", "check that it is the right file, or run 'pinbot init'")
+        for name in config.pins.unused:
+            if stamp_time((value := config.pins.values[name]).raw):
+                message, help = f"{name} is only a tag, and no pin uses it", "write it as REPOSITORY:TAG, or delete it"
+                self.general.append(Finding(WARNING, name, value.place, message, help))
+        self._usual = usual_repository(config.pinned)
+        self._staging = {Reference(recipe.staging).repository for recipe in config.recipes.values() if recipe.staging}
+        self._staging_namespaces = set(map(_namespace, self._staging))
+
+    def image(self, name: str) -> list[Finding]:
+        findings = []
+        try:
+            for level, message, help in self._problems(name):
+                findings.append(Finding(level, name, self._config.place(name), f"{name}: {message}", help))
+        except (Refusal, ServiceError) as error:
+            level = ERROR if isinstance(error, Refusal) else UNKNOWN
+            findings.append(Finding(level, name, self._config.place(name), f"{name}: {error.message}", error.help))
+        return findings
+
+    def _warn(self, message: str, help: str) -> None:
+        self.general.append(Finding(WARNING, "", Place(self._config.ini.file), message, help))
+
+    def _pins_at(self, revision: str) -> Pins | None:
+        _ = self._project.location.in_repository  # raises for a file that has no past
+        try:
+            if (pins := self._history.pins_at(revision)).names:
+                return pins
+            why = "it has none"
+        except UsageError as error:
+            if not error.place:
+                raise
+            why = str(error)  # only a warning, or the change that mends a broken INI could not be merged
+        self._warn(f"no pin is compared with {revision}: {why}", "look over the pins that this branch moves")
+        return None
+
+    def _problems(self, name: str) -> Iterator[tuple[str, str, str]]:
+        recipe = self._config.recipes[name]
+        if recipe.dockerfile and not (self._project.root / recipe.dockerfile).is_file():
+            yield (ERROR, f"there is no file '{recipe.dockerfile}'", f"correct the path, at {recipe.at('dockerfile')}")
+        if meant := self._config.pin_meant_by(name):
+            yield WARNING, f"it has no pin; did you mean '{meant}', which has no recipe?", "if not, add an empty pin"
+        if pin := self._config.pinned.get(name):
+            yield from self._spelling(name, pin)
+            old = self._history.lookup(self._earlier, name) if self._earlier else None
+            if old and (old == pin or self._history.is_untouched(name, pin, self._against)):
+                old = None
+            if old and self._is_backwards(name, old, pin) and not self._is_meant(name, pin):
+                yield (
+                    ERROR,
+                    f"it moved backwards, from {old.label} to {pin.label}",
+                    f"restore it; or, if that is meant, use 'pinbot rollback {name}' or 'git revert'",
+                )
+            if not self._offline:
+                yield from self._in_registry(name, pin, old)
+        require_cuda_archs(recipe)
+
+    def _spelling(self, name: str, pin: Reference) -> Iterator[tuple[str, str, str]]:
+        recipe = self._config.recipes[name]
+        own = Reference(recipe.production) if recipe.production else self._usual and repository_for(self._usual, name)
+        is_declared_own = bool(recipe.production and own and own.repository == pin.repository)
+        # Where staging is declared, another project's repository may have "staging" in its name.
+        is_near = not self._staging or _namespace(pin.repository) in self._staging_namespaces
+        if pin.repository in self._staging or (is_near and looks_like_staging(pin) and not is_declared_own):
+            help = f"staging images may expire; promote it with 'pinbot bump {name} --tag {pin.tag or 'TAG'}'"
+            yield ERROR, f"{pin.name} is a staging repository", help
+        elif own and own.repository != pin.repository:
+            like = "its production repository is" if recipe.production else "the other pins suggest"
+            yield (
+                WARNING,
+                f"it points at {pin.name}; {like} {own}",
+                f"if that is meant, set 'production' under [image {name}]",
+            )
+        if pin.version == "latest":
+            yield WARNING, "it follows 'latest', so it can change with no commit", "pin another tag, or a digest"
+        if stamp_time(pin.tag) and not fits(pin.tag, recipe.tag) and re.search(r"-[0-9a-f]{7,}[_.+-]\w+$", pin.tag):
+            yield (
+                WARNING,
+                f"{pin.tag} has a suffix after its stamp",
+                "an image patched by hand cannot be rebuilt from git",
+            )
+
+    def _in_registry(self, name: str, pin: Reference, old: Reference | None) -> Iterator[tuple[str, str, str]]:
+        registry = self._project.registry
+        if not (image := self._project.image(pin)):
+            promote = f"if staging has it, run 'pinbot bump {name} --tag {pin.tag or 'TAG'}'"
+            raise Refusal(f"{pin} does not exist", f"{promote}; or go back with 'pinbot rollback {name}'")
+        require_whole(registry, pin, image.manifest)
+        if pin.tag and pin.digest and (now := registry.digest(pin.tagged(pin.tag))) != pin.digest:
+            yield (
+                ERROR,
+                f"its tag {pin.tag} is now {now or 'gone'}, not its digest",
+                "pin a tag and a digest that agree",
+            )
+        before = find_image(registry, old) if old else None
+        wanted = self._config.recipes[name].platforms or (before.platforms if before else ())
+        if absent := [platform for platform in wanted if platform not in image.platforms]:
+            yield (
+                ERROR,
+                f"it lacks {', '.join(absent)}",
+                "bump it; to drop a platform, list the others as 'platforms'",
+            )
+        if not registry.digest(pin.tagged(summary_tag(image.digest))):
+            yield WARNING, "it has no evidence of validation", "the next image that 'pinbot bump' promotes will have it"
+
+    def _is_backwards(self, name: str, old: Reference, pin: Reference) -> bool:
+        """By the tags if they have an order, else by the pin's past, else by when the images were built."""
+        is_comparable = old.repository == pin.repository or (stamp_time(old.tag) and stamp_time(pin.tag))
+        if is_comparable and (verdict := is_older(pin.tag, old.tag)) is not None:
+            return verdict
+        if any(is_same(old, left) for left in undone([*(change.pin for change in self._history.of(name)), pin])):
+            return True
+        if self._offline or not is_comparable:
+            return False
+        image, before = self._project.image(pin), find_image(self._project.registry, old)
+        return bool(image and before and 0 < image.created < before.created)
+
+    def _is_meant(self, name: str, pin: Reference) -> bool:
+        commits = self._history.commits_setting(name, pin, self._against)
+        return any(undoes_on_purpose(commit.message) for commit in commits)
+
+
+def _copy_findings(project: Project) -> Iterator[Finding]:
+    settings, pins = project.settings, project.config.pinned
+    if not settings.copies:
+        return
+    ini_path = project.location.in_repository
+    tree, copies = project.git.work_tree(), Copies(pins)
+    named = {pattern: tree.matching(pattern) for pattern in settings.copies}
+    with_copies = set()
+    for path in {path for paths in named.values() for path in paths} - {ini_path}:
+        text = (project.root / path).read_bytes().decode(errors="replace")
+        for copy in copies.find(text):
+            with_copies.add(path)
+            if not copy.is_current:
+                place = Place(os.path.relpath(project.root / path), text.count("\n", 0, copy.version_span[0]) + 1)
+                wanted = " or ".join(str(pins[name].in_form_of(copy.reference)) for name in copy.pins[:3])
+                yield Finding(ERROR, copy.pins[0], place, f"{copy.reference} is a stale copy", f"write {wanted}")
+    for pattern, paths in named.items():
+        if not paths:
+            level, problem = (WARNING, "matches no file") if is_glob(pattern) else (ERROR, "does not exist")
+            help = "paths start at the repository's root, commas part them, and a comment needs a line of its own"
+            yield Finding(level, "", settings.copies_place, f"copies: {pattern} {problem}", help)
+        elif not is_glob(pattern) and with_copies.isdisjoint(paths):
+            help = "write a pin's whole reference in it, or take it out of 'copies'"
+            yield Finding(ERROR, "", settings.copies_place, f"copies: {pattern} holds no pin", help)
+
+
+def _namespace(repository: Repository) -> str:
+    return str(repository).rpartition("/")[0]

@@ -1,0 +1,1 @@
+"""Writes a repository's first INI and workflows."""

@@ -1,0 +1,40 @@
+"""Finds the images that a person asks about."""
+
+from __future__ import annotations
+
+import contextlib
+from typing import NamedTuple
+
+from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.reference import Reference
+from pinbot.core.plan import Action
+from pinbot.errors import Refusal, ServiceError
+from pinbot.pipeline.plan.planner import Planner
+from pinbot.pipeline.plan.start import Request, start_from_head
+from pinbot.project.project import Project
+
+
+class Found(NamedTuple):
+    reference: Reference
+    image: Image
+
+
+def existing(project: Project, reference: Reference) -> Found:
+    if not (image := project.image(reference)):
+        raise Refusal(f"{reference} does not exist", "check the reference; 'pinbot history' lists earlier ones")
+    return Found(reference, image)
+
+
+def candidate_of(project: Project, name: str, platform: str | None = None) -> Found | None:
+    """The build in staging for an image's committed inputs, or else what is proposed for it."""
+    # As after `build --force`: any build that is newer than the pin counts, declined or not.
+    request = Request([name], force=True, retry=True, after_build=True)
+    planner = Planner(project, request, start_from_head(project, request))
+    item = next(item for item in planner.plan().images if item.name == name)
+    if item.action == Action.UNKNOWN:
+        raise ServiceError(item.reasons[0], item.help)
+    if item.action == Action.BUILD:
+        with contextlib.suppress(Refusal):
+            image = planner.candidates.image(item, platform if platform in item.platforms else None)
+            return Found(planner.candidates.source(item).at(image.digest), image)
+    return existing(project, Reference.parse(item.proposed)) if item.proposed else None

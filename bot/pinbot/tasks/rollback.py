@@ -1,0 +1,56 @@
+"""Rollback: propose a pin's earlier value, once it is certain that the image is still whole."""
+
+from __future__ import annotations
+
+from pinbot.core import formats
+from pinbot.core.formats import ROLLBACK_TRAILER
+from pinbot.core.pins.history import is_same, previous
+from pinbot.core.trailers import Move
+from pinbot.errors import Refusal
+from pinbot.pipeline.propose.publish import Published, Publisher, Text
+from pinbot.project.bot_branch import read_proposal
+from pinbot.project.project import Project
+from pinbot.report import pull_request
+from pinbot.services.registry.images import require_whole
+from pinbot.util.parallel import each
+
+
+def rollback(project: Project, name: str, revision: str | None) -> tuple[list[Move], Published]:
+    config, history = project.config, project.history
+    project.require_committed_ini()
+    pin = config.pin(name)
+    target = history.pin_at(name, revision) if revision else previous([change.pin for change in history.of(name)])
+    if not target:
+        raise Refusal(f"{name} has no earlier pin", f"see 'pinbot history {name}'")
+    if is_same(target, pin):
+        raise Refusal(f"{name} was already {pin.label} at {revision}", f"choose from 'pinbot history {name}'")
+    shared = config.shared_tags
+    if name in shared and shared[name].tag(shared[name].value(target.tag)) != (target.tag or None):
+        raise Refusal(
+            f"{name} was {target}, which {shared[name].variable} cannot express",
+            f"write it out in full with 'pinbot set {name} {target}'",
+        )
+
+    def move(member: str) -> Move:
+        now, old = config.pin(member), target
+        if member != name:  # the variable moves, whatever this member was then
+            old = now.tagged(shared[member].tag(shared[name].value(target.tag)))
+        if not (image := project.image(old)):
+            raise Refusal(f"{old} no longer exists", f"choose another from 'pinbot history {name}', with --to")
+        require_whole(project.registry, old, image.manifest)
+        old = old._replace(digest=image.digest)
+        # A tag that goes into the pin has to lead to the old image still.
+        if old.in_form_of(now).tag and project.registry.digest(old.tagged(old.tag)) != old.digest:
+            help = f"pin it by its digest: 'pinbot set {member} {old.at(old.digest)}'"
+            raise Refusal(f"{old.tagged(old.tag)} is no longer {old.digest}", help)
+        return Move(member, str(now), old, "")
+
+    moves = each(move, config.graph.group(name))
+    text = Text(
+        pull_request.title(moves, "Roll back"),
+        "",
+        lambda _: pull_request.rollback_body(moves),
+        f"{ROLLBACK_TRAILER}: {name}",
+    )
+    proposal = read_proposal(project, formats.ROLLBACK_BRANCH.format(name=name))
+    return moves, Publisher(project, proposal).publish(moves, lambda: text)

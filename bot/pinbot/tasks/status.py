@@ -1,0 +1,84 @@
+"""How each pin stands today. A look-up that fails spoils its own row and no other."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from pinbot.errors import Refusal, ServiceError
+from pinbot.pipeline.plan.present import Present
+from pinbot.pipeline.plan.staleness import Staleness
+from pinbot.pipeline.plan.take import Taker
+from pinbot.project.project import Project
+from pinbot.project.snapshot import Snapshot
+from pinbot.util.parallel import each, together
+
+
+@dataclass
+class Status:
+    name: str
+    reference: str | None
+    state: str = "unknown"  # or "ok", "unbuilt", "missing", "broken"
+    digest: str | None = None
+    created: int | None = None  # in seconds since 1970
+    size: int | None = None  # compressed, of its largest platform
+    platforms: list[str] = field(default_factory=list)
+    stale: bool | None = None  # None without a Dockerfile, or where it is unknown
+    reasons: list[str] = field(default_factory=list)
+    hold: str | None = None
+    newer_tag: str | None = None
+    errors: list[str] = field(default_factory=list)
+    help: str | None = None  # what to do about the error
+
+
+def status_of(project: Project, names: list[str]) -> list[Status]:
+    config = project.config
+    # Pins alone need no repository.
+    has_builds = any(config.recipes[name].dockerfile for name in names)
+    snapshot = Snapshot(project, project.git.head.tree, project.git.uncommitted()) if has_builds else None
+    present = Present(project, config)
+    taker = Taker(present)
+    now = int(time.time())
+
+    def resolve(status: Status) -> None:
+        with _noting(status):
+            try:
+                image = project.image(config.pinned[status.name]) if status.reference else None
+                status.state = "ok" if image else "missing" if status.reference else "unbuilt"
+            except Refusal as error:  # a part of it is gone, or it is not an image
+                image, status.state, status.reasons = None, "broken", [error.message]
+            if image:
+                status.digest, status.size, status.platforms = (image.digest, image.size, sorted(image.platforms))
+                status.created = int(image.created) or None
+            recipe = config.recipes[status.name]
+            if snapshot and recipe.dockerfile:
+                parents = {name: present.settled_image(name, or_proposed=False) for name in recipe.parents}
+                item = replace(present.item(status.name), settled_parents=parents)
+                item = Staleness(present, snapshot, now).assess(item, {})
+                status.stale, status.reasons = item.moves, status.reasons or item.reasons
+
+    def find_newer(status: Status) -> None:
+        with _noting(status):
+            if config.recipes[status.name].staging and status.reference:
+                status.newer_tag = taker.newest_tag(status.name)
+
+    statuses = [
+        Status(name, str(config.pinned.get(name) or "") or None, hold=config.recipes[name].hold or None)
+        for name in names
+    ]
+    together(partial(each, resolve, statuses), partial(each, find_newer, statuses))
+    return statuses
+
+
+@contextlib.contextmanager
+def _noting(status: Status) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as error:  # such as a base image that is gone: it cannot be rebuilt as it is
+        status.stale, status.reasons = True, [*status.reasons, str(error)]
+    except ServiceError as error:
+        if not status.errors:
+            status.errors, status.help = [error.message], error.help

@@ -1,0 +1,97 @@
+"""Runs waiting-bound work side by side, and shared work once."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from graphlib import TopologicalSorter
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+LOOKUPS = 64
+
+
+def each(function: Callable[[T], R], items: Iterable[T], jobs: int = LOOKUPS) -> list[R]:
+    """Results in the order of the items. An interrupt does not wait for what is running."""
+    items = list(items)
+    if len(items) < 2:
+        return [function(item) for item in items]
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        return list(pool.map(function, items))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def in_order(function: Callable[[T], object], needs: Mapping[T, Iterable[T]], jobs: int) -> None:
+    """As `each`, but an item starts only, and as soon as, those that it needs have ended."""
+    order, pool = TopologicalSorter(needs), ThreadPoolExecutor(jobs)
+    running: dict[Future[object], T] = {}
+    order.prepare()
+    try:
+        while order.is_active():
+            running |= {pool.submit(function, item): item for item in order.get_ready()}
+            for ended in wait(running, return_when=FIRST_COMPLETED).done:
+                ended.result()
+                order.done(running.pop(ended))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def both(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
+    results: list[Any] = each(lambda task: task(), (first, second))
+    return results[0], results[1]
+
+
+def together(*tasks: Callable[[], object]) -> None:
+    each(lambda task: task(), tasks)
+
+
+class Once(Generic[R]):
+    """Results by key. Threads that ask for the same key share one call, and its exception."""
+
+    def __init__(self, *, keeps_failures: bool = True) -> None:
+        """Unless it `keeps_failures`, one who asks after a call has failed makes another."""
+        self._keeps_failures = keeps_failures
+        self._results: dict[Hashable, Future[R]] = {}
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, compute: Callable[[], R]) -> R:
+        mine: Future[R] = Future()
+        with self._lock:
+            result = self._results.setdefault(key, mine)
+        if result is mine:
+            try:
+                mine.set_result(compute())
+            except BaseException as error:
+                if not self._keeps_failures:
+                    with self._lock:
+                        del self._results[key]
+                mine.set_exception(error)
+        return result.result()
+
+    def forget(self, key: Hashable, stale: R) -> None:
+        """Have a result computed anew, unless another thread has seen to that since it gave `stale`."""
+        with self._lock:
+            known = self._results.get(key)
+            if known and known.done() and not known.exception() and known.result() is stale:
+                del self._results[key]
+
+
+class once_property(Generic[R]):
+    """A `cached_property` that threads share. The standard one has had no lock since Python 3.12."""
+
+    def __init__(self, compute: Callable[[Any], R]) -> None:
+        self._compute = compute
+        self._name = compute.__name__
+
+    def __get__(self, instance: Any, _owner: type) -> R:
+        values = vars(instance)
+        with values.setdefault(f"{self._name} lock", threading.RLock()):
+            if self._name not in values:
+                values[self._name] = self._compute(instance)
+        value: R = values[self._name]
+        return value

@@ -1,0 +1,52 @@
+"""Small things done to text: making it safe to show, editing it in place, wording numbers."""
+
+from __future__ import annotations
+
+import re
+
+from pinbot.util.secrets import masked
+
+_UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    """The text without credentials, terminal escapes, or control characters but newline and tab."""
+    return masked(_UNPRINTABLE.sub("", text))
+
+
+def one_line(text: str, length: int = 200) -> str:
+    line = " ".join(clean(text).split())
+    return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def splice(text: str, edits: list[tuple[int, int, str]]) -> str:
+    """The text with each span, given as start and end, replaced."""
+    pieces, done = [], 0
+    for start, end, new in sorted(edits, key=lambda edit: edit[0]):
+        pieces += [text[done:start], new]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: list[str], most: int = 3) -> str:
+    """The first few of a list that may be long."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def size(octets: float) -> str:
+    for unit, scale in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+        if abs(octets) >= scale:
+            return f"{octets / scale:.1f} {unit}"
+    return f"{octets:.0f} B"
+
+
+def duration(seconds: float) -> str:
+    for unit, scale in (("d", 86400), ("h", 3600), ("m", 60)):
+        if seconds >= 2 * scale:
+            return f"{seconds / scale:.0f}{unit}"
+    return f"{seconds:.0f}s"

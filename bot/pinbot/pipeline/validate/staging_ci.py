@@ -20,6 +20,7 @@ from pinbot.project import commits
 from pinbot.project.evidence_store import Unproven
 from pinbot.report import progress
 from pinbot.util.parallel import each
+from pinbot.util.retry import retry
 from pinbot.util.text import duration, one_line, some
 
 if TYPE_CHECKING:
@@ -168,15 +169,16 @@ def _look_again(github: GitHub, sha: str, pause: float, deadline: float) -> list
     """A wait of hours outlasts an outage, but not a refusal."""
     from pinbot.services.github.client import GitHubError
 
-    while True:
-        time.sleep(pause)
-        try:
-            return github.checks(sha)
-        except GitHubError as error:
-            pause = min(pause * 2, _LONGEST_PAUSE)
-            if error.status in (401, 403, 404) or time.monotonic() + pause > deadline:
-                raise
-            progress.warn(f"{error.message}; still waiting")
+    doubling = [min(pause * 2**times, _LONGEST_PAUSE) for times in range(1, 8)]
+    time.sleep(pause)
+    return retry(
+        lambda: github.checks(sha),
+        GitHubError,
+        doubling,
+        can_help=lambda error: error.status not in (401, 403, 404),
+        deadline=deadline,
+        notify=lambda error: progress.warn(f"{error.message}; still waiting"),
+    )
 
 
 def _no_verdict(state: State, names: str, checks: list[CiCheck], where: str) -> Refusal:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import base64
 import os
 import threading
-import time
 
 from pinbot.errors import Refusal
 from pinbot.services.git.repository import Git, GitError
 from pinbot.util.parallel import once_property
+from pinbot.util.retry import retry
 from pinbot.util.secrets import conceal
 
+_PAUSES = (0.5, 2, 5)
 _PASSING_FAULTS = (
     "error: 5",
     "error: 429",
@@ -89,11 +90,9 @@ class Remote:
     def _talk(self, *args: str) -> str:
         """Run a command that reaches the remote. Each is safe to repeat, a push by its lease."""
         env = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "120", **self._authorization}
-        for pause in (0.5, 2, 5):
-            try:
-                return self._git.text(*args, env=env)
-            except GitError as error:
-                if not any(sign in error.message for sign in _PASSING_FAULTS) or "403" in error.message.split():
-                    raise
-                time.sleep(pause)
-        return self._git.text(*args, env=env)
+        return retry(lambda: self._git.text(*args, env=env), GitError, _PAUSES, can_help=_is_transient)
+
+
+def _is_transient(error: GitError) -> bool:
+    is_denied = "403" in error.message.split()
+    return not is_denied and any(sign in error.message for sign in _PASSING_FAULTS)

@@ -15,12 +15,12 @@ from github.PullRequest import PullRequest
 from pinbot.core.validation.ci_status import CiCheck, state_of
 from pinbot.errors import ServiceError
 from pinbot.services.github.address import Address
+from pinbot.util.retry import retry
 from pinbot.util.text import one_line
 
 R = TypeVar("R")
 
 _PAUSES = (0.5, 2, 5)
-_LONGEST_PAUSE = 120
 _PAGE = 100
 
 
@@ -36,9 +36,11 @@ class Pull:
 
 
 class GitHubError(ServiceError):
-    def __init__(self, message: str, help: str, status: int = 0) -> None:
+    def __init__(self, message: str, help: str, status: int = 0, pause: float | None = None) -> None:
+        """The `status` is 0 where GitHub did not answer. A `pause` is what a rate limit asks for."""
         super().__init__(message, help)
         self.status = status
+        self.pause = pause
 
 
 class GitHub:
@@ -171,29 +173,26 @@ class GitHub:
 
     def _call(self, doing: str, needs: str, request: Callable[[], R], passing: tuple[int, ...] = ()) -> R:
         """Make a request that is safe to repeat, retrying within a bound."""
-        pauses = iter(_PAUSES)
-        while True:
-            pause = next(pauses, None)
+
+        def attempt() -> R:
             try:
                 return request()
             except (requests.RequestException, ValueError) as error:  # ValueError: a reply that was cut short
-                failure = GitHubError(
+                raise GitHubError(
                     f"cannot {doing}: no answer from {self.address.api} ({type(error).__name__})",
                     "check GitHub's status and $GITHUB_API_URL, and run again",
-                )
+                ) from None
             except GithubException as error:
-                limit = _rate_limit_pause(error)
-                failure = self._explain(error, doing, needs, limit)
-                if limit is not None:
-                    pause = limit if pause and limit <= _LONGEST_PAUSE else None
-                elif error.status < 500 and error.status not in passing:
-                    pause = None
-            if pause is None:
-                raise failure
-            time.sleep(pause)
+                raise self._explain(error, doing, needs) from None
 
-    def _explain(self, error: GithubException, doing: str, needs: str, limit: float | None) -> GitHubError:
-        said = _said(error)
+        def can_help(error: GitHubError) -> bool:
+            is_outage = error.status == 0 or error.status >= 500
+            return is_outage or error.pause is not None or error.status in passing
+
+        return retry(attempt, GitHubError, _PAUSES, can_help=can_help, asked_pause=lambda error: error.pause)
+
+    def _explain(self, error: GithubException, doing: str, needs: str) -> GitHubError:
+        said, limit = _said(error), _rate_limit_pause(error)
         if limit is not None:
             help = f"the limit lifts in about {limit / 60:.0f} minutes; run again then, or use an App's token"
         elif "not permitted to create or approve" in said:
@@ -209,7 +208,7 @@ class GitHub:
             help = f"give the token '{needs}' on {self.address.repository}"
         else:
             help = "check GitHub's status and the settings under [pinbot], and run again"
-        return GitHubError(f"cannot {doing}: GitHub answered {error.status}: {said}", help, error.status)
+        return GitHubError(f"cannot {doing}: GitHub answered {error.status}: {said}", help, error.status, limit)
 
 
 def _pull(pull: PullRequest) -> Pull:

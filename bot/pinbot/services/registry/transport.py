@@ -5,7 +5,6 @@ from __future__ import annotations
 import email.utils
 import json
 import os
-import random
 import re
 import threading
 import time
@@ -21,12 +20,12 @@ from pinbot import __version__
 from pinbot.errors import ServiceError
 from pinbot.util import limits
 from pinbot.util.parallel import Once
+from pinbot.util.retry import LONGEST_PAUSE, retry
 from pinbot.util.text import one_line
 
 R = TypeVar("R")
 
 _PAUSES = (0.25, 1, 2, 4)  # seconds before each retry, unless the server names its own
-_LONGEST_PAUSE = 120
 _CONNECT_TIMEOUT = 10
 _READ_TIMEOUT = 60
 _UPLOAD_TIMEOUT = 600  # a registry may hash or move a whole layer before it answers
@@ -124,19 +123,14 @@ class Reply:
 
 
 def retrying(attempt: Callable[[], R]) -> R:
-    for pause in _PAUSES:
-        try:
-            return attempt()
-        except Transient as error:
-            if (error.pause or 0) > _LONGEST_PAUSE:
-                raise RegistryError(
-                    f"{error.message}, and asks for a pause of {error.pause:.0f}s", error.help, error.status
-                ) from None
-            time.sleep(pause * random.uniform(0.75, 1) if error.pause is None else error.pause)
     try:
-        return attempt()
-    except Transient as error:  # no longer Transient, so that an outer loop does not multiply the tries
-        raise RegistryError(error.message, error.help, error.status) from None
+        return retry(attempt, Transient, _PAUSES, asked_pause=lambda error: error.pause)
+    except Transient as error:
+        message = error.message
+        if error.pause and error.pause > LONGEST_PAUSE:
+            message += f", and asks for a pause of {error.pause:.0f}s"
+        # No longer Transient, so that an outer retry does not multiply the tries.
+        raise RegistryError(message, error.help, error.status) from None
 
 
 def origin(url: str) -> tuple[str, str]:

@@ -60,7 +60,7 @@ class _Builder:
     def look_ahead(self, item: Item) -> None:
         """Find what would make a build fail, before any starts."""
         recipe = self._run.config.recipes[item.name]
-        self._project.registry.require_push(self._run.config.staging(item.name))
+        self._run.candidates.store.require_writable(self._run.candidates.source(item))
         self._inputs[item.name] = inputs = Inputs(self._run.snapshot, recipe, item.args)
         for platform in set(item.to_build) & set(_platforms(item, self._only)):
             self._buildx.require_secrets(recipe.secrets, recipe.at("secrets"))
@@ -83,7 +83,7 @@ class _Builder:
         in_order(lambda pair: self._run.attempt([by_name[pair[0]]], partial(self._build, pair[1])), needs, jobs)
 
     def _check_base(self, item: Item, base: BaseImage, platform: str) -> None:
-        if not (image := self._project.image(_pinned(item, base))):
+        if not (image := self._project.image(self._pinned(item, base))):
             raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
         if not base.is_from:
             return
@@ -104,9 +104,10 @@ class _Builder:
     def _build(self, platform: str, item: Item) -> None:
         if failed := [name for name in item.moving_parents if name in self._run.failures]:
             raise Refusal(f"it is built on {failed[0]}, which failed", "mend that image first")
-        staging, title = self._run.candidates, f"build {item.name} ({platform})"
-        if staging.find_build(item, platform):
-            progress.say(f"{title}: staging has it already")
+        candidates, title = self._run.candidates, f"build {item.name} ({platform})"
+        is_local = candidates.store.is_local
+        if candidates.find_build(item, platform):
+            progress.say(f"{title}: {'the engine' if is_local else 'staging'} has it already")
             return
         with (
             tempfile.TemporaryDirectory(prefix="pinbot-") as folder,
@@ -129,12 +130,12 @@ class _Builder:
                 elif "network bridge not found" in log.tail:
                     help = "this engine has no bridge network; give the recipe 'network: host'"
                 raise Refusal(f"the build for {platform} failed{log.ending()}", help)
-        if not staging.find_build(item, platform):
+        if not candidates.find_build(item, platform):
             raise Refusal(
-                f"{staging.build_tag(item, platform)} is not a {platform} image of the planned inputs",
+                f"{candidates.build_tag(item, platform)} is not a {platform} image of the planned inputs",
                 "check the recipe's build_flags, and any --platform on its last FROM",
             )
-        progress.say(f"{title}: pushed, in {task.elapsed}", "green")
+        progress.say(f"{title}: {'built' if is_local else 'pushed'}, in {task.elapsed}", "green")
 
     def _prepare(self, item: Item, platform: str, folder: Path) -> Build:
         """Lay out just what the fingerprint covers, so that nothing else can reach the image."""
@@ -144,28 +145,24 @@ class _Builder:
                 f"submodule {some(absent)} is not checked out", "run 'git submodule update --init --recursive'"
             )
         (context := folder / "tree" / recipe.context).mkdir(parents=True, exist_ok=True)
-        pinned = {base: str(_pinned(item, base)) for base in inputs.bases[platform]}
+        pinned = {base: str(self._pinned(item, base)) for base in inputs.bases[platform]}
         (folder / "Dockerfile").write_bytes(inputs.dockerfile.with_images(pinned))
         (folder / "Dockerfile.dockerignore").write_bytes(inputs.ignore)
-        for name in item.moving_parents:  # under --platform, nothing has stored a parent's index yet
-            run.candidates.store_untagged(name)
-        earlier = [item.baseline, Reference.parse(item.proposed) if item.proposed else None]
-        cache = [run.candidates.cache_tag(item, platform), *(image.at(image.digest) for image in earlier if image)]
         return Build(
             dockerfile=folder / "Dockerfile",
             context=context,
             platform=platform,
             target=recipe.target,
             args={
-                name: PARENT.sub(lambda use: str(run.candidates.parent_image(item, use[1].lower())), value)
+                name: PARENT.sub(lambda use: str(run.candidates.parent_image(item, use[1].lower(), platform)), value)
                 for name, value in item.args[platform].items()
             },
             labels=self._labels(item, inputs),
             secrets=recipe.secrets,
             network=recipe.network,
             flags=recipe.build_flags,
-            tags=[run.candidates.cache_tag(item, platform), run.candidates.build_tag(item, platform)],
-            cache_from=None if item.no_cache else [i for i in cache if self._project.registry.digest(i, ours=True)],
+            tags=run.candidates.tags_to_write(item, platform),
+            cache_from=None if item.no_cache else run.candidates.caches(item, platform),
         )
 
     def _labels(self, item: Item, inputs: Inputs) -> dict[str, str]:
@@ -183,6 +180,5 @@ class _Builder:
             labels[formats.SOURCE_LABEL] = f"{address.server}/{address.repository}"
         return labels
 
-
-def _pinned(item: Item, base: BaseImage) -> Reference:
-    return Reference.parse(base.image).at(item.bases[base.image])
+    def _pinned(self, item: Item, base: BaseImage) -> Reference:
+        return self._run.candidates.store.pinned(Reference.parse(base.image), item.bases[base.image])

@@ -16,6 +16,7 @@ from pinbot.project.candidates import Candidates
 from pinbot.project.evidence_store import EvidenceStore
 from pinbot.project.project import Project
 from pinbot.project.snapshot import Snapshot
+from pinbot.project.stores import StagingStore
 from pinbot.report import progress
 from pinbot.util.parallel import LOOKUPS, each
 from pinbot.util.text import some
@@ -63,7 +64,8 @@ class Run:
         if not exactly:
             chosen = plan.graph(snapshot.config.graph).reach(chosen, parents=planned)
         items = [planned[name] for name in chosen]
-        return cls(project, plan, items, snapshot, Candidates(project, snapshot.config, planned), None)
+        candidates = Candidates(project, snapshot.config, planned, StagingStore(project, snapshot.config))
+        return cls(project, plan, items, snapshot, candidates, None)
 
     @property
     def proposal(self) -> Proposal:

@@ -1,4 +1,4 @@
-"""Finds a plan's candidates in staging, and names them."""
+"""Finds the images that a plan is to move to, and names them."""
 
 from __future__ import annotations
 
@@ -15,28 +15,43 @@ from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, Item
 from pinbot.errors import Refusal
 from pinbot.project.project import Project
-from pinbot.services.registry.images import find_image
+from pinbot.project.stores import Store
 from pinbot.util.parallel import Once, each
 
 
 class Candidates:
     """What it has found once it keeps, so that a run holds on to a digest whatever becomes of its tag."""
 
-    def __init__(self, project: Project, config: Config, items: Mapping[str, Item]) -> None:
+    def __init__(self, project: Project, config: Config, items: Mapping[str, Item], store: Store) -> None:
+        self.store = store
         self._project = project
         self._config = config
         self._items = items
         self._builds: dict[tuple[str, str], Image] = {}
         self._published: Once[None] = Once()
 
-    def parent_image(self, item: Item, name: str) -> Reference:
-        if name in item.settled_parents:
-            return Reference.parse(item.settled_parents[name])
+    def digest_as_parent(self, name: str) -> str:
+        """What a moving image stands for in its children's fingerprints."""
+        parent = self._items[name]
+        if self.store.is_local:  # where its platforms are built as they are asked for, and never joined
+            return f"sha256:{self.fingerprint(parent)}"
         try:
-            return self._config.staging(name).at(self.image(self._items[name]).digest)
+            return self.image(parent).digest
         except Refusal as error:
             help = f"a child needs every platform of its parent: run 'pinbot build {name}' first, or see why it failed"
             raise Refusal(f"for its parent {name}, {error.message}", help) from None
+
+    def parent_image(self, item: Item, name: str, platform: str) -> Reference:
+        """What `{image:NAME}` becomes in one platform's build."""
+        if name in item.settled_parents:
+            return Reference.parse(item.settled_parents[name])
+        parent = self._items[name]
+        if self.store.is_local:
+            return self.platform_image(parent, platform if platform in parent.platforms else parent.platforms[0])
+        index = self.source(parent).at(self.digest_as_parent(name))
+        if not self._project.registry.digest(index):  # under --platform, nothing has stored it yet
+            self._project.registry.put_manifest(index, self.image(parent).manifest)
+        return index
 
     def parent_platforms(self, item: Item, name: str) -> Collection[str]:
         if name in item.moving_parents:
@@ -46,7 +61,8 @@ class Candidates:
 
     def settings(self, item: Item) -> dict[str, str]:
         """The item's own, and its parents' digests."""
-        digests = {name: self.parent_image(item, name).digest for name in item.parents}
+        digests = {name: Reference.parse(image).digest for name, image in item.settled_parents.items()}
+        digests |= {name: self.digest_as_parent(name) for name in item.moving_parents}
         return item.settings | {formats.PARENT_KEY.format(name=name): digest for name, digest in digests.items()}
 
     def fingerprint(self, item: Item) -> str:
@@ -54,12 +70,28 @@ class Candidates:
 
     def build_tag(self, item: Item, platform: str) -> Reference:
         tag = formats.BUILD_TAG.format(fingerprint=self.fingerprint(item), platform=slug(platform))
-        return self._config.staging(item.name).tagged(tag)
+        return self.store.repository(item.name).tagged(tag)
 
     def cache_tag(self, item: Item, platform: str) -> Reference:
         """The latest build of an image, whatever its inputs were and however its validation went."""
         tag = formats.CACHE_TAG.format(name_hash=hash_of(item.name), platform=slug(platform))
-        return self._config.staging(item.name).tagged(tag)
+        return self.store.repository(item.name).tagged(tag)
+
+    def tags_to_write(self, item: Item, platform: str) -> list[Reference]:
+        """The tag by which a build is found comes last, so that with it all are there."""
+        if self.store.is_local:
+            return [self.build_tag(item, platform)]
+        return [self.cache_tag(item, platform), self.build_tag(item, platform)]
+
+    def caches(self, item: Item, platform: str) -> list[Reference]:
+        """The images whose layers a build may reuse: the latest build, the pinned image and the proposed one."""
+        images = [] if self.store.is_local else [self.cache_tag(item, platform)]
+        if item.baseline:
+            images.append(item.baseline)
+        if item.proposed:
+            proposed = Reference.parse(item.proposed)
+            images.append(proposed.at(proposed.digest))
+        return [image for image in images if self._project.registry.digest(image, ours=True)]
 
     def unbuilt(self, item: Item) -> list[str]:
         """The platforms that have no build yet."""
@@ -68,7 +100,7 @@ class Candidates:
 
     def find_build(self, item: Item, platform: str) -> Image | None:
         if (item.name, platform) not in self._builds:
-            image = find_image(self._project.registry, self.build_tag(item, platform), ours=True)
+            image = self.store.find(self.build_tag(item, platform))
             if not image or list(image.platforms) != [platform] or image.fingerprint != self.fingerprint(item):
                 return None
             if stamp_time(image.label(STAMP_LABEL)) < item.not_before:
@@ -91,9 +123,15 @@ class Candidates:
             )
         return join(build for build in builds if build)
 
+    def platform_image(self, item: Item, platform: str) -> Reference:
+        """What to run for one platform of the candidate."""
+        digest = self.image(item, platform).platforms[platform].digest
+        found_at = self.build_tag(item, platform) if item.action == Action.BUILD else self.source(item)
+        return self.store.pinned(found_at, digest)
+
     def source(self, item: Item) -> Reference:
         """The repository that holds the candidate."""
-        return Reference(Reference.parse(item.source).name) if item.source else self._config.staging(item.name)
+        return Reference(Reference.parse(item.source).name) if item.source else self.store.repository(item.name)
 
     def tag(self, item: Item) -> str:
         """The same in staging and in production, and on every machine."""
@@ -120,12 +158,6 @@ class Candidates:
         head = self._project.git.head
         return make_stamp(max(head.time, floor + 1), head.id)
 
-    def store_untagged(self, name: str) -> None:
-        """Store a candidate's index by digest, which needs no other member of its group."""
-        image = self.image(self._items[name])
-        if not self._project.registry.digest(stored := self.source(self._items[name]).at(image.digest)):
-            self._project.registry.put_manifest(stored, image.manifest)
-
     def publish(self, item: Item) -> None:
         """Store a built candidate's index under its tag."""
 
@@ -134,5 +166,5 @@ class Candidates:
             if self._project.registry.digest(tagged) != image.digest:
                 self._project.registry.put_manifest(tagged, image.manifest)
 
-        if item.action == Action.BUILD:
+        if item.action == Action.BUILD and not self.store.is_local:
             self._published.get(item.name, put)

@@ -20,6 +20,7 @@ from pinbot.pipeline.plan.take import Taker
 from pinbot.project.candidates import Candidates
 from pinbot.project.declines import Declines
 from pinbot.project.project import Project
+from pinbot.project.stores import StagingStore
 from pinbot.report import progress
 from pinbot.util.parallel import each
 from pinbot.util.text import some
@@ -36,7 +37,7 @@ class Planner:
         self._taker = Taker(self._present)
         self._declines = Declines(project, start.proposal)
         self._items: dict[str, Item] = {}
-        self.candidates = Candidates(project, self._config, self._items)
+        self.candidates = Candidates(project, self._config, self._items, StagingStore(project, self._config))
 
     def plan(self) -> Plan:
         names = self._select()
@@ -103,9 +104,9 @@ class Planner:
             return self._present.leave(item, Action.MANUAL, "no Dockerfile is set, so it moves only with --tag")
 
         item = self._with_parents(item)
-        parents = [self._items[name] for name in item.moving_parents]
-        built = {parent.name: self.candidates.image(parent).digest for parent in parents if not parent.to_build}
-        item = self._staleness.assess(item, built, force=self._request.force)
+        built = [name for name in item.moving_parents if not self._items[name].to_build]
+        digests = {name: self.candidates.digest_as_parent(name) for name in built}
+        item = self._staleness.assess(item, digests, force=self._request.force)
         if self._request.force and self._request.after_build:
             pinned = self._present.pinned(item.name)
             latest = max(pinned.created if pinned else 0, stamp_time(item.proposed))

@@ -13,7 +13,6 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from pinbot.core.oci.reference import TAG, Reference
-from pinbot.core.pins.copies import Copies
 from pinbot.core.pins.edits import set_values
 from pinbot.core.pins.values import Pins
 from pinbot.errors import Refusal, UsageError
@@ -67,16 +66,11 @@ def run(args: Namespace) -> int:
 
 def _write_copies(project: Project, targets: dict[str, Reference]) -> list[str]:
     """Returns the files that changed."""
-    copies, tree, changed = Copies(targets | project.config.pinned), project.git.work_tree(), []
-    paths = {path for pattern in project.settings.copies for path in tree.matching(pattern)}
-    for path in sorted(paths - {project.location.in_repository}):
-        file = project.root / path
-        text = file.read_bytes().decode(errors="surrogateescape")
-        if not file.is_symlink() and (moved := copies.moved(text, targets)) != text:
-            write_atomically(str(file), moved.encode(errors="surrogateescape"))
-            progress.say(f"updated {path}")
-            changed.append(path)
-    return changed
+    edits = project.pin_files().copy_edits(targets)
+    for path, content in edits.items():
+        write_atomically(str(project.root / path), content)
+        progress.say(f"updated {path}")
+    return list(edits)
 
 
 def _require(project: Project, reference: Reference) -> None:

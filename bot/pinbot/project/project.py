@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from pinbot.core.oci.reference import Reference, Repository
 from pinbot.errors import UsageError
 from pinbot.project.history import History
 from pinbot.project.location import Location
+from pinbot.project.pin_files import PinFiles
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
 from pinbot.services.github.address import Address, address_of, find_token
@@ -41,6 +43,10 @@ class Project:
     def image(self, reference: Reference) -> Image | None:
         """Read once in a run, so that all who ask get the same answer even if its tag moves."""
         return self._images.get(reference, lambda: read_image(self.registry, reference))
+
+    def pin_files(self, revision: str | None = None, uncommitted: Collection[str] = ()) -> PinFiles:
+        """The pins and their copies in a commit or a tree, or else in the work tree."""
+        return PinFiles(self.location, self.git, revision, self.config, uncommitted)
 
     def require_committed_ini(self) -> None:
         ini = self.location.in_repository

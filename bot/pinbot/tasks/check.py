@@ -11,7 +11,6 @@ from pinbot.core.config.conventions import looks_like_staging, repository_for, u
 from pinbot.core.inputs.globs import is_glob
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import fits, is_older, stamp_time
-from pinbot.core.pins.copies import Copies
 from pinbot.core.pins.history import is_same, undone
 from pinbot.core.pins.values import Pins
 from pinbot.core.trailers import undoes_on_purpose
@@ -176,19 +175,16 @@ def _copy_findings(project: Project) -> Iterator[Finding]:
     settings, pins = project.settings, project.config.pinned
     if not settings.copies:
         return
-    ini_path = project.location.in_repository
-    tree, copies = project.git.work_tree(), Copies(pins)
-    named = {pattern: tree.matching(pattern) for pattern in settings.copies}
+    files = project.pin_files()
     with_copies = set()
-    for path in {path for paths in named.values() for path in paths} - {ini_path}:
-        text = (project.root / path).read_bytes().decode(errors="replace")
-        for copy in copies.find(text):
+    for path, text in files.texts.items():
+        for copy in files.copies.find(text):
             with_copies.add(path)
             if not copy.is_current:
                 place = Place(os.path.relpath(project.root / path), text.count("\n", 0, copy.version_span[0]) + 1)
                 wanted = " or ".join(str(pins[name].in_form_of(copy.reference)) for name in copy.pins[:3])
                 yield Finding(ERROR, copy.pins[0], place, f"{copy.reference} is a stale copy", f"write {wanted}")
-    for pattern, paths in named.items():
+    for pattern, paths in files.named.items():
         if not paths:
             level, problem = (WARNING, "matches no file") if is_glob(pattern) else (ERROR, "does not exist")
             help = "paths start at the repository's root, commas part them, and a comment needs a line of its own"

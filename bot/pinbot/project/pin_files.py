@@ -1,0 +1,141 @@
+"""The INI and the files that hold copies of its pins, in a revision or in the work tree.
+
+`check`, `set`, bumps and the history all read them here, so they agree on what a copy is.
+"""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from pinbot.core.config.config import Config
+from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, Tree
+from pinbot.core.oci.reference import Reference
+from pinbot.core.pins.copies import Copies
+from pinbot.core.pins.edits import move_pins, set_values
+from pinbot.core.pins.ini import Ini
+from pinbot.core.pins.values import Pins
+from pinbot.project.location import Location
+from pinbot.services.git.repository import Git
+from pinbot.util.parallel import once_property
+
+_LINK_HOPS = 10
+
+
+class PinFiles:
+    def __init__(
+        self,
+        location: Location,
+        git: Git,
+        revision: str | None,
+        config: Config,
+        uncommitted: Collection[str] = (),
+    ) -> None:
+        """`revision` is a commit, a tree, or None for the work tree; `uncommitted` paths come from the work tree.
+
+        `config` is the project's: it says which files hold copies, and which form each pin keeps.
+        """
+        self._location = location
+        self._git = git
+        self._revision = revision
+        self._config = config
+        self._uncommitted = set(uncommitted)
+
+    @once_property
+    def pins(self) -> Pins:
+        if self._revision is None or self._location.in_repository in self._uncommitted:
+            return self._config.pins
+        data = self._git.read(self._revision, self._location.in_repository)
+        return Pins(Ini(data or b"", self._location.shown))
+
+    @once_property
+    def copies(self) -> Copies:
+        return Copies(self.pins.references())
+
+    @once_property
+    def named(self) -> dict[str, list[str]]:
+        """The paths that each pattern of `copies` names. A link stands for the file that it leads to."""
+        return {
+            pattern: [self._follow(path) for path in self._tree.matching(pattern)]
+            for pattern in self._config.settings.copies
+        }
+
+    @once_property
+    def texts(self) -> dict[str, str]:
+        """The text of each file that may hold copies."""
+        named = {path for paths in self.named.values() for path in paths}
+        if not named:
+            return {}
+        paths = sorted(filter(self._is_plain, named - {self._location.in_repository} - self._uncommitted))
+        contents = zip(paths, self._read(paths), strict=True)
+        return {path: data.decode(errors="surrogateescape") for path, data in contents}
+
+    def edits(self, moves: Mapping[str, Reference | None], *, in_full: bool = False) -> dict[str, bytes]:
+        """The new contents of the INI, and of each file whose copies follow. None empties a pin.
+
+        `in_full` writes each pin out, where it would otherwise move through its variable.
+        """
+        targets = {name: new for name, new in moves.items() if new}
+        formed = {name: new.in_form_of(self._config.pinned.get(name)) for name, new in targets.items()}
+        pins = set_values(self.pins, {name: "" for name in moves if name not in targets})
+        if in_full:
+            pins = set_values(pins, {name: str(new) for name, new in formed.items()})
+        else:
+            pins = move_pins(pins, formed)
+        return {self._location.in_repository: pins.ini.text.encode(), **self.copy_edits(targets)}
+
+    def copy_edits(self, moves: Mapping[str, Reference]) -> dict[str, bytes]:
+        """The new contents of each file whose copies follow these pins."""
+        copies = Copies({**moves, **self.pins.references()})
+        edits = {}
+        for path, text in self.texts.items():
+            moved = copies.moved(text, moves)
+            if moved != text:
+                edits[path] = moved.encode(errors="surrogateescape")
+        return edits
+
+    def with_copies_of(self, names: Collection[str]) -> list[str]:
+        return [
+            path
+            for path, text in self.texts.items()
+            if any(name in names for copy in self.copies.find(text) for name in copy.pins)
+        ]
+
+    def without_copies(self) -> dict[str, str]:
+        """The texts as they stay when the pins move."""
+        return {path: self.copies.blanked(text) for path, text in self.texts.items()}
+
+    @once_property
+    def _tree(self) -> Tree:
+        return Tree(self._git.tree(self._revision)) if self._revision else self._git.work_tree()
+
+    def _read(self, paths: Sequence[str]) -> list[bytes]:
+        if not self._revision:
+            return [self._on_disk(path).read_bytes() for path in paths]
+        blobs = [self._tree.files[path].id for path in paths]
+        return [data or b"" for data in self._git.read_all(blobs)] if blobs else []
+
+    def _follow(self, path: str) -> str:
+        """The file of the repository that a link leads to. Any other path is returned as it is."""
+        target = path
+        for _ in range(_LINK_HOPS):
+            if target not in self._tree.files:
+                break
+            if not self._is_link(target):
+                return target
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(target), self._link_text(target)))
+        return path
+
+    def _link_text(self, path: str) -> str:
+        return os.fsdecode(self._read([path])[0]) if self._revision else os.readlink(self._on_disk(path))
+
+    def _is_link(self, path: str) -> bool:
+        return self._tree.files[path].mode == SYMLINK if self._revision else self._on_disk(path).is_symlink()
+
+    def _is_plain(self, path: str) -> bool:
+        return not self._is_link(path) and self._tree.files[path].mode != SUBMODULE
+
+    def _on_disk(self, path: str) -> Path:
+        return self._git.root / path

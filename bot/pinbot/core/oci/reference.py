@@ -11,6 +11,8 @@ DOCKER_HUB = "docker.io"
 
 _HOST = r"(?:[a-zA-Z0-9](?:[a-zA-Z0-9.-]*[a-zA-Z0-9])?|\[[0-9a-fA-F:]+\])(?::[0-9]{1,5})?"
 _COMPONENT = r"[a-z0-9]+(?:(?:\.|__?|-+)[a-z0-9]+)*"
+# The `user:password@` before a host. It is tried once in each part of the text, so it takes linear time.
+_LOGIN = r"(?<![^/@])[^/@:]*+:[^/@]*+@(?!sha)"
 TAG = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,127}"
 DIGEST = r"sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128}"
 
@@ -55,7 +57,7 @@ class Reference(NamedTuple):
         else:
             fault = _fault_in_name(name)
         if fault:
-            shown = re.sub(r"[^/@]*:[^/@]*@(?!sha)", "***@", text)[:300]  # user:password@host
+            shown = re.sub(_LOGIN, "***@", text)[:300]
             raise UsageError(f"{shown!r} is not an image reference: {fault}", help, place)
         return cls(name, tag, digest)
 

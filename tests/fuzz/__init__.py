@@ -1,0 +1,1 @@
+"""Fuzzes pinbot's own parsers: `python -m tests.fuzz --help`."""

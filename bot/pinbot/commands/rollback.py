@@ -21,11 +21,12 @@ from pinbot.tasks.rollback import rollback
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="an image, or a tag variable")
     parser.add_argument("--to", metavar="REV", help="go back to the pin of this revision (default: the one before)")
+    parser.add_argument("--base", metavar="BRANCH", help="propose against this branch, whatever 'base' says")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def run(args: Namespace) -> int:
-    project = Project(args.file)
+    project = Project(args.file, args.base)
     moves, published = rollback(project, project.config.select_one(args.name, or_group=True), args.to)
     if args.json:
         pins = {move.name: str(move.pin) for move in moves}

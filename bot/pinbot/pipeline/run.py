@@ -69,7 +69,7 @@ class Run:
 
     @property
     def proposal(self) -> Proposal:
-        self._proposal = self._proposal or read_proposal(self.project, self.project.settings.branch)
+        self._proposal = self._proposal or read_proposal(self.project)
         return self._proposal
 
     @property

@@ -25,9 +25,13 @@ class Proposal:
     moves: list[Move] = field(default_factory=list)  # those that are waiting
     has_manual_commits: bool = False  # a person's commits are waiting with them
     has_leftovers: bool = False  # a person's commits are there from a pull request that was closed
+    is_in_checkout: bool = False  # HEAD holds its latest pins
+    is_ahead: bool = False  # it is based on commits of the base that HEAD lacks
 
 
-def read_proposal(project: Project, branch: str) -> Proposal:
+def read_proposal(project: Project, branch: str = "") -> Proposal:
+    """The bump of the run's base, whatever is checked out. Before changing it, call `require_current`."""
+    branch = branch or project.settings.branch
     proposal, git = Proposal(branch), project.git
     if project.address:
         together(lambda: _read_pulls(project, proposal), lambda: _read_tips(project, proposal))
@@ -52,15 +56,22 @@ def read_proposal(project: Project, branch: str) -> Proposal:
         proposal.has_leftovers = has_manual_commits
         return proposal
 
-    if latest and latest not in commits:
-        raise UsageError(f"this checkout already holds {branch}", f"run pinbot from {proposal.base}")
-    if proposal.base_tip and not git.is_ancestor(git.text("merge-base", proposal.tip, proposal.base_tip), head):
-        raise UsageError(
-            f"{branch} is based on a newer {proposal.base} than this checkout",
-            f"pull {proposal.base} first, so that newer pins are not undone",
-        )
+    proposal.is_in_checkout = bool(latest and latest not in commits)
+    if proposal.base_tip:
+        proposal.is_ahead = not git.is_ancestor(git.text("merge-base", proposal.tip, proposal.base_tip), head)
     proposal.moves, proposal.has_manual_commits = moves_in(latest.message) if latest else [], has_manual_commits
     return proposal
+
+
+def require_current(proposal: Proposal) -> None:
+    """Refuse a checkout from which the proposal cannot be brought up to date."""
+    if proposal.is_in_checkout:
+        raise UsageError(f"this checkout already holds {proposal.branch}", f"run pinbot from {proposal.base}")
+    if proposal.is_ahead:
+        raise UsageError(
+            f"{proposal.branch} is based on a newer {proposal.base} than this checkout",
+            f"pull {proposal.base} first, so that newer pins are not undone",
+        )
 
 
 def _read_pulls(project: Project, proposal: Proposal) -> None:
@@ -70,8 +81,9 @@ def _read_pulls(project: Project, proposal: Proposal) -> None:
 
 
 def _read_tips(project: Project, proposal: Proposal) -> None:
-    default, tips = project.remote.branches(proposal.branch, project.settings.base)
-    proposal.base = project.settings.base or default
+    default, tips = project.remote.branches(proposal.branch, project.base if project.bases.listed else "")
+    project.bases.note_default(default)
+    proposal.base = project.base
     if proposal.base not in tips:
         raise UsageError(
             f"the remote has no branch '{proposal.base or 'HEAD'}' to propose against",

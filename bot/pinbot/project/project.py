@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pinbot.core.config.config import Config
+from pinbot.core.config.settings import parse_bases
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.errors import UsageError
+from pinbot.project.bases import Bases
 from pinbot.project.history import History
 from pinbot.project.location import Location
 from pinbot.project.pin_files import PinFiles
@@ -30,7 +32,8 @@ _BOT = "github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github
 
 
 class Project:
-    def __init__(self, file: str | None) -> None:
+    def __init__(self, file: str | None, base: str | None = None) -> None:
+        """`base` is that of the command line, which overrides the setting."""
         self.location = Location(file)
         self.config = Config(self.location.read(), os.environ)
         self.settings = self.config.settings
@@ -38,7 +41,24 @@ class Project:
         self.git = Git(self.root)
         self.registry = Registry(self._docker_config, self.settings.insecure)
         self.history = History(self.location, self.git, lambda: self.remote.unshallow())
+        listed = parse_bases(base) if base else self.settings.bases
+        self.bases = Bases(self.git, listed, lambda: self.remote if self.address else None)
         self._images: Once[Image | None] = Once()
+
+    @property
+    def base(self) -> str:
+        """The branch that this run proposes against. With none listed, the remote is asked for its default."""
+        return self.bases.current
+
+    @property
+    def branch(self) -> str:
+        """The branch that is checked out, or that a detached HEAD in Actions stands for. Else empty."""
+        return self.bases.checkout.branch
+
+    @property
+    def is_on_base(self) -> bool:
+        """False on another branch, and in CI for a pull request or a merge queue. True when unsure."""
+        return self.bases.is_checked_out
 
     def image(self, reference: Reference) -> Image | None:
         """Read once in a run, so that all who ask get the same answer even if its tag moves."""

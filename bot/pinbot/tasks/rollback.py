@@ -8,7 +8,7 @@ from pinbot.core.pins.history import is_same, previous
 from pinbot.core.trailers import Move
 from pinbot.errors import Refusal
 from pinbot.pipeline.propose.publish import Published, Publisher, Text
-from pinbot.project.bot_branch import read_proposal
+from pinbot.project.bot_branch import read_proposal, require_current
 from pinbot.project.project import Project
 from pinbot.report import pull_request
 from pinbot.services.registry.images import require_whole
@@ -53,4 +53,5 @@ def rollback(project: Project, name: str, revision: str | None) -> tuple[list[Mo
         f"{ROLLBACK_TRAILER}: {name}",
     )
     proposal = read_proposal(project, formats.ROLLBACK_BRANCH.format(name=name))
+    require_current(proposal)
     return moves, Publisher(project, proposal).publish(moves, lambda: text)

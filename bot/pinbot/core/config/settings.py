@@ -7,13 +7,19 @@ import re
 from dataclasses import dataclass
 
 from pinbot.core import formats
+from pinbot.core.bases import is_listed
 from pinbot.core.config.fields import Fields
-from pinbot.errors import Place
+from pinbot.errors import Place, UsageError
 
 SETTING_KEYS = (
     *("staging", "production", "tag", "branch", "base", "labels", "reviewers", "author", "signoff"),
     *("staging_branch", "required_checks", "staging_timeout", "copies", "insecure"),
 )
+
+_BRANCH = re.compile(r"(?!.*(\.\.|\.lock$|\.$))\w[\w.+-]*(/\w[\w.+-]*)*")
+_WILDCARD = re.compile(r"\*+|\?|\[\^?[\w.-]+\]")
+_BRANCH_HELP = "use letters, digits, '/', '.' and '-'"
+_TWICE_HELP = "pinbot rewrites its branches; give each its own"
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,7 @@ class Settings:
     """All of it but the defaults that it gives to recipes."""
 
     branch: str
-    base: str
+    bases: list[str]  # names and globs; none stands for the default branch
     labels: list[str]
     reviewers: list[str]
     author: tuple[str, str] | None  # name and email
@@ -38,15 +44,18 @@ def read_settings(fields: Fields) -> Settings:
     author = re.fullmatch(r"([^<>\n]+?)\s*<([^<>\s]+)>", fields.text("author"))
     if fields.text("author") and not author:
         raise fields.error("author", "it is not a name and an address", "write it as: Name <address>")
-    branches = {key: fields.text(key) for key in ("base", "staging_branch")}
-    branches["branch"] = fields.text("branch", formats.BUMP_BRANCH)
-    for key, branch in branches.items():
-        if branch and not re.fullmatch(r"(?!.*(\.\.|\.lock$|\.$))\w[\w.+-]*(/\w[\w.+-]*)*", branch):
-            raise fields.error(key, f"'{branch}' cannot name a branch", "use letters, digits, '/', '.' and '-'")
-        if branch and list(branches.values()).count(branch) > 1:
-            raise fields.error(key, f"'{branch}' is named twice", "pinbot rewrites its branches; give each its own")
+    bases = _read_bases(fields)
+    branch = _read_branch(fields, "branch", formats.BUMP_BRANCH)
+    staging_branch = _read_branch(fields, "staging_branch")
+    for own in (branch, staging_branch):
+        if is_listed(own, bases):
+            raise fields.error("base", f"'{own}' is named twice", _TWICE_HELP)
+    if staging_branch == branch:
+        raise fields.error("staging_branch", f"'{branch}' is named twice", _TWICE_HELP)
     return Settings(
-        **branches,
+        branch=branch,
+        bases=bases,
+        staging_branch=staging_branch,
         labels=fields.items("labels"),
         reviewers=[name.removeprefix("@") for name in fields.words("reviewers")],
         author=(author[1], author[2]) if author else None,
@@ -57,3 +66,30 @@ def read_settings(fields: Fields) -> Settings:
         copies_place=fields.place("copies"),
         insecure=[host.lower() for host in fields.words("insecure", r"[\w.:\[\]-]+", "hosts, as HOST[:PORT]")],
     )
+
+
+def parse_bases(text: str) -> list[str]:
+    """The value of --base, which is spelled as the setting is."""
+    bases = text.replace(",", " ").split()
+    if not bases or not all(map(_is_base, bases)):
+        raise UsageError(f"--base: '{text}' cannot name a branch", _BRANCH_HELP)
+    return bases
+
+
+def _read_bases(fields: Fields) -> list[str]:
+    bases = fields.words("base", r"\S+")
+    for base in bases:
+        if not _is_base(base):
+            raise fields.error("base", f"'{base}' cannot name a branch", _BRANCH_HELP)
+    return bases
+
+
+def _is_base(word: str) -> bool:
+    return bool(_BRANCH.fullmatch(_WILDCARD.sub("x", word)))
+
+
+def _read_branch(fields: Fields, key: str, default: str = "") -> str:
+    branch = fields.text(key, default)
+    if branch and not _BRANCH.fullmatch(branch):
+        raise fields.error(key, f"'{branch}' cannot name a branch", _BRANCH_HELP)
+    return branch

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import PinbotError
-from pinbot.project.bot_branch import Proposal, read_proposal
+from pinbot.project.bot_branch import Proposal, read_proposal, require_current
 from pinbot.project.project import Project
 from pinbot.project.snapshot import Snapshot
 from pinbot.util.parallel import both, each
@@ -36,7 +36,8 @@ def start_from_head(project: Project, request: Request, uncommitted: Collection[
     """HEAD's tree, merged with the bot's branch if that holds a person's commits."""
     head = project.git.head
     # The pinned images are read meanwhile, since most nights that is all the waiting there is.
-    proposal, _ = both(lambda: read_proposal(project, project.settings.branch), lambda: _prefetch(project, request))
+    proposal, _ = both(lambda: read_proposal(project), lambda: _prefetch(project, request))
+    require_current(proposal)
     plain = Snapshot(project, head.tree, uncommitted)
     if not proposal.has_manual_commits:
         return Start(head.id, plain, proposal)

@@ -13,7 +13,7 @@ from pinbot.pipeline.carry_over import reasons_to_drop
 from pinbot.pipeline.promote import promoted_as, require_promoted
 from pinbot.pipeline.propose.publish import Published, Publisher, Text
 from pinbot.pipeline.run import Run
-from pinbot.project.bot_branch import read_proposal
+from pinbot.project.bot_branch import read_proposal, require_current
 from pinbot.report import pull_request
 from pinbot.report.pull_request import Proposed
 from pinbot.services.registry.documents import read_document
@@ -26,7 +26,8 @@ def propose(run: Run) -> Published:
     run.attempt(run.standing(), partial(require_promoted, run))
     items = run.standing()
     # After hours of building, the branch may not be as the plan found it.
-    proposal = read_proposal(project, project.settings.branch) if run.plan.changed else run.proposal
+    proposal = read_proposal(project) if run.plan.changed else run.proposal
+    require_current(proposal)
     dropped = reasons_to_drop(run, proposal, items)
     moves = [move for move in proposal.moves if move.name not in dropped]
     moves += [_move(run, item, proposal.moves) for item in items]

@@ -7,6 +7,7 @@ import posixpath
 import re
 from importlib import metadata, resources
 
+from pinbot.core.bases import first_name
 from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
@@ -34,7 +35,7 @@ def workflow_for(location: Location, config: Config, action: str | None) -> str:
     host = next((Reference(recipe.staging).repository.host for recipe in recipes if recipe.staging), "ghcr.io")
     values = {
         "action": action,
-        "base": json.dumps(config.settings.base or Git(location.root).default_branch()),
+        "base": json.dumps(first_name(config.settings.bases) or Git(location.root).default_branch()),
         "paths": json.dumps(["**"] if "." in folders else [ini, *(f"{folder}/**" for folder in outermost)]),
         "registry": "format('ghcr.io/{0}', github.repository)" if host == "ghcr.io" else f"'{host}'",
         "env": "" if ini in USUAL_PATHS else f"\n  PINBOT_FILE: {json.dumps(ini)}",

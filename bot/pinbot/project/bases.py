@@ -1,0 +1,85 @@
+"""The checked-out branch, the default branch, and the base that a run belongs to."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from pinbot.core.bases import Checkout, choose_base, is_listed
+from pinbot.errors import ServiceError, UsageError
+from pinbot.services.git.remote import Remote
+from pinbot.services.git.repository import Git
+from pinbot.util.parallel import once_property
+
+
+class Bases:
+    def __init__(self, git: Git, listed: Sequence[str], remote: Callable[[], Remote | None]) -> None:
+        """`remote` gives the one on GitHub, if there is one."""
+        self.listed = listed
+        self._git = git
+        self._remote = remote
+        self._default = ""
+
+    @once_property
+    def checkout(self) -> Checkout:
+        attached = self._git.text("branch", "--show-current")
+        head = "" if attached else self._git.head.id
+        return Checkout.of(attached, head, os.environ)
+
+    @property
+    def current(self) -> str:
+        if not self.listed:
+            return self.default
+        base = choose_base(self.checkout, self.listed)
+        if not base:
+            raise UsageError(
+                f"this branch is none of {', '.join(self.listed)}, so its base is not known",
+                "name it with --base, or put a branch's name first in 'base' under [pinbot]",
+            )
+        return base
+
+    @property
+    def default(self) -> str:
+        if not self._default:
+            remote = self._remote()
+            self._default = remote.branches()[0] if remote else self._local_default()
+        return self._default
+
+    def note_default(self, name: str) -> None:
+        """For one who has just heard it from the remote, which then need not be asked again."""
+        self._default = name
+
+    @once_property
+    def is_checked_out(self) -> bool:
+        branch, target = self.checkout
+        if target:
+            return False
+        if not branch:
+            return True
+        if self.listed:
+            return is_listed(branch, self.listed)
+        try:
+            default = self._default or _default_of_event() or self._remembered_default() or self.default
+        except ServiceError:
+            return True
+        return default in ("", branch)
+
+    def _remembered_default(self) -> str:
+        name = Remote(self._git).name
+        said = self._git.run("symbolic-ref", "-q", f"refs/remotes/{name}/HEAD", ok=(0, 1, 128)).stdout
+        return os.fsdecode(said).strip().removeprefix(f"refs/remotes/{name}/")
+
+    def _local_default(self) -> str:
+        usual = (name for name in ("main", "master") if self._git.find(f"refs/heads/{name}"))
+        return self._remembered_default() or next(usual, "") or self.checkout.branch
+
+
+def _default_of_event() -> str:
+    """Actions' checkout does not remember the default branch, but most events name it."""
+    try:
+        event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
+        return str(event["repository"]["default_branch"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return ""

@@ -21,6 +21,8 @@ class Request:
     force: bool = False
     retry: bool = False
     after_build: bool = False  # then `force` means the forced builds that staging already has
+    changed: bool = False  # only the images that changes to the repository reach
+    here: bool = False  # the pins are to be committed on the checked-out branch
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,7 @@ class Start:
 def start_from_head(project: Project, request: Request, uncommitted: Collection[str] = ()) -> Start:
     """HEAD's tree, merged with the bot's branch if that holds a person's commits."""
     head = project.git.head
-    # The pinned images are read meanwhile, since most nights that is all the waiting there is.
-    proposal, _ = both(lambda: read_proposal(project), lambda: _prefetch(project, request))
+    proposal = _read_proposal(project, request)
     require_current(proposal)
     plain = Snapshot(project, head.tree, uncommitted)
     if not proposal.has_manual_commits:
@@ -45,6 +46,18 @@ def start_from_head(project: Project, request: Request, uncommitted: Collection[
     if conflicts:
         return Start(head.id, plain, proposal, conflicts=conflicts)
     return Start(head.id, Snapshot(project, merged, uncommitted), proposal, branch_commit=proposal.tip)
+
+
+def start_from_own_tree(project: Project, request: Request, uncommitted: Collection[str] = ()) -> Start:
+    """HEAD's tree alone. The proposal is only read, so any checkout will do."""
+    head = project.git.head
+    return Start(head.id, Snapshot(project, head.tree, uncommitted), _read_proposal(project, request))
+
+
+def _read_proposal(project: Project, request: Request) -> Proposal:
+    """The pinned images are read meanwhile, since most nights that is all the waiting there is."""
+    proposal, _ = both(lambda: read_proposal(project), lambda: _prefetch(project, request))
+    return proposal
 
 
 def _prefetch(project: Project, request: Request) -> None:

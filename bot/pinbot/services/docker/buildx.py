@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import Place, ServiceError, UsageError
+from pinbot.util.parallel import once_property
 from pinbot.util.secrets import conceal
 from pinbot.util.text import one_line
 
@@ -36,11 +39,17 @@ class Build:
     flags: list[str]
     tags: list[Reference]
     cache_from: list[Reference] | None  # None: use no cache at all
+    contexts: dict[str, str] = field(default_factory=dict)  # by name: a folder, or docker-image://IMAGE
+    is_local: bool = False  # it goes into the engine, and not to a registry
 
     def arguments(self) -> Iterator[str]:
-        yield from ("--progress=plain", "--push", f"--file={self.dockerfile}", f"--platform={self.platform}")
-        # The image carries its own cache, so that a later build on a clean engine can reuse its layers.
-        yield "--cache-to=type=inline"
+        yield from ("--progress=plain", f"--file={self.dockerfile}", f"--platform={self.platform}")
+        if self.is_local:
+            yield from ("--load", "--provenance=false")
+        else:
+            # The image carries its own cache, so that a later build on a clean engine can reuse its layers.
+            yield from ("--push", "--cache-to=type=inline")
+        yield from (f"--build-context={name}={source}" for name, source in self.contexts.items())
         yield from (f"--tag={tag}" for tag in self.tags)
         yield from (f"--build-arg={name}={value}" for name, value in self.args.items())
         yield from (f"--label={name}={value}" for name, value in self.labels.items())
@@ -66,17 +75,8 @@ class Buildx:
         self._is_closed = False
 
     def __enter__(self) -> Self:
-        for command, help in (
-            (["docker", "version"], "start Docker, or point $DOCKER_HOST at an engine"),
-            (["docker", "buildx", "version"], "install Docker's buildx plugin"),
-        ):
-            try:
-                subprocess.run(command, capture_output=True, check=True, timeout=60)
-            except FileNotFoundError:
-                raise ServiceError("the docker command is not installed", "install Docker, with buildx") from None
-            except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
-                said = one_line((error.stderr or b"it timed out").decode(errors="replace"))
-                raise ServiceError(f"'{' '.join(command)}' failed: {said}", help) from None
+        _docker("version", help="start Docker, or point $DOCKER_HOST at an engine")
+        _docker("buildx", "version", help="install Docker's buildx plugin")
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -91,6 +91,17 @@ class Buildx:
                     os.killpg(process.pid, signal.SIGKILL)
         for thread in self._builders - {threading.current_thread()}:
             thread.join(10)  # it has a copy of the context to delete, and an interrupted pinbot waits for no thread
+
+    def platforms(self) -> set[str]:
+        """Those that the engine's own builder can build, natively or by emulation."""
+        report = _docker("buildx", "inspect", self._own_builder, help="see 'docker buildx ls'")
+        lists = re.findall(r"^Platforms:(.*)", report, re.MULTILINE)
+        return {normalize_platform(name) for name in re.findall(r"[\w/]+", " ".join(lists))}
+
+    @once_property
+    def _own_builder(self) -> str:
+        """The builder inside the engine, which alone sees the engine's images."""
+        return _docker("context", "show", help="see 'docker context ls'").strip()
 
     def require_secrets(self, secrets: list[str], place: Place) -> None:
         """Make sure that each secret is there to be had, and keep its value out of the log."""
@@ -109,11 +120,12 @@ class Buildx:
                 conceal(value)
 
     def build(self, build: Build, on_output: Callable[[bytes], object]) -> bool:
+        builder = [f"--builder={self._own_builder}"] if build.is_local else []
         with self._starting:
             if self._is_closed:
                 raise CancelledError
             process = subprocess.Popen(
-                ["sh", "-c", _TETHER, "sh", "docker", "buildx", "build", *build.arguments()],
+                ["sh", "-c", _TETHER, "sh", "docker", "buildx", "build", *builder, *build.arguments()],
                 cwd=self._root,  # paths of secrets are relative to it
                 start_new_session=True,
                 stdin=subprocess.PIPE,
@@ -131,3 +143,14 @@ class Buildx:
         if self._is_closed:  # it was stopped, which is no failure to report
             raise CancelledError
         return process.returncode == 0
+
+
+def _docker(*args: str, help: str) -> str:
+    try:
+        done = subprocess.run(["docker", *args], capture_output=True, check=True, timeout=60)
+    except FileNotFoundError:
+        raise ServiceError("the docker command is not installed", "install Docker, with buildx") from None
+    except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+        said = one_line((error.stderr or b"it timed out").decode(errors="replace"))
+        raise ServiceError(f"'docker {' '.join(args)}' failed: {said}", help) from None
+    return done.stdout.decode(errors="replace")

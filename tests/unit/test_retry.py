@@ -5,7 +5,7 @@ import time
 import pytest
 
 from pinbot.errors import Refusal, ServiceError
-from pinbot.services.registry.transport import RegistryError, Transient, retrying
+from pinbot.services.registry.errors import RegistryError, Transient, retrying
 from pinbot.util.retry import retry
 
 

@@ -23,3 +23,5 @@ REPORT_TESTS = 500_000
 REPORT_DEPTH = 100
 REPORT_TAG_BYTES = 10 * MB  # text between tags is streamed, but a tag is held whole
 LOG_BYTES = 100 * MB
+
+HELPER_SECONDS = 60  # for a program that gives a credential; a person may have to unlock a keychain

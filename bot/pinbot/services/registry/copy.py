@@ -9,7 +9,7 @@ from pinbot.core.oci.manifest import OCI_INDEX, Json, Manifest
 from pinbot.core.oci.reference import Reference
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.images import child_of
-from pinbot.services.registry.transport import Upload
+from pinbot.services.registry.messages import Upload
 from pinbot.util import limits
 from pinbot.util.parallel import Once, each, together
 
@@ -29,13 +29,14 @@ class Copier:
 
     def contents(self, manifest: Manifest, depth: int = 0) -> None:
         """Copy all that a manifest names and all that is attached to it, so that it can be put and used."""
-        together(partial(self._parts, manifest, depth), partial(self._attachments, manifest.digest, depth))
+        parts = partial(self._parts, manifest, depth)
+        attachments = partial(self._attachments, manifest.digest, depth)
+        together(parts, attachments)
 
     def _parts(self, manifest: Manifest, depth: int) -> None:
-        together(
-            *(partial(self._done.get, blob["digest"], partial(self._blob, blob)) for blob in manifest.blobs),
-            *(partial(self._child, entry, depth) for entry in manifest.children),
-        )
+        blobs = [partial(self._blob, blob) for blob in manifest.blobs]
+        children = [partial(self._child, entry, depth) for entry in manifest.children]
+        together(*blobs, *children)
 
     def _child(self, entry: Json, depth: int) -> None:
         def copy() -> None:
@@ -50,7 +51,10 @@ class Copier:
         self._done.get((entry["digest"], depth), copy)
 
     def _blob(self, blob: Json) -> None:
-        registry, digest, size = self._registry, blob["digest"], blob["size"]
+        self._done.get(blob["digest"], lambda: self._transfer(blob["digest"], blob["size"]))
+
+    def _transfer(self, digest: str, size: int) -> None:
+        registry = self._registry
         is_near = self._source.repository.host == self._target.repository.host
         if is_near and registry.mount_blob(self._target, digest, self._source):
             return
@@ -61,10 +65,9 @@ class Copier:
 
     def _attachments(self, digest: str, depth: int) -> None:
         tag = digest.replace(":", "-")
-        together(
-            partial(self._referrers, digest, tag, depth),
-            *(partial(self._cosign, tag + suffix, depth) for suffix in _COSIGN_SUFFIXES),
-        )
+        referrers = partial(self._referrers, digest, tag, depth)
+        signatures = [partial(self._cosign, tag + suffix, depth) for suffix in _COSIGN_SUFFIXES]
+        together(referrers, *signatures)
 
     def _cosign(self, tag: str, depth: int) -> None:
         digest = self._registry.digest(self._source.tagged(tag))
@@ -75,18 +78,27 @@ class Copier:
 
     def _referrers(self, digest: str, fallback_tag: str, depth: int) -> None:
         entries = self._registry.referrers(self._source.at(digest))
-        if entries is None:  # a list under a tag outlives what is deleted from the registry
-            listed = self._listed(self._source.tagged(fallback_tag))
-            found = each(lambda entry: self._registry.manifest(self._source.at(entry["digest"])), listed)
-            entries = [entry for entry, manifest in zip(listed, found, strict=True) if manifest]
+        if entries is None:
+            entries = self._still_listed(self._source.tagged(fallback_tag))
         if not entries:
             return
         each(lambda entry: self._child(entry, depth), entries)
-        if self._registry.referrers(self._target.at(digest)) is None:  # then the list is the client's to keep
-            listed = self._listed(self._target.tagged(fallback_tag))
-            if new := [entry for entry in entries if all(entry["digest"] != old["digest"] for old in listed)]:
-                index = Manifest.of(OCI_INDEX, manifests=listed + new)
-                self._registry.put_manifest(self._target.tagged(fallback_tag), index)
+        if self._registry.referrers(self._target.at(digest)) is None:
+            self._add_to_list(self._target.tagged(fallback_tag), entries)
+
+    def _still_listed(self, reference: Reference) -> list[Json]:
+        """A list under a tag outlives what is deleted from the registry."""
+        listed = self._listed(reference)
+        found = each(lambda entry: self._registry.manifest(reference.at(entry["digest"])), listed)
+        return [entry for entry, manifest in zip(listed, found, strict=True) if manifest]
+
+    def _add_to_list(self, reference: Reference, entries: list[Json]) -> None:
+        """Where a registry has no referrers API, the list is the client's to keep."""
+        listed = self._listed(reference)
+        known = {entry["digest"] for entry in listed}
+        new = [entry for entry in entries if entry["digest"] not in known]
+        if new:
+            self._registry.put_manifest(reference, Manifest.of(OCI_INDEX, manifests=listed + new))
 
     def _listed(self, reference: Reference) -> list[Json]:
         digest = self._registry.digest(reference)

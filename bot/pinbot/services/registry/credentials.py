@@ -1,16 +1,25 @@
-"""Registry credentials, from Docker's own config and helpers."""
+"""Registry credentials, from Docker's own config and helpers.
+
+The Docker SDK can read these too, but it waits for a helper for ever, and takes a malformed config
+for an empty one.
+"""
 
 from __future__ import annotations
 
 import base64
 import json
 import os
-import warnings
-from typing import NamedTuple
+import subprocess
+from typing import Any, NamedTuple
 
 from pinbot.core.oci.reference import DOCKER_HUB
 from pinbot.errors import ServiceError
+from pinbot.util import limits
 from pinbot.util.secrets import conceal
+
+_HUB_SERVER = "https://index.docker.io/v1/"  # the name under which `docker login` files Docker Hub
+_NOT_FOUND = b"credentials not found in native keychain"
+_TOKEN_USER = "<token>"  # a helper's way to say that the secret is an identity token
 
 
 class Credentials(NamedTuple):
@@ -33,20 +42,75 @@ def find_credentials(host: str, folder: str) -> Credentials:
     file = os.path.join(folder, "config.json")
     if not os.path.exists(file):
         return Credentials()
-    from docker import auth, errors  # slow to import, and open registries never need it
-
-    warnings.filterwarnings("ignore", module="docker.credentials")  # of a missing helper, which is an error below
     try:
-        with open(file, "rb") as stream:  # the SDK would take a malformed file for an empty one
+        with open(file, "rb") as stream:
             config = json.loads(stream.read().strip() or b"{}")
-        entry = auth.load_config(file, config).resolve_authconfig(None if host == DOCKER_HUB else host) or {}
-        found = {key.lower(): value or "" for key, value in entry.items()}
-        credentials = Credentials(found.get("username", ""), found.get("password", ""), found.get("identitytoken", ""))
-        for secret in (credentials.password, credentials.identity_token, credentials.basic.removeprefix("Basic ")):
+        found = _from_helper(config, host) or _from_file(config, host)
+        for secret in (found.password, found.identity_token, found.basic.removeprefix("Basic ")):
             conceal(secret)
-    except (errors.DockerException, ValueError, KeyError, TypeError, AttributeError, OSError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, OSError, RecursionError) as error:
+        # Only the error's type is shown: its text may quote a credential.
         raise ServiceError(
             f"cannot read the credentials for {host} ({type(error).__name__})",
             f"check {file} and the credential helper that it names, or run 'docker login {host}'",
         ) from None
-    return credentials
+    return found
+
+
+def _from_helper(config: dict[str, Any], host: str) -> Credentials | None:
+    server = _HUB_SERVER if host == DOCKER_HUB else host
+    helper = (config.get("credHelpers") or {}).get(server) or config.get("credsStore")
+    if not helper:
+        return None
+    answer = _ask(f"docker-credential-{helper}", server)
+    if answer is None:
+        return None
+    username, secret = answer["Username"] or "", answer["Secret"] or ""
+    if username == _TOKEN_USER:
+        return Credentials(identity_token=secret)
+    return Credentials(username, secret) if username or secret else None
+
+
+def _ask(program: str, server: str) -> Any:
+    """A helper's answer, or None if it has nothing for the server."""
+
+    def failure(what: str) -> ServiceError:
+        return ServiceError(
+            f"cannot read the credentials for {server}: {program} {what}",
+            f"Docker's config.json names this helper; see what 'echo {server} | {program} get' says",
+        )
+
+    try:
+        done = subprocess.run(
+            [program, "get"],
+            input=server.encode(),
+            capture_output=True,
+            timeout=limits.HELPER_SECONDS,
+        )
+    except FileNotFoundError:
+        raise failure("is not installed") from None
+    except subprocess.TimeoutExpired:
+        raise failure(f"did not answer in {limits.HELPER_SECONDS}s, which is pinbot's limit") from None
+    if done.returncode == 0:
+        return {**json.loads(done.stdout)}
+    if _NOT_FOUND in done.stdout:
+        return None
+    raise failure(f"exited with {done.returncode}")
+
+
+def _from_file(config: dict[str, Any], host: str) -> Credentials:
+    entries = config.get("auths", config) or {}  # the oldest files hold nothing but the entries
+    servers = [host] if host in entries else [each for each in entries if _host_of(each) == host]
+    entry = entries[servers[0]] if servers else {}
+    if entry.get("identitytoken"):
+        return Credentials(identity_token=entry["identitytoken"])
+    if not entry.get("auth"):
+        return Credentials()
+    username, password = base64.b64decode(entry["auth"]).decode().split(":", 1)
+    return Credentials(username, password)
+
+
+def _host_of(server: str) -> str:
+    """An entry may be filed under a whole URL."""
+    host = server.removeprefix("https://").removeprefix("http://").partition("/")[0]
+    return DOCKER_HUB if host == "index.docker.io" else host

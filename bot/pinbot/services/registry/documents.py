@@ -32,7 +32,9 @@ def write_document(registry: Registry, reference: Reference, document: Document)
 def read_document(registry: Registry, reference: Reference, kind: type[D]) -> D | None:
     """None also for what is not such a document, which proves nothing either."""
     manifest = registry.manifest(reference)
-    data = registry.blob(reference, manifest.layers[0]["digest"]) if manifest and manifest.layers else None
+    if not manifest or not manifest.layers:
+        return None
+    data = registry.blob(reference, manifest.layers[0]["digest"])
     try:
         return kind.from_json(json.loads(data or b""))
     except (ValueError, TypeError, KeyError, RecursionError):

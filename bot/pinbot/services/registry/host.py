@@ -9,18 +9,11 @@ from urllib.parse import urljoin
 
 from pinbot.core.oci.reference import DOCKER_HUB
 from pinbot.services.registry.credentials import Credentials, docker_config, find_credentials
+from pinbot.services.registry.errors import NoTls, RegistryError, Transient, retrying
+from pinbot.services.registry.messages import Reply, Upload
 from pinbot.services.registry.tokens import TokenServer
-from pinbot.services.registry.transport import (
-    NoTls,
-    RegistryError,
-    Reply,
-    Transient,
-    Transport,
-    Upload,
-    is_loopback,
-    origin,
-    retrying,
-)
+from pinbot.services.registry.transport import Transport
+from pinbot.services.registry.urls import is_loopback, origin
 from pinbot.util import limits
 from pinbot.util.parallel import Once
 from pinbot.util.secrets import conceal
@@ -57,20 +50,23 @@ class Host:
         """One authorised exchange. A token or a password that the registry no longer takes is renewed."""
         base = self._api()
         url = urljoin(base, path)
+        plain = dict(headers or {})
         if origin(url) != origin(base):  # such as an upload that goes straight to blob storage
-            return self._transport.send(method, url, headers or {}, body, limit)
+            return self._transport.send(method, url, plain, body, limit)
 
         def send(authorization: str) -> Reply:
-            authorized = {**(headers or {}), **({"Authorization": authorization} if authorization else {})}
+            authorized = plain | {"Authorization": authorization} if authorization else plain
             reply = self._transport.send(method, url, authorized, body, limit)
             if reply.status in _DENIALS and origin(reply.url) != origin(base):
                 raise Transient(reply.failure(), reply.status)  # a signed link ran out; ask for another
             return reply
 
         if not self._challenge:  # some registries greet anyone, and guard only their repositories
-            if (reply := send("")).status not in _DENIALS:
+            reply = send("")
+            if reply.status not in _DENIALS:
                 return reply
-            if not (challenge := reply.headers.get("WWW-Authenticate")):
+            challenge = reply.headers.get("WWW-Authenticate")
+            if not challenge:
                 raise self._denied(reply, self._login())
             self._challenge = challenge
         login = self._login()
@@ -89,16 +85,24 @@ class Host:
         return self._credentials.get(None, lambda: find_credentials(self.name, self._config_folder))
 
     def _send_as(self, login: Credentials, scopes: Sequence[str], send: Callable[[str], Reply]) -> Reply:
-        server, key = TokenServer.named_by(self._challenge), (login, *scopes)
-        for _ in range(_TOKEN_TRIES if server else 1):
-            token = self._tokens.get(key, partial(self._token, server, login, scopes)) if server else login.basic
-            if (reply := send(token)).status not in _DENIALS:
+        server = TokenServer.named_by(self._challenge)
+        if not server:
+            reply = send(login.basic)
+            if reply.status in _DENIALS:
+                raise self._denied(reply, login)
+            return reply
+        key = (login, *scopes)
+        for _ in range(_TOKEN_TRIES):
+            token = self._tokens.get(key, partial(self._token, server, login, scopes))
+            reply = send(token)
+            if reply.status not in _DENIALS:
                 return reply
             self._tokens.forget(key, token)
         raise self._denied(reply, login)
 
     def _token(self, server: TokenServer, login: Credentials, scopes: Sequence[str]) -> str:
-        if not server.realm.startswith(("https://", f"{origin(self._api())[0]}://")):
+        own_scheme, _ = origin(self._api())
+        if not server.realm.startswith(("https://", f"{own_scheme}://")):
             raise RegistryError(
                 f"{self.name} wants credentials sent to '{server.realm}', which is not HTTPS",
                 "check the registry's token settings",
@@ -107,7 +111,8 @@ class Host:
         if reply.status != 200:
             raise self._denied(reply, login)
         granted = reply.json()
-        conceal(token := str(granted.get("token") or granted.get("access_token") or ""))
+        token = str(granted.get("token") or granted.get("access_token") or "")
+        conceal(token)
         if not re.fullmatch(r"[!-~]+", token):  # which a header can hold
             raise RegistryError(f"{reply.request} gave no token", "check the registry's token settings")
         return f"Bearer {token}"
@@ -126,17 +131,21 @@ class Host:
         if not reply or reply.status == 400:
             try:
                 reply = self._transport.send("GET", f"https://{api}/v2/", {})
-            except NoTls as error:
-                raise Transient(f"{api} hung up") if self._may_use_http else error from None
+            except NoTls:
+                if self._may_use_http:
+                    raise Transient(f"{api} hung up") from None
+                raise
         if reply.status not in (200, *_DENIALS):
             raise RegistryError(reply.failure(), f"check that {self.name} is a container registry", reply.status)
         self._challenge = reply.headers.get("WWW-Authenticate", "")
-        return f"{origin(reply.url)[0] if self._may_use_http else 'https'}://{api}/v2/"
+        scheme = origin(reply.url)[0] if self._may_use_http else "https"
+        return f"{scheme}://{api}/v2/"
 
     def _denied(self, reply: Reply, login: Credentials) -> Denied:
         if any(login):
             help = f"check the login for {self.name} in {self._config_folder}, and its access to the repository"
         else:
-            docker = "docker" if self._config_folder == docker_config() else f"docker --config {self._config_folder}"
+            is_usual = self._config_folder == docker_config()
+            docker = "docker" if is_usual else f"docker --config {self._config_folder}"
             help = f"run '{docker} login {self.name}'; {self._config_folder} has no credentials for it"
         return Denied(reply.failure(), help, reply.status)

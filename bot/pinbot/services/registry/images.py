@@ -6,7 +6,7 @@ from pinbot.core.oci.manifest import Image, Json, Manifest, PlatformImage, parse
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import Refusal
 from pinbot.services.registry.client import Registry
-from pinbot.services.registry.transport import RegistryError
+from pinbot.services.registry.errors import RegistryError
 from pinbot.util import limits
 from pinbot.util.parallel import each
 
@@ -24,7 +24,8 @@ class Broken(Refusal):
 
 
 def read_image(registry: Registry, reference: Reference, *, ours: bool = False) -> Image | None:
-    if not (top := registry.manifest(reference, ours=ours)):
+    top = registry.manifest(reference, ours=ours)
+    if not top:
         return None
 
     def read(leaf: Listed) -> tuple[str, PlatformImage]:
@@ -32,8 +33,10 @@ def read_image(registry: Registry, reference: Reference, *, ours: bool = False) 
         config = _config(registry, reference, manifest)
         return platform_of(entry.get("platform") or config), PlatformImage(manifest, config)
 
+    leaves = _leaves(registry, reference, [({}, top)], attestations=False)
+    platforms = each(read, leaves)
     # Where an index lists a platform twice, engines take the first.
-    return Image(top, dict(reversed(each(read, _leaves(registry, reference, [({}, top)], attestations=False)))))
+    return Image(top, dict(reversed(platforms)))
 
 
 def find_image(registry: Registry, reference: Reference, *, ours: bool = False) -> Image | None:
@@ -48,7 +51,8 @@ def require_whole(registry: Registry, reference: Reference, top: Manifest) -> No
     """Make sure that every manifest and layer below `top` is still there."""
     leaves = _leaves(registry, reference, [({}, top)], attestations=True)
     digests = list({blob["digest"]: None for _, manifest in leaves for blob in manifest.blobs})
-    for digest, exists in zip(digests, each(lambda one: registry.has_blob(reference, one), digests), strict=True):
+    found = each(lambda digest: registry.has_blob(reference, digest), digests)
+    for digest, exists in zip(digests, found, strict=True):
         if not exists:
             raise Broken(reference, "layer", digest)
 
@@ -61,7 +65,8 @@ def child_of(
             f"{reference.name} nests manifests more than {most} deep, which is pinbot's limit",
             "check that the reference names an image",
         )
-    if not (child := registry.manifest(reference.at(entry["digest"]))):
+    child = registry.manifest(reference.at(entry["digest"]))
+    if not child:
         raise Broken(reference, "manifest", entry["digest"])
     return child
 
@@ -77,8 +82,10 @@ def _leaves(
         if attestations or not _is_attestation(entry)
     }
     below = each(lambda entry: (entry, child_of(registry, reference, entry, depth)), entries.values())
-    deeper = _leaves(registry, reference, below, attestations=attestations, depth=depth + 1) if below else []
-    return [(entry, manifest) for entry, manifest in level if not manifest.is_index] + deeper
+    leaves = [(entry, manifest) for entry, manifest in level if not manifest.is_index]
+    if below:
+        leaves += _leaves(registry, reference, below, attestations=attestations, depth=depth + 1)
+    return leaves
 
 
 def _is_attestation(entry: Json) -> bool:
@@ -87,7 +94,8 @@ def _is_attestation(entry: Json) -> bool:
 
 def _config(registry: Registry, reference: Reference, manifest: Manifest) -> Json:
     digest = manifest.blobs[0]["digest"]
-    if (data := registry.blob(reference, digest)) is None:
+    data = registry.blob(reference, digest)
+    if data is None:
         raise Broken(reference, "config", digest)
     try:
         return parse_config(data)

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from pinbot.services.registry.credentials import Credentials
-from pinbot.services.registry.transport import Reply, Transport, with_query
+from pinbot.services.registry.messages import Reply
+from pinbot.services.registry.transport import Transport
+from pinbot.services.registry.urls import with_query
 
 _PART = re.compile(r'([\w-]+)(\s*=\s*(?:"([^"]*)"|([^,\s]*)))?')  # a scheme, or one of its fields
 
@@ -34,10 +36,17 @@ class TokenServer(NamedTuple):
 
     def ask(self, transport: Transport, credentials: Credentials, scopes: Sequence[str]) -> Reply:
         service = [("service", self.service)] if self.service else []
-        if token := credentials.identity_token:
-            grant = [("grant_type", "refresh_token"), ("refresh_token", token), ("client_id", "pinbot")]
-            form = urlencode([*grant, *service, ("scope", " ".join(scopes))]).encode()
+        if credentials.identity_token:
+            fields = [
+                ("grant_type", "refresh_token"),
+                ("refresh_token", credentials.identity_token),
+                ("client_id", "pinbot"),
+                *service,
+                ("scope", " ".join(scopes)),
+            ]
             headers = {"Content-Type": "application/x-www-form-urlencoded"}
+            form = urlencode(fields).encode()
             return transport.send("POST", self.realm, headers, form, is_secret=True)
-        url = with_query(self.realm, [*service, *(("scope", scope) for scope in scopes)])
-        return transport.send("GET", url, {"Authorization": credentials.basic} if credentials.basic else {})
+        query = service + [("scope", scope) for scope in scopes]
+        headers = {"Authorization": credentials.basic} if credentials.basic else {}
+        return transport.send("GET", with_query(self.realm, query), headers)

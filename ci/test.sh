@@ -2,4 +2,5 @@
 # Runs the tests against a real engine and registry: ci/test.sh [PYTEST ARGUMENTS]
 set -euo pipefail
 cd "$(dirname "$0")/.."
-exec ci/rig.sh pytest --numprocesses=auto "$@"
+# A test waits for a service or a time-out for about half of its time.
+exec ci/rig.sh pytest --numprocesses=$((2 * $(nproc) + 1)) --maxprocesses=16 --dist=worksteal "$@"

@@ -1,4 +1,6 @@
+import fcntl
 import os
+import pickle
 import socket
 
 import pytest
@@ -11,6 +13,31 @@ from support.proxy import Proxy
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=300)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "long: takes most of a minute, so it starts before the others")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.get_closest_marker("long"))
+
+
+@pytest.fixture(scope="session")
+def once_per_run(tmp_path_factory, worker_id):
+    """Gives what `make(folder)` returns. The first worker to ask for a name calls it, and the others wait."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+
+    def get(name, make):
+        result = shared / f"{name}.pickle"
+        with (shared / f"{name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not result.exists():
+                result.write_bytes(pickle.dumps(make(tmp_path_factory.mktemp(name))))
+        return pickle.loads(result.read_bytes())
+
+    return get
 
 
 @pytest.fixture(scope="session")

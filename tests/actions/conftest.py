@@ -1,8 +1,9 @@
+import compileall
 import json
 import os
+import py_compile
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -15,36 +16,50 @@ LABELS = ("ubuntu-24.04", "ubuntu-24.04-arm", "big-memory")
 
 
 @pytest.fixture(scope="session")
-def wheels(tmp_path_factory):
-    """The action's dependencies, so that a workflow reaches nothing but loopback."""
-    folder = tmp_path_factory.mktemp("wheels")
-    lock = ROOT / "requirements/runtime.lock"
-    subprocess.run([sys.executable, "-m", "pip", "download", "--quiet", "--dest", folder, "-r", lock], check=True)
-    return folder
+def runner(once_per_run):
+    """A folder as on a runner that has run the action before, so that a workflow reaches nothing but loopback.
+
+    `action` is a copy of the action, compiled once for all jobs. `tool_cache` has what its first run installed.
+    """
+
+    def prepare(folder):
+        action = folder / "action"
+        shutil.copytree(ROOT / "bot/pinbot", action / "bot/pinbot", ignore=shutil.ignore_patterns("__pycache__"))
+        for path in ("action.yml", "ci/action.sh", "requirements/runtime.lock"):
+            (action / path).parent.mkdir(exist_ok=True)
+            shutil.copy(ROOT / path, action / path)
+        compileall.compile_dir(action, quiet=1, invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
+
+        (folder / "tool_cache").mkdir()
+        env = os.environ | {"RUNNER_TOOL_CACHE": str(folder / "tool_cache"), "PINBOT_INPUT_COMMAND": "--version"}
+        first = subprocess.run(["bash", action / "ci/action.sh"], env=env, capture_output=True, text=True)
+        assert first.returncode == 0 and "Install pinbot's dependencies" in first.stdout, first.stdout + first.stderr
+        return folder
+
+    return once_per_run("runner", prepare)
 
 
 @pytest.fixture
-def act(project, github, wheels, tmp_path):
+def act(project, github, runner, tmp_path):
     """Gives the project a copy of the action at its root, as here, and runs a workflow of the project's."""
-    for path in ("action.yml", "ci/action.sh", "requirements/runtime.lock"):
-        project.write({path: (ROOT / path).read_bytes()})
-    shutil.copytree(ROOT / "bot/pinbot", project.root / "bot/pinbot", ignore=shutil.ignore_patterns("__pycache__"))
-    project.write({".gitignore": "__pycache__/\n"})
+    shutil.copytree(runner / "action", project.root, dirs_exist_ok=True)
+    (cache := tmp_path / ".cache/act").mkdir(parents=True)
+    (cache / "tool_cache").symlink_to(runner / "tool_cache")
     # act loads every action that a workflow names, even for a step that it skips. This one is GitHub's.
     (unused := tmp_path / "app-token").mkdir()
     (unused / "action.yml").write_text("runs: {using: composite, steps: [{run: 'false', shell: sh}]}")
 
     def run(workflow, event, payload=None):
         (tmp_path / "event.json").write_text(json.dumps(payload or {}))
-        command = [tools.folder("act") / "act", event, f"--workflows={workflow}", f"--eventpath={tmp_path}/event.json", "--json"]
+        command = [tools.folder("act") / "act", event, "--json"]
+        command += [f"--workflows={workflow}", f"--eventpath={tmp_path}/event.json"]
         command += [f"--platform={label}=-self-hosted" for label in LABELS]
         command += ["--action-offline-mode", f"--local-repository={APP_TOKEN}={unused}", "--no-cache-server"]
         command += ["--artifact-server-addr=127.0.0.1", "--cache-server-addr=127.0.0.1", "--container-daemon-socket=-"]
         command += ["--secret=GITHUB_TOKEN", f"--var=PINBOT_REGISTRY={project.registry}"]
         command += [f"--env=GITHUB_API_URL={github.api_url}", f"--env=GITHUB_SERVER_URL={github.url}"]
         command += ["--env=GITHUB_REPOSITORY=acme/widgets"]
-        offline = {"ACT_DISABLE_VERSION_CHECK": "1", "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels)}
-        env = project.env | offline | {"PIP_CONFIG_FILE": os.devnull}
+        env = project.env | {"ACT_DISABLE_VERSION_CHECK": "1"}
         done = subprocess.run(command, cwd=project.root, env=env, capture_output=True, text=True, timeout=1200)
         return Workflow(done)
 

@@ -1,4 +1,3 @@
-import itertools
 from types import SimpleNamespace
 
 import pytest
@@ -18,21 +17,25 @@ def trial(new_trial):
 
 
 @pytest.fixture(scope="session")
-def undisturbed(new_trial):
-    """How a bump ends, and its `steps`, each with the staging repository that a trial of it may start from.
+def undisturbed(new_trial, once_per_run):
+    """How a bump ends, and its `steps` in order, each with the staging repository that a trial of it may start from.
 
     The steps from promotion on start from a validated image, which spares a build for each. Of the engine's own
     requests, only the first of each kind counts: how many there are depends on its cache.
     """
-    with new_trial() as whole:
-        whole.project.pinbot("bump")
-        outcome = whole.outcome()
-    with new_trial(whole.staging) as rest:
-        rest.project.pinbot("bump")
-        assert rest.outcome() == outcome
-    assert len(outcome["pull requests"]) == 1 and len(outcome["production"]) == 2
 
-    ours = [step for step in whole.steps if step.nth == 1 or step.kind.startswith(("pinbot", "git", "PyGithub"))]
-    early = itertools.filterfalse(set(rest.steps).__contains__, ours)
-    steps = [(step, None) for step in sorted(early)] + [(step, whole.staging) for step in sorted(rest.steps)]
-    return SimpleNamespace(outcome=outcome, steps=steps, staging=whole.staging)
+    def observe(_):
+        with new_trial() as whole:
+            whole.project.pinbot("bump")
+            outcome = whole.outcome()
+        with new_trial(whole.staging) as rest:
+            rest.project.pinbot("bump")
+            assert rest.outcome() == outcome
+        assert len(outcome["pull requests"]) == 1 and len(outcome["production"]) == 2
+
+        ours = [step for step in whole.steps if step.nth == 1 or step.kind.startswith(("pinbot", "git", "PyGithub"))]
+        early = [(step, None) for step in ours if step not in rest.steps]
+        late = [(step, whole.staging) for step in rest.steps]
+        return SimpleNamespace(outcome=outcome, steps=early + late, staging=whole.staging)
+
+    return once_per_run("undisturbed", observe)

@@ -1,6 +1,8 @@
 """A bump is disturbed at each of its requests in turn. The rerun ends as an undisturbed run does."""
 
+import itertools
 import signal
+from operator import itemgetter
 
 import pytest
 
@@ -51,10 +53,17 @@ def test_killed_after_each_write(new_trial, undisturbed, share):
 @pytest.mark.parametrize("share", range(SHARES))
 def test_each_request_fails_for_good(new_trial, undisturbed, share):
     assert len(undisturbed.steps) > SHARES
-    for step, staging in undisturbed.steps[share::SHARES]:
-        with new_trial(staging) as trial:
-            failing_from(trial, step)
-            assert_a_rerun_mends(trial, undisturbed.outcome, step)
+    for staging, group in itertools.groupby(undisturbed.steps[share::SHARES], key=itemgetter(1)):
+        waiting = [step for step, _ in group]
+        while waiting:
+            with new_trial(staging) as trial:
+                failed = []
+                # A failure that stored nothing leaves the trial fit for the next, and one rerun serves for both.
+                while waiting and not trial.has_stored():
+                    failed.append(waiting.pop(0))
+                    trial.count_anew()
+                    failing_from(trial, failed[-1])
+                assert_a_rerun_mends(trial, undisturbed.outcome, failed)
 
 
 @pytest.mark.parametrize("fault", [Reply(502), Drop(), Lose(), Cut()], ids=["502", "dropped", "lost", "cut"])

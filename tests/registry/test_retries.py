@@ -78,6 +78,7 @@ def test_does_not_wait_for_hours(project, proxy, staged):
     assert len(look_ups(proxy)) == 1
 
 
+@pytest.mark.long
 def test_a_silent_registry_is_hung_up_on(project, proxy, registry):
     """One run for both silences, since each lasts a minute."""
     for name in ("head", "body"):

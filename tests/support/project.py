@@ -9,11 +9,26 @@ import sys
 import textwrap
 import uuid
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 INI = "ci/docker-images.ini"
 PINBOT = shutil.which("pinbot", path=os.path.dirname(sys.executable))
 _KEPT = ("PATH", "DOCKER_HOST", "DOCKER_CONFIG", "TMPDIR")
+_GIT_CONFIG = """
+[user]
+    name = A maintainer
+    email = maintainer@example.com
+[maintenance]
+    auto = false
+"""
+
+
+@cache
+def _engine():
+    import docker  # which the unit tests need not wait for
+
+    return docker.from_env().api
 
 
 @dataclass
@@ -53,8 +68,8 @@ class Project:
             "no_proxy": "127.0.0.1,localhost",
         }
         self.git("init", "--quiet", "--initial-branch=main")
-        self.git("config", "user.name", "A maintainer")
-        self.git("config", "user.email", "maintainer@example.com")
+        with (self.root / ".git/config").open("a") as config:
+            config.write(_GIT_CONFIG)
 
     @property
     def registry(self):
@@ -158,8 +173,8 @@ class Project:
 
     def containers(self):
         """Those, running or not, that were made from this project's images."""
-        listed = self.docker("ps", "--all", "--no-trunc", "--format", "{{.Image}} {{.State}}")
-        return [line for line in listed.splitlines() if self.namespace in line]
+        listed = _engine().containers(all=True)
+        return [f"{each['Image']} {each['State']}" for each in listed if self.namespace in each["Image"]]
 
     def without_engine(self):
         """An `env` in which no Docker engine answers."""

@@ -85,6 +85,15 @@ class Trial:
         for server in (self.proxy, self.github):
             server.intercept, server.after = intercept, lambda request: after(request.step)
 
+    def count_anew(self):
+        self.steps.clear()
+        self._counts.clear()
+
+    def has_stored(self):
+        """Whether the registry or GitHub has taken anything. An upload that was never finished is nothing."""
+        in_registry = any(request.status == 201 for request in self.proxy.writes)
+        return in_registry or any((request.status or 0) < 400 for request in self.github.writes)
+
     def assert_sound(self):
         """What holds at every moment: production has only what passed, and all that is proposed is in it."""
         evidence = [

@@ -1,7 +1,13 @@
 #!/usr/bin/env bash
 # Runs a command with a real Docker engine and a real registry, then stops what it started.
 #
-#   ci/rig.sh [--image-store classic|containerd] [--bare [--emulation]] COMMAND...
+#   ci/rig.sh [OPTION...] COMMAND...
+#
+#   --image-store classic|containerd  the engine must have this one
+#   --in-memory                       a private engine and its registry keep images in memory, which suits small ones
+#   --bare                            leave out what only the tests need: the tools for development, a C++ compiler,
+#                                     busybox and arm64 emulation
+#   --emulation                       with --bare, keep the emulation
 #
 # The command gets:
 #   PATH             .venv/bin, docker and docker-registry; ci/tool.sh has more
@@ -10,10 +16,7 @@
 #   RIG_IMAGE_STORE  the engine's: classic or containerd
 #   RIG_REGISTRY     host and port of an empty registry on loopback
 #   RIG_CACHE        the download cache, which is safe to delete between runs
-#
-# Without --bare it also gets what the tests need: the tools for development, a C++ compiler, arm64 emulation and
 #   RIG_BUSYBOX      a folder of static busybox binaries, named amd64 and arm64
-# Of these, --emulation gives a bare rig the emulation.
 #
 # Rigs can run side by side, and a rig inside a rig reuses the outer one.
 set -euo pipefail
@@ -26,7 +29,7 @@ source "$root/ci/rig/services.sh"
 source "$root/ci/rig/engine.sh"
 source "$root/ci/rig/emulation.sh"
 
-usage() { die "usage: ci/rig.sh [--image-store classic|containerd] [--bare [--emulation]] COMMAND..."; }
+usage() { die "usage: ci/rig.sh [--image-store classic|containerd] [--in-memory] [--bare [--emulation]] COMMAND..."; }
 
 use_tools() { PATH=$("$root/ci/tool.sh" "$@"):$PATH; }
 
@@ -54,13 +57,14 @@ tear_down() {
     if [[ -v RIG_REGISTRY && $DOCKER_HOST != "${RIG_PRIVATE_ENGINE-}" ]]; then forget_images; fi
     stop_service registry
     release_emulation
-    rm -rf "$run_dir"
+    rm -rf "$run_dir" ${registry_storage:+"$registry_storage"}
 }
 
-store=any bare="" emulation=""
+store=any medium=disk bare="" emulation=""
 while [[ ${1-} == -* ]]; do
     case $1 in
     --image-store) [[ ${2-} =~ ^(classic|containerd)$ ]] || usage; store=$2; shift ;;
+    --in-memory) medium=memory ;;
     --bare) bare=--bare ;;
     --emulation) emulation=--emulation ;;
     *) usage ;;
@@ -94,5 +98,5 @@ else
     [[ ! -v RIG_PRIVATE_ENGINE || $store != any ]] || die "the private engine does not answer"
     # This script runs again beside the new engine, and then takes the branch above.
     export RIG_PRIVATE_ENGINE=unix://$run_dir/docker.sock
-    with_private_engine "$store" "$root/ci/rig.sh" $bare $emulation "$@"
+    with_private_engine "$store" "$medium" "$root/ci/rig.sh" $bare $emulation "$@"
 fi

@@ -33,7 +33,7 @@ configure_client() {
     ln -s "$(realpath "$1")" "$DOCKER_CONFIG/cli-plugins/docker-buildx"
 }
 
-# with_private_engine any|classic|containerd COMMAND...
+# with_private_engine any|classic|containerd disk|memory COMMAND...
 # The tests kill builds and containers. In a PID namespace they see no other process of the machine's, and the kernel
 # ends whatever outlives the rig.
 with_private_engine() {
@@ -54,6 +54,7 @@ with_private_engine() {
     DOCKER_HOST=unix://$run_dir/docker.sock
     configure_client "$(command -v docker-buildx)"
     ln -s "$(dirname "$(command -v dockerd)")" "$run_dir/engine-programs"
+    export RIG_STORAGE=$run_dir/storage
     # sudo would drop most of the environment.
     export -p >"$run_dir/environment"
     say "starting a private Docker engine with the $store image store"

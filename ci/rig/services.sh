@@ -1,13 +1,14 @@
 # shellcheck shell=bash disable=SC2154  # ci/rig.sh sets run_dir
-# Daemons. A service NAME keeps NAME.pid, NAME.log and its data in NAME/, under $run_dir.
+# Daemons. A service NAME keeps NAME.pid, NAME.log and a folder NAME/ under $run_dir.
 
 start_registry() {
+    registry_storage=$(mktemp -d "${RIG_STORAGE:-$run_dir}/registry.XXXXXX")
     cat >"$run_dir/registry.yml" <<YAML
 version: 0.1
 log: {level: error, accesslog: {disabled: true}}
 http: {addr: "127.0.0.1:0"}
 storage:
-  filesystem: {rootdirectory: "$run_dir/registry"}
+  filesystem: {rootdirectory: "$registry_storage"}
   delete: {enabled: true}
 YAML
     start_service registry docker-registry serve "$run_dir/registry.yml"

@@ -4,8 +4,6 @@ Every RUN writes random bytes, so a layer keeps its digest only if its step did 
 """
 
 import os
-import subprocess
-from pathlib import Path
 
 from benchmarks import table, usage
 from benchmarks.projects import DELAY, TEN, building_in, lines
@@ -56,8 +54,5 @@ def measure(folder):
 
 
 def _require_private_engine():
-    """The rig keeps its Docker config, and the data of an engine that it started, in one folder."""
-    data = subprocess.check_output(["docker", "info", "--format", "{{.DockerRootDir}}"], text=True).strip()
-    rig = Path(os.environ["DOCKER_CONFIG"]).parent
-    if not rig.name.startswith("pinbot-rig.") or Path(data) != rig / "engine/data":
+    if os.environ["DOCKER_HOST"] != os.environ.get("RIG_PRIVATE_ENGINE"):
         raise RuntimeError("this case empties the engine, so it runs only where the rig has started one of its own")

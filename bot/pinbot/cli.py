@@ -4,122 +4,116 @@ from __future__ import annotations
 
 import argparse
 import gc
-import importlib
-import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
 
-from pinbot import __version__
-from pinbot.errors import PinbotError, ServiceError, UsageError, suggest
+from pinbot.commands.table import COMMANDS, TAKE_A_COMMAND, parser_of, top_parser
+from pinbot.errors import Bug, PinbotError, ServiceError, UsageError, suggest
+from pinbot.report import streams
 
-# Each is a module of pinbot.commands, with `arguments(parser)` and `run(args)`. Only the one that is
-# asked for is imported.
-COMMANDS = {
-    "get": "print one pin",
-    "list": "print all pins",
-    "set": "change one pin or variable",
-    "status": "show whether each pin resolves, its age, and whether it is stale",
-    "check": "audit the pins, as a gate for pull requests",
-    "history": "show a pin's past values",
-    "diff": "show what differs between two images of a pin",
-    "run": "start a shell or a command in a pinned image",
-    "resolve": "look pins up, falling back to staging",
-    "plan": "show what a bump would do, and why",
-    "bump": "build, validate, promote and propose",
-    "build": "build stale images into staging",
-    "validate": "run the gates and checks on staging images",
-    "promote": "copy validated images to production",
-    "propose": "open or update the pull request",
-    "rollback": "propose a pin's earlier value",
-    "init": "write recipes for a repository's Dockerfiles",
-    "completion": "print a script for shell completion",
-}
-_EXIT_CODES = "exit codes: 0 done; 1 the answer is no; 2 wrong usage or INI; 3 an outside service failed"
+# As a shell reports a program that these signals ended.
+_INTERRUPTED = 130
+_BROKEN_PIPE = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000)  # most of a run's objects are modules, and last as long as it does
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a commit's subject may not fit the locale
-    try:
-        args = parse(sys.argv[1:] if argv is None else argv)
-        exit_code = int(args.run(args))
-        sys.stdout.flush()
-        gc.freeze()  # or the exit would look through them all, several times
-        return exit_code
-    except PinbotError as error:
-        return _report(error)
-    except BrokenPipeError:  # such as `pinbot list | head -1`
-        os._exit(141)
-    except OSError as error:
-        return _report(ServiceError(str(error), "check this machine's disk space and permissions"))
-    except KeyboardInterrupt:
-        from pinbot.report import progress
-
-        progress.stop()
-        progress.say("interrupted; a rerun goes on from here")
-        os._exit(130)  # containers and builds are stopped; threads that wait on a network need not be joined
+    streams.protect()
+    exit_code = _run(sys.argv[1:] if argv is None else argv)
+    sys.stdout.flush()
+    loss_codes = [_report_loss(where, error) for where, error in streams.losses.items()]
+    gc.freeze()  # or the exit would look through all those objects, several times
+    return exit_code or min(loss_codes, default=0)
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     words = list(argv)
     end = words.index("--") if "--" in words else len(words)
-    listing = "".join(f"\n  {name:<12}{summary}" for name, summary in COMMANDS.items())
-    top = _Parser("pinbot", "Manages a project's CI images and their pins.", f"commands:{listing}\n\n{_EXIT_CODES}")
-    top.add_argument("--version", action="version", version=f"pinbot {__version__}")
+    top = top_parser()
     top.add_argument("command", nargs="?", metavar="COMMAND", help="one of those below; each has --help")
     top.add_argument("words", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
     chosen = top.parse_args(words[:end])
-    if chosen.command == "help":
+    command = chosen.command
+    if command == "help":
         return parse([*chosen.words[:1], "--help"])
-    if not chosen.command:
+    if not command:
         top.exit(UsageError.exit_code, top.format_help())
-    if chosen.command not in COMMANDS:
-        raise UsageError(f"there is no command '{chosen.command}'", suggest(chosen.command, COMMANDS))
-    parser = parser_of(chosen.command)
+    if command not in COMMANDS:
+        raise UsageError(f"there is no command '{command}'", suggest(command, COMMANDS))
+
+    parser = parser_of(command)
     parser.set_defaults(file=chosen.file, rest=words[end + 1 :])
-    # Only `run` has a use for what follows "--"; for the others, it marks the end of the flags as usual.
-    args, unused = parser.parse_known_args(chosen.words + ([] if chosen.command == "run" else words[end:]))
+    own_words = chosen.words if command in TAKE_A_COMMAND else chosen.words + words[end:]
+    args, unused = parser.parse_known_args(own_words)
     if unused:
-        raise UsageError(f"{parser.prog} has no use for '{unused[0]}'", _help_for(unused[0], parser))
+        help = _help_for_unused(unused[0], command, parser)
+        raise UsageError(f"{parser.prog} has no use for '{unused[0]}'", help)
     return args
 
 
-def parser_of(command: str) -> argparse.ArgumentParser:
-    module = importlib.import_module(f"pinbot.commands.{command}")
-    description, _, examples = (module.__doc__ or "").partition("\n\nexamples:")
-    parser = _Parser(f"pinbot {command}", description, f"examples:{examples}")
-    module.arguments(parser)
-    parser.set_defaults(run=module.run)
-    return parser
-
-
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, name: str, description: str, epilog: str) -> None:
-        formatter = argparse.RawDescriptionHelpFormatter
-        super().__init__(name, description=description, epilog=epilog, formatter_class=formatter, allow_abbrev=False)
-        usual = "$PINBOT_FILE, or docker-images.ini in ci/, ci/jenkins/ or the root"
-        self.add_argument("-f", "--file", help=f"the INI (default: {usual})")
-
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(message, f"see '{self.prog} --help'")
-
-
-def _help_for(word: str, parser: argparse.ArgumentParser) -> str:
-    """For a word that a command has no use for."""
+def _help_for_unused(word: str, command: str, parser: argparse.ArgumentParser) -> str:
     if word.startswith("--"):
-        return suggest(word.partition("=")[0], [flag for flag in parser._option_string_actions if flag[1] == "-"])
-    if parser.prog == "pinbot run":
+        long_flags = [flag for flag in parser._option_string_actions if flag.startswith("--")]
+        return suggest(word.partition("=")[0], long_flags)
+    if command in TAKE_A_COMMAND:
         return "put '--' before the command and its flags"
-    takes_names = "[NAME ...]" in parser.format_usage()
-    return "keep names together, before or after the flags; " * takes_names + f"see '{parser.prog} --help'"
+    if "[NAME ...]" in parser.format_usage():
+        return f"keep names together, before or after the flags; see '{parser.prog} --help'"
+    return f"see '{parser.prog} --help'"
+
+
+def _run(argv: Sequence[str]) -> int:
+    try:
+        args = parse(argv)
+        return int(args.run(args))
+    except SystemExit as done:  # after --help or --version
+        return int(done.code or 0)
+    except PinbotError as error:
+        return _report(error)
+    except OSError as error:
+        return _report(ServiceError(str(error), "check this machine's disk space and permissions"))
+    except Exception as error:
+        return _report_bug(error)
+    except KeyboardInterrupt:
+        from pinbot.report import progress
+
+        progress.stop()
+        progress.say("interrupted; a rerun goes on from here")
+        # Containers and builds are stopped; threads that wait on a network need not be joined.
+        os._exit(_INTERRUPTED)
 
 
 def _report(error: PinbotError) -> int:
     from pinbot.report import actions, markdown, progress
 
     progress.show_error(error)
-    actions.summary(f"**pinbot stopped:** {markdown.text(str(error), 2000)}\n\n{markdown.text(error.help)}")
+    message, help = markdown.text(str(error), 2000), markdown.text(error.help)
+    actions.summary(f"**pinbot stopped:** {message}\n\n{help}")
     return error.exit_code
+
+
+def _report_bug(error: Exception) -> int:
+    """Python's own report would show credentials, and its exit code would read as "no"."""
+    import traceback
+
+    from pinbot.report import progress
+    from pinbot.util import secrets
+
+    secrets.conceal_environment()
+    progress.stop()
+    trace = "".join(traceback.format_exception(error))
+    progress.say(secrets.without_logins(trace).rstrip())
+    help = "this is a fault in pinbot: please report it, with the traceback in the log"
+    return _report(Bug(f"unexpected {type(error).__name__}", help))
+
+
+def _report_loss(where: str, error: OSError) -> int:
+    if isinstance(error, BrokenPipeError):  # the reader had enough, as in `pinbot list | head -1`
+        return _BROKEN_PIPE
+    from pinbot.report import progress
+
+    reason = str(error.strerror).lower()
+    help = "only the report is lost: the command ran to its end, and what it wrote or pushed stands"
+    progress.show_error(ServiceError(f"cannot write to {where}: {reason}", help))
+    return ServiceError.exit_code

@@ -4,6 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+_NEAR = 0.8  # by difflib's ratio, under which 'prune' is 0.75 like 'run'
+_LONGEST_WORD = 200
+_MOST_GUESSES = 3
+_MOST_CHOICES = 20
+
 
 class Place:
     """A line of a file, for messages and annotations."""
@@ -49,14 +54,51 @@ class ServiceError(PinbotError):
     exit_code = 3
 
 
-def suggest(word: str, known: Iterable[str]) -> str:
-    """Help for a misspelt word: the nearest known one, or else what there is to choose from."""
-    import difflib
+class Bug(PinbotError):
+    """pinbot itself failed, so the answer is unknown."""
 
+    exit_code = 3
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """Help for a misspelt word: the known one that was surely meant, or else the choices."""
     choices = sorted(known)
-    holding = [choice for choice in choices if word in choice]  # 'cpu' is no nearer to 'ci_cpu' than to 'ci_gpu'
-    if nearest := difflib.get_close_matches(word, holding, n=1) or difflib.get_close_matches(word, choices, n=1):
-        return f"did you mean '{nearest[0]}'?"
     if not choices:
         return "none is defined"
-    return f"choose from: {', '.join(choices[:20])}{', ...' if len(choices) > 20 else ''}"
+    # 'cpu' is no nearer to 'ci_cpu' than to 'ci_gpu', but it is a part of only the first.
+    wholes = [choice for choice in choices if _is_part(word, choice)]
+    likely = _nearest(word, wholes) or wholes or _nearest(word, choices)
+    if 1 <= len(likely) <= _MOST_GUESSES:
+        guesses = " or ".join(f"'{choice}'" for choice in likely)
+        return f"did you mean {guesses}?"
+    listed = likely or choices
+    more = ", ..." if len(listed) > _MOST_CHOICES else ""
+    return f"choose from: {', '.join(listed[:_MOST_CHOICES])}{more}"
+
+
+def _is_part(word: str, choice: str) -> bool:
+    """Whether the word starts the choice or one of its words, and is long enough to tell."""
+    if len(word.lstrip("-")) < 3 or word not in choice:
+        return False
+    before = choice.partition(word)[0]
+    return not before[-1:].isalnum()
+
+
+def _nearest(word: str, choices: list[str]) -> list[str]:
+    """Those most like the word, if it could be a slip for them."""
+    likeness = {choice: _likeness(word.lower().lstrip("-"), choice.lower().lstrip("-")) for choice in choices}
+    best = max([_NEAR, *likeness.values()])
+    return [choice for choice in choices if likeness[choice] == best]
+
+
+def _likeness(word: str, choice: str) -> float:
+    from difflib import SequenceMatcher
+
+    matcher = SequenceMatcher(None, choice, word[:_LONGEST_WORD])
+    if matcher.real_quick_ratio() < _NEAR:  # by their lengths alone
+        return 0
+    # In a short word, one wrong letter or two swapped ones would weigh too much.
+    wrong = [pair for pair in zip(word, choice, strict=False) if pair[0] != pair[1]]
+    is_swap = len(wrong) == 2 and wrong[0] == wrong[1][::-1]
+    is_slip = len(word) == len(choice) > 2 and (len(wrong) == 1 or is_swap)
+    return max(matcher.ratio(), _NEAR if is_slip else 0)

@@ -7,8 +7,25 @@ examples:
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
-from importlib import resources
+from argparse import Action, ArgumentParser, Namespace
+
+from pinbot.commands import table
+
+# What an argument can be, by its flag or else its metavar. data/completion.* define the functions.
+_FILES = {"bash": "_shtab_compgen_files", "zsh": "_files"}
+_PINS = {"bash": "_pinbot_pins", "zsh": "_pinbot_pins"}
+_VALUES = {
+    "--file": _FILES,
+    "FILE": _FILES,
+    "DIR": {"bash": "_shtab_compgen_dirs", "zsh": "_files -/"},
+    "NAME": _PINS,
+    "REV": {"bash": "_pinbot_revisions", "zsh": "_pinbot_revisions"},
+    "--platform": {"bash": "_pinbot_platforms", "zsh": "(linux/amd64 linux/arm64)"},
+    "--tag": {"bash": "_pinbot_tags", "zsh": "(newest)"},
+    # These names are not those of pins.
+    "--check": {"bash": "", "zsh": ""},
+    "--runner": {"bash": "", "zsh": ""},
+}
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -16,7 +33,39 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.shell == "zsh":
-        print("autoload -U +X bashcompinit && bashcompinit")
-    print(resources.files("pinbot").joinpath("data/completion.bash").read_text(), end="")
+    from importlib import resources
+
+    import shtab
+
+    script = shtab.complete(_whole_parser(), args.shell)
+    if args.shell == "zsh":  # shtab's spelling of `NAME...` would complete only the first name
+        script = script.replace('"(*)::', '"*:')
+    print(script)
+    print(resources.files("pinbot").joinpath(f"data/completion.{args.shell}").read_text(), end="")
     return 0
+
+
+def _whole_parser() -> ArgumentParser:
+    """Every command as a subparser. A run never builds this, since it imports them all."""
+    top = table.top_parser()
+    _mark_values(top)
+    commands = top.add_subparsers(parser_class=ArgumentParser)
+    for name, summary in table.COMMANDS.items():
+        own = table.parser_of(name)
+        if name in table.TAKE_A_COMMAND:  # so that the shell offers files after "--"
+            own.add_argument("rest", nargs="*", metavar="FILE", help="a command")
+        _mark_values(own)
+        commands.add_parser(name, help=summary, parents=[own], add_help=False)
+    return top
+
+
+def _mark_values(parser: ArgumentParser) -> None:
+    for action in parser._actions:
+        values = _values_of(action)
+        if values:
+            action.complete = values  # type: ignore[attr-defined]  # where shtab looks
+
+
+def _values_of(action: Action) -> dict[str, str] | None:
+    keys = [*action.option_strings, str(action.metavar)]
+    return next((_VALUES[key] for key in keys if key in _VALUES), None)

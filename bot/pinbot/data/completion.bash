@@ -1,37 +1,28 @@
-# It asks pinbot itself, so it never falls behind the installed version.
-_pinbot() {
-    local word="${COMP_WORDS[COMP_CWORD]#=}" command="" index choices="" given=""
-    local -a file typed
-    for ((index = 0; index < COMP_CWORD; index++)); do # bash splits --flag=value into three words
-        [[ ${COMP_WORDS[index]} == "=" ]] || typed+=("${COMP_WORDS[index]}")
-    done
-    local before="${typed[${#typed[@]} - 1]}"
-    for ((index = 1; index < ${#typed[@]}; index++)); do
-        case ${typed[index]} in
-        --) return ;;
-        -f | --file) file=(-f "${typed[++index]}") ;;
-        --at | --against | --to | --tag | --platform | --check) ((++index)) ;;
-        -*) ;;
-        *) given=${command:+yes} command=${command:-${typed[index]}} ;;
+
+# Each of these prints the choices that start with $1. Only plain names get through, since compgen
+# expands what it is given, and an INI or a branch may come from anyone.
+_pinbot_pins() {
+    local index file=()
+    for ((index = 1; index < COMP_CWORD - 1; index++)); do
+        case ${COMP_WORDS[index]} in
+        -f | --file) file=(-f "${COMP_WORDS[index + 1]}") ;;
         esac
     done
-    case $before:$command:$word in
-    -f:* | --file:* | --plan:* | --base-dir:*) return ;; # the shell offers files
-    --at:* | --against:* | --to:*) choices=$(git for-each-ref --format='%(refname:short)' 2>/dev/null | grep -x '[A-Za-z0-9_./-]*') ;;
-    --platform:*) choices="linux/amd64 linux/arm64" ;;
-    --tag:*) choices=newest ;;
-    --jobs:* | --check:* | --runner:*) ;;
-    *:*:-*) choices=$(pinbot ${command:+"$command"} --help 2>/dev/null | sed -n 's/^  \(-.*\)/\1/p' | sed 's/  .*//' | grep -o -e '--[a-z-]*') ;;
-    *::*) choices=$(pinbot --help | sed -n '/^commands:/,/^$/s/^  \([a-z]*\) .*/\1/p') ;;
-    *:completion:*) choices="bash zsh" ;;
-    *:list:* | *:check:* | *:init:*) ;;
-    *)
-        case $given:$command in yes:get | yes:set | yes:history | yes:diff | yes:run | yes:rollback) return ;; esac
-        # Only plain names: compgen expands what it is given, and an INI may come from anyone.
-        choices=$(pinbot "${file[@]}" list 2>/dev/null | sed -n 's/^\([A-Za-z0-9_.-]*\)  .*/\1/p')
-        ;;
-    esac
-    # shellcheck disable=SC2207
-    COMPREPLY=($(compgen -W "$choices" -- "$word"))
+    compgen -W "$(pinbot "${file[@]}" list 2>/dev/null | sed -n 's/^\([A-Za-z0-9_.-]*\)  .*/\1/p')" -- "$1"
+}
+_pinbot_revisions() {
+    compgen -W "$(git for-each-ref --format='%(refname:short)' 2>/dev/null | grep -x '[A-Za-z0-9_./-]*')" -- "$1"
+}
+_pinbot_platforms() { compgen -W "linux/amd64 linux/arm64" -- "$1"; }
+_pinbot_tags() { compgen -W newest -- "$1"; }
+
+# bash splits --flag=value into three words, and shtab would take the "=" for the value.
+_pinbot() {
+    local word typed=()
+    for word in "${COMP_WORDS[@]:0:COMP_CWORD}"; do
+        [[ $word == "=" ]] || typed+=("$word")
+    done
+    local COMP_WORDS=("${typed[@]}" "${COMP_WORDS[COMP_CWORD]#=}") COMP_CWORD=${#typed[@]}
+    _shtab_pinbot
 }
 complete -o default -F _pinbot pinbot

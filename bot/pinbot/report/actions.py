@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import sys
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pinbot.errors import Place
+from pinbot.report import streams
 from pinbot.util.text import clean
 
 _SUMMARY_BYTES = 1_000_000  # past 1 MiB, GitHub drops a summary in silence
@@ -19,27 +21,43 @@ def is_running() -> bool:
 
 
 def output(name: str, value: str | bool) -> None:
-    if file := os.environ.get("GITHUB_OUTPUT"):
-        text = str(value).lower() if isinstance(value, bool) else value
-        delimiter = os.urandom(16).hex()
-        with open(file, "a", encoding="utf-8") as outputs:
+    """Later steps depend on it, so a failure to write is an error once the command has ended."""
+    file = os.environ.get("GITHUB_OUTPUT")
+    if not file:
+        return
+    text = str(value).lower() if isinstance(value, bool) else value
+    delimiter = os.urandom(16).hex()
+    try:
+        with open(file, "a", encoding="utf-8", errors="backslashreplace") as outputs:
             outputs.write(f"{name}<<{delimiter}\n{text}\n{delimiter}\n")
+    except OSError as error:
+        streams.losses["$GITHUB_OUTPUT"] = error
 
 
 def summary(markdown: str) -> None:
-    if file := os.environ.get("GITHUB_STEP_SUMMARY"):
+    """Nothing depends on it, so a failure to write is only a warning."""
+    file = os.environ.get("GITHUB_STEP_SUMMARY")
+    if not file:
+        return
+    text = f"{clean(markdown)}\n\n".encode()
+    try:
         with open(file, "ab") as page:
-            text, room = f"{clean(markdown)}\n\n".encode(), max(_SUMMARY_BYTES - page.tell(), 0)
-            page.write(text[: text.rfind(b"\n", 0, room) + 1])
+            room = max(_SUMMARY_BYTES - os.fstat(page.fileno()).st_size, 0)
+            whole_lines = text[: text.rfind(b"\n", 0, room) + 1]
+            page.write(whole_lines)
+    except OSError as error:
+        _warn_once(f"cannot write to $GITHUB_STEP_SUMMARY: {str(error.strerror).lower()}")
 
 
 def annotate(level: str, message: str, place: Place | None) -> None:
-    if is_running():
-        where = ""
-        if place:
-            file = os.path.relpath(place.file, os.environ.get("GITHUB_WORKSPACE", "."))
-            where = f" file={_escape(file).replace(':', '%3A').replace(',', '%2C')},line={place.line or 1}"
-        print(f"::{level}{where}::{_escape(message)}", file=sys.stderr, flush=True)
+    if not is_running():
+        return
+    where = ""
+    if place:
+        path = os.path.relpath(place.file, os.environ.get("GITHUB_WORKSPACE") or ".")
+        file = _escape(path).replace(":", "%3A").replace(",", "%2C")
+        where = f" file={file},line={place.line or 1}"
+    print(f"::{level}{where}::{_escape(message)}", file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -56,6 +74,11 @@ def inert(text: str) -> str:
     if not is_running():
         return text
     return re.sub(r"^(\s*):(?=:)", r"\1: ", text, flags=re.MULTILINE).replace("##[", "## [")
+
+
+@functools.cache
+def _warn_once(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr, flush=True)
 
 
 def _escape(text: str) -> str:

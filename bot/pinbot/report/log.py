@@ -31,7 +31,9 @@ class Log:
         if self._size < limits.LOG_BYTES:
             # Whole lines only, or a credential could slip through in two halves.
             data = self._unfinished + piece
-            end = data.rfind(b"\n") + 1 or (len(data) if len(data) > _LONGEST_LINE else 0)
+            end = data.rfind(b"\n") + 1
+            if not end and len(data) > _LONGEST_LINE:
+                end = len(data)
             self._unfinished = data[end:]
             self._file.write(_text(data[:end]))
         self._size += len(piece)
@@ -58,7 +60,8 @@ class Log:
 @contextmanager
 def open_log(folder: Path, title: str) -> Iterator[Log]:
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"{re.sub(r'[^A-Za-z0-9_.]+', '-', title).strip('-')}.log"
+    name = re.sub(r"[^A-Za-z0-9_.]+", "-", title).strip("-")
+    path = folder / f"{name}.log"
     with path.open("w", encoding="utf-8", buffering=1) as file:
         log = Log(path, file)
         try:

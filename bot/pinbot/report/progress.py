@@ -34,7 +34,8 @@ def say(text: str, style: str = "") -> None:
 
 def warn(message: str, place: Place | None = None) -> None:
     with _lock:
-        say(f"warning: {f'{place}: ' if place else ''}{message}", "yellow")
+        where = f"{place}: " if place else ""
+        say(f"warning: {where}{message}", "yellow")
         actions.annotate("warning", message, place)
 
 
@@ -68,7 +69,8 @@ class Task:
 
     def update(self, line: str, *, is_step: bool = False) -> None:
         """A terminal shows the latest line; a plain log gets only the steps."""
-        if self._row is not None and (board := _board):
+        board = _board  # another thread may stop it
+        if self._row is not None and board:
             board.update(self._row, line=one_line(line, 120))
         elif is_step and line not in self._steps:  # BuildKit repeats a step whenever it turns back to it
             self._steps.add(line)

@@ -34,11 +34,21 @@ def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     cells = [[" ".join(clean(cell).split()) or "-" for cell in row] for row in rows]
     columns = list(zip(header, *cells, strict=True))
     room = shutil.get_terminal_size().columns - _GAP * len(header)
-    if not sys.stdout.isatty() or not (widths := _widths(columns, room)):
-        widths = [max(map(len, column)) for column in columns]
-        for row in ([title.upper() for title in header], *cells):
-            show("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
-        return
+    widths = _widths(columns, room) if sys.stdout.isatty() else None
+    if widths:
+        _show_wrapped(header, cells, widths)
+    else:
+        _show_plain([[title.upper() for title in header], *cells])
+
+
+def _show_plain(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        padded = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
+        show((" " * _GAP).join(padded).rstrip())
+
+
+def _show_wrapped(header: Sequence[str], cells: list[list[str]], widths: list[int]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
@@ -57,6 +67,9 @@ def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int] | None:
     if sum(widths) > room:
         return None
     wanted = [max(map(len, column)) for column in columns]
-    for done, index in enumerate(sorted(range(len(columns)), key=lambda index: wanted[index] - widths[index])):
-        widths[index] = min(wanted[index], widths[index] + (room - sum(widths)) // (len(columns) - done))
+    # Each gets an even share of what is left. Those that need least go first, and leave the rest more.
+    by_need = sorted(range(len(columns)), key=lambda index: wanted[index] - widths[index])
+    for done, index in enumerate(by_need):
+        share = (room - sum(widths)) // (len(columns) - done)
+        widths[index] = min(wanted[index], widths[index] + share)
     return widths

@@ -28,9 +28,10 @@ def each(function: Callable[[T], R], items: Iterable[T], jobs: int = LOOKUPS) ->
 
 def in_order(function: Callable[[T], object], needs: Mapping[T, Iterable[T]], jobs: int) -> None:
     """As `each`, but an item starts only, and as soon as, those that it needs have ended."""
-    order, pool = TopologicalSorter(needs), ThreadPoolExecutor(jobs)
-    running: dict[Future[object], T] = {}
+    order = TopologicalSorter(needs)
     order.prepare()
+    pool = ThreadPoolExecutor(jobs)
+    running: dict[Future[object], T] = {}
     try:
         while order.is_active():
             running |= {pool.submit(function, item): item for item in order.get_ready()}
@@ -82,16 +83,23 @@ class Once(Generic[R]):
 
 
 class once_property(Generic[R]):
-    """A `cached_property` that threads share. The standard one has had no lock since Python 3.12."""
+    """A `cached_property` that threads share: one computes it while the others wait.
+
+    The standard one has had no lock since Python 3.12. As there, the value is kept in the instance,
+    where it hides this descriptor from then on, and a failure is not kept.
+    """
 
     def __init__(self, compute: Callable[[Any], R]) -> None:
         self._compute = compute
         self._name = compute.__name__
+        self.__doc__ = compute.__doc__
 
     def __get__(self, instance: Any, _owner: type) -> R:
-        values = vars(instance)
-        with values.setdefault(f"{self._name} lock", threading.RLock()):
-            if self._name not in values:
-                values[self._name] = self._compute(instance)
-        value: R = values[self._name]
+        attributes = vars(instance)
+        # A lock for each instance and property. `setdefault` is atomic, so all get the same one.
+        lock = attributes.setdefault(f"_{self._name}_lock", threading.RLock())
+        with lock:
+            if self._name not in attributes:
+                attributes[self._name] = self._compute(instance)
+        value: R = attributes[self._name]
         return value

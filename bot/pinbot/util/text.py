@@ -7,11 +7,20 @@ import re
 from pinbot.util.secrets import masked
 
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_STRAY_BYTES = range(0xDC80, 0xDD00)  # how Python holds the bytes of a name that is not UTF-8
 
 
 def clean(text: str) -> str:
-    """The text without credentials, terminal escapes, or control characters but newline and tab."""
-    return masked(_UNPRINTABLE.sub("", text))
+    """The text without credentials, terminal escapes, or control characters but newline and tab.
+
+    A byte that is not UTF-8 is spelled out, as in `caf\\xe9`.
+    """
+    return masked(_UNPRINTABLE.sub(_printable, text))
+
+
+def _printable(found: re.Match[str]) -> str:
+    code = ord(found[0][0])
+    return f"\\x{code & 0xFF:02x}" if code in _STRAY_BYTES else ""
 
 
 def one_line(text: str, length: int = 200) -> str:
@@ -29,7 +38,7 @@ def splice(text: str, edits: list[tuple[int, int, str]]) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def some(names: list[str], most: int = 3) -> str:

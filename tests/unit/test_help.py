@@ -1,16 +1,18 @@
 """`--help`, wrong usage, and the manual pages that have to agree with them."""
 
+import contextlib
 import functools
+import io
 import re
 import shlex
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from pinbot import __version__, cli
+from pinbot.commands.table import COMMANDS
 from pinbot.core.config import checks, recipes, settings
-from support.project import INI, PINBOT
+from support.project import INI, Project
 
 DOCS = Path(__file__).parents[2] / "docs"
 FLAG = r"(?<![\w-])--[a-z][a-z-]*"
@@ -18,7 +20,14 @@ FLAG = r"(?<![\w-])--[a-z][a-z-]*"
 
 @functools.cache
 def help_of(*command):
-    return subprocess.check_output([PINBOT, *command, "--help"], text=True)
+    with contextlib.redirect_stdout(io.StringIO()) as shown, pytest.raises(SystemExit):
+        cli.parse([*command, "--help"])
+    return shown.getvalue()
+
+
+@pytest.fixture
+def project(tmp_path, closed_port):
+    return Project(tmp_path, closed_port, "scratch", f"http://{closed_port}")
 
 
 def sections(page):
@@ -29,13 +38,13 @@ def sections(page):
 
 
 def test_the_manual_has_a_section_for_each_command():
-    listed = re.findall(r"^  ([a-z]+)  ", help_of().partition("\ncommands:")[2], re.MULTILINE)
+    listed = re.findall(r"^  ([a-z]+)  ", help_of().partition("\ncommands:")[2].partition("\n\n")[0], re.MULTILINE)
 
-    assert sorted(listed) == sorted(sections("commands.md")) == sorted(cli.COMMANDS)
+    assert sorted(listed) == sorted(sections("commands.md")) == sorted(COMMANDS)
     assert all(flag in (DOCS / "commands.md").read_text() for flag in re.findall(FLAG, help_of()))
 
 
-@pytest.mark.parametrize("command", cli.COMMANDS)
+@pytest.mark.parametrize("command", COMMANDS)
 def test_the_manual_gives_a_command_the_flags_that_it_has(command):
     options = help_of(command).partition("\noptions:")[2].partition("\nexamples:")[0]
     flags = set(re.findall(rf"^  (?:-\w.*?, )?({FLAG})", options, re.MULTILINE)) - {"--help", "--file"}
@@ -44,7 +53,7 @@ def test_the_manual_gives_a_command_the_flags_that_it_has(command):
     assert synopses and set(re.findall(FLAG, " ".join(synopses))) == flags
 
 
-@pytest.mark.parametrize("command", cli.COMMANDS)
+@pytest.mark.parametrize("command", COMMANDS)
 def test_help_has_examples_that_parse(command):
     examples = re.findall(r"\bpinbot ([^|>#)\n]+)", help_of(command).partition("\nexamples:")[2])
 

@@ -1,0 +1,92 @@
+"""The commands, and the parser of each.
+
+A command is a module of this package, with `arguments(parser)` and `run(args)`. Its docstring is its
+help. Where its name is a keyword of Python, the module's ends in "_".
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import keyword
+from typing import NoReturn
+
+from pinbot import __version__
+from pinbot.errors import UsageError
+
+GROUPS = {
+    "Read and edit pins": {
+        "get": "print one pin",
+        "list": "print all pins",
+        "set": "change one pin or variable",
+        "resolve": "look pins up, falling back to staging",
+    },
+    "See how they stand": {
+        "status": "show whether each pin resolves, its age, and whether it is stale",
+        "check": "audit the pins, as a gate for pull requests",
+        "history": "show a pin's past values",
+        "diff": "show what differs between two images of a pin",
+    },
+    "Work in an image": {
+        "run": "start a shell or a command in a pinned image",
+    },
+    "Move pins": {
+        "plan": "show what a bump would do, and why",
+        "bump": "build, validate, promote and propose",
+        "rollback": "propose a pin's earlier value",
+    },
+    "Run one stage of a bump": {
+        "build": "build stale images into staging",
+        "validate": "run the gates and checks on staging images",
+        "promote": "copy validated images to production",
+        "propose": "open or update the pull request",
+    },
+    "Set up": {
+        "init": "write recipes for a repository's Dockerfiles",
+        "completion": "print a script for shell completion",
+    },
+}
+COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
+# These run what follows "--". For the others, it marks the end of the flags as usual.
+TAKE_A_COMMAND = {"run"}
+
+_EXIT_CODES = "exit codes: 0 done; 1 the answer is no; 2 wrong usage or INI; 3 an outside service failed"
+_USUAL_FILE = "$PINBOT_FILE, or docker-images.ini in ci/, ci/jenkins/ or the root"
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, name: str, description: str, epilog: str) -> None:
+        super().__init__(
+            name,
+            description=description,
+            epilog=epilog,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        self.add_argument("-f", "--file", help=f"the INI (default: {_USUAL_FILE})")
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message, f"see '{self.prog} --help'")
+
+
+def top_parser() -> Parser:
+    """For the flags that come before a command."""
+    lines = ["commands:"]  # scripts read this list up to the first empty line
+    for title, group in GROUPS.items():
+        lines.append(f" {title}")
+        lines += [f"  {name:<12}{summary}" for name, summary in group.items()]
+    epilog = "\n".join([*lines, "", _EXIT_CODES])
+    parser = Parser("pinbot", "Manages a project's CI images and their pins.", epilog)
+    parser.add_argument("--version", action="version", version=f"pinbot {__version__}")
+    return parser
+
+
+def parser_of(command: str) -> Parser:
+    """It imports that command, and no other."""
+    name = f"{command}_" if keyword.iskeyword(command) else command
+    module = importlib.import_module(f"pinbot.commands.{name}")
+    description, _, examples = (module.__doc__ or "").partition("\n\nexamples:")
+    parser = Parser(f"pinbot {command}", description, f"examples:{examples}")
+    module.arguments(parser)
+    parser.set_defaults(run=module.run)
+    return parser

@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "bot/pinbot"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_installs_elsewhere_and_runs_its_main_job(project, tmp_path, source):
     def run(*command):
@@ -31,7 +32,7 @@ def test_installs_elsewhere_and_runs_its_main_job(project, tmp_path, source):
         run("git", "-c", "user.name=A maintainer", "-c", "user.email=a@example.com", "commit", "-qm", "Add pinbot")
         requirement = f"git+file://{copy}"
     run(sys.executable, "-m", "venv", "--without-pip", python.parents[1])
-    run(sys.executable, "-m", "pip", "--python", python, "install", "--quiet", requirement)
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--quiet", "--no-compile", requirement)
     shutil.rmtree(copy)
     project.command = python.with_name("pinbot")
     project.with_images("ci_cpu")

@@ -39,7 +39,7 @@ class Run:
         self.config = snapshot.config
         self.graph = plan.graph(self.config.graph)
         self.candidates = candidates
-        self.evidence = EvidenceStore(project, snapshot, candidates)
+        self.evidence = EvidenceStore(project, snapshot, candidates, plan.commit)
         self.failures: dict[str, PinbotError] = {}
         self._proposal = proposal
         for item in items:

@@ -1,113 +1,166 @@
-"""The evidence for a run's candidates, as staging holds it."""
+"""The evidence for a run's candidates: where each verdict stands, and whether they are enough."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from pinbot.core import formats
 from pinbot.core.config.checks import Check
 from pinbot.core.formats import FAILED, GATES, NOT_RUN, PASSED, STAGING_CI
-from pinbot.core.inputs.fingerprint import hash_of
+from pinbot.core.inputs.tree import SUBMODULE
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Item
-from pinbot.core.validation import gates
+from pinbot.core.validation import keys
 from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
 from pinbot.project.candidates import Candidates
 from pinbot.project.project import Project
 from pinbot.project.snapshot import Snapshot
-from pinbot.services.registry.documents import read_document, write_document
-from pinbot.util.parallel import each
+from pinbot.report.evidence import failure, title
+from pinbot.util.parallel import each, once_property
 
 
-class EvidenceStore:
-    """Where a method takes a check, None stands for the built-in gates."""
+class Slot(NamedTuple):
+    """Where one verdict stands."""
 
-    def __init__(self, project: Project, snapshot: Snapshot, candidates: Candidates) -> None:
-        self._project = project
-        self._snapshot = snapshot
-        self._candidates = candidates
-        self._known: dict[Reference, Evidence | None] = {}
-        self.seen: dict[str, dict[tuple[str, str], Evidence]] = {}  # by image, then platform and check
-
-    def slot(self, item: Item, platform: str, check: Check | None) -> tuple[Reference, Evidence]:
-        """Where one check's evidence stands, and the document for a check that has not run."""
-        recipe = self._snapshot.config.recipes[item.name]
-        digest = self._candidates.image(item, platform).platforms[platform].digest
-        covered: list[object]
-        if check:
-            covered = [check.name, check.definition, item.name, recipe.axes, self._snapshot.key]
-        else:
-            covered = [GATES, gates.definition(recipe, platform)]
-        baseline = item.pinned_digest if not check or check.compares else ""
-        key = hash_of([formats.EVIDENCE.version, covered, platform, baseline])
-        blank = Evidence(check.name if check else GATES, platform, digest)
-        return self._candidates.source(item).tagged(evidence_tag(digest, key)), blank
-
-    def ci_slot(self, item: Item, together_with: Mapping[str, str]) -> tuple[Reference, Evidence]:
-        """The staging branch's verdict covers one set of images, given by their digests."""
-        settings, digest = self._project.settings, self._candidates.image(item).digest
-        covered = [STAGING_CI, settings.required_checks, together_with, self._snapshot.key]
-        key = hash_of([formats.EVIDENCE.version, *covered])
-        return self._candidates.source(item).tagged(evidence_tag(digest, key)), Evidence(STAGING_CI, "", digest)
-
-    def read(self, item: Item, slot: tuple[Reference, Evidence]) -> Evidence:
-        reference, blank = slot
-        if reference not in self._known:
-            found = read_document(self._project.registry, reference, Evidence)
-            self._known[reference] = found if found and found.digest == blank.digest else None
-        return self._note(item, self._known[reference] or blank)
-
-    def write(self, item: Item, slot: tuple[Reference, Evidence], evidence: Evidence) -> None:
-        """That a check did not run is remembered for this run only, and never in place of a verdict."""
-        if evidence.result == NOT_RUN and self.read(item, slot).result != NOT_RUN:
-            return
-        reference, blank = slot
-        evidence.check, evidence.platform, evidence.digest = blank.check, blank.platform, blank.digest
-        evidence.commit = self._project.git.head.id
-        if evidence.result != NOT_RUN:
-            write_document(self._project.registry, reference, evidence)
-        self._known[reference] = self._note(item, evidence)
-
-    def require(self, item: Item) -> list[Evidence]:
-        """The evidence of an image's own checks on every platform, if it is all that promotion needs."""
-        self._candidates.image(item)
-        checks = [None, *self._snapshot.config.recipes[item.name].checks]
-        wanted = [(platform, check) for platform in item.platforms for check in checks]
-        found = each(lambda pair: self.read(item, self.slot(item, *pair)), wanted)
-        if failed := [each for each in found if each.result == FAILED]:
-            raise Refusal(
-                "; ".join(f"{title(each)} failed: {'; '.join(each.problems)}" for each in failed),
-                f"'pinbot validate {item.selection}' tries again, on a machine that can run it, and shows the log",
-            )
-        lacking = []
-        for (_, check), evidence in zip(wanted, found, strict=True):
-            if evidence.result != PASSED and check and check.gpu == "optional":
-                evidence.problems = evidence.problems or ["no machine with a GPU has run it"]
-            elif evidence.result != PASSED:
-                lacking.append(title(evidence) + "".join(f" ({why})" for why in evidence.problems))
-        if lacking:
-            raise Unproven(
-                f"there is no evidence for {', '.join(lacking)}",
-                f"run 'pinbot validate {item.selection}' on a machine that can; evidence from several adds up",
-            )
-        return found
-
-    def not_run(self, item: Item) -> list[str]:
-        """The checks that promotion needs, that this run has met, and that have no verdict."""
-        optional = {check.name for check in self._snapshot.config.recipes[item.name].checks if check.gpu == "optional"}
-        seen = self.seen.get(item.name, {}).values()
-        return [title(each) for each in seen if each.result == NOT_RUN and each.check not in optional]
-
-    def _note(self, item: Item, evidence: Evidence) -> Evidence:
-        self.seen.setdefault(item.name, {})[evidence.platform, evidence.check] = evidence
-        return evidence
+    reference: Reference
+    blank: Evidence  # the document for as long as it has not run
+    # In a checkout that lacks files: where the verdict of a whole one stands, which counts before its own.
+    of_whole_checkout: Reference | None = None
 
 
 class Unproven(Refusal):
     """Nothing failed, but something has not run."""
 
 
-def title(evidence: Evidence) -> str:
-    check = evidence.check if evidence.check in (GATES, STAGING_CI) else f"check {evidence.check}"
-    return f"{check} on {evidence.platform}" if evidence.platform else check
+class EvidenceStore:
+    def __init__(self, project: Project, snapshot: Snapshot, candidates: Candidates, commit: str) -> None:
+        self._project = project
+        self._snapshot = snapshot
+        self._candidates = candidates
+        self._commit = commit
+        self._known: dict[Reference, Evidence | None] = {}
+        self.seen: dict[str, dict[tuple[str, str], Evidence]] = {}  # by image, then platform and check
+
+    @once_property
+    def lacking_files(self) -> list[str]:
+        """The submodules and LFS files that this checkout cannot give a check."""
+        return []
+
+    def gates_slot(self, item: Item, platform: str) -> Slot:
+        recipe = self._snapshot.config.recipes[item.name]
+        blank = Evidence(GATES, platform, self._digest(item, platform))
+        key = keys.of_gates(recipe, platform, item.platforms, item.pinned_digest)
+        return Slot(self._reference(item, blank, key), blank)
+
+    def check_slot(self, item: Item, platform: str, check: Check) -> Slot:
+        recipe = self._snapshot.config.recipes[item.name]
+        blank = Evidence(check.name, platform, self._digest(item, platform))
+
+        def reference(files: list[str]) -> Reference:
+            lacking = files if self._checkouts_can_differ else None
+            key = keys.of_check(recipe, check, platform, self._snapshot.key, lacking, item.pinned_digest)
+            return self._reference(item, blank, key)
+
+        return Slot(reference(self.lacking_files), blank, reference([]) if self.lacking_files else None)
+
+    def ci_slot(self, item: Item, together_with: Mapping[str, str]) -> Slot:
+        """The staging branch's verdict covers one set of images, given by their digests."""
+        blank = Evidence(STAGING_CI, "", self._candidates.image(item).digest)
+        key = keys.of_staging_ci(self._project.settings.required_checks, together_with, self._snapshot.key)
+        return Slot(self._reference(item, blank, key), blank)
+
+    def peek(self, slot: Slot) -> Evidence | None:
+        """As `read`, but this run does not report it."""
+        whole = self._load(slot.of_whole_checkout, slot.blank) if slot.of_whole_checkout else None
+        return whole or self._load(slot.reference, slot.blank)
+
+    def read(self, item: Item, slot: Slot) -> Evidence:
+        return self._note(item, self.peek(slot) or slot.blank)
+
+    def write(self, item: Item, slot: Slot, evidence: Evidence) -> None:
+        """That a check did not run is remembered for this run only."""
+        self._label(slot, evidence)
+        if evidence.result != NOT_RUN:
+            self._candidates.store.write_evidence(slot.reference, evidence)
+        self.remember(item, slot, evidence)
+
+    def remember(self, item: Item, slot: Slot, evidence: Evidence) -> None:
+        """For this run only. That a check did not run never takes the place of a verdict."""
+        self._label(slot, evidence)
+        if evidence.result != NOT_RUN or self.read(item, slot).result == NOT_RUN:
+            self._known[slot.reference] = self._note(item, evidence)
+
+    def require(self, item: Item) -> list[Evidence]:
+        """The evidence of an image's own checks on every platform, if it is all that promotion needs."""
+        self._candidates.image(item)
+        slots = []
+        for platform in item.platforms:
+            slots.append(self.gates_slot(item, platform))
+            slots += [self.check_slot(item, platform, check) for check in self._checks(item)]
+        found = each(lambda slot: self.read(item, slot), slots)
+        self._refuse_failures(item, found)
+        self._refuse_gaps(item, found)
+        return found
+
+    def not_run(self, item: Item) -> list[str]:
+        """The checks that promotion needs, that this run has met, and that have no verdict."""
+        seen = self.seen.get(item.name, {}).values()
+        return [title(each) for each in seen if each.result == NOT_RUN and not self._is_optional(item, each)]
+
+    @once_property
+    def _checkouts_can_differ(self) -> bool:
+        files = self._snapshot.tree.files.items()
+        return any(file.mode == SUBMODULE or path.endswith(".gitattributes") for path, file in files)
+
+    def _refuse_failures(self, item: Item, found: list[Evidence]) -> None:
+        gates = {each.platform: each for each in found if each.check == GATES}
+        failures = [failure(each, gates[each.platform]) for each in found if each.result == FAILED]
+        if not failures:
+            return
+        help = f"'pinbot validate {item.selection}' tries again, on a machine that can run it, and shows the log"
+        if self.lacking_files:
+            help += "; a failure in a whole checkout is lifted only in a whole checkout"
+        raise Refusal("; ".join(failures), help)
+
+    def _refuse_gaps(self, item: Item, found: list[Evidence]) -> None:
+        gaps = []
+        for evidence in found:
+            if evidence.result != PASSED and self._is_optional(item, evidence):
+                evidence.problems = evidence.problems or ["no machine with a GPU has run it"]
+            elif evidence.result != PASSED:
+                gaps.append(title(evidence) + "".join(f" ({why})" for why in evidence.problems))
+        if gaps:
+            raise Unproven(
+                f"there is no evidence for {', '.join(gaps)}",
+                f"run 'pinbot validate {item.selection}' on a machine that can; evidence from several adds up, "
+                "if they have the same variables and submodules as this one",
+            )
+
+    def _checks(self, item: Item) -> list[Check]:
+        return self._snapshot.config.recipes[item.name].checks
+
+    def _is_optional(self, item: Item, evidence: Evidence) -> bool:
+        return any(check.name == evidence.check and check.gpu == "optional" for check in self._checks(item))
+
+    def _digest(self, item: Item, platform: str) -> str:
+        return self._candidates.image(item, platform).platforms[platform].digest
+
+    def _reference(self, item: Item, blank: Evidence, key: str) -> Reference:
+        return self._candidates.source(item).tagged(evidence_tag(blank.digest, key))
+
+    def _load(self, reference: Reference, blank: Evidence) -> Evidence | None:
+        if reference not in self._known:
+            found = self._candidates.store.read_evidence(reference)
+            self._known[reference] = found if found and found.digest == blank.digest else None
+        return self._known[reference]
+
+    def _label(self, slot: Slot, evidence: Evidence) -> None:
+        evidence.check = slot.blank.check
+        evidence.platform = slot.blank.platform
+        evidence.digest = slot.blank.digest
+        evidence.commit = self._commit
+
+    def _note(self, item: Item, evidence: Evidence) -> Evidence:
+        self.seen.setdefault(item.name, {})[evidence.platform, evidence.check] = evidence
+        return evidence

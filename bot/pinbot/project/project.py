@@ -12,6 +12,7 @@ from pinbot.core.config.config import Config
 from pinbot.core.config.settings import parse_bases
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.validation import gates
 from pinbot.errors import UsageError
 from pinbot.project.bases import Bases
 from pinbot.project.history import History
@@ -36,6 +37,7 @@ class Project:
         """`base` is that of the command line, which overrides the setting."""
         self.location = Location(file)
         self.config = Config(self.location.read(), os.environ)
+        gates.require_known(self.config.recipes.values())
         self.settings = self.config.settings
         self.root = Path(self.location.root)
         self.git = Git(self.root)

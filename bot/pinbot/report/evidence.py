@@ -2,17 +2,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
-from pinbot.core.validation.evidence import Evidence
-from pinbot.util.text import size
+from pinbot.core.formats import GATES, PASSED, STAGING_CI
+from pinbot.core.validation.evidence import LOCAL_SIZE, Evidence
+from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
+from pinbot.core.validation.results import FLAKY
+from pinbot.core.validation.verdict import ALREADY_FAILING
+from pinbot.util.text import count, size, some
+
+_PACKAGES_IN_A_FAILURE = 12
+
+
+def title(evidence: Evidence) -> str:
+    """Such as "check unit on linux/amd64"."""
+    check = evidence.check if evidence.check in (GATES, STAGING_CI) else f"check {evidence.check}"
+    return f"{check} on {evidence.platform}" if evidence.platform else check
 
 
 def outcome(evidence: Evidence) -> str:
     """Such as "passed (native): 40 passed, 1 flaky; error 1e-06 (limit <= 0.0001)"."""
+    said = f"{evidence.result} ({evidence.where})" if evidence.where else evidence.result
     counts = ", ".join(f"{number:,} {kind}" for kind, number in evidence.counts.items())
-    said = "; ".join(filter(None, [counts, *measurements(evidence)]))
-    return evidence.result + (f" ({evidence.where})" if evidence.where else "") + (f": {said}" if said else "")
+    details = [counts] if counts else []
+    details += measurements(evidence)
+    if _was_retried(evidence):
+        details.append("only on a retry")
+    if evidence.waived:
+        details.append(f"{', '.join(evidence.waived)} waived")
+    return f"{said}: {'; '.join(details)}" if details else said
+
+
+def caveat(evidence: Iterable[Evidence]) -> str:
+    """What must follow "passed" in a headline, such as ", with 2 known failures and 1 waived gate"."""
+    passes = [each for each in evidence if each.result == PASSED]
+    numbers = {
+        "known failure": sum(each.counts.get(kind, 0) for each in passes for kind in (ALREADY_FAILING,)),
+        "flaky test": sum(each.counts.get(FLAKY, 0) for each in passes),
+        "flaky check": sum(map(_was_retried, passes)),
+        "waived gate": len({gate for each in passes for gate in each.waived}),
+    }
+    excuses = [count(number, noun) for noun, number in numbers.items() if number]
+    if len(excuses) > 2:
+        excuses = [", ".join(excuses[:-1]), excuses[-1]]
+    return f", with {' and '.join(excuses)}" if excuses else ""
+
+
+def failure(evidence: Evidence, gates: Evidence | None = None) -> str:
+    """Why it failed. For a check, the `gates` know what changed in the image, which is the usual cause."""
+    said = f"{title(evidence)} failed: {'; '.join(evidence.problems)}"
+    changes = gates.changes if gates and evidence.check != GATES else None
+    if not changes:
+        return said
+    most = _PACKAGES_IN_A_FAILURE + sum(change.source == TOOLCHAIN for change in changes)
+    ranked = sorted(changes, key=lambda change: change.source != TOOLCHAIN and not _is_suspect(change, evidence))
+    return f"{said}; changed since the pinned image: {some([_in_words(change) for change in ranked], most)}"
+
+
+def _is_suspect(change: PackageChange, evidence: Evidence) -> bool:
+    """Among hundreds of changes, those that stand out, and those that the failing tests are named for."""
+    return change.is_notable or any(change.name in problem for problem in evidence.problems)
+
+
+def _in_words(change: PackageChange) -> str:
+    if not change.old:
+        return f"{change.name} {change.new} (added)"
+    if not change.new:
+        return f"{change.name} {change.old} (removed)"
+    return f"{change.name} {change.old} → {change.new}"
+
+
+def _was_retried(evidence: Evidence) -> bool:
+    """Whether an attempt failed as a whole, and a later one passed."""
+    return any(warning.startswith("flaky: ") for warning in evidence.warnings)
 
 
 def measurements(evidence: Evidence) -> list[str]:
@@ -33,7 +95,10 @@ def some_tests(evidence: Evidence, kind: str, show: Callable[[str], str] = str, 
 
 def growth(sizes: Mapping[str, int]) -> str:
     """Such as "1.2 GB (+30.0 MB)"."""
+    if LOCAL_SIZE in sizes:
+        return f"{size(sizes[LOCAL_SIZE])} on disk"
     if "pinned" not in sizes:
         return size(sizes.get("image", 0))
     change = sizes["image"] - sizes["pinned"]
-    return f"{size(sizes['image'])} ({'+' * (change >= 0)}{size(change)})"
+    sign = "+" if change >= 0 else ""
+    return f"{size(sizes['image'])} ({sign}{size(change)})"

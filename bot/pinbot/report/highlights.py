@@ -15,9 +15,10 @@ from pinbot.report import markdown as md
 from pinbot.report.evidence import measurements, some_tests
 from pinbot.util.text import some
 
-_MAJOR, _REMOVED, _WARNING, _MEASURED = "new major versions", "removed", "warning", "measured"
-_OF_PACKAGES = TOOLCHAIN, _MAJOR, _REMOVED
-_KINDS = NOT_RUN, *_OF_PACKAGES, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, ALREADY_FAILING
+_MAJOR, _BACKEND, _REMOVED = "new major versions", "other builds", "removed"
+_WAIVED, _WARNING, _MEASURED = "waived", "warning", "measured"
+_OF_PACKAGES = TOOLCHAIN, _BACKEND, _MAJOR, _REMOVED
+_KINDS = NOT_RUN, _WAIVED, *_OF_PACKAGES, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, ALREADY_FAILING
 _LINES_OF_A_KIND = 3
 _FACTS_IN_A_LINE = 6
 _PACKAGES_IN_A_LINE = 16
@@ -40,11 +41,13 @@ def _lines(kind: str, facts: Mapping[tuple[str, ...], list[str]], images: int) -
     most, separator = (_PACKAGES_IN_A_LINE, ", ") if kind in _OF_PACKAGES else (_FACTS_IN_A_LINE, "; ")
     widest_first = sorted(facts, key=len, reverse=True)
     for names in widest_first[:_LINES_OF_A_KIND]:
+        said = separator.join(facts[names][:most])
+        if len(facts[names]) > most:
+            said += f" and {len(facts[names]) - most:,} more"
         who = "all images" if len(names) == images else some([md.code(name) for name in names])
-        rest = len(facts[names]) - most
-        joined = separator.join(facts[names][:most]) + f" and {rest:,} more" * (rest > 0)
-        yield f"- {heading}{f' in {who}' * (images > 1)}: {joined}"
-    if others := {name: None for names in widest_first[_LINES_OF_A_KIND:] for name in names}:
+        yield f"- {heading} in {who}: {said}" if images > 1 else f"- {heading}: {said}"
+    others = dict.fromkeys(name for names in widest_first[_LINES_OF_A_KIND:] for name in names)
+    if others:
         yield f"- {heading}: more in {some([md.code(name) for name in others], 8)}"
 
 
@@ -55,8 +58,11 @@ def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
         check = md.code(each.check)
         if each.result == NOT_RUN:
             yield NOT_RUN, f"check {check}: {md.text('; '.join(each.problems))}"
+        for gate, problems in each.waived.items():
+            yield _WAIVED, f"gate {md.code(gate)}: {md.text('; '.join(problems))}"
         for warning in each.warnings:
-            yield _WARNING, f"check {check}: " * (each.check != GATES) + md.text(warning)
+            if warning not in each.waivers:
+                yield _WARNING, md.text(warning) if each.check == GATES else f"check {check}: {md.text(warning)}"
         for measured in measurements(each):
             yield _MEASURED, f"{check} {md.text(measured)}"
         for kind in each.tests:
@@ -68,4 +74,7 @@ def _of_package(change: PackageChange) -> tuple[str, str]:
     if change.source != TOOLCHAIN and not change.new:
         return _REMOVED, name
     old, new = (md.text(version, 40) or "none" for version in (change.old, change.new))
-    return TOOLCHAIN if change.source == TOOLCHAIN else _MAJOR, f"{name} {old} → {new}"
+    said = f"{name} {old} → {new}"
+    if change.source == TOOLCHAIN:
+        return TOOLCHAIN, said
+    return _BACKEND if change.changes_backend else _MAJOR, said

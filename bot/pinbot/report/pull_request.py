@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pinbot.core.formats import NOT_RUN, PASSED
+from pinbot.core.formats import FAILED, NOT_RUN, PASSED
 from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import Move
 from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.report import highlights
 from pinbot.report import markdown as md
-from pinbot.report.evidence import growth, outcome
+from pinbot.report.evidence import caveat, growth, outcome
 from pinbot.util.text import count, size, some
 
 _CHARACTERS = 65_000  # GitHub takes 65,536
@@ -49,16 +49,22 @@ def commit_body(entries: Sequence[Proposed]) -> str:
     return "\n".join(md.unlinked(f"{entry.move.name}: {'; '.join(entry.reasons)}") for entry in entries)
 
 
-def body(entries: Sequence[Proposed], reserved: int) -> str:
-    """As much detail as fits in GitHub's limit, less `reserved` characters."""
+def body(entries: Sequence[Proposed], reserved: int = 0, *, footer: bool = True) -> str:
+    """As much detail as fits in GitHub's limit, less `reserved` characters.
+
+    Without the `footer`, it suits a page that is no pull request of pinbot's.
+    """
+    room = _CHARACTERS - reserved
     first_screen = "\n\n".join(_first_screen(entries))
+    closing = f"\n\n---\n\n{_FOOTER}" if footer else ""
     for most in (2000, 1000, 500, 200, 50, 10, 3):
-        sections = [first_screen, *(part for entry in entries for part in _details(entry, most)), "---", _FOOTER]
-        if len(text := "\n\n".join(sections)) + reserved <= _CHARACTERS:
+        details = [part for entry in entries for part in _details(entry, most)]
+        text = "\n\n".join([first_screen, *details]) + closing
+        if len(text) <= room:
             return text
-    ending = f"\n\nThere is no room for more; `pinbot diff NAME` shows an image's changes.\n\n{_FOOTER}"
-    text = first_screen + "\n"
-    return text[: text.rfind("\n", 0, max(_CHARACTERS - reserved - len(ending), 1)) + 1].rstrip() + ending
+    ending = f"\n\nThere is no room for more; `pinbot diff NAME` shows an image's changes.{closing}"
+    whole_lines = f"{first_screen}\n"[: max(room - len(ending), 1)].rpartition("\n")[0]
+    return whole_lines.rstrip() + ending
 
 
 def rollback_body(moves: Sequence[Move]) -> str:
@@ -69,72 +75,103 @@ def rollback_body(moves: Sequence[Move]) -> str:
 
 def _first_screen(entries: Sequence[Proposed]) -> Iterator[str]:
     """The table comes last: it alone grows with the number of images."""
-    if verdict := _verdict([each for entry in entries for each in entry.evidence]):
-        yield verdict
-    if notes := highlights.of({entry.move.name: entry.summary for entry in entries if entry.summary}, len(entries)):
+    evidence = [each for entry in entries for each in entry.evidence]
+    if evidence:
+        yield _verdict(evidence)
+    summaries = {entry.move.name: entry.summary for entry in entries if entry.summary}
+    notes = highlights.of(summaries, len(entries))
+    if notes:
         yield "\n".join(notes)
-    if outdated := [md.code(entry.move.name) for entry in entries if entry.is_outdated]:
+    outdated = [md.code(entry.move.name) for entry in entries if entry.is_outdated]
+    if outdated:
         yield f"What is said of {some(outdated, 8)} was measured at its promotion, against another pin than today's."
     yield md.table(("Image", "New tag", "Why", "Size", "To pull"), map(_overview, entries))
 
 
 def _verdict(evidence: list[Evidence]) -> str:
-    if not evidence:
-        return ""
     results = Counter(each.result for each in evidence)
-    ran = f"**{count(results[PASSED], 'check')} passed" + f", {results[NOT_RUN]} did not run" * (NOT_RUN in results)
+    parts = [f"{count(results[PASSED], 'check')} passed{caveat(evidence)}"]
+    if results[FAILED]:  # never in a pull request, but `try` shows this page too
+        parts.insert(0, f"{count(results[FAILED], 'check')} failed")
+    if results[NOT_RUN]:
+        parts.append(f"{results[NOT_RUN]} did not run")
+    sentences = [f"**{', '.join(parts)}.**"]
+
     tests = sum(each.counts.get(PASSED, 0) for each in evidence)
-    said = f"{ran}.**" + f" {count(tests, 'test')} passed, and none newly fails." * bool(tests)
-    commits_first = [link for part in (slice(1), slice(1, None)) for each in evidence for link in each.links[part]]
-    links = {url: md.link(label, url) for label, url in commits_first}
-    return said + (f" **Validated in** {some(list(links.values()), 6)}." if links else "")
+    if tests and not results[FAILED]:
+        sentences.append(f"{count(tests, 'test')} passed, and none newly fails.")
+    commits = [link for each in evidence for link in each.links[:1]]
+    checks = [link for each in evidence for link in each.links[1:]]
+    links = {url: md.link(label, url) for label, url in commits + checks}
+    if links:
+        sentences.append(f"**Validated in** {some(list(links.values()), 6)}.")
+    return " ".join(sentences)
 
 
 def _overview(entry: Proposed) -> list[str]:
-    """With several platforms, the size is that of the one with the most to pull."""
-    sizes = max((each.sizes for each in entry.evidence if each.sizes), key=lambda s: s["new"], default=None)
-    return [
-        md.code(entry.move.name),
-        md.code(entry.move.new.label),
-        md.text("; ".join(entry.reasons), _SHORT_REASON),
-        *((growth(sizes), size(sizes["new"])) if sizes else ("as before", "nothing")),
-    ]
+    reasons = md.text("; ".join(entry.reasons), _SHORT_REASON)
+    return [md.code(entry.move.name), md.code(entry.move.new.label), reasons, *_sizes(entry)]
+
+
+def _sizes(entry: Proposed) -> tuple[str, str]:
+    """Its size, and what runners must pull. Of several platforms, it is the one with the most to pull."""
+    measured = [each.sizes for each in entry.evidence if each.sizes]
+    if not measured:
+        return ("unknown", "unknown") if entry.evidence else ("as before", "nothing")
+    sizes = max(measured, key=lambda each: each.get("new", 0))
+    return growth(sizes), size(sizes["new"]) if "new" in sizes else "unknown"
 
 
 def _details(entry: Proposed, most: int) -> Iterator[str]:
+    """No list has more than `most` lines."""
     if not entry.summary:
         return
     yield f"### {md.text(entry.move.name)}\n\n{_label(entry.move.old)} → `{entry.move.new}`"
-    if len(reasons := "; ".join(entry.reasons)) > _SHORT_REASON:
+    reasons = "; ".join(entry.reasons)
+    if len(reasons) > _SHORT_REASON:
         yield f"Why: {md.text(reasons, 2000)}"
-    rows = [[md.text(each.check), md.text(each.platform), md.text(outcome(each))] for each in entry.evidence]
+    evidence = entry.evidence
+    rows = [[md.text(each.check), md.text(each.platform), md.text(outcome(each))] for each in evidence]
     yield md.table(("Check", "Platform", "Result"), rows)
-    for each in entry.evidence:
-        for kind, tests in each.tests.items():
-            lines = [f"- {md.code(test)}" for test in tests[:most]]
-            lines += [f"- and {rest:,} more"] if (rest := each.counts[kind] - len(lines)) else []
-            yield md.folded(f"{each.counts[kind]:,} {kind} in {each.check} on {each.platform}", "\n".join(lines))
-    for platform, gates in entry.summary.gates.items():
-        if not gates.pinned_inventory and (tools := gates.inventory.get(TOOLCHAIN)):
-            yield f"On {md.text(platform)}: {', '.join(md.code(' '.join(tool)) for tool in sorted(tools.items()))}."
-        if entry.summary.pinned_digest and platform not in entry.summary.changes:
-            lacking = "the pinned image" if gates.inventory else "this image"
-            yield f"Packages on {md.text(platform)} were not compared, as none was found in {lacking}."
+    for each in evidence:
+        yield from (_tests(each, kind, most) for kind in each.tests)
+    yield from _uncompared(entry.summary)
     for platform, changes in entry.summary.changes.items():
         yield _packages(entry.move.name, platform, changes, most)
+
+
+def _tests(evidence: Evidence, kind: str, most: int) -> str:
+    total = evidence.counts[kind]
+    lines = [f"- {md.code(test)}" for test in evidence.tests[kind][:most]]
+    if total > len(lines):
+        lines.append(f"- and {total - len(lines):,} more")
+    return md.folded(f"{total:,} {kind} in {evidence.check} on {evidence.platform}", "\n".join(lines))
+
+
+def _uncompared(summary: Summary) -> Iterator[str]:
+    """What there is to say of the platforms whose packages have none to be compared with."""
+    for platform, gates in summary.gates.items():
+        tools = [md.code(f"{name} {version}") for name, version in sorted(gates.inventory.get(TOOLCHAIN, {}).items())]
+        if tools and not gates.pinned_inventory:
+            yield f"On {md.text(platform)}: {', '.join(tools)}."
+        if summary.pinned_digest and platform not in summary.changes:
+            lacking = "the pinned image" if gates.inventory else "this image"
+            yield f"Packages on {md.text(platform)} were not compared, as none was found in {lacking}."
 
 
 def _packages(name: str, platform: str, changes: list[PackageChange], most: int) -> str:
     if not changes:
         return f"No package changed on {md.text(platform)}."
+    heading = f"{count(len(changes), 'package')} changed on {platform}"
+    kinds = {"added": sum(not each.old for each in changes), "removed": sum(not each.new for each in changes)}
+    of_them = [f"{number:,} {kind}" for kind, number in kinds.items() if number]
+    if of_them:
+        heading += f" ({', '.join(of_them)})"
     rows = [[md.code(c.name), md.text(c.source), md.code(c.old), md.code(c.new)] for c in changes[:most]]
-    rest = f"\n\n{len(changes) - most:,} more: `pinbot diff {name} --all`" if len(changes) > most else ""
-    kinds = Counter("added" if not c.old else "removed" if not c.new else "" for c in changes)
-    of_them = ", ".join(f"{kinds[kind]:,} {kind}" for kind in ("added", "removed") if kinds[kind])
-    return md.folded(
-        f"{count(len(changes), 'package')} changed on {platform}" + (f" ({of_them})" if of_them else ""),
-        md.table(("Package", "Source", "Old", "New"), rows) + rest,
-    )
+    content = md.table(("Package", "Source", "Old", "New"), rows)
+    if len(changes) > most:
+        content += f"\n\n{len(changes) - most:,} more: `pinbot diff {name} --all`"
+    return md.folded(heading, content)
 
 
 def _label(pin: str) -> str:

@@ -71,7 +71,7 @@ def _inventory(project: Project, sandbox: Sandbox, found: Found, platform: str) 
         return summary.gates[platform].inventory
     try:
         with progress.task(f"list the packages of {found.reference.label} ({platform})"):
-            return sandbox.probe(Subject(found.reference, platform, found.image.platforms[platform])).inventory
+            return sandbox.probe(Subject.of(found.reference, found.image, platform)).inventory
     except CannotRunHere as why:
         progress.warn(str(why))
         return {}

@@ -8,9 +8,11 @@ import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from pinbot.core.config import run_flags
 from pinbot.core.config.axes import variants
 from pinbot.core.config.checks import Check, Runner, named, runner_for
 from pinbot.core.config.fields import Fields
+from pinbot.core.config.run_flags import Flag
 from pinbot.core.cuda import short_cuda
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.pins.ini import Section
@@ -20,6 +22,7 @@ from pinbot.util import limits
 _KEYS = (
     *("dockerfile", "context", "target", "platforms", "args", "args.", "secrets", "network", "build_flags"),
     *("cuda", "cuda_archs", "matrix.", "exclude", "runner", "checks", "max_age", "max_size", "hold"),
+    *("waive", "run_flags"),
     *("extends", "staging", "production", "tag"),
 )
 # Flags that would take the build's inputs or output out of pinbot's hands, and the key to use instead.
@@ -61,6 +64,8 @@ class Recipe:
     checks: list[Check] = field(default_factory=list)
     max_age: float = 0
     max_size: int = 0
+    waive: list[str] = field(default_factory=list)
+    run_flags: list[Flag] = field(default_factory=list)
     hold: str = ""
     places: dict[str, Place] = field(default_factory=dict)
 
@@ -78,6 +83,9 @@ class Recipe:
 
     def runner_for(self, platform: str, check: Check | None = None) -> Runner | None:
         return runner_for(check.runners if check else [], platform) or runner_for(self.runners, platform)
+
+    def run_flags_for(self, check: Check | None) -> list[Flag]:
+        return run_flags.combine(run_flags.DEFAULTS, self.run_flags)
 
     def at(self, key: str) -> Place:
         return self.places.get(key, self.place)
@@ -163,6 +171,8 @@ class RecipeReader:
             checks=[self._checks[each] for each in named(fields, "checks", "check", self._checks)],
             max_age=fields.seconds("max_age"),
             max_size=fields.size("max_size"),
+            waive=[gate.lower() for gate in fields.words("waive")],
+            run_flags=run_flags.read_run_flags(fields),
             hold=_hold(fields),
             places={key: entry.place for key, entry in fields.entries.items()},
         )

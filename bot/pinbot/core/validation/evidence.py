@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from pinbot.core import formats
 from pinbot.core.formats import GATES, NOT_RUN, Document
 from pinbot.core.oci.manifest import hex_of
 from pinbot.core.validation.inventory import Inventory, PackageChange, compare
+from pinbot.util.parallel import once_property
+
+LOCAL_SIZE = "local"
 
 
 @dataclass
@@ -30,9 +32,25 @@ class Evidence(Document):
     tests: dict[str, list[str]] = field(default_factory=dict)  # the first names of those worth showing
     metrics: dict[str, dict[str, Any]] = field(default_factory=dict)  # "value", and any "limit" and "pinned"
     links: list[list[str]] = field(default_factory=list)  # label and address: the staging commit, then its checks
-    sizes: dict[str, int] = field(default_factory=dict)  # compressed: "image", "pinned", and "new" to pull
+    sizes: dict[str, int] = field(default_factory=dict)  # compressed: "image", "pinned", and "new" to pull; or "local"
     inventory: Inventory = field(default_factory=dict)
     pinned_inventory: Inventory = field(default_factory=dict)
+    waived: dict[str, list[str]] = field(default_factory=dict)  # by gate, the problems that did not block
+
+    @property
+    def waivers(self) -> list[str]:
+        """The warnings that stand for `waived`."""
+        return [f"{gate} is waived: {problem}" for gate, problems in self.waived.items() for problem in problems]
+
+    @property
+    def changes(self) -> list[PackageChange] | None:
+        """Of the gates' evidence. None unless both it and the pinned image list their packages."""
+        return compare(self.pinned_inventory, self.inventory) if self.pinned_inventory and self.inventory else None
+
+    def to_brief_json(self) -> dict[str, Any]:
+        """For a command's output: without the fields that can run to megabytes."""
+        bulky = "inventory", "pinned_inventory", "roster"
+        return {name: value for name, value in self.to_json().items() if name not in bulky}
 
 
 @dataclass
@@ -56,14 +74,11 @@ class Summary(Document):
     def gates(self) -> dict[str, Evidence]:
         return {each.platform: each for each in self.evidence if each.check == GATES}
 
-    @cached_property
+    @once_property
     def changes(self) -> dict[str, list[PackageChange]]:
         """For each platform on which both it and the pinned image list their packages."""
-        return {
-            platform: compare(each.pinned_inventory, each.inventory)
-            for platform, each in self.gates.items()
-            if each.pinned_inventory and each.inventory
-        }
+        found = {platform: each.changes for platform, each in self.gates.items()}
+        return {platform: changes for platform, changes in found.items() if changes is not None}
 
 
 def evidence_tag(digest: str, key: str) -> str:

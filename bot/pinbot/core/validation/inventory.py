@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pinbot.core.validation.backends import backend_of
 from pinbot.util.text import one_line
 
-TOOLCHAIN = "toolchain"
+TOOLCHAIN, PIP, CONDA = "toolchain", "pip", "conda"
+# A source of its own, which older inventories lack. In place of a version, it has each environment's build.
+_CONDA_BUILDS = "conda builds"
 Inventory = dict[str, dict[str, str]]  # source ("toolchain", "dpkg", "pip", ...), then name, to version
 
 _PACKAGES = {
     "dpkg": r"^(\S+) (\S+) \S+ ok installed$",
     "rpm": r"^(\S+) (\S+)$",
     "apk": r"^P:(\S+)\nV:(\S+)$",
-    "pip": r"^(\S+)==(\S+)$",
-    "conda": r"^(\S+)-([^-\s]+)-[^-\s]+\.json$",
+    PIP: r"^(\S+)==(\S+)$",
+    CONDA: r"^(\S+)-([^-\s]+)-[^-\s]+\.json$",
 }
+_CONDA_BUILD = r"^(\S+)-[^-\s]+-([^-\s]+)\.json$"
 # What a project imports matters more to it than what the distribution ships.
-_RANKS = {TOOLCHAIN: 0, "pip": 1, "conda": 2}
+_RANKS = {TOOLCHAIN: 0, PIP: 1, CONDA: 2}
 
 
 @dataclass
@@ -38,42 +43,95 @@ class PackageChange(NamedTuple):
 
     @property
     def is_notable(self) -> bool:
-        """A toolchain change, a new major version, or a Python package that is gone."""
+        """A toolchain change, a new major version or backend, or a Python package that is gone."""
+        if self.source == TOOLCHAIN:
+            return True
         if not self.new:
-            return self.source in (TOOLCHAIN, "pip")
-        return self.source == TOOLCHAIN or (bool(self.old) and _major(self.old) != _major(self.new))
+            return self.source == PIP
+        return bool(self.old) and (_major(self.old) != _major(self.new) or self.changes_backend)
+
+    @property
+    def changes_backend(self) -> bool:
+        """Such as from a CUDA build to a CPU build."""
+        if self.source not in (PIP, CONDA) or not self.old or not self.new:
+            return False
+        return backend_of("", self.old) != backend_of("", self.new)
 
 
 def read_probe(output: str) -> Probe:
     _, *parts = re.split(r"^@@pinbot (.*)\n", output, flags=re.MULTILINE)
     sections = dict(zip(parts[::2], parts[1::2], strict=True))
-    probe = Probe({TOOLCHAIN: _toolchain(sections)}, is_complete="end" in sections)
-    for source, pattern in _PACKAGES.items():
-        # Reversed, so that of two versions the first stays: it is the one that Python would import.
-        found = reversed(re.findall(pattern, sections.get(source, ""), re.MULTILINE))
-        probe.inventory[source] = {
-            one_line(re.sub(r"[-_.]+", "-", name).lower() if source == "pip" else name): one_line(version)
-            for name, version in found
-        }
-    probe.inventory = {source: packages for source, packages in probe.inventory.items() if packages}
-    probe.broken = [one_line(x) for x in sections.get("broken", "").splitlines() if re.match(r"\S+ \d", x)]
-    for title, text in sections.items():
-        if title.startswith("arch "):
-            complaint = "" if text.split()[-1:] == ["accepted"] else one_line(text) or "it failed"
-            probe.archs[title.removeprefix("arch ")] = complaint
-    return probe
+    inventory = {source: _packages(source, sections.get(source, "")) for source in _PACKAGES}
+    inventory[TOOLCHAIN] = _toolchain(sections)
+    inventory[_CONDA_BUILDS] = _conda_builds(sections.get(CONDA, ""))
+    complaints = sections.get("broken", "").splitlines()
+    return Probe(
+        inventory={source: packages for source, packages in inventory.items() if packages},
+        broken=[one_line(line) for line in complaints if re.match(r"\S+ \d", line)],
+        archs=_archs(sections),
+        is_complete="end" in sections,
+    )
+
+
+def builds_of(inventory: Inventory, source: str, name: str) -> list[str]:
+    """Only conda has them."""
+    builds = inventory.get(_CONDA_BUILDS, {}).get(name) if source == CONDA else None
+    return builds.split(",") if builds else []
+
+
+def lacks_builds(inventory: Inventory) -> bool:
+    """Whether it has conda packages, and was taken before their builds were."""
+    return CONDA in inventory and _CONDA_BUILDS not in inventory
 
 
 def compare(old: Inventory, new: Inventory) -> list[PackageChange]:
     """Toolchain first, then the other notable changes, then the rest."""
-    changes = [
-        PackageChange(source, name, before.get(name, ""), after.get(name, ""))
-        for source in {*old, *new}
-        for before, after in [(old.get(source, {}), new.get(source, {}))]
-        for name in {*before, *after}
-        if before.get(name) != after.get(name)
-    ]
-    return sorted(changes, key=lambda change: (not change.is_notable, _RANKS.get(change.source, len(_RANKS)), change))
+    changes = []
+    for source in {*old, *new} - {_CONDA_BUILDS}:
+        before, after = old.get(source, {}), new.get(source, {})
+        for name in {*before, *after}:
+            change = PackageChange(source, name, before.get(name, ""), after.get(name, ""))
+            changes.append(_with_builds(change, old, new))
+
+    def rank(change: PackageChange) -> tuple[bool, int, PackageChange]:
+        return not change.is_notable, _RANKS.get(change.source, len(_RANKS)), change
+
+    return sorted((change for change in changes if change.old != change.new), key=rank)
+
+
+def _with_builds(change: PackageChange, old: Inventory, new: Inventory) -> PackageChange:
+    """Builds are shown where both sides have them, and they tell something that the versions do not."""
+    before = ",".join(builds_of(old, change.source, change.name))
+    after = ",".join(builds_of(new, change.source, change.name))
+    if not before or not after:
+        return change
+    full = change._replace(old=f"{change.old} {before}", new=f"{change.new} {after}")
+    return full if change.old == change.new or full.changes_backend else change
+
+
+def _packages(source: str, text: str) -> dict[str, str]:
+    packages: dict[str, str] = {}
+    for name, version in re.findall(_PACKAGES[source], text, re.MULTILINE):
+        usual_name = re.sub(r"[-_.]+", "-", name).lower() if source == PIP else name
+        # Of two versions the first stays: it is the one that Python would import.
+        packages.setdefault(one_line(usual_name), one_line(version))
+    return packages
+
+
+def _conda_builds(text: str) -> dict[str, str]:
+    builds = defaultdict(set)
+    for name, build in re.findall(_CONDA_BUILD, text, re.MULTILINE):
+        builds[one_line(name)].add(one_line(build))
+    return {name: ",".join(sorted(found)) for name, found in builds.items()}
+
+
+def _archs(sections: dict[str, str]) -> dict[str, str]:
+    complaints = {}
+    for title, text in sections.items():
+        if title.startswith("arch "):
+            is_accepted = text.split()[-1:] == ["accepted"]
+            complaints[title.removeprefix("arch ")] = "" if is_accepted else one_line(text) or "it failed"
+    return complaints
 
 
 def _major(version: str) -> list[str]:
@@ -87,18 +145,22 @@ def _major(version: str) -> list[str]:
 def _toolchain(sections: dict[str, str]) -> dict[str, str]:
     tools = {}
     for title, text in sections.items():
-        # A vendor's own numbers stand in brackets: "gcc (Debian 12.2.0-14) 12.2.0".
-        version = re.search(r"\d+\.\d+(?:\.\d+)?", re.sub(r"\(.*?\)", "", text)) if "tool " in title else None
-        if version and "error while loading" not in text:  # or it would be a missing library's
-            tools[title.removeprefix("tool ")] = version[0]
-    toolkit = re.search(r"release (\d+\.\d+)", sections.get("tool nvcc", ""))
-    if toolkit := toolkit or re.search(r"libcudart\.so\.(\d+\.\d+)", sections.get("libraries", "")):
-        tools["CUDA"] = toolkit[1]
-    if nvcc := re.search(r"\bV(\d+\.\d+\.\d+)", sections.get("tool nvcc", "")):
-        tools["nvcc"] = nvcc[1]
-    cudnn = dict(re.findall(r"CUDNN_(MAJOR|MINOR|PATCHLEVEL)\s+(\d+)", sections.get("cudnn", "")))
-    if cudnn:
-        tools["cuDNN"] = ".".join(cudnn.get(part, "0") for part in ("MAJOR", "MINOR", "PATCHLEVEL"))
-    elif library := re.search(r"libcudnn\.so\.(\d+\.\d+\.\d+)", sections.get("libraries", "")):
-        tools["cuDNN"] = library[1]  # a runtime image has no headers
-    return tools
+        if title.startswith("tool ") and "error while loading" not in text:  # or it would be a missing library's
+            # A vendor's own numbers stand in brackets: "gcc (Debian 12.2.0-14) 12.2.0".
+            plain = re.sub(r"\(.*?\)", "", text)
+            tools[title.removeprefix("tool ")] = _find(r"(\d+\.\d+(?:\.\d+)?)", plain)
+
+    nvcc, libraries = sections.get("tool nvcc", ""), sections.get("libraries", "")
+    tools["nvcc"] = _find(r"\bV(\d+\.\d+\.\d+)", nvcc) or tools.get("nvcc", "")
+    tools["CUDA"] = _find(r"release (\d+\.\d+)", nvcc) or _find(r"libcudart\.so\.(\d+\.\d+)", libraries)
+    header = dict(re.findall(r"CUDNN_(MAJOR|MINOR|PATCHLEVEL)\s+(\d+)", sections.get("cudnn", "")))
+    if header:
+        tools["cuDNN"] = ".".join(header.get(part, "0") for part in ("MAJOR", "MINOR", "PATCHLEVEL"))
+    else:  # a runtime image has no headers
+        tools["cuDNN"] = _find(r"libcudnn\.so\.(\d+\.\d+\.\d+)", libraries)
+    return {name: version for name, version in tools.items() if version}
+
+
+def _find(pattern: str, text: str) -> str:
+    found = re.search(pattern, text)
+    return found[1] if found else ""

@@ -3,32 +3,37 @@
 from __future__ import annotations
 
 import contextlib
-import tarfile
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import resources
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.oci.manifest import PlatformImage
+from pinbot.core.oci.manifest import Image, PlatformImage
 from pinbot.core.oci.platforms import architecture, elf_architecture
 from pinbot.core.oci.reference import Reference
-from pinbot.core.validation.gates import folders_to_read, programs_to_read
+from pinbot.core.validation.gates.architecture import folders_to_read, programs_to_read
 from pinbot.core.validation.inventory import Probe, read_probe
 from pinbot.core.validation.results import BadReport, OutputReader, Results, read_junit
 from pinbot.errors import Refusal
+from pinbot.pipeline.validate import tree_copy
+from pinbot.pipeline.validate.tree_copy import OUT, TREE
 from pinbot.project.project import Project
-from pinbot.report import progress
-from pinbot.services.docker.container import AMD, NVIDIA, CannotStart, Container, NoGpu, NoSuchProgram
-from pinbot.services.docker.engine import Engine
+from pinbot.services.docker.failures import CannotStart, MachineLacks, NoGpu, NoSuchProgram, WrongFormat
+from pinbot.services.docker.options import AMD, NVIDIA, Options
 from pinbot.util import limits
-from pinbot.util.parallel import Once
-from pinbot.util.text import one_line, some
+from pinbot.util.parallel import Once, once_property
+from pinbot.util.text import one_line
 
-TREE, OUT = "/pinbot/tree", "/pinbot/out"
+if TYPE_CHECKING:
+    from pinbot.services.docker.container import Container
+    from pinbot.services.docker.engine import Engine
+
 _PROBE_TIMEOUT = 1800  # nvcc and pip, under emulation
+_ELF_HEADER_BYTES = 20
+_NOT_FOUND = 127  # a shell's exit code
 # Some engines accept a request for GPUs and ignore it. /dev/dxg is the GPU under WSL.
 _NO_DEVICE = 42
 _FIND_DEVICE = f'for each in /dev/nv* /dev/dxg /dev/kfd; do [ -e "$each" ] && exit 0; done; exit {_NO_DEVICE}'
@@ -37,17 +42,20 @@ _FIND_DEVICE = f'for each in /dev/nv* /dev/dxg /dev/kfd; do [ -e "$each" ] && ex
 class Subject(NamedTuple):
     """One platform of an image."""
 
-    repository: Reference
+    reference: Reference  # what the engine is told to run
     platform: str
     image: PlatformImage
+    is_local: bool = False  # only the engine has it
 
-    @property
-    def reference(self) -> Reference:
-        return self.repository.at(self.image.digest)
+    @classmethod
+    def of(cls, repository: Reference, image: Image, platform: str) -> Subject:
+        """Of an image in a registry."""
+        own = image.platforms[platform]
+        return cls(repository.at(own.digest), platform, own)
 
 
 class CannotRunHere(Exception):
-    pass
+    """It says nothing of the image: another machine may do."""
 
 
 class Sandbox:
@@ -58,7 +66,6 @@ class Sandbox:
         self._tree_id = tree_id
         self._stack = contextlib.ExitStack()
         self._engine: Once[Engine] = Once()
-        self._archive: Once[Path] = Once()
         self._gpus: Once[str] = Once()
 
     def __enter__(self) -> Self:
@@ -69,6 +76,8 @@ class Sandbox:
 
     @property
     def engine(self) -> Engine:
+        from pinbot.services.docker.engine import Engine  # the Docker SDK is slow to load
+
         return self._engine.get(None, lambda: self._stack.enter_context(Engine()))
 
     def where(self, subject: Subject) -> str:
@@ -76,19 +85,22 @@ class Sandbox:
         return "native" if pair[0] == pair[1] or pair == ("amd64", "386") else "emulated"
 
     def pull(self, subject: Subject) -> None:
-        self.engine.pull(
-            subject.reference, subject.platform, lambda: self._project.registry.credentials(subject.reference)
-        )
+        if not subject.is_local:
+            reference, registry = subject.reference, self._project.registry
+            self.engine.pull(reference, subject.platform, lambda: registry.credentials(reference))
 
     def binaries(self, subject: Subject) -> dict[str, str]:
         """The architectures of an image's programs, by path, read without running any."""
+        headers = {}
         with self._container(subject, ["/bin/sh"]) as container:
-            headers = {path: container.first_bytes(path, 20) for path in programs_to_read(subject.image)}
+            for path in programs_to_read(subject.image):
+                headers[path] = container.first_bytes(path, _ELF_HEADER_BYTES)
             for folder in folders_to_read(subject.image):
                 for name, _, file in container.files(folder):
                     if "/" not in name:
-                        headers[f"{folder}/{name}"] = file.read(20)
-        return {path: found for path, header in headers.items() if (found := elf_architecture(header))}
+                        headers[f"{folder}/{name}"] = file.read(_ELF_HEADER_BYTES)
+        architectures = {path: elf_architecture(header) for path, header in headers.items()}
+        return {path: found for path, found in architectures.items() if found}
 
     def probe(self, subject: Subject, cuda_archs: Sequence[str] = ()) -> Probe:
         script = resources.files("pinbot").joinpath("data/probe.sh").read_text()
@@ -114,24 +126,10 @@ class Sandbox:
 
     def gpu(self, subject: Subject, recipe: Recipe) -> str:
         """The kind of GPU that this engine can give the image, or "". Only trying tells."""
-        env = subject.image.env
-        for_nvidia = recipe.cuda or "NVIDIA_VISIBLE_DEVICES" in env or "CUDA_VERSION" in env
-        for_amd = "ROCM_PATH" in env or env.get("HIP_PLATFORM") == "amd"
-
-        def find() -> str:
-            for kind in [NVIDIA] if for_nvidia else [AMD] if for_amd else [NVIDIA, AMD]:
-                try:
-                    with self._container(subject, ["/bin/sh", "-c", _FIND_DEVICE], gpu=kind) as container:
-                        if container.run(lambda *_: None, 300) == _NO_DEVICE:
-                            continue
-                except NoGpu:
-                    continue
-                except CannotStart:  # the image's fault, which its check will show
-                    pass
-                return kind
+        if self.where(subject) != "native":
             return ""
-
-        return self._gpus.get(subject.reference, find) if self.where(subject) == "native" else ""
+        working = (kind for kind in _gpu_kinds(subject, recipe) if self._has_gpu(subject, kind))
+        return self._gpus.get(subject.reference, lambda: next(working, ""))
 
     def run(
         self, subject: Subject, recipe: Recipe, check: Check, gpu: str, on_output: Callable[[bytes], None]
@@ -143,78 +141,78 @@ class Sandbox:
             on_output(piece)
             reader.feed(piece, stream)
 
-        env = environment(recipe, subject.platform, check) | {"PINBOT_OUT": OUT}
-        with self._container(subject, check.command, env, TREE, gpu) as container:
-            with self._archive.get(None, self._pack).open("rb") as archive:
-                container.unpack(archive)
-            try:
-                results.exit_code = self._start(subject, container, read, check.timeout)
-            except CannotStart as error:
-                on_output(f"{error}\n".encode())
-                results.exit_code = 127
-            reader.close()
-            if check.results == "junit":
-                _read_reports(container, results)
-        return results
+        env = check.env | environment(recipe, subject.platform) | {"PINBOT_OUT": OUT}
+        options = Options(recipe.run_flags_for(check), gpu, self._project.root)
+        try:
+            with self._container(subject, check.command, env, TREE, options) as container:
+                with self._archive.open("rb") as archive:
+                    container.unpack(archive)
+                try:
+                    exit_code = self._start(subject, container, read, check.timeout)
+                except CannotStart as error:
+                    on_output(f"{error}\n".encode())
+                    exit_code = _NOT_FOUND
+                results.exit_code = exit_code
+                reader.close()
+                if check.results == "junit":
+                    _read_reports(container, results)
+                return results
+        except NoGpu:
+            raise CannotRunHere("this machine's GPU is no longer there") from None
+        except MachineLacks as error:
+            raise CannotRunHere(f"this machine lacks what its run_flags name: {error}") from None
+
+    @once_property
+    def _archive(self) -> Path:
+        folder = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-"))
+        return tree_copy.pack(self._project.git, self._tree_id, Path(folder))
+
+    def _has_gpu(self, subject: Subject, kind: str) -> bool:
+        command = ["/bin/sh", "-c", _FIND_DEVICE]
+        try:
+            with self._container(subject, command, options=Options(gpu=kind)) as container:
+                return container.run(lambda *_: None, 300) != _NO_DEVICE
+        except (NoGpu, MachineLacks):
+            return False
+        except CannotStart:  # the image's fault, which its check will show
+            return True
 
     @contextlib.contextmanager
     def _container(
         self,
         subject: Subject,
         command: Sequence[str],
-        env: dict[str, str] | None = None,
-        folder: str | None = None,
-        gpu: str = "",
+        env: Mapping[str, str] | None = None,
+        folder: str = "",
+        options: Options | None = None,
     ) -> Iterator[Container]:
         self.pull(subject)
-        with self.engine.container(subject.reference, command, env, folder, gpu) as container:
+        with self.engine.container(subject.reference, command, env or {}, folder, options or Options()) as container:
             yield container
 
     def _start(
         self, subject: Subject, container: Container, read: Callable[[bytes, int], None], timeout: float
     ) -> int | None:
-        """Runs it, and tells what this machine lacks from what is wrong with the image."""
-        first = bytearray()
-
-        def watch(piece: bytes, stream: int) -> None:
-            first.extend(piece[: 300 - len(first)])
-            read(piece, stream)
-
-        def require_emulation(said: str) -> None:
-            if "exec format error" in said and self.where(subject) == "emulated":
-                raise CannotRunHere(f"this machine cannot run {subject.platform}")
-
         try:
-            exit_code = container.run(watch, timeout)
-        except NoGpu:
-            raise CannotRunHere("this machine's GPU is no longer there") from None
-        except CannotStart as error:
-            require_emulation(str(error))
+            return container.run(read, timeout)
+        except WrongFormat:
+            if self.where(subject) == "emulated":
+                raise CannotRunHere(f"this machine cannot run {subject.platform}") from None
             raise
-        # Other runtimes say it as the only output, in one line.
-        if exit_code and len(first) < 300 and first.startswith((b"exec ", b"standard_init_linux")):
-            require_emulation(first.decode(errors="replace"))
-        return exit_code
-
-    def _pack(self) -> Path:
-        def for_anyone(entry: tarfile.TarInfo) -> tarfile.TarInfo:  # the image may run as any user
-            return entry.replace(mode=entry.mode | 0o666, uid=0, gid=0, uname="", gname="", deep=False)
-
-        folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-")))
-        with tempfile.TemporaryDirectory(dir=folder) as scratch, tarfile.open(folder / "tree.tar", "w") as archive:
-            git = self._project.git
-            if absent := git.export(self._tree_id, git.tree(self._tree_id), Path(scratch, "tree")):
-                progress.warn(f"checks run without the submodules that are not checked out: {some(absent)}")
-            Path(scratch, "out").mkdir()
-            for path in (TREE, OUT):
-                Path(scratch, name := path.rpartition("/")[2]).chmod(0o777)
-                archive.add(Path(scratch, name), path.lstrip("/"), filter=for_anyone)
-        return folder / "tree.tar"
 
 
-def environment(recipe: Recipe, platform: str, check: Check | None) -> dict[str, str]:
+def environment(recipe: Recipe, platform: str) -> dict[str, str]:
     axes = {f"PINBOT_{axis.upper()}": value for axis, value in recipe.axes.items() if axis != "cu"}
-    return (check.env if check else {}) | axes | {"PINBOT_IMAGE": recipe.name, "PINBOT_PLATFORM": platform}
+    return axes | {"PINBOT_IMAGE": recipe.name, "PINBOT_PLATFORM": platform}
+
+
+def _gpu_kinds(subject: Subject, recipe: Recipe) -> list[str]:
+    env = subject.image.env
+    if recipe.cuda or "NVIDIA_VISIBLE_DEVICES" in env or "CUDA_VERSION" in env:
+        return [NVIDIA]
+    if "ROCM_PATH" in env or env.get("HIP_PLATFORM") == "amd":
+        return [AMD]
+    return [NVIDIA, AMD]
 
 
 def _read_reports(container: Container, results: Results) -> None:

@@ -1,39 +1,42 @@
-"""Validate: run the gates and checks that have no passing evidence yet, then the project's own CI."""
+"""Validate: run the gates and checks that have no passing evidence yet."""
 
 from __future__ import annotations
 
-import functools
+import contextlib
 import shlex
 
-from pinbot.core.config.checks import Check
+from pinbot.core.config.checks import Check, Runner
 from pinbot.core.formats import FAILED, NOT_RUN, PASSED
-from pinbot.core.oci.manifest import sizes
+from pinbot.core.oci.manifest import Image
 from pinbot.core.plan import Action, Item
-from pinbot.core.validation import gates, verdict
+from pinbot.core.validation import verdict
 from pinbot.core.validation.evidence import Evidence, Summary, summary_tag
-from pinbot.core.validation.inventory import Probe
-from pinbot.core.validation.results import Results
-from pinbot.errors import Refusal
+from pinbot.core.validation.gates import platforms
+from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.pipeline.run import Run
+from pinbot.pipeline.validate.examiner import Examiner
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
-from pinbot.project.evidence_store import title
+from pinbot.project.evidence_store import Slot
 from pinbot.report import progress
-from pinbot.report.evidence import outcome, some_tests
-from pinbot.report.log import Log, open_log
+from pinbot.report.evidence import failure, outcome, some_tests, title
+from pinbot.report.log import open_log
 from pinbot.report.matrix import runner_name
 from pinbot.services.registry.documents import read_document
 from pinbot.util.parallel import each, once_property
+from pinbot.util.text import some
 
 
 def validate(run: Run, platform: str | None, runner: str | None, jobs: int) -> None:
     """`platform` and `runner` narrow it to one job's share."""
-    work = [(item, own) for item in run.unfailed() if item.is_new for own in item.platforms if platform in (None, own)]
+    new = [item for item in run.unfailed() if item.is_new]
+    work = [(item, own) for item in new for own in item.platforms if platform in (None, own)]
     with Sandbox(run.project, run.snapshot.id) as sandbox:
-        each(
-            lambda pair: run.attempt(pair[:1], lambda item: _Validation(run, sandbox, item, pair[1]).run(runner)),
-            work,
-            jobs,
-        )
+
+        def validate_one(pair: tuple[Item, str]) -> None:
+            item, own = pair
+            run.attempt([item], lambda _: _Validation(run, sandbox, item, own).run(runner))
+
+        each(validate_one, work, jobs)
 
 
 class _Validation:
@@ -43,114 +46,136 @@ class _Validation:
         self._run = run
         self._sandbox = sandbox
         self._item = item
+        self._platform = platform
         self._recipe = run.config.recipes[item.name]
-        self._subject = Subject(
-            run.candidates.source(item), platform, run.candidates.image(item, platform).platforms[platform]
-        )
+        self._is_local = run.candidates.store.is_local
+        self._gates_slot = run.evidence.gates_slot(item, platform)
 
     def run(self, runner: str | None) -> None:
-        for check in (None, *self._recipe.checks):
-            is_ours = runner in (None, runner_name(self._recipe.runner_for(self._subject.platform, check)))
-            if is_ours and not self._ensure(check) and check is None:
-                return  # an image that fails its gates is not worth hours of tests
+        def is_ours(wanted: Runner | None) -> bool:
+            return runner in (None, runner_name(wanted))
 
-    def _ensure(self, check: Check | None) -> bool:
-        """Get one check's verdict, from the registry or by running it. Returns whether it passed."""
-        item, evidence = self._item, self._run.evidence
-        slot = evidence.slot(item, self._subject.platform, check)
-        heading = f"{item.name}: {title(slot[1])}"
-        if (known := evidence.read(item, slot)).result == PASSED:
-            progress.say(f"{heading}: {outcome(known)}, earlier")
+        if is_ours(self._recipe.runner_for(self._platform)) and not self._ensure_gates():
+            return  # an image that fails its gates is not worth hours of tests
+        for check in self._recipe.checks:
+            if is_ours(self._recipe.runner_for(self._platform, check)):
+                self._ensure_check(check)
+
+    def _ensure_gates(self) -> bool:
+        """Returns whether they have passed, now or earlier."""
+        slot = self._gates_slot
+        if self._passed_earlier(slot):
             return True
-        self._run.project.registry.require_push(slot[0])
-        with progress.task(heading) as task, open_log(self._run.project.logs, heading) as log:
+        self._run.candidates.store.require_writable(slot.reference)
+        with progress.task(self._heading(slot)) as task:
             try:
-                found = self._check(check, task, log) if check else self._gates()
-                found.where = found.where or self._sandbox.where(self._subject)
+                found = self._examiner.gates(self._lacking_platforms())
             except CannotRunHere as why:
-                found = Evidence("", result=NOT_RUN, problems=[str(why)])
-        evidence.write(item, slot, found)
-
-        for warning in (*found.warnings, *_tolerated(found)):
-            progress.warn(f"{heading}: {warning}")
-        if found.result == NOT_RUN:
-            progress.warn(f"{heading} did not run: {found.problems[0]}")
-        elif found.result == FAILED:
-            progress.say(f"{heading}: {outcome(found)}, in {task.elapsed}", "red")
-            message = f"{title(found)} failed: {'; '.join(found.problems)}{log.ending() if check else ''}"
-            purpose = "to reproduce it" if check else "to look inside it"
-            self._run.fail(item, Refusal(message, f"{purpose}: {self._reproduction(check)}"))
-        else:
-            progress.say(f"{heading}: {outcome(found)}, in {task.elapsed}", "green")
+                found = _not_run(why)
+        self._record(slot, found, task)
+        if found.result == FAILED:
+            self._fail(failure(found), f"to look inside it: {self._command()}")
         return found.result == PASSED
 
-    def _gates(self) -> Evidence:
-        subject, pinned = self._subject, self._pinned
-        if wrong := gates.wrong_architecture(subject.platform, self._sandbox.binaries(subject)):
-            return wrong
-        probe = self._sandbox.probe(subject, self._recipe.cuda_archs)
-        found = gates.judge_gates(self._recipe, subject.platform, subject.image, probe, self._probe_pinned(probe))
-        found.sizes = sizes(subject.image, pinned.image if pinned else None)
-        return found
+    def _ensure_check(self, check: Check) -> None:
+        slot = self._run.evidence.check_slot(self._item, self._platform, check)
+        if self._passed_earlier(slot):
+            return
+        self._run.candidates.store.require_writable(slot.reference)
+        heading = self._heading(slot)
+        with progress.task(heading) as task, open_log(self._run.project.logs, heading) as log:
+            try:
+                found = self._examiner.check(check, task, log)
+            except CannotRunHere as why:
+                found = _not_run(why)
+        lacking = self._run.evidence.lacking_files
+        if lacking and found.result != NOT_RUN:
+            found.warnings.append(f"it ran in a checkout that lacks {some(lacking)}")
+        self._record(slot, found, task)
+        if found.result == FAILED:
+            message = failure(found, self._gates_evidence()) + log.ending()
+            self._fail(message, f"to reproduce it: {self._command('--check', check.name)}")
 
-    def _probe_pinned(self, probe: Probe) -> Probe:
-        """From the summary that its promotion left, where that spares pulling it."""
-        if not (pinned := self._pinned):
-            return Probe()
-        if not probe.broken:
-            stored = pinned.repository.tagged(summary_tag(self._item.pinned_digest))
-            summary = read_document(self._run.project.registry, stored, Summary)
-            if summary and pinned.platform in summary.gates:
-                return Probe(summary.gates[pinned.platform].inventory)
-        try:
-            return self._sandbox.probe(pinned)
-        except Refusal:  # a broken pin must not stand in the way of its replacement
-            return Probe()
+    def _passed_earlier(self, slot: Slot) -> bool:
+        known = self._run.evidence.read(self._item, slot)
+        if known.result == PASSED:
+            progress.say(f"{self._heading(slot)}: {outcome(known)}, earlier")
+            self._warn_of(slot, known)
+        return known.result == PASSED
 
-    def _check(self, check: Check, task: progress.Task, log: Log) -> Evidence:
-        gpu = self._sandbox.gpu(self._subject, self._recipe) if check.gpu != "no" else ""
-        if check.gpu != "no" and not gpu:
-            raise CannotRunHere("it needs a GPU, and this machine has none for it")
+    def _record(self, slot: Slot, found: Evidence, task: progress.Task) -> None:
+        if self._examiner.went_without_pinned:  # its key would say that it was compared
+            self._run.evidence.remember(self._item, slot, found)
+        else:
+            self._run.evidence.write(self._item, slot, found)
+        self._warn_of(slot, found)
+        heading = self._heading(slot)
+        if found.result == NOT_RUN:
+            progress.warn(f"{heading} did not run: {found.problems[0]}")
+        else:
+            colour = "green" if found.result == PASSED else "red"
+            progress.say(f"{heading}: {outcome(found)}, in {task.elapsed}", colour)
 
-        def attempt(subject: Subject, into: Log) -> Results:
-            def on_output(piece: bytes) -> None:
-                into.write(piece)
-                if task.is_live:
-                    task.update(into.latest_line)
+    def _warn_of(self, slot: Slot, found: Evidence) -> None:
+        tolerated = [f"{kind}: {some_tests(found, kind)}" for kind in verdict.TOLERATED if kind in found.tests]
+        for warning in (*found.warnings, *tolerated):
+            progress.warn(f"{self._heading(slot)}: {warning}")
 
-            return self._sandbox.run(subject, self._recipe, check, gpu, on_output)
+    def _fail(self, message: str, help: str) -> None:
+        self._run.fail(self._item, Refusal(message, help))
 
-        @functools.cache
-        def baseline() -> Results | None:
-            if not self._pinned:
-                return None
-            task.update("running it on the pinned image", is_step=True)
-            with open_log(self._run.project.logs, f"{log.path.stem} pinned") as pinned_log:
-                return attempt(self._pinned, pinned_log)
+    def _heading(self, slot: Slot) -> str:
+        return f"{self._item.name}: {title(slot.blank)}"
 
-        attempts = [attempt(self._subject, log)]
-        while len(attempts) <= check.retries and verdict.is_worth_retrying(check, attempts, baseline):
-            task.update(f"attempt {len(attempts) + 1} of {check.retries + 1}", is_step=True)
-            log.write(f"\n--- attempt {len(attempts) + 1} ---\n".encode())
-            attempts.append(attempt(self._subject, log))
-        found = verdict.judge(check, attempts, baseline)
-        found.where = f"{gpu} GPU" if gpu else ""
-        return found
+    def _command(self, *more: str) -> str:
+        """The one that runs the candidate."""
+        item = self._item
+        source = "--local" if self._is_local else "--candidate"
+        tag = ["--tag", item.tag] if item.action == Action.TAKE else []
+        return shlex.join(["pinbot", "run", item.name, source, "--platform", self._platform, *tag, *more])
 
-    @once_property
-    def _pinned(self) -> Subject | None:
-        baseline, platform = self._item.baseline, self._subject.platform
-        image = self._run.project.image(baseline) if baseline else None
-        if baseline and image and platform in image.platforms:
-            return Subject(baseline, platform, image.platforms[platform])
+    def _gates_evidence(self) -> Evidence | None:
+        """For its inventories. The gates may be another runner's share, which it has not done yet."""
+        with contextlib.suppress(PinbotError, CannotRunHere):  # the failure is reported without them
+            known = self._run.evidence.peek(self._gates_slot)
+            return known or (self._examiner.gates() if self._pinned else None)
         return None
 
-    def _reproduction(self, check: Check | None) -> str:
-        item = self._item
-        words = ["pinbot", "run", item.name, "--candidate", "--platform", self._subject.platform]
-        words += ["--tag", item.tag] if item.action == Action.TAKE else []
-        return shlex.join([*words, *(["--check", check.name] if check else [])])
+    def _lacking_platforms(self) -> list[str]:
+        """pinbot builds what it plans, so only an image from elsewhere can lack one."""
+        if self._item.action != Action.TAKE:
+            return []
+        pinned = self._pinned.platforms if self._pinned else ()
+        return platforms.lacking(self._recipe, self._item.platforms, pinned)
+
+    @once_property
+    def _examiner(self) -> Examiner:
+        item, platform, candidates = self._item, self._platform, self._run.candidates
+        image = candidates.image(item, platform).platforms[platform]
+        subject = Subject(candidates.platform_image(item, platform), platform, image, self._is_local)
+        pinned = None
+        if item.baseline and self._pinned and platform in self._pinned.platforms:
+            pinned = Subject.of(item.baseline, self._pinned, platform)
+        return Examiner(self._sandbox, self._recipe, subject, pinned, self._promoted)
+
+    @once_property
+    def _pinned(self) -> Image | None:
+        return self._run.project.image(self._item.baseline) if self._item.baseline else None
+
+    def _promoted(self) -> list[Evidence]:
+        """This platform's evidence in the pinned image's summary."""
+        baseline = self._item.baseline
+        if not baseline:
+            return []
+        stored = baseline.tagged(summary_tag(baseline.digest))
+        try:
+            summary = read_document(self._run.project.registry, stored, Summary)
+        except ServiceError:
+            if not self._is_local:
+                raise
+            return []
+        return [each for each in summary.evidence if each.platform == self._platform] if summary else []
 
 
-def _tolerated(evidence: Evidence) -> list[str]:
-    return [f"{kind}: {some_tests(evidence, kind)}" for kind in verdict.TOLERATED if kind in evidence.tests]
+def _not_run(why: CannotRunHere) -> Evidence:
+    return Evidence("", result=NOT_RUN, problems=[str(why)])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import io
-import os
 import posixpath
 import tarfile
 import threading
@@ -17,25 +16,11 @@ from docker.errors import APIError, DockerException, NotFound
 
 from pinbot.core.validation.results import STDERR, STDOUT
 from pinbot.errors import ServiceError
+from pinbot.services.docker import failures
 from pinbot.util.text import one_line
 
-NVIDIA, AMD = "NVIDIA", "AMD"
 FAULTS = DockerException, requests.RequestException, urllib3.exceptions.HTTPError, ConnectionError
-# How engines say that a machine has no such device, rather than that the image cannot use it.
-_NO_GPU = ("could not select device driver", "no known GPU vendor", "driver not loaded", "libnvidia-ml", "/dev/kfd")
 _PIECE = 1 << 18
-
-
-class NoGpu(Exception):
-    pass
-
-
-class CannotStart(Exception):
-    """The engine works, but this container's command did not start."""
-
-
-class NoSuchProgram(CannotStart):
-    pass
 
 
 @contextlib.contextmanager
@@ -50,9 +35,13 @@ def engine_errors(doing: str) -> Iterator[None]:
         ) from None
 
 
-def amd_groups() -> list[str]:
-    devices = ("/dev/kfd", "/dev/dri/renderD128", "/dev/dri/card0")
-    return sorted({str(os.stat(device).st_gid) for device in devices if os.path.exists(device)})
+@contextlib.contextmanager
+def refusals(*, wants_gpu: bool) -> Iterator[None]:
+    """Raises those of failures.py where the engine's words mean one."""
+    try:
+        yield
+    except APIError as error:
+        raise failures.of_refusal(str(error.explanation), wants_gpu=wants_gpu) or error from None
 
 
 class Container:
@@ -76,18 +65,23 @@ class Container:
 
         timer = threading.Timer(timeout, stop)
         timer.daemon = True
+        start = b""
         with (
             engine_errors("run a container"),
             contextlib.closing(self._api.attach(self._id, stream=True, demux=True)) as output,
         ):
-            self._start()
+            with refusals(wants_gpu=self._wants_gpu):
+                self._api.start(self._id)
             timer.start()
             try:
                 for out, err in output:
+                    start += (out or err)[: failures.RUNTIME_MESSAGE_BYTES - len(start)]
                     on_output(out or err, STDOUT if out else STDERR)
                 exit_code = int(self._api.wait(self._id, timeout=None)["StatusCode"])
             finally:
                 timer.cancel()
+        if exit_code and failures.says_wrong_format(start):
+            raise failures.WrongFormat(one_line(start.decode(errors="replace")))
         return None if timed_out.is_set() else exit_code
 
     def files(self, folder: str) -> Iterator[tuple[str, int, IO[bytes]]]:
@@ -114,19 +108,6 @@ class Container:
             _drain(pieces)
             return start
         return b""
-
-    def _start(self) -> None:
-        try:
-            self._api.start(self._id)
-        except APIError as error:
-            said = str(error.explanation)
-            if self._wants_gpu and any(sign in said for sign in _NO_GPU):
-                raise NoGpu from None
-            if "exec: " in said and ("no such file" in said or "not found" in said):
-                raise NoSuchProgram(one_line(said, 400)) from None
-            if any(sign in said for sign in ("exec: ", "exec format error", "nvidia-container-cli", "find user")):
-                raise CannotStart(one_line(said, 400)) from None
-            raise
 
 
 @contextlib.contextmanager

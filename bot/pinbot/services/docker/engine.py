@@ -14,25 +14,20 @@ from typing import Any, Self
 
 import docker
 from docker.errors import NotFound
-from docker.types import DeviceRequest, LogConfig
 
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
-from pinbot.services.docker.container import AMD, FAULTS, NVIDIA, Container, amd_groups, engine_errors
+from pinbot.services.docker.container import FAULTS, Container, engine_errors, refusals
+from pinbot.services.docker.options import Options
 from pinbot.services.registry.credentials import Credentials
-from pinbot.services.registry.transport import Transient, retrying
+from pinbot.services.registry.errors import Transient, retrying
 from pinbot.util.parallel import Once
 from pinbot.util.text import one_line
 
 _OWNER_LABEL = "dev.pinbot.owner"
 # How engines pass on that the registry was busy or broke off.
 _PASSING = re.compile(r"status[^/]*\b(429|5\d\d)\b|toomanyrequests|EOF|connection (reset|refused)|[Tt]imeout")
-_GPU_OPTIONS: dict[str, dict[str, Any]] = {
-    "": {},
-    NVIDIA: {"device_requests": [DeviceRequest(count=-1, capabilities=[["gpu"]])]},
-    AMD: {"devices": ["/dev/kfd", "/dev/dri"]},
-}
 
 
 class Engine:
@@ -96,31 +91,29 @@ class Engine:
         self,
         image: Reference,
         command: Sequence[str],
-        env: Mapping[str, str] | None = None,
-        folder: str | None = None,
-        gpu: str = "",
+        env: Mapping[str, str],
+        folder: str,
+        options: Options,
     ) -> Iterator[Container]:
         """A container that runs the command, past the image's entrypoint."""
+        request: dict[str, Any] = options.for_api() | {
+            "Image": str(image),
+            "Entrypoint": list(command[:1]),
+            "Cmd": list(command[1:]),
+            "Env": [f"{name}={value}" for name, value in env.items()],
+            "WorkingDir": folder,
+            "Labels": {_OWNER_LABEL: self._owner},
+            "AttachStdout": True,
+            "AttachStderr": True,
+        }
         # Output goes only to pinbot: the engine would otherwise keep all of it on disk.
-        host = self.api.create_host_config(log_config=LogConfig(type="none"), **_GPU_OPTIONS[gpu])
-        if gpu == AMD:  # the devices' groups, by number, since the image's names for them may differ
-            host["GroupAdd"] = amd_groups()
-        with self._creating, engine_errors("create a container"):
+        request["HostConfig"]["LogConfig"] = {"Type": "none"}
+        with self._creating, engine_errors("create a container"), refusals(wants_gpu=bool(options.gpu)):
             if self._is_closed:
                 raise CancelledError
-            created = self.api.create_container(
-                str(image),
-                name=f"pinbot-{uuid.uuid4().hex[:12]}",
-                entrypoint=list(command[:1]),
-                command=list(command[1:]),
-                environment=dict(env or {}),
-                working_dir=folder,
-                labels={_OWNER_LABEL: self._owner},
-                host_config=host,
-                use_config_proxy=False,  # proxy addresses can hold passwords
-            )
+            created = self.api.create_container_from_config(request, f"pinbot-{uuid.uuid4().hex[:12]}")
         try:
-            yield Container(self.api, created["Id"], bool(gpu))
+            yield Container(self.api, created["Id"], bool(options.gpu))
         finally:
             self._remove(created["Id"])
         if self._is_closed:  # it was removed from under its command, whose outcome is then no verdict

@@ -1,0 +1,128 @@
+"""`run_flags`: those of Docker's flags that a check's container, and `pinbot run`'s, may be given."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import shlex
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pinbot.core.config.fields import Fields
+from pinbot.errors import suggest
+
+OWN_FOLDER = "/pinbot"  # in a check's container, for the tree and the reports
+
+_KEY = "run_flags"
+_SIZE = r"(?i:([0-9]{1,15}(?:\.[0-9]+)?) ?([kmgtp]?)i?b?)"
+_NAME = r"[a-zA-Z0-9][\w.-]*"
+# Each flag, with the pattern of its value and an example.
+_FLAGS = {
+    "--shm-size": (_SIZE, "4g"),
+    "--ipc": (rf"none|private|shareable|host|container:{_NAME}", "host"),
+    "--ulimit": (r"[a-z]+=(-1|[0-9]{1,18})(:(-1|[0-9]{1,18}))?", "nofile=1024:4096"),
+    "--network": (rf"(container:)?{_NAME}", "host"),
+    "--cap-add": (r"[A-Za-z_]+", "SYS_PTRACE"),
+    "--security-opt": (r"no-new-privileges|[a-z-]+[=:].+", "seccomp=unconfined"),
+    "--privileged": (r"true|false", "true"),
+    "--device": (r"/[^:]+(:/[^:]+)?(:[rwm]{1,3})?|[\w.-]+/[\w.-]+=\S+", "/dev/kvm"),
+    "--runtime": (_NAME, "nvidia"),
+    "--user": (r"\w[\w.-]*(:\w[\w.-]*)?", "1000:1000"),
+    "--memory": (_SIZE, "16g"),
+    "--volume": (rf"/[^:]+|([/.][^:]*|{_NAME}):/[^:]+(:[\w,]+)?", "/var/cache/ccache:/ccache:ro"),
+}
+_OTHER_SPELLINGS = {"-v": "--volume", "-u": "--user", "-m": "--memory", "--net": "--network"}
+_INSTEAD = {
+    "--env": "use the check's key 'env'",
+    "-e": "use the check's key 'env'",
+    "--gpus": "use the check's key 'gpu'",
+    "--mount": "use -v",
+}
+
+
+class Flag(NamedTuple):
+    name: str  # in its long spelling
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.name}={self.value}"
+
+    @property
+    def setting(self) -> tuple[str, str]:
+        """What it sets. Of two flags that set the same, the later one holds."""
+        if self.name == "--volume":
+            return self.name, mount_point(self.value)
+        if self.name == "--ulimit":
+            return self.name, self.value.partition("=")[0]
+        if self.name in ("--cap-add", "--security-opt", "--device"):
+            return self.name, self.value
+        return self.name, ""
+
+
+# Docker's own 64 MB is too little for data loaders and browsers.
+DEFAULTS = [Flag("--shm-size", "1g")]
+
+
+def read_run_flags(fields: Fields) -> list[Flag]:
+    try:
+        words = shlex.split(fields.expanded(_KEY).replace("\\\n", "\n"))
+    except ValueError as error:
+        raise fields.error(_KEY, str(error).lower(), "quote the flags as in a shell") from None
+    flags = []
+    while words:
+        written, value = _split(words.pop(0))
+        name = _OTHER_SPELLINGS.get(written, written)
+        if name not in _FLAGS:
+            raise fields.error(_KEY, f"cannot use '{written}'", _help_for(written))
+        if value is None and name == "--privileged":
+            value = "true"
+        elif value is None:
+            value = words.pop(0) if words else ""
+        flags.append(_checked(fields, written, Flag(name, value)))
+    return flags
+
+
+def combine(*layers: Iterable[Flag]) -> list[Flag]:
+    """The flags that hold, where each layer overrides those before it."""
+    return list({flag.setting: flag for layer in layers for flag in layer}.values())
+
+
+def mount_point(volume: str) -> str:
+    """Of `TARGET`, `SOURCE:TARGET` or `SOURCE:TARGET:OPTIONS`."""
+    target = volume.split(":")[:2][-1]
+    return posixpath.normpath("/" + target.lstrip("/"))
+
+
+def bytes_of(size: str) -> int:
+    """As Docker reads a size: `4g`, `4GB` and `4GiB` are all 4 * 1024**3. It is 0 for other text."""
+    parts = re.fullmatch(_SIZE, size)
+    if not parts:
+        return 0
+    power = ["", "k", "m", "g", "t", "p"].index(parts[2].lower())
+    return int(float(parts[1]) * 1024**power)
+
+
+def _split(word: str) -> tuple[str, str | None]:
+    """A flag, and its value if that is in the same word: `--user=1`, `-u=1` or `-u1`."""
+    if re.match(r"-\w.", word):
+        return word[:2], word[2:].removeprefix("=")
+    name, equals, value = word.partition("=")
+    return name, value if equals else None
+
+
+def _checked(fields: Fields, written: str, flag: Flag) -> Flag:
+    pattern, example = _FLAGS[flag.name]
+    if not re.fullmatch(pattern, flag.value, re.ASCII):
+        problem = f"{written} cannot be '{flag.value}'" if flag.value else f"{written} has no value"
+        raise fields.error(_KEY, problem, f"write it like {written}={example}")
+    # The tree would be unpacked onto the host there, and an earlier run's reports be read as this one's.
+    if flag.name == "--volume" and f"{mount_point(flag.value)}/".startswith(f"{OWN_FOLDER}/"):
+        raise fields.error(_KEY, f"{OWN_FOLDER} is pinbot's own folder", "mount it somewhere else")
+    return flag
+
+
+def _help_for(word: str) -> str:
+    if not word.startswith("-"):
+        return "write flags as for 'docker run', with spaces or lines between them"
+    hint = _INSTEAD.get(word) or suggest(word, _FLAGS)
+    return hint if hint.startswith("choose") else f"pinbot passes on only {', '.join(_FLAGS)}; {hint}"

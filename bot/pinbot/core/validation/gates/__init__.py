@@ -1,0 +1,89 @@
+"""The checks that every image gets. They need no GPU, and no configuration beyond the recipe.
+
+To add one, write a module as `Gate` describes it, and give it a row in `GATES`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pinbot.core import formats
+from pinbot.core.config.recipes import Recipe
+from pinbot.core.validation.evidence import Evidence
+from pinbot.core.validation.gates import (
+    architecture,
+    cuda_archs,
+    driver,
+    max_size,
+    platforms,
+    toolkit,
+    wheels,
+)
+from pinbot.core.validation.gates.gate import Doubt, Facts, Gate
+from pinbot.errors import UsageError, suggest
+from pinbot.util.text import some
+
+# By the name that `waive` takes.
+GATES: dict[str, Gate] = {
+    "platforms": platforms,
+    "architecture": architecture,
+    "max_size": max_size,
+    "toolkit": toolkit,
+    "wheels": wheels,
+    "cuda_archs": cuda_archs,
+    "driver": driver,
+}
+_FACTS_REVISION = 1  # raise it when the probe finds more than it did
+
+
+def require_known(recipes: Iterable[Recipe]) -> None:
+    """Refuse a `waive` that names no gate."""
+    for recipe in recipes:
+        for name in recipe.waive:
+            if name not in GATES:
+                message = f"[image {recipe.name}] waive: there is no gate '{name}'"
+                raise UsageError(message, suggest(name, GATES), recipe.at("waive"))
+
+
+def definition(recipe: Recipe, platform: str) -> object:
+    """Which gates there are, and all of a recipe that they read, for their evidence's key."""
+    gates = {name: [gate.REVISION, gate.settings(recipe, platform)] for name, gate in GATES.items()}
+    return [_FACTS_REVISION, gates, sorted(recipe.waive)]
+
+
+def judge(facts: Facts) -> Evidence:
+    found = judge_only(GATES, facts)
+    found.warnings += _notes(facts)
+    found.inventory = facts.probe.inventory
+    found.pinned_inventory = facts.pinned.inventory
+    return found
+
+
+def judge_only(names: Iterable[str], facts: Facts) -> Evidence:
+    found = Evidence(formats.GATES)
+    for name in names:
+        for finding in GATES[name].judge(facts):
+            if isinstance(finding, Doubt):
+                found.warnings.append(finding.text)
+            elif name in facts.recipe.waive:
+                found.waived.setdefault(name, []).append(finding.text)
+            else:
+                found.problems.append(finding.text)
+    found.warnings += found.waivers
+    found.result = formats.FAILED if found.problems else formats.PASSED
+    return found
+
+
+def _notes(facts: Facts) -> Iterator[str]:
+    """What a reviewer should know, though no gate fails on it."""
+    if not facts.probe.is_complete:
+        yield "it has no working /bin/sh, so its packages are unknown"
+    known = {_without_versions(line) for line in facts.pinned.broken}
+    broken = [line for line in facts.probe.broken if _without_versions(line) not in known]
+    if broken:
+        yield f"newly broken Python dependencies: {some(broken, 5)}"
+
+
+def _without_versions(complaint: str) -> str:
+    return re.sub(r"(?<= )\d\S*", "", complaint)

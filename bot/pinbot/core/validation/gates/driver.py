@@ -1,0 +1,44 @@
+"""NVIDIA's runtime would start the image on the drivers of its runners, and of its checks'."""
+
+from __future__ import annotations
+
+from pinbot.core import cuda
+from pinbot.core.config.checks import Runner
+from pinbot.core.config.recipes import Recipe
+from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, Problem
+
+REVISION = 1
+
+
+def settings(recipe: Recipe, platform: str) -> object:
+    return [(runner.driver, runner.brand) for runner in _runners(recipe, platform)]
+
+
+def judge(facts: Facts) -> Findings:
+    env = facts.image.env
+    if env.get("NVIDIA_DISABLE_REQUIRE", "").lower() in ("1", "t", "true"):
+        return
+    requirement = env.get("NVIDIA_REQUIRE_CUDA", "")
+    for runner in _runners(facts.recipe, facts.platform):
+        meets = cuda.meets_requirement(requirement, runner.driver, runner.brand)
+        said = f"it needs {cuda.driver_needed(requirement)}; runner {runner.name} has driver {runner.driver}"
+        if meets is None:
+            yield Doubt(f"cannot tell whether it starts: {said}")
+        elif not meets:
+            yield Problem(said + _details(requirement, runner))
+
+
+def _runners(recipe: Recipe, platform: str) -> list[Runner]:
+    """Those that state a driver, each once."""
+    runners = [recipe.runner_for(platform)]
+    runners += [recipe.runner_for(platform, check) for check in recipe.checks]
+    return list({runner.name: runner for runner in runners if runner and runner.driver}.values())
+
+
+def _details(requirement: str, runner: Runner) -> str:
+    gives = cuda.cuda_of_driver(runner.driver)
+    said = f" (CUDA {cuda.dotted(gives)})" if any(gives) else ""
+    brands = cuda.brands_that_meet(requirement, runner.driver)
+    if brands and not runner.brand:
+        said += f", which would do if its 'brand' were {' or '.join(brands)}"
+    return said

@@ -1,0 +1,58 @@
+"""What a gate is given, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from pinbot.core.config.recipes import Recipe
+from pinbot.core.oci.manifest import PlatformImage
+from pinbot.core.validation.inventory import TOOLCHAIN, Probe
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is known of one platform of a candidate."""
+
+    recipe: Recipe
+    platform: str
+    image: PlatformImage
+    is_local: bool = False  # it was never pushed, so its size is the one on disk
+    lacking_platforms: Sequence[str] = ()
+    binaries: Mapping[str, str] = field(default_factory=dict)  # their architectures, by path
+    probe: Probe = field(default_factory=Probe)
+    pinned: Probe = field(default_factory=Probe)  # empty if there is no pinned image
+
+    @property
+    def toolkit(self) -> str:
+        """The version of CUDA that it has, if any."""
+        return self.probe.inventory.get(TOOLCHAIN, {}).get("CUDA", "")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """It fails the gate, unless the recipe waives that."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """It is only a warning."""
+
+    text: str
+
+
+Findings = Iterator[Problem | Doubt]
+
+
+class Gate(Protocol):
+    """A module with these three names."""
+
+    REVISION: int  # raise it when the gate may judge an image differently: earlier passes then lapse
+
+    def settings(self, recipe: Recipe, platform: str) -> object:
+        """All of the recipe that it reads, as JSON."""
+
+    def judge(self, facts: Facts) -> Findings: ...

@@ -1,0 +1,49 @@
+"""Hands this process over to `docker run`, which then has the terminal, the signals and the exit code."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NoReturn
+
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import ServiceError
+from pinbot.services.docker.options import Options
+from pinbot.util.secrets import masked
+
+
+@dataclass(frozen=True)
+class Session:
+    image: Reference
+    platform: str
+    command: Sequence[str]
+    folder: str
+    mounts: Sequence[str]  # the machine's folders, each at its own path
+    env: Mapping[str, str]
+    private_env: Mapping[str, str]  # it may hold credentials, so it stays off the command line
+    options: Options
+
+
+def become(session: Session) -> NoReturn:
+    flags = ["--rm", "--interactive", "--init", "--entrypoint="]
+    flags += [f"--platform={session.platform}", f"--workdir={session.folder}"]
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        flags.append("--tty")
+    flags += [f'--mount=type=bind,"source={path}","target={path}"' for path in session.mounts]
+    flags += session.options.for_command()
+    flags += [f"--env={name}={value}" for name, value in session.env.items() if name not in session.private_env]
+
+    own_env = dict(os.environ)
+    for name, value in session.private_env.items():
+        # Another PATH or HOME would change the docker command itself.
+        if name in own_env and own_env[name] != value and masked(value) == value:
+            flags.append(f"--env={name}={value}")
+        else:
+            own_env[name] = value
+            flags.append(f"--env={name}")
+    try:
+        os.execvpe("docker", ["docker", "run", *flags, str(session.image), *session.command], own_env)
+    except FileNotFoundError:
+        raise ServiceError("the docker command is not installed", "install Docker") from None

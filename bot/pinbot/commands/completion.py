@@ -7,6 +7,7 @@ examples:
 
 from __future__ import annotations
 
+import re
 from argparse import Action, ArgumentParser, Namespace
 
 from pinbot.commands import table
@@ -38,9 +39,7 @@ def run(args: Namespace) -> int:
     import shtab
 
     script = shtab.complete(_whole_parser(), args.shell)
-    if args.shell == "zsh":  # shtab's spelling of `NAME...` would complete only the first name
-        script = script.replace('"(*)::', '"*:')
-    print(script)
+    print(_mended_for_zsh(script) if args.shell == "zsh" else script)
     print(resources.files("pinbot").joinpath(f"data/completion.{args.shell}").read_text(), end="")
     return 0
 
@@ -57,6 +56,13 @@ def _whole_parser() -> ArgumentParser:
         _mark_values(own)
         commands.add_parser(name, help=summary, parents=[own], add_help=False)
     return top
+
+
+def _mended_for_zsh(script: str) -> str:
+    """As shtab writes it, zsh completes only the first of `NAME...`, and knows no `--flag=value`."""
+    script = script.replace('"(*)::', '"*:')
+    flag_with_value = r'(--[a-z-]+)(?=(?:}")?\[.*\]:)'
+    return re.sub(rf'(?<=[",]){flag_with_value}', r"\1=", script)
 
 
 def _mark_values(parser: ArgumentParser) -> None:

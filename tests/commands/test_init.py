@@ -93,6 +93,14 @@ def test_finds_dockerfiles_by_each_convention(project):
     }
 
 
+def test_writes_no_name_that_is_not_utf_8(project):
+    project.write(dict.fromkeys(["caf\udce9/Dockerfile", "cpu/Dockerfile"], "FROM scratch\n"))
+
+    assert "cannot name a repository" in project.pinbot("init", "--staging", "caf\udce9", code=2).err
+    assert r"skipped caf\xe9/Dockerfile" in project.pinbot("init", *REPOSITORIES).out
+    assert parsed(project.read())["pins"] == {"cpu": ""}
+
+
 def test_keeps_every_byte_and_follows_the_line_ends(project):
     before = b"\xef\xbb\xbf; ours\r\n[Images]\r\n  CI_GPU = localhost:5000/pack/ci-gpu:1  # for now"
     project.write({INI: before, "images/gpu/Dockerfile": "FROM scratch\n"})

@@ -6,7 +6,6 @@ import difflib
 import fnmatch
 import re
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 
 from pinbot.core.config.catalogue import by_name, read_recipes
 from pinbot.core.config.fields import Fields
@@ -18,6 +17,7 @@ from pinbot.core.pins.edits import shared_tag
 from pinbot.core.pins.ini import Ini, Section
 from pinbot.core.pins.values import Pins, not_built
 from pinbot.errors import Place, UsageError, suggest
+from pinbot.util.parallel import once_property
 
 
 class Config:
@@ -108,11 +108,11 @@ class Config:
         is_home = _is_in(pin, recipe.production) if recipe.production else not _is_in(pin, recipe.staging)
         return pin.name if pin and is_home else recipe.production
 
-    @cached_property
+    @once_property
     def _without_recipes(self) -> list[str]:
         return [name for name in self.pins.names if self.recipes[name].place is self.pins.values[name].place]
 
-    @cached_property
+    @once_property
     def _owners(self) -> dict[tuple[Repository, str], list[str]]:
         """The images that are built for each production repository and tag."""
         owners: dict[tuple[Repository, str], list[str]] = {}

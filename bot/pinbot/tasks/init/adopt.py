@@ -28,6 +28,9 @@ _NOT_DOCKERFILES = (".dockerignore", ".md", ".py", ".sh", ".in", ".j2", ".orig",
 
 class Adoption:
     def __init__(self, location: Location, staging: str | None, production: str | None) -> None:
+        for given in filter(None, (staging, production)):
+            if not given.isprintable():
+                raise UsageError(f"'{given}' cannot name a repository", "give one line of plain text")
         self._git = Git(location.root)
         self._ini_path = location.in_repository
         self._tree = self._git.work_tree()
@@ -88,6 +91,9 @@ class Adoption:
         if not (match := _DOCKERFILE.fullmatch(file)) or file.endswith(_NOT_DOCKERFILES):
             return None
         if not _FROM.search((self._git.root / path).read_bytes()):  # such as dockerfile_test.go
+            return None
+        if not path.isprintable():
+            self.notes.append(f"skipped {path}: an INI cannot hold its name, which is not plain UTF-8")
             return None
         name = match["after"] or match["before"] or posixpath.basename(folder) or self._git.root.name
         return re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")

@@ -32,6 +32,7 @@ PARENT_KEY = "parent {name}"
 
 # Tags, beside those of a recipe's own template. A hash is in hex, and cut to the given length.
 BUILD_TAG = "fp-{fingerprint}-{platform}"
+INPUTS_TAG = "inputs-{own_hash}-{platform}"
 CACHE_TAG = "cache-{name_hash:.12}-{platform}"
 EVIDENCE_TAG = "evidence-{digest:.40}-{key:.40}"
 SUMMARY_TAG = "summary-{digest}"

@@ -8,6 +8,7 @@ from pinbot.core import formats
 from pinbot.core.config.config import Config
 from pinbot.core.formats import STAMP_LABEL
 from pinbot.core.inputs.fingerprint import fingerprint, hash_of
+from pinbot.core.inputs.own_inputs import own_hash
 from pinbot.core.oci.manifest import Image, join
 from pinbot.core.oci.platforms import slug
 from pinbot.core.oci.reference import Reference
@@ -27,7 +28,7 @@ class Candidates:
         self._project = project
         self._config = config
         self._items = items
-        self._builds: dict[tuple[str, str], Image] = {}
+        self._builds: dict[Reference, Image] = {}
         self._published: Once[None] = Once()
 
     def digest_as_parent(self, name: str) -> str:
@@ -72,6 +73,11 @@ class Candidates:
         tag = formats.BUILD_TAG.format(fingerprint=self.fingerprint(item), platform=slug(platform))
         return self.store.repository(item.name).tagged(tag)
 
+    def inputs_tag(self, item: Item, platform: str) -> Reference:
+        """The latest build of an image's own inputs, whatever its bases were."""
+        tag = formats.INPUTS_TAG.format(own_hash=own_hash(item.settings, item.files_hash), platform=slug(platform))
+        return self.store.repository(item.name).tagged(tag)
+
     def cache_tag(self, item: Item, platform: str) -> Reference:
         """The latest build of an image, whatever its inputs were and however its validation went."""
         tag = formats.CACHE_TAG.format(name_hash=hash_of(item.name), platform=slug(platform))
@@ -81,7 +87,7 @@ class Candidates:
         """The tag by which a build is found comes last, so that with it all are there."""
         if self.store.is_local:
             return [self.build_tag(item, platform)]
-        return [self.cache_tag(item, platform), self.build_tag(item, platform)]
+        return [self.cache_tag(item, platform), self.inputs_tag(item, platform), self.build_tag(item, platform)]
 
     def caches(self, item: Item, platform: str) -> list[Reference]:
         """The images whose layers a build may reuse: the latest build, the pinned image and the proposed one."""
@@ -99,14 +105,15 @@ class Candidates:
         return [platform for platform, build in zip(item.platforms, builds, strict=True) if not build]
 
     def find_build(self, item: Item, platform: str) -> Image | None:
-        if (item.name, platform) not in self._builds:
-            image = self.store.find(self.build_tag(item, platform))
+        tag = self.build_tag(item, platform)
+        if tag not in self._builds:
+            image = self.store.find(tag)
             if not image or list(image.platforms) != [platform] or image.fingerprint != self.fingerprint(item):
                 return None
             if stamp_time(image.label(STAMP_LABEL)) < item.not_before:
                 return None
-            self._builds.setdefault((item.name, platform), image)
-        return self._builds[item.name, platform]
+            self._builds.setdefault(tag, image)
+        return self._builds[tag]
 
     def image(self, item: Item, only: str | None = None) -> Image:
         """The candidate. With `only`, its other platforms need not be built yet."""

@@ -18,12 +18,15 @@ _UNCOMMITTED = "uncommitted"
 
 
 class Snapshot:
-    def __init__(self, project: Project, tree_id: str, uncommitted: Collection[str] = ()) -> None:
+    def __init__(
+        self, project: Project, tree_id: str, uncommitted: Collection[str] = (), *, is_work_tree: bool = False
+    ) -> None:
         """`uncommitted` paths are read from the work tree, so that a plan can say what they would change."""
         self.id = tree_id
         self.uncommitted = set(uncommitted)
         self.pin_files = project.pin_files(tree_id, uncommitted)
         self._project = project
+        self._is_work_tree = is_work_tree
         self._ini_path = project.location.in_repository
         self._contents: Once[bytes | None] = Once()
 
@@ -38,7 +41,7 @@ class Snapshot:
     def config(self) -> Config:
         """The project's pins, with this tree's recipes: a person may have changed them on the bot's branch."""
         project = self._project
-        if self.id == project.git.head.tree or self._ini_path in self.uncommitted:
+        if self._is_work_tree or self._ini_path in self.uncommitted or self.id == project.git.head.tree:
             return project.config
         return Config(self.pins.ini, os.environ, project.config.pins)
 

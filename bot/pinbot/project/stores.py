@@ -1,19 +1,14 @@
-"""Where candidates and their evidence are kept: in staging for a bump, and on this machine for `try`."""
+"""Where candidates and their evidence are kept: in staging for a bump. project/local.py has the other store."""
 
 from __future__ import annotations
 
-import json
 from typing import Protocol
 
-from pinbot.core import formats
 from pinbot.core.config.config import Config
-from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.evidence import Evidence
-from pinbot.project.location import write_atomically
 from pinbot.project.project import Project
-from pinbot.services.docker import local
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.services.registry.images import find_image
 
@@ -60,41 +55,3 @@ class StagingStore:
 
     def write_evidence(self, reference: Reference, evidence: Evidence) -> None:
         write_document(self._registry, reference, evidence)
-
-
-class LocalStore:
-    """Images are in the engine, under names of this checkout's own. Evidence is in files, beside the logs."""
-
-    is_local = True
-
-    def __init__(self, project: Project) -> None:
-        self._checkout = hash_of(str(project.root))
-        self._evidence = project.logs.with_name("evidence")
-        self._found: set[str] = set()
-
-    def repository(self, name: str) -> Reference:
-        readable = "-".join(filter(None, name.replace(".", "_").replace("-", "_").split("_")))
-        unique = hash_of([self._checkout, name])
-        return Reference(formats.LOCAL_REPOSITORY.format(name=readable or "image", hash=unique))
-
-    def find(self, tag: Reference) -> Image | None:
-        image = local.find_image(tag)
-        if image:
-            self._found |= {image.digest}
-        return image
-
-    def pinned(self, reference: Reference, digest: str) -> Reference:
-        """No registry knows the digest of an image that only the engine has, so that keeps its tag."""
-        return reference if digest in self._found else reference.at(digest)
-
-    def require_writable(self, reference: Reference) -> None:
-        """There is no login to lack."""
-
-    def read_evidence(self, reference: Reference) -> Evidence | None:
-        try:
-            return Evidence.from_json(json.loads((self._evidence / reference.tag).read_bytes()))
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            return None
-
-    def write_evidence(self, reference: Reference, evidence: Evidence) -> None:
-        write_atomically(str(self._evidence / reference.tag), json.dumps(evidence.to_json()).encode())

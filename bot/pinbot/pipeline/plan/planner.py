@@ -13,6 +13,8 @@ from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, Item, Plan
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan import groups
+from pinbot.pipeline.plan.changed import Changes
+from pinbot.pipeline.plan.earlier_bases import on_earlier_bases
 from pinbot.pipeline.plan.present import Present
 from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.pipeline.plan.start import Request, Start
@@ -28,6 +30,7 @@ from pinbot.util.text import some
 
 class Planner:
     def __init__(self, project: Project, request: Request, start: Start) -> None:
+        self._project = project
         self._request = request
         self._start = start
         self._config = start.snapshot.config
@@ -37,6 +40,7 @@ class Planner:
         self._taker = Taker(self._present)
         self._declines = Declines(project, start.proposal)
         self._items: dict[str, Item] = {}
+        self.changed: dict[str, list[str]] = {}  # under --changed, why each image that has is selected
         self.candidates = Candidates(project, self._config, self._items, StagingStore(project, self._config))
 
     def plan(self) -> Plan:
@@ -63,8 +67,16 @@ class Planner:
         names = config.select(self._request.names)
         if self._request.tag:
             return config.graph.reach(names)
-        unpinned = config.recipes.keys() - config.pinned.keys()
-        return config.graph.reach(names, parents=unpinned, children=self._present.moves)
+        needed = config.recipes.keys() - config.pinned.keys()
+        if self._request.changed:
+            changes = Changes(self._present, self._start.snapshot, self._project.history)
+            self.changed = changes.among(names)
+            needed |= self.changed.keys()
+            # A change that was taken back must leave the proposal too.
+            proposed = self._present.moves if self._project.is_on_base else ()
+            outdated = [name for name in names if name in proposed and changes.outdates_proposal(name)]
+            names = [name for name in names if name in self.changed or name in outdated]
+        return config.graph.reach(names, parents=needed, children=self._present.moves)
 
     def _decide_all(self, names: list[str], stopped: dict[str, Item]) -> None:
         self._items.clear()
@@ -107,10 +119,20 @@ class Planner:
         built = [name for name in item.moving_parents if not self._items[name].to_build]
         digests = {name: self.candidates.digest_as_parent(name) for name in built}
         item = self._staleness.assess(item, digests, force=self._request.force)
+        if self._request.changed and item.action == Action.BUILD and not self._request.force:
+            item = self._for_change(item, digests)
         if self._request.force and self._request.after_build:
             pinned = self._present.pinned(item.name)
             latest = max(pinned.created if pinned else 0, stamp_time(item.proposed))
             item = replace(item, not_before=int(latest) + 1)
+        return item
+
+    def _for_change(self, item: Item, built_parents: dict[str, str]) -> Item:
+        item = item.decided(Action.BUILD, *self.changed.get(item.name, item.reasons))
+        item = on_earlier_bases(self._present, self.candidates, item, built_parents)
+        if item.moves and item.name not in self.changed and not item.moving_parents:
+            # Its group brought it along, and its pin stores no inputs.
+            return self._present.leave(item, Action.CURRENT, "no change reaches it")
         return item
 
     def _with_parents(self, item: Item) -> Item:

@@ -37,6 +37,7 @@ class GitError(ServiceError):
 class Git:
     def __init__(self, root: Path | str) -> None:
         self.root = Path(root)
+        self.env: dict[str, str] = {}  # for every command
 
     def run(
         self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, ok: Sequence[int] = (0,)
@@ -47,7 +48,7 @@ class Git:
                 ["git", "--literal-pathspecs", *args],
                 cwd=self.root,
                 input=stdin,
-                env={**environment, **(env or {})},
+                env={**environment, **self.env, **(env or {})},
                 capture_output=True,
                 timeout=_TIMEOUT,
                 umask=0o022,  # the modes of exported files reach the image
@@ -84,6 +85,9 @@ class Git:
         output = self.text("log", "-z", "--no-show-signature", "--format=%H%n%T%n%P%n%ct%n%B", *args, stdin=stdin)
         records = [record.split("\n", 4) for record in output.split("\0") if record]
         return [Commit(id, tree, parents.split(), int(time), message) for id, tree, parents, time, message in records]
+
+    def is_shallow(self) -> bool:
+        return self.text("rev-parse", "--is-shallow-repository") == "true"
 
     def is_ancestor(self, commit: str, of: str) -> bool:
         return self.run("merge-base", "--is-ancestor", commit, of, ok=(0, 1)).returncode == 0

@@ -1,0 +1,39 @@
+"""An image's own inputs: all but the digests of the images that it is built on.
+
+A change to the repository moves the first. Time moves the second, whenever a base is pushed again.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+
+from pinbot.core import formats
+from pinbot.core.inputs.fingerprint import fingerprint, hash_of
+from pinbot.core.oci.manifest import Image
+
+_BASE = formats.BASE_KEY.format(image="")
+_PARENT = formats.PARENT_KEY.format(name="")
+
+
+def own_settings(settings: Mapping[str, str]) -> dict[str, str]:
+    return {key: value for key, value in settings.items() if not key.startswith((_BASE, _PARENT))}
+
+
+def own_hash(settings: Mapping[str, str], files_hash: str) -> str:
+    return hash_of([own_settings(settings), files_hash])
+
+
+def stored_digests(image: Image) -> dict[str, str] | None:
+    """The settings for the bases and parents that an image was built on. None unless it stores its inputs."""
+    try:
+        settings = dict(json.loads(image.label(formats.INPUTS_LABEL))["settings"])
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None
+    return {key: str(value) for key, value in settings.items() if key.startswith((_BASE, _PARENT))}
+
+
+def has_own_inputs(image: Image, settings: Mapping[str, str], files_hash: str) -> bool:
+    """Whether these inputs gave an image, on the bases of its day."""
+    digests = stored_digests(image) or {}
+    return image.fingerprint == fingerprint(own_settings(settings) | digests, files_hash)

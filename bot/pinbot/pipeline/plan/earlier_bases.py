@@ -1,0 +1,53 @@
+"""Under --changed, a base that has moved is no reason to build: an image with the same own inputs will do.
+
+So the build that a pull request's CI ran in is still found after the merge, whatever was pushed meanwhile.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pinbot.core import formats
+from pinbot.core.inputs.own_inputs import has_own_inputs, stored_digests
+from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.reference import Reference
+from pinbot.core.plan import Action, Item
+from pinbot.pipeline.plan.present import Present, as_proposed
+from pinbot.project.candidates import Candidates
+
+
+def on_earlier_bases(present: Present, candidates: Candidates, item: Item, built_parents: Mapping[str, str]) -> Item:
+    """Takes an item that is to be built on today's bases. `built_parents` are the digests of its moving parents."""
+    item = replace(item, not_before=0, no_cache=False)  # nor does max_age count
+    if not item.fingerprint:  # a parent has yet to be built
+        return item
+
+    waiting = present.waiting(item.name)
+    proposed = present.project.image(waiting.new.at(waiting.new.digest)) if waiting else None
+    if waiting and (same := _as_built(item, proposed, built_parents)):
+        return as_proposed(same, waiting)
+    if same := _as_built(item, present.pinned(item.name), built_parents):
+        return same.decided(Action.CURRENT)
+    if not candidates.unbuilt(item):
+        return item
+    latest = candidates.store.find(candidates.inputs_tag(item, item.platforms[0]))
+    same = _as_built(item, latest, built_parents)
+    return same if same and not candidates.unbuilt(same) else item
+
+
+def _as_built(item: Item, image: Image | None, built_parents: Mapping[str, str]) -> Item | None:
+    """The item on the bases that an image was built on, if that is all that the two differ in."""
+    if not image or not has_own_inputs(image, item.settings, item.files_hash):
+        return None
+    stored = stored_digests(image) or {}
+    bases = {name: stored.get(formats.BASE_KEY.format(image=name), "") for name in item.bases}
+    parents = {name: stored.get(formats.PARENT_KEY.format(name=name), "") for name in item.parents}
+    if not all([*bases.values(), *parents.values()]):
+        return None
+    if any(parents[name] != digest for name, digest in built_parents.items()):
+        return None
+
+    settings = item.settings | {formats.BASE_KEY.format(image=name): digest for name, digest in bases.items()}
+    settled = {name: str(Reference.parse(now).at(parents[name])) for name, now in item.settled_parents.items()}
+    return replace(item, bases=bases, settings=settings, settled_parents=settled, fingerprint=image.fingerprint)

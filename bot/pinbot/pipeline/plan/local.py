@@ -1,0 +1,88 @@
+"""Plans builds of the work tree into the local engine. No pin moves, so holds, declines and groups do not matter."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection
+from dataclasses import replace
+
+from pinbot.core.oci.tags import make_stamp
+from pinbot.core.plan import Action, Item, Plan
+from pinbot.errors import Refusal, ServiceError, UsageError
+from pinbot.pipeline.plan.changed import Changes
+from pinbot.pipeline.plan.present import Present
+from pinbot.pipeline.plan.staleness import Staleness
+from pinbot.project.candidates import Candidates
+from pinbot.project.local import LocalProject, LocalStore
+from pinbot.project.snapshot import Snapshot
+from pinbot.util.parallel import each
+from pinbot.util.text import some
+
+
+class LocalPlanner:
+    def __init__(self, project: LocalProject, snapshot: Snapshot, platforms: Collection[str]) -> None:
+        """Of each image's platforms, only those among `platforms` are built."""
+        self._project = project
+        self._snapshot = snapshot
+        self._config = snapshot.config
+        self._platforms = platforms
+        self._now = int(time.time())
+        self._present = Present(project, self._config)
+        self._staleness = Staleness(self._present, snapshot, self._now)
+        self._items: dict[str, Item] = {}
+        self._changed: dict[str, list[str]] = {}
+        self.candidates = Candidates(project, self._config, self._items, LocalStore(project))
+        self.left_out: dict[str, list[str]] = {}  # the other platforms of each image
+
+    def plan(self, patterns: list[str]) -> Plan:
+        """For the images that are named, or with no names for those that changed."""
+        names = self._select(patterns)
+        for wave in self._config.graph.waves(names):
+            self._items |= {item.name: item for item in each(self._decide, wave)}
+        commit = self._project.git.find("HEAD") or ""
+        stamp = make_stamp(self._now, commit or self._snapshot.id)
+        return Plan(commit, "", self._snapshot.id, stamp, list(self._items.values()))
+
+    def _select(self, patterns: list[str]) -> set[str]:
+        config = self._config
+        named = config.select(patterns)
+        buildable = [name for name in named if config.recipes[name].dockerfile]
+        if not buildable:
+            which = f"{some(named)} has no Dockerfile" if patterns else "no image has a Dockerfile"
+            raise UsageError(f"{which} to build", "run 'pinbot init', or set 'dockerfile' under [image NAME]")
+        self._changed = Changes(self._present, self._snapshot, self._project.history).among(buildable)
+
+        chosen = {name for name in buildable if patterns or name in self._changed}
+        for name in reversed(config.recipes):  # children first
+            if name in chosen:
+                chosen.update(filter(self._must_build, config.graph.parents(name)))
+        return chosen
+
+    def _must_build(self, parent: str) -> bool:
+        """Else its children are built on its pin."""
+        has_dockerfile = bool(self._config.recipes[parent].dockerfile)
+        return has_dockerfile and (parent in self._changed or not self._present.pinned(parent))
+
+    def _decide(self, name: str) -> Item:
+        item = self._present.item(name)
+        try:
+            item = self._with_parents(item)
+            parents = {parent: self.candidates.digest_as_parent(parent) for parent in item.moving_parents}
+            item = self._staleness.assess(item, parents)
+        except (Refusal, ServiceError) as error:
+            return item.stopped_by(error)
+        platforms = [platform for platform in item.platforms if platform in self._platforms]
+        self.left_out[name] = [platform for platform in item.platforms if platform not in platforms]
+        item = replace(item, platforms=platforms, to_build=platforms, no_cache=False, not_before=0)
+        return item.decided(Action.BUILD, *self._changed.get(name, ["it was asked for"]))
+
+    def _with_parents(self, item: Item) -> Item:
+        moving, settled = [], {}
+        for name in self._config.graph.parents(item.name):
+            if name not in self._items:
+                settled[name] = self._present.settled_image(name, or_proposed=False)
+            elif self._items[name].moves and self._items[name].platforms:
+                moving.append(name)
+            else:
+                raise Refusal(f"its parent {name} cannot be built here", f"see 'pinbot try {name}'")
+        return replace(item, moving_parents=moving, settled_parents=settled)

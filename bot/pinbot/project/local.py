@@ -1,0 +1,97 @@
+"""A project as `try` sees it: images are in the engine, evidence is in files, and no registry has to answer."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from pinbot.core import formats
+from pinbot.core.inputs.fingerprint import hash_of
+from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.reference import Reference
+from pinbot.core.validation.evidence import Evidence
+from pinbot.errors import ServiceError
+from pinbot.project.history import History
+from pinbot.project.location import write_atomically
+from pinbot.project.project import Project
+from pinbot.report import progress
+from pinbot.services.docker import local
+from pinbot.util.parallel import Once
+
+
+class LocalProject(Project):
+    def __init__(self, file: str | None) -> None:
+        super().__init__(file)
+        self.history = History(self.location, self.git)  # which fetches nothing
+        self.engine_images: dict[str, Image] = {}  # by a digest that no registry knows
+        self._answers: Once[Image | None] = Once()
+
+    def image(self, reference: Reference) -> Image | None:
+        if reference.digest in self.engine_images:
+            return self.engine_images[reference.digest]
+        look_up = self._pin if reference in self.config.pinned.values() else self._base
+        return self._answers.get(reference, lambda: look_up(reference))
+
+    def digest(self, reference: Reference) -> str | None:
+        image = self.image(reference)
+        return image.digest if image else None
+
+    def in_engine(self, reference: Reference) -> Image | None:
+        image = local.find_image(reference)
+        if image:
+            self.engine_images[image.digest] = image
+        return image
+
+    def _pin(self, reference: Reference) -> Image | None:
+        try:
+            return super().image(reference)
+        except ServiceError as error:
+            progress.warn(f"{reference} cannot be read, so nothing is compared with it: {error.message}")
+            return None
+
+    def _base(self, reference: Reference) -> Image | None:
+        """The registry's comes first, since that is the one that a bump would build on."""
+        failure = None
+        try:
+            if image := super().image(reference):
+                return image
+        except ServiceError as error:
+            failure = error
+        image = self.in_engine(reference)
+        if image:
+            progress.warn(f"using the engine's {reference}, which a bump would need from its registry")
+        elif failure:
+            raise failure
+        return image
+
+
+class LocalStore:
+    is_local = True
+
+    def __init__(self, project: LocalProject) -> None:
+        self._project = project
+        self._evidence = project.logs.with_name("evidence")
+
+    def repository(self, name: str) -> Reference:
+        """Each checkout has its own."""
+        readable = "-".join(re.findall(r"[a-z0-9]+", name)) or "image"
+        unique = hash_of([str(self._project.root), name])
+        return Reference(formats.LOCAL_REPOSITORY.format(name=readable, hash=unique))
+
+    def find(self, tag: Reference) -> Image | None:
+        return self._project.in_engine(tag)
+
+    def pinned(self, reference: Reference, digest: str) -> Reference:
+        return reference if digest in self._project.engine_images else reference.at(digest)
+
+    def require_writable(self, reference: Reference) -> None:
+        """There is no login to lack."""
+
+    def read_evidence(self, reference: Reference) -> Evidence | None:
+        try:
+            return Evidence.from_json(json.loads((self._evidence / reference.tag).read_bytes()))
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return None
+
+    def write_evidence(self, reference: Reference, evidence: Evidence) -> None:
+        write_atomically(str(self._evidence / reference.tag), json.dumps(evidence.to_json()).encode())

@@ -1,0 +1,37 @@
+"""Makes a tree of the files as they are on disk, and leaves the repository as it was."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pinbot.services.git.repository import Git
+
+_ALTERNATES = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
+# A split index would be written into the repository. The objects last too short a time to be worth packing.
+_SETTINGS = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.looseCompression=0")
+
+
+@contextmanager
+def captured(git: Git) -> Iterator[str]:
+    """The tree that `git add --all` and a commit would give. `git` can read it until the block ends."""
+    paths = git.text("rev-parse", "--path-format=absolute", "--git-path", "objects", "--git-path", "index")
+    objects, index = map(Path, paths.splitlines())
+    with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
+        new_objects, new_index = Path(folder, "objects"), Path(folder, "index")
+        (new_objects / "info").mkdir(parents=True)
+        (new_objects / "info" / "alternates").write_text(f"{objects}\n")
+        if index.exists():
+            shutil.copy2(index, new_index)  # with it, git reads only the files that changed
+        scratch = {"GIT_OBJECT_DIRECTORY": str(new_objects), "GIT_INDEX_FILE": str(new_index)}
+        git.run(*_SETTINGS, "add", "--all", env=scratch)
+        tree = git.text(*_SETTINGS, "write-tree", env=scratch)
+
+        git.env[_ALTERNATES] = str(new_objects)
+        try:
+            yield tree
+        finally:
+            del git.env[_ALTERNATES]

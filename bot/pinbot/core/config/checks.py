@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+import fnmatch
 import math
 import re
 import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from pinbot.core.config.fields import Fields
+from pinbot.core.config.fields import Fields, without_credentials
+from pinbot.core.config.scripts import hides_failures
 from pinbot.core.pins.ini import Section
-from pinbot.errors import suggest
+from pinbot.core.validation.reports import FORMATS
+from pinbot.errors import Place, suggest
+from pinbot.util import limits
 
-_CHECK_KEYS = ("run", "shell", "env", "timeout", "retries", "runner", "gpu", "results", "metric.", "limit.")
+_CHECK_KEYS = (
+    *("run", "shell", "env", "timeout", "retries", "runner", "gpu"),
+    *("results", "known_failures", "metric.", "limit."),
+)
 _RUNNER_KEYS = ("labels", "platform", "driver", "brand")
 
 
@@ -40,6 +47,19 @@ class Limit:
 
 
 @dataclass(frozen=True)
+class KnownFailures:
+    compares: bool  # a test that fails on the pinned image too is excused
+    globs: list[str]  # these tests are excused in any case
+
+    def names(self, test: str) -> bool:
+        """Brackets may also be meant as they stand, as in `test_conv[fp16]`."""
+        return any(
+            fnmatch.fnmatchcase(test, glob) or fnmatch.fnmatchcase(test, glob.replace("[", "[[]"))
+            for glob in self.globs
+        )
+
+
+@dataclass(frozen=True)
 class Check:
     name: str
     command: list[str]
@@ -48,10 +68,12 @@ class Check:
     retries: int
     runners: list[Runner]
     gpu: str  # "no", "yes" or "optional"
-    results: str  # "", "junit" or "bazel"
-    metrics: dict[str, re.Pattern[str]]
+    results: str  # one of the report formats, or ""
+    known_failures: KnownFailures
+    metrics: dict[str, str]  # regexes
     limits: dict[str, Limit]
-    definition: dict[str, str]  # as written, so that it is the same on every machine
+    definition: dict[str, str]  # what a pass holds for; see `_definition`
+    warnings: list[tuple[str, Place]]
 
     @property
     def compares(self) -> bool:
@@ -95,6 +117,7 @@ def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping
     for name in fields.family("limit"):
         if name not in metrics:
             raise fields.error(f"limit.{name}", f"there is no metric.{name}", "add it: a regex with one group")
+    results = fields.choice("results", FORMATS)
     return Check(
         name=section.name,
         command=[*shell, fields.raw("run")],
@@ -103,27 +126,82 @@ def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping
         retries=fields.whole_number("retries"),
         runners=[runners[name] for name in named(fields, "runner", "runner", runners)],
         gpu=fields.choice("gpu", ("yes", "optional", "no"), "no"),
-        results=fields.choice("results", ("junit", "bazel")),
+        results=results,
+        known_failures=_known_failures(fields, results),
         metrics=metrics,
         limits={name: _limit(fields, f"limit.{name}") for name in fields.family("limit")},
-        definition={key: fields.raw(key) for key in fields.entries},
+        definition=_definition(fields, environ),
+        warnings=_warnings(fields, shell),
     )
 
 
-def _pattern(fields: Fields, key: str) -> re.Pattern[str]:
+def _definition(fields: Fields, environ: Mapping[str, str]) -> dict[str, str]:
+    """Each value as the check gets it. A credential counts only as set or not: each job may have its own token."""
+    definition = {}
+    for key in fields.entries:
+        if key == "run" or key.startswith("metric."):
+            definition[key] = fields.raw(key)
+        elif key == "env":
+            definition[key] = Fields(fields.section, _CHECK_KEYS, without_credentials(environ)).expanded(key)
+        else:
+            definition[key] = fields.expanded(key)
+    return definition
+
+
+def _warnings(fields: Fields, shell: list[str]) -> list[tuple[str, Place]]:
+    if not hides_failures(shell, fields.raw("run")):
+        return []
+    message = (
+        f"[{fields.section.title}] run: only its last line can fail the check; "
+        "add 'shell: sh -ec' (or bash -ec) to stop at the first line that fails"
+    )
+    return [(message, fields.place("run"))]
+
+
+def _known_failures(fields: Fields, results: str) -> KnownFailures:
+    key = "known_failures"
+    items = fields.items(key)
+    modes = {item.lower() for item in items} & {"auto", "none"}
+    globs = [item for item in items if item.lower() not in modes]
+    if len(modes) > 1:
+        raise fields.error(key, "it has both auto and none", "keep one of them")
+    for glob in globs:
+        is_comment = glob.startswith(("#", ";")) or re.match(r"(?i)(auto|none)\s", glob)
+        if is_comment or glob.lower() in ("yes", "no", "true", "false", "on", "off", "all"):
+            raise fields.error(key, f"cannot use '{glob}'", "write auto, none, or globs such as tests.test_io.*")
+    if globs and not results:
+        raise fields.error(key, "the check has no tests to name", f"add 'results' with one of: {', '.join(FORMATS)}")
+    return KnownFailures(compares="none" not in modes, globs=globs)
+
+
+def _pattern(fields: Fields, key: str) -> str:
     help = r"write a regex with one group around the number, such as: error: (\S+)"
+    pattern = fields.raw(key)
+    if len(pattern) > limits.METRIC_PATTERN_LENGTH:
+        raise fields.error(key, f"the regex is longer than {limits.METRIC_PATTERN_LENGTH:,} characters", help)
+    if _least_repeats(pattern) > limits.METRIC_REPEATS:
+        raise fields.error(key, f"the regex repeats something more than {limits.METRIC_REPEATS:,} times", help)
     try:
-        pattern = re.compile(fields.raw(key), re.MULTILINE)
-    except re.error as error:
+        groups = re.compile(pattern).groups
+    except (re.error, OverflowError, ValueError) as error:
         raise fields.error(key, f"bad regex: {error}", help) from None
-    if pattern.groups != 1:
-        raise fields.error(key, f"the regex has {pattern.groups} groups", help)
+    except RecursionError:
+        raise fields.error(key, "bad regex: it is nested too deep", help) from None
+    if groups != 1:
+        raise fields.error(key, f"the regex has {groups} groups", help)
     return pattern
+
+
+def _least_repeats(pattern: str) -> int:
+    """An upper bound on the copies that compiling it makes of one piece. The counts of groups may multiply."""
+    counts = [(bracket, int(digits) or 1) for bracket, digits in re.findall(r"(\)?)\s*\{([0-9]+)", pattern)]
+    of_groups = math.prod(count for bracket, count in counts if bracket)
+    return of_groups * max((count for bracket, count in counts if not bracket), default=1)
 
 
 def _limit(fields: Fields, key: str) -> Limit:
     text = fields.text(key)
-    limit = re.fullmatch(r"([<>]=?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(x?)", text.lower())
+    limit = re.fullmatch(r"([<>]=?)\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)\s*(x?)", text.lower())
     if not limit or not math.isfinite(float(limit[2])):
         raise fields.error(key, f"cannot use '{text}'", "write a limit such as <= 1e-4, >= 90 or <= 1.2x")
     return Limit(limit[1], float(limit[2]), bool(limit[3]))

@@ -23,6 +23,15 @@ def unquote(text: str) -> str:
     return quoted[2] if quoted else text
 
 
+def without_credentials(environ: Mapping[str, str]) -> dict[str, str]:
+    """Each credential's place is still marked."""
+
+    def hidden(name: str, value: str) -> str:
+        return "***" if value and _CREDENTIAL.search(name) else _URL_PASSWORD.sub("://***@", value)
+
+    return {name: hidden(name, value) for name, value in environ.items()}
+
+
 def _items(text: str) -> list[str]:
     return list(dict.fromkeys(item for each in _ITEM.findall(text) if (item := unquote(each.strip()))))
 

@@ -28,6 +28,7 @@ class Evidence(Document):
     where: str = ""  # "native", "emulated", "NVIDIA GPU" or "AMD GPU"
     problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    roster: str = ""  # every test that a passing check had, as roster.py writes it
     counts: dict[str, int] = field(default_factory=dict)  # of tests, by what became of them
     tests: dict[str, list[str]] = field(default_factory=dict)  # the first names of those worth showing
     metrics: dict[str, dict[str, Any]] = field(default_factory=dict)  # "value", and any "limit" and "pinned"

@@ -1,21 +1,25 @@
-"""Judges a check's runs. With per-test results, only regressions block."""
+"""Judges a check's attempts. docs/checks.md states the rules, and tests/unit/reports/test_properties.py tests them."""
 
 from __future__ import annotations
 
-import heapq
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pinbot.core import formats
 from pinbot.core.config.checks import Check
 from pinbot.core.validation.evidence import Evidence
-from pinbot.core.validation.results import ERROR, FAILED, FLAKY, PASSED, SKIPPED, Metric, Results
-from pinbot.util.text import count, duration, one_line
+from pinbot.core.validation.measures import Baseline, judge_metrics
+from pinbot.core.validation.reports import FORMATS
+from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
+from pinbot.core.validation.roster import read_roster, write_roster
+from pinbot.core.validation.tally import Tally
+from pinbot.util.text import count, duration
 
-NEW_FAILURES, ALREADY_FAILING, NEWLY_SKIPPED = "newly failing", "already failing", "newly skipped"
-TOLERATED = NEWLY_SKIPPED, FLAKY, ALREADY_FAILING
-_NAMES_KEPT = 100
-_BAZEL_TESTS_FAILED = 3
+# Kinds of tests in evidence, beside the outcomes.
+NEW_FAILURES, NEWLY_SKIPPED = "newly failing", "newly skipped"
+EXCUSED = ALREADY_FAILING, KNOWN_FAILING = "already failing", "known to fail"
+TOLERATED = NEWLY_SKIPPED, FLAKY, *EXCUSED
+
+_NAMES_KEPT, _NAMES_SHOWN = 100, 3
 _EXIT_CODES = {
     126: "a program could not be run",
     127: "a program was not found",
@@ -26,20 +30,26 @@ _EXIT_CODES = {
     139: "SIGSEGV",
 }
 
-# Runs the check on the pinned image, if there is one. It is called only when the verdict depends on it.
-Baseline = Callable[[], Results | None]
+# The evidence on which the pinned image was promoted, for this platform. It is empty if that has no summary.
+Promoted = Callable[[], Sequence[Evidence]]
 
 
 def is_worth_retrying(check: Check, attempts: list[Results], baseline: Baseline) -> bool:
-    return bool(_never_passed(attempts) or _faults(check, attempts[-1], baseline))
+    """Until an attempt needs no excuse from the pinned image, which would cost a run of its own."""
+    if any(run.has(*FAILURES) for run in attempts):
+        tally = Tally(attempts, None, check.known_failures)
+        if (tally.failing | tally.last.having(*FAILURES)) - tally.named:
+            return True
+    return bool(_faults(check, attempts[-1], baseline) or _failure_beyond_tests(attempts))
 
 
-def judge(check: Check, attempts: list[Results], baseline: Baseline) -> Evidence:
+def judge(check: Check, attempts: list[Results], baseline: Baseline, promoted: Promoted = list) -> Evidence:
+    """The last attempt decides. The earlier ones can show that a test is flaky, or that something else fails."""
     found = Evidence(check.name, problems=_run_faults(check, attempts[-1]))
     if check.results:
-        _judge_tests(check, attempts, baseline, found)
+        _judge_tests(check, attempts, baseline, promoted, found)
     if not found.problems:
-        _judge_metrics(check, attempts[-1], baseline, found)
+        judge_metrics(check, attempts[-1], baseline, found)
     if not found.problems:
         for number, run in enumerate(attempts[:-1], 1):
             found.warnings += [f"flaky: on attempt {number}, {fault}" for fault in _faults(check, run, baseline)]
@@ -51,110 +61,140 @@ def _faults(check: Check, run: Results, baseline: Baseline) -> list[str]:
     """What is wrong with one run, its tests' failures aside."""
     found = Evidence(check.name, problems=_run_faults(check, run))
     if not found.problems:
-        _judge_metrics(check, run, baseline, found)
+        judge_metrics(check, run, baseline, found)
     return found.problems
 
 
 def _run_faults(check: Check, run: Results) -> list[str]:
-    """Faults of the run as a whole, which no comparison excuses."""
+    """Faults of the run as a whole, which nothing excuses."""
     if run.exit_code is None:
         return [f"it timed out after {duration(check.timeout)}"]
-    # From 124 up, an exit code is a shell's or a signal's, and not a test runner's count of failures.
-    is_explained = run.exit_code < 124 and (run.unreadable or run.having(FAILED, ERROR))
-    if run.exit_code and not is_explained:
-        meaning = f" ({_EXIT_CODES[run.exit_code]})" if run.exit_code in _EXIT_CODES else ""
-        return [f"it exited with {run.exit_code}{meaning}{', which its results do not explain' * bool(check.results)}"]
+    shows_a_cause = run.unreadable or run.unattributed or run.has(*FAILURES)
+    if run.exit_code and (run.was_cut_short or not shows_a_cause):
+        return [f"{_exit(run)}, which its results do not explain" if check.results else _exit(run)]
     if run.unreadable:
         return [f"its report cannot be read: {run.unreadable}"]
-    if set(run.tests.values()) == {SKIPPED}:
+    if run.unattributed:
+        return [run.unattributed]
+    if run.tests and not run.has(*PASSES, *FAILURES):
         return ["no test ran: every one was skipped"]
-    if check.results and not run.having(PASSED, FLAKY, FAILED):
-        return [f"no test ran, going by {'$PINBOT_OUT/**/*.xml' if check.results == 'junit' else 'its output'}"]
+    if check.results and not run.has(*PASSES, FAILED):
+        return [f"no test ran, going by {FORMATS[check.results].source}"]
     return []
 
 
-def _never_passed(attempts: list[Results]) -> set[str]:
-    failed = set[str]().union(*(run.having(FAILED, ERROR) for run in attempts))
-    return {test for test in failed if not any(run.tests.get(test) in (PASSED, FLAKY) for run in attempts)}
+def _exit(run: Results) -> str:
+    meaning = _EXIT_CODES.get(run.exit_code or 0)
+    return f"it exited with {run.exit_code} ({meaning})" if meaning else f"it exited with {run.exit_code}"
 
 
-def _judge_tests(check: Check, attempts: list[Results], baseline: Baseline, found: Evidence) -> None:
-    last, failing = attempts[-1], _never_passed(attempts)
-    flaky = set[str]().union(*(run.having(FAILED, ERROR, FLAKY) for run in attempts)) - failing
-    skipped = last.having(SKIPPED) - failing - flaky
-    pinned = baseline() if (failing or skipped) and not found.problems else None
-    before = pinned or Results()
-    already = {test for test in failing & before.having(FAILED, ERROR) if last.repeats[test] <= before.repeats[test]}
-    ran_before = before.having(PASSED, FLAKY, FAILED)
-    vanished = {test for test in ran_before if not any(test in run.tests for run in attempts)}
+def _judge_tests(
+    check: Check, attempts: list[Results], baseline: Baseline, promoted: Promoted, found: Evidence
+) -> None:
+    known = check.known_failures
+    tally, pinned = Tally(attempts, None, known), None
+    may_be_excused = tally.failing if known.compares else tally.failing & tally.named
+    if not found.problems and (may_be_excused or tally.skipped or tally.named & tally.last.having(*FAILURES)):
+        pinned = baseline()
+    if pinned:
+        tally = Tally(attempts, pinned, known)
+
+    on_both = tally.failing_on_both() - tally.named if known.compares else set()
+    added = _added_since(check, on_both, tally, promoted, found)
+    already = on_both - added
+    blocking = tally.failing - tally.named - already
+    is_compared = known.compares and bool(tally.pinned.tests)
     notable = {
-        NEWLY_SKIPPED: (skipped & ran_before) | vanished,
-        FLAKY: flaky,
+        NEWLY_SKIPPED: (tally.skipped & tally.ran_before) | tally.vanished(),
+        FLAKY: tally.flaky,
         ALREADY_FAILING: already,
-        NEW_FAILURES if before.tests else FAILED: failing - already,
+        KNOWN_FAILING: tally.failing & tally.named,
+        NEW_FAILURES if is_compared else FAILED: blocking,
     }
-    counts = {PASSED: len(last.having(PASSED) - flaky), SKIPPED: len(skipped - ran_before)}
-    counts |= {kind: len(tests) for kind, tests in notable.items()}
-    found.counts = {kind: number for kind, number in counts.items() if number}
-    found.tests = {kind: _first(tests) for kind, tests in notable.items() if tests}
+    kinds = {PASSED: tally.passed, SKIPPED: tally.skipped - tally.ran_before} | notable
+    found.counts = {kind: len(tests) for kind, tests in kinds.items() if tests}
+    found.tests = {kind: tally.labels(tests, _NAMES_KEPT) for kind, tests in notable.items() if tests}
 
-    if new := failing - already:
-        how = "newly failed" if before.tests else "failed"
-        more = f" and {len(new) - 3:,} more" if len(new) > 3 else ""
-        unknown = "; the pinned image gave no results to compare with" if pinned and not pinned.tests else ""
-        found.problems.append(f"{count(len(new), 'test')} {how}: {', '.join(_first(new)[:3])}{more}{unknown}")
-    elif already and last.exit_code:
-        # The known failures would hide a crash that came with them.
-        unexplained = f"it exited with {last.exit_code}, which its known failures do not explain"
-        if lost := [test for test in vanished if not _is_in_any(test, skipped)]:
-            found.problems.append(f"{unexplained}: {count(len(lost), 'test')} never ran")
-        elif not _means_only_failed_tests(check, last.exit_code, before.exit_code or 0):
-            found.problems.append(f"{unexplained}: the pinned image gives {before.exit_code}")
-
-
-def _means_only_failed_tests(check: Check, exit_code: int, pinned: int) -> bool:
-    if check.results == "bazel":  # its 1 is a target that did not build, which need not be a test
-        return exit_code in (_BAZEL_TESTS_FAILED, pinned)
-    return exit_code <= max(pinned, 1)  # some runners exit with their number of failures
+    if blocking:
+        problem = f"{count(len(blocking), 'test')} {'newly failed' if is_compared else 'failed'}"
+        problem += f": {_some(tally, blocking)}"
+        if added:
+            problem += (
+                f"; the pinned image fails {_some(tally, added)} too, but was promoted before there was such a test"
+                " (if that is expected, list it under known_failures)"
+            )
+        elif pinned and not pinned.tests:
+            problem += "; the pinned image gave no results to compare with"
+        found.problems.append(problem)
+    elif not found.problems:
+        found.problems += _failure_beyond_tests(attempts) or _unexplained_exit(check, tally, already | tally.named)
+    if not found.problems:
+        found.roster = write_roster(tally.tests)
 
 
-def _first(tests: set[str]) -> list[str]:
-    return [one_line(test) for test in heapq.nsmallest(_NAMES_KEPT, tests)]
+def _added_since(check: Check, tests: set[Case], tally: Tally, promoted: Promoted, found: Evidence) -> set[Case]:
+    """Those of the tests that did not exist when the pinned image was promoted."""
+    if not tests:
+        return set()
+    evidence = promoted()
+    roster = read_roster(check.name, evidence)
+    if roster:
+        return {test for test in tests if not roster.has(test, has_namesakes=tally.has_namesakes(test))}
+    if evidence:
+        found.warnings.append("the pinned image's summary lists no tests, so one that is already failing may be new")
+    return set()
 
 
-def _is_in_any(test: str, modules: set[str]) -> bool:
-    """Of a module that it skips whole, pytest reports the module and none of its tests."""
-    return any(test[:end] in modules for end, character in enumerate(test) if character == ".")
+def _failure_beyond_tests(attempts: list[Results]) -> list[str]:
+    """In `tests && smoke`, a failing test keeps the smoke test from running, and so would hide its failure."""
+    if attempts[-1].exit_code == 0:
+        return []
+    for number, run in enumerate(attempts[:-1], 1):
+        if run.exit_code != 0 and run.has(*PASSES) and not run.has(*FAILURES):
+            ending = "it timed out" if run.exit_code is None else _exit(run)
+            return [f"no attempt passed: on attempt {number}, {ending} though no test failed"]
+    return []
 
 
-def _judge_metrics(check: Check, run: Results, baseline: Baseline, found: Evidence) -> None:
-    for name in check.metrics:
-        value = _worst(check, name, run.metrics.get(name))
-        if value is None or math.isnan(value):
-            found.problems.append(f"metric {name} is {'missing' if value is None else 'not a number'}")
-            continue
-        found.metrics[name] = measured = {"value": value}
-        if not (limit := check.limits.get(name)):
-            continue
-        found.metrics[name]["limit"] = str(limit)
-        excess = f"metric {name} is {value:.10g}; the limit is {limit}"
-        if not limit.relative:
-            if not limit.admits(value):
-                found.problems.append(excess)
-        elif not (pinned := baseline()):
-            found.warnings.append(f"metric {name} has no pinned image to be compared with")
-        elif (before := _worst(check, name, pinned.metrics.get(name))) is None or math.isnan(before):
-            found.problems.append(f"the pinned image gives no metric {name}, so the limit {limit} cannot hold")
-        else:
-            measured["pinned"] = before
-            if not limit.admits(value, before):
-                found.problems.append(f"{excess} of the pinned {before:.10g}")
+def _unexplained_exit(check: Check, tally: Tally, excused: set[Case]) -> list[str]:
+    """Excused failures would hide a crash or another failure that came with them."""
+    last, pinned = tally.last.results, tally.pinned.results
+    failed = tally.last.having(*FAILURES)
+    if not last.exit_code:
+        return []
+    if not failed & excused:
+        return [f"no attempt passed: in the last, {count(len(failed), 'flaky test')} failed: {_some(tally, failed)}"]
+
+    unexplained = f"{_exit(last)}, which its known failures do not explain"
+    if lost := tally.never_reached():
+        return [f"{unexplained}: {count(len(lost), 'test')} never ran"]
+    if _is_exit_of_failed_tests(check, last.exit_code, tally):
+        return []
+    if pinned.exit_code is None:
+        return [unexplained]
+    return [f"{unexplained}: the pinned image gives {pinned.exit_code}"]
 
 
-def _worst(check: Check, name: str, metric: Metric | None) -> float | None:
-    """Of several values, the one nearest to breaking the limit; with no limit, the last."""
-    if not metric:
-        return None
-    if not (limit := check.limits.get(name)):
-        return metric.last
-    return metric.most if limit.operator.startswith("<") else metric.least
+def _is_exit_of_failed_tests(check: Check, exit_code: int, tally: Tally) -> bool:
+    report_format, pinned = FORMATS[check.results], tally.pinned.results
+    failed, failed_before = tally.last.having(*FAILURES), tally.pinned.having(*FAILURES)
+    if not report_format.may_explain(exit_code, tally.last.results):
+        return False
+    is_usual = exit_code in report_format.usual_exit_codes(len(failed))
+    if not failed_before or pinned.was_cut_short or not report_format.may_explain(pinned.exit_code or 0, pinned):
+        return is_usual  # the pinned image does not show what failed tests exit with
+    if exit_code == pinned.exit_code:
+        return True
+    if pinned.exit_code == 0 or failed == failed_before:
+        return False
+    # The runner may exit with its number of failed tests or assertions, or have had worse to report before.
+    if exit_code == len(failed) and pinned.exit_code == len(failed_before):
+        return True
+    was_unusual = pinned.exit_code not in report_format.usual_exit_codes(len(failed_before))
+    return failed < failed_before and (exit_code < (pinned.exit_code or 0) or (is_usual and was_unusual))
+
+
+def _some(tally: Tally, tests: set[Case]) -> str:
+    names = ", ".join(tally.labels(tests, _NAMES_SHOWN))
+    rest = len(tests) - _NAMES_SHOWN
+    return f"{names} and {rest:,} more" if rest > 0 else names

@@ -1,0 +1,82 @@
+"""Which test of one run is which test of another.
+
+A test's identity is its suite, group and name, less what changes from run to run. Where two tests of one run
+would then be confused, it takes in as much more as tells them apart.
+"""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from pinbot.core.validation.results import Case
+
+_PASSING_DETAIL = re.compile(
+    r"""
+    0x[0-9a-f]{6,}                                     # an address
+    | (?<=@)[0-9a-f]{4,8}\b                            # Java's
+    | [0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}      # a UUID
+    | \d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d)?(?:\.\d+)? # a time
+    | (?<=/tmp/)[\w.-]+                                # a temporary folder
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# A suite's name may hold a shard, a process, a container or a version.
+_NUMBER = re.compile(r"\b[0-9a-f]{7,}\b|\d+")
+# The steadiest first. Runners add a `file` or a `root` in new versions, and a host's or report's name may be random.
+_DISTINCTIONS = "suite", "file", "root", "report", "host", "group", "name"
+
+
+def identify(runs: Sequence[Collection[Case]]) -> list[dict[Case, Case]]:
+    """For each run, its tests by their identities, which hold across all these runs."""
+    found: list[dict[Case, Case]] = [{} for _ in runs]
+    confused: dict[Case, dict[int, list[Case]]] = defaultdict(dict)  # by identity, then by run
+    for number, run in enumerate(runs):
+        for test in run:
+            identity = _steady(test)
+            first = found[number].setdefault(identity, test)
+            if first is not test:
+                confused[identity].setdefault(number, [first]).append(test)
+
+    namesakes = {
+        identity: [by_run.get(number) or _listed(tests, identity) for number, tests in enumerate(found)]
+        for identity, by_run in confused.items()
+    }
+    for tests in found:
+        for identity in namesakes:
+            tests.pop(identity, None)
+    for identity, of_each_run in namesakes.items():
+        parts = distinctions(of_each_run)
+        for tests, own in zip(found, of_each_run, strict=True):
+            for test in own:
+                tests[identity._replace(**{part: getattr(test, part) for part in parts})] = test
+    return found
+
+
+def distinctions(runs: Sequence[Collection[Case]]) -> list[str]:
+    """The parts of these tests that it takes to tell apart those of each run."""
+
+    def distinct(parts: list[str]) -> int:
+        return sum(len({tuple(getattr(test, part) for part in parts) for test in run}) for run in runs)
+
+    needed: list[str] = []
+    for part in _DISTINCTIONS:
+        if distinct([*needed, part]) > distinct(needed):
+            needed.append(part)
+    return needed
+
+
+def _listed(tests: dict[Case, Case], identity: Case) -> list[Case]:
+    return [tests[identity]] if identity in tests else []
+
+
+def _steady(test: Case) -> Case:
+    group, suite = _steady_place(test.group, test.suite)
+    return Case(_PASSING_DETAIL.sub("\0", test.name), group, suite)
+
+
+@functools.lru_cache(maxsize=1024)
+def _steady_place(group: str, suite: str) -> tuple[str, str]:
+    return _PASSING_DETAIL.sub("\0", group), _NUMBER.sub("\0", _PASSING_DETAIL.sub("\0", suite))

@@ -1,0 +1,68 @@
+"""Turns one run of a check into results. It reads streams, so that their size costs no memory."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+
+from pinbot.core.config.checks import Check
+from pinbot.core.validation.reports import FORMATS
+from pinbot.core.validation.reports.format import Files, without_colours
+from pinbot.core.validation.reports.metrics import read_metrics
+from pinbot.core.validation.results import STDERR, STDOUT, BadReport, Results
+
+_LONGEST_LINE = 100_000
+_LONGEST_MATCH = 1000  # of a metric, in a longer line than that
+
+
+class RunReader:
+    """Feed it the output as that arrives, then call `finish`."""
+
+    def __init__(self, check: Check) -> None:
+        self._format = FORMATS.get(check.results)
+        self._patterns = check.metrics
+        self._results = Results()
+        # Each stream has its own lines: one may write while the other is in the middle of a number.
+        self._unfinished = {STDOUT: bytearray(), STDERR: bytearray()}
+
+    def feed(self, piece: bytes, stream: int = STDOUT) -> None:
+        if not self._format and not self._patterns:
+            return
+        unfinished = self._unfinished[stream]
+        lines, newline, rest = piece.replace(b"\r", b"\n").rpartition(b"\n")
+        if newline:
+            self._read_lines(_text(unfinished + lines))
+            unfinished.clear()
+        unfinished += rest
+        if len(unfinished) > _LONGEST_LINE:
+            text = _text(unfinished)
+            read_metrics(self._patterns, text, self._results, ending_by=len(text) - _LONGEST_MATCH // 2)
+            del unfinished[: -2 * _LONGEST_MATCH]
+
+    def finish(self, exit_code: int | None, files: Files) -> Results:
+        """`exit_code` is None after a time-out."""
+        for stream, unfinished in self._unfinished.items():
+            if unfinished:
+                self.feed(b"\n", stream)
+        if self._format and not self._results.unreadable:
+            with self._noting_bad_reports():
+                self._format.read_files(files, self._results)
+        self._results.end(exit_code)
+        return self._results
+
+    def _read_lines(self, lines: str) -> None:
+        read_metrics(self._patterns, lines, self._results)
+        if self._format and not self._results.unreadable:
+            with self._noting_bad_reports():
+                self._format.read_lines(lines, self._results)
+
+    @contextlib.contextmanager
+    def _noting_bad_reports(self) -> Iterator[None]:
+        try:
+            yield
+        except BadReport as error:
+            self._results.unreadable = str(error)
+
+
+def _text(output: bytearray) -> str:
+    return without_colours(output.decode(errors="replace"))

@@ -1,0 +1,209 @@
+"""JUnit's XML. It has no standard: docs/checks.md lists the runners whose dialects were tried."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pinbot.core.validation.reports.format import Files, ReportFormat, without_colours
+from pinbot.core.validation.reports.untidy_xml import as_written, read_elements
+from pinbot.core.validation.results import (
+    ERROR,
+    FAILED,
+    FAILURES,
+    FLAKY,
+    OUTCOMES,
+    PASSED,
+    SKIPPED,
+    BadReport,
+    Case,
+    Results,
+    shortened,
+)
+from pinbot.util import limits
+from pinbot.util.text import one_line
+
+Attributes = dict[str, str]
+
+_SUITES = "testsuites", "testsuite"
+_FAILURE_ELEMENTS = {
+    "failure": FAILED,
+    "error": ERROR,
+    "rerunfailure": FAILED,  # Surefire's reruns of a test that never passed
+    "rerunerror": ERROR,
+    "flakyfailure": FLAKY,
+    "flakyerror": FLAKY,
+}
+_REMARKS = {"system-out", "system-err", "properties", "property", "attachments", "attachment", "warning", "skipped"}
+_STATUSES = {
+    **dict.fromkeys(("", "run", "completed", "pass", "passed", "success", "successful", "ok"), PASSED),
+    **dict.fromkeys(("notrun", "disabled", "suppressed", "skip", "skipped", "ignored", "pending", "untested"), SKIPPED),
+    **dict.fromkeys(("fail", "failed", "failure", "timeout", "timedout"), FAILED),
+    **dict.fromkeys(("error", "errored", "aborted", "interrupted", "panicked", "undefined"), ERROR),
+}
+# Most runners; make; CTest; Catch2 3; nextest; cargo. Older Catch2 and Mocha give their number of failures.
+_USUAL_EXIT_CODES = {1, 2, 8, 42, 100, 101}
+
+
+class JUnit(ReportFormat):
+    source = "$PINBOT_OUT/**/*.xml"
+
+    def read_files(self, files: Files, results: Results) -> None:
+        total = 0
+        for path, size, file in files:
+            if not path.lower().endswith(".xml"):
+                continue
+            total += size
+            try:
+                if total > limits.REPORT_BYTES:
+                    raise BadReport(f"the reports are larger than {limits.REPORT_BYTES // limits.MB} MB")
+                report = _Report(one_line(path, 1000), results)
+                read_elements(file, report.start, report.end)
+            except BadReport as error:
+                raise BadReport(f"{one_line(path)}: {error}") from None
+
+    def usual_exit_codes(self, failures: int) -> set[int]:
+        return {*_USUAL_EXIT_CODES, failures}
+
+
+@dataclass
+class _Suite:
+    name: str
+    place: Case  # what its tests have in common
+    declared: int  # the failures that its attributes count
+    listed_before: int  # the report's failures when it began
+
+
+@dataclass
+class _Test:
+    case: Case
+    status: str
+    outcome: str
+    is_expected_to_fail: bool = False
+    has_failure_element: bool = False
+
+
+class _Remark:
+    """An element that says nothing about outcomes, with all that it holds."""
+
+
+class _Foreign:
+    """An element outside every suite, as in a coverage report. It may wrap suites."""
+
+
+class _Report:
+    """Reads one file."""
+
+    def __init__(self, path: str, results: Results) -> None:
+        self._results = results
+        self._top = _Suite("", Case("", report=path), 0, 0)
+        self._suites = [self._top]
+        self._open: list[_Suite | _Test | _Remark | _Foreign] = [_Foreign()]
+        self._listed = 0  # failures, so far
+        self._is_go = False
+
+    def start(self, tag: str, attributes: Attributes) -> None:
+        parent = self._open[-1]
+        if tag == "property" and attributes.get("name") == "go.version":
+            self._is_go = True
+
+        if tag in _SUITES:
+            self._suites.append(self._suite(tag, attributes))
+            self._open.append(self._suites[-1])
+        elif tag == "testcase":
+            self._open.append(self._test(attributes))
+        elif isinstance(parent, _Remark | _Foreign):
+            self._open.append(parent)
+        else:
+            self._read_child(parent, tag, attributes)
+            self._open.append(_Remark())
+
+    def end(self) -> None:
+        element = self._open.pop()
+        if isinstance(element, _Test):
+            self._end_test(element)
+        elif isinstance(element, _Suite):
+            self._suites.pop()
+            if element.declared > self._listed - element.listed_before:
+                self._unattributed(element, "counts a failure that none of its tests has")
+
+    def _suite(self, tag: str, attributes: Attributes) -> _Suite:
+        name, outer = _text(attributes, "name"), self._suites[-1].place
+        if tag == "testsuites":
+            # gotestsum's root counts any line on standard error as an error.
+            return _Suite("", outer._replace(root=name), _number(attributes, "failures"), self._listed)
+        path = " > ".join(filter(None, (outer.suite, _text(attributes, "package"), name)))
+        place = outer._replace(
+            suite=shortened(path),
+            file=_text(attributes, "file") or outer.file,
+            host=_text(attributes, "hostname") or outer.host,
+        )
+        # Not their sum: some runners count each failure as both.
+        declared = max(_number(attributes, "failures"), _number(attributes, "errors"))
+        return _Suite(name, place, declared, self._listed)
+
+    def _test(self, attributes: Attributes) -> _Test:
+        suite = self._suites[-1]
+        name = _text(attributes, "name")
+        group = _text(attributes, "classname") if "classname" in attributes else suite.name
+        file = _text(attributes, "file") or suite.place.file
+        case = suite.place._replace(name=name, group="" if group == name else group, file=file)
+
+        status, result = (attributes.get(key, "").strip().lower() for key in ("status", "result"))
+        outcome = PASSED
+        for word in (status, result):
+            if word not in _STATUSES:
+                raise BadReport(f"test {one_line(case.title)} has the unknown status '{one_line(word, 40)}'")
+            outcome = _combined(outcome, _STATUSES[word])
+        if attributes.get("failure"):
+            outcome = FAILED
+        return _Test(case, status, outcome)
+
+    def _read_child(self, parent: _Suite | _Test, tag: str, attributes: Attributes) -> None:
+        if tag not in _FAILURE_ELEMENTS and tag not in _REMARKS:
+            raise BadReport(f"it has the unknown element <{one_line(tag, 40)}>, which may be a failure")
+        if tag in _FAILURE_ELEMENTS:
+            self._listed += 1
+            if isinstance(parent, _Suite):
+                self._unattributed(parent, f"has <{tag}> outside its tests")
+            else:
+                parent.outcome = _combined(parent.outcome, _FAILURE_ELEMENTS[tag])
+                parent.has_failure_element = True
+        elif tag == "skipped" and isinstance(parent, _Test):
+            message = attributes.get("message", "SKIP")
+            # CTest writes a test that it could not start as skipped; a real skip's message is SKIP_*.
+            never_started = parent.status == "notrun" and not message.startswith("SKIP")
+            parent.outcome = _combined(parent.outcome, ERROR if never_started else SKIPPED)
+            # Node and Catch2 list an expected failure as both skipped and failed.
+            if attributes.get("type") == "todo" or "!mayfail" in message:
+                parent.is_expected_to_fail = True
+
+    def _end_test(self, test: _Test) -> None:
+        if test.outcome in FAILURES and not test.has_failure_element:
+            self._listed += 1
+        outcome = SKIPPED if test.is_expected_to_fail else test.outcome
+        if test.case.name:
+            # Go gives each test a name of its own.
+            self._results.record(test.case, outcome, is_rerun=self._is_go)
+        elif outcome in FAILURES:  # else it is the test at which pytest was interrupted
+            self._unattributed(self._suites[-1], "has a failure outside its tests")
+
+    def _unattributed(self, suite: _Suite, what: str) -> None:
+        if not self._results.unattributed:
+            where = f"suite {one_line(suite.name)} in " if suite.name else ""
+            self._results.unattributed = f"{where}{one_line(suite.place.report)} {what}"
+
+
+def _combined(first: str, second: str) -> str:
+    """A test has passed only if nothing else is said of it."""
+    return max(first, second, key=lambda outcome: (outcome != PASSED, OUTCOMES.index(outcome)))
+
+
+def _text(attributes: Attributes, key: str) -> str:
+    if key not in attributes:
+        return ""
+    return shortened(without_colours(as_written(attributes[key])).strip())
+
+
+def _number(attributes: Attributes, key: str) -> int:
+    text = attributes.get(key, "").strip()
+    return int(text.lstrip("0")[:9] or 0) if text.isascii() and text.isdigit() else 0

@@ -1,0 +1,2 @@
+# For tests/runners/record.py.
+npm_install jest jest-junit

@@ -1,0 +1,4 @@
+const { test } = require("node:test");
+
+if (process.env.SIDE === "unimportable") require("a-library-that-is-gone");
+test("library", () => {});

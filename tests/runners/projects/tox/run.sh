@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+version() { tox --version | grep -oE '^[0-9.]+'; }
+run() { tox; }

@@ -1,0 +1,44 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+  <testsuite name="tests" errors="0" failures="1" tests="11" hostname="tbd" time="0.000" timestamp="2026-12-26T11:18:29Z">
+    <testcase classname="tests.global" name="png/opens" time="0.000" status="run"/>
+    <testcase classname="tests.global" name="jpeg/opens" time="0.000" status="run">
+      <failure message="side != &quot;other&quot;" type="CHECK">
+FAILED:
+  CHECK( side != "other" )
+with expansion:
+  "other" != "other"
+at tests.cpp:7
+      </failure>
+    </testcase>
+    <testcase classname="tests.global" name="throws" time="0.000" status="run"/>
+    <testcase classname="tests.global" name="noisy" time="0.000" status="run">
+      <system-out>
+\x1B[31mred\x1B[0m \xFF ]]&gt; &amp; &lt;
+      </system-out>
+    </testcase>
+    <testcase classname="tests.global" name="fits" time="0.000" status="run"/>
+    <testcase classname="tests.global" name="may fail" time="0.000" status="run">
+      <skipped message="TEST_CASE tagged with !mayfail"/>
+      <failure message="false" type="CHECK">
+FAILED:
+  CHECK( false )
+at tests.cpp:11
+      </failure>
+    </testcase>
+    <testcase classname="tests.global" name="should fail" time="0.000" status="run">
+      <skipped message="TEST_CASE tagged with !mayfail"/>
+      <failure message="false" type="CHECK">
+FAILED:
+  CHECK( false )
+at tests.cpp:12
+      </failure>
+    </testcase>
+    <testcase classname="tests.global" name="crashes" time="0.000" status="run"/>
+    <testcase classname="tests.global" name="last" time="0.000" status="run"/>
+    <system-out>
+\x1B[31mred\x1B[0m \xFF ]]&gt; &amp; &lt;
+    </system-out>
+    <system-err/>
+  </testsuite>
+</testsuites>

@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuites tests="7" failures="0" disabled="1" errors="0" time="0.004" timestamp="2026-12-26T11:16:26.189" name="AllTests">
+  <testsuite name="Png" tests="4" failures="0" disabled="1" skipped="1" errors="0" time="0.001" timestamp="2026-12-26T11:16:26.191">
+    <testcase name="Opens" file="tests.cpp" line="5" status="run" result="completed" time="0.001" timestamp="2026-12-26T11:16:26.191" classname="Png" />
+    <testcase name="Skipped" file="tests.cpp" line="7" status="run" result="skipped" time="0" timestamp="2026-12-26T11:16:26.193" classname="Png">
+      <skipped message="tests.cpp:7&#x0A;[31mred[0m ÿ ]]&gt; &amp; &lt;"><![CDATA[tests.cpp:7
+[31mred[0m ÿ ]]>]]&gt;<![CDATA[ & <]]></skipped>
+    </testcase>
+    <testcase name="DISABLED_Slow" file="tests.cpp" line="8" status="notrun" result="suppressed" time="0" timestamp="1970-01-01T00:00:00.000" classname="Png" />
+    <testcase name="Crashes" file="tests.cpp" line="9" status="run" result="completed" time="0" timestamp="2026-12-26T11:16:26.193" classname="Png" />
+  </testsuite>
+  <testsuite name="Jpeg" tests="1" failures="0" disabled="0" skipped="0" errors="0" time="0" timestamp="2026-12-26T11:16:26.193">
+    <testcase name="Opens" file="tests.cpp" line="6" status="run" result="completed" time="0" timestamp="2026-12-26T11:16:26.193" classname="Jpeg" />
+  </testsuite>
+  <testsuite name="All/Width" tests="2" failures="0" disabled="0" skipped="0" errors="0" time="0" timestamp="2026-12-26T11:16:26.193">
+    <testcase name="Fits/0" value_param="8" file="tests.cpp" line="12" status="run" result="completed" time="0" timestamp="2026-12-26T11:16:26.193" classname="All/Width" />
+    <testcase name="Fits/1" value_param="16" file="tests.cpp" line="12" status="run" result="completed" time="0" timestamp="2026-12-26T11:16:26.193" classname="All/Width" />
+  </testsuite>
+</testsuites>

@@ -1,0 +1,15 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuite xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:noNamespaceSchemaLocation="https://maven.apache.org/surefire/maven-surefire-plugin/xsd/surefire-test-report.xsd" name="PngTest" time="0.043" tests="6" errors="0" skipped="1" failures="0">
+  <properties>
+    <property name="basedir" value="/project"/>
+    <property name="localRepository" value="/project/repository"/>
+  </properties>
+  <testcase name="flaky" classname="PngTest" time="0"/>
+  <testcase name="noisy" classname="PngTest" time="0.018"/>
+  <testcase name="opens" classname="PngTest" time="0"/>
+  <testcase name="crashes" classname="PngTest" time="0"/>
+  <testcase name="throwsUp" classname="PngTest" time="0.002"/>
+  <testcase name="skipped" classname="PngTest" time="0">
+    <skipped/>
+  </testcase>
+</testsuite>

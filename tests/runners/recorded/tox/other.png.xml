@@ -1,0 +1,1 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="0" skipped="0" tests="2" time="0.133" timestamp="2026-12-26T11:15:52.473508+00:00" hostname="host"><testcase classname="cases" name="test_passes" time="0.001" /><testcase classname="cases" name="test_opens" time="0.001" /></testsuite></testsuites>

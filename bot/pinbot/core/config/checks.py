@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from pinbot.core.config.fields import Fields, without_credentials
+from pinbot.core.config.run_flags import Flag, read_run_flags
 from pinbot.core.config.scripts import hides_failures
 from pinbot.core.pins.ini import Section
 from pinbot.core.validation.reports import FORMATS
@@ -17,7 +18,7 @@ from pinbot.errors import Place, suggest
 from pinbot.util import limits
 
 _CHECK_KEYS = (
-    *("run", "shell", "env", "timeout", "retries", "runner", "gpu"),
+    *("run", "shell", "env", "timeout", "retries", "runner", "gpu", "run_flags"),
     *("results", "known_failures", "metric.", "limit."),
 )
 _RUNNER_KEYS = ("labels", "platform", "driver", "brand")
@@ -68,6 +69,7 @@ class Check:
     retries: int
     runners: list[Runner]
     gpu: str  # "no", "yes" or "optional"
+    run_flags: list[Flag]
     results: str  # one of the report formats, or ""
     known_failures: KnownFailures
     metrics: dict[str, str]  # regexes
@@ -126,6 +128,7 @@ def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping
         retries=fields.whole_number("retries"),
         runners=[runners[name] for name in named(fields, "runner", "runner", runners)],
         gpu=fields.choice("gpu", ("yes", "optional", "no"), "no"),
+        run_flags=read_run_flags(fields),
         results=results,
         known_failures=_known_failures(fields, results),
         metrics=metrics,

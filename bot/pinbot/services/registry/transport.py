@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from pinbot.services.registry.errors import RegistryError, Transient, retrying
+from pinbot.services.registry.errors import RegistryError, Transient
 from pinbot.services.registry.messages import Reply, Upload
 from pinbot.services.registry.urls import origin
 from pinbot.util import limits
@@ -13,8 +13,6 @@ from pinbot.util.parallel import once_property
 
 if TYPE_CHECKING:
     from pinbot.services.registry.connections import Connections
-
-__all__ = ["RegistryError", "Transient", "Transport", "retrying"]
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 

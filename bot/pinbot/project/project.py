@@ -18,6 +18,7 @@ from pinbot.project.bases import Bases
 from pinbot.project.history import History
 from pinbot.project.location import Location
 from pinbot.project.pin_files import PinFiles
+from pinbot.report import progress
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
 from pinbot.services.github.address import Address, address_of, find_token
@@ -38,6 +39,9 @@ class Project:
         self.location = Location(file)
         self.config = Config(self.location.read(), os.environ)
         gates.require_known(self.config.recipes.values())
+        checks = [check for recipe in self.config.recipes.values() for check in recipe.checks]
+        for message, place in dict(warning for check in checks for warning in check.warnings).items():
+            progress.warn(message, place)
         self.settings = self.config.settings
         self.root = Path(self.location.root)
         self.git = Git(self.root)

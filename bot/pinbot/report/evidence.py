@@ -8,7 +8,7 @@ from pinbot.core.formats import GATES, PASSED, STAGING_CI
 from pinbot.core.validation.evidence import LOCAL_SIZE, Evidence
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
-from pinbot.core.validation.verdict import ALREADY_FAILING
+from pinbot.core.validation.verdict import EXCUSED
 from pinbot.util.text import count, size, some
 
 _PACKAGES_IN_A_FAILURE = 12
@@ -37,7 +37,7 @@ def caveat(evidence: Iterable[Evidence]) -> str:
     """What must follow "passed" in a headline, such as ", with 2 known failures and 1 waived gate"."""
     passes = [each for each in evidence if each.result == PASSED]
     numbers = {
-        "known failure": sum(each.counts.get(kind, 0) for each in passes for kind in (ALREADY_FAILING,)),
+        "known failure": sum(each.counts.get(kind, 0) for each in passes for kind in EXCUSED),
         "flaky test": sum(each.counts.get(FLAKY, 0) for each in passes),
         "flaky check": sum(map(_was_retried, passes)),
         "waived gate": len({gate for each in passes for gate in each.waived}),

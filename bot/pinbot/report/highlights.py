@@ -10,7 +10,7 @@ from pinbot.core.formats import GATES, NOT_RUN
 from pinbot.core.validation.evidence import Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
-from pinbot.core.validation.verdict import ALREADY_FAILING, NEWLY_SKIPPED
+from pinbot.core.validation.verdict import EXCUSED, NEWLY_SKIPPED
 from pinbot.report import markdown as md
 from pinbot.report.evidence import measurements, some_tests
 from pinbot.util.text import some
@@ -18,7 +18,7 @@ from pinbot.util.text import some
 _MAJOR, _BACKEND, _REMOVED = "new major versions", "other builds", "removed"
 _WAIVED, _WARNING, _MEASURED = "waived", "warning", "measured"
 _OF_PACKAGES = TOOLCHAIN, _BACKEND, _MAJOR, _REMOVED
-_KINDS = NOT_RUN, _WAIVED, *_OF_PACKAGES, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, ALREADY_FAILING
+_KINDS = NOT_RUN, _WAIVED, *_OF_PACKAGES, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, *EXCUSED
 _LINES_OF_A_KIND = 3
 _FACTS_IN_A_LINE = 6
 _PACKAGES_IN_A_LINE = 16

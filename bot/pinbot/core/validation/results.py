@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import sys
 from dataclasses import dataclass, field
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from pinbot.util import limits
 
@@ -101,28 +101,3 @@ def shortened(name: str) -> str:
     if len(name) > _LONGEST_NAME:
         name = f"{name[:_LONGEST_NAME]}…{hashlib.sha256(name.encode()).hexdigest()[:12]}"
     return sys.intern(name)  # retries and the pinned image's run share the names
-
-
-class OutputReader:
-    """The sandbox's old call, until it uses RunReader."""
-
-    def __init__(self, results: Results, metrics: dict[str, str], *, bazel: bool) -> None:
-        from types import SimpleNamespace
-
-        from pinbot.core.validation.reader import RunReader
-
-        reader = RunReader(SimpleNamespace(results="bazel" if bazel else "", metrics=metrics))  # type: ignore[arg-type]
-        reader._results = results
-        self.feed = reader.feed
-        self._reader = reader
-
-    def close(self) -> None:
-        self._reader.finish(self._reader._results.exit_code, [])
-
-
-def read_junit(file: IO[bytes], results: Results) -> None:
-    """The sandbox's old call, until it uses RunReader."""
-    from pinbot.core.validation.reports import junit, untidy_xml
-
-    report = junit._Report("a report", results)
-    untidy_xml.read_elements(file, report.start, report.end)

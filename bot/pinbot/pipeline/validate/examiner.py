@@ -85,7 +85,7 @@ class Examiner:
             task.update(f"attempt {number} of {check.retries + 1}", is_step=True)
             log.write(f"\n--- attempt {number} ---\n".encode())
             attempts.append(attempt(self._subject, log))
-        found = verdict.judge(check, attempts, baseline)
+        found = verdict.judge(check, attempts, baseline, self._promoted)
         found.where = f"{gpu} GPU" if gpu else self._sandbox.where(self._subject)
         return found
 

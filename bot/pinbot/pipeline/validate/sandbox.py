@@ -16,7 +16,8 @@ from pinbot.core.oci.platforms import architecture, elf_architecture
 from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.gates.architecture import folders_to_read, programs_to_read
 from pinbot.core.validation.inventory import Probe, read_probe
-from pinbot.core.validation.results import BadReport, OutputReader, Results, read_junit
+from pinbot.core.validation.reader import RunReader
+from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal
 from pinbot.pipeline.validate import tree_copy
 from pinbot.pipeline.validate.tree_copy import OUT, TREE
@@ -25,7 +26,6 @@ from pinbot.services.docker.failures import CannotStart, MachineLacks, NoGpu, No
 from pinbot.services.docker.options import AMD, NVIDIA, Options
 from pinbot.util import limits
 from pinbot.util.parallel import Once, once_property
-from pinbot.util.text import one_line
 
 if TYPE_CHECKING:
     from pinbot.services.docker.container import Container
@@ -134,8 +134,7 @@ class Sandbox:
     def run(
         self, subject: Subject, recipe: Recipe, check: Check, gpu: str, on_output: Callable[[bytes], None]
     ) -> Results:
-        results = Results()
-        reader = OutputReader(results, check.metrics, bazel=check.results == "bazel")
+        reader = RunReader(check)
 
         def read(piece: bytes, stream: int) -> None:
             on_output(piece)
@@ -152,11 +151,7 @@ class Sandbox:
                 except CannotStart as error:
                     on_output(f"{error}\n".encode())
                     exit_code = _NOT_FOUND
-                results.exit_code = exit_code
-                reader.close()
-                if check.results == "junit":
-                    _read_reports(container, results)
-                return results
+                return reader.finish(exit_code, container.files(OUT))
         except NoGpu:
             raise CannotRunHere("this machine's GPU is no longer there") from None
         except MachineLacks as error:
@@ -213,15 +208,3 @@ def _gpu_kinds(subject: Subject, recipe: Recipe) -> list[str]:
     if "ROCM_PATH" in env or env.get("HIP_PLATFORM") == "amd":
         return [AMD]
     return [NVIDIA, AMD]
-
-
-def _read_reports(container: Container, results: Results) -> None:
-    total = 0
-    for name, size, file in container.files(OUT):
-        if name.lower().endswith(".xml") and not results.unreadable:
-            try:
-                if (total := total + size) > limits.REPORT_BYTES:
-                    raise BadReport(f"the reports are larger than {limits.REPORT_BYTES // limits.MB} MB")
-                read_junit(file, results)
-            except BadReport as error:
-                results.unreadable = f"{one_line(name)}: {error}"

@@ -1,4 +1,4 @@
-"""Print all pins. It uses no network.
+"""Print all pins. It uses no network, but for --candidate.
 
 examples:
   pinbot list
@@ -13,6 +13,7 @@ import os
 import re
 from argparse import ArgumentParser, Namespace
 
+from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.values import Pins
 from pinbot.errors import Place, UsageError
 from pinbot.project.location import Location
@@ -23,6 +24,7 @@ def arguments(parser: ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="one object, name to reference (null if not built)")
     form.add_argument("--env", action="store_true", help="NAME=reference lines, for the pins that are built")
+    parser.add_argument("--candidate", action="store_true", help="the images for the committed tree, pinned yet or not")
 
 
 def run(args: Namespace) -> int:
@@ -32,7 +34,8 @@ def run(args: Namespace) -> int:
         from pinbot.core.config.config import Config
 
         names = list(dict.fromkeys([*names, *Config(pins.ini, os.environ).recipes]))
-    references = {name: str(pins.reference(name) or "") or None for name in names}
+    images = _candidates(args.file, names) if args.candidate else {name: pins.reference(name) for name in names}
+    references = {name: str(image) if image else None for name, image in images.items()}
     if not names:
         progress.warn("the file holds no pin", Place(pins.ini.file))
     if args.json:
@@ -45,6 +48,13 @@ def run(args: Namespace) -> int:
             terminal.show(f"{name:<{width}}  {reference or '(not built yet)'}")
     actions.output("pins", json.dumps(references))
     return 0
+
+
+def _candidates(file: str | None, names: list[str]) -> dict[str, Reference | None]:
+    from pinbot.project.project import Project
+    from pinbot.tasks.candidate import images_for_tree
+
+    return images_for_tree(Project(file), names)
 
 
 def _show_env(references: dict[str, str]) -> None:

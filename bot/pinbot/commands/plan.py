@@ -16,6 +16,7 @@ from pinbot.commands import shared
 from pinbot.core.plan import Action, Item
 from pinbot.errors import ServiceError
 from pinbot.pipeline.access import require_access
+from pinbot.pipeline.outcome import why
 from pinbot.pipeline.run import Run
 from pinbot.report import actions, markdown, progress, terminal
 from pinbot.report.matrix import matrix
@@ -40,7 +41,7 @@ def show(args: Namespace, planned: Run) -> int:
     if dirty := sorted({path for item in plan.images for path in item.uncommitted}):
         progress.warn(f"commit these before building: {some(dirty, 5)}")
     header = "Image", "Action", "Platforms", "Why"
-    rows = [[item.name, item.action, _platforms(item), shared.why(item)] for item in plan.images]
+    rows = [[item.name, item.action, _platforms(item), why(item)] for item in plan.images]
     if args.json:
         terminal.show_json(plan.to_json())
     else:

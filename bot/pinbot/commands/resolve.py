@@ -28,26 +28,32 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs")
     parser.add_argument("--base-dir", metavar="DIR", default=".docker-image-names", help="where (default: %(default)s)")
     parser.add_argument("--lookup-only", metavar="NAME", help="only print this pin, without the network")
+    parser.add_argument("--candidate", action="store_true", help="the images for the committed tree, pinned yet or not")
 
 
 def run(args: Namespace) -> int:
     if bool(args.lookup_only) == bool(args.names):
         raise UsageError("give either names or --lookup-only NAME", "see 'pinbot resolve --help'")
     if args.lookup_only:
-        return get.run(Namespace(file=args.file, name=args.lookup_only, at=None))
+        return get.run(Namespace(file=args.file, name=args.lookup_only, at=None, candidate=args.candidate))
     from pinbot.project.project import Project  # with the registry client, which is slow to import
+    from pinbot.tasks.candidate import images_for_tree
 
     project = Project(args.file)
     names = project.config.select(args.names)
+    images = images_for_tree(project, names) if args.candidate else {}
     # All are resolved before any is written, so that a failure leaves no mix of old and new.
-    for name, reference in zip(names, each(lambda name: _resolve(project, name), names), strict=True):
+    references = each(lambda name: _resolve(project, name, images.get(name)), names)
+    for name, reference in zip(names, references, strict=True):
         write_atomically(os.path.join(os.path.abspath(args.base_dir), name.replace("/", "_")), str(reference).encode())
         terminal.show(f"{name}  {reference}")
     return 0
 
 
-def _resolve(project: Project, name: str) -> Reference:
+def _resolve(project: Project, name: str, candidate: Reference | None) -> Reference:
     config = project.config
+    if candidate and candidate != config.pinned.get(name):
+        return candidate
     pin = config.pin(name)
     if project.registry.digest(pin):
         return pin

@@ -5,6 +5,7 @@ The repository is mounted at its own path, files are made as you, and GPUs are p
 examples:
   pinbot run ci_cpu
   pinbot run ci_gpu -e JOBS=8 -v ~/.ccache:/ccache -- make test
+  pinbot run ci_cpu --local                     # with the Dockerfile as it is on disk
   pinbot run ci_cpu --at v1.2.0                 # the image that this release was tested in
   pinbot run ci_gpu --candidate --check unit    # reproduce a failed validation
 """
@@ -17,9 +18,11 @@ from pinbot.commands import shared
 from pinbot.core.config.recipes import Recipe
 from pinbot.errors import UsageError
 from pinbot.pipeline.validate.sandbox import Sandbox
+from pinbot.project.local import LocalProject
 from pinbot.project.project import Project
 from pinbot.tasks import run as task
 from pinbot.tasks.lookup import Found
+from pinbot.tasks.trial import build_one
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -28,6 +31,7 @@ def arguments(parser: ArgumentParser) -> None:
     add("name", metavar="NAME", help="an image")
     add("--at", metavar="REV", help="use the pin of this git revision")
     add("--candidate", action="store_true", help="use the image that a bump would propose")
+    add("--local", action="store_true", help="use the image of the work tree, and build it if need be")
     add("--tag", type=shared.tag, default="", help="use this tag from staging or production")
     add("--check", type=str.lower, metavar="NAME", help="run this check's command, with its env and run_flags")
     shared.add_platform(parser)
@@ -40,13 +44,17 @@ def run(args: Namespace) -> int:
         raise UsageError("--check is a command already", "drop it, or what follows '--'")
     if args.at and (args.candidate or args.tag):
         raise UsageError("--at names an image already", "drop it, or --candidate and --tag")
-    project = Project(args.file)
+    if args.local and (args.at or args.candidate or args.tag):
+        raise UsageError("--local names an image already", "drop it, or --at, --candidate and --tag")
+    project = LocalProject(args.file) if args.local else Project(args.file)
     recipe = project.config.recipes[project.config.select_one(args.name)]
     check = task.find_check(recipe, args.check) if args.check else None
     wish = task.Wish(check, args.rest, args.env or [], args.volume or [])
-    found = _find(project, recipe, args)
     with Sandbox(project) as sandbox:
-        subject = task.subject_in(sandbox, recipe.name, found, args.platform)
+        if isinstance(project, LocalProject):
+            subject = build_one(project, recipe.name, args.platform, sandbox.engine.platform)
+        else:
+            subject = task.subject_in(sandbox, recipe.name, _find(project, recipe, args), args.platform)
         task.start(project, sandbox, recipe, subject, wish)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import signal
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -10,14 +11,16 @@ from collections import Counter
 from pinbot.core import formats
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import TAG
-from pinbot.core.plan import Item
 from pinbot.errors import UsageError, suggest
-from pinbot.pipeline.plan.start import Request, start_from_head
+from pinbot.pipeline.outcome import VALIDATED, Outcome, as_proposed, outcomes
+from pinbot.pipeline.plan.start import Request, start_from_head, start_from_own_tree
 from pinbot.pipeline.propose.publish import Published
 from pinbot.pipeline.run import Run
 from pinbot.project.project import Project
-from pinbot.report import actions, markdown, progress, terminal
-from pinbot.util.text import some
+from pinbot.report import actions, markdown, progress, pull_request, terminal
+from pinbot.report.evidence import caveat
+
+_HEADER = "Image", "Result", "Why"
 
 
 def add_request(parser: ArgumentParser, *, takes_plan: bool = True, builds: bool = True) -> None:
@@ -28,6 +31,8 @@ def add_request(parser: ArgumentParser, *, takes_plan: bool = True, builds: bool
     source.add_argument("--force", action="store_true", help=force)
     if takes_plan:
         source.add_argument("--plan", metavar="FILE", help="follow a plan from 'pinbot plan --json'")
+    parser.add_argument("--changed", action="store_true", help="only images that changes to the repository reach")
+    parser.add_argument("--base", metavar="BRANCH", help="the branch to propose against, in place of the setting")
     parser.add_argument("--retry", action="store_true", help="include images that were declined")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.set_defaults(plan=None, platform=None, builds=builds)
@@ -47,62 +52,75 @@ def tag(text: str) -> str:
     return text
 
 
+def stop_on_sigterm() -> None:
+    """A cancelled job then cleans up as Ctrl-C does."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
 def start(args: Namespace) -> Run:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled job cleans up as Ctrl-C does
-    project = Project(args.file)
+    stop_on_sigterm()
+    if args.changed and (args.tag or args.plan):
+        other = "--tag builds nothing" if args.tag else "a plan has chosen its images"
+        raise UsageError(f"--changed chooses what to build, and {other}", "drop one of the two")
+    project = Project(args.file, args.base)
     if args.plan:
         run = Run.following(project, args.plan, args.names, exactly=bool(args.platform))
     else:
-        request = Request(args.names, args.tag, args.force, args.retry, after_build=not args.builds)
-        run = Run.planning(project, request, start_from_head(project, request, project.git.uncommitted()))
+        run = _planned(project, args)
     platforms = {platform for item in run.unfailed() for platform in item.platforms}
     if args.platform and platforms and args.platform not in platforms:
         raise UsageError(f"none of these images is built for {args.platform}", suggest(args.platform, platforms))
     return run
 
 
-def why(item: Item) -> str:
-    return "; ".join([*item.reasons, *([item.help] if item.action == "declined" else [])])
-
-
-def finish(args: Namespace, run: Run, result: str, published: Published | None = None) -> int:
-    """Report how each image fared. `result` is the word for one that came through."""
+def finish(args: Namespace, run: Run, stage: str, published: Published | None = None) -> int:
+    """Report how each image fared. `stage` is the word for one that came through."""
     run.spread_failures()
-    standing = {item.name: _progress(run, item, result, args.platform) for item in run.standing()}
-    header, rows, images = ("Image", "Result", "Why"), [], []
-    for item in run.items:
-        error, seen = run.failures.get(item.name), run.evidence.seen.get(item.name, {})
-        if item.name in standing:
-            state, reason = standing[item.name]
-        else:
-            state = "failed" if error and item.moves else str(item.action)
-            reason = error.message.partition("\n")[0] if error else why(item)
-        rows.append([item.name, state, reason])
-        checks = [seen[key].to_json() for key in sorted(seen)]
-        for check in checks:
-            del check["inventory"], check["pinned_inventory"]
-        problem = {"message": error.message, "help": error.help} if error else None
-        images.append({"name": item.name, "result": state, "reasons": item.reasons, "error": problem, "checks": checks})
-    changed = published.changed if published else bool(standing)
-
+    found = outcomes(run, stage, args.platform)
+    changed = published.changed if published else any(each.came_through for each in found)
     if args.json:
         is_shown = published and published.outcome != "none"
         pull = formats.to_json(published, formats.PULL_REQUEST_FIELDS) if is_shown else None
-        terminal.show_json({"changed": changed, "images": images, "pull_request": pull})
+        terminal.show_json({"changed": changed, "images": [image_json(each) for each in found], "pull_request": pull})
     else:
-        terminal.show_table(header, rows)
+        show_outcomes(found)
         if published:
             show_published(published)
         if not changed and not run.failures:
             terminal.show("Nothing to do.")
-    actions.output("changed", changed)
-    headline = _headline(run, [state for state, _ in standing.values()])
-    actions.summary(f"### pinbot: {headline}\n\n{markdown.plain_table(header, rows)}")
-    for name, error in run.failures.items():
-        actions.summary(f"**{markdown.text(name)}:** {markdown.text(error.help)}")
+
+    entries = as_proposed(run, found) if stage == VALIDATED and "GITHUB_STEP_SUMMARY" in os.environ else []
+    report_to_actions(found, changed, pull_request.body(entries, footer=False) if entries else "")
     if published:
         output_published(published)
     return run.exit_code
+
+
+def image_json(outcome: Outcome) -> dict[str, object]:
+    error = outcome.error
+    return {
+        "name": outcome.item.name,
+        "result": outcome.result,
+        "reference": outcome.reference,
+        "reasons": outcome.item.reasons,
+        "error": {"message": error.message, "help": error.help} if error else None,
+        "checks": [each.to_brief_json() for each in outcome.evidence],
+    }
+
+
+def show_outcomes(found: list[Outcome]) -> None:
+    terminal.show_table(_HEADER, _rows(found))
+
+
+def report_to_actions(found: list[Outcome], changed: bool, evidence: str) -> None:
+    """`evidence` is Markdown for the job's summary."""
+    actions.output("changed", changed)
+    actions.summary(f"### pinbot: {_headline(found)}\n\n{markdown.plain_table(_HEADER, _rows(found))}")
+    for each in found:
+        if each.error:
+            actions.summary(f"**{markdown.text(each.item.name)}:** {markdown.text(each.error.help)}")
+    if evidence:
+        actions.summary(evidence)
 
 
 def show_published(published: Published) -> None:
@@ -125,19 +143,32 @@ def output_published(published: Published) -> None:
         )
 
 
-def _progress(run: Run, item: Item, result: str, platform: str | None) -> tuple[str, str]:
-    """What became of an image that has not failed, and why."""
-    if platform and platform not in item.platforms:
-        return "skipped", f"it has no {platform}"
-    if lacking := run.evidence.not_run(item):
-        return "incomplete", f"{some(lacking)} did not run"
-    return result, why(item)
+def _planned(project: Project, args: Namespace) -> Run:
+    request = Request(args.names, args.tag, args.force, args.retry, after_build=not args.builds, changed=args.changed)
+    uncommitted = project.git.uncommitted()
+    # A pull request's CI wants the images of its own tree, whatever has happened to the base since.
+    if request.changed and not project.is_on_base:
+        return Run.planning(project, request, start_from_own_tree(project, request, uncommitted))
+    return Run.planning(project, request, start_from_head(project, request, uncommitted))
 
 
-def _headline(run: Run, results: list[str]) -> str:
-    if run.failures:
-        return f"{len(run.failures)} of {len(run.items)} images failed"
-    return ", ".join(f"{number} {result}" for result, number in Counter(results).items()) or "nothing to do"
+def _rows(found: list[Outcome]) -> list[list[str]]:
+    rows = []
+    for each in found:
+        result = each.result if each.error else each.result + caveat(each.evidence)
+        rows.append([each.item.name, result, each.why])
+    return rows
+
+
+def _headline(found: list[Outcome]) -> str:
+    failures = sum(bool(each.error) for each in found)
+    if failures:
+        return f"{failures} of {len(found)} images failed"
+    results = Counter(each.result for each in found if each.came_through)
+    if not results:
+        return "nothing to do"
+    said = ", ".join(f"{number} {result}" for result, number in results.items())
+    return said + caveat(evidence for each in found for evidence in each.evidence)
 
 
 def _positive(text: str) -> int:

@@ -28,7 +28,8 @@ GROUPS = {
         "diff": "show what differs between two images of a pin",
     },
     "Work in an image": {
-        "run": "start a shell or a command in a pinned image",
+        "try": "build and check the work tree's images on this machine",
+        "run": "start a shell or a command in an image",
     },
     "Move pins": {
         "plan": "show what a bump would do, and why",

@@ -17,7 +17,7 @@ from pinbot.core.plan import Action, Item
 from pinbot.errors import Refusal
 from pinbot.project.project import Project
 from pinbot.project.stores import Store
-from pinbot.util.parallel import Once, each
+from pinbot.util.parallel import Once, each, once_property
 
 
 class Candidates:
@@ -78,20 +78,23 @@ class Candidates:
         tag = formats.INPUTS_TAG.format(own_hash=own_hash(item.settings, item.files_hash), platform=slug(platform))
         return self.store.repository(item.name).tagged(tag)
 
-    def cache_tag(self, item: Item, platform: str) -> Reference:
-        """The latest build of an image, whatever its inputs were and however its validation went."""
-        tag = formats.CACHE_TAG.format(name_hash=hash_of(item.name), platform=slug(platform))
+    def cache_tag(self, item: Item, platform: str, branch: str = "") -> Reference:
+        """The latest build of an image on a base, or on another branch, whatever its inputs and its verdict were."""
+        owner = hash_of([item.name, branch] if branch else item.name)
+        tag = formats.CACHE_TAG.format(name_hash=owner, platform=slug(platform))
         return self.store.repository(item.name).tagged(tag)
 
     def tags_to_write(self, item: Item, platform: str) -> list[Reference]:
         """The tag by which a build is found comes last, so that with it all are there."""
         if self.store.is_local:
             return [self.build_tag(item, platform)]
-        return [self.cache_tag(item, platform), self.inputs_tag(item, platform), self.build_tag(item, platform)]
+        cache = self.cache_tag(item, platform, self._side_branch)
+        return [cache, self.inputs_tag(item, platform), self.build_tag(item, platform)]
 
     def caches(self, item: Item, platform: str) -> list[Reference]:
-        """The images whose layers a build may reuse: the latest build, the pinned image and the proposed one."""
-        images = [] if self.store.is_local else [self.cache_tag(item, platform)]
+        """The images whose layers a build may reuse: the latest builds, the pinned image and the proposed one."""
+        branches = [] if self.store.is_local else sorted({"", self._side_branch})
+        images = [self.cache_tag(item, platform, branch) for branch in branches]
         if item.baseline:
             images.append(item.baseline)
         if item.proposed:
@@ -152,6 +155,11 @@ class Candidates:
         if item.name not in shared:
             return tag
         return shared[item.name].tag(shared[leader].value(tag))
+
+    @once_property
+    def _side_branch(self) -> str:
+        """A branch that is no base has a layer cache of its own, so that it does not replace the base's."""
+        return "" if self._project.is_on_base else self._project.branch or "HEAD"
 
     def _stamp(self, group: list[Item], built: list[Item]) -> str:
         """That of the group's latest build, if it comes after every tag that the group has or is proposed."""

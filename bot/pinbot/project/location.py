@@ -26,9 +26,12 @@ class Location:
         path = os.path.relpath(self.path, self.root).replace(os.sep, "/")
         if path.startswith("../"):
             raise UsageError("the file is not in a git repository", "move it into your clone", Place(self.shown))
+        self.require_repository()
+        return path
+
+    def require_repository(self) -> None:
         if not os.path.exists(os.path.join(self.root, ".git")):
             raise UsageError(f"{self.root} is not a git repository", "run pinbot in a clone")
-        return path
 
     def read(self) -> Ini:
         try:

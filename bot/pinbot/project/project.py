@@ -70,6 +70,9 @@ class Project:
         """Read once in a run, so that all who ask get the same answer even if its tag moves."""
         return self._images.get(reference, lambda: read_image(self.registry, reference))
 
+    def digest(self, reference: Reference) -> str | None:
+        return self.registry.digest(reference)
+
     def pin_files(self, revision: str | None = None, uncommitted: Collection[str] = ()) -> PinFiles:
         """The pins and their copies in a commit or a tree, or else in the work tree."""
         return PinFiles(self.location, self.git, revision, self.config, uncommitted)

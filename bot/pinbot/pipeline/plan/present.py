@@ -62,7 +62,7 @@ class Present:
         return str(self.config.pinned[name].at(pinned.digest))
 
     def digest(self, reference: Reference) -> str | None:
-        return self._digests.get(reference, lambda: self.project.registry.digest(reference))
+        return self._digests.get(reference, lambda: self.project.digest(reference))
 
     def _pin(self, name: str) -> str:
         return str(self.config.pinned.get(name) or "")

@@ -1,0 +1,45 @@
+"""Build the work tree's images in the local engine, run their gates and checks, and show the verdict.
+
+It counts uncommitted files, needs no registry or login, and writes nothing to a registry, git or GitHub.
+
+examples:
+  pinbot try                                  # the images that have changed since their pins
+  pinbot try ci_cpu --platform linux/amd64
+  pinbot run ci_cpu --local                   # then look inside
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from pinbot.commands import shared
+from pinbot.pipeline.outcome import as_proposed, outcomes
+from pinbot.project.local import LocalProject
+from pinbot.report import pull_request, terminal, trial
+from pinbot.tasks.trial import try_images
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs (default: those that changed)")
+    shared.add_platform(parser)
+    shared.add_jobs(parser)
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def run(args: Namespace) -> int:
+    shared.stop_on_sigterm()
+    tried = try_images(LocalProject(args.file), args.names, args.platform, args.jobs)
+    found = outcomes(tried, "passed", args.platform)
+    entries = as_proposed(tried, found)
+    text = pull_request.body(entries, footer=False) if entries else ""
+    changed = any(each.item.moves for each in found)
+    if args.json:
+        terminal.show_json({"changed": changed, "images": [shared.image_json(each) for each in found], "text": text})
+    elif found:
+        trial.show([entry.summary for entry in entries if entry.summary])
+        terminal.show("")
+        shared.show_outcomes(found)
+    else:
+        terminal.show("No image has changed since its pin. Name one to try it anyway.")
+    shared.report_to_actions(found, changed, text)
+    return tried.exit_code

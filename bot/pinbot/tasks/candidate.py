@@ -1,0 +1,54 @@
+"""The images that CI should run the committed tree in, for --candidate."""
+
+from __future__ import annotations
+
+from pinbot.core.oci.reference import Reference
+from pinbot.core.plan import Action, Item
+from pinbot.errors import Refusal, ServiceError
+from pinbot.pipeline.plan.planner import Planner
+from pinbot.pipeline.plan.start import Request, start_from_own_tree
+from pinbot.project.candidates import Candidates
+from pinbot.project.project import Project
+from pinbot.report import progress
+from pinbot.util.parallel import each
+
+
+def images_for_tree(project: Project, names: list[str]) -> dict[str, Reference | None]:
+    """The pin, unless a change reaches the image. None only for one that has neither a pin nor a Dockerfile."""
+    pinned = project.config.pinned
+    buildable = [name for name in names if project.config.recipes[name].dockerfile]
+    images = {name: pinned.get(name) for name in names}
+    if not buildable:
+        return images
+
+    request = Request(buildable, changed=True)
+    planner = Planner(project, request, start_from_own_tree(project, request))
+    items = [item for item in planner.plan().images if item.name in buildable and item.name in planner.changed]
+    found = each(lambda item: _image(project, planner.candidates, item), items)
+    return images | {item.name: image for item, image in zip(items, found, strict=True)}
+
+
+def _image(project: Project, candidates: Candidates, item: Item) -> Reference:
+    why = "; ".join(item.reasons)
+    if item.action == Action.UNKNOWN:
+        raise ServiceError(f"{item.name}: {why}", item.help)
+    if item.action == Action.REFUSED:
+        raise Refusal(f"{item.name} has changed, and cannot be built: {why}", item.help)
+    if item.action == Action.PROPOSED:
+        return Reference.parse(item.proposed)
+    if item.action == Action.BUILD:
+        return _in_staging(project, candidates, item)
+    # A hold or a rollback is there to keep CI out of the newer image.
+    if item.action in (Action.HELD, Action.DECLINED):
+        progress.warn(f"{item.name} has changed, but keeps its pin, as it is {item.action}: {why}")
+    return project.config.pin(item.name)
+
+
+def _in_staging(project: Project, candidates: Candidates, item: Item) -> Reference:
+    index = None if item.to_build else candidates.source(item).at(candidates.image(item).digest)
+    if not index or not project.registry.digest(index):
+        raise Refusal(
+            f"{item.name} is not built for this tree: {'; '.join(item.reasons)}",
+            f"run 'pinbot build {item.name} --changed', or wait for the workflow that does",
+        )
+    return index

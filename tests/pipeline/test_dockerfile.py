@@ -80,11 +80,11 @@ def test_covers_the_images_that_the_target_uses(project):
 @pytest.mark.parametrize(
     ("dockerfile", "code", "message"),
     [
-        ("ARG BASE\nFROM $BASE\n", 2, "Dockerfile:2: cannot tell which image '$BASE' is"),
-        ("FROM @BASE@\nRUN <<END\n", 2, "Dockerfile:2: <<END is never closed"),
-        ("# nothing\n", 2, "the Dockerfile has no FROM"),
+        ("ARG BASE\nFROM $BASE\n", 1, "Dockerfile:2: cannot tell which image '$BASE' is"),
+        ("FROM @BASE@\nRUN <<END\n", 1, "Dockerfile:2: <<END is never closed"),
+        ("# nothing\n", 1, "the Dockerfile has no FROM"),
         ("FROM @BASE@\nCOPY absent.sh /\n", 1, "Dockerfile:2: 'absent.sh' is not in the repository"),
-        pytest.param("#" * 1_000_001, 2, "larger than 1 MB", id="too large"),
+        pytest.param("#" * 1_000_001, 1, "larger than 1 MB", id="too large"),
     ],
 )
 def test_says_what_it_cannot_read(project, dockerfile, code, message):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from pinbot.core.inputs.globs import glob_regex, is_glob
+from pinbot.core.inputs.globs import Glob, is_glob
 
 _MERGE_QUEUE = re.compile(r"gh-readonly-queue/(.+)/pr-\d+-[0-9a-f]+")
 
@@ -32,7 +32,7 @@ class Checkout(NamedTuple):
 
 def is_listed(branch: str, bases: Sequence[str]) -> bool:
     """As in a workflow's `branches`: `*` stops at a slash, and `**` does not."""
-    return bool(branch) and any(re.fullmatch(glob_regex(base), branch) for base in bases)
+    return bool(branch) and any(Glob(base).matches(branch) for base in bases)
 
 
 def first_name(bases: Sequence[str]) -> str:

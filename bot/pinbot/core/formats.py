@@ -29,6 +29,9 @@ ARGUMENT_KEY = "argument {name}"
 PLATFORM_ARGUMENT_KEY = "argument {name} for {platform}"
 BASE_KEY = "base image {image}"
 PARENT_KEY = "parent {name}"
+NAMED_CONTEXT_KEY = "context {name}"
+TRIGGERS_KEY = "ONBUILD of {image}"
+BASE_ENV_KEY = "ENV of its bases"
 
 # Tags, beside those of a recipe's own template. A hash is in hex, and cut to the given length.
 BUILD_TAG = "fp-{fingerprint}-{platform}"

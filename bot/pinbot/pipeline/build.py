@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import tempfile
 from datetime import UTC, datetime
 from functools import partial
@@ -10,28 +9,22 @@ from pathlib import Path
 
 from pinbot.core import formats
 from pinbot.core.config.recipes import PARENT
-from pinbot.core.inputs.dockerfile import BaseImage
-from pinbot.core.inputs.fingerprint import inputs_label
+from pinbot.core.inputs.fingerprint import hash_of, inputs_label
+from pinbot.core.inputs.inheritance import Inheritance
+from pinbot.core.inputs.needs import BaseImage
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
 from pinbot.core.plan import Action, Item
-from pinbot.errors import Refusal, ServiceError
+from pinbot.errors import Refusal
 from pinbot.pipeline.run import Run
 from pinbot.project.inputs import Inputs
+from pinbot.project.layout import lay_out
 from pinbot.report import progress
 from pinbot.report.log import open_log
+from pinbot.services.docker import build_output
 from pinbot.services.docker.buildx import Build, Buildx
 from pinbot.util.parallel import in_order
 from pinbot.util.text import some
-
-_STEP = re.compile(rb"#\d+ (\[(?!internal|auth).*\] .*|exporting to image|pushing layers)\s*")
-# How BuildKit says that the registry or the engine failed it, and not the Dockerfile.
-_OUTSIDE = re.compile(
-    r"^ > pushing |^(#\d+ )?ERROR: (?!.*(exit code|did not complete)).*"
-    r"(push|failed to do request|failed to authorize|dial tcp|unexpected (HTTP )?status|toomanyrequests|unauthorized"
-    r"|denied|connect to the Docker|rpc error.*Unavailable|EOF)",
-    re.MULTILINE,
-)
 
 
 def build(run: Run, platform: str | None, jobs: int) -> None:
@@ -61,12 +54,20 @@ class _Builder:
         """Find what would make a build fail, before any starts."""
         recipe = self._run.config.recipes[item.name]
         self._run.candidates.store.require_writable(self._run.candidates.source(item))
-        self._inputs[item.name] = inputs = Inputs(self._run.snapshot, recipe, item.args)
+        inputs = Inputs(self._run.snapshot, recipe, item.args, Inheritance.from_settings(item.settings))
+        self._inputs[item.name] = inputs
+        unplanned = [base for bases in inputs.bases.values() for base in bases if base.image not in item.bases]
+        if hash_of(inputs.files) != item.files_hash or not all(base.is_optional for base in unplanned):
+            raise Refusal(
+                "its inputs here are not those that were planned",
+                "plan and build with the same release of pinbot, and with the same git filters set up",
+            )
         for platform in set(item.to_build) & set(_platforms(item, self._only)):
             self._buildx.require_secrets(recipe.secrets, recipe.at("secrets"))
             for base in inputs.bases[platform]:
-                self._check_base(item, base, platform)
-            for name in inputs.parents_started_from[platform]:
+                if base.image in item.bases:
+                    self._check_base(item, base, platform)
+            for name in inputs.parents_started_from(platform):
                 if platform not in self._run.candidates.parent_platforms(item, name):
                     help = f"add it to the 'platforms' of {name}, or take it out of this image's"
                     raise Refusal(f"its parent {name} has no {platform}", help, recipe.at("platforms"))
@@ -83,21 +84,13 @@ class _Builder:
         in_order(lambda pair: self._run.attempt([by_name[pair[0]]], partial(self._build, pair[1])), needs, jobs)
 
     def _check_base(self, item: Item, base: BaseImage, platform: str) -> None:
-        if not (image := self._project.image(self._pinned(item, base))):
+        image = self._project.image(self._pinned(item, base))
+        if not image:
             raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
-        if not base.is_from:
-            return
-        if platform not in image.platforms:
+        if base.is_from and platform not in image.platforms:
             raise Refusal(
                 f"its base image {base.image} has no {platform}, only {some(sorted(image.platforms), 8)}",
-                f"choose another base, perhaps under 'args.{platform}'",
-                base.place,
-            )
-        triggers = image.platforms[platform].settings.get("OnBuild") or []
-        if any(re.match(r"\s*(copy|add)\s(?!.*--from)", trigger, re.IGNORECASE) for trigger in triggers):
-            raise Refusal(
-                f"its base image {base.image} copies files with ONBUILD, which a fingerprint cannot cover",
-                "use a base without such triggers, and COPY the files in the Dockerfile",
+                f"change the recipe's 'platforms', or choose another base, perhaps under 'args.{platform}'",
                 base.place,
             )
 
@@ -117,19 +110,12 @@ class _Builder:
 
             def on_output(line: bytes) -> None:
                 log.write(line)
-                step = _STEP.fullmatch(line)
-                task.update((step[1] if step else line).decode(errors="replace"), is_step=bool(step))
+                step = build_output.step_in(line)
+                task.update((step or line).decode(errors="replace"), is_step=bool(step))
 
             if not self._buildx.build(self._prepare(item, platform, Path(folder)), on_output):
-                if _OUTSIDE.search(log.tail):
-                    help = "check the registry and the engine, and run again; finished layers are kept"
-                    raise ServiceError(f"the build for {platform} could not finish{log.ending()}", help)
-                help = f"mend {self._run.config.recipes[item.name].dockerfile} or what it runs, and commit"
-                if "exec format error" in log.tail:
-                    help = f"build {platform} on a machine of its own, or install QEMU's binfmt handlers"
-                elif "network bridge not found" in log.tail:
-                    help = "this engine has no bridge network; give the recipe 'network: host'"
-                raise Refusal(f"the build for {platform} failed{log.ending()}", help)
+                dockerfile = self._run.config.recipes[item.name].dockerfile
+                raise build_output.failure(log.tail, log.ending(), platform, dockerfile)
         if not candidates.find_build(item, platform):
             raise Refusal(
                 f"{candidates.build_tag(item, platform)} is not a {platform} image of the planned inputs",
@@ -138,24 +124,18 @@ class _Builder:
         progress.say(f"{title}: {'built' if is_local else 'pushed'}, in {task.elapsed}", "green")
 
     def _prepare(self, item: Item, platform: str, folder: Path) -> Build:
-        """Lay out just what the fingerprint covers, so that nothing else can reach the image."""
         run, inputs, recipe = self._run, self._inputs[item.name], self._run.config.recipes[item.name]
-        if absent := self._project.git.export(run.snapshot.id, inputs.context, folder / "tree"):
-            raise Refusal(
-                f"submodule {some(absent)} is not checked out", "run 'git submodule update --init --recursive'"
-            )
-        (context := folder / "tree" / recipe.context).mkdir(parents=True, exist_ok=True)
-        pinned = {base: str(self._pinned(item, base)) for base in inputs.bases[platform]}
-        (folder / "Dockerfile").write_bytes(inputs.dockerfile.with_images(pinned))
-        (folder / "Dockerfile.dockerignore").write_bytes(inputs.ignore)
+        bases = [base for base in inputs.bases[platform] if base.image in item.bases]
+        layout = lay_out(inputs, platform, {base.image: str(self._pinned(item, base)) for base in bases}, folder)
         return Build(
-            dockerfile=folder / "Dockerfile",
-            context=context,
+            dockerfile=layout.dockerfile,
+            context=layout.context,
+            contexts=layout.contexts,
             platform=platform,
             target=recipe.target,
             args={
                 name: PARENT.sub(lambda use: str(run.candidates.parent_image(item, use[1].lower(), platform)), value)
-                for name, value in item.args[platform].items()
+                for name, value in layout.args.items()
             },
             labels=self._labels(item, inputs),
             secrets=recipe.secrets,

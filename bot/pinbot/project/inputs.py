@@ -1,78 +1,150 @@
-"""Gathers what an image is made from."""
+"""Gathers what an image is made from. It reads only the repository, and asks no registry."""
 
 from __future__ import annotations
 
-import posixpath
 import shlex
 from collections.abc import Mapping
 
 from pinbot.core import formats
 from pinbot.core.config.recipes import PARENT, Recipe
-from pinbot.core.inputs.dockerfile import BaseImage, Dockerfile
+from pinbot.core.inputs.dockerfile import Dockerfile
 from pinbot.core.inputs.fingerprint import hash_of
-from pinbot.core.inputs.globs import Dockerignore
-from pinbot.core.inputs.tree import SUBMODULE
-from pinbot.errors import UsageError, suggest
+from pinbot.core.inputs.inheritance import Inheritance
+from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, Needs
+from pinbot.errors import Refusal, UsageError, suggest
+from pinbot.project.contexts import Context, is_file, locate, submodule_holding
 from pinbot.project.snapshot import Snapshot
+from pinbot.util.parallel import once_property
+
+Arguments = Mapping[str, Mapping[str, str]]  # the build arguments of each platform
 
 
 class Inputs:
-    def __init__(self, snapshot: Snapshot, recipe: Recipe, args: Mapping[str, Mapping[str, str]]) -> None:
-        """`args` holds the build arguments of each platform."""
+    def __init__(
+        self, snapshot: Snapshot, recipe: Recipe, args: Arguments, inheritance: Inheritance | None = None
+    ) -> None:
+        self.snapshot = snapshot
+        self.args = args
         self._recipe = recipe
-        self._args = args
-        if (text := snapshot.read(recipe.dockerfile)) is None:
-            dockerfiles = [path for path in snapshot.tree.files if "dockerfile" in path.lower()]
-            hint = "a comment needs a line of its own" if " #" in recipe.dockerfile or " ;" in recipe.dockerfile else ""
-            raise UsageError(
-                f"{recipe.name}: the repository has no file '{recipe.dockerfile}'",
-                hint or f"paths start at the repository's root; {suggest(recipe.dockerfile, dockerfiles)}",
-                recipe.at("dockerfile"),
-            )
-        if not snapshot.tree.below(recipe.context):
-            raise UsageError(
-                f"{recipe.name}: the repository has no folder '{recipe.context}'",
-                "paths start at the repository's root",
-                recipe.at("context"),
-            )
-        self.dockerfile = Dockerfile(text, recipe.dockerfile)
-        needs = {platform: self.dockerfile.needs(args[platform], recipe.target, platform) for platform in args}
+        self._folders = {MAIN_CONTEXT: recipe.context, **recipe.contexts}
+        self._dockerfile_path = locate(snapshot, ".", recipe.dockerfile).path
+        self._text = self._read_dockerfile()
+        self._require_folders()
+        self.dockerfile = Dockerfile(self._text, recipe.dockerfile)
+
+        inheritance = inheritance or Inheritance()
+        self.needs = self._needs(inheritance)
+        self.inheritance = self._part_that_matters(inheritance)
         # Parents are not among these: they arrive as arguments, already by digest.
         self.bases: dict[str, list[BaseImage]] = {
-            platform: [base for base in each.images if not PARENT.search(base.image)]
-            for platform, each in needs.items()
+            platform: [base for base in needs.images if not parent_in(base)] for platform, needs in self.needs.items()
         }
 
-        self.parents_started_from = {
-            platform: {use[1].lower() for base in each.images if base.is_from and (use := PARENT.search(base.image))}
-            for platform, each in needs.items()
+    @property
+    def stage_bases(self) -> list[BaseImage]:
+        """The images that stages start from, parents too."""
+        return [base for needs in self.needs.values() for base in needs.images if base.starts_stage]
+
+    def parents_started_from(self, platform: str) -> set[str]:
+        return {parent_in(base) for base in self.needs[platform].images if base.is_from} - {""}
+
+    @once_property
+    def contexts(self) -> dict[str, Context]:
+        sources = [source for needs in self.needs.values() for source in needs.sources]
+        return {
+            name: Context(
+                self.snapshot,
+                folder,
+                [source for source in sources if source.context == name],
+                own_ignore_file=f"{self._recipe.dockerfile}.dockerignore" if name == MAIN_CONTEXT else "",
+            )
+            for name, folder in self._folders.items()
         }
 
-        ignore_files = (f"{recipe.dockerfile}.dockerignore", posixpath.normpath(f"{recipe.context}/.dockerignore"))
-        ignore_file = next((path for path in ignore_files if path in snapshot.tree.files), "")
-        self.ignore = (snapshot.read(ignore_file) or b"") if ignore_file else b""
-        sources = {each.pattern: each for platform in needs.values() for each in platform.sources}
-        ignore = Dockerignore(self.ignore.decode("utf-8-sig", "surrogateescape"))
-        self.context = {
-            path: snapshot.tree.files[path]
-            for path in snapshot.tree.context_files(recipe.context, sources.values(), ignore)
-        }
+    @once_property
+    def files(self) -> dict[str, str]:
+        """By path, a text that stands for what the build gets."""
+        files = self.contexts[MAIN_CONTEXT].identities()
+        for name in sorted(self._recipe.contexts):
+            for path, identity in self.contexts[name].identities().items():
+                files[path] = f"{files.get(path, '')} {name}: {identity}"
+        dockerfile = self._recipe.dockerfile
+        files[dockerfile] = files.get(dockerfile, "") + hash_of(self._text.hex())
+        return files
 
-        self.files = {path: snapshot.identity(path) for path in self.context}
-        self.files[recipe.dockerfile] = self.files.get(recipe.dockerfile, "") + hash_of(text.hex())
-        if ignore_file and any(file.mode == SUBMODULE for file in self.context.values()):
-            self.files[ignore_file] = snapshot.identity(ignore_file)  # BuildKit applies it inside them
-        self.uncommitted = sorted(snapshot.uncommitted & {*self.files, ignore_file})
+    @property
+    def uncommitted(self) -> list[str]:
+        ignore_files = [path for context in self.contexts.values() for path in context.ignore_files]
+        return sorted(self.snapshot.uncommitted & {*self.files, *ignore_files, self._dockerfile_path})
 
     def settings(self, base_digests: Mapping[str, str]) -> dict[str, str]:
         """Every input but the files and the parents."""
         recipe = self._recipe
-        settings = {formats.PLATFORMS_KEY: ", ".join(self._args), formats.CONTEXT_KEY: recipe.context}
-        settings |= {formats.TARGET_KEY: recipe.target} if recipe.target else {}
-        settings |= {formats.BUILD_FLAGS_KEY: shlex.join(recipe.build_flags)} if recipe.build_flags else {}
-        for platform, args in self._args.items():
+        settings = {formats.PLATFORMS_KEY: ", ".join(self.args), formats.CONTEXT_KEY: recipe.context}
+        if recipe.target:
+            settings[formats.TARGET_KEY] = recipe.target
+        if recipe.build_flags:
+            settings[formats.BUILD_FLAGS_KEY] = shlex.join(recipe.build_flags)
+        for name, folder in recipe.contexts.items():
+            settings[formats.NAMED_CONTEXT_KEY.format(name=name)] = folder
+        for platform, args in self.args.items():
             for name, value in args.items():
-                is_shared = all(other.get(name) == value for other in self._args.values())
+                is_shared = all(other.get(name) == value for other in self.args.values())
                 key = formats.ARGUMENT_KEY if is_shared else formats.PLATFORM_ARGUMENT_KEY
                 settings[key.format(name=name, platform=platform)] = value
-        return settings | {formats.BASE_KEY.format(image=image): digest for image, digest in base_digests.items()}
+        for image, digest in base_digests.items():
+            settings[formats.BASE_KEY.format(image=image)] = digest
+        return settings | self.inheritance.settings()
+
+    def _needs(self, inheritance: Inheritance) -> dict[str, Needs]:
+        recipe = self._recipe
+        return {
+            platform: self.dockerfile.needs(args, recipe.target, platform, recipe.contexts, inheritance)
+            for platform, args in self.args.items()
+        }
+
+    def _part_that_matters(self, inheritance: Inheritance) -> Inheritance:
+        """An image that its bases add nothing to has no setting for them."""
+        used = {base.image for base in self.stage_bases}
+        triggers = {image: lines for image, lines in inheritance.triggers.items() if lines and image in used}
+        overridden = frozenset(name for needs in self.needs.values() for name in needs.overridden)
+        if overridden:
+            without = self._needs(Inheritance(triggers))
+            if all(without[platform].sources == needs.sources for platform, needs in self.needs.items()):
+                return Inheritance(triggers)
+        return Inheritance(triggers, overridden)
+
+    def _read_dockerfile(self) -> bytes:
+        snapshot, recipe, path = self.snapshot, self._recipe, self._dockerfile_path
+        text = snapshot.read(path) if is_file(snapshot, path) else None
+        if text is not None:
+            return text
+        submodule = submodule_holding(snapshot, path)
+        if submodule:
+            raise Refusal(
+                f"its Dockerfile is in the submodule {submodule}, which a plan does not look into",
+                "keep the Dockerfile in this repository; the submodule can still be its context",
+                recipe.at("dockerfile"),
+            )
+        dockerfiles = [each for each in snapshot.tree.files if "dockerfile" in each.lower()]
+        help = f"paths start at the repository's root; {suggest(recipe.dockerfile, dockerfiles)}"
+        if " #" in recipe.dockerfile or " ;" in recipe.dockerfile:
+            help = "a comment needs a line of its own"
+        problem = f"{recipe.name}: the repository has no file '{recipe.dockerfile}'"
+        raise UsageError(problem, help, recipe.at("dockerfile"))
+
+    def _require_folders(self) -> None:
+        for name, folder in self._folders.items():
+            path = locate(self.snapshot, ".", folder).path
+            if not self.snapshot.tree.below(path) and not submodule_holding(self.snapshot, path):
+                raise UsageError(
+                    f"{self._recipe.name}: the repository has no folder '{folder}'",
+                    "paths start at the repository's root",
+                    self._recipe.at("context" if name == MAIN_CONTEXT else "contexts"),
+                )
+
+
+def parent_in(base: BaseImage) -> str:
+    """The name of the parent that an image stands for, if it does."""
+    use = PARENT.search(base.image)
+    return use[1].lower() if use else ""

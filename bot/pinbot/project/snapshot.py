@@ -7,11 +7,12 @@ from collections.abc import Collection, Mapping
 
 from pinbot.core.config.config import Config
 from pinbot.core.inputs.fingerprint import hash_of
-from pinbot.core.inputs.tree import File, Tree
+from pinbot.core.inputs.tree import SYMLINK, File, Tree
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.edits import settings_of
 from pinbot.core.pins.values import Pins
 from pinbot.project.project import Project
+from pinbot.services.git.export import Exporter
 from pinbot.util.parallel import Once, once_property
 
 _UNCOMMITTED = "uncommitted"
@@ -25,6 +26,7 @@ class Snapshot:
         self.id = tree_id
         self.uncommitted = set(uncommitted)
         self.pin_files = project.pin_files(tree_id, uncommitted)
+        self.exporter = Exporter(project.git, tree_id)
         self._project = project
         self._is_work_tree = is_work_tree
         self._ini_path = project.location.in_repository
@@ -32,7 +34,7 @@ class Snapshot:
 
     @once_property
     def tree(self) -> Tree:
-        files = self._project.git.tree(self.id)
+        files = self.exporter.files
         return Tree(
             files | {path: files.get(path, File("", ""))._replace(id=_UNCOMMITTED) for path in self.uncommitted}
         )
@@ -50,12 +52,15 @@ class Snapshot:
         return self.pin_files.pins
 
     def read(self, path: str) -> bytes | None:
-        def read() -> bytes | None:
-            if path in self.uncommitted:
-                return (self._project.root / path).read_bytes() if (self._project.root / path).is_file() else None
-            return self._project.git.read(self.id, path)
+        """A file of the tree as a checkout has it, or a link's target. None if it was deleted."""
+        return self._contents.get(path, lambda: self._read(path))
 
-        return self._contents.get(path, read)
+    def checked_out(self, paths: Collection[str]) -> dict[str, str]:
+        """Each file's identity, with what attributes such as `eol` make of it."""
+        identities = {path: self.identity(path) for path in paths}
+        for path, result in self.exporter.conversions([path for path in paths if path not in self.uncommitted]).items():
+            identities[path] += f" as {self.exporter.converts(path) if path in self._without_pins else result}"
+        return identities
 
     def identity(self, path: str) -> str:
         """A file's mode and content, less any pins in it. Else each bump would call for the next."""
@@ -65,7 +70,7 @@ class Snapshot:
     @once_property
     def key(self) -> str:
         """Stands for the whole tree, less the pins and their copies."""
-        return hash_of([(path, self.identity(path)) for path in self._project.git.tree(self.id)])
+        return hash_of([(path, self.identity(path)) for path in self.exporter.files])
 
     def pinning(self, moves: Mapping[str, Reference | None], *, in_full: bool = False) -> str:
         """This tree with pins and their copies moved. None empties a pin."""
@@ -73,6 +78,14 @@ class Snapshot:
 
     def files_with_copies_of(self, names: Collection[str]) -> list[str]:
         return self.pin_files.with_copies_of(names)
+
+    def _read(self, path: str) -> bytes | None:
+        if path not in self.uncommitted:
+            return self.exporter.read(path)
+        file = self._project.root / path
+        if self.tree.mode(path) == SYMLINK and file.is_symlink():
+            return os.fsencode(file.readlink())
+        return file.read_bytes() if file.is_file() else None
 
     @once_property
     def _without_pins(self) -> dict[str, str]:

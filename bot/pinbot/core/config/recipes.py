@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pinbot.core.config import run_flags
 from pinbot.core.config.axes import variants
 from pinbot.core.config.checks import Check, Runner, named, runner_for
-from pinbot.core.config.fields import Fields
+from pinbot.core.config.fields import Fields, unquote
 from pinbot.core.config.run_flags import Flag
 from pinbot.core.cuda import short_cuda
 from pinbot.core.oci.platforms import normalize_platform
@@ -22,13 +22,13 @@ from pinbot.util import limits
 _KEYS = (
     *("dockerfile", "context", "target", "platforms", "args", "args.", "secrets", "network", "build_flags"),
     *("cuda", "cuda_archs", "matrix.", "exclude", "runner", "checks", "max_age", "max_size", "hold"),
-    *("waive", "run_flags"),
+    *("contexts", "waive", "run_flags"),
     *("extends", "staging", "production", "tag"),
 )
 # Flags that would take the build's inputs or output out of pinbot's hands, and the key to use instead.
 _OWNED_FLAGS = {
     "--build-arg": "args",
-    "--build-context": "context",
+    "--build-context": "contexts",
     "--file": "dockerfile",
     "-f": "dockerfile",
     "--platform": "platforms",
@@ -51,6 +51,7 @@ class Recipe:
     tag: str = "{stamp}"
     dockerfile: str = ""
     context: str = ""
+    contexts: dict[str, str] = field(default_factory=dict)  # named ones, to their folders
     target: str = ""
     platforms: list[str] = field(default_factory=list)
     args: dict[str, str] = field(default_factory=dict)
@@ -94,6 +95,11 @@ class Recipe:
 def fill(template: str, values: Mapping[str, str]) -> str:
     """Fill in the `{placeholders}` that `values` has, and leave all other braces alone."""
     return re.sub(r"\{(\w+)\}", lambda use: values.get(use[1].lower(), use[0]), template)
+
+
+def context_name(image: str) -> str:
+    """The spelling under which BuildKit looks for a named context that stands in for an image."""
+    return image.removeprefix("docker.io/").removeprefix("library/").removesuffix(":latest")
 
 
 class RecipeReader:
@@ -155,6 +161,7 @@ class RecipeReader:
             tag=fields.text("tag"),
             dockerfile=dockerfile,
             context=_path(fields, "context", values) or posixpath.dirname(dockerfile) or ".",
+            contexts={name: folder for layer in layers for name, folder in _contexts(layer, values).items()},
             target=fill(fields.text("target"), values),
             platforms=fields.platforms("platforms"),
             args=({"CUDA_VERSION": axes["cuda"]} if "cuda" in axes else {})
@@ -179,8 +186,29 @@ class RecipeReader:
 
 
 def _path(fields: Fields, key: str, values: Mapping[str, str]) -> str:
-    if not (text := fill(fields.text(key), values)):
-        return ""
+    text = fill(fields.text(key), values)
+    return _in_repository(fields, key, text) if text else ""
+
+
+def _contexts(fields: Fields, values: Mapping[str, str]) -> dict[str, str]:
+    contexts = {}
+    for item in fields.items("contexts"):
+        written, _, folder = (part.strip() for part in fill(item, values).partition("="))
+        name = context_name(written.lower())
+        if not folder or not re.fullmatch(r"[a-z0-9][a-z0-9_./:-]*", name) or re.search(r"\s\S+=", folder):
+            raise fields.error("contexts", f"cannot use '{item}'", "write one NAME=PATH a line")
+        if name in ("scratch", "context"):
+            raise fields.error("contexts", f"BuildKit reserves the name '{name}'", "choose another")
+        if name in contexts:
+            raise fields.error("contexts", f"'{name}' is named twice", "keep one of them")
+        if re.match(r"[a-z-]+://|git@|target:", folder):
+            help = "name a folder of the repository; an image goes in a FROM, or in 'args'"
+            raise fields.error("contexts", f"'{name}' is not a folder", help)
+        contexts[name] = _in_repository(fields, "contexts", unquote(folder))
+    return contexts
+
+
+def _in_repository(fields: Fields, key: str, text: str) -> str:
     path = posixpath.normpath(text.replace("\\", "/"))
     if path.startswith("/") or path.split("/")[0] == "..":
         raise fields.error(key, f"'{text}' is outside the repository", "write it relative to the repository's root")

@@ -6,7 +6,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import NamedTuple
 
 from pinbot.core import formats
 from pinbot.util.text import one_line, some
@@ -25,35 +25,62 @@ def fingerprint(settings: Mapping[str, str], files_hash: str) -> str:
 
 
 def inputs_label(settings: Mapping[str, str], files: Mapping[str, str]) -> str:
-    depth = max((path.count("/") + 1 for path in files), default=0)
-    while len(json.dumps(folded := _fold(files, depth))) > _LABEL_CHARACTERS:
+    depth = _depth(files)
+    folded = _fold(files, depth)
+    while len(json.dumps(folded)) > _LABEL_CHARACTERS:
         depth -= 1
+        folded = _fold(files, depth)
     document = {"version": formats.FINGERPRINT_VERSION, "settings": settings, "depth": depth, "files": folded}
     return json.dumps(document, sort_keys=True, separators=(",", ":"))
 
 
+def stored_settings(label: str) -> dict[str, str]:
+    """Empty if the label cannot be read."""
+    stored = _Stored.parse(label)
+    return stored.settings if stored else {}
+
+
 def changes(label: str, settings: Mapping[str, str], files: Mapping[str, str]) -> list[str]:
     """In words, how the inputs differ from those that a label stores."""
-    try:
-        stored: dict[str, Any] = json.loads(label)
-        old_settings, old_files, depth = dict(stored["settings"]), dict(stored["files"]), int(stored["depth"])
-    except (ValueError, KeyError, TypeError):
+    stored = _Stored.parse(label)
+    if not stored:
         return ["its stored inputs cannot be read"]
     reasons = [
-        _setting_change(name, old_settings.get(name), settings.get(name))
-        for name in sorted({*old_settings, *settings})
-        if old_settings.get(name) != settings.get(name)
+        _setting_change(name, stored.settings.get(name), settings.get(name))
+        for name in sorted({*stored.settings, *settings})
+        if stored.settings.get(name) != settings.get(name)
     ]
-    is_folded = any(path.endswith("/") for path in old_files)
-    new_files = _fold(files, depth if is_folded else max((path.count("/") + 1 for path in files), default=0))
+    is_folded = any(path.endswith("/") for path in stored.files)
+    old, new = stored.files, _fold(files, stored.depth if is_folded else _depth(files))
     for verb, paths in (
-        ("changed", [path for path in new_files if old_files.get(path) not in (None, new_files[path])]),
-        ("added", [path for path in new_files if path not in old_files]),
-        ("removed", [path for path in old_files if path not in new_files]),
+        ("changed", [path for path in new if path in old and old[path] != new[path]]),
+        ("added", [path for path in new if path not in old]),
+        ("removed", [path for path in old if path not in new]),
     ):
         if paths:
-            reasons.append(f"{some(sorted(paths), 5)} {verb}")
+            reasons.append(f"{some([printable(path) for path in sorted(paths)], 5)} {verb}")
     return reasons
+
+
+def printable(path: str) -> str:
+    """With control characters, and bytes that are not UTF-8, written as escapes."""
+    escaped = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in path)
+    return escaped.replace("\\udc", "\\x")
+
+
+class _Stored(NamedTuple):
+    settings: dict[str, str]
+    files: dict[str, str]
+    depth: int
+
+    @classmethod
+    def parse(cls, label: str) -> _Stored | None:
+        try:
+            document = json.loads(label)
+            settings = {name: str(value) for name, value in document["settings"].items()}
+            return cls(settings, {**document["files"]}, int(document["depth"]))
+        except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+            return None
 
 
 def _setting_change(name: str, old: str | None, new: str | None) -> str:
@@ -61,7 +88,11 @@ def _setting_change(name: str, old: str | None, new: str | None) -> str:
         return f"{name} {'added' if old is None else 'removed'}"
     if new.startswith("sha256:"):
         return f"{name} changed"
-    return f"{name} changed from '{one_line(str(old), 60)}' to '{one_line(new, 60)}'"
+    return f"{name} changed from '{one_line(old, 60)}' to '{one_line(new, 60)}'"
+
+
+def _depth(files: Mapping[str, str]) -> int:
+    return max((path.count("/") + 1 for path in files), default=0)
 
 
 def _fold(files: Mapping[str, str], depth: int) -> dict[str, str]:

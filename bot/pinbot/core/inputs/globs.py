@@ -1,49 +1,47 @@
-"""Path patterns as BuildKit reads them, in `.dockerignore` and in `COPY`."""
+"""Globs: `*`, `?` and `[a-z]` stay within a folder, and `**` spans any number of folders."""
 
 from __future__ import annotations
 
-import posixpath
 import re
+from collections.abc import Iterator
 
-_TOKEN = re.compile(r"\*\*+/?|\*|\?|\[\^?(?:\\.|[^\]\\])+\]|\\.|.", re.DOTALL)
+from pinbot.core.inputs.matcher import NAME_CHARACTER, CharacterClass, Matcher, Step, Wildcard
+
+# A class that is never closed takes the rest, so that no text is scanned twice.
+_TOKEN = re.compile(r"\*\*+/?|\[(?:\\.|[^\]\\])*(?P<closed>\])?|\\.|.", re.DOTALL)
+_RANGE = re.compile(r"\\?(.)(?:-\\?(.))?", re.DOTALL)
 
 
 def is_glob(pattern: str) -> bool:
     return any(character in pattern for character in "*?[")
 
 
-def glob_regex(pattern: str) -> str:
-    """`*` and `?` stay within a folder; `**` spans any number of them."""
+class Glob(Matcher):
+    def __init__(self, pattern: str) -> None:
+        super().__init__([list(_steps(pattern))])
 
-    def translate(token: re.Match[str]) -> str:
+    def matches(self, text: str) -> bool:
+        return bool(self.matched(self.feed(self.start, text)))
+
+
+def character_class(text: str) -> CharacterClass:
+    """`text` is what stands between the brackets."""
+    ranges = _RANGE.findall(text.removeprefix("^"))
+    return CharacterClass(tuple((low, high or low) for low, high in ranges), text.startswith("^"))
+
+
+def _steps(pattern: str) -> Iterator[Step]:
+    for token in _TOKEN.finditer(pattern):
         text = token[0]
         if text.startswith("**"):
-            return "(?:.*/)?" if text.endswith("/") else ".*"
-        if len(text) > 2:  # a class of characters
-            return "[" + text[1:].replace("[", r"\[")
-        return {"*": "[^/]*", "?": "[^/]"}.get(text) or re.escape(text[-1])
-
-    regex = _TOKEN.sub(translate, pattern)
-    try:
-        re.compile(regex)
-    except re.error:  # such as [z-a], which matches nothing
-        return re.escape(pattern)
-    return regex
-
-
-def covering(pattern: str) -> re.Pattern[str]:
-    """Matches the paths that a pattern names, and all that is below them."""
-    return re.compile(f"(?:{glob_regex(pattern)})(?:/|$)", re.DOTALL)
-
-
-class Dockerignore:
-    def __init__(self, text: str) -> None:
-        self._rules: list[tuple[re.Pattern[str], bool]] = []  # last line first, since the last match wins
-        for line in reversed(text.splitlines()):
-            if line.strip() and not line.startswith("#"):
-                keeps = line.strip().startswith("!")
-                pattern = posixpath.normpath(line.strip().removeprefix("!").strip()).lstrip("/")
-                self._rules.append((covering(pattern), keeps))
-
-    def ignores(self, path: str) -> bool:
-        return next((not keeps for pattern, keeps in self._rules if pattern.match(path)), False)
+            yield Wildcard.FOLDERS if text.endswith("/") else Wildcard.TEXT
+        elif text == "*":
+            yield Wildcard.NAME
+        elif text == "?":
+            yield NAME_CHARACTER
+        elif token["closed"]:
+            yield character_class(text[1:-1])
+        elif text.startswith("["):
+            yield from text
+        else:
+            yield text[-1]

@@ -1,62 +1,177 @@
-"""The shell-like words of a Dockerfile: quotes, `$NAME`, `${NAME:-default}` and `${NAME:+other}`."""
+"""Expands the words of a Dockerfile: quotes, escapes, `$NAME` and every form of `${NAME...}`."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
+from pinbot.core.inputs.matcher import ANY_CHARACTER, Matcher, Step, Wildcard
 from pinbot.util import limits
 
-_WORD = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|\S)+""")
-_PIECE = re.compile(
-    r"""
-      '(?P<literal>[^']*)'
-    | "(?P<quoted>(?:\\.|[^"\\])*)"
-    | \\(?P<escaped>.)
-    | \$(?P<name>\w+)
-    | \$\{(?P<braced>\w+)(?:(?P<operator>:?[-+?])(?P<operand>(?:[^{}]|\{[^{}]*\})*))?\}
-    | \$\{
-    """,
-    re.VERBOSE,
-)
+Variables = Mapping[str, str | None]  # None: only the build knows the value
+
+_NAME = re.compile(r"\d+|[-@*#?$!]|\w*")
+_OPERATOR = re.compile(r":?[-+?]|##?|%%?|//?")
+_PLAIN = re.compile(r"""[^$'"\\`}/]+|.""", re.DOTALL)
+_PATTERN_TOKEN = re.compile(r"\\?.", re.DOTALL)
 
 
-class Unknown(Exception):
-    """The word depends on something that only the build knows, such as a base image's environment."""
+class _Unreadable(Exception):
+    """The word is malformed, too long or too deeply nested."""
 
 
-def split_words(text: str) -> list[str]:
-    return _WORD.findall(text)
+def expand(
+    word: str,
+    variables: Variables,
+    *,
+    escape: str = "\\",
+    is_complete: bool = False,
+    spend: Callable[[int], None] = lambda _: None,
+) -> str | None:
+    """None if the result cannot be known.
+
+    A name that `variables` lacks is unset if they are complete; else a base image may set it.
+    `spend` is told of work that is out of proportion to the word's length.
+    """
+    try:
+        return _Word(word, variables, escape, is_complete, spend).read()
+    except _Unreadable:
+        return None
 
 
-def expand(word: str, variables: Mapping[str, str | None], *, unset_is_empty: bool) -> str:
-    """A variable that is None is unknown, and so is one that is absent unless `unset_is_empty`."""
-    length = 0
+class _Word:
+    def __init__(
+        self, text: str, variables: Variables, escape: str, is_complete: bool, spend: Callable[[int], None]
+    ) -> None:
+        self._text = text
+        self._variables = variables
+        self._escape = escape
+        self._is_complete = is_complete
+        self._spend = spend
+        self._position = 0
+        self._depth = 0
 
-    def nested(text: str) -> str:
-        return expand(text, variables, unset_is_empty=unset_is_empty)
+    def read(self, until: str = "", *, keeps_escapes: bool = False) -> str | None:
+        """Reads up to and including a closing character, or to the end."""
+        self._depth += 1
+        if self._depth > limits.EXPANSION_DEPTH:
+            raise _Unreadable
+        pieces = []
+        while not (self._skip(until) if until else self._position == len(self._text)):
+            pieces.append(self._piece(is_quoted=until == '"', keeps_escapes=keeps_escapes))
+        self._depth -= 1
 
-    def value_of(piece: re.Match[str]) -> str:
-        if piece["quoted"] is not None:
-            return nested(piece["quoted"].replace("'", r"\'"))
-        if not (name := piece["name"] or piece["braced"]):
-            if piece[0] == "${":
-                raise Unknown
-            return piece["escaped"] or piece["literal"]
-        value = variables.get(name, "" if unset_is_empty else None)
-        if value is None:
-            raise Unknown
-        operator = piece["operator"] or ""
-        is_set = bool(value) if operator.startswith(":") else name in variables
-        if operator.endswith("+"):
-            return nested(piece["operand"]) if is_set else ""
-        return nested(piece["operand"]) if operator.endswith("-") and not is_set else value
-
-    def bounded(piece: re.Match[str]) -> str:
-        nonlocal length
-        length += len(text := value_of(piece))
+        known = [piece for piece in pieces if piece is not None]
+        length = sum(map(len, known))
         if length > limits.EXPANSION_LENGTH:
-            raise Unknown
+            raise _Unreadable
+        self._spend(length // 100)
+        return "".join(known) if len(known) == len(pieces) else None
+
+    def _piece(self, *, is_quoted: bool, keeps_escapes: bool) -> str | None:
+        text = self._take(_PLAIN)
+        if text == "$":
+            return self._substitution()
+        if text == self._escape:
+            following = self._text[self._position : self._position + 1]
+            kept = text if keeps_escapes else ""
+            if is_quoted and following not in ('"', "$", text):
+                return kept + text
+            self._position += len(following)
+            return kept + following
+        if text == '"':
+            return self.read('"', keeps_escapes=keeps_escapes)
+        if text == "'" and not is_quoted:
+            start, end = self._position, self._text.find("'", self._position)
+            if end < 0:
+                raise _Unreadable
+            self._position = end + 1
+            return self._text[start:end]
         return text
 
-    return _PIECE.sub(bounded, word)
+    def _substitution(self) -> str | None:
+        is_braced = self._skip("{")
+        name = self._take(_NAME)
+        if not name and is_braced:
+            raise _Unreadable
+        if not name:
+            return "$"
+        value = self._variables.get(name, "" if self._is_complete else None)
+        if not is_braced or self._skip("}"):
+            return value
+
+        operator = self._take(_OPERATOR)
+        if operator[0] in "#%/":
+            return self._edited(value, operator)
+        operand = self.read("}")
+        if value is None:
+            return None
+        is_set = bool(value) if operator.startswith(":") else name in self._variables
+        if operator.endswith("+"):
+            return operand if is_set else ""
+        if is_set:
+            return value
+        return operand if operator.endswith("-") else None  # with `?`, the build fails
+
+    def _edited(self, value: str | None, operator: str) -> str | None:
+        """The value with a prefix or suffix cut off, or with a pattern replaced."""
+        pattern = self.read("/" if operator[0] == "/" else "}", keeps_escapes=True)
+        replacement = self.read("}", keeps_escapes=True) if operator[0] == "/" else ""
+        if value is None or pattern is None or replacement is None:
+            return None
+        if max(len(value), len(pattern)) > limits.VALUE_LENGTH:
+            raise _Unreadable
+        self._spend(len(pattern))
+        steps = _steps(pattern)
+        if operator[0] == "/":
+            return self._replaced(value, Matcher([steps]), replacement, everywhere=operator == "//")
+
+        self._spend(len(value))
+        direction = 1 if operator[0] == "#" else -1
+        lengths = list(Matcher([steps[::direction]]).prefixes(value[::direction])) or [0]
+        cut = lengths[-1] if len(operator) == 2 else lengths[0]
+        return value[cut:] if operator[0] == "#" else value[: len(value) - cut]
+
+    def _replaced(self, value: str, pattern: Matcher, replacement: str, *, everywhere: bool) -> str:
+        if everywhere and ("$" in replacement or pattern.matched(pattern.start)):
+            raise _Unreadable  # these follow the rules of Go's regular expressions
+        pieces, position = [], 0
+        while position <= len(value):
+            self._spend(len(value) - position)
+            longest = max(pattern.prefixes(value[position:]), default=None)
+            if longest is None:
+                pieces.append(value[position : position + 1])
+                position += 1
+                continue
+            self._spend(len(replacement))
+            pieces.append(replacement)
+            position += longest
+            if not everywhere:
+                break
+        return "".join(pieces) + value[position:]
+
+    def _skip(self, character: str) -> bool:
+        is_next = self._text.startswith(character, self._position)
+        self._position += is_next
+        return is_next
+
+    def _take(self, pattern: re.Pattern[str]) -> str:
+        found = pattern.match(self._text, self._position)
+        if not found:
+            raise _Unreadable
+        self._position = found.end()
+        return found[0]
+
+
+def _steps(pattern: str) -> list[Step]:
+    steps: list[Step] = []
+    for token in _PATTERN_TOKEN.findall(pattern):
+        if token == "*":
+            steps.append(Wildcard.TEXT)
+        elif token == "?":
+            steps.append(ANY_CHARACTER)
+        elif token[0] == "\\" and token[1:] not in ("*", "?", "\\", "}", "/"):
+            raise _Unreadable
+        else:
+            steps.append(token[-1])
+    return steps

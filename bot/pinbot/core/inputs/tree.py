@@ -1,67 +1,150 @@
-"""The files of a commit, and which of them a build reads."""
+"""The files of a commit, and the folders that they imply."""
 
 from __future__ import annotations
 
 import bisect
-import posixpath
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from pinbot.core.inputs.dockerfile import ContextPath
-from pinbot.core.inputs.globs import Dockerignore, covering, is_glob
-from pinbot.errors import Refusal
+from pinbot.core.inputs.globs import Glob, is_glob
+from pinbot.util.parallel import once_property
 
-SYMLINK, SUBMODULE = "120000", "160000"
+SYMLINK, SUBMODULE, FOLDER = "120000", "160000", "040000"
+
+_LINKS_IN_A_ROW = 40
 
 
 class File(NamedTuple):
-    mode: str
+    mode: str  # empty for one that git does not track
     id: str  # git's hash of its content
 
 
+class Resolved(NamedTuple):
+    path: str
+    links: list[str]  # those on the way
+
+
 class Tree:
+    """Paths start at the repository's root, which is "."."""
+
     def __init__(self, files: Mapping[str, File]) -> None:
         self.files = files
         self._paths = sorted(files)
 
+    def mode(self, path: str) -> str:
+        if path in self.files:
+            return self.files[path].mode
+        return FOLDER if path in self._children else ""
+
+    def exists(self, path: str) -> bool:
+        return path in self.files or path in self._children
+
     def below(self, folder: str) -> list[str]:
-        if folder == ".":
-            return self._paths
-        # "0" is the character after "/".
-        return self._paths[bisect.bisect(self._paths, f"{folder}/") : bisect.bisect_left(self._paths, f"{folder}0")]
+        return _below(self._paths, folder)
+
+    def folders_below(self, folder: str) -> list[str]:
+        """Those that a checkout has: an untracked file makes none."""
+        return _below(self._tracked_folders, folder)
 
     def matching(self, pattern: str) -> list[str]:
         """The files that a path or glob names, and all that is below the folders that it names."""
         if pattern in self.files:
             return [pattern]
-        parts = pattern.split("/")
-        fixed = next((index for index, part in enumerate(parts) if is_glob(part)), len(parts))
-        candidates = self.below("/".join(parts[:fixed]) or ".")
-        return candidates if fixed == len(parts) else list(filter(covering(pattern).match, candidates))
+        named = [path for path, is_match in self.search(".", pattern) if is_match]
+        return sorted(file for path in named for file in ([path] if path in self.files else self.below(path)))
 
-    def context_files(self, context: str, sources: Iterable[ContextPath], ignore: Dockerignore) -> list[str]:
-        """The paths, from the repository's root, that a Dockerfile's sources reach."""
-        prefix = "" if context == "." else f"{context}/"
-        reached: set[str] = set()
-        for source in sources:
-            # A source cannot climb out of the context: its ".." stops there.
-            pattern = posixpath.normpath(prefix + posixpath.normpath(f"/{source.pattern}").lstrip("/"))
-            paths = self._reach(pattern, context)
-            kept = [path for path in paths if not ignore.ignores(path.removeprefix(prefix))]
-            if not kept and not is_glob(pattern) and pattern != context:
-                raise Refusal(
-                    f"'{source.pattern}' is {'in .dockerignore' if paths else 'not in the repository'}",
-                    f"builds see only committed files below the recipe's context, which is '{context}'",
-                    source.place,
-                )
-            reached.update(kept)
-        return sorted(reached)
+    def search(self, start: str, pattern: str) -> Iterator[tuple[str, bool]]:
+        """What a path or glob names, with True; and with False, the links and submodules that it may lead into.
 
-    def _reach(self, pattern: str, context: str) -> list[str]:
+        Nothing is listed below a folder that it names.
+        """
         parts = pattern.split("/")
-        above = ["/".join(parts[:depth]) for depth in range(1, len(parts))]
-        paths = [path for path in above if path in self.files] or self.matching(pattern)
-        # COPY follows a link that its source names or passes through, to anywhere in the context.
-        if any(self.files[path].mode == SYMLINK and path.count("/") < len(parts) for path in paths):
-            return self.below(context) if pattern != context else paths
+        for depth, part in enumerate(parts):
+            if is_glob(part):
+                yield from self._search_glob(start, Glob("/".join(parts[depth:])))
+                return
+            start = join(start, part)
+            if self.mode(start) in (SYMLINK, SUBMODULE) and depth + 1 < len(parts):
+                yield start, False
+                return
+            if not self.exists(start):
+                return
+        yield start, True
+
+    def resolve(self, root: str, path: str, read_link: Callable[[str], str]) -> Resolved:
+        """Where a path below `root` leads. As in a build, no link leads out of `root`."""
+        here = root
+        links: list[str] = []
+        remaining = path.split("/")[::-1]
+        while remaining and len(links) <= _LINKS_IN_A_ROW:
+            part = remaining.pop()
+            if part == "..":
+                here = here if here == root else parent_of(here)
+            elif self.mode(join(here, part)) == SYMLINK:
+                links.append(join(here, part))
+                target = read_link(links[-1])
+                here = root if target.startswith("/") else here
+                remaining += target.split("/")[::-1]
+            else:
+                here = join(here, part)
+        return Resolved(here, links)
+
+    def _search_glob(self, start: str, glob: Glob) -> Iterator[tuple[str, bool]]:
+        pending = [(start, glob.start)]
+        while pending:
+            folder, outer = pending.pop()
+            for name in self._children.get(folder, ()):
+                path, state = join(folder, name), glob.feed(outer, name)
+                if glob.matched(state):
+                    yield path, True
+                    continue
+                inner = glob.feed(state, "/")
+                if inner.is_alive and path in self._children:
+                    pending.append((path, inner))
+                elif inner.is_alive and self.mode(path) in (SYMLINK, SUBMODULE):
+                    yield path, False
+
+    @once_property
+    def _children(self) -> dict[str, list[str]]:
+        children: dict[str, list[str]] = defaultdict(list, {".": []})
+        for path in [*self._paths, *folders_above(self._paths)]:
+            children[parent_of(path)].append(path.rpartition("/")[2])
+        return dict(children)
+
+    @once_property
+    def _tracked_folders(self) -> list[str]:
+        return sorted(folders_above(path for path in self._paths if self.files[path].mode))
+
+
+def join(folder: str, path: str) -> str:
+    if path in ("", "."):
+        return folder
+    return path if folder == "." else f"{folder}/{path}"
+
+
+def parent_of(path: str) -> str:
+    return path.rpartition("/")[0] or "."
+
+
+def relative(path: str, folder: str) -> str:
+    """A path below a folder, from there."""
+    return path if folder == "." else path[len(folder) + 1 :]
+
+
+def folders_above(paths: Iterable[str]) -> set[str]:
+    """Less the root."""
+    folders = {"."}
+    for path in paths:
+        folder = parent_of(path)
+        while folder not in folders:
+            folders.add(folder)
+            folder = parent_of(folder)
+    return folders - {"."}
+
+
+def _below(paths: list[str], folder: str) -> list[str]:
+    if folder == ".":
         return paths
+    # "0" is the character after "/".
+    return paths[bisect.bisect(paths, f"{folder}/") : bisect.bisect_left(paths, f"{folder}0")]

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from pinbot.core import formats
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.inputs.fingerprint import changes, hash_of, inputs_label
+from pinbot.core.inputs.fingerprint import changes, hash_of, inputs_label, stored_settings
+from pinbot.core.inputs.inheritance import Inheritance
 from pinbot.core.inputs.own_inputs import has_own_inputs, own_settings, stored_digests
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
@@ -114,4 +115,6 @@ class Changes:
 
     def _inputs(self, snapshot: Snapshot, recipe: Recipe, image: Image | None) -> Inputs:
         platforms = recipe.platforms or (sorted(image.platforms) if image else [DEFAULT_PLATFORM])
-        return Inputs(snapshot, recipe, {platform: recipe.args_for(platform) for platform in platforms})
+        args = {platform: recipe.args_for(platform) for platform in platforms}
+        stored = stored_settings(image.label(formats.INPUTS_LABEL)) if image else {}
+        return Inputs(snapshot, recipe, args, Inheritance.from_settings(stored))

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Mapping
 from dataclasses import replace
 
 from pinbot.core import cuda, formats
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.inputs.dockerfile import BaseImage
-from pinbot.core.inputs.fingerprint import changes, fingerprint, hash_of
+from pinbot.core.inputs.fingerprint import changes, fingerprint, hash_of, stored_settings
+from pinbot.core.inputs.inheritance import Inheritance
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
 from pinbot.core.plan import Action, Item
 from pinbot.errors import Refusal
+from pinbot.pipeline.plan.base_images import BaseImages
 from pinbot.pipeline.plan.present import Present, as_proposed
-from pinbot.project.inputs import Inputs
+from pinbot.project.inputs import Inputs, parent_in
 from pinbot.project.snapshot import Snapshot
-from pinbot.services.registry.host import Denied
-from pinbot.util.parallel import each
 from pinbot.util.text import duration
 
 _NOT_BUILT = "sha256:to-be-built"
@@ -30,16 +30,16 @@ class Staleness:
         self._present = present
         self._snapshot = snapshot
         self._now = now
+        self._bases = BaseImages(present)
 
     def assess(self, item: Item, built_parents: Mapping[str, str], *, force: bool = False) -> Item:
         """The item has its parents. `built_parents` gives the digests of the moving ones that are built already."""
-        item, inputs = self._with_inputs(item)
-        settings = item.settings | _parent_settings(item, built_parents)
-        if all(name in built_parents for name in item.moving_parents):
-            item = replace(item, fingerprint=fingerprint(settings, item.files_hash))
-
         recipe = self._present.config.recipes[item.name]
         pinned = self._present.pinned(item.name)
+        item, inputs = self._gather(self._present.with_baseline(item), pinned, built_parents)
+        self._bases.expect(item.name, inputs)
+        settings = item.settings | _parent_settings(item, built_parents)
+
         waiting = self._present.waiting(item.name)
         item = replace(item, not_before=int(self._now - recipe.max_age) if recipe.max_age else 0)
         is_proposed = bool(waiting and waiting.key == item.fingerprint)
@@ -65,37 +65,58 @@ class Staleness:
             item = replace(item, no_cache=True, not_before=self._now)
         return item.decided(Action.BUILD, *reasons)
 
-    def _with_inputs(self, item: Item) -> tuple[Item, Inputs]:
+    def _gather(self, item: Item, pinned: Image | None, built_parents: Mapping[str, str]) -> tuple[Item, Inputs]:
         recipe = self._present.config.recipes[item.name]
-        pinned = self._present.pinned(item.name)
-        platforms = recipe.platforms or (sorted(pinned.platforms) if pinned else [DEFAULT_PLATFORM])
+        platforms = recipe.platforms or (sorted(pinned.platforms) if pinned else [self._default_platform(item)])
+        if pinned:
+            # If nothing has changed, the pinned image says what its bases hand down. That spares
+            # reading them, which Docker Hub would count against its limit on pulls.
+            stored = Inheritance.from_settings(stored_settings(pinned.label(formats.INPUTS_LABEL)))
+            with contextlib.suppress(Refusal):  # what is stored may be out of date
+                inputs = self._inputs(item, platforms, stored, reads_bases=False)
+                unchanged = self._with_inputs(item, inputs, built_parents)
+                if unchanged.fingerprint and unchanged.fingerprint == pinned.fingerprint:
+                    return unchanged, inputs
+        inputs = self._inputs(item, platforms, Inheritance(), reads_bases=True)
+        return self._with_inputs(item, inputs, built_parents), inputs
+
+    def _default_platform(self, item: Item) -> str:
+        recipe = self._present.config.recipes[item.name]
+        inputs = Inputs(self._snapshot, recipe, {DEFAULT_PLATFORM: recipe.args_for(DEFAULT_PLATFORM)})
+        return self._bases.default_platform(item, inputs)
+
+    def _inputs(self, item: Item, platforms: list[str], known: Inheritance, *, reads_bases: bool) -> Inputs:
+        """A base's trigger may copy from a stage that nothing else needs, whose own base has triggers."""
+        recipe = self._present.config.recipes[item.name]
         args = {platform: recipe.args_for(platform) for platform in platforms}
-        inputs = Inputs(self._snapshot, recipe, args)
-        bases = {base.image: base for used in inputs.bases.values() for base in used}
-        digests = dict(zip(bases, each(self._base_digest, bases.values()), strict=True))
+        while True:
+            inputs = Inputs(self._snapshot, recipe, args, known)
+            bases = [base for base in inputs.stage_bases if reads_bases or parent_in(base)]
+            learnt = self._bases.inheritance(item, bases, known)
+            if learnt == known:
+                return inputs
+            known = learnt
+
+    def _with_inputs(self, item: Item, inputs: Inputs, built_parents: Mapping[str, str]) -> Item:
+        files_hash = hash_of(inputs.files)
+        digests = self._bases.digests(inputs)
         item = replace(
-            self._present.with_baseline(item),
-            platforms=platforms,
-            args=args,
+            item,
+            platforms=list(inputs.args),
+            args={platform: dict(args) for platform, args in inputs.args.items()},
             bases=digests,
             settings=inputs.settings(digests),
-            files_hash=hash_of(inputs.files),
+            files_hash=files_hash,
             uncommitted=inputs.uncommitted,
         )
-        return item, inputs
-
-    def _base_digest(self, base: BaseImage) -> str:
-        try:
-            digest = self._present.digest(Reference.parse(base.image, base.place))
-        except Denied as error:
-            raise Denied(f"cannot read its base image {base.image}: {error.message}", error.help) from None
-        if not digest:
-            raise Refusal(f"its base image {base.image} does not exist", f"name one that does, at {base.place}")
-        return digest
+        if any(name not in built_parents for name in item.moving_parents):
+            return item
+        settings = item.settings | _parent_settings(item, built_parents)
+        return replace(item, fingerprint=fingerprint(settings, files_hash))
 
 
 def require_cuda_archs(recipe: Recipe) -> None:
-    if not recipe.cuda:
+    if not recipe.cuda or "cuda_archs" in recipe.waive:
         return
     for arch in recipe.cuda_archs:
         if why := cuda.why_unsupported(recipe.cuda, arch):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pinbot.core.config.run_flags import OWN_FOLDER
 from pinbot.report import progress
+from pinbot.services.git.export import Exporter
 from pinbot.services.git.repository import Git
 from pinbot.util.text import some
 
@@ -19,9 +20,12 @@ def pack(git: Git, tree_id: str, folder: Path) -> Path:
     packed = folder / "tree.tar"
     with tempfile.TemporaryDirectory(dir=folder) as scratch, tarfile.open(packed, "w") as archive:
         tree, out = Path(scratch, "tree"), Path(scratch, "out")
-        absent = git.export(tree_id, git.tree(tree_id), tree)
+        exporter = Exporter(git, tree_id)
+        absent, pointers = exporter.write(exporter.files, tree)
         if absent:
             progress.warn(f"checks run without the submodules that are not checked out: {some(absent)}")
+        if pointers:
+            progress.warn(f"checks get pointers for the Git LFS files that were not fetched: {some(pointers)}")
         out.mkdir()
         for source, target in ((tree, TREE), (out, OUT)):
             source.chmod(0o777)

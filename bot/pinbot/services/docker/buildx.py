@@ -76,7 +76,6 @@ class Buildx:
 
     def __enter__(self) -> Self:
         _docker("version", help="start Docker, or point $DOCKER_HOST at an engine")
-        _docker("buildx", "version", help="install Docker's buildx plugin")
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -142,6 +141,8 @@ class Buildx:
         self._running.discard(process)
         if self._is_closed:  # it was stopped, which is no failure to report
             raise CancelledError
+        if process.returncode:
+            _docker("buildx", "version", help="install Docker's buildx plugin")
         return process.returncode == 0
 
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from pinbot.core.inputs.tree import SUBMODULE, File, Tree
+from pinbot.core.inputs.tree import File, Tree
 from pinbot.errors import Refusal, ServiceError, UsageError
 from pinbot.util.parallel import once_property
 from pinbot.util.text import one_line
@@ -43,6 +43,7 @@ class Git:
         self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, ok: Sequence[int] = (0,)
     ) -> subprocess.CompletedProcess[bytes]:
         environment = {**os.environ, "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+        verb = next((arg for arg in args if arg != "-c" and "=" not in arg), "")
         try:
             done = subprocess.run(
                 ["git", "--literal-pathspecs", *args],
@@ -56,10 +57,10 @@ class Git:
         except FileNotFoundError:
             raise ServiceError("git is not installed", "install git 2.38 or newer") from None
         except subprocess.TimeoutExpired:
-            raise GitError(f"git {args[0]} timed out", "check the remote, and run again") from None
+            raise GitError(f"git {verb} timed out", "check the remote, and run again") from None
         if done.returncode not in ok:
             said = one_line((done.stderr + done.stdout).decode(errors="replace"), 600)
-            raise GitError(f"git {args[0]} failed: {said}", "check the repository and its remote, and run again")
+            raise GitError(f"git {verb} failed: {said}", "check the repository and its remote, and run again")
         return done
 
     def text(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
@@ -134,28 +135,9 @@ class Git:
             os.fsdecode(remembered).strip().removeprefix("origin/") or self.text("branch", "--show-current") or "main"
         )
 
-    def export(self, revision: str, files: Mapping[str, File], folder: Path) -> list[str]:
-        """Write files of a tree into a folder, with submodules. Returns those that are not checked out."""
-        folder.mkdir(parents=True, exist_ok=True)
-        plain = b"\0".join(os.fsencode(path) for path, file in files.items() if file.mode != SUBMODULE)
-        with self._index(revision) as env:
-            # Line ends follow .gitattributes alone, so that every machine builds the same bytes.
-            command = "-c", "core.autocrlf=false", "-c", "core.eol=lf", "checkout-index", "-z", "--stdin"
-            self.run(*command, "--ignore-skip-worktree-bits", f"--prefix={folder}/", stdin=plain, env=env)
-        absent = []
-        for path, file in files.items():
-            if file.mode == SUBMODULE:
-                submodule = Git(self.root / path)
-                if (submodule.root / ".git").exists() and submodule.find(file.id):
-                    inner = submodule.export(file.id, submodule.tree(file.id), folder / path)
-                    absent += [f"{path}/{each}" for each in inner]
-                else:
-                    absent.append(path)
-        return absent
-
     def edit(self, revision: str, contents: Mapping[str, bytes]) -> str:
         """The tree of a revision with new contents for some of its files."""
-        with self._index(revision) as env:
+        with self.temporary_index(revision) as env:
             for path, content in contents.items():
                 mode = self.text("ls-tree", revision, "--", path)[:6]
                 blob = self.text("hash-object", "-w", "--stdin", stdin=content)
@@ -183,7 +165,8 @@ class Git:
             self.run("update-ref", *((ref, new, old) if new else ("-d", ref, old)))
 
     @contextmanager
-    def _index(self, revision: str) -> Iterator[dict[str, str]]:
+    def temporary_index(self, revision: str) -> Iterator[dict[str, str]]:
+        """The environment in which git has an index of that tree, and leaves the user's alone."""
         with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
             env = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
             self.run("read-tree", "--no-sparse-checkout", revision, env=env)

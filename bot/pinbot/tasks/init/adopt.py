@@ -9,8 +9,9 @@ from pathlib import Path
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.conventions import looks_like_staging, repository_for, usual_repository
+from pinbot.core.inputs.context import select
 from pinbot.core.inputs.dockerfile import Dockerfile
-from pinbot.core.inputs.globs import Dockerignore
+from pinbot.core.inputs.ignore import Rules
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.core.pins.edits import add_sections, set_values
 from pinbot.core.pins.ini import Ini
@@ -120,12 +121,12 @@ class Adoption:
         own = posixpath.dirname(path) or "."
         try:
             sources = Dockerfile((self._git.root / path).read_bytes(), path).needs({}, "", DEFAULT_PLATFORM).sources
-        except UsageError as error:
+        except Refusal as error:
             self.notes.append(f"{error}; {error.help}")
             return own
         for folder in (own, *map(str, Path(own).parents)):
             try:
-                self._tree.context_files(folder, sources, Dockerignore(""))
+                select(self._tree, folder, sources, Rules())
             except Refusal:
                 continue
             return folder

@@ -1,0 +1,145 @@
+"""Which files and folders of a build context a Dockerfile's sources reach."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from pinbot.core.inputs.globs import is_glob
+from pinbot.core.inputs.ignore import Rules, Verdict
+from pinbot.core.inputs.needs import ContextPath
+from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, Tree, folders_above, join, parent_of, relative
+from pinbot.errors import Refusal
+from pinbot.util import limits
+from pinbot.util.text import one_line
+
+
+@dataclass
+class Selection:
+    """Paths start at the repository's root."""
+
+    files: set[str] = field(default_factory=set)  # with links and submodules
+    empty_folders: set[str] = field(default_factory=set)  # all that they hold is left out
+    rules_count: bool = False  # BuildKit has to apply the ignore rules itself, so they are an input
+    is_whole: bool = False
+    into_submodules: list[ContextPath] = field(default_factory=list)  # only a checkout shows where these lead
+
+
+def select(tree: Tree, context: str, sources: Iterable[ContextPath], ignore: Rules) -> Selection:
+    return _Selector(tree, context, ignore).select(sources)
+
+
+def within_context(pattern: str) -> str:
+    """A source cannot climb out of the context: its ".." stops there."""
+    return posixpath.normpath(f"/{pattern}").lstrip("/") or "."
+
+
+class _Selector:
+    def __init__(self, tree: Tree, context: str, ignore: Rules) -> None:
+        self._tree = tree
+        self._context = context
+        self._ignore = ignore
+        self._selection = Selection()
+
+    def select(self, sources: Iterable[ContextPath]) -> Selection:
+        tree, selection = self._tree, self._selection
+        distinct = {(source.pattern, source.excludes, source.keeps_parents): source for source in sources}
+        kept: set[str] = set()
+        searches = 0
+        for source in distinct.values():
+            found = self._find(source) if searches < limits.SOURCE_SEARCHES else None
+            searches += is_glob(source.pattern) or len(found or ()) > 1
+            if found is None:
+                selection.is_whole = True
+                continue
+            visible = self._visible(found)
+            if not visible and not self._may_be_empty(source):
+                raise Refusal(
+                    f"'{one_line(source.pattern)}' is {'in .dockerignore' if found else 'not in the repository'}",
+                    f"builds see only committed files below the recipe's context, which is '{self._context}'",
+                    source.place,
+                )
+            kept.update(visible)
+        if selection.is_whole:
+            kept.update(self._visible(self._all_below(self._context)))
+
+        selection.files = {path for path in kept if path in tree.files}
+        selection.empty_folders = kept - selection.files - folders_above(kept) - {self._context}
+        selection.rules_count |= any(tree.files[path].mode == SUBMODULE for path in selection.files)
+        return selection
+
+    def _may_be_empty(self, source: ContextPath) -> bool:
+        return is_glob(source.pattern) or source.keeps_parents or within_context(source.pattern) == "."
+
+    def _find(self, source: ContextPath) -> list[str] | None:
+        """None if it may reach anything in the context."""
+        pattern = within_context(source.pattern)
+        if pattern == "." and not source.excludes:
+            return None
+        if source.keeps_parents and not Rules([pattern]).is_readable:
+            return None
+        # With --parents, `/./` marks the folder that is copied; the rest selects from it.
+        pivot = within_context(source.pattern.partition("/./")[0]) if "/./" in source.pattern else "."
+        if source.keeps_parents and any(self._tree.mode(path) == SYMLINK for path, _ in self._search(pivot)):
+            return None
+
+        found = []
+        depth = pattern.count("/")
+        for path, is_match in self._search(pattern):
+            mode, levels = self._tree.mode(path), relative(path, self._context).count("/")
+            # COPY follows a link that it names or passes through, to anywhere. A wildcard passes through none.
+            is_followed = is_match or f"{pattern}/".startswith(f"{relative(path, self._context)}/")
+            if mode == SYMLINK and is_followed and levels <= depth:
+                return None
+            if is_match:
+                found += self._less_excludes(source, path, pivot)
+            elif mode == SUBMODULE and (levels < depth or source.keeps_parents):
+                found.append(path)
+                self._selection.into_submodules.append(source)
+        return found
+
+    def _search(self, pattern: str) -> Iterator[tuple[str, bool]]:
+        yield from self._tree.search(self._context, pattern)
+        literal = join(self._context, pattern)
+        if is_glob(pattern) and self._tree.exists(literal):  # a mount takes no globs
+            yield literal, True
+
+    def _less_excludes(self, source: ContextPath, match: str, pivot: str) -> list[str]:
+        """A path that a source names and all below it, less what --exclude surely leaves out."""
+        paths = [match, *self._all_below(match)]
+        start = join(self._context, pivot) if source.keeps_parents else match
+        if not _excludes_are_plain(source, pivot) or not f"{match}/".startswith(join(start, "x")[:-1]):
+            return paths
+        rules = Rules(source.excludes)
+        kept = [path for path in paths if path == start or rules.verdict(relative(path, start)) != Verdict.IGNORED]
+        if not kept and self._visible(paths):
+            return [parent_of(match)]  # the folder that is copied has to be there
+        return kept
+
+    def _all_below(self, folder: str) -> list[str]:
+        return self._tree.below(folder) + self._tree.folders_below(folder)
+
+    def _visible(self, paths: list[str]) -> list[str]:
+        """Those that the ignore file lets through."""
+        if self._ignore.is_empty:
+            return paths
+        visible = []
+        for path in paths:
+            name = relative(path, self._context)
+            verdict = Verdict.KEPT if path == self._context else self._ignore.verdict(name)
+            if verdict == Verdict.UNSURE:
+                self._selection.rules_count = True
+            if verdict != Verdict.IGNORED or (self._tree.mode(path) == SUBMODULE and self._ignore.may_keep_below(name)):
+                visible.append(path)
+        return visible
+
+
+def _excludes_are_plain(source: ContextPath, pivot: str) -> bool:
+    """Whether it is sure what they mean, and which folder they start at."""
+    text = "".join(source.excludes)
+    if not text or not text.isascii() or "!" in text or "$" in text:
+        return False
+    if source.keeps_parents:
+        return not is_glob(pivot)
+    return "**" not in source.pattern and "[^" not in source.pattern

@@ -1,0 +1,140 @@
+"""The rules of a `.dockerignore` and of `COPY --exclude`, as BuildKit applies them."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from pinbot.core.inputs.globs import character_class
+from pinbot.core.inputs.matcher import NAME_CHARACTER, Matcher, State, Step, Wildcard, bits
+from pinbot.util import limits
+
+_SPECIAL = re.compile(r"[*?\[\]\\]")
+_TOKEN = re.compile(r"\*\*/?|\[\^?[^\[\]\\*?]*\]?|\\.?|\{\d|.", re.DOTALL)
+# BuildKit turns a rule with wildcards into a regular expression, in which these keep their meaning.
+_FOREIGN = re.compile(r"\[\^?\]|\[.*(?<!\])|\\(?![ -/:-@\[-`{-~]).?|\{\d|[|^\ud800-\udfff]", re.DOTALL)
+
+
+class Verdict(Enum):
+    KEPT = auto()
+    IGNORED = auto()
+    UNSURE = auto()  # so the path is kept, and the rules themselves count as an input
+
+
+class _Seen(NamedTuple):
+    """How a path stands with the rules. Each rule is one bit, and a later rule a higher one."""
+
+    state: State
+    matching: int  # the rules that match it, or a folder above it
+    noticed: int  # those of them that BuildKit's walk takes note of
+
+
+class Rules:
+    def __init__(self, rules: Iterable[str] = ()) -> None:
+        """The last rule that matches decides. One that starts with `!` is an exception."""
+        cleaned = [posixpath.normpath(rule.strip()) for rule in rules if rule.strip()]
+        fits = sum(map(len, cleaned)) <= limits.IGNORE_RULES_LENGTH
+        patterns = [_steps(rule.removeprefix("!")) for rule in cleaned] if fits else [None]
+        self.is_empty = not cleaned
+        self.is_readable = None not in patterns and not any(map(_is_cut_short, cleaned))
+        if not self.is_readable:
+            cleaned, patterns = [], []
+
+        self._matcher = Matcher(pattern or [] for pattern in patterns)
+        spans = [span for rule, span in zip(cleaned, self._matcher.spans, strict=True) if rule.startswith("!")]
+        self._exceptions = bits(position for span in spans for position in span)
+        self._folders = {"": _Seen(self._matcher.start, 0, 0)}
+        self._verdicts: dict[str, Verdict] = {}
+
+    def verdict(self, path: str) -> Verdict:
+        if not self.is_readable:
+            return Verdict.UNSURE
+        if self.is_empty:
+            return Verdict.KEPT
+        if path not in self._verdicts:
+            folder, _, name = path.rpartition("/")
+            self._verdicts[path] = self._decide(self._enter(self._inside(folder), name))
+        return self._verdicts[path]
+
+    def may_keep_below(self, folder: str) -> bool:
+        """Whether an exception could bring back something in an ignored folder."""
+        state = self._inside(folder).state
+        return bool((state.reached | state.in_folders) & self._exceptions)
+
+    def _decide(self, seen: _Seen) -> Verdict:
+        """BuildKit lists a context by one of these readings, and opens its files by the other."""
+        is_opened, is_listed = self._keeps(seen.matching), self._keeps(seen.noticed)
+        if is_opened != is_listed:
+            return Verdict.UNSURE
+        return Verdict.KEPT if is_listed else Verdict.IGNORED
+
+    def _keeps(self, rules: int) -> bool:
+        return not rules or bool(self._exceptions >> (rules.bit_length() - 1) & 1)
+
+    def _inside(self, folder: str) -> _Seen:
+        unseen = []
+        while folder not in self._folders:
+            unseen.append(folder)
+            folder = folder.rpartition("/")[0]
+        seen = self._folders[folder]
+        for path in reversed(unseen):
+            seen = self._enter(seen, path.rpartition("/")[2])
+            seen = seen._replace(state=self._matcher.feed(seen.state, "/"))
+            self._folders[path] = seen
+        return seen
+
+    def _enter(self, folder: _Seen, name: str) -> _Seen:
+        state = self._matcher.feed(folder.state, name)
+        own = self._matcher.matched(state)
+        # The walk passes over a rule that would not change the answer so far, and forgets that it matched.
+        noticed, waiting = folder.noticed, own & ~folder.noticed
+        while waiting:
+            rule = waiting & -waiting
+            waiting ^= rule
+            if self._keeps(rule) != self._keeps(noticed & (rule - 1)):
+                noticed |= rule
+        return _Seen(state, folder.matching | own, noticed)
+
+
+@lru_cache(maxsize=16)  # images that share a context then share its verdicts
+def parse_ignore_file(data: bytes) -> Rules:
+    rules = []
+    for line in data.decode("utf-8-sig", "surrogateescape").split("\n"):
+        rule = line.strip()
+        if rule and not line.startswith("#"):
+            mark = "!" if rule.startswith("!") else ""
+            pattern = posixpath.normpath(rule.removeprefix("!").strip())
+            rules.append(mark + (pattern.lstrip("/") or "."))
+    return Rules(rules)
+
+
+def _is_cut_short(rule: str) -> bool:
+    """BuildKit takes such an exception for a plain folder's, and may never look below the `*`."""
+    return rule.startswith("!") and rule.endswith("/*/**")
+
+
+def _steps(pattern: str) -> list[Step] | None:
+    """None for a pattern whose meaning is not sure."""
+    if not _SPECIAL.search(pattern.removesuffix("**")):
+        return [*pattern[:-2], Wildcard.TEXT] if pattern.endswith("**") else [*pattern]
+    if pattern.startswith("**") and not _SPECIAL.search(pattern[2:]):
+        return [Wildcard.FOLDERS, *pattern[3:]] if pattern[2] == "/" else [Wildcard.TEXT, *pattern[2:]]
+
+    steps: list[Step] = []
+    for token in _TOKEN.finditer(pattern):
+        text = token[0]
+        if _FOREIGN.fullmatch(text):
+            return None
+        if text.startswith("**"):
+            steps.append(Wildcard.TEXT if token.end() == len(pattern) else Wildcard.FOLDERS)
+        elif text.startswith("["):
+            steps.append(character_class(text[1:-1]))
+        elif text == "*":
+            steps.append(Wildcard.NAME)
+        else:
+            steps.append(NAME_CHARACTER if text == "?" else text[-1])
+    return steps

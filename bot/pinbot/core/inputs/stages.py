@@ -1,0 +1,269 @@
+"""Follows a Dockerfile's stages and variables as BuildKit does, for one platform and set of arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from pinbot.core.config.recipes import PARENT, context_name
+from pinbot.core.inputs.inheritance import Inheritance
+from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, ContextPath, Needs
+from pinbot.core.inputs.reads import Read, reads_of
+from pinbot.core.inputs.shell_words import Variables, expand
+from pinbot.core.inputs.syntax import Instruction, Script
+from pinbot.core.oci.platforms import ARCHITECTURES, normalize_platform
+from pinbot.errors import Place, Refusal, suggest
+from pinbot.util import limits
+from pinbot.util.text import one_line
+
+_USUAL_BUILDERS = ("linux/amd64", "linux/arm64")
+_ALL_BUILDERS = sorted(normalize_platform(f"linux/{arch}") for arch in ARCHITECTURES)
+
+
+@dataclass(eq=False)
+class _Stage:
+    start: Instruction
+    name: str
+    body: list[Instruction] = field(default_factory=list)
+    needs: Needs = field(default_factory=Needs)
+    uses: list[_Stage] = field(default_factory=list)  # those that it starts from, copies from or mounts
+    variables: dict[str, str | None] = field(default_factory=dict)
+    env: dict[str, str | None] = field(default_factory=dict)  # those of them that ENV set
+    triggers: list[Instruction] = field(default_factory=list)
+    hides_env: bool = False  # it stands on an image whose ENV may not be known before the build
+    error: Refusal | None = None  # which matters only if the target needs the stage
+
+
+class Stages:
+    def __init__(
+        self,
+        script: Script,
+        args: Mapping[str, str],
+        target: str,
+        platform: str,
+        contexts: Collection[str],
+        inheritance: Inheritance,
+    ) -> None:
+        self._script = script
+        self._args = args
+        self._platform = platform
+        self._contexts = contexts
+        self._inheritance = inheritance
+        self._work = 0
+
+        self._preamble, self._stages = _split(script)
+        self._named = {stage.name: stage for stage in self._stages if stage.name}
+        self._numbered = {str(index): stage for index, stage in enumerate(self._stages)}
+        self._target = self._find_target(target)
+        self._target_name = target or self._target.name or "default"
+        self._globals: dict[str | None, Variables] = {}
+        self._earlier: dict[str, _Stage] = {}
+
+    def needs(self) -> Needs:
+        """What the stages that lead to the target use."""
+        for stage in self._stages:
+            self._follow(stage)
+            if stage.name:
+                self._earlier[stage.name] = stage
+
+        needs = Needs(triggers=[trigger.text for trigger in self._target.triggers])
+        reached, seen = [self._target], {self._target}
+        for stage in reached:
+            if stage.error:
+                raise stage.error
+            needs.images += stage.needs.images
+            needs.sources += stage.needs.sources
+            needs.overridden |= stage.needs.overridden
+            reached += [other for other in dict.fromkeys(stage.uses) if other not in seen]
+            seen.update(stage.uses)
+        return needs
+
+    def _find_target(self, target: str) -> _Stage:
+        if not target:
+            return self._stages[-1]
+        stage = self._named.get(target.lower()) or self._numbered.get(target)
+        if not stage:
+            raise Refusal(f"there is no stage named '{target}'", suggest(target, self._named), Place(self._script.file))
+        return stage
+
+    def _follow(self, stage: _Stage) -> None:
+        if stage.name in self._contexts:  # the context takes the stage's place
+            stage.needs.sources.append(ContextPath(".", stage.start.place, stage.name))
+            return
+        self._start(stage)
+        for instruction in stage.body:
+            self._run(stage, instruction)
+
+    def _start(self, stage: _Stage) -> None:
+        written = stage.start.arguments()[0]
+        name = self._expand(written, self._globals_on(None), is_complete=True)
+        names = [name] if name else self._names_by_builder(written)
+        if not names:
+            stage.error = _unknown_image(written, stage.start.place)
+        for each in names:
+            if each.lower() in self._earlier:
+                self._start_from_stage(stage, self._earlier[each.lower()], is_sure=len(names) == 1)
+            elif context_name(each) in self._contexts:
+                stage.needs.sources.append(ContextPath(".", stage.start.place, context_name(each)))
+            elif each != "scratch":
+                self._start_from_image(stage, each, is_sure=bool(name))
+
+    def _names_by_builder(self, written: str) -> list[str]:
+        """For a FROM that depends on the machine that builds, which a plan does not know: all that it may name."""
+        names = {each: self._expand(written, self._globals_on(each), is_complete=True) for each in _ALL_BUILDERS}
+        chosen = [name for name in names.values() if name and self._is_no_image(name)]
+        if not chosen:
+            chosen = [name for each in (*_USUAL_BUILDERS, self._platform) if (name := names.get(each))]
+        return list(dict.fromkeys(chosen))
+
+    def _is_no_image(self, name: str) -> bool:
+        return name.lower() in self._earlier or context_name(name) in self._contexts
+
+    def _start_from_stage(self, stage: _Stage, parent: _Stage, *, is_sure: bool) -> None:
+        stage.uses.append(parent)
+        self._spend(len(parent.variables))
+        # The ARGs carry over, and then the ENVs are set again, those of the base image too.
+        carried = parent.variables.keys() - parent.env.keys()
+        overridden = carried & self._inheritance.env_names
+        stage.needs.overridden |= overridden
+        stage.variables = parent.variables | parent.env | dict.fromkeys(carried if parent.hides_env else overridden)
+        stage.env = dict(parent.env)
+        stage.hides_env = parent.hides_env
+        for trigger in parent.triggers:
+            self._run(stage, trigger)
+        if not is_sure:
+            stage.variables, stage.env, stage.hides_env = {}, {}, True
+
+    def _start_from_image(self, stage: _Stage, image: str, *, is_sure: bool) -> None:
+        start = stage.start
+        base = BaseImage(
+            image,
+            start.place,
+            line=start.lines.start if is_sure else None,
+            starts_stage=True,
+            is_from=is_sure and start.flag("platform") is None,
+            is_optional=not is_sure,
+        )
+        stage.needs.images.append(base)
+        stage.hides_env = bool(PARENT.search(image))
+        for trigger in self._inheritance.triggers.get(image, []):
+            self._run(stage, Instruction.parse(trigger, "\\", start.place))
+
+    def _run(self, stage: _Stage, instruction: Instruction) -> None:
+        self._spend(len(instruction.text))
+        if instruction.keyword == "arg":
+            self._declare(instruction, stage.variables, self._globals_on(None), is_complete=False)
+        elif instruction.keyword == "env":
+            values = self._assignments(instruction, stage.variables)
+            stage.variables |= values
+            stage.env |= values
+        elif instruction.keyword == "onbuild":
+            stage.triggers.append(instruction.trigger())
+        for read in reads_of(instruction, lambda word: self._expand(word, stage.variables)):
+            self._note(stage, instruction, read)
+
+    def _declare(
+        self, instruction: Instruction, variables: dict[str, str | None], outer: Variables, *, is_complete: bool
+    ) -> None:
+        for word in instruction.words():
+            name, has_default, default = word.partition("=")
+            if name in self._args:
+                variables[name] = self._args[name]
+            elif has_default:
+                variables[name] = self._expand(default, variables, is_complete=is_complete)
+            elif name in outer:
+                variables[name] = outer[name]
+
+    def _assignments(self, instruction: Instruction, variables: Variables) -> dict[str, str | None]:
+        words = instruction.words()
+        if words and "=" not in words[0]:
+            words = [f"{words[0]}={instruction.rest.removeprefix(words[0]).lstrip()}"]
+        values: dict[str, str | None] = {}
+        for word in words:
+            written, _, value = word.partition("=")
+            name = self._expand(written, variables)
+            if name is None:  # then it may set any of them
+                self._spend(len(variables) + len(values))
+                values = dict.fromkeys([*variables, *values])
+            else:
+                values[name] = self._expand(value, variables)
+        return values
+
+    def _note(self, stage: _Stage, instruction: Instruction, read: Read) -> None:
+        self._spend(len(read.excludes) + len(read.origin))
+        source = ContextPath(read.pattern, instruction.place, MAIN_CONTEXT, read.excludes, read.keeps_parents)
+        if not read.origin:
+            stage.needs.sources.append(source)
+            return
+        origin = self._expand_origin(read.origin, stage)
+        if not origin:
+            stage.error = stage.error or _unknown_image(read.origin, instruction.place)
+            return
+        other = self._numbered.get(origin) or self._named.get(origin.lower())
+        context = other.name if other else context_name(origin)
+        if context in self._contexts:
+            stage.needs.sources.append(source._replace(context=context))
+        elif other:
+            stage.uses.append(other)
+        elif origin != "scratch":
+            line = instruction.lines.start if instruction.lines else None  # a trigger has no lines of its own
+            stage.needs.images.append(BaseImage(origin, instruction.place, line, read.flag))
+
+    def _expand_origin(self, written: str, stage: _Stage) -> str | None:
+        if "$" not in written:
+            return written
+        outer = self._globals_on(None)
+        self._spend(len(outer) + len(stage.variables))
+        return self._expand(written, {**outer, **stage.variables}, is_complete=True)
+
+    def _globals_on(self, builder: str | None) -> Variables:
+        """The arguments above the first FROM, on a machine of that platform or on an unknown one."""
+        if builder not in self._globals:
+            predefined = _platform_arguments("BUILD", builder) | _platform_arguments("TARGET", self._platform)
+            predefined["TARGETSTAGE"] = self._target_name
+            variables = {name: self._args.get(name, value) for name, value in predefined.items()}
+            for instruction in self._preamble:
+                self._spend(len(instruction.text))
+                self._declare(instruction, variables, {}, is_complete=True)
+            self._globals[builder] = variables
+        return self._globals[builder]
+
+    def _expand(self, word: str, variables: Variables, *, is_complete: bool = False) -> str | None:
+        return expand(word, variables, escape=self._script.escape, is_complete=is_complete, spend=self._spend)
+
+    def _spend(self, work: int) -> None:
+        """Variables and triggers are used many times over, so a short Dockerfile can ask for endless work."""
+        self._work += work
+        if self._work > limits.DOCKERFILE_WORK:
+            help = "use fewer stages, triggers or substitutions"
+            raise Refusal("the Dockerfile is too intricate to follow", help, Place(self._script.file))
+
+
+def _split(script: Script) -> tuple[list[Instruction], list[_Stage]]:
+    """The ARGs above the first FROM, and the stages."""
+    preamble, stages = [], []
+    for instruction in script.instructions:
+        if instruction.keyword == "from":
+            words = instruction.arguments()
+            stages.append(_Stage(instruction, words[2].lower() if len(words) > 2 else ""))
+        elif stages:
+            stages[-1].body.append(instruction)
+        elif instruction.keyword == "arg":
+            preamble.append(instruction)
+    if not stages:
+        raise Refusal("the Dockerfile has no FROM", "start it with one", Place(script.file))
+    return preamble, stages
+
+
+def _platform_arguments(prefix: str, platform: str | None) -> dict[str, str | None]:
+    names = [prefix + name for name in ("PLATFORM", "OS", "ARCH", "VARIANT", "OSVERSION")]
+    values: Iterable[str | None] = [platform, *platform.split("/"), "", ""] if platform else [None] * len(names)
+    return dict(zip(names, values, strict=False))
+
+
+def _unknown_image(written: str, place: Place) -> Refusal:
+    return Refusal(
+        f"cannot tell which image '{one_line(written)}' is",
+        "give its ARG a default, or a value under the recipe's 'args', where {image:NAME} names a parent",
+        place,
+    )

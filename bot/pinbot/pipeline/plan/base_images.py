@@ -1,0 +1,114 @@
+"""Looks up the images that a build stands on: their digests, their platforms, and what they add to its inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pinbot.core.inputs.inheritance import Inheritance, names_set_by, reading_triggers
+from pinbot.core.inputs.needs import BaseImage
+from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.platforms import DEFAULT_PLATFORM
+from pinbot.core.oci.reference import Reference
+from pinbot.core.plan import Item
+from pinbot.errors import Refusal, UsageError
+from pinbot.pipeline.plan.present import Present
+from pinbot.project.inputs import Inputs, parent_in
+from pinbot.services.registry.host import Denied
+from pinbot.util.parallel import each
+from pinbot.util.text import some
+
+
+class _Facts(NamedTuple):
+    platforms: frozenset[str] = frozenset()
+    triggers: tuple[str, ...] = ()
+    env_names: frozenset[str] = frozenset()
+
+
+class BaseImages:
+    def __init__(self, present: Present) -> None:
+        self._present = present
+        self._planned: dict[str, _Facts] = {}
+
+    def expect(self, name: str, inputs: Inputs) -> None:
+        """Note what an image will be like, for its children, which are planned before it is built."""
+        triggers = tuple(trigger for needs in inputs.needs.values() for trigger in needs.triggers)
+        self._planned[name] = _Facts(frozenset(inputs.args), triggers)
+
+    def digests(self, inputs: Inputs) -> dict[str, str]:
+        bases = [base for used in inputs.bases.values() for base in used]
+        # Where an image is named twice, the use that needs it decides.
+        distinct = {base.image: base for base in sorted(bases, key=lambda base: not base.is_optional)}
+        digests = zip(distinct, each(self._digest, distinct.values()), strict=True)
+        return {image: digest for image, digest in digests if digest}
+
+    def inheritance(self, item: Item, bases: Iterable[BaseImage], known: Inheritance) -> Inheritance:
+        """What is known, with what these bases hand down."""
+        distinct = {base.image: base for base in bases}
+        facts = dict(zip(distinct, each(lambda base: self._facts(item, base), distinct.values()), strict=True))
+        triggers = {**known.triggers, **{image: reading_triggers(facts[image].triggers) for image in facts}}
+        return Inheritance(
+            {image: lines for image, lines in triggers.items() if lines},
+            known.env_names.union(*(about.env_names for about in facts.values())),
+        )
+
+    def default_platform(self, item: Item, inputs: Inputs) -> str:
+        """For an image with neither `platforms` nor a pin: amd64, or the only platform that its bases share."""
+        bases = [base for base in inputs.stage_bases if base.is_from]
+        offers = [facts.platforms for facts in each(lambda base: self._facts(item, base), bases)]
+        lacking = [(base, offer) for base, offer in zip(bases, offers, strict=True) if DEFAULT_PLATFORM not in offer]
+        if not lacking:
+            return DEFAULT_PLATFORM
+        shared = frozenset.intersection(*offers)
+        if len(shared) == 1:
+            return min(shared)
+        base, offer = lacking[0]
+        raise Refusal(
+            f"its base image {base.image} has no {DEFAULT_PLATFORM}, only {some(sorted(offer), 8)}",
+            f"set 'platforms' under [image {item.name}]",
+            base.place,
+        )
+
+    def _facts(self, item: Item, base: BaseImage) -> _Facts:
+        parent = parent_in(base)
+        if parent in item.moving_parents:
+            return self._planned[parent]
+        image = self._read(item, base)
+        builds = image.platforms if image else {}
+        triggers = tuple(trigger for build in builds.values() for trigger in build.settings.get("OnBuild") or [])
+        # A parent's ENV is not known while it moves, so it is never relied on.
+        env_names = [] if parent else [*names_set_by(triggers), *(n for build in builds.values() for n in build.env)]
+        return _Facts(frozenset(builds), triggers, frozenset(env_names))
+
+    def _read(self, item: Item, base: BaseImage) -> Image | None:
+        project, parent = self._present.project, parent_in(base)
+        if parent:
+            if parent not in item.settled_parents:
+                raise Refusal(f"'{base.image}' names a parent", "pass it through the recipe's 'args'", base.place)
+            reference, image = Reference.parse(item.settled_parents[parent]), self._present.pinned(parent)
+            digest = reference.digest
+        else:
+            reference, digest = _parse(base), self._digest(base)
+            if not digest:
+                return None
+            image = project.image(reference)
+        return image if image and image.digest == digest else project.image(reference.at(digest))
+
+    def _digest(self, base: BaseImage) -> str:
+        """Empty for an optional image that is not there."""
+        try:
+            digest = self._present.digest(_parse(base))
+        except Denied as error:
+            if base.is_optional:  # Docker Hub says this of a repository that does not exist
+                return ""
+            raise Denied(f"cannot read its base image {base.image}: {error.message}", error.help) from None
+        if not digest and not base.is_optional:
+            raise Refusal(f"its base image {base.image} does not exist", f"name one that does, at {base.place}")
+        return digest or ""
+
+
+def _parse(base: BaseImage) -> Reference:
+    try:
+        return Reference.parse(base.image, base.place)
+    except UsageError as error:  # which would stop every image
+        raise Refusal(error.message, error.help, error.place) from None

@@ -1,0 +1,184 @@
+"""Writes files of a tree as a fresh checkout has them, with submodules, attributes and Git LFS."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, File
+from pinbot.services.git.repository import Git
+from pinbot.util.parallel import once_property
+
+# The bytes follow the repository's attributes alone, so that every machine builds the same.
+_SETTINGS = ("core.autocrlf=false", "core.eol=lf", "core.symlinks=true", f"core.attributesFile={os.devnull}")
+_WITHOUT_LFS = ("filter.lfs.process=", "filter.lfs.smudge=", "filter.lfs.required=false")
+_WITH_LFS = (
+    *("filter.lfs.process=git-lfs filter-process", "lfs.skipdownloaderrors=true"),
+    *("lfs.fetchinclude=", "lfs.fetchexclude="),
+)
+_POINTER = re.compile(rb"version https://(?:git-lfs|hawser)\.github\.com/spec/")
+_POINTED_AT = re.compile(rb"version \S+\s+oid sha256:(?P<id>[0-9a-f]{64})\s+size (?P<size>\d+)\s*")
+_POINTER_BYTES = 1024
+
+
+class Missing(NamedTuple):
+    submodules: list[str]  # those that are not checked out
+    lfs_files: list[str]  # those whose content is not at hand, so that they stay pointers
+
+    def add(self, inner: Missing, submodule: str) -> None:
+        self.submodules.extend(f"{submodule}/{path}" for path in inner.submodules)
+        self.lfs_files.extend(f"{submodule}/{path}" for path in inner.lfs_files)
+
+
+class Exporter:
+    def __init__(self, git: Git, tree_id: str) -> None:
+        self._git = git
+        self._tree_id = tree_id
+
+    @once_property
+    def files(self) -> dict[str, File]:
+        return self._git.tree(self._tree_id)
+
+    def write(self, paths: Collection[str], folder: Path, *, fetches_lfs: bool = False) -> Missing:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._check_out([path for path in paths if self.files[path].mode != SUBMODULE], folder, _WITHOUT_LFS)
+        missing = Missing([], self._fill_pointers(self._pointers(paths), folder, fetches=fetches_lfs))
+        for path, submodule in self._submodules(paths):
+            if submodule:
+                missing.add(submodule.write(submodule.files, folder / path, fetches_lfs=fetches_lfs), path)
+            else:
+                missing.submodules.append(path)
+        return missing
+
+    def missing(self) -> Missing:
+        """What `write` would lack of the whole tree, unless it fetched."""
+        pointers = self._pointers(self.files)
+        missing = Missing([], [path for path, pointer in pointers.items() if not self._lfs_object(pointer)])
+        for path, submodule in self._submodules(self.files):
+            if submodule:
+                missing.add(submodule.missing(), path)
+            else:
+                missing.submodules.append(path)
+        return missing
+
+    def conversions(self, paths: Collection[str]) -> dict[str, str]:
+        """For each file that is checked out otherwise than git stores it, a text that stands for the result."""
+        found = dict.fromkeys(self._pointers(paths), "lfs")
+        converted = [path for path in paths if self.converts(path) and path not in found]
+        if not converted:
+            return found
+        with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
+            self._check_out(converted, Path(folder), _WITHOUT_LFS)
+            for path in converted:
+                stored = self.files[path].id
+                written = _blob_id(Path(folder, path), like=stored)
+                if written != stored:
+                    found[path] = written
+        return found
+
+    def converts(self, path: str) -> str:
+        """The attributes that may change a file on checkout, if any."""
+        return " ".join(sorted(self._attributes.get(path, ())))
+
+    def read(self, path: str) -> bytes:
+        """A regular file's content, or a link's target."""
+        if not self.converts(path):
+            return self._git.read_all([self.files[path].id])[0] or b""
+        with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
+            self.write([path], Path(folder), fetches_lfs=True)
+            return Path(folder, path).read_bytes()
+
+    @once_property
+    def _attributes(self) -> dict[str, list[str]]:
+        regular = [path for path, file in self.files.items() if file.mode not in (SYMLINK, SUBMODULE)]
+        with self._git.temporary_index(self._tree_id) as env:
+            fields = self._run(["check-attr", "--cached", "--all"], regular, env).split("\0")
+        attributes = defaultdict(list)
+        for path, name, value in zip(fields[::3], fields[1::3], fields[2::3], strict=False):
+            is_converting = name in ("ident", "working-tree-encoding", "filter") or (name, value) == ("eol", "crlf")
+            if is_converting and value != "unset":
+                attributes[path].append(f"{name}={value}")
+        return attributes
+
+    def _check_out(self, paths: Sequence[str], folder: Path, settings: Sequence[str]) -> None:
+        if not paths:
+            return
+        command = ["checkout-index", "--force", "--ignore-skip-worktree-bits", f"--prefix={folder}/"]
+        filtered = {path for path in paths if "filter=" in self.converts(path)}
+        with self._git.temporary_index(self._tree_id) as env, tempfile.TemporaryDirectory(prefix="pinbot-") as empty:
+            # Git prefers the work tree's .gitattributes to the index's, so it gets an empty work tree.
+            # A filter keeps the real one, where its programs and settings are.
+            others = [path for path in paths if path not in filtered]
+            self._run(command, others, env | {"GIT_WORK_TREE": empty}, settings)
+            self._run(command, sorted(filtered), env | {"GIT_LFS_SKIP_SMUDGE": "0"}, settings)
+
+    def _pointers(self, paths: Iterable[str]) -> dict[str, bytes]:
+        tracked = [path for path in paths if "filter=lfs" in self._attributes.get(path, ())]
+        blobs = self._git.read_all([self.files[path].id for path in tracked]) if tracked else []
+        return {path: blob for path, blob in zip(tracked, blobs, strict=True) if blob and _is_pointer(blob)}
+
+    def _fill_pointers(self, pointers: dict[str, bytes], folder: Path, *, fetches: bool) -> list[str]:
+        """Returns those that stay pointers."""
+        unfilled = []
+        for path, pointer in pointers.items():
+            content = self._lfs_object(pointer)
+            if content:
+                shutil.copyfile(content, folder / path)
+            else:
+                unfilled.append(path)
+        if not unfilled or not fetches or not shutil.which("git-lfs"):
+            return unfilled
+        self._check_out(unfilled, folder, _WITH_LFS)
+        return [path for path in unfilled if _is_pointer(_start_of(folder / path))]
+
+    def _lfs_object(self, pointer: bytes) -> Path | None:
+        """Where this clone keeps a pointer's content, if it has it."""
+        target = _POINTED_AT.fullmatch(pointer)
+        if not target:
+            return None
+        name = target["id"].decode()
+        path = self._lfs_store / "objects" / name[:2] / name[2:4] / name
+        return path if path.is_file() and path.stat().st_size == int(target["size"]) else None
+
+    @once_property
+    def _lfs_store(self) -> Path:
+        common = self._git.text("rev-parse", "--path-format=absolute", "--git-common-dir")
+        return Path(common, self._git.setting("lfs.storage") or "lfs")
+
+    def _submodules(self, paths: Iterable[str]) -> Iterator[tuple[str, Exporter | None]]:
+        for path in paths:
+            mode, commit = self.files[path]
+            if mode == SUBMODULE:
+                git = Git(self._git.root / path)
+                is_checked_out = (git.root / ".git").exists() and git.find(commit)
+                yield path, Exporter(git, commit) if is_checked_out else None
+
+    def _run(self, command: list[str], paths: Sequence[str], env: dict[str, str], settings: Sequence[str] = ()) -> str:
+        if not paths:
+            return ""
+        flags = [flag for setting in (*_SETTINGS, *settings) for flag in ("-c", setting)]
+        listed = b"\0".join(map(os.fsencode, paths))
+        return self._git.text(*flags, *command, "-z", "--stdin", stdin=listed, env=env | {"GIT_ATTR_NOSYSTEM": "1"})
+
+
+def _is_pointer(content: bytes) -> bool:
+    return len(content) < _POINTER_BYTES and bool(_POINTER.match(content))
+
+
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_POINTER_BYTES)
+
+
+def _blob_id(path: Path, like: str) -> str:
+    """Git's hash of a file, by the algorithm of another hash."""
+    hasher = hashlib.new("sha1" if len(like) == 40 else "sha256", b"blob %d\0" % path.stat().st_size)
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: hasher).hexdigest()

@@ -1,0 +1,1 @@
+conda_forge git-lfs

@@ -44,15 +44,21 @@ LOCAL_REPOSITORY = "localhost/pinbot/{name}-{hash:.8}"  # in the engine, for the
 # Branches, commit trailers, and the comments that are hidden in a pull request.
 BUMP_BRANCH = "pinbot/bump"
 ROLLBACK_BRANCH = "pinbot/rollback-{name}"
+SCOPED_BRANCH = "{branch}-{words:.60}-{hash:.6}"
 KEPT_BRANCH = "{branch}-kept-{commit:.9}"
 MOVE_TRAILER = "Pinbot-Move"
 TREE_TRAILER = "Pinbot-Tree"
 ROLLBACK_TRAILER = "Pinbot-Rollback"
+BASE_TRAILER = "Pinbot-Base"
+HERE_TRAILER = "Pinbot-Here"
+TRIAL_TRAILER = "Pinbot-Trial"
 MARKER = "<!-- pinbot {json} -->"
 MARKER_VERSION = 1
 MARKER_FIELDS = ("keys", "state", "unfinished")
 CLOSED_MARKER = "<!-- pinbot closed {commit} -->"
 STOPPED_MARKER = "<!-- pinbot stopped {commit} -->"
+HERE_MARKER = "<!-- pinbot here {ini} -->"
+PENDING_REF = "refs/worktree/pinbot/pending"
 
 # Values in evidence. No [check NAME] can have a space in its name, so none is taken for a built-in one.
 PASSED, FAILED, NOT_RUN = "passed", "failed", "not run"
@@ -80,13 +86,13 @@ SUMMARY = Format(
     fields=("name", "digest", "commit", "reasons", "pinned_digest", "checks"),
     media_type="application/vnd.pinbot.summary.v1+json",
 )
-PLAN = Format(version=1, fields=("commit", "branch_commit", "tree", "stamp", "images"))
+PLAN = Format(version=1, fields=("commit", "branch_commit", "tree", "stamp", "images", "base", "branch", "here"))
 
 # The objects inside a plan, and in the output of --json.
 PLAN_IMAGE_FIELDS = (
     *("name", "action", "reasons", "help", "pin", "pinned_digest", "proposed", "platforms", "source", "tag"),
     *("args", "bases", "parents", "settings", "files_hash", "fingerprint", "to_build", "no_cache"),
-    *("not_before", "uncommitted"),
+    *("not_before", "uncommitted", "commit"),
 )
 STATUS_FIELDS = (
     *("name", "reference", "state", "digest", "created", "size", "platforms", "stale", "reasons"),

@@ -58,6 +58,7 @@ class Item:
     no_cache: bool = False
     not_before: int = 0  # builds in staging that are older do not count
     uncommitted: list[str] = field(default_factory=list)
+    commit: str = ""  # the one that holds its inputs, if the plan's does not
 
     @property
     def moves(self) -> bool:
@@ -109,6 +110,9 @@ class Plan(formats.Document):
     tree: str
     stamp: str
     images: list[Item]  # parents first
+    base: str = ""
+    here: bool = False  # the pins are to be committed on the checked-out branch
+    branch: str = ""  # with `here`, that branch
 
     @property
     def changed(self) -> bool:

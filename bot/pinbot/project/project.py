@@ -12,11 +12,12 @@ from pinbot.core.config.config import Config
 from pinbot.core.config.settings import parse_bases
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.scope import Scope
 from pinbot.core.validation import gates
 from pinbot.errors import UsageError
 from pinbot.project.bases import Bases
 from pinbot.project.history import History
-from pinbot.project.location import Location
+from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.project.pin_files import PinFiles
 from pinbot.report import progress
 from pinbot.services.git.remote import Remote
@@ -55,6 +56,13 @@ class Project:
     def base(self) -> str:
         """The branch that this run proposes against. With none listed, the remote is asked for its default."""
         return self.bases.current
+
+    @property
+    def scope(self) -> Scope:
+        """The base and the INI, which together have one bot branch and pull request."""
+        ini = self.location.in_repository
+        usual = next((path for path in USUAL_PATHS if (self.root / path).exists()), None)
+        return Scope.of(self.base, ini, is_usual=ini == usual)
 
     @property
     def branch(self) -> str:

@@ -93,6 +93,13 @@ class Git:
     def is_ancestor(self, commit: str, of: str) -> bool:
         return self.run("merge-base", "--is-ancestor", commit, of, ok=(0, 1)).returncode == 0
 
+    def merge_base(self, one: str, other: str) -> str:
+        """Empty if the two have no commit in common."""
+        return self.run("merge-base", one, other, ok=(0, 1)).stdout.decode().strip()
+
+    def changed_paths(self, old: str, new: str) -> list[str]:
+        return [path for path in self.text("diff-tree", "-rz", "--name-only", old, new).split("\0") if path]
+
     def tree(self, revision: str) -> dict[str, File]:
         entries = (entry.partition("\t") for entry in self.text("ls-tree", "-rz", revision).split("\0") if entry)
         return {path: File(about[:6], about.rpartition(" ")[2]) for about, _, path in entries}
@@ -150,11 +157,14 @@ class Git:
         tree, *conflicts = os.fsdecode(done.stdout).strip("\0").split("\0")
         return tree, conflicts
 
-    def commit(self, tree: str, parents: Iterable[str], message: str, author: tuple[str, str]) -> str:
+    def commit(self, tree: str, parents: Iterable[str], message: str, author: tuple[str, str], time: int = 0) -> str:
+        """With a `time`, the same arguments give the same commit."""
         env = {f"GIT_{role}_NAME": author[0] for role in ("AUTHOR", "COMMITTER")}
         env |= {f"GIT_{role}_EMAIL": author[1] for role in ("AUTHOR", "COMMITTER")}
+        if time:
+            env |= {f"GIT_{role}_DATE": f"@{time} +0000" for role in ("AUTHOR", "COMMITTER")}
         flags = [flag for parent in parents for flag in ("-p", parent)]
-        return self.text("commit-tree", tree, *flags, stdin=message.encode(), env=env)
+        return self.text("commit-tree", tree, *flags, stdin=message.encode(errors="replace"), env=env)
 
     def move_branch(self, branch: str, new: str, old: str, *, dry_run: bool = False) -> None:
         """Move a local branch, or with no `new` delete it, if it is still at `old` and not checked out."""

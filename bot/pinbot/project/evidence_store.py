@@ -27,6 +27,9 @@ class Slot(NamedTuple):
     blank: Evidence  # the document for as long as it has not run
     # In a checkout that lacks files: where the verdict of a whole one stands, which counts before its own.
     of_whole_checkout: Reference | None = None
+    # For a check that need not run: its latest verdict on any machine. A failure that was stored
+    # under another machine's key would else look like a check that has not run, which does not block.
+    of_any_machine: Reference | None = None
 
 
 class Unproven(Refusal):
@@ -45,7 +48,10 @@ class EvidenceStore:
     @once_property
     def lacking_files(self) -> list[str]:
         """The submodules and LFS files that this checkout cannot give a check."""
-        return []
+        if not self._checkouts_can_differ:
+            return []
+        missing = self._snapshot.exporter.missing()
+        return sorted([*missing.submodules, *missing.lfs_files])
 
     def gates_slot(self, item: Item, platform: str) -> Slot:
         recipe = self._snapshot.config.recipes[item.name]
@@ -54,15 +60,20 @@ class EvidenceStore:
         return Slot(self._reference(item, blank, key), blank)
 
     def check_slot(self, item: Item, platform: str, check: Check) -> Slot:
-        recipe = self._snapshot.config.recipes[item.name]
+        recipe, tree = self._snapshot.config.recipes[item.name], self._snapshot.key
         blank = Evidence(check.name, platform, self._digest(item, platform))
 
-        def reference(files: list[str]) -> Reference:
-            lacking = files if self._checkouts_can_differ else None
-            key = keys.of_check(recipe, check, platform, self._snapshot.key, lacking, item.pinned_digest)
+        def reference(lacking: list[str] | None) -> Reference:
+            key = keys.of_check(recipe, check, platform, tree, lacking, item.pinned_digest)
             return self._reference(item, blank, key)
 
-        return Slot(reference(self.lacking_files), blank, reference([]) if self.lacking_files else None)
+        slot = Slot(reference(self.lacking_files if self._checkouts_can_differ else None), blank)
+        if self.lacking_files:
+            slot = slot._replace(of_whole_checkout=reference([]))
+        if check.gpu == "optional":
+            key = keys.of_check_anywhere(recipe, check, platform, tree, item.pinned_digest)
+            slot = slot._replace(of_any_machine=self._reference(item, blank, key))
+        return slot
 
     def ci_slot(self, item: Item, together_with: Mapping[str, str]) -> Slot:
         """The staging branch's verdict covers one set of images, given by their digests."""
@@ -72,8 +83,11 @@ class EvidenceStore:
 
     def peek(self, slot: Slot) -> Evidence | None:
         """As `read`, but this run does not report it."""
-        whole = self._load(slot.of_whole_checkout, slot.blank) if slot.of_whole_checkout else None
-        return whole or self._load(slot.reference, slot.blank)
+        found = self._load(slot.of_whole_checkout, slot.blank) or self._load(slot.reference, slot.blank)
+        if found:
+            return found
+        elsewhere = self._load(slot.of_any_machine, slot.blank)
+        return elsewhere if elsewhere and elsewhere.result == FAILED else None
 
     def read(self, item: Item, slot: Slot) -> Evidence:
         return self._note(item, self.peek(slot) or slot.blank)
@@ -82,7 +96,8 @@ class EvidenceStore:
         """That a check did not run is remembered for this run only."""
         self._label(slot, evidence)
         if evidence.result != NOT_RUN:
-            self._candidates.store.write_evidence(slot.reference, evidence)
+            for reference in filter(None, (slot.of_any_machine, slot.reference)):
+                self._candidates.store.write_evidence(reference, evidence)
         self.remember(item, slot, evidence)
 
     def remember(self, item: Item, slot: Slot, evidence: Evidence) -> None:
@@ -149,7 +164,9 @@ class EvidenceStore:
     def _reference(self, item: Item, blank: Evidence, key: str) -> Reference:
         return self._candidates.source(item).tagged(evidence_tag(blank.digest, key))
 
-    def _load(self, reference: Reference, blank: Evidence) -> Evidence | None:
+    def _load(self, reference: Reference | None, blank: Evidence) -> Evidence | None:
+        if not reference:
+            return None
         if reference not in self._known:
             found = self._candidates.store.read_evidence(reference)
             self._known[reference] = found if found and found.digest == blank.digest else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.config.run_flags import Flag, combine
 from pinbot.core.oci.reference import Reference
-from pinbot.errors import Refusal, UsageError, suggest
+from pinbot.errors import PinbotError, Refusal, UsageError, suggest
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.start import Request, start_from_head
 from pinbot.pipeline.validate.sandbox import Sandbox, Subject, environment
@@ -118,9 +119,12 @@ def _uncommitted_inputs(project: Project, name: str) -> list[str]:
     uncommitted = project.git.uncommitted()
     if not uncommitted:
         return []
+    inputs = {project.location.in_repository, project.config.recipes[name].dockerfile}
     request = Request([name], force=True, retry=True, after_build=True)
-    plan = Planner(project, request, start_from_head(project, request, uncommitted)).plan()
-    return sorted({path for item in plan.images for path in item.uncommitted})
+    with contextlib.suppress(PinbotError):  # an edit that is half done must not keep the candidate from running
+        plan = Planner(project, request, start_from_head(project, request, uncommitted)).plan()
+        inputs.update(path for item in plan.images for path in item.uncommitted)
+    return sorted(inputs.intersection(uncommitted))
 
 
 def _variables(words: Sequence[str]) -> dict[str, str]:

@@ -86,7 +86,7 @@ class Recipe:
         return runner_for(check.runners if check else [], platform) or runner_for(self.runners, platform)
 
     def run_flags_for(self, check: Check | None) -> list[Flag]:
-        return run_flags.combine(run_flags.DEFAULTS, self.run_flags)
+        return run_flags.combine(run_flags.DEFAULTS, self.run_flags, check.run_flags if check else [])
 
     def at(self, key: str) -> Place:
         return self.places.get(key, self.place)

@@ -37,6 +37,11 @@ def of_check(
     return _key(covered, platform, pinned_digest if check.compares else "")
 
 
+def of_check_anywhere(recipe: Recipe, check: Check, platform: str, tree: str, pinned_digest: str) -> str:
+    """The same on machines whose variables or checkouts differ. No pass counts under it."""
+    return _key("anywhere", check.name, recipe.name, platform, tree, pinned_digest if check.compares else "")
+
+
 def of_staging_ci(required_checks: list[str], images: Mapping[str, str], tree: str) -> str:
     return _key(formats.STAGING_CI, required_checks, images, tree)
 

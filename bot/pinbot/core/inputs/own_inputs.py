@@ -5,11 +5,10 @@ A change to the repository moves the first. Time moves the second, whenever a ba
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
 
 from pinbot.core import formats
-from pinbot.core.inputs.fingerprint import fingerprint, hash_of
+from pinbot.core.inputs.fingerprint import fingerprint, hash_of, stored_settings
 from pinbot.core.oci.manifest import Image
 
 _BASE = formats.BASE_KEY.format(image="")
@@ -26,11 +25,10 @@ def own_hash(settings: Mapping[str, str], files_hash: str) -> str:
 
 def stored_digests(image: Image) -> dict[str, str] | None:
     """The settings for the bases and parents that an image was built on. None unless it stores its inputs."""
-    try:
-        settings = dict(json.loads(image.label(formats.INPUTS_LABEL))["settings"])
-    except (ValueError, KeyError, TypeError, RecursionError):
+    settings = stored_settings(image.label(formats.INPUTS_LABEL))
+    if not settings:
         return None
-    return {key: str(value) for key, value in settings.items() if key.startswith((_BASE, _PARENT))}
+    return {key: value for key, value in settings.items() if key.startswith((_BASE, _PARENT))}
 
 
 def has_own_inputs(image: Image, settings: Mapping[str, str], files_hash: str) -> bool:

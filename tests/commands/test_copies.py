@@ -55,18 +55,31 @@ def test_each_copy_keeps_its_form_and_a_stale_one_catches_up(project, push, pin)
     assert proposed(project, ["forms"]) == files(project, "", {"forms": f"REPO:2 REPO@{new} REPO:2@{new}\n".encode()})
 
 
-def test_variants_in_one_repository_keep_their_own_copies(project, push, pin):
-    old, new = "20260101-000000-0a1b2c3d4", "20260202-000000-4d3c2b1a0"
-    push(f"ci-cpu:gcc-{old}", busybox=True)
-    push(f"staging/gcc:gcc-{new}", busybox=True)
-    texts = {"both": f"REPO:gcc-<> REPO:clang-{old}\n".encode()}
-    project.write(files(project, old, texts))
-    recipe = "[image gcc]\nproduction: @REGISTRY@/ci-cpu"
-    pin(recipe, gcc=f"ci-cpu:gcc-{old}", clang=f"ci-cpu:clang-{old}", settings="copies: both")
+def test_check_set_and_a_bump_read_links_digests_and_other_tags_alike(project, push, pin):
+    digests = {tag: push(f"ci-cpu:{tag}", busybox=True) for tag in ("bookworm", "2", "runtime")}
+    digests["3"] = push("staging/ci_cpu:3", busybox=True)
 
-    project.pinbot("bump", "gcc", "--tag", f"gcc-{new}")
+    def text(tag):
+        copies = f"REPO:{tag}\nREPO@{digests[tag]}\nREPO:buildcache\nREPO@{digests['runtime']}\n"
+        return files(project, "", {"real/file": copies.encode()})
 
-    assert proposed(project, texts) == files(project, new, texts)
+    def findings(code):
+        return [(each["level"], each["line"]) for each in project.pinbot("check", "--json", code=code).json[1:]]
+
+    project.write(text("bookworm"))
+    (project.root / "link").symlink_to("real/file")
+    pin(ci_cpu="ci-cpu:bookworm", settings="copies: link")
+    pin(ci_cpu="ci-cpu:2", settings="copies: link")
+    assert findings(code=1) == [("error", 1), ("error", 2), ("warning", 3), ("warning", 4)]
+
+    said = project.pinbot("set", "ci_cpu", f"{project.registry}/ci-cpu:2", "--copies").err
+    assert (project.root / "link").is_symlink() and project.read("link").encode() == text("2")["real/file"]
+    assert "ci-cpu:buildcache is left alone" in said
+    assert findings(code=0) == [("warning", 3), ("warning", 4)]
+
+    project.commit()
+    project.pinbot("bump", "--tag", "3")
+    assert proposed(project, ["real/file"]) == text("3")
 
 
 def test_check_names_each_stale_copy_by_file_and_line(project, pin):

@@ -1,41 +1,63 @@
 """Which tag `--tag newest` takes from staging."""
 
-import pytest
-
 from support import images
+from support.faults import Reply
 from support.project import INI
 
 JANUARY, FEBRUARY, MARCH = "20260101-000000-fffffffff", "20260201-000000-123456789", "20260301-000000-0a1b2c3d"
-DECOYS = ["latest", f"{MARCH}-validated", f"sha256-{'a' * 64}.sig", "987654321", "fp-0123abcd-linux-amd64"]
 
 
 def plan(project):
     return project.pinbot("plan", "--tag", "newest", "--json").images
 
 
-@pytest.mark.parametrize(
-    ("pinned", "staged", "taken"),
-    [
-        (JANUARY, [FEBRUARY, JANUARY], FEBRUARY),
-        (JANUARY, [FEBRUARY, MARCH], MARCH),
-        (f"{JANUARY}_patch", [FEBRUARY], FEBRUARY),
-        ("", [JANUARY, FEBRUARY], FEBRUARY),
-        ("998", ["999", "1007"], "1007"),
-        ("cuda12.8", ["cuda12.9", "cuda12.10", "rocm13.0"], "cuda12.10"),
-        (FEBRUARY, [JANUARY], ""),
-        ("1007", ["999"], ""),
-    ],
-)
-def test_takes_the_newest_tag_and_never_a_decoy_or_an_older_one(project, push, pin, pinned, staged, taken):
-    for tag in [*staged, *DECOYS]:
-        push(f"staging/ci:{tag}")
-    if pinned:
-        push(f"ci:{pinned}")
-    pin(ci=pinned and f"ci:{pinned}")
+def test_skips_other_variants_old_builds_and_tags_that_are_gone(project, proxy, push, pin):
+    push("ci:5.1.0-ubuntu22.04", created="2026-01-01T00:00:00Z")
+    push("staging/ci:20.04.1-ubuntu22.04", created="2021-01-01T00:00:00Z")
+    for tag in ("5.2.0-ubuntu22.04", "5.3.0-ubuntu22.04", "5.4.0-ubuntu24.04", "latest"):
+        push(f"staging/ci:{tag}", created="2026-02-01T00:00:00Z")
+    proxy.intercept = lambda request: Reply(404) if "/manifests/5.3.0" in request.path else None
+    pin(ci="ci:5.1.0-ubuntu22.04")
 
-    image = plan(project)["ci"]
+    planned, status = project.pinbot("plan", "--tag", "newest", "--json"), project.pinbot("status", "--json")
 
-    assert (image["action"], image["tag"]) == ("take" if taken else "current", taken)
+    assert planned.images["ci"]["tag"] == status.json[0]["newer_tag"] == "5.2.0-ubuntu22.04"
+    for said in (planned.err, status.err):
+        assert "warning: ci: skipped 20.04.1-ubuntu22.04: it was built on 2021-01-01, before the pinned" in said
+        assert "warning: ci: skipped 5.3.0-ubuntu22.04: it is listed, but gone" in said
+
+
+def test_skips_a_build_that_failed_under_another_ini_unless_it_is_named(project, push, pin):
+    push(f"ci:{JANUARY}", busybox=True)
+    push(f"staging/ci:{FEBRUARY}", busybox=True)
+    pin("[image ci]\nchecks: unit\n[check unit]\nrun: false", ci=f"ci:{JANUARY}")
+    project.pinbot("validate", "--tag", FEBRUARY, code=1)
+    pin(ci=f"ci:{JANUARY}")
+
+    result = project.pinbot("bump", "--tag", "newest", "--json")
+
+    assert result.json["changed"] is False and "failed validation (check unit on linux/amd64" in result.err
+    assert project.pinbot("status", "--json").json[0]["newer_tag"] is None
+    project.pinbot("bump", "--tag", FEBRUARY)
+    assert plan(project)["ci"]["action"] == "proposed"
+
+
+def test_a_pin_on_one_platform_of_an_index_is_sound_and_stays_there(project, push, pin):
+    def amd64_of(name):
+        return images.manifest_of(f"{project.registry}/{name}")["manifests"][0]["digest"]
+
+    for name in ("ci:1", "staging/ci:2"):
+        push(name, "linux/amd64", "linux/arm64", busybox=True)
+    pin("[image ci]\nplatforms: linux/amd64, linux/arm64", ci=f"ci:1@{amd64_of('ci:1')}")
+    project.pinbot("check")
+
+    project.pinbot("bump", "--tag", "newest")
+
+    assert project.proposed["ci"] == f"{project.registry}/ci:2@{amd64_of('staging/ci:2')}"
+    assert plan(project)["ci"]["action"] == "proposed"
+    project.merge()
+    assert project.pinbot("check", "--json").json == []
+    assert project.pinbot("plan", "--tag", "2", "--json").images["ci"]["action"] == "current"
 
 
 def test_a_second_tag_on_the_pinned_digest_is_no_change(project, push, pin):
@@ -55,11 +77,3 @@ def test_a_group_takes_the_newest_tag_that_every_member_has(project, push):
     project.commit({INI: f"[pins]\n{pins}\n[pinbot]\nstaging: @REGISTRY@/new/{{name}}\n"})
 
     assert [image["tag"] for image in plan(project).values()] == [FEBRUARY, FEBRUARY]
-
-
-def test_a_variant_takes_only_tags_of_its_own_template(project, push, pin):
-    for name in (f"ci:gcc-{JANUARY}", f"staging/ci:gcc-{FEBRUARY}", f"staging/ci:clang-{MARCH}"):
-        push(name)
-    pin("[image ci]\ntag: gcc-{stamp}", ci=f"ci:gcc-{JANUARY}")
-
-    assert plan(project)["ci"]["tag"] == f"gcc-{FEBRUARY}"

@@ -14,7 +14,8 @@ from collections import Counter
 
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
-from pinbot.tasks.check import ERROR, UNKNOWN, WARNING, audit
+from pinbot.tasks.check import audit
+from pinbot.tasks.check.finding import ERROR, UNKNOWN, WARNING
 from pinbot.util.text import count
 
 

@@ -17,6 +17,7 @@ from pinbot.core.pins.edits import set_values
 from pinbot.core.pins.values import Pins
 from pinbot.errors import Refusal, UsageError
 from pinbot.project.location import write_atomically
+from pinbot.project.platform_pins import index_of
 from pinbot.project.project import Project
 from pinbot.report import actions, progress
 from pinbot.util.parallel import each
@@ -57,16 +58,20 @@ def run(args: Namespace) -> int:
     if name in config.shared_tags:
         progress.say(f"{name} no longer uses {config.shared_tags[name].variable}, so it moves on its own")
     targets = moved | {pin: references[pin] for pin in config.members(name) if pin in references}
-    copied = _write_copies(project, targets) if args.copies else []
+    copied = _write_copies(project, targets, offline=args.offline) if args.copies else []
     if moved and project.settings.copies and not args.copies:
         progress.say("copies are left as they are; the same command with --copies updates them")
     actions.output("changed", bool(moved or copied))
     return 0
 
 
-def _write_copies(project: Project, targets: dict[str, Reference]) -> list[str]:
+def _write_copies(project: Project, targets: dict[str, Reference], *, offline: bool) -> list[str]:
     """Returns the files that changed."""
-    edits = project.pin_files().copy_edits(targets)
+    files = project.pin_files(offline=offline)
+    edits = files.copy_edits(targets)
+    for path, copies in files.left_behind(targets).items():
+        for reference in dict.fromkeys(copy.mention.reference for copy in copies):
+            progress.warn(f"{path}: {reference} is left alone; 'pinbot check' says more")
     for path, content in edits.items():
         write_atomically(str(project.root / path), content)
         progress.say(f"updated {path}")
@@ -79,5 +84,6 @@ def _require(project: Project, reference: Reference) -> None:
         raise Refusal(f"{reference} does not exist", f"check it, {skip}")
     if reference.tag and reference.digest:
         tagged = reference.tagged(reference.tag)
-        if (digest := project.registry.digest(tagged)) != reference.digest:
+        digest = project.registry.digest(tagged)
+        if digest != reference.digest and not index_of(project, reference):
             raise Refusal(f"{tagged} is {digest or 'not there'}, not that digest", f"check both, {skip}")

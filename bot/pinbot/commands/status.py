@@ -35,6 +35,9 @@ def run(args: Namespace) -> int:
         terminal.show_table(header, rows)
     else:
         terminal.show(f"{project.location.shown} holds no pin.")
+    for status in statuses:
+        for reason in status.skipped:
+            progress.warn(f"{status.name}: {reason}")
     for help in dict.fromkeys(each.help for each in statuses if each.help):
         progress.say(f"help: {help}")
     actions.summary(markdown.plain_table(header, rows))

@@ -12,11 +12,12 @@ from pinbot.core.validation.evidence import Evidence, Summary, summary_tag
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import trial_set
+from pinbot.project.platform_pins import digest_to_pin
 from pinbot.report import progress
 from pinbot.services.registry.client import TagHeld
 from pinbot.services.registry.copy import Copier
 from pinbot.services.registry.documents import write_document
-from pinbot.util.parallel import together
+from pinbot.util.parallel import each, together
 
 
 def promote(run: Run) -> None:
@@ -31,7 +32,8 @@ def promote(run: Run) -> None:
 
     def clear(item: Item) -> None:
         new = promoted_as(run, item)
-        together(partial(gather, item), partial(look, new.tagged(new.tag)), partial(look, _summary_of(new)))
+        wanted = {new.tagged(new.tag), _summary_of(new), _summary_of(pinned_as(run, item))}
+        together(partial(gather, item), partial(each, look, wanted))
         _require_unused(new, present[new.tagged(new.tag)])
 
     # Every refusal comes before the first write, so that a group is promoted whole or not at all.
@@ -46,6 +48,12 @@ def promote(run: Run) -> None:
 
 def promoted_as(run: Run, item: Item) -> Reference:
     return Reference(run.config.production(item.name).name, run.candidates.tag(item), run.candidates.image(item).digest)
+
+
+def pinned_as(run: Run, item: Item) -> Reference:
+    """As `promoted_as`, but a pin that holds one platform's digest stays on that platform."""
+    digest = digest_to_pin(run.project, run.config.pinned.get(item.name), run.candidates.image(item))
+    return promoted_as(run, item)._replace(digest=digest)
 
 
 def require_promoted(run: Run, item: Item) -> None:
@@ -94,10 +102,11 @@ def _copy(run: Run, item: Item, evidence: list[Evidence], present: dict[Referenc
     registry, image, new = run.project.registry, run.candidates.image(item), promoted_as(run, item)
     source, tagged = run.candidates.source(item), new.tagged(new.tag)
     tasks = [partial(run.candidates.publish, item)]
-    if item.is_new and not present[_summary_of(new)]:
-        checks = [each.to_json() for each in evidence]
-        summary = Summary(item.name, new.digest, run.plan.commit, item.reasons, item.pinned_digest, checks)
-        tasks.append(partial(_leave_summary, run, new, summary))
+    for summarized in {new, pinned_as(run, item)}:
+        if item.is_new and not present[_summary_of(summarized)]:
+            checks = [each.to_json() for each in evidence]
+            summary = Summary(item.name, summarized.digest, run.plan.commit, item.reasons, item.pinned_digest, checks)
+            tasks.append(partial(_leave_summary, run, summarized, summary))
     if not present[tagged] and source.repository != new.repository:
         tasks.append(partial(Copier(registry, source, new).contents, image.manifest))
     together(*tasks)

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.ini import Ini
+from pinbot.core.pins.timeline import Stretch, Timeline
 from pinbot.core.pins.values import Pins
 from pinbot.errors import UsageError
 from pinbot.project.location import USUAL_PATHS, Location
+from pinbot.project.pin_files import walk
 from pinbot.services.git.repository import Commit, Git
 from pinbot.util.parallel import Once, once_property
 
@@ -19,12 +21,6 @@ from pinbot.util.parallel import Once, once_property
 class PinChange(NamedTuple):
     commit: Commit
     pin: Reference | None  # None where the commit emptied or removed it
-
-
-class _Version(NamedTuple):
-    commit: Commit
-    name: str  # what the pin was then called
-    pin: Reference | None
 
 
 class History:
@@ -40,9 +36,10 @@ class History:
     def of(self, name: str) -> list[PinChange]:
         """Each value that a pin has had on this branch, oldest first."""
         changes: list[PinChange] = []
-        for commit, _, pin in reversed(self._lineage(name)):
-            if pin != (changes[-1].pin if changes else None):
-                changes.append(PinChange(commit, pin))
+        commits, _ = self._past
+        for stretch in reversed(self._lineage(name)):
+            if stretch.pin != (changes[-1].pin if changes else None):
+                changes.append(PinChange(commits[stretch.first], stretch.pin))
         return changes
 
     def pins_at(self, revision: str) -> Pins:
@@ -57,7 +54,7 @@ class History:
 
     def former_name(self, name: str, pins: Pins) -> str:
         """What a pin was called in an earlier version of the INI."""
-        names = dict.fromkeys(version.name for version in self._lineage(name))
+        names = dict.fromkeys(stretch.name for stretch in self._lineage(name))
         return next((former for former in names if self.lookup(pins, former)), name)
 
     def is_untouched(self, name: str, pin: Reference, revision: str) -> bool:
@@ -110,19 +107,9 @@ class History:
             return self.lookup(self.pins_at(commit), name) == pin
         return False
 
-    def _lineage(self, name: str) -> list[_Version]:
-        """A pin in each version of the INI, newest first."""
-        found: list[_Version] = []
-        later: Pins | None = None  # the next version, if it has the pin
-        for commit, pins in self._versions:
-            if later and not self.lookup(pins, name):
-                # A key was renamed if it went in the commit that brought this one, with the same value.
-                gone = (old for old in pins.names if not self.lookup(later, old))
-                name = next((old for old in gone if self.lookup(pins, old) == found[-1].pin), name)
-            with contextlib.suppress(UsageError):  # a typo does not empty a pin
-                found.append(_Version(commit, name, self._read(pins, name)))
-                later = pins if found[-1].pin else None
-        return found
+    def _lineage(self, name: str) -> list[Stretch]:
+        _, timeline = self._past
+        return list(timeline.lineage(name, self._ids.get(name, name)))
 
     @once_property
     def _ids(self) -> dict[str, str]:
@@ -139,11 +126,10 @@ class History:
         return {fields[0]: fields[1].strip("\n") for fields in records if len(fields) > 1}
 
     @once_property
-    def _versions(self) -> list[tuple[Commit, Pins]]:
-        commits = self._git.commits(list(self._paths))
-        contents = self._git.read_all([f"{commit.id}:{self._paths[commit.id]}" for commit in commits])
-        versions = []
-        for commit, data in zip(commits, contents, strict=True):
-            with contextlib.suppress(UsageError):  # a version that could not be read pinned nothing
-                versions.append((commit, Pins(Ini(data or b"", self._paths[commit.id]))))
-        return versions
+    def _past(self) -> tuple[list[Commit], Timeline]:
+        """The versions of the INI that can be read, oldest first: the commit of each, and what it changed."""
+        ids, timeline = [], Timeline()
+        for commit, pins in walk(self._git, dict(reversed(self._paths.items()))):
+            ids.append(commit)
+            timeline.add(pins)
+        return self._git.commits(ids), timeline

@@ -5,23 +5,40 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import posixpath
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pinbot.core.config.config import Config
 from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, Tree
 from pinbot.core.oci.reference import Reference
-from pinbot.core.pins.copies import Copies
+from pinbot.core.pins.copies import Copies, Copy, Lookups
 from pinbot.core.pins.edits import move_pins, set_values
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
+from pinbot.errors import UsageError
 from pinbot.project.location import Location
 from pinbot.services.git.repository import Git
 from pinbot.util.parallel import once_property
 
+if TYPE_CHECKING:
+    from pinbot.core.config.config import Config
+
 _LINK_HOPS = 10
+_VERSIONS_AT_ONCE = 25
+
+
+def walk(git: Git, paths: Mapping[str, str]) -> Iterator[tuple[str, Pins]]:
+    """The pins in each of some commits, given with the INI's path there. Only a few are in memory at once."""
+    commits = list(paths)
+    for start in range(0, len(commits), _VERSIONS_AT_ONCE):
+        batch = commits[start : start + _VERSIONS_AT_ONCE]
+        contents = git.read_all([f"{commit}:{paths[commit]}" for commit in batch])
+        for commit, data in zip(batch, contents, strict=True):
+            with contextlib.suppress(UsageError):  # a version that could not be read pinned nothing
+                yield commit, Pins(Ini(data or b"", paths[commit]))
 
 
 class PinFiles:
@@ -31,6 +48,7 @@ class PinFiles:
         git: Git,
         revision: str | None,
         config: Config,
+        lookups: Lookups,
         uncommitted: Collection[str] = (),
     ) -> None:
         """`revision` is a commit, a tree, or None for the work tree; `uncommitted` paths come from the work tree.
@@ -41,6 +59,7 @@ class PinFiles:
         self._git = git
         self._revision = revision
         self._config = config
+        self._lookups = lookups
         self._uncommitted = set(uncommitted)
 
     @once_property
@@ -52,7 +71,7 @@ class PinFiles:
 
     @once_property
     def copies(self) -> Copies:
-        return Copies(self.pins.references())
+        return Copies(self.pins.references(), self._lookups)
 
     @once_property
     def named(self) -> dict[str, list[str]]:
@@ -88,7 +107,7 @@ class PinFiles:
 
     def copy_edits(self, moves: Mapping[str, Reference]) -> dict[str, bytes]:
         """The new contents of each file whose copies follow these pins."""
-        copies = Copies({**moves, **self.pins.references()})
+        copies = self._copies_for(moves)
         edits = {}
         for path, text in self.texts.items():
             moved = copies.moved(text, moves)
@@ -96,16 +115,28 @@ class PinFiles:
                 edits[path] = moved.encode(errors="surrogateescape")
         return edits
 
+    def left_behind(self, moves: Mapping[str, Reference]) -> dict[str, list[Copy]]:
+        """By file, the mentions of these pins' repositories that `copy_edits` leaves as they are."""
+        copies = self._copies_for(moves)
+        return {path: copies.left_behind(text, moves) for path, text in self.texts.items()}
+
     def with_copies_of(self, names: Collection[str]) -> list[str]:
         return [
             path
             for path, text in self.texts.items()
-            if any(name in names for copy in self.copies.find(text) for name in copy.pins)
+            if any(name in names for copy in self.copies.find(text) if copy.moves for name in copy.pins)
         ]
 
     def without_copies(self) -> dict[str, str]:
         """The texts as they stay when the pins move."""
         return {path: self.copies.blanked(text) for path, text in self.texts.items()}
+
+    def is_link(self, path: str) -> bool:
+        return self._tree.files[path].mode == SYMLINK if self._revision else self._on_disk(path).is_symlink()
+
+    def _copies_for(self, moves: Mapping[str, Reference]) -> Copies:
+        """A pin that is still empty is known by its first value."""
+        return Copies({**moves, **self.pins.references()}, self._lookups)
 
     @once_property
     def _tree(self) -> Tree:
@@ -123,7 +154,7 @@ class PinFiles:
         for _ in range(_LINK_HOPS):
             if target not in self._tree.files:
                 break
-            if not self._is_link(target):
+            if not self.is_link(target):
                 return target
             target = posixpath.normpath(posixpath.join(posixpath.dirname(target), self._link_text(target)))
         return path
@@ -131,11 +162,8 @@ class PinFiles:
     def _link_text(self, path: str) -> str:
         return os.fsdecode(self._read([path])[0]) if self._revision else os.readlink(self._on_disk(path))
 
-    def _is_link(self, path: str) -> bool:
-        return self._tree.files[path].mode == SYMLINK if self._revision else self._on_disk(path).is_symlink()
-
     def _is_plain(self, path: str) -> bool:
-        return not self._is_link(path) and self._tree.files[path].mode != SUBMODULE
+        return not self.is_link(path) and self._tree.files[path].mode != SUBMODULE
 
     def _on_disk(self, path: str) -> Path:
         return self._git.root / path

@@ -19,6 +19,7 @@ from pinbot.project.bases import Bases
 from pinbot.project.history import History
 from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.project.pin_files import PinFiles
+from pinbot.project.pin_lookups import PinLookups
 from pinbot.report import progress
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
@@ -48,6 +49,8 @@ class Project:
         self.git = Git(self.root)
         self.registry = Registry(self._docker_config, self.settings.insecure)
         self.history = History(self.location, self.git, lambda: self.remote.unshallow())
+        self.local_history = History(self.location, self.git)  # which fetches nothing into a shallow clone
+        self._pin_lookups = PinLookups(self.history, self.registry)
         listed = parse_bases(base) if base else self.settings.bases
         self.bases = Bases(self.git, listed, lambda: self.remote if self.address else None)
         self._images: Once[Image | None] = Once()
@@ -81,9 +84,12 @@ class Project:
     def digest(self, reference: Reference) -> str | None:
         return self.registry.digest(reference)
 
-    def pin_files(self, revision: str | None = None, uncommitted: Collection[str] = ()) -> PinFiles:
+    def pin_files(
+        self, revision: str | None = None, uncommitted: Collection[str] = (), *, offline: bool = False
+    ) -> PinFiles:
         """The pins and their copies in a commit or a tree, or else in the work tree."""
-        return PinFiles(self.location, self.git, revision, self.config, uncommitted)
+        lookups = PinLookups(self.local_history, None) if offline else self._pin_lookups
+        return PinFiles(self.location, self.git, revision, self.config, lookups, uncommitted)
 
     def require_committed_ini(self) -> None:
         ini = self.location.in_repository

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from pinbot.errors import Refusal, ServiceError
+from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.present import Present
 from pinbot.pipeline.plan.staleness import Staleness
-from pinbot.pipeline.plan.take import Taker
 from pinbot.project.project import Project
 from pinbot.project.snapshot import Snapshot
 from pinbot.util.parallel import each, together
@@ -30,6 +30,7 @@ class Status:
     reasons: list[str] = field(default_factory=list)
     hold: str | None = None
     newer_tag: str | None = None
+    skipped: list[str] = field(default_factory=list)  # why higher tags are not offered
     errors: list[str] = field(default_factory=list)
     help: str | None = None  # what to do about the error
 
@@ -40,7 +41,7 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
     has_builds = any(config.recipes[name].dockerfile for name in names)
     snapshot = Snapshot(project, project.git.head.tree, project.git.uncommitted()) if has_builds else None
     present = Present(project, config)
-    taker = Taker(present)
+    newest = Newest(present)
     now = int(time.time())
 
     def resolve(status: Status) -> None:
@@ -63,7 +64,7 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
     def find_newer(status: Status) -> None:
         with _noting(status):
             if config.recipes[status.name].staging and status.reference:
-                status.newer_tag = taker.newest_tag(status.name)
+                status.newer_tag, status.skipped = newest.choose(status.name)
 
     statuses = [
         Status(name, str(config.pinned.get(name) or "") or None, hold=config.recipes[name].hold or None)

@@ -66,7 +66,7 @@ class Reference(NamedTuple):
 
     @property
     def repository(self) -> Repository:
-        host, path = _split_host(self.name)
+        host, path = split_host(self.name)
         host = (host or DOCKER_HUB).lower()
         if host in (DOCKER_HUB, "index.docker.io", "registry-1.docker.io"):
             return Repository(DOCKER_HUB, path if "/" in path else f"library/{path}")
@@ -97,7 +97,7 @@ class Reference(NamedTuple):
         return self.at(self.digest) if self.digest and not other.tag else self
 
 
-def _split_host(name: str) -> tuple[str | None, str]:
+def split_host(name: str) -> tuple[str | None, str]:
     first, slash, rest = name.partition("/")
     if slash and (first == "localhost" or "." in first or ":" in first or first != first.lower()):
         return first, rest
@@ -105,7 +105,7 @@ def _split_host(name: str) -> tuple[str | None, str]:
 
 
 def _fault_in_name(name: str) -> str:
-    host, path = _split_host(name)
+    host, path = split_host(name)
     if len(name) > 255:
         return "its name is longer than 255 characters"
     if host is not None and not re.fullmatch(_HOST, host):

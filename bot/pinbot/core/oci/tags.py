@@ -1,4 +1,4 @@
-"""Stamps, and which of two tags is the newer."""
+"""Stamps, the shapes of tags, and which of two tags is the newer."""
 
 from __future__ import annotations
 
@@ -7,7 +7,13 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 _TIME = "%Y%m%d-%H%M%S"
-_STAMP = r"(\d{8}-\d{6})-[0-9a-f]{7,40}"
+STAMP = r"(\d{8}-\d{6})-[0-9a-f]{7,40}"
+
+_NUMBER = re.compile(r"(?:(?<![A-Za-z])(?P<word>[A-Za-z]++)(?P<gap>[-_.]?))?(?P<number>\d++(?:\.\d++)*+)")
+_DATE = r"20\d\d[01]\d[0-3]\d(\d{4}|\d{6})?"
+# A number after one of these words counts releases or builds. After any other, it names a variant.
+_VERSION_WORDS = {"v", "version", "release"}
+_COUNTER_WORDS = {"a", "alpha", "b", "beta", "build", "dev", "ls", "p", "patch", "post", "pre", "r", "rc", "rev", "u"}
 
 
 def make_stamp(time: float, commit: str) -> str:
@@ -17,7 +23,7 @@ def make_stamp(time: float, commit: str) -> str:
 def stamp_time(tag: str) -> int:
     """When the stamp in a tag was made, or 0 if it holds none."""
     try:
-        stamp = re.search(_STAMP, tag)
+        stamp = re.search(STAMP, tag)
         return int(datetime.fromisoformat(stamp[1].replace("-", "T") + "Z").timestamp()) if stamp else 0
     except ValueError:
         return 0
@@ -27,32 +33,63 @@ def is_older(tag: str, other: str) -> bool | None:
     """None where the two have no order, as with `latest`, or two commit hashes."""
     if stamp_time(tag) and stamp_time(other):
         return stamp_time(tag) < stamp_time(other)
-    if _shape(tag) == _shape(other) and _numbers(tag) and not _is_hash(tag) and not _is_hash(other):
+    if _outline(tag) == _outline(other) and _numbers(tag) and not _is_hash(tag) and not _is_hash(other):
         return _numbers(tag) < _numbers(other)
     return None
 
 
 def fits(tag: str, template: str) -> bool:
-    return bool(re.fullmatch(re.escape(template).replace(re.escape("{stamp}"), _STAMP), tag))
+    return bool(re.fullmatch(re.escape(template).replace(re.escape("{stamp}"), STAMP), tag))
 
 
 def template_of(tag: str) -> str:
     """The template that could have made a tag."""
-    return re.sub(_STAMP, "{stamp}", tag, count=1)
+    return re.sub(STAMP, "{stamp}", tag, count=1)
 
 
-def newest(tags: Iterable[str], template: str, pinned: str = "") -> str | None:
-    """The newest tag that comes after the pinned one.
+def shape_of(tag: str) -> str:
+    """What a tag shares with other versions of the same variant: `#.#.#-ubuntu-22.04`, or `gcc-{stamp}`."""
+    if re.search(STAMP, tag):
+        return template_of(tag)
+    if _is_hash(tag):
+        return "@"
+    text = _without_hashes(tag)
+    variants = _variants(list(_NUMBER.finditer(text)))
+    return _NUMBER.sub(lambda match: match[0] if match.start() in variants else re.sub(r"\d+", "#", match[0]), text)
+
+
+def newer(tags: Iterable[str], template: str, pinned: str = "") -> list[str]:
+    """The tags that come after the pinned one, newest first.
 
     Only tags that the template could have made count, and those of the pinned tag's shape. That keeps
-    `latest`, `TAG-validated` and signatures out.
+    `latest`, `TAG-validated`, signatures and other variants out.
     """
     tags, floor, templates = list(tags), stamp_time(pinned), (template, template_of(pinned))
-    if stamped := [tag for tag in tags if any(fits(tag, each) for each in templates) and stamp_time(tag) > floor]:
-        return max(stamped, key=lambda tag: (stamp_time(tag), tag))
+    stamped = [tag for tag in tags if stamp_time(tag) > floor and any(fits(tag, each) for each in templates)]
     if floor:
-        return None
-    return max((tag for tag in tags if is_older(pinned, tag)), key=_numbers, default=None)
+        return newest_first(stamped)
+    shape = shape_of(pinned)
+    numbered = [tag for tag in tags if is_older(pinned, tag) and shape_of(tag) == shape]
+    return newest_first(stamped + numbered)
+
+
+def newest_first(tags: Iterable[str]) -> list[str]:
+    return sorted(tags, key=lambda tag: (stamp_time(tag), _numbers(tag), tag), reverse=True)
+
+
+def _variants(numbers: list[re.Match[str]]) -> set[int]:
+    """Where the numbers stand that belong to a word, and are not the version."""
+    free = [each for each in numbers if _word(each) in ("", *_VERSION_WORDS) or re.fullmatch(_DATE, each["number"])]
+    owned = [each for each in numbers if each not in free and _word(each) not in _COUNTER_WORDS]
+    if owned and owned[0] is numbers[0]:
+        # The first is the version in cuda12.8 and app-1.2-3, but not in py3.12-7 or ubuntu-22.04-1.2.
+        is_variant = any(not owned[0]["gap"] or "." in each["number"] for each in free)
+        owned = owned if is_variant else owned[1:]
+    return {each.start() for each in owned}
+
+
+def _word(number: re.Match[str]) -> str:
+    return (number["word"] or "").lower()
 
 
 def _without_hashes(tag: str) -> str:
@@ -60,7 +97,7 @@ def _without_hashes(tag: str) -> str:
     return re.sub(r"(?<=[-_.])(?!(?:\d{8}|\d{12}|\d{14})\b)g?[0-9a-f]{7,64}\b", "@", tag)
 
 
-def _shape(tag: str) -> str:
+def _outline(tag: str) -> str:
     return re.sub(r"\d+", "#", _without_hashes(tag))
 
 
@@ -69,5 +106,4 @@ def _numbers(tag: str) -> tuple[int, ...]:
 
 
 def _is_hash(tag: str) -> bool:
-    is_date = re.fullmatch(r"20\d\d[01]\d[0-3]\d(\d{4}|\d{6})?", tag)
-    return bool(re.fullmatch(r"[0-9a-f]{7,}", tag)) and not is_date
+    return bool(re.fullmatch(r"[0-9a-f]{7,}", tag)) and not re.fullmatch(_DATE, tag)

@@ -1,80 +1,218 @@
-"""Copies of pins in other files: workflows, dev containers, Jenkinsfiles, `FROM` lines."""
+"""Copies of pins in other files: which mentions of a pin's repository are the pin, and how they move.
+
+A copy is the pin, one of its past values, or of its tag's shape. Any other mention is left alone.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
 
-from pinbot.core.oci.reference import DIGEST, TAG, Reference, Repository
-from pinbot.core.oci.tags import template_of
-from pinbot.errors import UsageError
+from pinbot.core.oci.reference import DIGEST, Reference
+from pinbot.core.oci.tags import STAMP, shape_of, stamp_time
+from pinbot.core.pins.mentions import find_mentions
+from pinbot.core.pins.mentions.mention import ANY, Edit, Mention
 from pinbot.util.text import splice
 
-_NAME = r"(?:(?<![\w./-])|(?<=docker://)|(?<=:-))(?P<name>\w[\w.-]*+(?::\d+(?=/))?(?:/[\w.-]++)*+)"
-_VERSION = rf"(?P<version>(?:{TAG}(?<!\.))?(?:@(?:{DIGEST}))?)(?![\w@/$%{{-]|\.[\w$])"
-_FORMS = [
-    re.compile(rf"(?={_NAME}(?::(?=\w)|(?=@)){_VERSION})"),
-    # YAML, as `repository: tag` on one line, and as keys named `repository` and `tag` on two.
-    re.compile(rf"""^[ \t-]*["']?{_NAME}["']?:[ \t]+["']?{_VERSION}["']?[ \t]*(?:#.*)?\r?$""", re.MULTILINE),
-    re.compile(rf"""\brepository:[ \t]+["']?{_NAME}["']?[ \t]*(?:#.*)?\r?\n[ \t]*tag:[ \t]+["']?{_VERSION}"""),
-]
+
+class Lookups(Protocol):
+    """What git and the registry know. They are asked only where the text and the pin do not decide."""
+
+    def past(self, name: str) -> Sequence[Reference]:
+        """The values that a pin has had."""
+
+    def digests(self, tagged: Reference) -> Sequence[str]:
+        """A tag's digest, then those of its platforms. Empty if it is gone, or offline."""
+
+    def earlier_digests(self, name: str, pin: Reference) -> Collection[str]:
+        """The digests behind a pin's past tags, and behind other tags of its shape."""
+
+
+class State(Enum):
+    CURRENT = auto()
+    STALE = auto()
+    OTHER = auto()  # another image of the same repository, for all that is known
+    DOUBTFUL = auto()  # it reads as the pin, but its mention has a doubt
 
 
 class Copy(NamedTuple):
-    reference: Reference
+    mention: Mention
     pins: list[str]  # those that it may be a copy of
-    is_current: bool
-    name_span: tuple[int, int]
-    version_span: tuple[int, int]
+    state: State
+
+    @property
+    def moves(self) -> bool:
+        return self.state in (State.CURRENT, State.STALE)
+
+
+class Fragment(NamedTuple):
+    """A pin's stamp or digest that stands in no reference to its repository."""
+
+    start: int
+    text: str
+    pin: str
 
 
 class Copies:
-    def __init__(self, pins: Mapping[str, Reference]) -> None:
+    def __init__(self, pins: Mapping[str, Reference], lookups: Lookups) -> None:
         self._pins = pins
-        self._by_repository: dict[Repository, list[str]] = {}
+        self._lookups = lookups
+        self._shapes = {name: shape_of(pin.tag) for name, pin in pins.items() if pin.tag}
+        self._by_last_part: dict[str, list[str]] = {}
         for name, pin in pins.items():
-            self._by_repository.setdefault(pin.repository, []).append(name)
+            self._by_last_part.setdefault(_last_part(pin.name), []).append(name)
 
     def find(self, text: str) -> list[Copy]:
-        """Whole references to the pins' repositories, current or stale, in the order that they stand."""
-        found = {copy.version_span: copy for form in _FORMS for copy in self._find(form, text)}
-        return [found[span] for span in sorted(found)]
+        """The mentions of the pins' repositories, each judged, in the order that they stand."""
+        found = []
+        for mention in self._mentions(text):
+            pins, state = self._judge(mention.reference)
+            is_guess = mention.has_variable or mention.doubt
+            if state is State.OTHER and is_guess and not self._of_same_shape(mention.reference, pins):
+                continue  # neither its name nor its tag says that it is the pin
+            is_doubtful = mention.doubt and state is not State.OTHER
+            found.append(Copy(mention, pins, State.DOUBTFUL if is_doubtful else state))
+        return found
 
     def moved(self, text: str, moves: Mapping[str, Reference]) -> str:
         """The text with the copies of moving pins rewritten, each in the form that it had."""
-        edits = []
-        for copy in self.find(text):
-            # Where several pins fit, the copy follows only if they all go the same way.
-            targets = {moves.get(name) for name in copy.pins}
-            if len(targets) == 1 and (target := targets.pop()):
-                new = target.in_form_of(copy.reference)
-                if new.repository != copy.reference.repository:
-                    edits.append((*copy.name_span, new.name))
-                edits.append((*copy.version_span, new.tag + (new.digest and f"@{new.digest}")))
-        return splice(text, edits)
+        return splice(text, [edit for copy in self.find(text) for edit in self._edits(copy, moves) or []])
+
+    def left_behind(self, text: str, moves: Mapping[str, Reference]) -> list[Copy]:
+        """The mentions of moving pins' repositories that `moved` leaves, and that are no other pin."""
+        return [
+            copy
+            for copy in self.find(text)
+            if all(name in moves for name in copy.pins) and self._edits(copy, moves) is None
+        ]
 
     def blanked(self, text: str) -> str:
-        """The text without its copies: what stays the same when the pins move."""
-        spans = [span for copy in self.find(text) for span in (copy.name_span, copy.version_span)]
-        return splice(text, [(*span, "") for span in spans])
+        """The text without its copies: what stays the same when the pins move.
 
-    def _find(self, form: re.Pattern[str], text: str) -> Iterator[Copy]:
-        for match in form.finditer(text):
-            version = match["version"]
-            if not version or not (names := self._by_repository.get(Reference(match["name"]).repository)):
-                continue
-            try:
-                reference = Reference.parse(match["name"] + ("" if version[0] == "@" else ":") + version)
-            except UsageError:
-                continue
-            same = [name for name in names if _agree(reference, self._pins[name])]
-            # Variants that share a repository are told apart by what stands around the stamp.
-            alike = [name for name in names if template_of(self._pins[name].tag) == template_of(reference.tag)]
-            yield Copy(reference, same or alike or names, bool(same), match.span("name"), match.span("version"))
+        It looks nothing up, so that every clone gets the same fingerprint.
+        """
+        mentions = [each for each in self._mentions(text) if not each.doubt and self._seems_pinned(each.reference)]
+        return splice(text, [edit for mention in mentions for edit in mention.blanks()])
+
+    def fragments(self, text: str) -> Iterator[Fragment]:
+        """The first of each pin. They show a form of copy that pinbot cannot read."""
+        slots = [slot for mention in self._mentions(text) for slot in mention.version_slots]
+        rest = splice(text, [(slot.start, slot.end, " " * (slot.end - slot.start)) for slot in slots])
+        matches = list(re.finditer(f"{STAMP}|{DIGEST}", rest))
+        if not matches:
+            return
+        owners = {
+            part[0]: name
+            for name, pin in self._pins.items()
+            for value in (*self._lookups.past(name), pin)
+            for part in re.finditer(f"{STAMP}|{DIGEST}", str(value))
+        }
+        seen = set()
+        for match in matches:
+            name = owners.get(match[0])
+            if name and name not in seen:
+                seen.add(name)
+                yield Fragment(match.start(), match[0], name)
+
+    def _mentions(self, text: str) -> list[Mention]:
+        return find_mentions(text, lambda name: bool(self._pins_named(name))) if self._pins else []
+
+    def _pins_named(self, name: str) -> list[str]:
+        candidates = self._by_last_part.get(_last_part(name), [])
+        if ANY not in name:
+            return [each for each in candidates if self._pins[each].repository == Reference(name).repository]
+        start, end = name.partition(ANY)[0], name.rpartition(ANY)[2]
+
+        def fits(spelling: str) -> bool:
+            return spelling.startswith(start) and spelling.endswith(end)
+
+        return [each for each in candidates if fits(self._pins[each].name) or fits(str(self._pins[each].repository))]
+
+    def _judge(self, seen: Reference) -> tuple[list[str], State]:
+        names = self._pins_named(seen.name)
+        current = [name for name in names if self._is_value(seen, self._pins[name])]
+        if current:
+            return current, State.CURRENT
+        alike = self._alike(seen, names)
+        if len(alike) == 1:
+            return alike, State.STALE
+        stale = [name for name in names if self._was_value(seen, name)] or alike
+        return (stale, State.STALE) if stale else (names, State.OTHER)
+
+    def _is_value(self, seen: Reference, pin: Reference) -> bool:
+        if _differ(seen, pin):
+            return False
+        if seen.digest and not pin.digest:
+            digests = self._lookups.digests(pin)
+            return seen.digest in digests if digests else bool(seen.tag)
+        if not seen.digest and not _tag_of(pin):
+            return _names_a_version(seen.tag) and pin.digest in self._lookups.digests(pin.tagged(seen.tag))
+        return True
+
+    def _was_value(self, seen: Reference, name: str) -> bool:
+        pin = self._pins[name]
+        past = [value for value in self._lookups.past(name) if value.repository == pin.repository]
+        if any(_share_a_part(seen, value) for value in past):
+            return True
+        if not seen.tag:
+            return seen.digest in self._lookups.earlier_digests(name, pin)
+        return not seen.digest and any(self._is_value(seen, value) for value in past if not value.tag)
+
+    def _alike(self, seen: Reference, names: list[str]) -> list[str]:
+        """The pins with which it shares a tag, a digest or its tag's shape."""
+        sharing = [name for name in names if _share_a_part(seen, self._pins[name])]
+        # Where a variable hides the name, a shape such as 3.9 says too little.
+        if sharing or (ANY in seen.name and not stamp_time(seen.tag)):
+            return sharing
+        return self._of_same_shape(seen, names)
+
+    def _of_same_shape(self, seen: Reference, names: list[str]) -> list[str]:
+        shape = shape_of(seen.tag)
+        return [name for name in names if self._shapes.get(name) == shape]
+
+    def _seems_pinned(self, seen: Reference) -> bool:
+        """Whether it is a copy, or is in a form that only a registry could compare with the pin."""
+        names = self._pins_named(seen.name)
+        pins = [self._pins[name] for name in names]
+        if not seen.tag and not all(pin.digest for pin in pins):
+            return True
+        if not seen.digest and _names_a_version(seen.tag) and not all(map(_tag_of, pins)):
+            return True
+        return bool(self._alike(seen, names))
+
+    def _edits(self, copy: Copy, moves: Mapping[str, Reference]) -> list[Edit] | None:
+        # Where several pins fit, the copy follows only if they all go the same way.
+        new, *others = {moves.get(name) for name in copy.pins}
+        if not copy.moves or others or not new:
+            return None
+        if copy.mention.reference.digest and not new.digest:
+            new = new._replace(digest=next(iter(self._lookups.digests(new)), ""))
+        rename = any(self._pins[name].repository != new.repository for name in copy.pins)
+        return copy.mention.edits(new._replace(tag=_tag_of(new)), rename=rename)
 
 
-def _agree(copy: Reference, pin: Reference) -> bool:
-    """Whether the two say the same, as far as both say anything."""
-    pairs = [pair for pair in ((copy.tag, pin.tag), (copy.digest, pin.digest)) if all(pair)]
-    return all(ours == theirs for ours, theirs in pairs)
+def _last_part(name: str) -> str:
+    return name.rpartition("/")[2]
+
+
+def _tag_of(pin: Reference) -> str:
+    return pin.tag if pin.digest else pin.version
+
+
+def _names_a_version(tag: str) -> bool:
+    """Unlike `latest` or `main`, which have the pin's digest only for now."""
+    return any(letter.isdigit() for letter in tag)
+
+
+def _comparable(seen: Reference, pin: Reference) -> list[tuple[str, str]]:
+    return [pair for pair in ((seen.tag, _tag_of(pin)), (seen.digest, pin.digest)) if all(pair)]
+
+
+def _differ(seen: Reference, pin: Reference) -> bool:
+    return any(ours != theirs for ours, theirs in _comparable(seen, pin))
+
+
+def _share_a_part(seen: Reference, pin: Reference) -> bool:
+    return any(ours == theirs for ours, theirs in _comparable(seen, pin))

@@ -102,8 +102,8 @@ class Ini:
             place = Place(self.file, error.lineno or 0)
             raise UsageError(f"[{error.section}] appears twice", "merge the two sections", place) from None
         for section in self.sections:
-            for key, entry in section.entries.items():
-                section.entries[key] = entry._replace(value=parser.get(section.title, key))
+            for key, value in parser.items(section.title, raw=True):
+                section.entries[key] = section.entries[key]._replace(value=value)
 
 
 def _decode(data: bytes, file: str) -> str:

@@ -1,14 +1,11 @@
-"""The findings of `pinbot check`."""
+"""What is wrong with each pin: its spelling, its past and its image."""
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from pinbot.core.config.conventions import looks_like_staging, repository_for, usual_repository
-from pinbot.core.inputs.globs import is_glob
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import fits, is_older, stamp_time
 from pinbot.core.pins.history import is_same, undone
@@ -18,34 +15,18 @@ from pinbot.core.validation.evidence import summary_tag
 from pinbot.errors import Place, Refusal, ServiceError, UsageError
 from pinbot.pipeline.plan.staleness import require_cuda_archs
 from pinbot.project.history import History
+from pinbot.project.platform_pins import index_of
 from pinbot.project.project import Project
 from pinbot.services.registry.images import find_image, require_whole
-from pinbot.util.parallel import each
-
-ERROR, WARNING, UNKNOWN = "error", "warning", "unknown"
+from pinbot.tasks.check.finding import ERROR, UNKNOWN, WARNING, Finding
 
 
-class Finding(NamedTuple):
-    level: str
-    name: str
-    place: Place
-    message: str
-    help: str
-
-
-def audit(project: Project, against: str | None, *, offline: bool) -> list[Finding]:
-    auditor = _Auditor(project, against, offline)
-    findings = [finding for found in each(auditor.image, project.config.recipes) for finding in found]
-    findings += [*auditor.general, *_copy_findings(project)]
-    return sorted(findings, key=lambda finding: (finding.place.file, finding.place.line))
-
-
-class _Auditor:
-    def __init__(self, project: Project, against: str | None, offline: bool) -> None:
+class Auditor:
+    def __init__(self, project: Project, history: History, against: str | None, *, offline: bool) -> None:
         self._project = project
         self._config = config = project.config
         self._offline = offline
-        self._history = History(project.location, project.git) if offline else project.history
+        self._history = history
         self.general: list[Finding] = []  # about the file as a whole
         self._against = against or ""
         self._earlier = self._pins_at(against) if against else None
@@ -137,21 +118,21 @@ class _Auditor:
             promote = f"if staging has it, run 'pinbot bump {name} --tag {pin.tag or 'TAG'}'"
             raise Refusal(f"{pin} does not exist", f"{promote}; or go back with 'pinbot rollback {name}'")
         require_whole(registry, pin, image.manifest)
-        if pin.tag and pin.digest and (now := registry.digest(pin.tagged(pin.tag))) != pin.digest:
-            yield (
-                ERROR,
-                f"its tag {pin.tag} is now {now or 'gone'}, not its digest",
-                "pin a tag and a digest that agree",
-            )
+        whole = image  # or the index of which the pin holds one platform
+        if pin.tag and pin.digest:
+            now = registry.digest(pin.tagged(pin.tag))
+            index = index_of(self._project, pin) if now and now != pin.digest else None
+            if now != pin.digest and not index:
+                message = f"its tag {pin.tag} is now {now or 'gone'}, not its digest"
+                yield ERROR, message, "pin a tag and a digest that agree"
+            whole = index or image
         before = find_image(registry, old) if old else None
         wanted = self._config.recipes[name].platforms or (before.platforms if before else ())
-        if absent := [platform for platform in wanted if platform not in image.platforms]:
-            yield (
-                ERROR,
-                f"it lacks {', '.join(absent)}",
-                "bump it; to drop a platform, list the others as 'platforms'",
-            )
-        if not registry.digest(pin.tagged(summary_tag(image.digest))):
+        absent = [platform for platform in wanted if platform not in whole.platforms]
+        if absent:
+            yield ERROR, f"it lacks {', '.join(absent)}", "bump it; to drop a platform, list the others as 'platforms'"
+        digests = dict.fromkeys([image.digest, whole.digest])
+        if not any(registry.digest(pin.tagged(summary_tag(digest))) for digest in digests):
             yield WARNING, "it has no evidence of validation", "the next image that 'pinbot bump' promotes will have it"
 
     def _is_backwards(self, name: str, old: Reference, pin: Reference) -> bool:
@@ -169,29 +150,6 @@ class _Auditor:
     def _is_meant(self, name: str, pin: Reference) -> bool:
         commits = self._history.commits_setting(name, pin, self._against)
         return any(undoes_on_purpose(commit.message) for commit in commits)
-
-
-def _copy_findings(project: Project) -> Iterator[Finding]:
-    settings, pins = project.settings, project.config.pinned
-    if not settings.copies:
-        return
-    files = project.pin_files()
-    with_copies = set()
-    for path, text in files.texts.items():
-        for copy in files.copies.find(text):
-            with_copies.add(path)
-            if not copy.is_current:
-                place = Place(os.path.relpath(project.root / path), text.count("\n", 0, copy.version_span[0]) + 1)
-                wanted = " or ".join(str(pins[name].in_form_of(copy.reference)) for name in copy.pins[:3])
-                yield Finding(ERROR, copy.pins[0], place, f"{copy.reference} is a stale copy", f"write {wanted}")
-    for pattern, paths in files.named.items():
-        if not paths:
-            level, problem = (WARNING, "matches no file") if is_glob(pattern) else (ERROR, "does not exist")
-            help = "paths start at the repository's root, commas part them, and a comment needs a line of its own"
-            yield Finding(level, "", settings.copies_place, f"copies: {pattern} {problem}", help)
-        elif not is_glob(pattern) and with_copies.isdisjoint(paths):
-            help = "write a pin's whole reference in it, or take it out of 'copies'"
-            yield Finding(ERROR, "", settings.copies_place, f"copies: {pattern} holds no pin", help)
 
 
 def _namespace(repository: Repository) -> str:

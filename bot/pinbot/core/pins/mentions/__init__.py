@@ -1,0 +1,25 @@
+"""Finds the places where a text names a version of an image. Whether one is a copy is judged in copies.py."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pinbot.core.pins.mentions.inline import inline_mentions
+from pinbot.core.pins.mentions.mention import Mention
+from pinbot.core.pins.mentions.split import split_mentions
+
+
+def find_mentions(text: str, is_wanted: Callable[[str], bool]) -> list[Mention]:
+    """The mentions of the names that are wanted, in the order that they stand. No two overlap."""
+    # A reference that is split over keys comes first, since a part of it may look whole.
+    candidates = [*split_mentions(text, is_wanted), *inline_mentions(text, is_wanted)]
+    is_taken = bytearray(len(text)) if candidates else bytearray()
+    found = []
+    for mention in candidates:
+        slots = [*mention.name_slots, *mention.version_slots]
+        if any(1 in is_taken[slot.start : slot.end] for slot in slots):
+            continue
+        for slot in slots:
+            is_taken[slot.start : slot.end] = b"\1" * (slot.end - slot.start)
+        found.append(mention)
+    return sorted(found, key=lambda mention: mention.start)

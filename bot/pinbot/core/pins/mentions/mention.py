@@ -1,0 +1,108 @@
+"""A reference as it stands in a text, and how to write another in its place."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from pinbot.core.oci.reference import DIGEST, TAG, Reference
+
+Edit = tuple[int, int, str]
+
+ANY = "*"  # in a mention's name, in place of a variable
+# Of shells, Actions, Go and Jinja templates, make and cmd.
+VARIABLE = r"\$?\{\{[^{}\n]{0,100}+\}\}|\$\{[^{}\n]{0,100}+\}|\$\(\w{1,100}+\)|\$\w{1,100}+|%\w{1,100}+%"
+VERSION = rf"(?P<tag>{TAG}(?<!\.))?(?:@(?P<digest>{DIGEST}))?"
+
+
+class Quoting(Enum):
+    """Which values need quotes that the present one does without."""
+
+    NONE = auto()
+    ODD_NUMBERS = auto()  # YAML would read 1.10 as 1.1
+    ALL_BUT_NUMBERS = auto()  # JSON, TOML and Starlark
+
+
+class Slot(NamedTuple):
+    """Where a part of a reference stands."""
+
+    start: int
+    end: int
+    form: str  # what it holds, over the fields of `_fields`: "{tag}@{digest}"
+    quoting: Quoting = Quoting.NONE
+
+
+class Mention(NamedTuple):
+    reference: Reference
+    name_slots: tuple[Slot, ...]
+    version_slots: tuple[Slot, ...]
+    is_whole: bool = False  # it is one word, which can take a reference of any form
+    doubt: str = ""  # why it may not be what it seems, so that it is never rewritten
+
+    @property
+    def start(self) -> int:
+        return min(slot.start for slot in self.version_slots)
+
+    @property
+    def has_variable(self) -> bool:
+        return ANY in self.reference.name
+
+    def edits(self, new: Reference, *, rename: bool) -> list[Edit] | None:
+        """Write a reference here, in this form. None if it lacks a part that the form cannot do without."""
+        slots = [*self.name_slots, *self.version_slots] if rename else self.version_slots
+        fields = _fields(new)
+        if all(fields[name] for slot in slots for name in re.findall(r"\{(\w+)\}", slot.form)):
+            return [(slot.start, slot.end, _quoted(slot.form.format_map(fields), slot.quoting)) for slot in slots]
+        if not self.is_whole:
+            return None
+        name, version = self.name_slots[0], self.version_slots[0]
+        if rename:
+            return [(name.start, version.end, str(new))]
+        return [(name.end, version.end, str(new).removeprefix(new.name))]
+
+    def blanks(self) -> list[Edit]:
+        """Take out what a move changes. Fingerprints hash what is left, so this must stay as it is."""
+        name = () if self.has_variable else self.name_slots[-1:]
+        return [(slot.start, slot.end, "") for slot in (*name, *self.version_slots)]
+
+
+def version_form(tag: str, digest: str) -> str:
+    if not digest:
+        return "{tag}"
+    return "{tag}@{digest}" if tag else "@{digest}"
+
+
+def yaml_quoting(tag: str) -> Quoting:
+    """For a tag that stands without quotes. If it is an odd number already, its reader takes it as text."""
+    return Quoting.NONE if _is_odd_number(tag) else Quoting.ODD_NUMBERS
+
+
+def _fields(reference: Reference) -> dict[str, str]:
+    host, path = reference.repository
+    folder, _, last = path.rpartition("/")
+    return {
+        "name": reference.name,
+        "host": host,
+        "path": path,
+        "parent": f"{host}/{folder}".rstrip("/"),
+        "folder": folder,
+        "last": last,
+        "tag": reference.tag,
+        "digest": reference.digest,
+        "hex": reference.digest.partition(":")[2],
+    }
+
+
+def _quoted(text: str, quoting: Quoting) -> str:
+    if quoting is Quoting.NONE:
+        return text
+    is_number = re.fullmatch(r"\d+(\.\d+)?", text)
+    if _is_odd_number(text) or (quoting is Quoting.ALL_BUT_NUMBERS and not is_number):
+        return f'"{text}"'
+    return text
+
+
+def _is_odd_number(text: str) -> bool:
+    """Whether it reads as a number that is spelled otherwise, as 1.10, 007 and 123e456 do."""
+    return bool(re.fullmatch(r"\d+\.\d+0|0\d+|\d+e\d+", text))

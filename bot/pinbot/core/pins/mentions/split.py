@@ -1,0 +1,197 @@
+"""References that are split over the keys of one block, as Helm, Kustomize and Bazel write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from pinbot.core.oci.reference import DIGEST, Reference, split_host
+from pinbot.core.pins.mentions.blocks import Block, Pair, blocks_of
+from pinbot.core.pins.mentions.mention import (
+    ANY,
+    VARIABLE,
+    VERSION,
+    Mention,
+    Quoting,
+    Slot,
+    version_form,
+    yaml_quoting,
+)
+
+# The last word of a key, and the part that it names. Keys go together if the rest of them is the same.
+_ROLES = {
+    "registry": "registry",
+    "repository": "repository",
+    "repo": "repository",
+    "image": "image",
+    "newname": "newname",
+    "name": "name",
+    "newtag": "tag",
+    "tag": "tag",
+    "version": "version",
+    "digest": "digest",
+    "sha256": "sha",
+    "sha": "sha",
+}
+_NAME_FORMS = {
+    (False, 1): ["{name}"],
+    (False, 2): ["{parent}", "{last}"],
+    (True, 2): ["{host}", "{path}"],
+    (True, 3): ["{host}", "{folder}", "{last}"],
+}  # by whether there is a registry key, and by the number of keys
+_NAME_AND_VERSION = re.compile(rf"(?P<name>(?:{VARIABLE}|[\w./-]|:\d++/)++)(?::(?=\w)|(?=@)|\Z)(?P<version>{VERSION})")
+_DIGEST_VALUE = re.compile(rf"@?(?:{DIGEST})|[0-9a-f]{{64}}")
+
+Keys = dict[str, Pair]  # by role
+
+
+class _Version(NamedTuple):
+    tag: str = ""
+    digest: str = ""
+    slots: tuple[Slot, ...] = ()
+    doubt: str = ""
+
+
+def split_mentions(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Mention]:
+    newline = "\r\n" if "\r\n" in text else "\n"
+    for block in blocks_of(text):
+        for groups in _groups(block):
+            for keys in groups:
+                mention = _mention(keys, is_wanted, newline)
+                if mention and len(groups) > 1:
+                    yield mention._replace(doubt="its block repeats a key")
+                elif mention:
+                    yield mention
+
+
+def _groups(block: Block) -> list[list[Keys]]:
+    """A block's keys by what they start with: `image` and `imageTag`, or `CI_REPO` and `CI_TAG`.
+
+    A key that comes again starts another group.
+    """
+    groups: dict[str, list[Keys]] = {}
+    for pair in block:
+        key = re.sub(r"[._-]", "", pair.key.lower())
+        word = next((word for word in _ROLES if key.endswith(word)), None)
+        is_empty = not pair.value or (pair.is_bare and pair.value in ("~", "null", "None"))
+        if not word or (is_empty and pair.is_complete):
+            continue
+        prefix = key.removesuffix(word).removesuffix("image").removesuffix("docker")
+        alike = groups.setdefault(prefix, [{}])
+        if _ROLES[word] in alike[-1]:
+            alike.append({})
+        alike[-1][_ROLES[word]] = pair
+    return list(groups.values())
+
+
+def _mention(keys: Keys, is_wanted: Callable[[str], bool], newline: str) -> Mention | None:
+    for pairs, prefix, doubt in _readings(keys):
+        *leading, last = pairs
+        written = _NAME_AND_VERSION.fullmatch(last.value) if last.is_complete else None
+        if not written:
+            continue
+        parts = [pair.value.rstrip("/") if pair.is_complete else ANY for pair in leading]
+        name = re.sub(VARIABLE, ANY, prefix + "/".join([*parts, written["name"]]))
+        if not is_wanted(name):
+            continue
+        version = _version(keys, last, written)
+        is_one_piece = not leading and not doubt and written["version"] and len(version.slots) == 1
+        if not version.slots or is_one_piece:
+            return None
+        slots = _name_slots(keys, pairs, len(written["name"]), newline)
+        reference = Reference(name, version.tag, version.digest)
+        return Mention(reference, slots, version.slots, doubt=doubt or version.doubt)
+    return None
+
+
+def _readings(keys: Keys) -> Iterator[tuple[list[Pair], str, str]]:
+    """The keys that may make up the name, what comes before them, and any doubt. The likeliest come first."""
+    if "newname" in keys:  # Kustomize's `name` then only says which image is replaced
+        yield [keys["newname"]], "", ""
+        return
+    named = [keys[role] for role in ("repository", "image", "name") if role in keys]
+    if not named:
+        return
+    first, registry = named[0], keys.get("registry")
+    leading = [registry] if registry and not _has_host(first) else []
+    yield [*leading, first], "", ""
+    if "repository" in keys:
+        for last in named[1:]:
+            yield [last] if _has_host(last) else [*leading, first, last], "", ""
+    is_versioned = bool(re.search("[:@]", first.value))
+    if leading and is_versioned:
+        yield [first], "", "the key beside it names another registry"
+    elif not leading and not is_versioned and not _has_host(first):
+        yield [first], f"{ANY}/", "its block names no registry"
+
+
+def _has_host(pair: Pair) -> bool:
+    return split_host(pair.value)[0] is not None
+
+
+def _name_slots(keys: Keys, pairs: list[Pair], last_length: int, newline: str) -> tuple[Slot, ...]:
+    last, tag = pairs[-1], keys.get("tag") or keys.get("digest")
+    if last.key == "name" and len(pairs) == 1 and tag and tag.key in ("newTag", "digest"):
+        # Kustomize finds the image by `name`, so another repository takes a key of its own.
+        line = "newName: {name}, " if tag.indent is None else f"newName: {{name}}{newline}{' ' * tag.indent}"
+        if tag.syntax == "yaml":
+            return (Slot(tag.key_start, tag.key_start, line),)
+    forms = _NAME_FORMS[pairs[0] is keys.get("registry"), len(pairs)]
+    lengths = [*(len(pair.value.rstrip("/")) for pair in pairs[:-1]), last_length]
+    return tuple(
+        Slot(pair.start, pair.start + length, form) for pair, length, form in zip(pairs, lengths, forms, strict=True)
+    )
+
+
+def _version(keys: Keys, name: Pair, written: re.Match[str]) -> _Version:
+    """The tag and the digest, each from the name's own value or else from a key."""
+    own = _version_in(name, written) if written["version"] else _Version()
+    tag = _Version() if own.tag else _tag(keys)
+    if own.digest and (tag.digest or tag.doubt or not re.search(r"\d", tag.tag)):
+        tag = _Version()  # beside a whole reference, such a key is about something else
+    digest = _Version() if own.digest else _digest(keys)
+    if own.tag and digest.doubt:
+        digest = _Version()
+    differs = tag.digest and digest.digest and tag.digest != digest.digest
+    return _Version(
+        own.tag or tag.tag,
+        own.digest or tag.digest or digest.digest,
+        (*own.slots, *tag.slots, *digest.slots),
+        "its block has two digests" if differs else tag.doubt or digest.doubt,
+    )
+
+
+def _tag(keys: Keys) -> _Version:
+    pair = keys.get("tag") or keys.get("version")
+    if not pair:
+        return _Version()
+    written = re.fullmatch(f"(?P<version>{VERSION})", pair.value) if pair.is_complete and pair.value else None
+    if not written:
+        return _Version(doubt=f"'{pair.key}' is not a plain value")
+    version = _version_in(pair, written)
+    return version if "tag" in keys else version._replace(doubt=f"'{pair.key}' may not be its tag")
+
+
+def _digest(keys: Keys) -> _Version:
+    pair = keys.get("digest") or keys.get("sha")
+    if pair and pair.is_complete and _DIGEST_VALUE.fullmatch(pair.value):
+        digest = pair.value.lstrip("@")
+        end = pair.start + len(pair.value)
+        if ":" not in digest:
+            return _Version(digest=f"sha256:{digest}", slots=(Slot(pair.start, end, "{hex}"),))
+        return _Version(digest=digest, slots=(Slot(end - len(digest), end, "{digest}"),))
+    if pair and "digest" in keys:  # a `sha` may well be a commit's
+        return _Version(doubt=f"'{pair.key}' is not a plain digest")
+    return _Version()
+
+
+def _version_in(pair: Pair, written: re.Match[str]) -> _Version:
+    tag, digest = written["tag"] or "", written["digest"] or ""
+    start, end = written.span("version")
+    quoting = Quoting.NONE
+    if pair.is_bare and start == 0 and pair.syntax == "yaml":
+        quoting = yaml_quoting(tag)
+    elif pair.is_bare and start == 0 and pair.syntax == "strict" and re.fullmatch(r"\d+(\.\d+)?", tag):
+        quoting = Quoting.ALL_BUT_NUMBERS
+    return _Version(tag, digest, (Slot(pair.start + start, pair.start + end, version_form(tag, digest), quoting),))

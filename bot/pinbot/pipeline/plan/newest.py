@@ -1,0 +1,106 @@
+"""Which tag `newest` means: the first, from the top, that exists, is not an old build and has not failed."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+from functools import partial
+from typing import NamedTuple
+
+from pinbot.core.formats import FAILED
+from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.tags import newer, stamp_time
+from pinbot.core.validation.evidence import Evidence, evidence_tag
+from pinbot.errors import Refusal
+from pinbot.pipeline.plan.present import Present
+from pinbot.report.evidence import title
+from pinbot.services.registry.documents import read_document
+from pinbot.util.parallel import Once, each
+from pinbot.util.text import one_line
+
+_MOST_SKIPPED = 50
+# A publisher that rebuilds all its versions does so in any order, so a few hours say nothing.
+_CLOCK_SLACK = 24 * 3600
+
+
+class Choice(NamedTuple):
+    tag: str | None
+    skipped: list[str]  # why each higher tag was passed over
+
+
+class Newest:
+    def __init__(self, present: Present) -> None:
+        self._present = present
+        self._project = present.project
+        self._config = present.config
+        self._listings: Once[list[str]] = Once()
+        self._faults: Once[str | None] = Once()
+
+    def choose(self, name: str) -> Choice:
+        """The newest sound tag that comes after the pin's, and that its whole group has."""
+        group, pin = self._config.graph.group(name), self._config.pinned.get(name)
+        common = set.intersection(*(self._tags_for(member, name) for member in group))
+        skipped: list[str] = []
+        for tag in newer(common, self._config.recipes[name].tag, pin.tag if pin else ""):
+            if len(skipped) == _MOST_SKIPPED:
+                return Choice(None, [*skipped, f"gave up after {_MOST_SKIPPED} tags; name one with --tag"])
+            faults = each(partial(self._fault_of_member, name, tag), group)
+            fault = next(filter(None, faults), None)
+            if not fault:
+                return Choice(tag, skipped)
+            skipped.append(fault)
+        return Choice(None, skipped)
+
+    def _repository(self, name: str) -> Reference:
+        return self._config.staging(name)
+
+    def _listing(self, name: str) -> list[str]:
+        repository = self._repository(name)
+        return self._listings.get(repository.repository, lambda: self._project.registry.tags(repository))
+
+    def _tags_for(self, member: str, name: str) -> set[str]:
+        """A member's tags, as another member of its group would spell them."""
+        tags, shared = self._listing(member), self._config.shared_tags
+        if member == name:
+            return set(tags)
+        own = shared[member]
+        return {shared[name].tag(own.value(tag)) for tag in tags if own.tag(own.value(tag)) == tag}
+
+    def _fault_of_member(self, name: str, tag: str, member: str) -> str | None:
+        shared = self._config.shared_tags
+        own_tag = tag if member == name else shared[member].tag(shared[name].value(tag))
+        fault = self._faults.get((member, own_tag), lambda: self._fault(member, own_tag))
+        return fault and f"skipped {own_tag}{'' if member == name else f' of {member}'}: {fault}"
+
+    def _fault(self, name: str, tag: str) -> str | None:
+        try:
+            image = self._project.image(self._repository(name).tagged(tag))
+        except Refusal as error:  # a part of it is gone, or it is not an image
+            return error.message
+        if not image:
+            return "it is listed, but gone"
+        pinned, waiting = self._present.pinned(name), self._present.moves.get(name)
+        if (pinned and image.digest == pinned.digest) or (waiting and image.digest == waiting.key):
+            return None  # it has been accepted already
+        if pinned and not (stamp_time(tag) and stamp_time(self._config.pinned[name].tag)):
+            is_earlier = 0 < image.created < pinned.created - _CLOCK_SLACK
+            if is_earlier:
+                return f"it was built on {_day(image.created)}, before the pinned image ({_day(pinned.created)})"
+        return self._failure(name, image)
+
+    def _failure(self, name: str, image: Image) -> str | None:
+        """Any failure on record counts, whichever INI or commit it was found under."""
+        digests = {image.digest, *(platform.digest for platform in image.platforms.values())}
+        prefixes = tuple(evidence_tag(digest, key="") for digest in digests)
+        stored = [self._repository(name).tagged(tag) for tag in self._listing(name) if tag.startswith(prefixes)]
+        for evidence in each(lambda at: read_document(self._project.registry, at, Evidence), stored):
+            if evidence and evidence.result == FAILED and evidence.digest in digests:
+                problems = one_line("; ".join(evidence.problems))
+                return (
+                    f"it failed validation ({one_line(title(evidence))}: {problems}); name it with --tag to try again"
+                )
+        return None
+
+
+def _day(time: float) -> str:
+    return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d}"

@@ -1,0 +1,77 @@
+"""Copies that are stale, text that a bump would leave alone, and slips in the `copies` setting."""
+
+from __future__ import annotations
+
+import bisect
+import os
+import re
+from collections.abc import Iterator, Mapping
+
+from pinbot.core.inputs.globs import is_glob
+from pinbot.core.oci.reference import Reference
+from pinbot.core.pins.copies import Copies, Copy, State
+from pinbot.errors import Place, ServiceError
+from pinbot.project.pin_files import PinFiles
+from pinbot.project.project import Project
+from pinbot.tasks.check.finding import ERROR, UNKNOWN, WARNING, Finding
+
+_MEND = "if it is meant to follow the pin, write the pin there; if not, no change is needed"
+
+
+def copy_findings(project: Project, *, offline: bool) -> Iterator[Finding]:
+    if not project.settings.copies:
+        return
+    files = project.pin_files(offline=offline)
+    without_pins = set()
+    for path, text in files.texts.items():
+        shown = os.path.relpath(project.root / path)
+        try:
+            found = files.copies.find(text)
+            yield from _in_file(shown, text, found, files.copies, project.config.pinned)
+        except ServiceError as error:
+            yield Finding(UNKNOWN, "", Place(shown), f"its copies could not be compared: {error.message}", error.help)
+            continue
+        if not found:
+            without_pins.add(path)
+    yield from _in_setting(files, without_pins, project.settings.copies_place)
+
+
+def _in_file(
+    file: str, text: str, found: list[Copy], copies: Copies, pins: Mapping[str, Reference]
+) -> Iterator[Finding]:
+    line_ends = [match.start() for match in re.finditer(r"\r\n?|\n", text)]
+
+    def place(offset: int) -> Place:
+        return Place(file, bisect.bisect(line_ends, offset) + 1)
+
+    for copy in found:
+        name, seen, at = copy.pins[0], copy.mention.reference, place(copy.mention.start)
+        if copy.state is State.STALE:
+            wanted = " or ".join(str(pins[each].in_form_of(seen)) for each in copy.pins[:3])
+            yield Finding(ERROR, name, at, f"{seen} is a stale copy", f"write {wanted}")
+        elif copy.state is State.OTHER:
+            yield Finding(WARNING, name, at, f"{seen} is not known as a value of {name}, so it is left alone", _MEND)
+        elif copy.state is State.DOUBTFUL:
+            message = f"{seen} may be a copy of {name}, but is left alone: {copy.mention.doubt}"
+            yield Finding(WARNING, name, at, message, "to have it follow the pin, write the reference out in full")
+    for fragment in copies.fragments(text):
+        message = f"{fragment.text} is from {fragment.pin}, but is left alone: its repository is not beside it"
+        help = f"write the whole reference, or read it with 'pinbot get {fragment.pin}'"
+        yield Finding(WARNING, fragment.pin, place(fragment.start), message, help)
+
+
+def _in_setting(files: PinFiles, without_pins: set[str], place: Place) -> Iterator[Finding]:
+    for pattern, paths in files.named.items():
+        if not paths:
+            level, problem = (WARNING, "matches no file") if is_glob(pattern) else (ERROR, "does not exist")
+            help = "paths start at the repository's root, commas separate them, and a comment needs a line of its own"
+            yield Finding(level, "", place, f"copies: {pattern} {problem}", help)
+            continue
+        links = [path for path in paths if files.is_link(path)]
+        for link in links:
+            message = f"copies: {link} is a link to no file of the repository, so it is left alone"
+            yield Finding(WARNING, "", place, message, "name the file itself, or take it out of 'copies'")
+        holds_pin = any(path in files.texts and path not in without_pins for path in paths)
+        if not is_glob(pattern) and not holds_pin and not links:
+            help = "write a pin's whole reference in it, or take it out of 'copies'"
+            yield Finding(ERROR, "", place, f"copies: {pattern} holds no pin", help)

@@ -1,0 +1,17 @@
+"""One thing that `check` has to say."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from pinbot.errors import Place
+
+ERROR, WARNING, UNKNOWN = "error", "warning", "unknown"
+
+
+class Finding(NamedTuple):
+    level: str
+    name: str
+    place: Place
+    message: str
+    help: str

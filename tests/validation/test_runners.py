@@ -1,6 +1,6 @@
 """Reports as pytest, CTest and GoogleTest write them.
 
-Each runner runs here, once as the pinned image and once as the candidate. The images replay its report and exit code.
+Each runner runs here, once as the pinned image and once as the candidate. tests/unit/reports replays more runners.
 """
 
 import os
@@ -8,7 +8,8 @@ import subprocess
 import sys
 import textwrap
 
-from validation.candidates import Image, evidence, prepare_checks, problems, take
+from unit.reports import runs
+from validation.candidates import problems
 
 PYTEST = """
     import os
@@ -91,34 +92,28 @@ GOOGLETEST = """
 """
 
 
-def judged(project, folder, command, *sides):
+def judged(folder, command, *sides):
     """The evidence of one check for each side, against the side "pinned". The command writes report.xml."""
 
     def record(side):
         (report := folder / "report.xml").unlink(missing_ok=True)
         env = {"PATH": os.environ["PATH"], "SIDE": side, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         code = subprocess.run(command, cwd=folder, env=env, capture_output=True).returncode
-        return {"code": str(code if code >= 0 else 128 - code)} | (
-            {"report.xml": report.read_bytes()} if report.exists() else {}
-        )
+        files = {report.name: report.read_bytes()} if report.exists() else {}
+        return runs.read(runs.JUNIT, code if code >= 0 else 128 - code, files)
 
-    def image(records):
-        return Image({f"{side}/{name}": data for side, files in records.items() for name, data in files.items()})
-
-    replay = "run: cd /{}; cp report.xml $PINBOT_OUT; exit $(cat code)\nresults: junit"
-    candidate, pinned = image({side: record(side) for side in sides}), image(dict.fromkeys(sides, record("pinned")))
-    prepare_checks(project, {side: replay.format(side) for side in sides}, candidate, pinned)
-    return evidence(take(project, "validate", code=1))
+    pinned = record("pinned")
+    return {side: runs.judged(record(side), pinned=pinned).to_json() for side in sides}
 
 
-def test_pytest(project, tmp_path):
+def test_pytest(tmp_path):
     (folder := tmp_path / "suite").mkdir()
     (folder / "pytest.ini").touch()
     (folder / "test_a.py").write_text(textwrap.dedent(PYTEST))
     (folder / "test_b.py").write_text(textwrap.dedent(PYTEST_MODULE))
     command = [sys.executable, "-m", "pytest", "--junitxml=report.xml"]
 
-    found = judged(project, folder, command, "same", "worse", "unimportable", "interrupted", "crashed")
+    found = judged(folder, command, "same", "worse", "unimportable", "interrupted", "crashed")
 
     assert problems(found) == {
         "same": "",
@@ -134,28 +129,28 @@ def test_pytest(project, tmp_path):
     assert found["same"]["counts"] == {"passed": 8, "skipped": 3, "newly skipped": 2, "already failing": 1}
 
 
-def test_ctest(project, tmp_path):
+def test_ctest(tmp_path):
     (folder := tmp_path / "suite").mkdir()
     (folder / "CTestTestfile.cmake").write_text(CTEST)
 
-    found = judged(project, folder, ["ctest", "--output-junit", "report.xml"], "same", "worse")
+    found = judged(folder, ["ctest", "--output-junit", "report.xml"], "same", "worse")
 
     assert problems(found) == {"same": "", "worse": "3 tests newly failed: breaks, crashes, unbuilt"}
     assert found["same"]["tests"] == {"already failing": ["known"], "newly skipped": ["optional"]}
     assert found["same"]["counts"] == {"passed": 4, "skipped": 1, "newly skipped": 1, "already failing": 1}
 
 
-def test_googletest(project, tmp_path):
+def test_googletest(tmp_path):
     (folder := tmp_path / "suite").mkdir()
     (folder / "tests.cpp").write_text(GOOGLETEST)
     subprocess.run(["g++", "tests.cpp", "-o", "tests", "-lgtest", "-lgtest_main", "-pthread"], cwd=folder, check=True)
 
-    found = judged(project, folder, ["./tests", "--gtest_output=xml:report.xml"], "same", "worse", "leaky", "crashed")
+    found = judged(folder, ["./tests", "--gtest_output=xml:report.xml"], "same", "worse", "leaky", "crashed")
 
     assert problems(found) == {
         "same": "",
         "worse": "2 tests newly failed: All/Width.Fits/1, Math.Breaks",
-        "leaky": "1 test newly failed: NonTestSuiteFailure",
+        "leaky": "suite NonTestSuiteFailure in report.xml has a failure outside its tests",
         "crashed": "it exited with 134 (SIGABRT), which its results do not explain",
     }
     assert found["same"]["tests"] == {"already failing": ["Math.Known"], "newly skipped": ["Math.Optional"]}

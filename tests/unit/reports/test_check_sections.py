@@ -9,8 +9,8 @@ from pinbot.errors import UsageError
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
-        ("metric.e: (x{99999999999})", "repeats something more than 100,000 times"),
-        ("metric.e: ((?:(?:x{999}){999}){999})", "repeats something more than 100,000 times"),
+        ("metric.e: (x{99999999999})", "repeats something more than 1,000 times"),
+        ("metric.e: ((?:(?:x{99}){99}){99})", "repeats something more than 1,000 times"),
         ("metric.e: (x{1,99999999999})", "bad regex"),
         ("metric.e: (?a)(?u)(x)", "bad regex"),
         ("metric.e: " + "(" * 2000 + ")" * 2000, "nested too deep"),

@@ -33,9 +33,11 @@ def identify(runs: Sequence[Collection[Case]]) -> list[dict[Case, Case]]:
     """For each run, its tests by their identities, which hold across all these runs."""
     found: list[dict[Case, Case]] = [{} for _ in runs]
     confused: dict[Case, dict[int, list[Case]]] = defaultdict(dict)  # by identity, then by run
+    shared: dict[Case, Case] = {}  # one copy of each identity, for all runs
     for number, run in enumerate(runs):
         for test in run:
-            identity = _steady(test)
+            steady = _steady(test)
+            identity = shared.setdefault(steady, steady)
             first = found[number].setdefault(identity, test)
             if first is not test:
                 confused[identity].setdefault(number, [first]).append(test)

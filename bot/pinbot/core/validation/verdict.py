@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from pinbot.core import formats
-from pinbot.core.config.checks import Check
+from pinbot.core.config.checks import Check, KnownFailures
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.measures import Baseline, judge_metrics
 from pinbot.core.validation.reports import FORMATS
@@ -92,12 +92,8 @@ def _judge_tests(
     check: Check, attempts: list[Results], baseline: Baseline, promoted: Promoted, found: Evidence
 ) -> None:
     known = check.known_failures
-    tally, pinned = Tally(attempts, None, known), None
-    may_be_excused = tally.failing if known.compares else tally.failing & tally.named
-    if not found.problems and (may_be_excused or tally.skipped or tally.named & tally.last.having(*FAILURES)):
-        pinned = baseline()
-    if pinned:
-        tally = Tally(attempts, pinned, known)
+    pinned = baseline() if not found.problems and _needs_comparing(attempts, known) else None
+    tally = Tally(attempts, pinned, known)
 
     on_both = tally.failing_on_both() - tally.named if known.compares else set()
     added = _added_since(check, on_both, tally, promoted, found)
@@ -130,6 +126,15 @@ def _judge_tests(
         found.problems += _failure_beyond_tests(attempts) or _unexplained_exit(check, tally, already | tally.named)
     if not found.problems:
         found.roster = write_roster(tally.tests)
+
+
+def _needs_comparing(attempts: list[Results], known: KnownFailures) -> bool:
+    """Whether a failure may be excused, or a test may be newly skipped."""
+    if not any(run.has(SKIPPED, *FAILURES) for run in attempts):
+        return False
+    tally = Tally(attempts, None, known)
+    named = tally.named & tally.last.having(*FAILURES)
+    return bool(tally.skipped or named or (tally.failing and known.compares))
 
 
 def _added_since(check: Check, tests: set[Case], tally: Tally, promoted: Promoted, found: Evidence) -> set[Case]:

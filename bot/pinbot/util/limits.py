@@ -29,7 +29,7 @@ REPORT_TESTS = 500_000
 REPORT_DEPTH = 100
 REPORT_TAG_BYTES = 10 * MB  # text between tags is streamed, but a tag is held whole
 METRIC_PATTERN_LENGTH = 4096
-METRIC_REPEATS = 100_000
+METRIC_REPEATS = 1000
 METRIC_SECONDS = 5  # for one regex on one piece of output
 LOG_BYTES = 100 * MB
 

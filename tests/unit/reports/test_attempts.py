@@ -116,6 +116,6 @@ def test_a_failure_of_no_test_is_never_excused(stray, code):
 
 
 def test_a_retry_can_clear_a_failure_of_no_test():
-    found = judged(reported(suite(case("a"), "<error/>")), ran(a="passed"))
+    found = judged(reported(suite(case("a")) + "<error/>"), ran(a="passed"))
 
     assert found.warnings == ["flaky: on attempt 1, unit.xml has <error> outside its tests"]

@@ -78,6 +78,7 @@ def test_untidy_xml_is_read_wherever_its_pieces_end(name, monkeypatch):
     ("xml", "outcome"),
     [
         ('<testcase name="t" status="run" result="skipped"/>', "skipped"),
+        ('<testcase name="t"><ignored/></testcase>', "skipped"),
         ('<testcase name="t" status="FAILED"/>', "failed"),
         ('<testcase name="t" failure="why"/>', "failed"),
         ('<testcase name="t"><Failure/></testcase>', "failed"),

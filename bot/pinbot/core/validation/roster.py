@@ -25,8 +25,10 @@ class Roster:
 
 
 def write_roster(tests: Iterable[Case]) -> str:
-    hashes = {_hash(parts) for test in tests for parts in (test, [test.title])}
-    return base64.b64encode(b"".join(sorted(hashes))).decode()
+    packed = bytearray()
+    for test in tests:
+        packed += _hash([test.title]) + _hash(test)
+    return base64.b64encode(packed).decode()
 
 
 def read_roster(check: str, promoted: Sequence[Evidence]) -> Roster | None:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 
 from pinbot.core.config.checks import KnownFailures
 from pinbot.core.validation.identity import distinctions, identify
 from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
+from pinbot.util.parallel import once_property
 from pinbot.util.text import one_line
 
 
@@ -42,7 +42,7 @@ class Tally:
         self.named = {test for test in self.failing | self.flaky if self._is_named(test, known)}
         self.ran_before = self.pinned.having(*PASSES, FAILED)
 
-    @cached_property
+    @once_property
     def tests(self) -> dict[Case, Case]:
         """Every test of the candidate, as it was last listed."""
         return {identity: test for run in self._attempts for identity, test in run.tests.items()}
@@ -80,7 +80,7 @@ class Tally:
         place = ", ".join(filter(None, (getattr(test, part) for part in parts)))
         return f"{test.title} ({place})" if place else test.title
 
-    @cached_property
+    @once_property
     def _namesakes(self) -> dict[str, list[str]]:
         """For each title that several tests have, the parts in which they differ."""
         titles = Counter(identity.title for identity in self.tests)

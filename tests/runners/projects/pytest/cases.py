@@ -36,6 +36,12 @@ def test_text(text):
     assert SIDE != "red" or text == "é"
 
 
+def test_widths(subtests):
+    for width in (8, 16, 32):
+        with subtests.test(width=width):
+            assert SIDE != "red" or width == 8
+
+
 @pytest.mark.skip
 def test_skipped():
     pass

@@ -1,6 +1,6 @@
-<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="0" skipped="2" tests="10" time="1.257" timestamp="2026-12-26T11:24:21.006607+00:00" hostname="host"><testcase classname="cases.TestPng" name="test_opens" time="0.002"><system-out>--------------------------------- Captured Out ---------------------------------
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="0" skipped="2" tests="14" time="0.901" timestamp="2026-12-26T11:38:16.588578+00:00" hostname="host"><testcase classname="cases.TestPng" name="test_opens" time="0.000"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases.TestJpeg" name="test_opens" time="0.000"><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases.TestJpeg" name="test_opens" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out></testcase><testcase classname="cases" name="test_device" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
@@ -11,7 +11,9 @@
 
 </system-out></testcase><testcase classname="cases" name="test_text[\xe9]" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_skipped" time="0.000"><skipped type="pytest.skip" message="unconditional skip">/project/cases.py:39: unconditional skip</skipped><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_widths" time="0.004"><system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out></testcase><testcase classname="cases" name="test_skipped" time="0.001"><skipped type="pytest.skip" message="unconditional skip">/project/cases.py:45: unconditional skip</skipped><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out><system-out>--------------------------------- Captured Out ---------------------------------
 
@@ -19,8 +21,8 @@
 
 </system-out></testcase><testcase classname="cases" name="test_flaky" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_flaky" time="0.000"><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_flaky" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_crashes" time="0.000"><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_crashes" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out></testcase></testsuite></testsuites>

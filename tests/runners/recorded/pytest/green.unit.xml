@@ -1,4 +1,4 @@
-<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="0" skipped="2" tests="10" time="1.260" timestamp="2026-12-26T11:24:07.753336+00:00" hostname="host"><testcase classname="cases.TestPng" name="test_opens" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="0" skipped="2" tests="14" time="1.030" timestamp="2026-12-26T11:38:06.625884+00:00" hostname="host"><testcase classname="cases.TestPng" name="test_opens" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out></testcase><testcase classname="cases.TestJpeg" name="test_opens" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
@@ -11,14 +11,16 @@
 
 </system-out></testcase><testcase classname="cases" name="test_text[\xe9]" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_skipped" time="0.000"><skipped type="pytest.skip" message="unconditional skip">/project/cases.py:39: unconditional skip</skipped><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_widths" time="0.007"><system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out></testcase><testcase classname="cases" name="test_skipped" time="0.000"><skipped type="pytest.skip" message="unconditional skip">/project/cases.py:45: unconditional skip</skipped><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_expected" time="0.000"><skipped type="pytest.xfail" message="" /><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_expected" time="0.001"><skipped type="pytest.xfail" message="" /><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_flaky" time="0.000"><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_flaky" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_crashes" time="0.000"><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_crashes" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out></testcase></testsuite></testsuites>

@@ -1,8 +1,8 @@
-<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="1" skipped="2" tests="10" time="1.270" timestamp="2026-12-26T11:24:15.794552+00:00" hostname="host"><testcase classname="cases.TestPng" name="test_opens" time="0.000"><system-out>--------------------------------- Captured Out ---------------------------------
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="1" skipped="2" tests="14" time="0.883" timestamp="2026-12-26T11:38:13.282067+00:00" hostname="host"><testcase classname="cases.TestPng" name="test_opens" time="0.000"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases.TestJpeg" name="test_opens" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases.TestJpeg" name="test_opens" time="0.002"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases.TestJpeg" name="test_opens" time="0.001"><failure message="AssertionError: assert 'other' != 'other'">E   AssertionError: assert 'other' != 'other'</failure><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases.TestJpeg" name="test_opens" time="0.002"><failure message="AssertionError: assert 'other' != 'other'">E   AssertionError: assert 'other' != 'other'</failure><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out></testcase><testcase classname="cases" name="test_device" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
@@ -13,14 +13,16 @@
 
 </system-out></testcase><testcase classname="cases" name="test_text[\xe9]" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_skipped" time="0.000"><skipped type="pytest.skip" message="unconditional skip">/project/cases.py:39: unconditional skip</skipped><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_widths" time="0.006"><system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out></testcase><testcase classname="cases" name="test_skipped" time="0.000"><skipped type="pytest.skip" message="unconditional skip">/project/cases.py:45: unconditional skip</skipped><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_expected" time="0.001"><skipped type="pytest.xfail" message="" /><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_expected" time="0.000"><skipped type="pytest.xfail" message="" /><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out></testcase><testcase classname="cases" name="test_flaky" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_crashes" time="0.000"><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_crashes" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out></testcase></testsuite></testsuites>

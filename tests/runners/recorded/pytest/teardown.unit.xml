@@ -1,26 +1,28 @@
-<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="1" failures="1" skipped="2" tests="11" time="1.827" timestamp="2026-12-26T11:24:23.276133+00:00" hostname="host"><testcase classname="cases.TestPng" name="test_opens" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="1" failures="1" skipped="2" tests="15" time="1.078" timestamp="2026-12-26T11:38:18.039184+00:00" hostname="host"><testcase classname="cases.TestPng" name="test_opens" time="0.000"><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out></testcase><testcase classname="cases.TestJpeg" name="test_opens" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_device" time="0.011"><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_device" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_device" time="0.001"><failure message="AssertionError: assert 'teardown' != 'teardown'">E   AssertionError: assert 'teardown' != 'teardown'</failure></testcase><testcase classname="cases" name="test_device" time="0.000"><error message="failed on teardown with &quot;AssertionError: assert 'teardown' != 'teardown'&quot;">E   AssertionError: assert 'teardown' != 'teardown'</error><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_device" time="0.001"><failure message="AssertionError: assert 'teardown' != 'teardown'">E   AssertionError: assert 'teardown' != 'teardown'</failure></testcase><testcase classname="cases" name="test_device" time="0.001"><error message="failed on teardown with &quot;AssertionError: assert 'teardown' != 'teardown'&quot;">E   AssertionError: assert 'teardown' != 'teardown'</error><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out></testcase><testcase classname="cases" name="test_noisy" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 #x1B[31mred#x1B[0m #x00#x08 #xFFFE ]]&gt; &amp; &lt;
 
-</system-out></testcase><testcase classname="cases" name="test_text[&lt;a &amp; b&gt;]" time="0.004"><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_text[&lt;a &amp; b&gt;]" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out></testcase><testcase classname="cases" name="test_text[\xe9]" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_skipped" time="0.000"><skipped type="pytest.skip" message="unconditional skip">/project/cases.py:39: unconditional skip</skipped><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_widths" time="0.005"><system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out></testcase><testcase classname="cases" name="test_skipped" time="0.000"><skipped type="pytest.skip" message="unconditional skip">/project/cases.py:45: unconditional skip</skipped><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out></testcase><testcase classname="cases" name="test_expected" time="0.001"><skipped type="pytest.xfail" message="" /><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_flaky" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_flaky" time="0.002"><system-out>--------------------------------- Captured Out ---------------------------------
 
-</system-out></testcase><testcase classname="cases" name="test_crashes" time="0.002"><system-out>--------------------------------- Captured Out ---------------------------------
+</system-out></testcase><testcase classname="cases" name="test_crashes" time="0.001"><system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out></testcase></testsuite></testsuites>

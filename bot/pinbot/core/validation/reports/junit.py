@@ -33,7 +33,8 @@ _FAILURE_ELEMENTS = {
     "flakyfailure": FLAKY,
     "flakyerror": FLAKY,
 }
-_REMARKS = {"system-out", "system-err", "properties", "property", "attachments", "attachment", "warning", "skipped"}
+_SKIP_ELEMENTS = "skipped", "ignored"
+_REMARKS = "system-out", "system-err", "properties", "property", "attachments", "attachment", "warning", "passed"
 _STATUSES = {
     **dict.fromkeys(("", "run", "completed", "pass", "passed", "success", "successful", "ok"), PASSED),
     **dict.fromkeys(("notrun", "disabled", "suppressed", "skip", "skipped", "ignored", "pending", "untested"), SKIPPED),
@@ -111,6 +112,9 @@ class _Report:
             self._open.append(self._suites[-1])
         elif tag == "testcase":
             self._open.append(self._test(attributes))
+        elif tag in _FAILURE_ELEMENTS and len(self._open) == 1:
+            self._read_child(self._top, tag, attributes)
+            self._open.append(_Remark())
         elif isinstance(parent, _Remark | _Foreign):
             self._open.append(parent)
         else:
@@ -159,7 +163,7 @@ class _Report:
         return _Test(case, status, outcome)
 
     def _read_child(self, parent: _Suite | _Test, tag: str, attributes: Attributes) -> None:
-        if tag not in _FAILURE_ELEMENTS and tag not in _REMARKS:
+        if tag not in (*_FAILURE_ELEMENTS, *_SKIP_ELEMENTS, *_REMARKS):
             raise BadReport(f"it has the unknown element <{one_line(tag, 40)}>, which may be a failure")
         if tag in _FAILURE_ELEMENTS:
             self._listed += 1
@@ -168,7 +172,7 @@ class _Report:
             else:
                 parent.outcome = _combined(parent.outcome, _FAILURE_ELEMENTS[tag])
                 parent.has_failure_element = True
-        elif tag == "skipped" and isinstance(parent, _Test):
+        elif tag in _SKIP_ELEMENTS and isinstance(parent, _Test):
             message = attributes.get("message", "SKIP")
             # CTest writes a test that it could not start as skipped; a real skip's message is SKIP_*.
             never_started = parent.status == "notrun" and not message.startswith("SKIP")

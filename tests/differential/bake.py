@@ -9,7 +9,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-_AT_ONCE = 10  # one failure cancels them all
+_AT_ONCE = 15  # one failure cancels those that have not finished
 
 
 def contents(targets, env):
@@ -37,15 +37,22 @@ def _attempt(targets, env):
         common = {"no-cache": True, "network": "none"}
         outputs = {name: {"output": [f"type=tar,dest={folder}/{name}"]} for name in targets}
         error = run({name: target | common | outputs[name] for name, target in targets.items()}, env)
-        if error is None:
-            return {name: _listing(Path(folder, name)) for name in targets}
+        finished = {name: _listing(Path(folder, name)) for name in targets if _is_whole(Path(folder, name))}
+    if error is None:
+        assert finished.keys() == targets.keys()
+        return finished
     message = error[error.find("ERROR: ") :]
     if len(targets) == 1:
         return dict.fromkeys(targets, message)
     blamed = re.match(r"ERROR: target (\w+): ", message)
     if blamed:
-        return {blamed[1]: message}
+        return finished | {blamed[1]: message}
     return {name: _attempt({name: target}, env)[name] for name, target in targets.items()}
+
+
+def _is_whole(archive):
+    """A cancelled build may leave the start of one."""
+    return archive.exists() and archive.read_bytes().endswith(bytes(1024))
 
 
 def _listing(archive):

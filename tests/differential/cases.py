@@ -181,7 +181,9 @@ class _Writer:
         if kind < 0.32:
             return random.choice((".", "./", "/", "*", "..", "${DIR:-.}"))
         path = random.choice([path for path in trees.paths_in(tree) if "\udce9" not in path and "\\" not in path])
-        if kind < 0.7 or path.startswith("-"):
+        if kind < 0.35:
+            path = f"./{path.rpartition('/')[0]}/*.none"
+        elif kind < 0.7 or path.startswith("-"):
             path = "./" + trees.glob_for(random, path)
         path = path.replace("$", f"{self._escape}$").replace("'", f"{self._escape}'")
         return random.choice(("{}", "{}", "{}", "/{}", "{}/", "../{}", "x/../{}")).format(path)

@@ -24,6 +24,7 @@ from support.project import INI
 
 _EDITS = 8
 _PLATFORM = "linux/amd64"
+_UNSENDABLE = "string field contains invalid UTF-8"
 _DOCUMENTED_REFUSAL = "follows a link that leads out of a submodule"
 
 
@@ -97,6 +98,9 @@ class Batch:
                     cases[name] = edited[name]
         changed = [case for name, case in cases.items() if case != self._cases[name]]
         for name, files in self._plain(changed, "edited").items():
+            if isinstance(files, str) and _UNSENDABLE in files:
+                self.counts["edited into a name that BuildKit cannot send"] += 1
+                continue
             edits = set(cases[name].files().items()) ^ set(self._cases[name].files().items())
             self._agrees(name, f"with the same fingerprint, after {sorted(edits)}, the image", files, expected[name])
 

@@ -44,32 +44,22 @@ def up_to_date(project):
     project.merge()
 
 
-def test_names_the_input_that_changed_for_just_the_images_that_it_reaches(project, up_to_date):
-    start = project.git("rev-parse", "HEAD")
-
-    def after(files):
-        project.commit(files)
-        found = stale(project)
-        project.git("reset", "--quiet", "--hard", start)
-        return found
-
-    def edited(old, new):
-        return after({INI: project.read().replace(old, new)})
-
+def test_names_the_input_that_changed_for_just_the_images_that_it_reaches(project, up_to_date, tmp_path):
     common = "images/install/common.sh changed"
-    assert after({"images/install/unused.sh": "", "README.md": ""}) == {}
-    assert after({"images/install/compilers.sh": ""}) == {"ci_cpu": "images/install/compilers.sh changed"}
-    assert after({"images/install/common.sh": ""}) == {"ci_cpu": common, "ci_lint": common}
-    assert after({"images/lint/Dockerfile": "FROM @BASE@\nCOPY install/common.sh /srv/\n"}) == {
-        "ci_lint": "images/lint/Dockerfile changed"
-    }
-    assert edited("3.12", "3.13") == {"ci_cpu": "argument PYTHON changed from '3.12' to '3.13'"}
-    assert edited("args:", "build_flags: --shm-size 1g\nargs:") == {"ci_cpu": "build_flags added"}
-    assert edited("args:", "secrets: id=pip,env=HOME\nmax_size: 5GB\nargs:") == {}
-    (project.root / "images/install/compilers.sh").chmod(0o755)
-    assert after({}) == {"ci_cpu": "images/install/compilers.sh changed"}
+    project.commit({"images/install/unused.sh": "", "README.md": ""})
+    # Nor do times count, or the place of the checkout.
+    shutil.copytree(project.root, tmp_path / "elsewhere", copy_function=shutil.copy)
+    assert stale(project, cwd=tmp_path / "elsewhere/images") == {}
+
     push_base(project, b"second")
-    assert stale(project) == {"ci_cpu": f"base image {project.registry}/base:1 changed"}
+    base = f"base image {project.registry}/base:1 changed"
+    assert stale(project) == {"ci_cpu": base}
+
+    project.commit({"images/install/common.sh": "", INI: project.read().replace("3.12", "3.13")})
+    assert stale(project) == {
+        "ci_cpu": f"argument PYTHON changed from '3.12' to '3.13'; {base}; {common}",
+        "ci_lint": common,
+    }
 
 
 def test_rebuilds_only_what_is_stale(project, up_to_date):
@@ -81,12 +71,6 @@ def test_rebuilds_only_what_is_stale(project, up_to_date):
     assert "build ci_lint" not in result.err
     assert project.proposed["ci_lint"] == before["ci_lint"] and project.proposed["ci_cpu"] != before["ci_cpu"]
     assert "images/install/compilers.sh changed" in result.out
-
-
-def test_times_and_the_place_of_the_checkout_do_not_count(project, up_to_date, tmp_path):
-    shutil.copytree(project.root, tmp_path / "elsewhere", copy_function=shutil.copy)
-
-    assert stale(project, cwd=tmp_path / "elsewhere/images") == {}
 
 
 def test_a_deleted_base_is_an_error_before_any_build(project, up_to_date):

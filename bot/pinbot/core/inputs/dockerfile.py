@@ -20,7 +20,7 @@ _KEYWORDS = {
     *("add", "arg", "cmd", "copy", "entrypoint", "env", "expose", "from", "healthcheck", "label"),
     *("maintainer", "onbuild", "run", "shell", "stopsignal", "user", "volume", "workdir"),
 }
-_DOCKERS_FRONTEND = re.compile(r"(?:^|/)docker/dockerfile(?:-upstream)?(?:[:@]|$)")
+_DOCKERS_FRONTEND = re.compile(r"/dockerfile(?:-upstream)?(?:[:@]|$)")  # or a mirror of it
 
 
 class Dockerfile:

@@ -40,7 +40,7 @@ class Rules:
         fits = sum(map(len, cleaned)) <= limits.IGNORE_RULES_LENGTH
         patterns = [_steps(rule.removeprefix("!")) for rule in cleaned] if fits else [None]
         self.is_empty = not cleaned
-        self.is_readable = None not in patterns and not any(map(_is_cut_short, cleaned))
+        self.is_readable = None not in patterns and not any(map(_trips_buildkit, cleaned))
         if not self.is_readable:
             cleaned, patterns = [], []
 
@@ -112,9 +112,9 @@ def parse_ignore_file(data: bytes) -> Rules:
     return Rules(rules)
 
 
-def _is_cut_short(rule: str) -> bool:
-    """BuildKit takes such an exception for a plain folder's, and may never look below the `*`."""
-    return rule.startswith("!") and rule.endswith("/*/**")
+def _trips_buildkit(rule: str) -> bool:
+    """It fails on a control character. It takes `!a/*/**` for `!a`, and may never look below the `*`."""
+    return bool(re.search(r"[\x00-\x1f\x7f]", rule)) or (rule.startswith("!") and rule.endswith("/*/**"))
 
 
 def _steps(pattern: str) -> list[Step] | None:
@@ -132,7 +132,10 @@ def _steps(pattern: str) -> list[Step] | None:
         if text.startswith("**"):
             steps.append(Wildcard.TEXT if token.end() == len(pattern) else Wildcard.FOLDERS)
         elif text.startswith("["):
-            steps.append(character_class(text[1:-1]))
+            members = character_class(text[1:-1])
+            if any(low > high or "-" in (low, high) for low, high in members.ranges):  # the build fails
+                return None
+            steps.append(members)
         elif text == "*":
             steps.append(Wildcard.NAME)
         else:

@@ -7,12 +7,12 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from pinbot.core.inputs.shell_words import expand
 from pinbot.errors import Place, Refusal
 from pinbot.util import limits
+from pinbot.util.parallel import once_property
 from pinbot.util.text import one_line
 
 _BLANKS = re.compile(r"[ \t\v\f\r]+")
@@ -152,7 +152,7 @@ class Script:
             f"{one_line(heredoc[0], 60)} is never closed", f"end it with a line '{one_line(name, 60)}'", place
         )
 
-    @cached_property
+    @once_property
     def _line_numbers(self) -> dict[tuple[str, bool], list[int]]:
         """Where each line's text stands, with and without its leading tabs."""
         numbers = defaultdict(list)

@@ -60,7 +60,7 @@ class BaseImages:
         if not lacking:
             return DEFAULT_PLATFORM
         shared = frozenset.intersection(*offers)
-        if len(shared) == 1:
+        if len(shared) == 1 and min(shared).startswith("linux/"):
             return min(shared)
         base, offer = lacking[0]
         raise Refusal(

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from pinbot.core import cuda, formats
 from pinbot.core.config.recipes import Recipe
@@ -23,6 +23,11 @@ from pinbot.project.snapshot import Snapshot
 from pinbot.util.text import duration
 
 _NOT_BUILT = "sha256:to-be-built"
+
+
+class _Gathered(NamedTuple):
+    item: Item
+    inputs: Inputs
 
 
 class Staleness:
@@ -65,20 +70,29 @@ class Staleness:
             item = replace(item, no_cache=True, not_before=self._now)
         return item.decided(Action.BUILD, *reasons)
 
-    def _gather(self, item: Item, pinned: Image | None, built_parents: Mapping[str, str]) -> tuple[Item, Inputs]:
+    def _gather(self, item: Item, pinned: Image | None, built_parents: Mapping[str, str]) -> _Gathered:
         recipe = self._present.config.recipes[item.name]
         platforms = recipe.platforms or (sorted(pinned.platforms) if pinned else [self._default_platform(item)])
-        if pinned:
-            # If nothing has changed, the pinned image says what its bases hand down. That spares
-            # reading them, which Docker Hub would count against its limit on pulls.
-            stored = Inheritance.from_settings(stored_settings(pinned.label(formats.INPUTS_LABEL)))
-            with contextlib.suppress(Refusal):  # what is stored may be out of date
-                inputs = self._inputs(item, platforms, stored, reads_bases=False)
-                unchanged = self._with_inputs(item, inputs, built_parents)
-                if unchanged.fingerprint and unchanged.fingerprint == pinned.fingerprint:
-                    return unchanged, inputs
+        guess = self._guess(item, platforms, pinned, built_parents) if pinned else None
+        if pinned and guess and guess.item.fingerprint and guess.item.fingerprint == pinned.fingerprint:
+            return guess
         inputs = self._inputs(item, platforms, Inheritance(), reads_bases=True)
-        return self._with_inputs(item, inputs, built_parents), inputs
+        if guess and guess.inputs.inheritance == inputs.inheritance:
+            return guess
+        return self._with_inputs(item, inputs, built_parents)
+
+    def _guess(
+        self, item: Item, platforms: list[str], pinned: Image, built_parents: Mapping[str, str]
+    ) -> _Gathered | None:
+        """Supposes that the bases hand down what they did to the pinned image.
+
+        While nothing changes, that spares reading them, which Docker Hub counts against its limit on pulls.
+        """
+        stored = Inheritance.from_settings(stored_settings(pinned.label(formats.INPUTS_LABEL)))
+        try:
+            return self._with_inputs(item, self._inputs(item, platforms, stored, reads_bases=False), built_parents)
+        except Refusal:  # perhaps only over a trigger that is gone
+            return None
 
     def _default_platform(self, item: Item) -> str:
         recipe = self._present.config.recipes[item.name]
@@ -97,7 +111,7 @@ class Staleness:
                 return inputs
             known = learnt
 
-    def _with_inputs(self, item: Item, inputs: Inputs, built_parents: Mapping[str, str]) -> Item:
+    def _with_inputs(self, item: Item, inputs: Inputs, built_parents: Mapping[str, str]) -> _Gathered:
         files_hash = hash_of(inputs.files)
         digests = self._bases.digests(inputs)
         item = replace(
@@ -109,10 +123,10 @@ class Staleness:
             files_hash=files_hash,
             uncommitted=inputs.uncommitted,
         )
-        if any(name not in built_parents for name in item.moving_parents):
-            return item
-        settings = item.settings | _parent_settings(item, built_parents)
-        return replace(item, fingerprint=fingerprint(settings, files_hash))
+        if all(name in built_parents for name in item.moving_parents):
+            settings = item.settings | _parent_settings(item, built_parents)
+            item = replace(item, fingerprint=fingerprint(settings, files_hash))
+        return _Gathered(item, inputs)
 
 
 def require_cuda_archs(recipe: Recipe) -> None:

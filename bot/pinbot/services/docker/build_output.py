@@ -13,7 +13,7 @@ _QUOTED = re.compile(r'"(?:\\.|[^"\\])*"?')
 _DOCKERFILE_FAULT = re.compile(r"parse error|did not complete|failed to process|failed to calculate checksum")
 _OUTSIDE_FAULT = re.compile(
     r"failed to (?:push|do request|authorize)|(?:push|pull) access denied|dial tcp|unexpected (?:HTTP )?status"
-    r"|connect to the Docker|code = Unavailable|: (?:toomanyrequests|unauthorized|denied|(?:unexpected )?EOF)\b"
+    r"|connect to the Docker|code = Unavailable|(?:^|: )(?:toomanyrequests|unauthorized|denied|(?:unexpected )?EOF)\b"
     r"|connection reset by peer|no space left on device"
 )
 
@@ -36,6 +36,8 @@ def failure(output: str, ending: str, platform: str, dockerfile: str) -> PinbotE
     help = f"mend {dockerfile} or what it runs, and commit"
     if "exec format error" in output:
         help = f"build {platform} on a machine of its own, or install QEMU's binfmt handlers"
+    elif "string field contains invalid UTF-8" in output:
+        help = "BuildKit cannot take a file whose name is not UTF-8; rename it, or add it to .dockerignore"
     elif "network bridge not found" in output:
         help = "this engine has no bridge network; give the recipe 'network: host'"
     return Refusal(f"the build for {platform} failed{ending}", help)

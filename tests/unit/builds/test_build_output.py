@@ -1,0 +1,27 @@
+import pytest
+
+from pinbot.services.docker.build_output import failure
+
+SOLVE = "ERROR: failed to build: failed to solve: "
+
+
+@pytest.mark.parametrize(
+    ("output", "exit_code"),
+    [
+        (SOLVE + "dockerfile parse error on line 3: unknown instruction: pushd", 1),
+        (SOLVE + "dockerfile parse error on line 3: unknown instruction: EOF", 1),
+        (SOLVE + 'process "/bin/sh -c git push || echo: denied" did not complete successfully: exit code: 1', 1),
+        (SOLVE + 'failed to compute cache key: failed to calculate checksum of ref a::b: "/push": not found', 1),
+        (SOLVE + "lstat /denied/push: no such file or directory", 1),
+        (SOLVE + 'failed to process "${A:?unauthorized}": A: unauthorized', 1),
+        ("#5 0.213 ERROR: dial tcp 127.0.0.1:1: connection refused\n" + SOLVE + "exit code: 1", 1),
+        (SOLVE + 'base: failed to do request: Head "http://127.0.0.1:1/v2/": EOF', 3),
+        (SOLVE + "failed to compute cache key: failed to copy: failed open: unexpected status code 503", 3),
+        (SOLVE + "toomanyrequests: slow down", 3),
+        ("#7 ERROR: denied: requested access to the resource is denied", 3),
+        ("------\n > pushing 127.0.0.1:1/ci:1 with docker:\n------\nERROR: unknown", 3),
+        ("ERROR: failed to receive status: rpc error: code = Unavailable desc = error reading from server: EOF", 3),
+    ],
+)
+def test_tells_the_dockerfiles_faults_from_the_services(output, exit_code):
+    assert failure(output, "", "linux/amd64", "Dockerfile").exit_code == exit_code

@@ -116,12 +116,13 @@ def test_a_failure_is_excused_only_by_the_same_tests_pass_or_failure(trial):
 
 
 @seeded
-@given(trials())
-def test_a_failure_beyond_the_tests_is_cleared_only_by_exit_code_0(trial):
-    attempts = trial[0]
+@given(trials(), st.sampled_from([1, 3, 139, None]))
+def test_a_failure_beyond_the_tests_is_cleared_only_by_exit_code_0(trial, code):
+    attempts, pinned, policy = trial
+    only_the_rest_fails = Run(("passed",) * len(TESTS), ending=code)
 
-    if any(run.code != 0 and not run.failed and not run.fault for run in attempts) and attempts[-1].code != 0:
-        assert verdict_of(*trial).result == "failed"
+    if verdict_of([only_the_rest_fails, *attempts], pinned, policy).result == "passed":
+        assert attempts[-1].code == 0
 
 
 @seeded
@@ -156,13 +157,13 @@ def test_order_addresses_and_untidiness_change_nothing(trial):
 
 
 @seeded
-@given(runs, runs)
-def test_a_test_that_the_pinned_image_was_promoted_without_is_never_excused(now, then):
-    now, then = (replace(run, ending="honest", fault="") for run in (now, then))
+@given(runs, st.sampled_from(range(1, len(TESTS))))
+def test_a_test_that_the_pinned_image_was_promoted_without_is_never_excused(run, added):
+    def ending(end):
+        return Run((*run.ends[:added], end, *run.ends[added + 1 :]))
 
-    found = verdict_of([now], now, "auto", promoted=[verdict_of([then], then, "auto")])
+    def result(then):
+        promoted = verdict_of([ending(then)], ending(then), "auto")
+        return verdict_of([ending("failure")], ending("failure"), "auto", promoted=[promoted]).result
 
-    if now.failed & then.having("absent"):
-        assert found.result == "failed"
-    elif now.having("absent") == then.having("absent"):
-        assert found.result == "passed"
+    assert (result(then="absent"), result(then="passed")) == ("failed", "passed")

@@ -113,6 +113,8 @@ class _Writer:
         is_running = random.random() < 0.03
         start = f"{self._registry}/busybox:1" if is_running else self._start()
         lines = [self._line("FROM", *random.choice(((), (), (), ("--platform=$BUILDPLATFORM",))), start, "AS", name)]
+        if random.random() < (0.3 if self.stages else 0.8):  # or nearly every case would depend on its base
+            lines.append(f"{random.choice(('ARG', 'ENV'))} V={random.choice(VALUES)} W={random.choice(VALUES)}")
         lines += [self._variable() for _ in range(random.choice((0, 0, 1, 2, 3)))]
         for _ in range(random.randint(1, 3)):
             line = self._variable() if random.random() < 0.15 else self._copy()
@@ -178,10 +180,10 @@ class _Writer:
         kind = random.random()
         if kind < 0.25:
             return f"v-{random.choice(_EXPANSIONS)}.i[n]"
-        if kind < 0.32:
+        if kind < 0.29:
             return random.choice((".", "./", "/", "*", "..", "${DIR:-.}"))
         path = random.choice([path for path in trees.paths_in(tree) if "\udce9" not in path and "\\" not in path])
-        if kind < 0.35:
+        if kind < 0.32:
             path = f"./{path.rpartition('/')[0]}/*.none"
         elif kind < 0.7 or path.startswith("-"):
             path = "./" + trees.glob_for(random, path)

@@ -13,7 +13,7 @@ from pinbot.core.inputs.fingerprint import printable
 from pinbot.core.inputs.globs import Glob
 from pinbot.core.inputs.needs import MAIN_CONTEXT, ContextPath
 from pinbot.errors import Refusal
-from pinbot.project.contexts import Context
+from pinbot.project.contexts import Context, submodule_holding
 from pinbot.project.inputs import Inputs
 from pinbot.util.text import one_line, some
 
@@ -61,7 +61,11 @@ def _write_context(inputs: Inputs, context: Context, folder: Path) -> Path:
         raise Refusal(f"Git LFS has no content here for {_shown(missing.lfs_files)}", help)
 
     root = folder / context.folder
-    if paths and not selection.is_whole:
+    if paths and submodule_holding(inputs.snapshot, context.folder):
+        if not root.is_dir() or not root.resolve().is_relative_to(folder.resolve()):
+            raise Refusal(f"its submodule has no folder '{context.folder}'", "correct the recipe's context")
+        return root
+    if not selection.is_whole:
         for source in selection.into_submodules:
             _refuse_links_out(source, root, [folder / path for path in paths])
     for path in [context.folder, *selection.empty_folders]:

@@ -39,7 +39,8 @@ def reached(*args, **options):
         ("COPY ./lib/deep/ /lib", {"lib/deep/three.py"}),
         ("COPY [^a].?h lib/*.py none* /", {"b.sh", "lib/one.py"}),
         ("COPY . /", EVERYTHING),
-        ("COPY " + "[" * 5000 + " /", set()),
+        ("COPY " + "[" * 5000 + " /", EVERYTHING),
+        ("COPY " + "[" * 4000 + " /", set()),
         # Submodules
         ("COPY third/lib/a.txt /", {"third/lib"}),
         ("COPY third/*/*.txt /", {"third/lib"}),
@@ -56,6 +57,7 @@ def reached(*args, **options):
         ("COPY --exclude=*.txt --exclude=deep lib /", {"lib/one.py"}),
         ("COPY --exclude=**/*.py lib /", {"lib/two.txt", "lib/deep/"}),
         ("COPY --exclude=*.md docs /", {"docs/"}),
+        ("COPY --exclude=deep lib /\nCOPY lib/deep/*.none /", {"lib/one.py", "lib/two.txt", "lib/deep/"}),
         ("COPY --exclude=*.sh a.sh /", {"a.sh"}),
         ("COPY --exclude=* --exclude=!x docs /", {"docs/guide.md"}),
         ("COPY --exclude=$X docs /", {"docs/guide.md"}),

@@ -211,6 +211,10 @@ class TestSubmodules:
         assert set(repository.inputs().files) == {"Dockerfile", "lib"}
         assert os.listdir(repository.laid_out().contexts["headers"]) == ["a.h"]
 
+        repository.start_with("COPY --from=headers . /", {}, "contexts: headers=lib/absent")
+        with pytest.raises(Refusal, match="its submodule has no folder 'lib/absent'"):
+            repository.laid_out()
+
 
 class TestNamedContexts:
     def test_each_has_its_own_files_and_ignore_file(self, repository):

@@ -5,11 +5,12 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from pinbot.core.inputs.globs import is_glob
 from pinbot.core.inputs.ignore import Rules, Verdict
 from pinbot.core.inputs.needs import ContextPath
-from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, Tree, folders_above, join, parent_of, relative
+from pinbot.core.inputs.tree import FOLDER, SUBMODULE, SYMLINK, Tree, folders_above, join, parent_of, relative
 from pinbot.errors import Refusal
 from pinbot.util import limits
 from pinbot.util.text import one_line
@@ -47,9 +48,10 @@ class _Selector:
         distinct = {(source.pattern, source.excludes, source.keeps_parents): source for source in sources}
         kept: set[str] = set()
         searches = 0
+        has_excludes = any(source.excludes for source in distinct.values())
         for source in distinct.values():
             found = self._find(source) if searches < limits.SOURCE_SEARCHES else None
-            searches += is_glob(source.pattern) or len(found or ()) > 1
+            searches += is_glob(source.pattern) or bool(source.excludes) or len(found or ()) > 1
             if found is None:
                 selection.is_whole = True
                 continue
@@ -61,6 +63,8 @@ class _Selector:
                     source.place,
                 )
             kept.update(visible)
+            if has_excludes and not visible:
+                kept.update(self._visible(self._searched_folder(source)))
         if selection.is_whole:
             kept.update(self._visible(self._all_below(self._context)))
 
@@ -69,13 +73,19 @@ class _Selector:
         selection.rules_count |= any(tree.files[path].mode == SUBMODULE for path in selection.files)
         return selection
 
+    def _searched_folder(self, source: ContextPath) -> list[str]:
+        """A glob that matches nothing still needs its folder, which another source may send only to exclude it."""
+        fixed = takewhile(lambda part: not is_glob(part), within_context(source.pattern).split("/"))
+        folder = join(self._context, "/".join(fixed))
+        return [folder] if self._tree.mode(folder) == FOLDER else []
+
     def _may_be_empty(self, source: ContextPath) -> bool:
         return is_glob(source.pattern) or source.keeps_parents or within_context(source.pattern) == "."
 
     def _find(self, source: ContextPath) -> list[str] | None:
         """None if it may reach anything in the context."""
         pattern = within_context(source.pattern)
-        if pattern == "." and not source.excludes:
+        if (pattern == "." and not source.excludes) or len(pattern) > limits.VALUE_LENGTH:
             return None
         if source.keeps_parents and not Rules([pattern]).is_readable:
             return None
@@ -86,6 +96,7 @@ class _Selector:
 
         found = []
         depth = pattern.count("/")
+        excludes = Rules(source.excludes if _excludes_are_plain(source, pivot) else ())
         for path, is_match in self._search(pattern):
             mode, levels = self._tree.mode(path), relative(path, self._context).count("/")
             # COPY follows a link that it names or passes through, to anywhere. A wildcard passes through none.
@@ -93,7 +104,8 @@ class _Selector:
             if mode == SYMLINK and is_followed and levels <= depth:
                 return None
             if is_match:
-                found += self._less_excludes(source, path, pivot)
+                copied = join(self._context, pivot) if source.keeps_parents else path
+                found += self._less_excludes(path, copied, excludes)
             elif mode == SUBMODULE and (levels < depth or source.keeps_parents):
                 found.append(path)
                 self._selection.into_submodules.append(source)
@@ -105,14 +117,13 @@ class _Selector:
         if is_glob(pattern) and self._tree.exists(literal):  # a mount takes no globs
             yield literal, True
 
-    def _less_excludes(self, source: ContextPath, match: str, pivot: str) -> list[str]:
-        """A path that a source names and all below it, less what --exclude surely leaves out."""
+    def _less_excludes(self, match: str, copied: str, excludes: Rules) -> list[str]:
+        """A path that a source names and all below it, less the excludes, which start at the folder that is copied."""
         paths = [match, *self._all_below(match)]
-        start = join(self._context, pivot) if source.keeps_parents else match
-        if not _excludes_are_plain(source, pivot) or not f"{match}/".startswith(join(start, "x")[:-1]):
+        is_inside = copied == "." or f"{match}/".startswith(f"{copied}/")
+        if excludes.is_empty or not is_inside:
             return paths
-        rules = Rules(source.excludes)
-        kept = [path for path in paths if path == start or rules.verdict(relative(path, start)) != Verdict.IGNORED]
+        kept = [path for path in paths if path == copied or excludes.verdict(relative(path, copied)) != Verdict.IGNORED]
         if not kept and self._visible(paths):
             return [parent_of(match)]  # the folder that is copied has to be there
         return kept

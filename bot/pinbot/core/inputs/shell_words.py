@@ -65,7 +65,7 @@ class _Word:
         length = sum(map(len, known))
         if length > limits.EXPANSION_LENGTH:
             raise _Unreadable
-        self._spend(length // 100)
+        self._spend(length // 10)
         return "".join(known) if len(known) == len(pieces) else None
 
     def _piece(self, *, is_quoted: bool, keeps_escapes: bool) -> str | None:

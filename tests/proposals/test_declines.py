@@ -5,6 +5,8 @@ import pytest
 from support import images
 from support.project import INI
 
+pytestmark = pytest.mark.usefixtures("shared_builds")
+
 
 def result(project, *args, **options):
     return project.pinbot("bump", "--json", *args, **options).images["ci_cpu"]["result"]
@@ -46,7 +48,7 @@ def test_closing_declines_until_the_inputs_change(project, github, closed):
 
 
 def test_an_image_built_elsewhere_is_declined_by_its_digest(project, github):
-    staging = f"{project.namespace}/staging/ci_cpu"
+    staging = project.env["STAGING"].partition("/")[2] + "/ci_cpu"
     for tag, content in (("1", b"first"), ("2", b"first"), ("3", b"second")):
         images.push_image(project.host, staging, tag, busybox=True, files={"content": content})
     project.configure("", pins="ci_cpu:")

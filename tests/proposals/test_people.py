@@ -2,36 +2,24 @@
 
 import pytest
 
+from support import images
 from support.project import INI
 
 CHECK = '[check fit]\nrun: test "$(cat /version)" = 1 || test -f fix.txt'
 
 
 @pytest.fixture(autouse=True)
-def waiting(project, github):
+def waiting(project, github, shared_builds):
     project.with_images("ci_cpu", "ci_lint", recipe="checks: fit", more=CHECK)
     project.pinbot("bump")
     return github.pulls[0]
 
 
-@pytest.fixture
-def push(project, github):
-    """Commits on the bot's branch as a person would, and leaves no trace of it in the project's clone."""
-
-    def push(files, *flags):
-        bare = str(github.bare)
-        project.git("fetch", "--quiet", bare, "pinbot/bump")
-        project.git("switch", "--quiet", "--detach", "FETCH_HEAD")
-        project.write(files() if callable(files) else files)
-        project.git("add", "--all")
-        project.git("commit", "--quiet", *(flags or ("--message", "Mend the tests")))
-        project.git("push", "--quiet", "--force", bare, "HEAD:pinbot/bump")
-        project.git("switch", "--quiet", "main")
-        project.git("reflog", "expire", "--expire=now", "--all")
-        project.git("prune")
-        return github.git("rev-parse", "pinbot/bump")
-
-    return push
+def revision(project, name):
+    """The commit that a proposed image names, in its label and its tag alike."""
+    commit = images.config_of(project.proposed[name])["config"]["Labels"]["org.opencontainers.image.revision"]
+    assert f"-{commit[:9]}@" in project.proposed[name]
+    return commit
 
 
 def holds(github, commit, branch="pinbot/bump"):
@@ -54,14 +42,62 @@ def test_newer_pins_go_on_top_and_are_validated_with_their_changes(project, gith
 
 
 def test_a_change_of_theirs_to_an_image_is_built(project, github, push):
-    theirs = push({"images/ci_lint/version": "2\n", "fix.txt": ""})
+    theirs = push({"images/ci_lint/version": "theirs\n", "fix.txt": ""})
+    ours = project.change("ci_cpu", "ours")
 
     project.pinbot("bump")
 
     assert holds(github, theirs)
-    assert project.docker("run", "--rm", "--network=none", project.proposed["ci_lint"], "cat", "/version") == "2\n"
+    assert project.docker("run", "--rm", "--network=none", project.proposed["ci_lint"], "cat", "/version") == "theirs\n"
+    assert (revision(project, "ci_lint"), revision(project, "ci_cpu")) == (theirs, ours)
+
+    # Once both sides change one image, only their merge holds its inputs.
+    project.commit({"images/ci_lint/Dockerfile": "FROM @BASE@\nCOPY version /version\nLABEL side=ours\n"})
+    project.pinbot("bump")
+    assert revision(project, "ci_lint") == github.git("rev-parse", "pinbot/bump^")
     project.merge()
     assert "Nothing to do" in project.pinbot("bump", env=project.without_engine()).out
+
+
+def test_their_commits_are_listed_and_their_words_stay(project, github, push, waiting):
+    theirs = push({"fix.txt": ""})
+    waiting.title = f"[CI] {waiting.title}"
+    waiting.body = f"Wait for Friday.\r\n{waiting.body}\r\nFixes #7"
+    old = project.proposed["ci_cpu"]
+    project.pinbot("bump", env=project.without_engine())
+    assert f"- {theirs[:9]} Mend the tests" in waiting.body
+    project.commit({INI: project.read().replace("[image ci_lint]", "[image ci_lint]\nhold: not now")})
+    project.change("ci_cpu", 2)
+
+    project.pinbot("bump")
+
+    assert waiting.title.startswith("[CI] Bump ci_cpu to ") and project.proposed["ci_cpu"] in waiting.body
+    assert waiting.body.startswith("Wait for Friday.\n") and waiting.body.count("Fixes #7") == 1
+    assert old not in waiting.body and waiting.body.count("Mend the tests") == 1
+
+
+def test_pins_that_they_put_back_are_not_waiting(project, github, push):
+    proposed = project.proposed
+    theirs = push({INI: project.read()})
+
+    assert "Pull request updated" in project.pinbot("bump", env=project.without_engine()).out
+    assert holds(github, theirs) and project.proposed == proposed
+
+
+@pytest.mark.parametrize("where", ["on the branch", "on the base"])
+def test_an_old_name_does_not_return(project, github, push, where):
+    def renamed():
+        return {INI: project.read().replace("ci_lint:", "ci_style:").replace("[image ci_lint]", "[image ci_style]")}
+
+    if where == "on the branch":
+        push(renamed)
+    else:
+        push({INI: project.read(), "fix.txt": ""})
+        project.commit(renamed())
+
+    project.pinbot("bump")
+
+    assert list(project.proposed) == ["ci_cpu", "ci_style"] and all(project.proposed.values())
 
 
 def test_a_conflict_gets_one_comment_and_no_push(project, github, push, waiting):

@@ -10,7 +10,7 @@ from support.project import INI
 
 
 @pytest.fixture
-def waiting(project, github):
+def waiting(project, github, shared_builds):
     """ci_cpu is pinned, and a newer one is proposed."""
     project.with_images("ci_cpu")
     project.pinbot("bump")
@@ -22,7 +22,7 @@ def waiting(project, github):
 
 def test_is_updated_in_place(project, github, waiting):
     first = project.proposed["ci_cpu"]
-    commit = project.change("ci_cpu", 3)
+    commit = project.change("ci_cpu", "in place")
 
     assert "Pull request updated" in project.pinbot("bump").out
 
@@ -80,7 +80,7 @@ def test_keeps_its_image_when_a_newer_one_fails(project, github, waiting):
     assert waiting.state == "open" and project.proposed == proposed
 
 
-def test_bumping_one_image_keeps_the_others_that_wait(project, github):
+def test_bumping_one_image_keeps_the_others_that_wait(project, github, shared_builds):
     project.with_images("ci_cpu", "ci_lint")
     project.pinbot("bump", "ci_cpu")
     first = project.proposed
@@ -94,7 +94,7 @@ def test_bumping_one_image_keeps_the_others_that_wait(project, github):
     assert pull.title == "Bump ci_cpu and ci_lint"
 
 
-def test_companion_changes_come_along_from_a_branch(project, github):
+def test_companion_changes_come_along_from_a_branch(project, github, shared_builds):
     project.with_images("ci_cpu")
     project.git("switch", "--quiet", "--create", "new-compiler")
     project.commit({"CMakeLists.txt": "set(CMAKE_CXX_STANDARD 23)\n"})
@@ -102,7 +102,7 @@ def test_companion_changes_come_along_from_a_branch(project, github):
     project.pinbot("bump")
 
     assert github.git("diff", "--name-only", "main", "pinbot/bump").split() == ["CMakeLists.txt", INI]
-    assert github.pulls[0].base == "main"
+    assert github.pulls[0].base == "main" and "also merges 1 commit" in github.pulls[0].body
 
 
 def test_a_checkout_that_is_behind_does_not_undo_newer_pins(project, github, waiting):
@@ -113,7 +113,7 @@ def test_a_checkout_that_is_behind_does_not_undo_newer_pins(project, github, wai
     assert github.git("rev-parse", "pinbot/bump") == tip
 
 
-def test_takes_its_branch_labels_reviewers_and_identity_from_the_settings(project, github):
+def test_takes_its_branch_labels_reviewers_and_identity_from_the_settings(project, github, shared_builds):
     settings = """
         branch: bot/images
         base: release
@@ -136,7 +136,7 @@ def test_takes_its_branch_labels_reviewers_and_identity_from_the_settings(projec
     assert commit.strip() == "Image bot <images@example.com>\nSigned-off-by: Image bot <images@example.com>"
 
 
-def test_a_lost_reply_makes_no_second_pull_request(project, github):
+def test_a_lost_reply_makes_no_second_pull_request(project, github, shared_builds):
     project.with_images("ci_cpu")
     lose = once("POST", "/pulls$", Lose())
     github.intercept = lambda request: lose(request) if github.git("branch", "--list", "pinbot/bump") else None
@@ -148,7 +148,7 @@ def test_a_lost_reply_makes_no_second_pull_request(project, github):
     assert pull.html_url in result.out
 
 
-def test_labels_that_are_refused_at_first_are_added_later(project, github):
+def test_labels_that_are_refused_at_first_are_added_later(project, github, shared_builds):
     project.with_images("ci_cpu", settings="labels: ci")
     github.intercept = once("POST", "/labels$", Reply(403))
     project.pinbot("bump", code=3)
@@ -161,6 +161,17 @@ def test_labels_that_are_refused_at_first_are_added_later(project, github):
     pull.labels.clear()  # a person takes it off
     project.pinbot("bump")
     assert pull.labels == []
+
+
+def test_a_changed_file_may_have_any_name(project, github):
+    project.with_images("ci_cpu", files={"images/ci_cpu/Dockerfile": "FROM @BASE@\nCOPY . /files/\n"})
+    project.pinbot("bump", "--here", "--push")
+    project.commit({"images/ci_cpu/caf\udce9": "", "images/ci_cpu/a\nPinbot-Here: b": ""})
+
+    project.pinbot("bump")
+
+    assert "caf" in github.git("log", "-1", "pinbot/bump") and "caf" in github.pulls[0].body
+    assert "Pull request unchanged" in project.pinbot("bump").out
 
 
 def test_comes_back_with_an_image_that_production_lost(project, github, waiting):

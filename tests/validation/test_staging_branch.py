@@ -230,3 +230,25 @@ def test_a_staging_branch_needs_github(project):
     result = take(project, "validate", code=2, env=project.without_engine())
 
     assert "staging_branch needs a remote on GitHub" in result.err
+
+
+def test_bases_take_turns(project, github):
+    on_staging(project, f"required_checks: test\n{PATIENT}")
+    github.git("branch", "release", "main")
+    with project.start("validate", "--tag", NEW, "--base", "release") as process:
+        github.after = lambda request: request.path.endswith("/status") and process.kill()
+        process.communicate()
+    theirs, events = tip(github), []
+    github.add_check(theirs, "test", "in_progress")
+    project.commit({"README.md": ""})
+
+    def finish_theirs(request):
+        if request.path.endswith(f"{theirs}/status"):
+            events.append("looked")
+            github.add_check(theirs, "test", conclusion="failure")
+
+    github.after = finish_theirs
+    github.on_push = lambda _, sha: (events.append("pushed"), github.add_check(sha, "test"))
+    take(project, "validate")
+
+    assert events == ["looked", "looked", "pushed"]

@@ -4,6 +4,7 @@ examples:
   pinbot bump                                         # every image whose inputs changed
   pinbot bump 'ci_gpu*' --force                       # rebuild these without the cache
   pinbot bump ci_gpu --tag 20230318-060139-2ff41c615  # an image that something else built
+  pinbot bump --here --push                           # put the pins on this branch, and push it
 """
 
 from __future__ import annotations
@@ -16,12 +17,13 @@ from pinbot.pipeline.bump import bump
 
 def arguments(parser: ArgumentParser) -> None:
     shared.add_request(parser)
+    shared.add_push(parser)
     shared.add_jobs(parser)
     parser.add_argument("--dry-run", action="store_true", help="only show the plan")
 
 
 def run(args: Namespace) -> int:
-    planned = shared.start(args)
     if args.dry_run:
-        return plan.show(args, planned)
-    return shared.finish(args, planned, "proposed", bump(planned, args.jobs))
+        return plan.show(args, shared.start(args))
+    planned = shared.start_to_commit(args)
+    return shared.finish(args, planned, "proposed", bump(planned, args.jobs, push=args.push))

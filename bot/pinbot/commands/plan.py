@@ -31,7 +31,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     planned = shared.start(args)
     if args.check_access:
-        require_access(planned)
+        require_access(planned, push=bool(planned.project.address))
     return show(args, planned)
 
 

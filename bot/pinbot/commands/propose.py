@@ -1,10 +1,12 @@
 """Commit the promoted images' pins on the bot's branch, and open or update its pull request.
 
 The work tree is not touched. With no GitHub remote, the branch is local and the text is printed.
+With --here, the commit goes on the checked-out branch instead, and the work tree follows it.
 
 examples:
   pinbot propose
   pinbot propose --plan /tmp/plan.json --json
+  pinbot propose --here --push --plan /tmp/plan.json
 """
 
 from __future__ import annotations
@@ -17,9 +19,10 @@ from pinbot.pipeline.propose.stage import propose
 
 def arguments(parser: ArgumentParser) -> None:
     shared.add_request(parser, builds=False)
+    shared.add_push(parser)
 
 
 def run(args: Namespace) -> int:
-    stage = shared.start(args)
+    stage = shared.start_to_commit(args)
     stage.require_committed()
-    return shared.finish(args, stage, "proposed", propose(stage))
+    return shared.finish(args, stage, "proposed", propose(stage, push=args.push))

@@ -11,10 +11,11 @@ from collections import Counter
 from pinbot.core import formats
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import TAG
-from pinbot.errors import UsageError, suggest
+from pinbot.errors import Place, UsageError, suggest
 from pinbot.pipeline.outcome import VALIDATED, Outcome, as_proposed, outcomes
 from pinbot.pipeline.plan.start import Request, start_from_head, start_from_own_tree
-from pinbot.pipeline.propose.publish import Published
+from pinbot.pipeline.propose import here
+from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.run import Run
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, progress, pull_request, terminal
@@ -33,9 +34,14 @@ def add_request(parser: ArgumentParser, *, takes_plan: bool = True, builds: bool
         source.add_argument("--plan", metavar="FILE", help="follow a plan from 'pinbot plan --json'")
     parser.add_argument("--changed", action="store_true", help="only images that changes to the repository reach")
     parser.add_argument("--base", metavar="BRANCH", help="the branch to propose against, in place of the setting")
+    parser.add_argument("--here", action="store_true", help="for pins on the checked-out branch, with no pull request")
     parser.add_argument("--retry", action="store_true", help="include images that were declined")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.set_defaults(plan=None, platform=None, builds=builds)
+
+
+def add_push(parser: ArgumentParser) -> None:
+    parser.add_argument("--push", action="store_true", help="with --here: push, and comment on the pull request")
 
 
 def add_jobs(parser: ArgumentParser) -> None:
@@ -73,6 +79,18 @@ def start(args: Namespace) -> Run:
     return run
 
 
+def start_to_commit(args: Namespace) -> Run:
+    """For the commands that end in a commit, which --here makes on the checked-out branch."""
+    if args.push and not args.here:
+        raise UsageError("--push needs --here", "without --here, the bot's branch is always pushed")
+    if args.here or args.plan:
+        here.resume(args.file)
+    run = start(args)
+    if args.here and not run.plan.here:
+        raise UsageError("the plan was not made with --here", "plan again with it", Place(args.plan))
+    return run
+
+
 def finish(args: Namespace, run: Run, stage: str, published: Published | None = None) -> int:
     """Report how each image fared. `stage` is the word for one that came through."""
     run.spread_failures()
@@ -84,7 +102,9 @@ def finish(args: Namespace, run: Run, stage: str, published: Published | None = 
         terminal.show_json({"changed": changed, "images": [image_json(each) for each in found], "pull_request": pull})
     else:
         show_outcomes(found)
-        if published:
+        if published and run.plan.here:
+            _show_committed(published)
+        elif published:
             show_published(published)
         if not changed and not run.failures:
             terminal.show("Nothing to do.")
@@ -135,6 +155,13 @@ def show_published(published: Published) -> None:
         terminal.show(f"\n{published.branch} is waiting to be merged.")
 
 
+def _show_committed(published: Published) -> None:
+    if published.outcome in ("committed", "pushed"):
+        terminal.show(f"\nThe pins are {published.outcome} on {published.branch}.")
+    if published.url:
+        terminal.show(f"The evidence is in a comment on {published.url}")
+
+
 def output_published(published: Published) -> None:
     actions.output("pull-request-url", "" if published.outcome == "closed" else published.url)
     if published.url:
@@ -144,10 +171,14 @@ def output_published(published: Published) -> None:
 
 
 def _planned(project: Project, args: Namespace) -> Run:
-    request = Request(args.names, args.tag, args.force, args.retry, after_build=not args.builds, changed=args.changed)
+    request = Request(
+        args.names, args.tag, args.force, args.retry, after_build=not args.builds, changed=args.changed, here=args.here
+    )
+    if request.here:
+        here.require_branch(project)
     uncommitted = project.git.uncommitted()
     # A pull request's CI wants the images of its own tree, whatever has happened to the base since.
-    if request.changed and not project.is_on_base:
+    if request.here or (request.changed and not project.is_on_base):
         return Run.planning(project, request, start_from_own_tree(project, request, uncommitted))
     return Run.planning(project, request, start_from_head(project, request, uncommitted))
 

@@ -30,6 +30,10 @@ class Checkout(NamedTuple):
         return cls(branch, queued[1] if queued else "")
 
 
+def is_merge_queue(branch: str) -> bool:
+    return bool(_MERGE_QUEUE.fullmatch(branch))
+
+
 def is_listed(branch: str, bases: Sequence[str]) -> bool:
     """As in a workflow's `branches`: `*` stops at a slash, and `**` does not."""
     return bool(branch) and any(Glob(base).matches(branch) for base in bases)

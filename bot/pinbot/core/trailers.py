@@ -1,19 +1,16 @@
-"""What pinbot writes into its commits and pull requests so that a later run can read them."""
+"""What pinbot writes into its commits so that a later run can read them."""
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from pinbot.core import formats
-from pinbot.core.formats import MOVE_TRAILER, ROLLBACK_TRAILER, TREE_TRAILER
+from pinbot.core.formats import BASE_TRAILER, HERE_TRAILER, MOVE_TRAILER, ROLLBACK_TRAILER, TREE_TRAILER
 from pinbot.core.oci.reference import Reference
+from pinbot.core.scope import Scope
 from pinbot.errors import UsageError
 
 _NONE = "-"
-_MARKER = re.compile("^" + formats.MARKER.format(json=r"(\{.*\})") + r"\s*$", re.MULTILINE)
 
 
 class Move(NamedTuple):
@@ -29,9 +26,34 @@ class Move(NamedTuple):
         return self.new.in_form_of(Reference.parse(self.old) if self.old else None)
 
 
-def trailers(moves: Iterable[Move], tree: str) -> list[str]:
-    lines = [f"{MOVE_TRAILER}: {move.name} {move.old or _NONE} {move.new} {move.key or _NONE}" for move in moves]
-    return [*lines, f"{TREE_TRAILER}: {tree}"]
+class Origin(NamedTuple):
+    """What a commit of pins was made for."""
+
+    scope: Scope
+    fork: str  # the latest commit of the base that it was made on
+
+
+def move_trailer(move: Move) -> str:
+    return f"{MOVE_TRAILER}: {move.name} {move.old or _NONE} {move.new} {move.key or _NONE}"
+
+
+def origin_trailer(origin: Origin) -> str:
+    fields = origin.scope.base, origin.fork, origin.scope.ini
+    return f"{BASE_TRAILER}: " + " ".join(field or _NONE for field in fields)
+
+
+def origin_in(message: str) -> Origin | None:
+    """None in a person's commit, and in those of the first release."""
+    found = re.findall(rf"^{BASE_TRAILER}: (\S+) (\S+) (\S+)\r?$", message, re.MULTILINE)
+    if not found:
+        return None
+    base, fork, ini = map(_value, found[-1])
+    return Origin(Scope(base, ini), fork)
+
+
+def is_made_here(message: str) -> bool:
+    """Whether `bump --here` made a commit. Its pins are part of a person's branch, and wait for nothing."""
+    return bool(re.search(f"^{HERE_TRAILER}: ", message, re.MULTILINE))
 
 
 def is_untouched(message: str, tree: str) -> bool:
@@ -43,7 +65,7 @@ def moves_in(message: str) -> list[Move]:
     moves = []
     for name, old, new, key in re.findall(rf"^{MOVE_TRAILER}: (\S+) (\S+) (\S+) (\S+)\r?$", message, re.MULTILINE):
         try:
-            moves.append(Move(name, old.strip(_NONE) and old, Reference.parse(new), key.strip(_NONE)))
+            moves.append(Move(name, _value(old), Reference.parse(new), _value(key)))
         except UsageError:
             continue  # a person reworded it
     return moves
@@ -55,30 +77,5 @@ def undoes_on_purpose(message: str) -> bool:
     return any(re.search(f"^{sign}", message, re.MULTILINE) for sign in signs)
 
 
-class Marker(NamedTuple):
-    """Hidden in a pull request's text."""
-
-    keys: dict[str, str]  # by image: what closing it declines
-    state: str = ""  # a hash of the moves that the text describes
-    unfinished: bool = False  # its labels and reviewers are still to be added
-
-    def __str__(self) -> str:
-        fields = {"version": formats.MARKER_VERSION} | formats.to_json(self, formats.MARKER_FIELDS)
-        return formats.MARKER.format(json=json.dumps(fields, separators=(",", ":")))
-
-    @staticmethod
-    def without(body: str) -> str:
-        return _MARKER.sub("", body).rstrip()
-
-    @classmethod
-    def of(cls, body: str) -> Marker:
-        try:
-            fields = json.loads(_MARKER.findall(body)[-1])
-            return cls(dict(fields["keys"]), str(fields["state"]), bool(fields["unfinished"]))
-        except (IndexError, ValueError, KeyError, TypeError):
-            return cls({})
-
-
-def short_key(key: str) -> str:
-    """Enough of a fingerprint or digest to tell it from an image's others, and short enough for hundreds."""
-    return key.rpartition(":")[2][:16]
+def _value(field: str) -> str:
+    return "" if field == _NONE else field

@@ -3,31 +3,31 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 from pinbot.core.plan import Item
 from pinbot.errors import ServiceError
+from pinbot.pipeline.propose import here
+from pinbot.pipeline.propose.stage import require_fresh_checkout
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import require_github
-from pinbot.project.commits import push
+from pinbot.project import commits
 from pinbot.report import progress
 from pinbot.util.parallel import each
 from pinbot.util.text import some
 
-if TYPE_CHECKING:
-    from pinbot.services.github.client import GitHub
 
+def require_access(run: Run, *, push: bool = False) -> None:
+    """All that a whole bump needs: staging, production, the branch and the pull request.
 
-def require_access(run: Run) -> None:
-    """All that a whole bump needs: staging, production, the branch and the pull request."""
+    For --here, `push` says whether the branch is to be pushed.
+    """
     if not run.standing():
         return
     require_github(run)
-    if github := run.project.github:
-        _require_token(run, github)
-    push(run.project, run.proposal.branch, run.plan.commit, run.proposal.tip, dry_run=True)
-    if github and not run.proposal.pull:
-        github.require_pull_access(run.proposal.base)
+    if run.plan.here:
+        _require_own_branch(run, push=push)
+    else:
+        _require_bot_branch(run)
 
     def require(item: Item) -> None:
         repositories = [run.config.production(item.name), *([run.config.staging(item.name)] if item.is_new else [])]
@@ -36,15 +36,35 @@ def require_access(run: Run) -> None:
     run.attempt(run.standing(), require)
 
 
-def _require_token(run: Run, github: GitHub) -> None:
-    project = run.project
+def _require_bot_branch(run: Run) -> None:
+    project, proposal = run.project, run.proposal
+    require_fresh_checkout(run, proposal)
+    _require_token(run)
+    commits.push(project, proposal.branch, run.plan.commit, proposal.tip, dry_run=True)
+    if project.github and not proposal.pull:
+        project.github.require_pull_access(proposal.base)
+
+
+def _require_own_branch(run: Run, *, push: bool) -> None:
+    here.require_committable(run)
+    if push or run.project.settings.staging_branch:
+        _require_token(run)
+    if push:
+        here.require_pushable(run)
+
+
+def _require_token(run: Run) -> None:
+    project, github = run.project, run.project.github
+    if not github:
+        return
     if not project.token:
         raise ServiceError("there is no token for GitHub", "set GITHUB_TOKEN or GH_TOKEN, or run 'gh auth login'")
     is_actions_token = os.environ.get("PINBOT_ACTIONS_TOKEN") == "true"  # which only the action can tell
     if is_actions_token and project.settings.staging_branch:
         progress.warn("a push with Actions' own token starts no workflow on the staging branch; an App's token does")
-    copies = run.snapshot.files_with_copies_of({item.name for item in run.standing()})
-    if workflows := [path for path in copies if path.startswith(".github/workflows/")]:
+    copies = project.pin_files(run.snapshot.id).with_copies_of({item.name for item in run.standing()})
+    workflows = [path for path in copies if path.startswith(".github/workflows/")]
+    if workflows:
         scopes = github.scopes()
         if is_actions_token or (scopes is not None and "workflow" not in scopes):
             raise ServiceError(

@@ -13,7 +13,7 @@ from pinbot.core.inputs.fingerprint import hash_of, inputs_label
 from pinbot.core.inputs.inheritance import Inheritance
 from pinbot.core.inputs.needs import BaseImage
 from pinbot.core.oci.reference import Reference
-from pinbot.core.oci.tags import stamp_time
+from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, Item
 from pinbot.errors import Refusal
 from pinbot.pipeline.run import Run
@@ -147,14 +147,16 @@ class _Builder:
 
     def _labels(self, item: Item, inputs: Inputs) -> dict[str, str]:
         plan, address = self._run.plan, self._project.address
+        commit = item.commit or plan.commit
+        stamp = make_stamp(stamp_time(plan.stamp), commit)
         labels = {
             formats.CREATED_LABEL: f"{datetime.fromtimestamp(stamp_time(plan.stamp), UTC):%Y-%m-%dT%H:%M:%SZ}",
-            formats.REVISION_LABEL: plan.commit,
+            formats.REVISION_LABEL: commit,
             formats.TITLE_LABEL: item.name,
-            formats.VERSION_LABEL: plan.stamp,
+            formats.VERSION_LABEL: stamp,
             formats.FINGERPRINT_LABEL: self._run.candidates.fingerprint(item),
             formats.INPUTS_LABEL: inputs_label(self._run.candidates.settings(item), inputs.files),
-            formats.STAMP_LABEL: plan.stamp,
+            formats.STAMP_LABEL: stamp,
         }
         if address:
             labels[formats.SOURCE_LABEL] = f"{address.server}/{address.repository}"

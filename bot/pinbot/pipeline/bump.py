@@ -5,21 +5,22 @@ from __future__ import annotations
 from pinbot.pipeline.access import require_access
 from pinbot.pipeline.build import build
 from pinbot.pipeline.promote import promote
-from pinbot.pipeline.propose.publish import Published
+from pinbot.pipeline.propose import here
+from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.propose.stage import propose
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import validate_on_staging_branch
 
 
-def bump(run: Run, jobs: int) -> Published:
+def bump(run: Run, jobs: int, *, push: bool = False) -> Published:
     """Take a plan to a pull request. Even with nothing to move, the open one may have to be closed."""
     run.require_committed()
-    if run.standing():
-        require_access(run)
+    if run.standing() and not here.is_committed(run):
+        require_access(run, push=push)
         build_and_validate(run, None, jobs)
         validate_on_staging_branch(run)
         promote(run)
-    return propose(run)
+    return propose(run, push=push)
 
 
 def build_and_validate(run: Run, platform: str | None, jobs: int) -> None:

@@ -11,6 +11,8 @@ from pinbot.project.bot_branch import Proposal
 
 
 def still_waiting(run: Run, proposal: Proposal, moving: Iterable[Item]) -> list[Move]:
+    if run.plan.here:  # its pins go on a branch of their own
+        return []
     dropped = reasons_to_drop(run, proposal, moving)
     return [move for move in proposal.moves if move.name not in dropped]
 
@@ -18,9 +20,11 @@ def still_waiting(run: Run, proposal: Proposal, moving: Iterable[Item]) -> list[
 def reasons_to_drop(run: Run, proposal: Proposal, moving: Iterable[Item]) -> dict[str, str]:
     """A move stays unless something is known against it: not when its image failed, or was not named."""
     replacements = {item.name: item for item in moving}
-    reasons = {}
+    undone = [move for move in proposal.contents.stated if move not in proposal.moves]
+    reasons = {move.name: "a commit on this branch has changed its pin" for move in undone}
     for move in proposal.moves:
-        if reason := _reason_to_drop(run, move, is_replaced=move.name in replacements):
+        reason = _reason_to_drop(run, move, is_replaced=move.name in replacements)
+        if reason:
             reasons[move.name] = reason
 
     # What was built on, or shares its tag with, an image that goes must go too. An image has not gone

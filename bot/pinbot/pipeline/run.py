@@ -8,6 +8,7 @@ from pathlib import Path
 from pinbot.core.config.config import Config
 from pinbot.core.graph import Tie
 from pinbot.core.plan import Action, Item, Plan
+from pinbot.core.trailers import is_made_here
 from pinbot.errors import PinbotError, Place, Refusal, ServiceError, UsageError
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.start import Request, Start
@@ -64,7 +65,7 @@ class Run:
         if not exactly:
             chosen = plan.graph(snapshot.config.graph).reach(chosen, parents=planned)
         items = [planned[name] for name in chosen]
-        candidates = Candidates(project, snapshot.config, planned, StagingStore(project, snapshot.config))
+        candidates = Candidates(project, snapshot.config, planned, StagingStore(project, snapshot.config), plan.commit)
         return cls(project, plan, items, snapshot, candidates, None)
 
     @property
@@ -130,13 +131,15 @@ def _read_plan(project: Project, file: str) -> Plan:
         plan = Plan.parse(Path(file).read_bytes(), file)
     except OSError as error:
         raise UsageError(str(error.strerror).lower(), "make it with 'pinbot plan --json'", Place(file)) from None
-    head = project.git.head.id
-    if head != plan.commit:
+    head = project.git.head
+    has_its_pins = plan.here and is_made_here(head.message) and head.parents == [plan.commit]
+    if head.id != plan.commit and not has_its_pins:
         raise UsageError(
-            f"the plan is for commit {plan.commit[:9]}, and this is {head[:9]}",
+            f"the plan is for commit {plan.commit[:9]}, and this is {head.id[:9]}",
             "check that commit out, or plan again",
             Place(file),
         )
+    project.bases.follow(plan.base, plan.branch)
     if plan.branch_commit:
         project.remote.fetch(plan.branch_commit)
         project.remote.unshallow()

@@ -21,15 +21,33 @@ class Bases:
         self._git = git
         self._remote = remote
         self._default = ""
+        self._planned_base = ""
+        self._planned_branch = ""
+
+    def follow(self, base: str, branch: str) -> None:
+        """Take what a plan recorded: a later job may have checked out the commit alone."""
+        self._planned_base, self._planned_branch = base, branch
+        if branch and self._attached not in ("", branch):
+            raise UsageError(f"the plan is for {branch}, and this is {self._attached}", "switch to it, or plan again")
 
     @once_property
+    def _attached(self) -> str:
+        return self._git.text("branch", "--show-current")
+
+    @property
     def checkout(self) -> Checkout:
-        attached = self._git.text("branch", "--show-current")
-        head = "" if attached else self._git.head.id
-        return Checkout.of(attached, head, os.environ)
+        head = "" if self._attached else self._git.head.id
+        found = Checkout.of(self._attached, head, os.environ)
+        return found._replace(branch=self._planned_branch or found.branch)
+
+    @property
+    def is_detached(self) -> bool:
+        return not self._attached
 
     @property
     def current(self) -> str:
+        if self._planned_base:
+            return self._planned_base
         if not self.listed:
             return self.default
         base = choose_base(self.checkout, self.listed)
@@ -39,6 +57,11 @@ class Bases:
                 "name it with --base, or put a branch's name first in 'base' under [pinbot]",
             )
         return base
+
+    @property
+    def is_of_remote(self) -> bool:
+        """Whether the base is whatever the remote has as its default."""
+        return not self.listed and not self._planned_base
 
     @property
     def default(self) -> str:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+import itertools
+from collections.abc import Collection, Iterator, Mapping
 
 from pinbot.core import formats
 from pinbot.core.config.config import Config
@@ -23,12 +24,17 @@ from pinbot.util.parallel import Once, each, once_property
 class Candidates:
     """What it has found once it keeps, so that a run holds on to a digest whatever becomes of its tag."""
 
-    def __init__(self, project: Project, config: Config, items: Mapping[str, Item], store: Store) -> None:
+    def __init__(
+        self, project: Project, config: Config, items: Mapping[str, Item], store: Store, commit: str = ""
+    ) -> None:
+        """`commit` is that of the plan, for a run in which HEAD may have moved on from it."""
+        self._commit = commit
         self.store = store
         self._project = project
         self._config = config
         self._items = items
         self._builds: dict[Reference, Image] = {}
+        self._tags: Once[dict[str, str]] = Once()
         self._published: Once[None] = Once()
 
     def digest_as_parent(self, name: str) -> str:
@@ -148,30 +154,55 @@ class Candidates:
         if item.tag:
             return item.tag
         group = [self._items[name] for name in self._config.graph.group(item.name)]
+        return self._tags.get(group[0].name, lambda: self._choose_tags(group))[item.name]
+
+    def _choose_tags(self, group: list[Item]) -> dict[str, str]:
         built = [member for member in group if member.action == Action.BUILD]
-        leader = (built or group)[0].name  # whose template makes the group's tag
-        tag = self._config.recipes[leader].tag.replace("{stamp}", self._stamp(group, built))
-        shared = self._config.shared_tags
-        if item.name not in shared:
-            return tag
-        return shared[item.name].tag(shared[leader].value(tag))
+        choices = (self._tags_with(stamp, group, built) for stamp in self._stamps(group, built))
+        return next(tags for tags in choices if not self._is_taken(tags))
 
-    @once_property
-    def _side_branch(self) -> str:
-        """A branch that is no base has a layer cache of its own, so that it does not replace the base's."""
-        return "" if self._project.is_on_base else self._project.branch or "HEAD"
-
-    def _stamp(self, group: list[Item], built: list[Item]) -> str:
-        """That of the group's latest build, if it comes after every tag that the group has or is proposed."""
+    def _stamps(self, group: list[Item], built: list[Item]) -> Iterator[str]:
+        """First that of the group's latest build, if it comes after every tag that the group has or is proposed."""
         builds = [build for member in built for build in self.image(member).platforms.values()]
         latest = max((build.labels[STAMP_LABEL] for build in builds), default="")
         pins = [Reference.parse(pin) for member in group for pin in (member.pin, member.proposed) if pin]
         floor = max((stamp_time(pin.tag) for pin in pins), default=0)
         if stamp_time(latest) > floor:
-            return latest
+            yield latest
         # A build that staging kept from long ago would take the pin backwards, or reuse a tag of its group.
-        head = self._project.git.head
-        return make_stamp(max(head.time, floor + 1), head.id)
+        (head,) = self._project.git.commits([self._commit or self._project.git.head.id])
+        commit = next((member.commit for member in built if member.commit), head.id)
+        for time in itertools.count(max(head.time, floor + 1)):
+            yield make_stamp(time, commit)
+
+    def _tags_with(self, stamp: str, group: list[Item], built: list[Item]) -> dict[str, str]:
+        leader = (built or group)[0].name  # whose template makes the group's tag
+        tag = self._config.recipes[leader].tag.replace("{stamp}", stamp)
+        shared = self._config.shared_tags
+        if leader not in shared:
+            return {leader: tag}
+        return {member.name: shared[member.name].tag(shared[leader].value(tag)) for member in group}
+
+    def _is_taken(self, tags: dict[str, str]) -> bool:
+        """Whether another base's bump has promoted other images under these tags.
+
+        It may have the same build beside other members of the group, or have built in the same second.
+        A tag that something else pushed is left for promotion to refuse.
+        """
+        if self.store.is_local or (len(tags) == 1 and not self._project.bases.listed):
+            return False
+        tagged = {name: self._config.production(name).tagged(tag) for name, tag in tags.items()}
+        digests = each(lambda reference: self._project.registry.digest(reference, ours=True), tagged.values())
+        held = {name: digest for name, digest in zip(tagged, digests, strict=True) if digest}
+        if all(digest == self.image(self._items[name]).digest for name, digest in held.items()):
+            return False
+        images = each(lambda name: self._project.image(tagged[name].at(held[name])), held)
+        return any(image and image.fingerprint for image in images)
+
+    @once_property
+    def _side_branch(self) -> str:
+        """A branch that is no base has a layer cache of its own, so that it does not replace the base's."""
+        return "" if self._project.is_on_base else self._project.branch or "HEAD"
 
     def publish(self, item: Item) -> None:
         """Store a built candidate's index under its tag."""

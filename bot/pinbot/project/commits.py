@@ -5,44 +5,39 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pinbot.core import formats
-from pinbot.core.trailers import Move, trailers
-from pinbot.errors import ServiceError
 from pinbot.project.project import Project
 from pinbot.report import progress
-from pinbot.services.git.repository import GitError
+from pinbot.util.text import clean
 
 
 def commit(
-    project: Project, tree: str, parents: Sequence[str], text: str, moves: Sequence[Move] = (), note: str = ""
+    project: Project, tree: str, parents: Sequence[str], text: str, trailers: Sequence[str] = (), time: int = 0
 ) -> str:
-    """`note` is one more trailer."""
-    lines = [*([note] if note else []), *trailers(moves, tree)]
+    """A commit that a later run knows for the bot's, as long as nobody amends it."""
+    return commit_as_author(project, tree, parents, text, [*trailers, f"{formats.TREE_TRAILER}: {tree}"], time)
+
+
+def commit_as_author(
+    project: Project, tree: str, parents: Sequence[str], text: str, trailers: Sequence[str], time: int = 0
+) -> str:
     if project.settings.signoff:
-        lines.append("Signed-off-by: {} <{}>".format(*project.author))
-    return project.git.commit(tree, parents, "\n".join([text.strip(), "", *lines, ""]), project.author)
+        trailers = [*trailers, "Signed-off-by: {} <{}>".format(*project.author)]
+    message = "\n".join([clean(text).strip(), "", *trailers, ""])
+    return project.git.commit(tree, parents, message, project.author, time)
+
+
+def merge_commit(project: Project, tree: str, branch: str, tip: str, head: str) -> str:
+    """Brings HEAD into the bot's branch. It is the same commit whenever it is made, so an image can name it first."""
+    time = max(parent.time for parent in project.git.commits([tip, head]))
+    return commit(project, tree, [tip, head], f"Merge {head[:9]} into {branch}", time=time)
 
 
 def push(project: Project, branch: str, new: str, old: str, *, dry_run: bool = False) -> None:
     """Move a branch, or with no `new` delete it, unless someone else has moved it from `old`."""
-    if not project.address:
-        project.git.move_branch(branch, new, old, dry_run=dry_run)
-        return
-    try:
+    if project.address:
         project.remote.push(branch, new, old, dry_run=dry_run)
-    except GitError as error:
-        said = error.message.lower()
-        if "workflow" in said and "refusing to allow" in said:
-            help = (
-                "the commit changes a file in .github/workflows/: use an App's token with 'workflows: write', "
-                "or have the workflow read the pin with 'pinbot get'"
-            )
-        elif any(sign in said for sign in ("error: 403", "denied", "authentication failed", "could not read")):
-            help = "use a token that is still valid and has 'contents: write'"
-        elif "protected branch" in said or "repository rule" in said:
-            help = f"let the bot create and force-push {branch} in the repository's rules"
-        else:
-            raise
-        raise ServiceError(f"cannot push {branch}: {error.message}", help) from None
+    else:
+        project.git.move_branch(branch, new, old, dry_run=dry_run)
 
 
 def set_aside(project: Project, branch: str, tip: str) -> None:

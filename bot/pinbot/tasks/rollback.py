@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from pinbot.core import formats
 from pinbot.core.formats import ROLLBACK_TRAILER
 from pinbot.core.pins.history import is_same, previous
 from pinbot.core.trailers import Move
 from pinbot.errors import Refusal
-from pinbot.pipeline.propose.publish import Published, Publisher, Text
+from pinbot.pipeline.propose.change import Change, Published, Text
+from pinbot.pipeline.propose.pin_edits import pin_edits
+from pinbot.pipeline.propose.publish import publish
+from pinbot.project.base_tip import require_newest_pins
 from pinbot.project.bot_branch import read_proposal, require_current
 from pinbot.project.project import Project
 from pinbot.report import pull_request
@@ -54,4 +59,6 @@ def rollback(project: Project, name: str, revision: str | None) -> tuple[list[Mo
     )
     proposal = read_proposal(project, formats.ROLLBACK_BRANCH.format(name=name))
     require_current(proposal)
-    return moves, Publisher(project, proposal).publish(moves, lambda: text)
+    require_newest_pins(project, proposal, [move.name for move in moves])
+    change = Change(moves, partial(pin_edits, project, proposal, moves), lambda: text)
+    return moves, publish(project, proposal, change)

@@ -72,6 +72,10 @@ class GitHub(Server):
     def open_pulls(self):
         return [pull for pull in self.pulls if pull.state == "open"]
 
+    def open_pull(self, head, base="main", title="A person's change"):
+        with self._lock:
+            return self._pulls.create(title, "", head, base)
+
     def close(self, number):
         with self._lock:
             self.pulls[number - 1].close()

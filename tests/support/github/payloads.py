@@ -3,6 +3,7 @@
 import time
 from urllib.parse import quote
 
+COMMENTS_PER_PULL = 10_000  # a comment's id tells its pull request and its position
 BOT = "github-actions[bot]"
 LONG_AGO = "2026-01-01T00:00:00Z"
 USER_LINKS = "avatar followers following gists starred subscriptions organizations repos events received_events"
@@ -153,7 +154,7 @@ class Payloads:
         }
 
     def comment(self, pull, position):
-        number = pull.number * 10_000 + position
+        number = pull.number * COMMENTS_PER_PULL + position
         return {
             **_identity(number, f"{self._url}/issues/comments/{number}"),
             **dict.fromkeys(["created_at", "updated_at"], _time(pull.created_at)),

@@ -7,7 +7,7 @@ import time
 from urllib.parse import quote, urlencode
 
 from support.github import schema
-from support.github.payloads import Payloads
+from support.github.payloads import COMMENTS_PER_PULL, Payloads
 from support.github.pulls import Invalid, check_body
 from support.messages import json_response
 
@@ -177,6 +177,16 @@ class Rest:
         check_body(body, "IssueComment")
         pull.comments.append(body)
         return self._show.comment(pull, len(pull.comments) - 1)
+
+    @route("PATCH", r"/issues/comments/(\d+)", "IssueComment", needs="pull_requests")
+    def edit_comment(self, request, comment_id):
+        number, position = divmod(int(comment_id), COMMENTS_PER_PULL)
+        pull, body = self._pull(number), json.loads(request.body)["body"]
+        if position >= len(pull.comments):
+            raise Refused(404, "Not Found")
+        check_body(body, "IssueComment")
+        pull.comments[position] = body
+        return self._show.comment(pull, position)
 
     @route("GET", "/commits/(.+)/check-runs", "ReposOwnerRepoCommitsRefCheckRunsGetResponse200", needs="checks")
     def list_check_runs(self, request, ref):

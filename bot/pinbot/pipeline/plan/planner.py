@@ -16,6 +16,7 @@ from pinbot.pipeline.plan import groups
 from pinbot.pipeline.plan.changed import Changes
 from pinbot.pipeline.plan.earlier_bases import on_earlier_bases
 from pinbot.pipeline.plan.present import Present
+from pinbot.pipeline.plan.revisions import with_revisions
 from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.pipeline.plan.start import Request, Start
 from pinbot.pipeline.plan.take import Taker
@@ -35,7 +36,8 @@ class Planner:
         self._start = start
         self._config = start.snapshot.config
         self._now = int(time.time())
-        self._present = Present(project, self._config, start.proposal.moves)
+        waiting = [] if request.here else start.proposal.moves  # a branch needs those pins itself
+        self._present = Present(project, self._config, waiting)
         self._staleness = Staleness(self._present, start.snapshot, self._now)
         self._taker = Taker(self._present)
         self._declines = Declines(project, start.proposal)
@@ -55,8 +57,11 @@ class Planner:
             stopped |= newly_stopped
 
         start = self._start
-        items = [self._items[name] for name in names]
+        items = with_revisions(self._project, start, [self._items[name] for name in names])
         plan = Plan(start.commit, start.branch_commit, start.snapshot.id, make_stamp(self._now, start.commit), items)
+        plan = replace(plan, base=start.proposal.base)
+        if self._request.here:
+            plan = replace(plan, here=True, branch=self._project.branch)
         if plan.changed:
             self._warn_of_missing_copies()
         return plan

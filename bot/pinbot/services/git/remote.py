@@ -5,8 +5,9 @@ from __future__ import annotations
 import base64
 import os
 import threading
+from fnmatch import fnmatchcase
 
-from pinbot.errors import Refusal
+from pinbot.errors import Refusal, ServiceError
 from pinbot.services.git.repository import Git, GitError
 from pinbot.util.parallel import once_property
 from pinbot.util.retry import retry
@@ -24,6 +25,18 @@ _PASSING_FAULTS = (
     "RPC failed",
     "transfer closed",
 )
+_MOVED = ("stale info", "cannot lock ref", "fetch first", "non-fast-forward")
+_DENIED = ("error: 403", "denied", "authentication failed", "could not read")
+
+
+class BranchMoved(Refusal):
+    """A push found the branch somewhere else than this run had seen it."""
+
+    def __init__(self, branch: str) -> None:
+        super().__init__(
+            f"someone pushed to {branch} during this run, and it is left as they made it",
+            "run again; what was built and validated is kept",
+        )
 
 
 class Remote:
@@ -52,14 +65,14 @@ class Remote:
             self._authorization[f"GIT_CONFIG_VALUE_{index}"] = value
 
     def branches(self, *branches: str) -> tuple[str, dict[str, str]]:
-        """The remote's default branch, and the tips of it and of those named that exist."""
+        """The remote's default branch, and the tips of it and of those named that exist. A name may end in `*`."""
         refs = [f"refs/heads/{branch}" for branch in branches if branch]
         default, tips = "", {}
         for line in self._talk("ls-remote", "--symref", self.name, "HEAD", *refs).splitlines():
             value, _, ref = line.partition("\t")
             if ref == "HEAD" and value.startswith("ref: "):
                 default = value.removeprefix("ref: refs/heads/")
-            elif ref == "HEAD" or ref in refs:
+            elif ref == "HEAD" or any(fnmatchcase(ref, wanted) for wanted in refs):
                 tips[default if ref == "HEAD" else ref.removeprefix("refs/heads/")] = value
         return default, tips
 
@@ -75,17 +88,26 @@ class Remote:
 
     def push(self, branch: str, new: str, old: str, *, dry_run: bool = False) -> None:
         """Move the remote's branch, or with no `new` delete it, if it is still at `old`."""
-        ref, flags = f"refs/heads/{branch}", ["--dry-run"] if dry_run else []
+        self._push(branch, new, [f"--force-with-lease=refs/heads/{branch}:{old}"], dry_run)
+
+    def fast_forward(self, branch: str, new: str, *, dry_run: bool = False) -> None:
+        """Move the remote's branch, if that takes no commit off it."""
+        self._push(branch, new, [], dry_run)
+
+    def _push(self, branch: str, new: str, flags: list[str], dry_run: bool) -> None:
+        if dry_run:
+            flags = [*flags, "--dry-run"]
         try:
-            self._talk("push", "--no-verify", *flags, f"--force-with-lease={ref}:{old}", self.name, f"{new}:{ref}")
+            self._talk("push", "--no-verify", "--no-follow-tags", *flags, self.name, f"{new}:refs/heads/{branch}")
         except GitError as error:
-            if "stale info" not in error.message and "cannot lock ref" not in error.message:
+            help = _remedy(error.message.lower(), branch, is_forced=any("--force" in flag for flag in flags))
+            if help:
+                raise ServiceError(f"cannot push {branch}: {error.message}", help) from None
+            if not any(sign in error.message for sign in _MOVED):
                 raise
-            if self.branches(branch)[1].get(branch, "") != new:  # else only the reply was lost
-                raise Refusal(
-                    f"someone pushed to {branch} during this run, and it is left as they made it",
-                    "run again; what was built and validated is kept",
-                ) from None
+            _, tips = self.branches(branch)
+            if tips.get(branch, "") != new:  # else only the reply was lost
+                raise BranchMoved(branch) from None
 
     def _talk(self, *args: str) -> str:
         """Run a command that reaches the remote. Each is safe to repeat, a push by its lease."""
@@ -96,3 +118,20 @@ class Remote:
 def _is_transient(error: GitError) -> bool:
     is_denied = "403" in error.message.split()
     return not is_denied and any(sign in error.message for sign in _PASSING_FAULTS)
+
+
+def _remedy(said: str, branch: str, *, is_forced: bool) -> str:
+    """For a push that was refused in words that are known."""
+    if "workflow" in said and "refusing to allow" in said:
+        return (
+            "the commit changes a file in .github/workflows/: use an App's token with 'workflows: write', "
+            "or have the workflow read the pin with 'pinbot get'"
+        )
+    if "exists; cannot create" in said or "directory file conflict" in said:
+        return "git cannot have both a branch and branches below its name: rename the other, or set 'branch'"
+    if "protected branch" in said or "repository rule" in said:
+        may = "create and force-push" if is_forced else "push to"
+        return f"let the bot {may} {branch} in the repository's rules"
+    if any(sign in said for sign in _DENIED):
+        return "use a token that is still valid and has 'contents: write'"
+    return ""

@@ -9,6 +9,8 @@ import subprocess
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from pinbot.errors import ServiceError
+from pinbot.util import limits
 from pinbot.util.secrets import conceal
 
 
@@ -33,7 +35,20 @@ def address_of(remote_url: str) -> Address | None:
 def find_token(address: Address) -> str:
     token = os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or ""
     if not token and shutil.which("gh"):
-        command = ["gh", "auth", "token", "--hostname", urlsplit(address.server).netloc]
-        token = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL).stdout
+        token = _ask_gh(urlsplit(address.server).netloc)
     conceal(token)
     return token.strip()
+
+
+def _ask_gh(host: str) -> str:
+    try:
+        return subprocess.run(
+            ["gh", "auth", "token", "--hostname", host],
+            capture_output=True,
+            stdin=subprocess.DEVNULL,
+            errors="replace",
+            timeout=limits.HELPER_SECONDS,
+        ).stdout
+    except subprocess.TimeoutExpired:
+        problem = f"'gh auth token' did not answer in {limits.HELPER_SECONDS}s"
+        raise ServiceError(problem, "set GITHUB_TOKEN or GH_TOKEN") from None

@@ -3,36 +3,26 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import requests
 from github import Auth, Github, GithubException
-from github.PullRequest import PullRequest
 
-from pinbot.core.validation.ci_status import CiCheck, state_of
+from pinbot.core.validation.ci_status import CiCheck
 from pinbot.errors import ServiceError
+from pinbot.services.github import replies
 from pinbot.services.github.address import Address
+from pinbot.services.github.replies import Comment, Malformed, Pull
 from pinbot.util.retry import retry
 from pinbot.util.text import one_line
 
 R = TypeVar("R")
 
 _PAUSES = (0.5, 2, 5)
-_PAGE = 100
-
-
-@dataclass(frozen=True)
-class Pull:
-    number: int
-    url: str
-    title: str
-    body: str
-    is_open: bool
-    is_merged: bool
-    head: str
+PAGE = 100
 
 
 class GitHubError(ServiceError):
@@ -51,21 +41,18 @@ class GitHub:
         self._client = Github(
             base_url=address.api,
             auth=Auth.Token(token) if token else None,
-            per_page=_PAGE,
             timeout=30,
             retry=None,
-            lazy=True,
             seconds_between_requests=None,
             seconds_between_writes=None,
         )
-        self._repository = self._client.get_repo(address.repository)
 
     def pulls(self, branch: str, *, everything: bool = False) -> list[Pull]:
-        """A branch's pull requests, newest first: one page of them, or all."""
+        """A branch's pull requests into any base, newest first: one page of them, or all."""
 
         def read() -> list[Pull]:
-            found = self._repository.get_pulls(state="all", head=self._head(branch), sort="created", direction="desc")
-            return [_pull(each) for each in (found if everything else found.get_page(0))]
+            found = self._list("/pulls", state="all", head=self._head(branch), sort="created", direction="desc")
+            return [replies.pull(each) for each in itertools.islice(found, None if everything else PAGE)]
 
         return self._call("list pull requests", "pull-requests: read", read)
 
@@ -74,11 +61,12 @@ class GitHub:
 
         def create() -> Pull:
             try:
-                return _pull(self._repository.create_pull(base=base, head=branch, title=title, body=body))
+                return replies.pull(self._send("POST", "/pulls", base=base, head=branch, title=title, body=body))
             except GithubException as error:
                 if "already exists" not in _said(error):
                     raise
-                return _pull(self._repository.get_pulls(state="open", head=self._head(branch))[0])
+            found = self._list("/pulls", state="open", head=self._head(branch), base=base)
+            return replies.pull(next(found, None))
 
         return self._call("open the pull request", "pull-requests: write", create)
 
@@ -92,84 +80,98 @@ class GitHub:
 
     def scopes(self) -> list[str] | None:
         """Those of a classic personal token; other tokens do not tell."""
-        headers = self._call("read the repository", "contents: read", lambda: self._repository.raw_headers)
+        headers, _ = self._call("read the repository", "contents: read", lambda: self._request("GET", ""))
         scopes = headers.get("x-oauth-scopes")
         return None if scopes is None else str(scopes).replace(",", " ").split()
 
-    def edit(self, pull: Pull, **fields: Any) -> None:
-        self._call("edit the pull request", "pull-requests: write", lambda: self._live(pull).edit(**fields))
+    def edit(self, pull: Pull, **fields: str) -> Pull:
+        def edit() -> Pull:
+            return replies.pull(self._send("PATCH", f"/pulls/{pull.number}", **fields))
+
+        return self._call("edit the pull request", "pull-requests: write", edit)
 
     def add_labels(self, pull: Pull, labels: list[str]) -> None:
+        def add() -> None:
+            replies.expect(self._send("POST", f"/issues/{pull.number}/labels", labels=labels), list)
+
         # Just after its creation, GitHub may not know the pull request yet.
-        self._call("add labels", "pull-requests: write", lambda: self._live(pull).add_to_labels(*labels), (404, 422))
+        self._call("add labels", "pull-requests: write", add, passing=(404, 422))
 
     def request_review(self, pull: Pull, reviewer: str) -> str | None:
         """Ask a user, or `org/team`. Returns why not, if GitHub says that they cannot review this."""
         _, is_team, name = reviewer.rpartition("/")
         who = {"team_reviewers" if is_team else "reviewers": [name]}
+
+        def ask() -> None:
+            replies.pull(self._send("POST", f"/pulls/{pull.number}/requested_reviewers", **who))
+
         try:
-            self._call(
-                f"request a review from {reviewer}",
-                "pull-requests: write",
-                lambda: self._live(pull).create_review_request(**who),
-                (404,),
-            )
+            self._call(f"request a review from {reviewer}", "pull-requests: write", ask, passing=(404,))
         except GitHubError as error:
             if error.status != 422:
                 raise
             return error.message
         return None
 
-    def comment_once(self, pull: Pull, text: str, marker: str) -> None:
-        """Comment, unless a comment with this hidden marker is there."""
+    def find_comment(self, pull: Pull, marker: str) -> Comment | None:
+        return self._call("read the comments", "pull-requests: read", lambda: self._marked_comment(pull, marker))
 
-        def comment() -> None:
-            live = self._live(pull)
-            if not any(marker in (each.body or "") for each in live.get_issue_comments()):
-                live.create_issue_comment(f"{text}\n\n{marker}")
+    def keep_comment(self, pull: Pull, text: str, marker: str) -> bool:
+        """Have one comment with this hidden marker, and this text. Returns whether that took a write."""
+        body = f"{text}\n\n{marker}"
 
-        self._call("comment on the pull request", "pull-requests: write", comment)
+        def write() -> bool:
+            found = self._marked_comment(pull, marker)
+            if not found:
+                replies.comment(self._send("POST", f"/issues/{pull.number}/comments", body=body))
+            elif found.body != body:
+                replies.comment(self._send("PATCH", f"/issues/comments/{found.id}", body=body))
+            return not found or found.body != body
+
+        return self._call("comment on the pull request", "pull-requests: write", write)
 
     def checks(self, sha: str) -> list[CiCheck]:
-        """Every page of a commit's check runs, check suites and statuses."""
+        """Every page of a commit's check suites, check runs and statuses."""
 
         def read() -> list[CiCheck]:
-            commit = self._repository.get_commit(sha)
             # Suites first: a job that starts in between then shows as running, not as absent.
-            # An installed app that never runs leaves a queued suite with no runs for ever.
-            found = [
-                CiCheck("a workflow", state_of(suite.status, suite.conclusion), "", is_suite=True)
-                for suite in commit.get_check_suites()
-                if suite.latest_check_runs_count or suite.conclusion
-            ]
-            found += [
-                CiCheck(run.name, state_of(run.status, run.conclusion), run.html_url or "")
-                for run in commit.get_check_runs()
-            ]
-            return found + self._statuses(sha)
+            suites = map(replies.check_suite, self._list(f"/commits/{sha}/check-suites", "check_suites"))
+            found = [suite for suite in suites if suite]
+            found += map(replies.check_run, self._list(f"/commits/{sha}/check-runs", "check_runs"))
+            found += map(replies.status, self._list(f"/commits/{sha}/status", "statuses"))
+            return found
 
         return self._call("read the staging commit's checks", "checks: read and statuses: read", read)
 
     def commit_url(self, sha: str) -> str:
         return f"{self.address.server}/{self.address.repository}/commit/{sha}"
 
-    def _statuses(self, sha: str) -> list[CiCheck]:
-        """The latest status of each context. PyGithub reads only the first page of these."""
-        statuses: list[dict[str, Any]] = []
-        url = f"/repos/{self.address.repository}/commits/{sha}/status"
-        while True:
-            parameters = {"per_page": _PAGE, "page": len(statuses) // _PAGE + 1}
-            _, page = self._client.requester.requestJsonAndCheck("GET", url, parameters)
-            statuses += page["statuses"]
-            if len(page["statuses"]) < _PAGE:
-                return [CiCheck(s["context"], state_of(s["state"]), s["target_url"] or "") for s in statuses]
+    def _marked_comment(self, pull: Pull, marker: str) -> Comment | None:
+        """A reply that quotes the comment has the marker too, but not as a line of its own."""
+        comments = map(replies.comment, self._list(f"/issues/{pull.number}/comments"))
+        return next((comment for comment in comments if marker in comment.body.splitlines()), None)
 
     def _head(self, branch: str) -> str:
         """With a bare branch, GitHub would ignore the filter."""
         return f"{self.address.repository.partition('/')[0]}:{branch}"
 
-    def _live(self, pull: Pull) -> PullRequest:
-        return self._repository.get_pull(pull.number)
+    def _list(self, path: str, key: str = "", /, **query: str) -> Iterator[object]:
+        """The items of each page in turn. Some lists come inside an object, under `key`."""
+        for number in itertools.count(1):
+            _, page = self._request("GET", path, parameters={**query, "per_page": PAGE, "page": number})
+            items = replies.field(page, key, list) if key else replies.expect(page, list)
+            yield from items
+            if len(items) < PAGE:
+                return
+
+    def _send(self, method: str, path: str, /, **fields: object) -> object:
+        _, reply = self._request(method, path, input=fields)
+        return reply
+
+    def _request(self, method: str, path: str, **options: Any) -> tuple[dict[str, Any], object]:
+        """PyGithub's objects are passed over, since they read a reply of the wrong shape as an empty one."""
+        url = f"/repos/{self.address.repository}{path}"
+        return self._client.requester.requestJsonAndCheck(method, url, **options)
 
     def _call(self, doing: str, needs: str, request: Callable[[], R], passing: tuple[int, ...] = ()) -> R:
         """Make a request that is safe to repeat, retrying within a bound."""
@@ -181,6 +183,11 @@ class GitHub:
                 raise GitHubError(
                     f"cannot {doing}: no answer from {self.address.api} ({type(error).__name__})",
                     "check GitHub's status and $GITHUB_API_URL, and run again",
+                ) from None
+            except Malformed:
+                raise GitHubError(
+                    f"cannot {doing}: the answer from {self.address.api} is empty, or not what GitHub sends",
+                    "check GitHub's status, $GITHUB_API_URL and any proxy in between, and run again",
                 ) from None
             except GithubException as error:
                 raise self._explain(error, doing, needs) from None
@@ -211,14 +218,10 @@ class GitHub:
         return GitHubError(f"cannot {doing}: GitHub answered {error.status}: {said}", help, error.status, limit)
 
 
-def _pull(pull: PullRequest) -> Pull:
-    is_merged = pull.merged_at is not None
-    return Pull(pull.number, pull.html_url, pull.title, pull.body or "", pull.state == "open", is_merged, pull.head.sha)
-
-
 def _said(error: GithubException) -> str:
     data = error.data if isinstance(error.data, dict) else {}
-    details = [each.get("message", "") if isinstance(each, dict) else each for each in data.get("errors") or []]
+    errors = data["errors"] if isinstance(data.get("errors"), list) else []
+    details = [each.get("message", "") if isinstance(each, dict) else each for each in errors]
     return one_line(" ".join(map(str, [data.get("message", ""), *details])), 400)
 
 

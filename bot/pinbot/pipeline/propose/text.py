@@ -1,0 +1,43 @@
+"""The words for a set of moves, from the summaries that promotion left beside their images."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from pinbot.core.oci.reference import Reference
+from pinbot.core.trailers import Move
+from pinbot.core.validation.evidence import Summary, summary_tag
+from pinbot.errors import ServiceError
+from pinbot.pipeline.propose.change import Text
+from pinbot.project.project import Project
+from pinbot.report import pull_request
+from pinbot.report.pull_request import Proposed
+from pinbot.services.registry.documents import read_document
+from pinbot.util.parallel import each
+from pinbot.util.text import one_line
+
+_LONGEST_LINE = 2000
+
+
+def text_for(project: Project, moves: list[Move]) -> Text:
+    entries = entries_for(project, moves)
+    # A reason may name a file, and a line break in that name must not start a trailer.
+    lines = [one_line(pull_request.commit_body([entry]), _LONGEST_LINE) for entry in entries]
+    return Text(pull_request.title(moves), "\n".join(lines), partial(pull_request.body, entries))
+
+
+def entries_for(project: Project, moves: list[Move]) -> list[Proposed]:
+    return each(partial(_entry, project), moves)
+
+
+def _entry(project: Project, move: Move) -> Proposed:
+    if not move.key:
+        return Proposed(move, None)
+    summary = read_document(project.registry, move.new.tagged(summary_tag(move.new.digest)), Summary)
+    if not summary:
+        raise ServiceError(
+            f"{move.name}: the summary of {move.new} is gone",
+            "rebuild it with --force, and keep the registry's clean-up away from summary-* tags",
+        )
+    pinned = project.registry.digest(Reference.parse(move.old)) if move.old else None
+    return Proposed(move, summary, is_outdated=summary.pinned_digest != (pinned or ""))

@@ -1,0 +1,90 @@
+"""Waits for the project's own CI to judge a commit."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from pinbot.core.formats import STAGING_CI
+from pinbot.core.validation.ci_status import CiCheck, State, overall
+from pinbot.errors import Refusal
+from pinbot.report import progress
+from pinbot.util.retry import retry
+from pinbot.util.text import duration
+
+if TYPE_CHECKING:
+    from pinbot.services.github.client import GitHub
+
+_FIRST_CHECK = 15 * 60  # CI that has not started by then will not
+_SETTLE = 60  # with no required_checks, how long a green commit is watched for checks that start late
+_LONGEST_PAUSE = 60
+
+
+class CiVerdict(NamedTuple):
+    state: State  # passed or failed
+    names: str  # of the checks behind it
+    checks: list[CiCheck]
+
+
+def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], timeout: float, task: progress.Task) -> CiVerdict:
+    """Raises a Refusal if no verdict comes in time."""
+    started, url = time.monotonic(), github.commit_url(sha)
+    settle = 0 if required else min(_SETTLE, timeout / 10)
+    green_since, pause, shown = None, 0.5, ""
+    checks = github.checks(sha)
+    while True:
+        state, names = overall(checks, required)
+        now = time.monotonic()
+        green_since = (green_since or now) if state is State.PASSED else None
+        if state is State.FAILED or (green_since and now - green_since >= settle):
+            return CiVerdict(state, names, checks)
+
+        patience = time_to_start(timeout) if state is State.SKIPPED else timeout
+        left = green_since + settle - now if green_since else started + patience - now
+        if left <= 0:
+            raise _no_verdict(state, names, checks, f"{url} after {duration(patience)}")
+
+        awaited = f"someone to approve {names}" if state is State.HELD else names or "checks to start"
+        if awaited != shown:
+            task.update(f"waiting for {awaited} on {url}", is_step=True)
+            shown = awaited
+        pause = min(pause * 1.5, _LONGEST_PAUSE)
+        checks = _look_again(github, sha, min(pause, left), started + timeout)
+
+
+def time_to_start(timeout: float) -> float:
+    return min(timeout, _FIRST_CHECK)
+
+
+def _look_again(github: GitHub, sha: str, pause: float, deadline: float) -> list[CiCheck]:
+    """A wait of hours outlasts an outage, but not a refusal."""
+    from pinbot.services.github.client import GitHubError
+
+    doubling = [min(pause * 2**times, _LONGEST_PAUSE) for times in range(1, 8)]
+    time.sleep(pause)
+    return retry(
+        lambda: github.checks(sha),
+        GitHubError,
+        doubling,
+        can_help=lambda error: error.status not in (401, 403, 404),
+        deadline=deadline,
+        notify=lambda error: progress.warn(f"{error.message}; still waiting"),
+    )
+
+
+def _no_verdict(state: State, names: str, checks: list[CiCheck], where: str) -> Refusal:
+    if state is State.HELD:
+        return Refusal(f"{names} awaits approval on {where}", "approve it and run again; an App's pushes are not held")
+    if state is State.RUNNING:
+        return Refusal(
+            f"{STAGING_CI} is still waiting for {names} on {where}",
+            "a rerun resumes the wait; raise staging_timeout, or check the names in required_checks",
+        )
+    if checks:
+        return Refusal(f"every check was skipped on {where}", "check the workflows' conditions for the staging branch")
+    return Refusal(
+        f"no check has started on {where}",
+        "a push made with Actions' own token starts no workflow: use an App's token. "
+        "Else check that CI runs on pushes to the staging branch",
+    )

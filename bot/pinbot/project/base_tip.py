@@ -1,0 +1,55 @@
+"""Compares the checkout with the base as the remote has it."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Collection
+
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import UsageError
+from pinbot.project.bot_branch import Proposal
+from pinbot.project.project import Project
+from pinbot.util.text import some
+
+
+def fork_point(project: Project, proposal: Proposal) -> str:
+    """The latest commit of the base that HEAD holds, if there is one. Fetches the history between the two."""
+    head = project.git.head.id
+    tip = proposal.base_tip or project.git.find(f"refs/heads/{proposal.base}")
+    if not tip or tip == head:
+        return tip or ""
+    if proposal.base_tip:
+        project.remote.fetch(tip)
+        project.remote.unshallow()
+    return project.git.merge_base(head, tip)
+
+
+def require_newest_pins(project: Project, proposal: Proposal, names: Collection[str]) -> None:
+    """Refuse to move pins that the base has moved since this checkout. Its other commits do no harm."""
+    lost = proposal.contents.lost_base
+    if lost and project.is_on_base and project.git.is_ancestor(lost, project.git.head.id):
+        raise UsageError(
+            f"this checkout holds {lost[:9]}, which was forced off {proposal.base}",
+            f"reset or rebase it to the remote's {proposal.base} first",
+        )
+
+    fork = fork_point(project, proposal) if proposal.base_tip and names else ""
+    if not fork or fork == proposal.base_tip:
+        return
+    later = project.git.log("--first-parent", f"{fork}..{proposal.base_tip}", "--", project.location.in_repository)
+    moved = [
+        name
+        for name in sorted(names)
+        if any(_pin_at(project, commit.id, name) != _pin_at(project, fork, name) for commit in later)
+    ]
+    if moved:
+        raise UsageError(
+            f"{proposal.base} has moved the pin of {some(moved)} since this checkout",
+            f"pull {proposal.base} first, so that newer pins are not undone",
+        )
+
+
+def _pin_at(project: Project, revision: str, name: str) -> Reference | None:
+    with contextlib.suppress(UsageError):
+        return project.history.lookup(project.history.pins_at(revision), name)
+    return None

@@ -1,0 +1,57 @@
+"""Moves the checked-out branch on by one commit, with the index and the work tree. Other changes stay as they are."""
+
+from __future__ import annotations
+
+import os
+
+from pinbot.core import formats
+from pinbot.errors import Refusal
+from pinbot.services.git.repository import Git, GitError
+
+
+def advance(git: Git, commit: str) -> None:
+    """`commit` is a child of HEAD. A note is kept meanwhile, from which `resume` can finish after a kill."""
+    git.run("update-ref", formats.PENDING_REF, commit)
+    _finish(git, commit)
+
+
+def resume(git: Git) -> None:
+    commit = git.find(formats.PENDING_REF)
+    if not commit:
+        return
+    if git.find(f"{commit}^") == git.find("HEAD"):
+        _finish(git, commit)
+    else:
+        git.run("update-ref", "-d", formats.PENDING_REF)
+
+
+def is_merging(git: Git) -> bool:
+    return any(git.find(name) for name in ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"))
+
+
+def _finish(git: Git, commit: str) -> None:
+    parent = git.text("rev-parse", f"{commit}^")
+    _stage_what_is_written(git, parent, commit)
+    git.run("update-index", "-q", "--refresh", ok=(0, 1))
+    try:
+        # As in a fast-forward: only the files that differ are written, and never over a change.
+        git.run("read-tree", "-m", "-u", parent, commit)
+    except GitError as error:
+        if "index.lock" in error.message:
+            raise
+        git.run("update-ref", "-d", formats.PENDING_REF)
+        raise Refusal(
+            f"the pins cannot be written to the work tree: {error.message}",
+            "commit or stash that change, and run again; what was built and validated is kept",
+        ) from None
+    git.run("update-ref", "-m", "pinbot: commit the pins", "HEAD", commit, parent)
+    git.run("update-ref", "-d", formats.PENDING_REF)
+
+
+def _stage_what_is_written(git: Git, parent: str, commit: str) -> None:
+    """Files that a killed run wrote would otherwise look like a person's changes."""
+    for path in git.changed_paths(parent, commit):
+        if not os.path.isfile(git.root / path):
+            continue
+        if git.text("hash-object", "--", path) == git.text("rev-parse", f"{commit}:{path}"):
+            git.run("update-index", "--", path)

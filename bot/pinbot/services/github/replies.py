@@ -1,0 +1,81 @@
+"""Reads GitHub's JSON. A reply of the wrong shape is an error, and never passes for an empty list."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+from pinbot.core.validation.ci_status import CiCheck, state_of
+
+T = TypeVar("T")
+
+
+class Malformed(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Pull:
+    number: int
+    url: str
+    title: str
+    body: str
+    is_open: bool
+    is_merged: bool
+    head: str  # a commit
+    base: str  # a branch
+
+
+class Comment(NamedTuple):
+    id: int
+    body: str
+
+
+def expect(value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise Malformed
+    return value
+
+
+def field(document: object, key: str, kind: type[T]) -> T:
+    return expect(expect(document, dict).get(key), kind)
+
+
+def _text(document: object, key: str) -> str:
+    """A field that may be null."""
+    return expect(expect(document, dict).get(key) or "", str)
+
+
+def pull(document: Any) -> Pull:
+    return Pull(
+        number=field(document, "number", int),
+        url=field(document, "html_url", str),
+        title=field(document, "title", str),
+        body=_text(document, "body"),
+        is_open=field(document, "state", str) == "open",
+        is_merged=bool(_text(document, "merged_at")),
+        head=field(document.get("head"), "sha", str),
+        base=field(document.get("base"), "ref", str),
+    )
+
+
+def comment(document: Any) -> Comment:
+    return Comment(field(document, "id", int), _text(document, "body"))
+
+
+def check_suite(document: Any) -> CiCheck | None:
+    """An installed app that never runs leaves a queued suite with no runs for ever. That one does not count."""
+    conclusion = _text(document, "conclusion")
+    if not conclusion and not field(document, "latest_check_runs_count", int):
+        return None
+    return CiCheck("a workflow", state_of(_text(document, "status"), conclusion), "", is_suite=True)
+
+
+def check_run(document: Any) -> CiCheck:
+    state = state_of(field(document, "status", str), _text(document, "conclusion"))
+    return CiCheck(field(document, "name", str), state, _text(document, "html_url"))
+
+
+def status(document: Any) -> CiCheck:
+    state = state_of(field(document, "state", str))
+    return CiCheck(field(document, "context", str), state, _text(document, "target_url"))

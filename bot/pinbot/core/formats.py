@@ -62,6 +62,7 @@ PENDING_REF = "refs/worktree/pinbot/pending"
 
 # Values in evidence. No [check NAME] can have a space in its name, so none is taken for a built-in one.
 PASSED, FAILED, NOT_RUN = "passed", "failed", "not run"
+LOCAL_SIZE = "local"  # in "sizes", of an image that was never pushed
 GATES, STAGING_CI = "built-in gates", "staging CI"
 
 
@@ -77,7 +78,7 @@ EVIDENCE = Format(
     version=1,
     fields=(
         *("check", "platform", "digest", "result", "commit", "where", "problems", "warnings"),
-        *("counts", "tests", "metrics", "links", "sizes", "inventory", "pinned_inventory"),
+        *("counts", "tests", "metrics", "links", "sizes", "inventory", "pinned_inventory", "waived", "roster"),
     ),
     media_type="application/vnd.pinbot.evidence.v1+json",
 )

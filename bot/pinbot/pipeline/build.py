@@ -142,6 +142,7 @@ class _Builder:
             network=recipe.network,
             flags=recipe.build_flags,
             tags=run.candidates.tags_to_write(item, platform),
+            is_local=run.candidates.store.is_local,
             cache_from=None if item.no_cache else run.candidates.caches(item, platform),
         )
 

@@ -8,7 +8,7 @@ from pinbot.core.plan import Action, Item
 from pinbot.core.trailers import Move
 from pinbot.errors import ServiceError
 from pinbot.pipeline.carry_over import reasons_to_drop
-from pinbot.pipeline.promote import promoted_as, require_promoted
+from pinbot.pipeline.promote import pinned_as, promoted_as, require_promoted
 from pinbot.pipeline.propose import here
 from pinbot.pipeline.propose.change import Change, Published
 from pinbot.pipeline.propose.pin_edits import pin_edits
@@ -61,11 +61,11 @@ def _promoted(run: Run) -> list[Item]:
 
 
 def _move(run: Run, item: Item, waiting: list[Move]) -> Move:
-    new = promoted_as(run, item)
+    new = pinned_as(run, item)
     if item.action == Action.BUILD:
         key = run.candidates.fingerprint(item)
     elif item.action == Action.TAKE:
-        key = new.digest
+        key = promoted_as(run, item).digest  # the whole image's, even if the pin holds one platform
     else:  # it keeps what it was proposed for, if anything
         same = [move for move in waiting if move.name == item.name and move.new.digest == new.digest]
         key = same[0].key if same else ""

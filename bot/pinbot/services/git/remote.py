@@ -76,6 +76,10 @@ class Remote:
                 tips[default if ref == "HEAD" else ref.removeprefix("refs/heads/")] = value
         return default, tips
 
+    def all_branches(self) -> list[str]:
+        _, tips = self.branches("*")
+        return sorted(tips)
+
     def fetch(self, *commits: str) -> None:
         with self._fetching:
             if wanted := [commit for commit in commits if commit and not self._git.find(commit)]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import contextlib
 import itertools
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import requests
 from github import Auth, Github, GithubException
@@ -142,6 +143,15 @@ class GitHub:
             return found
 
         return self._call("read the staging commit's checks", "checks: read and statuses: read", read)
+
+    def dispatch(self, workflow_file: str, ref: str, inputs: Mapping[str, str]) -> None:
+        """Start a workflow on a branch. After a lost reply, it may start twice."""
+        path = f"/actions/workflows/{quote(workflow_file, safe='')}/dispatches"
+        self._call(
+            f"start {workflow_file} on {ref}",
+            "actions: write",
+            lambda: self._send("POST", path, ref=ref, inputs=dict(inputs)),
+        )
 
     def commit_url(self, sha: str) -> str:
         return f"{self.address.server}/{self.address.repository}/commit/{sha}"

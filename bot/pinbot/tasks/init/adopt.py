@@ -46,7 +46,8 @@ class Adoption:
                 "the repository has no Dockerfile and no pin", "add a Dockerfile, such as images/cpu/Dockerfile"
             )
         new_pins = {name: "" for name in dockerfiles if name not in old.recipes}
-        sections = {} if ini.of_kind("pinbot") else {"pinbot": self._settings(staging, production, bool(new_pins))}
+        settings = {} if ini.of_kind("pinbot") else self._settings(staging, production, bool(new_pins))
+        sections = {"pinbot": settings} if settings else {}
         for section in ini.of_kind("pinbot"):
             for key, template in (("staging", staging), ("production", production)):
                 if template and (key not in section.entries or section.entries[key].value != template):
@@ -148,11 +149,11 @@ class Adoption:
         if has_new_pins or not pins or len(pins) < len(self._old.recipes):
             production = production or usual or (on_github and f"{on_github}/{{dashed}}")
         if not staging or (not production and not pins):
-            raise UsageError(
-                "pinbot cannot tell where this repository's images go",
-                "name the repositories: --staging 'HOST/staging/{name}' --production 'HOST/{dashed}'",
+            self.notes.append(
+                "a bump also needs repositories: run 'pinbot init' again with "
+                "--staging 'HOST/staging/{name}' --production 'HOST/{dashed}', or set the two under [pinbot]"
             )
-        settings = {"staging": staging} | ({"production": production} if production else {})
+        settings = {key: template for key, template in (("staging", staging), ("production", production)) if template}
         self.notes += [f"{key}: {template}" for key, template in settings.items()]
         return settings
 

@@ -39,6 +39,7 @@ INPUTS_TAG = "inputs-{own_hash}-{platform}"
 CACHE_TAG = "cache-{name_hash:.12}-{platform}"
 EVIDENCE_TAG = "evidence-{digest:.40}-{key:.40}"
 SUMMARY_TAG = "summary-{digest}"
+LATER_SUMMARY_TAG = "summary-{digest}-{pinned:.40}"
 LOCAL_REPOSITORY = "localhost/pinbot/{name}-{hash:.8}"  # in the engine, for the builds of `try`
 
 # Branches, commit trailers, and the comments that are hidden in a pull request.

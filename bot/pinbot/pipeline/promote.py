@@ -2,48 +2,47 @@
 
 from __future__ import annotations
 
-import contextlib
 from functools import partial
+from typing import NamedTuple
 
 from pinbot.core.formats import PASSED, STAGING_CI
+from pinbot.core.oci.manifest import Manifest
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Item
-from pinbot.core.validation.evidence import Evidence, Summary, summary_tag
+from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import trial_set
+from pinbot.project import summaries
 from pinbot.project.platform_pins import digest_to_pin
 from pinbot.report import progress
 from pinbot.services.registry.client import TagHeld
 from pinbot.services.registry.copy import Copier
-from pinbot.services.registry.documents import write_document
-from pinbot.util.parallel import each, together
+from pinbot.util.parallel import both, each, together
+
+
+class _Cleared(NamedTuple):
+    """An image that may be promoted, and how much of that an earlier run has done."""
+
+    evidence: list[Evidence]
+    has_tag: bool
+    summarized: dict[Reference, bool]  # the image, and any platform that is pinned alone, to whether it has a summary
 
 
 def promote(run: Run) -> None:
-    evidence: dict[str, list[Evidence]] = {}
-    present: dict[Reference, str | None] = {}
-
-    def look(reference: Reference) -> None:
-        present[reference] = run.project.registry.digest(reference, ours=True)
-
-    def gather(item: Item) -> None:
-        evidence[item.name] = run.evidence.require(item) if item.is_new else []
+    cleared: dict[str, _Cleared] = {}
 
     def clear(item: Item) -> None:
-        new = promoted_as(run, item)
-        wanted = {new.tagged(new.tag), _summary_of(new), _summary_of(pinned_as(run, item))}
-        together(partial(gather, item), partial(each, look, wanted))
-        _require_unused(new, present[new.tagged(new.tag)])
+        cleared[item.name] = _clear(run, item)
 
     # Every refusal comes before the first write, so that a group is promoted whole or not at all.
     run.attempt(run.unfailed(), run.candidates.image)
     run.attempt(run.standing(), clear)
-    if run.project.settings.staging_branch and any(item.is_new for item in run.standing()):
+    new = [item for item in run.standing() if item.is_new]
+    if run.project.settings.staging_branch and new:
         images = trial_set(run, run.standing())
-        new = [item for item in run.standing() if item.is_new]
-        run.attempt(new, lambda item: evidence[item.name].append(_staging_verdict(run, item, images)))
-    run.attempt(run.standing(), lambda item: _copy(run, item, evidence[item.name], present))
+        run.attempt(new, lambda item: cleared[item.name].evidence.append(_staging_verdict(run, item, images)))
+    run.attempt(run.standing(), lambda item: _copy(run, item, cleared[item.name]))
 
 
 def promoted_as(run: Run, item: Item) -> Reference:
@@ -60,9 +59,22 @@ def require_promoted(run: Run, item: Item) -> None:
     """The tag is written last, so with it and the summary all is there."""
     new, registry = promoted_as(run, item), run.project.registry
     has_tag = registry.digest(new.tagged(new.tag)) == new.digest
-    if not has_tag or (item.is_new and not registry.digest(_summary_of(new))):
+    if not has_tag or (item.is_new and not registry.digest(summaries.first_tag(new))):
         run.evidence.require(item)  # which says why, if it knows
         raise Refusal(f"{new.tagged(new.tag)} has not been promoted", f"run 'pinbot promote {item.selection}'")
+
+
+def _clear(run: Run, item: Item) -> _Cleared:
+    new = promoted_as(run, item)
+    images = list({new, pinned_as(run, item)})
+    tags = [new.tagged(new.tag), *map(summaries.first_tag, images)]
+    evidence, digests = both(
+        lambda: run.evidence.require(item) if item.is_new else [],
+        lambda: each(partial(run.project.registry.digest, ours=True), tags),
+    )
+    tagged, *found = digests
+    _require_unused(new, tagged)
+    return _Cleared(evidence, bool(tagged), dict(zip(images, map(bool, found), strict=True)))
 
 
 def _require_unused(new: Reference, present: str | None) -> None:
@@ -77,49 +89,47 @@ def _taken(new: Reference) -> Refusal:
     )
 
 
-def _summary_of(image: Reference) -> Reference:
-    return image.tagged(summary_tag(image.digest))
-
-
-def _leave_summary(run: Run, image: Reference, summary: Summary) -> None:
-    with contextlib.suppress(TagHeld):  # another run has just left its own
-        write_document(run.project.registry, _summary_of(image), summary)
-
-
 def _staging_verdict(run: Run, item: Item, images: dict[str, str]) -> Evidence:
     found = run.evidence.read(item, run.evidence.ci_slot(item, images))
-    if found.result != PASSED:
-        raise Refusal(
-            f"{STAGING_CI} failed: {found.problems[0]}"
-            if found.problems
-            else f"{STAGING_CI} has not passed with these images",
-            "run 'pinbot validate' with the same names and no --platform; its verdict covers one set of images",
-        )
-    return found
+    if found.result == PASSED:
+        return found
+    problem = f"failed: {found.problems[0]}" if found.problems else "has not passed with these images"
+    help = "run 'pinbot validate' with the same names and no --platform; its verdict covers one set of images"
+    raise Refusal(f"{STAGING_CI} {problem}", help)
 
 
-def _copy(run: Run, item: Item, evidence: list[Evidence], present: dict[Reference, str | None]) -> None:
-    registry, image, new = run.project.registry, run.candidates.image(item), promoted_as(run, item)
-    source, tagged = run.candidates.source(item), new.tagged(new.tag)
+def _copy(run: Run, item: Item, cleared: _Cleared) -> None:
+    registry = run.project.registry
+    source, new = run.candidates.source(item), promoted_as(run, item)
+    manifest = run.candidates.image(item).manifest
     tasks = [partial(run.candidates.publish, item)]
-    for summarized in {new, pinned_as(run, item)}:
-        if item.is_new and not present[_summary_of(summarized)]:
-            checks = [each.to_json() for each in evidence]
-            summary = Summary(item.name, summarized.digest, run.plan.commit, item.reasons, item.pinned_digest, checks)
-            tasks.append(partial(_leave_summary, run, summarized, summary))
-    if not present[tagged] and source.repository != new.repository:
-        tasks.append(partial(Copier(registry, source, new).contents, image.manifest))
+    if item.is_new:
+        checks = [evidence.to_json() for evidence in cleared.evidence]
+        for image, has_summary in cleared.summarized.items():
+            summary = Summary(item.name, image.digest, run.plan.commit, item.reasons, item.pinned_digest, checks)
+            tasks.append(partial(summaries.leave, registry, image, summary, is_first=not has_summary))
+    if not cleared.has_tag and source.repository != new.repository:
+        tasks.append(partial(Copier(registry, source, new).contents, manifest))
     together(*tasks)
-    if not present[tagged]:
-        # A copy can take an hour. And now that the repository exists, a denial cannot pass for "no such tag".
-        _require_unused(new, registry.digest(tagged))
-        try:
-            registry.put_manifest(tagged, image.manifest)
-        except TagHeld:
-            raise _taken(new) from None
-        if (stored := registry.digest(tagged)) != new.digest:
-            raise ServiceError(
-                f"{tagged} reads back as {stored or 'missing'}, not {new.digest}",
-                "the registry changed the manifest, or something else pushes there; it will not be pinned",
-            )
-    progress.say(f"promote {item.name}: {tagged}{', earlier' if present[tagged] else ''}", "green")
+
+    if cleared.has_tag:
+        progress.say(f"promote {item.name}: {new.tagged(new.tag)}, earlier", "green")
+    else:
+        _write_tag(run, new, manifest)
+        progress.say(f"promote {item.name}: {new.tagged(new.tag)}", "green")
+
+
+def _write_tag(run: Run, new: Reference, manifest: Manifest) -> None:
+    registry, tagged = run.project.registry, new.tagged(new.tag)
+    # A copy can take an hour. And now that the repository exists, a denial cannot pass for "no such tag".
+    _require_unused(new, registry.digest(tagged))
+    try:
+        registry.put_manifest(tagged, manifest)
+    except TagHeld:
+        raise _taken(new) from None
+    stored = registry.digest(tagged)
+    if stored != new.digest:
+        raise ServiceError(
+            f"{tagged} reads back as {stored or 'missing'}, not {new.digest}",
+            "the registry changed the manifest, or something else pushes there; it will not be pinned",
+        )

@@ -156,10 +156,19 @@ def test_writes_nothing_where_it_cannot_finish(project):
     assert "no Dockerfile and no pin" in project.pinbot("init", code=1).err
     project.commit({"cpu.Dockerfile": "FROM scratch\n"})
 
-    assert "--staging 'HOST/" in project.pinbot("init", code=2).err
     assert "unknown {image}" in project.pinbot("init", "--staging", "a/{image}", "--production", "a/b", code=2).err
     assert "--action" in project.pinbot("init", *REPOSITORIES, "--action", "somewhere", code=2).err
     assert project.git("status", "--porcelain") == ""
+
+
+def test_needs_no_repositories_and_takes_them_later(project):
+    project.commit({"cpu.Dockerfile": "FROM scratch\n"})
+
+    assert "--staging 'HOST/" in project.pinbot("init").out
+    project.pinbot("init", *REPOSITORIES)
+
+    assert "staging: localhost:5000/staging/{name}" in project.read()
+    assert project.read().count("[image cpu]") == 1
 
 
 def test_writes_the_workflow_but_never_over_one(project):

@@ -50,6 +50,22 @@ class TestParents:
 
         assert self.versions(project) == ["2", "1"]
 
+    def test_a_childs_earlier_build_comes_back_with_todays_reason_and_checks(self, project):
+        project.merge()
+        first = project.pins()
+        project.change("ci_base", 2)
+        project.pinbot("bump")
+        project.merge()
+        project.pinbot("set", "ci_base", first["ci_base"])
+        project.commit({INI: project.read().replace("args: BASE", "checks: fit\nargs: BASE")}, "Go back")
+
+        body = project.pinbot("bump", "--json").json["pull_request"]["body"]
+
+        assert project.proposed["ci_child"].partition("@")[2] == first["ci_child"].partition("@")[2]
+        assert "parent ci" in body
+        assert "no pin yet" not in body
+        assert "| fit |" in body
+
     def test_a_child_alone_is_built_on_its_parents_pin(self, project):
         project.merge()
         project.change("ci_child", 2)

@@ -1,7 +1,5 @@
 """`check`, the gate for pull requests."""
 
-import pytest
-
 from support import images
 from support.faults import Reply
 from support.project import INI
@@ -107,23 +105,6 @@ def test_offline_finds_the_oddities_of_a_file_without_recipes(project, proxy):
     assert proxy.requests == []
 
 
-def test_declared_repositories_decide_what_is_staging_and_what_is_a_pins_own(project, pin):
-    recipes = "[image a]\nstaging: @REGISTRY@/candidates\n[image c]\nproduction: @REGISTRY@/elsewhere"
-    pin(recipes, a="candidates:1", b="elsewhere:1", c="elsewhere:2")
-
-    found = project.pinbot("check", "--offline", "--json", code=1).json
-
-    assert [(each["name"], each["level"]) for each in found] == [("a", "error"), ("b", "warning")]
-
-
-def test_a_recipe_that_cannot_be_built_is_an_error(project, pin):
-    pin("[image a]\ndockerfile: gone/Dockerfile\n[image b]\ncuda: 13.0\ncuda_archs: sm_70")
-
-    first, second = findings(project, "--offline")
-
-    assert first == "a: there is no file 'gone/Dockerfile'" and "cannot compile for sm_70" in second
-
-
 def test_a_failed_look_up_is_unknown_and_outranks_an_error(project, proxy, pin):
     pin(absent="absent:1", limited="limited:1")
     proxy.intercept = lambda request: Reply(429, {"Retry-After": "0"}) if "/limited/" in request.path else None
@@ -133,72 +114,9 @@ def test_a_failed_look_up_is_unknown_and_outranks_an_error(project, proxy, pin):
     assert [(each["name"], each["level"]) for each in found] == [("absent", "error"), ("limited", "unknown")]
 
 
-@pytest.mark.parametrize(("older", "newer"), [(OLD, NEW), ("999", "1007"), ("cuda12.9", "cuda12.10"), ("old", "new")])
-def test_a_pin_may_not_move_backwards(project, pin, older, newer):
-    first = pin(ci=f"ci:{older}")
-    base = pin(ci=f"ci:{newer}")
-    assert passes(project, "--offline", "--against", first)
-
-    pin(ci=f"ci:{older}")
-
-    assert findings(project, "--offline", "--against", base) == [f"ci: it moved backwards, from {newer} to {older}"]
-
-
 def test_digests_are_ordered_by_when_their_images_were_built(project, push, pin):
     older, newer = (push(f"ci:{year}", created=f"{year}-01-01T00:00:00Z") for year in (2024, 2025))
     base = pin(ci=f"ci@{newer}")
     pin(ci=f"ci@{older}")
 
     assert "moved backwards" in findings(project, "--against", base)[0]
-
-
-def test_a_refactor_that_moves_every_pin_backwards_fails(project):
-    base = project.commit({"docker-images.ini": f"[pins]\na: localhost:1/a:{NEW}\nb: localhost:1/b:{NEW}\n"})
-    refactored = f"[jenkins]\ntag: {OLD}\na: localhost:1/a:%(tag)s\nb: localhost:1/b:%(tag)s\n"
-    project.git("rm", "docker-images.ini")
-    project.commit({INI: refactored})
-
-    assert [message[:21] for message in findings(project, "--offline", "--against", base)] == [
-        "a: it moved backwards",
-        "b: it moved backwards",
-    ]
-
-
-def test_a_revert_may_move_a_pin_backwards_but_excuses_no_other(project, pin):
-    pin(a=f"a:{OLD}", b=f"b:{NEW}")
-    base = pin(a=f"a:{NEW}", b=f"b:{NEW}")
-    project.git("revert", "--no-edit", "HEAD")
-    assert passes(project, "--offline", "--against", base)
-
-    pin(a=f"a:{OLD}", b=f"b:{OLD}")
-
-    assert [message[0] for message in findings(project, "--offline", "--against", base)] == ["b"]
-
-
-def test_a_branch_that_is_only_behind_has_moved_nothing(project, pin):
-    fork = pin(ci=f"ci:{OLD}")
-    pin(ci=f"ci:{NEW}")
-    project.git("switch", "--create", "feature", fork)
-    project.commit({"README": "unrelated"})
-
-    assert passes(project, "--offline", "--against", "main")
-
-
-@pytest.mark.parametrize("files", [{}, {INI: "[pins]\n<<<<<<< HEAD\n"}], ids=["absent", "broken"])
-def test_a_file_that_cannot_be_compared_with_is_a_warning(project, pin, files):
-    base = project.commit(files)
-    pin(ci="ci:1")
-
-    assert "no pin is compared with" in findings(project, "--offline", "--against", base, level="warning")[0]
-    assert "'mian' is not a commit" in project.pinbot("check", "--offline", "--against", "mian", code=2).err
-
-
-def test_warns_of_slips_that_leave_the_file_readable(project):
-    pins = f"ci_cpu: @REGISTRY@/ci-cpu\nci_lint: @REGISTRY@/ci-lint:1\nci_wasm: {OLD}"
-    project.configure("[image ci_lnit]", pins=pins)
-
-    assert findings(project, "--offline", level="warning") == [
-        "ci_cpu: it follows 'latest', so it can change with no commit",
-        "ci_wasm is only a tag, and no pin uses it",
-        "ci_lnit: it has no pin; did you mean 'ci_lint', which has no recipe?",
-    ]

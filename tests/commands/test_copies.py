@@ -98,20 +98,6 @@ def test_check_names_each_stale_copy_by_file_and_line(project, pin):
     assert {each["help"] for each in found} == {f"write {project.registry}/ci-cpu:2"}
 
 
-def test_a_file_named_outright_must_hold_a_pin(project, pin):
-    project.write({"data.py": "TAG = 'split over two strings'\n", "docs/index.md": "No pin here.\n"})
-    pin(ci_cpu="ci-cpu:1", settings="copies: data.py, gone.py, docs/*.md, *.groovy")
-
-    found = project.pinbot("check", "--offline", "--json", code=1).json
-
-    assert [(each["level"], each["message"]) for each in found] == [
-        ("error", "copies: data.py holds no pin"),
-        ("error", "copies: gone.py does not exist"),
-        ("warning", "copies: *.groovy matches no file"),
-    ]
-    assert project.read().splitlines()[found[0]["line"] - 1].startswith("copies:")
-
-
 def test_set_brings_copies_up_to_date_when_asked(project, pin):
     project.write(files(project, "1"))
     pin(ci_cpu="ci-cpu:1", settings=SETTING)

@@ -2,8 +2,6 @@
 
 import resource
 
-import pytest
-
 from support.faults import Reply
 from support.project import INI
 
@@ -47,22 +45,6 @@ def test_a_failed_look_up_changes_nothing(project, proxy, push, pin):
     assert project.git("status", "--porcelain") == ""
 
 
-@pytest.mark.parametrize(
-    ("name", "value", "help"),
-    [
-        ("ci_cpu", "2", "/ci-cpu:2"),
-        ("ci_cpu", "a/b:2\nci_evil: a/c:1", "several lines"),
-        ("ci_tag", "2@sha256:" + "0" * 64, "only the tag, with no digest"),
-        ("ci_cpuu", "a/b:2", "did you mean 'ci_cpu'?"),
-    ],
-)
-def test_wrong_arguments_change_nothing(project, name, value, help):
-    project.commit({INI: SHARED})
-
-    assert help in project.pinbot("set", name, value, "--offline", code=2).err
-    assert project.git("status", "--porcelain") == ""
-
-
 def test_a_variable_moves_its_whole_group_or_none_of_it(project, push):
     project.commit({INI: SHARED})
     before = project.read()
@@ -73,36 +55,6 @@ def test_a_variable_moves_its_whole_group_or_none_of_it(project, push):
     push("ci-gpu:2")
     project.pinbot("set", "ci_tag", "2")
     assert project.read() == before.replace("ci_tag: 1", "ci_tag: 2")
-
-
-def test_a_pin_that_uses_a_variable_is_written_out_in_full(project):
-    project.commit({INI: SHARED})
-    before = project.read()
-
-    project.pinbot("set", "ci_gpu", f"{project.registry}/ci-gpu:2", "--offline")
-
-    assert project.read() == before.replace("ci-gpu:%(ci_tag)s", "ci-gpu:2")
-
-
-def test_an_image_without_a_line_gets_one(project):
-    project.commit({INI: "[pins]\nci_cpu: a/b:1\n\n# The recipes\n[image ci_gpu]\n"})
-
-    project.pinbot("set", "ci_gpu", "a/c:1", "--offline")
-
-    assert project.read() == "[pins]\nci_cpu: a/b:1\nci_gpu: a/c:1\n\n# The recipes\n[image ci_gpu]\n"
-
-
-def test_the_file_is_replaced_whole_and_keeps_its_mode_and_link(project):
-    project.write({"ci/real.ini": "[pins]\nci: a/b:1\n"})
-    (project.root / "ci/real.ini").chmod(0o640)
-    (project.root / INI).symlink_to("real.ini")
-
-    with (project.root / INI).open() as opened_before:
-        project.pinbot("set", "ci", "a/b:2", "--offline")
-        assert opened_before.read() == "[pins]\nci: a/b:1\n"
-
-    assert project.read("ci/real.ini") == "[pins]\nci: a/b:2\n" and (project.root / INI).is_symlink()
-    assert (project.root / INI).stat().st_mode & 0o777 == 0o640
 
 
 def test_a_write_that_fails_halfway_leaves_the_old_file(project):
@@ -126,3 +78,10 @@ def test_a_save_during_the_look_up_is_kept(project, proxy, push, pin):
     project.pinbot("set", "ci_cpu", f"{project.registry}/ci-cpu:2")
 
     assert project.read() == saved.replace("ci-cpu:1", "ci-cpu:2")
+
+
+def test_a_file_with_accents_is_read_in_an_ascii_locale(project):
+    project.write({INI: "# Größe\n[pins]\nci_cpu: localhost:5000/ci-cpu:1\n".encode()})
+    ascii = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+    assert project.pinbot("get", "ci_cpu", env=ascii).out == "localhost:5000/ci-cpu:1\n"

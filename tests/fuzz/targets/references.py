@@ -18,7 +18,7 @@ def run(data):
     text = data.decode(errors="surrogateescape")
     reference = Reference.parse(text)
     assert str(reference) == text
-    assert Reference.parse(str(reference.repository)).repository == reference.repository
+    assert tags.newer([reference.tag], "{stamp}", reference.tag) == []
     assert not tags.is_older(reference.tag, reference.tag)
     for other in ("1.2.3", "20260101-060000-9d732d0fa"):
         assert not (tags.is_older(reference.tag, other) and tags.is_older(other, reference.tag))

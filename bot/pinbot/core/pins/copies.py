@@ -60,6 +60,7 @@ class Copies:
         self._pins = pins
         self._lookups = lookups
         self._shapes = {name: shape_of(pin.tag) for name, pin in pins.items() if pin.tag}
+        self._scanned: dict[str, list[Mention]] = {}
         self._by_last_part: dict[str, list[str]] = {}
         for name, pin in pins.items():
             self._by_last_part.setdefault(_last_part(pin.name), []).append(name)
@@ -117,7 +118,11 @@ class Copies:
                 yield Fragment(match.start(), match[0], name)
 
     def _mentions(self, text: str) -> list[Mention]:
-        return find_mentions(text, lambda name: bool(self._pins_named(name))) if self._pins else []
+        if not any(part in text for part in self._by_last_part):  # as in most files, and quick to see
+            return []
+        if text not in self._scanned:
+            self._scanned[text] = find_mentions(text, lambda name: bool(self._pins_named(name)))
+        return self._scanned[text]
 
     def _pins_named(self, name: str) -> list[str]:
         candidates = self._by_last_part.get(_last_part(name), [])

@@ -104,6 +104,7 @@ class Ini:
         for section in self.sections:
             for key, value in parser.items(section.title, raw=True):
                 section.entries[key] = section.entries[key]._replace(value=value)
+            parser.remove_section(section.title)  # the parser is in a cycle, so it is freed late
 
 
 def _decode(data: bytes, file: str) -> str:

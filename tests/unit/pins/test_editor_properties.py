@@ -4,7 +4,7 @@ import configparser
 import io
 from dataclasses import dataclass
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pinbot.core.oci.reference import Reference
@@ -12,6 +12,8 @@ from pinbot.core.pins.edits import add_sections, move_pins, set_values
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
 from pinbot.errors import UsageError
+
+few = settings(max_examples=25)  # tests/fuzz goes further
 
 BOM = "\ufeff"
 # Few enough that the old value often stands in other values and in comments too.
@@ -89,11 +91,13 @@ def is_only_added_to(before, after):
     return len(after) > len(before) and after.endswith(before[same:])
 
 
+@few
 @given(layouts(references | st.just("")))
 def test_reads_what_configparser_reads(layout):
     assert texts(layout.read()) == by_configparser(layout.text()) == layout.values
 
 
+@few
 @given(layouts(), st.data())
 def test_an_edit_changes_its_values_and_no_other_byte(layout, data):
     changes = data.draw(st.dictionaries(st.sampled_from(list(layout.slots)), references))
@@ -103,6 +107,7 @@ def test_an_edit_changes_its_values_and_no_other_byte(layout, data):
     assert move_pins(layout.read(), moves).ini.text == layout.text(changes)
 
 
+@few
 @given(layouts(st.just("")), references, st.data())
 def test_filling_an_empty_pin_only_adds(layout, reference, data):
     name = data.draw(st.sampled_from(list(layout.slots)))
@@ -113,6 +118,7 @@ def test_filling_an_empty_pin_only_adds(layout, reference, data):
     assert is_only_added_to(layout.text(), edited)
 
 
+@few
 @given(layouts(), st.data())
 def test_emptying_a_pin_leaves_the_others(layout, data):
     name = data.draw(st.sampled_from(list(layout.slots)))
@@ -120,6 +126,7 @@ def test_emptying_a_pin_leaves_the_others(layout, data):
     assert by_configparser(set_values(layout.read(), {name: ""}).ini.text) == layout.values | {name: ""}
 
 
+@few
 @given(layouts(references | st.just("")), references)
 def test_an_absent_pin_is_added_with_the_line_ends_of_the_file(layout, reference):
     edited = set_values(layout.read(), {"ci_new": reference}).ini.text
@@ -129,6 +136,7 @@ def test_an_absent_pin_is_added_with_the_line_ends_of_the_file(layout, reference
     assert set(edited) & set("\r\n") == set(layout.text()) & set("\r\n")
 
 
+@few
 @given(layouts())
 def test_sections_are_added_after_the_last_byte(layout):
     edited = add_sections(layout.read().ini, {"image a": {"context": "."}, "image b": {"hold": "for now"}})
@@ -138,6 +146,7 @@ def test_sections_are_added_after_the_last_byte(layout):
     assert [section.name for section in edited.of_kind("image")] == ["a", "b"]
 
 
+@few
 @given(st.integers(1, 4), st.sampled_from(["", "cuda-"]), st.sampled_from(["", "-slim"]), st.booleans())
 def test_a_group_moves_by_its_variable_alone(members, prefix, suffix, in_default):
     variable = ["[DEFAULT]", "tag: 1", "[pins]"] if in_default else ["[pins]", "tag: 1"]
@@ -151,6 +160,7 @@ FRAGMENTS = ["[pins]", "[image a]", "[DEFAULT]", "[", "]", "a", "b", ":", "=", "
 FRAGMENTS += ["%(a)s", "%(b)s", "%", '"', "x/y:1", "\x0c", "\x1c", "\x85", "\N{NO-BREAK SPACE}", BOM]
 
 
+@few
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join))
 def test_any_text_is_refused_at_a_line_or_edited_soundly(tail):
     try:

@@ -37,13 +37,6 @@ def test_a_habit_is_read_and_survives_an_edit(project, text):
     assert (project.root / INI).read_bytes() == text.replace("ci-gpu:1", "ci-gpu:22").encode()
 
 
-def test_a_file_with_accents_is_read_in_an_ascii_locale(project):
-    project.write({INI: HABITS["comments"].encode()})
-    ascii = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-
-    assert project.pinbot("get", "ci_cpu", env=ascii).out == "localhost:5000/ci-cpu:1\n"
-
-
 def test_a_key_that_several_sections_have_needs_its_section(project):
     project.write(
         {

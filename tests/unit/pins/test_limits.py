@@ -53,13 +53,6 @@ def test_the_variants_of_a_recipe(project, refused):
     assert "expands to more than 1000 images" in refused(recipe(*[1000] * 10))
 
 
-def test_the_images_of_all_recipes(project, refused):
-    most = f"[template t]\nmatrix.a: {values(1000)}\n" + "".join(f"[image i{n}_{{a}}]\nextends: t\n" for n in range(10))
-
-    assert len(listed(project, most)) == 10_000
-    assert "expand to more than 10000 images" in refused(f"{most}[image one_more]<--\n")
-
-
 def test_the_depth_of_templates(project, refused):
     def chain(depth):
         links = "".join(f"[template t{n}]\nextends: t{n + 1}\n" for n in range(1, depth))

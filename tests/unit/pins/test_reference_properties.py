@@ -1,11 +1,13 @@
 """The reference parser, against references that are put together from their parts."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
+
+few = settings(max_examples=30)  # tests/fuzz goes further
 
 DIGEST = "sha256:" + "ab" * 32
 
@@ -23,6 +25,7 @@ names = paths | st.builds("{}/{}".format, hosts, paths)
 references = st.builds(Reference, names, st.just("") | tags, st.just("") | digests)
 
 
+@few
 @given(names, st.none() | tags, st.none() | digests)
 def test_a_reference_comes_apart_as_it_was_put_together(name, tag, digest):
     text = name + (f":{tag}" if tag else "") + (f"@{digest}" if digest else "")
@@ -34,6 +37,7 @@ def test_a_reference_comes_apart_as_it_was_put_together(name, tag, digest):
     assert str(parsed) == text
 
 
+@few
 @given(hosts, paths)
 def test_a_port_is_never_a_tag(host, path):
     parsed = Reference.parse(f"{host}/{path}")
@@ -41,7 +45,8 @@ def test_a_port_is_never_a_tag(host, path):
     assert (parsed.repository, parsed.tag) == ((host.lower(), path), "")
 
 
-@given(st.text() | st.text("ab1:/@.-_[]\n ", max_size=12))
+@few
+@given(st.binary().map(lambda data: data.decode(errors="replace")) | st.text("ab1:/@.-_[]\n ", max_size=12))
 def test_any_text_is_kept_exactly_or_refused_with_help(text):
     try:
         parsed = Reference.parse(text)
@@ -51,6 +56,7 @@ def test_any_text_is_kept_exactly_or_refused_with_help(text):
         assert str(parsed) == text
 
 
+@few
 @given(references, st.sampled_from(" \t\n\"'#;,$%{}\\é\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{EN DASH}"), st.data())
 def test_a_stray_character_is_refused_wherever_it_stands(reference, stray, data):
     text = str(reference)
@@ -60,6 +66,7 @@ def test_a_stray_character_is_refused_wherever_it_stands(reference, stray, data)
         Reference.parse(text[:at] + stray + text[at:])
 
 
+@few
 @given(st.builds(Reference, names, tags, digests), references)
 def test_a_moved_pin_keeps_its_form(new, old):
     moved = new.in_form_of(old)
@@ -69,6 +76,7 @@ def test_a_moved_pin_keeps_its_form(new, old):
     assert moved.tag == ("" if old.digest and not old.tag else new.tag)
 
 
+@few
 @given(st.text("abc123", min_size=8).map("Q{}".format), paths)
 def test_a_password_is_not_repeated_in_the_error(secret, path):
     with pytest.raises(UsageError) as refusal:
@@ -113,3 +121,10 @@ def test_a_repository_has_one_spelling(text, repository):
 def test_a_malformed_reference_is_told_its_fault(text, fault):
     with pytest.raises(UsageError, match=fault):
         Reference.parse(text)
+
+
+def test_a_very_long_malformed_reference_is_refused_in_a_short_message():
+    with pytest.raises(UsageError) as refusal:
+        Reference.parse("a:" * 500_000)
+
+    assert len(refusal.value.message) < 500

@@ -1,0 +1,50 @@
+import os
+from unittest import mock
+
+import pytest
+
+from pinbot import cli
+from support.project import INI, Project, Result
+
+
+@pytest.fixture
+def project(tmp_path, closed_port, monkeypatch, capsys):
+    """A repository whose commands run in this process. Its registry's port is closed."""
+    project = Project(tmp_path, closed_port, f"{closed_port}/base:1", f"http://{closed_port}")
+
+    def pinbot(*args, code=0, env=None, cwd="."):
+        monkeypatch.chdir(project.root / cwd)
+        with mock.patch.dict(os.environ, project.env | (env or {}), clear=True):
+            result = Result(cli._run(list(map(str, args))), *capsys.readouterr())
+        assert result.code == code and "Traceback" not in result.err, result.err + result.out
+        return result
+
+    project.pinbot = pinbot
+    return project
+
+
+@pytest.fixture
+def pin(project):
+    """Commits an INI with the usual repositories and pins given as `REPOSITORY:TAG`, and returns the commit."""
+
+    def run(recipes="", *, settings="", **pins):
+        lines = "".join(f"{name}: {value and f'@REGISTRY@/{value}'}\n" for name, value in pins.items())
+        return project.configure(recipes, settings=settings, pins=lines)
+
+    return run
+
+
+@pytest.fixture
+def refused(project):
+    """Runs a command on an INI in which `<--` marks the line at fault, and returns the message and the help."""
+
+    def run(text, *command, **options):
+        project.write({INI: text.replace("<--", "")})
+        result = project.pinbot(*command or ["list"], code=2, **options)
+        line = text.lstrip("\n").partition("<--")[0].count("\n") + 1
+        error, help = result.err.splitlines()
+        assert error.startswith(f"error: {INI}:{line}: ") and help.startswith("help: "), result.err
+        assert result.out == ""
+        return result.err
+
+    return run

@@ -18,6 +18,7 @@ from pinbot.project.project import Project
 from pinbot.project.snapshot import Snapshot
 from pinbot.report.evidence import failure, title
 from pinbot.util.parallel import each, once_property
+from pinbot.util.text import some
 
 
 class Slot(NamedTuple):
@@ -33,7 +34,7 @@ class Slot(NamedTuple):
 
 
 class Unproven(Refusal):
-    """Nothing failed, but something has not run."""
+    """Nothing failed here, but something has yet to pass."""
 
 
 class EvidenceStore:
@@ -83,7 +84,10 @@ class EvidenceStore:
 
     def peek(self, slot: Slot) -> Evidence | None:
         """As `read`, but this run does not report it."""
-        found = self._load(slot.of_whole_checkout, slot.blank) or self._load(slot.reference, slot.blank)
+        whole = self._load(slot.of_whole_checkout, slot.blank)
+        if whole and whole.result == PASSED:
+            return whole
+        found = self._load(slot.reference, slot.blank) or whole
         if found:
             return found
         elsewhere = self._load(slot.of_any_machine, slot.blank)
@@ -115,6 +119,7 @@ class EvidenceStore:
             slots += [self.check_slot(item, platform, check) for check in self._checks(item)]
         found = each(lambda slot: self.read(item, slot), slots)
         self._refuse_failures(item, found)
+        self._refuse_partial_passes(item, slots)
         self._refuse_gaps(item, found)
         return found
 
@@ -134,9 +139,17 @@ class EvidenceStore:
         if not failures:
             return
         help = f"'pinbot validate {item.selection}' tries again, on a machine that can run it, and shows the log"
-        if self.lacking_files:
-            help += "; a failure in a whole checkout is lifted only in a whole checkout"
         raise Refusal("; ".join(failures), help)
+
+    def _refuse_partial_passes(self, item: Item, slots: list[Slot]) -> None:
+        """A pass without some of the files does not lift a failure with them."""
+        for slot in slots:
+            whole = self._load(slot.of_whole_checkout, slot.blank)
+            if whole and whole.result == FAILED:
+                raise Unproven(
+                    f"{failure(whole)}, in a whole checkout; it passes only without {some(self.lacking_files)}",
+                    f"check those out, and run 'pinbot validate {item.selection}' again",
+                )
 
     def _refuse_gaps(self, item: Item, found: list[Evidence]) -> None:
         gaps = []

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 
-from pinbot.core.formats import GATES, PASSED, STAGING_CI
-from pinbot.core.validation.evidence import LOCAL_SIZE, Evidence
+from pinbot.core.formats import GATES, LOCAL_SIZE, PASSED, STAGING_CI
+from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
 from pinbot.core.validation.verdict import EXCUSED

@@ -11,8 +11,6 @@ from pinbot.core.oci.manifest import hex_of
 from pinbot.core.validation.inventory import Inventory, PackageChange, compare
 from pinbot.util.parallel import once_property
 
-LOCAL_SIZE = "local"
-
 
 @dataclass
 class Evidence(Document):

@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.formats import FAILED, GATES
+from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE
 from pinbot.core.oci.manifest import sizes
 from pinbot.core.validation import gates, verdict
-from pinbot.core.validation.evidence import LOCAL_SIZE, Evidence
+from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.gates.gate import Facts
 from pinbot.core.validation.inventory import Probe, lacks_builds
 from pinbot.core.validation.results import Results

@@ -50,7 +50,11 @@ def test_a_failed_validation_shows_the_command_that_reproduces_it(project):
     said = project.pinbot("bump", code=1).err
     command = shlex.split(said[said.index("pinbot run ci --candidate") :].splitlines()[0])
 
-    assert project.pinbot(*command[1:], code=9).out == "the candidate has 1 on linux/amd64\n"
+    project.write({"images/ci/version": "2\n", "notes": ""})
+    reproduced = project.pinbot(*command[1:], code=9)
+
+    assert reproduced.out == "the candidate has 1 on linux/amd64\n"
+    assert "the candidate is of the committed tree, without your changes to images/ci/version\n" in reproduced.err
     assert "has no pin yet" in project.pinbot("run", "ci", code=1).err
 
 
@@ -68,6 +72,22 @@ def test_a_linked_work_tree_with_an_awkward_name_comes_with_its_git_folder(proje
     result = project.pinbot("run", "ci", "--", "sh", "-c", 'cat "$(cut -c9- .git)/HEAD"', cwd="../my tree, 2")
 
     assert result.out.strip() == project.git("rev-parse", "HEAD")
+
+
+def test_an_earlier_pin_or_a_tag_in_production_runs_with_variables_and_volumes(project, push, pin, pinned, tmp_path):
+    push("ci:2", busybox=True)
+    pin(ci="ci:2")
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/file").write_text("mounted")
+    flags = "-e", "GIVEN=a b", "-e", "MINE", "--env", "UNSET", "-e", "HOME=/home", "-v", "../data:/data:ro"
+    script = 'echo $(cat /version) "$GIVEN" $MINE ${UNSET-unset} $HOME $(cat /data/file)'
+
+    earlier = project.pinbot("run", "ci", "--at", "HEAD~", *flags, "--", "sh", "-c", script, env={"MINE": "mine"})
+
+    assert earlier.out == "1 a b mine unset /home mounted\n"
+    assert project.pinbot("run", "ci", "--tag", "1", "--", "cat", "/version").out.strip() == "1"
+    assert "nowhere" in project.pinbot("run", "ci", "--at", "nowhere", code=2).err
+    assert "--at names an image already" in project.pinbot("run", "ci", "--at", "HEAD", "--tag", "1", code=2).err
 
 
 def test_says_what_to_do_when_it_cannot_start(project, pinned):

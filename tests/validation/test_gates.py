@@ -1,4 +1,4 @@
-"""The checks that every image gets."""
+"""The checks that every image gets, on real images. The tables of cases are in tests/unit/gates."""
 
 import random
 
@@ -8,6 +8,7 @@ from validation.software import nvcc
 
 from support import images
 from support.images.layers import busybox, pack
+from support.project import INI
 
 BOTH = "linux/amd64", "linux/arm64"
 
@@ -19,21 +20,6 @@ def elf(machine):
 
 def with_python(*wheels, files=None):
     return Image(software.wheels(*wheels) | (files or {}), software.PYTHON_ENV, (software.python(),))
-
-
-def test_a_platform_may_be_missing_only_if_the_recipe_dropped_it(project):
-    cases = {
-        "lost": Case(pinned=Image(platforms=BOTH)),
-        "short": Case("platforms: linux/amd64, linux/arm64"),
-        "dropped": Case("platforms: linux/amd64", pinned=Image(platforms=BOTH)),
-    }
-    prepare(project, cases)
-
-    result = take(project, "validate", code=1)
-
-    assert "lacks linux/arm64" in result.images["lost"]["error"]["message"]
-    assert "lacks linux/arm64" in result.images["short"]["error"]["message"]
-    assert result.images["dropped"]["result"] == "validated"
 
 
 def test_binaries_must_be_of_the_platforms_architecture(project):
@@ -73,46 +59,28 @@ def test_a_platform_that_this_machine_cannot_run_is_not_a_verdict(project):
     assert "there is no evidence for built-in gates" in take(project, "promote", code=1).err
 
 
-def test_an_image_with_no_shell_passes_with_a_warning(project):
-    prepare(project, {"ci": Case(candidate=Image(busybox=False))})
-
-    assert "no working /bin/sh, so its packages are unknown" in take(project, "validate").err
-
-
-def test_a_pinned_image_that_cannot_start_does_not_block_its_replacement(project):
+def test_the_gates_judge_what_the_probe_finds_in_real_containers(project):
+    toolkit = Image(nvcc("12.4.131", "sm_75", "sm_90"))
     broken = Image(layers=(busybox("amd64"), pack({"bin/sh": b"not a program"})), busybox=False)
-    prepare(project, {"ci": Case(pinned=broken)})
-
-    assert problems(gates(take(project, "validate"))) == {"ci": ""}
-
-
-def test_the_toolkit_must_be_the_recipes_version(project):
     cases = {
-        "same": Case("cuda: 12.4.1", Image(nvcc("12.4.131"))),
+        "accepted": Case("cuda: 12.4.1\ncuda_archs: sm_75, sm_90", toolkit),
+        "refused": Case("cuda: 12.4\ncuda_archs: sm_75, sm_99", toolkit),
         "runtime": Case("cuda: 12.4", Image({"usr/local/cuda/lib64/libcudart.so.12.4.127": ""})),
-        "other": Case("cuda: 12.4", Image(nvcc("12.6.85"))),
-        "claimed": Case("cuda: 12.4", Image(env={"CUDA_VERSION": "12.4.1"})),
+        "future": Case("cuda: 19.0\ncuda_archs: sm_70", Image(nvcc("19.0.1", "sm_70"))),
+        "driver": Case("runner: r550", Image(env={"NVIDIA_REQUIRE_CUDA": "cuda>=12.6"})),
+        "no_shell": Case(candidate=Image(busybox=False)),
+        "broken_pin": Case(pinned=broken),
     }
-    prepare(project, cases)
+    prepare(project, cases, "[runner r550]\ndriver: 550.54.14")
 
-    assert problems(gates(take(project, "validate", code=1))) == {
-        "same": "",
-        "runtime": "",
-        "other": "it has CUDA 12.6, and its recipe says 12.4",
-        "claimed": "it has no CUDA toolkit, and its recipe says 12.4",
+    result = take(project, "validate", code=1)
+
+    assert problems(gates(result)) == dict.fromkeys(cases, "") | {
+        "refused": "it cannot compile for sm_99: nvcc fatal : Unsupported gpu architecture 'sm_99'",
+        "driver": "it needs driver 560.28.03 or newer; runner r550 has driver 550.54.14 (CUDA 12.4)",
     }
-
-
-def test_wheels_must_be_for_the_toolkits_major_version(project):
-    fitting = "torchvision 0.21.0+cu124", "nvidia-cudnn-cu12 9.1.0", "cupy-cuda12x 13.3.0", "torchaudio 2.9.0+cpu"
-    foreign = "torch 2.9.0+cu130", "jax-cuda13-plugin 0.8.0", "nvidia-cuda-runtime 13.0.48", "cupy-cuda11x 13.3.0"
-    image = with_python(*fitting, *foreign, files=nvcc("12.9.86"))
-    prepare(project, {"ci": Case("cuda: 12.9", image)})
-
-    assert problems(gates(take(project, "validate", code=1)))["ci"] == (
-        "it is a CUDA 12.9 image with wheels for another major version: "
-        "cupy-cuda11x 13.3.0, jax-cuda13-plugin 0.8.0, nvidia-cuda-runtime 13.0.48, torch 2.9.0+cu130"
-    )
+    assert "pinbot has no facts on CUDA 19.0; nvcc will judge" in result.err
+    assert "no working /bin/sh, so its packages are unknown" in result.err
 
 
 def test_plan_refuses_an_architecture_that_the_facts_rule_out(project, proxy):
@@ -140,68 +108,10 @@ def test_plan_refuses_an_architecture_that_the_facts_rule_out(project, proxy):
     assert proxy.writes == []
 
 
-def test_the_images_own_nvcc_judges_each_architecture(project):
-    cases = {
-        "accepted": Case("cuda: 12.4\ncuda_archs: sm_75, sm_90", Image(nvcc("12.4.131", "sm_75", "sm_90"))),
-        "refused": Case("cuda: 12.4\ncuda_archs: sm_75, sm_99", Image(nvcc("12.4.131", "sm_75"))),
-        "runtime": Case("cuda_archs: sm_75", Image({"usr/local/cuda/lib64/libcudart.so.12.4.127": ""})),
-    }
-    prepare(project, cases)
-
-    assert problems(gates(take(project, "validate", code=1))) == {
-        "accepted": "",
-        "refused": "it cannot compile for sm_99: nvcc fatal : Unsupported gpu architecture 'sm_99'",
-        "runtime": "it cannot compile for sm_75: there is no nvcc",
-    }
-
-
-def test_a_toolkit_newer_than_the_facts_is_a_warning(project):
-    prepare(project, {"ci": Case("cuda: 19.0\ncuda_archs: sm_70", Image(nvcc("19.0.1", "sm_70")))})
-
-    result = take(project, "validate")
-
-    assert "pinbot has no facts on CUDA 19.0; nvcc will judge" in result.err
-    assert problems(gates(result)) == {"ci": ""}
-
-
-def test_the_runners_driver_must_meet_the_images_requirement(project):
-    def needing(requirement, recipe, **env):
-        return Case(recipe, Image(env={"NVIDIA_REQUIRE_CUDA": requirement, **env}))
-
-    official = "cuda>=12.6 brand=tesla,driver>=470,driver<471 brand=tesla,driver>=535,driver<536"
-    cases = {
-        "too_old": needing(official, "runner: r550"),
-        "recent": needing(official, "runner: r580"),
-        "by_brand": needing(official, "runner: tesla535"),
-        "no_brand": needing(official, "runner: r535"),
-        "of_a_check": needing("cuda>=13.0", "runner: r580\nchecks: elsewhere"),
-        "disabled": needing(official, "runner: r550", NVIDIA_DISABLE_REQUIRE="1"),
-        "future": needing("cuda>=19.0", "runner: r990"),
-    }
-    drivers = {"r535": "535.54.03", "r550": "550.54.14", "r580": "580.65.06", "r990": "990.1"}
-    sections = "".join(f"[runner {name}]\ndriver: {driver}\n" for name, driver in drivers.items())
-    sections += "[runner tesla535]\ndriver: 535.54.03\nbrand: Tesla\n[check elsewhere]\nrun: true\nrunner: r550\n"
-    prepare(project, cases, sections)
-
-    found = gates(take(project, "validate", code=1))
-
-    assert problems(found) == {
-        "too_old": "it needs driver 560.28.03 or newer; runner r550 has driver 550.54.14 (CUDA 12.4)",
-        "recent": "",
-        "by_brand": "",
-        "no_brand": "it needs driver 560.28.03 or newer; runner r535 has driver 535.54.03 (CUDA 12.2), "
-        "which would do if its 'brand' were tesla",
-        "of_a_check": "it needs driver 580.65.06 or newer; runner r550 has driver 550.54.14 (CUDA 12.4)",
-        "disabled": "",
-        "future": "",
-    }
-    assert "cannot tell whether it starts: it needs a driver for CUDA 19.0" in found["future"]["warnings"][0]
-
-
 def test_max_size_holds_and_a_tighter_one_voids_the_evidence(project):
     prepare(project, {"ci": Case("max_size: 5MB", Image({"noise": random.Random(0).randbytes(2_000_000)}))})
     take(project, "validate")
-    project.commit({"ci/docker-images.ini": project.read().replace("5MB", "2MB")})
+    project.commit({INI: project.read().replace("5MB", "2MB")})
 
     assert "there is no evidence for built-in gates" in take(project, "promote", code=1).err
     result = take(project, "validate", code=1)
@@ -213,15 +123,46 @@ def test_max_size_holds_and_a_tighter_one_voids_the_evidence(project):
     assert f"help: to look inside it: pinbot run ci --candidate --platform linux/amd64 --tag {NEW}" in result.err
 
 
-def test_only_newly_broken_python_dependencies_are_a_warning(project):
-    pinned = with_python("legacy 1.0 absent", "numba 0.58.0 numpy<2", "numpy 1.26.4")
-    candidate = with_python("legacy 1.1 absent", "numba 0.58.0 numpy<2", "numpy 2.1.0")
-    prepare(project, {"ci": Case("", candidate, pinned)})
+def test_waived_gates_lead_the_pull_request_and_hold_only_while_they_are_waived(project, github):
+    noise = {"noise": random.Random(0).randbytes(2_000_000)}
+    candidate = Image(noise | nvcc("13.0.88") | {"usr/local/bin/tool": elf(183)})
+    waive = "waive: max_size, platforms, architecture, cuda_archs"
+    recipe = f"max_size: 1MB\ncuda: 13.0\ncuda_archs: sm_70\n{waive}"
+    prepare(project, {"ci": Case(recipe, candidate, Image(platforms=BOTH))})
+    ini = project.read()
+    validated = take(project, "validate")
 
-    result = take(project, "bump")
+    project.commit({INI: ini.replace("waive: max_size,", "waive:")})
+    assert "there is no evidence for built-in gates" in take(project, "promote", code=1).err
+    project.commit({INI: ini.replace("waive: max_size,", "waive: max-size,")})
+    assert "did you mean 'max_size'?" in take(project, "plan", code=2).err
+    project.commit({INI: ini.replace("platforms,", "")})
+    assert "lacks linux/arm64" in take(project, "plan", code=1).images["ci"]["reasons"][0]
+    project.commit({INI: ini})
+    summary = project.root.with_name("summary.md")
+    take(project, "bump", env={"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary)})
 
-    (warning,) = gates(result)["ci"]["warnings"]
+    assert "passed (native): platforms, architecture, max_size, cuda_archs waived" in validated.err
+    assert "with 4 waived gates" in summary.read_text().splitlines()[0]
+    verdict, _, waived = github.pulls[0].body.splitlines()[:3]
+    assert verdict == "**1 check passed, with 4 waived gates.**"
+    assert waived.startswith("- **Waived**: gate `") and "gate `platforms`: it lacks linux/arm64" in waived
+
+
+def test_python_packages_are_compared_with_the_pinned_images(project):
+    def image(numpy, torch, legacy, build):
+        wheels = f"legacy {legacy} absent", "numba 0.58.0 numpy<2", f"numpy {numpy}", f"torch {torch}"
+        return with_python(*wheels, files=nvcc("12.8.93") | {f"opt/conda/conda-meta/faiss-1.9.0-{build}.json": "{}"})
+
+    pinned = image("1.26.4", "2.8.0+cu128", "1.0", "cuda128_h1_0")
+    prepare(project, {"ci": Case("", image("2.1.0", "2.8.0+cpu", "1.1", "cpu_h2_0"), pinned)})
+
+    found = gates(take(project, "validate", code=1))
+
+    assert problems(found)["ci"] == (
+        "it is a CUDA image whose packages lost their CUDA builds: torch 2.8.0+cu128 became torch 2.8.0+cpu, "
+        "faiss 1.9.0 cuda128_h1_0 became faiss 1.9.0 cpu_h2_0"
+    )
+    (warning,) = found["ci"]["warnings"]
     assert warning.startswith("newly broken Python dependencies: numba 0.58.0 has requirement numpy<2")
     assert "legacy" not in warning
-    assert "**Warning**: newly broken Python dependencies: numba" in result.json["pull_request"]["body"]
-    assert "`numpy` 1.26.4 → 2.1.0" in result.json["pull_request"]["body"]

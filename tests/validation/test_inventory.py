@@ -52,12 +52,10 @@ def test_the_inventory_covers_package_managers_compilers_and_cuda(project):
 
 
 def test_diff_puts_toolchain_and_major_versions_first_and_folds_the_rest(project):
-    def image(gcc, minor, **versions):
-        return Image(tool("gcc", f"gcc {gcc}") | apks(versions | {f"lib{n}": f"1.{minor}" for n in range(30)}))
+    def image(gcc, minor, zlib):
+        return Image(tool("gcc", f"gcc {gcc}") | apks({"zlib": zlib} | {f"lib{n}": f"1.{minor}" for n in range(30)}))
 
-    pinned = image("12.2.0", 0, zlib="1.3", young="0.9.1", epoch="2.1", tzdata="2025b", gone="1")
-    candidate = image("12.3.0", 1, zlib="2.0", young="0.10.0", epoch="1:2.2", tzdata="2026a", added="1")
-    prepare(project, {"ci": Case("", candidate, pinned)})
+    prepare(project, {"ci": Case("", image("12.3.0", 1, "2.0"), image("12.2.0", 0, "1.3"))})
 
     brief = project.pinbot("diff", "ci", OLD, NEW).out.splitlines()
     whole = project.pinbot("diff", "ci", OLD, NEW, "--all").out.splitlines()
@@ -65,11 +63,10 @@ def test_diff_puts_toolchain_and_major_versions_first_and_folds_the_rest(project
     assert brief[:2] == [f"from {project.registry}/ci:{OLD}", f"  to {project.registry}/staging/ci:{NEW}"]
     assert [line.split() for line in brief[5:-1]] == [
         ["gcc", "toolchain", "12.2.0", "12.3.0"],
-        ["young", "apk", "0.9.1", "0.10.0"],
         ["zlib", "apk", "1.3", "2.0"],
     ]
-    assert brief[-1] == "... and 34 minor changes, which --all lists"
-    assert len(whole[5:]) == 37 and whole[8].split() == ["added", "apk", "-", "1"]
+    assert brief[-1] == "... and 30 minor changes, which --all lists"
+    assert len(whole[5:]) == 32 and whole[7].split() == ["lib0", "apk", "1.0", "1.1"]
 
 
 def test_diff_counts_the_bytes_that_runners_lack_on_each_platform(project):

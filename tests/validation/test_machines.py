@@ -1,9 +1,11 @@
 """Checks that need a GPU, and evidence that adds up over machines. The engine here has no GPU to give."""
 
 import copy
+import hashlib
 
 from validation.candidates import NEW, Case, Image, evidence, junit, prepare, prepare_checks, take
 from validation.relay import EngineRelay
+from validation.software import apks, tool
 
 from support import images
 from support.project import INI
@@ -47,6 +49,22 @@ def test_an_optional_one_does_not_block_and_is_the_first_thing_said(project):
     verdict, _, note = body.splitlines()[:3]
     assert verdict == "**1 check passed, 1 did not run.**"
     assert note == "- **Not run**: check `kernel`: it needs a GPU, and this machine has none for it"
+
+
+def test_an_optional_one_blocks_once_it_has_failed_on_any_machine(project):
+    prepare_checks(project, {"kernel": "run: test $DEVICE = 0\ngpu: optional\nenv: DEVICE=${DEVICE:-none}"})
+
+    def with_a_gpu(piece):  # /dev/null passes for one
+        return piece.replace(b'"DeviceRequests"', b'"UnknownSetting"').replace(b"/dev/nv*", b"/dev/nu*")
+
+    with EngineRelay(with_a_gpu) as relay:
+        take(project, "validate", code=1, env=relay.env | {"DEVICE": "1"})
+        refused = take(project, "bump", code=1)
+        passed = take(project, "validate", env=relay.env | {"DEVICE": "0"})
+
+    assert "check kernel on linux/amd64 failed" in refused.err
+    assert "check kernel on linux/amd64: passed (NVIDIA GPU)" in passed.err
+    assert evidence(take(project, "promote"))["kernel"]["result"] == "not run"  # not with these variables
 
 
 def test_each_image_asks_for_its_vendors_devices(project):
@@ -136,14 +154,68 @@ def test_evidence_holds_only_for_what_it_covered(project):
     assert lacking() == "built-in gates, check plain, check compared"
 
 
-def test_a_failure_is_tried_again_and_a_pass_is_not(project):
-    prepare_checks(project, {"unit": "run: true", "mirror": "run: test $MIRROR = up\nenv: MIRROR=${MIRROR}"})
+def test_a_failure_is_tried_again_and_a_pass_only_with_other_values(project):
+    checks = {"unit": "run: true", "close": "run: echo 0.5\nmetric.e: (.+)\nlimit.e: <= ${TOLERANCE:-1e-4}"}
+    prepare_checks(project, checks)
 
-    take(project, "validate", code=1, env={"MIRROR": "down"})
-    result = take(project, "validate", env={"MIRROR": "up"})
+    take(project, "validate", env={"TOLERANCE": "1"})
+    take(project, "validate", code=1)
+    again = take(project, "bump", code=1)
 
-    assert ran(result) == ["check mirror on linux/amd64"]
-    assert "check unit on linux/amd64: passed (native), earlier" in result.err
+    assert ran(again) == ["check close on linux/amd64"]
+    assert "check unit on linux/amd64: passed (native), earlier" in again.err
+
+
+def test_a_pass_without_submodules_does_not_replace_a_failure_with_them(project, tmp_path):
+    library = copy.copy(project)
+    library.root = tmp_path / "library"
+    project.git("clone", "--quiet", ".", str(library.root))
+    library.git("config", "user.name", "A maintainer")
+    library.git("config", "user.email", "maintainer@example.com")
+    library.commit({"broken": ""})
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", str(library.root), "vendor")
+    prepare_checks(project, {"unit": "run: test ! -e vendor/broken", "other": "run: true"})
+    bare = clone(project, "bare")
+
+    partial = take(bare, "validate")
+    assert "there is no evidence for check unit" in take(project, "promote", code=1).err
+    take(project, "validate", code=1)
+    take(bare, "validate")
+
+    assert evidence(partial)["unit"]["warnings"] == ["it ran in a checkout that lacks vendor"]
+    for checkout in (project, bare):
+        assert "check unit on linux/amd64 failed" in take(checkout, "promote", code=1).err
+
+
+def test_a_pass_on_an_lfs_pointer_does_not_hold_for_its_content(project):
+    content = b"weights"
+    name = hashlib.sha256(content).hexdigest()
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{name}\nsize {len(content)}\n"
+    files = {".gitattributes": "model filter=lfs\n", "model": pointer}
+    prepare_checks(project, {"unit": "run: grep -qv weights model"}, files=files)
+
+    on_pointer = take(project, "validate")
+    project.write({f".git/lfs/objects/{name[:2]}/{name[2:4]}/{name}": content})
+
+    assert evidence(on_pointer)["unit"]["warnings"] == ["it ran in a checkout that lacks model"]
+    assert ran(take(project, "validate", code=1)) == ["check unit on linux/amd64"]
+
+
+def test_a_failed_check_names_what_changed_wherever_the_gates_ran(project):
+    def image(gcc, zlib):
+        return Image(tool("gcc", f"gcc {gcc}") | apks({"zlib": zlib, "same": "1"}))
+
+    checks = {"unit": "run: gcc | grep 12.2\nrunner: large"}
+    prepare_checks(project, checks, image("14.2.0", "1.3"), image("12.2.0", "1.2"), settings="[runner large]")
+
+    before_gates = take(project, "validate", "--runner", "large", code=1)
+    take(clone(project, "other"), "validate", "--runner", "default")
+    after_gates = take(project, "validate", "--runner", "large", code=1)
+    refused = take(project, "promote", code=1, env=project.without_engine())
+
+    for result in (before_gates, after_gates, refused):
+        first_line = result.images["ci"]["error"]["message"].splitlines()[0]
+        assert first_line.endswith("; changed since the pinned image: gcc 12.2.0 → 14.2.0, zlib 1.2 → 1.3")
 
 
 def test_a_misspelt_runner_is_an_error(project):

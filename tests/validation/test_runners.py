@@ -150,7 +150,7 @@ def test_googletest(tmp_path):
     assert problems(found) == {
         "same": "",
         "worse": "2 tests newly failed: All/Width.Fits/1, Math.Breaks",
-        "leaky": "suite NonTestSuiteFailure in report.xml has a failure outside its tests",
+        "leaky": "suite NonTestSuiteFailure in report.xml has a failure outside its tests; 1 test failed: Math.Known",
         "crashed": "it exited with 134 (SIGABRT), which its results do not explain",
     }
     assert found["same"]["tests"] == {"already failing": ["Math.Known"], "newly skipped": ["Math.Optional"]}

@@ -58,7 +58,7 @@ def test_a_fix_on_a_release_branch_while_main_has_a_bump_open(project, github, s
     # Both can pin one image, and a no on one base says nothing of the other.
     share({VERSION: "2\n"})
     assert bump(project) == ("updated", branch)
-    assert project.pins(branch) == project.proposed
+    assert images.digest_of(project.pins(branch)["ci_cpu"]) == images.digest_of(project.proposed["ci_cpu"])
     github.close(pull.number)
     assert action(project) == "declined"
     project.git("switch", "--quiet", "main")

@@ -15,6 +15,7 @@ from pinbot.core.trailers import Move, is_made_here, is_untouched, moves_in, ori
 from pinbot.errors import UsageError
 from pinbot.project.location import USUAL_PATHS
 from pinbot.project.project import Project
+from pinbot.services.git.checkout import changed_paths
 from pinbot.services.git.repository import Commit
 
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ def _scope_of(project: Project, commit: Commit) -> Scope:
     if origin:
         return origin.scope
     # The first release did not say. The INI is a file that the commit changes, and names the base itself.
-    changed = project.git.changed_paths(f"{commit.id}^", commit.id)
+    changed = changed_paths(project.git, commit.id)
     own_paths = [project.location.in_repository]
     if not project.scope.ini:  # it may have moved since, from one usual place to another
         own_paths += [path for path in USUAL_PATHS if not (project.root / path).exists()]

@@ -6,13 +6,12 @@ from functools import partial
 
 from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import Move
-from pinbot.core.validation.evidence import Summary, summary_tag
 from pinbot.errors import ServiceError
 from pinbot.pipeline.propose.change import Text
+from pinbot.project import summaries
 from pinbot.project.project import Project
 from pinbot.report import pull_request
 from pinbot.report.pull_request import Proposed
-from pinbot.services.registry.documents import read_document
 from pinbot.util.parallel import each
 from pinbot.util.text import one_line
 
@@ -33,11 +32,11 @@ def entries_for(project: Project, moves: list[Move]) -> list[Proposed]:
 def _entry(project: Project, move: Move) -> Proposed:
     if not move.key:
         return Proposed(move, None)
-    summary = read_document(project.registry, move.new.tagged(summary_tag(move.new.digest)), Summary)
+    pinned = project.registry.digest(Reference.parse(move.old)) if move.old else None
+    summary = summaries.latest(project.registry, move.new, pinned or "")
     if not summary:
         raise ServiceError(
             f"{move.name}: the summary of {move.new} is gone",
             "rebuild it with --force, and keep the registry's clean-up away from summary-* tags",
         )
-    pinned = project.registry.digest(Reference.parse(move.old)) if move.old else None
     return Proposed(move, summary, is_outdated=summary.pinned_digest != (pinned or ""))

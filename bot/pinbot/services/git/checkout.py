@@ -29,9 +29,15 @@ def is_merging(git: Git) -> bool:
     return any(git.find(name) for name in ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"))
 
 
+def changed_paths(git: Git, commit: str) -> list[str]:
+    """Against its first parent."""
+    listed = git.text("diff-tree", "-r", "-z", "--name-only", f"{commit}^", commit)
+    return [path for path in listed.split("\0") if path]
+
+
 def _finish(git: Git, commit: str) -> None:
     parent = git.text("rev-parse", f"{commit}^")
-    _stage_what_is_written(git, parent, commit)
+    _stage_what_is_written(git, commit)
     git.run("update-index", "-q", "--refresh", ok=(0, 1))
     try:
         # As in a fast-forward: only the files that differ are written, and never over a change.
@@ -48,9 +54,9 @@ def _finish(git: Git, commit: str) -> None:
     git.run("update-ref", "-d", formats.PENDING_REF)
 
 
-def _stage_what_is_written(git: Git, parent: str, commit: str) -> None:
+def _stage_what_is_written(git: Git, commit: str) -> None:
     """Files that a killed run wrote would otherwise look like a person's changes."""
-    for path in git.changed_paths(parent, commit):
+    for path in changed_paths(git, commit):
         if not os.path.isfile(git.root / path):
             continue
         if git.text("hash-object", "--", path) == git.text("rev-parse", f"{commit}:{path}"):

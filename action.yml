@@ -6,9 +6,11 @@ inputs:
     description: The command and its flags, such as `get ci_cpu`. Quotes work as in a shell; nothing is expanded.
     required: true
   names:
-    description: Images for the command, parted by spaces or commas.
+    description: Images for the command, separated by spaces or commas.
   tag:
     description: The value of --tag.
+  base:
+    description: The value of --base.
   file:
     description: The INI, if it is not in a usual place.
   plan:
@@ -38,6 +40,15 @@ outputs:
   pull-request-url:
     description: From `bump`, `propose` and `rollback`, the open pull request.
     value: ${{ steps.pinbot.outputs.pull-request-url }}
+  platforms:
+    description: From `try --dry-run`, a JSON list of the platforms that there is something to try on.
+    value: ${{ steps.pinbot.outputs.platforms }}
+  on-base:
+    description: From `bases`, `true` if the checked-out branch is a base.
+    value: ${{ steps.pinbot.outputs.on-base }}
+  other-bases:
+    description: From `bases`, `true` if a base other than the checked-out branch exists.
+    value: ${{ steps.pinbot.outputs.other-bases }}
 
 runs:
   using: composite
@@ -48,6 +59,7 @@ runs:
         PINBOT_INPUT_COMMAND: ${{ inputs.command }}
         PINBOT_INPUT_NAMES: ${{ inputs.names }}
         PINBOT_INPUT_TAG: ${{ inputs.tag }}
+        PINBOT_INPUT_BASE: ${{ inputs.base }}
         PINBOT_INPUT_FILE: ${{ inputs.file }}
         PINBOT_INPUT_PLAN: ${{ inputs.plan }}
         GITHUB_TOKEN: ${{ inputs.token }}

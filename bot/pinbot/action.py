@@ -9,28 +9,39 @@ import tempfile
 from pathlib import Path
 
 from pinbot import cli
+from pinbot.errors import UsageError
 from pinbot.report import actions
+
+_FLAGS = ("file", "tag", "base")  # inputs that are the value of the flag of their name
 
 
 def main() -> int:
-    def given(name: str) -> str:
-        return os.environ.pop(f"PINBOT_INPUT_{name}", "").strip()
-
     try:
-        words = shlex.split(given("COMMAND"))
+        words = shlex.split(_take_input("command"))
     except ValueError as error:
-        actions.annotate("error", f"cannot read the input 'command': {error}; quote it as in a shell", None)
-        return 2
-    names = given("NAMES").replace(",", " ").split()
-    if flags := [name for name in names if name.startswith("-")]:
-        actions.annotate("error", f"'{flags[0]}' is not an image's name; flags belong in the input 'command'", None)
-        return 2
+        return _refuse(f"cannot read the input 'command': {error}; quote it as in a shell")
+    names = _take_input("names").replace(",", " ").split()
+    for name in names:
+        if name.startswith("-"):
+            return _refuse(f"'{name}' is not an image's name; flags belong in the input 'command'")
+
+    values = {flag: _take_input(flag) for flag in _FLAGS}
+    plan = _take_input("plan")
     with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
-        options = [f"--{name.lower()}={value}" for name in ("FILE", "TAG") if (value := given(name))]
-        if plan := given("PLAN"):
-            Path(folder, "plan.json").write_bytes(actions.unpack(plan))
-            options.append(f"--plan={folder}/plan.json")
+        if plan:
+            values["plan"] = f"{folder}/plan.json"
+            Path(values["plan"]).write_bytes(actions.unpack(plan))
+        options = [f"--{flag}={value}" for flag, value in values.items() if value]
         return cli.main([*words[:1], *names, *options, *words[1:]])
+
+
+def _take_input(name: str) -> str:
+    return os.environ.pop(f"PINBOT_INPUT_{name.upper()}", "").strip()
+
+
+def _refuse(message: str) -> int:
+    actions.annotate("error", message, None)
+    return UsageError.exit_code
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
-"""This repository's own workflow files, run by act."""
+"""This repository's own workflows for bumps and for auditing pins, run by act."""
 
 import re
 from pathlib import Path
 
+import pytest
+
 from support import images
 
 ROOT = Path(__file__).parents[2]
-BUMP, CHECK = ".github/workflows/bump.yml", ".github/workflows/check.yml"
+BUMP, CHECK = "bump.yml", "check.yml"
 
 RECIPES = """
     [image ci_base]
@@ -34,20 +36,21 @@ DOCKERFILES = {
 }
 
 
-def own(path):
+def own(workflow):
+    path = f".github/workflows/{workflow}"
     return {path: (ROOT / path).read_bytes()}
 
 
+@pytest.mark.long
 def test_the_bump_goes_from_plan_to_pull_request_and_then_has_nothing_to_do(project, github, act):
     settings = "staging_branch: ci-staging\nrequired_checks: tests"
     project.configure(RECIPES, DOCKERFILES | own(BUMP), settings=settings)
     github.on_push = lambda branch, sha: branch == "ci-staging" and github.add_check(sha, "tests")
 
-    first = act(BUMP, "schedule")
+    first = act.schedule(BUMP)
 
     assert first.succeeded, first.log
-    assert [job for job, _, _ in first.jobs] == ["plan", "wave-1", "wave-1", "wave-2", "checks", "propose"]
-    assert first.jobs[4][1] == "ci_child (linux/amd64, big)"
+    assert first.jobs == ["plan", "wave-1", "wave-1", "wave-2", "checks", "propose"]
     (ran,) = re.findall(r"\[(.*?)\].*check elsewhere on linux/amd64: passed .native., in", first.log)
     assert "ci_child (linux/amd64, big)" in ran
     (pull,) = github.pulls
@@ -56,89 +59,83 @@ def test_the_bump_goes_from_plan_to_pull_request_and_then_has_nothing_to_do(proj
     assert github.token not in first.log
 
     writes = len(github.writes)
-    second = act(BUMP, "schedule")
+    second = act.schedule(BUMP)
 
     assert second.succeeded, second.log
-    assert [job for job, _, _ in second.jobs] == ["plan", "propose"]
+    assert second.jobs == ["plan", "propose"]
     assert len(github.writes) == writes
 
 
-def test_the_bump_fails_and_still_proposes_what_passed(project, github, act):
+def test_by_hand_it_plans_alone_or_proposes_what_passed_of_the_images_named(project, github, act):
     files = {"images/ci_gone/Dockerfile": "FROM @REGISTRY@/deleted:1\n", **own(BUMP)}
     recipe, check = "checks: fit", '[check fit]\nrun: test "$PINBOT_IMAGE" != ci_bad'
     project.with_images("ci_bad", "ci_gone", "ci_good", "ci_other", recipe=recipe, more=check, files=files)
 
-    result = act(BUMP, "workflow_dispatch", {"inputs": {"images": "ci_bad, ci_go*"}})
+    dry = act.dispatch(BUMP, inputs={"dry-run": "true", "images": "ci_good"})
 
-    assert not result.succeeded
-    assert result.jobs[-1] == ("propose", None, "failure"), result.log
+    assert dry.succeeded and dry.jobs == ["plan"], dry.log
+    assert "it has no pin yet" in dry.summary and github.writes == []
+
+    run = act.dispatch(BUMP, inputs={"images": "ci_bad, ci_go*"})
+
+    assert not run.succeeded and run.failed[-1] == "propose", run.log
     assert [name for name, pin in project.proposed.items() if pin] == ["ci_good"]
-    assert "| ci\\_bad | failed | check fit on linux/amd64 failed: it exited with 1 |" in result.log
+    assert "| ci\\_bad | failed | check fit on linux/amd64 failed: it exited with 1 |" in run.summary
 
 
-def test_a_dry_run_only_plans(project, github, act):
-    project.with_images("ci_cpu", files=own(BUMP))
+@pytest.mark.long
+def test_each_base_gets_its_own_pull_request_and_another_branch_gets_the_pins_pushed(project, github, act):
+    def push_branch(branch, start, version):
+        project.git("switch", "--quiet", "--create", branch, start)
+        project.change("ci_cpu", version)
+        project.git("push", "--quiet", str(github.bare), branch)
 
-    result = act(BUMP, "workflow_dispatch", {"inputs": {"dry-run": "true"}})
+    def version_in(branch):
+        return project.docker("run", "--rm", "--network=none", project.pins(branch)["ci_cpu"], "cat", "/version")
 
-    assert result.jobs == [("plan", None, "success")], result.log
-    assert "it has no pin yet" in result.log
-    assert github.writes == []
+    project.git("push", "--quiet", str(github.bare), f"{project.commit()}:refs/heads/release/before-pinbot")
+    project.with_images("ci_cpu", settings="base: main, release/*", files=own(BUMP))
+    push_branch("release/1.0", "main", "fixed")
+
+    nightly = act.schedule(BUMP)
+
+    assert nightly.succeeded and "release/before-pinbot gets no bump" in nightly.log, nightly.log
+    assert github.dispatches == [(BUMP, "release/1.0", {"base": "release/1.0"})]
+
+    dispatched = act.dispatch(*github.dispatches[0])
+
+    assert dispatched.succeeded and len(github.dispatches) == 1, dispatched.log
+    main, release = github.pulls
+    assert (main.base, main.head, release.base) == ("main", "pinbot/bump", "release/1.0")
+    assert (version_in(main.head), version_in(release.head)) == ("1\n", "fixed\n")
+
+    # A push to the release branch finds its own proposal.
+    writes = len(github.writes)
+
+    pushed = act.push(BUMP, "release/1.0")
+
+    assert pushed.succeeded and pushed.jobs == ["plan", "propose"] and len(github.writes) == writes, pushed.log
+
+    push_branch("feature", "main", "feature")
+    pull = github.open_pull("feature", "main")
+
+    by_hand = act.dispatch(BUMP, "feature")
+
+    assert by_hand.succeeded, by_hand.log
+    assert version_in("feature") == "feature\n"
+    assert github.git("rev-parse", "feature^") == project.git("rev-parse", "HEAD")
+    assert len(pull.comments) == 1 and github.open_pulls == [main, release, pull]
+    assert version_in(main.head) == "1\n"
 
 
-def test_the_check_fails_a_pull_request_whose_pin_does_not_resolve(project, act):
-    project.configure("", own(CHECK), pins="ci_cpu:")
-    project.configure("", pins="ci_cpu: @REGISTRY@/ci-cpu:never-promoted")
-
-    result = act(CHECK, "pull_request")
-
-    assert result.jobs == [("check", None, "failure")], result.log
-    assert "file=ci/docker-images.ini,line=2::ci_cpu: " in result.log
-
-
-def test_a_job_gets_a_pin_from_the_action(project, act):
-    workflow = """
-        on: push
-        jobs:
-          pins:
-            runs-on: ubuntu-24.04
-            outputs:
-              cpu: ${{ steps.pin.outputs.ref }}
-            steps:
-              - uses: actions/checkout@v7
-              - id: pin
-                uses: ./
-                with:
-                  command: get ci_cpu
-          test:
-            needs: pins
-            runs-on: ubuntu-24.04
-            steps:
-              - run: echo "the image is ${{ needs.pins.outputs.cpu }}"
-    """
+def test_the_check_fails_a_pull_request_whose_pin_does_not_resolve(project, github, act):
     shadow = {"argparse.py": "raise SystemExit('a file of the repository was imported')"}
-    project.configure("", {"ci.yml": workflow, **shadow}, pins="ci_cpu: @REGISTRY@/ci-cpu:1")
+    project.configure("", own(CHECK) | shadow, pins="ci_cpu:")
+    project.git("switch", "--quiet", "--create", "repin")
+    project.configure("", pins="ci_cpu: @REGISTRY@/ci-cpu:never-promoted")
+    project.git("push", "--quiet", str(github.bare), "repin")
 
-    result = act("ci.yml", "push")
+    run = act.pull_request(CHECK, github.open_pull("repin", "main"))
 
-    assert f"] the image is {project.registry}/ci-cpu:1" in result.log
-
-
-def test_init_writes_the_workflow_that_this_repository_runs(project):
-    project.commit({"ci/docker-images.ini": (ROOT / "ci/docker-images.ini").read_bytes()})
-
-    project.pinbot("init", "--workflow", "--action", "./", env={"PINBOT_REGISTRY": "ghcr.io/acme/widgets"})
-
-    assert project.read(BUMP) == (ROOT / BUMP).read_text()
-
-
-def test_init_asks_where_the_action_is_before_writing_anything(project):
-    project.commit({"docker/Dockerfile.ci_cpu": "FROM @BASE@\n"})
-    repositories = "--staging", "localhost/s/{name}", "--production", "localhost/{name}"
-
-    assert "--action OWNER/pinbot@COMMIT" in project.pinbot("init", "--workflow", *repositories, code=2).err
-    assert project.git("status", "--porcelain") == ""
-
-    project.pinbot("init", "--workflow", "--action", "acme/pinbot@0123abc", *repositories)
-    assert "uses: &pinbot acme/pinbot@0123abc" in project.read(BUMP)
-    assert 'paths: ["ci/docker-images.ini", "docker/**"]' in project.read(BUMP)
+    assert run.failed == ["check"], run.log
+    assert "file=ci/docker-images.ini,line=2::ci_cpu: " in run.log

@@ -14,31 +14,32 @@ from argparse import ArgumentParser, Namespace
 from pinbot.project.location import Location, write_atomically
 from pinbot.report import terminal
 from pinbot.tasks.init.adopt import Adoption
-from pinbot.tasks.init.workflow import WORKFLOW, workflow_for
+from pinbot.tasks.init.workflow import Workflows
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--staging", metavar="TEMPLATE", help="the staging repositories, over {name} or {dashed}")
     parser.add_argument("--production", metavar="TEMPLATE", help="the production repositories of new pins")
-    parser.add_argument("--workflow", action="store_true", help=f"also write {WORKFLOW}")
-    parser.add_argument("--action", metavar="USES", help="where the workflow gets pinbot (default: where you did)")
+    parser.add_argument("--workflow", action="store_true", help="also write workflows for bumps and pull requests")
+    parser.add_argument("--action", metavar="USES", help="where the workflows get pinbot (default: where you did)")
 
 
 def run(args: Namespace) -> int:
     location = Location(args.file)
     adoption = Adoption(location, args.staging, args.production)
-    workflow_path, notes = os.path.join(location.root, WORKFLOW), list(adoption.notes)
-    workflow = ""
-    if (args.workflow or args.action) and os.path.exists(workflow_path):
-        notes.append(f"{WORKFLOW} exists, and is left as it is")
-    elif args.workflow or args.action:
-        workflow = workflow_for(location, adoption.config, args.action)
+    notes = list(adoption.notes)
+    new_workflows = {}
+    if args.workflow or args.action:
+        workflows = Workflows(location, adoption.config, args.action)
+        notes += workflows.notes
+        new_workflows = workflows.new
 
     if adoption.is_changed:
         location.save(adoption.config.ini)
         notes.append(f"wrote {location.shown}")
-    if workflow:
-        write_atomically(workflow_path, workflow.encode())
-        notes.append(f"wrote {WORKFLOW}")
-    terminal.show("\n".join([*notes, "next: pinbot plan" if adoption.is_changed or workflow else "Nothing to add."]))
+    for path, text in new_workflows.items():
+        write_atomically(os.path.join(location.root, path), text.encode())
+        notes.append(f"wrote {path}")
+    notes.append("next: pinbot try" if adoption.is_changed or new_workflows else "Nothing to add.")
+    terminal.show("\n".join(notes))
     return 0

@@ -25,16 +25,19 @@ def arguments(parser: ArgumentParser) -> None:
     form.add_argument("--json", action="store_true", help="one object, name to reference (null if not built)")
     form.add_argument("--env", action="store_true", help="NAME=reference lines, for the pins that are built")
     parser.add_argument("--candidate", action="store_true", help="the images for the committed tree, pinned yet or not")
+    parser.add_argument("--or-pin", action="store_true", help="with --candidate: the pin of one that cannot be found")
 
 
 def run(args: Namespace) -> int:
+    if args.or_pin and not args.candidate:
+        raise UsageError("--or-pin goes with --candidate", "add that, or drop it")
     pins = Pins(Location(args.file).read())
     names = pins.names
     if pins.ini.of_kind("image"):
         from pinbot.core.config.config import Config
 
         names = list(dict.fromkeys([*names, *Config(pins.ini, os.environ).recipes]))
-    images = _candidates(args.file, names) if args.candidate else {name: pins.reference(name) for name in names}
+    images = _candidates(args, names) if args.candidate else {name: pins.reference(name) for name in names}
     references = {name: str(image) if image else None for name, image in images.items()}
     if not names:
         progress.warn("the file holds no pin", Place(pins.ini.file))
@@ -50,11 +53,11 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _candidates(file: str | None, names: list[str]) -> dict[str, Reference | None]:
+def _candidates(args: Namespace, names: list[str]) -> dict[str, Reference | None]:
     from pinbot.project.project import Project
     from pinbot.tasks.candidate import images_for_tree
 
-    return images_for_tree(Project(file), names)
+    return images_for_tree(Project(args.file), names, or_pin=args.or_pin)
 
 
 def _show_env(references: dict[str, str]) -> None:

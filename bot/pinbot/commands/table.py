@@ -25,6 +25,7 @@ GROUPS = {
         "status": "show whether each pin resolves, its age, and whether it is stale",
         "check": "audit the pins, as a gate for pull requests",
         "history": "show a pin's past values",
+        "bases": "list the branches that get bumps",
         "diff": "show what differs between two images of a pin",
     },
     "Work in an image": {

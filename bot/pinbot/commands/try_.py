@@ -10,26 +10,37 @@ examples:
 
 from __future__ import annotations
 
+import json
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import shared
-from pinbot.pipeline.outcome import as_proposed, outcomes
+from pinbot.pipeline.outcome import UNTRIED, as_proposed, outcomes
+from pinbot.pipeline.run import Run
 from pinbot.project.local import LocalProject
-from pinbot.report import pull_request, terminal, trial
-from pinbot.tasks.trial import try_images
+from pinbot.report import actions, progress, pull_request, terminal, trial
+from pinbot.report.matrix import HOSTED_PLATFORMS
+from pinbot.tasks.trial import plan_trial, try_images
+from pinbot.util.text import some
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs (default: those that changed)")
     shared.add_platform(parser)
     shared.add_jobs(parser)
+    parser.add_argument("--dry-run", action="store_true", help="only show what there is to try")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def run(args: Namespace) -> int:
     shared.stop_on_sigterm()
-    tried = try_images(LocalProject(args.file), args.names, args.platform, args.jobs)
-    found = outcomes(tried, "passed", args.platform)
+    project = LocalProject(args.file)
+    if args.dry_run:
+        tried = plan_trial(project, args.names, args.platform)
+        found = outcomes(tried, UNTRIED, args.platform)
+        _output_platforms(tried)
+    else:
+        tried = try_images(project, args.names, args.platform, args.jobs)
+        found = outcomes(tried, "passed", args.platform)
     entries = as_proposed(tried, found)
     text = pull_request.body(entries, footer=False) if entries else ""
     changed = any(each.item.moves for each in found)
@@ -43,3 +54,11 @@ def run(args: Namespace) -> int:
         terminal.show("No image has changed since its pin. Name one to try it anyway.")
     shared.report_to_actions(found, changed, text)
     return tried.exit_code
+
+
+def _output_platforms(planned: Run) -> None:
+    platforms = sorted({platform for item in planned.unfailed() for platform in item.platforms})
+    actions.output("platforms", json.dumps(platforms))
+    elsewhere = [platform for platform in platforms if platform not in HOSTED_PLATFORMS]
+    if elsewhere and actions.is_running():
+        progress.warn(f"GitHub's own runners cannot try {some(elsewhere)}")

@@ -5,6 +5,7 @@ Without --platform and --runner, it then runs the project's own CI, if staging_b
 examples:
   pinbot validate
   pinbot validate ci_gpu --platform linux/amd64    # add a GPU machine's evidence
+  pinbot validate --changed --collect              # is all of it there?
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import shared
 from pinbot.errors import UsageError, suggest
+from pinbot.pipeline.validate.collect import collect
 from pinbot.pipeline.validate.stage import validate
 from pinbot.pipeline.validate.staging_ci import require_github, validate_on_staging_branch
 from pinbot.report.matrix import ANY_RUNNER
@@ -23,17 +25,24 @@ def arguments(parser: ArgumentParser) -> None:
     shared.add_platform(parser)
     shared.add_jobs(parser)
     parser.add_argument("--runner", type=str.lower, metavar="NAME", help="only the checks that belong on this runner")
-    parser.add_argument("--staging-only", action="store_true", help="run no check here; only the project's own CI")
+    part = parser.add_mutually_exclusive_group()
+    part.add_argument("--staging-only", action="store_true", help="run no check here; only the project's own CI")
+    part.add_argument("--collect", action="store_true", help="run nothing; fail unless all evidence is there")
 
 
 def run(args: Namespace) -> int:
     if args.staging_only and (args.platform or args.runner):
         raise UsageError("the staging branch covers every platform", "drop --staging-only, or the other flag")
+    if args.collect and (args.platform or args.runner):
+        raise UsageError("--collect covers every platform and runner", "drop it, or the other flag")
     stage = shared.start(args)
     runners = [ANY_RUNNER, *(section.name for section in stage.config.ini.of_kind("runner"))]
     if args.runner and args.runner not in runners:
         raise UsageError(f"there is no [runner {args.runner}]", suggest(args.runner, runners))
     stage.require_committed()
+    if args.collect:
+        collect(stage)
+        return shared.finish(args, stage, "validated")
     is_whole = not args.platform and not args.runner
     if is_whole and stage.unfailed():
         require_github(stage)

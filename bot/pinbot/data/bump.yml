@@ -1,17 +1,18 @@
 # Builds the CI images whose inputs changed, validates and promotes them, and proposes their pins.
+# Run by hand on a branch that is no base, it pushes the pins to that branch instead.
 #
 # All of these are optional:
 #   variable PINBOT_APP_CLIENT_ID, secret PINBOT_APP_PRIVATE_KEY   an App, whose pushes start your CI
 #   variable PINBOT_APP_WORKFLOWS                                  `write`, if workflows hold copies of pins
 #   variable PINBOT_REGISTRY                                       another registry than the one below
-#   secrets PINBOT_REGISTRY_USER, PINBOT_REGISTRY_PASSWORD         its login; ghcr.io needs none
-name: Bump images
+#   variable PINBOT_REGISTRY_USER, secret PINBOT_REGISTRY_PASSWORD its login; ghcr.io needs none
+name: Bump images@@title@@
 
 on:
   schedule:
     - cron: "17 2 * * *"
   push:
-    branches: [@@base@@]
+    branches: @@bases@@
     paths: @@paths@@
   workflow_dispatch:
     inputs:
@@ -20,6 +21,9 @@ on:
         type: string
       tag:
         description: Take this tag from staging, or "newest", and build nothing
+        type: string
+      base:
+        description: The base that this branch is, or is for (from the INI, if empty)
         type: string
       force:
         description: Rebuild without the cache
@@ -33,9 +37,9 @@ on:
 
 permissions: {}
 
-# A run waits for the one in progress. Of several that wait, GitHub keeps the newest, unless you add `queue: max`.
+# A run waits for its branch's run in progress. Of several that wait, GitHub keeps the newest.
 concurrency:
-  group: pinbot-bump
+  group: pinbot-@@stem@@-${{ github.ref }}
   cancel-in-progress: false
 
 env:
@@ -53,21 +57,10 @@ jobs:
     outputs:
       plan: ${{ steps.plan.outputs.plan }}
       matrix: ${{ !inputs.dry-run && steps.plan.outputs.matrix || '{}' }}
+      on-base: ${{ steps.bases.outputs.on-base }}
+      other-bases: ${{ steps.bases.outputs.other-bases }}
     steps:
-      - &checkout
-        uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
-        with:
-          persist-credentials: false
-          submodules: recursive
-      - &login
-        name: Log in to the registry
-        env:
-          LOGIN: ${{ secrets.PINBOT_REGISTRY_USER || github.actor }}
-          PASSWORD: ${{ secrets.PINBOT_REGISTRY_PASSWORD || startsWith(env.PINBOT_REGISTRY, 'ghcr.io/') && github.token || '' }}
-        run: |
-          if [ -n "$PASSWORD" ]; then
-            printenv PASSWORD | docker login "${PINBOT_REGISTRY%%/*}" --username "$LOGIN" --password-stdin
-          fi
+@@checkout.yml@@
       - id: app
         if: vars.PINBOT_APP_CLIENT_ID
         uses: &app-token actions/create-github-app-token@1b10c78c7865c340bc4f6099eb2f838309f1e8c3 # v3.1.1
@@ -77,103 +70,45 @@ jobs:
           permission-contents: write
           permission-pull-requests: write
           permission-workflows: ${{ vars.PINBOT_APP_WORKFLOWS }}
+      - id: bases
+        name: Find the bases
+        if: github.event_name != 'push'
+        uses: &pinbot @@action@@
+        with:
+          command: bases
+          base: ${{ inputs.base }}
+      # With --changed, a moved base image is no reason to build, so a pull request's own build is promoted.
       - id: plan
         name: Plan
-        uses: &pinbot @@action@@
+        if: github.event_name != 'schedule' || steps.bases.outputs.on-base == 'true'
+        uses: *pinbot
         with:
           command: >-
             plan ${{ !inputs.dry-run && '--check-access' || '' }}
+            ${{ steps.bases.outputs.on-base == 'false' && '--here' || '' }}
+            ${{ steps.bases.outputs.on-base != 'true' && !inputs.tag && !inputs.force && '--changed' || '' }}
             ${{ inputs.force && '--force' || '' }} ${{ inputs.retry && '--retry' || '' }}
+          base: ${{ github.event_name == 'push' && github.ref_name || inputs.base }}
           names: ${{ inputs.images }}
           tag: ${{ inputs.tag }}
           token: ${{ steps.app.outputs.token || github.token }}
 
-  # Each wave is built on the one before. Every job goes on after a failure, for the images that passed.
-  wave-1:
-    name: ${{ matrix.name || 'Build' }}
+  # GitHub starts a scheduled run only on the default branch.
+  other-bases:
+    name: Start the other bases' runs
     needs: plan
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-1"') }}
-    strategy:
-      fail-fast: false
-      matrix:
-        include: ${{ fromJSON(needs.plan.outputs.matrix || '{}').wave-1 || fromJSON('[{}]') }}
-    runs-on: ${{ matrix.runs-on }}
-    timeout-minutes: 1380 # the job's token lasts a day
-    permissions: &staging
+    if: ${{ !cancelled() && github.event_name == 'schedule' && needs.plan.outputs.other-bases == 'true' }}
+    runs-on: ubuntu-24.04
+    permissions:
+      actions: write # starts this workflow
       contents: read
-      packages: write # images and evidence
-    steps: &build
-      - *checkout
-      - *login
-      - name: Build
-        uses: *pinbot
-        with:
-          command: build --platform ${{ matrix.platform }}
-          names: ${{ matrix.images }}
-          plan: ${{ needs.plan.outputs.plan }}
-      - &validate
-        name: Validate
-        if: ${{ !cancelled() }}
-        uses: *pinbot
-        with:
-          command: validate --platform ${{ matrix.platform }} --runner ${{ matrix.runner }}
-          names: ${{ matrix.images }}
-          plan: ${{ needs.plan.outputs.plan }}
-
-  wave-2:
-    name: ${{ matrix.name || 'Build children' }}
-    needs: [plan, wave-1]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-2"') }}
-    strategy:
-      fail-fast: false
-      matrix:
-        include: ${{ fromJSON(needs.plan.outputs.matrix || '{}').wave-2 || fromJSON('[{}]') }}
-    runs-on: ${{ matrix.runs-on }}
-    timeout-minutes: 1380
-    permissions: *staging
-    steps: *build
-
-  wave-3:
-    name: ${{ matrix.name || 'Build their children' }}
-    needs: [plan, wave-2]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-3"') }}
-    strategy:
-      fail-fast: false
-      matrix:
-        include: ${{ fromJSON(needs.plan.outputs.matrix || '{}').wave-3 || fromJSON('[{}]') }}
-    runs-on: ${{ matrix.runs-on }}
-    timeout-minutes: 1380
-    permissions: *staging
-    steps: *build
-
-  wave-4:
-    name: ${{ matrix.name || 'Build the last children' }}
-    needs: [plan, wave-3]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-4"') }}
-    strategy:
-      fail-fast: false
-      matrix:
-        include: ${{ fromJSON(needs.plan.outputs.matrix || '{}').wave-4 || fromJSON('[{}]') }}
-    runs-on: ${{ matrix.runs-on }}
-    timeout-minutes: 1380
-    permissions: *staging
-    steps: *build
-
-  checks:
-    name: ${{ matrix.name || 'Checks on other runners' }}
-    needs: [plan, wave-1, wave-2, wave-3, wave-4]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"checks"') }}
-    strategy:
-      fail-fast: false
-      matrix:
-        include: ${{ fromJSON(needs.plan.outputs.matrix || '{}').checks || fromJSON('[{}]') }}
-    runs-on: ${{ matrix.runs-on }}
-    timeout-minutes: 1380
-    permissions: *staging
     steps:
       - *checkout
-      - *login
-      - *validate
+      - uses: *pinbot
+        with:
+          command: bases --dispatch @@stem@@.yml
+
+@@waves.yml@@
 
   # It runs with nothing to build, too: a pull request may need remaking, or closing.
   propose:
@@ -184,7 +119,7 @@ jobs:
     permissions:
       checks: read # the staging branch's verdict
       statuses: read # the same, from Jenkins
-      contents: write # the bot's branches
+      contents: write # the bot's branches, or the pins on this one
       packages: write # promotion
       pull-requests: write # the proposal
     steps:
@@ -214,6 +149,6 @@ jobs:
         if: ${{ !cancelled() }}
         uses: *pinbot
         with:
-          command: propose
+          command: propose ${{ needs.plan.outputs.on-base == 'false' && '--here --push' || '' }}
           plan: ${{ needs.plan.outputs.plan }}
           token: ${{ steps.fresh-app.outputs.token || github.token }}

@@ -15,6 +15,7 @@ from pinbot.report.pull_request import Proposed
 from pinbot.util.text import some
 
 VALIDATED, PROMOTED, PROPOSED = "validated", "promoted", "proposed"
+UNTRIED = "untried"  # in a dry run
 
 
 class Outcome(NamedTuple):
@@ -66,6 +67,9 @@ def _outcome(run: Run, item: Item, stage: str, platform: str | None) -> Outcome:
         return Outcome(item, str(item.action), why(item), reference or None, evidence)
     if platform and platform not in item.platforms:
         return Outcome(item, "skipped", f"it has no {platform}", None, evidence)
+
+    if stage == UNTRIED:
+        return Outcome(item, stage, why(item), None, evidence)
 
     is_promoted = stage in (PROMOTED, PROPOSED)
     reference = str(promoted_as(run, item)) if is_promoted else _built(run, item, platform)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from pinbot.util.text import some
 WAVES = ("wave-1", "wave-2", "wave-3", "wave-4")
 CHECKS = "checks"
 ANY_RUNNER = "default"
+HOSTED_PLATFORMS = ("linux/amd64", "linux/arm64")  # those of GitHub's own runners, where a fork is tried
 _JOBS = 256 - 2  # GitHub's limit, less the jobs that plan and propose
 
 
@@ -35,23 +37,32 @@ def runner_name(runner: Runner | None) -> str:
 def matrix(plan: Plan, config: Config) -> dict[str, list[dict[str, object]]]:
     """The jobs of each wave that has any."""
     slots = _slots(plan, config)
-    per_job = 1
-    while sum(-(-len(names) // per_job) for names in slots.values()) > max(_JOBS, len(slots)):
-        per_job += 1
+    per_job = _images_per_job([len(names) for names in slots.values()])
     jobs: dict[str, list[dict[str, object]]] = defaultdict(list)
     for slot, names in slots.items():
         for start in range(0, len(names), per_job):
-            images = names[start : start + per_job]
-            jobs[slot.wave].append(
-                {
-                    "name": f"{some(images, 2)} ({slot.platform}{f', {slot.runner}' * (slot.wave == CHECKS)})",
-                    "images": " ".join(images),
-                    "platform": slot.platform,
-                    "runner": slot.runner,
-                    "runs-on": list(slot.labels),
-                }
-            )
+            jobs[slot.wave].append(_job(slot, names[start : start + per_job]))
     return dict(jobs)
+
+
+def _images_per_job(slot_sizes: list[int]) -> int:
+    """One, unless that makes too many jobs."""
+    most_jobs = max(_JOBS, len(slot_sizes))
+    per_job = 1
+    while sum(math.ceil(size / per_job) for size in slot_sizes) > most_jobs:
+        per_job += 1
+    return per_job
+
+
+def _job(slot: _Slot, images: list[str]) -> dict[str, object]:
+    where = f"{slot.platform}, {slot.runner}" if slot.wave == CHECKS else slot.platform
+    return {
+        "name": f"{some(images, 2)} ({where})",
+        "images": " ".join(images),
+        "platform": slot.platform,
+        "runner": slot.runner,
+        "runs-on": list(slot.labels),
+    }
 
 
 def _slots(plan: Plan, config: Config) -> dict[_Slot, list[str]]:
@@ -72,8 +83,8 @@ def _slots(plan: Plan, config: Config) -> dict[_Slot, list[str]]:
         for platform in item.platforms:
             own = recipe.runner_for(platform)
             slots[_slot(wave_of[item.name], platform, own)].append(item.name)
-            others = [runner for check in recipe.checks if (runner := recipe.runner_for(platform, check)) != own]
-            for slot in dict.fromkeys(_slot(CHECKS, platform, runner) for runner in others):
+            runners = [recipe.runner_for(platform, check) for check in recipe.checks]
+            for slot in dict.fromkeys(_slot(CHECKS, platform, runner) for runner in runners if runner != own):
                 slots[slot].append(item.name)
     return slots
 

@@ -13,8 +13,11 @@ from pinbot.report import progress
 from pinbot.util.parallel import each
 
 
-def images_for_tree(project: Project, names: list[str]) -> dict[str, Reference | None]:
-    """The pin, unless a change reaches the image. None only for one that has neither a pin nor a Dockerfile."""
+def images_for_tree(project: Project, names: list[str], *, or_pin: bool = False) -> dict[str, Reference | None]:
+    """The pin, unless a change reaches the image. None for one that has neither a pin nor a Dockerfile.
+
+    With `or_pin`, a changed image that cannot be found is its pin too, or None, with a warning.
+    """
     pinned = project.config.pinned
     buildable = [name for name in names if project.config.recipes[name].dockerfile]
     images = {name: pinned.get(name) for name in names}
@@ -24,7 +27,18 @@ def images_for_tree(project: Project, names: list[str]) -> dict[str, Reference |
     request = Request(buildable, changed=True)
     planner = Planner(project, request, start_from_own_tree(project, request))
     items = [item for item in planner.plan().images if item.name in buildable and item.name in planner.changed]
-    found = each(lambda item: _image(project, planner.candidates, item), items)
+
+    def find(item: Item) -> Reference | None:
+        try:
+            return _image(project, planner.candidates, item)
+        except (Refusal, ServiceError) as error:
+            if not or_pin:
+                raise
+            instead = "its pin is given, which may lack this tree's changes" if item.pin else "it has no pin to give"
+            progress.warn(f"{error.message}; {instead}", project.config.place(item.name))
+            return pinned.get(item.name)
+
+    found = each(find, items)
     return images | {item.name: image for item, image in zip(items, found, strict=True)}
 
 

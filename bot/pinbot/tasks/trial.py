@@ -39,6 +39,13 @@ def try_images(project: LocalProject, names: list[str], platform: str | None, jo
         return run
 
 
+def plan_trial(project: LocalProject, names: list[str], platform: str | None) -> Run:
+    """What there is to try, whatever this machine can build."""
+    with _planned(project, names, [platform] if platform else None) as (run, _):
+        run.spread_failures()
+        return run
+
+
 def build_one(project: LocalProject, name: str, platform: str | None, native: str) -> Subject:
     """The work tree's image for one platform: by default the engine's own, if the image has it."""
     listed = project.config.recipes[name].platforms
@@ -61,7 +68,7 @@ def build_one(project: LocalProject, name: str, platform: str | None, native: st
 
 @contextmanager
 def _planned(
-    project: LocalProject, names: list[str], platforms: Collection[str]
+    project: LocalProject, names: list[str], platforms: Collection[str] | None
 ) -> Iterator[tuple[Run, dict[str, list[str]]]]:
     """A run over the work tree, and the platforms of each image that it leaves out."""
     project.location.require_repository()

@@ -23,10 +23,11 @@ class GitHub(Server):
         self.clone_url = f"{self.url}/acme/widgets.git"
         self.token = "token-" + secrets.token_hex(16)
         self.scopes = None  # set for a classic personal token; None for an installation's
-        self.permissions = {"contents", "pull_requests", "workflows", "checks"}
+        self.permissions = {"contents", "pull_requests", "workflows", "checks", "actions"}
         self.may_open_pulls = True
         self.rate_limited_until = 0
         self.non_collaborators = set()
+        self.dispatches = []  # the workflow, branch and inputs of each run that was asked for
         self.on_push = None  # called with each branch that a push over HTTP made or moved, and its commit
 
         self._lock = threading.RLock()

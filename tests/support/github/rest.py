@@ -6,10 +6,12 @@ import re
 import time
 from urllib.parse import quote, urlencode
 
+import yaml
+
 from support.github import schema
 from support.github.payloads import COMMENTS_PER_PULL, Payloads
 from support.github.pulls import Invalid, check_body
-from support.messages import json_response
+from support.messages import Response, json_response
 
 DOCS = "https://docs.github.com/rest"
 ROUTES = []
@@ -22,7 +24,7 @@ class Refused(Exception):
 
 
 def route(method, path, model, status=200, needs=None):
-    """The handler returns a document, or a document and headers. `needs` is a token's permission."""
+    """With a model, the handler returns a document, or a document and headers. `needs` is a token's permission."""
 
     def register(handler):
         pattern = re.compile(f"(?i:/api/v3/repos/acme/widgets){path}")
@@ -47,7 +49,7 @@ class Rest:
         scopes = self._github.scopes
         if scopes is not None and request.authorized:
             response.headers["X-OAuth-Scopes"] = scopes if isinstance(scopes, str) else ", ".join(sorted(scopes))
-        if violation := schema.violation(model, response.body):
+        if model and (violation := schema.violation(model, response.body)):
             self._github.problems.append(f"{request.method} {request.target}: {violation}")
         return response
 
@@ -60,6 +62,8 @@ class Rest:
                     raise Refused(403, f"Resource not accessible by {holder}")
                 self._pulls.follow_branches()
                 result = handler(self, request, *match.groups())
+                if not model:
+                    return None, Response(status, {}, b"")
                 document, headers = result if isinstance(result, tuple) else (result, {})
                 return model, json_response(status, document, headers)
         raise Refused(404, "Not Found")
@@ -187,6 +191,22 @@ class Rest:
         check_body(body, "IssueComment")
         pull.comments[position] = body
         return self._show.comment(pull, position)
+
+    @route("POST", "/actions/workflows/([^/]+)/dispatches", None, 204, needs="actions")
+    def dispatch_workflow(self, request, file):
+        sent = json.loads(request.body)
+        ref, inputs = sent["ref"], sent.get("inputs", {})
+        versions = [self._repository.run("show", f"{each}:.github/workflows/{file}").stdout for each in ("HEAD", ref)]
+        default, asked = (yaml.safe_load(text) or {} for text in versions)
+        if not default:
+            raise Refused(404, "Not Found")
+        triggers = asked.get(True, {})  # YAML reads `on` as true
+        if "workflow_dispatch" not in triggers:
+            raise Refused(422, "Workflow does not have 'workflow_dispatch' trigger")
+        unexpected = inputs.keys() - (triggers["workflow_dispatch"] or {}).get("inputs", {}).keys()
+        if unexpected:
+            raise Refused(422, f"Unexpected inputs provided: {json.dumps(sorted(unexpected))}")
+        self._github.dispatches.append((file, ref, inputs))
 
     @route("GET", "/commits/(.+)/check-runs", "ReposOwnerRepoCommitsRefCheckRunsGetResponse200", needs="checks")
     def list_check_runs(self, request, ref):

@@ -20,8 +20,8 @@ from pinbot.util.text import some
 
 
 class LocalPlanner:
-    def __init__(self, project: LocalProject, snapshot: Snapshot, platforms: Collection[str]) -> None:
-        """Of each image's platforms, only those among `platforms` are built."""
+    def __init__(self, project: LocalProject, snapshot: Snapshot, platforms: Collection[str] | None) -> None:
+        """Of each image's platforms, only those among `platforms` are built. None stands for all."""
         self._project = project
         self._snapshot = snapshot
         self._config = snapshot.config
@@ -71,7 +71,8 @@ class LocalPlanner:
             item = self._staleness.assess(item, parents)
         except (Refusal, ServiceError) as error:
             return item.stopped_by(error)
-        platforms = [platform for platform in item.platforms if platform in self._platforms]
+        wanted = item.platforms if self._platforms is None else self._platforms
+        platforms = [platform for platform in item.platforms if platform in wanted]
         self.left_out[name] = [platform for platform in item.platforms if platform not in platforms]
         item = replace(item, platforms=platforms, to_build=platforms, no_cache=False, not_before=0)
         return item.decided(Action.BUILD, *self._changed.get(name, ["it was asked for"]))

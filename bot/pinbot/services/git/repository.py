@@ -97,9 +97,6 @@ class Git:
         """Empty if the two have no commit in common."""
         return self.run("merge-base", one, other, ok=(0, 1)).stdout.decode().strip()
 
-    def changed_paths(self, old: str, new: str) -> list[str]:
-        return [path for path in self.text("diff-tree", "-rz", "--name-only", old, new).split("\0") if path]
-
     def tree(self, revision: str) -> dict[str, File]:
         entries = (entry.partition("\t") for entry in self.text("ls-tree", "-rz", revision).split("\0") if entry)
         return {path: File(about[:6], about.rpartition(" ")[2]) for about, _, path in entries}
@@ -134,13 +131,6 @@ class Git:
     def files_holding(self, texts: Sequence[str]) -> list[str]:
         done = self.run("grep", "-lzIF", "-f", "-", stdin="\n".join(texts).encode(), ok=(0, 1))
         return [path for path in os.fsdecode(done.stdout).split("\0") if path]
-
-    def default_branch(self) -> str:
-        """As the clone remembers it, or else the branch that is checked out."""
-        remembered = self.run("symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD", ok=(0, 1)).stdout
-        return (
-            os.fsdecode(remembered).strip().removeprefix("origin/") or self.text("branch", "--show-current") or "main"
-        )
 
     def edit(self, revision: str, contents: Mapping[str, bytes]) -> str:
         """The tree of a revision with new contents for some of its files."""

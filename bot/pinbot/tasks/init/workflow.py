@@ -1,47 +1,131 @@
-"""Fills in the bump workflow for a repository."""
+"""Fills in the workflows that an INI lacks: one for bumps, and one for pull requests."""
 
 from __future__ import annotations
 
 import json
+import os
 import posixpath
 import re
 from importlib import metadata, resources
+from pathlib import Path
+from typing import NamedTuple
 
-from pinbot.core.bases import first_name
 from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
+from pinbot.project.bases import Bases
 from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.services.git.repository import Git
 
-WORKFLOW = ".github/workflows/bump.yml"
+FOLDER = ".github/workflows"
+
+_ACTION = re.compile(r"\./[\w./-]*|[\w.-]+/[\w./-]+@[\w./-]+")
+_ACTION_HELP = "add --action OWNER/pinbot@COMMIT, or --action ./PATH for a copy inside this repository"
+_NAMED_INI = re.compile(r"""^\s*PINBOT_FILE: *["']?(.*?)["']?(?: +#.*)?$""", re.MULTILINE)
 
 
-def workflow_for(location: Location, config: Config, action: str | None) -> str:
-    action = action or _installed_from()
-    if not re.fullmatch(r"\./[\w./-]*|[\w.-]+/[\w./-]+@[\w./-]+", action):
+class _Kind(NamedTuple):
+    stem: str  # of its template, and of its file if that name is free
+    step: str  # tells a workflow of this kind, whatever it has been renamed to
+
+
+_BUMP = _Kind("bump", "command: propose")
+_IMAGES = _Kind("images", "command: validate --collect")
+
+
+class Workflows:
+    def __init__(self, location: Location, config: Config, action: str | None) -> None:
+        self._root = Path(location.root)
+        self._ini = location.in_repository
+        self._config = config
+        self._usual_ini = next((path for path in USUAL_PATHS if self._will_exist(path)), "")
+        files = sorted((self._root / FOLDER).glob("*.y*ml"))
+        self._present = {file.name: file.read_text(errors="replace") for file in files if file.is_file()}
+        self.notes: list[str] = []
+        self.new: dict[str, str] = {}  # by path
+
+        missing = [kind for kind in (_BUMP, _IMAGES) if not self._note_present(kind)]
+        chosen = action or _installed_from()
+        if missing == [_IMAGES] and not chosen:
+            self.notes.append(f"to get the workflow for pull requests, {_ACTION_HELP}")
+            return
+        if missing and not _ACTION.fullmatch(chosen):
+            raise UsageError("the workflow needs to know where pinbot's action is", _ACTION_HELP)
+        for kind in missing:
+            stem = self._free_stem(kind)
+            self.new[f"{FOLDER}/{stem}.yml"] = _fill(f"{kind.stem}.yml", self._values(stem, chosen))
+
+    def _note_present(self, kind: _Kind) -> bool:
+        for name, text in self._present.items():
+            is_of_kind = kind.step in text or (kind == _BUMP and name == "bump.yml")
+            if is_of_kind and self._ini_of(text) == self._ini:
+                self.notes.append(f"{FOLDER}/{name} exists, and is left as it is")
+                if kind == _BUMP and kind.step in text and "command: bases" not in text:
+                    self.notes.append("it serves one base only; for today's, delete it and run this again")
+                return True
+        return False
+
+    def _ini_of(self, workflow: str) -> str:
+        named = _NAMED_INI.search(workflow)
+        return posixpath.normpath(named[1]) if named else self._usual_ini or self._ini
+
+    def _will_exist(self, path: str) -> bool:
+        return path == self._ini or (self._root / path).exists()
+
+    def _free_stem(self, kind: _Kind) -> str:
+        words = re.findall(r"[a-z0-9]+", posixpath.splitext(self._ini)[0].lower())
+        longer = "-".join([kind.stem, *words])
+        stems = [kind.stem, longer, *(f"{longer}-{number}" for number in range(2, len(self._present) + 2))]
+        if self._usual_ini not in ("", self._ini):  # the plain name is kept for the usual INI
+            stems.remove(kind.stem)
+        return next(stem for stem in stems if not os.path.lexists(self._root / FOLDER / f"{stem}.yml"))
+
+    def _values(self, stem: str, action: str) -> dict[str, str]:
+        recipes = self._config.recipes
+        host = self._staging_host()
+        is_usual = self._ini == self._usual_ini
+        return {
+            "action": action,
+            "stem": stem,
+            "title": "" if is_usual else f" ({re.sub(r'[^A-Za-z0-9./_-]+', '-', self._ini)})",
+            "bases": json.dumps(self._bases()),
+            "paths": json.dumps(self._paths()),
+            "registry": "format('ghcr.io/{0}', github.repository)" if host == "ghcr.io" else f"'{host}'",
+            "env": "" if is_usual else f"\n  PINBOT_FILE: {json.dumps(self._ini, ensure_ascii=False)}",
+            "example": next((name for name in recipes if name.isidentifier()), "NAME"),
+        }
+
+    def _staging_host(self) -> str:
+        for recipe in self._config.recipes.values():
+            if recipe.staging:
+                return Reference(recipe.staging).repository.host
         raise UsageError(
-            "the workflow needs to know where pinbot's action is",
-            "add --action OWNER/pinbot@COMMIT, or --action ./PATH for a copy inside this repository",
+            "the workflows need a staging repository to build into",
+            "add --staging 'HOST/staging/{name}' --production 'HOST/{dashed}', or set the two under [pinbot]",
         )
-    recipes, ini = config.recipes.values(), location.in_repository
-    folders = {
-        folder
-        for recipe in recipes
-        if recipe.dockerfile
-        for folder in (recipe.context, posixpath.dirname(recipe.dockerfile) or ".")
-    }
-    outermost = [folder for folder in sorted(folders) if not any(folder.startswith(f"{other}/") for other in folders)]
-    host = next((Reference(recipe.staging).repository.host for recipe in recipes if recipe.staging), "ghcr.io")
-    values = {
-        "action": action,
-        "base": json.dumps(first_name(config.settings.bases) or Git(location.root).default_branch()),
-        "paths": json.dumps(["**"] if "." in folders else [ini, *(f"{folder}/**" for folder in outermost)]),
-        "registry": "format('ghcr.io/{0}', github.repository)" if host == "ghcr.io" else f"'{host}'",
-        "env": "" if ini in USUAL_PATHS else f"\n  PINBOT_FILE: {json.dumps(ini)}",
-    }
-    template = resources.files("pinbot").joinpath("data/bump.yml").read_text()
-    return re.sub(r"@@(\w+)@@", lambda slot: values[slot[1]], template)
+
+    def _bases(self) -> list[str]:
+        listed = self._config.settings.bases
+        return listed or [Bases(Git(self._root), listed, remote=lambda: None).default or "main"]
+
+    def _paths(self) -> list[str]:
+        """The INI, and the outermost folders that images are built from."""
+        folders = set()
+        for recipe in self._config.recipes.values():
+            if recipe.dockerfile:
+                folders |= {recipe.context, posixpath.dirname(recipe.dockerfile) or ".", *recipe.contexts.values()}
+        if "." in folders:
+            return ["**"]
+        outermost = [each for each in sorted(folders) if not any(each.startswith(f"{other}/") for other in folders)]
+        return [self._ini, *(f"{folder}/**" for folder in outermost)]
+
+
+def _fill(template: str, values: dict[str, str]) -> str:
+    """`@@NAME@@` is a value. On a line of its own, `@@NAME.yml@@` is a part that the workflows share."""
+    data = resources.files("pinbot") / "data"
+    text = (data / template).read_text()
+    text = re.sub(r"@@(\w+\.yml)@@\n", lambda slot: (data / slot[1]).read_text(), text)
+    return re.sub(r"@@(\w+)@@", lambda slot: values[slot[1]], text)
 
 
 def _installed_from() -> str:

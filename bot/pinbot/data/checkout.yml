@@ -1,0 +1,14 @@
+      - &checkout
+        uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+          submodules: recursive
+      - &login
+        name: Log in to the registry
+        env:
+          LOGIN: ${{ vars.PINBOT_REGISTRY_USER || secrets.PINBOT_REGISTRY_USER || github.actor }}
+          PASSWORD: ${{ secrets.PINBOT_REGISTRY_PASSWORD || startsWith(env.PINBOT_REGISTRY, 'ghcr.io/') && github.token || '' }}
+        run: |
+          if [ -n "$PASSWORD" ]; then
+            printenv PASSWORD | docker login "${PINBOT_REGISTRY%%/*}" --username "$LOGIN" --password-stdin
+          fi

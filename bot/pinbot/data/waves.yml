@@ -1,0 +1,86 @@
+  # Each wave is built on the one before. Every job goes on after a failure, for the images that passed.
+  wave-1:
+    name: ${{ matrix.name || 'Build' }}
+    needs: plan
+    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-1"') }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-1 || fromJSON('[{}]') }}
+    runs-on: ${{ matrix.runs-on }}
+    timeout-minutes: 1380 # the job's token lasts a day
+    permissions: &staging
+      contents: read
+      packages: write # images and evidence
+    steps: &build
+      - *checkout
+      - *login
+      - name: Build
+        uses: *pinbot
+        with:
+          command: build --platform ${{ matrix.platform }}
+          names: ${{ matrix.images }}
+          plan: ${{ needs.plan.outputs.plan }}
+      - &validate
+        name: Validate
+        if: ${{ !cancelled() }}
+        uses: *pinbot
+        with:
+          command: validate --platform ${{ matrix.platform }} --runner ${{ matrix.runner }}
+          names: ${{ matrix.images }}
+          plan: ${{ needs.plan.outputs.plan }}
+
+  wave-2:
+    name: ${{ matrix.name || 'Build children' }}
+    needs: [plan, wave-1]
+    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-2"') }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-2 || fromJSON('[{}]') }}
+    runs-on: ${{ matrix.runs-on }}
+    timeout-minutes: 1380
+    permissions: *staging
+    steps: *build
+
+  wave-3:
+    name: ${{ matrix.name || 'Build their children' }}
+    needs: [plan, wave-2]
+    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-3"') }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-3 || fromJSON('[{}]') }}
+    runs-on: ${{ matrix.runs-on }}
+    timeout-minutes: 1380
+    permissions: *staging
+    steps: *build
+
+  wave-4:
+    name: ${{ matrix.name || 'Build the last children' }}
+    needs: [plan, wave-3]
+    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-4"') }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-4 || fromJSON('[{}]') }}
+    runs-on: ${{ matrix.runs-on }}
+    timeout-minutes: 1380
+    permissions: *staging
+    steps: *build
+
+  checks:
+    name: ${{ matrix.name || 'Checks on other runners' }}
+    needs: [plan, wave-1, wave-2, wave-3, wave-4]
+    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"checks"') }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').checks || fromJSON('[{}]') }}
+    runs-on: ${{ matrix.runs-on }}
+    timeout-minutes: 1380
+    permissions: *staging
+    steps:
+      - *checkout
+      - *login
+      - *validate

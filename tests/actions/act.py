@@ -1,0 +1,102 @@
+"""Runs a project's workflows under act, each on the checkout and with the event that GitHub would give it."""
+
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+from support import tools
+
+APP_TOKEN = "actions/create-github-app-token@1b10c78c7865c340bc4f6099eb2f838309f1e8c3"
+LABELS = ("ubuntu-24.04", "ubuntu-24.04-arm", "big-memory")
+REPOSITORY = "acme/widgets"
+
+
+class Act:
+    """A workflow is named by its file in .github/workflows."""
+
+    def __init__(self, project, github, folder):
+        self._project, self._github, self._folder = project, github, folder
+        self.secrets = {}
+        # act loads every action that a workflow names, even for a step that it skips. This one is GitHub's.
+        self._unused = folder / "app-token"
+        self._unused.mkdir()
+        (self._unused / "action.yml").write_text("runs: {using: composite, steps: [{run: 'false', shell: sh}]}")
+
+    def schedule(self, workflow):
+        return self._on_branch(workflow, "schedule", "main")
+
+    def push(self, workflow, branch="main"):
+        return self._on_branch(workflow, "push", branch)
+
+    def dispatch(self, workflow, branch="main", inputs=None):
+        return self._on_branch(workflow, "workflow_dispatch", branch, inputs=inputs or {})
+
+    def pull_request(self, workflow, pull, repository=REPOSITORY, author="a-contributor"):
+        """`repository` is the one that holds its branch."""
+        ref = f"refs/pull/{pull.number}/merge"
+        self._merge(pull, ref)
+        head = {"ref": pull.head, "repo": {"full_name": repository}}
+        described = {"number": pull.number, "head": head, "base": {"ref": pull.base}, "user": {"login": author}}
+        return self._run(workflow, "pull_request", ref, {"number": pull.number, "pull_request": described})
+
+    def merge_group(self, workflow, pull):
+        branch = f"gh-readonly-queue/{pull.base}/pr-{pull.number}-{pull.head_sha}"
+        self._merge(pull, f"refs/heads/{branch}")
+        return self._on_branch(workflow, "merge_group", branch)
+
+    def _merge(self, pull, ref):
+        git = self._github.git
+        tree = git("merge-tree", "--write-tree", pull.base, pull.head)
+        git("update-ref", ref, git("commit-tree", tree, "-p", pull.base, "-p", pull.head, "-m", "Merge for CI"))
+
+    def _on_branch(self, workflow, event, branch, **payload):
+        ref = f"refs/heads/{branch}"
+        return self._run(workflow, event, ref, {"ref": ref, **payload})
+
+    def _check_out(self, ref):
+        """As actions/checkout does, which act replaces by a copy of this."""
+        root = Path(tempfile.mkdtemp(prefix="checkout-", dir=self._folder))
+        where = ["-B", ref.removeprefix("refs/heads/")] if ref.startswith("refs/heads/") else ["--detach"]
+        self._project.git("init", "--quiet", "--template=", root)
+        for command in (
+            ["remote", "add", "origin", self._github.clone_url],
+            ["fetch", "--quiet", "--depth=1", f"file://{self._github.bare}", f"{ref}:refs/remotes/event"],
+            ["checkout", "--quiet", *where, "FETCH_HEAD"],
+        ):
+            self._project.git("-C", root, *command)
+        return root
+
+    def _run(self, workflow, event, ref, payload):
+        project, github = self._project, self._github
+        event_file = self._folder / "event.json"
+        event_file.write_text(json.dumps(payload | {"repository": {"default_branch": "main"}}))
+        variables = {
+            "GITHUB_API_URL": github.api_url,
+            "GITHUB_SERVER_URL": github.url,
+            "GITHUB_REPOSITORY": REPOSITORY,
+            "GITHUB_REF": ref,
+        }
+        command = [tools.folder("act") / "act", event, "--json"]
+        command += [f"--workflows=.github/workflows/{workflow}", f"--eventpath={event_file}"]
+        command += [f"--platform={label}=-self-hosted" for label in LABELS]
+        command += ["--action-offline-mode", f"--local-repository={APP_TOKEN}={self._unused}", "--no-cache-server"]
+        command += ["--artifact-server-addr=127.0.0.1", "--cache-server-addr=127.0.0.1", "--container-daemon-socket=-"]
+        command += [f"--secret={name}" for name in ("GITHUB_TOKEN", *self.secrets)]
+        command += [f"--var=PINBOT_REGISTRY={project.registry}"]
+        command += [f"--env={name}={value}" for name, value in variables.items()]
+        env = project.env | self.secrets | {"ACT_DISABLE_VERSION_CHECK": "1"}
+        done = subprocess.run(command, cwd=self._check_out(ref), env=env, capture_output=True, text=True, timeout=1200)
+        return Run(done)
+
+
+class Run:
+    def __init__(self, done):
+        self.succeeded = done.returncode == 0
+        events = [json.loads(line) for line in (done.stdout + done.stderr).splitlines() if line.startswith("{")]
+        self.log = "\n".join(f"[{event.get('job', '')}] {event['msg'].rstrip()}" for event in events) + done.stderr
+        self.summary = "\n".join(event["content"] for event in events if event.get("command") == "summary")
+        ended = [event for event in events if event.get("jobResult") in ("success", "failure")]
+        # The jobs that ran, in the order that they ended.
+        self.jobs = [event["jobID"] for event in ended]
+        self.failed = [event["jobID"] for event in ended if event["jobResult"] == "failure"]

@@ -1,0 +1,94 @@
+"""The workflows that `init --workflow` writes. tests/actions runs them."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+from released import recordings
+
+from support.project import INI, Project
+
+ROOT = Path(__file__).parents[2]
+FOLDER = ".github/workflows"
+ACTION = "--action", "acme/pinbot@0123abc"
+RELEASED = (recordings.FOLDER / "workflow.yml").read_text()
+SETTINGS = "[pinbot]\nstaging: localhost/s/{name}\nproduction: localhost/{name}\n"
+RECIPE = "[image ci_cpu]\ndockerfile: docker/Dockerfile.ci_cpu\n"
+
+
+@pytest.fixture
+def project(tmp_path, closed_port):
+    project = Project(tmp_path, closed_port, "scratch", f"http://{closed_port}")
+    project.write({"docker/Dockerfile.ci_cpu": "FROM scratch\n", INI: SETTINGS + RECIPE})
+    return project
+
+
+def workflows(project):
+    return {path.name: path.read_text() for path in sorted((project.root / FOLDER).glob("*"))}
+
+
+def test_this_repository_runs_what_init_writes(project):
+    (project.root / "docker/Dockerfile.ci_cpu").unlink()
+    project.write({INI: (ROOT / INI).read_bytes()})
+
+    project.pinbot("init", "--workflow", "--action", "./", env={"PINBOT_REGISTRY": "ghcr.io/acme/widgets"})
+
+    assert workflows(project) == {name: (ROOT / FOLDER / name).read_text() for name in ("bump.yml", "images.yml")}
+
+
+def test_a_push_to_any_base_that_changes_an_images_folders_starts_a_bump(project):
+    project.write({INI: RECIPE})
+    assert "need a staging repository" in project.pinbot("init", "--workflow", *ACTION, code=2).err
+    project.write({INI: f"{SETTINGS}base: main, release/*\n{RECIPE}contexts: tools=tools\n"})
+    assert "--action OWNER/pinbot@COMMIT" in project.pinbot("init", "--workflow", code=2).err
+    assert workflows(project) == {}
+
+    project.pinbot("init", "--workflow", *ACTION)
+
+    triggers = yaml.safe_load(workflows(project)["bump.yml"])[True]  # YAML reads `on` as true
+    assert triggers["push"] == {"branches": ["main", "release/*"], "paths": [INI, "docker/**", "tools/**"]}
+
+
+def test_a_rerun_adds_only_what_is_missing_and_leaves_the_projects_own_alone(project):
+    present = {"nightly.yaml": RELEASED, "images.yml": "# The project's own\n"}
+    project.write({f"{FOLDER}/{name}": text for name, text in present.items()})
+    assert "to get the workflow for pull requests, add --action" in project.pinbot("init", "--workflow").out
+
+    said = project.pinbot("init", "--workflow", *ACTION).out
+
+    assert workflows(project).items() > present.items() and "it serves one base only" in said
+    assert workflows(project).keys() - present.keys() == {"images-ci-docker-images.yml"}
+    assert "Nothing to add." in project.pinbot("init", "--workflow", *ACTION).out
+
+
+@pytest.mark.parametrize("second", ["gpu/pins.ini", "docker-images.ini"])
+def test_a_second_ini_gets_workflows_that_share_no_name_or_queue(project, second):
+    project.write({second: SETTINGS + RECIPE})
+
+    for ini in (second, INI, second):
+        project.pinbot("init", "--workflow", *ACTION, "--file", ini)
+
+    texts = workflows(project)
+    parsed = [yaml.safe_load(text) for text in texts.values()]
+    assert sorted(each["env"].get("PINBOT_FILE", INI) for each in parsed) == sorted([INI, INI, second, second])
+    assert len({each["name"] for each in parsed}) == len({each["concurrency"]["group"] for each in parsed}) == 4
+    assert "PINBOT_FILE" not in texts["bump.yml"] + texts["images.yml"]
+    for name, text in texts.items():
+        assert re.findall(r"(?:--dispatch |workflows/)(\S+\.yml)", text) == [name]
+
+
+def test_a_forks_jobs_have_no_secret_no_right_to_write_and_fixed_runners():
+    """act enforces none of these."""
+    workflow = yaml.safe_load((ROOT / FOLDER / "images.yml").read_text())
+    jobs = workflow["jobs"]
+    needs = {name: job.get("needs", []) for name, job in jobs.items()}
+    reachable = [job for name, job in jobs.items() if name != "plan" and "plan" not in needs[name]]
+
+    assert list(workflow[True]) == ["pull_request", "merge_group", "workflow_call"]
+    assert len(reachable) == 3 and "secrets" not in json.dumps([workflow["env"], *reachable])
+    for job in reachable:
+        assert set(job["permissions"].values()) == {"read"}
+        assert job["runs-on"] in ("ubuntu-24.04", "ubuntu-24.04-arm")
+    assert all("needs.plan.outputs." in job["if"] for name, job in jobs.items() if "plan" in needs[name])

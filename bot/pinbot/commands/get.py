@@ -44,9 +44,9 @@ def _pinned(location: Location, wanted: str, revision: str | None) -> str:
         pins = Pins(location.read())
     name = pins.find(wanted)
     if not name and pins.ini.of_kind("image"):  # an image need not have a line among the pins yet
-        from pinbot.core.config.config import Config
+        from pinbot.core.config.names import one_image
 
-        name = Config(pins.ini, os.environ).select_one(wanted)
+        name = one_image(pins, os.environ, wanted)
     name = name or pins.require(wanted)
     is_variable = name in pins.values and name not in pins.names
     value = pins.text(name) if is_variable else pins.reference(name)

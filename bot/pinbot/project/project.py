@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.scope import Scope
 from pinbot.core.validation import gates
 from pinbot.errors import UsageError
+from pinbot.project import data_files
 from pinbot.project.bases import Bases
 from pinbot.project.history import History
 from pinbot.project.location import USUAL_PATHS, Location
@@ -28,6 +30,7 @@ from pinbot.services.registry.client import Registry
 from pinbot.services.registry.credentials import docker_config
 from pinbot.services.registry.images import read_image
 from pinbot.util.parallel import Once, once_property
+from pinbot.util.text import some
 
 if TYPE_CHECKING:
     from pinbot.services.github.client import GitHub
@@ -39,14 +42,14 @@ class Project:
     def __init__(self, file: str | None, base: str | None = None) -> None:
         """`base` is that of the command line, which overrides the setting."""
         self.location = Location(file)
-        self.config = Config(self.location.read(), os.environ)
+        self.root = Path(self.location.root)
+        self.git = Git(self.root)
+        self.config = Config(self.location.read(), os.environ, read=partial(data_files.from_work_tree, self.git))
         gates.require_known(self.config.recipes.values())
         checks = [check for recipe in self.config.recipes.values() for check in recipe.checks]
         for message, place in dict(warning for check in checks for warning in check.warnings).items():
             progress.warn(message, place)
         self.settings = self.config.settings
-        self.root = Path(self.location.root)
-        self.git = Git(self.root)
         self.registry = Registry(self._docker_config, self.settings.insecure)
         self.history = History(self.location, self.git, lambda: self.remote.unshallow())
         self.local_history = History(self.location, self.git)  # which fetches nothing into a shallow clone
@@ -97,6 +100,15 @@ class Project:
             raise UsageError(
                 f"{self.location.shown} is not committed", "commit or stash it: pinbot works on top of HEAD"
             )
+        if self.uncommitted_data:
+            raise UsageError(
+                f"not committed: {some(self.uncommitted_data, 5)}",
+                "commit or stash first: recipes take values from there, and pinbot works on top of HEAD",
+            )
+
+    @once_property
+    def uncommitted_data(self) -> list[str]:
+        return data_files.not_committed(self.git, self.config.data_files)
 
     @once_property
     def address(self) -> Address | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping
+from functools import partial
 
 from pinbot.core.config.config import Config
 from pinbot.core.inputs.fingerprint import hash_of
@@ -11,6 +12,7 @@ from pinbot.core.inputs.tree import SYMLINK, File, Tree
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.edits import settings_of
 from pinbot.core.pins.values import Pins
+from pinbot.project import data_files
 from pinbot.project.project import Project
 from pinbot.services.git.export import Exporter
 from pinbot.util.parallel import Once, once_property
@@ -45,7 +47,8 @@ class Snapshot:
         project = self._project
         if self._is_work_tree or self._ini_path in self.uncommitted or self.id == project.git.head.tree:
             return project.config
-        return Config(self.pins.ini, os.environ, project.config.pins)
+        read = partial(data_files.from_tree, project.git, self.id, uncommitted=self.uncommitted)
+        return Config(self.pins.ini, os.environ, project.config.pins, read)
 
     @property
     def pins(self) -> Pins:

@@ -8,6 +8,10 @@ VALUE_LENGTH = 4096
 VARIANTS_PER_RECIPE = 1000
 IMAGES = 10_000
 INHERITANCE_DEPTH = 20
+DATA_BYTES = 1 * MB
+DATA_DEPTH = 50
+DATA_VALUES = 50_000  # in a file, or in what a query makes of it
+QUERY_STEPS = 1_000_000
 DOCKERFILE_BYTES = 1 * MB
 DOCKERFILE_WORK = 5_000_000  # about a character read, as often as it is read
 

@@ -2,83 +2,147 @@
 
 from __future__ import annotations
 
-import itertools
-import math
+import graphlib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
-from pinbot.core.config.fields import Fields
+from pinbot.core.config.file_uses import Origin
+from pinbot.core.config.recipe_fields import PLACEHOLDER, RecipeFields, axis_key
 from pinbot.core.cuda import short_cuda
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.errors import UsageError, suggest
 from pinbot.util import limits
 
+SELECTABLE = ("args", "cuda_archs", "checks", "runner")  # the keys that take a `.VALUE`
+
 _RESERVED = ("cuda", "cu", "name", "dashed", "stamp", "image", "out", "platform")
 
-Axes = dict[str, list[str]]
+Rule = dict[str, str]
 
 
-def variants(fields: Fields, own_keys: Collection[str]) -> list[dict[str, str]]:
-    """A rule or an `args.VALUE` that can never apply is a typo, unless it came with a template that others use."""
-    axes = _axes(fields)
-    for key in own_keys:
-        if key.startswith("args."):
-            _require_selector(fields, key, axes)
-    rules = _rules(fields)
-    if "exclude" in own_keys:
-        _require_terms(fields, rules, axes)
-    every = (dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values()))
-    if not (kept := [variant for variant in every if not any(_covers(rule, variant) for rule in rules)]):
+class Variant(NamedTuple):
+    values: dict[str, str]  # of its axes, and `cu`
+    origins: list[Origin]
+
+
+def variants(fields: RecipeFields, own_keys: Collection[str]) -> list[Variant]:
+    """A rule that can never apply is a typo, unless it came with a template that others use."""
+    every = _product(fields)
+    rules = _rules(fields, every, must_apply="exclude" in own_keys)
+    kept = [variant for variant in every if not any(covers(rule, variant.values) for rule in rules)]
+    if not kept:
         raise fields.error("exclude", "the rules leave no image", "loosen them; to pause an image, use 'hold'")
+    _require_selectors(fields, own_keys, every)
     return kept
 
 
-def _axes(fields: Fields) -> Axes:
-    axes = {}
-    if versions := fields.words("cuda", r"\d{1,2}\.\d{1,2}(\.\d+)?", "CUDA versions such as 12.4, 13.0"):
-        axes["cuda"] = versions
+def _product(fields: RecipeFields) -> list[Variant]:
+    product = [Variant({}, [])]
+    for axis in _axes(fields):
+        grown: list[Variant] = []
+        for variant in product:
+            grown += _along(axis, fields.of_variant(variant.values), variant)
+            if len(grown) > limits.VARIANTS_PER_RECIPE:
+                problem = f"[{fields.section.title}] expands to more than {limits.VARIANTS_PER_RECIPE} images"
+                raise UsageError(problem, "shorten its axes", fields.section.place)
+        product = grown
+    return product
+
+
+def _axes(fields: RecipeFields) -> list[str]:
+    """As they are written, but each after those that its queries use."""
     for axis in fields.family("matrix"):
-        key = f"matrix.{axis}"
         if axis in _RESERVED or not axis.isidentifier():
-            raise fields.error(key, f"'{axis}' cannot name an axis", "choose another name")
-        axes[axis] = fields.words(key)
-        if not axes[axis]:
-            raise fields.error(key, "the axis has no values", "list them, or delete the key")
-    if math.prod(map(len, axes.values())) > limits.VARIANTS_PER_RECIPE:
-        raise UsageError(
-            f"[{fields.section.title}] expands to more than {limits.VARIANTS_PER_RECIPE} images",
-            "shorten its axes",
-            fields.section.place,
-        )
-    return axes
+            raise fields.error(f"matrix.{axis}", f"'{axis}' cannot name an axis", "choose another name")
+    axes = fields.family("matrix")
+    if fields.expanded("cuda").strip(" \n,\"'"):
+        axes.insert(0, "cuda")
+
+    def needs(axis: str) -> list[str]:
+        queries = " ".join(map(str, fields.uses(axis_key(axis))))
+        used = {axis_key(name.lower()) for name in PLACEHOLDER.findall(queries)}
+        return [other for other in axes if axis_key(other) in used]
+
+    order = graphlib.TopologicalSorter(dict.fromkeys(axes, ()))
+    for axis in axes:
+        order.add(axis, *needs(axis))
+    try:
+        return list(order.static_order())
+    except graphlib.CycleError as error:
+        cycle = error.args[1]
+        problem = f"axes depend on each other: {' -> '.join(cycle)}"
+        raise fields.error(axis_key(cycle[0]), problem, "let one of the queries do without an axis") from None
 
 
-def _rules(fields: Fields) -> list[dict[str, str]]:
+def _along(axis: str, fields: RecipeFields, variant: Variant) -> list[Variant]:
+    """The variant, once for each value of another axis."""
+    key = axis_key(axis)
+    if axis == "cuda":
+        versions = fields.words(key, r"\d{1,2}\.\d{1,2}(\.\d+)?", "CUDA versions such as 12.4, 13.0")
+        added = [{"cuda": version, "cu": short_cuda(version)} for version in versions]
+    else:
+        added = [{axis: value} for value in fields.words(key)]
+    if not added:
+        raise fields.error(key, "the axis has no values", "list them, or delete the key")
+
+    def origins(value: str) -> list[Origin]:
+        exact = [origin for origin in fields.origins if origin.value == value]
+        return exact or [origin for origin in fields.origins if origin.value in value or value in origin.value.split()]
+
+    most = added[: limits.VARIANTS_PER_RECIPE + 1]
+    return [Variant(variant.values | values, variant.origins + origins(values[axis])) for values in most]
+
+
+def _rules(fields: RecipeFields, every: list[Variant], *, must_apply: bool) -> list[Rule]:
+    known = {f"{axis}={value.lower()}" for each in every for axis, value in each.values.items() if axis != "cu"}
+    axes = {term.partition("=")[0] for term in known}
     rules = []
-    for line in fields.lines("exclude"):
-        terms = [term.partition("=") for term in re.sub(r"\s*=\s*", "=", line.lower()).replace(",", " ").split()]
-        rules.append(rule := {axis: value for axis, _, value in terms})
-        if len(rule) < len(terms):
-            raise fields.error("exclude", f"'{line}' names an axis twice", "write one rule a line")
+    for written in fields.rules("exclude"):
+        if isinstance(written, str):
+            rule = parse_rule(fields, "exclude", written)
+            unknown = [term for axis, value in rule.items() if (term := f"{axis}={value}") not in known]
+            if unknown and must_apply:
+                raise fields.error("exclude", f"nothing has {unknown[0]}", suggest(unknown[0], known))
+        else:
+            # Other tools keep a file's rules, which may outlive a value. But their axes must be ours.
+            rule = {axis.lower(): value.lower() for axis, value in written.items()}
+            unknown = [axis for axis in rule if axis not in axes]
+            if unknown and must_apply:
+                help = f"rename the keys in the query, as in [].{{AXIS: KEY}}; {suggest(unknown[0], axes)}"
+                raise fields.error("exclude", f"there is no axis '{unknown[0]}'", help)
+        rules.append(rule)
     return rules
 
 
-def _covers(rule: dict[str, str], variant: dict[str, str]) -> bool:
-    return all(axis in variant and variant[axis].lower() == value for axis, value in rule.items())
+def parse_rule(fields: RecipeFields, key: str, line: str) -> Rule:
+    terms = [term.partition("=") for term in re.sub(r"\s*=\s*", "=", line.lower()).replace(",", " ").split()]
+    rule = {axis: value for axis, _, value in terms}
+    if len(rule) < len(terms):
+        raise fields.error(key, f"'{line}' names an axis twice", "write one rule a line")
+    return rule
 
 
-def _require_terms(fields: Fields, rules: list[dict[str, str]], axes: Axes) -> None:
-    known = {f"{axis}={value.lower()}" for axis, values in axes.items() for value in values}
-    for term in (f"{axis}={value}" for rule in rules for axis, value in rule.items()):
-        if term not in known:
-            raise fields.error("exclude", f"nothing has {term}", suggest(term, known))
+def covers(rule: Rule, values: Mapping[str, str]) -> bool:
+    return all(axis != "cu" and values.get(axis, " ").lower() == value for axis, value in rule.items())
 
 
-def _require_selector(fields: Fields, key: str, axes: Axes) -> None:
-    selector, platforms = key.removeprefix("args."), fields.platforms("platforms")
-    known = [value.lower() for values in axes.values() for value in values]
-    known += [short_cuda(version) for version in axes.get("cuda", ())]
-    # Without `platforms`, the pinned image decides which there are.
-    applies = (not platforms or normalize_platform(selector) in platforms) if "/" in selector else selector in known
-    if not applies:
-        raise fields.error(key, f"no platform or axis has the value '{selector}'", suggest(selector, known + platforms))
+def _require_selectors(fields: RecipeFields, own_keys: Collection[str], every: list[Variant]) -> None:
+    """A `KEY.VALUE` that can never apply is a typo too."""
+    keys = [key for key in own_keys if "." in key and key.partition(".")[0] in SELECTABLE]
+    if not keys:
+        return
+    values = sorted({value.lower() for variant in every for value in variant.values.values()})
+    deciding = every if fields.uses("platforms") else every[:1]
+    platforms = sorted(
+        {each for variant in deciding for each in fields.of_variant(variant.values).platforms("platforms")}
+    )
+    for key in keys:
+        selector = key.partition(".")[2]
+        # Without `platforms`, the pinned image decides which there are.
+        applies = (
+            (not platforms or normalize_platform(selector) in platforms) if "/" in selector else selector in values
+        )
+        if not applies:
+            problem = f"no platform or axis has the value '{selector}'"
+            raise fields.error(key, problem, suggest(selector, values + platforms))

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import fnmatch
 import graphlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from pinbot.core.config.checks import read_check, read_runner
-from pinbot.core.config.fields import Fields
-from pinbot.core.config.recipes import Recipe, RecipeReader, fill
+from pinbot.core.config.file_uses import START
+from pinbot.core.config.recipe_fields import PLACEHOLDER, RecipeFields, Unread, fill
+from pinbot.core.config.recipes import Recipe, RecipeReader
+from pinbot.core.config.settings import SETTING_KEYS
+from pinbot.core.data.files import DataFiles
 from pinbot.core.oci.reference import TAG, Reference
 from pinbot.core.pins.ini import Ini, Section
 from pinbot.core.pins.values import Pins
@@ -17,15 +21,54 @@ from pinbot.errors import Place, UsageError, suggest
 from pinbot.util import limits
 
 
-def read_recipes(ini: Ini, pins: Pins, defaults: Fields, environ: Mapping[str, str]) -> dict[str, Recipe]:
+def read_recipes(
+    ini: Ini, pins: Pins, defaults: Section, environ: Mapping[str, str], files: DataFiles
+) -> dict[str, Recipe]:
     """Parents come before their children. `defaults` is the [pinbot] section."""
+    recipes = _by_pin(ini, pins, _reader(ini, environ, files).read)
+    fields = RecipeFields(defaults, SETTING_KEYS, environ, files)
+    recipes = {name: _with_repositories(pins, fields, recipe) for name, recipe in recipes.items()}
+    _check_distinct(recipes.values())
+    return {name: recipes[name] for name in _parents_first(recipes)}
+
+
+def uses_files(ini: Ini) -> bool:
+    return any(START.search(entry.value) for section in ini.sections for entry in section.entries.values())
+
+
+def outline_recipes(ini: Ini, pins: Pins, environ: Mapping[str, str]) -> tuple[dict[str, Recipe], list[Section]]:
+    """The images' names, as far as the INI alone gives them, and the sections whose names depend on data files."""
+    reader = _reader(ini, environ, None)
+    unread = []
+
+    def outline(section: Section) -> list[Recipe]:
+        try:
+            return reader.outline(section)
+        except Unread:
+            if "{" not in section.name:
+                return [Recipe(section.name, section.place)]
+            unread.append(section)
+            return []
+
+    return _by_pin(ini, pins, outline), unread
+
+
+def could_name(section: Section, name: str) -> bool:
+    """Whether some values of its axes would give one of a section's images this name."""
+    return fnmatch.fnmatchcase(name, PLACEHOLDER.sub("?*", section.name))
+
+
+def _reader(ini: Ini, environ: Mapping[str, str], files: DataFiles | None) -> RecipeReader:
     runners = {name: read_runner(each, environ) for name, each in by_name(ini, "runner").items()}
     checks = {name: read_check(each, runners, environ) for name, each in by_name(ini, "check").items()}
-    reader = RecipeReader(by_name(ini, "template"), checks, runners, environ)
+    return RecipeReader(by_name(ini, "template"), checks, runners, environ, files)
+
+
+def _by_pin(ini: Ini, pins: Pins, read: Callable[[Section], Iterable[Recipe]]) -> dict[str, Recipe]:
     recipes = {name: Recipe(name, pins.values[name].place, tag="") for name in pins.names}
     written: set[str] = set()
     for section in ini.of_kind("image"):
-        for recipe in reader.read(section):
+        for recipe in read(section):
             name = _pin_for(ini, pins, recipe, recipes)
             if name in written:
                 raise UsageError(
@@ -41,9 +84,7 @@ def read_recipes(ini: Ini, pins: Pins, defaults: Fields, environ: Mapping[str, s
                     recipe.place,
                 )
             recipes[name] = replace(recipe, name=name)
-    recipes = {name: _with_repositories(pins, defaults, recipe) for name, recipe in recipes.items()}
-    _check_distinct(recipes.values())
-    return {name: recipes[name] for name in _parents_first(recipes)}
+    return recipes
 
 
 def _pin_for(ini: Ini, pins: Pins, recipe: Recipe, known: Mapping[str, Recipe]) -> str:
@@ -60,9 +101,10 @@ def _pin_for(ini: Ini, pins: Pins, recipe: Recipe, known: Mapping[str, Recipe]) 
     return name or recipe.name
 
 
-def _with_repositories(pins: Pins, defaults: Fields, recipe: Recipe) -> Recipe:
+def _with_repositories(pins: Pins, defaults: RecipeFields, recipe: Recipe) -> Recipe:
     key = pins.values[recipe.name].key if recipe.name in pins.values else recipe.name
     values = recipe.axes | {"name": key, "dashed": key.replace("_", "-")}
+    defaults = defaults.of_variant(recipe.axes)
     places = {each: defaults.place(each) for each in ("staging", "production", "tag")} | recipe.places
 
     def template(which: str, own: str, default: str = "") -> str:
@@ -96,6 +138,7 @@ def _with_repositories(pins: Pins, defaults: Fields, recipe: Recipe) -> Recipe:
         production=production.name if production else "",
         tag=tag,
         places=places,
+        origins=[*recipe.origins, *defaults.origins],
     )
 
 

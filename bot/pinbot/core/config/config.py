@@ -5,12 +5,13 @@ from __future__ import annotations
 import difflib
 import fnmatch
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from pinbot.core.config.catalogue import by_name, read_recipes
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.config.settings import SETTING_KEYS, read_settings
+from pinbot.core.data.files import DataFiles, no_file
 from pinbot.core.graph import Graph
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.pins.edits import shared_tag
@@ -21,15 +22,22 @@ from pinbot.util.parallel import once_property
 
 
 class Config:
-    def __init__(self, ini: Ini, environ: Mapping[str, str], pins: Pins | None = None) -> None:
-        """`pins` stands in for the INI's own, where that is on a branch that already moves them."""
+    def __init__(
+        self, ini: Ini, environ: Mapping[str, str], pins: Pins | None = None, read: Callable[[str], bytes] = no_file
+    ) -> None:
+        """`pins` stands in for the INI's own, where that is on a branch that already moves them.
+
+        `read` gives the data files of the INI's own tree.
+        """
         self.ini = ini
         self.pins = pins or Pins(ini)
         self.pinned = self.pins.references()
         empty = Section("pinbot", "pinbot", "pinbot", Place(ini.file), 0, {})
-        defaults = Fields(by_name(ini, "pinbot").get("pinbot", empty), SETTING_KEYS, environ)
-        self.settings = read_settings(defaults)
-        self.recipes = read_recipes(ini, self.pins, defaults, environ)  # parents before their children
+        defaults = by_name(ini, "pinbot").get("pinbot", empty)
+        self.settings = read_settings(Fields(defaults, SETTING_KEYS, environ))
+        files = DataFiles(read)
+        self.recipes = read_recipes(ini, self.pins, defaults, environ, files)  # parents before their children
+        self.data_files = files.paths
         self.shared_tags = {name: tag for name in self.pins.names if (tag := shared_tag(self.pins, name))}
         self._groups: dict[str, list[str]] = {}
         for name, tag in self.shared_tags.items():

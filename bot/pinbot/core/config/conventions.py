@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 
-from pinbot.core.config.recipes import fill
+from pinbot.core.config.recipe_fields import fill
 from pinbot.core.oci.reference import Reference
 
 

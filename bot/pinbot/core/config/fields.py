@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Collection, Mapping
 
+from pinbot.core.config import file_uses
 from pinbot.core.oci.platforms import ARCHITECTURES, architecture, normalize_platform
 from pinbot.core.pins.ini import Entry, Section
 from pinbot.errors import Place, UsageError, suggest
 from pinbot.util.secrets import conceal
+
+ARGUMENT_NAME = r"[A-Za-z_][\w.-]*"
 
 _ENVIRONMENT = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 _CREDENTIAL = re.compile(r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|API_?KEY)(?:_|$)", re.I)
@@ -70,7 +74,17 @@ class Fields:
     def raw(self, key: str) -> str:
         return self.entries[key].value.strip() if key in self.entries else ""
 
+    def written(self, key: str) -> str:
+        """The text to parse."""
+        if file_uses.START.search(self.raw(key)):
+            help = "it works under [image] and [template], and in staging, production and tag"
+            raise self.error(key, "{file:...} cannot be used here", help)
+        return self.raw(key)
+
     def expanded(self, key: str) -> str:
+        return self._with_environment(key, self.written(key))
+
+    def _with_environment(self, key: str, text: str) -> str:
         def read(use: re.Match[str]) -> str:
             name, default = use.groups()
             value = self._environ.get(name)
@@ -87,14 +101,28 @@ class Fields:
                 raise self.error(key, f"${{{name}}} is not set", f"set it, or write ${{{name}:-DEFAULT}}")
             return value or default or ""
 
-        return _ENVIRONMENT.sub(read, self.raw(key))
+        return _ENVIRONMENT.sub(read, text)
+
+    def _filled(self, key: str, text: str) -> str:
+        """The last step for a parsed value. RecipeFields fills in axes and files here."""
+        return text
+
+    def _spread(self, key: str, item: str) -> list[str]:
+        """Likewise for an item of a list, which may stand for several."""
+        return [item]
+
+    def _each(self, key: str, items: list[str]) -> list[str]:
+        return [each for item in items for each in self._spread(key, item)]
 
     def text(self, key: str, default: str = "") -> str:
-        if "\n" in self.raw(key):
+        if "\n" in self.written(key):
             raise self.error(key, "it runs over several lines", "an indented line continues the one above; unindent it")
-        return unquote(self.expanded(key).strip()) or default
+        return self._filled(key, unquote(self.expanded(key).strip())) or default
 
     def lines(self, key: str) -> list[str]:
+        return self._each(key, self._written_lines(key))
+
+    def _written_lines(self, key: str) -> list[str]:
         return [unquote(line.strip()) for line in self.expanded(key).splitlines() if line.strip()]
 
     def items(self, key: str) -> list[str]:
@@ -103,15 +131,24 @@ class Fields:
         if text != unquote(text) and len(_items(unquote(text))) > 1:
             help = "drop the quotes for several, or put a comma after them for one"
             raise self.error(key, f"{text} could be one item or several", help)
-        return _items(text)
+        return list(dict.fromkeys(self._each(key, _items(text))))
 
     def words(self, key: str, pattern: str = r"[^#;]\S*", example: str = "a list of names") -> list[str]:
         """A list whose items hold no spaces, so that spaces part them too."""
         words = [unquote(word) for item in _items(self.expanded(key)) for word in item.replace(",", " ").split()]
+        words = [word for each in self._each(key, words) for word in each.replace(",", " ").split()]
         for word in words:
             if not re.fullmatch(pattern, word, re.IGNORECASE | re.ASCII):
                 raise self.error(key, f"cannot use '{word}'", f"write {example}")
         return list(dict.fromkeys(words))
+
+    def flags(self, key: str) -> list[str]:
+        """Words, quoted as in a shell."""
+        try:
+            words = shlex.split(self.expanded(key).replace("\\\n", "\n"))
+        except ValueError as error:
+            raise self.error(key, str(error).lower(), "quote the flags as in a shell") from None
+        return self._each(key, words)
 
     def platforms(self, key: str) -> list[str]:
         words = self.words(key, r"[a-z]+/\w+(/\w+)?", "platforms such as linux/amd64, linux/arm64")
@@ -123,18 +160,20 @@ class Fields:
 
     def assignments(self, key: str) -> dict[str, str]:
         """`NAME=value`, one a line."""
-        pairs = {}
-        for line in self.lines(key):
-            if not (pair := re.fullmatch(r"([A-Za-z_][\w.-]*)\s*=\s*(.*)", line)):
-                raise self.error(key, "a line is not NAME=value", "write one NAME=value a line")
-            if re.search(r"""^[^\s"'=]*(?:,\s*|\s+)[A-Z_][A-Z0-9_]*=""", pair[2]):
-                raise self.error(
-                    key,
-                    f"the line of {pair[1]} could be one value or several",
-                    "write one NAME=value a line, or put the value in quotes",
-                )
-            pairs[pair[1]] = unquote(pair[2])
-        return pairs
+        return dict(self._assignment(key, line) for line in self._written_lines(key))
+
+    def _assignment(self, key: str, line: str) -> tuple[str, str]:
+        pair = re.fullmatch(rf"({ARGUMENT_NAME})\s*=\s*(.*)", line)
+        if not pair:
+            raise self.error(key, "a line is not NAME=value", "write one NAME=value a line")
+        name, value = pair.groups()
+        if re.search(r"""^[^\s"'=]*(?:,\s*|\s+)[A-Z_][A-Z0-9_]*=""", value):
+            raise self.error(
+                key,
+                f"the line of {name} could be one value or several",
+                "write one NAME=value a line, or put the value in quotes",
+            )
+        return name, unquote(value)
 
     def choice(self, key: str, choices: Collection[str], default: str = "") -> str:
         word = self.text(key, default).lower()

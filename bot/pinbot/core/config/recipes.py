@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import posixpath
 import re
-import shlex
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pinbot.core.config import run_flags
-from pinbot.core.config.axes import variants
+from pinbot.core.config.axes import Variant, variants
 from pinbot.core.config.checks import Check, Runner, named, runner_for
 from pinbot.core.config.fields import Fields, unquote
+from pinbot.core.config.file_uses import Origin
+from pinbot.core.config.recipe_fields import RecipeFields, fill
 from pinbot.core.config.run_flags import Flag
-from pinbot.core.cuda import short_cuda
-from pinbot.core.oci.platforms import normalize_platform
+from pinbot.core.config.selectors import Selected, platform_of
+from pinbot.core.data.files import DataFiles
 from pinbot.core.pins.ini import Section
 from pinbot.errors import Place, UsageError
 from pinbot.util import limits
@@ -22,7 +23,7 @@ from pinbot.util import limits
 _KEYS = (
     *("dockerfile", "context", "target", "platforms", "args", "args.", "secrets", "network", "build_flags"),
     *("cuda", "cuda_archs", "matrix.", "exclude", "runner", "checks", "max_age", "max_size", "hold"),
-    *("contexts", "waive", "run_flags"),
+    *("contexts", "waive", "run_flags", "cuda_archs.", "checks.", "runner."),
     *("extends", "staging", "production", "tag"),
 )
 # Flags that would take the build's inputs or output out of pinbot's hands, and the key to use instead.
@@ -60,15 +61,19 @@ class Recipe:
     network: str = ""
     build_flags: list[str] = field(default_factory=list)
     axes: dict[str, str] = field(default_factory=dict)
-    cuda_archs: list[str] = field(default_factory=list)
+    cuda_archs: list[str] = field(default_factory=list)  # of all platforms
+    arch_platforms: dict[str, list[str]] = field(default_factory=dict)  # for those that only some have
     runners: list[Runner] = field(default_factory=list)
-    checks: list[Check] = field(default_factory=list)
+    chosen_runners: list[Runner] = field(default_factory=list)  # by `runner.VALUE`; they come first
+    checks: list[Check] = field(default_factory=list)  # of all platforms
+    check_platforms: dict[str, list[str]] = field(default_factory=dict)  # for those that only some have
     max_age: float = 0
     max_size: int = 0
     waive: list[str] = field(default_factory=list)
     run_flags: list[Flag] = field(default_factory=list)
     hold: str = ""
     places: dict[str, Place] = field(default_factory=dict)
+    origins: list[Origin] = field(default_factory=list)  # of the values that data files gave
 
     @property
     def cuda(self) -> str:
@@ -83,18 +88,25 @@ class Recipe:
         return self.args | self.platform_args.get(platform, {})
 
     def runner_for(self, platform: str, check: Check | None = None) -> Runner | None:
-        return runner_for(check.runners if check else [], platform) or runner_for(self.runners, platform)
+        choices = check.runners if check else [], self.chosen_runners, self.runners
+        return next(filter(None, (runner_for(runners, platform) for runners in choices)), None)
+
+    def checks_for(self, platform: str) -> list[Check]:
+        return [check for check in self.checks if platform in self.check_platforms.get(check.name, [platform])]
+
+    def cuda_archs_for(self, platform: str) -> list[str]:
+        return [arch for arch in self.cuda_archs if platform in self.arch_platforms.get(arch, [platform])]
+
+    def origins_of(self, argument: str, platform: str) -> list[Origin]:
+        is_its_own = argument in self.platform_args.get(platform, {})
+        wanted = platform if is_its_own else ""
+        return [each for each in self.origins if each.argument == argument and platform_of(each.key) == wanted]
 
     def run_flags_for(self, check: Check | None) -> list[Flag]:
         return run_flags.combine(run_flags.DEFAULTS, self.run_flags, check.run_flags if check else [])
 
     def at(self, key: str) -> Place:
         return self.places.get(key, self.place)
-
-
-def fill(template: str, values: Mapping[str, str]) -> str:
-    """Fill in the `{placeholders}` that `values` has, and leave all other braces alone."""
-    return re.sub(r"\{(\w+)\}", lambda use: values.get(use[1].lower(), use[0]), template)
 
 
 def context_name(image: str) -> str:
@@ -109,21 +121,32 @@ class RecipeReader:
         checks: Mapping[str, Check],
         runners: Mapping[str, Runner],
         environ: Mapping[str, str],
+        files: DataFiles | None,
     ) -> None:
-        self._templates = {name: Fields(section, _KEYS, environ) for name, section in templates.items()}
+        self._templates = {name: RecipeFields(section, _KEYS, environ, files) for name, section in templates.items()}
         self._checks = checks
         self._runners = runners
         self._environ = environ
+        self._files = files
 
     def read(self, section: Section) -> Iterator[Recipe]:
-        layers: list[Fields] = []
-        self._stack(Fields(section, _KEYS, self._environ), layers, ())
-        entries = {key: entry for layer in layers for key, entry in layer.entries.items()}
-        fields = Fields(section._replace(entries=entries), _KEYS, self._environ)
+        fields, layers = self._merged(section)
         for variant in variants(fields, own_keys=section.entries):
-            yield self._recipe(fields, layers, variant)
+            yield self._recipe(fields.of_variant(*variant), [layer.of_variant(*variant) for layer in layers], variant)
 
-    def _stack(self, fields: Fields, layers: list[Fields], trail: tuple[str, ...]) -> None:
+    def outline(self, section: Section) -> list[Recipe]:
+        """Recipes that have only their names."""
+        fields, _ = self._merged(section)
+        return [Recipe(_name(section, variant), section.place) for variant in variants(fields, own_keys=())]
+
+    def _merged(self, section: Section) -> tuple[RecipeFields, list[RecipeFields]]:
+        """The section with all that it inherits, and its layers: its templates, and last itself."""
+        layers: list[RecipeFields] = []
+        self._stack(RecipeFields(section, _KEYS, self._environ, self._files), layers, ())
+        entries = {key: entry for layer in layers for key, entry in layer.entries.items()}
+        return RecipeFields(section._replace(entries=entries), _KEYS, self._environ, self._files), layers
+
+    def _stack(self, fields: RecipeFields, layers: list[RecipeFields], trail: tuple[str, ...]) -> None:
         """Add a section to the layers, after all the templates that it extends, each once."""
         for name in named(fields, "extends", "template", self._templates):
             if name in trail or len(trail) >= limits.INHERITANCE_DEPTH:
@@ -136,46 +159,37 @@ class RecipeReader:
                 self._stack(self._templates[name], layers, (*trail, name))
         layers.append(fields)
 
-    def _recipe(self, fields: Fields, layers: list[Fields], axes: dict[str, str]) -> Recipe:
-        values = axes | ({"cu": short_cuda(axes["cuda"])} if "cuda" in axes else {})
-        name = fill(fields.section.name, values).lower()
-        if not re.fullmatch(r"[a-z0-9_][a-z0-9_.-]*", name):
-            raise UsageError(
-                f"[{fields.section.title}] gives an image the name '{name}'",
-                "use letters, digits, '_', '.' and '-', and as {placeholders} only the recipe's own axes",
-                fields.section.place,
-            )
-
-        def args(*keys: str) -> dict[str, str]:
-            pairs = [pair for key in keys for layer in layers for pair in layer.assignments(key).items()]
-            return {arg: fill(value, values) for arg, value in pairs}
-
-        selectors = fields.family("args")
-        chosen = {value.lower() for value in values.values()}
-        dockerfile = _path(fields, "dockerfile", values)
-        return Recipe(
+    def _recipe(self, fields: RecipeFields, layers: list[RecipeFields], variant: Variant) -> Recipe:
+        name = _name(fields.section, variant)
+        dockerfile = _path(fields, "dockerfile")
+        platforms = fields.platforms("platforms")
+        selected = Selected(fields, variant, platforms)
+        arguments = selected.arguments(layers)
+        archs = selected.listed("cuda_archs", lambda key: _cuda_archs(fields, key))
+        checks = selected.listed("checks", lambda key: named(fields, key, "check", self._checks))
+        recipe = Recipe(
             name=name,
             place=fields.section.place,
             staging=fields.text("staging"),
             production=fields.text("production"),
             tag=fields.text("tag"),
             dockerfile=dockerfile,
-            context=_path(fields, "context", values) or posixpath.dirname(dockerfile) or ".",
-            contexts={name: folder for layer in layers for name, folder in _contexts(layer, values).items()},
-            target=fill(fields.text("target"), values),
-            platforms=fields.platforms("platforms"),
-            args=({"CUDA_VERSION": axes["cuda"]} if "cuda" in axes else {})
-            | args("args", *(f"args.{selector}" for selector in selectors if selector in chosen)),
-            platform_args={normalize_platform(each): args(f"args.{each}") for each in selectors if "/" in each},
+            context=_path(fields, "context") or posixpath.dirname(dockerfile) or ".",
+            contexts={name: folder for layer in layers for name, folder in _contexts(layer).items()},
+            target=fields.text("target"),
+            platforms=platforms,
+            args=arguments.shared,
+            platform_args=arguments.by_platform,
             secrets=_secrets(fields),
             network=fields.choice("network", ("default", "host", "none")),
             build_flags=_build_flags(fields),
-            axes=values,
-            cuda_archs=[
-                arch.lower() for arch in fields.words("cuda_archs", r"sm_\d{2,3}[af]?", "a list like sm_75, sm_90")
-            ],
+            axes=variant.values,
+            cuda_archs=archs.items,
+            arch_platforms=archs.platforms,
             runners=[self._runners[each] for each in named(fields, "runner", "runner", self._runners)],
-            checks=[self._checks[each] for each in named(fields, "checks", "check", self._checks)],
+            chosen_runners=selected.runners(self._runners),
+            checks=[self._checks[each] for each in checks.items],
+            check_platforms=checks.platforms,
             max_age=fields.seconds("max_age"),
             max_size=fields.size("max_size"),
             waive=[gate.lower() for gate in fields.words("waive")],
@@ -183,17 +197,36 @@ class RecipeReader:
             hold=_hold(fields),
             places={key: entry.place for key, entry in fields.entries.items()},
         )
+        of_contexts = [origin for layer in layers for origin in layer.origins if origin.key == "contexts"]
+        return replace(recipe, origins=[*variant.origins, *arguments.origins, *of_contexts, *fields.origins])
 
 
-def _path(fields: Fields, key: str, values: Mapping[str, str]) -> str:
-    text = fill(fields.text(key), values)
+def _name(section: Section, variant: Variant) -> str:
+    name = fill(section.name, variant.values).lower()
+    if not re.fullmatch(r"[a-z0-9_][a-z0-9_.-]*", name):
+        raise UsageError(
+            f"[{section.title}] gives an image the name '{name}'",
+            "use letters, digits, '_', '.' and '-', and as {placeholders} only the recipe's own axes",
+            section.place,
+        )
+    return name
+
+
+def _cuda_archs(fields: Fields, key: str) -> list[str]:
+    """PyTorch's spelling, `9.0a`, is the one that most files have."""
+    words = fields.words(key, r"(sm_\d{2,3}|\d{1,2}\.\d)[af]?", "a list like sm_75, sm_90")
+    return ["sm_" + word.lower().removeprefix("sm_").replace(".", "") for word in words]
+
+
+def _path(fields: Fields, key: str) -> str:
+    text = fields.text(key)
     return _in_repository(fields, key, text) if text else ""
 
 
-def _contexts(fields: Fields, values: Mapping[str, str]) -> dict[str, str]:
+def _contexts(fields: Fields) -> dict[str, str]:
     contexts = {}
     for item in fields.items("contexts"):
-        written, _, folder = (part.strip() for part in fill(item, values).partition("="))
+        written, _, folder = (part.strip() for part in item.partition("="))
         name = context_name(written.lower())
         if not folder or not re.fullmatch(r"[a-z0-9][a-z0-9_./:-]*", name) or re.search(r"\s\S+=", folder):
             raise fields.error("contexts", f"cannot use '{item}'", "write one NAME=PATH a line")
@@ -231,10 +264,7 @@ def _secrets(fields: Fields) -> list[str]:
 
 
 def _build_flags(fields: Fields) -> list[str]:
-    try:
-        flags = shlex.split(fields.expanded("build_flags"))
-    except ValueError as error:
-        raise fields.error("build_flags", str(error).lower(), "quote the flags as in a shell") from None
+    flags = fields.flags("build_flags")
     for flag in flags:
         if key := _OWNED_FLAGS.get(name := flag.partition("=")[0]):
             raise fields.error("build_flags", f"pinbot sets {name} itself", f"use the key '{key}'")

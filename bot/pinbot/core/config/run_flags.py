@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-import shlex
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -64,10 +63,7 @@ DEFAULTS = [Flag("--shm-size", "1g")]
 
 
 def read_run_flags(fields: Fields) -> list[Flag]:
-    try:
-        words = shlex.split(fields.expanded(_KEY).replace("\\\n", "\n"))
-    except ValueError as error:
-        raise fields.error(_KEY, str(error).lower(), "quote the flags as in a shell") from None
+    words = fields.flags(_KEY)
     flags = []
     while words:
         written, value = _split(words.pop(0))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 import re
+from functools import partial
 from pathlib import Path
 
 from pinbot.core.config.config import Config
@@ -16,6 +17,7 @@ from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.core.pins.edits import add_sections, set_values
 from pinbot.core.pins.ini import Ini
 from pinbot.errors import Refusal, UsageError
+from pinbot.project import data_files
 from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
@@ -36,7 +38,8 @@ class Adoption:
         self._ini_path = location.in_repository
         self._tree = self._git.work_tree()
         ini = location.read() if os.path.exists(location.path) else Ini(b"", location.shown)
-        self._old = old = Config(ini, os.environ)
+        read = partial(data_files.from_work_tree, self._git)
+        self._old = old = Config(ini, os.environ, read=read)
         self._usual = usual_repository(old.pinned)
         self.notes: list[str] = []
 
@@ -53,7 +56,7 @@ class Adoption:
                 if template and (key not in section.entries or section.entries[key].value != template):
                     raise UsageError("the INI has a [pinbot] section already", f"set '{key}' there", section.place)
         sections |= {f"image {name}": self._recipe(name, path) for name, path in dockerfiles.items()}
-        self.config = Config(add_sections(set_values(old.pins, new_pins).ini, sections), os.environ)
+        self.config = Config(add_sections(set_values(old.pins, new_pins).ini, sections), os.environ, read=read)
         self.is_changed = bool(sections)
         self._suggest_copies()
 

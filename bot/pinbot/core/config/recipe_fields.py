@@ -1,0 +1,197 @@
+"""A recipe's values, with the axes and `{file:...}` filled in.
+
+The INI's text is parsed first, with a mark in the place of each `{file:...}`. What a file gives goes
+in last, so that nothing in it can part a list, end a quote or be expanded.
+"""
+
+from __future__ import annotations
+
+import copy
+import posixpath
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+from pinbot.core.config.fields import ARGUMENT_NAME, Fields, unquote
+from pinbot.core.config.file_uses import MARK, Origin, Unclosed, Use, mark_uses
+from pinbot.core.data.document import DataError, Value, describe
+from pinbot.core.data.files import DataFiles
+from pinbot.core.pins.ini import Section
+from pinbot.errors import Place, UsageError
+from pinbot.util import limits
+from pinbot.util.text import one_line
+
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+_FILLED_WITH_AXES = ("dockerfile", "context", "contexts", "target", "args")
+# What later steps would expand, by key.
+_EXPANDED_LATER = {
+    "args": r"(?i)\{image:",
+    **dict.fromkeys(("matrix", "staging", "production", "tag", "aliases"), r"[{}]"),
+}
+
+
+class Unread(Exception):
+    """A value is in a data file, and none may be read."""
+
+
+def fill(template: str, values: Mapping[str, str]) -> str:
+    """Fill in the `{placeholders}` that `values` has, and leave all other braces alone."""
+    return PLACEHOLDER.sub(lambda use: values.get(use[1].lower(), use[0]), template)
+
+
+def axis_key(axis: str) -> str:
+    return "cuda" if axis in ("cuda", "cu") else f"matrix.{axis}"
+
+
+class RecipeFields(Fields):
+    def __init__(
+        self, section: Section, keys: Collection[str], environ: Mapping[str, str], files: DataFiles | None
+    ) -> None:
+        super().__init__(section, keys, environ)
+        self._files = files
+        self._axes: Mapping[str, str] = {}
+        self._axis_origins: Sequence[Origin] = ()
+        self.origins: list[Origin] = []  # of all that has been read
+
+    def of_variant(self, axes: Mapping[str, str], axis_origins: Sequence[Origin] = ()) -> RecipeFields:
+        variant = copy.copy(self)
+        variant._axes, variant._axis_origins, variant.origins = axes, axis_origins, []
+        return variant
+
+    def uses(self, key: str) -> tuple[Use, ...]:
+        """As they are written."""
+        return self._marked(key)[1]
+
+    def error(self, key: str, problem: str, help: str) -> UsageError:
+        uses = dict.fromkeys(str(origin.use) for origin in self.origins if origin.key == key)
+        source = f" (from {', '.join(uses)})" if uses else ""
+        return super().error(key, MARK.sub("{file:...}", problem) + source, help)
+
+    def written(self, key: str) -> str:
+        return self._marked(key)[0]
+
+    def assignments(self, key: str) -> dict[str, str]:
+        """A mapping alone on a line gives one for each of its keys."""
+        pairs: dict[str, str] = {}
+        for line in self._written_lines(key):
+            if mark := MARK.fullmatch(line):
+                found = self._arguments(key, self._use(key, mark))
+            else:
+                name, written = self._assignment(key, line)
+                self._forget(key, [name])
+                found = {name: self._filled(key, written, argument=name)}
+            pairs |= found
+        return pairs
+
+    def rules(self, key: str) -> list[str | dict[str, str]]:
+        """The lines, where a file may give a mapping for each."""
+        rules: list[str | dict[str, str]] = []
+        for line in self._written_lines(key):
+            mark = MARK.fullmatch(line)
+            if not mark:
+                rules.append(self._filled(key, line))
+                continue
+            use = self._use(key, mark)
+            found = self._find(key, use)
+            for rule in found if isinstance(found, list) else [found]:
+                if isinstance(rule, dict):
+                    terms = {axis: value for axis, value in rule.items() if value is not None}
+                    rules.append({axis: self._scalar(key, use, value) for axis, value in terms.items()})
+                else:
+                    rules.append(self._scalar(key, use, rule))
+        return rules
+
+    def _filled(self, key: str, text: str, argument: str = "") -> str:
+        def value(mark: re.Match[str]) -> str:
+            use = self._use(key, mark)
+            return self._scalar(key, use, self._find(key, use), argument)
+
+        if argument:
+            used = {axis_key(name.lower()) for name in PLACEHOLDER.findall(text)}
+            self.origins += [
+                each._replace(key=key, argument=argument) for each in self._axis_origins if each.key in used
+            ]
+        if _family(key) in _FILLED_WITH_AXES:
+            text = fill(text, self._axes)
+        return MARK.sub(value, text)
+
+    def _spread(self, key: str, item: str) -> list[str]:
+        mark = MARK.fullmatch(item)
+        if not mark:
+            return [self._filled(key, item)]
+        use = self._use(key, mark)
+        found = self._find(key, use)
+        return [self._scalar(key, use, each) for each in (found if isinstance(found, list) else [found])]
+
+    def _marked(self, key: str) -> tuple[str, tuple[Use, ...]]:
+        try:
+            return mark_uses(self.raw(key))
+        except Unclosed:
+            problem = f"[{self.section.title}] {key}: a {{file:...}} does not end"
+            raise UsageError(problem, "close its quotes and braces", self.place(key)) from None
+
+    def _use(self, key: str, mark: re.Match[str]) -> Use:
+        written = self.uses(key)[int(mark[1])]
+        path, query = (fill(self._with_environment(key, part), self._axes) for part in written)
+        normal = posixpath.normpath(unquote(path).replace("\\", "/"))
+        if normal.startswith("/") or normal.split("/")[0] in (".", "..", ".git") or not normal.isprintable():
+            raise self._error(key, f"'{path}' is no file of the repository", "write its path from the root")
+        return Use(normal, query)
+
+    def _find(self, key: str, use: Use) -> Value:
+        if not self._files:
+            raise Unread
+        try:
+            self._files.document(use.path)
+        except DataError as error:
+            raise self._error(key, f"{Place(use.path, error.line)} {error.problem}", error.help) from None
+        try:
+            return self._files.find(*use)
+        except DataError as error:
+            raise self._error(key, f"{one_line(str(use))} {error.problem}", error.help) from None
+
+    def _arguments(self, key: str, use: Use) -> dict[str, str]:
+        found = _only(self._find(key, use))
+        if not isinstance(found, dict):
+            help = "alone on a line it must be a mapping; for one argument, write NAME={file:...}"
+            raise self._error(key, f"{use} is {describe(found)}", help)
+        for name in found:
+            if not re.fullmatch(ARGUMENT_NAME, name):
+                help = "choose the arguments in the query, as in {NAME: key, OTHER: other}"
+                raise self._error(key, f"{use} has the key '{one_line(name, 60)}', which is no argument's name", help)
+        self._forget(key, found)
+        return {name: self._scalar(key, use, value, name, member=name) for name, value in found.items()}
+
+    def _scalar(self, key: str, use: Use, found: Value, argument: str = "", member: str = "") -> str:
+        value = _only(found)
+        origin = Origin(key, argument, use, value if isinstance(value, str) else "", member)
+        if not isinstance(value, str):
+            raise self._error(key, f"{origin} is {describe(value)}, not one value", "narrow it with the query")
+        if len(value) > limits.VALUE_LENGTH:
+            raise self._error(key, f"{origin} is longer than {limits.VALUE_LENGTH:,} characters", "shorten it")
+        if _family(key) != "args":
+            value = value.strip()
+        # Only an argument can have several lines.
+        if re.search(r"[\0\ud800-\udfff]" if _family(key) == "args" else r"[\0\n\ud800-\udfff]", value):
+            raise self._error(key, f"{origin} has a line break, or a character that is not text", "take it out")
+        if _family(key) in _EXPANDED_LATER and re.search(_EXPANDED_LATER[_family(key)], value):
+            help = "a value from a file is never expanded; write the {placeholder} in the INI"
+            raise self._error(key, f"{origin} is {describe(value)}", help)
+        self.origins.append(origin)
+        return value
+
+    def _forget(self, key: str, arguments: Collection[str]) -> None:
+        """A later line overrides these."""
+        self.origins = [each for each in self.origins if each.key != key or each.argument not in arguments]
+
+    def _error(self, key: str, problem: str, help: str) -> UsageError:
+        return UsageError(f"[{self.section.title}] {key}: {problem}", help, self.place(key))
+
+
+def _family(key: str) -> str:
+    return key.partition(".")[0]
+
+
+def _only(found: Value) -> Value:
+    """A list of one serves as its item."""
+    return found[0] if isinstance(found, list) and len(found) == 1 else found

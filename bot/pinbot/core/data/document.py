@@ -1,0 +1,84 @@
+"""What a data file holds, whatever its format.
+
+A scalar is text, spelled as in the file, so that `3.10` does not become 3.1. Only `true` and `false`
+are booleans, and JSON's `null` is None.
+"""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+from pinbot.util import limits
+from pinbot.util.text import one_line, some
+
+Value: TypeAlias = "str | bool | list[Value] | dict[str, Value] | None"
+
+_SHOWN = 12
+_SMALLER = "move what the images need into a file of its own"
+
+
+class DataError(Exception):
+    """The reader of the INI adds the file's name, and the line that uses it."""
+
+    def __init__(self, problem: str, help: str, line: int = 0) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.help = help
+        self.line = line
+
+
+def too_deep(line: int = 0) -> DataError:
+    return DataError(f"is nested more than {limits.DATA_DEPTH} deep", _SMALLER, line)
+
+
+def too_many(line: int = 0) -> DataError:
+    return DataError(f"holds more than {limits.DATA_VALUES:,} values, each repeat counted", _SMALLER, line)
+
+
+def too_large() -> DataError:
+    return DataError(f"is larger than {limits.DATA_BYTES // limits.MB} MB", _SMALLER)
+
+
+def set_twice(key: str, line: int = 0) -> DataError:
+    return DataError(f"sets '{one_line(key, 60)}' twice", "keep one of them", line)
+
+
+def require_within_limits(value: object) -> None:
+    """A part that is shared, as through an alias, counts each time."""
+    level, seen = [value], 1
+    for _ in range(limits.DATA_DEPTH + 1):
+        below: list[object] = []
+        for each in level:
+            if isinstance(each, list | dict):
+                below += each.values() if isinstance(each, dict) else each
+            if seen + len(below) > limits.DATA_VALUES:
+                raise too_many()
+        if not below:
+            return
+        level, seen = below, seen + len(below)
+    raise too_deep()
+
+
+def spelled(scalar: object) -> str:
+    return str(scalar).lower() if isinstance(scalar, bool) else str(scalar)
+
+
+def describe(value: Value) -> str:
+    """For a message that says what a file does hold."""
+    if isinstance(value, dict):
+        return f"a mapping with the keys {_listed(list(value))}" if value else "an empty mapping"
+    if not isinstance(value, list):
+        return "null" if value is None else f"the value '{one_line(spelled(value), 60)}'"
+    if not value:
+        return "an empty list"
+    mappings = [each for each in value if isinstance(each, dict)]
+    if mappings:
+        return f"a list of mappings with the keys {_listed([key for each in mappings for key in each])}"
+    if any(isinstance(each, list) for each in value):
+        return "a list of lists"
+    return f"a list of {_listed(['null' if each is None else spelled(each) for each in value])}"
+
+
+def _listed(texts: list[str]) -> str:
+    distinct = list(dict.fromkeys(texts))
+    return some([one_line(text, 60) for text in distinct[:_SHOWN]] + distinct[_SHOWN:], _SHOWN)

@@ -1,0 +1,40 @@
+"""The data files of one tree. Each is read when it is first needed, and once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pinbot.core.data.document import DataError, Value
+
+
+class DataFiles:
+    def __init__(self, read: Callable[[str], bytes]) -> None:
+        """`read` takes a path from the repository's root, and raises DataError if it has no such file."""
+        self._read = read
+        self._documents: dict[str, Value] = {}
+        self._found: dict[tuple[str, str], Value] = {}
+
+    @property
+    def paths(self) -> list[str]:
+        """Those that have been read."""
+        return sorted(self._documents)
+
+    def document(self, path: str) -> Value:
+        from pinbot.core.data.parsing import parse  # few projects need PyYAML loaded
+
+        if path not in self._documents:
+            self._documents[path] = parse(path, self._read(path))
+        return self._documents[path]
+
+    def find(self, path: str, query: str) -> Value:
+        """With no query, the whole file."""
+        from pinbot.core.data.queries import search
+
+        if (path, query) not in self._found:
+            self._found[path, query] = search(query or "@", self.document(path))
+        return self._found[path, query]
+
+
+def no_file(path: str) -> bytes:
+    """The reader for an INI that stands alone."""
+    raise DataError("does not exist", "paths start at the repository's root")

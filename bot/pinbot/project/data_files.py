@@ -1,0 +1,60 @@
+"""Reads the data files that recipes take values from, in the work tree or in a tree of git."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable
+
+from pinbot.core.data.document import DataError
+from pinbot.errors import suggest
+from pinbot.services.git.repository import Git, GitError
+from pinbot.util import limits
+
+
+def from_work_tree(git: Git, path: str) -> bytes:
+    target = _target(git, path)
+    if target.split("/")[0] in ("..", ".git"):
+        raise DataError("is a link that leaves the repository's files", "commit the file itself")
+    file = git.root / target
+    if not os.path.isfile(file):
+        try:
+            raise _missing(path, git.work_tree().files)
+        except GitError:  # the INI may stand outside a repository
+            raise _missing(path, ()) from None
+    try:
+        with file.open("rb") as opened:
+            return opened.read(limits.DATA_BYTES + 1)
+    except OSError as error:
+        raise DataError(f"cannot be read: {str(error.strerror).lower()}", "check its permissions") from None
+
+
+def from_tree(git: Git, revision: str, path: str, uncommitted: Collection[str] = ()) -> bytes:
+    """The `uncommitted` paths come from the work tree."""
+    if path in uncommitted or _target(git, path) in uncommitted:
+        return from_work_tree(git, path)
+    content = git.read(revision, path)
+    if content is None:
+        raise _missing(path, git.tree(revision))
+    return content
+
+
+def not_committed(git: Git, paths: list[str]) -> list[str]:
+    """Those that HEAD lacks or has otherwise. Git's status alone would not show one that it ignores."""
+    if not paths:
+        return []
+    targets = [_target(git, path) for path in paths]
+    committed = git.read_all([f"{git.head.id}:{path}" for path in paths])
+    absent = [path for path, content in zip(paths, committed, strict=True) if content is None]
+    return absent or git.uncommitted(*paths, *targets)
+
+
+def _target(git: Git, path: str) -> str:
+    """Where the work tree's links lead, from the root."""
+    return os.path.relpath(os.path.realpath(git.root / path), os.path.realpath(git.root))
+
+
+def _missing(path: str, files: Iterable[str]) -> DataError:
+    ending = os.path.splitext(path)[1]
+    alike = [each for each in files if os.path.splitext(each)[1][:2] == ending[:2]]
+    hint = f"; {suggest(path, alike)}" if alike else ""
+    return DataError("is not a file of the repository", f"paths start at the repository's root{hint}")

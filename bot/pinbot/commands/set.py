@@ -12,6 +12,7 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, Namespace
 
+from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import TAG, Reference
 from pinbot.core.pins.edits import set_values
 from pinbot.core.pins.values import Pins
@@ -34,48 +35,59 @@ def run(args: Namespace) -> int:
     project = Project(args.file)
     config, pins, value = project.config, project.config.pins, args.value.strip()
     name = pins.find(args.name) or config.select_one(args.name)
-    if name in config.recipes:
-        if re.fullmatch(TAG, value):
-            example = config.pinned[name].tagged(value) if name in config.pinned else "REPOSITORY:TAG"
-            raise UsageError(f"'{value}' is not a whole reference", f"write it as {example}")
-        Reference.parse(value)
-    elif any(tag.variable == name for tag in config.shared_tags.values()) and not re.fullmatch(TAG, value):
-        raise UsageError(f"{name} holds a tag, and '{value}' is not one", "give only the tag, with no digest")
-    elif not re.fullmatch(r"[\w.:/@\[\]-]+", value):
-        raise UsageError(f"'{value}' cannot be part of a reference", "use letters, digits and . _ - : / @")
+    _require_well_formed(config, name, value)
 
     references = set_values(pins, {name: value}).references()
     moved = {pin: new for pin, new in references.items() if pin in config.recipes and new != config.pinned.get(pin)}
+    targets = moved | {pin: references[pin] for pin in config.members(name) if pin in references}
+    # Every look-up comes before the first write.
     if not args.offline:
         each(lambda reference: _require(project, reference), moved.values())
-    now = Pins(project.location.read())  # someone may have saved the file during the look-ups
-    if (edited := set_values(now, {name: value})).ini.text != now.ini.text:
-        project.location.save(edited.ini)
+    copy_edits = _copy_edits(project, targets, offline=args.offline) if args.copies else {}
+
+    _save(project, name, value)
     for pin, new in moved.items():
         progress.say(f"{pin}: {config.pinned.get(pin) or '(empty)'} -> {new}")
+    for path, content in copy_edits.items():
+        write_atomically(str(project.root / path), content)
+        progress.say(f"updated {path}")
+
     for unused in (name for name in references if name not in config.recipes):
         progress.warn(f"nothing refers to '{unused}' any more, so it reads as a pin; delete it", config.place(unused))
     if name in config.shared_tags:
         progress.say(f"{name} no longer uses {config.shared_tags[name].variable}, so it moves on its own")
-    targets = moved | {pin: references[pin] for pin in config.members(name) if pin in references}
-    copied = _write_copies(project, targets, offline=args.offline) if args.copies else []
     if moved and project.settings.copies and not args.copies:
         progress.say("copies are left as they are; the same command with --copies updates them")
-    actions.output("changed", bool(moved or copied))
+    actions.output("changed", bool(moved or copy_edits))
     return 0
 
 
-def _write_copies(project: Project, targets: dict[str, Reference], *, offline: bool) -> list[str]:
-    """Returns the files that changed."""
+def _require_well_formed(config: Config, name: str, value: str) -> None:
+    is_tag = re.fullmatch(TAG, value)
+    if name in config.recipes:
+        if is_tag:
+            example = config.pinned[name].tagged(value) if name in config.pinned else "REPOSITORY:TAG"
+            raise UsageError(f"'{value}' is not a whole reference", f"write it as {example}")
+        Reference.parse(value)
+    elif any(tag.variable == name for tag in config.shared_tags.values()) and not is_tag:
+        raise UsageError(f"{name} holds a tag, and '{value}' is not one", "give only the tag, with no digest")
+    elif not re.fullmatch(r"[\w.:/@\[\]-]+", value):
+        raise UsageError(f"'{value}' cannot be part of a reference", "use letters, digits and . _ - : / @")
+
+
+def _save(project: Project, name: str, value: str) -> None:
+    now = Pins(project.location.read())  # someone may have saved the file during the look-ups
+    edited = set_values(now, {name: value})
+    if edited.ini.text != now.ini.text:
+        project.location.save(edited.ini)
+
+
+def _copy_edits(project: Project, targets: dict[str, Reference], *, offline: bool) -> dict[str, bytes]:
     files = project.pin_files(offline=offline)
-    edits = files.copy_edits(targets)
     for path, copies in files.left_behind(targets).items():
         for reference in dict.fromkeys(copy.mention.reference for copy in copies):
             progress.warn(f"{path}: {reference} is left alone; 'pinbot check' says more")
-    for path, content in edits.items():
-        write_atomically(str(project.root / path), content)
-        progress.say(f"updated {path}")
-    return list(edits)
+    return files.copy_edits(targets)
 
 
 def _require(project: Project, reference: Reference) -> None:

@@ -33,7 +33,8 @@ class Auditor:
         if not config.recipes:
             self._warn("the file holds no pin", "check that it is the right file, or run 'pinbot init'")
         for name in config.pins.unused:
-            if stamp_time((value := config.pins.values[name]).raw):
+            value = config.pins.values[name]
+            if stamp_time(value.raw):
                 message, help = f"{name} is only a tag, and no pin uses it", "write it as REPOSITORY:TAG, or delete it"
                 self.general.append(Finding(WARNING, name, value.place, message, help))
         self._usual = usual_repository(config.pinned)
@@ -56,7 +57,8 @@ class Auditor:
     def _pins_at(self, revision: str) -> Pins | None:
         _ = self._project.location.in_repository  # raises for a file that has no past
         try:
-            if (pins := self._history.pins_at(revision)).names:
+            pins = self._history.pins_at(revision)
+            if pins.names:
                 return pins
             why = "it has none"
         except UsageError as error:
@@ -70,9 +72,11 @@ class Auditor:
         recipe = self._config.recipes[name]
         if recipe.dockerfile and not (self._project.root / recipe.dockerfile).is_file():
             yield (ERROR, f"there is no file '{recipe.dockerfile}'", f"correct the path, at {recipe.at('dockerfile')}")
-        if meant := self._config.pin_meant_by(name):
+        meant = self._config.pin_meant_by(name)
+        if meant:
             yield WARNING, f"it has no pin; did you mean '{meant}', which has no recipe?", "if not, add an empty pin"
-        if pin := self._config.pinned.get(name):
+        pin = self._config.pinned.get(name)
+        if pin:
             yield from self._spelling(name, pin)
             old = self._history.lookup(self._earlier, name) if self._earlier else None
             if old and (old == pin or self._history.is_untouched(name, pin, self._against)):
@@ -114,7 +118,8 @@ class Auditor:
 
     def _in_registry(self, name: str, pin: Reference, old: Reference | None) -> Iterator[tuple[str, str, str]]:
         registry = self._project.registry
-        if not (image := self._project.image(pin)):
+        image = self._project.image(pin)
+        if not image:
             promote = f"if staging has it, run 'pinbot bump {name} --tag {pin.tag or 'TAG'}'"
             raise Refusal(f"{pin} does not exist", f"{promote}; or go back with 'pinbot rollback {name}'")
         require_whole(registry, pin, image.manifest)
@@ -138,8 +143,9 @@ class Auditor:
     def _is_backwards(self, name: str, old: Reference, pin: Reference) -> bool:
         """By the tags if they have an order, else by the pin's past, else by when the images were built."""
         is_comparable = old.repository == pin.repository or (stamp_time(old.tag) and stamp_time(pin.tag))
-        if is_comparable and (verdict := is_older(pin.tag, old.tag)) is not None:
-            return verdict
+        by_tags = is_older(pin.tag, old.tag) if is_comparable else None
+        if by_tags is not None:
+            return by_tags
         if any(is_same(old, left) for left in undone([*(change.pin for change in self._history.of(name)), pin])):
             return True
         if self._offline or not is_comparable:

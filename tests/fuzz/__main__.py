@@ -63,6 +63,7 @@ def fuzz_with_coverage(args):
         return mutate(data if rng.random() < 0.9 else rng.choice(target.SEEDS), target, rng)
 
     flags = [f"-seed={args.seed}", f"-max_len={LONGEST}", "-verbosity=0"]
+    flags.append("-report_slow_units=100000")  # it goes by the clock, and would leave files in this folder
     atheris.Setup([sys.argv[0], *flags], try_input, custom_mutator=mutator)
     atheris.Fuzz()
 

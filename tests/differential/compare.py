@@ -1,6 +1,7 @@
 """Compares pinbot with plain BuildKit on a batch of cases."""
 
 import os
+import re
 from collections import Counter
 from dataclasses import replace
 from random import Random
@@ -24,7 +25,8 @@ from support.project import INI
 
 _EDITS = 8
 _PLATFORM = "linux/amd64"
-_UNSENDABLE = "string field contains invalid UTF-8"
+# After these edits BuildKit gives no image at all, even if no step reads the name or the ignore rule.
+_NO_IMAGE = re.compile("string field contains invalid UTF-8|syntax error in pattern")
 _DOCUMENTED_REFUSAL = "follows a link that leads out of a submodule"
 
 
@@ -98,8 +100,8 @@ class Batch:
                     cases[name] = edited[name]
         changed = [case for name, case in cases.items() if case != self._cases[name]]
         for name, files in self._plain(changed, "edited").items():
-            if isinstance(files, str) and _UNSENDABLE in files:
-                self.counts["edited into a name that BuildKit cannot send"] += 1
+            if isinstance(files, str) and _NO_IMAGE.search(files):
+                self.counts["edited into what BuildKit rejects"] += 1
                 continue
             edits = set(cases[name].files().items()) ^ set(self._cases[name].files().items())
             self._agrees(name, f"with the same fingerprint, after {sorted(edits)}, the image", files, expected[name])

@@ -112,6 +112,10 @@ def test_rules_that_are_not_sure_leave_all_in_and_are_an_input(rules):
     assert selection("COPY . /", rules, modes).rules_count
 
 
+def test_rules_are_no_input_where_nothing_is_read():
+    assert not selection("COPY --from=tools / /", "[**/*").rules_count
+
+
 @pytest.mark.parametrize("rules", ["lib/one.py\n!lib", "lib\n!lib/one.py\nlib"])
 def test_buildkit_lists_and_opens_by_different_readings(rules):
     assert parse_ignore_file(rules.encode()).verdict("lib/one.py") == Verdict.UNSURE

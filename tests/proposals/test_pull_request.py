@@ -1,5 +1,6 @@
 """One pull request, kept up to date."""
 
+import json
 import re
 
 import pytest
@@ -163,12 +164,14 @@ def test_labels_that_are_refused_at_first_are_added_later(project, github, share
     assert pull.labels == []
 
 
-def test_a_changed_file_may_have_any_name(project, github):
-    project.with_images("ci_cpu", files={"images/ci_cpu/Dockerfile": "FROM @BASE@\nCOPY . /files/\n"})
-    project.pinbot("bump", "--here", "--push")
-    project.commit({"images/ci_cpu/caf\udce9": "", "images/ci_cpu/a\nPinbot-Here: b": ""})
+def test_a_changed_file_may_have_any_name(project, github, shared_builds, tmp_path):
+    """Today's BuildKit takes no name that is not UTF-8, so the reason comes by way of a plan."""
+    project.with_images("ci_cpu")
+    plan = project.pinbot("plan", "--json").json
+    plan["images"][0]["reasons"] = ["caf\udce9 changed", "a\nPinbot-Here: b was added"]
+    (tmp_path / "plan.json").write_text(json.dumps(plan))
 
-    project.pinbot("bump")
+    project.pinbot("bump", "--plan", tmp_path / "plan.json")
 
     assert "caf" in github.git("log", "-1", "pinbot/bump") and "caf" in github.pulls[0].body
     assert "Pull request unchanged" in project.pinbot("bump").out

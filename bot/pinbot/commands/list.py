@@ -34,12 +34,15 @@ def run(args: Namespace) -> int:
     pins = Pins(Location(args.file).read())
     names = pins.names
     if pins.ini.of_kind("image"):
-        from pinbot.core.config.config import Config
+        from pinbot.core.config.names import image_names
 
-        names = list(dict.fromkeys([*names, *Config(pins.ini, os.environ).recipes]))
+        names, unlisted = image_names(pins, os.environ)
+        for section in () if args.candidate else unlisted:
+            message = f"[{section.title}] has no pin yet, and its axes are in a file; 'pinbot plan' lists its images"
+            progress.warn(message, section.place)
     images = _candidates(args, names) if args.candidate else {name: pins.reference(name) for name in names}
     references = {name: str(image) if image else None for name, image in images.items()}
-    if not names:
+    if not references and not pins.ini.of_kind("image"):
         progress.warn("the file holds no pin", Place(pins.ini.file))
     if args.json:
         terminal.show_json(references)
@@ -57,7 +60,9 @@ def _candidates(args: Namespace, names: list[str]) -> dict[str, Reference | None
     from pinbot.project.project import Project
     from pinbot.tasks.candidate import images_for_tree
 
-    return images_for_tree(Project(args.file), names, or_pin=args.or_pin)
+    project = Project(args.file)
+    names = list(dict.fromkeys([*names, *project.config.recipes]))
+    return images_for_tree(project, names, or_pin=args.or_pin)
 
 
 def _show_env(references: dict[str, str]) -> None:

@@ -13,14 +13,16 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from pinbot.commands import shared
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, Item, Plan
 from pinbot.errors import ServiceError
 from pinbot.pipeline.access import require_access
 from pinbot.pipeline.outcome import why
 from pinbot.pipeline.run import Run
-from pinbot.report import actions, markdown, progress, terminal
+from pinbot.report import actions, folding, progress, terminal
 from pinbot.report.matrix import matrix
-from pinbot.util.text import some
+from pinbot.util.text import size, some
+
+_PACKED_BYTES = 131_000  # an input is an environment variable, of which Linux allows 128 KiB with its name
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -38,22 +40,33 @@ def run(args: Namespace) -> int:
 def show(args: Namespace, planned: Run) -> int:
     planned.spread_failures()
     plan = replace(planned.plan, images=[_after_failures(planned, item) for item in planned.items])
-    if dirty := sorted({path for item in plan.images for path in item.uncommitted}):
-        progress.warn(f"commit these before building: {some(dirty, 5)}")
+    dirty = {path for item in plan.images for path in item.uncommitted} | set(planned.project.uncommitted_data)
+    if dirty:
+        progress.warn(f"commit these before building: {some(sorted(dirty), 5)}")
     header = "Image", "Action", "Platforms", "Why"
     rows = [[item.name, item.action, _platforms(item), why(item)] for item in plan.images]
     if args.json:
         terminal.show_json(plan.to_json())
     else:
-        terminal.show_table(header, rows)
+        terminal.show_table(header, folding.table(rows))
         if not plan.changed and not planned.failures:
             terminal.show("Nothing to do.")
     if "GITHUB_OUTPUT" in os.environ:
         actions.output("matrix", json.dumps(matrix(plan, planned.config)))
-        actions.output("plan", actions.pack(json.dumps(plan.to_json())))
+        actions.output("plan", _packed(plan))
         actions.output("changed", plan.changed)
-    actions.summary(f"### pinbot: plan\n\n{markdown.plain_table(header, rows)}")
+    actions.summary(f"### pinbot: plan\n\n{folding.page(header, rows)}")
     return planned.exit_code
+
+
+def _packed(plan: Plan) -> str:
+    packed = actions.pack(json.dumps(plan.to_json()))
+    if plan.changed and len(packed) > _PACKED_BYTES:
+        progress.warn(
+            f"the output 'plan' has {size(len(packed))}, and jobs that take more than {size(_PACKED_BYTES)} "
+            "as an input cannot start; name fewer images in a run"
+        )
+    return packed
 
 
 def _after_failures(planned: Run, item: Item) -> Item:

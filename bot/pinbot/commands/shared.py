@@ -6,7 +6,7 @@ import os
 import re
 import signal
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections import Counter
+from collections import Counter, defaultdict
 
 from pinbot.core import formats
 from pinbot.core.oci.platforms import normalize_platform
@@ -18,8 +18,9 @@ from pinbot.pipeline.propose import here
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.run import Run
 from pinbot.project.project import Project
-from pinbot.report import actions, markdown, progress, pull_request, terminal
+from pinbot.report import actions, folding, markdown, progress, pull_request, terminal
 from pinbot.report.evidence import caveat
+from pinbot.util.text import some
 
 _HEADER = "Image", "Result", "Why"
 
@@ -129,16 +130,19 @@ def image_json(outcome: Outcome) -> dict[str, object]:
 
 
 def show_outcomes(found: list[Outcome]) -> None:
-    terminal.show_table(_HEADER, _rows(found))
+    terminal.show_table(_HEADER, folding.table(_rows(found)))
 
 
 def report_to_actions(found: list[Outcome], changed: bool, evidence: str) -> None:
     """`evidence` is Markdown for the job's summary."""
     actions.output("changed", changed)
-    actions.summary(f"### pinbot: {_headline(found)}\n\n{markdown.plain_table(_HEADER, _rows(found))}")
+    actions.summary(f"### pinbot: {_headline(found)}\n\n{folding.page(_HEADER, _rows(found))}")
+    needing: dict[str, list[str]] = defaultdict(list)
     for each in found:
         if each.error:
-            actions.summary(f"**{markdown.text(each.item.name)}:** {markdown.text(each.error.help)}")
+            needing[each.error.help].append(each.item.name)
+    for help, names in needing.items():
+        actions.summary(f"**{markdown.text(some(names))}:** {markdown.text(help)}")
     if evidence:
         actions.summary(evidence)
 

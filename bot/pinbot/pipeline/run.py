@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from pinbot.project.project import Project
 from pinbot.project.snapshot import Snapshot
 from pinbot.project.stores import StagingStore
 from pinbot.report import progress
+from pinbot.report.folding import MANY
 from pinbot.util.parallel import LOOKUPS, each
 from pinbot.util.text import some
 
@@ -43,11 +45,7 @@ class Run:
         self.evidence = EvidenceStore(project, snapshot, candidates, plan.commit)
         self.failures: dict[str, PinbotError] = {}
         self._proposal = proposal
-        for item in items:
-            if item.action == Action.REFUSED:
-                self.fail(item, Refusal("; ".join(item.reasons), item.help))
-            elif item.action == Action.UNKNOWN:
-                self.fail(item, ServiceError("; ".join(item.reasons), item.help))
+        self._fail_as_planned()
 
     @classmethod
     def planning(cls, project: Project, request: Request, start: Start) -> Run:
@@ -116,6 +114,18 @@ class Run:
             self.failures[item.name] = error
         place = error.place or self.config.place(item.name)
         progress.show_error(PinbotError(f"{item.name}: {error.message}", error.help, place))
+
+    def _fail_as_planned(self) -> None:
+        """Of many images, those with the same trouble share one message."""
+        kinds = {Action.REFUSED: Refusal, Action.UNKNOWN: ServiceError}
+        alike: dict[object, list[str]] = defaultdict(list)
+        for item in self.items:
+            if item.action in kinds:
+                error = self.failures[item.name] = kinds[item.action]("; ".join(item.reasons), item.help)
+                alike[(error.message, error.help) if len(self.items) > MANY else item.name].append(item.name)
+        for names in alike.values():
+            error = self.failures[names[0]]
+            progress.show_error(PinbotError(f"{some(names)}: {error.message}", error.help, self.config.place(names[0])))
 
     def spread_failures(self) -> None:
         """Record a failure for each image that cannot move without one that has failed."""

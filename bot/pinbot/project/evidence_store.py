@@ -116,7 +116,7 @@ class EvidenceStore:
         slots = []
         for platform in item.platforms:
             slots.append(self.gates_slot(item, platform))
-            slots += [self.check_slot(item, platform, check) for check in self._checks(item)]
+            slots += [self.check_slot(item, platform, check) for check in self._checks(item, platform)]
         found = each(lambda slot: self.read(item, slot), slots)
         self._refuse_failures(item, found)
         self._refuse_partial_passes(item, slots)
@@ -165,11 +165,12 @@ class EvidenceStore:
                 "if they have the same variables and submodules as this one",
             )
 
-    def _checks(self, item: Item) -> list[Check]:
-        return self._snapshot.config.recipes[item.name].checks
+    def _checks(self, item: Item, platform: str) -> list[Check]:
+        return self._snapshot.config.recipes[item.name].checks_for(platform)
 
     def _is_optional(self, item: Item, evidence: Evidence) -> bool:
-        return any(check.name == evidence.check and check.gpu == "optional" for check in self._checks(item))
+        checks = self._checks(item, evidence.platform)
+        return any(check.name == evidence.check and check.gpu == "optional" for check in checks)
 
     def _digest(self, item: Item, platform: str) -> str:
         return self._candidates.image(item, platform).platforms[platform].digest

@@ -96,6 +96,27 @@ class Inputs:
             settings[formats.BASE_KEY.format(image=image)] = digest
         return settings | self.inheritance.settings()
 
+    @property
+    def sources(self) -> dict[str, str]:
+        """For the settings that data files give, where they are written."""
+        recipe = self._recipe
+        keys = {
+            "platforms": formats.PLATFORMS_KEY,
+            "context": formats.CONTEXT_KEY,
+            "target": formats.TARGET_KEY,
+            "build_flags": formats.BUILD_FLAGS_KEY,
+        }
+        origins = {setting: [each for each in recipe.origins if each.key == key] for key, setting in keys.items()}
+        for name, folder in recipe.contexts.items():
+            of_folder = [each for each in recipe.origins if each.key == "contexts" and each.value in f"{name}={folder}"]
+            origins[formats.NAMED_CONTEXT_KEY.format(name=name)] = of_folder
+        for platform, args in self.args.items():
+            for name in args:
+                for key in (formats.ARGUMENT_KEY, formats.PLATFORM_ARGUMENT_KEY):
+                    setting = key.format(name=name, platform=platform)
+                    origins.setdefault(setting, []).extend(recipe.origins_of(name, platform))
+        return {setting: ", ".join(dict.fromkeys(map(str, found))) for setting, found in origins.items() if found}
+
     def _needs(self, inheritance: Inheritance) -> dict[str, Needs]:
         recipe = self._recipe
         return {

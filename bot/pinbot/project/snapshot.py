@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import partial
 
 from pinbot.core.config.config import Config
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.inputs.tree import SYMLINK, File, Tree
-from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.edits import settings_of
 from pinbot.core.pins.values import Pins
 from pinbot.project import data_files
@@ -74,13 +73,6 @@ class Snapshot:
     def key(self) -> str:
         """Stands for the whole tree, less the pins and their copies."""
         return hash_of([(path, self.identity(path)) for path in self.exporter.files])
-
-    def pinning(self, moves: Mapping[str, Reference | None], *, in_full: bool = False) -> str:
-        """This tree with pins and their copies moved. None empties a pin."""
-        return self._project.git.edit(self.id, self.pin_files.edits(moves, in_full=in_full))
-
-    def files_with_copies_of(self, names: Collection[str]) -> list[str]:
-        return self.pin_files.with_copies_of(names)
 
     def _read(self, path: str) -> bytes | None:
         if path not in self.uncommitted:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
 from pinbot.core.formats import GATES, NOT_RUN
@@ -11,6 +11,7 @@ from pinbot.core.validation.evidence import Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
 from pinbot.core.validation.verdict import EXCUSED, NEWLY_SKIPPED
+from pinbot.report import folding
 from pinbot.report import markdown as md
 from pinbot.report.evidence import measurements, some_tests
 from pinbot.util.text import some
@@ -24,8 +25,8 @@ _FACTS_IN_A_LINE = 6
 _PACKAGES_IN_A_LINE = 16
 
 
-def of(summaries: Mapping[str, Summary], images: int) -> list[str]:
-    """A Markdown list. `images` is how many the pull request moves."""
+def of(summaries: Mapping[str, Summary], images: Collection[str]) -> list[str]:
+    """A Markdown list. `images` are all that the pull request moves."""
     holders: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for name, summary in summaries.items():
         for fact in _facts(summary):
@@ -36,7 +37,7 @@ def of(summaries: Mapping[str, Summary], images: int) -> list[str]:
     return [line for kind in _KINDS for line in _lines(kind, facts[kind], images)]
 
 
-def _lines(kind: str, facts: Mapping[tuple[str, ...], list[str]], images: int) -> Iterator[str]:
+def _lines(kind: str, facts: Mapping[tuple[str, ...], list[str]], images: Collection[str]) -> Iterator[str]:
     heading = f"**{kind.capitalize()}**"
     most, separator = (_PACKAGES_IN_A_LINE, ", ") if kind in _OF_PACKAGES else (_FACTS_IN_A_LINE, "; ")
     widest_first = sorted(facts, key=len, reverse=True)
@@ -44,11 +45,17 @@ def _lines(kind: str, facts: Mapping[tuple[str, ...], list[str]], images: int) -
         said = separator.join(facts[names][:most])
         if len(facts[names]) > most:
             said += f" and {len(facts[names]) - most:,} more"
-        who = "all images" if len(names) == images else some([md.code(name) for name in names])
-        yield f"- {heading} in {who}: {said}" if images > 1 else f"- {heading}: {said}"
+        who = "all images" if len(names) == len(images) else _who(list(names), images, 3)
+        yield f"- {heading} in {who}: {said}" if len(images) > 1 else f"- {heading}: {said}"
     others = dict.fromkeys(name for names in widest_first[_LINES_OF_A_KIND:] for name in names)
     if others:
-        yield f"- {heading}: more in {some([md.code(name) for name in others], 8)}"
+        yield f"- {heading}: more in {_who(list(others), images, 8)}"
+
+
+def _who(names: list[str], images: Collection[str], most: int) -> str:
+    if len(images) > folding.MANY:
+        return folding.label(names, images, md.code)
+    return some([md.code(name) for name in names], most)
 
 
 def _facts(summary: Summary) -> Iterator[tuple[str, str]]:

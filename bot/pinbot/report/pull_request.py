@@ -11,13 +11,15 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import Move
 from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
-from pinbot.report import highlights
+from pinbot.report import folding, highlights
 from pinbot.report import markdown as md
 from pinbot.report.evidence import caveat, growth, outcome
 from pinbot.util.text import count, size, some
 
 _CHARACTERS = 65_000  # GitHub takes 65,536
 _SHORT_REASON = 200
+_LIST_LENGTHS = 2000, 1000, 500, 200, 50, 10, 3
+_COLUMNS = "Image", "New tag", "Why", "Size", "To pull"
 _FOOTER = (
     "Close this to decline these images until their inputs change. Commits that you push to its branch "
     "are kept, and newer pins go on top of them."
@@ -57,9 +59,8 @@ def body(entries: Sequence[Proposed], reserved: int = 0, *, footer: bool = True)
     room = _CHARACTERS - reserved
     first_screen = "\n\n".join(_first_screen(entries))
     closing = f"\n\n---\n\n{_FOOTER}" if footer else ""
-    for most in (2000, 1000, 500, 200, 50, 10, 3):
-        details = [part for entry in entries for part in _details(entry, most)]
-        text = "\n\n".join([first_screen, *details]) + closing
+    for parts in _further_parts(entries):
+        text = "\n\n".join([first_screen, *parts]) + closing
         if len(text) <= room:
             return text
     ending = f"\n\nThere is no room for more; `pinbot diff NAME` shows an image's changes.{closing}"
@@ -79,13 +80,61 @@ def _first_screen(entries: Sequence[Proposed]) -> Iterator[str]:
     if evidence:
         yield _verdict(evidence)
     summaries = {entry.move.name: entry.summary for entry in entries if entry.summary}
-    notes = highlights.of(summaries, len(entries))
+    notes = highlights.of(summaries, [entry.move.name for entry in entries])
     if notes:
         yield "\n".join(notes)
     outdated = [md.code(entry.move.name) for entry in entries if entry.is_outdated]
     if outdated:
         yield f"What is said of {some(outdated, 8)} was measured at its promotion, against another pin than today's."
-    yield md.table(("Image", "New tag", "Why", "Size", "To pull"), map(_overview, entries))
+    if len(entries) > folding.MANY:
+        yield md.table(_COLUMNS, (_overview_of_like(like, why, entries) for like, why in _alike(entries)))
+    else:
+        yield md.table(_COLUMNS, map(_overview, entries))
+
+
+def _further_parts(entries: Sequence[Proposed]) -> Iterator[list[str]]:
+    """What may follow the first screen, from the most to the least."""
+    is_folded = len(entries) > folding.MANY
+    listing = [md.folded(f"All {len(entries):,} images", _listing(entries))] if is_folded else []
+    for most in _LIST_LENGTHS:
+        yield [*listing, *(part for entry in entries for part in _details(entry, most))]
+    if not is_folded:
+        return
+    note = "There is room for the details of one image from each row; `pinbot diff NAME` shows another's changes."
+    samples = [like[0] for like, _ in _alike(entries)]
+    for before in (listing, []):
+        for most in _LIST_LENGTHS:
+            yield [*before, note, *(part for entry in samples for part in _details(entry, most))]
+
+
+def _alike(entries: Sequence[Proposed]) -> list[tuple[list[Proposed], str]]:
+    """The images that share a row, with their reason."""
+    by_name = {entry.move.name: entry for entry in entries}
+    lines = folding.fold([folding.Row(name, (), "; ".join(entry.reasons)) for name, entry in by_name.items()])
+    return [([by_name[name] for name in line.names], line.why) for line in lines]
+
+
+def _overview_of_like(like: list[Proposed], why: str, entries: Sequence[Proposed]) -> list[str]:
+    """The sizes are of the image that grows the most, and of the one with the most to pull."""
+    names = [entry.move.name for entry in like]
+    sizes = [each.sizes for entry in like for each in entry.evidence if each.sizes]
+    grown, to_pull = _sizes(like[0])
+    if len(like) > 1 and sizes:
+        most_grown = max(sizes, key=lambda each: each.get("image", 0) - each.get("pinned", 0))
+        pulls = [each["new"] for each in sizes if "new" in each]
+        grown, to_pull = f"at worst {growth(most_grown)}", f"up to {size(max(pulls))}" if pulls else "unknown"
+    return [
+        folding.label(names, [entry.move.name for entry in entries], md.code),
+        md.code(folding.in_common(entry.move.new.label for entry in like)),
+        md.text(why, _SHORT_REASON),
+        grown,
+        to_pull,
+    ]
+
+
+def _listing(entries: Sequence[Proposed]) -> str:
+    rows = [[md.code(entry.move.name), md.code(entry.move.new.label), *_sizes(entry)] for entry in entries]
+    return md.table(("Image", "New tag", "Size", "To pull"), rows)
 
 
 def _verdict(evidence: list[Evidence]) -> str:

@@ -40,13 +40,18 @@ def stored_settings(label: str) -> dict[str, str]:
     return stored.settings if stored else {}
 
 
-def changes(label: str, settings: Mapping[str, str], files: Mapping[str, str]) -> list[str]:
-    """In words, how the inputs differ from those that a label stores."""
+def changes(
+    label: str, settings: Mapping[str, str], files: Mapping[str, str], sources: Mapping[str, str] | None = None
+) -> list[str]:
+    """In words, how the inputs differ from those that a label stores.
+
+    `sources` says where the settings that come from data files are written.
+    """
     stored = _Stored.parse(label)
     if not stored:
         return ["its stored inputs cannot be read"]
     reasons = [
-        _setting_change(name, stored.settings.get(name), settings.get(name))
+        _setting_change(name, stored.settings.get(name), settings.get(name), (sources or {}).get(name, ""))
         for name in sorted({*stored.settings, *settings})
         if stored.settings.get(name) != settings.get(name)
     ]
@@ -83,12 +88,14 @@ class _Stored(NamedTuple):
             return None
 
 
-def _setting_change(name: str, old: str | None, new: str | None) -> str:
+def _setting_change(name: str, old: str | None, new: str | None, source: str) -> str:
     if old is None or new is None:
-        return f"{name} {'added' if old is None else 'removed'}"
-    if new.startswith("sha256:"):
-        return f"{name} changed"
-    return f"{name} changed from '{one_line(old, 60)}' to '{one_line(new, 60)}'"
+        change = "added" if old is None else "removed"
+    elif new.startswith("sha256:"):
+        change = "changed"
+    else:
+        change = f"changed from '{one_line(old, 60)}' to '{one_line(new, 60)}'"
+    return f"{name} {change} ({one_line(source)})" if source else f"{name} {change}"
 
 
 def _depth(files: Mapping[str, str]) -> int:

@@ -56,7 +56,8 @@ class Changes:
         if has_own_inputs(pinned, inputs.settings({}), hash_of(inputs.files)):
             return []
         settings = own_settings(inputs.settings({})) | digests
-        return changes(pinned.label(formats.INPUTS_LABEL), settings, inputs.files) or ["its inputs changed"]
+        stored = pinned.label(formats.INPUTS_LABEL)
+        return changes(stored, settings, inputs.files, inputs.sources) or ["its inputs changed"]
 
     def outdates_proposal(self, name: str) -> bool:
         """Whether the image that waits for a pin was built from other inputs than the tree's."""
@@ -95,7 +96,8 @@ class Changes:
         except PinbotError:
             return [f"its Dockerfile or its files were added {since}"]
         stored = inputs_label(own_settings(then.settings({})), then.files)
-        return [f"{reason} {since}" for reason in changes(stored, own_settings(inputs.settings({})), inputs.files)]
+        reasons = changes(stored, own_settings(inputs.settings({})), inputs.files, inputs.sources)
+        return [f"{reason} {since}" for reason in reasons]
 
     def _first_recipe(self, recipe: Recipe, commit: Commit) -> Recipe:
         """The recipe at a commit. A project that adopted pinbot later has only the first one that it wrote."""

@@ -25,6 +25,7 @@ from pinbot.project.declines import Declines
 from pinbot.project.project import Project
 from pinbot.project.stores import StagingStore
 from pinbot.report import progress
+from pinbot.report.repeats import warn_each
 from pinbot.util.parallel import each
 from pinbot.util.text import some
 
@@ -64,6 +65,7 @@ class Planner:
             plan = replace(plan, here=True, branch=self._project.branch)
         if plan.changed:
             self._warn_of_missing_copies()
+            self._warn_of_unknown_cuda(items)
         return plan
 
     def _select(self) -> list[str]:
@@ -164,9 +166,6 @@ class Planner:
                 "resolve the conflict on that branch, or close its pull request",
             )
         self._require_repositories(item)
-        recipe = self._config.recipes[item.name]
-        if recipe.cuda and not cuda.is_known(recipe.cuda):
-            progress.warn(f"{item.name}: pinbot has no facts on CUDA {recipe.cuda}; nvcc will judge", recipe.at("cuda"))
         if item.action != Action.BUILD:
             return item
         return replace(item, to_build=self.candidates.unbuilt(item) if item.fingerprint else item.platforms)
@@ -187,6 +186,14 @@ class Planner:
                 f"its pin does not resolve, and points at {production}; the other pins suggest {own}",
                 f"correct the pin or, if that is meant, set 'production' under [image {item.name}]",
             )
+
+    def _warn_of_unknown_cuda(self, items: list[Item]) -> None:
+        recipes = [self._config.recipes[item.name] for item in items if item.moves]
+        warn_each(
+            (recipe.name, f"pinbot has no facts on CUDA {recipe.cuda}; nvcc will judge", recipe.at("cuda"))
+            for recipe in recipes
+            if recipe.cuda and not cuda.is_known(recipe.cuda)
+        )
 
     def _warn_of_missing_copies(self) -> None:
         settings = self._config.settings

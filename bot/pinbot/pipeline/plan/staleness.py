@@ -61,7 +61,7 @@ class Staleness:
             return item.decided(Action.CURRENT)
 
         require_cuda_archs(recipe)
-        reasons = [] if is_pinned else _differences(item, pinned, settings, inputs.files)
+        reasons = [] if is_pinned else _differences(item, pinned, settings, inputs)
         if pin_is_old or (proposal_is_old and not force):
             reasons.append(f"it is older than max_age, {duration(recipe.max_age)}")
             item = replace(item, no_cache=True)
@@ -146,11 +146,11 @@ def _parent_settings(item: Item, built_parents: Mapping[str, str]) -> dict[str, 
     return {formats.PARENT_KEY.format(name=name): digest for name, digest in digests.items()}
 
 
-def _differences(item: Item, pinned: Image | None, settings: Mapping[str, str], files: Mapping[str, str]) -> list[str]:
+def _differences(item: Item, pinned: Image | None, settings: Mapping[str, str], inputs: Inputs) -> list[str]:
     """In words, why the pinned image is not the one that these inputs give."""
     if not pinned:
         return ["its pinned image is gone" if item.pin else "it has no pin yet"]
     stored = pinned.label(formats.INPUTS_LABEL)
     if not stored:
         return ["its pinned image has no stored inputs"]
-    return changes(stored, settings, files) or ["its inputs changed"]
+    return changes(stored, settings, inputs.files, inputs.sources) or ["its inputs changed"]

@@ -54,7 +54,7 @@ class Examiner:
         # Nothing runs in an image that is not what it claims to be.
         found = gates.judge_only(["architecture"], facts)
         if found.result != FAILED:
-            probe = sandbox.probe(subject, self._recipe.cuda_archs)
+            probe = sandbox.probe(subject, self._recipe.cuda_archs_for(subject.platform))
             found = gates.judge(replace(facts, probe=probe, pinned=self._probe_pinned(probe)))
             found.sizes = self._sizes()
         found.where = sandbox.where(subject)

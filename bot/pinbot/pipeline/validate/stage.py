@@ -19,8 +19,10 @@ from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
 from pinbot.project.evidence_store import Slot
 from pinbot.report import progress
 from pinbot.report.evidence import failure, outcome, some_tests, title
+from pinbot.report.folding import MANY
 from pinbot.report.log import open_log
 from pinbot.report.matrix import runner_name
+from pinbot.report.repeats import Repeats
 from pinbot.services.registry.documents import read_document
 from pinbot.util.parallel import each, once_property
 from pinbot.util.text import some
@@ -30,11 +32,12 @@ def validate(run: Run, platform: str | None, runner: str | None, jobs: int) -> N
     """`platform` and `runner` narrow it to one job's share."""
     new = [item for item in run.unfailed() if item.is_new]
     work = [(item, own) for item in new for own in item.platforms if platform in (None, own)]
-    with Sandbox(run.project, run.snapshot.id) as sandbox:
+    warnings = Repeats(holds_back=len(new) > MANY)
+    with Sandbox(run.project, run.snapshot.id) as sandbox, contextlib.closing(warnings):
 
         def validate_one(pair: tuple[Item, str]) -> None:
             item, own = pair
-            run.attempt([item], lambda _: _Validation(run, sandbox, item, own).run(runner))
+            run.attempt([item], lambda _: _Validation(run, sandbox, warnings, item, own).run(runner))
 
         each(validate_one, work, jobs)
 
@@ -42,9 +45,10 @@ def validate(run: Run, platform: str | None, runner: str | None, jobs: int) -> N
 class _Validation:
     """Of one platform of one candidate."""
 
-    def __init__(self, run: Run, sandbox: Sandbox, item: Item, platform: str) -> None:
+    def __init__(self, run: Run, sandbox: Sandbox, warnings: Repeats, item: Item, platform: str) -> None:
         self._run = run
         self._sandbox = sandbox
+        self._warnings = warnings
         self._item = item
         self._platform = platform
         self._recipe = run.config.recipes[item.name]
@@ -57,7 +61,7 @@ class _Validation:
 
         if is_ours(self._recipe.runner_for(self._platform)) and not self._ensure_gates():
             return  # an image that fails its gates is not worth hours of tests
-        for check in self._recipe.checks:
+        for check in self._recipe.checks_for(self._platform):
             if is_ours(self._recipe.runner_for(self._platform, check)):
                 self._ensure_check(check)
 
@@ -111,7 +115,7 @@ class _Validation:
         self._warn_of(slot, found)
         heading = self._heading(slot)
         if found.result == NOT_RUN:
-            progress.warn(f"{heading} did not run: {found.problems[0]}")
+            self._warnings.warn(self._item.name, f"{title(slot.blank)} did not run: {found.problems[0]}")
         else:
             colour = "green" if found.result == PASSED else "red"
             progress.say(f"{heading}: {outcome(found)}, in {task.elapsed}", colour)
@@ -119,7 +123,7 @@ class _Validation:
     def _warn_of(self, slot: Slot, found: Evidence) -> None:
         tolerated = [f"{kind}: {some_tests(found, kind)}" for kind in verdict.TOLERATED if kind in found.tests]
         for warning in (*found.warnings, *tolerated):
-            progress.warn(f"{self._heading(slot)}: {warning}")
+            self._warnings.warn(self._item.name, f"{title(slot.blank)}: {warning}")
 
     def _fail(self, message: str, help: str) -> None:
         self._run.fail(self._item, Refusal(message, help))

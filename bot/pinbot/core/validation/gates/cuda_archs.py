@@ -9,11 +9,11 @@ REVISION = 1
 
 
 def settings(recipe: Recipe, platform: str) -> object:
-    return recipe.cuda_archs
+    return recipe.cuda_archs_for(platform)
 
 
 def judge(facts: Facts) -> Findings:
-    for arch in facts.recipe.cuda_archs:
+    for arch in facts.recipe.cuda_archs_for(facts.platform):
         complaint = facts.probe.archs.get(arch, "there is no nvcc")
         if complaint:
             yield Problem(f"it cannot compile for {arch}: {complaint}")

@@ -31,7 +31,7 @@ def judge(facts: Facts) -> Findings:
 def _runners(recipe: Recipe, platform: str) -> list[Runner]:
     """Those that state a driver, each once."""
     runners = [recipe.runner_for(platform)]
-    runners += [recipe.runner_for(platform, check) for check in recipe.checks]
+    runners += [recipe.runner_for(platform, check) for check in recipe.checks_for(platform)]
     return list({runner.name: runner for runner in runners if runner and runner.driver}.values())
 
 

@@ -1,0 +1,41 @@
+"""Gives a warning once, however many images it holds for."""
+
+from __future__ import annotations
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+
+from pinbot.errors import Place
+from pinbot.report import progress
+from pinbot.util.text import some
+
+
+def warn_each(warnings: Iterable[tuple[str, str, Place | None]]) -> None:
+    """Each is an image's name, a message and its place."""
+    alike: dict[str, dict[str, Place | None]] = defaultdict(dict)
+    for name, message, place in warnings:
+        alike[message][name] = place
+    for message, places in alike.items():
+        progress.warn(f"{some(list(places))}: {message}", next(iter(places.values())))
+
+
+class Repeats:
+    """For work that takes hours: a warning shows at once, and `close` says where else it came up."""
+
+    def __init__(self, *, holds_back: bool) -> None:
+        self._holds_back = holds_back
+        self._names: dict[str, dict[str, None]] = defaultdict(dict)
+        self._lock = threading.Lock()
+
+    def warn(self, name: str, message: str) -> None:
+        with self._lock:
+            is_repeat = message in self._names
+            self._names[message][name] = None
+        if not (is_repeat and self._holds_back):
+            progress.warn(f"{name}: {message}")
+
+    def close(self) -> None:
+        for message, (first, *others) in self._names.items():
+            if others and self._holds_back:
+                progress.warn(f"as for {first}, so for {some(others)}: {message}")

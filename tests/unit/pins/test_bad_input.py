@@ -30,6 +30,7 @@ FILES = {
     "curly quotes": ("[pins]\nci: “a/b:1”<--", "it holds '\\u201c'", "NAME[:TAG]"),
     "unknown variable": ("[pins]\nci_tag: 1\nci: a/b:%(citag)s<--", "%(citag)s is not set", "'ci_tag'?"),
     "stray percent": ("[pins]\ntag: 1\nci: a/b:%(tag)<--", "stray '%'", "%(name)s"),
+    "unclosed variables": ("[pins]\nci: a/b:" + "%(" * 200_000 + "<--", "stray '%'", "%(name)s"),
     "variable cycle": ("[pins]\na: %(b)s<--\nb: %(a)s", "refers to itself", "in full"),
     "recipe for a variable": ("[pins]\nci: debian<--\n[image ci]", "makes it a variable", "REPOSITORY:TAG"),
 }

@@ -11,7 +11,7 @@ from pinbot.core.pins.ini import Entry, Ini, Section
 from pinbot.errors import Place, Refusal, UsageError, suggest
 from pinbot.util import limits
 
-VARIABLE = r"%\(([^)]*)\)s"
+VARIABLE = r"%\(([^()]*+)\)s"
 
 
 class Value(NamedTuple):
@@ -99,7 +99,7 @@ class Pins:
                 owner.place,
             )
         pieces, length = [], 0
-        for index, piece in enumerate(re.split(r"(%\([^)]*\)s|%%?)", raw)):
+        for index, piece in enumerate(re.split(r"(%\([^()]*+\)s|%%?)", raw)):
             pieces.append(self._substitute(piece, owner, depth) if index % 2 else piece)
             length += len(pieces[-1])
             if length > limits.VALUE_LENGTH:

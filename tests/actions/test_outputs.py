@@ -37,6 +37,20 @@ def test_pins(project, step):
     assert json.loads(step("list").outputs["pins"]) == {"ci_cpu": project.base}
 
 
+def test_the_bases_are_those_that_exist_and_a_refused_dispatch_says_what_the_token_lacks(project, github, step):
+    head = project.configure("", settings="base: main, gone, release/*")
+    for branch in ("release/1.0", "release/1.0-fixes/typo", "feature"):
+        github.git("branch", branch, head)
+    project.git("switch", "--quiet", "--create", "feature")
+    github.permissions.remove("actions")
+
+    result = step("bases", "--json", "--dispatch", "bump.yml", code=3)
+
+    assert result.json == ["main", "release/1.0"] and "the base gone does not exist" in result.err
+    assert result.outputs == {"on-base": "false", "other-bases": "true"}
+    assert "cannot start bump.yml on release/1.0" in result.err and "'actions: write'" in result.err
+
+
 def test_a_bump_tells_whether_anything_changed_and_where(project, github, step):
     project.with_images("ci_cpu")
 

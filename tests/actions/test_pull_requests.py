@@ -15,7 +15,8 @@ CI = """
       images:
         uses: ./.github/workflows/images.yml
         permissions: { contents: read, packages: write, pull-requests: read }
-        secrets: inherit
+        secrets:
+          PINBOT_REGISTRY_PASSWORD: ${{ secrets.PINBOT_REGISTRY_PASSWORD }}
       test:
         needs: images
         runs-on: ubuntu-24.04
@@ -24,7 +25,7 @@ CI = """
         steps:
           - run: echo "given $IMAGES"
 """
-CHECK = "[check fit]\nrun: test $(cat /version) != broken"
+CHECK = '[check fit]\nrun: read version </version && test "$version" != broken'
 
 
 def start(project, *names, **options):
@@ -78,7 +79,7 @@ def test_two_image_changes_each_get_their_own_build_and_the_merge_promotes_it(pr
     files = {"images/wide/Dockerfile": "FROM @BASE@\nCOPY version /version\n", "images/wide/version": "1"}
     pins = start(project, "ci_cpu", recipe="checks: fit", more=wide + CHECK, files=files)
     first = open_pull(project, "wide-2", {"images/wide/version": "2"})
-    second = open_pull(project, "cpu-2", {"images/ci_cpu/version": "2"})
+    second = open_pull(project, "cpu-2", {"images/ci_cpu/version": "2\n"})
     writes = len(github.writes)
 
     run = act.pull_request("ci.yml", first)
@@ -156,7 +157,7 @@ def test_no_change_costs_one_job_and_an_unproven_image_stops_the_projects_jobs(p
 
     # One image fails its check. The other's runner has no GPU, which fails no step there.
     gpu = project.read().replace("ci_gpu/Dockerfile\nchecks: fit", "ci_gpu/Dockerfile\nchecks: kernel")
-    files = {"images/ci_cpu/version": "broken", "images/ci_gpu/version": "2"}
+    files = {"images/ci_cpu/version": "broken\n", "images/ci_gpu/version": "2\n"}
     bad = open_pull(project, "bad", files | {INI: gpu + "[check kernel]\nrun: true\ngpu: yes\n"})
 
     run = act.pull_request("ci.yml", bad)

@@ -41,14 +41,16 @@ def test_this_repository_runs_what_init_writes(project):
 def test_a_push_to_any_base_that_changes_an_images_folders_starts_a_bump(project):
     project.write({INI: RECIPE})
     assert "need a staging repository" in project.pinbot("init", "--workflow", *ACTION, code=2).err
-    project.write({INI: f"{SETTINGS}base: main, release/*\n{RECIPE}contexts: tools=tools\n"})
+    recipe = RECIPE + "contexts: tools=tools\nargs: PYTHON={file:python-version}\n"
+    project.write({INI: f"{SETTINGS}base: main, release/*\n{recipe}", "python-version": "3.12\n"})
     assert "--action OWNER/pinbot@COMMIT" in project.pinbot("init", "--workflow", code=2).err
     assert workflows(project) == {}
 
     project.pinbot("init", "--workflow", *ACTION)
 
     triggers = yaml.safe_load(workflows(project)["bump.yml"])[True]  # YAML reads `on` as true
-    assert triggers["push"] == {"branches": ["main", "release/*"], "paths": [INI, "docker/**", "tools/**"]}
+    assert triggers["push"]["branches"] == ["main", "release/*"]
+    assert triggers["push"]["paths"] == [INI, "python-version", "docker/**", "tools/**"]
 
 
 def test_a_rerun_adds_only_what_is_missing_and_leaves_the_projects_own_alone(project):

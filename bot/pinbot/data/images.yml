@@ -6,7 +6,8 @@
 #     images:
 #       uses: ./.github/workflows/@@stem@@.yml
 #       permissions: { contents: read, packages: write, pull-requests: read }
-#       secrets: inherit
+#       secrets:
+#         PINBOT_REGISTRY_PASSWORD: ${{ secrets.PINBOT_REGISTRY_PASSWORD }}
 #     test:
 #       needs: images
 #       runs-on: ubuntu-24.04

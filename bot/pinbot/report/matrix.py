@@ -83,7 +83,7 @@ def _slots(plan: Plan, config: Config) -> dict[_Slot, list[str]]:
         for platform in item.platforms:
             own = recipe.runner_for(platform)
             slots[_slot(wave_of[item.name], platform, own)].append(item.name)
-            runners = [recipe.runner_for(platform, check) for check in recipe.checks]
+            runners = [recipe.runner_for(platform, check) for check in recipe.checks_for(platform)]
             for slot in dict.fromkeys(_slot(CHECKS, platform, runner) for runner in runners if runner != own):
                 slots[slot].append(item.name)
     return slots

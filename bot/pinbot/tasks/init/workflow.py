@@ -109,7 +109,7 @@ class Workflows:
         return listed or [Bases(Git(self._root), listed, remote=lambda: None).default or "main"]
 
     def _paths(self) -> list[str]:
-        """The INI, and the outermost folders that images are built from."""
+        """The INI, the files that it takes values from, and the outermost folders that images are built from."""
         folders = set()
         for recipe in self._config.recipes.values():
             if recipe.dockerfile:
@@ -117,7 +117,7 @@ class Workflows:
         if "." in folders:
             return ["**"]
         outermost = [each for each in sorted(folders) if not any(each.startswith(f"{other}/") for other in folders)]
-        return [self._ini, *(f"{folder}/**" for folder in outermost)]
+        return [self._ini, *sorted(self._config.data_files), *(f"{folder}/**" for folder in outermost)]
 
 
 def _fill(template: str, values: dict[str, str]) -> str:

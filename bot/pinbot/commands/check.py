@@ -10,13 +10,14 @@ examples:
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections import Counter
+from collections import Counter, defaultdict
 
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
+from pinbot.report.folding import MANY
 from pinbot.tasks.check import audit
-from pinbot.tasks.check.finding import ERROR, UNKNOWN, WARNING
-from pinbot.util.text import count
+from pinbot.tasks.check.finding import ERROR, UNKNOWN, WARNING, Finding
+from pinbot.util.text import count, some
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -32,6 +33,7 @@ def run(args: Namespace) -> int:
     total = f"{count(len(project.config.pinned), 'pin')}: {count(levels[ERROR], 'error')}"
     total += f", {count(levels[WARNING], 'warning')}"
     total += f", {levels[UNKNOWN]} unknown" if levels[UNKNOWN] else ""
+    shown = _each_once(findings) if len(project.config.recipes) > MANY else findings
     if args.json:
         terminal.show_json(
             [
@@ -40,13 +42,27 @@ def run(args: Namespace) -> int:
             ]
         )
     else:
-        for finding in findings:
+        for finding in shown:
             terminal.show(f"{finding.level}: {finding.place}: {finding.message}\nhelp: {finding.help}\n")
         terminal.show(total)
-    for finding in findings:
+    for finding in shown:
         level = WARNING if finding.level == WARNING else ERROR
         actions.annotate(level, f"{finding.message}\n{finding.help}", finding.place)
-    rows = [[each.level, str(each.place), each.message, each.help] for each in findings]
+    rows = [[each.level, str(each.place), each.message, each.help] for each in shown]
     table = markdown.plain_table(("Level", "Where", "Finding", "What to do"), rows) if rows else ""
     actions.summary(f"### pinbot: {total}\n\n{table}")
     return 3 if levels[UNKNOWN] else 1 if levels[ERROR] else 0
+
+
+def _each_once(findings: list[Finding]) -> list[Finding]:
+    """What holds for several images is said of them together, at the first one's place."""
+    alike: dict[object, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        is_of_image = finding.message.startswith(f"{finding.name}: ")
+        said = finding.message.removeprefix(f"{finding.name}: ")
+        alike[(finding.level, said, finding.help) if is_of_image else finding].append(finding)
+    once = []
+    for first, *others in alike.values():
+        names = some([each.name for each in (first, *others)])
+        once.append(first._replace(message=first.message.replace(first.name, names, 1)) if others else first)
+    return once

@@ -8,6 +8,7 @@ examples:
 
 from __future__ import annotations
 
+import math
 import time
 from argparse import ArgumentParser, Namespace
 
@@ -15,7 +16,8 @@ from pinbot.core import formats
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
 from pinbot.project.project import Project
-from pinbot.report import actions, markdown, progress, terminal
+from pinbot.report import actions, folding, markdown, progress, terminal
+from pinbot.report.repeats import warn_each
 from pinbot.tasks.status import Status, status_of
 from pinbot.util.text import duration, size
 
@@ -32,12 +34,10 @@ def run(args: Namespace) -> int:
     if args.json:
         terminal.show_json([formats.to_json(each, formats.STATUS_FIELDS) for each in statuses])
     elif rows:
-        terminal.show_table(header, rows)
+        terminal.show_table(header, _folded(statuses) if len(rows) > folding.MANY else rows)
     else:
         terminal.show(f"{project.location.shown} holds no pin.")
-    for status in statuses:
-        for reason in status.skipped:
-            progress.warn(f"{status.name}: {reason}")
+    warn_each((status.name, reason, None) for status in statuses for reason in status.skipped)
     for help in dict.fromkeys(each.help for each in statuses if each.help):
         progress.say(f"help: {help}")
     actions.summary(markdown.plain_table(header, rows))
@@ -57,3 +57,20 @@ def _row(status: Status) -> list[str]:
         ", ".join(platform.removeprefix("linux/") for platform in status.platforms),
         "; ".join(notes),
     ]
+
+
+def _folded(statuses: list[Status]) -> list[list[str]]:
+    """Like rows share a line, with the age of the oldest image and the size of the largest."""
+    by_name = {status.name: status for status in statuses}
+    rows = {name: _row(status) for name, status in by_name.items()}
+    alike = [folding.Row(name, (state, platforms), notes) for name, _, state, _, _, platforms, notes in rows.values()]
+    folded = []
+    for names, (state, platforms), notes in folding.fold(alike):
+        oldest = min(names, key=lambda name: by_name[name].created or math.inf)
+        largest = max(names, key=lambda name: by_name[name].size or 0)
+        extremes = [rows[oldest][3], rows[largest][4]]
+        if len(names) > 1:
+            extremes = [f"up to {each}" if each else "" for each in extremes]
+        pin = folding.in_common(rows[name][1] for name in names)
+        folded.append([folding.label(names, by_name), pin, state, *extremes, platforms, notes])
+    return folded

@@ -127,7 +127,7 @@ def test_two_thousand_changed_packages_fit_on_github():
 def test_with_no_room_for_details_whole_lines_of_the_first_screen_stay():
     text = body([proposed(f"ci_{number}", gates()) for number in range(30)], 64_000)
 
-    assert len(text) <= 1536 and text.startswith("**40 checks passed.**")
+    assert len(text) <= 1536 and text.startswith("**30 checks passed.**")
     assert "500 B |\n\nThere is no room for more" in text
 
 

@@ -51,7 +51,7 @@ def test_a_short_rate_limit_is_waited_out(project, github):
 
     project.pinbot("plan")
 
-    refused, again = (request for request in github.requests if request.path.endswith("/pulls"))
+    refused, again, *_ = (request for request in github.requests if request.path.endswith("/pulls"))
     assert again.start - refused.start >= 1
 
 

@@ -51,7 +51,8 @@ def read_proposal(project: Project, stem: str = "") -> Proposal:
     that is open stays on whichever it has.
     """
     stem = stem or project.settings.branch
-    tips, pulls = both(lambda: _read_tips(project, stem), lambda: _read_pulls(project, stem))
+    # If both fail, the first one's error is shown, and the API explains a bad token better than git does.
+    pulls, tips = both(lambda: _read_pulls(project, stem), lambda: _read_tips(project, stem))
     looked_at = {stem: pulls}
 
     is_elsewhere = any(pull.is_open and pull.base != project.base for pull in pulls)

@@ -26,7 +26,10 @@ on:
     outputs:
       images:
         description: A JSON object with the reference of each image
-        value: ${{ jobs.collect.outputs.images || jobs.plan.outputs.images || jobs.fork.outputs.images }}
+        # One of these jobs has it. Under act, the output of a job that was skipped is not empty.
+        value: >-
+          ${{ startsWith(jobs.collect.outputs.images, '{') && jobs.collect.outputs.images ||
+          startsWith(jobs.plan.outputs.images, '{') && jobs.plan.outputs.images || jobs.fork.outputs.images }}
 
 permissions: {}
 

@@ -52,8 +52,9 @@ def squash(project, pull):
 
 
 def given(run):
-    assert run.succeeded, run.log
-    return json.loads(re.search(r"\] given (\{.*)", run.log)[1])
+    said = re.search(r"\] given (\{.*)", run.log)
+    assert run.succeeded and said, run.log
+    return json.loads(said[1])
 
 
 def built(run):

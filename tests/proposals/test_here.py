@@ -113,7 +113,7 @@ def test_stages_follow_a_plan_in_clones_of_their_own_and_each_can_be_run_again(p
         return tmp_path / name
 
     plan, first, second = tmp_path / "plan.json", clone("first"), clone("second")
-    plan.write_text(project.pinbot("plan", "--here", "--check-access", "--json").out)
+    plan.write_text(project.pinbot("plan", "--here", "--changed", "--check-access", "--json").out)
     for stage in ("build", "validate", "promote"):
         project.pinbot(stage, "--plan", plan, cwd=first)
 

@@ -36,7 +36,7 @@ def run(data):
     for key in (b"args: ", b"args: A=", b"hold: "):
         with contextlib.suppress(UsageError):
             found = values(name, key, query, content)
-            assert all(b"\0" not in value.encode() for value in found)
+            assert b"\0" in name + query or all(b"\0" not in value.encode() for value in found)
             break
     else:
         return

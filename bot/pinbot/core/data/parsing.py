@@ -21,7 +21,7 @@ _TOML_TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _TOML_INTEGER_OR_TIME = re.compile(r"[+-]?\d[\d_]*|0[xob]\w+|\d{4}-\d\d-\d\d|.*:.*")
-_TOML_LONG_KEY = re.compile(rf"(?:\.[ \t]*[\w-]*[ \t]*){{{limits.DATA_DEPTH + 1}}}")
+_TOML_LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{limits.DATA_DEPTH + 1}}}")
 _ENV_LINE = re.compile(r"(?:export\s+)?([A-Za-z_][\w.-]*)\s*=(.*)")
 _ENV_QUOTED = re.compile(r"""(?:"((?:\\.|[^"\\])*)"|'([^']*)')(?:\s+#.*)?""")
 

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 import jmespath
-from jmespath.exceptions import JMESPathError, JMESPathTypeError, ParseError
+from jmespath.exceptions import ArityError, JMESPathError, JMESPathTypeError, ParseError
 from jmespath.visitor import TreeInterpreter
 
 from pinbot.core.data.document import DataError, Value, describe, require_within_limits, spelled
@@ -32,6 +32,8 @@ def search(query: str, document: Value) -> Value:
     try:
         tree: Node = jmespath.compile(query).parsed
         found = search.visit(tree, document)
+    except ArityError as error:  # a ParseError with no position
+        raise DataError(f"cannot be evaluated: {error}", "correct the call") from None
     except ParseError as error:
         raise DataError(f"is not a JMESPath query, from character {error.lex_position + 1}", _QUOTES_HELP) from None
     except JMESPathTypeError as error:

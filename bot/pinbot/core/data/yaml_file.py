@@ -39,8 +39,8 @@ class _Reader:
         if not first:
             raise DataError("is empty", "add the values to it")
         document = self._value(first, depth=0)
-        for event in starts:
-            if not _is_plain(event, ""):  # which a last '---' leaves
+        for number, event in enumerate(starts):
+            if number or not _is_plain(event, ""):  # which a last '---' leaves
                 raise DataError("holds several documents", "keep one in a file", _line(event))
         return document
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pinbot
 from benchmarks import table
 
-CASES = ("get", "status", "idle", "promote", "transfer", "rebuild", "growth", "memory")
+CASES = ("get", "status", "idle", "hundred", "promote", "transfer", "rebuild", "growth", "memory")
 
 
 def main(names):

@@ -13,10 +13,10 @@ FAR = "127.1"  # resolves to loopback, but pinbot does not know that and treats 
 
 
 class Certificate:
-    def __init__(self, folder):
+    def __init__(self, folder, names=()):
         self.key = ec.generate_private_key(ec.SECP256R1())
         name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "test registry")])
-        hosts = [x509.IPAddress(ipaddress.ip_address("127.0.0.1")), *map(x509.DNSName, ("localhost", FAR))]
+        hosts = [x509.IPAddress(ipaddress.ip_address("127.0.0.1")), *map(x509.DNSName, ("localhost", FAR, *names))]
         now, day = datetime.now(UTC), timedelta(days=1)
         certificate = (
             x509.CertificateBuilder()

@@ -40,6 +40,7 @@ CACHE_TAG = "cache-{name_hash:.12}-{platform}"
 EVIDENCE_TAG = "evidence-{digest:.40}-{key:.40}"
 SUMMARY_TAG = "summary-{digest}"
 LATER_SUMMARY_TAG = "summary-{digest}-{pinned:.40}"
+PRUNING_TAG = "prune-{digest}"  # on a part of an image that is being deleted
 LOCAL_REPOSITORY = "localhost/pinbot/{name}-{hash:.8}"  # in the engine, for the builds of `try`
 
 # Branches, commit trailers, and the comments that are hidden in a pull request.
@@ -101,6 +102,7 @@ STATUS_FIELDS = (
     *("hold", "newer_tag", "errors", "help"),
 )
 PULL_REQUEST_FIELDS = ("outcome", "branch", "url", "title", "body")
+PRUNE_FIELDS = ("name", "store", "repository", "tags", "digests", "created", "state", "bytes", "reason", "where")
 PACKAGE_CHANGE_FIELDS = ("source", "name", "old", "new")
 
 

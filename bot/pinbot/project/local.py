@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from pathlib import Path
 
 from pinbot.core import formats
 from pinbot.core.inputs.fingerprint import hash_of
@@ -17,6 +18,13 @@ from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.services.docker import local
 from pinbot.util.parallel import Once
+
+
+def local_repository(root: Path, name: str) -> Reference:
+    """Each checkout has its own."""
+    readable = "-".join(re.findall(r"[a-z0-9]+", name)) or "image"
+    unique = hash_of([str(root), name])
+    return Reference(formats.LOCAL_REPOSITORY.format(name=readable, hash=unique))
 
 
 class LocalProject(Project):
@@ -73,10 +81,7 @@ class LocalStore:
         self._evidence = project.logs.with_name("evidence")
 
     def repository(self, name: str) -> Reference:
-        """Each checkout has its own."""
-        readable = "-".join(re.findall(r"[a-z0-9]+", name)) or "image"
-        unique = hash_of([str(self._project.root), name])
-        return Reference(formats.LOCAL_REPOSITORY.format(name=readable, hash=unique))
+        return local_repository(self._project.root, name)
 
     def find(self, tag: Reference) -> Image | None:
         return self._project.in_engine(tag)

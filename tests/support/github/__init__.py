@@ -77,6 +77,11 @@ class GitHub(Server):
         with self._lock:
             return self._pulls.create(title, "", head, base)
 
+    def open_pull_from_fork(self, sha, base="main"):
+        """Its commit must be in the bare repository, and needs no branch there."""
+        with self._lock:
+            return self._pulls.create_from_fork(sha, base)
+
     def close(self, number):
         with self._lock:
             self.pulls[number - 1].close()

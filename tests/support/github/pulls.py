@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, field
 
 MAX_BODY = 65_536
+FORKED = "branch-of-a-fork"
 
 
 class Invalid(Exception):
@@ -72,6 +73,12 @@ class Pulls:
         self.all.append(pull)
         return pull
 
+    def create_from_fork(self, sha, base):
+        number, base_sha = len(self.all) + 1, self._repository.branches()[base]
+        self._repository.git("update-ref", f"refs/pull/{number}/head", sha)
+        self.all.append(Pull(number, "From a fork", "", FORKED, base, sha, base_sha, f"{self._html_url}/pull/{number}"))
+        return self.all[-1]
+
     def edit(self, pull, changes):
         branches, base = self._repository.branches(), changes.get("base", pull.base)
         reopening = changes.get("state") == "open" and pull.state == "closed"
@@ -106,6 +113,8 @@ class Pulls:
         """An open pull request moves with its branches, and closes when one goes or no commit is left."""
         branches = self._repository.branches() if self.open else {}
         for pull in self.open:
+            if pull.head == FORKED:
+                continue
             head, base = branches.get(pull.head), branches.get(pull.base)
             if not head or not base:
                 pull.close()

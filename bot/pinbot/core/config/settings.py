@@ -13,7 +13,7 @@ from pinbot.errors import Place, UsageError
 
 SETTING_KEYS = (
     *("staging", "production", "tag", "branch", "base", "labels", "reviewers", "author", "signoff"),
-    *("staging_branch", "required_checks", "staging_timeout", "copies", "insecure"),
+    *("staging_branch", "required_checks", "staging_timeout", "copies", "insecure", "keep"),
 )
 
 _BRANCH = re.compile(r"(?!.*(\.\.|\.lock$|\.$))\w[\w.+-]*(/\w[\w.+-]*)*")
@@ -38,6 +38,7 @@ class Settings:
     copies: list[str]
     copies_place: Place
     insecure: list[str]
+    keep: float  # seconds
 
 
 def read_settings(fields: Fields) -> Settings:
@@ -65,6 +66,7 @@ def read_settings(fields: Fields) -> Settings:
         copies=[posixpath.normpath(pattern.replace("\\", "/")) for pattern in fields.items("copies")],
         copies_place=fields.place("copies"),
         insecure=[host.lower() for host in fields.words("insecure", r"[\w.:\[\]-]+", "hosts, as HOST[:PORT]")],
+        keep=fields.seconds("keep", 90 * 86400),
     )
 
 

@@ -15,10 +15,10 @@ _TIMEOUT = 120
 
 def find_image(reference: Reference) -> Image | None:
     """An image that was never pushed has no manifest. It is given one, with a single layer of its size on disk."""
-    done = _docker("image", "inspect", str(reference))
+    done = docker("image", "inspect", str(reference))
     if done.returncode and "no such image" in done.stderr.lower():
         return None
-    (about,) = json.loads(_output(done))
+    (about,) = json.loads(output_of(done))
     whole = {"digest": about["Id"], "size": about["Size"]}
     manifest = Manifest.of(OCI_MANIFEST, config=whole | {"size": 0}, layers=[whole])
     config = {
@@ -32,17 +32,17 @@ def find_image(reference: Reference) -> Image | None:
 
 
 def tags(repository: Reference) -> list[Reference]:
-    listed = _output(_docker("image", "ls", "--format={{.Tag}}", repository.name)).split()
+    listed = output_of(docker("image", "ls", "--format={{.Tag}}", repository.name)).split()
     return [repository.tagged(tag) for tag in listed if tag != "<none>"]
 
 
 def remove(references: list[Reference]) -> None:
     """One that a container still uses stays."""
     if references:
-        _docker("image", "rm", *map(str, references))
+        docker("image", "rm", *map(str, references))
 
 
-def _docker(*args: str) -> subprocess.CompletedProcess[str]:
+def docker(*args: str) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(["docker", *args], capture_output=True, text=True, errors="replace", timeout=_TIMEOUT)
     except FileNotFoundError:
@@ -51,7 +51,7 @@ def _docker(*args: str) -> subprocess.CompletedProcess[str]:
         raise ServiceError("the Docker engine does not answer", "check that 'docker info' works") from None
 
 
-def _output(done: subprocess.CompletedProcess[str]) -> str:
+def output_of(done: subprocess.CompletedProcess[str]) -> str:
     if done.returncode:
         help = "start Docker, or point $DOCKER_HOST at an engine; 'docker info' must work for this user"
         raise ServiceError(f"the Docker engine cannot list its images: {one_line(done.stderr, 400)}", help)

@@ -76,6 +76,11 @@ class Remote:
                 tips[default if ref == "HEAD" else ref.removeprefix("refs/heads/")] = value
         return default, tips
 
+    def refs(self) -> dict[str, str]:
+        """Every branch and tag, by its full name. An annotated tag is given as what it names."""
+        lines = [line.split("\t") for line in self._talk("ls-remote", "--heads", "--tags", self.name).splitlines()]
+        return {ref.removesuffix("^{}"): value for value, ref in lines}
+
     def all_branches(self) -> list[str]:
         _, tips = self.branches("*")
         return sorted(tips)

@@ -57,6 +57,14 @@ class GitHub:
 
         return self._call("list pull requests", "pull-requests: read", read)
 
+    def open_pulls(self) -> list[Pull]:
+        """All of them, those from forks too."""
+
+        def read() -> list[Pull]:
+            return [replies.pull(each) for each in self._list("/pulls", state="open", sort="created", direction="asc")]
+
+        return self._call("list pull requests", "pull-requests: read", read)
+
     def open_pull(self, branch: str, base: str, title: str, body: str) -> Pull:
         """Open a pull request, or find the one that a lost reply or another run has opened."""
 

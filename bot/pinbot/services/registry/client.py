@@ -88,6 +88,12 @@ class Registry:
             raise TagHeld(reply.failure(), help, reply.status)
         self._manifests[reference.repository, manifest.digest] = manifest
 
+    def delete_manifest(self, reference: Reference) -> Reply:
+        """Registries differ in what they answer: see services/registry/deleting/."""
+        url = f"{reference.repository.path}/manifests/{reference.digest}"
+        scopes = [f"{scope(reference, push=True)},delete"]
+        return retrying(lambda: self._session.host(reference).attempt("DELETE", url, scopes))
+
     def has_blob(self, repository: Reference, digest: str, *, ours: bool = False) -> bool:
         return self._session.look_up("HEAD", repository, f"blobs/{digest}", ours=ours) is not None
 

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 _AT_ONCE = 15  # one failure cancels those that have not finished
+_ENGINE_GONE = re.compile("Cannot connect to the Docker daemon|code = Unavailable")
 
 
 def contents(targets, env):
@@ -41,6 +42,7 @@ def _attempt(targets, env):
     if error is None:
         assert finished.keys() == targets.keys()
         return finished
+    assert not _ENGINE_GONE.search(error), f"the engine failed while building {list(targets)}: {error}"
     message = error[error.find("ERROR: ") :]
     if len(targets) == 1:
         return dict.fromkeys(targets, message)

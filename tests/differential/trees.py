@@ -76,7 +76,8 @@ def glob_for(random, path):
     for _ in range(random.choice((1, 1, 2))):
         index = random.randrange(len(parts))
         name = parts[index]
-        first = name[0] if name[0].isalnum() else "a"
+        # A range that runs backwards, in an ignore file, crashes Docker 28's engine.
+        first = name[0] if name[0].isalnum() and name[0].isascii() else "a"
         parts[index] = random.choice(
             (
                 *("*", "*", "**", f"*{name[-3:]}", f"{name[:1]}*", f"?{name[1:]}", f"{name[:-1]}?", f"{name}*"),

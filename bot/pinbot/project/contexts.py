@@ -9,7 +9,9 @@ from pinbot.core.inputs.context import Selection, select
 from pinbot.core.inputs.ignore import parse_ignore_file
 from pinbot.core.inputs.needs import ContextPath
 from pinbot.core.inputs.tree import FOLDER, SUBMODULE, Resolved, folders_above
+from pinbot.errors import Place, Refusal
 from pinbot.project.snapshot import Snapshot
+from pinbot.util.text import one_line
 
 
 class Context:
@@ -26,7 +28,14 @@ class Context:
         if submodule:
             self.selection = Selection({submodule} if sources else set(), rules_count=True, is_whole=True)
         else:
-            self.selection = select(snapshot.tree, self.folder, sources, parse_ignore_file(self.rules))
+            ignore = parse_ignore_file(self.rules)
+            if ignore.malformed and sources:
+                raise Refusal(
+                    f"BuildKit cannot read the rule '{one_line(ignore.malformed)}'",
+                    "separate folders with '/', and write a range from low to high",
+                    Place(self.ignore_files[-1]),
+                )
+            self.selection = select(snapshot.tree, self.folder, sources, ignore)
 
     def identities(self) -> dict[str, str]:
         """By path, a text that changes whenever what the build gets does."""

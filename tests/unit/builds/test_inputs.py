@@ -124,6 +124,14 @@ def test_an_ignore_file_may_be_a_link_within_the_context(repository, target, exp
     assert listing(repository.laid_out().context) == expected
 
 
+@pytest.mark.parametrize("rule", ["[ü-z]*", "src\\lib"])
+def test_an_ignore_rule_that_would_crash_the_engine_is_refused(repository, rule):
+    repository.start_with("COPY . /", {"src/.dockerignore": f"*.md\n{rule}\n"})
+
+    with pytest.raises(Refusal, match="dockerignore: BuildKit cannot read the rule"):
+        repository.laid_out()
+
+
 class TestAttributes:
     @pytest.mark.parametrize(
         ("attribute", "expected"),

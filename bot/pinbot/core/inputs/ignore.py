@@ -18,6 +18,8 @@ _TOKEN = re.compile(r"\*\*/?|\[\^?[^\[\]\\*?]*\]?|\\.?|\{\d|.", re.DOTALL)
 # BuildKit turns a rule with wildcards into a regular expression, in which these keep their meaning.
 _FOREIGN = re.compile(r"\[\^?\]|\[.*(?<!\])|\\(?![ -/:-@\[-`{-~]).?|\{\d|[|^\ud800-\udfff]", re.DOTALL)
 
+_UNKNOWN_ESCAPE = re.compile(r"\\[ceg-moquyF-ORT-VX-Z]")
+
 
 class Verdict(Enum):
     KEPT = auto()
@@ -40,6 +42,7 @@ class Rules:
         fits = sum(map(len, cleaned)) <= limits.IGNORE_RULES_LENGTH
         patterns = [_steps(rule.removeprefix("!")) for rule in cleaned] if fits else [None]
         self.is_empty = not cleaned
+        self.malformed = next(filter(_is_malformed, cleaned), None)
         self.is_readable = None not in patterns and not any(map(_trips_buildkit, cleaned))
         if not self.is_readable:
             cleaned, patterns = [], []
@@ -110,6 +113,17 @@ def parse_ignore_file(data: bytes) -> Rules:
             pattern = posixpath.normpath(rule.removeprefix("!").strip())
             rules.append(mark + (pattern.lstrip("/") or "."))
     return Rules(rules)
+
+
+def _is_malformed(rule: str) -> bool:
+    """Whether its regular expression surely does not compile, on which Docker 28's engine crashes."""
+    for token in _TOKEN.findall(rule):
+        if _UNKNOWN_ESCAPE.fullmatch(token):
+            return True
+        is_class = token.startswith("[") and token.endswith("]")
+        if is_class and any(low > high for low, high in character_class(token[1:-1]).ranges):
+            return True
+    return False
 
 
 def _trips_buildkit(rule: str) -> bool:

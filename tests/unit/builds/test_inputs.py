@@ -157,8 +157,9 @@ class TestAttributes:
         assert repository.inputs().files["src/a"] != before["src/a"]
         assert not repository.inputs().uncommitted
 
-    def test_only_the_committed_ones_count(self, repository):
-        repository.start_with("COPY a /", {"src/a": "line\n"})
+    @pytest.mark.parametrize("committed", ["", "a filter=unknown\n"])
+    def test_only_the_committed_ones_count(self, repository, committed):
+        repository.start_with("COPY a /", {"src/a": "line\n", ".gitattributes": committed})
         inputs = repository.inputs()
         repository.write({".gitattributes": "* eol=crlf\n", "../.config/git/attributes": "* eol=crlf\n"})
         repository.git("config", "core.autocrlf", "true")

@@ -99,13 +99,18 @@ class Exporter:
     def _attributes(self) -> dict[str, list[str]]:
         regular = [path for path, file in self.files.items() if file.mode not in (SYMLINK, SUBMODULE)]
         with self._git.temporary_index(self._tree_id) as env:
-            fields = self._run(["check-attr", "--cached", "--all"], regular, env).split("\0")
+            found = self._look_up(regular, env, "--cached")
         attributes = defaultdict(list)
-        for path, name, value in zip(fields[::3], fields[1::3], fields[2::3], strict=False):
+        for path, name, value in found:
             is_converting = name in ("ident", "working-tree-encoding", "filter") or (name, value) == ("eol", "crlf")
             if is_converting and value != "unset":
                 attributes[path].append(f"{name}={value}")
         return attributes
+
+    def _look_up(self, paths: Sequence[str], env: dict[str, str], *flags: str) -> set[tuple[str, str, str]]:
+        """Each path, attribute and value."""
+        fields = self._run(["check-attr", "--all", *flags], paths, env).split("\0")
+        return set(zip(fields[::3], fields[1::3], fields[2::3], strict=False))
 
     def _check_out(self, paths: Sequence[str], folder: Path, settings: Sequence[str]) -> None:
         if not paths:
@@ -114,10 +119,13 @@ class Exporter:
         filtered = {path for path in paths if "filter=" in self.converts(path)}
         with self._git.temporary_index(self._tree_id) as env, tempfile.TemporaryDirectory(prefix="pinbot-") as empty:
             # Git prefers the work tree's .gitattributes to the index's, so it gets an empty work tree.
-            # A filter keeps the real one, where its programs and settings are.
+            # A filter keeps the real one, where its programs and settings are, if the attributes there agree.
+            if self._look_up(sorted(filtered), env) != self._look_up(sorted(filtered), env, "--cached"):
+                filtered = set()
+            env = env | {"GIT_LFS_SKIP_SMUDGE": "0"}
             others = [path for path in paths if path not in filtered]
             self._run(command, others, env | {"GIT_WORK_TREE": empty}, settings)
-            self._run(command, sorted(filtered), env | {"GIT_LFS_SKIP_SMUDGE": "0"}, settings)
+            self._run(command, sorted(filtered), env, settings)
 
     def _pointers(self, paths: Iterable[str]) -> dict[str, bytes]:
         tracked = [path for path in paths if "filter=lfs" in self._attributes.get(path, ())]

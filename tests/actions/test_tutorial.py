@@ -19,8 +19,8 @@ class Reader:
         self._blocks = re.findall(r"^```console\n(.*?)^```", TUTORIAL, re.M | re.S)
         files = re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)^```", TUTORIAL, re.M | re.S)
         project.write({name: self._on_loopback(text) for name, text in files})
-        # A user's git has a login of its own.
         self._env = project.env | {"PATH": f"{Path(project.command).parent}:{os.environ['PATH']}"}
+        # The reader's own pushes need no login here.
         project.git("remote", "set-url", "--push", "origin", str(project.github.bare))
 
     @property

@@ -3,170 +3,140 @@
 from __future__ import annotations
 
 import os
-import posixpath
-import re
 from functools import partial
-from pathlib import Path
 
 from pinbot.core.config.config import Config
-from pinbot.core.config.conventions import looks_like_staging, repository_for, usual_repository
-from pinbot.core.inputs.context import select
-from pinbot.core.inputs.dockerfile import Dockerfile
-from pinbot.core.inputs.ignore import Rules
-from pinbot.core.oci.platforms import DEFAULT_PLATFORM
+from pinbot.core.config.conventions import repository_for, usual_repository
 from pinbot.core.pins.edits import add_sections, set_values
 from pinbot.core.pins.ini import Ini
 from pinbot.errors import Refusal, UsageError
 from pinbot.project import data_files
-from pinbot.project.location import USUAL_PATHS, Location
-from pinbot.services.git.remote import Remote
-from pinbot.services.git.repository import Git
-from pinbot.services.github.address import address_of
+from pinbot.project.location import Location
+from pinbot.tasks.init.data import Data, Listed
+from pinbot.tasks.init.dockerfiles import find_dockerfiles, not_for_ci, stem
+from pinbot.tasks.init.notes import Notes
+from pinbot.tasks.init.pins import files_with_copies, pins_in_yaml
+from pinbot.tasks.init.recipe import recipe_for
+from pinbot.tasks.init.repositories import default_production, default_staging, is_astray
+from pinbot.tasks.init.tree import WorkTree
 from pinbot.util.text import some
-
-_DOCKERFILE = re.compile(r"(?:Docker|Container)file(?:[._-](?P<after>[\w.-]+))?|(?P<before>[\w.-]+)\.Dockerfile", re.I)
-_FROM = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*FROM[ \t]", re.I | re.M)
-_NOT_DOCKERFILES = (".dockerignore", ".md", ".py", ".sh", ".in", ".j2", ".orig", ".bak")
 
 
 class Adoption:
     def __init__(self, location: Location, staging: str | None, production: str | None) -> None:
-        for given in filter(None, (staging, production)):
-            if not given.isprintable():
-                raise UsageError(f"'{given}' cannot name a repository", "give one line of plain text")
-        self._git = Git(location.root)
-        self._ini_path = location.in_repository
-        self._tree = self._git.work_tree()
+        self._work = WorkTree(location)
+        self._data = Data(self._work)
+        self._notes = Notes()
         ini = location.read() if os.path.exists(location.path) else Ini(b"", location.shown)
-        read = partial(data_files.from_work_tree, self._git)
+        given = {key: each for key, each in (("staging", staging), ("production", production)) if each}
+        _require_usable(given, ini)
+        read = partial(data_files.from_work_tree, self._work.git)
         self._old = old = Config(ini, os.environ, read=read)
-        self._usual = usual_repository(old.pinned)
-        self.notes: list[str] = []
 
-        dockerfiles = self._dockerfiles()
-        if not dockerfiles and not old.recipes:
-            raise Refusal(
-                "the repository has no Dockerfile and no pin", "add a Dockerfile, such as images/cpu/Dockerfile"
-            )
-        new_pins = {name: "" for name in dockerfiles if name not in old.recipes}
-        settings = {} if ini.of_kind("pinbot") else self._settings(staging, production, bool(new_pins))
-        sections = {"pinbot": settings} if settings else {}
-        for section in ini.of_kind("pinbot"):
-            for key, template in (("staging", staging), ("production", production)):
-                if template and (key not in section.entries or section.entries[key].value != template):
-                    raise UsageError("the INI has a [pinbot] section already", f"set '{key}' there", section.place)
-        sections |= {f"image {name}": self._recipe(name, path) for name, path in dockerfiles.items()}
-        self.config = Config(add_sections(set_values(old.pins, new_pins).ini, sections), os.environ, read=read)
+        images = self._images()
+        if not images and not old.recipes:
+            help = "add a Dockerfile, such as images/cpu/Dockerfile"
+            raise Refusal("the repository has no Dockerfile and no pin", help)
+        new = {image.name: image.dockerfile for image in images if image.name not in old.recipes}
+        listed = pins_in_yaml(self._work, new, self._notes) if new else {}
+        self._pinned = old.pinned | {name: each.pin for name, each in listed.items()}
+        pins = set_values(old.pins, {name: str(self._pinned.get(name) or "") for name in new})
+
+        sections = {f"image {image.name}": self._recipe(image) for image in images}
+        if not ini.of_kind("pinbot"):
+            settings = self._settings(given, [*old.recipes, *new], sorted({each.file for each in listed.values()}))
+            sections = {"pinbot": settings} | sections if settings else sections
+        self.config = Config(add_sections(pins.ini, sections), os.environ, read=read)
         self.is_changed = bool(sections)
-        self._suggest_copies()
+        if self.is_changed:
+            self._suggest_copies()
+        self.notes = self._notes.lines
 
-    def _dockerfiles(self) -> dict[str, str]:
-        """The Dockerfile for each image that has no recipe yet."""
+    def _images(self) -> list[Listed]:
+        """Those that get a recipe."""
         old = self._old
+        dockerfiles = find_dockerfiles(self._work, self._notes)
+        unwanted = not_for_ci(self._work, dockerfiles)
+        listed = self._data.listed_images(dockerfiles)
+        in_list = {image.dockerfile for image in listed}
+        offered = listed + [Listed(name, path, None) for path, name in dockerfiles.items() if path not in in_list]
         used = {recipe.dockerfile for recipe in old.recipes.values()}
         sections = {section.place for section in old.ini.of_kind("image")}
         described = {name for name, recipe in old.recipes.items() if recipe.place in sections}
-        # A folder with an INI of its own is another project, such as a copy of pinbot.
-        inis = [path for path in self._tree.files if path.endswith(f"/{USUAL_PATHS[0]}") and path != self._ini_path]
-        others = tuple(path.removesuffix(USUAL_PATHS[0]) for path in inis)
-        paths = [path for path in sorted(self._tree.files) if path not in used and not path.startswith(others)]
-        named = {path: name for path in paths if (name := self._name_of(path))}
-        # A pin takes a Dockerfile of a similar name only where there is none of its own.
-        by_stem = {_stem(name): name for name in old.recipes if name not in named.values()}
-        found: dict[str, list[str]] = {}
-        unmatched = []
-        for path, own in named.items():
-            name = own if own in old.recipes else by_stem.get(_stem(own), own)
-            if name in described:
+
+        found: dict[str, list[Listed]] = {}
+        skipped: dict[str, list[str]] = {}
+        for image in self._named_as_pins([each for each in offered if each.dockerfile not in used]):
+            if image.name in described:
                 continue
             # Where there are pins, a Dockerfile without one is someone's demo or release image.
-            if old.pinned and name not in old.recipes:
-                unmatched.append(path)
+            why = "no pin has that name" if old.pinned else unwanted.get(image.dockerfile)
+            is_listed = not old.pinned and image.dockerfile in in_list
+            if why and not is_listed and image.name not in old.recipes:
+                skipped.setdefault(why, []).append(image.dockerfile)
             else:
-                found.setdefault(name, []).append(path)
-        for name, paths in found.items():
-            if len(paths) > 1:
-                self.notes.append(f"skipped {name}: it could be {' or '.join(paths)}; write its recipe by hand")
-        if unmatched:
-            self.notes.append(f"skipped {some(unmatched, 8)}: to adopt one, add an empty pin of its name and run again")
-        return {name: paths[0] for name, paths in found.items() if len(paths) == 1}
+                found.setdefault(image.name, []).append(image)
 
-    def _name_of(self, path: str) -> str | None:
-        folder, file = posixpath.split(path)
-        if not (match := _DOCKERFILE.fullmatch(file)) or file.endswith(_NOT_DOCKERFILES):
-            return None
-        if not _FROM.search((self._git.root / path).read_bytes()):  # such as dockerfile_test.go
-            return None
-        if not path.isprintable():
-            self.notes.append(f"skipped {path}: an INI cannot hold its name, which is not plain UTF-8")
-            return None
-        name = match["after"] or match["before"] or posixpath.basename(folder) or self._git.root.name
-        return re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")
+        for why, paths in skipped.items():
+            self._notes.say(
+                f"skipped {some(paths, 8)} ({why}): to adopt one, add an empty pin of its name and run again"
+            )
+        for name, images in found.items():
+            if len(images) > 1:
+                choices = " or ".join(image.dockerfile for image in images)
+                self._notes.say(f"skipped {name}: it could be {choices}; write its recipe by hand")
+        return [images[0] for images in found.values() if len(images) == 1]
 
-    def _recipe(self, name: str, path: str) -> dict[str, str]:
-        self.notes.append(f"{name}: {path}")
-        recipe = {"dockerfile": path}
-        if (context := self._context(path)) != (posixpath.dirname(path) or "."):
-            recipe["context"] = context
-        old = self._old
+    def _named_as_pins(self, images: list[Listed]) -> list[Listed]:
+        """A pin takes a Dockerfile of a similar name only where there is none of its own."""
+        pins, names = self._old.recipes, {image.name for image in images}
+        by_stem = {stem(name): name for name in pins if name not in names}
+        return [
+            image if image.name in pins else image._replace(name=by_stem.get(stem(image.name), image.name))
+            for image in images
+        ]
+
+    def _recipe(self, image: Listed) -> dict[str, str]:
+        name, old = image.name, self._old
+        self._notes.say(f"{name}: {image.dockerfile}")
+        recipe = recipe_for(image, self._work, self._data, self._notes, is_pinned=name in self._pinned)
+        usual = usual_repository(old.pinned)
         is_homeless = old.ini.of_kind("pinbot") and name not in old.pinned  # else the new [pinbot] gives it one
-        if self._usual and not old.recipes[name].production and (is_homeless or self._is_astray(name, self._usual)):
-            recipe["production"] = repository_for(self._usual, name).name
+        if usual and not old.recipes[name].production and (is_homeless or is_astray(name, old.pinned, usual)):
+            recipe["production"] = repository_for(usual, name).name
         return recipe
 
-    def _is_astray(self, name: str, usual: str) -> bool:
-        """Whether a pin points at staging or at another image's repository, which its builds must not go to."""
-        if not (pin := self._old.pinned.get(name)) or pin.name == repository_for(usual, name).name:
-            return False
-        return looks_like_staging(pin) or any(pin.name == repository_for(usual, each).name for each in self._old.pinned)
-
-    def _context(self, path: str) -> str:
-        """The nearest folder, from the Dockerfile's own upwards, that has all that it copies."""
-        own = posixpath.dirname(path) or "."
-        try:
-            sources = Dockerfile((self._git.root / path).read_bytes(), path).needs({}, "", DEFAULT_PLATFORM).sources
-        except Refusal as error:
-            self.notes.append(f"{error}; {error.help}")
-            return own
-        for folder in (own, *map(str, Path(own).parents)):
-            try:
-                select(self._tree, folder, sources, Rules())
-            except Refusal:
-                continue
-            return folder
-        self.notes.append(f"{path} copies files that no folder above it has; set its 'context'")
-        return own
-
-    def _settings(self, staging: str | None, production: str | None, has_new_pins: bool) -> dict[str, str]:
-        pins, usual = self._old.pinned, self._usual
-        address = address_of(Remote(self._git).url)
-        on_github = (
-            f"ghcr.io/{address.repository.lower()}" if address and address.server == "https://github.com" else ""
-        )
-        if not staging and usual:
-            # A sibling namespace counts only if the repository names it: it might be a stranger's.
-            namespace = usual.rpartition("/")[0]
-            is_named = namespace and self._git.files_holding([f"{namespace}staging"])
-            staging = f"{namespace}staging/{{name}}" if is_named else f"{usual}-staging"
-        staging = staging or (on_github and f"{on_github}/staging/{{name}}")
-        if has_new_pins or not pins or len(pins) < len(self._old.recipes):
-            production = production or usual or (on_github and f"{on_github}/{{dashed}}")
-        if not staging or (not production and not pins):
-            self.notes.append(
+    def _settings(self, given: dict[str, str], names: list[str], copies: list[str]) -> dict[str, str]:
+        git, pinned = self._work.git, self._pinned
+        staging = given.get("staging") or default_staging(git, pinned)
+        production = given.get("production", "")
+        if not production and any(name not in pinned for name in names):
+            production = default_production(git, pinned)
+        if not staging or (not production and not pinned):
+            self._notes.say(
                 "a bump also needs repositories: run 'pinbot init' again with "
                 "--staging 'HOST/staging/{name}' --production 'HOST/{dashed}', or set the two under [pinbot]"
             )
-        settings = {key: template for key, template in (("staging", staging), ("production", production)) if template}
-        self.notes += [f"{key}: {template}" for key, template in settings.items()]
+        wanted = {"staging": staging, "production": production, "copies": ", ".join(copies)}
+        settings = {key: value for key, value in wanted.items() if value}
+        for key, value in settings.items():
+            self._notes.say(f"{key}: {value}")
         return settings
 
     def _suggest_copies(self) -> None:
-        if self.is_changed and self.config.pinned and not self.config.settings.copies:
-            holders = self._git.files_holding([f"{pin.name}:" for pin in self.config.pinned.values()])
-            if others := [path for path in holders if path != self._ini_path]:
-                self.notes.append(f"{some(others, 8)} may hold copies of pins; add 'copies: A, B' under [pinbot]")
+        if not self._pinned or self._old.settings.copies:
+            return
+        paths = [
+            path for path in files_with_copies(self._work, self._pinned) if path not in self.config.settings.copies
+        ]
+        if paths:
+            self._notes.say(f"{some(paths, 8)} may hold copies of pins; list them as 'copies' under [pinbot]")
 
 
-def _stem(name: str) -> str:
-    """`ci_gpu`, `ci-gpu` and `gpu` are one image."""
-    return name.replace("-", "_").removeprefix("ci_")
+def _require_usable(given: dict[str, str], ini: Ini) -> None:
+    for key, template in given.items():
+        if not template.isprintable():
+            raise UsageError(f"'{template}' cannot name a repository", "give one line of plain text")
+        for section in ini.of_kind("pinbot"):
+            if key not in section.entries or section.entries[key].value != template:
+                raise UsageError("the INI has a [pinbot] section already", f"set '{key}' there", section.place)

@@ -1,0 +1,22 @@
+"""What `init` tells the user."""
+
+from __future__ import annotations
+
+from pinbot.util.text import some
+
+
+class Notes:
+    def __init__(self) -> None:
+        self._facts: list[str] = []
+        self._doubts: dict[str, list[str]] = {}
+
+    def say(self, fact: str) -> None:
+        self._facts.append(fact)
+
+    def unsure(self, subject: str, doubt: str) -> None:
+        """Subjects with the same doubt share a line."""
+        self._doubts.setdefault(doubt, []).append(subject)
+
+    @property
+    def lines(self) -> list[str]:
+        return self._facts + [f"unsure of {some(subjects, 4)}: {doubt}" for doubt, subjects in self._doubts.items()]

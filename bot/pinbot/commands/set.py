@@ -54,7 +54,7 @@ def run(args: Namespace) -> int:
 
     for unused in (name for name in references if name not in config.recipes):
         progress.warn(f"nothing refers to '{unused}' any more, so it reads as a pin; delete it", config.place(unused))
-    if name in config.shared_tags:
+    if name in config.shared_tags and name not in config.joining:
         progress.say(f"{name} no longer uses {config.shared_tags[name].variable}, so it moves on its own")
     if moved and project.settings.copies and not args.copies:
         progress.say("copies are left as they are; the same command with --copies updates them")

@@ -30,12 +30,19 @@ def reasons_to_drop(run: Run, proposal: Proposal, moving: Iterable[Item]) -> dic
     # What was built on, or shares its tag with, an image that goes must go too. An image has not gone
     # if it only takes a new tag, or if its pin has reached the base already.
     retagged = {name for name, item in replacements.items() if not item.is_new}
-    landed = {move.name for move in proposal.moves if move.pin == run.config.pinned.get(move.name)}
+    landed = {move.name for move in proposal.moves if _has_landed(run, move)}
     gone = (reasons.keys() | replacements.keys()) - retagged - landed
     kept = [move.name for move in proposal.moves if move.name not in reasons]
     for name, tie in run.config.graph.stopped_by(gone, among=kept).items():
         reasons[name] = f"it depends on {tie.other}"
     return reasons
+
+
+def _has_landed(run: Run, move: Move) -> bool:
+    pin = run.config.pinned.get(move.name)
+    if pin and not move.old:  # a first pin may have taken the form of its siblings
+        return move.new.in_form_of(pin) == pin
+    return move.pin == pin
 
 
 def _reason_to_drop(run: Run, move: Move, *, is_replaced: bool) -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -41,6 +41,11 @@ class History:
             if stretch.pin != (changes[-1].pin if changes else None):
                 changes.append(PinChange(commits[stretch.first], stretch.pin))
         return changes
+
+    def latest_versions(self, most: int) -> Iterator[tuple[str, Pins]]:
+        """The latest commits that changed the INI, oldest first, with its pins in each."""
+        latest = list(self._paths.items())[:most]
+        return walk(self._git, dict(reversed(latest)))
 
     def pins_at(self, revision: str) -> Pins:
         """The pins at a revision, wherever the INI then was."""

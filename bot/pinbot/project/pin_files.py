@@ -17,11 +17,13 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.copies import Copies, Copy, Lookups
 from pinbot.core.pins.edits import move_pins, set_values
 from pinbot.core.pins.ini import Ini
+from pinbot.core.pins.listings import new_line
 from pinbot.core.pins.values import Pins
 from pinbot.errors import UsageError
 from pinbot.project.location import Location
 from pinbot.services.git.repository import Git
 from pinbot.util.parallel import once_property
+from pinbot.util.text import splice
 
 if TYPE_CHECKING:
     from pinbot.core.config.config import Config
@@ -97,12 +99,12 @@ class PinFiles:
         `in_full` writes each pin out, where it would otherwise move through its variable.
         """
         targets = {name: new for name, new in moves.items() if new}
-        formed = {name: new.in_form_of(self._config.pinned.get(name)) for name, new in targets.items()}
+        formed = {name: new.in_form_of(self._config.form_of(name)) for name, new in targets.items()}
         pins = set_values(self.pins, {name: "" for name in moves if name not in targets})
         if in_full:
             pins = set_values(pins, {name: str(new) for name, new in formed.items()})
         else:
-            pins = move_pins(pins, formed)
+            pins = move_pins(pins, formed, self._config.joining)
         return {self._location.in_repository: pins.ini.text.encode(), **self.copy_edits(targets)}
 
     def copy_edits(self, moves: Mapping[str, Reference]) -> dict[str, bytes]:
@@ -110,7 +112,7 @@ class PinFiles:
         copies = self._copies_for(moves)
         edits = {}
         for path, text in self.texts.items():
-            moved = copies.moved(text, moves)
+            moved = copies.moved(self._with_new_variants(text, copies, moves), moves)
             if moved != text:
                 edits[path] = moved.encode(errors="surrogateescape")
         return edits
@@ -133,6 +135,20 @@ class PinFiles:
 
     def is_link(self, path: str) -> bool:
         return self._tree.files[path].mode == SYMLINK if self._revision else self._on_disk(path).is_symlink()
+
+    def _with_new_variants(self, text: str, copies: Copies, moves: Mapping[str, Reference]) -> str:
+        """Where the text lists the siblings of an image that gets its first pin, with a line for that too."""
+        config = self._config
+        first_pins = [name for name in moves if name in config.recipes and name not in config.pinned]
+        found = copies.find(text) if first_pins else []
+        mentioned = {name for copy in found for name in copy.pins}
+        lines = []
+        for name in first_pins:
+            place = config.recipes[name].place
+            listed = {each for each in mentioned & config.recipes.keys() if config.recipes[each].place == place}
+            if listed and name not in listed:
+                lines.append(new_line(text, found, listed.union(config.pinned_siblings(name)), moves[name]))
+        return splice(text, [line for line in lines if line])
 
     def _copies_for(self, moves: Mapping[str, Reference]) -> Copies:
         """A pin that is still empty is known by its first value."""

@@ -6,6 +6,7 @@ from functools import partial
 
 from pinbot.core import formats
 from pinbot.core.formats import ROLLBACK_TRAILER
+from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.history import is_same, previous
 from pinbot.core.trailers import Move
 from pinbot.errors import Refusal
@@ -14,10 +15,15 @@ from pinbot.pipeline.propose.pin_edits import pin_edits
 from pinbot.pipeline.propose.publish import publish
 from pinbot.project.base_tip import require_newest_pins
 from pinbot.project.bot_branch import read_proposal, require_current
+from pinbot.project.history import History
 from pinbot.project.project import Project
 from pinbot.report import pull_request
 from pinbot.services.registry.images import require_whole
 from pinbot.util.parallel import each
+
+
+def _joined_since(history: History, name: str, old: Reference) -> bool:
+    return not any(change.pin and change.pin.tag == old.tag for change in history.of(name))
 
 
 def rollback(project: Project, name: str, revision: str | None) -> tuple[list[Move], Published]:
@@ -40,7 +46,13 @@ def rollback(project: Project, name: str, revision: str | None) -> tuple[list[Mo
         now, old = config.pin(member), target
         if member != name:  # the variable moves, whatever this member was then
             old = now.tagged(shared[member].tag(shared[name].value(target.tag)))
-        if not (image := project.image(old)):
+        image = project.image(old)
+        if not image and member != name and _joined_since(history, member, old):
+            raise Refusal(
+                f"{member} did not yet share {shared[name].variable} when that was {target.tag}",
+                f"take it out of the group with 'pinbot set {member} {now}', and commit that first",
+            )
+        if not image:
             raise Refusal(f"{old} no longer exists", f"choose another from 'pinbot history {name}', with --to")
         require_whole(project.registry, old, image.manifest)
         old = old._replace(digest=image.digest)
@@ -50,7 +62,7 @@ def rollback(project: Project, name: str, revision: str | None) -> tuple[list[Mo
             raise Refusal(f"{old.tagged(old.tag)} is no longer {old.digest}", help)
         return Move(member, str(now), old, "")
 
-    moves = each(move, config.graph.group(name))
+    moves = each(move, [member for member in config.graph.group(name) if member in config.pinned])
     text = Text(
         pull_request.title(moves, "Roll back"),
         "",

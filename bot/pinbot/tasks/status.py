@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from pinbot.core.config.config import Config
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.present import Present
@@ -43,6 +44,7 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
     present = Present(project, config)
     newest = Newest(present)
     now = int(time.time())
+    rebuilt: set[str] = set()  # those that a bump would build
 
     def resolve(status: Status) -> None:
         with _noting(status):
@@ -60,18 +62,43 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
                 item = replace(present.item(status.name), settled_parents=parents)
                 item = Staleness(present, snapshot, now).assess(item, {})
                 status.stale, status.reasons = item.moves, status.reasons or item.reasons
+                if item.moves and not recipe.hold:
+                    rebuilt.add(status.name)
 
     def find_newer(status: Status) -> None:
         with _noting(status):
             if config.recipes[status.name].staging and status.reference:
                 status.newer_tag, status.skipped = newest.choose(status.name)
 
-    statuses = [
-        Status(name, str(config.pinned.get(name) or "") or None, hold=config.recipes[name].hold or None)
-        for name in names
-    ]
-    together(partial(each, resolve, statuses), partial(each, find_newer, statuses))
-    return statuses
+    statuses = {
+        name: Status(name, str(config.pinned.get(name) or "") or None, hold=config.recipes[name].hold or None)
+        for name in _with_ancestors(config, names)
+    }
+    wanted = [statuses[name] for name in names]
+    together(partial(each, resolve, statuses.values()), partial(each, find_newer, wanted))
+    _pass_down(config, statuses, rebuilt)
+    return wanted
+
+
+def _with_ancestors(config: Config, names: list[str]) -> list[str]:
+    """Parents first."""
+    needed = set(names)
+    for name in reversed(config.recipes):
+        if name in needed:
+            needed.update(config.recipes[name].parents)
+    return [name for name in config.recipes if name in needed]
+
+
+def _pass_down(config: Config, statuses: dict[str, Status], rebuilt: set[str]) -> None:
+    """A bump that builds a parent builds its children too."""
+    for name, status in statuses.items():
+        recipe = config.recipes[name]
+        moving = [parent for parent in recipe.parents if parent in rebuilt]
+        if moving and recipe.dockerfile:
+            status.stale = True
+            status.reasons += [f"its parent {parent} is stale" for parent in moving]
+            if not recipe.hold:
+                rebuilt.add(name)
 
 
 @contextlib.contextmanager

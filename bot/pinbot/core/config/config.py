@@ -5,16 +5,17 @@ from __future__ import annotations
 import difflib
 import fnmatch
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from pinbot.core.config.catalogue import by_name, read_recipes
 from pinbot.core.config.fields import Fields
+from pinbot.core.config.joining import tag_to_join
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.config.settings import SETTING_KEYS, read_settings
 from pinbot.core.data.files import DataFiles, no_file
 from pinbot.core.graph import Graph
 from pinbot.core.oci.reference import Reference, Repository
-from pinbot.core.pins.edits import shared_tag
+from pinbot.core.pins.edits import SharedTag, shared_tag
 from pinbot.core.pins.ini import Ini, Section
 from pinbot.core.pins.values import Pins, not_built
 from pinbot.errors import Place, UsageError, suggest
@@ -39,6 +40,8 @@ class Config:
         self.recipes = read_recipes(ini, self.pins, defaults, environ, files)  # parents before their children
         self.data_files = files.paths
         self.shared_tags = {name: tag for name in self.pins.names if (tag := shared_tag(self.pins, name))}
+        self.joining = self._joining()  # the tags that new variants will share
+        self.shared_tags |= self.joining
         self._groups: dict[str, list[str]] = {}
         for name, tag in self.shared_tags.items():
             self._groups.setdefault(tag.variable, []).append(name)
@@ -47,6 +50,15 @@ class Config:
     def members(self, name: str) -> list[str]:
         """The image of this name, or those that share a tag variable of this name."""
         return [name] if name in self.recipes else self._groups.get(name, [])
+
+    def pinned_siblings(self, name: str) -> list[str]:
+        """The other variants of an image's recipe that have a pin."""
+        variants = self._variants[self.recipes[name].place]
+        return [each for each in variants if each != name and each in self.pinned]
+
+    def form_of(self, name: str) -> Reference | None:
+        """The pin whose form (tag, digest or both) an image's next pin takes."""
+        return self.pinned.get(self.pinned_siblings(name)[0] if name in self.joining else name)
 
     def select(self, patterns: Iterable[str]) -> list[str]:
         """The images that names and globs stand for. None at all stands for every image."""
@@ -102,14 +114,33 @@ class Config:
         """Whether a pin points at its own staging repository."""
         return _is_in(self.pinned.get(name), self.recipes[name].staging)
 
-    def pin_meant_by(self, name: str) -> str | None:
+    def pin_meant_by(self, name: str, retired: Collection[str]) -> str | None:
         """For a recipe that has no line among the pins, a pin without a recipe whose name is nearly the same."""
         if name in self.pins.values:
             return None
-        return next(iter(difflib.get_close_matches(name, self._without_recipes, n=1, cutoff=0.75)), None)
+        is_variant = bool(self.recipes[name].axes)  # which may well take the place of a retired one
+        pins = [each for each in self.without_recipes if not (is_variant and each in retired)]
+        return next(iter(difflib.get_close_matches(name, pins, n=1, cutoff=0.75)), None)
 
     def place(self, name: str) -> Place:
         return self.pins.values[name].place if name in self.pins.values else self.recipes[name].place
+
+    def _joining(self) -> dict[str, SharedTag]:
+        joining = {}
+        for name, recipe in self.recipes.items():
+            if self.shared_tags and name not in self.pinned:
+                siblings = [self.recipes[each] for each in self.pinned_siblings(name)]
+                if tag := tag_to_join(recipe, siblings, self.pins, self.shared_tags):
+                    joining[name] = tag
+        return joining
+
+    @once_property
+    def _variants(self) -> dict[Place, list[str]]:
+        """By the place of their recipe."""
+        variants: dict[Place, list[str]] = {}
+        for name, recipe in self.recipes.items():
+            variants.setdefault(recipe.place, []).append(name)
+        return variants
 
     def _production(self, recipe: Recipe) -> str:
         pin = self.pinned.get(recipe.name)
@@ -117,7 +148,7 @@ class Config:
         return pin.name if pin and is_home else recipe.production
 
     @once_property
-    def _without_recipes(self) -> list[str]:
+    def without_recipes(self) -> list[str]:
         return [name for name in self.pins.names if self.recipes[name].place is self.pins.values[name].place]
 
     @once_property

@@ -19,6 +19,7 @@ class BaseImage(NamedTuple):
     starts_stage: bool = False
     is_from: bool = False  # a stage starts from it, on the platform being built
     is_optional: bool = False  # only a machine of some architecture would use it, so it may not exist
+    arguments: tuple[str, ...] = ()  # the ARGs that its name is made of
 
 
 class ContextPath(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -16,6 +17,7 @@ from pinbot.errors import Place, Refusal, suggest
 from pinbot.util import limits
 from pinbot.util.text import one_line
 
+_USE = re.compile(r"\$\{?(\w+)")
 _USUAL_BUILDERS = ("linux/amd64", "linux/arm64")
 _ALL_BUILDERS = sorted(normalize_platform(f"linux/{arch}") for arch in ARCHITECTURES)
 
@@ -143,11 +145,24 @@ class Stages:
             starts_stage=True,
             is_from=is_sure and start.flag("platform") is None,
             is_optional=not is_sure,
+            arguments=self._arguments_in(start.arguments()[0]),
         )
         stage.needs.images.append(base)
         stage.hides_env = bool(PARENT.search(image))
         for trigger in self._inheritance.triggers.get(image, []):
             self._run(stage, Instruction.parse(trigger, "\\", start.place))
+
+    def _arguments_in(self, written: str) -> tuple[str, ...]:
+        """The ARGs above the first FROM that a word uses, and those that their defaults use."""
+        used = set(_USE.findall(written))
+        found = []
+        for instruction in reversed(self._preamble if used else []):
+            self._spend(len(instruction.text))
+            for name, _, default in (word.partition("=") for word in reversed(instruction.words())):
+                if name in used:
+                    found.append(name)
+                    used.update([] if name in self._args else _USE.findall(default))
+        return tuple(dict.fromkeys(reversed(found)))
 
     def _run(self, stage: _Stage, instruction: Instruction) -> None:
         self._spend(len(instruction.text))

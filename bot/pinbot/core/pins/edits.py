@@ -45,11 +45,15 @@ def set_values(pins: Pins, texts: Mapping[str, str]) -> Pins:
     return edited
 
 
-def move_pins(pins: Pins, moves: Mapping[str, Reference]) -> Pins:
-    """Point pins at new images, through the variables that they are written with."""
+def move_pins(pins: Pins, moves: Mapping[str, Reference], joining: Mapping[str, SharedTag] | None = None) -> Pins:
+    """Point pins at new images, through the variables that they are written with, or are `joining`."""
     texts: dict[str, str] = {}
     for name, new in moves.items():
         old, parts = pins.reference(name), _parts(pins, name)
+        joined = joining.get(name) if joining and not old else None
+        if joined and joined.variable in pins.values:
+            texts |= _join(pins, name, new, joined)
+            continue
         if not old or not parts:
             texts[name] = str(new)
             continue
@@ -61,6 +65,14 @@ def move_pins(pins: Pins, moves: Mapping[str, Reference]) -> Pins:
     wanted = {name: pins.text(name) for name in pins.names} | {n: str(new) for n, new in moves.items()}
     _verify(pins.ini, edited.ini, wanted, {name: edited.text(name) for name in wanted if name in edited.values})
     return edited
+
+
+def _join(pins: Pins, name: str, new: Reference, shared: SharedTag) -> dict[str, str]:
+    """A new line goes in the variable's section, where it can refer to that."""
+    variable = pins.values[shared.variable]
+    line = name if name in pins.values or variable.section == "default" else f"{variable.section}.{name}"
+    text = str(new._replace(tag=shared.tag(f"%({variable.key})s")))
+    return {shared.variable: shared.value(new.tag), line: text}
 
 
 def _parts(pins: Pins, name: str) -> tuple[str, str] | None:
@@ -116,8 +128,13 @@ def _add(ini: Ini, texts: Mapping[str, str]) -> list[tuple[int, int, str]]:
 def add_sections(ini: Ini, sections: Mapping[str, Mapping[str, str]]) -> Ini:
     lines = []
     for title, values in sections.items():
-        lines += ["", f"[{title}]", *(f"{key}: {value}" for key, value in values.items())]
+        lines += ["", f"[{title}]", *(line for key, value in values.items() for line in _entry(key, value))]
     return ini.edited([_append(ini, lines[1:])]) if lines else ini
+
+
+def _entry(key: str, value: str) -> list[str]:
+    first, *others = value.split("\n")
+    return [f"{key}: {first}".rstrip(), *(f"    {line}" for line in others)]
 
 
 def _append(ini: Ini, lines: list[str]) -> tuple[int, int, str]:

@@ -101,9 +101,11 @@ class BaseImages:
         except Denied as error:
             if base.is_optional:  # Docker Hub says this of a repository that does not exist
                 return ""
-            raise Denied(f"cannot read its base image {base.image}: {error.message}", error.help) from None
+            help = f"{error.help}; or {_through_args(base)}" if base.arguments else error.help
+            raise Denied(f"cannot read its base image {base.image}: {error.message}", help) from None
         if not digest and not base.is_optional:
-            raise Refusal(f"its base image {base.image} does not exist", f"name one that does, at {base.place}")
+            help = _through_args(base) if base.arguments else f"name one that does, at {base.place}"
+            raise Refusal(f"its base image {base.image} does not exist", help)
         return digest or ""
 
 
@@ -111,4 +113,8 @@ def _parse(base: BaseImage) -> Reference:
     try:
         return Reference.parse(base.image, base.place)
     except UsageError as error:  # which would stop every image
-        raise Refusal(error.message, error.help, error.place) from None
+        raise Refusal(error.message, _through_args(base) if base.arguments else error.help, error.place) from None
+
+
+def _through_args(base: BaseImage) -> str:
+    return f"set {some(list(base.arguments))} under the recipe's 'args': the name at {base.place} is made from that"

@@ -23,10 +23,11 @@ from pinbot.pipeline.plan.take import Taker
 from pinbot.project.candidates import Candidates
 from pinbot.project.declines import Declines
 from pinbot.project.project import Project
+from pinbot.project.retired import retired_pins
 from pinbot.project.stores import StagingStore
 from pinbot.report import progress
 from pinbot.report.repeats import warn_each
-from pinbot.util.parallel import each
+from pinbot.util.parallel import each, once_property
 from pinbot.util.text import some
 
 
@@ -119,6 +120,8 @@ class Planner:
             return item.decided(Action.HELD, recipe.hold)
         if self._request.tag:
             return self._taker.take(item, self._request.tag)
+        if not recipe.dockerfile and item.name in self._retired:
+            return self._present.leave(item, Action.MANUAL, "its recipe is gone; delete its pin, if that is meant")
         if not recipe.dockerfile:
             return self._present.leave(item, Action.MANUAL, "no Dockerfile is set, so it moves only with --tag")
 
@@ -133,6 +136,10 @@ class Planner:
             latest = max(pinned.created if pinned else 0, stamp_time(item.proposed))
             item = replace(item, not_before=int(latest) + 1)
         return item
+
+    @once_property
+    def _retired(self) -> set[str]:
+        return retired_pins(self._project, self._project.local_history)
 
     def _for_change(self, item: Item, built_parents: dict[str, str]) -> Item:
         item = item.decided(Action.BUILD, *self.changed.get(item.name, item.reasons))
@@ -172,7 +179,7 @@ class Planner:
 
     def _require_repositories(self, item: Item) -> None:
         config, recipe = self._config, self._config.recipes[item.name]
-        if meant := config.pin_meant_by(item.name):
+        if meant := config.pin_meant_by(item.name, self._retired):
             progress.warn(f"{item.name} would be a new pin; did you mean '{meant}', which has no recipe?", recipe.place)
         config.staging(item.name)  # each raises if it is not set
         production = config.production(item.name)

@@ -6,19 +6,23 @@ from collections.abc import Iterator
 
 from pinbot.project.history import History
 from pinbot.project.project import Project
+from pinbot.project.retired import retired_pins
 from pinbot.tasks.check.behind import pins_behind
 from pinbot.tasks.check.copies import copy_findings
 from pinbot.tasks.check.finding import WARNING, Finding
 from pinbot.tasks.check.pins import Auditor
+from pinbot.tasks.check.variants import variant_findings
 from pinbot.util.parallel import each
 
 
 def audit(project: Project, against: str | None, *, offline: bool) -> list[Finding]:
     history = project.local_history if offline else project.history
-    auditor = Auditor(project, history, against, offline=offline)
+    retired = retired_pins(project, history)
+    auditor = Auditor(project, history, against, retired, offline=offline)
     findings = [finding for found in each(auditor.image, project.config.recipes) for finding in found]
     findings += auditor.general
     findings += copy_findings(project, offline=offline)
+    findings += variant_findings(project, retired, offline=offline)
     findings += _behind(project, history, offline=offline)
     return sorted(findings, key=lambda finding: (finding.place.file, finding.place.line))
 

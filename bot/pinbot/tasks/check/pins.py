@@ -22,7 +22,10 @@ from pinbot.tasks.check.finding import ERROR, UNKNOWN, WARNING, Finding
 
 
 class Auditor:
-    def __init__(self, project: Project, history: History, against: str | None, *, offline: bool) -> None:
+    def __init__(
+        self, project: Project, history: History, against: str | None, retired: set[str], *, offline: bool
+    ) -> None:
+        self._retired = retired
         self._project = project
         self._config = config = project.config
         self._offline = offline
@@ -72,7 +75,7 @@ class Auditor:
         recipe = self._config.recipes[name]
         if recipe.dockerfile and not (self._project.root / recipe.dockerfile).is_file():
             yield (ERROR, f"there is no file '{recipe.dockerfile}'", f"correct the path, at {recipe.at('dockerfile')}")
-        meant = self._config.pin_meant_by(name)
+        meant = self._config.pin_meant_by(name, self._retired)
         if meant:
             yield WARNING, f"it has no pin; did you mean '{meant}', which has no recipe?", "if not, add an empty pin"
         pin = self._config.pinned.get(name)

@@ -9,10 +9,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pinbot.core.data.document import DataError, Value
-from pinbot.core.data.parsing import parse
+from pinbot.core.data.files import DataFiles
 from pinbot.tasks.init.dockerfiles import image_name
 from pinbot.tasks.init.tree import WorkTree, is_aside
-from pinbot.util.parallel import Once
 
 # Hidden files and folders hold other tools' settings, and an untracked .env may hold secrets.
 _DATA_FILE = re.compile(r"(?:\w[\w.-]*/){0,3}\w[\w.-]*\.(?:json|ya?ml|toml|env)")
@@ -44,7 +43,7 @@ class Data:
     def __init__(self, work: WorkTree) -> None:
         paths = [path for path in work.paths if _DATA_FILE.fullmatch(path) and not is_aside(path)]
         self._texts = {path: work.text(path) for path in work.small(paths)}
-        self._documents: Once[Value] = Once()
+        self._files = DataFiles(work.read)
 
     def values_of(self, argument: str) -> list[Found]:
         """The keys of that name that are least deep. A word such as `version` must also match in case."""
@@ -94,13 +93,10 @@ class Data:
             yield Listed(image_name(key.removeprefix(prefix)), dockerfile, next(iter(arguments), None))
 
     def _document(self, path: str) -> Value:
-        def read() -> Value:
-            try:
-                return parse(path, self._texts[path].encode(errors="surrogateescape"))
-            except DataError:  # such as a template, which no recipe could read either
-                return {}
-
-        return self._documents.get(path, read)
+        try:
+            return self._files.document(path)
+        except DataError:  # such as a template, which no recipe could read either
+            return {}
 
 
 def _children(value: Value) -> list[tuple[str | int, Value]]:

@@ -94,3 +94,16 @@ def test_a_forks_jobs_have_no_secret_no_right_to_write_and_fixed_runners():
         assert set(job["permissions"].values()) == {"read"}
         assert job["runs-on"] in ("ubuntu-24.04", "ubuntu-24.04-arm")
     assert all("needs.plan.outputs." in job["if"] for name, job in jobs.items() if "plan" in needs[name])
+
+
+def test_only_a_project_with_aliases_gets_their_workflow(project):
+    project.pinbot("init", "--workflow", *ACTION)
+    before = workflows(project)
+    project.write({INI: SETTINGS + RECIPE + "aliases: latest, {file:VERSION}\n", "VERSION": "26.10\n"})
+
+    project.pinbot("init", "--workflow", *ACTION)
+
+    after = workflows(project)
+    added = yaml.safe_load(after.pop("aliases.yml"))
+    assert after == before and added[True]["push"] == {"branches": ["main"], "paths": [INI, "VERSION"]}
+    assert added["jobs"]["alias"]["permissions"] == {"contents": "read", "packages": "write"}

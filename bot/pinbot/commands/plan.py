@@ -15,7 +15,7 @@ from dataclasses import replace
 from pinbot.commands import shared
 from pinbot.core.plan import Action, Item, Plan
 from pinbot.errors import ServiceError
-from pinbot.pipeline.access import require_access
+from pinbot.pipeline.access import require_access, warn_of_unshared_evidence
 from pinbot.pipeline.outcome import why
 from pinbot.pipeline.run import Run
 from pinbot.report import actions, folding, progress, terminal
@@ -34,6 +34,7 @@ def run(args: Namespace) -> int:
     planned = shared.start(args)
     if args.check_access:
         require_access(planned, push=bool(planned.project.address))
+        warn_of_unshared_evidence(planned)
     return show(args, planned)
 
 

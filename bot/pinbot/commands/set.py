@@ -41,8 +41,10 @@ def run(args: Namespace) -> int:
     moved = {pin: new for pin, new in references.items() if pin in config.recipes and new != config.pinned.get(pin)}
     targets = moved | {pin: references[pin] for pin in config.members(name) if pin in references}
     # Every look-up comes before the first write.
+    for reference in moved.values():
+        config.require_no_alias(reference)
     if not args.offline:
-        each(lambda reference: _require(project, reference), moved.values())
+        each(lambda pin: _require(project, pin, moved[pin]), moved)
     copy_edits = _copy_edits(project, targets, offline=args.offline) if args.copies else {}
 
     _save(project, name, value)
@@ -56,7 +58,7 @@ def run(args: Namespace) -> int:
         progress.warn(f"nothing refers to '{unused}' any more, so it reads as a pin; delete it", config.place(unused))
     if name in config.shared_tags and name not in config.joining:
         progress.say(f"{name} no longer uses {config.shared_tags[name].variable}, so it moves on its own")
-    if moved and project.settings.copies and not args.copies:
+    if moved and config.copy_patterns and not args.copies:
         progress.say("copies are left as they are; the same command with --copies updates them")
     actions.output("changed", bool(moved or copy_edits))
     return 0
@@ -90,11 +92,11 @@ def _copy_edits(project: Project, targets: dict[str, Reference], *, offline: boo
     return files.copy_edits(targets)
 
 
-def _require(project: Project, reference: Reference) -> None:
+def _require(project: Project, name: str, reference: Reference) -> None:
     skip = "or skip this look-up with --offline"
     if not project.image(reference):
         raise Refusal(f"{reference} does not exist", f"check it, {skip}")
-    if reference.tag and reference.digest:
+    if reference.tag and reference.digest and not project.config.recipes[name].moving_tag:
         tagged = reference.tagged(reference.tag)
         digest = project.registry.digest(tagged)
         if digest != reference.digest and not index_of(project, reference):

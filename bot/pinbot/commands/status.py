@@ -46,7 +46,8 @@ def run(args: Namespace) -> int:
 
 def _row(status: Status) -> list[str]:
     notes = [f"held: {status.hold}"] if status.hold else []
-    newer = [f"newer tag in staging: {status.newer_tag}"] if status.newer_tag else []
+    offer = "a new image to follow" if status.is_followed else "newer tag in staging"
+    newer = [f"{offer}: {status.newer_tag}"] if status.newer_tag else []
     notes += [*status.reasons, *newer, *status.errors]
     return [
         status.name,

@@ -36,6 +36,7 @@ GROUPS = {
         "plan": "show what a bump would do, and why",
         "bump": "build, validate, promote and propose",
         "rollback": "propose a pin's earlier value",
+        "alias": "point moving tags, such as latest, at the merged pins",
     },
     "Run one stage of a bump": {
         "build": "build stale images into staging",

@@ -41,6 +41,7 @@ EVIDENCE_TAG = "evidence-{digest:.40}-{key:.40}"
 SUMMARY_TAG = "summary-{digest}"
 LATER_SUMMARY_TAG = "summary-{digest}-{pinned:.40}"
 PRUNING_TAG = "prune-{digest}"  # on a part of an image that is being deleted
+OWN_TAG_PREFIXES = ("fp-", "inputs-", "cache-", "evidence-", "summary-", "prune-", "sha256-")  # of no alias
 LOCAL_REPOSITORY = "localhost/pinbot/{name}-{hash:.8}"  # in the engine, for the builds of `try`
 
 # Branches, commit trailers, and the comments that are hidden in a pull request.
@@ -60,6 +61,9 @@ MARKER_FIELDS = ("keys", "state", "unfinished", "ini", "title", "lines")
 CLOSED_MARKER = "<!-- pinbot closed {commit} -->"
 STOPPED_MARKER = "<!-- pinbot stopped {commit} -->"
 HERE_MARKER = "<!-- pinbot here {ini} -->"
+SUMMARY_REF = "refs/pinbot/summaries/{key}"  # of a followed image: a commit of one file
+SUMMARY_KEY = "{digest:.40}-{hash:.12}"
+SUMMARY_FILE = "summary.json"
 PENDING_REF = "refs/worktree/pinbot/pending"
 
 # Values in evidence. No [check NAME] can have a space in its name, so none is taken for a built-in one.

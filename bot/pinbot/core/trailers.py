@@ -25,6 +25,14 @@ class Move(NamedTuple):
     def pin(self) -> Reference:
         return self.new.in_form_of(Reference.parse(self.old) if self.old else None)
 
+    @property
+    def labels(self) -> tuple[str, str]:
+        """The old and the new version, for a person. Under a moving tag, only their digests differ."""
+        old = Reference.parse(self.old) if self.old else None
+        if old and old.tag and old.digest and old.tag == self.new.tag and old.digest != self.new.digest:
+            return f"{old.tag}@{old.digest[:19]}", f"{self.new.tag}@{self.new.digest[:19]}"
+        return old.label if old else "", self.new.label
+
 
 class Origin(NamedTuple):
     """What a commit of pins was made for."""

@@ -30,10 +30,23 @@ def require_access(run: Run, *, push: bool = False) -> None:
         _require_bot_branch(run)
 
     def require(item: Item) -> None:
-        repositories = [run.config.production(item.name), *([run.config.staging(item.name)] if item.is_new else [])]
+        recipe = run.config.recipes[item.name]
+        repositories = [] if recipe.follow else [run.config.production(item.name)]
+        if item.is_new and recipe.staging:
+            repositories.append(run.config.staging(item.name))
         each(run.project.registry.require_push, repositories)
 
     run.attempt(run.standing(), require)
+
+
+def warn_of_unshared_evidence(run: Run) -> None:
+    """For a plan, whose stages may be meant for several machines."""
+    names = [item.name for item in run.standing() if item.is_new and not run.config.recipes[item.name].staging]
+    if names:
+        progress.warn(
+            f"the evidence for {some(names)} will stay on the machine that validates; "
+            "if the stages run in several jobs, set 'staging' under [pinbot]"
+        )
 
 
 def _require_bot_branch(run: Run) -> None:

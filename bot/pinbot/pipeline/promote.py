@@ -41,8 +41,9 @@ def promote(run: Run) -> None:
     new = [item for item in run.standing() if item.is_new]
     if run.project.settings.staging_branch and new:
         images = trial_set(run, run.standing())
-        run.attempt(new, lambda item: cleared[item.name].evidence.append(_staging_verdict(run, item, images)))
-    run.attempt(run.standing(), lambda item: _copy(run, item, cleared[item.name]))
+        run.attempt(new, lambda item: cleared[item.name].evidence.append(staging_verdict(run, item, images)))
+    own = [item for item in run.standing() if not run.config.recipes[item.name].follow]
+    run.attempt(own, lambda item: _copy(run, item, cleared[item.name]))
 
 
 def promoted_as(run: Run, item: Item) -> Reference:
@@ -57,6 +58,9 @@ def pinned_as(run: Run, item: Item) -> Reference:
 
 def require_promoted(run: Run, item: Item) -> None:
     """The tag is written last, so with it and the summary all is there."""
+    if run.config.recipes[item.name].follow:
+        _require_published(run, item)
+        return
     new, registry = promoted_as(run, item), run.project.registry
     has_tag = registry.digest(new.tagged(new.tag)) == new.digest
     if not has_tag or (item.is_new and not registry.digest(summaries.first_tag(new))):
@@ -65,6 +69,9 @@ def require_promoted(run: Run, item: Item) -> None:
 
 
 def _clear(run: Run, item: Item) -> _Cleared:
+    if run.config.recipes[item.name].follow:  # it stays where it is
+        _require_published(run, item)
+        return _Cleared(run.evidence.require(item) if item.is_new else [], has_tag=True, summarized={})
     new = promoted_as(run, item)
     images = list({new, pinned_as(run, item)})
     tags = [new.tagged(new.tag), *map(summaries.first_tag, images)]
@@ -75,6 +82,15 @@ def _clear(run: Run, item: Item) -> _Cleared:
     tagged, *found = digests
     _require_unused(new, tagged)
     return _Cleared(evidence, bool(tagged), dict(zip(images, map(bool, found), strict=True)))
+
+
+def _require_published(run: Run, item: Item) -> None:
+    """A followed tag has to name the validated image still, unless it is known to move."""
+    new = promoted_as(run, item)
+    tagged = new.tagged(new.tag)
+    if not run.config.recipes[item.name].moving_tag and run.project.registry.digest(tagged) != new.digest:
+        help = f"run again; if that tag is meant to move, write 'follow: {new.tag}'"
+        raise Refusal(f"{tagged} is no longer the image that was validated", help)
 
 
 def _require_unused(new: Reference, present: str | None) -> None:
@@ -89,7 +105,7 @@ def _taken(new: Reference) -> Refusal:
     )
 
 
-def _staging_verdict(run: Run, item: Item, images: dict[str, str]) -> Evidence:
+def staging_verdict(run: Run, item: Item, images: dict[str, str]) -> Evidence:
     found = run.evidence.read(item, run.evidence.ci_slot(item, images))
     if found.result == PASSED:
         return found

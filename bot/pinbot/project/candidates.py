@@ -16,6 +16,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, Item
 from pinbot.errors import Refusal
+from pinbot.project.platform_pins import digest_to_pin
 from pinbot.project.project import Project
 from pinbot.project.stores import Store
 from pinbot.util.parallel import Once, each, once_property
@@ -37,12 +38,18 @@ class Candidates:
         self._tags: Once[dict[str, str]] = Once()
         self._published: Once[None] = Once()
 
+    def is_in_engine(self, item: Item) -> bool:
+        """A followed image comes from its registry, even for `try`."""
+        return self.store.is_local and item.action == Action.BUILD
+
     def digest_as_parent(self, name: str) -> str:
         """What a moving image stands for in its children's fingerprints."""
         parent = self._items[name]
-        if self.store.is_local:  # where its platforms are built as they are asked for, and never joined
+        if self.is_in_engine(parent):  # where its platforms are built as they are asked for, and never joined
             return f"sha256:{self.fingerprint(parent)}"
         try:
+            if parent.action == Action.TAKE:  # as it will be pinned, or the merge would make its children stale
+                return digest_to_pin(self._project, self._config.pinned.get(name), self.image(parent))
             return self.image(parent).digest
         except Refusal as error:
             help = f"a child needs every platform of its parent: run 'pinbot build {name}' first, or see why it failed"

@@ -158,12 +158,18 @@ class EvidenceStore:
                 evidence.problems = evidence.problems or ["no machine with a GPU has run it"]
             elif evidence.result != PASSED:
                 gaps.append(title(evidence) + "".join(f" ({why})" for why in evidence.problems))
-        if gaps:
-            raise Unproven(
-                f"there is no evidence for {', '.join(gaps)}",
-                f"run 'pinbot validate {item.selection}' on a machine that can; evidence from several adds up, "
-                "if they have the same variables and submodules as this one",
+        if not gaps:
+            return
+        help = (
+            f"run 'pinbot validate {item.selection}' on a machine that can; evidence from several adds up, "
+            "if they have the same variables and submodules as this one"
+        )
+        if not self._snapshot.config.recipes[item.name].staging:
+            help = (
+                "with no 'staging', evidence stays on the machine that ran the checks: run all of 'pinbot bump' "
+                "on one that can, or set 'staging' under [pinbot] so that jobs can share it"
             )
+        raise Unproven(f"there is no evidence for {', '.join(gaps)}", help)
 
     def _checks(self, item: Item, platform: str) -> list[Check]:
         return self._snapshot.config.recipes[item.name].checks_for(platform)
@@ -176,7 +182,7 @@ class EvidenceStore:
         return self._candidates.image(item, platform).platforms[platform].digest
 
     def _reference(self, item: Item, blank: Evidence, key: str) -> Reference:
-        return self._candidates.source(item).tagged(evidence_tag(blank.digest, key))
+        return Reference(self._snapshot.config.recipes[item.name].staging, evidence_tag(blank.digest, key))
 
     def _load(self, reference: Reference | None, blank: Evidence) -> Evidence | None:
         if not reference:

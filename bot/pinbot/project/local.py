@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from pathlib import Path
 
@@ -13,8 +12,8 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import ServiceError
 from pinbot.project.history import History
-from pinbot.project.location import write_atomically
 from pinbot.project.project import Project
+from pinbot.project.shelf import Shelf
 from pinbot.report import progress
 from pinbot.services.docker import local
 from pinbot.util.parallel import Once
@@ -78,7 +77,7 @@ class LocalStore:
 
     def __init__(self, project: LocalProject) -> None:
         self._project = project
-        self._evidence = project.logs.with_name("evidence")
+        self._evidence = Shelf(project.logs.with_name("evidence"))
 
     def repository(self, name: str) -> Reference:
         return local_repository(self._project.root, name)
@@ -93,10 +92,7 @@ class LocalStore:
         """There is no login to lack."""
 
     def read_evidence(self, reference: Reference) -> Evidence | None:
-        try:
-            return Evidence.from_json(json.loads((self._evidence / reference.tag).read_bytes()))
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            return None
+        return self._evidence.read(reference.tag, Evidence)
 
     def write_evidence(self, reference: Reference, evidence: Evidence) -> None:
-        write_atomically(str(self._evidence / reference.tag), json.dumps(evidence.to_json()).encode())
+        self._evidence.write(reference.tag, evidence)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import contextlib
 import os
 import posixpath
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,11 +18,12 @@ from pinbot.core.pins.copies import Copies, Copy, Lookups
 from pinbot.core.pins.edits import move_pins, set_values
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.listings import new_line
+from pinbot.core.pins.mentions.bare import BareKey
 from pinbot.core.pins.values import Pins
 from pinbot.errors import UsageError
 from pinbot.project.location import Location
 from pinbot.services.git.repository import Git
-from pinbot.util.parallel import once_property
+from pinbot.util.parallel import Once, once_property
 from pinbot.util.text import splice
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ class PinFiles:
         self._config = config
         self._lookups = lookups
         self._uncommitted = set(uncommitted)
+        self._copies: Once[Copies] = Once()  # by the bare keys of a file
 
     @once_property
     def pins(self) -> Pins:
@@ -71,16 +73,19 @@ class PinFiles:
         data = self._git.read(self._revision, self._location.in_repository)
         return Pins(Ini(data or b"", self._location.shown))
 
-    @once_property
-    def copies(self) -> Copies:
-        return Copies(self.pins.references(), self._lookups)
+    def copies_in(self, path: str) -> Copies:
+        """What finds and judges the copies in one file."""
+        return self._copies_for({})(path)
+
+    def bare_keys(self, path: str) -> tuple[BareKey, ...]:
+        return tuple(copy.key for copy in self._config.bare_copies if path in self.named[copy.pattern])
 
     @once_property
     def named(self) -> dict[str, list[str]]:
         """The paths that each pattern of `copies` names. A link stands for the file that it leads to."""
         return {
             pattern: [self._follow(path) for path in self._tree.matching(pattern)]
-            for pattern in self._config.settings.copies
+            for pattern in self._config.copy_patterns
         }
 
     @once_property
@@ -112,7 +117,7 @@ class PinFiles:
         copies = self._copies_for(moves)
         edits = {}
         for path, text in self.texts.items():
-            moved = copies.moved(self._with_new_variants(text, copies, moves), moves)
+            moved = copies(path).moved(self._with_new_variants(text, copies(path), moves), moves)
             if moved != text:
                 edits[path] = moved.encode(errors="surrogateescape")
         return edits
@@ -120,18 +125,18 @@ class PinFiles:
     def left_behind(self, moves: Mapping[str, Reference]) -> dict[str, list[Copy]]:
         """By file, the mentions of these pins' repositories that `copy_edits` leaves as they are."""
         copies = self._copies_for(moves)
-        return {path: copies.left_behind(text, moves) for path, text in self.texts.items()}
+        return {path: copies(path).left_behind(text, moves) for path, text in self.texts.items()}
 
     def with_copies_of(self, names: Collection[str]) -> list[str]:
         return [
             path
             for path, text in self.texts.items()
-            if any(name in names for copy in self.copies.find(text) if copy.moves for name in copy.pins)
+            if any(name in names for copy in self.copies_in(path).find(text) if copy.moves for name in copy.pins)
         ]
 
     def without_copies(self) -> dict[str, str]:
         """The texts as they stay when the pins move."""
-        return {path: self.copies.blanked(text) for path, text in self.texts.items()}
+        return {path: self.copies_in(path).blanked(text) for path, text in self.texts.items()}
 
     def is_link(self, path: str) -> bool:
         return self._tree.files[path].mode == SYMLINK if self._revision else self._on_disk(path).is_symlink()
@@ -150,9 +155,20 @@ class PinFiles:
                 lines.append(new_line(text, found, listed.union(config.pinned_siblings(name)), moves[name]))
         return splice(text, [line for line in lines if line])
 
-    def _copies_for(self, moves: Mapping[str, Reference]) -> Copies:
-        """A pin that is still empty is known by its first value."""
-        return Copies({**moves, **self.pins.references()}, self._lookups)
+    def _copies_for(self, moves: Mapping[str, Reference]) -> Callable[[str], Copies]:
+        """By path. A pin that is still empty is known by its first value."""
+        pins = {**moves, **self._references}
+        known: Once[Copies] = Once() if moves else self._copies
+
+        def of_file(path: str) -> Copies:
+            keys = self.bare_keys(path)
+            return known.get(keys, lambda: Copies(pins, self._lookups, self._config.aliases, keys))
+
+        return of_file
+
+    @once_property
+    def _references(self) -> dict[str, Reference]:
+        return self.pins.references()
 
     @once_property
     def _tree(self) -> Tree:

@@ -9,8 +9,10 @@ from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.evidence import Evidence
 from pinbot.project.project import Project
+from pinbot.project.shelf import Shelf
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.services.registry.images import find_image
+from pinbot.util.parallel import once_property
 
 
 class Store(Protocol):
@@ -32,9 +34,12 @@ class Store(Protocol):
 
 
 class StagingStore:
+    """A followed image may have no staging. Its evidence then has a reference with no repository, and stays here."""
+
     is_local = False
 
     def __init__(self, project: Project, config: Config) -> None:
+        self._project = project
         self._registry = project.registry
         self._config = config
 
@@ -48,10 +53,20 @@ class StagingStore:
         return reference.at(digest)
 
     def require_writable(self, reference: Reference) -> None:
-        self._registry.require_push(reference)
+        if reference.name:
+            self._registry.require_push(reference)
 
     def read_evidence(self, reference: Reference) -> Evidence | None:
-        return read_document(self._registry, reference, Evidence)
+        if not reference.name:
+            return self.shelf.read(reference.tag, Evidence)
+        return read_document(self._registry, reference, Evidence, ours=True)
 
     def write_evidence(self, reference: Reference, evidence: Evidence) -> None:
-        write_document(self._registry, reference, evidence)
+        if reference.name:
+            write_document(self._registry, reference, evidence)
+        else:
+            self.shelf.write(reference.tag, evidence)
+
+    @once_property
+    def shelf(self) -> Shelf:
+        return Shelf(self._project.logs.with_name("followed"))

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pinbot.core.formats import FAILED, NOT_RUN, PASSED
-from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import Move
 from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
@@ -42,7 +41,7 @@ class Proposed(NamedTuple):
 
 def title(moves: Sequence[Move], verb: str = "Bump") -> str:
     if len(moves) == 1:
-        return f"{verb} {moves[0].name} to {moves[0].new.label}"
+        return f"{verb} {moves[0].name} to {moves[0].labels[1]}"
     names = [move.name for move in moves]
     return f"{verb} {', '.join(names[:-1])} and {names[-1]}" if len(moves) <= 3 else f"{verb} {len(moves)} CI images"
 
@@ -69,7 +68,7 @@ def body(entries: Sequence[Proposed], reserved: int = 0, *, footer: bool = True)
 
 
 def rollback_body(moves: Sequence[Move]) -> str:
-    rows = [[md.code(move.name), _label(move.old), md.code(move.new.label)] for move in moves]
+    rows = [[md.code(move.name), _old_label(move), md.code(move.labels[1])] for move in moves]
     note = "These images still exist, and are not validated again. Once this is merged, a bump leaves the pins"
     return f"{md.table(('Image', 'From', 'Back to'), rows)}\n\n{note} alone until the images' inputs change."
 
@@ -159,7 +158,7 @@ def _verdict(evidence: list[Evidence]) -> str:
 
 def _overview(entry: Proposed) -> list[str]:
     reasons = md.text("; ".join(entry.reasons), _SHORT_REASON)
-    return [md.code(entry.move.name), md.code(entry.move.new.label), reasons, *_sizes(entry)]
+    return [md.code(entry.move.name), md.code(entry.move.labels[1]), reasons, *_sizes(entry)]
 
 
 def _sizes(entry: Proposed) -> tuple[str, str]:
@@ -175,7 +174,7 @@ def _details(entry: Proposed, most: int) -> Iterator[str]:
     """No list has more than `most` lines."""
     if not entry.summary:
         return
-    yield f"### {md.text(entry.move.name)}\n\n{_label(entry.move.old)} → `{entry.move.new}`"
+    yield f"### {md.text(entry.move.name)}\n\n{_old_label(entry.move)} → `{entry.move.new}`"
     reasons = "; ".join(entry.reasons)
     if len(reasons) > _SHORT_REASON:
         yield f"Why: {md.text(reasons, 2000)}"
@@ -223,5 +222,5 @@ def _packages(name: str, platform: str, changes: list[PackageChange], most: int)
     return md.folded(heading, content)
 
 
-def _label(pin: str) -> str:
-    return md.code(Reference.parse(pin).label) if pin else "none"
+def _old_label(move: Move) -> str:
+    return md.code(move.labels[0]) if move.old else "none"

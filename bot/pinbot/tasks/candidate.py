@@ -19,7 +19,8 @@ def images_for_tree(project: Project, names: list[str], *, or_pin: bool = False)
     With `or_pin`, a changed image that cannot be found is its pin too, or None, with a warning.
     """
     pinned = project.config.pinned
-    buildable = [name for name in names if project.config.recipes[name].dockerfile]
+    recipes = project.config.recipes
+    buildable = [name for name in names if recipes[name].dockerfile or recipes[name].follow]
     images = {name: pinned.get(name) for name in names}
     if not buildable:
         return images
@@ -50,6 +51,8 @@ def _image(project: Project, candidates: Candidates, item: Item) -> Reference:
         raise Refusal(f"{item.name} has changed, and cannot be built: {why}", item.help)
     if item.action == Action.PROPOSED:
         return Reference.parse(item.proposed)
+    if item.action == Action.TAKE:  # it is followed, and is new or follows another tag
+        return Reference.parse(item.source)
     if item.action == Action.BUILD:
         return _in_staging(project, candidates, item)
     # A hold or a rollback is there to keep CI out of the newer image.

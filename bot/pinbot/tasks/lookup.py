@@ -33,7 +33,7 @@ def candidate_of(project: Project, name: str, platform: str | None = None) -> Fo
     item = next(item for item in planner.plan().images if item.name == name)
     if item.action == Action.UNKNOWN:
         raise ServiceError(item.reasons[0], item.help)
-    if item.action == Action.BUILD:
+    if item.is_new:
         with contextlib.suppress(Refusal):
             image = planner.candidates.image(item, platform if platform in item.platforms else None)
             return Found(planner.candidates.source(item).at(image.digest), image)

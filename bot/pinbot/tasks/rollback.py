@@ -26,6 +26,12 @@ def _joined_since(history: History, name: str, old: Reference) -> bool:
     return not any(change.pin and change.pin.tag == old.tag for change in history.of(name))
 
 
+def _revision_before(project: Project, name: str, pin: Reference) -> str:
+    """The last commit before a pin first took this value."""
+    first = next(change for change in project.history.of(name) if change.pin and is_same(change.pin, pin))
+    return first.commit.parents[0]
+
+
 def rollback(project: Project, name: str, revision: str | None) -> tuple[list[Move], Published]:
     config, history = project.config, project.history
     project.require_committed_ini()
@@ -44,8 +50,14 @@ def rollback(project: Project, name: str, revision: str | None) -> tuple[list[Mo
 
     def move(member: str) -> Move:
         now, old = config.pin(member), target
-        if member != name:  # the variable moves, whatever this member was then
+        is_moving = bool(config.recipes[member].moving_tag)
+        if member != name and is_moving:  # the tag that they share says nothing
+            old = history.pin_at(member, revision or _revision_before(project, name, pin))
+        elif member != name:  # the variable moves, whatever this member was then
             old = now.tagged(shared[member].tag(shared[name].value(target.tag)))
+        config.require_no_alias(old)
+        if is_moving and not old.digest and old.tag == config.recipes[member].moving_tag:
+            raise Refusal(f"{member} was {old}, with no digest to go back to", "choose another revision, with --to")
         image = project.image(old)
         if not image and member != name and _joined_since(history, member, old):
             raise Refusal(
@@ -57,12 +69,13 @@ def rollback(project: Project, name: str, revision: str | None) -> tuple[list[Mo
         require_whole(project.registry, old, image.manifest)
         old = old._replace(digest=image.digest)
         # A tag that goes into the pin has to lead to the old image still.
-        if old.in_form_of(now).tag and project.registry.digest(old.tagged(old.tag)) != old.digest:
+        if old.in_form_of(now).tag and not is_moving and project.registry.digest(old.tagged(old.tag)) != old.digest:
             help = f"pin it by its digest: 'pinbot set {member} {old.at(old.digest)}'"
             raise Refusal(f"{old.tagged(old.tag)} is no longer {old.digest}", help)
         return Move(member, str(now), old, "")
 
-    moves = each(move, [member for member in config.graph.group(name) if member in config.pinned])
+    members = [member for member in config.graph.group(name) if member in config.pinned]
+    moves = [found for found in each(move, members) if found.pin != config.pin(found.name)]
     text = Text(
         pull_request.title(moves, "Roll back"),
         "",

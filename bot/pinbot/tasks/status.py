@@ -13,6 +13,7 @@ from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.present import Present
 from pinbot.pipeline.plan.staleness import Staleness
+from pinbot.project.platform_pins import digest_to_pin
 from pinbot.project.project import Project
 from pinbot.project.snapshot import Snapshot
 from pinbot.util.parallel import each, together
@@ -31,6 +32,7 @@ class Status:
     reasons: list[str] = field(default_factory=list)
     hold: str | None = None
     newer_tag: str | None = None
+    is_followed: bool = False
     skipped: list[str] = field(default_factory=list)  # why higher tags are not offered
     errors: list[str] = field(default_factory=list)
     help: str | None = None  # what to do about the error
@@ -67,7 +69,11 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
 
     def find_newer(status: Status) -> None:
         with _noting(status):
-            if config.recipes[status.name].staging and status.reference:
+            recipe = config.recipes[status.name]
+            status.is_followed = bool(recipe.follow)
+            if recipe.moving_tag and status.reference:
+                status.newer_tag = _moved_tag(present, status.name)
+            elif (recipe.staging or recipe.follow) and status.reference:
                 status.newer_tag, status.skipped = newest.choose(status.name)
 
     statuses = {
@@ -99,6 +105,16 @@ def _pass_down(config: Config, statuses: dict[str, Status], rebuilt: set[str]) -
             status.reasons += [f"its parent {parent} is stale" for parent in moving]
             if not recipe.hold:
                 rebuilt.add(name)
+
+
+def _moved_tag(present: Present, name: str) -> str | None:
+    """The moving tag that an image follows, if that is no longer its pin."""
+    project, tag = present.project, present.config.recipes[name].moving_tag
+    pin, pinned = present.config.pinned[name], present.pinned(name)
+    image = project.image(pin.tagged(tag))
+    if not image:
+        raise Refusal(f"{pin.name} has no tag '{tag}' to follow")
+    return None if pinned and digest_to_pin(project, pin, image) == pinned.digest else tag
 
 
 @contextlib.contextmanager

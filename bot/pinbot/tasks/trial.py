@@ -63,7 +63,7 @@ def build_one(project: LocalProject, name: str, platform: str | None, native: st
 
     chosen = native if native in item.platforms else item.platforms[0]
     image = run.candidates.image(item, chosen).platforms[chosen]
-    return Subject(run.candidates.platform_image(item, chosen), chosen, image, is_local=True)
+    return Subject(run.candidates.platform_image(item, chosen), chosen, image, run.candidates.is_in_engine(item))
 
 
 @contextmanager
@@ -103,6 +103,8 @@ def _warn_of_submodules(project: LocalProject, snapshot: Snapshot) -> None:
 
 def _remove_earlier_builds(run: Run, item: Item) -> None:
     """Each edit makes a new image, and they would fill the disk. Their layers stay in the builder's cache."""
+    if not run.candidates.is_in_engine(item):
+        return
     current = {run.candidates.build_tag(item, platform) for platform in item.platforms}
     endings = tuple(f"-{slug(platform)}" for platform in item.platforms)
     tags = local.tags(run.candidates.source(item))

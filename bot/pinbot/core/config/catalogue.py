@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
+from pinbot.core.config.aliases import require_alias
 from pinbot.core.config.checks import read_check, read_runner
 from pinbot.core.config.file_uses import START
 from pinbot.core.config.recipe_fields import PLACEHOLDER, RecipeFields, Unread, fill
@@ -132,8 +133,12 @@ def _with_repositories(pins: Pins, defaults: RecipeFields, recipe: Recipe) -> Re
             "use {stamp}, since a production tag is never moved, with letters, digits, '_', '.' and '-'",
             places["tag"],
         )
+    aliases = list(dict.fromkeys(fill(alias, values) for alias in recipe.aliases))
+    for alias in aliases:
+        require_alias(recipe, alias, values)
     return replace(
         recipe,
+        aliases=aliases,
         staging=staging.name if staging else "",
         production=production.name if production else "",
         tag=tag,

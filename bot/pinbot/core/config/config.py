@@ -7,8 +7,11 @@ import fnmatch
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 
+from pinbot.core.config.aliases import Alias, owners_of_aliases
+from pinbot.core.config.bare_copies import read_bare_copies
 from pinbot.core.config.catalogue import by_name, read_recipes
 from pinbot.core.config.fields import Fields
+from pinbot.core.config.following import require_followable
 from pinbot.core.config.joining import tag_to_join
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.config.settings import SETTING_KEYS, read_settings
@@ -35,7 +38,8 @@ class Config:
         self.pinned = self.pins.references()
         empty = Section("pinbot", "pinbot", "pinbot", Place(ini.file), 0, {})
         defaults = by_name(ini, "pinbot").get("pinbot", empty)
-        self.settings = read_settings(Fields(defaults, SETTING_KEYS, environ))
+        settings = Fields(defaults, SETTING_KEYS, environ)
+        self.settings = read_settings(settings)
         files = DataFiles(read)
         self.recipes = read_recipes(ini, self.pins, defaults, environ, files)  # parents before their children
         self.data_files = files.paths
@@ -46,6 +50,10 @@ class Config:
         for name, tag in self.shared_tags.items():
             self._groups.setdefault(tag.variable, []).append(name)
         self.graph = Graph({name: recipe.parents for name, recipe in self.recipes.items()}, self._groups.values())
+        require_followable(self.recipes, self.pinned, self.graph.groups)
+        self.aliases = owners_of_aliases(self.recipes, self._homes_of_aliases(), self.pinned)
+        self.bare_copies = read_bare_copies(settings, self.pins, self.recipes, self.shared_tags)
+        self.copy_patterns = list(dict.fromkeys([*self.settings.copies, *(copy.pattern for copy in self.bare_copies)]))
 
     def members(self, name: str) -> list[str]:
         """The image of this name, or those that share a tag variable of this name."""
@@ -95,7 +103,11 @@ class Config:
     def production(self, name: str) -> Reference:
         """The repository to promote to, spelt as the pin spells it."""
         recipe = self.recipes[name]
-        if not (production := self._production(recipe)):
+        production = self._production(recipe)
+        if not production and recipe.follow:
+            help = "write a first pin for it, or name the repository as 'production'"
+            raise UsageError(f"{name} has no pin, so the repository to follow is not known", help, recipe.at("follow"))
+        if not production:
             raise UsageError(
                 f"{name} has no production repository, and no pin in production to take one from",
                 "add a line such as 'production: ghcr.io/OWNER/{dashed}' under [pinbot]",
@@ -109,6 +121,15 @@ class Config:
                 self.place(name),
             )
         return Reference(production)
+
+    def source(self, name: str) -> Reference:
+        """The repository that new images are taken from: staging, or the one that is followed."""
+        return self.production(name) if self.recipes[name].follow else self.staging(name)
+
+    def require_no_alias(self, reference: Reference) -> None:
+        """For what is about to be pinned."""
+        if Alias(reference.repository, reference.tag or reference.version) in self.aliases:
+            raise UsageError(f"{reference.label} is an alias in {reference.name}", "pin a tag that is never moved")
 
     def is_staged(self, name: str) -> bool:
         """Whether a pin points at its own staging repository."""
@@ -145,7 +166,12 @@ class Config:
     def _production(self, recipe: Recipe) -> str:
         pin = self.pinned.get(recipe.name)
         is_home = _is_in(pin, recipe.production) if recipe.production else not _is_in(pin, recipe.staging)
-        return pin.name if pin and is_home else recipe.production
+        return pin.name if pin and (is_home or recipe.follow) else recipe.production
+
+    def _homes_of_aliases(self) -> dict[str, str]:
+        """An image that has no repository yet is told so when it is bumped."""
+        homes = {name: self._production(recipe) for name, recipe in self.recipes.items() if recipe.aliases}
+        return {name: home for name, home in homes.items() if home}
 
     @once_property
     def without_recipes(self) -> list[str]:

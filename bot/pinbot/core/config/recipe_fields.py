@@ -22,7 +22,7 @@ from pinbot.util.text import one_line
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
-_FILLED_WITH_AXES = ("dockerfile", "context", "contexts", "target", "args")
+_FILLED_WITH_AXES = ("dockerfile", "context", "contexts", "target", "args", "follow")
 # What later steps would expand, by key.
 _EXPANDED_LATER = {
     "args": r"(?i)\{image:",

@@ -8,14 +8,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from pinbot.core.config import run_flags
+from pinbot.core.config.aliases import read_aliases, require_conditions
 from pinbot.core.config.axes import Variant, variants
 from pinbot.core.config.checks import Check, Runner, named, runner_for
 from pinbot.core.config.fields import Fields, unquote
 from pinbot.core.config.file_uses import Origin
+from pinbot.core.config.following import read_follow
 from pinbot.core.config.recipe_fields import RecipeFields, fill
 from pinbot.core.config.run_flags import Flag
 from pinbot.core.config.selectors import Selected, platform_of
 from pinbot.core.data.files import DataFiles
+from pinbot.core.oci.tags import NEWEST
 from pinbot.core.pins.ini import Section
 from pinbot.errors import Place, UsageError
 from pinbot.util import limits
@@ -23,7 +26,7 @@ from pinbot.util import limits
 _KEYS = (
     *("dockerfile", "context", "target", "platforms", "args", "args.", "secrets", "network", "build_flags"),
     *("cuda", "cuda_archs", "matrix.", "exclude", "runner", "checks", "max_age", "max_size", "hold"),
-    *("contexts", "waive", "run_flags", "cuda_archs.", "checks.", "runner."),
+    *("contexts", "waive", "run_flags", "cuda_archs.", "checks.", "runner.", "aliases", "follow"),
     *("extends", "staging", "production", "tag"),
 )
 # Flags that would take the build's inputs or output out of pinbot's hands, and the key to use instead.
@@ -72,12 +75,19 @@ class Recipe:
     waive: list[str] = field(default_factory=list)
     run_flags: list[Flag] = field(default_factory=list)
     hold: str = ""
+    aliases: list[str] = field(default_factory=list)
+    follow: str = ""  # NEWEST, or a moving tag
     places: dict[str, Place] = field(default_factory=dict)
     origins: list[Origin] = field(default_factory=list)  # of the values that data files gave
 
     @property
     def cuda(self) -> str:
         return self.axes.get("cuda", "")
+
+    @property
+    def moving_tag(self) -> str:
+        """The one that it follows. Then only its pin's digest says which image that is."""
+        return "" if self.follow == NEWEST else self.follow
 
     @property
     def parents(self) -> list[str]:
@@ -131,7 +141,10 @@ class RecipeReader:
 
     def read(self, section: Section) -> Iterator[Recipe]:
         fields, layers = self._merged(section)
-        for variant in variants(fields, own_keys=section.entries):
+        kept = variants(fields, own_keys=section.entries)
+        if "aliases" in section.entries:
+            require_conditions(fields, kept)
+        for variant in kept:
             yield self._recipe(fields.of_variant(*variant), [layer.of_variant(*variant) for layer in layers], variant)
 
     def outline(self, section: Section) -> list[Recipe]:
@@ -195,6 +208,8 @@ class RecipeReader:
             waive=[gate.lower() for gate in fields.words("waive")],
             run_flags=run_flags.read_run_flags(fields),
             hold=_hold(fields),
+            aliases=read_aliases(fields, variant),
+            follow=read_follow(fields),
             places={key: entry.place for key, entry in fields.entries.items()},
         )
         of_contexts = [origin for layer in layers for origin in layer.origins if origin.key == "contexts"]

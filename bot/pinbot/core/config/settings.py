@@ -13,7 +13,7 @@ from pinbot.errors import Place, UsageError
 
 SETTING_KEYS = (
     *("staging", "production", "tag", "branch", "base", "labels", "reviewers", "author", "signoff"),
-    *("staging_branch", "required_checks", "staging_timeout", "copies", "insecure", "keep"),
+    *("staging_branch", "required_checks", "staging_timeout", "copies", "copies.", "insecure", "keep"),
 )
 
 _BRANCH = re.compile(r"(?!.*(\.\.|\.lock$|\.$))\w[\w.+-]*(/\w[\w.+-]*)*")

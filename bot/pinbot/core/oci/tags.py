@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+NEWEST = "newest"  # in place of a tag
+
 _TIME = "%Y%m%d-%H%M%S"
 STAMP = r"(\d{8}-\d{6})-[0-9a-f]{7,40}"
 
@@ -36,6 +38,11 @@ def is_older(tag: str, other: str) -> bool | None:
     if _outline(tag) == _outline(other) and _numbers(tag) and not _is_hash(tag) and not _is_hash(other):
         return _numbers(tag) < _numbers(other)
     return None
+
+
+def has_order(tag: str) -> bool:
+    """Whether a later version could be told from it."""
+    return is_older(tag, tag) is not None
 
 
 def fits(tag: str, template: str) -> bool:

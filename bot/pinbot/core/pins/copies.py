@@ -6,13 +6,14 @@ A copy is the pin, one of its past values, or of its tag's shape. Any other ment
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
-from pinbot.core.oci.reference import DIGEST, Reference
+from pinbot.core.oci.reference import DIGEST, Reference, Repository
 from pinbot.core.oci.tags import STAMP, shape_of, stamp_time
 from pinbot.core.pins.mentions import find_mentions
+from pinbot.core.pins.mentions.bare import BareKey, bare_mentions
 from pinbot.core.pins.mentions.mention import ANY, Edit, Mention
 from pinbot.util.text import splice
 
@@ -56,7 +57,16 @@ class Fragment(NamedTuple):
 
 
 class Copies:
-    def __init__(self, pins: Mapping[str, Reference], lookups: Lookups) -> None:
+    def __init__(
+        self,
+        pins: Mapping[str, Reference],
+        lookups: Lookups,
+        aliases: Container[tuple[Repository, str]] = (),
+        keys: Sequence[BareKey] = (),
+    ) -> None:
+        """`keys` are those under which the texts hold a tag or digest alone."""
+        self._aliases = aliases
+        self._keys = [key for key in keys if key.pin in pins]
         self._pins = pins
         self._lookups = lookups
         self._shapes = {name: shape_of(pin.tag) for name, pin in pins.items() if pin.tag}
@@ -69,7 +79,7 @@ class Copies:
         """The mentions of the pins' repositories, each judged, in the order that they stand."""
         found = []
         for mention in self._mentions(text):
-            pins, state = self._judge(mention.reference)
+            pins, state = self._judge(mention)
             is_guess = mention.has_variable or mention.doubt
             if state is State.OTHER and is_guess and not self._of_same_shape(mention.reference, pins):
                 continue  # neither its name nor its tag says that it is the pin
@@ -94,7 +104,7 @@ class Copies:
 
         It looks nothing up, so that every clone gets the same fingerprint.
         """
-        mentions = [each for each in self._mentions(text) if not each.doubt and self._seems_pinned(each.reference)]
+        mentions = [each for each in self._mentions(text) if not each.doubt and self._seems_pinned(each)]
         return splice(text, [edit for mention in mentions for edit in mention.blanks()])
 
     def fragments(self, text: str) -> Iterator[Fragment]:
@@ -118,11 +128,25 @@ class Copies:
                 yield Fragment(match.start(), match[0], name)
 
     def _mentions(self, text: str) -> list[Mention]:
-        if not any(part in text for part in self._by_last_part):  # as in most files, and quick to see
+        if not self._keys and not any(part in text for part in self._by_last_part):  # as in most files
             return []
         if text not in self._scanned:
-            self._scanned[text] = find_mentions(text, lambda name: bool(self._pins_named(name)))
+            bare = [each for key in self._keys for each in bare_mentions(text, key, self._pins[key.pin].name)]
+            found = find_mentions(text, lambda name: bool(self._pins_named(name)), bare)
+            self._scanned[text] = list(self._less_aliases(found))
         return self._scanned[text]
+
+    def _less_aliases(self, mentions: list[Mention]) -> Iterator[Mention]:
+        """An alias moves by itself. Only a digest beside it can be a copy."""
+        for mention in mentions:
+            seen = mention.reference
+            if not any((self._pins[name].repository, seen.tag) in self._aliases for name in self._pins_of(mention)):
+                yield mention
+            elif seen.digest:
+                yield mention.by_digest()
+
+    def _pins_of(self, mention: Mention) -> list[str]:
+        return [mention.pin] if mention.pin else self._pins_named(mention.reference.name)
 
     def _pins_named(self, name: str) -> list[str]:
         candidates = self._by_last_part.get(_last_part(name), [])
@@ -135,12 +159,12 @@ class Copies:
 
         return [each for each in candidates if fits(self._pins[each].name) or fits(str(self._pins[each].repository))]
 
-    def _judge(self, seen: Reference) -> tuple[list[str], State]:
-        names = self._pins_named(seen.name)
+    def _judge(self, mention: Mention) -> tuple[list[str], State]:
+        seen, names = mention.reference, self._pins_of(mention)
         current = [name for name in names if self._is_value(seen, self._pins[name])]
         if current:
             return current, State.CURRENT
-        alike = self._alike(seen, names)
+        alike = names if mention.is_sure else self._alike(seen, names)
         if len(alike) == 1:
             return alike, State.STALE
         stale = [name for name in names if self._was_value(seen, name)] or alike
@@ -177,9 +201,11 @@ class Copies:
         shape = shape_of(seen.tag)
         return [name for name in names if self._shapes.get(name) == shape]
 
-    def _seems_pinned(self, seen: Reference) -> bool:
+    def _seems_pinned(self, mention: Mention) -> bool:
         """Whether it is a copy, or is in a form that only a registry could compare with the pin."""
-        names = self._pins_named(seen.name)
+        if mention.is_sure:
+            return True
+        seen, names = mention.reference, self._pins_of(mention)
         pins = [self._pins[name] for name in names]
         if not seen.tag and not all(pin.digest for pin in pins):
             return True

@@ -35,6 +35,9 @@ class BaseImages:
         triggers = tuple(trigger for needs in inputs.needs.values() for trigger in needs.triggers)
         self._planned[name] = _Facts(frozenset(inputs.args), triggers)
 
+    def expect_image(self, name: str, image: Image) -> None:
+        self._planned[name] = _Facts(frozenset(image.platforms), _triggers(image))
+
     def digests(self, inputs: Inputs) -> dict[str, str]:
         bases = [base for used in inputs.bases.values() for base in used]
         # Where an image is named twice, the use that needs it decides.
@@ -75,7 +78,7 @@ class BaseImages:
             return self._planned[parent]
         image = self._read(item, base)
         builds = image.platforms if image else {}
-        triggers = tuple(trigger for build in builds.values() for trigger in build.settings.get("OnBuild") or [])
+        triggers = _triggers(image) if image else ()
         # A parent's ENV is not known while it moves, so it is never relied on.
         env_names = [] if parent else [*names_set_by(triggers), *(n for build in builds.values() for n in build.env)]
         return _Facts(frozenset(builds), triggers, frozenset(env_names))
@@ -107,6 +110,10 @@ class BaseImages:
             help = _through_args(base) if base.arguments else f"name one that does, at {base.place}"
             raise Refusal(f"its base image {base.image} does not exist", help)
         return digest or ""
+
+
+def _triggers(image: Image) -> tuple[str, ...]:
+    return tuple(trigger for build in image.platforms.values() for trigger in build.settings.get("OnBuild") or [])
 
 
 def _parse(base: BaseImage) -> Reference:

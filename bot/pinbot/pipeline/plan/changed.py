@@ -44,10 +44,14 @@ class Changes:
     def reasons(self, name: str) -> list[str]:
         """How an image's own files, arguments and settings differ from its pin's."""
         recipe = self._config.recipes[name]
-        if not recipe.dockerfile:
+        if not recipe.dockerfile and not recipe.follow:
             return []
         if name not in self._config.pinned:
             return ["it has no pin yet"]
+        if recipe.follow:  # a new image there is no change to this repository, but another tag to follow is
+            tag = self._config.pinned[name].tag
+            is_other = recipe.moving_tag and tag and tag != recipe.moving_tag
+            return [f"it follows {recipe.moving_tag}, and its pin has {tag}"] if is_other else []
         pinned = self._present.pinned(name)
         inputs = self._inputs(self._snapshot, recipe, pinned)
         digests = stored_digests(pinned) if pinned else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
+from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, Item
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.present import Present
@@ -23,7 +24,7 @@ def settle(present: Present, members: list[Item]) -> Settled:
     if not _needs_new_tag(present, members):
         return Settled(_following_proposal(members))
 
-    members = [_retagged(present, member) if member.action in _IDLE else member for member in members]
+    members = [_retagged(present, member) if _must_follow(member) else member for member in members]
     stoppers = [member for action in _STOPS for member in members if member.action == action]
     if not stoppers or not any(member.moves for member in members):
         return Settled(members)
@@ -32,6 +33,12 @@ def settle(present: Present, members: list[Item]) -> Settled:
     reason = f"it shares its tag with {stopper.name} ({stopper.reasons[0]})"
     members = [each.decided(stopper.action, reason, help=stopper.help) if each.moves else each for each in members]
     return Settled(members, is_stopped=True)
+
+
+def _must_follow(member: Item) -> bool:
+    """Where the group follows a moving tag, an unchanged member has that tag already."""
+    has_tag = bool(member.tag and member.pin) and Reference.parse(member.pin).tag == member.tag
+    return member.action in _IDLE and (bool(member.proposed) or not has_tag)
 
 
 def _needs_new_tag(present: Present, members: list[Item]) -> bool:

@@ -12,6 +12,7 @@ from pinbot.errors import Refusal, ServiceError, UsageError
 from pinbot.pipeline.plan.changed import Changes
 from pinbot.pipeline.plan.present import Present
 from pinbot.pipeline.plan.staleness import Staleness
+from pinbot.pipeline.plan.take import Taker, platforms_to_check
 from pinbot.project.candidates import Candidates
 from pinbot.project.local import LocalProject, LocalStore
 from pinbot.project.snapshot import Snapshot
@@ -46,7 +47,7 @@ class LocalPlanner:
     def _select(self, patterns: list[str]) -> set[str]:
         config = self._config
         named = config.select(patterns)
-        buildable = [name for name in named if config.recipes[name].dockerfile]
+        buildable = [name for name in named if self._has_source(name)]
         if not buildable:
             which = f"{some(named)} has no Dockerfile" if patterns else "no image has a Dockerfile"
             raise UsageError(f"{which} to build", "run 'pinbot init', or set 'dockerfile' under [image NAME]")
@@ -60,22 +61,42 @@ class LocalPlanner:
 
     def _must_build(self, parent: str) -> bool:
         """Else its children are built on its pin."""
-        has_dockerfile = bool(self._config.recipes[parent].dockerfile)
-        return has_dockerfile and (parent in self._changed or not self._present.pinned(parent))
+        return self._has_source(parent) and (parent in self._changed or not self._present.pinned(parent))
+
+    def _has_source(self, name: str) -> bool:
+        recipe = self._config.recipes[name]
+        return bool(recipe.dockerfile or recipe.follow)
 
     def _decide(self, name: str) -> Item:
         item = self._present.item(name)
         try:
-            item = self._with_parents(item)
-            parents = {parent: self.candidates.digest_as_parent(parent) for parent in item.moving_parents}
-            item = self._staleness.assess(item, parents)
+            item = self._followed(item) if self._config.recipes[name].follow else self._built(item)
         except (Refusal, ServiceError) as error:
             return item.stopped_by(error)
         wanted = item.platforms if self._platforms is None else self._platforms
         platforms = [platform for platform in item.platforms if platform in wanted]
         self.left_out[name] = [platform for platform in item.platforms if platform not in platforms]
-        item = replace(item, platforms=platforms, to_build=platforms, no_cache=False, not_before=0)
-        return item.decided(Action.BUILD, *self._changed.get(name, ["it was asked for"]))
+        return replace(item, platforms=platforms, to_build=platforms if item.action == Action.BUILD else [])
+
+    def _built(self, item: Item) -> Item:
+        item = self._with_parents(item)
+        parents = {parent: self.candidates.digest_as_parent(parent) for parent in item.moving_parents}
+        item = replace(self._staleness.assess(item, parents), no_cache=False, not_before=0)
+        return item.decided(Action.BUILD, *self._changed.get(item.name, ["it was asked for"]))
+
+    def _followed(self, item: Item) -> Item:
+        """What a bump would take, or else the pinned image."""
+        recipe = self._config.recipes[item.name]
+        item = Taker(self._present).take(item, recipe.follow)
+        if item.moves:
+            return item
+        pinned = self._present.pinned(item.name)
+        if not pinned:
+            raise Refusal("; ".join(item.reasons), f"pin an image that exists, with 'pinbot set {item.name} REF'")
+        pin = self._config.pinned[item.name]
+        item = replace(item, source=str(pin.at(pinned.digest)), tag=item.tag or pin.tag)
+        item = replace(item, platforms=platforms_to_check(recipe, pinned))
+        return item.decided(Action.TAKE, "nothing is newer, so this is its pin")
 
     def _with_parents(self, item: Item) -> Item:
         moving, settled = [], {}
@@ -84,6 +105,7 @@ class LocalPlanner:
                 settled[name] = self._present.settled_image(name, or_proposed=False)
             elif self._items[name].moves and self._items[name].platforms:
                 moving.append(name)
+                self._staleness.expect_taken(self._items[name])
             else:
                 raise Refusal(f"its parent {name} cannot be built here", f"see 'pinbot try {name}'")
         return replace(item, moving_parents=moving, settled_parents=settled)

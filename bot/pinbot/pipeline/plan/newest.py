@@ -10,11 +10,12 @@ from pinbot.core.formats import FAILED
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import newer, stamp_time
-from pinbot.core.validation.evidence import Evidence, evidence_tag
+from pinbot.core.validation.evidence import evidence_tag
 from pinbot.errors import Refusal
 from pinbot.pipeline.plan.present import Present
+from pinbot.project.stores import StagingStore
 from pinbot.report.evidence import title
-from pinbot.services.registry.documents import read_document
+from pinbot.services.registry.host import Denied
 from pinbot.util.parallel import Once, each
 from pinbot.util.text import one_line
 
@@ -33,6 +34,7 @@ class Newest:
         self._present = present
         self._project = present.project
         self._config = present.config
+        self._store = StagingStore(present.project, present.config)
         self._listings: Once[list[str]] = Once()
         self._faults: Once[str | None] = Once()
 
@@ -52,15 +54,15 @@ class Newest:
         return Choice(None, skipped)
 
     def _repository(self, name: str) -> Reference:
-        return self._config.staging(name)
+        return self._config.source(name)
 
-    def _listing(self, name: str) -> list[str]:
-        repository = self._repository(name)
+    def _listing(self, repository: Reference) -> list[str]:
         return self._listings.get(repository.repository, lambda: self._project.registry.tags(repository))
 
     def _tags_for(self, member: str, name: str) -> set[str]:
         """A member's tags, as another member of its group would spell them."""
-        tags, shared = self._listing(member), self._config.shared_tags
+        aliases, shared = self._config.recipes[member].aliases, self._config.shared_tags
+        tags = [tag for tag in self._listing(self._repository(member)) if tag not in aliases]
         if member == name:
             return set(tags)
         own = shared[member]
@@ -92,14 +94,24 @@ class Newest:
         """Any failure on record counts, whichever INI or commit it was found under."""
         digests = {image.digest, *(platform.digest for platform in image.platforms.values())}
         prefixes = tuple(evidence_tag(digest, key="") for digest in digests)
-        stored = [self._repository(name).tagged(tag) for tag in self._listing(name) if tag.startswith(prefixes)]
-        for evidence in each(lambda at: read_document(self._project.registry, at, Evidence), stored):
+        staging = Reference(self._config.recipes[name].staging)
+        stored = [staging.tagged(tag) for tag in self._evidence_tags(staging) if tag.startswith(prefixes)]
+        for evidence in each(self._store.read_evidence, stored):
             if evidence and evidence.result == FAILED and evidence.digest in digests:
                 problems = one_line("; ".join(evidence.problems))
                 return (
                     f"it failed validation ({one_line(title(evidence))}: {problems}); name it with --tag to try again"
                 )
         return None
+
+    def _evidence_tags(self, staging: Reference) -> list[str]:
+        """A followed image's publisher may keep evidence too, but of other checks."""
+        if not staging.name:
+            return self._store.shelf.names()
+        try:
+            return self._listing(staging)
+        except Denied:  # as some registries say before the first evidence; a failure is then only found again
+            return []
 
 
 def _day(time: float) -> str:

@@ -118,8 +118,8 @@ class Planner:
         recipe = self._config.recipes[item.name]
         if recipe.hold:
             return item.decided(Action.HELD, recipe.hold)
-        if self._request.tag:
-            return self._taker.take(item, self._request.tag)
+        if self._request.tag or recipe.follow:
+            return self._taker.take(item, self._request.tag or recipe.follow, again=self._request.force)
         if not recipe.dockerfile and item.name in self._retired:
             return self._present.leave(item, Action.MANUAL, "its recipe is gone; delete its pin, if that is meant")
         if not recipe.dockerfile:
@@ -155,6 +155,7 @@ class Planner:
             parent = self._items.get(name)
             if parent and parent.is_new:
                 moving.append(name)
+                self._staleness.expect_taken(parent)
             else:
                 stays_proposed = not parent or parent.action not in (Action.CURRENT, Action.HELD)
                 settled[name] = self._present.settled_image(name, or_proposed=stays_proposed)
@@ -179,6 +180,8 @@ class Planner:
 
     def _require_repositories(self, item: Item) -> None:
         config, recipe = self._config, self._config.recipes[item.name]
+        if recipe.follow:  # it has been found in its repository, and needs no other
+            return
         if meant := config.pin_meant_by(item.name, self._retired):
             progress.warn(f"{item.name} would be a new pin; did you mean '{meant}', which has no recipe?", recipe.place)
         config.staging(item.name)  # each raises if it is not set

@@ -69,4 +69,4 @@ class Present:
 
 
 def as_proposed(item: Item, waiting: Move) -> Item:
-    return item.decided(Action.PROPOSED, f"{waiting.new.label} is waiting to be merged")
+    return item.decided(Action.PROPOSED, f"{waiting.labels[1]} is waiting to be merged")

@@ -70,6 +70,12 @@ class Staleness:
             item = replace(item, no_cache=True, not_before=self._now)
         return item.decided(Action.BUILD, *reasons)
 
+    def expect_taken(self, parent: Item) -> None:
+        """A moving parent that is not built here has not been assessed, and its children need to know it."""
+        image = self._present.project.image(Reference.parse(parent.source)) if parent.source else None
+        if image:
+            self._bases.expect_image(parent.name, image)
+
     def _gather(self, item: Item, pinned: Image | None, built_parents: Mapping[str, str]) -> _Gathered:
         recipe = self._present.config.recipes[item.name]
         platforms = recipe.platforms or (sorted(pinned.platforms) if pinned else [self._default_platform(item)])

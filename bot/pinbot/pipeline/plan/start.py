@@ -68,5 +68,7 @@ def _prefetch(project: Project, request: Request) -> None:
     config = project.config
     with contextlib.suppress(PinbotError):
         recipes = [config.recipes[name] for name in config.select(request.names) if name in config.pinned]
-        movable = [recipe for recipe in recipes if not recipe.hold and (recipe.dockerfile or request.tag)]
+        movable = [
+            recipe for recipe in recipes if not recipe.hold and (recipe.dockerfile or recipe.follow or request.tag)
+        ]
         each(read, [config.pinned[recipe.name] for recipe in movable])

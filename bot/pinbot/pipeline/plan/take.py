@@ -1,11 +1,14 @@
-"""Plans to take an image that something else pushed to staging, by its tag."""
+"""Plans to take an image that something else pushed, by its tag: from staging, or a followed repository."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
 from pinbot.core import formats
+from pinbot.core.config.config import Config
+from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.tags import NEWEST, has_order
 from pinbot.core.plan import Action, Item
 from pinbot.core.validation.gates.platforms import lacking
 from pinbot.errors import Refusal
@@ -15,8 +18,22 @@ from pinbot.pipeline.plan.staleness import require_cuda_archs
 from pinbot.project.platform_pins import digest_to_pin
 from pinbot.report import progress
 
-NEWEST = "newest"
 _SKIPS_SHOWN = 3  # among a plan's reasons; each gets a warning
+
+
+def require_digest(config: Config, name: str, digest: str) -> None:
+    """`digest` is the one that the pin resolves to now, if that is known."""
+    pin, moving_tag = config.pinned.get(name), config.recipes[name].moving_tag
+    if pin and moving_tag and not pin.digest:
+        whole = f"{pin}@{digest or 'DIGEST'}"
+        help = f"write {whole}" if name in config.shared_tags else f"run 'pinbot set {name} {whole}'"
+        raise Refusal(f"it follows the moving tag {moving_tag}, so its pin needs a digest", help)
+
+
+def platforms_to_check(recipe: Recipe, image: Image) -> list[str]:
+    """Others may publish more platforms than this project uses, or could run."""
+    listed = [platform for platform in image.platforms if recipe.follow and platform in recipe.platforms]
+    return sorted(listed or image.platforms)
 
 
 class Taker:
@@ -26,41 +43,61 @@ class Taker:
         self._config = present.config
         self._newest = Newest(present)
 
-    def take(self, item: Item, tag: str) -> Item:
+    def take(self, item: Item, tag: str, *, again: bool = False) -> Item:
+        """With `again`, an image that waits in the proposal is taken anew."""
         item = self._present.with_baseline(item)
+        require_digest(self._config, item.name, item.pinned_digest)
         if tag != NEWEST:
-            return self._take(item, tag)
+            return self._take(item, tag, again=again)
         choice = self._newest.choose(item.name)
         for reason in choice.skipped:
             progress.warn(f"{item.name}: {reason}")
-        item = self._take(item, choice.tag) if choice.tag else self._leave(item)
+        item = self._take(item, choice.tag, again=again) if choice.tag else self._leave(item)
         return replace(item, reasons=[*item.reasons, *choice.skipped[:_SKIPS_SHOWN]])
 
     def _leave(self, item: Item) -> Item:
-        staging = self._config.staging(item.name)
-        if item.pin:
-            return self._present.leave(item, Action.CURRENT, f"{staging} has no newer tag")
-        reason = f"{staging} has no tag like {self._config.recipes[item.name].tag}; name one with --tag"
+        source, pin = self._config.source(item.name), self._config.pinned.get(item.name)
+        if pin and self._config.recipes[item.name].follow and not has_order(pin.tag) and not item.proposed:
+            raise Refusal(
+                f"no tag of {source} can be told to be newer than {pin.label}",
+                "pin a tag with a version or a stamp in it, or follow a moving tag, as in 'follow: main'",
+            )
+        if pin:
+            return self._present.leave(item, Action.CURRENT, f"{source} has no newer tag")
+        reason = f"{source} has no tag like {self._config.recipes[item.name].tag}; name one with --tag"
         return self._present.leave(item, Action.MANUAL, reason)
 
-    def _take(self, item: Item, tag: str) -> Item:
-        staging = self._config.staging(item.name)
+    def _take(self, item: Item, tag: str, *, again: bool) -> Item:
+        source, recipe = self._config.source(item.name), self._config.recipes[item.name]
         shared = self._config.shared_tags.get(item.name)
         item = replace(item, tag=shared.tag(shared.value(tag)) if shared else tag)
-        image = self._project.image(staging.tagged(item.tag))
+        if recipe.aliases:
+            self._config.require_no_alias(self._config.production(item.name).tagged(item.tag))
+        image = self._project.image(source.tagged(item.tag))
         if not image:
-            raise Refusal(f"{staging} has no tag '{item.tag}'", "check the tag, or use '--tag newest'")
+            help = "check the tag, or use '--tag newest'"
+            if tag == recipe.follow:
+                help = f"check 'follow', at {recipe.at('follow')}"
+            raise Refusal(f"{source} has no tag '{item.tag}'", help)
         digest = digest_to_pin(self._project, self._config.pinned.get(item.name), image)
-        if digest == item.pinned_digest and not self._config.is_staged(item.name):
+        if digest == item.pinned_digest and self._will_stay(item):
             return item.decided(Action.CURRENT, f"{item.tag} is the pinned image")
         waiting = self._present.waiting(item.name)
-        if waiting and waiting.new.digest == digest:
+        if waiting and waiting.new.digest == digest and not again:
             return as_proposed(item, waiting)
 
         self._require_platforms(item, image)
-        require_cuda_archs(self._config.recipes[item.name])
-        item = replace(item, platforms=sorted(image.platforms), source=str(staging.at(image.digest)))
-        return item.decided(Action.TAKE, f"taken from {staging}:{item.tag}", *self._doubts(image))
+        require_cuda_archs(recipe)
+        item = replace(item, platforms=platforms_to_check(recipe, image), source=str(source.at(image.digest)))
+        doubts = [] if recipe.follow else self._doubts(image)
+        return item.decided(Action.TAKE, f"taken from {source}:{item.tag}", *doubts)
+
+    def _will_stay(self, item: Item) -> bool:
+        """Whether the pin can be trusted to keep its image. One in staging cannot, nor one such as `main` alone."""
+        pin = self._config.pinned[item.name]
+        if self._config.recipes[item.name].follow:
+            return bool(pin.digest) or has_order(pin.tag) or pin.tag == item.tag
+        return not self._config.is_staged(item.name)
 
     def _require_platforms(self, item: Item, image: Image) -> None:
         pinned = self._present.pinned(item.name)
@@ -68,7 +105,7 @@ class Taker:
         absent = lacking(recipe, image.platforms, pinned.platforms if pinned else ())
         if absent and "platforms" not in recipe.waive:
             raise Refusal(
-                f"{self._config.staging(item.name)}:{item.tag} lacks {', '.join(absent)}",
+                f"{self._config.source(item.name)}:{item.tag} lacks {', '.join(absent)}",
                 "build it for every platform; to drop one, list the others as the recipe's 'platforms'",
             )
 

@@ -11,6 +11,7 @@ from pinbot.pipeline.carry_over import reasons_to_drop
 from pinbot.pipeline.promote import pinned_as, promoted_as, require_promoted
 from pinbot.pipeline.propose import here
 from pinbot.pipeline.propose.change import Change, Published
+from pinbot.pipeline.propose.followed import summarize_followed
 from pinbot.pipeline.propose.pin_edits import pin_edits
 from pinbot.pipeline.propose.publish import leave, publish, withdraw
 from pinbot.pipeline.propose.text import text_for
@@ -25,7 +26,7 @@ def propose(run: Run, *, push: bool = False) -> Published:
         return _propose_here(run, push=push)
 
     project = run.project
-    items = _promoted(run)
+    items = _promoted(run, push=True)
     # After hours of building, the branch may not be as the plan found it.
     proposal = read_proposal(project) if run.plan.changed else run.proposal
     require_fresh_checkout(run, proposal)
@@ -50,13 +51,14 @@ def require_fresh_checkout(run: Run, proposal: Proposal) -> None:
 
 
 def _propose_here(run: Run, *, push: bool) -> Published:
-    moves = [] if here.is_committed(run) else [_move(run, item, []) for item in _promoted(run)]
+    moves = [] if here.is_committed(run) else [_move(run, item, []) for item in _promoted(run, push=push)]
     return here.commit_here(run, _in_order(run, moves), push=push)
 
 
-def _promoted(run: Run) -> list[Item]:
+def _promoted(run: Run, *, push: bool) -> list[Item]:
     run.attempt(run.unfailed(), run.candidates.image)
     run.attempt(run.standing(), partial(require_promoted, run))
+    summarize_followed(run, push=push)
     return run.standing()
 
 

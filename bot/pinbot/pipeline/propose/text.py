@@ -6,9 +6,11 @@ from functools import partial
 
 from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import Move
+from pinbot.core.validation.evidence import Summary
 from pinbot.errors import ServiceError
 from pinbot.pipeline.propose.change import Text
 from pinbot.project import summaries
+from pinbot.project.followed import FollowedSummaries
 from pinbot.project.project import Project
 from pinbot.report import pull_request
 from pinbot.report.pull_request import Proposed
@@ -29,11 +31,22 @@ def entries_for(project: Project, moves: list[Move]) -> list[Proposed]:
     return each(partial(_entry, project), moves)
 
 
+def _lost(move: Move, pinned_digest: str) -> Summary:
+    """A followed image's may have been left on another machine, by `--here` without `--push`."""
+    reason = f"its evidence is not stored; 'pinbot bump {move.name} --force' validates it again"
+    return Summary(move.name, move.new.digest, "", [reason], pinned_digest, [])
+
+
 def _entry(project: Project, move: Move) -> Proposed:
     if not move.key:
         return Proposed(move, None)
     pinned = project.registry.digest(Reference.parse(move.old)) if move.old else None
-    summary = summaries.latest(project.registry, move.new, pinned or "")
+    summary: Summary | None
+    recipe = project.config.recipes.get(move.name)
+    if recipe and recipe.follow:
+        summary = FollowedSummaries(project).read(move.name, move.new.digest) or _lost(move, pinned or "")
+    else:
+        summary = summaries.latest(project.registry, move.new, pinned or "")
     if not summary:
         raise ServiceError(
             f"{move.name}: the summary of {move.new} is gone",

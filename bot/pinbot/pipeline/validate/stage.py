@@ -17,6 +17,7 @@ from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.examiner import Examiner
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
 from pinbot.project.evidence_store import Slot
+from pinbot.project.followed import FollowedSummaries
 from pinbot.report import progress
 from pinbot.report.evidence import failure, outcome, some_tests, title
 from pinbot.report.folding import MANY
@@ -52,7 +53,7 @@ class _Validation:
         self._item = item
         self._platform = platform
         self._recipe = run.config.recipes[item.name]
-        self._is_local = run.candidates.store.is_local
+        self._is_local = run.candidates.is_in_engine(item)
         self._gates_slot = run.evidence.gates_slot(item, platform)
 
     def run(self, runner: str | None) -> None:
@@ -150,7 +151,7 @@ class _Validation:
         if self._item.action != Action.TAKE:
             return []
         pinned = self._pinned.platforms if self._pinned else ()
-        return platforms.lacking(self._recipe, self._item.platforms, pinned)
+        return platforms.lacking(self._recipe, self._run.candidates.image(self._item).platforms, pinned)
 
     @once_property
     def _examiner(self) -> Examiner:
@@ -173,9 +174,12 @@ class _Validation:
             return []
         stored = baseline.tagged(summary_tag(baseline.digest))
         try:
-            summary = read_document(self._run.project.registry, stored, Summary)
+            if self._recipe.follow:  # one that stands beside it is of its publisher's checks
+                summary = FollowedSummaries(self._run.project).read(self._item.name, baseline.digest)
+            else:
+                summary = read_document(self._run.project.registry, stored, Summary)
         except ServiceError:
-            if not self._is_local:
+            if not self._run.candidates.store.is_local:
                 raise
             return []
         return [each for each in summary.evidence if each.platform == self._platform] if summary else []

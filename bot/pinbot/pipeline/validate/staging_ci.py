@@ -105,6 +105,7 @@ def _try(run: Run, github: GitHub, items: list[Item]) -> tuple[Evidence, str]:
 
 def _require_unmoved(run: Run, pins: dict[str, Reference], pushed: str = "") -> None:
     """CI may pull by tag, so its verdict is about these digests only if the tags still name them."""
+    pins = {name: pin for name, pin in pins.items() if not run.config.recipes[name].moving_tag}  # those have digests
     digests = each(lambda pin: run.project.registry.digest(pin.tagged(pin.tag)), pins.values())
     moved = [str(pin.tagged(pin.tag)) for pin, now in zip(pins.values(), digests, strict=True) if now != pin.digest]
     if not moved:

@@ -103,6 +103,21 @@ class Remote:
         """Move the remote's branch, if that takes no commit off it."""
         self._push(branch, new, [], dry_run)
 
+    def fetch_ref(self, ref: str) -> str:
+        """The commit of a ref that is no branch. Empty if the remote has no such ref."""
+        listed = [line.partition("\t") for line in self._talk("ls-remote", self.name, ref).splitlines()]
+        commit = next((value for value, _, name in listed if name == ref), "")
+        self.fetch(commit)
+        return commit
+
+    def put_ref(self, ref: str, commit: str) -> None:
+        """Write a ref of pinbot's own that is no branch, whatever it held."""
+        try:
+            self._talk("push", "--no-verify", "--no-follow-tags", self.name, f"+{commit}:{ref}")
+        except GitError as error:
+            help = _remedy(error.message.lower(), ref, is_forced=True) or error.help
+            raise ServiceError(f"cannot push {ref}: {error.message}", help) from None
+
     def _push(self, branch: str, new: str, flags: list[str], dry_run: bool) -> None:
         if dry_run:
             flags = [*flags, "--dry-run"]

@@ -29,9 +29,9 @@ def write_document(registry: Registry, reference: Reference, document: Document)
     registry.put_manifest(reference, manifest)
 
 
-def read_document(registry: Registry, reference: Reference, kind: type[D]) -> D | None:
+def read_document(registry: Registry, reference: Reference, kind: type[D], *, ours: bool = False) -> D | None:
     """None also for what is not such a document, which proves nothing either."""
-    manifest = registry.manifest(reference)
+    manifest = registry.manifest(reference, ours=ours)
     if not manifest or not manifest.layers:
         return None
     data = registry.blob(reference, manifest.layers[0]["digest"])

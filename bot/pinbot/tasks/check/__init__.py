@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pinbot.project.history import History
 from pinbot.project.project import Project
 from pinbot.project.retired import retired_pins
+from pinbot.tasks.check.aliases import alias_findings
 from pinbot.tasks.check.behind import pins_behind
 from pinbot.tasks.check.copies import copy_findings
 from pinbot.tasks.check.finding import WARNING, Finding
@@ -24,6 +25,8 @@ def audit(project: Project, against: str | None, *, offline: bool) -> list[Findi
     findings += copy_findings(project, offline=offline)
     findings += variant_findings(project, retired, offline=offline)
     findings += _behind(project, history, offline=offline)
+    if not offline:
+        findings += alias_findings(project)
     return sorted(findings, key=lambda finding: (finding.place.file, finding.place.line))
 
 

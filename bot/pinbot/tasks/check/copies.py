@@ -5,11 +5,13 @@ from __future__ import annotations
 import bisect
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
+from pinbot.core.config.bare_copies import BareCopy
+from pinbot.core.config.config import Config
 from pinbot.core.inputs.globs import is_glob
-from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.copies import Copies, Copy, State
+from pinbot.core.pins.mentions.bare import bare_mentions
 from pinbot.errors import Place, ServiceError
 from pinbot.project.pin_files import PinFiles
 from pinbot.project.project import Project
@@ -19,26 +21,29 @@ _MEND = "if it is meant to follow the pin, write the pin there; if not, no chang
 
 
 def copy_findings(project: Project, *, offline: bool) -> Iterator[Finding]:
-    if not project.settings.copies:
+    if not project.config.copy_patterns:
         return
     files = project.pin_files(offline=offline)
     without_pins = set()
     for path, text in files.texts.items():
         shown = os.path.relpath(project.root / path)
         try:
-            found = files.copies.find(text)
-            yield from _in_file(shown, text, found, files.copies, project.config.pinned)
+            found = files.copies_in(path).find(text)
+            yield from _in_file(shown, text, found, files.copies_in(path), project.config)
         except ServiceError as error:
             yield Finding(UNKNOWN, "", Place(shown), f"its copies could not be compared: {error.message}", error.help)
             continue
-        if not found:
+        if not found and not files.bare_keys(path):
             without_pins.add(path)
-    yield from _in_setting(files, without_pins, project.settings.copies_place)
+    for pattern in project.settings.copies:
+        yield from _in_setting(files, pattern, without_pins, project.settings.copies_place)
+    for bare in project.config.bare_copies:
+        yield from _in_setting(files, bare.pattern, set(), bare.place)
+        yield from _without_key(files, bare)
 
 
-def _in_file(
-    file: str, text: str, found: list[Copy], copies: Copies, pins: Mapping[str, Reference]
-) -> Iterator[Finding]:
+def _in_file(file: str, text: str, found: list[Copy], copies: Copies, config: Config) -> Iterator[Finding]:
+    pins = config.pinned
     line_ends = [match.start() for match in re.finditer(r"\r\n?|\n", text)]
 
     def place(offset: int) -> Place:
@@ -46,7 +51,10 @@ def _in_file(
 
     for copy in found:
         name, seen, at = copy.pins[0], copy.mention.reference, place(copy.mention.start)
-        if copy.state is State.STALE:
+        if copy.moves and not seen.digest and seen.tag == config.recipes[name].moving_tag:
+            message = f"{seen} has no digest, so it follows the moving tag and not the pin"
+            yield Finding(WARNING, name, at, message, f"write {seen.tag}@{pins[name].digest or 'DIGEST'}")
+        elif copy.state is State.STALE:
             wanted = " or ".join(str(pins[each].in_form_of(seen)) for each in copy.pins[:3])
             yield Finding(ERROR, name, at, f"{seen} is a stale copy", f"write {wanted}")
         elif copy.state is State.OTHER:
@@ -56,22 +64,30 @@ def _in_file(
             yield Finding(WARNING, name, at, message, "to have it follow the pin, write the reference out in full")
     for fragment in copies.fragments(text):
         message = f"{fragment.text} is from {fragment.pin}, but is left alone: its repository is not beside it"
-        help = f"write the whole reference, or read it with 'pinbot get {fragment.pin}'"
+        help = f"write the whole reference, or name its key under [pinbot]: 'copies.{fragment.pin}: PATH#KEY'"
         yield Finding(WARNING, fragment.pin, place(fragment.start), message, help)
 
 
-def _in_setting(files: PinFiles, without_pins: set[str], place: Place) -> Iterator[Finding]:
-    for pattern, paths in files.named.items():
-        if not paths:
-            level, problem = (WARNING, "matches no file") if is_glob(pattern) else (ERROR, "does not exist")
-            help = "paths start at the repository's root, commas separate them, and a comment needs a line of its own"
-            yield Finding(level, "", place, f"copies: {pattern} {problem}", help)
-            continue
-        links = [path for path in paths if files.is_link(path)]
-        for link in links:
-            message = f"copies: {link} is a link to no file of the repository, so it is left alone"
-            yield Finding(WARNING, "", place, message, "name the file itself, or take it out of 'copies'")
-        holds_pin = any(path in files.texts and path not in without_pins for path in paths)
-        if not is_glob(pattern) and not holds_pin and not links:
-            help = "write a pin's whole reference in it, or take it out of 'copies'"
-            yield Finding(ERROR, "", place, f"copies: {pattern} holds no pin", help)
+def _in_setting(files: PinFiles, pattern: str, without_pins: set[str], place: Place) -> Iterator[Finding]:
+    paths = files.named[pattern]
+    if not paths:
+        level, problem = (WARNING, "matches no file") if is_glob(pattern) else (ERROR, "does not exist")
+        help = "paths start at the repository's root, commas separate them, and a comment needs a line of its own"
+        yield Finding(level, "", place, f"copies: {pattern} {problem}", help)
+        return
+    links = [path for path in paths if files.is_link(path)]
+    for link in links:
+        message = f"copies: {link} is a link to no file of the repository, so it is left alone"
+        yield Finding(WARNING, "", place, message, "name the file itself, or take it out of 'copies'")
+    holds_pin = any(path in files.texts and path not in without_pins for path in paths)
+    if not is_glob(pattern) and not holds_pin and not links:
+        help = "write a pin's whole reference in it, or take it out of 'copies'"
+        yield Finding(ERROR, "", place, f"copies: {pattern} holds no pin", help)
+
+
+def _without_key(files: PinFiles, bare: BareCopy) -> Iterator[Finding]:
+    texts = [files.texts[path] for path in files.named[bare.pattern] if path in files.texts]
+    if texts and not any(bare_mentions(text, bare.key, repository="") for text in texts):
+        message = f"copies: {bare.pattern} has no {bare.key.key} that holds a plain tag or digest"
+        help = f"write it as {bare.key.key}=TAG or '{bare.key.key}: TAG', or correct the key's name and case"
+        yield Finding(ERROR, bare.key.pin, bare.place, message, help)

@@ -10,10 +10,11 @@ from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import fits, is_older, stamp_time
 from pinbot.core.pins.history import is_same, undone
 from pinbot.core.pins.values import Pins
-from pinbot.core.trailers import undoes_on_purpose
+from pinbot.core.trailers import moves_in, undoes_on_purpose
 from pinbot.core.validation.evidence import summary_tag
 from pinbot.errors import Place, Refusal, ServiceError, UsageError
 from pinbot.pipeline.plan.staleness import require_cuda_archs
+from pinbot.pipeline.plan.take import require_digest
 from pinbot.project.history import History
 from pinbot.project.platform_pins import index_of
 from pinbot.project.project import Project
@@ -40,7 +41,8 @@ class Auditor:
             if stamp_time(value.raw):
                 message, help = f"{name} is only a tag, and no pin uses it", "write it as REPOSITORY:TAG, or delete it"
                 self.general.append(Finding(WARNING, name, value.place, message, help))
-        self._usual = usual_repository(config.pinned)
+        own = {name: pin for name, pin in config.pinned.items() if not config.recipes[name].follow}
+        self._usual = usual_repository(own)
         self._staging = {Reference(recipe.staging).repository for recipe in config.recipes.values() if recipe.staging}
         self._staging_namespaces = set(map(_namespace, self._staging))
 
@@ -80,7 +82,8 @@ class Auditor:
             yield WARNING, f"it has no pin; did you mean '{meant}', which has no recipe?", "if not, add an empty pin"
         pin = self._config.pinned.get(name)
         if pin:
-            yield from self._spelling(name, pin)
+            if not recipe.follow:  # others choose its repository and its tags
+                yield from self._spelling(name, pin)
             old = self._history.lookup(self._earlier, name) if self._earlier else None
             if old and (old == pin or self._history.is_untouched(name, pin, self._against)):
                 old = None
@@ -92,6 +95,7 @@ class Auditor:
                 )
             if not self._offline:
                 yield from self._in_registry(name, pin, old)
+        require_digest(self._config, name, digest="")
         require_cuda_archs(recipe)
 
     def _spelling(self, name: str, pin: Reference) -> Iterator[tuple[str, str, str]]:
@@ -120,14 +124,16 @@ class Auditor:
             )
 
     def _in_registry(self, name: str, pin: Reference, old: Reference | None) -> Iterator[tuple[str, str, str]]:
-        registry = self._project.registry
+        registry, recipe = self._project.registry, self._config.recipes[name]
         image = self._project.image(pin)
         if not image:
             promote = f"if staging has it, run 'pinbot bump {name} --tag {pin.tag or 'TAG'}'"
+            if recipe.follow:
+                promote = f"take today's image with 'pinbot bump {name}'"
             raise Refusal(f"{pin} does not exist", f"{promote}; or go back with 'pinbot rollback {name}'")
         require_whole(registry, pin, image.manifest)
         whole = image  # or the index of which the pin holds one platform
-        if pin.tag and pin.digest:
+        if pin.tag and pin.digest and not recipe.moving_tag:
             now = registry.digest(pin.tagged(pin.tag))
             index = index_of(self._project, pin) if now and now != pin.digest else None
             if now != pin.digest and not index:
@@ -135,12 +141,12 @@ class Auditor:
                 yield ERROR, message, "pin a tag and a digest that agree"
             whole = index or image
         before = find_image(registry, old) if old else None
-        wanted = self._config.recipes[name].platforms or (before.platforms if before else ())
+        wanted = recipe.platforms or (before.platforms if before else ())
         absent = [platform for platform in wanted if platform not in whole.platforms]
         if absent:
             yield ERROR, f"it lacks {', '.join(absent)}", "bump it; to drop a platform, list the others as 'platforms'"
         digests = dict.fromkeys([image.digest, whole.digest])
-        if not any(registry.digest(pin.tagged(summary_tag(digest))) for digest in digests):
+        if not recipe.follow and not any(registry.digest(pin.tagged(summary_tag(digest))) for digest in digests):
             yield WARNING, "it has no evidence of validation", "the next image that 'pinbot bump' promotes will have it"
 
     def _is_backwards(self, name: str, old: Reference, pin: Reference) -> bool:
@@ -158,6 +164,10 @@ class Auditor:
 
     def _is_meant(self, name: str, pin: Reference) -> bool:
         commits = self._history.commits_setting(name, pin, self._against)
+        if self._config.recipes[name].moving_tag:  # its publisher may have gone back, and a bump with it
+            moves = [move for commit in commits for move in moves_in(commit.message)]
+            if any(move.name == name and is_same(move.new, pin) for move in moves):
+                return True
         return any(undoes_on_purpose(commit.message) for commit in commits)
 
 

@@ -26,7 +26,7 @@ def variant_findings(project: Project, retired: set[str], *, offline: bool) -> I
 def _unlisted(project: Project, files: PinFiles, path: str) -> Iterator[Finding]:
     config, text = project.config, files.texts[path]
     try:
-        found = files.copies.find(text)
+        found = files.copies_in(path).find(text)
     except ServiceError:  # the findings on copies say so
         return
     mentioned = {name for copy in found for name in copy.pins}

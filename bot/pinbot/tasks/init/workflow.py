@@ -1,4 +1,4 @@
-"""Fills in the workflows that an INI lacks: one for bumps, and one for pull requests."""
+"""Fills in the workflows that an INI lacks: for bumps, for pull requests, and for any aliases."""
 
 from __future__ import annotations
 
@@ -31,6 +31,7 @@ class _Kind(NamedTuple):
 
 _BUMP = _Kind("bump", "command: propose")
 _IMAGES = _Kind("images", "command: validate --collect")
+_ALIASES = _Kind("aliases", "command: alias")
 
 
 class Workflows:
@@ -44,7 +45,9 @@ class Workflows:
         self.notes: list[str] = []
         self.new: dict[str, str] = {}  # by path
 
-        missing = [kind for kind in (_BUMP, _IMAGES) if not self._note_present(kind)]
+        has_aliases = any(recipe.aliases for recipe in config.recipes.values())
+        kinds = [_BUMP, _IMAGES, _ALIASES] if has_aliases else [_BUMP, _IMAGES]
+        missing = [kind for kind in kinds if not self._note_present(kind)]
         chosen = action or _installed_from()
         if missing == [_IMAGES] and not chosen:
             self.notes.append(f"to get the workflow for pull requests, {_ACTION_HELP}")
@@ -90,6 +93,7 @@ class Workflows:
             "title": "" if is_usual else f" ({re.sub(r'[^A-Za-z0-9./_-]+', '-', self._ini)})",
             "bases": json.dumps(self._bases()),
             "paths": json.dumps(self._paths()),
+            "pin_paths": json.dumps([self._ini, *self._config.data_files]),
             "registry": "format('ghcr.io/{0}', github.repository)" if host == "ghcr.io" else f"'{host}'",
             "env": "" if is_usual else f"\n  PINBOT_FILE: {json.dumps(self._ini, ensure_ascii=False)}",
             "example": next((name for name in recipes if name.isidentifier()), "NAME"),
@@ -125,6 +129,8 @@ def _fill(template: str, values: dict[str, str]) -> str:
     data = resources.files("pinbot") / "data"
     text = (data / template).read_text()
     text = re.sub(r"@@(\w+\.yml)@@\n", lambda slot: (data / slot[1]).read_text(), text)
+    # Linters refuse an anchor that nothing uses, as in a workflow of one job.
+    text = re.sub(r"- &(\w+)\n +", lambda anchor: anchor[0] if f"*{anchor[1]}" in text else "- ", text)
     return re.sub(r"@@(\w+)@@", lambda slot: values[slot[1]], text)
 
 

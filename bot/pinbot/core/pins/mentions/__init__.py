@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pinbot.core.pins.mentions.inline import inline_mentions
 from pinbot.core.pins.mentions.mention import Mention
 from pinbot.core.pins.mentions.split import split_mentions
 
 
-def find_mentions(text: str, is_wanted: Callable[[str], bool]) -> list[Mention]:
-    """The mentions of the names that are wanted, in the order that they stand. No two overlap."""
-    # A reference that is split over keys comes first, since a part of it may look whole.
-    candidates = [*split_mentions(text, is_wanted), *inline_mentions(text, is_wanted)]
+def find_mentions(text: str, is_wanted: Callable[[str], bool], bare: Sequence[Mention] = ()) -> list[Mention]:
+    """The mentions of the names that are wanted, and the bare ones, in the order that they stand. No two overlap."""
+    # A reference that is split over keys comes first, since a part of it may look whole or bare.
+    # But where it is in doubt, the INI's word on a bare one settles that.
+    keyed = sorted([*split_mentions(text, is_wanted), *bare], key=lambda mention: bool(mention.doubt))
+    candidates = [*keyed, *inline_mentions(text, is_wanted)]
     is_taken = bytearray(len(text)) if candidates else bytearray()
     found = []
     for mention in candidates:

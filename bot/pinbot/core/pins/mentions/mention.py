@@ -7,6 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from pinbot.core.oci.reference import DIGEST, TAG, Reference
+from pinbot.core.pins.edits import SharedTag
 
 Edit = tuple[int, int, str]
 
@@ -39,6 +40,9 @@ class Mention(NamedTuple):
     version_slots: tuple[Slot, ...]
     is_whole: bool = False  # it is one word, which can take a reference of any form
     doubt: str = ""  # why it may not be what it seems, so that it is never rewritten
+    pin: str = ""  # for one without a repository: the pin that the INI gives it to
+    is_sure: bool = False  # it is that pin's copy, whatever it holds
+    variable: SharedTag | None = None  # it holds only this variable's part of a tag
 
     @property
     def start(self) -> int:
@@ -51,7 +55,7 @@ class Mention(NamedTuple):
     def edits(self, new: Reference, *, rename: bool) -> list[Edit] | None:
         """Write a reference here, in this form. None if it lacks a part that the form cannot do without."""
         slots = [*self.name_slots, *self.version_slots] if rename else self.version_slots
-        fields = _fields(new)
+        fields = _fields(new._replace(tag=self.variable.value(new.tag)) if self.variable else new)
         if all(fields[name] for slot in slots for name in re.findall(r"\{(\w+)\}", slot.form)):
             return [(slot.start, slot.end, _quoted(slot.form.format_map(fields), slot.quoting)) for slot in slots]
         if not self.is_whole:
@@ -60,6 +64,12 @@ class Mention(NamedTuple):
         if rename:
             return [(name.start, version.end, str(new))]
         return [(name.end, version.end, str(new).removeprefix(new.name))]
+
+    def by_digest(self) -> Mention:
+        """The same, with its tag taken for mere text that stays."""
+        tag = self.variable.value(self.reference.tag) if self.variable else self.reference.tag
+        slots = [slot._replace(form=slot.form.replace("{tag}", tag)) for slot in self.version_slots]
+        return self._replace(reference=self.reference._replace(tag=""), version_slots=tuple(slots))
 
     def blanks(self) -> list[Edit]:
         """Take out what a move changes. Fingerprints hash what is left, so this must stay as it is."""

@@ -187,6 +187,11 @@ def _digest(keys: Keys) -> _Version:
 
 
 def _version_in(pair: Pair, written: re.Match[str]) -> _Version:
+    return _Version(written["tag"] or "", written["digest"] or "", (version_slot(pair, written),))
+
+
+def version_slot(pair: Pair, written: re.Match[str]) -> Slot:
+    """Where a pair's value has a version. `written` has matched it, with VERSION in a group named "version"."""
     tag, digest = written["tag"] or "", written["digest"] or ""
     start, end = written.span("version")
     quoting = Quoting.NONE
@@ -194,4 +199,4 @@ def _version_in(pair: Pair, written: re.Match[str]) -> _Version:
         quoting = yaml_quoting(tag)
     elif pair.is_bare and start == 0 and pair.syntax == "strict" and re.fullmatch(r"\d+(\.\d+)?", tag):
         quoting = Quoting.ALL_BUT_NUMBERS
-    return _Version(tag, digest, (Slot(pair.start + start, pair.start + end, version_form(tag, digest), quoting),))
+    return Slot(pair.start + start, pair.start + end, version_form(tag, digest), quoting)

@@ -1,0 +1,33 @@
+"""A followed image is never promoted, so its summary is written as it is proposed."""
+
+from __future__ import annotations
+
+from pinbot.core.plan import Item
+from pinbot.core.validation.evidence import Summary
+from pinbot.pipeline.promote import pinned_as, staging_verdict
+from pinbot.pipeline.run import Run
+from pinbot.pipeline.validate.staging_ci import trial_set
+from pinbot.project.followed import FollowedSummaries
+
+
+def summarize_followed(run: Run, *, push: bool) -> None:
+    """An image fails here unless it has all the evidence that promotion would need."""
+    summaries: dict[str, Summary] = {}
+
+    def standing() -> list[Item]:
+        return [item for item in run.standing() if item.is_new and run.config.recipes[item.name].follow]
+
+    def gather(item: Item) -> None:
+        checks = [evidence.to_json() for evidence in run.evidence.require(item)]
+        digest = pinned_as(run, item).digest
+        summaries[item.name] = Summary(item.name, digest, run.plan.commit, item.reasons, item.pinned_digest, checks)
+
+    run.attempt(standing(), gather)
+    if run.project.settings.staging_branch and standing():
+        images = trial_set(run, run.standing())
+
+        def add_verdict(item: Item) -> None:
+            summaries[item.name].checks.append(staging_verdict(run, item, images).to_json())
+
+        run.attempt(standing(), add_verdict)
+    run.attempt(standing(), lambda item: FollowedSummaries(run.project).write(summaries[item.name], push=push), jobs=4)

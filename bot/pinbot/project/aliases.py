@@ -1,0 +1,94 @@
+"""Where each alias should point: at the pin on the tip of the base that it belongs to."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import partial
+from typing import NamedTuple
+
+from pinbot.core.aliases import in_rank
+from pinbot.core.bases import is_listed
+from pinbot.core.config.aliases import Alias
+from pinbot.core.config.config import Config
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import UsageError
+from pinbot.project import data_files
+from pinbot.project.project import Project
+from pinbot.util.parallel import Once
+
+
+class Target(NamedTuple):
+    alias: Reference
+    name: str  # of its image
+    pin: Reference | None  # none until the image is built
+    base: str  # the one that it belongs to
+
+
+class Tips(NamedTuple):
+    default: str
+    commits: Mapping[str, str]  # by branch
+
+
+class MergedAliases:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._configs: Once[Config | None] = Once()
+
+    def read_tips(self) -> Tips:
+        """As the remote has them now. With no remote, those of this clone."""
+        project = self._project
+        if project.remote.name:
+            default, commits = project.remote.branches("*")
+            project.bases.note_default(default)
+            return Tips(default, commits)
+        lines = project.git.text("for-each-ref", "--format=%(refname:strip=2) %(objectname)", "refs/heads")
+        return Tips(project.bases.default, dict(line.split() for line in lines.splitlines()))
+
+    def targets(self, base: str, tips: Tips) -> dict[Alias, Target]:
+        """For the aliases of a base, and of all the bases above it."""
+        if base not in tips.commits:
+            raise UsageError(f"there is no branch '{base}' on the remote", "push it, or correct 'base' under [pinbot]")
+        found: dict[Alias, Target] = {}
+        configs = self._above(base, tips)
+        own = self._config(tips.commits[base])
+        if own:
+            configs.append((base, own))
+        for branch, config in configs:
+            for alias, target in targets_in(config, branch).items():
+                found.setdefault(alias, target)
+        return found
+
+    def _above(self, base: str, tips: Tips) -> list[tuple[str, Config]]:
+        """The default branch's list of bases counts first, since a release's may name only itself."""
+        if base == tips.default:
+            return []
+        of_default = self._config(tips.commits[tips.default]) if tips.default in tips.commits else None
+        listed = [*(of_default.settings.bases if of_default else ()), *self._project.bases.listed, base]
+        ranked = in_rank(tips.commits, tips.default, listed)
+        higher = ranked[: ranked.index(base)]
+        self._project.remote.fetch(*(tips.commits[branch] for branch in higher))
+
+        configs = [(branch, self._config(tips.commits[branch])) for branch in higher]
+        return [
+            (branch, config)
+            for branch, config in configs
+            if config and is_listed(branch, config.settings.bases or [tips.default])  # else it moves no alias
+        ]
+
+    def _config(self, commit: str) -> Config | None:
+        return self._configs.get(commit, lambda: config_at(self._project, commit))
+
+
+def targets_in(config: Config, base: str) -> dict[Alias, Target]:
+    return {
+        alias: Target(config.production(name).tagged(alias.tag), name, config.pinned.get(name), base)
+        for alias, name in config.aliases.items()
+    }
+
+
+def config_at(project: Project, commit: str) -> Config | None:
+    """A commit's own pins and recipes. None if it has no INI."""
+    project.remote.fetch(commit)
+    ini = project.history.pins_at(commit).ini
+    return Config(ini, os.environ, read=partial(data_files.from_tree, project.git, commit)) if ini.text else None

@@ -74,6 +74,7 @@ def test_index_depth(project, staged):
 def test_tag_pages(project, proxy, staged, pages, code):
     staged.pin()
     newest = "20260402-000000-0123abcde"
+    staged.push(newest)
 
     def listing(request):
         if not request.path.endswith("/tags/list"):

@@ -11,7 +11,7 @@ START = re.compile(r"(?<!\$)\{file:", re.IGNORECASE)
 MARK = re.compile("\ud800([0-9]+)\ud801")
 
 _IN_PATH = re.compile(r"[{}#]")
-_IN_QUERY = re.compile(r"""[{}]|(["'`])(?:\\.|(?!\1)[^\\])*+\1?""", re.DOTALL)
+_IN_QUERY = re.compile(r"""[{}]|(["'`])(?>(?:\\.|(?!\1)[^\\])*)\1?""", re.DOTALL)
 
 
 class Use(NamedTuple):

@@ -11,7 +11,7 @@ NEWEST = "newest"  # in place of a tag
 _TIME = "%Y%m%d-%H%M%S"
 STAMP = r"(\d{8}-\d{6})-[0-9a-f]{7,40}"
 
-_NUMBER = re.compile(r"(?:(?<![A-Za-z])(?P<word>[A-Za-z]++)(?P<gap>[-_.]?))?(?P<number>\d++(?:\.\d++)*+)")
+_NUMBER = re.compile(r"(?:(?<![A-Za-z])(?P<word>[A-Za-z]++)(?P<gap>[-_.]?))?(?P<number>\d++(?>(?:\.\d++)*))")
 _DATE = r"20\d\d[01]\d[0-3]\d(\d{4}|\d{6})?"
 # A number after one of these words counts releases or builds. After any other, it names a variant.
 _VERSION_WORDS = {"v", "version", "release"}

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from pinbot.core.pins.mentions.mention import VARIABLE
 
-_STRING = r""""(?:[^"\\\r\n]|\\.)*+"?|'[^'\r\n]*+'?"""
+_STRING = r""""(?>(?:[^"\\\r\n]++|\\.)*)"?|'[^'\r\n]*+'?"""
 _LINE_END = r"[ \t]*+(?:[#\r\n]|\Z)"
-_BARE = rf"""(?:{VARIABLE}|[^\s,;()\[\]{{}}"'#\\])++"""
+_BARE = rf"""(?>(?:{VARIABLE}|[^\s,;()\[\]{{}}"'#\\])+)"""
 # A long value may stand alone on the line below its key.
 _BELOW = rf"""(?P<fold>[>|][-+]?)?[ \t]*+\r?\n[ \t]*+(?=["']?\w[\w.:/@-]*+(?<!:)["']?,?{_LINE_END})"""
 _PAIR = (

@@ -20,7 +20,7 @@ from pinbot.core.pins.mentions.mention import (
 # Every repetition is possessive or bounded, and begins where a word does. So a long line takes linear time.
 _WORD_START = r"(?:(?<![\w./-])|(?<=docker://)|(?<=:-))"
 _HOST = r"\w[\w.-]*+(?::\d++(?=/))?"
-_NAME = rf"{_WORD_START}(?P<name>{_HOST}(?:/[\w.-]++)*+)"
+_NAME = rf"{_WORD_START}(?P<name>{_HOST}(?>(?:/[\w.-]++)*))"
 _NAME_WITH_VARIABLE = (
     rf"{_WORD_START}(?P<name>(?:{_HOST}/)?(?:{VARIABLE})(?:/(?:{VARIABLE})){{0,3}}(?:/[\w.-]++){{1,9}}+)"
 )

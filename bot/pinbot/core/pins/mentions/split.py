@@ -40,7 +40,8 @@ _NAME_FORMS = {
     (True, 2): ["{host}", "{path}"],
     (True, 3): ["{host}", "{folder}", "{last}"],
 }  # by whether there is a registry key, and by the number of keys
-_NAME_AND_VERSION = re.compile(rf"(?P<name>(?:{VARIABLE}|[\w./-]|:\d++/)++)(?::(?=\w)|(?=@)|\Z)(?P<version>{VERSION})")
+_NAME = rf"(?>(?:{VARIABLE}|[\w./-]|:\d++/)+)"
+_NAME_AND_VERSION = re.compile(rf"(?P<name>{_NAME})(?::(?=\w)|(?=@)|\Z)(?P<version>{VERSION})")
 _DIGEST_VALUE = re.compile(rf"@?(?:{DIGEST})|[0-9a-f]{{64}}")
 
 Keys = dict[str, Pair]  # by role

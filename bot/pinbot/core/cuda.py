@@ -7,7 +7,7 @@ import re
 
 Version = tuple[int, ...]
 
-# The Linux driver that each toolkit was first released with.
+# The Linux driver that each toolkit was first released with. From 13.4 on, only its branch is known.
 _DRIVERS = {
     (10, 0): "410.48",
     (10, 1): "418.39",
@@ -33,6 +33,9 @@ _DRIVERS = {
     (13, 0): "580.65.06",
     (13, 1): "590.44.01",
     (13, 2): "595.45.04",
+    (13, 3): "610.43.02",
+    (13, 4): "615",
+    (13, 5): "620",
 }
 OLDEST, NEWEST = min(_DRIVERS), max(_DRIVERS)
 

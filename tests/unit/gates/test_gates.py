@@ -15,6 +15,8 @@ RUNNERS = """
 [runner r535]\ndriver: 535.54.03
 [runner r550]\ndriver: 550.54.14
 [runner r580]\ndriver: 580.65.06
+[runner r610]\ndriver: 610.57.04
+[runner r615]\ndriver: 615.71.09
 [runner r990]\ndriver: 990.1
 [runner tesla535]\ndriver: 535.54.03\nbrand: Tesla
 [check elsewhere]\nrun: true\nrunner: r550
@@ -82,6 +84,10 @@ def test_the_images_own_nvcc_judges_each_architecture(answers, problem):
     [
         (OFFICIAL, "runner: r550", "it needs driver 560.28.03 or newer; runner r550 has driver 550.54.14 (CUDA 12.4)"),
         (OFFICIAL, "runner: r580", ""),
+        ("cuda>=13.3", "runner: r610", ""),
+        ("cuda>=13.4", "runner: r610", "it needs driver 615 or newer; runner r610 has driver 610.57.04 (CUDA 13.3)"),
+        ("cuda>=13.4", "runner: r615", ""),
+        ("cuda>=13.5", "runner: r615", "it needs driver 620 or newer; runner r615 has driver 615.71.09 (CUDA 13.4)"),
         (OFFICIAL, "runner: tesla535", ""),
         (
             OFFICIAL,

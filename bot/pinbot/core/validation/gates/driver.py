@@ -7,7 +7,7 @@ from pinbot.core.config.checks import Runner
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, Problem
 
-REVISION = 1
+REVISION = 2
 
 
 def settings(recipe: Recipe, platform: str) -> object:

@@ -10,6 +10,14 @@ if ! python3 -I -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
     exit 2
 fi
 
+export PYTHONPATH=$root/bot
+
+# Every CI run reads its pins, which takes only the standard library. -S hides the runner's own packages.
+reads_pins='^[[:space:]]*(get|list)([[:space:]]|$)'
+if [[ ${PINBOT_INPUT_COMMAND:-} =~ $reads_pins && $PINBOT_INPUT_COMMAND != *--candidate* ]]; then
+    exec python3 -P -S -m pinbot.action
+fi
+
 environment=${RUNNER_TOOL_CACHE:-$RUNNER_TEMP}/pinbot-$({ python3 -VV && cat "$lock"; } | cksum | cut -d' ' -f1)
 if [[ ! -d $environment ]]; then
     echo "::group::Install pinbot's dependencies"
@@ -21,4 +29,4 @@ if [[ ! -d $environment ]]; then
     echo "::endgroup::"
 fi
 
-PYTHONPATH=$root/bot exec "$environment/bin/python" -P -m pinbot.action
+exec "$environment/bin/python" -P -m pinbot.action

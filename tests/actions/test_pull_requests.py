@@ -141,7 +141,7 @@ def test_a_fork_is_tried_on_hosted_runners_and_its_jobs_get_the_pins(project, gi
 
     run = act.push("ci.yml")
 
-    assert given(run) == pins and "ci_cpu is not built for this tree" in run.log and built(run) == []
+    assert given(run) == pins and "ci_cpu: it is not built for this tree" in run.log and built(run) == []
 
 
 def test_no_change_costs_one_job_and_an_unproven_image_stops_the_projects_jobs(project, github, act):

@@ -43,7 +43,7 @@ def test_a_branchs_build_serves_its_ci_the_base_and_the_bump(project, registry):
     project.git("switch", "--quiet", "--create", "feature")
     project.change("ci_cpu", 2)
     assert changed(project) == {"ci_cpu": ["images/ci_cpu/version changed"], "ci_child": ["parent ci_cpu changed"]}
-    assert "ci_cpu is not built for this tree" in project.pinbot("get", "ci_cpu", "--candidate", code=1).err
+    assert "ci_cpu: it is not built for this tree" in project.pinbot("get", "ci_cpu", "--candidate", code=1).err
     assert "ci_cpu is behind its inputs: images/ci_cpu/version changed" in project.pinbot("check").out
 
     built = project.pinbot("build", "--changed", "--json").images

@@ -110,3 +110,16 @@ def test_many_images_fit_a_screen_and_each_trouble_is_told_once(many, tmp_path):
     assert len(many.pinbot("plan", "--json", code=1).images) == 32
     assert len(many.pinbot("status").out.splitlines()) == 3
     assert many.pinbot("check", code=1).out.count("cannot compile for sm_70") == 1
+
+
+def test_an_image_that_is_not_built_or_compared_is_told_once(project, closed_port):
+    names = ("a", "b", "c", "d")
+    recipe = "[image {x}]\ndockerfile: Dockerfile\nmatrix.x: a, b, c, d"
+    project.configure(recipe, {"Dockerfile": DOCKERFILE})
+
+    (unbuilt,) = project.pinbot("list", "--candidate", "--or-pin").err.splitlines()
+    assert "a, b, c and 1 more: it is not built for this tree" in unbuilt
+
+    project.configure(recipe, pins="\n".join(f"{name}: {closed_port}/acme/{name}:1{name}" for name in names))
+    (unread,) = [line for line in project.pinbot("try", "--dry-run", *names).err.splitlines() if "warning" in line]
+    assert "a, b, c and 1 more: the pin cannot be read" in unread

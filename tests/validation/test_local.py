@@ -20,7 +20,7 @@ def test_a_pin_that_cannot_be_pulled_is_no_baseline_until_it_can(project, proxy,
     proxy.intercept = lambda request: None
     compared = project.pinbot("try", "ci", code=1)
 
-    assert "ci is not compared with its pinned image" in alone.err
+    assert "ci: it is not compared with its pinned image" in alone.err
     assert "max_size (100.0 kB compressed) cannot be judged here" in alone.err
     assert list(evidence(alone)["built-in gates"]["sizes"]) == ["local"]
     assert "metric time is 9; the limit is <= 2x of the pinned 1" in compared.err

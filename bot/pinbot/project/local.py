@@ -15,6 +15,7 @@ from pinbot.project.history import History
 from pinbot.project.project import Project
 from pinbot.project.shelf import Shelf
 from pinbot.report import progress
+from pinbot.report.repeats import cause, warn_each
 from pinbot.services.docker import local
 from pinbot.util.parallel import Once
 
@@ -32,6 +33,7 @@ class LocalProject(Project):
         self.history = History(self.location, self.git)  # which fetches nothing
         self.engine_images: dict[str, Image] = {}  # by a digest that no registry knows
         self._answers: Once[Image | None] = Once()
+        self._unread: dict[Reference, ServiceError] = {}
 
     def image(self, reference: Reference) -> Image | None:
         if reference.digest in self.engine_images:
@@ -49,11 +51,18 @@ class LocalProject(Project):
             self.engine_images[image.digest] = image
         return image
 
+    def warn_of_unread_pins(self) -> None:
+        warn_each(
+            (name, f"the pin cannot be read, so nothing is compared with it: {cause(self._unread[pin], pin)}", None)
+            for name, pin in self.config.pinned.items()
+            if pin in self._unread
+        )
+
     def _pin(self, reference: Reference) -> Image | None:
         try:
             return super().image(reference)
         except ServiceError as error:
-            progress.warn(f"{reference} cannot be read, so nothing is compared with it: {error.message}")
+            self._unread[reference] = error
             return None
 
     def _base(self, reference: Reference) -> Image | None:

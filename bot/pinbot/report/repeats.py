@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Iterable
 
-from pinbot.errors import Place
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import PinbotError, Place
 from pinbot.report import progress
 from pinbot.util.text import some
 
@@ -18,6 +20,15 @@ def warn_each(warnings: Iterable[tuple[str, str, Place | None]]) -> None:
         alike[message][name] = place
     for message, places in alike.items():
         progress.warn(f"{some(list(places))}: {message}", next(iter(places.values())))
+
+
+def cause(error: PinbotError, image: Reference) -> str:
+    """The message without what is one image's own, so that an outage or a lacking login reads alike for all."""
+    message = error.message.replace(str(image), "the image")
+    for own, general in ((image.digest, "DIGEST"), (image.repository.path, "REPOSITORY")):
+        if own:
+            message = re.sub(rf"(?<![\w.-]){re.escape(own)}(?![\w-])", general, message)
+    return message.replace(f"/manifests/{image.version}", "/manifests/VERSION")
 
 
 class Repeats:

@@ -9,7 +9,7 @@ from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.start import Request, start_from_own_tree
 from pinbot.project.candidates import Candidates
 from pinbot.project.project import Project
-from pinbot.report import progress
+from pinbot.report.repeats import warn_each
 from pinbot.util.parallel import each
 
 
@@ -29,6 +29,8 @@ def images_for_tree(project: Project, names: list[str], *, or_pin: bool = False)
     planner = Planner(project, request, start_from_own_tree(project, request))
     items = [item for item in planner.plan().images if item.name in buildable and item.name in planner.changed]
 
+    warnings = {item.name: _why_kept(item) for item in items if item.action in (Action.HELD, Action.DECLINED)}
+
     def find(item: Item) -> Reference | None:
         try:
             return _image(project, planner.candidates, item)
@@ -36,10 +38,11 @@ def images_for_tree(project: Project, names: list[str], *, or_pin: bool = False)
             if not or_pin:
                 raise
             instead = "its pin is given, which may lack this tree's changes" if item.pin else "it has no pin to give"
-            progress.warn(f"{error.message}; {instead}", project.config.place(item.name))
+            warnings[item.name] = f"{error.message.removeprefix(f'{item.name}: ')}; {instead}"
             return pinned.get(item.name)
 
     found = each(find, items)
+    warn_each((name, warnings[name], project.config.place(name)) for name in names if name in warnings)
     return images | {item.name: image for item, image in zip(items, found, strict=True)}
 
 
@@ -48,24 +51,26 @@ def _image(project: Project, candidates: Candidates, item: Item) -> Reference:
     if item.action == Action.UNKNOWN:
         raise ServiceError(f"{item.name}: {why}", item.help)
     if item.action == Action.REFUSED:
-        raise Refusal(f"{item.name} has changed, and cannot be built: {why}", item.help)
+        raise Refusal(f"{item.name}: it has changed, and cannot be built: {why}", item.help)
     if item.action == Action.PROPOSED:
         return Reference.parse(item.proposed)
     if item.action == Action.TAKE:  # it is followed, and is new or follows another tag
         return Reference.parse(item.source)
     if item.action == Action.BUILD:
         return _in_staging(project, candidates, item)
-    # A hold or a rollback is there to keep CI out of the newer image.
-    if item.action in (Action.HELD, Action.DECLINED):
-        progress.warn(f"{item.name} has changed, but keeps its pin, as it is {item.action}: {why}")
     return project.config.pin(item.name)
+
+
+def _why_kept(item: Item) -> str:
+    """A hold or a rollback is there to keep CI out of the newer image."""
+    return f"it has changed, but keeps its pin, as it is {item.action}: {'; '.join(item.reasons)}"
 
 
 def _in_staging(project: Project, candidates: Candidates, item: Item) -> Reference:
     index = None if item.to_build else candidates.source(item).at(candidates.image(item).digest)
     if not index or not project.registry.digest(index):
         raise Refusal(
-            f"{item.name} is not built for this tree: {'; '.join(item.reasons)}",
+            f"{item.name}: it is not built for this tree: {'; '.join(item.reasons)}",
             f"run 'pinbot build {item.name} --changed', or wait for the workflow that does",
         )
     return index

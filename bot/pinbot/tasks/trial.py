@@ -17,6 +17,7 @@ from pinbot.pipeline.validate.sandbox import Subject
 from pinbot.project.local import LocalProject
 from pinbot.project.snapshot import Snapshot
 from pinbot.report import progress
+from pinbot.report.repeats import warn_each
 from pinbot.services.docker import local
 from pinbot.services.docker.buildx import Buildx
 from pinbot.services.git.repository import Git
@@ -30,9 +31,8 @@ def try_images(project: LocalProject, names: list[str], platform: str | None, jo
         offered = {each for platforms in left_out.values() for each in platforms}
         if platform and offered and not any(item.platforms for item in run.unfailed()):
             raise UsageError(f"none of these images is built for {platform}", suggest(platform, offered))
-        for item in run.unfailed():
-            if not platform and left_out[item.name]:
-                _report_left_out(run, item, left_out[item.name])
+        if not platform:
+            _report_left_out(run, left_out)
         build_and_validate(run, None, jobs)
         run.spread_failures()
         run.attempt(run.unfailed(), lambda item: _remove_earlier_builds(run, item))
@@ -77,6 +77,7 @@ def _planned(
         _warn_of_submodules(project, snapshot)
         planner = LocalPlanner(project, snapshot, platforms)
         plan = planner.plan(names)
+        project.warn_of_unread_pins()
         yield Run(project, plan, plan.images, snapshot, planner.candidates, None), planner.left_out
 
 
@@ -85,13 +86,18 @@ def _buildable(project: LocalProject) -> set[str]:
         return buildx.platforms()
 
 
-def _report_left_out(run: Run, item: Item, platforms: list[str]) -> None:
-    problem = f"this machine cannot build {some(platforms)}"
+def _report_left_out(run: Run, left_out: dict[str, list[str]]) -> None:
     help = "install QEMU's binfmt handlers, or try it on a machine of that platform"
-    if item.platforms:
-        progress.warn(f"{item.name}: {problem}, so only {some(item.platforms)} is tried; {help}")
-    else:
-        run.fail(item, Refusal(problem, help))
+    warnings = []
+    for item in run.unfailed():
+        if not left_out[item.name]:
+            continue
+        problem = f"this machine cannot build {some(left_out[item.name])}"
+        if item.platforms:
+            warnings.append((item.name, f"{problem}, so only {some(item.platforms)} is tried; {help}", None))
+        else:
+            run.fail(item, Refusal(problem, help))
+    warn_each(warnings)
 
 
 def _warn_of_submodules(project: LocalProject, snapshot: Snapshot) -> None:

@@ -30,6 +30,7 @@ class LocalPlanner:
         self._now = int(time.time())
         self._present = Present(project, self._config)
         self._staleness = Staleness(self._present, snapshot, self._now)
+        self._taker = Taker(self._present)
         self._items: dict[str, Item] = {}
         self._changed: dict[str, list[str]] = {}
         self.candidates = Candidates(project, self._config, self._items, LocalStore(project))
@@ -40,6 +41,7 @@ class LocalPlanner:
         names = self._select(patterns)
         for wave in self._config.graph.waves(names):
             self._items |= {item.name: item for item in each(self._decide, wave)}
+        self._taker.warn_of_skipped_tags()
         commit = self._project.git.find("HEAD") or ""
         stamp = make_stamp(self._now, commit or self._snapshot.id)
         return Plan(commit, "", self._snapshot.id, stamp, list(self._items.values()))
@@ -87,7 +89,7 @@ class LocalPlanner:
     def _followed(self, item: Item) -> Item:
         """What a bump would take, or else the pinned image."""
         recipe = self._config.recipes[item.name]
-        item = Taker(self._present).take(item, recipe.follow)
+        item = self._taker.take(item, recipe.follow)
         if item.moves:
             return item
         pinned = self._present.pinned(item.name)

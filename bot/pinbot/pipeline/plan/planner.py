@@ -57,6 +57,7 @@ class Planner:
                 break
             # A group that stops takes a parent out from under its children, so they are planned again.
             stopped |= newly_stopped
+        self._taker.warn_of_skipped_tags()
 
         start = self._start
         items = with_revisions(self._project, start, [self._items[name] for name in names])

@@ -16,7 +16,7 @@ from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.present import Present, as_proposed
 from pinbot.pipeline.plan.staleness import require_cuda_archs
 from pinbot.project.platform_pins import digest_to_pin
-from pinbot.report import progress
+from pinbot.report.repeats import warn_each
 
 _SKIPS_SHOWN = 3  # among a plan's reasons; each gets a warning
 
@@ -42,6 +42,7 @@ class Taker:
         self._project = present.project
         self._config = present.config
         self._newest = Newest(present)
+        self._skipped: dict[str, list[str]] = {}
 
     def take(self, item: Item, tag: str, *, again: bool = False) -> Item:
         """With `again`, an image that waits in the proposal is taken anew."""
@@ -50,10 +51,12 @@ class Taker:
         if tag != NEWEST:
             return self._take(item, tag, again=again)
         choice = self._newest.choose(item.name)
-        for reason in choice.skipped:
-            progress.warn(f"{item.name}: {reason}")
+        self._skipped[item.name] = choice.skipped
         item = self._take(item, choice.tag, again=again) if choice.tag else self._leave(item)
         return replace(item, reasons=[*item.reasons, *choice.skipped[:_SKIPS_SHOWN]])
+
+    def warn_of_skipped_tags(self) -> None:
+        warn_each((name, reason, None) for name, reasons in sorted(self._skipped.items()) for reason in reasons)
 
     def _leave(self, item: Item) -> Item:
         source, pin = self._config.source(item.name), self._config.pinned.get(item.name)

@@ -19,6 +19,7 @@ from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
 from pinbot.report import progress
 from pinbot.report.log import Log, open_log
+from pinbot.report.repeats import Repeats, cause
 from pinbot.util.parallel import once_property
 
 
@@ -31,6 +32,7 @@ class Examiner:
         recipe: Recipe,
         subject: Subject,
         pinned: Subject | None,
+        warnings: Repeats,
         promoted: Callable[[], list[Evidence]] = list,
     ) -> None:
         """`promoted` gives this platform's evidence in the pinned image's summary."""
@@ -38,6 +40,7 @@ class Examiner:
         self._recipe = recipe
         self._subject = subject
         self._pinned = pinned
+        self._warnings = warnings
         self._promoted = functools.cache(promoted)
         self.went_without_pinned = False  # it was needed, and could not be pulled
 
@@ -124,7 +127,8 @@ class Examiner:
         except ServiceError as error:
             if not self._subject.is_local:
                 raise
-            progress.warn(f"{self._recipe.name} is not compared with its pinned image: {error.message}")
+            why = cause(error, self._pinned.reference)
+            self._warnings.warn(self._recipe.name, f"it is not compared with its pinned image: {why}")
             self.went_without_pinned = True
             return None
         return self._pinned

@@ -161,7 +161,7 @@ class _Validation:
         pinned = None
         if item.baseline and self._pinned and platform in self._pinned.platforms:
             pinned = Subject.of(item.baseline, self._pinned, platform)
-        return Examiner(self._sandbox, self._recipe, subject, pinned, self._promoted)
+        return Examiner(self._sandbox, self._recipe, subject, pinned, self._warnings, self._promoted)
 
     @once_property
     def _pinned(self) -> Image | None:

@@ -86,6 +86,15 @@ def test_how_a_value_is_judged(text, states):
     assert [copy.state for copy in copies().find(text)] == states
 
 
+def test_a_moving_tag_alone_gains_its_digest():
+    pin = Reference("localhost/up", "main", OLD)
+    followed = copies("copies.up: run.sh#TAG\n[image up]\nproduction: localhost/up\nfollow: main", {"up": pin})
+
+    moved = followed.moved("TAG=main\nrun localhost/up:main\n", {"up": pin._replace(digest=NEW)})
+
+    assert moved == f"TAG=main@{NEW}\nrun localhost/up:main\n"
+
+
 def test_a_copy_of_a_variable_holds_its_value():
     of_variable = copies("copies.tag: run.sh#TAG")
     assert of_variable.moved("TAG=1.9\n", MOVES) == "TAG=1.10\n"

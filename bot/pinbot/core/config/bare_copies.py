@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from pinbot.core.config.fields import Fields
+from pinbot.core.config.recipes import Recipe
 from pinbot.core.pins.edits import SharedTag
 from pinbot.core.pins.mentions.bare import BareKey
 from pinbot.core.pins.values import Pins
@@ -21,7 +22,7 @@ class BareCopy(NamedTuple):
 
 
 def read_bare_copies(
-    fields: Fields, pins: Pins, images: Mapping[str, object], shared_tags: Mapping[str, SharedTag]
+    fields: Fields, pins: Pins, images: Mapping[str, Recipe], shared_tags: Mapping[str, SharedTag]
 ) -> list[BareCopy]:
     """`fields` is the [pinbot] section."""
     first_members = {tag.variable: name for name, tag in reversed(list(shared_tags.items()))}
@@ -41,5 +42,6 @@ def read_bare_copies(
             pattern = posixpath.normpath(path.replace("\\", "/"))
             if (pattern, key) in found:
                 raise fields.error(setting, f"{item} is named twice", "a value can be a copy of only one pin")
-            found[pattern, key] = BareCopy(pattern, BareKey(key, pin, variable), fields.place(setting))
+            bare = BareKey(key, pin, variable, images[pin].moving_tag)
+            found[pattern, key] = BareCopy(pattern, bare, fields.place(setting))
     return list(found.values())

@@ -23,6 +23,7 @@ class BareKey(NamedTuple):
     key: str
     pin: str
     variable: SharedTag | None = None  # if the key holds this variable's value, and not the pin's whole tag
+    moving_tag: str = ""  # that the pin follows
 
 
 def bare_mentions(text: str, wanted: BareKey, repository: str) -> list[Mention]:
@@ -49,6 +50,8 @@ def _mention(pair: Pair, written: re.Match[str], wanted: BareKey, repository: st
         found = version_slot(pair, written)
 
     variable, doubt = wanted.variable, ""
+    if tag and tag == wanted.moving_tag and not variable:  # alone, it would follow the publisher and not the pin
+        found = found._replace(form="{tag}@{digest}")
     if variable and digest:
         doubt = f"a digest is one pin's, and {variable.variable} holds only a tag"
     reference = Reference(repository, variable.tag(tag) if variable and tag else tag, digest)

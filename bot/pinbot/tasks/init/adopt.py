@@ -12,8 +12,11 @@ from pinbot.core.pins.ini import Ini
 from pinbot.errors import Refusal, UsageError
 from pinbot.project import data_files
 from pinbot.project.location import Location
+from pinbot.tasks.init.aliases import aliases_for
 from pinbot.tasks.init.data import Data, Listed
 from pinbot.tasks.init.dockerfiles import find_dockerfiles, not_for_ci, stem
+from pinbot.tasks.init.following import followed_by_scripts, how_to_follow, note_bare_tags, note_pins_without_source
+from pinbot.tasks.init.moving_tags import BareTag, Scripts
 from pinbot.tasks.init.notes import Notes
 from pinbot.tasks.init.pins import files_with_copies, pins_in_yaml
 from pinbot.tasks.init.recipe import recipe_for
@@ -34,22 +37,42 @@ class Adoption:
         self._old = old = Config(ini, os.environ, read=read)
 
         images = self._images()
-        if not images and not old.recipes:
-            help = "add a Dockerfile, such as images/cpu/Dockerfile"
-            raise Refusal("the repository has no Dockerfile and no pin", help)
+        scripts = Scripts(self._work)
+        bare_tags = scripts.bare_tags()
+        # Beside images of the repository's own, a bare tag is as likely to be one of theirs.
+        followed = {} if images or old.recipes else followed_by_scripts(bare_tags)
+        if not images and not old.recipes and not followed:
+            raise _nothing_to_adopt(bare_tags)
+
         new = {image.name: image.dockerfile for image in images if image.name not in old.recipes}
         listed = pins_in_yaml(self._work, new, self._notes) if new else {}
         self._pinned = old.pinned | {name: each.pin for name, each in listed.items()}
-        pins = set_values(old.pins, {name: str(self._pinned.get(name) or "") for name in new})
+        self._pinned |= {name: each.pin for name, each in followed.items() if each.pin}
+        pins = set_values(old.pins, {name: str(self._pinned.get(name) or "") for name in (*new, *followed)})
 
         sections = {f"image {image.name}": self._recipe(image) for image in images}
+        for name, each in followed.items():
+            self._notes.say(f"{name}: follows {each.repository}, for {each.copy.place}")
+            sections[f"image {name}"] = each.recipe
         if not ini.of_kind("pinbot"):
-            settings = self._settings(given, [*old.recipes, *new], sorted({each.file for each in listed.values()}))
+            if followed:
+                settings = given | {f"copies.{name}": each.copy.place for name, each in followed.items()}
+            else:
+                settings = self._settings(given, [*old.recipes, *new], sorted({each.file for each in listed.values()}))
             sections = {"pinbot": settings} | sections if settings else sections
-        self.config = Config(add_sections(pins.ini, sections), os.environ, read=read)
+
+        def configured() -> Config:
+            return Config(add_sections(pins.ini, sections), os.environ, read=read)
+
+        built = [image.name for image in images]
+        for name, tags in aliases_for(configured(), built, scripts.published(), self._notes).items():
+            sections[f"image {name}"]["aliases"] = ", ".join(tags)
+        self.config = configured()
         self.is_changed = bool(sections)
         if self.is_changed:
             self._suggest_copies()
+            note_bare_tags(self.config, bare_tags, self._notes)
+            note_pins_without_source(self.config, _described(old), self._notes)
         self.notes = self._notes.lines
 
     def _images(self) -> list[Listed]:
@@ -61,12 +84,15 @@ class Adoption:
         in_list = {image.dockerfile for image in listed}
         offered = listed + [Listed(name, path, None) for path, name in dockerfiles.items() if path not in in_list]
         used = {recipe.dockerfile for recipe in old.recipes.values()}
-        sections = {section.place for section in old.ini.of_kind("image")}
-        described = {name for name, recipe in old.recipes.items() if recipe.place in sections}
+        described = _described(old)
 
         found: dict[str, list[Listed]] = {}
         skipped: dict[str, list[str]] = {}
-        for image in self._named_as_pins([each for each in offered if each.dockerfile not in used]):
+        # Several images of a list may share a Dockerfile. An empty pin asks for one more.
+        offered = [
+            each for each in offered if each.dockerfile not in used or (each in listed and each.name in old.recipes)
+        ]
+        for image in self._named_as_pins(offered):
             if image.name in described:
                 continue
             # Where there are pins, a Dockerfile without one is someone's demo or release image.
@@ -131,6 +157,19 @@ class Adoption:
         ]
         if paths:
             self._notes.say(f"{some(paths, 8)} may hold copies of pins; list them as 'copies' under [pinbot]")
+
+
+def _described(config: Config) -> set[str]:
+    """The images that have a section."""
+    sections = {section.place for section in config.ini.of_kind("image")}
+    return {name for name, recipe in config.recipes.items() if recipe.place in sections}
+
+
+def _nothing_to_adopt(bare_tags: list[BareTag]) -> Refusal:
+    help = "add a Dockerfile, such as images/cpu/Dockerfile"
+    if bare_tags:
+        help = f"{bare_tags[0].place} holds a tag; {how_to_follow(bare_tags[0])}"
+    return Refusal("the repository has no Dockerfile and no pin", help)
 
 
 def _require_usable(given: dict[str, str], ini: Ini) -> None:

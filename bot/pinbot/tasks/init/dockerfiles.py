@@ -12,7 +12,7 @@ from pinbot.tasks.init.tree import WorkTree, is_aside
 _DOCKERFILE = re.compile(r"(?:Docker|Container)file(?:[._-](?P<after>[\w.-]+))?|(?P<before>[\w.-]+)\.Dockerfile", re.I)
 _FROM = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*FROM[ \t]", re.I | re.M)
 _NOT_DOCKERFILES = (".dockerignore", ".md", ".py", ".sh", ".in", ".j2", ".orig", ".bak")
-_CI_FILE = re.compile(
+CI_FILE = re.compile(
     r"\.(?:github/workflows|circleci|buildkite|gitlab)/.*|\.gitlab-ci\.yml|azure-pipelines\.yml|Jenkinsfile"
 )
 _NAMED_FOR_CI = re.compile(r"(?<![a-z])ci(?![a-z])|(?<![a-z])citest", re.IGNORECASE)
@@ -66,7 +66,7 @@ def _is_in_side_folder(path: str) -> bool:
 
 
 def _named_by_ci(work: WorkTree, paths: Collection[str]) -> set[str]:
-    texts = [work.text(path) for path in work.small(filter(_CI_FILE.fullmatch, work.paths))]
+    texts = [work.text(path) for path in work.small(filter(CI_FILE.fullmatch, work.paths))]
     # pinbot's own workflows name only what is adopted already.
     text = "\n".join(each for each in texts if "pinbot" not in each)
     words = {word.removeprefix("./") for word in re.findall(r"[\w./-]+", re.sub(r"#.*", "", text))}

@@ -14,6 +14,7 @@ from pinbot.tasks.init.notes import Notes
 from pinbot.tasks.init.tree import WorkTree, is_aside
 from pinbot.util.text import some
 
+_REPOSITORY = re.compile(r"[\w./-]+(?::\d+/[\w./-]+)?")  # its host may have a port
 _LINE = re.compile(r"""["']?(?P<key>[\w./:-]+?)["']?:\s+["']?(?P<value>[\w./:@-]+)["']?""")
 
 
@@ -26,7 +27,7 @@ class ListedPin(NamedTuple):
 def pins_in_yaml(work: WorkTree, dockerfiles: Mapping[str, str], notes: Notes) -> dict[str, ListedPin]:
     """The pin of each image that has one in a YAML list of pins. `dockerfiles` has each image's path."""
     paths = [path for path in work.paths if re.fullmatch(r"[\w./-]+\.ya?ml", path) and not is_aside(path)]
-    words = {word for path in dockerfiles.values() for word in re.findall(r"[\w./-]+", work.text(path))}
+    words = {word for path in dockerfiles.values() for word in _REPOSITORY.findall(work.text(path))}
     listed = [each for path in work.small(paths) for each in _pins_in(path, work.text(path))]
     own = [each for each in listed if each.pin.name not in words]  # the rest are base images
 

@@ -37,11 +37,12 @@ BASE_ENV_KEY = "ENV of its bases"
 BUILD_TAG = "fp-{fingerprint}-{platform}"
 INPUTS_TAG = "inputs-{own_hash}-{platform}"
 CACHE_TAG = "cache-{name_hash:.12}-{platform}"
+JOINED_TAG = "joined-{digest}"  # on an index in staging that may not have its own tag yet
 EVIDENCE_TAG = "evidence-{digest:.40}-{key:.40}"
 SUMMARY_TAG = "summary-{digest}"
 LATER_SUMMARY_TAG = "summary-{digest}-{pinned:.40}"
 PRUNING_TAG = "prune-{digest}"  # on a part of an image that is being deleted
-OWN_TAG_PREFIXES = ("fp-", "inputs-", "cache-", "evidence-", "summary-", "prune-", "sha256-")  # of no alias
+OWN_TAG_PREFIXES = ("fp-", "inputs-", "cache-", "joined-", "evidence-", "summary-", "prune-", "sha256-")  # of no alias
 LOCAL_REPOSITORY = "localhost/pinbot/{name}-{hash:.8}"  # in the engine, for the builds of `try`
 
 # Branches, commit trailers, and the comments that are hidden in a pull request.

@@ -10,7 +10,7 @@ from pinbot.core.config.config import Config
 from pinbot.core.formats import STAMP_LABEL
 from pinbot.core.inputs.fingerprint import fingerprint, hash_of
 from pinbot.core.inputs.own_inputs import own_hash
-from pinbot.core.oci.manifest import Image, join
+from pinbot.core.oci.manifest import Image, hex_of, join
 from pinbot.core.oci.platforms import slug
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
@@ -64,7 +64,7 @@ class Candidates:
             return self.platform_image(parent, platform if platform in parent.platforms else parent.platforms[0])
         index = self.source(parent).at(self.digest_as_parent(name))
         if not self._project.registry.digest(index):  # under --platform, nothing has stored it yet
-            self._project.registry.put_manifest(index, self.image(parent).manifest)
+            self._store_index(parent, self._joined_tag(parent))
         return index
 
     def parent_platforms(self, item: Item, name: str) -> Collection[str]:
@@ -212,12 +212,28 @@ class Candidates:
         return "" if self._project.is_on_base else self._project.branch or "HEAD"
 
     def publish(self, item: Item) -> None:
-        """Store a built candidate's index under its tag."""
+        """Store a built candidate's index. Only a base's gets its own tag, which `newest` and `status` offer."""
+        if item.action != Action.BUILD or self.store.is_local:
+            return
+        if self._project.is_on_base:
+            self.give_tag(item)
+        else:
+            self._store_index(item, self._joined_tag(item))
+
+    def give_tag(self, item: Item) -> None:
+        """For those who pull a candidate from staging by its own tag."""
+        if item.action == Action.BUILD:
+            self._store_index(item, self.tag(item))
+
+    def _joined_tag(self, item: Item) -> str:
+        """Registries expire what has no tag, and `prune` could not find it."""
+        return formats.JOINED_TAG.format(digest=hex_of(self.image(item).digest))
+
+    def _store_index(self, item: Item, tag: str) -> None:
+        image, tagged = self.image(item), self.source(item).tagged(tag)
 
         def put() -> None:
-            image, tagged = self.image(item), self.source(item).tagged(self.tag(item))
             if self._project.registry.digest(tagged) != image.digest:
                 self._project.registry.put_manifest(tagged, image.manifest)
 
-        if item.action == Action.BUILD and not self.store.is_local:
-            self._published.get(item.name, put)
+        self._published.get(tagged, put)

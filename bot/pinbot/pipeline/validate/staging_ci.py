@@ -41,7 +41,8 @@ def validate_on_staging_branch(run: Run) -> None:
             progress.warn(f"{item.name} cannot be promoted yet: {error.message}")
 
     run.attempt([item for item in run.unfailed() if item.is_new], require)
-    run.attempt(run.standing(), run.candidates.publish)
+    is_pulled_by_tag = bool(run.project.settings.staging_branch)
+    run.attempt(run.standing(), run.candidates.give_tag if is_pulled_by_tag else run.candidates.publish)
     left_out = {*unproven, *run.stopped_by(unproven)}
     items = [item for item in run.standing() if item.name not in left_out]
     new = [item for item in items if item.is_new]

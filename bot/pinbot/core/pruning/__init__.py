@@ -1,0 +1,1 @@
+"""Decides, from listings, what `prune` can delete."""

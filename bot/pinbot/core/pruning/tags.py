@@ -1,0 +1,79 @@
+"""Knows pinbot's own tags again, and cosign's."""
+
+from __future__ import annotations
+
+import re
+
+from pinbot.core import formats
+from pinbot.core.inputs.fingerprint import hash_of
+from pinbot.core.oci.manifest import hex_of
+from pinbot.core.oci.platforms import slug
+from pinbot.core.pruning.listing import Build
+
+_HASH = "[0-9a-f]{64}"
+_INPUTS = re.compile(formats.INPUTS_TAG.format(own_hash=_HASH, platform="(.+)"))
+_CACHE = re.compile("cache-[0-9a-f]{12}-(.+)")
+_EVIDENCE = re.compile("evidence-([0-9a-f]{40})-[0-9a-f]{40}")
+_SUMMARY = re.compile(f"summary-({_HASH})(?:-[0-9a-f]{{40}}|-none)?")
+_COSIGN = re.compile(rf"sha256-({_HASH})\.(?:sig|att|sbom)")
+_REFERRERS = re.compile(f"sha256-({_HASH})")
+_HANDLE = re.compile(formats.PRUNING_TAG.format(digest=_HASH))
+
+KEY_LENGTH = 40  # the digits of a digest that every attachment's tag has
+
+
+def key_of(digest: str) -> str:
+    return hex_of(digest)[:KEY_LENGTH]
+
+
+def attached_to(tag: str) -> str:
+    """The key of the digest whose evidence, summary or signature a tag names. Else empty."""
+    found = _EVIDENCE.fullmatch(tag) or _SUMMARY.fullmatch(tag) or _COSIGN.fullmatch(tag)
+    return found[1][:KEY_LENGTH] if found else ""
+
+
+def lists_referrers_of(tag: str) -> str:
+    """Likewise for the tag that stands in for the referrers API."""
+    found = _REFERRERS.fullmatch(tag)
+    return found[1][:KEY_LENGTH] if found else ""
+
+
+def is_document(tag: str) -> bool:
+    return bool(_EVIDENCE.fullmatch(tag) or _SUMMARY.fullmatch(tag))
+
+
+def is_of_build(tag: str, build: Build) -> bool:
+    """Whether it is one of the tags that a build is pushed under."""
+    platform = slug(build.platform)
+    shared = _INPUTS.fullmatch(tag) or _CACHE.fullmatch(tag)
+    if shared:
+        return shared[1] == platform
+    return tag == formats.BUILD_TAG.format(fingerprint=build.fingerprint, platform=platform)
+
+
+def shows_pinbot(tag: str) -> bool:
+    """A repository without such a tag holds nothing that `prune` would delete."""
+    return tag.startswith(("fp-", "cache-", "inputs-")) or is_document(tag) or is_handle(tag)
+
+
+def cache_prefix(name: str, branch: str) -> str:
+    """What the tags of an image's layer cache start with. With no branch, that of the bases."""
+    return formats.CACHE_TAG.format(name_hash=hash_of([name, branch] if branch else name), platform="")
+
+
+def prefix_of_cache(tag: str) -> str:
+    """Empty for any other tag."""
+    found = _CACHE.fullmatch(tag)
+    return tag.removesuffix(found[1]) if found else ""
+
+
+def joined_tag(digest: str) -> str:
+    return formats.JOINED_TAG.format(digest=hex_of(digest))
+
+
+def handle_of(digest: str) -> str:
+    return formats.PRUNING_TAG.format(digest=hex_of(digest))
+
+
+def is_handle(tag: str) -> bool:
+    return bool(_HANDLE.fullmatch(tag))

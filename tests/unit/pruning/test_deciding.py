@@ -1,0 +1,175 @@
+"""The cases that a generated history does not have."""
+
+from dataclasses import replace
+
+import pytest
+from unit.pruning.model import Shelves, digest, repository
+
+from pinbot.core.oci.reference import Reference
+from pinbot.core.pruning import rules as why
+from pinbot.core.pruning.decide import decide
+from pinbot.core.pruning.listing import Build, Stored
+from pinbot.core.pruning.local import LocalImage, hold_on
+from pinbot.core.pruning.rules import BaseTip, Hold, Rules
+from support.histories import cache_tag, sha, stamp
+
+OLD, NOW = 1_700_000_000, 1_800_000_000
+RULES = Rules(NOW, "", ["app", "parent", "child"], ["{stamp}"])
+STAGING, PRODUCTION = repository("staging", "app"), repository("production", "app")
+
+
+def judge(shelves, listings=None, **rules):
+    prunable = [each.repository for each in shelves.manifests]
+    return decide(listings or shelves.listings(), replace(RULES, **rules), prunable)
+
+
+def reasons(shelves, **rules):
+    """By store, name and seconds after OLD."""
+    spared = judge(shelves, **rules).spared
+    return {(*each.repository.name.split("/")[1:], each.time - OLD): hold.reason for each, hold in spared.items()}
+
+
+def pins(*references):
+    return dict.fromkeys(references, Hold(why.PINNED))
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "latest",
+        f"{stamp(OLD)}-validated",
+        f"fp-{'0' * 64}-linux-amd64",  # on an image that only inherits the labels
+        f"cache-{'0' * 12}-linux-s390x",
+        "cache-mine",
+        f"sha256-{digest('app', OLD)[7:]}",
+        f"sha256-{digest('app', OLD, 'linux/amd64')[7:]}",
+        f"summary-{'0' * 64}",
+        f"prune-{'0' * 64}",
+        f"joined-{'0' * 64}",
+    ],
+)
+@pytest.mark.parametrize("part", [0, 1], ids=["index", "platform"])
+def test_a_tag_that_pinbot_did_not_make_keeps_the_whole_image(tag, part):
+    shelves = Shelves()
+    shelves.tag(STAGING, shelves.add("staging", "app", OLD)[part], tag)
+    assert reasons(shelves) == {("staging", "app", 0): why.FOREIGN}
+
+
+def test_a_stamped_image_that_inherits_the_labels_is_not_pinbots():
+    shelves = Shelves()
+    build = Build("app", "linux/amd64", sha(1), OLD, "", {})
+    shelves.put(STAGING, Stored(digest(1), (stamp(OLD + 1),), (shelves.put(STAGING, Stored(digest(2), build=build)),)))
+    assert reasons(shelves) == {("staging", "app", 1): why.FOREIGN}
+
+
+def test_an_image_built_elsewhere_goes_only_if_pinbot_promoted_it_for_this_project():
+    shelves = Shelves()
+    for number in range(3):
+        shelves.put(PRODUCTION, Stored(digest(number), (stamp(OLD + number),)))
+        if number:
+            shelves.put(PRODUCTION, Stored(digest("summary", number), (f"summary-{digest(number)[7:]}",)))
+    assert [time for _, _, time in reasons(shelves, once_pinned={stamp(OLD), stamp(OLD + 1)})] == [0, 2]
+
+
+def test_other_images_and_projects_in_the_same_repository_stay():
+    shelves = Shelves()
+    shelves.add("staging", "app", OLD, source="https://github.com/other/project")
+    shelves.add("staging", "docs", OLD + 1)
+    assert list(reasons(shelves).values()) == [why.OTHER_PROJECT, why.NOT_SELECTED]
+
+
+def test_evidence_or_a_summary_whose_image_is_elsewhere_stays():
+    shelves = Shelves()
+    shelves.put(STAGING, Stored(digest(1), (f"evidence-{'1' * 40}-{'2' * 40}",)))
+    shelves.put(PRODUCTION, Stored(digest(2), (f"summary-{'1' * 64}",)))
+    assert not judge(shelves).doomed
+
+
+@pytest.mark.parametrize("pin", [PRODUCTION.tagged(stamp(OLD)), PRODUCTION.at(digest("app", OLD))])
+@pytest.mark.parametrize("lost", [0, 1], ids=["index", "platform"])
+def test_staging_keeps_a_pinned_image_that_production_has_lost(pin, lost):
+    shelves = Shelves()
+    shelves.add("staging", "app", OLD)
+    digests = shelves.add("production", "app", OLD)
+    assert ("staging", "app", 0) not in reasons(shelves, pins=pins(pin))
+    del shelves.manifests[PRODUCTION][digests[lost]]
+    assert reasons(shelves, pins=pins(pin))["staging", "app", 0] == why.PINNED
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"pins": pins(Reference("mirror.test/app", stamp(OLD)))},
+        {"pins": pins(Reference("mirror.test/app", digest=digest("app", OLD)))},
+        {"mentions": {stamp(OLD): Hold(why.MENTIONED)}},
+        {"mentions": {digest("app", OLD): Hold(why.MENTIONED)}},
+    ],
+)
+def test_a_pin_through_a_mirror_or_in_a_broken_file_counts(rules):
+    shelves = Shelves()
+    shelves.add("production", "app", OLD)
+    shelves.add("production", "app", OLD + 1)
+    assert list(reasons(shelves, **rules)) == [("production", "app", 0)]
+
+
+def test_after_a_revert_the_old_builds_that_a_bump_would_take_stay_in_both_stores():
+    shelves = Shelves()
+    for store in ("staging", "production"):
+        for time in range(OLD, OLD + 3):
+            shelves.add(store, "parent", time)
+            shelves.add(store, "child", time, parent=digest("parent", time))
+    # The tip has the parent's first two builds' files again, and all three children have its files.
+    builds = [("parent", OLD), ("parent", OLD + 1), *(("child", OLD + each) for each in range(3))]
+    pinned = [repository("production", name).tagged(stamp(OLD + 2)) for name in ("parent", "child")]
+    tip = BaseTip(pinned, {digest(*build, "linux/amd64") for build in builds})
+    assert reasons(shelves, pins=pins(*pinned), base_tips=[tip]) == {
+        **{("production", name, 2): why.PINNED for name in ("parent", "child")},
+        **{(store, name, 1): why.REUSABLE for store in ("staging", "production") for name in ("parent", "child")},
+    }
+
+
+def test_a_registry_that_keeps_its_last_tag_keeps_the_newest_image():
+    shelves = Shelves()
+    for time in (OLD + 1, OLD):
+        shelves.add("production", "app", time)
+    decision = judge(shelves, [replace(each, must_keep_a_tag=True) for each in shelves.listings()])
+    assert [(bundle.time, hold.reason) for bundle, hold in decision.spared.items()] == [(OLD + 1, why.LAST_TAG)]
+
+
+def test_a_layer_is_freed_once_and_only_if_nothing_on_its_host_keeps_it():
+    shelves = Shelves()
+    for time in (OLD, OLD + 1):
+        shelves.add("staging", "app", time)
+    assert list(judge(shelves).doomed.values()) == [11, 1011]
+    shelves.add("production", "app", OLD + 1)
+    assert list(judge(shelves, pins=pins(PRODUCTION.tagged(stamp(OLD + 1)))).doomed.values()) == [11, 0]
+
+
+BUILD = Build("app", "linux/amd64", sha(1), OLD, "", {})
+PINNED_BUILD = replace(BUILD, time=OLD + 1)
+BUILT = STAGING.tagged(f"fp-{sha(1)}-linux-amd64")
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({}, None),
+        ({"references": (STAGING.at(digest(1)), PRODUCTION.tagged(stamp(OLD)))}, None),
+        ({"references": (BUILT, STAGING.tagged(cache_tag("app", "gone", "linux/amd64")))}, None),
+        ({"references": (BUILT, STAGING.tagged(cache_tag("app", "", "linux/amd64")))}, why.CACHE),
+        ({"references": ()}, why.FOREIGN),
+        ({"references": (BUILT, Reference("mine", "latest"))}, why.FOREIGN),
+        ({"references": (STAGING.tagged("debug"),)}, why.FOREIGN),
+        ({"references": (PRODUCTION.tagged(stamp(OLD + 1)),)}, why.PINNED),
+        ({"references": (STAGING.at(digest("pinned")),)}, why.PINNED),
+        ({"build": PINNED_BUILD}, why.PINNED),
+        ({"is_in_use": True}, why.IN_USE),
+        ({"build": replace(BUILD, time=NOW)}, why.YOUNG),
+        ({"build": replace(BUILD, name="docs")}, why.NOT_SELECTED),
+    ],
+)
+def test_the_engine_loses_only_what_is_pinbots_and_unused(changes, reason):
+    image = replace(LocalImage(digest("id"), (BUILT,), BUILD, 1, is_in_use=False), **changes)
+    rules = replace(RULES, pins=pins(PRODUCTION.tagged(stamp(OLD + 1)), PRODUCTION.at(digest("pinned"))))
+    hold = hold_on(image, rules, [STAGING.repository, PRODUCTION.repository], {PINNED_BUILD.identity: Hold(why.PINNED)})
+    assert (hold and hold.reason) == reason

@@ -44,6 +44,9 @@ GROUPS = {
         "promote": "copy validated images to production",
         "propose": "open or update the pull request",
     },
+    "Clean up": {
+        "prune": "list or delete the images that nothing needs",
+    },
     "Set up": {
         "init": "write recipes for a repository's Dockerfiles",
         "completion": "print a script for shell completion",

@@ -1,0 +1,87 @@
+"""List the images that nothing needs any more, with the bytes that they take. Only --yes deletes them.
+
+It spares what any branch, tag or open pull request pins, what a base has pinned within 'keep' (90d) or
+just before today's pin, all that is younger than that, and every tag that pinbot did not make. If any of
+this cannot be read, it deletes nothing.
+
+examples:
+  pinbot prune
+  pinbot prune --production --yes
+  pinbot prune --local --yes
+"""
+
+from __future__ import annotations
+
+import time
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+
+from pinbot.core import formats
+from pinbot.errors import Refusal
+from pinbot.project.project import Project
+from pinbot.report import actions, markdown, terminal
+from pinbot.tasks.prune.engine import judge_engine, prune_engine
+from pinbot.tasks.prune.outcome import REFUSED, Entry, Outcome
+from pinbot.tasks.prune.registry import prune_registry
+from pinbot.tasks.prune.survey import Surveyor
+from pinbot.util.text import count, duration, one_line, size
+
+_HEADER = ("Image", "Repository", "Version", "Age", "Tags", "Frees", "State")
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs (default: all)")
+    parser.add_argument("--production", action="store_true", help="prune production as well as staging")
+    parser.add_argument("--local", action="store_true", help="prune the local engine; alone, it leaves staging be")
+    parser.add_argument("--yes", action="store_true", help="delete what is listed")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def run(args: Namespace) -> int:
+    project = Project(args.file)
+    surveyor = Surveyor(project, set(project.config.select(args.names)), production=args.production)
+    outcome = Outcome()
+    in_engine = judge_engine(surveyor) if args.local else {}  # now, so that all is read before anything is deleted
+    if args.production or not args.local:
+        prune_registry(surveyor, outcome, delete=args.yes)
+    prune_engine(in_engine, outcome, delete=args.yes)
+
+    rows = [_row(entry) for entry in outcome.unneeded]
+    totals = _totals(outcome, deleted=args.yes)
+    if args.json:
+        terminal.show_json(_document(outcome))
+    else:
+        terminal.show_table(_HEADER, rows)
+        terminal.show("\n".join(totals))
+    actions.summary("\n\n".join([*map(markdown.text, totals), markdown.plain_table(_HEADER, rows) if rows else ""]))
+    return Refusal.exit_code if any(entry.state == REFUSED for entry in outcome.entries) else 0
+
+
+def _document(outcome: Outcome) -> dict[str, object]:
+    return {
+        "bytes": outcome.bytes,
+        "images": [formats.to_json(entry, formats.PRUNE_FIELDS) for entry in outcome.unneeded],
+        "spared": [formats.to_json(entry, formats.PRUNE_FIELDS) for entry in outcome.spared],
+    }
+
+
+def _row(entry: Entry) -> list[str]:
+    age = duration(max(time.time() - entry.created, 0)) if entry.created else ""
+    version = one_line(entry.label, 48)
+    return [entry.name, entry.repository, version, age, str(len(entry.tags)), size(entry.bytes), entry.state]
+
+
+def _totals(outcome: Outcome, *, deleted: bool) -> list[str]:
+    gone = [entry for entry in outcome.unneeded if entry.state != REFUSED]
+    # The engine tells an image's size only with the layers that it shares.
+    freed = ("up to " if any(entry.store == "local" for entry in gone) else "") + size(outcome.bytes)
+    if not outcome.unneeded:
+        lines = ["There is nothing to delete."]
+    elif deleted:
+        lines = [f"Deleted {count(len(gone), 'image')}, which frees {freed}."]
+    else:
+        lines = [f"{count(len(gone), 'image')} can go, which frees {freed}. Add --yes to delete."]
+    reasons = Counter(entry.reason for entry in outcome.spared)
+    if reasons:
+        lines.append("Spared: " + ", ".join(f"{reason} ({number:,})" for reason, number in reasons.most_common()) + ".")
+    return lines

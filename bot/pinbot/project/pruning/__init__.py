@@ -1,0 +1,1 @@
+"""Reads what `prune` decides on: the repositories, and what git and GitHub spare."""

@@ -1,0 +1,61 @@
+"""What a run of `prune` found and did."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pinbot.core.pruning.rules import Hold
+from pinbot.errors import Refusal
+from pinbot.report import progress
+from pinbot.util.text import size
+
+LISTED, DELETED, REFUSED, SPARED = "listed", "deleted", "refused", "spared"
+
+
+class Entry(NamedTuple):
+    """A bundle of a registry, or an image of the engine."""
+
+    name: str
+    store: str  # "staging", "production" or "local"
+    repository: str
+    label: str
+    tags: list[str]
+    digests: list[str]  # in the order of deleting
+    created: int
+    state: str
+    bytes: int = 0  # that deleting it frees
+    reason: str = ""  # why it stays
+    where: str = ""
+
+    def spared(self, hold: Hold) -> Entry:
+        return self._replace(state=SPARED, bytes=0, reason=hold.reason, where=hold.where)
+
+
+@dataclass
+class Outcome:
+    entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def unneeded(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.state != SPARED]
+
+    @property
+    def spared(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.state == SPARED]
+
+    @property
+    def bytes(self) -> int:
+        return sum(entry.bytes for entry in self.entries)
+
+
+def attempt(remove: Callable[[], None], entry: Entry) -> Entry:
+    """One that may not be deleted does not hold up the others."""
+    try:
+        remove()
+    except Refusal as error:
+        progress.show_error(error)
+        return entry._replace(state=REFUSED, reason=error.message, bytes=0)
+    progress.say(f"deleted {entry.repository}:{entry.label} ({size(entry.bytes)})")
+    return entry

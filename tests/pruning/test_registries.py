@@ -1,0 +1,53 @@
+"""Each way of deleting."""
+
+import pytest
+
+from support import faults
+from support.hosted import DockerHub, Ghcr
+
+
+def test_a_registry_that_does_not_delete_is_left_as_it_was(project, proxy, adopt):
+    (staged,), _ = adopt(1, 1)
+    proxy.intercept = faults.always("DELETE", "/manifests/", faults.Reply(405))
+
+    assert "'pinbot prune --json'" in project.pinbot("prune", "--yes", code=3).err
+
+    assert [request.method for request in proxy.writes] == ["DELETE"]
+    assert staged.is_whole
+
+
+@pytest.fixture
+def hosted(request, project, registry, tmp_path):
+    with request.param(registry, tmp_path) as stand_in:
+        stand_in.serve(project)
+        yield stand_in
+
+
+@pytest.mark.parametrize("hosted", [Ghcr], indirect=True)
+def test_ghcr(project, hosted, adopt):
+    (staged, last), (popular, old, pinned) = adopt(2, 3, host="ghcr.io")
+    hosted.may_delete = False
+    assert "delete:packages" in project.pinbot("prune", "--yes", code=3).err
+    assert staged.is_whole
+
+    hosted.may_delete, hosted.owner_kind, hosted.popular = True, "users", {(popular.path, popular.digest)}
+    result = project.pinbot("prune", "--production", "--yes", "--json", code=1)
+
+    assert "more than 5000 downloads" in result.err
+    assert hosted.password not in result.err + result.out
+    assert sorted(each["state"] for each in result.json["images"]) == ["deleted", "deleted", "refused"]
+    assert staged.is_gone and old.is_gone
+    assert last.is_whole and popular.is_whole and pinned.is_whole
+
+
+@pytest.mark.parametrize("hosted", [DockerHub], indirect=True)
+def test_docker_hub(project, hosted, adopt):
+    (staged,), (old, pinned) = adopt(1, 2, host="docker.io", staging="app-staging")
+
+    project.pinbot("prune", "--yes")
+    assert staged.is_gone
+
+    hosted.deletes_digests = False
+    assert "but not the image" in project.pinbot("prune", "--production", "--yes", code=1).err
+    assert hosted.tags(old.path) == [pinned.tag, f"summary-{pinned.digest[7:]}"]
+    assert pinned.is_whole

@@ -1,0 +1,31 @@
+"""The build of a pull request is not offered as a newer image, and goes with its branch."""
+
+import time
+
+from support import images
+
+
+def test_a_pull_requests_build_is_not_offered_and_goes_with_its_branch(project):
+    project.with_images("app", settings="keep: 1s")
+    project.pinbot("bump")
+    project.merge()
+    time.sleep(1)  # so that the next stamp is later than the pin's
+    project.git("switch", "--quiet", "--create", "feature")
+    project.change("app", 2)
+    in_ci = {"GITHUB_HEAD_REF": "feature", "GITHUB_BASE_REF": "main"}
+    project.pinbot("build", "--changed", "--platform", "linux/amd64", env=in_ci)
+    project.pinbot("validate", "--changed", "--platform", "linux/amd64", env=in_ci)
+
+    collected = project.pinbot("validate", "--changed", "--collect", "--json", env=in_ci).images["app"]["reference"]
+
+    project.git("switch", "--quiet", "main")
+    repository, _, digest = collected.partition("@")
+    assert images.digest_of(f"{repository}:joined-{digest[7:]}") == digest
+    assert project.pinbot("status", "--json").json[0]["newer_tag"] is None
+    assert project.pinbot("plan", "--tag", "newest", "--json").images["app"]["action"] == "current"
+
+    project.pinbot("prune", "--yes")
+    assert images.digest_of(collected)
+    project.git("branch", "--quiet", "-D", "feature")
+    project.pinbot("prune", "--yes")
+    assert not images.digest_of(collected)

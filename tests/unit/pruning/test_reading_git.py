@@ -1,0 +1,72 @@
+"""The shapes of history that the generated ones lack."""
+
+import subprocess
+import time
+
+import pytest
+
+from pinbot.errors import ServiceError, UsageError
+from pinbot.project.project import Project
+from pinbot.project.pruning.spared import SparedReader
+from support.histories import DAY, KEEP
+
+NOW = int(time.time())
+COMMENT = "# Enough text that git sees a rename.\n" * 5
+
+
+def make(folder, monkeypatch, *commits):
+    """Each commit is a branch, its age in days, its parents by number, and all its files."""
+    script = ""
+    for number, (branch, age, parents, files) in enumerate(commits, 1):
+        script += f"commit refs/heads/{branch}\nmark :{number}\ncommitter A <a@example.com> {NOW - age * DAY} +0000\n"
+        script += "data 0\n" + "".join(
+            f"{word} :{each}\n" for word, each in zip(("from", "merge"), parents, strict=False)
+        )
+        script += "deleteall\n"
+        for path, pin in files.items():
+            text = f"{COMMENT}[pins]\n{pin.replace('=', '= registry.test/app:')}\n"
+            script += f"M 644 inline {path}\ndata {len(text)}\n{text}\n"
+    monkeypatch.chdir(folder)
+    git("init", "--initial-branch=main")
+    git("fast-import", input=script.encode())
+    git("reset", "--hard")
+
+
+def git(*args, **options):
+    subprocess.run(["git", *args], check=True, capture_output=True, **options)
+
+
+def spared(file):
+    reader = SparedReader(Project(file), NOW - KEEP)
+    return {pin.tag: hold.reason for pin, hold in reader.read(reader.read_refs()).pins.items()}
+
+
+def test_history_is_followed_through_renames_merges_and_deleted_files(tmp_path, monkeypatch):
+    make(
+        tmp_path,
+        monkeypatch,
+        ("main", 500, (), {"old.cfg": "cpu=1", "docs.ini": "docs=d1"}),
+        ("main", 400, (1,), {"old.cfg": "cpu=2", "docs.ini": "docs=d2"}),
+        ("main", 300, (2,), {"old.cfg": "cpu=3", "docs.ini": "docs=d2"}),
+        ("main", 200, (3,), {"pins.cfg": "ci_cpu=3", "docs.ini": "docs=d2"}),
+        ("main", 30, (4,), {"pins.cfg": "ci_cpu=3", "docs.ini": "docs=d3"}),
+        # Main was merged into a branch and then fast-forwarded, so its own past is the second parent.
+        ("main", 20, (4, 5), {"pins.cfg": "ci_cpu=3"}),
+    )
+    assert spared("pins.cfg") == {
+        "3": "pinned",
+        "2": "the pin before today's",
+        "d2": "pinned within keep",
+        "d3": "pinned within keep",
+    }
+
+
+def test_a_history_or_a_remote_in_doubt_stops_it(tmp_path, monkeypatch):
+    make(tmp_path, monkeypatch, ("main", 500, (), {"a.ini": "cpu=1"}), ("main", 400, (1,), {"a.ini": "cpu=2"}))
+    (tmp_path / ".git/shallow").write_bytes((tmp_path / ".git/refs/heads/main").read_bytes())
+    with pytest.raises(ServiceError, match="lacks a part of the history"):
+        spared("a.ini")
+    for name in ("fork", "upstream"):
+        git("remote", "add", name, str(tmp_path))
+    with pytest.raises(UsageError, match="which remote"):
+        spared("a.ini")

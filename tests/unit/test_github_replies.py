@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pinbot.errors import ServiceError
-from pinbot.services.github import client
+from pinbot.services.github import api, client
 from pinbot.services.github.address import Address
 from pinbot.services.github.replies import Pull
 from support.messages import Response
@@ -39,7 +39,7 @@ def impostor():
 
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 def test_it_is_an_outage_and_never_an_empty_answer(impostor, monkeypatch, call):
-    monkeypatch.setattr(client, "_PAUSES", (0,))
+    monkeypatch.setattr(api, "_PAUSES", (0,))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     github = client.GitHub(Address(impostor.url, impostor.url, "acme/widgets"), "token")
 

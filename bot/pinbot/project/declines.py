@@ -73,7 +73,7 @@ class Declines:
         return [(pull, marker) for pull, marker in closed if marker.ini in (None, scope.ini)]
 
     def _all_pulls(self, branch: str) -> list[Pull]:
-        from pinbot.services.github.client import PAGE
+        from pinbot.services.github.api import PAGE
 
         github, known = self._project.github, self._proposal.pulls.get(branch)
         if known is not None and len(known) < PAGE:

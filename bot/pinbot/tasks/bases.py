@@ -27,7 +27,7 @@ def existing_bases(project: Project) -> list[str]:
 
 def dispatch(project: Project, workflow: str, bases: list[str]) -> int:
     """Returns the exit code. One base's trouble does not keep the others from their runs."""
-    from pinbot.services.github.client import GitHubError
+    from pinbot.services.github.api import GitHubError
 
     assert project.github
     exit_code = 0

@@ -45,6 +45,8 @@ class GitHub(Server):
         return self._push(request) if is_push(request) else self._smart_http.handle(request)
 
     def is_write(self, request):
+        if request.path == "/api/graphql":
+            return b"mutation" in request.body
         return super().is_write(request) if request.path.startswith("/api/") else is_push(request)
 
     def _push(self, request):

@@ -15,6 +15,7 @@ from support.messages import Response, json_response
 
 DOCS = "https://docs.github.com/rest"
 ROUTES = []
+GRAPHQL_FIELDS = {}
 
 
 class Refused(Exception):
@@ -34,10 +35,22 @@ def route(method, path, model, status=200, needs=None):
     return register
 
 
+def graphql(field):
+    """The handler answers each query that names this field. It gets the variables, and returns the whole reply."""
+
+    def register(handler):
+        GRAPHQL_FIELDS[field] = handler
+        return handler
+
+    return register
+
+
 class Rest:
+    """Other modules add routes to it, as functions that take it for their first argument."""
+
     def __init__(self, github, repository, pulls, checks):
-        self._github, self._repository, self._pulls, self._checks = github, repository, pulls, checks
-        self._show = Payloads(github.url, github.api_url)
+        self.github, self.repository, self.pulls, self.checks = github, repository, pulls, checks
+        self.show = Payloads(github.url, github.api_url)
 
     def handle(self, request):
         try:
@@ -46,21 +59,23 @@ class Rest:
             model, response = "BasicError", _error(refusal.status, str(refusal), refusal.headers)
         except Invalid as invalid:
             model, response = "ValidationError", _error(422, "Validation Failed", errors=[invalid.error])
-        scopes = self._github.scopes
+        scopes = self.github.scopes
         if scopes is not None and request.authorized:
             response.headers["X-OAuth-Scopes"] = scopes if isinstance(scopes, str) else ", ".join(sorted(scopes))
         if model and (violation := schema.violation(model, response.body)):
-            self._github.problems.append(f"{request.method} {request.target}: {violation}")
+            self.github.problems.append(f"{request.method} {request.target}: {violation}")
         return response
 
     def _dispatch(self, request):
         self._admit(request)
+        if (request.method, request.path) == ("POST", "/api/graphql"):
+            return None, json_response(200, self._graphql(json.loads(request.body)))
         for method, pattern, model, status, needs, handler in ROUTES:
             if method == request.method and (match := pattern.fullmatch(request.path)):
-                if needs and request.authorized and needs not in self._github.permissions:
-                    holder = "integration" if self._github.scopes is None else "personal access token"
+                if needs and request.authorized and needs not in self.github.permissions:
+                    holder = "integration" if self.github.scopes is None else "personal access token"
                     raise Refused(403, f"Resource not accessible by {holder}")
-                self._pulls.follow_branches()
+                self.pulls.follow_branches()
                 result = handler(self, request, *match.groups())
                 if not model:
                     return None, Response(status, {}, b"")
@@ -68,11 +83,16 @@ class Rest:
                 return model, json_response(status, document, headers)
         raise Refused(404, "Not Found")
 
+    def _graphql(self, sent):
+        self.pulls.follow_branches()
+        (handler,) = (handler for field, handler in GRAPHQL_FIELDS.items() if field in sent["query"])
+        return handler(self, sent["variables"])
+
     def _admit(self, request):
         token = request.basic[1] if request.basic else request.credential("token", "bearer")
-        if request.authorized and token != self._github.token:
+        if request.authorized and token != self.github.token:
             raise Refused(401, "Bad credentials")
-        if time.time() < (until := self._github.rate_limited_until or 0):
+        if time.time() < (until := self.github.rate_limited_until or 0):
             limits = {
                 "limit": 1000,
                 "used": 1000,
@@ -85,59 +105,59 @@ class Rest:
         if request.method != "GET" and not request.authorized:
             raise Refused(401, "Requires authentication")
 
-    def _page(self, request, items):
+    def page(self, request, items):
         """One page of the items, and its Link header."""
         size = min(int(request.query.get("per_page", 30)), 100)
         page, last = int(request.query.get("page", 1)), math.ceil(len(items) / size)
         pages = {"next": page + 1, "last": last} if page < last else {}
         pages |= {"prev": page - 1, "first": 1} if page > 1 else {}
-        url = self._github.url + quote(request.path)
+        url = self.github.url + quote(request.path)
         links = [f'<{url}?{urlencode(request.query | {"page": n})}>; rel="{rel}"' for rel, n in pages.items()]
         return items[(page - 1) * size : page * size], {"Link": ", ".join(links)} if links else {}
 
     def _pull(self, number):
-        if not 1 <= int(number) <= len(self._pulls.all):
+        if not 1 <= int(number) <= len(self.pulls.all):
             raise Refused(404, "Not Found")
-        return self._pulls.all[int(number) - 1]
+        return self.pulls.all[int(number) - 1]
 
     def _in_full(self, pull):
         ends = pull.base_sha, pull.head_sha
-        mergeable = self._repository.merged_tree(*ends) is not None if pull.state == "open" else None
-        return self._show.pull(pull, mergeable, self._repository.changes(*ends))
+        mergeable = self.repository.merged_tree(*ends) is not None if pull.state == "open" else None
+        return self.show.pull(pull, mergeable, self.repository.changes(*ends))
 
     def _commit(self, ref):
-        if not (commit := self._repository.commit(ref)):
+        if not (commit := self.repository.commit(ref)):
             raise Refused(422, f"No commit found for SHA: {ref}")
         return commit
 
     @route("GET", "", "FullRepository")
     def get_repository(self, request):
         if not request.authorized:
-            return self._show.repository()
+            return self.show.repository()
         # These are a user's rights. An installation token has none of them, whatever it may do.
-        user = self._github.scopes is not None
-        rights = {"admin": False, "push": user and "contents" in self._github.permissions, "pull": user}
-        return self._show.repository() | {"permissions": rights}
+        user = self.github.scopes is not None
+        rights = {"admin": False, "push": user and "contents" in self.github.permissions, "pull": user}
+        return self.show.repository() | {"permissions": rights}
 
     @route("GET", "/pulls", "list[PullRequestSimple]")
     def list_pulls(self, request):
         query, head = request.query, request.query.get("head", "")
         found = [
             pull
-            for pull in self._pulls.all
+            for pull in self.pulls.all
             if query.get("state", "open") in (pull.state, "all")
             and query.get("base", pull.base) == pull.base
             and (":" not in head or head == f"acme:{pull.head}")
         ]
-        page, headers = self._page(request, found if query.get("direction") == "asc" else found[::-1])
-        return [self._show.listed_pull(pull) for pull in page], headers
+        page, headers = self.page(request, found if query.get("direction") == "asc" else found[::-1])
+        return [self.show.listed_pull(pull) for pull in page], headers
 
     @route("POST", "/pulls", "PullRequest", 201, needs="pull_requests")
     def create_pull(self, request):
-        if not self._github.may_open_pulls:
+        if not self.github.may_open_pulls:
             raise Refused(403, "GitHub Actions is not permitted to create or approve pull requests.")
         sent = json.loads(request.body)
-        pull = self._pulls.create(sent.get("title"), sent.get("body"), sent.get("head", ""), sent.get("base"))
+        pull = self.pulls.create(sent.get("title"), sent.get("body"), sent.get("head", ""), sent.get("base"))
         return self._in_full(pull)
 
     @route("GET", r"/pulls/(\d+)", "PullRequest")
@@ -146,14 +166,14 @@ class Rest:
 
     @route("PATCH", r"/pulls/(\d+)", "PullRequest", needs="pull_requests")
     def edit_pull(self, request, number):
-        self._pulls.edit(self._pull(number), json.loads(request.body))
+        self.pulls.edit(self._pull(number), json.loads(request.body))
         return self._in_full(self._pull(number))
 
     @route("POST", r"/pulls/(\d+)/requested_reviewers", "PullRequestSimple", 201, needs="pull_requests")
     def request_reviewers(self, request, number):
         pull, sent = self._pull(number), json.loads(request.body)
         users, teams = sent.get("reviewers", []), sent.get("team_reviewers", [])
-        if {*users, *teams} & set(self._github.non_collaborators):
+        if {*users, *teams} & set(self.github.non_collaborators):
             raise Refused(
                 422,
                 "Reviews may only be requested from collaborators. One or more of the users or teams you "
@@ -161,26 +181,26 @@ class Rest:
             )
         _extend(pull.reviewers, users)
         _extend(pull.team_reviewers, teams)
-        return self._show.listed_pull(pull)
+        return self.show.listed_pull(pull)
 
     @route("POST", r"/issues/(\d+)/labels", "list[Label]", needs="pull_requests")
     def add_labels(self, request, number):
         pull, sent = self._pull(number), json.loads(request.body)
         _extend(pull.labels, sent["labels"] if isinstance(sent, dict) else sent)
-        return [self._show.label(name) for name in pull.labels]
+        return [self.show.label(name) for name in pull.labels]
 
     @route("GET", r"/issues/(\d+)/comments", "list[IssueComment]")
     def list_comments(self, request, number):
         pull = self._pull(number)
-        page, headers = self._page(request, range(len(pull.comments)))
-        return [self._show.comment(pull, position) for position in page], headers
+        page, headers = self.page(request, range(len(pull.comments)))
+        return [self.show.comment(pull, position) for position in page], headers
 
     @route("POST", r"/issues/(\d+)/comments", "IssueComment", 201, needs="pull_requests")
     def create_comment(self, request, number):
         pull, body = self._pull(number), json.loads(request.body)["body"]
         check_body(body, "IssueComment")
         pull.comments.append(body)
-        return self._show.comment(pull, len(pull.comments) - 1)
+        return self.show.comment(pull, len(pull.comments) - 1)
 
     @route("PATCH", r"/issues/comments/(\d+)", "IssueComment", needs="pull_requests")
     def edit_comment(self, request, comment_id):
@@ -190,13 +210,13 @@ class Rest:
             raise Refused(404, "Not Found")
         check_body(body, "IssueComment")
         pull.comments[position] = body
-        return self._show.comment(pull, position)
+        return self.show.comment(pull, position)
 
     @route("POST", "/actions/workflows/([^/]+)/dispatches", None, 204, needs="actions")
     def dispatch_workflow(self, request, file):
         sent = json.loads(request.body)
         ref, inputs = sent["ref"], sent.get("inputs", {})
-        versions = [self._repository.run("show", f"{each}:.github/workflows/{file}").stdout for each in ("HEAD", ref)]
+        versions = [self.repository.run("show", f"{each}:.github/workflows/{file}").stdout for each in ("HEAD", ref)]
         default, asked = (yaml.safe_load(text) or {} for text in versions)
         if not default:
             raise Refused(404, "Not Found")
@@ -206,17 +226,17 @@ class Rest:
         unexpected = inputs.keys() - (triggers["workflow_dispatch"] or {}).get("inputs", {}).keys()
         if unexpected:
             raise Refused(422, f"Unexpected inputs provided: {json.dumps(sorted(unexpected))}")
-        self._github.dispatches.append((file, ref, inputs))
+        self.github.dispatches.append((file, ref, inputs))
 
     @route("GET", "/commits/(.+)/check-runs", "ReposOwnerRepoCommitsRefCheckRunsGetResponse200", needs="checks")
     def list_check_runs(self, request, ref):
         sha = self._commit(ref).sha
         runs = [
-            self._show.check_run(number, sha, name, status, conclusion)
-            for number, (name, (status, conclusion)) in enumerate(self._checks[sha].runs.items(), 1)
+            self.show.check_run(number, sha, name, status, conclusion)
+            for number, (name, (status, conclusion)) in enumerate(self.checks[sha].runs.items(), 1)
             if request.query.get("check_name", name) == name and request.query.get("status", status) == status
         ]
-        page, headers = self._page(request, runs)
+        page, headers = self.page(request, runs)
         return {"total_count": len(runs), "check_runs": page}, headers
 
     @route(
@@ -227,22 +247,22 @@ class Rest:
     )
     def list_check_suites(self, request, ref):
         commit = self._commit(ref)
-        suites = list(enumerate(self._checks[commit.sha].suites, 1))
-        page, headers = self._page(request, suites)
-        shown = [self._show.check_suite(number, commit, suite) for number, suite in page]
+        suites = list(enumerate(self.checks[commit.sha].suites, 1))
+        page, headers = self.page(request, suites)
+        shown = [self.show.check_suite(number, commit, suite) for number, suite in page]
         return {"total_count": len(suites), "check_suites": shown}, headers
 
     @route("GET", "/commits/(.+)/status", "CombinedCommitStatus", needs="checks")
     def get_combined_status(self, request, ref):
         sha = self._commit(ref).sha
-        checks = self._checks[sha]
-        statuses = [self._show.status(n, sha, *entry) for n, entry in enumerate(checks.statuses.items(), 1)]
-        page, headers = self._page(request, statuses)
-        return self._show.combined_status(sha, checks.state, page, len(statuses)), headers
+        checks = self.checks[sha]
+        statuses = [self.show.status(n, sha, *entry) for n, entry in enumerate(checks.statuses.items(), 1)]
+        page, headers = self.page(request, statuses)
+        return self.show.combined_status(sha, checks.state, page, len(statuses)), headers
 
     @route("GET", "/commits/(.+)", "Commit")  # last, since a ref may hold slashes
     def get_commit(self, request, ref):
-        return self._show.commit(self._commit(ref))
+        return self.show.commit(self._commit(ref))
 
 
 def _error(status, message, headers=(), **more):

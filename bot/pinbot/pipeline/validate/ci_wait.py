@@ -59,7 +59,7 @@ def time_to_start(timeout: float) -> float:
 
 def _look_again(github: GitHub, sha: str, pause: float, deadline: float) -> list[CiCheck]:
     """A wait of hours outlasts an outage, but not a refusal."""
-    from pinbot.services.github.client import GitHubError
+    from pinbot.services.github.api import GitHubError
 
     doubling = [min(pause * 2**times, _LONGEST_PAUSE) for times in range(1, 8)]
     time.sleep(pause)

@@ -1,0 +1,148 @@
+"""Requests to GitHub's API, through PyGithub, with each usual refusal explained."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+import requests
+from github import Auth, Github, GithubException
+
+from pinbot.errors import ServiceError
+from pinbot.services.github import replies
+from pinbot.services.github.address import Address
+from pinbot.services.github.replies import Malformed
+from pinbot.util.retry import retry
+from pinbot.util.text import one_line
+
+R = TypeVar("R")
+
+_PAUSES = (0.5, 2, 5)
+PAGE = 100
+_GRAPHQL_STATUSES = {"FORBIDDEN": 403, "INSUFFICIENT_SCOPES": 403, "NOT_FOUND": 404, "RATE_LIMITED": 429}
+
+
+class GitHubError(ServiceError):
+    def __init__(self, message: str, help: str, status: int = 0, pause: float | None = None) -> None:
+        """The `status` is 0 where GitHub did not answer. A `pause` is what a rate limit asks for."""
+        super().__init__(message, help)
+        self.status = status
+        self.pause = pause
+
+
+class Api:
+    """A path starts after /repos/OWNER/NAME. Make each request inside `call`."""
+
+    def __init__(self, address: Address, token: str) -> None:
+        self.address = address
+        self._has_token = bool(token)
+        # PyGithub's own retries would repeat a POST blindly, and sleep for up to an hour.
+        self._client = Github(
+            base_url=address.api,
+            auth=Auth.Token(token) if token else None,
+            timeout=30,
+            retry=None,
+            seconds_between_requests=None,
+            seconds_between_writes=None,
+        )
+
+    def pages(self, path: str, key: str = "", /, **query: str) -> Iterator[object]:
+        """The items of each page in turn. Some lists come inside an object, under `key`."""
+        for number in itertools.count(1):
+            _, page = self.request("GET", path, parameters={**query, "per_page": PAGE, "page": number})
+            items = replies.field(page, key, list) if key else replies.expect(page, list)
+            yield from items
+            if len(items) < PAGE:
+                return
+
+    def get(self, path: str) -> object:
+        _, reply = self.request("GET", path)
+        return reply
+
+    def graphql(self, query: str, /, **variables: object) -> dict[str, Any]:
+        """The reply's `data`. GraphQL refuses with 200 and a list of errors, which get a status here."""
+        requester = self._client.requester
+        sent = {"query": query, "variables": variables}
+        headers, reply = requester.requestJsonAndCheck("POST", requester.graphql_url, input=sent)
+        errors = replies.expect(replies.expect(reply, dict).get("errors") or [], list)
+        if errors:
+            kind = str(replies.expect(errors[0], dict).get("type"))
+            raise GithubException(_GRAPHQL_STATUSES.get(kind, 422), {"errors": errors}, headers)
+        return replies.field(reply, "data", dict)
+
+    def send(self, method: str, path: str, /, **fields: object) -> object:
+        _, reply = self.request(method, path, input=fields)
+        return reply
+
+    def request(self, method: str, path: str, **options: Any) -> tuple[dict[str, Any], object]:
+        """PyGithub's objects are passed over, since they read a reply of the wrong shape as an empty one."""
+        url = f"/repos/{self.address.repository}{path}"
+        return self._client.requester.requestJsonAndCheck(method, url, **options)
+
+    def call(self, doing: str, needs: str, request: Callable[[], R], passing: tuple[int, ...] = ()) -> R:
+        """Make a request that is safe to repeat, retrying within a bound."""
+
+        def attempt() -> R:
+            try:
+                return request()
+            except (requests.RequestException, ValueError) as error:  # ValueError: a reply that was cut short
+                raise GitHubError(
+                    f"cannot {doing}: no answer from {self.address.api} ({type(error).__name__})",
+                    "check GitHub's status and $GITHUB_API_URL, and run again",
+                ) from None
+            except Malformed:
+                raise GitHubError(
+                    f"cannot {doing}: the answer from {self.address.api} is empty, or not what GitHub sends",
+                    "check GitHub's status, $GITHUB_API_URL and any proxy in between, and run again",
+                ) from None
+            except GithubException as error:
+                raise self._explain(error, doing, needs) from None
+
+        def can_help(error: GitHubError) -> bool:
+            is_outage = error.status == 0 or error.status >= 500
+            return is_outage or error.pause is not None or error.status in passing
+
+        return retry(attempt, GitHubError, _PAUSES, can_help=can_help, asked_pause=lambda error: error.pause)
+
+    def _explain(self, error: GithubException, doing: str, needs: str) -> GitHubError:
+        said, limit = words_of(error), _rate_limit_pause(error)
+        if limit is not None:
+            help = f"the limit lifts in about {limit / 60:.0f} minutes; run again then, or use an App's token"
+        elif "not permitted to create or approve" in said:
+            help = (
+                "turn on 'Allow GitHub Actions to create and approve pull requests' under Settings > Actions > "
+                "General, or use an App's token"
+            )
+        elif not self._has_token and error.status < 500:
+            help = "set GITHUB_TOKEN or GH_TOKEN, or run 'gh auth login'"
+        elif error.status == 401:
+            help = "the token is wrong or has expired (an App's lasts an hour); run again with a new one"
+        elif error.status in (403, 404):
+            help = f"give the token '{needs}' on {self.address.repository}"
+        else:
+            help = "check GitHub's status and the settings under [pinbot], and run again"
+        return GitHubError(f"cannot {doing}: GitHub answered {error.status}: {said}", help, error.status, limit)
+
+
+def words_of(error: GithubException) -> str:
+    """What GitHub said."""
+    data = error.data if isinstance(error.data, dict) else {}
+    errors = data["errors"] if isinstance(data.get("errors"), list) else []
+    details = [each.get("message", "") if isinstance(each, dict) else each for each in errors]
+    return one_line(" ".join(map(str, [data.get("message", ""), *details])), 400)
+
+
+def _rate_limit_pause(error: GithubException) -> float | None:
+    """How long GitHub asks to be left alone, if this is a rate limit."""
+    headers = {name.lower(): value for name, value in (error.headers or {}).items()}
+    if error.status != 429 and not (error.status == 403 and "rate limit" in words_of(error).lower()):
+        return None
+    with contextlib.suppress(KeyError, ValueError):
+        if "retry-after" in headers:
+            return float(headers["retry-after"])
+        if headers["x-ratelimit-remaining"] == "0":
+            return max(float(headers["x-ratelimit-reset"]) - time.time(), 0) + 1
+    return 60

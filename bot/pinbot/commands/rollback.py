@@ -1,10 +1,11 @@
-"""Propose a pin's earlier value on a branch of its own, with no build and no validation.
+"""Propose the earlier values of pins on a branch of their own, with no build and no validation.
 
-Once that is merged, bumps leave the pin alone until the image's inputs change.
+The children that were built on an image go back with it. Once that is merged, bumps leave the
+pins alone until the images' inputs change.
 
 examples:
   pinbot rollback ci_gpu
-  pinbot rollback ci_gpu --to v1.2.0
+  pinbot rollback 'ci_gpu*' ci_arm --to v1.2.0
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from pinbot.tasks.rollback import rollback
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help="an image, or a tag variable")
+    parser.add_argument("names", nargs="+", metavar="NAME", help="images, globs or tag variables")
     parser.add_argument("--to", metavar="REV", help="go back to the pin of this revision (default: the one before)")
     parser.add_argument("--base", metavar="BRANCH", help="propose against this branch, whatever 'base' says")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -27,11 +28,13 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     project = Project(args.file, args.base)
-    moves, published = rollback(project, project.config.select_one(args.name, or_group=True), args.to)
+    moves, left_behind, published = rollback(project, args.names, args.to)
     if args.json:
         pins = {move.name: str(move.pin) for move in moves}
         pull = formats.to_json(published, formats.PULL_REQUEST_FIELDS)
-        terminal.show_json({"changed": published.changed, "pins": pins, "pull_request": pull})
+        terminal.show_json(
+            {"changed": published.changed, "pins": pins, "left_behind": left_behind, "pull_request": pull}
+        )
     else:
         terminal.show_table(("Image", "Back to"), [[move.name, str(move.pin)] for move in moves])
         shared.show_published(published)

@@ -48,6 +48,7 @@ LOCAL_REPOSITORY = "localhost/pinbot/{name}-{hash:.8}"  # in the engine, for the
 # Branches, commit trailers, and the comments that are hidden in a pull request.
 BUMP_BRANCH = "pinbot/bump"
 ROLLBACK_BRANCH = "pinbot/rollback-{name}"
+JOINT_ROLLBACK_BRANCH = "pinbot/rollback-{name}-and-{hash:.6}"
 SCOPED_BRANCH = "{branch}-{words:.60}-{hash:.6}"
 KEPT_BRANCH = "{branch}-kept-{commit:.9}"
 MOVE_TRAILER = "Pinbot-Move"

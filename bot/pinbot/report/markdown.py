@@ -34,6 +34,12 @@ def link(label: str, url: str) -> str:
     return f"[{text(label, 80)}]({quote(url, safe='/:?=&#%+,;~', errors='replace')})"
 
 
+def bullets(items: Sequence[str], most: int) -> str:
+    """The items are Markdown already."""
+    more = [f"and {len(items) - most:,} more"] if len(items) > most else []
+    return "\n".join(f"- {item}" for item in [*items[:most], *more])
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """The cells are Markdown already."""
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))

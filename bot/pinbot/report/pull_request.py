@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pinbot.core.formats import FAILED, NOT_RUN, PASSED
@@ -18,6 +18,7 @@ from pinbot.util.text import count, size, some
 _CHARACTERS = 65_000  # GitHub takes 65,536
 _SHORT_REASON = 200
 _LIST_LENGTHS = 2000, 1000, 500, 200, 50, 10, 3
+_LISTED_CHILDREN, _LISTED_MOVES = 30, 150
 _COLUMNS = "Image", "New tag", "Why", "Size", "To pull"
 _FOOTER = (
     "Close this to decline these images until their inputs change. Commits that you push to its branch "
@@ -67,10 +68,22 @@ def body(entries: Sequence[Proposed], reserved: int = 0, *, footer: bool = True)
     return whole_lines.rstrip() + ending
 
 
-def rollback_body(moves: Sequence[Move]) -> str:
+def rollback_body(moves: Sequence[Move], left_behind: Mapping[str, str]) -> str:
+    """`left_behind` has the children that cannot go along, each with the reason."""
+    parts = []
+    if left_behind:
+        lines = [f"{md.code(name)}: {md.text(reason)}" for name, reason in left_behind.items()]
+        parts.append("**These children are left behind,** until a bump builds them again after the merge:")
+        parts.append(md.bullets(lines, _LISTED_CHILDREN))
     rows = [[md.code(move.name), _old_label(move), md.code(move.labels[1])] for move in moves]
-    note = "These images still exist, and are not validated again. Once this is merged, a bump leaves the pins"
-    return f"{md.table(('Image', 'From', 'Back to'), rows)}\n\n{note} alone until the images' inputs change."
+    parts.append(md.table(("Image", "From", "Back to"), rows[:_LISTED_MOVES]))
+    if len(rows) > _LISTED_MOVES:
+        parts.append(f"The commit lists {len(rows) - _LISTED_MOVES:,} more.")
+    parts.append(
+        "These images still exist, and are not validated again. Once this is merged, a bump leaves the pins "
+        "alone until the images' inputs change."
+    )
+    return "\n\n".join(parts)
 
 
 def _first_screen(entries: Sequence[Proposed]) -> Iterator[str]:

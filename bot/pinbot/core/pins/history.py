@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pinbot.core.oci.reference import Reference
 
@@ -30,6 +30,13 @@ def previous(values: Sequence[Reference | None]) -> Reference | None:
     """What the pin was before it first took its present value, so never one that was undone."""
     first = _position(values, values[-1]) if values and values[-1] else 0
     return values[first - 1] if first else None
+
+
+def all_previous(values: Sequence[Reference | None]) -> Iterator[Reference]:
+    """Where one rollback after another would take the pin."""
+    while found := previous(values):
+        yield found
+        values = values[: _position(values, found) + 1]
 
 
 def _position(values: Sequence[Reference | None], wanted: Reference) -> int:

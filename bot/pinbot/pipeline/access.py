@@ -78,7 +78,9 @@ def _require_token(run: Run) -> None:
     copies = project.pin_files(run.snapshot.id).with_copies_of({item.name for item in run.standing()})
     workflows = [path for path in copies if path.startswith(".github/workflows/")]
     if workflows:
-        scopes = github.scopes()
+        from pinbot.services.github import permissions
+
+        scopes = permissions.scopes(github)
         if is_actions_token or (scopes is not None and "workflow" not in scopes):
             raise ServiceError(
                 f"{some(workflows)} holds a copy of a pin, and this token may not change workflows",

@@ -6,6 +6,7 @@ import threading
 from collections import defaultdict
 from pathlib import Path
 
+from support.github import git_data, people  # noqa: F401 (they add routes)
 from support.github.checks import Checks, Suite
 from support.github.pulls import Pulls
 from support.github.repository import Repository
@@ -23,8 +24,16 @@ class GitHub(Server):
         self.clone_url = f"{self.url}/acme/widgets.git"
         self.token = "token-" + secrets.token_hex(16)
         self.scopes = None  # set for a classic personal token; None for an installation's
-        self.permissions = {"contents", "pull_requests", "workflows", "checks", "actions"}
+        self.permissions = {"contents", "pull_requests", "workflows", "checks", "actions", "members", "issues"}
         self.may_open_pulls = True
+        self.validates_first = False  # whether an impossible pull request gets its 422 before that refusal
+        self.rulesets = []
+        self.shows_rules = True
+        self.queued = set()  # branches whose pull request is in a merge queue
+        self.workflow_timeouts = 0  # how many more pushes the check of their workflows times out on
+        self.labels = []
+        self.teams = []
+        self.unseen_pulls = 0  # how many more requests for a review find their pull request too new
         self.rate_limited_until = 0
         self.non_collaborators = set()
         self.dispatches = []  # the workflow, branch and inputs of each run that was asked for
@@ -96,6 +105,11 @@ class GitHub(Server):
     def add_check(self, sha, name, status="completed", conclusion="success"):
         with self._lock:
             self._checks[sha].runs[name] = status, conclusion if status == "completed" else None
+
+    def end_workflow(self, sha, conclusion):
+        """Makes the check runs those of a workflow that ends so, whatever they say. With None, it is still running."""
+        with self._lock:
+            self._checks[sha].workflow = Suite("completed" if conclusion else "in_progress", conclusion, 1, True)
 
     def add_suite(self, sha, status, conclusion, runs=0):
         """Adds a suite beside the one that holds the check runs. Change what is returned to move it on."""

@@ -30,8 +30,8 @@ class Repository:
         clean = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1", **(env or {})}
         return subprocess.run(["git", *args], cwd=self.path, env=clean, input=stdin, capture_output=True)
 
-    def git(self, *args):
-        result = self.run(*args)
+    def git(self, *args, **options):
+        result = self.run(*args, **options)
         if result.returncode:
             raise RuntimeError(f"git {args}: {result.stderr.decode()}")
         return result.stdout.decode().removesuffix("\n")

@@ -66,6 +66,11 @@ class Rest:
             self.github.problems.append(f"{request.method} {request.target}: {violation}")
         return response
 
+    def check(self, model, document):
+        """For the parts of a reply that has no model of its own."""
+        if violation := schema.violation(model, json.dumps(document)):
+            self.github.problems.append(violation)
+
     def _dispatch(self, request):
         self._admit(request)
         if (request.method, request.path) == ("POST", "/api/graphql"):
@@ -115,7 +120,7 @@ class Rest:
         links = [f'<{url}?{urlencode(request.query | {"page": n})}>; rel="{rel}"' for rel, n in pages.items()]
         return items[(page - 1) * size : page * size], {"Link": ", ".join(links)} if links else {}
 
-    def _pull(self, number):
+    def pull(self, number):
         if not 1 <= int(number) <= len(self.pulls.all):
             raise Refused(404, "Not Found")
         return self.pulls.all[int(number) - 1]
@@ -139,6 +144,10 @@ class Rest:
         rights = {"admin": False, "push": user and "contents" in self.github.permissions, "pull": user}
         return self.show.repository() | {"permissions": rights}
 
+    @route("GET", "/actions/permissions/workflow", "ActionsGetDefaultWorkflowPermissions", needs="administration")
+    def get_workflow_permissions(self, request):
+        return {"default_workflow_permissions": "read", "can_approve_pull_request_reviews": self.github.may_open_pulls}
+
     @route("GET", "/pulls", "list[PullRequestSimple]")
     def list_pulls(self, request):
         query, head = request.query, request.query.get("head", "")
@@ -154,50 +163,31 @@ class Rest:
 
     @route("POST", "/pulls", "PullRequest", 201, needs="pull_requests")
     def create_pull(self, request):
-        if not self.github.may_open_pulls:
-            raise Refused(403, "GitHub Actions is not permitted to create or approve pull requests.")
         sent = json.loads(request.body)
+        is_invalid = self.github.validates_first and sent.get("head") == sent.get("base")
+        if not self.github.may_open_pulls and not is_invalid:
+            raise Refused(403, "GitHub Actions is not permitted to create or approve pull requests.")
         pull = self.pulls.create(sent.get("title"), sent.get("body"), sent.get("head", ""), sent.get("base"))
         return self._in_full(pull)
 
     @route("GET", r"/pulls/(\d+)", "PullRequest")
     def get_pull(self, request, number):
-        return self._in_full(self._pull(number))
+        return self._in_full(self.pull(number))
 
     @route("PATCH", r"/pulls/(\d+)", "PullRequest", needs="pull_requests")
     def edit_pull(self, request, number):
-        self.pulls.edit(self._pull(number), json.loads(request.body))
-        return self._in_full(self._pull(number))
-
-    @route("POST", r"/pulls/(\d+)/requested_reviewers", "PullRequestSimple", 201, needs="pull_requests")
-    def request_reviewers(self, request, number):
-        pull, sent = self._pull(number), json.loads(request.body)
-        users, teams = sent.get("reviewers", []), sent.get("team_reviewers", [])
-        if {*users, *teams} & set(self.github.non_collaborators):
-            raise Refused(
-                422,
-                "Reviews may only be requested from collaborators. One or more of the users or teams you "
-                "specified is not a collaborator of the acme/widgets repository.",
-            )
-        _extend(pull.reviewers, users)
-        _extend(pull.team_reviewers, teams)
-        return self.show.listed_pull(pull)
-
-    @route("POST", r"/issues/(\d+)/labels", "list[Label]", needs="pull_requests")
-    def add_labels(self, request, number):
-        pull, sent = self._pull(number), json.loads(request.body)
-        _extend(pull.labels, sent["labels"] if isinstance(sent, dict) else sent)
-        return [self.show.label(name) for name in pull.labels]
+        self.pulls.edit(self.pull(number), json.loads(request.body))
+        return self._in_full(self.pull(number))
 
     @route("GET", r"/issues/(\d+)/comments", "list[IssueComment]")
     def list_comments(self, request, number):
-        pull = self._pull(number)
+        pull = self.pull(number)
         page, headers = self.page(request, range(len(pull.comments)))
         return [self.show.comment(pull, position) for position in page], headers
 
     @route("POST", r"/issues/(\d+)/comments", "IssueComment", 201, needs="pull_requests")
     def create_comment(self, request, number):
-        pull, body = self._pull(number), json.loads(request.body)["body"]
+        pull, body = self.pull(number), json.loads(request.body)["body"]
         check_body(body, "IssueComment")
         pull.comments.append(body)
         return self.show.comment(pull, len(pull.comments) - 1)
@@ -205,7 +195,7 @@ class Rest:
     @route("PATCH", r"/issues/comments/(\d+)", "IssueComment", needs="pull_requests")
     def edit_comment(self, request, comment_id):
         number, position = divmod(int(comment_id), COMMENTS_PER_PULL)
-        pull, body = self._pull(number), json.loads(request.body)["body"]
+        pull, body = self.pull(number), json.loads(request.body)["body"]
         if position >= len(pull.comments):
             raise Refused(404, "Not Found")
         check_body(body, "IssueComment")
@@ -268,7 +258,3 @@ class Rest:
 def _error(status, message, headers=(), **more):
     document = {"message": message, **more, "documentation_url": DOCS, "status": str(status)}
     return json_response(status, document, headers)
-
-
-def _extend(names, more):
-    names[:] = dict.fromkeys([*names, *more])

@@ -19,7 +19,8 @@ def violation(model, body):
 def _adapter(model):
     from pydantic import TypeAdapter
 
-    found = getattr(_models(), model.removeprefix("list[").removesuffix("]"))
+    name = model.removeprefix("list[").removesuffix("]")
+    found = dict if name == "dict" else getattr(_models(), name)
     return TypeAdapter(list[found] if model.startswith("list[") else found)
 
 

@@ -1,16 +1,8 @@
 """Git over HTTP, through `git http-backend`, with GitHub's refusals."""
 
+from support.github import pushes
 from support.github.payloads import BOT
 from support.messages import Response
-
-# Declines a ref whose new commits touch a workflow, and says which.
-UPDATE_HOOK = """#!/bin/sh
-case $3 in *[!0]*) ;; *) exit 0 ;; esac
-path=$(git log --full-history -c --format= --name-only "$3" --not --all -- .github/workflows | grep -m 1 .)
-[ -z "$path" ] || { echo "$1 $path" >>declined; exit 1; }
-"""
-APP_REFUSAL = "refusing to allow a GitHub App to create or update workflow `{}` without `workflows` permission"
-USER_REFUSAL = "refusing to allow a Personal Access Token to create or update workflow `{}` without `workflow` scope"
 
 
 def is_push(request):
@@ -20,11 +12,6 @@ def is_push(request):
 class SmartHttp:
     def __init__(self, github, repository):
         self._github, self._repository = github, repository
-        # Not in hooks/, so that a test which pushes straight to the bare repository meets no refusal.
-        self._hooks = repository.path / "without-workflows"
-        self._hooks.mkdir()
-        (self._hooks / "update").write_text(UPDATE_HOOK)
-        (self._hooks / "update").chmod(0o755)
 
     def handle(self, request):
         repository, _, rest = request.path.partition("/widgets")
@@ -36,10 +23,9 @@ class SmartHttp:
             return _text(401, message, {"WWW-Authenticate": 'Basic realm="GitHub"'})
         if pushing and "contents" not in self._github.permissions:
             return _text(403, f"Permission to acme/widgets.git denied to {BOT}.")
-        response = self._backend(request, rest.removeprefix(".git"))
-        if is_push(request):
-            self._explain_declines(response)
-        return response
+        if is_push(request) and pushes.may_decline(self._github) and (declined := self._declined(request.body)):
+            return declined
+        return self._backend(request, rest.removeprefix(".git"))
 
     def _backend(self, request, path):
         env = {
@@ -54,26 +40,29 @@ class SmartHttp:
             "CONTENT_LENGTH": str(len(request.body)),
             "HTTP_CONTENT_ENCODING": request.headers.get("Content-Encoding", ""),
         }
-        options = [] if "workflows" in self._github.permissions else ["-c", f"core.hooksPath={self._hooks}"]
-        output = self._repository.run(*options, "http-backend", env=env, stdin=request.body).stdout
+        output = self._repository.run("http-backend", env=env, stdin=request.body).stdout
         head, _, body = output.partition(b"\r\n\r\n")
         headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
         return Response(int(headers.pop("Status", "200")[:3]), headers, body)
 
-    def _explain_declines(self, response):
-        """GitHub gives its reason in the ref's status, where a hook can only get "hook declined"."""
-        declined = self._repository.path / "declined"
-        if not declined.exists():
-            return
-        refusal = APP_REFUSAL if self._github.scopes is None else USER_REFUSAL
-        reasons = {}
-        for line in declined.read_text().splitlines():
-            ref, _, path = line.partition(" ")
-            reasons[f"ng {ref} hook declined\n".encode()] = f"ng {ref} {refusal.format(path)}\n".encode()
-        declined.unlink()
-        # The report is a run of packets, carried in band 1 of another.
-        report = b"".join(packet[1:] for packet in _unpack(response.body) if packet[0] == 1)
-        response.body = _pack([b"\1" + _pack(reasons.get(line, line) for line in _unpack(report))])
+    def _declined(self, body):
+        """GitHub gives its reason in the ref's status, where a hook could only get "hook declined"."""
+        packets = list(_unpack(body))
+        commands = [packet.partition(b"\0")[0].decode() for packet in packets if not packet.startswith(b"shallow ")]
+        if not commands:  # git asks like this before it sends a large pack
+            return None
+        (command,) = commands
+        old, new, ref = (word if word.strip("0") else "" for word in command.split())
+        pack = body[len(_pack(packets)) :]
+        if pack:
+            self._repository.git("unpack-objects", "-q", stdin=pack)
+        decline = pushes.decline(self._github, self._repository, ref, old, new)
+        if not decline:
+            return None
+        # The report is a run of packets, carried in band 1 of another. Band 2 is for the user.
+        report = _pack([b"unpack ok\n", f"ng {ref} {decline.reason}\n".encode()])
+        bands = _pack([b"\2" + decline.words.encode(), b"\1" + report])
+        return Response(200, {"Content-Type": "application/x-git-receive-pack-result"}, bands)
 
 
 def _unpack(data):

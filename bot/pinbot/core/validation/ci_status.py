@@ -22,6 +22,12 @@ class CiCheck(NamedTuple):
     state: State
     url: str
     is_suite: bool = False  # it has no verdict of its own, but tells of jobs that have not appeared yet
+    workflow: State | None = None  # for a job of Actions, that of the run which it is part of
+
+    @property
+    def may_fail(self) -> bool:
+        """A job with `continue-on-error` fails like any other. Only its workflow's end tells the two apart."""
+        return self.workflow in (State.PASSED, State.RUNNING, State.HELD)
 
 
 def state_of(status: str, conclusion: str | None = None) -> State:
@@ -41,6 +47,8 @@ def overall(checks: Sequence[CiCheck], required: Sequence[str]) -> tuple[State, 
     counted = [
         c for c in checks if not required or c.name in required or (absent and c.is_suite and c.state is State.HELD)
     ]
+    if not required:
+        counted = [check for check in counted if not (check.state is State.FAILED and check.may_fail)]
 
     def having(state: State) -> list[str]:
         matching = [check for check in counted if check.state is state]

@@ -15,7 +15,7 @@ from pinbot.project.project import Project
 from pinbot.report import markdown as md
 from pinbot.report import progress
 from pinbot.services.git.repository import Commit
-from pinbot.util.text import count
+from pinbot.util.text import count, some
 
 if TYPE_CHECKING:
     from pinbot.services.github.client import GitHub
@@ -86,7 +86,9 @@ def _listing(commits: list[Commit]) -> str:
 
 def _add_labels_and_reviewers(project: Project, github: GitHub, pull: Pull) -> None:
     if project.settings.labels:
-        github.add_labels(pull, project.settings.labels)
+        left_out = github.add_labels(pull, project.settings.labels)
+        if left_out:
+            progress.warn(f"cannot create the label {some(left_out)}: create it, or give the token 'issues: write'")
     for reviewer in project.settings.reviewers:  # one at a time: GitHub refuses them all for one that cannot review
         refusal = github.request_review(pull, reviewer)
         if refusal:

@@ -107,6 +107,15 @@ class Api:
 
         return retry(attempt, GitHubError, _PAUSES, can_help=can_help, asked_pause=lambda error: error.pause)
 
+    def ask(self, doing: str, request: Callable[[], R]) -> R | None:
+        """As `call`, for what a token may not be shown. None if it is not, or if there is no such thing."""
+        try:
+            return self.call(doing, "metadata: read", request)
+        except GitHubError as error:
+            if error.status in (403, 404) and error.pause is None:
+                return None
+            raise
+
     def _explain(self, error: GithubException, doing: str, needs: str) -> GitHubError:
         said, limit = words_of(error), _rate_limit_pause(error)
         if limit is not None:

@@ -13,6 +13,8 @@ from pinbot.services.github import replies
 from pinbot.services.github.api import PAGE, Api, GitHubError, words_of
 from pinbot.services.github.replies import Comment, Pull
 
+_UNKNOWN_NODE = "Could not resolve to a node with the global id of '"
+
 
 class GitHub(Api):
     def pulls(self, branch: str, *, everything: bool = False) -> list[Pull]:
@@ -54,40 +56,47 @@ class GitHub(Api):
             if error.status != 422:
                 raise
 
-    def scopes(self) -> list[str] | None:
-        """Those of a classic personal token; other tokens do not tell."""
-        headers, _ = self.call("read the repository", "contents: read", lambda: self.request("GET", ""))
-        scopes = headers.get("x-oauth-scopes")
-        return None if scopes is None else str(scopes).replace(",", " ").split()
-
     def edit(self, pull: Pull, **fields: str) -> Pull:
         def edit() -> Pull:
             return replies.pull(self.send("PATCH", f"/pulls/{pull.number}", **fields))
 
         return self.call("edit the pull request", "pull-requests: write", edit)
 
-    def add_labels(self, pull: Pull, labels: list[str]) -> None:
+    def add_labels(self, pull: Pull, labels: list[str]) -> list[str]:
+        """Returns those that it left out, since they do not exist and the token may not create them."""
+
         def add() -> None:
             replies.expect(self.send("POST", f"/issues/{pull.number}/labels", labels=labels), list)
 
-        # Just after its creation, GitHub may not know the pull request yet.
-        self.call("add labels", "pull-requests: write", add, passing=(404, 422))
+        try:
+            # Just after its creation, GitHub may not know the pull request yet.
+            self.call("add labels", "pull-requests: write", add, passing=(404, 422))
+        except GitHubError as error:
+            if "permission to create labels" not in error.message:
+                raise
+            if len(labels) == 1:
+                return labels
+            return [label for label in labels if self.add_labels(pull, [label])]
+        return []
 
     def request_review(self, pull: Pull, reviewer: str) -> str | None:
         """Ask a user, or `org/team`. Returns why not, if GitHub says that they cannot review this."""
         _, is_team, name = reviewer.rpartition("/")
         who = {"team_reviewers" if is_team else "reviewers": [name]}
 
-        def ask() -> None:
-            replies.pull(self.send("POST", f"/pulls/{pull.number}/requested_reviewers", **who))
+        def ask() -> str | None:
+            try:
+                replies.pull(self.send("POST", f"/pulls/{pull.number}/requested_reviewers", **who))
+            except GithubException as error:
+                said = words_of(error)
+                if error.status != 422 or _UNKNOWN_NODE + "PR_" in said:  # the pull request is too new
+                    raise
+                if is_team and _UNKNOWN_NODE in said:
+                    said = "this token cannot see teams; use an App's with the organization permission 'Members: read'"
+                return f"cannot request a review from {reviewer}: {said}"
+            return None
 
-        try:
-            self.call(f"request a review from {reviewer}", "pull-requests: write", ask, passing=(404,))
-        except GitHubError as error:
-            if error.status != 422:
-                raise
-            return error.message
-        return None
+        return self.call(f"request a review from {reviewer}", "pull-requests: write", ask, passing=(404, 422))
 
     def find_comment(self, pull: Pull, marker: str) -> Comment | None:
         return self.call("read the comments", "pull-requests: read", lambda: self._marked_comment(pull, marker))
@@ -111,9 +120,11 @@ class GitHub(Api):
 
         def read() -> list[CiCheck]:
             # Suites first: a job that starts in between then shows as running, not as absent.
-            suites = map(replies.check_suite, self.pages(f"/commits/{sha}/check-suites", "check_suites"))
-            found = [suite for suite in suites if suite]
-            found += map(replies.check_run, self.pages(f"/commits/{sha}/check-runs", "check_runs"))
+            suites = list(self.pages(f"/commits/{sha}/check-suites", "check_suites"))
+            found = [suite for suite in map(replies.check_suite, suites) if suite]
+            workflows = replies.workflow_states(suites)
+            runs = self.pages(f"/commits/{sha}/check-runs", "check_runs")
+            found += (replies.check_run(run, workflows) for run in runs)
             found += map(replies.status, self.pages(f"/commits/{sha}/status", "statuses"))
             return found
 

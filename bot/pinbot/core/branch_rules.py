@@ -1,0 +1,89 @@
+"""Works out which of a branch's rules on GitHub would refuse a push."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+SIGNATURES = "required_signatures"
+
+# Rules that a commit meets only by way of a pull request, or of CI on another branch.
+_GATES = {
+    "pull_request": "takes changes only through a pull request",
+    "merge_queue": "takes changes only through a merge queue",
+    "required_status_checks": "takes only commits whose checks have passed",
+    "required_deployments": "takes only commits that have been deployed",
+    "workflows": "takes only commits whose workflows have passed",
+}
+_CHECKED_AT_CREATION = ("required_status_checks", "workflows")
+
+
+class Rule(NamedTuple):
+    kind: str  # as GitHub's rulesets name it, such as "non_fast_forward"
+    source: str  # where a person finds it
+    parameters: Mapping[str, Any]
+    binds: bool | None  # false if the token may bypass it; None if GitHub does not tell
+
+
+class Push(NamedTuple):
+    branch: str
+    creates: bool  # the branch does not exist yet
+    is_forced: bool = False
+    has_merge: bool = False
+    message: str = ""  # one that is like that of its commit
+    email: str = ""  # of its author and committer; empty if GitHub will choose them
+
+
+class Breach(NamedTuple):
+    rule: Rule
+    problem: str  # follows the branch's name
+
+
+def breaches(rules: Iterable[Rule], push: Push) -> list[Breach]:
+    """Signatures are left out, since pinbot may be able to give them."""
+    found = [Breach(rule, _problem(rule, push)) for rule in rules if rule.binds is not False]
+    return [breach for breach in found if breach.problem]
+
+
+def _problem(rule: Rule, push: Push) -> str:
+    match rule.kind:
+        case "creation" if push.creates:
+            return "may not be created"
+        case "update" if not push.creates:
+            return "may not be updated"
+        case "non_fast_forward" if push.is_forced:
+            return "may not be force-pushed"
+        case "required_linear_history" if push.has_merge:
+            return "takes no merge commit"
+        case "branch_name_pattern" if push.creates:
+            return _mismatch(rule, push.branch, "needs a name")
+        case "commit_message_pattern" if push.message:
+            return _mismatch(rule, push.message, "takes only commits with a message")
+        case "commit_author_email_pattern" | "committer_email_pattern" if push.email:
+            return _mismatch(rule, push.email, "takes only commits from an address")
+    spares_creation = rule.kind not in _CHECKED_AT_CREATION or rule.parameters.get("do_not_enforce_on_create")
+    return "" if push.creates and spares_creation else _GATES.get(rule.kind, "")
+
+
+def _mismatch(rule: Rule, text: str, demand: str) -> str:
+    operator, pattern = str(rule.parameters.get("operator")), str(rule.parameters.get("pattern"))
+    is_negated = bool(rule.parameters.get("negate"))
+    matches = _matches(operator, pattern, text)
+    if matches is None or matches != is_negated:
+        return ""
+    verb = "matches" if operator == "regex" else operator.replace("_", " ")
+    return f"{demand} {'other than one that' if is_negated else 'that'} {verb} '{pattern}'"
+
+
+def _matches(operator: str, pattern: str, text: str) -> bool | None:
+    """None for a pattern that only GitHub can judge."""
+    if operator != "regex":
+        results = {"starts_with": text.startswith(pattern), "ends_with": text.endswith(pattern)}
+        return (results | {"contains": pattern in text}).get(operator)
+    if "[:" in pattern:  # a class of RE2's, which Python would read as a set of letters
+        return None
+    try:
+        return bool(re.search(pattern, text))
+    except re.error:
+        return None

@@ -1,0 +1,80 @@
+"""Asks what a token may do, and whether labels and reviewers can be used. None stands for unknown.
+
+GitHub has no call that lists the permissions of an App's or a fine-grained token. So some of these try a write that
+changes nothing that a person can see: at most, it leaves a git object that no ref names. An outage is raised.
+"""
+
+from __future__ import annotations
+
+from urllib.parse import quote
+
+from pinbot.services.github import replies
+from pinbot.services.github.api import Api
+
+WORKFLOWS = ".github/workflows"
+
+
+def scopes(github: Api) -> list[str] | None:
+    """Those of a classic personal token; other tokens do not tell."""
+    headers, _ = github.call("read the repository", "contents: read", lambda: github.request("GET", ""))
+    listed = headers.get("x-oauth-scopes")
+    return None if listed is None else str(listed).replace(",", " ").split()
+
+
+def may_write_contents(github: Api) -> bool:
+    return _may_store(github, "pinbot-checking-access")
+
+
+def may_change_workflows(github: Api) -> bool | None:
+    listed = scopes(github)
+    if listed is not None:
+        return "workflow" in listed
+    if _may_store(github, f"{WORKFLOWS}/pinbot-checking-access.yml"):
+        return True
+    return False if may_write_contents(github) else None
+
+
+def actions_may_open_pulls(github: Api) -> bool | None:
+    """The repository's setting for the job's own token. Only an admin's token can read it."""
+
+    def read() -> bool:
+        return replies.field(github.get("/actions/permissions/workflow"), "can_approve_pull_request_reviews", bool)
+
+    return github.ask("read the settings of Actions", read)
+
+
+def missing_labels(github: Api, labels: list[str]) -> list[str] | None:
+    """Those that the repository lacks. Adding one creates it, which takes 'issues: write'."""
+
+    def read() -> list[str]:
+        present = {replies.field(each, "name", str).casefold() for each in github.pages("/labels")}
+        return [label for label in labels if label.casefold() not in present]
+
+    return github.ask("list the labels", read) if labels else []
+
+
+def can_review(github: Api, reviewer: str) -> bool | None:
+    """Whether a user, or `org/team`, has access to the repository. A token without Members sees no team."""
+    _, is_team, name = reviewer.rpartition("/")
+
+    def is_among_teams() -> bool | None:
+        slugs = [replies.field(each, "slug", str).casefold() for each in github.pages("/teams")]
+        return True if name.casefold() in slugs else None  # a team also has the access of its parent
+
+    def is_collaborator() -> bool | None:
+        level = replies.field(github.get(f"/collaborators/{quote(name)}/permission"), "permission", str)
+        return None if level == "read" else level != "none"  # anyone may read a public repository
+
+    return github.ask(f"look {reviewer} up", is_among_teams if is_team else is_collaborator)
+
+
+def probe_file(path: str) -> dict[str, str]:
+    """An entry for a tree that is made only to see what GitHub says."""
+    return {"path": path, "mode": "100644", "type": "blob", "content": "# pinbot: checking access\n"}
+
+
+def _may_store(github: Api, path: str) -> bool:
+    def store() -> str:
+        return replies.field(github.send("POST", "/git/trees", tree=[probe_file(path)]), "sha", str)
+
+    return bool(github.ask("check the token's permissions", store))

@@ -1,0 +1,88 @@
+"""Reads the rules on a branch, from rulesets and from classic branch protection. Neither takes an admin's token."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+from urllib.parse import quote
+
+from pinbot.core.branch_rules import SIGNATURES, Rule
+from pinbot.services.github import replies
+from pinbot.services.github.api import Api
+from pinbot.util.parallel import both
+
+_PROTECTION = """
+query ($owner: String!, $name: String!, $ref: String!) {
+  repository(owner: $owner, name: $name) {
+    ref(qualifiedName: $ref) {
+      refUpdateRule {
+        pattern viewerCanPush allowsForcePushes allowsDeletions requiresSignatures requiresLinearHistory
+        requiredApprovingReviewCount requiredStatusCheckContexts
+      }
+    }
+  }
+}
+"""
+_BINDS = {"never": True, "pull_requests_only": True, "always": False, "exempt": False}
+
+
+class BranchRules(NamedTuple):
+    rules: list[Rule]
+    is_complete: bool  # false if GitHub would not show some, so that it is unknown whether there are more
+
+
+def branch_rules(github: Api, branch: str) -> BranchRules:
+    """Classic protection shows only on a branch that exists. Rulesets also show on one that does not."""
+    of_rulesets, classic = both(lambda: _of_rulesets(github, branch), lambda: _classic(github, branch))
+    return BranchRules([*(of_rulesets or []), *(classic or [])], of_rulesets is not None and classic is not None)
+
+
+def _of_rulesets(github: Api, branch: str) -> list[Rule] | None:
+    def read() -> list[Rule]:
+        listed = [replies.expect(each, dict) for each in github.pages(f"/rules/branches/{quote(branch)}")]
+        rulesets = {number: _ruleset(github, number) for number in {each.get("ruleset_id") for each in listed}}
+        rules = []
+        for each in listed:
+            source, binds = rulesets[each.get("ruleset_id")]
+            parameters = replies.expect(each.get("parameters") or {}, dict)
+            rules.append(Rule(replies.field(each, "type", str), source, parameters, binds))
+        return rules
+
+    return github.ask(f"read the rules of {branch}", read)
+
+
+def _ruleset(github: Api, number: object) -> tuple[str, bool | None]:
+    """Its name, and whether it binds this token."""
+    found = github.ask("read a ruleset", lambda: replies.expect(github.get(f"/rulesets/{number}"), dict))
+    if not found:
+        return f"ruleset {number}", None
+    return f"the ruleset '{found.get('name')}'", _BINDS.get(str(found.get("current_user_can_bypass")))
+
+
+def _classic(github: Api, branch: str) -> list[Rule] | None:
+    def is_protected() -> bool:
+        return replies.field(github.get(f"/branches/{quote(branch)}"), "protected", bool)
+
+    def read() -> list[Rule]:
+        owner, name = github.address.repository.split("/")
+        data = github.graphql(_PROTECTION, owner=owner, name=name, ref=f"refs/heads/{branch}")
+        ref = replies.expect(replies.field(data, "repository", dict).get("ref") or {}, dict)
+        rule = replies.expect(ref.get("refUpdateRule") or {}, dict)  # none for an admin whom it spares
+        return _as_rules(rule) if rule else []
+
+    doing = f"read the protection of {branch}"
+    return github.ask(doing, read) if github.ask(doing, is_protected) else []
+
+
+def _as_rules(protection: dict[str, object]) -> list[Rule]:
+    """Single users and Apps can be let off the last three, which only an admin can see."""
+    source = f"the protection of '{protection.get('pattern')}'"
+    kinds = [
+        (SIGNATURES, protection.get("requiresSignatures"), True),
+        ("deletion", not protection.get("allowsDeletions"), True),
+        ("required_linear_history", protection.get("requiresLinearHistory"), True),
+        ("update", not protection.get("viewerCanPush"), True),
+        ("required_status_checks", protection.get("requiredStatusCheckContexts"), None),
+        ("pull_request", protection.get("requiredApprovingReviewCount"), None),
+        ("non_fast_forward", not protection.get("allowsForcePushes"), None),
+    ]
+    return [Rule(kind, source, {}, binds) for kind, is_on, binds in kinds if is_on]

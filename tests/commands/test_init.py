@@ -202,3 +202,26 @@ def test_leaves_a_project_within_the_project_alone(project):
     project.pinbot("init", *REPOSITORIES)
 
     assert project.pinbot("list", "--json").json == {"cpu": None}
+
+
+def test_try_follows_init_with_no_commit_and_no_registry(project, closed_port):
+    project.write(
+        {
+            "docker/Dockerfile.cpu": "ARG BASE=notset\nFROM ${BASE}\nCOPY . /src\n",
+            "versions.yaml": "BASE: @BASE@\n",
+            "ci/tags.yml": f"{closed_port}/acme/cpu: 1.0\n",
+        }
+    )
+
+    project.pinbot("init")
+    project.pinbot("try")
+
+    assert project.base in project.pinbot("run", "cpu", "--local", "--", "cat", "/src/versions.yaml").out
+
+
+def test_a_base_that_an_argument_names_is_mended_with_args(project):
+    dockerfile = "ARG CUDA=notset\nARG OTHER\nARG BASE=@REGISTRY@/cuda:${CUDA}-devel\nFROM ${BASE}\n"
+    project.commit({"gpu.Dockerfile": dockerfile})
+
+    assert "nothing gives CUDA, OTHER a value" in project.pinbot("init", *REPOSITORIES).out
+    assert "set CUDA, BASE under the recipe's 'args'" in project.pinbot("plan", code=1).err

@@ -1,0 +1,6 @@
+ARG BASE
+FROM ${BASE}
+ARG CUDA_VERSION
+ARG CUDNN_VERSION
+ENV WANTED="cuda=${CUDA_VERSION} cudnn=${CUDNN_VERSION}"
+COPY requirements.txt /install/

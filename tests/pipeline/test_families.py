@@ -45,6 +45,8 @@ class TestParents:
         assert not project.pinbot("plan", "--json").json["changed"]
         project.change("ci_base", 2)
         assert project.pinbot("plan", "--json").images["ci_child"]["reasons"] == ["parent ci_base changed"]
+        (child,) = project.pinbot("status", "ci_child", "--json").json
+        assert child["stale"] and child["reasons"] == ["its parent ci_base is stale"]
 
         project.pinbot("bump")
 

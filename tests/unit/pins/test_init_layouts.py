@@ -82,6 +82,7 @@ def test_arguments_without_a_value_come_from_data_files(init):
         "GH_VER=notset",
         "CUDNN_VERSION",
         "YQ_VER=1",
+        "CUDA_IMAGE=localhost/cuda:12.9",
         "TWICE",
         "NOWHERE",
         "API_TOKEN",
@@ -94,6 +95,7 @@ def test_arguments_without_a_value_come_from_data_files(init):
             "versions.yaml": "GH_VER: 2.10\nYQ_VER: 2\nTWICE: 1\nAPI_TOKEN: hush\n",
             "matrix.yaml": "OS: [a, b]\nTWICE: 2\nlatest: {OS: b}\n",
             "ci/cuda.json": '{"runtime": [{"cudnn_version": "9.1"}, {"cudnn_version": "9.2"}]}',
+            "ci/bases.json": '[{"image": "localhost/cuda:12.9"}, {"image": "localhost/cuda:13.0"}]',
             "tests/fixture.yaml": "NOWHERE: 1\n",
             "broken.yaml": "GH_VER: [\n",
         }
@@ -107,6 +109,7 @@ def test_arguments_without_a_value_come_from_data_files(init):
     assert "OS is the first of 2 in {file:matrix.yaml#OS}" in said
     assert "first of 2 in {file:ci/cuda.json#runtime[].cudnn_version}" in said
     assert "YQ_VER keeps the Dockerfile's default" in said and "TWICE has several values" in said
+    assert "or add 'CUDA_IMAGE={file:ci/bases.json#[0].image}'" in said
     assert "nothing gives NOWHERE, API_TOKEN a value" in said
 
 
@@ -157,6 +160,8 @@ def test_pins_in_yaml_are_taken_and_fixtures_are_no_copies(init, project):
         ("run: docker buildx imagetools create -t @REGISTRY@/cpu:latest $FROM", "latest", None),
         ("push: true\ntags: @REGISTRY@/${{ matrix.name }}:latest", None, "latest"),
         ('IMAGE_TAG="main"\ndocker push "$REPOSITORY:$IMAGE_TAG"', None, "main"),
+        ('docker push "${REPOSITORY}:${BRANCH_NAME}"', None, "main"),
+        ("IMAGE_TAG=${IMAGE_TAG:-latest}\ndocker build -t local:$IMAGE_TAG .", None, None),
         ("docker push @REGISTRY@/other:nightly", None, "nightly"),
         ("docker run @REGISTRY@/cpu:latest\nruns-on: ubuntu-latest\ndocker push @REGISTRY@/cpu:1.3", None, None),
         ("# docker push @REGISTRY@/cpu:latest\ndocker build -t @REGISTRY@/cpu:latest .", None, None),

@@ -18,28 +18,29 @@ _PREDEFINED = re.compile(
 _SECRET = re.compile(r"token|secret|passw|credential|key$", re.IGNORECASE)
 
 
-def declared(instructions: Sequence[Instruction]) -> dict[str, bool]:
-    """Whether each ARG has a default that is meant to be used."""
-    has_default: dict[str, bool] = {}
+def declared(instructions: Sequence[Instruction]) -> dict[str, str | None]:
+    """Each ARG's default, if it has one that is meant to be used."""
+    defaults: dict[str, str | None] = {}
     for word in (word for each in instructions if each.keyword == "arg" for word in each.words()):
-        name, equals, default = word.partition("=")
-        is_meant = bool(equals) and not _NO_VALUE.fullmatch(default.strip("\"'"))
+        name, equals, written = word.partition("=")
+        default = written.strip("\"'")
+        is_meant = bool(equals) and not _NO_VALUE.fullmatch(default)
         if re.fullmatch(r"[A-Za-z_]\w*", name) and not _PREDEFINED.fullmatch(name):
-            has_default[name] = has_default.get(name, False) or is_meant
-    return has_default
+            defaults[name] = default if is_meant else defaults.get(name)
+    return defaults
 
 
 def argument_lines(
-    image: str, arguments: dict[str, bool], given: Collection[str], data: Data, notes: Notes
+    image: str, arguments: dict[str, str | None], given: Collection[str], data: Data, notes: Notes
 ) -> list[str]:
     """Lines of `args` for what `declared` returned, less the arguments that are given."""
     lines, without_value = [], []
-    for name, has_default in arguments.items():
+    for name, default in arguments.items():
         if name in given:
             continue
         found = [] if _SECRET.search(name) else data.values_of(name)
-        if has_default:
-            _note_other_value(image, name, found, notes)
+        if default is not None:
+            _note_other_value(image, name, found or data.keys_holding_image(default), notes)
         elif not found:
             without_value.append(name)
         elif use := _choose(image, name, found, notes):

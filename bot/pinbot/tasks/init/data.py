@@ -58,6 +58,14 @@ class Data:
         least = min((len(each.steps) for each in found), default=0)
         return [each for each in found if len(each.steps) == least]
 
+    def keys_holding_image(self, text: str) -> list[Found]:
+        """A number may be in a file by chance, but an image with its tag is not."""
+        if not re.fullmatch(r"[\w./:-]+:[\w.-]+", text):
+            return []
+        paths = [path for path, whole in self._texts.items() if text in whole]
+        walked = [Found(path, steps, value) for path in paths for steps, value in _walk(self._document(path), ())]
+        return [each for each in walked if each.value == text]
+
     def listed_images(self, dockerfiles: Mapping[str, str]) -> list[Listed]:
         """From a file with an entry for each image, which names its Dockerfile and may hold its `build_args`.
 

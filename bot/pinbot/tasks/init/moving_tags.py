@@ -13,9 +13,11 @@ from pinbot.tasks.init.tree import WorkTree, is_aside
 
 _SCRIPT = re.compile(r"[\w./-]+\.(?:sh|bash|mk|groovy)|(?:[\w./-]+/)?Makefile")
 _PUSH = re.compile(r"(?:docker|podman|manifest|image) push|imagetools create|--push\b|push: *(?:true|\$)")
+_BUILD = re.compile(r"(?:docker|podman|buildx) build\b")
 _MOVING = r"(?P<tag>latest|main|master|nightly|stable|edge)(?![\w.@/-])"
 _WORDS = re.compile(r"""[^\s"',=]+""")
 _REFERENCE = re.compile(rf"(?P<repository>.+):{_MOVING}")
+_BY_BRANCH = re.compile(r"\S:\$\{{0,2} *(?:BRANCH|BRANCH_NAME|GITHUB_REF_NAME|github\.ref_name)\b")
 _SETTING = re.compile(rf"""(?i:tags?|value) *[=:] *["']?(?:\$\{{\w+:?-)?{_MOVING}""")
 _TAG_KEY = re.compile(
     r"^[ \t]*(?:export +)?(?P<key>(?:[A-Z0-9]+_)*(?:IMAGE|DOCKER|CONTAINER)_(?:[A-Z0-9]+_)*TAG) *(?:\??=|:) *"
@@ -49,14 +51,14 @@ class Scripts:
         paths = [path for path in work.paths if _SCRIPT.fullmatch(path) or CI_FILE.fullmatch(path)]
         texts = {path: work.text(path) for path in work.small(paths) if path.isprintable() and not is_aside(path)}
         self._texts = {path: re.sub(r"(?<!\S)#.*", "", text) for path, text in texts.items()}
-        self._pushing = [path for path, text in self._texts.items() if _PUSH.search(text)]
 
     def published(self) -> list[Published]:
-        return list(dict.fromkeys(each for path in self._pushing for each in self._published_by(path)))
+        pushing = [path for path, text in self._texts.items() if _PUSH.search(text)]
+        return list(dict.fromkeys(each for path in pushing for each in self._published_by(path)))
 
     def bare_tags(self) -> list[BareTag]:
-        """A script that pushes images sets its own tags."""
-        texts = {path: text for path, text in self._texts.items() if path not in self._pushing}
+        """A script that builds or pushes images sets its own tags."""
+        texts = {path: text for path, text in self._texts.items() if not _PUSH.search(text) and not _BUILD.search(text)}
         words = dict.fromkeys(word for text in texts.values() for word in _WORDS.findall(text))
         uses = [use for word in words if (use := _VARIABLE_TAG.fullmatch(word))]
         found = {}
@@ -75,6 +77,8 @@ class Scripts:
                     yield Published(path, reference["tag"], _repository(reference["repository"]))
             if setting := _SETTING.search(line):
                 yield Published(path, setting["tag"], None)
+            if _BY_BRANCH.search(line):
+                yield Published(path, "main", None)
 
 
 def _repository(text: str) -> Reference | None:

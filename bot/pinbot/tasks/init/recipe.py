@@ -28,7 +28,7 @@ def recipe_for(image: Listed, work: WorkTree, data: Data, notes: Notes, *, is_pi
         instructions = Script(content, path).instructions
         arguments = declared(instructions)
         # Any value lets the Dockerfile be followed. One that names files cannot be checked.
-        stand_ins = {each: "*" for each, has_default in arguments.items() if not has_default}
+        stand_ins = {each: "*" for each, default in arguments.items() if default is None}
         sources = Dockerfile(content, path).needs(stand_ins, "", DEFAULT_PLATFORM).sources
     except Refusal as error:
         notes.unsure(name, f"{error}; {error.help}")

@@ -97,6 +97,8 @@ def test_two_repositories(example):
 
     assert publisher.actions() == dict.fromkeys(["trees.cpu", "trees.gpu", "trees.lint"], "build")
     publish()
+    assert "wrote .github/workflows/bump.yml" in follower.pinbot("init", "--workflow", "--action", "./pinbot").out
+    follower.commit()
     follower.bump_and_merge()
     first = digest_of(main)
     assert f"IMAGE_TAG=main@{first}\n" in follower.read("ci/image.sh")

@@ -65,3 +65,21 @@ def test_what_is_pinned_or_tagged_while_it_runs_is_spared(project, proxy, github
 
     assert first.is_gone and second.is_gone
     assert tagged.is_whole and rolled_back.is_whole and pinned.is_whole
+
+
+def test_an_alias_an_index_with_no_tag_and_a_followed_repository_keep_their_images(project, adopt):
+    _, (unneeded, aliased, shared, pinned) = adopt(0, 4)
+    images.retag(f"{project.registry}/app:{aliased.tag}", "latest")  # `pinbot alias` has not run since
+    other = images.push_image(shared.host, shared.path, platform="linux/arm64")
+    (entry,) = images.manifest_of(f"{project.registry}/app:{shared.tag}")["manifests"]
+    wider = f"{project.registry}/app@{images.push_index(shared.host, shared.path, None, [entry, other])['digest']}"
+    own = project.read()
+    follower = own.replace("[pinbot]", f"theirs: {project.registry}/app:{pinned.tag}\n[pinbot]")
+    project.commit({INI: f"{follower}[image theirs]\nfollow: newest\n", "wider.ini": f"[pins]\nwider: {wider}\n"})
+
+    assert project.pinbot("prune", "--production", "--yes", "--json").json["images"] == []
+
+    project.commit({INI: own})
+    project.pinbot("prune", "--production", "--yes")
+    assert unneeded.is_gone
+    assert aliased.is_whole and images.parts_of(wider)

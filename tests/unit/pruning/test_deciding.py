@@ -128,6 +128,27 @@ def test_after_a_revert_the_old_builds_that_a_bump_would_take_stay_in_both_store
     }
 
 
+def test_a_builder_stage_stays_while_it_is_the_layer_cache_of_a_branch():
+    shelves = Shelves()
+    for time, branch in enumerate(["", "", "topic", "gone"], OLD):
+        tags = f"fp-{sha(time)}-linux-arm64", cache_tag("app", branch, "linux/arm64")
+        stage = Build("app", "linux/amd64", "", time, "", {})
+        shelves.put(STAGING, Stored(digest(time), tuple(f"{tag}-stage-0123abcd" for tag in tags), build=stage))
+    assert reasons(shelves, branches=["topic"]) == {("staging", "app", 1): why.CACHE, ("staging", "app", 2): why.CACHE}
+
+
+def test_an_images_stored_results_stay_while_it_is_pinned():
+    shelves = Shelves()
+    tags = [f"baseline-{shelves.add('production', 'app', time)[1][7:47]}-{'0' * 40}" for time in (OLD, OLD + 1)]
+    for tag in tags:
+        shelves.put(STAGING, Stored(digest(tag), (tag,)))
+    decision = decide(
+        shelves.listings(), replace(RULES, pins=pins(PRODUCTION.tagged(stamp(OLD)))), [STAGING.repository]
+    )
+    assert [bundle.tags for bundle in (*decision.spared, *decision.doomed)] == [tags[:1], tags[1:]]
+    assert len(decision.doomed) == 1
+
+
 def test_a_registry_that_keeps_its_last_tag_keeps_the_newest_image():
     shelves = Shelves()
     for time in (OLD + 1, OLD):

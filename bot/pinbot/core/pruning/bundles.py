@@ -94,6 +94,8 @@ class Bundle:
         if tag in (handle, tags.joined_tag(stored.digest)):
             return True
         subject = _subject_by_tag(tag, stored, self.listing)
+        if subject and tags.is_baseline(tag):  # its image is in production, and losing it costs one run of a check
+            return True
         if subject:
             # One whose image is elsewhere has no age, and may be the first write of a promotion.
             return handle in stored.tags or subject in self._keys

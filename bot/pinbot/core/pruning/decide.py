@@ -26,6 +26,7 @@ def decide(listings: Sequence[Listing], rules: Rules, prunable: Collection[Repos
     """The other repositories are only read, for what their images need."""
     judge = _Judge([bundle for listing in listings for bundle in bundles_in(listing)], rules)
     judge.spare_pins()
+    judge.spare_baselines()
     judge.spare_others(prunable)
     judge.spare_work_in_progress()
     judge.spare_last_tags()
@@ -52,6 +53,12 @@ class _Judge:
             stamps = [found[0] for tag in bundle.tags for found in re.finditer(STAMP, tag)]
             for word in self._rules.mentions.keys() & {*bundle.manifests, *stamps}:
                 self._spare([bundle], self._rules.mentions[word])
+
+    def spare_baselines(self) -> None:
+        """What a pinned image gave in a check is kept in staging, even where the image is not."""
+        pinned = {tags.key_of(digest) for bundle in self.spared for digest in bundle.manifests}
+        baselines = [bundle for bundle in self._bundles if all(map(tags.is_baseline, bundle.tags))]
+        self._spare([bundle for bundle in baselines if bundle.subjects & pinned], Hold(why.BASELINE))
 
     def spare_others(self, prunable: Collection[Repository]) -> None:
         for bundle in self._bundles:

@@ -20,7 +20,7 @@ class Build:
 
     name: str
     platform: str
-    fingerprint: str
+    fingerprint: str  # a builder stage has none of its own
     time: int
     source: str  # the address of its git repository; empty if that is not on GitHub
     settings: Mapping[str, str]
@@ -28,9 +28,9 @@ class Build:
     @classmethod
     def of(cls, labels: Mapping[str, str], platform: str) -> Build | None:
         time = stamp_time(labels.get(formats.STAMP_LABEL, ""))
-        fingerprint = labels.get(formats.FINGERPRINT_LABEL)
-        if not fingerprint or not time:
+        if not time:
             return None
+        fingerprint = labels.get(formats.FINGERPRINT_LABEL, "")
         name = labels.get(formats.TITLE_LABEL, "")
         source = labels.get(formats.SOURCE_LABEL, "").lower()
         settings = stored_settings(labels.get(formats.INPUTS_LABEL, ""))
@@ -67,7 +67,7 @@ class Stored:
 
 @dataclass(frozen=True)
 class Listing:
-    """Every manifest that a tag leads to."""
+    """Every manifest that a tag or a pin leads to."""
 
     repository: Reference
     is_production: bool

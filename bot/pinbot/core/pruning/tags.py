@@ -12,7 +12,10 @@ from pinbot.core.pruning.listing import Build
 
 _HASH = "[0-9a-f]{64}"
 _INPUTS = re.compile(formats.INPUTS_TAG.format(own_hash=_HASH, platform="(.+)"))
+_BUILD = re.compile(formats.BUILD_TAG.format(fingerprint=f"({_HASH})", platform="(.+)"))
 _CACHE = re.compile("cache-[0-9a-f]{12}-(.+)")
+_STAGE = re.compile("-stage-[0-9a-f]{8}$")
+_BASELINE = re.compile("baseline-([0-9a-f]{40})-[0-9a-f]{40}")
 _EVIDENCE = re.compile("evidence-([0-9a-f]{40})-[0-9a-f]{40}")
 _SUMMARY = re.compile(f"summary-({_HASH})(?:-[0-9a-f]{{40}}|-none)?")
 _COSIGN = re.compile(rf"sha256-({_HASH})\.(?:sig|att|sbom)")
@@ -27,8 +30,8 @@ def key_of(digest: str) -> str:
 
 
 def attached_to(tag: str) -> str:
-    """The key of the digest whose evidence, summary or signature a tag names. Else empty."""
-    found = _EVIDENCE.fullmatch(tag) or _SUMMARY.fullmatch(tag) or _COSIGN.fullmatch(tag)
+    """The key of the digest whose document or signature a tag names. Else empty."""
+    found = _document(tag) or _COSIGN.fullmatch(tag)
     return found[1][:KEY_LENGTH] if found else ""
 
 
@@ -39,16 +42,26 @@ def lists_referrers_of(tag: str) -> str:
 
 
 def is_document(tag: str) -> bool:
-    return bool(_EVIDENCE.fullmatch(tag) or _SUMMARY.fullmatch(tag))
+    return bool(_document(tag))
+
+
+def _document(tag: str) -> re.Match[str] | None:
+    return _EVIDENCE.fullmatch(tag) or _SUMMARY.fullmatch(tag) or _BASELINE.fullmatch(tag)
+
+
+def is_baseline(tag: str) -> bool:
+    return bool(_BASELINE.fullmatch(tag))
 
 
 def is_of_build(tag: str, build: Build) -> bool:
-    """Whether it is one of the tags that a build is pushed under."""
+    """Whether it is one of the tags that a build, or one of its stages, is pushed under."""
     platform = slug(build.platform)
+    tag, is_stage = _STAGE.subn("", tag)
     shared = _INPUTS.fullmatch(tag) or _CACHE.fullmatch(tag)
     if shared:
-        return shared[1] == platform
-    return tag == formats.BUILD_TAG.format(fingerprint=build.fingerprint, platform=platform)
+        return bool(is_stage) or shared[1] == platform  # a stage may run on the builder's platform
+    own = _BUILD.fullmatch(tag)
+    return own is not None and (bool(is_stage) or own.groups() == (build.fingerprint, platform))
 
 
 def shows_pinbot(tag: str) -> bool:

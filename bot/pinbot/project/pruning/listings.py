@@ -1,4 +1,4 @@
-"""Lists a repository: every manifest that a tag leads to, through indexes and referrers."""
+"""Lists a repository: every manifest that a tag or a pin leads to, through indexes and referrers."""
 
 from __future__ import annotations
 
@@ -31,15 +31,20 @@ def read_tags(project: Project, repository: Reference) -> set[str]:
         return set()
 
 
-def read_listing(registry: Registry, repository: Reference, tags: Collection[str], *, is_production: bool) -> Listing:
-    tags = sorted(tags) if any(map(own_tags.shows_pinbot, tags)) else []
+def read_listing(
+    registry: Registry, repository: Reference, tags: Collection[str], pinned: Collection[str], *, is_production: bool
+) -> Listing:
+    """A digest in `pinned` may have no tag, and yet share a platform with an image that has."""
+    if not any(map(own_tags.shows_pinbot, tags)):
+        return Listing(repository, is_production, {})
+    tags = sorted(tags)
     digests = each(lambda tag: registry.digest(repository.tagged(tag)), tags, _JOBS)
     tags_of: dict[str, list[str]] = defaultdict(list)
     for tag, digest in zip(tags, digests, strict=True):
         if digest:
             tags_of[digest].append(tag)
 
-    level = sorted(tags_of)
+    level = [*sorted(tags_of), *sorted(set(pinned) - tags_of.keys())]
     has_referrers = bool(level) and registry.referrers(repository.at(level[0])) is not None
     manifests: dict[str, Stored] = {}
     seen = set(level)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from pinbot.core.formats import FINGERPRINT_LABEL
+from pinbot.core.formats import STAMP_LABEL
 from pinbot.core.oci.manifest import Json, platform_of
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pruning.listing import Build
@@ -15,7 +15,7 @@ from pinbot.util.text import one_line
 
 
 def labelled_images() -> list[LocalImage]:
-    listed = output_of(docker("image", "ls", "--quiet", "--no-trunc", f"--filter=label={FINGERPRINT_LABEL}"))
+    listed = output_of(docker("image", "ls", "--quiet", "--no-trunc", f"--filter=label={STAMP_LABEL}"))
     containers = output_of(docker("container", "ls", "--all", "--quiet"))
     used = {about["Image"] for about in _inspect("container", containers.split())}
     images = [_image(about, about["Id"] in used) for about in _inspect("image", listed.split())]

@@ -49,8 +49,9 @@ class Surveyor:
     def survey(self) -> Survey:
         """Git is read again last, so that a pin of any image that was listed is seen."""
         start = time.monotonic()
-        places = self._places(self._reader.read(self._reader.read_refs()))
-        read = each(partial(self._list, places), places.listed.values(), _REPOSITORIES_AT_ONCE)
+        at_first = self._reader.read(self._reader.read_refs())
+        places = self._places(at_first)
+        read = each(partial(self._list, places, at_first), places.listed.values(), _REPOSITORIES_AT_ONCE)
         listings = [listing for listing, _ in read]
         refs = self._reader.read_refs()
         spared = self._reader.read(refs)
@@ -98,10 +99,11 @@ class Surveyor:
         tips = filter(None, map(self._tip, spared.base_tips))
         return Places([self.project.config, *(tip.config for tip in tips)], self._names)
 
-    def _list(self, places: Places, repository: Reference) -> tuple[Listing, set[str]]:
+    def _list(self, places: Places, spared: Spared, repository: Reference) -> tuple[Listing, set[str]]:
         tags = read_tags(self.project, repository)
+        pinned = {pin.digest for pin in spared.pins if pin.digest and pin.repository == repository.repository}
         is_production = repository.repository in places.production
-        return read_listing(self.project.registry, repository, tags, is_production=is_production), tags
+        return read_listing(self.project.registry, repository, tags, pinned, is_production=is_production), tags
 
     def _base_tips(self, spared: Spared, listings: Sequence[Listing]) -> list[BaseTip]:
         manifests = [stored for listing in listings for stored in listing.manifests.values()]

@@ -14,6 +14,7 @@ def test_a_running_bump_keeps_the_old_build_that_it_reuses_and_the_engine_what_i
         project.change(name, version)
         project.pinbot("bump")
         pins.append(project.proposed[name])
+        project.docker("pull", "--quiet", pins[-1])
     project.merge()
     project.write({f"images/{name}/version": "tried\n"})
     project.pinbot("try")
@@ -29,6 +30,9 @@ def test_a_running_bump_keeps_the_old_build_that_it_reuses_and_the_engine_what_i
 
     proxy.intercept = prune_first
     project.pinbot("bump")
+    time.sleep(1)  # so that it is no longer young
+    project.pinbot("prune", "--production", "--yes")
+    assert project.pinbot("plan", "--json").images[name]["action"] == "proposed"
     project.merge()
 
     assert sorted(each["store"] for each in pruned) == ["production", "staging"]

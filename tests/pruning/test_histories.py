@@ -1,103 +1,99 @@
-"""Generated histories, through the real command: in a shallow clone, killed half way, and run again."""
+"""Generated histories, through the real command: in a shallow clone, killed half way, and beside a real bump.
+
+PRUNE_SEEDS=100-120 runs those histories in place of the usual ones.
+"""
 
 import itertools
+import os
 import random
-import subprocess
+import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from pruning.laid_out import lay_out
 
-from support import images, leftovers
-from support.histories import NAMES, History, cache_tag, stamp
-from support.project import INI
+from support import images
+from support.histories import History
 
-RECIPES = """
-[pinbot]
-staging: {registry}/staging/{{name}}
-production: {registry}/{{name}}
-base: main, release/*
-[image parent]
-dockerfile: parent.Dockerfile
-[image child]
-dockerfile: child.Dockerfile
-args: PARENT={{image:parent}}
-"""
-DOCKERFILES = {"parent.Dockerfile": "FROM scratch\n", "child.Dockerfile": "ARG PARENT\nFROM $PARENT\n"}
+PRUNE = "prune", "--production", "--yes"
 
 
-def push_images(history, project, github, host):
-    copies = {}
-    for image, store in itertools.product(history.images, ("staging", "production")):
-        if (store, image) not in history.copies():
-            continue
-        path = "/".join([project.namespace, *(["staging"] if store == "staging" else []), image.name])
-        copy = copies[store, image] = leftovers.push(
-            project.host if image.signed == "referrer" else host,  # the proxy has to see a referrer to list it
-            path,
-            image.name,
-            image.time,
-            platforms=image.platforms,
-            parent=copies["staging", image.parent].digest if image.parent else "",
-            source=github.clone_url.removesuffix(".git"),
-            signed=image.signed,
-            caches=[cache_tag(image.name, branch, each) for branch in image.caches for each in image.platforms],
-        )
-        copy.host = host
-        if store in image.marks:
-            images.retag(f"{host}/{path}:{image.tag}", image.marks[store])
-        if store == "production" and image.retagged:
-            images.retag(f"{host}/{path}:{image.tag}", stamp(image.retagged))
-    return copies
+def seeds(usual):
+    first, _, last = os.environ.get("PRUNE_SEEDS", str(usual)).partition("-")
+    return range(int(first), int(last or first) + 1)
 
 
-def push_commits(history, project, github, copies):
-    def pin(image):
-        copy = copies["production", image]
-        versions = {"tag": f":{copy.tag}", "digest": f"@{copy.digest}", "platform": f"@{copy.platforms[-1]}"}
-        return f"{project.host}/{copy.path}" + versions.get(image.form, f":{copy.tag}@{copy.digest}")
-
-    refs = {f"heads/{name}": commit for name, commit in history.branches.items()}
-    refs |= {f"forks/{number}": commit for number, commit in enumerate(history.pulls)}
-    marks, script = {}, ""
-    for commit in (each for tip in [*refs.values(), *history.tags.values()] for each in tip.line()):
-        if commit not in marks:
-            marks[commit] = len(marks) + 1
-            pins = "".join(f"{name}: {pin(commit.pins[name])}\n" for name in NAMES)
-            files = {INI: f"[pins]\n{pins}{RECIPES.format(registry=project.registry)}", **DOCKERFILES}
-            script += f"commit refs/scratch\nmark :{marks[commit]}\ncommitter A <a@example.com> {commit.time} +0000\n"
-            script += "data 0\n" + (f"from :{marks[commit.parent]}\n" if commit.parent else "")
-            script += "".join(f"M 644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in files.items())
-    script += "".join(f"reset refs/{ref}\nfrom :{marks[commit]}\n" for ref, commit in refs.items())
-    for name, commit in history.tags.items():
-        script += f"tag {name}\nfrom :{marks[commit]}\ntagger A <a@example.com> {commit.time} +0000\ndata 0\n"
-    subprocess.run(
-        ["git", "fast-import", "--quiet"], cwd=github.bare, env=project.env, input=script.encode(), check=True
-    )
-    for number in range(len(history.pulls)):
-        github.open_pull_from_fork(github.git("rev-parse", f"refs/forks/{number}"))
-    project.git("fetch", "--quiet", "--depth=1", "--no-tags", f"file://{github.bare}", "main")
-    project.git("reset", "--quiet", "--hard", "FETCH_HEAD")
+@pytest.fixture
+def history(seed):
+    return History(seed, int(time.time()), steps=8)
 
 
-@pytest.mark.parametrize(("seed", "referrers_api"), [(71, False), (2274, True)])
-def test_exactly_what_is_spared_is_left(project, proxy, github, registry, seed, referrers_api):
-    history = History(seed, int(time.time()), steps=8)
-    proxy.referrers_api = referrers_api
-    copies = push_images(history, project, github, registry)
-    push_commits(history, project, github, copies)
+@pytest.fixture
+def copies(history, seed, project, proxy, github, registry):
+    proxy.referrers_api = seed % 2 == 0
+    return lay_out(history, project, registry)
+
+
+@pytest.fixture
+def elsewhere(copies, project, github):
+    """A whole clone, in which bumps run."""
+    folder = project.root.with_name("elsewhere")
+    project.git("clone", "--quiet", str(github.bare), str(folder))
+    project.git("-C", str(folder), "remote", "set-url", "origin", github.clone_url)
+    return folder
+
+
+def work_of(project, clone, base):
+    """What a bump on a base would do with each image, and the platforms that it would have to build."""
+    project.git("-C", str(clone), "switch", "--quiet", base)
+    planned = project.pinbot("plan", "--json", cwd=clone).images
+    return {name: (image["action"], image["to_build"]) for name, image in planned.items()}
+
+
+def prune_until_killed(project, proxy, deletions):
+    done = itertools.count(1)
+    with project.start(*PRUNE) as process:
+        proxy.after = lambda request: request.method == "DELETE" and next(done) == deletions and process.kill()
+        _, said = process.communicate()
+    proxy.after = None
+    assert process.returncode == (-9 if deletions else 0), said
+
+
+@pytest.mark.parametrize("seed", seeds(946))
+def test_exactly_what_is_spared_is_left_and_no_bump_has_more_to_build(project, proxy, history, copies, elsewhere, seed):
     spared = history.must_stay(production=True)
     unneeded = [copies[copy] for copy in copies.keys() - spared]
     parts = sum(len(copy.manifests) for copy in unneeded)
-    deletions, fatal = itertools.count(), random.Random(seed).randrange(parts // 3, 2 * parts // 3)
+    work = {base: work_of(project, elsewhere, base) for base in history.bases}
+    assert not any(each["parent"][1] for each in work.values())  # so the planner does know these images
 
-    with project.start("prune", "--production", "--yes") as process:
-        proxy.after = lambda request: request.method == "DELETE" and next(deletions) == fatal and process.kill()
-        _, said = process.communicate()
-    assert process.returncode == -9, said
+    prune_until_killed(project, proxy, random.Random(seed).randint(parts // 3, 2 * parts // 3))
     assert all(copies[copy].is_whole for copy in spared)
     for copy in unneeded:
         assert copy.digest not in copy.present() or copy.present() >= set(copy.platforms)
 
-    project.pinbot("prune", "--production", "--yes")
+    project.pinbot(*PRUNE)
     assert {copy for copy in copies if not copies[copy].is_gone} == spared
     assert all(copies[copy].is_whole for copy in spared)
+    assert {base: work_of(project, elsewhere, base) for base in history.bases} == work
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", seeds(777))
+def test_a_bump_at_the_same_time_loses_nothing(project, proxy, github, history, copies, elsewhere, seed):
+    work = work_of(project, elsewhere, "main")
+    parts = sum(len(copies[copy].manifests) for copy in copies.keys() - history.must_stay(production=True))
+
+    with ThreadPoolExecutor() as pool:
+        bump = pool.submit(project.pinbot, "bump", cwd=elsewhere)
+        prune_until_killed(project, proxy, parts // 2)
+        project.pinbot(*PRUNE)
+    project.pinbot(*PRUNE)
+
+    built = set(re.findall(r"build (\w+) \((\S+)\): pushed", bump.result().err))
+    assert built == {(name, platform) for name, (_, platforms) in work.items() for platform in platforms}
+    assert all(copies["production", image].is_whole for image in history.at_tips() | history.in_the_past())
+    moved = [name for name, (action, _) in work.items() if action == "build"]
+    assert all(images.parts_of(project.proposed[name]) for name in moved)
+    assert work_of(project, elsewhere, "main") == work | dict.fromkeys(moved, ("proposed", []))

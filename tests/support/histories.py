@@ -51,6 +51,7 @@ class Image:
 class Commit:
     time: int
     pins: dict  # by name, an Image
+    wants: dict  # by name, the Image whose inputs the commit has
     parent: "Commit | None"
 
     def line(self):
@@ -63,17 +64,18 @@ def stamp(time):
 
 
 class History:
-    def __init__(self, seed, now, steps, *, platforms=PLATFORMS):
+    def __init__(self, seed, now, steps):
         self.now = now
         self.images = []
         self.tags, self.pulls = {}, []
         self._random = random.Random(seed)
-        self._platforms = platforms
         # No step is within a day of the limit, so that the time that a test takes does not matter.
         days = sorted(self._random.sample([*range(1, 89, 4), *range(92, 700, 4)], steps + 1), reverse=True)
         self._time = now - days[0] * DAY
-        self.branches = {"main": Commit(self._time, self._build({}, NAMES, ""), None)}
-        kinds = [self._bump] * 5 + [self._fail, self._decline, self._roll_back, self._release, self._tag]
+        first = self._build({}, NAMES, "")
+        self.branches = {"main": Commit(self._time, first, first, None)}
+        kinds = [self._bump] * 5 + [self._revert] * 2
+        kinds += [self._fail, self._decline, self._roll_back, self._release, self._tag]
         kinds += [self._try_on_branch, self._delete_branch, self._mark, self._retag, self._fork]
         for day in days[1:]:
             self._time = now - day * DAY
@@ -102,12 +104,17 @@ class History:
                 found.update(values[:first][-1:], set(values[first:]) - set(values[:first]))
         return found
 
+    def reusable(self):
+        """The builds whose inputs a base has, and that it does not pin."""
+        tips = [self.branches[base] for base in self.bases]
+        return {tip.wants[name] for tip in tips for name in NAMES if tip.wants[name] is not tip.pins[name]}
+
     def must_stay(self, *, production):
         """Pairs of store and image. All else must go."""
         kept = {("production", image) for image in self.at_tips() | self.in_the_past()}
         for image in self.images:
             kept |= {(store, image) for store in image.marks}
-            if image.time >= self.now - KEEP or image.caches & {"", *self.branches}:
+            if image.time >= self.now - KEEP or image.caches & {"", *self.branches} or image in self.reusable():
                 kept |= {("staging", image), ("production", image)}
             if image.latest >= self.now - KEEP or not production:
                 kept.add(("production", image))
@@ -124,10 +131,12 @@ class History:
     def _build(self, pins, names, branch, *, promote=True):
         pins = dict(pins)
         for name in names:
-            image = Image(name, self._time, self._platforms[: self._random.randint(1, 2)])
-            image.parent = pins["parent"] if name == "child" else None
-            image.is_promoted = promote
-            image.form = self._random.choice(["both", "both", "tag", "digest", "platform"])
+            image = Image(name, self._time, PLATFORMS, is_promoted=promote)
+            forms = ["both", "both", "tag", "digest"]
+            if name == "child":  # a parent has to offer every platform
+                image.parent, image.platforms = pins["parent"], PLATFORMS[: self._random.randint(1, 2)]
+                forms.append("platform")
+            image.form = self._random.choice(forms)
             image.signed = self._random.choice(["", "", "cosign", "referrer"])
             # Another build takes the cache tags of its own platforms only.
             for other in self.images:
@@ -142,7 +151,10 @@ class History:
         return self._random.choice([NAMES, NAMES, ("child",), ("parent",)])
 
     def _commit(self, base, pins):
-        return Commit(self._time, pins, self.branches[base])
+        """A new image comes with its inputs. A pin that goes back leaves them as they are."""
+        tip = self.branches[base]
+        built = {name: image for name, image in pins.items() if image.time == self._time}
+        return Commit(self._time, pins, tip.wants | built, tip)
 
     def _bump(self):
         base = self._random.choice(["main", *self.bases])
@@ -158,6 +170,12 @@ class History:
         base, name = self._random.choice(self.bases), self._random.choice(NAMES)
         earlier = self._random.choice(self.branches[base].line())
         self.branches[base] = self._commit(base, self.branches[base].pins | {name: earlier.pins[name]})
+
+    def _revert(self):
+        """A base gets the inputs of an earlier build, and no bump has run since."""
+        base, image = self._random.choice(self.bases), self._random.choice(self.images)
+        tip = self.branches[base]
+        self.branches[base] = Commit(self._time, tip.pins, tip.wants | {image.name: image}, tip)
 
     def _release(self):
         self.branches[f"release/{self._time}"] = self._random.choice(self.branches["main"].line())

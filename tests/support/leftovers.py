@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from support import images, oci
 from support.histories import sha, stamp
+from support.images import layers
 from support.images.client import Repository
 
 _CONFIG, _LAYER = images.OCI_TYPES[1:]
+_SHARED = layers.pack({"shared": b"by all"})
+_ROOT = {"type": "layers", "diff_ids": [layers.diff_id(_SHARED)]}
 
 
 @dataclass
@@ -32,18 +35,21 @@ class Pushed:
         return not self.present()
 
 
-def push(host, path, name, time, *, platforms=("linux/amd64",), parent="", source="", signed="", caches=()):
-    """A path with "staging" in it gets the builds' tags and evidence, and any other a summary."""
-    repository, fingerprint, is_staging = Repository(host, path), sha([name, time]), "staging" in path
-    inputs = {"settings": {"parent parent": parent} if parent else {}, "files": {}, "depth": 0}
+def push(host, path, name, time, *, platforms=("linux/amd64",), inputs=({}, ""), source="", signed="", caches=()):
+    """A path with "staging" in it gets the builds' tags and evidence, and any other a summary.
+
+    `inputs` are the settings and the hash of the files, from which docs/formats.md makes the fingerprint.
+    """
+    repository, is_staging = Repository(host, path), "staging" in path
+    fingerprint = sha([1, *inputs] if inputs[1] else [name, time])
     labels = {
         "dev.pinbot.fingerprint": fingerprint,
         "dev.pinbot.stamp": stamp(time),
-        "dev.pinbot.inputs": json.dumps(inputs),
+        "dev.pinbot.inputs": json.dumps({"settings": inputs[0], "files": {}, "depth": 0}),
         "org.opencontainers.image.title": name,
         **({"org.opencontainers.image.source": source} if source else {}),
     }
-    layer = repository.put_blob(_LAYER, b"a layer that all share")
+    layer = repository.put_blob(_LAYER, _SHARED)
     manifest = {"schemaVersion": 2, "mediaType": oci.OCI_MANIFEST, "layers": [layer]}
 
     def attach(tag):
@@ -53,7 +59,9 @@ def push(host, path, name, time, *, platforms=("linux/amd64",), parent="", sourc
     entries, others = [], []
     for platform in platforms:
         fields, slug = dict(zip(("os", "architecture"), platform.split("/"), strict=True)), platform.replace("/", "-")
-        config = repository.put_blob(_CONFIG, json.dumps(fields | {"config": {"Labels": labels}}).encode())
+        config = repository.put_blob(
+            _CONFIG, json.dumps(fields | {"config": {"Labels": labels}, "rootfs": _ROOT}).encode()
+        )
         entries.append(repository.put_manifest(manifest | {"config": config})[0] | {"platform": fields})
         if is_staging:
             for tag in (f"fp-{fingerprint}-{slug}", *(cache for cache in caches if cache.endswith(slug))):

@@ -7,7 +7,7 @@ import pytest
 from unit.pruning.model import Shelves, digest, repository
 
 from pinbot.core.pruning.decide import decide
-from pinbot.core.pruning.rules import PINNED, Hold, Rules
+from pinbot.core.pruning.rules import PINNED, BaseTip, Hold, Rules
 from pinbot.core.pruning.tags import is_handle
 from support.histories import KEEP, NAMES, History, cache_tag, stamp
 
@@ -43,6 +43,11 @@ def pin_of(image):
     }[image.form]
 
 
+def base_tip(commit):
+    builds = {digest(image.name, image.time, each) for image in commit.wants.values() for each in image.platforms}
+    return BaseTip([pin_of(image) for image in commit.pins.values()], builds)
+
+
 def require_nothing_broken(shelves):
     """What still has a name of its own is whole, and has its parent."""
     everywhere = {each for _, each in shelves.held()}
@@ -61,7 +66,8 @@ def test_what_is_spared_stays_and_a_rerun_after_a_kill_deletes_the_rest(batch):
         history, production = History(seed, NOW, steps=14), seed % 4 > 0
         shelves, parts = lay_out(history)
         pins = {pin_of(image): Hold(PINNED) for image in history.at_tips() | history.in_the_past()}
-        rules = Rules(NOW - KEEP, "", NAMES, ["{stamp}"], pins, branches=history.branches)
+        tips = [base_tip(history.branches[base]) for base in history.bases]
+        rules = Rules(NOW - KEEP, "", NAMES, ["{stamp}"], pins, branches=history.branches, base_tips=tips)
         prunable = [each.repository for each in shelves.manifests if production or "staging" in each.name]
         expected = {part for copy in history.must_stay(production=production) for part in parts[copy]}
         unneeded = len(shelves.held() - expected)

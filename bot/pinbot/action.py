@@ -32,7 +32,8 @@ def main() -> int:
             values["plan"] = f"{folder}/plan.json"
             Path(values["plan"]).write_bytes(actions.unpack(plan))
         options = [f"--{flag}={value}" for flag, value in values.items() if value]
-        return cli.main([*words[:1], *names, *options, *words[1:]])
+        sys.argv[1:] = [*words[:1], *names, *options, *words[1:]]  # which evidence records
+        return cli.main()
 
 
 def _take_input(name: str) -> str:

@@ -13,6 +13,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 FINGERPRINT_LABEL = "dev.pinbot.fingerprint"
 INPUTS_LABEL = "dev.pinbot.inputs"
 STAMP_LABEL = "dev.pinbot.stamp"
+PROVENANCE_LABEL = "dev.pinbot.provenance"
 CREATED_LABEL = "org.opencontainers.image.created"
 REVISION_LABEL = "org.opencontainers.image.revision"
 SOURCE_LABEL = "org.opencontainers.image.source"
@@ -73,6 +74,10 @@ PASSED, FAILED, NOT_RUN = "passed", "failed", "not run"
 LOCAL_SIZE = "local"  # in "sizes", of an image that was never pushed
 GATES, STAGING_CI = "built-in gates", "staging CI"
 
+# The kinds of statement that cosign attaches to an image.
+SIGNATURE_TYPE = "https://sigstore.dev/cosign/sign/v1"
+TEST_RESULT_TYPE = "https://in-toto.io/attestation/test-result/v0.1"
+
 
 class Format(NamedTuple):
     """A kind of JSON document. A new field needs a default; a new meaning needs a new version."""
@@ -87,12 +92,13 @@ EVIDENCE = Format(
     fields=(
         *("check", "platform", "digest", "result", "commit", "where", "problems", "warnings"),
         *("counts", "tests", "metrics", "links", "sizes", "inventory", "pinned_inventory", "waived", "roster"),
+        *("command", "provenance"),
     ),
     media_type="application/vnd.pinbot.evidence.v1+json",
 )
 SUMMARY = Format(
     version=1,
-    fields=("name", "digest", "commit", "reasons", "pinned_digest", "checks"),
+    fields=("name", "digest", "commit", "reasons", "pinned_digest", "checks", "provenance"),
     media_type="application/vnd.pinbot.summary.v1+json",
 )
 PLAN = Format(version=1, fields=("commit", "branch_commit", "tree", "stamp", "images", "base", "branch", "here"))
@@ -109,6 +115,7 @@ STATUS_FIELDS = (
 )
 PULL_REQUEST_FIELDS = ("outcome", "branch", "url", "title", "body")
 PRUNE_FIELDS = ("name", "store", "repository", "tags", "digests", "created", "state", "bytes", "reason", "where")
+PROVENANCE_FIELDS = ("who", "when", "machine", "run", "command")
 PACKAGE_CHANGE_FIELDS = ("source", "name", "old", "new")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import tempfile
 from datetime import UTC, datetime
 from functools import partial
@@ -158,6 +159,7 @@ class _Builder:
             formats.FINGERPRINT_LABEL: self._run.candidates.fingerprint(item),
             formats.INPUTS_LABEL: inputs_label(self._run.candidates.settings(item), inputs.files),
             formats.STAMP_LABEL: stamp,
+            formats.PROVENANCE_LABEL: json.dumps(self._project.provenance.to_json()),
         }
         if address:
             labels[formats.SOURCE_LABEL] = f"{address.server}/{address.repository}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from functools import partial
 from typing import NamedTuple
 
@@ -121,8 +122,9 @@ def _copy(run: Run, item: Item, cleared: _Cleared) -> None:
     tasks = [partial(run.candidates.publish, item)]
     if item.is_new:
         checks = [evidence.to_json() for evidence in cleared.evidence]
+        by = run.project.provenance.at(time.time()).to_json()
         for image, has_summary in cleared.summarized.items():
-            summary = Summary(item.name, image.digest, run.plan.commit, item.reasons, item.pinned_digest, checks)
+            summary = Summary(item.name, image.digest, run.plan.commit, item.reasons, item.pinned_digest, checks, by)
             tasks.append(partial(summaries.leave, registry, image, summary, is_first=not has_summary))
     if not cleared.has_tag and source.repository != new.repository:
         tasks.append(partial(Copier(registry, source, new).contents, manifest))

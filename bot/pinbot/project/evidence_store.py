@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -62,7 +63,7 @@ class EvidenceStore:
 
     def check_slot(self, item: Item, platform: str, check: Check) -> Slot:
         recipe, tree = self._snapshot.config.recipes[item.name], self._snapshot.key
-        blank = Evidence(check.name, platform, self._digest(item, platform))
+        blank = Evidence(check.name, platform, self._digest(item, platform), command=check.command)
 
         def reference(lacking: list[str] | None) -> Reference:
             key = keys.of_check(recipe, check, platform, tree, lacking, item.pinned_digest)
@@ -100,6 +101,7 @@ class EvidenceStore:
         """That a check did not run is remembered for this run only."""
         self._label(slot, evidence)
         if evidence.result != NOT_RUN:
+            evidence.provenance = self._project.provenance.at(time.time()).to_json()
             for reference in filter(None, (slot.of_any_machine, slot.reference)):
                 self._candidates.store.write_evidence(reference, evidence)
         self.remember(item, slot, evidence)
@@ -196,6 +198,7 @@ class EvidenceStore:
         evidence.check = slot.blank.check
         evidence.platform = slot.blank.platform
         evidence.digest = slot.blank.digest
+        evidence.command = slot.blank.command
         evidence.commit = self._commit
 
     def _note(self, item: Item, evidence: Evidence) -> Evidence:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,7 @@ from pinbot.core.config.config import Config
 from pinbot.core.config.settings import parse_bases
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.provenance import Provenance
 from pinbot.core.scope import Scope
 from pinbot.core.validation import gates
 from pinbot.errors import UsageError
@@ -50,7 +52,7 @@ class Project:
         for message, place in dict(warning for check in checks for warning in check.warnings).items():
             progress.warn(message, place)
         self.settings = self.config.settings
-        self.registry = Registry(self._docker_config, self.settings.insecure)
+        self.registry = Registry(self.docker_config, self.settings.insecure)
         self.history = History(self.location, self.git, lambda: self.remote.unshallow())
         self.local_history = History(self.location, self.git)  # which fetches nothing into a shallow clone
         self._pin_lookups = PinLookups(self.history, self.registry)
@@ -142,7 +144,14 @@ class Project:
     def logs(self) -> Path:
         return Path(self.git.text("rev-parse", "--absolute-git-dir"), "pinbot", "logs")
 
-    def _docker_config(self, repository: Repository) -> str:
+    @once_property
+    def provenance(self) -> Provenance:
+        """Of this process, with no time."""
+        user = self.git.setting("user.name") or os.environ.get("USER", "")
+        return Provenance.of_process(os.environ, user, os.uname().nodename, sys.argv[1:])
+
+    def docker_config(self, repository: Repository) -> str:
+        """The folder that has the login for it."""
         second = os.environ.get("PINBOT_PRODUCTION_DOCKER_CONFIG")
         return second if second and repository in self._production else docker_config()
 

@@ -35,6 +35,8 @@ class Evidence(Document):
     inventory: Inventory = field(default_factory=dict)
     pinned_inventory: Inventory = field(default_factory=dict)
     waived: dict[str, list[str]] = field(default_factory=dict)  # by gate, the problems that did not block
+    command: list[str] = field(default_factory=list)  # a check's, with its shell
+    provenance: dict[str, str] = field(default_factory=dict)  # of the run that stored it
 
     @property
     def waivers(self) -> list[str]:
@@ -64,6 +66,7 @@ class Summary(Document):
     reasons: list[str]
     pinned_digest: str  # of the image that it was compared with
     checks: list[dict[str, Any]]
+    provenance: dict[str, str] = field(default_factory=dict)  # of the promotion
 
     @property
     def evidence(self) -> list[Evidence]:

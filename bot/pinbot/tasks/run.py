@@ -19,8 +19,9 @@ from pinbot.pipeline.plan.start import Request, start_from_head
 from pinbot.pipeline.validate.sandbox import Sandbox, Subject, environment
 from pinbot.project.project import Project
 from pinbot.report import progress
-from pinbot.services.docker import interactive
-from pinbot.services.docker.options import Options
+from pinbot.services.docker import interactive, probes
+from pinbot.services.docker.failures import NoGpu
+from pinbot.services.docker.options import Gpu, Options
 from pinbot.tasks.lookup import Found, candidate_of, existing
 from pinbot.util.text import some
 
@@ -88,14 +89,14 @@ def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, 
     """This process becomes the container's."""
     with progress.task(f"pull {recipe.name}", announce=False):
         sandbox.pull(subject)
-    gpu = sandbox.gpu(subject, recipe)
     check = wish.check
-    if check and check.gpu != "no" and not gpu:
-        progress.warn(f"check {check.name} needs a GPU, and this machine has none for it")
+    gpu = _gpu(sandbox, recipe, subject, check)
+    if sandbox.engine.is_remote:
+        progress.warn(f"the engine is on another machine, so the container gets that machine's {project.root}")
     if check and (check.limits or check.results):
         progress.say(f"This runs the command of check {check.name}; only 'pinbot validate' judges its results.")
 
-    as_caller = [Flag("--user", f"{os.getuid()}:{os.getgid()}")]
+    as_caller = [Flag("--user", probes.caller(sandbox.engine))]
     volumes = [Flag("--volume", _from_here(volume)) for volume in wish.volumes]
     flags = combine(as_caller, recipe.run_flags_for(check), volumes)
     # The image's passwd file does not know the caller, so programs need to be told who that is.
@@ -112,6 +113,17 @@ def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, 
         options=Options(flags, gpu, project.root),
     )
     interactive.become(session)
+
+
+def _gpu(sandbox: Sandbox, recipe: Recipe, subject: Subject, check: Check | None) -> Gpu | None:
+    try:
+        return sandbox.gpu(subject, recipe)
+    except NoGpu as error:
+        if check and check.gpu != "no":
+            progress.warn(f"check {check.name} needs a GPU, and {error}")
+        elif error.fault and recipe.cuda:
+            progress.warn(f"the image is for a GPU, and {error}")
+        return None
 
 
 def _uncommitted_inputs(project: Project, name: str) -> list[str]:

@@ -20,6 +20,8 @@ from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
 from pinbot.report import progress
 from pinbot.report.log import Log, open_log
 from pinbot.report.repeats import Repeats, cause
+from pinbot.services.docker.failures import NoGpu
+from pinbot.services.docker.options import Gpu
 from pinbot.util.parallel import once_property
 
 
@@ -89,16 +91,16 @@ class Examiner:
             log.write(f"\n--- attempt {number} ---\n".encode())
             attempts.append(attempt(self._subject, log))
         found = verdict.judge(check, attempts, baseline, self._promoted)
-        found.where = f"{gpu} GPU" if gpu else self._sandbox.where(self._subject)
+        found.where = f"{gpu.vendor} GPU" if gpu else self._sandbox.where(self._subject)
         return found
 
-    def _gpu_for(self, check: Check) -> str:
+    def _gpu_for(self, check: Check) -> Gpu | None:
         if check.gpu == "no":
-            return ""
-        gpu = self._sandbox.gpu(self._subject, self._recipe)
-        if not gpu:
-            raise CannotRunHere("it needs a GPU, and this machine has none for it")
-        return gpu
+            return None
+        try:
+            return self._sandbox.gpu(self._subject, self._recipe)
+        except NoGpu as error:
+            raise CannotRunHere(f"it needs a GPU, and {error}") from None
 
     def _sizes(self) -> dict[str, int]:
         if self._subject.is_local:  # not to be compared with the pinned image's, which is compressed

@@ -9,6 +9,7 @@ from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from pinbot.core.config import run_flags
 from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.manifest import Image, PlatformImage
@@ -23,7 +24,8 @@ from pinbot.pipeline.validate import tree_copy
 from pinbot.pipeline.validate.tree_copy import OUT, TREE
 from pinbot.project.project import Project
 from pinbot.services.docker.failures import CannotStart, MachineLacks, NoGpu, NoSuchProgram, WrongFormat
-from pinbot.services.docker.options import AMD, NVIDIA, Options
+from pinbot.services.docker.gpus import find_gpu
+from pinbot.services.docker.options import AMD, NVIDIA, Gpu, Options
 from pinbot.util import limits
 from pinbot.util.parallel import Once, once_property
 
@@ -34,9 +36,6 @@ if TYPE_CHECKING:
 _PROBE_TIMEOUT = 1800  # nvcc and pip, under emulation
 _ELF_HEADER_BYTES = 20
 _NOT_FOUND = 127  # a shell's exit code
-# Some engines accept a request for GPUs and ignore it. /dev/dxg is the GPU under WSL.
-_NO_DEVICE = 42
-_FIND_DEVICE = f'for each in /dev/nv* /dev/dxg /dev/kfd; do [ -e "$each" ] && exit 0; done; exit {_NO_DEVICE}'
 
 
 class Subject(NamedTuple):
@@ -66,7 +65,7 @@ class Sandbox:
         self._tree_id = tree_id
         self._stack = contextlib.ExitStack()
         self._engine: Once[Engine] = Once()
-        self._gpus: Once[str] = Once()
+        self._gpus: Once[Gpu] = Once()
 
     def __enter__(self) -> Self:
         return self
@@ -116,6 +115,8 @@ class Sandbox:
                 exit_code = self._start(subject, container, collect, _PROBE_TIMEOUT)
             except NoSuchProgram:
                 return Probe()
+            except MachineLacks as error:
+                raise CannotRunHere(f"this machine's default runtime does not work: {error}") from None
             except CannotStart as error:
                 raise Refusal(f"{subject.reference} cannot start: {error}", "check its USER and its /bin/sh") from None
         probe = read_probe(output.decode(errors="replace"))
@@ -124,15 +125,16 @@ class Sandbox:
             raise Refusal(f"listing the packages of {subject.reference} {ending}", "check that its /bin/sh works")
         return probe
 
-    def gpu(self, subject: Subject, recipe: Recipe) -> str:
-        """The kind of GPU that this engine can give the image, or "". Only trying tells."""
+    def gpu(self, subject: Subject, recipe: Recipe) -> Gpu:
+        """The GPU that this engine can give the image. Raises NoGpu."""
         if self.where(subject) != "native":
-            return ""
-        working = (kind for kind in _gpu_kinds(subject, recipe) if self._has_gpu(subject, kind))
-        return self._gpus.get(subject.reference, lambda: next(working, ""))
+            raise NoGpu
+        self.pull(subject)
+        vendors = _gpu_vendors(subject, recipe)
+        return self._gpus.get(subject.reference, lambda: find_gpu(self.engine, subject.reference, vendors))
 
     def run(
-        self, subject: Subject, recipe: Recipe, check: Check, gpu: str, on_output: Callable[[bytes], None]
+        self, subject: Subject, recipe: Recipe, check: Check, gpu: Gpu | None, on_output: Callable[[bytes], None]
     ) -> Results:
         reader = RunReader(check)
 
@@ -152,25 +154,16 @@ class Sandbox:
                     on_output(f"{error}\n".encode())
                     exit_code = _NOT_FOUND
                 return reader.finish(exit_code, container.files(OUT))
-        except NoGpu:
-            raise CannotRunHere("this machine's GPU is no longer there") from None
+        except NoGpu as error:
+            raise CannotRunHere(f"it needs a GPU, and {error}") from None
         except MachineLacks as error:
-            raise CannotRunHere(f"this machine lacks what its run_flags name: {error}") from None
+            what = "what its run_flags name" if options.flags != run_flags.DEFAULTS else "a runtime that works"
+            raise CannotRunHere(f"this machine lacks {what}: {error}") from None
 
     @once_property
     def _archive(self) -> Path:
         folder = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-"))
         return tree_copy.pack(self._project.git, self._tree_id, Path(folder))
-
-    def _has_gpu(self, subject: Subject, kind: str) -> bool:
-        command = ["/bin/sh", "-c", _FIND_DEVICE]
-        try:
-            with self._container(subject, command, options=Options(gpu=kind)) as container:
-                return container.run(lambda *_: None, 300) != _NO_DEVICE
-        except (NoGpu, MachineLacks):
-            return False
-        except CannotStart:  # the image's fault, which its check will show
-            return True
 
     @contextlib.contextmanager
     def _container(
@@ -201,7 +194,7 @@ def environment(recipe: Recipe, platform: str) -> dict[str, str]:
     return axes | {"PINBOT_IMAGE": recipe.name, "PINBOT_PLATFORM": platform}
 
 
-def _gpu_kinds(subject: Subject, recipe: Recipe) -> list[str]:
+def _gpu_vendors(subject: Subject, recipe: Recipe) -> list[str]:
     env = subject.image.env
     if recipe.cuda or "NVIDIA_VISIBLE_DEVICES" in env or "CUDA_VERSION" in env:
         return [NVIDIA]

@@ -17,6 +17,7 @@ from typing import Self
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import Place, ServiceError, UsageError
+from pinbot.services.docker.probes import require_builder
 from pinbot.util.parallel import once_property
 from pinbot.util.secrets import conceal
 from pinbot.util.text import one_line
@@ -24,6 +25,8 @@ from pinbot.util.text import one_line
 # `docker` does not pass a signal on to its buildx plugin, and a pinbot that is killed sends none. So a build
 # gets a process group of its own, which this stops when the pipe from pinbot closes.
 _TETHER = 'exec 3<&0; { read -r _ <&3; kill 0; } >/dev/null 2>&1 & exec "$@" </dev/null 3<&-'
+# BuildKit 0.32 may push an attestation before the image that it names as its subject, which GitLab refuses.
+_DEFAULTS = {"BUILDX_NO_DEFAULT_OCI_ARTIFACT": "true"}
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ class Buildx:
         self._is_closed = False
 
     def __enter__(self) -> Self:
-        _docker("version", help="start Docker, or point $DOCKER_HOST at an engine")
+        require_builder()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -126,6 +129,7 @@ class Buildx:
             process = subprocess.Popen(
                 ["sh", "-c", _TETHER, "sh", "docker", "buildx", "build", *builder, *build.arguments()],
                 cwd=self._root,  # paths of secrets are relative to it
+                env=_DEFAULTS | dict(os.environ),
                 start_new_session=True,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

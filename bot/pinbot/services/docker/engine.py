@@ -12,17 +12,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from typing import Any, Self
 
-import docker
 from docker.errors import NotFound
 
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
+from pinbot.services.docker.connection import connect, is_over_ssh
 from pinbot.services.docker.container import FAULTS, Container, engine_errors, refusals
 from pinbot.services.docker.options import Options
 from pinbot.services.registry.credentials import Credentials
 from pinbot.services.registry.errors import Transient, retrying
-from pinbot.util.parallel import Once
+from pinbot.util.parallel import Once, once_property
 from pinbot.util.text import one_line
 
 _OWNER_LABEL = "dev.pinbot.owner"
@@ -38,15 +38,15 @@ class Engine:
         self._pulled: Once[None] = Once()
         self._creating = threading.Lock()
         self._is_closed = False
-        try:
-            self.api: Any = docker.from_env(timeout=600, max_pool_size=32).api
-            version = self.api.version()
-        except FAULTS:
-            raise ServiceError(
-                f"no Docker engine answers at {os.environ.get('DOCKER_HOST') or 'its usual socket'}",
-                "start Docker, or point $DOCKER_HOST at an engine; 'docker info' must work for this user",
-            ) from None
-        self.platform = normalize_platform(f"{version['Os']}/{version['Arch']}")
+        self.api, self.version = connect()
+        self.is_remote = is_over_ssh()
+        self.platform = normalize_platform(f"{self.version['Os']}/{self.version['Arch']}")
+
+    @once_property
+    def info(self) -> dict[str, Any]:
+        """What `docker info` shows. probes.py reads it."""
+        with engine_errors("describe itself"):
+            return dict(self.api.info())
 
     def __enter__(self) -> Self:
         self._sweep(_is_dead)  # what a killed run left
@@ -100,12 +100,12 @@ class Engine:
             "Image": str(image),
             "Entrypoint": list(command[:1]),
             "Cmd": list(command[1:]),
-            "Env": [f"{name}={value}" for name, value in env.items()],
             "WorkingDir": folder,
             "Labels": {_OWNER_LABEL: self._owner},
             "AttachStdout": True,
             "AttachStderr": True,
         }
+        request["Env"] = [f"{name}={value}" for name, value in env.items()] + request.get("Env", [])
         # Output goes only to pinbot: the engine would otherwise keep all of it on disk.
         request["HostConfig"]["LogConfig"] = {"Type": "none"}
         with self._creating, engine_errors("create a container"), refusals(wants_gpu=bool(options.gpu)):

@@ -2,10 +2,29 @@
 
 from __future__ import annotations
 
+import re
+
 from pinbot.util.text import one_line
 
 # How engines say that a machine has no such device, rather than that the image cannot use it.
-_NO_GPU = ("could not select device driver", "no known gpu vendor", "driver not loaded", "libnvidia-ml", "/dev/kfd")
+_NO_GPU = ("could not select device driver", "no known gpu vendor", "amd cdi spec not found", "/dev/kfd")
+# How NVIDIA's tools fail for a reason of the machine's, whatever the image, and the remedy. The first match counts.
+_GPU_FAULTS = {
+    "no adapters were found": "WSL needs NVIDIA's driver for Windows",
+    "driver/library version mismatch": "reboot, since its driver was updated",
+    "driver not loaded": "install or load NVIDIA's driver",
+    "load library failed": "install NVIDIA's driver",
+    "failed to add device rules": "a rootless engine needs no-cgroups in NVIDIA's config.toml, or CDI",
+    "runtime hook directly": "run 'nvidia-ctk runtime configure', so that the engine has the runtime 'nvidia'",
+    "unresolvable cdi devices nvidia.com": "run 'nvidia-ctk cdi generate'",
+    "failed to stat cdi host device": "run 'nvidia-ctk cdi generate' again",
+    'exec: "nvidia-': "install NVIDIA's Container Toolkit",
+    "failed to initialize nvml": "see what nvidia-smi says",
+    **{
+        f"nvidia-container-cli: {kind} error": "see what nvidia-smi says"
+        for kind in ("initialization", "detection", "device", "container")
+    },
+}
 _NOT_ON_THIS_MACHINE = (
     "error gathering device information",
     "unresolvable cdi devices",
@@ -19,7 +38,10 @@ RUNTIME_MESSAGE_BYTES = 300
 
 
 class NoGpu(Exception):
-    pass
+    def __init__(self, fault: str = "") -> None:
+        """`fault` is for a machine that should have one: what is wrong with it, and the remedy."""
+        super().__init__(f"this machine cannot give one: {fault}" if fault else "this machine has none for it")
+        self.fault = fault
 
 
 class MachineLacks(Exception):
@@ -45,6 +67,10 @@ def of_refusal(said: str, *, wants_gpu: bool) -> Exception | None:
     def has(*signs: str) -> bool:
         return any(sign in words for sign in signs)
 
+    for sign, remedy in _GPU_FAULTS.items():
+        if has(sign):
+            fault = f"{_nvidias_part(said)} ({remedy})"
+            return NoGpu(fault) if wants_gpu else MachineLacks(fault)
     if wants_gpu and has(*_NO_GPU):
         return NoGpu()
     if has(*_NOT_ON_THIS_MACHINE) or (has("network ") and words.endswith(" not found")):
@@ -54,6 +80,12 @@ def of_refusal(said: str, *, wants_gpu: bool) -> Exception | None:
     if has("exec: ") and has("no such file", "not found"):
         return NoSuchProgram(message)
     return CannotStart(message) if has(*_IMAGES_FAULT) else None
+
+
+def _nvidias_part(said: str) -> str:
+    """Less the engine's and the runtime's preambles, which would crowd it out."""
+    cause = re.split(r"nvidia-container-cli: |stderr: |container process: ", said)[-1]
+    return one_line(cause.strip().removesuffix(": unknown"), 300)
 
 
 def says_wrong_format(output: bytes) -> bool:

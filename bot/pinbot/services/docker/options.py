@@ -6,30 +6,43 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pinbot.core.config.run_flags import Flag, bytes_of
 from pinbot.errors import Refusal
 
 NVIDIA, AMD = "NVIDIA", "AMD"
+CDI_NAME = "nvidia.com/gpu=all"
 
-_AMD_DEVICES = "/dev/kfd", "/dev/dri"
 _TEXT_FIELDS = {"--ipc": "IpcMode", "--network": "NetworkMode", "--runtime": "Runtime"}
 _SIZE_FIELDS = {"--shm-size": "ShmSize", "--memory": "Memory"}
+
+
+class Way(Enum):
+    """How an engine is asked for a GPU, in the flags of `docker run`."""
+
+    REQUEST = "--gpus=all"
+    RUNTIME = "--runtime=nvidia --env=NVIDIA_VISIBLE_DEVICES=all"  # Jetson takes no other
+    CDI = f"--device={CDI_NAME}"
+    FILES = "--device=/dev/kfd --device=/dev/dri"
+
+
+class Gpu(NamedTuple):
+    vendor: str
+    way: Way
 
 
 @dataclass(frozen=True)
 class Options:
     flags: Sequence[Flag] = ()
-    gpu: str = ""  # NVIDIA or AMD
+    gpu: Gpu | None = None
     root: Path = Path()  # where the flags' relative paths start
 
     def for_command(self) -> list[str]:
         words = [str(flag) for flag in self._all_flags()]
-        if self.gpu == NVIDIA:
-            words.append("--gpus=all")
-        if self.gpu == AMD:
+        if self.gpu and self.gpu.vendor == AMD:
             words += [f"--group-add={group}" for group in _amd_groups()]
         return words
 
@@ -40,20 +53,21 @@ class Options:
         for name, value in self._all_flags():
             if name == "--user":
                 request["User"] = value
+            elif name == "--env":
+                request["Env"] = [value]
             elif name == "--volume" and ":" not in value:
                 request.setdefault("Volumes", {})[value] = {}
             else:
                 _set(host, name, value)
-        if self.gpu == NVIDIA:
-            every_gpu = {"Driver": "", "Count": -1, "DeviceIDs": [], "Capabilities": [["gpu"]]}
-            host.setdefault("DeviceRequests", []).append(every_gpu)
-        if self.gpu == AMD:
+        if self.gpu and self.gpu.vendor == AMD:
             host["GroupAdd"] = _amd_groups()
         return request
 
     def _all_flags(self) -> list[Flag]:
-        devices = [Flag("--device", path) for path in _AMD_DEVICES if self.gpu == AMD]
-        return list(dict.fromkeys([*devices, *map(self._absolute, self.flags)]))
+        """The GPU's come last, so that no other takes it away."""
+        words = self.gpu.way.value.split() if self.gpu else []
+        for_gpu = [Flag(*word.split("=", 1)) for word in words]
+        return list(dict.fromkeys([*map(self._absolute, self.flags), *for_gpu]))
 
     def _absolute(self, flag: Flag) -> Flag:
         if flag.name == "--volume" and flag.value.startswith("."):
@@ -75,6 +89,8 @@ def _set(host: dict[str, Any], name: str, value: str) -> None:
         host["Privileged"] = value == "true"
     elif name == "--volume":
         add("Binds", value)
+    elif name == "--gpus":
+        add("DeviceRequests", {"Driver": "", "Count": -1, "DeviceIDs": [], "Capabilities": [["gpu"]]})
     elif name == "--cap-add":
         add("CapAdd", value)
     elif name == "--ulimit":

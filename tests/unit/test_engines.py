@@ -1,0 +1,169 @@
+"""Engines and GPU hosts that are not at hand, by what they are known to answer."""
+
+import contextlib
+import os
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import ServiceError
+from pinbot.services.docker import failures, probes
+from pinbot.services.docker.buildx import Build, Buildx
+from pinbot.services.docker.failures import CannotStart, MachineLacks, NoGpu
+from pinbot.services.docker.gpus import find_gpu
+from pinbot.services.docker.options import AMD, NVIDIA, Gpu, Options, Way
+
+HOOK = (
+    "failed to create task for container: failed to create shim task: OCI runtime create failed: runc create failed: "
+    "unable to start container process: error during container init: error running hook #0: error running hook: "
+    "exit status 1, stdout: , stderr: Auto-detected mode as 'legacy'\n"
+)
+CLI = HOOK + "nvidia-container-cli: "
+JETSON = HOOK + (
+    "invoking the NVIDIA Container Runtime Hook directly (e.g. specifying the docker --gpus flag) is not supported. "
+    "Please use the NVIDIA Container Runtime (e.g. specify the --runtime=nvidia flag) instead.: unknown"
+)
+ROOTLESS = CLI + (
+    "mount error: failed to add device rules: unable to find any existing device filters attached to the cgroup: "
+    "bpf_prog_query(BPF_CGROUP_DEVICE) failed: operation not permitted: unknown"
+)
+NO_DRIVER = 'could not select device driver "" with capabilities: [[gpu]]'
+NO_KFD = 'error gathering device information while adding custom device "/dev/kfd": no such file or directory'
+
+
+@pytest.mark.parametrize(
+    ("said", "cause", "remedy"),
+    [
+        (CLI + "initialization error: WSL environment detected but no adapters were found", "no adapters", "Windows"),
+        (CLI + "initialization error: nvml error: driver/library version mismatch: unknown", "mismatch", "reboot"),
+        (CLI + "initialization error: load library failed: libnvidia-ml.so.1: cannot open", "libnvidia", "install"),
+        (CLI + "detection error: nvml error: unknown error: unknown", "nvml error", "nvidia-smi"),
+        (ROOTLESS, "operation not permitted", "no-cgroups"),
+        (JETSON, "--runtime=nvidia", "nvidia-ctk runtime configure"),
+        ("CDI device injection failed: unresolvable CDI devices nvidia.com/gpu=all", "gpu=all", "cdi generate"),
+        ('exec: "nvidia-container-runtime-hook": executable file not found in $PATH', "hook", "Container Toolkit"),
+    ],
+)
+def test_a_hosts_fault_is_not_the_images(said, cause, remedy):
+    failure = failures.of_refusal(said, wants_gpu=True)
+
+    assert type(failure) is NoGpu and cause in failure.fault and remedy in failure.fault
+    assert "shim task" not in failure.fault
+    assert type(failures.of_refusal(said, wants_gpu=False)) is MachineLacks  # as where it is the default runtime
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "requirement error: unsatisfied condition: cuda>=13.0, please update your driver to a newer version",
+        "mount error: file creation failed: /merged/usr/lib/x86_64-linux-gnu/libnvidia-ml.so.1: file exists: unknown",
+        "something new",
+    ],
+)
+def test_what_may_be_the_images_fault_fails_its_check(said):
+    assert type(failures.of_refusal(CLI + said, wants_gpu=True)) is CannotStart
+
+
+class Machine:
+    """For each way of asking, the engine's refusal or the device that it gives. It ignores any other."""
+
+    def __init__(self, answers, name="Engine", **info):
+        self.version, self.info, self._answers = {"Components": [{"Name": name}]}, info, answers
+
+    @contextlib.contextmanager
+    def container(self, image, command, env, folder, options):
+        answer = self._answers.get(options.gpu.way, "/dev/null")
+        if not answer.startswith("/dev/"):
+            raise failures.of_refusal(answer, wants_gpu=True)
+        wanted = command[-1].partition(";")[0].split()[3:]
+        yield SimpleNamespace(run=lambda *_: 0 if any(map(Path(answer).match, wanted)) else 42)
+
+
+CDI = {"DiscoveredDevices": [{"Source": "cdi", "ID": "nvidia.com/gpu=all"}]}
+
+
+@pytest.mark.parametrize(
+    ("machine", "found"),
+    [
+        (Machine({Way.REQUEST: "/dev/nvidia0"}), Gpu(NVIDIA, Way.REQUEST)),
+        (Machine({Way.REQUEST: "/dev/dxg"}), Gpu(NVIDIA, Way.REQUEST)),
+        (Machine({Way.REQUEST: JETSON, Way.RUNTIME: "/dev/nvmap"}, Runtimes={"nvidia": {}}), Gpu(NVIDIA, Way.RUNTIME)),
+        (Machine({Way.REQUEST: ROOTLESS, Way.CDI: "/dev/nvidia0"}, **CDI), Gpu(NVIDIA, Way.CDI)),
+        (Machine({Way.CDI: "/dev/nvidia0"}, "Podman Engine"), Gpu(NVIDIA, Way.CDI)),
+        (Machine({Way.REQUEST: "/dev/kfd", Way.FILES: "/dev/kfd"}), Gpu(AMD, Way.FILES)),
+        (Machine({Way.REQUEST: NO_DRIVER, Way.FILES: "/dev/kfd"}), Gpu(AMD, Way.FILES)),
+    ],
+    ids=["usual", "WSL", "Jetson", "rootless", "Podman", "AMD answers for NVIDIA", "AMD"],
+)
+def test_finds_the_way_that_works(machine, found):
+    assert find_gpu(machine, Reference("image")) == found
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        (NO_DRIVER, "this machine has none for it"),
+        ("AMD CDI spec not found", "this machine has none for it"),
+        (ROOTLESS, "this machine cannot give one: mount error: failed to add device rules"),
+    ],
+)
+def test_says_why_there_is_none(answer, said):
+    with pytest.raises(NoGpu, match=said):
+        find_gpu(Machine({Way.REQUEST: answer, Way.FILES: NO_KFD}), Reference("image"))
+
+
+def test_the_api_is_asked_as_the_command_is():
+    jetson, podman = (Options(gpu=Gpu(NVIDIA, way)) for way in (Way.RUNTIME, Way.CDI))
+
+    assert jetson.for_command() == ["--runtime=nvidia", "--env=NVIDIA_VISIBLE_DEVICES=all"]
+    assert jetson.for_api() == {"HostConfig": {"Runtime": "nvidia"}, "Env": ["NVIDIA_VISIBLE_DEVICES=all"]}
+    assert podman.for_command() == ["--device=nvidia.com/gpu=all"]
+    assert podman.for_api()["HostConfig"] == {
+        "DeviceRequests": [{"Driver": "cdi", "DeviceIDs": ["nvidia.com/gpu=all"]}]
+    }
+
+
+@pytest.fixture
+def docker_command(tmp_path, monkeypatch):
+    def install(script):
+        (tmp_path / "docker").write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / "docker").chmod(0o755)
+        monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+
+    return install
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "echo 'Client:       Podman Engine'; echo 'Version:      5.8.2'",
+        "echo 'Cannot connect to Podman. Please verify your connection to the Linux system' >&2; exit 125",
+    ],
+)
+def test_podman_under_dockers_name_is_refused_before_any_build(docker_command, tmp_path, script):
+    docker_command(script)
+
+    with pytest.raises(ServiceError, match="docker command is Podman, whose builder"), Buildx(tmp_path):
+        pytest.fail("it went on")
+
+
+def test_dockers_client_may_try_podmans_engine(docker_command):
+    docker_command("echo 'Client: Docker Engine - Community'; echo 'Server: linux/amd64'; echo ' Podman Engine:'")
+
+    assert probes.require_builder() is None
+
+
+@pytest.mark.parametrize(("own", "passed"), [(None, b"true\n"), ("false", b"false\n")])
+def test_attestations_get_no_subject_unless_the_user_wants_one(docker_command, tmp_path, monkeypatch, own, passed):
+    docker_command("echo $BUILDX_NO_DEFAULT_OCI_ARTIFACT")
+    monkeypatch.delenv("BUILDX_NO_DEFAULT_OCI_ARTIFACT", raising=False)
+    if own:
+        monkeypatch.setenv("BUILDX_NO_DEFAULT_OCI_ARTIFACT", own)
+    build, lines = Build(tmp_path, tmp_path, "linux/amd64", "", {}, {}, [], "", [], [], None), []
+
+    with Buildx(tmp_path) as buildx:
+        buildx.build(build, lines.append)
+
+    assert lines == [passed]

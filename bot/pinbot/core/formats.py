@@ -20,6 +20,9 @@ SOURCE_LABEL = "org.opencontainers.image.source"
 TITLE_LABEL = "org.opencontainers.image.title"
 VERSION_LABEL = "org.opencontainers.image.version"
 
+# On a document that is stored in the media types of an image: its own.
+TYPE_ANNOTATION = "dev.pinbot.type"
+
 # The keys of a fingerprint's settings. Changing one would rebuild every image that has it.
 FINGERPRINT_VERSION = 1
 PLATFORMS_KEY = "platforms"

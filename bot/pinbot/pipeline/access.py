@@ -9,6 +9,7 @@ from pinbot.errors import ServiceError
 from pinbot.pipeline.propose import here
 from pinbot.pipeline.propose.stage import require_fresh_checkout
 from pinbot.pipeline.run import Run
+from pinbot.pipeline.signing import require_signer
 from pinbot.pipeline.validate.staging_ci import require_github
 from pinbot.project import commits
 from pinbot.report import progress
@@ -23,6 +24,7 @@ def require_access(run: Run, *, push: bool = False) -> None:
     """
     if not run.standing():
         return
+    require_signer(run)
     require_github(run)
     if run.plan.here:
         _require_own_branch(run, push=push)

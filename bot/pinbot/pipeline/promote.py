@@ -12,6 +12,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Item
 from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.errors import Refusal, ServiceError
+from pinbot.pipeline import signing
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import trial_set
 from pinbot.project import summaries
@@ -39,6 +40,7 @@ def promote(run: Run) -> None:
     # Every refusal comes before the first write, so that a group is promoted whole or not at all.
     run.attempt(run.unfailed(), run.candidates.image)
     run.attempt(run.standing(), clear)
+    signing.require_signer(run)
     new = [item for item in run.standing() if item.is_new]
     if run.project.settings.staging_branch and new:
         images = trial_set(run, run.standing())
@@ -67,6 +69,7 @@ def require_promoted(run: Run, item: Item) -> None:
     if not has_tag or (item.is_new and not registry.digest(summaries.first_tag(new))):
         run.evidence.require(item)  # which says why, if it knows
         raise Refusal(f"{new.tagged(new.tag)} has not been promoted", f"run 'pinbot promote {item.selection}'")
+    signing.require_signed(run, item, new)
 
 
 def _clear(run: Run, item: Item) -> _Cleared:
@@ -129,6 +132,11 @@ def _copy(run: Run, item: Item, cleared: _Cleared) -> None:
     if not cleared.has_tag and source.repository != new.repository:
         tasks.append(partial(Copier(registry, source, new).contents, manifest))
     together(*tasks)
+
+    if signing.is_to_be_signed(run, item):
+        if not cleared.has_tag:  # by its digest alone, so that no tag names an image that is not signed yet
+            registry.put_manifest(new.at(new.digest), manifest)
+        signing.sign(run, item, cleared.summarized, cleared.evidence)
 
     if cleared.has_tag:
         progress.say(f"promote {item.name}: {new.tagged(new.tag)}, earlier", "green")

@@ -17,6 +17,7 @@ from pinbot.project.bot_branch import Proposal, read_proposal
 from pinbot.project.candidates import Candidates
 from pinbot.project.evidence_store import EvidenceStore
 from pinbot.project.project import Project
+from pinbot.project.signatures import Signatures
 from pinbot.project.snapshot import Snapshot
 from pinbot.project.stores import StagingStore
 from pinbot.report import progress
@@ -43,6 +44,7 @@ class Run:
         self.graph = plan.graph(self.config.graph)
         self.candidates = candidates
         self.evidence = EvidenceStore(project, snapshot, candidates, plan.commit)
+        self.signatures = Signatures(project)
         self.failures: dict[str, PinbotError] = {}
         self._proposal = proposal
         self._fail_as_planned()

@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from pinbot.core import formats
 from pinbot.core.bases import is_listed
 from pinbot.core.config.fields import Fields
+from pinbot.core.config.signing import Signing, read_signing
 from pinbot.errors import Place, UsageError
 
 SETTING_KEYS = (
     *("staging", "production", "tag", "branch", "base", "labels", "reviewers", "author", "signoff"),
     *("staging_branch", "required_checks", "staging_timeout", "copies", "copies.", "insecure", "keep"),
+    *("sign", "verify"),
 )
 
 _BRANCH = re.compile(r"(?!.*(\.\.|\.lock$|\.$))\w[\w.+-]*(/\w[\w.+-]*)*")
@@ -39,6 +41,7 @@ class Settings:
     copies_place: Place
     insecure: list[str]
     keep: float  # seconds
+    signing: Signing
 
 
 def read_settings(fields: Fields) -> Settings:
@@ -67,6 +70,7 @@ def read_settings(fields: Fields) -> Settings:
         copies_place=fields.place("copies"),
         insecure=[host.lower() for host in fields.words("insecure", r"[\w.:\[\]-]+", "hosts, as HOST[:PORT]")],
         keep=fields.seconds("keep", 90 * 86400),
+        signing=read_signing(fields),
     )
 
 

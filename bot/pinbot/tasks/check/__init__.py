@@ -12,6 +12,7 @@ from pinbot.tasks.check.behind import pins_behind
 from pinbot.tasks.check.copies import copy_findings
 from pinbot.tasks.check.finding import WARNING, Finding
 from pinbot.tasks.check.pins import Auditor
+from pinbot.tasks.check.signatures import signature_findings
 from pinbot.tasks.check.variants import variant_findings
 from pinbot.util.parallel import each
 
@@ -27,6 +28,7 @@ def audit(project: Project, against: str | None, *, offline: bool) -> list[Findi
     findings += _behind(project, history, offline=offline)
     if not offline:
         findings += alias_findings(project)
+        findings += signature_findings(project)
     return sorted(findings, key=lambda finding: (finding.place.file, finding.place.line))
 
 

@@ -1,0 +1,131 @@
+"""The signatures and signed verdicts that stand beside an image in production."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from pinbot.core.config.signing import ACTIONS_ISSUER, Identity, Key, Signer
+from pinbot.core.formats import SIGNATURE_TYPE, TEST_RESULT_TYPE
+from pinbot.core.oci.manifest import Json
+from pinbot.core.oci.reference import Reference
+from pinbot.core.validation.attestation import has_same_verdicts
+from pinbot.errors import Place, ServiceError, UsageError
+from pinbot.project.project import Project
+from pinbot.report import progress
+from pinbot.services import cosign
+from pinbot.services.registry.signatures import attached
+from pinbot.util.parallel import once_property
+
+
+class Signatures:
+    """Images are given with their digests."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._settings = project.settings.signing
+        self._cosign = cosign.Cosign(project.root, project.docker_config, project.settings.insecure)
+
+    def require_signer(self) -> None:
+        """Find all that would keep this machine from signing."""
+        _ = self._own
+
+    def require_verifier(self) -> None:
+        for signer in self._settings.trusted:
+            if isinstance(signer, Key):
+                self._require_present(signer, self._settings.verify_place)
+        _ = self._cosign.knows_bundles
+
+    def sign(self, image: Reference, verdicts: Json) -> bool:
+        """Add what is missing of the signature and the test result. Returns whether anything was."""
+        key, own = self._settings.key, self._own
+        lacks_signature = not self._is_signed(image, own)
+        if lacks_signature:
+            self._cosign.sign(image, key)
+        lacks_verdicts = not any(has_same_verdicts(verdicts, found) for found in self._test_results(image, own))
+        if lacks_verdicts:
+            self._cosign.attest(image, key, TEST_RESULT_TYPE, verdicts)
+        return lacks_signature or lacks_verdicts
+
+    def has_signature(self, image: Reference) -> bool:
+        """Anyone's. It needs no cosign."""
+        return any(attached(self._project.registry, image, SIGNATURE_TYPE))
+
+    def has_test_result(self, image: Reference) -> bool:
+        """Likewise."""
+        return any(attached(self._project.registry, image, TEST_RESULT_TYPE))
+
+    def trusted_signer(self, image: Reference) -> Signer | None:
+        """The first under `verify` that has signed the image."""
+        signer = next((each for each in self._settings.trusted if self._is_signed(image, each)), None)
+        if signer or self._cosign.knows_bundles:
+            return signer
+        if attached(self._project.registry, image, SIGNATURE_TYPE).in_bundle:
+            raise ServiceError("cosign 3 has signed it, and this cosign is too old to read that", "install cosign 3")
+        return None
+
+    def _is_signed(self, image: Reference, signer: Signer) -> bool:
+        formats = self._formats(image, SIGNATURE_TYPE)
+        return any(self._cosign.is_signed(image, signer, in_bundle=in_bundle) for in_bundle in formats)
+
+    def _test_results(self, image: Reference, signer: Signer) -> Iterator[Json]:
+        for in_bundle in self._formats(image, TEST_RESULT_TYPE):
+            yield from self._cosign.predicates(image, signer, TEST_RESULT_TYPE, in_bundle=in_bundle)
+
+    def _formats(self, image: Reference, kind: str) -> Iterator[bool]:
+        """For each format that is there, and that this cosign reads: whether it is the bundle."""
+        found = attached(self._project.registry, image, kind)
+        if found.in_bundle and self._cosign.knows_bundles:
+            yield True
+        if found.under_tag:
+            yield False
+
+    @once_property
+    def _own(self) -> Signer:
+        """What tells this project's signatures from those that came with an image."""
+        _ = self._cosign.knows_bundles
+        key = self._settings.key
+        return self._public_half(key) if key else self._own_identity()
+
+    def _public_half(self, key: Key) -> Key:
+        self._require_present(key, self._settings.sign_place)
+        try:
+            public, pem = self._cosign.public_half(key)
+        except cosign.CosignError as error:
+            help = f"name a private key that cosign made or imported, and put its password in ${cosign.PASSWORD}"
+            kind = UsageError if key.is_file or key.variable else ServiceError
+            raise kind(f"cannot sign with {key}: {error.message}", help, self._settings.sign_place) from None
+        if self._is_distrusted(pem):
+            message = f"{key} is not among the keys under 'verify', so 'pinbot check' will refuse what it signs"
+            progress.warn(message, self._settings.verify_place)
+        return public
+
+    def _is_distrusted(self, pem: str) -> bool:
+        """False where that cannot be told from files."""
+        keys = [signer for signer in self._settings.trusted if isinstance(signer, Key)]
+        if not self._settings.trusted or not all(key.is_file and self._path(key).is_file() for key in keys):
+            return False
+        return all(self._path(key).read_bytes().split() != pem.encode().split() for key in keys)
+
+    def _own_identity(self) -> Identity:
+        if not any(map(os.environ.get, cosign.IDENTITY_VARIABLES)):
+            raise UsageError(
+                "keyless signing needs an identity, and this run has none",
+                "on GitHub Actions, give the job 'id-token: write'; elsewhere, put an OIDC token in $SIGSTORE_ID_TOKEN",
+                self._settings.sign_place,
+            )
+        repository = os.environ.get("GITHUB_REPOSITORY")
+        if repository and not os.environ.get("SIGSTORE_ID_TOKEN"):
+            return Identity(f"https://github.com/{repository}/*", f"{ACTIONS_ISSUER}*")
+        return next((each for each in self._settings.trusted if isinstance(each, Identity)), Identity("*", "*"))
+
+    def _require_present(self, key: Key, place: Place) -> None:
+        if key.is_file and not self._path(key).is_file():
+            help = "its path starts at the repository's root; 'cosign generate-key-pair' makes a pair"
+            raise UsageError(f"there is no key file '{key}'", help, place)
+        if key.variable and not os.environ.get(key.variable):
+            raise UsageError(f"${key.variable} is empty, and should hold a key", "set it, as from a secret", place)
+
+    def _path(self, key: Key) -> Path:
+        return self._project.root / os.path.expanduser(key.address)

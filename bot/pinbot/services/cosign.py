@@ -1,0 +1,170 @@
+"""The cosign program, in version 2 or 3.
+
+A signature that is made with a key goes to no transparency log, so it needs no service but the registry.
+"""
+
+from __future__ import annotations
+
+import base64
+import json
+import os
+import re
+import subprocess
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any
+
+from pinbot.core.config.signing import Key, Signer
+from pinbot.core.formats import SIGNATURE_TYPE
+from pinbot.core.oci.manifest import Json
+from pinbot.core.oci.reference import Reference, Repository
+from pinbot.errors import ServiceError
+from pinbot.services.registry.urls import is_loopback
+from pinbot.util import limits
+from pinbot.util.parallel import once_property
+from pinbot.util.secrets import conceal, without_logins
+from pinbot.util.text import one_line
+
+PASSWORD = "COSIGN_PASSWORD"
+IDENTITY_VARIABLES = ("ACTIONS_ID_TOKEN_REQUEST_URL", "SIGSTORE_ID_TOKEN")  # keyless signing needs one
+
+_SECRETS = (PASSWORD, "COSIGN_PKCS11_PIN", "SIGSTORE_ID_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN")
+_PUBLIC_KEY = "PINBOT_PUBLIC_KEY"  # a variable of cosign's alone
+_TAGGED_SIGNATURE_TYPE = "cosign container image signature"
+_INSTALL_HELP = "install cosign 2 or 3; in a workflow, add a step that uses sigstore/cosign-installer"
+_NONE_MATCHES = re.compile(r"no matching (signatures|attestations): *\S|none of the attestations matched")
+# It says the same if it could not fetch one of them, or what it checks them against.
+_FETCH_FAILED = re.compile(r"/v2/|\bGet \"|\bGET http|dial tcp|connection reset|\bEOF\b|deadline exceeded")
+
+
+class CosignError(ServiceError):
+    pass
+
+
+class Cosign:
+    def __init__(self, root: Path, docker_config: Callable[[Repository], str], insecure: Collection[str]) -> None:
+        self._root = root
+        self._docker_config = docker_config
+        self._insecure = insecure
+        self._public_key = ""
+        for name in _SECRETS:
+            conceal(os.environ.get(name))
+
+    @once_property
+    def knows_bundles(self) -> bool:
+        """True from version 2.6. Its help is asked, since a distribution's build calls its version "devel"."""
+        help = self._run("sign", "--help")
+        if "--use-signing-config" in help:
+            return True
+        if "--tlog-upload" in help:
+            return False
+        raise ServiceError("this cosign is neither version 2 nor version 3", _INSTALL_HELP)
+
+    def public_half(self, key: Key) -> tuple[Key, str]:
+        """As a key for this object's other methods, and in PEM. It takes the key's password, or its KMS."""
+        self._public_key = self._run("public-key", _key_flag(key))
+        return Key(f"env://{_PUBLIC_KEY}"), self._public_key
+
+    def sign(self, image: Reference, key: Key | None) -> None:
+        self._run("sign", *self._signing_flags(key), image=image)
+
+    def attest(self, image: Reference, key: Key | None, kind: str, predicate: Json) -> None:
+        flags = [*self._signing_flags(key), f"--type={kind}", "--predicate=-"]
+        self._run("attest", *flags, image=image, stdin=json.dumps(predicate))
+
+    def is_signed(self, image: Reference, signer: Signer, *, in_bundle: bool) -> bool:
+        """Version 3 takes any attestation for a signature, even one that says that the tests failed."""
+        found = self._verified("verify", image, signer, in_bundle)
+        try:
+            kinds = [claim["critical"]["type"] for claims in found for claim in claims]
+        except (KeyError, TypeError):
+            raise _unreadable("verify") from None
+        return SIGNATURE_TYPE in kinds or _TAGGED_SIGNATURE_TYPE in kinds
+
+    def predicates(self, image: Reference, signer: Signer, kind: str, *, in_bundle: bool) -> list[Json]:
+        """Of the signer's attestations of one kind."""
+        envelopes = self._verified("verify-attestation", image, signer, in_bundle, f"--type={kind}")
+        try:
+            return [{**json.loads(base64.b64decode(each["payload"]))["predicate"]} for each in envelopes]
+        except (ValueError, KeyError, TypeError):
+            raise _unreadable("verify-attestation") from None
+
+    def _signing_flags(self, key: Key | None) -> list[str]:
+        if not key:
+            return ["--yes"]
+        flags = ["--yes", _key_flag(key), "--tlog-upload=false"]
+        return [*flags, "--use-signing-config=false"] if self.knows_bundles else flags
+
+    def _verified(self, verb: str, image: Reference, signer: Signer, in_bundle: bool, *more: str) -> list[Any]:
+        """Each line of JSON that it prints. There is none if all that is attached is another's."""
+        flags = [*_signer_flags(signer), *more]
+        if self.knows_bundles:  # left to itself, it passes over the tags once there is any bundle
+            flags.append(f"--new-bundle-format={str(in_bundle).lower()}")
+        try:
+            output = self._run(verb, *flags, image=image)
+            return [json.loads(line) for line in output.splitlines() if line.strip()]
+        except ValueError:
+            raise _unreadable(verb) from None
+        except CosignError as error:
+            if _NONE_MATCHES.search(error.message) and not _FETCH_FAILED.search(error.message):
+                return []
+            raise
+
+    def _run(self, verb: str, *flags: str, image: Reference | None = None, stdin: str = "") -> str:
+        command = ["cosign", verb, *flags]
+        env = {**os.environ, _PUBLIC_KEY: self._public_key}
+        env.setdefault(PASSWORD, "")  # or it would read one from its input
+        env.pop("COSIGN_REPOSITORY", None)  # signatures stand beside their image
+        if env.get("REQUESTS_CA_BUNDLE"):
+            env["SSL_CERT_FILE"] = os.path.abspath(env["REQUESTS_CA_BUNDLE"])
+        if image:
+            host = image.repository.host
+            env["DOCKER_CONFIG"] = os.path.abspath(self._docker_config(image.repository))
+            if host in self._insecure or is_loopback(host):
+                command.append("--allow-http-registry")
+            command.append(str(image.at(image.digest)))
+        try:
+            done = subprocess.run(
+                command,
+                cwd=self._root,
+                env=env,
+                input=stdin,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=limits.COSIGN_SECONDS,
+            )
+        except FileNotFoundError:
+            raise ServiceError("cosign is not installed, and 'sign' and 'verify' need it", _INSTALL_HELP) from None
+        except subprocess.TimeoutExpired:
+            message = f"cosign {verb} did not end in {limits.COSIGN_SECONDS}s, which is pinbot's limit"
+            raise CosignError(message, "run again") from None
+        if done.returncode:
+            said = done.stderr.rpartition("error during command execution:")[2] or f"exit code {done.returncode}"
+            help = "check the key and the registry's login, and run again"
+            raise CosignError(f"cosign {verb} failed: {one_line(without_logins(said), 2000)}", help)
+        return done.stdout
+
+
+def _key_flag(key: Key) -> str:
+    if key.variable:
+        conceal(os.environ.get(key.variable))
+    return f"--key={os.path.expanduser(key.address)}"
+
+
+def _signer_flags(signer: Signer) -> list[str]:
+    if isinstance(signer, Key):
+        return [_key_flag(signer), "--insecure-ignore-tlog"]
+    return [
+        f"--certificate-identity-regexp={_regexp(signer.subject)}",
+        f"--certificate-oidc-issuer-regexp={_regexp(signer.issuer)}",
+    ]
+
+
+def _regexp(glob: str) -> str:
+    """Anchored, since cosign looks for a match anywhere."""
+    return "^" + ".*".join(map(re.escape, glob.split("*"))) + "$"
+
+
+def _unreadable(verb: str) -> CosignError:
+    return CosignError(f"cannot read what cosign {verb} printed", _INSTALL_HELP)

@@ -1,0 +1,52 @@
+"""With `verify`: the pins that are unsigned, or signed by another."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from pinbot.errors import Refusal, ServiceError
+from pinbot.project.project import Project
+from pinbot.project.signatures import Signatures
+from pinbot.tasks.check.finding import ERROR, UNKNOWN, WARNING, Finding
+from pinbot.util.parallel import each
+from pinbot.util.text import some
+
+_AT_ONCE = 4  # each starts cosign
+
+
+def signature_findings(project: Project) -> list[Finding]:
+    signing = project.settings.signing
+    if not signing.trusted or not project.config.pinned:
+        return []
+    signatures = Signatures(project)
+    try:
+        signatures.require_verifier()
+    except ServiceError as error:
+        return [Finding(UNKNOWN, "", signing.verify_place, error.message, error.help)]
+    return list(filter(None, each(partial(_finding, project, signatures), project.config.pinned, _AT_ONCE)))
+
+
+def _finding(project: Project, signatures: Signatures, name: str) -> Finding | None:
+    signing, pin, place = project.settings.signing, project.config.pinned[name], project.config.place(name)
+    try:
+        image = project.image(pin)
+    except (Refusal, ServiceError):
+        image = None
+    if not image:  # that is a finding already
+        return None
+    signed = pin.at(image.digest)
+    try:
+        if signatures.trusted_signer(signed):
+            return None
+        is_anothers = signatures.has_signature(signed)
+    except ServiceError as error:
+        return Finding(UNKNOWN, name, place, f"{name}: cannot verify its signature: {error.message}", error.help)
+
+    trusted = some([str(signer) for signer in signing.trusted])
+    message = f"{name}: it is signed, but not by {trusted}" if is_anothers else f"{name}: it is not signed"
+    if project.config.recipes[name].follow:
+        # In a project that signs, `verify` is there for its own images, and it cannot sign this one.
+        level = WARNING if signing.is_on else ERROR
+        return Finding(level, name, place, message, "add its publisher's key or identity to 'verify'")
+    help = "with 'sign' set, 'pinbot bump --force' promotes a signed image; or add its signer to 'verify'"
+    return Finding(ERROR, name, place, message, help)

@@ -1,0 +1,3 @@
+# cosign 2, which stores a signature under a tag.
+debian trixie amd64 cosign
+expose usr/bin/cosign

@@ -21,7 +21,7 @@ from pinbot.pipeline.validate.sandbox import Sandbox
 from pinbot.project.local import LocalProject
 from pinbot.project.project import Project
 from pinbot.tasks import run as task
-from pinbot.tasks.lookup import Found
+from pinbot.tasks.lookup import Found, recipe_at
 from pinbot.tasks.trial import build_one
 
 
@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
     if args.local and (args.at or args.candidate or args.tag):
         raise UsageError("--local names an image already", "drop it, or --at, --candidate and --tag")
     project = LocalProject(args.file) if args.local else Project(args.file)
-    recipe = project.config.recipes[project.config.select_one(args.name)]
+    recipe = recipe_at(project, args.name, args.at)
     check = task.find_check(recipe, args.check) if args.check else None
     wish = task.Wish(check, args.rest, args.env or [], args.volume or [])
     with Sandbox(project) as sandbox:

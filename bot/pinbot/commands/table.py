@@ -27,6 +27,8 @@ GROUPS = {
         "history": "show a pin's past values",
         "bases": "list the branches that get bumps",
         "diff": "show what differs between two images of a pin",
+        "show": "show where an image came from, and who built and signed it",
+        "bisect": "find the bump that broke a check or a command",
     },
     "Work in an image": {
         "try": "build and check the work tree's images on this machine",
@@ -54,7 +56,7 @@ GROUPS = {
 }
 COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 # These run what follows "--". For the others, it marks the end of the flags as usual.
-TAKE_A_COMMAND = {"run"}
+TAKE_A_COMMAND = {"run", "bisect"}
 
 _EXIT_CODES = "exit codes: 0 done; 1 the answer is no; 2 wrong usage or INI; 3 an outside service failed"
 _USUAL_FILE = "$PINBOT_FILE, or docker-images.ini in ci/, ci/jenkins/ or the root"

@@ -5,10 +5,11 @@ from __future__ import annotations
 import contextlib
 from typing import NamedTuple
 
+from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action
-from pinbot.errors import Refusal, ServiceError
+from pinbot.errors import Place, Refusal, ServiceError, UsageError
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.start import Request, start_from_own_tree
 from pinbot.project.project import Project
@@ -17,6 +18,16 @@ from pinbot.project.project import Project
 class Found(NamedTuple):
     reference: Reference
     image: Image
+
+
+def recipe_at(project: Project, name: str, revision: str | None) -> Recipe:
+    """Today's recipe. An image that was pinned at the revision, and has since been retired, gets an empty one."""
+    try:
+        return project.config.recipes[project.config.select_one(name)]
+    except UsageError:
+        if not revision or not project.history.lookup(project.history.pins_at(revision), name.lower()):
+            raise
+        return Recipe(name.lower(), Place(project.location.shown))
 
 
 def existing(project: Project, reference: Reference) -> Found:

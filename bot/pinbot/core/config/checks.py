@@ -138,6 +138,26 @@ def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping
     )
 
 
+def command_as_check(command: Iterable[str]) -> Check:
+    """One that only its exit code judges, and that takes a GPU if there is one."""
+    return Check(
+        name="command",
+        command=list(command),
+        env={},
+        timeout=86400,
+        retries=0,
+        runners=[],
+        gpu="optional",
+        run_flags=[],
+        results="",
+        known_failures=KnownFailures(compares=False, globs=[]),
+        metrics={},
+        limits={},
+        definition={},
+        warnings=[],
+    )
+
+
 def _definition(fields: Fields, environ: Mapping[str, str]) -> dict[str, str]:
     """Each value as the check gets it. A credential counts only as set or not: each job may have its own token."""
     definition = {}

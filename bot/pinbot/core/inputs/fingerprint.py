@@ -40,6 +40,12 @@ def stored_settings(label: str) -> dict[str, str]:
     return stored.settings if stored else {}
 
 
+def stored_files(label: str) -> dict[str, str]:
+    """A short hash for each path, or for each folder where there are many. Empty if the label cannot be read."""
+    stored = _Stored.parse(label)
+    return stored.files if stored else {}
+
+
 def changes(
     label: str, settings: Mapping[str, str], files: Mapping[str, str], sources: Mapping[str, str] | None = None
 ) -> list[str]:

@@ -79,6 +79,11 @@ def builds_of(inventory: Inventory, source: str, name: str) -> list[str]:
     return builds.split(",") if builds else []
 
 
+def packages_of(inventory: Inventory) -> Inventory:
+    """Only the sources that list versions."""
+    return {source: packages for source, packages in inventory.items() if source != _CONDA_BUILDS}
+
+
 def lacks_builds(inventory: Inventory) -> bool:
     """Whether it has conda packages, and was taken before their builds were."""
     return CONDA in inventory and _CONDA_BUILDS not in inventory

@@ -1,0 +1,194 @@
+"""Show where a pinned image came from: its commit and inputs, who built and validated it, and its signature.
+
+examples:
+  pinbot show ci_gpu
+  pinbot show ci_gpu --at v1.2.0 --json | jq '.platforms[].packages'
+"""
+
+from __future__ import annotations
+
+import shlex
+from argparse import ArgumentParser, Namespace
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pinbot.core import formats
+from pinbot.core.inputs.fingerprint import stored_files, stored_settings
+from pinbot.core.provenance import Provenance, timestamp
+from pinbot.core.validation.evidence import Evidence
+from pinbot.core.validation.inventory import TOOLCHAIN, Inventory, packages_of
+from pinbot.errors import ServiceError
+from pinbot.project.project import Project
+from pinbot.report import terminal
+from pinbot.report.evidence import outcome
+from pinbot.tasks import show as task
+from pinbot.tasks.lookup import recipe_at
+from pinbot.tasks.show import Record
+from pinbot.util.text import one_line, size, some
+
+_NOT_RECORDED = "not recorded"
+_SIGNATURES = {
+    task.VERIFIED: "verified, by {signer}",
+    task.UNTRUSTED: "signed, but by none of those under 'verify'",
+    task.UNVERIFIED: "signed, and not verified: 'verify' is not set",
+    task.UNSIGNED: "none",
+    task.UNKNOWN: "unknown: {error}",
+}
+_BASE_KEYS = formats.BASE_KEY.format(image=""), formats.PARENT_KEY.format(name="")
+_ARGUMENT_KEY = formats.ARGUMENT_KEY.format(name="")
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="an image")
+    parser.add_argument("--at", metavar="REV", help="the pin of this git revision")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON, with every file and package")
+
+
+def run(args: Namespace) -> int:
+    project = Project(args.file)
+    record = task.record_of(project, recipe_at(project, args.name, args.at).name, args.at)
+    if args.json:
+        terminal.show_json(_json(record))
+    else:
+        _show(record)
+    return ServiceError.exit_code if record.signature.state == task.UNKNOWN else 0
+
+
+def _json(record: Record) -> dict[str, object]:
+    image, summary, commit = record.image, record.summary, record.pinned_by
+    inputs = image.label(formats.INPUTS_LABEL)
+    platforms = {
+        platform: {
+            "digest": own.digest,
+            "size": own.size,
+            "built": task.builder_of(own).to_json(),
+            "packages": _packages(record, platform),
+        }
+        for platform, own in sorted(image.platforms.items())
+    }
+    return {
+        "name": record.name,
+        "reference": str(record.pin),
+        "digest": image.digest,
+        "pinned": commit and {"commit": commit.id, "when": timestamp(commit.time), "subject": commit.subject},
+        "commit": ", ".join(_labels(record, formats.REVISION_LABEL)) or None,
+        "source": ", ".join(_labels(record, formats.SOURCE_LABEL)) or None,
+        "fingerprint": image.fingerprint or None,
+        "inputs": {"settings": stored_settings(inputs), "files": stored_files(inputs)},
+        "bases": _bases(record),
+        "platforms": platforms,
+        "promoted": summary and Provenance.from_json(summary.provenance).to_json(),
+        "reasons": summary.reasons if summary else [],
+        "checks": [each.to_brief_json() for each in _evidence(record)],
+        "signature": {
+            "state": record.signature.state,
+            "signer": record.signature.signer,
+            "error": record.signature.error,
+        },
+    }
+
+
+def _show(record: Record) -> None:
+    image, summary, commit = record.image, record.summary, record.pinned_by
+    builders = [task.builder_of(own) for _, own in sorted(image.platforms.items())]
+    ran = [Provenance.from_json(each.provenance) for each in _evidence(record) if each.result != formats.NOT_RUN]
+    built_from = " of ".join(", ".join(found) for found in _origin(record) if found)
+    rows = {
+        "Image": [str(record.pin._replace(digest=image.digest))],
+        "Pinned": [
+            f"{timestamp(commit.time)} in {commit.id[:9]}: {commit.subject}" if commit else "not on this branch"
+        ],
+        "Commit": [built_from] if built_from else [],
+        "Inputs": _inputs(record),
+        "Bases": [f"{name}@{digest}" for name, digest in _bases(record).items()]
+        or (["none"] if image.fingerprint else []),
+        "Built": _occasions(builders),
+        "Validated": _occasions(ran) if summary else ["there is no evidence of validation"],
+        "Promoted": _occasions([Provenance.from_json(summary.provenance)] if summary else []),
+        "Why": [one_line("; ".join(summary.reasons))] if summary else [],
+        "Signature": [_SIGNATURES[record.signature.state].format(**record.signature._asdict())],
+        "Contents": [_contents(record, platform) for platform in sorted(image.platforms)],
+    }
+    for title, lines in rows.items():
+        for line in lines or [_NOT_RECORDED]:
+            terminal.show(f"{title:<11}{one_line(line, 1000)}")
+            title = ""
+    checks = [[each.check, each.platform, outcome(each), _command(each)] for each in _evidence(record)]
+    if checks:
+        terminal.show("")
+        terminal.show_table(("Check", "Platform", "Verdict", "Command"), checks)
+
+
+def _origin(record: Record) -> tuple[list[str], list[str]]:
+    commits = _labels(record, formats.REVISION_LABEL)
+    return commits, _labels(record, formats.SOURCE_LABEL) if commits else []
+
+
+def _labels(record: Record, name: str) -> list[str]:
+    """A platform that staging had already may be from an earlier commit than the others."""
+    return sorted({own.labels[name] for own in record.image.platforms.values() if own.labels.get(name)})
+
+
+def _evidence(record: Record) -> list[Evidence]:
+    return record.summary.evidence if record.summary else []
+
+
+def _bases(record: Record) -> dict[str, str]:
+    settings = stored_settings(record.image.label(formats.INPUTS_LABEL))
+    return {
+        key.removeprefix(prefix): digest
+        for key, digest in settings.items()
+        for prefix in _BASE_KEYS
+        if key.startswith(prefix)
+    }
+
+
+def _inputs(record: Record) -> list[str]:
+    if not record.image.fingerprint:
+        return []
+    label = record.image.label(formats.INPUTS_LABEL)
+    settings = stored_settings(label).items()
+    arguments = [
+        f"{key.removeprefix(_ARGUMENT_KEY)}={value}" for key, value in settings if key.startswith(_ARGUMENT_KEY)
+    ]
+    lines = [f"fingerprint {record.image.fingerprint}", some(sorted(stored_files(label)), 4), some(arguments, 6)]
+    return [line for line in lines if line]
+
+
+def _occasions(records: Iterable[Provenance]) -> list[str]:
+    """What one command did on one machine is said once, with the time at which it ended."""
+    times: dict[Provenance, list[str]] = defaultdict(list)
+    for each in records:
+        times[replace(each, when="")].append(each.when)
+    lines = []
+    for each, whens in times.items():
+        parts = {"{}": max(whens), "by {}": each.who, "on {}": each.machine, "with '{}'": each.command}
+        lines.append(" ".join(form.format(part) for form, part in parts.items() if part) or _NOT_RECORDED)
+        if each.run:
+            lines.append(f"in {each.run}")
+    # The jobs of one run share its address.
+    return list(reversed(dict.fromkeys(reversed(lines))))
+
+
+def _packages(record: Record, platform: str) -> Inventory | None:
+    gates = record.summary.gates.get(platform) if record.summary else None
+    return packages_of(gates.inventory) if gates else None
+
+
+def _contents(record: Record, platform: str) -> str:
+    packages = _packages(record, platform)
+    parts = [f"{platform}: {size(record.image.platforms[platform].size)}"]
+    if packages is None:
+        return f"{parts[0]}; its packages are {_NOT_RECORDED}"
+    parts.append(", ".join(f"{name} {version}" for name, version in packages.pop(TOOLCHAIN, {}).items()))
+    counts = ", ".join(f"{len(listed):,} {source}" for source, listed in packages.items())
+    parts.append(f"packages: {counts}" if counts else "no known package manager")
+    return "; ".join(part for part in parts if part)
+
+
+def _command(evidence: Evidence) -> str:
+    if evidence.check in (formats.GATES, formats.STAGING_CI):
+        return ""
+    command = evidence.command
+    return one_line(command[2] if command[:2] == ["sh", "-c"] else shlex.join(command), 120) or _NOT_RECORDED

@@ -107,3 +107,30 @@ def test_only_a_project_with_aliases_gets_their_workflow(project):
     added = yaml.safe_load(after.pop("aliases.yml"))
     assert after == before and added[True]["push"] == {"branches": ["main"], "paths": [INI, "VERSION"]}
     assert added["jobs"]["alias"]["permissions"] == {"contents": "read", "packages": "write"}
+
+
+@pytest.mark.parametrize(
+    ("sign", "id_token", "secrets"),
+    [("keyless", "write", []), ("ci.key", None, ["COSIGN_PASSWORD"]), ("env://KEY", None, ["COSIGN_PASSWORD", "KEY"])],
+)
+def test_only_the_jobs_that_plan_and_promote_get_what_signing_needs(project, sign, id_token, secrets):
+    project.pinbot("init", "--workflow", *ACTION)
+    plain = workflows(project)
+    assert not re.search("cosign|id-token", "".join(plain.values()), re.IGNORECASE)
+    project.write({INI: f"{SETTINGS}sign: {sign}\n{RECIPE}"})
+    assert "it has no cosign" in project.pinbot("init", "--workflow", *ACTION).out
+    for name in plain:
+        (project.root / FOLDER / name).unlink()
+
+    project.pinbot("init", "--workflow", *ACTION)
+
+    assert workflows(project)["images.yml"] == plain["images.yml"]
+    jobs = yaml.safe_load(workflows(project)["bump.yml"])["jobs"]
+    for job, step in ((jobs.pop("plan"), "Plan"), (jobs.pop("propose"), "Promote")):
+        names = [each.get("name") or each["uses"].partition("@")[0] for each in job["steps"]]
+        assert names.index("sigstore/cosign-installer") < names.index(step)
+        assert job["permissions"].get("id-token") == id_token
+        assert job["steps"][names.index(step)].get("env", {}) == {
+            name: f"${{{{ secrets.{name} }}}}" for name in secrets
+        }
+    assert not re.search("cosign|id-token", json.dumps(jobs), re.IGNORECASE)

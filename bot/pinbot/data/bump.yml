@@ -54,6 +54,7 @@ jobs:
       contents: write
       packages: write
       pull-requests: write
+@@id_token@@
     outputs:
       plan: ${{ steps.plan.outputs.plan }}
       matrix: ${{ !inputs.dry-run && steps.plan.outputs.matrix || '{}' }}
@@ -61,6 +62,7 @@ jobs:
       other-bases: ${{ steps.bases.outputs.other-bases }}
     steps:
 @@checkout.yml@@
+@@cosign@@
       - id: app
         if: vars.PINBOT_APP_CLIENT_ID
         uses: &app-token actions/create-github-app-token@1b10c78c7865c340bc4f6099eb2f838309f1e8c3 # v3.1.1
@@ -82,6 +84,7 @@ jobs:
         name: Plan
         if: github.event_name != 'schedule' || steps.bases.outputs.on-base == 'true'
         uses: *pinbot
+@@signing_env@@
         with:
           command: >-
             plan ${{ !inputs.dry-run && '--check-access' || '' }}
@@ -122,9 +125,11 @@ jobs:
       contents: write # the bot's branches, or the pins on this one
       packages: write # promotion
       pull-requests: write # the proposal
+@@id_token@@
     steps:
       - *checkout
       - *login
+@@cosign@@
       - id: app
         if: vars.PINBOT_APP_CLIENT_ID
         uses: *app-token
@@ -138,6 +143,7 @@ jobs:
       - name: Promote
         if: ${{ !cancelled() }}
         uses: *pinbot
+@@signing_env@@
         with:
           command: promote
           plan: ${{ needs.plan.outputs.plan }}

@@ -16,6 +16,7 @@ from pinbot.errors import UsageError
 from pinbot.project.bases import Bases
 from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.services.git.repository import Git
+from pinbot.tasks.init.signing import signing_lines
 
 FOLDER = ".github/workflows"
 
@@ -65,6 +66,8 @@ class Workflows:
                 self.notes.append(f"{FOLDER}/{name} exists, and is left as it is")
                 if kind == _BUMP and kind.step in text and "command: bases" not in text:
                     self.notes.append("it serves one base only; for today's, delete it and run this again")
+                if kind == _BUMP and self._config.settings.signing.is_on and "cosign" not in text:
+                    self.notes.append("it has no cosign, which 'sign' needs; delete it and run this again")
                 return True
         return False
 
@@ -97,6 +100,7 @@ class Workflows:
             "registry": "format('ghcr.io/{0}', github.repository)" if host == "ghcr.io" else f"'{host}'",
             "env": "" if is_usual else f"\n  PINBOT_FILE: {json.dumps(self._ini, ensure_ascii=False)}",
             "example": next((name for name in recipes if name.isidentifier()), "NAME"),
+            **signing_lines(self._config.settings.signing),
         }
 
     def _staging_host(self) -> str:
@@ -131,6 +135,7 @@ def _fill(template: str, values: dict[str, str]) -> str:
     text = re.sub(r"@@(\w+\.yml)@@\n", lambda slot: (data / slot[1]).read_text(), text)
     # Linters refuse an anchor that nothing uses, as in a workflow of one job.
     text = re.sub(r"- &(\w+)\n +", lambda anchor: anchor[0] if f"*{anchor[1]}" in text else "- ", text)
+    text = re.sub(r"(?m)^@@(\w+)@@\n", lambda line: line[0] if values[line[1]] else "", text)  # no empty lines
     return re.sub(r"@@(\w+)@@", lambda slot: values[slot[1]], text)
 
 

@@ -23,8 +23,8 @@ def index(manifests, media_type=OCI_INDEX):
     return {"schemaVersion": 2, "mediaType": media_type, "manifests": manifests}
 
 
-def error(status, code, message, headers=()):
-    return json_response(status, {"errors": [{"code": code, "message": message}]}, headers)
+def error(status, code, message, headers=(), **more):
+    return json_response(status, {"errors": [{"code": code, "message": message, **more}]}, headers)
 
 
 def parse_scopes(values):

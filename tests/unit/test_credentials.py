@@ -6,7 +6,8 @@ import os
 import pytest
 
 from pinbot.errors import ServiceError
-from pinbot.services.registry.credentials import Credentials, find_credentials
+from pinbot.services.registry.credentials import Credentials, docker_config, find_credentials
+from pinbot.services.registry.remedies import for_denial
 from pinbot.util import limits
 from pinbot.util.secrets import masked
 from support.logins import auths
@@ -62,6 +63,58 @@ def test_reads_the_file(find, config, found):
 def test_a_helper_comes_before_the_file(find, helper, found):
     assert find(FILED | {"credsStore": "absent", "credHelpers": {HOST: "own"}}, helper) == found
     assert masked(found.password or found.identity_token) == "***"
+
+
+def test_an_empty_helper_keeps_a_host_out_of_the_store(find):
+    assert find(FILED | {"credsStore": "absent", "credHelpers": {HOST: ""}}) == IN_FILE
+
+
+IN_VARIABLE = auths(HOST, "job", "from-the-variable")
+
+
+@pytest.mark.parametrize(
+    ("variable", "user", "is_faulty"),
+    [
+        (IN_VARIABLE, "job", False),
+        ({"Auths": IN_VARIABLE["auths"]}, "job", False),
+        (auths("another.invalid", "job", "from-the-variable"), "filed", False),
+        (auths(f"https://{HOST}", "job", "from-the-variable"), "filed", False),
+        (IN_VARIABLE | {"credHelpers": {}}, "filed", True),
+        ({"auths": {HOST: {"username": "job", "password": "from-the-variable"}}}, "filed", True),
+        ({"auths": {HOST: {}}}, "filed", True),
+        ("hunter2", "filed", True),
+    ],
+)
+def test_the_variable_comes_first_where_docker_would_take_it(find, tmp_path, monkeypatch, variable, user, is_faulty):
+    monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
+    monkeypatch.setenv("DOCKER_AUTH_CONFIG", json.dumps(variable))
+
+    found = find(FILED)
+    help = for_denial(HOST, str(tmp_path), found, "")
+
+    assert found.username == user and masked(found.password) == "***"
+    assert ("$DOCKER_AUTH_CONFIG is ignored" in help) == is_faulty and "hunter2" not in help
+    assert ("in $DOCKER_AUTH_CONFIG," in help) == (user == "job")
+
+
+def test_the_variable_does_not_hide_a_second_folders_account(find, monkeypatch):
+    monkeypatch.setenv("DOCKER_AUTH_CONFIG", json.dumps(IN_VARIABLE))
+
+    assert find(FILED) == IN_FILE
+
+
+@pytest.mark.parametrize(
+    ("host", "password", "said", "remedy"),
+    [
+        ("ghcr.io", "ghs_of-the-job", "403 (Forbidden)", "Manage Actions access"),
+        (HOST, "ghs_of-the-job", "DENIED: permission_denied: write_package", "Manage Actions access"),
+        ("ghcr.io", "ghp_of-a-person", "403 (Forbidden)", "write:packages"),
+        ("ghcr.io", "", "401", "docker login ghcr.io"),
+        (HOST, "any-other", "403 (Forbidden)", "check the login for"),
+    ],
+)
+def test_a_denial_gets_its_own_remedy(host, password, said, remedy):
+    assert remedy in for_denial(host, docker_config(), Credentials(password=password), said)
 
 
 def test_docker_hub_goes_by_its_old_url(find):

@@ -66,10 +66,13 @@ def push_image(
 
 
 def push_index(host, repository, tag, descriptors, attestations=False):
-    """With `attestations`, each image gets an `unknown/unknown` companion, as BuildKit gives it."""
+    """With `attestations`, each image gets an `unknown/unknown` companion, as BuildKit gives it.
+
+    Where that is "artifacts", the companion names the image as its subject, as from BuildKit 0.32 on.
+    """
     target, entries = Repository(host, repository), list(descriptors)
     if attestations:
-        entries += [_push_attestation(target, entry["digest"]) for entry in entries]
+        entries += [_push_attestation(target, entry, attestations == "artifacts") for entry in entries]
     all_docker = all(entry["mediaType"] == oci.DOCKER_MANIFEST for entry in entries)
     return target.put_manifest(oci.index(entries, oci.DOCKER_INDEX if all_docker else oci.OCI_INDEX), tag)[0]
 
@@ -168,11 +171,15 @@ def _manifest(target, media_types, config, blobs):
     }
 
 
-def _push_attestation(target, image_digest):
+def _push_attestation(target, image, is_artifact):
+    image_digest = image["digest"]
     statement = json.dumps({"subject": [{"digest": {"sha256": image_digest.partition(":")[2]}}]}).encode()
     unknown = _platform("unknown/unknown")
     config = unknown | {"rootfs": {"type": "layers", "diff_ids": [oci.digest(statement)]}}
     manifest = _manifest(target, (*OCI_TYPES[:2], "application/vnd.in-toto+json"), config, [statement])
+    if is_artifact:
+        manifest["artifactType"] = "application/vnd.docker.attestation.manifest.v1+json"
+        manifest["subject"] = {key: image[key] for key in ("mediaType", "digest", "size")}
     annotations = {
         "vnd.docker.reference.type": "attestation-manifest",
         "vnd.docker.reference.digest": image_digest,

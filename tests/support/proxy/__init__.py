@@ -11,6 +11,7 @@ from support import oci
 from support.messages import Response
 from support.proxy.bearer import Bearer
 from support.proxy.listings import Referrers, tag_page
+from support.proxy.rules import Rate, unknown_type
 from support.proxy.upstream import Upstream
 from support.server import Server
 
@@ -31,7 +32,12 @@ class Proxy(Server):
     no_chunks = False  # the engine always uses PATCH, so it cannot push
     no_digest_header = False  # on reads; the engine cannot push without it
     referrers_api = False
+    referrers_redirect = None  # as GHCR: that endpoint leads to a web page, which answers with this status
+    known_types = False  # as GitLab: a manifest may name only the media types of a list
+    needs_subject = False  # a referrer is refused, as on GitLab, and so is their list, as on Quay, without the subject
+    interval = None  # as public ECR: a read of a manifest within so many seconds of the last gets 429
     immutable = None  # regex of repositories whose tags cannot move
+    harbor = False  # such a tag is refused with 412, even for the manifest that it has
     read_only = None  # regex of repositories that refuse writes
     corrupt = frozenset()  # digests whose bytes are altered on the way out
 
@@ -47,6 +53,7 @@ class Proxy(Server):
         self._referrers = Referrers(self._upstream)
         self._pushed_to = set()
         self._tagging = threading.Lock()
+        self._rate = Rate()
         self.storage = Storage(self)
         self.storage_requests = self.storage.requests
 
@@ -99,12 +106,21 @@ class Proxy(Server):
             return oci.error(401, "UNAUTHORIZED", "authentication required")
         if kind == "tags" and self.page_size:
             return tag_page(self._upstream, request, self.page_size)
+        if kind == "manifests" and self.interval and not self._rate.allows(self.interval):
+            return oci.error(429, "TOOMANYREQUESTS", "Rate exceeded")
+        if kind == "referrers" and self.referrers_redirect:
+            return Response(303, {"Location": f"{self.storage.url}{Storage.WEB_PAGE}"})
+        if kind == "referrers" and self.needs_subject and not self._has(repository, name):
+            return oci.error(400, "MANIFEST_INVALID", "manifest invalid")
         if kind == "referrers" and self.referrers_api:
             return self._referrers.list(repository, name, request)
         redirect = kind == "blobs" and request.method == "GET" and self.redirect_blobs
         if redirect and self._upstream.look_up("HEAD", request.path).status == 200:
             return Response(307, {"Location": f"{self.storage.url}{request.path}?{Storage.SIGNATURE}"})
         return self.relay(request)
+
+    def _has(self, repository, digest):
+        return self._upstream.look_up("HEAD", f"/v2/{repository}/manifests/{digest}").status == 200
 
     def _hides(self, request, repository):
         # Clients look for a manifest before they push it, and a 401 there would stop them.
@@ -127,10 +143,17 @@ class Proxy(Server):
         return self.relay(request)
 
     def _put_manifest(self, request, repository, name):
-        digest = oci.digest(request.body)
+        digest, manifest = oci.digest(request.body), json.loads(request.body)
+        if self.known_types and (unknown := unknown_type(manifest)):
+            return oci.error(400, "MANIFEST_INVALID", "manifest invalid", detail=f"unknown media type: {unknown}")
+        subject = manifest.get("subject", {}).get("digest")
+        if self.needs_subject and subject and not self._has(repository, subject):
+            return oci.error(400, "MANIFEST_BLOB_UNKNOWN", "blob unknown to registry", detail=subject)
         frozen = self.immutable and re.search(self.immutable, repository)
         with self._tagging if frozen else nullcontext():
             held = self._upstream.look_up("HEAD", request.path).headers if frozen else {}
+            if self.harbor and "Docker-Content-Digest" in held and name != digest:
+                return oci.error(412, "PRECONDITION", f"'{repository}:{name}' configured as immutable")
             if held.get("Docker-Content-Digest", digest) != digest:
                 return oci.error(409, "TAG_IMMUTABLE", f"tag '{name}' is immutable and cannot be overwritten")
             response = self.relay(request)
@@ -146,6 +169,7 @@ class Storage(Server):
     """Where blobs are redirected to. Like an object store, it wants the query that came with the redirect."""
 
     SIGNATURE = "signature=presigned"
+    WEB_PAGE = "/-/v2/packages/container/package/name%2Freferrers%2Fsha256"
 
     def __init__(self, proxy):
         super().__init__()
@@ -155,6 +179,8 @@ class Storage(Server):
         self._proxy.wait()
 
     def handle(self, request):
+        if request.path == self.WEB_PAGE:
+            return Response(self._proxy.referrers_redirect, {"Content-Type": "text/html"}, b"<html></html>")
         if self.is_write(request) or request.query_string != self.SIGNATURE:
             return Response(403)
         response = self._proxy.relay(request)

@@ -109,6 +109,13 @@ class Manifest:
         return [] if self.is_index else [self.body["config"], *(x for x in self.layers if not x.get("urls"))]
 
     @property
+    def subject(self) -> str:
+        """The digest of the manifest that this one is attached to, if any."""
+        subject = self.body.get("subject")
+        digest = str(subject.get("digest")) if isinstance(subject, dict) else ""
+        return digest if re.fullmatch(DIGEST, digest) else ""
+
+    @property
     def descriptor(self) -> Json:
         return {"mediaType": self.media_type, "digest": self.digest, "size": len(self.raw)}
 

@@ -80,7 +80,7 @@ class Registry:
         path = f"manifests/{reference.version}"
         reply = self._session.request("PUT", reference, path, push=True, headers=headers, body=manifest.raw)
         # Where tags are immutable, a retry is refused if only the reply to the first try was lost.
-        held = self.digest(reference, ours=True) if reply.status in (400, 409) else None
+        held = self.digest(reference, ours=True) if reply.status in (400, 409, 412) else None
         if not held:
             reply.expect(200, 201)
         elif held != manifest.digest:
@@ -142,7 +142,7 @@ class Registry:
             url = with_query(opened.location(), [("digest", digest)])
             reply = self._session.host(repository).attempt("PUT", url, scopes, headers, body)
             if reply.status in (404, 416):  # the registry has lost track of the upload
-                raise Transient(reply.failure(), reply.status)
+                raise Transient(reply.failure(), reply)
             reply.expect(201)
 
         retrying(attempt)

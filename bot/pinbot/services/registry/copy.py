@@ -27,28 +27,28 @@ class Copier:
         self._target = target
         self._done: Once[None] = Once()
 
-    def contents(self, manifest: Manifest, depth: int = 0) -> None:
+    def contents(self, manifest: Manifest) -> None:
         """Copy all that a manifest names and all that is attached to it, so that it can be put and used."""
-        parts = partial(self._parts, manifest, depth)
-        attachments = partial(self._attachments, manifest.digest, depth)
-        together(parts, attachments)
+        together(partial(self._parts, manifest, 0), partial(self._attachments, manifest, 0))
 
     def _parts(self, manifest: Manifest, depth: int) -> None:
+        """All that has to be there before it. GitLab counts its subject among that."""
+        below = [entry["digest"] for entry in manifest.children]
+        if manifest.subject and self._registry.manifest(self._source.at(manifest.subject)):
+            below.append(manifest.subject)
         blobs = [partial(self._blob, blob) for blob in manifest.blobs]
-        children = [partial(self._child, entry, depth) for entry in manifest.children]
-        together(*blobs, *children)
+        together(*blobs, *(partial(self._manifest, digest, depth) for digest in below))
 
-    def _child(self, entry: Json, depth: int) -> None:
+    def _manifest(self, digest: str, depth: int) -> None:
         def copy() -> None:
-            child = child_of(self._registry, self._source, entry, depth, _DEPTH)
+            manifest = self._read(digest, depth)
+            self._parts(manifest, depth + 1)
+            self._registry.put_manifest(self._target.at(digest), manifest)
 
-            def itself() -> None:
-                self._parts(child, depth + 1)
-                self._registry.put_manifest(self._target.at(child.digest), child)
+        self._done.get(("manifest", digest), copy)
 
-            together(itself, partial(self._attachments, child.digest, depth + 1))
-
-        self._done.get((entry["digest"], depth), copy)
+    def _read(self, digest: str, depth: int) -> Manifest:
+        return child_of(self._registry, self._source, {"digest": digest}, depth, _DEPTH)
 
     def _blob(self, blob: Json) -> None:
         self._done.get(blob["digest"], lambda: self._transfer(blob["digest"], blob["size"]))
@@ -63,16 +63,22 @@ class Copier:
             with _streams:
                 registry.put_blob(self._target, digest, content)
 
-    def _attachments(self, digest: str, depth: int) -> None:
-        tag = digest.replace(":", "-")
-        referrers = partial(self._referrers, digest, tag, depth)
+    def _attachments(self, manifest: Manifest, depth: int) -> None:
+        """Its own, and those of its children."""
+        tag = manifest.digest.replace(":", "-")
+        referrers = partial(self._referrers, manifest.digest, tag, depth)
         signatures = [partial(self._cosign, tag + suffix, depth) for suffix in _COSIGN_SUFFIXES]
-        together(referrers, *signatures)
+        children = [partial(self._attachments_below, entry["digest"], depth) for entry in manifest.children]
+        together(referrers, *signatures, *children)
+
+    def _attachments_below(self, digest: str, depth: int) -> None:
+        # A list of referrers can lead in a circle, which only the depth ends.
+        self._done.get((digest, depth), lambda: self._attachments(self._read(digest, depth), depth + 1))
 
     def _cosign(self, tag: str, depth: int) -> None:
         digest = self._registry.digest(self._source.tagged(tag))
         if digest and not self._registry.digest(self._target.tagged(tag), ours=True):
-            manifest = child_of(self._registry, self._source, {"digest": digest}, depth, _DEPTH)
+            manifest = self._read(digest, depth)
             self._parts(manifest, depth + 1)
             self._registry.put_manifest(self._target.tagged(tag), manifest)
 
@@ -82,7 +88,9 @@ class Copier:
             entries = self._still_listed(self._source.tagged(fallback_tag))
         if not entries:
             return
-        each(lambda entry: self._child(entry, depth), entries)
+        self._manifest(digest, depth)  # Quay lists no referrers of what it lacks, as if it had no such API
+        each(lambda entry: self._manifest(entry["digest"], depth), entries)
+        each(lambda entry: self._attachments_below(entry["digest"], depth), entries)
         if self._registry.referrers(self._target.at(digest)) is None:
             self._add_to_list(self._target.tagged(fallback_tag), entries)
 

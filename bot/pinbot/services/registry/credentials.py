@@ -20,6 +20,7 @@ from pinbot.util.secrets import conceal
 _HUB_SERVER = "https://index.docker.io/v1/"  # the name under which `docker login` files Docker Hub
 _NOT_FOUND = b"credentials not found in native keychain"
 _TOKEN_USER = "<token>"  # a helper's way to say that the secret is an identity token
+_MALFORMED = ValueError, KeyError, TypeError, AttributeError, RecursionError
 
 
 class Credentials(NamedTuple):
@@ -39,27 +40,61 @@ def docker_config() -> str:
 
 
 def find_credentials(host: str, folder: str) -> Credentials:
+    """$DOCKER_AUTH_CONFIG comes before the usual folder, but would hide the account of a second one."""
+    found = from_variable(host) if folder == docker_config() else None
+    return _concealed(found) if found else _from_folder(host, folder)
+
+
+def from_variable(host: str) -> Credentials | None:
+    return None if fault_of_variable() else _read_variable().get(_server_of(host))
+
+
+def fault_of_variable() -> str:
+    """Why Docker would ignore $DOCKER_AUTH_CONFIG, if it would."""
+    try:
+        _read_variable()
+    except _MALFORMED:
+        return """it is not of the form {"auths": {"HOST": {"auth": "BASE64"}}}"""
+    return ""
+
+
+def _read_variable() -> dict[str, Credentials]:
+    config = json.loads(os.environ.get("DOCKER_AUTH_CONFIG", "").strip() or "{}")
+    entries = _only_field(config, "auths") or {}
+    return {server: _decode(_only_field(entry, "auth")) for server, entry in entries.items()}
+
+
+def _only_field(fields: dict[str, Any], name: str) -> Any:
+    if any(key.lower() != name for key in fields):
+        raise ValueError("an unknown field")
+    return next(iter(fields.values()), None)
+
+
+def _from_folder(host: str, folder: str) -> Credentials:
     file = os.path.join(folder, "config.json")
     if not os.path.exists(file):
         return Credentials()
     try:
         with open(file, "rb") as stream:
             config = json.loads(stream.read().strip() or b"{}")
-        found = _from_helper(config, host) or _from_file(config, host)
-        for secret in (found.password, found.identity_token, found.basic.removeprefix("Basic ")):
-            conceal(secret)
-    except (ValueError, KeyError, TypeError, AttributeError, OSError, RecursionError) as error:
+        return _concealed(_from_helper(config, host) or _from_file(config, host))
+    except (*_MALFORMED, OSError) as error:
         # Only the error's type is shown: its text may quote a credential.
         raise ServiceError(
             f"cannot read the credentials for {host} ({type(error).__name__})",
             f"check {file} and the credential helper that it names, or run 'docker login {host}'",
         ) from None
+
+
+def _concealed(found: Credentials) -> Credentials:
+    for secret in (found.password, found.identity_token, found.basic.removeprefix("Basic ")):
+        conceal(secret)
     return found
 
 
 def _from_helper(config: dict[str, Any], host: str) -> Credentials | None:
-    server = _HUB_SERVER if host == DOCKER_HUB else host
-    helper = (config.get("credHelpers") or {}).get(server) or config.get("credsStore")
+    server = _server_of(host)
+    helper = (config.get("credHelpers") or {}).get(server, config.get("credsStore"))  # "" stands for the file
     if not helper:
         return None
     answer = _ask(f"docker-credential-{helper}", server)
@@ -104,10 +139,16 @@ def _from_file(config: dict[str, Any], host: str) -> Credentials:
     entry = entries[servers[0]] if servers else {}
     if entry.get("identitytoken"):
         return Credentials(identity_token=entry["identitytoken"])
-    if not entry.get("auth"):
-        return Credentials()
-    username, password = base64.b64decode(entry["auth"]).decode().split(":", 1)
+    return _decode(entry["auth"]) if entry.get("auth") else Credentials()
+
+
+def _decode(auth: str) -> Credentials:
+    username, password = base64.b64decode(auth).decode().split(":", 1)
     return Credentials(username, password)
+
+
+def _server_of(host: str) -> str:
+    return _HUB_SERVER if host == DOCKER_HUB else host
 
 
 def _host_of(server: str) -> str:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 from typing import TypeVar
 
-from pinbot.core.formats import Document
+from pinbot.core.formats import TYPE_ANNOTATION, Document
 from pinbot.core.oci.manifest import OCI_MANIFEST, Manifest, describe, digest_of
 from pinbot.core.oci.reference import Reference
 from pinbot.services.registry.client import Registry
+from pinbot.services.registry.errors import RegistryError
 from pinbot.util.parallel import each
 
 D = TypeVar("D", bound=Document)
@@ -17,16 +18,19 @@ _EMPTY = b"{}"
 
 
 def write_document(registry: Registry, reference: Reference, document: Document) -> None:
+    """As an artifact or, where a registry allows only the media types that it knows, in the types of an image."""
     data = json.dumps(document.to_json(), sort_keys=True).encode()
     media_type = document.FORMAT.media_type
     each(lambda blob: registry.put_blob(reference, digest_of(blob), blob), (_EMPTY, data))
-    manifest = Manifest.of(
-        OCI_MANIFEST,
-        artifactType=media_type,
-        config=describe(_EMPTY, "application/vnd.oci.empty.v1+json"),
-        layers=[describe(data, media_type)],
-    )
-    registry.put_manifest(reference, manifest)
+    try:
+        registry.put_manifest(reference, _as_artifact(data, media_type))
+    except RegistryError as error:
+        if error.status not in (400, 415):
+            raise
+        rootfs = {"type": "layers", "diff_ids": [digest_of(data)]}
+        config = json.dumps({"architecture": "unknown", "os": "unknown", "rootfs": rootfs}).encode()
+        registry.put_blob(reference, digest_of(config), config)
+        registry.put_manifest(reference, _as_image(data, media_type, config))
 
 
 def read_document(registry: Registry, reference: Reference, kind: type[D], *, ours: bool = False) -> D | None:
@@ -39,3 +43,22 @@ def read_document(registry: Registry, reference: Reference, kind: type[D], *, ou
         return kind.from_json(json.loads(data or b""))
     except (ValueError, TypeError, KeyError, RecursionError):
         return None
+
+
+def _as_artifact(data: bytes, media_type: str) -> Manifest:
+    return Manifest.of(
+        OCI_MANIFEST,
+        artifactType=media_type,
+        config=describe(_EMPTY, "application/vnd.oci.empty.v1+json"),
+        layers=[describe(data, media_type)],
+    )
+
+
+def _as_image(data: bytes, media_type: str, config: bytes) -> Manifest:
+    """The layer is the bare JSON in this form too, so that every release reads both."""
+    return Manifest.of(
+        OCI_MANIFEST,
+        config=describe(config, "application/vnd.oci.image.config.v1+json"),
+        layers=[describe(data, "application/vnd.oci.image.layer.v1.tar")],
+        annotations={TYPE_ANNOTATION: media_type},
+    )

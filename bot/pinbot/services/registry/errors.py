@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pinbot.errors import ServiceError
 from pinbot.util.retry import LONGEST_PAUSE, retry
+
+if TYPE_CHECKING:
+    from pinbot.services.registry.messages import Reply
 
 R = TypeVar("R")
 
@@ -22,10 +25,12 @@ class RegistryError(ServiceError):
 class Transient(RegistryError):
     """A failure that a retry can help with."""
 
-    def __init__(self, message: str, status: int = 0, pause: float | None = None) -> None:
+    def __init__(self, message: str, reply: Reply | None = None) -> None:
+        status = reply.status if reply else 0
         remedy = "log in, or wait for the limit to reset" if status == 429 else "check the registry"
         super().__init__(message, f"{remedy}; a rerun goes on where this run stopped", status)
-        self.pause = pause
+        self.reply = reply
+        self.pause = reply.retry_after() if reply else None
 
 
 class NoTls(RegistryError):

@@ -8,9 +8,11 @@ from functools import partial
 from urllib.parse import urljoin
 
 from pinbot.core.oci.reference import DOCKER_HUB
-from pinbot.services.registry.credentials import Credentials, docker_config, find_credentials
+from pinbot.services.registry.credentials import Credentials, find_credentials
 from pinbot.services.registry.errors import NoTls, RegistryError, Transient, retrying
 from pinbot.services.registry.messages import Reply, Upload
+from pinbot.services.registry.pace import Pace
+from pinbot.services.registry.remedies import for_denial
 from pinbot.services.registry.tokens import TokenServer
 from pinbot.services.registry.transport import Transport
 from pinbot.services.registry.urls import is_loopback, origin
@@ -33,6 +35,7 @@ class Host:
         self._config_folder = config_folder
         self._may_use_http = insecure or is_loopback(name)
         self._challenge = ""
+        self._pace = Pace()
         self._base: Once[str] = Once()
         # A run can last for hours, and outlive an outage of a helper or a token server.
         self._credentials: Once[Credentials] = Once(keeps_failures=False)
@@ -56,9 +59,9 @@ class Host:
 
         def send(authorization: str) -> Reply:
             authorized = plain | {"Authorization": authorization} if authorization else plain
-            reply = self._transport.send(method, url, authorized, body, limit)
-            if reply.status in _DENIALS and origin(reply.url) != origin(base):
-                raise Transient(reply.failure(), reply.status)  # a signed link ran out; ask for another
+            reply = self._paced(lambda: self._transport.send(method, url, authorized, body, limit))
+            if reply.status in _DENIALS and reply.is_redirected:
+                raise Transient(reply.failure(), reply)  # a signed link ran out; ask for another
             return reply
 
         if not self._challenge:  # some registries greet anyone, and guard only their repositories
@@ -77,6 +80,16 @@ class Host:
             if self._login() == login:
                 raise
         return self._send_as(self._login(), scopes, send)
+
+    def _paced(self, send: Callable[[], Reply]) -> Reply:
+        self._pace.wait()
+        try:
+            return send()
+        except Transient as error:
+            is_own_limit = error.reply and error.status == 429 and not error.reply.is_redirected
+            if is_own_limit and error.pause is None and not any(self._login()):
+                self._pace.slow_down()
+            raise
 
     def _api(self) -> str:
         return self._base.get(None, lambda: retrying(self._greet))
@@ -142,10 +155,5 @@ class Host:
         return f"{scheme}://{api}/v2/"
 
     def _denied(self, reply: Reply, login: Credentials) -> Denied:
-        if any(login):
-            help = f"check the login for {self.name} in {self._config_folder}, and its access to the repository"
-        else:
-            is_usual = self._config_folder == docker_config()
-            docker = "docker" if is_usual else f"docker --config {self._config_folder}"
-            help = f"run '{docker} login {self.name}'; {self._config_folder} has no credentials for it"
+        help = for_denial(self.name, self._config_folder, login, reply.failure())
         return Denied(reply.failure(), help, reply.status)

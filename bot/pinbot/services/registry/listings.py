@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from pinbot.core.oci.manifest import OCI_INDEX, Json
 from pinbot.core.oci.reference import Reference
 from pinbot.services.registry.content import parse_manifest
-from pinbot.services.registry.errors import RegistryError, retrying
+from pinbot.services.registry.errors import RegistryError, Transient, retrying
 from pinbot.services.registry.messages import Reply
 from pinbot.services.registry.session import Session, scope
-from pinbot.services.registry.urls import with_query
+from pinbot.services.registry.urls import redacted, with_query
 from pinbot.util import limits
 
 _PAGE_SIZE = 1000  # ECR refuses more
@@ -20,7 +21,7 @@ def tags(session: Session, repository: Reference) -> list[str]:
     found: dict[str, None] = {}  # a set that keeps its order
     first_url = url = f"{repository.repository.path}/tags/list?n={_PAGE_SIZE}"
     for page in _page_numbers(repository):
-        reply = _get(session, repository, url)
+        reply = retrying(partial(_get, session, repository, url))
         if page == 0 and reply.status == 404:
             break
         listed = _tags_in(reply.expect(200))
@@ -38,8 +39,8 @@ def referrers(session: Session, subject: Reference) -> list[Json] | None:
     found: list[Json] = []
     url = f"{subject.repository.path}/referrers/{subject.digest}"
     for page in _page_numbers(subject):
-        reply = _get(session, subject, url)
-        if page == 0 and _lacks_referrers_api(reply):
+        reply = retrying(partial(_ask_for_referrers, session, subject, url))
+        if page == 0 and _lacks_referrers_api(reply, subject):
             return None
         found += parse_manifest(reply.expect(200), default_type=OCI_INDEX).children
         url = reply.next_page()
@@ -49,8 +50,16 @@ def referrers(session: Session, subject: Reference) -> list[Json] | None:
 
 
 def _get(session: Session, repository: Reference, url: str) -> Reply:
-    host, scopes = session.host(repository), [scope(repository)]
-    return retrying(lambda: host.attempt("GET", url, scopes, limit=limits.DOCUMENT_BYTES))
+    return session.host(repository).attempt("GET", url, [scope(repository)], limit=limits.DOCUMENT_BYTES)
+
+
+def _ask_for_referrers(session: Session, subject: Reference, url: str) -> Reply:
+    try:
+        return _get(session, subject, url)
+    except Transient as error:
+        if error.reply and _is_from_web_site(error.reply, subject):
+            return error.reply
+        raise
 
 
 def _page_numbers(repository: Reference) -> Iterator[int]:
@@ -69,6 +78,16 @@ def _tags_in(reply: Reply) -> list[str]:
     return [str(tag) for tag in listed]
 
 
-def _lacks_referrers_api(reply: Reply) -> bool:
-    is_web_page = reply.status == 200 and "text/html" in reply.headers.get("Content-Type", "")
-    return is_web_page or reply.status in (400, 404, 405, 406, 501)
+def _lacks_referrers_api(reply: Reply, subject: Reference) -> bool:
+    is_web_page = reply.status == 200 and _is_html(reply)
+    return is_web_page or reply.status in (400, 404, 405, 406, 501) or _is_from_web_site(reply, subject)
+
+
+def _is_from_web_site(reply: Reply, subject: Reference) -> bool:
+    """GHCR redirects a path that it does not know to GitHub's pages, which may turn a program away."""
+    is_endpoint = redacted(reply.url).endswith(f"/referrers/{subject.digest}") and not _is_html(reply)
+    return reply.is_redirected and reply.status in (403, 429) and not is_endpoint
+
+
+def _is_html(reply: Reply) -> bool:
+    return "text/html" in reply.headers.get("Content-Type", "")

@@ -40,6 +40,7 @@ class Reply:
         self.status = response.status_code
         self.headers = response.headers
         self.body = b""
+        self.is_redirected = False  # to another host
         self.request = f"{method} {redacted(url)}"
         self._response = response
 
@@ -99,7 +100,7 @@ class Reply:
     def failure(self) -> str:
         try:
             errors = self.json()["errors"]
-            detail = "; ".join(f"{each['code']}: {each.get('message', '')}" for each in errors)
+            detail = "; ".join(map(_in_words, errors))
         except (RegistryError, KeyError, TypeError):
             detail = self._response.reason or ""
         return f"{self.request} answered {self.status} ({one_line(detail)})"
@@ -114,6 +115,13 @@ class Reply:
         except ValueError:
             help = "check the registry and any proxy"
             raise RegistryError(f"{self.request} named a malformed URL", help) from None
+
+
+def _in_words(error: dict[str, Any]) -> str:
+    """GitLab gives its reason only as `detail`. Where that is no text, it repeats the request."""
+    words = f"{error['code']}: {error.get('message', '')}"
+    detail = error.get("detail")
+    return f"{words}: {detail}" if isinstance(detail, str) and detail not in words else words
 
 
 def root_cause(error: BaseException) -> str:

@@ -32,12 +32,14 @@ class Transport:
 
         A body that `is_secret` follows no redirect to another host.
         """
+        home = origin(url)
         for _ in range(limits.REDIRECTS + 1):
             reply = self._connections.exchange(method, url, headers, body)
+            reply.is_redirected = origin(url) != home
             if limit or reply.status != 200:
                 reply.read(limit or limits.MANIFEST_BYTES)
             if _is_transient(reply.status):
-                raise Transient(reply.failure(), reply.status, reply.retry_after())
+                raise Transient(reply.failure(), reply)
             if reply.status not in _REDIRECTS:
                 return reply
             target = reply.location()

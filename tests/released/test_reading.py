@@ -52,6 +52,14 @@ def test_summaries_and_stored_inputs_say_what_changed(project, released):
     assert "images/ci_cpu/installed" in reason and "Dockerfile" not in reason
 
 
+def test_show_opens_evidence_that_does_not_say_who(project):
+    shown = project.pinbot("show", "ci_cpu", "--json", env=project.without_engine()).json
+
+    assert shown["checks"] and all(each["result"] == "passed" and not each["provenance"] for each in shown["checks"])
+    assert "libcpu" in shown["platforms"]["linux/amd64"]["packages"]["apk"]
+    assert "Validated  not recorded" in project.pinbot("show", "ci_cpu").out
+
+
 def test_the_open_proposal_is_left_alone_and_then_a_plan_file_adds_to_it(project, released, tmp_path):
     github = project.github
     (pull,) = github.open_pulls

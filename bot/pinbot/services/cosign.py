@@ -19,6 +19,7 @@ from pinbot.core.formats import SIGNATURE_TYPE
 from pinbot.core.oci.manifest import Json
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.errors import ServiceError
+from pinbot.services.registry.credentials import docker_config
 from pinbot.services.registry.urls import is_loopback
 from pinbot.util import limits
 from pinbot.util.parallel import once_property
@@ -42,9 +43,9 @@ class CosignError(ServiceError):
 
 
 class Cosign:
-    def __init__(self, root: Path, docker_config: Callable[[Repository], str], insecure: Collection[str]) -> None:
+    def __init__(self, root: Path, config_folder: Callable[[Repository], str], insecure: Collection[str]) -> None:
         self._root = root
-        self._docker_config = docker_config
+        self._config_folder = config_folder
         self._insecure = insecure
         self._public_key = ""
         for name in _SECRETS:
@@ -119,7 +120,10 @@ class Cosign:
             env["SSL_CERT_FILE"] = os.path.abspath(env["REQUESTS_CA_BUNDLE"])
         if image:
             host = image.repository.host
-            env["DOCKER_CONFIG"] = os.path.abspath(self._docker_config(image.repository))
+            folder = self._config_folder(image.repository)
+            env["DOCKER_CONFIG"] = os.path.abspath(folder)
+            if folder != docker_config():  # it would hide the second account
+                env.pop("DOCKER_AUTH_CONFIG", None)
             if host in self._insecure or is_loopback(host):
                 command.append("--allow-http-registry")
             command.append(str(image.at(image.digest)))

@@ -22,6 +22,8 @@ from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.report.evidence import some_tests
 from pinbot.report.log import Log, open_log
+from pinbot.services.docker.failures import NoGpu
+from pinbot.services.docker.options import Gpu
 from pinbot.services.git.repository import Commit
 from pinbot.services.git.work_tree import captured
 from pinbot.services.registry.images import Broken, require_whole
@@ -121,10 +123,13 @@ class _Search:
     def run(self) -> Culprit:
         positions = range(len(self._bumps))
         bad = self._first_that_runs(reversed(positions))
+        if not self._check.compares:  # so that a newest image that passes costs one run
+            self._require_bad(bad)
         good = self._first_that_runs(range(bad))
         # The good image stands in for the pinned one: it excuses known failures, and sets relative limits.
         self._baseline = self._attempts(good)[0][-1]
-        self._require_bad(bad)
+        if self._check.compares:
+            self._require_bad(bad)
         self._require_good(good)
         good, bad = find_boundary(good, bad, self._is_good)
         difference = compare_images(self._project, self._found(good), self._found(bad))[self._platform]
@@ -229,11 +234,19 @@ class _Search:
 
     def _run_in(self, subject: Subject, log: Log) -> list[Results]:
         check = self._check
-        gpu = "" if check.gpu == "no" else self._sandbox.gpu(subject, self._recipe)
-        if not gpu and check.gpu != "no" and not self._is_command:
-            raise CannotRunHere(f"check {check.name} needs a GPU, and this machine has none for it")
+        gpu = self._gpu_for(subject)
         attempts = [self._sandbox.run(subject, self._recipe, check, gpu, log.write)]
         while len(attempts) <= check.retries and verdict.is_worth_retrying(check, attempts, lambda: self._baseline):
             log.write(f"\n--- attempt {len(attempts) + 1} ---\n".encode())
             attempts.append(self._sandbox.run(subject, self._recipe, check, gpu, log.write))
         return attempts
+
+    def _gpu_for(self, subject: Subject) -> Gpu | None:
+        if self._check.gpu == "no":
+            return None
+        try:
+            return self._sandbox.gpu(subject, self._recipe)
+        except NoGpu as error:
+            if self._is_command:
+                return None
+            raise CannotRunHere(f"check {self._check.name} needs a GPU, and {error}") from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from pinbot.core.oci.manifest import Image, PlatformImage
 from pinbot.core.oci.reference import Reference
 from pinbot.core.provenance import Provenance
 from pinbot.core.validation.evidence import Summary
-from pinbot.errors import PinbotError
+from pinbot.errors import PinbotError, ServiceError
 from pinbot.project import summaries
 from pinbot.project.followed import FollowedSummaries
 from pinbot.project.project import Project
@@ -56,7 +57,7 @@ def builder_of(image: PlatformImage) -> Provenance:
 
 
 def _change_to(project: Project, name: str, pin: Reference, revision: str | None) -> tuple[Commit | None, str]:
-    """The commit on this branch that set the pin, and the digest that was written there before, if any."""
+    """The commit on this branch that set the pin, and the digest that it replaced, if any."""
     if not (project.root / ".git").exists() or not project.git.find("HEAD"):
         return None, ""
     tip = project.git.find(revision or "HEAD") or ""
@@ -64,9 +65,15 @@ def _change_to(project: Project, name: str, pin: Reference, revision: str | None
     for index in reversed(range(len(changes))):
         commit, value = changes[index]
         if value == pin and project.git.is_ancestor(commit.id, tip):
-            before = changes[index - 1].pin if index else None
-            return commit, (before.digest or project.digest(before) or "") if before else ""
+            return commit, _digest_of(project, changes[index - 1].pin if index else None)
     return None, ""
+
+
+def _digest_of(project: Project, earlier: Reference | None) -> str:
+    """It only chooses among an image's summaries, so a registry that has shut down since is no reason to stop."""
+    with contextlib.suppress(ServiceError):
+        return (earlier.digest or project.digest(earlier) or "") if earlier else ""
+    return ""
 
 
 def _summary(project: Project, name: str, image: Reference, replaced: str) -> Summary | None:

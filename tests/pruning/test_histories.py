@@ -80,7 +80,7 @@ def test_exactly_what_is_spared_is_left_and_no_bump_has_more_to_build(project, p
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("seed", seeds(777))
+@pytest.mark.parametrize("seed", seeds(15689))
 def test_a_bump_at_the_same_time_loses_nothing(project, proxy, github, history, copies, elsewhere, seed):
     work = work_of(project, elsewhere, "main")
     parts = sum(len(copies[copy].manifests) for copy in copies.keys() - history.must_stay(production=True))

@@ -1,8 +1,10 @@
 """Each way of deleting."""
 
+import subprocess
+
 import pytest
 
-from support import faults
+from support import faults, images, tools
 from support.hosted import DockerHub, Ghcr
 
 
@@ -14,6 +16,28 @@ def test_a_registry_that_does_not_delete_is_left_as_it_was(project, proxy, adopt
 
     assert [request.method for request in proxy.writes] == ["DELETE"]
     assert staged.is_whole
+
+
+def test_what_either_cosign_attached_goes_with_its_image(project, adopt):
+    def cosign(version, *args):
+        command, env = [tools.folder(version) / "cosign", *args], project.env | {"COSIGN_PASSWORD": ""}
+        subprocess.run(command, cwd=project.root, env=env, check=True, capture_output=True)
+
+    _, (old, pinned) = adopt(0, 2)
+    project.write({"predicate.json": "{}"})
+    flags = "--yes", "--key=cosign.key", "--tlog-upload=false", f"{old.host}/{old.path}@{old.digest}"
+    cosign("cosign", "generate-key-pair")
+    cosign("cosign", "sign", "--use-signing-config=false", *flags)
+    cosign("cosign-2", "sign", *flags)
+    cosign("cosign-2", "attest", "--predicate=predicate.json", *flags)
+    attached = [f"{old.host}/{old.path}:sha256-{old.digest[7:]}{ending}" for ending in ("", ".sig", ".att")]
+    manifests = {*map(images.digest_of, attached), images.manifest_of(attached[0])["manifests"][0]["digest"]}
+    old.manifests |= manifests
+    assert old.is_whole
+
+    project.pinbot("prune", "--production", "--yes")
+
+    assert old.is_gone and pinned.is_whole
 
 
 @pytest.fixture

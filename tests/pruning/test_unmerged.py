@@ -5,7 +5,8 @@ import time
 from support import images
 
 
-def test_a_pull_requests_build_is_not_offered_and_goes_with_its_branch(project):
+def test_a_pull_requests_build_is_not_offered_and_goes_with_its_branch(project, proxy):
+    proxy.known_types = True  # as on GitLab, where evidence has the types of an image
     project.with_images("app", settings="keep: 1s")
     project.pinbot("bump")
     project.merge()
@@ -29,3 +30,5 @@ def test_a_pull_requests_build_is_not_offered_and_goes_with_its_branch(project):
     project.git("branch", "--quiet", "-D", "feature")
     project.pinbot("prune", "--yes")
     assert not images.digest_of(collected)
+    left = images.tags_of(project.host, f"{project.namespace}/staging/app")
+    assert sum(tag.startswith("evidence-") for tag in left) == 1  # the pin's

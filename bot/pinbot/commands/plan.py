@@ -39,8 +39,7 @@ def run(args: Namespace) -> int:
 
 
 def show(args: Namespace, planned: Run) -> int:
-    planned.spread_failures()
-    plan = replace(planned.plan, images=[_after_failures(planned, item) for item in planned.items])
+    plan = as_it_stands(planned)
     dirty = {path for item in plan.images for path in item.uncommitted} | set(planned.project.uncommitted_data)
     if dirty:
         progress.warn(f"commit these before building: {some(sorted(dirty), 5)}")
@@ -52,12 +51,22 @@ def show(args: Namespace, planned: Run) -> int:
         terminal.show_table(header, folding.table(rows))
         if not plan.changed and not planned.failures:
             terminal.show("Nothing to do.")
+    output(plan, planned)
+    actions.summary(f"### pinbot: plan\n\n{folding.page(header, rows)}")
+    return planned.exit_code
+
+
+def as_it_stands(planned: Run) -> Plan:
+    planned.spread_failures()
+    return replace(planned.plan, images=[_after_failures(planned, item) for item in planned.items])
+
+
+def output(plan: Plan, planned: Run) -> None:
+    """For a workflow's later jobs."""
     if "GITHUB_OUTPUT" in os.environ:
         actions.output("matrix", json.dumps(matrix(plan, planned.config)))
         actions.output("plan", _packed(plan))
         actions.output("changed", plan.changed)
-    actions.summary(f"### pinbot: plan\n\n{folding.page(header, rows)}")
-    return planned.exit_code
 
 
 def _packed(plan: Plan) -> str:

@@ -37,6 +37,7 @@ GROUPS = {
     "Move pins": {
         "plan": "show what a bump would do, and why",
         "bump": "build, validate, promote and propose",
+        "upgrade": "propose newer versions of base images and of CUDA",
         "rollback": "propose a pin's earlier value",
         "alias": "point moving tags, such as latest, at the merged pins",
     },

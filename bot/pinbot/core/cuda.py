@@ -70,6 +70,10 @@ def short_cuda(cuda: str) -> str:
     return "cu" + "".join(cuda.split(".")[:2])
 
 
+def releases() -> list[Version]:
+    return list(_DRIVERS)
+
+
 def is_known(cuda: str) -> bool:
     return parse_version(cuda)[:2] in _DRIVERS
 
@@ -114,6 +118,11 @@ def driver_needed(requirement: str) -> str:
         first = next((driver for cuda, driver in _DRIVERS.items() if cuda >= parse_version(floor[1])[:2]), None)
         return f"driver {first} or newer" if first else f"a driver for CUDA {floor[1]}"
     return f"a driver that meets '{requirement}'"
+
+
+def driver_branch_needed(requirement: str) -> str:
+    """As `driver_needed`, but short: `driver 580`."""
+    return re.sub(r"^(driver [0-9]+).*", r"\1", driver_needed(requirement))
 
 
 def _holds(term: str, driver: str, brand: str) -> bool | None:

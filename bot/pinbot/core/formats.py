@@ -51,6 +51,7 @@ LOCAL_REPOSITORY = "localhost/pinbot/{name}-{hash:.8}"  # in the engine, for the
 
 # Branches, commit trailers, and the comments that are hidden in a pull request.
 BUMP_BRANCH = "pinbot/bump"
+UPGRADE_BRANCH = "pinbot/upgrade"
 ROLLBACK_BRANCH = "pinbot/rollback-{name}"
 JOINT_ROLLBACK_BRANCH = "pinbot/rollback-{name}-and-{hash:.6}"
 SCOPED_BRANCH = "{branch}-{words:.60}-{hash:.6}"
@@ -58,6 +59,8 @@ KEPT_BRANCH = "{branch}-kept-{commit:.9}"
 MOVE_TRAILER = "Pinbot-Move"
 TREE_TRAILER = "Pinbot-Tree"
 ROLLBACK_TRAILER = "Pinbot-Rollback"
+UPGRADE_TRAILER = "Pinbot-Upgrade"
+UPGRADE_ID = "{user}:{subject}={new}"  # in a marker's keys, and for --skip
 BASE_TRAILER = "Pinbot-Base"
 HERE_TRAILER = "Pinbot-Here"
 TRIAL_TRAILER = "Pinbot-Trial"
@@ -104,7 +107,10 @@ SUMMARY = Format(
     fields=("name", "digest", "commit", "reasons", "pinned_digest", "checks", "provenance"),
     media_type="application/vnd.pinbot.summary.v1+json",
 )
-PLAN = Format(version=1, fields=("commit", "branch_commit", "tree", "stamp", "images", "base", "branch", "here"))
+PLAN = Format(
+    version=1,
+    fields=("commit", "branch_commit", "tree", "stamp", "images", "base", "branch", "here", "upgrades"),
+)
 
 # The objects inside a plan, and in the output of --json.
 PLAN_IMAGE_FIELDS = (
@@ -112,6 +118,8 @@ PLAN_IMAGE_FIELDS = (
     *("args", "bases", "parents", "settings", "files_hash", "fingerprint", "to_build", "no_cache"),
     *("not_before", "uncommitted", "commit"),
 )
+UPGRADE_FIELDS = ("subject", "old", "new", "level", "users", "places", "adds_variant", "images")
+PLAN_UPGRADE_FIELDS = (*UPGRADE_FIELDS, "edits", "is_proposed")
 STATUS_FIELDS = (
     *("name", "reference", "state", "digest", "created", "size", "platforms", "stale", "reasons"),
     *("hold", "newer_tag", "errors", "help"),

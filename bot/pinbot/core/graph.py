@@ -12,14 +12,26 @@ class Tie(NamedTuple):
 
     other: str
     is_parent: bool
+    is_upgrade: bool = False
 
     def __str__(self) -> str:
+        if self.is_upgrade:
+            return f"it is upgraded together with {self.other}"
         return f"it is built on {self.other}" if self.is_parent else f"it shares its tag with {self.other}"
 
 
 class Graph:
-    def __init__(self, parents: Mapping[str, Sequence[str]], groups: Iterable[Sequence[str]]) -> None:
-        """`parents` has every image, parents first. A group is the pins that share a tag variable."""
+    def __init__(
+        self,
+        parents: Mapping[str, Sequence[str]],
+        groups: Iterable[Sequence[str]],
+        upgrades: Iterable[Sequence[str]] = (),
+    ) -> None:
+        """`parents` has every image, parents first. A group is the pins that share a tag variable.
+
+        Each of the `upgrades` is the images that one edit reaches.
+        """
+        self._upgraded_with = {name: images for images in upgrades for name in images}
         self.groups = [list(group) for group in groups]
         self._parents = parents
         self._group_of = {name: group for group in self.groups for name in group}
@@ -41,7 +53,8 @@ class Graph:
     def ties(self, name: str) -> list[Tie]:
         parents = [Tie(parent, is_parent=True) for parent in self.parents(name)]
         members = [Tie(member, is_parent=False) for member in self.group(name) if member != name]
-        return parents + members
+        others = [other for other in self._upgraded_with.get(name, ()) if other != name]
+        return parents + members + [Tie(other, is_parent=False, is_upgrade=True) for other in others]
 
     def reach(self, names: Iterable[str], *, parents: Container[str] = (), children: Container[str] = ()) -> list[str]:
         """These images and all that they bring along, parents first.

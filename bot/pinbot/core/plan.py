@@ -13,6 +13,7 @@ from pinbot.core import formats
 from pinbot.core.graph import Graph
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
+from pinbot.core.upgrade.upgrade import Upgrade
 from pinbot.errors import PinbotError, Place, ServiceError, UsageError
 
 
@@ -113,6 +114,12 @@ class Plan(formats.Document):
     base: str = ""
     here: bool = False  # the pins are to be committed on the checked-out branch
     branch: str = ""  # with `here`, that branch
+    upgrades: list[Upgrade] | None = None  # those whose edits the tree has; none for a plan that is not `upgrade`'s
+
+    @property
+    def stem(self) -> str:
+        """Of the bot's branch that it is for, if that is not the bump's."""
+        return "" if self.upgrades is None else formats.UPGRADE_BRANCH
 
     @property
     def changed(self) -> bool:
@@ -121,17 +128,22 @@ class Plan(formats.Document):
     def graph(self, whole: Graph) -> Graph:
         """The ties that hold in this plan: a child waits only for the parents that it is to be built on."""
         parents = {item.name: item.moving_parents if item.action == Action.BUILD else [] for item in self.images}
-        return Graph(parents, whole.groups)
+        new = [upgrade.images for upgrade in self.upgrades or [] if not upgrade.is_proposed]
+        return Graph(parents, whole.groups, new)
 
     def to_json(self) -> dict[str, Any]:
         images = [formats.to_json(item, formats.PLAN_IMAGE_FIELDS) for item in self.images]
-        return super().to_json() | {"images": images, "changed": self.changed}
+        listed = [formats.to_json(each, formats.PLAN_UPGRADE_FIELDS) for each in self.upgrades or []]
+        upgrades = None if self.upgrades is None else listed
+        return super().to_json() | {"images": images, "upgrades": upgrades, "changed": self.changed}
 
     @classmethod
     def parse(cls, data: bytes, file: str) -> Plan:
         try:
             document = json.loads(data)
             plan = replace(cls.from_json(document), images=[Item.from_json(item) for item in document["images"]])
+            if plan.upgrades is not None:
+                plan = replace(plan, upgrades=[Upgrade.from_json(each) for each in document["upgrades"]])
             commits_are_sound = re.fullmatch(r"[0-9a-f]+", plan.commit + plan.branch_commit + plan.tree)
             if commits_are_sound and stamp_time(plan.stamp):
                 return plan

@@ -20,6 +20,7 @@ from pinbot.project.project import Project
 from pinbot.project.signatures import Signatures
 from pinbot.project.snapshot import Snapshot
 from pinbot.project.stores import StagingStore
+from pinbot.project.upgrades import edited_tree
 from pinbot.report import progress
 from pinbot.report.folding import MANY
 from pinbot.util.parallel import LOOKUPS, each
@@ -47,6 +48,9 @@ class Run:
         self.signatures = Signatures(project)
         self.failures: dict[str, PinbotError] = {}
         self._proposal = proposal
+        if plan.upgrades:
+            project.note_production(self.config)
+            candidates.side_branch = plan.stem
         self._fail_as_planned()
 
     @classmethod
@@ -70,7 +74,7 @@ class Run:
 
     @property
     def proposal(self) -> Proposal:
-        self._proposal = self._proposal or read_proposal(self.project)
+        self._proposal = self._proposal or read_proposal(self.project, self.plan.stem)
         return self._proposal
 
     @property
@@ -156,6 +160,8 @@ def _read_plan(project: Project, file: str) -> Plan:
         project.remote.fetch(plan.branch_commit)
         project.remote.unshallow()
         project.git.merge(plan.commit, plan.branch_commit)
+    elif plan.upgrades:
+        edited_tree(project, plan.upgrades)
     return plan
 
 

@@ -101,12 +101,12 @@ class Candidates:
         """The tag by which a build is found comes last, so that with it all are there."""
         if self.store.is_local:
             return [self.build_tag(item, platform)]
-        cache = self.cache_tag(item, platform, self._side_branch)
+        cache = self.cache_tag(item, platform, self.side_branch)
         return [cache, self.inputs_tag(item, platform), self.build_tag(item, platform)]
 
     def caches(self, item: Item, platform: str) -> list[Reference]:
         """The images whose layers a build may reuse: the latest builds, the pinned image and the proposed one."""
-        branches = [] if self.store.is_local else sorted({"", self._side_branch})
+        branches = [] if self.store.is_local else sorted({"", self.side_branch})
         images = [self.cache_tag(item, platform, branch) for branch in branches]
         if item.baseline:
             images.append(item.baseline)
@@ -207,7 +207,7 @@ class Candidates:
         return any(image and image.fingerprint for image in images)
 
     @once_property
-    def _side_branch(self) -> str:
+    def side_branch(self) -> str:
         """A branch that is no base has a layer cache of its own, so that it does not replace the base's."""
         return "" if self._project.is_on_base else self._project.branch or "HEAD"
 

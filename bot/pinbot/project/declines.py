@@ -63,22 +63,7 @@ class Declines:
 
     @once_property
     def _closed(self) -> list[tuple[Pull, Marker]]:
-        """Those for this base and INI, newest first, on either of the branches that they may have had."""
-        if not self._project.github:
-            return []
-        scope, stem = self._project.scope, self._project.settings.branch
-        pulls = [pull for branch in (stem, scope.branch(stem)) for pull in self._all_pulls(branch)]
-        pulls.sort(key=lambda pull: pull.number, reverse=True)
-        closed = [(pull, Marker.of(pull.body)) for pull in pulls if not pull.is_open and pull.base == scope.base]
-        return [(pull, marker) for pull, marker in closed if marker.ini in (None, scope.ini)]
-
-    def _all_pulls(self, branch: str) -> list[Pull]:
-        from pinbot.services.github.api import PAGE
-
-        github, known = self._project.github, self._proposal.pulls.get(branch)
-        if known is not None and len(known) < PAGE:
-            return known
-        return github.pulls(branch, everything=True) if github else []
+        return closed_pulls(self._project, self._proposal, self._project.settings.branch)
 
     @once_property
     def _merged_moves(self) -> list[tuple[Move, Scope | None]]:
@@ -88,3 +73,19 @@ class Declines:
             origin = origin_in(commit.message)
             moves += [(move, origin.scope if origin else None) for move in moves_in(commit.message)]
         return moves
+
+
+def closed_pulls(project: Project, proposal: Proposal, stem: str) -> list[tuple[Pull, Marker]]:
+    """Those for this base and INI, newest first, on either of the branches that they may have had."""
+    github = project.github
+    if not github:
+        return []
+    from pinbot.services.github.api import PAGE
+
+    scope, pulls = project.scope, []
+    for branch in (stem, scope.branch(stem)):
+        known = proposal.pulls.get(branch)
+        pulls += known if known is not None and len(known) < PAGE else github.pulls(branch, everything=True)
+    pulls.sort(key=lambda pull: pull.number, reverse=True)
+    closed = [(pull, Marker.of(pull.body)) for pull in pulls if not pull.is_open and pull.base == scope.base]
+    return [(pull, marker) for pull, marker in closed if marker.ini in (None, scope.ini)]

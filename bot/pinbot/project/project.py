@@ -90,11 +90,20 @@ class Project:
         return self.registry.digest(reference)
 
     def pin_files(
-        self, revision: str | None = None, uncommitted: Collection[str] = (), *, offline: bool = False
+        self,
+        revision: str | None = None,
+        uncommitted: Collection[str] = (),
+        *,
+        offline: bool = False,
+        config: Config | None = None,
     ) -> PinFiles:
-        """The pins and their copies in a commit or a tree, or else in the work tree."""
+        """The pins and their copies in a commit or a tree, or else in the work tree. `config` is that tree's."""
         lookups = PinLookups(self.local_history, None) if offline else self._pin_lookups
-        return PinFiles(self.location, self.git, revision, self.config, lookups, uncommitted)
+        return PinFiles(self.location, self.git, revision, config or self.config, lookups, uncommitted)
+
+    def note_production(self, config: Config) -> None:
+        """Another tree's recipes may have more repositories that take production's login."""
+        self._production.update(_production_of(config))
 
     def require_committed_ini(self) -> None:
         ini = self.location.in_repository
@@ -157,8 +166,12 @@ class Project:
 
     @once_property
     def _production(self) -> set[Repository]:
-        found = {pin.repository for name, pin in self.config.pinned.items() if not self.config.is_staged(name)}
-        for name in self.config.recipes:
-            with contextlib.suppress(UsageError):
-                found.add(self.config.production(name).repository)
-        return found
+        return _production_of(self.config)
+
+
+def _production_of(config: Config) -> set[Repository]:
+    found = {pin.repository for name, pin in config.pinned.items() if not config.is_staged(name)}
+    for name in config.recipes:
+        with contextlib.suppress(UsageError):
+            found.add(config.production(name).repository)
+    return found

@@ -62,7 +62,7 @@ class Planner:
         start = self._start
         items = with_revisions(self._project, start, [self._items[name] for name in names])
         plan = Plan(start.commit, start.branch_commit, start.snapshot.id, make_stamp(self._now, start.commit), items)
-        plan = replace(plan, base=start.proposal.base)
+        plan = replace(plan, base=start.proposal.base, upgrades=start.upgrades)
         if self._request.here:
             plan = replace(plan, here=True, branch=self._project.branch)
         if plan.changed:
@@ -73,7 +73,8 @@ class Planner:
     def _select(self) -> list[str]:
         """The named images and their groups, with the parents and children that cannot stay behind."""
         config = self._config
-        names = config.select(self._request.names)
+        is_upgrade = self._start.upgrades is not None  # which names exactly the images that it reaches, perhaps none
+        names = self._request.names if is_upgrade else config.select(self._request.names)
         if self._request.tag:
             return config.graph.reach(names)
         needed = config.recipes.keys() - config.pinned.keys()
@@ -84,7 +85,7 @@ class Planner:
             # A change that was taken back must leave the proposal too.
             proposed = self._present.moves if self._project.is_on_base else ()
             outdated = [name for name in names if name in proposed and changes.outdates_proposal(name)]
-            names = [name for name in names if name in self.changed or name in outdated]
+            names = [name for name in names if name in self.changed or name in outdated or is_upgrade]
         return config.graph.reach(names, parents=needed, children=self._present.moves)
 
     def _decide_all(self, names: list[str], stopped: dict[str, Item]) -> None:

@@ -13,13 +13,18 @@ from pinbot.project import commits
 from pinbot.project.inputs import Inputs
 from pinbot.project.project import Project
 from pinbot.project.snapshot import Snapshot
+from pinbot.project.upgrades import edit_commit
 
 
 def with_revisions(project: Project, start: Start, items: list[Item]) -> list[Item]:
     """That is HEAD, unless a person's commits on the bot's branch change the inputs.
 
     Then it is that branch's tip or, if both sides change them, the merge that proposing will push.
+    For an upgrade, it is the commit of its edits.
     """
+    if start.upgrades and not start.branch_commit:
+        commit = edit_commit(project, start.upgrades, start.snapshot.id)
+        return [replace(item, commit=commit) if item.action == Action.BUILD else item for item in items]
     if not start.branch_commit:
         return items
     head, tip = project.git.commits([start.commit, start.branch_commit])

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from pinbot.core.oci.reference import Reference
+from pinbot.core.upgrade.upgrade import Upgrade
 from pinbot.errors import PinbotError
 from pinbot.project.bot_branch import Proposal, read_proposal, require_current
 from pinbot.project.project import Project
@@ -32,13 +33,18 @@ class Start:
     proposal: Proposal
     branch_commit: str = ""  # the proposal's tip, if a person's commits on it are merged into the snapshot
     conflicts: list[str] = field(default_factory=list)  # the paths that kept them from being merged
+    upgrades: list[Upgrade] | None = None  # for `upgrade`, those whose edits the snapshot has
 
 
 def start_from_head(project: Project, request: Request, uncommitted: Collection[str] = ()) -> Start:
     """HEAD's tree, merged with the bot's branch if that holds a person's commits."""
-    head = project.git.head
     proposal = _read_proposal(project, request)
     require_current(proposal)
+    return start_on(project, proposal, uncommitted)
+
+
+def start_on(project: Project, proposal: Proposal, uncommitted: Collection[str] = ()) -> Start:
+    head = project.git.head
     plain = Snapshot(project, head.tree, uncommitted)
     if not proposal.has_manual_commits:
         return Start(head.id, plain, proposal)

@@ -41,7 +41,7 @@ def _anew(project: Project, proposal: Proposal, change: Change) -> str:
         has_head = git.is_ancestor(head.id, proposal.base_tip or head.id) or git.is_ancestor(head.id, proposal.tip)
         if has_head and git.merge(head.id, proposal.tip) == (tree, []):
             return proposal.tip
-    return _commit(project, proposal, change, tree, head.id)
+    return _commit(project, proposal, change, tree, change.parent or head.id)
 
 
 def _on_top(project: Project, proposal: Proposal, change: Change) -> str:

@@ -19,6 +19,8 @@ class Change(NamedTuple):
     moves: list[Move]
     edits: Callable[[str], Mapping[str, bytes]]  # given the tree that they go on: new contents, by path
     text: Callable[[], Text]  # called only if something is to be written, since it takes look-ups
+    parent: str = ""  # a commit on HEAD that is to come before that of the pins
+    keys: Mapping[str, str] = {}  # what closing the pull request declines, besides the moves
 
 
 class Obstacle(Exception):

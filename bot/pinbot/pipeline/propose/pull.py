@@ -60,7 +60,7 @@ def _marker(project: Project, change: Change, others: list[Commit]) -> Marker:
     keys = {move.name: short_key(move.key) for move in change.moves if move.key}
     described: list[object] = [(move.name, move.old, str(move.new)) for move in change.moves]
     described += [commit.id for commit in others]
-    return Marker(keys, hash_of(described)[:16], ini=project.scope.ini)
+    return Marker({**keys, **change.keys}, hash_of(described)[:16], ini=project.scope.ini)
 
 
 def _body(text: Text, others: list[Commit], marker: Marker, notes: Notes) -> str:

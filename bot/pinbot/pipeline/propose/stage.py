@@ -15,6 +15,7 @@ from pinbot.pipeline.propose.followed import summarize_followed
 from pinbot.pipeline.propose.pin_edits import pin_edits
 from pinbot.pipeline.propose.publish import leave, publish, withdraw
 from pinbot.pipeline.propose.text import text_for
+from pinbot.pipeline.propose.upgrades import upgrade_change
 from pinbot.pipeline.run import Run
 from pinbot.project.base_tip import require_newest_pins
 from pinbot.project.bot_branch import Proposal, read_proposal, require_current
@@ -28,7 +29,7 @@ def propose(run: Run, *, push: bool = False) -> Published:
     project = run.project
     items = _promoted(run, push=True)
     # After hours of building, the branch may not be as the plan found it.
-    proposal = read_proposal(project) if run.plan.changed else run.proposal
+    proposal = read_proposal(project, run.plan.stem) if run.plan.changed else run.proposal
     require_fresh_checkout(run, proposal)
 
     dropped = reasons_to_drop(run, proposal, items)
@@ -38,6 +39,8 @@ def propose(run: Run, *, push: bool = False) -> Published:
 
     if not items and any(isinstance(error, ServiceError) for error in run.failures.values()):
         return leave(proposal)  # what is unknown is no reason to change it
+    if run.plan.upgrades is not None:
+        return _propose_upgrades(run, proposal, moves)
     if not moves:
         return withdraw(project, proposal, [f"{name}: {reason}" for name, reason in dropped.items()])
     change = Change(moves, partial(pin_edits, project, proposal, moves), partial(text_for, project, moves))
@@ -48,6 +51,14 @@ def require_fresh_checkout(run: Run, proposal: Proposal) -> None:
     require_current(proposal)
     names = {name for item in run.standing() for name in (item.name, *item.parents)}
     require_newest_pins(run.project, proposal, names)
+
+
+def _propose_upgrades(run: Run, proposal: Proposal, moves: list[Move]) -> Published:
+    change = upgrade_change(run, proposal, moves)
+    if change:
+        return publish(run.project, proposal, change)
+    reasons = [f"{name}: {error.message.splitlines()[0]}" for name, error in run.failures.items()]
+    return withdraw(run.project, proposal, reasons or [f"none of its upgrades applies to {proposal.base} any more"])
 
 
 def _propose_here(run: Run, *, push: bool) -> Published:

@@ -22,9 +22,12 @@ _LONGEST_LINE = 2000
 
 def text_for(project: Project, moves: list[Move]) -> Text:
     entries = entries_for(project, moves)
-    # A reason may name a file, and a line break in that name must not start a trailer.
-    lines = [one_line(pull_request.commit_body([entry]), _LONGEST_LINE) for entry in entries]
-    return Text(pull_request.title(moves), "\n".join(lines), partial(pull_request.body, entries))
+    return Text(pull_request.title(moves), commit_body(entries), partial(pull_request.body, entries))
+
+
+def commit_body(entries: list[Proposed]) -> str:
+    """A reason may name a file, and a line break in that name must not start a trailer."""
+    return "\n".join(one_line(pull_request.commit_body([entry]), _LONGEST_LINE) for entry in entries)
 
 
 def entries_for(project: Project, moves: list[Move]) -> list[Proposed]:

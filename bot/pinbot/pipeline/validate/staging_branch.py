@@ -66,7 +66,7 @@ def _tip(run: Run) -> Commit | None:
 def _trailer(run: Run) -> str:
     """Says whose trial a commit is. A run may replace its own earlier one at once."""
     project = run.project
-    branch = "" if project.is_on_base else project.branch
+    branch = run.plan.stem or ("" if project.is_on_base else project.branch)
     return f"{TRIAL_TRAILER}: {project.scope.base} {project.scope.ini or '-'} {branch or '-'}"
 
 

@@ -11,7 +11,7 @@ REVISION = 2
 
 
 def settings(recipe: Recipe, platform: str) -> object:
-    return [(runner.driver, runner.brand) for runner in _runners(recipe, platform)]
+    return [(runner.driver, runner.brand) for runner in runners_with_drivers(recipe, platform)]
 
 
 def judge(facts: Facts) -> Findings:
@@ -19,7 +19,7 @@ def judge(facts: Facts) -> Findings:
     if env.get("NVIDIA_DISABLE_REQUIRE", "").lower() in ("1", "t", "true"):
         return
     requirement = env.get("NVIDIA_REQUIRE_CUDA", "")
-    for runner in _runners(facts.recipe, facts.platform):
+    for runner in runners_with_drivers(facts.recipe, facts.platform):
         meets = cuda.meets_requirement(requirement, runner.driver, runner.brand)
         said = f"it needs {cuda.driver_needed(requirement)}; runner {runner.name} has driver {runner.driver}"
         if meets is None:
@@ -28,7 +28,7 @@ def judge(facts: Facts) -> Findings:
             yield Problem(said + _details(requirement, runner))
 
 
-def _runners(recipe: Recipe, platform: str) -> list[Runner]:
+def runners_with_drivers(recipe: Recipe, platform: str) -> list[Runner]:
     """Those that state a driver, each once."""
     runners = [recipe.runner_for(platform)]
     runners += [recipe.runner_for(platform, check) for check in recipe.checks_for(platform)]

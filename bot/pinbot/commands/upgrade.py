@@ -1,0 +1,103 @@
+"""Find newer versions of base images and of cuda. Edit, build, validate and propose those that can go ahead.
+
+examples:
+  pinbot upgrade --dry-run --level major    # what exists, and what stands in the way of each
+  pinbot upgrade                            # patches
+  pinbot upgrade 'ci_gpu*' --level minor
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from pinbot.commands import plan, shared
+from pinbot.core import formats
+from pinbot.core.upgrade.upgrade import Record, parse_id
+from pinbot.core.upgrade.versions import LEVELS, PATCH
+from pinbot.pipeline.access import require_access
+from pinbot.pipeline.upgrade.rounds import Round, Rounds
+from pinbot.pipeline.upgrade.survey import BLOCKED, CURRENT, UNKNOWN, UNVERSIONED, Finding
+from pinbot.project.project import Project
+from pinbot.report import actions, progress, terminal
+from pinbot.report import markdown as md
+from pinbot.util.text import some
+
+_HEADER = "Upgrade", "From", "To", "Images", "Result", "Why"
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs (default: all)")
+    parser.add_argument("--level", type=str.lower, choices=LEVELS, default=PATCH, help="how far to go (default: patch)")
+    parser.add_argument("--base", metavar="BRANCH", help="the branch to propose against, in place of the setting")
+    parser.add_argument("--retry", action="store_true", help="include versions that were declined")
+    parser.add_argument("--skip", type=_records, default=[], metavar="IDS", help="leave out these, by their ids")
+    shared.add_jobs(parser)
+    parser.add_argument("--dry-run", action="store_true", help="only say what exists, and plan the first round")
+    parser.add_argument("--check-access", action="store_true", help="with --dry-run: also see that it could propose")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def run(args: Namespace) -> int:
+    shared.stop_on_sigterm()
+    rounds = Rounds(Project(args.file, args.base), args.names, args.level, args.skip, retry=args.retry)
+    first = rounds.plan()
+    if args.dry_run:
+        return _show_plan(args, first)
+
+    for finding in first.findings:
+        if finding.result == BLOCKED:
+            progress.say(f"{finding.upgrade.subject} in {some(finding.upgrade.users)}: {finding.why}", "yellow")
+    findings, images, published = rounds.run_all(first, args.jobs)
+    pull = formats.to_json(published, formats.PULL_REQUEST_FIELDS) if published.outcome != "none" else None
+    _show(args, findings, changed=published.changed, images=list(map(shared.image_json, images)), pull_request=pull)
+    if not args.json:
+        shared.show_published(published)
+    actions.output("changed", published.changed)
+    shared.output_published(published)
+    errors = [each.error for each in findings] + [each.error for each in images]
+    return max((error.exit_code for error in errors if error), default=0)
+
+
+def _show_plan(args: Namespace, first: Round) -> int:
+    if args.check_access:
+        require_access(first.run)
+    planned = plan.as_it_stands(first.run)
+    _show(args, first.findings, changed=planned.changed, plan=planned.to_json())
+    plan.output(planned, first.run)
+    earlier = [formats.UPGRADE_ID.format(**record._asdict()) for record in args.skip]
+    actions.output("tried", ",".join(earlier + [upgrade.id for upgrade in first.tried]) if first.tried else "")
+    return max([first.run.exit_code, *(each.error.exit_code for each in first.findings if each.error)])
+
+
+def _show(args: Namespace, findings: list[Finding], **more: object) -> None:
+    for finding in findings:
+        if finding.result == UNKNOWN and finding.error:
+            progress.show_error(finding.error)
+    rows = [_row(finding) for finding in findings]
+    if rows:
+        actions.summary(f"### pinbot: upgrade\n\n{md.table(_HEADER, ([md.text(c, 500) for c in row] for row in rows))}")
+    if args.json:
+        terminal.show_json({"upgrades": [_json(finding) for finding in findings], **more})
+        return
+    terminal.show_table(_HEADER, rows)
+    if all(finding.result in (CURRENT, UNVERSIONED) for finding in findings):
+        wider = "" if args.level == LEVELS[-1] else f" '--level {LEVELS[-1]}' looks further."
+        terminal.show(f"Nothing to upgrade.{wider}")
+
+
+def _row(finding: Finding) -> list[str]:
+    upgrade = finding.upgrade
+    return [upgrade.subject, upgrade.old, upgrade.new, some(upgrade.users), finding.result, finding.why]
+
+
+def _json(finding: Finding) -> dict[str, object]:
+    upgrade = finding.upgrade
+    about = {"id": upgrade.id if upgrade.new else None, "result": finding.result, "why": finding.why}
+    return formats.to_json(upgrade, formats.UPGRADE_FIELDS) | about
+
+
+def _records(text: str) -> list[Record]:
+    records = [parse_id(word) for word in text.replace(",", " ").split()]
+    if None in records:
+        raise ArgumentTypeError("give ids as --json prints them, such as ci_gpu:cuda=12.4.1")
+    return [record for record in records if record]

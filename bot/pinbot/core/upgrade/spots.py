@@ -1,0 +1,222 @@
+"""Finds where a version is written.
+
+It changes each place that has the same digits, reads the files again, and keeps those at which the
+image's version followed. So every format and every way of passing a value is understood as a build
+understands it, and a comment or another tool's version is never taken for it.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from pinbot.core.config.axes import SELECTABLE
+from pinbot.core.config.recipe_fields import axis_key
+from pinbot.core.config.recipes import Recipe
+from pinbot.core.data.document import DataError
+from pinbot.core.data.files import DataFiles
+from pinbot.core.oci.reference import Reference
+from pinbot.core.pins.ini import Section
+from pinbot.core.upgrade.reading import Reading
+from pinbot.core.upgrade.upgrade import CUDA, Edit
+from pinbot.core.upgrade.versions import Version
+from pinbot.errors import PinbotError
+
+NUMBERS = re.compile(r"[0-9]+(?:\.[0-9]+)*")
+# What a spot is: a value, an item of an axis, the end of a key such as `args.12.4`, or a term of a rule.
+VALUE, AXIS, SELECTOR, EXCLUDE, ALIASES = "value", "axis", "selector", "exclude", "aliases"
+
+
+class Use(NamedTuple):
+    """A version that an image has."""
+
+    recipe: Recipe
+    version: Version
+    base: Reference | None = None  # none for the recipe's `cuda`
+    position: int = 0  # among its bases
+
+    @property
+    def subject(self) -> str:
+        return self.base.name if self.base else CUDA
+
+    def value_in(self, reading: Reading, recipe: Recipe) -> str:
+        """The tag, or the `cuda`, that a recipe has in its place."""
+        if not self.base:
+            return recipe.cuda
+        bases = reading.bases(recipe)
+        return Reference.parse(bases[self.position].use.image).tag if self.position < len(bases) else ""
+
+
+class Span(NamedTuple):
+    path: str
+    start: int
+    end: int
+
+
+class Spot(NamedTuple):
+    span: Span
+    first: int  # the version's numbers that stand there, as a slice
+    stop: int
+    kind: str = VALUE
+    axis: str = ""
+
+    def edit(self, new: Version) -> Edit:
+        parts = new.parts + ("0",) * self.stop
+        return Edit(*self.span, ".".join(parts[self.first : self.stop]))
+
+
+class Finder:
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._sources = reading.sources
+        self._ini = reading.config.ini
+        self._ini_path = self._sources.follow(self._sources.ini)
+        self._probes: dict[Edit, Reading | None] = {}
+        self._numbers: dict[str, dict[str, list[Span]]] = {}
+
+    def spots(self, use: Use) -> list[Spot]:
+        """A version may be written in pieces, as in `${CUDA_VERSION}.1`. Some or all may not be in the repository."""
+        found: list[Spot] = []
+        length = len(use.version.parts)
+        for size in range(length, 0, -1):
+            for first in range(length - size + 1):
+                if not any(spot.first < first + size and first < spot.stop for spot in found):
+                    found += self._spots_of_piece(use, first, first + size)
+        return found
+
+    def digest_spans(self, recipe: Recipe, index: int, digest: str) -> list[Span]:
+        """Where the digest of one of a recipe's bases is written, without its algorithm."""
+        digits = digest.partition(":")[2]
+        other = "0" * len(digits)
+        found = [(path, re.finditer(digits, self._sources.text(path))) for path in self._files(recipe)]
+        spans = [Span(path, *match.span()) for path, matches in found for match in matches]
+
+        def follows(probe: Reading, probed: Recipe) -> bool:
+            return probe.bases(probed)[index].use.image.endswith(other)
+
+        return [span for span in spans if self._holds(Edit(*span, other), recipe.name, follows)]
+
+    def section_of(self, recipe: Recipe) -> Section:
+        return next(section for section in self._ini.of_kind("image") if section.place == recipe.place)
+
+    def _spots_of_piece(self, use: Use, first: int, stop: int) -> list[Spot]:
+        parts = list(use.version.parts)
+        piece = ".".join(parts[first:stop])
+        parts[stop - 1] = "97" if parts[stop - 1] != "97" else "96"
+        other, probed_tag = ".".join(parts[first:stop]), use.version._replace(parts=tuple(parts)).tag
+
+        def follows(probe: Reading, probed: Recipe) -> bool:
+            return use.value_in(probe, probed) == probed_tag
+
+        axes = [axis for axis, value in use.recipe.axes.items() if axis != "cu" and piece in NUMBERS.findall(value)]
+        on_axes = {span: axis for axis in axes for span in self._items(use.recipe, axis, piece, other)}
+        spans = [span for path in self._files(use.recipe) for span in self._spans(path, piece)]
+        found = [span for span in spans if self._holds(Edit(*span, other), use.recipe.name, follows)]
+        # Changing an axis alone may rename the image or break a key, so that there is nothing to compare.
+        if not found:
+            found = [span for span in on_axes if not self._holds(Edit(*span, other), use.recipe.name, _is_readable)]
+
+        spots = [Spot(span, first, stop, AXIS if span in on_axes else VALUE, on_axes.get(span, "")) for span in found]
+        for axis in dict.fromkeys(on_axes[span] for span in found if span in on_axes):
+            spots += [Spot(span, first, stop, kind, axis) for span, kind in self._mentions(use.recipe, axis, piece)]
+        return spots
+
+    def _holds(self, edit: Edit, name: str, test: Callable[[Reading, Recipe], bool]) -> bool:
+        if edit not in self._probes:
+            self._probes[edit] = self._probe(edit)
+        probe = self._probes[edit]
+        with contextlib.suppress(PinbotError, DataError):
+            return probe is not None and name in probe.config.recipes and test(probe, probe.config.recipes[name])
+        return False
+
+    def _probe(self, edit: Edit) -> Reading | None:
+        probe = Reading(self._sources, [edit])
+        try:
+            is_of_recipes = edit.path == self._ini_path or edit.path in self._data_files
+            probe.config = probe.config if is_of_recipes else self._reading.config
+        except PinbotError:
+            return None
+        return probe
+
+    def _items(self, recipe: Recipe, axis: str, piece: str, other: str) -> list[Span]:
+        """Where the recipe's value of an axis is listed."""
+        key, value = axis_key(axis), recipe.axes[axis]
+        origins = [origin for origin in recipe.origins if origin.key == key and not origin.argument]
+        if not origins:
+            entries = [entry for section in self._layers(recipe) for entry in section.entries.values()]
+            entry = next(entry for entry in entries if entry.place == recipe.at(key))
+            return list(
+                self._within(entry.start, entry.end, rf"(?<![^\s,'\":=]){re.escape(value)}(?![^\s,'\"])", piece)
+            )
+
+        wanted = NUMBERS.sub(lambda number: other if number[0] == piece else number[0], value)
+        found = []
+        for use in dict.fromkeys(origin.use for origin in origins):
+            for span in self._spans(self._sources.follow(use.path), piece):
+                with contextlib.suppress(DataError):
+                    if wanted in str(DataFiles(Reading(self._sources, [Edit(*span, other)]).read).find(*use)):
+                        found.append(span)
+        return found
+
+    def _mentions(self, recipe: Recipe, axis: str, piece: str) -> Iterator[tuple[Span, str]]:
+        """The keys and rules that are about the recipe's value of an axis."""
+        value = recipe.axes[axis]
+        term = rf"(?<!\w){re.escape(axis)}\s*=\s*{re.escape(value)}(?![^\s,'\"])"
+        for section in self._layers(recipe):
+            for key, entry in section.entries.items():
+                family, _, selector = key.partition(".")
+                if family in SELECTABLE and selector == value.lower():
+                    spans = self._within(line_start(self._ini.text, entry.start), entry.start, re.escape(value), piece)
+                    yield from ((span, SELECTOR) for span in spans)
+                elif key in (EXCLUDE, ALIASES):
+                    yield from ((span, key) for span in self._within(entry.start, entry.end, term, piece))
+
+    def _within(self, start: int, end: int, pattern: str, piece: str) -> Iterator[Span]:
+        """The piece, in each match in that part of the INI that is not in a comment."""
+        text = self._ini.text
+        for match in re.compile(pattern, re.IGNORECASE).finditer(text, start, end):
+            if not text[line_start(text, match.start()) : match.start()].lstrip().startswith(("#", ";")):
+                numbers = NUMBERS.finditer(text, *match.span())
+                yield from (Span(self._ini_path, *number.span()) for number in numbers if number[0] == piece)
+
+    def _layers(self, recipe: Recipe) -> list[Section]:
+        """Its section, and the templates that it extends."""
+        layers = [self.section_of(recipe)]
+        for layer in layers:
+            names = (
+                re.findall(r"[^\s,'\"]+", layer.entries["extends"].value.lower()) if "extends" in layer.entries else []
+            )
+            layers += [each for each in self._ini.of_kind("template") if each.name in names and each not in layers]
+        return layers
+
+    def _files(self, recipe: Recipe) -> list[str]:
+        paths = [recipe.dockerfile, self._sources.ini, *(origin.use.path for origin in recipe.origins)]
+        return list(dict.fromkeys(map(self._sources.follow, paths)))
+
+    @property
+    def _data_files(self) -> list[str]:
+        return [self._sources.follow(path) for path in self._reading.config.data_files]
+
+    def _spans(self, path: str, piece: str) -> list[Span]:
+        if path not in self._numbers:
+            self._numbers[path] = {}
+            for start, end in self._parts_with_versions(path):
+                for number in NUMBERS.finditer(self._sources.text(path), start, end):
+                    self._numbers[path].setdefault(number[0], []).append(Span(path, *number.span()))
+        return self._numbers[path].get(piece, [])
+
+    def _parts_with_versions(self, path: str) -> list[tuple[int, int]]:
+        if path != self._ini_path:
+            return [(0, len(self._sources.text(path)))]
+        sections = [*self._ini.of_kind("image"), *self._ini.of_kind("template")]
+        return [(entry.start, entry.end) for section in sections for entry in section.entries.values()]
+
+
+def line_start(text: str, offset: int) -> int:
+    return max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset)) + 1
+
+
+def _is_readable(probe: Reading, recipe: Recipe) -> bool:
+    return bool(probe.read(recipe.dockerfile))

@@ -1,0 +1,107 @@
+"""An upgrade as a plan holds it, and as a commit and a pull request record it."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from pinbot.core import formats
+
+CUDA = "cuda"  # the subject of an upgrade that is not of one base image
+
+_RECORDED_USERS = 20
+
+
+class Edit(NamedTuple):
+    """New text for a span of a committed file."""
+
+    path: str
+    start: int
+    end: int
+    text: str
+
+
+class Record(NamedTuple):
+    """Enough to know an upgrade again, after the files around its version have changed."""
+
+    subject: str
+    new: str
+    user: str
+
+
+@dataclass(frozen=True)
+class Upgrade:
+    subject: str  # a repository, or CUDA
+    old: str
+    new: str
+    users: list[str]  # the images that have the old version
+    level: str = ""
+    places: list[str] = field(default_factory=list)  # where it is written, as FILE:LINE
+    adds_variant: bool = False
+    edits: list[Edit] = field(default_factory=list)  # of the plan's commit
+    images: list[str] = field(default_factory=list)  # all that the edits reach
+    is_proposed: bool = False  # an earlier run put it in the pull request
+
+    def __str__(self) -> str:
+        return f"{self.subject} {self.new}"
+
+    @property
+    def id(self) -> str:
+        return formats.UPGRADE_ID.format(user=self.users[0], subject=self.subject, new=self.new)
+
+    @property
+    def records(self) -> list[Record]:
+        return [Record(self.subject, self.new, user) for user in self.users[:_RECORDED_USERS]]
+
+    @property
+    def trailer(self) -> str:
+        users = ",".join(record.user for record in self.records)
+        return f"{formats.UPGRADE_TRAILER}: {self.subject} {self.old} {self.new} {users}"
+
+    def replaces(self, other: Upgrade) -> bool:
+        """Whether it writes a later version in the same place. A new variant and a patch of the old one both stay."""
+        is_same_place = (self.subject, self.users, self.adds_variant) == (
+            other.subject,
+            other.users,
+            other.adds_variant,
+        )
+        return is_same_place and other.is_proposed and not self.is_proposed
+
+    @classmethod
+    def from_json(cls, document: Mapping[str, Any]) -> Upgrade:
+        upgrade = cls(**formats.known_fields(document, formats.PLAN_UPGRADE_FIELDS))
+        edits = [Edit(str(path), int(start), int(end), str(text)) for path, start, end, text in upgrade.edits]
+        return replace(upgrade, edits=edits)
+
+
+def in_effect(upgrades: list[Upgrade]) -> list[Upgrade]:
+    return [upgrade for upgrade in upgrades if not any(other.replaces(upgrade) for other in upgrades)]
+
+
+def edits_of(upgrades: list[Upgrade]) -> list[Edit]:
+    return [edit for upgrade in in_effect(upgrades) for edit in upgrade.edits]
+
+
+def by_file(edits: Iterable[Edit]) -> dict[str, list[tuple[int, int, str]]]:
+    spans = defaultdict(list)
+    for edit in dict.fromkeys(edits):
+        spans[edit.path].append((edit.start, edit.end, edit.text))
+    return dict(spans)
+
+
+def trailers_in(message: str) -> list[Upgrade]:
+    found = re.findall(rf"^{formats.UPGRADE_TRAILER}: (\S+) (\S+) (\S+) (\S+)\r?$", message, re.MULTILINE)
+    return [Upgrade(subject, old, new, users.split(","), is_proposed=True) for subject, old, new, users in found]
+
+
+def marker_keys(upgrades: Iterable[Upgrade]) -> dict[str, str]:
+    """What closing the pull request declines. They stand beside the images' keys, and no image has such a name."""
+    return {formats.UPGRADE_ID.format(**record._asdict()): "" for upgrade in upgrades for record in upgrade.records}
+
+
+def parse_id(text: str) -> Record | None:
+    found = re.fullmatch(r"([^\s:]+):(\S+)=([^\s=]+)", text)
+    return Record(subject=found[2], new=found[3], user=found[1]) if found else None

@@ -1,0 +1,37 @@
+"""The text of the pull request for upgrades: what is upgraded, and then all that a bump's says."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pinbot.core.upgrade.upgrade import Upgrade
+from pinbot.report import markdown as md
+from pinbot.report import pull_request
+from pinbot.util.text import some
+
+_LISTED = 40
+_FOOTER = (
+    "An upgrade is never merged automatically. Close this to decline these versions; later ones are still proposed. "
+    "Commits that you push to its branch are kept, and no further upgrade is added on top of them."
+)
+
+
+def title(upgrades: Sequence[Upgrade]) -> str:
+    named = list(dict.fromkeys(f"{each.subject.rpartition('/')[2]} to {each.new}" for each in upgrades))
+    return f"Upgrade {' and '.join(named)}" if 0 < len(named) <= 2 else f"Upgrade {len(named)} versions in CI images"
+
+
+def body(upgrades: Sequence[Upgrade], entries: Sequence[pull_request.Proposed], reserved: int) -> str:
+    opening = md.table(("Upgrade", "From", "To", "Written in", "Images"), map(_row, upgrades[:_LISTED]))
+    if len(upgrades) > _LISTED:
+        opening += f"\n\n{len(upgrades) - _LISTED:,} more are in the commit's message."
+    closing = f"---\n\n{_FOOTER}"
+    evidence = pull_request.body(entries, reserved + len(opening) + len(closing) + 4, footer=False)
+    return "\n\n".join([opening, evidence, closing])
+
+
+def _row(upgrade: Upgrade) -> list[str]:
+    new = md.code(upgrade.new) + (", as one more variant" if upgrade.adds_variant else "")
+    places = some([md.code(place) for place in upgrade.places])
+    images = some([md.code(name) for name in upgrade.images or upgrade.users])
+    return [md.code(upgrade.subject), md.code(upgrade.old), new, places, images]

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from pinbot.core.data.document import DataError, Value
-from pinbot.core.data.parsing import parse
 from pinbot.core.upgrade.spots import Span, line_start
 from pinbot.core.upgrade.upgrade import Edit
 from pinbot.util.text import splice
@@ -23,6 +22,8 @@ def add_in_ini(text: str, span: Span, edits: list[Edit]) -> Edit:
 
 def add_in_data(text: str, name: str, span: Span, edits: list[Edit]) -> Edit | None:
     """The smallest thing around the span that can be repeated, and leave every value of the file as it was."""
+    from pinbot.core.data.parsing import parse  # few projects need PyYAML loaded
+
     before = Counter(_values(parse(name, _encoded(text))))
     for edit in _repetitions(text, span, edits):
         try:

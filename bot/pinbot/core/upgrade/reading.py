@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import NamedTuple
 
 from pinbot.core.config.config import Config
@@ -13,6 +12,7 @@ from pinbot.core.inputs.dockerfile import Dockerfile
 from pinbot.core.inputs.needs import BaseImage
 from pinbot.core.pins.ini import Ini
 from pinbot.core.upgrade.upgrade import Edit, by_file
+from pinbot.util.parallel import once_property
 from pinbot.util.text import splice
 
 
@@ -31,7 +31,9 @@ class Base(NamedTuple):
 
 
 class Reading:
-    def __init__(self, sources: Sources, edits: Iterable[Edit] = ()) -> None:
+    def __init__(self, sources: Sources, edits: Iterable[Edit] = (), config: Config | None = None) -> None:
+        """`config` is for one who knows that the edits leave it as it is."""
+        self._config = config
         self.sources = sources
         self._edits = by_file(edits)
         self._bases: dict[str, list[Base]] = {}
@@ -40,9 +42,9 @@ class Reading:
         file = self.sources.follow(path)
         return splice(self.sources.text(file), self._edits.get(file, [])).encode(errors="surrogateescape")
 
-    @cached_property
+    @once_property
     def config(self) -> Config:
-        return Config(Ini(self.read(self.sources.ini), self.sources.ini), os.environ, read=self.read)
+        return self._config or Config(Ini(self.read(self.sources.ini), self.sources.ini), os.environ, read=self.read)
 
     def bases(self, recipe: Recipe) -> list[Base]:
         """In an order that an edit of a version does not change. Parents and the frontend are not among them."""

@@ -132,13 +132,13 @@ class Finder:
         return False
 
     def _probe(self, edit: Edit) -> Reading | None:
-        probe = Reading(self._sources, [edit])
+        """None if the edit leaves the INI unreadable."""
+        is_of_recipes = edit.path == self._ini_path or edit.path in self._data_files
+        probe = Reading(self._sources, [edit], None if is_of_recipes else self._reading.config)
         try:
-            is_of_recipes = edit.path == self._ini_path or edit.path in self._data_files
-            probe.config = probe.config if is_of_recipes else self._reading.config
+            return probe if probe.config else None
         except PinbotError:
             return None
-        return probe
 
     def _items(self, recipe: Recipe, axis: str, piece: str, other: str) -> list[Span]:
         """Where the recipe's value of an axis is listed."""

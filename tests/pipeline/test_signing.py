@@ -8,8 +8,9 @@ import subprocess
 
 import pytest
 
-from support import faults, images, tools
+from support import faults, images, logins, tools
 from support.project import INI
+from support.staged import TAG, Staged
 
 PASSWORD = "a-password-for-the-key"
 TEST_RESULT = "https://in-toto.io/attestation/test-result/v0.1"
@@ -93,6 +94,29 @@ def test_a_rerun_finishes_signing_and_cosign_accepts_one_signature_and_one_resul
     logs = [file.read_text() for file in (project.root / ".git/pinbot/logs").iterdir()]
     said = [text for result in (stopped, finished, again, shown) for text in (result.out, result.err)]
     assert logs and not any(PASSWORD in text for text in logs + said)
+
+
+def test_an_image_promoted_earlier_with_anothers_signature_is_signed_as_production(project, proxy, registry, keys):
+    use(project, "cosign")
+    proxy.referrers_api = True
+    staged = Staged(project, registry)
+    digest = staged.push()["digest"]
+    project.configure("[image ci_cpu]", keys, settings="sign: ${SIGN:-no}\nverify: ${VERIFY:-ours.pub}", pins="ci_cpu:")
+    sign_by_hand(project, "sign", "other.key", f"{proxy.host}/{staged.staging_path}@{digest}")
+    staged.run("validate")
+    staged.run("promote")
+    proxy.bearer = True
+    proxy.accounts = {("stager", "staging-password"): "/staging/", ("releaser", "release-password"): "/ci-cpu$"}
+    logins.use(project, logins.auths(proxy.host, "stager", "staging-password"))
+    second = logins.docker_config(project.root.parent / "two", logins.auths(proxy.host, "releaser", "release-password"))
+    project.env |= {"SIGN": "ours.key", "PINBOT_PRODUCTION_DOCKER_CONFIG": second}
+
+    assert f"{TAG} has not been signed" in staged.run("propose", code=1).err
+    said = staged.run(env={"VERIFY": "other.pub"}).err
+    project.merge()
+
+    assert "ours.key is not among the keys under 'verify'" in said
+    assert findings(project, 0) == findings(project, 0, env={"VERIFY": "other.pub"}) == {}
 
 
 def test_what_would_stop_the_signing_is_found_before_any_build(project, proxy, keys):

@@ -87,6 +87,7 @@ def test_verify_lists_keys_and_identities(value, trusted):
     [
         ("sign: yes", "does not say with what"),
         ("sign: ${KEY}", "holds a key itself"),
+        ("sign: pkcs11:token=ci?pin-value=private", "its PIN"),
         ("sign: env://$KEY", "cannot use"),
         ("sign: keyless # for now", "cannot use"),
         ("verify: keyless", "does not say whom to trust"),

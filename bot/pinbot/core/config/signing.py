@@ -23,7 +23,7 @@ class Key(NamedTuple):
     address: str
 
     def __str__(self) -> str:
-        return self.address.partition("?")[0]  # a hardware token's address may end in its PIN
+        return self.address
 
     @property
     def is_file(self) -> bool:
@@ -84,6 +84,8 @@ def _signer(fields: Fields, item: str) -> Signer:
 
 
 def _key(fields: Fields, name: str, text: str) -> Key:
+    if "pin-value=" in text:
+        raise fields.error(name, "its PIN would be on a command line", "put that in $COSIGN_PKCS11_PIN")
     if re.search(r"\s[#;]", text) or (text.startswith("env://") and not re.fullmatch(r"env://[A-Za-z_]\w*", text)):
-        raise fields.error(name, f"cannot use '{Key(text)}'", _KEY_HELP)
+        raise fields.error(name, f"cannot use '{text}'", _KEY_HELP)
     return Key(text)

@@ -11,6 +11,8 @@ inputs:
     description: The value of --tag.
   base:
     description: The value of --base.
+  reason:
+    description: The value of --reason.
   file:
     description: The INI, if it is not in a usual place.
   plan:
@@ -49,6 +51,12 @@ outputs:
   other-bases:
     description: From `bases`, `true` if a base other than the checked-out branch exists.
     value: ${{ steps.pinbot.outputs.other-bases }}
+  error:
+    description: From any command that stopped, its error in one line.
+    value: ${{ steps.pinbot.outputs.error }}
+  alerted:
+    description: From `bump` and `propose`, `true` if the alert's issue is up to date.
+    value: ${{ steps.pinbot.outputs.alerted }}
 
 runs:
   using: composite
@@ -60,6 +68,7 @@ runs:
         PINBOT_INPUT_NAMES: ${{ inputs.names }}
         PINBOT_INPUT_TAG: ${{ inputs.tag }}
         PINBOT_INPUT_BASE: ${{ inputs.base }}
+        PINBOT_INPUT_REASON: ${{ inputs.reason }}
         PINBOT_INPUT_FILE: ${{ inputs.file }}
         PINBOT_INPUT_PLAN: ${{ inputs.plan }}
         GITHUB_TOKEN: ${{ inputs.token }}

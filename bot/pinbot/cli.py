@@ -86,10 +86,12 @@ def _run(argv: Sequence[str]) -> int:
 
 def _report(error: PinbotError) -> int:
     from pinbot.report import actions, markdown, progress
+    from pinbot.util.text import one_line
 
     progress.show_error(error)
     message, help = markdown.text(str(error), 2000), markdown.text(error.help)
     actions.summary(f"**pinbot stopped:** {message}\n\n{help}")
+    actions.output("error", one_line(str(error), 2000))
     return error.exit_code
 
 

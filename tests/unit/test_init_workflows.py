@@ -134,3 +134,16 @@ def test_only_the_jobs_that_plan_and_promote_get_what_signing_needs(project, sig
             name: f"${{{{ secrets.{name} }}}}" for name in secrets
         }
     assert not re.search("cosign|id-token", json.dumps(jobs), re.IGNORECASE)
+
+
+def test_only_a_project_with_alerts_gets_their_job_and_the_right_to_write_issues(project):
+    project.pinbot("init", "--workflow", *ACTION)
+    assert not re.search("issues|alert|@@", "".join(workflows(project).values()))
+    project.write({INI: f"{SETTINGS}alerts: yes\n{RECIPE}"})
+    assert "it cannot raise alerts" in project.pinbot("init", "--workflow", *ACTION).out
+    (project.root / FOLDER / "bump.yml").unlink()
+
+    project.pinbot("init", "--workflow", *ACTION)
+
+    jobs = yaml.safe_load(workflows(project)["bump.yml"])["jobs"]
+    assert [name for name, job in jobs.items() if "issues" in job["permissions"]] == ["propose", "alert"]

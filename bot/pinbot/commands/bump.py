@@ -12,6 +12,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import plan, shared
+from pinbot.commands.alerting import alerting
 from pinbot.pipeline.bump import bump
 
 
@@ -25,5 +26,4 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.dry_run:
         return plan.show(args, shared.start(args))
-    planned = shared.start_to_commit(args)
-    return shared.finish(args, planned, "proposed", bump(planned, args.jobs, push=args.push))
+    return alerting(args, lambda run: shared.finish(args, run, "proposed", bump(run, args.jobs, push=args.push)))

@@ -14,7 +14,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import shared
+from pinbot.commands.alerting import alerting
 from pinbot.pipeline.propose.stage import propose
+from pinbot.pipeline.run import Run
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -23,6 +25,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    stage = shared.start_to_commit(args)
-    stage.require_committed()
-    return shared.finish(args, stage, "proposed", propose(stage, push=args.push))
+    def work(stage: Run) -> int:
+        stage.require_committed()
+        return shared.finish(args, stage, "proposed", propose(stage, push=args.push))
+
+    return alerting(args, work)

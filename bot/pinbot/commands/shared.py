@@ -12,7 +12,8 @@ from pinbot.core import formats
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import TAG
 from pinbot.errors import Place, UsageError, suggest
-from pinbot.pipeline.outcome import VALIDATED, Outcome, as_proposed, outcomes
+from pinbot.pipeline.alerts import reasons
+from pinbot.pipeline.outcome import PROPOSED, VALIDATED, Outcome, as_proposed, outcomes
 from pinbot.pipeline.plan.start import Request, start_from_head, start_from_own_tree
 from pinbot.pipeline.propose import here
 from pinbot.pipeline.propose.change import Published
@@ -94,6 +95,8 @@ def start_to_commit(args: Namespace) -> Run:
 
 def finish(args: Namespace, run: Run, stage: str, published: Published | None = None) -> int:
     """Report how each image fared. `stage` is the word for one that came through."""
+    if run.failures and stage != PROPOSED and args.plan and is_alerting(run):
+        reasons.leave(run, stage, args.platform)
     run.spread_failures()
     found = outcomes(run, stage, args.platform)
     changed = published.changed if published else any(each.came_through for each in found)
@@ -115,6 +118,14 @@ def finish(args: Namespace, run: Run, stage: str, published: Published | None = 
     if published:
         output_published(published)
     return run.exit_code
+
+
+def is_alerting(run: Run) -> bool:
+    """Only for a base's own bump: a failure on another branch is its author's to see."""
+    project = run.project
+    if not project.settings.alerts or run.plan.here or run.plan.upgrades is not None or not project.address:
+        return False
+    return project.is_on_base or project.branch == run.plan.base
 
 
 def image_json(outcome: Outcome) -> dict[str, object]:

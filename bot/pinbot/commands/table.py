@@ -46,6 +46,7 @@ GROUPS = {
         "validate": "run the gates and checks on staging images",
         "promote": "copy validated images to production",
         "propose": "open or update the pull request",
+        "alert": "say in the alert's issue that a bump stopped",
     },
     "Clean up": {
         "prune": "list or delete the images that nothing needs",

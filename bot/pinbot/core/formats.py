@@ -45,8 +45,10 @@ JOINED_TAG = "joined-{digest}"  # on an index in staging that may not have its o
 EVIDENCE_TAG = "evidence-{digest:.40}-{key:.40}"
 SUMMARY_TAG = "summary-{digest}"
 LATER_SUMMARY_TAG = "summary-{digest}-{pinned:.40}"
+FAILURE_TAG = "failure-{hash:.12}-{platform}"
 PRUNING_TAG = "prune-{digest}"  # on a part of an image that is being deleted
-OWN_TAG_PREFIXES = ("fp-", "inputs-", "cache-", "joined-", "evidence-", "summary-", "prune-", "sha256-")  # of no alias
+# No alias may start with one of these.
+OWN_TAG_PREFIXES = ("fp-", "inputs-", "cache-", "joined-", "evidence-", "failure-", "summary-", "prune-", "sha256-")
 LOCAL_REPOSITORY = "localhost/pinbot/{name}-{hash:.8}"  # in the engine, for the builds of `try`
 
 # Branches, commit trailers, and the comments that are hidden in a pull request.
@@ -66,10 +68,13 @@ HERE_TRAILER = "Pinbot-Here"
 TRIAL_TRAILER = "Pinbot-Trial"
 MARKER = "<!-- pinbot {json} -->"
 MARKER_VERSION = 1
-MARKER_FIELDS = ("keys", "state", "unfinished", "ini", "title", "lines")
+MARKER_FIELDS = ("keys", "state", "unfinished", "ini", "title", "lines", "automerge", "armed")
 CLOSED_MARKER = "<!-- pinbot closed {commit} -->"
 STOPPED_MARKER = "<!-- pinbot stopped {commit} -->"
 HERE_MARKER = "<!-- pinbot here {ini} -->"
+ALERT_LABEL = "pinbot-alert"
+ALERT_MARKER = "<!-- pinbot alert {scope} {packed} -->"
+ALERT_VERSION = 1
 SUMMARY_REF = "refs/pinbot/summaries/{key}"  # of a followed image: a commit of one file
 SUMMARY_KEY = "{digest:.40}-{hash:.12}"
 SUMMARY_FILE = "summary.json"
@@ -107,6 +112,7 @@ SUMMARY = Format(
     fields=("name", "digest", "commit", "reasons", "pinned_digest", "checks", "provenance"),
     media_type="application/vnd.pinbot.summary.v1+json",
 )
+FAILURE = Format(version=1, fields=("stamp", "reason"), media_type="application/vnd.pinbot.failure.v1+json")
 PLAN = Format(
     version=1,
     fields=("commit", "branch_commit", "tree", "stamp", "images", "base", "branch", "here", "upgrades"),

@@ -19,6 +19,8 @@ class Marker(NamedTuple):
     ini: str | None = None  # as in a Scope
     title: str = ""  # as pinbot wrote it
     lines: str = ""  # a short hash of each line that pinbot wrote
+    automerge: str = ""  # a hash of all that its decision on auto-merge rested on
+    armed: bool = False  # it turned auto-merge on
 
     def __str__(self) -> str:
         fields = {"version": formats.MARKER_VERSION} | formats.to_json(self, formats.MARKER_FIELDS)
@@ -39,6 +41,8 @@ class Marker(NamedTuple):
                 ini=fields.get("ini"),
                 title=str(fields.get("title", "")),
                 lines=str(fields.get("lines", "")),
+                automerge=str(fields.get("automerge", "")),
+                armed=bool(fields.get("armed")),
             )
         except (IndexError, ValueError, KeyError, TypeError, RecursionError):
             return cls({})

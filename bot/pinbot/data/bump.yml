@@ -60,6 +60,9 @@ jobs:
       matrix: ${{ !inputs.dry-run && steps.plan.outputs.matrix || '{}' }}
       on-base: ${{ steps.bases.outputs.on-base }}
       other-bases: ${{ steps.bases.outputs.other-bases }}
+@@if alerts@@
+      error: ${{ steps.plan.outputs.error || steps.bases.outputs.error }}
+@@end@@
     steps:
 @@checkout.yml@@
 @@cosign@@
@@ -71,6 +74,9 @@ jobs:
           private-key: ${{ secrets.PINBOT_APP_PRIVATE_KEY }}
           permission-contents: write
           permission-pull-requests: write
+@@if alerts@@
+          permission-issues: write
+@@end@@
           permission-workflows: ${{ vars.PINBOT_APP_WORKFLOWS }}
       - id: bases
         name: Find the bases
@@ -126,6 +132,12 @@ jobs:
       packages: write # promotion
       pull-requests: write # the proposal
 @@id_token@@
+@@if alerts@@
+      issues: write # the alert
+    outputs:
+      alerted: ${{ steps.propose.outputs.alerted }}
+      error: ${{ steps.propose.outputs.error }}
+@@end@@
     steps:
       - *checkout
       - *login
@@ -152,9 +164,37 @@ jobs:
         uses: *app-token
         with: *app
       - name: Propose
+@@if alerts@@
+        id: propose
+@@end@@
         if: ${{ !cancelled() }}
         uses: *pinbot
         with:
           command: propose ${{ needs.plan.outputs.on-base == 'false' && '--here --push' || '' }}
           plan: ${{ needs.plan.outputs.plan }}
           token: ${{ steps.fresh-app.outputs.token || github.token }}
+@@if alerts@@
+
+  # For what the job above could not report. It needs no submodule, registry or App, as those may be what failed.
+  # Whoever starts a run by hand sees it fail; the nightly run starts other bases' with `base`.
+  alert:
+    name: Raise the alert
+    needs: [plan, propose]
+    if: >-
+      ${{ !cancelled() && !inputs.dry-run && needs.propose.outputs.alerted != 'true'
+      && (needs.plan.result != 'success' || needs.propose.result == 'failure' || needs.propose.result == 'cancelled')
+      && (github.event_name != 'workflow_dispatch' || inputs.base == github.ref_name) }}
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      issues: write # the alert
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: *pinbot
+        with:
+          command: alert
+          base: ${{ github.ref_name }}
+          reason: ${{ needs.plan.outputs.error || needs.propose.result == 'failure' && needs.propose.outputs.error || '' }}
+@@end@@

@@ -6,6 +6,7 @@ from pinbot.pipeline.access import require_access
 from pinbot.pipeline.build import build
 from pinbot.pipeline.promote import promote
 from pinbot.pipeline.propose import here
+from pinbot.pipeline.propose.automerge import disarm_if_taken_over
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.propose.stage import propose
 from pinbot.pipeline.run import Run
@@ -16,6 +17,8 @@ def bump(run: Run, jobs: int, *, push: bool = False) -> Published:
     """Take a plan to a pull request. Even with nothing to move, the open one may have to be closed."""
     run.require_committed()
     if run.standing() and not here.is_committed(run):
+        if not run.plan.here:
+            disarm_if_taken_over(run.project, run.proposal)
         require_access(run, push=push)
         build_and_validate(run, None, jobs)
         validate_on_staging_branch(run)

@@ -14,7 +14,7 @@ from pinbot.pipeline.run import Run
 from pinbot.report.pull_request import Proposed
 from pinbot.util.text import some
 
-VALIDATED, PROMOTED, PROPOSED = "validated", "promoted", "proposed"
+BUILT, VALIDATED, PROMOTED, PROPOSED = "built", "validated", "promoted", "proposed"
 UNTRIED = "untried"  # in a dry run
 
 

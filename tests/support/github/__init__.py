@@ -6,7 +6,8 @@ import threading
 from collections import defaultdict
 from pathlib import Path
 
-from support.github import git_data, people  # noqa: F401 (they add routes)
+from support.github import git_data, issues, people  # noqa: F401 (they add routes)
+from support.github.auto_merge import AutoMergeSettings, merge_what_is_ready
 from support.github.checks import Checks, Suite
 from support.github.pulls import Pulls
 from support.github.repository import Repository
@@ -33,6 +34,9 @@ class GitHub(Server):
         self.workflow_timeouts = 0  # how many more pushes the check of their workflows times out on
         self.labels = []
         self.teams = []
+        self.has_issues = True
+        self.issues = []
+        self.auto_merge = AutoMergeSettings()
         self.unseen_pulls = 0  # how many more requests for a review find their pull request too new
         self.rate_limited_until = 0
         self.non_collaborators = set()
@@ -105,6 +109,7 @@ class GitHub(Server):
     def add_check(self, sha, name, status="completed", conclusion="success"):
         with self._lock:
             self._checks[sha].runs[name] = status, conclusion if status == "completed" else None
+            merge_what_is_ready(self.auto_merge, self._pulls, self._checks)
 
     def end_workflow(self, sha, conclusion):
         """Makes the check runs those of a workflow that ends so, whatever they say. With None, it is still running."""

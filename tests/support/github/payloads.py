@@ -106,7 +106,8 @@ class Payloads:
         return {
             **_identity(pull.number, url),
             **{f"{name}_url": link for name, link in links.items()},
-            **dict.fromkeys(["milestone", "auto_merge"]),
+            "milestone": None,
+            "auto_merge": pull.auto_merge and self._auto_merge(pull.auto_merge),
             "_links": {name: {"href": link} for name, link in (links | {"self": url}).items()},
             "diff_url": f"{pull.html_url}.diff",
             "patch_url": f"{pull.html_url}.patch",
@@ -141,6 +142,14 @@ class Payloads:
             "maintainer_can_modify": False,
             "comments": len(pull.comments),
             "review_comments": 0,
+        }
+
+    def _auto_merge(self, method):
+        return {
+            "enabled_by": self.user(BOT, "Bot"),
+            "merge_method": method,
+            "commit_title": None,
+            "commit_message": None,
         }
 
     def _branch(self, name, sha):

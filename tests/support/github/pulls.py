@@ -27,6 +27,7 @@ class Pull:
     html_url: str
     state: str = "open"
     merge_commit_sha: str | None = None
+    auto_merge: str | None = None  # the method, while it is on
     labels: list = field(default_factory=list)
     reviewers: list = field(default_factory=list)
     team_reviewers: list = field(default_factory=list)

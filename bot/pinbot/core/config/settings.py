@@ -16,6 +16,7 @@ SETTING_KEYS = (
     *("staging", "production", "tag", "branch", "base", "labels", "reviewers", "author", "signoff"),
     *("staging_branch", "required_checks", "staging_timeout", "copies", "copies.", "insecure", "keep"),
     *("sign", "verify"),
+    *("automerge", "alerts"),
 )
 
 _BRANCH = re.compile(r"(?!.*(\.\.|\.lock$|\.$))\w[\w.+-]*(/\w[\w.+-]*)*")
@@ -41,6 +42,8 @@ class Settings:
     copies_place: Place
     insecure: list[str]
     keep: float  # seconds
+    automerge: str  # the merge method, if any
+    alerts: bool
     signing: Signing
 
 
@@ -70,8 +73,14 @@ def read_settings(fields: Fields) -> Settings:
         copies_place=fields.place("copies"),
         insecure=[host.lower() for host in fields.words("insecure", r"[\w.:\[\]-]+", "hosts, as HOST[:PORT]")],
         keep=fields.seconds("keep", 90 * 86400),
+        automerge=_read_automerge(fields),
+        alerts=read_alerts(fields),
         signing=read_signing(fields),
     )
+
+
+def read_alerts(fields: Fields) -> bool:
+    return fields.choice("alerts", ("yes", "no"), "no") == "yes"
 
 
 def parse_bases(text: str) -> list[str]:
@@ -80,6 +89,12 @@ def parse_bases(text: str) -> list[str]:
     if not bases or not all(map(_is_base, bases)):
         raise UsageError(f"--base: '{text}' cannot name a branch", _BRANCH_HELP)
     return bases
+
+
+def _read_automerge(fields: Fields) -> str:
+    if fields.text("automerge", "no").lower() in ("no", "false", "off", "0"):
+        return ""
+    return fields.choice("automerge", ("no", "squash", "rebase", "merge"))
 
 
 def _read_bases(fields: Fields) -> list[str]:

@@ -21,6 +21,7 @@ class Change(NamedTuple):
     text: Callable[[], Text]  # called only if something is to be written, since it takes look-ups
     parent: str = ""  # a commit on HEAD that is to come before that of the pins
     keys: Mapping[str, str] = {}  # what closing the pull request declines, besides the moves
+    objections: Callable[[], list[str]] | None = None  # to auto-merge, for a change that may have it
 
 
 class Obstacle(Exception):

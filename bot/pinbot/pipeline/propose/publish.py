@@ -10,7 +10,7 @@ from pinbot.core.marker import Marker
 from pinbot.errors import Refusal
 from pinbot.pipeline.propose.branch import merged_tree, next_tip
 from pinbot.pipeline.propose.change import Change, Obstacle, Published
-from pinbot.pipeline.propose.pull import keep_pull
+from pinbot.pipeline.propose.pull import before_push, keep_pull
 from pinbot.project import commits
 from pinbot.project.bot_branch import Proposal
 from pinbot.project.project import Project
@@ -26,6 +26,7 @@ def publish(project: Project, proposal: Proposal, change: Change) -> Published:
     except Obstacle as obstacle:
         _stop(project, proposal, obstacle)
 
+    before_push(project, proposal, change, tip)
     if tip != proposal.tip:
         if proposal.contents.has_leftovers:
             commits.set_aside(project, proposal.branch, proposal.tip)

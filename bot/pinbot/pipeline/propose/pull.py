@@ -8,6 +8,7 @@ from pinbot.core.edited_text import Notes, hash_lines, notes_in, retitle
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.marker import Marker, short_key
 from pinbot.core.trailers import is_untouched
+from pinbot.pipeline.propose.automerge import AutoMerge
 from pinbot.pipeline.propose.change import Change, Published, Text
 from pinbot.project.base_tip import fork_point
 from pinbot.project.bot_branch import Proposal
@@ -25,25 +26,37 @@ _LISTED_COMMITS = 20
 _LONGEST_BODY = 65_536
 
 
+def before_push(project: Project, proposal: Proposal, change: Change, tip: str) -> None:
+    """`tip` is where the branch is about to be."""
+    pull = proposal.pull
+    if project.github and pull and (project.settings.automerge or Marker.of(pull.body).armed):
+        automerge = AutoMerge(project, project.github, change, _other_commits(project, proposal, tip))
+        automerge.before_update(pull, will_push=tip != proposal.tip)
+
+
 def keep_pull(project: Project, github: GitHub, proposal: Proposal, change: Change, tip: str) -> Published:
     """`tip` is where the branch is now."""
     others = _other_commits(project, proposal, tip)
-    marker = _marker(project, change, others)
+    automerge = AutoMerge(project, github, change, others)
     outcome = "unchanged" if tip == proposal.tip else "updated"
 
     pull = proposal.pull
     if not pull:
         # Until its labels and reviewers are on, the marker says so, and a rerun adds them.
         unfinished = bool(project.settings.labels or project.settings.reviewers)
-        body = _body(change.text(), others, marker._replace(unfinished=unfinished), Notes())
+        marker = _marker(project, change, others, automerge)._replace(unfinished=unfinished)
+        body = _body(change.text(), _preface(automerge, others), marker, Notes())
         pull, outcome = github.open_pull(proposal.branch, proposal.base, change.text().title, body), "opened"
 
     found = Marker.of(pull.body)
     if found.unfinished:
         _add_labels_and_reviewers(project, github, pull)
+    automerge.after_push(pull, tip)
+    marker = _marker(project, change, others, automerge)
     if found.unfinished or (found.keys, found.state) != (marker.keys, marker.state):
         title = retitle(pull.title, found, change.text().title)
-        pull = github.edit(pull, title=title, body=_body(change.text(), others, marker, notes_in(pull.body)))
+        body = _body(change.text(), _preface(automerge, others), marker, notes_in(pull.body))
+        pull = github.edit(pull, title=title, body=body)
         if outcome == "unchanged":
             outcome = "updated"
     return Published(outcome, proposal.branch, pull.url, pull.title, pull.body)
@@ -56,18 +69,29 @@ def _other_commits(project: Project, proposal: Proposal, tip: str) -> list[Commi
     return [commit for commit in commits if not is_untouched(commit.message, commit.tree)]
 
 
-def _marker(project: Project, change: Change, others: list[Commit]) -> Marker:
+def _marker(project: Project, change: Change, others: list[Commit], automerge: AutoMerge) -> Marker:
     keys = {move.name: short_key(move.key) for move in change.moves if move.key}
     described: list[object] = [(move.name, move.old, str(move.new)) for move in change.moves]
     described += [commit.id for commit in others]
-    return Marker({**keys, **change.keys}, hash_of(described)[:16], ini=project.scope.ini)
+    if automerge.key:
+        described += [automerge.key, automerge.notice, automerge.is_armed]
+    return Marker(
+        {**keys, **change.keys},
+        hash_of(described)[:16],
+        ini=project.scope.ini,
+        automerge=automerge.key,
+        armed=automerge.is_armed,
+    )
 
 
-def _body(text: Text, others: list[Commit], marker: Marker, notes: Notes) -> str:
-    listing = _listing(others)
-    reserved = len(notes.around(listing)) + len(str(marker._replace(title=text.title))) + 10
+def _preface(automerge: AutoMerge, others: list[Commit]) -> str:
+    return "\n\n".join(filter(None, [automerge.notice, _listing(others)]))
+
+
+def _body(text: Text, preface: str, marker: Marker, notes: Notes) -> str:
+    reserved = len(notes.around(preface)) + len(str(marker._replace(title=text.title))) + 10
     while True:
-        own = Notes(above=listing).around(text.body(reserved))
+        own = Notes(above=preface).around(text.body(reserved))
         body = f"{notes.around(own)}\n\n{marker._replace(title=text.title, lines=hash_lines(own))}"
         # The marker grows with the text, so a text that only just fits has to be made again.
         if len(body) <= _LONGEST_BODY or reserved >= _LONGEST_BODY:

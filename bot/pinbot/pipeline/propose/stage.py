@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 
 from pinbot.core.plan import Action, Item
 from pinbot.core.trailers import Move
@@ -10,8 +10,10 @@ from pinbot.errors import ServiceError
 from pinbot.pipeline.carry_over import reasons_to_drop
 from pinbot.pipeline.promote import pinned_as, promoted_as, require_promoted
 from pinbot.pipeline.propose import here
+from pinbot.pipeline.propose.automerge import disarm_if_taken_over
 from pinbot.pipeline.propose.change import Change, Published
 from pinbot.pipeline.propose.followed import summarize_followed
+from pinbot.pipeline.propose.objections import objections_to
 from pinbot.pipeline.propose.pin_edits import pin_edits
 from pinbot.pipeline.propose.publish import leave, publish, withdraw
 from pinbot.pipeline.propose.text import text_for
@@ -30,6 +32,7 @@ def propose(run: Run, *, push: bool = False) -> Published:
     items = _promoted(run, push=True)
     # After hours of building, the branch may not be as the plan found it.
     proposal = read_proposal(project, run.plan.stem) if run.plan.changed else run.proposal
+    disarm_if_taken_over(project, proposal)
     require_fresh_checkout(run, proposal)
 
     dropped = reasons_to_drop(run, proposal, items)
@@ -44,7 +47,8 @@ def propose(run: Run, *, push: bool = False) -> Published:
     if not moves:
         return withdraw(project, proposal, [f"{name}: {reason}" for name, reason in dropped.items()])
     change = Change(moves, partial(pin_edits, project, proposal, moves), partial(text_for, project, moves))
-    return publish(project, proposal, change)
+    objections = cache(partial(objections_to, run, moves))
+    return publish(project, proposal, change._replace(objections=objections))
 
 
 def require_fresh_checkout(run: Run, proposal: Proposal) -> None:

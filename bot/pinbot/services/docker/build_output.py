@@ -24,6 +24,12 @@ def step_in(line: bytes) -> bytes | None:
     return step[1] if step else None
 
 
+def last_error(output: str) -> str:
+    """BuildKit's own summary of why a build failed, if the output has one."""
+    errors = _ERROR.findall(output)
+    return re.sub(r"^(failed to (build|solve): )+", "", errors[-1]) if errors else ""
+
+
 def failure(output: str, ending: str, platform: str, dockerfile: str) -> PinbotError:
     """Tells a fault of the registry or engine, after which nothing is known, from a build that cannot succeed."""
     # Quotes hold the user's own commands and paths.

@@ -24,6 +24,7 @@ class Pull:
     is_merged: bool
     head: str  # a commit
     base: str  # a branch
+    is_armed: bool = False  # auto-merge is on
 
 
 class Comment(NamedTuple):
@@ -56,6 +57,7 @@ def pull(document: Any) -> Pull:
         is_merged=bool(_text(document, "merged_at")),
         head=field(document.get("head"), "sha", str),
         base=field(document.get("base"), "ref", str),
+        is_armed=bool(document.get("auto_merge")),
     )
 
 

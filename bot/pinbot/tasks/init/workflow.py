@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pinbot.core.config.config import Config
+from pinbot.core.config.settings import Settings
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
 from pinbot.project.bases import Bases
@@ -57,7 +58,7 @@ class Workflows:
             raise UsageError("the workflow needs to know where pinbot's action is", _ACTION_HELP)
         for kind in missing:
             stem = self._free_stem(kind)
-            self.new[f"{FOLDER}/{stem}.yml"] = _fill(f"{kind.stem}.yml", self._values(stem, chosen))
+            self.new[f"{FOLDER}/{stem}.yml"] = _fill(f"{kind.stem}.yml", self._values(stem, chosen), config.settings)
 
     def _note_present(self, kind: _Kind) -> bool:
         for name, text in self._present.items():
@@ -68,6 +69,8 @@ class Workflows:
                     self.notes.append("it serves one base only; for today's, delete it and run this again")
                 if kind == _BUMP and self._config.settings.signing.is_on and "cosign" not in text:
                     self.notes.append("it has no cosign, which 'sign' needs; delete it and run this again")
+                if kind == _BUMP and self._config.settings.alerts and "issues: write" not in text:
+                    self.notes.append("it cannot raise alerts; for one that can, delete it and run this again")
                 return True
         return False
 
@@ -128,11 +131,15 @@ class Workflows:
         return [self._ini, *sorted(self._config.data_files), *(f"{folder}/**" for folder in outermost)]
 
 
-def _fill(template: str, values: dict[str, str]) -> str:
-    """`@@NAME@@` is a value. On a line of its own, `@@NAME.yml@@` is a part that the workflows share."""
+def _fill(template: str, values: dict[str, str], settings: Settings) -> str:
+    """`@@NAME@@` is a value. On a line of its own, `@@NAME.yml@@` is a part that the workflows share.
+
+    The lines between `@@if NAME@@` and `@@end@@` are only for a project that has that setting.
+    """
     data = resources.files("pinbot") / "data"
     text = (data / template).read_text()
     text = re.sub(r"@@(\w+\.yml)@@\n", lambda slot: (data / slot[1]).read_text(), text)
+    text = re.sub(r"(?s)@@if (\w+)@@\n(.*?)@@end@@\n", lambda part: part[2] if getattr(settings, part[1]) else "", text)
     # Linters refuse an anchor that nothing uses, as in a workflow of one job.
     text = re.sub(r"- &(\w+)\n +", lambda anchor: anchor[0] if f"*{anchor[1]}" in text else "- ", text)
     text = re.sub(r"(?m)^@@(\w+)@@\n", lambda line: line[0] if values[line[1]] else "", text)  # no empty lines

@@ -1,0 +1,38 @@
+"""Say in the alert's issue that a bump stopped before it could say so itself.
+
+'bump' and 'propose' keep that issue. This is for a last job, after a failure of the plan or of the
+steps before it. It works with a wrong INI, and does nothing if the INI does not ask for alerts.
+
+examples:
+  pinbot alert --reason 'the login to the registry failed'
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from pinbot.core.alert import Failure
+from pinbot.errors import Refusal
+from pinbot.pipeline.alerts.failures import command
+from pinbot.pipeline.alerts.reasons import in_one_line
+from pinbot.project.alert_issue import AlertIssue, wants_alerts
+from pinbot.project.location import Location
+from pinbot.report import terminal
+
+_UNKNOWN = "it failed or timed out outside pinbot, such as in a checkout or a login; see its log"
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--reason", metavar="TEXT", default="", help="why it stopped")
+    parser.add_argument("--base", metavar="BRANCH", help="the branch that it was for, in place of the setting")
+
+
+def run(args: Namespace) -> int:
+    location = Location(args.file)
+    if wants_alerts(location) is False:
+        terminal.show("Nothing to do: the INI does not have 'alerts: yes'.")
+        return 0
+    issue = AlertIssue(location, args.base)
+    stop = Failure.of(in_one_line(Refusal(args.reason.strip() or _UNKNOWN)), command(issue.scope, "bump"))
+    issue.update(lambda known: known.after_stop(stop, [], {}))
+    return 0

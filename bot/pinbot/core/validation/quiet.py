@@ -1,0 +1,81 @@
+"""Whether an image may be merged with nobody looking. What is not known counts against it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from pinbot.core.formats import GATES, PASSED
+from pinbot.core.validation.evidence import Evidence, Summary
+from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
+from pinbot.core.validation.results import FLAKY, SKIPPED
+from pinbot.core.validation.verdict import EXCUSED
+from pinbot.util.text import some
+
+# These are no news if the pinned image was promoted with them.
+_CARRIED_OVER = FLAKY, *EXCUSED
+
+
+def objections(summary: Summary, pinned_digest: str, before: Sequence[Evidence]) -> list[str]:
+    """Why it needs a person. `before` is the evidence on which the pinned image was promoted, if that is stored."""
+    if not pinned_digest:
+        return ["there is no pinned image to compare it with"]
+    if not summary.gates:
+        return ["its evidence is not stored"]
+    if summary.pinned_digest != pinned_digest:
+        return ["it was compared with another pin than today's"]
+
+    earlier = {(each.check, each.platform): each for each in before}
+    found: list[str] = []
+    for evidence in summary.evidence:
+        then = earlier.get((evidence.check, evidence.platform))
+        found += _of_verdict(evidence)
+        found += _of_tests(evidence, then)
+        if evidence.check == GATES:
+            found += _of_packages(evidence, then)
+    return list(dict.fromkeys(found))
+
+
+def _of_verdict(evidence: Evidence) -> Iterator[str]:
+    if evidence.result != PASSED:
+        where = f" on {evidence.platform}" if evidence.platform else ""
+        yield f"check {evidence.check} has not passed{where}: {'; '.join(evidence.problems) or evidence.result}"
+    for gate in evidence.waived:
+        yield f"gate {gate} is waived"
+    for warning in evidence.warnings:
+        if warning not in evidence.waivers:
+            yield warning if evidence.check == GATES else f"check {evidence.check}: {warning}"
+
+
+def _of_tests(evidence: Evidence, then: Evidence | None) -> Iterator[str]:
+    excused = {test for kind in _CARRIED_OVER for test in then.tests.get(kind, ())} if then else set()
+    for kind, number in evidence.counts.items():
+        if kind in (PASSED, SKIPPED) or not number:
+            continue
+        tests = evidence.tests.get(kind, [])
+        new = [test for test in tests if test not in excused]
+        if kind not in _CARRIED_OVER:
+            yield f"check {evidence.check}: {kind}: {some(tests)}"
+        elif new:
+            yield f"check {evidence.check}: newly excused, as {kind}: {some(new)}"
+        elif number > len(tests):  # evidence keeps only the first names
+            yield f"check {evidence.check}: too many tests are {kind} to tell whether any is new"
+
+
+def _of_packages(gates: Evidence, then: Evidence | None) -> Iterator[str]:
+    changes = gates.changes
+    if changes is not None:
+        yield from (_in_words(change) for change in changes if change.is_notable)
+        return
+    # An empty list is also what a probe leaves that could not run. Then it has warned.
+    had_none = then and not then.inventory and not then.warnings
+    if gates.inventory or gates.pinned_inventory or not had_none:
+        yield f"its packages on {gates.platform} could not be compared with the pinned image's"
+
+
+def _in_words(change: PackageChange) -> str:
+    moved = f"{change.name} {change.old or 'none'} → {change.new or 'none'}"
+    if change.source == TOOLCHAIN:
+        return f"the toolchain moves: {moved}"
+    if not change.new:
+        return f"{change.name} is removed"
+    return f"another build: {moved}" if change.changes_backend else f"another major version: {moved}"

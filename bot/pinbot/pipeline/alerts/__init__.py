@@ -1,0 +1,1 @@
+"""Alerts: keep one issue open while bumps fail."""

@@ -1,0 +1,46 @@
+"""Why a bump is not quiet, from the summaries beside its images and their pins."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import partial
+
+from pinbot.core.oci.reference import Reference
+from pinbot.core.trailers import Move
+from pinbot.core.validation import quiet
+from pinbot.core.validation.evidence import Summary
+from pinbot.pipeline.propose.text import entries_for
+from pinbot.pipeline.run import Run
+from pinbot.project import summaries
+from pinbot.project.followed import FollowedSummaries
+from pinbot.project.project import Project
+from pinbot.report.pull_request import Proposed
+from pinbot.util.parallel import each
+from pinbot.util.text import some
+
+
+def objections_to(run: Run, moves: list[Move]) -> list[str]:
+    """What holds for several images is said once."""
+    found = each(partial(_to_image, run.project), entries_for(run.project, moves))
+    holders: dict[str, list[str]] = defaultdict(list)
+    for move, objections in zip(moves, found, strict=True):
+        for objection in objections:
+            holders[objection].append(move.name)
+    failed = [f"{some(sorted(run.failures))} failed in the same run"] if run.failures else []
+    return failed + [f"{some(names)}: {objection}" for objection, names in holders.items()]
+
+
+def _to_image(project: Project, entry: Proposed) -> list[str]:
+    move = entry.move
+    pinned_digest = (project.digest(Reference.parse(move.old)) if move.old else None) or ""
+    if not entry.summary:  # it only follows its group's tag
+        return [] if move.new.digest == pinned_digest else ["it is not the pinned image, and has no evidence"]
+    before = _summary_of_pin(project, move, pinned_digest) if pinned_digest else None
+    return quiet.objections(entry.summary, pinned_digest, before.evidence if before else [])
+
+
+def _summary_of_pin(project: Project, move: Move, digest: str) -> Summary | None:
+    recipe = project.config.recipes.get(move.name)
+    if recipe and recipe.follow:
+        return FollowedSummaries(project).read(move.name, digest)
+    return summaries.latest(project.registry, Reference.parse(move.old).at(digest), "")

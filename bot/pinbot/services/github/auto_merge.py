@@ -1,0 +1,73 @@
+"""GitHub's auto-merge, which only its GraphQL API can turn on and off."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from pinbot.services.github import replies
+from pinbot.services.github.api import Api, GitHubError
+from pinbot.services.github.replies import Pull
+
+_NEEDS = "contents: write and pull-requests: write"
+_ENABLE = """
+mutation($id: ID!, $method: PullRequestMergeMethod!, $head: GitObjectID!) {
+  enablePullRequestAutoMerge(input: {pullRequestId: $id, mergeMethod: $method, expectedHeadOid: $head}) {
+    clientMutationId
+  }
+}
+"""
+_DISABLE = """
+mutation($id: ID!) {
+  disablePullRequestAutoMerge(input: {pullRequestId: $id}) { clientMutationId }
+}
+"""
+_NOTHING_TO_WAIT_FOR = "no required check or review is left to wait for; merge it yourself, or require one on the base"
+# By GitHub's words, in lower case.
+_REFUSALS = {
+    "auto merge is not allowed": "the repository does not allow it; turn on 'Allow auto-merge' in its settings",
+    "merging is not allowed": "the repository does not allow this merge method; allow it, or change 'automerge'",
+    "protected branch rules not configured": "the base has no rule to wait for; require a check on it",
+    "clean status": _NOTHING_TO_WAIT_FOR,
+    "unstable status": _NOTHING_TO_WAIT_FOR,
+}
+
+
+class _State(NamedTuple):
+    node: str  # the pull request's id in GraphQL
+    is_armed: bool
+
+
+def arm(github: Api, pull: Pull, method: str, head: str) -> str:
+    """Only while its branch is at `head`. Returns why not, if GitHub refuses."""
+
+    def enable() -> None:
+        state = _read(github, pull)
+        if not state.is_armed:
+            data = github.graphql(_ENABLE, id=state.node, method=method.upper(), head=head)
+            replies.field(data, "enablePullRequestAutoMerge", dict)
+
+    try:
+        github.call("turn auto-merge on", _NEEDS, enable)
+    except GitHubError as error:
+        if error.status == 422:
+            return next((why for words, why in _REFUSALS.items() if words in error.message.lower()), error.message)
+        if error.status == 403 and error.pause is None:
+            return f"the token may not; {error.help}"
+        raise
+    return ""
+
+
+def disarm(github: Api, pull: Pull) -> None:
+    def disable() -> None:
+        state = _read(github, pull)
+        if state.is_armed:
+            replies.field(github.graphql(_DISABLE, id=state.node), "disablePullRequestAutoMerge", dict)
+
+    github.call("turn auto-merge off", _NEEDS, disable)
+
+
+def _read(github: Api, pull: Pull) -> _State:
+    document = replies.expect(github.get(f"/pulls/{pull.number}"), dict)
+    if "auto_merge" not in document:
+        raise replies.Malformed
+    return _State(replies.field(document, "node_id", str), document["auto_merge"] is not None)

@@ -1,0 +1,70 @@
+"""Issues that carry a label of pinbot's."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from pinbot.services.github import replies
+from pinbot.services.github.api import Api, GitHubError
+
+_NEEDS = "issues: write"
+_GONE = 410
+
+
+class Issue(NamedTuple):
+    number: int
+    url: str
+    body: str
+    is_open: bool
+
+
+def labelled(github: Api, label: str) -> list[Issue]:
+    """Open or closed, the oldest first."""
+    return github.call("list issues", _NEEDS, lambda: _list(github, label))
+
+
+def create(github: Api, title: str, body: str, label: str) -> Issue:
+    """Or find the one with this text that a lost reply has left."""
+    is_repeat = False
+
+    def post() -> Issue:
+        nonlocal is_repeat
+        made = [issue for issue in _list(github, label) if issue.body == body] if is_repeat else []
+        if made:
+            return made[-1]
+        is_repeat = True
+        reply = github.send("POST", "/issues", title=title, body=body, labels=[label])
+        if not replies.field(reply, "labels", list):  # GitHub drops them in silence
+            github.send("PATCH", f"/issues/{_issue(reply).number}", state="closed")
+            help = f"use a token that can push to {github.address.repository}"
+            raise GitHubError("cannot label the issue, so it would not be found again", help, 403)
+        return _issue(reply)
+
+    try:
+        return github.call("open an issue", _NEEDS, post)
+    except GitHubError as error:
+        if error.status == _GONE:
+            error.help = "turn on Issues in the repository's settings, or set 'alerts: no'"
+        raise
+
+
+def edit(github: Api, issue: Issue, body: str, *, is_open: bool) -> Issue:
+    def patch() -> Issue:
+        return _issue(github.send("PATCH", f"/issues/{issue.number}", body=body, state="open" if is_open else "closed"))
+
+    return github.call("edit the issue", _NEEDS, patch)
+
+
+def _list(github: Api, label: str) -> list[Issue]:
+    """GitHub lists pull requests among them."""
+    found = github.pages("/issues", labels=label, state="all", sort="created", direction="asc")
+    return [_issue(each) for each in found if "pull_request" not in replies.expect(each, dict)]
+
+
+def _issue(document: object) -> Issue:
+    return Issue(
+        number=replies.field(document, "number", int),
+        url=replies.field(document, "html_url", str),
+        body=replies.expect(replies.expect(document, dict).get("body") or "", str),
+        is_open=replies.field(document, "state", str) == "open",
+    )

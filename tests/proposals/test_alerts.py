@@ -1,0 +1,97 @@
+"""`alerts`: one issue for each base and INI, for as long as bumps fail."""
+
+import re
+import shlex
+
+from support import faults
+from support.github import issues
+from support.project import INI
+
+FIT = '[check fit]\nrun: test "$(cat /version)" != bad'
+NO_BUILD = {"images/ci_gpu/Dockerfile": "FROM @BASE@\nRUN exit 7\n"}
+
+
+def rows(issue):
+    """By image, the reason and the command."""
+    found = re.findall(r"^\| `(\S+)` \| (.*) \| `(.*)` \|$", issue.body, re.MULTILINE)
+    return {name: (why.replace("\\", "").replace("\u2060", ""), command) for name, why, command in found}
+
+
+def issue_writes(github):
+    return sum("/issues" in request.path for request in github.writes)
+
+
+def test_one_issue_follows_the_failures_and_closes(project, github):
+    files = NO_BUILD | {"images/ci_cpu/version": "bad\n"}
+    recipe = "checks: fit\nnetwork: host"
+    project.with_images("ci_cpu", "ci_gpu", recipe=recipe, more=FIT, settings="alerts: yes", files=files)
+    github.intercept = faults.once("POST", "/issues$", faults.Lose())
+
+    project.pinbot("bump", code=1)
+
+    (issue,) = github.issues
+    found = rows(issue)
+    assert issue.title == "CI image bumps are failing on main"
+    assert found["ci_cpu"] == ("check fit on linux/amd64 failed: it exited with 1", "pinbot validate ci_cpu")
+    assert re.fullmatch(r"the build for linux/amd64 failed: .*exit 7.*exit code: 7", found["ci_gpu"][0])
+    for why, command in found.values():
+        assert why.partition(":")[0] in project.pinbot(*shlex.split(command)[1:], code=1).err
+
+    # Anyone can copy the text, but not the label.
+    copy = issues.add(github, "Mine", issue.body)
+    writes = issue_writes(github)
+    project.pinbot("bump", code=1)
+    project.pinbot("bump", "ci_typo", code=2)
+    assert issue_writes(github) == writes
+
+    issue.state = "closed"
+    project.change("ci_cpu", 2)
+    project.pinbot("bump", "ci_cpu")
+    assert issue.state == "open" and rows(issue) == {"ci_gpu": found["ci_gpu"]}
+
+    project.commit({INI: project.read().replace("[image ci_gpu]", "[image ci_gpu]\nhold: until the mirror is back")})
+    project.pinbot("bump")
+    assert (issue.state, copy.state, rows(issue)) == ("closed", "open", {}) and github.issues == [issue, copy]
+
+
+def test_a_stop_is_reported_for_its_own_base_and_ini_even_if_that_is_wrong(project, github):
+    sound = "[pins]\n[pinbot]\nalerts: yes\nbase: main, release/*\n"
+    project.commit({INI: sound + "labls: images\n", "gpu.ini": sound + "labls: images\n"})
+    project.git("switch", "--quiet", "--create", "feature")
+    project.pinbot("bump", code=2)
+    assert github.issues == []
+
+    project.git("switch", "--quiet", "main")
+    project.pinbot("bump", code=2)
+    project.pinbot("bump", "-f", "gpu.ini", code=2)
+    project.write({INI: "not an INI"})
+    project.pinbot("alert", "--base", "release/1")
+
+    main, gpu, release = github.issues
+    assert "has an unknown key 'labls'" in main.body and "`pinbot bump`" in main.body
+    assert gpu.title.endswith("on main (gpu.ini)") and "`pinbot bump -f gpu.ini`" in gpu.body
+    assert release.title.endswith("on release/1") and "outside pinbot" in release.body
+
+    project.commit({INI: sound})
+    twin = issues.add(github, main.title, main.body, main.labels)
+    project.pinbot("bump")
+    assert [issue.state for issue in github.issues] == ["closed", "open", "open", "closed"]
+    assert "duplicate" in twin.body
+
+
+def test_an_alert_that_cannot_be_written_says_why_and_other_projects_never_ask(project, github):
+    gone = {"images/ci_cpu/Dockerfile": "FROM @REGISTRY@/deleted:1\n"}
+    project.with_images("ci_cpu", files=gone)
+    github.permissions.remove("issues")
+    project.pinbot("bump", code=1)
+    assert "Nothing to do" in project.pinbot("alert").out
+    assert not any("/issues" in request.path for request in github.requests)
+
+    project.with_images("ci_cpu", files=gone, settings="alerts: yes")
+    assert "give the token 'issues: write'" in project.pinbot("bump", code=3).err
+    github.permissions.add("issues")
+    github.has_issues = False
+    assert "turn on Issues" in project.pinbot("alert", code=3).err
+    github.has_issues, github.scopes, github.permissions = True, {"public_repo"}, {"issues"}
+    assert "cannot label the issue" in project.pinbot("alert", code=3).err
+    assert [issue.state for issue in github.issues] == ["closed"]

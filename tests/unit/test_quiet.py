@@ -1,0 +1,83 @@
+"""Which bumps may merge with nobody looking."""
+
+import pytest
+
+from pinbot.core.formats import GATES
+from pinbot.core.validation.evidence import Evidence, Summary
+from pinbot.core.validation.quiet import objections
+
+AMD64, PINNED = "linux/amd64", "sha256:pinned"
+PACKAGES = {"toolchain": {"gcc": "12.2.0"}, "pip": {"numpy": "1.26.0", "torch": "2.4.0+cu124"}, "dpkg": {"a": "1.0"}}
+
+
+def gates(platform=AMD64, **fields):
+    return Evidence(
+        GATES, platform, **{"result": "passed", "inventory": PACKAGES, "pinned_inventory": PACKAGES} | fields
+    )
+
+
+def moved(source, name, version):
+    packages = {each: value for each, value in (PACKAGES[source] | {name: version}).items() if value}
+    return gates(inventory=PACKAGES | {source: packages})
+
+
+def unit(kind, *tests, total=0, platform=AMD64):
+    counts = {"passed": 9, kind: total or len(tests)}
+    return Evidence("unit", platform, result="passed", counts=counts, tests={kind: list(tests)} if tests else {})
+
+
+def said(evidence, before=(), pinned=PINNED):
+    summary = Summary("ci", "sha256:new", "", [], PINNED, [each.to_json() for each in evidence])
+    return "; ".join(objections(summary, pinned, before))
+
+
+BARE = gates(inventory={}, pinned_inventory={})
+
+
+@pytest.mark.parametrize(
+    ("evidence", "before"),
+    [
+        ([gates()], []),
+        ([moved("pip", "numpy", "1.27.0"), unit("skipped", total=3)], []),
+        ([moved("dpkg", "added", "4.0")], []),
+        ([gates(), unit("already failing", "a")], [unit("already failing", "a", "b")]),
+        ([gates(), unit("flaky", "a")], [unit("known to fail", "a")]),
+        ([BARE], [BARE]),
+    ],
+)
+def test_quiet(evidence, before):
+    assert said(evidence, before) == ""
+
+
+@pytest.mark.parametrize(
+    ("evidence", "before", "why"),
+    [
+        ([], [], "its evidence is not stored"),
+        ([gates(), Evidence("gpu", AMD64, problems=["no GPU"])], [], "check gpu has not passed on linux/amd64: no GPU"),
+        ([gates(waived={"max_size": ["big"]})], [gates(waived={"max_size": ["big"]})], "gate max_size is waived"),
+        ([gates(warnings=["cannot tell whether it starts"])], [], "cannot tell whether it starts"),
+        ([gates(), Evidence("unit", result="passed", warnings=["flaky: on attempt 1"])], [], "check unit: flaky"),
+        ([gates(), unit("already failing", "a")], [], "newly excused, as already failing: a"),
+        ([gates(), unit("known to fail", "a", "b")], [unit("known to fail", "a")], "as known to fail: b"),
+        ([gates(), unit("flaky", "a")], [unit("flaky", "a", platform="linux/arm64")], "as flaky: a"),
+        ([gates(), unit("flaky", "a", total=101)], [unit("flaky", "a", total=101)], "too many tests are flaky"),
+        ([gates(), unit("newly skipped", "a")], [unit("flaky", "a")], "newly skipped: a"),
+        ([gates(), unit("of a later release", "a")], [], "of a later release: a"),
+        ([moved("toolchain", "gcc", "12.2.1")], [], "the toolchain moves: gcc 12.2.0 → 12.2.1"),
+        ([moved("toolchain", "gcc", "")], [], "gcc 12.2.0 → none"),
+        ([moved("dpkg", "a", "2.0")], [], "another major version: a 1.0 → 2.0"),
+        ([moved("pip", "torch", "2.4.0+cpu")], [], "another build: torch"),
+        ([moved("pip", "numpy", "")], [], "numpy is removed"),
+        ([gates(), gates("linux/arm64", pinned_inventory={})], [gates()], "on linux/arm64 could not be compared"),
+        ([gates(inventory={})], [gates()], "could not be compared"),
+        ([BARE], [], "could not be compared"),
+        ([BARE], [gates(inventory={}, warnings=["it has no working /bin/sh"])], "could not be compared"),
+    ],
+)
+def test_not_quiet(evidence, before, why):
+    assert why in said(evidence, before)
+
+
+def test_the_comparison_has_to_be_with_todays_pin():
+    assert said([gates()], pinned="") == "there is no pinned image to compare it with"
+    assert said([gates()], pinned="sha256:other") == "it was compared with another pin than today's"

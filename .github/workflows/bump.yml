@@ -6,6 +6,7 @@
 #   variable PINBOT_APP_WORKFLOWS                                  `write`, if workflows hold copies of pins
 #   variable PINBOT_REGISTRY                                       another registry than the one below
 #   variable PINBOT_REGISTRY_USER, secret PINBOT_REGISTRY_PASSWORD its login; ghcr.io needs none
+#   variable PINBOT_SECOND_USER, secret PINBOT_SECOND_PASSWORD     a login for Docker Hub, or PINBOT_SECOND_REGISTRY
 name: Bump images
 
 on:
@@ -70,9 +71,15 @@ jobs:
         env:
           LOGIN: ${{ vars.PINBOT_REGISTRY_USER || secrets.PINBOT_REGISTRY_USER || github.actor }}
           PASSWORD: ${{ secrets.PINBOT_REGISTRY_PASSWORD || startsWith(env.PINBOT_REGISTRY, 'ghcr.io/') && github.token || '' }}
+          SECOND_HOST: ${{ vars.PINBOT_SECOND_REGISTRY || 'docker.io' }}
+          SECOND_LOGIN: ${{ vars.PINBOT_SECOND_USER }}
+          SECOND_PASSWORD: ${{ secrets.PINBOT_SECOND_PASSWORD }}
         run: |
           if [ -n "$PASSWORD" ]; then
             printenv PASSWORD | docker login "${PINBOT_REGISTRY%%/*}" --username "$LOGIN" --password-stdin
+          fi
+          if [ -n "$SECOND_PASSWORD" ]; then
+            printenv SECOND_PASSWORD | docker login "${SECOND_HOST%%/*}" --username "$SECOND_LOGIN" --password-stdin
           fi
       - id: app
         if: vars.PINBOT_APP_CLIENT_ID

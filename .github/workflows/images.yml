@@ -23,6 +23,8 @@ on:
         required: false
       PINBOT_REGISTRY_PASSWORD:
         required: false
+      PINBOT_SECOND_PASSWORD:
+        required: false
     outputs:
       images:
         description: A JSON object with the reference of each image
@@ -70,9 +72,15 @@ jobs:
         env:
           LOGIN: ${{ vars.PINBOT_REGISTRY_USER || secrets.PINBOT_REGISTRY_USER || github.actor }}
           PASSWORD: ${{ secrets.PINBOT_REGISTRY_PASSWORD || startsWith(env.PINBOT_REGISTRY, 'ghcr.io/') && github.token || '' }}
+          SECOND_HOST: ${{ vars.PINBOT_SECOND_REGISTRY || 'docker.io' }}
+          SECOND_LOGIN: ${{ vars.PINBOT_SECOND_USER }}
+          SECOND_PASSWORD: ${{ secrets.PINBOT_SECOND_PASSWORD }}
         run: |
           if [ -n "$PASSWORD" ]; then
             printenv PASSWORD | docker login "${PINBOT_REGISTRY%%/*}" --username "$LOGIN" --password-stdin
+          fi
+          if [ -n "$SECOND_PASSWORD" ]; then
+            printenv SECOND_PASSWORD | docker login "${SECOND_HOST%%/*}" --username "$SECOND_LOGIN" --password-stdin
           fi
       - id: plan
         name: Plan

@@ -1,7 +1,9 @@
 """The workflows that `init --workflow` writes. tests/actions runs them."""
 
 import json
+import os
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -51,6 +53,22 @@ def test_a_push_to_any_base_that_changes_an_images_folders_starts_a_bump(project
     triggers = yaml.safe_load(workflows(project)["bump.yml"])[True]  # YAML reads `on` as true
     assert triggers["push"]["branches"] == ["main", "release/*"]
     assert triggers["push"]["paths"] == [INI, "python-version", "docker/**", "tools/**"]
+
+
+@pytest.mark.parametrize("password", ["", "second-secret"])
+def test_jobs_log_in_to_a_second_host_if_it_has_a_password(project, tmp_path, password):
+    project.pinbot("init", "--workflow", *ACTION)
+    steps = yaml.safe_load(workflows(project)["bump.yml"])["jobs"]["plan"]["steps"]
+    (login,) = (step for step in steps if "docker login" in step.get("run", ""))
+    (tmp_path / "docker").write_text('#!/bin/sh\necho "$2 $4 $(cat)"\n')
+    (tmp_path / "docker").chmod(0o755)
+    env = {"PINBOT_REGISTRY": "localhost/a", "LOGIN": "one", "PASSWORD": "secret", "PATH": f"{tmp_path}:{os.defpath}"}
+    second = {"SECOND_HOST": "localhost:2/b", "SECOND_LOGIN": "two", "SECOND_PASSWORD": password}
+
+    said = subprocess.check_output(["bash", "-euc", login["run"]], env=env | second, text=True).splitlines()
+
+    assert second.keys() <= login["env"].keys() and said[0] == "localhost one secret"
+    assert said[1:] == (["localhost:2 two second-secret"] if password else [])
 
 
 def test_a_rerun_adds_only_what_is_missing_and_leaves_the_projects_own_alone(project):

@@ -6,6 +6,7 @@
 #   variable PINBOT_APP_WORKFLOWS                                  `write`, if workflows hold copies of pins
 #   variable PINBOT_REGISTRY                                       another registry than the one below
 #   variable PINBOT_REGISTRY_USER, secret PINBOT_REGISTRY_PASSWORD its login; ghcr.io needs none
+#   variable PINBOT_SECOND_USER, secret PINBOT_SECOND_PASSWORD     a login for Docker Hub, or PINBOT_SECOND_REGISTRY
 name: Bump images@@title@@
 
 on:

@@ -8,7 +8,13 @@
         env:
           LOGIN: ${{ vars.PINBOT_REGISTRY_USER || secrets.PINBOT_REGISTRY_USER || github.actor }}
           PASSWORD: ${{ secrets.PINBOT_REGISTRY_PASSWORD || startsWith(env.PINBOT_REGISTRY, 'ghcr.io/') && github.token || '' }}
+          SECOND_HOST: ${{ vars.PINBOT_SECOND_REGISTRY || 'docker.io' }}
+          SECOND_LOGIN: ${{ vars.PINBOT_SECOND_USER }}
+          SECOND_PASSWORD: ${{ secrets.PINBOT_SECOND_PASSWORD }}
         run: |
           if [ -n "$PASSWORD" ]; then
             printenv PASSWORD | docker login "${PINBOT_REGISTRY%%/*}" --username "$LOGIN" --password-stdin
+          fi
+          if [ -n "$SECOND_PASSWORD" ]; then
+            printenv SECOND_PASSWORD | docker login "${SECOND_HOST%%/*}" --username "$SECOND_LOGIN" --password-stdin
           fi

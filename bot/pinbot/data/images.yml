@@ -23,6 +23,8 @@ on:
         required: false
       PINBOT_REGISTRY_PASSWORD:
         required: false
+      PINBOT_SECOND_PASSWORD:
+        required: false
     outputs:
       images:
         description: A JSON object with the reference of each image

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from pinbot.core.config.aliases import Alias, owners_of_aliases
 from pinbot.core.config.bare_copies import read_bare_copies
 from pinbot.core.config.catalogue import by_name, read_recipes
+from pinbot.core.config.conventions import require_possible
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.following import require_followable
 from pinbot.core.config.joining import tag_to_join
@@ -98,6 +99,7 @@ class Config:
                 "add a line such as 'staging: ghcr.io/OWNER/staging/{name}' under [pinbot]",
                 self.recipes[name].place,
             )
+        require_possible(self.recipes[name].staging, self.recipes[name].at("staging"))
         return Reference(self.recipes[name].staging)
 
     def production(self, name: str) -> Reference:
@@ -120,6 +122,7 @@ class Config:
                 "correct the pin that points at the other's repository, or give its recipe a 'production'",
                 self.place(name),
             )
+        require_possible(production, recipe.at("production"))
         return Reference(production)
 
     def source(self, name: str) -> Reference:

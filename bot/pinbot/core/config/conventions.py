@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Mapping
 
 from pinbot.core.config.recipe_fields import fill
-from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.reference import DOCKER_HUB, Reference
+from pinbot.errors import Place, UsageError
 
 
 def repository_for(template: str, name: str) -> Reference:
@@ -27,3 +28,15 @@ def usual_repository(pins: Mapping[str, Reference]) -> str | None:
 
 def looks_like_staging(pin: Reference) -> bool:
     return "staging" in pin.repository.path
+
+
+def require_possible(repository: str, place: Place | None = None) -> None:
+    """Docker Hub denies a nested repository in the words that it has for a wrong login. This takes a template too."""
+    host, path = Reference(repository).repository
+    owner, *rest = path.split("/")
+    if host == DOCKER_HUB and len(rest) > 1 and "$" not in owner:
+        raise UsageError(
+            f"{repository} cannot exist: Docker Hub has no nested repositories",
+            f"use a name with one slash, such as {owner}/{'-'.join(rest)}",
+            place,
+        )

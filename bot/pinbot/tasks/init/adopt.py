@@ -6,7 +6,7 @@ import os
 from functools import partial
 
 from pinbot.core.config.config import Config
-from pinbot.core.config.conventions import repository_for, usual_repository
+from pinbot.core.config.conventions import repository_for, require_possible, usual_repository
 from pinbot.core.pins.edits import add_sections, set_values
 from pinbot.core.pins.ini import Ini
 from pinbot.errors import Refusal, UsageError
@@ -141,7 +141,7 @@ class Adoption:
         if not staging or (not production and not pinned):
             self._notes.say(
                 "a bump also needs repositories: run 'pinbot init' again with "
-                "--staging 'HOST/staging/{name}' --production 'HOST/{dashed}', or set the two under [pinbot]"
+                "--staging 'HOST/OWNER/{dashed}-staging' --production 'HOST/OWNER/{dashed}', or set both in [pinbot]"
             )
         wanted = {"staging": staging, "production": production, "copies": ", ".join(copies)}
         settings = {key: value for key, value in wanted.items() if value}
@@ -176,6 +176,7 @@ def _require_usable(given: dict[str, str], ini: Ini) -> None:
     for key, template in given.items():
         if not template.isprintable():
             raise UsageError(f"'{template}' cannot name a repository", "give one line of plain text")
+        require_possible(template)
         for section in ini.of_kind("pinbot"):
             if key not in section.entries or section.entries[key].value != template:
                 raise UsageError("the INI has a [pinbot] section already", f"set '{key}' there", section.place)

@@ -112,7 +112,7 @@ class Workflows:
                 return Reference(recipe.staging).repository.host
         raise UsageError(
             "the workflows need a staging repository to build into",
-            "add --staging 'HOST/staging/{name}' --production 'HOST/{dashed}', or set the two under [pinbot]",
+            "add --staging 'HOST/OWNER/{dashed}-staging' --production 'HOST/OWNER/{dashed}', or set both in [pinbot]",
         )
 
     def _bases(self) -> list[str]:

@@ -71,10 +71,10 @@ class TestACopyInAWorkflow:
         assert message in refusal(project)
 
     def test_with_a_token_that_does_not_tell_its_permissions(self, project, github):
-        assert "use an App's token with 'workflows: write'" in project.pinbot("bump", code=3).err
+        assert "use an App's token with 'workflows: write'" in refusal(project)
         github.permissions.add("workflows")
 
-        assert "build ci_cpu" not in project.pinbot("bump").err
+        project.pinbot("bump")
         workflow = github.git("show", "pinbot/bump:.github/workflows/test.yml")
         assert workflow == f"container: {project.proposed['ci_cpu']}"
 

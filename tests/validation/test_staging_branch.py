@@ -125,11 +125,11 @@ def test_a_built_images_commit_that_started_no_ci_is_pushed_again(project, githu
     project.with_images("ci_cpu", settings=f"staging_branch: {BRANCH}\n{BRIEF}")
     assert "no check has started" in project.pinbot("bump", code=1).err
     sha = tip(github)
-    when_pushed(github, lambda sha: github.add_check(sha, "test"))  # as with a token whose pushes start CI
+    github.on_push = lambda _, sha: github.add_check(sha, "test")  # as with a token whose pushes start CI
 
     project.pinbot("bump", env=project.without_engine())
 
-    assert tip(github) == sha
+    assert tip(github) != sha and not github.git("diff", sha, tip(github))
     assert project.pins(BRANCH)["ci_cpu"] == project.proposed["ci_cpu"].replace("ci-cpu", "staging/ci_cpu")
 
 

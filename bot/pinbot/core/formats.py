@@ -66,6 +66,7 @@ UPGRADE_ID = "{user}:{subject}={new}"  # in a marker's keys, and for --skip
 BASE_TRAILER = "Pinbot-Base"
 HERE_TRAILER = "Pinbot-Here"
 TRIAL_TRAILER = "Pinbot-Trial"
+CHECKOUT_TRAILER = "Pinbot-Checkout"
 MARKER = "<!-- pinbot {json} -->"
 MARKER_VERSION = 1
 MARKER_FIELDS = ("keys", "state", "unfinished", "ini", "title", "lines", "automerge", "armed")
@@ -76,6 +77,7 @@ ALERT_LABEL = "pinbot-alert"
 ALERT_MARKER = "<!-- pinbot alert {scope} {packed} -->"
 ALERT_VERSION = 1
 SUMMARY_REF = "refs/pinbot/summaries/{key}"  # of a followed image: a commit of one file
+SIGNING_REF = "refs/pinbot/signing/{key:.12}"  # holds a commit while GitHub signs it
 SUMMARY_KEY = "{digest:.40}-{hash:.12}"
 SUMMARY_FILE = "summary.json"
 PENDING_REF = "refs/worktree/pinbot/pending"

@@ -12,6 +12,16 @@ from pinbot.project.project import Project
 from pinbot.util.text import some
 
 
+def base_tip_now(project: Project) -> str:
+    """Asks the remote again, and fetches the history that leads to it."""
+    _, tips = project.remote.branches(project.base)
+    if project.base not in tips:
+        raise UsageError(f"the remote no longer has the branch '{project.base}'", "name another as 'base'")
+    project.remote.fetch(tips[project.base])
+    project.remote.unshallow()
+    return tips[project.base]
+
+
 def fork_point(project: Project, proposal: Proposal) -> str:
     """The latest commit of the base that HEAD holds, if there is one. Fetches the history between the two."""
     head = project.git.head.id

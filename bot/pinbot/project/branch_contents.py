@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.settings import SETTING_KEYS
+from pinbot.core.formats import CHECKOUT_TRAILER
 from pinbot.core.pins.history import is_same
 from pinbot.core.scope import Scope
 from pinbot.core.trailers import Move, is_made_here, is_untouched, moves_in, origin_in
@@ -32,6 +33,7 @@ class Contents:
     lost_base: str = ""  # the commit that it was made on, if that has since been forced off the base
     is_in_checkout: bool = False  # HEAD holds its latest pins
     is_ahead: bool = False  # it is made on commits of the base that HEAD lacks
+    is_caught_up: bool = False  # the same, but a run on this very HEAD had to make it there
 
 
 def read_contents(project: Project, tip: str, base_tip: str, closed: Pull | None) -> Contents:
@@ -55,6 +57,7 @@ def read_contents(project: Project, tip: str, base_tip: str, closed: Pull | None
 
     stated = moves_in(latest.message) if latest else []
     fork = git.merge_base(tip, base_tip) if base_tip and on_branch else ""
+    is_caught_up = bool(latest and f"{CHECKOUT_TRAILER}: {head}" in latest.message.splitlines())
     return Contents(
         scope=_scope_of(project, latest) if latest else None,
         stated=stated,
@@ -62,7 +65,8 @@ def read_contents(project: Project, tip: str, base_tip: str, closed: Pull | None
         has_manual_commits=has_manual_commits,
         lost_base=lost[0] if lost else "",
         is_in_checkout=bool(latest and latest not in own),
-        is_ahead=bool(fork) and not git.is_ancestor(fork, head),
+        is_ahead=bool(fork) and not is_caught_up and not git.is_ancestor(fork, head),
+        is_caught_up=is_caught_up,
     )
 
 

@@ -20,10 +20,13 @@ def commit(
 def commit_as_author(
     project: Project, tree: str, parents: Sequence[str], text: str, trailers: Sequence[str], time: int = 0
 ) -> str:
+    return project.git.commit(tree, parents, message(project, text, trailers), project.author, time)
+
+
+def message(project: Project, text: str, trailers: Sequence[str] = ()) -> str:
     if project.settings.signoff:
         trailers = [*trailers, "Signed-off-by: {} <{}>".format(*project.author)]
-    message = "\n".join([clean(text).strip(), "", *trailers, ""])
-    return project.git.commit(tree, parents, message, project.author, time)
+    return "\n".join([clean(text).strip(), "", *trailers, ""])
 
 
 def merge_commit(project: Project, tree: str, branch: str, tip: str, head: str) -> str:
@@ -38,6 +41,10 @@ def push(project: Project, branch: str, new: str, old: str, *, dry_run: bool = F
         project.remote.push(branch, new, old, dry_run=dry_run)
     else:
         project.git.move_branch(branch, new, old, dry_run=dry_run)
+
+
+def is_undeletable(project: Project, branch: str) -> bool:
+    return any(rule.kind == "deletion" and rule.binds for rule in project.rules(branch))
 
 
 def set_aside(project: Project, branch: str, tip: str) -> None:

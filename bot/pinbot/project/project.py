@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pinbot.core.branch_rules import Rule
 from pinbot.core.config.config import Config
 from pinbot.core.config.settings import parse_bases
 from pinbot.core.oci.manifest import Image
@@ -59,6 +60,7 @@ class Project:
         listed = parse_bases(base) if base else self.settings.bases
         self.bases = Bases(self.git, listed, lambda: self.remote if self.address else None)
         self._images: Once[Image | None] = Once()
+        self._rules: Once[list[Rule]] = Once()
 
     @property
     def base(self) -> str:
@@ -143,6 +145,25 @@ class Project:
         from pinbot.services.github.client import GitHub
 
         return GitHub(self.address, self.token)
+
+    @once_property
+    def pusher(self) -> GitHub | None:
+        """GitHub, as the token that git pushes with sees it."""
+        token = os.environ.get("PINBOT_PUSH_TOKEN", "").strip()
+        if not self.address or not token:
+            return self.github
+        from pinbot.services.github.client import GitHub
+
+        return GitHub(self.address, token)
+
+    def rules(self, branch: str) -> list[Rule]:
+        """Those that GitHub shows for a branch."""
+        pusher = self.pusher
+        if not pusher:
+            return []
+        from pinbot.services.github.rules import branch_rules
+
+        return self._rules.get(branch, lambda: branch_rules(pusher, branch).rules)
 
     @once_property
     def author(self) -> tuple[str, str]:

@@ -14,6 +14,7 @@ from pinbot.pipeline.propose.text import text_for
 from pinbot.pipeline.run import Run
 from pinbot.project import commits
 from pinbot.project.base_tip import fork_point
+from pinbot.project.commit_signing import signed
 from pinbot.project.location import Location
 from pinbot.project.project import Project
 from pinbot.services.git import checkout
@@ -70,7 +71,7 @@ def commit_here(run: Run, moves: list[Move], *, push: bool) -> Published:
 
     tip, outcome = project.git.head.id, "none"
     if moves:
-        tip, outcome = _commit(run, moves, pushed), "committed"
+        tip, outcome = _commit(run, moves, pushed, push), "committed"
     elif is_committed(run):
         _fail_those_left_out(run)
         outcome = "unchanged"
@@ -85,7 +86,7 @@ def commit_here(run: Run, moves: list[Move], *, push: bool) -> Published:
     return keep_evidence_comment(project, run.proposal, tip, published)
 
 
-def _commit(run: Run, moves: list[Move], pushed: Commit | None) -> str:
+def _commit(run: Run, moves: list[Move], pushed: Commit | None, push: bool) -> str:
     project, git, head = run.project, run.project.git, run.project.git.head
     if git.find("HEAD") != head.id or git.text("branch", "--show-current") not in ("", project.branch):
         raise Refusal("HEAD has moved during this run", "run again; what was built and validated is kept")
@@ -101,6 +102,7 @@ def _commit(run: Run, moves: list[Move], pushed: Commit | None) -> str:
         trailers.append(origin_trailer(Origin(project.scope, fork_point(project, run.proposal))))
         trailers.append(f"{formats.HERE_TRAILER}: {project.branch}")
         commit = commits.commit_as_author(project, tree, [head.id], f"{text.title}\n\n{text.commit_body}", trailers)
+        commit = signed(project, commit, project.branch, run.proposal.base, may_upload=push)
     checkout.advance(git, commit)
     return commit
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from dataclasses import replace
 from typing import NoReturn
 
 from pinbot.core import formats
@@ -12,9 +13,12 @@ from pinbot.pipeline.propose.branch import merged_tree, next_tip
 from pinbot.pipeline.propose.change import Change, Obstacle, Published
 from pinbot.pipeline.propose.pull import before_push, keep_pull
 from pinbot.project import commits
+from pinbot.project.base_tip import base_tip_now, fork_point, require_newest_pins
 from pinbot.project.bot_branch import Proposal
 from pinbot.project.project import Project
 from pinbot.report import markdown as md
+from pinbot.report import progress
+from pinbot.services.git.remote import WorkflowRefused
 
 _LISTED_REASONS = 100
 
@@ -22,15 +26,15 @@ _LISTED_REASONS = 100
 def publish(project: Project, proposal: Proposal, change: Change) -> Published:
     change = change._replace(text=functools.cache(change.text))
     try:
-        tip = next_tip(project, proposal, change)
-    except Obstacle as obstacle:
-        _stop(project, proposal, obstacle)
-
-    before_push(project, proposal, change, tip)
-    if tip != proposal.tip:
-        if proposal.contents.has_leftovers:
-            commits.set_aside(project, proposal.branch, proposal.tip)
-        commits.push(project, proposal.branch, tip, proposal.tip)
+        tip = _move_branch(project, proposal, change, catch_up=proposal.contents.is_caught_up)
+    except WorkflowRefused:
+        # If the base has changed a workflow since HEAD, no branch holds HEAD's any more.
+        proposal = replace(proposal, base_tip=base_tip_now(project))
+        if fork_point(project, proposal) == proposal.base_tip:
+            raise
+        require_newest_pins(project, proposal, [move.name for move in change.moves])
+        progress.say(f"{proposal.base} has changed a workflow since this checkout, so the pins go on its tip")
+        tip = _move_branch(project, proposal, change, catch_up=True)
 
     if project.github:
         return keep_pull(project, project.github, proposal, change, tip)
@@ -64,9 +68,22 @@ def withdraw(project: Project, proposal: Proposal, reasons: list[str]) -> Publis
         github.keep_comment(pull, f"This is no longer needed.\n\n{listed}", marker)
         # The marker goes in the same request, or the next run would read the closing as a decline.
         github.edit(pull, state="closed", body=Marker.without(pull.body))
-    if not proposal.has_manual_commits:
+    if not proposal.has_manual_commits and not (pull and commits.is_undeletable(project, proposal.branch)):
         commits.push(project, proposal.branch, "", proposal.tip)
     return Published("closed", proposal.branch, pull.url if pull else "", body="\n".join(reasons))
+
+
+def _move_branch(project: Project, proposal: Proposal, change: Change, *, catch_up: bool) -> str:
+    try:
+        tip = next_tip(project, proposal, change, catch_up=catch_up)
+    except Obstacle as obstacle:
+        _stop(project, proposal, obstacle)
+    before_push(project, proposal, change, tip)
+    if tip != proposal.tip:
+        if proposal.contents.has_leftovers:
+            commits.set_aside(project, proposal.branch, proposal.tip)
+        commits.push(project, proposal.branch, tip, proposal.tip)
+    return tip
 
 
 def _stop(project: Project, proposal: Proposal, obstacle: Obstacle) -> NoReturn:

@@ -16,9 +16,13 @@ from pinbot.errors import Refusal
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.ci_wait import time_to_start, wait_for_ci
 from pinbot.project import commits
+from pinbot.project.base_tip import base_tip_now
+from pinbot.project.commit_signing import signed
 from pinbot.report import progress
-from pinbot.services.git.remote import BranchMoved
+from pinbot.services.git.outgoing import with_folder
+from pinbot.services.git.remote import BranchMoved, WorkflowRefused
 from pinbot.services.git.repository import Commit
+from pinbot.services.github.address import WORKFLOWS
 from pinbot.util.text import duration, some
 
 if TYPE_CHECKING:
@@ -28,14 +32,11 @@ if TYPE_CHECKING:
 def push_trial(run: Run, github: GitHub, pins: dict[str, Reference]) -> str:
     """Returns the commit, which may be one that an earlier run pushed."""
     project, branch = run.project, run.project.settings.staging_branch
-    edits = project.pin_files(run.snapshot.id).edits(pins, in_full=True)
-    tree = project.git.edit(run.snapshot.id, edits)
+    tree = _pinning(run, run.snapshot.id, pins)
     deadline = time.monotonic() + project.settings.staging_timeout
     while True:
         last = _tip(run)
-        # Where pins are bare tags, the tree does not tell which digests CI ran on. The message does.
-        if last and last.tree == tree and all(str(pin) in last.message for pin in pins.values()):
-            _push_again_if_ignored(run, github, last)
+        if last and _is_trial_of(run, last, tree, pins) and not _was_ignored(run, github, last):
             return last.id
         if last and _is_of_another_run(run, last):
             _let_finish(run, github, last)
@@ -47,6 +48,10 @@ def push_trial(run: Run, github: GitHub, pins: dict[str, Reference]) -> str:
                     f"other runs have kept {branch} busy for {duration(project.settings.staging_timeout)}",
                     "run again, or give this base or INI a staging_branch of its own",
                 ) from None
+
+
+def trial_title(names: list[str]) -> str:
+    return f"Try staging images of {some(names)}"
 
 
 def take_back(run: Run, sha: str) -> None:
@@ -84,20 +89,54 @@ def _let_finish(run: Run, github: GitHub, commit: Commit) -> None:
         wait_for_ci(github, commit.id, [], timeout - age, task)
 
 
-def _push_again_if_ignored(run: Run, github: GitHub, commit: Commit) -> None:
+def _parents(run: Run) -> list[str]:
+    return list(filter(None, (run.plan.commit, run.plan.branch_commit)))
+
+
+def _pinning(run: Run, tree: str, pins: dict[str, Reference]) -> str:
+    return run.project.git.edit(tree, run.project.pin_files(tree).edits(pins, in_full=True))
+
+
+def _is_trial_of(run: Run, commit: Commit, tree: str, pins: dict[str, Reference]) -> bool:
+    # Where pins are bare tags, the tree does not tell which digests CI ran on. The message does.
+    if not all(str(pin) in commit.message for pin in pins.values()):
+        return False
+    if commit.tree != tree and commit.parents == _parents(run) and is_untouched(commit.message, commit.tree):
+        tree = _with_workflows_of(run, commit.tree, pins)
+    return commit.tree == tree
+
+
+def _with_workflows_of(run: Run, source: str, pins: dict[str, Reference]) -> str:
+    return _pinning(run, with_folder(run.project.git, run.snapshot.id, WORKFLOWS, source), pins)
+
+
+def _was_ignored(run: Run, github: GitHub, commit: Commit) -> bool:
     """It started no CI, perhaps because of the token that pushed it. Only another push can."""
-    project, settings = run.project, run.project.settings
-    if time.time() - commit.time >= time_to_start(settings.staging_timeout) and not github.checks(commit.id):
-        commits.push(project, settings.staging_branch, "", commit.id)
-        commits.push(project, settings.staging_branch, commit.id, "")
+    age = time.time() - commit.time
+    return age >= time_to_start(run.project.settings.staging_timeout) and not github.checks(commit.id)
 
 
 def _replace(run: Run, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
     project, branch = run.project, run.project.settings.staging_branch
     if last and not is_untouched(last.message, last.tree) and not project.git.is_ancestor(last.id, run.plan.commit):
         commits.set_aside(project, branch, last.id)
-    parents = list(filter(None, (run.plan.commit, run.plan.branch_commit)))
-    text = f"Try staging images of {some(sorted(pins))}\n\n" + "\n".join(map(str, pins.values()))
-    commit = commits.commit(project, tree, parents, text, [_trailer(run)])
+    try:
+        return _push(run, last, tree, pins)
+    except WorkflowRefused:
+        # If the base has changed a workflow since the plan, no branch holds the plan's any more.
+        base_tip = base_tip_now(project)
+        planned = commits.commit(project, run.snapshot.id, _parents(run), "The planned tree")
+        merged, conflicts = project.git.merge(planned, base_tip)
+        newer = _with_workflows_of(run, merged, pins)
+        if newer == tree or any(path.startswith(f"{WORKFLOWS}/") for path in conflicts):
+            raise
+        progress.say(f"{project.base} has changed a workflow since this checkout, so {branch} gets its workflows")
+        return _push(run, last, newer, pins)
+
+
+def _push(run: Run, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
+    project, branch = run.project, run.project.settings.staging_branch
+    text = f"{trial_title(sorted(pins))}\n\n" + "\n".join(map(str, pins.values()))
+    commit = signed(project, commits.commit(project, tree, _parents(run), text, [_trailer(run)]), branch)
     commits.push(project, branch, commit, last.id if last else "")
     return commit

@@ -7,7 +7,7 @@ import os
 import threading
 from fnmatch import fnmatchcase
 
-from pinbot.errors import Refusal, ServiceError
+from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.services.git.repository import Git, GitError
 from pinbot.util.parallel import once_property
 from pinbot.util.retry import retry
@@ -24,8 +24,10 @@ _PASSING_FAULTS = (
     "onnection",
     "RPC failed",
     "transfer closed",
+    "or updated due to timeout",  # GitHub's check of the workflows in a push
 )
 _MOVED = ("stale info", "cannot lock ref", "fetch first", "non-fast-forward")
+_CLASH = ("exists; cannot create", "directory file conflict", "refname conflict")
 _DENIED = ("error: 403", "denied", "authentication failed", "could not read")
 
 
@@ -37,6 +39,10 @@ class BranchMoved(Refusal):
             f"someone pushed to {branch} during this run, and it is left as they made it",
             "run again; what was built and validated is kept",
         )
+
+
+class WorkflowRefused(ServiceError):
+    """A push carried a workflow that no branch holds, and the token may not change workflows."""
 
 
 class Remote:
@@ -111,12 +117,12 @@ class Remote:
         return commit
 
     def put_ref(self, ref: str, commit: str) -> None:
-        """Write a ref of pinbot's own that is no branch, whatever it held."""
+        """Write a ref of pinbot's own that is no branch, whatever it held. With no `commit`, delete it."""
         try:
             self._talk("push", "--no-verify", "--no-follow-tags", self.name, f"+{commit}:{ref}")
         except GitError as error:
-            help = _remedy(error.message.lower(), ref, is_forced=True) or error.help
-            raise ServiceError(f"cannot push {ref}: {error.message}", help) from None
+            explained = _explained(error, ref, is_forced=True)
+            raise explained or ServiceError(f"cannot push {ref}: {error.message}", error.help) from None
 
     def _push(self, branch: str, new: str, flags: list[str], dry_run: bool) -> None:
         if dry_run:
@@ -124,9 +130,9 @@ class Remote:
         try:
             self._talk("push", "--no-verify", "--no-follow-tags", *flags, self.name, f"{new}:refs/heads/{branch}")
         except GitError as error:
-            help = _remedy(error.message.lower(), branch, is_forced=any("--force" in flag for flag in flags))
-            if help:
-                raise ServiceError(f"cannot push {branch}: {error.message}", help) from None
+            explained = _explained(error, branch, is_forced=any("--force" in flag for flag in flags))
+            if explained:
+                raise explained from None
             if not any(sign in error.message for sign in _MOVED):
                 raise
             _, tips = self.branches(branch)
@@ -144,15 +150,29 @@ def _is_transient(error: GitError) -> bool:
     return not is_denied and any(sign in error.message for sign in _PASSING_FAULTS)
 
 
-def _remedy(said: str, branch: str, *, is_forced: bool) -> str:
+def _explained(error: GitError, branch: str, *, is_forced: bool) -> PinbotError | None:
     """For a push that was refused in words that are known."""
-    if "workflow" in said and "refusing to allow" in said:
-        return (
-            "the commit changes a file in .github/workflows/: use an App's token with 'workflows: write', "
-            "or have the workflow read the pin with 'pinbot get'"
+    said, message = error.message.lower(), f"cannot push {branch}: {error.message}"
+    if "added to a merge queue" in said:
+        return Refusal(
+            f"the pull request of {branch} is in a merge queue, and GitHub takes no push to it meanwhile",
+            "run again once it has merged or left the queue; what was built and validated is kept",
         )
-    if "exists; cannot create" in said or "directory file conflict" in said:
+    if "workflow" in said and ("refusing to allow" in said or "due to timeout" in said):
+        return WorkflowRefused(
+            message,
+            "use an App's token with 'workflows: write'. This one may push only workflows that a branch holds "
+            "unchanged, so none can have a copy of a pin: read the pin there with 'pinbot get'",
+        )
+    help = _remedy(said, branch, is_forced=is_forced)
+    return ServiceError(message, help) if help else None
+
+
+def _remedy(said: str, branch: str, *, is_forced: bool) -> str:
+    if any(sign in said for sign in _CLASH):
         return "git cannot have both a branch and branches below its name: rename the other, or set 'branch'"
+    if "verified signatures" in said:
+        return "use an App's token or the job's own, for which GitHub signs, or a key that GitHub knows as the author's"
     if "protected branch" in said or "repository rule" in said:
         may = "create and force-push" if is_forced else "push to"
         return f"let the bot {may} {branch} in the repository's rules"

@@ -147,13 +147,24 @@ class Git:
         tree, *conflicts = os.fsdecode(done.stdout).strip("\0").split("\0")
         return tree, conflicts
 
-    def commit(self, tree: str, parents: Iterable[str], message: str, author: tuple[str, str], time: int = 0) -> str:
-        """With a `time`, the same arguments give the same commit."""
+    def commit(
+        self,
+        tree: str,
+        parents: Iterable[str],
+        message: str,
+        author: tuple[str, str],
+        time: int = 0,
+        *,
+        sign: bool = False,
+    ) -> str:
+        """With a `time`, the same arguments give the same commit. To `sign` takes the key in git's settings."""
         env = {f"GIT_{role}_NAME": author[0] for role in ("AUTHOR", "COMMITTER")}
         env |= {f"GIT_{role}_EMAIL": author[1] for role in ("AUTHOR", "COMMITTER")}
         if time:
             env |= {f"GIT_{role}_DATE": f"@{time} +0000" for role in ("AUTHOR", "COMMITTER")}
         flags = [flag for parent in parents for flag in ("-p", parent)]
+        if sign:
+            flags.append("--gpg-sign")
         return self.text("commit-tree", tree, *flags, stdin=message.encode(errors="replace"), env=env)
 
     def move_branch(self, branch: str, new: str, old: str, *, dry_run: bool = False) -> None:

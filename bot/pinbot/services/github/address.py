@@ -13,6 +13,8 @@ from pinbot.errors import ServiceError
 from pinbot.util import limits
 from pinbot.util.secrets import conceal
 
+WORKFLOWS = ".github/workflows"
+
 
 class Address(NamedTuple):
     api: str

@@ -9,9 +9,8 @@ from __future__ import annotations
 from urllib.parse import quote
 
 from pinbot.services.github import replies
+from pinbot.services.github.address import WORKFLOWS
 from pinbot.services.github.api import Api
-
-WORKFLOWS = ".github/workflows"
 
 
 def scopes(github: Api) -> list[str] | None:

@@ -1,0 +1,85 @@
+"""Signs pinbot's commits where a rule asks for it: with git's own key if it has one, and else through GitHub."""
+
+from __future__ import annotations
+
+import contextlib
+
+from pinbot.core import formats
+from pinbot.core.branch_rules import SIGNATURES
+from pinbot.core.inputs.fingerprint import hash_of
+from pinbot.errors import ServiceError
+from pinbot.project.project import Project
+from pinbot.report import progress
+from pinbot.services.git.outgoing import entries
+from pinbot.services.git.repository import Commit, GitError
+
+HOW_TO_SIGN = "use an App's token or the job's own, for which GitHub signs, or give git a key with user.signingkey"
+
+
+def asked_by(project: Project, *branches: str) -> str:
+    """The first of these branches that takes only signed commits, if one does."""
+    for branch in filter(None, branches):
+        if any(rule.kind == SIGNATURES for rule in project.rules(branch)):
+            return branch
+    return ""
+
+
+def has_key(project: Project) -> bool:
+    signs_always = project.git.run("config", "--type=bool", "commit.gpgsign", ok=(0, 1)).stdout.strip() == b"true"
+    return signs_always or bool(project.git.setting("user.signingkey"))
+
+
+def can_sign(project: Project) -> bool:
+    """Tries it. A key that does not work is an error."""
+    from pinbot.services.github.signing import signs_commits
+
+    if has_key(project):
+        return bool(_with_key(project, project.git.head))
+    return bool(project.pusher and signs_commits(project.pusher))
+
+
+def signed(project: Project, commit: str, branch: str, base: str = "", *, may_upload: bool = True) -> str:
+    """The commit for a branch, or a signed one in its place. A rule on the `base` would keep it from merging."""
+    asking = asked_by(project, branch, base)
+    if not asking:
+        return commit
+    (unsigned,) = project.git.commits([commit])
+    if has_key(project):
+        return _with_key(project, unsigned)
+    made = _by_github(project, unsigned, branch) if may_upload else ""
+    if not made:
+        help = HOW_TO_SIGN if may_upload else "add --push, or give git a key with user.signingkey"
+        progress.warn(f"{asking} takes only signed commits, and this one is not signed; {help}")
+    return made or commit
+
+
+def _with_key(project: Project, commit: Commit) -> str:
+    try:
+        return project.git.commit(commit.tree, commit.parents, commit.message, project.author, sign=True)
+    except GitError as error:
+        help = "check user.signingkey and gpg.format, and that the key is unlocked"
+        raise ServiceError(f"cannot sign a commit: {error.message}", help) from None
+
+
+def _by_github(project: Project, commit: Commit, branch: str) -> str:
+    """The commit's files go up under a ref that is no branch, which no rule covers.
+
+    The signed one is fetched, so that git can push it with a lease. The API's own way to move a branch has none.
+    """
+    from pinbot.services.github.signing import signed_commit
+
+    assert project.pusher  # its rules asked for this
+    ref = formats.SIGNING_REF.format(key=hash_of(branch))
+    project.remote.put_ref(ref, commit.id)
+    try:
+        made = signed_commit(project.pusher, entries(project.git, commit.tree), commit.parents, commit.message)
+    finally:
+        with contextlib.suppress(ServiceError):  # the next run would write over it
+            project.remote.put_ref(ref, "")
+    if not made:
+        return ""
+    project.remote.fetch(made)
+    (fetched,) = project.git.commits([made])
+    if (fetched.tree, fetched.parents) != (commit.tree, commit.parents):
+        raise ServiceError(f"GitHub signed {made[:9]}, which is not the commit that it was given", "run again")
+    return made

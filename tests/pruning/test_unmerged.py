@@ -4,12 +4,16 @@ import time
 
 from support import images
 
+TWO_STAGES = "FROM @BASE@ AS builder\nCOPY version /made\nFROM @BASE@\nCOPY --from=builder /made /version\n"
+
 
 def test_a_pull_requests_build_is_not_offered_and_goes_with_its_branch(project, proxy):
     proxy.known_types = True  # as on GitLab, where evidence has the types of an image
-    project.with_images("app", settings="keep: 1s")
+    project.with_images("app", settings="keep: 1s", files={"images/app/Dockerfile": TWO_STAGES})
     project.pinbot("bump")
     project.merge()
+    staging = project.host, f"{project.namespace}/staging/app"
+    of_main = images.tags_of(*staging)
     time.sleep(1)  # so that the next stamp is later than the pin's
     project.git("switch", "--quiet", "--create", "feature")
     project.change("app", 2)
@@ -30,5 +34,4 @@ def test_a_pull_requests_build_is_not_offered_and_goes_with_its_branch(project, 
     project.git("branch", "--quiet", "-D", "feature")
     project.pinbot("prune", "--yes")
     assert not images.digest_of(collected)
-    left = images.tags_of(project.host, f"{project.namespace}/staging/app")
-    assert sum(tag.startswith("evidence-") for tag in left) == 1  # the pin's
+    assert images.tags_of(*staging) == of_main  # so prune knows each tag that the branch's run wrote

@@ -149,6 +149,12 @@ def test_an_images_stored_results_stay_while_it_is_pinned():
     assert len(decision.doomed) == 1
 
 
+def test_the_reason_for_an_alert_stays():
+    shelves = Shelves()
+    shelves.put(STAGING, Stored(digest(1), (f"failure-{'0' * 12}-linux-amd64",)))
+    assert list(reasons(shelves).values()) == [why.FAILURE]
+
+
 def test_a_registry_that_keeps_its_last_tag_keeps_the_newest_image():
     shelves = Shelves()
     for time in (OLD + 1, OLD):

@@ -66,6 +66,8 @@ class _Judge:
             foreign = bundle.foreign_tags(self._rules.templates, self._rules.once_pinned)
             if bundle.repository.repository not in prunable:
                 hold = Hold(why.NOT_SELECTED)
+            elif all(map(tags.is_failure, bundle.tags)):  # a running bump may have just written it
+                hold = Hold(why.FAILURE)
             elif foreign and not hold:
                 hold = Hold(why.FOREIGN, foreign[0])
             if hold:

@@ -18,6 +18,7 @@ _STAGE = re.compile("-stage-[0-9a-f]{8}$")
 _BASELINE = re.compile("baseline-([0-9a-f]{40})-[0-9a-f]{40}")
 _EVIDENCE = re.compile("evidence-([0-9a-f]{40})-[0-9a-f]{40}")
 _SUMMARY = re.compile(f"summary-({_HASH})(?:-[0-9a-f]{{40}}|-none)?")
+_FAILURE = re.compile("failure-[0-9a-f]{12}-.+")
 _COSIGN = re.compile(rf"sha256-({_HASH})\.(?:sig|att|sbom)")
 _REFERRERS = re.compile(f"sha256-({_HASH})")
 _HANDLE = re.compile(formats.PRUNING_TAG.format(digest=_HASH))
@@ -51,6 +52,10 @@ def _document(tag: str) -> re.Match[str] | None:
 
 def is_baseline(tag: str) -> bool:
     return bool(_BASELINE.fullmatch(tag))
+
+
+def is_failure(tag: str) -> bool:
+    return bool(_FAILURE.fullmatch(tag))
 
 
 def is_of_build(tag: str, build: Build) -> bool:

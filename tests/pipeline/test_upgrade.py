@@ -152,7 +152,7 @@ def test_a_failing_upgrade_holds_up_nothing_and_the_merge_leaves_nothing_to_buil
     found, _ = upgrade(project, "--dry-run")
     assert found["tool 1.0.1"] == (
         "declined",
-        f"it was declined by going back from {pull.url}; --retry proposes it again",
+        f"it was declined by going back from {done['pull_request']['url']}; --retry proposes it again",
     )
 
 

@@ -71,6 +71,21 @@ def test_jobs_log_in_to_a_second_host_if_it_has_a_password(project, tmp_path, pa
     assert said[1:] == (["localhost:2 two second-secret"] if password else [])
 
 
+def test_upgrades_get_a_workflow_only_when_asked_and_it_is_not_taken_for_the_bumps(project):
+    project.pinbot("init", "--workflow", *ACTION)
+    usual = workflows(project)
+
+    project.pinbot("init", "--upgrades", *ACTION)
+    (project.root / FOLDER / "bump.yml").unlink()
+    project.pinbot("init", "--upgrades", *ACTION)
+
+    written = workflows(project)
+    weekly = yaml.safe_load(written.pop("upgrade.yml"))
+    assert written == usual
+    assert weekly[True]["schedule"] == [{"cron": "43 4 * * 1"}]
+    assert [name for name, job in weekly["jobs"].items() if "actions" in job["permissions"]] == ["next"]
+
+
 def test_a_rerun_adds_only_what_is_missing_and_leaves_the_projects_own_alone(project):
     present = {"nightly.yaml": RELEASED, "images.yml": "# The project's own\n"}
     project.write({f"{FOLDER}/{name}": text for name, text in present.items()})

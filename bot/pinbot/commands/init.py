@@ -21,6 +21,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--staging", metavar="TEMPLATE", help="the staging repositories, over {name} or {dashed}")
     parser.add_argument("--production", metavar="TEMPLATE", help="the production repositories of new pins")
     parser.add_argument("--workflow", action="store_true", help="also write workflows for bumps and pull requests")
+    parser.add_argument("--upgrades", action="store_true", help="as --workflow, and one more for weekly upgrades")
     parser.add_argument("--action", metavar="USES", help="where the workflows get pinbot (default: where you did)")
 
 
@@ -29,8 +30,8 @@ def run(args: Namespace) -> int:
     adoption = Adoption(location, args.staging, args.production)
     notes = list(adoption.notes)
     new_workflows = {}
-    if args.workflow or args.action:
-        workflows = Workflows(location, adoption.config, args.action)
+    if args.workflow or args.upgrades or args.action:
+        workflows = Workflows(location, adoption.config, args.action, upgrades=args.upgrades)
         notes += workflows.notes
         new_workflows = workflows.new
 

@@ -14,8 +14,10 @@ from pinbot.commands import plan, shared
 from pinbot.core import formats
 from pinbot.core.upgrade.upgrade import Record, parse_id
 from pinbot.core.upgrade.versions import LEVELS, PATCH
+from pinbot.errors import UsageError
 from pinbot.pipeline.access import require_access
-from pinbot.pipeline.upgrade.rounds import Round, Rounds
+from pinbot.pipeline.run import read_plan
+from pinbot.pipeline.upgrade.rounds import Round, Rounds, tried_in
 from pinbot.pipeline.upgrade.survey import BLOCKED, CURRENT, UNKNOWN, UNVERSIONED, Finding
 from pinbot.project.project import Project
 from pinbot.report import actions, progress, terminal
@@ -34,12 +36,17 @@ def arguments(parser: ArgumentParser) -> None:
     shared.add_jobs(parser)
     parser.add_argument("--dry-run", action="store_true", help="only say what exists, and plan the first round")
     parser.add_argument("--check-access", action="store_true", help="with --dry-run: also see that it could propose")
+    parser.add_argument("--dispatch", metavar="WORKFLOW", help="only start this workflow for the round after --plan")
+    parser.add_argument("--plan", metavar="FILE", help="with --dispatch: the plan of the round that has run")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def run(args: Namespace) -> int:
     shared.stop_on_sigterm()
-    rounds = Rounds(Project(args.file, args.base), args.names, args.level, args.skip, retry=args.retry)
+    project = Project(args.file, args.base)
+    if args.dispatch or args.plan:
+        return _start_next_round(args, project)
+    rounds = Rounds(project, args.names, args.level, args.skip, retry=args.retry)
     first = rounds.plan()
     if args.dry_run:
         return _show_plan(args, first)
@@ -64,9 +71,24 @@ def _show_plan(args: Namespace, first: Round) -> int:
     planned = plan.as_it_stands(first.run)
     _show(args, first.findings, changed=planned.changed, plan=planned.to_json())
     plan.output(planned, first.run)
-    earlier = [formats.UPGRADE_ID.format(**record._asdict()) for record in args.skip]
-    actions.output("tried", ",".join(earlier + [upgrade.id for upgrade in first.tried]) if first.tried else "")
     return max([first.run.exit_code, *(each.error.exit_code for each in first.findings if each.error)])
+
+
+def _start_next_round(args: Namespace, project: Project) -> int:
+    if not args.dispatch or not args.plan or args.dry_run:
+        raise UsageError("--dispatch and --plan go together, without --dry-run", "the stages follow a plan")
+    if not project.github:
+        raise UsageError("--dispatch needs a remote on GitHub", "add one named 'origin'")
+    planned = read_plan(project, args.plan)
+    tried = tried_in(planned, args.skip)
+    if not tried:
+        terminal.show("There is no further round.")
+        return 0
+    skip = ",".join([*map(str, args.skip), *(upgrade.id for upgrade in tried)])
+    inputs = {"images": " ".join(args.names), "level": args.level, "retry": str(args.retry).lower(), "skip": skip}
+    project.github.dispatch(args.dispatch, planned.base, {"base": planned.base, **inputs})
+    terminal.show(f"Started {args.dispatch} on {planned.base}.")
+    return 0
 
 
 def _show(args: Namespace, findings: list[Finding], **more: object) -> None:

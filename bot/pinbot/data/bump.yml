@@ -67,18 +67,7 @@ jobs:
     steps:
 @@checkout.yml@@
 @@cosign@@
-      - id: app
-        if: vars.PINBOT_APP_CLIENT_ID
-        uses: &app-token actions/create-github-app-token@1b10c78c7865c340bc4f6099eb2f838309f1e8c3 # v3.1.1
-        with: &app
-          client-id: ${{ vars.PINBOT_APP_CLIENT_ID }}
-          private-key: ${{ secrets.PINBOT_APP_PRIVATE_KEY }}
-          permission-contents: write
-          permission-pull-requests: write
-@@if alerts@@
-          permission-issues: write
-@@end@@
-          permission-workflows: ${{ vars.PINBOT_APP_WORKFLOWS }}
+@@app.yml@@
       - id: bases
         name: Find the bases
         if: github.event_name != 'push'
@@ -120,60 +109,7 @@ jobs:
 
 @@waves.yml@@
 
-  # It runs with nothing to build, too: a pull request may need remaking, or closing.
-  propose:
-    name: Promote and propose
-    needs: [plan, wave-1, wave-2, wave-3, wave-4, checks]
-    if: ${{ !cancelled() && needs.plan.outputs.plan && !inputs.dry-run }}
-    runs-on: ubuntu-24.04
-    permissions:
-      checks: read # the staging branch's verdict
-      statuses: read # the same, from Jenkins
-      contents: write # the bot's branches, or the pins on this one
-      packages: write # promotion
-      pull-requests: write # the proposal
-@@id_token@@
-@@if alerts@@
-      issues: write # the alert
-    outputs:
-      alerted: ${{ steps.propose.outputs.alerted }}
-      error: ${{ steps.propose.outputs.error }}
-@@end@@
-    steps:
-      - *checkout
-      - *login
-@@cosign@@
-      - id: app
-        if: vars.PINBOT_APP_CLIENT_ID
-        uses: *app-token
-        with: *app
-      - name: Wait for the staging branch
-        uses: *pinbot
-        with:
-          command: validate --staging-only
-          plan: ${{ needs.plan.outputs.plan }}
-          push-token: ${{ steps.app.outputs.token }}
-      - name: Promote
-        if: ${{ !cancelled() }}
-        uses: *pinbot
-@@signing_env@@
-        with:
-          command: promote
-          plan: ${{ needs.plan.outputs.plan }}
-      - id: fresh-app # the first token lasts an hour, and the wait may take five
-        if: ${{ !cancelled() && vars.PINBOT_APP_CLIENT_ID }}
-        uses: *app-token
-        with: *app
-      - name: Propose
-@@if alerts@@
-        id: propose
-@@end@@
-        if: ${{ !cancelled() }}
-        uses: *pinbot
-        with:
-          command: propose ${{ needs.plan.outputs.on-base == 'false' && '--here --push' || '' }}
-          plan: ${{ needs.plan.outputs.plan }}
-          token: ${{ steps.fresh-app.outputs.token || github.token }}
+@@propose.yml@@
 @@if alerts@@
 
   # For what the job above could not report. It needs no submodule, registry or App, as those may be what failed.

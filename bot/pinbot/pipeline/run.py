@@ -62,7 +62,7 @@ class Run:
     @classmethod
     def following(cls, project: Project, file: str, names: list[str], *, exactly: bool) -> Run:
         """With `exactly`, a name does not bring its group and parents along: other jobs have those."""
-        plan = _read_plan(project, file)
+        plan = read_plan(project, file)
         snapshot = Snapshot(project, plan.tree)
         planned = {item.name: item for item in plan.images}
         chosen = _choose(snapshot.config, list(planned), names, file)
@@ -141,7 +141,7 @@ class Run:
                 self.fail(item, Refusal(f"{stopped[item.name]}, which failed", "the two move together or not at all"))
 
 
-def _read_plan(project: Project, file: str) -> Plan:
+def read_plan(project: Project, file: str) -> Plan:
     """Also makes sure that this clone has the plan's tree."""
     try:
         plan = Plan.parse(Path(file).read_bytes(), file)

@@ -100,10 +100,12 @@ class Obstacles:
 
     def _has_new_cuda(self, recipe: Recipe, numbers: int) -> bool:
         """Whether no variant of the recipe had its `cuda`, as far as that many numbers tell."""
+        if not recipe.cuda:
+            return False
         title = _title(self._after, recipe)
         had = [each.cuda for each in self._before.config.recipes.values() if _title(self._before, each) == title]
         wanted = cuda.parse_version(recipe.cuda)[:numbers]
-        return bool(wanted) and all(cuda.parse_version(each)[:numbers] != wanted for each in had)
+        return all(cuda.parse_version(each)[:numbers] != wanted for each in had)
 
     def _env(self, base: Base) -> dict[str, str]:
         image = self._image_of(Reference.parse(base.use.image))

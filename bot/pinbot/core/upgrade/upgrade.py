@@ -31,6 +31,9 @@ class Record(NamedTuple):
     new: str
     user: str
 
+    def __str__(self) -> str:
+        return formats.UPGRADE_ID.format(user=self.user, subject=self.subject, new=self.new)
+
 
 @dataclass(frozen=True)
 class Upgrade:
@@ -45,12 +48,9 @@ class Upgrade:
     images: list[str] = field(default_factory=list)  # all that the edits reach
     is_proposed: bool = False  # an earlier run put it in the pull request
 
-    def __str__(self) -> str:
-        return f"{self.subject} {self.new}"
-
     @property
     def id(self) -> str:
-        return formats.UPGRADE_ID.format(user=self.users[0], subject=self.subject, new=self.new)
+        return str(self.records[0])
 
     @property
     def records(self) -> list[Record]:
@@ -99,7 +99,7 @@ def trailers_in(message: str) -> list[Upgrade]:
 
 def marker_keys(upgrades: Iterable[Upgrade]) -> dict[str, str]:
     """What closing the pull request declines. They stand beside the images' keys, and no image has such a name."""
-    return {formats.UPGRADE_ID.format(**record._asdict()): "" for upgrade in upgrades for record in upgrade.records}
+    return {str(record): "" for upgrade in upgrades for record in upgrade.records}
 
 
 def parse_id(text: str) -> Record | None:

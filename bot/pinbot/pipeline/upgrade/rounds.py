@@ -6,12 +6,12 @@ common. So a failure has one cause, and the next round goes on without that.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from pinbot.core import formats
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, Item, Plan
 from pinbot.core.upgrade.upgrade import Record, Upgrade, in_effect
 from pinbot.errors import ServiceError, UsageError
 from pinbot.pipeline.bump import bump
@@ -96,9 +96,9 @@ class Rounds:
 
         # What is proposed is brought up to date by itself, or its failure would be laid to a new upgrade.
         renewal = self._run(proposed)
-        is_untried = any(upgrade.records[0] not in self._tried for upgrade in proposed)
-        if is_untried and (renewal.plan.changed or renewal.failures):
-            return Round(renewal, self._findings(proposed), proposed)
+        renewed = tried_in(renewal.plan, self._tried)
+        if renewed:
+            return Round(renewal, self._findings(proposed), renewed)
         while True:
             findings = self._findings(proposed)
             new = self._independent([each.upgrade for each in findings if each.result == READY], proposed)
@@ -171,6 +171,14 @@ class Rounds:
         proposal = read_proposal(self._project, formats.UPGRADE_BRANCH)
         require_current(proposal)
         return proposal
+
+
+def tried_in(plan: Plan, earlier: Container[Record]) -> list[Upgrade]:
+    """Its new upgrades, or else the proposed ones if it renews them. Each is tried once, so that rounds end."""
+    planned = plan.upgrades or []
+    new = [upgrade for upgrade in planned if not upgrade.is_proposed]
+    is_renewal = any(item.moves or item.action == Action.REFUSED for item in plan.images)
+    return new or [upgrade for upgrade in planned if is_renewal and upgrade.records[0] not in earlier]
 
 
 def _stopped(upgrade: Upgrade, items: list[Item]) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""Fills in the workflows that an INI lacks: for bumps, for pull requests, and for any aliases."""
+"""Fills in the workflows that an INI lacks: for bumps, for pull requests, for any aliases, and for upgrades."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import json
 import os
 import posixpath
 import re
+from dataclasses import replace
 from importlib import metadata, resources
 from pathlib import Path
 from typing import NamedTuple
@@ -34,10 +35,11 @@ class _Kind(NamedTuple):
 _BUMP = _Kind("bump", "command: propose")
 _IMAGES = _Kind("images", "command: validate --collect")
 _ALIASES = _Kind("aliases", "command: alias")
+_UPGRADE = _Kind("upgrade", "command: upgrade")
 
 
 class Workflows:
-    def __init__(self, location: Location, config: Config, action: str | None) -> None:
+    def __init__(self, location: Location, config: Config, action: str | None, *, upgrades: bool = False) -> None:
         self._root = Path(location.root)
         self._ini = location.in_repository
         self._config = config
@@ -49,6 +51,8 @@ class Workflows:
 
         has_aliases = any(recipe.aliases for recipe in config.recipes.values())
         kinds = [_BUMP, _IMAGES, _ALIASES] if has_aliases else [_BUMP, _IMAGES]
+        if upgrades:
+            kinds.append(_UPGRADE)
         missing = [kind for kind in kinds if not self._note_present(kind)]
         chosen = action or _installed_from()
         if missing == [_IMAGES] and not chosen:
@@ -58,11 +62,14 @@ class Workflows:
             raise UsageError("the workflow needs to know where pinbot's action is", _ACTION_HELP)
         for kind in missing:
             stem = self._free_stem(kind)
-            self.new[f"{FOLDER}/{stem}.yml"] = _fill(f"{kind.stem}.yml", self._values(stem, chosen), config.settings)
+            settings = replace(config.settings, alerts=False) if kind == _UPGRADE else config.settings
+            self.new[f"{FOLDER}/{stem}.yml"] = _fill(f"{kind.stem}.yml", self._values(stem, chosen), settings)
 
     def _note_present(self, kind: _Kind) -> bool:
         for name, text in self._present.items():
             is_of_kind = kind.step in text or (kind == _BUMP and name == "bump.yml")
+            if kind == _BUMP and f"{_UPGRADE.step} --dispatch" in text:
+                continue  # it proposes too
             if is_of_kind and self._ini_of(text) == self._ini:
                 self.notes.append(f"{FOLDER}/{name} exists, and is left as it is")
                 if kind == _BUMP and kind.step in text and "command: bases" not in text:

@@ -54,6 +54,32 @@ def test_one_issue_follows_the_failures_and_closes(project, github):
     assert (issue.state, copy.state, rows(issue)) == ("closed", "open", {}) and github.issues == [issue, copy]
 
 
+def test_stages_on_other_machines_leave_their_reasons_for_their_own_plan(project, proxy, github, tmp_path):
+    child = "[image ci_child]\ndockerfile: child/Dockerfile\nargs: BASE={image:ci_gpu}"
+    files = NO_BUILD | {"child/Dockerfile": "ARG BASE\nFROM $BASE\n"}
+    project.with_images("ci_cpu", "ci_gpu", recipe="network: host", more=child, settings="alerts: yes", files=files)
+    plan = tmp_path / "plan.json"
+    plan.write_text(project.pinbot("plan", "--json").out)
+    for stage in ("build", "validate"):
+        project.pinbot(stage, "ci_cpu", "ci_gpu", "--plan", plan, "--platform", "linux/amd64", code=1)
+    proxy.intercept = faults.always("PUT", "/ci-cpu/", faults.Reply(403))
+    project.pinbot("promote", "--plan", plan, code=3)
+    assert github.issues == []
+
+    project.pinbot("propose", "--plan", plan, code=1)
+
+    found = rows(*github.issues)
+    assert "403" in found["ci_cpu"][0] and "exit code: 7" in found["ci_gpu"][0]
+    assert found["ci_child"][0] == "it is built on ci_gpu, which failed"
+
+    # The next night, the job that builds is lost.
+    plan.write_text(project.pinbot("plan", "ci_gpu", "--json").out)
+    project.pinbot("propose", "--plan", plan, code=1)
+
+    later = rows(*github.issues)
+    assert "its job left no reason" in later["ci_gpu"][0] and later["ci_cpu"] == found["ci_cpu"]
+
+
 def test_a_stop_is_reported_for_its_own_base_and_ini_even_if_that_is_wrong(project, github):
     sound = "[pins]\n[pinbot]\nalerts: yes\nbase: main, release/*\n"
     project.commit({INI: sound + "labls: images\n", "gpu.ini": sound + "labls: images\n"})

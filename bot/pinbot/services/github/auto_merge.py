@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
+from github import GithubException
+
 from pinbot.services.github import replies
-from pinbot.services.github.api import Api, GitHubError
+from pinbot.services.github.api import Api, GitHubError, words_of
 from pinbot.services.github.replies import Pull
 
 _NEEDS = "contents: write and pull-requests: write"
@@ -21,15 +24,13 @@ mutation($id: ID!) {
   disablePullRequestAutoMerge(input: {pullRequestId: $id}) { clientMutationId }
 }
 """
-_NOTHING_TO_WAIT_FOR = "no required check or review is left to wait for; merge it yourself, or require one on the base"
-# By GitHub's words, in lower case.
-_REFUSALS = {
+# Refusals that lie in the repository's settings, by GitHub's words in lower case.
+_SETTINGS = {
     "auto merge is not allowed": "the repository does not allow it; turn on 'Allow auto-merge' in its settings",
     "merging is not allowed": "the repository does not allow this merge method; allow it, or change 'automerge'",
     "protected branch rules not configured": "the base has no rule to wait for; require a check on it",
-    "clean status": _NOTHING_TO_WAIT_FOR,
-    "unstable status": _NOTHING_TO_WAIT_FOR,
 }
+_MERGEABLE = re.compile("in (clean|unstable) status")
 
 
 class _State(NamedTuple):
@@ -40,21 +41,31 @@ class _State(NamedTuple):
 def arm(github: Api, pull: Pull, method: str, head: str) -> str:
     """Only while its branch is at `head`. Returns why not, if GitHub refuses."""
 
-    def enable() -> None:
+    def enable() -> str:
         state = _read(github, pull)
-        if not state.is_armed:
+        if state.is_armed:
+            return ""
+        try:
             data = github.graphql(_ENABLE, id=state.node, method=method.upper(), head=head)
-            replies.field(data, "enablePullRequestAutoMerge", dict)
+        except GithubException as error:
+            for words, why in _SETTINGS.items():
+                if words in words_of(error).lower():
+                    return why
+            raise
+        replies.field(data, "enablePullRequestAutoMerge", dict)
+        return ""
 
     try:
-        github.call("turn auto-merge on", _NEEDS, enable)
+        # Just after a push, GitHub may not know the new head yet, or what that has to wait for.
+        return github.call("turn auto-merge on", _NEEDS, enable, passing=(422,))
     except GitHubError as error:
+        if error.status == 422 and _MERGEABLE.search(error.message):
+            return "no required check or review is left to wait for; merge it yourself, or require one on the base"
         if error.status == 422:
-            return next((why for words, why in _REFUSALS.items() if words in error.message.lower()), error.message)
+            return error.message
         if error.status == 403 and error.pause is None:
             return f"the token may not; {error.help}"
         raise
-    return ""
 
 
 def disarm(github: Api, pull: Pull) -> None:

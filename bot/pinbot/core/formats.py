@@ -42,13 +42,26 @@ BUILD_TAG = "fp-{fingerprint}-{platform}"
 INPUTS_TAG = "inputs-{own_hash}-{platform}"
 CACHE_TAG = "cache-{name_hash:.12}-{platform}"
 JOINED_TAG = "joined-{digest}"  # on an index in staging that may not have its own tag yet
+STAGE_TAG = "{tag}-stage-{stage_hash:.8}"  # of a builder stage, after a build's or a cache's tag
+BASELINE_TAG = "baseline-{digest:.40}-{key:.40}"
 EVIDENCE_TAG = "evidence-{digest:.40}-{key:.40}"
 SUMMARY_TAG = "summary-{digest}"
 LATER_SUMMARY_TAG = "summary-{digest}-{pinned:.40}"
 FAILURE_TAG = "failure-{hash:.12}-{platform}"
 PRUNING_TAG = "prune-{digest}"  # on a part of an image that is being deleted
 # No alias may start with one of these.
-OWN_TAG_PREFIXES = ("fp-", "inputs-", "cache-", "joined-", "evidence-", "failure-", "summary-", "prune-", "sha256-")
+OWN_TAG_PREFIXES = (
+    "fp-",
+    "inputs-",
+    "cache-",
+    "joined-",
+    "evidence-",
+    "baseline-",
+    "failure-",
+    "summary-",
+    "prune-",
+    "sha256-",
+)
 LOCAL_REPOSITORY = "localhost/pinbot/{name}-{hash:.8}"  # in the engine, for the builds of `try`
 
 # Branches, commit trailers, and the comments that are hidden in a pull request.
@@ -115,6 +128,12 @@ SUMMARY = Format(
     media_type="application/vnd.pinbot.summary.v1+json",
 )
 FAILURE = Format(version=1, fields=("stamp", "reason"), media_type="application/vnd.pinbot.failure.v1+json")
+BASELINE = Format(
+    version=1,
+    fields=("digest", "exit_code", "tests", "inventory", "broken"),
+    media_type="application/vnd.pinbot.baseline.v1+json",
+)
+BASELINE_TEST_FIELDS = ("name", "group", "suite", "file", "host", "root", "report")  # in this order
 PLAN = Format(
     version=1,
     fields=("commit", "branch_commit", "tree", "stamp", "images", "base", "branch", "here", "upgrades"),

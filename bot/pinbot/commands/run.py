@@ -50,7 +50,7 @@ def run(args: Namespace) -> int:
     recipe = recipe_at(project, args.name, args.at)
     check = task.find_check(recipe, args.check) if args.check else None
     wish = task.Wish(check, args.rest, args.env or [], args.volume or [])
-    with Sandbox(project) as sandbox:
+    with Sandbox(project, keeps_images=True) as sandbox:
         if isinstance(project, LocalProject):
             subject = build_one(project, recipe.name, args.platform, sandbox.engine.platform)
         else:

@@ -2,56 +2,106 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import tempfile
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from pinbot.core import formats
 from pinbot.core.config.recipes import PARENT
+from pinbot.core.disk import room_for
 from pinbot.core.inputs.fingerprint import hash_of, inputs_label
 from pinbot.core.inputs.inheritance import Inheritance
 from pinbot.core.inputs.needs import BaseImage
+from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, Item
-from pinbot.errors import Refusal
+from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
+from pinbot.pipeline.stage_cache import StageCache
+from pinbot.pipeline.validate.sandbox import Sandbox
 from pinbot.project.inputs import Inputs
 from pinbot.project.layout import lay_out
 from pinbot.report import progress
-from pinbot.report.log import open_log
+from pinbot.report.log import Log, open_log
 from pinbot.services.docker import build_output
 from pinbot.services.docker.buildx import Build, Buildx
-from pinbot.util.parallel import in_order
+from pinbot.util.schedule import Schedule, Turn
 from pinbot.util.text import some
 
 
+class _Step(NamedTuple):
+    name: str
+    platform: str
+
+
 def build(run: Run, platform: str | None, jobs: int) -> None:
-    pending = [item for item in run.standing() if item.action == Action.BUILD and _platforms(item, platform)]
-    if any(set(item.to_build) & set(_platforms(item, platform)) for item in pending):
-        with Buildx(run.project.root) as buildx:
-            builder = _Builder(run, buildx, platform)
-            run.attempt(pending, builder.look_ahead)
-            builder.build_all([item for item in pending if item.name not in run.failures], jobs)
-    if not platform:
-        run.attempt(run.standing(), run.candidates.publish)
+    schedule = Schedule(jobs)
+    with Sandbox(run.project) as sandbox, Builder(run, platform, sandbox) as builder:
+        builder.add_to(schedule)
+        schedule.run()
+    builder.publish()
 
 
-def _platforms(item: Item, only: str | None) -> list[str]:
-    return [platform for platform in item.platforms if only in (None, platform)]
+class Builder:
+    """Use it in a `with` block. A failure stops only the image's children: other builds wait in staging."""
 
-
-class _Builder:
-    def __init__(self, run: Run, buildx: Buildx, only: str | None) -> None:
+    def __init__(self, run: Run, only: str | None, sandbox: Sandbox, *, hands_on: bool = False) -> None:
+        """If it `hands_on` its images, they stay in the sandbox's engine for their checks, as far as there is room."""
         self._run = run
-        self._buildx = buildx
         self._only = only
+        self._sandbox = sandbox
+        self._hands_on = hands_on
         self._project = run.project
+        self._buildx = Buildx(run.project.root)
+        self._stack = contextlib.ExitStack()
         self._inputs: dict[str, Inputs] = {}
+        self._items: dict[str, Item] = {}
+        self._failed = set(run.failures)  # before their checks
 
-    def look_ahead(self, item: Item) -> None:
+    def __enter__(self) -> Self:
+        run = self._run
+        pending = [item for item in run.standing() if item.action == Action.BUILD and self._platforms(item)]
+        if any(set(item.to_build) & set(self._platforms(item)) for item in pending):
+            self._stack.enter_context(self._buildx)
+            run.attempt(pending, self._look_ahead)
+            self._failed = set(run.failures)
+            self._items = {item.name: item for item in pending if item.name not in self._failed}
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def steps(self, names: Iterable[str] | None = None) -> list[_Step]:
+        """What these images' builds, or all, are called in a schedule."""
+        items = [self._items[name] for name in (self._items if names is None else names) if name in self._items]
+        return [_Step(item.name, platform) for item in items for platform in self._platforms(item)]
+
+    def add_to(self, schedule: Schedule) -> None:
+        for step in self.steps():
+            schedule.add(step, partial(self._attempt, step), after=self.steps(self._run.graph.parents(step.name)))
+
+    def has_stopped(self, item: Item) -> bool:
+        """Whether this image, or one that it moves with, has failed to build."""
+        failed = self._failed.copy()
+        return bool(failed) and (item.name in failed or item.name in self._run.stopped_by(failed))
+
+    def publish(self) -> None:
+        """Join each image's platforms, whatever its checks have said. With one platform, other jobs have the rest."""
+        if not self._only:
+            stopped = {*self._failed, *self._run.stopped_by(self._failed)}
+            built = [item for item in self._run.items if item.moves and item.name not in stopped]
+            self._run.attempt(built, self._run.candidates.publish)
+
+    def _platforms(self, item: Item) -> list[str]:
+        return [platform for platform in item.platforms if self._only in (None, platform)]
+
+    def _look_ahead(self, item: Item) -> None:
         """Find what would make a build fail, before any starts."""
         recipe = self._run.config.recipes[item.name]
         self._run.candidates.store.require_writable(self._run.candidates.source(item))
@@ -63,7 +113,7 @@ class _Builder:
                 "its inputs here are not those that were planned",
                 "plan and build with the same release of pinbot, and with the same git filters set up",
             )
-        for platform in set(item.to_build) & set(_platforms(item, self._only)):
+        for platform in set(item.to_build) & set(self._platforms(item)):
             self._buildx.require_secrets(recipe.secrets, recipe.at("secrets"))
             for base in inputs.bases[platform]:
                 if base.image in item.bases:
@@ -72,17 +122,6 @@ class _Builder:
                 if platform not in self._run.candidates.parent_platforms(item, name):
                     help = f"add it to the 'platforms' of {name}, or take it out of this image's"
                     raise Refusal(f"its parent {name} has no {platform}", help, recipe.at("platforms"))
-
-    def build_all(self, items: list[Item], jobs: int) -> None:
-        """A failure stops only the image's children. Other builds wait in staging for the next run."""
-        by_name = {item.name: item for item in items}
-        work = {item.name: [(item.name, platform) for platform in _platforms(item, self._only)] for item in items}
-        needs = {
-            pair: [needed for parent in self._run.graph.parents(item.name) for needed in work.get(parent, ())]
-            for item in items
-            for pair in work[item.name]
-        }
-        in_order(lambda pair: self._run.attempt([by_name[pair[0]]], partial(self._build, pair[1])), needs, jobs)
 
     def _check_base(self, item: Item, base: BaseImage, platform: str) -> None:
         image = self._project.image(self._pinned(item, base))
@@ -95,36 +134,89 @@ class _Builder:
                 base.place,
             )
 
-    def _build(self, platform: str, item: Item) -> None:
-        if failed := [name for name in item.moving_parents if name in self._run.failures]:
+    def _attempt(self, step: _Step, turn: Turn) -> None:
+        item = self._items[step.name]
+        try:
+            self._ensure(item, step.platform, turn)
+        except (Refusal, ServiceError) as error:
+            self._failed.add(item.name)
+            self._run.fail(item, error)
+
+    def _ensure(self, item: Item, platform: str, turn: Turn) -> None:
+        if failed := [name for name in item.moving_parents if name in self._failed]:
             raise Refusal(f"it is built on {failed[0]}, which failed", "mend that image first")
         candidates, title = self._run.candidates, f"build {item.name} ({platform})"
         is_local = candidates.store.is_local
         if candidates.find_build(item, platform):
             progress.say(f"{title}: {'the engine' if is_local else 'staging'} has it already")
             return
+        inputs = self._inputs[item.name]
+        stages = StageCache(self._run, item, platform, inputs.needs[platform].builders, self._labels(item, inputs))
+        caches = None if item.no_cache else stages.added_to(candidates.caches(item, platform))
+        turn.take()
         with (
             tempfile.TemporaryDirectory(prefix="pinbot-") as folder,
             progress.task(title) as task,
             open_log(self._project.logs, title) as log,
         ):
-
-            def on_output(line: bytes) -> None:
-                log.write(line)
-                step = build_output.step_in(line)
-                task.update((step or line).decode(errors="replace"), is_step=bool(step))
-
-            if not self._buildx.build(self._prepare(item, platform, Path(folder)), on_output):
-                dockerfile = self._run.config.recipes[item.name].dockerfile
-                raise build_output.failure(log.tail, log.ending(), platform, dockerfile)
-        if not candidates.find_build(item, platform):
-            raise Refusal(
-                f"{candidates.build_tag(item, platform)} is not a {platform} image of the planned inputs",
-                "check the recipe's build_flags, and any --platform on its last FROM",
-            )
+            prepared = self._prepare(item, platform, caches, Path(folder))
+            steps = self._build(item, prepared, turn, task, log)
+            image = self._require_built(item, platform)
+            if not is_local:
+                candidates.tag_as_latest(item, platform, image)
+                for export in stages.exports(prepared, steps):
+                    task.update(f"keeping stage {export.target}", is_step=True)
+                    self._push_stage(stages, export, log)
+                self._tidy(item, platform, image)
         progress.say(f"{title}: {'built' if is_local else 'pushed'}, in {task.elapsed}", "green")
 
-    def _prepare(self, item: Item, platform: str, folder: Path) -> Build:
+    def _build(self, item: Item, build: Build, turn: Turn, task: progress.Task, log: Log) -> build_output.Steps:
+        steps = build_output.Steps()
+
+        def on_output(text: bytes) -> None:
+            log.write(text)
+            line = steps.read(text)
+            task.update((line.step or text).decode(errors="replace"), is_step=bool(line.step))
+            if line.starts_export:  # the next build need not wait for this one's upload
+                turn.end()
+
+        if not build.is_local:
+            self._sandbox.engine.footprint.expect_build(build.tags[0])
+        if not self._buildx.build(build, on_output):
+            dockerfile = self._run.config.recipes[item.name].dockerfile
+            raise build_output.failure(log.tail, log.ending(), build.platform, dockerfile)
+        return steps
+
+    def _require_built(self, item: Item, platform: str) -> Image:
+        image = self._run.candidates.find_build(item, platform)
+        if not image:
+            raise Refusal(
+                f"{self._run.candidates.build_tag(item, platform)} is not a {platform} image of the planned inputs",
+                "check the recipe's build_flags, and any --platform on its last FROM",
+            )
+        return image
+
+    def _push_stage(self, stages: StageCache, export: Build, log: Log) -> None:
+        footprint = self._sandbox.engine.footprint
+        for tag in export.tags:
+            footprint.expect_build(tag)
+        stages.push(self._buildx, export, log)
+        for tag in export.tags:
+            footprint.release(tag)
+
+    def _tidy(self, item: Item, platform: str, image: Image) -> None:
+        """Where another image of its size would not fit, its layers go too. Whoever needs them pulls them."""
+        engine, candidates = self._sandbox.engine, self._run.candidates
+        built = candidates.platform_image(item, platform)
+        engine.footprint.note_build(candidates.build_tag(item, platform), built)
+        free = engine.free_bytes()
+        is_crowded = free is not None and free < room_for(image.size)
+        if is_crowded or not self._hands_on:
+            engine.footprint.release(built)
+        if is_crowded:
+            engine.footprint.drop_build_cache()
+
+    def _prepare(self, item: Item, platform: str, caches: list[Reference] | None, folder: Path) -> Build:
         run, inputs, recipe = self._run, self._inputs[item.name], self._run.config.recipes[item.name]
         bases = [base for base in inputs.bases[platform] if base.image in item.bases]
         layout = lay_out(inputs, platform, {base.image: str(self._pinned(item, base)) for base in bases}, folder)
@@ -142,9 +234,9 @@ class _Builder:
             secrets=recipe.secrets,
             network=recipe.network,
             flags=recipe.build_flags,
-            tags=run.candidates.tags_to_write(item, platform),
+            tags=[run.candidates.build_tag(item, platform)],
             is_local=run.candidates.store.is_local,
-            cache_from=None if item.no_cache else run.candidates.caches(item, platform),
+            cache_from=caches,
         )
 
     def _labels(self, item: Item, inputs: Inputs) -> dict[str, str]:

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from functools import partial
+
+from pinbot.core.plan import Item
 from pinbot.pipeline.access import require_access
-from pinbot.pipeline.build import build
+from pinbot.pipeline.build import Builder
 from pinbot.pipeline.promote import promote
 from pinbot.pipeline.propose import here
 from pinbot.pipeline.propose.automerge import disarm_if_taken_over
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.propose.stage import propose
 from pinbot.pipeline.run import Run
+from pinbot.pipeline.validate.stage import Validator
 from pinbot.pipeline.validate.staging_ci import validate_on_staging_branch
+from pinbot.util.schedule import Schedule, Turn
 
 
 def bump(run: Run, jobs: int, *, push: bool = False) -> Published:
@@ -27,8 +32,20 @@ def bump(run: Run, jobs: int, *, push: bool = False) -> Published:
 
 
 def build_and_validate(run: Run, platform: str | None, jobs: int) -> None:
-    from pinbot.pipeline.validate.stage import validate  # it loads the Docker SDK, which most nights is not needed
+    """An image is validated as soon as it is built, ahead of the builds that have yet to start."""
+    schedule = Schedule(jobs)
+    with Validator(run, platform) as validator, Builder(run, platform, validator.sandbox, hands_on=True) as builder:
 
-    build(run, platform, jobs)
-    run.spread_failures()  # an image whose parent or group was not built is not worth hours of tests
-    validate(run, platform, None, jobs)
+        def validate(item: Item, own: str, turn: Turn) -> None:
+            if not builder.has_stopped(item):  # one whose parent or group was not built is not worth hours of tests
+                validator.validate(item, own, turn)
+
+        for item, own in validator.work:
+            # A build would disturb a timing.
+            is_measured = any(check.limits for check in run.config.recipes[item.name].checks_for(own))
+            builds = builder.steps() if is_measured else builder.steps(run.graph.group(item.name))
+            schedule.add(("validate", item.name, own), partial(validate, item, own), after=builds)
+        builder.add_to(schedule)
+        schedule.run()
+    builder.publish()
+    run.spread_failures()

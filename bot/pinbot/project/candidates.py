@@ -10,7 +10,7 @@ from pinbot.core.config.config import Config
 from pinbot.core.formats import STAMP_LABEL
 from pinbot.core.inputs.fingerprint import fingerprint, hash_of
 from pinbot.core.inputs.own_inputs import own_hash
-from pinbot.core.oci.manifest import Image, hex_of, join
+from pinbot.core.oci.manifest import Image, Manifest, hex_of, join, platform_of
 from pinbot.core.oci.platforms import slug
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
@@ -91,29 +91,32 @@ class Candidates:
         tag = formats.INPUTS_TAG.format(own_hash=own_hash(item.settings, item.files_hash), platform=slug(platform))
         return self.store.repository(item.name).tagged(tag)
 
-    def cache_tag(self, item: Item, platform: str, branch: str = "") -> Reference:
-        """The latest build of an image on a base, or on another branch, whatever its inputs and its verdict were."""
-        owner = hash_of([item.name, branch] if branch else item.name)
-        tag = formats.CACHE_TAG.format(name_hash=owner, platform=slug(platform))
-        return self.store.repository(item.name).tagged(tag)
+    def cache_tags(self, item: Item, platform: str) -> list[Reference]:
+        """The latest builds of an image, whatever their inputs and verdicts were: this branch's, then the bases'."""
+        owners = [[item.name, self.side_branch], item.name] if self.side_branch else [item.name]
+        tags = [formats.CACHE_TAG.format(name_hash=hash_of(owner), platform=slug(platform)) for owner in owners]
+        return [self.store.repository(item.name).tagged(tag) for tag in tags]
 
-    def tags_to_write(self, item: Item, platform: str) -> list[Reference]:
-        """The tag by which a build is found comes last, so that with it all are there."""
-        if self.store.is_local:
-            return [self.build_tag(item, platform)]
-        cache = self.cache_tag(item, platform, self.side_branch)
-        return [cache, self.inputs_tag(item, platform), self.build_tag(item, platform)]
+    def tag_as_latest(self, item: Item, platform: str, build: Image) -> None:
+        """The engine would take a whole push for each of these tags."""
+        tags = self.cache_tags(item, platform)[0], self.inputs_tag(item, platform)
+        each(lambda tag: self._project.registry.put_manifest(tag, build.manifest), tags)
 
     def caches(self, item: Item, platform: str) -> list[Reference]:
         """The images whose layers a build may reuse: the latest builds, the pinned image and the proposed one."""
-        branches = [] if self.store.is_local else sorted({"", self.side_branch})
-        images = [self.cache_tag(item, platform, branch) for branch in branches]
+        references = [] if self.store.is_local else self.cache_tags(item, platform)
         if item.baseline:
-            images.append(item.baseline)
+            references.append(item.baseline)
         if item.proposed:
             proposed = Reference.parse(item.proposed)
-            images.append(proposed.at(proposed.digest))
-        return [image for image in images if self._project.registry.digest(image, ours=True)]
+            references.append(proposed.at(proposed.digest))
+        manifests = each(lambda reference: self._project.registry.manifest(reference, ours=True), references)
+        # The latest build is usually the pinned one, which need not be read twice.
+        images: dict[str, Reference] = {}
+        for reference, manifest in zip(references, manifests, strict=True):
+            for digest in _manifests_for(platform, manifest) if manifest else ():
+                images.setdefault(digest, reference.at(digest))
+        return list(images.values())
 
     def unbuilt(self, item: Item) -> list[str]:
         """The platforms that have no build yet."""
@@ -237,3 +240,9 @@ class Candidates:
                 self._project.registry.put_manifest(tagged, image.manifest)
 
         self._published.get(tagged, put)
+
+
+def _manifests_for(platform: str, manifest: Manifest) -> list[str]:
+    if not manifest.is_index:
+        return [manifest.digest]
+    return [entry["digest"] for entry in manifest.children if platform_of(entry.get("platform") or {}) == platform]

@@ -14,6 +14,7 @@ from pinbot.core.plan import Item
 from pinbot.core.validation import keys
 from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
+from pinbot.project.baselines import Baselines
 from pinbot.project.candidates import Candidates
 from pinbot.project.project import Project
 from pinbot.project.snapshot import Snapshot
@@ -83,6 +84,11 @@ class EvidenceStore:
         key = keys.of_staging_ci(self._project.settings.required_checks, together_with, self._snapshot.key)
         return Slot(self._reference(item, blank, key), blank)
 
+    def baselines(self, item: Item, platform: str, pinned_digest: str) -> Baselines:
+        """`pinned_digest` is that of the pinned image's manifest for this platform."""
+        recipe, store = self._snapshot.config.recipes[item.name], self._candidates.store
+        return Baselines(store, recipe, platform, pinned_digest, self._snapshot.key, self.lacking_files)
+
     def peek(self, slot: Slot) -> Evidence | None:
         """As `read`, but this run does not report it."""
         whole = self._load(slot.of_whole_checkout, slot.blank)
@@ -103,7 +109,7 @@ class EvidenceStore:
         if evidence.result != NOT_RUN:
             evidence.provenance = self._project.provenance.at(time.time()).to_json()
             for reference in filter(None, (slot.of_any_machine, slot.reference)):
-                self._candidates.store.write_evidence(reference, evidence)
+                self._candidates.store.write_document(reference, evidence)
         self.remember(item, slot, evidence)
 
     def remember(self, item: Item, slot: Slot, evidence: Evidence) -> None:
@@ -190,7 +196,7 @@ class EvidenceStore:
         if not reference:
             return None
         if reference not in self._known:
-            found = self._candidates.store.read_evidence(reference)
+            found = self._candidates.store.read_document(reference, Evidence)
             self._known[reference] = found if found and found.digest == blank.digest else None
         return self._known[reference]
 

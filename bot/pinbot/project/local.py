@@ -6,14 +6,15 @@ import re
 from pathlib import Path
 
 from pinbot.core import formats
+from pinbot.core.formats import Document
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
-from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import ServiceError
 from pinbot.project.history import History
 from pinbot.project.project import Project
 from pinbot.project.shelf import Shelf
+from pinbot.project.stores import D
 from pinbot.report import progress
 from pinbot.report.repeats import cause, warn_each
 from pinbot.services.docker import local
@@ -100,8 +101,8 @@ class LocalStore:
     def require_writable(self, reference: Reference) -> None:
         """There is no login to lack."""
 
-    def read_evidence(self, reference: Reference) -> Evidence | None:
-        return self._evidence.read(reference.tag, Evidence)
+    def read_document(self, reference: Reference, kind: type[D]) -> D | None:
+        return self._evidence.read(reference.tag, kind)
 
-    def write_evidence(self, reference: Reference, evidence: Evidence) -> None:
-        self._evidence.write(reference.tag, evidence)
+    def write_document(self, reference: Reference, document: Document) -> None:
+        self._evidence.write(reference.tag, document)

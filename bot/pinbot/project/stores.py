@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from pinbot.core.config.config import Config
+from pinbot.core.formats import Document
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
-from pinbot.core.validation.evidence import Evidence
 from pinbot.project.project import Project
 from pinbot.project.shelf import Shelf
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.services.registry.images import find_image
 from pinbot.util.parallel import once_property
+
+D = TypeVar("D", bound=Document)
 
 
 class Store(Protocol):
@@ -28,9 +30,9 @@ class Store(Protocol):
 
     def require_writable(self, reference: Reference) -> None: ...
 
-    def read_evidence(self, reference: Reference) -> Evidence | None: ...
+    def read_document(self, reference: Reference, kind: type[D]) -> D | None: ...
 
-    def write_evidence(self, reference: Reference, evidence: Evidence) -> None: ...
+    def write_document(self, reference: Reference, document: Document) -> None: ...
 
 
 class StagingStore:
@@ -56,16 +58,16 @@ class StagingStore:
         if reference.name:
             self._registry.require_push(reference)
 
-    def read_evidence(self, reference: Reference) -> Evidence | None:
+    def read_document(self, reference: Reference, kind: type[D]) -> D | None:
         if not reference.name:
-            return self.shelf.read(reference.tag, Evidence)
-        return read_document(self._registry, reference, Evidence, ours=True)
+            return self.shelf.read(reference.tag, kind)
+        return read_document(self._registry, reference, kind, ours=True)
 
-    def write_evidence(self, reference: Reference, evidence: Evidence) -> None:
+    def write_document(self, reference: Reference, document: Document) -> None:
         if reference.name:
-            write_document(self._registry, reference, evidence)
+            write_document(self._registry, reference, document)
         else:
-            self.shelf.write(reference.tag, evidence)
+            self.shelf.write(reference.tag, document)
 
     @once_property
     def shelf(self) -> Shelf:

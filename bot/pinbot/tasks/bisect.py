@@ -230,6 +230,7 @@ class _Search:
             title = f"bisect {self._recipe.name} {self._bumps[position]}"
             with progress.task(title, announce=False), open_log(self._project.logs, title) as log:
                 self._tried[digest] = self._run_in(subject, log), log
+            self._sandbox.release(subject)
         return self._tried[digest]
 
     def _run_in(self, subject: Subject, log: Log) -> list[Results]:

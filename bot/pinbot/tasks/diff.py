@@ -69,9 +69,12 @@ def _inventory(project: Project, sandbox: Sandbox, found: Found, platform: str) 
     summary = read_document(project.registry, found.reference.tagged(summary_tag(found.image.digest)), Summary)
     if summary and platform in summary.gates:
         return summary.gates[platform].inventory
+    subject = Subject.of(found.reference, found.image, platform)
     try:
         with progress.task(f"list the packages of {found.reference.label} ({platform})"):
-            return sandbox.probe(Subject.of(found.reference, found.image, platform)).inventory
+            inventory = sandbox.probe(subject).inventory
     except CannotRunHere as why:
         progress.warn(str(why))
-        return {}
+        inventory = {}
+    sandbox.release(subject)
+    return inventory

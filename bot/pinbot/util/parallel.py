@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from graphlib import TopologicalSorter
+from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -22,22 +21,6 @@ def each(function: Callable[[T], R], items: Iterable[T], jobs: int = LOOKUPS) ->
     pool = ThreadPoolExecutor(jobs)
     try:
         return list(pool.map(function, items))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-def in_order(function: Callable[[T], object], needs: Mapping[T, Iterable[T]], jobs: int) -> None:
-    """As `each`, but an item starts only, and as soon as, those that it needs have ended."""
-    order = TopologicalSorter(needs)
-    order.prepare()
-    pool = ThreadPoolExecutor(jobs)
-    running: dict[Future[object], T] = {}
-    try:
-        while order.is_active():
-            running |= {pool.submit(function, item): item for item in order.get_ready()}
-            for ended in wait(running, return_when=FIRST_COMPLETED).done:
-                ended.result()
-                order.done(running.pop(ended))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 

@@ -25,3 +25,20 @@ SOLVE = "ERROR: failed to build: failed to solve: "
 )
 def test_tells_the_dockerfiles_faults_from_the_services(output, exit_code):
     assert failure(output, "", "linux/amd64", "Dockerfile").exit_code == exit_code
+
+
+@pytest.mark.parametrize(
+    ("output", "is_full"),
+    [
+        (SOLVE + "failed to register layer: write /usr/lib/libcublas.so: no space left on device", True),
+        ("9.1 OSError: [Errno 28] No space left on device\n" + SOLVE + 'process "pip" did not complete', True),
+        ("0.4 E: You don't have enough free space in /var/cache/apt/archives/.\n" + SOLVE + "exit code: 100", True),
+        ("#5 0.2 ok: no space left on device\n#5 DONE\n" + SOLVE + 'process "false" did not complete', False),
+        (SOLVE + 'process "grep no space left on device" did not complete', False),
+        (SOLVE + "failed to push 127.0.0.1:1/ci:1: unknown: no space left on device", False),  # the registry's
+    ],
+)
+def test_a_full_disk_is_reported_as_that(output, is_full):
+    error = failure(output, "", "linux/amd64", "Dockerfile")
+
+    assert (error.message.startswith("the disk is full") and error.exit_code == 3) == is_full

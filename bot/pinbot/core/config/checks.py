@@ -80,7 +80,11 @@ class Check:
     @property
     def compares(self) -> bool:
         """Whether its verdict can depend on the pinned image."""
-        return bool(self.results) or any(limit.relative for limit in self.limits.values())
+        return bool(self.results) or self.has_relative_limit
+
+    @property
+    def has_relative_limit(self) -> bool:
+        return any(limit.relative for limit in self.limits.values())
 
 
 def runner_for(runners: Iterable[Runner], platform: str) -> Runner | None:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from pinbot.core.inputs.inheritance import Inheritance
 from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, ContextPath, Needs
 from pinbot.core.inputs.reads import with_origin
-from pinbot.core.inputs.stages import Stages
+from pinbot.core.inputs.stages import Stages, unnamed_stage
 from pinbot.core.inputs.syntax import Instruction, Script
 from pinbot.errors import Place, Refusal
 from pinbot.util.text import one_line
@@ -62,10 +62,18 @@ class Dockerfile:
             (image,) = by_line[syntax.line].values()
             lines[syntax.line] = " ".join([f"# syntax={image}", *syntax.value.split(" ")[1:]])
         for instruction in self._script.instructions:
-            start, stop = instruction.lines.start, instruction.lines.stop
-            if start in by_line:
-                lines[start:stop] = [""] * (stop - start - 1) + [_renamed(instruction, by_line[start])]
-        return "\n".join(lines).encode("utf-8", "surrogateescape")
+            if instruction.lines.start in by_line:
+                _rewrite(lines, instruction, _renamed(instruction, by_line[instruction.lines.start]))
+        return _joined(lines)
+
+    def with_stage_names(self) -> bytes:
+        """With a name for every stage, since only one that has a name can be a target."""
+        lines = list(self._script.lines)
+        starts = [each for each in self._script.instructions if each.keyword == "from"]
+        for number, start in enumerate(starts):
+            if len(start.arguments()) == 1:
+                _rewrite(lines, start, f"{start.text} AS {unnamed_stage(number)}")
+        return _joined(lines)
 
     def _frontend(self, args: Mapping[str, str]) -> BaseImage | None:
         """The image that BuildKit hands the Dockerfile to, in place of its own reader."""
@@ -75,6 +83,14 @@ class Dockerfile:
         if syntax:
             return BaseImage(syntax.value.split(" ")[0], Place(file, syntax.line + 1), syntax.line)
         return None
+
+
+def _rewrite(lines: list[str], instruction: Instruction, text: str) -> None:
+    lines[instruction.lines.start : instruction.lines.stop] = [""] * (len(instruction.lines) - 1) + [text]
+
+
+def _joined(lines: list[str]) -> bytes:
+    return "\n".join(lines).encode("utf-8", "surrogateescape")
 
 
 def _renamed(instruction: Instruction, images: Mapping[BaseImage, str]) -> str:

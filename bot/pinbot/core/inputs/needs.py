@@ -30,9 +30,17 @@ class ContextPath(NamedTuple):
     keeps_parents: bool = False
 
 
+class BuilderStage(NamedTuple):
+    """A stage that runs commands, and whose layers are not the image's."""
+
+    name: str  # as BuildKit shows it
+    chain: frozenset[str]  # itself, and the stages that it starts from and the image does not
+
+
 @dataclass
 class Needs:
     images: list[BaseImage] = field(default_factory=list)
     sources: list[ContextPath] = field(default_factory=list)
     triggers: list[str] = field(default_factory=list)  # the ONBUILD lines that it leaves for its children
     overridden: set[str] = field(default_factory=set, compare=False)  # ARGs that a base's ENV takes back
+    builders: list[BuilderStage] = field(default_factory=list, compare=False)  # those that may be cached

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from pinbot.core.config.recipes import PARENT, context_name
 from pinbot.core.inputs.inheritance import Inheritance
-from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, ContextPath, Needs
+from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, BuilderStage, ContextPath, Needs
 from pinbot.core.inputs.reads import Read, reads_of
 from pinbot.core.inputs.shell_words import Variables, expand
 from pinbot.core.inputs.syntax import Instruction, Script
@@ -18,6 +18,7 @@ from pinbot.util import limits
 from pinbot.util.text import one_line
 
 _USE = re.compile(r"\$\{?(\w+)")
+_SECRET_MOUNT = re.compile(r"type=(?!bind|cache|tmpfs)", re.IGNORECASE)
 _USUAL_BUILDERS = ("linux/amd64", "linux/arm64")
 _ALL_BUILDERS = sorted(normalize_platform(f"linux/{arch}") for arch in ARCHITECTURES)
 
@@ -26,14 +27,22 @@ _ALL_BUILDERS = sorted(normalize_platform(f"linux/{arch}") for arch in ARCHITECT
 class _Stage:
     start: Instruction
     name: str
+    number: int
     body: list[Instruction] = field(default_factory=list)
     needs: Needs = field(default_factory=Needs)
     uses: list[_Stage] = field(default_factory=list)  # those that it starts from, copies from or mounts
+    parents: list[_Stage] = field(default_factory=list)  # those that it may start from
+    runs_commands: bool = False
+    mounts_secret: bool = False
     variables: dict[str, str | None] = field(default_factory=dict)
     env: dict[str, str | None] = field(default_factory=dict)  # those of them that ENV set
     triggers: list[Instruction] = field(default_factory=list)
     hides_env: bool = False  # it stands on an image whose ENV may not be known before the build
     error: Refusal | None = None  # which matters only if the target needs the stage
+
+    @property
+    def title(self) -> str:
+        return self.name or unnamed_stage(self.number)
 
 
 class Stages:
@@ -78,7 +87,35 @@ class Stages:
             needs.overridden |= stage.needs.overridden
             reached += [other for other in dict.fromkeys(stage.uses) if other not in seen]
             seen.update(stage.uses)
+        needs.builders = self._builders(reached)
         return needs
+
+    def _builders(self, reached: list[_Stage]) -> list[BuilderStage]:
+        """Not those that a secret could have been written to, nor those whose layers another of them has."""
+        in_image = self._reach([self._target], lambda stage: stage.parents)
+        users: dict[_Stage, list[_Stage]] = {stage: [] for stage in reached}
+        for stage in reached:
+            for used in stage.uses:
+                users[used].append(stage)
+        private = self._reach([stage for stage in reached if stage.mounts_secret], users.__getitem__)
+
+        others = [stage for stage in reached if stage not in in_image and stage not in private]
+        covered = {parent for stage in others for parent in stage.parents}
+        builders = []
+        for stage in others:
+            chain = set() if stage in covered else self._reach([stage], lambda each: each.parents) - in_image
+            if any(each.runs_commands for each in chain):
+                builders.append(BuilderStage(stage.title, frozenset(each.title for each in chain)))
+        return builders
+
+    def _reach(self, stages: list[_Stage], next_to: Callable[[_Stage], list[_Stage]]) -> set[_Stage]:
+        found, waiting = set(stages), list(stages)
+        while waiting:
+            self._spend(1)
+            new = set(next_to(waiting.pop())) - found
+            found |= new
+            waiting += new
+        return found
 
     def _find_target(self, target: str) -> _Stage:
         if not target:
@@ -123,6 +160,7 @@ class Stages:
 
     def _start_from_stage(self, stage: _Stage, parent: _Stage, *, is_sure: bool) -> None:
         stage.uses.append(parent)
+        stage.parents.append(parent)
         self._spend(len(parent.variables))
         # The ARGs carry over, and then the ENVs are set again, those of the base image too.
         carried = parent.variables.keys() - parent.env.keys()
@@ -174,6 +212,9 @@ class Stages:
             stage.env |= values
         elif instruction.keyword == "onbuild":
             stage.triggers.append(instruction.trigger())
+        elif instruction.keyword == "run":
+            stage.runs_commands = True
+            stage.mounts_secret |= any(_SECRET_MOUNT.search(flag.value) for flag in instruction.flags)
         for read in reads_of(instruction, lambda word: self._expand(word, stage.variables)):
             self._note(stage, instruction, read)
 
@@ -254,13 +295,19 @@ class Stages:
             raise Refusal("the Dockerfile is too intricate to follow", help, Place(self._script.file))
 
 
+def unnamed_stage(number: int) -> str:
+    """As BuildKit shows it."""
+    return f"stage-{number}"
+
+
 def _split(script: Script) -> tuple[list[Instruction], list[_Stage]]:
     """The ARGs above the first FROM, and the stages."""
-    preamble, stages = [], []
+    preamble = []
+    stages: list[_Stage] = []
     for instruction in script.instructions:
         if instruction.keyword == "from":
             words = instruction.arguments()
-            stages.append(_Stage(instruction, words[2].lower() if len(words) > 2 else ""))
+            stages.append(_Stage(instruction, words[2].lower() if len(words) > 2 else "", len(stages)))
         elif stages:
             stages[-1].body.append(instruction)
         elif instruction.keyword == "arg":

@@ -42,6 +42,17 @@ def of_check_anywhere(recipe: Recipe, check: Check, platform: str, tree: str, pi
     return _key("anywhere", check.name, recipe.name, platform, tree, pinned_digest if check.compares else "")
 
 
+def of_pinned_check(
+    recipe: Recipe, check: Check, platform: str, tree: str, lacking: Collection[str], where: str
+) -> str:
+    """For the pinned image's own results. They hold for any candidate, but only on the same kind of machine."""
+    return _key("pinned", of_check(recipe, check, platform, tree, lacking, ""), where)
+
+
+def of_pinned_probe(script: str) -> str:
+    return _key("pinned", script)
+
+
 def of_staging_ci(required_checks: list[str], images: Mapping[str, str], tree: str) -> str:
     return _key(formats.STAGING_CI, required_checks, images, tree)
 

@@ -10,7 +10,7 @@ from pinbot.core.formats import FAILED
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import newer, stamp_time
-from pinbot.core.validation.evidence import evidence_tag
+from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
 from pinbot.pipeline.plan.present import Present
 from pinbot.project.stores import StagingStore
@@ -96,7 +96,7 @@ class Newest:
         prefixes = tuple(evidence_tag(digest, key="") for digest in digests)
         staging = Reference(self._config.recipes[name].staging)
         stored = [staging.tagged(tag) for tag in self._evidence_tags(staging) if tag.startswith(prefixes)]
-        for evidence in each(self._store.read_evidence, stored):
+        for evidence in each(lambda tag: self._store.read_document(tag, Evidence), stored):
             if evidence and evidence.result == FAILED and evidence.digest in digests:
                 problems = one_line("; ".join(evidence.problems))
                 return (

@@ -1,10 +1,11 @@
-"""Runs the gates or a check on one platform of an image, and judges what comes of it. It stores nothing."""
+"""Runs the gates or a check on one platform of an image, and judges what comes of it."""
 
 from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
@@ -16,13 +17,21 @@ from pinbot.core.validation.gates.gate import Facts
 from pinbot.core.validation.inventory import Probe, lacks_builds
 from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal, ServiceError
-from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
+from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject, probe_script
+from pinbot.project.baselines import Baselines
 from pinbot.report import progress
 from pinbot.report.log import Log, open_log
 from pinbot.report.repeats import Repeats, cause
+from pinbot.services.docker.disk import says_full
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.options import Gpu
-from pinbot.util.parallel import once_property
+
+
+class Pinned(NamedTuple):
+    """What a candidate is compared with."""
+
+    subject: Subject
+    earlier: Baselines  # what it gave for other candidates
 
 
 class Examiner:
@@ -33,7 +42,7 @@ class Examiner:
         sandbox: Sandbox,
         recipe: Recipe,
         subject: Subject,
-        pinned: Subject | None,
+        pinned: Pinned | None,
         warnings: Repeats,
         promoted: Callable[[], list[Evidence]] = list,
     ) -> None:
@@ -48,25 +57,30 @@ class Examiner:
 
     def gates(self, lacking_platforms: Sequence[str] = ()) -> Evidence:
         sandbox, subject = self._sandbox, self._subject
-        facts = Facts(
-            self._recipe,
-            subject.platform,
-            subject.image,
-            is_local=subject.is_local,
-            lacking_platforms=lacking_platforms,
-            binaries=sandbox.binaries(subject),
-        )
-        # Nothing runs in an image that is not what it claims to be.
-        found = gates.judge_only(["architecture"], facts)
-        if found.result != FAILED:
-            probe = sandbox.probe(subject, self._recipe.cuda_archs_for(subject.platform))
+        self._make_room_for_candidate()
+        with sandbox.probe_container(subject, self._recipe.cuda_archs_for(subject.platform)) as container:
+            facts = Facts(
+                self._recipe,
+                subject.platform,
+                subject.image,
+                is_local=subject.is_local,
+                lacking_platforms=lacking_platforms,
+                binaries=sandbox.binaries(subject, container),
+            )
+            # Nothing runs in an image that is not what it claims to be.
+            found = gates.judge_only(["architecture"], facts)
+            probe = sandbox.run_probe(subject, container) if found.result != FAILED else None
+        if probe:
             found = gates.judge(replace(facts, probe=probe, pinned=self._probe_pinned(probe)))
             found.sizes = self._sizes()
         found.where = sandbox.where(subject)
         return found
 
-    def check(self, check: Check, task: progress.Task, log: Log) -> Evidence:
+    def check(self, check: Check, task: progress.Task, log: Log, *, afresh: bool = False) -> Evidence:
+        """With `afresh`, the pinned image's earlier results do not count."""
+        self._make_room_for_candidate()
         gpu = self._gpu_for(check)
+        where = f"{gpu.vendor} GPU" if gpu else self._sandbox.where(self._subject)
 
         def attempt(subject: Subject, into: Log) -> Results:
             def on_output(piece: bytes) -> None:
@@ -78,20 +92,31 @@ class Examiner:
 
         @functools.cache
         def baseline() -> Results | None:
-            if not self._pulled_pinned:
+            if not self._pinned:
+                return None
+            is_reusable = not check.has_relative_limit  # which needs a measurement from this machine, and now
+            results = self._pinned.earlier.results(check, where) if is_reusable and not afresh else None
+            if results:
+                task.update("comparing it with the pinned image's earlier results", is_step=True)
+                return results
+            if not self._pull_pinned(self._pinned.subject):
                 return None
             task.update("running it on the pinned image", is_step=True)
             with open_log(log.path.parent, f"{log.path.stem} pinned") as pinned_log:
-                return attempt(self._pulled_pinned, pinned_log)
+                results = attempt(self._pinned.subject, pinned_log)
+            if is_reusable and not says_full(pinned_log.tail):
+                self._pinned.earlier.keep_results(check, where, results)
+            return results
 
         attempts = [attempt(self._subject, log)]
         while len(attempts) <= check.retries and verdict.is_worth_retrying(check, attempts, baseline):
             number = len(attempts) + 1
             task.update(f"attempt {number} of {check.retries + 1}", is_step=True)
             log.write(f"\n--- attempt {number} ---\n".encode())
+            self._make_room_for_candidate()
             attempts.append(attempt(self._subject, log))
         found = verdict.judge(check, attempts, baseline, self._promoted)
-        found.where = f"{gpu.vendor} GPU" if gpu else self._sandbox.where(self._subject)
+        found.where = where
         return found
 
     def _gpu_for(self, check: Check) -> Gpu | None:
@@ -105,32 +130,41 @@ class Examiner:
     def _sizes(self) -> dict[str, int]:
         if self._subject.is_local:  # not to be compared with the pinned image's, which is compressed
             return {LOCAL_SIZE: self._subject.image.size}
-        return sizes(self._subject.image, self._pinned.image if self._pinned else None)
+        return sizes(self._subject.image, self._pinned.subject.image if self._pinned else None)
 
     def _probe_pinned(self, probe: Probe) -> Probe:
-        """From the summary that its promotion left, where that holds enough to spare pulling it."""
+        """From the summary that its promotion left, or from an earlier comparison, if that spares pulling it."""
         if not self._pinned:
             return Probe()
         stored = [Probe(each.inventory) for each in self._promoted() if each.check == GATES]
         if stored and not probe.broken and not lacks_builds(stored[0].inventory):
             return stored[0]
+        pinned, earlier = self._pinned
+        found = earlier.probe(probe_script())
+        if found or not self._pull_pinned(pinned):
+            return found or Probe()
         try:
-            return self._sandbox.probe(self._pulled_pinned) if self._pulled_pinned else Probe()
+            found = self._sandbox.probe(pinned)
         except Refusal:  # a broken pin must not stand in the way of its replacement
             return Probe()
+        earlier.keep_probe(probe_script(), found)
+        return found
 
-    @once_property
-    def _pulled_pinned(self) -> Subject | None:
-        """A local image is tried without a login, so the pinned one may be out of reach."""
-        if not self._pinned:
-            return None
+    def _make_room_for_candidate(self) -> None:
+        if self._pinned:
+            self._sandbox.make_room(self._subject, self._pinned.subject)
+
+    def _pull_pinned(self, pinned: Subject) -> bool:
+        """A local image is tried without a login, and stays on the disk. So the pinned one may be out of reach."""
+        if self.went_without_pinned:
+            return False
         try:
-            self._sandbox.pull(self._pinned)
+            self._sandbox.make_room(pinned, self._subject)
+            self._sandbox.pull(pinned)
         except ServiceError as error:
             if not self._subject.is_local:
                 raise
-            why = cause(error, self._pinned.reference)
+            why = cause(error, pinned.reference)
             self._warnings.warn(self._recipe.name, f"it is not compared with its pinned image: {why}")
             self.went_without_pinned = True
-            return None
-        return self._pinned
+        return not self.went_without_pinned

@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
 from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -12,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from pinbot.core.config import run_flags
 from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
+from pinbot.core.disk import room_for
 from pinbot.core.oci.manifest import Image, PlatformImage
 from pinbot.core.oci.platforms import architecture, elf_architecture
 from pinbot.core.oci.reference import Reference
@@ -23,11 +26,13 @@ from pinbot.errors import Refusal
 from pinbot.pipeline.validate import tree_copy
 from pinbot.pipeline.validate.tree_copy import OUT, TREE
 from pinbot.project.project import Project
-from pinbot.services.docker.failures import CannotStart, MachineLacks, NoGpu, NoSuchProgram, WrongFormat
+from pinbot.services.docker.disk import DiskFull
+from pinbot.services.docker.failures import CannotStart, ImageGone, MachineLacks, NoGpu, NoSuchProgram, WrongFormat
 from pinbot.services.docker.gpus import find_gpu
 from pinbot.services.docker.options import AMD, NVIDIA, Gpu, Options
 from pinbot.util import limits
 from pinbot.util.parallel import Once, once_property
+from pinbot.util.text import size
 
 if TYPE_CHECKING:
     from pinbot.services.docker.container import Container
@@ -35,6 +40,7 @@ if TYPE_CHECKING:
 
 _PROBE_TIMEOUT = 1800  # nvcc and pip, under emulation
 _ELF_HEADER_BYTES = 20
+_FULL_BELOW = 10 * limits.MB
 _NOT_FOUND = 127  # a shell's exit code
 
 
@@ -60,11 +66,15 @@ class CannotRunHere(Exception):
 class Sandbox:
     """Use it in a `with` block. It needs the engine only once something is run."""
 
-    def __init__(self, project: Project, tree_id: str = "HEAD") -> None:
+    def __init__(self, project: Project, tree_id: str = "HEAD", *, keeps_images: bool = False) -> None:
+        """Unless it `keeps_images`, it removes those that it pulled."""
+        self._keeps_images = keeps_images
+        self._arriving: dict[Reference, int] = {}  # the compressed sizes of the pulls in progress
         self._project = project
         self._tree_id = tree_id
         self._stack = contextlib.ExitStack()
-        self._engine: Once[Engine] = Once()
+        self._engine: Engine | None = None
+        self._connecting: Once[Engine] = Once()
         self._gpus: Once[Gpu] = Once()
 
     def __enter__(self) -> Self:
@@ -77,52 +87,89 @@ class Sandbox:
     def engine(self) -> Engine:
         from pinbot.services.docker.engine import Engine  # the Docker SDK is slow to load
 
-        return self._engine.get(None, lambda: self._stack.enter_context(Engine()))
+        def connect() -> Engine:
+            self._engine = self._stack.enter_context(Engine(keeps_images=self._keeps_images))
+            return self._engine
+
+        return self._connecting.get(None, connect)
 
     def where(self, subject: Subject) -> str:
         pair = architecture(self.engine.platform), architecture(subject.platform)
         return "native" if pair[0] == pair[1] or pair == ("amd64", "386") else "emulated"
 
     def pull(self, subject: Subject) -> None:
-        if not subject.is_local:
-            reference, registry = subject.reference, self._project.registry
-            self.engine.pull(reference, subject.platform, lambda: registry.credentials(reference))
+        if subject.is_local:
+            return
+        reference, image = subject.reference, subject.image
+        credentials = partial(self._project.registry.credentials, reference)
+        self._arriving[reference] = image.size
+        try:
+            self.engine.pull(reference, subject.platform, credentials, image.manifest.blobs[0]["digest"])
+        finally:
+            self._arriving.pop(reference, None)
 
-    def binaries(self, subject: Subject) -> dict[str, str]:
+    def release(self, subject: Subject) -> None:
+        """Remove an image, if this run pulled or built it. It is pulled again if it is needed again."""
+        if self._engine:
+            self._engine.footprint.release(subject.reference)
+
+    def make_room(self, subject: Subject, other: Subject) -> None:
+        """Before a pull: remove the other image, unless the disk is known to hold both."""
+        footprint = self.engine.footprint
+        if subject.is_local or footprint.has(subject.reference):
+            return
+        if not footprint.owns(other.reference) and not other.is_local:
+            return
+        free = self.engine.free_bytes()
+        needed = room_for(subject.image.size_beyond(other.image) + sum(self._arriving.copy().values()))
+        if free is None:
+            self.release(other)
+        elif free < needed and other.is_local:
+            raise DiskFull(f"pulling it may take {size(needed)}, and {size(free)} is free")
+        elif free < needed:
+            self.release(other)
+            footprint.drop_build_cache()
+
+    def probe(self, subject: Subject) -> Probe:
+        with self.probe_container(subject) as container:
+            return self.run_probe(subject, container)
+
+    def probe_container(self, subject: Subject, cuda_archs: Sequence[str] = ()) -> AbstractContextManager[Container]:
+        """For `binaries`, and then `run_probe`."""
+        # With no devices, NVIDIA's runtime, where it is the default, has no driver to hold against the image.
+        env = {"NVIDIA_VISIBLE_DEVICES": "void"}
+        return self._container(subject, ["/bin/sh", "-c", probe_script(), "probe", *cuda_archs], env)
+
+    def binaries(self, subject: Subject, container: Container) -> dict[str, str]:
         """The architectures of an image's programs, by path, read without running any."""
-        headers = {}
-        with self._container(subject, ["/bin/sh"]) as container:
-            for path in programs_to_read(subject.image):
-                headers[path] = container.first_bytes(path, _ELF_HEADER_BYTES)
-            for folder in folders_to_read(subject.image):
-                for name, _, file in container.files(folder):
-                    if "/" not in name:
-                        headers[f"{folder}/{name}"] = file.read(_ELF_HEADER_BYTES)
+        headers = {path: container.first_bytes(path, _ELF_HEADER_BYTES) for path in programs_to_read(subject.image)}
+        for folder in folders_to_read(subject.image):
+            for name, _, file in container.files(folder):
+                if "/" not in name:
+                    headers[f"{folder}/{name}"] = file.read(_ELF_HEADER_BYTES)
         architectures = {path: elf_architecture(header) for path, header in headers.items()}
         return {path: found for path, found in architectures.items() if found}
 
-    def probe(self, subject: Subject, cuda_archs: Sequence[str] = ()) -> Probe:
-        script = resources.files("pinbot").joinpath("data/probe.sh").read_text()
+    def run_probe(self, subject: Subject, container: Container) -> Probe:
         output = bytearray()
 
         def collect(piece: bytes, _stream: int) -> None:
             output.extend(piece[: max(limits.DOCUMENT_BYTES - len(output), 0)])
 
-        # With no devices, NVIDIA's runtime, where it is the default, has no driver to hold against the image.
-        env = {"NVIDIA_VISIBLE_DEVICES": "void"}
-        with self._container(subject, ["/bin/sh", "-c", script, "probe", *cuda_archs], env) as container:
-            try:
-                exit_code = self._start(subject, container, collect, _PROBE_TIMEOUT)
-            except NoSuchProgram:
-                return Probe()
-            except MachineLacks as error:
-                raise CannotRunHere(f"this machine's default runtime does not work: {error}") from None
-            except CannotStart as error:
-                raise Refusal(f"{subject.reference} cannot start: {error}", "check its USER and its /bin/sh") from None
+        try:
+            exit_code = self._start(subject, container, collect, _PROBE_TIMEOUT)
+        except NoSuchProgram:
+            return Probe()
+        except MachineLacks as error:
+            raise CannotRunHere(f"this machine's default runtime does not work: {error}") from None
+        except CannotStart as error:
+            raise Refusal(f"{subject.reference} cannot start: {error}", "check its USER and its /bin/sh") from None
         probe = read_probe(output.decode(errors="replace"))
         if not probe.is_complete:
             ending = "timed out" if exit_code is None else f"exited with {exit_code}"
             raise Refusal(f"listing the packages of {subject.reference} {ending}", "check that its /bin/sh works")
+        if any(probe.archs.values()):
+            self._require_space("nvcc")
         return probe
 
     def gpu(self, subject: Subject, recipe: Recipe) -> Gpu:
@@ -153,6 +200,8 @@ class Sandbox:
                 except CannotStart as error:
                     on_output(f"{error}\n".encode())
                     exit_code = _NOT_FOUND
+                if exit_code != 0:
+                    self._require_space(f"check {check.name}")
                 return reader.finish(exit_code, container.files(OUT))
         except NoGpu as error:
             raise CannotRunHere(f"it needs a GPU, and {error}") from None
@@ -174,9 +223,23 @@ class Sandbox:
         folder: str = "",
         options: Options | None = None,
     ) -> Iterator[Container]:
-        self.pull(subject)
-        with self.engine.container(subject.reference, command, env or {}, folder, options or Options()) as container:
+        def create() -> Container:
+            self.pull(subject)
+            made = self.engine.container(subject.reference, command, env or {}, folder, options or Options())
+            return stack.enter_context(made)
+
+        with contextlib.ExitStack() as stack:
+            try:
+                container = create()
+            except ImageGone:  # another run on this engine has just finished with it
+                container = create()
             yield container
+
+    def _require_space(self, failed: str) -> None:
+        """A failure on a full disk is no verdict. Ask while the container still holds what it wrote."""
+        free = self.engine.free_bytes()
+        if free is not None and free < _FULL_BELOW:
+            raise DiskFull(f"{failed} failed with {size(free)} left for the engine")
 
     def _start(
         self, subject: Subject, container: Container, read: Callable[[bytes, int], None], timeout: float
@@ -187,6 +250,10 @@ class Sandbox:
             if self.where(subject) == "emulated":
                 raise CannotRunHere(f"this machine cannot run {subject.platform}") from None
             raise
+
+
+def probe_script() -> str:
+    return resources.files("pinbot").joinpath("data/probe.sh").read_text()
 
 
 def environment(recipe: Recipe, platform: str) -> dict[str, str]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import shlex
+from functools import partial
+from typing import Self
 
 from pinbot.core.config.checks import Check, Runner
 from pinbot.core.formats import FAILED, NOT_RUN, PASSED
@@ -14,7 +16,7 @@ from pinbot.core.validation.evidence import Evidence, Summary, summary_tag
 from pinbot.core.validation.gates import platforms
 from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.validate.examiner import Examiner
+from pinbot.pipeline.validate.examiner import Examiner, Pinned
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
 from pinbot.project.evidence_store import Slot
 from pinbot.project.followed import FollowedSummaries
@@ -24,47 +26,75 @@ from pinbot.report.folding import MANY
 from pinbot.report.log import open_log
 from pinbot.report.matrix import runner_name
 from pinbot.report.repeats import Repeats
+from pinbot.services.docker.disk import says_full
 from pinbot.services.registry.documents import read_document
 from pinbot.util.parallel import each, once_property
+from pinbot.util.schedule import Schedule, Turn
 from pinbot.util.text import some
 
 
 def validate(run: Run, platform: str | None, runner: str | None, jobs: int) -> None:
     """`platform` and `runner` narrow it to one job's share."""
-    new = [item for item in run.unfailed() if item.is_new]
-    work = [(item, own) for item in new for own in item.platforms if platform in (None, own)]
-    warnings = Repeats(holds_back=len(new) > MANY)
-    with Sandbox(run.project, run.snapshot.id) as sandbox, contextlib.closing(warnings):
+    schedule = Schedule(jobs)
+    with Validator(run, platform, runner) as validator:
+        for item, own in validator.work:
+            schedule.add((item.name, own), partial(validator.validate, item, own))
+        schedule.run()
 
-        def validate_one(pair: tuple[Item, str]) -> None:
-            item, own = pair
-            run.attempt([item], lambda _: _Validation(run, sandbox, warnings, item, own).run(runner))
 
-        each(validate_one, work, jobs)
+class Validator:
+    """Use it in a `with` block, which leaves the engine as it was. `try` keeps its images, to repeat in seconds."""
+
+    def __init__(self, run: Run, platform: str | None, runner: str | None = None) -> None:
+        new = [item for item in run.unfailed() if item.is_new]
+        self.work = [(item, own) for item in new for own in item.platforms if platform in (None, own)]
+        self.sandbox = Sandbox(run.project, run.snapshot.id, keeps_images=run.candidates.store.is_local)
+        self._run = run
+        self._runner = runner
+        self._warnings = Repeats(holds_back=len(new) > MANY)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self.sandbox:
+            self._warnings.close()
+
+    def validate(self, item: Item, platform: str, turn: Turn) -> None:
+        validation = _Validation(self._run, self.sandbox, self._warnings, item, platform, turn)
+        self._run.attempt([item], lambda _: validation.run(self._runner))
 
 
 class _Validation:
-    """Of one platform of one candidate."""
+    """Of one platform of one candidate. It holds its turn from its first pull or check to its last check."""
 
-    def __init__(self, run: Run, sandbox: Sandbox, warnings: Repeats, item: Item, platform: str) -> None:
+    def __init__(self, run: Run, sandbox: Sandbox, warnings: Repeats, item: Item, platform: str, turn: Turn) -> None:
         self._run = run
         self._sandbox = sandbox
         self._warnings = warnings
         self._item = item
         self._platform = platform
+        self._turn = turn
+        self._pinned_subject: Subject | None = None  # once it may have been pulled
         self._recipe = run.config.recipes[item.name]
         self._is_local = run.candidates.is_in_engine(item)
-        self._gates_slot = run.evidence.gates_slot(item, platform)
 
     def run(self, runner: str | None) -> None:
         def is_ours(wanted: Runner | None) -> bool:
             return runner in (None, runner_name(wanted))
 
-        if is_ours(self._recipe.runner_for(self._platform)) and not self._ensure_gates():
-            return  # an image that fails its gates is not worth hours of tests
-        for check in self._recipe.checks_for(self._platform):
-            if is_ours(self._recipe.runner_for(self._platform, check)):
-                self._ensure_check(check)
+        recipe, platform, evidence = self._recipe, self._platform, self._run.evidence
+        checks = [check for check in recipe.checks_for(platform) if is_ours(recipe.runner_for(platform, check))]
+        slots = [evidence.check_slot(self._item, platform, check) for check in checks]
+        has_gates = is_ours(recipe.runner_for(platform))
+        each(evidence.peek, [self._gates_slot, *slots] if has_gates else slots)  # all at once, and before its turn
+        try:
+            if has_gates and not self._ensure_gates():
+                return  # an image that fails its gates is not worth hours of tests
+            for check, slot in zip(checks, slots, strict=True):
+                self._ensure_check(check, slot, is_last=check is checks[-1])
+        finally:
+            self._finish()
 
     def _ensure_gates(self) -> bool:
         """Returns whether they have passed, now or earlier."""
@@ -72,6 +102,8 @@ class _Validation:
         if self._passed_earlier(slot):
             return True
         self._run.candidates.store.require_writable(slot.reference)
+        if not self._sandbox.engine.footprint.owns(self._subject.reference):  # else it has just been built here
+            self._turn.take()
         with progress.task(self._heading(slot)) as task:
             try:
                 found = self._examiner.gates(self._lacking_platforms())
@@ -82,24 +114,36 @@ class _Validation:
             self._fail(failure(found), f"to look inside it: {self._command()}")
         return found.result == PASSED
 
-    def _ensure_check(self, check: Check) -> None:
-        slot = self._run.evidence.check_slot(self._item, self._platform, check)
+    def _ensure_check(self, check: Check, slot: Slot, *, is_last: bool) -> None:
         if self._passed_earlier(slot):
             return
         self._run.candidates.store.require_writable(slot.reference)
+        # What blocked it last time may have been the pinned image's results, from a better day.
+        is_second_try = self._run.evidence.read(self._item, slot).result == FAILED
         heading = self._heading(slot)
+        self._turn.take()
         with progress.task(heading) as task, open_log(self._run.project.logs, heading) as log:
             try:
-                found = self._examiner.check(check, task, log)
+                found = self._examiner.check(check, task, log, afresh=is_second_try)
             except CannotRunHere as why:
                 found = _not_run(why)
+        if is_last and found.result != FAILED:
+            self._finish()
         lacking = self._run.evidence.lacking_files
         if lacking and found.result != NOT_RUN:
             found.warnings.append(f"it ran in a checkout that lacks {some(lacking)}")
         self._record(slot, found, task)
         if found.result == FAILED:
-            message = failure(found, self._gates_evidence()) + log.ending()
-            self._fail(message, f"to reproduce it: {self._command('--check', check.name)}")
+            message = failure(found, self._gates_evidence())
+            if says_full(log.tail):
+                message += "; its output says that a disk was full"
+            self._fail(message + log.ending(), f"to reproduce it: {self._command('--check', check.name)}")
+
+    def _finish(self) -> None:
+        self._sandbox.release(self._subject)
+        if self._pinned_subject:
+            self._sandbox.release(self._pinned_subject)
+        self._turn.end()
 
     def _passed_earlier(self, slot: Slot) -> bool:
         known = self._run.evidence.read(self._item, slot)
@@ -154,14 +198,23 @@ class _Validation:
         return platforms.lacking(self._recipe, self._run.candidates.image(self._item).platforms, pinned)
 
     @once_property
-    def _examiner(self) -> Examiner:
+    def _gates_slot(self) -> Slot:
+        return self._run.evidence.gates_slot(self._item, self._platform)
+
+    @once_property
+    def _subject(self) -> Subject:
         item, platform, candidates = self._item, self._platform, self._run.candidates
         image = candidates.image(item, platform).platforms[platform]
-        subject = Subject(candidates.platform_image(item, platform), platform, image, self._is_local)
+        return Subject(candidates.platform_image(item, platform), platform, image, self._is_local)
+
+    @once_property
+    def _examiner(self) -> Examiner:
+        item, platform = self._item, self._platform
         pinned = None
         if item.baseline and self._pinned and platform in self._pinned.platforms:
-            pinned = Subject.of(item.baseline, self._pinned, platform)
-        return Examiner(self._sandbox, self._recipe, subject, pinned, self._warnings, self._promoted)
+            subject = self._pinned_subject = Subject.of(item.baseline, self._pinned, platform)
+            pinned = Pinned(subject, self._run.evidence.baselines(item, platform, subject.image.digest))
+        return Examiner(self._sandbox, self._recipe, self._subject, pinned, self._warnings, self._promoted)
 
     @once_property
     def _pinned(self) -> Image | None:

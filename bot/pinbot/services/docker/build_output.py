@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from pinbot.errors import PinbotError, Refusal, ServiceError
+from pinbot.services.docker.disk import DiskFull, says_full
 
 _STEP = re.compile(rb"#\d+ (\[(?!internal|auth).*\] .*|exporting to image|pushing layers)\s*")
+_NUMBERED = re.compile(rb"#(\d+) (.*)")
+_OF_STAGE = re.compile(rb"\[(?:\S+/\S+ )?(\S+) +\d+/\d+\] (?!FROM )")  # under emulation, a platform comes first
+_TIMED = re.compile(rb"\d+\.\d+ ")
 # What a step prints comes after a time, so it never matches.
 _ERROR = re.compile(r"^(?:#\d+ )?ERROR: (.*)", re.MULTILINE)
 _QUOTED = re.compile(r'"(?:\\.|[^"\\])*"?')
@@ -14,14 +19,46 @@ _DOCKERFILE_FAULT = re.compile(r"parse error|did not complete|failed to process|
 _OUTSIDE_FAULT = re.compile(
     r"failed to (?:push|do request|authorize)|(?:push|pull) access denied|dial tcp|unexpected (?:HTTP )?status"
     r"|connect to the Docker|code = Unavailable|(?:^|: )(?:toomanyrequests|unauthorized|denied|(?:unexpected )?EOF)\b"
-    r"|connection reset by peer|no space left on device"
+    r"|connection reset by peer"
 )
 
 
-def step_in(line: bytes) -> bytes | None:
-    """The name of the step that a line starts."""
-    step = _STEP.fullmatch(line)
-    return step[1] if step else None
+class Line(NamedTuple):
+    step: bytes = b""  # the name of the step that it starts
+    starts_export: bool = False  # every instruction has run
+    is_commands_output: bool = False
+
+
+class Steps:
+    """Follows a build, a line at a time."""
+
+    def __init__(self) -> None:
+        self._stage_of: dict[bytes, str] = {}
+        self._cached: set[bytes] = set()
+
+    @property
+    def stages(self) -> set[str]:
+        """Those that the build needed."""
+        return set(self._stage_of.values())
+
+    @property
+    def stages_run(self) -> set[str]:
+        """Those that the cache did not have whole."""
+        return {stage for number, stage in self._stage_of.items() if number not in self._cached}
+
+    def read(self, line: bytes) -> Line:
+        numbered = _NUMBERED.match(line)
+        if not numbered:
+            return Line()
+        number, text = numbered.groups()
+        of_stage = _OF_STAGE.match(text)
+        if of_stage:
+            self._stage_of[number] = of_stage[1].decode(errors="replace")
+        if text == b"CACHED":
+            self._cached.add(number)
+        step = _STEP.fullmatch(line)
+        is_commands_output = number in self._stage_of and bool(_TIMED.match(text))
+        return Line(step[1] if step else b"", text == b"exporting to image", is_commands_output)
 
 
 def last_error(output: str) -> str:
@@ -35,7 +72,10 @@ def failure(output: str, ending: str, platform: str, dockerfile: str) -> PinbotE
     # Quotes hold the user's own commands and paths.
     errors = [_QUOTED.sub("", error) for error in _ERROR.findall(output)]
     is_outside = any(_OUTSIDE_FAULT.search(error) and not _DOCKERFILE_FAULT.search(error) for error in errors)
-    if is_outside or "\n > pushing " in output:
+    is_push = "\n > pushing " in output or any("failed to push" in error for error in errors)
+    if not is_push and any(map(says_full, [*errors, *_printed_by_failed_step(output)])):
+        return DiskFull(f"the build for {platform} could not finish{ending}")
+    if is_outside or is_push:
         help = "check the registry and the engine, and run again; finished layers are kept"
         return ServiceError(f"the build for {platform} could not finish{ending}", help)
 
@@ -47,3 +87,8 @@ def failure(output: str, ending: str, platform: str, dockerfile: str) -> PinbotE
     elif "network bridge not found" in output:
         help = "this engine has no bridge network; give the recipe 'network: host'"
     return Refusal(f"the build for {platform} failed{ending}", help)
+
+
+def _printed_by_failed_step(output: str) -> list[str]:
+    """BuildKit repeats its last lines at the end."""
+    return re.findall(r"^\d+\.\d+ (.*)", output, re.MULTILINE)

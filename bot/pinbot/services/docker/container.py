@@ -17,6 +17,7 @@ from docker.errors import APIError, DockerException, NotFound
 from pinbot.core.validation.results import STDERR, STDOUT
 from pinbot.errors import ServiceError
 from pinbot.services.docker import failures
+from pinbot.services.docker.disk import DiskFull, says_full
 from pinbot.util.text import one_line
 
 FAULTS = DockerException, requests.RequestException, urllib3.exceptions.HTTPError, ConnectionError
@@ -29,9 +30,11 @@ def engine_errors(doing: str) -> Iterator[None]:
         yield
     except FAULTS as error:
         said = error.explanation if isinstance(error, APIError) else error
+        message = f"the Docker engine could not {doing}: {one_line(str(said), 400)}"
+        if says_full(str(said)):
+            raise DiskFull(message) from None
         raise ServiceError(
-            f"the Docker engine could not {doing}: {one_line(str(said), 400)}",
-            "check that Docker is running, and that 'docker info' works for this user",
+            message, "check that Docker is running, and that 'docker info' works for this user"
         ) from None
 
 

@@ -12,17 +12,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from typing import Any, Self
 
-from docker.errors import NotFound
-
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
+from pinbot.services.docker import disk
 from pinbot.services.docker.connection import connect, is_over_ssh
 from pinbot.services.docker.container import FAULTS, Container, engine_errors, refusals
+from pinbot.services.docker.footprint import Footprint
 from pinbot.services.docker.options import Options
 from pinbot.services.registry.credentials import Credentials
 from pinbot.services.registry.errors import Transient, retrying
-from pinbot.util.parallel import Once, once_property
+from pinbot.util.parallel import once_property
 from pinbot.util.text import one_line
 
 _OWNER_LABEL = "dev.pinbot.owner"
@@ -31,14 +31,14 @@ _PASSING = re.compile(r"status[^/]*\b(429|5\d\d)\b|toomanyrequests|EOF|connectio
 
 
 class Engine:
-    """Use it in a `with` block: leaving that removes this process's containers, whatever happened."""
+    """Use it in a `with` block: leaving that removes this process's containers and images, whatever happened."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, keeps_images: bool = False) -> None:
         self._owner = f"{_machine()}/{os.getpid()}"
-        self._pulled: Once[None] = Once()
         self._creating = threading.Lock()
         self._is_closed = False
         self.api, self.version = connect()
+        self.footprint = Footprint(self.api, keeps=keeps_images)
         self.is_remote = is_over_ssh()
         self.platform = normalize_platform(f"{self.version['Os']}/{self.version['Arch']}")
 
@@ -47,6 +47,10 @@ class Engine:
         """What `docker info` shows. probes.py reads it."""
         with engine_errors("describe itself"):
             return dict(self.api.info())
+
+    def free_bytes(self) -> int | None:
+        """Of the disk that holds its images. None where that cannot be measured from here."""
+        return None if self.is_remote else disk.free_bytes(self.info)
 
     def __enter__(self) -> Self:
         self._sweep(_is_dead)  # what a killed run left
@@ -57,34 +61,40 @@ class Engine:
             self._is_closed = True
         with contextlib.suppress(ServiceError):
             self._sweep(self._owner.__eq__)
+        self.footprint.release_all()
 
-    def pull(self, image: Reference, platform: str, credentials: Callable[[], Credentials]) -> None:
+    def pull(
+        self, image: Reference, platform: str, credentials: Callable[[], Credentials], config_digest: str = ""
+    ) -> None:
         """Make sure that the engine has an image, which is named by its digest."""
-
-        def pull() -> None:
-            with engine_errors(f"pull {image}"):
-                with contextlib.suppress(NotFound):
-                    self.api.inspect_image(str(image))
-                    return
-                user, password, token = credentials()
-                login = {"identitytoken": token} if token else {"username": user, "password": password}
-                for event in self.api.pull(
-                    image.name, image.digest, stream=True, decode=True, platform=platform, auth_config=login
-                ):
-                    # A failed pull still answers 200; the failure is inside the stream.
-                    if failure := event.get("errorDetail", {}).get("message") or event.get("error"):
-                        raise ServiceError(
-                            f"the Docker engine could not pull {image}: {one_line(failure, 400)}",
-                            "check the registry and the engine's free disk space, and run again",
-                        )
+        if self.footprint.has(image):
+            return
+        # An image's id is one or the other, by the image store.
+        self.footprint.expect_pull(image, filter(None, (image.digest, config_digest)))
 
         def attempt() -> None:
             try:
-                pull()
+                self._pull(image, platform, credentials())
             except ServiceError as error:
                 raise Transient(error.message) if _PASSING.search(error.message) else error from None
 
-        self._pulled.get(image, lambda: retrying(attempt))
+        retrying(attempt)
+
+    def _pull(self, image: Reference, platform: str, credentials: Credentials) -> None:
+        user, password, token = credentials
+        login = {"identitytoken": token} if token else {"username": user, "password": password}
+        with engine_errors(f"pull {image}"):
+            for event in self.api.pull(
+                image.name, image.digest, stream=True, decode=True, platform=platform, auth_config=login
+            ):
+                # A failed pull still answers 200; the failure is inside the stream.
+                failure = event.get("errorDetail", {}).get("message") or event.get("error")
+                if not failure:
+                    continue
+                message = f"the Docker engine could not pull {image}: {one_line(failure, 400)}"
+                if disk.says_full(failure):
+                    raise disk.DiskFull(message)
+                raise ServiceError(message, "check the registry, and run again")
 
     @contextlib.contextmanager
     def container(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from pinbot.errors import ServiceError
 from pinbot.util.text import one_line
 
 # How engines say that a machine has no such device, rather than that the image cannot use it.
@@ -48,6 +49,10 @@ class MachineLacks(Exception):
     """A flag names a device, runtime or network that this machine does not have."""
 
 
+class ImageGone(ServiceError):
+    """Something else removed it from the engine."""
+
+
 class CannotStart(Exception):
     """The engine works, but this container's command did not start."""
 
@@ -75,6 +80,8 @@ def of_refusal(said: str, *, wants_gpu: bool) -> Exception | None:
         return NoGpu()
     if has(*_NOT_ON_THIS_MACHINE) or (has("network ") and words.endswith(" not found")):
         return MachineLacks(message)
+    if has("no such image"):
+        return ImageGone(f"the Docker engine has lost an image: {message}", "run again")
     if has(_WRONG_FORMAT):
         return WrongFormat(message)
     if has("exec: ") and has("no such file", "not found"):

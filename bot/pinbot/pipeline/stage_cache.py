@@ -1,0 +1,112 @@
+"""Keeps builder stages in staging, for a clean engine to reuse.
+
+An image's inline cache covers only its own layers, and the classic image store can export no other kind of cache.
+So each builder stage is pushed as an image of its own, straight from the cache of the build that has just ended.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pinbot.core import formats
+from pinbot.core.inputs.dockerfile import Dockerfile
+from pinbot.core.inputs.fingerprint import hash_of
+from pinbot.core.inputs.needs import BuilderStage
+from pinbot.core.oci.inline_cache import join_caches
+from pinbot.core.oci.manifest import digest_of
+from pinbot.core.oci.reference import Reference
+from pinbot.core.plan import Item
+from pinbot.errors import ServiceError
+from pinbot.pipeline.run import Run
+from pinbot.report import progress
+from pinbot.report.log import Log
+from pinbot.services.docker.build_output import Steps
+from pinbot.services.docker.buildx import Build, Buildx
+from pinbot.util.parallel import each
+
+_IMAGES_OWN_LABELS = formats.FINGERPRINT_LABEL, formats.INPUTS_LABEL
+
+
+class StageCache:
+    """Of one platform's build."""
+
+    def __init__(self, run: Run, item: Item, platform: str, stages: list[BuilderStage], labels: dict[str, str]) -> None:
+        """`labels` are the image's."""
+        flags = run.config.recipes[item.name].build_flags
+        is_wanted = not run.candidates.store.is_local and not any(flag.startswith("--no-cache") for flag in flags)
+        self._run = run
+        self._item = item
+        self._platform = platform
+        self._stages = stages if is_wanted else []
+        self._labels = {name: value for name, value in labels.items() if name not in _IMAGES_OWN_LABELS}
+        self._found: set[str] = set()
+
+    def added_to(self, caches: list[Reference]) -> list[Reference]:
+        """What the build can take layers from: these images, and the stages that earlier builds kept."""
+        stages = self._kept()
+        if not stages:
+            return caches
+        try:
+            return self._joined([*caches, *stages])
+        except (ServiceError, ValueError) as why:
+            progress.warn(f"{self._item.name}: its builder stages may run again: {why}")
+            return [*caches, *stages]
+
+    def exports(self, built: Build, steps: Steps) -> list[Build]:
+        """What to push after this build. A stage that came from staging is not pulled just to be pushed again."""
+        new = [stage for stage in self._stages if self._is_new(stage, steps)]
+        if new:
+            built.dockerfile.write_bytes(Dockerfile(built.dockerfile.read_bytes(), "").with_stage_names())
+        like = replace(built, labels=self._labels, flags=[*built.flags, "--provenance=false"])
+        like = replace(like, cache_from=built.cache_from or [])
+        return [replace(like, target=stage.name, tags=self._tags(stage)) for stage in new]
+
+    def push(self, buildx: Buildx, export: Build, log: Log) -> None:
+        """A failure costs only the next build's time."""
+        steps = Steps()
+
+        def on_output(line: bytes) -> None:
+            log.write(line)
+            if steps.read(line).is_commands_output:
+                raise ServiceError("the builder's cache has lost it already")
+
+        try:
+            if not buildx.build(export, on_output):
+                raise ServiceError(f"see {log.path}")
+        except ServiceError as why:
+            progress.warn(f"{self._item.name}: stage {export.target} is not kept for the next build: {why}")
+
+    def _kept(self) -> list[Reference]:
+        caches = self._run.candidates.cache_tags(self._item, self._platform) if self._stages else []
+        tags = [(stage.name, _tag_of(stage.name, cache)) for stage in self._stages for cache in caches]
+        digests = each(lambda pair: self._run.project.registry.digest(pair[1], ours=True), tags)
+        found = [(name, tag.at(digest)) for (name, tag), digest in zip(tags, digests, strict=True) if digest]
+        self._found = {name for name, _ in found}
+        return [image for _, image in found]
+
+    def _joined(self, caches: list[Reference]) -> list[Reference]:
+        """With one image in place of those that staging has."""
+        candidates, registry = self._run.candidates, self._run.project.registry
+        tag = _tag_of("", candidates.build_tag(self._item, self._platform))
+        found = each(lambda cache: candidates.store.find(tag.at(cache.digest)), caches)
+        images = [own for image in found if image for own in image.platforms.values()]
+        if not images:
+            return caches
+        manifest, config = join_caches(images, self._labels)
+        registry.put_blob(tag, digest_of(config), config)
+        registry.put_manifest(tag, manifest)
+        return [tag.at(manifest.digest), *(cache for cache, image in zip(caches, found, strict=True) if not image)]
+
+    def _is_new(self, stage: BuilderStage, steps: Steps) -> bool:
+        stages = steps.stages_run if stage.name in self._found else steps.stages
+        return not stages.isdisjoint(stage.chain)
+
+    def _tags(self, stage: BuilderStage) -> list[Reference]:
+        """The cache tag moves on, and `prune` finds only what still has a tag."""
+        candidates = self._run.candidates
+        own_cache = candidates.cache_tags(self._item, self._platform)[0]
+        return [_tag_of(stage.name, tag) for tag in (candidates.build_tag(self._item, self._platform), own_cache)]
+
+
+def _tag_of(stage: str, images_tag: Reference) -> Reference:
+    return images_tag.tagged(formats.STAGE_TAG.format(tag=images_tag.tag, stage_hash=hash_of(stage)))

@@ -36,6 +36,12 @@ outputs:
   matrix:
     description: From `plan`, a JSON object with the jobs of each wave that has any.
     value: ${{ steps.pinbot.outputs.matrix }}
+  quoted-matrix:
+    description: The same as a JSON string, which the runner hands to another job even if a secret is JSON.
+    value: ${{ steps.pinbot.outputs.quoted-matrix }}
+  quoted-pins:
+    description: Likewise for `pins`.
+    value: ${{ steps.pinbot.outputs.quoted-pins }}
   changed:
     description: '`true` if an image is to move or, from `bump`, `propose` and `rollback`, if the proposal changed.'
     value: ${{ steps.pinbot.outputs.changed }}

@@ -4,6 +4,8 @@
 # All of these are optional:
 #   variable PINBOT_APP_CLIENT_ID, secret PINBOT_APP_PRIVATE_KEY   an App, whose pushes start your CI
 #   variable PINBOT_APP_WORKFLOWS                                  `write`, if workflows hold copies of pins
+#   variable PINBOT_APP_MEMBERS                                    `read`, if a team is to review
+#   secret PINBOT_SUBMODULES_TOKEN                                 a token that can read private submodules
 #   variable PINBOT_REGISTRY                                       another registry than the one below
 #   variable PINBOT_REGISTRY_USER, secret PINBOT_REGISTRY_PASSWORD its login; ghcr.io needs none
 #   variable PINBOT_SECOND_USER, secret PINBOT_SECOND_PASSWORD     a login for Docker Hub, or PINBOT_SECOND_REGISTRY
@@ -57,7 +59,7 @@ jobs:
       pull-requests: write
     outputs:
       plan: ${{ steps.plan.outputs.plan }}
-      matrix: ${{ !inputs.dry-run && steps.plan.outputs.matrix || '{}' }}
+      matrix: ${{ !inputs.dry-run && steps.plan.outputs.quoted-matrix || '' }}
       on-base: ${{ steps.bases.outputs.on-base }}
       other-bases: ${{ steps.bases.outputs.other-bases }}
     steps:
@@ -65,7 +67,22 @@ jobs:
         uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-          submodules: recursive
+      # One by one, since actions/checkout would fail on any that the token cannot read.
+      - &submodules
+        name: Check out the submodules
+        env:
+          TOKEN: ${{ secrets.PINBOT_SUBMODULES_TOKEN || github.token }}
+        run: |
+          [ -f .gitmodules ] || exit 0
+          login=$(printf 'x-access-token:%s' "$TOKEN" | base64 | tr -d '\n')
+          export GIT_TERMINAL_PROMPT=0 GIT_CONFIG_COUNT=2
+          export GIT_CONFIG_KEY_0="http.$GITHUB_SERVER_URL/.extraheader" GIT_CONFIG_VALUE_0="Authorization: Basic $login"
+          export GIT_CONFIG_KEY_1="url.$GITHUB_SERVER_URL/.insteadOf" GIT_CONFIG_VALUE_1="git@${GITHUB_SERVER_URL#*://}:"
+          git submodule sync --recursive
+          git config --file .gitmodules --null --get-regexp '\.path$' | while read -r _ && read -r -d '' path; do
+            git submodule update --init --recursive --force --depth 1 -- "$path" </dev/null ||
+              echo "::warning::a submodule is left out; if it is private, set the secret PINBOT_SUBMODULES_TOKEN"
+          done
       - &login
         name: Log in to the registry
         env:
@@ -90,6 +107,7 @@ jobs:
           permission-contents: write
           permission-pull-requests: write
           permission-workflows: ${{ vars.PINBOT_APP_WORKFLOWS }}
+          permission-members: ${{ vars.PINBOT_APP_MEMBERS }}
       - id: bases
         name: Find the bases
         if: github.event_name != 'push'
@@ -124,19 +142,21 @@ jobs:
       contents: read
     steps:
       - *checkout
+      - *submodules
       - uses: *pinbot
         with:
           command: bases --dispatch bump.yml
 
   # Each wave is built on the one before. Every job goes on after a failure, for the images that passed.
+  # The matrix comes as a quoted string: the runner would withhold plain JSON if a secret is JSON too.
   wave-1:
     name: ${{ matrix.name || 'Build' }}
     needs: plan
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-1"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-1"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-1 || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).wave-1 || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380 # the job's token lasts a day
     permissions: &staging
@@ -144,7 +164,12 @@ jobs:
       packages: write # images and evidence
     steps: &build
       - *checkout
+      - *submodules
       - *login
+      - &emulation
+        name: Install QEMU
+        if: matrix.emulated
+        run: sudo apt-get update && sudo apt-get install --yes qemu-user-static
       - name: Build
         uses: *pinbot
         with:
@@ -163,11 +188,11 @@ jobs:
   wave-2:
     name: ${{ matrix.name || 'Build children' }}
     needs: [plan, wave-1]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-2"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-2"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-2 || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).wave-2 || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380
     permissions: *staging
@@ -176,11 +201,11 @@ jobs:
   wave-3:
     name: ${{ matrix.name || 'Build their children' }}
     needs: [plan, wave-2]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-3"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-3"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-3 || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).wave-3 || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380
     permissions: *staging
@@ -189,11 +214,11 @@ jobs:
   wave-4:
     name: ${{ matrix.name || 'Build the last children' }}
     needs: [plan, wave-3]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-4"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-4"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-4 || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).wave-4 || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380
     permissions: *staging
@@ -202,17 +227,19 @@ jobs:
   checks:
     name: ${{ matrix.name || 'Checks on other runners' }}
     needs: [plan, wave-1, wave-2, wave-3, wave-4]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"checks"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"checks"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').checks || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).checks || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380
     permissions: *staging
     steps:
       - *checkout
+      - *submodules
       - *login
+      - *emulation
       - *validate
 
   # It runs with nothing to build, too: a pull request may need remaking, or closing.
@@ -229,6 +256,7 @@ jobs:
       pull-requests: write # the proposal
     steps:
       - *checkout
+      - *submodules
       - *login
       - id: app
         if: vars.PINBOT_APP_CLIENT_ID

@@ -3,6 +3,7 @@ name: Check pins
 
 on:
   pull_request:
+  merge_group: # a merge queue would wait for ever for a required check that does not run in it
 
 permissions: {}
 

@@ -25,13 +25,17 @@ on:
         required: false
       PINBOT_SECOND_PASSWORD:
         required: false
+      PINBOT_SUBMODULES_TOKEN:
+        required: false
     outputs:
       images:
         description: A JSON object with the reference of each image
         # One of these jobs has it. Under act, the output of a job that was skipped is not empty.
         value: >-
-          ${{ startsWith(jobs.collect.outputs.images, '{') && jobs.collect.outputs.images ||
-          startsWith(jobs.plan.outputs.images, '{') && jobs.plan.outputs.images || jobs.fork.outputs.images }}
+          ${{ fromJSON(
+          startsWith(jobs.collect.outputs.images, '"') && jobs.collect.outputs.images ||
+          startsWith(jobs.plan.outputs.images, '"') && jobs.plan.outputs.images ||
+          startsWith(jobs.fork.outputs.images, '"') && jobs.fork.outputs.images || '""') }}
 
 permissions: {}
 
@@ -58,15 +62,30 @@ jobs:
       pull-requests: read # the pins that are proposed
     outputs:
       plan: ${{ steps.plan.outputs.plan }}
-      matrix: ${{ steps.plan.outputs.matrix }}
+      matrix: ${{ steps.plan.outputs.quoted-matrix }}
       changed: ${{ steps.plan.outputs.changed }}
-      images: ${{ steps.list.outputs.pins || steps.built.outputs.pins }}
+      images: ${{ steps.list.outputs.quoted-pins || steps.built.outputs.quoted-pins }}
     steps:
       - &checkout
         uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-          submodules: recursive
+      # One by one, since actions/checkout would fail on any that the token cannot read.
+      - &submodules
+        name: Check out the submodules
+        env:
+          TOKEN: ${{ secrets.PINBOT_SUBMODULES_TOKEN || github.token }}
+        run: |
+          [ -f .gitmodules ] || exit 0
+          login=$(printf 'x-access-token:%s' "$TOKEN" | base64 | tr -d '\n')
+          export GIT_TERMINAL_PROMPT=0 GIT_CONFIG_COUNT=2
+          export GIT_CONFIG_KEY_0="http.$GITHUB_SERVER_URL/.extraheader" GIT_CONFIG_VALUE_0="Authorization: Basic $login"
+          export GIT_CONFIG_KEY_1="url.$GITHUB_SERVER_URL/.insteadOf" GIT_CONFIG_VALUE_1="git@${GITHUB_SERVER_URL#*://}:"
+          git submodule sync --recursive
+          git config --file .gitmodules --null --get-regexp '\.path$' | while read -r _ && read -r -d '' path; do
+            git submodule update --init --recursive --force --depth 1 -- "$path" </dev/null ||
+              echo "::warning::a submodule is left out; if it is private, set the secret PINBOT_SUBMODULES_TOKEN"
+          done
       - &login
         name: Log in to the registry
         env:
@@ -103,14 +122,15 @@ jobs:
           command: list --candidate --or-pin
 
   # Each wave is built on the one before. Every job goes on after a failure, for the images that passed.
+  # The matrix comes as a quoted string: the runner would withhold plain JSON if a secret is JSON too.
   wave-1:
     name: ${{ matrix.name || 'Build' }}
     needs: plan
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-1"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-1"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-1 || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).wave-1 || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380 # the job's token lasts a day
     permissions: &staging
@@ -118,7 +138,12 @@ jobs:
       packages: write # images and evidence
     steps: &build
       - *checkout
+      - *submodules
       - *login
+      - &emulation
+        name: Install QEMU
+        if: matrix.emulated
+        run: sudo apt-get update && sudo apt-get install --yes qemu-user-static
       - name: Build
         uses: *pinbot
         with:
@@ -137,11 +162,11 @@ jobs:
   wave-2:
     name: ${{ matrix.name || 'Build children' }}
     needs: [plan, wave-1]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-2"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-2"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-2 || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).wave-2 || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380
     permissions: *staging
@@ -150,11 +175,11 @@ jobs:
   wave-3:
     name: ${{ matrix.name || 'Build their children' }}
     needs: [plan, wave-2]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-3"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-3"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-3 || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).wave-3 || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380
     permissions: *staging
@@ -163,11 +188,11 @@ jobs:
   wave-4:
     name: ${{ matrix.name || 'Build the last children' }}
     needs: [plan, wave-3]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-4"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-4"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-4 || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).wave-4 || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380
     permissions: *staging
@@ -176,17 +201,19 @@ jobs:
   checks:
     name: ${{ matrix.name || 'Checks on other runners' }}
     needs: [plan, wave-1, wave-2, wave-3, wave-4]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"checks"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"checks"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').checks || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).checks || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380
     permissions: *staging
     steps:
       - *checkout
+      - *submodules
       - *login
+      - *emulation
       - *validate
 
   collect:
@@ -199,9 +226,10 @@ jobs:
       packages: write # the index that joins an image's platforms
       pull-requests: read # the pins that are proposed
     outputs:
-      images: ${{ steps.list.outputs.pins }}
+      images: ${{ steps.list.outputs.quoted-pins }}
     steps:
       - *checkout
+      - *submodules
       - *login
       - name: Collect
         uses: *pinbot
@@ -226,14 +254,28 @@ jobs:
     permissions: *read
     outputs:
       platforms: ${{ steps.try.outputs.platforms }}
-      images: ${{ steps.list.outputs.pins }}
+      images: ${{ steps.list.outputs.quoted-pins }}
     steps:
       - &whole-checkout
         uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-          submodules: recursive
           fetch-depth: 0 # `try` fetches nothing, and may need the commit that last moved a pin
+      - &public-submodules
+        name: Check out the submodules
+        env:
+          TOKEN: ${{ github.token }}
+        run: |
+          [ -f .gitmodules ] || exit 0
+          login=$(printf 'x-access-token:%s' "$TOKEN" | base64 | tr -d '\n')
+          export GIT_TERMINAL_PROMPT=0 GIT_CONFIG_COUNT=2
+          export GIT_CONFIG_KEY_0="http.$GITHUB_SERVER_URL/.extraheader" GIT_CONFIG_VALUE_0="Authorization: Basic $login"
+          export GIT_CONFIG_KEY_1="url.$GITHUB_SERVER_URL/.insteadOf" GIT_CONFIG_VALUE_1="git@${GITHUB_SERVER_URL#*://}:"
+          git submodule sync --recursive
+          git config --file .gitmodules --null --get-regexp '\.path$' | while read -r _ && read -r -d '' path; do
+            git submodule update --init --recursive --force --depth 1 -- "$path" </dev/null ||
+              echo "::warning::a submodule is left out; if it is private, set the secret PINBOT_SUBMODULES_TOKEN"
+          done
       - &read-only-login
         name: Log in to ghcr.io, to read
         if: startsWith(env.PINBOT_REGISTRY, 'ghcr.io/')
@@ -259,6 +301,7 @@ jobs:
     permissions: *read
     steps:
       - *whole-checkout
+      - *public-submodules
       - *read-only-login
       - uses: *pinbot
         with:
@@ -272,6 +315,7 @@ jobs:
     permissions: *read
     steps:
       - *whole-checkout
+      - *public-submodules
       - *read-only-login
       - uses: *pinbot
         with:

@@ -26,11 +26,15 @@ def main() -> int:
             return _refuse(f"'{name}' is not an image's name; flags belong in the input 'command'")
 
     values = {flag: _take_input(flag) for flag in _FLAGS}
-    plan = _take_input("plan")
+    packed = _take_input("plan")
+    try:
+        plan = actions.unpack(packed) if packed else b""
+    except UsageError as error:
+        return _refuse(error.message)
     with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
-        if plan:
+        if packed:
             values["plan"] = f"{folder}/plan.json"
-            Path(values["plan"]).write_bytes(actions.unpack(plan))
+            Path(values["plan"]).write_bytes(plan)
         options = [f"--{flag}={value}" for flag, value in values.items() if value]
         sys.argv[1:] = [*words[:1], *names, *options, *words[1:]]  # which evidence records
         return cli.main()

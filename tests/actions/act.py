@@ -1,6 +1,8 @@
 """Runs a project's workflows under act, each on the checkout and with the event that GitHub would give it."""
 
 import json
+import re
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -22,6 +24,12 @@ class Act:
         self._unused = folder / "app-token"
         self._unused.mkdir()
         (self._unused / "action.yml").write_text("runs: {using: composite, steps: [{run: 'false', shell: sh}]}")
+
+    def log_in_with_json_key(self):
+        """As for Google's registry. The jobs get a Docker config of their own to log in with."""
+        config = shutil.copytree(self._project.env["DOCKER_CONFIG"], self._folder / "docker", symlinks=True)
+        self._project.env["DOCKER_CONFIG"] = str(config)
+        self.secrets["PINBOT_REGISTRY_PASSWORD"] = json.dumps({"type": "service_account", "key": "0123abcd"}, indent=2)
 
     def schedule(self, workflow):
         return self._on_branch(workflow, "schedule", "main")
@@ -86,8 +94,27 @@ class Act:
         command += [f"--var=PINBOT_REGISTRY={project.registry}"]
         command += [f"--env={name}={value}" for name, value in variables.items()]
         env = project.env | self.secrets | {"ACT_DISABLE_VERSION_CHECK": "1"}
-        done = subprocess.run(command, cwd=self._check_out(ref), env=env, capture_output=True, text=True, timeout=1200)
+        checkout = self._check_out(ref)
+        _withhold_outputs(checkout, self.secrets.values())
+        done = subprocess.run(command, cwd=checkout, env=env, capture_output=True, text=True, timeout=1200)
         return Run(done)
+
+
+def _withhold_outputs(checkout, secrets):
+    """GitHub's runner drops a job's output that holds any line of a secret. act does not, so the workflows do it."""
+    lines = {line.strip().replace("'", "''") for secret in secrets for line in secret.splitlines() if line.strip()}
+
+    def guarded(output):
+        found = " || ".join(f"contains({output[1]}, '{line}')" for line in sorted(lines))
+        return json.dumps(f"${{{{ !({found}) && ({output[1]}) || '' }}}}")
+
+    def of_job(outputs):
+        return re.sub(r"\$\{\{ (.*) \}\}", guarded, outputs[0])
+
+    for workflow in (checkout / ".github/workflows").iterdir() if lines else []:
+        head, jobs = workflow.read_text().split("\njobs:\n")
+        jobs = re.sub(r"(?m)^    outputs:\n(?:      .*\n)+", of_job, jobs)
+        workflow.write_text(f"{head}\njobs:\n{jobs}")
 
 
 class Run:

@@ -1,7 +1,11 @@
 """What commands write for GitHub Actions."""
 
+import base64
+import gzip
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -107,6 +111,34 @@ def test_each_platform_and_check_goes_to_its_runner(project, step):
         ("wave-1", "linux/amd64", ["ubuntu-24.04"]),
         ("wave-1", "linux/arm64", ["self-hosted", "arm64"]),
     ]
+
+
+def test_a_hosted_runner_is_told_to_emulate_only_what_it_cannot_run(project, step):
+    recipe = "[image ci]\ndockerfile: Dockerfile\nplatforms: linux/amd64, linux/arm/v7, linux/s390x"
+    project.configure(recipe, {"Dockerfile": "FROM scratch\n"})
+
+    assert [job["platform"] for job in jobs(step)["wave-1"] if job.get("emulated")] == ["linux/s390x"]
+
+
+def test_the_packed_plan_holds_no_secret_and_the_next_job_puts_it_back(project, step):
+    def build(**env):
+        env |= {"PINBOT_INPUT_COMMAND": "build", "PINBOT_INPUT_PLAN": packed, "GITHUB_ACTIONS": "true"}
+        action = [sys.executable, "-m", "pinbot.action"]
+        return subprocess.run(action, cwd=project.root, env=project.env | env, capture_output=True, text=True)
+
+    mirror = 'mirror.internal/"of-acme"'
+    files = {
+        ".github/workflows/bump.yml": "env:\n  MIRROR: ${{ secrets.MIRROR }}\n",
+        "images/ci/Dockerfile": "FROM scratch\nARG M\nLABEL mirror=$M\nCOPY version /\n",
+    }
+    project.with_images("ci", recipe="args: M=${MIRROR:-none}", files=files)
+    project.env["MIRROR"] = mirror
+    packed = step("plan").outputs["plan"]
+
+    assert b"of-acme" not in gzip.decompress(base64.b64decode(packed))
+    assert "made with the secret $MIRROR, which this job lacks" in build(MIRROR="").stderr
+    assert build().returncode == 0
+    assert step("plan", "--json").images["ci"]["to_build"] == []
 
 
 def test_more_than_256_jobs_are_grouped(project, step):

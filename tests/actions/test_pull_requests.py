@@ -147,6 +147,7 @@ def test_a_fork_is_tried_on_hosted_runners_and_its_jobs_get_the_pins(project, gi
 def test_no_change_costs_one_job_and_an_unproven_image_stops_the_projects_jobs(project, github, act):
     pins = start(project, "ci_cpu", "ci_gpu", recipe="checks: fit", more=CHECK)
     prose = open_pull(project, "prose", {"README": "Widgets"})
+    act.log_in_with_json_key()
 
     run = act.pull_request("ci.yml", prose)
 

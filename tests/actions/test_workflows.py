@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from released import recordings
 
 from support import images
 
@@ -71,6 +72,8 @@ def test_by_hand_it_plans_alone_or_proposes_what_passed_of_the_images_named(proj
     recipe, check = "checks: fit", '[check fit]\nrun: test "$PINBOT_IMAGE" != ci_bad'
     project.with_images("ci_bad", "ci_gone", "ci_good", "ci_other", recipe=recipe, more=check, files=files)
 
+    act.log_in_with_json_key()
+
     dry = act.dispatch(BUMP, inputs={"dry-run": "true", "images": "ci_good"})
 
     assert dry.succeeded and dry.jobs == ["plan"], dry.log
@@ -126,6 +129,22 @@ def test_each_base_gets_its_own_pull_request_and_another_branch_gets_the_pins_pu
     assert github.git("rev-parse", "feature^") == project.git("rev-parse", "HEAD")
     assert len(pull.comments) == 1 and github.open_pulls == [main, release, pull]
     assert version_in(main.head) == "1\n"
+
+
+def test_the_first_releases_workflow_still_bumps_and_is_told_why_a_json_key_stops_it(project, github, act):
+    released = (recordings.FOLDER / "workflow.yml").read_bytes()
+    project.with_images("ci_cpu", files={f".github/workflows/{BUMP}": released})
+    act.log_in_with_json_key()
+
+    run = act.schedule(BUMP)
+
+    assert run.jobs == ["plan", "propose"] and "store the secret as one line" in run.log, run.log
+
+    act.secrets = {name: secret.replace("\n", "") for name, secret in act.secrets.items()}
+
+    run = act.schedule(BUMP)
+
+    assert run.succeeded and run.jobs == ["plan", "wave-1", "propose"] and project.proposed["ci_cpu"], run.log
 
 
 def test_the_check_fails_a_pull_request_whose_pin_does_not_resolve(project, github, act):

@@ -8,7 +8,6 @@ examples:
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from argparse import ArgumentParser, Namespace
@@ -52,7 +51,7 @@ def run(args: Namespace) -> int:
         width = max(map(len, references), default=0)
         for name, reference in references.items():
             terminal.show(f"{name:<{width}}  {reference or '(not built yet)'}")
-    actions.output("pins", json.dumps(references))
+    actions.output_json("pins", references)
     return 0
 
 

@@ -18,8 +18,11 @@ from pinbot.errors import ServiceError
 from pinbot.pipeline.access import require_access, warn_of_unshared_evidence
 from pinbot.pipeline.outcome import why
 from pinbot.pipeline.run import Run
+from pinbot.project import workflow_secrets
+from pinbot.project.project import Project
 from pinbot.report import actions, folding, progress, terminal
 from pinbot.report.matrix import matrix
+from pinbot.util import secrets
 from pinbot.util.text import size, some
 
 _PACKED_BYTES = 131_000  # an input is an environment variable, of which Linux allows 128 KiB with its name
@@ -64,13 +67,23 @@ def as_it_stands(planned: Run) -> Plan:
 def output(plan: Plan, planned: Run) -> None:
     """For a workflow's later jobs."""
     if "GITHUB_OUTPUT" in os.environ:
-        actions.output("matrix", json.dumps(matrix(plan, planned.config)))
-        actions.output("plan", _packed(plan))
+        actions.output_json("matrix", matrix(plan, planned.config))
+        actions.output("plan", _packed(plan, planned.project))
         actions.output("changed", plan.changed)
+        if plan.changed and secrets.is_a_line("{"):
+            _warn_of_plain_matrix(planned.project)
 
 
-def _packed(plan: Plan) -> str:
-    packed = actions.pack(json.dumps(plan.to_json()))
+def _warn_of_plain_matrix(project: Project) -> None:
+    for workflow in workflow_secrets.with_plain_matrix(project):
+        progress.warn(
+            f"the registry's password is JSON of several lines, so GitHub will withhold the matrix of {workflow} and "
+            "skip its builds; store the secret as one line, or delete that file and run 'pinbot init --workflow'"
+        )
+
+
+def _packed(plan: Plan, project: Project) -> str:
+    packed = actions.pack(json.dumps(plan.to_json()), workflow_secrets.secret_variables(project))
     if plan.changed and len(packed) > _PACKED_BYTES:
         progress.warn(
             f"the output 'plan' has {size(len(packed))}, and jobs that take more than {size(_PACKED_BYTES)} "

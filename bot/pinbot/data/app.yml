@@ -10,3 +10,4 @@
           permission-issues: write
 @@end@@
           permission-workflows: ${{ vars.PINBOT_APP_WORKFLOWS }}
+          permission-members: ${{ vars.PINBOT_APP_MEMBERS }}

@@ -4,6 +4,8 @@
 # All of these are optional:
 #   variable PINBOT_APP_CLIENT_ID, secret PINBOT_APP_PRIVATE_KEY   an App, whose pushes start your CI
 #   variable PINBOT_APP_WORKFLOWS                                  `write`, if workflows hold copies of pins
+#   variable PINBOT_APP_MEMBERS                                    `read`, if a team is to review
+#   secret PINBOT_SUBMODULES_TOKEN                                 a token that can read private submodules
 #   variable PINBOT_REGISTRY                                       another registry than the one below
 #   variable PINBOT_REGISTRY_USER, secret PINBOT_REGISTRY_PASSWORD its login; ghcr.io needs none
 #   variable PINBOT_SECOND_USER, secret PINBOT_SECOND_PASSWORD     a login for Docker Hub, or PINBOT_SECOND_REGISTRY
@@ -58,7 +60,7 @@ jobs:
 @@id_token@@
     outputs:
       plan: ${{ steps.plan.outputs.plan }}
-      matrix: ${{ !inputs.dry-run && steps.plan.outputs.matrix || '{}' }}
+      matrix: ${{ !inputs.dry-run && steps.plan.outputs.quoted-matrix || '' }}
       on-base: ${{ steps.bases.outputs.on-base }}
       other-bases: ${{ steps.bases.outputs.other-bases }}
 @@if alerts@@
@@ -103,6 +105,7 @@ jobs:
       contents: read
     steps:
       - *checkout
+      - *submodules
       - uses: *pinbot
         with:
           command: bases --dispatch @@stem@@.yml

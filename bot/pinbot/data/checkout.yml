@@ -2,7 +2,12 @@
         uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-          submodules: recursive
+      # One by one, since actions/checkout would fail on any that the token cannot read.
+      - &submodules
+        name: Check out the submodules
+        env:
+          TOKEN: ${{ secrets.PINBOT_SUBMODULES_TOKEN || github.token }}
+@@submodules.yml@@
       - &login
         name: Log in to the registry
         env:

@@ -25,13 +25,17 @@ on:
         required: false
       PINBOT_SECOND_PASSWORD:
         required: false
+      PINBOT_SUBMODULES_TOKEN:
+        required: false
     outputs:
       images:
         description: A JSON object with the reference of each image
         # One of these jobs has it. Under act, the output of a job that was skipped is not empty.
         value: >-
-          ${{ startsWith(jobs.collect.outputs.images, '{') && jobs.collect.outputs.images ||
-          startsWith(jobs.plan.outputs.images, '{') && jobs.plan.outputs.images || jobs.fork.outputs.images }}
+          ${{ fromJSON(
+          startsWith(jobs.collect.outputs.images, '"') && jobs.collect.outputs.images ||
+          startsWith(jobs.plan.outputs.images, '"') && jobs.plan.outputs.images ||
+          startsWith(jobs.fork.outputs.images, '"') && jobs.fork.outputs.images || '""') }}
 
 permissions: {}
 
@@ -58,9 +62,9 @@ jobs:
       pull-requests: read # the pins that are proposed
     outputs:
       plan: ${{ steps.plan.outputs.plan }}
-      matrix: ${{ steps.plan.outputs.matrix }}
+      matrix: ${{ steps.plan.outputs.quoted-matrix }}
       changed: ${{ steps.plan.outputs.changed }}
-      images: ${{ steps.list.outputs.pins || steps.built.outputs.pins }}
+      images: ${{ steps.list.outputs.quoted-pins || steps.built.outputs.quoted-pins }}
     steps:
 @@checkout.yml@@
       - id: plan
@@ -95,9 +99,10 @@ jobs:
       packages: write # the index that joins an image's platforms
       pull-requests: read # the pins that are proposed
     outputs:
-      images: ${{ steps.list.outputs.pins }}
+      images: ${{ steps.list.outputs.quoted-pins }}
     steps:
       - *checkout
+      - *submodules
       - *login
       - name: Collect
         uses: *pinbot
@@ -122,14 +127,18 @@ jobs:
     permissions: *read
     outputs:
       platforms: ${{ steps.try.outputs.platforms }}
-      images: ${{ steps.list.outputs.pins }}
+      images: ${{ steps.list.outputs.quoted-pins }}
     steps:
       - &whole-checkout
         uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-          submodules: recursive
           fetch-depth: 0 # `try` fetches nothing, and may need the commit that last moved a pin
+      - &public-submodules
+        name: Check out the submodules
+        env:
+          TOKEN: ${{ github.token }}
+@@submodules.yml@@
       - &read-only-login
         name: Log in to ghcr.io, to read
         if: startsWith(env.PINBOT_REGISTRY, 'ghcr.io/')
@@ -155,6 +164,7 @@ jobs:
     permissions: *read
     steps:
       - *whole-checkout
+      - *public-submodules
       - *read-only-login
       - uses: *pinbot
         with:
@@ -168,6 +178,7 @@ jobs:
     permissions: *read
     steps:
       - *whole-checkout
+      - *public-submodules
       - *read-only-login
       - uses: *pinbot
         with:

@@ -19,6 +19,7 @@
 @@end@@
     steps:
       - *checkout
+      - *submodules
       - *login
 @@cosign@@
       - id: app

@@ -49,7 +49,7 @@ jobs:
 @@id_token@@
     outputs:
       plan: ${{ steps.plan.outputs.plan }}
-      matrix: ${{ !inputs.dry-run && steps.plan.outputs.matrix || '{}' }}
+      matrix: ${{ !inputs.dry-run && steps.plan.outputs.quoted-matrix || '' }}
       on-base: ${{ steps.bases.outputs.on-base }}
       other-bases: ${{ steps.bases.outputs.other-bases }}
     steps:
@@ -91,6 +91,7 @@ jobs:
       contents: read
     steps:
       - *checkout
+      - *submodules
       - if: needs.plan.outputs.plan
         uses: *pinbot
         with:

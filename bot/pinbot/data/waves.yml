@@ -1,12 +1,13 @@
   # Each wave is built on the one before. Every job goes on after a failure, for the images that passed.
+  # The matrix comes as a quoted string: the runner would withhold plain JSON if a secret is JSON too.
   wave-1:
     name: ${{ matrix.name || 'Build' }}
     needs: plan
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-1"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-1"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-1 || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).wave-1 || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380 # the job's token lasts a day
     permissions: &staging
@@ -14,7 +15,12 @@
       packages: write # images and evidence
     steps: &build
       - *checkout
+      - *submodules
       - *login
+      - &emulation
+        name: Install QEMU
+        if: matrix.emulated
+        run: sudo apt-get update && sudo apt-get install --yes qemu-user-static
       - name: Build
         uses: *pinbot
         with:
@@ -33,11 +39,11 @@
   wave-2:
     name: ${{ matrix.name || 'Build children' }}
     needs: [plan, wave-1]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-2"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-2"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-2 || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).wave-2 || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380
     permissions: *staging
@@ -46,11 +52,11 @@
   wave-3:
     name: ${{ matrix.name || 'Build their children' }}
     needs: [plan, wave-2]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-3"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-3"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-3 || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).wave-3 || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380
     permissions: *staging
@@ -59,11 +65,11 @@
   wave-4:
     name: ${{ matrix.name || 'Build the last children' }}
     needs: [plan, wave-3]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"wave-4"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-4"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').wave-4 || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).wave-4 || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380
     permissions: *staging
@@ -72,15 +78,17 @@
   checks:
     name: ${{ matrix.name || 'Checks on other runners' }}
     needs: [plan, wave-1, wave-2, wave-3, wave-4]
-    if: ${{ !cancelled() && contains(needs.plan.outputs.matrix, '"checks"') }}
+    if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"checks"') }}
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '{}').checks || fromJSON('[{}]') }}
+        include: ${{ fromJSON(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '"{}"')).checks || fromJSON('[{}]') }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 1380
     permissions: *staging
     steps:
       - *checkout
+      - *submodules
       - *login
+      - *emulation
       - *validate

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
+import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from pinbot.errors import Place
+from pinbot.errors import Place, UsageError
 from pinbot.report import streams
 from pinbot.util.text import clean
 
@@ -32,6 +33,18 @@ def output(name: str, value: str | bool) -> None:
             outputs.write(f"{name}<<{delimiter}\n{text}\n{delimiter}\n")
     except OSError as error:
         streams.losses["$GITHUB_OUTPUT"] = error
+
+
+def output_json(name: str, value: object) -> None:
+    """Also as `quoted-NAME`, for another job to read with `fromJSON`.
+
+    The runner withholds a job's output that holds any line of any secret, and a JSON key has the line `{`. So
+    the quoted form escapes each bracket, and every fourth character, which leaves no longer secret whole.
+    """
+    text = json.dumps(value)
+    escaped = (f"\\u{ord(char):04x}" if char in '{}[]"\\' or at % 4 == 0 else char for at, char in enumerate(text))
+    output(name, text)
+    output(f"quoted-{name}", f'"{"".join(escaped)}"')
 
 
 def summary(markdown: str) -> None:
@@ -85,12 +98,20 @@ def _escape(text: str) -> str:
     return clean(text).replace("%", "%25").replace("\n", "%0A").replace("##[", "## [")
 
 
-def pack(text: str) -> str:
-    """A document as one short word. The runner withholds an output in which it sees a secret, such as the
-    registry's user name, and an environment variable holds only 128 kB."""
+def pack(text: str, secrets: Mapping[str, str]) -> str:
+    """A JSON document as one short word. The runner withholds an output in which it sees a secret, such as the
+    registry's user name, and an environment variable holds only 128 kB.
+
+    The runner also prints the word, and cannot mask what is in it. So the values of the variables in `secrets`
+    are left out, for `unpack` to take from its own environment.
+    """
     import base64
     import gzip
 
+    names = {_in_json(value): name for name, value in secrets.items()}
+    if names:
+        values = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        text = re.sub(values, lambda found: f"\0{names[found[0]]}\0", text)
     return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
 
 
@@ -98,7 +119,18 @@ def unpack(word: str) -> bytes:
     import base64
     import gzip
 
+    def value_of(found: re.Match[str]) -> str:
+        if not os.environ.get(found[1]):
+            problem = f"the plan was made with the secret ${found[1]}, which this job lacks"
+            raise UsageError(f"{problem}; set it in the workflow's own 'env'")
+        return _in_json(os.environ[found[1]])
+
     try:
-        return gzip.decompress(base64.b64decode(word))
+        text = gzip.decompress(base64.b64decode(word)).decode()
     except (ValueError, OSError, EOFError):
         return b""  # which the reader refuses, in its own words
+    return re.sub(r"\0(\w+)\0", value_of, text).encode()
+
+
+def _in_json(text: str) -> str:
+    return json.dumps(text.strip())[1:-1]

@@ -18,6 +18,7 @@ WAVES = ("wave-1", "wave-2", "wave-3", "wave-4")
 CHECKS = "checks"
 ANY_RUNNER = "default"
 HOSTED_PLATFORMS = ("linux/amd64", "linux/arm64")  # those of GitHub's own runners, where a fork is tried
+_NATIVE = ("amd64", "386", "arm")  # what those can run
 _JOBS = 256 - 2  # GitHub's limit, less the jobs that plan and propose
 
 
@@ -28,6 +29,7 @@ class _Slot(NamedTuple):
     platform: str
     runner: str
     labels: tuple[str, ...]
+    is_emulated: bool  # on one of GitHub's own runners, which come without QEMU
 
 
 def runner_name(runner: Runner | None) -> str:
@@ -56,13 +58,14 @@ def _images_per_job(slot_sizes: list[int]) -> int:
 
 def _job(slot: _Slot, images: list[str]) -> dict[str, object]:
     where = f"{slot.platform}, {slot.runner}" if slot.wave == CHECKS else slot.platform
-    return {
+    job: dict[str, object] = {
         "name": f"{some(images, 2)} ({where})",
         "images": " ".join(images),
         "platform": slot.platform,
         "runner": slot.runner,
         "runs-on": list(slot.labels),
     }
+    return job | {"emulated": True} if slot.is_emulated else job
 
 
 def _slots(plan: Plan, config: Config) -> dict[_Slot, list[str]]:
@@ -90,5 +93,8 @@ def _slots(plan: Plan, config: Config) -> dict[_Slot, list[str]]:
 
 
 def _slot(wave: str, platform: str, runner: Runner | None) -> _Slot:
-    hosted = "ubuntu-24.04-arm" if architecture(platform).startswith("arm") else "ubuntu-24.04"
-    return _Slot(wave, platform, runner_name(runner), tuple(runner.labels if runner and runner.labels else [hosted]))
+    if runner and runner.labels:
+        return _Slot(wave, platform, runner.name, tuple(runner.labels), is_emulated=False)
+    kind = architecture(platform)
+    hosted = "ubuntu-24.04-arm" if kind.startswith("arm") else "ubuntu-24.04"
+    return _Slot(wave, platform, runner_name(runner), (hosted,), is_emulated=not kind.startswith(_NATIVE))

@@ -49,6 +49,7 @@ IMAGES = {
     "selector": ("matrix.os: noble\nargs.nobel: A=1<--", "the value 'nobel'", "'noble'?"),
     "unset variable": ("args: A=${LLVM}<--", "${LLVM} is not set", "${LLVM:-DEFAULT}"),
     "credential": ("args: A=${NPM_TOKEN:-}<--", "looks like a credential", "secrets: id=NAME,env=NPM_TOKEN"),
+    "personal token": ("args: A=${GH_PAT:-}<--", "looks like a credential", "secrets: id=NAME,env=GH_PAT"),
     "secret": ("secrets: token<--", "not one secret", "id=NAME"),
     "owned flag": ("build_flags: --target=x<--", "pinbot sets --target itself", "'target'"),
     "path": ("context: ../images<--", "outside the repository", "root"),

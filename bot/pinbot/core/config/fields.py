@@ -15,7 +15,9 @@ from pinbot.util.secrets import conceal
 ARGUMENT_NAME = r"[A-Za-z_][\w.-]*"
 
 _ENVIRONMENT = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
-_CREDENTIAL = re.compile(r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|API_?KEY)(?:_|$)", re.I)
+_CREDENTIAL = re.compile(
+    r"(?:^|_)(?:TOKEN|PAT|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|(?:API|ACCESS|PRIVATE)_?KEY)(?:_|$)", re.I
+)
 _URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
 _ITEM = re.compile(r"""\s*("[^"\n]*"|'[^'\n]*'|(?:\([^()\n]*\)|[^,\n])+)""")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}

@@ -143,14 +143,17 @@ def _fill(template: str, values: dict[str, str], settings: Settings) -> str:
 
     The lines between `@@if NAME@@` and `@@end@@` are only for a project that has that setting.
     """
-    data = resources.files("pinbot") / "data"
-    text = (data / template).read_text()
-    text = re.sub(r"@@(\w+\.yml)@@\n", lambda slot: (data / slot[1]).read_text(), text)
+    text = _with_parts(template)
     text = re.sub(r"(?s)@@if (\w+)@@\n(.*?)@@end@@\n", lambda part: part[2] if getattr(settings, part[1]) else "", text)
     # Linters refuse an anchor that nothing uses, as in a workflow of one job.
     text = re.sub(r"- &(\w+)\n +", lambda anchor: anchor[0] if f"*{anchor[1]}" in text else "- ", text)
     text = re.sub(r"(?m)^@@(\w+)@@\n", lambda line: line[0] if values[line[1]] else "", text)  # no empty lines
     return re.sub(r"@@(\w+)@@", lambda slot: values[slot[1]], text)
+
+
+def _with_parts(template: str) -> str:
+    text = (resources.files("pinbot") / "data" / template).read_text()
+    return re.sub(r"@@(\w+\.yml)@@\n", lambda slot: _with_parts(slot[1]), text)
 
 
 def _installed_from() -> str:

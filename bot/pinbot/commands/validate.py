@@ -45,7 +45,7 @@ def run(args: Namespace) -> int:
         return shared.finish(args, stage, "validated")
     is_whole = not args.platform and not args.runner
     if is_whole and stage.unfailed():
-        require_github(stage)
+        require_github(stage.project)
     if not args.staging_only:
         validate(stage, args.platform, args.runner, args.jobs)
     if is_whole:

@@ -153,6 +153,7 @@ STATUS_FIELDS = (
 )
 PULL_REQUEST_FIELDS = ("outcome", "branch", "url", "title", "body")
 PRUNE_FIELDS = ("name", "store", "repository", "tags", "digests", "created", "state", "bytes", "reason", "where")
+DOCTOR_FIELDS = ("subject", "state", "message", "help")
 PROVENANCE_FIELDS = ("who", "when", "machine", "run", "command")
 PACKAGE_CHANGE_FIELDS = ("source", "name", "old", "new")
 

@@ -1,10 +1,13 @@
-"""Finds missing access before hours of building, rather than after."""
+"""Finds missing access before hours of building, rather than after. `doctor` makes the same tries."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from pinbot.core.config.config import Config
+from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Item
 from pinbot.errors import ServiceError
 from pinbot.pipeline.propose import here
@@ -15,10 +18,23 @@ from pinbot.pipeline.validate.staging_branch import trial_title
 from pinbot.pipeline.validate.staging_ci import require_github
 from pinbot.project import commits, push_checks
 from pinbot.project.base_tip import fork_point
+from pinbot.project.bot_branch import Proposal
+from pinbot.project.project import Project
 from pinbot.project.push_checks import Hindrance, Intent
 from pinbot.report import progress
 from pinbot.util.parallel import each
 from pinbot.util.text import some
+
+
+class Bump(NamedTuple):
+    """What is known of a bump's pushes before it starts."""
+
+    names: list[str]
+    tree: str
+    stamp: str
+    branch: str  # that takes the pins; empty if they are not pushed
+    has_new_images: bool = True  # which are tried on the staging branch
+    here: bool = False
 
 
 def require_access(run: Run, *, push: bool = False) -> None:
@@ -29,20 +45,60 @@ def require_access(run: Run, *, push: bool = False) -> None:
     if not run.standing():
         return
     require_signer(run)
-    require_github(run)
+    require_github(run.project)
     if run.plan.here:
         _require_own_branch(run, push=push)
     else:
         _require_bot_branch(run)
 
     def require(item: Item) -> None:
-        recipe = run.config.recipes[item.name]
-        repositories = [] if recipe.follow else [run.config.production(item.name)]
-        if item.is_new and recipe.staging:
-            repositories.append(run.config.staging(item.name))
-        each(run.project.registry.require_push, repositories)
+        each(run.project.registry.require_push, pushed_to(run.config, item.name, is_new=item.is_new))
 
     run.attempt(run.standing(), require)
+
+
+def pushed_to(config: Config, name: str, *, is_new: bool) -> list[Reference]:
+    """The repositories that a bump of an image writes to, staging first."""
+    recipe = config.recipes[name]
+    staging = [config.staging(name)] if is_new and recipe.staging else []
+    return staging if recipe.follow else [*staging, config.production(name)]
+
+
+def require_token(project: Project) -> None:
+    if not project.github:
+        return
+    if not project.token:
+        raise ServiceError("there is no token for GitHub", "set GITHUB_TOKEN or GH_TOKEN, or run 'gh auth login'")
+    is_actions_token = os.environ.get("PINBOT_ACTIONS_TOKEN") == "true"  # which only the action can tell
+    if is_actions_token and project.settings.staging_branch:
+        progress.warn("a push with Actions' own token starts no workflow on the staging branch; an App's token does")
+
+
+def require_branch(project: Project, proposal: Proposal) -> None:
+    commits.push(project, proposal.branch, project.git.head.id, proposal.tip, dry_run=True)
+
+
+def hindrances(project: Project, proposal: Proposal, bump: Bump) -> Iterator[Hindrance]:
+    """To its pushes: to the branch that takes the pins, and to the staging branch."""
+    staging_branch = project.settings.staging_branch
+    intents = []
+    if bump.branch:
+        message = commits.message(project, f"Bump {', '.join(bump.names[:1])} to {bump.stamp}")
+        replaces = not bump.here and not proposal.has_manual_commits
+        intents.append(Intent(bump.branch, message, replaces, proposal.base))
+    if staging_branch and bump.has_new_images:
+        intents.append(Intent(staging_branch, commits.message(project, trial_title(bump.names)), replaces=True))
+    if not intents or not project.github:
+        return
+
+    _, tips = project.remote.branches("*")
+    yield from push_checks.of_copies(project, project.pin_files(bump.tree).with_copies_of(set(bump.names)))
+    known = [proposal.base_tip, tips.get(bump.branch, "")]
+    if not (bump.here and bump.branch):  # pinbot's own branches can take the base's newer workflows
+        known.append(fork_point(project, proposal))
+    yield from push_checks.of_workflows(project, list(filter(None, known)), tips)
+    for intent in intents:
+        yield from push_checks.hindrances(project, intent, tips)
 
 
 def warn_of_unshared_evidence(run: Run) -> None:
@@ -58,8 +114,8 @@ def warn_of_unshared_evidence(run: Run) -> None:
 def _require_bot_branch(run: Run) -> None:
     project, proposal = run.project, run.proposal
     require_fresh_checkout(run, proposal)
-    _require_token(run)
-    commits.push(project, proposal.branch, run.plan.commit, proposal.tip, dry_run=True)
+    require_token(run.project)
+    require_branch(project, proposal)
     if project.github and not proposal.pull:
         project.github.require_pull_access(proposal.base)
     _require_pushes(run, proposal.branch)
@@ -68,49 +124,17 @@ def _require_bot_branch(run: Run) -> None:
 def _require_own_branch(run: Run, *, push: bool) -> None:
     here.require_committable(run)
     if push or run.project.settings.staging_branch:
-        _require_token(run)
+        require_token(run.project)
     if push:
         here.require_pushable(run)
     _require_pushes(run, run.project.branch if push else "")
 
 
-def _require_token(run: Run) -> None:
-    project, github = run.project, run.project.github
-    if not github:
-        return
-    if not project.token:
-        raise ServiceError("there is no token for GitHub", "set GITHUB_TOKEN or GH_TOKEN, or run 'gh auth login'")
-    is_actions_token = os.environ.get("PINBOT_ACTIONS_TOKEN") == "true"  # which only the action can tell
-    if is_actions_token and project.settings.staging_branch:
-        progress.warn("a push with Actions' own token starts no workflow on the staging branch; an App's token does")
-
-
 def _require_pushes(run: Run, branch: str) -> None:
-    """To that branch, if there is one, and to the staging branch."""
-    for hindrance in _hindrances(run, branch):
+    items = run.standing()
+    names, has_new_images = [item.name for item in items], any(item.is_new for item in items)
+    bump = Bump(names, run.snapshot.id, run.plan.stamp, branch, has_new_images, run.plan.here)
+    for hindrance in hindrances(run.project, run.proposal, bump):
         if hindrance.is_certain:
             raise ServiceError(hindrance.problem, hindrance.help)
         progress.warn(f"{hindrance.problem}; if that stops you, {hindrance.help}")
-
-
-def _hindrances(run: Run, branch: str) -> Iterator[Hindrance]:
-    project, proposal = run.project, run.proposal
-    names, staging_branch = [item.name for item in run.standing()], project.settings.staging_branch
-    intents = []
-    if branch:
-        message = commits.message(project, f"Bump {names[0]} to {run.plan.stamp}")
-        replaces = not run.plan.here and not proposal.has_manual_commits
-        intents.append(Intent(branch, message, replaces, proposal.base))
-    if staging_branch and any(item.is_new for item in run.standing()):
-        intents.append(Intent(staging_branch, commits.message(project, trial_title(names)), replaces=True))
-    if not intents or not project.github:
-        return
-
-    _, tips = project.remote.branches("*")
-    yield from push_checks.of_copies(project, list(project.pin_files(run.snapshot.id).with_copies_of(set(names))))
-    known = [proposal.base_tip, tips.get(branch, "")]
-    if not (run.plan.here and branch):  # pinbot's own branches can take the base's newer workflows
-        known.append(fork_point(project, proposal))
-    yield from push_checks.of_workflows(project, list(filter(None, known)), tips)
-    for intent in intents:
-        yield from push_checks.hindrances(project, intent, tips)

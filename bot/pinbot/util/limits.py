@@ -37,5 +37,6 @@ METRIC_REPEATS = 1000
 METRIC_SECONDS = 5  # for one regex on one piece of output
 LOG_BYTES = 100 * MB
 
+DOCTOR_SECONDS = 50
 COSIGN_SECONDS = 300
 HELPER_SECONDS = 60  # for a program that gives a credential; a person may have to unlock a keychain

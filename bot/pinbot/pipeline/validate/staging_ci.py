@@ -16,6 +16,7 @@ from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.ci_wait import wait_for_ci
 from pinbot.pipeline.validate.staging_branch import push_trial, take_back
 from pinbot.project.evidence_store import Unproven
+from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.util.parallel import each
 from pinbot.util.text import one_line, some
@@ -24,8 +25,8 @@ if TYPE_CHECKING:
     from pinbot.services.github.client import GitHub
 
 
-def require_github(run: Run) -> None:
-    if run.project.settings.staging_branch and not run.project.github:
+def require_github(project: Project) -> None:
+    if project.settings.staging_branch and not project.github:
         raise UsageError("staging_branch needs a remote on GitHub", "add the remote, or delete the setting")
 
 

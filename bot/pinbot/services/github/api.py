@@ -32,6 +32,11 @@ class GitHubError(ServiceError):
         self.status = status
         self.pause = pause
 
+    @property
+    def is_outage(self) -> bool:
+        """Or a rate limit: either way, it says nothing of the request."""
+        return self.status == 0 or self.status >= 500 or self.pause is not None
+
 
 class Api:
     """A path starts after /repos/OWNER/NAME. Make each request inside `call`."""
@@ -102,8 +107,7 @@ class Api:
                 raise self._explain(error, doing, needs) from None
 
         def can_help(error: GitHubError) -> bool:
-            is_outage = error.status == 0 or error.status >= 500
-            return is_outage or error.pause is not None or error.status in passing
+            return error.is_outage or error.status in passing
 
         return retry(attempt, GitHubError, _PAUSES, can_help=can_help, asked_pause=lambda error: error.pause)
 

@@ -42,6 +42,13 @@ def actions_may_open_pulls(github: Api) -> bool | None:
     return github.ask("read the settings of Actions", read)
 
 
+def is_on(github: Api, setting: str) -> bool | None:
+    """One of the repository's, such as `has_issues`. Those on merging show only to a token that can push."""
+    repository = github.call("read the repository", "contents: read", lambda: replies.expect(github.get(""), dict))
+    value = repository.get(setting)
+    return value if isinstance(value, bool) else None
+
+
 def missing_labels(github: Api, labels: list[str]) -> list[str] | None:
     """Those that the repository lacks. Adding one creates it, which takes 'issues: write'."""
 

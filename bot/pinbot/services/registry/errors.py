@@ -33,6 +33,10 @@ class Transient(RegistryError):
         self.pause = reply.retry_after() if reply else None
 
 
+class Outage(RegistryError):
+    """Retries did not help. It is not Transient, so that an outer retry does not multiply the tries."""
+
+
 class NoTls(RegistryError):
     """The host answered TLS with plain HTTP."""
 
@@ -44,5 +48,4 @@ def retrying(attempt: Callable[[], R]) -> R:
         message = error.message
         if error.pause and error.pause > LONGEST_PAUSE:
             message += f", and asks for a pause of {error.pause:.0f}s"
-        # No longer Transient, so that an outer retry does not multiply the tries.
-        raise RegistryError(message, error.help, error.status) from None
+        raise Outage(message, error.help, error.status) from None

@@ -42,6 +42,7 @@ install_basics() {
 
 install_for_tests() {
     have cmake || apt_install cmake
+    have ssh-keygen || apt_install openssh-client
     have g++ || apt_install g++
     have make || apt_install make
     [[ -e /usr/include/gtest/gtest.h ]] || apt_install libgtest-dev

@@ -8,37 +8,26 @@ UPGRADE = "upgrade.yml"
 RECIPES = """
     [image app]
     dockerfile: app/Dockerfile
-    checks: sound
     runner: big
-    [check sound]
-    run: test ! -e /broken
     [runner big]
     labels: big-memory
 """
 
 
 @pytest.mark.long
-def test_after_a_round_that_fails_the_next_proposes_what_is_left(project, github, act):
-    for tag, name in {"1.0.0": "old", "1.0.1": "new", "1.1.0": "broken"}.items():
-        images.push_image(project.host, f"{project.namespace}/os", tag, busybox=True, files={name: b""})
-    project.configure(RECIPES, {"app/Dockerfile": "FROM @REGISTRY@/os:1.0.0\n"})
+def test_a_run_proposes_one_round_and_starts_the_next(project, github, act):
+    for repository in ("os", "tool"):
+        for tag in ("1.0.0", "1.1.0"):
+            images.push_image(project.host, f"{project.namespace}/{repository}", tag, busybox=True, env={"V": tag})
+    dockerfile = "FROM @REGISTRY@/os:1.0.0\nCOPY --from=@REGISTRY@/tool:1.0.0 /bin/busybox /tool\n"
+    project.configure(RECIPES, {"app/Dockerfile": dockerfile})
     project.pinbot("init", "--upgrades", "--action", "./")
     project.commit()
 
-    first = act.dispatch(UPGRADE, inputs={"level": "minor"})
+    run = act.dispatch(UPGRADE, inputs={"level": "minor"})
 
-    assert (first.jobs, first.failed) == (["plan", "wave-1", "propose", "next"], ["wave-1", "propose"]), first.log
-    failed = f"app:{project.registry}/os=1.1.0"
-    inputs = {"base": "main", "images": "", "level": "minor", "retry": "false", "skip": failed}
-    assert (github.pulls, github.dispatches) == ([], [(UPGRADE, "main", inputs)])
-
-    second = act.dispatch(*github.dispatches[0])
-
-    assert second.succeeded, second.log
-    assert [(pull.head, pull.title) for pull in github.pulls] == [("pinbot/upgrade", "Upgrade os to 1.0.1")]
-
-    writes = len(github.writes)
-    last = act.dispatch(*github.dispatches[1])
-
-    assert last.succeeded and last.jobs == ["plan", "propose", "next"], last.log
-    assert (len(github.writes), len(github.dispatches)) == (writes, 2)
+    assert run.succeeded and run.jobs == ["plan", "wave-1", "propose", "next"], run.log
+    assert [(pull.head, pull.title) for pull in github.pulls] == [("pinbot/upgrade", "Upgrade os to 1.1.0")]
+    tried = f"app:{project.registry}/os=1.1.0"
+    inputs = {"base": "main", "images": "", "level": "minor", "retry": "false", "skip": tried}
+    assert github.dispatches == [(UPGRADE, "main", inputs)]

@@ -1,9 +1,11 @@
 """`upgrade`, with small images that stand for nvidia/cuda and the others."""
 
 import json
+import re
 
 import pytest
 
+from pinbot.core.oci.reference import Reference
 from support import images
 from support.project import INI
 
@@ -23,11 +25,15 @@ def publish_cuda(project, version, variant="devel-ubuntu22.04", **options):
     return publish(project, "nvidia/cuda", f"{version}-{variant}", env=env, **options)
 
 
-def upgrade(project, *args, **options):
-    """The result and the reason for each version, and the whole document."""
-    done = project.pinbot("upgrade", "--json", *args, **options).json
+def by_version(done):
+    """The result and the reason for each."""
     short = {f"{u['subject'].rpartition('/')[2]} {u['new'] or u['old']}": u for u in done["upgrades"]}
-    return {name: (each["result"], each["why"]) for name, each in short.items()}, done
+    return {name: (each["result"], each["why"]) for name, each in short.items()}
+
+
+def upgrade(project, *args, **options):
+    done = project.pinbot("upgrade", "--json", *args, **options).json
+    return by_version(done), done
 
 
 def results(project, *args, **options):
@@ -120,6 +126,7 @@ def test_a_failing_upgrade_holds_up_nothing_and_the_merge_leaves_nothing_to_buil
     )
     project.with_images(
         "app",
+        settings="automerge: squash",
         recipe="args: TOOL={file:versions.json#tool}\nchecks: sound",
         more="[check sound]\nrun: test ! -e /broken",
         files={"images/app/Dockerfile": dockerfile, "versions.json": b'{"was": "1.0.0",\t"tool":"1.0.0"}\r\n'},
@@ -129,19 +136,28 @@ def test_a_failing_upgrade_holds_up_nothing_and_the_merge_leaves_nothing_to_buil
     publish(project, "os", "1.0.1", files={"broken": b""})
     publish(project, "tool", "1.0.1")
 
-    found, done = upgrade(project, code=1)
+    github.auto_merge.allowed = True
+    github.auto_merge.required_checks["main"] = ["tests"]
+
+    failing = project.pinbot("upgrade", "--json", code=1)
+    found, done = by_version(failing.json), failing.json
 
     assert {name: result for name, (result, _) in found.items()} == {"os 1.0.1": "failed", "tool 1.0.1": "proposed"}
     (pull,) = github.open_pulls
     assert (pull.head, pull.title, done["pull_request"]["outcome"]) == (BRANCH, "Upgrade tool to 1.0.1", "opened")
     assert "`versions.json:1`" in pull.body
     assert "2 checks passed" in pull.body
+    assert pull.auto_merge is None
     assert github.git("diff", "--name-only", "main", BRANCH).split() == [INI, "versions.json"]
     pin = project.pins(BRANCH)["app"]
     assert images.config_of(pin)["config"]["Labels"]["org.opencontainers.image.revision"] == github.git(
         "rev-parse", f"{BRANCH}^"
     )
     assert project.git("status", "--porcelain") == ""
+    reproduction = re.search(r"to reproduce it: pinbot (.*)", failing.err)[1].split()
+    project.pinbot(*reproduction, code=1)
+    # What is not merged is not offered to `--tag newest`.
+    assert Reference.parse(pin).tag not in images.tags_of(project.host, f"{project.namespace}/staging/app")
     assert project.pinbot("bump", "--json").json["changed"] is False
 
     project.merge(squash=True)
@@ -157,7 +173,7 @@ def test_a_failing_upgrade_holds_up_nothing_and_the_merge_leaves_nothing_to_buil
 
 
 @pytest.mark.long
-def test_a_proposal_is_kept_up_to_date_until_it_is_declined(project, github):
+def test_a_proposal_is_kept_up_to_date_until_it_is_declined(project, github, tmp_path):
     for tag in ("1.0.0", "1.0.1"):
         publish(project, "os", tag)
     dockerfile = "images/app/Dockerfile"
@@ -166,6 +182,9 @@ def test_a_proposal_is_kept_up_to_date_until_it_is_declined(project, github):
     first = project.pins(BRANCH)
 
     assert upgrade(project, env=project.without_engine())[1]["pull_request"]["outcome"] == "unchanged"
+    (tmp_path / "plan.json").write_text(json.dumps(upgrade(project, "--dry-run")[1]["plan"]))
+    project.pinbot("upgrade", "--dispatch", "upgrade.yml", "--plan", tmp_path / "plan.json")
+    assert github.dispatches == []
 
     project.commit({dockerfile: "# The lines move.\n" + project.read(dockerfile)})
     assert results(project) == {"os 1.0.1": "proposed"}
@@ -246,3 +265,7 @@ def test_the_stages_follow_a_plan_and_leave_out_the_whole_of_an_upgrade_that_fai
     assert project.git("diff", "--name-only", "main", BRANCH).split() == [INI, "own/Dockerfile"]
     tried = ",".join(each["id"] for each in done["upgrades"])
     assert results(project, "--dry-run", "--skip", tried) == {"own 1.0.1": "proposed", "shared 1.0.1": "skipped"}
+
+    project.git("switch", "--quiet", "--create", "release/1")
+    other_base = upgrade(project, "other", "--base", "release/1")[1]["pull_request"]
+    assert other_base["outcome"] == "opened" and other_base["branch"].startswith(f"{BRANCH}-release-1-")

@@ -63,6 +63,10 @@ IN_PLACE = {
     "pieces": (PLAIN, "ARG A=<3.12|3.13> B=<4|1> C=4\nFROM python:$A.$B\n"),
     "args over a default": (f"{PLAIN}args:\n  X=3.12.4\n  PY={V}\n", "ARG PY=3.12.4\nFROM python:$PY\n"),
     "a template": (f"[template t]\nargs: BASE=python:{V}\n{PLAIN}extends: t\n", BY_ARGUMENT),
+    "a template that a variable names": (
+        f"[template t]\nmatrix.py: {V}\nargs: BASE=python:{{py}}\n{PLAIN}extends: ${{PINBOT_TEST_UNSET:-t}}\n",
+        BY_ARGUMENT,
+    ),
     "each platform": (
         f"{PLAIN}platforms: linux/amd64, linux/arm64\nargs: BASE=python:{V}\nargs.linux/arm64: BASE=python:{V}-slim\n",
         BY_ARGUMENT,
@@ -187,6 +191,10 @@ REFUSED = {
     "gpu is on hold: a bug": (f"{PLAIN}cuda: 12.4.1\nhold: a bug\n", BY_CUDA),
     "since all variants have that": (f"{VARIANTS}cuda: 12.4\n", "FROM nvidia/cuda:12.4.1-base\n"),
     "since that is not written in this repository": (f"{PLAIN}args: BASE=${{PINBOT_TEST_BASE}}\n", BY_ARGUMENT),
+    "a place that 13.0, in gpu_cu130, shares": (
+        f"{VARIANTS}cuda: 12.4, 13.0\n",
+        "ARG CUDA_VERSION\nFROM nvidia/cuda:${CUDA_VERSION}.1-base\n",
+    ),
     "v.yml:1 is no list to add it to": listed_in("v.yml", "a", "a: 12.4.1\n"),
     "finds nothing": (
         f'{PLAIN}cuda: 12.4.1\nargs: CUDNN={{file:v.json#"{{cuda}}"}}\n',

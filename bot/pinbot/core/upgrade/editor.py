@@ -42,6 +42,8 @@ class Editor:
 
     def is_for_a_sibling(self, site: Site, new: Version) -> bool:
         """Of the variants 12.4 and 12.6, only the second gets 12.8 added."""
+        if _of_another_release(site):
+            return False
         is_major = site.lead.version.step_to(new) == MAJOR
         for recipe in (use.recipe for use in site.uses if self._is_renamed(site, use.recipe, new)):
             siblings = [each for each in self._reading.config.recipes.values() if each.place == recipe.place]
@@ -58,6 +60,9 @@ class Editor:
         held = next((use.recipe for use in site.uses if use.recipe.hold), None)
         if held:
             raise Uneditable(f"{held.name} is on hold: {held.hold}")
+        other = _of_another_release(site)
+        if other:
+            raise Uneditable(f"a part of it is written in a place that {other.version}, in {other.recipe.name}, shares")
         self._require_true_names(site, new)
         edits = list(dict.fromkeys(spot.edit(new) for spot in site.spots if self._changes(spot, new)))
         edits += self._digest_edits(site, new)
@@ -168,3 +173,9 @@ class Editor:
         if name not in after.config.recipes:
             raise Uneditable(f"adding it would not give {name}")
         return after.config.recipes[name]
+
+
+def _of_another_release(site: Site) -> Use | None:
+    """As with `${CUDA_VERSION}.1`, where the variants for 12.4 and 12.6 have their last number from one place."""
+    release = site.lead.version.parts[:2]
+    return next((use for use in site.uses if use.version.parts[:2] != release[: len(use.version.parts)]), None)

@@ -74,7 +74,6 @@ class Finder:
         self._ini = reading.config.ini
         self._ini_path = self._sources.follow(self._sources.ini)
         self._probes: dict[Edit, Reading | None] = {}
-        self._numbers: dict[str, dict[str, list[Span]]] = {}
 
     def spots(self, use: Use) -> list[Spot]:
         """A version may be written in pieces, as in `${CUDA_VERSION}.1`. Some or all may not be in the repository."""
@@ -112,7 +111,7 @@ class Finder:
 
         axes = [axis for axis, value in use.recipe.axes.items() if axis != "cu" and piece in NUMBERS.findall(value)]
         on_axes = {span: axis for axis in axes for span in self._items(use.recipe, axis, piece, other)}
-        spans = [span for path in self._files(use.recipe) for span in self._spans(path, piece)]
+        spans = [span for path in self._files(use.recipe) for span in self._spans(path, piece, use.recipe)]
         found = [span for span in spans if self._holds(Edit(*span, other), use.recipe.name, follows)]
         # Changing an axis alone may rename the image or break a key, so that there is nothing to compare.
         if not found:
@@ -147,14 +146,13 @@ class Finder:
         if not origins:
             entries = [entry for section in self._layers(recipe) for entry in section.entries.values()]
             entry = next(entry for entry in entries if entry.place == recipe.at(key))
-            return list(
-                self._within(entry.start, entry.end, rf"(?<![^\s,'\":=]){re.escape(value)}(?![^\s,'\"])", piece)
-            )
+            item = rf"(?<![^\s,'\":=]){re.escape(value)}(?![^\s,'\"])"
+            return list(self._within(entry.start, entry.end, item, piece))
 
         wanted = NUMBERS.sub(lambda number: other if number[0] == piece else number[0], value)
         found = []
         for use in dict.fromkeys(origin.use for origin in origins):
-            for span in self._spans(self._sources.follow(use.path), piece):
+            for span in self._spans(self._sources.follow(use.path), piece, recipe):
                 with contextlib.suppress(DataError):
                     if wanted in str(DataFiles(Reading(self._sources, [Edit(*span, other)]).read).find(*use)):
                         found.append(span)
@@ -182,13 +180,13 @@ class Finder:
                 yield from (Span(self._ini_path, *number.span()) for number in numbers if number[0] == piece)
 
     def _layers(self, recipe: Recipe) -> list[Section]:
-        """Its section, and the templates that it extends."""
+        """Its section, and the templates that it extends. Where a variable or a file names those, any may be one."""
         layers = [self.section_of(recipe)]
         for layer in layers:
-            names = (
-                re.findall(r"[^\s,'\"]+", layer.entries["extends"].value.lower()) if "extends" in layer.entries else []
-            )
-            layers += [each for each in self._ini.of_kind("template") if each.name in names and each not in layers]
+            extends = layer.entries["extends"].value.lower() if "extends" in layer.entries else ""
+            names = re.findall(r"[^\s,'\"]+", extends)
+            extended = [each for each in self._ini.of_kind("template") if each.name in names or "{" in extends]
+            layers += [each for each in extended if each not in layers]
         return layers
 
     def _files(self, recipe: Recipe) -> list[str]:
@@ -199,19 +197,14 @@ class Finder:
     def _data_files(self) -> list[str]:
         return [self._sources.follow(path) for path in self._reading.config.data_files]
 
-    def _spans(self, path: str, piece: str) -> list[Span]:
-        if path not in self._numbers:
-            self._numbers[path] = {}
-            for start, end in self._parts_with_versions(path):
-                for number in NUMBERS.finditer(self._sources.text(path), start, end):
-                    self._numbers[path].setdefault(number[0], []).append(Span(path, *number.span()))
-        return self._numbers[path].get(piece, [])
-
-    def _parts_with_versions(self, path: str) -> list[tuple[int, int]]:
-        if path != self._ini_path:
-            return [(0, len(self._sources.text(path)))]
-        sections = [*self._ini.of_kind("image"), *self._ini.of_kind("template")]
-        return [(entry.start, entry.end) for section in sections for entry in section.entries.values()]
+    def _spans(self, path: str, piece: str, recipe: Recipe) -> list[Span]:
+        """In the INI, only those in the recipe's own values."""
+        text = self._sources.text(path)
+        parts = [(0, len(text))]
+        if path == self._ini_path:
+            parts = [(entry.start, entry.end) for layer in self._layers(recipe) for entry in layer.entries.values()]
+        numbers = (number for start, end in parts for number in NUMBERS.finditer(text, start, end))
+        return [Span(path, *number.span()) for number in numbers if number[0] == piece]
 
 
 def line_start(text: str, offset: int) -> int:

@@ -32,6 +32,7 @@ from pinbot.pipeline.upgrade.survey import (
     WAITING,
     Finding,
     Survey,
+    Veto,
 )
 from pinbot.project import upgrades
 from pinbot.project.bot_branch import Proposal, read_proposal, require_current
@@ -65,12 +66,10 @@ class Rounds:
         self._retry = retry
         self._survey = Survey(project)
         self._uncommitted = project.git.uncommitted()
-        nothing = Upgrade("", "", "", [])
-        self._tried = dict.fromkeys(skip, Finding(nothing, SKIPPED, "an earlier round tried it"))
-        self._declined = {}
         self._proposal = self._read_proposal()
-        for record, reason in ({} if retry else upgrades.declined(project, self._proposal)).items():
-            self._declined[record] = Finding(nothing, DECLINED, f"{reason}; --retry proposes it again")
+        self._tried = dict.fromkeys(skip, Veto(SKIPPED, "--skip leaves it out"))
+        reasons = {} if retry else upgrades.declined(project, self._proposal)
+        self._declined = {each: Veto(DECLINED, f"{why}; --retry proposes it again") for each, why in reasons.items()}
 
     def run_all(self, first: Round, jobs: int) -> Report:
         current = first
@@ -79,8 +78,11 @@ class Rounds:
         while True:
             published.append(bump(current.run, jobs))
             current.run.spread_failures()
-            found = outcomes(current.run, IS_PROPOSED)
-            images |= {each.item.name: each for each in found if each.item.moves or each.error}
+            for outcome in outcomes(current.run, IS_PROPOSED):
+                # That an image could not follow its group in a later round does not undo what was proposed for it.
+                is_news = outcome.came_through or (outcome.error and outcome.item.name not in images)
+                if outcome.item.is_new or is_news:
+                    images[outcome.item.name] = outcome
             if not current.tried:
                 return Report(current.findings, list(images.values()), _overall(published))
             for upgrade in current.tried:
@@ -105,7 +107,7 @@ class Rounds:
             if not new:
                 return Round(renewal, findings, [])
             start = self._start([*proposed, *new])
-            planner = self._planner(start)
+            planner = Planner(self._project, self._request(start), start)
             plan = planner.plan()
             stopped = [finding for upgrade in new for finding in _stopped(upgrade, plan.images)]
             if not stopped:
@@ -120,10 +122,9 @@ class Rounds:
         names = [name for each in proposed for name in each.images] + [move.name for move in self._proposal.moves]
         run = Run.planning(self._project, self._request(start, names), start)
         why = f"{self._proposal.branch} holds a person's commits, so it comes once that is merged or closed"
-        findings = self._findings(proposed)
-        return Round(
-            run, [each._replace(result=WAITING, why=why) if each.result == READY else each for each in findings], []
-        )
+        found = self._findings(proposed)
+        findings = [each._replace(result=WAITING, why=why) if each.result == READY else each for each in found]
+        return Round(run, findings, [])
 
     def _findings(self, proposed: list[Upgrade]) -> list[Finding]:
         found = self._survey.findings(self._names, self._level, proposed, self._tried | self._declined)
@@ -146,9 +147,6 @@ class Rounds:
         start = self._start(chosen)
         return Run.planning(self._project, self._request(start), start)
 
-    def _planner(self, start: Start) -> Planner:
-        return Planner(self._project, self._request(start), start)
-
     def _start(self, chosen: list[Upgrade]) -> Start:
         project = self._project
         tree = upgrades.edited_tree(project, chosen)
@@ -165,7 +163,7 @@ class Rounds:
         return Request(known, retry=self._retry, changed=True)
 
     def _note(self, finding: Finding) -> None:
-        self._tried |= dict.fromkeys(finding.upgrade.records, finding)
+        self._tried |= dict.fromkeys(finding.upgrade.records, Veto(finding.result, finding.why, finding.error))
 
     def _read_proposal(self) -> Proposal:
         proposal = read_proposal(self._project, formats.UPGRADE_BRANCH)

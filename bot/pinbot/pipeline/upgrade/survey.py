@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -38,6 +38,14 @@ class Finding(NamedTuple):
     upgrade: Upgrade  # with no `new`, if there is none
     result: str
     why: str = ""
+    error: PinbotError | None = None
+
+
+class Veto(NamedTuple):
+    """What to say of an upgrade that is not to be tried."""
+
+    result: str
+    why: str
     error: PinbotError | None = None
 
 
@@ -75,15 +83,14 @@ class Survey:
         return found
 
     def findings(
-        self, names: Collection[str], level: str, proposed: list[Upgrade], refused: Mapping[Record, Finding]
+        self, names: Collection[str], level: str, proposed: list[Upgrade], vetoes: Mapping[Record, Veto]
     ) -> list[Finding]:
-        """`refused` has what is not to be tried, with the result to give for it."""
         sites = [site for site in self._sites if not {*site.users}.isdisjoint(names)]
         each(self._prefetch_tags, sites)
         found = []
         for site in sites:
             try:
-                found += self._at(site, level, proposed, refused)
+                found += self._at(site, level, proposed, vetoes)
             except (Refusal, ServiceError) as error:
                 found.append(Finding(_as_it_is(site), UNKNOWN, error.message, error))
         return found + [finding for finding in self._unread if finding.upgrade.users[0] in names]
@@ -95,7 +102,7 @@ class Survey:
         siblings = [name for name, recipe in config.recipes.items() if recipe.place in places]
         return set(config.graph.reach([*upgrade.images, *siblings]))
 
-    def _at(self, site: Site, level: str, proposed: list[Upgrade], refused: Mapping[Record, Finding]) -> list[Finding]:
+    def _at(self, site: Site, level: str, proposed: list[Upgrade], vetoes: Mapping[Record, Veto]) -> list[Finding]:
         """From the newest version down, as far as the first that can go ahead."""
         found: list[Finding] = []
         settled = set()  # a new variant does not take the place of a patch for the old one
@@ -106,8 +113,8 @@ class Survey:
                 settled.add(upgrade.adds_variant)
             if upgrade.adds_variant in settled or self._editor.is_for_a_sibling(site, new):
                 continue
-            refusal = next(_refusals(site, new, refused), None)
-            finding = refusal._replace(upgrade=upgrade) if refusal else self._judged(site, new, upgrade, proposed)
+            veto = _veto(site, new, vetoes)
+            finding = Finding(upgrade, *veto) if veto else self._judged(site, new, upgrade, proposed)
             if finding.result == READY:
                 settled.add(upgrade.adds_variant)
             if not found or (finding.result, finding.why) != (found[-1].result, found[-1].why):
@@ -212,9 +219,10 @@ def _as_it_is(site: Site) -> Upgrade:
     return Upgrade(site.subject, str(site.lead.version), "", site.users)
 
 
-def _refusals(site: Site, new: Version, refused: Mapping[Record, Finding]) -> Iterator[Finding]:
+def _veto(site: Site, new: Version, vetoes: Mapping[Record, Veto]) -> Veto | None:
     current = site.lead.version
-    for record, finding in refused.items():
+    for record, veto in vetoes.items():
         version = current.like(record.new) if record.subject == site.subject and record.user in site.users else None
         if version and covers(current, version, new):
-            yield finding
+            return veto
+    return None

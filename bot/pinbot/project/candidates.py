@@ -218,10 +218,10 @@ class Candidates:
         """Store a built candidate's index. Only a base's gets its own tag, which `newest` and `status` offer."""
         if item.action != Action.BUILD or self.store.is_local:
             return
-        if self._project.is_on_base:
-            self.give_tag(item)
-        else:
+        if self.side_branch:
             self._store_index(item, self._joined_tag(item))
+        else:
+            self.give_tag(item)
 
     def give_tag(self, item: Item) -> None:
         """For those who pull a candidate from staging by its own tag."""

@@ -181,6 +181,8 @@ class _Validation:
         item = self._item
         source = "--local" if self._is_local else "--candidate"
         tag = ["--tag", item.tag] if item.action == Action.TAKE else []
+        if self._run.plan.upgrades and item.action == Action.BUILD:  # the checkout's own candidate is another image
+            source = f"--tag={self._run.candidates.build_tag(item, self._platform).tag}"
         return shlex.join(["pinbot", "run", item.name, source, "--platform", self._platform, *tag, *more])
 
     def _gates_evidence(self) -> Evidence | None:

@@ -11,7 +11,10 @@ from pathlib import Path
 import pinbot
 from benchmarks import table
 
-CASES = ("get", "status", "idle", "hundred", "promote", "transfer", "rebuild", "growth", "memory")
+CASES = (
+    *("get", "action", "status", "idle", "hundred", "bump", "overlap", "baseline"),
+    *("promote", "transfer", "rebuild", "stages", "growth", "memory"),
+)
 
 
 def main(names):

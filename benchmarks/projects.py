@@ -38,6 +38,13 @@ def building_in(folder, host, platforms=("linux/amd64",)):
             _forget_images(project)
 
 
+def empty_engine(project):
+    if os.environ["DOCKER_HOST"] != os.environ.get("RIG_PRIVATE_ENGINE"):
+        raise RuntimeError("this case empties the engine, so it runs only where the rig has started one of its own")
+    project.docker("system", "prune", "--all", "--force")
+    assert set(project.docker("system", "df", "--format", "{{.Size}}").split()) == {"0B"}, "the engine is not clean"
+
+
 def seed(registry, project, count):
     """Returns pins at OLD, each in a repository of its own that also has NEW and so can serve as staging."""
     names = [f"ci{number}" for number in range(count)]

@@ -6,7 +6,7 @@ Every RUN writes random bytes, so a layer keeps its digest only if its step did 
 import os
 
 from benchmarks import table, usage
-from benchmarks.projects import DELAY, TEN, building_in, lines
+from benchmarks.projects import DELAY, TEN, building_in, empty_engine, lines
 from support import images
 from support.project import PINBOT
 from support.proxy import Proxy
@@ -24,7 +24,6 @@ BEFORE = 4  # layers: the base's, and three steps'
 
 
 def measure(folder):
-    _require_private_engine()
     with Proxy(os.environ["RIG_REGISTRY"]) as proxy, building_in(folder, proxy.host) as project:
         files = {f"images/{name}.Dockerfile": DOCKERFILE.format(name=name) for name in TEN}
         files |= {f"images/{name}.sh": SCRIPT for name in ("common", *TEN)}
@@ -34,8 +33,7 @@ def measure(folder):
         project.merge()
         project.commit({"images/ci_3.sh": SCRIPT + "touch /changed\n"})
 
-        project.docker("system", "prune", "--all", "--force")
-        assert set(project.docker("system", "df", "--format", "{{.Size}}").split()) == {"0B"}, "the engine is not clean"
+        empty_engine(project)
         proxy.requests.clear()
         proxy.delay = DELAY
         used, _ = usage.run(project, PINBOT, "bump")
@@ -51,8 +49,3 @@ def measure(folder):
     yield table.bound(f"{work}: builds", builds, "", at_most=1, beside=f"the whole `bump`: {used.seconds:.1f} s")
     remade, beside = reused[:BEFORE].count(False), f"{sum(reused)} of {len(reused)} layers reused"
     yield table.bound(f"{work}: earlier layers made again on a clean engine", remade, "", at_most=0, beside=beside)
-
-
-def _require_private_engine():
-    if os.environ["DOCKER_HOST"] != os.environ.get("RIG_PRIVATE_ENGINE"):
-        raise RuntimeError("this case empties the engine, so it runs only where the rig has started one of its own")

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs pinbot beside its peers, prints a table, and exits 1 if a target is missed: ci/bench.sh [CASE...]
-# The cases are get, status, idle, hundred, promote, transfer, rebuild, growth and memory. Each is a file in benchmarks/.
+# Each case is a file in benchmarks/; __main__.py lists them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 PATH=$(ci/tool.sh crane node renovate):$PATH

@@ -46,6 +46,7 @@ class _Hosted(Proxy):
             super()._serve(sock)
 
     def handle(self, request):
+        request.headers["X-Forwarded-Proto"] = "https"  # for the addresses of uploads
         return self.api(request) if request.headers["Host"] == self.NAMES[-1] else super().handle(request)
 
     def _tagged(self, path):
@@ -71,7 +72,15 @@ class Ghcr(_Hosted):
     def _write(self, request, repository, kind, name):
         if request.method == "DELETE":
             return oci.error(405, "UNSUPPORTED", "The operation is unsupported.")
-        return super()._write(request, repository, kind, name)
+        response = super()._write(request, repository, kind, name)
+        if kind == "manifests" and response.status == 201:  # a version stays when its tag moves on
+            self._note(repository, oci.digest(request.body))
+        return response
+
+    def _note(self, path, digest):
+        versions = self._versions.setdefault(path, {})
+        if digest not in versions.values():
+            versions[next(self._ids)] = digest
 
     def api(self, request):
         if request.credential("bearer", "token") != self.password:
@@ -86,8 +95,7 @@ class Ghcr(_Hosted):
         for tag, raw in tagged.items():
             tags.setdefault(oci.digest(raw), []).append(tag)
             for digest in (oci.digest(raw), *_children(raw)):
-                if digest not in versions.values():
-                    versions[next(self._ids)] = digest
+                self._note(path, digest)
         if request.method == "GET":
             return self._list(request, versions, tags)
 

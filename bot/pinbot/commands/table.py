@@ -53,6 +53,7 @@ GROUPS = {
     },
     "Set up": {
         "init": "write recipes for a repository's Dockerfiles",
+        "doctor": "try what a bump will need on this machine and your services",
         "completion": "print a script for shell completion",
     },
 }

@@ -142,7 +142,15 @@ class Rest:
         # These are a user's rights. An installation token has none of them, whatever it may do.
         user = self.github.scopes is not None
         rights = {"admin": False, "push": user and "contents" in self.github.permissions, "pull": user}
-        return self.show.repository() | {"permissions": rights}
+        merging = self.github.auto_merge
+        settings = {
+            "has_issues": self.github.has_issues,
+            "allow_auto_merge": merging.allowed,
+            "allow_merge_commit": "merge" in merging.methods,
+            "allow_squash_merge": "squash" in merging.methods,
+            "allow_rebase_merge": "rebase" in merging.methods,
+        }
+        return self.show.repository() | settings | {"permissions": rights}
 
     @route("GET", "/actions/permissions/workflow", "ActionsGetDefaultWorkflowPermissions", needs="administration")
     def get_workflow_permissions(self, request):

@@ -1,0 +1,1 @@
+"""The work of `doctor`, with a file for each area."""

@@ -1,0 +1,43 @@
+"""What one try showed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pinbot.errors import PinbotError
+from pinbot.services.registry.errors import Outage
+
+OK = "ok"
+WARNING = "warning"  # a bump can finish, but perhaps not here, or not with all that was asked for
+FAILED = "failed"
+UNKNOWN = "unknown"
+
+
+class Finding(NamedTuple):
+    state: str
+    subject: str
+    message: str
+    help: str = ""
+    is_unanswered: bool = False  # it is unknown because a service was down, and not because it does not tell
+
+
+def tried(subject: str, attempt: Callable[[], str | Finding], otherwise: str = FAILED) -> Finding:
+    """The attempt says what worked, or gives a finding of its own, or raises."""
+    try:
+        result = attempt()
+    except PinbotError as error:
+        return of_error(subject, error, otherwise)
+    return Finding(OK, subject, result) if isinstance(result, str) else result
+
+
+def of_error(subject: str, error: PinbotError, state: str = FAILED) -> Finding:
+    from pinbot.services.github.api import GitHubError
+
+    if isinstance(error, Outage) or (isinstance(error, GitHubError) and error.is_outage):
+        return Finding(UNKNOWN, subject, str(error), error.help, is_unanswered=True)
+    return Finding(state, subject, str(error), error.help)
+
+
+def not_tried(subject: str, obstacle: Finding) -> Finding:
+    return Finding(UNKNOWN, subject, f"not tried, because of '{obstacle.subject}'")

@@ -1,0 +1,79 @@
+"""Git and GitHub: the token, the bot's branch, the pull request, and last a plan."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from pinbot.errors import PinbotError
+from pinbot.pipeline import access
+from pinbot.pipeline.plan.start import Request, start_from_own_tree
+from pinbot.pipeline.run import Run
+from pinbot.pipeline.validate.staging_ci import require_github
+from pinbot.project.bot_branch import Proposal, read_proposal
+from pinbot.project.project import Project
+from pinbot.services.github.rules import branch_rules
+from pinbot.tasks.doctor import pull_request
+from pinbot.tasks.doctor.finding import FAILED, OK, UNKNOWN, WARNING, Finding, not_tried, of_error, tried
+from pinbot.util.text import count, some
+
+_STAMP = "20000101-000000-000000000"  # for a commit message that is like a bump's
+
+
+def findings(project: Project) -> Iterator[Finding]:
+    try:
+        require_github(project)
+        access.require_token(project)
+        proposal = read_proposal(project)
+    except PinbotError as error:
+        failure = of_error("token" if project.address else "branch", error)
+        yield failure
+        yield from (not_tried(subject, failure) for subject in ("push", "branch rules", "pull request", "plan"))
+        return
+
+    if project.github:
+        yield Finding(OK, "token", f"it reads {project.github.address.repository}")
+        yield tried("push", partial(_push, project, proposal))
+        yield from _rules(project, proposal)
+        yield from pull_request.findings(project, project.github, proposal)
+    else:
+        yield Finding(OK, "GitHub", "no remote is on GitHub, so a bump ends in a local branch")
+        yield tried("branch", partial(_push, project, proposal))
+    yield from _plan(project)
+
+
+def _push(project: Project, proposal: Proposal) -> str:
+    access.require_branch(project, proposal)
+    return f"{proposal.branch} can be written"
+
+
+def _rules(project: Project, proposal: Proposal) -> list[Finding]:
+    assert project.pusher
+    subject = "branch rules"
+    movable = [name for name, recipe in project.config.recipes.items() if recipe.dockerfile or recipe.follow]
+    bump = access.Bump(movable, project.git.head.tree, _STAMP, proposal.branch)
+    branches = list(filter(None, [proposal.branch, project.settings.staging_branch]))
+    try:
+        hindrances = list(access.hindrances(project, proposal, bump))
+        hidden = [each for each in (*branches, proposal.base) if not branch_rules(project.pusher, each).is_complete]
+    except PinbotError as error:
+        return [of_error(subject, error)]
+    found = [Finding(FAILED if each.is_certain else WARNING, subject, each.problem, each.help) for each in hindrances]
+    if hidden:
+        message = f"GitHub does not show this token the rules of {some(hidden)}"
+        found.append(Finding(UNKNOWN, subject, message, "look under Settings > Rules and Settings > Branches"))
+    return found or [Finding(OK, subject, f"nothing that GitHub shows refuses a push to {some(branches)}")]
+
+
+def _plan(project: Project) -> list[Finding]:
+    """It reads every pin, Dockerfile and base image."""
+    request = Request()
+    try:
+        run = Run.planning(project, request, start_from_own_tree(project, request, project.git.uncommitted()))
+    except PinbotError as error:
+        return [of_error("plan", error)]
+    alike: dict[str, list[str]] = {}
+    for name, failure in run.failures.items():
+        alike.setdefault(failure.help, []).append(name)
+    found = [of_error(f"plan of {some(names)}", run.failures[names[0]]) for names in alike.values()]
+    return found or [Finding(OK, "plan", f"{len(run.standing())} of {count(len(run.items), 'image')} would move")]

@@ -51,6 +51,9 @@ outputs:
   platforms:
     description: From `try --dry-run`, a JSON list of the platforms that there is something to try on.
     value: ${{ steps.pinbot.outputs.platforms }}
+  disk:
+    description: From `try --dry-run`, the gigabytes of disk that trying may take.
+    value: ${{ steps.pinbot.outputs.disk }}
   on-base:
     description: From `bases`, `true` if the checked-out branch is a base.
     value: ${{ steps.pinbot.outputs.on-base }}

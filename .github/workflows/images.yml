@@ -140,6 +140,22 @@ jobs:
       - *checkout
       - *submodules
       - *login
+      - &free-disk
+        name: Free disk space
+        if: runner.environment == 'github-hosted' && !env.ACT
+        env:
+          NEEDED_GB: ${{ matrix.disk }}
+          # Tools that GitHub's image brings, and that no step here uses.
+          UNUSED: >-
+            /usr/local/lib/android /usr/local/.ghcup /usr/share/dotnet /usr/share/swift /opt/hostedtoolcache/CodeQL
+        run: |
+          if [ "${RUNNER_ENVIRONMENT:-}" != github-hosted ] || [ -n "${ACT:-}" ]; then exit 0; fi
+          for folder in $UNUSED; do
+            free=$(df --output=avail --block-size=GB . | tr -dc 0-9)
+            if [ "$free" -ge "${NEEDED_GB:-0}" ]; then break; fi
+            echo "$free GB are free, and $NEEDED_GB may be needed: removing $folder"
+            sudo rm -rf "$folder"
+          done
       - &emulation
         name: Install QEMU
         if: matrix.emulated
@@ -213,6 +229,7 @@ jobs:
       - *checkout
       - *submodules
       - *login
+      - *free-disk
       - *emulation
       - *validate
 
@@ -254,6 +271,7 @@ jobs:
     permissions: *read
     outputs:
       platforms: ${{ steps.try.outputs.platforms }}
+      disk: ${{ steps.try.outputs.disk }}
       images: ${{ steps.list.outputs.quoted-pins }}
     steps:
       - &whole-checkout
@@ -303,6 +321,22 @@ jobs:
       - *whole-checkout
       - *public-submodules
       - *read-only-login
+      - &free-disk-to-try
+        name: Free disk space
+        if: runner.environment == 'github-hosted' && !env.ACT
+        env:
+          NEEDED_GB: ${{ needs.fork.outputs.disk }}
+          # Tools that GitHub's image brings, and that no step here uses.
+          UNUSED: >-
+            /usr/local/lib/android /usr/local/.ghcup /usr/share/dotnet /usr/share/swift /opt/hostedtoolcache/CodeQL
+        run: |
+          if [ "${RUNNER_ENVIRONMENT:-}" != github-hosted ] || [ -n "${ACT:-}" ]; then exit 0; fi
+          for folder in $UNUSED; do
+            free=$(df --output=avail --block-size=GB . | tr -dc 0-9)
+            if [ "$free" -ge "${NEEDED_GB:-0}" ]; then break; fi
+            echo "$free GB are free, and $NEEDED_GB may be needed: removing $folder"
+            sudo rm -rf "$folder"
+          done
       - uses: *pinbot
         with:
           command: try --platform linux/amd64
@@ -317,6 +351,7 @@ jobs:
       - *whole-checkout
       - *public-submodules
       - *read-only-login
+      - *free-disk-to-try
       - uses: *pinbot
         with:
           command: try --platform linux/arm64

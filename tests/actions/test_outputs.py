@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from support import images
 from support.project import INI
 
 
@@ -161,3 +162,23 @@ def test_a_chain_longer_than_the_workflows_waves_is_refused(project, step):
 
     assert "ci_4 ends a chain of more than 4 images" in step("plan", code=2).err
     assert len(json.loads(step("plan", "ci_3").outputs["matrix"])) == 4
+
+
+def test_a_job_asks_for_much_disk_unless_the_images_size_is_known(project, step):
+    def needs():
+        return {job["images"]: job["disk"] for job in jobs(step)["wave-1"]}
+
+    project.with_images("ci_cpu")
+    assert needs() == {"ci_cpu": 100}
+    project.pinbot("bump")
+    project.merge()
+
+    project.change("ci_cpu", 2)
+    assert needs() == {"ci_cpu": 5} and step("try", "--dry-run").outputs["disk"] == "5"
+
+    images.push_image(project.host, f"{project.namespace}/devel", "1", busybox=True)
+    project.commit({"images/ci_cpu/Dockerfile": "FROM @REGISTRY@/devel:1\n"})
+    assert needs() == {"ci_cpu": 100}
+
+    project.commit({INI: f"{project.read()}max_size: 3GB\n"})
+    assert needs() == {"ci_cpu": 28}

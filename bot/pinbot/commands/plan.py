@@ -16,6 +16,7 @@ from pinbot.commands import shared
 from pinbot.core.plan import Action, Item, Plan
 from pinbot.errors import ServiceError
 from pinbot.pipeline.access import require_access, warn_of_unshared_evidence
+from pinbot.pipeline.disk_needs import disk_needs
 from pinbot.pipeline.outcome import why
 from pinbot.pipeline.run import Run
 from pinbot.project import workflow_secrets
@@ -67,7 +68,7 @@ def as_it_stands(planned: Run) -> Plan:
 def output(plan: Plan, planned: Run) -> None:
     """For a workflow's later jobs."""
     if "GITHUB_OUTPUT" in os.environ:
-        actions.output_json("matrix", matrix(plan, planned.config))
+        actions.output_json("matrix", matrix(plan, planned.config, disk_needs(planned)))
         actions.output("plan", _packed(plan, planned.project))
         actions.output("changed", plan.changed)
         if plan.changed and secrets.is_a_line("{"):

@@ -127,6 +127,7 @@ jobs:
     permissions: *read
     outputs:
       platforms: ${{ steps.try.outputs.platforms }}
+      disk: ${{ steps.try.outputs.disk }}
       images: ${{ steps.list.outputs.quoted-pins }}
     steps:
       - &whole-checkout
@@ -166,6 +167,12 @@ jobs:
       - *whole-checkout
       - *public-submodules
       - *read-only-login
+      - &free-disk-to-try
+        name: Free disk space
+        if: runner.environment == 'github-hosted' && !env.ACT
+        env:
+          NEEDED_GB: ${{ needs.fork.outputs.disk }}
+@@free-disk.yml@@
       - uses: *pinbot
         with:
           command: try --platform linux/amd64
@@ -180,6 +187,7 @@ jobs:
       - *whole-checkout
       - *public-submodules
       - *read-only-login
+      - *free-disk-to-try
       - uses: *pinbot
         with:
           command: try --platform linux/arm64

@@ -17,6 +17,12 @@
       - *checkout
       - *submodules
       - *login
+      - &free-disk
+        name: Free disk space
+        if: runner.environment == 'github-hosted' && !env.ACT
+        env:
+          NEEDED_GB: ${{ matrix.disk }}
+@@free-disk.yml@@
       - &emulation
         name: Install QEMU
         if: matrix.emulated
@@ -90,5 +96,6 @@
       - *checkout
       - *submodules
       - *login
+      - *free-disk
       - *emulation
       - *validate

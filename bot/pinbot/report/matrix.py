@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from pinbot.core.config.checks import Runner
@@ -36,14 +37,14 @@ def runner_name(runner: Runner | None) -> str:
     return runner.name if runner else ANY_RUNNER
 
 
-def matrix(plan: Plan, config: Config) -> dict[str, list[dict[str, object]]]:
-    """The jobs of each wave that has any."""
+def matrix(plan: Plan, config: Config, disk: Mapping[str, int]) -> dict[str, list[dict[str, object]]]:
+    """The jobs of each wave that has any. `disk` has the gigabytes that each image needs."""
     slots = _slots(plan, config)
     per_job = _images_per_job([len(names) for names in slots.values()])
     jobs: dict[str, list[dict[str, object]]] = defaultdict(list)
     for slot, names in slots.items():
         for start in range(0, len(names), per_job):
-            jobs[slot.wave].append(_job(slot, names[start : start + per_job]))
+            jobs[slot.wave].append(_job(slot, names[start : start + per_job], disk))
     return dict(jobs)
 
 
@@ -56,7 +57,7 @@ def _images_per_job(slot_sizes: list[int]) -> int:
     return per_job
 
 
-def _job(slot: _Slot, images: list[str]) -> dict[str, object]:
+def _job(slot: _Slot, images: list[str], disk: Mapping[str, int]) -> dict[str, object]:
     where = f"{slot.platform}, {slot.runner}" if slot.wave == CHECKS else slot.platform
     job: dict[str, object] = {
         "name": f"{some(images, 2)} ({where})",
@@ -64,6 +65,7 @@ def _job(slot: _Slot, images: list[str]) -> dict[str, object]:
         "platform": slot.platform,
         "runner": slot.runner,
         "runs-on": list(slot.labels),
+        "disk": sum(disk.get(name, 0) for name in images),
     }
     return job | {"emulated": True} if slot.is_emulated else job
 

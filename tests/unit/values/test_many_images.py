@@ -139,7 +139,7 @@ def test_the_matrix_has_every_share_of_the_work_in_at_most_256_jobs():
     config = Config(Ini(ini.replace("\n        ", "\n").encode(), "x.ini"), {})
     plan = Plan("", "", "", "", [Item(name, Action.BUILD, platforms=PLATFORMS) for name in NAMES])
 
-    jobs = matrix(plan, config)
+    jobs = matrix(plan, config, disk={})
 
     shares = [
         (name, wave, job["platform"], job["runner"])

@@ -153,7 +153,7 @@ def _fill(template: str, values: dict[str, str], settings: Settings) -> str:
 
 def _with_parts(template: str) -> str:
     text = (resources.files("pinbot") / "data" / template).read_text()
-    return re.sub(r"@@(\w+\.yml)@@\n", lambda slot: _with_parts(slot[1]), text)
+    return re.sub(r"@@([\w-]+\.yml)@@\n", lambda slot: _with_parts(slot[1]), text)
 
 
 def _installed_from() -> str:

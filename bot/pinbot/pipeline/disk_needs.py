@@ -1,0 +1,39 @@
+"""Estimates the disk that a plan's jobs need, so that a workflow frees a runner's space only where it must."""
+
+from __future__ import annotations
+
+import json
+import math
+
+from pinbot.core import formats
+from pinbot.core.disk import GB, room_for
+from pinbot.core.plan import Item
+from pinbot.errors import PinbotError
+from pinbot.pipeline.run import Run
+from pinbot.util.parallel import each
+
+_UNKNOWN = 100  # GB, which makes a hosted runner free all that it can
+
+
+def disk_needs(run: Run) -> dict[str, int]:
+    """By name, the gigabytes for an image and its pinned one."""
+    new = [item for item in run.unfailed() if item.is_new]
+    sizes = each(lambda item: _size(run, item), new)
+    needs = [math.ceil(2 * room_for(size) / GB) if size else _UNKNOWN for size in sizes]
+    return {item.name: need for item, need in zip(new, needs, strict=True)}
+
+
+def _size(run: Run, item: Item) -> int:
+    """Compressed. It is taken to be as large as it may be, or else as it was on the same bases. 0 if unknown."""
+    max_size = run.config.recipes[item.name].max_size
+    if max_size or not item.baseline:
+        return max_size
+    try:
+        pinned = run.project.image(item.baseline)
+    except PinbotError:  # its jobs will say so
+        return 0
+    if not pinned:
+        return 0
+    inputs = pinned.label(formats.INPUTS_LABEL)
+    has_same_bases = all(json.dumps(formats.BASE_KEY.format(image=base)) in inputs for base in item.bases)
+    return pinned.size if has_same_bases else 0

@@ -125,6 +125,24 @@ def test_harbors_immutable_tag_is_known_and_a_lost_reply_is_no_failure(proxy, st
         client.put_manifest(tag, second)
 
 
+def test_only_the_platforms_that_are_built_are_read_of_a_base(project, proxy, staged):
+    path, platforms = f"{project.namespace}/nvidia/cuda", ("linux/amd64", "linux/arm64", "linux/s390x")
+    amd64, *others = (images.push_image(staged.host, path, platform=each) for each in platforms)
+    index = images.push_index(staged.host, path, "12.4.1-devel", [amd64, *others], attestations=True)
+    dockerfile = "FROM @REGISTRY@/nvidia/cuda:12.4.1-devel\nCOPY version /\n"
+    project.with_images("ci_cpu", files={"images/ci_cpu/Dockerfile": dockerfile})
+
+    project.pinbot("build")
+    project.pinbot("try", code=None)
+
+    own = [each for each in proxy.requests if each.headers["User-Agent"].startswith("pinbot") and each.method == "GET"]
+    read = {each.path.rpartition("/")[2] for each in own if f"{path}/manifests/" in each.path}
+    assert read == {"12.4.1-devel", index["digest"], amd64["digest"]}
+
+    project.commit({"images/ci_cpu/Dockerfile": dockerfile.replace("12.4.1", "12.4")})
+    assert "nvidia/cuda's tags have three numbers" in project.pinbot("plan", code=1).err
+
+
 def test_many_look_ups_keep_to_the_rate_for_anonymous_users(proxy, staged, client, monkeypatch):
     digest = staged.push()["digest"]
     proxy.interval = 0.05  # all of it is 10 to 20 times as fast as on public ECR

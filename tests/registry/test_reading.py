@@ -44,6 +44,7 @@ def test_never_uses_a_partial_list(project, proxy, staged, many_tags, fault):
 
 def test_asks_for_more_after_a_full_page_with_no_link(project, proxy, staged):
     staged.pin()
+    staged.push(NEWEST)
     full = [f"0.{number:04}" for number in range(1000)]
 
     def pages(request):

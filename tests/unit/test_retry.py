@@ -3,9 +3,11 @@
 import time
 
 import pytest
+import requests
 
 from pinbot.errors import Refusal, ServiceError
 from pinbot.services.registry.errors import RegistryError, Transient, retrying
+from pinbot.services.registry.messages import Reply
 from pinbot.util.retry import retry
 
 
@@ -15,6 +17,12 @@ def slept(monkeypatch):
     monkeypatch.setattr(time, "sleep", pauses.append)
     monkeypatch.setattr(time, "monotonic", lambda: 1000 + sum(pauses))
     return pauses
+
+
+def busy_for(seconds):
+    response = requests.Response()
+    response.status_code, response.headers["Retry-After"] = 429, str(seconds)
+    return Transient("busy", Reply("GET", "http://127.0.0.1/v2/", response))
 
 
 def failing(*errors):
@@ -49,13 +57,13 @@ def test_what_a_retry_cannot_help_is_raised_at_once(slept, error):
 
 @pytest.mark.parametrize("asked", [0, 7, 120])
 def test_a_pause_that_the_service_asks_for_is_kept_exactly(slept, asked):
-    assert retrying(failing(Transient("busy", 429, asked))) == "done"
+    assert retrying(failing(busy_for(asked))) == "done"
     assert slept == [asked]
 
 
 def test_it_does_not_wait_for_hours(slept):
     with pytest.raises(RegistryError, match="asks for a pause of 121s"):
-        retrying(failing(Transient("busy", 429, 121)))
+        retrying(failing(busy_for(121)))
 
     assert slept == []
 

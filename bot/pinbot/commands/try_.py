@@ -14,6 +14,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import shared
+from pinbot.pipeline.disk_needs import disk_needs
 from pinbot.pipeline.outcome import UNTRIED, as_proposed, outcomes
 from pinbot.pipeline.run import Run
 from pinbot.project.local import LocalProject
@@ -38,6 +39,7 @@ def run(args: Namespace) -> int:
         tried = plan_trial(project, args.names, args.platform)
         found = outcomes(tried, UNTRIED, args.platform)
         _output_platforms(tried)
+        actions.output("disk", str(sum(disk_needs(tried).values())))
     else:
         tried = try_images(project, args.names, args.platform, args.jobs)
         found = outcomes(tried, "passed", args.platform)

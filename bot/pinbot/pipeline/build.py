@@ -124,7 +124,7 @@ class Builder:
                     raise Refusal(f"its parent {name} has no {platform}", help, recipe.at("platforms"))
 
     def _check_base(self, item: Item, base: BaseImage, platform: str) -> None:
-        image = self._project.image(self._pinned(item, base))
+        image = self._project.base_image(self._pinned(item, base), frozenset([platform] if base.is_from else []))
         if not image:
             raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
         if base.is_from and platform not in image.platforms:

@@ -37,13 +37,19 @@ class LocalProject(Project):
         self._unread: dict[Reference, ServiceError] = {}
 
     def image(self, reference: Reference) -> Image | None:
-        if reference.digest in self.engine_images:
-            return self.engine_images[reference.digest]
-        look_up = self._pin if reference in self.config.pinned.values() else self._base
-        return self._answers.get(reference, lambda: look_up(reference))
+        if reference in self.config.pinned.values() and reference.digest not in self.engine_images:
+            return self._answers.get(("pin", reference), lambda: self._pin(reference))
+        return self.base_image(reference, None)
+
+    def base_image(self, reference: Reference, only: frozenset[str] | None) -> Image | None:
+        found = self.engine_images.get(reference.digest) or self._answers.get(reference, lambda: self._base(reference))
+        if not found or found.digest in self.engine_images:
+            return found
+        return super().base_image(reference.at(found.digest), only)
 
     def digest(self, reference: Reference) -> str | None:
-        image = self.image(reference)
+        is_pin = reference in self.config.pinned.values()
+        image = self.image(reference) if is_pin else self.base_image(reference, frozenset())
         return image.digest if image else None
 
     def in_engine(self, reference: Reference) -> Image | None:
@@ -70,7 +76,7 @@ class LocalProject(Project):
         """The registry's comes first, since that is the one that a bump would build on."""
         failure = None
         try:
-            if image := super().image(reference):
+            if image := super().base_image(reference, frozenset()):
                 return image
         except ServiceError as error:
             failure = error

@@ -88,6 +88,10 @@ class Project:
         """Read once in a run, so that all who ask get the same answer even if its tag moves."""
         return self._images.get(reference, lambda: read_image(self.registry, reference))
 
+    def base_image(self, reference: Reference, only: frozenset[str] | None) -> Image | None:
+        """With just these platforms, if it has them all. Else, and for None, with all that it has."""
+        return self._images.get((reference, only), lambda: read_image(self.registry, reference, only=only))
+
     def digest(self, reference: Reference) -> str | None:
         return self.registry.digest(reference)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from pinbot.project.inputs import Inputs, parent_in
 from pinbot.services.registry.host import Denied
 from pinbot.util.parallel import each
 from pinbot.util.text import some
+
+_SHORT_CUDA_TAG = re.compile(r"\bnvidia/cuda:\d+(\.\d+)?-")
 
 
 class _Facts(NamedTuple):
@@ -45,10 +48,15 @@ class BaseImages:
         digests = zip(distinct, each(self._digest, distinct.values()), strict=True)
         return {image: digest for image, digest in digests if digest}
 
-    def inheritance(self, item: Item, bases: Iterable[BaseImage], known: Inheritance) -> Inheritance:
-        """What is known, with what these bases hand down."""
-        distinct = {base.image: base for base in bases}
-        facts = dict(zip(distinct, each(lambda base: self._facts(item, base), distinct.values()), strict=True))
+    def inheritance(
+        self, item: Item, bases: Iterable[BaseImage], platforms: Iterable[str], known: Inheritance
+    ) -> Inheritance:
+        """What is known, with what these bases hand down to builds for these platforms."""
+        own = frozenset(platforms)
+        # A stage with a --platform of its own may start from any, so that use of an image decides.
+        distinct = {base.image: base for base in sorted(bases, key=lambda base: not base.is_from)}
+        found = each(lambda base: self._facts(item, base, own if base.is_from else None), distinct.values())
+        facts = dict(zip(distinct, found, strict=True))
         triggers = {**known.triggers, **{image: reading_triggers(facts[image].triggers) for image in facts}}
         return Inheritance(
             {image: lines for image, lines in triggers.items() if lines},
@@ -58,10 +66,14 @@ class BaseImages:
     def default_platform(self, item: Item, inputs: Inputs) -> str:
         """For an image with neither `platforms` nor a pin: amd64, or the only platform that its bases share."""
         bases = [base for base in inputs.stage_bases if base.is_from]
-        offers = [facts.platforms for facts in each(lambda base: self._facts(item, base), bases)]
-        lacking = [(base, offer) for base, offer in zip(bases, offers, strict=True) if DEFAULT_PLATFORM not in offer]
-        if not lacking:
+
+        def offered(only: frozenset[str] | None) -> list[frozenset[str]]:
+            return each(lambda base: self._facts(item, base, only).platforms, bases)
+
+        if all(DEFAULT_PLATFORM in offer for offer in offered(frozenset([DEFAULT_PLATFORM]))):
             return DEFAULT_PLATFORM
+        offers = offered(None)
+        lacking = [(base, offer) for base, offer in zip(bases, offers, strict=True) if DEFAULT_PLATFORM not in offer]
         shared = frozenset.intersection(*offers)
         if len(shared) == 1 and min(shared).startswith("linux/"):
             return min(shared)
@@ -72,30 +84,26 @@ class BaseImages:
             base.place,
         )
 
-    def _facts(self, item: Item, base: BaseImage) -> _Facts:
+    def _facts(self, item: Item, base: BaseImage, only: frozenset[str] | None) -> _Facts:
         parent = parent_in(base)
         if parent in item.moving_parents:
             return self._planned[parent]
-        image = self._read(item, base)
+        image = self._read(item, base, only)
         builds = image.platforms if image else {}
         triggers = _triggers(image) if image else ()
         # A parent's ENV is not known while it moves, so it is never relied on.
         env_names = [] if parent else [*names_set_by(triggers), *(n for build in builds.values() for n in build.env)]
         return _Facts(frozenset(builds), triggers, frozenset(env_names))
 
-    def _read(self, item: Item, base: BaseImage) -> Image | None:
+    def _read(self, item: Item, base: BaseImage, only: frozenset[str] | None) -> Image | None:
         project, parent = self._present.project, parent_in(base)
-        if parent:
-            if parent not in item.settled_parents:
-                raise Refusal(f"'{base.image}' names a parent", "pass it through the recipe's 'args'", base.place)
-            reference, image = Reference.parse(item.settled_parents[parent]), self._present.pinned(parent)
-            digest = reference.digest
-        else:
-            reference, digest = _parse(base), self._digest(base)
-            if not digest:
-                return None
-            image = project.image(reference)
-        return image if image and image.digest == digest else project.image(reference.at(digest))
+        if not parent:
+            digest = self._digest(base)
+            return project.base_image(_parse(base).at(digest), only) if digest else None
+        if parent not in item.settled_parents:
+            raise Refusal(f"'{base.image}' names a parent", "pass it through the recipe's 'args'", base.place)
+        reference, image = Reference.parse(item.settled_parents[parent]), self._present.pinned(parent)
+        return image if image and image.digest == reference.digest else project.image(reference.at(reference.digest))
 
     def _digest(self, base: BaseImage) -> str:
         """Empty for an optional image that is not there."""
@@ -108,6 +116,8 @@ class BaseImages:
             raise Denied(f"cannot read its base image {base.image}: {error.message}", help) from None
         if not digest and not base.is_optional:
             help = _through_args(base) if base.arguments else f"name one that does, at {base.place}"
+            if _SHORT_CUDA_TAG.search(base.image):
+                help = "nvidia/cuda's tags have three numbers, so write a version such as 12.4.1"
             raise Refusal(f"its base image {base.image} does not exist", help)
         return digest or ""
 

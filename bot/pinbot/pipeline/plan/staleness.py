@@ -78,23 +78,26 @@ class Staleness:
 
     def _gather(self, item: Item, pinned: Image | None, built_parents: Mapping[str, str]) -> _Gathered:
         recipe = self._present.config.recipes[item.name]
-        platforms = recipe.platforms or (sorted(pinned.platforms) if pinned else [self._default_platform(item)])
-        guess = self._guess(item, platforms, pinned, built_parents) if pinned else None
-        if pinned and guess and guess.item.fingerprint and guess.item.fingerprint == pinned.fingerprint:
+        waiting = self._present.waiting(item.name)
+        built = {pinned and pinned.fingerprint, waiting and waiting.key} - {None, ""}
+        platforms = recipe.platforms or (sorted(pinned.platforms) if pinned else [])
+
+        guess = self._guess(item, platforms or [DEFAULT_PLATFORM], pinned, built_parents) if pinned or waiting else None
+        if guess and guess.item.fingerprint in built:
             return guess
-        inputs = self._inputs(item, platforms, Inheritance(), reads_bases=True)
-        if guess and guess.inputs.inheritance == inputs.inheritance:
+        inputs = self._inputs(item, platforms or [self._default_platform(item)], Inheritance(), reads_bases=True)
+        if guess and platforms and guess.inputs.inheritance == inputs.inheritance:
             return guess
         return self._with_inputs(item, inputs, built_parents)
 
     def _guess(
-        self, item: Item, platforms: list[str], pinned: Image, built_parents: Mapping[str, str]
+        self, item: Item, platforms: list[str], pinned: Image | None, built_parents: Mapping[str, str]
     ) -> _Gathered | None:
-        """Supposes that the bases hand down what they did to the pinned image.
+        """Supposes that the bases hand down what they did to the pinned image, and without one, nothing.
 
         While nothing changes, that spares reading them, which Docker Hub counts against its limit on pulls.
         """
-        stored = Inheritance.from_settings(stored_settings(pinned.label(formats.INPUTS_LABEL)))
+        stored = Inheritance.from_settings(stored_settings(pinned.label(formats.INPUTS_LABEL)) if pinned else {})
         try:
             return self._with_inputs(item, self._inputs(item, platforms, stored, reads_bases=False), built_parents)
         except Refusal:  # perhaps only over a trigger that is gone
@@ -112,7 +115,7 @@ class Staleness:
         while True:
             inputs = Inputs(self._snapshot, recipe, args, known)
             bases = [base for base in inputs.stage_bases if reads_bases or parent_in(base)]
-            learnt = self._bases.inheritance(item, bases, known)
+            learnt = self._bases.inheritance(item, bases, platforms, known)
             if learnt == known:
                 return inputs
             known = learnt

@@ -23,7 +23,10 @@ class Broken(Refusal):
         )
 
 
-def read_image(registry: Registry, reference: Reference, *, ours: bool = False) -> Image | None:
+def read_image(
+    registry: Registry, reference: Reference, *, ours: bool = False, only: frozenset[str] | None = None
+) -> Image | None:
+    """Where an index lists all the platforms of `only`, its others are left out: Docker Hub counts a pull for each."""
     top = registry.manifest(reference, ours=ours)
     if not top:
         return None
@@ -33,7 +36,13 @@ def read_image(registry: Registry, reference: Reference, *, ours: bool = False) 
         config = _config(registry, reference, manifest)
         return platform_of(entry.get("platform") or config), PlatformImage(manifest, config)
 
-    leaves = _leaves(registry, reference, [({}, top)], attestations=False)
+    listed = [(entry, platform_of(entry.get("platform") or {})) for entry in top.children]
+    if top.is_index and only is not None and only <= {platform for _, platform in listed}:
+        wanted = [entry for entry, platform in listed if platform in only]
+        level = each(lambda entry: (entry, child_of(registry, reference, entry, 0)), wanted)
+        leaves = _leaves(registry, reference, level, attestations=False, depth=1)
+    else:
+        leaves = _leaves(registry, reference, [({}, top)], attestations=False)
     platforms = each(read, leaves)
     # Where an index lists a platform twice, engines take the first.
     return Image(top, dict(reversed(platforms)))

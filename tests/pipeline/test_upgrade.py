@@ -22,7 +22,9 @@ def publish(project, repository, tag, *, platforms=("linux/amd64",), files=None,
 def publish_cuda(project, version, variant="devel-ubuntu22.04", **options):
     release = version.rpartition(".")[0]
     env = {"CUDA_VERSION": version, "NVIDIA_REQUIRE_CUDA": f"cuda>={release}"}
-    return publish(project, "nvidia/cuda", f"{version}-{variant}", env=env, **options)
+    nvcc = f"#!/bin/sh\necho 'Cuda compilation tools, release {release}, V{version}'\n".encode()
+    files = {"usr/local/cuda/bin/nvcc": (nvcc, 0o755)}
+    return publish(project, "nvidia/cuda", f"{version}-{variant}", env=env, files=files, **options)
 
 
 def by_version(done):
@@ -44,7 +46,7 @@ def on_branch(project, path):
     return (project.github or project).git("show", f"{BRANCH}:{path}")
 
 
-def test_says_what_stands_in_the_way_of_tvms_move_to_cuda_11_7(project, proxy):
+def test_tvm_moves_to_cuda_11_7_once_sm_20_is_out_of_the_way(project, proxy):
     variant = "cudnn8-devel-ubuntu18.04"
     for version in ("11.0.3", "11.7.1"):
         publish_cuda(project, version, variant)
@@ -60,10 +62,12 @@ def test_says_what_stands_in_the_way_of_tvms_move_to_cuda_11_7(project, proxy):
     assert "Nothing to upgrade. '--level major' looks further." in project.pinbot("upgrade").out
 
     project.commit({INI: project.read().replace("sm_20, ", "")})
-    found, done = upgrade(project, "--level", "minor", "--dry-run")
-    assert found == {"cuda 11.7.1": ("ready", "it rebuilds ci_gpu")}
-    assert done["plan"]["images"][0]["args"] == {"linux/amd64": {"CUDA_VERSION": "11.7"}}
-    assert list(done["plan"]["images"][0]["bases"]) == [f"{project.registry}/nvidia/cuda:11.7.1-{variant}"]
+    found, done = upgrade(project, "--level", "minor")
+
+    assert found["cuda 11.7.1"][0] == "proposed"
+    assert on_branch(project, "docker/Dockerfile.ci_gpu") == f"FROM {project.registry}/nvidia/cuda:11.7.1-{variant}"
+    assert "cuda: 11.7\ncuda_archs: sm_35, sm_75" in on_branch(project, INI)
+    assert "nvcc 11.7.1" in done["pull_request"]["body"]
 
 
 def test_names_each_obstacle_and_falls_back_to_a_version_that_has_none(project, closed_port):

@@ -6,6 +6,7 @@ import pytest
 
 from support import images
 from support.github.rules import Ruleset
+from support.project import INI
 
 WORKFLOW = ".github/workflows/test.yml"
 STAGING = "staging_branch: trial\nrequired_checks: tests\nstaging_timeout: 10s"
@@ -28,12 +29,12 @@ def set_up(project, settings=""):
     return project.configure("[image ci_cpu]", {WORKFLOW: "name: one\n"}, settings=settings, pins="ci_cpu:")
 
 
-def edit_workflow(project, github, text):
+def edit_workflow(project, github, text, files=None):
     """On GitHub's main, as someone does while the images build."""
     head, branch = project.git("rev-parse", "HEAD"), project.git("branch", "--show-current")
     project.git("fetch", "--quiet", str(github.bare), "main")
     project.git("switch", "--quiet", "--detach", "FETCH_HEAD")
-    edited = project.commit({WORKFLOW: text, "README": text})
+    edited = project.commit({WORKFLOW: text, "README": text, **(files or {})})
     project.git("push", "--quiet", str(github.bare), "HEAD:main")
     project.git("switch", "--quiet", branch)
     assert project.git("rev-parse", "HEAD") == head
@@ -113,6 +114,13 @@ def test_a_rule_or_a_clash_of_names_is_found_before_the_builds(project, github, 
     github.rulesets, github.queued = [], {"pinbot/bump"}
     assert "is in a merge queue" in take("propose", tag="2", code=1).err
 
+    # A pull request that is no longer needed is closed, though its branch has to stay.
+    github.rulesets, github.queued = [Ruleset("p*", {"deletion": None})], set()
+    project.pinbot("set", "ci_cpu", project.proposed["ci_cpu"])
+    project.commit()
+    project.pinbot("bump")
+    assert not github.open_pulls and github.git("branch", "--list", "pinbot/bump")
+
 
 def test_github_signs_on_every_branch_that_asks(project, github, take):
     set_up(project, STAGING)
@@ -134,6 +142,23 @@ def test_github_signs_on_every_branch_that_asks(project, github, take):
 
     unsigned = project.commit({"mine": "unsigned\n"})
     assert f"the push would carry {unsigned[:9]}" in refusal(take, "--here", tag="4")
+
+
+def test_an_upgrade_is_signed_throughout_and_undoes_nothing_of_a_base_that_moved(project, github):
+    for tag in ("1.0.0", "1.0.1"):
+        images.push_image(project.host, f"{project.namespace}/tool", tag, busybox=True, labels={"tag": tag})
+    files = {WORKFLOW: "name: one\n", "images/ci_cpu/Dockerfile": "FROM @REGISTRY@/tool:1.0.0\n"}
+    project.with_images("ci_cpu", files=files)
+    github.rulesets = [Ruleset("pinbot/*", SIGNED)]
+    github.permissions.remove("workflows")
+    edit_workflow(project, github, "name: two\n", {INI: project.read() + "\n# Added meanwhile\n"})
+
+    project.pinbot("upgrade")
+
+    commits = github.git("rev-list", "main..pinbot/upgrade").split()
+    assert len(commits) == 2 and all(is_signed(github, commit) for commit in commits)
+    assert github.git("diff", "--name-only", "main", "pinbot/upgrade").split() == [INI, "images/ci_cpu/Dockerfile"]
+    assert "# Added meanwhile" in github.git("show", f"pinbot/upgrade:{INI}")
 
 
 def test_with_a_personal_token_it_takes_a_key_of_your_own(project, github, take, tmp_path):

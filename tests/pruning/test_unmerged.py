@@ -4,12 +4,14 @@ import time
 
 from support import images
 
-TWO_STAGES = "FROM @BASE@ AS builder\nCOPY version /made\nFROM @BASE@\nCOPY --from=builder /made /version\n"
+TWO_STAGES = (
+    "FROM @BASE@ AS builder\nCOPY version /\nRUN cp /version /made\nFROM @BASE@\nCOPY --from=builder /made /version\n"
+)
 
 
 def test_a_pull_requests_build_is_not_offered_and_goes_with_its_branch(project, proxy):
     proxy.known_types = True  # as on GitLab, where evidence has the types of an image
-    project.with_images("app", settings="keep: 1s", files={"images/app/Dockerfile": TWO_STAGES})
+    project.with_images("app", recipe="network: none", settings="keep: 1s", files={"images/app/Dockerfile": TWO_STAGES})
     project.pinbot("bump")
     project.merge()
     staging = project.host, f"{project.namespace}/staging/app"
@@ -31,6 +33,7 @@ def test_a_pull_requests_build_is_not_offered_and_goes_with_its_branch(project, 
 
     project.pinbot("prune", "--yes")
     assert images.digest_of(collected)
+    assert any("-stage-" in tag for tag in images.tags_of(*staging) if tag not in of_main)
     project.git("branch", "--quiet", "-D", "feature")
     project.pinbot("prune", "--yes")
     assert not images.digest_of(collected)

@@ -9,7 +9,7 @@ from pinbot.pipeline.propose.change import Change, Obstacle
 from pinbot.project import commits
 from pinbot.project.base_tip import fork_point
 from pinbot.project.bot_branch import Proposal
-from pinbot.project.commit_signing import signed
+from pinbot.project.commit_signing import asked_by, signed
 from pinbot.project.project import Project
 from pinbot.util.text import some
 
@@ -50,10 +50,20 @@ def _anew(project: Project, proposal: Proposal, change: Change, catch_up: bool) 
         if has_head and git.merge(parent, proposal.tip) == (tree, []):
             return proposal.tip
     if change.parent:
-        parent = signed(project, change.parent, proposal.branch, proposal.base)
-        if catch_up:
-            parent = _with_base(project, proposal, parent)
+        parent = _with_edits(project, proposal, change.parent, parent, catch_up)
     return _commit(project, proposal, change, tree, parent, catch_up)
+
+
+def _with_edits(project: Project, proposal: Proposal, edits: str, parent: str, catch_up: bool) -> str:
+    """An upgrade's commit of edits, which was made on HEAD."""
+    if not catch_up:
+        return signed(project, edits, proposal.branch, proposal.base)
+    if not asked_by(project, proposal.branch, proposal.base):
+        return _with_base(project, proposal, edits)
+    # GitHub signs only what it lets us push, so the edits move onto the base's workflows.
+    message = project.git.commits([edits])[0].message
+    moved = project.git.commit(_tree_with_base(project, proposal, edits), [parent], message, project.author)
+    return signed(project, moved, proposal.branch, proposal.base)
 
 
 def _on_top(project: Project, proposal: Proposal, change: Change, catch_up: bool) -> str:

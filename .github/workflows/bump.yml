@@ -87,7 +87,7 @@ jobs:
         name: Log in to the registry
         env:
           LOGIN: ${{ vars.PINBOT_REGISTRY_USER || secrets.PINBOT_REGISTRY_USER || github.actor }}
-          PASSWORD: ${{ secrets.PINBOT_REGISTRY_PASSWORD || startsWith(env.PINBOT_REGISTRY, 'ghcr.io/') && github.token || '' }}
+          PASSWORD: ${{ secrets.PINBOT_REGISTRY_PASSWORD || startsWith(format('{0}/', env.PINBOT_REGISTRY), 'ghcr.io/') && github.token || '' }}
           SECOND_HOST: ${{ vars.PINBOT_SECOND_REGISTRY || 'docker.io' }}
           SECOND_LOGIN: ${{ vars.PINBOT_SECOND_USER }}
           SECOND_PASSWORD: ${{ secrets.PINBOT_SECOND_PASSWORD }}

@@ -41,6 +41,9 @@ def run(args: Namespace) -> int:
     for path, text in new_workflows.items():
         write_atomically(os.path.join(location.root, path), text.encode())
         notes.append(f"wrote {path}")
-    notes.append("next: pinbot try" if adoption.is_changed or new_workflows else "Nothing to add.")
+    if adoption.is_changed:
+        notes.append("next: pinbot try")
+    else:
+        notes.append("next: commit and push the workflows" if new_workflows else "Nothing to add.")
     terminal.show("\n".join(notes))
     return 0

@@ -71,6 +71,8 @@ def start(args: Namespace) -> Run:
         other = "--tag builds nothing" if args.tag else "a plan has chosen its images"
         raise UsageError(f"--changed chooses what to build, and {other}", "drop one of the two")
     project = Project(args.file, args.base)
+    if args.base and not project.address and not project.git.find(f"refs/heads/{project.base}"):
+        progress.warn(f"this clone has no branch '{project.base}'")
     if args.plan:
         run = Run.following(project, args.plan, args.names, exactly=bool(args.platform))
     else:

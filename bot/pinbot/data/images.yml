@@ -142,7 +142,7 @@ jobs:
 @@submodules.yml@@
       - &read-only-login
         name: Log in to ghcr.io, to read
-        if: startsWith(env.PINBOT_REGISTRY, 'ghcr.io/')
+        if: startsWith(format('{0}/', env.PINBOT_REGISTRY), 'ghcr.io/')
         env:
           PASSWORD: ${{ github.token }}
         run: printenv PASSWORD | docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin

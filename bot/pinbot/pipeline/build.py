@@ -22,6 +22,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, Item
 from pinbot.errors import Refusal, ServiceError
+from pinbot.pipeline.plan.base_images import require_platform
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.stage_cache import StageCache
 from pinbot.pipeline.validate.sandbox import Sandbox
@@ -32,7 +33,6 @@ from pinbot.report.log import Log, open_log
 from pinbot.services.docker import build_output
 from pinbot.services.docker.buildx import Build, Buildx
 from pinbot.util.schedule import Schedule, Turn
-from pinbot.util.text import some
 
 
 class _Step(NamedTuple):
@@ -117,22 +117,11 @@ class Builder:
             self._buildx.require_secrets(recipe.secrets, recipe.at("secrets"))
             for base in inputs.bases[platform]:
                 if base.image in item.bases:
-                    self._check_base(item, base, platform)
+                    require_platform(self._project, base, self._pinned(item, base), platform)
             for name in inputs.parents_started_from(platform):
                 if platform not in self._run.candidates.parent_platforms(item, name):
                     help = f"add it to the 'platforms' of {name}, or take it out of this image's"
                     raise Refusal(f"its parent {name} has no {platform}", help, recipe.at("platforms"))
-
-    def _check_base(self, item: Item, base: BaseImage, platform: str) -> None:
-        image = self._project.base_image(self._pinned(item, base), frozenset([platform] if base.is_from else []))
-        if not image:
-            raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
-        if base.is_from and platform not in image.platforms:
-            raise Refusal(
-                f"its base image {base.image} has no {platform}, only {some(sorted(image.platforms), 8)}",
-                f"change the recipe's 'platforms', or choose another base, perhaps under 'args.{platform}'",
-                base.place,
-            )
 
     def _attempt(self, step: _Step, turn: Turn) -> None:
         item = self._items[step.name]

@@ -78,7 +78,8 @@ def require_current(proposal: Proposal) -> None:
     if proposal.contents.is_ahead:
         raise UsageError(
             f"{proposal.branch} is based on a newer {proposal.base} than this checkout",
-            f"pull {proposal.base} first, so that newer pins are not undone",
+            f"pull {proposal.base} first, so that newer pins are not undone; "
+            "for another branch's own images, add --changed or --here",
         )
 
 

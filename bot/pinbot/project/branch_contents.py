@@ -45,10 +45,12 @@ def read_contents(project: Project, tip: str, base_tip: str, closed: Pull | None
     project.remote.fetch(tip, base_tip)
     if git.log("-1", tip)[0].parents != [head]:
         project.remote.unshallow()
-    on_branch = git.log("--topo-order", tip, f"^{base_tip or head}")
+    # A local branch counts as merged once the base has it, or HEAD.
+    base = base_tip or git.find(f"refs/heads/{project.base}") or head
+    on_branch = git.log("--topo-order", tip, "--not", base, base_tip or head)
     latest = next(filter(_proposes, on_branch), None)
-    lost = _lost_bases(project, on_branch)
-    own = git.log(tip, "--not", head, base_tip or head, *lost)
+    lost = _lost_bases(on_branch)
+    own = git.log(tip, "--not", head, base, *lost)
     has_manual_commits = not all(is_untouched(commit.message, commit.tree) for commit in own)
 
     # Pins that were in a pull request when it closed are not waiting, whatever was pushed since.
@@ -56,7 +58,7 @@ def read_contents(project: Project, tip: str, base_tip: str, closed: Pull | None
         return Contents(has_leftovers=has_manual_commits)
 
     stated = moves_in(latest.message) if latest else []
-    fork = git.merge_base(tip, base_tip) if base_tip and on_branch else ""
+    fork = git.merge_base(tip, base) if on_branch else ""
     is_caught_up = bool(latest and f"{CHECKOUT_TRAILER}: {head}" in latest.message.splitlines())
     return Contents(
         scope=_scope_of(project, latest) if latest else None,
@@ -84,15 +86,11 @@ def _proposes(commit: Commit) -> bool:
     return bool(moves_in(commit.message)) and not is_made_here(commit.message)
 
 
-def _lost_bases(project: Project, on_branch: list[Commit]) -> list[str]:
+def _lost_bases(on_branch: list[Commit]) -> list[str]:
     """Commits that were the base's when pins were made on them, and are not now. The latest comes first."""
     origins = [origin_in(commit.message) for commit in on_branch if _proposes(commit)]
     forks = {origin.fork for origin in origins if origin}
-    lost = [commit.id for commit in on_branch if commit.id in forks]
-    local_base = None if project.address else project.git.find(f"refs/heads/{project.base}")
-    if local_base:  # a local branch was compared with HEAD, which may not be the base
-        return [commit for commit in lost if not project.git.is_ancestor(commit, local_base)]
-    return lost
+    return [commit.id for commit in on_branch if commit.id in forks]
 
 
 def _scope_of(project: Project, commit: Commit) -> Scope:

@@ -31,7 +31,7 @@ class Location:
 
     def require_repository(self) -> None:
         if not os.path.exists(os.path.join(self.root, ".git")):
-            raise UsageError(f"{self.root} is not a git repository", "run pinbot in a clone")
+            raise UsageError(f"{self.root} is not a git repository", "run pinbot in a clone, or run 'git init'")
 
     def read(self) -> Ini:
         try:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from pinbot.core.branch_rules import Rule
 from pinbot.core.config.config import Config
 from pinbot.core.config.settings import parse_bases
+from pinbot.core.config.slips import slips
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.provenance import Provenance
@@ -49,8 +50,7 @@ class Project:
         self.git = Git(self.root)
         self.config = Config(self.location.read(), os.environ, read=partial(data_files.from_work_tree, self.git))
         gates.require_known(self.config.recipes.values())
-        checks = [check for recipe in self.config.recipes.values() for check in recipe.checks]
-        for message, place in dict(warning for check in checks for warning in check.warnings).items():
+        for message, place in slips(self.config).items():
             progress.warn(message, place)
         self.settings = self.config.settings
         self.registry = Registry(self.docker_config, self.settings.insecure)

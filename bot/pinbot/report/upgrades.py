@@ -21,13 +21,15 @@ def title(upgrades: Sequence[Upgrade]) -> str:
     return f"Upgrade {' and '.join(named)}" if 0 < len(named) <= 2 else f"Upgrade {len(named)} versions in CI images"
 
 
-def body(upgrades: Sequence[Upgrade], entries: Sequence[pull_request.Proposed], reserved: int) -> str:
+def body(
+    upgrades: Sequence[Upgrade], entries: Sequence[pull_request.Proposed], reserved: int, *, footer: bool = True
+) -> str:
     opening = md.table(("Upgrade", "From", "To", "Written in", "Images"), map(_row, upgrades[:_LISTED]))
     if len(upgrades) > _LISTED:
         opening += f"\n\n{len(upgrades) - _LISTED:,} more are in the commit's message."
-    closing = f"---\n\n{_FOOTER}"
-    evidence = pull_request.body(entries, reserved + len(opening) + len(closing) + 4, footer=False)
-    return "\n\n".join([opening, evidence, closing])
+    closing = f"\n\n---\n\n{_FOOTER}" if footer else ""
+    evidence = pull_request.body(entries, reserved + len(opening) + len(closing) + 2, footer=False)
+    return f"{opening}\n\n{evidence}{closing}"
 
 
 def _row(upgrade: Upgrade) -> list[str]:

@@ -63,7 +63,8 @@ def _image(project: Project, candidates: Candidates, item: Item) -> Reference:
 
 def _why_kept(item: Item) -> str:
     """A hold or a rollback is there to keep CI out of the newer image."""
-    return f"it has changed, but keeps its pin, as it is {item.action}: {'; '.join(item.reasons)}"
+    held = "it is held: " if item.action == Action.HELD else ""
+    return f"it has changed, but keeps its pin: {held}{'; '.join(item.reasons)}"
 
 
 def _in_staging(project: Project, candidates: Candidates, item: Item) -> Reference:

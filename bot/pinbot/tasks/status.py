@@ -74,7 +74,8 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
             if recipe.moving_tag and status.reference:
                 status.newer_tag = _moved_tag(present, status.name)
             elif (recipe.staging or recipe.follow) and status.reference:
-                status.newer_tag, status.skipped = newest.choose(status.name)
+                tag, status.skipped = newest.choose(status.name)
+                status.newer_tag = None if tag and recipe.follow and _is_pinned(present, status.name, tag) else tag
 
     statuses = {
         name: Status(name, str(config.pinned.get(name) or "") or None, hold=config.recipes[name].hold or None)
@@ -115,6 +116,13 @@ def _moved_tag(present: Present, name: str) -> str | None:
     if not image:
         raise Refusal(f"{pin.name} has no tag '{tag}' to follow")
     return None if pinned and digest_to_pin(project, pin, image) == pinned.digest else tag
+
+
+def _is_pinned(present: Present, name: str, tag: str) -> bool:
+    """Whether a followed tag is only another name for the digest that the pin holds."""
+    pin = present.config.pinned[name]
+    image = present.project.image(pin.tagged(tag))
+    return bool(image and digest_to_pin(present.project, pin, image) == pin.digest)
 
 
 @contextlib.contextmanager

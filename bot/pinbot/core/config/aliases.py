@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from pinbot.core import formats
 from pinbot.core.config.axes import Rule, Variant, covers, parse_rule
 from pinbot.core.config.fields import unquote
-from pinbot.core.config.recipe_fields import RecipeFields
+from pinbot.core.config.recipe_fields import RecipeFields, axis_key
 from pinbot.core.oci.reference import TAG, Reference, Repository
 from pinbot.core.oci.tags import STAMP, has_order, shape_of
 from pinbot.errors import UsageError, suggest
@@ -43,18 +44,34 @@ def read_aliases(fields: RecipeFields, variant: Variant) -> list[str]:
 
 def require_conditions(fields: RecipeFields, variants: list[Variant]) -> None:
     """A condition that no variant meets is a typo. As with `exclude`, a template's is not held to this."""
+    for written, keys in fields.lines_by_axes("aliases"):
+        # A query that uses an axis gives a condition for each of its values.
+        groups: dict[str, list[Variant]] = defaultdict(list)
+        for variant in variants:
+            groups[repr(_on_axes(variant.values, keys))].append(variant)
+        conditions = [
+            (_parse(fields, line).rule, group)
+            for group in groups.values()
+            for line in fields.of_variant(*group[0]).spread("aliases", written)
+        ]
+        meant = [(rule, group) for rule, group in conditions if covers(_on_axes(rule, keys), group[0].values)]
+        for rule, group in meant or conditions:
+            _require_met(fields, rule, group)
+
+
+def _on_axes(values: Mapping[str, str], keys: set[str]) -> dict[str, str]:
+    return {axis: value for axis, value in values.items() if axis_key(axis) in keys}
+
+
+def _require_met(fields: RecipeFields, rule: Rule, variants: list[Variant]) -> None:
+    if any(covers(rule, variant.values) for variant in variants):
+        return
     known = {f"{axis}={value.lower()}" for each in variants for axis, value in each.values.items() if axis != "cu"}
-    # A data file may give each variant another line.
-    own_lines = [fields.of_variant(*variant).lines("aliases") for variant in variants]
-    for lines in zip(*own_lines, strict=False):
-        rules = [_parse(fields, line).rule for line in lines]
-        if any(covers(rule, variant.values) for rule, variant in zip(rules, variants, strict=True)):
-            continue
-        terms = [f"{axis}={value}" for axis, value in rules[0].items()]
-        unknown = [term for term in terms if term not in known]
-        if unknown:
-            raise fields.error("aliases", f"nothing has {unknown[0]}", suggest(unknown[0], known))
-        raise fields.error("aliases", f"no image has {' '.join(terms)}", "choose a variant that 'exclude' leaves in")
+    terms = [f"{axis}={value}" for axis, value in rule.items()]
+    unknown = [term for term in terms if term not in known]
+    if unknown:
+        raise fields.error("aliases", f"nothing has {unknown[0]}", suggest(unknown[0], known))
+    raise fields.error("aliases", f"no image has {' '.join(terms)}", "choose a variant that 'exclude' leaves in")
 
 
 def require_alias(recipe: Recipe, tag: str, placeholders: Mapping[str, str]) -> None:

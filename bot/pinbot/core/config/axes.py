@@ -37,6 +37,21 @@ def variants(fields: RecipeFields, own_keys: Collection[str]) -> list[Variant]:
     return kept
 
 
+def outgrown_rules(fields: RecipeFields, kept: list[Variant]) -> list[str]:
+    """Warnings of a file's rules that name another patch of a version than its axis has, and so no longer apply."""
+    written = [rule for rule in fields.rules("exclude") if isinstance(rule, dict)]
+    rules = [{axis.lower(): value.lower() for axis, value in rule.items()} for rule in written]
+    known = {term for variant in _product(fields) for term in variant.values.items()} if rules else set()
+    warnings = set()
+    for rule in rules:
+        for axis, value in rule.items() - known:
+            others = {other: term for other, term in rule.items() if other != axis}
+            reached = {variant.values.get(axis, "") for variant in kept if covers(others, variant.values)}
+            near = [each for each in reached if each != value and each.split(".")[:2] == value.split(".")[:2]]
+            warnings |= {f"exclude: a rule has {axis}={value}, so it does not rule out {each}" for each in near}
+    return sorted(warnings)
+
+
 def _product(fields: RecipeFields) -> list[Variant]:
     product = [Variant({}, [])]
     for axis in _axes(fields):

@@ -14,6 +14,8 @@ from pinbot.core.pins.mentions.bare import BareKey
 from pinbot.core.pins.values import Pins
 from pinbot.errors import Place, suggest
 
+_ONE_PIN = "a value can be a copy of only one pin: give each image a key of its own, or call 'pinbot get NAME'"
+
 
 class BareCopy(NamedTuple):
     pattern: str  # a path, as in `copies`
@@ -41,7 +43,7 @@ def read_bare_copies(
                 raise fields.error(setting, f"cannot use '{item}'", "write PATH#KEY, as in ci/run.sh#IMAGE_TAG")
             pattern = posixpath.normpath(path.replace("\\", "/"))
             if (pattern, key) in found:
-                raise fields.error(setting, f"{item} is named twice", "a value can be a copy of only one pin")
+                raise fields.error(setting, f"{item} is named twice", _ONE_PIN)
             bare = BareKey(key, pin, variable, images[pin].moving_tag)
             found[pattern, key] = BareCopy(pattern, bare, fields.place(setting))
     return list(found.values())

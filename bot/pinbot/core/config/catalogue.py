@@ -72,11 +72,7 @@ def _by_pin(ini: Ini, pins: Pins, read: Callable[[Section], Iterable[Recipe]]) -
         for recipe in read(section):
             name = _pin_for(ini, pins, recipe, recipes)
             if name in written:
-                raise UsageError(
-                    f"two images are named '{name}'",
-                    "give each its own name; a recipe with axes needs {cu} or {AXIS} in its name",
-                    recipe.place,
-                )
+                raise UsageError(f"two images are named '{name}'", _to_tell_apart(recipes[name], recipe), recipe.place)
             written.add(name)
             if len(written) > limits.IMAGES:
                 raise UsageError(
@@ -86,6 +82,12 @@ def _by_pin(ini: Ini, pins: Pins, read: Callable[[Section], Iterable[Recipe]]) -
                 )
             recipes[name] = replace(recipe, name=name)
     return recipes
+
+
+def _to_tell_apart(first: Recipe, second: Recipe) -> str:
+    if first.cuda != second.cuda and first.axes.get("cu") == second.axes.get("cu"):
+        return f"{first.cuda} and {second.cuda} have the same {{cu}}; keep one of them, or put {{cuda}} in the name"
+    return "give each its own name; a recipe with axes needs {cu} or {AXIS} in its name"
 
 
 def _pin_for(ini: Ini, pins: Pins, recipe: Recipe, known: Mapping[str, Recipe]) -> str:

@@ -109,12 +109,12 @@ class Fields:
         """The last step for a parsed value. RecipeFields fills in axes and files here."""
         return text
 
-    def _spread(self, key: str, item: str) -> list[str]:
+    def spread(self, key: str, item: str) -> list[str]:
         """Likewise for an item of a list, which may stand for several."""
         return [item]
 
     def _each(self, key: str, items: list[str]) -> list[str]:
-        return [each for item in items for each in self._spread(key, item)]
+        return [each for item in items for each in self.spread(key, item)]
 
     def text(self, key: str, default: str = "") -> str:
         if "\n" in self.written(key):

@@ -101,6 +101,15 @@ class RecipeFields(Fields):
                     rules.append(self._scalar(key, use, rule))
         return rules
 
+    def lines_by_axes(self, key: str) -> list[tuple[str, set[str]]]:
+        """Each line as it is written, with the keys of the axes that its files and queries use."""
+
+        def axes(line: str) -> set[str]:
+            uses = " ".join(str(self.uses(key)[int(mark[1])]) for mark in MARK.finditer(line))
+            return {axis_key(name.lower()) for name in PLACEHOLDER.findall(uses)}
+
+        return [(line, axes(line)) for line in self._written_lines(key)]
+
     def _filled(self, key: str, text: str, argument: str = "") -> str:
         def value(mark: re.Match[str]) -> str:
             use = self._use(key, mark)
@@ -115,7 +124,7 @@ class RecipeFields(Fields):
             text = fill(text, self._axes)
         return MARK.sub(value, text)
 
-    def _spread(self, key: str, item: str) -> list[str]:
+    def spread(self, key: str, item: str) -> list[str]:
         mark = MARK.fullmatch(item)
         if not mark:
             return [self._filled(key, item)]
@@ -165,8 +174,13 @@ class RecipeFields(Fields):
     def _scalar(self, key: str, use: Use, found: Value, argument: str = "", member: str = "") -> str:
         value = _only(found)
         origin = Origin(key, argument, use, value if isinstance(value, str) else "", member)
+        if value is None:
+            help = 'check the key\'s name, and give it a value in the file; an empty one is written ""'
+            raise self._error(key, f"{origin} is null, not one value", help)
         if not isinstance(value, str):
-            raise self._error(key, f"{origin} is {describe(value)}, not one value", "narrow it with the query")
+            help = f"it has {len(value)} entries; " if isinstance(value, list) else ""
+            help += "write a rule for each" if key == "exclude" else "narrow it with the query, or correct the file"
+            raise self._error(key, f"{origin} is {describe(value)}, not one value", help)
         if len(value) > limits.VALUE_LENGTH:
             raise self._error(key, f"{origin} is longer than {limits.VALUE_LENGTH:,} characters", "shorten it")
         if _family(key) != "args":

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from pinbot.core.config import run_flags
 from pinbot.core.config.aliases import read_aliases, require_conditions
-from pinbot.core.config.axes import Variant, variants
+from pinbot.core.config.axes import Variant, outgrown_rules, variants
 from pinbot.core.config.checks import Check, Runner, named, runner_for
 from pinbot.core.config.fields import Fields, unquote
 from pinbot.core.config.file_uses import Origin
@@ -79,6 +79,7 @@ class Recipe:
     follow: str = ""  # NEWEST, or a moving tag
     places: dict[str, Place] = field(default_factory=dict)
     origins: list[Origin] = field(default_factory=list)  # of the values that data files gave
+    warnings: list[tuple[str, Place]] = field(default_factory=list)
 
     @property
     def cuda(self) -> str:
@@ -144,8 +145,10 @@ class RecipeReader:
         kept = variants(fields, own_keys=section.entries)
         if "aliases" in section.entries:
             require_conditions(fields, kept)
+        warnings = [(f"[{section.title}] {each}", fields.place("exclude")) for each in outgrown_rules(fields, kept)]
         for variant in kept:
-            yield self._recipe(fields.of_variant(*variant), [layer.of_variant(*variant) for layer in layers], variant)
+            own_layers = [layer.of_variant(*variant) for layer in layers]
+            yield replace(self._recipe(fields.of_variant(*variant), own_layers, variant), warnings=warnings)
 
     def outline(self, section: Section) -> list[Recipe]:
         """Recipes that have only their names."""

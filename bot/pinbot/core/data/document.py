@@ -1,7 +1,7 @@
 """What a data file holds, whatever its format.
 
 A scalar is text, spelled as in the file, so that `3.10` does not become 3.1. Only `true` and `false`
-are booleans, and JSON's `null` is None.
+are booleans, and a null is None.
 """
 
 from __future__ import annotations

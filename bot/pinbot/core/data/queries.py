@@ -84,6 +84,8 @@ class _Search(TreeInterpreter):
         if isinstance(document, dict) and query in document and not query.isidentifier():
             return f"put the key in double quotes: {json.dumps(query)}"
         key, holder = self._missed or ("", document)
+        if key and re.search(rf'[=!]= *"{re.escape(key)}"', query):
+            return f"text goes in single quotes, as in =='{one_line(key, 60)}'"
         if self._compared and not key:
             return f"it compared with {describe(self._compared)}"
         keys = list(holder) if isinstance(holder, dict) else []

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 
 import yaml
 
-from pinbot.core.data.document import DataError, Value, set_twice, too_deep, too_many
+from pinbot.core.data.document import DataError, Value, set_twice, spelled, too_deep, too_many
 from pinbot.util import limits
 from pinbot.util.text import one_line
 
-_BOOLEANS = {"true": True, "false": False}
+_NOT_TEXT: dict[str, Value] = {"true": True, "false": False, **dict.fromkeys(("null", "Null", "NULL", "~", ""))}
 
 
 def parse_yaml(text: str) -> Value:
@@ -54,7 +54,7 @@ class _Reader:
         self._add(1, event)
         value: Value
         if isinstance(event, yaml.ScalarEvent):
-            value = _BOOLEANS.get(event.value, event.value) if not event.style else event.value
+            value = event.value if event.style or event.tag else _NOT_TEXT.get(event.value, event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._value(child, depth + 1) for child in self._children()]
         else:
@@ -93,7 +93,7 @@ class _Reader:
         key = self._value(event, depth)
         if isinstance(key, list | dict):
             raise DataError("has a key that is a list or a mapping", "put it in quotes", _line(event))
-        return key if isinstance(key, str) else str(key).lower()
+        return event.value if isinstance(event, yaml.ScalarEvent) else spelled(key)
 
     def _children(self) -> Iterator[yaml.Event]:
         for event in self._events:

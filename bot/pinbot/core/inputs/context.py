@@ -59,7 +59,8 @@ class _Selector:
             if not visible and not self._may_be_empty(source):
                 raise Refusal(
                     f"'{one_line(source.pattern)}' is {'in .dockerignore' if found else 'not in the repository'}",
-                    f"builds see only committed files below the recipe's context, which is '{self._context}'",
+                    f"builds see only the files below the recipe's context, '{self._context}', that git does not "
+                    "ignore; all but 'try' need them committed",
                     source.place,
                 )
             kept.update(visible)

@@ -15,6 +15,7 @@ from pinbot.core.plan import Item
 from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.plan.present import Present
 from pinbot.project.inputs import Inputs, parent_in
+from pinbot.project.project import Project
 from pinbot.services.registry.host import Denied
 from pinbot.util.parallel import each
 from pinbot.util.text import some
@@ -32,11 +33,20 @@ class BaseImages:
     def __init__(self, present: Present) -> None:
         self._present = present
         self._planned: dict[str, _Facts] = {}
+        self._inputs: dict[str, Inputs] = {}
 
     def expect(self, name: str, inputs: Inputs) -> None:
         """Note what an image will be like, for its children, which are planned before it is built."""
         triggers = tuple(trigger for needs in inputs.needs.values() for trigger in needs.triggers)
         self._planned[name] = _Facts(frozenset(inputs.args), triggers)
+        self._inputs[name] = inputs
+
+    def require_platforms(self, item: Item) -> None:
+        """For an image that is expected, so that no platform is built for hours before another is refused."""
+        for platform in item.to_build:
+            for base in self._inputs[item.name].bases[platform]:
+                if base.is_from and base.image in item.bases:
+                    require_platform(self._present.project, base, _parse(base).at(item.bases[base.image]), platform)
 
     def expect_image(self, name: str, image: Image) -> None:
         self._planned[name] = _Facts(frozenset(image.platforms), _triggers(image))
@@ -120,6 +130,18 @@ class BaseImages:
                 help = "nvidia/cuda's tags have three numbers, so write a version such as 12.4.1"
             raise Refusal(f"its base image {base.image} does not exist", help)
         return digest or ""
+
+
+def require_platform(project: Project, base: BaseImage, pinned: Reference, platform: str) -> None:
+    image = project.base_image(pinned, frozenset([platform] if base.is_from else []))
+    if not image:
+        raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
+    if base.is_from and platform not in image.platforms:
+        raise Refusal(
+            f"its base image {base.image} has no {platform}, only {some(sorted(image.platforms), 8)}",
+            f"change the recipe's 'platforms', or choose another base, perhaps under 'args.{platform}'",
+            base.place,
+        )
 
 
 def _triggers(image: Image) -> tuple[str, ...]:

@@ -178,7 +178,9 @@ class Planner:
         self._require_repositories(item)
         if item.action != Action.BUILD:
             return item
-        return replace(item, to_build=self.candidates.unbuilt(item) if item.fingerprint else item.platforms)
+        item = replace(item, to_build=self.candidates.unbuilt(item) if item.fingerprint else item.platforms)
+        self._staleness.bases.require_platforms(item)
+        return item
 
     def _require_repositories(self, item: Item) -> None:
         config, recipe = self._config, self._config.recipes[item.name]

@@ -35,14 +35,14 @@ class Staleness:
         self._present = present
         self._snapshot = snapshot
         self._now = now
-        self._bases = BaseImages(present)
+        self.bases = BaseImages(present)
 
     def assess(self, item: Item, built_parents: Mapping[str, str], *, force: bool = False) -> Item:
         """The item has its parents. `built_parents` gives the digests of the moving ones that are built already."""
         recipe = self._present.config.recipes[item.name]
         pinned = self._present.pinned(item.name)
         item, inputs = self._gather(self._present.with_baseline(item), pinned, built_parents)
-        self._bases.expect(item.name, inputs)
+        self.bases.expect(item.name, inputs)
         settings = item.settings | _parent_settings(item, built_parents)
 
         waiting = self._present.waiting(item.name)
@@ -74,7 +74,7 @@ class Staleness:
         """A moving parent that is not built here has not been assessed, and its children need to know it."""
         image = self._present.project.image(Reference.parse(parent.source)) if parent.source else None
         if image:
-            self._bases.expect_image(parent.name, image)
+            self.bases.expect_image(parent.name, image)
 
     def _gather(self, item: Item, pinned: Image | None, built_parents: Mapping[str, str]) -> _Gathered:
         recipe = self._present.config.recipes[item.name]
@@ -106,7 +106,7 @@ class Staleness:
     def _default_platform(self, item: Item) -> str:
         recipe = self._present.config.recipes[item.name]
         inputs = Inputs(self._snapshot, recipe, {DEFAULT_PLATFORM: recipe.args_for(DEFAULT_PLATFORM)})
-        return self._bases.default_platform(item, inputs)
+        return self.bases.default_platform(item, inputs)
 
     def _inputs(self, item: Item, platforms: list[str], known: Inheritance, *, reads_bases: bool) -> Inputs:
         """A base's trigger may copy from a stage that nothing else needs, whose own base has triggers."""
@@ -115,14 +115,14 @@ class Staleness:
         while True:
             inputs = Inputs(self._snapshot, recipe, args, known)
             bases = [base for base in inputs.stage_bases if reads_bases or parent_in(base)]
-            learnt = self._bases.inheritance(item, bases, platforms, known)
+            learnt = self.bases.inheritance(item, bases, platforms, known)
             if learnt == known:
                 return inputs
             known = learnt
 
     def _with_inputs(self, item: Item, inputs: Inputs, built_parents: Mapping[str, str]) -> _Gathered:
         files_hash = hash_of(inputs.files)
-        digests = self._bases.digests(inputs)
+        digests = self.bases.digests(inputs)
         item = replace(
             item,
             platforms=list(inputs.args),

@@ -11,7 +11,7 @@ from pinbot.core.marker import Marker
 from pinbot.errors import Refusal
 from pinbot.pipeline.propose.branch import merged_tree, next_tip
 from pinbot.pipeline.propose.change import Change, Obstacle, Published
-from pinbot.pipeline.propose.pull import before_push, keep_pull
+from pinbot.pipeline.propose.pull import before_push, keep_pull, local_body
 from pinbot.project import commits
 from pinbot.project.base_tip import base_tip_now, fork_point, require_newest_pins
 from pinbot.project.bot_branch import Proposal
@@ -41,7 +41,8 @@ def publish(project: Project, proposal: Proposal, change: Change) -> Published:
     if tip == proposal.tip:
         return leave(proposal)
     text = change.text()
-    return Published("updated" if proposal.moves else "opened", proposal.branch, "", text.title, text.body(0))
+    body = local_body(project, proposal, text, tip)
+    return Published("updated" if proposal.moves else "opened", proposal.branch, "", text.title, body)
 
 
 def leave(proposal: Proposal) -> Published:

@@ -62,10 +62,16 @@ def keep_pull(project: Project, github: GitHub, proposal: Proposal, change: Chan
     return Published(outcome, proposal.branch, pull.url, pull.title, pull.body)
 
 
+def local_body(project: Project, proposal: Proposal, text: Text, tip: str) -> str:
+    """What is printed in place of a pull request, where there is no GitHub remote."""
+    return Notes(above=_listing(_other_commits(project, proposal, tip))).around(text.body(0))
+
+
 def _other_commits(project: Project, proposal: Proposal, tip: str) -> list[Commit]:
     """Those that merging would bring, and that are not the bot's. The oldest comes first."""
-    fork_point(project, proposal)  # for the history that it fetches
-    commits = project.git.log("--topo-order", "--reverse", tip, f"^{proposal.base_tip}")
+    fork = fork_point(project, proposal)  # which also fetches the history
+    base = proposal.base_tip or fork or project.git.head.id
+    commits = project.git.log("--topo-order", "--reverse", tip, f"^{base}")
     return [commit for commit in commits if not is_untouched(commit.message, commit.tree)]
 
 

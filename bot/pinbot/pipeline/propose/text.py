@@ -22,7 +22,8 @@ _LONGEST_LINE = 2000
 
 def text_for(project: Project, moves: list[Move]) -> Text:
     entries = entries_for(project, moves)
-    return Text(pull_request.title(moves), commit_body(entries), partial(pull_request.body, entries))
+    body = partial(pull_request.body, entries, footer=bool(project.address))
+    return Text(pull_request.title(moves), commit_body(entries), body)
 
 
 def commit_body(entries: list[Proposed]) -> str:

@@ -71,4 +71,5 @@ def _whole(run: Run, planned: list[Upgrade], moves: list[Move]) -> tuple[list[Up
 def _text(project: Project, upgrades: list[Upgrade], moves: list[Move]) -> Text:
     entries = entries_for(project, moves)
     trailers = "\n".join(upgrade.trailer for upgrade in upgrades)
-    return Text(report.title(upgrades), commit_body(entries), partial(report.body, upgrades, entries), trailers)
+    body = partial(report.body, upgrades, entries, footer=bool(project.address))
+    return Text(report.title(upgrades), commit_body(entries), body, trailers)

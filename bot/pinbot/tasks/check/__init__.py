@@ -37,6 +37,7 @@ def _behind(project: Project, history: History, *, offline: bool) -> Iterator[Fi
         message = f"{name} is behind its inputs: {'; '.join(reasons)}"
         help = (
             f"CI in the pin does not test this change: see 'pinbot try {name}', "
-            f"and use 'pinbot get {name} --candidate' in CI until a bump moves the pin"
+            f"and use 'pinbot get {name} --candidate' in CI until a bump moves the pin; "
+            "after a rollback or a decline, that takes another change or --retry"
         )
         yield Finding(WARNING, name, project.config.place(name), message, help)

@@ -10,12 +10,17 @@ from collections.abc import Iterator
 from pinbot.core.config.bare_copies import BareCopy
 from pinbot.core.config.config import Config
 from pinbot.core.inputs.globs import is_glob
+from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.copies import Copies, Copy, State
 from pinbot.core.pins.mentions.bare import bare_mentions
+from pinbot.core.pins.mentions.mention import Mention
 from pinbot.errors import Place, ServiceError
 from pinbot.project.pin_files import PinFiles
 from pinbot.project.project import Project
 from pinbot.tasks.check.finding import ERROR, UNKNOWN, WARNING, Finding
+from pinbot.tasks.init.moving_tags import Scripts
+from pinbot.tasks.init.tree import WorkTree
+from pinbot.util.text import some
 
 _MEND = "if it is meant to follow the pin, write the pin there; if not, no change is needed"
 
@@ -40,6 +45,7 @@ def copy_findings(project: Project, *, offline: bool) -> Iterator[Finding]:
     for bare in project.config.bare_copies:
         yield from _in_setting(files, bare.pattern, set(), bare.place)
         yield from _without_key(files, bare)
+    yield from _shared_keys(project)
 
 
 def _in_file(file: str, text: str, found: list[Copy], copies: Copies, config: Config) -> Iterator[Finding]:
@@ -55,7 +61,7 @@ def _in_file(file: str, text: str, found: list[Copy], copies: Copies, config: Co
             message = f"{seen} has no digest, so it follows the moving tag and not the pin"
             yield Finding(WARNING, name, at, message, f"write {seen.tag}@{pins[name].digest or 'DIGEST'}")
         elif copy.state is State.STALE:
-            wanted = " or ".join(str(pins[each].in_form_of(seen)) for each in copy.pins[:3])
+            wanted = " or ".join(_in_place_of(copy.mention, pins[each]) for each in copy.pins[:3])
             yield Finding(ERROR, name, at, f"{seen} is a stale copy", f"write {wanted}")
         elif copy.state is State.OTHER:
             yield Finding(WARNING, name, at, f"{seen} is not known as a value of {name}, so it is left alone", _MEND)
@@ -65,7 +71,28 @@ def _in_file(file: str, text: str, found: list[Copy], copies: Copies, config: Co
     for fragment in copies.fragments(text):
         message = f"{fragment.text} is from {fragment.pin}, but is left alone: its repository is not beside it"
         help = f"write the whole reference, or name its key under [pinbot]: 'copies.{fragment.pin}: PATH#KEY'"
+        help += "; if it is left from a pin that is gone, delete it"
         yield Finding(WARNING, fragment.pin, place(fragment.start), message, help)
+
+
+def _in_place_of(mention: Mention, pin: Reference) -> str:
+    edits = mention.edits(pin, rename=False) if mention.pin else None  # a bare key holds no repository
+    return edits[0][2] if edits else str(pin.in_form_of(mention.reference))
+
+
+def _shared_keys(project: Project) -> Iterator[Finding]:
+    """A digest is one image's, so a bare key that gets one cannot serve another repository too."""
+    pinned = project.config.pinned
+    keys = [bare for bare in project.config.bare_copies if bare.key.moving_tag and bare.key.pin in pinned]
+    if not keys or not (project.root / ".git").exists():
+        return
+    scripts = Scripts(WorkTree(project.location))
+    for bare in keys:
+        own = pinned[bare.key.pin].repository
+        others = [each.name for each in scripts.repositories_with(bare.key.key) if each and each.repository != own]
+        if others:
+            message = f"copies: {bare.key.key} takes the digest of {bare.key.pin}, but is also used for {some(others)}"
+            yield Finding(WARNING, bare.key.pin, bare.place, message, "give each image a key of its own")
 
 
 def _in_setting(files: PinFiles, pattern: str, without_pins: set[str], place: Place) -> Iterator[Finding]:

@@ -27,8 +27,10 @@ def gpu_finding(project: Project, engine: Engine) -> str | Finding:
     except NoGpu as error:
         is_stuck = any(check.gpu == "yes" and not (check.runners or recipe.runners) for recipe, check in uses)
         checks = some(sorted({check.name for _, check in uses}))
-        help = f"run 'pinbot validate' on a machine with a GPU for {checks}, and name it as their 'runner'"
-        return Finding(FAILED if is_stuck else WARNING, "GPU", str(error), help)
+        message = f"the check {checks} asks for one, and {error}"
+        if is_stuck:
+            return Finding(FAILED, "GPU", message, "give the check a 'runner' that has a GPU, or 'gpu: optional'")
+        return Finding(WARNING, "GPU", message, "run 'pinbot validate' on a machine that has one")
     if not held:
         message = f"the engine accepts {gpu.way.value}, but holds no image in which to look for the device"
         return Finding(UNKNOWN, "GPU", message, f"run 'pinbot run {uses[0][0].name} -- true', and then this again")

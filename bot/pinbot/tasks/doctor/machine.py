@@ -19,15 +19,16 @@ from pinbot.services.docker.engine import Engine
 from pinbot.tasks.doctor.finding import FAILED, OK, UNKNOWN, WARNING, Finding, not_tried, of_error, tried
 from pinbot.tasks.doctor.gpu import gpu_finding
 from pinbot.util.parallel import each
-from pinbot.util.text import count, size
+from pinbot.util.text import size
 
 
 def findings(project: Project) -> Iterator[Finding]:
     built = [recipe for recipe in project.config.recipes.values() if recipe.dockerfile]
     if project.settings.signing.is_on:
         yield tried("signing", partial(_signing, project))
-    if any(recipe.secrets for recipe in built):
-        yield tried("build secrets", partial(_secrets, project, built))
+    users = {secret: recipe for recipe in built for secret in recipe.secrets}
+    for secret, recipe in users.items():
+        yield tried("build secret", partial(_secret, project, secret, recipe))
 
     try:
         engine = Engine()
@@ -50,10 +51,9 @@ def _signing(project: Project) -> str:
     return "cosign is installed, and has what it signs with"
 
 
-def _secrets(project: Project, recipes: list[Recipe]) -> str:
-    for recipe in recipes:
-        Buildx(project.root).require_secrets(recipe.secrets, recipe.at("secrets"))
-    return f"{count(len({secret for recipe in recipes for secret in recipe.secrets}), 'secret')} can be read"
+def _secret(project: Project, secret: str, recipe: Recipe) -> str:
+    Buildx(project.root).require_secrets([secret], recipe.at("secrets"))
+    return f"{secret} can be read"
 
 
 def _disk(project: Project, engine: Engine) -> str | Finding:
@@ -64,11 +64,11 @@ def _disk(project: Project, engine: Engine) -> str | Finding:
     largest = max(sizes, key=sizes.__getitem__, default="")
     needed = room_for(sizes.get(largest, 0))
     if free < needed:
-        message = f"{size(free)} free, and {largest or 'any image'} may take {size(needed)}"
+        message = f"{size(free)} free, and a bump of {largest or 'any image'} needs about {size(needed)}"
         return Finding(WARNING, "disk", message, "free some space; 'docker system df' shows what takes it")
     if not largest:
-        return f"{size(free)} free; no pinned image shows how much a bump takes"
-    return f"{size(free)} free; the largest image, {largest}, may take {size(needed)}"
+        return f"{size(free)} free; no pinned image could be measured"
+    return f"{size(free)} free; a bump of the largest image, {largest}, needs about {size(needed)}"
 
 
 def _pinned_sizes(project: Project) -> dict[str, int]:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from pinbot.core.plan import Action, Item
 from pinbot.errors import PinbotError
 from pinbot.pipeline import access
+from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.start import Request, start_from_own_tree
-from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import require_github
 from pinbot.project.bot_branch import Proposal, read_proposal
 from pinbot.project.project import Project
@@ -65,15 +66,27 @@ def _rules(project: Project, proposal: Proposal) -> list[Finding]:
     return found or [Finding(OK, subject, f"nothing that GitHub shows refuses a push to {some(branches)}")]
 
 
-def _plan(project: Project) -> list[Finding]:
+def _plan(project: Project) -> Iterator[Finding]:
     """It reads every pin, Dockerfile and base image."""
     request = Request()
     try:
-        run = Run.planning(project, request, start_from_own_tree(project, request, project.git.uncommitted()))
+        start = start_from_own_tree(project, request, project.git.uncommitted())
+        items = Planner(project, request, start).plan().images
     except PinbotError as error:
-        return [of_error("plan", error)]
-    alike: dict[str, list[str]] = {}
-    for name, failure in run.failures.items():
-        alike.setdefault(failure.help, []).append(name)
-    found = [of_error(f"plan of {some(names)}", run.failures[names[0]]) for names in alike.values()]
-    return found or [Finding(OK, "plan", f"{len(run.standing())} of {count(len(run.items), 'image')} would move")]
+        yield of_error("plan", error)
+        return
+    alike: dict[str, list[Item]] = {}
+    for item in items:
+        if item.action in (Action.REFUSED, Action.UNKNOWN):
+            alike.setdefault(item.help, []).append(item)
+    yield from map(_stopped, alike.values())
+    if not alike:
+        yield Finding(OK, "plan", f"{sum(item.moves for item in items)} of {count(len(items), 'image')} would move")
+    if uncommitted := sorted({path for item in items for path in item.uncommitted}):
+        yield Finding(WARNING, "work tree", f"not committed: {some(uncommitted)}", "commit or stash before a bump")
+
+
+def _stopped(items: list[Item]) -> Finding:
+    first, subject = items[0], f"plan of {some([item.name for item in items])}"
+    is_unknown = first.action == Action.UNKNOWN
+    return Finding(UNKNOWN if is_unknown else FAILED, subject, "; ".join(first.reasons), first.help, is_unknown)

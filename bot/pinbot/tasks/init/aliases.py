@@ -15,6 +15,7 @@ def aliases_for(config: Config, new: list[str], published: list[Published], note
     homes = _homes(config)
     taken = {tag for recipe in config.recipes.values() for tag in recipe.aliases}
     aliases: dict[str, list[str]] = {}
+    unsure = []
     for file, tag, repository in published if new else []:
         owners = [name for name, home in homes.items() if repository and home == repository.repository]
         pin = config.pinned.get(owners[0]) if owners else None
@@ -22,7 +23,11 @@ def aliases_for(config: Config, new: list[str], published: list[Published], note
             if tag not in aliases.setdefault(owners[0], []):
                 aliases[owners[0]].append(tag)
                 notes.say(f"{owners[0]}: the alias {tag}, which {file} pushes")
-        elif tag not in taken:
+        else:
+            unsure.append((file, tag))
+    taken |= set.intersection(*(set(aliases.get(name, ())) for name in new)) if new else set()
+    for file, tag in unsure:
+        if tag not in taken:
             notes.unsure(file, f"it seems to push the tag {tag}; to have that follow a pin, add 'aliases: {tag}'")
     return aliases
 

@@ -46,7 +46,8 @@ def argument_lines(
         elif use := _choose(image, name, found, notes):
             lines.append(f"{name}={use}")
     if without_value:
-        notes.unsure(image, f"nothing gives {some(without_value, 8)} a value; add 'NAME=value' lines under 'args'")
+        remedy = "add 'NAME=value' lines under 'args', or 'NAME={file:PATH#QUERY}' for one that a file has"
+        notes.unsure(image, f"nothing gives {some(without_value, 8)} a value; {remedy}")
     return lines
 
 

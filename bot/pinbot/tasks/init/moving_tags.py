@@ -10,6 +10,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
 from pinbot.tasks.init.dockerfiles import CI_FILE
 from pinbot.tasks.init.tree import WorkTree, is_aside
+from pinbot.util.parallel import once_property
 
 _SCRIPT = re.compile(r"[\w./-]+\.(?:sh|bash|mk|groovy)|(?:[\w./-]+/)?Makefile")
 _PUSH = re.compile(r"(?:docker|podman|manifest|image) push|imagetools create|--push\b|push: *(?:true|\$)")
@@ -57,16 +58,25 @@ class Scripts:
         return list(dict.fromkeys(each for path in pushing for each in self._published_by(path)))
 
     def bare_tags(self) -> list[BareTag]:
-        """A script that builds or pushes images sets its own tags."""
-        texts = {path: text for path, text in self._texts.items() if not _PUSH.search(text) and not _BUILD.search(text)}
-        words = dict.fromkeys(word for text in texts.values() for word in _WORDS.findall(text))
-        uses = [use for word in words if (use := _VARIABLE_TAG.fullmatch(word))]
         found = {}
-        for path, text in texts.items():
+        for path, text in self._pulling.items():
             for key, tag in _TAG_KEY.findall(text):
-                repositories = dict.fromkeys(_repository(use["repository"]) for use in uses if use["key"] == key)
-                found[path, key] = BareTag(path, key, tag, list(repositories))
+                found[path, key] = BareTag(path, key, tag, self.repositories_with(key))
         return list(found.values())
+
+    def repositories_with(self, key: str) -> list[Reference | None]:
+        """Those whose tag is this variable."""
+        return list(dict.fromkeys(_repository(use["repository"]) for use in self._variable_tags if use["key"] == key))
+
+    @once_property
+    def _pulling(self) -> dict[str, str]:
+        """A script that builds or pushes images sets its own tags."""
+        return {path: text for path, text in self._texts.items() if not _PUSH.search(text) and not _BUILD.search(text)}
+
+    @once_property
+    def _variable_tags(self) -> list[re.Match[str]]:
+        words = dict.fromkeys(word for text in self._pulling.values() for word in _WORDS.findall(text))
+        return [use for word in words if (use := _VARIABLE_TAG.fullmatch(word))]
 
     def _published_by(self, path: str) -> Iterator[Published]:
         for line in self._texts[path].splitlines():

@@ -19,6 +19,7 @@ _TEST_FILE = re.compile(r"test_.*|.*[._](?:test|spec)\.\w+")
 
 class WorkTree:
     def __init__(self, location: Location) -> None:
+        location.require_repository()
         self.git = Git(location.root)
         self.tree = self.git.work_tree()
         # A folder with an INI of its own is another project, such as a copy of pinbot.

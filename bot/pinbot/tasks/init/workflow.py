@@ -6,6 +6,7 @@ import json
 import os
 import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib import metadata, resources
 from pathlib import Path
@@ -19,11 +20,13 @@ from pinbot.project.bases import Bases
 from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.services.git.repository import Git
 from pinbot.tasks.init.signing import signing_lines
+from pinbot.util.text import some
 
 FOLDER = ".github/workflows"
 
 _ACTION = re.compile(r"\./[\w./-]*|[\w.-]+/[\w./-]+@[\w./-]+")
 _ACTION_HELP = "add --action OWNER/pinbot@COMMIT, or --action ./PATH for a copy inside this repository"
+_USED_ACTION = re.compile(r"uses: &pinbot (\S+)")
 _NAMED_INI = re.compile(r"""^\s*PINBOT_FILE: *["']?(.*?)["']?(?: +#.*)?$""", re.MULTILINE)
 
 
@@ -54,7 +57,7 @@ class Workflows:
         if upgrades:
             kinds.append(_UPGRADE)
         missing = [kind for kind in kinds if not self._note_present(kind)]
-        chosen = action or _installed_from()
+        chosen = action or _installed_from() or self._action_in_use()
         if missing == [_IMAGES] and not chosen:
             self.notes.append(f"to get the workflow for pull requests, {_ACTION_HELP}")
             return
@@ -72,14 +75,15 @@ class Workflows:
                 continue  # it proposes too
             if is_of_kind and self._ini_of(text) == self._ini:
                 self.notes.append(f"{FOLDER}/{name} exists, and is left as it is")
-                if kind == _BUMP and kind.step in text and "command: bases" not in text:
-                    self.notes.append("it serves one base only; for today's, delete it and run this again")
-                if kind == _BUMP and self._config.settings.signing.is_on and "cosign" not in text:
-                    self.notes.append("it has no cosign, which 'sign' needs; delete it and run this again")
-                if kind == _BUMP and self._config.settings.alerts and "issues: write" not in text:
-                    self.notes.append("it cannot raise alerts; for one that can, delete it and run this again")
+                if kind == _BUMP:
+                    self.notes += _shortcomings(text, self._config.settings)
                 return True
         return False
+
+    def _action_in_use(self) -> str:
+        """That of the workflows that are there."""
+        used = {found[1] for text in self._present.values() for found in _USED_ACTION.finditer(text)}
+        return used.pop() if len(used) == 1 else ""
 
     def _ini_of(self, workflow: str) -> str:
         named = _NAMED_INI.search(workflow)
@@ -136,6 +140,19 @@ class Workflows:
             return ["**"]
         outermost = [each for each in sorted(folders) if not any(each.startswith(f"{other}/") for other in folders)]
         return [self._ini, *sorted(self._config.data_files), *(f"{folder}/**" for folder in outermost)]
+
+
+def _shortcomings(bump: str, settings: Settings) -> Iterator[str]:
+    """What the INI asks for, and the text of a bump's workflow lacks."""
+    unlisted = [base for base in settings.bases if base not in bump]
+    if _BUMP.step in bump and "command: bases" not in bump:
+        yield "it serves one base only; for today's, delete it and run this again"
+    elif unlisted:
+        yield f"a push to {some(unlisted)} does not start it; add that to its 'branches'"
+    if settings.signing.is_on and "cosign" not in bump:
+        yield "it has no cosign, which 'sign' needs; delete it and run this again"
+    if settings.alerts and "issues: write" not in bump:
+        yield "it cannot raise alerts; for one that can, delete it and run this again"
 
 
 def _fill(template: str, values: dict[str, str], settings: Settings) -> str:

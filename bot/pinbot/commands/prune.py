@@ -68,7 +68,8 @@ def _document(outcome: Outcome) -> dict[str, object]:
 def _row(entry: Entry) -> list[str]:
     age = duration(max(time.time() - entry.created, 0)) if entry.created else ""
     version = one_line(entry.label, 48)
-    return [entry.name, entry.repository, version, age, str(len(entry.tags)), size(entry.bytes), entry.state]
+    place = f"{entry.repository} (engine)" if entry.store == "local" else entry.repository
+    return [entry.name, place, version, age, str(len(entry.tags)), size(entry.bytes), entry.state]
 
 
 def _totals(outcome: Outcome, *, deleted: bool) -> list[str]:

@@ -104,7 +104,8 @@ def _show(args: Namespace, findings: list[Finding], **more: object) -> None:
     terminal.show_table(_HEADER, rows)
     if all(finding.result in (CURRENT, UNVERSIONED) for finding in findings):
         wider = "" if args.level == LEVELS[-1] else f" '--level {LEVELS[-1]}' looks further."
-        terminal.show(f"Nothing to upgrade.{wider}")
+        parents = " To upgrade a parent, name it too." if args.names and not findings else ""
+        terminal.show(f"Nothing to upgrade.{wider}{parents}")
 
 
 def _row(finding: Finding) -> list[str]:

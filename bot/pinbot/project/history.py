@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.tags import stamp_time
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.timeline import Stretch, Timeline
 from pinbot.core.pins.values import Pins
@@ -99,7 +100,8 @@ class History:
         if not self._git.find(revision):
             self._deepen()
         if not (commit := self._git.find(revision)):
-            raise UsageError(f"'{revision}' is not a commit of this repository", "check its spelling, or fetch it")
+            help = "an image's tag goes after --tag" if stamp_time(revision) else "check its spelling, or fetch it"
+            raise UsageError(f"'{revision}' is not a commit of this repository", help)
         if (data := self._git.read(commit, path)) is None:
             # Git sees no rename in a file that was rewritten as it moved.
             paths = dict.fromkeys([*self._paths.values(), *(USUAL_PATHS if path in USUAL_PATHS else ())])

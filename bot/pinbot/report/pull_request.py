@@ -10,6 +10,7 @@ from pinbot.core.formats import FAILED, NOT_RUN, PASSED
 from pinbot.core.trailers import Move
 from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
+from pinbot.core.validation.verdict import KNOWN_FAILING
 from pinbot.report import folding, highlights
 from pinbot.report import markdown as md
 from pinbot.report.evidence import caveat, growth, outcome
@@ -68,9 +69,9 @@ def body(entries: Sequence[Proposed], reserved: int = 0, *, footer: bool = True)
     return whole_lines.rstrip() + ending
 
 
-def rollback_body(moves: Sequence[Move], left_behind: Mapping[str, str]) -> str:
+def rollback_body(moves: Sequence[Move], left_behind: Mapping[str, str], notes: Sequence[str] = ()) -> str:
     """`left_behind` has the children that cannot go along, each with the reason."""
-    parts = []
+    parts = [md.bullets([f"**Note**: {md.text(note, 500)}" for note in notes], _LISTED_CHILDREN)] if notes else []
     if left_behind:
         lines = [f"{md.code(name)}: {md.text(reason)}" for name, reason in left_behind.items()]
         parts.append("**These children are left behind,** until a bump builds them again after the merge:")
@@ -160,7 +161,9 @@ def _verdict(evidence: list[Evidence]) -> str:
 
     tests = sum(each.counts.get(PASSED, 0) for each in evidence)
     if tests and not results[FAILED]:
-        sentences.append(f"{count(tests, 'test')} passed, and none newly fails.")
+        # A test that `known_failures` names may well have passed on the pinned image.
+        none = "none but the known failures" if any(KNOWN_FAILING in each.counts for each in evidence) else "none"
+        sentences.append(f"{count(tests, 'test')} passed, and {none} newly fails.")
     commits = [link for each in evidence for link in each.links[:1]]
     checks = [link for each in evidence for link in each.links[1:]]
     links = {url: md.link(label, url) for label, url in commits + checks}

@@ -32,7 +32,8 @@ def recipe_at(project: Project, name: str, revision: str | None) -> Recipe:
 
 def existing(project: Project, reference: Reference) -> Found:
     if not (image := project.image(reference)):
-        raise Refusal(f"{reference} does not exist", "check the reference; 'pinbot history' lists earlier ones")
+        help = "it may be misspelt, or have been pruned; 'pinbot history' lists the other pins"
+        raise Refusal(f"{reference} does not exist", help)
     return Found(reference, image)
 
 

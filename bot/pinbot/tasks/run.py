@@ -70,7 +70,8 @@ def find_candidate(project: Project, name: str, platform: str | None) -> Found:
         progress.warn(f"the candidate is of the committed tree, without your changes to {some(left_out)}")
     found = candidate_of(project, name, platform)
     if not found:
-        raise Refusal(f"staging has no candidate for {name} as committed", f"run 'pinbot build {name}'")
+        help = f"run 'pinbot build {name}'; or, if its pin is current, leave out --candidate"
+        raise Refusal(f"staging has no candidate for {name} as committed", help)
     return found
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from pinbot.core.config.fields import Fields, without_credentials
 from pinbot.core.config.run_flags import Flag, read_run_flags
-from pinbot.core.config.scripts import hides_failures
+from pinbot.core.config.scripts import hides_failures, pipes_away_failures
 from pinbot.core.pins.ini import Section
 from pinbot.core.validation.reports import FORMATS
 from pinbot.errors import Place, suggest
@@ -22,6 +22,7 @@ _CHECK_KEYS = (
     *("results", "known_failures", "metric.", "limit."),
 )
 _RUNNER_KEYS = ("labels", "platform", "driver", "brand")
+_INDENTED_KEY = re.compile(r"\n(\w+): ")
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,8 @@ class KnownFailures:
     globs: list[str]  # these tests are excused in any case
 
     def names(self, test: str) -> bool:
-        """Brackets may also be meant as they stand, as in `test_conv[fp16]`."""
-        return any(
-            fnmatch.fnmatchcase(test, glob) or fnmatch.fnmatchcase(test, glob.replace("[", "[[]"))
-            for glob in self.globs
-        )
+        """Brackets stand for themselves, as in `test_conv[fp16]`."""
+        return any(fnmatch.fnmatchcase(test, glob.replace("[", "[[]")) for glob in self.globs)
 
 
 @dataclass(frozen=True)
@@ -176,13 +174,15 @@ def _definition(fields: Fields, environ: Mapping[str, str]) -> dict[str, str]:
 
 
 def _warnings(fields: Fields, shell: list[str]) -> list[tuple[str, Place]]:
-    if not hides_failures(shell, fields.raw("run")):
-        return []
-    message = (
-        f"[{fields.section.title}] run: only its last line can fail the check; "
-        "add 'shell: sh -ec' (or bash -ec) to stop at the first line that fails"
-    )
-    return [(message, fields.place("run"))]
+    script, warnings = fields.raw("run"), []
+    if key := next((key for key in _INDENTED_KEY.findall(script) if key in _CHECK_KEYS), None):
+        warnings.append(f"the line '{key}:' is indented, and so part of the script")
+    elif hides_failures(shell, script):
+        remedy = "add 'shell: sh -ec' (or bash -ec) to stop at the first line that fails"
+        warnings.append(f"only its last line can fail the check; {remedy}")
+    if pipes_away_failures(shell, script):
+        warnings.append("a command before '|' cannot fail the check; add 'shell: bash -eo pipefail -c'")
+    return [(f"[{fields.section.title}] run: {warning}", fields.place("run")) for warning in warnings]
 
 
 def _known_failures(fields: Fields, results: str) -> KnownFailures:

@@ -12,13 +12,13 @@ _ERREXIT = re.compile(r"-[a-zA-Z]*e[a-zA-Z]*|errexit")
 _NOT_SYNTAX = re.compile(r"""\\.|'[^']*'?|"(?:[^"\\]|\\.)*"?|(?<!\S)#[^\n]*""", re.DOTALL)
 _HEREDOC = re.compile(r"""(?<!<)<<-?[ \t]*["']?([A-Za-z_]\w*)""")
 _CONTINUES = "&&", "||", "|", "(", "{"
+_ENDS_IN_FILTER = re.compile(r"(?<!\|)\|&?[ \t]*+(?:tee|tail|head|cat)\b[^|)`]*+$")
 _LOOKS_AFTER_ITSELF = re.compile(r"\|\|\s*(?:exit|true|:)(?:\s|;|$)|^(?:export\s+)?\w+=[^\s`(]*$")
 
 
 def hides_failures(shell: Sequence[str], script: str) -> bool:
     """Whether the shell goes on to a later line after one has failed, so that only the last one counts."""
-    is_shell = any(posixpath.basename(word) in _SHELLS for word in shell)
-    if not is_shell or _sets_errexit(shell):
+    if not _is_shell(shell) or _sets_errexit(shell):
         return False
     for line in _lines(script)[:-1]:
         words = line.replace(";", " ").split()
@@ -28,6 +28,17 @@ def hides_failures(shell: Sequence[str], script: str) -> bool:
         elif not line.endswith(_CONTINUES) and not _LOOKS_AFTER_ITSELF.search(line):
             return True
     return False
+
+
+def pipes_away_failures(shell: Sequence[str], script: str) -> bool:
+    """Whether a command's output goes to a filter that always succeeds, as in `pytest | tee log`."""
+    if not _is_shell(shell) or "pipefail" in shell or "pipefail" in script or "PIPESTATUS" in script:
+        return False
+    return any(_ENDS_IN_FILTER.search(line) for line in _lines(script))
+
+
+def _is_shell(command: Sequence[str]) -> bool:
+    return any(posixpath.basename(word) in _SHELLS for word in command)
 
 
 def _sets_errexit(words: Sequence[str]) -> bool:

@@ -5,14 +5,15 @@ A copy is the pin, one of its past values, or of its tag's shape. Any other ment
 
 from __future__ import annotations
 
-import re
+from collections import defaultdict
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
-from pinbot.core.oci.reference import DIGEST, Reference, Repository
-from pinbot.core.oci.tags import STAMP, shape_of, stamp_time
-from pinbot.core.pins.mentions import find_mentions
+from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.oci.tags import shape_of, stamp_time
+from pinbot.core.pins.fragments import Fragment, find_fragments
+from pinbot.core.pins.mentions import find_mentions, in_lists
 from pinbot.core.pins.mentions.bare import BareKey, bare_mentions
 from pinbot.core.pins.mentions.mention import ANY, Edit, Mention
 from pinbot.util.text import splice
@@ -46,14 +47,6 @@ class Copy(NamedTuple):
     @property
     def moves(self) -> bool:
         return self.state in (State.CURRENT, State.STALE)
-
-
-class Fragment(NamedTuple):
-    """A pin's stamp or digest that stands in no reference to its repository."""
-
-    start: int
-    text: str
-    pin: str
 
 
 class Copies:
@@ -107,25 +100,11 @@ class Copies:
         mentions = [each for each in self._mentions(text) if not each.doubt and self._seems_pinned(each)]
         return splice(text, [edit for mention in mentions for edit in mention.blanks()])
 
-    def fragments(self, text: str) -> Iterator[Fragment]:
-        """The first of each pin. They show a form of copy that pinbot cannot read."""
-        slots = [slot for mention in self._mentions(text) for slot in mention.version_slots]
+    def fragments(self, text: str) -> list[Fragment]:
+        """What is left of the pins beside their mentions."""
+        slots = [slot for mention in self._mentions(text) for slot in (*mention.name_slots, *mention.version_slots)]
         rest = splice(text, [(slot.start, slot.end, " " * (slot.end - slot.start)) for slot in slots])
-        matches = list(re.finditer(f"{STAMP}|{DIGEST}", rest))
-        if not matches:
-            return
-        owners = {
-            part[0]: name
-            for name, pin in self._pins.items()
-            for value in (*self._lookups.past(name), pin)
-            for part in re.finditer(f"{STAMP}|{DIGEST}", str(value))
-        }
-        seen = set()
-        for match in matches:
-            name = owners.get(match[0])
-            if name and name not in seen:
-                seen.add(name)
-                yield Fragment(match.start(), match[0], name)
+        return find_fragments(rest, self._pins, self._lookups.past)
 
     def _mentions(self, text: str) -> list[Mention]:
         if not self._keys and not any(part in text for part in self._by_last_part):  # as in most files
@@ -133,8 +112,19 @@ class Copies:
         if text not in self._scanned:
             bare = [each for key in self._keys for each in bare_mentions(text, key, self._pins[key.pin].name)]
             found = find_mentions(text, lambda name: bool(self._pins_named(name)), bare)
-            self._scanned[text] = list(self._less_aliases(found))
+            runs = in_lists(text, list(self._less_aliases(found)))
+            self._scanned[text] = [mention for run in runs for mention in self._less_other_versions(run)]
         return self._scanned[text]
+
+    def _less_other_versions(self, listed: list[Mention]) -> Iterator[Mention]:
+        """A list of several versions of an image, such as a test matrix, is meant to hold more than the pin."""
+        tags: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for mention in listed:
+            tags[_kind_of(mention)].add(mention.reference.tag)
+        for mention in listed:
+            is_pin = any(_share_a_part(mention.reference, self._pins[name]) for name in self._pins_of(mention))
+            is_among_others = len(tags[_kind_of(mention)]) > 1 and not is_pin
+            yield mention._replace(doubt="its list has several versions") if is_among_others else mention
 
     def _less_aliases(self, mentions: list[Mention]) -> Iterator[Mention]:
         """An alias moves by itself. Only a digest beside it can be a copy."""
@@ -222,6 +212,10 @@ class Copies:
             new = new._replace(digest=next(iter(self._lookups.digests(new)), ""))
         rename = any(self._pins[name].repository != new.repository for name in copy.pins)
         return copy.mention.edits(new._replace(tag=_tag_of(new)), rename=rename)
+
+
+def _kind_of(mention: Mention) -> tuple[str, str]:
+    return mention.reference.name, shape_of(mention.reference.tag)
 
 
 def _last_part(name: str) -> str:

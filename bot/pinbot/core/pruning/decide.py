@@ -26,6 +26,7 @@ def decide(listings: Sequence[Listing], rules: Rules, prunable: Collection[Repos
     """The other repositories are only read, for what their images need."""
     judge = _Judge([bundle for listing in listings for bundle in bundles_in(listing)], rules)
     judge.spare_pins()
+    judge.spare_children_to_go_back_to()
     judge.spare_baselines()
     judge.spare_others(prunable)
     judge.spare_work_in_progress()
@@ -53,6 +54,21 @@ class _Judge:
             stamps = [found[0] for tag in bundle.tags for found in re.finditer(STAMP, tag)]
             for word in self._rules.mentions.keys() & {*bundle.manifests, *stamps}:
                 self._spare([bundle], self._rules.mentions[word])
+
+    def spare_children_to_go_back_to(self) -> None:
+        """A parent's rollback takes each child to its last pin on the parent's old image, and so on down."""
+        children: dict[str, list[Bundle]] = defaultdict(list)
+        for bundle in self._bundles:
+            is_undone = bundle in self.spared and self.spared[bundle].reason == why.ROLLED_BACK
+            was_pinned = any(version in self._rules.once_pinned for version in (*bundle.tags, *bundle.manifests))
+            for digest in bundle.built_on if bundle.listing.is_production and was_pinned and not is_undone else ():
+                children[digest].append(bundle)
+        pending = list(self.spared)
+        while pending:
+            built = [child for digest in pending.pop().manifests for child in children[digest]]
+            latest = {tuple(child.names): child for child in sorted(built, key=lambda child: child.time)}
+            pending += [child for child in latest.values() if child not in self.spared]
+            self._spare(latest.values(), Hold(why.CHILD))
 
     def spare_baselines(self) -> None:
         """What a pinned image gave in a check is kept in staging, even where the image is not."""

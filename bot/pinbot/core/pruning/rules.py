@@ -27,6 +27,7 @@ BASELINE = "the results of a pinned image"
 FAILURE = "the latest reason for an alert"
 REUSABLE = "a bump would reuse it"
 LAST_TAG = "the registry keeps the last tag"
+CHILD = "its parent's rollback would take it"
 PARENT = "another image is built on it"
 
 

@@ -10,7 +10,7 @@ from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.measures import Baseline, judge_metrics
 from pinbot.core.validation.reports import FORMATS
 from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
-from pinbot.core.validation.roster import read_roster, write_roster
+from pinbot.core.validation.roster import read_roster, size_of_roster, write_roster
 from pinbot.core.validation.tally import Tally
 from pinbot.util.text import count, duration
 
@@ -92,7 +92,8 @@ def _judge_tests(
     check: Check, attempts: list[Results], baseline: Baseline, promoted: Promoted, found: Evidence
 ) -> None:
     known = check.known_failures
-    pinned = baseline() if not found.problems and _needs_comparing(attempts, known) else None
+    compares = not found.problems and (_needs_comparing(attempts, known) or _has_shrunk(check, attempts, promoted))
+    pinned = baseline() if compares else None
     tally = Tally(attempts, pinned, known)
 
     on_both = tally.failing_on_both() - tally.named if known.compares else set()
@@ -135,6 +136,11 @@ def _needs_comparing(attempts: list[Results], known: KnownFailures) -> bool:
     tally = Tally(attempts, None, known)
     named = tally.named & tally.last.having(*FAILURES)
     return bool(tally.skipped or named or (tally.failing and known.compares))
+
+
+def _has_shrunk(check: Check, attempts: list[Results], promoted: Promoted) -> bool:
+    """Only the pinned image can tell whether the tree has lost tests, or the candidate fails to find them."""
+    return len(attempts[-1].tests) < size_of_roster(check.name, promoted())
 
 
 def _added_since(check: Check, tests: set[Case], tally: Tally, promoted: Promoted, found: Evidence) -> set[Case]:

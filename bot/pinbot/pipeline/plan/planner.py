@@ -20,6 +20,7 @@ from pinbot.pipeline.plan.revisions import with_revisions
 from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.pipeline.plan.start import Request, Start
 from pinbot.pipeline.plan.take import Taker
+from pinbot.pipeline.plan.waiting import warn_of_changed_checks
 from pinbot.project.candidates import Candidates
 from pinbot.project.declines import Declines
 from pinbot.project.project import Project
@@ -61,6 +62,7 @@ class Planner:
 
         start = self._start
         items = with_revisions(self._project, start, [self._items[name] for name in names])
+        warn_of_changed_checks(self._project, start, items)
         plan = Plan(start.commit, start.branch_commit, start.snapshot.id, make_stamp(self._now, start.commit), items)
         plan = replace(plan, base=start.proposal.base, upgrades=start.upgrades)
         if self._request.here:

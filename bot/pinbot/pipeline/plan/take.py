@@ -66,7 +66,7 @@ class Taker:
                 "pin a tag with a version or a stamp in it, or follow a moving tag, as in 'follow: main'",
             )
         if pin:
-            return self._present.leave(item, Action.CURRENT, f"{source} has no newer tag")
+            return self._present.leave(item, Action.CURRENT, f"{source} has no newer tag like {pin.label}")
         reason = f"{source} has no tag like {self._config.recipes[item.name].tag}; name one with --tag"
         return self._present.leave(item, Action.MANUAL, reason)
 

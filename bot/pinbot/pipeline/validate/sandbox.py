@@ -192,6 +192,7 @@ class Sandbox:
         env = check.env | environment(recipe, subject.platform) | {"PINBOT_OUT": OUT}
         options = Options(recipe.run_flags_for(check), gpu, self._project.root)
         try:
+            options.require_own_volumes()
             with self._container(subject, check.command, env, TREE, options) as container:
                 with self._archive.open("rb") as archive:
                     container.unpack(archive)

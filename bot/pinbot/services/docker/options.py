@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from pinbot.core.config.run_flags import Flag, bytes_of
 from pinbot.errors import Refusal
+from pinbot.services.docker.failures import MachineLacks
 
 NVIDIA, AMD = "NVIDIA", "AMD"
 CDI_NAME = "nvidia.com/gpu=all"
@@ -62,6 +63,13 @@ class Options:
         if self.gpu and self.gpu.vendor == AMD:
             host["GroupAdd"] = _amd_groups()
         return request
+
+    def require_own_volumes(self) -> None:
+        """The engine would make a missing folder in the work tree, empty and as root."""
+        for flag in self.flags:
+            source = flag.value.partition(":")[0]
+            if flag.name == "--volume" and source.startswith(".") and not os.path.exists(self.root / source):
+                raise MachineLacks(f"the repository has no {source}")
 
     def _all_flags(self) -> list[Flag]:
         """The GPU's come last, so that no other takes it away."""

@@ -48,5 +48,5 @@ def _finding(project: Project, signatures: Signatures, name: str) -> Finding | N
         # In a project that signs, `verify` is there for its own images, and it cannot sign this one.
         level = WARNING if signing.is_on else ERROR
         return Finding(level, name, place, message, "add its publisher's key or identity to 'verify'")
-    help = "with 'sign' set, 'pinbot bump --force' promotes a signed image; or add its signer to 'verify'"
+    help = f"sign it with 'cosign sign {signed}', add its signer to 'verify', or with 'sign' set, 'pinbot bump --force'"
     return Finding(ERROR, name, place, message, help)

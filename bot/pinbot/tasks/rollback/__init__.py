@@ -19,6 +19,7 @@ from pinbot.project.base_tip import require_newest_pins
 from pinbot.project.bot_branch import read_proposal, require_current
 from pinbot.project.project import Project
 from pinbot.report import progress, pull_request
+from pinbot.tasks.rollback.cautions import cautions
 from pinbot.tasks.rollback.family import Family
 from pinbot.util.text import some
 
@@ -36,11 +37,14 @@ def rollback(project: Project, patterns: list[str], revision: str | None) -> Rol
     moves, left_behind = family.moves, family.left_behind()
     for name, reason in left_behind.items():
         progress.warn(f"{name} is left behind: {reason}")
+    notes = cautions(project, moves)
+    for note in notes:
+        progress.warn(note)
 
     text = Text(
         pull_request.title(moves, "Roll back"),
         "",
-        lambda _: pull_request.rollback_body(moves, left_behind),
+        lambda _: pull_request.rollback_body(moves, left_behind, notes),
         "\n".join(f"{formats.ROLLBACK_TRAILER}: {name}" for name in names if family.has(name)),
     )
     proposal = read_proposal(project, _branch(names))

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 
 from pinbot.core.pins.mentions.inline import inline_mentions
 from pinbot.core.pins.mentions.mention import Mention
 from pinbot.core.pins.mentions.split import split_mentions
+
+_BETWEEN_ITEMS = re.compile(r"""["']?(?:,\s*+|[ \t\r]*+\n[ \t]*+-[ \t]++)["']?""")
 
 
 def find_mentions(text: str, is_wanted: Callable[[str], bool], bare: Sequence[Mention] = ()) -> list[Mention]:
@@ -25,3 +28,19 @@ def find_mentions(text: str, is_wanted: Callable[[str], bool], bare: Sequence[Me
             is_taken[slot.start : slot.end] = b"\1" * (slot.end - slot.start)
         found.append(mention)
     return sorted(found, key=lambda mention: mention.start)
+
+
+def in_lists(text: str, mentions: Sequence[Mention]) -> Iterator[list[Mention]]:
+    """Sorts them into runs, which only commas or YAML's dashes part."""
+    run: list[Mention] = []
+    for mention in mentions:
+        is_next = bool(run) and run[-1].is_whole and mention.is_whole
+        if run and not (is_next and _BETWEEN_ITEMS.fullmatch(text, _end(run[-1]), mention.name_slots[0].start)):
+            yield run
+            run = []
+        run.append(mention)
+    yield run
+
+
+def _end(mention: Mention) -> int:
+    return mention.version_slots[-1].end

@@ -18,6 +18,7 @@ from pinbot.core.pins.mentions.mention import (
     version_form,
     yaml_quoting,
 )
+from pinbot.core.pins.mentions.variables import VariableUses
 
 # The last word of a key, and the part that it names. Keys go together if the rest of them is the same.
 _ROLES = {
@@ -56,12 +57,15 @@ class _Version(NamedTuple):
 
 def split_mentions(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Mention]:
     newline = "\r\n" if "\r\n" in text else "\n"
+    uses = VariableUses(text)
     for block in blocks_of(text):
         for groups in _groups(block):
             for keys in groups:
                 mention = _mention(keys, is_wanted, newline)
                 if mention and len(groups) > 1:
                     yield mention._replace(doubt="its block repeats a key")
+                elif mention and "tag" in keys and uses.is_for_something_else(keys["tag"], keys.values()):
+                    yield mention._replace(doubt=f"${keys['tag'].key} is used, but never as this image's tag")
                 elif mention:
                     yield mention
 

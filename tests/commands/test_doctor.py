@@ -62,7 +62,7 @@ def test_each_fault_gets_its_remedy(project, registry, proxy, github):
     found = doctor(project, code=1)
 
     assert states(found) == {
-        **dict.fromkeys(["build secrets", "emulation", "GPU", "evidence in staging/ci_cpu"], "failed"),
+        **dict.fromkeys(["build secret", "emulation", "GPU", "evidence in staging/ci_cpu"], "failed"),
         **dict.fromkeys(["branch rules", "pull request", "plan of ci_cpu"], "failed"),
         **dict.fromkeys(["delete in staging/ci_cpu", "delete in ci-cpu", "labels", "reviewers"], "warning"),
         "auto-merge": "warning",
@@ -88,6 +88,14 @@ def test_what_it_cannot_tell_is_unknown(project, proxy, github):
     found = doctor(project, code=3)
     assert set(states(found).values()) == {"unknown"}
     assert {"push", "token", "evidence in staging/ci_cpu", "plan"} <= set(states(found))
+
+
+def test_a_base_images_registry_that_is_down_is_unknown_and_an_edit_a_warning(project, proxy):
+    project.with_images("ci_cpu", "ci_lint", files={"images/ci_cpu/Dockerfile": "FROM @REGISTRY@/busy:1\n"})
+    project.write({"images/ci_lint/version": "not committed"})
+    proxy.intercept = faults.always("HEAD", "/busy/", faults.busy(503))
+
+    assert states(doctor(project, code=3)) == {"plan of ci_cpu": "unknown", "work tree": "warning"}
 
 
 def test_the_report_holds_no_secret(project, proxy, github, tmp_path):

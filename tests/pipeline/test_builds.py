@@ -104,6 +104,7 @@ def test_a_base_without_the_platform_is_refused_before_any_build(project):
     result = project.pinbot("build", code=1)
 
     assert "has no linux/arm64, only linux/amd64" in result.err and "started" not in result.err
+    assert project.pinbot("plan", "--json", code=1).images["ci_arm"]["action"] == "refused"
 
 
 def test_no_engine(project):

@@ -81,7 +81,7 @@ def test_a_change_that_is_taken_back_or_rolled_back_keeps_ci_in_the_pin(project)
     project.git("merge", "--quiet", "--no-edit", "pinbot/rollback-ci_cpu")
     found = project.pinbot("get", "ci_cpu", "--candidate")
     assert found.out.strip() == good
-    assert "keeps its pin, as it is declined" in found.err
+    assert "keeps its pin: it was declined" in found.err
 
 
 @pytest.mark.parametrize("shallow", [False, True])

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -174,3 +175,17 @@ def test_check_tells_unsigned_and_anothers_from_unknown(project, proxy, registry
     use(project, "cosign-2")
     found = findings(project, 3)
     assert "tagged" not in found and found["anothers"][0] == "error" and "too old" in found["bundled"][1]
+
+
+def test_a_rollback_to_an_unsigned_pin_says_how_to_pass_the_check(project, registry, keys):
+    use(project, "cosign")
+    for tag in ("1", "2"):
+        digest = images.push_image(registry, f"{project.namespace}/ci", tag, labels={"tag": tag})["digest"]
+        project.configure("", keys, settings="verify: ours.pub", pins=f"ci: {project.registry}/ci:{tag}@{digest}")
+
+    unsigned = re.search(r"until you 'cosign sign (\S+)'", project.pinbot("rollback", "ci").err)[1]
+    sign_by_hand(project, "sign", "ours.key", unsigned)
+
+    assert "cosign sign" not in project.pinbot("rollback", "ci").err
+    project.git("merge", "pinbot/rollback-ci")
+    assert findings(project, 0) == {}

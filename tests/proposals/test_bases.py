@@ -202,3 +202,19 @@ def test_a_stale_checkout_does_not_propose_an_older_pin(project, github):
     said = project.pinbot("bump", code=2, env=project.without_engine()).err
 
     assert "main has moved the pin of ci_cpu since this checkout" in said and len(github.writes) == writes
+
+
+def test_a_local_proposal_lends_no_commit_to_an_older_branch_and_lists_another_branchs(project):
+    project.with_images("ci_cpu")
+    project.git("branch", "older")
+    project.change("ci_cpu", 2)
+    assert "Close this" not in project.pinbot("bump").out
+    project.git("switch", "--quiet", "older")
+    project.change("ci_cpu", 3)
+
+    assert "add --changed or --here" in project.pinbot("build", code=2).err
+    assert "this clone has no branch 'mian'" in project.pinbot("plan", "--changed", "--base", "mian").err
+
+    project.git("switch", "--quiet", "--create", "newer", "main")
+    project.change("ci_cpu", 4)
+    assert "This also merges 1 commit" in project.pinbot("bump").out

@@ -180,3 +180,16 @@ def test_only_a_project_with_alerts_gets_their_job_and_the_right_to_write_issues
 
     jobs = yaml.safe_load(workflows(project)["bump.yml"])["jobs"]
     assert [name for name, job in jobs.items() if "issues" in job["permissions"]] == ["propose", "alert"]
+
+
+def test_a_deleted_workflow_gets_the_others_action_and_a_later_base_is_named(project):
+    project.pinbot("init", "--workflow", *ACTION)
+    written = workflows(project)
+    (project.root / FOLDER / "bump.yml").unlink()
+
+    assert "next: commit and push" in project.pinbot("init", "--workflow").out
+    assert workflows(project) == written
+
+    ini = project.root / "ci/docker-images.ini"
+    ini.write_text(ini.read_text().replace("[pinbot]", "[pinbot]\nbase: main, release/*"))
+    assert "a push to release/* does not start it" in project.pinbot("init", "--workflow").out

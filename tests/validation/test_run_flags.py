@@ -64,6 +64,7 @@ def test_the_engine_is_asked_for_what_the_docker_command_would_ask(project, tmp_
 
 def test_a_machine_that_lacks_what_the_flags_name_gives_no_verdict(project):
     flags = {"device": "--device=/dev/absent", "runtime": "--runtime=absent", "network": "--network=absent"}
+    flags["folder"] = "-v ./absent:/data:ro"
     prepare_checks(project, {name: f"run: true\nrun_flags: {flag}" for name, flag in flags.items()})
 
     result = take(project, "validate")

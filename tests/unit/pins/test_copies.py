@@ -84,6 +84,7 @@ FORMS = {
     "toml, dotted": 'ci.image = "<R>"\nci.tag = "<T>"\nweb.tag = "1.0"\n',
     "hcl": 'image "a" {\n  repository = "<R>"\n  tag        = "<T>"\n}\nimage "b" {\n  tag = "1.0"\n}\n',
     "env": "CI_IMAGE=<R>\nWEB_TAG=1.0\nexport CI_IMAGE_TAG=<T>\n",
+    "a script": 'IMAGE=<R>\nTAG=<T>\necho "$TAG"\ndocker run "$IMAGE:${TAG}"\n',
     "a command": "helm up a --set image.repository=<R> \\\n  --set image.tag=<T>\nhelm up b --set image.tag=1.0",
     "variables": (
         "${REGISTRY}/acme/ci:<T> $REGISTRY/ci:<T> $(REGISTRY)/ci@<D> ${{ env.REGISTRY }}/acme/ci:<T>\n"
@@ -110,6 +111,8 @@ DOUBTS = {
     "a version": "repository: <R>\nversion: 1.0\n",
     "a digest from elsewhere": "repository: <R>\ntag: 1.0\ndigest: *shared\n",
     "a tag that others use": f"repository: <R>\ntag: &shared 1.0\ndigest: {OLD}\n",
+    "a git tag": "IMAGE=<R>\ndocker run $IMAGE:$(pinbot get x)\n\nTAG=0.9\ngit checkout $TAG\n",
+    "a matrix": "image: [REPO:0.8, 'REPO:0.9']\n",
     "repeated keys": "IMAGE=<R>\nTAG=1.0\nIMAGE=other/b\nTAG=1.0\n",
 }
 
@@ -242,3 +245,35 @@ def test_blanking_is_what_the_first_release_hashed():
     text, _ = sides("a: REPO:<T>@<D>\nb: REPO@<D>\nREPO: '<T>'\nc:\n  repository: <R>\n  tag: 0.9\n  digest: ''\n")
 
     assert copies().blanked(text) == "a: :\nb: \n: ''\nc:\n  repository: \n  tag: \n  digest: ''\n"
+
+
+@pytest.mark.parametrize("text", ["[REPO:0.8, REPO:0.9, REPO:<T>]", "- 'REPO:<T>'\r\n- 'REPO:0.9'\r\n"])
+def test_of_a_list_of_versions_only_the_pin_moves(text):
+    before, after = sides(text)
+
+    assert moved(before) == after
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "repository: <R>\ntag: &shared 1.0\n",
+        "repository: <R>\ntag: !!str 1.0\n",
+        "image: <R>\ntags: 1.0\n",
+        "docker.image('<R>' + ':1.0')",
+        "REPO:1.0-$ARCH",
+        "REPO:1.0${SUFFIX}",
+        r'"ghcr.io\/acme\/ci:1.0"',
+    ],
+)
+def test_the_pins_tag_near_its_repository_is_reported(text):
+    text, _ = sides(text)
+
+    assert [(each.text, each.has_repository) for each in copies().fragments(text)] == [("1.0", True)]
+
+
+@pytest.mark.parametrize("text", [*FORMS.values(), "<R> is built on other/base:1.0"])
+def test_a_copy_that_is_understood_leaves_no_fragment(text):
+    text, _ = sides(text)
+
+    assert [each for each in copies().fragments(text) if each.has_repository] == []

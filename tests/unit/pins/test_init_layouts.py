@@ -210,3 +210,17 @@ def test_pins_without_a_dockerfile_are_offered_follow_and_their_bare_tag_a_copy(
 
     assert "of cpu, gpu: there is no Dockerfile of that name; if others publish it, add 'follow: newest'" in said
     assert "'follow: main'" in said and "add 'copies.tag: ci/tag.sh#CI_IMAGE_TAG'" in said
+
+
+def test_a_moving_tag_that_serves_two_images_needs_a_key_for_each(project):
+    uses = "docker run @REGISTRY@/cpu:$IMAGE_TAG\ndocker run @REGISTRY@/lint:$IMAGE_TAG\n"
+    project.write({"ci/tag.sh": "IMAGE_TAG=main\n", "ci/test.sh": uses})
+    assert "give each image a key of its own" in project.pinbot("init", code=1).err
+
+    pin = f"main@sha256:{'a' * 64}"
+    settings = "copies.cpu: ci/tag.sh#IMAGE_TAG"
+    files = {"ci/tag.sh": f"IMAGE_TAG=main@sha256:{'b' * 64}\n"}
+    project.configure("[image cpu]\nfollow: main", files, settings=settings, pins=f"cpu: @REGISTRY@/cpu:{pin}")
+    said = project.pinbot("check", "--offline", code=1).out
+
+    assert f"but is also used for {project.registry}/lint" in said and f"help: write {pin}\n" in said

@@ -200,3 +200,19 @@ def test_the_engine_loses_only_what_is_pinbots_and_unused(changes, reason):
     rules = replace(RULES, pins=pins(PRODUCTION.tagged(stamp(OLD + 1)), PRODUCTION.at(digest("pinned"))))
     hold = hold_on(image, rules, [STAGING.repository, PRODUCTION.repository], {PINNED_BUILD.identity: Hold(why.PINNED)})
     assert (hold and hold.reason) == reason
+
+
+def test_a_childs_last_pin_on_a_spared_parent_stays_for_the_parents_rollback():
+    shelves = Shelves()
+    for time in (OLD, OLD + 10):
+        shelves.add("production", "parent", time)
+    for time, parent in {1: 0, 2: 0, 3: 0, 11: 10, 12: 10, 13: 10}.items():
+        shelves.add("production", "child", OLD + time, parent=digest("parent", OLD + parent))
+    held = [("parent", 0), ("parent", 10), ("child", 12), ("child", 13)]
+    pinned = pins(*(repository("production", name).tagged(stamp(OLD + time)) for name, time in held))
+    once_pinned = {stamp(OLD + time) for time in (0, 1, 2, 10, 11, 12, 13)}  # 3 was declined
+
+    assert reasons(shelves, pins=pinned, once_pinned=once_pinned) == {
+        **{("production", *each): why.PINNED for each in held},
+        ("production", "child", 2): why.CHILD,
+    }

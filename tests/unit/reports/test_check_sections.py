@@ -101,3 +101,22 @@ def test_a_credential_counts_only_as_set_or_not():
 
 def test_the_containers_own_variables_are_not_expanded():
     assert check_of("run: test ${HOME}", {"HOME": "/a"}).definition == {"run": "test ${HOME}"}
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        ("run: pytest | tee log", "before '|'"),
+        ("run: pytest 2>&1 |& tail -5\nshell: bash -ec", "before '|'"),
+        ("run: pytest\n  results: junit", "'results:' is indented"),
+        ("run: pytest | tee log\nshell: bash -eo pipefail -c", ""),
+        ("run: set -o pipefail; pytest | tee log", ""),
+        ("run: nvcc --version | tail -1 | grep 12", ""),
+        ("run: test $(ls | head -1) = a", ""),
+        ("run: pytest || cat 'a | tee'", ""),
+    ],
+)
+def test_a_script_that_would_lose_a_failure_or_a_key_gets_a_warning(lines, said):
+    warnings = [warning for warning, _ in check_of(lines).warnings]
+
+    assert [said in warning for warning in warnings] == ([True] if said else [])

@@ -1,10 +1,10 @@
 """`known_failures`, and the roster that tells `auto` which tests are new."""
 
 import pytest
-from unit.reports.runs import case, check_of, judged, problem, ran, reported, suite
+from unit.reports.runs import JUNIT, case, check_of, judged, problem, ran, reported, suite
 
 from pinbot.core.validation.evidence import Evidence
-from pinbot.core.validation.verdict import is_worth_retrying
+from pinbot.core.validation.verdict import is_worth_retrying, judge
 
 BOTH = ran(old="passed", imports="failure")
 GATES = Evidence("built-in gates", result="passed")
@@ -76,7 +76,7 @@ def test_none_lets_every_failure_block():
 
 
 @pytest.mark.parametrize(
-    "globs", ["io.test_read[fp16]", "io.*", "test_read*", "a, *fp1?]", "\n  a b\n  io.test_[qr]ead*", "none, io.*"]
+    "globs", ["io.test_read[fp16]", "io.*", "test_read*", "a, *fp1?]", "\n  a b\n  io.test_?ead[*]", "none, io.*"]
 )
 @pytest.mark.parametrize("pinned", [None, ran(a="passed")])
 def test_a_named_test_never_blocks_and_is_counted(globs, pinned):
@@ -102,3 +102,22 @@ def test_a_named_test_hides_no_crash():
     assert problem(ran(named="failure"), pinned=pinned, check=check).endswith("1 test never ran")
     assert "do not explain" in problem(ran(3, named="failure", later="passed"), pinned=pinned, check=check)
     assert "SIGSEGV" in problem(ran(139, named="failure", later="passed"), pinned=pinned, check=check)
+
+
+def test_brackets_are_part_of_a_name_with_their_commas():
+    run = reported(suite(*(case(name, "failure") for name in ("t[1]", "t1", "t[x,y]"))))
+
+    found = judged(run, check=knowing("t[1], t[x,y]"))
+
+    assert found.tests == {"known to fail": ["t[1]", "t[x,y]"], "failed": ["t1"]}
+
+
+@pytest.mark.parametrize("size", range(2, 6))
+def test_fewer_tests_than_at_the_last_promotion_are_compared_with_the_pinned_image(size):
+    whole = ran(**{f"t{number}": "passed" for number in range(size)})
+    shrunk = ran(**{f"t{number}": "passed" for number in range(1, size)})
+    promoted = [GATES, judged(whole)]
+
+    assert judged(shrunk, pinned=whole, promoted=promoted).tests == {"newly skipped": ["t0"]}
+    assert judged(shrunk, pinned=shrunk, promoted=promoted).tests == {}  # the tree has lost it
+    assert judge(JUNIT, [whole], pytest.fail, lambda: promoted).result == "passed"

@@ -23,7 +23,7 @@ def refusal(*args):
 
 SPELLINGS = {
     "v.json": ('{{"v": {}}}', ["3.10", "1E3", "-0", "true", "false", "12345678901234567890.10"]),
-    "v.yaml": ("v: {}", ["3.10", "no", "On", "0755", "0x1F", "1_000", "22:04", "2026-01-02", "~", "True", "false"]),
+    "v.yaml": ("v: {}", ["3.10", "no", "On", "0755", "0x1F", "1_000", "22:04", "2026-01-02", "True", "false"]),
     "v.toml": (
         "v = {} # 1_0",
         [
@@ -184,3 +184,14 @@ CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in rang
 )
 def test_a_bad_file_is_refused(path, content, said):
     assert said in refusal(path, content)
+
+
+@pytest.mark.parametrize("null", ["null", "~", "NULL", ""])
+def test_yamls_null_is_no_value_unless_it_is_quoted(null):
+    assert "'v' is null there" in refusal("v.yaml", f"v: {null}", "v")
+    assert find("v.yaml", f"v: {null}", "v || '3.30'") == "3.30"
+    assert find("v.yaml", f"null: '{null}'", "null") == null
+
+
+def test_text_in_double_quotes_is_told_to_take_single_ones():
+    assert "single quotes" in refusal("v.yaml", "py: [3.12]", 'py[?@=="3.12"]')

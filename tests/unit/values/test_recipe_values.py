@@ -7,6 +7,7 @@ import pytest
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.names import image_names, one_image
+from pinbot.core.config.slips import slips
 from pinbot.core.data.files import no_file
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
@@ -23,6 +24,8 @@ FILES = {
         py_of: {cu129: [3.10], cu130: [3.12, 3.13]}
         exclude: [{CUDA: 13.0.2, PY: 3.10}, {PY: 2.7}]
     """,
+    "latest.yaml": "{a: 3.13, b: 3.14}",
+    "patched.yaml": "{cuda: [12.9.2, 13.0.2], exclude: [{cuda: 12.9.1, py: 3.13}, {cuda: 11.8.0}]}",
     "cuda.json": """{"runtime": [
         {"label": "old", "version": "12.9", "cudnn": 9.10, "x86": "7.5 8.0", "arm": ["9.0a", "8.0"]},
         {"label": "new", "version": "13.0", "cudnn": 9.12, "x86": "8.0", "arm": ["11.0f"]}]}""",
@@ -230,3 +233,32 @@ def test_names_are_told_without_the_data_files():
     assert [one_image(pins, {}, name) for name in ("gpu*", "gpu_cu130")] == ["gpu_cu129", "gpu_cu130"]
     with pytest.raises(UsageError, match="no image named 'gpus'"):
         one_image(pins, {}, "gpus")
+
+
+def test_each_variants_own_condition_of_an_alias_must_be_met():
+    with pytest.raises(UsageError, match=r"nothing has py=3\.14"):
+        config_of("""
+            [image {kind}_{py}]
+            matrix.kind: a, b
+            matrix.py: 3.10, 3.13
+            aliases: latest if py={file:latest.yaml#{kind}}
+        """)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (
+            "[image x{cu}_{py}]\ncuda: {file:patched.yaml#cuda}\nmatrix.py: 3.13\nexclude: {file:patched.yaml#exclude}",
+            "a rule has cuda=12.9.1, so it does not rule out 12.9.2",
+        ),
+        ("[image x]\nargs: V=${file:VERSION}", "'${file:' is taken as plain text"),
+        ("[image x]\nargs: V={ file:VERSION }", "'{ file:' is taken as plain text"),
+        ("[image x]\nargs: V={versions.yaml#GH}", "'{versions.yaml#' is taken as plain text"),
+        ("[pins]\nx: acme/old:1\n[image x]\nfollow: newest\nproduction: acme/new", "to follow acme/new, empty the pin"),
+        ("[pins]\nx: acme/old:1\n[pinbot]\nproduction: acme/{name}\n[image x]\nfollow: newest", ""),
+        ("[image x]\nargs: V=${file:-none} {file:VERSION}", ""),
+    ],
+)
+def test_what_is_unlikely_to_be_meant_gets_a_warning(text, said):
+    assert [said in warning for warning in slips(config_of(text))] == ([True] if said else [])

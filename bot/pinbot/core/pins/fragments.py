@@ -38,7 +38,7 @@ def _stamps_and_digests(text: str, pins: Mapping[str, Reference], past: Past) ->
     if not matches:
         return []
     values = [(name, value) for name, pin in pins.items() for value in (*past(name), pin)]
-    owners = {part: name for name, value in values for part in _UNIQUE.findall(str(value))}
+    owners = {part[0]: name for name, value in values for part in _UNIQUE.finditer(str(value))}
     return [Fragment(match.start(), match[0], owners[match[0]]) for match in matches if match[0] in owners]
 
 

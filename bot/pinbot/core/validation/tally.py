@@ -13,7 +13,7 @@ from pinbot.util.parallel import once_property
 from pinbot.util.text import one_line
 
 
-class Run:
+class Outcomes:
     """One run's tests, by their identities."""
 
     def __init__(self, results: Results, tests: dict[Case, Case]) -> None:
@@ -31,7 +31,7 @@ class Tally:
     def __init__(self, attempts: Sequence[Results], pinned: Results | None, known: KnownFailures) -> None:
         runs = [*attempts, pinned or Results()]
         identified = identify([run.tests for run in runs])
-        *self._attempts, self.pinned = map(Run, runs, identified)
+        *self._attempts, self.pinned = map(Outcomes, runs, identified)
         self.last = self._attempts[-1]
 
         self.failing = self._in_any_attempt(*FAILURES) - self._in_any_attempt(*PASSES)  # they never passed

@@ -81,8 +81,9 @@ class Workflows:
         return False
 
     def _action_in_use(self) -> str:
-        """That of the workflows that are there."""
-        used = {found[1] for text in self._present.values() for found in _USED_ACTION.finditer(text)}
+        """That of the workflows that are there. One of the first release may name an action that is too old."""
+        texts = [text for text in self._present.values() if _IMAGES.step in text or "command: bases" in text]
+        used = {found[1] for text in texts for found in _USED_ACTION.finditer(text)}
         return used.pop() if len(used) == 1 else ""
 
     def _ini_of(self, workflow: str) -> str:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
+from functools import partial
 
 from pinbot.core import formats
-from pinbot.core.oci.reference import Reference
-from pinbot.core.pins.history import is_same, undone
-from pinbot.core.trailers import Move, moves_in
-from pinbot.core.upgrade.upgrade import trailers_in
-from pinbot.errors import ServiceError
+from pinbot.core.inputs.fingerprint import stored_settings
+from pinbot.core.oci.manifest import Image
+from pinbot.core.trailers import Move
+from pinbot.errors import Refusal, ServiceError
 from pinbot.project.project import Project
 from pinbot.project.signatures import Signatures
+from pinbot.util.parallel import each
 from pinbot.util.text import some
 
 
@@ -21,21 +22,26 @@ def cautions(project: Project, moves: list[Move]) -> list[str]:
 
 
 def _upgrades_that_stay(project: Project, moves: list[Move]) -> Iterator[str]:
-    """A rollback moves pins. The new version stays in the files, and comes back with their next change."""
-    left = {move.name: _left_by(project, move) for move in moves}
-    for commit in project.git.log(f"--grep=^{formats.UPGRADE_TRAILER}: "):
-        if any(is_same(made.new, pin) for made in moves_in(commit.message) for pin in left.get(made.name, ())):
-            versions = some([f"{each.subject} {each.new}" for each in trailers_in(commit.message)])
-            yield (
-                f"the upgrade to {versions} stays in the files, and the image's next change would bring it back; "
-                f"to decline it, revert the pull request or the merge that brought {commit.id[:9]}"
-            )
+    """A rollback moves pins, and leaves the files as they are."""
+    newer = set().union(*each(partial(_newer_bases, project), moves))
+    if newer:
+        yield (
+            f"the files still name {some(sorted(newer))}, which the next rebuild would use again; "
+            "to stay on the earlier base image, revert the upgrade too"
+        )
 
 
-def _left_by(project: Project, move: Move) -> list[Reference]:
-    past = [change.pin for change in project.history.of(move.name)]
-    earlier = undone(past)
-    return [pin for pin in undone([*past, move.new]) if pin not in earlier]
+def _newer_bases(project: Project, move: Move) -> set[str]:
+    with contextlib.suppress(Refusal, ServiceError):  # a pin that is broken is a reason to roll back
+        earlier = _bases_of(project.image(move.new))
+        return _bases_of(project.image(project.config.pin(move.name))) - earlier if earlier else set()
+    return set()
+
+
+def _bases_of(image: Image | None) -> set[str]:
+    prefix = formats.BASE_KEY.format(image="")
+    settings = stored_settings(image.label(formats.INPUTS_LABEL)) if image else {}
+    return {key.removeprefix(prefix) for key in settings if key.startswith(prefix)}
 
 
 def _unsigned(project: Project, moves: list[Move]) -> Iterator[str]:

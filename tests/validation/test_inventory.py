@@ -120,14 +120,15 @@ def test_diff_refuses_what_names_no_image(project):
     assert "no Docker engine answers" in project.pinbot("diff", "ci", NEW, code=3, env=project.without_engine()).err
 
 
-def test_the_next_bump_reads_the_pinned_inventory_without_pulling_it(project):
+def test_the_next_bump_reads_the_pinned_inventory_without_pulling_it(project, proxy):
     prepare(project, {"ci": Case(candidate=Image(apks({"musl": "1.0"})))})
     take(project, "bump")
     project.merge()
     Image(apks({"musl": "2.0"})).push(project.host, f"{project.namespace}/staging/ci", "next")
+    proxy.requests.clear()
 
     result = project.pinbot("bump", "--tag", "next")
 
     assert "**New major versions**: `musl` 1.0 → 2.0" in result.out
-    pulled = project.docker("image", "ls", "--digests", "--format", "{{.Repository}}").split()
-    assert f"{project.registry}/staging/ci" in pulled and f"{project.registry}/ci" not in pulled
+    pulled = [each.path for each in proxy.requests if each.headers.get("User-Agent", "").startswith("docker")]
+    assert pulled and not any(f"/{project.namespace}/ci/" in path for path in pulled)

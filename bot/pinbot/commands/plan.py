@@ -23,7 +23,6 @@ from pinbot.project import workflow_secrets
 from pinbot.project.project import Project
 from pinbot.report import actions, folding, progress, terminal
 from pinbot.report.matrix import matrix
-from pinbot.util import secrets
 from pinbot.util.text import size, some
 
 _PACKED_BYTES = 131_000  # an input is an environment variable, of which Linux allows 128 KiB with its name
@@ -71,12 +70,16 @@ def output(plan: Plan, planned: Run) -> None:
         actions.output_json("matrix", matrix(plan, planned.config, disk_needs(planned)))
         actions.output("plan", _packed(plan, planned.project))
         actions.output("changed", plan.changed)
-        if plan.changed and secrets.is_a_line("{"):
-            _warn_of_plain_matrix(planned.project)
+        _warn_of_plain_matrix(planned)
 
 
-def _warn_of_plain_matrix(project: Project) -> None:
-    for workflow in workflow_secrets.with_plain_matrix(project):
+def _warn_of_plain_matrix(planned: Run) -> None:
+    workflows = workflow_secrets.with_plain_matrix(planned.project)
+    built = [item for item in planned.unfailed() if item.action == Action.BUILD]
+    if not workflows or not built:
+        return
+    login = planned.project.registry.credentials(planned.config.staging(built[0].name))
+    for workflow in workflows if "{" in login.password.splitlines() else ():
         progress.warn(
             f"the registry's password is JSON of several lines, so GitHub will withhold the matrix of {workflow} and "
             "skip its builds; store the secret as one line, or delete that file and run 'pinbot init --workflow'"

@@ -171,10 +171,12 @@ class Builder:
 
         if not build.is_local:
             self._sandbox.engine.footprint.expect_build(build.tags[0])
-        if not self._buildx.build(build, on_output):
-            dockerfile = self._run.config.recipes[item.name].dockerfile
-            raise build_output.failure(log.tail, log.ending(), build.platform, dockerfile)
-        return steps
+        if self._buildx.build(build, on_output):
+            return steps
+        if build_output.has_lost_its_tag(log.tail) and self._run.candidates.find_build(item, build.platform):
+            return steps
+        dockerfile = self._run.config.recipes[item.name].dockerfile
+        raise build_output.failure(log.tail, log.ending(), build.platform, dockerfile)
 
     def _require_built(self, item: Item, platform: str) -> Image:
         image = self._run.candidates.find_build(item, platform)

@@ -9,19 +9,12 @@ import re
 _SHORTEST = 6
 
 _secrets: set[str] = set()
-_short_lines: set[str] = set()
 
 
 def conceal(secret: str | None) -> None:
     """Keep a credential out of everything that passes through `masked` from now on."""
     lines = [line.strip() for line in (secret or "").splitlines()]
     _secrets.update(line for line in lines if len(line) >= _SHORTEST)
-    _short_lines.update(line for line in lines if len(line) < _SHORTEST)
-
-
-def is_a_line(text: str) -> bool:
-    """Whether a credential has this for one of its lines."""
-    return text in _secrets or text in _short_lines
 
 
 def conceal_environment() -> None:

@@ -16,6 +16,7 @@ _TIMED = re.compile(rb"\d+\.\d+ ")
 _ERROR = re.compile(r"^(?:#\d+ )?ERROR: (.*)", re.MULTILINE)
 _QUOTED = re.compile(r'"(?:\\.|[^"\\])*"?')
 _DOCKERFILE_FAULT = re.compile(r"parse error|did not complete|failed to process|failed to calculate checksum")
+_LOST_TAG = re.compile("No such image|does not exist locally|tag does not exist")
 _OUTSIDE_FAULT = re.compile(
     r"failed to (?:push|do request|authorize)|(?:push|pull) access denied|dial tcp|unexpected (?:HTTP )?status"
     r"|connect to the Docker|code = Unavailable|(?:^|: )(?:toomanyrequests|unauthorized|denied|(?:unexpected )?EOF)\b"
@@ -65,6 +66,11 @@ def last_error(output: str) -> str:
     """BuildKit's own summary of why a build failed, if the output has one."""
     errors = _ERROR.findall(output)
     return re.sub(r"^(failed to (build|solve): )+", "", errors[-1]) if errors else ""
+
+
+def has_lost_its_tag(output: str) -> bool:
+    """Whether the image's name left the engine before the build's end. Another run that made it has tidied up."""
+    return bool(_LOST_TAG.search(_QUOTED.sub("", last_error(output))))
 
 
 def failure(output: str, ending: str, platform: str, dockerfile: str) -> PinbotError:

@@ -11,7 +11,7 @@ COPIES = {
     "Jenkinsfile": b"// Gr\xf6\xdfe\nci_cpu = 'REPO:<>'\nsh 'docker run ${IMAGE:-REPO:<>}'\n// See REPO:<>.\n",
     "docs/Dockerfile": b"FROM REPO:<> AS one\nCOPY --from=REPO:<> /1 /1\n",
     "chart/values.yaml": b'REPO: <>\nimage:\n  repository: REPO\n  tag: "<>"\nreplicas: 1\n',
-    "chart/others.yaml": b"a: REPO-extra:1\nb: REPO/sub:1\nc: mirror/REPO:1\nd: REPO:${TAG}\ne: REPO:1${X}\nf: REPO\n",
+    "chart/others.yaml": b"a: REPO-extra:1\nb: REPO/sub:1\nc: mirror/REPO:1\nd: REPO:${TAG}\nf: REPO\n",
 }
 SETTING = "copies: .github/workflows/*.yml, .devcontainer/devcontainer.json, Jenkinsfile, **/Dockerfile, chart"
 

@@ -6,8 +6,9 @@ from support.trial import Trial
 
 
 @pytest.fixture(scope="session")
-def new_trial(tmp_path_factory, registry, base, closed_port):
-    return lambda staging=None: Trial.set_up(tmp_path_factory.mktemp("trial"), registry, base, closed_port, staging)
+def new_trial(tmp_path_factory, registry, base, closed_port, once_per_run):
+    shared = once_per_run("trials-base", lambda _: base)  # or one process's trials could not use another's builds
+    return lambda staging=None: Trial.set_up(tmp_path_factory.mktemp("trial"), registry, shared, closed_port, staging)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Promotion copies every byte, whatever the registry lacks, and never moves a tag."""
 
 import resource
+import threading
 
 import pytest
 
@@ -169,11 +170,12 @@ def test_leaves_a_tag_that_is_taken_during_the_promotion(proxy, staged, taken_be
     proxy.immutable = None if taken_before == "mount=" else "/ci-cpu$"
     staged.push()
     staged.configure()
-    others = []
+    others, one_at_a_time = [], threading.Lock()
 
     def take(request):
-        if proxy.is_write(request) and taken_before in request.target:
-            others.append(occupy(staged))
+        with one_at_a_time:
+            if proxy.is_write(request) and taken_before in request.target and not others:
+                others.append(occupy(staged))
 
     proxy.intercept = take
 

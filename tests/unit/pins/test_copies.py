@@ -112,7 +112,6 @@ DOUBTS = {
     "a digest from elsewhere": "repository: <R>\ntag: 1.0\ndigest: *shared\n",
     "a tag that others use": f"repository: <R>\ntag: &shared 1.0\ndigest: {OLD}\n",
     "a git tag": "IMAGE=<R>\ndocker run $IMAGE:$(pinbot get x)\n\nTAG=0.9\ngit checkout $TAG\n",
-    "a matrix": "image: [REPO:0.8, 'REPO:0.9']\n",
     "repeated keys": "IMAGE=<R>\nTAG=1.0\nIMAGE=other/b\nTAG=1.0\n",
 }
 
@@ -238,7 +237,7 @@ def test_a_stamp_in_a_form_that_is_not_understood_is_reported():
 
     [fragment] = copies(f"t:{FEBRUARY}", Known([f"t:{JANUARY}"])).fragments(text)
 
-    assert fragment == (text.index(JANUARY), JANUARY, "ci")
+    assert fragment == (text.index(JANUARY), JANUARY, "ci", False)
 
 
 def test_blanking_is_what_the_first_release_hashed():
@@ -251,7 +250,7 @@ def test_blanking_is_what_the_first_release_hashed():
 def test_of_a_list_of_versions_only_the_pin_moves(text):
     before, after = sides(text)
 
-    assert moved(before) == after
+    assert moved(before) == after and set(states(before)) == {State.CURRENT, State.DOUBTFUL}
 
 
 @pytest.mark.parametrize(

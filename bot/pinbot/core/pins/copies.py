@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import shape_of, stamp_time
-from pinbot.core.pins.fragments import Fragment, find_fragments
+from pinbot.core.pins.fragments import BLANK, Fragment, find_fragments
 from pinbot.core.pins.mentions import find_mentions, in_lists
 from pinbot.core.pins.mentions.bare import BareKey, bare_mentions
 from pinbot.core.pins.mentions.mention import ANY, Edit, Mention
@@ -103,7 +103,7 @@ class Copies:
     def fragments(self, text: str) -> list[Fragment]:
         """What is left of the pins beside their mentions."""
         slots = [slot for mention in self._mentions(text) for slot in (*mention.name_slots, *mention.version_slots)]
-        rest = splice(text, [(slot.start, slot.end, " " * (slot.end - slot.start)) for slot in slots])
+        rest = splice(text, [(slot.start, slot.end, BLANK * (slot.end - slot.start)) for slot in slots])
         return find_fragments(rest, self._pins, self._lookups.past)
 
     def _mentions(self, text: str) -> list[Mention]:

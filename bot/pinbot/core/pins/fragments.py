@@ -9,6 +9,8 @@ from typing import NamedTuple
 from pinbot.core.oci.reference import DIGEST, Reference
 from pinbot.core.oci.tags import STAMP
 
+BLANK = "\0"  # in the place of what has been understood
+
 _UNIQUE = re.compile(f"{STAMP}|{DIGEST}")
 # A repository, and a little later a word that may be its tag.
 _NAME = re.compile(r"(?<![\w./-])\w[\w.-]*+(?::\d++)?(?>(?:\\?/[\w.-]++)+)")
@@ -48,11 +50,15 @@ def _tags_after_names(text: str, pins: Mapping[str, Reference], past: Past) -> I
     for name, pin in pins.items():
         owners.setdefault(pin.name, []).append(name)
     for match in _NAME.finditer(text):
-        names = owners.get(match[0].replace("\\", ""), [])
-        other = _NAME.search(text, match.end(), match.end() + _NEAR) if names else None
-        end = other.start() if other else match.end() + _NEAR
-        for word in _WORD.finditer(text, match.end(), end) if names else ():
-            tag = word[0].rstrip("-.")
-            for name in names if any(map(str.isdigit, tag)) else ():
+        for name in owners.get(match[0].replace("\\", ""), []):
+            for start, tag in _versions_after(text, match.end()):
                 if tag == pins[name].tag or any(tag == value.tag for value in past(name)):
-                    yield Fragment(word.start(), tag, name, has_repository=True)
+                    yield Fragment(start, tag, name, has_repository=True)
+
+
+def _versions_after(text: str, start: int) -> Iterator[tuple[int, str]]:
+    """The words with a digit that come before the next repository or mention."""
+    near = text[start : start + _NEAR].partition(BLANK)[0]
+    for word in _WORD.finditer(_NAME.split(near, maxsplit=1)[0]):
+        if any(map(str.isdigit, word[0])):
+            yield start + word.start(), word[0].rstrip("-.")

@@ -32,7 +32,7 @@ def bump(run: Run, jobs: int, *, push: bool = False) -> Published:
 
 
 def build_and_validate(run: Run, platform: str | None, jobs: int) -> None:
-    """An image is validated as soon as it is built, ahead of the builds that have yet to start."""
+    """An image is validated as soon as it is built and a job is free. Builds go first, as more comes after them."""
     schedule = Schedule(jobs)
     with Validator(run, platform) as validator, Builder(run, platform, validator.sandbox, hands_on=True) as builder:
 
@@ -40,12 +40,12 @@ def build_and_validate(run: Run, platform: str | None, jobs: int) -> None:
             if not builder.has_stopped(item):  # one whose parent or group was not built is not worth hours of tests
                 validator.validate(item, own, turn)
 
+        builder.add_to(schedule)
         for item, own in validator.work:
             # A build would disturb a timing.
             is_measured = any(check.limits for check in run.config.recipes[item.name].checks_for(own))
             builds = builder.steps() if is_measured else builder.steps(run.graph.group(item.name))
             schedule.add(("validate", item.name, own), partial(validate, item, own), after=builds)
-        builder.add_to(schedule)
         schedule.run()
     builder.publish()
     run.spread_failures()

@@ -77,3 +77,13 @@ def test_a_group_takes_the_newest_tag_that_every_member_has(project, push):
     project.commit({INI: f"[pins]\n{pins}\n[pinbot]\nstaging: @REGISTRY@/new/{{name}}\n"})
 
     assert [image["tag"] for image in plan(project).values()] == [FEBRUARY, FEBRUARY]
+
+
+def test_status_names_a_later_stamp_without_reading_its_image(project, proxy, push, pin):
+    push(f"ci:{JANUARY}")
+    push(f"staging/ci:{FEBRUARY}")
+    pin(ci=f"ci:{JANUARY}")
+    proxy.requests.clear()
+
+    assert project.pinbot("status", "--json").json[0]["newer_tag"] == FEBRUARY
+    assert [each.path.rpartition("/ci/")[2] for each in proxy.requests if "/staging/" in each.path] == ["tags/list"]

@@ -44,7 +44,7 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
     has_builds = any(config.recipes[name].dockerfile for name in names)
     snapshot = Snapshot(project, project.git.head.tree, project.git.uncommitted()) if has_builds else None
     present = Present(project, config)
-    newest = Newest(present)
+    newest = Newest(present, only_names=True)
     now = int(time.time())
     rebuilt: set[str] = set()  # those that a bump would build
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
-from pinbot.core.formats import FAILED
+from pinbot.core.formats import EVIDENCE_TAG, FAILED
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import newer, stamp_time
@@ -20,6 +20,7 @@ from pinbot.util.parallel import Once, each
 from pinbot.util.text import one_line
 
 _MOST_SKIPPED = 50
+_EVIDENCE = EVIDENCE_TAG.partition("{")[0]
 # A publisher that rebuilds all its versions does so in any order, so a few hours say nothing.
 _CLOCK_SLACK = 24 * 3600
 
@@ -30,7 +31,9 @@ class Choice(NamedTuple):
 
 
 class Newest:
-    def __init__(self, present: Present) -> None:
+    def __init__(self, present: Present, *, only_names: bool = False) -> None:
+        """One who `only_names` a tag does not need to know that its image is whole."""
+        self._only_names = only_names
         self._present = present
         self._project = present.project
         self._config = present.config
@@ -75,6 +78,10 @@ class Newest:
         return fault and f"skipped {own_tag}{'' if member == name else f' of {member}'}: {fault}"
 
     def _fault(self, name: str, tag: str) -> str | None:
+        pin = self._config.pinned.get(name)
+        has_stamps = bool(pin and stamp_time(pin.tag) and stamp_time(tag))
+        if self._only_names and has_stamps and not self._evidence_tags(name):
+            return None  # it is later than the pin, and nothing has failed
         try:
             image = self._project.image(self._repository(name).tagged(tag))
         except Refusal as error:  # a part of it is gone, or it is not an image
@@ -84,7 +91,7 @@ class Newest:
         pinned, waiting = self._present.pinned(name), self._present.moves.get(name)
         if (pinned and image.digest == pinned.digest) or (waiting and image.digest == waiting.key):
             return None  # it has been accepted already
-        if pinned and not (stamp_time(tag) and stamp_time(self._config.pinned[name].tag)):
+        if pinned and not has_stamps:
             is_earlier = 0 < image.created < pinned.created - _CLOCK_SLACK
             if is_earlier:
                 return f"it was built on {_day(image.created)}, before the pinned image ({_day(pinned.created)})"
@@ -95,7 +102,7 @@ class Newest:
         digests = {image.digest, *(platform.digest for platform in image.platforms.values())}
         prefixes = tuple(evidence_tag(digest, key="") for digest in digests)
         staging = Reference(self._config.recipes[name].staging)
-        stored = [staging.tagged(tag) for tag in self._evidence_tags(staging) if tag.startswith(prefixes)]
+        stored = [staging.tagged(tag) for tag in self._evidence_tags(name) if tag.startswith(prefixes)]
         for evidence in each(lambda tag: self._store.read_document(tag, Evidence), stored):
             if evidence and evidence.result == FAILED and evidence.digest in digests:
                 problems = one_line("; ".join(evidence.problems))
@@ -104,12 +111,13 @@ class Newest:
                 )
         return None
 
-    def _evidence_tags(self, staging: Reference) -> list[str]:
+    def _evidence_tags(self, name: str) -> list[str]:
         """A followed image's publisher may keep evidence too, but of other checks."""
+        staging = Reference(self._config.recipes[name].staging)
         if not staging.name:
             return self._store.shelf.names()
         try:
-            return self._listing(staging)
+            return [tag for tag in self._listing(staging) if tag.startswith(_EVIDENCE)]
         except Denied:  # as some registries say before the first evidence; a failure is then only found again
             return []
 

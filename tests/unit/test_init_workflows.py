@@ -10,7 +10,7 @@ import pytest
 import yaml
 from released import recordings
 
-from support.project import INI, Project
+from support.project import INI
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ".github/workflows"
@@ -21,8 +21,7 @@ RECIPE = "[image ci_cpu]\ndockerfile: docker/Dockerfile.ci_cpu\n"
 
 
 @pytest.fixture
-def project(tmp_path, closed_port):
-    project = Project(tmp_path, closed_port, "scratch", f"http://{closed_port}")
+def project(project):
     project.write({"docker/Dockerfile.ci_cpu": "FROM scratch\n", INI: SETTINGS + RECIPE})
     return project
 

@@ -16,6 +16,7 @@ SEEDS = [
     b"images:\n- name: r.io/a/ci\n  newTag: v1\n- {name: b, newName: r.io/a/ci, newTag: v1}\n",
     b'pull(\n  name = "a",\n  image = "r.io/a/ci",\n  tag = "v1",\n)\n[t]\nrepo = "r.io/a"\nname = "ci"\ntag = "v1"\n',
     b'{"a": {"image": "r.io/a/ci:v1", "digest":\n "%s"}}\nexport A_IMAGE=r.io/a/ci A_TAG=v1' % DIGEST,
+    b"IMAGE=r.io/a/ci\nTAG=v1\nrun $IMAGE:$TAG [r.io/a/ci:v0, 'r.io/a/ci:v1'] r.io/a/ci:v1-$X\n",
 ]
 WORDS = [DIGEST, b"\n  ", b"\n- ", b" ", b": ", b" = ", b"tag: v1", b"registry: ", b"\nimage: ", b"\ndigest: "]
 WORDS += b"r.io/a/ci v1 : :- @ / . - , # // \\ \" ' { } ( ) [ ] {{ }} ${ $( $A % --- >- docker:// a".split()
@@ -28,6 +29,7 @@ def run(data):
     moved = before.moved(text, {"ci": NEW})
 
     before.moved(text, {"ci": ELSEWHERE})
+    before.fragments(text)
     assert after.moved(moved, {"ci": NEW}) == moved
     if not any(part in text for part in (NEW.tag, NEW.digest)):  # which would become copies
         assert after.blanked(moved) == before.blanked(text)

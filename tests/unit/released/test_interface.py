@@ -7,15 +7,8 @@ import pytest
 import yaml
 from released import interface, recordings
 
-from support.project import Project
-
 ROOT = Path(__file__).parents[3]
 RELEASED = recordings.load("interface")
-
-
-@pytest.fixture
-def project(tmp_path, closed_port):
-    return Project(tmp_path, closed_port, "scratch", f"http://{closed_port}")
 
 
 def test_pinbot_keeps_its_own_flags(project):

@@ -90,6 +90,14 @@ def test_what_it_cannot_tell_is_unknown(project, proxy, github):
     assert {"push", "token", "evidence in staging/ci_cpu", "plan"} <= set(states(found))
 
 
+def test_an_admins_token_reads_whether_actions_may_open_pull_requests(project, github):
+    github.may_open_pulls, github.validates_first = False, True
+    github.permissions.add("administration")
+    project.with_images("ci_cpu")
+
+    assert states(doctor(project)) == {"pull request": "warning"}
+
+
 def test_a_base_images_registry_that_is_down_is_unknown_and_an_edit_a_warning(project, proxy):
     project.with_images("ci_cpu", "ci_lint", files={"images/ci_cpu/Dockerfile": "FROM @REGISTRY@/busy:1\n"})
     project.write({"images/ci_lint/version": "not committed"})

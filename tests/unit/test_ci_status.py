@@ -2,25 +2,25 @@
 
 import pytest
 
-from pinbot.core.validation.ci_status import CiCheck, State, overall
+from pinbot.core.validation.ci_status import CiCheck, CiState, overall
 
 
 @pytest.mark.parametrize(
     ("workflow", "required", "expected"),
     [
-        (State.PASSED, [], State.PASSED),
-        (State.RUNNING, [], State.RUNNING),
-        (State.FAILED, [], State.FAILED),
-        (State.PASSED, ["nightly"], State.FAILED),
-        (State.RUNNING, ["nightly"], State.FAILED),
-        (None, [], State.FAILED),
+        (CiState.PASSED, [], CiState.PASSED),
+        (CiState.RUNNING, [], CiState.RUNNING),
+        (CiState.FAILED, [], CiState.FAILED),
+        (CiState.PASSED, ["nightly"], CiState.FAILED),
+        (CiState.RUNNING, ["nightly"], CiState.FAILED),
+        (None, [], CiState.FAILED),
     ],
 )
 def test_a_failed_job(workflow, required, expected):
     checks = [
-        CiCheck("a workflow", workflow or State.RUNNING, "", is_suite=True),
-        CiCheck("tests", State.PASSED, "", workflow=workflow),
-        CiCheck("nightly", State.FAILED, "", workflow=workflow),
+        CiCheck("a workflow", workflow or CiState.RUNNING, "", is_suite=True),
+        CiCheck("tests", CiState.PASSED, "", workflow=workflow),
+        CiCheck("nightly", CiState.FAILED, "", workflow=workflow),
     ]
 
     assert overall(checks, required)[0] is expected

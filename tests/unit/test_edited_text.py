@@ -3,7 +3,7 @@
 import pytest
 from released import recordings
 
-from pinbot.core.edited_text import Notes, hash_lines, notes_in, retitle
+from pinbot.core.edited_text import PersonsWords, hash_lines, notes_in, retitle
 from pinbot.core.marker import Marker
 
 OURS = "**2 checks passed.**\n\n| Image | Tag |\n| --- | --- |\n| `ci` | `1` |\n\n---\n\nClose this to decline."
@@ -12,18 +12,27 @@ TABLE = "| Job | Time |\n| --- | --- |\n| a | 1 |"
 RELEASED = [pull["body"] for pull in recordings.load("holdings")["pulls"]]
 
 BODIES = {
-    "untouched": (f"{OURS}\n\n{MARKER}", Notes()),
-    "saved from a browser": (f"{OURS}\n\n{MARKER}".replace("\n", "\r\n") + "\r\n", Notes()),
-    "above": (f"Wait for Friday.\n\n  - indented\n{OURS}\n\n{MARKER}", Notes(above="Wait for Friday.\n\n  - indented")),
-    "below": (f"{OURS}\nFixes #1\n\n{MARKER}", Notes(below="Fixes #1")),
-    "below the marker": (f"{OURS}\n\n{MARKER}\nFixes #1", Notes(below="Fixes #1")),
-    "right behind the marker": (f"{OURS}\n\n{MARKER} Fixes #1", Notes(below=" Fixes #1")),
-    "among ours": (OURS.replace("\n---\n", "\nLooks fine.\n\n---\n") + f"\n\n{MARKER}", Notes(above="Looks fine.")),
-    "in a line of ours": (OURS.replace("`1` |", "`1` ok? |") + f"\n\n{MARKER}", Notes(above="| `ci` | `1` ok? |")),
-    "lines that we have too": (f"{OURS}\n\n---\n{TABLE}\n\n{MARKER}", Notes(below=f"---\n{TABLE}")),
-    "some of ours deleted": (f"Mine\n**2 checks passed.**\n\n{MARKER}", Notes(above="Mine")),
-    "all replaced": ("Only my words.", Notes(above="Only my words.")),
-    "emptied": ("", Notes()),
+    "untouched": (f"{OURS}\n\n{MARKER}", PersonsWords()),
+    "saved from a browser": (f"{OURS}\n\n{MARKER}".replace("\n", "\r\n") + "\r\n", PersonsWords()),
+    "above": (
+        f"Wait for Friday.\n\n  - indented\n{OURS}\n\n{MARKER}",
+        PersonsWords(above="Wait for Friday.\n\n  - indented"),
+    ),
+    "below": (f"{OURS}\nFixes #1\n\n{MARKER}", PersonsWords(below="Fixes #1")),
+    "below the marker": (f"{OURS}\n\n{MARKER}\nFixes #1", PersonsWords(below="Fixes #1")),
+    "right behind the marker": (f"{OURS}\n\n{MARKER} Fixes #1", PersonsWords(below=" Fixes #1")),
+    "among ours": (
+        OURS.replace("\n---\n", "\nLooks fine.\n\n---\n") + f"\n\n{MARKER}",
+        PersonsWords(above="Looks fine."),
+    ),
+    "in a line of ours": (
+        OURS.replace("`1` |", "`1` ok? |") + f"\n\n{MARKER}",
+        PersonsWords(above="| `ci` | `1` ok? |"),
+    ),
+    "lines that we have too": (f"{OURS}\n\n---\n{TABLE}\n\n{MARKER}", PersonsWords(below=f"---\n{TABLE}")),
+    "some of ours deleted": (f"Mine\n**2 checks passed.**\n\n{MARKER}", PersonsWords(above="Mine")),
+    "all replaced": ("Only my words.", PersonsWords(above="Only my words.")),
+    "emptied": ("", PersonsWords()),
 }
 
 
@@ -39,8 +48,8 @@ def test_notes_are_found_and_then_found_again(body, notes):
 def test_the_first_releases_text_is_known_by_its_wording(body):
     edited = body.replace("\n\n", "\n\nIn between.\n\n", 1)
 
-    assert notes_in(body) == Notes()
-    assert notes_in(f"### before\n{edited}\n{TABLE}") == Notes("### before\n\nIn between.", TABLE)
+    assert notes_in(body) == PersonsWords()
+    assert notes_in(f"### before\n{edited}\n{TABLE}") == PersonsWords("### before\n\nIn between.", TABLE)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import itertools
 import subprocess
 
 from pinbot.core.scope import Scope
-from pinbot.core.trailers import Origin, origin_in, origin_trailer
+from pinbot.core.trailers import PinsOrigin, origin_in, origin_trailer
 
 BASES = ["main", "release", "release/1.0", "release-1.0", "release/1.0/x", "a.lock.b", "c++", "é", "x" * 300, ""]
 INIS = ["a/b.ini", "a-b.ini", "a/b.cfg", "my images.ini", ".ci/x.lock.ini", "-", "caf\udce9.ini"]
@@ -32,6 +32,6 @@ def test_git_can_hold_all_the_names_at_once(tmp_path):
 
 
 def test_a_commit_gives_back_its_scope():
-    for origin in (Origin(scope, fork) for scope in SCOPES for fork in ("", "a" * 40)):
+    for origin in (PinsOrigin(scope, fork) for scope in SCOPES for fork in ("", "a" * 40)):
         assert origin_in(f"Bump\n\n{origin_trailer(origin)}\n") == origin
     assert origin_in("Bump\n\nPinbot-Tree: 1\n") is None

@@ -18,7 +18,7 @@ from collections import Counter
 from pinbot.core import formats
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
-from pinbot.tasks.doctor.finding import FAILED, OK, UNKNOWN, WARNING, Finding
+from pinbot.tasks.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis
 from pinbot.util.text import count
 
 
@@ -49,11 +49,11 @@ def run(args: Namespace) -> int:
     return exit_code
 
 
-def _as_json(area: str, finding: Finding) -> dict[str, object]:
+def _as_json(area: str, finding: Diagnosis) -> dict[str, object]:
     return {"area": area} | formats.to_json(finding, formats.DOCTOR_FIELDS)
 
 
-def _show(areas: dict[str, list[Finding]]) -> None:
+def _show(areas: dict[str, list[Diagnosis]]) -> None:
     for area, findings in areas.items():
         terminal.show(area)
         for each in findings:

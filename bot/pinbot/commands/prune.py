@@ -21,7 +21,7 @@ from pinbot.errors import Refusal
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
 from pinbot.tasks.prune.engine import judge_engine, prune_engine
-from pinbot.tasks.prune.outcome import REFUSED, Entry, Outcome
+from pinbot.tasks.prune.outcome import REFUSED, JudgedImage, Pruned
 from pinbot.tasks.prune.registry import prune_registry
 from pinbot.tasks.prune.survey import Surveyor
 from pinbot.util.text import count, duration, one_line, size
@@ -40,7 +40,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     project = Project(args.file)
     surveyor = Surveyor(project, set(project.config.select(args.names)), production=args.production)
-    outcome = Outcome()
+    outcome = Pruned()
     in_engine = judge_engine(surveyor) if args.local else {}  # now, so that all is read before anything is deleted
     if args.production or not args.local:
         prune_registry(surveyor, outcome, delete=args.yes)
@@ -57,7 +57,7 @@ def run(args: Namespace) -> int:
     return Refusal.exit_code if any(entry.state == REFUSED for entry in outcome.entries) else 0
 
 
-def _document(outcome: Outcome) -> dict[str, object]:
+def _document(outcome: Pruned) -> dict[str, object]:
     return {
         "bytes": outcome.bytes,
         "images": [formats.to_json(entry, formats.PRUNE_FIELDS) for entry in outcome.unneeded],
@@ -65,14 +65,14 @@ def _document(outcome: Outcome) -> dict[str, object]:
     }
 
 
-def _row(entry: Entry) -> list[str]:
+def _row(entry: JudgedImage) -> list[str]:
     age = duration(max(time.time() - entry.created, 0)) if entry.created else ""
     version = one_line(entry.label, 48)
     place = f"{entry.repository} (engine)" if entry.store == "local" else entry.repository
     return [entry.name, place, version, age, str(len(entry.tags)), size(entry.bytes), entry.state]
 
 
-def _totals(outcome: Outcome, *, deleted: bool) -> list[str]:
+def _totals(outcome: Pruned, *, deleted: bool) -> list[str]:
     gone = [entry for entry in outcome.unneeded if entry.state != REFUSED]
     # The engine tells an image's size only with the layers that it shares.
     freed = ("up to " if any(entry.store == "local" for entry in gone) else "") + size(outcome.bytes)

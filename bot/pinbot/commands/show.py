@@ -24,7 +24,7 @@ from pinbot.report import terminal
 from pinbot.report.evidence import outcome
 from pinbot.tasks import show as task
 from pinbot.tasks.lookup import recipe_at
-from pinbot.tasks.show import Record
+from pinbot.tasks.show import AuditRecord
 from pinbot.util.text import one_line, size, some
 
 _NOT_RECORDED = "not recorded"
@@ -55,7 +55,7 @@ def run(args: Namespace) -> int:
     return ServiceError.exit_code if record.signature.state == task.UNKNOWN else 0
 
 
-def _json(record: Record) -> dict[str, object]:
+def _json(record: AuditRecord) -> dict[str, object]:
     image, summary, commit = record.image, record.summary, record.pinned_by
     inputs = image.label(formats.INPUTS_LABEL)
     platforms = {
@@ -89,7 +89,7 @@ def _json(record: Record) -> dict[str, object]:
     }
 
 
-def _show(record: Record) -> None:
+def _show(record: AuditRecord) -> None:
     image, summary, commit = record.image, record.summary, record.pinned_by
     builders = [task.builder_of(own) for _, own in sorted(image.platforms.items())]
     ran = [Provenance.from_json(each.provenance) for each in _evidence(record) if each.result != formats.NOT_RUN]
@@ -120,21 +120,21 @@ def _show(record: Record) -> None:
         terminal.show_table(("Check", "Platform", "Verdict", "Command"), checks)
 
 
-def _origin(record: Record) -> tuple[list[str], list[str]]:
+def _origin(record: AuditRecord) -> tuple[list[str], list[str]]:
     commits = _labels(record, formats.REVISION_LABEL)
     return commits, _labels(record, formats.SOURCE_LABEL) if commits else []
 
 
-def _labels(record: Record, name: str) -> list[str]:
+def _labels(record: AuditRecord, name: str) -> list[str]:
     """A platform that staging had already may be from an earlier commit than the others."""
     return sorted({own.labels[name] for own in record.image.platforms.values() if own.labels.get(name)})
 
 
-def _evidence(record: Record) -> list[Evidence]:
+def _evidence(record: AuditRecord) -> list[Evidence]:
     return record.summary.evidence if record.summary else []
 
 
-def _bases(record: Record) -> dict[str, str]:
+def _bases(record: AuditRecord) -> dict[str, str]:
     settings = stored_settings(record.image.label(formats.INPUTS_LABEL))
     return {
         key.removeprefix(prefix): digest
@@ -144,7 +144,7 @@ def _bases(record: Record) -> dict[str, str]:
     }
 
 
-def _inputs(record: Record) -> list[str]:
+def _inputs(record: AuditRecord) -> list[str]:
     if not record.image.fingerprint:
         return []
     label = record.image.label(formats.INPUTS_LABEL)
@@ -171,12 +171,12 @@ def _occasions(records: Iterable[Provenance]) -> list[str]:
     return list(reversed(dict.fromkeys(reversed(lines))))
 
 
-def _packages(record: Record, platform: str) -> Inventory | None:
+def _packages(record: AuditRecord, platform: str) -> Inventory | None:
     gates = record.summary.gates.get(platform) if record.summary else None
     return packages_of(gates.inventory) if gates else None
 
 
-def _contents(record: Record, platform: str) -> str:
+def _contents(record: AuditRecord, platform: str) -> str:
     packages = _packages(record, platform)
     parts = [f"{platform}: {size(record.image.platforms[platform].size)}"]
     if packages is None:

@@ -18,7 +18,7 @@ from pinbot.errors import UsageError
 from pinbot.pipeline.access import require_access
 from pinbot.pipeline.run import read_plan
 from pinbot.pipeline.upgrade.rounds import Round, Rounds, tried_in
-from pinbot.pipeline.upgrade.survey import BLOCKED, CURRENT, UNKNOWN, UNVERSIONED, Finding
+from pinbot.pipeline.upgrade.survey import BLOCKED, CURRENT, UNKNOWN, UNVERSIONED, UpgradeFinding
 from pinbot.project.project import Project
 from pinbot.report import actions, progress, terminal
 from pinbot.report import markdown as md
@@ -91,7 +91,7 @@ def _start_next_round(args: Namespace, project: Project) -> int:
     return 0
 
 
-def _show(args: Namespace, findings: list[Finding], **more: object) -> None:
+def _show(args: Namespace, findings: list[UpgradeFinding], **more: object) -> None:
     for finding in findings:
         if finding.result == UNKNOWN and finding.error:
             progress.show_error(finding.error)
@@ -108,12 +108,12 @@ def _show(args: Namespace, findings: list[Finding], **more: object) -> None:
         terminal.show(f"Nothing to upgrade.{wider}{parents}")
 
 
-def _row(finding: Finding) -> list[str]:
+def _row(finding: UpgradeFinding) -> list[str]:
     upgrade = finding.upgrade
     return [upgrade.subject, upgrade.old, upgrade.new, some(upgrade.users), finding.result, finding.why]
 
 
-def _json(finding: Finding) -> dict[str, object]:
+def _json(finding: UpgradeFinding) -> dict[str, object]:
     upgrade = finding.upgrade
     about = {"id": upgrade.id if upgrade.new else None, "result": finding.result, "why": finding.why}
     return formats.to_json(upgrade, formats.UPGRADE_FIELDS) | about

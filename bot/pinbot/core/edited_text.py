@@ -21,7 +21,7 @@ _RELEASED_OTHER = re.compile(
 )
 
 
-class Notes(NamedTuple):
+class PersonsWords(NamedTuple):
     """What people have added to the text. Lines that stood among pinbot's count as above."""
 
     above: str = ""
@@ -42,14 +42,14 @@ def retitle(title: str, marker: Marker, new: str) -> str:
     return new if _RELEASED_TITLE.fullmatch(title) else title
 
 
-def notes_in(body: str) -> Notes:
+def notes_in(body: str) -> PersonsWords:
     lines, marker = Marker.without(body).splitlines(), Marker.of(body)
     ours = _recorded_lines(lines, marker.lines) if marker.lines else _released_lines(lines)
     if not ours:
-        return Notes(_join(lines))
+        return PersonsWords(_join(lines))
     first, last = min(ours), max(ours)
     among = [line for index, line in enumerate(lines[first:last], first) if index not in ours]
-    return Notes(above=_join([*lines[:first], "", *among]), below=_join(lines[last + 1 :]))
+    return PersonsWords(above=_join([*lines[:first], "", *among]), below=_join(lines[last + 1 :]))
 
 
 def _recorded_lines(lines: list[str], hashes: str) -> set[int]:

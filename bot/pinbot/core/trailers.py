@@ -34,7 +34,7 @@ class Move(NamedTuple):
         return old.label if old else "", self.new.label
 
 
-class Origin(NamedTuple):
+class PinsOrigin(NamedTuple):
     """What a commit of pins was made for."""
 
     scope: Scope
@@ -45,18 +45,18 @@ def move_trailer(move: Move) -> str:
     return f"{MOVE_TRAILER}: {move.name} {move.old or _NONE} {move.new} {move.key or _NONE}"
 
 
-def origin_trailer(origin: Origin) -> str:
+def origin_trailer(origin: PinsOrigin) -> str:
     fields = origin.scope.base, origin.fork, origin.scope.ini
     return f"{BASE_TRAILER}: " + " ".join(field or _NONE for field in fields)
 
 
-def origin_in(message: str) -> Origin | None:
+def origin_in(message: str) -> PinsOrigin | None:
     """None in a person's commit, and in those of the first release."""
     found = re.findall(rf"^{BASE_TRAILER}: (\S+) (\S+) (\S+)\r?$", message, re.MULTILINE)
     if not found:
         return None
     base, fork, ini = map(_value, found[-1])
-    return Origin(Scope(base, ini), fork)
+    return PinsOrigin(Scope(base, ini), fork)
 
 
 def is_made_here(message: str) -> bool:

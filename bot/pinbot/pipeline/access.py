@@ -26,7 +26,7 @@ from pinbot.util.parallel import each
 from pinbot.util.text import some
 
 
-class Bump(NamedTuple):
+class Pushes(NamedTuple):
     """What is known of a bump's pushes before it starts."""
 
     names: list[str]
@@ -78,7 +78,7 @@ def require_branch(project: Project, proposal: Proposal) -> None:
     commits.push(project, proposal.branch, project.git.head.id, proposal.tip, dry_run=True)
 
 
-def hindrances(project: Project, proposal: Proposal, bump: Bump) -> Iterator[Hindrance]:
+def hindrances(project: Project, proposal: Proposal, bump: Pushes) -> Iterator[Hindrance]:
     """To its pushes: to the branch that takes the pins, and to the staging branch."""
     staging_branch = project.settings.staging_branch
     intents = []
@@ -133,7 +133,7 @@ def _require_own_branch(run: Run, *, push: bool) -> None:
 def _require_pushes(run: Run, branch: str) -> None:
     items = run.standing()
     names, has_new_images = [item.name for item in items], any(item.is_new for item in items)
-    bump = Bump(names, run.snapshot.id, run.plan.stamp, branch, has_new_images, run.plan.here)
+    bump = Pushes(names, run.snapshot.id, run.plan.stamp, branch, has_new_images, run.plan.here)
     for hindrance in hindrances(run.project, run.proposal, bump):
         if hindrance.is_certain:
             raise ServiceError(hindrance.problem, hindrance.help)

@@ -23,7 +23,7 @@ from pinbot.util.parallel import each, once_property
 from pinbot.util.text import some
 
 
-class Slot(NamedTuple):
+class EvidenceSlot(NamedTuple):
     """Where one verdict stands."""
 
     reference: Reference
@@ -56,13 +56,13 @@ class EvidenceStore:
         missing = self._snapshot.exporter.missing()
         return sorted([*missing.submodules, *missing.lfs_files])
 
-    def gates_slot(self, item: Item, platform: str) -> Slot:
+    def gates_slot(self, item: Item, platform: str) -> EvidenceSlot:
         recipe = self._snapshot.config.recipes[item.name]
         blank = Evidence(GATES, platform, self._digest(item, platform))
         key = keys.of_gates(recipe, platform, item.platforms, item.pinned_digest)
-        return Slot(self._reference(item, blank, key), blank)
+        return EvidenceSlot(self._reference(item, blank, key), blank)
 
-    def check_slot(self, item: Item, platform: str, check: Check) -> Slot:
+    def check_slot(self, item: Item, platform: str, check: Check) -> EvidenceSlot:
         recipe, tree = self._snapshot.config.recipes[item.name], self._snapshot.key
         blank = Evidence(check.name, platform, self._digest(item, platform), command=check.command)
 
@@ -70,7 +70,7 @@ class EvidenceStore:
             key = keys.of_check(recipe, check, platform, tree, lacking, item.pinned_digest)
             return self._reference(item, blank, key)
 
-        slot = Slot(reference(self.lacking_files if self._checkouts_can_differ else None), blank)
+        slot = EvidenceSlot(reference(self.lacking_files if self._checkouts_can_differ else None), blank)
         if self.lacking_files:
             slot = slot._replace(of_whole_checkout=reference([]))
         if check.gpu == "optional":
@@ -78,18 +78,18 @@ class EvidenceStore:
             slot = slot._replace(of_any_machine=self._reference(item, blank, key))
         return slot
 
-    def ci_slot(self, item: Item, together_with: Mapping[str, str]) -> Slot:
+    def ci_slot(self, item: Item, together_with: Mapping[str, str]) -> EvidenceSlot:
         """The staging branch's verdict covers one set of images, given by their digests."""
         blank = Evidence(STAGING_CI, "", self._candidates.image(item).digest)
         key = keys.of_staging_ci(self._project.settings.required_checks, together_with, self._snapshot.key)
-        return Slot(self._reference(item, blank, key), blank)
+        return EvidenceSlot(self._reference(item, blank, key), blank)
 
     def baselines(self, item: Item, platform: str, pinned_digest: str) -> Baselines:
         """`pinned_digest` is that of the pinned image's manifest for this platform."""
         recipe, store = self._snapshot.config.recipes[item.name], self._candidates.store
         return Baselines(store, recipe, platform, pinned_digest, self._snapshot.key, self.lacking_files)
 
-    def peek(self, slot: Slot) -> Evidence | None:
+    def peek(self, slot: EvidenceSlot) -> Evidence | None:
         """As `read`, but this run does not report it."""
         whole = self._load(slot.of_whole_checkout, slot.blank)
         if whole and whole.result == PASSED:
@@ -100,10 +100,10 @@ class EvidenceStore:
         elsewhere = self._load(slot.of_any_machine, slot.blank)
         return elsewhere if elsewhere and elsewhere.result == FAILED else None
 
-    def read(self, item: Item, slot: Slot) -> Evidence:
+    def read(self, item: Item, slot: EvidenceSlot) -> Evidence:
         return self._note(item, self.peek(slot) or slot.blank)
 
-    def write(self, item: Item, slot: Slot, evidence: Evidence) -> None:
+    def write(self, item: Item, slot: EvidenceSlot, evidence: Evidence) -> None:
         """That a check did not run is remembered for this run only."""
         self._label(slot, evidence)
         if evidence.result != NOT_RUN:
@@ -112,7 +112,7 @@ class EvidenceStore:
                 self._candidates.store.write_document(reference, evidence)
         self.remember(item, slot, evidence)
 
-    def remember(self, item: Item, slot: Slot, evidence: Evidence) -> None:
+    def remember(self, item: Item, slot: EvidenceSlot, evidence: Evidence) -> None:
         """For this run only. That a check did not run never takes the place of a verdict."""
         self._label(slot, evidence)
         if evidence.result != NOT_RUN or self.read(item, slot).result == NOT_RUN:
@@ -149,7 +149,7 @@ class EvidenceStore:
         help = f"'pinbot validate {item.selection}' tries again, on a machine that can run it, and shows the log"
         raise Refusal("; ".join(failures), help)
 
-    def _refuse_partial_passes(self, item: Item, slots: list[Slot]) -> None:
+    def _refuse_partial_passes(self, item: Item, slots: list[EvidenceSlot]) -> None:
         """A pass without some of the files does not lift a failure with them."""
         for slot in slots:
             whole = self._load(slot.of_whole_checkout, slot.blank)
@@ -200,7 +200,7 @@ class EvidenceStore:
             self._known[reference] = found if found and found.digest == blank.digest else None
         return self._known[reference]
 
-    def _label(self, slot: Slot, evidence: Evidence) -> None:
+    def _label(self, slot: EvidenceSlot, evidence: Evidence) -> None:
         evidence.check = slot.blank.check
         evidence.platform = slot.blank.platform
         evidence.digest = slot.blank.digest

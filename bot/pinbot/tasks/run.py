@@ -103,7 +103,7 @@ def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, 
     # The image's passwd file does not know the caller, so programs need to be told who that is.
     env = {"HOME": "/tmp", "USER": os.environ.get("USER", "user"), "PINBOT_OUT": "/tmp"}
     is_inside = Path.cwd().is_relative_to(project.root)
-    session = interactive.Session(
+    session = interactive.Shell(
         image=subject.reference,
         platform=subject.platform,
         command=check.command if check else wish.command or _SHELL,

@@ -29,7 +29,7 @@ class Signature(NamedTuple):
     error: str = ""  # for one that is unknown
 
 
-class Record(NamedTuple):
+class AuditRecord(NamedTuple):
     name: str
     pin: Reference
     image: Image
@@ -38,13 +38,13 @@ class Record(NamedTuple):
     signature: Signature
 
 
-def record_of(project: Project, name: str, revision: str | None) -> Record:
+def record_of(project: Project, name: str, revision: str | None) -> AuditRecord:
     pin = project.history.pin_at(name, revision) if revision else project.config.pin(name)
     image = existing(project, pin).image
     commit, replaced = _change_to(project, name, pin, revision)
     exact = pin.at(image.digest)
     summary, signature = both(lambda: _summary(project, name, exact, replaced), lambda: _signature(project, exact))
-    return Record(name, pin, image, commit, summary, signature)
+    return AuditRecord(name, pin, image, commit, summary, signature)
 
 
 def builder_of(image: PlatformImage) -> Provenance:

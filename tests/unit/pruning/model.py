@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pinbot.core.oci.reference import Reference
-from pinbot.core.pruning.listing import Build, Listing, Stored
+from pinbot.core.pruning.listing import Listing, Stored, StoredBuild
 from pinbot.core.pruning.tags import handle_of
 from support.histories import sha, stamp
 
@@ -42,7 +42,7 @@ class Shelves:
         where, parts, extras = repository(store, name), [], []
         settings = {"parent parent": parent} if parent else {}
         for platform in platforms:
-            build = Build(name, platform, sha([name, time]), time, source, settings)
+            build = StoredBuild(name, platform, sha([name, time]), time, source, settings)
             own, slug = digest(name, time, platform), platform.replace("/", "-")
             sizes = {own: 1, "sha256:base": 1000, digest("layer", own): 10}
             pair = self.put(where, Stored(own, sizes=sizes, build=build)), self.put(where, Stored(digest("att", own)))

@@ -8,7 +8,7 @@ from unit.pruning.model import Shelves, digest, repository
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pruning import rules as why
 from pinbot.core.pruning.decide import decide
-from pinbot.core.pruning.listing import Build, Stored
+from pinbot.core.pruning.listing import Stored, StoredBuild
 from pinbot.core.pruning.local import LocalImage, hold_on
 from pinbot.core.pruning.rules import BaseTip, Hold, Rules
 from support.histories import cache_tag, sha, stamp
@@ -57,7 +57,7 @@ def test_a_tag_that_pinbot_did_not_make_keeps_the_whole_image(tag, part):
 
 def test_a_stamped_image_that_inherits_the_labels_is_not_pinbots():
     shelves = Shelves()
-    build = Build("app", "linux/amd64", sha(1), OLD, "", {})
+    build = StoredBuild("app", "linux/amd64", sha(1), OLD, "", {})
     shelves.put(STAGING, Stored(digest(1), (stamp(OLD + 1),), (shelves.put(STAGING, Stored(digest(2), build=build)),)))
     assert reasons(shelves) == {("staging", "app", 1): why.FOREIGN}
 
@@ -132,7 +132,7 @@ def test_a_builder_stage_stays_while_it_is_the_layer_cache_of_a_branch():
     shelves = Shelves()
     for time, branch in enumerate(["", "", "topic", "gone"], OLD):
         tags = f"fp-{sha(time)}-linux-arm64", cache_tag("app", branch, "linux/arm64")
-        stage = Build("app", "linux/amd64", "", time, "", {})
+        stage = StoredBuild("app", "linux/amd64", "", time, "", {})
         shelves.put(STAGING, Stored(digest(time), tuple(f"{tag}-stage-0123abcd" for tag in tags), build=stage))
     assert reasons(shelves, branches=["topic"]) == {("staging", "app", 1): why.CACHE, ("staging", "app", 2): why.CACHE}
 
@@ -172,7 +172,7 @@ def test_a_layer_is_freed_once_and_only_if_nothing_on_its_host_keeps_it():
     assert list(judge(shelves, pins=pins(PRODUCTION.tagged(stamp(OLD + 1)))).doomed.values()) == [11, 0]
 
 
-BUILD = Build("app", "linux/amd64", sha(1), OLD, "", {})
+BUILD = StoredBuild("app", "linux/amd64", sha(1), OLD, "", {})
 PINNED_BUILD = replace(BUILD, time=OLD + 1)
 BUILT = STAGING.tagged(f"fp-{sha(1)}-linux-amd64")
 

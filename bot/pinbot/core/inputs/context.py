@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from pinbot.core.inputs.globs import is_glob
-from pinbot.core.inputs.ignore import Rules, Verdict
+from pinbot.core.inputs.ignore import IgnoreRules, Verdict
 from pinbot.core.inputs.needs import ContextPath
 from pinbot.core.inputs.tree import FOLDER, SUBMODULE, SYMLINK, Tree, folders_above, join, parent_of, relative
 from pinbot.errors import Refusal
@@ -27,7 +27,7 @@ class Selection:
     into_submodules: list[ContextPath] = field(default_factory=list)  # only a checkout shows where these lead
 
 
-def select(tree: Tree, context: str, sources: Iterable[ContextPath], ignore: Rules) -> Selection:
+def select(tree: Tree, context: str, sources: Iterable[ContextPath], ignore: IgnoreRules) -> Selection:
     return _Selector(tree, context, ignore).select(sources)
 
 
@@ -37,7 +37,7 @@ def within_context(pattern: str) -> str:
 
 
 class _Selector:
-    def __init__(self, tree: Tree, context: str, ignore: Rules) -> None:
+    def __init__(self, tree: Tree, context: str, ignore: IgnoreRules) -> None:
         self._tree = tree
         self._context = context
         self._ignore = ignore
@@ -88,7 +88,7 @@ class _Selector:
         pattern = within_context(source.pattern)
         if (pattern == "." and not source.excludes) or len(pattern) > limits.VALUE_LENGTH:
             return None
-        if source.keeps_parents and not Rules([pattern]).is_readable:
+        if source.keeps_parents and not IgnoreRules([pattern]).is_readable:
             return None
         # With --parents, `/./` marks the folder that is copied; the rest selects from it.
         pivot = within_context(source.pattern.partition("/./")[0]) if "/./" in source.pattern else "."
@@ -97,7 +97,7 @@ class _Selector:
 
         found = []
         depth = pattern.count("/")
-        excludes = Rules(source.excludes if _excludes_are_plain(source, pivot) else ())
+        excludes = IgnoreRules(source.excludes if _excludes_are_plain(source, pivot) else ())
         for path, is_match in self._search(pattern):
             mode, levels = self._tree.mode(path), relative(path, self._context).count("/")
             # COPY follows a link that it names or passes through, to anywhere. A wildcard passes through none.
@@ -118,7 +118,7 @@ class _Selector:
         if is_glob(pattern) and self._tree.exists(literal):  # a mount takes no globs
             yield literal, True
 
-    def _less_excludes(self, match: str, copied: str, excludes: Rules) -> list[str]:
+    def _less_excludes(self, match: str, copied: str, excludes: IgnoreRules) -> list[str]:
         """A path that a source names and all below it, less the excludes, which start at the folder that is copied."""
         paths = [match, *self._all_below(match)]
         is_inside = copied == "." or f"{match}/".startswith(f"{copied}/")

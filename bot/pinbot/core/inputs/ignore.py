@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pinbot.core.inputs.globs import character_class
-from pinbot.core.inputs.matcher import NAME_CHARACTER, Matcher, State, Step, Wildcard, bits
+from pinbot.core.inputs.matcher import NAME_CHARACTER, Matcher, MatchState, Step, Wildcard, bits
 from pinbot.util import limits
 
 _SPECIAL = re.compile(r"[*?\[\]\\]")
@@ -30,12 +30,12 @@ class Verdict(Enum):
 class _Seen(NamedTuple):
     """How a path stands with the rules. Each rule is one bit, and a later rule a higher one."""
 
-    state: State
+    state: MatchState
     matching: int  # the rules that match it, or a folder above it
     noticed: int  # those of them that BuildKit's walk takes note of
 
 
-class Rules:
+class IgnoreRules:
     def __init__(self, rules: Iterable[str] = ()) -> None:
         """The last rule that matches decides. One that starts with `!` is an exception."""
         cleaned = [posixpath.normpath(rule.strip()) for rule in rules if rule.strip()]
@@ -104,7 +104,7 @@ class Rules:
 
 
 @lru_cache(maxsize=16)  # images that share a context then share its verdicts
-def parse_ignore_file(data: bytes) -> Rules:
+def parse_ignore_file(data: bytes) -> IgnoreRules:
     rules = []
     for line in data.decode("utf-8-sig", "surrogateescape").split("\n"):
         rule = line.strip()
@@ -112,7 +112,7 @@ def parse_ignore_file(data: bytes) -> Rules:
             mark = "!" if rule.startswith("!") else ""
             pattern = posixpath.normpath(rule.removeprefix("!").strip())
             rules.append(mark + (pattern.lstrip("/") or "."))
-    return Rules(rules)
+    return IgnoreRules(rules)
 
 
 def _is_malformed(rule: str) -> bool:

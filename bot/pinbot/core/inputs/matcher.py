@@ -32,7 +32,7 @@ NAME_CHARACTER = CharacterClass((("/", "/"),), is_negated=True)
 Step = str | CharacterClass | Wildcard  # a string is one character
 
 
-class State(NamedTuple):
+class MatchState(NamedTuple):
     reached: int  # the steps that may come next
     in_folders: int  # the FOLDERS steps that were entered, which any later slash may end
 
@@ -60,9 +60,9 @@ class Matcher:
         self._folders = bits(positions[Wildcard.FOLDERS])
         self._wildcards = self._names | self._texts | self._folders
         self._ends = bits(span[-1] for span in self.spans)
-        self.start = State(self._skip_wildcards(bits(span[0] for span in self.spans)), 0)
+        self.start = MatchState(self._skip_wildcards(bits(span[0] for span in self.spans)), 0)
 
-    def feed(self, state: State, text: str) -> State:
+    def feed(self, state: MatchState, text: str) -> MatchState:
         reached, in_folders = state
         for character in text:
             if not reached and not in_folders:
@@ -72,9 +72,9 @@ class Matcher:
             staying |= in_folders if character == "/" else reached & self._names
             moving = reached & self._steps_taking(character)
             reached = self._skip_wildcards(staying | moving << 1)
-        return State(reached, in_folders)
+        return MatchState(reached, in_folders)
 
-    def matched(self, state: State) -> int:
+    def matched(self, state: MatchState) -> int:
         """The last bit of each pattern that matches all the text so far."""
         return state.reached & self._ends
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pinbot.core.inputs.syntax import Flag
+from pinbot.core.inputs.syntax import InstructionFlag
 from pinbot.errors import Place
 
 MAIN_CONTEXT = ""
@@ -15,7 +15,7 @@ class BaseImage(NamedTuple):
     image: str  # with its variables expanded
     place: Place
     line: int | None  # where its instruction starts, from 0; None if the name cannot be replaced there
-    flag: Flag | None = None  # the --from or --mount that names it
+    flag: InstructionFlag | None = None  # the --from or --mount that names it
     starts_stage: bool = False
     is_from: bool = False  # a stage starts from it, on the platform being built
     is_optional: bool = False  # only a machine of some architecture would use it, so it may not exist

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from pinbot.core.inputs.syntax import Flag, Instruction, heredoc_in
+from pinbot.core.inputs.syntax import Instruction, InstructionFlag, heredoc_in
 
 Expand = Callable[[str], str | None]
 
@@ -25,7 +25,7 @@ _REMOTE = re.compile(r"[a-z]+://|[\w-]+@[\w.-]+:")
 class Read(NamedTuple):
     pattern: str  # "." where it cannot be known: an input too many costs only time
     origin: str = ""  # a stage, an image or a named context, as written; else the main context
-    flag: Flag | None = None  # which names the origin
+    flag: InstructionFlag | None = None  # which names the origin
     excludes: tuple[str, ...] = ()
     keeps_parents: bool = False
 
@@ -41,7 +41,7 @@ def reads_of(instruction: Instruction, expand: Expand) -> Iterator[Read]:
         yield from (Read(".", read.origin, read.flag) for read in reads)
 
 
-def with_origin(flag: Flag, origin: str) -> str:
+def with_origin(flag: InstructionFlag, origin: str) -> str:
     """The value of a --from or --mount that names another origin."""
     if flag.name == "from":
         return origin
@@ -79,7 +79,7 @@ def _mounts(instruction: Instruction, expand: Expand) -> Iterator[Read]:
             yield Read(source or ".", options.get("from", ""), flag)
 
 
-def _fields(flag: Flag) -> list[str]:
+def _fields(flag: InstructionFlag) -> list[str]:
     try:
         return next(csv.reader([flag.value]), [])
     except csv.Error:

@@ -24,7 +24,7 @@ _FLAG = r"""\s*(--(?:"(?:E.|[^"])*"?|'(?:E.|[^'])*'?|E.|\S)*)"""
 _SHELL_WORD = re.compile(r"""(?:"(?:\\.|[^"])*"?|'[^']*'?|\\.|<<[ \t\r]*|\S)+""")
 
 
-class Flag(NamedTuple):
+class InstructionFlag(NamedTuple):
     name: str
     value: str
     span: tuple[int, int]  # in the instruction's text
@@ -33,7 +33,7 @@ class Flag(NamedTuple):
 class Instruction(NamedTuple):
     text: str  # with its lines joined, and without its heredocs
     keyword: str  # in lower case
-    flags: list[Flag]
+    flags: list[InstructionFlag]
     rest: str
     escape: str
     place: Place
@@ -50,7 +50,7 @@ class Instruction(NamedTuple):
             if found[1] == "--":
                 break
             name, _, value = _unquote_flag(found[1][2:], escape).partition("=")
-            flags.append(Flag(name, value, found.span(1)))
+            flags.append(InstructionFlag(name, value, found.span(1)))
         return cls(text, keyword.lower(), flags, text[position:].strip(), escape, place)
 
     def flag(self, name: str) -> str | None:
@@ -74,7 +74,7 @@ class Instruction(NamedTuple):
             return []
         return [found for found in map(heredoc_in, _SHELL_WORD.findall(own.rest)) if found]
 
-    def with_flags(self, values: Mapping[Flag, str]) -> str:
+    def with_flags(self, values: Mapping[InstructionFlag, str]) -> str:
         text, done = [], 0
         for flag in sorted(values, key=lambda flag: flag.span):
             quoted = _with_escape(r"""[\s"'E]""", self.escape).sub(lambda found: self.escape + found[0], values[flag])

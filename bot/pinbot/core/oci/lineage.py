@@ -9,7 +9,7 @@ from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 
 
-class Version(NamedTuple):
+class ParentPin(NamedTuple):
     """One of a parent's pins."""
 
     pin: Reference
@@ -24,7 +24,7 @@ class Version(NamedTuple):
         return found - {""}
 
 
-def built_on(child: Image, recorded: str, versions: Sequence[Version]) -> Version | None:
+def built_on(child: Image, recorded: str, versions: Sequence[ParentPin]) -> ParentPin | None:
     """The version under a child. Of several that cannot be told apart, it is the first.
 
     `recorded` is the parent's digest in the child's stored inputs. Without it, the layers have to tell.

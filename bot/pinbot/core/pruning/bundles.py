@@ -14,7 +14,7 @@ from graphlib import TopologicalSorter
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import fits, stamp_time
 from pinbot.core.pruning import tags
-from pinbot.core.pruning.listing import Build, Listing, Stored
+from pinbot.core.pruning.listing import Listing, Stored, StoredBuild
 from pinbot.core.validation.evidence import summary_tag
 from pinbot.util.parallel import once_property
 
@@ -34,7 +34,7 @@ class Bundle:
         return sorted(tag for stored in self.manifests.values() for tag in stored.tags)
 
     @once_property
-    def builds(self) -> dict[str, Build]:
+    def builds(self) -> dict[str, StoredBuild]:
         return {digest: stored.build for digest, stored in self.manifests.items() if stored.build}
 
     @once_property

@@ -15,7 +15,7 @@ _PARENT = formats.PARENT_KEY.format(name="")
 
 
 @dataclass(frozen=True)
-class Build:
+class StoredBuild:
     """What pinbot's labels say. An image that someone else builds on one of pinbot's inherits them."""
 
     name: str
@@ -26,7 +26,7 @@ class Build:
     settings: Mapping[str, str]
 
     @classmethod
-    def of(cls, labels: Mapping[str, str], platform: str) -> Build | None:
+    def of(cls, labels: Mapping[str, str], platform: str) -> StoredBuild | None:
         time = stamp_time(labels.get(formats.STAMP_LABEL, ""))
         if not time:
             return None
@@ -61,7 +61,7 @@ class Stored:
     children: tuple[str, ...] = ()
     subject: str = ""  # what it refers to, as a signature does
     sizes: Mapping[str, int] = field(default_factory=dict)  # of itself and of its blobs, by digest
-    build: Build | None = None
+    build: StoredBuild | None = None
     is_joined: bool = False  # an index in the very bytes that pinbot writes for these children
 
 

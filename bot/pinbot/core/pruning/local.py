@@ -10,7 +10,7 @@ from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import STAMP, fits, stamp_time
 from pinbot.core.pruning import rules as why
 from pinbot.core.pruning import tags
-from pinbot.core.pruning.listing import Build
+from pinbot.core.pruning.listing import StoredBuild
 from pinbot.core.pruning.rules import Hold, Rules
 
 
@@ -18,7 +18,7 @@ from pinbot.core.pruning.rules import Hold, Rules
 class LocalImage:
     id: str
     references: tuple[Reference, ...]  # all its names, by tag and by digest
-    build: Build
+    build: StoredBuild
     size: int  # with the layers that other images share
     is_in_use: bool
 
@@ -60,7 +60,7 @@ def _by_name(image: LocalImage, rules: Rules) -> Hold | None:
     return next(iter(holds), None)
 
 
-def _is_own(reference: Reference, build: Build, rules: Rules, repositories: Collection[Repository]) -> bool:
+def _is_own(reference: Reference, build: StoredBuild, rules: Rules, repositories: Collection[Repository]) -> bool:
     if reference.repository not in repositories:
         return False
     is_stamped = any(fits(reference.tag, template) for template in rules.templates)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pruning import tags
-from pinbot.core.pruning.listing import Build
+from pinbot.core.pruning.listing import StoredBuild
 from pinbot.util.parallel import once_property
 
 PINNED = "pinned"
@@ -44,7 +44,7 @@ class BaseTip(NamedTuple):
 @dataclass(frozen=True)
 class Rules:
     since: float  # what is stamped at this time or later is young
-    source: str  # as `Build.source` has it
+    source: str  # as `StoredBuild.source` has it
     names: Collection[str]  # the images to prune
     templates: Collection[str] = ()  # of their tags
     pins: Mapping[Reference, Hold] = field(default_factory=dict)
@@ -53,7 +53,7 @@ class Rules:
     branches: Collection[str] = ()
     base_tips: Sequence[BaseTip] = ()
 
-    def against(self, builds: Collection[Build]) -> Hold | None:
+    def against(self, builds: Collection[StoredBuild]) -> Hold | None:
         """Why these are not for this run to delete."""
         for build in builds:
             if build.source != self.source:

@@ -8,7 +8,7 @@ from pinbot.core import formats
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import hex_of
 from pinbot.core.oci.platforms import slug
-from pinbot.core.pruning.listing import Build
+from pinbot.core.pruning.listing import StoredBuild
 
 _HASH = "[0-9a-f]{64}"
 _INPUTS = re.compile(formats.INPUTS_TAG.format(own_hash=_HASH, platform="(.+)"))
@@ -58,7 +58,7 @@ def is_failure(tag: str) -> bool:
     return bool(_FAILURE.fullmatch(tag))
 
 
-def is_of_build(tag: str, build: Build) -> bool:
+def is_of_build(tag: str, build: StoredBuild) -> bool:
     """Whether it is one of the tags that a build, or one of its stages, is pushed under."""
     platform = slug(build.platform)
     tag, is_stage = _STAGE.subn("", tag)

@@ -14,7 +14,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.upgrade import lists
 from pinbot.core.upgrade.reading import Reading
 from pinbot.core.upgrade.sites import Site
-from pinbot.core.upgrade.spots import AXIS, EXCLUDE, NUMBERS, SELECTOR, Finder, Spot, Use
+from pinbot.core.upgrade.spots import AXIS, EXCLUDE, NUMBERS, SELECTOR, Finder, Spot, VersionUse
 from pinbot.core.upgrade.upgrade import Edit, Upgrade
 from pinbot.core.upgrade.versions import MAJOR, Version
 from pinbot.errors import PinbotError
@@ -164,7 +164,7 @@ class Editor:
                 why = "all variants have that" if adds_variant else "that is not written in this repository"
                 raise Uneditable(f"{use.recipe.name} would have {use.subject} {has}, since {why}")
 
-    def _successor(self, site: Site, use: Use, new: Version, after: Reading) -> Recipe:
+    def _successor(self, site: Site, use: VersionUse, new: Version, after: Reading) -> Recipe:
         """The recipe that is to have the new version."""
         if not self._is_renamed(site, use.recipe, new):
             return after.config.recipes[use.recipe.name]
@@ -175,7 +175,7 @@ class Editor:
         return after.config.recipes[name]
 
 
-def _of_another_release(site: Site) -> Use | None:
+def _of_another_release(site: Site) -> VersionUse | None:
     """As with `${CUDA_VERSION}.1`, where the variants for 12.4 and 12.6 have their last number from one place."""
     release = site.lead.version.parts[:2]
     return next((use for use in site.uses if use.version.parts[:2] != release[: len(use.version.parts)]), None)

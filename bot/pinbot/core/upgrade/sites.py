@@ -8,18 +8,18 @@ from typing import NamedTuple
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.reference import Reference
 from pinbot.core.upgrade.reading import Reading
-from pinbot.core.upgrade.spots import Finder, Spot, Use
+from pinbot.core.upgrade.spots import Finder, Spot, VersionUse
 from pinbot.core.upgrade.upgrade import CUDA
 from pinbot.core.upgrade.versions import Version
 from pinbot.errors import Refusal, UsageError
 
 
 class Site(NamedTuple):
-    uses: list[Use]
+    uses: list[VersionUse]
     spots: list[Spot]
 
     @property
-    def lead(self) -> Use:
+    def lead(self) -> VersionUse:
         """The one whose newer versions are looked for: a base, if there is one, with the most numbers."""
         return max(self.uses, key=lambda use: (bool(use.base), len(use.version.parts)))
 
@@ -32,12 +32,12 @@ class Site(NamedTuple):
         return sorted({use.recipe.name for use in self.uses})
 
 
-def uses_of(reading: Reading, recipe: Recipe) -> tuple[list[Use], list[Reference]]:
+def uses_of(reading: Reading, recipe: Recipe) -> tuple[list[VersionUse], list[Reference]]:
     """Also the bases whose tags hold no version."""
     uses, unversioned = [], []
     if recipe.cuda:
         parts = tuple(recipe.cuda.split("."))
-        uses.append(Use(recipe, Version(".".join("#" for _ in parts), parts)))
+        uses.append(VersionUse(recipe, Version(".".join("#" for _ in parts), parts)))
     for index, base in enumerate(reading.bases(recipe)):
         try:
             reference = Reference.parse(base.use.image, base.use.place)
@@ -45,13 +45,13 @@ def uses_of(reading: Reading, recipe: Recipe) -> tuple[list[Use], list[Reference
             raise Refusal(error.message, error.help, error.place) from None
         version = Version.of(reference.tag)
         if version:
-            uses.append(Use(recipe, version, reference, index))
+            uses.append(VersionUse(recipe, version, reference, index))
         else:
             unversioned.append(reference)
     return uses, unversioned
 
 
-def sites_of(finder: Finder, uses: list[Use], is_cuda_image: Callable[[Reference], bool]) -> list[Site]:
+def sites_of(finder: Finder, uses: list[VersionUse], is_cuda_image: Callable[[Reference], bool]) -> list[Site]:
     sites: dict[int, Site] = {}
     owners: dict[Hashable, int] = {}  # the number of a site, by what ties a use to it
     for number, use in enumerate(uses):
@@ -69,7 +69,7 @@ def sites_of(finder: Finder, uses: list[Use], is_cuda_image: Callable[[Reference
     return [sites[number] for number in sorted(sites)]
 
 
-def _ties(use: Use, is_cuda_image: Callable[[Reference], bool]) -> Iterator[Hashable]:
+def _ties(use: VersionUse, is_cuda_image: Callable[[Reference], bool]) -> Iterator[Hashable]:
     """An image's stages keep to one version of a base. Its `cuda` keeps to its base's, and to its parents'."""
     recipe, release = use.recipe, use.version.parts[:2]
     if use.base:

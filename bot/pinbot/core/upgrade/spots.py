@@ -29,7 +29,7 @@ NUMBERS = re.compile(r"[0-9]+(?:\.[0-9]+)*")
 VALUE, AXIS, SELECTOR, EXCLUDE, ALIASES = "value", "axis", "selector", "exclude", "aliases"
 
 
-class Use(NamedTuple):
+class VersionUse(NamedTuple):
     """A version that an image has."""
 
     recipe: Recipe
@@ -75,7 +75,7 @@ class Finder:
         self._ini_path = self._sources.follow(self._sources.ini)
         self._probes: dict[Edit, Reading | None] = {}
 
-    def spots(self, use: Use) -> list[Spot]:
+    def spots(self, use: VersionUse) -> list[Spot]:
         """A version may be written in pieces, as in `${CUDA_VERSION}.1`. Some or all may not be in the repository."""
         found: list[Spot] = []
         length = len(use.version.parts)
@@ -100,7 +100,7 @@ class Finder:
     def section_of(self, recipe: Recipe) -> Section:
         return next(section for section in self._ini.of_kind("image") if section.place == recipe.place)
 
-    def _spots_of_piece(self, use: Use, first: int, stop: int) -> list[Spot]:
+    def _spots_of_piece(self, use: VersionUse, first: int, stop: int) -> list[Spot]:
         parts = list(use.version.parts)
         piece = ".".join(parts[first:stop])
         parts[stop - 1] = "97" if parts[stop - 1] != "97" else "96"

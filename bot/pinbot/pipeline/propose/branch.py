@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pinbot.core.formats import CHECKOUT_TRAILER
-from pinbot.core.trailers import Origin, move_trailer, origin_trailer
+from pinbot.core.trailers import PinsOrigin, move_trailer, origin_trailer
 from pinbot.errors import Refusal
 from pinbot.pipeline.propose.change import Change, Obstacle
 from pinbot.project import commits
@@ -112,7 +112,7 @@ def _commit(project: Project, proposal: Proposal, change: Change, tree: str, par
     trailers = [text.trailer] if text.trailer else []
     trailers += map(move_trailer, change.moves)
     fork = proposal.base_tip if catch_up else fork_point(project, proposal)
-    trailers.append(origin_trailer(Origin(project.scope, fork)))
+    trailers.append(origin_trailer(PinsOrigin(project.scope, fork)))
     if catch_up:
         trailers.append(f"{CHECKOUT_TRAILER}: {project.git.head.id}")
     commit = commits.commit(project, tree, [parent], f"{text.title}\n\n{text.commit_body}", trailers)

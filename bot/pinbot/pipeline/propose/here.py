@@ -6,7 +6,7 @@ import os
 
 from pinbot.core import formats
 from pinbot.core.bases import is_merge_queue
-from pinbot.core.trailers import Move, Origin, is_made_here, move_trailer, moves_in, origin_trailer
+from pinbot.core.trailers import Move, PinsOrigin, is_made_here, move_trailer, moves_in, origin_trailer
 from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.propose.here_comment import keep_evidence_comment
@@ -99,7 +99,7 @@ def _commit(run: Run, moves: list[Move], pushed: Commit | None, push: bool) -> s
     else:
         text = text_for(project, moves)
         trailers = [move_trailer(move) for move in moves]
-        trailers.append(origin_trailer(Origin(project.scope, fork_point(project, run.proposal))))
+        trailers.append(origin_trailer(PinsOrigin(project.scope, fork_point(project, run.proposal))))
         trailers.append(f"{formats.HERE_TRAILER}: {project.branch}")
         commit = commits.commit_as_author(project, tree, [head.id], f"{text.title}\n\n{text.commit_body}", trailers)
         commit = signed(project, commit, project.branch, run.proposal.base, may_upload=push)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pinbot.core.edited_text import Notes, hash_lines, notes_in, retitle
+from pinbot.core.edited_text import PersonsWords, hash_lines, notes_in, retitle
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.marker import Marker, short_key
 from pinbot.core.trailers import is_untouched
@@ -45,7 +45,7 @@ def keep_pull(project: Project, github: GitHub, proposal: Proposal, change: Chan
         # Until its labels and reviewers are on, the marker says so, and a rerun adds them.
         unfinished = bool(project.settings.labels or project.settings.reviewers)
         marker = _marker(project, change, others, automerge)._replace(unfinished=unfinished)
-        body = _body(change.text(), _preface(automerge, others), marker, Notes())
+        body = _body(change.text(), _preface(automerge, others), marker, PersonsWords())
         pull, outcome = github.open_pull(proposal.branch, proposal.base, change.text().title, body), "opened"
 
     found = Marker.of(pull.body)
@@ -64,7 +64,7 @@ def keep_pull(project: Project, github: GitHub, proposal: Proposal, change: Chan
 
 def local_body(project: Project, proposal: Proposal, text: Text, tip: str) -> str:
     """What is printed in place of a pull request, where there is no GitHub remote."""
-    return Notes(above=_listing(_other_commits(project, proposal, tip))).around(text.body(0))
+    return PersonsWords(above=_listing(_other_commits(project, proposal, tip))).around(text.body(0))
 
 
 def _other_commits(project: Project, proposal: Proposal, tip: str) -> list[Commit]:
@@ -94,10 +94,10 @@ def _preface(automerge: AutoMerge, others: list[Commit]) -> str:
     return "\n\n".join(filter(None, [automerge.notice, _listing(others)]))
 
 
-def _body(text: Text, preface: str, marker: Marker, notes: Notes) -> str:
+def _body(text: Text, preface: str, marker: Marker, notes: PersonsWords) -> str:
     reserved = len(notes.around(preface)) + len(str(marker._replace(title=text.title))) + 10
     while True:
-        own = Notes(above=preface).around(text.body(reserved))
+        own = PersonsWords(above=preface).around(text.body(reserved))
         body = f"{notes.around(own)}\n\n{marker._replace(title=text.title, lines=hash_lines(own))}"
         # The marker grows with the text, so a text that only just fits has to be made again.
         if len(body) <= _LONGEST_BODY or reserved >= _LONGEST_BODY:

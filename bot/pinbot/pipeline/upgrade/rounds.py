@@ -30,8 +30,8 @@ from pinbot.pipeline.upgrade.survey import (
     SKIPPED,
     UNKNOWN,
     WAITING,
-    Finding,
     Survey,
+    UpgradeFinding,
     Veto,
 )
 from pinbot.project import upgrades
@@ -45,12 +45,12 @@ _RESULTS = {Action.HELD: BLOCKED, Action.REFUSED: BLOCKED, Action.DECLINED: DECL
 
 class Round(NamedTuple):
     run: Run
-    findings: list[Finding]
+    findings: list[UpgradeFinding]
     tried: list[Upgrade]  # none in the last round
 
 
 class Report(NamedTuple):
-    findings: list[Finding]
+    findings: list[UpgradeFinding]
     images: list[Outcome]
     published: Published
 
@@ -126,9 +126,9 @@ class Rounds:
         findings = [each._replace(result=WAITING, why=why) if each.result == READY else each for each in found]
         return Round(run, findings, [])
 
-    def _findings(self, proposed: list[Upgrade]) -> list[Finding]:
+    def _findings(self, proposed: list[Upgrade]) -> list[UpgradeFinding]:
         found = self._survey.findings(self._names, self._level, proposed, self._tried | self._declined)
-        waiting = [Finding(upgrade, PROPOSED, "it is waiting to be merged") for upgrade in proposed]
+        waiting = [UpgradeFinding(upgrade, PROPOSED, "it is waiting to be merged") for upgrade in proposed]
         return sorted([*waiting, *found], key=lambda each: (each.upgrade.subject, each.upgrade.users))
 
     def _independent(self, ready: list[Upgrade], proposed: list[Upgrade]) -> list[Upgrade]:
@@ -162,7 +162,7 @@ class Rounds:
         known = [name for name in names if name in start.snapshot.config.recipes]
         return Request(known, retry=self._retry, changed=True)
 
-    def _note(self, finding: Finding) -> None:
+    def _note(self, finding: UpgradeFinding) -> None:
         self._tried |= dict.fromkeys(finding.upgrade.records, Veto(finding.result, finding.why, finding.error))
 
     def _read_proposal(self) -> Proposal:
@@ -179,22 +179,22 @@ def tried_in(plan: Plan, earlier: Container[Record]) -> list[Upgrade]:
     return new or [upgrade for upgrade in planned if is_renewal and upgrade.records[0] not in earlier]
 
 
-def _stopped(upgrade: Upgrade, items: list[Item]) -> list[Finding]:
+def _stopped(upgrade: Upgrade, items: list[Item]) -> list[UpgradeFinding]:
     """What only the planner could tell."""
     for item in items:
         if item.name in upgrade.images and item.action in _RESULTS:
             why = f"{item.name}: {'; '.join(item.reasons)}"
             error = ServiceError(why, item.help) if item.action == Action.UNKNOWN else None
-            return [Finding(upgrade, _RESULTS[item.action], f"{upgrade.new} exists; {why}", error)]
+            return [UpgradeFinding(upgrade, _RESULTS[item.action], f"{upgrade.new} exists; {why}", error)]
     return []
 
 
-def _failure(run: Run, upgrade: Upgrade) -> Finding:
+def _failure(run: Run, upgrade: Upgrade) -> UpgradeFinding:
     """What to say of an upgrade that was tried, if the next round finds that it is not proposed."""
     for name, error in run.failures.items():  # a cause comes before what follows from it
         if name in upgrade.images:
-            return Finding(upgrade, FAILED, f"{name}: {error.message.splitlines()[0]}", error)
-    return Finding(upgrade, SKIPPED, "it moved no pin that could be proposed")
+            return UpgradeFinding(upgrade, FAILED, f"{name}: {error.message.splitlines()[0]}", error)
+    return UpgradeFinding(upgrade, SKIPPED, "it moved no pin that could be proposed")
 
 
 def _overall(published: list[Published]) -> Published:

@@ -17,7 +17,7 @@ from pinbot.core.upgrade.editor import Editor, Uneditable
 from pinbot.core.upgrade.obstacles import Obstacles, in_words, reached
 from pinbot.core.upgrade.reading import Reading, Sources
 from pinbot.core.upgrade.sites import Site, sites_of, uses_of
-from pinbot.core.upgrade.spots import Finder, Use
+from pinbot.core.upgrade.spots import Finder, VersionUse
 from pinbot.core.upgrade.upgrade import CUDA, Record, Upgrade, edits_of
 from pinbot.core.upgrade.versions import Version, covers, offers
 from pinbot.errors import PinbotError, Refusal, ServiceError
@@ -34,7 +34,7 @@ READY, BLOCKED, DECLINED, PROPOSED, FAILED = "ready", "blocked", "declined", "pr
 CURRENT, UNVERSIONED, UNKNOWN, SKIPPED, WAITING = "current", "unversioned", "unknown", "skipped", "waiting"
 
 
-class Finding(NamedTuple):
+class UpgradeFinding(NamedTuple):
     upgrade: Upgrade  # with no `new`, if there is none
     result: str
     why: str = ""
@@ -63,7 +63,7 @@ class Survey:
         self._head = Reading(self._sources)
         self._finder = Finder(self._head)
         self._editor = Editor(self._head, self._finder, self._present.digest)
-        self._unread: list[Finding] = []
+        self._unread: list[UpgradeFinding] = []
 
     def renewed(self, stated: list[Upgrade]) -> list[Upgrade]:
         """The proposed upgrades that still apply, with their edits for today's files."""
@@ -84,7 +84,7 @@ class Survey:
 
     def findings(
         self, names: Collection[str], level: str, proposed: list[Upgrade], vetoes: Mapping[Record, Veto]
-    ) -> list[Finding]:
+    ) -> list[UpgradeFinding]:
         sites = [site for site in self._sites if not {*site.users}.isdisjoint(names)]
         each(self._prefetch_tags, sites)
         found = []
@@ -92,7 +92,7 @@ class Survey:
             try:
                 found += self._at(site, level, proposed, vetoes)
             except (Refusal, ServiceError) as error:
-                found.append(Finding(_as_it_is(site), UNKNOWN, error.message, error))
+                found.append(UpgradeFinding(_as_it_is(site), UNKNOWN, error.message, error))
         return found + [finding for finding in self._unread if finding.upgrade.users[0] in names]
 
     def reach(self, upgrade: Upgrade, proposed: list[Upgrade]) -> set[str]:
@@ -102,9 +102,11 @@ class Survey:
         siblings = [name for name, recipe in config.recipes.items() if recipe.place in places]
         return set(config.graph.reach([*upgrade.images, *siblings]))
 
-    def _at(self, site: Site, level: str, proposed: list[Upgrade], vetoes: Mapping[Record, Veto]) -> list[Finding]:
+    def _at(
+        self, site: Site, level: str, proposed: list[Upgrade], vetoes: Mapping[Record, Veto]
+    ) -> list[UpgradeFinding]:
         """From the newest version down, as far as the first that can go ahead."""
-        found: list[Finding] = []
+        found: list[UpgradeFinding] = []
         settled = set()  # a new variant does not take the place of a patch for the old one
         for new in self._offers(site, level):
             upgrade = self._editor.describe(site, new)
@@ -114,24 +116,24 @@ class Survey:
             if upgrade.adds_variant in settled or self._editor.is_for_a_sibling(site, new):
                 continue
             veto = _veto(site, new, vetoes)
-            finding = Finding(upgrade, *veto) if veto else self._judged(site, new, upgrade, proposed)
+            finding = UpgradeFinding(upgrade, *veto) if veto else self._judged(site, new, upgrade, proposed)
             if finding.result == READY:
                 settled.add(upgrade.adds_variant)
             if not found or (finding.result, finding.why) != (found[-1].result, found[-1].why):
                 found.append(finding)
-        return found if found or settled else [Finding(_as_it_is(site), CURRENT)]
+        return found if found or settled else [UpgradeFinding(_as_it_is(site), CURRENT)]
 
-    def _judged(self, site: Site, new: Version, upgrade: Upgrade, proposed: list[Upgrade]) -> Finding:
+    def _judged(self, site: Site, new: Version, upgrade: Upgrade, proposed: list[Upgrade]) -> UpgradeFinding:
         try:
             upgrade = self._editor.written(site, new)
             images, obstacles = self._compared(upgrade, proposed)
             found = obstacles.of(images, upgrade.old)
         except (Uneditable, DataError) as why:
-            return Finding(upgrade, BLOCKED, f"{new} exists; {why}")
+            return UpgradeFinding(upgrade, BLOCKED, f"{new} exists; {why}")
         upgrade = replace(upgrade, images=images)
         if found:
-            return Finding(upgrade, BLOCKED, f"{new} exists; {in_words(found)}")
-        return Finding(upgrade, READY, f"it {'adds' if upgrade.adds_variant else 'rebuilds'} {some(images)}")
+            return UpgradeFinding(upgrade, BLOCKED, f"{new} exists; {in_words(found)}")
+        return UpgradeFinding(upgrade, READY, f"it {'adds' if upgrade.adds_variant else 'rebuilds'} {some(images)}")
 
     def _compared(self, upgrade: Upgrade, proposed: list[Upgrade]) -> tuple[list[str], Obstacles]:
         """The images that it reaches on top of the others, and what judges them."""
@@ -165,18 +167,18 @@ class Survey:
         """Of every image, since one that was not named may have its version from the same place."""
         recipes = [recipe for recipe in self._head.config.recipes.values() if recipe.dockerfile]
         each(self._prefetch_pin, recipes)
-        uses: list[Use] = []
+        uses: list[VersionUse] = []
         for recipe in recipes:
             try:
                 self._inputs(recipe)  # which explains a missing Dockerfile
                 versioned, unversioned = uses_of(self._head, recipe)
             except (Refusal, ServiceError) as error:
-                self._unread.append(Finding(Upgrade("", "", "", [recipe.name]), UNKNOWN, error.message, error))
+                self._unread.append(UpgradeFinding(Upgrade("", "", "", [recipe.name]), UNKNOWN, error.message, error))
                 continue
             uses += versioned
             for base in dict.fromkeys(unversioned):
                 upgrade = Upgrade(base.name, base.label, "", [recipe.name])
-                self._unread.append(Finding(upgrade, UNVERSIONED, "its tag holds no version to compare"))
+                self._unread.append(UpgradeFinding(upgrade, UNVERSIONED, "its tag holds no version to compare"))
         return sites_of(self._finder, uses, self._is_cuda_image)
 
     def _is_cuda_image(self, base: Reference) -> bool:

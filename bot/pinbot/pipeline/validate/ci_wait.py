@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from pinbot.core.formats import STAGING_CI
-from pinbot.core.validation.ci_status import CiCheck, State, overall
+from pinbot.core.validation.ci_status import CiCheck, CiState, overall
 from pinbot.errors import Refusal
 from pinbot.report import progress
 from pinbot.util.retry import retry
@@ -22,7 +22,7 @@ _LONGEST_PAUSE = 60
 
 
 class CiVerdict(NamedTuple):
-    state: State  # passed or failed
+    state: CiState  # passed or failed
     names: str  # of the checks behind it
     checks: list[CiCheck]
 
@@ -36,16 +36,16 @@ def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], timeout: floa
     while True:
         state, names = overall(checks, required)
         now = time.monotonic()
-        green_since = (green_since or now) if state is State.PASSED else None
-        if state is State.FAILED or (green_since and now - green_since >= settle):
+        green_since = (green_since or now) if state is CiState.PASSED else None
+        if state is CiState.FAILED or (green_since and now - green_since >= settle):
             return CiVerdict(state, names, checks)
 
-        patience = time_to_start(timeout) if state is State.SKIPPED else timeout
+        patience = time_to_start(timeout) if state is CiState.SKIPPED else timeout
         left = green_since + settle - now if green_since else started + patience - now
         if left <= 0:
             raise _no_verdict(state, names, checks, f"{url} after {duration(patience)}")
 
-        awaited = f"someone to approve {names}" if state is State.HELD else names or "checks to start"
+        awaited = f"someone to approve {names}" if state is CiState.HELD else names or "checks to start"
         if awaited != shown:
             task.update(f"waiting for {awaited} on {url}", is_step=True)
             shown = awaited
@@ -73,10 +73,10 @@ def _look_again(github: GitHub, sha: str, pause: float, deadline: float) -> list
     )
 
 
-def _no_verdict(state: State, names: str, checks: list[CiCheck], where: str) -> Refusal:
-    if state is State.HELD:
+def _no_verdict(state: CiState, names: str, checks: list[CiCheck], where: str) -> Refusal:
+    if state is CiState.HELD:
         return Refusal(f"{names} awaits approval on {where}", "approve it and run again; an App's pushes are not held")
-    if state is State.RUNNING:
+    if state is CiState.RUNNING:
         return Refusal(
             f"{STAGING_CI} is still waiting for {names} on {where}",
             "a rerun resumes the wait; raise staging_timeout, or check the names in required_checks",

@@ -18,7 +18,7 @@ from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.examiner import Examiner, Pinned
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
-from pinbot.project.evidence_store import Slot
+from pinbot.project.evidence_store import EvidenceSlot
 from pinbot.project.followed import FollowedSummaries
 from pinbot.report import progress
 from pinbot.report.evidence import failure, outcome, some_tests, title
@@ -114,7 +114,7 @@ class _Validation:
             self._fail(failure(found), f"to look inside it: {self._command()}")
         return found.result == PASSED
 
-    def _ensure_check(self, check: Check, slot: Slot, *, is_last: bool) -> None:
+    def _ensure_check(self, check: Check, slot: EvidenceSlot, *, is_last: bool) -> None:
         if self._passed_earlier(slot):
             return
         self._run.candidates.store.require_writable(slot.reference)
@@ -145,14 +145,14 @@ class _Validation:
             self._sandbox.release(self._pinned_subject)
         self._turn.end()
 
-    def _passed_earlier(self, slot: Slot) -> bool:
+    def _passed_earlier(self, slot: EvidenceSlot) -> bool:
         known = self._run.evidence.read(self._item, slot)
         if known.result == PASSED:
             progress.say(f"{self._heading(slot)}: {outcome(known)}, earlier")
             self._warn_of(slot, known)
         return known.result == PASSED
 
-    def _record(self, slot: Slot, found: Evidence, task: progress.Task) -> None:
+    def _record(self, slot: EvidenceSlot, found: Evidence, task: progress.Task) -> None:
         if self._examiner.went_without_pinned:  # its key would say that it was compared
             self._run.evidence.remember(self._item, slot, found)
         else:
@@ -165,7 +165,7 @@ class _Validation:
             colour = "green" if found.result == PASSED else "red"
             progress.say(f"{heading}: {outcome(found)}, in {task.elapsed}", colour)
 
-    def _warn_of(self, slot: Slot, found: Evidence) -> None:
+    def _warn_of(self, slot: EvidenceSlot, found: Evidence) -> None:
         tolerated = [f"{kind}: {some_tests(found, kind)}" for kind in verdict.TOLERATED if kind in found.tests]
         for warning in (*found.warnings, *tolerated):
             self._warnings.warn(self._item.name, f"{title(slot.blank)}: {warning}")
@@ -173,7 +173,7 @@ class _Validation:
     def _fail(self, message: str, help: str) -> None:
         self._run.fail(self._item, Refusal(message, help))
 
-    def _heading(self, slot: Slot) -> str:
+    def _heading(self, slot: EvidenceSlot) -> str:
         return f"{self._item.name}: {title(slot.blank)}"
 
     def _command(self, *more: str) -> str:
@@ -200,7 +200,7 @@ class _Validation:
         return platforms.lacking(self._recipe, self._run.candidates.image(self._item).platforms, pinned)
 
     @once_property
-    def _gates_slot(self) -> Slot:
+    def _gates_slot(self) -> EvidenceSlot:
         return self._run.evidence.gates_slot(self._item, self._platform)
 
     @once_property

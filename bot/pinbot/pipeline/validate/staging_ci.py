@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pinbot.core.formats import FAILED, PASSED, STAGING_CI
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Item
-from pinbot.core.validation.ci_status import State
+from pinbot.core.validation.ci_status import CiState
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import Refusal, ServiceError, UsageError
 from pinbot.pipeline.carry_over import still_waiting
@@ -97,7 +97,7 @@ def _try(run: Run, github: GitHub, items: list[Item]) -> tuple[Evidence, str]:
     deciding = [check for check in counted if check.url and check.state is verdict.state]
     links = [[f"{settings.staging_branch} at {sha[:9]}", github.commit_url(sha)]]
     links += [[one_line(check.name), check.url] for check in deciding]
-    if verdict.state is State.PASSED:
+    if verdict.state is CiState.PASSED:
         progress.say(f"{STAGING_CI}: passed, in {task.elapsed}", "green")
         return Evidence(STAGING_CI, result=PASSED, links=links), ""
     url = deciding[0].url if deciding else github.commit_url(sha)

@@ -9,7 +9,7 @@ from functools import partial
 from pinbot.core.oci.manifest import Manifest, PlatformImage, parse_config, platform_of
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pruning import tags as own_tags
-from pinbot.core.pruning.listing import Build, Listing, Stored
+from pinbot.core.pruning.listing import Listing, Stored, StoredBuild
 from pinbot.project.project import Project
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.deleting import must_keep_a_tag
@@ -80,14 +80,14 @@ def _is_joined(manifest: Manifest) -> bool:
     return manifest.is_index and manifest.raw == Manifest.of(manifest.media_type, manifests=manifest.children).raw
 
 
-def _build(registry: Registry, repository: Reference, manifest: Manifest) -> Build | None:
+def _build(registry: Registry, repository: Reference, manifest: Manifest) -> StoredBuild | None:
     if manifest.is_index or manifest.blobs[0].get("mediaType") not in _IMAGE_CONFIGS:
         return None
     try:
         config = parse_config(registry.blob(repository, manifest.blobs[0]["digest"]) or b"")
     except ValueError:
         return None
-    return Build.of(PlatformImage(manifest, config).labels, platform_of(config))
+    return StoredBuild.of(PlatformImage(manifest, config).labels, platform_of(config))
 
 
 def _referrers(registry: Registry, repository: Reference, stored: Stored) -> list[str]:

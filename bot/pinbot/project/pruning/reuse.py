@@ -10,7 +10,7 @@ from pinbot.core.config.recipes import Recipe
 from pinbot.core.inputs.fingerprint import fingerprint, hash_of
 from pinbot.core.inputs.inheritance import Inheritance
 from pinbot.core.inputs.own_inputs import own_settings
-from pinbot.core.pruning.listing import Build
+from pinbot.core.pruning.listing import StoredBuild
 from pinbot.errors import Refusal
 from pinbot.project.inputs import Inputs
 from pinbot.project.snapshot import Snapshot
@@ -25,11 +25,11 @@ class TipInputs:
         self._snapshot = snapshot
         self._own: Once[_Own | None] = Once()
 
-    def matching(self, builds: Mapping[str, Build]) -> set[str]:
+    def matching(self, builds: Mapping[str, StoredBuild]) -> set[str]:
         """Takes builds by their digests, and gives digests."""
         return {digest for digest, build in builds.items() if self._matches(build)}
 
-    def _matches(self, build: Build) -> bool:
+    def _matches(self, build: StoredBuild) -> bool:
         recipe = self.config.recipes.get(build.name)
         if not recipe or not recipe.dockerfile:
             return False

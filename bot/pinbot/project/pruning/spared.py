@@ -55,7 +55,7 @@ class SparedReader:
         self._since = since
         self._texts = PinTexts(project.git)
         self._files: Once[dict[str, str]] = Once()
-        self._recent: Once[list[tips.Version]] = Once()
+        self._recent: Once[list[tips.FileVersion]] = Once()
         self._values: Once[list[list[Reference | None]]] = Once()
         self._seen_pulls: dict[int, _Tip] = {}
         self._warned: set[str] = set()
@@ -145,7 +145,7 @@ class SparedReader:
                 spared.once_pinned.update(pins)
 
     def _add_recent(self, spared: Spared, base: str, commit: str) -> None:
-        def read() -> list[tips.Version]:
+        def read() -> list[tips.FileVersion]:
             versions = tips.versions_before(self._git, commit, _ENDING, self._paths)
             return [version for version in versions if version.time >= self._since]
 

@@ -24,7 +24,7 @@ _OUTSIDE_FAULT = re.compile(
 )
 
 
-class Line(NamedTuple):
+class BuildLine(NamedTuple):
     step: bytes = b""  # the name of the step that it starts
     starts_export: bool = False  # every instruction has run
     is_commands_output: bool = False
@@ -47,10 +47,10 @@ class Steps:
         """Those that the cache did not have whole."""
         return {stage for number, stage in self._stage_of.items() if number not in self._cached}
 
-    def read(self, line: bytes) -> Line:
+    def read(self, line: bytes) -> BuildLine:
         numbered = _NUMBERED.match(line)
         if not numbered:
-            return Line()
+            return BuildLine()
         number, text = numbered.groups()
         of_stage = _OF_STAGE.match(text)
         if of_stage:
@@ -59,7 +59,7 @@ class Steps:
             self._cached.add(number)
         step = _STEP.fullmatch(line)
         is_commands_output = number in self._stage_of and bool(_TIMED.match(text))
-        return Line(step[1] if step else b"", text == b"exporting to image", is_commands_output)
+        return BuildLine(step[1] if step else b"", text == b"exporting to image", is_commands_output)
 
 
 def last_error(output: str) -> str:

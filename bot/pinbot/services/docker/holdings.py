@@ -7,7 +7,7 @@ import json
 from pinbot.core.formats import STAMP_LABEL
 from pinbot.core.oci.manifest import Json, platform_of
 from pinbot.core.oci.reference import Reference
-from pinbot.core.pruning.listing import Build
+from pinbot.core.pruning.listing import StoredBuild
 from pinbot.core.pruning.local import LocalImage
 from pinbot.errors import Refusal
 from pinbot.services.docker.local import docker, output_of
@@ -44,7 +44,7 @@ def _inspect(kind: str, names: list[str]) -> list[Json]:
 
 def _image(about: Json, is_in_use: bool) -> LocalImage | None:
     platform = platform_of({"os": about["Os"], "architecture": about["Architecture"], "variant": about.get("Variant")})
-    build = Build.of(about["Config"].get("Labels") or {}, platform)
+    build = StoredBuild.of(about["Config"].get("Labels") or {}, platform)
     names = dict.fromkeys([*(about["RepoTags"] or []), *(about["RepoDigests"] or [])])
     references = tuple(Reference.parse(name) for name in names if "<none>" not in name)
     return LocalImage(about["Id"], references, build, about["Size"], is_in_use) if build else None

@@ -15,7 +15,7 @@ from pinbot.util.secrets import masked
 
 
 @dataclass(frozen=True)
-class Session:
+class Shell:
     image: Reference
     platform: str
     command: Sequence[str]
@@ -26,7 +26,7 @@ class Session:
     options: Options
 
 
-def become(session: Session) -> NoReturn:
+def become(session: Shell) -> NoReturn:
     flags = ["--rm", "--interactive", "--init", "--entrypoint="]
     flags += [f"--platform={session.platform}", f"--workdir={session.folder}"]
     if sys.stdin.isatty() and sys.stdout.isatty():

@@ -11,7 +11,7 @@ from pinbot.services.git.repository import Git
 _NO_FILE = "000000"
 
 
-class Version(NamedTuple):
+class FileVersion(NamedTuple):
     """A file that a commit brought, or replaced."""
 
     commit: str
@@ -41,7 +41,7 @@ def files_at(git: Git, revision: str, ending: str, paths: Collection[str]) -> di
     }
 
 
-def versions_before(git: Git, commit: str, ending: str, paths: Collection[str]) -> list[Version]:
+def versions_before(git: Git, commit: str, ending: str, paths: Collection[str]) -> list[FileVersion]:
     """Likewise for both sides of each change up to a commit, on all branches that were merged."""
     flags = ("--full-history", "--diff-merges=first-parent", "--no-renames", "--raw", "--no-abbrev", "--root", "-z")
     specs = [f":(icase)*{ending}", *(f":(literal){path}" for path in paths)]
@@ -57,7 +57,7 @@ def versions_before(git: Git, commit: str, ending: str, paths: Collection[str]) 
             old_mode, new_mode, old, new, _ = change.strip(":\n").split()
             for mode, blob in ((old_mode, old), (new_mode, new)):
                 if mode not in (_NO_FILE, SYMLINK, SUBMODULE):
-                    versions.append(Version(id, int(time), path, blob))
+                    versions.append(FileVersion(id, int(time), path, blob))
     return versions
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
-from pinbot.core.validation.ci_status import CiCheck, State, state_of
+from pinbot.core.validation.ci_status import CiCheck, CiState, state_of
 
 T = TypeVar("T")
 
@@ -73,7 +73,7 @@ def check_suite(document: Any) -> CiCheck | None:
     return CiCheck("a workflow", state_of(_text(document, "status"), conclusion), "", is_suite=True)
 
 
-def workflow_states(suites: list[Any]) -> dict[object, State]:
+def workflow_states(suites: list[Any]) -> dict[object, CiState]:
     """Of those check suites that are runs of Actions, by id."""
     states = {}
     for suite in suites:
@@ -82,7 +82,7 @@ def workflow_states(suites: list[Any]) -> dict[object, State]:
     return states
 
 
-def check_run(document: Any, workflows: dict[object, State]) -> CiCheck:
+def check_run(document: Any, workflows: dict[object, CiState]) -> CiCheck:
     state = state_of(field(document, "status", str), _text(document, "conclusion"))
     workflow = workflows.get(expect(document.get("check_suite") or {}, dict).get("id"))
     return CiCheck(field(document, "name", str), state, _text(document, "html_url"), workflow=workflow)

@@ -10,14 +10,14 @@ from pinbot import __version__
 from pinbot.errors import PinbotError
 from pinbot.project.project import Project
 from pinbot.tasks.doctor import machine, registries, repository
-from pinbot.tasks.doctor.finding import OK, UNKNOWN, Finding, of_error, tried
+from pinbot.tasks.doctor.diagnosis import OK, UNKNOWN, Diagnosis, of_error, tried
 from pinbot.util import limits, secrets
 from pinbot.util.text import clean
 
-Area = Callable[[Project], Iterator[Finding]]
+Area = Callable[[Project], Iterator[Diagnosis]]
 
 
-def examine(project: Project) -> tuple[dict[str, list[Finding]], bool]:
+def examine(project: Project) -> tuple[dict[str, list[Diagnosis]], bool]:
     """The findings by area, and whether every area came to its end in time."""
     secrets.conceal_environment()
     areas: dict[str, Area] = {
@@ -26,7 +26,7 @@ def examine(project: Project) -> tuple[dict[str, list[Finding]], bool]:
         "Registries": registries.findings,
         "Repository": repository.findings,
     }
-    found: dict[str, list[Finding]] = {name: [] for name in areas}
+    found: dict[str, list[Diagnosis]] = {name: [] for name in areas}
     pool = ThreadPoolExecutor(len(areas))
     running = {name: pool.submit(_collect, area, project, found[name]) for name, area in areas.items()}
     late = wait(running.values(), timeout=limits.DOCTOR_SECONDS).not_done
@@ -38,13 +38,13 @@ def examine(project: Project) -> tuple[dict[str, list[Finding]], bool]:
         if future in late:
             help = "see what hangs after the last line above; a throw-away document or image may be left"
             message = f"no answer in {limits.DOCTOR_SECONDS} seconds"
-            report[name].append(Finding(UNKNOWN, "the rest", message, help, is_unanswered=True))
+            report[name].append(Diagnosis(UNKNOWN, "the rest", message, help, is_unanswered=True))
         else:
             future.result()
     return report, not late
 
 
-def _collect(area: Area, project: Project, found: list[Finding]) -> None:
+def _collect(area: Area, project: Project, found: list[Diagnosis]) -> None:
     try:
         for finding in area(project):
             found.append(finding)
@@ -52,13 +52,13 @@ def _collect(area: Area, project: Project, found: list[Finding]) -> None:
         found.append(of_error("the rest", error))
 
 
-def _versions(project: Project) -> Iterator[Finding]:
+def _versions(project: Project) -> Iterator[Diagnosis]:
     system = f"{platform.system()} {platform.machine()}"
-    yield Finding(OK, "pinbot", f"{__version__}, with Python {platform.python_version()} on {system}")
+    yield Diagnosis(OK, "pinbot", f"{__version__}, with Python {platform.python_version()} on {system}")
     yield tried("git", lambda: project.git.text("version").removeprefix("git version "))
 
 
-def _without_secrets(finding: Finding) -> Finding:
+def _without_secrets(finding: Diagnosis) -> Diagnosis:
     def safe(text: str) -> str:
         return clean(secrets.masked(secrets.without_logins(text)))
 

@@ -11,11 +11,11 @@ from pinbot.services.docker import probes
 from pinbot.services.docker.engine import Engine
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.gpus import find_gpu
-from pinbot.tasks.doctor.finding import FAILED, UNKNOWN, WARNING, Finding
+from pinbot.tasks.doctor.diagnosis import FAILED, UNKNOWN, WARNING, Diagnosis
 from pinbot.util.text import some
 
 
-def gpu_finding(project: Project, engine: Engine) -> str | Finding:
+def gpu_finding(project: Project, engine: Engine) -> str | Diagnosis:
     uses = [(recipe, check) for recipe in project.config.recipes.values() for check in recipe.checks]
     uses = [(recipe, check) for recipe, check in uses if check.gpu != "no"]
     if not uses:
@@ -29,11 +29,11 @@ def gpu_finding(project: Project, engine: Engine) -> str | Finding:
         checks = some(sorted({check.name for _, check in uses}))
         message = f"the check {checks} asks for one, and {error}"
         if is_stuck:
-            return Finding(FAILED, "GPU", message, "give the check a 'runner' that has a GPU, or 'gpu: optional'")
-        return Finding(WARNING, "GPU", message, "run 'pinbot validate' on a machine that has one")
+            return Diagnosis(FAILED, "GPU", message, "give the check a 'runner' that has a GPU, or 'gpu: optional'")
+        return Diagnosis(WARNING, "GPU", message, "run 'pinbot validate' on a machine that has one")
     if not held:
         message = f"the engine accepts {gpu.way.value}, but holds no image in which to look for the device"
-        return Finding(UNKNOWN, "GPU", message, f"run 'pinbot run {uses[0][0].name} -- true', and then this again")
+        return Diagnosis(UNKNOWN, "GPU", message, f"run 'pinbot run {uses[0][0].name} -- true', and then this again")
     return f"a container gets an {gpu.vendor} GPU, with {gpu.way.value}"
 
 

@@ -16,13 +16,13 @@ from pinbot.services.docker import probes
 from pinbot.services.docker.buildx import Buildx
 from pinbot.services.docker.disk import free_bytes
 from pinbot.services.docker.engine import Engine
-from pinbot.tasks.doctor.finding import FAILED, OK, UNKNOWN, WARNING, Finding, not_tried, of_error, tried
+from pinbot.tasks.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis, not_tried, of_error, tried
 from pinbot.tasks.doctor.gpu import gpu_finding
 from pinbot.util.parallel import each
 from pinbot.util.text import size
 
 
-def findings(project: Project) -> Iterator[Finding]:
+def findings(project: Project) -> Iterator[Diagnosis]:
     built = [recipe for recipe in project.config.recipes.values() if recipe.dockerfile]
     if project.settings.signing.is_on:
         yield tried("signing", partial(_signing, project))
@@ -56,16 +56,16 @@ def _secret(project: Project, secret: str, recipe: Recipe) -> str:
     return f"{secret} can be read"
 
 
-def _disk(project: Project, engine: Engine) -> str | Finding:
+def _disk(project: Project, engine: Engine) -> str | Diagnosis:
     free = free_bytes(engine.info)
     if free is None:
-        return Finding(UNKNOWN, "disk", "the engine's disk is on another machine, or in a virtual one")
+        return Diagnosis(UNKNOWN, "disk", "the engine's disk is on another machine, or in a virtual one")
     sizes = _pinned_sizes(project)
     largest = max(sizes, key=sizes.__getitem__, default="")
     needed = room_for(sizes.get(largest, 0))
     if free < needed:
         message = f"{size(free)} free, and a bump of {largest or 'any image'} needs about {size(needed)}"
-        return Finding(WARNING, "disk", message, "free some space; 'docker system df' shows what takes it")
+        return Diagnosis(WARNING, "disk", message, "free some space; 'docker system df' shows what takes it")
     if not largest:
         return f"{size(free)} free; no pinned image could be measured"
     return f"{size(free)} free; a bump of the largest image, {largest}, needs about {size(needed)}"
@@ -84,19 +84,19 @@ def _pinned_sizes(project: Project) -> dict[str, int]:
     return sizes
 
 
-def _emulation(project: Project, engine: Engine) -> Iterator[Finding]:
+def _emulation(project: Project, engine: Engine) -> Iterator[Diagnosis]:
     """BuildKit lists a platform only after it has run a small program for it."""
     recipes = project.config.recipes.values()
     foreign = sorted({platform for recipe in recipes for platform in recipe.platforms} - {engine.platform})
     if not foreign:
-        yield Finding(OK, "emulation", f"no image has a platform but {engine.platform}")
+        yield Diagnosis(OK, "emulation", f"no image has a platform but {engine.platform}")
         return
     runnable = Buildx(project.root).platforms()
     for platform in foreign:
         if platform in runnable:
-            yield Finding(OK, "emulation", f"this machine runs {platform}")
+            yield Diagnosis(OK, "emulation", f"this machine runs {platform}")
             continue
         has_runner = all(recipe.runner_for(platform) for recipe in recipes if platform in recipe.platforms)
         state = WARNING if has_runner or "GITHUB_ACTIONS" in os.environ else FAILED
         help = f"install QEMU (Debian's qemu-user-static), or run the stages for {platform} on another machine"
-        yield Finding(state, "emulation", f"this machine cannot run {platform}", help)
+        yield Diagnosis(state, "emulation", f"this machine cannot run {platform}", help)

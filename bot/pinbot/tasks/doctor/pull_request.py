@@ -10,11 +10,11 @@ from pinbot.project.bot_branch import Proposal
 from pinbot.project.project import Project
 from pinbot.services.github import permissions
 from pinbot.services.github.client import GitHub
-from pinbot.tasks.doctor.finding import UNKNOWN, WARNING, Finding, tried
+from pinbot.tasks.doctor.diagnosis import UNKNOWN, WARNING, Diagnosis, tried
 from pinbot.util.text import some
 
 
-def findings(project: Project, github: GitHub, proposal: Proposal) -> Iterator[Finding]:
+def findings(project: Project, github: GitHub, proposal: Proposal) -> Iterator[Diagnosis]:
     settings = project.settings
     yield tried("pull request", partial(_opening, github, proposal))
     if settings.labels:
@@ -27,48 +27,50 @@ def findings(project: Project, github: GitHub, proposal: Proposal) -> Iterator[F
         yield tried("alerts", partial(_alerts, github))
 
 
-def _opening(github: GitHub, proposal: Proposal) -> str | Finding:
+def _opening(github: GitHub, proposal: Proposal) -> str | Diagnosis:
     github.require_pull_access(proposal.base)
+    help = "see 'Allow GitHub Actions to create and approve pull requests' under Settings > Actions > General"
+    if permissions.actions_may_open_pulls(github) is False:
+        return Diagnosis(WARNING, "pull request", "this token can open one, but a job's own token may not", help)
     if os.environ.get("PINBOT_ACTIONS_TOKEN") == "true" and not proposal.pull:
         message = "the token has the permission, but GitHub may not tell whether Actions is allowed to use it"
-        help = "see 'Allow GitHub Actions to create and approve pull requests' under Settings > Actions > General"
-        return Finding(UNKNOWN, "pull request", message, help)
+        return Diagnosis(UNKNOWN, "pull request", message, help)
     return f"one can be opened against {proposal.base}"
 
 
-def _labels(github: GitHub, labels: list[str]) -> str | Finding:
+def _labels(github: GitHub, labels: list[str]) -> str | Diagnosis:
     missing = permissions.missing_labels(github, labels)
     if missing is None:
-        return Finding(UNKNOWN, "labels", "GitHub does not list them for this token")
+        return Diagnosis(UNKNOWN, "labels", "GitHub does not list them for this token")
     if missing:
         help = "create them, or give the token 'issues: write' so that a bump can"
-        return Finding(WARNING, "labels", f"the repository does not have {some(missing)}", help)
+        return Diagnosis(WARNING, "labels", f"the repository does not have {some(missing)}", help)
     return f"the repository has {some(labels)}"
 
 
-def _reviewer(github: GitHub, reviewer: str) -> str | Finding:
+def _reviewer(github: GitHub, reviewer: str) -> str | Diagnosis:
     can_review = permissions.can_review(github, reviewer)
     if can_review is None:
         help = "asking a team takes an App's token with 'members: read'" if "/" in reviewer else ""
-        return Finding(UNKNOWN, "reviewers", f"GitHub does not tell this token whether {reviewer} can review", help)
+        return Diagnosis(UNKNOWN, "reviewers", f"GitHub does not tell this token whether {reviewer} can review", help)
     if not can_review:
         help = "add them as a collaborator, or take them out of 'reviewers'"
-        return Finding(WARNING, "reviewers", f"{reviewer} has no access to the repository", help)
+        return Diagnosis(WARNING, "reviewers", f"{reviewer} has no access to the repository", help)
     return f"{reviewer} can be asked"
 
 
-def _auto_merge(github: GitHub, method: str) -> str | Finding:
+def _auto_merge(github: GitHub, method: str) -> str | Diagnosis:
     of_method = "allow_merge_commit" if method == "merge" else f"allow_{method}_merge"
     allowed = [permissions.is_on(github, setting) for setting in ("allow_auto_merge", of_method)]
     if False in allowed:
         help = "allow both under Settings > General, or change 'automerge'"
-        return Finding(WARNING, "auto-merge", f"the repository does not allow auto-merge with {method}", help)
+        return Diagnosis(WARNING, "auto-merge", f"the repository does not allow auto-merge with {method}", help)
     if None in allowed:
-        return Finding(UNKNOWN, "auto-merge", "GitHub does not show this token the settings for merging")
+        return Diagnosis(UNKNOWN, "auto-merge", "GitHub does not show this token the settings for merging")
     return f"the repository allows it, with {method}"
 
 
-def _alerts(github: GitHub) -> Finding:
+def _alerts(github: GitHub) -> Diagnosis:
     if permissions.is_on(github, "has_issues") is False:
-        return Finding(WARNING, "alerts", "the repository has no issues", "turn them on under Settings > General")
-    return Finding(UNKNOWN, "alerts", "only opening an issue would show that the token has 'issues: write'")
+        return Diagnosis(WARNING, "alerts", "the repository has no issues", "turn them on under Settings > General")
+    return Diagnosis(UNKNOWN, "alerts", "only opening an issue would show that the token has 'issues: write'")

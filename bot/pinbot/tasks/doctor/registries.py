@@ -18,18 +18,18 @@ from pinbot.project.project import Project
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.deleting import deleter_for, must_keep_a_tag
 from pinbot.services.registry.documents import read_document, write_document
-from pinbot.tasks.doctor.finding import OK, UNKNOWN, WARNING, Finding, not_tried, of_error, tried
+from pinbot.tasks.doctor.diagnosis import OK, UNKNOWN, WARNING, Diagnosis, not_tried, of_error, tried
 from pinbot.util.parallel import each
 from pinbot.util.text import some
 
 _NAME = "pinbot doctor"  # which no image or check can have
 
 
-def findings(project: Project) -> Iterator[Finding]:
+def findings(project: Project) -> Iterator[Diagnosis]:
     routes, problems = _routes(project)
     yield from problems
     if not routes and not problems:
-        yield Finding(OK, "push", "no image is built, so nothing is pushed")
+        yield Diagnosis(OK, "push", "no image is built, so nothing is pushed")
 
     registry = project.registry
     repositories = list(dict.fromkeys(repository for route in routes for repository in route))
@@ -48,10 +48,10 @@ def findings(project: Project) -> Iterator[Finding]:
             yield not_tried(f"evidence in {alike[0][0].name}", obstacle)
 
 
-def _routes(project: Project) -> tuple[list[list[Reference]], list[Finding]]:
+def _routes(project: Project) -> tuple[list[list[Reference]], list[Diagnosis]]:
     """For each image that pinbot pushes for, its staging and then its production. A followed one has only the first."""
     routes = []
-    problems: dict[str, Finding] = {}  # one for each remedy
+    problems: dict[str, Diagnosis] = {}  # one for each remedy
     for recipe in project.config.recipes.values():
         try:
             if recipe.dockerfile:
@@ -63,15 +63,15 @@ def _routes(project: Project) -> tuple[list[list[Reference]], list[Finding]]:
     return [route for route in routes if route], list(problems.values())
 
 
-def _push(registry: Registry, repository: Reference) -> Finding:
+def _push(registry: Registry, repository: Reference) -> Diagnosis:
     try:
         registry.require_push(repository)
     except PinbotError as error:
         return of_error("push", error)
-    return Finding(OK, "push", "allowed")
+    return Diagnosis(OK, "push", "allowed")
 
 
-def _folded(pushes: dict[Reference, Finding]) -> Iterator[Finding]:
+def _folded(pushes: dict[Reference, Diagnosis]) -> Iterator[Diagnosis]:
     """One finding for all the repositories of a registry that fared alike."""
     alike: dict[tuple[str, str, str], list[Reference]] = {}
     for repository, finding in pushes.items():
@@ -84,12 +84,14 @@ def _folded(pushes: dict[Reference, Finding]) -> Iterator[Finding]:
             yield finding._replace(message=f"{finding.message}; likewise {some(names)}") if names else finding
 
 
-def _round_trip(registry: Registry, routes: list[list[Reference]]) -> Iterator[Finding]:
+def _round_trip(registry: Registry, routes: list[list[Reference]]) -> Iterator[Diagnosis]:
     """With the first of these routes, which have their registries in common, that is safe to write to."""
     route = next((route for route in routes if all(_may_write(registry, each) for each in route)), None)
     if not route:
         message = "not tried: GHCR would keep the new package, and might then refuse the workflow's token"
-        yield Finding(UNKNOWN, f"evidence in {routes[0][0].name}", message, "run this in the workflow, or after a bump")
+        yield Diagnosis(
+            UNKNOWN, f"evidence in {routes[0][0].name}", message, "run this in the workflow, or after a bump"
+        )
         return
 
     staging = ThrowAway(registry, route[0])
@@ -143,17 +145,17 @@ class ThrowAway:
         if read_document(self._registry, reference, type(document), ours=True) != document:
             raise Refusal(f"{reference} does not read back as it was written", "check any cache before the registry")
 
-    def delete(self) -> Finding:
+    def delete(self) -> Diagnosis:
         subject = f"delete in {self.name}"
         if not self._written:
-            return Finding(UNKNOWN, subject, "not tried, since nothing was stored")
+            return Diagnosis(UNKNOWN, subject, "not tried, since nothing was stored")
         try:
             for digest in self._written:
                 self._deleter.delete(digest, [self._tag] if digest == self._written[-1] else [])
         except PinbotError as error:
             finding = of_error(subject, error, WARNING)  # only `prune` needs to delete
             return finding._replace(message=f"{finding.message}; the tag {self._tag} is left")
-        return Finding(OK, subject, "the throw-away document is gone")
+        return Diagnosis(OK, subject, "the throw-away document is gone")
 
 
 def _store_evidence(staging: ThrowAway) -> str:
@@ -169,10 +171,10 @@ def _store_summary(production: ThrowAway) -> str:
     return "stored and read back"
 
 
-def _mount(registry: Registry, staging: ThrowAway, production: ThrowAway) -> str | Finding:
+def _mount(registry: Registry, staging: ThrowAway, production: ThrowAway) -> str | Diagnosis:
     if staging.repository.repository.host != production.repository.repository.host:
         return "staging and production are two registries, so promotion streams the layers"
     if registry.mount_blob(production.repository, staging.blob, staging.repository):
         return "promotion moves no layers"
     message = f"{production.name} does not mount from {staging.name}, so promotion uploads every layer again"
-    return Finding(WARNING, "mount", message, "let production's login read staging, if the registry can mount at all")
+    return Diagnosis(WARNING, "mount", message, "let production's login read staging, if the registry can mount at all")

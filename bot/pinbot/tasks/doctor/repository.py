@@ -15,13 +15,13 @@ from pinbot.project.bot_branch import Proposal, read_proposal
 from pinbot.project.project import Project
 from pinbot.services.github.rules import branch_rules
 from pinbot.tasks.doctor import pull_request
-from pinbot.tasks.doctor.finding import FAILED, OK, UNKNOWN, WARNING, Finding, not_tried, of_error, tried
+from pinbot.tasks.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis, not_tried, of_error, tried
 from pinbot.util.text import count, some
 
 _STAMP = "20000101-000000-000000000"  # for a commit message that is like a bump's
 
 
-def findings(project: Project) -> Iterator[Finding]:
+def findings(project: Project) -> Iterator[Diagnosis]:
     try:
         require_github(project)
         access.require_token(project)
@@ -33,12 +33,12 @@ def findings(project: Project) -> Iterator[Finding]:
         return
 
     if project.github:
-        yield Finding(OK, "token", f"it reads {project.github.address.repository}")
+        yield Diagnosis(OK, "token", f"it reads {project.github.address.repository}")
         yield tried("push", partial(_push, project, proposal))
         yield from _rules(project, proposal)
         yield from pull_request.findings(project, project.github, proposal)
     else:
-        yield Finding(OK, "GitHub", "no remote is on GitHub, so a bump ends in a local branch")
+        yield Diagnosis(OK, "GitHub", "no remote is on GitHub, so a bump ends in a local branch")
         yield tried("branch", partial(_push, project, proposal))
     yield from _plan(project)
 
@@ -48,25 +48,25 @@ def _push(project: Project, proposal: Proposal) -> str:
     return f"{proposal.branch} can be written"
 
 
-def _rules(project: Project, proposal: Proposal) -> list[Finding]:
+def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
     assert project.pusher
     subject = "branch rules"
     movable = [name for name, recipe in project.config.recipes.items() if recipe.dockerfile or recipe.follow]
-    bump = access.Bump(movable, project.git.head.tree, _STAMP, proposal.branch)
+    bump = access.Pushes(movable, project.git.head.tree, _STAMP, proposal.branch)
     branches = list(filter(None, [proposal.branch, project.settings.staging_branch]))
     try:
         hindrances = list(access.hindrances(project, proposal, bump))
         hidden = [each for each in (*branches, proposal.base) if not branch_rules(project.pusher, each).is_complete]
     except PinbotError as error:
         return [of_error(subject, error)]
-    found = [Finding(FAILED if each.is_certain else WARNING, subject, each.problem, each.help) for each in hindrances]
+    found = [Diagnosis(FAILED if each.is_certain else WARNING, subject, each.problem, each.help) for each in hindrances]
     if hidden:
         message = f"GitHub does not show this token the rules of {some(hidden)}"
-        found.append(Finding(UNKNOWN, subject, message, "look under Settings > Rules and Settings > Branches"))
-    return found or [Finding(OK, subject, f"nothing that GitHub shows refuses a push to {some(branches)}")]
+        found.append(Diagnosis(UNKNOWN, subject, message, "look under Settings > Rules and Settings > Branches"))
+    return found or [Diagnosis(OK, subject, f"nothing that GitHub shows refuses a push to {some(branches)}")]
 
 
-def _plan(project: Project) -> Iterator[Finding]:
+def _plan(project: Project) -> Iterator[Diagnosis]:
     """It reads every pin, Dockerfile and base image."""
     request = Request()
     try:
@@ -81,12 +81,12 @@ def _plan(project: Project) -> Iterator[Finding]:
             alike.setdefault(item.help, []).append(item)
     yield from map(_stopped, alike.values())
     if not alike:
-        yield Finding(OK, "plan", f"{sum(item.moves for item in items)} of {count(len(items), 'image')} would move")
+        yield Diagnosis(OK, "plan", f"{sum(item.moves for item in items)} of {count(len(items), 'image')} would move")
     if uncommitted := sorted({path for item in items for path in item.uncommitted}):
-        yield Finding(WARNING, "work tree", f"not committed: {some(uncommitted)}", "commit or stash before a bump")
+        yield Diagnosis(WARNING, "work tree", f"not committed: {some(uncommitted)}", "commit or stash before a bump")
 
 
-def _stopped(items: list[Item]) -> Finding:
+def _stopped(items: list[Item]) -> Diagnosis:
     first, subject = items[0], f"plan of {some([item.name for item in items])}"
     is_unknown = first.action == Action.UNKNOWN
-    return Finding(UNKNOWN if is_unknown else FAILED, subject, "; ".join(first.reasons), first.help, is_unknown)
+    return Diagnosis(UNKNOWN if is_unknown else FAILED, subject, "; ".join(first.reasons), first.help, is_unknown)

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 
 from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Repository
-from pinbot.tasks.init.moving_tags import Published
+from pinbot.tasks.init.moving_tags import PushedTag
 from pinbot.tasks.init.notes import Notes
 
 
-def aliases_for(config: Config, new: list[str], published: list[Published], notes: Notes) -> dict[str, list[str]]:
+def aliases_for(config: Config, new: list[str], published: list[PushedTag], notes: Notes) -> dict[str, list[str]]:
     """For the `new` recipes. An alias lets pinbot move a tag, so one is written only where a script spells it out."""
     homes = _homes(config)
     taken = {tag for recipe in config.recipes.values() for tag in recipe.aliases}

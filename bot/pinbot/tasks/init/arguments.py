@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from pinbot.core.inputs.syntax import Instruction
-from pinbot.tasks.init.data import Data, Found
+from pinbot.tasks.init.data import Data, FileValue
 from pinbot.tasks.init.notes import Notes
 from pinbot.util.text import some
 
@@ -51,7 +51,7 @@ def argument_lines(
     return lines
 
 
-def _choose(image: str, name: str, found: list[Found], notes: Notes) -> str | None:
+def _choose(image: str, name: str, found: list[FileValue], notes: Notes) -> str | None:
     first = found[0]
     if len({(each.path, _without_indexes(each)) for each in found}) > 1:
         choices = some([f"{name}={each.use()}" for each in found])
@@ -64,12 +64,12 @@ def _choose(image: str, name: str, found: list[Found], notes: Notes) -> str | No
     return first.use(0) if isinstance(first.value, list) else first.use()
 
 
-def _note_other_value(image: str, name: str, found: list[Found], notes: Notes) -> None:
+def _note_other_value(image: str, name: str, found: list[FileValue], notes: Notes) -> None:
     """Entries for single images, deeper in a file, say nothing about this one."""
     shared = [each for each in found if len(_without_indexes(each)) == 1 or 0 in each.steps]
     if shared:
         notes.unsure(image, f"{name} keeps the Dockerfile's default; or add '{name}={shared[0].use()}' under 'args'")
 
 
-def _without_indexes(found: Found) -> tuple[str, ...]:
+def _without_indexes(found: FileValue) -> tuple[str, ...]:
     return tuple(step for step in found.steps if isinstance(step, str))

@@ -20,7 +20,7 @@ _PLAIN_KEY = re.compile(r"[\w./ -]+")  # an INI can hold a query of these
 Steps = tuple[str | int, ...]
 
 
-class Found(NamedTuple):
+class FileValue(NamedTuple):
     """A key of a data file."""
 
     path: str
@@ -31,12 +31,12 @@ class Found(NamedTuple):
         return f"{{file:{self.path}#{_query((*self.steps, *more))}}}"
 
 
-class Listed(NamedTuple):
+class FileList(NamedTuple):
     """An image in a file that lists them."""
 
     name: str
     dockerfile: str
-    arguments: Found | None
+    arguments: FileValue | None
 
 
 class Data:
@@ -45,12 +45,12 @@ class Data:
         self._texts = {path: work.text(path) for path in work.small(paths)}
         self._files = DataFiles(work.read)
 
-    def values_of(self, argument: str) -> list[Found]:
+    def values_of(self, argument: str) -> list[FileValue]:
         """The keys of that name that are least deep. A word such as `version` must also match in case."""
         spellings = {argument, argument.lower()} if "_" in argument else {argument}
         paths = [path for path, text in self._texts.items() if any(each in text for each in spellings)]
         found = [
-            Found(path, steps, value)
+            FileValue(path, steps, value)
             for path in paths
             for steps, value in _walk(self._document(path), ())
             if steps[-1] in spellings and _is_usable(value)
@@ -58,15 +58,15 @@ class Data:
         least = min((len(each.steps) for each in found), default=0)
         return [each for each in found if len(each.steps) == least]
 
-    def keys_holding_image(self, text: str) -> list[Found]:
+    def keys_holding_image(self, text: str) -> list[FileValue]:
         """A number may be in a file by chance, but an image with its tag is not."""
         if not re.fullmatch(r"[\w./:-]+:[\w.-]+", text):
             return []
         paths = [path for path, whole in self._texts.items() if text in whole]
-        walked = [Found(path, steps, value) for path in paths for steps, value in _walk(self._document(path), ())]
+        walked = [FileValue(path, steps, value) for path in paths for steps, value in _walk(self._document(path), ())]
         return [each for each in walked if each.value == text]
 
-    def listed_images(self, dockerfiles: Mapping[str, str]) -> list[Listed]:
+    def listed_images(self, dockerfiles: Mapping[str, str]) -> list[FileList]:
         """From a file with an entry for each image, which names its Dockerfile and may hold its `build_args`.
 
         `dockerfiles` has the name of an image for each path.
@@ -81,7 +81,7 @@ class Data:
                 return listed
         return []
 
-    def _listed_in(self, path: str, known: Mapping[str, str]) -> Iterator[Listed]:
+    def _listed_in(self, path: str, known: Mapping[str, str]) -> Iterator[FileList]:
         document = self._document(path)
         entries = {key: each for key, each in _children(document) if isinstance(key, str) and isinstance(each, dict)}
         dockerfiles = {}
@@ -94,11 +94,11 @@ class Data:
         prefix = re.sub(r"[^./]*$", "", posixpath.commonprefix(list(dockerfiles)))
         for key, dockerfile in dockerfiles.items():
             arguments = [
-                Found(path, (key, field), value)
+                FileValue(path, (key, field), value)
                 for field, value in entries[key].items()
                 if re.fullmatch(r"(?i)(?:build.?)?args", field) and isinstance(value, dict) and value
             ]
-            yield Listed(image_name(key.removeprefix(prefix)), dockerfile, next(iter(arguments), None))
+            yield FileList(image_name(key.removeprefix(prefix)), dockerfile, next(iter(arguments), None))
 
     def _document(self, path: str) -> Value:
         try:

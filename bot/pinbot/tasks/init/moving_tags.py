@@ -28,7 +28,7 @@ _TAG_KEY = re.compile(
 _VARIABLE_TAG = re.compile(r"(?P<repository>.+):\$[{(]?(?P<key>\w+)[})]?")
 
 
-class Published(NamedTuple):
+class PushedTag(NamedTuple):
     file: str
     tag: str
     repository: Reference | None  # None where a variable hides it
@@ -53,7 +53,7 @@ class Scripts:
         texts = {path: work.text(path) for path in work.small(paths) if path.isprintable() and not is_aside(path)}
         self._texts = {path: re.sub(r"(?<!\S)#.*", "", text) for path, text in texts.items()}
 
-    def published(self) -> list[Published]:
+    def published(self) -> list[PushedTag]:
         pushing = [path for path, text in self._texts.items() if _PUSH.search(text)]
         return list(dict.fromkeys(each for path in pushing for each in self._published_by(path)))
 
@@ -78,17 +78,17 @@ class Scripts:
         words = dict.fromkeys(word for text in self._pulling.values() for word in _WORDS.findall(text))
         return [use for word in words if (use := _VARIABLE_TAG.fullmatch(word))]
 
-    def _published_by(self, path: str) -> Iterator[Published]:
+    def _published_by(self, path: str) -> Iterator[PushedTag]:
         for line in self._texts[path].splitlines():
             if re.search(r"\b(?:pull|run) +(?!docker\b)|cache-from|\b(?:image|container):", line):
                 continue
             for word in _WORDS.findall(line):
                 if reference := _REFERENCE.fullmatch(word):
-                    yield Published(path, reference["tag"], _repository(reference["repository"]))
+                    yield PushedTag(path, reference["tag"], _repository(reference["repository"]))
             if setting := _SETTING.search(line):
-                yield Published(path, setting["tag"], None)
+                yield PushedTag(path, setting["tag"], None)
             if _BY_BRANCH.search(line):
-                yield Published(path, "main", None)
+                yield PushedTag(path, "main", None)
 
 
 def _repository(text: str) -> Reference | None:

@@ -7,14 +7,14 @@ from functools import partial
 
 from pinbot.core import formats
 from pinbot.core.oci.reference import Reference, Repository
-from pinbot.core.pruning.listing import Build
+from pinbot.core.pruning.listing import StoredBuild
 from pinbot.core.pruning.local import LocalImage, hold_on
 from pinbot.core.pruning.rules import Hold, Rules
 from pinbot.project.local import local_repository
 from pinbot.project.project import Project
 from pinbot.services.docker import holdings
 from pinbot.services.registry.images import find_image
-from pinbot.tasks.prune.outcome import DELETED, LISTED, Entry, Outcome, attempt
+from pinbot.tasks.prune.outcome import DELETED, LISTED, JudgedImage, Pruned, attempt
 from pinbot.tasks.prune.survey import Surveyor
 from pinbot.util.parallel import each
 
@@ -39,7 +39,7 @@ def judge_engine(surveyor: Surveyor) -> dict[LocalImage, Hold | None]:
     return {image: hold_on(image, rules, own, pinned) for image in images}
 
 
-def prune_engine(holds: dict[LocalImage, Hold | None], outcome: Outcome, *, delete: bool) -> None:
+def prune_engine(holds: dict[LocalImage, Hold | None], outcome: Pruned, *, delete: bool) -> None:
     for image, hold in holds.items():
         entry = _entry(image)
         if hold:
@@ -54,14 +54,14 @@ def _pinned_builds(project: Project, rules: Rules, repositories: Collection[Repo
     holds: dict[str, Hold] = {}
     for pin, image in zip(pins, each(partial(find_image, project.registry), pins), strict=True):
         platforms = image.platforms if image else {}
-        for build in filter(None, (Build.of(part.labels, platform) for platform, part in platforms.items())):
+        for build in filter(None, (StoredBuild.of(part.labels, platform) for platform, part in platforms.items())):
             holds.setdefault(build.identity, rules.pins[pin])
     return holds
 
 
-def _entry(image: LocalImage) -> Entry:
+def _entry(image: LocalImage) -> JudgedImage:
     first = image.references[0] if image.references else Reference("<none>", digest=image.id)
-    return Entry(
+    return JudgedImage(
         name=image.build.name,
         store="local",
         repository=first.name,

@@ -14,7 +14,7 @@ from pinbot.util.text import size
 LISTED, DELETED, REFUSED, SPARED = "listed", "deleted", "refused", "spared"
 
 
-class Entry(NamedTuple):
+class JudgedImage(NamedTuple):
     """A bundle of a registry, or an image of the engine."""
 
     name: str
@@ -29,20 +29,20 @@ class Entry(NamedTuple):
     reason: str = ""  # why it stays
     where: str = ""
 
-    def spared(self, hold: Hold) -> Entry:
+    def spared(self, hold: Hold) -> JudgedImage:
         return self._replace(state=SPARED, bytes=0, reason=hold.reason, where=hold.where)
 
 
 @dataclass
-class Outcome:
-    entries: list[Entry] = field(default_factory=list)
+class Pruned:
+    entries: list[JudgedImage] = field(default_factory=list)
 
     @property
-    def unneeded(self) -> list[Entry]:
+    def unneeded(self) -> list[JudgedImage]:
         return [entry for entry in self.entries if entry.state != SPARED]
 
     @property
-    def spared(self) -> list[Entry]:
+    def spared(self) -> list[JudgedImage]:
         return [entry for entry in self.entries if entry.state == SPARED]
 
     @property
@@ -50,7 +50,7 @@ class Outcome:
         return sum(entry.bytes for entry in self.entries)
 
 
-def attempt(remove: Callable[[], None], entry: Entry) -> Entry:
+def attempt(remove: Callable[[], None], entry: JudgedImage) -> JudgedImage:
     """One that may not be deleted does not hold up the others."""
     try:
         remove()

@@ -11,14 +11,14 @@ from pinbot.core.pruning.tags import handle_of
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.deleting import Deleter, deleter_for
 from pinbot.services.registry.deleting.docker_hub import LeftUntagged
-from pinbot.tasks.prune.outcome import DELETED, LISTED, SPARED, Entry, Outcome, attempt
+from pinbot.tasks.prune.outcome import DELETED, LISTED, SPARED, JudgedImage, Pruned, attempt
 from pinbot.tasks.prune.survey import Surveyor
 from pinbot.util.parallel import Once, each
 
 _HANDLES_AT_ONCE = 8
 
 
-def prune_registry(surveyor: Surveyor, outcome: Outcome, *, delete: bool) -> None:
+def prune_registry(surveyor: Surveyor, outcome: Pruned, *, delete: bool) -> None:
     survey = surveyor.survey()
     if not delete:
         outcome.entries += [_entry(bundle, LISTED, freed) for bundle, freed in survey.decision.doomed.items()]
@@ -81,12 +81,12 @@ def _parts(bundle: Bundle) -> set[tuple[Reference, str]]:
     return {(bundle.repository, digest) for digest in bundle.manifests}
 
 
-def _spared(decision: Decision) -> list[Entry]:
+def _spared(decision: Decision) -> list[JudgedImage]:
     return [_entry(bundle, SPARED, 0).spared(hold) for bundle, hold in decision.spared.items()]
 
 
-def _entry(bundle: Bundle, state: str, freed: int) -> Entry:
-    return Entry(
+def _entry(bundle: Bundle, state: str, freed: int) -> JudgedImage:
+    return JudgedImage(
         name=", ".join(bundle.names),
         store="production" if bundle.listing.is_production else "staging",
         repository=bundle.repository.name,

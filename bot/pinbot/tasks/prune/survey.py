@@ -29,7 +29,7 @@ _SHELF_FACTOR = 5  # times what it took, if that is longer
 
 
 @dataclass(frozen=True)
-class Survey:
+class PruneSurvey:
     decision: Decision
     places: Places
     refs: dict[str, str]
@@ -46,7 +46,7 @@ class Surveyor:
         self._reader = SparedReader(project, self._since)
         self._tips: Once[TipInputs | None] = Once()
 
-    def survey(self) -> Survey:
+    def survey(self) -> PruneSurvey:
         """Git is read again last, so that a pin of any image that was listed is seen."""
         start = time.monotonic()
         at_first = self._reader.read(self._reader.read_refs())
@@ -60,9 +60,9 @@ class Surveyor:
         decision = decide(listings, rules, places.prunable(production=self._production))
         end = time.monotonic()
         tags = {listing.repository.repository: tags for listing, tags in read}
-        return Survey(decision, places, refs, tags, end + max(_SHELF_SECONDS, _SHELF_FACTOR * (end - start)))
+        return PruneSurvey(decision, places, refs, tags, end + max(_SHELF_SECONDS, _SHELF_FACTOR * (end - start)))
 
-    def still_holds(self, survey: Survey, bundle: Bundle) -> bool:
+    def still_holds(self, survey: PruneSurvey, bundle: Bundle) -> bool:
         """Whether git is as it was, and nothing new is tagged where a bump of this image would write."""
 
         def has_new_tags(repository: Repository) -> bool:

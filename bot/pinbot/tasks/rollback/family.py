@@ -6,7 +6,7 @@ import contextlib
 
 from pinbot.core import formats
 from pinbot.core.inputs.own_inputs import stored_digests
-from pinbot.core.oci.lineage import Version, built_on
+from pinbot.core.oci.lineage import ParentPin, built_on
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.history import all_previous, undone
@@ -109,12 +109,12 @@ class Family:
         versions = self._versions(parent)
         return built_on(image, _recorded(image, parent), versions) in versions[1:]
 
-    def _versions(self, parent: str) -> list[Version]:
+    def _versions(self, parent: str) -> list[ParentPin]:
         """The image that a parent goes back to, and then those that it leaves."""
         target = self._moves[parent].new
         past = [change.pin for change in self._project.history.of(parent)]
         pins = dict.fromkeys([target, self._config.pin(parent), *undone([*past, target])])
-        return each(lambda pin: Version(pin, self._image(pin)), pins)
+        return each(lambda pin: ParentPin(pin, self._image(pin)), pins)
 
     def _image(self, pin: Reference) -> Image | None:
         with contextlib.suppress(Broken):

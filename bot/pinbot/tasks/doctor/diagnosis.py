@@ -14,7 +14,7 @@ FAILED = "failed"
 UNKNOWN = "unknown"
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     state: str
     subject: str
     message: str
@@ -22,22 +22,22 @@ class Finding(NamedTuple):
     is_unanswered: bool = False  # it is unknown because a service was down, and not because it does not tell
 
 
-def tried(subject: str, attempt: Callable[[], str | Finding], otherwise: str = FAILED) -> Finding:
+def tried(subject: str, attempt: Callable[[], str | Diagnosis], otherwise: str = FAILED) -> Diagnosis:
     """The attempt says what worked, or gives a finding of its own, or raises."""
     try:
         result = attempt()
     except PinbotError as error:
         return of_error(subject, error, otherwise)
-    return Finding(OK, subject, result) if isinstance(result, str) else result
+    return Diagnosis(OK, subject, result) if isinstance(result, str) else result
 
 
-def of_error(subject: str, error: PinbotError, state: str = FAILED) -> Finding:
+def of_error(subject: str, error: PinbotError, state: str = FAILED) -> Diagnosis:
     from pinbot.services.github.api import GitHubError
 
     if isinstance(error, Outage) or (isinstance(error, GitHubError) and error.is_outage):
-        return Finding(UNKNOWN, subject, str(error), error.help, is_unanswered=True)
-    return Finding(state, subject, str(error), error.help)
+        return Diagnosis(UNKNOWN, subject, str(error), error.help, is_unanswered=True)
+    return Diagnosis(state, subject, str(error), error.help)
 
 
-def not_tried(subject: str, obstacle: Finding) -> Finding:
-    return Finding(UNKNOWN, subject, f"not tried, because of '{obstacle.subject}'")
+def not_tried(subject: str, obstacle: Diagnosis) -> Diagnosis:
+    return Diagnosis(UNKNOWN, subject, f"not tried, because of '{obstacle.subject}'")

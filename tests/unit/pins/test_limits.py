@@ -25,6 +25,10 @@ def test_a_large_file_of_something_else_is_refused_at_its_first_line(refused):
     assert "not a 'key: value'" in refused("[INFO]\n" + "word<--\n" * 390_000)
 
 
+def test_the_length_of_a_key(refused):
+    assert "longer than 256 characters" in refused(f"[pins]\nci{' ' * 100_000}cpu: acme/ci:1<--\n")
+
+
 def test_the_depth_of_variables(project, refused):
     def chain(depth):
         return (

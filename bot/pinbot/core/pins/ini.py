@@ -86,6 +86,8 @@ class Ini:
                 if not key or written == line:
                     help = "indent it if it continues the value above, or start it with '#'"
                     raise UsageError("this line is not a 'key: value', a [section] or a comment", help, place)
+                if len(key) > limits.KEY_LENGTH:  # configparser's time grows with its square
+                    raise UsageError(f"this key is longer than {limits.KEY_LENGTH} characters", "shorten it", place)
                 sections[-1].entries[key] = Entry("", place, start + len(written) + 1, end)
             sections[-1] = sections[-1]._replace(end=end)
         return sections

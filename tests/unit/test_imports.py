@@ -47,7 +47,8 @@ def loaded(tmp_path, closed_port):
 
 
 def libraries(modules):
-    return {name.partition(".")[0] for name in modules} - sys.stdlib_module_names - {"pinbot"}
+    own = {"pinbot", "_missing_stdlib_info"}  # Python 3.15 loads the second, and does not list it
+    return {name.partition(".")[0] for name in modules} - sys.stdlib_module_names - own
 
 
 def test_help_and_offline_commands_load_only_the_standard_library(loaded):

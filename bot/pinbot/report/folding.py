@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import fnmatch
-import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from pinbot.report import markdown
-from pinbot.util.text import count, some
+from pinbot.util.text import common_start, count, some
 
 MANY = 30  # up to here, each image has a row of its own
 
@@ -97,13 +96,9 @@ def in_common(texts: Iterable[str]) -> str:
 def _common_word(words: set[str]) -> str:
     if len(words) == 1:
         return min(words)
-    start = _common_start(words).rstrip(_NUMBER)
-    end = _common_start({word.removeprefix(start)[::-1] for word in words})[::-1]
+    start = common_start(words).rstrip(_NUMBER)
+    end = common_start({word.removeprefix(start)[::-1] for word in words})[::-1]
     return f"{start}*{end.lstrip(_NUMBER)}"
-
-
-def _common_start(words: set[str]) -> str:
-    return os.path.commonprefix(list(words))  # noqa: RUF071 (they are no paths)
 
 
 def _widest_glob(name: str, others: list[str]) -> str:

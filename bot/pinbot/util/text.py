@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from pinbot.util.secrets import masked
 
@@ -26,6 +27,15 @@ def _printable(found: re.Match[str]) -> str:
 def one_line(text: str, length: int = 200) -> str:
     line = " ".join(clean(text).split())
     return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def common_start(texts: Iterable[str]) -> str:
+    start = ""
+    for letters in zip(*texts, strict=False):
+        if len(set(letters)) > 1:
+            break
+        start += letters[0]
+    return start
 
 
 def splice(text: str, edits: list[tuple[int, int, str]]) -> str:

@@ -20,7 +20,8 @@ import sys
 before = set(sys.modules)
 from pinbot import cli
 codes = [cli.main(line.split()) for line in sys.argv[1:]]
-print(codes, {name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)
+standard = sys.stdlib_module_names | {"_missing_stdlib_info"}
+print(codes, {name.partition(".")[0] for name in set(sys.modules) - before} - standard)
 """
 
 

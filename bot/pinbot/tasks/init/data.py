@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from pinbot.core.data.document import DataError, Value
 from pinbot.core.data.files import DataFiles
 from pinbot.tasks.init.dockerfiles import image_name
 from pinbot.tasks.init.tree import WorkTree, is_aside
+from pinbot.util.text import common_start
 
 # Hidden files and folders hold other tools' settings, and an untracked .env may hold secrets.
 _DATA_FILE = re.compile(r"(?:\w[\w.-]*/){0,3}\w[\w.-]*\.(?:json|ya?ml|toml|env)")
@@ -91,7 +91,7 @@ class Data:
                 dockerfiles[key] = named.pop()
 
         # What all the keys start with, as in `acme-ci.gpu`, is no part of a name.
-        prefix = re.sub(r"[^./]*$", "", posixpath.commonprefix(list(dockerfiles)))
+        prefix = re.sub(r"[^./]*$", "", common_start(dockerfiles))
         for key, dockerfile in dockerfiles.items():
             arguments = [
                 FileValue(path, (key, field), value)

@@ -74,12 +74,14 @@ def output(plan: Plan, planned: Run) -> None:
 
 
 def _warn_of_plain_matrix(planned: Run) -> None:
-    workflows = workflow_secrets.with_plain_matrix(planned.project)
     built = [item for item in planned.unfailed() if item.action == Action.BUILD]
-    if not workflows or not built:
+    workflows = workflow_secrets.with_plain_matrix(planned.project) if built else []
+    if not workflows:
         return
     login = planned.project.registry.credentials(planned.config.staging(built[0].name))
-    for workflow in workflows if "{" in login.password.splitlines() else ():
+    if "{" not in login.password.splitlines():
+        return
+    for workflow in workflows:
         progress.warn(
             f"the registry's password is JSON of several lines, so GitHub will withhold the matrix of {workflow} and "
             "skip its builds; store the secret as one line, or delete that file and run 'pinbot init --workflow'"

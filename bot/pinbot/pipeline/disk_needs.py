@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import math
 
-from pinbot.core import formats
 from pinbot.core.disk import GB, room_for
+from pinbot.core.inputs.own_inputs import stored_bases
 from pinbot.core.plan import Item
 from pinbot.errors import PinbotError
 from pinbot.pipeline.run import Run
@@ -32,8 +31,4 @@ def _size(run: Run, item: Item) -> int:
         pinned = run.project.image(item.baseline)
     except PinbotError:  # its jobs will say so
         return 0
-    if not pinned:
-        return 0
-    inputs = pinned.label(formats.INPUTS_LABEL)
-    has_same_bases = all(json.dumps(formats.BASE_KEY.format(image=base)) in inputs for base in item.bases)
-    return pinned.size if has_same_bases else 0
+    return pinned.size if pinned and item.bases.keys() <= stored_bases(pinned) else 0

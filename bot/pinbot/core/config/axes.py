@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from pinbot.core.config.file_uses import Origin
-from pinbot.core.config.recipe_fields import PLACEHOLDER, RecipeFields, axis_key
+from pinbot.core.config.recipe_fields import RecipeFields, axes_in, axis_key
 from pinbot.core.cuda import short_cuda
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.errors import UsageError, suggest
@@ -75,8 +75,7 @@ def _axes(fields: RecipeFields) -> list[str]:
         axes.insert(0, "cuda")
 
     def needs(axis: str) -> list[str]:
-        queries = " ".join(map(str, fields.uses(axis_key(axis))))
-        used = {axis_key(name.lower()) for name in PLACEHOLDER.findall(queries)}
+        used = axes_in(fields.uses(axis_key(axis)))
         return [other for other in axes if axis_key(other) in used]
 
     order = graphlib.TopologicalSorter(dict.fromkeys(axes, ()))

@@ -9,7 +9,7 @@ from __future__ import annotations
 import copy
 import posixpath
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from pinbot.core.config.fields import ARGUMENT_NAME, Fields, unquote
 from pinbot.core.config.file_uses import MARK, Origin, Unclosed, Use, mark_uses
@@ -41,6 +41,11 @@ def fill(template: str, values: Mapping[str, str]) -> str:
 
 def axis_key(axis: str) -> str:
     return "cuda" if axis in ("cuda", "cu") else f"matrix.{axis}"
+
+
+def axes_in(uses: Iterable[Use]) -> set[str]:
+    """The keys of the axes that their paths and queries hold."""
+    return {axis_key(name.lower()) for use in uses for name in PLACEHOLDER.findall(str(use))}
 
 
 class RecipeFields(Fields):
@@ -103,12 +108,10 @@ class RecipeFields(Fields):
 
     def lines_by_axes(self, key: str) -> list[tuple[str, set[str]]]:
         """Each line as it is written, with the keys of the axes that its files and queries use."""
-
-        def axes(line: str) -> set[str]:
-            uses = " ".join(str(self.uses(key)[int(mark[1])]) for mark in MARK.finditer(line))
-            return {axis_key(name.lower()) for name in PLACEHOLDER.findall(uses)}
-
-        return [(line, axes(line)) for line in self._written_lines(key)]
+        uses = self.uses(key)
+        return [
+            (line, axes_in(uses[int(number)] for number in MARK.findall(line))) for line in self._written_lines(key)
+        ]
 
     def _filled(self, key: str, text: str, argument: str = "") -> str:
         def value(mark: re.Match[str]) -> str:

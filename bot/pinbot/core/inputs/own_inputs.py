@@ -31,6 +31,12 @@ def stored_digests(image: Image) -> dict[str, str] | None:
     return {key: value for key, value in settings.items() if key.startswith((_BASE, _PARENT))}
 
 
+def stored_bases(image: Image | None) -> set[str]:
+    """The base images that it was built on, as its Dockerfile named them."""
+    digests = stored_digests(image) if image else None
+    return {key.removeprefix(_BASE) for key in digests or () if key.startswith(_BASE)}
+
+
 def has_own_inputs(image: Image, settings: Mapping[str, str], files_hash: str) -> bool:
     """Whether these inputs gave an image, on the bases of its day."""
     digests = stored_digests(image) or {}

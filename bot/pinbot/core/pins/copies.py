@@ -122,9 +122,11 @@ class Copies:
         for mention in listed:
             tags[_kind_of(mention)].add(mention.reference.tag)
         for mention in listed:
-            is_pin = any(_share_a_part(mention.reference, self._pins[name]) for name in self._pins_of(mention))
-            is_among_others = len(tags[_kind_of(mention)]) > 1 and not is_pin
+            is_among_others = len(tags[_kind_of(mention)]) > 1 and not self._is_a_pin(mention)
             yield mention._replace(doubt="its list has several versions") if is_among_others else mention
+
+    def _is_a_pin(self, mention: Mention) -> bool:
+        return any(_share_a_part(mention.reference, self._pins[name]) for name in self._pins_of(mention))
 
     def _less_aliases(self, mentions: list[Mention]) -> Iterator[Mention]:
         """An alias moves by itself. Only a digest beside it can be a copy."""

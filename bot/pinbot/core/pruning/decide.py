@@ -61,8 +61,9 @@ class _Judge:
         for bundle in self._bundles:
             is_undone = bundle in self.spared and self.spared[bundle].reason == why.ROLLED_BACK
             was_pinned = any(version in self._rules.once_pinned for version in (*bundle.tags, *bundle.manifests))
-            for digest in bundle.built_on if bundle.listing.is_production and was_pinned and not is_undone else ():
-                children[digest].append(bundle)
+            if bundle.listing.is_production and was_pinned and not is_undone:
+                for digest in bundle.built_on:
+                    children[digest].append(bundle)
         pending = list(self.spared)
         while pending:
             built = [child for digest in pending.pop().manifests for child in children[digest]]

@@ -64,7 +64,8 @@ def keep_pull(project: Project, github: GitHub, proposal: Proposal, change: Chan
 
 def local_body(project: Project, proposal: Proposal, text: Text, tip: str) -> str:
     """What is printed in place of a pull request, where there is no GitHub remote."""
-    return PersonsWords(above=_listing(_other_commits(project, proposal, tip))).around(text.body(0))
+    listing = _listing(_other_commits(project, proposal, tip))
+    return "\n\n".join(filter(None, [listing, text.body(0)]))
 
 
 def _other_commits(project: Project, proposal: Proposal, tip: str) -> list[Commit]:

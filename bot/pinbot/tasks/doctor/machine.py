@@ -14,7 +14,6 @@ from pinbot.project.project import Project
 from pinbot.project.signatures import Signatures
 from pinbot.services.docker import probes
 from pinbot.services.docker.buildx import Buildx
-from pinbot.services.docker.disk import free_bytes
 from pinbot.services.docker.engine import Engine
 from pinbot.tasks.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis, not_tried, of_error, tried
 from pinbot.tasks.doctor.gpu import gpu_finding
@@ -57,7 +56,7 @@ def _secret(project: Project, secret: str, recipe: Recipe) -> str:
 
 
 def _disk(project: Project, engine: Engine) -> str | Diagnosis:
-    free = free_bytes(engine.info)
+    free = engine.free_bytes()
     if free is None:
         return Diagnosis(UNKNOWN, "disk", "the engine's disk is on another machine, or in a virtual one")
     sizes = _pinned_sizes(project)
@@ -78,7 +77,7 @@ def _pinned_sizes(project: Project) -> dict[str, int]:
         with contextlib.suppress(PinbotError):  # the plan's finding says why
             image = project.image(project.config.pinned[name])
             if image:
-                sizes[name] = max((each.size for each in image.platforms.values()), default=0)
+                sizes[name] = image.size
 
     each(measure, project.config.pinned)
     return sizes

@@ -13,7 +13,7 @@ from pinbot.errors import Refusal, UsageError
 from pinbot.project import data_files
 from pinbot.project.location import Location
 from pinbot.tasks.init.aliases import aliases_for
-from pinbot.tasks.init.data import Data, FileList
+from pinbot.tasks.init.data import Data, ListedImage
 from pinbot.tasks.init.dockerfiles import find_dockerfiles, not_for_ci, stem
 from pinbot.tasks.init.following import followed_by_scripts, how_to_follow, note_bare_tags, note_pins_without_source
 from pinbot.tasks.init.moving_tags import BareTag, Scripts
@@ -75,18 +75,18 @@ class Adoption:
             note_pins_without_source(self.config, _described(old), self._notes)
         self.notes = self._notes.lines
 
-    def _images(self) -> list[FileList]:
+    def _images(self) -> list[ListedImage]:
         """Those that get a recipe."""
         old = self._old
         dockerfiles = find_dockerfiles(self._work, self._notes)
         unwanted = not_for_ci(self._work, dockerfiles)
         listed = self._data.listed_images(dockerfiles)
         in_list = {image.dockerfile for image in listed}
-        offered = listed + [FileList(name, path, None) for path, name in dockerfiles.items() if path not in in_list]
+        offered = listed + [ListedImage(name, path, None) for path, name in dockerfiles.items() if path not in in_list]
         used = {recipe.dockerfile for recipe in old.recipes.values()}
         described = _described(old)
 
-        found: dict[str, list[FileList]] = {}
+        found: dict[str, list[ListedImage]] = {}
         skipped: dict[str, list[str]] = {}
         # Several images of a list may share a Dockerfile. An empty pin asks for one more.
         offered = [
@@ -113,7 +113,7 @@ class Adoption:
                 self._notes.say(f"skipped {name}: it could be {choices}; write its recipe by hand")
         return [images[0] for images in found.values() if len(images) == 1]
 
-    def _named_as_pins(self, images: list[FileList]) -> list[FileList]:
+    def _named_as_pins(self, images: list[ListedImage]) -> list[ListedImage]:
         """A pin takes a Dockerfile of a similar name only where there is none of its own."""
         pins, names = self._old.recipes, {image.name for image in images}
         by_stem = {stem(name): name for name in pins if name not in names}
@@ -122,7 +122,7 @@ class Adoption:
             for image in images
         ]
 
-    def _recipe(self, image: FileList) -> dict[str, str]:
+    def _recipe(self, image: ListedImage) -> dict[str, str]:
         name, old = image.name, self._old
         self._notes.say(f"{name}: {image.dockerfile}")
         recipe = recipe_for(image, self._work, self._data, self._notes, is_pinned=name in self._pinned)

@@ -31,7 +31,7 @@ class FileValue(NamedTuple):
         return f"{{file:{self.path}#{_query((*self.steps, *more))}}}"
 
 
-class FileList(NamedTuple):
+class ListedImage(NamedTuple):
     """An image in a file that lists them."""
 
     name: str
@@ -66,7 +66,7 @@ class Data:
         walked = [FileValue(path, steps, value) for path in paths for steps, value in _walk(self._document(path), ())]
         return [each for each in walked if each.value == text]
 
-    def listed_images(self, dockerfiles: Mapping[str, str]) -> list[FileList]:
+    def listed_images(self, dockerfiles: Mapping[str, str]) -> list[ListedImage]:
         """From a file with an entry for each image, which names its Dockerfile and may hold its `build_args`.
 
         `dockerfiles` has the name of an image for each path.
@@ -81,7 +81,7 @@ class Data:
                 return listed
         return []
 
-    def _listed_in(self, path: str, known: Mapping[str, str]) -> Iterator[FileList]:
+    def _listed_in(self, path: str, known: Mapping[str, str]) -> Iterator[ListedImage]:
         document = self._document(path)
         entries = {key: each for key, each in _children(document) if isinstance(key, str) and isinstance(each, dict)}
         dockerfiles = {}
@@ -98,7 +98,7 @@ class Data:
                 for field, value in entries[key].items()
                 if re.fullmatch(r"(?i)(?:build.?)?args", field) and isinstance(value, dict) and value
             ]
-            yield FileList(image_name(key.removeprefix(prefix)), dockerfile, next(iter(arguments), None))
+            yield ListedImage(image_name(key.removeprefix(prefix)), dockerfile, next(iter(arguments), None))
 
     def _document(self, path: str) -> Value:
         try:

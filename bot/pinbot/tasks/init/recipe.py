@@ -12,7 +12,7 @@ from pinbot.core.oci.platforms import DEFAULT_PLATFORM, normalize_platform
 from pinbot.errors import Refusal
 from pinbot.tasks.init.arguments import argument_lines, declared
 from pinbot.tasks.init.context import guess_context
-from pinbot.tasks.init.data import Data, FileList
+from pinbot.tasks.init.data import Data, ListedImage
 from pinbot.tasks.init.notes import Notes
 from pinbot.tasks.init.tree import WorkTree
 
@@ -20,7 +20,7 @@ _ARCHITECTURE = re.compile(r"(?:^|_)(aarch64|arm64|i[36]86|ppc64le|s390x|riscv64
 _SOME_ARM = re.compile(r"(?:^|_)arm(?:hf|v\d+l?)?$")
 
 
-def recipe_for(image: FileList, work: WorkTree, data: Data, notes: Notes, *, is_pinned: bool) -> dict[str, str]:
+def recipe_for(image: ListedImage, work: WorkTree, data: Data, notes: Notes, *, is_pinned: bool) -> dict[str, str]:
     name, path, listed_arguments = image
     recipe = {"dockerfile": path}
     content = work.read(path)

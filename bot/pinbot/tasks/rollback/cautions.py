@@ -6,9 +6,7 @@ import contextlib
 from collections.abc import Iterator
 from functools import partial
 
-from pinbot.core import formats
-from pinbot.core.inputs.fingerprint import stored_settings
-from pinbot.core.oci.manifest import Image
+from pinbot.core.inputs.own_inputs import stored_bases
 from pinbot.core.trailers import Move
 from pinbot.errors import Refusal, ServiceError
 from pinbot.project.project import Project
@@ -33,15 +31,9 @@ def _upgrades_that_stay(project: Project, moves: list[Move]) -> Iterator[str]:
 
 def _newer_bases(project: Project, move: Move) -> set[str]:
     with contextlib.suppress(Refusal, ServiceError):  # a pin that is broken is a reason to roll back
-        earlier = _bases_of(project.image(move.new))
-        return _bases_of(project.image(project.config.pin(move.name))) - earlier if earlier else set()
+        earlier = stored_bases(project.image(move.new))
+        return stored_bases(project.image(project.config.pin(move.name))) - earlier if earlier else set()
     return set()
-
-
-def _bases_of(image: Image | None) -> set[str]:
-    prefix = formats.BASE_KEY.format(image="")
-    settings = stored_settings(image.label(formats.INPUTS_LABEL)) if image else {}
-    return {key.removeprefix(prefix) for key in settings if key.startswith(prefix)}
 
 
 def _unsigned(project: Project, moves: list[Move]) -> Iterator[str]:

@@ -97,5 +97,5 @@ def test_a_pass_is_reused_only_for_the_values_that_it_had(project):
 
     lenient = take(project, "validate", env={"TOLERANCE": "1"})
 
-    assert lenient.err.count("[check conv] run: only its last line can fail the check; add 'shell: sh -ec'") == 1
+    assert lenient.err.count("[check conv] run: only its last command can fail the check; add 'shell: sh -ec'") == 1
     assert "there is no evidence for check conv" in take(project, "promote", code=1).err

@@ -45,9 +45,14 @@ def script(text, shell=""):
         ("python - <<EOF\nassert False\nEOF\necho done", ""),
         ("echo 'set -e &&'\nmake test", "conda run -n ci bash -c"),
         ("make # and then &&\nmake test", ""),
+        ("pytest; echo done", ""),
+        ("make -j$(nproc); ctest", ""),
+        ("set -x; make; ${RUN} test", ""),
+        ('pytest; echo "exit $?"', ""),
+        ("make; make test; exit $?", ""),
     ],
 )
-def test_a_script_whose_first_lines_cannot_fail_it_gets_a_warning(text, shell):
+def test_a_script_whose_first_commands_cannot_fail_it_gets_a_warning(text, shell):
     ((message, place),) = script(text, shell).warnings
 
     assert "shell: sh -ec" in message and str(place) == "ci.ini:2"
@@ -65,6 +70,14 @@ def test_a_script_whose_first_lines_cannot_fail_it_gets_a_warning(text, shell):
         ("python - <<'EOF'\nimport a\nimport b\nEOF", ""),
         ('python -c "\nimport a\nimport b"', ""),
         ("import a\nimport b", "python -c"),
+        ("make test;", ""),
+        ("set -e; make; make test", ""),
+        ("python -c 'import a; import b'", ""),
+        ("find . -exec ldd {} \\;", ""),
+        ("if test -e a; then make test; fi", ""),
+        ("make || { echo no; exit 1; }", ""),
+        ('mvn test; code="$?"; cp reports/* $PINBOT_OUT; exit $code', ""),
+        ("mvn test\ncode=$?\ncp reports/* $PINBOT_OUT\nexit $code", ""),
     ],
 )
 def test_a_script_that_stops_at_a_failure_gets_none(text, shell):

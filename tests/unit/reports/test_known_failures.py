@@ -121,3 +121,36 @@ def test_fewer_tests_than_at_the_last_promotion_are_compared_with_the_pinned_ima
     assert judged(shrunk, pinned=whole, promoted=promoted).tests == {"newly skipped": ["t0"]}
     assert judged(shrunk, pinned=shrunk, promoted=promoted).tests == {}  # the tree has lost it
     assert judge(JUNIT, [whole], pytest.fail, lambda: promoted).result == "passed"
+
+
+REPORT = '--junitxml="$PINBOT_OUT/unit.xml"'
+
+
+@pytest.mark.parametrize(
+    ("run", "said"),
+    [
+        (f"pytest {REPORT} && ./smoke", "a command after the tests"),
+        (f"pytest {REPORT} &&\n  ./smoke", "a command after the tests"),
+        (f"pytest a {REPORT} && pytest b --junitxml=$PINBOT_OUT/b.xml", "a command after the tests"),
+        (f"pytest {REPORT}\n  ./smoke\nshell: bash -ec", "a command after the tests"),
+        (f"set -e; pytest {REPORT}; ./smoke", "a command after the tests"),
+        (f"pytest -x {REPORT}", "with -x,"),
+        (f"python -m pytest \\\n  -xvs {REPORT}", "with -xvs,"),
+        (f"pytest --maxfail=3 {REPORT}", "with --maxfail=3,"),
+        ("ctest --stop-on-failure --output-junit $PINBOT_OUT/a.xml", "with --stop-on-failure,"),
+        (f"make && pytest {REPORT}", ""),
+        (f"mkdir -p $PINBOT_OUT/a && pytest {REPORT}", ""),
+        (f"export OUT=$PINBOT_OUT\n  pytest {REPORT}\nshell: sh -ec", ""),
+        (f"pytest {REPORT} || code=$?\n  ./smoke\n  exit $code\nshell: sh -ec", ""),
+        (f"tar -x < data.tar && pytest {REPORT}", ""),
+        (f"pytest -k 'not -x' {REPORT}", ""),
+    ],
+)
+def test_an_excused_failure_that_keeps_something_from_running_is_a_warning(run, said):
+    check = check_of(f"run: {run}\nresults: junit")
+
+    excused = judged(BOTH, pinned=BOTH, check=check)
+
+    assert excused.result == "passed"
+    assert [said in warning for warning in excused.warnings] == ([True] if said else [])
+    assert judged(ran(old="passed"), check=check).warnings == []

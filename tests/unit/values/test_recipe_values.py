@@ -258,6 +258,11 @@ def test_each_variants_own_condition_of_an_alias_must_be_met():
         ("[pins]\nx: acme/old:1\n[image x]\nfollow: newest\nproduction: acme/new", "to follow acme/new, empty the pin"),
         ("[pins]\nx: acme/old:1\n[pinbot]\nproduction: acme/{name}\n[image x]\nfollow: newest", ""),
         ("[image x]\nargs: V=${file:-none} {file:VERSION}", ""),
+        ("[image x]\n[check unit]\nrun: pytest", "[check unit] never runs"),
+        ("[image x]\n[template t]\nchecks: unit\n[check unit]\nrun: pytest", "[check unit] never runs"),
+        ("[image x]\nchecks: unit\n[check Unit]\nrun: pytest", ""),
+        ("[image x{py}]\nmatrix.py: 3, 4\nchecks.4: unit\n[check unit]\nrun: pytest", ""),
+        ("[image x]\nchecks.linux/arm64: unit\n[check unit]\nrun: pytest", ""),
     ],
 )
 def test_what_is_unlikely_to_be_meant_gets_a_warning(text, said):

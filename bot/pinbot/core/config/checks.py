@@ -178,8 +178,8 @@ def _warnings(fields: Fields, shell: list[str]) -> list[tuple[str, Place]]:
     if key := next((key for key in _INDENTED_KEY.findall(script) if key in _CHECK_KEYS), None):
         warnings.append(f"the line '{key}:' is indented, and so part of the script")
     elif hides_failures(shell, script):
-        remedy = "add 'shell: sh -ec' (or bash -ec) to stop at the first line that fails"
-        warnings.append(f"only its last line can fail the check; {remedy}")
+        remedy = "add 'shell: sh -ec' (or bash -ec) to stop at the first that fails"
+        warnings.append(f"only its last command can fail the check; {remedy}")
     if pipes_away_failures(shell, script):
         warnings.append("a command before '|' cannot fail the check; add 'shell: bash -eo pipefail -c'")
     return [(f"[{fields.section.title}] run: {warning}", fields.place("run")) for warning in warnings]

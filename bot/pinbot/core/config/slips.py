@@ -17,7 +17,15 @@ def slips(config: Config) -> dict[str, Place]:
     recipes = config.recipes.values()
     of_recipes = [warning for recipe in recipes for warning in recipe.warnings]
     of_checks = [warning for recipe in recipes for check in recipe.checks for warning in check.warnings]
-    return dict([*of_recipes, *of_checks, *_misspelt_files(config), *_unfollowed_repositories(config)])
+    others = [*_unused_checks(config), *_misspelt_files(config), *_unfollowed_repositories(config)]
+    return dict([*of_recipes, *of_checks, *others])
+
+
+def _unused_checks(config: Config) -> Iterator[tuple[str, Place]]:
+    used = {check.name for recipe in config.recipes.values() for check in recipe.checks}
+    for section in config.ini.of_kind("check"):
+        if section.name not in used:
+            yield f"[{section.title}] never runs; add it to an image's 'checks'", section.place
 
 
 def _misspelt_files(config: Config) -> Iterator[tuple[str, Place]]:

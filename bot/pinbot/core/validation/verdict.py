@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 
 from pinbot.core import formats
 from pinbot.core.config.checks import Check, KnownFailures
+from pinbot.core.config.scripts import fail_fast_flag, stops_after_failed_tests
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.measures import Baseline, judge_metrics
 from pinbot.core.validation.reports import FORMATS
 from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
 from pinbot.core.validation.roster import read_roster, size_of_roster, write_roster
 from pinbot.core.validation.tally import Tally
-from pinbot.util.text import count, duration
+from pinbot.util.text import count, duration, one_line
 
 # Kinds of tests in evidence, beside the outcomes.
 NEW_FAILURES, NEWLY_SKIPPED = "newly failing", "newly skipped"
@@ -127,6 +128,7 @@ def _judge_tests(
         found.problems += _failure_beyond_tests(attempts) or _unexplained_exit(check, tally, already | tally.named)
     if not found.problems:
         found.roster = write_roster(tally.tests)
+        found.warnings += _left_undone(check) if attempts[-1].exit_code else []
 
 
 def _needs_comparing(attempts: list[Results], known: KnownFailures) -> bool:
@@ -184,6 +186,17 @@ def _unexplained_exit(check: Check, tally: Tally, excused: set[Case]) -> list[st
     if pinned.exit_code is None:
         return [unexplained]
     return [f"{unexplained}: the pinned image gives {pinned.exit_code}"]
+
+
+def _left_undone(check: Check) -> list[str]:
+    """An excused failure still fails its command. What that keeps from running is missing on both images alike."""
+    *shell, script = check.command
+    undone = []
+    if flag := fail_fast_flag(script):
+        undone.append(f"with {one_line(flag)}, the tests after an excused failure may not have run; take that flag out")
+    if stops_after_failed_tests(shell, script):
+        undone.append("a command after the tests does not run when one fails, even if excused; give it its own check")
+    return undone
 
 
 def _is_exit_of_failed_tests(check: Check, exit_code: int, tally: Tally) -> bool:

@@ -235,6 +235,22 @@ class TestSharedTag:
         assert all(images.digest_of(project.proposed[name]) for name in ("ci_cpu", "ci_gpu"))
 
 
+def test_a_member_that_holds_one_platform_gets_the_groups_tag_on_its_whole_index(project):
+    old, docs = "20260101-000000-0123abcde", f"{project.namespace}/ci-docs"
+    both = [images.push_image(project.host, docs, platform=each) for each in ("linux/amd64", "linux/arm64")]
+    index, amd64 = images.push_index(project.host, docs, old, both)["digest"], both[0]["digest"]
+    images.push_image(project.host, f"{project.namespace}/ci-cpu", old, busybox=True)
+    pins = f"ci_tag: {old}\nci_cpu: @REGISTRY@/ci-cpu:%(ci_tag)s\nci_docs: @REGISTRY@/ci-docs:%(ci_tag)s@{amd64}"
+    project.configure("[image ci_cpu]\ndockerfile: Dockerfile", {"Dockerfile": "FROM @BASE@\n"}, pins=pins)
+
+    project.pinbot("bump")
+
+    tagged = f"{project.registry}/ci-docs:{project.proposed['ci_tag']}"
+    assert project.proposed["ci_docs"] == f"{tagged}@{amd64}" and old not in tagged
+    assert images.digest_of(tagged) == index
+    assert not project.pinbot("bump", "--json").json["changed"]
+
+
 class TestTakingATag:
     @pytest.fixture(autouse=True)
     def staged(self, project):

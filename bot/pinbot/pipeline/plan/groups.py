@@ -9,6 +9,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, Item
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.present import Present
+from pinbot.project.platform_pins import index_of
 
 _IDLE = (Action.CURRENT, Action.MANUAL, Action.PROPOSED)
 _STOPS = (Action.UNKNOWN, Action.REFUSED, Action.HELD, Action.DECLINED)  # the weightiest first
@@ -67,7 +68,15 @@ def _retagged(present: Present, item: Item) -> Item:
     try:
         if not present.pinned(item.name) and not is_waiting:
             raise Refusal("its pinned image is gone, so it cannot take its group's new tag", "give it a Dockerfile")
-        item = replace(present.with_baseline(item), source=present.settled_image(item.name, or_proposed=is_waiting))
+        item = replace(present.with_baseline(item), source=_whole_image(present, item.name, or_proposed=is_waiting))
     except (Refusal, ServiceError) as error:
         return item.stopped_by(error)
     return item.decided(Action.RETAG, "it shares its tag with an image that moves")
+
+
+def _whole_image(present: Present, name: str, *, or_proposed: bool) -> str:
+    """A pin may hold one platform's digest. The new tag goes on the index all the same, as the old one did."""
+    waiting = present.waiting(name) if or_proposed else None
+    pin = waiting.new if waiting else present.config.pinned[name]
+    index = index_of(present.project, pin) if pin.tag and pin.digest else None
+    return str(pin.at(index.digest)) if index else present.settled_image(name, or_proposed=or_proposed)

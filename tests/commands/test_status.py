@@ -125,3 +125,14 @@ def test_a_narrow_terminal_breaks_no_tag(project, push, pin, on_terminal, column
     _, shown = on_terminal("status", columns=columns)
 
     assert OLD in shown and NEW in shown
+
+
+def test_a_followed_tag_on_the_pinned_digest_is_not_newer(project, push, pin):
+    digest = push(f"upstream:{OLD}")
+    images.retag(f"{project.registry}/upstream:{OLD}", NEW)
+    pin("[image ci]\nfollow: newest", ci=f"upstream:{OLD}@{digest}")
+    assert rows(project)["ci"]["newer_tag"] is None
+
+    push(f"upstream:{NEW}")
+
+    assert rows(project)["ci"]["newer_tag"] == NEW

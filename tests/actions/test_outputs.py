@@ -69,7 +69,7 @@ def test_a_bump_tells_whether_anything_changed_and_where(project, github, step):
 
 
 def test_a_failure_is_in_the_summary_and_on_the_pins_line_and_its_text_stays_text(project, step):
-    check = "[check loud]\nrun: echo '::add-mask::x'; echo '  ::stop-commands::x'; echo '##[error]x'; exit 7"
+    check = "[check loud]\nrun: echo '::add-mask::x' && echo '  ::stop-commands::x' && echo '##[error]x' && exit 7"
     project.with_images("ci_cpu", recipe="checks: loud", more=check)
 
     result = step("bump", code=1)

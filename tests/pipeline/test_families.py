@@ -251,6 +251,27 @@ def test_a_member_that_holds_one_platform_gets_the_groups_tag_on_its_whole_index
     assert not project.pinbot("bump", "--json").json["changed"]
 
 
+def test_a_waiting_member_that_holds_one_platform_keeps_its_index_under_the_next_tag(project):
+    old, docs = "20260101-000000-0123abcde", f"{project.namespace}/ci-docs"
+    both = [images.push_image(project.host, docs, platform=each) for each in ("linux/amd64", "linux/arm64")]
+    images.push_index(project.host, docs, old, both)
+    images.push_image(project.host, f"{project.namespace}/ci-cpu", old, busybox=True)
+    pins = f"ci_tag: {old}\nci_cpu: @REGISTRY@/ci-cpu:%(ci_tag)s\n"
+    pins += f"ci_docs: @REGISTRY@/ci-docs:%(ci_tag)s@{both[0]['digest']}"
+    recipes = "[image ci_cpu]\ndockerfile: cpu/Dockerfile\n"
+    recipes += "[image ci_docs]\ndockerfile: docs/Dockerfile\nplatforms: linux/amd64, linux/arm64"
+    project.configure(recipes, {"cpu/Dockerfile": "FROM @BASE@\n", "docs/Dockerfile": "FROM @BASE@\n"}, pins=pins)
+    project.pinbot("bump")
+    first, amd64 = project.proposed["ci_docs"].split("@")
+    project.commit({"cpu/Dockerfile": "FROM @BASE@\nENV VERSION=2\n"})
+
+    project.pinbot("bump")
+
+    second, digest = project.proposed["ci_docs"].split("@")
+    assert second != first and digest == amd64
+    assert images.digest_of(second) == images.digest_of(first) != amd64
+
+
 class TestTakingATag:
     @pytest.fixture(autouse=True)
     def staged(self, project):

@@ -76,7 +76,6 @@ def _retagged(present: Present, item: Item) -> Item:
 
 def _whole_image(present: Present, name: str, *, or_proposed: bool) -> str:
     """A pin may hold one platform's digest. The new tag goes on the index all the same, as the old one did."""
-    waiting = present.waiting(name) if or_proposed else None
-    pin = waiting.new if waiting else present.config.pinned[name]
-    index = index_of(present.project, pin) if pin.tag and pin.digest else None
-    return str(pin.at(index.digest)) if index else present.settled_image(name, or_proposed=or_proposed)
+    pin = present.settled_pin(name, or_proposed=or_proposed)
+    index = index_of(present.project, pin) if pin.tag else None
+    return str(pin.at(index.digest if index else pin.digest))

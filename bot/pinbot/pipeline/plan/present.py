@@ -53,13 +53,18 @@ class Present:
 
     def settled_image(self, name: str, *, or_proposed: bool) -> str:
         """What children are built on when their parent does not move."""
+        pin = self.settled_pin(name, or_proposed=or_proposed)
+        return str(pin.at(pin.digest))
+
+    def settled_pin(self, name: str, *, or_proposed: bool) -> Reference:
+        """The pin of an image that does not move, always with its digest."""
         waiting = self.waiting(name) if or_proposed else None
         if waiting:
-            return str(waiting.new.at(waiting.new.digest))
+            return waiting.new
         pinned = self.pinned(name)
         if not pinned:
             raise Refusal(f"its parent {name} has no pinned image to build on", f"bump {name} first")
-        return str(self.config.pinned[name].at(pinned.digest))
+        return self.config.pinned[name]._replace(digest=pinned.digest)
 
     def digest(self, reference: Reference) -> str | None:
         return self._digests.get(reference, lambda: self.project.digest(reference))

@@ -91,7 +91,7 @@ def test_killed_after_each_write_to_the_clone(on_branch, tmp_path, words):
     git, real = tmp_path / "git", shutil.which("git")
     action = f'{real} "$@"'
     if words == "half":
-        words, action = "read-tree -m", f'{real} show "$6:{INI}" > {INI}'
+        words, action = "read-tree -m", f'for last; do :; done; {real} show "$last:{INI}" > {INI}'
     git.write_text(f'#!/bin/sh\ncase "$*" in *"{words}"*) {action}; kill -KILL $PPID ;; *) exec {real} "$@" ;; esac\n')
     git.chmod(0o755)
 

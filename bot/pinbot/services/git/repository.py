@@ -16,6 +16,13 @@ from pinbot.util.parallel import once_property
 from pinbot.util.text import one_line
 
 _TIMEOUT = 1800
+# A user's config must not change what pinbot reads or commits. Their logins, proxies and signing keys still count.
+_SETTINGS = (
+    *("color.ui=never", "color.grep=never", "core.useReplaceRefs=false", f"diff.orderFile={os.devnull}"),
+    *("grep.patternType=basic", "i18n.commitEncoding=UTF-8", "i18n.logOutputEncoding=UTF-8"),
+    *("log.follow=false", "log.showRoot=true", "merge.renames=true", "submodule.recurse=false"),
+)
+_OPTIONS = ("--literal-pathspecs", *(flag for setting in _SETTINGS for flag in ("-c", setting)))
 
 
 class Commit(NamedTuple):
@@ -46,7 +53,7 @@ class Git:
         verb = next((arg for arg in args if arg != "-c" and "=" not in arg), "")
         try:
             done = subprocess.run(
-                ["git", "--literal-pathspecs", *args],
+                ["git", *_OPTIONS, *args],
                 cwd=self.root,
                 input=stdin,
                 env={**environment, **self.env, **(env or {})},

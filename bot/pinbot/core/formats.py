@@ -124,7 +124,7 @@ EVIDENCE = Format(
 )
 SUMMARY = Format(
     version=1,
-    fields=("name", "digest", "commit", "reasons", "pinned_digest", "checks", "provenance"),
+    fields=("name", "digest", "commit", "reasons", "pinned_digest", "checks", "provenance", "promoter"),
     media_type="application/vnd.pinbot.summary.v1+json",
 )
 FAILURE = Format(version=1, fields=("stamp", "reason"), media_type="application/vnd.pinbot.failure.v1+json")

@@ -10,7 +10,7 @@ from pinbot.core.formats import PASSED, STAGING_CI
 from pinbot.core.oci.manifest import Manifest
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Item
-from pinbot.core.validation.evidence import Evidence, Summary
+from pinbot.core.validation.evidence import Evidence, Summary, project_id
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline import signing
 from pinbot.pipeline.run import Run
@@ -126,8 +126,11 @@ def _copy(run: Run, item: Item, cleared: _Cleared) -> None:
     if item.is_new:
         checks = [evidence.to_json() for evidence in cleared.evidence]
         by = run.project.provenance.at(time.time()).to_json()
+        promoter = project_id(run.project.remote.url)
         for image, has_summary in cleared.summarized.items():
-            summary = Summary(item.name, image.digest, run.plan.commit, item.reasons, item.pinned_digest, checks, by)
+            summary = Summary(
+                item.name, image.digest, run.plan.commit, item.reasons, item.pinned_digest, checks, by, promoter
+            )
             tasks.append(partial(summaries.leave, registry, image, summary, is_first=not has_summary))
     if not cleared.has_tag and source.repository != new.repository:
         tasks.append(partial(Copier(registry, source, new).contents, manifest))

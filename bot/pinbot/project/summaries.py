@@ -34,7 +34,8 @@ def leave(registry: Registry, image: Reference, summary: Summary, *, is_first: b
     """A rerun writes nothing."""
     if not is_first:
         known = latest(registry, image, summary.pinned_digest)
-        if known and (known.pinned_digest, known.checks) == (summary.pinned_digest, summary.checks):
+        is_ours = known and known.promoter in ("", summary.promoter)
+        if known and is_ours and (known.pinned_digest, known.checks) == (summary.pinned_digest, summary.checks):
             return
     tag = first_tag(image) if is_first else _later_tag(image, summary.pinned_digest)
     with contextlib.suppress(TagHeld):  # another run has just left its own

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from pinbot.core import formats
 from pinbot.core.formats import GATES, NOT_RUN, Document
+from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import hex_of
 from pinbot.core.validation.inventory import Inventory, PackageChange, compare
 from pinbot.util.parallel import once_property
@@ -67,6 +69,7 @@ class Summary(Document):
     pinned_digest: str  # of the image that it was compared with
     checks: list[dict[str, Any]]
     provenance: dict[str, str] = field(default_factory=dict)  # of the promotion
+    promoter: str = ""  # the `project_id` of the git repository that promoted it
 
     @property
     def evidence(self) -> list[Evidence]:
@@ -81,6 +84,12 @@ class Summary(Document):
         """For each platform on which both it and the pinned image list their packages."""
         found = {platform: each.changes for platform, each in self.gates.items()}
         return {platform: changes for platform, changes in found.items() if changes is not None}
+
+
+def project_id(remote_url: str) -> str:
+    """A hash of a git repository's host and path, which is the same over SSH and HTTP, and with any login."""
+    address = re.sub(r"^(\w+://)?([^/]*@)?|(\.git)?/*$", "", remote_url.lower())
+    return hash_of(re.sub(r":(\d+(?=/))?/*", "/", address, count=1))
 
 
 def evidence_tag(digest: str, key: str) -> str:

@@ -99,8 +99,11 @@ class Fields:
                         f"${{{name}}} looks like a credential, and would be stored in the image",
                         f"pass it as 'secrets: id=NAME,env={name}'",
                     )
-            if value is None and default is None:
-                raise self.error(key, f"${{{name}}} is not set", f"set it, or write ${{{name}:-DEFAULT}}")
+            # CI sets a variable to nothing where its secret is missing, and that would turn the key off.
+            is_empty = not (value or "").strip() and key.partition(".")[0] not in ("args", "env")
+            if default is None and (value is None or is_empty):
+                state = "not set" if value is None else "empty"
+                raise self.error(key, f"${{{name}}} is {state}", f"set it, or write ${{{name}:-DEFAULT}}")
             return value or default or ""
 
         return _ENVIRONMENT.sub(read, text)

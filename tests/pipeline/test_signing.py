@@ -62,6 +62,7 @@ def findings(project, code, **options):
 def test_a_rerun_finishes_signing_and_cosign_accepts_one_signature_and_one_result(project, proxy, keys, version, key):
     use(project, version)
     project.env["COSIGN_KEY"] = keys["ours.key"]
+    project.env["COSIGN_UPLOAD"] = "false"  # with this flag, cosign would sign and store nothing
     project.with_images("ci", recipe="checks: unit", more=CHECK, settings=f"sign: {key}\nverify: ours.pub", files=keys)
 
     def refuse_the_test_result(request):
@@ -175,6 +176,18 @@ def test_check_tells_unsigned_and_anothers_from_unknown(project, proxy, registry
     use(project, "cosign-2")
     found = findings(project, 3)
     assert "tagged" not in found and found["anothers"][0] == "error" and "too old" in found["bundled"][1]
+
+
+def test_a_followed_image_must_be_signed_too_unless_its_recipe_says_otherwise(project, registry, keys):
+    use(project, "cosign")
+    digest = images.push_image(registry, f"{project.namespace}/theirs", "main")["digest"]
+    pin = f"theirs: {project.registry}/theirs:main@{digest}"
+    recipe = "[image theirs]\nfollow: main\nverify: ${VERIFY:-yes}"
+    project.configure(recipe, keys, settings="sign: ours.key\nverify: ours.pub", pins=pin)
+
+    (refusal,) = [each for each in project.pinbot("check", "--json", code=1).json if each["level"] == "error"]
+    assert "not signed" in refusal["message"] and "'verify: no' under [image theirs]" in refusal["help"]
+    assert findings(project, 0, env={"VERIFY": "no"}) == {}
 
 
 def test_a_rollback_to_an_unsigned_pin_says_how_to_pass_the_check(project, registry, keys):

@@ -1,6 +1,9 @@
 """What is recorded of a run, the signing settings, the signed verdicts, and the search of `bisect`."""
 
 import math
+import os
+import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -15,7 +18,9 @@ from pinbot.core.provenance import Provenance
 from pinbot.core.validation.attestation import predicate_of
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import UsageError
+from pinbot.services.cosign import Cosign
 
+ROOT = Path(__file__).parents[2]
 WORKFLOW = "https://github.com/acme/widgets/.github/workflows/bump.yml@*"
 ACTIONS = {
     "GITHUB_ACTOR": "first",
@@ -58,7 +63,6 @@ def signing(text, **environ):
 @pytest.mark.parametrize(
     ("value", "is_on", "key"),
     [
-        ("", False, None),
         ("No", False, None),
         ("Keyless", True, None),
         ('"ci/My Key.key"', True, Key("ci/My Key.key")),
@@ -80,6 +84,29 @@ def test_sign_is_off_keyless_or_a_key(value, is_on, key):
 )
 def test_verify_lists_keys_and_identities(value, trusted):
     assert signing(f"verify: {value}").trusted == trusted
+
+
+def test_the_documented_identities_are_those_of_the_workflows_that_sign():
+    signers = {file.name for file in (ROOT / "bot/pinbot/data").glob("*.yml") if "signing_env" in file.read_text()}
+    (setting,) = re.findall(r"(?m)^verify:\n(?:    https.*\n)+", (ROOT / "docs/provenance.md").read_text())
+
+    trusted = {each.subject.rpartition("/workflows/")[2] for each in signing(setting).trusted}
+
+    assert trusted == {f"{name}@refs/heads/main" for name in signers - {"propose.yml"}}  # that one is part of both
+
+
+@pytest.mark.parametrize(("key", "more"), [(None, set()), (Key("env://COSIGN_KEY"), {"COSIGN_KEY"})])
+def test_cosign_gets_no_variable_that_it_would_take_for_another_flag(tmp_path, monkeypatch, key, more):
+    (tmp_path / "cosign").write_text("#!/bin/sh\necho --tlog-upload\nenv >seen\n")
+    (tmp_path / "cosign").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    kept = {"COSIGN_PASSWORD", "COSIGN_PKCS11_PIN", "COSIGN_REKOR_URL", "COSIGN_OIDC_ISSUER"}
+    for name in (*kept, "COSIGN_KEY", "COSIGN_REPOSITORY", "COSIGN_INSECURE_IGNORE_TLOG"):
+        monkeypatch.setenv(name, f"the-value-of-{name}")
+
+    Cosign(tmp_path, lambda _: str(tmp_path), []).sign(Reference("localhost/ci").at(f"sha256:{'1' * 64}"), key)
+
+    assert set(re.findall(r"(?m)^COSIGN_\w+", (tmp_path / "seen").read_text())) == kept | more
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,10 @@ PASSWORD = "COSIGN_PASSWORD"
 IDENTITY_VARIABLES = ("ACTIONS_ID_TOKEN_REQUEST_URL", "SIGSTORE_ID_TOKEN")  # keyless signing needs one
 
 _SECRETS = (PASSWORD, "COSIGN_PKCS11_PIN", "SIGSTORE_ID_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN")
+# cosign takes any COSIGN_NAME for its flag --name. Only these may reach it: they open a key, or say which Sigstore.
+_ALLOWED = re.compile(
+    r"COSIGN_(PASSWORD|PKCS11_\w+|OIDC_\w+|FULCIO_URL|REKOR_URL|(USE_)?SIGNING_CONFIG|TRUSTED_ROOT|DOCKER_MEDIA_TYPES)"
+)
 _PUBLIC_KEY = "PINBOT_PUBLIC_KEY"  # a variable of cosign's alone
 _TAGGED_SIGNATURE_TYPE = "cosign container image signature"
 _INSTALL_HELP = "install cosign 2 or 3; in a workflow, add a step that uses sigstore/cosign-installer"
@@ -113,9 +117,9 @@ class Cosign:
 
     def _run(self, verb: str, *flags: str, image: Reference | None = None, stdin: str = "") -> str:
         command = ["cosign", verb, *flags]
-        env = {**os.environ, _PUBLIC_KEY: self._public_key}
+        env = {name: value for name, value in os.environ.items() if _may_pass(name, flags)}
+        env[_PUBLIC_KEY] = self._public_key
         env.setdefault(PASSWORD, "")  # or it would read one from its input
-        env.pop("COSIGN_REPOSITORY", None)  # signatures stand beside their image
         if env.get("REQUESTS_CA_BUNDLE"):
             env["SSL_CERT_FILE"] = os.path.abspath(env["REQUESTS_CA_BUNDLE"])
         if image:
@@ -148,6 +152,11 @@ class Cosign:
             help = "check the key and the registry's login, and run again"
             raise CosignError(f"cosign {verb} failed: {one_line(without_logins(said), 2000)}", help)
         return done.stdout
+
+
+def _may_pass(variable: str, flags: Collection[str]) -> bool:
+    holds_the_key = f"--key=env://{variable}" in flags
+    return holds_the_key or not variable.startswith("COSIGN_") or bool(_ALLOWED.fullmatch(variable))
 
 
 def _key_flag(key: Key) -> str:

@@ -27,7 +27,7 @@ _KEYS = (
     *("dockerfile", "context", "target", "platforms", "args", "args.", "secrets", "network", "build_flags"),
     *("cuda", "cuda_archs", "matrix.", "exclude", "runner", "checks", "max_age", "max_size", "hold"),
     *("contexts", "waive", "run_flags", "cuda_archs.", "checks.", "runner.", "aliases", "follow"),
-    *("extends", "staging", "production", "tag"),
+    *("extends", "staging", "production", "tag", "verify"),
 )
 # Flags that would take the build's inputs or output out of pinbot's hands, and the key to use instead.
 _OWNED_FLAGS = {
@@ -77,6 +77,7 @@ class Recipe:
     hold: str = ""
     aliases: list[str] = field(default_factory=list)
     follow: str = ""  # NEWEST, or a moving tag
+    verify: bool = True  # whether the project's `verify` applies to its pin
     places: dict[str, Place] = field(default_factory=dict)
     origins: list[Origin] = field(default_factory=list)  # of the values that data files gave
     warnings: list[tuple[str, Place]] = field(default_factory=list)
@@ -213,6 +214,7 @@ class RecipeReader:
             hold=_hold(fields),
             aliases=read_aliases(fields, variant),
             follow=read_follow(fields),
+            verify=fields.choice("verify", ("yes", "no"), "yes") == "yes",
             places={key: entry.place for key, entry in fields.entries.items()},
         )
         of_contexts = [origin for layer in layers for origin in layer.origins if origin.key == "contexts"]

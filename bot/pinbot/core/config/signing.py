@@ -60,6 +60,8 @@ def read_signing(fields: Fields) -> Signing:
     for name in ("sign", "verify"):
         if "-----BEGIN" in fields.expanded(name):
             raise fields.error(name, "it holds a key itself", _KEY_HELP)
+        if name in fields.entries and not fields.expanded(name).strip(" \n,\"'"):
+            raise fields.error(name, "it is empty", f"{_KEY_HELP}; to turn it off, write '{name}: no'")
     sign = fields.text("sign")
     if sign.lower() in _ON:
         raise fields.error("sign", "it does not say with what", f"write 'keyless'; or {_KEY_HELP}")
@@ -71,7 +73,7 @@ def read_signing(fields: Fields) -> Signing:
 
 def _signer(fields: Fields, item: str) -> Signer:
     if item.lower() in (*_ON, "keyless"):
-        example = "https://github.com/OWNER/REPOSITORY/.github/workflows/bump.yml@*"
+        example = "https://github.com/OWNER/REPOSITORY/.github/workflows/*@refs/heads/main"
         raise fields.error("verify", "it does not say whom to trust", f"name a public key, or an identity: {example}")
     subject, *rest = item.split()
     if not _IDENTITY.fullmatch(subject):

@@ -7,7 +7,7 @@ from functools import partial
 from pinbot.errors import Refusal, ServiceError
 from pinbot.project.project import Project
 from pinbot.project.signatures import Signatures
-from pinbot.tasks.check.finding import ERROR, UNKNOWN, WARNING, Finding
+from pinbot.tasks.check.finding import ERROR, UNKNOWN, Finding
 from pinbot.util.parallel import each
 from pinbot.util.text import some
 
@@ -16,14 +16,15 @@ _AT_ONCE = 4  # each starts cosign
 
 def signature_findings(project: Project) -> list[Finding]:
     signing = project.settings.signing
-    if not signing.trusted or not project.config.pinned:
+    names = [name for name in project.config.pinned if project.config.recipes[name].verify]
+    if not signing.trusted or not names:
         return []
     signatures = Signatures(project)
     try:
         signatures.require_verifier()
     except ServiceError as error:
         return [Finding(UNKNOWN, "", signing.verify_place, error.message, error.help)]
-    return list(filter(None, each(partial(_finding, project, signatures), project.config.pinned, _AT_ONCE)))
+    return list(filter(None, each(partial(_finding, project, signatures), names, _AT_ONCE)))
 
 
 def _finding(project: Project, signatures: Signatures, name: str) -> Finding | None:
@@ -45,8 +46,7 @@ def _finding(project: Project, signatures: Signatures, name: str) -> Finding | N
     trusted = some([str(signer) for signer in signing.trusted])
     message = f"{name}: it is signed, but not by {trusted}" if is_anothers else f"{name}: it is not signed"
     if project.config.recipes[name].follow:
-        # In a project that signs, `verify` is there for its own images, and it cannot sign this one.
-        level = WARNING if signing.is_on else ERROR
-        return Finding(level, name, place, message, "add its publisher's key or identity to 'verify'")
+        help = f"add its publisher's key or identity to 'verify', or write 'verify: no' under [image {name}]"
+        return Finding(ERROR, name, place, message, help)
     help = f"sign it with 'cosign sign {signed}', add its signer to 'verify', or with 'sign' set, 'pinbot bump --force'"
     return Finding(ERROR, name, place, message, help)

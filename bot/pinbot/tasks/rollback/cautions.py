@@ -44,5 +44,5 @@ def _unsigned(project: Project, moves: list[Move]) -> Iterator[str]:
         signatures.require_verifier()
         for move in moves:
             image = move.new.at(move.new.digest)
-            if not signatures.trusted_signer(image):
+            if project.config.recipes[move.name].verify and not signatures.trusted_signer(image):
                 yield f"{move.name} has no trusted signature, so 'pinbot check' fails until you 'cosign sign {image}'"

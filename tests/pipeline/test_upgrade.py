@@ -12,10 +12,10 @@ from support.project import INI
 BRANCH = "pinbot/upgrade"
 
 
-def publish(project, repository, tag, *, platforms=("linux/amd64",), files=None, env=None):
+def publish(project, repository, tag, *, platforms=("linux/amd64",), files=None, **options):
     name = f"{project.namespace}/{repository}"
     files = {"release": tag.encode()} | (files or {})
-    built = [images.push_image(project.host, name, platform=p, busybox=True, files=files, env=env) for p in platforms]
+    built = [images.push_image(project.host, name, platform=p, busybox=True, files=files, **options) for p in platforms]
     return images.push_index(project.host, name, tag, built)["digest"]
 
 
@@ -119,6 +119,37 @@ def test_names_each_obstacle_and_falls_back_to_a_version_that_has_none(project, 
         "unversioned",
         "unknown",
     ]
+
+
+def test_tags_whose_words_change_and_numbers_that_mislead(project):
+    tags = {
+        "cuda": ["12.2.2-cudnn8-devel", "12.4.1-cudnn-devel"],
+        "wheels": ["2021-02-06-3d322a5", "2022-01-09-0a1b2c3"],
+        "rocm": ["rocm6.2_py3.10_release_2.3.0", "rocm6.3_py3.10_release_2.4.0"],
+        "app": ["2.13.4", "2.14.0", "2021.12.16"],
+        "own": ["20260101-000000-0a1b2c3d4", "20260202-000000-4d3c2b1a0"],
+    }
+    for name, listed in tags.items():
+        for tag in listed:
+            publish(project, name, tag, created="2026-01-01T00:00:00Z")
+    publish(project, "app", "21.11.1", created="2021-11-01T00:00:00Z")
+    project.configure(
+        "".join(f"[image on_{name}]\ndockerfile: {name}/Dockerfile\n" for name in tags),
+        {f"{name}/Dockerfile": f"FROM @REGISTRY@/{name}:{listed[0]}\n" for name, listed in tags.items()},
+        pins=f"own: @REGISTRY@/own:{tags['own'][0]}",
+    )
+
+    found, _ = upgrade(project, "--level", "major", "--dry-run")
+
+    assert {name: result for name, (result, _) in found.items()} == {
+        "cuda 12.4.1": "ready",
+        "wheels 2022-01-09": "ready",
+        "rocm 2.3.0": "unknown",
+        "app 21.11.1": "blocked",
+        "app 2.14.0": "ready",
+        f"own {tags['own'][0]}": "unversioned",
+    }
+    assert tags["rocm"][1] in found["rocm 2.3.0"][1] and "a year before 2.13.4" in found["app 21.11.1"][1]
 
 
 @pytest.mark.long

@@ -20,7 +20,7 @@ BY_CUDA = "ARG CUDA_VERSION\nFROM nvidia/cuda:${CUDA_VERSION}-devel-ubuntu22.04\
 
 
 class Repository:
-    def __init__(self, ini, dockerfile, files=None, newline="\n"):
+    def __init__(self, ini, dockerfile, files=None, newline="\n", tags=()):
         marked = {"ci.ini": textwrap.dedent(ini), "Dockerfile": dockerfile, **(files or {})}
         self.before, self.expected = (
             {path: re.sub(r"<([^|<>]*)\|([^<>]*)>", side, text).replace("\n", newline) for path, text in marked.items()}
@@ -31,7 +31,7 @@ class Repository:
         finder = Finder(self.reading)
         uses = [use for recipe in self.reading.config.recipes.values() for use in uses_of(self.reading, recipe)[0]]
         self.sites = sites_of(finder, uses, lambda base: "cuda" in base.name)
-        self.editor = Editor(self.reading, finder, lambda reference: f"sha256:{NEW_DIGEST}")
+        self.editor = Editor(self.reading, finder, lambda reference: f"sha256:{NEW_DIGEST}", lambda reference: tags)
 
     def _text(self, path):
         if path not in self.before:
@@ -97,6 +97,21 @@ def test_cuda_moves_with_its_base_but_not_with_debian():
     assert (upgrade.subject, upgrade.places) == ("cuda", ["ci.ini:3", "Dockerfile:2"])
 
 
+@pytest.mark.parametrize(
+    ("tag", "new"),
+    [
+        ("<12.2.2|12.4.1>-<cudnn8|cudnn>-devel", "12.4.1"),
+        ("<2021-02-06-3d322a5|2022-01-09-1234567>", "2022-01-09"),
+        ("v1.2-<14-g3d322a5|20-g0a1b2c3>", "1.2-20"),
+        ("<17.0.8_7|17.0.8.1_1>-jdk", "17.0.8.1_1"),
+        ("bionic-<20190912.1|20200219>", "20200219"),
+    ],
+)
+def test_the_rest_of_a_tag_moves_with_its_numbers(tag, new):
+    dockerfile = f"# cudnn8, 3d322a5\nARG TAG={tag}\nFROM base:$TAG@sha256:<{OLD_DIGEST}|{NEW_DIGEST}>\n"
+    Repository(PLAIN, dockerfile, tags=[re.sub(r"<[^|]*\|([^>]*)>", r"\1", tag)]).upgrade(new)
+
+
 def test_a_child_takes_its_parents_cuda():
     child = "[image child]\ndockerfile: Child\ncuda: <12.4|12.6>\nargs: BASE={image:gpu}\n"
     _, images = Repository(f"{PLAIN}cuda: <12.4.1|12.6.3>\n{child}", BY_CUDA, {"Child": BY_ARGUMENT}).upgrade("12.6.3")
@@ -141,6 +156,9 @@ ADDED = {
     "YAML": listed_in("v.yml", "a", "a:\n  - 12.4.1  # old<|\n  - 12.6.3>\nb: 1\n"),
     "YAML mappings": listed_in("v.yml", "a[].v", "a:\n- x: 1\n  v: 12.4.1<|\n- x: 1\n  v: 12.6.3>\nb: 1\n"),
     "YAML keys": listed_in("v.yml", "keys(a)", "a:\n  12.4.1:\n    x: 1<|\n  12.6.3:\n    x: 1>\nb: 1\n"),
+    "YAML in flow style": listed_in("v.yml", "a[].v", "a: [{v: 12.4.1, x: 1}<|, {v: 12.6.3, x: 1}>]\n"),
+    "YAML keys in flow style": listed_in("v.yml", "keys(a)", "a: {12.4.1: {x: 1}<|, 12.6.3: {x: 1}>}\n"),
+    "JSON keys": listed_in("v.json", "keys(a)", '{"a": {"12.4.1": {"x": 1}<|, "12.6.3": {"x": 1}>}}'),
     "TOML": listed_in("v.toml", "a", 'a = [\n  "12.4.1",<|\n  "12.6.3",>\n]\n'),
     "TOML tables": listed_in("v.toml", "a[].v", '[[a]]\nv = "12.4.1"<|\n[[a]]\nv = "12.6.3">\n\n[b]\n'),
 }
@@ -164,6 +182,12 @@ def test_a_new_variant_has_the_exclusions_of_the_old():
                  py=3.13 os=alpine>
     """
     assert Repository(ini, BY_ARGUMENT).upgrade("3.13")[1] == ["py3.13_slim"]
+
+
+def test_a_version_that_is_listed_twice_is_added_twice():
+    ini = "[image py{py}]\ndockerfile: Dockerfile\nmatrix.py: {file:v.yml#[].py}\nargs: BASE=python:{py}\n"
+    entries = "".join(f"- {{py: 3.12, os: {os}}}<|\n- {{py: 3.13, os: {os}}}>\n" for os in "ab")
+    assert Repository(ini, BY_ARGUMENT, {"v.yml": entries}).upgrade("3.13")[1] == ["py3.13"]
 
 
 def test_only_the_latest_variant_of_a_line_gets_a_successor():
@@ -196,6 +220,9 @@ REFUSED = {
         "ARG CUDA_VERSION\nFROM nvidia/cuda:${CUDA_VERSION}.1-base\n",
     ),
     "v.yml:1 is no list to add it to": listed_in("v.yml", "a", "a: 12.4.1\n"),
+    "v.yml:2 is no list to add it to": listed_in("v.yml", "a.v", "\na: {v: 12.4.1}\n"),
+    "Dockerfile says 'DO NOT EDIT'": (PLAIN, "#\n# PLEASE DO NOT EDIT IT DIRECTLY.\nFROM nvidia/cuda:12.4.1-base\n"),
+    "v.json says 'Do not edit'": listed_in("v.json", "a", '{"_comment": "Generated. Do not edit.", "a": ["12.4.1"]}'),
     "finds nothing": (
         f'{PLAIN}cuda: 12.4.1\nargs: CUDNN={{file:v.json#"{{cuda}}"}}\n',
         BY_CUDA,

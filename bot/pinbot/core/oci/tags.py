@@ -11,6 +11,11 @@ NEWEST = "newest"  # in place of a tag
 _TIME = "%Y%m%d-%H%M%S"
 STAMP = r"(\d{8}-\d{6})-[0-9a-f]{7,40}"
 
+# A run of 7 or 9 and more digits is a hash that happens to have no letter; 8, 12 and 14 are dates.
+HASH = re.compile(r"(?<=[-_.])(?!(?:\d{8}|\d{12}|\d{14})\b)g?[0-9a-f]{7,64}\b")
+# After three numbers or a date, one more counts respins, which only some releases have: 17.0.8.1, 20190912.1.
+_RESPIN = re.compile(r"(?<![\d.])(\d+\.\d+\.\d+|20\d{6})(\.\d+)?(?!\.?\d)")
+
 _NUMBER = re.compile(r"(?:(?<![A-Za-z])(?P<word>[A-Za-z]++)(?P<gap>[-_.]?))?(?P<number>\d++(?>(?:\.\d++)*))")
 _DATE = r"20\d\d[01]\d[0-3]\d(\d{4}|\d{6})?"
 # A number after one of these words counts releases or builds. After any other, it names a variant.
@@ -29,6 +34,12 @@ def stamp_time(tag: str) -> int:
         return int(datetime.fromisoformat(stamp[1].replace("-", "T") + "Z").timestamp()) if stamp else 0
     except ValueError:
         return 0
+
+
+def stamp_commit(tag: str) -> str:
+    """The abbreviated commit in a tag's stamp, or an empty string if it holds none."""
+    stamp = re.search(STAMP, tag)
+    return stamp[0].rpartition("-")[2] if stamp else ""
 
 
 def is_older(tag: str, other: str) -> bool | None:
@@ -65,6 +76,15 @@ def shape_of(tag: str) -> str:
     return _NUMBER.sub(lambda match: match[0] if match.start() in variants else re.sub(r"\d+", "#", match[0]), text)
 
 
+def without_respin(tag: str) -> str:
+    return _RESPIN.sub(r"\1", tag)
+
+
+def starts_with_year(tag: str) -> bool:
+    """Whether its version is a calendar's, as in 2021.12.16, which is no successor of 2.13.4."""
+    return bool(re.match(r"\D*20\d\d[.-]\d", tag))
+
+
 def newer(tags: Iterable[str], template: str, pinned: str = "") -> list[str]:
     """The tags that come after the pinned one, newest first.
 
@@ -75,13 +95,17 @@ def newer(tags: Iterable[str], template: str, pinned: str = "") -> list[str]:
     stamped = [tag for tag in tags if stamp_time(tag) > floor and any(fits(tag, each) for each in templates)]
     if floor:
         return newest_first(stamped)
-    shape = shape_of(pinned)
-    numbered = [tag for tag in tags if is_older(pinned, tag) and shape_of(tag) == shape]
+    series = _series(pinned)
+    numbered = [tag for tag in tags if is_older(pinned, tag) and _series(tag) == series]
     return newest_first(stamped + numbered)
 
 
 def newest_first(tags: Iterable[str]) -> list[str]:
     return sorted(tags, key=lambda tag: (stamp_time(tag), _numbers(tag), tag), reverse=True)
+
+
+def _series(tag: str) -> tuple[str, bool]:
+    return shape_of(without_respin(tag)), starts_with_year(tag)
 
 
 def _variants(numbers: list[re.Match[str]]) -> set[int]:
@@ -100,16 +124,16 @@ def _word(number: re.Match[str]) -> str:
 
 
 def _without_hashes(tag: str) -> str:
-    # A run of 7 or 9 and more digits is a hash that happens to have no letter; 8, 12 and 14 are dates.
-    return re.sub(r"(?<=[-_.])(?!(?:\d{8}|\d{12}|\d{14})\b)g?[0-9a-f]{7,64}\b", "@", tag)
+    return HASH.sub("@", tag)
 
 
 def _outline(tag: str) -> str:
-    return re.sub(r"\d+", "#", _without_hashes(tag))
+    return re.sub(r"\d+", "#", without_respin(_without_hashes(tag)))
 
 
 def _numbers(tag: str) -> tuple[int, ...]:
-    return tuple(int(number) for number in re.findall(r"\d+", _without_hashes(tag)))
+    padded = _RESPIN.sub(lambda found: found[1] + (found[2] or ".0"), _without_hashes(tag))
+    return tuple(int(number) for number in re.findall(r"\d+", padded))
 
 
 def _is_hash(tag: str) -> bool:

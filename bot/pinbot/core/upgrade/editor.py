@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 from pinbot.core.config.recipe_fields import fill
@@ -14,11 +14,14 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.upgrade import lists
 from pinbot.core.upgrade.reading import Reading
 from pinbot.core.upgrade.sites import Site
-from pinbot.core.upgrade.spots import AXIS, EXCLUDE, NUMBERS, SELECTOR, Finder, Spot, VersionUse
+from pinbot.core.upgrade.spots import AXIS, EXCLUDE, SELECTOR, Finder, Spot, VersionUse
 from pinbot.core.upgrade.upgrade import Edit, Upgrade
-from pinbot.core.upgrade.versions import MAJOR, Version
+from pinbot.core.upgrade.versions import MAJOR, NUMBERS, Version
 from pinbot.errors import PinbotError
 from pinbot.util.text import some
+
+# In a comment, or in a JSON string that stands for one.
+_DO_NOT_EDIT = re.compile(r'(?:^\W{0,20}?#|": ?").{0,200}?(do not edit|@generated)', re.IGNORECASE | re.MULTILINE)
 
 
 class Uneditable(Exception):
@@ -26,11 +29,18 @@ class Uneditable(Exception):
 
 
 class Editor:
-    def __init__(self, reading: Reading, finder: Finder, digest_of: Callable[[Reference], str | None]) -> None:
+    def __init__(
+        self,
+        reading: Reading,
+        finder: Finder,
+        digest_of: Callable[[Reference], str | None],
+        tags_of: Callable[[Reference], Collection[str]],
+    ) -> None:
         self._reading = reading
         self._sources = reading.sources
         self._finder = finder
         self._digest_of = digest_of
+        self._tags_of = tags_of
 
     def describe(self, site: Site, new: Version) -> Upgrade:
         """All but its edits and the images that they reach."""
@@ -65,9 +75,10 @@ class Editor:
             raise Uneditable(f"a part of it is written in a place that {other.version}, in {other.recipe.name}, shares")
         self._require_true_names(site, new)
         edits = list(dict.fromkeys(spot.edit(new) for spot in site.spots if self._changes(spot, new)))
-        edits += self._digest_edits(site, new)
+        edits += [edit for use in site.uses for edit in self._word_edits(use, new)]
         if upgrade.adds_variant:
             edits = list(dict.fromkeys(self._additions(site, new, edits)))
+        self._require_editable(edits)
         try:
             self._verify(site, new, Reading(self._sources, edits), adds_variant=upgrade.adds_variant)
         except PinbotError as error:
@@ -116,18 +127,35 @@ class Editor:
                 if is_telling and re.search(rf"(?<![0-9]){'[._-]?'.join(old)}(?![0-9])", name):
                     raise Uneditable(f"the name {name} holds the version, so it takes an axis to add a variant")
 
-    def _digest_edits(self, site: Site, new: Version) -> Iterator[Edit]:
-        """A digest outranks the tag beside it, so it has to move too."""
-        for use in site.uses:
-            version = use.version.moved_to(new)
-            if use.base and use.base.digest and version != use.version:
-                digest = self._digest_of(use.base.tagged(version.tag))
-                spans = self._finder.digest_spans(use.recipe, use.position, use.base.digest)
-                if not digest:
-                    raise Uneditable(f"there is no {use.base.tagged(version.tag)}")
-                if not spans:
-                    raise Uneditable(f"the digest of {use.subject} is not written in this repository")
-                yield from (Edit(*span, digest.partition(":")[2]) for span in spans)
+    def _require_editable(self, edits: list[Edit]) -> None:
+        """Refuse a generated file, where the next generation would undo the edit. The INI is pinbot's to edit."""
+        for path in sorted({edit.path for edit in edits} - {self._sources.follow(self._sources.ini)}):
+            if notice := _DO_NOT_EDIT.search(self._sources.text(path)):
+                raise Uneditable(f"{path} says '{notice[1]}', so change the version in what it is made from")
+
+    def _new_tag(self, use: VersionUse, new: Version) -> str:
+        version = use.version.moved_to(new)
+        return version.tag_among(self._tags_of(use.base)) if use.base and version.has_moving_words else version.tag
+
+    def _word_edits(self, use: VersionUse, new: Version) -> Iterator[Edit]:
+        """Yield the edits of what moves with a base's numbers: a commit, cuDNN's name, and the digest."""
+        version = use.version.moved_to(new)
+        if not use.base or version == use.version:
+            return
+        tag = self._new_tag(use, new)
+        words = dict(zip(re.split("[-_.]", version.tag), re.split("[-_.]", tag), strict=True))
+        if use.base.digest:
+            digest = self._digest_of(use.base.tagged(tag))
+            if not digest:
+                raise Uneditable(f"there is no {use.base.tagged(tag)}")
+            words[use.base.digest.partition(":")[2]] = digest.partition(":")[2]
+        for old, text in words.items():
+            if old == text:
+                continue
+            spans = self._finder.word_spans(use, old)
+            if not spans:
+                raise Uneditable(f"the '{old:.12}' of {use.subject} is not written in this repository")
+            yield from (Edit(*span, text) for span in spans)
 
     def _additions(self, site: Site, new: Version, edits: list[Edit]) -> Iterator[Edit]:
         """Copies of the old variant's item, keys and exclusions. Its aliases stay its own."""
@@ -159,10 +187,11 @@ class Editor:
         if gained and not adds_variant:
             raise Uneditable(f"writing it would undo what excludes {some(gained)}")
         for use in site.uses:
-            has = use.value_in(after, self._successor(site, use, new, after))
-            if has != use.version.moved_to(new).tag:
+            successor = self._successor(site, use, new, after)
+            has = use.value_in(after, successor)
+            if has != self._new_tag(use, new):
                 why = "all variants have that" if adds_variant else "that is not written in this repository"
-                raise Uneditable(f"{use.recipe.name} would have {use.subject} {has}, since {why}")
+                raise Uneditable(f"{successor.name} would have {use.subject} {has}, since {why}")
 
     def _successor(self, site: Site, use: VersionUse, new: Version, after: Reading) -> Recipe:
         """The recipe that is to have the new version."""

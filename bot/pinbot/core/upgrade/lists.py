@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from pinbot.core.data.document import DataError, Value
 from pinbot.core.upgrade.spots import Span, line_start
 from pinbot.core.upgrade.upgrade import Edit
+from pinbot.core.upgrade.versions import NUMBERS
 from pinbot.util.text import splice
 
 _OF_A_WORD = re.compile(r"[\w.+-]")
@@ -21,7 +22,7 @@ def add_in_ini(text: str, span: Span, edits: list[Edit]) -> Edit:
 
 
 def add_in_data(text: str, name: str, span: Span, edits: list[Edit]) -> Edit | None:
-    """The smallest thing around the span that can be repeated, and leave every value of the file as it was."""
+    """The smallest thing around the span that can be repeated, and leave the file's values and layout as they were."""
     from pinbot.core.data.parsing import parse  # few projects need PyYAML loaded
 
     before = Counter(_values(parse(name, _encoded(text))))
@@ -30,7 +31,7 @@ def add_in_data(text: str, name: str, span: Span, edits: list[Edit]) -> Edit | N
             after = Counter(_values(parse(name, _encoded(splice(text, [edit[1:]])))))
         except DataError:
             continue
-        if before < after:
+        if before < after and {place for place, _ in before} == {place for place, _ in after}:
             return edit
     return None
 
@@ -42,7 +43,11 @@ def copy_lines(text: str, path: str, start: int, end: int, edits: list[Edit]) ->
 
 
 def _repetitions(text: str, span: Span, edits: list[Edit]) -> Iterator[Edit]:
-    yield _after_item(text, span.path, *_word(text, span), edits)
+    start, end = _word(text, span)
+    yield _after_item(text, span.path, start, end, edits)
+    key = re.compile(r"\s*:\s*\{").match(text, end)
+    if key and (value := _braces(text, span._replace(start=key.end()))):
+        yield _after_item(text, span.path, start, value[1], edits)
     braces = _braces(text, span)
     if braces:
         yield _after_item(text, span.path, *braces, edits)
@@ -127,9 +132,10 @@ def _encoded(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def _values(value: Value) -> Iterator[object]:
+def _values(value: Value, place: str = "") -> Iterator[tuple[str, object]]:
+    """Yield each scalar with its place: the keys that lead to it, less their numbers."""
     if isinstance(value, list | dict):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _values(each)
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _values(item, f"{place}/{NUMBERS.sub('#', str(key))}")
     else:
-        yield value
+        yield place, value

@@ -14,6 +14,8 @@ from pinbot.core.upgrade.reading import Base, Reading
 from pinbot.core.validation.gates.driver import runners_with_drivers
 from pinbot.util.text import some
 
+_YEAR = 365 * 24 * 3600
+
 
 class _Toolkit(NamedTuple):
     """What an upgrade makes of an image's CUDA. Each is empty where nothing new is known."""
@@ -47,6 +49,7 @@ class Obstacles:
         archs: dict[str, dict[str, None]] = defaultdict(dict)
         toolkits: dict[tuple[str, str], _Toolkit] = {}
         for recipe in map(self._after.config.recipes.__getitem__, names):
+            found += self._of_age(recipe)
             for platform in self._after.sources.platforms(recipe):
                 bases = self._new_bases(recipe, platform)
                 found += [problem for base in bases for problem in self._of_base(base)]
@@ -74,6 +77,17 @@ class Obstacles:
             tagged = self._image_of(reference.tagged(reference.tag))
             if not tagged or tagged.digest != reference.digest:
                 yield f"would leave another image's digest beside {reference.tagged(reference.tag)}"
+
+    def _of_age(self, recipe: Recipe) -> Iterator[str]:
+        """Yield an obstacle for a higher number that is from long ago, as 20.04.1 may be beside today's 5.2.0."""
+        old = self._before.config.recipes.get(recipe.name)
+        for bases in zip(self._before.bases(old) if old else [], self._after.bases(recipe), strict=False):
+            earlier, later = (Reference.parse(base.use.image) for base in bases)
+            if earlier == later:
+                continue
+            replaced, image = self._image_of(earlier), self._image_of(later)
+            if replaced and image and 0 < image.created < replaced.created - _YEAR:
+                yield f"was built more than a year before {earlier.label}"
 
     def _toolkit(self, recipe: Recipe, bases: list[Base], inherited: list[_Toolkit]) -> _Toolkit:
         envs = [self._env(base) for base in bases if base.use.starts_stage]

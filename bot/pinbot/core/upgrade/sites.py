@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.tags import stamp_time
 from pinbot.core.upgrade.reading import Reading
 from pinbot.core.upgrade.spots import Finder, Spot, VersionUse
 from pinbot.core.upgrade.upgrade import CUDA
@@ -38,13 +39,15 @@ def uses_of(reading: Reading, recipe: Recipe) -> tuple[list[VersionUse], list[Re
     if recipe.cuda:
         parts = tuple(recipe.cuda.split("."))
         uses.append(VersionUse(recipe, Version(".".join("#" for _ in parts), parts)))
+    pinned = {pin.repository for pin in reading.config.pinned.values()}
     for index, base in enumerate(reading.bases(recipe)):
         try:
             reference = Reference.parse(base.use.image, base.use.place)
         except UsageError as error:  # which would stop every image
             raise Refusal(error.message, error.help, error.place) from None
         version = Version.of(reference.tag)
-        if version:
+        is_own_build = stamp_time(reference.tag) and reference.repository in pinned  # only its pin says which is due
+        if version and not is_own_build:
             uses.append(VersionUse(recipe, version, reference, index))
         else:
             unversioned.append(reference)

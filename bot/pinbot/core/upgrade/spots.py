@@ -21,10 +21,9 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.ini import Section
 from pinbot.core.upgrade.reading import Reading
 from pinbot.core.upgrade.upgrade import CUDA, Edit
-from pinbot.core.upgrade.versions import Version
+from pinbot.core.upgrade.versions import NUMBERS, Version
 from pinbot.errors import PinbotError
 
-NUMBERS = re.compile(r"[0-9]+(?:\.[0-9]+)*")
 # What a spot is: a value, an item of an axis, the end of a key such as `args.12.4`, or a term of a rule.
 VALUE, AXIS, SELECTOR, EXCLUDE, ALIASES = "value", "axis", "selector", "exclude", "aliases"
 
@@ -73,7 +72,7 @@ class Finder:
         self._sources = reading.sources
         self._ini = reading.config.ini
         self._ini_path = self._sources.follow(self._sources.ini)
-        self._probes: dict[Edit, Reading | None] = {}
+        self._probes: dict[tuple[Edit, ...], Reading | None] = {}
 
     def spots(self, use: VersionUse) -> list[Spot]:
         """A version may be written in pieces, as in `${CUDA_VERSION}.1`. Some or all may not be in the repository."""
@@ -85,17 +84,17 @@ class Finder:
                     found += self._spots_of_piece(use, first, first + size)
         return found
 
-    def digest_spans(self, recipe: Recipe, index: int, digest: str) -> list[Span]:
-        """Where the digest of one of a recipe's bases is written, without its algorithm."""
-        digits = digest.partition(":")[2]
-        other = "0" * len(digits)
-        found = [(path, re.finditer(digits, self._sources.text(path))) for path in self._files(recipe)]
+    def word_spans(self, use: VersionUse, word: str) -> list[Span]:
+        """Return where a word of a base's reference is written, such as its digest's hex or `cudnn8`."""
+        other = "0" * len(word)
+        wanted = self._reading.bases(use.recipe)[use.position].use.image.replace(word, other)
+        found = [(path, re.finditer(word, self._sources.text(path))) for path in self._files(use.recipe)]
         spans = [Span(path, *match.span()) for path, matches in found for match in matches]
 
         def follows(probe: Reading, probed: Recipe) -> bool:
-            return probe.bases(probed)[index].use.image.endswith(other)
+            return probe.bases(probed)[use.position].use.image == wanted
 
-        return [span for span in spans if self._holds(Edit(*span, other), recipe.name, follows)]
+        return [span for span in spans if self._holds([span], other, use.recipe, follows)]
 
     def section_of(self, recipe: Recipe) -> Section:
         return next(section for section in self._ini.of_kind("image") if section.place == recipe.place)
@@ -109,31 +108,39 @@ class Finder:
         def follows(probe: Reading, probed: Recipe) -> bool:
             return use.value_in(probe, probed) == probed_tag
 
+        def stays(probe: Reading, probed: Recipe) -> bool:
+            return bool(probe.read(probed.dockerfile)) and not follows(probe, probed)
+
         axes = [axis for axis, value in use.recipe.axes.items() if axis != "cu" and piece in NUMBERS.findall(value)]
-        on_axes = {span: axis for axis in axes for span in self._items(use.recipe, axis, piece, other)}
+        items = {axis: self._items(use.recipe, axis, piece, other) for axis in axes}
+        on_axes = {span: axis for axis in axes for span in items[axis]}
         spans = [span for path in self._files(use.recipe) for span in self._spans(path, piece, use.recipe)]
-        found = [span for span in spans if self._holds(Edit(*span, other), use.recipe.name, follows)]
+        found = [span for span in spans if self._holds([span], other, use.recipe, follows)]
         # Changing an axis alone may rename the image or break a key, so that there is nothing to compare.
+        # A value that the axis lists twice has to change in both places.
         if not found:
-            found = [span for span in on_axes if not self._holds(Edit(*span, other), use.recipe.name, _is_readable)]
+            moving = [axis for axis in axes if not self._holds(items[axis], other, use.recipe, stays)]
+            found = [span for span, axis in on_axes.items() if axis in moving]
 
         spots = [Spot(span, first, stop, AXIS if span in on_axes else VALUE, on_axes.get(span, "")) for span in found]
         for axis in dict.fromkeys(on_axes[span] for span in found if span in on_axes):
             spots += [Spot(span, first, stop, kind, axis) for span, kind in self._mentions(use.recipe, axis, piece)]
         return spots
 
-    def _holds(self, edit: Edit, name: str, test: Callable[[Reading, Recipe], bool]) -> bool:
-        if edit not in self._probes:
-            self._probes[edit] = self._probe(edit)
-        probe = self._probes[edit]
+    def _holds(self, spans: list[Span], text: str, recipe: Recipe, test: Callable[[Reading, Recipe], bool]) -> bool:
+        """Whether the recipe still exists, and passes the test, with that text at the spans."""
+        edits = tuple(Edit(*span, text) for span in spans)
+        if edits not in self._probes:
+            self._probes[edits] = self._probe(edits)
+        probe, name = self._probes[edits], recipe.name
         with contextlib.suppress(PinbotError, DataError):
             return probe is not None and name in probe.config.recipes and test(probe, probe.config.recipes[name])
         return False
 
-    def _probe(self, edit: Edit) -> Reading | None:
-        """None if the edit leaves the INI unreadable."""
-        is_of_recipes = edit.path == self._ini_path or edit.path in self._data_files
-        probe = Reading(self._sources, [edit], None if is_of_recipes else self._reading.config)
+    def _probe(self, edits: tuple[Edit, ...]) -> Reading | None:
+        """None if the edits leave the INI unreadable."""
+        is_of_recipes = any(edit.path in (self._ini_path, *self._data_files) for edit in edits)
+        probe = Reading(self._sources, edits, None if is_of_recipes else self._reading.config)
         try:
             return probe if probe.config else None
         except PinbotError:
@@ -209,7 +216,3 @@ class Finder:
 
 def line_start(text: str, offset: int) -> int:
     return max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset)) + 1
-
-
-def _is_readable(probe: Reading, recipe: Recipe) -> bool:
-    return bool(probe.read(recipe.dockerfile))

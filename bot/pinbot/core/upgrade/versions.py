@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from pinbot.core.oci.tags import shape_of
+from pinbot.core.oci.tags import HASH, shape_of, starts_with_year, without_respin
 
 PATCH, MINOR, MAJOR = LEVELS = "patch", "minor", "major"
 
 _MOST_OFFERS = 20  # each may cost a pull, which Docker Hub counts
 _DATE_DIGITS = 8
+_CUDNN = re.compile(r"(?<=-cudnn)\d+")
+# In a shape: a number or a date, a third number, and a commit. Only a date and a third number can have a respin.
+_REGEXES = {"#": r"(20[0-9]{6}\.[0-9]+|[0-9]+)", "%": r"([0-9]+(?:\.[0-9]+)?)", "@": "g?[0-9a-f]{7,64}"}
+NUMBERS = re.compile(r"[0-9]+(?:\.[0-9]+)*")
 
 
 class Version(NamedTuple):
     shape: str  # with a # for each number, as in `#.#.#-devel-ubuntu22.04`
-    parts: tuple[str, ...]  # spelled as they are written
+    parts: tuple[str, ...]  # spelled as they are written; a respin is part of the number before it
 
     @classmethod
     def of(cls, tag: str) -> Version | None:
-        """None for a tag such as `latest`, or one that holds a stamp or a commit's hash."""
-        shape = shape_of(tag)
+        """Return a tag's version, or None for one such as `latest` or a commit's hash."""
+        shape = shape_of(without_respin(tag)).replace("{stamp}", "#-#-@")
+        for commit in HASH.findall(tag):
+            shape = shape.replace("@", commit, 1)
         return _matching(shape, tag) if "#" in shape else None
 
     def __str__(self) -> str:
@@ -33,8 +39,17 @@ class Version(NamedTuple):
         return _filled(self.shape, self.parts)
 
     @property
-    def numbers(self) -> tuple[int, ...]:
-        return tuple(map(int, self.parts))
+    def numbers(self) -> list[tuple[int, ...]]:
+        return [_dotted(part) for part in self.parts]
+
+    @property
+    def has_moving_words(self) -> bool:
+        return bool(HASH.search(self.shape) or _CUDNN.search(self.shape))
+
+    def tag_among(self, tags: Collection[str]) -> str:
+        """Return the tag under which this version is published, which may have another commit or cuDNN."""
+        patterns = _patterns(self.tag)
+        return next((tag for pattern in patterns for tag in tags if pattern.fullmatch(tag)), self.tag)
 
     def like(self, text: str) -> Version | None:
         """Another version of this variant, from what `str` gives for it."""
@@ -48,6 +63,8 @@ class Version(NamedTuple):
 
     def step_to(self, other: Version) -> str:
         """A date, and a counter after the dotted numbers, count patches."""
+        if re.match(r"20\d\d-\d\d-\d\d", str(self)):
+            return PATCH
         dotted = re.split(r"[^#.]", self._bare_shape)[0].count("#")
         for index, level in enumerate((MAJOR, MINOR)[:dotted]):
             if self.numbers[index] != other.numbers[index] and not _is_date(self.parts[index]):
@@ -59,9 +76,13 @@ class Version(NamedTuple):
         return self.shape[self.shape.index("#") : self.shape.rindex("#") + 1]
 
 
-def offers(current: Version, tags: Iterable[str], level: str, repository: str = "") -> list[Version]:
+def offers(current: Version, tags: Collection[str], level: str, repository: str = "") -> list[Version]:
     """The last patch of each newer release up to that level, newest first."""
-    found = [version for tag in tags if (version := _matching(current.shape, tag))]
+    found, *with_later_cudnn = (
+        [current._replace(parts=match.groups()) for tag in tags if (match := pattern.fullmatch(tag))]
+        for pattern in _patterns(current.shape)
+    )
+    found += [version for versions in with_later_cudnn for version in versions if current.step_to(version) != PATCH]
     newer = [each for each in found if each.numbers > current.numbers and _is_of_same_line(current, each, repository)]
     kept: list[Version] = []
     for version in sorted(newer, key=lambda each: each.numbers, reverse=True):
@@ -69,6 +90,20 @@ def offers(current: Version, tags: Iterable[str], level: str, repository: str = 
         if is_allowed and not (kept and version.step_to(kept[-1]) == PATCH):
             kept.append(version)
     return kept if len(kept) <= _MOST_OFFERS else [*kept[: _MOST_OFFERS - 1], kept[-1]]
+
+
+def possible_successor(current: Version, tags: Collection[str]) -> str | None:
+    """Return the latest tag of another variant with the same words, if this variant has ended and that goes on."""
+    words, own = NUMBERS.sub("#", current.tag), _first_version(current.tag)
+    is_first = re.match(r"\D*#", current.shape)  # then 3.12.9 is no later than 3.12
+    later = [
+        tag
+        for tag in tags
+        if NUMBERS.sub("#", tag) == words
+        and NUMBERS.findall(shape_of(tag)) != NUMBERS.findall(current.shape)
+        and _first_version(tag)[: len(own) if is_first else None] > own
+    ]
+    return None if offers(current, tags, MAJOR) else max(later, key=_first_version, default=None)
 
 
 def covers(current: Version, refused: Version, offer: Version) -> bool:
@@ -80,22 +115,44 @@ def _is_of_same_line(current: Version, other: Version, repository: str) -> bool:
     """Alpine tags snapshots with dates, beside its versions. Ubuntu's releases between two LTS last nine months."""
     if list(map(_is_date, current.parts)) != list(map(_is_date, other.parts)):
         return False
+    if starts_with_year(str(current)) != starts_with_year(str(other)):
+        return False
     if repository.rpartition("/")[2] == "ubuntu" and _is_lts(current):
         return _is_lts(other)
     return True
 
 
 def _is_lts(version: Version) -> bool:
-    return version.parts[1:2] == ("04",) and version.numbers[0] % 2 == 0
+    return version.parts[1:2] == ("04",) and int(version.parts[0]) % 2 == 0
 
 
 def _is_date(part: str) -> bool:
     return len(part) >= _DATE_DIGITS and part.startswith("20")
 
 
+def _dotted(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split(".")))
+
+
+def _first_version(tag: str) -> tuple[int, ...]:
+    return _dotted(NUMBERS.findall(tag)[0])
+
+
 def _matching(shape: str, text: str) -> Version | None:
-    found = re.fullmatch("([0-9]+)".join(map(re.escape, shape.split("#"))), text)
+    found = re.fullmatch(_regex(shape), text)
     return Version(shape, found.groups()) if found else None
+
+
+def _patterns(shape: str) -> list[re.Pattern[str]]:
+    """Return what the tags of a shape match, with any commit: first with its own cuDNN, then with later ones."""
+    shapes = [shape, _CUDNN.sub(lambda major: str(int(major[0]) + 1), shape), _CUDNN.sub("", shape)]
+    return [re.compile(_regex(HASH.sub("@", each))) for each in dict.fromkeys(shapes)]
+
+
+def _regex(shape: str) -> str:
+    """Return the regex for a shape, with a group for each number."""
+    marked = re.sub(r"(?<=#\.#\.)#(?!\.#)", "%", shape)
+    return "".join(_REGEXES.get(char) or re.escape(char) for char in marked)
 
 
 def _filled(shape: str, parts: Iterable[str]) -> str:

@@ -19,7 +19,7 @@ from pinbot.core.upgrade.reading import Reading, Sources
 from pinbot.core.upgrade.sites import Site, sites_of, uses_of
 from pinbot.core.upgrade.spots import Finder, VersionUse
 from pinbot.core.upgrade.upgrade import CUDA, Record, Upgrade, edits_of
-from pinbot.core.upgrade.versions import Version, covers, offers
+from pinbot.core.upgrade.versions import Version, covers, offers, possible_successor
 from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.pipeline.plan.present import Present
 from pinbot.project import data_files
@@ -62,7 +62,7 @@ class Survey:
         self._sources = Sources(ini, functools.cache(self._follow), functools.cache(self._text), self._platforms)
         self._head = Reading(self._sources)
         self._finder = Finder(self._head)
-        self._editor = Editor(self._head, self._finder, self._present.digest)
+        self._editor = Editor(self._head, self._finder, self._present.digest, self._tags_of)
         self._unread: list[UpgradeFinding] = []
 
     def renewed(self, stated: list[Upgrade]) -> list[Upgrade]:
@@ -121,7 +121,15 @@ class Survey:
                 settled.add(upgrade.adds_variant)
             if not found or (finding.result, finding.why) != (found[-1].result, found[-1].why):
                 found.append(finding)
-        return found if found or settled else [UpgradeFinding(_as_it_is(site), CURRENT)]
+        return found if found or settled else [self._without_offers(site)]
+
+    def _without_offers(self, site: Site) -> UpgradeFinding:
+        lead = site.lead
+        later = possible_successor(lead.version, self._tags_of(lead.base)) if lead.base else None
+        if not later:
+            return UpgradeFinding(_as_it_is(site), CURRENT)
+        why = f"no later tag is of its variant; if {later} succeeds it, write that yourself"
+        return UpgradeFinding(_as_it_is(site), UNKNOWN, why)
 
     def _judged(self, site: Site, new: Version, upgrade: Upgrade, proposed: list[Upgrade]) -> UpgradeFinding:
         try:

@@ -7,7 +7,11 @@ from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.core.validation.quiet import objections
 
 AMD64, PINNED = "linux/amd64", "sha256:pinned"
-PACKAGES = {"toolchain": {"gcc": "12.2.0"}, "pip": {"numpy": "1.26.0", "torch": "2.4.0+cu124"}, "dpkg": {"a": "1.0"}}
+PACKAGES = {
+    "toolchain": {"gcc": "12.2.0"},
+    "pip": {"numpy": "1.26.0", "torch": "2.4.0+cu124"},
+    **{source: {"a": "1.0.2"} for source in ("dpkg", "rpm", "apk", "conda")},
+}
 
 
 def gates(platform=AMD64, **fields):
@@ -65,9 +69,12 @@ def test_quiet(evidence, before):
         ([gates(), unit("of a later release", "a")], [], "of a later release: a"),
         ([moved("toolchain", "gcc", "12.2.1")], [], "the toolchain moves: gcc 12.2.0 → 12.2.1"),
         ([moved("toolchain", "gcc", "")], [], "gcc 12.2.0 → none"),
-        ([moved("dpkg", "a", "2.0")], [], "another major version: a 1.0 → 2.0"),
+        ([moved("dpkg", "a", "2.0")], [], "another major version: a 1.0.2 → 2.0"),
         ([moved("pip", "torch", "2.4.0+cpu")], [], "another build: torch"),
         ([moved("pip", "numpy", "")], [], "numpy is removed"),
+        *(([moved(source, "a", "")], [], "a is removed") for source in ("dpkg", "rpm", "apk", "conda")),
+        ([moved("dpkg", "a", "1.0.1")], [], "a lower version: a 1.0.2 → 1.0.1"),
+        ([moved("pip", "numpy", "1.26.0rc1")], [], "a lower version: numpy"),
         ([gates(), gates("linux/arm64", pinned_inventory={})], [gates()], "on linux/arm64 could not be compared"),
         ([gates(inventory={})], [gates()], "could not be compared"),
         ([BARE], [], "could not be compared"),

@@ -16,9 +16,9 @@ from pinbot.report import markdown as md
 from pinbot.report.evidence import measurements, some_tests
 from pinbot.util.text import some
 
-_MAJOR, _BACKEND, _REMOVED = "new major versions", "other builds", "removed"
+_MAJOR, _LOWER, _BACKEND, _REMOVED = "new major versions", "lower versions", "other builds", "removed"
 _WAIVED, _WARNING, _MEASURED = "waived", "warning", "measured"
-_OF_PACKAGES = TOOLCHAIN, _BACKEND, _MAJOR, _REMOVED
+_OF_PACKAGES = TOOLCHAIN, _BACKEND, _MAJOR, _LOWER, _REMOVED
 _KINDS = NOT_RUN, _WAIVED, *_OF_PACKAGES, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, *EXCUSED
 _LINES_OF_A_KIND = 3
 _FACTS_IN_A_LINE = 6
@@ -84,4 +84,6 @@ def _of_package(change: PackageChange) -> tuple[str, str]:
     said = f"{name} {old} → {new}"
     if change.source == TOOLCHAIN:
         return TOOLCHAIN, said
-    return _BACKEND if change.changes_backend else _MAJOR, said
+    if change.changes_backend:
+        return _BACKEND, said
+    return _LOWER if change.is_lower else _MAJOR, said

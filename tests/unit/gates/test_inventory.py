@@ -1,9 +1,13 @@
 """Reading the probe's output, and comparing two inventories."""
 
+import itertools
+import subprocess
+
 import pytest
+from packaging.version import Version
 from unit.gates.samples import probe
 
-from pinbot.core.validation.inventory import compare, lacks_builds
+from pinbot.core.validation.inventory import PackageChange, compare, lacks_builds
 
 
 def changes(old, new):
@@ -16,11 +20,11 @@ def test_toolchain_and_major_versions_come_first():
 
     assert changes({"apk": old, "toolchain": {"gcc": "12.2.0"}}, {"apk": new, "toolchain": {"gcc": "12.3.0"}}) == [
         ("gcc", "12.2.0", "12.3.0", True),
+        ("gone", "1", "", True),
         ("young", "0.9.1", "0.10.0", True),
         ("zlib", "1.3", "2.0", True),
         ("added", "", "1", False),
         ("epoch", "2.1", "1:2.2", False),
-        ("gone", "1", "", False),
         ("tzdata", "2025b", "2026a", False),
     ]
 
@@ -40,12 +44,35 @@ def test_a_build_is_shown_where_it_tells_more_than_the_version(old, new, shown):
     assert changes(probe(old).inventory, probe(new).inventory) == shown
 
 
+ASCENDING = {
+    "dpkg": """1.1.1-1 1.1.1n-0+deb11u3 1.1.1w-0+deb11u1 1.2~rc1-1 1.2-1~bpo12+1 1.2-1 1.2-1+b1 1.2-1+deb12u1
+        1.2-1.1 1.2-10 1.2+dfsg-1 1.2.1-1 1.10-1 2025b-0 2026a-0 1:0.9-1""",
+    "pip": "1.9 2.0.dev1 2.0a1 2.0.0b2 2.0rc1 2.0.0 2.0.post1 2.0.1+cu118 2.0.1+cu124 2.0.10 1!0.1",
+    "apk": "1.2_alpha1-r0 1.2_rc1-r0 1.2-r0 1.2-r2 1.2-r10 1.2_p1-r0 1.2.1-r0",
+    "rpm": "1.2~rc1-1.el9 1.2-1.el9 1.2-1.el9_4 1.2-1.el9_4.1 1.2-10.el9 1.2.1-1.el9",
+    "conda": "1.1.1s 1.1.1w 3.0.0rc1 3.0.0 3.0.14 3.0.15",
+}
+
+
+@pytest.mark.parametrize("source", ASCENDING)
+def test_a_lower_version_is_told_from_a_higher_one(source):
+    for low, high in itertools.combinations(ASCENDING[source].split(), 2):
+        assert PackageChange(source, "x", high, low).is_lower, (high, low)
+        assert not PackageChange(source, "x", low, high).is_lower, (low, high)
+
+
+def test_dpkg_and_packaging_agree_with_that_order():
+    for low, high in itertools.pairwise(ASCENDING["dpkg"].split()):
+        subprocess.run(["dpkg", "--compare-versions", low, "lt", high], check=True)
+    assert sorted(ASCENDING["pip"].split(), key=Version) == ASCENDING["pip"].split()
+
+
 def test_an_inventory_from_before_builds_were_kept_compares_by_version():
     released = {"conda": {"pytorch": "2.4.0", "numpy": "2.0.0"}}
     today = probe("pytorch 2.4.0 cpu_0", "numpy 2.1.0 h1_0").inventory
 
     assert changes(released, today) == [("numpy", "2.0.0", "2.1.0", False)]
-    assert changes(today, released) == [("numpy", "2.1.0", "2.0.0", False)]
+    assert changes(today, released) == [("numpy", "2.1.0", "2.0.0", True)]
     assert lacks_builds(released) and not lacks_builds(today) and not lacks_builds({"apk": {"musl": "1"}})
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pinbot.core.validation.backends import backend_of
+from pinbot.core.validation.package_versions import python_order, system_order
 from pinbot.util.text import one_line
 
 TOOLCHAIN, PIP, CONDA = "toolchain", "pip", "conda"
@@ -43,12 +44,15 @@ class PackageChange(NamedTuple):
 
     @property
     def is_notable(self) -> bool:
-        """A toolchain change, a new major version or backend, or a Python package that is gone."""
-        if self.source == TOOLCHAIN:
+        """A toolchain change, a package that is gone, a lower version, or another major version or backend."""
+        if self.source == TOOLCHAIN or not self.new:
             return True
-        if not self.new:
-            return self.source == PIP
-        return bool(self.old) and (_major(self.old) != _major(self.new) or self.changes_backend)
+        return bool(self.old) and (_major(self.old) != _major(self.new) or self.changes_backend or self.is_lower)
+
+    @property
+    def is_lower(self) -> bool:
+        order = python_order if self.source in (PIP, CONDA) else system_order
+        return bool(self.old and self.new) and order(self.new) < order(self.old)
 
     @property
     def changes_backend(self) -> bool:

@@ -78,4 +78,6 @@ def _in_words(change: PackageChange) -> str:
         return f"the toolchain moves: {moved}"
     if not change.new:
         return f"{change.name} is removed"
-    return f"another build: {moved}" if change.changes_backend else f"another major version: {moved}"
+    if change.changes_backend:
+        return f"another build: {moved}"
+    return f"a lower version: {moved}" if change.is_lower else f"another major version: {moved}"

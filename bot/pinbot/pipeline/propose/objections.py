@@ -36,7 +36,15 @@ def _to_image(project: Project, entry: Proposed) -> list[str]:
     if not entry.summary:  # it only follows its group's tag
         return [] if move.new.digest == pinned_digest else ["it is not the pinned image, and has no evidence"]
     before = _summary_of_pin(project, move, pinned_digest) if pinned_digest else None
-    return quiet.objections(entry.summary, pinned_digest, before.evidence if before else [])
+    found = quiet.objections(entry.summary, pinned_digest, before.evidence if before else [])
+    if pinned_digest and (dropped := _platforms(project, Reference.parse(move.old)) - _platforms(project, move.pin)):
+        found.append(f"it drops {some(sorted(dropped))}")
+    return found
+
+
+def _platforms(project: Project, pin: Reference) -> set[str]:
+    image = project.image(pin)
+    return set(image.platforms) if image else set()
 
 
 def _summary_of_pin(project: Project, move: Move, digest: str) -> Summary | None:

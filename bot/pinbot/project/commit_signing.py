@@ -10,7 +10,6 @@ from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.errors import ServiceError
 from pinbot.project.project import Project
 from pinbot.report import progress
-from pinbot.services.git.outgoing import entries
 from pinbot.services.git.repository import Commit, GitError
 
 HOW_TO_SIGN = "use an App's token or the job's own, for which GitHub signs, or give git a key with user.signingkey"
@@ -72,7 +71,7 @@ def _by_github(project: Project, commit: Commit, branch: str) -> str:
     ref = formats.SIGNING_REF.format(key=hash_of(branch))
     project.remote.put_ref(ref, commit.id)
     try:
-        made = signed_commit(project.pusher, entries(project.git, commit.tree), commit.parents, commit.message)
+        made = signed_commit(project.pusher, commit.tree, commit.parents, commit.message)
     finally:
         with contextlib.suppress(ServiceError):  # the next run would write over it
             project.remote.put_ref(ref, "")

@@ -34,6 +34,8 @@ def create_tree(rest, request):
 def create_commit(rest, request):
     """GitHub signs for an installation's token, unless the request says who made the commit."""
     sent = json.loads(request.body)
+    if rest.repository.run("cat-file", "-e", sent["tree"]).returncode:
+        raise Refused(422, "Tree SHA does not exist")
     if not all(rest.repository.commit(parent) for parent in sent["parents"]):
         raise Refused(422, "Parent SHA does not exist or is not a commit object")
     is_signed = rest.github.scopes is None and not sent.keys() & {"author", "committer"}

@@ -74,13 +74,11 @@ def can_review(github: Api, reviewer: str) -> bool | None:
     return github.ask(f"look {reviewer} up", is_among_teams if is_team else is_collaborator)
 
 
-def probe_file(path: str) -> dict[str, str]:
-    """An entry for a tree that is made only to see what GitHub says."""
-    return {"path": path, "mode": "100644", "type": "blob", "content": "# pinbot: checking access\n"}
+def probe_tree(github: Api, path: str = "pinbot-checking-access") -> str:
+    """Store a tree of one file, only to see what GitHub says, and return its id."""
+    entry = {"path": path, "mode": "100644", "type": "blob", "content": "# pinbot: checking access\n"}
+    return replies.field(github.send("POST", "/git/trees", tree=[entry]), "sha", str)
 
 
 def _may_store(github: Api, path: str) -> bool:
-    def store() -> str:
-        return replies.field(github.send("POST", "/git/trees", tree=[probe_file(path)]), "sha", str)
-
-    return bool(github.ask("check the token's permissions", store))
+    return bool(github.ask("check the token's permissions", lambda: probe_tree(github, path)))

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from pinbot.services.github import replies
 from pinbot.services.github.api import Api
-from pinbot.services.github.permissions import probe_file
+from pinbot.services.github.permissions import probe_tree
 
 
-def signed_commit(github: Api, entries: Sequence[Mapping[str, str]], parents: Sequence[str], message: str) -> str:
-    """A commit that no ref names yet. Empty if GitHub does not sign for this token.
-
-    `entries` are those at the top of its tree. They and the parents must be on GitHub.
-    """
+def signed_commit(github: Api, tree: str, parents: Sequence[str], message: str) -> str:
+    """A commit that no ref names yet, of a tree and parents that GitHub has. Empty if it will not sign."""
 
     def create() -> str:
-        tree = replies.field(github.send("POST", "/git/trees", tree=list(entries)), "sha", str)
         # To name an author or a committer is to go without the signature.
         made = github.send("POST", "/git/commits", tree=tree, parents=list(parents), message=message)
         is_signed = replies.field(replies.field(made, "verification", dict), "verified", bool)
@@ -27,4 +23,5 @@ def signed_commit(github: Api, entries: Sequence[Mapping[str, str]], parents: Se
 
 def signs_commits(github: Api) -> bool:
     """Whether it does so for this token. To find out leaves a commit that no ref names."""
-    return bool(signed_commit(github, [probe_file("pinbot-checking-access")], [], "pinbot: checking access"))
+    tree = github.call("have a commit signed", "contents: write", lambda: probe_tree(github))
+    return bool(signed_commit(github, tree, [], "pinbot: checking access"))

@@ -95,10 +95,10 @@ def test_bumping_one_image_keeps_the_others_that_wait(project, github, shared_bu
     assert pull.title == "Bump ci_cpu and ci_lint"
 
 
-def test_companion_changes_come_along_from_a_branch(project, github, shared_builds):
+def test_companion_changes_come_along_from_a_branch(project, github, shared_builds, share):
     project.with_images("ci_cpu")
     project.git("switch", "--quiet", "--create", "new-compiler")
-    project.commit({"CMakeLists.txt": "set(CMAKE_CXX_STANDARD 23)\n"})
+    share({"CMakeLists.txt": "set(CMAKE_CXX_STANDARD 23)\n"})
 
     project.pinbot("bump")
 

@@ -17,6 +17,7 @@ from pinbot.errors import UsageError, suggest
 from pinbot.pipeline.validate.collect import collect
 from pinbot.pipeline.validate.stage import validate
 from pinbot.pipeline.validate.staging_ci import require_github, validate_on_staging_branch
+from pinbot.project.base_tip import require_pushed
 from pinbot.report.matrix import ANY_RUNNER
 
 
@@ -46,6 +47,8 @@ def run(args: Namespace) -> int:
     is_whole = not args.platform and not args.runner
     if is_whole and stage.unfailed():
         require_github(stage.project)
+        if stage.project.settings.staging_branch:
+            require_pushed(stage.project)
     if not args.staging_only:
         validate(stage, args.platform, args.runner, args.jobs)
     if is_whole:

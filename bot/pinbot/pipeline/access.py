@@ -17,7 +17,7 @@ from pinbot.pipeline.signing import require_signer
 from pinbot.pipeline.validate.staging_branch import trial_title
 from pinbot.pipeline.validate.staging_ci import require_github
 from pinbot.project import commits, push_checks
-from pinbot.project.base_tip import fork_point
+from pinbot.project.base_tip import fork_point, require_pushed
 from pinbot.project.bot_branch import Proposal
 from pinbot.project.project import Project
 from pinbot.project.push_checks import Hindrance, Intent
@@ -127,6 +127,8 @@ def _require_own_branch(run: Run, *, push: bool) -> None:
         require_token(run.project)
     if push:
         here.require_pushable(run)
+    elif run.project.settings.staging_branch:
+        require_pushed(run.project)
     _require_pushes(run, run.project.branch if push else "")
 
 

@@ -9,6 +9,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
 from pinbot.project.bot_branch import Proposal
 from pinbot.project.project import Project
+from pinbot.services.git import outgoing
 from pinbot.util.text import some
 
 
@@ -34,15 +35,42 @@ def fork_point(project: Project, proposal: Proposal) -> str:
     return project.git.merge_base(head, tip)
 
 
-def require_newest_pins(project: Project, proposal: Proposal, names: Collection[str]) -> None:
-    """Refuse to move pins that the base has moved since this checkout. Its other commits do no harm."""
+def require_proposable(project: Project, proposal: Proposal) -> None:
+    """Refuse a checkout whose commits a pull request into the base should not carry."""
     lost = proposal.contents.lost_base
     if lost and project.is_on_base and project.git.is_ancestor(lost, project.git.head.id):
         raise UsageError(
             f"this checkout holds {lost[:9]}, which was forced off {proposal.base}",
             f"reset or rebase it to the remote's {proposal.base} first",
         )
+    if not proposal.base_tip or fork_point(project, proposal) == project.git.head.id:
+        return
+    require_pushed(project)
+    if not project.branch:
+        raise UsageError(
+            f"HEAD is detached at a commit that {proposal.base} does not hold",
+            "name the branch that holds it with '--base BRANCH', or switch to that branch",
+        )
 
+
+def require_pushed(project: Project) -> None:
+    """Refuse to publish commits that their author has not. pinbot's commits on top of HEAD would carry them along."""
+    if project.bases.checkout.target:  # a pull request's merge commit is GitHub's own, and on no branch
+        return
+    refs = project.remote.refs()
+    project.remote.fetch(*(refs.get(f"refs/heads/{branch}", "") for branch in (project.branch, project.base)))
+    if project.git.head.id not in refs.values():
+        project.remote.unshallow()
+    commits = [commit[:9] for commit in outgoing.absent(project.git, project.git.head.id, list(refs.values()))]
+    if commits:
+        raise UsageError(
+            f"no branch on GitHub has {some(commits)}, which pinbot's push would publish",
+            "run 'git push' first; or put the pins on this branch with 'pinbot bump --here', which --push publishes",
+        )
+
+
+def require_newest_pins(project: Project, proposal: Proposal, names: Collection[str]) -> None:
+    """Refuse to move pins that the base has moved since this checkout. Its other commits do no harm."""
     fork = fork_point(project, proposal) if proposal.base_tip and names else ""
     if not fork or fork == proposal.base_tip:
         return

@@ -19,7 +19,7 @@ from pinbot.pipeline.propose.publish import leave, publish, withdraw
 from pinbot.pipeline.propose.text import text_for
 from pinbot.pipeline.propose.upgrades import upgrade_change
 from pinbot.pipeline.run import Run
-from pinbot.project.base_tip import require_newest_pins
+from pinbot.project.base_tip import require_newest_pins, require_proposable
 from pinbot.project.bot_branch import Proposal, read_proposal, require_current
 
 
@@ -53,6 +53,7 @@ def propose(run: Run, *, push: bool = False) -> Published:
 
 def require_fresh_checkout(run: Run, proposal: Proposal) -> None:
     require_current(proposal)
+    require_proposable(run.project, proposal)
     names = {name for item in run.standing() for name in (item.name, *item.parents)}
     require_newest_pins(run.project, proposal, names)
 

@@ -26,12 +26,17 @@ def files_not_in(git: Git, commit: str, folder: str, others: Sequence[str]) -> l
     return [file["path"] for file in entries(git, commit, "-r", "--", folder) if not is_held(file)]
 
 
-def unsigned(git: Git, commit: str, others: Sequence[str]) -> list[str]:
-    """The commits with no signature that lead to this one, and to none of the others that this clone has."""
+def absent(git: Git, commit: str, others: Sequence[str]) -> dict[str, str]:
+    """The commits that lead to this one, and to none of the others that this clone has, with their headers."""
     asked = "\n".join([commit, *(f"^{other}" for other in others)]).encode()
     listed = git.text("rev-list", "--header", "--ignore-missing", "--stdin", stdin=asked)
     headers = [raw.partition("\n\n")[0] for raw in listed.split("\0") if raw]
-    return [header.partition("\n")[0] for header in headers if "\ngpgsig" not in header]
+    return {header.partition("\n")[0]: header for header in headers}
+
+
+def unsigned(git: Git, commit: str, others: Sequence[str]) -> list[str]:
+    """Those of the `absent` commits that have no signature."""
+    return [found for found, header in absent(git, commit, others).items() if "\ngpgsig" not in header]
 
 
 def with_folder(git: Git, tree: str, folder: str, source: str) -> str:

@@ -15,7 +15,7 @@ from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.propose.change import Change, Published, Text
 from pinbot.pipeline.propose.pin_edits import pin_edits
 from pinbot.pipeline.propose.publish import publish
-from pinbot.project.base_tip import require_newest_pins
+from pinbot.project.base_tip import require_newest_pins, require_proposable
 from pinbot.project.bot_branch import read_proposal, require_current
 from pinbot.project.project import Project
 from pinbot.report import progress, pull_request
@@ -49,6 +49,7 @@ def rollback(project: Project, patterns: list[str], revision: str | None) -> Rol
     )
     proposal = read_proposal(project, _branch(names))
     require_current(proposal)
+    require_proposable(project, proposal)
     require_newest_pins(project, proposal, [move.name for move in moves])
     change = Change(moves, partial(pin_edits, project, proposal, moves), lambda: text)
     return RolledBack(moves, left_behind, publish(project, proposal, change))

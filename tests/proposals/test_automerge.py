@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import faults
+from support import faults, images
 from support.project import INI
 
 DOCKERFILE = "FROM @BASE@\nCOPY installed /lib/apk/db/installed\n"
@@ -94,6 +94,29 @@ def test_it_follows_people_the_repositorys_settings_and_the_ini(project, github,
     set_ini(broken, "[image ci_cpu]")
     assert after_bump() == "squash"
 
+    armed.leave_queue(by="maintainer")
+    assert not after_bump()
+    armed.leave_queue()
+    assert after_bump() == "squash"
+
+    project.pinbot("disarm")
+    assert armed.auto_merge
     push({"notes.txt": "A person's\n"})
-    assert armed.auto_merge and not after_bump()
+    for first_of_a_run in (["disarm"], ["plan", "--check-access"], ["bump"]):
+        armed.auto_merge = "squash"
+        project.pinbot(*first_of_a_run)
+        assert not armed.auto_merge
     assert "it has 1 commit that pinbot did not make" in armed.body
+
+
+def test_a_bump_that_drops_a_platform_needs_a_person(project, github):
+    production = project.host, f"{project.namespace}/ci-cpu"
+    both = [images.push_image(*production, platform=platform) for platform in ("linux/amd64", "linux/arm64")]
+    images.push_index(*production, "old", both)
+    images.push_image(project.host, f"{project.namespace}/staging/ci_cpu", "new")
+    recipe = "[image ci_cpu]\nplatforms: linux/amd64"
+    project.configure(recipe, pins="ci_cpu: @REGISTRY@/ci-cpu:old", settings="automerge: squash")
+
+    project.pinbot("bump", "ci_cpu", "--tag", "new")
+
+    assert "it drops linux/arm64" in github.pulls[0].body

@@ -24,9 +24,9 @@ def github(tmp_path, monkeypatch):
         yield stand_in
 
 
-def arm(github, head="bump"):
+def arm(github, head="bump", method="squash"):
     client = Client(Address(github.api_url, github.url, "acme/widgets"), github.token)
-    return auto_merge.arm(client, *client.pulls("bump"), "squash", github.git("rev-parse", head))
+    return auto_merge.arm(client, *client.pulls("bump"), method, github.git("rev-parse", head))
 
 
 @pytest.mark.parametrize(
@@ -43,6 +43,13 @@ def test_a_refusal_says_what_to_do(github, change, said):
 
     assert said in arm(github)
     assert not github.pulls[0].auto_merge and github.pulls[0].state == "open"
+
+
+@pytest.mark.parametrize("method", ["merge", "squash", "rebase"])
+def test_a_forbidden_method_is_known_by_githubs_words(github, method):
+    github.auto_merge.methods.remove(method)
+
+    assert "allow it, or change 'automerge'" in arm(github, method=method)
 
 
 def test_it_is_only_for_the_head_that_was_judged_and_outlasts_a_lost_reply(github):

@@ -47,6 +47,7 @@ GROUPS = {
         "promote": "copy validated images to production",
         "propose": "open or update the pull request",
         "alert": "say in the alert's issue that a bump stopped",
+        "disarm": "turn auto-merge off after a person's push",
     },
     "Clean up": {
         "prune": "list or delete the images that nothing needs",

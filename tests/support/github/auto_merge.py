@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from support.github.rest import graphql
 
+_FORBIDDEN = {"merge": "merge commits are", "squash": "squash merging is", "rebase": "rebase merging is"}
+
 
 @dataclass
 class AutoMergeSettings:
@@ -26,7 +28,7 @@ def enable(rest, variables):
     refusals = {
         "Pull request is closed": pull.state != "open",
         "Auto merge is not allowed for this repository": not settings.allowed,
-        f"Merge method {method} merging is not allowed on this repository": method not in settings.methods,
+        f"Merge method {_FORBIDDEN[method]} not allowed on this repository": method not in settings.methods,
         "Head branch was modified. Review and try the merge again.": variables["head"] != pull.head_sha,
         "Pull request Protected branch rules not configured for this branch": pull.base not in settings.required_checks,
         "Pull request is in clean status": not settings.is_waiting(pull, rest.checks),
@@ -39,6 +41,13 @@ def disable(rest, variables):
     pull = _pull(rest, variables)
     refusals = {"Can't disable auto-merge for this pull request.": not pull.auto_merge}
     return _change(rest, "disablePullRequestAutoMerge", pull, None, refusals)
+
+
+@graphql("timelineItems")
+def last_event(rest, variables):
+    events = _pull(rest, variables).events[-1:]
+    nodes = [{"actor": {"login": actor}} if kind == "REMOVED_FROM_MERGE_QUEUE_EVENT" else {} for kind, actor in events]
+    return {"data": {"node": {"timelineItems": {"nodes": nodes}}}}
 
 
 def merge_what_is_ready(settings, pulls, checks):
@@ -61,4 +70,5 @@ def _change(rest, mutation, pull, method, refusals):
     if errors:
         return {"data": {mutation: None}, "errors": [errors[0] | {"path": [mutation]}]}
     pull.auto_merge = method
+    pull.events.append(("AUTO_MERGE_ENABLED_EVENT" if method else "AUTO_MERGE_DISABLED_EVENT", "pinbot"))
     return {"data": {mutation: {"clientMutationId": None}}}

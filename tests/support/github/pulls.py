@@ -28,6 +28,7 @@ class Pull:
     state: str = "open"
     merge_commit_sha: str | None = None
     auto_merge: str | None = None  # the method, while it is on
+    events: list = field(default_factory=list)  # of auto-merge and the merge queue: each one's type and actor
     labels: list = field(default_factory=list)
     reviewers: list = field(default_factory=list)
     team_reviewers: list = field(default_factory=list)
@@ -38,6 +39,11 @@ class Pull:
     @property
     def merged(self):
         return self.merge_commit_sha is not None
+
+    def leave_queue(self, by="github-merge-queue"):
+        """It joins a merge queue, which ends its auto-merge, and is taken out unmerged."""
+        self.auto_merge = None
+        self.events += [("ADDED_TO_MERGE_QUEUE_EVENT", "pinbot"), ("REMOVED_FROM_MERGE_QUEUE_EVENT", by)]
 
     def close(self, merge_commit_sha=None):
         if self.state == "open":

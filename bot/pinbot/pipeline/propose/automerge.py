@@ -84,7 +84,8 @@ class AutoMerge:
         if not self._is_quiet:
             return
         found = Marker.of(pull.body)
-        is_overruled = found.armed and found.automerge == self.key and not pull.is_armed
+        went_off = found.armed and found.automerge == self.key and not pull.is_armed
+        is_overruled = went_off and not auto_merge.was_dropped_by_queue(self._github, pull)
         is_settled = is_overruled or (pull.is_armed and pull.head == tip)
         if not is_settled:
             self._refusal = auto_merge.arm(self._github, pull, self._method, tip)

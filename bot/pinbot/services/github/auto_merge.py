@@ -24,10 +24,19 @@ mutation($id: ID!) {
   disablePullRequestAutoMerge(input: {pullRequestId: $id}) { clientMutationId }
 }
 """
+_LAST_EVENT = """
+query($id: ID!) {
+  node(id: $id) { ... on PullRequest {
+    timelineItems(last: 1, itemTypes: [
+      AUTO_MERGE_DISABLED_EVENT, ADDED_TO_MERGE_QUEUE_EVENT, REMOVED_FROM_MERGE_QUEUE_EVENT
+    ]) { nodes { ... on RemovedFromMergeQueueEvent { actor { login } } } }
+  } }
+}
+"""
 # Refusals that lie in the repository's settings, by GitHub's words in lower case.
 _SETTINGS = {
     "auto merge is not allowed": "the repository does not allow it; turn on 'Allow auto-merge' in its settings",
-    "merging is not allowed": "the repository does not allow this merge method; allow it, or change 'automerge'",
+    "not allowed on this repository": "that merge method is forbidden; allow it, or change 'automerge'",
     "protected branch rules not configured": "the base has no rule to wait for; require a check on it",
 }
 _MERGEABLE = re.compile("in (clean|unstable) status")
@@ -75,6 +84,17 @@ def disarm(github: Api, pull: Pull) -> None:
             replies.field(github.graphql(_DISABLE, id=state.node), "disablePullRequestAutoMerge", dict)
 
     github.call("turn auto-merge off", _NEEDS, disable)
+
+
+def was_dropped_by_queue(github: Api, pull: Pull) -> bool:
+    """Whether auto-merge is off because a merge queue took the pull request out, and not because a person did."""
+
+    def read() -> bool:
+        node = replies.field(github.graphql(_LAST_EVENT, id=_read(github, pull).node), "node", dict)
+        events = replies.field(replies.field(node, "timelineItems", dict), "nodes", list)
+        return {"actor": {"login": "github-merge-queue"}} in events
+
+    return github.call("read the pull request's timeline", "pull-requests: read", read)
 
 
 def _read(github: Api, pull: Pull) -> _State:

@@ -1,0 +1,23 @@
+"""Turn auto-merge off if a person has pushed to the bot's branch. GitHub leaves it on.
+
+examples:
+  pinbot disarm --base main    # in a job that a push to that branch starts, on a checkout of the base
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from pinbot.pipeline.propose.automerge import disarm_if_taken_over
+from pinbot.project.bot_branch import read_proposal
+from pinbot.project.project import Project
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--base", metavar="BRANCH", help="the pull request's base, in place of the setting")
+
+
+def run(args: Namespace) -> int:
+    project = Project(args.file, args.base)
+    disarm_if_taken_over(project, read_proposal(project))
+    return 0

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from support import faults, images, tools
+from support import faults, images, logins, tools
 from support.hosted import DockerHub, Ghcr
 
 
@@ -40,6 +40,19 @@ def test_what_either_cosign_attached_goes_with_its_image(project, adopt):
     assert old.is_gone and pinned.is_whole
 
 
+@pytest.mark.parametrize(
+    "quirks", [{"dialect": "Quay"}, {"dialect": "ACR"}, {"untag_first": True}], ids=["Quay", "ACR", "Artifact Registry"]
+)
+def test_a_registry_is_asked_as_it_wants(project, proxy, adopt, quirks):
+    (staged,), (old, pinned) = adopt(1, 2)
+    vars(proxy).update(quirks, bearer=True)
+    logins.log_in(project, proxy)
+
+    project.pinbot("prune", "--production", "--yes")
+
+    assert staged.is_gone and old.is_gone and pinned.is_whole
+
+
 @pytest.fixture
 def hosted(request, project, registry, tmp_path):
     with request.param(registry, tmp_path) as stand_in:
@@ -55,6 +68,7 @@ def test_ghcr(project, hosted, adopt):
     assert staged.is_whole
 
     hosted.may_delete, hosted.owner_kind, hosted.popular = True, "users", {(popular.path, popular.digest)}
+    hosted.limited = 2
     result = project.pinbot("prune", "--production", "--yes", "--json", code=1)
 
     assert "more than 5000 downloads" in result.err
@@ -68,6 +82,11 @@ def test_ghcr(project, hosted, adopt):
 def test_docker_hub(project, hosted, adopt):
     (staged,), (old, pinned) = adopt(1, 2, host="docker.io", staging="app-staging")
 
+    hosted.is_slow = True
+    assert "is still deleting" in project.pinbot("prune", "--yes", code=1).err
+
+    hosted.is_slow = False
+    images.delete(f"{staged.host}/{staged.path}@{staged.digest}")  # as it does by itself
     project.pinbot("prune", "--yes")
     assert staged.is_gone
 

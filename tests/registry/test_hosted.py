@@ -3,7 +3,9 @@
 import json
 import re
 import subprocess
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,6 +14,8 @@ from pinbot.core.validation.evidence import Evidence
 from pinbot.services.registry import errors, pace
 from pinbot.services.registry.client import Registry, TagHeld
 from pinbot.services.registry.copy import Copier
+from pinbot.services.registry.credentials import Credentials
+from pinbot.services.registry.deleting import ghcr
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.services.registry.errors import RegistryError
 from pinbot.util.parallel import each
@@ -197,3 +201,46 @@ def test_the_recipe_for_two_accounts_keeps_the_second_out_of_the_keychain(projec
     logins.use(project, {"credsStore": "pass"})
     logins.docker_config(Path(project.env["HOME"], ".docker-production"), {"credsStore": "pass"})
     assert "both folders give the same login" in project.pinbot("resolve", "ci_cpu", code=3, env=second).err
+
+
+def test_what_many_images_have_in_common_is_written_to_a_repository_once(proxy, staged, client):
+    """While a registry links a blob again, it refuses the manifests that name it."""
+    sources = [through(proxy, f"{staged.staging_path}-{number}", "1") for number in range(6)]
+    for number, source in enumerate(sources):
+        path = source.repository.path
+        image = images.push_image(staged.host, path, files={"common": b"1"}, labels={"variant": str(number // 2)})
+        images.push_index(staged.host, path, "1", [image])
+    target = through(proxy, staged.production_path)
+    proxy.delay = 0.02
+
+    def promote(source):
+        Copier(client, source, target).contents(client.manifest(source))
+        write_document(client, target.tagged(f"summary-{source.name[-1]}"), Evidence(source.name))
+
+    each(promote, sources)
+
+    written = [each.query.get("mount") or each.query.get("digest") or each.path for each in proxy.writes]
+    digests = [each for each in written if "sha256:" in each]
+    assert len(digests) > 6 and len(digests) == len(set(digests))
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "pause"),
+    [
+        (403, {"Retry-After": 30}, 30),
+        (403, {}, 60),
+        (429, {}, 60),
+        (403, {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": 1099}, 100),
+    ],
+)
+def test_ghcrs_rate_limit_is_waited_out(proxy, monkeypatch, status, headers, pause):
+    pauses, login = [], SimpleNamespace(credentials=lambda _: Credentials("bot", "token"))
+    monkeypatch.setattr(ghcr, "_API", proxy.url)
+    monkeypatch.setattr(ghcr, "time", SimpleNamespace(time=lambda: 1000), raising=False)
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    limit = once("GET", "", Reply(status, headers, b'{"message": "You have exceeded a secondary rate limit."}'))
+    proxy.intercept = lambda request: limit(request) or Reply(200, body=b"[]")
+
+    ghcr.Packages(login, through(proxy, "acme/ci")).require_access()
+
+    assert max(pauses) == pause

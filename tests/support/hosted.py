@@ -62,6 +62,7 @@ class Ghcr(_Hosted):
 
     owner_kind = "orgs"
     may_delete = True
+    limited = 0  # deletions that are yet to meet the secondary rate limit
 
     def __init__(self, upstream_host, folder):
         super().__init__(upstream_host, folder)
@@ -99,6 +100,10 @@ class Ghcr(_Hosted):
         if request.method == "GET":
             return self._list(request, versions, tags)
 
+        if self.limited:
+            self.limited -= 1
+            said = {"message": "You have exceeded a secondary rate limit. Please wait a few minutes."}
+            return json_response(403, said, {"Retry-After": "0"})
         digest = versions.get(int(route[3]))
         if not digest or not self.may_delete:
             return _message(404, "Package not found.")
@@ -129,6 +134,7 @@ class DockerHub(_Hosted):
     TOKEN_USES = 3
 
     deletes_digests = True
+    is_slow = False  # it answers the deletion of a digest with 500, and goes on with it later
 
     def __init__(self, upstream_host, folder):
         super().__init__(upstream_host, folder)
@@ -151,6 +157,8 @@ class DockerHub(_Hosted):
             is_referenced = any(name in (oci.digest(raw), *_children(raw)) for raw in live)
             if is_referenced or not self.deletes_digests or not name.startswith("sha256:"):
                 return oci.error(403, "DENIED", "the manifest is still referenced")
+            if self.is_slow:
+                return oci.error(500, "UNKNOWN", "unknown error", {"Retry-After": "0"})
         self._deleted.discard((repository, name))
         return super()._write(request, repository, kind, name)
 
@@ -164,10 +172,12 @@ class DockerHub(_Hosted):
         uses = self._uses.get(request.credential("bearer"))
         if not uses or next(uses) >= self.TOKEN_USES:
             return _message(401, "unauthorized")
-        route = re.fullmatch(r"/v2/repositories/([^/]+/[^/]+)/tags/([^/]+)/", request.path)
-        if request.method != "DELETE" or not route or route[2] not in self.tags(route[1]):
+        if request.path.startswith("/v2/repositories/"):
+            return _message(403, "token issued from organization access token is not allowed")
+        route = re.fullmatch(r"/v2/namespaces/([^/]+)/repositories/([^/]+)/tags/([^/]+)", request.path)
+        if request.method != "DELETE" or not route or route[3] not in self.tags(f"{route[1]}/{route[2]}"):
             return _message(404, "object not found")
-        self._deleted.add(route.groups())
+        self._deleted.add((f"{route[1]}/{route[2]}", route[3]))
         return Response(204)
 
 

@@ -26,6 +26,7 @@ class Proxy(Server):
     redirect_blobs = False  # a blob's GET goes on to `storage`, on another port
     bearer = False  # token authentication, for `username` and `password`
     accounts = None  # in place of those two: from each user and password to a regex of its repositories
+    dialect = None  # the scopes that it wants: "Quay" or "ACR"
     token_uses = None  # requests that a token lasts for
     missing_is_401 = False  # for a repository with no manifest, except to a push
     mounts = "ok"  # or "ignore", or "error"
@@ -38,6 +39,7 @@ class Proxy(Server):
     interval = None  # as public ECR: a read of a manifest within so many seconds of the last gets 429
     immutable = None  # regex of repositories whose tags cannot move
     harbor = False  # such a tag is refused with 412, even for the manifest that it has
+    untag_first = False  # as Artifact Registry: a digest is deleted only once its tags have been
     read_only = None  # regex of repositories that refuse writes
     corrupt = frozenset()  # digests whose bytes are altered on the way out
 
@@ -52,6 +54,7 @@ class Proxy(Server):
         self._bearer = Bearer(f"{self.url}/token")
         self._referrers = Referrers(self._upstream)
         self._pushed_to = set()
+        self._untagged = set()  # the real registry cannot delete a tag alone
         self._tagging = threading.Lock()
         self._rate = Rate()
         self.storage = Storage(self)
@@ -76,6 +79,7 @@ class Proxy(Server):
         self._bearer.expire()
 
     def handle(self, request):
+        self._bearer.dialect = self.dialect
         if self.bearer and request.path == "/token" and request.method == "GET":
             return self._bearer.issue(request, self.accounts or {(self.username, self.password): ""})
         route = ROUTE.fullmatch(request.path)
@@ -140,6 +144,18 @@ class Proxy(Server):
             return self._upstream.forward(request, target=request.path)
         if request.method == "PUT" and kind == "manifests":
             return self._put_manifest(request, repository, name)
+        if request.method == "DELETE" and kind == "manifests" and self.untag_first:
+            return self._delete_untagged(request, repository, name)
+        return self.relay(request)
+
+    def _delete_untagged(self, request, repository, name):
+        if not name.startswith("sha256:"):
+            self._untagged.add((repository, name))
+            return Response(202)
+        for tag in json.loads(self._upstream.look_up("GET", f"/v2/{repository}/tags/list").body)["tags"] or []:
+            named = self._upstream.look_up("HEAD", f"/v2/{repository}/manifests/{tag}").headers
+            if named.get("Docker-Content-Digest") == name and (repository, tag) not in self._untagged:
+                return oci.error(400, "GOOGLE_MANIFEST_DANGLING_TAG", f"Manifest is still referenced by tag: {tag}")
         return self.relay(request)
 
     def _put_manifest(self, request, repository, name):

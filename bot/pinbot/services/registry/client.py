@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import re
+import threading
 from collections.abc import Callable, Collection, Iterator
 
 from pinbot.core.oci.manifest import Json, Manifest
@@ -19,6 +20,7 @@ from pinbot.services.registry.messages import Reply, Upload
 from pinbot.services.registry.session import Session, scope
 from pinbot.services.registry.urls import with_query
 from pinbot.util import limits
+from pinbot.util.parallel import Once
 
 
 class TagHeld(RegistryError):
@@ -33,6 +35,8 @@ class Registry:
         self._session = Session(config_folder, insecure)
         self._manifests: dict[tuple[Repository, str], Manifest] = {}
         self._blobs: dict[tuple[Repository, str], bytes] = {}
+        self._turns: Once[threading.Lock] = Once()
+        self._written: set[tuple[Repository, str]] = set()
 
     def credentials(self, reference: Reference) -> Credentials:
         """As they are now: those of the run's start may have run out."""
@@ -89,10 +93,26 @@ class Registry:
         self._manifests[reference.repository, manifest.digest] = manifest
 
     def delete_manifest(self, reference: Reference) -> Reply:
-        """Registries differ in what they answer: see services/registry/deleting/."""
-        url = f"{reference.repository.path}/manifests/{reference.digest}"
-        scopes = [f"{scope(reference, push=True)},delete"]
-        return retrying(lambda: self._session.host(reference).attempt("DELETE", url, scopes))
+        """Delete a digest or a tag. Registries differ in what they answer: see services/registry/deleting/."""
+        url = f"{reference.repository.path}/manifests/{reference.version}"
+        host, pushing = self._session.host(reference), scope(reference, push=True)
+        try:
+            return retrying(lambda: host.attempt("DELETE", url, [f"{pushing},delete"]))
+        except Denied as error:
+            if error.status != 400:  # Quay's token server refuses the action `delete`, and pushing covers it
+                raise
+        return retrying(lambda: host.attempt("DELETE", url, [pushing]))
+
+    def write_once(self, repository: Reference, digest: str, write: Callable[[], None]) -> None:
+        """Call `write`, unless this run has written that digest to the repository. Others who want it there wait.
+
+        While a registry links a blob a second time, it may refuse the manifests that name it.
+        """
+        key = repository.repository, digest
+        with self._turns.get(key, threading.Lock):
+            if key not in self._written:
+                write()
+                self._written.add(key)
 
     def has_blob(self, repository: Reference, digest: str, *, ours: bool = False) -> bool:
         return self._session.look_up("HEAD", repository, f"blobs/{digest}", ours=ours) is not None

@@ -43,7 +43,8 @@ class Copier:
         def copy() -> None:
             manifest = self._read(digest, depth)
             self._parts(manifest, depth + 1)
-            self._registry.put_manifest(self._target.at(digest), manifest)
+            put = partial(self._registry.put_manifest, self._target.at(digest), manifest)
+            self._registry.write_once(self._target, digest, put)
 
         self._done.get(("manifest", digest), copy)
 
@@ -51,7 +52,9 @@ class Copier:
         return child_of(self._registry, self._source, {"digest": digest}, depth, _DEPTH)
 
     def _blob(self, blob: Json) -> None:
-        self._done.get(blob["digest"], lambda: self._transfer(blob["digest"], blob["size"]))
+        digest = blob["digest"]
+        transfer = partial(self._transfer, digest, blob["size"])
+        self._done.get(digest, partial(self._registry.write_once, self._target, digest, transfer))
 
     def _transfer(self, digest: str, size: int) -> None:
         registry = self._registry

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import partial
 from typing import TypeVar
 
 from pinbot.core.formats import TYPE_ANNOTATION, Document
@@ -21,7 +22,7 @@ def write_document(registry: Registry, reference: Reference, document: Document)
     """As an artifact or, where a registry allows only the media types that it knows, in the types of an image."""
     data = json.dumps(document.to_json(), sort_keys=True).encode()
     media_type = document.FORMAT.media_type
-    each(lambda blob: registry.put_blob(reference, digest_of(blob), blob), (_EMPTY, data))
+    each(partial(_put_blob, registry, reference), (_EMPTY, data))
     try:
         registry.put_manifest(reference, _as_artifact(data, media_type))
     except RegistryError as error:
@@ -29,7 +30,7 @@ def write_document(registry: Registry, reference: Reference, document: Document)
             raise
         rootfs = {"type": "layers", "diff_ids": [digest_of(data)]}
         config = json.dumps({"architecture": "unknown", "os": "unknown", "rootfs": rootfs}).encode()
-        registry.put_blob(reference, digest_of(config), config)
+        _put_blob(registry, reference, config)
         registry.put_manifest(reference, _as_image(data, media_type, config))
 
 
@@ -43,6 +44,11 @@ def read_document(registry: Registry, reference: Reference, kind: type[D], *, ou
         return kind.from_json(json.loads(data or b""))
     except (ValueError, TypeError, KeyError, RecursionError):
         return None
+
+
+def _put_blob(registry: Registry, repository: Reference, blob: bytes) -> None:
+    digest = digest_of(blob)
+    registry.write_once(repository, digest, partial(registry.put_blob, repository, digest, blob))
 
 
 def _as_artifact(data: bytes, media_type: str) -> Manifest:

@@ -13,7 +13,7 @@ from pinbot.services.registry.errors import NoTls, RegistryError, Transient, ret
 from pinbot.services.registry.messages import Reply, Upload
 from pinbot.services.registry.pace import Pace
 from pinbot.services.registry.remedies import for_denial
-from pinbot.services.registry.tokens import TokenServer
+from pinbot.services.registry.tokens import TokenServer, scopes_named_by
 from pinbot.services.registry.transport import Transport
 from pinbot.services.registry.urls import is_loopback, origin
 from pinbot.util import limits
@@ -104,13 +104,16 @@ class Host:
             if reply.status in _DENIALS:
                 raise self._denied(reply, login)
             return reply
-        key = (login, *scopes)
         for _ in range(_TOKEN_TRIES):
+            key = (login, *scopes)
             token = self._tokens.get(key, partial(self._token, server, login, scopes))
             reply = send(token)
             if reply.status not in _DENIALS:
                 return reply
             self._tokens.forget(key, token)
+            # Registries have actions of their own, such as ACR's metadata_read for listing tags.
+            needed = scopes_named_by(reply.headers.get("WWW-Authenticate", ""))
+            scopes = list(dict.fromkeys([*scopes, *needed]))
         raise self._denied(reply, login)
 
     def _token(self, server: TokenServer, login: Credentials, scopes: Sequence[str]) -> str:

@@ -23,15 +23,7 @@ class TokenServer(NamedTuple):
     @staticmethod
     @functools.cache
     def named_by(challenge: str) -> TokenServer | None:
-        """From WWW-Authenticate, which may offer several schemes, and whose values may hold commas."""
-        schemes: dict[str, dict[str, str]] = {}
-        fields: dict[str, str] = {}
-        for name, is_field, quoted, bare in _PART.findall(challenge):
-            if is_field:
-                fields[name.lower()] = quoted or bare
-            else:
-                fields = schemes.setdefault(name.lower(), {})
-        bearer = schemes.get("bearer")
+        bearer = _bearer_fields(challenge)
         return None if bearer is None else TokenServer(bearer.get("realm", ""), bearer.get("service", ""))
 
     def ask(self, transport: Transport, credentials: Credentials, scopes: Sequence[str]) -> Reply:
@@ -50,3 +42,20 @@ class TokenServer(NamedTuple):
         query = service + [("scope", scope) for scope in scopes]
         headers = {"Authorization": credentials.basic} if credentials.basic else {}
         return transport.send("GET", with_query(self.realm, query), headers)
+
+
+def scopes_named_by(challenge: str) -> list[str]:
+    """Returns the scopes that a refused request needs, where the registry says."""
+    return (_bearer_fields(challenge) or {}).get("scope", "").split()
+
+
+def _bearer_fields(challenge: str) -> dict[str, str] | None:
+    """Parse WWW-Authenticate, which may offer several schemes, and whose values may hold commas."""
+    schemes: dict[str, dict[str, str]] = {}
+    fields: dict[str, str] = {}
+    for name, is_field, quoted, bare in _PART.findall(challenge):
+        if is_field:
+            fields[name.lower()] = quoted or bare
+        else:
+            fields = schemes.setdefault(name.lower(), {})
+    return schemes.get("bearer")

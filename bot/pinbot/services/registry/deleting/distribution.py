@@ -31,6 +31,11 @@ class Distribution:
     def delete(self, digest: str, tags: Sequence[str]) -> None:
         manifest = self._repository.at(digest)
         reply = self._registry.delete_manifest(manifest)
+        if reply.status == 400 and "GOOGLE_MANIFEST_DANGLING_TAG" in reply.failure():  # its tags must go first
+            for tagged in map(self._repository.tagged, tags):
+                if self._registry.digest(tagged) == digest:  # a build may have moved it since it was listed
+                    self._registry.delete_manifest(tagged)
+            reply = self._registry.delete_manifest(manifest)
         if reply.status in _UNSUPPORTED:
             raise self._unsupported(reply)
         if reply.status in (400, 409, 412):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import Refusal
 from pinbot.services.registry.client import Registry
-from pinbot.services.registry.errors import RegistryError, retrying
+from pinbot.services.registry.errors import Outage, RegistryError, retrying
 from pinbot.services.registry.host import Denied
 from pinbot.services.registry.messages import Reply
 from pinbot.services.registry.transport import Transport
@@ -43,9 +43,14 @@ class DockerHub:
         except Denied:
             help = "delete it under Image Management, on the repository's page"
             raise LeftUntagged(f"Docker Hub has deleted the tags of {manifest}, but not the image", help) from None
+        except Outage as error:
+            if error.status != 500:  # which is how it says that it goes on in the background
+                raise
+            raise Refusal(f"Docker Hub is still deleting {manifest}", "the next run deletes its parts") from None
 
     def _delete_tag(self, tag: str) -> None:
-        url = f"{_API}/repositories/{self._repository.repository.path}/tags/{tag}/"
+        namespace, _, name = self._repository.repository.path.partition("/")
+        url = f"{_API}/namespaces/{namespace}/repositories/{name}/tags/{tag}"
         reply = self._send_delete(url)
         if reply.status == 401:  # the token lasts only minutes
             self._log_in()

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Sequence
 from urllib.parse import quote
 
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import Refusal
 from pinbot.services.registry.client import Registry
-from pinbot.services.registry.errors import RegistryError, retrying
+from pinbot.services.registry.errors import RegistryError, Transient, retrying
 from pinbot.services.registry.messages import Reply
 from pinbot.services.registry.transport import Transport
 from pinbot.util import limits
@@ -89,14 +90,33 @@ class Packages:
 
     def _send(self, method: str, url: str) -> Reply:
         headers = {"Authorization": f"Bearer {self._token}", "Accept": "application/vnd.github+json"}
-        return retrying(lambda: self._transport.send(method, url, headers))
+
+        def attempt() -> Reply:
+            try:
+                reply = self._transport.send(method, url, headers)
+            except Transient as error:
+                if error.reply and error.status == 429:
+                    raise _RateLimited(error.reply) from None
+                raise
+            if reply.status == 403 and "rate limit" in _failure(reply).lower():
+                raise _RateLimited(reply)
+            return reply
+
+        return retrying(attempt)
+
+
+class _RateLimited(Transient):
+    def __init__(self, reply: Reply) -> None:
+        super().__init__(_failure(reply), reply)
+        self.help = "wait for the limit to reset; a rerun goes on where this run stopped"
+        reset = reply.headers.get("X-RateLimit-Reset", "")
+        is_spent = reply.headers.get("X-RateLimit-Remaining") == "0" and reset.isdecimal()
+        if self.pause is None:
+            self.pause = max(int(reset) - time.time(), 0) + 1 if is_spent else 60  # as GitHub's docs ask
 
 
 def _error(reply: Reply) -> RegistryError:
-    failure = _failure(reply)
-    is_limited = "rate limit" in failure.lower()
-    help = "wait for the limit to reset; a rerun goes on where this run stopped" if is_limited else _HELP
-    return RegistryError(failure, help, reply.status)
+    return RegistryError(_failure(reply), _HELP, reply.status)
 
 
 def _failure(reply: Reply) -> str:

@@ -1,7 +1,8 @@
 import pytest
-from released import fixed_registry
+from released import fixed_registry, holdings
 from released.fixed_registry import HOST, NAMESPACE
 
+from support.github import GitHub
 from support.project import Project
 
 
@@ -18,3 +19,12 @@ def old_project(tmp_path, old_registry, closed_port):
     project = Project(tmp_path, HOST, f"{HOST}/{NAMESPACE}/base:1", f"http://{closed_port}")
     project.namespace = NAMESPACE
     return project
+
+
+@pytest.fixture
+def restored(released, old_project, old_registry, tmp_path):
+    """That repository, with the history, pull requests and images of the module's recording `released`."""
+    with GitHub(tmp_path) as github:
+        old_project.put_on(github)
+        holdings.restore(released, old_project, github, old_registry)
+        yield old_project

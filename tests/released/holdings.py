@@ -1,4 +1,4 @@
-"""All that a user of the release holds: a registry, a git history, pull requests and a plan file.
+"""All that a user of a release holds: a registry, a git history, pull requests and a plan file.
 
 ci_cpu    bumped twice, and current
 ci_gpu    pinned, and its next version is in the open pull request
@@ -16,6 +16,7 @@ from released import fixed_registry
 from released.fixed_registry import HOST, NAMESPACE
 
 from support import images
+from support.github.issues import Issue
 from support.github.pulls import Pull
 
 _WITH_PACKAGES = "ci_cpu", "ci_gpu"
@@ -59,12 +60,17 @@ def make(project, github):
     project.pinbot("validate", "ci_data", "ci_large", code=1)
 
     paths = ["base", *(f"staging/{name}" for name in _NAMES), *(name.replace("_", "-") for name in _NAMES)]
-    pulls = [dataclasses.asdict(pull) for pull in github.pulls]
     return {
         "plan": project.pinbot("plan", "ci_data", "ci_new", "--json").out,
         "diff": project.pinbot("diff", "ci_cpu", "--json").json,
         "before rollback": before_rollback,
-        "pulls": pulls,
+        **dump(github, paths),
+    }
+
+
+def dump(github, paths):
+    return {
+        "pulls": [dataclasses.asdict(pull) for pull in github.pulls],
         "git": github.git("fast-export", "--all") + "\n",
         "registry": fixed_registry.dump(f"{NAMESPACE}/{path}" for path in paths),
     }
@@ -78,6 +84,7 @@ def restore(recording, project, github, registry):
     for fields in recording["pulls"]:
         address = f"{github.url}/acme/widgets/pull/{fields['number']}"
         github.pulls.append(Pull(**fields | {"html_url": address}))
+    github.issues += [Issue(**fields) for fields in recording.get("issues", [])]
 
 
 def _set_up(project):

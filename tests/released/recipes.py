@@ -1,8 +1,10 @@
 """Ordinary recipes. If the fingerprint of one changed, an upgrade would rebuild every image like it."""
 
+import subprocess
 import textwrap
 
 from released.fixed_registry import HOST, NAMESPACE
+from released.recordings import FIRST, SECOND
 
 from support import images
 from support.project import INI
@@ -82,6 +84,15 @@ RECIPES = {
     "the_ini_itself": ("context: ci", "FROM @BASE@\nCOPY docker-images.ini /\n"),
     "from_a_copy": ("", f"FROM {_PIN}\nCOPY a.txt /\n"),
 }
+# What the first release could not read.
+_LATER = {
+    "named_context": ("contexts: more=beside", "FROM @BASE@\nCOPY --from=more file /\n"),
+    "whole_file": ("args: A={file:src/a.txt}", "FROM @BASE@\nARG A\n"),
+    "queried_file": ("args: TAG={file:deploy/values.yml#image.repository}", "FROM @BASE@\nARG TAG\n"),
+    "triggers_of_base": ("", "FROM @REGISTRY@/tools:triggers\nCOPY b.txt /\n"),
+    "later_keys": ("aliases: latest\nwaive: driver\nrun_flags: --shm-size=1g", "FROM @BASE@\nCOPY a.txt /\n"),
+}
+BY_RELEASE = {FIRST: RECIPES, SECOND: _LATER}
 
 _HEAD = f"""
     [pins]
@@ -129,18 +140,21 @@ def push_bases():
         platforms = "linux/amd64", "linux/arm64"
         children = [images.push_image(HOST, path, platform=each, files={"tool": path.encode()}) for each in platforms]
         images.push_index(HOST, path, tag, children)
+    build = ["docker", "buildx", "build", "--push", "--provenance=false", f"--tag={HOST}/{NAMESPACE}/tools:triggers"]
+    dockerfile = f"FROM {HOST}/{NAMESPACE}/tools\nONBUILD COPY a.txt /\n"
+    subprocess.run([*build, "-"], input=dockerfile, text=True, check=True)
 
 
-def fingerprints(project):
-    _commit(project)
+def fingerprints(project, recipes):
+    _commit(project, recipes)
     planned = project.pinbot("plan", "--json").images
     return {name: image["fingerprint"] for name, image in planned.items() if image["action"] == "build"}
 
 
-def _commit(project):
+def _commit(project, recipes):
     digest = images.digest_of(project.base)
     ini, files = textwrap.dedent(_HEAD), {}
-    for name, (keys, dockerfile) in RECIPES.items():
+    for name, (keys, dockerfile) in recipes.items():
         path = f"recipes/{name.partition('{')[0]}"
         context = "" if "context:" in keys else "context: src\n"
         ini += f"\n[image {name}]\ndockerfile: {path}\n{context}{keys}\n"

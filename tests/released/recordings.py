@@ -5,7 +5,8 @@ from pathlib import Path
 import yaml
 
 FOLDER = Path(__file__).parent / "recorded"
-_HEADER = "# What pinbot at 29c9a11 wrote. Made by tests/released/record.py; do not edit.\n"
+FIRST, SECOND = RELEASES = "29c9a11", "cb36e8c"
+_HEADER = "# What pinbot at {} wrote. Made by tests/released/record.py; do not edit.\n"
 
 
 class _Dumper(yaml.SafeDumper):
@@ -19,13 +20,13 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_text)
 
 
-def save(name, content):
+def save(name, release, content):
     text = yaml.dump(content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=float("inf"))
-    (FOLDER / f"{name}.yml").write_text(_HEADER + text, encoding="utf-8")
+    (FOLDER / release / f"{name}.yml").write_text(_HEADER.format(release) + text, encoding="utf-8")
 
 
-def load(name):
-    return yaml.safe_load((FOLDER / f"{name}.yml").read_bytes())
+def load(name, release=FIRST):
+    return yaml.safe_load((FOLDER / release / f"{name}.yml").read_bytes())
 
 
 def lost(released, today, path=""):

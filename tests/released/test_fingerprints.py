@@ -1,8 +1,10 @@
+import pytest
 from released import fixed_registry, recipes, recordings
 
 
-def test_ordinary_recipes_keep_their_fingerprints(old_project, old_registry):
-    released = recordings.load("fingerprints")
+@pytest.mark.parametrize("release", recordings.RELEASES)
+def test_ordinary_recipes_keep_their_fingerprints(old_project, old_registry, release):
+    released = recordings.load("fingerprints", release)
     fixed_registry.restore(old_registry, released["registry"])
 
-    assert recipes.fingerprints(old_project) == released["fingerprints"]
+    assert recipes.fingerprints(old_project, recipes.BY_RELEASE[release]) == released["fingerprints"]

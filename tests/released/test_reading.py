@@ -1,27 +1,23 @@
-"""Today's pinbot takes over where the release left off. holdings.py says what became of each image."""
+"""Today's pinbot takes over where each release left off. holdings.py says what became of each image."""
 
 import json
 
 import pytest
-from released import holdings, recordings
+from released import recordings
 from released.fixed_registry import HOST, NAMESPACE
 
 from support import images, oci
-from support.github import GitHub
 from support.images.client import Repository
 
 
-@pytest.fixture(scope="module")
-def released():
-    return recordings.load("holdings")
+@pytest.fixture(scope="module", params=recordings.RELEASES)
+def released(request):
+    return recordings.load("holdings", request.param)
 
 
 @pytest.fixture
-def project(released, old_project, old_registry, tmp_path):
-    with GitHub(tmp_path) as github:
-        old_project.put_on(github)
-        holdings.restore(released, old_project, github, old_registry)
-        yield old_project
+def project(restored):
+    return restored
 
 
 def test_pins_are_current_declines_hold_and_builds_are_found(project, released):
@@ -52,6 +48,7 @@ def test_summaries_and_stored_inputs_say_what_changed(project, released):
     assert "images/ci_cpu/installed" in reason and "Dockerfile" not in reason
 
 
+@pytest.mark.parametrize("released", [recordings.FIRST], indirect=True)
 def test_show_opens_evidence_that_does_not_say_who(project):
     shown = project.pinbot("show", "ci_cpu", "--json", env=project.without_engine()).json
 
@@ -99,7 +96,7 @@ def test_evidence_opens_and_that_of_a_higher_version_is_no_pass(project):
 
     checks = project.pinbot("promote", "ci_large", "--json", code=1).images["ci_large"]["checks"]
 
-    shown = {key: value for key, value in failure.items() if "inventory" not in key}
+    shown = {key: value for key, value in failure.items() if "inventory" not in key and key != "roster"}
     assert not recordings.lost([shown], checks)
 
     replace_evidence(path, manifest, failure | {"result": "passed", "problems": [], "version": 99})

@@ -35,7 +35,7 @@ def test_the_action_keeps_its_inputs_and_outputs_and_requires_no_more():
 
 def test_the_workflow_that_init_wrote_uses_only_what_is_frozen():
     """The tests above hold today's pinbot to these, and the tour to what the commands then do."""
-    text = (recordings.FOLDER / "workflow.yml").read_text()
+    text = (recordings.FOLDER / recordings.FIRST / "workflow.yml").read_text()
     jobs = yaml.safe_load(text)["jobs"]
     steps = [step["with"] for job in jobs.values() for step in job["steps"] if step.get("uses") == "./"]
     action = interface.action(ROOT)

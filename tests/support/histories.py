@@ -85,6 +85,11 @@ class History:
     def bases(self):
         return [name for name in self.branches if name == "main" or name.startswith("release/")]
 
+    @property
+    def to_build(self):
+        """The commits that a bump or a pull request's CI would plan on."""
+        return [*(self.branches[base] for base in self.bases), *self.pulls]
+
     def at_tips(self):
         commits = [*self.branches.values(), *self.tags.values(), *self.pulls]
         return {image for commit in commits for image in commit.pins.values()}
@@ -105,8 +110,8 @@ class History:
         return found
 
     def reusable(self):
-        """The builds whose inputs a base has, and that it does not pin."""
-        tips = [self.branches[base] for base in self.bases]
+        """The builds whose inputs a base or a pull request has, and that it does not pin."""
+        tips = self.to_build
         return {tip.wants[name] for tip in tips for name in NAMES if tip.wants[name] is not tip.pins[name]}
 
     def must_stay(self, *, production):

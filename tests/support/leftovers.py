@@ -1,6 +1,7 @@
 """Images as bumps leave them in a registry, pushed without a build."""
 
 import json
+import re
 from dataclasses import dataclass
 
 from support import images, oci
@@ -35,10 +36,18 @@ class Pushed:
         return not self.present()
 
 
-def push(host, path, name, time, *, platforms=("linux/amd64",), inputs=({}, ""), source="", signed="", caches=()):
+def promoted_by(url):
+    """As docs/formats.md has it, for an address with a scheme or a path."""
+    return {"promoter": sha(re.sub(r"^\w+://|:\d+|\.git$", "", str(url).lower()))}
+
+
+def push(
+    host, path, name, time, *, platforms=("linux/amd64",), inputs=({}, ""), source="", signed="", caches=(), by=None
+):
     """A path with "staging" in it gets the builds' tags and evidence, and any other a summary.
 
-    `inputs` are the settings and the hash of the files, from which docs/formats.md makes the fingerprint.
+    `inputs` are the settings and the hash of the files, from which docs/formats.md makes the fingerprint. `by` has the
+    summary's fields that tell who promoted it; by default that is `source`.
     """
     repository, is_staging = Repository(host, path), "staging" in path
     fingerprint = sha([1, *inputs] if inputs[1] else [name, time])
@@ -52,9 +61,9 @@ def push(host, path, name, time, *, platforms=("linux/amd64",), inputs=({}, ""),
     layer = repository.put_blob(_LAYER, _SHARED)
     manifest = {"schemaVersion": 2, "mediaType": oci.OCI_MANIFEST, "layers": [layer]}
 
-    def attach(tag):
+    def attach(tag, **fields):
         document = manifest | {"config": layer | {"mediaType": "application/x.test"}, "annotations": {"tag": tag}}
-        return repository.put_manifest(document, tag)[0]["digest"]
+        return repository.put_manifest(document | fields, tag)[0]["digest"]
 
     entries, others = [], []
     for platform in platforms:
@@ -72,7 +81,10 @@ def push(host, path, name, time, *, platforms=("linux/amd64",), inputs=({}, ""),
 
     fallback = index["digest"].replace(":", "-")
     if not is_staging:
-        others.append(attach(f"summary-{index['digest'][7:]}"))
+        summary = {"version": 1, "name": name, "digest": index["digest"], "commit": "", "reasons": [], "checks": []}
+        summary |= {"pinned_digest": "", **(promoted_by(source) if by is None else by)}
+        blobs = [repository.put_blob(_LAYER, json.dumps(summary).encode())]
+        others.append(attach(f"summary-{index['digest'][7:]}", layers=blobs))
     if signed == "cosign":
         others.append(attach(f"{fallback}.sig"))
     if signed == "referrer":

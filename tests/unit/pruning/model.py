@@ -7,6 +7,8 @@ from pinbot.core.pruning.listing import Listing, Stored, StoredBuild
 from pinbot.core.pruning.tags import handle_of
 from support.histories import sha, stamp
 
+US = sha("this project")
+
 
 def digest(*what):
     return f"sha256:{sha(what)}"
@@ -37,7 +39,7 @@ class Shelves:
             held[each.digest] = replace(each, tags=tuple(other for other in each.tags if other != tag))
         held[target] = replace(held[target], tags=(*held[target].tags, tag))
 
-    def add(self, store, name, time, *, platforms=("linux/amd64",), parent="", source="", signed="", caches=()):
+    def add(self, store, name, time, *, platforms=("linux/amd64",), parent="", source="", signed="", caches=(), by=US):
         """An image as a bump leaves it. Returns the digests of all its manifests, the index first."""
         where, parts, extras = repository(store, name), [], []
         settings = {"parent parent": parent} if parent else {}
@@ -54,7 +56,7 @@ class Shelves:
                 extras.append(self.put(where, Stored(digest("gates", own), (f"evidence-{own[7:47]}-{'0' * 40}",))))
         index = self.put(where, Stored(digest(name, time), (stamp(time),), tuple(parts), is_joined=True))
         if store == "production":
-            extras.append(self.put(where, Stored(digest("summary", index), (f"summary-{index[7:]}",))))
+            extras.append(self.put(where, Stored(digest("summary", index), (f"summary-{index[7:]}",), promoter=by)))
             extras.append(self.put(where, Stored(digest("again", index), (f"summary-{index[7:]}-none",))))
         if signed == "cosign":
             extras.append(self.put(where, Stored(digest("sig", index), (f"sha256-{index[7:]}.sig",))))

@@ -1,9 +1,10 @@
 """The cases that a generated history does not have."""
 
+import itertools
 from dataclasses import replace
 
 import pytest
-from unit.pruning.model import Shelves, digest, repository
+from unit.pruning.model import US, Shelves, digest, repository
 
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pruning import rules as why
@@ -11,10 +12,11 @@ from pinbot.core.pruning.decide import decide
 from pinbot.core.pruning.listing import Stored, StoredBuild
 from pinbot.core.pruning.local import LocalImage, hold_on
 from pinbot.core.pruning.rules import BaseTip, Hold, Rules
+from pinbot.core.pruning.tags import fits_any
 from support.histories import cache_tag, sha, stamp
 
 OLD, NOW = 1_700_000_000, 1_800_000_000
-RULES = Rules(NOW, "", ["app", "parent", "child"], ["{stamp}"])
+RULES = Rules(NOW, "", ["app", "parent", "child"], ["{stamp}"], promoter=US)
 STAGING, PRODUCTION = repository("staging", "app"), repository("production", "app")
 
 
@@ -76,6 +78,50 @@ def test_other_images_and_projects_in_the_same_repository_stay():
     shelves.add("staging", "app", OLD, source="https://github.com/other/project")
     shelves.add("staging", "docs", OLD + 1)
     assert list(reasons(shelves).values()) == [why.OTHER_PROJECT, why.NOT_SELECTED]
+
+
+@pytest.mark.parametrize(
+    ("built_in", "promoters", "was_pinned", "reason"),
+    [
+        ("a fork", [US], False, None),
+        ("", ["upstream"], True, why.OTHER_PROMOTER),
+        ("", [US, "a fork"], True, why.OTHER_PROMOTER),
+        ("", [""], False, why.UNKNOWN_PROMOTER),
+        ("", [""], True, None),
+        ("a fork", [""], True, why.OTHER_PROJECT),
+    ],
+)
+def test_an_image_belongs_to_those_who_promoted_it(built_in, promoters, was_pinned, reason):
+    def lay_out():
+        shelves = Shelves()
+        index, *_ = shelves.add("production", "app", OLD, source=built_in, by=promoters[0])
+        shelves.put(PRODUCTION, Stored(digest("later"), (f"summary-{index[7:]}-{'0' * 40}",), promoter=promoters[-1]))
+        return shelves
+
+    rules = {"once_pinned": {stamp(OLD)} if was_pinned else ()}
+    assert list(reasons(lay_out(), **rules).values()) == ([reason] if reason else [])
+    for writes in range(0 if reason else 12):  # a rerun still knows the rest for its own
+        shelves = lay_out()
+        list(itertools.islice(shelves.steps(judge(shelves, **rules)), writes))
+        list(shelves.steps(judge(shelves, **rules)))
+        assert not shelves.held(), writes
+
+
+def test_a_name_does_not_give_up_the_last_tag():
+    shelves = Shelves()
+    shelves.add("production", "app", OLD + 1)
+    build = StoredBuild("child", "linux/amd64", sha(1), OLD, "", {})
+    shelves.put(PRODUCTION, Stored(digest(1), (f"fp-{sha(1)}-linux-amd64",), build=build))
+    listings = [replace(each, must_keep_a_tag=True) for each in shelves.listings()]
+    assert [each.names for each in judge(shelves, listings, once_pinned={digest(1)}).doomed] == [["child"]]
+    assert not judge(shelves, listings, once_pinned={digest(1)}, unselected=["child"]).doomed
+
+
+@pytest.mark.parametrize("template", ["{stamp}", "gpu-{stamp}", "{stamp}-cuda12", "{stamp}cuda"])
+def test_a_tag_is_known_by_its_template(template):
+    tag = template.format(stamp=stamp(OLD))
+    assert fits_any(tag, {template})
+    assert not fits_any(f"{tag}-validated", {template})
 
 
 def test_evidence_or_a_summary_whose_image_is_elsewhere_stays():

@@ -4,7 +4,7 @@ import itertools
 import random
 
 import pytest
-from unit.pruning.model import Shelves, digest, repository
+from unit.pruning.model import US, Shelves, digest, repository
 
 from pinbot.core.pruning.decide import decide
 from pinbot.core.pruning.rules import PINNED, BaseTip, Hold, Rules
@@ -66,8 +66,8 @@ def test_what_is_spared_stays_and_a_rerun_after_a_kill_deletes_the_rest(batch):
         history, production = History(seed, NOW, steps=14), seed % 4 > 0
         shelves, parts = lay_out(history)
         pins = {pin_of(image): Hold(PINNED) for image in history.at_tips() | history.in_the_past()}
-        tips = [base_tip(history.branches[base]) for base in history.bases]
-        rules = Rules(NOW - KEEP, "", NAMES, ["{stamp}"], pins, branches=history.branches, base_tips=tips)
+        tips = [base_tip(commit) for commit in history.to_build]
+        rules = Rules(NOW - KEEP, "", NAMES, ["{stamp}"], pins, branches=history.branches, base_tips=tips, promoter=US)
         prunable = [each.repository for each in shelves.manifests if production or "staging" in each.name]
         expected = {part for copy in history.must_stay(production=production) for part in parts[copy]}
         unneeded = len(shelves.held() - expected)

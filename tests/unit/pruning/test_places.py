@@ -40,7 +40,7 @@ def test_repositories_that_others_publish_to_are_never_pruned():
     assert places.templates == {"{stamp}", "gpu-{stamp}"}
 
 
-def test_the_children_of_a_named_image_are_only_read():
+def test_the_images_that_are_not_named_are_only_read():
     places = Places([CONFIG], ["parent"])
     assert paths(places.prunable(production=True)) == {"staging/parent", "parent"}
-    assert paths(places.listed) == {"staging/parent", "parent", "staging/child", "shared"}
+    assert places.listed == Places([CONFIG], CONFIG.recipes).listed

@@ -8,7 +8,7 @@ import pytest
 from pinbot.errors import ServiceError, UsageError
 from pinbot.project.project import Project
 from pinbot.project.pruning.spared import SparedReader
-from support.histories import DAY, KEEP
+from support.histories import DAY, stamp
 
 NOW = int(time.time())
 COMMENT = "# Enough text that git sees a rename.\n" * 5
@@ -37,7 +37,7 @@ def git(*args, **options):
 
 
 def spared(file):
-    reader = SparedReader(Project(file), NOW - KEEP)
+    reader = SparedReader(Project(file))
     return {pin.tag: hold.reason for pin, hold in reader.read(reader.read_refs()).pins.items()}
 
 
@@ -70,3 +70,55 @@ def test_a_history_or_a_remote_in_doubt_stops_it(tmp_path, monkeypatch):
         git("remote", "add", name, str(tmp_path))
     with pytest.raises(UsageError, match="which remote"):
         spared("a.ini")
+
+
+@pytest.mark.parametrize("old", ["old.ini", "old.cfg"])
+@pytest.mark.parametrize("age", [10, 200])
+def test_history_is_followed_to_an_ini_that_was_copied_and_later_deleted(tmp_path, monkeypatch, old, age):
+    make(
+        tmp_path,
+        monkeypatch,
+        ("main", 500, (), {old: f"cpu={tag(1)}"}),
+        ("main", 400, (1,), {old: f"cpu={tag(2)}"}),
+        ("main", age + 2, (2,), {old: f"cpu={tag(3)}"}),
+        ("main", age + 1, (3,), {old: f"cpu={tag(3)}", "new.ini": f"cpu={tag(3)}"}),
+        ("main", age, (4,), {"new.ini": f"cpu={tag(3)}"}),
+        ("old", 500, (1,), {"another.cfg": f"cpu={tag(4)}"}),
+    )
+    assert spared("new.ini") == {tag(3): "pinned", tag(4): "pinned", tag(2): "the pin before today's"}
+
+
+def test_pins_count_in_the_index_the_work_tree_and_each_detached_head(tmp_path, monkeypatch):
+    def write(path, pin):
+        (tmp_path / path).write_text(f"[pins]\napp: registry.test/app:{pin}\n")
+
+    make(
+        tmp_path,
+        monkeypatch,
+        ("main", 500, (), {"a.ini": "cpu=1"}),
+        ("here", 400, (1,), {"a.ini": "cpu=1", "b.ini": "gpu=detached"}),
+        ("there", 400, (1,), {"a.ini": "cpu=beside"}),
+    )
+    git("switch", "--detach", "here")
+    git("worktree", "add", "--detach", ".git/beside", "there")
+    git("branch", "-D", "here", "there")
+    write("b.ini", "staged")
+    git("add", "b.ini")
+    write("b.ini", "edited")
+    write("c.ini", "untracked")
+    assert set(spared("a.ini")) == {"1", "detached", "beside", "staged", "edited", "untracked"}
+
+
+def test_a_typo_in_one_pin_hides_no_other_pins_past(tmp_path, monkeypatch):
+    make(
+        tmp_path,
+        monkeypatch,
+        ("main", 500, (), {"a.ini": "cpu=c1\ngpu=g1"}),
+        ("main", 400, (1,), {"a.ini": "cpu=c2\ngpu=!"}),
+        ("main", 300, (2,), {"a.ini": "cpu=c3\ngpu=g2"}),
+    )
+    assert set(spared("a.ini")) == {"c2", "c3", "g1", "g2"}
+
+
+def tag(number):
+    return stamp(1_600_000_000 + number)

@@ -51,6 +51,20 @@ class Timeline:
         self._emptied.append([id for id in changed if self._latest.get(id) and not texts.get(id)])
         self._latest = texts
 
+    def __len__(self) -> int:
+        return len(self._emptied)
+
+    def before(self, version: int) -> Timeline:
+        """A copy with only the earlier versions, for a branch that parts from this one there."""
+        fork = Timeline()
+        for id, (key, versions, texts) in self._changes.items():
+            count = self._count(id, version - 1)
+            fork._changes[id] = _Changes(key, versions[:count], texts[:count])
+        fork._ids = {key: list(ids) for key, ids in self._ids.items()}
+        fork._emptied = self._emptied[:version]
+        fork._latest = {id: text for id in self._changes if (text := self._text(id, version - 1)) is not None}
+        return fork
+
     def lineage(self, name: str, id: str) -> Iterator[Stretch]:
         """A pin's values, newest first, through renames of its key. Versions where it had a typo are left out."""
         version = len(self._emptied) - 1

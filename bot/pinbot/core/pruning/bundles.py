@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
 from pinbot.core.oci.reference import Reference
-from pinbot.core.oci.tags import fits, stamp_time
+from pinbot.core.oci.tags import stamp_time
 from pinbot.core.pruning import tags
 from pinbot.core.pruning.listing import Listing, Stored, StoredBuild
 from pinbot.core.validation.evidence import summary_tag
@@ -63,6 +63,14 @@ class Bundle:
         return {key for stored in self.manifests.values() for key in _subjects(stored, self.listing)}
 
     @property
+    def is_remnant(self) -> bool:
+        """Whether it is what an interrupted prune left of an image."""
+        return all(tags.handle_of(digest) in stored.tags for digest, stored in self.manifests.items())
+
+    def is_among(self, versions: Collection[str]) -> bool:
+        return any(version in versions for version in (*self.tags, *self.manifests))
+
+    @property
     def label(self) -> str:
         """The tag that tells a person most."""
         stamped = [tag for tag in self.tags if stamp_time(tag)]
@@ -100,7 +108,7 @@ class Bundle:
             # One whose image is elsewhere has no age, and may be the first write of a promotion.
             return handle in stored.tags or subject in self._keys
         builds = [self.builds[digest] for digest in (stored.digest, *stored.children) if digest in self.builds]
-        if not any(fits(tag, template) for template in templates):
+        if not tags.fits_any(tag, templates):
             return any(tags.is_of_build(tag, build) for build in builds)
         if builds and stored.is_joined:
             return True

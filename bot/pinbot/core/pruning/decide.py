@@ -28,9 +28,10 @@ def decide(listings: Sequence[Listing], rules: Rules, prunable: Collection[Repos
     judge.spare_pins()
     judge.spare_children_to_go_back_to()
     judge.spare_baselines()
-    judge.spare_others(prunable)
+    judge.spare_others()
     judge.spare_work_in_progress()
     judge.spare_last_tags()
+    judge.spare_unselected(prunable)  # only now, so that a selection can only narrow the list
     judge.spare_parents()
     doomed = judge.children_first()
     spared = {bundle: hold for bundle, hold in judge.spared.items() if bundle.repository.repository in prunable}
@@ -43,9 +44,11 @@ class _Judge:
         self._bundles = sorted(bundles, key=lambda bundle: bundle.time)
         self._rules = rules
         self._having: dict[str, list[Bundle]] = defaultdict(list)  # by digest, and by tag
+        self._at_home: dict[tuple[Repository, str], Bundle] = {}
         for bundle in self._bundles:
             for version in (*bundle.manifests, *bundle.tags):
                 self._having[version].append(bundle)
+                self._at_home[bundle.repository.repository, version] = bundle
 
     def spare_pins(self) -> None:
         for pin, hold in self._rules.pins.items():
@@ -60,8 +63,7 @@ class _Judge:
         children: dict[str, list[Bundle]] = defaultdict(list)
         for bundle in self._bundles:
             is_undone = bundle in self.spared and self.spared[bundle].reason == why.ROLLED_BACK
-            was_pinned = any(version in self._rules.once_pinned for version in (*bundle.tags, *bundle.manifests))
-            if bundle.listing.is_production and was_pinned and not is_undone:
+            if bundle.listing.is_production and bundle.is_among(self._rules.once_pinned) and not is_undone:
                 for digest in bundle.built_on:
                     children[digest].append(bundle)
         pending = list(self.spared)
@@ -77,18 +79,16 @@ class _Judge:
         baselines = [bundle for bundle in self._bundles if all(map(tags.is_baseline, bundle.tags))]
         self._spare([bundle for bundle in baselines if bundle.subjects & pinned], Hold(why.BASELINE))
 
-    def spare_others(self, prunable: Collection[Repository]) -> None:
+    def spare_others(self) -> None:
         for bundle in self._bundles:
-            hold = self._rules.against(bundle.builds.values())
-            foreign = bundle.foreign_tags(self._rules.templates, self._rules.once_pinned)
-            if bundle.repository.repository not in prunable:
-                hold = Hold(why.NOT_SELECTED)
-            elif all(map(tags.is_failure, bundle.tags)):  # a running bump may have just written it
-                hold = Hold(why.FAILURE)
-            elif foreign and not hold:
-                hold = Hold(why.FOREIGN, foreign[0])
-            if hold:
+            if hold := self._not_ours(bundle):
                 self._spare([bundle], hold)
+
+    def spare_unselected(self, prunable: Collection[Repository]) -> None:
+        for bundle in self._bundles:
+            is_left_out = any(name in self._rules.unselected for name in bundle.names)
+            if is_left_out or bundle.repository.repository not in prunable:
+                self._spare([bundle], Hold(why.NOT_SELECTED))
 
     def spare_work_in_progress(self) -> None:
         """A running bump may promote any of these, so their copies in production stay too."""
@@ -135,11 +135,26 @@ class _Judge:
 
     def _pinned(self, pin: Reference) -> list[Bundle]:
         """If the pin's own repository lacks it, or is a mirror that was not listed, other copies stay."""
-        named = [bundle for version in (pin.tag, pin.digest) for bundle in self._having[version]]
-        at_home = [bundle for bundle in named if bundle.repository.repository == pin.repository]
-        if any(bundle.is_whole for bundle in at_home if bundle in self._having[pin.version]):
-            return at_home
-        return at_home + self._best_copies(pin.version)
+        tagged, by_digest = (self._at_home.get((pin.repository, version)) for version in (pin.tag, pin.digest))
+        at_home, meant = list(filter(None, (tagged, by_digest))), by_digest if pin.digest else tagged
+        return at_home if meant and meant.is_whole else at_home + self._best_copies(pin.version)
+
+    def _not_ours(self, bundle: Bundle) -> Hold | None:
+        """An image belongs to those who promoted it. Its label says only where it was built, as in a fork's clone."""
+        rules = self._rules
+        promoters = {stored.promoter for stored in bundle.manifests.values()} - {""}
+        if promoters - {rules.promoter}:
+            return Hold(why.OTHER_PROMOTER)
+        if all(map(tags.is_failure, bundle.tags)):  # a running bump may have just written it
+            return Hold(why.FAILURE)
+        is_ours = bool(promoters) or bundle.is_remnant
+        if hold := rules.against(bundle.builds.values(), is_ours=is_ours):
+            return hold
+        if foreign := bundle.foreign_tags(rules.templates, rules.once_pinned):
+            return Hold(why.FOREIGN, foreign[0])
+        if bundle.listing.is_production and not is_ours and not bundle.is_among(rules.once_pinned):
+            return Hold(why.UNKNOWN_PROMOTER)
+        return None
 
     def _best_copies(self, version: str) -> list[Bundle]:
         """Staging's copy of what production holds can go. Several images may have one tag, but not one digest."""

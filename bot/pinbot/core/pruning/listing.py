@@ -63,6 +63,7 @@ class Stored:
     sizes: Mapping[str, int] = field(default_factory=dict)  # of itself and of its blobs, by digest
     build: StoredBuild | None = None
     is_joined: bool = False  # an index in the very bytes that pinbot writes for these children
+    promoter: str = ""  # of a summary that tells: the `project_id` of the git repository that wrote it
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from pinbot.core.oci.reference import Reference, Repository
-from pinbot.core.oci.tags import STAMP, fits, stamp_time
+from pinbot.core.oci.tags import STAMP, stamp_time
 from pinbot.core.pruning import rules as why
 from pinbot.core.pruning import tags
 from pinbot.core.pruning.listing import StoredBuild
@@ -55,13 +55,11 @@ def _by_name(image: LocalImage, rules: Rules) -> Hold | None:
     """This also spares the last copy of a pin that its registry has lost."""
     versions = {version for each in image.references for version in (each.tag, each.digest) if version}
     stamps = {found[0] for version in versions for found in re.finditer(STAMP, version)}
-    holds = [hold for pin, hold in rules.pins.items() if pin.version in versions]
-    holds += [hold for word, hold in rules.mentions.items() if word in versions or word in stamps]
-    return next(iter(holds), None)
+    return next(filter(None, map(rules.by_version.get, sorted(versions | stamps))), None)
 
 
 def _is_own(reference: Reference, build: StoredBuild, rules: Rules, repositories: Collection[Repository]) -> bool:
     if reference.repository not in repositories:
         return False
-    is_stamped = any(fits(reference.tag, template) for template in rules.templates)
+    is_stamped = tags.fits_any(reference.tag, rules.templates)
     return not reference.tag or is_stamped or tags.is_of_build(reference.tag, build)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 
 from pinbot.core import formats
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import hex_of
 from pinbot.core.oci.platforms import slug
+from pinbot.core.oci.tags import STAMP
 from pinbot.core.pruning.listing import StoredBuild
 
 _HASH = "[0-9a-f]{64}"
@@ -22,6 +24,7 @@ _FAILURE = re.compile("failure-[0-9a-f]{12}-.+")
 _COSIGN = re.compile(rf"sha256-({_HASH})\.(?:sig|att|sbom)")
 _REFERRERS = re.compile(f"sha256-({_HASH})")
 _HANDLE = re.compile(formats.PRUNING_TAG.format(digest=_HASH))
+_STAMP_LENGTHS = range(23, 57)
 
 KEY_LENGTH = 40  # the digits of a digest that every attachment's tag has
 
@@ -50,6 +53,10 @@ def _document(tag: str) -> re.Match[str] | None:
     return _EVIDENCE.fullmatch(tag) or _SUMMARY.fullmatch(tag) or _BASELINE.fullmatch(tag)
 
 
+def is_summary(tag: str) -> bool:
+    return bool(_SUMMARY.fullmatch(tag))
+
+
 def is_baseline(tag: str) -> bool:
     return bool(_BASELINE.fullmatch(tag))
 
@@ -67,6 +74,13 @@ def is_of_build(tag: str, build: StoredBuild) -> bool:
         return bool(is_stage) or shared[1] == platform  # a stage may run on the builder's platform
     own = _BUILD.fullmatch(tag)
     return own is not None and (bool(is_stage) or own.groups() == (build.fingerprint, platform))
+
+
+def fits_any(tag: str, templates: Collection[str]) -> bool:
+    """Whether one of the templates could have made it. It looks them up, since each variant may have its own."""
+    stamp = re.search(STAMP, tag)
+    # A template may go on with a letter that is also a digit of a hash.
+    return any(tag.replace(stamp[0][:n], "{stamp}") in templates for n in _STAMP_LENGTHS) if stamp else False
 
 
 def shows_pinbot(tag: str) -> bool:

@@ -8,11 +8,14 @@ from functools import partial
 
 from pinbot.core.oci.manifest import Manifest, PlatformImage, parse_config, platform_of
 from pinbot.core.oci.reference import Reference
+from pinbot.core.provenance import Provenance
 from pinbot.core.pruning import tags as own_tags
 from pinbot.core.pruning.listing import Listing, Stored, StoredBuild
+from pinbot.core.validation.evidence import Summary, project_id
 from pinbot.project.project import Project
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.deleting import must_keep_a_tag
+from pinbot.services.registry.documents import read_document
 from pinbot.services.registry.host import Denied
 from pinbot.util.parallel import each
 
@@ -64,16 +67,27 @@ def _read(registry: Registry, repository: Reference, tags_of: dict[str, list[str
     manifest = registry.manifest(repository.at(digest))
     if not manifest:
         return None
+    tags = tuple(tags_of.get(digest, ()))
     subject = manifest.body.get("subject")
     return Stored(
         digest=digest,
-        tags=tuple(tags_of.get(digest, ())),
+        tags=tags,
         children=tuple(entry["digest"] for entry in manifest.children),
         subject=str(subject.get("digest", "")) if isinstance(subject, dict) else "",
         sizes={blob["digest"]: blob["size"] for blob in (manifest.descriptor, *manifest.blobs)},
         build=_build(registry, repository, manifest),
         is_joined=_is_joined(manifest),
+        promoter=_promoter(registry, repository.at(digest)) if any(map(own_tags.is_summary, tags)) else "",
     )
+
+
+def _promoter(registry: Registry, reference: Reference) -> str:
+    """Empty if the summary does not tell. An older one does only by the address of its run on Actions."""
+    summary = read_document(registry, reference, Summary)
+    if not summary:
+        return ""
+    repository, is_on_actions, _ = Provenance.from_json(summary.provenance).run.partition("/actions/runs/")
+    return str(summary.promoter) or (project_id(repository) if is_on_actions else "")
 
 
 def _is_joined(manifest: Manifest) -> bool:

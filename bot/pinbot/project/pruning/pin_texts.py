@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from pinbot.core.config.catalogue import by_name
 from pinbot.core.config.fields import Fields
+from pinbot.core.config.settings import read_settings
 from pinbot.core.oci.reference import DIGEST, Reference
 from pinbot.core.oci.tags import STAMP
-from pinbot.core.pins.ini import Ini
+from pinbot.core.pins.ini import Ini, Section
 from pinbot.core.pins.values import Pins
-from pinbot.errors import ServiceError, UsageError
+from pinbot.errors import Place, ServiceError, UsageError
 from pinbot.services.git.repository import Git
 
 _OWN_SECTION = re.compile(r"^\W{0,8}\[ *(pinbot *\]|image )", re.IGNORECASE | re.MULTILINE)
@@ -24,6 +25,7 @@ _FILES_AT_ONCE = 25
 class PinText(NamedTuple):
     pins: Collection[Reference] = ()
     bases: Sequence[str] = ()
+    keep: float = 0  # 0 for a file with none of pinbot's sections
     error: UsageError | None = None  # why it does not parse
     mentions: Collection[str] = ()  # then its stamps and digests: all else that a pin could name is spared anyway
     has_own_sections: bool = False
@@ -44,24 +46,23 @@ class PinTexts:
             for name, data in zip(batch, self._git.read_all(batch), strict=True):
                 if data is None and ":" not in name:
                     raise ServiceError(f"this clone lacks the file {name}", "see 'git fsck', or clone again")
-                self._known[name] = _parse(data or b"")
+                self._known[name] = parse(data or b"")
         return [self._known[name] for name in names]
 
 
-def _parse(data: bytes) -> PinText:
+def parse(data: bytes) -> PinText:
+    text = data.decode(errors="replace").replace("\0", "")  # which leaves the ASCII of UTF-16
+    is_own = bool(_OWN_SECTION.search(text))
     try:
         ini = Ini(data, "")
-        return PinText(list(Pins(ini).references().values()), _bases(ini))
+        keep = read_settings(_only(ini, "keep")).keep if is_own else 0
+        return PinText(list(Pins(ini).references().values()), _only(ini, "base").words("base", r"\S+"), keep)
     except UsageError as error:
-        text = data.decode(errors="replace").replace("\0", "")  # which leaves the ASCII of UTF-16
-        mentions = {found[0] for found in _VERSION.finditer(text)}
-        return PinText(error=error, mentions=mentions, has_own_sections=bool(_OWN_SECTION.search(text)))
+        return PinText(error=error, mentions={found[0] for found in _VERSION.finditer(text)}, has_own_sections=is_own)
 
 
-def _bases(ini: Ini) -> list[str]:
-    """The other keys are not looked at: another release of pinbot may have written them."""
-    section = by_name(ini, "pinbot").get("pinbot")
-    if not section or "base" not in section.entries:
-        return []
-    only_base = section._replace(entries={"base": section.entries["base"]})
-    return Fields(only_base, ["base"], os.environ).words("base", r"\S+")
+def _only(ini: Ini, key: str) -> Fields:
+    """One of the settings. The other keys are not looked at: another release of pinbot may have written them."""
+    section = by_name(ini, "pinbot").get("pinbot") or Section("pinbot", "pinbot", "pinbot", Place(""), 0, {})
+    entries = {key: section.entries[key]} if key in section.entries else {}
+    return Fields(section._replace(entries=entries), [key], os.environ)

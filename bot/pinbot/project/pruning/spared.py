@@ -2,28 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pinbot.core.bases import is_listed
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.history import is_same, previous, undone
-from pinbot.core.pins.timeline import Timeline
 from pinbot.core.pruning import rules as why
 from pinbot.core.pruning.rules import Hold
 from pinbot.errors import Place, ServiceError, UsageError
 from pinbot.project.location import USUAL_PATHS
-from pinbot.project.pin_files import walk
 from pinbot.project.project import Project
-from pinbot.project.pruning.pin_texts import PinText, PinTexts
+from pinbot.project.pruning.pasts import Pasts
+from pinbot.project.pruning.pin_texts import PinText, PinTexts, parse
 from pinbot.report import progress
 from pinbot.services.git import tips
+from pinbot.services.git.repository import Git
 from pinbot.util.parallel import Once, each, once_property
+
+if TYPE_CHECKING:
+    from pinbot.services.github.replies import Pull
 
 _ENDING = ".ini"
 _BRANCH = "refs/heads/"
+_SIGNS_OF_PINS = r"\[ *(pinbot *\]|image )|[0-9]{8}-[0-9]{6}-[0-9a-f]{7}|@sha256:"
 _GIT_JOBS = 4
 
 
@@ -35,11 +40,13 @@ class _Tip(NamedTuple):
 
 @dataclass
 class Spared:
+    since: float = 0  # when the longest `keep` began
     pins: dict[Reference, Hold] = field(default_factory=dict)
     mentions: dict[str, Hold] = field(default_factory=dict)
-    once_pinned: set[Reference] = field(default_factory=set)  # on any base, however long ago
+    once_pinned: Collection[str] = ()  # tags and digests, on any base, however long ago
     branches: set[str] = field(default_factory=set)
-    base_tips: dict[str, list[Reference]] = field(default_factory=dict)  # the pins, by commit
+    bases: dict[str, str] = field(default_factory=dict)  # their commits, by name
+    proposals: list[tuple[str, str]] = field(default_factory=list)  # the commit of each, and its base
 
     def add(self, pins: Iterable[Reference], hold: Hold) -> None:
         for pin in pins:
@@ -49,15 +56,18 @@ class Spared:
 class SparedReader:
     """It can be asked again, and then reads only the commits that are new."""
 
-    def __init__(self, project: Project, since: float) -> None:
+    def __init__(self, project: Project) -> None:
         self._project = project
         self._git = project.git
-        self._since = since
+        self._start = time.time()
+        self._pasts = Pasts(project.git)
+        self._paths: set[str] = set()  # at which a file is surely pinbot's
+        self._searched: set[str] = set()
         self._texts = PinTexts(project.git)
         self._files: Once[dict[str, str]] = Once()
-        self._recent: Once[list[tips.FileVersion]] = Once()
+        self._versions: Once[list[tips.FileVersion]] = Once()
         self._values: Once[list[list[Reference | None]]] = Once()
-        self._seen_pulls: dict[int, _Tip] = {}
+        self._seen_pulls: dict[int, Pull] = {}
         self._warned: set[str] = set()
 
     def read_refs(self) -> dict[str, str]:
@@ -69,31 +79,66 @@ class SparedReader:
         return tips.local_refs(self._git)
 
     def read(self, refs: Mapping[str, str]) -> Spared:
-        project, spared = self._project, Spared()
-        local_refs = tips.local_refs(self._git)
-        all_tips = self._fetched([*_tips_of(refs, ""), *self._pulls(), *_tips_of(local_refs, "this clone's ")])
+        project, branches = self._project, _branches(refs)
+        local_refs, work_trees = tips.local_refs(self._git), tips.work_trees(self._git)
+        heads = [_Tip(head, Hold(why.PINNED, f"HEAD in {root}"), False) for root, head in work_trees.items()]
+        all_tips = self._fetched([*_tips_of(refs, ""), *self._pulls(), *_tips_of(local_refs, "this clone's "), *heads])
+        self._find_paths({tip.commit for tip in all_tips}, branches.get(self._default, ""))
         each(lambda tip: self._files_at(tip.commit), all_tips, _GIT_JOBS)
+
+        spared = Spared(once_pinned=self._pasts.first_pinned)
         for tip in all_tips:
             for path, text in self._texts_at(tip.commit).items():
                 self._note(spared, path, text, tip)
         spared.add(project.config.pinned.values(), Hold(why.PINNED, "the work tree"))
+        for root in work_trees:
+            for path, data in tips.uncommitted_files(Git(root), _ENDING, self._paths) if root.is_dir() else ():
+                self._note(spared, path, parse(data), _Tip("", Hold(why.PINNED, f"the work tree {root}"), True))
 
-        bases = self._bases(_branches(refs))
-        for base, commit in bases.items():
-            spared.base_tips[commit] = [pin for text in self._texts_at(commit).values() for pin in text.pins]
+        spared.bases = self._bases(branches)
+        keeps = [text.keep for commit in spared.bases.values() for text in self._texts_at(commit).values()]
+        spared.since = self._start - max([project.settings.keep, *keeps])
+        for base, commit in spared.bases.items():
             self._add_previous(spared, base, commit)
-        for base, commit in bases.items():
-            self._add_recent(spared, base, commit)
+        self._add_recent(spared)
+        spared.proposals = [(pull.head, branches.get(pull.base, "")) for pull in self._seen_pulls.values()]
+        if not project.github:  # then any branch may have a merge request
+            spared.proposals = [(commit, branches.get(self._default, "")) for commit in branches.values()]
         # A pull request's CI that knows no branch keeps its cache under HEAD.
-        spared.branches = {*_branches(refs), *_branches(local_refs), "HEAD"}
+        spared.branches = {*branches, *_branches(local_refs), "HEAD"}
         return spared
+
+    def inis_at(self, commit: str) -> list[str]:
+        """The path of the INI in a commit. Where it has been moved, that of each file that it may have become."""
+        own, texts = self._project.location.in_repository, self._texts_at(commit)
+        return [own] if own in texts else [path for path, text in texts.items() if text.keep and path in self._paths]
 
     def _pulls(self) -> list[_Tip]:
         """One that closes between two pages hides another, so all that this run has seen open count."""
         for pull in self._project.github.open_pulls() if self._project.github else []:
-            hold = Hold(why.PROPOSED, f"pull request {pull.number}")
-            self._seen_pulls[pull.number] = _Tip(pull.head, hold, can_be_mended=True)
-        return list(self._seen_pulls.values())
+            self._seen_pulls[pull.number] = pull
+        return [_Tip(pull.head, Hold(why.PROPOSED, f"pull request {n}"), True) for n, pull in self._seen_pulls.items()]
+
+    def _find_paths(self, commits: Collection[str], default: str) -> None:
+        """Add the names that the INI has had or been given, and those of the default branch's other pin files.
+
+        git does not see a rename in a file that was copied first, or much changed. So where a commit has deleted
+        one of these files, its other files are searched for pins.
+        """
+        own = self._project.location.in_repository
+        if not self._paths:
+            self._paths = {own, *(path for _, path in tips.lineage(self._git, self._git.head.id, own)), *USUAL_PATHS}
+        pending = {default} - {""}
+        while True:
+            deleted = [version for version in self._versions_before(commits) if version.is_deleted]
+            pending |= {version.commit for version in deleted if version.path in self._paths}
+            if pending <= self._searched:
+                return
+            for commit in pending - self._searched:
+                found = tips.files_matching(self._git, commit, _SIGNS_OF_PINS)
+                texts = zip(found, self._texts.read(found), strict=True)
+                self._paths |= {name.partition(":")[2] for name, text in texts if text.pins or text.keep}
+            self._searched |= pending
 
     def _fetched(self, all_tips: list[_Tip]) -> list[_Tip]:
         """Less the tags that name a file."""
@@ -135,52 +180,39 @@ class SparedReader:
         for path, text in self._texts_at(commit).items():
             if not text.pins and path not in self._paths:
                 continue
-            for values in self._values.get((commit, path), partial(self._read_values, commit, path)):
+            for values in self._values.get((commit, path), partial(self._pasts.values, commit, path)):
                 pins = [value for value in values if value]
                 today = values[-1]
                 left = next((pin for pin in reversed(pins) if not today or not is_same(pin, today)), None)
                 spared.add(filter(None, (left, previous(values))), Hold(why.PREVIOUS, f"branch {base}"))
                 # After a squash, only the image tells a bump which inputs were rolled back.
                 spared.add(undone(values), Hold(why.ROLLED_BACK, f"branch {base}"))
-                spared.once_pinned.update(pins)
 
-    def _add_recent(self, spared: Spared, base: str, commit: str) -> None:
-        def read() -> list[tips.FileVersion]:
-            versions = tips.versions_before(self._git, commit, _ENDING, self._paths)
-            return [version for version in versions if version.time >= self._since]
-
-        versions = self._recent.get(commit, read)
+    def _add_recent(self, spared: Spared) -> None:
+        bases = {commit: base for base, commit in spared.bases.items()}
+        versions = [version for version in self._versions_before(bases) if version.time >= spared.since]
         texts = self._texts.read([version.blob for version in versions])
         for version, text in zip(versions, texts, strict=True):
-            hold = Hold(why.RECENT, f"branch {base} near {version.commit[:9]}")
+            hold = Hold(why.RECENT, f"branch {bases[version.tip]} near {version.commit[:9]}")
             self._note(spared, version.path, text, _Tip(version.commit, hold, can_be_mended=False))
 
-    def _read_values(self, commit: str, path: str) -> list[list[Reference | None]]:
-        """For each pin of an INI, all its values, oldest first."""
-        timeline, ids = Timeline(), {}
-        for _, pins in walk(self._git, dict(tips.lineage(self._git, commit, path))):
-            timeline.add(pins)
-            ids = {name: pins.values[name].id for name in pins.names}
-        return [[stretch.pin for stretch in timeline.lineage(name, id)][::-1] for name, id in ids.items()]
+    def _versions_before(self, commits: Collection[str]) -> list[tips.FileVersion]:
+        read = partial(tips.versions_before, self._git, commits, _ENDING, self._paths)
+        return self._versions.get((frozenset(commits), len(self._paths)), read)
 
     def _texts_at(self, commit: str) -> dict[str, PinText]:
         files = self._files_at(commit)
         return dict(zip(files, self._texts.read(list(files.values())), strict=True))
 
     def _files_at(self, commit: str) -> dict[str, str]:
-        return self._files.get(commit, partial(tips.files_at, self._git, commit, _ENDING, self._paths))
+        return self._files.get(
+            (commit, len(self._paths)), partial(tips.files_at, self._git, commit, _ENDING, self._paths)
+        )
 
     @once_property
     def _default(self) -> str:
         remote = self._project.remote
         return remote.branches()[0] if remote.name else self._project.bases.default
-
-    @once_property
-    def _paths(self) -> set[str]:
-        """Those at which a file is surely pinbot's: the usual ones, and all that this INI has had."""
-        own = self._project.location.in_repository
-        former = [path for _, path in tips.lineage(self._git, self._git.head.id, own)]
-        return {own, *former, *USUAL_PATHS}
 
 
 def _branches(refs: Mapping[str, str]) -> dict[str, str]:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Collection
+from pathlib import Path
 from typing import NamedTuple
 
 from pinbot.core.inputs.tree import SUBMODULE, SYMLINK
@@ -15,15 +18,40 @@ class FileVersion(NamedTuple):
     """A file that a commit brought, or replaced."""
 
     commit: str
+    tip: str  # one that has the commit
     time: int
     path: str
     blob: str
+    is_deleted: bool
 
 
 def local_refs(git: Git) -> dict[str, str]:
     """This clone's branches and tags, to what they name."""
     listed = git.text("for-each-ref", "--format=%(refname) %(objectname) %(*objectname)", "refs/heads", "refs/tags")
     return {words[0]: words[-1] for words in map(str.split, listed.splitlines())}
+
+
+def work_trees(git: Git) -> dict[Path, str]:
+    """This clone's work trees, to their HEADs."""
+    listed = re.findall(r"worktree ([^\0]+)\0HEAD (\w+)", git.text("worktree", "list", "--porcelain", "-z"))
+    return {Path(path): head for path, head in listed if head.strip("0")}
+
+
+def uncommitted_files(git: Git, ending: str, paths: Collection[str]) -> list[tuple[str, bytes]]:
+    """The contents of those with this ending or one of these paths, in the index and then on disk."""
+    found = [path for path in git.work_tree().files if _is_wanted(path, ending, paths)]
+    staged = [path for path in git.text("ls-files", "-z").split("\0") if _is_wanted(path, ending, paths)]
+    contents = zip(staged, git.read_all([f":0:{path}" for path in staged]), strict=True)
+    return [
+        *((path, data or b"") for path, data in contents),
+        *((path, (git.root / path).read_bytes()) for path in found),
+    ]
+
+
+def files_matching(git: Git, commit: str, pattern: str) -> list[str]:
+    """Each as `COMMIT:PATH`."""
+    found = git.run("grep", "-lzIiE", pattern, commit, ok=(0, 1)).stdout
+    return [name for name in os.fsdecode(found).split("\0") if name and "\n" not in name]
 
 
 def kinds_of(git: Git, ids: Collection[str]) -> dict[str, str]:
@@ -37,33 +65,35 @@ def files_at(git: Git, revision: str, ending: str, paths: Collection[str]) -> di
     return {
         path: f"{revision}:{path}" if file.mode == SYMLINK else file.id
         for path, file in git.tree(revision).items()
-        if (path.lower().endswith(ending) or path in paths) and file.mode != SUBMODULE and "\n" not in path
+        if _is_wanted(path, ending, paths) and file.mode != SUBMODULE
     }
 
 
-def versions_before(git: Git, commit: str, ending: str, paths: Collection[str]) -> list[FileVersion]:
-    """Likewise for both sides of each change up to a commit, on all branches that were merged."""
+def _is_wanted(path: str, ending: str, paths: Collection[str]) -> bool:
+    return (path.lower().endswith(ending) or path in paths) and "\n" not in path
+
+
+def versions_before(git: Git, tips: Collection[str], ending: str, paths: Collection[str]) -> list[FileVersion]:
+    """Likewise for both sides of each change up to some commits, on all branches that were merged."""
     flags = ("--full-history", "--diff-merges=first-parent", "--no-renames", "--raw", "--no-abbrev", "--root", "-z")
     specs = [f":(icase)*{ending}", *(f":(literal){path}" for path in paths)]
-    log = git.text(
-        *("--no-literal-pathspecs", "-c", "log.follow=false", "log", "--no-show-signature"),
-        *(*flags, "--format=%x01%H %ct", commit, "--", *specs),
-    )
+    command = ("--no-literal-pathspecs", "log", "--no-show-signature", "--stdin", "--format=%x01%H %S %ct")
+    log = git.text(*command, *flags, "--", *specs, stdin="\n".join(tips).encode())
     versions = []
     for record in log.split("\x01")[1:]:
         header, *fields = record.split("\0")
-        id, time = header.split()
+        id, tip, time = header.split()
         for change, path in zip(fields[::2], fields[1::2], strict=False):
             old_mode, new_mode, old, new, _ = change.strip(":\n").split()
             for mode, blob in ((old_mode, old), (new_mode, new)):
                 if mode not in (_NO_FILE, SYMLINK, SUBMODULE):
-                    versions.append(FileVersion(id, int(time), path, blob))
+                    versions.append(FileVersion(id, tip, int(time), path, blob, new_mode == _NO_FILE))
     return versions
 
 
-def lineage(git: Git, commit: str, path: str) -> list[tuple[str, str]]:
-    """The commits that changed one file on a branch itself, oldest first, and its path in each."""
+def lineage(git: Git, commit: str, path: str, limit: int = -1) -> list[tuple[str, str]]:
+    """The last commits that changed one file on a branch itself, oldest first, and its path in each."""
     flags = ("--follow", "--first-parent", "--diff-merges=first-parent", "--name-only", "--format=%x01%H", "-z")
-    log = git.text("log", "--no-show-signature", *flags, commit, "--", path)
+    log = git.text("log", "--no-show-signature", f"--max-count={limit}", *flags, commit, "--", path)
     records = [record.split("\0") for record in log.split("\x01")[1:]]
     return [(fields[0], fields[1].strip("\n")) for fields in reversed(records) if len(fields) > 1]

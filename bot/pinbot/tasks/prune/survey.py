@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import copy
 import time
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,11 +16,13 @@ from pinbot.core.pruning.decide import Decision, decide
 from pinbot.core.pruning.listing import Listing
 from pinbot.core.pruning.rules import BaseTip, Rules
 from pinbot.core.pruning.tags import is_handle
-from pinbot.errors import UsageError
+from pinbot.core.validation.evidence import project_id
+from pinbot.errors import Refusal, UsageError
+from pinbot.project.location import Location
 from pinbot.project.project import Project
 from pinbot.project.pruning.listings import read_listing, read_tags
 from pinbot.project.pruning.places import Places
-from pinbot.project.pruning.reuse import TipInputs
+from pinbot.project.pruning.reuse import TipInputs, group_builds
 from pinbot.project.pruning.spared import Spared, SparedReader
 from pinbot.project.snapshot import Snapshot
 from pinbot.util.parallel import Once, both, each
@@ -42,16 +47,18 @@ class Surveyor:
         self.project = project
         self._names = names
         self._production = production
-        self._since = time.time() - project.settings.keep
-        self._reader = SparedReader(project, self._since)
-        self._tips: Once[TipInputs | None] = Once()
+        self._reader = SparedReader(project)
+        self._tips: Once[TipInputs] = Once()
 
     def survey(self) -> PruneSurvey:
         """Git is read again last, so that a pin of any image that was listed is seen."""
         start = time.monotonic()
         at_first = self._reader.read(self._reader.read_refs())
         places = self._places(at_first)
-        read = each(partial(self._list, places, at_first), places.listed.values(), _REPOSITORIES_AT_ONCE)
+        pinned = defaultdict(set)
+        for pin in at_first.pins:
+            pinned[pin.repository].add(pin.digest)
+        read = each(partial(self._list, places, pinned), places.listed.values(), _REPOSITORIES_AT_ONCE)
         listings = [listing for listing, _ in read]
         refs = self._reader.read_refs()
         spared = self._reader.read(refs)
@@ -71,55 +78,66 @@ class Surveyor:
 
         if time.monotonic() > survey.expires:
             return False
-        beside = survey.places.beside(bundle.repository.repository)
+        beside = survey.places.beside[bundle.repository.repository]
         refs, new_tags = both(self._reader.read_refs, lambda: each(has_new_tags, beside))
         return refs == survey.refs and not any(new_tags)
 
     def read_rules(self) -> tuple[Rules, Places]:
         """From git and GitHub alone."""
         spared = self._reader.read(self._reader.read_refs())
-        places = Places([self.project.config], self._names)
+        places = self._places(spared)
         return self._rules(spared, places), places
 
     def _rules(self, spared: Spared, places: Places) -> Rules:
         address = self.project.address
-        own = places.prunable(production=True)
+        names = set(self.project.config.recipes)
         return Rules(
-            since=self._since,
+            since=spared.since,
             source=f"{address.server}/{address.repository}".lower() if address else "",
-            names=self._names,
+            names=names,
             templates=places.templates,
             pins=spared.pins,
             mentions=spared.mentions,
-            once_pinned={each for pin in spared.once_pinned if pin.repository in own for each in (pin.tag, pin.digest)},
+            once_pinned=spared.once_pinned,
             branches=spared.branches,
+            promoter=project_id(self.project.remote.url),
+            unselected=names.difference(self._names),
         )
 
     def _places(self, spared: Spared) -> Places:
-        tips = filter(None, map(self._tip, spared.base_tips))
-        return Places([self.project.config, *(tip.config for tip in tips)], self._names)
+        return Places([self.project.config, *(tip.config for tip in self._bases(spared))], self._names)
 
-    def _list(self, places: Places, spared: Spared, repository: Reference) -> tuple[Listing, set[str]]:
-        tags = read_tags(self.project, repository)
-        pinned = {pin.digest for pin in spared.pins if pin.digest and pin.repository == repository.repository}
-        is_production = repository.repository in places.production
-        return read_listing(self.project.registry, repository, tags, pinned, is_production=is_production), tags
+    def _list(self, places: Places, pins: dict[Repository, set[str]], store: Reference) -> tuple[Listing, set[str]]:
+        tags, digests = read_tags(self.project, store), pins.get(store.repository, set()) - {""}
+        is_production = store.repository in places.production
+        return read_listing(self.project.registry, store, tags, digests, is_production=is_production), tags
 
     def _base_tips(self, spared: Spared, listings: Sequence[Listing]) -> list[BaseTip]:
-        manifests = [stored for listing in listings for stored in listing.manifests.values()]
-        builds = {stored.digest: stored.build for stored in manifests if stored.build}
-        tips = {commit: self._tip(commit) for commit in spared.base_tips}
-        return [BaseTip(spared.base_tips[commit], tip.matching(builds)) for commit, tip in tips.items() if tip]
+        builds = group_builds(listings)
+        tips = [BaseTip(tip.pins, tip.matching(builds)) for tip in self._bases(spared)]
+        for commit, base in spared.proposals:
+            with contextlib.suppress(UsageError, Refusal):  # what cannot be built reuses nothing
+                tips += (BaseTip(tip.pins, tip.matching(builds)) for tip in self._proposed(commit, base))
+        return tips
 
-    def _tip(self, commit: str) -> TipInputs | None:
-        return self._tips.get(commit, partial(self._read_tip, commit))
+    def _bases(self, spared: Spared) -> Iterator[TipInputs]:
+        for base, commit in spared.bases.items():
+            try:
+                yield from self._inputs_at(commit)
+            except UsageError as error:
+                raise UsageError(f"on branch {base}, {error}", error.help) from None
 
-    def _read_tip(self, commit: str) -> TipInputs | None:
-        """None for a base that lacks this INI."""
-        git = self.project.git
-        if git.read(commit, self.project.location.in_repository) is None:
-            return None
-        try:
-            return TipInputs(Snapshot(self.project, git.commits([commit])[0].tree))
-        except UsageError as error:
-            raise UsageError(f"on the base at {commit[:9]}, {error}", error.help) from None
+    def _proposed(self, commit: str, base: str) -> Iterator[TipInputs]:
+        """A pull request's CI builds its head, or its merge with the base."""
+        yield from self._inputs_at(commit)
+        if base and self.project.git.merge_base(base, commit) not in ("", base, commit):
+            yield from self._inputs_at(self.project.git.merge(base, commit)[0])
+
+    def _inputs_at(self, revision: str) -> list[TipInputs]:
+        def read(path: str) -> TipInputs:
+            project = copy.copy(self.project)  # as it is where the INI has that path
+            project.location = Location(str(project.root / path))
+            project.location.shown = path
+            return TipInputs(Snapshot(project, project.git.text("rev-parse", f"{revision}^{{tree}}")))
+
+        return [self._tips.get((revision, path), partial(read, path)) for path in self._reader.inis_at(revision)]

@@ -10,7 +10,6 @@ from urllib.parse import quote
 from pinbot.util.text import one_line
 
 _JOINER = "\u2060"  # invisible, and it ends a mention
-_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # they would turn the rest of a line around
 
 
 def unlinked(words: str) -> str:
@@ -19,12 +18,12 @@ def unlinked(words: str) -> str:
 
 
 def text(words: str, length: int = 400) -> str:
-    return re.sub(r"([\\`*_\[\]<>|~&$])", r"\\\1", unlinked(_line(words, length)))
+    return re.sub(r"([\\`*_\[\]<>|~&$])", r"\\\1", unlinked(one_line(words, length)))
 
 
 def code(words: str, length: int = 200) -> str:
     """In a code span, nothing has meaning but a backtick, and in a table a pipe."""
-    line = _line(words, length).replace("`", "'").replace("|", "¦")
+    line = one_line(words, length).replace("`", "'").replace("|", "¦")
     return f"`{line}`" if line else ""
 
 
@@ -51,9 +50,5 @@ def plain_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def folded(title: str, content: str) -> str:
     """The title is plain text: it lands in HTML, where Markdown's escapes do not hold."""
-    summary = html.escape(unlinked(_line(title, 200)))
+    summary = html.escape(unlinked(one_line(title, 200)))
     return f"<details><summary>{summary}</summary>\n\n{content}\n\n</details>"
-
-
-def _line(words: str, length: int) -> str:
-    return one_line(_REORDERING.sub("", words), length)

@@ -29,4 +29,4 @@ if [[ ! -d $environment ]]; then
     echo "::endgroup::"
 fi
 
-exec "$environment/bin/python" -P -m pinbot.action
+exec "$environment/bin/python" -P -X utf8 -m pinbot.action

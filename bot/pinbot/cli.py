@@ -18,6 +18,9 @@ _BROKEN_PIPE = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None and sys.getfilesystemencoding() != "utf-8":
+        # Paths, arguments and git's output are UTF-8 under any locale. Python takes that only at its start.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     gc.set_threshold(50_000)  # most of a run's objects are modules, and last as long as it does
     streams.protect()
     exit_code = _run(sys.argv[1:] if argv is None else argv)

@@ -115,3 +115,17 @@ def test_a_bug_is_no_verdict_and_shows_no_credential(shell, tmp_path):
 
     assert code == 3 and "KeyError: '***'" in err and "error: unexpected ValueError" in err
     assert "from-" not in err + (tmp_path / "summary").read_text()
+
+
+@pytest.mark.parametrize("command", ["pinbot", f"{sys.executable} -m pinbot"])
+def test_names_and_values_with_accents_work_in_an_ascii_locale(shell, tmp_path, command):
+    (tmp_path / "größe.txt").write_text(f"{PIN}\n")
+    (tmp_path / INI).write_text(
+        f"[pins]\nci_cpu: {PIN}\n[pinbot]\ncopies: größe.txt\n[image ci_cpu]\nhold: {{file:größe.txt}}"
+    )
+    locale = "LC_ALL=C PYTHONUTF8=0 PYTHONCOERCECLOCALE=0"
+
+    code, out, err = shell(f"git init -q && {locale} {command} set ci_cpu localhost:5000/ci-cpu:2 --offline --copies")
+
+    assert code == 0 and "größe.txt" in out + err, err
+    assert (tmp_path / "größe.txt").read_text() == "localhost:5000/ci-cpu:2\n"

@@ -99,3 +99,18 @@ def test_a_pin_without_stored_inputs_is_compared_with_the_commit_that_moved_it(p
 
     since = f"since its pin moved in {moved[:9]}"
     assert changed(project) == {"ci_cpu": [f"argument A added {since}", f"version changed {since}"]}
+
+
+def test_an_uncommitted_edit_is_a_change_also_where_the_last_commit_moved_the_pin(project, registry):
+    images.push_image(registry, f"{project.namespace}/ci-cpu", "1")
+    recipe = "[image ci_cpu]\ndockerfile: Dockerfile\nargs:\n  A=1\n  B={file:VERSION}"
+    files = {"Dockerfile": "FROM @BASE@\nARG A B\n", "VERSION": "1\n"}
+    since = f"since its pin moved in {project.configure(recipe, files, pins='ci_cpu: @REGISTRY@/ci-cpu:1')[:9]}"
+    assert changed(project) == {}
+
+    project.write({"VERSION": "2\n"})
+    assert changed(project) == {"ci_cpu": [f"argument B changed from '1' to '2' (VERSION) {since}"]}
+
+    project.write({"VERSION": "1\n", INI: project.read().replace("A=1", "A=2")})
+    assert changed(project) == {"ci_cpu": [f"argument A changed from '1' to '2' {since}"]}
+    assert list(project.pinbot("try", "--json").images) == ["ci_cpu"]

@@ -44,7 +44,7 @@ class Snapshot:
     def config(self) -> Config:
         """The project's pins, with this tree's recipes: a person may have changed them on the bot's branch."""
         project = self._project
-        if self._is_work_tree or self._ini_path in self.uncommitted or self.id == project.git.head.tree:
+        if self._is_work_tree or self._ini_path in self.uncommitted or self._has_the_work_trees_recipes():
             return project.config
         read = partial(data_files.from_tree, project.git, self.id, uncommitted=self.uncommitted)
         return Config(self.pins.ini, os.environ, project.config.pins, read)
@@ -73,6 +73,10 @@ class Snapshot:
     def key(self) -> str:
         """Stands for the whole tree, less the pins and their copies."""
         return hash_of([(path, self.identity(path)) for path in self.exporter.files])
+
+    def _has_the_work_trees_recipes(self) -> bool:
+        git, sources = self._project.git, [self._ini_path, *self._project.config.data_files]
+        return self.id == git.head.tree and self.uncommitted.issuperset(git.uncommitted(*sources))
 
     def _read(self, path: str) -> bytes | None:
         if path not in self.uncommitted:

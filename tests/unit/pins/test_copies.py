@@ -49,6 +49,11 @@ def states(text, pin=PIN, known=None):
 FORMS = {
     "one word": "FROM REPO:<T> AS a\nCOPY --from=REPO:<T>@<D> / /\nuses: docker://REPO@<D>\n# See REPO:<T>.",
     "defaults": "image: ${IMAGE:-REPO:<T>}\nother: REPO:${TAG:-<T>}\n",
+    "a tag in a comment": (
+        "a: REPO@<D> # <T>\nb: 'REPO@<D>'  #<T>, until May\nc: REPO:<T>@<D> # tag=<T>\n"
+        '{"image": "REPO@<D>", // <T>\n}\nd:\n  repository: <R>\n  digest: <D> # tag: <T>\ne: REPO@<D> # REPO:<T>\n'
+    ),
+    "other comments": "a: REPO@<D> # pinned\nb: REPO@<D> # 2026-01-01\nc: REPO@<D> # needs 1.0\nd: REPO@<D>\n# 1.0\n",
     "a name as a key": 'REPO: <T>\n"<R>": "<T>"  # 1.0\n',
     "helm": "image:\n  repository: <R>\n  tag: <T>\n  digest: <D>\n",
     "helm, reversed and with others between": (
@@ -157,6 +162,18 @@ def test_a_tag_of_the_pins_shape_is_a_copy_and_any_other_is_not(pin, alike, othe
     assert states(text, f"t:{pin}") == [State.STALE] + [State.OTHER] * len(others)
     assert moved(text, f"t:{pin}", "t:next") == f"t:next {rest}"
     assert copies(f"t:{pin}").blanked(text) == f": {rest}"
+
+
+def test_a_comment_that_has_gone_stale_is_mended():
+    before, after = sides(f"image: REPO@{OLD}  # «0.9|1.0»")
+
+    assert (states(before), moved(before, target=PIN)) == ([State.STALE], after)
+
+
+def test_beside_a_pin_without_a_tag_a_comment_of_one_version_moves():
+    before, after = sides("a: REPO@<D> # <T>\nb: REPO@<D> # 2 of these\nc: REPO@<D> # stable\n")
+
+    assert moved(before, pin=f"ghcr.io/acme/ci@{OLD}") == after
 
 
 def test_a_past_value_is_a_copy_but_fingerprints_do_not_depend_on_it():

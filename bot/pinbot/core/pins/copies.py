@@ -5,18 +5,25 @@ A copy is the pin, one of its past values, or of its tag's shape. Any other ment
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
-from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.oci.reference import TAG, Reference, Repository
 from pinbot.core.oci.tags import shape_of, stamp_time
 from pinbot.core.pins.fragments import BLANK, Fragment, find_fragments
 from pinbot.core.pins.mentions import find_mentions, in_lists
 from pinbot.core.pins.mentions.bare import BareKey, bare_mentions
-from pinbot.core.pins.mentions.mention import ANY, Edit, Mention
+from pinbot.core.pins.mentions.mention import ANY, Edit, Mention, Slot
 from pinbot.util.text import splice
+
+# The first word of a comment that follows a value: `# 2.1`, `// tag=2.1`.
+_COMMENT = re.compile(
+    rf"""["',;)\]}}]*+[ \t]++(?:#|//)[ \t]*+(?:tag[=:] ?)?(?P<tag>(?>{TAG})(?<!\.))(?![:/@=$])(?P<end>[ \t\r]*+$)?""",
+    re.MULTILINE,
+)
 
 
 class Lookups(Protocol):
@@ -102,7 +109,8 @@ class Copies:
 
     def fragments(self, text: str) -> list[Fragment]:
         """What is left of the pins beside their mentions."""
-        slots = [slot for mention in self._mentions(text) for slot in (*mention.name_slots, *mention.version_slots)]
+        mentions = self._mentions(text)
+        slots = [slot for each in mentions for slot in (*each.name_slots, *each.version_slots, *each.comments)]
         rest = splice(text, [(slot.start, slot.end, BLANK * (slot.end - slot.start)) for slot in slots])
         return find_fragments(rest, self._pins, self._lookups.past)
 
@@ -113,8 +121,22 @@ class Copies:
             bare = [each for key in self._keys for each in bare_mentions(text, key, self._pins[key.pin].name)]
             found = find_mentions(text, lambda name: bool(self._pins_named(name)), bare)
             runs = in_lists(text, list(self._less_aliases(found)))
-            self._scanned[text] = [mention for run in runs for mention in self._less_other_versions(run)]
+            mentions = [mention for run in runs for mention in self._less_other_versions(run)]
+            self._scanned[text] = [self._with_comment(text, mention) for mention in mentions]
         return self._scanned[text]
+
+    def _with_comment(self, text: str, mention: Mention) -> Mention:
+        """Return the mention with the tag that a comment names after its digest, as in `acme/ci@DIGEST # 2.1`."""
+        ends = [slot.end for slot in mention.version_slots if slot.form.endswith(("{digest}", "{hex}"))]
+        comment = _COMMENT.match(text, ends[-1]) if ends else None
+        if not comment:
+            return mention
+        seen, tag, names = mention.reference, comment["tag"], self._pins_of(mention)
+        is_lone_version = comment["end"] is not None and _names_a_version(tag)
+        if not any(self._shapes[name] == shape_of(tag) if name in self._shapes else is_lone_version for name in names):
+            return mention
+        slot = Slot(*comment.span("tag"), "{tag}")
+        return mention._replace(reference=seen._replace(tag=seen.tag or tag), comments=(slot,))
 
     def _less_other_versions(self, listed: list[Mention]) -> Iterator[Mention]:
         """A list of several versions of an image, such as a test matrix, is meant to hold more than the pin."""

@@ -43,6 +43,7 @@ class Mention(NamedTuple):
     pin: str = ""  # for one without a repository: the pin that the INI gives it to
     is_sure: bool = False  # it is that pin's copy, whatever it holds
     variable: SharedTag | None = None  # it holds only this variable's part of a tag
+    comments: tuple[Slot, ...] = ()  # where a comment after its digest names its tag
 
     @property
     def start(self) -> int:
@@ -54,6 +55,10 @@ class Mention(NamedTuple):
 
     def edits(self, new: Reference, *, rename: bool) -> list[Edit] | None:
         """Write a reference here, in this form. None if it lacks a part that the form cannot do without."""
+        edits = self._own_edits(new, rename)
+        return edits and edits + [(slot.start, slot.end, new.tag) for slot in self.comments if new.tag]
+
+    def _own_edits(self, new: Reference, rename: bool) -> list[Edit] | None:
         slots = [*self.name_slots, *self.version_slots] if rename else self.version_slots
         fields = _fields(new._replace(tag=self.variable.value(new.tag)) if self.variable else new)
         if all(fields[name] for slot in slots for name in re.findall(r"\{(\w+)\}", slot.form)):
@@ -74,7 +79,7 @@ class Mention(NamedTuple):
     def blanks(self) -> list[Edit]:
         """Take out what a move changes. Fingerprints hash what is left, so this must stay as it is."""
         name = () if self.has_variable else self.name_slots[-1:]
-        return [(slot.start, slot.end, "") for slot in (*name, *self.version_slots)]
+        return [(slot.start, slot.end, "") for slot in (*name, *self.version_slots, *self.comments)]
 
 
 def version_form(tag: str, digest: str) -> str:

@@ -87,3 +87,36 @@ def test_status_names_a_later_stamp_without_reading_its_image(project, proxy, pu
 
     assert project.pinbot("status", "--json").json[0]["newer_tag"] == FEBRUARY
     assert [each.path.rpartition("/ci/")[2] for each in proxy.requests if "/staging/" in each.path] == ["tags/list"]
+
+
+def test_each_base_is_offered_only_its_own_builds(project, github, push, pin):
+    def offered():
+        return plan(project)["ci"]["tag"], project.pinbot("status", "--json").json[0]["newer_tag"]
+
+    push(f"ci:{JANUARY}")
+    project.write({"Dockerfile": "FROM @BASE@\n"})
+    pin("[image ci]\ndockerfile: Dockerfile", settings="base: main, release/*", ci=f"ci:{JANUARY}")
+    project.git("switch", "--quiet", "--create", "release/1")
+    on_release = project.commit({"Dockerfile": "FROM @BASE@\nENV RELEASE=1\n"})
+    project.git("push", "--quiet", str(github.bare), "release/1")
+    project.git("switch", "--quiet", "main")
+    of_main = f"20260201-000000-{project.commit({'README': 'More'})[:9]}"
+    push(f"staging/ci:{of_main}")  # as the project's own CI would
+    push(f"staging/ci:20260301-000000-{on_release[:9]}")
+    project.commit({"README": "Still more"})
+
+    project.git("switch", "--quiet", "release/1")
+    project.pinbot("build")
+    of_release = max(tag for tag in images.tags_of(project.host, f"{project.namespace}/staging/ci") if tag[0] == "2")
+    assert offered() == (of_release, of_release)
+
+    project.git("switch", "--quiet", "main")
+    assert offered() == (of_main, of_main)
+    assert project.pinbot("plan", "--tag", of_release, "--json").images["ci"]["action"] == "take"
+
+    project.git("branch", "--delete", "--force", "release/1")  # which leaves a clone as CI makes it
+    (project.root / ".git/shallow").write_text(project.git("rev-parse", "HEAD") + "\n")
+    project.git("update-ref", "-d", "refs/remotes/origin/release/1")
+    project.git("reflog", "expire", "--expire=all", "--all")
+    project.git("gc", "--quiet", "--prune=now")
+    assert plan(project)["ci"]["tag"] == of_main

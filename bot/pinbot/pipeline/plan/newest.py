@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
@@ -9,14 +10,14 @@ from typing import NamedTuple
 from pinbot.core.formats import EVIDENCE_TAG, FAILED
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
-from pinbot.core.oci.tags import newer, stamp_time
+from pinbot.core.oci.tags import newer, stamp_commit, stamp_time
 from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
 from pinbot.pipeline.plan.present import Present
 from pinbot.project.stores import StagingStore
 from pinbot.report.evidence import title
 from pinbot.services.registry.host import Denied
-from pinbot.util.parallel import Once, each
+from pinbot.util.parallel import Once, each, once_property
 from pinbot.util.text import one_line
 
 _MOST_SKIPPED = 50
@@ -47,6 +48,8 @@ class Newest:
         common = set.intersection(*(self._tags_for(member, name) for member in group))
         skipped: list[str] = []
         for tag in newer(common, self._config.recipes[name].tag, pin.tag if pin else ""):
+            if self._is_of_another_branch(name, tag):
+                continue
             if len(skipped) == _MOST_SKIPPED:
                 return Choice(None, [*skipped, f"gave up after {_MOST_SKIPPED} tags; name one with --tag"])
             faults = each(partial(self._fault_of_member, name, tag), group)
@@ -55,6 +58,42 @@ class Newest:
                 return Choice(tag, skipped)
             skipped.append(fault)
         return Choice(None, skipped)
+
+    def _is_of_another_branch(self, name: str, tag: str) -> bool:
+        """Return whether the commit in a tag's stamp is this repository's, and not in the base branch's own history."""
+        recipe, commit, waiting = self._config.recipes[name], stamp_commit(tag), self._present.moves.get(name)
+        if not commit or recipe.follow or (waiting and waiting.new.tag == tag):
+            return False
+        if f"\n{commit}" in self._local_commits or f"\n{commit}" in self._fetched_commits:
+            return False
+        if self._project.git.find(commit):
+            return True
+        with contextlib.suppress(Refusal):  # it is skipped later, with the reason
+            image = self._project.image(self._repository(name).tagged(tag)) if recipe.dockerfile else None
+            return bool(image and image.fingerprint)
+        return False
+
+    @once_property
+    def _local_commits(self) -> str:
+        project = self._project
+        if not project.git.find("HEAD"):
+            return ""
+        return self._first_parents("HEAD" if project.is_on_base else f"refs/heads/{project.base}")
+
+    @once_property
+    def _fetched_commits(self) -> str:
+        """The base branch's on the remote. The other bases are fetched too, so that their commits are known."""
+        project = self._project
+        if not project.git.find("HEAD") or not project.address:
+            return ""
+        _, tips = project.remote.branches(project.base, *project.settings.bases)
+        project.remote.unshallow()
+        project.remote.fetch(*tips.values())
+        return self._first_parents(tips[project.base]) if project.base in tips else ""
+
+    def _first_parents(self, tip: str) -> str:
+        """Return a branch's commits, each after a newline. Those of a release that was merged into it are left out."""
+        return "\n" + self._project.git.text("rev-list", "--first-parent", "--ignore-missing", tip, "--")
 
     def _repository(self, name: str) -> Reference:
         return self._config.source(name)

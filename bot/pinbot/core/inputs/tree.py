@@ -12,7 +12,7 @@ from pinbot.util.parallel import once_property
 
 SYMLINK, SUBMODULE, FOLDER = "120000", "160000", "040000"
 
-_LINKS_IN_A_ROW = 40
+LINKS_IN_A_ROW = 40
 
 
 class File(NamedTuple):
@@ -77,7 +77,7 @@ class Tree:
         here = root
         links: list[str] = []
         remaining = path.split("/")[::-1]
-        while remaining and len(links) <= _LINKS_IN_A_ROW:
+        while remaining and len(links) <= LINKS_IN_A_ROW:
             part = remaining.pop()
             if part == "..":
                 here = here if here == root else parent_of(here)

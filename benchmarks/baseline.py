@@ -10,7 +10,7 @@ from support.project import PINBOT
 from support.proxy import Proxy
 
 SECONDS = 10
-CHECK = f"run: sleep {SECONDS}; cp /unit.xml $PINBOT_OUT; false\nresults: junit"
+CHECK = f"run: sleep {SECONDS}; cp /unit.xml $PINBOT_OUT; false\nresults: junit\nknown_failures: auto"
 REPORT = {"unit.xml": junit(old="failure", new="passed")}
 
 

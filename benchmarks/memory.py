@@ -15,12 +15,15 @@ TESTS = 100_000
 CHECKS = r"""
     [check prints]
     run: yes "$(seq 100 130 | tr '\n' ' ')" | head -c 1000000000; echo; echo 'Linf Error: 1e-06'; cat /summary; exit 3
+    shell: sh -c
     results: bazel
+    known_failures: auto
     metric.error: Linf Error: (\S+)
     limit.error: <= 1e-4
 
     [check one_line]
     run: yes | tr '\n' ' ' | head -c 1000000000; echo; echo 'Linf Error: 1e-06'
+    shell: sh -c
     metric.error: Linf Error: (\S+)
     limit.error: <= 1e-4
 
@@ -28,6 +31,7 @@ CHECKS = r"""
     run: cp /report.xml "$PINBOT_OUT"; exit 1
     results: junit
     retries: 2
+    known_failures: auto
 """
 WORK = {
     "prints": "a check that prints 1 GB",
@@ -43,7 +47,8 @@ def measure(folder):
             for repository, tag in (("ci", OLD), ("staging/ci", NEW)):
                 content = files | {"tag": tag.encode()}
                 images.push_image(project.host, f"{project.namespace}/{repository}", tag, busybox=True, files=content)
-            project.configure(f"    [image ci]\n    checks: {check}\n{CHECKS}", pins=f"ci: @REGISTRY@/ci:{OLD}")
+            (section,) = (text for text in CHECKS.split("\n\n") if f"[check {check}]" in text)
+            project.configure(f"    [image ci]\n    checks: {check}\n{section}", pins=f"ci: @REGISTRY@/ci:{OLD}")
             used, out = usage.run(project, PINBOT, "validate", "--tag", NEW, "--json")
             _require_read(check, json.loads(out)["images"][0]["checks"][-1])
             yield table.bound(f"`validate` of {work}: peak memory", used.peak_mb, "MB", at_most=200)

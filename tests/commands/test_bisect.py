@@ -6,7 +6,7 @@ CHECK = "[image ci]\nchecks: unit\n[check unit]\nrun: sh report.sh\nresults: jun
 # `old` fails in every image, and `new` from version 3 on.
 REPORT = """
     [ "$(cat /version)" -lt 3 ] || failure='<failure/>'
-    cases="<testcase name='old'><failure/></testcase><testcase name='new'>$failure</testcase>"
+    cases="<testcase name='ok'/><testcase name='old'><failure/></testcase><testcase name='new'>$failure</testcase>"
     echo "<testsuite>$cases</testsuite>" > "$PINBOT_OUT/report.xml"
     exit 1
 """

@@ -1,6 +1,7 @@
 """`pinbot try` and `run --local`: the work tree's images, on this machine alone."""
 
 import pytest
+from validation.candidates import junit
 
 from support import images
 from support.project import INI
@@ -91,8 +92,8 @@ def test_only_what_changed_is_tried_and_children_build_on_local_parents(project,
 
 
 def test_the_pinned_image_is_the_baseline(project, registry):
-    script = 'echo "<testsuite><testcase name=\\"$1\\"><failure/></testcase></testsuite>" > "$PINBOT_OUT/r.xml"; exit 1'
-    check = "[check unit]\nrun: sh test.sh old\nresults: junit"
+    script = f"echo '{junit(good='passed', old='failure')}' > $PINBOT_OUT/r.xml; exit 1"
+    check = "[check unit]\nrun: sh test.sh\nresults: junit\nknown_failures: auto"
     images.push_image(registry, f"{project.namespace}/ci-cpu", "1", busybox=True)
     recipe = f"[image ci_cpu]\ndockerfile: Dockerfile\nchecks: unit\n{check}"
     files = {"Dockerfile": dockerfile(project), "version": "1\n", "test.sh": script}

@@ -5,7 +5,7 @@ from validation.candidates import NEW, Image, evidence, junit, prepare_checks, t
 from support import images
 from support.project import INI
 
-UNIT = "run: cp /unit.xml $PINBOT_OUT; ! grep -q failure /unit.xml\nresults: junit"
+UNIT = "run: cp /unit.xml $PINBOT_OUT; ! grep -q failure /unit.xml\nresults: junit\nknown_failures: auto"
 TIMED = "run: cat /seconds\nmetric.time: (\\d+)\nlimit.time: <= 1.2x"
 STAGES = """
     FROM @BASE@ AS tools
@@ -96,7 +96,7 @@ def test_a_second_candidate_gets_the_pinned_images_results_with_no_pull_but_timi
     _, is_pulled = again(code=1)
     assert is_pulled, "a failure is tried again on both images"
 
-    project.commit({INI: project.read().replace("checks: unit", "checks: time") + f"[check time]\n{TIMED}\n"})
+    project.commit({INI: project.read().replace(UNIT, TIMED)})
     for number in (3, 4):
         found, is_pulled = validate(number)
-        assert is_pulled and found["time"]["metrics"]["time"]["pinned"] == 9
+        assert is_pulled and found["unit"]["metrics"]["time"]["pinned"] == 9

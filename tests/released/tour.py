@@ -23,6 +23,7 @@ _RECIPES = """
     [check unit]
     run: sh tests/unit.sh
     results: junit
+    known_failures: auto
     metric.seconds: took (\\S+)
     limit.seconds: <= 2x
 

@@ -67,7 +67,7 @@ def test_help_has_examples_that_parse(command):
     [
         ("[pinbot]", settings.SETTING_KEYS),
         ("[image NAME]", recipes._KEYS),
-        ("[check NAME]", checks._CHECK_KEYS),
+        ("[check NAME]", checks.CHECK_KEYS),
         ("[runner NAME]", checks._RUNNER_KEYS),
     ],
 )

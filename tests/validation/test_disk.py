@@ -7,12 +7,12 @@ from validation.relay import EngineRelay, engine_says
 
 from support import images
 
-UNIT = "run: cp /unit.xml $PINBOT_OUT; ! grep -q failure /unit.xml\nresults: junit"
+UNIT = "run: cp /unit.xml $PINBOT_OUT; ! grep -q failure /unit.xml\nresults: junit\nknown_failures: auto"
 
 
 def prepare(project):
     """A check that needs both images. No other test has them, as the same files would give the same image."""
-    image = Image({"unit.xml": junit(old="failure"), "owner": project.namespace})
+    image = Image({"unit.xml": junit(good="passed", old="failure"), "owner": project.namespace})
     prepare_checks(project, {"unit": UNIT}, image, image)
 
 

@@ -88,17 +88,17 @@ def test_checked_out_submodules_come_at_their_recorded_commits(project, tmp_path
     identity = "-c", "user.name=A maintainer", "-c", "user.email=maintainer@example.com"
     for command in (["init"], ["add", "."], ["commit", "--message", "Start"]):
         project.git("-C", str(library), *identity, *command)
-    for path in ("vendor/here", "vendor/absent"):
+    for path in ("vendor/here", "vendor/too"):
         project.git("-c", "protocol.file.allow=always", "submodule", "add", str(library), path)
-    prepare_checks(project, {"list": "run: find vendor -type f; cat vendor/here/version"})
-    project.git("submodule", "deinit", "vendor/absent")
+    checks = {"list": "run: find vendor -type f | sort; cat vendor/here/version", "own": "run: ls\nsubmodules: no"}
+    prepare_checks(project, checks)
     project.write({"vendor/here/version": "later\n"})
     project.git("-C", "vendor/here", *identity, "commit", "--all", "--message", "Move on")
 
-    result = take(project, "validate")
+    take(project, "validate")
 
-    assert log_of(project, "list") == "vendor/here/version\nrecorded\n"
-    assert "checks run without the submodules that are not checked out: vendor/absent" in result.err
+    assert log_of(project, "list") == "vendor/here/version\nvendor/too/version\nrecorded\n"
+    assert log_of(project, "own") == "ci\n"
 
 
 @pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM])

@@ -166,7 +166,7 @@ def test_a_failure_is_tried_again_and_a_pass_only_with_other_values(project):
     assert "check unit on linux/amd64: passed (native), earlier" in again.err
 
 
-def test_a_pass_without_submodules_does_not_replace_a_failure_with_them(project, tmp_path):
+def test_a_checkout_that_lacks_a_submodule_has_not_run_the_check(project, tmp_path):
     library = copy.copy(project)
     library.root = tmp_path / "library"
     project.git("clone", "--quiet", ".", str(library.root))
@@ -174,31 +174,34 @@ def test_a_pass_without_submodules_does_not_replace_a_failure_with_them(project,
     library.git("config", "user.email", "maintainer@example.com")
     library.commit({"broken": ""})
     project.git("-c", "protocol.file.allow=always", "submodule", "add", str(library.root), "vendor")
-    prepare_checks(project, {"unit": "run: test ! -e vendor/broken", "other": "run: true"})
+    prepare_checks(project, {"unit": "run: test ! -e vendor/broken", "other": "run: true\nsubmodules: no"})
     bare = clone(project, "bare")
 
-    partial = take(bare, "validate")
-    assert "there is no evidence for check unit" in take(project, "promote", code=1).err
-    take(project, "validate", code=1)
-    take(bare, "validate")
+    partial = take(bare, "bump", code=1)
+    whole = take(project, "validate", code=1)
 
-    assert evidence(partial)["unit"]["warnings"] == ["it ran in a checkout that lacks vendor"]
+    assert [evidence(partial)[name]["result"] for name in ("unit", "other")] == ["not run", "passed"]
+    assert "did not run: the checkout lacks vendor; run 'git submodule update --init --recursive'" in partial.err
+    assert ran(whole) == ["check unit on linux/amd64"]
     for checkout in (project, bare):
         assert "check unit on linux/amd64 failed" in take(checkout, "promote", code=1).err
 
 
-def test_a_pass_on_an_lfs_pointer_does_not_hold_for_its_content(project):
+def test_nor_has_one_that_lacks_the_content_of_an_lfs_file(project):
     content = b"weights"
     name = hashlib.sha256(content).hexdigest()
     pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{name}\nsize {len(content)}\n"
     files = {".gitattributes": "model filter=lfs\n", "model": pointer}
-    prepare_checks(project, {"unit": "run: grep -qv weights model"}, files=files)
+    prepare_checks(
+        project, {"unit": "run: grep weights model", "own": "run: grep oid model\nsubmodules: no"}, files=files
+    )
 
     on_pointer = take(project, "validate")
     project.write({f".git/lfs/objects/{name[:2]}/{name[2:4]}/{name}": content})
 
-    assert evidence(on_pointer)["unit"]["warnings"] == ["it ran in a checkout that lacks model"]
-    assert ran(take(project, "validate", code=1)) == ["check unit on linux/amd64"]
+    assert [evidence(on_pointer)[name]["result"] for name in ("unit", "own")] == ["not run", "passed"]
+    assert "did not run: the checkout lacks model; run 'git lfs pull'" in on_pointer.err
+    assert evidence(take(project, "bump"))["unit"]["result"] == "passed"
 
 
 def test_a_failed_check_names_what_changed_wherever_the_gates_ran(project):

@@ -1,4 +1,4 @@
-"""With per-test results, only regressions block. The tables of cases are in tests/unit/reports."""
+"""Retries, excuses and regressions, through the command. The tables of cases are in tests/unit/reports."""
 
 import shlex
 
@@ -14,7 +14,8 @@ def reporting(code=None, **tests):
 
 
 def test_flaky_and_already_failing_tests_are_shown_and_do_not_block(project):
-    prepare_checks(project, {"unit": f"{WAITING}\nresults: junit\nretries: 1"}, pinned=Image())
+    check = f"{WAITING}\nresults: junit\nretries: 1\nknown_failures: auto\nmay_skip: optional"
+    prepare_checks(project, {"unit": check}, pinned=Image())
 
     result, sides = conduct(
         project,
@@ -71,14 +72,15 @@ def test_a_time_out_blocks_whatever_the_report_says(project):
 def test_a_flaky_test_does_not_hide_a_later_command_that_always_fails(project):
     prepare_checks(project, {"unit": f"{WAITING}\nresults: junit\nretries: 1"}, pinned=Image())
 
-    result, sides = conduct(project, reporting(code=1, a="passed"), reporting(a="failure"), command="bump")
+    result, sides = conduct(project, reporting(code=1, a="passed"), *[reporting(a="failure")] * 2, command="bump")
 
-    assert (result.code, sides) == (1, ["candidate", "candidate"])
+    assert (result.code, sides) == (1, ["candidate", "candidate", "pinned"])
     assert "no attempt passed: on attempt 1, it exited with 1 though no test failed" in result.err
 
 
 def test_a_test_that_came_with_a_misspelt_install_is_not_already_failing(project):
     check = "[check unit]\nrun: cp unit.xml $PINBOT_OUT; ! grep -q failure unit.xml\nresults: junit"
+    check += "\nknown_failures: auto"
     project.with_images("ci_cpu", recipe="checks: unit", more=check)
     project.commit({"unit.xml": junit(old="passed")})
     project.pinbot("bump")
@@ -87,15 +89,14 @@ def test_a_test_that_came_with_a_misspelt_install_is_not_already_failing(project
     project.commit({"unit.xml": junit(old="failure", imports="failure")})
     result = project.pinbot("bump", "--force", "ci_cpu", "--json", code=1)
 
-    assert evidence(result, "ci_cpu")["unit"]["tests"] == {"already failing": ["old"], "newly failing": ["imports"]}
+    assert evidence(result, "ci_cpu")["unit"]["tests"] == {"already failing": ["old"], "failed": ["imports"]}
     assert "roster" not in result.out
 
 
 def test_a_pass_is_reused_only_for_the_values_that_it_had(project):
-    check = "run:\n  false\n  echo error: 0.5\nmetric.e: error: (\\S+)\nlimit.e: <= ${TOLERANCE:-1e-4}"
+    check = "run: echo error: 0.5\nmetric.e: error: (\\S+)\nlimit.e: <= ${TOLERANCE:-1e-4}"
     prepare_checks(project, {"conv": check})
 
-    lenient = take(project, "validate", env={"TOLERANCE": "1"})
+    take(project, "validate", env={"TOLERANCE": "1"})
 
-    assert lenient.err.count("[check conv] run: only its last command can fail the check; add 'shell: sh -ec'") == 1
     assert "there is no evidence for check conv" in take(project, "promote", code=1).err

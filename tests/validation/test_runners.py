@@ -90,6 +90,7 @@ GOOGLETEST = """
     };
     auto* leaks = testing::AddGlobalTestEnvironment(new Leaks);
 """
+CHECK = runs.check_of("results: junit\nknown_failures: auto\nmay_skip: *ptional, test_b.*")
 
 
 def judged(folder, command, *sides):
@@ -103,7 +104,7 @@ def judged(folder, command, *sides):
         return runs.read(runs.JUNIT, code if code >= 0 else 128 - code, files)
 
     pinned = record("pinned")
-    return {side: runs.judged(record(side), pinned=pinned).to_json() for side in sides}
+    return {side: runs.judged(record(side), pinned=pinned, check=CHECK).to_json() for side in sides}
 
 
 def test_pytest(tmp_path):
@@ -119,7 +120,9 @@ def test_pytest(tmp_path):
         "same": "",
         "worse": "3 tests newly failed: test_a.test_breaks, test_a.test_setup, test_a.test_text[<a & b>]",
         "unimportable": "no test ran, going by $PINBOT_OUT/**/*.xml; 1 test failed: test_b",
-        "interrupted": "it exited with 2, which its known failures do not explain: 3 tests never ran",
+        "interrupted": "2 tests pass on the pinned image, and are skipped or absent here: "
+        "test_a.TestLast.test_crashes, test_a.TestLast.test_interrupts; to allow that, "
+        "add 'may_skip: test_a.TestLast.test_crashes, test_a.TestLast.test_interrupts' to [check unit]",
         "crashed": "it exited with 134 (SIGABRT), which its results do not explain",
     }
     assert found["same"]["tests"] == {

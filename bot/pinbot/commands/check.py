@@ -12,6 +12,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections import Counter, defaultdict
 
+from pinbot.core.config.slips import require_checks_listed
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
 from pinbot.report.folding import MANY
@@ -28,6 +29,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     project = Project(args.file)
+    require_checks_listed(project.config)
     findings = audit(project, args.against, offline=args.offline)
     levels = Counter(finding.level for finding in findings)
     total = f"{count(len(project.config.pinned), 'pin')}: {count(levels[ERROR], 'error')}"

@@ -191,4 +191,4 @@ def _command(evidence: Evidence) -> str:
     if evidence.check in (formats.GATES, formats.STAGING_CI):
         return ""
     command = evidence.command
-    return one_line(command[2] if command[:2] == ["sh", "-c"] else shlex.join(command), 120) or _NOT_RECORDED
+    return one_line(command[-1] if command[:2] == ["sh", "-c"] else shlex.join(command), 120) or _NOT_RECORDED

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from pinbot.core.config.config import Config
+from pinbot.core.config.slips import require_checks_listed
 from pinbot.core.graph import Tie
 from pinbot.core.plan import Action, Item, Plan
 from pinbot.core.trailers import is_made_here
@@ -37,6 +38,7 @@ class Run:
         candidates: Candidates,
         proposal: Proposal | None,
     ) -> None:
+        require_checks_listed(snapshot.config)
         self.project = project
         self.plan = plan
         self.items = items  # those of the plan that this run is about

@@ -27,7 +27,6 @@ class Baselines:
     platform: str
     digest: str
     tree: str
-    lacking: list[str]  # the submodules and LFS files that the checkout lacks
 
     def results(self, check: Check, where: str) -> Results | None:
         found = self._read(self._key(check, where))
@@ -47,7 +46,7 @@ class Baselines:
         self._write(keys.of_pinned_probe(script), run)
 
     def _key(self, check: Check, where: str) -> str:
-        return keys.of_pinned_check(self.recipe, check, self.platform, self.tree, self.lacking, where)
+        return keys.of_pinned_check(self.recipe, check, self.platform, self.tree, where)
 
     def _read(self, key: str) -> PinnedRun | None:
         try:

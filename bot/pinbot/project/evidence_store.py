@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from pinbot.core.config.checks import Check
 from pinbot.core.formats import FAILED, GATES, NOT_RUN, PASSED, STAGING_CI
-from pinbot.core.inputs.tree import SUBMODULE
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Item
 from pinbot.core.validation import keys
@@ -19,8 +18,7 @@ from pinbot.project.candidates import Candidates
 from pinbot.project.project import Project
 from pinbot.project.snapshot import Snapshot
 from pinbot.report.evidence import failure, title
-from pinbot.util.parallel import each, once_property
-from pinbot.util.text import some
+from pinbot.util.parallel import each
 
 
 class EvidenceSlot(NamedTuple):
@@ -28,8 +26,6 @@ class EvidenceSlot(NamedTuple):
 
     reference: Reference
     blank: Evidence  # the document for as long as it has not run
-    # In a checkout that lacks files: where the verdict of a whole one stands, which counts before its own.
-    of_whole_checkout: Reference | None = None
     # For a check that need not run: its latest verdict on any machine. A failure that was stored
     # under another machine's key would else look like a check that has not run, which does not block.
     of_any_machine: Reference | None = None
@@ -48,14 +44,6 @@ class EvidenceStore:
         self._known: dict[Reference, Evidence | None] = {}
         self.seen: dict[str, dict[tuple[str, str], Evidence]] = {}  # by image, then platform and check
 
-    @once_property
-    def lacking_files(self) -> list[str]:
-        """The submodules and LFS files that this checkout cannot give a check."""
-        if not self._checkouts_can_differ:
-            return []
-        missing = self._snapshot.exporter.missing()
-        return sorted([*missing.submodules, *missing.lfs_files])
-
     def gates_slot(self, item: Item, platform: str) -> EvidenceSlot:
         recipe = self._snapshot.config.recipes[item.name]
         blank = Evidence(GATES, platform, self._digest(item, platform))
@@ -65,14 +53,8 @@ class EvidenceStore:
     def check_slot(self, item: Item, platform: str, check: Check) -> EvidenceSlot:
         recipe, tree = self._snapshot.config.recipes[item.name], self._snapshot.key
         blank = Evidence(check.name, platform, self._digest(item, platform), command=check.command)
-
-        def reference(lacking: list[str] | None) -> Reference:
-            key = keys.of_check(recipe, check, platform, tree, lacking, item.pinned_digest)
-            return self._reference(item, blank, key)
-
-        slot = EvidenceSlot(reference(self.lacking_files if self._checkouts_can_differ else None), blank)
-        if self.lacking_files:
-            slot = slot._replace(of_whole_checkout=reference([]))
+        key = keys.of_check(recipe, check, platform, tree, item.pinned_digest)
+        slot = EvidenceSlot(self._reference(item, blank, key), blank)
         if check.gpu == "optional":
             key = keys.of_check_anywhere(recipe, check, platform, tree, item.pinned_digest)
             slot = slot._replace(of_any_machine=self._reference(item, blank, key))
@@ -87,14 +69,11 @@ class EvidenceStore:
     def baselines(self, item: Item, platform: str, pinned_digest: str) -> Baselines:
         """`pinned_digest` is that of the pinned image's manifest for this platform."""
         recipe, store = self._snapshot.config.recipes[item.name], self._candidates.store
-        return Baselines(store, recipe, platform, pinned_digest, self._snapshot.key, self.lacking_files)
+        return Baselines(store, recipe, platform, pinned_digest, self._snapshot.key)
 
     def peek(self, slot: EvidenceSlot) -> Evidence | None:
         """As `read`, but this run does not report it."""
-        whole = self._load(slot.of_whole_checkout, slot.blank)
-        if whole and whole.result == PASSED:
-            return whole
-        found = self._load(slot.reference, slot.blank) or whole
+        found = self._load(slot.reference, slot.blank)
         if found:
             return found
         elsewhere = self._load(slot.of_any_machine, slot.blank)
@@ -127,7 +106,6 @@ class EvidenceStore:
             slots += [self.check_slot(item, platform, check) for check in self._checks(item, platform)]
         found = each(lambda slot: self.read(item, slot), slots)
         self._refuse_failures(item, found)
-        self._refuse_partial_passes(item, slots)
         self._refuse_gaps(item, found)
         return found
 
@@ -136,11 +114,6 @@ class EvidenceStore:
         seen = self.seen.get(item.name, {}).values()
         return [title(each) for each in seen if each.result == NOT_RUN and not self._is_optional(item, each)]
 
-    @once_property
-    def _checkouts_can_differ(self) -> bool:
-        files = self._snapshot.tree.files.items()
-        return any(file.mode == SUBMODULE or path.endswith(".gitattributes") for path, file in files)
-
     def _refuse_failures(self, item: Item, found: list[Evidence]) -> None:
         gates = {each.platform: each for each in found if each.check == GATES}
         failures = [failure(each, gates[each.platform]) for each in found if each.result == FAILED]
@@ -148,16 +121,6 @@ class EvidenceStore:
             return
         help = f"'pinbot validate {item.selection}' tries again, on a machine that can run it, and shows the log"
         raise Refusal("; ".join(failures), help)
-
-    def _refuse_partial_passes(self, item: Item, slots: list[EvidenceSlot]) -> None:
-        """A pass without some of the files does not lift a failure with them."""
-        for slot in slots:
-            whole = self._load(slot.of_whole_checkout, slot.blank)
-            if whole and whole.result == FAILED:
-                raise Unproven(
-                    f"{failure(whole)}, in a whole checkout; it passes only without {some(self.lacking_files)}",
-                    f"check those out, and run 'pinbot validate {item.selection}' again",
-                )
 
     def _refuse_gaps(self, item: Item, found: list[Evidence]) -> None:
         gaps = []
@@ -170,7 +133,7 @@ class EvidenceStore:
             return
         help = (
             f"run 'pinbot validate {item.selection}' on a machine that can; evidence from several adds up, "
-            "if they have the same variables and submodules as this one"
+            "if they have the same variables as this one"
         )
         if not self._snapshot.config.recipes[item.name].staging:
             help = (

@@ -34,7 +34,6 @@ class LocalProject(Project):
         self.history = History(self.location, self.git)  # which fetches nothing
         self.engine_images: dict[str, Image] = {}  # by a digest that no registry knows
         self._answers: Once[Image | None] = Once()
-        self._unread: dict[Reference, ServiceError] = {}
 
     def image(self, reference: Reference) -> Image | None:
         if reference in self.config.pinned.values() and reference.digest not in self.engine_images:
@@ -60,16 +59,16 @@ class LocalProject(Project):
 
     def warn_of_unread_pins(self) -> None:
         warn_each(
-            (name, f"the pin cannot be read, so nothing is compared with it: {cause(self._unread[pin], pin)}", None)
+            (name, f"the pin cannot be read, so nothing is compared with it: {cause(error, pin)}", None)
             for name, pin in self.config.pinned.items()
-            if pin in self._unread
+            if (error := self.unread_pins.get(str(pin)))
         )
 
     def _pin(self, reference: Reference) -> Image | None:
         try:
             return super().image(reference)
         except ServiceError as error:
-            self._unread[reference] = error
+            self.unread_pins[str(reference)] = error
             return None
 
     def _base(self, reference: Reference) -> Image | None:

@@ -19,7 +19,7 @@ from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.provenance import Provenance
 from pinbot.core.scope import Scope
 from pinbot.core.validation import gates
-from pinbot.errors import UsageError
+from pinbot.errors import ServiceError, UsageError
 from pinbot.project import data_files
 from pinbot.project.bases import Bases
 from pinbot.project.history import History
@@ -59,6 +59,7 @@ class Project:
         self._pin_lookups = PinLookups(self.history, self.registry)
         listed = parse_bases(base) if base else self.settings.bases
         self.bases = Bases(self.git, listed, lambda: self.remote if self.address else None)
+        self.unread_pins: dict[str, ServiceError] = {}  # by reference; only `try` goes on without them
         self._images: Once[Image | None] = Once()
         self._rules: Once[list[Rule]] = Once()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from pinbot.core.bisection import find_boundary, without_detours
@@ -112,7 +113,8 @@ class _Search:
         self._recipe = recipe
         self._bumps = bumps
         self._is_command = not isinstance(test, Check)
-        self._check = test if isinstance(test, Check) else command_as_check(test)
+        check = test if isinstance(test, Check) else command_as_check(test)
+        self._check = replace(check, excuses_pinned_failures=True)  # what always failed is not what it looks for
         self._platform = platform or ""  # by default, the newest image chooses it
         self._image = functools.cache(self._look_up)
         self._tried: dict[str, tuple[list[Results], Log]] = {}  # by digest, which a new tag does not change

@@ -12,7 +12,7 @@ INI = rb"""
 [check junit]
 run: tests
 results: junit
-known_failures: *known*
+known_failures: auto, *known*
 
 [check bazel]
 run: tests

@@ -179,14 +179,12 @@ class TestAttributes:
         repository.start_with("COPY model /", {"src/model": pointer})
 
         assert repository.changes_after({".gitattributes": "model filter=lfs -text\n"}) == "src/model changed"
-        assert repository.inputs().snapshot.exporter.missing() == ([], ["src/model"])
         with pytest.raises(Refusal, match="Git LFS has no content here for src/model"):
             repository.laid_out()
 
         repository.write({f".git/lfs/objects/{name[:2]}/{name[2:4]}/{name}": b"weights"})
 
         assert (repository.laid_out().context / "model").read_bytes() == b"weights"
-        assert repository.inputs().snapshot.exporter.missing() == ([], [])
 
 
 class TestSubmodules:
@@ -200,7 +198,6 @@ class TestSubmodules:
         (repository.root / "src/third/lib").mkdir()
 
         assert repository.inputs().files == files
-        assert repository.inputs().snapshot.exporter.missing() == (["src/third/lib"], [])
         with pytest.raises(Refusal, match="submodule src/third/lib is not checked out"):
             repository.laid_out()
 

@@ -13,10 +13,10 @@ from pinbot.core.validation import gates, keys
 INI = """
 checks: unit
 cuda: ${CUDA}
-run_flags: ${IMAGE_FLAGS}
+run_flags: ${IMAGE_FLAGS:-}
 [check unit]
 run: sh test.sh
-shell: ${SHELL}
+shell: ${SHELL:-}
 env:
   MODE=${MODE}
   HUB_TOKEN=${HUB_TOKEN}
@@ -25,7 +25,9 @@ timeout: ${TIMEOUT}
 retries: ${RETRIES}
 results: ${RESULTS}
 known_failures: ${KNOWN}
-run_flags: ${CHECK_FLAGS}
+may_skip: ${MAY_SKIP:-}
+submodules: ${SUBMODULES}
+run_flags: ${CHECK_FLAGS:-}
 metric.e: error (.*)
 limit.e: <= ${TOLERANCE}
 """
@@ -33,7 +35,7 @@ limit.e: <= ${TOLERANCE}
 SEEN = {
     "CUDA": ["12.4", "13.0"],
     "IMAGE_FLAGS": ["", "--shm-size=2g", "--privileged", "-v /data:/data"],
-    "SHELL": ["sh -c", "sh -ec"],
+    "SHELL": ["", "sh -c", "sh -ec"],
     "MODE": ["", "quick", "full"],
     "HUB_TOKEN": ["", "some-token"],
     "GPU": ["no", "yes"],
@@ -41,11 +43,12 @@ SEEN = {
     "RETRIES": ["0", "2"],
     "RESULTS": ["junit", "bazel"],
     "KNOWN": ["auto", "none", "slow.*"],
+    "MAY_SKIP": ["", "gpu.*"],
+    "SUBMODULES": ["yes", "no"],
     "CHECK_FLAGS": ["", "--network=host", "--user=0"],
     "TOLERANCE": ["1e-4", "1"],
     "platform": [AMD64, "linux/arm64"],
     "tree": ["one", "another"],
-    "lacking": [None, [], ["vendor/lib"], ["model.bin"], ["model.bin", "vendor/lib"]],
     "pinned": ["", "sha256:1", "sha256:2"],
 }
 USUAL = {name: values[0] for name, values in SEEN.items()}
@@ -54,7 +57,7 @@ worlds = st.fixed_dictionaries({name: st.sampled_from(values) for name, values i
 
 def check_key(world, lines=INI):
     own = recipe(lines, {name: value for name, value in world.items() if name.isupper()})
-    return keys.of_check(own, own.checks[0], world["platform"], world["tree"], world["lacking"], world["pinned"])
+    return keys.of_check(own, own.checks[0], world["platform"], world["tree"], world["pinned"])
 
 
 @settings(max_examples=12)
@@ -73,16 +76,19 @@ def test_another_machine_with_its_own_token_and_variables_has_the_same_key():
     assert check_key(USUAL | here) == check_key(USUAL | there)
 
 
-def test_a_plain_check_keeps_the_key_of_the_first_release_whatever_is_pinned():
-    released = hash_of([1, ["unit", {"run": "true"}, "ci", {}, "one"], AMD64, ""])
+def test_a_plain_checks_key_does_not_depend_on_the_pin():
+    plain = "checks: unit\n[check unit]\nrun: true"
 
-    assert check_key(USUAL | {"pinned": "sha256:1"}, "checks: unit\n[check unit]\nrun: true") == released
+    assert check_key(USUAL | {"pinned": "sha256:1"}, plain) == check_key(USUAL, plain)
 
 
-def test_a_report_that_the_first_release_judged_is_judged_again():
-    released = hash_of([1, ["unit", {"run": "true", "results": "junit"}, "ci", {}, "one"], AMD64, ""])
+@pytest.mark.parametrize("definition", [{"run": "true"}, {"run": "true", "results": "junit"}])
+@pytest.mark.parametrize("more", [[], [{"lacking": []}], [{"rules": 1}], [{"lacking": []}, {"rules": 1}]])
+def test_a_pass_under_an_earlier_releases_rules_does_not_count(definition, more):
+    released = hash_of([1, ["unit", definition, "ci", {}, "one", *more], AMD64, ""])
+    lines = "".join(f"\n{key}: {value}" for key, value in definition.items())
 
-    assert check_key(USUAL, "checks: unit\n[check unit]\nrun: true\nresults: junit") != released
+    assert check_key(USUAL, f"checks: unit\n[check unit]{lines}") != released
 
 
 def gates_key(lines="", platform=AMD64, offered=(AMD64,), pinned=""):

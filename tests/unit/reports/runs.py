@@ -18,6 +18,7 @@ def check_of(lines="", environ=None, name="unit"):
 
 
 JUNIT = check_of("results: junit")
+AUTO = check_of("results: junit\nknown_failures: auto")
 
 
 def read(check, code=0, files=None, output=""):

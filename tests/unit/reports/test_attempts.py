@@ -1,13 +1,14 @@
 """Retries, exit codes, and what failing on both images does not excuse."""
 
 import pytest
-from unit.reports.runs import JUNIT, case, check_of, judged, problem, ran, read, reported, suite
+from unit.reports.runs import AUTO, JUNIT, case, check_of, judged, problem, ran, read, reported, suite
 
 from pinbot.core.validation.verdict import is_worth_retrying
 
 KNOWN = {"a": "passed", "b": "failure"}
 NOTHING = "no test ran, going by $PINBOT_OUT/**/*.xml"
 UNEXPLAINED = "it exited with {}, which its known failures do not explain: {}"
+LOST = "1 test passes on the pinned image, and is skipped or absent here"
 
 # The candidate's run, the pinned image's if it differs, and what blocks.
 ON_BOTH = {
@@ -27,7 +28,12 @@ ON_BOTH = {
     "later line fails": (ran(1, **KNOWN), ran(0, **KNOWN), UNEXPLAINED.format(1, "the pinned image gives 0")),
     "fewer failures counted": (ran(1, **KNOWN), ran(2, a="failure", b="failure"), ""),
     "pin crashes at its end": (ran(**KNOWN), ran(139, **KNOWN), ""),
-    "stopped early": (ran(b="failure"), ran(**KNOWN), UNEXPLAINED.format(1, "1 test never ran")),
+    "stopped early": (
+        ran(**KNOWN),
+        ran(**KNOWN, c="passed"),
+        f"{LOST}: c; to allow that, add 'may_skip: c' to [check unit]",
+    ),
+    "none passes": (ran(b="failure"), None, "no test passed, which known_failures cannot excuse"),
     "exit hidden": (ran(0, a="failure"), ran(a="passed"), "1 test newly failed: a"),
     "added": (ran(**KNOWN), ran(a="passed"), "1 test newly failed: b"),
     "skipped before": (ran(**KNOWN), ran(a="passed", b="skipped"), "1 test newly failed: b"),
@@ -40,10 +46,10 @@ ON_BOTH = {
 
 
 @pytest.mark.parametrize("name", ON_BOTH)
-def test_what_failing_on_both_images_excuses(name):
+def test_what_auto_excuses(name):
     candidate, pinned, expected = ON_BOTH[name]
 
-    assert problem(candidate, pinned=pinned or candidate) == expected
+    assert problem(candidate, pinned=pinned or candidate, check=AUTO) == expected
 
 
 def test_without_results_the_exit_code_decides():
@@ -63,10 +69,10 @@ def test_a_failure_that_is_skipped_on_retry_has_not_passed():
     assert problem(first, second, pinned=pinned) == "1 test newly failed: a"
 
 
-def test_retries_stop_at_the_first_pass_and_leave_the_pinned_image_alone():
+def test_retries_stop_at_the_first_pass():
     attempts = [read(JUNIT, 139), ran(a="failure"), ran(a="passed")]
 
-    worth = [is_worth_retrying(JUNIT, attempts[:number], pytest.fail) for number in (1, 2, 3)]
+    worth = [is_worth_retrying(JUNIT, attempts[:number], lambda: None) for number in (1, 2, 3)]
     found = judged(*attempts)
 
     assert worth == [True, True, False]
@@ -83,11 +89,12 @@ def test_a_flaky_test_does_not_hide_a_later_command_that_always_fails(known_fail
     said = problem(smoke_fails, smoke_fails, flaky_fails, pinned=flaky_fails, check=check)
 
     assert said == "no attempt passed: on attempt 1, it exited with 1 though no test failed"
-    assert is_worth_retrying(check, [smoke_fails, flaky_fails], pytest.fail)
+    assert is_worth_retrying(check, [smoke_fails, flaky_fails], lambda: flaky_fails)
 
 
-def test_tests_that_take_turns_to_fail_are_retried_and_do_not_add_up_to_a_pass():
-    turns = [ran(a="failure", b="passed"), ran(a="passed", b="failure")]
+@pytest.mark.parametrize("code", [0, 1])
+def test_tests_that_take_turns_to_fail_are_retried_and_do_not_add_up_to_a_pass(code):
+    turns = [ran(code, a="failure", b="passed"), ran(code, a="passed", b="failure")]
 
     assert is_worth_retrying(JUNIT, turns, pytest.fail)
     assert problem(*turns) == "no attempt passed: in the last, 1 flaky test failed: b"

@@ -5,7 +5,7 @@ from unit.reports.runs import check_of, judged, problem, read
 
 from pinbot.util import limits
 
-BAZEL = check_of("results: bazel")
+BAZEL = check_of("results: bazel\nknown_failures: auto")
 SUMMARY = """\
 INFO: Found 6 test targets...
 FAIL: //lib:known_test (see /cache/testlogs/lib/known_test/test.log)

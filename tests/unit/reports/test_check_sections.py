@@ -1,4 +1,7 @@
-"""What reading a [check] section refuses, warns of, and holds a pass to."""
+"""What reading a [check] section refuses and holds a pass to, and its default shell."""
+
+import shutil
+import subprocess
 
 import pytest
 from unit.reports.runs import check_of
@@ -21,6 +24,10 @@ from pinbot.errors import UsageError
         ("results: junit\nknown_failures: none # strict", "cannot use 'none # strict'"),
         ("results: junit\nknown_failures: auto, none", "both auto and none"),
         ("known_failures: test_a", "no tests to name"),
+        ("may_skip: test_a", "no tests to name"),
+        ("results: junit\nmay_skip: yes", "cannot use 'yes'"),
+        ("results: junit\nmay_skip: auto", "cannot use 'auto'"),
+        ("submodules: some", "cannot use 'some'"),
     ],
     ids=lambda value: value[:40],
 )
@@ -29,59 +36,22 @@ def test_refusals(lines, message):
         check_of(lines)
 
 
-def script(text, shell=""):
-    indented = "".join(f"\n    {line}" for line in text.split("\n"))
-    return check_of(f"run:{indented}\nshell: {shell}")
-
-
 @pytest.mark.parametrize(
-    ("text", "shell"),
+    ("programs", "script", "code"),
     [
-        ("make\nmake test", ""),
-        ("make\nmake test", "/bin/bash -o pipefail -c"),
-        ("make\nset -e\nmake test", ""),
-        ("set -x\nmake\nmake test", "bash --norc -c"),
-        ("make && \\\nmake install\nmake test", ""),
-        ("python - <<EOF\nassert False\nEOF\necho done", ""),
-        ("echo 'set -e &&'\nmake test", "conda run -n ci bash -c"),
-        ("make # and then &&\nmake test", ""),
-        ("pytest; echo done", ""),
-        ("make -j$(nproc); ctest", ""),
-        ("set -x; make; ${RUN} test", ""),
-        ('pytest; echo "exit $?"', ""),
-        ("make; make test; exit $?", ""),
+        (["sh", "bash"], '[[ -n "$BASH_VERSION" ]]', 0),
+        (["sh", "bash"], "(exit 3); true", 3),
+        (["sh", "bash"], "(exit 3) | true", 3),
+        (["sh"], 'true; test "$#" = 0', 0),
+        (["sh"], "(exit 3); true", 3),
     ],
 )
-def test_a_script_whose_first_commands_cannot_fail_it_gets_a_warning(text, shell):
-    ((message, place),) = script(text, shell).warnings
+def test_the_default_shell_stops_at_a_failure_with_or_without_bash(tmp_path, programs, script, code):
+    (folder := tmp_path / "bin").mkdir()
+    for program in programs:
+        (folder / program).symlink_to(shutil.which(program))
 
-    assert "shell: sh -ec" in message and str(place) == "ci.ini:2"
-
-
-@pytest.mark.parametrize(
-    ("text", "shell"),
-    [
-        ("make test", ""),
-        ("make\nmake test", "sh -ec"),
-        ("make\nmake test", "bash -o errexit -c"),
-        ("set -euo pipefail\nmake\nmake test", ""),
-        ("make &&\nmake test \\\n-j4", ""),
-        ("export A=1\nmake || exit 1\nmake test", ""),
-        ("python - <<'EOF'\nimport a\nimport b\nEOF", ""),
-        ('python -c "\nimport a\nimport b"', ""),
-        ("import a\nimport b", "python -c"),
-        ("make test;", ""),
-        ("set -e; make; make test", ""),
-        ("python -c 'import a; import b'", ""),
-        ("find . -exec ldd {} \\;", ""),
-        ("if test -e a; then make test; fi", ""),
-        ("make || { echo no; exit 1; }", ""),
-        ('mvn test; code="$?"; cp reports/* $PINBOT_OUT; exit $code', ""),
-        ("mvn test\ncode=$?\ncp reports/* $PINBOT_OUT\nexit $code", ""),
-    ],
-)
-def test_a_script_that_stops_at_a_failure_gets_none(text, shell):
-    assert script(text, shell).warnings == []
+    assert subprocess.run(check_of(f"run: {script}").command, env={"PATH": str(folder)}).returncode == code
 
 
 @pytest.mark.parametrize(
@@ -114,22 +84,3 @@ def test_a_credential_counts_only_as_set_or_not():
 
 def test_the_containers_own_variables_are_not_expanded():
     assert check_of("run: test ${HOME}", {"HOME": "/a"}).definition == {"run": "test ${HOME}"}
-
-
-@pytest.mark.parametrize(
-    ("lines", "said"),
-    [
-        ("run: pytest | tee log", "before '|'"),
-        ("run: pytest 2>&1 |& tail -5\nshell: bash -ec", "before '|'"),
-        ("run: pytest\n  results: junit", "'results:' is indented"),
-        ("run: pytest | tee log\nshell: bash -eo pipefail -c", ""),
-        ("run: set -o pipefail; pytest | tee log", ""),
-        ("run: nvcc --version | tail -1 | grep 12", ""),
-        ("run: test $(ls | head -1) = a", ""),
-        ("run: pytest || cat 'a | tee'", ""),
-    ],
-)
-def test_a_script_that_would_lose_a_failure_or_a_key_gets_a_warning(lines, said):
-    warnings = [warning for warning, _ in check_of(lines).warnings]
-
-    assert [said in warning for warning in warnings] == ([True] if said else [])

@@ -83,6 +83,7 @@ def test_untidy_xml_is_read_wherever_its_pieces_end(name, monkeypatch):
         ('<testcase name="t" failure="why"/>', "failed"),
         ('<testcase name="t"><Failure/></testcase>', "failed"),
         ('<testcase name="t"><j:failure/></testcase>', "failed"),
+        ('<testcase name="t"><failure/><skipped/></testcase>', "skipped"),
         ('<testcase name="t"><error/><skipped/></testcase>', "error"),
         ('<testcase name="t"><failure/><flakyFailure/></testcase>', "failed"),
         ('<testcase name="t"><error/><flakyError/></testcase>', "error"),
@@ -93,6 +94,10 @@ def test_untidy_xml_is_read_wherever_its_pieces_end(name, monkeypatch):
 )
 def test_outcomes(xml, outcome):
     assert names(reported(xml, 0)) == {"t": outcome}
+
+
+def test_a_skipped_test_with_a_failure_has_failed_if_its_runner_has():
+    assert names(reported('<testcase name="t"><skipped/><failure/></testcase>', 1)) == {"t": "failed"}
 
 
 def test_reports_are_found_at_any_depth_and_other_files_are_passed_over():

@@ -1,10 +1,10 @@
 """`known_failures`, and the roster that tells `auto` which tests are new."""
 
 import pytest
-from unit.reports.runs import JUNIT, case, check_of, judged, problem, ran, reported, suite
+from unit.reports.runs import AUTO, case, check_of, judged, problem, ran, reported, suite
 
 from pinbot.core.validation.evidence import Evidence
-from pinbot.core.validation.verdict import is_worth_retrying, judge
+from pinbot.core.validation.verdict import is_worth_retrying
 
 BOTH = ran(old="passed", imports="failure")
 GATES = Evidence("built-in gates", result="passed")
@@ -14,17 +14,48 @@ def knowing(value):
     return check_of(f"results: junit\nknown_failures: {value}")
 
 
-def test_a_test_that_came_after_the_pinned_image_is_not_already_failing():
-    said = problem(BOTH, pinned=BOTH, promoted=[GATES, judged(ran(old="passed"))])
+def with_auto(run, promoted=()):
+    """The verdict on a run that is the same on both images."""
+    return judged(run, pinned=run, check=AUTO, promoted=promoted)
 
-    assert said.startswith("1 test newly failed: imports; the pinned image fails imports too, but was promoted before")
+
+@pytest.mark.parametrize("value", ["", "None", "other"])
+def test_without_auto_a_failure_on_both_images_blocks_and_is_explained(value):
+    assert problem(BOTH, pinned=BOTH, check=knowing(value)) == (
+        "1 test fails, and fails on the pinned image too: imports; "
+        "to allow that, add 'known_failures: imports' to [check unit]"
+    )
+
+
+@pytest.mark.parametrize("value", ["auto", "*"])
+@pytest.mark.parametrize("code", [0, 1])
+def test_nothing_excuses_a_check_in_which_no_test_passed(value, code):
+    run = ran(code, a="failure", b="failure", c="skipped")
+
+    assert problem(run, pinned=run, check=knowing(value)) == "no test passed, which known_failures cannot excuse"
+
+
+@pytest.mark.parametrize(
+    "name", ["t[x,y]", "t[1]", "a, b", "it's", "100%", "${HOME}", "{file:x}", "#1", "auto", "None of it", "a*", "é (x)"]
+)
+def test_the_suggested_line_excuses_the_test_whatever_its_name(name):
+    run = reported(suite(case("passes"), case(name, "failure"), case(f"{name}2", "failure")))
+    line = problem(run, pinned=run).partition(" add '")[2].rpartition("' to ")[0]
+
+    assert judged(run, check=check_of(f"results: junit\n{line}")).counts == {"passed": 1, "known to fail": 2}
+
+
+def test_a_test_that_came_after_the_pinned_image_is_not_already_failing():
+    (said,) = with_auto(BOTH, [GATES, judged(ran(old="passed"))]).problems
+
+    assert "'auto' excuses no test that is newer than that image; to allow that, add 'known_failures: imports'" in said
 
 
 @pytest.mark.parametrize("then", ["passed", "skipped", "failure"])
 def test_a_test_that_existed_then_is_already_failing(then):
     run = ran(old="passed", imports=then)
 
-    found = judged(BOTH, pinned=BOTH, promoted=[GATES, judged(run, pinned=run)])
+    found = with_auto(BOTH, [GATES, with_auto(run)])
 
     assert (found.result, found.tests, found.warnings) == ("passed", {"already failing": ["imports"]}, [])
 
@@ -32,18 +63,19 @@ def test_a_test_that_existed_then_is_already_failing(then):
 def test_a_new_check_has_only_new_tests_and_a_renamed_one_keeps_its_own():
     renamed = judged(ran(old="passed", imports="passed"), check=check_of("results: junit", name="before"))
 
-    assert judged(BOTH, pinned=BOTH, promoted=[GATES]).result == "failed"
-    assert judged(BOTH, pinned=BOTH, promoted=[GATES, renamed]).result == "passed"
+    assert with_auto(BOTH, [GATES]).result == "failed"
+    assert with_auto(BOTH, [GATES, renamed]).result == "passed"
 
 
 def test_a_new_namesake_is_new_and_a_renamed_suite_is_not():
     png, jpeg = (suite(case("opens", "failure", "k"), name=name) for name in ("png", "jpeg"))
-    promoted = [judged(reported(png), pinned=reported(png))]
+    passing = suite(case("a"))
+    promoted = [with_auto(reported(passing + png))]
 
-    both = judged(reported(png + jpeg), pinned=reported(png + jpeg), promoted=promoted)
+    both = with_auto(reported(passing + png + jpeg), promoted)
 
-    assert both.tests == {"already failing": ["k.opens (png)"], "newly failing": ["k.opens (jpeg)"]}
-    assert problem(reported(jpeg), pinned=reported(jpeg), promoted=promoted) == ""
+    assert both.tests == {"already failing": ["k.opens (png)"], "failed": ["k.opens (jpeg)"]}
+    assert with_auto(reported(passing + jpeg), promoted).problems == []
 
 
 @pytest.mark.parametrize(
@@ -55,24 +87,20 @@ def test_a_new_namesake_is_new_and_a_renamed_suite_is_not():
     ],
 )
 def test_a_summary_without_a_roster_shows_nothing_and_says_so(then):
-    found = judged(BOTH, pinned=BOTH, promoted=[GATES, then])
+    found = with_auto(BOTH, [GATES, then])
 
     assert (found.result, found.counts["already failing"]) == ("passed", 1)
     assert found.warnings == ["the pinned image's summary lists no tests, so one that is already failing may be new"]
 
 
 def test_a_damaged_roster_excuses_nothing():
-    assert judged(BOTH, pinned=BOTH, promoted=[Evidence("unit", roster="not base64")]).result == "failed"
+    assert with_auto(BOTH, [Evidence("unit", roster="not base64")]).result == "failed"
 
 
 def test_a_roster_takes_11_bytes_a_test_whatever_its_name():
     run = ran(**{f"{'long' * 50}{number}": "passed" for number in range(1000)})
 
     assert 10_000 < len(judged(run).roster) <= 11_000
-
-
-def test_none_lets_every_failure_block():
-    assert problem(BOTH, pinned=BOTH, check=knowing("None")) == "1 test failed: imports"
 
 
 @pytest.mark.parametrize(
@@ -85,21 +113,23 @@ def test_a_named_test_never_blocks_and_is_counted(globs, pinned):
     found = judged(run, pinned=pinned, check=knowing(globs), promoted=[GATES])
 
     assert (found.result, found.counts) == ("passed", {"passed": 1, "known to fail": 1})
-    assert not is_worth_retrying(knowing(globs), [run], pytest.fail)
+    assert not is_worth_retrying(knowing(globs), [run], lambda: pinned)
 
 
-def test_the_tests_that_no_glob_names_are_as_auto():
+def test_globs_excuse_no_other_test_unless_auto_is_among_them():
     run = ran(named="failure", known="failure", broken="failure")
+    pinned = ran(named="passed", known="failure", broken="passed")
 
-    found = judged(run, pinned=ran(named="passed", known="failure", broken="passed"), check=knowing("named"))
+    alone, and_auto = (judged(run, pinned=pinned, check=knowing(value)).tests for value in ("named", "named, Auto"))
 
-    assert found.tests == {"known to fail": ["named"], "already failing": ["known"], "newly failing": ["broken"]}
+    assert alone == {"known to fail": ["named"], "failed": ["known"], "newly failing": ["broken"]}
+    assert and_auto == {"known to fail": ["named"], "already failing": ["known"], "newly failing": ["broken"]}
 
 
 def test_a_named_test_hides_no_crash():
     pinned, check = ran(named="passed", later="passed"), knowing("named")
 
-    assert problem(ran(named="failure"), pinned=pinned, check=check).endswith("1 test never ran")
+    assert "skipped or absent here: later" in problem(ran(named="failure"), pinned=pinned, check=check)
     assert "do not explain" in problem(ran(3, named="failure", later="passed"), pinned=pinned, check=check)
     assert "SIGSEGV" in problem(ran(139, named="failure", later="passed"), pinned=pinned, check=check)
 
@@ -110,47 +140,3 @@ def test_brackets_are_part_of_a_name_with_their_commas():
     found = judged(run, check=knowing("t[1], t[x,y]"))
 
     assert found.tests == {"known to fail": ["t[1]", "t[x,y]"], "failed": ["t1"]}
-
-
-@pytest.mark.parametrize("size", range(2, 6))
-def test_fewer_tests_than_at_the_last_promotion_are_compared_with_the_pinned_image(size):
-    whole = ran(**{f"t{number}": "passed" for number in range(size)})
-    shrunk = ran(**{f"t{number}": "passed" for number in range(1, size)})
-    promoted = [GATES, judged(whole)]
-
-    assert judged(shrunk, pinned=whole, promoted=promoted).tests == {"newly skipped": ["t0"]}
-    assert judged(shrunk, pinned=shrunk, promoted=promoted).tests == {}  # the tree has lost it
-    assert judge(JUNIT, [whole], pytest.fail, lambda: promoted).result == "passed"
-
-
-REPORT = '--junitxml="$PINBOT_OUT/unit.xml"'
-
-
-@pytest.mark.parametrize(
-    ("run", "said"),
-    [
-        (f"pytest {REPORT} && ./smoke", "a command after the tests"),
-        (f"pytest {REPORT} &&\n  ./smoke", "a command after the tests"),
-        (f"pytest a {REPORT} && pytest b --junitxml=$PINBOT_OUT/b.xml", "a command after the tests"),
-        (f"pytest {REPORT}\n  ./smoke\nshell: bash -ec", "a command after the tests"),
-        (f"set -e; pytest {REPORT}; ./smoke", "a command after the tests"),
-        (f"pytest -x {REPORT}", "with -x,"),
-        (f"python -m pytest \\\n  -xvs {REPORT}", "with -xvs,"),
-        (f"pytest --maxfail=3 {REPORT}", "with --maxfail=3,"),
-        ("ctest --stop-on-failure --output-junit $PINBOT_OUT/a.xml", "with --stop-on-failure,"),
-        (f"make && pytest {REPORT}", ""),
-        (f"mkdir -p $PINBOT_OUT/a && pytest {REPORT}", ""),
-        (f"export OUT=$PINBOT_OUT\n  pytest {REPORT}\nshell: sh -ec", ""),
-        (f"pytest {REPORT} || code=$?\n  ./smoke\n  exit $code\nshell: sh -ec", ""),
-        (f"tar -x < data.tar && pytest {REPORT}", ""),
-        (f"pytest -k 'not -x' {REPORT}", ""),
-    ],
-)
-def test_an_excused_failure_that_keeps_something_from_running_is_a_warning(run, said):
-    check = check_of(f"run: {run}\nresults: junit")
-
-    excused = judged(BOTH, pinned=BOTH, check=check)
-
-    assert excused.result == "passed"
-    assert [said in warning for warning in excused.warnings] == ([True] if said else [])
-    assert judged(ran(old="passed"), check=check).warnings == []

@@ -18,7 +18,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=8
 # Report, suite and name. Each differs from the first in one of them.
 TESTS = [("a", "png", "opens"), ("a", "jpeg", "opens"), ("b", "png", "opens"), ("a", "png", "named")]
 FAULTS = {"stray": "<error/>", "unknown": "<crashed/>", "cut": "<testcase"}
-CHECKS = {policy: check_of(f"results: junit\nknown_failures: {policy}") for policy in ("auto", "none", "named")}
+CHECKS = {policy: check_of(f"results: junit\nknown_failures: {policy}") for policy in ("", "auto", "named")}
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def trials(draw):
     first = draw(runs)
     alike = st.one_of(st.just(first), runs, runs.map(lambda other: replace(other, ends=first.ends)))
     attempts = [first, *draw(st.lists(alike, max_size=2))]
-    return attempts, draw(st.one_of(alike, alike, st.none())), draw(mostly("auto", "none", "named"))
+    return attempts, draw(st.one_of(alike, alike, st.none())), draw(mostly("auto", "", "named"))
 
 
 def verdict_of(attempts, pinned, policy, promoted=()):
@@ -86,8 +86,22 @@ def verdict_of(attempts, pinned, policy, promoted=()):
 
 
 def excusable(pinned, policy):
-    on_pinned = pinned.failed if pinned and policy != "none" else set()
+    on_pinned = pinned.failed if pinned and policy == "auto" else set()
     return on_pinned | ({TESTS[3]} if policy == "named" else set())
+
+
+@settings(seeded, max_examples=300)
+@given(trials(), st.booleans())
+def test_by_default_a_check_passes_only_with_exit_code_0_and_no_test_lost(trial, nothing_fails):
+    attempts, pinned, _ = trial
+    last = attempts[-1]
+    if nothing_fails:  # else few runs would get as far as the question of lost tests
+        last = replace(last, ends=tuple("passed" if end in ("failure", "error") else end for end in last.ends))
+
+    if verdict_of([*attempts[:-1], last], pinned, "").result == "passed":
+        assert last.code == 0 and not last.failed
+        if pinned and pinned.fault in ("", "stray"):
+            assert pinned.having("passed") <= last.having("passed")
 
 
 @seeded
@@ -142,7 +156,9 @@ def test_a_retry_in_which_all_pass_passes_and_is_the_last(trial):
     attempts = [*attempts, Run(("passed",) * len(TESTS))]
 
     assert verdict_of(attempts, pinned, policy).result == "passed"
-    assert not is_worth_retrying(CHECKS[policy], [run.results() for run in attempts], lambda: None)
+    assert not is_worth_retrying(
+        CHECKS[policy], [run.results() for run in attempts], lambda: pinned and pinned.results()
+    )
 
 
 @seeded

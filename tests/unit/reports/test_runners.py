@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from unit.reports.runs import JUNIT, judged, problem, read
+from unit.reports.runs import AUTO, JUNIT, judged, problem, read
 
 RECORDED = Path(__file__).parents[2] / "runners/recorded"
 EXIT_CODES = {path.parent.name: json.loads(path.read_text())["exit_codes"] for path in RECORDED.glob("*/runs.json")}
@@ -44,9 +44,10 @@ def test_a_second_run_fails_the_same_tests(runner):
     green = judged(replay(runner, "green"))
     red = judged(replay(runner, "red"), pinned=replay(runner, "green"))
 
-    again = judged(replay(runner, "again"), pinned=replay(runner, "red"), promoted=[green])
+    again = judged(replay(runner, "again"), pinned=replay(runner, "red"), check=AUTO, promoted=[green])
 
     assert again.problems == [] and "newly skipped" not in again.counts
+    assert "on the pinned image too" in problem(replay(runner, "again"), pinned=replay(runner, "red"))
     assert again.tests["already failing"] == red.tests["newly failing"]
 
 
@@ -54,7 +55,7 @@ def test_a_second_run_fails_the_same_tests(runner):
     ("runner", "side"), [pair for pair in SIDES if pair[1] not in ("green", "flaky", "red", "again")]
 )
 def test_other_failures_are_not_excused_by_those(runner, side):
-    assert problem(replay(runner, side), pinned=replay(runner, "red")) != ""
+    assert problem(replay(runner, side), pinned=replay(runner, "red"), check=AUTO) != ""
 
 
 @pytest.mark.parametrize("runner", ["gotestsum", "surefire"])

@@ -7,7 +7,7 @@ import pytest
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.names import image_names, one_image
-from pinbot.core.config.slips import slips
+from pinbot.core.config.slips import require_checks_listed, slips
 from pinbot.core.data.files import no_file
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
@@ -258,12 +258,17 @@ def test_each_variants_own_condition_of_an_alias_must_be_met():
         ("[pins]\nx: acme/old:1\n[image x]\nfollow: newest\nproduction: acme/new", "to follow acme/new, empty the pin"),
         ("[pins]\nx: acme/old:1\n[pinbot]\nproduction: acme/{name}\n[image x]\nfollow: newest", ""),
         ("[image x]\nargs: V=${file:-none} {file:VERSION}", ""),
-        ("[image x]\n[check unit]\nrun: pytest", "[check unit] never runs"),
-        ("[image x]\n[template t]\nchecks: unit\n[check unit]\nrun: pytest", "[check unit] never runs"),
-        ("[image x]\nchecks: unit\n[check Unit]\nrun: pytest", ""),
-        ("[image x{py}]\nmatrix.py: 3, 4\nchecks.4: unit\n[check unit]\nrun: pytest", ""),
-        ("[image x]\nchecks.linux/arm64: unit\n[check unit]\nrun: pytest", ""),
+        ("[image x]\nchecks: unit\n[check unit]\nrun: pytest\n  results: junit", "'results:' is indented"),
     ],
 )
 def test_what_is_unlikely_to_be_meant_gets_a_warning(text, said):
     assert [said in warning for warning in slips(config_of(text))] == ([True] if said else [])
+
+
+@pytest.mark.parametrize("lines", ["checks: Unit", "matrix.py: 3\nchecks.3: unit", "checks.linux/arm64: unit"])
+def test_a_check_must_be_listed_by_an_image_and_not_only_by_a_template(lines):
+    check = "[check unit]\nrun: pytest"
+
+    require_checks_listed(config_of(f"[image x]\n{lines}\n{check}"))
+    with pytest.raises(UsageError, match=r"no image lists \[check unit\]"):
+        require_checks_listed(config_of(f"[image x]\n[template t]\n{lines}\n{check}"))

@@ -6,23 +6,29 @@ import fnmatch
 import math
 import re
 import shlex
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 
 from pinbot.core.config.fields import Fields, without_credentials
 from pinbot.core.config.run_flags import Flag, read_run_flags
-from pinbot.core.config.scripts import hides_failures, pipes_away_failures
 from pinbot.core.pins.ini import Section
 from pinbot.core.validation.reports import FORMATS
-from pinbot.errors import Place, suggest
+from pinbot.errors import suggest
 from pinbot.util import limits
 
-_CHECK_KEYS = (
-    *("run", "shell", "env", "timeout", "retries", "runner", "gpu", "run_flags"),
-    *("results", "known_failures", "metric.", "limit."),
+CHECK_KEYS = (
+    *("run", "shell", "env", "timeout", "retries", "runner", "gpu", "run_flags", "submodules"),
+    *("results", "known_failures", "may_skip", "metric.", "limit."),
 )
 _RUNNER_KEYS = ("labels", "platform", "driver", "brand")
-_INDENTED_KEY = re.compile(r"\n(\w+): ")
+
+# The default shell. Only the image knows which shells it has, so the choice is made inside it.
+_STRICT_SHELL = """\
+command -v bash >/dev/null && exec bash -eo pipefail -c "$1"
+(set -o pipefail) 2>/dev/null && exec sh -eo pipefail -c "$1"
+exec sh -ec "$1"
+"""
+_NO_GLOB = re.compile(r"[#;].*|(auto|none)(\s.*)?|yes|no|true|false|on|off|all", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -49,31 +55,23 @@ class Limit:
 
 
 @dataclass(frozen=True)
-class KnownFailures:
-    compares: bool  # a test that fails on the pinned image too is excused
-    globs: list[str]  # these tests are excused in any case
-
-    def names(self, test: str) -> bool:
-        """Brackets stand for themselves, as in `test_conv[fp16]`."""
-        return any(fnmatch.fnmatchcase(test, glob.replace("[", "[[]")) for glob in self.globs)
-
-
-@dataclass(frozen=True)
 class Check:
     name: str
     command: list[str]
-    env: dict[str, str]
-    timeout: float
-    retries: int
-    runners: list[Runner]
-    gpu: str  # "no", "yes" or "optional"
-    run_flags: list[Flag]
-    results: str  # one of the report formats, or ""
-    known_failures: KnownFailures
-    metrics: dict[str, str]  # regexes
-    limits: dict[str, Limit]
-    definition: dict[str, str]  # what a pass holds for; see `_definition`
-    warnings: list[tuple[str, Place]]
+    env: dict[str, str] = field(default_factory=dict)
+    timeout: float = 3600
+    retries: int = 0
+    runners: list[Runner] = field(default_factory=list)
+    gpu: str = "no"  # or "yes", or "optional"
+    run_flags: list[Flag] = field(default_factory=list)
+    submodules: bool = True  # whether it gets them, and the content of Git LFS files
+    results: str = ""  # one of the report formats
+    known_failures: list[str] = field(default_factory=list)  # globs
+    excuses_pinned_failures: bool = False  # `known_failures: auto`
+    may_skip: list[str] = field(default_factory=list)  # globs
+    metrics: dict[str, str] = field(default_factory=dict)  # regexes
+    limits: dict[str, Limit] = field(default_factory=dict)
+    definition: dict[str, str] = field(default_factory=dict)  # what a pass holds for; see `_definition`
 
     @property
     def compares(self) -> bool:
@@ -110,18 +108,20 @@ def read_runner(section: Section, environ: Mapping[str, str]) -> Runner:
 
 
 def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping[str, str]) -> Check:
-    fields = Fields(section, _CHECK_KEYS, environ)
+    fields = Fields(section, CHECK_KEYS, environ)
     if not fields.raw("run"):
         raise fields.error("run", "there is no command", "add a line such as 'run: pytest'")
     try:
-        shell = shlex.split(fields.text("shell", "sh -c"))
+        shell = shlex.split(fields.text("shell")) or ["sh", "-c", _STRICT_SHELL, "sh"]
     except ValueError as error:
         raise fields.error("shell", str(error).lower(), "write a command such as bash -ec") from None
     metrics = {name: _pattern(fields, f"metric.{name}") for name in fields.family("metric")}
     for name in fields.family("limit"):
         if name not in metrics:
             raise fields.error(f"limit.{name}", f"there is no metric.{name}", "add it: a regex with one group")
-    results = fields.choice("results", FORMATS)
+    modes = {item.lower() for item in fields.items("known_failures")} & {"auto", "none"}
+    if len(modes) > 1:
+        raise fields.error("known_failures", "it has both auto and none", "keep one of them")
     return Check(
         name=section.name,
         command=[*shell, fields.raw("run")],
@@ -131,33 +131,31 @@ def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping
         runners=[runners[name] for name in named(fields, "runner", "runner", runners)],
         gpu=fields.choice("gpu", ("yes", "optional", "no"), "no"),
         run_flags=read_run_flags(fields),
-        results=results,
-        known_failures=_known_failures(fields, results),
+        submodules=fields.choice("submodules", ("yes", "no"), "yes") == "yes",
+        results=fields.choice("results", FORMATS),
+        known_failures=_test_globs(fields, "known_failures", besides=modes),
+        excuses_pinned_failures="auto" in modes,
+        may_skip=_test_globs(fields, "may_skip"),
         metrics=metrics,
         limits={name: _limit(fields, f"limit.{name}") for name in fields.family("limit")},
         definition=_definition(fields, environ),
-        warnings=_warnings(fields, shell),
     )
 
 
 def command_as_check(command: Iterable[str]) -> Check:
-    """One that only its exit code judges, and that takes a GPU if there is one."""
-    return Check(
-        name="command",
-        command=list(command),
-        env={},
-        timeout=86400,
-        retries=0,
-        runners=[],
-        gpu="optional",
-        run_flags=[],
-        results="",
-        known_failures=KnownFailures(compares=False, globs=[]),
-        metrics={},
-        limits={},
-        definition={},
-        warnings=[],
-    )
+    """Return a check that only its exit code judges, and that takes a GPU if there is one."""
+    return Check("command", list(command), timeout=86400, gpu="optional")
+
+
+def is_named(globs: Iterable[str], test: str) -> bool:
+    """Return whether a glob matches a test's name. Brackets stand for themselves, as in `test_conv[fp16]`."""
+    return any(fnmatch.fnmatchcase(test, glob.replace("[", "[[]")) for glob in globs)
+
+
+def glob_for(test: str) -> str:
+    """Return a glob for a test's name, with `?` for each character that would mean something else in the INI."""
+    glob = re.sub(r"[^\w ./:@<>=+()\[\]-]", "?", test)
+    return f"?{glob[1:]}" if _NO_GLOB.fullmatch(glob) else glob
 
 
 def _definition(fields: Fields, environ: Mapping[str, str]) -> dict[str, str]:
@@ -167,38 +165,20 @@ def _definition(fields: Fields, environ: Mapping[str, str]) -> dict[str, str]:
         if key == "run" or key.startswith("metric."):
             definition[key] = fields.raw(key)
         elif key == "env":
-            definition[key] = Fields(fields.section, _CHECK_KEYS, without_credentials(environ)).expanded(key)
+            definition[key] = Fields(fields.section, CHECK_KEYS, without_credentials(environ)).expanded(key)
         else:
             definition[key] = fields.expanded(key)
     return definition
 
 
-def _warnings(fields: Fields, shell: list[str]) -> list[tuple[str, Place]]:
-    script, warnings = fields.raw("run"), []
-    if key := next((key for key in _INDENTED_KEY.findall(script) if key in _CHECK_KEYS), None):
-        warnings.append(f"the line '{key}:' is indented, and so part of the script")
-    elif hides_failures(shell, script):
-        remedy = "add 'shell: sh -ec' (or bash -ec) to stop at the first that fails"
-        warnings.append(f"only its last command can fail the check; {remedy}")
-    if pipes_away_failures(shell, script):
-        warnings.append("a command before '|' cannot fail the check; add 'shell: bash -eo pipefail -c'")
-    return [(f"[{fields.section.title}] run: {warning}", fields.place("run")) for warning in warnings]
-
-
-def _known_failures(fields: Fields, results: str) -> KnownFailures:
-    key = "known_failures"
-    items = fields.items(key)
-    modes = {item.lower() for item in items} & {"auto", "none"}
-    globs = [item for item in items if item.lower() not in modes]
-    if len(modes) > 1:
-        raise fields.error(key, "it has both auto and none", "keep one of them")
+def _test_globs(fields: Fields, key: str, besides: Collection[str] = ()) -> list[str]:
+    globs = [item for item in fields.items(key) if item.lower() not in besides]
     for glob in globs:
-        is_comment = glob.startswith(("#", ";")) or re.match(r"(?i)(auto|none)\s", glob)
-        if is_comment or glob.lower() in ("yes", "no", "true", "false", "on", "off", "all"):
-            raise fields.error(key, f"cannot use '{glob}'", "write auto, none, or globs such as tests.test_io.*")
-    if globs and not results:
+        if _NO_GLOB.fullmatch(glob):
+            raise fields.error(key, f"cannot use '{glob}'", "write names of tests, or globs such as tests.test_io.*")
+    if globs and not fields.text("results"):
         raise fields.error(key, "the check has no tests to name", f"add 'results' with one of: {', '.join(FORMATS)}")
-    return KnownFailures(compares="none" not in modes, globs=globs)
+    return globs
 
 
 def _pattern(fields: Fields, key: str) -> str:

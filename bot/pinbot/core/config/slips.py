@@ -5,27 +5,38 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from pinbot.core.config.checks import CHECK_KEYS
 from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Reference
-from pinbot.errors import Place
+from pinbot.errors import Place, UsageError
 
 _NEARLY_A_FILE = re.compile(r"\$\{file:(?![-?=+])|\{\s+file:|\{[\w./-]{1,200}\.(?:ya?ml|json|toml)#", re.IGNORECASE)
+_INDENTED_KEY = re.compile(r"\n(\w+): ")
 
 
 def slips(config: Config) -> dict[str, Place]:
     """Each warning once."""
     recipes = config.recipes.values()
     of_recipes = [warning for recipe in recipes for warning in recipe.warnings]
-    of_checks = [warning for recipe in recipes for check in recipe.checks for warning in check.warnings]
-    others = [*_unused_checks(config), *_misspelt_files(config), *_unfollowed_repositories(config)]
-    return dict([*of_recipes, *of_checks, *others])
+    others = [*_indented_keys(config), *_misspelt_files(config), *_unfollowed_repositories(config)]
+    return dict([*of_recipes, *others])
 
 
-def _unused_checks(config: Config) -> Iterator[tuple[str, Place]]:
-    used = {check.name for recipe in config.recipes.values() for check in recipe.checks}
+def require_checks_listed(config: Config) -> None:
+    """Refuse a [check] that no image lists: images would be promoted without it."""
+    listed = {check.name for recipe in config.recipes.values() for check in recipe.checks}
     for section in config.ini.of_kind("check"):
-        if section.name not in used:
-            yield f"[{section.title}] never runs; add it to an image's 'checks'", section.place
+        if section.name not in listed:
+            help = f"add 'checks: {section.name}' to an [image], or delete the section"
+            raise UsageError(f"no image lists [{section.title}], so it would never run", help, section.place)
+
+
+def _indented_keys(config: Config) -> Iterator[tuple[str, Place]]:
+    for section in config.ini.of_kind("check"):
+        run = section.entries["run"]
+        for key in _INDENTED_KEY.findall(run.value):
+            if key in CHECK_KEYS:
+                yield f"[{section.title}] run: the line '{key}:' is indented, and so part of the script", run.place
 
 
 def _misspelt_files(config: Config) -> Iterator[tuple[str, Place]]:

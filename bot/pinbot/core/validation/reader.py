@@ -41,13 +41,14 @@ class RunReader:
 
     def finish(self, exit_code: int | None, files: Files) -> Results:
         """`exit_code` is None after a time-out."""
+        self._results.exit_code = exit_code
         for stream, unfinished in self._unfinished.items():
             if unfinished:
                 self.feed(b"\n", stream)
         if self._format and not self._results.unreadable:
             with self._noting_bad_reports():
                 self._format.read_files(files, self._results)
-        self._results.end(exit_code)
+        self._results.mark_reruns()
         return self._results
 
     def _read_lines(self, lines: str) -> None:

@@ -74,10 +74,9 @@ class Results:
             if not is_rerun:
                 self.repeats.setdefault(test, [earlier]).append(outcome)
 
-    def end(self, exit_code: int | None) -> None:
-        """A name that failed and then passed may be a rerun, or two tests. Only exit code 0 shows a rerun."""
-        self.exit_code = exit_code
-        if exit_code != 0:
+    def mark_reruns(self) -> None:
+        """Mark as flaky each name that failed and then passed, if exit code 0 shows that it is not two tests."""
+        if self.exit_code != 0:
             return
         for test, outcomes in self.repeats.items():
             if self.tests[test] in FAILURES and outcomes[-1] in PASSES:
@@ -86,10 +85,10 @@ class Results:
     def has(self, *outcomes: str) -> bool:
         return any(outcome in outcomes for outcome in self.tests.values())
 
-    def failed_listings(self, test: Case) -> set[int]:
-        """Which listings of a name failed. Nothing else tells namesakes apart."""
-        outcomes = self.repeats.get(test) or [self.tests[test]]
-        return {position for position, outcome in enumerate(outcomes) if outcome in FAILURES}
+    def listings(self, test: Case, *outcomes: str) -> set[int]:
+        """Return which listings of a name have one of these outcomes. Nothing else tells namesakes apart."""
+        listed = self.repeats.get(test) or [self.tests[test]]
+        return {position for position, outcome in enumerate(listed) if outcome in outcomes}
 
     @property
     def was_cut_short(self) -> bool:

@@ -31,12 +31,6 @@ def write_roster(tests: Iterable[Case]) -> str:
     return base64.b64encode(packed).decode()
 
 
-def size_of_roster(check: str, promoted: Sequence[Evidence]) -> int:
-    """The number of tests that a check had when an image was promoted on this evidence; 0 if it does not tell."""
-    lengths = [len(each.roster.rstrip("=")) for each in promoted if each.check == check]
-    return max(lengths, default=0) * 3 // 4 // (2 * _HASH_BYTES)
-
-
 def read_roster(check: str, promoted: Sequence[Evidence]) -> Roster | None:
     """The tests that existed when an image was promoted on this evidence; None if it does not tell."""
     if not promoted:

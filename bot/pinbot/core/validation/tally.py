@@ -6,11 +6,13 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from pinbot.core.config.checks import KnownFailures
+from pinbot.core.config.checks import glob_for, is_named
 from pinbot.core.validation.identity import distinctions, identify
-from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
+from pinbot.core.validation.results import FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
 from pinbot.util.parallel import once_property
 from pinbot.util.text import one_line
+
+_NAMES_IN_A_LINE, _GLOBS_IN_A_LINE = 20, 100
 
 
 class Outcomes:
@@ -24,11 +26,15 @@ class Outcomes:
         return {identity for identity, test in self.tests.items() if self.results.tests[test] in outcomes}
 
     def failed_listings(self, identity: Case) -> set[int]:
-        return self.results.failed_listings(self.tests[identity])
+        return self.results.listings(self.tests[identity], *FAILURES)
+
+    def times(self, identity: Case, *outcomes: str) -> int:
+        """Return how often it lists a test with one of these outcomes."""
+        return len(self.results.listings(self.tests[identity], *outcomes)) if identity in self.tests else 0
 
 
 class Tally:
-    def __init__(self, attempts: Sequence[Results], pinned: Results | None, known: KnownFailures) -> None:
+    def __init__(self, attempts: Sequence[Results], pinned: Results | None) -> None:
         runs = [*attempts, pinned or Results()]
         identified = identify([run.tests for run in runs])
         *self._attempts, self.pinned = map(Outcomes, runs, identified)
@@ -38,9 +44,6 @@ class Tally:
         self.flaky = self._in_any_attempt(*FAILURES, FLAKY) - self.failing
         self.passed = self.last.having(PASSED) - self.flaky
         self.skipped = self.last.having(SKIPPED) - self.failing - self.flaky
-        # Those that `known_failures` names, whether they passed in some attempt or not.
-        self.named = {test for test in self.failing | self.flaky if self._is_named(test, known)}
-        self.ran_before = self.pinned.having(*PASSES, FAILED)
 
     @once_property
     def tests(self) -> dict[Case, Case]:
@@ -55,16 +58,35 @@ class Tally:
             both -= {test for test in failed if not run.failed_listings(test) <= self.pinned.failed_listings(test)}
         return both
 
-    def vanished(self) -> set[Case]:
-        """Those that ran on the pinned image, and that no attempt lists."""
-        return self._less_the_renamed(self.ran_before - self.tests.keys())
+    def lost(self) -> set[Case]:
+        """Return the tests that pass on the pinned image, and that the last attempt skipped or did not list."""
+        last, pinned = self.last, self.pinned
 
-    def never_reached(self) -> set[Case]:
-        """Those that ran on the pinned image, and that the last attempt neither ran nor skipped."""
-        # Of a module that it skips whole, pytest lists the module and none of its tests.
-        modules = {test.title for test in self.skipped}
-        absent = self.ran_before - self.last.tests.keys()
-        return self._less_the_renamed({test for test in absent if not _is_in_any(test.title, modules)})
+        def is_lost(test: Case) -> bool:
+            # Where two tests are listed alike, the one that still runs must not stand in for the other.
+            return not last.times(test, *PASSES, *FAILURES) or last.times(test, SKIPPED) > pinned.times(test, SKIPPED)
+
+        return set(filter(is_lost, pinned.having(*PASSES) - self.failing))
+
+    def matching(self, globs: list[str], tests: set[Case]) -> set[Case]:
+        """Return the tests whose bare name, title or label one of the globs matches."""
+
+        def matches(identity: Case) -> bool:
+            test = self._test(identity)
+            return any(is_named(globs, name) for name in (test.name, test.title, self._label(identity)))
+
+        return set(filter(matches, tests)) if globs else set()
+
+    def globs(self, tests: set[Case]) -> list[str]:
+        """Return globs that name these tests: one each or, if they are many, one for each class or module."""
+
+        def glob(identity: Case) -> str:
+            group = self._test(identity).group
+            return (
+                f"{glob_for(group)}.*" if group and len(tests) > _NAMES_IN_A_LINE else glob_for(self._label(identity))
+            )
+
+        return heapq.nsmallest(_GLOBS_IN_A_LINE, set(map(glob, tests)))
 
     def has_namesakes(self, test: Case) -> bool:
         return test.title in self._namesakes
@@ -75,7 +97,7 @@ class Tally:
 
     def _label(self, identity: Case) -> str:
         """Its title, and where others have the same, what tells it from them."""
-        test = self.tests.get(identity) or self.pinned.tests[identity]
+        test = self._test(identity)
         parts = [part for part in self._namesakes.get(identity.title, []) if part not in ("group", "name")]
         place = ", ".join(filter(None, (getattr(test, part) for part in parts)))
         return f"{test.title} ({place})" if place else test.title
@@ -83,32 +105,16 @@ class Tally:
     @once_property
     def _namesakes(self) -> dict[str, list[str]]:
         """For each title that several tests have, the parts in which they differ."""
-        titles = Counter(identity.title for identity in self.tests)
+        tests = self.pinned.tests | self.tests
+        titles = Counter(identity.title for identity in tests)
         shared = defaultdict(list)
-        for identity, test in self.tests.items():
+        for identity, test in tests.items():
             if titles[identity.title] > 1:
                 shared[identity.title].append(test)
         return {title: distinctions([tests]) for title, tests in shared.items()}
 
-    def _is_named(self, identity: Case, known: KnownFailures) -> bool:
-        if not known.globs:
-            return False
-        test = self.tests[identity]
-        return any(map(known.names, (test.name, test.title, self._label(identity))))
-
-    def _less_the_renamed(self, absent: set[Case]) -> set[Case]:
-        """Both images run the same tree. So a group that has gained as many names as it lost makes them up."""
-        gained = self.last.having(*PASSES) - self.pinned.tests.keys()
-        gains, losses = Counter(map(_group_of, gained)), Counter(map(_group_of, absent))
-        return {test for test in absent if losses[_group_of(test)] > gains[_group_of(test)]}
+    def _test(self, identity: Case) -> Case:
+        return self.tests.get(identity) or self.pinned.tests[identity]
 
     def _in_any_attempt(self, *outcomes: str) -> set[Case]:
         return {test for run in self._attempts for test in run.having(*outcomes)}
-
-
-def _group_of(test: Case) -> tuple[str, str]:
-    return test.suite, test.group
-
-
-def _is_in_any(title: str, modules: set[str]) -> bool:
-    return any(title[:end] in modules for end, character in enumerate(title) if character == ".")

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from pinbot.core import formats
-from pinbot.core.config.checks import Check, KnownFailures
-from pinbot.core.config.scripts import fail_fast_flag, stops_after_failed_tests
+from pinbot.core.config.checks import Check
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.measures import Baseline, judge_metrics
 from pinbot.core.validation.reports import FORMATS
 from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
-from pinbot.core.validation.roster import read_roster, size_of_roster, write_roster
+from pinbot.core.validation.roster import read_roster, write_roster
 from pinbot.core.validation.tally import Tally
-from pinbot.util.text import count, duration, one_line
+from pinbot.util.secrets import masked
+from pinbot.util.text import count, duration
 
 # Kinds of tests in evidence, beside the outcomes.
 NEW_FAILURES, NEWLY_SKIPPED = "newly failing", "newly skipped"
@@ -21,6 +21,7 @@ EXCUSED = ALREADY_FAILING, KNOWN_FAILING = "already failing", "known to fail"
 TOLERATED = NEWLY_SKIPPED, FLAKY, *EXCUSED
 
 _NAMES_KEPT, _NAMES_SHOWN = 100, 3
+_NONE_PASSED = "no test passed, which known_failures cannot excuse"
 _EXIT_CODES = {
     126: "a program could not be run",
     127: "a program was not found",
@@ -29,6 +30,7 @@ _EXIT_CODES = {
     135: "SIGBUS",
     137: "SIGKILL, as when memory runs out",
     139: "SIGSEGV",
+    141: "SIGPIPE, as when 'head' or 'grep -q' stops reading a pipe",
 }
 
 # The evidence on which the pinned image was promoted, for this platform. It is empty if that has no summary.
@@ -36,12 +38,10 @@ Promoted = Callable[[], Sequence[Evidence]]
 
 
 def is_worth_retrying(check: Check, attempts: list[Results], baseline: Baseline) -> bool:
-    """Until an attempt needs no excuse from the pinned image, which would cost a run of its own."""
-    if any(run.has(*FAILURES) for run in attempts):
-        tally = Tally(attempts, None, check.known_failures)
-        if (tally.failing | tally.last.having(*FAILURES)) - tally.named:
-            return True
-    return bool(_faults(check, attempts[-1], baseline) or _failure_beyond_tests(attempts))
+    """Return whether another attempt could do better. A failed test is retried before the pinned image is run."""
+    tally = Tally(attempts, None)
+    failed = tally.failing | tally.last.having(*FAILURES)
+    return bool(failed - tally.matching(check.known_failures, failed) or judge(check, attempts, baseline).problems)
 
 
 def judge(check: Check, attempts: list[Results], baseline: Baseline, promoted: Promoted = list) -> Evidence:
@@ -92,57 +92,67 @@ def _exit(run: Results) -> str:
 def _judge_tests(
     check: Check, attempts: list[Results], baseline: Baseline, promoted: Promoted, found: Evidence
 ) -> None:
-    known = check.known_failures
-    compares = not found.problems and (_needs_comparing(attempts, known) or _has_shrunk(check, attempts, promoted))
-    pinned = baseline() if compares else None
-    tally = Tally(attempts, pinned, known)
+    pinned = baseline() if not found.problems and _needs_comparing(check, attempts) else None
+    tally = Tally(attempts, pinned)
 
-    on_both = tally.failing_on_both() - tally.named if known.compares else set()
-    added = _added_since(check, on_both, tally, promoted, found)
-    already = on_both - added
-    blocking = tally.failing - tally.named - already
-    is_compared = known.compares and bool(tally.pinned.tests)
+    named = tally.matching(check.known_failures, tally.failing | tally.flaky)
+    on_both = tally.failing_on_both() - named
+    already = on_both - _added_since(check, on_both, tally, promoted, found) if check.excuses_pinned_failures else set()
+    blocking = tally.failing - named - already
+    new = blocking - on_both if tally.pinned.tests else set()
+    lost = tally.lost()
     notable = {
-        NEWLY_SKIPPED: (tally.skipped & tally.ran_before) | tally.vanished(),
-        FLAKY: tally.flaky,
+        NEWLY_SKIPPED: lost,
+        FLAKY: tally.flaky - lost,
         ALREADY_FAILING: already,
-        KNOWN_FAILING: tally.failing & tally.named,
-        NEW_FAILURES if is_compared else FAILED: blocking,
+        KNOWN_FAILING: tally.failing & named,
+        NEW_FAILURES: new,
+        FAILED: blocking - new,
     }
-    kinds = {PASSED: tally.passed, SKIPPED: tally.skipped - tally.ran_before} | notable
+    kinds = {PASSED: tally.passed - lost, SKIPPED: tally.skipped - lost} | notable
     found.counts = {kind: len(tests) for kind, tests in kinds.items() if tests}
     found.tests = {kind: tally.labels(tests, _NAMES_KEPT) for kind, tests in notable.items() if tests}
 
-    if blocking:
-        problem = f"{count(len(blocking), 'test')} {'newly failed' if is_compared else 'failed'}"
-        problem += f": {_some(tally, blocking)}"
-        if added:
-            problem += (
-                f"; the pinned image fails {_some(tally, added)} too, but was promoted before there was such a test"
-                " (if that is expected, list it under known_failures)"
-            )
-        elif pinned and not pinned.tests:
-            problem += "; the pinned image gave no results to compare with"
-        found.problems.append(problem)
-    elif not found.problems:
-        found.problems += _failure_beyond_tests(attempts) or _unexplained_exit(check, tally, already | tally.named)
+    if new:
+        found.problems.append(f"{count(len(new), 'test')} newly failed: {_some(tally, new)}")
+    if blocking & on_both:
+        found.problems.append(_failing_on_both(check, tally, blocking & on_both))
+    if uncompared := blocking - new - on_both:
+        why = "; the pinned image gave no results to compare with" if pinned else ""
+        found.problems.append(f"{count(len(uncompared), 'test')} failed: {_some(tally, uncompared)}{why}")
+    if unnamed := lost - tally.matching(check.may_skip, lost):
+        found.problems.append(_lost(check, tally, unnamed))
+    if not found.problems:
+        found.problems += _failure_beyond_tests(attempts) or _unexplained_end(check, tally, already | named)
     if not found.problems:
         found.roster = write_roster(tally.tests)
-        found.warnings += _left_undone(check) if attempts[-1].exit_code else []
+        if pinned and (pinned.was_cut_short or not pinned.tests):
+            found.warnings.append("the pinned image did not report all its tests, so a lost one would not be noticed")
 
 
-def _needs_comparing(attempts: list[Results], known: KnownFailures) -> bool:
-    """Whether a failure may be excused, or a test may be newly skipped."""
-    if not any(run.has(SKIPPED, *FAILURES) for run in attempts):
-        return False
-    tally = Tally(attempts, None, known)
-    named = tally.named & tally.last.having(*FAILURES)
-    return bool(tally.skipped or named or (tally.failing and known.compares))
+def _needs_comparing(check: Check, attempts: list[Results]) -> bool:
+    """Return whether the pinned image has to run: only it shows which tests this tree should have."""
+    return "*" not in check.may_skip or any(run.has(*FAILURES) for run in attempts)
 
 
-def _has_shrunk(check: Check, attempts: list[Results], promoted: Promoted) -> bool:
-    """Only the pinned image can tell whether the tree has lost tests, or the candidate fails to find them."""
-    return len(attempts[-1].tests) < size_of_roster(check.name, promoted())
+def _failing_on_both(check: Check, tally: Tally, tests: set[Case]) -> str:
+    fail = "fails" if len(tests) == 1 else "fail"
+    said = f"{count(len(tests), 'test')} {fail}, and {fail} on the pinned image too: {_some(tally, tests)}"
+    if not tally.last.results.has(*PASSES):
+        return f"{said}; {_NONE_PASSED}"
+    if check.excuses_pinned_failures:
+        said += "; 'auto' excuses no test that is newer than that image"
+    return f"{said}; {_remedy(check, 'known_failures', tally.globs(tests))}"
+
+
+def _lost(check: Check, tally: Tally, tests: set[Case]) -> str:
+    passes, are = ("passes", "is") if len(tests) == 1 else ("pass", "are")
+    said = f"{count(len(tests), 'test')} {passes} on the pinned image, and {are} skipped or absent here"
+    return f"{said}: {_some(tally, tests)}; {_remedy(check, 'may_skip', tally.globs(tests))}"
+
+
+def _remedy(check: Check, key: str, globs: list[str]) -> str:
+    return f"to allow that, add '{key}: {masked(', '.join(globs))}' to [check {check.name}]"
 
 
 def _added_since(check: Check, tests: set[Case], tally: Tally, promoted: Promoted, found: Evidence) -> set[Case]:
@@ -169,34 +179,20 @@ def _failure_beyond_tests(attempts: list[Results]) -> list[str]:
     return []
 
 
-def _unexplained_exit(check: Check, tally: Tally, excused: set[Case]) -> list[str]:
-    """Excused failures would hide a crash or another failure that came with them."""
+def _unexplained_end(check: Check, tally: Tally, excused: set[Case]) -> list[str]:
+    """Return what the excused failures do not account for in the last attempt, such as a crash that came with them."""
     last, pinned = tally.last.results, tally.pinned.results
     failed = tally.last.having(*FAILURES)
-    if not last.exit_code:
-        return []
-    if not failed & excused:
+    if failed and not failed & excused:
         return [f"no attempt passed: in the last, {count(len(failed), 'flaky test')} failed: {_some(tally, failed)}"]
-
-    unexplained = f"{_exit(last)}, which its known failures do not explain"
-    if lost := tally.never_reached():
-        return [f"{unexplained}: {count(len(lost), 'test')} never ran"]
-    if _is_exit_of_failed_tests(check, last.exit_code, tally):
+    if not last.has(*PASSES):
+        return [_NONE_PASSED]
+    if not last.exit_code or _is_exit_of_failed_tests(check, last.exit_code, tally):
         return []
+    unexplained = f"{_exit(last)}, which its known failures do not explain"
     if pinned.exit_code is None:
         return [unexplained]
     return [f"{unexplained}: the pinned image gives {pinned.exit_code}"]
-
-
-def _left_undone(check: Check) -> list[str]:
-    """An excused failure still fails its command. What that keeps from running is missing on both images alike."""
-    *shell, script = check.command
-    undone = []
-    if flag := fail_fast_flag(script):
-        undone.append(f"with {one_line(flag)}, the tests after an excused failure may not have run; take that flag out")
-    if stops_after_failed_tests(shell, script):
-        undone.append("a command after the tests does not run when one fails, even if excused; give it its own check")
-    return undone
 
 
 def _is_exit_of_failed_tests(check: Check, exit_code: int, tally: Tally) -> bool:

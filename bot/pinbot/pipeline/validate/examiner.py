@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE
+from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE, PASSED
 from pinbot.core.oci.manifest import sizes
 from pinbot.core.validation import gates, verdict
 from pinbot.core.validation.evidence import Evidence
@@ -45,15 +45,20 @@ class Examiner:
         pinned: Pinned | None,
         warnings: Repeats,
         promoted: Callable[[], list[Evidence]] = list,
+        unread_pin: ServiceError | None = None,
     ) -> None:
-        """`promoted` gives this platform's evidence in the pinned image's summary."""
+        """`promoted` gives this platform's evidence in the pinned image's summary.
+
+        `unread_pin` is why there is no `pinned`, where `try` could not look it up.
+        """
+        self._unread_pin = unread_pin
         self._sandbox = sandbox
         self._recipe = recipe
         self._subject = subject
         self._pinned = pinned
         self._warnings = warnings
         self._promoted = functools.cache(promoted)
-        self.went_without_pinned = False  # it was needed, and could not be pulled
+        self.went_without_pinned = False  # the gates needed it, and it could not be pulled
 
     def gates(self, lacking_platforms: Sequence[str] = ()) -> Evidence:
         sandbox, subject = self._sandbox, self._subject
@@ -92,6 +97,8 @@ class Examiner:
 
         @functools.cache
         def baseline() -> Results | None:
+            if self._unread_pin:
+                raise _needed_by(check, self._unread_pin)
             if not self._pinned:
                 return None
             is_reusable = not check.has_relative_limit  # which needs a measurement from this machine, and now
@@ -99,8 +106,10 @@ class Examiner:
             if results:
                 task.update("comparing it with the pinned image's earlier results", is_step=True)
                 return results
-            if not self._pull_pinned(self._pinned.subject):
-                return None
+            try:
+                self._pull(self._pinned.subject)
+            except ServiceError as error:
+                raise _needed_by(check, error) from None
             task.update("running it on the pinned image", is_step=True)
             with open_log(log.path.parent, f"{log.path.stem} pinned") as pinned_log:
                 results = attempt(self._pinned.subject, pinned_log)
@@ -115,7 +124,13 @@ class Examiner:
             log.write(f"\n--- attempt {number} ---\n".encode())
             self._make_room_for_candidate()
             attempts.append(attempt(self._subject, log))
-        found = verdict.judge(check, attempts, baseline, self._promoted)
+        try:
+            found = verdict.judge(check, attempts, baseline, self._promoted)
+        except ServiceError:
+            # A failure that the pinned image could only have explained is still a failure.
+            found = verdict.judge(check, attempts, lambda: None)
+            if found.result == PASSED or check.excuses_pinned_failures:
+                raise
         found.where = where
         return found
 
@@ -141,7 +156,7 @@ class Examiner:
             return stored[0]
         pinned, earlier = self._pinned
         found = earlier.probe(probe_script())
-        if found or not self._pull_pinned(pinned):
+        if found or not self._pull_for_gates(pinned):
             return found or Probe()
         try:
             found = self._sandbox.probe(pinned)
@@ -154,17 +169,22 @@ class Examiner:
         if self._pinned:
             self._sandbox.make_room(self._subject, self._pinned.subject)
 
-    def _pull_pinned(self, pinned: Subject) -> bool:
-        """A local image is tried without a login, and stays on the disk. So the pinned one may be out of reach."""
-        if self.went_without_pinned:
-            return False
+    def _pull(self, pinned: Subject) -> None:
+        self._sandbox.make_room(pinned, self._subject)
+        self._sandbox.pull(pinned)
+
+    def _pull_for_gates(self, pinned: Subject) -> bool:
+        """Return whether the pinned image could be pulled. `try` may have no login, and then its gates go on."""
         try:
-            self._sandbox.make_room(pinned, self._subject)
-            self._sandbox.pull(pinned)
+            self._pull(pinned)
         except ServiceError as error:
             if not self._subject.is_local:
                 raise
             why = cause(error, pinned.reference)
-            self._warnings.warn(self._recipe.name, f"it is not compared with its pinned image: {why}")
+            self._warnings.warn(self._recipe.name, f"its packages are not compared with the pinned image's: {why}")
             self.went_without_pinned = True
         return not self.went_without_pinned
+
+
+def _needed_by(check: Check, error: ServiceError) -> ServiceError:
+    return ServiceError(f"check {check.name} cannot be judged without the pinned image: {error.message}", error.help)

@@ -31,8 +31,8 @@ from pinbot.services.docker.failures import CannotStart, ImageGone, MachineLacks
 from pinbot.services.docker.gpus import find_gpu
 from pinbot.services.docker.options import AMD, NVIDIA, Gpu, Options
 from pinbot.util import limits
-from pinbot.util.parallel import Once, once_property
-from pinbot.util.text import size
+from pinbot.util.parallel import Once
+from pinbot.util.text import size, some
 
 if TYPE_CHECKING:
     from pinbot.services.docker.container import Container
@@ -76,6 +76,7 @@ class Sandbox:
         self._engine: Engine | None = None
         self._connecting: Once[Engine] = Once()
         self._gpus: Once[Gpu] = Once()
+        self._archives: Once[Path] = Once()
 
     def __enter__(self) -> Self:
         return self
@@ -183,6 +184,7 @@ class Sandbox:
     def run(
         self, subject: Subject, recipe: Recipe, check: Check, gpu: Gpu | None, on_output: Callable[[bytes], None]
     ) -> Results:
+        tree = self._archives.get(check.submodules, lambda: self._pack_tree(submodules=check.submodules))
         reader = RunReader(check)
 
         def read(piece: bytes, stream: int) -> None:
@@ -194,7 +196,7 @@ class Sandbox:
         try:
             options.require_own_volumes()
             with self._container(subject, check.command, env, TREE, options) as container:
-                with self._archive.open("rb") as archive:
+                with tree.open("rb") as archive:
                     container.unpack(archive)
                 try:
                     exit_code = self._start(subject, container, read, check.timeout)
@@ -210,10 +212,16 @@ class Sandbox:
             what = "what its run_flags name" if options.flags != run_flags.DEFAULTS else "a runtime that works"
             raise CannotRunHere(f"this machine lacks {what}: {error}") from None
 
-    @once_property
-    def _archive(self) -> Path:
+    def _pack_tree(self, *, submodules: bool) -> Path:
         folder = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-"))
-        return tree_copy.pack(self._project.git, self._tree_id, Path(folder))
+        archive, missing = tree_copy.pack(self._project.git, self._tree_id, Path(folder), submodules=submodules)
+        if not missing.submodules and not missing.lfs_files:
+            return archive
+        command = "git submodule update --init --recursive" if missing.submodules else "git lfs pull"
+        raise CannotRunHere(
+            f"the checkout lacks {some(missing.submodules or missing.lfs_files)}; run '{command}', "
+            "or add 'submodules: no' to a [check] that needs no submodule or Git LFS file"
+        )
 
     @contextlib.contextmanager
     def _container(

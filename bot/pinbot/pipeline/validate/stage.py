@@ -30,7 +30,6 @@ from pinbot.services.docker.disk import says_full
 from pinbot.services.registry.documents import read_document
 from pinbot.util.parallel import each, once_property
 from pinbot.util.schedule import Schedule, Turn
-from pinbot.util.text import some
 
 
 def validate(run: Run, platform: str | None, runner: str | None, jobs: int) -> None:
@@ -129,9 +128,6 @@ class _Validation:
                 found = _not_run(why)
         if is_last and found.result != FAILED:
             self._finish()
-        lacking = self._run.evidence.lacking_files
-        if lacking and found.result != NOT_RUN:
-            found.warnings.append(f"it ran in a checkout that lacks {some(lacking)}")
         self._record(slot, found, task)
         if found.result == FAILED:
             message = failure(found, self._gates_evidence())
@@ -166,7 +162,8 @@ class _Validation:
             progress.say(f"{heading}: {outcome(found)}, in {task.elapsed}", colour)
 
     def _warn_of(self, slot: EvidenceSlot, found: Evidence) -> None:
-        tolerated = [f"{kind}: {some_tests(found, kind)}" for kind in verdict.TOLERATED if kind in found.tests]
+        kinds = verdict.TOLERATED if found.result == PASSED else ()
+        tolerated = [f"{kind}: {some_tests(found, kind)}" for kind in kinds if kind in found.tests]
         for warning in (*found.warnings, *tolerated):
             self._warnings.warn(self._item.name, f"{title(slot.blank)}: {warning}")
 
@@ -216,7 +213,8 @@ class _Validation:
         if item.baseline and self._pinned and platform in self._pinned.platforms:
             subject = self._pinned_subject = Subject.of(item.baseline, self._pinned, platform)
             pinned = Pinned(subject, self._run.evidence.baselines(item, platform, subject.image.digest))
-        return Examiner(self._sandbox, self._recipe, self._subject, pinned, self._warnings, self._promoted)
+        unread = self._run.project.unread_pins.get(item.pin)
+        return Examiner(self._sandbox, self._recipe, self._subject, pinned, self._warnings, self._promoted, unread)
 
     @once_property
     def _pinned(self) -> Image | None:

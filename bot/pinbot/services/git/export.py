@@ -47,8 +47,7 @@ class Exporter:
         return self._git.tree(self._tree_id)
 
     def write(self, paths: Collection[str], folder: Path, *, fetches_lfs: bool = False) -> Missing:
-        folder.mkdir(parents=True, exist_ok=True)
-        self._check_out([path for path in paths if self.files[path].mode != SUBMODULE], folder, _WITHOUT_LFS)
+        self.write_own_files(paths, folder)
         missing = Missing([], self._fill_pointers(self._pointers(paths), folder, fetches=fetches_lfs))
         for path, submodule in self._submodules(paths):
             if submodule:
@@ -57,16 +56,10 @@ class Exporter:
                 missing.submodules.append(path)
         return missing
 
-    def missing(self) -> Missing:
-        """What `write` would lack of the whole tree, unless it fetched."""
-        pointers = self._pointers(self.files)
-        missing = Missing([], [path for path, pointer in pointers.items() if not self._lfs_object(pointer)])
-        for path, submodule in self._submodules(self.files):
-            if submodule:
-                missing.add(submodule.missing(), path)
-            else:
-                missing.submodules.append(path)
-        return missing
+    def write_own_files(self, paths: Collection[str], folder: Path) -> None:
+        """Write files without submodules, and with pointers for those in Git LFS."""
+        folder.mkdir(parents=True, exist_ok=True)
+        self._check_out([path for path in paths if self.files[path].mode != SUBMODULE], folder, _WITHOUT_LFS)
 
     def conversions(self, paths: Collection[str]) -> dict[str, str]:
         """For each file that is checked out otherwise than git stores it, a text that stands for the result."""

@@ -79,6 +79,7 @@ class _Test:
     case: Case
     status: str
     outcome: str
+    is_skipped: bool = False
     is_expected_to_fail: bool = False
     has_failure_element: bool = False
 
@@ -177,6 +178,7 @@ class _Report:
             # CTest writes a test that it could not start as skipped; a real skip's message is SKIP_*.
             never_started = parent.status == "notrun" and not message.startswith("SKIP")
             parent.outcome = _combined(parent.outcome, ERROR if never_started else SKIPPED)
+            parent.is_skipped = not never_started
             # Node and Catch2 list an expected failure as both skipped and failed.
             if attributes.get("type") == "todo" or "!mayfail" in message:
                 parent.is_expected_to_fail = True
@@ -184,7 +186,9 @@ class _Report:
     def _end_test(self, test: _Test) -> None:
         if test.outcome in FAILURES and not test.has_failure_element:
             self._listed += 1
-        outcome = SKIPPED if test.is_expected_to_fail else test.outcome
+        # Where the report does not mark the failure as expected, only the runner's exit code can.
+        is_allowed = test.is_skipped and test.outcome == FAILED and self._results.exit_code == 0
+        outcome = SKIPPED if test.is_expected_to_fail or is_allowed else test.outcome
         if test.case.name:
             # Go gives each test a name of its own.
             self._results.record(test.case, outcome, is_rerun=self._is_go)

@@ -110,6 +110,9 @@ def test_a_rule_or_a_clash_of_names_is_found_before_the_builds(project, github, 
     said = take("bump", tag="2", code=3).err
     assert "warning: by the protection of 'p*'" in said and "let the bot create and force-push pinbot/bump" in said
 
+    github.rulesets = [Ruleset("p*", {"update": None}, is_classic=True)]  # which may be untrue of an App
+    assert "warning: by the protection of 'p*'" in take("plan", "--check-access", tag="2").err
+
     github.rulesets, github.queued = [], {"pinbot/bump"}
     assert "is in a merge queue" in take("propose", tag="2", code=1).err
 

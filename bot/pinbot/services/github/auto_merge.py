@@ -36,7 +36,7 @@ query($id: ID!) {
 # Refusals that lie in the repository's settings, by GitHub's words in lower case.
 _SETTINGS = {
     "auto merge is not allowed": "the repository does not allow it; turn on 'Allow auto-merge' in its settings",
-    "not allowed on this repository": "that merge method is forbidden; allow it, or change 'automerge'",
+    "allowed on this repository": "the repository does not allow this merge method; allow it, or change 'automerge'",
     "protected branch rules not configured": "the base has no rule to wait for; require a check on it",
 }
 _MERGEABLE = re.compile("in (clean|unstable) status")

@@ -74,13 +74,16 @@ def _classic(github: Api, branch: str) -> list[Rule] | None:
 
 
 def _as_rules(protection: dict[str, object]) -> list[Rule]:
-    """Single users and Apps can be let off the last three, which only an admin can see."""
+    """Returns the rules of a classic protection. The last four may not bind this token.
+
+    Users and Apps can be let off them, which only an admin can see, and GitHub does not say who an App's "viewer" is.
+    """
     source = f"the protection of '{protection.get('pattern')}'"
     kinds = [
         (SIGNATURES, protection.get("requiresSignatures"), True),
         ("deletion", not protection.get("allowsDeletions"), True),
         ("required_linear_history", protection.get("requiresLinearHistory"), True),
-        ("update", not protection.get("viewerCanPush"), True),
+        ("update", not protection.get("viewerCanPush"), None),
         ("required_status_checks", protection.get("requiredStatusCheckContexts"), None),
         ("pull_request", protection.get("requiredApprovingReviewCount"), None),
         ("non_fast_forward", not protection.get("allowsForcePushes"), None),

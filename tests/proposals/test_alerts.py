@@ -1,9 +1,10 @@
 """`alerts`: one issue for each base and INI, for as long as bumps fail."""
 
+import json
 import re
 import shlex
 
-from support import faults
+from support import faults, images
 from support.github import issues
 from support.project import INI
 
@@ -97,6 +98,7 @@ def test_a_stop_is_reported_for_its_own_base_and_ini_even_if_that_is_wrong(proje
     assert "has an unknown key 'labls'" in main.body and "`pinbot bump`" in main.body
     assert gpu.title.endswith("on main (gpu.ini)") and "`pinbot bump -f gpu.ini`" in gpu.body
     assert release.title.endswith("on release/1") and "outside pinbot" in release.body
+    assert "`pinbot bump --base release/1`" in release.body
 
     project.commit({INI: sound})
     twin = issues.add(github, main.title, main.body, main.labels)
@@ -121,3 +123,64 @@ def test_an_alert_that_cannot_be_written_says_why_and_other_projects_never_ask(p
     github.has_issues, github.scopes, github.permissions = True, {"public_repo"}, {"issues"}
     assert "cannot label the issue" in project.pinbot("alert", code=3).err
     assert [issue.state for issue in github.issues] == ["closed"]
+
+
+def test_the_command_has_the_flags_without_which_it_would_do_something_else(project, github):
+    project.with_images("ci_cpu", settings="alerts: yes")
+    project.git("mv", INI, "pins.ini")
+    project.commit()
+    project.pinbot("bump", "-f", "pins.ini")
+    github.close(1)
+    project.commit({"pins.ini": project.read("pins.ini") + "checks: never\n[check never]\nrun: exit 1\n"})
+
+    project.pinbot("bump", "--retry", "-f", "pins.ini", code=1)
+
+    _, command = rows(*github.issues)["ci_cpu"]
+    assert command.endswith("ci_cpu --retry -f pins.ini")
+    assert "check never" in project.pinbot(*shlex.split(command)[1:], code=1).err
+
+
+def test_a_failed_upgrade_has_an_issue_of_its_own(project, github, tmp_path):
+    def publish(tag, version):
+        images.push_image(project.host, f"{project.namespace}/os", tag, busybox=True, files={"version": version})
+
+    def run_round(*flags, code):
+        """As the workflow does. Returns the flags of the round that it starts."""
+        plan = tmp_path / "plan.json"
+        plan.write_text(json.dumps(project.pinbot("upgrade", "--dry-run", "--json", *flags).json["plan"]))
+        for stage in ("build", "validate", "promote"):
+            project.pinbot(stage, "--plan", plan, code=None)
+        project.pinbot("propose", "--plan", plan, code=code)
+        project.pinbot("upgrade", "--dispatch", "upgrade.yml", "--plan", plan, *flags)
+        return "--skip", github.dispatches[-1][2]["skip"]
+
+    publish("1.0.0", b"good")
+    publish("1.0.1", b"bad")
+    files = {"images/ci_cpu/Dockerfile": "FROM @REGISTRY@/os:1.0.0\n"}
+    project.with_images("ci_cpu", recipe="checks: fit", more=FIT, settings="alerts: yes", files=files)
+    project.pinbot("init", "--upgrades", "--action", "./")
+    project.commit()
+
+    project.pinbot("upgrade", code=1)
+
+    (issue,) = github.issues
+    failed = f"ci_cpu:{project.registry}/os=1.0.1"
+    why, command = rows(issue)[failed]
+    assert issue.title == "CI image upgrades are failing on main"
+    assert "check fit" in why and command == "pinbot upgrade ci_cpu --level patch"
+    project.pinbot("bump")
+    assert issue.state == "open"
+
+    # The round after a failure leaves that upgrade out, and must not take this for its mending.
+    github.issues.clear()
+    run_round(*run_round(code=1), code=0)
+    (issue,) = github.issues
+    assert issue.state == "open" and rows(issue)[failed][1] == command
+
+    publish("1.0.2", b"good")
+    run_round(*run_round(code=0), code=0)
+    assert issue.state == "closed"
+
+    project.commit({INI: project.read() + "netwrok: host\n"})
+    project.pinbot("upgrade", code=2)
+    assert issue.state == "open" and "The upgrade stopped" in issue.body and "`pinbot upgrade`" in issue.body

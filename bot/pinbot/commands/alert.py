@@ -11,9 +11,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.core.alert import Failure
+from pinbot.core.alert import BUMP, UPGRADE, Failure
 from pinbot.errors import Refusal
-from pinbot.pipeline.alerts.failures import command
 from pinbot.pipeline.alerts.reasons import in_one_line
 from pinbot.project.alert_issue import AlertIssue, wants_alerts
 from pinbot.project.location import Location
@@ -25,6 +24,7 @@ _UNKNOWN = "it failed or timed out outside pinbot, such as in a checkout or a lo
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--reason", metavar="TEXT", default="", help="why it stopped")
     parser.add_argument("--base", metavar="BRANCH", help="the branch that it was for, in place of the setting")
+    parser.add_argument("--upgrade", action="store_true", help="it was an upgrade that stopped")
 
 
 def run(args: Namespace) -> int:
@@ -32,7 +32,8 @@ def run(args: Namespace) -> int:
     if wants_alerts(location) is False:
         terminal.show("Nothing to do: the INI does not have 'alerts: yes'.")
         return 0
-    issue = AlertIssue(location, args.base)
-    stop = Failure.of(in_one_line(Refusal(args.reason.strip() or _UNKNOWN)), command(issue.scope, "bump"))
+    kind = UPGRADE if args.upgrade else BUMP
+    issue = AlertIssue(location, args.base, kind)
+    stop = Failure.of(in_one_line(Refusal(args.reason.strip() or _UNKNOWN)), issue.command(kind))
     issue.update(lambda known: known.after_stop(stop, [], {}))
     return 0

@@ -1,20 +1,25 @@
-"""Runs a command that ends a bump, and brings the alert in line with how it went."""
+"""Runs a command that ends a bump or an upgrade, and brings the alert in line with how it went."""
 
 from __future__ import annotations
 
 import os
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from pathlib import Path
 
 from pinbot.commands import shared
-from pinbot.core.alert import Failure
+from pinbot.core.alert import BUMP, UPGRADE, Alert, Failure
+from pinbot.core.upgrade.upgrade import Upgrade
 from pinbot.errors import Bug, PinbotError, ServiceError, UsageError
-from pinbot.pipeline.alerts.failures import command, failures_of
+from pinbot.pipeline.alerts.failures import failures_of
 from pinbot.pipeline.alerts.reasons import in_one_line
 from pinbot.pipeline.run import Run
+from pinbot.pipeline.upgrade.rounds import tried_in
+from pinbot.project import upgrades
 from pinbot.project.alert_issue import AlertIssue, wants_alerts
 from pinbot.project.location import Location
+from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.services.git.repository import Git
 
@@ -25,35 +30,74 @@ def alerting(args: Namespace, work: Callable[[Run], int]) -> int:
         run = shared.start_to_commit(args)
         exit_code = work(run)
     except Exception as error:
-        try:
-            _after_stop(args, run, _as_reported(error))
-        except PinbotError as second:  # the first error is the one to end with
-            progress.warn(f"there is no alert for this: {second.message}; {second.help}")
+        report_stop(args, run, error, UPGRADE if run and run.plan.upgrades is not None else BUMP)
         raise
     if shared.is_alerting(run):
         _after_run(args, run)
     return exit_code
 
 
+def report_stop(args: Namespace, run: Run | None, error: Exception, kind: str) -> None:
+    try:
+        _after_stop(args, run, _as_reported(error), kind)
+    except PinbotError as second:  # the first error is the one to end with
+        progress.warn(f"there is no alert for this: {second.message}; {second.help}")
+
+
+def report_upgrades(run: Run, results: list[tuple[Upgrade, str]]) -> None:
+    """Put each upgrade that has a reason for failing in the upgrades' alert, and take the others out."""
+    issue = AlertIssue(run.project.location, run.project.base, UPGRADE)
+    declined = {record.subject for record in upgrades.declined(run.project, run.proposal)}
+    failures = {}
+    for upgrade, reason in results:
+        if reason:
+            level = ["--level", upgrade.level] if upgrade.level else []
+            retry = ["--retry"] if upgrade.subject in declined else []
+            failures[upgrade.id] = Failure.of(reason, issue.command(UPGRADE, upgrade.users[0], *level, *retry))
+    covered = [upgrade.id for upgrade, _ in results]
+    issue.update(lambda known: Alert(known.failures).after_run(failures, covered, known.failures))
+
+
+def forget_upgrades(project: Project, names: list[str], tried: Collection[str]) -> None:
+    """After the last round, take out of the alert these images' upgrades that were not on offer any more."""
+    others = project.config.recipes.keys() - project.config.select(names)
+
+    def change(known: Alert) -> Alert:
+        kept = [id for id in known.failures if id in tried or id.partition(":")[0] in others]
+        return replace(known, failures={id: known.failures[id] for id in kept})
+
+    AlertIssue(project.location, project.base, UPGRADE).update(change)
+
+
 def _after_run(args: Namespace, run: Run) -> None:
     issue = AlertIssue(run.project.location, run.project.base)
-    failures = failures_of(run, issue.scope, args.tag, is_staged=not args.builds)
-    covered = [item.name for item in run.items]
-    issue.update(lambda known: known.after_run(failures, covered, run.config.recipes))
+    failures = failures_of(run, issue, args.tag, is_staged=not args.builds)
+    if run.plan.upgrades is None:
+        covered = [item.name for item in run.items]
+        issue.update(lambda known: known.after_run(failures, covered, run.config.recipes))
+        return
+
+    def reason(upgrade: Upgrade) -> str:
+        # A cause comes before what follows from it.
+        return next((f"{name}: {failures[name].reason}" for name in run.failures if name in upgrade.images), "")
+
+    report_upgrades(run, [(upgrade, reason(upgrade)) for upgrade in tried_in(run.plan, ())])
 
 
-def _after_stop(args: Namespace, run: Run | None, error: PinbotError) -> None:
+def _after_stop(args: Namespace, run: Run | None, error: PinbotError, kind: str) -> None:
     location = Location(args.file)
     is_wanted = shared.is_alerting(run) if run else not args.here and wants_alerts(location)
     if not is_wanted or _is_slip(args, location, error):
         return
-    issue = AlertIssue(location, run.project.base if run else args.base)
+    issue = AlertIssue(location, run.project.base if run else args.base, kind)
     if not run and not issue.bases.is_checked_out:
         return
-    failures = failures_of(run, issue.scope, args.tag, is_staged=not args.builds) if run else {}
-    names = [item.name for item in run.items] if run and len(run.items) < len(run.config.recipes) else []
+    bump = run if kind == BUMP else None
+    failures = failures_of(bump, issue, args.tag, is_staged=not args.builds) if bump else {}
+    names = [item.name for item in bump.items] if bump and len(bump.items) < len(bump.config.recipes) else []
     tag = ["--tag", args.tag] if args.tag else []
-    stop = Failure.of(in_one_line(error), command(issue.scope, "bump", *args.names, *tag))
+    retry = ["--retry"] if args.retry else []
+    stop = Failure.of(in_one_line(error), issue.command(kind, *args.names, *tag, *retry))
     issue.update(lambda known: known.after_stop(stop, names, failures))
 
 

@@ -123,9 +123,9 @@ def finish(args: Namespace, run: Run, stage: str, published: Published | None = 
 
 
 def is_alerting(run: Run) -> bool:
-    """Only for a base's own bump: a failure on another branch is its author's to see."""
+    """Only for a base's own run: a failure on another branch is its author's to see."""
     project = run.project
-    if not project.settings.alerts or run.plan.here or run.plan.upgrades is not None or not project.address:
+    if not project.settings.alerts or run.plan.here or not project.address:
         return False
     return project.is_on_base or project.branch == run.plan.base
 

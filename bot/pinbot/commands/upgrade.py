@@ -10,12 +10,14 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from pinbot.commands import plan, shared
+from pinbot.commands import alerting, plan, shared
 from pinbot.core import formats
+from pinbot.core.alert import UPGRADE
 from pinbot.core.upgrade.upgrade import Record, parse_id
 from pinbot.core.upgrade.versions import LEVELS, PATCH
 from pinbot.errors import UsageError
 from pinbot.pipeline.access import require_access
+from pinbot.pipeline.alerts.reasons import in_one_line
 from pinbot.pipeline.run import read_plan
 from pinbot.pipeline.upgrade.rounds import Round, Rounds, tried_in
 from pinbot.pipeline.upgrade.survey import BLOCKED, CURRENT, UNKNOWN, UNVERSIONED, UpgradeFinding
@@ -39,10 +41,20 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--dispatch", metavar="WORKFLOW", help="only start this workflow for the round after --plan")
     parser.add_argument("--plan", metavar="FILE", help="with --dispatch: the plan of the round that has run")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.set_defaults(here=False, push=False, tag="")
 
 
 def run(args: Namespace) -> int:
     shared.stop_on_sigterm()
+    try:
+        return _upgrade(args)
+    except Exception as error:
+        if not args.dry_run and not args.dispatch:
+            alerting.report_stop(args, None, error, UPGRADE)
+        raise
+
+
+def _upgrade(args: Namespace) -> int:
     project = Project(args.file, args.base)
     if args.dispatch or args.plan:
         return _start_next_round(args, project)
@@ -61,6 +73,10 @@ def run(args: Namespace) -> int:
         shared.show_published(published)
     actions.output("changed", published.changed)
     shared.output_published(published)
+    if shared.is_alerting(first.run):
+        failed = [(each.upgrade, in_one_line(each.error)) for each in findings if each.error]
+        alerting.report_upgrades(first.run, failed)
+        alerting.forget_upgrades(project, args.names, [*map(str, args.skip), *(upgrade.id for upgrade, _ in failed)])
     errors = [each.error for each in findings] + [each.error for each in images]
     return max((error.exit_code for error in errors if error), default=0)
 
@@ -83,6 +99,8 @@ def _start_next_round(args: Namespace, project: Project) -> int:
     tried = tried_in(planned, args.skip)
     if not tried:
         terminal.show("There is no further round.")
+        if project.settings.alerts:
+            alerting.forget_upgrades(project, args.names, list(map(str, args.skip)))
         return 0
     skip = ",".join([*map(str, args.skip), *(upgrade.id for upgrade in tried)])
     inputs = {"images": " ".join(args.names), "level": args.level, "retry": str(args.retry).lower(), "skip": skip}

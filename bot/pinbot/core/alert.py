@@ -15,6 +15,8 @@ from pinbot.core import formats
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.scope import Scope
 
+BUMP, UPGRADE = "bump", "upgrade"  # the commands, which have an issue each
+
 _MARKER = re.compile("^" + formats.ALERT_MARKER.format(scope="([0-9a-f]+)", packed=r"(\S*)"), re.MULTILINE)
 # What differs from night to night while the fault stays: links, ids, stamps, measurements, other packages' versions.
 _PASSING = re.compile(r"https?://\S+|\b(?=[a-z]*\d)[a-z0-9]{9,}\b|\d+\.\d+(?:e-?\d+)?|\d{5,}|; changed since .*")
@@ -32,7 +34,7 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True)
 class Alert:
-    failures: dict[str, Failure] = field(default_factory=dict)  # by image
+    failures: dict[str, Failure] = field(default_factory=dict)  # by image, or by an upgrade's id
     stop: Failure | None = None  # of a run as a whole
     stopped: list[str] = field(default_factory=list)  # the images that it was for; none stands for all
 
@@ -57,7 +59,7 @@ class Alert:
     def _as_known(self, failures: Mapping[str, Failure]) -> dict[str, Failure]:
         return {name: _first_wording(self.failures.get(name), failure) for name, failure in failures.items()}
 
-    def marker(self, scope: Scope, length: int) -> str:
+    def marker(self, scope: Scope, length: int, kind: str = BUMP) -> str:
         """It is packed, to hold hundreds of images, and has no reason longer than `length`."""
 
         def stored(failure: Failure) -> list[str]:
@@ -70,12 +72,12 @@ class Alert:
             "stopped": self.stopped,
         }
         packed = base64.b64encode(gzip.compress(json.dumps(document, sort_keys=True).encode(), mtime=0))
-        return formats.ALERT_MARKER.format(scope=_id_of(scope), packed=packed.decode())
+        return formats.ALERT_MARKER.format(scope=_id_of(scope, kind), packed=packed.decode())
 
     @classmethod
-    def in_text(cls, body: str, scope: Scope) -> Alert | None:
+    def in_text(cls, body: str, scope: Scope, kind: str = BUMP) -> Alert | None:
         """None if the text is not for this base and INI. A marker that was damaged has nothing to keep."""
-        found = [packed for owner, packed in _MARKER.findall(body) if owner == _id_of(scope)]
+        found = [packed for owner, packed in _MARKER.findall(body) if owner == _id_of(scope, kind)]
         if not found:
             return None
         try:
@@ -101,5 +103,5 @@ def _first_wording(known: Failure | None, found: Failure) -> Failure:
     return known if known and known.key == found.key else found
 
 
-def _id_of(scope: Scope) -> str:
-    return hash_of([scope.base, scope.ini])[:16]
+def _id_of(scope: Scope, kind: str) -> str:
+    return hash_of([scope.base, scope.ini] if kind == BUMP else [scope.base, scope.ini, kind])[:16]

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import os
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 
 from pinbot.core import formats
-from pinbot.core.alert import Alert
+from pinbot.core.alert import BUMP, Alert
+from pinbot.core.bases import is_listed
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.settings import parse_bases, read_alerts
 from pinbot.core.scope import Scope
@@ -20,6 +22,7 @@ from pinbot.report import alert as wording
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
 from pinbot.services.github.address import address_of, find_token
+from pinbot.util.parallel import once_property
 
 
 def wants_alerts(location: Location) -> bool | None:
@@ -31,7 +34,7 @@ def wants_alerts(location: Location) -> bool | None:
 
 
 class AlertIssue:
-    def __init__(self, location: Location, base: str | None) -> None:
+    def __init__(self, location: Location, base: str | None, kind: str = BUMP) -> None:
         """`base` is that of the command line, or of the run."""
         from pinbot.services.github.client import GitHub
 
@@ -40,10 +43,11 @@ class AlertIssue:
         if not address:
             raise UsageError("an alert is an issue on GitHub, and there is no GitHub remote", "add one as 'origin'")
         self._location = location
+        self._kind = kind
         self._github = GitHub(address, find_token(address))
         self.bases = Bases(git, parse_bases(base) if base else _listed_bases(location), remote=lambda: None)
         if not self.bases.listed:
-            self.bases.note_default(self._default_branch())
+            self.bases.note_default(self._default_branch)
 
     @property
     def scope(self) -> Scope:
@@ -51,28 +55,39 @@ class AlertIssue:
         usual = next((path for path in USUAL_PATHS if Path(self._location.root, path).exists()), ini)
         return Scope.of(self.bases.current, ini, is_usual=ini == usual)
 
+    def command(self, *words: str) -> str:
+        """Returns the command line that runs `words` for this INI and base, in a checkout of that base."""
+        base, listed = self.bases.current, _listed_bases(self._location)
+        flags = []
+        if not is_listed(base, listed or [self._default_branch]):
+            flags += ["--base", base]
+        if self.scope.ini or self._location.in_repository not in USUAL_PATHS:
+            flags += ["-f", self._location.in_repository]
+        return shlex.join(["pinbot", *words, *flags])
+
     def update(self, change: Callable[[Alert], Alert]) -> None:
         """Writes only if the alert changes, or a person has closed or opened the issue against it."""
         from pinbot.services.github import issues
 
-        github, scope = self._github, self.scope
-        found = [(each, Alert.in_text(each.body, scope)) for each in issues.labelled(github, formats.ALERT_LABEL)]
+        github, scope, kind = self._github, self.scope, self._kind
+        found = [(each, Alert.in_text(each.body, scope, kind)) for each in issues.labelled(github, formats.ALERT_LABEL)]
         own = [(issue, known) for issue, known in found if known is not None]
         issue, known = own[0] if own else (None, Alert())
         alert = change(known)
-        body = wording.body(alert, scope, self._run_url())
+        body = wording.body(alert, scope, self._run_url(), kind)
 
         if issue and (alert != known or issue.is_open != bool(alert)):
             issues.edit(github, issue, body, is_open=bool(alert))
             progress.say(f"alert {'updated' if alert else 'closed'}: {issue.url}")
         elif alert and not issue:
-            issue = issues.create(github, wording.title(scope), body, formats.ALERT_LABEL)
+            issue = issues.create(github, wording.title(scope, kind), body, formats.ALERT_LABEL)
             progress.say(f"alert opened: {issue.url}")
         for twin, _ in own[1:]:  # from two runs at once
             if twin.is_open:
                 issues.edit(github, twin, f"This is a duplicate of {own[0][0].url}", is_open=False)
         actions.output("alerted", True)
 
+    @once_property
     def _default_branch(self) -> str:
         from pinbot.services.github import replies
 

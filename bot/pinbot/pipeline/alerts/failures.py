@@ -2,28 +2,25 @@
 
 from __future__ import annotations
 
-import shlex
-from urllib.parse import unquote
+import contextlib
 
 from pinbot.core.alert import Failure
 from pinbot.core.formats import FAILED
+from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, Item
-from pinbot.core.scope import Scope
 from pinbot.errors import PinbotError, ServiceError
 from pinbot.pipeline.alerts import reasons
 from pinbot.pipeline.outcome import BUILT, PROMOTED, VALIDATED
 from pinbot.pipeline.run import Run
+from pinbot.project.alert_issue import AlertIssue
+from pinbot.project.declines import Declines
 from pinbot.project.evidence_store import Unproven
 from pinbot.util.parallel import each
 
 _NO_REASON = "its job left no reason: it may have timed out, or failed before the build began"
 
 
-def command(scope: Scope, *words: str) -> str:
-    return shlex.join(["pinbot", *words, *(["-f", unquote(scope.ini)] if scope.ini else [])])
-
-
-def failures_of(run: Run, scope: Scope, tag: str, *, is_staged: bool) -> dict[str, Failure]:
+def failures_of(run: Run, issue: AlertIssue, tag: str, *, is_staged: bool) -> dict[str, Failure]:
     """`tag` is that of --tag. If the run `is_staged`, other jobs built, validated and promoted."""
 
     def describe(item: Item) -> Failure:
@@ -31,7 +28,8 @@ def failures_of(run: Run, scope: Scope, tag: str, *, is_staged: bool) -> dict[st
         is_taken = item.action == Action.TAKE and not run.config.recipes[item.name].follow
         taken = item.tag if is_taken else tag
         flags = ["--tag", taken] if taken else ["--force"] if item.no_cache else []
-        return Failure.of(reason, command(scope, *words, *flags))
+        retry = ["--retry"] if any(_was_declined(run, name) for name in (item.name, *item.moving_parents)) else []
+        return Failure.of(reason, issue.command(*words, *flags, *retry))
 
     failed = [item for item in run.items if item.name in run.failures]
     return dict(zip([item.name for item in failed], each(describe, failed), strict=True))
@@ -63,6 +61,16 @@ def _diagnose(run: Run, item: Item, error: PinbotError, *, is_staged: bool) -> t
     if isinstance(error, Unproven):
         return said_by(VALIDATED, item.platforms) or reason, ["validate", name]
     return said_by(PROMOTED, []) or reason, ["bump", name]
+
+
+def _was_declined(run: Run, name: str) -> bool:
+    """Whether only --retry can have put it in the plan, which does not record that flag."""
+    with contextlib.suppress(PinbotError):  # the failure is reported all the same
+        for item in run.plan.images:
+            key = Reference.parse(item.source).digest if item.source else item.fingerprint
+            if item.name == name and item.moves and key:
+                return bool(Declines(run.project, run.proposal).reason(name, key))
+    return False
 
 
 def _unbuilt(run: Run, item: Item) -> list[str]:

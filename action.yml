@@ -13,6 +13,8 @@ inputs:
     description: The value of --base.
   reason:
     description: The value of --reason.
+  skip:
+    description: The value of --skip.
   file:
     description: The INI, if it is not in a usual place.
   plan:
@@ -78,6 +80,7 @@ runs:
         PINBOT_INPUT_TAG: ${{ inputs.tag }}
         PINBOT_INPUT_BASE: ${{ inputs.base }}
         PINBOT_INPUT_REASON: ${{ inputs.reason }}
+        PINBOT_INPUT_SKIP: ${{ inputs.skip }}
         PINBOT_INPUT_FILE: ${{ inputs.file }}
         PINBOT_INPUT_PLAN: ${{ inputs.plan }}
         GITHUB_TOKEN: ${{ inputs.token }}

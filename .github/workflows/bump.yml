@@ -149,8 +149,9 @@ jobs:
 
   # Each wave is built on the one before. Every job goes on after a failure, for the images that passed.
   # The matrix comes as a quoted string: the runner would withhold plain JSON if a secret is JSON too.
+  # GitHub adds a job's values to its name. An expression there would be shown as it is, for a wave that is skipped.
   wave-1:
-    name: ${{ matrix.name || 'Build' }}
+    name: Build
     needs: plan
     if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-1"') }}
     strategy:
@@ -202,7 +203,7 @@ jobs:
           plan: ${{ needs.plan.outputs.plan }}
 
   wave-2:
-    name: ${{ matrix.name || 'Build children' }}
+    name: Build children
     needs: [plan, wave-1]
     if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-2"') }}
     strategy:
@@ -215,7 +216,7 @@ jobs:
     steps: *build
 
   wave-3:
-    name: ${{ matrix.name || 'Build their children' }}
+    name: Build their children
     needs: [plan, wave-2]
     if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-3"') }}
     strategy:
@@ -228,7 +229,7 @@ jobs:
     steps: *build
 
   wave-4:
-    name: ${{ matrix.name || 'Build the last children' }}
+    name: Build the last children
     needs: [plan, wave-3]
     if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-4"') }}
     strategy:
@@ -241,7 +242,7 @@ jobs:
     steps: *build
 
   checks:
-    name: ${{ matrix.name || 'Checks on other runners' }}
+    name: Checks on other runners
     needs: [plan, wave-1, wave-2, wave-3, wave-4]
     if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"checks"') }}
     strategy:

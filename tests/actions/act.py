@@ -40,13 +40,14 @@ class Act:
     def dispatch(self, workflow, branch="main", inputs=None):
         return self._on_branch(workflow, "workflow_dispatch", branch, inputs=inputs or {})
 
-    def pull_request(self, workflow, pull, repository=REPOSITORY, author="a-contributor"):
-        """`repository` is the one that holds its branch."""
+    def pull_request(self, workflow, pull, repository=REPOSITORY, author="a-contributor", *, on_base=False):
+        """`repository` is the one that holds its branch. `on_base` stands for a `ref` of actions/checkout."""
         ref = f"refs/pull/{pull.number}/merge"
         self._merge(pull, ref)
         head = {"ref": pull.head, "repo": {"full_name": repository}}
         described = {"number": pull.number, "head": head, "base": {"ref": pull.base}, "user": {"login": author}}
-        return self._run(workflow, "pull_request", ref, {"number": pull.number, "pull_request": described})
+        checked_out = f"refs/heads/{pull.base}" if on_base else ref
+        return self._run(workflow, "pull_request", checked_out, {"number": pull.number, "pull_request": described})
 
     def merge_group(self, workflow, pull):
         branch = f"gh-readonly-queue/{pull.base}/pr-{pull.number}-{pull.head_sha}"

@@ -54,6 +54,32 @@ def test_a_push_to_any_base_that_changes_an_images_folders_starts_a_bump(project
     assert triggers["push"]["paths"] == [INI, "python-version", "docker/**", "tools/**"]
 
 
+def test_names_in_a_trigger_are_not_read_as_patterns(project):
+    recipe = "[image ci_cpu]\ndockerfile: c++/Dockerfile\naliases: {file:v+}\n"
+    project.write({INI: f"{SETTINGS}base: c++, v?\n{recipe}", "c++/Dockerfile": "FROM scratch\n", "v+": "1\n"})
+
+    project.pinbot("init", "--workflow", *ACTION)
+
+    pushes = {name: yaml.safe_load(text)[True].get("push") for name, text in workflows(project).items()}
+    assert pushes["bump.yml"] == {"branches": [r"c\+\+", "v*"], "paths": [INI, r"v\+", r"c\+\+/**"]}
+    assert pushes["aliases.yml"] == {"branches": [r"c\+\+", "v*"], "paths": [INI, r"v\+"]}
+    assert "does not start it" not in project.pinbot("init", "--workflow", *ACTION).out
+
+
+def test_no_typed_text_reaches_a_command_and_no_jobs_name_has_an_expression(project):
+    """GitHub shows the name of a job that it skips unevaluated."""
+    project.write({INI: f"{SETTINGS}alerts: yes\nautomerge: squash\n{RECIPE}aliases: latest\n"})
+
+    project.pinbot("init", "--upgrades", "--workflow", *ACTION)
+
+    parsed = [yaml.safe_load(text) for text in workflows(project).values()]
+    jobs = [job for workflow in parsed for job in workflow["jobs"].values()]
+    commands = [step.get("with", {}).get("command", "") for job in jobs for step in job["steps"]]
+    commands += [value for workflow in parsed for value in workflow["env"].values()]
+    assert len(parsed) == 5 and not any("${{" in job["name"] for job in jobs)
+    assert not re.search(r"(?<!!)inputs\.(images|tag|base|skip)", " ".join(commands))
+
+
 @pytest.mark.parametrize("password", ["", "second-secret"])
 def test_jobs_log_in_to_a_second_host_if_it_has_a_password(project, tmp_path, password):
     project.pinbot("init", "--workflow", *ACTION)
@@ -179,6 +205,11 @@ def test_only_a_project_with_alerts_gets_their_job_and_the_right_to_write_issues
 
     jobs = yaml.safe_load(workflows(project)["bump.yml"])["jobs"]
     assert [name for name, job in jobs.items() if "issues" in job["permissions"]] == ["propose", "alert"]
+
+    project.pinbot("init", "--upgrades", *ACTION)
+
+    jobs = yaml.safe_load(workflows(project)["upgrade.yml"])["jobs"]
+    assert [name for name, job in jobs.items() if "issues" in job["permissions"]] == ["propose", "next", "alert"]
 
 
 def test_a_deleted_workflow_gets_the_others_action_and_a_later_base_is_named(project):

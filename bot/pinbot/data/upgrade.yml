@@ -36,7 +36,7 @@ concurrency:
 
 env:
   PINBOT_REGISTRY: ${{ vars.PINBOT_REGISTRY || @@registry@@ }}@@env@@
-  UPGRADE_FLAGS: --level ${{ inputs.level || 'patch' }} --skip '${{ inputs.skip }}' ${{ inputs.retry && '--retry' || '' }}
+  UPGRADE_FLAGS: --level ${{ inputs.level || 'patch' }} ${{ inputs.retry && '--retry' || '' }}
 
 jobs:
   plan:
@@ -52,6 +52,9 @@ jobs:
       matrix: ${{ !inputs.dry-run && steps.plan.outputs.quoted-matrix || '' }}
       on-base: ${{ steps.bases.outputs.on-base }}
       other-bases: ${{ steps.bases.outputs.other-bases }}
+@@if alerts@@
+      error: ${{ steps.plan.outputs.error || steps.bases.outputs.error }}
+@@end@@
     steps:
 @@checkout.yml@@
 @@cosign@@
@@ -74,6 +77,7 @@ jobs:
           command: upgrade --dry-run ${{ !inputs.dry-run && '--check-access' || '' }} ${{ env.UPGRADE_FLAGS }}
           base: ${{ inputs.base }}
           names: ${{ inputs.images }}
+          skip: ${{ inputs.skip }}
           token: ${{ steps.app.outputs.token || github.token }}
 
 @@waves.yml@@
@@ -89,6 +93,9 @@ jobs:
     permissions:
       actions: write # starts this workflow
       contents: read
+@@if alerts@@
+      issues: write # the last round takes out of the alert what no longer fails
+@@end@@
     steps:
       - *checkout
       - *submodules
@@ -97,9 +104,24 @@ jobs:
         with:
           command: upgrade --dispatch @@stem@@.yml ${{ env.UPGRADE_FLAGS }}
           names: ${{ inputs.images }}
+          skip: ${{ inputs.skip }}
           plan: ${{ needs.plan.outputs.plan }}
       # GitHub starts a scheduled run only on the default branch.
       - if: ${{ !cancelled() && github.event_name == 'schedule' && needs.plan.outputs.other-bases == 'true' }}
         uses: *pinbot
         with:
           command: bases --dispatch @@stem@@.yml
+@@if alerts@@
+
+  # For what `propose` could not report, such as a look-up that failed in the plan.
+  alert:
+    name: Raise the alert
+    needs: [plan, propose, next]
+    if: >-
+      ${{ !cancelled() && !inputs.dry-run
+      && (needs.plan.result != 'success' || needs.next.result == 'failure'
+      || needs.propose.outputs.alerted != 'true' && (needs.propose.result == 'failure' || needs.propose.result == 'cancelled'))
+      && (github.event_name != 'workflow_dispatch' || inputs.base == github.ref_name) }}
+@@alert.yml@@
+          command: alert --upgrade
+@@end@@

@@ -1,7 +1,8 @@
   # Each wave is built on the one before. Every job goes on after a failure, for the images that passed.
   # The matrix comes as a quoted string: the runner would withhold plain JSON if a secret is JSON too.
+  # GitHub adds a job's values to its name. An expression there would be shown as it is, for a wave that is skipped.
   wave-1:
-    name: ${{ matrix.name || 'Build' }}
+    name: Build
     needs: plan
     if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-1"') }}
     strategy:
@@ -43,7 +44,7 @@
           plan: ${{ needs.plan.outputs.plan }}
 
   wave-2:
-    name: ${{ matrix.name || 'Build children' }}
+    name: Build children
     needs: [plan, wave-1]
     if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-2"') }}
     strategy:
@@ -56,7 +57,7 @@
     steps: *build
 
   wave-3:
-    name: ${{ matrix.name || 'Build their children' }}
+    name: Build their children
     needs: [plan, wave-2]
     if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-3"') }}
     strategy:
@@ -69,7 +70,7 @@
     steps: *build
 
   wave-4:
-    name: ${{ matrix.name || 'Build the last children' }}
+    name: Build the last children
     needs: [plan, wave-3]
     if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"wave-4"') }}
     strategy:
@@ -82,7 +83,7 @@
     steps: *build
 
   checks:
-    name: ${{ matrix.name || 'Checks on other runners' }}
+    name: Checks on other runners
     needs: [plan, wave-1, wave-2, wave-3, wave-4]
     if: ${{ !cancelled() && contains(fromJSON(needs.plan.result != 'skipped' && needs.plan.outputs.matrix || '""'), '"checks"') }}
     strategy:

@@ -1,4 +1,4 @@
-"""Fills in the workflows that an INI lacks: for bumps, for pull requests, for any aliases, and for upgrades."""
+"""Fills in the workflows that an INI lacks: for bumps, for pull requests, and for aliases, auto-merge and upgrades."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from importlib import metadata, resources
 from pathlib import Path
 from typing import NamedTuple
@@ -38,6 +37,7 @@ class _Kind(NamedTuple):
 _BUMP = _Kind("bump", "command: propose")
 _IMAGES = _Kind("images", "command: validate --collect")
 _ALIASES = _Kind("aliases", "command: alias")
+_AUTOMERGE = _Kind("automerge", "command: disarm")
 _UPGRADE = _Kind("upgrade", "command: upgrade")
 
 
@@ -53,9 +53,8 @@ class Workflows:
         self.new: dict[str, str] = {}  # by path
 
         has_aliases = any(recipe.aliases for recipe in config.recipes.values())
-        kinds = [_BUMP, _IMAGES, _ALIASES] if has_aliases else [_BUMP, _IMAGES]
-        if upgrades:
-            kinds.append(_UPGRADE)
+        optional = {_ALIASES: has_aliases, _AUTOMERGE: bool(config.settings.automerge), _UPGRADE: upgrades}
+        kinds = [_BUMP, _IMAGES, *(kind for kind, is_wanted in optional.items() if is_wanted)]
         missing = [kind for kind in kinds if not self._note_present(kind)]
         chosen = action or _installed_from() or self._action_in_use()
         if missing == [_IMAGES] and not chosen:
@@ -65,8 +64,7 @@ class Workflows:
             raise UsageError("the workflow needs to know where pinbot's action is", _ACTION_HELP)
         for kind in missing:
             stem = self._free_stem(kind)
-            settings = replace(config.settings, alerts=False) if kind == _UPGRADE else config.settings
-            self.new[f"{FOLDER}/{stem}.yml"] = _fill(f"{kind.stem}.yml", self._values(stem, chosen), settings)
+            self.new[f"{FOLDER}/{stem}.yml"] = _fill(f"{kind.stem}.yml", self._values(stem, chosen), config.settings)
 
     def _note_present(self, kind: _Kind) -> bool:
         for name, text in self._present.items():
@@ -77,6 +75,8 @@ class Workflows:
                 self.notes.append(f"{FOLDER}/{name} exists, and is left as it is")
                 if kind == _BUMP:
                     self.notes += _shortcomings(text, self._config.settings)
+                if kind in (_BUMP, _UPGRADE) and self._config.settings.alerts and "issues: write" not in text:
+                    self.notes.append("it cannot raise alerts; for one that can, delete it and run this again")
                 return True
         return False
 
@@ -109,9 +109,10 @@ class Workflows:
             "action": action,
             "stem": stem,
             "title": "" if is_usual else f" ({re.sub(r'[^A-Za-z0-9./_-]+', '-', self._ini)})",
-            "bases": json.dumps(self._bases()),
+            "bases": json.dumps([_branch_filter(base) for base in self._bases()]),
+            "branch": self._config.settings.branch.replace("'", "''"),
             "paths": json.dumps(self._paths()),
-            "pin_paths": json.dumps([self._ini, *self._config.data_files]),
+            "pin_paths": json.dumps([_literal(path) for path in (self._ini, *self._config.data_files)]),
             "registry": "format('ghcr.io/{0}', github.repository)" if host == "ghcr.io" else f"'{host}'",
             "env": "" if is_usual else f"\n  PINBOT_FILE: {json.dumps(self._ini, ensure_ascii=False)}",
             "example": next((name for name in recipes if name.isidentifier()), "NAME"),
@@ -140,20 +141,29 @@ class Workflows:
         if "." in folders:
             return ["**"]
         outermost = [each for each in sorted(folders) if not any(each.startswith(f"{other}/") for other in folders)]
-        return [self._ini, *sorted(self._config.data_files), *(f"{folder}/**" for folder in outermost)]
+        files = self._ini, *sorted(self._config.data_files)
+        return [*map(_literal, files), *(f"{_literal(folder)}/**" for folder in outermost)]
+
+
+def _literal(path: str) -> str:
+    """Returns the filter pattern that matches only this path."""
+    return re.sub(r"^!|[*?+[\\]", r"\\\g<0>", path)
+
+
+def _branch_filter(base: str) -> str:
+    """Returns the filter pattern for an entry of `base`. To GitHub, `+` and `?` repeat the character before them."""
+    return re.sub(r"^!|\+", r"\\\g<0>", base).replace("?", "*")
 
 
 def _shortcomings(bump: str, settings: Settings) -> Iterator[str]:
     """What the INI asks for, and the text of a bump's workflow lacks."""
-    unlisted = [base for base in settings.bases if base not in bump]
+    unlisted = [base for base in settings.bases if json.dumps(_branch_filter(base))[1:-1] not in bump]
     if _BUMP.step in bump and "command: bases" not in bump:
         yield "it serves one base only; for today's, delete it and run this again"
     elif unlisted:
         yield f"a push to {some(unlisted)} does not start it; add that to its 'branches'"
     if settings.signing.is_on and "cosign" not in bump:
         yield "it has no cosign, which 'sign' needs; delete it and run this again"
-    if settings.alerts and "issues: write" not in bump:
-        yield "it cannot raise alerts; for one that can, delete it and run this again"
 
 
 def _fill(template: str, values: dict[str, str], settings: Settings) -> str:

@@ -1,5 +1,7 @@
 """A person's commits on the bot's branch."""
 
+import json
+
 import pytest
 
 from support import images
@@ -109,6 +111,34 @@ def test_a_conflict_gets_one_comment_and_no_push(project, github, push, waiting)
 
     assert github.git("rev-parse", "pinbot/bump") == theirs
     assert len(waiting.comments) == 1 and "fix.txt" in waiting.comments[0]
+
+
+def test_pins_on_neighbouring_lines_merge_by_name(project, github, push, tmp_path):
+    copies = "copies.txt"
+    project.merge()
+    listed = "".join(f"{pin}\n" for pin in project.pins().values())
+    project.commit({INI: project.read().replace("[pinbot]", f"[pinbot]\ncopies: {copies}"), copies: listed})
+    project.commit({"fix.txt": "", "images/ci_cpu/version": "2\n"})
+    project.pinbot("bump")
+    theirs = push({"theirs.txt": ""})
+    project.change("ci_lint", 2)
+    project.pinbot("bump", "ci_lint", "--here")
+    project.commit()
+    wanted = {"ci_cpu": project.proposed["ci_cpu"], "ci_lint": project.pins()["ci_lint"]}
+    plan = tmp_path / "plan.json"
+    plan.write_text(project.pinbot("plan", "--json").out)
+    project.git("prune")
+    project.pinbot("build", "--plan", plan)  # each job has to make the merged tree again
+    assert project.git("show", f"{json.loads(plan.read_text())['tree']}:{copies}").split() == list(wanted.values())
+
+    project.pinbot("propose", "--plan", plan)
+
+    writes = len(github.writes)
+    project.pinbot("bump")
+    assert len(github.writes) == writes
+    assert holds(github, theirs) and not github.pulls[-1].comments
+    project.merge()
+    assert project.pins() == wanted and project.read(copies).split() == list(wanted.values())
 
 
 def test_a_pin_that_they_changed_is_not_overwritten(project, github, push, waiting):

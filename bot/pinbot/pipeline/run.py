@@ -17,6 +17,7 @@ from pinbot.pipeline.plan.start import Request, Start
 from pinbot.project.bot_branch import Proposal, read_proposal
 from pinbot.project.candidates import Candidates
 from pinbot.project.evidence_store import EvidenceStore
+from pinbot.project.merges import merge
 from pinbot.project.project import Project
 from pinbot.project.signatures import Signatures
 from pinbot.project.snapshot import Snapshot
@@ -161,7 +162,7 @@ def read_plan(project: Project, file: str) -> Plan:
     if plan.branch_commit:
         project.remote.fetch(plan.branch_commit)
         project.remote.unshallow()
-        project.git.merge(plan.commit, plan.branch_commit)
+        merge(project, plan.commit, plan.branch_commit)
     elif plan.upgrades:
         edited_tree(project, plan.upgrades)
     return plan

@@ -10,6 +10,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.upgrade.upgrade import Upgrade
 from pinbot.errors import PinbotError
 from pinbot.project.bot_branch import Proposal, read_proposal, require_current
+from pinbot.project.merges import merge
 from pinbot.project.project import Project
 from pinbot.project.snapshot import Snapshot
 from pinbot.util.parallel import both, each
@@ -48,7 +49,7 @@ def start_on(project: Project, proposal: Proposal, uncommitted: Collection[str] 
     plain = Snapshot(project, head.tree, uncommitted)
     if not proposal.has_manual_commits:
         return Start(head.id, plain, proposal)
-    merged, conflicts = project.git.merge(head.id, proposal.tip)
+    merged, conflicts = merge(project, head.id, proposal.tip)
     if conflicts:
         return Start(head.id, plain, proposal, conflicts=conflicts)
     return Start(head.id, Snapshot(project, merged, uncommitted), proposal, branch_commit=proposal.tip)

@@ -10,6 +10,7 @@ from pinbot.project import commits
 from pinbot.project.base_tip import fork_point
 from pinbot.project.bot_branch import Proposal
 from pinbot.project.commit_signing import asked_by, signed
+from pinbot.project.merges import merge
 from pinbot.project.project import Project
 from pinbot.util.text import some
 
@@ -29,7 +30,7 @@ def merged_tree(project: Project, proposal: Proposal) -> str:
             f"it is built on {lost[:9]}, which was forced off {proposal.base}",
             f"run 'git rebase --onto {proposal.base} {lost[:9]}'",
         )
-    tree, conflicts = project.git.merge(project.git.head.id, proposal.tip)
+    tree, conflicts = merge(project, project.git.head.id, proposal.tip)
     if conflicts:
         raise Obstacle(f"it conflicts with its base in {some(conflicts)}", "resolve the conflict")
     return tree
@@ -68,7 +69,8 @@ def _with_edits(project: Project, proposal: Proposal, edits: str, parent: str, c
 
 def _on_top(project: Project, proposal: Proposal, change: Change, catch_up: bool) -> str:
     merged = merged_tree(project, proposal)
-    if change.moves == proposal.moves:
+    _, conflicts_on_github = project.git.merge(project.git.head.id, proposal.tip)  # which merges by lines
+    if change.moves == proposal.moves and not conflicts_on_github:
         return proposal.tip
     parent = proposal.tip
     if not project.git.is_ancestor(project.git.head.id, parent):
@@ -88,7 +90,7 @@ def _with_base(project: Project, proposal: Proposal, commit: str) -> str:
 
 
 def _tree_with_base(project: Project, proposal: Proposal, commit: str) -> str:
-    tree, conflicts = project.git.merge(commit, proposal.base_tip)
+    tree, conflicts = merge(project, commit, proposal.base_tip)
     if conflicts:
         raise Refusal(
             f"{proposal.base} has changed a workflow, and now conflicts with this change in {some(conflicts)}",
@@ -98,8 +100,8 @@ def _tree_with_base(project: Project, proposal: Proposal, commit: str) -> str:
 
 
 def _merge(project: Project, proposal: Proposal, tree: str, ours: str, theirs: str) -> str:
-    merge = commits.merge_commit(project, tree, proposal.branch, ours, theirs)
-    return signed(project, merge, proposal.branch, proposal.base)
+    commit = commits.merge_commit(project, tree, proposal.branch, ours, theirs)
+    return signed(project, commit, proposal.branch, proposal.base)
 
 
 def _tree_on(project: Project, parent: str, change: Change) -> str:

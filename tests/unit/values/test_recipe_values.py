@@ -252,9 +252,6 @@ def test_each_variants_own_condition_of_an_alias_must_be_met():
             "[image x{cu}_{py}]\ncuda: {file:patched.yaml#cuda}\nmatrix.py: 3.13\nexclude: {file:patched.yaml#exclude}",
             "a rule has cuda=12.9.1, so it does not rule out 12.9.2",
         ),
-        ("[image x]\nargs: V=${file:VERSION}", "'${file:' is taken as plain text"),
-        ("[image x]\nargs: V={ file:VERSION }", "'{ file:' is taken as plain text"),
-        ("[image x]\nargs: V={versions.yaml#GH}", "'{versions.yaml#' is taken as plain text"),
         ("[pins]\nx: acme/old:1\n[image x]\nfollow: newest\nproduction: acme/new", "to follow acme/new, empty the pin"),
         ("[pins]\nx: acme/old:1\n[pinbot]\nproduction: acme/{name}\n[image x]\nfollow: newest", ""),
         ("[image x]\nargs: V=${file:-none} {file:VERSION}", ""),
@@ -263,6 +260,12 @@ def test_each_variants_own_condition_of_an_alias_must_be_met():
 )
 def test_what_is_unlikely_to_be_meant_gets_a_warning(text, said):
     assert [said in warning for warning in slips(config_of(text))] == ([True] if said else [])
+
+
+@pytest.mark.parametrize("text", ["${file:VERSION}", "{ file:VERSION }", "{versions.yaml#GH}"])
+def test_a_misspelt_value_from_a_file_is_refused(text):
+    with pytest.raises(UsageError, match="would be taken as plain text"):
+        slips(config_of(f"[image x]\nargs: V={text}"))
 
 
 @pytest.mark.parametrize("lines", ["checks: Unit", "matrix.py: 3\nchecks.3: unit", "checks.linux/arm64: unit"])

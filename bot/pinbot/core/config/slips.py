@@ -15,10 +15,11 @@ _INDENTED_KEY = re.compile(r"\n(\w+): ")
 
 
 def slips(config: Config) -> dict[str, Place]:
-    """Each warning once."""
+    """Return each warning once. A slip that would be built into an image is an error."""
+    _refuse_misspelt_files(config)
     recipes = config.recipes.values()
     of_recipes = [warning for recipe in recipes for warning in recipe.warnings]
-    others = [*_indented_keys(config), *_misspelt_files(config), *_unfollowed_repositories(config)]
+    others = [*_indented_keys(config), *_unfollowed_repositories(config)]
     return dict([*of_recipes, *others])
 
 
@@ -39,12 +40,12 @@ def _indented_keys(config: Config) -> Iterator[tuple[str, Place]]:
                 yield f"[{section.title}] run: the line '{key}:' is indented, and so part of the script", run.place
 
 
-def _misspelt_files(config: Config) -> Iterator[tuple[str, Place]]:
+def _refuse_misspelt_files(config: Config) -> None:
     for section in (*config.ini.of_kind("image"), *config.ini.of_kind("template")):
         for key, entry in section.entries.items():
             if found := _NEARLY_A_FILE.search(entry.value):
-                remedy = "a value from a file is written {file:PATH#QUERY}"
-                yield f"[{section.title}] {key}: '{found[0]}' is taken as plain text; {remedy}", entry.place
+                problem = f"[{section.title}] {key}: '{found[0]}' would be taken as plain text"
+                raise UsageError(problem, "a value from a file is written {file:PATH#QUERY}", entry.place)
 
 
 def _unfollowed_repositories(config: Config) -> Iterator[tuple[str, Place]]:

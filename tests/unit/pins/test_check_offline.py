@@ -26,6 +26,16 @@ def test_declared_repositories_decide_what_is_staging_and_what_is_a_pins_own(pro
     assert [(each["name"], each["level"]) for each in found] == [("a", "error"), ("b", "warning")]
 
 
+def test_a_copy_of_a_moving_tag_needs_the_digest(project, pin):
+    digest = f"sha256:{'a' * 64}"
+    project.write({"ci.yml": "image: @REGISTRY@/up:main\n"})
+    pin("[image up]\nfollow: main", settings="copies: ci.yml", up=f"up:main@{digest}")
+
+    assert "has no digest, so it follows the moving tag" in findings(project, "--offline")[0]
+    project.write({"ci.yml": f"image: @REGISTRY@/up:main@{digest}\n"})
+    assert passes(project, "--offline")
+
+
 def test_a_recipe_that_cannot_be_built_is_an_error(project, pin):
     pin("[image a]\ndockerfile: gone/Dockerfile\n[image b]\ncuda: 13.0\ncuda_archs: sm_70")
 

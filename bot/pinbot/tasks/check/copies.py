@@ -59,7 +59,7 @@ def _in_file(file: str, text: str, found: list[Copy], copies: Copies, config: Co
         name, seen, at = copy.pins[0], copy.mention.reference, place(copy.mention.start)
         if copy.moves and not seen.digest and seen.tag == config.recipes[name].moving_tag:
             message = f"{seen} has no digest, so it follows the moving tag and not the pin"
-            yield Finding(WARNING, name, at, message, f"write {seen.tag}@{pins[name].digest or 'DIGEST'}")
+            yield Finding(ERROR, name, at, message, f"write {seen.tag}@{pins[name].digest or 'DIGEST'}")
         elif copy.state is State.STALE:
             wanted = " or ".join(_in_place_of(copy.mention, pins[each]) for each in copy.pins[:3])
             yield Finding(ERROR, name, at, f"{seen} is a stale copy", f"write {wanted}")

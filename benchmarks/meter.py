@@ -12,5 +12,7 @@ start = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ), 0)
 seconds = time.perf_counter() - start
 with open(report, "w") as file:
-    print(seconds, usage.ru_maxrss * 1024 / 1e6, usage.ru_oublock * 512 / 1e6, file=file)
+    print(
+        seconds, usage.ru_maxrss * 1024 / 1e6, usage.ru_oublock * 512 / 1e6, usage.ru_utime + usage.ru_stime, file=file
+    )
 sys.exit(os.waitstatus_to_exitcode(status))

@@ -12,6 +12,7 @@ class Usage(NamedTuple):
     seconds: float
     peak_mb: float  # resident, of the largest process
     written_mb: float  # to disk, by all its processes, even if deleted again
+    cpu_seconds: float  # of all its processes
 
 
 def run(project, *command, env=None):

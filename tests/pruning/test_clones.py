@@ -36,6 +36,31 @@ def test_a_fork_leaves_what_it_built_and_upstream_promoted(project, github):
     assert images.parts_of(pin)
 
 
+def test_an_older_summary_tells_who_promoted_only_by_its_run_on_actions(project, github, registry, adopt):
+    adopt(0, 1)
+    source = github.clone_url.removesuffix(".git")
+    runs = f"{source}/actions/runs/7/attempts/1", f"{source}-upstream/actions/runs/7", "https://ci.test/job/7", ""
+    ours, *others = (
+        leftovers.push(
+            registry, f"{project.namespace}/app", "app", 10**9 + n, source=source, by={"provenance": {"run": run}}
+        )
+        for n, run in enumerate(runs)
+    )
+    said = project.pinbot(*PRUNE).out
+    assert "promoted by another project (1)" in said and "it is not known who promoted it (2)" in said
+    assert ours.is_gone and all(image.is_whole for image in others)
+
+
+def test_a_base_that_follows_the_image_under_the_inis_new_name_stops_a_stale_clone(project, github, adopt):
+    _, (theirs, _) = adopt(0, 2)
+    before, ini = project.git("rev-parse", "HEAD"), project.read()
+    project.git("rm", "--quiet", INI)
+    project.commit({"images.conf": ini.replace("dockerfile: Dockerfile", "follow: newest")})
+    project.git("reset", "--quiet", "--hard", before)
+    project.pinbot(*PRUNE)
+    assert theirs.is_whole
+
+
 @pytest.mark.parametrize("path", ["ci/images.ini", "ci/images.cfg"])
 def test_a_clone_that_is_behind_takes_the_pins_and_keep_of_the_remotes_bases(project, github, registry, adopt, path):
     _, (unneeded, previous, pinned, stale) = adopt(0, 4, settings="keep: 1d\n            base: main, release")
@@ -50,7 +75,7 @@ def test_a_clone_that_is_behind_takes_the_pins_and_keep_of_the_remotes_bases(pro
         project.commit({path: ini.replace(stale.tag, image.tag).replace("keep: 1d", "keep: 40d")})
     project.git("reset", "--quiet", "--hard", before)
 
-    project.pinbot(*PRUNE, "--json")
+    project.pinbot(*PRUNE)
     assert pinned.is_whole and previous.is_whole and month_old.is_whole
     assert unneeded.is_gone and older.is_gone
 
@@ -79,6 +104,24 @@ def test_the_build_that_an_open_pull_request_reuses_stays(project, github):
     github.open_pull_from_fork(broken)
     time.sleep(1)
 
+    assert project.pinbot("prune", "--json").json["images"] == []
+    github.close(1)
+    assert len(project.pinbot("prune", "--json").json["images"]) == 1
+
+
+def test_a_pull_request_that_is_behind_reuses_the_build_of_its_merge(project, github):
+    files = {"images/app/Dockerfile": "FROM @BASE@\nCOPY version other /\n", "images/app/other": "1\n"}
+    project.with_images("app", settings="keep: 1s", files=files)
+    parted = project.change("app", 2)
+    project.commit({"images/app/version": "1\n", "images/app/other": "2\n"})
+    project.pinbot("build")
+    project.change("app", 2)
+    project.pinbot("build")
+    project.git("switch", "--quiet", "--detach", parted)
+    head = project.change("app", 1)
+    project.git("push", "--quiet", str(github.bare), f"{head}:refs/forks/1")
+    github.open_pull_from_fork(head)
+    time.sleep(1)
     assert project.pinbot("prune", "--json").json["images"] == []
     github.close(1)
     assert len(project.pinbot("prune", "--json").json["images"]) == 1

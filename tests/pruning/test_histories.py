@@ -4,7 +4,6 @@ PRUNE_SEEDS=100-120 runs those histories in place of the usual ones.
 """
 
 import itertools
-import os
 import random
 import re
 import time
@@ -14,14 +13,9 @@ import pytest
 from pruning.laid_out import lay_out
 
 from support import images
-from support.histories import History
+from support.histories import History, seeds
 
 PRUNE = "prune", "--production", "--yes"
-
-
-def seeds(usual):
-    first, _, last = os.environ.get("PRUNE_SEEDS", str(usual)).partition("-")
-    return range(int(first), int(last or first) + 1)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ turn it into listings, and the end-to-end tests into a real repository and regis
 import hashlib
 import itertools
 import json
+import os
 import random
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -19,6 +20,12 @@ PLATFORMS = ("linux/amd64", "linux/arm64")
 
 def sha(value):
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def seeds(usual):
+    """Those that PRUNE_SEEDS names, as one number or as FIRST-LAST."""
+    first, _, last = os.environ.get("PRUNE_SEEDS", str(usual)).partition("-")
+    return range(int(first), int(last or first) + 1)
 
 
 def cache_tag(name, branch, platform):

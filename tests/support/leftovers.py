@@ -42,7 +42,18 @@ def promoted_by(url):
 
 
 def push(
-    host, path, name, time, *, platforms=("linux/amd64",), inputs=({}, ""), source="", signed="", caches=(), by=None
+    host,
+    path,
+    name,
+    time,
+    *,
+    platforms=("linux/amd64",),
+    inputs=({}, ""),
+    source="",
+    signed="",
+    caches=(),
+    by=None,
+    prefix="",
 ):
     """A path with "staging" in it gets the builds' tags and evidence, and any other a summary.
 
@@ -77,7 +88,7 @@ def push(
                 others.append(repository.put_manifest(oci.index(entries[-1:]), tag)[0]["digest"])
             others.append(attach(f"evidence-{entries[-1]['digest'][7:47]}-{'0' * 40}"))
     joined = json.dumps(oci.index(entries), sort_keys=True, separators=(",", ":")).encode()
-    index, _ = repository.put_raw_manifest(oci.OCI_INDEX, joined, stamp(time))
+    index, _ = repository.put_raw_manifest(oci.OCI_INDEX, joined, prefix + stamp(time))
 
     fallback = index["digest"].replace(":", "-")
     if not is_staging:
@@ -91,4 +102,4 @@ def push(
         others.append(images.push_referrer(host, path, index, "application/vnd.dev.sigstore.bundle")["digest"])
         others += filter(None, [images.digest_of(f"{host}/{path}:{fallback}")])
     parts = [entry["digest"] for entry in entries]
-    return Pushed(host, path, stamp(time), index["digest"], parts, {index["digest"], *parts, *others})
+    return Pushed(host, path, prefix + stamp(time), index["digest"], parts, {index["digest"], *parts, *others})

@@ -1,13 +1,20 @@
 """The shapes of history that the generated ones lack."""
 
+import random
 import subprocess
 import time
 
 import pytest
 
+from pinbot.core.pins.history import previous, undone
+from pinbot.core.pins.timeline import Timeline
 from pinbot.errors import ServiceError, UsageError
+from pinbot.project.pin_files import walk
 from pinbot.project.project import Project
+from pinbot.project.pruning.pasts import Pasts
 from pinbot.project.pruning.spared import SparedReader
+from pinbot.services.git.repository import Git
+from pinbot.services.git.tips import lineage
 from support.histories import DAY, stamp
 
 NOW = int(time.time())
@@ -118,6 +125,26 @@ def test_a_typo_in_one_pin_hides_no_other_pins_past(tmp_path, monkeypatch):
         ("main", 300, (2,), {"a.ini": "cpu=c3\ngpu=g2"}),
     )
     assert set(spared("a.ini")) == {"c2", "c3", "g1", "g2"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_bases_that_share_history_have_the_pasts_that_each_has_alone(tmp_path, monkeypatch, seed):
+    chance, commits = random.Random(seed), [("main", 500, (), {"a.ini": "cpu=0\ngpu=g0"})]
+    for number in range(1, 40):
+        parent = chance.randint(max(1, number - 3), number)
+        pins = f"cpu={chance.choice([number, number, chance.randrange(number), '!'])}\ngpu=g{number // 8}"
+        commits.append((f"b{number}", 500, (parent,), {"a.ini": pins}))
+    make(tmp_path, monkeypatch, *commits)
+    repository = Git(tmp_path)
+    shared = Pasts(repository)
+    for branch, *_ in chance.sample(commits, 10):
+        alone = Timeline()
+        for _, pins in walk(repository, dict(lineage(repository, branch, "a.ini"))):
+            alone.add(pins)
+        for name, values in zip(("cpu", "gpu"), shared.values(branch, "a.ini"), strict=True):
+            whole = [stretch.pin for stretch in alone.lineage(name, f"pins.{name}")][::-1]
+            assert values == whole[-len(values) :]
+            assert (previous(values), undone(values)) == (previous(whole), undone(whole))
 
 
 def tag(number):

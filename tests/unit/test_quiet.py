@@ -25,9 +25,9 @@ def moved(source, name, version):
     return gates(inventory=PACKAGES | {source: packages})
 
 
-def unit(kind, *tests, total=0, platform=AMD64):
+def unit(kind, *tests, total=0):
     counts = {"passed": 9, kind: total or len(tests)}
-    return Evidence("unit", platform, result="passed", counts=counts, tests={kind: list(tests)} if tests else {})
+    return Evidence("unit", AMD64, result="passed", counts=counts, tests={kind: list(tests)} if tests else {})
 
 
 def said(evidence, before=(), pinned=PINNED):
@@ -44,8 +44,6 @@ BARE = gates(inventory={}, pinned_inventory={})
         ([gates()], []),
         ([moved("pip", "numpy", "1.27.0"), unit("skipped", total=3)], []),
         ([moved("dpkg", "added", "4.0")], []),
-        ([gates(), unit("already failing", "a")], [unit("already failing", "a", "b")]),
-        ([gates(), unit("flaky", "a")], [unit("known to fail", "a")]),
         ([BARE], [BARE]),
     ],
 )
@@ -61,10 +59,9 @@ def test_quiet(evidence, before):
         ([gates(waived={"max_size": ["big"]})], [gates(waived={"max_size": ["big"]})], "gate max_size is waived"),
         ([gates(warnings=["cannot tell whether it starts"])], [], "cannot tell whether it starts"),
         ([gates(), Evidence("unit", result="passed", warnings=["flaky: on attempt 1"])], [], "check unit: flaky"),
-        ([gates(), unit("already failing", "a")], [], "newly excused, as already failing: a"),
-        ([gates(), unit("known to fail", "a", "b")], [unit("known to fail", "a")], "as known to fail: b"),
-        ([gates(), unit("flaky", "a")], [unit("flaky", "a", platform="linux/arm64")], "as flaky: a"),
-        ([gates(), unit("flaky", "a", total=101)], [unit("flaky", "a", total=101)], "too many tests are flaky"),
+        ([gates(), unit("already failing", "a")], [unit("already failing", "a")], "already failing: a"),
+        ([gates(), unit("known to fail", "a")], [unit("known to fail", "a")], "known to fail: a"),
+        ([gates(), unit("flaky", "a")], [unit("flaky", "a")], "flaky: a"),
         ([gates(), unit("newly skipped", "a")], [unit("flaky", "a")], "newly skipped: a"),
         ([gates(), unit("of a later release", "a")], [], "of a later release: a"),
         ([moved("toolchain", "gcc", "12.2.1")], [], "the toolchain moves: gcc 12.2.0 → 12.2.1"),

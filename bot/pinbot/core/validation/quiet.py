@@ -7,12 +7,8 @@ from collections.abc import Iterator, Sequence
 from pinbot.core.formats import GATES, PASSED
 from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
-from pinbot.core.validation.results import FLAKY, SKIPPED
-from pinbot.core.validation.verdict import EXCUSED
+from pinbot.core.validation.results import SKIPPED
 from pinbot.util.text import some
-
-# These are no news if the pinned image was promoted with them.
-_CARRIED_OVER = FLAKY, *EXCUSED
 
 
 def objections(summary: Summary, pinned_digest: str, before: Sequence[Evidence]) -> list[str]:
@@ -24,14 +20,13 @@ def objections(summary: Summary, pinned_digest: str, before: Sequence[Evidence])
     if summary.pinned_digest != pinned_digest:
         return ["it was compared with another pin than today's"]
 
-    earlier = {(each.check, each.platform): each for each in before}
+    earlier = {each.platform: each for each in before if each.check == GATES}
     found: list[str] = []
     for evidence in summary.evidence:
-        then = earlier.get((evidence.check, evidence.platform))
         found += _of_verdict(evidence)
-        found += _of_tests(evidence, then)
+        found += _of_tests(evidence)
         if evidence.check == GATES:
-            found += _of_packages(evidence, then)
+            found += _of_packages(evidence, earlier.get(evidence.platform))
     return list(dict.fromkeys(found))
 
 
@@ -46,19 +41,10 @@ def _of_verdict(evidence: Evidence) -> Iterator[str]:
             yield warning if evidence.check == GATES else f"check {evidence.check}: {warning}"
 
 
-def _of_tests(evidence: Evidence, then: Evidence | None) -> Iterator[str]:
-    excused = {test for kind in _CARRIED_OVER for test in then.tests.get(kind, ())} if then else set()
+def _of_tests(evidence: Evidence) -> Iterator[str]:
     for kind, number in evidence.counts.items():
-        if kind in (PASSED, SKIPPED) or not number:
-            continue
-        tests = evidence.tests.get(kind, [])
-        new = [test for test in tests if test not in excused]
-        if kind not in _CARRIED_OVER:
-            yield f"check {evidence.check}: {kind}: {some(tests)}"
-        elif new:
-            yield f"check {evidence.check}: newly excused, as {kind}: {some(new)}"
-        elif number > len(tests):  # evidence keeps only the first names
-            yield f"check {evidence.check}: too many tests are {kind} to tell whether any is new"
+        if number and kind not in (PASSED, SKIPPED):
+            yield f"check {evidence.check}: {kind}: {some(evidence.tests.get(kind, []))}"
 
 
 def _of_packages(gates: Evidence, then: Evidence | None) -> Iterator[str]:

@@ -24,7 +24,7 @@ DOCKERFILE = f"""
 
 def measure(folder):
     with Proxy(os.environ["RIG_REGISTRY"]) as proxy, building_in(folder, proxy.host) as project:
-        project.with_images("ci", recipe="network: none", files={"images/ci/Dockerfile": DOCKERFILE})
+        project.with_images("ci", recipe="network: none\ncache_stages: yes", files={"images/ci/Dockerfile": DOCKERFILE})
         proxy.delay = DELAY
         (first, program), *later = [_build(project, version) for version in range(2, 6)]
     work = f"only a last stage changed, on a clean engine with the {os.environ['RIG_IMAGE_STORE']} image store"

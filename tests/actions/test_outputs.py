@@ -129,15 +129,16 @@ def test_the_packed_plan_holds_no_secret_and_the_next_job_puts_it_back(project, 
 
     mirror = 'mirror.internal/"of-acme"'
     files = {
-        ".github/workflows/bump.yml": "env:\n  MIRROR: ${{ secrets.MIRROR }}\n",
-        "images/ci/Dockerfile": "FROM scratch\nARG M\nLABEL mirror=$M\nCOPY version /\n",
+        ".github/workflows/bump.yml": "env:\n  STAGE: ${{ secrets.STAGE }}\n",
+        "images/ci/Dockerfile": "FROM scratch AS stage-of-acme\nARG M\nLABEL mirror=$M\nCOPY version /\n",
     }
-    project.with_images("ci", recipe="args: M=${MIRROR:-none}", files=files)
-    project.env["MIRROR"] = mirror
+    project.with_images("ci", recipe="args: M=${MIRROR:-none}\ntarget: ${STAGE:-}", files=files)
+    project.env |= {"MIRROR": mirror, "STAGE": "stage-of-acme"}
     packed = step("plan").outputs["plan"]
 
     assert b"of-acme" not in gzip.decompress(base64.b64decode(packed))
-    assert "made with the secret $MIRROR, which this job lacks" in build(MIRROR="").stderr
+    assert "made with the secret $STAGE, which this job lacks" in build(STAGE="").stderr
+    assert "${MIRROR} is not what the plan was made with" in build(MIRROR="").stderr
     assert build().returncode == 0
     assert step("plan", "--json").images["ci"]["to_build"] == []
 

@@ -66,7 +66,7 @@ def test_builder_stages_are_reused_by_an_engine_that_has_lost_them(project):
         return made
 
     files = {"images/ci/Dockerfile": STAGES.format(mark=project.namespace)}
-    project.with_images("ci", recipe="network: none", files=files)
+    project.with_images("ci", recipe="network: none\ncache_stages: yes", files=files)
 
     assert made_by_builders(2) == made_by_builders(3) == made_by_builders(4)
     tags = images.tags_of(project.host, f"{project.namespace}/staging/ci")

@@ -11,7 +11,8 @@ TWO_STAGES = (
 
 def test_a_pull_requests_build_is_not_offered_and_goes_with_its_branch(project, proxy):
     proxy.known_types = True  # as on GitLab, where evidence has the types of an image
-    project.with_images("app", recipe="network: none", settings="keep: 1s", files={"images/app/Dockerfile": TWO_STAGES})
+    recipe = "network: none\ncache_stages: yes"
+    project.with_images("app", recipe=recipe, settings="keep: 1s", files={"images/app/Dockerfile": TWO_STAGES})
     project.pinbot("bump")
     project.merge()
     staging = project.host, f"{project.namespace}/staging/app"

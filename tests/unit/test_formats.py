@@ -38,4 +38,4 @@ def test_a_plans_item_is_the_same_after_it_is_stored():
 
     assert stored["parents"] == {"a": "registry/a@sha256:1", "b": ""}
     assert Item.from_json(stored) == item
-    assert {field.name for field in fields(Item)} - set(stored) == {"settled_parents", "moving_parents"}
+    assert {field.name for field in fields(Item)} - set(stored) == {"settled_parents", "moving_parents", "written"}

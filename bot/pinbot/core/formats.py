@@ -29,6 +29,7 @@ PLATFORMS_KEY = "platforms"
 CONTEXT_KEY = "context"
 TARGET_KEY = "target"
 BUILD_FLAGS_KEY = "build_flags"
+SECRETS_KEY = "secrets"
 ARGUMENT_KEY = "argument {name}"
 PLATFORM_ARGUMENT_KEY = "argument {name} for {platform}"
 BASE_KEY = "base image {image}"
@@ -142,7 +143,7 @@ PLAN = Format(
 # The objects inside a plan, and in the output of --json.
 PLAN_IMAGE_FIELDS = (
     *("name", "action", "reasons", "help", "pin", "pinned_digest", "proposed", "platforms", "source", "tag"),
-    *("args", "bases", "parents", "settings", "files_hash", "fingerprint", "to_build", "no_cache"),
+    *("args", "bases", "parents", "settings", "files_hash", "own_hash", "fingerprint", "to_build", "no_cache"),
     *("not_before", "uncommitted", "commit"),
 )
 UPGRADE_FIELDS = ("subject", "old", "new", "level", "users", "places", "adds_variant", "images")

@@ -53,7 +53,9 @@ class Item:
     settled_parents: dict[str, str] = field(default_factory=dict)  # those that stay, to their images
     moving_parents: list[str] = field(default_factory=list)  # those that this plan moves too
     settings: dict[str, str] = field(default_factory=dict)  # every input but files and parents
+    written: dict[str, str] = field(default_factory=dict)  # what to show for those with values from the environment
     files_hash: str = ""
+    own_hash: str = ""  # of all but bases and parents, by which a stage knows that it has the same values
     fingerprint: str = ""  # empty until its parents are built
     to_build: list[str] = field(default_factory=list)  # the platforms that staging lacks
     no_cache: bool = False
@@ -91,6 +93,17 @@ class Item:
     def stopped_by(self, error: PinbotError) -> Item:
         action = Action.UNKNOWN if isinstance(error, ServiceError) else Action.REFUSED
         return self.decided(action, str(error), help=error.help)
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the item with `${NAME}` for each value from the environment."""
+
+        def shown(name: str, platform: str) -> str:
+            own = self.written.get(formats.PLATFORM_ARGUMENT_KEY.format(name=name, platform=platform))
+            return own or self.written.get(formats.ARGUMENT_KEY.format(name=name), self.args[platform][name])
+
+        args = {platform: {name: shown(name, platform) for name in names} for platform, names in self.args.items()}
+        item = replace(self, args=args, settings=self.settings | self.written)
+        return formats.to_json(item, formats.PLAN_IMAGE_FIELDS)
 
     @classmethod
     def from_json(cls, document: Mapping[str, Any]) -> Item:
@@ -132,7 +145,7 @@ class Plan(formats.Document):
         return Graph(parents, whole.groups, new)
 
     def to_json(self) -> dict[str, Any]:
-        images = [formats.to_json(item, formats.PLAN_IMAGE_FIELDS) for item in self.images]
+        images = [item.to_json() for item in self.images]
         listed = [formats.to_json(each, formats.PLAN_UPGRADE_FIELDS) for each in self.upgrades or []]
         upgrades = None if self.upgrades is None else listed
         return super().to_json() | {"images": images, "upgrades": upgrades, "changed": self.changed}

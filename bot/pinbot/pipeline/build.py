@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from pinbot.core import formats
+from pinbot.core.config.build_flags import local_flags
 from pinbot.core.config.recipes import PARENT
 from pinbot.core.disk import room_for
 from pinbot.core.inputs.fingerprint import hash_of, inputs_label
 from pinbot.core.inputs.inheritance import Inheritance
 from pinbot.core.inputs.needs import BaseImage
+from pinbot.core.inputs.settings import private_arguments
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
@@ -33,6 +35,7 @@ from pinbot.report.log import Log, open_log
 from pinbot.services.docker import build_output
 from pinbot.services.docker.buildx import Build, Buildx
 from pinbot.util.schedule import Schedule, Turn
+from pinbot.util.secrets import masked_log
 
 
 class _Step(NamedTuple):
@@ -165,7 +168,7 @@ class Builder:
         def on_output(text: bytes) -> None:
             log.write(text)
             line = steps.read(text)
-            task.update((line.step or text).decode(errors="replace"), is_step=bool(line.step))
+            task.update(masked_log((line.step or text).decode(errors="replace")), is_step=bool(line.step))
             if line.starts_export:  # the next build need not wait for this one's upload
                 turn.end()
 
@@ -224,7 +227,8 @@ class Builder:
             labels=self._labels(item, inputs),
             secrets=recipe.secrets,
             network=recipe.network,
-            flags=recipe.build_flags,
+            private_args=private_arguments(recipe, platform),
+            flags=local_flags(recipe.build_flags) if run.candidates.store.is_local else recipe.build_flags,
             tags=[run.candidates.build_tag(item, platform)],
             is_local=run.candidates.store.is_local,
             cache_from=caches,
@@ -240,7 +244,7 @@ class Builder:
             formats.TITLE_LABEL: item.name,
             formats.VERSION_LABEL: stamp,
             formats.FINGERPRINT_LABEL: self._run.candidates.fingerprint(item),
-            formats.INPUTS_LABEL: inputs_label(self._run.candidates.settings(item), inputs.files),
+            formats.INPUTS_LABEL: inputs_label(self._run.candidates.settings(item), inputs.files, inputs.private),
             formats.STAMP_LABEL: stamp,
             formats.PROVENANCE_LABEL: json.dumps(self._project.provenance.to_json()),
         }

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from pinbot.core.formats import PASSED, STAGING_CI
+from pinbot.core.inputs.fingerprint import without_builder_paths
 from pinbot.core.oci.manifest import Manifest
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Item
@@ -129,7 +130,14 @@ def _copy(run: Run, item: Item, cleared: _Cleared) -> None:
         promoter = project_id(run.project.remote.url)
         for image, has_summary in cleared.summarized.items():
             summary = Summary(
-                item.name, image.digest, run.plan.commit, item.reasons, item.pinned_digest, checks, by, promoter
+                item.name,
+                image.digest,
+                run.plan.commit,
+                [without_builder_paths(reason) for reason in item.reasons],
+                item.pinned_digest,
+                checks,
+                by,
+                promoter,
             )
             tasks.append(partial(summaries.leave, registry, image, summary, is_first=not has_summary))
     if not cleared.has_tag and source.repository != new.repository:

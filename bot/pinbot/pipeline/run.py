@@ -9,6 +9,7 @@ from pathlib import Path
 from pinbot.core.config.config import Config
 from pinbot.core.config.slips import require_checks_listed
 from pinbot.core.graph import Tie
+from pinbot.core.inputs.settings import with_values
 from pinbot.core.plan import Action, Item, Plan
 from pinbot.core.trailers import is_made_here
 from pinbot.errors import PinbotError, Place, Refusal, ServiceError, UsageError
@@ -67,7 +68,7 @@ class Run:
         """With `exactly`, a name does not bring its group and parents along: other jobs have those."""
         plan = read_plan(project, file)
         snapshot = Snapshot(project, plan.tree)
-        planned = {item.name: item for item in plan.images}
+        planned = {item.name: with_values(item, snapshot.config.recipes.get(item.name)) for item in plan.images}
         chosen = _choose(snapshot.config, list(planned), names, file)
         if not exactly:
             chosen = plan.graph(snapshot.config.graph).reach(chosen, parents=planned)

@@ -1,4 +1,4 @@
-"""Keeps builder stages in staging, for a clean engine to reuse.
+"""Under `cache_stages`, keeps builder stages in staging, for a clean engine to reuse.
 
 An image's inline cache covers only its own layers, and the classic image store can export no other kind of cache.
 So each builder stage is pushed as an image of its own, straight from the cache of the build that has just ended.
@@ -12,6 +12,7 @@ from pinbot.core import formats
 from pinbot.core.inputs.dockerfile import Dockerfile
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.inputs.needs import BuilderStage
+from pinbot.core.inputs.settings import private_arguments
 from pinbot.core.oci.inline_cache import join_caches
 from pinbot.core.oci.manifest import digest_of
 from pinbot.core.oci.reference import Reference
@@ -32,8 +33,11 @@ class StageCache:
 
     def __init__(self, run: Run, item: Item, platform: str, stages: list[BuilderStage], labels: dict[str, str]) -> None:
         """`labels` are the image's."""
-        flags = run.config.recipes[item.name].build_flags
-        is_wanted = not run.candidates.store.is_local and not any(flag.startswith("--no-cache") for flag in flags)
+        recipe = run.config.recipes[item.name]
+        # A stage's history would hold a private argument's value.
+        is_safe = recipe.cache_stages and not private_arguments(recipe, platform)
+        is_useful = not any(flag.startswith("--no-cache") for flag in recipe.build_flags)
+        is_wanted = is_safe and is_useful and not run.candidates.store.is_local
         self._run = run
         self._item = item
         self._platform = platform

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Mapping
 
 from pinbot.core import formats
 from pinbot.core.config.recipes import PARENT, Recipe
 from pinbot.core.inputs.dockerfile import Dockerfile
-from pinbot.core.inputs.fingerprint import hash_of
+from pinbot.core.inputs.fingerprint import Private, changes, hash_of
 from pinbot.core.inputs.inheritance import Inheritance
-from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, Needs
+from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, ContextPath, Needs
+from pinbot.core.inputs.settings import recipe_settings, written_settings
 from pinbot.errors import Refusal, UsageError, suggest
 from pinbot.project.contexts import Context, is_file, locate, submodule_holding
 from pinbot.project.snapshot import Snapshot
@@ -50,7 +50,26 @@ class Inputs:
 
     @once_property
     def contexts(self) -> dict[str, Context]:
-        sources = [source for needs in self.needs.values() for source in needs.sources]
+        return self._contexts([source for needs in self.needs.values() for source in needs.sources])
+
+    @once_property
+    def private(self) -> Private:
+        """What a label must not give away."""
+        written = written_settings(self._recipe, self.args)
+        sources = [source for needs in self.needs.values() if needs.in_image for source in needs.in_image.sources]
+        if set(sources) == {source for needs in self.needs.values() for source in needs.sources}:
+            return Private(written)
+        public = {path for context in self._contexts(sources).values() for path in context.identities()}
+        return Private(written, self.files.keys() - public - {self._recipe.dockerfile})
+
+    def changes_since(self, label: str, settings: Mapping[str, str]) -> list[str]:
+        """Return why the fingerprint is not that of the image that has this label."""
+        reasons = changes(label, settings, self.files, self.sources, self.private)
+        written = " ".join(self.private.settings.values())
+        variables = [use for name in self._recipe.written.variables if (use := f"${{{name}}}") in written]
+        return reasons or [f"the value of {' or '.join(variables)} changed" if variables else "its inputs changed"]
+
+    def _contexts(self, sources: list[ContextPath]) -> dict[str, Context]:
         return {
             name: Context(
                 self.snapshot,
@@ -79,19 +98,7 @@ class Inputs:
 
     def settings(self, base_digests: Mapping[str, str]) -> dict[str, str]:
         """Every input but the files and the parents."""
-        recipe = self._recipe
-        settings = {formats.PLATFORMS_KEY: ", ".join(self.args), formats.CONTEXT_KEY: recipe.context}
-        if recipe.target:
-            settings[formats.TARGET_KEY] = recipe.target
-        if recipe.build_flags:
-            settings[formats.BUILD_FLAGS_KEY] = shlex.join(recipe.build_flags)
-        for name, folder in recipe.contexts.items():
-            settings[formats.NAMED_CONTEXT_KEY.format(name=name)] = folder
-        for platform, args in self.args.items():
-            for name, value in args.items():
-                is_shared = all(other.get(name) == value for other in self.args.values())
-                key = formats.ARGUMENT_KEY if is_shared else formats.PLATFORM_ARGUMENT_KEY
-                settings[key.format(name=name, platform=platform)] = value
+        settings = recipe_settings(self._recipe, self.args)
         for image, digest in base_digests.items():
             settings[formats.BASE_KEY.format(image=image)] = digest
         return settings | self.inheritance.settings()

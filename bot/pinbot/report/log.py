@@ -10,6 +10,7 @@ from typing import IO
 
 from pinbot.report import progress
 from pinbot.util import limits
+from pinbot.util.secrets import masked_log
 from pinbot.util.text import clean
 
 _TAIL_BYTES = 64_000
@@ -79,4 +80,4 @@ def _last_lines(path: Path) -> Iterator[str]:
 
 
 def _text(data: bytes) -> str:
-    return clean(data.decode(errors="replace"))
+    return clean(masked_log(data.decode(errors="replace")))

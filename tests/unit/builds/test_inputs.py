@@ -78,7 +78,8 @@ def listing(folder):
         ({}, ("3.12", "3.13"), "argument PYTHON changed from '3.12' to '3.13'"),
         ({}, ("args:", "build_flags: --shm-size 1g\nargs:"), "build_flags added"),
         ({}, ("args:", "contexts: more=src\nargs:"), "context more added"),
-        ({}, ("args:", "secrets: id=pip,env=HOME\nmax_size: 5GB\nargs:"), ""),
+        ({}, ("args:", "secrets: id=pip,env=HOME\nargs:"), "secrets added"),
+        ({}, ("args:", "build_flags: --builder big\nmax_size: 5GB\nargs:"), ""),
     ],
 )
 def test_names_the_input_that_changed(repository, files, edit, expected):

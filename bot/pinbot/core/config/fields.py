@@ -10,16 +10,18 @@ from pinbot.core.config import file_uses
 from pinbot.core.oci.platforms import ARCHITECTURES, architecture, normalize_platform
 from pinbot.core.pins.ini import Entry, Section
 from pinbot.errors import Place, UsageError, suggest
-from pinbot.util.secrets import conceal
+from pinbot.util.secrets import conceal, conceal_in_logs
 
 ARGUMENT_NAME = r"[A-Za-z_][\w.-]*"
 
-_ENVIRONMENT = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
+ENVIRONMENT = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 _CREDENTIAL = re.compile(
     r"(?:^|_)(?:TOKEN|PAT|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|(?:API|ACCESS|PRIVATE)_?KEY)(?:_|$)", re.I
 )
 _URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
+_PERHAPS_CREDENTIAL = re.compile(r"(?:^|_)(?:KEY|AUTH)(?:_|$)", re.I)
 _ITEM = re.compile(r"""\s*("[^"\n]*"|'[^'\n]*'|(?:\([^()\n]*\)|\[[^\[\]\n]*\]|[^,\n])+)""")
+_PASSED_ON = ("args", "build_flags", "env", "run_flags")  # to a build or a check, which may print them
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _BYTES = {"mb": 10**6, "gb": 10**9}
 
@@ -36,6 +38,15 @@ def without_credentials(environ: Mapping[str, str]) -> dict[str, str]:
         return "***" if value and _CREDENTIAL.search(name) else _URL_PASSWORD.sub("://***@", value)
 
     return {name: hidden(name, value) for name, value in environ.items()}
+
+
+def is_private(name: str, value: str, default: str) -> bool:
+    """Return whether a variable's value may be a secret. One that has a default in the INI is taken for a setting."""
+    if value == default:
+        return False
+    if _CREDENTIAL.search(name) or _PERHAPS_CREDENTIAL.search(name) or re.search(r"://[^/\s]+@", value):
+        return len(value) > len("false")
+    return not default and len(value) >= 8  # a version is shorter
 
 
 def _items(text: str) -> list[str]:
@@ -93,12 +104,11 @@ class Fields:
             password = _URL_PASSWORD.search(value or "")
             if password or _CREDENTIAL.search(name):
                 conceal(password[1] if password else value)
-                if key.partition(".")[0] in ("args", "build_flags"):
-                    raise self.error(
-                        key,
-                        f"${{{name}}} looks like a credential, and would be stored in the image",
-                        f"pass it as 'secrets: id=NAME,env={name}'",
-                    )
+                if key == "build_flags":
+                    problem = f"${{{name}}} looks like a credential, and would be on a command line"
+                    raise self.error(key, problem, f"pass it as 'secrets: id=NAME,env={name}'")
+            if value and is_private(name, value, default or "") and key.partition(".")[0] in _PASSED_ON:
+                conceal_in_logs(value, f"${{{name}}}")
             # CI sets a variable to nothing where its secret is missing, and that would turn the key off.
             is_empty = not (value or "").strip() and key.partition(".")[0] not in ("args", "env")
             if default is None and (value is None or is_empty):
@@ -106,7 +116,7 @@ class Fields:
                 raise self.error(key, f"${{{name}}} is {state}", f"set it, or write ${{{name}:-DEFAULT}}")
             return value or default or ""
 
-        return _ENVIRONMENT.sub(read, text)
+        return ENVIRONMENT.sub(read, text)
 
     def _filled(self, key: str, text: str) -> str:
         """The last step for a parsed value. RecipeFields fills in axes and files here."""

@@ -11,7 +11,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from pinbot.core.config.fields import ARGUMENT_NAME, Fields, unquote
+from pinbot.core.config.fields import ARGUMENT_NAME, ENVIRONMENT, Fields, is_private, unquote
 from pinbot.core.config.file_uses import MARK, Origin, Unclosed, Use, mark_uses
 from pinbot.core.data.document import DataError, Value, describe
 from pinbot.core.data.files import DataFiles
@@ -203,6 +203,37 @@ class RecipeFields(Fields):
 
     def _error(self, key: str, problem: str, help: str) -> UsageError:
         return UsageError(f"[{self.section.title}] {key}: {problem}", help, self.place(key))
+
+
+class WrittenFields(RecipeFields):
+    """A recipe's values as they may be stored and shown: with `${NAME}` for what the environment gives."""
+
+    _BRACE = "\ud802"  # until the axes are filled in, one of which may have the variable's name
+
+    def __init__(self, fields: RecipeFields) -> None:
+        vars(self).update(vars(fields), origins=[])
+
+    def variables(self, family: str) -> dict[str, bool]:
+        """Return the variables that are set and that these keys read, and whether each is private."""
+        uses = [use for key in self.entries if _family(key) == family for use in ENVIRONMENT.findall(self.written(key))]
+        set_ones = [(name, value, default) for name, default in uses if (value := self._environ.get(name))]
+        private = {name for name, value, default in set_ones if is_private(name, value, default)}
+        return {name: name in private for name, _, _ in set_ones}
+
+    def expanded(self, key: str) -> str:
+        def written(use: re.Match[str]) -> str:
+            # Where a secret's file lies differs between machines, and some may use the default.
+            return f"${self._BRACE}{use[1]}}}" if key == "secrets" or self._environ.get(use[1]) else use[2] or ""
+
+        return ENVIRONMENT.sub(written, self.written(key))
+
+    def _written_lines(self, key: str) -> list[str]:
+        """Leave out the arguments whose very names come from the environment."""
+        lines = super()._written_lines(key)
+        return [line for line in lines if key == "secrets" or self._BRACE not in line.partition("=")[0]]
+
+    def _filled(self, key: str, text: str, argument: str = "") -> str:
+        return super()._filled(key, text, argument).replace(self._BRACE, "{")
 
 
 def _family(key: str) -> str:

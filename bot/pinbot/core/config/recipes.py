@@ -10,11 +10,12 @@ from dataclasses import dataclass, field, replace
 from pinbot.core.config import run_flags
 from pinbot.core.config.aliases import read_aliases, require_conditions
 from pinbot.core.config.axes import Variant, outgrown_rules, variants
+from pinbot.core.config.build_flags import read_build_flags
 from pinbot.core.config.checks import Check, Runner, named, runner_for
 from pinbot.core.config.fields import Fields, unquote
 from pinbot.core.config.file_uses import Origin
 from pinbot.core.config.following import read_follow
-from pinbot.core.config.recipe_fields import RecipeFields, fill
+from pinbot.core.config.recipe_fields import RecipeFields, WrittenFields, fill
 from pinbot.core.config.run_flags import Flag
 from pinbot.core.config.selectors import Selected, platform_of
 from pinbot.core.data.files import DataFiles
@@ -26,22 +27,28 @@ from pinbot.util import limits
 _KEYS = (
     *("dockerfile", "context", "target", "platforms", "args", "args.", "secrets", "network", "build_flags"),
     *("cuda", "cuda_archs", "matrix.", "exclude", "runner", "checks", "max_age", "max_size", "hold"),
-    *("contexts", "waive", "run_flags", "cuda_archs.", "checks.", "runner.", "aliases", "follow"),
+    *("contexts", "waive", "run_flags", "cuda_archs.", "checks.", "runner.", "aliases", "follow", "cache_stages"),
     *("extends", "staging", "production", "tag", "verify"),
 )
-# Flags that would take the build's inputs or output out of pinbot's hands, and the key to use instead.
-_OWNED_FLAGS = {
-    "--build-arg": "args",
-    "--build-context": "contexts",
-    "--file": "dockerfile",
-    "-f": "dockerfile",
-    "--platform": "platforms",
-    "--secret": "secrets",
-    "--tag": "tag",
-    "-t": "tag",
-    "--target": "target",
-}
 PARENT = re.compile(r"\{image:\s*([^{}\s]+)\s*\}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Written:
+    """A recipe's settings with `${NAME}` in the place of each value from the environment."""
+
+    args: dict[str, dict[str, str]] = field(default_factory=dict)  # by platform; under "", those of all
+    build_flags: list[str] = field(default_factory=list)
+    secrets: list[str] = field(default_factory=list)
+    variables: dict[str, bool] = field(default_factory=dict)  # of the arguments and flags: whether each is private
+
+    def argument(self, name: str, platform: str) -> str:
+        """Return its value. For one whose whole line came from a variable, that is all the variables."""
+        args = self.args.get("", {}) | self.args.get(platform, {})
+        return args.get(name, " ".join(f"${{{variable}}}" for variable in self.variables))
+
+    def private_in(self, text: str) -> list[str]:
+        return [name for name, is_private in self.variables.items() if is_private and f"${{{name}}}" in text]
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,8 @@ class Recipe:
     secrets: list[str] = field(default_factory=list)
     network: str = ""
     build_flags: list[str] = field(default_factory=list)
+    written: Written = field(default_factory=Written)
+    cache_stages: bool = False
     axes: dict[str, str] = field(default_factory=dict)
     cuda_archs: list[str] = field(default_factory=list)  # of all platforms
     arch_platforms: dict[str, list[str]] = field(default_factory=dict)  # for those that only some have
@@ -199,7 +208,9 @@ class RecipeReader:
             platform_args=arguments.by_platform,
             secrets=_secrets(fields),
             network=fields.choice("network", ("default", "host", "none")),
-            build_flags=_build_flags(fields),
+            build_flags=read_build_flags(fields),
+            written=_written(selected, WrittenFields(fields), [WrittenFields(layer) for layer in layers]),
+            cache_stages=fields.choice("cache_stages", ("yes", "no"), "no") == "yes",
             axes=variant.values,
             cuda_archs=archs.items,
             arch_platforms=archs.platforms,
@@ -219,6 +230,15 @@ class RecipeReader:
         )
         of_contexts = [origin for layer in layers for origin in layer.origins if origin.key == "contexts"]
         return replace(recipe, origins=[*variant.origins, *arguments.origins, *of_contexts, *fields.origins])
+
+
+def _written(selected: Selected, fields: WrittenFields, layers: list[WrittenFields]) -> Written:
+    variables = fields.variables("build_flags")
+    for layer in layers:
+        variables |= {name: private or variables.get(name, False) for name, private in layer.variables("args").items()}
+    arguments = selected.arguments(layers if variables else [])
+    args = {"": arguments.shared, **arguments.by_platform}
+    return Written(args, fields.flags("build_flags"), _secret_lines(fields), variables)
 
 
 def _name(section: Section, variant: Variant) -> str:
@@ -274,18 +294,14 @@ def _hold(fields: Fields) -> str:
     return reason
 
 
+def _secret_lines(fields: Fields) -> list[str]:
+    return [re.sub(r"\s*([,=])\s*", r"\1", line) for line in fields.lines("secrets")]
+
+
 def _secrets(fields: Fields) -> list[str]:
-    secrets = [re.sub(r"\s*([,=])\s*", r"\1", line) for line in fields.lines("secrets")]
+    secrets = _secret_lines(fields)
     for secret in secrets:
         keys = [part.partition("=")[0] for part in secret.split(",")]
         if keys.count("id") != 1 or not set(keys) <= {"id", "type", "src", "source", "env"}:
             raise fields.error("secrets", "a line is not one secret", "write id=NAME,src=FILE or id=NAME,env=VAR")
     return secrets
-
-
-def _build_flags(fields: Fields) -> list[str]:
-    flags = fields.flags("build_flags")
-    for flag in flags:
-        if key := _OWNED_FLAGS.get(name := flag.partition("=")[0]):
-            raise fields.error("build_flags", f"pinbot sets {name} itself", f"use the key '{key}'")
-    return flags

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from pinbot.core import formats
@@ -13,6 +14,19 @@ from pinbot.util.text import one_line, some
 
 # A label travels on a command line. Past this size it lists folders instead of their files.
 _LABEL_CHARACTERS = 40_000
+_HASHED = "sha256:"  # starts a name in a label that stands for a path
+_OF_BUILDER = "for a builder stage"
+_MAY_HOLD_VARIABLES = formats.ARGUMENT_KEY.format(name=""), formats.BUILD_FLAGS_KEY
+
+
+class Private(NamedTuple):
+    """The part of an image's inputs that a label must not give away."""
+
+    settings: Mapping[str, str] = {}  # what to store in the place of those that have values from the environment
+    paths: Collection[str] = frozenset()  # those that only a builder stage reads
+
+
+_NOTHING = Private()
 
 
 def hash_of(value: object) -> str:
@@ -24,13 +38,19 @@ def fingerprint(settings: Mapping[str, str], files_hash: str) -> str:
     return hash_of([formats.FINGERPRINT_VERSION, settings, files_hash])
 
 
-def inputs_label(settings: Mapping[str, str], files: Mapping[str, str]) -> str:
+def inputs_label(settings: Mapping[str, str], files: Mapping[str, str], private: Private = _NOTHING) -> str:
     depth = _depth(files)
-    folded = _fold(files, depth)
+    folded = _listing(files, depth, private)
     while len(json.dumps(folded)) > _LABEL_CHARACTERS:
         depth -= 1
-        folded = _fold(files, depth)
-    document = {"version": formats.FINGERPRINT_VERSION, "settings": settings, "depth": depth, "files": folded}
+        folded = _listing(files, depth, private)
+    document = {
+        "version": formats.FINGERPRINT_VERSION,
+        "settings": {**settings, **private.settings},
+        "variables": "named",
+        "depth": depth,
+        "files": folded,
+    }
     return json.dumps(document, sort_keys=True, separators=(",", ":"))
 
 
@@ -47,7 +67,11 @@ def stored_files(label: str) -> dict[str, str]:
 
 
 def changes(
-    label: str, settings: Mapping[str, str], files: Mapping[str, str], sources: Mapping[str, str] | None = None
+    label: str,
+    settings: Mapping[str, str],
+    files: Mapping[str, str],
+    sources: Mapping[str, str] | None = None,
+    private: Private = _NOTHING,
 ) -> list[str]:
     """In words, how the inputs differ from those that a label stores.
 
@@ -56,21 +80,37 @@ def changes(
     stored = _Stored.parse(label)
     if not stored:
         return ["its stored inputs cannot be read"]
+    shown = {**settings, **private.settings}
     reasons = [
-        _setting_change(name, stored.settings.get(name), settings.get(name), (sources or {}).get(name, ""))
+        _setting_change(name, stored, shown.get(name), (sources or {}).get(name, ""))
         for name in sorted({*stored.settings, *settings})
-        if stored.settings.get(name) != settings.get(name)
+        if stored.settings.get(name) not in (settings.get(name), shown.get(name))
     ]
-    is_folded = any(path.endswith("/") for path in stored.files)
-    old, new = stored.files, _fold(files, stored.depth if is_folded else _depth(files))
+    depth = stored.depth if any(path.endswith("/") for path in stored.files) else _depth(files)
+    new, public = _fold(files, depth), _public_names(files, depth, private)
+    known = {_hashed(path): path for path in new}
+    old = {known.get(name, name): content for name, content in stored.files.items()}
     for verb, paths in (
         ("changed", [path for path in new if path in old and old[path] != new[path]]),
         ("added", [path for path in new if path not in old]),
         ("removed", [path for path in old if path not in new]),
     ):
-        if paths:
-            reasons.append(f"{some([printable(path) for path in sorted(paths)], 5)} {verb}")
+        unknown = [path for path in paths if path.startswith(_HASHED) and path not in new]
+        of_builder = {path for path in paths if path in new and path not in public}
+        if of_image := set(paths) - of_builder - set(unknown):
+            reasons.append(f"{_some_paths(of_image)} {verb}")
+        if of_builder or unknown:
+            reasons.append(f"{_some_paths(of_builder) or 'files'} {verb} {_OF_BUILDER}")
     return reasons
+
+
+def without_builder_paths(reason: str) -> str:
+    """Return a reason from `changes` as it may be stored beside the image."""
+    return re.sub(rf"^.* (?=\w+ {_OF_BUILDER})", "files ", reason)
+
+
+def _some_paths(paths: Collection[str]) -> str:
+    return some([printable(path) for path in sorted(paths)], 5)
 
 
 def printable(path: str) -> str:
@@ -83,22 +123,26 @@ class _Stored(NamedTuple):
     settings: dict[str, str]
     files: dict[str, str]
     depth: int
+    names_variables: bool  # a label from before this field holds their values
 
     @classmethod
     def parse(cls, label: str) -> _Stored | None:
         try:
             document = json.loads(label)
             settings = {name: str(value) for name, value in document["settings"].items()}
-            return cls(settings, {**document["files"]}, int(document["depth"]))
+            return cls(settings, {**document["files"]}, int(document["depth"]), "variables" in document)
         except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
             return None
 
 
-def _setting_change(name: str, old: str | None, new: str | None, source: str) -> str:
+def _setting_change(name: str, stored: _Stored, new: str | None, source: str) -> str:
+    old = stored.settings.get(name)
     if old is None or new is None:
         change = "added" if old is None else "removed"
     elif new.startswith("sha256:"):
         change = "changed"
+    elif name.startswith(_MAY_HOLD_VARIABLES) and not stored.names_variables:
+        change = f"changed to '{one_line(new, 60)}'"
     else:
         change = f"changed from '{one_line(old, 60)}' to '{one_line(new, 60)}'"
     return f"{name} {change} ({one_line(source)})" if source else f"{name} {change}"
@@ -108,10 +152,28 @@ def _depth(files: Mapping[str, str]) -> int:
     return max((path.count("/") + 1 for path in files), default=0)
 
 
+def _listing(files: Mapping[str, str], depth: int, private: Private) -> dict[str, str]:
+    """Return the folded files, with a hash for the name of each that only a builder stage reads."""
+    public = _public_names(files, depth, private)
+    return {name if name in public else _hashed(name): content for name, content in _fold(files, depth).items()}
+
+
+def _public_names(files: Mapping[str, str], depth: int, private: Private) -> set[str]:
+    return {_folded_name(path, depth) for path in files if path not in private.paths}
+
+
+def _hashed(name: str) -> str:
+    return _HASHED + hash_of(name)[:16] + ("/" if name.endswith("/") else "")
+
+
+def _folded_name(path: str, depth: int) -> str:
+    parts = path.split("/")
+    return path if len(parts) <= depth else ("/".join(parts[:depth]) or ".") + "/"
+
+
 def _fold(files: Mapping[str, str], depth: int) -> dict[str, str]:
     """Short hashes of the files, with those deeper than `depth` taken together by folder."""
     groups: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for path, content in sorted(files.items()):
-        parts = path.split("/")
-        groups[path if len(parts) <= depth else ("/".join(parts[:depth]) or ".") + "/"].append((path, content))
+        groups[_folded_name(path, depth)].append((path, content))
     return {name: hash_of(members)[:16] for name, members in groups.items()}

@@ -44,8 +44,8 @@ def reading_triggers(triggers: Iterable[str]) -> list[str]:
     )
 
 
-def names_set_by(triggers: Iterable[str]) -> set[str]:
-    return {word.partition("=")[0] for each in _parse(triggers) if each.keyword == "env" for word in each.words()}
+def names_set_by(triggers: Iterable[str], keyword: str = "env") -> set[str]:
+    return {word.partition("=")[0] for each in _parse(triggers) if each.keyword == keyword for word in each.words()}
 
 
 def _parse(triggers: Iterable[str]) -> list[Instruction]:

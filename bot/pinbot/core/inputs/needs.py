@@ -44,3 +44,5 @@ class Needs:
     triggers: list[str] = field(default_factory=list)  # the ONBUILD lines that it leaves for its children
     overridden: set[str] = field(default_factory=set, compare=False)  # ARGs that a base's ENV takes back
     builders: list[BuilderStage] = field(default_factory=list, compare=False)  # those that may be cached
+    arguments: set[str] = field(default_factory=set, compare=False)  # the ARGs whose values a stage can see
+    in_image: Needs | None = field(default=None, compare=False)  # of the stages whose layers are the image's

@@ -87,12 +87,21 @@ class Stages:
             needs.overridden |= stage.needs.overridden
             reached += [other for other in dict.fromkeys(stage.uses) if other not in seen]
             seen.update(stage.uses)
-        needs.builders = self._builders(reached)
+        in_image = self._reach([self._target], lambda stage: stage.parents)
+        needs.builders = self._builders(reached, in_image)
+        needs.in_image = self._needs_of([stage for stage in reached if stage in in_image])
         return needs
 
-    def _builders(self, reached: list[_Stage]) -> list[BuilderStage]:
+    def _needs_of(self, stages: list[_Stage]) -> Needs:
+        declared = {name for stage in stages for name in stage.needs.arguments}
+        return Needs(
+            images=[image for stage in stages for image in stage.needs.images],
+            sources=[source for stage in stages for source in stage.needs.sources],
+            arguments=declared.union(self._arguments_in(" ".join(f"${name}" for name in declared))),
+        )
+
+    def _builders(self, reached: list[_Stage], in_image: set[_Stage]) -> list[BuilderStage]:
         """Not those that a secret could have been written to, nor those whose layers another of them has."""
-        in_image = self._reach([self._target], lambda stage: stage.parents)
         users: dict[_Stage, list[_Stage]] = {stage: [] for stage in reached}
         for stage in reached:
             for used in stage.uses:
@@ -205,6 +214,7 @@ class Stages:
     def _run(self, stage: _Stage, instruction: Instruction) -> None:
         self._spend(len(instruction.text))
         if instruction.keyword == "arg":
+            stage.needs.arguments.update(word.partition("=")[0] for word in instruction.words())
             self._declare(instruction, stage.variables, self._globals_on(None), is_complete=False)
         elif instruction.keyword == "env":
             values = self._assignments(instruction, stage.variables)

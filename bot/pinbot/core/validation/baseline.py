@@ -9,7 +9,7 @@ from pinbot.core import formats
 from pinbot.core.oci.manifest import hex_of
 from pinbot.core.validation.inventory import Inventory, Probe
 from pinbot.core.validation.results import OUTCOMES, Case, Results
-from pinbot.util.secrets import masked
+from pinbot.util.secrets import masked_log
 
 _PARTS = len(formats.BASELINE_TEST_FIELDS)
 
@@ -40,7 +40,7 @@ class PinnedRun(formats.Document):
             parts = [getattr(test, name) for name in formats.BASELINE_TEST_FIELDS]
             tests.append([*parts, outcome, *results.repeats.get(test, ())])
         names = "\n".join(map("\n".join, results.tests))
-        return cls(digest, results.exit_code or 0, tests) if masked(names) == names else None
+        return cls(digest, results.exit_code or 0, tests) if masked_log(names) == names else None
 
     @property
     def results(self) -> Results:

@@ -10,6 +10,7 @@ from pinbot.core.config.checks import glob_for, is_named
 from pinbot.core.validation.identity import distinctions, identify
 from pinbot.core.validation.results import FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
 from pinbot.util.parallel import once_property
+from pinbot.util.secrets import masked_log
 from pinbot.util.text import one_line
 
 _NAMES_IN_A_LINE, _GLOBS_IN_A_LINE = 20, 100
@@ -93,7 +94,7 @@ class Tally:
 
     def labels(self, tests: set[Case], most: int) -> list[str]:
         """The first of them, as they are shown."""
-        return [one_line(label) for label in heapq.nsmallest(most, map(self._label, tests))]
+        return [one_line(masked_log(label)) for label in heapq.nsmallest(most, map(self._label, tests))]
 
     def _label(self, identity: Case) -> str:
         """Its title, and where others have the same, what tells it from them."""

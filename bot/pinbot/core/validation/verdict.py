@@ -12,7 +12,7 @@ from pinbot.core.validation.reports import FORMATS
 from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
 from pinbot.core.validation.roster import read_roster, write_roster
 from pinbot.core.validation.tally import Tally
-from pinbot.util.secrets import masked
+from pinbot.util.secrets import masked_log
 from pinbot.util.text import count, duration
 
 # Kinds of tests in evidence, beside the outcomes.
@@ -152,7 +152,7 @@ def _lost(check: Check, tally: Tally, tests: set[Case]) -> str:
 
 
 def _remedy(check: Check, key: str, globs: list[str]) -> str:
-    return f"to allow that, add '{key}: {masked(', '.join(globs))}' to [check {check.name}]"
+    return f"to allow that, add '{key}: {masked_log(', '.join(globs))}' to [check {check.name}]"
 
 
 def _added_since(check: Check, tests: set[Case], tally: Tally, promoted: Promoted, found: Evidence) -> set[Case]:

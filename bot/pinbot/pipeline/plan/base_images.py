@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pinbot.core.inputs.inheritance import Inheritance, names_set_by, reading_triggers
 from pinbot.core.inputs.needs import BaseImage
+from pinbot.core.inputs.settings import require_unrecorded
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.core.oci.reference import Reference
@@ -47,6 +48,15 @@ class BaseImages:
             for base in self._inputs[item.name].bases[platform]:
                 if base.is_from and base.image in item.bases:
                     require_platform(self._present.project, base, _parse(base).at(item.bases[base.image]), platform)
+
+    def require_nothing_private(self, item: Item, inputs: Inputs) -> None:
+        """Refuse a private value that would reach the image's history. A base's trigger can declare an ARG too."""
+        recipe = self._present.config.recipes[item.name]
+        for platform, needs in inputs.needs.items():
+            if needs.in_image and any(recipe.written.variables.values()):
+                bases = [base for base in needs.in_image.images if base.starts_stage]
+                triggers = [trigger for base in bases for trigger in self._facts(item, base, None).triggers]
+                require_unrecorded(recipe, platform, needs.in_image.arguments | names_set_by(triggers, "arg"))
 
     def expect_image(self, name: str, image: Image) -> None:
         self._planned[name] = _Facts(frozenset(image.platforms), _triggers(image))

@@ -60,8 +60,7 @@ class Changes:
         if has_own_inputs(pinned, inputs.settings({}), hash_of(inputs.files)):
             return []
         settings = own_settings(inputs.settings({})) | digests
-        stored = pinned.label(formats.INPUTS_LABEL)
-        return changes(stored, settings, inputs.files, inputs.sources) or ["its inputs changed"]
+        return inputs.changes_since(pinned.label(formats.INPUTS_LABEL), settings)
 
     def outdates_proposal(self, name: str) -> bool:
         """Whether the image that waits for a pin was built from other inputs than the tree's."""
@@ -99,8 +98,8 @@ class Changes:
             then = self._inputs(self._at(commit), self._first_recipe(recipe, commit), pinned)
         except PinbotError:
             return [f"its Dockerfile or its files were added {since}"]
-        stored = inputs_label(own_settings(then.settings({})), then.files)
-        reasons = changes(stored, own_settings(inputs.settings({})), inputs.files, inputs.sources)
+        stored = inputs_label(own_settings(then.settings({})), then.files, then.private)
+        reasons = changes(stored, own_settings(inputs.settings({})), inputs.files, inputs.sources, inputs.private)
         return [f"{reason} {since}" for reason in reasons]
 
     def _first_recipe(self, recipe: Recipe, commit: Commit) -> Recipe:

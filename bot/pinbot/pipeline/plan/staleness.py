@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from pinbot.core import cuda, formats
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.inputs.fingerprint import changes, fingerprint, hash_of, stored_settings
+from pinbot.core.inputs.fingerprint import fingerprint, hash_of, stored_settings
 from pinbot.core.inputs.inheritance import Inheritance
+from pinbot.core.inputs.own_inputs import own_hash
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.core.oci.reference import Reference
@@ -61,6 +62,7 @@ class Staleness:
             return item.decided(Action.CURRENT)
 
         require_cuda_archs(recipe)
+        self.bases.require_nothing_private(item, inputs)
         reasons = [] if is_pinned else _differences(item, pinned, settings, inputs)
         if pin_is_old or (proposal_is_old and not force):
             reasons.append(f"it is older than max_age, {duration(recipe.max_age)}")
@@ -129,7 +131,9 @@ class Staleness:
             args={platform: dict(args) for platform, args in inputs.args.items()},
             bases=digests,
             settings=inputs.settings(digests),
+            written=dict(inputs.private.settings),
             files_hash=files_hash,
+            own_hash=own_hash(inputs.settings({}), files_hash)[:16],  # enough to tell, and a plan must be small
             uncommitted=inputs.uncommitted,
         )
         if all(name in built_parents for name in item.moving_parents):
@@ -162,4 +166,4 @@ def _differences(item: Item, pinned: Image | None, settings: Mapping[str, str], 
     stored = pinned.label(formats.INPUTS_LABEL)
     if not stored:
         return ["its pinned image has no stored inputs"]
-    return changes(stored, settings, inputs.files, inputs.sources) or ["its inputs changed"]
+    return inputs.changes_since(stored, settings)

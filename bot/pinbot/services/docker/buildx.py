@@ -8,7 +8,7 @@ import re
 import signal
 import subprocess
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,7 +19,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.errors import Place, ServiceError, UsageError
 from pinbot.services.docker.probes import require_builder
 from pinbot.util.parallel import once_property
-from pinbot.util.secrets import conceal
+from pinbot.util.secrets import conceal_file
 from pinbot.util.text import one_line
 
 # `docker` does not pass a signal on to its buildx plugin, and a pinbot that is killed sends none. So a build
@@ -27,6 +27,7 @@ from pinbot.util.text import one_line
 _TETHER = 'exec 3<&0; { read -r _ <&3; kill 0; } >/dev/null 2>&1 & exec "$@" </dev/null 3<&-'
 # BuildKit 0.32 may push an attestation before the image that it names as its subject, which GitLab refuses.
 _DEFAULTS = {"BUILDX_NO_DEFAULT_OCI_ARTIFACT": "true"}
+_READ_BY_DOCKER = re.compile(r"(?i)DOCKER_|BUILDX_|BUILDKIT_|.*_PROXY$")
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,13 @@ class Build:
     cache_from: list[Reference] | None  # None: use no cache at all
     contexts: dict[str, str] = field(default_factory=dict)  # by name: a folder, or docker-image://IMAGE
     is_local: bool = False  # it goes into the engine, and not to a registry
+    private_args: Collection[str] = ()
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """The arguments that travel in docker's environment, since a machine's users can all read a command line."""
+        free = [name for name in self.private_args if name not in os.environ and not _READ_BY_DOCKER.match(name)]
+        return {name: value for name, value in self.args.items() if name in free or os.environ.get(name) == value}
 
     def arguments(self) -> Iterator[str]:
         yield from ("--progress=plain", f"--file={self.dockerfile}", f"--platform={self.platform}")
@@ -54,7 +62,9 @@ class Build:
             yield from ("--push", "--cache-to=type=inline")
         yield from (f"--build-context={name}={source}" for name, source in self.contexts.items())
         yield from (f"--tag={tag}" for tag in self.tags)
-        yield from (f"--build-arg={name}={value}" for name, value in self.args.items())
+        variables = self.variables
+        yield from (f"--build-arg={name}" for name in variables)
+        yield from (f"--build-arg={name}={value}" for name, value in self.args.items() if name not in variables)
         yield from (f"--label={name}={value}" for name, value in self.labels.items())
         yield from (f"--secret={secret}" for secret in self.secrets)
         yield from (f"--cache-from=type=registry,ref={image}" for image in self.cache_from or ())
@@ -119,7 +129,7 @@ class Buildx:
                     f"secret '{fields['id']}': {lacks}", "provide it on the machine that builds", place
                 ) from None
             if "BEGIN CERTIFICATE" not in value or "PRIVATE KEY" in value:  # CA bundles are long, and public
-                conceal(value)
+                conceal_file(value)
 
     def build(self, build: Build, on_output: Callable[[bytes], object]) -> bool:
         builder = [f"--builder={self._own_builder}"] if build.is_local else []
@@ -129,7 +139,7 @@ class Buildx:
             process = subprocess.Popen(
                 ["sh", "-c", _TETHER, "sh", "docker", "buildx", "build", *builder, *build.arguments()],
                 cwd=self._root,  # paths of secrets are relative to it
-                env=_DEFAULTS | dict(os.environ),
+                env=_DEFAULTS | dict(os.environ) | build.variables,
                 start_new_session=True,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

@@ -11,7 +11,7 @@ from typing import NoReturn
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
 from pinbot.services.docker.options import Options
-from pinbot.util.secrets import masked
+from pinbot.util.secrets import masked_log
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def become(session: Shell) -> NoReturn:
     own_env = dict(os.environ)
     for name, value in session.private_env.items():
         # Another PATH or HOME would change the docker command itself.
-        if name in own_env and own_env[name] != value and masked(value) == value:
+        if name in own_env and own_env[name] != value and masked_log(value) == value:
             flags.append(f"--env={name}={value}")
         else:
             own_env[name] = value

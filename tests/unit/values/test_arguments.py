@@ -44,3 +44,21 @@ def test_a_placeholder_that_is_escaped_overridden_or_from_the_environment_is_not
 def test_a_misspelt_architecture_is_refused_in_a_template_too(key):
     with pytest.raises(UsageError, match="'amr64' is not an architecture"):
         recipe_of("[template t]", f"{key}.linux/amr64:", "[image x]", "extends: t")
+
+
+@pytest.mark.parametrize("platforms", ["", "platforms: linux/amd64/v2, linux/amd64/v3, linux/arm/v6"])
+@pytest.mark.parametrize("start", ["[image x]", "[image x]\nextends: t\n[template t]"])
+def test_a_key_of_an_architecture_applies_to_its_variants(start, platforms):
+    args = "args.linux/amd64/v3: B=3", "args.linux/x86_64: A=${A}", " B=1"
+    others = "checks.linux/amd64: avx", "cuda_archs.linux/amd64: sm_90", "runner: any, x86", "runner.linux/amd64/v3: v3"
+    sections = "[check avx]\nrun: true", "[runner any]", "[runner x86]\nplatform: linux/amd64", "[runner v3]"
+    recipe = recipe_of(start, platforms, *args, *others, *sections, A="1")
+
+    def of(platform):
+        checks = [check.name for check in recipe.checks_for(platform)]
+        return recipe.args_for(platform), checks, recipe.cuda_archs_for(platform), recipe.runner_for(platform).name
+
+    assert of("linux/amd64/v2") == ({"A": "1", "B": "1"}, ["avx"], ["sm_90"], "x86")
+    assert of("linux/amd64/v3") == ({"A": "1", "B": "3"}, ["avx"], ["sm_90"], "v3")
+    assert of("linux/arm/v6") == ({}, [], [], "any")
+    assert recipe.written.argument("B", "linux/amd64/v2") == "1"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pinbot.core.config.file_uses import Origin
 from pinbot.core.config.recipe_fields import RecipeFields, axes_in, axis_key
 from pinbot.core.cuda import short_cuda
-from pinbot.core.oci.platforms import normalize_platform
+from pinbot.core.oci.platforms import names_for, normalize_platform
 from pinbot.errors import UsageError, suggest
 from pinbot.util import limits
 
@@ -148,9 +148,8 @@ def _require_selectors(fields: RecipeFields, own_keys: Collection[str], every: l
         return
     values = sorted({value.lower() for variant in every for value in variant.values.values()})
     deciding = every if fields.uses("platforms") else every[:1]
-    platforms = sorted(
-        {each for variant in deciding for each in fields.of_variant(variant.values).platforms("platforms")}
-    )
+    listed = {each for variant in deciding for each in fields.of_variant(variant.values).platforms("platforms")}
+    platforms = sorted({name for each in listed for name in names_for(each)})
     for key in keys:
         selector = key.partition(".")[2]
         # Without `platforms`, the pinned image decides which there are.

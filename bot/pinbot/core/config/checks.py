@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from pinbot.core.config.fields import Fields, without_credentials
 from pinbot.core.config.run_flags import Flag, read_run_flags
+from pinbot.core.oci.platforms import is_covered
 from pinbot.core.pins.ini import Section
 from pinbot.core.validation.reports import FORMATS
 from pinbot.errors import suggest
@@ -84,9 +85,9 @@ class Check:
 
 
 def runner_for(runners: Iterable[Runner], platform: str) -> Runner | None:
-    """The runner that names the platform, or else the first that names none."""
-    fitting = [runner for runner in runners if platform in runner.platforms or not runner.platforms]
-    return min(fitting, key=lambda runner: not runner.platforms, default=None)
+    """The runner that names the platform, or else its architecture, or else the first that names none."""
+    fitting = [runner for runner in runners if is_covered(platform, runner.platforms) or not runner.platforms]
+    return min(fitting, key=lambda runner: (not runner.platforms, platform not in runner.platforms), default=None)
 
 
 def named(fields: Fields, key: str, kind: str, known: Iterable[str]) -> list[str]:

@@ -19,6 +19,7 @@ from pinbot.core.config.recipe_fields import RecipeFields, WrittenFields, fill
 from pinbot.core.config.run_flags import Flag
 from pinbot.core.config.selectors import Selected, platform_of
 from pinbot.core.data.files import DataFiles
+from pinbot.core.oci.platforms import is_covered, names_for
 from pinbot.core.oci.tags import NEWEST
 from pinbot.core.pins.ini import Section
 from pinbot.errors import Place, UsageError
@@ -44,7 +45,7 @@ class Written:
 
     def argument(self, name: str, platform: str) -> str:
         """Return its value. For one whose whole line came from a variable, that is all the variables."""
-        args = self.args.get("", {}) | self.args.get(platform, {})
+        args = self.args.get("", {}) | _of_platform(self.args, platform)
         return args.get(name, " ".join(f"${{{variable}}}" for variable in self.variables))
 
     def private_in(self, text: str) -> list[str]:
@@ -106,21 +107,22 @@ class Recipe:
         return sorted({name.lower() for value in values for name in PARENT.findall(value)})
 
     def args_for(self, platform: str) -> dict[str, str]:
-        return self.args | self.platform_args.get(platform, {})
+        return self.args | _of_platform(self.platform_args, platform)
 
     def runner_for(self, platform: str, check: Check | None = None) -> Runner | None:
         choices = check.runners if check else [], self.chosen_runners, self.runners
         return next(filter(None, (runner_for(runners, platform) for runners in choices)), None)
 
     def checks_for(self, platform: str) -> list[Check]:
-        return [check for check in self.checks if platform in self.check_platforms.get(check.name, [platform])]
+        return [
+            check for check in self.checks if is_covered(platform, self.check_platforms.get(check.name, [platform]))
+        ]
 
     def cuda_archs_for(self, platform: str) -> list[str]:
-        return [arch for arch in self.cuda_archs if platform in self.arch_platforms.get(arch, [platform])]
+        return [arch for arch in self.cuda_archs if is_covered(platform, self.arch_platforms.get(arch, [platform]))]
 
     def origins_of(self, argument: str, platform: str) -> list[Origin]:
-        is_its_own = argument in self.platform_args.get(platform, {})
-        wanted = platform if is_its_own else ""
+        wanted = next((name for name in names_for(platform)[::-1] if argument in self.platform_args.get(name, {})), "")
         return [each for each in self.origins if each.argument == argument and platform_of(each.key) == wanted]
 
     def run_flags_for(self, check: Check | None) -> list[Flag]:
@@ -128,6 +130,10 @@ class Recipe:
 
     def at(self, key: str) -> Place:
         return self.places.get(key, self.place)
+
+
+def _of_platform(args: Mapping[str, dict[str, str]], platform: str) -> dict[str, str]:
+    return {name: value for each in names_for(platform) for name, value in args.get(each, {}).items()}
 
 
 def context_name(image: str) -> str:

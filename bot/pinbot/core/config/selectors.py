@@ -11,7 +11,7 @@ from pinbot.core.config.axes import Variant
 from pinbot.core.config.checks import Runner, named, runner_for
 from pinbot.core.config.file_uses import Origin
 from pinbot.core.config.recipe_fields import RecipeFields
-from pinbot.core.oci.platforms import ARCHITECTURES, normalize_platform
+from pinbot.core.oci.platforms import ARCHITECTURES, names_for, normalize_platform
 from pinbot.errors import suggest
 
 # A `{word}` is another program's after `$` or `%`, and inside other braces, as in JSON or a template.
@@ -119,4 +119,4 @@ class Selected:
 
     def _is_built(self, key: str) -> bool:
         """A template may have keys for platforms that this image lacks."""
-        return not self._platforms or platform_of(key) in self._platforms
+        return not self._platforms or any(platform_of(key) in names_for(each) for each in self._platforms)

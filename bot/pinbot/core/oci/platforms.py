@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 DEFAULT_PLATFORM = "linux/amd64"
 
 ARCHITECTURES = {"386", "amd64", "arm", "arm64", "loong64", "mips64le", "ppc64", "ppc64le", "riscv64", "s390x"}
@@ -18,6 +20,15 @@ def normalize_platform(platform: str) -> str:
     elif (arch, variant) == ("arm", ""):
         variant = "v7"
     return "/".join(part for part in (system, arch, variant) if part)
+
+
+def names_for(platform: str) -> list[str]:
+    """Return the names that cover a platform in the INI, the widest first: linux/amd64, then linux/amd64/v2."""
+    return list(dict.fromkeys(["/".join(platform.split("/")[:2]), platform]))
+
+
+def is_covered(platform: str, names: Collection[str]) -> bool:
+    return any(name in names for name in names_for(platform))
 
 
 def architecture(platform: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
+from collections.abc import Mapping
 
 Version = tuple[int, ...]
 
@@ -47,6 +48,7 @@ _DROPPED = dict.fromkeys((20, 21), (9, 0)) | dict.fromkeys((30, 32), (11, 0)) | 
 _DROPPED |= dict.fromkeys((50, 52, 53, 60, 61, 62, 70, 72, 101), (13, 0))
 _SUFFIXES = {"a": (12, 0), "f": (12, 9)}
 
+_SEMANTIC_VERSION = re.compile(r"v?([0-9]+(?:\.[0-9]+)?)(?:\.[0-9]+)?(?:[-+].*)?")
 _OPERATORS = {
     ">=": operator.ge,
     "<=": operator.le,
@@ -95,8 +97,19 @@ def cuda_of_driver(driver: str) -> Version:
     return max((cuda for cuda, first in _DRIVERS.items() if parse_version(first)[0] <= branch), default=(0, 0))
 
 
+def requirements_of(env: Mapping[str, str]) -> list[str]:
+    """Return what NVIDIA's runtime requires of the host for an image with these variables. All must hold."""
+    if env.get("NVIDIA_DISABLE_REQUIRE") in ("1", "t", "T", "true", "True", "TRUE"):
+        return []
+    found = [value for name, value in env.items() if re.match("NVIDIA_REQUIRE_(?!JETPACK)", name) and value]
+    if env.get("CUDA_VERSION") and not env.get("NVIDIA_REQUIRE_CUDA"):
+        version = _SEMANTIC_VERSION.fullmatch(env["CUDA_VERSION"])
+        found.append(f"cuda>={version[1] if version else env['CUDA_VERSION']}")
+    return found
+
+
 def meets_requirement(requirement: str, driver: str, brand: str) -> bool | None:
-    """Whether NVIDIA's runtime would start an image with this NVIDIA_REQUIRE_CUDA; None if unknown.
+    """Whether NVIDIA's runtime would start an image with this requirement; None if unknown.
 
     Spaces mean "or", and commas "and". A runner with no brand meets no alternative that asks for one.
     """
@@ -131,6 +144,8 @@ def _holds(term: str, driver: str, brand: str) -> bool | None:
     subject, compare, wanted = parts[1], _OPERATORS[parts[2]], parse_version(parts[3])
     if subject == "brand":
         return bool(brand and compare(brand, parts[3].lower()))
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)*", parts[3]):  # the runtime refuses what is no version
+        return False
     if subject == "driver":
         return bool(compare((*parse_version(driver), 0, 0)[:3], (*wanted, 0, 0)[:3]))
     gives, is_past_facts = cuda_of_driver(driver), parse_version(driver)[0] > parse_version(_DRIVERS[NEWEST])[0]

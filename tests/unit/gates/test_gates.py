@@ -106,12 +106,36 @@ def test_the_runners_driver_must_meet_the_images_requirement(requirement, lines,
     assert problems(judged(lines + RUNNERS, image=image(NVIDIA_REQUIRE_CUDA=requirement))) == problem
 
 
-def test_a_requirement_that_is_disabled_or_past_the_facts_does_not_block():
-    disabled = judged("runner: r550" + RUNNERS, image=image(NVIDIA_REQUIRE_CUDA=OFFICIAL, NVIDIA_DISABLE_REQUIRE="1"))
-    future = judged("runner: r990" + RUNNERS, image=image(NVIDIA_REQUIRE_CUDA="cuda>=19.0"))
+@pytest.mark.parametrize(
+    ("env", "problem"),
+    [
+        ({"CUDA_VERSION": "12.6.3"}, "it needs driver 560.28.03 or newer"),
+        ({"CUDA_VERSION": "13", "NVIDIA_REQUIRE_CUDA": ""}, "it needs driver 580.65.06 or newer"),
+        ({"CUDA_VERSION": "12.4.1"}, ""),
+        ({"CUDA_VERSION": "12.6.3", "NVIDIA_REQUIRE_CUDA": "cuda>=12.0"}, ""),
+        ({"CUDA_VERSION": "cu126"}, "it needs a driver that meets 'cuda>=cu126'"),
+        ({"CUDA_VERSION": "latest"}, "it needs a driver that meets 'cuda>=latest'"),
+        ({"NVIDIA_REQUIRE_CUDA": "cuda>=12.0", "NVIDIA_REQUIRE_DRIVER": "driver>=570"}, "it needs a driver that meets"),
+        ({"NVIDIA_REQUIRE_ARCH": "arch>=7.0"}, "cannot tell whether it starts"),
+        ({"NVIDIA_REQUIRE_JETPACK": "csv-mounts=all", "NVIDIA_REQUIRE_JETPACK_HOST_MOUNTS": "base-only"}, ""),
+        ({"NVIDIA_REQUIRE_CUDA": OFFICIAL, "NVIDIA_DISABLE_REQUIRE": "1"}, ""),
+        ({"NVIDIA_REQUIRE_CUDA": "cuda>=12.6", "NVIDIA_DISABLE_REQUIRE": "tRUE"}, "it needs driver 560.28.03"),
+    ],
+)
+def test_the_requirements_are_those_that_nvidias_runtime_finds(env, problem):
+    found = judged("runner: r550" + RUNNERS, image=image(**env))
 
-    assert problems(disabled) == problems(future) == "" and disabled.warnings == []
-    assert "cannot tell whether it starts: it needs a driver for CUDA 19.0" in future.warnings[0]
+    assert problems(found).startswith(problem) and bool(found.problems) == bool(problem) and found.warnings == []
+
+
+def test_a_requirement_past_the_facts_blocks_until_it_is_waived():
+    future = image(NVIDIA_REQUIRE_CUDA="cuda>=19.0")
+
+    assert problems(judged("runner: r990" + RUNNERS, image=future)) == (
+        "cannot tell whether it starts: it needs a driver for CUDA 19.0; runner r990 has driver 990.1. "
+        "If you know that it does, write 'waive: driver'"
+    )
+    assert problems(judged("runner: r990\nwaive: driver" + RUNNERS, image=future)) == ""
 
 
 @pytest.mark.parametrize(

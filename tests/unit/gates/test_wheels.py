@@ -56,6 +56,21 @@ def test_a_cuda_image_may_not_lose_a_cuda_build(before, now):
     assert said == f"it is a CUDA image whose packages lost their CUDA builds: {before} became {now}"
 
 
+@pytest.mark.parametrize(
+    ("before", "now"),
+    [
+        ("torch 2.8.0+cu128", "torch 2.8.0"),
+        ("tensorflow-gpu 2.11.0", "tensorflow 2.12.0"),
+        ("ucx 1.14 cuda_h1_0", "ucx 1.17 h2_0"),
+    ],
+)
+def test_a_build_that_no_longer_says_cuda_needs_a_waiver(before, now):
+    said = problems(in_cuda_12(now, before))
+
+    assert said.startswith(f"cannot tell whether these are still CUDA builds: {before} became {now}.")
+    assert "'waive: wheels'" in said
+
+
 def test_a_cpu_build_in_one_conda_environment_hides_no_loss_in_another():
     base = "pytorch 2.4.0 cpu_generic_0"
 
@@ -73,13 +88,10 @@ def test_a_cpu_build_in_one_conda_environment_hides_no_loss_in_another():
         ("nixl-cu12 0.7, nixl-cu13 0.7", "nixl-cu12 0.7", ""),
         ("nvidia-cublas-cu12 12.9", "nvidia-cublas 12.9", ""),
         ("libarrow 9.0.0 h1_0", "libarrow 17.0.0 h2_8_cpu", ""),
-        ("torch 2.8.0+cu128", "torch 2.8.0", "cannot tell whether these are still CUDA builds"),
-        ("tensorflow-gpu 2.11.0", "tensorflow 2.12.0", "cannot tell whether these are still CUDA builds"),
-        ("ucx 1.14 cuda_h1_0", "ucx 1.17 h2_0", "cannot tell whether these are still CUDA builds"),
         (None, "torch 2.8.0+cpu", "it is a CUDA image with wheels for the CPU alone"),
     ],
 )
-def test_what_is_no_sure_loss_passes(before, now, warning):
+def test_what_is_no_loss_passes(before, now, warning):
     found = in_cuda_12(now, before)
 
     assert problems(found) == ""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from pinbot.core import cuda
@@ -21,7 +22,7 @@ class _Toolkit(NamedTuple):
     """What an upgrade makes of an image's CUDA. Each is empty where nothing new is known."""
 
     version: str = ""
-    requirement: str = ""  # as in NVIDIA_REQUIRE_CUDA
+    requirements: Sequence[str] = ()  # of NVIDIA's runtime
 
 
 def reached(before: Reading, after: Reading, reads_edited_file: Callable[[Recipe], bool]) -> list[str]:
@@ -57,7 +58,7 @@ class Obstacles:
                 toolkit = toolkits[recipe.name, platform] = self._toolkit(recipe, bases, inherited)
                 for wording, arch in _lost_archs(recipe, platform, toolkit.version, old_cuda):
                     archs[wording][arch] = None
-                found += _of_drivers(recipe, platform, toolkit.requirement)
+                found += _of_drivers(recipe, platform, toolkit.requirements)
                 found += self._of_cuda_in_base(recipe, platform)
         return [wording.format(some(list(lost), 8)) for wording, lost in archs.items()] + list(dict.fromkeys(found))
 
@@ -91,15 +92,12 @@ class Obstacles:
 
     def _toolkit(self, recipe: Recipe, bases: list[Base], inherited: list[_Toolkit]) -> _Toolkit:
         envs = [self._env(base) for base in bases if base.use.starts_stage]
-        known = [
-            *(_Toolkit(env.get("CUDA_VERSION", ""), env.get("NVIDIA_REQUIRE_CUDA", "")) for env in envs),
-            *inherited,
-        ]
+        known = [*(_Toolkit(env.get("CUDA_VERSION", ""), cuda.requirements_of(env)) for env in envs), *inherited]
         if self._has_new_cuda(recipe, numbers=1):
             # Whatever else is asked, a toolkit runs on the drivers of its major version.
-            known.append(_Toolkit(requirement=f"cuda>={cuda.parse_version(recipe.cuda)[0]}.0"))
+            known.append(_Toolkit(requirements=[f"cuda>={cuda.parse_version(recipe.cuda)[0]}.0"]))
         version = recipe.cuda or next((each.version for each in known if each.version), "")
-        return _Toolkit(version, next((each.requirement for each in known if each.requirement), ""))
+        return _Toolkit(version, next((each.requirements for each in known if each.requirements), ()))
 
     def _of_cuda_in_base(self, recipe: Recipe, platform: str) -> Iterator[str]:
         """Where the toolkit comes with a base whose tag does not follow `cuda`."""
@@ -155,9 +153,9 @@ def _lost_archs(recipe: Recipe, platform: str, toolkit: str, old_toolkit: str) -
             yield f"cannot compile for {{}} ({why})", arch
 
 
-def _of_drivers(recipe: Recipe, platform: str, requirement: str) -> Iterator[str]:
+def _of_drivers(recipe: Recipe, platform: str, requirements: Sequence[str]) -> Iterator[str]:
     if "driver" in recipe.waive:
         return
-    for runner in runners_with_drivers(recipe, platform):
+    for runner, requirement in product(runners_with_drivers(recipe, platform), requirements):
         if cuda.meets_requirement(requirement, runner.driver, runner.brand) is False:
             yield f"needs {cuda.driver_branch_needed(requirement)}, where runner {runner.name} has {runner.driver}"

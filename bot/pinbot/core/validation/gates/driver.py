@@ -5,9 +5,9 @@ from __future__ import annotations
 from pinbot.core import cuda
 from pinbot.core.config.checks import Runner
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, Problem
+from pinbot.core.validation.gates.gate import Facts, Findings, Problem
 
-REVISION = 2
+REVISION = 3
 
 
 def settings(recipe: Recipe, platform: str) -> object:
@@ -15,17 +15,14 @@ def settings(recipe: Recipe, platform: str) -> object:
 
 
 def judge(facts: Facts) -> Findings:
-    env = facts.image.env
-    if env.get("NVIDIA_DISABLE_REQUIRE", "").lower() in ("1", "t", "true"):
-        return
-    requirement = env.get("NVIDIA_REQUIRE_CUDA", "")
     for runner in runners_with_drivers(facts.recipe, facts.platform):
-        meets = cuda.meets_requirement(requirement, runner.driver, runner.brand)
-        said = f"it needs {cuda.driver_needed(requirement)}; runner {runner.name} has driver {runner.driver}"
-        if meets is None:
-            yield Doubt(f"cannot tell whether it starts: {said}")
-        elif not meets:
-            yield Problem(said + _details(requirement, runner))
+        for requirement in cuda.requirements_of(facts.image.env):
+            meets = cuda.meets_requirement(requirement, runner.driver, runner.brand)
+            said = f"it needs {cuda.driver_needed(requirement)}; runner {runner.name} has driver {runner.driver}"
+            if meets is None:
+                yield Problem(f"cannot tell whether it starts: {said}. If you know that it does, write 'waive: driver'")
+            elif not meets:
+                yield Problem(said + _details(requirement, runner))
 
 
 def runners_with_drivers(recipe: Recipe, platform: str) -> list[Runner]:

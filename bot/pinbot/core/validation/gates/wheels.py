@@ -15,7 +15,7 @@ from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, Problem
 from pinbot.core.validation.inventory import CONDA, PIP, Inventory, builds_of
 from pinbot.util.text import some
 
-REVISION = 1
+REVISION = 2
 
 _CUDA_VARIABLES = "CUDA_VERSION", "NVIDIA_REQUIRE_CUDA", "NVIDIA_VISIBLE_DEVICES"
 
@@ -89,7 +89,8 @@ def _lost_builds(facts: Facts) -> Findings:
     if lost:
         yield Problem(f"it is a CUDA image whose packages lost their CUDA builds: {some(lost, 5)}")
     if doubtful:
-        yield Doubt(f"cannot tell whether these are still CUDA builds: {some(doubtful, 5)}")
+        remedy = "If they are, write 'waive: wheels' until this image is pinned"
+        yield Problem(f"cannot tell whether these are still CUDA builds: {some(doubtful, 5)}. {remedy}")
     if born_without:
         yield Doubt(f"it is a CUDA image with wheels for the CPU alone: {some(born_without, 5)}")
 

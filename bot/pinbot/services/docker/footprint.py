@@ -25,6 +25,7 @@ class Footprint:
         self._earlier: dict[Reference, str] = {}  # by each name of ours, the image that it had before, if any
         self._built_as: dict[Reference, Reference] = {}
         self._has_built = False
+        self._cached_layers: set[str] = set()
         self._lock = threading.Lock()
 
     def has(self, name: Reference) -> bool:
@@ -50,25 +51,43 @@ class Footprint:
         self._built_as[image] = tag
 
     def release(self, name: Reference) -> None:
-        self._remove(name)
-        if name in self._built_as:
-            self._remove(self._built_as.pop(name))
+        """Remove an image, and note which records of the build cache were its layers.
+
+        A record does not say whose build made it, but it does say whether an image has it.
+        """
+        if not self.owns(name):
+            return
+        with self._lock:
+            in_images = self._new_cache(in_image=True)
+            self._remove(name)
+            if name in self._built_as:
+                self._remove(self._built_as.pop(name))
+            if in_images:
+                self._cached_layers |= in_images & self._new_cache(in_image=False)
 
     def release_all(self) -> None:
         for name in list(self._earlier):
             self._remove(name)
 
     def drop_build_cache(self) -> None:
-        """The builder holds on to the layers of an image that is removed. This drops those made since the run began."""
-        if not self._has_built:
-            return
+        """Delete the builder's copies of the layers that this run made, and whose images it has released."""
         with self._lock, contextlib.suppress(*FAULTS):  # then the disk stays as full as it was
-            # The SDK's own df() would also measure every image and volume.
-            usage = self._api._result(self._api._get(self._api._url("/system/df?type=build-cache")), json=True)
-            records = usage.get("BuildCache") or []
-            ours = [each["ID"] for each in records if datetime.fromisoformat(each["CreatedAt"]) >= self._start]
-            if ours:
-                self._api.prune_builds(filters={"id": ["|".join(ours)]}, all=True)
+            if self._cached_layers:
+                self._api.prune_builds(filters={"id": ["|".join(self._cached_layers)]}, all=True)
+
+    def _new_cache(self, *, in_image: bool) -> set[str]:
+        """Return the ids of the build cache's records since the run began, that are or are not an image's layers."""
+        if not self._has_built:
+            return set()
+        with contextlib.suppress(*FAULTS):
+            # The SDK's own df() would also measure every image and volume. API 1.52 moved the list.
+            usage = self._api._result(
+                self._api._get(self._api._url("/system/df?type=build-cache&verbose=1")), json=True
+            )
+            records = usage.get("BuildCacheUsage", {}).get("Items") or usage.get("BuildCache") or []
+            new = [record for record in records if datetime.fromisoformat(record["CreatedAt"]) >= self._start]
+            return {record["ID"] for record in new if record["Shared"] == in_image}
+        return set()
 
     def _remove(self, name: Reference) -> None:
         earlier = self._earlier.get(name)

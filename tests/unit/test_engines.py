@@ -4,6 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -12,6 +13,7 @@ from pinbot.errors import ServiceError
 from pinbot.services.docker import failures, probes
 from pinbot.services.docker.buildx import Build, Buildx
 from pinbot.services.docker.failures import CannotStart, MachineLacks, NoGpu
+from pinbot.services.docker.footprint import Footprint
 from pinbot.services.docker.gpus import find_gpu
 from pinbot.services.docker.options import AMD, NVIDIA, Gpu, Options, Way
 
@@ -30,6 +32,7 @@ ROOTLESS = CLI + (
     "bpf_prog_query(BPF_CGROUP_DEVICE) failed: operation not permitted: unknown"
 )
 NO_DRIVER = 'could not select device driver "" with capabilities: [[gpu]]'
+NO_SPEC = "CDI device injection failed: unresolvable CDI devices nvidia.com/gpu=all"
 NO_KFD = 'error gathering device information while adding custom device "/dev/kfd": no such file or directory'
 
 
@@ -42,7 +45,8 @@ NO_KFD = 'error gathering device information while adding custom device "/dev/kf
         (CLI + "detection error: nvml error: unknown error: unknown", "nvml error", "nvidia-smi"),
         (ROOTLESS, "operation not permitted", "no-cgroups"),
         (JETSON, "--runtime=nvidia", "nvidia-ctk runtime configure"),
-        ("CDI device injection failed: unresolvable CDI devices nvidia.com/gpu=all", "gpu=all", "cdi generate"),
+        (NO_SPEC, "gpu=all", "cdi generate"),
+        ('could not select device driver "cdi" with capabilities: []', '"cdi"', '"features": {"cdi": true}'),
         ('exec: "nvidia-container-runtime-hook": executable file not found in $PATH', "hook", "Container Toolkit"),
     ],
 )
@@ -69,8 +73,9 @@ def test_what_may_be_the_images_fault_fails_its_check(said):
 class Machine:
     """For each way of asking, the engine's refusal or the device that it gives. It ignores any other."""
 
-    def __init__(self, answers, name="Engine", **info):
-        self.version, self.info, self._answers = {"Components": [{"Name": name}]}, info, answers
+    def __init__(self, answers, name="Engine", api="1.51", **info):
+        self.version = {"Components": [{"Name": name}], "ApiVersion": api}
+        self.info, self._answers = info, answers
 
     @contextlib.contextmanager
     def container(self, image, command, env, folder, options):
@@ -82,6 +87,7 @@ class Machine:
 
 
 CDI = {"DiscoveredDevices": [{"Source": "cdi", "ID": "nvidia.com/gpu=all"}]}
+CDI_IS_ON = {"CDISpecDirs": ["/etc/cdi", "/var/run/cdi"]}
 
 
 @pytest.mark.parametrize(
@@ -91,11 +97,21 @@ CDI = {"DiscoveredDevices": [{"Source": "cdi", "ID": "nvidia.com/gpu=all"}]}
         (Machine({Way.REQUEST: "/dev/dxg"}), Gpu(NVIDIA, Way.REQUEST)),
         (Machine({Way.REQUEST: JETSON, Way.RUNTIME: "/dev/nvmap"}, Runtimes={"nvidia": {}}), Gpu(NVIDIA, Way.RUNTIME)),
         (Machine({Way.REQUEST: ROOTLESS, Way.CDI: "/dev/nvidia0"}, **CDI), Gpu(NVIDIA, Way.CDI)),
+        (Machine({Way.REQUEST: ROOTLESS, Way.CDI: "/dev/nvidia0"}, api="1.48", **CDI_IS_ON), Gpu(NVIDIA, Way.CDI)),
         (Machine({Way.CDI: "/dev/nvidia0"}, "Podman Engine"), Gpu(NVIDIA, Way.CDI)),
         (Machine({Way.REQUEST: "/dev/kfd", Way.FILES: "/dev/kfd"}), Gpu(AMD, Way.FILES)),
         (Machine({Way.REQUEST: NO_DRIVER, Way.FILES: "/dev/kfd"}), Gpu(AMD, Way.FILES)),
     ],
-    ids=["usual", "WSL", "Jetson", "rootless", "Podman", "AMD answers for NVIDIA", "AMD"],
+    ids=[
+        "usual",
+        "WSL",
+        "Jetson",
+        "rootless",
+        "Docker 28.0 lists no device",
+        "Podman",
+        "AMD answers for NVIDIA",
+        "AMD",
+    ],
 )
 def test_finds_the_way_that_works(machine, found):
     assert find_gpu(machine, Reference("image")) == found
@@ -112,6 +128,34 @@ def test_finds_the_way_that_works(machine, found):
 def test_says_why_there_is_none(answer, said):
     with pytest.raises(NoGpu, match=said):
         find_gpu(Machine({Way.REQUEST: answer, Way.FILES: NO_KFD}), Reference("image"))
+
+
+@pytest.mark.parametrize("engine", [{"api": "1.48", "CDISpecDirs": []}, CDI_IS_ON], ids=["off", "on, with no device"])
+def test_cdi_is_not_blamed_where_it_is_not_in_use(engine):
+    machine = Machine({Way.REQUEST: NO_DRIVER, Way.CDI: NO_SPEC, Way.FILES: NO_KFD}, **engine)
+
+    with pytest.raises(NoGpu, match="this machine has none for it"):
+        find_gpu(machine, Reference("image"))
+
+
+@pytest.mark.parametrize(
+    "usage", [lambda records: {"BuildCache": records}, lambda records: {"BuildCacheUsage": {"Items": records}}]
+)
+def test_the_build_cache_is_read_as_before_and_since_api_1_52(usage):
+    name = Reference("ours", "1")
+    then, soon = "2020-01-01T00:00:00.123456789Z", "2999-01-01T00:00:00.123456789Z"
+    ours = {"ID": "ours", "CreatedAt": soon, "Shared": True}
+    reused = {"ID": "reused", "CreatedAt": then, "Shared": True}
+    theirs = [{"ID": "theirs", "CreatedAt": soon, "Shared": True}, {"ID": "stage", "CreatedAt": soon, "Shared": False}]
+    api = Mock(inspect_image=lambda _: {}, _result=lambda *_, **__: usage([ours, reused, *theirs]))
+    api.remove_image = lambda *_, **__: [record.update(Shared=False) for record in (ours, reused)]
+    footprint = Footprint(api, keeps=False)
+
+    footprint.expect_build(name)
+    footprint.release(name)
+    footprint.drop_build_cache()
+
+    api.prune_builds.assert_called_once_with(filters={"id": ["ours"]}, all=True)
 
 
 def test_the_api_is_asked_as_the_command_is():

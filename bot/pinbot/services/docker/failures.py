@@ -9,13 +9,15 @@ from pinbot.util.text import one_line
 
 # How engines say that a machine has no such device, rather than that the image cannot use it.
 _NO_GPU = ("could not select device driver", "no known gpu vendor", "amd cdi spec not found", "/dev/kfd")
+_TURN_ON_CDI = 'before Docker 28.2, CDI needs "features": {"cdi": true} in daemon.json'
 # How NVIDIA's tools fail for a reason of the machine's, whatever the image, and the remedy. The first match counts.
 _GPU_FAULTS = {
     "no adapters were found": "WSL needs NVIDIA's driver for Windows",
     "driver/library version mismatch": "reboot, since its driver was updated",
     "driver not loaded": "install or load NVIDIA's driver",
     "load library failed": "install NVIDIA's driver",
-    "failed to add device rules": "a rootless engine needs no-cgroups in NVIDIA's config.toml, or CDI",
+    "failed to add device rules": f"a rootless engine needs no-cgroups in NVIDIA's config.toml, or CDI; {_TURN_ON_CDI}",
+    'could not select device driver "cdi"': _TURN_ON_CDI,
     "runtime hook directly": "run 'nvidia-ctk runtime configure', so that the engine has the runtime 'nvidia'",
     "unresolvable cdi devices nvidia.com": "run 'nvidia-ctk cdi generate'",
     "failed to stat cdi host device": "run 'nvidia-ctk cdi generate' again",

@@ -38,7 +38,7 @@ def _ways(engine: Engine, vendors: Sequence[str]) -> Iterator[Gpu]:
         yield Gpu(NVIDIA, Way.REQUEST)
         if "nvidia" in probes.runtimes(engine):
             yield Gpu(NVIDIA, Way.RUNTIME)
-        if CDI_NAME in probes.cdi_devices(engine):
+        if probes.may_have_cdi_device(engine, CDI_NAME):
             yield Gpu(NVIDIA, Way.CDI)
     if AMD in vendors:
         yield Gpu(AMD, Way.FILES)

@@ -9,6 +9,7 @@ import uuid
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from pinbot.core.cuda import parse_version
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
 from pinbot.services.docker.local import docker
@@ -96,6 +97,8 @@ def runtimes(engine: Engine) -> list[str]:
     return list(engine.info.get("Runtimes") or [])
 
 
-def cdi_devices(engine: Engine) -> list[str]:
-    """Those of the Container Device Interface. Podman and older engines list none."""
-    return [device["ID"] for device in engine.info.get("DiscoveredDevices") or []]
+def may_have_cdi_device(engine: Engine, name: str) -> bool:
+    """Whether to try a device of the Container Device Interface. Before 28.2, Docker says only whether that is on."""
+    if parse_version(engine.version["ApiVersion"]) < (1, 50):
+        return bool(engine.info.get("CDISpecDirs"))
+    return any(device["ID"] == name for device in engine.info.get("DiscoveredDevices") or [])

@@ -51,11 +51,11 @@ def test_many_lost_tests_are_suggested_by_their_modules():
     assert said.endswith("and 19 more; to allow that, add 'may_skip: tests.gpu.*, tests.net.*' to [check unit]")
 
 
-@pytest.mark.parametrize("pinned", [read(JUNIT, 1), ran(139, a="passed")])
+@pytest.mark.parametrize("pinned", [read(JUNIT, 1), ran(139, a="passed"), ran(2, module="error")])
 def test_a_broken_pinned_image_can_be_replaced_but_not_quietly(pinned):
     found = judged(ran(a="passed"), pinned=pinned)
 
-    assert found.result == "passed" and "a lost one would not be noticed" in found.warnings[0]
+    assert found.result == "passed" and "could not all be compared: on the pinned image" in found.warnings[0]
 
 
 def test_the_pinned_image_need_not_run_if_every_test_may_be_skipped():

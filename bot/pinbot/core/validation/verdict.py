@@ -126,8 +126,8 @@ def _judge_tests(
         found.problems += _failure_beyond_tests(attempts) or _unexplained_end(check, tally, already | named)
     if not found.problems:
         found.roster = write_roster(tally.tests)
-        if pinned and (pinned.was_cut_short or not pinned.tests):
-            found.warnings.append("the pinned image did not report all its tests, so a lost one would not be noticed")
+        if pinned and (faults := _run_faults(check, pinned)):
+            found.warnings.append(f"its tests could not all be compared: on the pinned image, {faults[0]}")
 
 
 def _needs_comparing(check: Check, attempts: list[Results]) -> bool:

@@ -10,8 +10,12 @@
 #         PINBOT_REGISTRY_PASSWORD: ${{ secrets.PINBOT_REGISTRY_PASSWORD }}
 #     test:
 #       needs: images
+#       if: ${{ !cancelled() }} # a job that is skipped would satisfy a required check
 #       runs-on: ubuntu-24.04
 #       container: ${{ fromJSON(needs.images.outputs.images).ci_cpu }}
+#       steps:
+#         - if: needs.images.result != 'success'
+#           run: exit 1
 name: Images
 
 on:

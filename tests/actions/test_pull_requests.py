@@ -19,10 +19,13 @@ CI = """
           PINBOT_REGISTRY_PASSWORD: ${{ secrets.PINBOT_REGISTRY_PASSWORD }}
       test:
         needs: images
+        if: ${{ !cancelled() }}
         runs-on: ubuntu-24.04
         env:
           IMAGES: ${{ needs.images.outputs.images }}
         steps:
+          - if: needs.images.result != 'success'
+            run: exit 1
           - run: echo "given $IMAGES"
 """
 CHECK = '[check fit]\nrun: read version </version && test "$version" != broken'
@@ -164,6 +167,6 @@ def test_no_change_costs_one_job_and_an_unproven_image_stops_the_projects_jobs(p
 
     run = act.pull_request("ci.yml", bad)
 
-    assert not run.succeeded and "collect" in run.failed and "test" not in run.jobs, run.log
+    assert not run.succeeded and "collect" in run.failed and "] given" not in run.log, run.log
     assert "| ci\\_cpu | failed | check fit on linux/amd64 failed" in run.summary
     assert "| ci\\_gpu | failed | there is no evidence for check kernel" in run.summary

@@ -93,6 +93,7 @@ def test_no_value_is_stored_or_shown_and_each_is_hashed(seed):
         ("args: K=${PASSWORD}", {"PASSWORD": "hunter2"}, True),
         ("args: K=${INDEX:-https://pypi.invalid}", {"INDEX": "https://0123456789@pypi.invalid"}, True),
         ("args: ${LINE}", {"LINE": "K=0123456789"}, True),
+        ("args:\n  K=1\n  ${LINE}", {"LINE": "K=0123456789"}, True),
         ("build_flags: --label k=${A}", {"A": "0123456789"}, True),
         ("args: L=${A}\nbuild_flags: --provenance mode=max", {"A": "0123456789"}, True),
         ("args: L=${A}\nbuild_flags: --attest=type=provenance,mode=max", {"A": "0123456789"}, True),
@@ -206,3 +207,13 @@ def test_a_short_secret_cannot_occur_in_the_packed_plan():
     packed = actions.pack(plan, {})
 
     assert not re.search(r"[\w+/=]{3}", packed) and actions.unpack(packed) == plan.encode()
+
+
+@pytest.mark.parametrize(
+    ("lines", "value"), [("args: K=${A}", "first\n0123456789=="), ("run_flags: ${A}", "0123456789")]
+)
+def test_a_value_that_does_not_fit_its_place_is_refused_and_not_shown(lines, value):
+    with pytest.raises(UsageError, match=r"\$\{A\}") as refusal:
+        recipe(lines, A=value)
+
+    assert "0123456789" not in str(refusal.value)

@@ -10,7 +10,7 @@ from pinbot.core.config import file_uses
 from pinbot.core.oci.platforms import ARCHITECTURES, architecture, normalize_platform
 from pinbot.core.pins.ini import Entry, Section
 from pinbot.errors import Place, UsageError, suggest
-from pinbot.util.secrets import conceal, conceal_in_logs
+from pinbot.util.secrets import conceal, conceal_in_logs, masked_log
 
 ARGUMENT_NAME = r"[A-Za-z_][\w.-]*"
 
@@ -78,7 +78,7 @@ class Fields:
     def error(self, key: str, problem: str, help: str) -> UsageError:
         if re.search(r"\s[#;]", self.raw(key)):
             help += "; outside the pins, a comment needs a line of its own"
-        return UsageError(f"[{self.section.title}] {key}: {problem}", help, self.place(key))
+        return UsageError(f"[{self.section.title}] {key}: {masked_log(problem)}", help, self.place(key))
 
     def family(self, name: str) -> list[str]:
         """What follows the dot in each key `name.*`."""
@@ -109,6 +109,9 @@ class Fields:
                     raise self.error(key, problem, f"pass it as 'secrets: id=NAME,env={name}'")
             if value and is_private(name, value, default or "") and key.partition(".")[0] in _PASSED_ON:
                 conceal_in_logs(value, f"${{{name}}}")
+            is_in_a_value = key.startswith("args") and "=" in text[: use.start()].rpartition("\n")[2]
+            if is_in_a_value and len((value or "").strip().splitlines()) > 1:  # the others would be taken for names
+                raise self.error(key, f"${{{name}}} has several lines", f"pass it as 'secrets: id=NAME,env={name}'")
             # CI sets a variable to nothing where its secret is missing, and that would turn the key off.
             is_empty = not (value or "").strip() and key.partition(".")[0] not in ("args", "env")
             if default is None and (value is None or is_empty):

@@ -43,11 +43,6 @@ class Written:
     secrets: list[str] = field(default_factory=list)
     variables: dict[str, bool] = field(default_factory=dict)  # of the arguments and flags: whether each is private
 
-    def argument(self, name: str, platform: str) -> str:
-        """Return its value. For one whose whole line came from a variable, that is all the variables."""
-        args = self.args.get("", {}) | _of_platform(self.args, platform)
-        return args.get(name, " ".join(f"${{{variable}}}" for variable in self.variables))
-
     def private_in(self, text: str) -> list[str]:
         return [name for name, is_private in self.variables.items() if is_private and f"${{{name}}}" in text]
 
@@ -105,6 +100,13 @@ class Recipe:
     def parents(self) -> list[str]:
         values = [value for args in (self.args, *self.platform_args.values()) for value in args.values()]
         return sorted({name.lower() for value in values for name in PARENT.findall(value)})
+
+    def written_argument(self, name: str, platform: str) -> str:
+        """Return its value as it may be shown. If its whole line came from a variable, that is all the variables."""
+        text = (self.written.args.get("", {}) | _of_platform(self.written.args, platform)).get(name, "")
+        if "${" in text or text == self.args_for(platform)[name]:
+            return text
+        return " ".join(f"${{{variable}}}" for variable in self.written.variables)
 
     def args_for(self, platform: str) -> dict[str, str]:
         return self.args | _of_platform(self.platform_args, platform)

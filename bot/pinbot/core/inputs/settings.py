@@ -36,7 +36,7 @@ def written_settings(recipe: Recipe, platforms: Collection[str]) -> dict[str, st
     """Return what to store and show for the settings that hold a value from the environment."""
     if not recipe.written.variables:
         return {}
-    written = {key: recipe.written.argument(name, platform) for key, name, platform in _arguments(recipe, platforms)}
+    written = {key: recipe.written_argument(name, platform) for key, name, platform in _arguments(recipe, platforms)}
     written[formats.BUILD_FLAGS_KEY] = shlex.join(input_flags(recipe.written.build_flags))
     real = recipe_settings(recipe, platforms)
     return {key: text for key, text in written.items() if text != real.get(key, text)}
@@ -63,7 +63,7 @@ def with_values(item: Item, recipe: Recipe | None) -> Item:
 def private_arguments(recipe: Recipe, platform: str) -> dict[str, str]:
     """Return the arguments that may hold a secret, each with the variable that gives it."""
     found = {
-        name: recipe.written.private_in(recipe.written.argument(name, platform)) for name in recipe.args_for(platform)
+        name: recipe.written.private_in(recipe.written_argument(name, platform)) for name in recipe.args_for(platform)
     }
     return {name: variables[0] for name, variables in found.items() if variables}
 

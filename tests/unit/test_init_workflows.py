@@ -15,7 +15,7 @@ from support.project import INI
 ROOT = Path(__file__).parents[2]
 FOLDER = ".github/workflows"
 ACTION = "--action", "acme/pinbot@0123abc"
-RELEASED = (recordings.FOLDER / "workflow.yml").read_text()
+RELEASED = (recordings.FOLDER / recordings.FIRST / "workflow.yml").read_text()
 SETTINGS = "[pinbot]\nstaging: localhost/s/{name}\nproduction: localhost/{name}\n"
 RECIPE = "[image ci_cpu]\ndockerfile: docker/Dockerfile.ci_cpu\n"
 

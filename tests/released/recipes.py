@@ -87,7 +87,7 @@ RECIPES = {
 # What the first release could not read.
 _LATER = {
     "named_context": ("contexts: more=beside", "FROM @BASE@\nCOPY --from=more file /\n"),
-    "whole_file": ("args: A={file:src/a.txt}", "FROM @BASE@\nARG A\n"),
+    "whole_file": ("args: A={file:src/a.txt}\nchecks: unit", "FROM @BASE@\nARG A\n"),
     "queried_file": ("args: TAG={file:deploy/values.yml#image.repository}", "FROM @BASE@\nARG TAG\n"),
     "triggers_of_base": ("", "FROM @REGISTRY@/tools:triggers\nCOPY b.txt /\n"),
     "later_keys": ("aliases: latest\nwaive: driver\nrun_flags: --shm-size=1g", "FROM @BASE@\nCOPY a.txt /\n"),

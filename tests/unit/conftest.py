@@ -6,7 +6,14 @@ from unittest import mock
 import pytest
 
 from pinbot import cli
+from pinbot.util import secrets
 from support.project import Project, Result
+
+
+@pytest.fixture(autouse=True)
+def _nothing_is_concealed(monkeypatch):
+    monkeypatch.setattr(secrets, "_secrets", set())
+    monkeypatch.setattr(secrets, "_in_logs", {})
 
 
 @pytest.fixture(scope="session")

@@ -26,12 +26,6 @@ from pinbot.util import secrets
 PLATFORMS = ["linux/amd64", "linux/arm64"]
 
 
-@pytest.fixture(autouse=True)
-def _nothing_is_concealed(monkeypatch):
-    monkeypatch.setattr(secrets, "_secrets", set())
-    monkeypatch.setattr(secrets, "_in_logs", {})
-
-
 def recipe(lines, **environ):
     text = f"[pins]\n[template t]\nargs: INHERITED=${{T:-}}\n[image ci]\ndockerfile: Dockerfile\nextends: t\n{lines}\n"
     return Config(Ini(text.encode(), "images.ini"), environ).recipes["ci"]

@@ -61,4 +61,4 @@ def test_a_key_of_an_architecture_applies_to_its_variants(start, platforms):
     assert of("linux/amd64/v2") == ({"A": "1", "B": "1"}, ["avx"], ["sm_90"], "x86")
     assert of("linux/amd64/v3") == ({"A": "1", "B": "3"}, ["avx"], ["sm_90"], "v3")
     assert of("linux/arm/v6") == ({}, [], [], "any")
-    assert recipe.written.argument("B", "linux/amd64/v2") == "1"
+    assert recipe.written_argument("B", "linux/amd64/v2") == "1"

@@ -90,7 +90,10 @@ _LATER = {
     "whole_file": ("args: A={file:src/a.txt}\nchecks: unit", "FROM @BASE@\nARG A\n"),
     "queried_file": ("args: TAG={file:deploy/values.yml#image.repository}", "FROM @BASE@\nARG TAG\n"),
     "triggers_of_base": ("", "FROM @REGISTRY@/tools:triggers\nCOPY b.txt /\n"),
-    "later_keys": ("aliases: latest\nwaive: driver\nrun_flags: --shm-size=1g", "FROM @BASE@\nCOPY a.txt /\n"),
+    "later_keys": (
+        "aliases: latest\nwaive: driver\nrun_flags: --shm-size=1g\nchecks: unit",
+        "FROM @BASE@\nCOPY a.txt /\n",
+    ),
 }
 BY_RELEASE = {FIRST: RECIPES, SECOND: _LATER}
 

@@ -276,6 +276,12 @@ jobs:
       - *checkout
       - *submodules
       - *login
+      - name: Wait for a turn on the staging branch # before the App's token is made, as that lasts an hour
+        if: vars.PINBOT_APP_CLIENT_ID
+        uses: *pinbot
+        with:
+          command: validate --await-turn
+          plan: ${{ needs.plan.outputs.plan }}
       - id: app
         if: vars.PINBOT_APP_CLIENT_ID
         uses: *app-token

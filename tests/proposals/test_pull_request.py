@@ -192,15 +192,3 @@ def test_says_what_moves_why_and_what_validated_it(project, github, waiting):
 
     assert old in text and new in text
     assert "images/ci_cpu/version changed" in text and "built-in gates" in text
-
-
-def test_a_check_that_comes_after_the_proposal_is_said_not_to_have_run(project, github):
-    project.with_images("ci_cpu")
-    project.pinbot("bump")
-    assert "have changed" not in project.pinbot("plan").err
-
-    ini = (project.root / "ci/docker-images.ini").read_text()
-    project.commit({"ci/docker-images.ini": ini.replace("[image ci_cpu]", "[image ci_cpu]\nmax_size: 0.1MB")})
-
-    assert "ci_cpu: its checks or gates have changed since it was proposed" in project.pinbot("bump").err
-    assert "max_size" in project.pinbot("bump", "--force", code=1).err

@@ -194,13 +194,12 @@ def test_labels_and_reviewers_that_cannot_be_had_cost_no_others(project, github,
     assert "cannot create the label new" in said and "'issues: write'" in said and "'Members: read'" in said
 
 
-def test_a_job_that_may_fail_does_not_stop_promotion(project, github, take):
+def test_a_check_that_is_not_required_does_not_stop_promotion(project, github, take):
     def run_ci(branch, sha):
         github.add_check(sha, "tests")
         github.add_check(sha, "experimental", conclusion="failure")
-        github.end_workflow(sha, "success")
 
-    set_up(project, "staging_branch: trial\nstaging_timeout: 5s")
+    set_up(project, STAGING)
     github.on_push = run_ci
     # Nothing says that GitHub gives this refusal first. If it does not, it comes last, and a rerun finishes.
     github.may_open_pulls, github.validates_first = False, True

@@ -25,7 +25,7 @@ def test_pins_are_current_declines_hold_and_builds_are_found(project, released):
 
     assert {name: image["action"] for name, image in planned.items()} == {
         "ci_cpu": "current",
-        "ci_gpu": "proposed",
+        "ci_gpu": "validate",
         "ci_lint": "declined",
         "ci_docs": "declined",
         "ci_data": "build",
@@ -57,10 +57,12 @@ def test_show_opens_evidence_that_does_not_say_who(project):
     assert "Validated  not recorded" in project.pinbot("show", "ci_cpu").out
 
 
-def test_the_open_proposal_is_left_alone_and_then_a_plan_file_adds_to_it(project, released, tmp_path):
+def test_the_open_proposal_is_validated_again_and_then_a_plan_file_adds_to_it(project, released, tmp_path):
     github = project.github
     (pull,) = github.open_pulls
-    tip, waiting = pull.head_sha, project.proposed["ci_gpu"]
+    waiting = project.proposed["ci_gpu"]
+    project.pinbot("bump", "ci_gpu")  # its summary does not say which checks and gates it passed
+    tip = github.git("rev-parse", pull.head)
 
     result = project.pinbot("bump", "ci_cpu", "ci_gpu", "ci_lint", "ci_docs", "--json", env=project.without_engine())
 

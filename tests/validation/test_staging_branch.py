@@ -10,7 +10,6 @@ from support.faults import Reply
 from support.project import INI
 
 BRANCH = "ci-staging"
-# Without required_checks, a green commit is watched for a tenth of the time-out.
 BRIEF, PATIENT = "staging_timeout: 1s", "staging_timeout: 5m"
 
 
@@ -70,8 +69,9 @@ def test_a_failure_on_the_last_page_blocks_until_it_is_run_again(project, github
         else:
             github.add_check(sha, name, conclusion=state)
 
-    on_staging(project, BRIEF)
-    when_pushed(github, lambda sha: [report(sha, f"job {n}", "failure" if n == 200 else "success") for n in range(201)])
+    jobs = [f"job {n}" for n in range(201)]
+    on_staging(project, f"required_checks: {', '.join(jobs)}\n{BRIEF}")
+    when_pushed(github, lambda sha: [report(sha, job, "failure" if job == "job 200" else "success") for job in jobs])
 
     result = take(project, "bump", code=1)
 
@@ -92,15 +92,12 @@ def test_what_is_never_a_pass_says_its_likely_cause(project, github):
         assert not promoted(project)
         return result.images["ci"]["error"]["message"], result.images["ci"]["error"]["help"]
 
-    on_staging(project, BRIEF)
+    on_staging(project, f"required_checks: jenkins\n{BRIEF}")
     when_pushed(github, lambda sha: github.add_suite(sha, "queued", None))  # an installed app that never runs
 
     message, help = verdict()
     where = f"on {github.url}/acme/widgets/commit/{(sha := tip(github))} after 1s"
     assert message == f"no check has started {where}" and "Actions' own token starts no workflow" in help
-
-    github.add_check(sha, "docs", conclusion="skipped")
-    assert verdict()[0] == f"every check was skipped {where}"
 
     github.add_check(sha, "lint")
     held = github.add_suite(sha, "completed", "action_required")
@@ -122,7 +119,7 @@ def test_what_is_never_a_pass_says_its_likely_cause(project, github):
 
 
 def test_a_built_images_commit_that_started_no_ci_is_pushed_again(project, github):
-    project.with_images("ci_cpu", settings=f"staging_branch: {BRANCH}\n{BRIEF}")
+    project.with_images("ci_cpu", settings=f"staging_branch: {BRANCH}\nrequired_checks: test\n{BRIEF}")
     assert "no check has started" in project.pinbot("bump", code=1).err
     sha = tip(github)
     github.on_push = lambda _, sha: github.add_check(sha, "test")  # as with a token whose pushes start CI
@@ -143,11 +140,12 @@ def test_a_required_check_must_itself_pass(project, github):
         assert f"staging CI failed: {said}" in take(project, "validate", code=1).err
 
 
-def test_a_quick_check_does_not_pass_for_one_that_starts_late(project, github):
-    on_staging(project, PATIENT)
-    when_pushed(github, lambda sha: github.add_check(sha, "lint"), lambda sha: github.add_status(sha, "slow", "error"))
+def test_a_staging_branch_needs_required_checks(project):
+    on_staging(project, "")
 
-    assert "staging CI failed: slow failed" in take(project, "validate", code=1).err
+    said = take(project, "plan", code=2).err
+
+    assert "staging_branch: nothing says when its CI is complete" in said and "required_checks: " in said
 
 
 def test_a_killed_wait_is_resumed_and_a_verdict_is_kept(project, github):
@@ -201,11 +199,13 @@ def test_a_tag_that_moves_during_the_wait_voids_the_verdict(project, github):
     def swap(sha):
         Image({"other": ""}).push(project.host, f"{project.namespace}/staging/ci", NEW)
         github.add_check(sha, "test")
+        github.push_tokens.clear()  # as an App's does after an hour
 
     on_staging(project, "required_checks: test")
-    when_pushed(github, swap)
+    github.push_tokens.append("token-of-an-app")
+    when_pushed(github, lambda _: None, swap)
 
-    result = take(project, "bump", code=1)
+    result = take(project, "validate", code=1, env={"PINBOT_PUSH_TOKEN": "token-of-an-app"})
 
     assert f"staging/ci:{NEW} was moved to another image" in result.err
     assert not promoted(project) and github.git("branch", "--list", BRANCH) == ""
@@ -225,30 +225,35 @@ def test_a_persons_commit_on_the_branch_is_kept(project, github):
 
 
 def test_a_staging_branch_needs_github(project):
-    on_staging(project, "")
+    on_staging(project, "required_checks: test")
 
     result = take(project, "validate", code=2, env=project.without_engine())
 
     assert "staging_branch needs a remote on GitHub" in result.err
 
 
-def test_bases_take_turns(project, github):
-    on_staging(project, f"required_checks: test\n{PATIENT}")
+@pytest.mark.parametrize("awaits_first", [False, True])
+def test_bases_take_turns_each_with_its_own_required_checks(project, github, awaits_first):
+    on_staging(project, f"required_checks: old, older\n{PATIENT}")
     github.git("branch", "release", "main")
     with project.start("validate", "--tag", NEW, "--base", "release") as process:
         github.after = lambda request: request.path.endswith("/status") and process.kill()
         process.communicate()
     theirs, events = tip(github), []
-    github.add_check(theirs, "test", "in_progress")
-    project.commit({"README.md": ""})
+    github.add_check(theirs, "old")
+    project.commit({INI: project.read().replace("old, older", "test")})
 
     def finish_theirs(request):
         if request.path.endswith(f"{theirs}/status"):
             events.append("looked")
-            github.add_check(theirs, "test", conclusion="failure")
+            github.add_check(theirs, "older", conclusion="failure")
 
     github.after = finish_theirs
     github.on_push = lambda _, sha: (events.append("pushed"), github.add_check(sha, "test"))
+    if awaits_first:
+        project.pinbot("validate", "--tag", NEW, "--await-turn")
+        assert events == ["looked", "looked"] and tip(github) == theirs
+        events.pop()  # the next step looks once more, and does not wait
     take(project, "validate")
 
     assert events == ["looked", "looked", "pushed"]

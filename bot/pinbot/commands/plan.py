@@ -18,7 +18,7 @@ from pinbot.errors import ServiceError
 from pinbot.pipeline.access import require_access, warn_of_unshared_evidence
 from pinbot.pipeline.disk_needs import disk_needs
 from pinbot.pipeline.outcome import why
-from pinbot.pipeline.propose.automerge import disarm_if_taken_over
+from pinbot.pipeline.propose.automerge import disarm_if_taken_over, disarm_if_unproven
 from pinbot.pipeline.run import Run
 from pinbot.project import workflow_secrets
 from pinbot.project.project import Project
@@ -38,6 +38,8 @@ def run(args: Namespace) -> int:
     planned = shared.start(args)
     if args.check_access:
         disarm_if_taken_over(planned.project, planned.proposal)
+        if not planned.plan.here:
+            disarm_if_unproven(planned)
         require_access(planned, push=bool(planned.project.address))
         warn_of_unshared_evidence(planned)
     return show(args, planned)

@@ -1,6 +1,6 @@
 """Write each pin's reference to a file named after it, with no newline.
 
-A tag that production really lacks, and staging has, resolves to staging. A failed look-up is exit 3.
+A tag that production really lacks resolves to staging, unless it failed validation. A failed look-up is exit 3.
 
 examples:
   pinbot resolve ci_cpu ci_gpu --base-dir .docker-image-names
@@ -51,6 +51,8 @@ def run(args: Namespace) -> int:
 
 
 def _resolve(project: Project, name: str, candidate: Reference | None) -> Reference:
+    from pinbot.tasks.staged import require_unfailed
+
     config = project.config
     if candidate and candidate != config.pinned.get(name):
         return candidate
@@ -59,6 +61,7 @@ def _resolve(project: Project, name: str, candidate: Reference | None) -> Refere
         return pin
     staging = config.recipes[name].staging
     if staging and project.registry.digest(fallback := pin._replace(name=staging)):
+        require_unfailed(project, name, fallback)
         progress.warn(f"{pin} is not in production, so {name} resolves to staging", config.place(name))
         return fallback
     help = "pin an image that exists" if staging else "set 'staging' under [pinbot] to look there too"

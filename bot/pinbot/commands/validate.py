@@ -16,6 +16,7 @@ from pinbot.commands import shared
 from pinbot.errors import UsageError, suggest
 from pinbot.pipeline.validate.collect import collect
 from pinbot.pipeline.validate.stage import validate
+from pinbot.pipeline.validate.staging_branch import await_turn
 from pinbot.pipeline.validate.staging_ci import require_github, validate_on_staging_branch
 from pinbot.project.base_tip import require_pushed
 from pinbot.report.matrix import ANY_RUNNER
@@ -28,6 +29,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--runner", type=str.lower, metavar="NAME", help="only the checks that belong on this runner")
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--staging-only", action="store_true", help="run no check here; only the project's own CI")
+    part.add_argument("--await-turn", action="store_true", help="only wait until the staging branch is free")
     part.add_argument("--collect", action="store_true", help="run nothing; fail unless all evidence is there")
 
 
@@ -37,6 +39,9 @@ def run(args: Namespace) -> int:
     if args.collect and (args.platform or args.runner):
         raise UsageError("--collect covers every platform and runner", "drop it, or the other flag")
     stage = shared.start(args)
+    if args.await_turn:
+        await_turn(stage)
+        return 0
     runners = [ANY_RUNNER, *(section.name for section in stage.config.ini.of_kind("runner"))]
     if args.runner and args.runner not in runners:
         raise UsageError(f"there is no [runner {args.runner}]", suggest(args.runner, runners))

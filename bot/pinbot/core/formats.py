@@ -80,6 +80,7 @@ UPGRADE_ID = "{user}:{subject}={new}"  # in a marker's keys, and for --skip
 BASE_TRAILER = "Pinbot-Base"
 HERE_TRAILER = "Pinbot-Here"
 TRIAL_TRAILER = "Pinbot-Trial"
+AWAITS_TRAILER = "Pinbot-Awaits"
 CHECKOUT_TRAILER = "Pinbot-Checkout"
 MARKER = "<!-- pinbot {json} -->"
 MARKER_VERSION = 1
@@ -125,7 +126,7 @@ EVIDENCE = Format(
 )
 SUMMARY = Format(
     version=1,
-    fields=("name", "digest", "commit", "reasons", "pinned_digest", "checks", "provenance", "promoter"),
+    fields=("name", "digest", "commit", "reasons", "pinned_digest", "checks", "provenance", "promoter", "rules"),
     media_type="application/vnd.pinbot.summary.v1+json",
 )
 FAILURE = Format(version=1, fields=("stamp", "reason"), media_type="application/vnd.pinbot.failure.v1+json")

@@ -21,6 +21,7 @@ class Action(StrEnum):
     BUILD = "build"
     TAKE = "take"  # an image that something else pushed to staging
     RETAG = "retag"  # unchanged, but its group takes a new tag
+    VALIDATE = "validate"  # it waits in the proposal, and has not passed today's checks and gates
     PROPOSED = "proposed"
     CURRENT = "current"
     MANUAL = "manual"  # it has no Dockerfile, so it moves only with --tag
@@ -43,7 +44,7 @@ class Item:
     proposed: str = ""  # what the open proposal moves it to
     platforms: list[str] = field(default_factory=list)
 
-    # To take or retag:
+    # To take, validate or retag:
     source: str = ""
     tag: str = ""
 
@@ -65,12 +66,12 @@ class Item:
 
     @property
     def moves(self) -> bool:
-        return self.action in (Action.BUILD, Action.TAKE, Action.RETAG)
+        return self.action in (Action.BUILD, Action.TAKE, Action.VALIDATE, Action.RETAG)
 
     @property
     def is_new(self) -> bool:
         """Whether it moves to an image that has to be validated."""
-        return self.action in (Action.BUILD, Action.TAKE)
+        return self.action in (Action.BUILD, Action.TAKE, Action.VALIDATE)
 
     @property
     def selection(self) -> str:
@@ -139,8 +140,12 @@ class Plan(formats.Document):
         return any(item.moves for item in self.images)
 
     def graph(self, whole: Graph) -> Graph:
-        """The ties that hold in this plan: a child waits only for the parents that it is to be built on."""
+        """The ties that hold in this plan: a child waits only for the parents that it is to be built on,
+        or that are validated again.
+        """
         parents = {item.name: item.moving_parents if item.action == Action.BUILD else [] for item in self.images}
+        again = {item.name for item in self.images if item.action == Action.VALIDATE}
+        parents = {name: [*own, *filter(again.__contains__, whole.parents(name))] for name, own in parents.items()}
         new = [upgrade.images for upgrade in self.upgrades or [] if not upgrade.is_proposed]
         return Graph(parents, whole.groups, new)
 

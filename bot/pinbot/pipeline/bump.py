@@ -9,7 +9,7 @@ from pinbot.pipeline.access import require_access
 from pinbot.pipeline.build import Builder
 from pinbot.pipeline.promote import promote
 from pinbot.pipeline.propose import here
-from pinbot.pipeline.propose.automerge import disarm_if_taken_over
+from pinbot.pipeline.propose.automerge import disarm_if_taken_over, disarm_if_unproven
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.propose.stage import propose
 from pinbot.pipeline.run import Run
@@ -24,6 +24,7 @@ def bump(run: Run, jobs: int, *, push: bool = False) -> Published:
     if run.standing() and not here.is_committed(run):
         if not run.plan.here:
             disarm_if_taken_over(run.project, run.proposal)
+            disarm_if_unproven(run)
         require_access(run, push=push)
         build_and_validate(run, None, jobs)
         validate_on_staging_branch(run)

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
+from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, Item
 from pinbot.core.trailers import Move
+from pinbot.errors import Refusal
 from pinbot.pipeline.run import Run
 from pinbot.project.bot_branch import Proposal
+from pinbot.project.passes import NOT_PASSED, is_unproven
+from pinbot.util.parallel import each
 
 
 def still_waiting(run: Run, proposal: Proposal, moving: Iterable[Item]) -> list[Move]:
@@ -18,18 +22,16 @@ def still_waiting(run: Run, proposal: Proposal, moving: Iterable[Item]) -> list[
 
 
 def reasons_to_drop(run: Run, proposal: Proposal, moving: Iterable[Item]) -> dict[str, str]:
-    """A move stays unless something is known against it: not when its image failed, or was not named."""
+    """A move stays unless something is known against it: not when a newer image failed, or it was not named."""
     replacements = {item.name: item for item in moving}
     undone = [move for move in proposal.contents.stated if move not in proposal.moves]
     reasons = {move.name: "a commit on this branch has changed its pin" for move in undone}
-    for move in proposal.moves:
-        reason = _reason_to_drop(run, move, is_replaced=move.name in replacements)
-        if reason:
-            reasons[move.name] = reason
+    found = each(lambda move: _reason_to_drop(run, move, replacements), proposal.moves)
+    reasons |= {move.name: reason for move, reason in zip(proposal.moves, found, strict=True) if reason}
 
     # What was built on, or shares its tag with, an image that goes must go too. An image has not gone
-    # if it only takes a new tag, or if its pin has reached the base already.
-    retagged = {name for name, item in replacements.items() if not item.is_new}
+    # if it only takes a new tag or is validated again, or if its pin has reached the base already.
+    retagged = {name for name, item in replacements.items() if item.action in (Action.RETAG, Action.VALIDATE)}
     landed = {move.name for move in proposal.moves if _has_landed(run, move)}
     gone = (reasons.keys() | replacements.keys()) - retagged - landed
     kept = [move.name for move in proposal.moves if move.name not in reasons]
@@ -45,7 +47,14 @@ def _has_landed(run: Run, move: Move) -> bool:
     return move.pin == pin
 
 
-def _reason_to_drop(run: Run, move: Move, *, is_replaced: bool) -> str | None:
+def _failed_again(run: Run, move: Move) -> bool:
+    """Return whether this run was refused the very image that waits, as under --force."""
+    same = (item for item in run.items if item.name == move.name and item.is_new)
+    is_same = any(item.source and Reference.parse(item.source).digest == move.key for item in same)
+    return is_same and isinstance(run.failures.get(move.name), Refusal)
+
+
+def _reason_to_drop(run: Run, move: Move, replaced: Container[str]) -> str | None:
     recipe = run.config.recipes.get(move.name)
     if not recipe:
         return "the INI no longer has it"
@@ -53,11 +62,17 @@ def _reason_to_drop(run: Run, move: Move, *, is_replaced: bool) -> str | None:
         return "its pin has moved on the base branch"
     if recipe.hold:
         return f"it is on hold: {recipe.hold}"
-    if is_replaced:
+    if move.name in replaced:
         return "a newer image replaces it"
     actions = [item.action for item in run.items if item.name == move.name and item.proposed == str(move.new)]
     if Action.CURRENT in actions:
         return "its pin is up to date"
     if Action.MANUAL in actions:
         return "its new image is gone"
+    if _failed_again(run, move):
+        return "it failed when it was validated again"
+    # A new upgrade's tree may have other gates. If that upgrade fails, the earlier one stays as it was.
+    is_upgraded = any(move.name in upgrade.images for upgrade in run.plan.upgrades or [] if not upgrade.is_proposed)
+    if not is_upgraded and is_unproven(run.project, run.config, move):
+        return f"it {NOT_PASSED}"
     return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -11,12 +12,15 @@ from pinbot.core.inputs.fingerprint import without_builder_paths
 from pinbot.core.oci.manifest import Manifest
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Item
+from pinbot.core.trailers import Move
+from pinbot.core.validation import keys
 from pinbot.core.validation.evidence import Evidence, Summary, project_id
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline import signing
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import trial_set
 from pinbot.project import summaries
+from pinbot.project.passes import has_passes
 from pinbot.project.platform_pins import digest_to_pin
 from pinbot.report import progress
 from pinbot.services.registry.client import TagHeld
@@ -60,6 +64,12 @@ def pinned_as(run: Run, item: Item) -> Reference:
     return promoted_as(run, item)._replace(digest=digest)
 
 
+def summary_for(run: Run, item: Item, digest: str, evidence: list[Evidence]) -> Summary:
+    checks, rules = [verdict.to_json() for verdict in evidence], keys.of_rules(run.config, item.name, item.platforms)
+    reasons = [without_builder_paths(reason) for reason in item.reasons]
+    return Summary(item.name, digest, run.plan.commit, reasons, item.pinned_digest, checks, rules=rules)
+
+
 def require_promoted(run: Run, item: Item) -> None:
     """The tag is written last, so with it and the summary all is there."""
     if run.config.recipes[item.name].follow:
@@ -67,7 +77,10 @@ def require_promoted(run: Run, item: Item) -> None:
         return
     new, registry = promoted_as(run, item), run.project.registry
     has_tag = registry.digest(new.tagged(new.tag)) == new.digest
-    if not has_tag or (item.is_new and not registry.digest(summaries.first_tag(new))):
+    if item.is_new and item.proposed.endswith(new.digest):  # its earlier promotion says nothing of this validation
+        run.evidence.require(item)
+    move = Move(item.name, item.pin, new, key="")
+    if not has_tag or (item.is_new and not has_passes(run.project, run.config, move)):
         run.evidence.require(item)  # which says why, if it knows
         raise Refusal(f"{new.tagged(new.tag)} has not been promoted", f"run 'pinbot promote {item.selection}'")
     signing.require_signed(run, item, new)
@@ -125,20 +138,10 @@ def _copy(run: Run, item: Item, cleared: _Cleared) -> None:
     manifest = run.candidates.image(item).manifest
     tasks = [partial(run.candidates.publish, item)]
     if item.is_new:
-        checks = [evidence.to_json() for evidence in cleared.evidence]
         by = run.project.provenance.at(time.time()).to_json()
         promoter = project_id(run.project.remote.url)
         for image, has_summary in cleared.summarized.items():
-            summary = Summary(
-                item.name,
-                image.digest,
-                run.plan.commit,
-                [without_builder_paths(reason) for reason in item.reasons],
-                item.pinned_digest,
-                checks,
-                by,
-                promoter,
-            )
+            summary = replace(summary_for(run, item, image.digest, cleared.evidence), provenance=by, promoter=promoter)
             tasks.append(partial(summaries.leave, registry, image, summary, is_first=not has_summary))
     if not cleared.has_tag and source.repository != new.repository:
         tasks.append(partial(Copier(registry, source, new).contents, manifest))

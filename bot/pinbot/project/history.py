@@ -5,13 +5,16 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
+from pinbot.core.formats import MOVE_TRAILER
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.timeline import Stretch, Timeline
 from pinbot.core.pins.values import Pins
+from pinbot.core.trailers import moves_in
 from pinbot.errors import UsageError
 from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.project.pin_files import walk
@@ -84,6 +87,10 @@ class History:
         has_it, commits = partial(self._is_pinned, name, pin), self._commits_since.get(since, log)
         return [commit for commit in commits if has_it(commit.id) and not any(map(has_it, commit.parents[:1]))]
 
+    def digest_proposed_as(self, pin: Reference) -> str | None:
+        """Return the digest that a tag had when a bump last proposed it, if a commit says so."""
+        return self._proposed_digests.get(pin)
+
     def lookup(self, pins: Pins, name: str) -> Reference | None:
         """A pin in another version of the INI, if it is there and well formed."""
         with contextlib.suppress(UsageError):
@@ -117,6 +124,15 @@ class History:
     def _lineage(self, name: str) -> list[Stretch]:
         _, timeline = self._past
         return list(timeline.lineage(name, self._ids.get(name, name)))
+
+    @once_property
+    def _proposed_digests(self) -> dict[Reference, str]:
+        if not Path(self._location.root, ".git").exists() or not self._git.find("HEAD"):
+            return {}
+        self._deepen()
+        commits = self._git.log("--reverse", "--topo-order", f"--grep={MOVE_TRAILER}: ", "HEAD", "--")
+        moves = [move for commit in commits for move in moves_in(commit.message)]
+        return {move.new.tagged(move.new.tag): move.new.digest for move in moves}
 
     @once_property
     def _ids(self) -> dict[str, str]:

@@ -17,6 +17,16 @@ def index_of(project: Project, pin: Reference) -> Image | None:
     return tagged if any(each.digest == pin.digest for each in tagged.platforms.values()) else None
 
 
+def whole_image(project: Project, pin: Reference, image: Image) -> Image:
+    """Return a pin's image, or the index of which it holds one platform. Refuses a tag that names neither."""
+    now = project.registry.digest(pin.tagged(pin.tag)) if pin.tag and pin.digest else pin.digest
+    if now == pin.digest:
+        return image
+    if now and (index := index_of(project, pin)):
+        return index
+    raise Refusal(f"its tag {pin.tag} is now {now or 'gone'}, not its digest", "pin a tag and a digest that agree")
+
+
 def digest_to_pin(project: Project, pin: Reference | None, image: Image) -> str:
     """The digest of a pin's next image: the whole image's, unless the pin holds one platform."""
     platform = _held_platform(project, pin) if pin and image.manifest.is_index else None

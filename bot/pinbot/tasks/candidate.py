@@ -10,13 +10,14 @@ from pinbot.pipeline.plan.start import Request, start_from_own_tree
 from pinbot.project.candidates import Candidates
 from pinbot.project.project import Project
 from pinbot.report.repeats import warn_each
+from pinbot.services.registry.host import Denied
 from pinbot.util.parallel import each
 
 
 def images_for_tree(project: Project, names: list[str], *, or_pin: bool = False) -> dict[str, Reference | None]:
     """The pin, unless a change reaches the image. None for one that has neither a pin nor a Dockerfile.
 
-    With `or_pin`, a changed image that cannot be found is its pin too, or None, with a warning.
+    With `or_pin`, a changed image that is not built, or that this login may not see, is its pin too, or None.
     """
     pinned = project.config.pinned
     recipes = project.config.recipes
@@ -35,7 +36,7 @@ def images_for_tree(project: Project, names: list[str], *, or_pin: bool = False)
         try:
             return _image(project, planner.candidates, item)
         except (Refusal, ServiceError) as error:
-            if not or_pin:
+            if not or_pin or (isinstance(error, ServiceError) and not _is_denied(project, item.name)):
                 raise
             instead = "its pin is given, which may lack this tree's changes" if item.pin else "it has no pin to give"
             warnings[item.name] = f"{error.message.removeprefix(f'{item.name}: ')}; {instead}"
@@ -52,13 +53,26 @@ def _image(project: Project, candidates: Candidates, item: Item) -> Reference:
         raise ServiceError(f"{item.name}: {why}", item.help)
     if item.action == Action.REFUSED:
         raise Refusal(f"{item.name}: it has changed, and cannot be built: {why}", item.help)
-    if item.action == Action.PROPOSED:
+    if item.action in (Action.PROPOSED, Action.VALIDATE):
         return Reference.parse(item.proposed)
     if item.action == Action.TAKE:  # it is followed, and is new or follows another tag
         return Reference.parse(item.source)
     if item.action == Action.BUILD:
         return _in_staging(project, candidates, item)
     return project.config.pin(item.name)
+
+
+def _is_denied(project: Project, name: str) -> bool:
+    """Return whether this login may not read an image's pin or its staging, as a fork's may not."""
+    staging = project.config.recipes[name].staging
+    try:
+        for reference in filter(
+            None, (project.config.pinned.get(name), Reference(staging, "latest") if staging else None)
+        ):
+            project.registry.digest(reference)
+    except Denied:
+        return True
+    return False
 
 
 def _why_kept(item: Item) -> str:

@@ -13,7 +13,7 @@ from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.present import Present
 from pinbot.pipeline.plan.staleness import Staleness
-from pinbot.project.platform_pins import digest_to_pin
+from pinbot.project.platform_pins import digest_to_pin, whole_image
 from pinbot.project.project import Project
 from pinbot.project.snapshot import Snapshot
 from pinbot.util.parallel import each, together
@@ -52,8 +52,10 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
         with _noting(status):
             try:
                 image = project.image(config.pinned[status.name]) if status.reference else None
+                if image and not config.recipes[status.name].moving_tag:
+                    whole_image(project, config.pinned[status.name], image)
                 status.state = "ok" if image else "missing" if status.reference else "unbuilt"
-            except Refusal as error:  # a part of it is gone, or it is not an image
+            except Refusal as error:  # a part of it or its tag is gone, or it is not an image
                 image, status.state, status.reasons = None, "broken", [error.message]
             if image:
                 status.digest, status.size, status.platforms = (image.digest, image.size, sorted(image.platforms))

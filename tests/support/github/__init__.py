@@ -24,6 +24,7 @@ class GitHub(Server):
         self.api_url = f"{self.url}/api/v3"
         self.clone_url = f"{self.url}/acme/widgets.git"
         self.token = "token-" + secrets.token_hex(16)
+        self.push_tokens = []  # others that are valid
         self.scopes = None  # set for a classic personal token; None for an installation's
         self.permissions = {"contents", "pull_requests", "workflows", "checks", "actions", "members", "issues"}
         self.may_open_pulls = True
@@ -110,11 +111,6 @@ class GitHub(Server):
         with self._lock:
             self._checks[sha].runs[name] = status, conclusion if status == "completed" else None
             merge_what_is_ready(self.auto_merge, self._pulls, self._checks)
-
-    def end_workflow(self, sha, conclusion):
-        """Makes the check runs those of a workflow that ends so, whatever they say. With None, it is still running."""
-        with self._lock:
-            self._checks[sha].workflow = Suite("completed" if conclusion else "in_progress", conclusion, 1, True)
 
     def add_suite(self, sha, status, conclusion, runs=0):
         """Adds a suite beside the one that holds the check runs. Change what is returned to move it on."""

@@ -10,7 +10,6 @@ class Suite:
     status: str
     conclusion: str | None
     runs: int
-    is_of_actions: bool = False
 
 
 @dataclass
@@ -18,7 +17,6 @@ class Checks:
     runs: dict = field(default_factory=dict)  # name to status and conclusion
     statuses: dict = field(default_factory=dict)  # context to state
     other_suites: list = field(default_factory=list)
-    workflow: Suite | None = None  # the suite of the runs, if it does not follow from them
 
     @property
     def suites(self):
@@ -31,7 +29,7 @@ class Checks:
             own = Suite("completed", failure or min(conclusions, key=PASSING.index), len(self.runs))
         else:
             own = Suite("queued" if set(statuses) == {"queued"} else "in_progress", None, len(self.runs))
-        return [self.workflow or own, *self.other_suites]
+        return [own, *self.other_suites]
 
     @property
     def state(self):

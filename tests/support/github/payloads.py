@@ -211,25 +211,11 @@ class Payloads:
             "pull_requests": [],
         }
 
-    def _actions(self):
-        return {
-            **_identity(15368, self._site),
-            **_links(self._site, "external html"),
-            **dict.fromkeys(["created_at", "updated_at"], LONG_AGO),
-            "slug": "github-actions",
-            "name": "GitHub Actions",
-            "owner": self.user("github", "Organization"),
-            "description": None,
-            "permissions": {},
-            "events": [],
-        }
-
     def check_suite(self, number, commit, suite):
         url = f"{self._url}/check-suites/{number}"
         return {
             **_identity(number, url),
-            **dict.fromkeys(["head_branch", "before", "after"]),
-            "app": self._actions() if suite.is_of_actions else None,
+            **dict.fromkeys(["head_branch", "before", "after", "app"]),
             **dict.fromkeys(["created_at", "updated_at"], LONG_AGO),
             "head_sha": commit.sha,
             "status": suite.status,

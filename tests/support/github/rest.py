@@ -95,7 +95,7 @@ class Rest:
 
     def _admit(self, request):
         token = request.basic[1] if request.basic else request.credential("token", "bearer")
-        if request.authorized and token != self.github.token:
+        if request.authorized and token not in (self.github.token, *self.github.push_tokens):
             raise Refused(401, "Bad credentials")
         if time.time() < (until := self.github.rate_limited_until or 0):
             limits = {

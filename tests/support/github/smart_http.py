@@ -18,7 +18,8 @@ class SmartHttp:
         if repository != "/acme" or not rest.startswith(("/", ".git/")):
             return _text(404, "Repository not found.")
         pushing = is_push(request) or request.query.get("service") == "git-receive-pack"
-        if (pushing or request.authorized) and (request.basic or ("", None))[1] != self._github.token:
+        valid = self._github.token, *self._github.push_tokens
+        if (pushing or request.authorized) and (request.basic or ("", None))[1] not in valid:
             message = "Invalid username or token. Password authentication is not supported for Git operations."
             return _text(401, message, {"WWW-Authenticate": 'Basic realm="GitHub"'})
         if pushing and "contents" not in self._github.permissions:

@@ -59,6 +59,9 @@ def read_settings(fields: Fields) -> Settings:
             raise fields.error("base", f"'{own}' is named twice", _TWICE_HELP)
     if staging_branch == branch:
         raise fields.error("staging_branch", f"'{branch}' is named twice", _TWICE_HELP)
+    if staging_branch and not fields.items("required_checks"):
+        help = "name the checks that must pass, as GitHub lists them on a commit: 'required_checks: build, tests'"
+        raise fields.error("staging_branch", "nothing says when its CI is complete", help)
     return Settings(
         branch=branch,
         bases=bases,

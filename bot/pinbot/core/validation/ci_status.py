@@ -22,12 +22,6 @@ class CiCheck(NamedTuple):
     state: CiState
     url: str
     is_suite: bool = False  # it has no verdict of its own, but tells of jobs that have not appeared yet
-    workflow: CiState | None = None  # for a job of Actions, that of the run which it is part of
-
-    @property
-    def may_fail(self) -> bool:
-        """A job with `continue-on-error` fails like any other. Only its workflow's end tells the two apart."""
-        return self.workflow in (CiState.PASSED, CiState.RUNNING, CiState.HELD)
 
 
 def state_of(status: str, conclusion: str | None = None) -> CiState:
@@ -43,30 +37,25 @@ def state_of(status: str, conclusion: str | None = None) -> CiState:
 
 
 def overall(checks: Sequence[CiCheck], required: Sequence[str]) -> tuple[CiState, str]:
-    """The state of them all, and the names behind it. SKIPPED means that nothing has run."""
-    absent = [name for name in required if not any(check.name == name for check in checks)]
-    # Suites matter until every required check has appeared; a held workflow shows as nothing else.
-    counted = [
-        c for c in checks if not required or c.name in required or (absent and c.is_suite and c.state is CiState.HELD)
-    ]
-    if not required:
-        counted = [check for check in counted if not (check.state is CiState.FAILED and check.may_fail)]
+    """Return the state of the required checks, and the names behind it. SKIPPED means that nothing has started."""
+    counted = [check for check in checks if check.name in required and not check.is_suite]
+    absent = [name for name in required if not any(check.name == name for check in counted)]
 
     def having(state: CiState) -> list[str]:
-        matching = [check for check in counted if check.state is state]
-        telling = [check for check in matching if not check.is_suite] or matching
-        return list(dict.fromkeys(one_line(check.name) for check in telling))
+        return list(dict.fromkeys(one_line(check.name) for check in counted if check.state is state))
 
     if failed := having(CiState.FAILED):
         return CiState.FAILED, f"{some(failed)} failed"
     # Two workflows may each have a job of that name, of which one runs.
-    if skipped := [name for name in required if {c.state for c in checks if c.name == name} == {CiState.SKIPPED}]:
+    if skipped := [name for name in required if {c.state for c in counted if c.name == name} == {CiState.SKIPPED}]:
         return CiState.FAILED, f"{some(skipped)} is required and was skipped"
     if held := having(CiState.HELD):
         return CiState.HELD, some(held)
+    # A workflow that awaits approval has no jobs yet.
+    if absent and any(check.is_suite and check.state is CiState.HELD for check in checks):
+        return CiState.HELD, "a workflow"
     if running := having(CiState.RUNNING):
         return CiState.RUNNING, some(running)
     if absent:
         return (CiState.RUNNING if checks else CiState.SKIPPED), f"{some(absent)}, which has not started"
-    passed = any(check.state is CiState.PASSED and not check.is_suite for check in counted)
-    return (CiState.PASSED if passed else CiState.SKIPPED), ""
+    return CiState.PASSED, ""

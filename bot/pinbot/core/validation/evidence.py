@@ -70,6 +70,7 @@ class Summary(Document):
     checks: list[dict[str, Any]]
     provenance: dict[str, str] = field(default_factory=dict)  # of the promotion
     promoter: str = ""  # the `project_id` of the git repository that promoted it
+    rules: list[str] = field(default_factory=list)  # a hash of each check and set of gates that it passed
 
     @property
     def evidence(self) -> list[Evidence]:

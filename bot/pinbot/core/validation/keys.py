@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from pinbot.core import formats
 from pinbot.core.config.checks import Check
+from pinbot.core.config.config import Config
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.validation import gates
@@ -40,6 +41,19 @@ def of_check_anywhere(recipe: Recipe, check: Check, platform: str, tree: str, pi
 def of_pinned_check(recipe: Recipe, check: Check, platform: str, tree: str, where: str) -> str:
     """For the pinned image's own results. They hold for any candidate, but only on the same kind of machine."""
     return _key("pinned", of_check(recipe, check, platform, tree, ""), where)
+
+
+def of_rules(config: Config, name: str, platforms: Iterable[str]) -> list[str]:
+    """Return a hash of the gates and of each check that an image must pass. Variables are not filled in."""
+    recipe = config.recipes[name]
+    sections = {section.name: section.entries for section in config.ini.of_kind("check")}
+    rules: list[object] = []
+    for platform in sorted(platforms):
+        rules.append([platform, gates.definition(recipe, platform)])
+        for check in recipe.checks_for(platform):
+            written = sorted((key, entry.value.strip()) for key, entry in sections[check.name].items())
+            rules.append([platform, check.name, written, _RULES_REVISION])
+    return [_key(rule)[:16] for rule in rules]
 
 
 def of_pinned_probe(script: str) -> str:

@@ -68,13 +68,13 @@ def _retagged(present: Present, item: Item) -> Item:
     try:
         if not present.pinned(item.name) and not is_waiting:
             raise Refusal("its pinned image is gone, so it cannot take its group's new tag", "give it a Dockerfile")
-        item = replace(present.with_baseline(item), source=_whole_image(present, item.name, or_proposed=is_waiting))
+        item = replace(present.with_baseline(item), source=whole_image(present, item.name, or_proposed=is_waiting))
     except (Refusal, ServiceError) as error:
         return item.stopped_by(error)
     return item.decided(Action.RETAG, "it shares its tag with an image that moves")
 
 
-def _whole_image(present: Present, name: str, *, or_proposed: bool) -> str:
+def whole_image(present: Present, name: str, *, or_proposed: bool) -> str:
     """A pin may hold one platform's digest. The new tag goes on the index all the same, as the old one did."""
     pin = present.settled_pin(name, or_proposed=or_proposed)
     index = index_of(present.project, pin) if pin.tag else None

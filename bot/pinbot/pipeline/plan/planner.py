@@ -20,7 +20,7 @@ from pinbot.pipeline.plan.revisions import with_revisions
 from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.pipeline.plan.start import Request, Start
 from pinbot.pipeline.plan.take import Taker
-from pinbot.pipeline.plan.waiting import warn_of_changed_checks
+from pinbot.pipeline.plan.waiting import revalidations
 from pinbot.project.candidates import Candidates
 from pinbot.project.declines import Declines
 from pinbot.project.project import Project
@@ -61,8 +61,10 @@ class Planner:
         self._taker.warn_of_skipped_tags()
 
         start = self._start
-        items = with_revisions(self._project, start, [self._items[name] for name in names])
-        warn_of_changed_checks(self._project, start, items)
+        if self._project.is_on_base or not self._request.changed:  # a pull request's CI leaves the proposal alone
+            self._items |= revalidations(self._present, self._items)
+        items = [self._items[name] for name in self._config.recipes if name in self._items]
+        items = with_revisions(self._project, start, items)
         plan = Plan(start.commit, start.branch_commit, start.snapshot.id, make_stamp(self._now, start.commit), items)
         plan = replace(plan, base=start.proposal.base, upgrades=start.upgrades)
         if self._request.here:

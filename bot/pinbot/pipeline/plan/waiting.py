@@ -1,37 +1,46 @@
-"""An image that waits in the proposal is not validated again, whatever has become of its checks."""
+"""Plans to validate again the images that wait in the proposal and have not passed today's checks and gates."""
 
 from __future__ import annotations
 
-import contextlib
+from collections.abc import Mapping
+from dataclasses import replace
 
-from pinbot.core.config.recipes import Recipe
-from pinbot.core.pins.edits import settings_of
+from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, Item
-from pinbot.core.validation import gates
-from pinbot.errors import UsageError
-from pinbot.pipeline.plan.start import Start
-from pinbot.project.project import Project
-from pinbot.project.snapshot import Snapshot
-from pinbot.report.repeats import warn_each
+from pinbot.errors import Refusal, ServiceError
+from pinbot.pipeline.plan.groups import whole_image
+from pinbot.pipeline.plan.present import Present, as_proposed
+from pinbot.pipeline.plan.take import platforms_to_check
+from pinbot.project.passes import is_unproven, summary_of
+from pinbot.util.parallel import each
 
-_WARNING = "its checks or gates have changed since it was proposed; --force validates it again"
-
-
-def warn_of_changed_checks(project: Project, start: Start, items: list[Item]) -> None:
-    waiting, now = [item for item in items if item.action == Action.PROPOSED], start.snapshot.config
-    with contextlib.suppress(UsageError):  # a person has broken the INI on the branch
-        if not waiting or settings_of(project.history.pins_at(start.proposal.tip).ini) == settings_of(now.ini):
-            return
-        then = Snapshot(project, project.git.commits([start.proposal.tip])[0].tree).config.recipes
-        warn_each(
-            (item.name, _WARNING, now.recipes[item.name].place)
-            for item in waiting
-            if item.name in then and _demands(then[item.name], item) != _demands(now.recipes[item.name], item)
-        )
+_REASON = "it is validated again, as its checks or gates have changed"
 
 
-def _demands(recipe: Recipe, item: Item) -> list[object]:
-    return [
-        (gates.definition(recipe, platform), [check.definition for check in recipe.checks_for(platform)])
-        for platform in item.platforms
-    ]
+def revalidations(present: Present, planned: Mapping[str, Item]) -> dict[str, Item]:
+    """Return the items to add to a plan, or to replace in it. An image need not be named: it is pushed all the same."""
+    found = {
+        item.name: item for item in each(lambda name: _revalidation(present, name, planned), present.moves) if item
+    }
+    followers = [name for name in present.config.graph.reach(found) if name not in planned]
+    return {name: present.item(name).decided(Action.PROPOSED, "it shares its tag") for name in followers} | found
+
+
+def _revalidation(present: Present, name: str, planned: Mapping[str, Item]) -> Item | None:
+    project, config, move = present.project, present.config, present.moves[name]
+    item = planned.get(name) or as_proposed(present.item(name), move)
+    if item.action not in (Action.PROPOSED, Action.RETAG) or name not in config.recipes or config.recipes[name].hold:
+        return None
+    try:
+        if not present.waiting(name) or not is_unproven(project, config, move):
+            return None
+        source = whole_image(present, name, or_proposed=True)
+        image = project.image(Reference.parse(source))
+        if not image or item.source not in ("", source):  # its group's new tag goes on the pinned image
+            return None
+        summary = summary_of(project, config, move)
+        item = replace(present.with_baseline(item), platforms=platforms_to_check(config.recipes[name], image))
+    except (Refusal, ServiceError) as error:
+        return item.stopped_by(error)
+    item = replace(item, source=source, tag=item.tag if item.action == Action.RETAG else move.new.tag)
+    return item.decided(Action.VALIDATE, *dict.fromkeys([*(summary.reasons if summary else ()), _REASON]))

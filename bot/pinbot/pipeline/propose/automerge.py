@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.marker import Marker
 from pinbot.pipeline.propose.change import Change
+from pinbot.pipeline.run import Run
 from pinbot.project.bot_branch import Proposal
+from pinbot.project.passes import is_unproven
 from pinbot.project.project import Project
 from pinbot.report import markdown as md
 from pinbot.report import progress
 from pinbot.services.git.repository import Commit
+from pinbot.util.parallel import each
 from pinbot.util.text import count
 
 if TYPE_CHECKING:
@@ -30,6 +34,17 @@ def disarm_if_taken_over(project: Project, proposal: Proposal) -> None:
         auto_merge.disarm(project.github, pull)
 
 
+def disarm_if_unproven(run: Run) -> None:
+    """Turn it off while an image that has not passed today's checks and gates waits in the pull request."""
+    project, pull = run.project, run.proposal.pull
+    if not (project.github and pull and pull.is_armed and Marker.of(pull.body).armed):
+        return
+    if any(each(partial(is_unproven, project, run.config), run.proposal.moves)):
+        from pinbot.services.github import auto_merge
+
+        auto_merge.disarm(project.github, pull)
+
+
 class AutoMerge:
     """For one change. Until that changes, pinbot leaves alone what a person has turned on or off."""
 
@@ -39,6 +54,7 @@ class AutoMerge:
         self._method = project.settings.automerge if change.objections else ""
         self._objections: list[str] = []
         self._refusal = ""
+        self._has_new_evidence = change.has_new_evidence
         self.is_armed = False
         self.key = ""  # of all that the decision rests on
         if not self._method or not change.objections:
@@ -85,7 +101,9 @@ class AutoMerge:
             return
         found = Marker.of(pull.body)
         went_off = found.armed and found.automerge == self.key and not pull.is_armed
-        is_overruled = went_off and not auto_merge.was_dropped_by_queue(self._github, pull)
+        is_overruled = (
+            went_off and not self._has_new_evidence and not auto_merge.was_dropped_by_queue(self._github, pull)
+        )
         is_settled = is_overruled or (pull.is_armed and pull.head == tip)
         if not is_settled:
             self._refusal = auto_merge.arm(self._github, pull, self._method, tip)

@@ -45,7 +45,7 @@ def _anew(project: Project, proposal: Proposal, change: Change, catch_up: bool) 
         tree = _tree_with_base(project, proposal, on_head)
     else:
         tree = _tree_on(project, parent, change)
-    if change.moves == proposal.moves and not proposal.contents.lost_base:
+    if change.moves == proposal.moves and not proposal.contents.lost_base and not change.has_new_evidence:
         # Companion commits, which are on neither the base nor the branch, belong in the pull request.
         has_head = git.is_ancestor(head.id, proposal.base_tip or head.id) or git.is_ancestor(head.id, proposal.tip)
         if has_head and git.merge(parent, proposal.tip) == (tree, []):

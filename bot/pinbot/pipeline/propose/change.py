@@ -22,6 +22,7 @@ class Change(NamedTuple):
     parent: str = ""  # a commit on HEAD that is to come before that of the pins
     keys: Mapping[str, str] = {}  # what closing the pull request declines, besides the moves
     objections: Callable[[], list[str]] | None = None  # to auto-merge, for a change that may have it
+    has_new_evidence: bool = False  # for a move that was there, so its commit, text and auto-merge are renewed
 
 
 class Obstacle(Exception):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pinbot.core.plan import Item
 from pinbot.core.validation.evidence import Summary
-from pinbot.pipeline.promote import pinned_as, staging_verdict
+from pinbot.pipeline.promote import pinned_as, staging_verdict, summary_for
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import trial_set
 from pinbot.project.followed import FollowedSummaries
@@ -18,9 +18,7 @@ def summarize_followed(run: Run, *, push: bool) -> None:
         return [item for item in run.standing() if item.is_new and run.config.recipes[item.name].follow]
 
     def gather(item: Item) -> None:
-        checks = [evidence.to_json() for evidence in run.evidence.require(item)]
-        digest = pinned_as(run, item).digest
-        summaries[item.name] = Summary(item.name, digest, run.plan.commit, item.reasons, item.pinned_digest, checks)
+        summaries[item.name] = summary_for(run, item, pinned_as(run, item).digest, run.evidence.require(item))
 
     run.attempt(standing(), gather)
     if run.project.settings.staging_branch and standing():

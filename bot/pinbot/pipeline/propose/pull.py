@@ -53,7 +53,7 @@ def keep_pull(project: Project, github: GitHub, proposal: Proposal, change: Chan
         _add_labels_and_reviewers(project, github, pull)
     automerge.after_push(pull, tip)
     marker = _marker(project, change, others, automerge)
-    if found.unfinished or (found.keys, found.state) != (marker.keys, marker.state):
+    if found.unfinished or change.has_new_evidence or (found.keys, found.state) != (marker.keys, marker.state):
         title = retitle(pull.title, found, change.text().title)
         body = _body(change.text(), _preface(automerge, others), marker, notes_in(pull.body))
         pull = github.edit(pull, title=title, body=body)

@@ -35,20 +35,20 @@ def propose(run: Run, *, push: bool = False) -> Published:
     disarm_if_taken_over(project, proposal)
     require_fresh_checkout(run, proposal)
 
+    if not items and any(isinstance(error, ServiceError) for error in run.failures.values()):
+        return leave(proposal)  # what is unknown is no reason to change it
     dropped = reasons_to_drop(run, proposal, items)
     moves = [move for move in proposal.moves if move.name not in dropped]
     moves += [_move(run, item, proposal.moves) for item in items]
     moves = _in_order(run, moves)
 
-    if not items and any(isinstance(error, ServiceError) for error in run.failures.values()):
-        return leave(proposal)  # what is unknown is no reason to change it
     if run.plan.upgrades is not None:
         return _propose_upgrades(run, proposal, moves)
     if not moves:
         return withdraw(project, proposal, [f"{name}: {reason}" for name, reason in dropped.items()])
     change = Change(moves, partial(pin_edits, project, proposal, moves), partial(text_for, project, moves))
     objections = cache(partial(objections_to, run, moves))
-    return publish(project, proposal, change._replace(objections=objections))
+    return publish(project, proposal, change._replace(objections=objections, has_new_evidence=_revalidates(run)))
 
 
 def require_fresh_checkout(run: Run, proposal: Proposal) -> None:
@@ -61,9 +61,13 @@ def require_fresh_checkout(run: Run, proposal: Proposal) -> None:
 def _propose_upgrades(run: Run, proposal: Proposal, moves: list[Move]) -> Published:
     change = upgrade_change(run, proposal, moves)
     if change:
-        return publish(run.project, proposal, change)
+        return publish(run.project, proposal, change._replace(has_new_evidence=_revalidates(run)))
     reasons = [f"{name}: {error.message.splitlines()[0]}" for name, error in run.failures.items()]
     return withdraw(run.project, proposal, reasons or [f"none of its upgrades applies to {proposal.base} any more"])
+
+
+def _revalidates(run: Run) -> bool:
+    return any(item.action == Action.VALIDATE for item in run.standing())
 
 
 def _propose_here(run: Run, *, push: bool) -> Published:

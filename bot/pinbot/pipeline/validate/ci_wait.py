@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from pinbot.services.github.client import GitHub
 
 _FIRST_CHECK = 15 * 60  # CI that has not started by then will not
-_SETTLE = 60  # with no required_checks, how long a green commit is watched for checks that start late
 _LONGEST_PAUSE = 60
 
 
@@ -30,22 +29,19 @@ class CiVerdict(NamedTuple):
 def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], timeout: float, task: progress.Task) -> CiVerdict:
     """Raises a Refusal if no verdict comes in time."""
     started, url = time.monotonic(), github.commit_url(sha)
-    settle = 0 if required else min(_SETTLE, timeout / 10)
-    green_since, pause, shown = None, 0.5, ""
+    pause, shown = 0.5, ""
     checks = github.checks(sha)
     while True:
         state, names = overall(checks, required)
-        now = time.monotonic()
-        green_since = (green_since or now) if state is CiState.PASSED else None
-        if state is CiState.FAILED or (green_since and now - green_since >= settle):
+        if state in (CiState.PASSED, CiState.FAILED):
             return CiVerdict(state, names, checks)
 
         patience = time_to_start(timeout) if state is CiState.SKIPPED else timeout
-        left = green_since + settle - now if green_since else started + patience - now
+        left = started + patience - time.monotonic()
         if left <= 0:
-            raise _no_verdict(state, names, checks, f"{url} after {duration(patience)}")
+            raise _no_verdict(state, names, f"{url} after {duration(patience)}")
 
-        awaited = f"someone to approve {names}" if state is CiState.HELD else names or "checks to start"
+        awaited = f"someone to approve {names}" if state is CiState.HELD else names
         if awaited != shown:
             task.update(f"waiting for {awaited} on {url}", is_step=True)
             shown = awaited
@@ -73,7 +69,7 @@ def _look_again(github: GitHub, sha: str, pause: float, deadline: float) -> list
     )
 
 
-def _no_verdict(state: CiState, names: str, checks: list[CiCheck], where: str) -> Refusal:
+def _no_verdict(state: CiState, names: str, where: str) -> Refusal:
     if state is CiState.HELD:
         return Refusal(f"{names} awaits approval on {where}", "approve it and run again; an App's pushes are not held")
     if state is CiState.RUNNING:
@@ -81,8 +77,6 @@ def _no_verdict(state: CiState, names: str, checks: list[CiCheck], where: str) -
             f"{STAGING_CI} is still waiting for {names} on {where}",
             "a rerun resumes the wait; raise staging_timeout, or check the names in required_checks",
         )
-    if checks:
-        return Refusal(f"every check was skipped on {where}", "check the workflows' conditions for the staging branch")
     return Refusal(
         f"no check has started on {where}",
         "a push made with Actions' own token starts no workflow: use an App's token. "

@@ -191,7 +191,7 @@ class _Validation:
 
     def _lacking_platforms(self) -> list[str]:
         """pinbot builds what it plans, so only an image from elsewhere can lack one."""
-        if self._item.action != Action.TAKE:
+        if self._item.action == Action.BUILD:
             return []
         pinned = self._pinned.platforms if self._pinned else ()
         return platforms.lacking(self._recipe, self._run.candidates.image(self._item).platforms, pinned)

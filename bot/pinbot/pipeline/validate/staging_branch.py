@@ -6,13 +6,14 @@ The project's CI is set to run on that one name, so all bases, INIs and branches
 from __future__ import annotations
 
 import contextlib
+import re
 import time
 from typing import TYPE_CHECKING
 
-from pinbot.core.formats import STAGING_CI, TRIAL_TRAILER
+from pinbot.core.formats import AWAITS_TRAILER, STAGING_CI, TRIAL_TRAILER
 from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import is_untouched
-from pinbot.errors import Refusal
+from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.ci_wait import time_to_start, wait_for_ci
 from pinbot.project import commits
@@ -20,7 +21,7 @@ from pinbot.project.base_tip import base_tip_now
 from pinbot.project.commit_signing import signed
 from pinbot.report import progress
 from pinbot.services.git.outgoing import with_folder
-from pinbot.services.git.remote import BranchMoved, WorkflowRefused
+from pinbot.services.git.remote import BranchMoved, Remote, WorkflowRefused
 from pinbot.services.git.repository import Commit
 from pinbot.services.github.address import WORKFLOWS
 from pinbot.util.text import duration, some
@@ -50,13 +51,31 @@ def push_trial(run: Run, github: GitHub, pins: dict[str, Reference]) -> str:
                 ) from None
 
 
+def await_turn(run: Run) -> None:
+    """Wait until no other run's trial is on the branch, so that a token that lasts an hour can be made afterwards."""
+    github = run.project.github
+    if not github or not run.project.settings.staging_branch or not any(item.is_new for item in run.standing()):
+        return
+    finished = None
+    while (last := _tip(run)) and last != finished and _is_of_another_run(run, last):
+        _let_finish(run, github, last)
+        finished = last
+
+
 def trial_title(names: list[str]) -> str:
     return f"Try staging images of {some(names)}"
 
 
-def take_back(run: Run, sha: str) -> None:
-    with contextlib.suppress(BranchMoved):  # another run has replaced it already
-        commits.push(run.project, run.project.settings.staging_branch, "", sha)
+def take_back(run: Run, github: GitHub, sha: str) -> None:
+    """Delete the branch, unless another run has replaced this commit already."""
+    project, branch = run.project, run.project.settings.staging_branch
+    with contextlib.suppress(BranchMoved):
+        try:
+            commits.push(project, branch, "", sha)
+        except ServiceError:  # the push token may have run out during the wait, which the API's has outlasted
+            remote = Remote(project.git)
+            remote.authorize(github.address.server, project.token)
+            remote.push(branch, "", sha)
 
 
 def _tip(run: Run) -> Commit | None:
@@ -85,8 +104,9 @@ def _let_finish(run: Run, github: GitHub, commit: Commit) -> None:
     age = max(time.time() - commit.time, 0)
     if age >= timeout or (age >= time_to_start(timeout) and not github.checks(commit.id)):
         return
+    awaited = re.findall(f"^{AWAITS_TRAILER}: (.+)$", commit.message, re.MULTILINE)
     with contextlib.suppress(Refusal), progress.task(f"{STAGING_CI} of another run") as task:
-        wait_for_ci(github, commit.id, [], timeout - age, task)
+        wait_for_ci(github, commit.id, awaited or run.project.settings.required_checks, timeout - age, task)
 
 
 def _parents(run: Run) -> list[str]:
@@ -137,6 +157,7 @@ def _replace(run: Run, last: Commit | None, tree: str, pins: dict[str, Reference
 def _push(run: Run, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
     project, branch = run.project, run.project.settings.staging_branch
     text = f"{trial_title(sorted(pins))}\n\n" + "\n".join(map(str, pins.values()))
-    commit = signed(project, commits.commit(project, tree, _parents(run), text, [_trailer(run)]), branch)
+    trailers = [_trailer(run), *(f"{AWAITS_TRAILER}: {name}" for name in project.settings.required_checks)]
+    commit = signed(project, commits.commit(project, tree, _parents(run), text, trailers), branch)
     commits.push(project, branch, commit, last.id if last else "")
     return commit

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pinbot.core.formats import FAILED, PASSED, STAGING_CI
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Item
+from pinbot.core.plan import Action, Item
 from pinbot.core.validation.ci_status import CiState
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import Refusal, ServiceError, UsageError
@@ -78,22 +78,20 @@ def _try(run: Run, github: GitHub, items: list[Item]) -> tuple[Evidence, str]:
     pins = {move.name: move.new for move in still_waiting(run, run.proposal, items)}
     for item in items:
         if item.is_new:
-            pins[item.name] = Reference(
-                candidates.source(item).name, candidates.tag(item), candidates.image(item).digest
-            )
+            tag = Reference.parse(item.proposed).tag if item.action == Action.VALIDATE else candidates.tag(item)
+            pins[item.name] = Reference(candidates.source(item).name, tag, candidates.image(item).digest)
 
-    _require_unmoved(run, pins)
+    _require_unmoved(run, github, pins)
     sha = push_trial(run, github, pins)
     try:
         with progress.task(STAGING_CI) as task:
             verdict = wait_for_ci(github, sha, settings.required_checks, settings.staging_timeout, task)
     except Refusal:
-        _require_unmoved(run, pins, sha)
+        _require_unmoved(run, github, pins, sha)
         raise
-    _require_unmoved(run, pins, sha)
+    _require_unmoved(run, github, pins, sha)
 
-    required = settings.required_checks
-    counted = [check for check in verdict.checks if not required or check.name in required]
+    counted = [check for check in verdict.checks if check.name in settings.required_checks]
     deciding = [check for check in counted if check.url and check.state is verdict.state]
     links = [[f"{settings.staging_branch} at {sha[:9]}", github.commit_url(sha)]]
     links += [[one_line(check.name), check.url] for check in deciding]
@@ -105,7 +103,7 @@ def _try(run: Run, github: GitHub, items: list[Item]) -> tuple[Evidence, str]:
     return Evidence(STAGING_CI, result=FAILED, problems=[verdict.names], links=links), help
 
 
-def _require_unmoved(run: Run, pins: dict[str, Reference], pushed: str = "") -> None:
+def _require_unmoved(run: Run, github: GitHub, pins: dict[str, Reference], pushed: str = "") -> None:
     """CI may pull by tag, so its verdict is about these digests only if the tags still name them."""
     pins = {name: pin for name, pin in pins.items() if not run.config.recipes[name].moving_tag}  # those have digests
     digests = each(lambda pin: run.project.registry.digest(pin.tagged(pin.tag)), pins.values())
@@ -113,7 +111,7 @@ def _require_unmoved(run: Run, pins: dict[str, Reference], pushed: str = "") -> 
     if not moved:
         return
     if pushed:  # or the next run would put the tag back, find this commit, and take its checks for a verdict
-        take_back(run, pushed)
+        take_back(run, github, pushed)
     raise Refusal(
         f"{some(moved)} was moved to another image, so CI's verdict would not be about the candidate",
         "find what else pushes to staging, and run again",

@@ -120,11 +120,9 @@ class GitHub(Api):
 
         def read() -> list[CiCheck]:
             # Suites first: a job that starts in between then shows as running, not as absent.
-            suites = list(self.pages(f"/commits/{sha}/check-suites", "check_suites"))
+            suites = self.pages(f"/commits/{sha}/check-suites", "check_suites")
             found = [suite for suite in map(replies.check_suite, suites) if suite]
-            workflows = replies.workflow_states(suites)
-            runs = self.pages(f"/commits/{sha}/check-runs", "check_runs")
-            found += (replies.check_run(run, workflows) for run in runs)
+            found += map(replies.check_run, self.pages(f"/commits/{sha}/check-runs", "check_runs"))
             found += map(replies.status, self.pages(f"/commits/{sha}/status", "statuses"))
             return found
 

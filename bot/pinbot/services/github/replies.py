@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
-from pinbot.core.validation.ci_status import CiCheck, CiState, state_of
+from pinbot.core.validation.ci_status import CiCheck, state_of
 
 T = TypeVar("T")
 
@@ -73,19 +73,9 @@ def check_suite(document: Any) -> CiCheck | None:
     return CiCheck("a workflow", state_of(_text(document, "status"), conclusion), "", is_suite=True)
 
 
-def workflow_states(suites: list[Any]) -> dict[object, CiState]:
-    """Of those check suites that are runs of Actions, by id."""
-    states = {}
-    for suite in suites:
-        if _text(suite.get("app") or {}, "slug") == "github-actions":
-            states[suite.get("id")] = state_of(_text(suite, "status"), _text(suite, "conclusion"))
-    return states
-
-
-def check_run(document: Any, workflows: dict[object, CiState]) -> CiCheck:
+def check_run(document: Any) -> CiCheck:
     state = state_of(field(document, "status", str), _text(document, "conclusion"))
-    workflow = workflows.get(expect(document.get("check_suite") or {}, dict).get("id"))
-    return CiCheck(field(document, "name", str), state, _text(document, "html_url"), workflow=workflow)
+    return CiCheck(field(document, "name", str), state, _text(document, "html_url"))
 
 
 def status(document: Any) -> CiCheck:

@@ -10,13 +10,14 @@ from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import fits, is_older, stamp_time
 from pinbot.core.pins.history import is_same, undone
 from pinbot.core.pins.values import Pins
-from pinbot.core.trailers import moves_in, undoes_on_purpose
+from pinbot.core.trailers import Move, moves_in, undoes_on_purpose
 from pinbot.core.validation.evidence import summary_tag
 from pinbot.errors import Place, Refusal, ServiceError, UsageError
 from pinbot.pipeline.plan.staleness import require_cuda_archs
 from pinbot.pipeline.plan.take import require_digest
 from pinbot.project.history import History
-from pinbot.project.platform_pins import index_of
+from pinbot.project.passes import NOT_PASSED, has_passes
+from pinbot.project.platform_pins import whole_image
 from pinbot.project.project import Project
 from pinbot.services.registry.images import find_image, require_whole
 from pinbot.tasks.check.finding import ERROR, UNKNOWN, WARNING, Finding
@@ -85,8 +86,8 @@ class Auditor:
             if not recipe.follow:  # others choose its repository and its tags
                 yield from self._spelling(name, pin)
             old = self._history.lookup(self._earlier, name) if self._earlier else None
-            if old and (old == pin or self._history.is_untouched(name, pin, self._against)):
-                old = None
+            has_moved = self._has_moved(name, pin, old)
+            old = old if has_moved else None
             if old and self._is_backwards(name, old, pin) and not self._is_meant(name, pin):
                 yield (
                     ERROR,
@@ -95,8 +96,30 @@ class Auditor:
                 )
             if not self._offline:
                 yield from self._in_registry(name, pin, old)
+                if has_moved and recipe.checks:
+                    self._require_passes(name, pin, old)
         require_digest(self._config, name, digest="")
         require_cuda_archs(recipe)
+
+    def _has_moved(self, name: str, pin: Reference, old: Reference | None) -> bool:
+        return bool(self._earlier) and old != pin and not self._history.is_untouched(name, pin, self._against)
+
+    def _require_passes(self, name: str, pin: Reference, old: Reference | None) -> None:
+        project, history = self._project, self._history
+        if any(undoes_on_purpose(commit.message) for commit in history.commits_setting(name, pin, self._against)):
+            return
+        if not old and self._earlier:
+            old = history.lookup(self._earlier, history.former_name(name, self._earlier))
+        new = pin._replace(digest=project.digest(pin) or "")
+        if old and project.digest(old) == new.digest:  # only its name or its tag is new
+            return
+        if not has_passes(project, self._config, Move(name, str(old or ""), new, key="")):
+            restore = f"restore the pin with 'pinbot set {name} {old}'" if old else "empty the pin"
+            raise Refusal(
+                f"it moved to {pin.label}, which {NOT_PASSED}",
+                f"{restore}, commit, and run 'pinbot bump {name} --here --push --retry'; "
+                "in the bot's own pull request, the next bump validates it again",
+            )
 
     def _spelling(self, name: str, pin: Reference) -> Iterator[tuple[str, str, str]]:
         recipe = self._config.recipes[name]
@@ -132,14 +155,11 @@ class Auditor:
                 promote = f"take today's image with 'pinbot bump {name}'"
             raise Refusal(f"{pin} does not exist", f"{promote}; or go back with 'pinbot rollback {name}'")
         require_whole(registry, pin, image.manifest)
-        whole = image  # or the index of which the pin holds one platform
-        if pin.tag and pin.digest and not recipe.moving_tag:
-            now = registry.digest(pin.tagged(pin.tag))
-            index = index_of(self._project, pin) if now and now != pin.digest else None
-            if now != pin.digest and not index:
-                message = f"its tag {pin.tag} is now {now or 'gone'}, not its digest"
-                yield ERROR, message, "pin a tag and a digest that agree"
-            whole = index or image
+        whole = image if recipe.moving_tag else whole_image(self._project, pin, image)
+        promoted = None if pin.digest else self._history.digest_proposed_as(pin)
+        if promoted and promoted != image.digest:
+            help = f"have its tag restored, or pin the image that was validated: 'pinbot set {name} {pin.at(promoted)}'"
+            yield ERROR, f"its tag {pin.tag} has been pushed again since it was validated", help
         before = find_image(registry, old) if old else None
         wanted = recipe.platforms or (before.platforms if before else ())
         absent = [platform for platform in wanted if platform not in whole.platforms]

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from pinbot.commands.table import COMMANDS, TAKE_A_COMMAND, parser_of, top_parser
 from pinbot.errors import Bug, PinbotError, ServiceError, UsageError, suggest
 from pinbot.report import streams
-from pinbot.services.interpreter import restart_in_utf8
 
 # As a shell reports a program that these signals ended.
 _INTERRUPTED = 130
@@ -20,6 +19,8 @@ _BROKEN_PIPE = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None and sys.getfilesystemencoding() != "utf-8":
+        from pinbot.services.interpreter import restart_in_utf8
+
         restart_in_utf8()
     gc.set_threshold(50_000)  # most of a run's objects are modules, and last as long as it does
     streams.protect()

@@ -51,11 +51,12 @@ def test_an_older_summary_tells_who_promoted_only_by_its_run_on_actions(project,
     assert ours.is_gone and all(image.is_whole for image in others)
 
 
-def test_a_base_that_follows_the_image_under_the_inis_new_name_stops_a_stale_clone(project, github, adopt):
-    _, (theirs, _) = adopt(0, 2)
+def test_a_base_that_follows_the_repository_under_the_inis_new_name_stops_a_stale_clone(project, github, adopt):
+    _, (theirs, pinned) = adopt(0, 2)
     before, ini = project.git("rev-parse", "HEAD"), project.read()
     project.git("rm", "--quiet", INI)
-    project.commit({"images.conf": ini.replace("dockerfile: Dockerfile", "follow: newest")})
+    ini = ini.replace("[pinbot]", f"followed: {project.registry}/app:{pinned.tag}\n[pinbot]")
+    project.commit({"images.conf": f"{ini}[image followed]\nfollow: newest\n"})
     project.git("reset", "--quiet", "--hard", before)
     project.pinbot(*PRUNE)
     assert theirs.is_whole

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import os
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.pins.ini import Ini
 from pinbot.core.pruning.bundles import Bundle
 from pinbot.core.pruning.decide import Decision, decide
 from pinbot.core.pruning.listing import Listing
@@ -18,6 +21,7 @@ from pinbot.core.pruning.rules import BaseTip, Rules
 from pinbot.core.pruning.tags import is_handle
 from pinbot.core.validation.evidence import project_id
 from pinbot.errors import Refusal, UsageError
+from pinbot.project import data_files
 from pinbot.project.location import Location
 from pinbot.project.project import Project
 from pinbot.project.pruning.listings import read_listing, read_tags
@@ -134,10 +138,13 @@ class Surveyor:
             yield from self._inputs_at(self.project.git.merge(base, commit)[0])
 
     def _inputs_at(self, revision: str) -> list[TipInputs]:
-        def read(path: str) -> TipInputs:
-            project = copy.copy(self.project)  # as it is where the INI has that path
-            project.location = Location(str(project.root / path))
-            project.location.shown = path
-            return TipInputs(Snapshot(project, project.git.text("rev-parse", f"{revision}^{{tree}}")))
+        paths = self._reader.inis_at(revision)
+        return [self._tips.get((revision, path), partial(self._read_tip, revision, path)) for path in paths]
 
-        return [self._tips.get((revision, path), partial(read, path)) for path in self._reader.inis_at(revision)]
+    def _read_tip(self, revision: str, path: str) -> TipInputs:
+        """With the path, pins and recipes that the INI has there, whatever this clone has checked out."""
+        project, git = copy.copy(self.project), self.project.git
+        project.location = Location(str(project.root / path))
+        ini = Ini(git.read(revision, path) or b"", path)
+        project.config = Config(ini, os.environ, read=partial(data_files.from_tree, git, revision))
+        return TipInputs(Snapshot(project, git.text("rev-parse", f"{revision}^{{tree}}")))

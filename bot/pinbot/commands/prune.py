@@ -1,8 +1,8 @@
 """List the images that nothing needs any more, with the bytes that they take. Only --yes deletes them.
 
 It spares what any branch, tag or open pull request pins, what a base has pinned within 'keep' (90d) or
-just before today's pin, all that is younger than that, and every tag that pinbot did not make. If any of
-this cannot be read, it deletes nothing.
+just before today's pin, all that is younger than that, what another project promoted, and every tag that
+pinbot did not make. If any of this cannot be read, it deletes nothing.
 
 examples:
   pinbot prune

@@ -114,3 +114,14 @@ def test_a_pin_that_is_set_by_hand_needs_passes_only_if_it_has_checks(project):
     assert errors(project, moved) == []
     project.git("revert", "--no-edit", moved)
     assert errors(project, moved) == []
+
+
+def test_a_forced_retake_that_fails_takes_out_the_image_that_had_passed(project, github):
+    prepare(project, {"ci": Case("checks: smoke", pinned=Image())}, "[check smoke]\nrun: test ! -e broken")
+    take(project, "bump")
+    project.commit({INI: project.read().replace("checks: smoke", "checks: smoke\nfollow: newest")})
+    project.commit({"broken": ""})
+
+    assert "check smoke" in project.pinbot("bump", "--force", code=1).err
+
+    assert github.open_pulls == []

@@ -3,8 +3,9 @@
 import json
 
 import pytest
-from validation.candidates import NEW, Case, Image, prepare, take
+from validation.candidates import NEW, OLD, Case, Image, prepare, take
 
+from support import images
 from support.project import INI
 
 WEAK, PASSING, FAILING = "run: true", "run: test -e /tag", "run: test -e /absent"
@@ -124,4 +125,30 @@ def test_a_forced_retake_that_fails_takes_out_the_image_that_had_passed(project,
 
     assert "check smoke" in project.pinbot("bump", "--force", code=1).err
 
+    assert github.open_pulls == []
+
+
+def test_a_waiting_member_of_a_group_is_validated_again_where_tags_are_immutable(project, github, proxy):
+    proxy.immutable = r"/(a|b)$(?<!staging/.)"
+    recipes = "[image a]\ndockerfile: a/Dockerfile\nchecks: smoke\n[image b]\ndockerfile: b/Dockerfile\n"
+    files = {f"{name}/Dockerfile": "FROM @BASE@\nENV A=1\n" for name in "ab"}
+    for name in "ab":
+        Image().push(project.host, f"{project.namespace}/{name}", OLD)
+    pins = f"ci_tag: {OLD}\na: @REGISTRY@/a:%(ci_tag)s\nb: @REGISTRY@/b:%(ci_tag)s"
+    project.configure(f"{recipes}[check smoke]\n{WEAK}", files, pins=pins)
+    project.pinbot("bump")
+    first, digest = project.proposed["ci_tag"], images.digest_of(project.proposed["a"])
+
+    rewrite(project, WEAK, "run: test -e /bin")
+    assert "a: check smoke" in project.pinbot("bump", "--changed").err and project.proposed["ci_tag"] == first
+
+    # The other member is rebuilt, so this one takes a new tag too.
+    project.commit({"b/Dockerfile": f"FROM {project.proposed['b']}\nENV A=2\n"})
+    rewrite(project, "/bin", "/bin/sh")
+    assert "a: check smoke" in project.pinbot("bump", "b").err
+    assert project.proposed["ci_tag"] != first and images.digest_of(project.proposed["a"]) == digest
+    assert not project.pinbot("plan", "--json").json["changed"]
+
+    rewrite(project, "/bin/sh", "/absent")
+    project.pinbot("bump", code=1)
     assert github.open_pulls == []

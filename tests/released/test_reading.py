@@ -57,32 +57,30 @@ def test_show_opens_evidence_that_does_not_say_who(project):
     assert "Validated  not recorded" in project.pinbot("show", "ci_cpu").out
 
 
-def test_the_open_proposal_is_validated_again_and_then_a_plan_file_adds_to_it(project, released, tmp_path):
+def test_the_open_proposal_needs_new_passes_and_a_plan_file_updates_it(project, released, tmp_path):
+    """The waiting image's summary does not say which rules it passed, and a restored image cannot be run."""
     github = project.github
     (pull,) = github.open_pulls
-    waiting = project.proposed["ci_gpu"]
-    project.pinbot("bump", "ci_gpu")  # its summary does not say which checks and gates it passed
-    tip = github.git("rev-parse", pull.head)
+    tip, waiting = pull.head_sha, project.proposed["ci_gpu"]
 
-    result = project.pinbot("bump", "ci_cpu", "ci_gpu", "ci_lint", "ci_docs", "--json", env=project.without_engine())
+    again = project.pinbot("plan", "ci_cpu", "--json").images["ci_gpu"]
+    result = project.pinbot("bump", "ci_cpu", "ci_lint", "ci_docs", "--json", code=3, env=project.without_engine())
 
+    assert again["proposed"] == waiting and "images/ci_gpu/installed" in again["reasons"][0]  # from its summary
     assert result.json["changed"] is False and result.json["pull_request"]["url"] == pull.html_url
     assert github.git("rev-parse", pull.head) == tip
 
     (tmp_path / "plan.json").write_text(released["plan"])
-    pull.body = pull.body.replace("libgpu", "")  # so that only its summary can tell
-
     project.pinbot("bump", "--plan", tmp_path / "plan.json")
 
     plan, proposed = json.loads(released["plan"]), project.proposed
     assert github.open_pulls == [pull] and len(github.pulls) == len(released["pulls"])
     assert github.git("rev-list", "--count", f"main..{pull.head}") == "1"  # the old commit is known as pinbot's own
-    assert proposed["ci_gpu"] == waiting and f"/ci-new:{plan['stamp']}@" in proposed["ci_new"]
+    assert proposed["ci_gpu"] == project.pins()["ci_gpu"] and f"/ci-new:{plan['stamp']}@" in proposed["ci_new"]
     for image in plan["images"]:
         labels = images.config_of(proposed[image["name"]])["config"]["Labels"]
         assert labels["dev.pinbot.fingerprint"] == image["fingerprint"]
     assert images.digest_of(proposed["ci_data"]) in released["registry"]["tags"]["acme/staging/ci_data"].values()
-    assert any("libgpu" in line and "1.0" in line and "2.0" in line for line in pull.body.splitlines())
 
 
 def test_evidence_opens_and_that_of_a_higher_version_is_no_pass(project):
@@ -90,6 +88,8 @@ def test_evidence_opens_and_that_of_a_higher_version_is_no_pass(project):
     (stored,) = evidence_in(path)
     failure, manifest = images.document_of(stored), images.manifest_of(stored)
     assert failure["result"] == "failed"
+
+    project.github.close(project.github.open_pulls[0].number)  # or its image would be validated too
 
     # Keys may come to cover more, so the release's document is put wherever today's pinbot keeps its own.
     project.commit(message="Give today's evidence another commit")

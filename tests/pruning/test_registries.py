@@ -1,5 +1,6 @@
 """Each way of deleting."""
 
+import re
 import subprocess
 
 import pytest
@@ -83,10 +84,10 @@ def test_docker_hub(project, hosted, adopt):
     (staged,), (old, pinned) = adopt(1, 2, host="docker.io", staging="app-staging")
 
     hosted.is_slow = True
-    assert "is still deleting" in project.pinbot("prune", "--yes", code=1).err
+    (slow,) = re.findall(r"is still deleting \S+@(sha256:\w+)", project.pinbot("prune", "--yes", code=1).err)
 
     hosted.is_slow = False
-    images.delete(f"{staged.host}/{staged.path}@{staged.digest}")  # as it does by itself
+    images.delete(f"{staged.host}/{staged.path}@{slow}")  # as it does by itself
     project.pinbot("prune", "--yes")
     assert staged.is_gone
 

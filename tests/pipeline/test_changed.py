@@ -57,6 +57,8 @@ def test_a_branchs_build_serves_its_ci_the_base_and_the_bump(project, registry):
     push_base()
     assert candidates(project) == on_branch
 
+    ids = iter([b"2"])  # only a build on today's base is promoted
+    push_base()
     assert "pushed, in" not in project.pinbot("bump", "--changed").err
     assert {name: digest(pin) for name, pin in project.proposed.items()} == {n: digest(r) for n, r in on_branch.items()}
     project.pinbot("resolve", "ci_cpu", "--candidate")

@@ -21,6 +21,7 @@ class Marker(NamedTuple):
     lines: str = ""  # a short hash of each line that pinbot wrote
     automerge: str = ""  # a hash of all that its decision on auto-merge rested on
     armed: bool = False  # it turned auto-merge on
+    changes: tuple[str, ...] = ()  # of its moves, which closing it declines as well
 
     def __str__(self) -> str:
         fields = {"version": formats.MARKER_VERSION} | formats.to_json(self, formats.MARKER_FIELDS)
@@ -43,6 +44,7 @@ class Marker(NamedTuple):
                 lines=str(fields.get("lines", "")),
                 automerge=str(fields.get("automerge", "")),
                 armed=bool(fields.get("armed")),
+                changes=tuple(map(str, fields.get("changes", ()))),
             )
         except (IndexError, ValueError, KeyError, TypeError, RecursionError):
             return cls({})

@@ -11,6 +11,8 @@ from typing import Any
 
 from pinbot.core import formats
 from pinbot.core.graph import Graph
+from pinbot.core.inputs.own_inputs import has_own_inputs
+from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
 from pinbot.core.upgrade.upgrade import Upgrade
@@ -87,6 +89,10 @@ class Item:
     def baseline(self) -> Reference | None:
         """The pinned image, which the candidate is compared with."""
         return Reference.parse(self.pin).at(self.pinned_digest) if self.pinned_digest else None
+
+    def is_refresh_of(self, image: Image | None) -> bool:
+        """Return whether it is built from the same files, arguments and settings as an image, on whatever bases."""
+        return image is not None and has_own_inputs(image, self.settings, self.files_hash)
 
     def decided(self, action: Action, *reasons: str, help: str = "") -> Item:
         return replace(self, action=action, reasons=list(reasons), help=help)

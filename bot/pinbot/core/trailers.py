@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from pinbot.core.formats import BASE_TRAILER, HERE_TRAILER, MOVE_TRAILER, ROLLBACK_TRAILER, TREE_TRAILER
+from pinbot.core.formats import BASE_TRAILER, CHANGE_TRAILER, HERE_TRAILER, MOVE_TRAILER, ROLLBACK_TRAILER, TREE_TRAILER
 from pinbot.core.oci.reference import Reference
 from pinbot.core.scope import Scope
 from pinbot.errors import UsageError
@@ -17,9 +17,8 @@ class Move(NamedTuple):
     name: str
     old: str  # the pin, as it is written on the base branch
     new: Reference  # with tag and digest, whatever form the pin has
-    # What closing the pull request declines: a fingerprint, the digest of an image built elsewhere,
-    # or nothing for an image that only follows its group's tag.
-    key: str
+    key: str  # a fingerprint, the digest of an image built elsewhere, or nothing if it only follows its group's tag
+    change: str = ""  # the hash of its own inputs, if they are not the old pin's
 
     @property
     def pin(self) -> Reference:
@@ -42,7 +41,8 @@ class PinsOrigin(NamedTuple):
 
 
 def move_trailer(move: Move) -> str:
-    return f"{MOVE_TRAILER}: {move.name} {move.old or _NONE} {move.new} {move.key or _NONE}"
+    trailer = f"{MOVE_TRAILER}: {move.name} {move.old or _NONE} {move.new} {move.key or _NONE}"
+    return f"{trailer}\n{CHANGE_TRAILER}: {move.name} {move.key} {move.change}" if move.change else trailer
 
 
 def origin_trailer(origin: PinsOrigin) -> str:
@@ -71,9 +71,11 @@ def is_untouched(message: str, tree: str) -> bool:
 
 def moves_in(message: str) -> list[Move]:
     moves = []
+    found = re.findall(rf"^{CHANGE_TRAILER}: (\S+) (\S+) (\S+)\r?$", message, re.MULTILINE)
+    changes = {(name, key): change for name, key, change in found}
     for name, old, new, key in re.findall(rf"^{MOVE_TRAILER}: (\S+) (\S+) (\S+) (\S+)\r?$", message, re.MULTILINE):
         try:
-            moves.append(Move(name, _value(old), Reference.parse(new), _value(key)))
+            moves.append(Move(name, _value(old), Reference.parse(new), _value(key), changes.get((name, key), "")))
         except UsageError:
             continue  # a person reworded it
     return moves

@@ -34,6 +34,7 @@ from pinbot.report import progress
 from pinbot.report.log import Log, open_log
 from pinbot.services.docker import build_output
 from pinbot.services.docker.buildx import Build, Buildx
+from pinbot.util.parallel import each
 from pinbot.util.schedule import Schedule, Turn
 from pinbot.util.secrets import masked_log
 
@@ -75,6 +76,8 @@ class Builder:
             run.attempt(pending, self._look_ahead)
             self._failed = set(run.failures)
             self._items = {item.name: item for item in pending if item.name not in self._failed}
+        else:
+            run.attempt(pending, self._keep)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -104,6 +107,10 @@ class Builder:
     def _platforms(self, item: Item) -> list[str]:
         return [platform for platform in item.platforms if self._only in (None, platform)]
 
+    def _keep(self, item: Item) -> None:
+        for platform in self._platforms(item):
+            self._run.candidates.keep_for_plan(item, platform)
+
     def _look_ahead(self, item: Item) -> None:
         """Find what would make a build fail, before any starts."""
         recipe = self._run.config.recipes[item.name]
@@ -130,6 +137,7 @@ class Builder:
         item = self._items[step.name]
         try:
             self._ensure(item, step.platform, turn)
+            self._run.candidates.keep_for_plan(item, step.platform)
         except (Refusal, ServiceError) as error:
             self._failed.add(item.name)
             self._run.fail(item, error)
@@ -143,15 +151,17 @@ class Builder:
             progress.say(f"{title}: {'the engine' if is_local else 'staging'} has it already")
             return
         inputs = self._inputs[item.name]
-        stages = StageCache(self._run, item, platform, inputs.needs[platform].builders, self._labels(item, inputs))
-        caches = None if item.no_cache else stages.added_to(candidates.caches(item, platform))
+        caches = self._caches(item, platform)
+        labels = self._labels(item, inputs, caches or [])
+        stages = StageCache(self._run, item, platform, inputs.needs[platform].builders, labels)
+        caches = None if caches is None else stages.added_to(caches)
         turn.take()
         with (
             tempfile.TemporaryDirectory(prefix="pinbot-") as folder,
             progress.task(title) as task,
             open_log(self._project.logs, title) as log,
         ):
-            prepared = self._prepare(item, platform, caches, Path(folder))
+            prepared = self._prepare(item, platform, caches, labels, Path(folder))
             steps = self._build(item, prepared, turn, task, log)
             image = self._require_built(item, platform)
             if not is_local:
@@ -161,6 +171,16 @@ class Builder:
                     self._push_stage(stages, export, log)
                 self._tidy(item, platform, image)
         progress.say(f"{title}: {'built' if is_local else 'pushed'}, in {task.elapsed}", "green")
+
+    def _caches(self, item: Item, platform: str) -> list[Reference] | None:
+        """Return the images to take layers from, or None to use no cache at all."""
+        if item.no_cache:
+            return None
+        candidates = self._run.candidates
+        caches = candidates.caches(item, platform)
+        # Nothing tells the age of the engine's own layers, so max_age starts from a build without them.
+        is_first = not caches and self._run.config.recipes[item.name].max_age and not candidates.store.is_local
+        return None if is_first else caches
 
     def _build(self, item: Item, build: Build, turn: Turn, task: progress.Task, log: Log) -> build_output.Steps:
         steps = build_output.Steps()
@@ -210,7 +230,9 @@ class Builder:
         if is_crowded:
             engine.footprint.drop_build_cache()
 
-    def _prepare(self, item: Item, platform: str, caches: list[Reference] | None, folder: Path) -> Build:
+    def _prepare(
+        self, item: Item, platform: str, caches: list[Reference] | None, labels: dict[str, str], folder: Path
+    ) -> Build:
         run, inputs, recipe = self._run, self._inputs[item.name], self._run.config.recipes[item.name]
         bases = [base for base in inputs.bases[platform] if base.image in item.bases]
         layout = lay_out(inputs, platform, {base.image: str(self._pinned(item, base)) for base in bases}, folder)
@@ -224,7 +246,7 @@ class Builder:
                 name: PARENT.sub(lambda use: str(run.candidates.parent_image(item, use[1].lower(), platform)), value)
                 for name, value in layout.args.items()
             },
-            labels=self._labels(item, inputs),
+            labels=labels,
             secrets=recipe.secrets,
             network=recipe.network,
             private_args=private_arguments(recipe, platform),
@@ -234,10 +256,12 @@ class Builder:
             cache_from=caches,
         )
 
-    def _labels(self, item: Item, inputs: Inputs) -> dict[str, str]:
+    def _labels(self, item: Item, inputs: Inputs, caches: list[Reference]) -> dict[str, str]:
         plan, address = self._run.plan, self._project.address
         commit = item.commit or plan.commit
         stamp = make_stamp(stamp_time(plan.stamp), commit)
+        cached = filter(None, each(self._run.candidates.store.find, caches))
+        refreshed = min([stamp_time(stamp), *(image.refreshed for image in cached)])
         labels = {
             formats.CREATED_LABEL: f"{datetime.fromtimestamp(stamp_time(plan.stamp), UTC):%Y-%m-%dT%H:%M:%SZ}",
             formats.REVISION_LABEL: commit,
@@ -246,6 +270,7 @@ class Builder:
             formats.FINGERPRINT_LABEL: self._run.candidates.fingerprint(item),
             formats.INPUTS_LABEL: inputs_label(self._run.candidates.settings(item), inputs.files, inputs.private),
             formats.STAMP_LABEL: stamp,
+            formats.REFRESHED_LABEL: str(int(refreshed)),
             formats.PROVENANCE_LABEL: json.dumps(self._project.provenance.to_json()),
         }
         if address:

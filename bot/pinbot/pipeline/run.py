@@ -73,7 +73,7 @@ class Run:
         if not exactly:
             chosen = plan.graph(snapshot.config.graph).reach(chosen, parents=planned)
         items = [planned[name] for name in chosen]
-        candidates = Candidates(project, snapshot.config, planned, StagingStore(project, snapshot.config), plan.commit)
+        candidates = Candidates(project, snapshot.config, planned, StagingStore(project, snapshot.config), plan)
         return cls(project, plan, items, snapshot, candidates, None)
 
     @property

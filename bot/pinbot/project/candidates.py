@@ -14,7 +14,8 @@ from pinbot.core.oci.manifest import Image, Manifest, hex_of, join, platform_of
 from pinbot.core.oci.platforms import slug
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, Item, Plan
+from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
 from pinbot.project.platform_pins import digest_to_pin
 from pinbot.project.project import Project
@@ -26,15 +27,15 @@ class Candidates:
     """What it has found once it keeps, so that a run holds on to a digest whatever becomes of its tag."""
 
     def __init__(
-        self, project: Project, config: Config, items: Mapping[str, Item], store: Store, commit: str = ""
+        self, project: Project, config: Config, items: Mapping[str, Item], store: Store, plan: Plan | None = None
     ) -> None:
-        """`commit` is that of the plan, for a run in which HEAD may have moved on from it."""
-        self._commit = commit
+        """`plan` is for a run that follows one from a file, as other jobs do."""
+        self._plan = plan
         self.store = store
         self._project = project
         self._config = config
         self._items = items
-        self._builds: dict[Reference, Image] = {}
+        self._builds: dict[tuple[Reference, int], Image] = {}
         self._tags: Once[dict[str, str]] = Once()
         self._published: Once[None] = Once()
 
@@ -99,7 +100,27 @@ class Candidates:
 
     def tag_as_latest(self, item: Item, platform: str, build: Image) -> None:
         """The engine would take a whole push for each of these tags."""
-        tags = self.cache_tags(item, platform)[0], self.inputs_tag(item, platform)
+        self._put(build, [self.cache_tags(item, platform)[0], self.inputs_tag(item, platform)])
+
+    def keep_for_plan(self, item: Item, platform: str) -> None:
+        """Tag a build for this plan's other jobs: another run of the same inputs may take its usual tag."""
+        if self._plan and (build := self.find_build(item, platform)):
+            self._put(build, self._plan_tags(item, platform))
+
+    def offer_to_ci(self, item: Item) -> None:
+        """Put the usual tags back on this plan's builds, for --candidate, which has no plan."""
+        if self._plan and item.action == Action.BUILD:
+            for platform in item.platforms:
+                if build := self.find_build(item, platform):
+                    self._put(build, [self.build_tag(item, platform), self.inputs_tag(item, platform)])
+
+    def _plan_tags(self, item: Item, platform: str) -> list[Reference]:
+        if not self._plan:
+            return []
+        tag = formats.PLAN_TAG.format(hash=hash_of([self.fingerprint(item), self._plan.stamp]), platform=slug(platform))
+        return [self.store.repository(item.name).tagged(tag)]
+
+    def _put(self, build: Image, tags: list[Reference]) -> None:
         each(lambda tag: self._project.registry.put_manifest(tag, build.manifest), tags)
 
     def caches(self, item: Item, platform: str) -> list[Reference]:
@@ -125,14 +146,29 @@ class Candidates:
 
     def find_build(self, item: Item, platform: str) -> Image | None:
         tag = self.build_tag(item, platform)
-        if tag not in self._builds:
-            image = self.store.find(tag)
-            if not image or list(image.platforms) != [platform] or image.fingerprint != self.fingerprint(item):
+        if (tag, item.not_before) not in self._builds:
+            found = filter(None, map(self.store.find, [*self._plan_tags(item, platform), tag]))
+            wanted = [platform], self.fingerprint(item)
+            image = next((each for each in found if (list(each.platforms), each.fingerprint) == wanted), None)
+            if not image or stamp_time(image.label(STAMP_LABEL)) < item.not_before:
                 return None
-            if stamp_time(image.label(STAMP_LABEL)) < item.not_before:
-                return None
-            self._builds.setdefault(tag, image)
-        return self._builds[tag]
+            self._builds.setdefault((tag, item.not_before), image)
+        return self._builds[tag, item.not_before]
+
+    def note_failure(self, item: Item, evidence: Evidence) -> None:
+        """Record that a build failed validation, under a tag that a run with any tree can find."""
+        image = self.image(item, evidence.platform or None)
+        if image.fingerprint and self._config.recipes[item.name].staging and not self.store.is_local:
+            for build in (own for platform, own in image.platforms.items() if evidence.platform in ("", platform)):
+                brief = Evidence(evidence.check, evidence.platform, build.digest, evidence.result, evidence.commit)
+                self.store.write_document(self._failure_tag(item, build.digest), brief)
+
+    def has_failed(self, item: Item, build: Image) -> bool:
+        tags = [self._failure_tag(item, each.digest) for each in build.platforms.values()]
+        return any(self._project.registry.digest(tag, ours=True) for tag in tags)
+
+    def _failure_tag(self, item: Item, digest: str) -> Reference:
+        return self.store.repository(item.name).tagged(evidence_tag(digest, hash_of(formats.FAILED)))
 
     def image(self, item: Item, only: str | None = None) -> Image:
         """The candidate. With `only`, its other platforms need not be built yet."""
@@ -180,7 +216,7 @@ class Candidates:
         if stamp_time(latest) > floor:
             yield latest
         # A build that staging kept from long ago would take the pin backwards, or reuse a tag of its group.
-        (head,) = self._project.git.commits([self._commit or self._project.git.head.id])
+        (head,) = self._project.git.commits([self._plan.commit if self._plan else self._project.git.head.id])
         commit = next((member.commit for member in built if member.commit), head.id)
         for time in itertools.count(max(head.time, floor + 1)):
             yield make_stamp(time, commit)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from pinbot.core import formats
 from pinbot.core.marker import Marker, short_key
-from pinbot.core.oci.tags import is_older
+from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.tags import is_older, stamp_time
 from pinbot.core.pins.history import is_same, undone
+from pinbot.core.plan import Item
 from pinbot.core.scope import Scope
 from pinbot.core.trailers import Move, moves_in, origin_in
 from pinbot.project.bot_branch import Proposal
@@ -20,46 +22,57 @@ if TYPE_CHECKING:
     from pinbot.services.github.replies import Pull
 
 
+class Decline(NamedTuple):
+    time: int
+    reason: str
+
+
 class Declines:
     def __init__(self, project: Project, proposal: Proposal) -> None:
         self._project = project
         self._proposal = proposal
 
-    def reason(self, name: str, key: str) -> str | None:
-        """Why a fingerprint, or the digest of an image built elsewhere, is declined."""
-        return self._by_closing(name, key) or self._by_going_back(name, key) or self._within_a_merge(name, key)
+    def latest(self, item: Item, *, is_change: bool) -> Decline | None:
+        """Return the last decline of the item's fingerprint or digest or, if it `is_change`, of its own inputs."""
+        key = Reference.parse(item.source).digest if item.source else item.fingerprint
+        keys = {key, item.own_hash if is_change else ""} - {""}
+        if not keys:
+            return None
+        return max([*self._by_closing(item.name, keys), *self._by_going_back(item, keys)], default=None)
 
-    def _by_closing(self, name: str, key: str) -> str | None:
+    def _by_closing(self, name: str, keys: set[str]) -> Iterator[Decline]:
         for pull, marker in self._closed:
             if name in marker.keys and pull.is_merged:
                 break  # it overrules those before it
-            if marker.keys.get(name) == short_key(key):
-                return f"it was declined by closing {pull.url}"
-        return None
+            if name in marker.keys and {marker.keys[name], *marker.changes} & set(map(short_key, keys)):
+                yield Decline(pull.closed_at, f"it was declined by closing {pull.url}")
 
-    def _by_going_back(self, name: str, key: str) -> str | None:
-        for pin in undone([change.pin for change in self._project.history.of(name)]):
-            # The commit still tells its fingerprint if the image has been deleted; the image tells it
-            # if a person wrote the commit, or a squash dropped its trailers.
-            keys = [move.key for move, _ in self._merged_moves if move.name == name and is_same(move.new, pin)]
-            with contextlib.suppress(Broken):
-                image = None if key in keys else self._project.image(pin)
-                if image:
-                    keys += [image.digest, image.fingerprint]
-            if key in keys:
-                return f"it was declined by going back from {pin.label}"
-        return None
+    def _by_going_back(self, item: Item, keys: set[str]) -> Iterator[Decline]:
+        history = self._project.history.of(item.name)
+        moves = [each for each in self._merged_moves if each[0].name == item.name]
+        moves = [(move, scope) for move, scope in moves if keys & {move.key, move.change}]
+        # The commit still tells what an image was if that has been deleted; the image tells it
+        # if a person wrote the commit, or a squash dropped its trailers.
+        left = [
+            pin
+            for pin in undone([change.pin for change in history])
+            if any(is_same(move.new, pin) for move, _ in moves) or self._image_matches(pin, item, keys)
+        ]
+        # A merge may bring several bumps of one image, of which the pin's own history shows only the last.
+        if pinned := self._project.config.pinned.get(item.name):
+            own = [move.new for move, scope in moves if scope in (None, self._project.scope)]
+            left += [pin for pin in own if is_older(pinned.tag, pin.tag)]
+        for pin in left:
+            time = max([stamp_time(pin.tag), *(change.commit.time for change in history[-1:])])
+            yield Decline(time, f"it was declined by going back from {pin.label}")
 
-    def _within_a_merge(self, name: str, key: str) -> str | None:
-        """A merge may bring several bumps of one image, of which the pin's own history shows only the last."""
-        pinned = self._project.config.pinned.get(name)
-        if not pinned:
-            return None
-        for move, scope in self._merged_moves:
-            is_this_image = (move.name, move.key) == (name, key) and is_older(pinned.tag, move.new.tag)
-            if is_this_image and scope in (None, self._project.scope):
-                return f"it was declined by going back from {move.new.label}"
-        return None
+    def _image_matches(self, pin: Reference, item: Item, keys: set[str]) -> bool:
+        try:
+            image = self._project.image(pin)
+        except Broken:
+            return False
+        is_same_change = item.own_hash in keys and item.is_refresh_of(image)
+        return is_same_change or bool(image and keys & {image.digest, image.fingerprint})
 
     @once_property
     def _closed(self) -> list[tuple[Pull, Marker]]:

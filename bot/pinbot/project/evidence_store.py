@@ -89,6 +89,8 @@ class EvidenceStore:
             evidence.provenance = self._project.provenance.at(time.time()).to_json()
             for reference in filter(None, (slot.of_any_machine, slot.reference)):
                 self._candidates.store.write_document(reference, evidence)
+        if evidence.result == FAILED:
+            self._candidates.note_failure(item, evidence)
         self.remember(item, slot, evidence)
 
     def remember(self, item: Item, slot: EvidenceSlot, evidence: Evidence) -> None:

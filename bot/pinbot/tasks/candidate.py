@@ -26,7 +26,7 @@ def images_for_tree(project: Project, names: list[str], *, or_pin: bool = False)
     if not buildable:
         return images
 
-    request = Request(buildable, changed=True)
+    request = Request(buildable, changed=True, after_build=True, any_base=True)
     planner = Planner(project, request, start_from_own_tree(project, request))
     items = [item for item in planner.plan().images if item.name in buildable and item.name in planner.changed]
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from pinbot.core.formats import FINGERPRINT_LABEL, STAMP_LABEL
+from pinbot.core.formats import FINGERPRINT_LABEL, REFRESHED_LABEL, STAMP_LABEL
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import DIGEST
 from pinbot.core.oci.tags import stamp_time
@@ -163,6 +163,12 @@ class PlatformImage:
             claimed = 0
         return stamp_time(self.labels.get(STAMP_LABEL, "")) or max(claimed, 0)
 
+    @property
+    def refreshed(self) -> float:
+        """When the last build that used no cache made its layers. If it does not say, when it was built."""
+        seconds = self.labels.get(REFRESHED_LABEL, "")
+        return float(seconds) if seconds.isdecimal() else self.created
+
 
 @dataclass(frozen=True)
 class Image:
@@ -178,6 +184,10 @@ class Image:
     @property
     def created(self) -> float:
         return min((image.created for image in self.platforms.values()), default=0)
+
+    @property
+    def refreshed(self) -> float:
+        return min((image.refreshed for image in self.platforms.values()), default=0)
 
     @property
     def size(self) -> int:

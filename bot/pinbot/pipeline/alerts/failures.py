@@ -6,11 +6,11 @@ import contextlib
 
 from pinbot.core.alert import Failure
 from pinbot.core.formats import FAILED
-from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, Item
 from pinbot.errors import PinbotError, ServiceError
 from pinbot.pipeline.alerts import reasons
 from pinbot.pipeline.outcome import BUILT, PROMOTED, VALIDATED
+from pinbot.pipeline.plan.staleness import FORCED
 from pinbot.pipeline.run import Run
 from pinbot.project.alert_issue import AlertIssue
 from pinbot.project.declines import Declines
@@ -27,7 +27,7 @@ def failures_of(run: Run, issue: AlertIssue, tag: str, *, is_staged: bool) -> di
         reason, words = _diagnose(run, item, run.failures[item.name], is_staged=is_staged)
         is_taken = item.action == Action.TAKE and not run.config.recipes[item.name].follow
         taken = item.tag if is_taken else tag
-        flags = ["--tag", taken] if taken else ["--force"] if item.no_cache else []
+        flags = ["--tag", taken] if taken else ["--force"] if FORCED in item.reasons else []
         retry = ["--retry"] if any(_was_declined(run, name) for name in (item.name, *item.moving_parents)) else []
         return Failure.of(reason, issue.command(*words, *flags, *retry))
 
@@ -67,9 +67,11 @@ def _was_declined(run: Run, name: str) -> bool:
     """Whether only --retry can have put it in the plan, which does not record that flag."""
     with contextlib.suppress(PinbotError):  # the failure is reported all the same
         for item in run.plan.images:
-            key = Reference.parse(item.source).digest if item.source else item.fingerprint
-            if item.name == name and item.moves and key:
-                return bool(Declines(run.project, run.proposal).reason(name, key))
+            if item.name == name and item.moves:
+                pinned = run.project.image(item.baseline) if item.baseline else None
+                is_change = item.action == Action.BUILD and not item.is_refresh_of(pinned)
+                decline = Declines(run.project, run.proposal).latest(item, is_change=is_change)
+                return bool(decline and (is_change or decline.time >= item.not_before))
     return False
 
 

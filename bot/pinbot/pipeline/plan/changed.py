@@ -66,8 +66,7 @@ class Changes:
         """Whether the image that waits for a pin was built from other inputs than the tree's."""
         recipe = self._config.recipes.get(name)
         try:
-            waiting = self._present.waiting(name)
-            image = self._project.image(waiting.new.at(waiting.new.digest)) if waiting else None
+            image = self._present.waiting_image(name)
             if not recipe or not recipe.dockerfile or not image or not image.fingerprint:
                 return False
             inputs = self._inputs(self._snapshot, recipe, image)

@@ -1,6 +1,6 @@
 """Under --changed, a base that has moved is no reason to build: an image with the same own inputs will do.
 
-So the build that a pull request's CI ran in is still found after the merge, whatever was pushed meanwhile.
+It must be pinned or proposed already, since what is promoted is built on today's bases. Only CI may use staging's.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pinbot.core import formats
-from pinbot.core.inputs.own_inputs import has_own_inputs, stored_digests
+from pinbot.core.inputs.own_inputs import stored_digests
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, Item
@@ -17,19 +17,23 @@ from pinbot.pipeline.plan.present import Present, as_proposed
 from pinbot.project.candidates import Candidates
 
 
-def on_earlier_bases(present: Present, candidates: Candidates, item: Item, built_parents: Mapping[str, str]) -> Item:
+def on_earlier_bases(present: Present, item: Item, built_parents: Mapping[str, str]) -> Item:
     """Takes an item that is to be built on today's bases. `built_parents` are the digests of its moving parents."""
     item = replace(item, not_before=0, no_cache=False)  # nor does max_age count
     if not item.fingerprint:  # a parent has yet to be built
         return item
 
     waiting = present.waiting(item.name)
-    proposed = present.project.image(waiting.new.at(waiting.new.digest)) if waiting else None
-    if waiting and (same := _as_built(item, proposed, built_parents)):
+    if waiting and (same := _as_built(item, present.waiting_image(item.name), built_parents)):
         return as_proposed(same, waiting)
     if same := _as_built(item, present.pinned(item.name), built_parents):
         return same.decided(Action.CURRENT)
-    if not candidates.unbuilt(item):
+    return item
+
+
+def as_in_staging(candidates: Candidates, item: Item, built_parents: Mapping[str, str]) -> Item:
+    """Return the item on the bases of staging's latest build of its own inputs, if today's have no build."""
+    if not item.moves or not item.fingerprint or not candidates.unbuilt(item):
         return item
     latest = candidates.store.find(candidates.inputs_tag(item, item.platforms[0]))
     same = _as_built(item, latest, built_parents)
@@ -38,7 +42,7 @@ def on_earlier_bases(present: Present, candidates: Candidates, item: Item, built
 
 def _as_built(item: Item, image: Image | None, built_parents: Mapping[str, str]) -> Item | None:
     """The item on the bases that an image was built on, if that is all that the two differ in."""
-    if not image or not has_own_inputs(image, item.settings, item.files_hash):
+    if not image or not item.is_refresh_of(image):
         return None
     stored = stored_digests(image) or {}
     bases = {name: stored.get(formats.BASE_KEY.format(image=name), "") for name in item.bases}

@@ -8,14 +8,14 @@ from dataclasses import replace
 from pinbot.core import cuda
 from pinbot.core.config.conventions import repository_for, usual_repository
 from pinbot.core.inputs.globs import is_glob
-from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, Item, Plan
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan import groups
 from pinbot.pipeline.plan.changed import Changes
-from pinbot.pipeline.plan.earlier_bases import on_earlier_bases
+from pinbot.pipeline.plan.earlier_bases import as_in_staging, on_earlier_bases
 from pinbot.pipeline.plan.present import Present
+from pinbot.pipeline.plan.reuse import without_unfit_builds
 from pinbot.pipeline.plan.revisions import with_revisions
 from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.pipeline.plan.start import Request, Start
@@ -149,7 +149,9 @@ class Planner:
 
     def _for_change(self, item: Item, built_parents: dict[str, str]) -> Item:
         item = item.decided(Action.BUILD, *self.changed.get(item.name, item.reasons))
-        item = on_earlier_bases(self._present, self.candidates, item, built_parents)
+        item = on_earlier_bases(self._present, item, built_parents)
+        if self._request.any_base:
+            item = as_in_staging(self.candidates, item, built_parents)
         if item.moves and item.name not in self.changed and not item.moving_parents:
             # Its group brought it along, and its pin stores no inputs.
             return self._present.leave(item, Action.CURRENT, "no change reaches it")
@@ -169,10 +171,10 @@ class Planner:
 
     def _clear(self, item: Item) -> Item:
         """For an image that should move: see that nothing forbids it, and what is left to build."""
-        key = Reference.parse(item.source).digest if item.source else item.fingerprint
-        decline = self._declines.reason(item.name, key) if key and not self._request.retry else None
-        if decline:
-            return item.decided(Action.DECLINED, decline, help="--retry proposes it again")
+        if not self._request.retry:
+            item = self._unless_declined(item)
+        if not item.moves:
+            return item
         if self._start.conflicts:
             raise Refusal(
                 f"a person's commits on {self._start.proposal.branch} conflict with this branch "
@@ -182,9 +184,23 @@ class Planner:
         self._require_repositories(item)
         if item.action != Action.BUILD:
             return item
+        if not self._request.after_build:
+            item = without_unfit_builds(self.candidates, item, self._now)
         item = replace(item, to_build=self.candidates.unbuilt(item) if item.fingerprint else item.platforms)
         self._staleness.bases.require_platforms(item)
         return item
+
+    def _unless_declined(self, item: Item) -> Item:
+        """Decline what was new: a change for good, and a refresh until the next is due or is forced."""
+        is_built = item.action == Action.BUILD
+        accepted = [self._present.pinned(item.name), self._present.waiting_image(item.name)] if is_built else []
+        is_refresh = any(map(item.is_refresh_of, accepted))
+        decline = self._declines.latest(item, is_change=is_built and not is_refresh)
+        if not decline:
+            return item
+        if is_refresh and (self._request.force or decline.time < item.not_before):
+            return replace(item, not_before=max(item.not_before, min(decline.time + 1, self._now)))
+        return item.decided(Action.DECLINED, decline.reason, help="--retry proposes it again")
 
     def _require_repositories(self, item: Item) -> None:
         config, recipe = self._config, self._config.recipes[item.name]

@@ -46,6 +46,10 @@ class Present:
         move = self.moves.get(name)
         return move if move and move.key and self.digest(move.new.at(move.new.digest)) else None
 
+    def waiting_image(self, name: str) -> Image | None:
+        waiting = self.waiting(name)
+        return self.project.image(waiting.new.at(waiting.new.digest)) if waiting else None
+
     def leave(self, item: Item, action: Action, reason: str) -> Item:
         """Nothing new for an image: what is proposed for it stays."""
         waiting = self.waiting(item.name)

@@ -14,7 +14,6 @@ from pinbot.core.inputs.own_inputs import own_hash
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.core.oci.reference import Reference
-from pinbot.core.oci.tags import stamp_time
 from pinbot.core.plan import Action, Item
 from pinbot.errors import Refusal
 from pinbot.pipeline.plan.base_images import BaseImages
@@ -23,6 +22,7 @@ from pinbot.project.inputs import Inputs, parent_in
 from pinbot.project.snapshot import Snapshot
 from pinbot.util.text import duration
 
+FORCED = "a rebuild was forced"
 _NOT_BUILT = "sha256:to-be-built"
 
 
@@ -50,8 +50,9 @@ class Staleness:
         item = replace(item, not_before=int(self._now - recipe.max_age) if recipe.max_age else 0)
         is_proposed = bool(waiting and waiting.key == item.fingerprint)
         is_pinned = bool(pinned and item.fingerprint and pinned.fingerprint == item.fingerprint)
-        pin_is_old = bool(pinned and pinned.created < item.not_before)
-        proposal_is_old = bool(waiting and is_proposed and stamp_time(waiting.new.tag) < item.not_before)
+        pin_is_old = bool(pinned and pinned.refreshed < item.not_before)
+        proposed = self._present.waiting_image(item.name) if is_proposed and recipe.max_age else None
+        proposal_is_old = bool(proposed and proposed.refreshed < item.not_before)
 
         if waiting and is_proposed and not proposal_is_old and not force:
             return as_proposed(item, waiting)
@@ -68,7 +69,7 @@ class Staleness:
             reasons.append(f"it is older than max_age, {duration(recipe.max_age)}")
             item = replace(item, no_cache=True)
         if force:
-            reasons.append("a rebuild was forced")
+            reasons.append(FORCED)
             item = replace(item, no_cache=True, not_before=self._now)
         return item.decided(Action.BUILD, *reasons)
 

@@ -22,7 +22,8 @@ class Request:
     tag: str = ""
     force: bool = False
     retry: bool = False
-    after_build: bool = False  # then `force` means the forced builds that staging already has
+    after_build: bool = False  # then failed builds count, and `force` means the forced builds that staging has
+    any_base: bool = False  # with `changed`, for CI alone: a build on earlier base images will do
     changed: bool = False  # only the images that changes to the repository reach
     here: bool = False  # the pins are to be committed on the checked-out branch
 

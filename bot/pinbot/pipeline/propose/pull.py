@@ -88,6 +88,7 @@ def _marker(project: Project, change: Change, others: list[Commit], automerge: A
         ini=project.scope.ini,
         automerge=automerge.key,
         armed=automerge.is_armed,
+        changes=tuple(move.change for move in change.moves if move.change),
     )
 
 

@@ -85,13 +85,14 @@ def _promoted(run: Run, *, push: bool) -> list[Item]:
 def _move(run: Run, item: Item, waiting: list[Move]) -> Move:
     new = pinned_as(run, item)
     if item.action == Action.BUILD:
-        key = run.candidates.fingerprint(item)
-    elif item.action == Action.TAKE:
-        key = promoted_as(run, item).digest  # the whole image's, even if the pin holds one platform
-    else:  # it keeps what it was proposed for, if anything
-        same = [move for move in waiting if move.name == item.name and move.new.digest == new.digest]
-        key = same[0].key if same else ""
-    return Move(item.name, item.pin, new, key)
+        pinned = run.project.image(item.baseline) if item.baseline else None
+        change = "" if item.is_refresh_of(pinned) else item.own_hash
+        return Move(item.name, item.pin, new, run.candidates.fingerprint(item), change)
+    if item.action == Action.TAKE:  # the key is the whole image's digest, even if the pin holds one platform
+        return Move(item.name, item.pin, new, promoted_as(run, item).digest)
+    # It keeps what it was proposed for, if anything.
+    same = [move for move in waiting if move.name == item.name and move.new.digest == new.digest]
+    return same[0]._replace(old=item.pin, new=new) if same else Move(item.name, item.pin, new, "")
 
 
 def _in_order(run: Run, moves: list[Move]) -> list[Move]:

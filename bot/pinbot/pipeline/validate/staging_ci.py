@@ -99,7 +99,7 @@ def _try(run: Run, github: GitHub, items: list[Item]) -> tuple[Evidence, str]:
         progress.say(f"{STAGING_CI}: passed, in {task.elapsed}", "green")
         return Evidence(STAGING_CI, result=PASSED, links=links), ""
     url = deciding[0].url if deciding else github.commit_url(sha)
-    help = f"see {url}; if it is flaky, run it again there, and then pinbot"
+    help = f"see {url}; if it is flaky, run it again there, and then 'pinbot validate'"
     return Evidence(STAGING_CI, result=FAILED, problems=[verdict.names], links=links), help
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
 from pinbot.core.validation.ci_status import CiCheck, state_of
@@ -25,6 +26,7 @@ class Pull:
     head: str  # a commit
     base: str  # a branch
     is_armed: bool = False  # auto-merge is on
+    closed_at: int = 0
 
 
 class Comment(NamedTuple):
@@ -47,6 +49,13 @@ def _text(document: object, key: str) -> str:
     return expect(expect(document, dict).get(key) or "", str)
 
 
+def _time(document: object, key: str) -> int:
+    try:
+        return int(datetime.fromisoformat(_text(document, key) or "1970-01-01T00:00Z").timestamp())
+    except ValueError:
+        raise Malformed from None
+
+
 def pull(document: Any) -> Pull:
     return Pull(
         number=field(document, "number", int),
@@ -58,6 +67,7 @@ def pull(document: Any) -> Pull:
         head=field(document.get("head"), "sha", str),
         base=field(document.get("base"), "ref", str),
         is_armed=bool(document.get("auto_merge")),
+        closed_at=_time(document, "closed_at"),
     )
 
 

@@ -16,10 +16,10 @@ from pinbot.core.oci.reference import Reference
 from pinbot.errors import PinbotError, Refusal
 from pinbot.pipeline.plan.present import Present
 from pinbot.pipeline.plan.staleness import Staleness
-from pinbot.project.inputs import Inputs
-from pinbot.project.layout import lay_out
 from pinbot.project.project import Project
-from pinbot.project.snapshot import Snapshot
+from pinbot.tree.inputs import Inputs
+from pinbot.tree.layout import lay_out
+from pinbot.tree.snapshot import Snapshot
 from support import images
 from support.project import INI
 

@@ -4,11 +4,11 @@ import hashlib
 
 import pytest
 
-from pinbot.core.alert import Alert, Failure
 from pinbot.core.scope import Scope
 from pinbot.errors import Refusal
-from pinbot.pipeline.alerts.reasons import in_one_line
-from pinbot.report import alert as wording
+from pinbot.features.alerts import text as wording
+from pinbot.features.alerts.alert import Alert, Failure
+from pinbot.features.alerts.reasons import in_one_line
 
 MAIN = Scope("main", "")
 IMAGES = ["a", "b", "c"]

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pinbot.core.bisection import find_boundary, without_detours
 from pinbot.core.config.config import Config
 from pinbot.core.config.signing import ACTIONS_ISSUER, Identity, Key
 from pinbot.core.oci.reference import Reference
@@ -18,6 +17,7 @@ from pinbot.core.provenance import Provenance
 from pinbot.core.validation.attestation import predicate_of
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import UsageError
+from pinbot.features.bisect.bisection import find_boundary, without_detours
 from pinbot.services.cosign import Cosign
 
 ROOT = Path(__file__).parents[2]

@@ -11,10 +11,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.core.alert import BUMP, UPGRADE, Failure
 from pinbot.errors import Refusal
-from pinbot.pipeline.alerts.reasons import in_one_line
-from pinbot.project.alert_issue import AlertIssue, wants_alerts
+from pinbot.features.alerts.alert import BUMP, UPGRADE, Failure
+from pinbot.features.alerts.alert_issue import AlertIssue, wants_alerts
+from pinbot.features.alerts.reasons import in_one_line
 from pinbot.project.location import Location
 from pinbot.report import terminal
 

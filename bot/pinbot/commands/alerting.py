@@ -9,17 +9,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from pinbot.commands import shared
-from pinbot.core.alert import BUMP, UPGRADE, Alert, Failure
-from pinbot.core.upgrade.upgrade import Upgrade
+from pinbot.core.upgrade import Upgrade
 from pinbot.errors import Bug, PinbotError, ServiceError, UsageError
-from pinbot.pipeline.alerts.failures import failures_of
-from pinbot.pipeline.alerts.reasons import in_one_line
+from pinbot.features.alerts.alert import BUMP, UPGRADE, Alert, Failure
+from pinbot.features.alerts.alert_issue import AlertIssue, wants_alerts
+from pinbot.features.alerts.failures import failures_of
+from pinbot.features.alerts.reasons import in_one_line
+from pinbot.features.upgrade.rounds import tried_in
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.upgrade.rounds import tried_in
-from pinbot.project import upgrades
-from pinbot.project.alert_issue import AlertIssue, wants_alerts
 from pinbot.project.location import Location
 from pinbot.project.project import Project
+from pinbot.proposal import upgrades
 from pinbot.report import progress
 from pinbot.services.git.repository import Git
 

@@ -12,9 +12,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from pinbot.errors import PinbotError
+from pinbot.features.aliases.alias import MOVED, WOULD_MOVE, Pointed, point_aliases
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, progress, terminal
-from pinbot.tasks.alias import MOVED, WOULD_MOVE, Pointed, point_aliases
 
 _HEADER = "Image", "Alias", "Result", "To"
 

@@ -10,9 +10,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from pinbot.errors import UsageError
+from pinbot.features.query.bases import dispatch, existing_bases
 from pinbot.project.project import Project
 from pinbot.report import actions, terminal
-from pinbot.tasks.bases import dispatch, existing_bases
 
 
 def arguments(parser: ArgumentParser) -> None:

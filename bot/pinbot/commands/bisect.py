@@ -15,10 +15,10 @@ from argparse import ArgumentParser, Namespace
 from pinbot.commands import shared
 from pinbot.core import formats
 from pinbot.errors import UsageError
+from pinbot.features.bisect.bisect import Bump, Culprit, bisect, bumps_between
+from pinbot.features.local.run import find_check
 from pinbot.project.project import Project
 from pinbot.report import terminal
-from pinbot.tasks.bisect import Bump, Culprit, bisect, bumps_between
-from pinbot.tasks.run import find_check
 from pinbot.util.text import count
 
 _SHOWN = 40

@@ -13,11 +13,11 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter, defaultdict
 
 from pinbot.core.config.slips import require_checks_listed
+from pinbot.features.check.check import audit
+from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
 from pinbot.report.folding import MANY
-from pinbot.tasks.check import audit
-from pinbot.tasks.check.finding import ERROR, UNKNOWN, WARNING, Finding
 from pinbot.util.text import count, some
 
 

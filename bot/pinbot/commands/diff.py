@@ -14,10 +14,10 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.core import formats
 from pinbot.core.validation.inventory import PackageChange
+from pinbot.features.query.diff import Difference, compare_images, sides
 from pinbot.project.project import Project
 from pinbot.report import terminal
 from pinbot.report.evidence import growth
-from pinbot.tasks.diff import Difference, compare_images, sides
 from pinbot.util.text import count, size
 
 _SHOWN = 20

@@ -9,8 +9,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from pinbot.pipeline.propose.automerge import disarm_if_taken_over
-from pinbot.project.bot_branch import read_proposal
 from pinbot.project.project import Project
+from pinbot.proposal.bot_branch import read_proposal
 
 
 def arguments(parser: ArgumentParser) -> None:

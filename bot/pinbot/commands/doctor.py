@@ -16,9 +16,9 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from pinbot.core import formats
+from pinbot.features.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
-from pinbot.tasks.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis
 from pinbot.util.text import count
 
 
@@ -27,7 +27,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from pinbot.tasks.doctor.examine import examine
+    from pinbot.features.doctor.examine import examine
 
     areas, is_complete = examine(Project(args.file))
     findings = [finding for found in areas.values() for finding in found]

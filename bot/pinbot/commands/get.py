@@ -56,8 +56,8 @@ def _pinned(location: Location, wanted: str, revision: str | None) -> str:
 
 
 def _candidate(file: str | None, wanted: str) -> str:
+    from pinbot.features.query.candidate import images_for_tree
     from pinbot.project.project import Project
-    from pinbot.tasks.candidate import images_for_tree
 
     project = Project(file)
     name = project.config.select_one(wanted)

@@ -11,10 +11,10 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
+from pinbot.features.init.adopt import Adoption
+from pinbot.features.init.workflow import Workflows
 from pinbot.project.location import Location, write_atomically
 from pinbot.report import terminal
-from pinbot.tasks.init.adopt import Adoption
-from pinbot.tasks.init.workflow import Workflows
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -56,8 +56,8 @@ def run(args: Namespace) -> int:
 
 
 def _candidates(args: Namespace, names: list[str]) -> dict[str, Reference | None]:
+    from pinbot.features.query.candidate import images_for_tree
     from pinbot.project.project import Project
-    from pinbot.tasks.candidate import images_for_tree
 
     project = Project(args.file)
     names = list(dict.fromkeys([*names, *project.config.recipes]))

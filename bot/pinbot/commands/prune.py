@@ -18,12 +18,12 @@ from collections import Counter
 
 from pinbot.core import formats
 from pinbot.errors import Refusal
+from pinbot.features.prune.engine import judge_engine, prune_engine
+from pinbot.features.prune.outcome import REFUSED, JudgedImage, Pruned
+from pinbot.features.prune.registry import prune_registry
+from pinbot.features.prune.survey import Surveyor
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
-from pinbot.tasks.prune.engine import judge_engine, prune_engine
-from pinbot.tasks.prune.outcome import REFUSED, JudgedImage, Pruned
-from pinbot.tasks.prune.registry import prune_registry
-from pinbot.tasks.prune.survey import Surveyor
 from pinbot.util.text import count, duration, one_line, size
 
 _HEADER = ("Image", "Repository", "Version", "Age", "Tags", "Frees", "State")

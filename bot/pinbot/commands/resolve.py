@@ -36,8 +36,8 @@ def run(args: Namespace) -> int:
         raise UsageError("give either names or --lookup-only NAME", "see 'pinbot resolve --help'")
     if args.lookup_only:
         return get.run(Namespace(file=args.file, name=args.lookup_only, at=None, candidate=args.candidate))
+    from pinbot.features.query.candidate import images_for_tree
     from pinbot.project.project import Project  # with the registry client, which is slow to import
-    from pinbot.tasks.candidate import images_for_tree
 
     project = Project(args.file)
     names = project.config.select(args.names)
@@ -51,7 +51,7 @@ def run(args: Namespace) -> int:
 
 
 def _resolve(project: Project, name: str, candidate: Reference | None) -> Reference:
-    from pinbot.tasks.staged import require_unfailed
+    from pinbot.features.query.staged import require_unfailed
 
     config = project.config
     if candidate and candidate != config.pinned.get(name):

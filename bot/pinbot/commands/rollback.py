@@ -14,9 +14,9 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import shared
 from pinbot.core import formats
+from pinbot.features.rollback.rollback import rollback
 from pinbot.project.project import Project
 from pinbot.report import actions, terminal
-from pinbot.tasks.rollback import rollback
 
 
 def arguments(parser: ArgumentParser) -> None:

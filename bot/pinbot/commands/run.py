@@ -17,12 +17,12 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pinbot.commands import shared
 from pinbot.core.config.recipes import Recipe
 from pinbot.errors import UsageError
+from pinbot.features.local import run as task
+from pinbot.features.local.trial import build_one
+from pinbot.features.query.lookup import Found, recipe_at
 from pinbot.pipeline.validate.sandbox import Sandbox
-from pinbot.project.local import LocalProject
 from pinbot.project.project import Project
-from pinbot.tasks import run as task
-from pinbot.tasks.lookup import Found, recipe_at
-from pinbot.tasks.trial import build_one
+from pinbot.store.local import LocalProject
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -18,9 +18,9 @@ from pinbot.core.pins.edits import set_values
 from pinbot.core.pins.values import Pins
 from pinbot.errors import Refusal, UsageError
 from pinbot.project.location import write_atomically
-from pinbot.project.platform_pins import index_of
 from pinbot.project.project import Project
 from pinbot.report import actions, progress
+from pinbot.store.platform_pins import index_of
 from pinbot.util.parallel import each
 
 

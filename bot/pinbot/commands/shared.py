@@ -12,7 +12,7 @@ from pinbot.core import formats
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import TAG
 from pinbot.errors import Place, UsageError, suggest
-from pinbot.pipeline.alerts import reasons
+from pinbot.features.alerts import reasons
 from pinbot.pipeline.outcome import PROPOSED, VALIDATED, Outcome, as_proposed, outcomes
 from pinbot.pipeline.plan.start import Request, start_from_head, start_from_own_tree
 from pinbot.pipeline.propose import here

@@ -19,12 +19,12 @@ from pinbot.core.provenance import Provenance, timestamp
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.inventory import TOOLCHAIN, Inventory, packages_of
 from pinbot.errors import ServiceError
+from pinbot.features.query import show as task
+from pinbot.features.query.lookup import recipe_at
+from pinbot.features.query.show import AuditRecord
 from pinbot.project.project import Project
 from pinbot.report import terminal
 from pinbot.report.evidence import outcome
-from pinbot.tasks import show as task
-from pinbot.tasks.lookup import recipe_at
-from pinbot.tasks.show import AuditRecord
 from pinbot.util.text import one_line, size, some
 
 _NOT_RECORDED = "not recorded"

@@ -15,10 +15,10 @@ from argparse import ArgumentParser, Namespace
 from pinbot.core import formats
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
+from pinbot.features.query.status import Status, status_of
 from pinbot.project.project import Project
 from pinbot.report import actions, folding, markdown, progress, terminal
 from pinbot.report.repeats import warn_each
-from pinbot.tasks.status import Status, status_of
 from pinbot.util.text import duration, size
 
 

@@ -14,13 +14,13 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import shared
+from pinbot.features.local.trial import plan_trial, try_images
 from pinbot.pipeline.disk_needs import disk_needs
 from pinbot.pipeline.outcome import UNTRIED, as_proposed, outcomes
 from pinbot.pipeline.run import Run
-from pinbot.project.local import LocalProject
 from pinbot.report import actions, progress, pull_request, terminal, trial
 from pinbot.report.matrix import HOSTED_PLATFORMS
-from pinbot.tasks.trial import plan_trial, try_images
+from pinbot.store.local import LocalProject
 from pinbot.util.text import some
 
 

@@ -12,15 +12,15 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from pinbot.commands import alerting, plan, shared
 from pinbot.core import formats
-from pinbot.core.alert import UPGRADE
-from pinbot.core.upgrade.upgrade import Record, parse_id
-from pinbot.core.upgrade.versions import LEVELS, PATCH
+from pinbot.core.upgrade import Record, parse_id
 from pinbot.errors import UsageError
+from pinbot.features.alerts.alert import UPGRADE
+from pinbot.features.alerts.reasons import in_one_line
+from pinbot.features.upgrade.rounds import Round, Rounds, tried_in
+from pinbot.features.upgrade.survey import BLOCKED, CURRENT, UNKNOWN, UNVERSIONED, UpgradeFinding
+from pinbot.features.upgrade.versions import LEVELS, PATCH
 from pinbot.pipeline.access import require_access
-from pinbot.pipeline.alerts.reasons import in_one_line
 from pinbot.pipeline.run import read_plan
-from pinbot.pipeline.upgrade.rounds import Round, Rounds, tried_in
-from pinbot.pipeline.upgrade.survey import BLOCKED, CURRENT, UNKNOWN, UNVERSIONED, UpgradeFinding
 from pinbot.project.project import Project
 from pinbot.report import actions, progress, terminal
 from pinbot.report import markdown as md

@@ -18,7 +18,7 @@ from pinbot.pipeline.validate.collect import collect
 from pinbot.pipeline.validate.stage import validate
 from pinbot.pipeline.validate.staging_branch import await_turn
 from pinbot.pipeline.validate.staging_ci import require_github, validate_on_staging_branch
-from pinbot.project.base_tip import require_pushed
+from pinbot.proposal.base_tip import require_pushed
 from pinbot.report.matrix import ANY_RUNNER
 
 

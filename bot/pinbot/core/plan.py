@@ -15,7 +15,7 @@ from pinbot.core.inputs.own_inputs import has_own_inputs
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
-from pinbot.core.upgrade.upgrade import Upgrade
+from pinbot.core.upgrade import Upgrade
 from pinbot.errors import PinbotError, Place, ServiceError, UsageError
 
 

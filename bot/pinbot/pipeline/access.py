@@ -16,11 +16,11 @@ from pinbot.pipeline.run import Run
 from pinbot.pipeline.signing import require_signer
 from pinbot.pipeline.validate.staging_branch import trial_title
 from pinbot.pipeline.validate.staging_ci import require_github
-from pinbot.project import commits, push_checks
-from pinbot.project.base_tip import fork_point, require_pushed
-from pinbot.project.bot_branch import Proposal
 from pinbot.project.project import Project
-from pinbot.project.push_checks import Hindrance, Intent
+from pinbot.proposal import commits, push_checks
+from pinbot.proposal.base_tip import fork_point, require_pushed
+from pinbot.proposal.bot_branch import Proposal
+from pinbot.proposal.push_checks import Hindrance, Intent
 from pinbot.report import progress
 from pinbot.util.parallel import each
 from pinbot.util.text import some

@@ -28,12 +28,12 @@ from pinbot.pipeline.plan.base_images import require_platform
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.stage_cache import StageCache
 from pinbot.pipeline.validate.sandbox import Sandbox
-from pinbot.project.inputs import Inputs
-from pinbot.project.layout import lay_out
 from pinbot.report import progress
 from pinbot.report.log import Log, open_log
 from pinbot.services.docker import build_output
 from pinbot.services.docker.buildx import Build, Buildx
+from pinbot.tree.inputs import Inputs
+from pinbot.tree.layout import lay_out
 from pinbot.util.parallel import each
 from pinbot.util.schedule import Schedule, Turn
 from pinbot.util.secrets import masked_log

@@ -9,8 +9,8 @@ from pinbot.core.plan import Action, Item
 from pinbot.core.trailers import Move
 from pinbot.errors import Refusal
 from pinbot.pipeline.run import Run
-from pinbot.project.bot_branch import Proposal
-from pinbot.project.passes import NOT_PASSED, is_unproven
+from pinbot.proposal.bot_branch import Proposal
+from pinbot.store.passes import NOT_PASSED, is_unproven
 from pinbot.util.parallel import each
 
 

@@ -19,12 +19,12 @@ from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline import signing
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import trial_set
-from pinbot.project import summaries
-from pinbot.project.passes import has_passes
-from pinbot.project.platform_pins import digest_to_pin
 from pinbot.report import progress
 from pinbot.services.registry.client import TagHeld
 from pinbot.services.registry.copy import Copier
+from pinbot.store import summaries
+from pinbot.store.passes import has_passes
+from pinbot.store.platform_pins import digest_to_pin
 from pinbot.util.parallel import both, each, together
 
 

@@ -15,17 +15,17 @@ from pinbot.core.trailers import is_made_here
 from pinbot.errors import PinbotError, Place, Refusal, ServiceError, UsageError
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.start import Request, Start
-from pinbot.project.bot_branch import Proposal, read_proposal
-from pinbot.project.candidates import Candidates
-from pinbot.project.evidence_store import EvidenceStore
 from pinbot.project.merges import merge
 from pinbot.project.project import Project
-from pinbot.project.signatures import Signatures
-from pinbot.project.snapshot import Snapshot
-from pinbot.project.stores import StagingStore
-from pinbot.project.upgrades import edited_tree
+from pinbot.proposal.bot_branch import Proposal, read_proposal
+from pinbot.proposal.upgrades import edited_tree
 from pinbot.report import progress
 from pinbot.report.folding import MANY
+from pinbot.store.candidates import Candidates
+from pinbot.store.evidence_store import EvidenceStore
+from pinbot.store.signatures import Signatures
+from pinbot.store.stores import StagingStore
+from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import LOOKUPS, each
 from pinbot.util.text import some
 

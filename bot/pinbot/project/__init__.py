@@ -1,1 +1,1 @@
-"""What a project has stored, and where: in git, in its registries and on GitHub."""
+"""The repository, its INI and its history."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pinbot.core.upgrade.upgrade import Upgrade
+from pinbot.core.upgrade import Upgrade
 from pinbot.report import markdown as md
 from pinbot.report import pull_request
 from pinbot.util.text import some

@@ -10,10 +10,10 @@ import pytest
 from pinbot.core.inputs.fingerprint import changes, inputs_label
 from pinbot.core.inputs.inheritance import Inheritance
 from pinbot.errors import Refusal, UsageError
-from pinbot.project.inputs import Inputs
-from pinbot.project.layout import lay_out
 from pinbot.project.project import Project
-from pinbot.project.snapshot import Snapshot
+from pinbot.tree.inputs import Inputs
+from pinbot.tree.layout import lay_out
+from pinbot.tree.snapshot import Snapshot
 from support import project as user
 from support.project import INI
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from pinbot.core.oci.reference import Reference
-from pinbot.core.pruning.listing import Listing, Stored, StoredBuild
-from pinbot.core.pruning.tags import handle_of
+from pinbot.features.prune.listing import Listing, Stored, StoredBuild
+from pinbot.features.prune.tags import handle_of
 from support.histories import sha, stamp
 
 US = sha("this project")

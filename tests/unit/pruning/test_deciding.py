@@ -7,12 +7,12 @@ import pytest
 from unit.pruning.model import US, Shelves, digest, repository
 
 from pinbot.core.oci.reference import Reference
-from pinbot.core.pruning import rules as why
-from pinbot.core.pruning.decide import decide
-from pinbot.core.pruning.listing import Stored, StoredBuild
-from pinbot.core.pruning.local import LocalImage, hold_on
-from pinbot.core.pruning.rules import BaseTip, Hold, Rules
-from pinbot.core.pruning.tags import fits_any
+from pinbot.features.prune import rules as why
+from pinbot.features.prune.decide import decide
+from pinbot.features.prune.listing import Stored, StoredBuild
+from pinbot.features.prune.local import LocalImage, hold_on
+from pinbot.features.prune.rules import BaseTip, Hold, Rules
+from pinbot.features.prune.tags import fits_any
 from support.histories import cache_tag, sha, stamp
 
 OLD, NOW = 1_700_000_000, 1_800_000_000

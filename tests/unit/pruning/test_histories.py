@@ -6,9 +6,9 @@ import random
 import pytest
 from unit.pruning.model import US, Shelves, digest, repository
 
-from pinbot.core.pruning.decide import decide
-from pinbot.core.pruning.rules import PINNED, BaseTip, Hold, Rules
-from pinbot.core.pruning.tags import is_handle
+from pinbot.features.prune.decide import decide
+from pinbot.features.prune.rules import PINNED, BaseTip, Hold, Rules
+from pinbot.features.prune.tags import is_handle
 from support.histories import KEEP, NAMES, History, cache_tag, stamp
 
 NOW = 1_800_000_000

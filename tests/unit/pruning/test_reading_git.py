@@ -9,10 +9,10 @@ import pytest
 from pinbot.core.pins.history import previous, undone
 from pinbot.core.pins.timeline import Timeline
 from pinbot.errors import ServiceError, UsageError
+from pinbot.features.prune.spared.pasts import Pasts
+from pinbot.features.prune.spared.spared import SparedReader
 from pinbot.project.pin_files import walk
 from pinbot.project.project import Project
-from pinbot.project.pruning.pasts import Pasts
-from pinbot.project.pruning.spared import SparedReader
 from pinbot.services.git.repository import Git
 from pinbot.services.git.tips import lineage
 from support.histories import DAY, stamp

@@ -6,11 +6,11 @@ import textwrap
 import pytest
 
 from pinbot.core.data.document import DataError
-from pinbot.core.upgrade.editor import Editor, Uneditable
-from pinbot.core.upgrade.obstacles import reached
-from pinbot.core.upgrade.reading import Reading, Sources
-from pinbot.core.upgrade.sites import sites_of, uses_of
-from pinbot.core.upgrade.spots import Finder
+from pinbot.features.upgrade.editor import Editor, Uneditable
+from pinbot.features.upgrade.obstacles import reached
+from pinbot.features.upgrade.reading import Reading, Sources
+from pinbot.features.upgrade.sites import sites_of, uses_of
+from pinbot.features.upgrade.spots import Finder
 
 OLD_DIGEST, NEW_DIGEST = "a" * 64, "b" * 64
 PLAIN = "[image gpu]\ndockerfile: Dockerfile\n"

@@ -1,7 +1,7 @@
 import pytest
 
-from pinbot.core.upgrade.upgrade import Upgrade, marker_keys, parse_id, trailers_in
-from pinbot.core.upgrade.versions import Version, covers, offers, possible_successor
+from pinbot.core.upgrade import Upgrade, marker_keys, parse_id, trailers_in
+from pinbot.features.upgrade.versions import Version, covers, offers, possible_successor
 
 CUDA = ["12.4.0", "12.4.1", "12.4.10", "12.6.0", "12.6.3", "13.0.1"]
 CUDA_TAGS = [f"{each}-{variant}" for each in CUDA for variant in ("devel-ubuntu22.04", "runtime-ubuntu22.04")]

@@ -15,9 +15,9 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Item
 from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.plan.present import Present
-from pinbot.project.inputs import Inputs, parent_in
 from pinbot.project.project import Project
 from pinbot.services.registry.host import Denied
+from pinbot.tree.inputs import Inputs, parent_in
 from pinbot.util.parallel import each
 from pinbot.util.text import some
 

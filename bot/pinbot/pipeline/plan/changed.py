@@ -14,9 +14,9 @@ from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.pipeline.plan.present import Present
 from pinbot.project.history import History
-from pinbot.project.inputs import Inputs
-from pinbot.project.snapshot import Snapshot
 from pinbot.services.git.repository import Commit
+from pinbot.tree.inputs import Inputs
+from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import Once, each
 
 

@@ -14,7 +14,7 @@ from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, Item
 from pinbot.pipeline.plan.present import Present, as_proposed
-from pinbot.project.candidates import Candidates
+from pinbot.store.candidates import Candidates
 
 
 def on_earlier_bases(present: Present, item: Item, built_parents: Mapping[str, str]) -> Item:

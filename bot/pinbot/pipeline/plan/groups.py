@@ -9,7 +9,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, Item
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.present import Present
-from pinbot.project.platform_pins import index_of
+from pinbot.store.platform_pins import index_of
 
 _IDLE = (Action.CURRENT, Action.MANUAL, Action.PROPOSED)
 _STOPS = (Action.UNKNOWN, Action.REFUSED, Action.HELD, Action.DECLINED)  # the weightiest first

@@ -13,9 +13,9 @@ from pinbot.pipeline.plan.changed import Changes
 from pinbot.pipeline.plan.present import Present
 from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.pipeline.plan.take import Taker, platforms_to_check
-from pinbot.project.candidates import Candidates
-from pinbot.project.local import LocalProject, LocalStore
-from pinbot.project.snapshot import Snapshot
+from pinbot.store.candidates import Candidates
+from pinbot.store.local import LocalProject, LocalStore
+from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import each
 from pinbot.util.text import some
 

@@ -14,9 +14,9 @@ from pinbot.core.oci.tags import newer, stamp_commit, stamp_time
 from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
 from pinbot.pipeline.plan.present import Present
-from pinbot.project.stores import StagingStore
 from pinbot.report.evidence import title
 from pinbot.services.registry.host import Denied
+from pinbot.store.stores import StagingStore
 from pinbot.util.parallel import Once, each, once_property
 from pinbot.util.text import one_line
 

@@ -21,13 +21,13 @@ from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.pipeline.plan.start import Request, Start
 from pinbot.pipeline.plan.take import Taker
 from pinbot.pipeline.plan.waiting import revalidations
-from pinbot.project.candidates import Candidates
-from pinbot.project.declines import Declines
 from pinbot.project.project import Project
 from pinbot.project.retired import retired_pins
-from pinbot.project.stores import StagingStore
+from pinbot.proposal.declines import Declines
 from pinbot.report import progress
 from pinbot.report.repeats import warn_each
+from pinbot.store.candidates import Candidates
+from pinbot.store.stores import StagingStore
 from pinbot.util.parallel import each, once_property
 from pinbot.util.text import some
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pinbot.core.plan import Item
-from pinbot.project.candidates import Candidates
+from pinbot.store.candidates import Candidates
 from pinbot.util.parallel import each
 
 

@@ -9,11 +9,11 @@ from pinbot.core.inputs.inheritance import Inheritance
 from pinbot.core.plan import Action, Item
 from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.plan.start import Start
-from pinbot.project import commits
-from pinbot.project.inputs import Inputs
 from pinbot.project.project import Project
-from pinbot.project.snapshot import Snapshot
-from pinbot.project.upgrades import edit_commit
+from pinbot.proposal import commits
+from pinbot.proposal.upgrades import edit_commit
+from pinbot.tree.inputs import Inputs
+from pinbot.tree.snapshot import Snapshot
 
 
 def with_revisions(project: Project, start: Start, items: list[Item]) -> list[Item]:

@@ -18,8 +18,8 @@ from pinbot.core.plan import Action, Item
 from pinbot.errors import Refusal
 from pinbot.pipeline.plan.base_images import BaseImages
 from pinbot.pipeline.plan.present import Present, as_proposed
-from pinbot.project.inputs import Inputs, parent_in
-from pinbot.project.snapshot import Snapshot
+from pinbot.tree.inputs import Inputs, parent_in
+from pinbot.tree.snapshot import Snapshot
 from pinbot.util.text import duration
 
 FORCED = "a rebuild was forced"

@@ -7,12 +7,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from pinbot.core.oci.reference import Reference
-from pinbot.core.upgrade.upgrade import Upgrade
+from pinbot.core.upgrade import Upgrade
 from pinbot.errors import PinbotError
-from pinbot.project.bot_branch import Proposal, read_proposal, require_current
 from pinbot.project.merges import merge
 from pinbot.project.project import Project
-from pinbot.project.snapshot import Snapshot
+from pinbot.proposal.bot_branch import Proposal, read_proposal, require_current
+from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import both, each
 
 

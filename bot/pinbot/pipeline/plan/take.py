@@ -15,8 +15,8 @@ from pinbot.errors import Refusal
 from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.present import Present, as_proposed
 from pinbot.pipeline.plan.staleness import require_cuda_archs
-from pinbot.project.platform_pins import digest_to_pin
 from pinbot.report.repeats import warn_each
+from pinbot.store.platform_pins import digest_to_pin
 
 _SKIPS_SHOWN = 3  # among a plan's reasons; each gets a warning
 

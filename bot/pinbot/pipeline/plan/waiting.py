@@ -11,7 +11,7 @@ from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.groups import whole_image
 from pinbot.pipeline.plan.present import Present, as_proposed
 from pinbot.pipeline.plan.take import platforms_to_check
-from pinbot.project.passes import is_unproven, summary_of
+from pinbot.store.passes import is_unproven, summary_of
 from pinbot.util.parallel import each
 
 _REASON = "it is validated again, as its checks or gates have changed"

@@ -9,12 +9,12 @@ from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.marker import Marker
 from pinbot.pipeline.propose.change import Change
 from pinbot.pipeline.run import Run
-from pinbot.project.bot_branch import Proposal
-from pinbot.project.passes import is_unproven
 from pinbot.project.project import Project
+from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import markdown as md
 from pinbot.report import progress
 from pinbot.services.git.repository import Commit
+from pinbot.store.passes import is_unproven
 from pinbot.util.parallel import each
 from pinbot.util.text import count
 

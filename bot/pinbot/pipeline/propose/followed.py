@@ -7,7 +7,7 @@ from pinbot.core.validation.evidence import Summary
 from pinbot.pipeline.promote import pinned_as, staging_verdict, summary_for
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import trial_set
-from pinbot.project.followed import FollowedSummaries
+from pinbot.store.followed import FollowedSummaries
 
 
 def summarize_followed(run: Run, *, push: bool) -> None:

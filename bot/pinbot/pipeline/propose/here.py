@@ -12,11 +12,11 @@ from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.propose.here_comment import keep_evidence_comment
 from pinbot.pipeline.propose.text import text_for
 from pinbot.pipeline.run import Run
-from pinbot.project import commits
-from pinbot.project.base_tip import fork_point
-from pinbot.project.commit_signing import signed
 from pinbot.project.location import Location
 from pinbot.project.project import Project
+from pinbot.proposal import commits
+from pinbot.proposal.base_tip import fork_point
+from pinbot.proposal.commit_signing import signed
 from pinbot.services.git import checkout
 from pinbot.services.git.repository import Commit, Git
 from pinbot.util.text import some

@@ -6,10 +6,10 @@ from pinbot.core import formats
 from pinbot.core.trailers import Move, is_made_here, moves_in, origin_in
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.propose.text import entries_for
-from pinbot.project.base_tip import fork_point
-from pinbot.project.bot_branch import Proposal
-from pinbot.project.branch_contents import moves_still_made
 from pinbot.project.project import Project
+from pinbot.proposal.base_tip import fork_point
+from pinbot.proposal.bot_branch import Proposal
+from pinbot.proposal.branch_contents import moves_still_made
 from pinbot.report import markdown as md
 from pinbot.report import pull_request
 

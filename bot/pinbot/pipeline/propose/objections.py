@@ -11,10 +11,10 @@ from pinbot.core.validation import quiet
 from pinbot.core.validation.evidence import Summary
 from pinbot.pipeline.propose.text import entries_for
 from pinbot.pipeline.run import Run
-from pinbot.project import summaries
-from pinbot.project.followed import FollowedSummaries
 from pinbot.project.project import Project
 from pinbot.report.pull_request import Proposed
+from pinbot.store import summaries
+from pinbot.store.followed import FollowedSummaries
 from pinbot.util.parallel import each
 from pinbot.util.text import some
 

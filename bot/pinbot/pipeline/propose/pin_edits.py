@@ -11,8 +11,8 @@ from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
 from pinbot.core.trailers import Move
 from pinbot.pipeline.propose.change import Obstacle
-from pinbot.project.bot_branch import Proposal
 from pinbot.project.project import Project
+from pinbot.proposal.bot_branch import Proposal
 
 
 def pin_edits(project: Project, proposal: Proposal, moves: list[Move], tree: str) -> dict[str, bytes]:

@@ -10,9 +10,9 @@ from pinbot.core.marker import Marker, short_key
 from pinbot.core.trailers import is_untouched
 from pinbot.pipeline.propose.automerge import AutoMerge
 from pinbot.pipeline.propose.change import Change, Published, Text
-from pinbot.project.base_tip import fork_point
-from pinbot.project.bot_branch import Proposal
 from pinbot.project.project import Project
+from pinbot.proposal.base_tip import fork_point
+from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import markdown as md
 from pinbot.report import progress
 from pinbot.services.git.repository import Commit

@@ -19,8 +19,8 @@ from pinbot.pipeline.propose.publish import leave, publish, withdraw
 from pinbot.pipeline.propose.text import text_for
 from pinbot.pipeline.propose.upgrades import upgrade_change
 from pinbot.pipeline.run import Run
-from pinbot.project.base_tip import require_newest_pins, require_proposable
-from pinbot.project.bot_branch import Proposal, read_proposal, require_current
+from pinbot.proposal.base_tip import require_newest_pins, require_proposable
+from pinbot.proposal.bot_branch import Proposal, read_proposal, require_current
 
 
 def propose(run: Run, *, push: bool = False) -> Published:

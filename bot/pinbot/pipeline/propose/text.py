@@ -9,11 +9,11 @@ from pinbot.core.trailers import Move
 from pinbot.core.validation.evidence import Summary
 from pinbot.errors import ServiceError
 from pinbot.pipeline.propose.change import Text
-from pinbot.project import summaries
-from pinbot.project.followed import FollowedSummaries
 from pinbot.project.project import Project
 from pinbot.report import pull_request
 from pinbot.report.pull_request import Proposed
+from pinbot.store import summaries
+from pinbot.store.followed import FollowedSummaries
 from pinbot.util.parallel import each
 from pinbot.util.text import one_line
 

@@ -6,17 +6,17 @@ from functools import partial
 
 from pinbot.core.plan import Action
 from pinbot.core.trailers import Move
-from pinbot.core.upgrade.upgrade import Upgrade, in_effect, marker_keys
+from pinbot.core.upgrade import Upgrade, in_effect, marker_keys
 from pinbot.pipeline.propose.change import Change, Text
 from pinbot.pipeline.propose.pin_edits import pin_edits
 from pinbot.pipeline.propose.text import commit_body, entries_for
 from pinbot.pipeline.run import Run
-from pinbot.project import upgrades as stored
-from pinbot.project.bot_branch import Proposal
 from pinbot.project.project import Project
-from pinbot.project.snapshot import Snapshot
+from pinbot.proposal import upgrades as stored
+from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import upgrades as report
 from pinbot.services.git.remote import BranchMoved
+from pinbot.tree.snapshot import Snapshot
 
 
 def upgrade_change(run: Run, proposal: Proposal, moves: list[Move]) -> Change | None:

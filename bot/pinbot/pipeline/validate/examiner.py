@@ -18,13 +18,13 @@ from pinbot.core.validation.inventory import Probe, lacks_builds
 from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject, probe_script
-from pinbot.project.baselines import Baselines
 from pinbot.report import progress
 from pinbot.report.log import Log, open_log
 from pinbot.report.repeats import Repeats, cause
 from pinbot.services.docker.disk import says_full
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.options import Gpu
+from pinbot.store.baselines import Baselines
 
 
 class Pinned(NamedTuple):

@@ -18,8 +18,6 @@ from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.examiner import Examiner, Pinned
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
-from pinbot.project.evidence_store import EvidenceSlot
-from pinbot.project.followed import FollowedSummaries
 from pinbot.report import progress
 from pinbot.report.evidence import failure, outcome, some_tests, title
 from pinbot.report.folding import MANY
@@ -28,6 +26,8 @@ from pinbot.report.matrix import runner_name
 from pinbot.report.repeats import Repeats
 from pinbot.services.docker.disk import says_full
 from pinbot.services.registry.documents import read_document
+from pinbot.store.evidence_store import EvidenceSlot
+from pinbot.store.followed import FollowedSummaries
 from pinbot.util.parallel import each, once_property
 from pinbot.util.schedule import Schedule, Turn
 

@@ -16,9 +16,9 @@ from pinbot.core.trailers import is_untouched
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.ci_wait import time_to_start, wait_for_ci
-from pinbot.project import commits
-from pinbot.project.base_tip import base_tip_now
-from pinbot.project.commit_signing import signed
+from pinbot.proposal import commits
+from pinbot.proposal.base_tip import base_tip_now
+from pinbot.proposal.commit_signing import signed
 from pinbot.report import progress
 from pinbot.services.git.outgoing import with_folder
 from pinbot.services.git.remote import BranchMoved, Remote, WorkflowRefused

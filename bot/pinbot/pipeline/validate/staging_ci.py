@@ -15,9 +15,9 @@ from pinbot.pipeline.carry_over import still_waiting
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.ci_wait import wait_for_ci
 from pinbot.pipeline.validate.staging_branch import push_trial, take_back
-from pinbot.project.evidence_store import Unproven
 from pinbot.project.project import Project
 from pinbot.report import progress
+from pinbot.store.evidence_store import Unproven
 from pinbot.util.parallel import each
 from pinbot.util.text import one_line, some
 

@@ -1,1 +1,0 @@
-"""Decides, from listings, what `prune` can delete."""

@@ -1,0 +1,1 @@
+"""Alerts: an issue that stays open while a base branch's images fail."""

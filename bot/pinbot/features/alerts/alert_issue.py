@@ -1,0 +1,116 @@
+"""The one issue of a base and INI. It needs no `Project`, since a wrong INI is a failure to report too."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+
+from pinbot.core import formats
+from pinbot.core.bases import is_listed
+from pinbot.core.config.fields import Fields
+from pinbot.core.config.settings import parse_bases, read_alerts
+from pinbot.core.scope import Scope
+from pinbot.errors import UsageError
+from pinbot.features.alerts import text as wording
+from pinbot.features.alerts.alert import BUMP, Alert
+from pinbot.project.bases import Bases
+from pinbot.project.location import USUAL_PATHS, Location
+from pinbot.report import actions, progress
+from pinbot.services.git.remote import Remote
+from pinbot.services.git.repository import Git
+from pinbot.services.github.address import address_of, find_token
+from pinbot.util.parallel import once_property
+
+
+def wants_alerts(location: Location) -> bool | None:
+    """None if the INI is too broken to tell."""
+    with contextlib.suppress(UsageError):
+        fields = _settings(location)
+        return bool(fields and read_alerts(fields))
+    return None
+
+
+class AlertIssue:
+    def __init__(self, location: Location, base: str | None, kind: str = BUMP) -> None:
+        """`base` is that of the command line, or of the run."""
+        from pinbot.services.github.client import GitHub
+
+        git = Git(Path(location.root))
+        address = address_of(Remote(git).url)
+        if not address:
+            raise UsageError("an alert is an issue on GitHub, and there is no GitHub remote", "add one as 'origin'")
+        self._location = location
+        self._kind = kind
+        self._github = GitHub(address, find_token(address))
+        self.bases = Bases(git, parse_bases(base) if base else _listed_bases(location), remote=lambda: None)
+        if not self.bases.listed:
+            self.bases.note_default(self._default_branch)
+
+    @property
+    def scope(self) -> Scope:
+        ini = self._location.in_repository
+        usual = next((path for path in USUAL_PATHS if Path(self._location.root, path).exists()), ini)
+        return Scope.of(self.bases.current, ini, is_usual=ini == usual)
+
+    def command(self, *words: str) -> str:
+        """Returns the command line that runs `words` for this INI and base, in a checkout of that base."""
+        base, listed = self.bases.current, _listed_bases(self._location)
+        flags = []
+        if not is_listed(base, listed or [self._default_branch]):
+            flags += ["--base", base]
+        if self.scope.ini or self._location.in_repository not in USUAL_PATHS:
+            flags += ["-f", self._location.in_repository]
+        return shlex.join(["pinbot", *words, *flags])
+
+    def update(self, change: Callable[[Alert], Alert]) -> None:
+        """Writes only if the alert changes, or a person has closed or opened the issue against it."""
+        from pinbot.services.github import issues
+
+        github, scope, kind = self._github, self.scope, self._kind
+        found = [(each, Alert.in_text(each.body, scope, kind)) for each in issues.labelled(github, formats.ALERT_LABEL)]
+        own = [(issue, known) for issue, known in found if known is not None]
+        issue, known = own[0] if own else (None, Alert())
+        alert = change(known)
+        body = wording.body(alert, scope, self._run_url(), kind)
+
+        if issue and (alert != known or issue.is_open != bool(alert)):
+            issues.edit(github, issue, body, is_open=bool(alert))
+            progress.say(f"alert {'updated' if alert else 'closed'}: {issue.url}")
+        elif alert and not issue:
+            issue = issues.create(github, wording.title(scope, kind), body, formats.ALERT_LABEL)
+            progress.say(f"alert opened: {issue.url}")
+        for twin, _ in own[1:]:  # from two runs at once
+            if twin.is_open:
+                issues.edit(github, twin, f"This is a duplicate of {own[0][0].url}", is_open=False)
+        actions.output("alerted", True)
+
+    @once_property
+    def _default_branch(self) -> str:
+        from pinbot.services.github import replies
+
+        def read() -> str:
+            return replies.field(self._github.get(""), "default_branch", str)
+
+        return self._github.call("read the repository", "contents: read", read)
+
+    def _run_url(self) -> str:
+        address, run = self._github.address, os.environ.get("GITHUB_RUN_ID")
+        return f"{address.server}/{address.repository}/actions/runs/{run}" if run else os.environ.get("BUILD_URL", "")
+
+
+def _settings(location: Location) -> Fields | None:
+    """`[pinbot]`, whatever other keys it has."""
+    for section in location.read().of_kind("pinbot"):
+        keys = ["".join(key.partition(".")[:2]) for key in section.entries]
+        return Fields(section, keys, os.environ)
+    return None
+
+
+def _listed_bases(location: Location) -> list[str]:
+    with contextlib.suppress(UsageError):
+        fields = _settings(location)
+        return parse_bases(fields.text("base")) if fields else []
+    return []

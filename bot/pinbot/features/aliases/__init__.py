@@ -1,0 +1,1 @@
+"""Aliases: moving tags that follow the pins."""

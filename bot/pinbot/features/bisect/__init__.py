@@ -1,0 +1,1 @@
+"""`pinbot bisect`: find the pin with which a check began to fail."""

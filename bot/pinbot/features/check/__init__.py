@@ -1,0 +1,1 @@
+"""`pinbot check`: audit the pins and their copies."""

@@ -1,0 +1,195 @@
+"""What is wrong with each pin: its spelling, its past and its image."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from pinbot.core.config.conventions import looks_like_staging, repository_for, usual_repository
+from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.oci.tags import fits, is_older, stamp_time
+from pinbot.core.pins.history import is_same, undone
+from pinbot.core.pins.values import Pins
+from pinbot.core.trailers import Move, moves_in, undoes_on_purpose
+from pinbot.core.validation.evidence import summary_tag
+from pinbot.errors import Place, Refusal, ServiceError, UsageError
+from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
+from pinbot.pipeline.plan.staleness import require_cuda_archs
+from pinbot.pipeline.plan.take import require_digest
+from pinbot.project.history import History
+from pinbot.project.project import Project
+from pinbot.services.registry.images import find_image, require_whole
+from pinbot.store.passes import NOT_PASSED, has_passes
+from pinbot.store.platform_pins import whole_image
+
+
+class Auditor:
+    def __init__(
+        self, project: Project, history: History, against: str | None, retired: set[str], *, offline: bool
+    ) -> None:
+        self._retired = retired
+        self._project = project
+        self._config = config = project.config
+        self._offline = offline
+        self._history = history
+        self.general: list[Finding] = []  # about the file as a whole
+        self._against = against or ""
+        self._earlier = self._pins_at(against) if against else None
+        if not config.recipes:
+            self._warn("the file holds no pin", "check that it is the right file, or run 'pinbot init'")
+        for name in config.pins.unused:
+            value = config.pins.values[name]
+            if stamp_time(value.raw):
+                message, help = f"{name} is only a tag, and no pin uses it", "write it as REPOSITORY:TAG, or delete it"
+                self.general.append(Finding(WARNING, name, value.place, message, help))
+        own = {name: pin for name, pin in config.pinned.items() if not config.recipes[name].follow}
+        self._usual = usual_repository(own)
+        self._staging = {Reference(recipe.staging).repository for recipe in config.recipes.values() if recipe.staging}
+        self._staging_namespaces = set(map(_namespace, self._staging))
+
+    def image(self, name: str) -> list[Finding]:
+        findings = []
+        try:
+            for level, message, help in self._problems(name):
+                findings.append(Finding(level, name, self._config.place(name), f"{name}: {message}", help))
+        except (Refusal, ServiceError) as error:
+            level = ERROR if isinstance(error, Refusal) else UNKNOWN
+            findings.append(Finding(level, name, self._config.place(name), f"{name}: {error.message}", error.help))
+        return findings
+
+    def _warn(self, message: str, help: str) -> None:
+        self.general.append(Finding(WARNING, "", Place(self._config.ini.file), message, help))
+
+    def _pins_at(self, revision: str) -> Pins | None:
+        _ = self._project.location.in_repository  # raises for a file that has no past
+        try:
+            pins = self._history.pins_at(revision)
+            if pins.names:
+                return pins
+            why = "it has none"
+        except UsageError as error:
+            if not error.place:
+                raise
+            why = str(error)  # only a warning, or the change that mends a broken INI could not be merged
+        self._warn(f"no pin is compared with {revision}: {why}", "look over the pins that this branch moves")
+        return None
+
+    def _problems(self, name: str) -> Iterator[tuple[str, str, str]]:
+        recipe = self._config.recipes[name]
+        if recipe.dockerfile and not (self._project.root / recipe.dockerfile).is_file():
+            yield (ERROR, f"there is no file '{recipe.dockerfile}'", f"correct the path, at {recipe.at('dockerfile')}")
+        meant = self._config.pin_meant_by(name, self._retired)
+        if meant:
+            yield WARNING, f"it has no pin; did you mean '{meant}', which has no recipe?", "if not, add an empty pin"
+        pin = self._config.pinned.get(name)
+        if pin:
+            if not recipe.follow:  # others choose its repository and its tags
+                yield from self._spelling(name, pin)
+            old = self._history.lookup(self._earlier, name) if self._earlier else None
+            has_moved = self._has_moved(name, pin, old)
+            old = old if has_moved else None
+            if old and self._is_backwards(name, old, pin) and not self._is_meant(name, pin):
+                yield (
+                    ERROR,
+                    f"it moved backwards, from {old.label} to {pin.label}",
+                    f"restore it; or, if that is meant, use 'pinbot rollback {name}' or 'git revert'",
+                )
+            if not self._offline:
+                yield from self._in_registry(name, pin, old)
+                if has_moved and recipe.checks:
+                    self._require_passes(name, pin, old)
+        require_digest(self._config, name, digest="")
+        require_cuda_archs(recipe)
+
+    def _has_moved(self, name: str, pin: Reference, old: Reference | None) -> bool:
+        return bool(self._earlier) and old != pin and not self._history.is_untouched(name, pin, self._against)
+
+    def _require_passes(self, name: str, pin: Reference, old: Reference | None) -> None:
+        project, history = self._project, self._history
+        if any(undoes_on_purpose(commit.message) for commit in history.commits_setting(name, pin, self._against)):
+            return
+        if not old and self._earlier:
+            old = history.lookup(self._earlier, history.former_name(name, self._earlier))
+        new = pin._replace(digest=project.digest(pin) or "")
+        if old and project.digest(old) == new.digest:  # only its name or its tag is new
+            return
+        if not has_passes(project, self._config, Move(name, str(old or ""), new, key="")):
+            restore = f"restore the pin with 'pinbot set {name} {old}'" if old else "empty the pin"
+            raise Refusal(
+                f"it moved to {pin.label}, which {NOT_PASSED}",
+                f"{restore}, commit, and run 'pinbot bump {name} --here --push --retry'; "
+                "in the bot's own pull request, the next bump validates it again",
+            )
+
+    def _spelling(self, name: str, pin: Reference) -> Iterator[tuple[str, str, str]]:
+        recipe = self._config.recipes[name]
+        own = Reference(recipe.production) if recipe.production else self._usual and repository_for(self._usual, name)
+        is_declared_own = bool(recipe.production and own and own.repository == pin.repository)
+        # Where staging is declared, another project's repository may have "staging" in its name.
+        is_near = not self._staging or _namespace(pin.repository) in self._staging_namespaces
+        if pin.repository in self._staging or (is_near and looks_like_staging(pin) and not is_declared_own):
+            help = f"staging images may expire; promote it with 'pinbot bump {name} --tag {pin.tag or 'TAG'}'"
+            yield ERROR, f"{pin.name} is a staging repository", help
+        elif own and own.repository != pin.repository:
+            like = "its production repository is" if recipe.production else "the other pins suggest"
+            yield (
+                WARNING,
+                f"it points at {pin.name}; {like} {own}",
+                f"if that is meant, set 'production' under [image {name}]",
+            )
+        if pin.version == "latest":
+            yield WARNING, "it follows 'latest', so it can change with no commit", "pin another tag, or a digest"
+        if stamp_time(pin.tag) and not fits(pin.tag, recipe.tag) and re.search(r"-[0-9a-f]{7,}[_.+-]\w+$", pin.tag):
+            yield (
+                WARNING,
+                f"{pin.tag} has a suffix after its stamp",
+                "an image patched by hand cannot be rebuilt from git",
+            )
+
+    def _in_registry(self, name: str, pin: Reference, old: Reference | None) -> Iterator[tuple[str, str, str]]:
+        registry, recipe = self._project.registry, self._config.recipes[name]
+        image = self._project.image(pin)
+        if not image:
+            promote = f"if staging has it, run 'pinbot bump {name} --tag {pin.tag or 'TAG'}'"
+            if recipe.follow:
+                promote = f"take today's image with 'pinbot bump {name}'"
+            raise Refusal(f"{pin} does not exist", f"{promote}; or go back with 'pinbot rollback {name}'")
+        require_whole(registry, pin, image.manifest)
+        whole = image if recipe.moving_tag else whole_image(self._project, pin, image)
+        promoted = None if pin.digest else self._history.digest_proposed_as(pin)
+        if promoted and promoted != image.digest:
+            help = f"have its tag restored, or pin the image that was validated: 'pinbot set {name} {pin.at(promoted)}'"
+            yield ERROR, f"its tag {pin.tag} has been pushed again since it was validated", help
+        before = find_image(registry, old) if old else None
+        wanted = recipe.platforms or (before.platforms if before else ())
+        absent = [platform for platform in wanted if platform not in whole.platforms]
+        if absent:
+            yield ERROR, f"it lacks {', '.join(absent)}", "bump it; to drop a platform, list the others as 'platforms'"
+        digests = dict.fromkeys([image.digest, whole.digest])
+        if not recipe.follow and not any(registry.digest(pin.tagged(summary_tag(digest))) for digest in digests):
+            yield WARNING, "it has no evidence of validation", "the next image that 'pinbot bump' promotes will have it"
+
+    def _is_backwards(self, name: str, old: Reference, pin: Reference) -> bool:
+        """By the tags if they have an order, else by the pin's past, else by when the images were built."""
+        is_comparable = old.repository == pin.repository or (stamp_time(old.tag) and stamp_time(pin.tag))
+        by_tags = is_older(pin.tag, old.tag) if is_comparable else None
+        if by_tags is not None:
+            return by_tags
+        if any(is_same(old, left) for left in undone([*(change.pin for change in self._history.of(name)), pin])):
+            return True
+        if self._offline or not is_comparable:
+            return False
+        image, before = self._project.image(pin), find_image(self._project.registry, old)
+        return bool(image and before and 0 < image.created < before.created)
+
+    def _is_meant(self, name: str, pin: Reference) -> bool:
+        commits = self._history.commits_setting(name, pin, self._against)
+        if self._config.recipes[name].moving_tag:  # its publisher may have gone back, and a bump with it
+            moves = [move for commit in commits for move in moves_in(commit.message)]
+            if any(move.name == name and is_same(move.new, pin) for move in moves):
+                return True
+        return any(undoes_on_purpose(commit.message) for commit in commits)
+
+
+def _namespace(repository: Repository) -> str:
+    return str(repository).rpartition("/")[0]

@@ -1,0 +1,1 @@
+"""`pinbot doctor`: try what a bump needs, without a build."""

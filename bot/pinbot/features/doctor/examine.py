@@ -1,0 +1,65 @@
+"""Tries what a bump needs. The areas run side by side."""
+
+from __future__ import annotations
+
+import platform
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from pinbot import __version__
+from pinbot.errors import PinbotError
+from pinbot.features.doctor import machine, registries, repository
+from pinbot.features.doctor.diagnosis import OK, UNKNOWN, Diagnosis, of_error, tried
+from pinbot.project.project import Project
+from pinbot.util import limits, secrets
+from pinbot.util.text import clean
+
+Area = Callable[[Project], Iterator[Diagnosis]]
+
+
+def examine(project: Project) -> tuple[dict[str, list[Diagnosis]], bool]:
+    """The findings by area, and whether every area came to its end in time."""
+    secrets.conceal_environment()
+    areas: dict[str, Area] = {
+        "Versions": _versions,
+        "This machine": machine.findings,
+        "Registries": registries.findings,
+        "Repository": repository.findings,
+    }
+    found: dict[str, list[Diagnosis]] = {name: [] for name in areas}
+    pool = ThreadPoolExecutor(len(areas))
+    running = {name: pool.submit(_collect, area, project, found[name]) for name, area in areas.items()}
+    late = wait(running.values(), timeout=limits.DOCTOR_SECONDS).not_done
+    pool.shutdown(wait=False)
+
+    report = {}
+    for name, future in running.items():
+        report[name] = [_without_secrets(finding) for finding in list(found[name])]
+        if future in late:
+            help = "see what hangs after the last line above; a throw-away document or image may be left"
+            message = f"no answer in {limits.DOCTOR_SECONDS} seconds"
+            report[name].append(Diagnosis(UNKNOWN, "the rest", message, help, is_unanswered=True))
+        else:
+            future.result()
+    return report, not late
+
+
+def _collect(area: Area, project: Project, found: list[Diagnosis]) -> None:
+    try:
+        for finding in area(project):
+            found.append(finding)
+    except PinbotError as error:
+        found.append(of_error("the rest", error))
+
+
+def _versions(project: Project) -> Iterator[Diagnosis]:
+    system = f"{platform.system()} {platform.machine()}"
+    yield Diagnosis(OK, "pinbot", f"{__version__}, with Python {platform.python_version()} on {system}")
+    yield tried("git", lambda: project.git.text("version").removeprefix("git version "))
+
+
+def _without_secrets(finding: Diagnosis) -> Diagnosis:
+    def safe(text: str) -> str:
+        return clean(secrets.masked(secrets.without_logins(text)))
+
+    return finding._replace(subject=safe(finding.subject), message=safe(finding.message), help=safe(finding.help))

@@ -1,0 +1,180 @@
+"""Pushing to every repository; and in one of each registry, storing, reading, mounting and deleting."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import uuid
+from collections.abc import Iterator
+from functools import partial
+
+from pinbot.core.formats import Document
+from pinbot.core.oci.manifest import digest_of
+from pinbot.core.oci.reference import Reference
+from pinbot.core.validation.evidence import Evidence, Summary, evidence_tag, summary_tag
+from pinbot.errors import PinbotError, Refusal
+from pinbot.features.doctor.diagnosis import OK, UNKNOWN, WARNING, Diagnosis, not_tried, of_error, tried
+from pinbot.pipeline.access import pushed_to
+from pinbot.project.project import Project
+from pinbot.services.registry.client import Registry
+from pinbot.services.registry.deleting import deleter_for, must_keep_a_tag
+from pinbot.services.registry.documents import read_document, write_document
+from pinbot.util.parallel import each
+from pinbot.util.text import some
+
+_NAME = "pinbot doctor"  # which no image or check can have
+
+
+def findings(project: Project) -> Iterator[Diagnosis]:
+    routes, problems = _routes(project)
+    yield from problems
+    if not routes and not problems:
+        yield Diagnosis(OK, "push", "no image is built, so nothing is pushed")
+
+    registry = project.registry
+    repositories = list(dict.fromkeys(repository for route in routes for repository in route))
+    pushes = dict(zip(repositories, each(partial(_push, registry), repositories), strict=True))
+    yield from _folded(pushes)
+
+    by_hosts: dict[tuple[str, ...], list[list[Reference]]] = {}
+    for route in routes:
+        by_hosts.setdefault(tuple(each.repository.host for each in route), []).append(route)
+    for alike in by_hosts.values():
+        allowed = [route for route in alike if all(pushes[each].state == OK for each in route)]
+        if allowed:
+            yield from _round_trip(registry, allowed)
+        else:
+            obstacle = next(pushes[each] for each in alike[0] if pushes[each].state != OK)
+            yield not_tried(f"evidence in {alike[0][0].name}", obstacle)
+
+
+def _routes(project: Project) -> tuple[list[list[Reference]], list[Diagnosis]]:
+    """For each image that pinbot pushes for, its staging and then its production. A followed one has only the first."""
+    routes = []
+    problems: dict[str, Diagnosis] = {}  # one for each remedy
+    for recipe in project.config.recipes.values():
+        try:
+            if recipe.dockerfile:
+                project.config.staging(recipe.name)
+            if recipe.dockerfile or recipe.follow:
+                routes.append(pushed_to(project.config, recipe.name, is_new=True))
+        except PinbotError as error:
+            problems.setdefault(error.help, of_error("push", error))
+    return [route for route in routes if route], list(problems.values())
+
+
+def _push(registry: Registry, repository: Reference) -> Diagnosis:
+    try:
+        registry.require_push(repository)
+    except PinbotError as error:
+        return of_error("push", error)
+    return Diagnosis(OK, "push", "allowed")
+
+
+def _folded(pushes: dict[Reference, Diagnosis]) -> Iterator[Diagnosis]:
+    """One finding for all the repositories of a registry that fared alike."""
+    alike: dict[tuple[str, str, str], list[Reference]] = {}
+    for repository, finding in pushes.items():
+        alike.setdefault((repository.repository.host, finding.state, finding.help), []).append(repository)
+    for first, *others in alike.values():
+        finding, names = pushes[first], [each.name for each in others]
+        if finding.state == OK:
+            yield finding._replace(message=f"allowed to {some([first.name, *names])}")
+        else:
+            yield finding._replace(message=f"{finding.message}; likewise {some(names)}") if names else finding
+
+
+def _round_trip(registry: Registry, routes: list[list[Reference]]) -> Iterator[Diagnosis]:
+    """With the first of these routes, which have their registries in common, that is safe to write to."""
+    route = next((route for route in routes if all(_may_write(registry, each) for each in route)), None)
+    if not route:
+        message = "not tried: GHCR would keep the new package, and might then refuse the workflow's token"
+        yield Diagnosis(
+            UNKNOWN, f"evidence in {routes[0][0].name}", message, "run this in the workflow, or after a bump"
+        )
+        return
+
+    staging = ThrowAway(registry, route[0])
+    production = ThrowAway(registry, route[1]) if route[1:] else None
+    try:
+        stored = tried(f"evidence in {staging.name}", partial(_store_evidence, staging))
+        yield stored
+        if production:
+            yield tried(f"summary in {production.name}", partial(_store_summary, production))
+            mount = partial(_mount, registry, staging, production)
+            yield tried("mount", mount, WARNING) if stored.state == OK else not_tried("mount", stored)
+    finally:
+        deletions = [each.delete() for each in (staging, production) if each]
+    yield from deletions
+
+
+def _may_write(registry: Registry, repository: Reference) -> bool:
+    """A package on GHCR belongs to whoever makes it."""
+    if not must_keep_a_tag(repository) or "GITHUB_ACTIONS" in os.environ:
+        return True
+    with contextlib.suppress(PinbotError):  # GHCR refuses to list a package that does not exist
+        return bool(registry.tags(repository))
+    return False
+
+
+class ThrowAway:
+    """Documents about an image that does not exist. `prune` takes any that stay."""
+
+    def __init__(self, registry: Registry, repository: Reference) -> None:
+        self.name = repository.name
+        self.repository = repository
+        self.blob = ""  # the last document's
+        self._registry = registry
+        self._deleter = deleter_for(registry, repository)
+        self._tag = ""
+        self._written: list[str] = []  # the digests that the tag has had
+        try:
+            self._deleter.require_access()
+            self.digest = digest_of(uuid.uuid4().bytes)  # so that two machines can try at once
+        except PinbotError:
+            self.digest = digest_of(b"")  # so that no more than one tag is ever left
+
+    def store(self, tag: str, document: Document) -> None:
+        reference = self.repository.tagged(tag)
+        write_document(self._registry, reference, document)
+        manifest = self._registry.manifest(reference, ours=True)
+        if manifest:
+            self._tag = tag
+            self._written.append(manifest.digest)
+            self.blob = manifest.layers[0]["digest"]
+        if read_document(self._registry, reference, type(document), ours=True) != document:
+            raise Refusal(f"{reference} does not read back as it was written", "check any cache before the registry")
+
+    def delete(self) -> Diagnosis:
+        subject = f"delete in {self.name}"
+        if not self._written:
+            return Diagnosis(UNKNOWN, subject, "not tried, since nothing was stored")
+        try:
+            for digest in self._written:
+                self._deleter.delete(digest, [self._tag] if digest == self._written[-1] else [])
+        except PinbotError as error:
+            finding = of_error(subject, error, WARNING)  # only `prune` needs to delete
+            return finding._replace(message=f"{finding.message}; the tag {self._tag} is left")
+        return Diagnosis(OK, subject, "the throw-away document is gone")
+
+
+def _store_evidence(staging: ThrowAway) -> str:
+    """Twice, as when a check that failed is run again."""
+    tag = evidence_tag(staging.digest, "0" * 40)
+    for where in ("first", "second"):
+        staging.store(tag, Evidence(_NAME, digest=staging.digest, where=where))
+    return "stored, replaced and read back"
+
+
+def _store_summary(production: ThrowAway) -> str:
+    production.store(summary_tag(production.digest), Summary(_NAME, production.digest, "", [], "", []))
+    return "stored and read back"
+
+
+def _mount(registry: Registry, staging: ThrowAway, production: ThrowAway) -> str | Diagnosis:
+    if staging.repository.repository.host != production.repository.repository.host:
+        return "staging and production are two registries, so promotion streams the layers"
+    if registry.mount_blob(production.repository, staging.blob, staging.repository):
+        return "promotion moves no layers"
+    message = f"{production.name} does not mount from {staging.name}, so promotion uploads every layer again"
+    return Diagnosis(WARNING, "mount", message, "let production's login read staging, if the registry can mount at all")

@@ -1,0 +1,1 @@
+"""`pinbot init`: write a project's first INI and its workflows."""

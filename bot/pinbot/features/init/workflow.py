@@ -1,0 +1,193 @@
+"""Fills in the workflows that an INI lacks: for bumps, for pull requests, and for aliases, auto-merge and upgrades."""
+
+from __future__ import annotations
+
+import json
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from importlib import metadata, resources
+from pathlib import Path
+from typing import NamedTuple
+
+from pinbot.core.config.config import Config
+from pinbot.core.config.settings import Settings
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import UsageError
+from pinbot.features.init.signing import signing_lines
+from pinbot.project.bases import Bases
+from pinbot.project.location import USUAL_PATHS, Location
+from pinbot.services.git.repository import Git
+from pinbot.util.text import some
+
+FOLDER = ".github/workflows"
+
+_ACTION = re.compile(r"\./[\w./-]*|[\w.-]+/[\w./-]+@[\w./-]+")
+_ACTION_HELP = "add --action OWNER/pinbot@COMMIT, or --action ./PATH for a copy inside this repository"
+_USED_ACTION = re.compile(r"uses: &pinbot (\S+)")
+_NAMED_INI = re.compile(r"""^\s*PINBOT_FILE: *["']?(.*?)["']?(?: +#.*)?$""", re.MULTILINE)
+
+
+class _Kind(NamedTuple):
+    stem: str  # of its template, and of its file if that name is free
+    step: str  # tells a workflow of this kind, whatever it has been renamed to
+
+
+_BUMP = _Kind("bump", "command: propose")
+_IMAGES = _Kind("images", "command: validate --collect")
+_ALIASES = _Kind("aliases", "command: alias")
+_AUTOMERGE = _Kind("automerge", "command: disarm")
+_UPGRADE = _Kind("upgrade", "command: upgrade")
+
+
+class Workflows:
+    def __init__(self, location: Location, config: Config, action: str | None, *, upgrades: bool = False) -> None:
+        self._root = Path(location.root)
+        self._ini = location.in_repository
+        self._config = config
+        self._usual_ini = next((path for path in USUAL_PATHS if self._will_exist(path)), "")
+        files = sorted((self._root / FOLDER).glob("*.y*ml"))
+        self._present = {file.name: file.read_text(errors="replace") for file in files if file.is_file()}
+        self.notes: list[str] = []
+        self.new: dict[str, str] = {}  # by path
+
+        has_aliases = any(recipe.aliases for recipe in config.recipes.values())
+        optional = {_ALIASES: has_aliases, _AUTOMERGE: bool(config.settings.automerge), _UPGRADE: upgrades}
+        kinds = [_BUMP, _IMAGES, *(kind for kind, is_wanted in optional.items() if is_wanted)]
+        missing = [kind for kind in kinds if not self._note_present(kind)]
+        chosen = action or _installed_from() or self._action_in_use()
+        if missing == [_IMAGES] and not chosen:
+            self.notes.append(f"to get the workflow for pull requests, {_ACTION_HELP}")
+            return
+        if missing and not _ACTION.fullmatch(chosen):
+            raise UsageError("the workflow needs to know where pinbot's action is", _ACTION_HELP)
+        for kind in missing:
+            stem = self._free_stem(kind)
+            self.new[f"{FOLDER}/{stem}.yml"] = _fill(f"{kind.stem}.yml", self._values(stem, chosen), config.settings)
+
+    def _note_present(self, kind: _Kind) -> bool:
+        for name, text in self._present.items():
+            is_of_kind = kind.step in text or (kind == _BUMP and name == "bump.yml")
+            if kind == _BUMP and f"{_UPGRADE.step} --dispatch" in text:
+                continue  # it proposes too
+            if is_of_kind and self._ini_of(text) == self._ini:
+                self.notes.append(f"{FOLDER}/{name} exists, and is left as it is")
+                if kind == _BUMP:
+                    self.notes += _shortcomings(text, self._config.settings)
+                if kind in (_BUMP, _UPGRADE) and self._config.settings.alerts and "issues: write" not in text:
+                    self.notes.append("it cannot raise alerts; for one that can, delete it and run this again")
+                return True
+        return False
+
+    def _action_in_use(self) -> str:
+        """That of the workflows that are there. One of the first release may name an action that is too old."""
+        texts = [text for text in self._present.values() if _IMAGES.step in text or "command: bases" in text]
+        used = {found[1] for text in texts for found in _USED_ACTION.finditer(text)}
+        return used.pop() if len(used) == 1 else ""
+
+    def _ini_of(self, workflow: str) -> str:
+        named = _NAMED_INI.search(workflow)
+        return posixpath.normpath(named[1]) if named else self._usual_ini or self._ini
+
+    def _will_exist(self, path: str) -> bool:
+        return path == self._ini or (self._root / path).exists()
+
+    def _free_stem(self, kind: _Kind) -> str:
+        words = re.findall(r"[a-z0-9]+", posixpath.splitext(self._ini)[0].lower())
+        longer = "-".join([kind.stem, *words])
+        stems = [kind.stem, longer, *(f"{longer}-{number}" for number in range(2, len(self._present) + 2))]
+        if self._usual_ini not in ("", self._ini):  # the plain name is kept for the usual INI
+            stems.remove(kind.stem)
+        return next(stem for stem in stems if not os.path.lexists(self._root / FOLDER / f"{stem}.yml"))
+
+    def _values(self, stem: str, action: str) -> dict[str, str]:
+        recipes = self._config.recipes
+        host = self._staging_host()
+        is_usual = self._ini == self._usual_ini
+        return {
+            "action": action,
+            "stem": stem,
+            "title": "" if is_usual else f" ({re.sub(r'[^A-Za-z0-9./_-]+', '-', self._ini)})",
+            "bases": json.dumps([_branch_filter(base) for base in self._bases()]),
+            "branch": self._config.settings.branch.replace("'", "''"),
+            "paths": json.dumps(self._paths()),
+            "pin_paths": json.dumps([_literal(path) for path in (self._ini, *self._config.data_files)]),
+            "registry": "format('ghcr.io/{0}', github.repository)" if host == "ghcr.io" else f"'{host}'",
+            "env": "" if is_usual else f"\n  PINBOT_FILE: {json.dumps(self._ini, ensure_ascii=False)}",
+            "example": next((name for name in recipes if name.isidentifier()), "NAME"),
+            **signing_lines(self._config.settings.signing),
+        }
+
+    def _staging_host(self) -> str:
+        for recipe in self._config.recipes.values():
+            if recipe.staging:
+                return Reference(recipe.staging).repository.host
+        raise UsageError(
+            "the workflows need a staging repository to build into",
+            "add --staging 'HOST/OWNER/{dashed}-staging' --production 'HOST/OWNER/{dashed}', or set both in [pinbot]",
+        )
+
+    def _bases(self) -> list[str]:
+        listed = self._config.settings.bases
+        return listed or [Bases(Git(self._root), listed, remote=lambda: None).default or "main"]
+
+    def _paths(self) -> list[str]:
+        """The INI, the files that it takes values from, and the outermost folders that images are built from."""
+        folders = set()
+        for recipe in self._config.recipes.values():
+            if recipe.dockerfile:
+                folders |= {recipe.context, posixpath.dirname(recipe.dockerfile) or ".", *recipe.contexts.values()}
+        if "." in folders:
+            return ["**"]
+        outermost = [each for each in sorted(folders) if not any(each.startswith(f"{other}/") for other in folders)]
+        files = self._ini, *sorted(self._config.data_files)
+        return [*map(_literal, files), *(f"{_literal(folder)}/**" for folder in outermost)]
+
+
+def _literal(path: str) -> str:
+    """Returns the filter pattern that matches only this path."""
+    return re.sub(r"^!|[*?+[\\]", r"\\\g<0>", path)
+
+
+def _branch_filter(base: str) -> str:
+    """Returns the filter pattern for an entry of `base`. To GitHub, `+` and `?` repeat the character before them."""
+    return re.sub(r"^!|\+", r"\\\g<0>", base).replace("?", "*")
+
+
+def _shortcomings(bump: str, settings: Settings) -> Iterator[str]:
+    """What the INI asks for, and the text of a bump's workflow lacks."""
+    unlisted = [base for base in settings.bases if json.dumps(_branch_filter(base))[1:-1] not in bump]
+    if _BUMP.step in bump and "command: bases" not in bump:
+        yield "it serves one base only; for today's, delete it and run this again"
+    elif unlisted:
+        yield f"a push to {some(unlisted)} does not start it; add that to its 'branches'"
+    if settings.signing.is_on and "cosign" not in bump:
+        yield "it has no cosign, which 'sign' needs; delete it and run this again"
+
+
+def _fill(template: str, values: dict[str, str], settings: Settings) -> str:
+    """`@@NAME@@` is a value. On a line of its own, `@@NAME.yml@@` is a part that the workflows share.
+
+    The lines between `@@if NAME@@` and `@@end@@` are only for a project that has that setting.
+    """
+    text = _with_parts(template)
+    text = re.sub(r"(?s)@@if (\w+)@@\n(.*?)@@end@@\n", lambda part: part[2] if getattr(settings, part[1]) else "", text)
+    # Linters refuse an anchor that nothing uses, as in a workflow of one job.
+    text = re.sub(r"- &(\w+)\n +", lambda anchor: anchor[0] if f"*{anchor[1]}" in text else "- ", text)
+    text = re.sub(r"(?m)^@@(\w+)@@\n", lambda line: line[0] if values[line[1]] else "", text)  # no empty lines
+    return re.sub(r"@@(\w+)@@", lambda slot: values[slot[1]], text)
+
+
+def _with_parts(template: str) -> str:
+    text = (resources.files("pinbot") / "data" / template).read_text()
+    return re.sub(r"@@([\w-]+\.yml)@@\n", lambda slot: _with_parts(slot[1]), text)
+
+
+def _installed_from() -> str:
+    """OWNER/REPOSITORY@COMMIT, if pinbot was installed from a repository on GitHub."""
+    records = (each.read_text("direct_url.json") for each in metadata.distributions(name="pinbot"))
+    origin = json.loads(next(filter(None, records), "{}"))
+    repository = re.search(r"github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", origin.get("url", ""))
+    commit = origin.get("vcs_info", {}).get("commit_id")
+    return f"{repository[1]}@{commit}" if repository and commit else ""

@@ -1,0 +1,1 @@
+"""`pinbot try` and `pinbot run`: build and run images on this machine."""

@@ -1,0 +1,163 @@
+"""Runs a shell or a command in an image, with the repository mounted, as a developer would."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from pinbot.core.config.checks import Check
+from pinbot.core.config.recipes import Recipe
+from pinbot.core.config.run_flags import Flag, combine
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import PinbotError, Refusal, UsageError, suggest
+from pinbot.features.query.lookup import Found, candidate_of, existing
+from pinbot.pipeline.plan.planner import Planner
+from pinbot.pipeline.plan.start import Request, start_from_head
+from pinbot.pipeline.validate.sandbox import Sandbox, Subject, environment
+from pinbot.project.project import Project
+from pinbot.report import progress
+from pinbot.services.docker import interactive, probes
+from pinbot.services.docker.failures import NoGpu
+from pinbot.services.docker.options import Gpu, Options
+from pinbot.util.text import some
+
+_SHELL = ["/bin/sh", "-c", "command -v bash >/dev/null && exec bash || exec sh"]
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What to run. With neither a check nor a command, it is a shell."""
+
+    check: Check | None = None
+    command: Sequence[str] = ()
+    variables: Sequence[str] = ()  # as Docker's -e takes them
+    volumes: Sequence[str] = ()  # as Docker's -v takes them
+
+
+def find_check(recipe: Recipe, name: str) -> Check:
+    checks = {check.name: check for check in recipe.checks}
+    if name not in checks:
+        raise UsageError(f"{recipe.name} has no check '{name}'", suggest(name, checks))
+    return checks[name]
+
+
+def find_tag(project: Project, recipe: Recipe, tag: str) -> Found:
+    """In staging or, as that may have been cleaned up, in production."""
+    pin = project.config.pinned.get(recipe.name)
+    names = [recipe.staging, pin.name if pin else "", recipe.production]
+    references = [Reference(name, tag) for name in dict.fromkeys(names) if name]
+    for reference in references or [project.config.staging(recipe.name)]:
+        image = project.image(reference)
+        if image:
+            return Found(reference, image)
+    first, *others = references
+    message = f"{first} does not exist" + "".join(f", nor does {other}" for other in others)
+    raise Refusal(message, f"check the tag; 'pinbot history {recipe.name}' lists earlier ones")
+
+
+def find_pin(project: Project, name: str, revision: str | None) -> Found:
+    pin = project.history.pin_at(name, revision) if revision else project.config.pin(name)
+    return existing(project, pin)
+
+
+def find_candidate(project: Project, name: str, platform: str | None) -> Found:
+    left_out = _uncommitted_inputs(project, name)
+    if left_out:
+        progress.warn(f"the candidate is of the committed tree, without your changes to {some(left_out)}")
+    found = candidate_of(project, name, platform)
+    if not found:
+        help = f"run 'pinbot build {name}'; or, if its pin is current, leave out --candidate"
+        raise Refusal(f"staging has no candidate for {name} as committed", help)
+    return found
+
+
+def subject_in(sandbox: Sandbox, name: str, found: Found, platform: str | None) -> Subject:
+    chosen = choose_platform(name, found.image.platforms, platform, sandbox.engine.platform)
+    return Subject.of(found.reference, found.image, chosen)
+
+
+def choose_platform(name: str, offered: Collection[str], wanted: str | None, native: str) -> str:
+    if wanted and wanted not in offered:
+        raise UsageError(f"{name} has no {wanted}", suggest(wanted, offered))
+    return wanted or (native if native in offered else min(offered))
+
+
+def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, wish: Wish) -> NoReturn:
+    """This process becomes the container's."""
+    with progress.task(f"pull {recipe.name}", announce=False):
+        sandbox.pull(subject)
+    check = wish.check
+    gpu = _gpu(sandbox, recipe, subject, check)
+    if sandbox.engine.is_remote:
+        progress.warn(f"the engine is on another machine, so the container gets that machine's {project.root}")
+    if check and (check.limits or check.results):
+        progress.say(f"This runs the command of check {check.name}; only 'pinbot validate' judges its results.")
+
+    as_caller = [Flag("--user", probes.caller(sandbox.engine))]
+    volumes = [Flag("--volume", _from_here(volume)) for volume in wish.volumes]
+    flags = combine(as_caller, recipe.run_flags_for(check), volumes)
+    # The image's passwd file does not know the caller, so programs need to be told who that is.
+    env = {"HOME": "/tmp", "USER": os.environ.get("USER", "user"), "PINBOT_OUT": "/tmp"}
+    is_inside = Path.cwd().is_relative_to(project.root)
+    session = interactive.Shell(
+        image=subject.reference,
+        platform=subject.platform,
+        command=check.command if check else wish.command or _SHELL,
+        folder=str(Path.cwd() if is_inside and not check else project.root),
+        mounts=_folders(project),
+        env=env | environment(recipe, subject.platform),
+        private_env=(check.env if check else {}) | _variables(wish.variables),
+        options=Options(flags, gpu, project.root),
+    )
+    interactive.become(session)
+
+
+def _gpu(sandbox: Sandbox, recipe: Recipe, subject: Subject, check: Check | None) -> Gpu | None:
+    try:
+        return sandbox.gpu(subject, recipe)
+    except NoGpu as error:
+        if check and check.gpu != "no":
+            progress.warn(f"check {check.name} needs a GPU, and {error}")
+        elif error.fault and recipe.cuda:
+            progress.warn(f"the image is for a GPU, and {error}")
+        return None
+
+
+def _uncommitted_inputs(project: Project, name: str) -> list[str]:
+    """Of the image, and of the parents that it is built on."""
+    uncommitted = project.git.uncommitted()
+    if not uncommitted:
+        return []
+    inputs = {project.location.in_repository, project.config.recipes[name].dockerfile}
+    request = Request([name], force=True, retry=True, after_build=True)
+    with contextlib.suppress(PinbotError):  # an edit that is half done must not keep the candidate from running
+        plan = Planner(project, request, start_from_head(project, request, uncommitted)).plan()
+        inputs.update(path for item in plan.images for path in item.uncommitted)
+    return sorted(inputs.intersection(uncommitted))
+
+
+def _variables(words: Sequence[str]) -> dict[str, str]:
+    """`NAME=value`, or `NAME` for the caller's own value, if there is one."""
+    variables = {}
+    for word in words:
+        name, equals, value = word.partition("=")
+        if equals or name in os.environ:
+            variables[name] = value if equals else os.environ[name]
+    return variables
+
+
+def _from_here(volume: str) -> str:
+    """On a command line, a relative path starts at the current folder."""
+    source, colon, rest = volume.partition(":")
+    return f"{os.path.abspath(source)}:{rest}" if colon and source.startswith(".") else volume
+
+
+def _folders(project: Project) -> list[str]:
+    """The repository and, for a linked work tree or a submodule, the folder that its `.git` file points to."""
+    if not (project.root / ".git").is_file():
+        return [str(project.root)]
+    return [str(project.root), project.git.text("rev-parse", "--path-format=absolute", "--git-common-dir")]

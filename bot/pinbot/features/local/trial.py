@@ -1,0 +1,117 @@
+"""Builds and judges the work tree's images on this machine, with the stages of a bump."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from pinbot.core.inputs.tree import SUBMODULE
+from pinbot.core.oci.platforms import slug
+from pinbot.core.plan import Item
+from pinbot.errors import Refusal, ServiceError, UsageError, suggest
+from pinbot.pipeline.build import build
+from pinbot.pipeline.bump import build_and_validate
+from pinbot.pipeline.plan.local import LocalPlanner
+from pinbot.pipeline.run import Run
+from pinbot.pipeline.validate.sandbox import Subject
+from pinbot.report import progress
+from pinbot.report.repeats import warn_each
+from pinbot.services.docker import local
+from pinbot.services.docker.buildx import Buildx
+from pinbot.services.git.repository import Git
+from pinbot.services.git.work_tree import captured
+from pinbot.store.local import LocalProject
+from pinbot.tree.snapshot import Snapshot
+from pinbot.util.text import some
+
+
+def try_images(project: LocalProject, names: list[str], platform: str | None, jobs: int) -> Run:
+    """With no `platform`, each that this machine can build."""
+    with _planned(project, names, [platform] if platform else _buildable(project)) as (run, left_out):
+        offered = {each for platforms in left_out.values() for each in platforms}
+        if platform and offered and not any(item.platforms for item in run.unfailed()):
+            raise UsageError(f"none of these images is built for {platform}", suggest(platform, offered))
+        if not platform:
+            _report_left_out(run, left_out)
+        build_and_validate(run, None, jobs)
+        run.spread_failures()
+        run.attempt(run.unfailed(), lambda item: _remove_earlier_builds(run, item))
+        return run
+
+
+def plan_trial(project: LocalProject, names: list[str], platform: str | None) -> Run:
+    """What there is to try, whatever this machine can build."""
+    with _planned(project, names, [platform] if platform else None) as (run, _):
+        run.spread_failures()
+        return run
+
+
+def build_one(project: LocalProject, name: str, platform: str | None, native: str) -> Subject:
+    """The work tree's image for one platform: by default the engine's own, if the image has it."""
+    listed = project.config.recipes[name].platforms
+    if listed and not platform:
+        platform = native if native in listed else listed[0]
+    with _planned(project, [name], [platform] if platform else _buildable(project)) as (run, left_out):
+        item = next(item for item in run.items if item.name == name)
+        if item.moves and not item.platforms:
+            raise UsageError(f"{name} has no {platform or native}", suggest(platform or native, left_out[name]))
+        build(run, None, jobs=1)
+        if run.failures:
+            kind = ServiceError if run.exit_code == ServiceError.exit_code else Refusal
+            raise kind(f"{name} was not built, so there is nothing to run")
+        run.attempt(run.unfailed(), lambda built: _remove_earlier_builds(run, built))
+
+    chosen = native if native in item.platforms else item.platforms[0]
+    image = run.candidates.image(item, chosen).platforms[chosen]
+    return Subject(run.candidates.platform_image(item, chosen), chosen, image, run.candidates.is_in_engine(item))
+
+
+@contextmanager
+def _planned(
+    project: LocalProject, names: list[str], platforms: Collection[str] | None
+) -> Iterator[tuple[Run, dict[str, list[str]]]]:
+    """A run over the work tree, and the platforms of each image that it leaves out."""
+    project.location.require_repository()
+    with captured(project.git) as tree:
+        snapshot = Snapshot(project, tree, is_work_tree=True)
+        _warn_of_submodules(project, snapshot)
+        planner = LocalPlanner(project, snapshot, platforms)
+        plan = planner.plan(names)
+        project.warn_of_unread_pins()
+        yield Run(project, plan, plan.images, snapshot, planner.candidates, None), planner.left_out
+
+
+def _buildable(project: LocalProject) -> set[str]:
+    with Buildx(project.root) as buildx:
+        return buildx.platforms()
+
+
+def _report_left_out(run: Run, left_out: dict[str, list[str]]) -> None:
+    help = "install QEMU's binfmt handlers, or try it on a machine of that platform"
+    warnings = []
+    for item in run.unfailed():
+        if not left_out[item.name]:
+            continue
+        problem = f"this machine cannot build {some(left_out[item.name])}"
+        if item.platforms:
+            warnings.append((item.name, f"{problem}, so only {some(item.platforms)} is tried; {help}", None))
+        else:
+            run.fail(item, Refusal(problem, help))
+    warn_each(warnings)
+
+
+def _warn_of_submodules(project: LocalProject, snapshot: Snapshot) -> None:
+    paths = [path for path, file in snapshot.tree.files.items() if file.mode == SUBMODULE]
+    checked_out = [path for path in paths if (project.root / path / ".git").exists()]
+    if dirty := [path for path in checked_out if Git(project.root / path).uncommitted()]:
+        progress.warn(f"a submodule is taken at its commit, without its uncommitted changes: {some(dirty)}")
+
+
+def _remove_earlier_builds(run: Run, item: Item) -> None:
+    """Each edit makes a new image, and they would fill the disk. Their layers stay in the builder's cache."""
+    if not run.candidates.is_in_engine(item):
+        return
+    current = {run.candidates.build_tag(item, platform) for platform in item.platforms}
+    endings = tuple(f"-{slug(platform)}" for platform in item.platforms)
+    tags = local.tags(run.candidates.source(item))
+    local.remove([tag for tag in tags if tag not in current and tag.tag.endswith(endings)])

@@ -1,0 +1,1 @@
+"""`pinbot prune`: delete the images that nothing needs."""

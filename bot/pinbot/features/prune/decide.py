@@ -1,0 +1,205 @@
+"""Which bundles stay and why, which go and in what order, and how many bytes that frees."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from graphlib import TopologicalSorter
+from typing import NamedTuple
+
+from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.oci.tags import STAMP
+from pinbot.features.prune import rules as why
+from pinbot.features.prune import tags
+from pinbot.features.prune.bundles import Bundle, bundles_in
+from pinbot.features.prune.listing import Listing
+from pinbot.features.prune.rules import BaseTip, Hold, Rules
+
+
+class Decision(NamedTuple):
+    spared: dict[Bundle, Hold]
+    doomed: dict[Bundle, int]  # in the order of deleting, to the bytes that each frees
+
+
+def decide(listings: Sequence[Listing], rules: Rules, prunable: Collection[Repository]) -> Decision:
+    """The other repositories are only read, for what their images need."""
+    judge = _Judge([bundle for listing in listings for bundle in bundles_in(listing)], rules)
+    judge.spare_pins()
+    judge.spare_children_to_go_back_to()
+    judge.spare_baselines()
+    judge.spare_others()
+    judge.spare_work_in_progress()
+    judge.spare_last_tags()
+    judge.spare_unselected(prunable)  # only now, so that a selection can only narrow the list
+    judge.spare_parents()
+    doomed = judge.children_first()
+    spared = {bundle: hold for bundle, hold in judge.spared.items() if bundle.repository.repository in prunable}
+    return Decision(spared, _freed(doomed, judge.spared))
+
+
+class _Judge:
+    def __init__(self, bundles: list[Bundle], rules: Rules) -> None:
+        self.spared: dict[Bundle, Hold] = {}
+        self._bundles = sorted(bundles, key=lambda bundle: bundle.time)
+        self._rules = rules
+        self._having: dict[str, list[Bundle]] = defaultdict(list)  # by digest, and by tag
+        self._at_home: dict[tuple[Repository, str], Bundle] = {}
+        for bundle in self._bundles:
+            for version in (*bundle.manifests, *bundle.tags):
+                self._having[version].append(bundle)
+                self._at_home[bundle.repository.repository, version] = bundle
+
+    def spare_pins(self) -> None:
+        for pin, hold in self._rules.pins.items():
+            self._spare(self._pinned(pin), hold)
+        for bundle in self._bundles:
+            stamps = [found[0] for tag in bundle.tags for found in re.finditer(STAMP, tag)]
+            for word in self._rules.mentions.keys() & {*bundle.manifests, *stamps}:
+                self._spare([bundle], self._rules.mentions[word])
+
+    def spare_children_to_go_back_to(self) -> None:
+        """A parent's rollback takes each child to its last pin on the parent's old image, and so on down."""
+        children: dict[str, list[Bundle]] = defaultdict(list)
+        for bundle in self._bundles:
+            is_undone = bundle in self.spared and self.spared[bundle].reason == why.ROLLED_BACK
+            if bundle.listing.is_production and bundle.is_among(self._rules.once_pinned) and not is_undone:
+                for digest in bundle.built_on:
+                    children[digest].append(bundle)
+        pending = list(self.spared)
+        while pending:
+            built = [child for digest in pending.pop().manifests for child in children[digest]]
+            latest = {tuple(child.names): child for child in sorted(built, key=lambda child: child.time)}
+            pending += [child for child in latest.values() if child not in self.spared]
+            self._spare(latest.values(), Hold(why.CHILD))
+
+    def spare_baselines(self) -> None:
+        """What a pinned image gave in a check is kept in staging, even where the image is not."""
+        pinned = {tags.key_of(digest) for bundle in self.spared for digest in bundle.manifests}
+        baselines = [bundle for bundle in self._bundles if all(map(tags.is_baseline, bundle.tags))]
+        self._spare([bundle for bundle in baselines if bundle.subjects & pinned], Hold(why.BASELINE))
+
+    def spare_others(self) -> None:
+        for bundle in self._bundles:
+            if hold := self._not_ours(bundle):
+                self._spare([bundle], hold)
+
+    def spare_unselected(self, prunable: Collection[Repository]) -> None:
+        for bundle in self._bundles:
+            is_left_out = any(name in self._rules.unselected for name in bundle.names)
+            if is_left_out or bundle.repository.repository not in prunable:
+                self._spare([bundle], Hold(why.NOT_SELECTED))
+
+    def spare_work_in_progress(self) -> None:
+        """A running bump may promote any of these, so their copies in production stay too."""
+        active = {bundle: hold for bundle in self._bundles if (hold := self._activity(bundle))}
+        for tip in self._rules.base_tips:
+            for bundle in self._reusable(tip):
+                active.setdefault(bundle, Hold(why.REUSABLE))
+
+        attached: dict[str, list[Bundle]] = defaultdict(list)
+        for bundle in self._bundles:
+            for key in bundle.subjects:
+                attached[key].append(bundle)
+        for bundle, hold in active.items():
+            self._spare([bundle], hold)
+            for digest in bundle.manifests:
+                copies = [*self._having[digest], *attached[tags.key_of(digest)]]
+                self._spare([copy for copy in copies if copy.listing.is_production], hold)
+
+    def spare_last_tags(self) -> None:
+        kept = {bundle.repository for bundle in self.spared}
+        newest = {bundle.repository: bundle for bundle in self._bundles if bundle.listing.must_keep_a_tag}
+        self._spare([bundle for name, bundle in newest.items() if name not in kept], Hold(why.LAST_TAG))
+
+    def spare_parents(self) -> None:
+        pending = list(self.spared)
+        while pending:
+            child = pending.pop()
+            parents = [parent for digest in child.built_on for parent in self._best_copies(digest)]
+            pending += [parent for parent in parents if parent not in self.spared]
+            self._spare(parents, Hold(why.PARENT, ", ".join(child.names)))
+
+    def children_first(self) -> list[Bundle]:
+        """The rest, so that none that is still there after a kill has lost its parent."""
+        children: dict[Bundle, list[Bundle]] = {bundle: [] for bundle in self._bundles if bundle not in self.spared}
+        for child in children:
+            for digest in child.built_on - child.manifests.keys():
+                for parent in self._having[digest]:
+                    children.get(parent, []).append(child)
+        return list(TopologicalSorter(children).static_order())
+
+    def _spare(self, bundles: Iterable[Bundle], hold: Hold) -> None:
+        for bundle in bundles:
+            self.spared.setdefault(bundle, hold)
+
+    def _pinned(self, pin: Reference) -> list[Bundle]:
+        """If the pin's own repository lacks it, or is a mirror that was not listed, other copies stay."""
+        tagged, by_digest = (self._at_home.get((pin.repository, version)) for version in (pin.tag, pin.digest))
+        at_home, meant = list(filter(None, (tagged, by_digest))), by_digest if pin.digest else tagged
+        return at_home if meant and meant.is_whole else at_home + self._best_copies(pin.version)
+
+    def _not_ours(self, bundle: Bundle) -> Hold | None:
+        """An image belongs to those who promoted it. Its label says only where it was built, as in a fork's clone."""
+        rules = self._rules
+        promoters = {stored.promoter for stored in bundle.manifests.values()} - {""}
+        if promoters - {rules.promoter}:
+            return Hold(why.OTHER_PROMOTER)
+        if all(map(tags.is_failure, bundle.tags)):  # a running bump may have just written it
+            return Hold(why.FAILURE)
+        is_ours = bool(promoters) or bundle.is_remnant
+        if hold := rules.against(bundle.builds.values(), is_ours=is_ours):
+            return hold
+        if foreign := bundle.foreign_tags(rules.templates, rules.once_pinned):
+            return Hold(why.FOREIGN, foreign[0])
+        if bundle.listing.is_production and not is_ours and not bundle.is_among(rules.once_pinned):
+            return Hold(why.UNKNOWN_PROMOTER)
+        return None
+
+    def _best_copies(self, version: str) -> list[Bundle]:
+        """Staging's copy of what production holds can go. Several images may have one tag, but not one digest."""
+        copies = self._having[version]
+        held = [bundle for bundle in copies if bundle.listing.is_production and bundle.is_whole]
+        return held if held and ":" in version else copies
+
+    def _activity(self, bundle: Bundle) -> Hold | None:
+        if bundle.time >= self._rules.since:
+            return Hold(why.YOUNG)
+        if any(map(self._rules.is_live_cache, bundle.tags)):
+            return Hold(why.CACHE)
+        return None
+
+    def _reusable(self, tip: BaseTip) -> list[Bundle]:
+        """After a revert or a rollback, a bump finds a build that may be years old, and stamps it only later.
+
+        It is the latest with the tip's own inputs, or the latest of those on the parents that the bump will use.
+        """
+        builds = {digest: bundle.builds[digest] for digest in tip.builds for bundle in self._having[digest]}
+        oldest_first = sorted(builds.items(), key=lambda pair: (pair[1].time, pair[0]))
+        pinned = {digest for pin in tip.pins for bundle in self._pinned(pin) for digest in bundle.manifests}
+        chosen = set({(build.name, build.platform): digest for digest, build in oldest_first}.values())
+        on_parents = {(build.name, build.platform, build.parents): digest for digest, build in oldest_first}
+        while True:
+            bundles = [bundle for digest in sorted(chosen - pinned) for bundle in self._having[digest]]
+            usable = pinned | {digest for bundle in bundles for digest in bundle.manifests}
+            more = {digest for (_, _, parents), digest in on_parents.items() if parents <= usable} - chosen
+            if not more:
+                return bundles
+            chosen |= more
+
+
+def _freed(doomed: list[Bundle], spared: Iterable[Bundle]) -> dict[Bundle, int]:
+    """A registry stores a layer once. It counts for the last bundle to let go of it, if none keeps it."""
+    counted = {(bundle.repository.repository.host, digest) for bundle in spared for digest in _sizes(bundle)}
+    freed = dict.fromkeys(doomed, 0)
+    for bundle in reversed(doomed):
+        host = bundle.repository.repository.host
+        for digest, size in _sizes(bundle).items():
+            if (host, digest) not in counted:
+                counted.add((host, digest))
+                freed[bundle] += size
+    return freed
+
+
+def _sizes(bundle: Bundle) -> dict[str, int]:
+    return {digest: size for stored in bundle.manifests.values() for digest, size in stored.sizes.items()}

@@ -1,0 +1,97 @@
+"""Gathers what git and the registry know of a pinned image. It runs no image."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from typing import NamedTuple
+
+from pinbot.core import formats
+from pinbot.core.oci.manifest import Image, PlatformImage
+from pinbot.core.oci.reference import Reference
+from pinbot.core.provenance import Provenance
+from pinbot.core.validation.evidence import Summary
+from pinbot.errors import PinbotError, ServiceError
+from pinbot.features.query.lookup import existing
+from pinbot.project.project import Project
+from pinbot.services.git.repository import Commit
+from pinbot.store import summaries
+from pinbot.store.followed import FollowedSummaries
+from pinbot.store.signatures import Signatures
+from pinbot.util.parallel import both
+
+VERIFIED, UNTRUSTED, UNVERIFIED, UNSIGNED, UNKNOWN = "verified", "untrusted", "unverified", "unsigned", "unknown"
+
+
+class Signature(NamedTuple):
+    state: str
+    signer: str = ""  # for one that is verified
+    error: str = ""  # for one that is unknown
+
+
+class AuditRecord(NamedTuple):
+    name: str
+    pin: Reference
+    image: Image
+    pinned_by: Commit | None
+    summary: Summary | None
+    signature: Signature
+
+
+def record_of(project: Project, name: str, revision: str | None) -> AuditRecord:
+    pin = project.history.pin_at(name, revision) if revision else project.config.pin(name)
+    image = existing(project, pin).image
+    commit, replaced = _change_to(project, name, pin, revision)
+    exact = pin.at(image.digest)
+    summary, signature = both(lambda: _summary(project, name, exact, replaced), lambda: _signature(project, exact))
+    return AuditRecord(name, pin, image, commit, summary, signature)
+
+
+def builder_of(image: PlatformImage) -> Provenance:
+    """An image that pinbot did not build, or built before it recorded this, has at most a time."""
+    try:
+        builder = Provenance.from_json(json.loads(image.labels.get(formats.PROVENANCE_LABEL, "{}")))
+    except (ValueError, RecursionError):
+        builder = Provenance()
+    return builder.at(image.created) if image.created else builder
+
+
+def _change_to(project: Project, name: str, pin: Reference, revision: str | None) -> tuple[Commit | None, str]:
+    """The commit on this branch that set the pin, and the digest that it replaced, if any."""
+    if not (project.root / ".git").exists() or not project.git.find("HEAD"):
+        return None, ""
+    tip = project.git.find(revision or "HEAD") or ""
+    changes = project.history.of(name)
+    for index in reversed(range(len(changes))):
+        commit, value = changes[index]
+        if value == pin and project.git.is_ancestor(commit.id, tip):
+            return commit, _digest_of(project, changes[index - 1].pin if index else None)
+    return None, ""
+
+
+def _digest_of(project: Project, earlier: Reference | None) -> str:
+    """It only chooses among an image's summaries, so a registry that has shut down since is no reason to stop."""
+    with contextlib.suppress(ServiceError):
+        return (earlier.digest or project.digest(earlier) or "") if earlier else ""
+    return ""
+
+
+def _summary(project: Project, name: str, image: Reference, replaced: str) -> Summary | None:
+    recipe = project.config.recipes.get(name)
+    if recipe and recipe.follow:  # one that stands beside it is of its publisher's checks
+        return FollowedSummaries(project).read(name, image.digest)
+    return summaries.latest(project.registry, image, replaced)
+
+
+def _signature(project: Project, image: Reference) -> Signature:
+    signatures = Signatures(project)
+    try:
+        if not signatures.has_signature(image):
+            return Signature(UNSIGNED)
+        if not project.settings.signing.trusted:
+            return Signature(UNVERIFIED)
+        signatures.require_verifier()
+        signer = signatures.trusted_signer(image)
+    except PinbotError as error:  # the rest is still worth showing
+        return Signature(UNKNOWN, error=error.message)
+    return Signature(VERIFIED, str(signer)) if signer else Signature(UNTRUSTED)

@@ -1,0 +1,1 @@
+"""`pinbot rollback`: propose a pin's earlier value."""

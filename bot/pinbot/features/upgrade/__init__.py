@@ -1,0 +1,1 @@
+"""`pinbot upgrade`: propose newer versions of base images."""

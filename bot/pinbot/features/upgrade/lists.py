@@ -1,0 +1,141 @@
+"""Adds an item to a list, after one that it is modelled on, in the style that the list is written in."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from pinbot.core.data.document import DataError, Value
+from pinbot.core.upgrade import Edit
+from pinbot.features.upgrade.spots import Span, line_start
+from pinbot.features.upgrade.versions import NUMBERS
+from pinbot.util.text import splice
+
+_OF_A_WORD = re.compile(r"[\w.+-]")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+
+
+def add_in_ini(text: str, span: Span, edits: list[Edit]) -> Edit:
+    """`edits` make the new item of a copy of the one at `span`."""
+    return _after_item(text, span.path, *_word(text, span), edits)
+
+
+def add_in_data(text: str, name: str, span: Span, edits: list[Edit]) -> Edit | None:
+    """The smallest thing around the span that can be repeated, and leave the file's values and layout as they were."""
+    from pinbot.core.data.parsing import parse  # few projects need PyYAML loaded
+
+    before = Counter(_values(parse(name, _encoded(text))))
+    for edit in _repetitions(text, span, edits):
+        try:
+            after = Counter(_values(parse(name, _encoded(splice(text, [edit[1:]])))))
+        except DataError:
+            continue
+        if before < after and {place for place, _ in before} == {place for place, _ in after}:
+            return edit
+    return None
+
+
+def copy_lines(text: str, path: str, start: int, end: int, edits: list[Edit]) -> Edit:
+    """Repeats the lines that hold this span."""
+    start, end = line_start(text, start), _line_end(text, end)
+    return Edit(path, end, end, _newline(text) + _copy(text, path, start, end, edits))
+
+
+def _repetitions(text: str, span: Span, edits: list[Edit]) -> Iterator[Edit]:
+    start, end = _word(text, span)
+    yield _after_item(text, span.path, start, end, edits)
+    key = re.compile(r"\s*:\s*\{").match(text, end)
+    if key and (value := _braces(text, span._replace(start=key.end()))):
+        yield _after_item(text, span.path, start, value[1], edits)
+    braces = _braces(text, span)
+    if braces:
+        yield _after_item(text, span.path, *braces, edits)
+    for start, end in _blocks(text, span):
+        yield copy_lines(text, span.path, start, end, edits)
+
+
+def _after_item(text: str, path: str, start: int, end: int, edits: list[Edit]) -> Edit:
+    item, newline = _copy(text, path, start, end, edits), _newline(text)
+    line_end = _line_end(text, end)
+    before, after = text[line_start(text, start) : start], text[end:line_end]
+    alone = re.fullmatch(r"\s*(,?)\s*(?:#.*)?", after)
+    if alone and re.fullmatch(r"\s*(?:-\s+)?", before):
+        is_last_of_many = text[:start].rstrip().endswith((",", "[")) and "-" not in before
+        if not alone[1] and is_last_of_many:
+            return Edit(path, end, end, f",{newline}{before}{item}")
+        return Edit(path, line_end, line_end, f"{newline}{before}{item}{alone[1]}")
+    separator = re.match(r"(?:,[ \t]*|[ \t]+)(?=[\w\"'{])", after) or re.search(
+        r"(?<=[\w\"'}])(?:,[ \t]*|[ \t]+)$", before
+    )
+    return Edit(path, end, end, (separator[0] if separator else ", ") + item)
+
+
+def _word(text: str, span: Span) -> tuple[int, int]:
+    """The whole item, with its quotes."""
+    start, end = span.start, span.end
+    while start and _OF_A_WORD.match(text, start - 1):
+        start -= 1
+    while _OF_A_WORD.match(text, end):
+        end += 1
+    is_quoted = start and text[start - 1] in "\"'" and text[end : end + 1] == text[start - 1]
+    return (start - 1, end + 1) if is_quoted else (start, end)
+
+
+def _braces(text: str, span: Span) -> tuple[int, int] | None:
+    """The innermost pair around the span."""
+    opened = []
+    for brace in re.finditer(r'"(?:\\.|[^"\\\n])*"|[{}]', text):
+        if brace[0] == "{":
+            opened.append(brace.start())
+        elif brace[0] == "}" and opened:
+            start = opened.pop()
+            if start < span.start < brace.end():
+                return start, brace.end()
+    return None
+
+
+def _blocks(text: str, span: Span) -> Iterator[tuple[int, int]]:
+    """The lines of the YAML item, or of the TOML table, that hold the span."""
+    lines = [line for line in _LINE.finditer(text) if line[0].strip() and not line[0].lstrip().startswith("#")]
+    own = max(index for index, line in enumerate(lines) if line.start() <= span.start)
+    indents = [len(line[0]) - len(line[0].lstrip()) for line in lines]
+
+    def block(first: int, ends: Iterable[int]) -> tuple[int, int]:
+        return lines[first].start(), lines[next(iter(ends), len(lines)) - 1].start()
+
+    later = range(own + 1, len(lines))
+    outer = next((index for index in range(own, -1, -1) if indents[index] < indents[own]), own)
+    for first in (own, outer):
+        yield block(first, (index for index in later if indents[index] <= indents[first]))
+    table = next((index for index in range(own, -1, -1) if lines[index][0].lstrip().startswith("[")), None)
+    if table is not None:
+        yield block(table, (index for index in later if lines[index][0].lstrip().startswith("[")))
+
+
+def _copy(text: str, path: str, start: int, end: int, edits: list[Edit]) -> str:
+    inside = [edit for edit in edits if edit.path == path and start <= edit.start and edit.end <= end]
+    return splice(text[start:end], [(edit.start - start, edit.end - start, edit.text) for edit in inside])
+
+
+def _line_end(text: str, offset: int) -> int:
+    found = re.compile(r"[\r\n]").search(text, offset)
+    return found.start() if found else len(text)
+
+
+def _newline(text: str) -> str:
+    first = re.search(r"\r\n|\r|\n", text)
+    return first[0] if first else "\n"
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def _values(value: Value, place: str = "") -> Iterator[tuple[str, object]]:
+    """Yield each scalar with its place: the keys that lead to it, less their numbers."""
+    if isinstance(value, list | dict):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _values(item, f"{place}/{NUMBERS.sub('#', str(key))}")
+    else:
+        yield place, value

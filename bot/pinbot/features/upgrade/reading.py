@@ -1,0 +1,59 @@
+"""What the INI, its data files and the Dockerfiles would say after some edits. Nothing is written."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from pinbot.core.config.config import Config
+from pinbot.core.config.recipes import PARENT, Recipe
+from pinbot.core.inputs.dockerfile import Dockerfile
+from pinbot.core.inputs.needs import BaseImage
+from pinbot.core.pins.ini import Ini
+from pinbot.core.upgrade import Edit, by_file
+from pinbot.util.parallel import once_property
+from pinbot.util.text import splice
+
+
+class Sources(NamedTuple):
+    """The committed files."""
+
+    ini: str
+    follow: Callable[[str], str]  # from a path, through any links, to the file
+    text: Callable[[str], str]  # raises DataError if there is no such file
+    platforms: Callable[[Recipe], list[str]]
+
+
+class Base(NamedTuple):
+    platform: str
+    use: BaseImage
+
+
+class Reading:
+    def __init__(self, sources: Sources, edits: Iterable[Edit] = (), config: Config | None = None) -> None:
+        """`config` is for one who knows that the edits leave it as it is."""
+        self._config = config
+        self.sources = sources
+        self._edits = by_file(edits)
+        self._bases: dict[str, list[Base]] = {}
+
+    def read(self, path: str) -> bytes:
+        file = self.sources.follow(path)
+        return splice(self.sources.text(file), self._edits.get(file, [])).encode(errors="surrogateescape")
+
+    @once_property
+    def config(self) -> Config:
+        return self._config or Config(Ini(self.read(self.sources.ini), self.sources.ini), os.environ, read=self.read)
+
+    def bases(self, recipe: Recipe) -> list[Base]:
+        """In an order that an edit of a version does not change. Parents and the frontend are not among them."""
+        if recipe.name not in self._bases:
+            dockerfile = Dockerfile(self.read(recipe.dockerfile), recipe.dockerfile)
+            self._bases[recipe.name] = [
+                Base(platform, use)
+                for platform in self.sources.platforms(recipe)
+                for use in dockerfile.needs(recipe.args_for(platform), recipe.target, platform, recipe.contexts).images
+                if (use.starts_stage or use.flag) and not PARENT.search(use.image)
+            ]
+        return self._bases[recipe.name]

@@ -1,0 +1,206 @@
+"""Takes upgrades through the stages of a bump, a round at a time.
+
+A round is one plan. It has the upgrades that are proposed already, and new ones that have no image in
+common. So a failure has one cause, and the next round goes on without that.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from pinbot.core import formats
+from pinbot.core.plan import Action, Item, Plan
+from pinbot.core.upgrade import Record, Upgrade, in_effect
+from pinbot.errors import ServiceError, UsageError
+from pinbot.features.upgrade.survey import (
+    BLOCKED,
+    DECLINED,
+    FAILED,
+    PROPOSED,
+    READY,
+    SKIPPED,
+    UNKNOWN,
+    WAITING,
+    Survey,
+    UpgradeFinding,
+    Veto,
+)
+from pinbot.pipeline.bump import bump
+from pinbot.pipeline.outcome import PROPOSED as IS_PROPOSED
+from pinbot.pipeline.outcome import Outcome, outcomes
+from pinbot.pipeline.plan.planner import Planner
+from pinbot.pipeline.plan.start import Request, Start, start_on
+from pinbot.pipeline.propose.change import Published
+from pinbot.pipeline.run import Run
+from pinbot.project.project import Project
+from pinbot.proposal import upgrades
+from pinbot.proposal.bot_branch import Proposal, read_proposal, require_current
+from pinbot.tree.snapshot import Snapshot
+from pinbot.util.text import some
+
+_RESULTS = {Action.HELD: BLOCKED, Action.REFUSED: BLOCKED, Action.DECLINED: DECLINED, Action.UNKNOWN: UNKNOWN}
+
+
+class Round(NamedTuple):
+    run: Run
+    findings: list[UpgradeFinding]
+    tried: list[Upgrade]  # none in the last round
+
+
+class Report(NamedTuple):
+    findings: list[UpgradeFinding]
+    images: list[Outcome]
+    published: Published
+
+
+class Rounds:
+    def __init__(
+        self, project: Project, patterns: list[str], level: str, skip: Iterable[Record], *, retry: bool
+    ) -> None:
+        project.require_committed_ini()
+        self._project = project
+        self._names = set(project.config.select(patterns))
+        self._level = level
+        self._retry = retry
+        self._survey = Survey(project)
+        self._uncommitted = project.git.uncommitted()
+        self._proposal = self._read_proposal()
+        self._tried = dict.fromkeys(skip, Veto(SKIPPED, "--skip leaves it out"))
+        reasons = {} if retry else upgrades.declined(project, self._proposal)
+        self._declined = {each: Veto(DECLINED, f"{why}; --retry proposes it again") for each, why in reasons.items()}
+
+    def run_all(self, first: Round, jobs: int) -> Report:
+        current = first
+        images: dict[str, Outcome] = {}
+        published: list[Published] = []
+        while True:
+            published.append(bump(current.run, jobs))
+            current.run.spread_failures()
+            for outcome in outcomes(current.run, IS_PROPOSED):
+                # That an image could not follow its group in a later round does not undo what was proposed for it.
+                is_news = outcome.came_through or (outcome.error and outcome.item.name not in images)
+                if outcome.item.is_new or is_news:
+                    images[outcome.item.name] = outcome
+            if not current.tried:
+                return Report(current.findings, list(images.values()), _overall(published))
+            for upgrade in current.tried:
+                self._note(_failure(current.run, upgrade))
+            self._proposal = self._read_proposal()
+            current = self.plan()
+
+    def plan(self) -> Round:
+        stated = upgrades.proposed(self._project, self._proposal)
+        proposed = self._survey.renewed(stated)
+        if self._proposal.has_manual_commits:
+            return self._for_a_person(stated, proposed)
+
+        # What is proposed is brought up to date by itself, or its failure would be laid to a new upgrade.
+        renewal = self._run(proposed)
+        renewed = tried_in(renewal.plan, self._tried)
+        if renewed:
+            return Round(renewal, self._findings(proposed), renewed)
+        while True:
+            findings = self._findings(proposed)
+            new = self._independent([each.upgrade for each in findings if each.result == READY], proposed)
+            if not new:
+                return Round(renewal, findings, [])
+            start = self._start([*proposed, *new])
+            planner = Planner(self._project, self._request(start), start)
+            plan = planner.plan()
+            stopped = [finding for upgrade in new for finding in _stopped(upgrade, plan.images)]
+            if not stopped:
+                run = Run(self._project, plan, plan.images, start.snapshot, planner.candidates, start.proposal)
+                return Round(run, findings, new)
+            for finding in stopped:
+                self._note(finding)
+
+    def _for_a_person(self, stated: list[Upgrade], proposed: list[Upgrade]) -> Round:
+        """The versions on a branch that a person works on are theirs. Only its pins are kept up to date."""
+        start = replace(start_on(self._project, self._proposal, self._uncommitted), upgrades=stated)
+        names = [name for each in proposed for name in each.images] + [move.name for move in self._proposal.moves]
+        run = Run.planning(self._project, self._request(start, names), start)
+        why = f"{self._proposal.branch} holds a person's commits, so it comes once that is merged or closed"
+        found = self._findings(proposed)
+        findings = [each._replace(result=WAITING, why=why) if each.result == READY else each for each in found]
+        return Round(run, findings, [])
+
+    def _findings(self, proposed: list[Upgrade]) -> list[UpgradeFinding]:
+        found = self._survey.findings(self._names, self._level, proposed, self._tried | self._declined)
+        waiting = [UpgradeFinding(upgrade, PROPOSED, "it is waiting to be merged") for upgrade in proposed]
+        return sorted([*waiting, *found], key=lambda each: (each.upgrade.subject, each.upgrade.users))
+
+    def _independent(self, ready: list[Upgrade], proposed: list[Upgrade]) -> list[Upgrade]:
+        if self._project.settings.staging_branch:  # its one verdict is about all of a round
+            return ready[:1]
+        chosen: list[Upgrade] = []
+        taken: set[str] = set()
+        for upgrade in ready:
+            reach = self._survey.reach(upgrade, proposed)
+            if taken.isdisjoint(reach):
+                chosen.append(upgrade)
+                taken |= reach
+        return chosen
+
+    def _run(self, chosen: list[Upgrade]) -> Run:
+        start = self._start(chosen)
+        return Run.planning(self._project, self._request(start), start)
+
+    def _start(self, chosen: list[Upgrade]) -> Start:
+        project = self._project
+        tree = upgrades.edited_tree(project, chosen)
+        edited = {edit.path for upgrade in chosen for edit in upgrade.edits}
+        dirty = sorted(edited.intersection(self._uncommitted))
+        if dirty:
+            raise UsageError(f"not committed: {some(dirty, 5)}", "commit or stash first: upgrades edit HEAD's files")
+        return Start(project.git.head.id, Snapshot(project, tree), self._proposal, upgrades=chosen)
+
+    def _request(self, start: Start, names: Iterable[str] = ()) -> Request:
+        """As with --changed: a base that has moved under another image of a group is the ordinary bump's matter."""
+        names = [*names, *(name for upgrade in in_effect(start.upgrades or []) for name in upgrade.images)]
+        known = [name for name in names if name in start.snapshot.config.recipes]
+        return Request(known, retry=self._retry, changed=True)
+
+    def _note(self, finding: UpgradeFinding) -> None:
+        self._tried |= dict.fromkeys(finding.upgrade.records, Veto(finding.result, finding.why, finding.error))
+
+    def _read_proposal(self) -> Proposal:
+        proposal = read_proposal(self._project, formats.UPGRADE_BRANCH)
+        require_current(proposal)
+        return proposal
+
+
+def tried_in(plan: Plan, earlier: Container[Record]) -> list[Upgrade]:
+    """Its new upgrades, or else the proposed ones if it renews them. Each is tried once, so that rounds end."""
+    planned = plan.upgrades or []
+    new = [upgrade for upgrade in planned if not upgrade.is_proposed]
+    is_renewal = any(item.moves or item.action == Action.REFUSED for item in plan.images)
+    return new or [upgrade for upgrade in planned if is_renewal and upgrade.records[0] not in earlier]
+
+
+def _stopped(upgrade: Upgrade, items: list[Item]) -> list[UpgradeFinding]:
+    """What only the planner could tell."""
+    for item in items:
+        if item.name in upgrade.images and item.action in _RESULTS:
+            why = f"{item.name}: {'; '.join(item.reasons)}"
+            error = ServiceError(why, item.help) if item.action == Action.UNKNOWN else None
+            return [UpgradeFinding(upgrade, _RESULTS[item.action], f"{upgrade.new} exists; {why}", error)]
+    return []
+
+
+def _failure(run: Run, upgrade: Upgrade) -> UpgradeFinding:
+    """What to say of an upgrade that was tried, if the next round finds that it is not proposed."""
+    for name, error in run.failures.items():  # a cause comes before what follows from it
+        if name in upgrade.images:
+            return UpgradeFinding(upgrade, FAILED, f"{name}: {error.message.splitlines()[0]}", error)
+    return UpgradeFinding(upgrade, SKIPPED, "it moved no pin that could be proposed")
+
+
+def _overall(published: list[Published]) -> Published:
+    """The pull request as the last change left it, and "opened" if any round opened it."""
+    changes = [each for each in published if each.changed]
+    if not changes:
+        return published[-1]
+    is_new = changes[0].outcome == "opened" and changes[-1].outcome == "updated"
+    return changes[-1]._replace(outcome="opened") if is_new else changes[-1]

@@ -1,1 +1,0 @@
-"""Alerts: keep one issue open while bumps fail."""

@@ -1,1 +1,0 @@
-"""Reads what `prune` decides on: the repositories, and what git and GitHub spare."""

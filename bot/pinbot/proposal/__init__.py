@@ -1,0 +1,1 @@
+"""The bot's branch: its commits, declines and push checks."""

@@ -1,0 +1,104 @@
+"""Images that a person said no to, by closing their pull request or by going back to an earlier pin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from pinbot.core import formats
+from pinbot.core.marker import Marker, short_key
+from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.tags import is_older, stamp_time
+from pinbot.core.pins.history import is_same, undone
+from pinbot.core.plan import Item
+from pinbot.core.scope import Scope
+from pinbot.core.trailers import Move, moves_in, origin_in
+from pinbot.project.project import Project
+from pinbot.proposal.bot_branch import Proposal
+from pinbot.services.registry.images import Broken
+from pinbot.util.parallel import once_property
+
+if TYPE_CHECKING:
+    from pinbot.services.github.replies import Pull
+
+
+class Decline(NamedTuple):
+    time: int
+    reason: str
+
+
+class Declines:
+    def __init__(self, project: Project, proposal: Proposal) -> None:
+        self._project = project
+        self._proposal = proposal
+
+    def latest(self, item: Item, *, is_change: bool) -> Decline | None:
+        """Return the last decline of the item's fingerprint or digest or, if it `is_change`, of its own inputs."""
+        key = Reference.parse(item.source).digest if item.source else item.fingerprint
+        keys = {key, item.own_hash if is_change else ""} - {""}
+        if not keys:
+            return None
+        return max([*self._by_closing(item.name, keys), *self._by_going_back(item, keys)], default=None)
+
+    def _by_closing(self, name: str, keys: set[str]) -> Iterator[Decline]:
+        for pull, marker in self._closed:
+            if name in marker.keys and pull.is_merged:
+                break  # it overrules those before it
+            if name in marker.keys and {marker.keys[name], *marker.changes} & set(map(short_key, keys)):
+                yield Decline(pull.closed_at, f"it was declined by closing {pull.url}")
+
+    def _by_going_back(self, item: Item, keys: set[str]) -> Iterator[Decline]:
+        history = self._project.history.of(item.name)
+        moves = [each for each in self._merged_moves if each[0].name == item.name]
+        moves = [(move, scope) for move, scope in moves if keys & {move.key, move.change}]
+        # The commit still tells what an image was if that has been deleted; the image tells it
+        # if a person wrote the commit, or a squash dropped its trailers.
+        left = [
+            pin
+            for pin in undone([change.pin for change in history])
+            if any(is_same(move.new, pin) for move, _ in moves) or self._image_matches(pin, item, keys)
+        ]
+        # A merge may bring several bumps of one image, of which the pin's own history shows only the last.
+        if pinned := self._project.config.pinned.get(item.name):
+            own = [move.new for move, scope in moves if scope in (None, self._project.scope)]
+            left += [pin for pin in own if is_older(pinned.tag, pin.tag)]
+        for pin in left:
+            time = max([stamp_time(pin.tag), *(change.commit.time for change in history[-1:])])
+            yield Decline(time, f"it was declined by going back from {pin.label}")
+
+    def _image_matches(self, pin: Reference, item: Item, keys: set[str]) -> bool:
+        try:
+            image = self._project.image(pin)
+        except Broken:
+            return False
+        is_same_change = item.own_hash in keys and item.is_refresh_of(image)
+        return is_same_change or bool(image and keys & {image.digest, image.fingerprint})
+
+    @once_property
+    def _closed(self) -> list[tuple[Pull, Marker]]:
+        return closed_pulls(self._project, self._proposal, self._project.settings.branch)
+
+    @once_property
+    def _merged_moves(self) -> list[tuple[Move, Scope | None]]:
+        """Each with the base and INI that it was made for, if its commit says."""
+        moves: list[tuple[Move, Scope | None]] = []
+        for commit in self._project.git.log(f"--grep=^{formats.MOVE_TRAILER}: "):
+            origin = origin_in(commit.message)
+            moves += [(move, origin.scope if origin else None) for move in moves_in(commit.message)]
+        return moves
+
+
+def closed_pulls(project: Project, proposal: Proposal, stem: str) -> list[tuple[Pull, Marker]]:
+    """Those for this base and INI, newest first, on either of the branches that they may have had."""
+    github = project.github
+    if not github:
+        return []
+    from pinbot.services.github.api import PAGE
+
+    scope, pulls = project.scope, []
+    for branch in (stem, scope.branch(stem)):
+        known = proposal.pulls.get(branch)
+        pulls += known if known is not None and len(known) < PAGE else github.pulls(branch, everything=True)
+    pulls.sort(key=lambda pull: pull.number, reverse=True)
+    closed = [(pull, Marker.of(pull.body)) for pull in pulls if not pull.is_open and pull.base == scope.base]
+    return [(pull, marker) for pull, marker in closed if marker.ini in (None, scope.ini)]

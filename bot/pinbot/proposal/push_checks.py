@@ -1,0 +1,124 @@
+"""Foresees what GitHub would refuse a push for. `git push --dry-run` meets none of it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from pinbot.core.branch_rules import SIGNATURES, Push, breaches
+from pinbot.project.project import Project
+from pinbot.proposal import commit_signing
+from pinbot.services.git import outgoing
+from pinbot.services.github.address import WORKFLOWS
+from pinbot.util.text import some
+
+_MOST_FETCHED = 50  # branches, to look for a workflow in
+_APP_FOR_WORKFLOWS = "use an App's token with 'workflows: write'"
+
+
+class Hindrance(NamedTuple):
+    problem: str
+    help: str
+    is_certain: bool = True  # else the push may go through, and this is a warning
+
+
+class Intent(NamedTuple):
+    """A commit that pinbot is going to make on top of HEAD, and push."""
+
+    branch: str
+    message: str  # one that is like its own
+    replaces: bool  # what the branch holds; else it adds to that
+    base: str = ""  # the branch that it is to be merged into
+
+
+def hindrances(project: Project, intent: Intent, tips: Mapping[str, str]) -> Iterator[Hindrance]:
+    """`tips` are those of all the remote's branches."""
+    branch = intent.branch
+    for other in tips:
+        if branch.startswith(f"{other}/") or other.startswith(f"{branch}/"):
+            help = f"rename or delete {other}, or set another name under [pinbot]"
+            yield Hindrance(f"git cannot have a branch {branch} beside the branch {other}", help)
+    yield from _of_signatures(project, intent, tips)
+
+    rules = project.rules(branch)
+    for rule, problem in breaches(rules, _push(project, intent, tips)) if rules else []:
+        help = f"take {branch} out of {rule.source}, or let the bot bypass it"
+        yield Hindrance(f"by {rule.source}, {branch} {problem}", help, is_certain=bool(rule.binds))
+
+
+def may_change_workflows(project: Project) -> bool | None:
+    from pinbot.services.github import permissions
+
+    if not project.pusher or not project.remote.url.startswith("http"):
+        return None  # git logs in with an SSH key
+    if os.environ.get("PINBOT_ACTIONS_TOKEN") == "true":  # which only the action can tell
+        return False
+    return permissions.may_change_workflows(project.pusher)
+
+
+def of_copies(project: Project, copies: list[str]) -> Iterator[Hindrance]:
+    """`copies` are the files that hold a pin which is to move."""
+    workflows = [path for path in copies if path.startswith(f"{WORKFLOWS}/")]
+    if workflows and may_change_workflows(project) is False:
+        yield Hindrance(
+            f"{some(workflows)} holds a copy of a pin, and this token may not change workflows",
+            f"{_APP_FOR_WORKFLOWS}, or have the workflow read the pin with 'pinbot get'",
+        )
+
+
+def of_workflows(project: Project, known: list[str], tips: Mapping[str, str]) -> Iterator[Hindrance]:
+    """Without the permission, a push may carry only workflows that some branch holds unchanged.
+
+    Those of the `known` commits are no trouble.
+    """
+    git = project.git
+    project.remote.fetch(*known)
+    new = outgoing.files_not_in(git, git.head.id, WORKFLOWS, known)
+    if not new or may_change_workflows(project) is not False:
+        return
+    can_look = len(tips) <= _MOST_FETCHED
+    if can_look:
+        project.remote.fetch(*tips.values())
+    new = [path for path in outgoing.files_not_in(git, git.head.id, WORKFLOWS, list(tips.values())) if path in new]
+    if new:
+        yield Hindrance(
+            f"no branch on GitHub has {some(new)} as it is here, and this token may not change workflows",
+            f"push your commits yourself first, or {_APP_FOR_WORKFLOWS}",
+            is_certain=can_look,
+        )
+
+
+def _of_signatures(project: Project, intent: Intent, tips: Mapping[str, str]) -> Iterator[Hindrance]:
+    branch = intent.branch
+    asking = commit_signing.asked_by(project, branch, intent.base)
+    if not asking:
+        return
+    binds = [rule.binds for rule in project.rules(branch) if rule.kind == SIGNATURES]
+    if not commit_signing.can_sign(project):
+        problem = f"{asking} takes only signed commits, and GitHub does not sign for this token"
+        yield Hindrance(problem, commit_signing.HOW_TO_SIGN, is_certain=True in binds)
+    if True in binds:
+        project.remote.fetch(tips.get(project.base, ""))
+        project.remote.unshallow()
+        unsigned = [commit[:9] for commit in outgoing.unsigned(project.git, project.git.head.id, list(tips.values()))]
+        if unsigned:
+            problem = f"{branch} takes only signed commits, and the push would carry {some(unsigned)}"
+            yield Hindrance(problem, "sign your own commits first, with 'git rebase --gpg-sign'")
+
+
+def _push(project: Project, intent: Intent, tips: Mapping[str, str]) -> Push:
+    git, head, tip = project.git, project.git.head.id, tips.get(intent.branch, "")
+    project.remote.fetch(tip)
+    if tip:
+        project.remote.unshallow()
+    is_behind = bool(tip) and not git.is_ancestor(tip, head)
+    is_signed = commit_signing.asked_by(project, intent.branch, intent.base)
+    return Push(
+        intent.branch,
+        creates=not tip,
+        is_forced=is_behind and intent.replaces,
+        has_merge=is_behind and not intent.replaces and not git.is_ancestor(head, tip),
+        message=intent.message,
+        email="" if is_signed and not commit_signing.has_key(project) else project.author[1],
+    )

@@ -1,0 +1,1 @@
+"""Candidates, evidence, baselines, summaries and signatures: in staging, or on this machine."""

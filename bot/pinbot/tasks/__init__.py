@@ -1,1 +1,0 @@
-"""The work of the commands that are not stages of a bump."""

@@ -1,1 +1,0 @@
-"""The work of `doctor`, with a file for each area."""

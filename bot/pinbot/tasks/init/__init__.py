@@ -1,1 +1,0 @@
-"""Writes a repository's first INI and workflows."""

@@ -1,0 +1,1 @@
+"""The source commit, its inputs and build contexts."""

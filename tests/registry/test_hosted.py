@@ -18,7 +18,7 @@ from pinbot.services.registry.credentials import Credentials
 from pinbot.services.registry.deleting import ghcr
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.services.registry.errors import RegistryError
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 from support import images, logins
 from support.faults import Lose, Reply, always, once
 from support.staged import TAG
@@ -153,7 +153,7 @@ def test_many_look_ups_keep_to_the_rate_for_anonymous_users(proxy, staged, clien
     monkeypatch.setattr(pace, "_INTERVAL", 0.11)
     monkeypatch.setattr(errors, "_PAUSES", [pause / 20 for pause in errors._PAUSES])
 
-    assert each(client.digest, [through(proxy, staged.staging_path, TAG)] * 16) == [digest] * 16
+    assert parallel_map(client.digest, [through(proxy, staged.staging_path, TAG)] * 16) == [digest] * 16
 
 
 def test_ghcrs_refusal_of_a_jobs_token_names_the_setting(project, proxy):
@@ -217,7 +217,7 @@ def test_what_many_images_have_in_common_is_written_to_a_repository_once(proxy, 
         Copier(client, source, target).contents(client.manifest(source))
         write_document(client, target.tagged(f"summary-{source.name[-1]}"), Evidence(source.name))
 
-    each(promote, sources)
+    parallel_map(promote, sources)
 
     written = [each.query.get("mount") or each.query.get("digest") or each.path for each in proxy.writes]
     digests = [each for each in written if "sha256:" in each]

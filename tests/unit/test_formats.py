@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import pytest
 
 from pinbot.core import formats
-from pinbot.core.plan import Item, Plan
+from pinbot.core.plan import ImagePlan, Plan
 from pinbot.core.validation.evidence import Evidence, Summary
 
 
@@ -33,9 +33,9 @@ def test_every_field_of_a_document_has_a_stored_name(kind):
 
 
 def test_a_plans_item_is_the_same_after_it_is_stored():
-    item = Item("child", settled_parents={"a": "registry/a@sha256:1"}, moving_parents=["b"])
+    item = ImagePlan("child", settled_parents={"a": "registry/a@sha256:1"}, moving_parents=["b"])
     stored = formats.to_json(item, formats.PLAN_IMAGE_FIELDS)
 
     assert stored["parents"] == {"a": "registry/a@sha256:1", "b": ""}
-    assert Item.from_json(stored) == item
-    assert {field.name for field in fields(Item)} - set(stored) == {"settled_parents", "moving_parents", "written"}
+    assert ImagePlan.from_json(stored) == item
+    assert {field.name for field in fields(ImagePlan)} - set(stored) == {"settled_parents", "moving_parents", "written"}

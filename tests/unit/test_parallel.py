@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from pinbot.util.parallel import both, each, once_property
+from pinbot.util.parallel import once_property, parallel_map, run_both
 
 
 def test_threads_that_ask_together_share_one_computation():
@@ -21,7 +21,7 @@ def test_threads_that_ask_together_share_one_computation():
         together.wait(10)
         return slow.value
 
-    assert len(set(each(ask, [Slow()] * 8))) == 1
+    assert len(set(parallel_map(ask, [Slow()] * 8))) == 1
 
 
 def test_one_instance_does_not_wait_for_another():
@@ -32,7 +32,7 @@ def test_one_instance_does_not_wait_for_another():
         def place(self):
             return inside.wait(10)
 
-    assert set(both(lambda: Meeting().place, lambda: Meeting().place)) == {0, 1}
+    assert set(run_both(lambda: Meeting().place, lambda: Meeting().place)) == {0, 1}
 
 
 def test_a_failure_is_not_kept():

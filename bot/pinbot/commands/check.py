@@ -18,7 +18,7 @@ from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
 from pinbot.report.folding import MANY
-from pinbot.util.text import count, some
+from pinbot.util.text import count, first_few
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -65,6 +65,6 @@ def _each_once(findings: list[Finding]) -> list[Finding]:
         alike[(finding.level, said, finding.help) if is_of_image else finding].append(finding)
     once = []
     for first, *others in alike.values():
-        names = some([each.name for each in (first, *others)])
+        names = first_few([each.name for each in (first, *others)])
         once.append(first._replace(message=first.message.replace(first.name, names, 1)) if others else first)
     return once

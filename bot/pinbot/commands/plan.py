@@ -13,7 +13,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from pinbot.commands import shared
-from pinbot.core.plan import Action, Item, Plan
+from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.errors import ServiceError
 from pinbot.pipeline.access import require_access, warn_of_unshared_evidence
 from pinbot.pipeline.disk_needs import disk_needs
@@ -24,7 +24,7 @@ from pinbot.project import workflow_secrets
 from pinbot.project.project import Project
 from pinbot.report import actions, folding, progress, terminal
 from pinbot.report.matrix import matrix
-from pinbot.util.text import size, some
+from pinbot.util.text import first_few, size
 
 _PACKED_BYTES = 131_000  # an input is an environment variable, of which Linux allows 128 KiB with its name
 
@@ -49,7 +49,7 @@ def show(args: Namespace, planned: Run) -> int:
     plan = as_it_stands(planned)
     dirty = {path for item in plan.images for path in item.uncommitted} | set(planned.project.uncommitted_data)
     if dirty:
-        progress.warn(f"commit these before building: {some(sorted(dirty), 5)}")
+        progress.warn(f"commit these before building: {first_few(sorted(dirty), 5)}")
     header = "Image", "Action", "Platforms", "Why"
     rows = [[item.name, item.action, _platforms(item), why(item)] for item in plan.images]
     if args.json:
@@ -102,14 +102,14 @@ def _packed(plan: Plan, project: Project) -> str:
     return packed
 
 
-def _after_failures(planned: Run, item: Item) -> Item:
+def _after_failures(planned: Run, item: ImagePlan) -> ImagePlan:
     if not item.moves or not (error := planned.failures.get(item.name)):
         return item
     action = Action.UNKNOWN if isinstance(error, ServiceError) else Action.REFUSED
     return item.decided(action, error.message, help=error.help)
 
 
-def _platforms(item: Item) -> str:
+def _platforms(item: ImagePlan) -> str:
     is_built = item.action == Action.BUILD
     staged = [each for each in item.platforms if is_built and each not in item.to_build]
     return ", ".join(f"{each} (in staging)" if each in staged else each for each in item.platforms)

@@ -18,7 +18,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.errors import Refusal, UsageError
 from pinbot.project.location import write_atomically
 from pinbot.report import progress, terminal
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 if TYPE_CHECKING:
     from pinbot.project.project import Project
@@ -43,7 +43,7 @@ def run(args: Namespace) -> int:
     names = project.config.select(args.names)
     images = images_for_tree(project, names) if args.candidate else {}
     # All are resolved before any is written, so that a failure leaves no mix of old and new.
-    references = each(lambda name: _resolve(project, name, images.get(name)), names)
+    references = parallel_map(lambda name: _resolve(project, name, images.get(name)), names)
     for name, reference in zip(names, references, strict=True):
         write_atomically(os.path.join(os.path.abspath(args.base_dir), name.replace("/", "_")), str(reference).encode())
         terminal.show(f"{name}  {reference}")

@@ -21,7 +21,7 @@ from pinbot.project.location import write_atomically
 from pinbot.project.project import Project
 from pinbot.report import actions, progress
 from pinbot.store.platform_pins import index_of
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
     for reference in moved.values():
         config.require_no_alias(reference)
     if not args.offline:
-        each(lambda pin: _require(project, pin, moved[pin]), moved)
+        parallel_map(lambda pin: _require(project, pin, moved[pin]), moved)
     copy_edits = _copy_edits(project, targets, offline=args.offline) if args.copies else {}
 
     _save(project, name, value)

@@ -21,7 +21,7 @@ from pinbot.pipeline.run import Run
 from pinbot.project.project import Project
 from pinbot.report import actions, folding, markdown, progress, pull_request, terminal
 from pinbot.report.evidence import caveat
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _HEADER = "Image", "Result", "Why"
 
@@ -155,7 +155,7 @@ def report_to_actions(found: list[Outcome], changed: bool, evidence: str) -> Non
         if each.error:
             needing[each.error.help].append(each.item.name)
     for help, names in needing.items():
-        actions.summary(f"**{markdown.text(some(names))}:** {markdown.text(help)}")
+        actions.summary(f"**{markdown.text(first_few(names))}:** {markdown.text(help)}")
     if evidence:
         actions.summary(evidence)
 

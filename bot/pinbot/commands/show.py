@@ -25,7 +25,7 @@ from pinbot.features.query.show import AuditRecord
 from pinbot.project.project import Project
 from pinbot.report import terminal
 from pinbot.report.evidence import outcome
-from pinbot.util.text import one_line, size, some
+from pinbot.util.text import first_few, one_line, size
 
 _NOT_RECORDED = "not recorded"
 _SIGNATURES = {
@@ -152,7 +152,11 @@ def _inputs(record: AuditRecord) -> list[str]:
     arguments = [
         f"{key.removeprefix(_ARGUMENT_KEY)}={value}" for key, value in settings if key.startswith(_ARGUMENT_KEY)
     ]
-    lines = [f"fingerprint {record.image.fingerprint}", some(sorted(stored_files(label)), 4), some(arguments, 6)]
+    lines = [
+        f"fingerprint {record.image.fingerprint}",
+        first_few(sorted(stored_files(label)), 4),
+        first_few(arguments, 6),
+    ]
     return [line for line in lines if line]
 
 

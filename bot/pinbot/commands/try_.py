@@ -21,7 +21,7 @@ from pinbot.pipeline.run import Run
 from pinbot.report import actions, progress, pull_request, terminal, trial
 from pinbot.report.matrix import HOSTED_PLATFORMS
 from pinbot.store.local import LocalProject
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -63,4 +63,4 @@ def _output_platforms(planned: Run) -> None:
     actions.output("platforms", json.dumps(platforms))
     elsewhere = [platform for platform in platforms if platform not in HOSTED_PLATFORMS]
     if elsewhere and actions.is_running():
-        progress.warn(f"GitHub's own runners cannot try {some(elsewhere)}")
+        progress.warn(f"GitHub's own runners cannot try {first_few(elsewhere)}")

@@ -24,7 +24,7 @@ from pinbot.pipeline.run import read_plan
 from pinbot.project.project import Project
 from pinbot.report import actions, progress, terminal
 from pinbot.report import markdown as md
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _HEADER = "Upgrade", "From", "To", "Images", "Result", "Why"
 
@@ -65,7 +65,7 @@ def _upgrade(args: Namespace) -> int:
 
     for finding in first.findings:
         if finding.result == BLOCKED:
-            progress.say(f"{finding.upgrade.subject} in {some(finding.upgrade.users)}: {finding.why}", "yellow")
+            progress.say(f"{finding.upgrade.subject} in {first_few(finding.upgrade.users)}: {finding.why}", "yellow")
     findings, images, published = rounds.run_all(first, args.jobs)
     pull = formats.to_json(published, formats.PULL_REQUEST_FIELDS) if published.outcome != "none" else None
     _show(args, findings, changed=published.changed, images=list(map(shared.image_json, images)), pull_request=pull)
@@ -128,7 +128,7 @@ def _show(args: Namespace, findings: list[UpgradeFinding], **more: object) -> No
 
 def _row(finding: UpgradeFinding) -> list[str]:
     upgrade = finding.upgrade
-    return [upgrade.subject, upgrade.old, upgrade.new, some(upgrade.users), finding.result, finding.why]
+    return [upgrade.subject, upgrade.old, upgrade.new, first_few(upgrade.users), finding.result, finding.why]
 
 
 def _json(finding: UpgradeFinding) -> dict[str, object]:

@@ -34,7 +34,7 @@ class Action(StrEnum):
 
 
 @dataclass(frozen=True)
-class Item:
+class ImagePlan:
     """What is to become of one image."""
 
     name: str
@@ -94,10 +94,10 @@ class Item:
         """Return whether it is built from the same files, arguments and settings as an image, on whatever bases."""
         return image is not None and has_own_inputs(image, self.settings, self.files_hash)
 
-    def decided(self, action: Action, *reasons: str, help: str = "") -> Item:
+    def decided(self, action: Action, *reasons: str, help: str = "") -> ImagePlan:
         return replace(self, action=action, reasons=list(reasons), help=help)
 
-    def stopped_by(self, error: PinbotError) -> Item:
+    def stopped_by(self, error: PinbotError) -> ImagePlan:
         action = Action.UNKNOWN if isinstance(error, ServiceError) else Action.REFUSED
         return self.decided(action, str(error), help=error.help)
 
@@ -113,7 +113,7 @@ class Item:
         return formats.to_json(item, formats.PLAN_IMAGE_FIELDS)
 
     @classmethod
-    def from_json(cls, document: Mapping[str, Any]) -> Item:
+    def from_json(cls, document: Mapping[str, Any]) -> ImagePlan:
         fields = formats.known_fields(document, formats.PLAN_IMAGE_FIELDS)
         parents = dict(fields.pop("parents", {}))
         fields["action"] = Action(fields["action"])
@@ -130,7 +130,7 @@ class Plan(formats.Document):
     branch_commit: str  # the tip of the bot's branch, if a person's commits on it are merged into the tree
     tree: str
     stamp: str
-    images: list[Item]  # parents first
+    images: list[ImagePlan]  # parents first
     base: str = ""
     here: bool = False  # the pins are to be committed on the checked-out branch
     branch: str = ""  # with `here`, that branch
@@ -165,7 +165,7 @@ class Plan(formats.Document):
     def parse(cls, data: bytes, file: str) -> Plan:
         try:
             document = json.loads(data)
-            plan = replace(cls.from_json(document), images=[Item.from_json(item) for item in document["images"]])
+            plan = replace(cls.from_json(document), images=[ImagePlan.from_json(item) for item in document["images"]])
             if plan.upgrades is not None:
                 plan = replace(plan, upgrades=[Upgrade.from_json(each) for each in document["upgrades"]])
             commits_are_sound = re.fullmatch(r"[0-9a-f]+", plan.commit + plan.branch_commit + plan.tree)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Item
+from pinbot.core.plan import ImagePlan
 from pinbot.errors import ServiceError
 from pinbot.pipeline.propose import here
 from pinbot.pipeline.propose.stage import require_fresh_checkout
@@ -22,8 +22,8 @@ from pinbot.proposal.base_tip import fork_point, require_pushed
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.proposal.push_checks import Hindrance, Intent
 from pinbot.report import progress
-from pinbot.util.parallel import each
-from pinbot.util.text import some
+from pinbot.util.parallel import parallel_map
+from pinbot.util.text import first_few
 
 
 class Pushes(NamedTuple):
@@ -42,7 +42,7 @@ def require_access(run: Run, *, push: bool = False) -> None:
 
     For --here, `push` says whether the branch is to be pushed.
     """
-    if not run.standing():
+    if not run.remaining_images():
         return
     require_signer(run)
     require_github(run.project)
@@ -51,10 +51,10 @@ def require_access(run: Run, *, push: bool = False) -> None:
     else:
         _require_bot_branch(run)
 
-    def require(item: Item) -> None:
-        each(run.project.registry.require_push, pushed_to(run.config, item.name, is_new=item.is_new))
+    def require(item: ImagePlan) -> None:
+        parallel_map(run.project.registry.require_push, pushed_to(run.config, item.name, is_new=item.is_new))
 
-    run.attempt(run.standing(), require)
+    run.attempt(run.remaining_images(), require)
 
 
 def pushed_to(config: Config, name: str, *, is_new: bool) -> list[Reference]:
@@ -103,10 +103,10 @@ def hindrances(project: Project, proposal: Proposal, bump: Pushes) -> Iterator[H
 
 def warn_of_unshared_evidence(run: Run) -> None:
     """For a plan, whose stages may be meant for several machines."""
-    names = [item.name for item in run.standing() if item.is_new and not run.config.recipes[item.name].staging]
+    names = [item.name for item in run.remaining_images() if item.is_new and not run.config.recipes[item.name].staging]
     if names:
         progress.warn(
-            f"the evidence for {some(names)} will stay on the machine that validates; "
+            f"the evidence for {first_few(names)} will stay on the machine that validates; "
             "if the stages run in several jobs, set 'staging' under [pinbot]"
         )
 
@@ -133,7 +133,7 @@ def _require_own_branch(run: Run, *, push: bool) -> None:
 
 
 def _require_pushes(run: Run, branch: str) -> None:
-    items = run.standing()
+    items = run.remaining_images()
     names, has_new_images = [item.name for item in items], any(item.is_new for item in items)
     bump = Pushes(names, run.snapshot.id, run.plan.stamp, branch, has_new_images, run.plan.here)
     for hindrance in hindrances(run.project, run.proposal, bump):

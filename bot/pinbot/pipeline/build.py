@@ -22,7 +22,7 @@ from pinbot.core.inputs.settings import private_arguments
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.base_images import require_platform
 from pinbot.pipeline.run import Run
@@ -34,8 +34,8 @@ from pinbot.services.docker import build_output
 from pinbot.services.docker.buildx import Build, Buildx
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.layout import lay_out
-from pinbot.util.parallel import each
-from pinbot.util.schedule import Schedule, Turn
+from pinbot.util.parallel import parallel_map
+from pinbot.util.schedule import JobSlot, Schedule
 from pinbot.util.secrets import masked_log
 
 
@@ -65,12 +65,12 @@ class Builder:
         self._buildx = Buildx(run.project.root)
         self._stack = contextlib.ExitStack()
         self._inputs: dict[str, Inputs] = {}
-        self._items: dict[str, Item] = {}
+        self._items: dict[str, ImagePlan] = {}
         self._failed = set(run.failures)  # before their checks
 
     def __enter__(self) -> Self:
         run = self._run
-        pending = [item for item in run.standing() if item.action == Action.BUILD and self._platforms(item)]
+        pending = [item for item in run.remaining_images() if item.action == Action.BUILD and self._platforms(item)]
         if any(set(item.to_build) & set(self._platforms(item)) for item in pending):
             self._stack.enter_context(self._buildx)
             run.attempt(pending, self._look_ahead)
@@ -92,7 +92,7 @@ class Builder:
         for step in self.steps():
             schedule.add(step, partial(self._attempt, step), after=self.steps(self._run.graph.parents(step.name)))
 
-    def has_stopped(self, item: Item) -> bool:
+    def has_stopped(self, item: ImagePlan) -> bool:
         """Whether this image, or one that it moves with, has failed to build."""
         failed = self._failed.copy()
         return bool(failed) and (item.name in failed or item.name in self._run.stopped_by(failed))
@@ -104,14 +104,14 @@ class Builder:
             built = [item for item in self._run.items if item.moves and item.name not in stopped]
             self._run.attempt(built, self._run.candidates.publish)
 
-    def _platforms(self, item: Item) -> list[str]:
+    def _platforms(self, item: ImagePlan) -> list[str]:
         return [platform for platform in item.platforms if self._only in (None, platform)]
 
-    def _keep(self, item: Item) -> None:
+    def _keep(self, item: ImagePlan) -> None:
         for platform in self._platforms(item):
             self._run.candidates.keep_for_plan(item, platform)
 
-    def _look_ahead(self, item: Item) -> None:
+    def _look_ahead(self, item: ImagePlan) -> None:
         """Find what would make a build fail, before any starts."""
         recipe = self._run.config.recipes[item.name]
         self._run.candidates.store.require_writable(self._run.candidates.source(item))
@@ -133,7 +133,7 @@ class Builder:
                     help = f"add it to the 'platforms' of {name}, or take it out of this image's"
                     raise Refusal(f"its parent {name} has no {platform}", help, recipe.at("platforms"))
 
-    def _attempt(self, step: _Step, turn: Turn) -> None:
+    def _attempt(self, step: _Step, turn: JobSlot) -> None:
         item = self._items[step.name]
         try:
             self._ensure(item, step.platform, turn)
@@ -142,7 +142,7 @@ class Builder:
             self._failed.add(item.name)
             self._run.fail(item, error)
 
-    def _ensure(self, item: Item, platform: str, turn: Turn) -> None:
+    def _ensure(self, item: ImagePlan, platform: str, turn: JobSlot) -> None:
         if failed := [name for name in item.moving_parents if name in self._failed]:
             raise Refusal(f"it is built on {failed[0]}, which failed", "mend that image first")
         candidates, title = self._run.candidates, f"build {item.name} ({platform})"
@@ -172,7 +172,7 @@ class Builder:
                 self._tidy(item, platform, image)
         progress.say(f"{title}: {'built' if is_local else 'pushed'}, in {task.elapsed}", "green")
 
-    def _caches(self, item: Item, platform: str) -> list[Reference] | None:
+    def _caches(self, item: ImagePlan, platform: str) -> list[Reference] | None:
         """Return the images to take layers from, or None to use no cache at all."""
         if item.no_cache:
             return None
@@ -182,7 +182,7 @@ class Builder:
         is_first = not caches and self._run.config.recipes[item.name].max_age and not candidates.store.is_local
         return None if is_first else caches
 
-    def _build(self, item: Item, build: Build, turn: Turn, task: progress.Task, log: Log) -> build_output.Steps:
+    def _build(self, item: ImagePlan, build: Build, turn: JobSlot, task: progress.Task, log: Log) -> build_output.Steps:
         steps = build_output.Steps()
 
         def on_output(text: bytes) -> None:
@@ -201,7 +201,7 @@ class Builder:
         dockerfile = self._run.config.recipes[item.name].dockerfile
         raise build_output.failure(log.tail, log.ending(), build.platform, dockerfile)
 
-    def _require_built(self, item: Item, platform: str) -> Image:
+    def _require_built(self, item: ImagePlan, platform: str) -> Image:
         image = self._run.candidates.find_build(item, platform)
         if not image:
             raise Refusal(
@@ -218,7 +218,7 @@ class Builder:
         for tag in export.tags:
             footprint.release(tag)
 
-    def _tidy(self, item: Item, platform: str, image: Image) -> None:
+    def _tidy(self, item: ImagePlan, platform: str, image: Image) -> None:
         """Where another image of its size would not fit, its layers go too. Whoever needs them pulls them."""
         engine, candidates = self._sandbox.engine, self._run.candidates
         built = candidates.platform_image(item, platform)
@@ -231,7 +231,7 @@ class Builder:
             engine.footprint.drop_build_cache()
 
     def _prepare(
-        self, item: Item, platform: str, caches: list[Reference] | None, labels: dict[str, str], folder: Path
+        self, item: ImagePlan, platform: str, caches: list[Reference] | None, labels: dict[str, str], folder: Path
     ) -> Build:
         run, inputs, recipe = self._run, self._inputs[item.name], self._run.config.recipes[item.name]
         bases = [base for base in inputs.bases[platform] if base.image in item.bases]
@@ -256,11 +256,11 @@ class Builder:
             cache_from=caches,
         )
 
-    def _labels(self, item: Item, inputs: Inputs, caches: list[Reference]) -> dict[str, str]:
+    def _labels(self, item: ImagePlan, inputs: Inputs, caches: list[Reference]) -> dict[str, str]:
         plan, address = self._run.plan, self._project.address
         commit = item.commit or plan.commit
         stamp = make_stamp(stamp_time(plan.stamp), commit)
-        cached = filter(None, each(self._run.candidates.store.find, caches))
+        cached = filter(None, parallel_map(self._run.candidates.store.find, caches))
         refreshed = min([stamp_time(stamp), *(image.refreshed for image in cached)])
         labels = {
             formats.CREATED_LABEL: f"{datetime.fromtimestamp(stamp_time(plan.stamp), UTC):%Y-%m-%dT%H:%M:%SZ}",
@@ -277,5 +277,5 @@ class Builder:
             labels[formats.SOURCE_LABEL] = f"{address.server}/{address.repository}"
         return labels
 
-    def _pinned(self, item: Item, base: BaseImage) -> Reference:
+    def _pinned(self, item: ImagePlan, base: BaseImage) -> Reference:
         return self._run.candidates.store.pinned(Reference.parse(base.image), item.bases[base.image])

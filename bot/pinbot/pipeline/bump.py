@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from pinbot.core.plan import Item
+from pinbot.core.plan import ImagePlan
 from pinbot.pipeline.access import require_access
 from pinbot.pipeline.build import Builder
 from pinbot.pipeline.promote import promote
@@ -15,13 +15,13 @@ from pinbot.pipeline.propose.stage import propose
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.stage import Validator
 from pinbot.pipeline.validate.staging_ci import validate_on_staging_branch
-from pinbot.util.schedule import Schedule, Turn
+from pinbot.util.schedule import JobSlot, Schedule
 
 
 def bump(run: Run, jobs: int, *, push: bool = False) -> Published:
     """Take a plan to a pull request. Even with nothing to move, the open one may have to be closed."""
     run.require_committed()
-    if run.standing() and not here.is_committed(run):
+    if run.remaining_images() and not here.is_committed(run):
         if not run.plan.here:
             disarm_if_taken_over(run.project, run.proposal)
             disarm_if_unproven(run)
@@ -37,7 +37,7 @@ def build_and_validate(run: Run, platform: str | None, jobs: int) -> None:
     schedule = Schedule(jobs)
     with Validator(run, platform) as validator, Builder(run, platform, validator.sandbox, hands_on=True) as builder:
 
-        def validate(item: Item, own: str, turn: Turn) -> None:
+        def validate(item: ImagePlan, own: str, turn: JobSlot) -> None:
             if not builder.has_stopped(item):  # one whose parent or group was not built is not worth hours of tests
                 validator.validate(item, own, turn)
 

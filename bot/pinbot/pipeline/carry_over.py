@@ -5,28 +5,28 @@ from __future__ import annotations
 from collections.abc import Container, Iterable
 
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.errors import Refusal
 from pinbot.pipeline.run import Run
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.store.passes import NOT_PASSED, is_unproven
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 
-def still_waiting(run: Run, proposal: Proposal, moving: Iterable[Item]) -> list[Move]:
+def still_waiting(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> list[Move]:
     if run.plan.here:  # its pins go on a branch of their own
         return []
     dropped = reasons_to_drop(run, proposal, moving)
     return [move for move in proposal.moves if move.name not in dropped]
 
 
-def reasons_to_drop(run: Run, proposal: Proposal, moving: Iterable[Item]) -> dict[str, str]:
+def reasons_to_drop(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> dict[str, str]:
     """A move stays unless something is known against it: not when a newer image failed, or it was not named."""
     replacements = {item.name: item for item in moving}
     undone = [move for move in proposal.contents.stated if move not in proposal.moves]
     reasons = {move.name: "a commit on this branch has changed its pin" for move in undone}
-    found = each(lambda move: _reason_to_drop(run, move, replacements), proposal.moves)
+    found = parallel_map(lambda move: _reason_to_drop(run, move, replacements), proposal.moves)
     reasons |= {move.name: reason for move, reason in zip(proposal.moves, found, strict=True) if reason}
 
     # What was built on, or shares its tag with, an image that goes must go too. An image has not gone

@@ -6,10 +6,10 @@ import math
 
 from pinbot.core.disk import GB, room_for
 from pinbot.core.inputs.own_inputs import stored_bases
-from pinbot.core.plan import Item
+from pinbot.core.plan import ImagePlan
 from pinbot.errors import PinbotError
 from pinbot.pipeline.run import Run
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 _UNKNOWN = 100  # GB, which makes a hosted runner free all that it can
 
@@ -17,12 +17,12 @@ _UNKNOWN = 100  # GB, which makes a hosted runner free all that it can
 def disk_needs(run: Run) -> dict[str, int]:
     """By name, the gigabytes for an image and its pinned one."""
     new = [item for item in run.unfailed() if item.is_new]
-    sizes = each(lambda item: _size(run, item), new)
+    sizes = parallel_map(lambda item: _size(run, item), new)
     needs = [math.ceil(2 * room_for(size) / GB) if size else _UNKNOWN for size in sizes]
     return {item.name: need for item, need in zip(new, needs, strict=True)}
 
 
-def _size(run: Run, item: Item) -> int:
+def _size(run: Run, item: ImagePlan) -> int:
     """Compressed. It is taken to be as large as it may be, or else as it was on the same bases. 0 if unknown."""
     max_size = run.config.recipes[item.name].max_size
     if max_size or not item.baseline:

@@ -5,21 +5,21 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.errors import PinbotError
 from pinbot.pipeline.promote import promoted_as
 from pinbot.pipeline.run import Run
 from pinbot.report.pull_request import Proposed
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 BUILT, VALIDATED, PROMOTED, PROPOSED = "built", "validated", "promoted", "proposed"
 UNTRIED = "untried"  # in a dry run
 
 
 class Outcome(NamedTuple):
-    item: Item
+    item: ImagePlan
     result: str
     why: str
     reference: str | None  # the image that it ends at
@@ -36,7 +36,7 @@ def outcomes(run: Run, stage: str, platform: str | None = None) -> list[Outcome]
     return [_outcome(run, item, stage, platform) for item in run.items]
 
 
-def why(item: Item) -> str:
+def why(item: ImagePlan) -> str:
     reasons = [*item.reasons, item.help] if item.action == Action.DECLINED else item.reasons
     return "; ".join(reasons)
 
@@ -54,7 +54,7 @@ def as_proposed(run: Run, found: list[Outcome]) -> list[Proposed]:
     return entries
 
 
-def _outcome(run: Run, item: Item, stage: str, platform: str | None) -> Outcome:
+def _outcome(run: Run, item: ImagePlan, stage: str, platform: str | None) -> Outcome:
     seen = run.evidence.seen.get(item.name, {})
     evidence = [seen[key] for key in sorted(seen)]
     error = run.failures.get(item.name)
@@ -75,11 +75,11 @@ def _outcome(run: Run, item: Item, stage: str, platform: str | None) -> Outcome:
     reference = str(promoted_as(run, item)) if is_promoted else _built(run, item, platform)
     lacking = run.evidence.not_run(item)
     if lacking:
-        return Outcome(item, "incomplete", f"{some(lacking)} did not run", reference, evidence)
+        return Outcome(item, "incomplete", f"{first_few(lacking)} did not run", reference, evidence)
     return Outcome(item, stage, why(item), reference, evidence)
 
 
-def _built(run: Run, item: Item, platform: str | None) -> str | None:
+def _built(run: Run, item: ImagePlan, platform: str | None) -> str | None:
     """The candidate, or one platform of it. The engine keeps platforms apart, so there it is the first."""
     candidates = run.candidates
     if candidates.store.is_local:

@@ -11,7 +11,7 @@ from pinbot.core.formats import PASSED, STAGING_CI
 from pinbot.core.inputs.fingerprint import without_builder_paths
 from pinbot.core.oci.manifest import Manifest
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Item
+from pinbot.core.plan import ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.core.validation import keys
 from pinbot.core.validation.evidence import Evidence, Summary, project_id
@@ -25,7 +25,7 @@ from pinbot.services.registry.copy import Copier
 from pinbot.store import summaries
 from pinbot.store.passes import has_passes
 from pinbot.store.platform_pins import digest_to_pin
-from pinbot.util.parallel import both, each, together
+from pinbot.util.parallel import parallel_map, run_all, run_both
 
 
 class _Cleared(NamedTuple):
@@ -39,38 +39,38 @@ class _Cleared(NamedTuple):
 def promote(run: Run) -> None:
     cleared: dict[str, _Cleared] = {}
 
-    def clear(item: Item) -> None:
+    def clear(item: ImagePlan) -> None:
         cleared[item.name] = _clear(run, item)
 
     # Every refusal comes before the first write, so that a group is promoted whole or not at all.
     run.attempt(run.unfailed(), run.candidates.image)
-    run.attempt(run.standing(), clear)
+    run.attempt(run.remaining_images(), clear)
     signing.require_signer(run)
-    new = [item for item in run.standing() if item.is_new]
+    new = [item for item in run.remaining_images() if item.is_new]
     if run.project.settings.staging_branch and new:
-        images = trial_set(run, run.standing())
+        images = trial_set(run, run.remaining_images())
         run.attempt(new, lambda item: cleared[item.name].evidence.append(staging_verdict(run, item, images)))
-    own = [item for item in run.standing() if not run.config.recipes[item.name].follow]
+    own = [item for item in run.remaining_images() if not run.config.recipes[item.name].follow]
     run.attempt(own, lambda item: _copy(run, item, cleared[item.name]))
 
 
-def promoted_as(run: Run, item: Item) -> Reference:
+def promoted_as(run: Run, item: ImagePlan) -> Reference:
     return Reference(run.config.production(item.name).name, run.candidates.tag(item), run.candidates.image(item).digest)
 
 
-def pinned_as(run: Run, item: Item) -> Reference:
+def pinned_as(run: Run, item: ImagePlan) -> Reference:
     """As `promoted_as`, but a pin that holds one platform's digest stays on that platform."""
     digest = digest_to_pin(run.project, run.config.pinned.get(item.name), run.candidates.image(item))
     return promoted_as(run, item)._replace(digest=digest)
 
 
-def summary_for(run: Run, item: Item, digest: str, evidence: list[Evidence]) -> Summary:
+def summary_for(run: Run, item: ImagePlan, digest: str, evidence: list[Evidence]) -> Summary:
     checks, rules = [verdict.to_json() for verdict in evidence], keys.of_rules(run.config, item.name, item.platforms)
     reasons = [without_builder_paths(reason) for reason in item.reasons]
     return Summary(item.name, digest, run.plan.commit, reasons, item.pinned_digest, checks, rules=rules)
 
 
-def require_promoted(run: Run, item: Item) -> None:
+def require_promoted(run: Run, item: ImagePlan) -> None:
     """The tag is written last, so with it and the summary all is there."""
     if run.config.recipes[item.name].follow:
         _require_published(run, item)
@@ -86,23 +86,23 @@ def require_promoted(run: Run, item: Item) -> None:
     signing.require_signed(run, item, new)
 
 
-def _clear(run: Run, item: Item) -> _Cleared:
+def _clear(run: Run, item: ImagePlan) -> _Cleared:
     if run.config.recipes[item.name].follow:  # it stays where it is
         _require_published(run, item)
         return _Cleared(run.evidence.require(item) if item.is_new else [], has_tag=True, summarized={})
     new = promoted_as(run, item)
     images = list({new, pinned_as(run, item)})
     tags = [new.tagged(new.tag), *map(summaries.first_tag, images)]
-    evidence, digests = both(
+    evidence, digests = run_both(
         lambda: run.evidence.require(item) if item.is_new else [],
-        lambda: each(partial(run.project.registry.digest, ours=True), tags),
+        lambda: parallel_map(partial(run.project.registry.digest, ours=True), tags),
     )
     tagged, *found = digests
     _require_unused(new, tagged)
     return _Cleared(evidence, bool(tagged), dict(zip(images, map(bool, found), strict=True)))
 
 
-def _require_published(run: Run, item: Item) -> None:
+def _require_published(run: Run, item: ImagePlan) -> None:
     """A followed tag has to name the validated image still, unless it is known to move."""
     new = promoted_as(run, item)
     tagged = new.tagged(new.tag)
@@ -123,7 +123,7 @@ def _taken(new: Reference) -> Refusal:
     )
 
 
-def staging_verdict(run: Run, item: Item, images: dict[str, str]) -> Evidence:
+def staging_verdict(run: Run, item: ImagePlan, images: dict[str, str]) -> Evidence:
     found = run.evidence.read(item, run.evidence.ci_slot(item, images))
     if found.result == PASSED:
         return found
@@ -132,7 +132,7 @@ def staging_verdict(run: Run, item: Item, images: dict[str, str]) -> Evidence:
     raise Refusal(f"{STAGING_CI} {problem}", help)
 
 
-def _copy(run: Run, item: Item, cleared: _Cleared) -> None:
+def _copy(run: Run, item: ImagePlan, cleared: _Cleared) -> None:
     registry = run.project.registry
     source, new = run.candidates.source(item), promoted_as(run, item)
     manifest = run.candidates.image(item).manifest
@@ -145,7 +145,7 @@ def _copy(run: Run, item: Item, cleared: _Cleared) -> None:
             tasks.append(partial(summaries.leave, registry, image, summary, is_first=not has_summary))
     if not cleared.has_tag and source.repository != new.repository:
         tasks.append(partial(Copier(registry, source, new).contents, manifest))
-    together(*tasks)
+    run_all(*tasks)
 
     if signing.is_to_be_signed(run, item):
         if not cleared.has_tag:  # by its digest alone, so that no tag names an image that is not signed yet

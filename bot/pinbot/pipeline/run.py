@@ -10,7 +10,7 @@ from pinbot.core.config.config import Config
 from pinbot.core.config.slips import require_checks_listed
 from pinbot.core.graph import Tie
 from pinbot.core.inputs.settings import with_values
-from pinbot.core.plan import Action, Item, Plan
+from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.trailers import is_made_here
 from pinbot.errors import PinbotError, Place, Refusal, ServiceError, UsageError
 from pinbot.pipeline.plan.planner import Planner
@@ -26,8 +26,8 @@ from pinbot.store.evidence_store import EvidenceStore
 from pinbot.store.signatures import Signatures
 from pinbot.store.stores import StagingStore
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.parallel import LOOKUPS, each
-from pinbot.util.text import some
+from pinbot.util.parallel import LOOKUPS, parallel_map
+from pinbot.util.text import first_few
 
 
 class Run:
@@ -35,7 +35,7 @@ class Run:
         self,
         project: Project,
         plan: Plan,
-        items: list[Item],
+        items: list[ImagePlan],
         snapshot: Snapshot,
         candidates: Candidates,
         proposal: Proposal | None,
@@ -85,10 +85,10 @@ class Run:
     def exit_code(self) -> int:
         return max((error.exit_code for error in self.failures.values()), default=0)
 
-    def unfailed(self) -> list[Item]:
+    def unfailed(self) -> list[ImagePlan]:
         return [item for item in self.items if item.moves and item.name not in self.failures]
 
-    def standing(self) -> list[Item]:
+    def remaining_images(self) -> list[ImagePlan]:
         """The images that still move: they have not failed, nor has any that they move with."""
         stopped = self.stopped_by(self.failures)
         return [item for item in self.unfailed() if item.name not in stopped]
@@ -101,22 +101,22 @@ class Run:
         self.project.require_committed_ini()
         if dirty := {path for item in self.items for path in item.uncommitted}:
             raise UsageError(
-                f"not committed: {some(sorted(dirty), 5)}",
+                f"not committed: {first_few(sorted(dirty), 5)}",
                 "commit or stash first, so that the image's tag names the commit that it was built from",
             )
 
-    def attempt(self, items: Iterable[Item], work: Callable[[Item], object], jobs: int = LOOKUPS) -> None:
+    def attempt(self, items: Iterable[ImagePlan], work: Callable[[ImagePlan], object], jobs: int = LOOKUPS) -> None:
         """Do something for each image. One that fails keeps its pin, and the others go on."""
 
-        def guarded(item: Item) -> None:
+        def guarded(item: ImagePlan) -> None:
             try:
                 work(item)
             except (Refusal, ServiceError) as error:
                 self.fail(item, error)
 
-        each(guarded, items, jobs)
+        parallel_map(guarded, items, jobs)
 
-    def fail(self, item: Item, error: PinbotError) -> None:
+    def fail(self, item: ImagePlan, error: PinbotError) -> None:
         known = self.failures.get(item.name)
         if known and known.message == error.message:  # its other platform met the same
             return
@@ -135,7 +135,9 @@ class Run:
                 alike[(error.message, error.help) if len(self.items) > MANY else item.name].append(item.name)
         for names in alike.values():
             error = self.failures[names[0]]
-            progress.show_error(PinbotError(f"{some(names)}: {error.message}", error.help, self.config.place(names[0])))
+            progress.show_error(
+                PinbotError(f"{first_few(names)}: {error.message}", error.help, self.config.place(names[0]))
+            )
 
     def spread_failures(self) -> None:
         """Record a failure for each image that cannot move without one that has failed."""
@@ -173,9 +175,11 @@ def _choose(config: Config, planned: list[str], names: list[str], file: str) -> 
     """Those of a plan's images that the command line names."""
     unknown = [name for name in planned if name not in config.recipes]
     if unknown:
-        raise UsageError(f"the INI has no {some(unknown)} here", "set the same variables as for the plan", Place(file))
+        raise UsageError(
+            f"the INI has no {first_few(unknown)} here", "set the same variables as for the plan", Place(file)
+        )
     named = set(config.select(names))
     chosen = [name for name in planned if name in named]
     if names and not chosen:
-        raise UsageError(f"the plan does not cover {some(names)}", "plan again, with these names", Place(file))
+        raise UsageError(f"the plan does not cover {first_few(names)}", "plan again, with these names", Place(file))
     return chosen

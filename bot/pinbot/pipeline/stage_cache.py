@@ -16,14 +16,14 @@ from pinbot.core.inputs.settings import private_arguments
 from pinbot.core.oci.inline_cache import join_caches
 from pinbot.core.oci.manifest import digest_of
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Item
+from pinbot.core.plan import ImagePlan
 from pinbot.errors import ServiceError
 from pinbot.pipeline.run import Run
 from pinbot.report import progress
 from pinbot.report.log import Log
 from pinbot.services.docker.build_output import Steps
 from pinbot.services.docker.buildx import Build, Buildx
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 _IMAGES_OWN_LABELS = formats.FINGERPRINT_LABEL, formats.INPUTS_LABEL
 
@@ -31,7 +31,9 @@ _IMAGES_OWN_LABELS = formats.FINGERPRINT_LABEL, formats.INPUTS_LABEL
 class StageCache:
     """Of one platform's build."""
 
-    def __init__(self, run: Run, item: Item, platform: str, stages: list[BuilderStage], labels: dict[str, str]) -> None:
+    def __init__(
+        self, run: Run, item: ImagePlan, platform: str, stages: list[BuilderStage], labels: dict[str, str]
+    ) -> None:
         """`labels` are the image's."""
         recipe = run.config.recipes[item.name]
         # A stage's history would hold a private argument's value.
@@ -83,7 +85,7 @@ class StageCache:
     def _kept(self) -> list[Reference]:
         caches = self._run.candidates.cache_tags(self._item, self._platform) if self._stages else []
         tags = [(stage.name, _tag_of(stage.name, cache)) for stage in self._stages for cache in caches]
-        digests = each(lambda pair: self._run.project.registry.digest(pair[1], ours=True), tags)
+        digests = parallel_map(lambda pair: self._run.project.registry.digest(pair[1], ours=True), tags)
         found = [(name, tag.at(digest)) for (name, tag), digest in zip(tags, digests, strict=True) if digest]
         self._found = {name for name, _ in found}
         return [image for _, image in found]
@@ -92,7 +94,7 @@ class StageCache:
         """With one image in place of those that staging has."""
         candidates, registry = self._run.candidates, self._run.project.registry
         tag = _tag_of("", candidates.build_tag(self._item, self._platform))
-        found = each(lambda cache: candidates.store.find(tag.at(cache.digest)), caches)
+        found = parallel_map(lambda cache: candidates.store.find(tag.at(cache.digest)), caches)
         images = [own for image in found if image for own in image.platforms.values()]
         if not images:
             return caches

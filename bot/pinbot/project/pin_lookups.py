@@ -9,7 +9,7 @@ from pinbot.core.oci.tags import newest_first, shape_of
 from pinbot.errors import UsageError
 from pinbot.project.history import History
 from pinbot.services.registry.client import Registry
-from pinbot.util.parallel import Once, each
+from pinbot.util.parallel import Once, parallel_map
 
 _EARLIER_TAGS = 100  # how many are looked up for one pin
 
@@ -48,6 +48,6 @@ class PinLookups:
                 shape = shape_of(pin.tag)
                 tags += newest_first(tag for tag in self._registry.tags(pin) if shape_of(tag) == shape)
             references = [pin.tagged(tag) for tag in dict.fromkeys(tags)][:_EARLIER_TAGS]
-            return set(filter(None, each(self._registry.digest, references)))
+            return set(filter(None, parallel_map(self._registry.digest, references)))
 
         return self._earlier.get((name, pin), read)

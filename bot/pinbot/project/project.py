@@ -34,7 +34,7 @@ from pinbot.services.registry.client import Registry
 from pinbot.services.registry.credentials import docker_config
 from pinbot.services.registry.images import read_image
 from pinbot.util.parallel import Once, once_property
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 if TYPE_CHECKING:
     from pinbot.services.github.client import GitHub
@@ -120,7 +120,7 @@ class Project:
             )
         if self.uncommitted_data:
             raise UsageError(
-                f"not committed: {some(self.uncommitted_data, 5)}",
+                f"not committed: {first_few(self.uncommitted_data, 5)}",
                 "commit or stash first: recipes take values from there, and pinbot works on top of HEAD",
             )
 

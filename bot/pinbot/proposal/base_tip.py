@@ -10,7 +10,7 @@ from pinbot.errors import UsageError
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.services.git import outgoing
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 
 def base_tip_now(project: Project) -> str:
@@ -64,7 +64,7 @@ def require_pushed(project: Project) -> None:
     commits = [commit[:9] for commit in outgoing.absent(project.git, project.git.head.id, list(refs.values()))]
     if commits:
         raise UsageError(
-            f"no branch on GitHub has {some(commits)}, which pinbot's push would publish",
+            f"no branch on GitHub has {first_few(commits)}, which pinbot's push would publish",
             "run 'git push' first; or put the pins on this branch with 'pinbot bump --here', which --push publishes",
         )
 
@@ -82,7 +82,7 @@ def require_newest_pins(project: Project, proposal: Proposal, names: Collection[
     ]
     if moved:
         raise UsageError(
-            f"{proposal.base} has moved the pin of {some(moved)} since this checkout",
+            f"{proposal.base} has moved the pin of {first_few(moved)} since this checkout",
             f"pull {proposal.base} first, so that newer pins are not undone",
         )
 

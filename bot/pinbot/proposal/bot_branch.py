@@ -12,7 +12,7 @@ from pinbot.core.trailers import Move
 from pinbot.errors import UsageError
 from pinbot.project.project import Project
 from pinbot.proposal.branch_contents import Contents, read_contents
-from pinbot.util.parallel import both
+from pinbot.util.parallel import run_both
 
 if TYPE_CHECKING:
     from pinbot.services.github.replies import Pull
@@ -52,7 +52,7 @@ def read_proposal(project: Project, stem: str = "") -> Proposal:
     """
     stem = stem or project.settings.branch
     # If both fail, the first one's error is shown, and the API explains a bad token better than git does.
-    pulls, tips = both(lambda: _read_pulls(project, stem), lambda: _read_tips(project, stem))
+    pulls, tips = run_both(lambda: _read_pulls(project, stem), lambda: _read_tips(project, stem))
     looked_at = {stem: pulls}
 
     is_elsewhere = any(pull.is_open and pull.base != project.base for pull in pulls)

@@ -10,7 +10,7 @@ from pinbot.core.marker import Marker, short_key
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import is_older, stamp_time
 from pinbot.core.pins.history import is_same, undone
-from pinbot.core.plan import Item
+from pinbot.core.plan import ImagePlan
 from pinbot.core.scope import Scope
 from pinbot.core.trailers import Move, moves_in, origin_in
 from pinbot.project.project import Project
@@ -32,7 +32,7 @@ class Declines:
         self._project = project
         self._proposal = proposal
 
-    def latest(self, item: Item, *, is_change: bool) -> Decline | None:
+    def latest(self, item: ImagePlan, *, is_change: bool) -> Decline | None:
         """Return the last decline of the item's fingerprint or digest or, if it `is_change`, of its own inputs."""
         key = Reference.parse(item.source).digest if item.source else item.fingerprint
         keys = {key, item.own_hash if is_change else ""} - {""}
@@ -47,7 +47,7 @@ class Declines:
             if name in marker.keys and {marker.keys[name], *marker.changes} & set(map(short_key, keys)):
                 yield Decline(pull.closed_at, f"it was declined by closing {pull.url}")
 
-    def _by_going_back(self, item: Item, keys: set[str]) -> Iterator[Decline]:
+    def _by_going_back(self, item: ImagePlan, keys: set[str]) -> Iterator[Decline]:
         history = self._project.history.of(item.name)
         moves = [each for each in self._merged_moves if each[0].name == item.name]
         moves = [(move, scope) for move, scope in moves if keys & {move.key, move.change}]
@@ -66,7 +66,7 @@ class Declines:
             time = max([stamp_time(pin.tag), *(change.commit.time for change in history[-1:])])
             yield Decline(time, f"it was declined by going back from {pin.label}")
 
-    def _image_matches(self, pin: Reference, item: Item, keys: set[str]) -> bool:
+    def _image_matches(self, pin: Reference, item: ImagePlan, keys: set[str]) -> bool:
         try:
             image = self._project.image(pin)
         except Broken:

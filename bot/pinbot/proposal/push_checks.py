@@ -11,7 +11,7 @@ from pinbot.project.project import Project
 from pinbot.proposal import commit_signing
 from pinbot.services.git import outgoing
 from pinbot.services.github.address import WORKFLOWS
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _MOST_FETCHED = 50  # branches, to look for a workflow in
 _APP_FOR_WORKFLOWS = "use an App's token with 'workflows: write'"
@@ -62,7 +62,7 @@ def of_copies(project: Project, copies: list[str]) -> Iterator[Hindrance]:
     workflows = [path for path in copies if path.startswith(f"{WORKFLOWS}/")]
     if workflows and may_change_workflows(project) is False:
         yield Hindrance(
-            f"{some(workflows)} holds a copy of a pin, and this token may not change workflows",
+            f"{first_few(workflows)} holds a copy of a pin, and this token may not change workflows",
             f"{_APP_FOR_WORKFLOWS}, or have the workflow read the pin with 'pinbot get'",
         )
 
@@ -83,7 +83,7 @@ def of_workflows(project: Project, known: list[str], tips: Mapping[str, str]) ->
     new = [path for path in outgoing.files_not_in(git, git.head.id, WORKFLOWS, list(tips.values())) if path in new]
     if new:
         yield Hindrance(
-            f"no branch on GitHub has {some(new)} as it is here, and this token may not change workflows",
+            f"no branch on GitHub has {first_few(new)} as it is here, and this token may not change workflows",
             f"push your commits yourself first, or {_APP_FOR_WORKFLOWS}",
             is_certain=can_look,
         )
@@ -103,7 +103,7 @@ def _of_signatures(project: Project, intent: Intent, tips: Mapping[str, str]) ->
         project.remote.unshallow()
         unsigned = [commit[:9] for commit in outgoing.unsigned(project.git, project.git.head.id, list(tips.values()))]
         if unsigned:
-            problem = f"{branch} takes only signed commits, and the push would carry {some(unsigned)}"
+            problem = f"{branch} takes only signed commits, and the push would carry {first_few(unsigned)}"
             yield Hindrance(problem, "sign your own commits first, with 'git rebase --gpg-sign'")
 
 

@@ -9,7 +9,7 @@ from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
 from pinbot.core.validation.verdict import EXCUSED
-from pinbot.util.text import count, size, some
+from pinbot.util.text import count, first_few, size
 
 _PACKAGES_IN_A_FAILURE = 12
 
@@ -56,7 +56,7 @@ def failure(evidence: Evidence, gates: Evidence | None = None) -> str:
         return said
     most = _PACKAGES_IN_A_FAILURE + sum(change.source == TOOLCHAIN for change in changes)
     ranked = sorted(changes, key=lambda change: change.source != TOOLCHAIN and not _is_suspect(change, evidence))
-    return f"{said}; changed since the pinned image: {some([_in_words(change) for change in ranked], most)}"
+    return f"{said}; changed since the pinned image: {first_few([_in_words(change) for change in ranked], most)}"
 
 
 def _is_suspect(change: PackageChange, evidence: Evidence) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from pinbot.report import markdown
-from pinbot.util.text import common_start, count, some
+from pinbot.util.text import common_start, count, first_few
 
 MANY = 30  # up to here, each image has a row of its own
 
@@ -80,7 +80,7 @@ def label(names: Sequence[str], among: Collection[str], style: Callable[[str], s
         matched = set(fnmatch.filter(left, glob)) | {left[0]}
         globs.append(glob if len(matched) > 1 else left[0])
         left = [name for name in left if name not in matched]
-    listed = some([*map(style, globs), *left], _GLOBS)
+    listed = first_few([*map(style, globs), *left], _GLOBS)
     return f"{listed} ({len(names):,})" if len(globs) < len(names) else listed
 
 

@@ -14,7 +14,7 @@ from pinbot.core.validation.verdict import EXCUSED, NEWLY_SKIPPED
 from pinbot.report import folding
 from pinbot.report import markdown as md
 from pinbot.report.evidence import measurements, some_tests
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _MAJOR, _LOWER, _BACKEND, _REMOVED = "new major versions", "lower versions", "other builds", "removed"
 _WAIVED, _WARNING, _MEASURED = "waived", "warning", "measured"
@@ -55,7 +55,7 @@ def _lines(kind: str, facts: Mapping[tuple[str, ...], list[str]], images: Collec
 def _who(names: list[str], images: Collection[str], most: int) -> str:
     if len(images) > folding.MANY:
         return folding.label(names, images, md.code)
-    return some([md.code(name) for name in names], most)
+    return first_few([md.code(name) for name in names], most)
 
 
 def _facts(summary: Summary) -> Iterator[tuple[str, str]]:

@@ -12,7 +12,7 @@ from pinbot.core.config.config import Config
 from pinbot.core.oci.platforms import architecture
 from pinbot.core.plan import Plan
 from pinbot.errors import UsageError
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 # A workflow's jobs are fixed, so it has a fixed number of waves: images, then their children, and so on.
 WAVES = ("wave-1", "wave-2", "wave-3", "wave-4")
@@ -60,7 +60,7 @@ def _images_per_job(slot_sizes: list[int]) -> int:
 def _job(slot: _Slot, images: list[str], disk: Mapping[str, int]) -> dict[str, object]:
     where = f"{slot.platform}, {slot.runner}" if slot.wave == CHECKS else slot.platform
     job: dict[str, object] = {
-        "name": f"{some(images, 2)} ({where})",
+        "name": f"{first_few(images, 2)} ({where})",
         "images": " ".join(images),
         "platform": slot.platform,
         "runner": slot.runner,

@@ -14,7 +14,7 @@ from pinbot.core.validation.verdict import KNOWN_FAILING
 from pinbot.report import folding, highlights
 from pinbot.report import markdown as md
 from pinbot.report.evidence import caveat, growth, outcome
-from pinbot.util.text import count, size, some
+from pinbot.util.text import count, first_few, size
 
 _CHARACTERS = 65_000  # GitHub takes 65,536
 _SHORT_REASON = 200
@@ -98,7 +98,8 @@ def _first_screen(entries: Sequence[Proposed]) -> Iterator[str]:
         yield "\n".join(notes)
     outdated = [md.code(entry.move.name) for entry in entries if entry.is_outdated]
     if outdated:
-        yield f"What is said of {some(outdated, 8)} was measured at its promotion, against another pin than today's."
+        names = first_few(outdated, 8)
+        yield f"What is said of {names} was measured at its promotion, against another pin than today's."
     if len(entries) > folding.MANY:
         yield md.table(_COLUMNS, (_overview_of_like(like, why, entries) for like, why in _alike(entries)))
     else:
@@ -168,7 +169,7 @@ def _verdict(evidence: list[Evidence]) -> str:
     checks = [link for each in evidence for link in each.links[1:]]
     links = {url: md.link(label, url) for label, url in commits + checks}
     if links:
-        sentences.append(f"**Validated in** {some(list(links.values()), 6)}.")
+        sentences.append(f"**Validated in** {first_few(list(links.values()), 6)}.")
     return " ".join(sentences)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import PinbotError, Place
 from pinbot.report import progress
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 
 def warn_each(warnings: Iterable[tuple[str, str, Place | None]]) -> None:
@@ -19,7 +19,7 @@ def warn_each(warnings: Iterable[tuple[str, str, Place | None]]) -> None:
     for name, message, place in warnings:
         alike[message][name] = place
     for message, places in alike.items():
-        progress.warn(f"{some(list(places))}: {message}", next(iter(places.values())))
+        progress.warn(f"{first_few(list(places))}: {message}", next(iter(places.values())))
 
 
 def cause(error: PinbotError, image: Reference) -> str:
@@ -49,4 +49,4 @@ class Repeats:
     def close(self) -> None:
         for message, (first, *others) in self._names.items():
             if others and self._holds_back:
-                progress.warn(f"as for {first}, so for {some(others)}: {message}")
+                progress.warn(f"as for {first}, so for {first_few(others)}: {message}")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pinbot.core.upgrade import Upgrade
 from pinbot.report import markdown as md
 from pinbot.report import pull_request
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _LISTED = 40
 _FOOTER = (
@@ -34,6 +34,6 @@ def body(
 
 def _row(upgrade: Upgrade) -> list[str]:
     new = md.code(upgrade.new) + (", as one more variant" if upgrade.adds_variant else "")
-    places = some([md.code(place) for place in upgrade.places])
-    images = some([md.code(name) for name in upgrade.images or upgrade.users])
+    places = first_few([md.code(place) for place in upgrade.places])
+    images = first_few([md.code(name) for name in upgrade.images or upgrade.users])
     return [md.code(upgrade.subject), md.code(upgrade.old), new, places, images]

@@ -14,20 +14,20 @@ from pinbot.core.oci.manifest import Image, Manifest, hex_of, join, platform_of
 from pinbot.core.oci.platforms import slug
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
-from pinbot.core.plan import Action, Item, Plan
+from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
 from pinbot.project.project import Project
 from pinbot.store.platform_pins import digest_to_pin
 from pinbot.store.stores import Store
-from pinbot.util.parallel import Once, each, once_property
+from pinbot.util.parallel import Once, once_property, parallel_map
 
 
 class Candidates:
     """What it has found once it keeps, so that a run holds on to a digest whatever becomes of its tag."""
 
     def __init__(
-        self, project: Project, config: Config, items: Mapping[str, Item], store: Store, plan: Plan | None = None
+        self, project: Project, config: Config, items: Mapping[str, ImagePlan], store: Store, plan: Plan | None = None
     ) -> None:
         """`plan` is for a run that follows one from a file, as other jobs do."""
         self._plan = plan
@@ -39,7 +39,7 @@ class Candidates:
         self._tags: Once[dict[str, str]] = Once()
         self._published: Once[None] = Once()
 
-    def is_in_engine(self, item: Item) -> bool:
+    def is_in_engine(self, item: ImagePlan) -> bool:
         """A followed image comes from its registry, even for `try`."""
         return self.store.is_local and item.action == Action.BUILD
 
@@ -56,7 +56,7 @@ class Candidates:
             help = f"a child needs every platform of its parent: run 'pinbot build {name}' first, or see why it failed"
             raise Refusal(f"for its parent {name}, {error.message}", help) from None
 
-    def parent_image(self, item: Item, name: str, platform: str) -> Reference:
+    def parent_image(self, item: ImagePlan, name: str, platform: str) -> Reference:
         """What `{image:NAME}` becomes in one platform's build."""
         if name in item.settled_parents:
             return Reference.parse(item.settled_parents[name])
@@ -68,62 +68,62 @@ class Candidates:
             self._store_index(parent, self._joined_tag(parent))
         return index
 
-    def parent_platforms(self, item: Item, name: str) -> Collection[str]:
+    def parent_platforms(self, item: ImagePlan, name: str) -> Collection[str]:
         if name in item.moving_parents:
             return self._items[name].platforms
         image = self._project.image(Reference.parse(item.settled_parents[name]))
         return image.platforms if image else ()
 
-    def settings(self, item: Item) -> dict[str, str]:
+    def settings(self, item: ImagePlan) -> dict[str, str]:
         """The item's own, and its parents' digests."""
         digests = {name: Reference.parse(image).digest for name, image in item.settled_parents.items()}
         digests |= {name: self.digest_as_parent(name) for name in item.moving_parents}
         return item.settings | {formats.PARENT_KEY.format(name=name): digest for name, digest in digests.items()}
 
-    def fingerprint(self, item: Item) -> str:
+    def fingerprint(self, item: ImagePlan) -> str:
         return fingerprint(self.settings(item), item.files_hash)
 
-    def build_tag(self, item: Item, platform: str) -> Reference:
+    def build_tag(self, item: ImagePlan, platform: str) -> Reference:
         tag = formats.BUILD_TAG.format(fingerprint=self.fingerprint(item), platform=slug(platform))
         return self.store.repository(item.name).tagged(tag)
 
-    def inputs_tag(self, item: Item, platform: str) -> Reference:
+    def inputs_tag(self, item: ImagePlan, platform: str) -> Reference:
         """The latest build of an image's own inputs, whatever its bases were."""
         tag = formats.INPUTS_TAG.format(own_hash=own_hash(item.settings, item.files_hash), platform=slug(platform))
         return self.store.repository(item.name).tagged(tag)
 
-    def cache_tags(self, item: Item, platform: str) -> list[Reference]:
+    def cache_tags(self, item: ImagePlan, platform: str) -> list[Reference]:
         """The latest builds of an image, whatever their inputs and verdicts were: this branch's, then the bases'."""
         owners = [[item.name, self.side_branch], item.name] if self.side_branch else [item.name]
         tags = [formats.CACHE_TAG.format(name_hash=hash_of(owner), platform=slug(platform)) for owner in owners]
         return [self.store.repository(item.name).tagged(tag) for tag in tags]
 
-    def tag_as_latest(self, item: Item, platform: str, build: Image) -> None:
+    def tag_as_latest(self, item: ImagePlan, platform: str, build: Image) -> None:
         """The engine would take a whole push for each of these tags."""
         self._put(build, [self.cache_tags(item, platform)[0], self.inputs_tag(item, platform)])
 
-    def keep_for_plan(self, item: Item, platform: str) -> None:
+    def keep_for_plan(self, item: ImagePlan, platform: str) -> None:
         """Tag a build for this plan's other jobs: another run of the same inputs may take its usual tag."""
         if self._plan and (build := self.find_build(item, platform)):
             self._put(build, self._plan_tags(item, platform))
 
-    def offer_to_ci(self, item: Item) -> None:
+    def offer_to_ci(self, item: ImagePlan) -> None:
         """Put the usual tags back on this plan's builds, for --candidate, which has no plan."""
         if self._plan and item.action == Action.BUILD:
             for platform in item.platforms:
                 if build := self.find_build(item, platform):
                     self._put(build, [self.build_tag(item, platform), self.inputs_tag(item, platform)])
 
-    def _plan_tags(self, item: Item, platform: str) -> list[Reference]:
+    def _plan_tags(self, item: ImagePlan, platform: str) -> list[Reference]:
         if not self._plan:
             return []
         tag = formats.PLAN_TAG.format(hash=hash_of([self.fingerprint(item), self._plan.stamp]), platform=slug(platform))
         return [self.store.repository(item.name).tagged(tag)]
 
     def _put(self, build: Image, tags: list[Reference]) -> None:
-        each(lambda tag: self._project.registry.put_manifest(tag, build.manifest), tags)
+        parallel_map(lambda tag: self._project.registry.put_manifest(tag, build.manifest), tags)
 
-    def caches(self, item: Item, platform: str) -> list[Reference]:
+    def caches(self, item: ImagePlan, platform: str) -> list[Reference]:
         """The images whose layers a build may reuse: the latest builds, the pinned image and the proposed one."""
         references = [] if self.store.is_local else self.cache_tags(item, platform)
         if item.baseline:
@@ -131,7 +131,7 @@ class Candidates:
         if item.proposed:
             proposed = Reference.parse(item.proposed)
             references.append(proposed.at(proposed.digest))
-        manifests = each(lambda reference: self._project.registry.manifest(reference, ours=True), references)
+        manifests = parallel_map(lambda reference: self._project.registry.manifest(reference, ours=True), references)
         # The latest build is usually the pinned one, which need not be read twice.
         images: dict[str, Reference] = {}
         for reference, manifest in zip(references, manifests, strict=True):
@@ -139,12 +139,12 @@ class Candidates:
                 images.setdefault(digest, reference.at(digest))
         return list(images.values())
 
-    def unbuilt(self, item: Item) -> list[str]:
+    def unbuilt(self, item: ImagePlan) -> list[str]:
         """The platforms that have no build yet."""
-        builds = each(lambda platform: self.find_build(item, platform), item.platforms)
+        builds = parallel_map(lambda platform: self.find_build(item, platform), item.platforms)
         return [platform for platform, build in zip(item.platforms, builds, strict=True) if not build]
 
-    def find_build(self, item: Item, platform: str) -> Image | None:
+    def find_build(self, item: ImagePlan, platform: str) -> Image | None:
         tag = self.build_tag(item, platform)
         if (tag, item.not_before) not in self._builds:
             found = filter(None, map(self.store.find, [*self._plan_tags(item, platform), tag]))
@@ -155,7 +155,7 @@ class Candidates:
             self._builds.setdefault((tag, item.not_before), image)
         return self._builds[tag, item.not_before]
 
-    def note_failure(self, item: Item, evidence: Evidence) -> None:
+    def note_failure(self, item: ImagePlan, evidence: Evidence) -> None:
         """Record that a build failed validation, under a tag that a run with any tree can find."""
         image = self.image(item, evidence.platform or None)
         if image.fingerprint and self._config.recipes[item.name].staging and not self.store.is_local:
@@ -163,21 +163,21 @@ class Candidates:
                 brief = Evidence(evidence.check, evidence.platform, build.digest, evidence.result, evidence.commit)
                 self.store.write_document(self._failure_tag(item, build.digest), brief)
 
-    def has_failed(self, item: Item, build: Image) -> bool:
+    def has_failed(self, item: ImagePlan, build: Image) -> bool:
         tags = [self._failure_tag(item, each.digest) for each in build.platforms.values()]
         return any(self._project.registry.digest(tag, ours=True) for tag in tags)
 
-    def _failure_tag(self, item: Item, digest: str) -> Reference:
+    def _failure_tag(self, item: ImagePlan, digest: str) -> Reference:
         return self.store.repository(item.name).tagged(evidence_tag(digest, hash_of(formats.FAILED)))
 
-    def image(self, item: Item, only: str | None = None) -> Image:
+    def image(self, item: ImagePlan, only: str | None = None) -> Image:
         """The candidate. With `only`, its other platforms need not be built yet."""
         if item.action != Action.BUILD:
             if image := self._project.image(Reference.parse(item.source)):
                 return image
             raise Refusal(f"{item.source} is gone", "push it again, and plan again")
         platforms = [only] if only else item.platforms
-        builds = each(lambda platform: self.find_build(item, platform), platforms)
+        builds = parallel_map(lambda platform: self.find_build(item, platform), platforms)
         if absent := [platform for platform, build in zip(platforms, builds, strict=True) if not build]:
             raise Refusal(
                 f"staging has no build for {', '.join(absent)}",
@@ -185,29 +185,29 @@ class Candidates:
             )
         return join(build for build in builds if build)
 
-    def platform_image(self, item: Item, platform: str) -> Reference:
+    def platform_image(self, item: ImagePlan, platform: str) -> Reference:
         """What to run for one platform of the candidate."""
         digest = self.image(item, platform).platforms[platform].digest
         found_at = self.build_tag(item, platform) if item.action == Action.BUILD else self.source(item)
         return self.store.pinned(found_at, digest)
 
-    def source(self, item: Item) -> Reference:
+    def source(self, item: ImagePlan) -> Reference:
         """The repository that holds the candidate."""
         return Reference(Reference.parse(item.source).name) if item.source else self.store.repository(item.name)
 
-    def tag(self, item: Item) -> str:
+    def tag(self, item: ImagePlan) -> str:
         """The same in staging and in production, and on every machine."""
         if item.tag:
             return item.tag
         group = [self._items[name] for name in self._config.graph.group(item.name)]
         return self._tags.get(group[0].name, lambda: self._choose_tags(group))[item.name]
 
-    def _choose_tags(self, group: list[Item]) -> dict[str, str]:
+    def _choose_tags(self, group: list[ImagePlan]) -> dict[str, str]:
         built = [member for member in group if member.action == Action.BUILD]
         choices = (self._tags_with(stamp, group, built) for stamp in self._stamps(group, built))
         return next(tags for tags in choices if not self._is_taken(tags))
 
-    def _stamps(self, group: list[Item], built: list[Item]) -> Iterator[str]:
+    def _stamps(self, group: list[ImagePlan], built: list[ImagePlan]) -> Iterator[str]:
         """First that of the group's latest build, if it comes after every tag that the group has or is proposed."""
         builds = [build for member in built for build in self.image(member).platforms.values()]
         latest = max((build.labels[STAMP_LABEL] for build in builds), default="")
@@ -221,7 +221,7 @@ class Candidates:
         for time in itertools.count(max(head.time, floor + 1)):
             yield make_stamp(time, commit)
 
-    def _tags_with(self, stamp: str, group: list[Item], built: list[Item]) -> dict[str, str]:
+    def _tags_with(self, stamp: str, group: list[ImagePlan], built: list[ImagePlan]) -> dict[str, str]:
         leader = (built or group)[0].name  # whose template makes the group's tag
         tag = self._config.recipes[leader].tag.replace("{stamp}", stamp)
         shared = self._config.shared_tags
@@ -238,11 +238,11 @@ class Candidates:
         if self.store.is_local or (len(tags) == 1 and not self._project.bases.listed):
             return False
         tagged = {name: self._config.production(name).tagged(tag) for name, tag in tags.items()}
-        digests = each(lambda reference: self._project.registry.digest(reference, ours=True), tagged.values())
+        digests = parallel_map(lambda reference: self._project.registry.digest(reference, ours=True), tagged.values())
         held = {name: digest for name, digest in zip(tagged, digests, strict=True) if digest}
         if all(digest == self.image(self._items[name]).digest for name, digest in held.items()):
             return False
-        images = each(lambda name: self._project.image(tagged[name].at(held[name])), held)
+        images = parallel_map(lambda name: self._project.image(tagged[name].at(held[name])), held)
         return any(image and image.fingerprint for image in images)
 
     @once_property
@@ -250,7 +250,7 @@ class Candidates:
         """A branch that is no base has a layer cache of its own, so that it does not replace the base's."""
         return "" if self._project.is_on_base else self._project.branch or "HEAD"
 
-    def publish(self, item: Item) -> None:
+    def publish(self, item: ImagePlan) -> None:
         """Store a built candidate's index. Only a base's gets its own tag, which `newest` and `status` offer."""
         if item.action != Action.BUILD or self.store.is_local:
             return
@@ -259,16 +259,16 @@ class Candidates:
         else:
             self.give_tag(item)
 
-    def give_tag(self, item: Item) -> None:
+    def give_tag(self, item: ImagePlan) -> None:
         """For those who pull a candidate from staging by its own tag."""
         if item.action == Action.BUILD:
             self._store_index(item, self.tag(item))
 
-    def _joined_tag(self, item: Item) -> str:
+    def _joined_tag(self, item: ImagePlan) -> str:
         """Registries expire what has no tag, and `prune` could not find it."""
         return formats.JOINED_TAG.format(digest=hex_of(self.image(item).digest))
 
-    def _store_index(self, item: Item, tag: str) -> None:
+    def _store_index(self, item: ImagePlan, tag: str) -> None:
         image, tagged = self.image(item), self.source(item).tagged(tag)
 
         def put() -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pinbot.core.config.checks import Check
 from pinbot.core.formats import FAILED, GATES, NOT_RUN, PASSED, STAGING_CI
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Item
+from pinbot.core.plan import ImagePlan
 from pinbot.core.validation import keys
 from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
@@ -18,7 +18,7 @@ from pinbot.report.evidence import failure, title
 from pinbot.store.baselines import Baselines
 from pinbot.store.candidates import Candidates
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 
 class EvidenceSlot(NamedTuple):
@@ -44,13 +44,13 @@ class EvidenceStore:
         self._known: dict[Reference, Evidence | None] = {}
         self.seen: dict[str, dict[tuple[str, str], Evidence]] = {}  # by image, then platform and check
 
-    def gates_slot(self, item: Item, platform: str) -> EvidenceSlot:
+    def gates_slot(self, item: ImagePlan, platform: str) -> EvidenceSlot:
         recipe = self._snapshot.config.recipes[item.name]
         blank = Evidence(GATES, platform, self._digest(item, platform))
         key = keys.of_gates(recipe, platform, item.platforms, item.pinned_digest)
         return EvidenceSlot(self._reference(item, blank, key), blank)
 
-    def check_slot(self, item: Item, platform: str, check: Check) -> EvidenceSlot:
+    def check_slot(self, item: ImagePlan, platform: str, check: Check) -> EvidenceSlot:
         recipe, tree = self._snapshot.config.recipes[item.name], self._snapshot.key
         blank = Evidence(check.name, platform, self._digest(item, platform), command=check.command)
         key = keys.of_check(recipe, check, platform, tree, item.pinned_digest)
@@ -60,13 +60,13 @@ class EvidenceStore:
             slot = slot._replace(of_any_machine=self._reference(item, blank, key))
         return slot
 
-    def ci_slot(self, item: Item, together_with: Mapping[str, str]) -> EvidenceSlot:
+    def ci_slot(self, item: ImagePlan, together_with: Mapping[str, str]) -> EvidenceSlot:
         """The staging branch's verdict covers one set of images, given by their digests."""
         blank = Evidence(STAGING_CI, "", self._candidates.image(item).digest)
         key = keys.of_staging_ci(self._project.settings.required_checks, together_with, self._snapshot.key)
         return EvidenceSlot(self._reference(item, blank, key), blank)
 
-    def baselines(self, item: Item, platform: str, pinned_digest: str) -> Baselines:
+    def baselines(self, item: ImagePlan, platform: str, pinned_digest: str) -> Baselines:
         """`pinned_digest` is that of the pinned image's manifest for this platform."""
         recipe, store = self._snapshot.config.recipes[item.name], self._candidates.store
         return Baselines(store, recipe, platform, pinned_digest, self._snapshot.key)
@@ -79,10 +79,10 @@ class EvidenceStore:
         elsewhere = self._load(slot.of_any_machine, slot.blank)
         return elsewhere if elsewhere and elsewhere.result == FAILED else None
 
-    def read(self, item: Item, slot: EvidenceSlot) -> Evidence:
+    def read(self, item: ImagePlan, slot: EvidenceSlot) -> Evidence:
         return self._note(item, self.peek(slot) or slot.blank)
 
-    def write(self, item: Item, slot: EvidenceSlot, evidence: Evidence) -> None:
+    def write(self, item: ImagePlan, slot: EvidenceSlot, evidence: Evidence) -> None:
         """That a check did not run is remembered for this run only."""
         self._label(slot, evidence)
         if evidence.result != NOT_RUN:
@@ -93,30 +93,30 @@ class EvidenceStore:
             self._candidates.note_failure(item, evidence)
         self.remember(item, slot, evidence)
 
-    def remember(self, item: Item, slot: EvidenceSlot, evidence: Evidence) -> None:
+    def remember(self, item: ImagePlan, slot: EvidenceSlot, evidence: Evidence) -> None:
         """For this run only. That a check did not run never takes the place of a verdict."""
         self._label(slot, evidence)
         if evidence.result != NOT_RUN or self.read(item, slot).result == NOT_RUN:
             self._known[slot.reference] = self._note(item, evidence)
 
-    def require(self, item: Item) -> list[Evidence]:
+    def require(self, item: ImagePlan) -> list[Evidence]:
         """The evidence of an image's own checks on every platform, if it is all that promotion needs."""
         self._candidates.image(item)
         slots = []
         for platform in item.platforms:
             slots.append(self.gates_slot(item, platform))
             slots += [self.check_slot(item, platform, check) for check in self._checks(item, platform)]
-        found = each(lambda slot: self.read(item, slot), slots)
+        found = parallel_map(lambda slot: self.read(item, slot), slots)
         self._refuse_failures(item, found)
         self._refuse_gaps(item, found)
         return found
 
-    def not_run(self, item: Item) -> list[str]:
+    def not_run(self, item: ImagePlan) -> list[str]:
         """The checks that promotion needs, that this run has met, and that have no verdict."""
         seen = self.seen.get(item.name, {}).values()
         return [title(each) for each in seen if each.result == NOT_RUN and not self._is_optional(item, each)]
 
-    def _refuse_failures(self, item: Item, found: list[Evidence]) -> None:
+    def _refuse_failures(self, item: ImagePlan, found: list[Evidence]) -> None:
         gates = {each.platform: each for each in found if each.check == GATES}
         failures = [failure(each, gates[each.platform]) for each in found if each.result == FAILED]
         if not failures:
@@ -124,7 +124,7 @@ class EvidenceStore:
         help = f"'pinbot validate {item.selection}' tries again, on a machine that can run it, and shows the log"
         raise Refusal("; ".join(failures), help)
 
-    def _refuse_gaps(self, item: Item, found: list[Evidence]) -> None:
+    def _refuse_gaps(self, item: ImagePlan, found: list[Evidence]) -> None:
         gaps = []
         for evidence in found:
             if evidence.result != PASSED and self._is_optional(item, evidence):
@@ -144,17 +144,17 @@ class EvidenceStore:
             )
         raise Unproven(f"there is no evidence for {', '.join(gaps)}", help)
 
-    def _checks(self, item: Item, platform: str) -> list[Check]:
+    def _checks(self, item: ImagePlan, platform: str) -> list[Check]:
         return self._snapshot.config.recipes[item.name].checks_for(platform)
 
-    def _is_optional(self, item: Item, evidence: Evidence) -> bool:
+    def _is_optional(self, item: ImagePlan, evidence: Evidence) -> bool:
         checks = self._checks(item, evidence.platform)
         return any(check.name == evidence.check and check.gpu == "optional" for check in checks)
 
-    def _digest(self, item: Item, platform: str) -> str:
+    def _digest(self, item: ImagePlan, platform: str) -> str:
         return self._candidates.image(item, platform).platforms[platform].digest
 
-    def _reference(self, item: Item, blank: Evidence, key: str) -> Reference:
+    def _reference(self, item: ImagePlan, blank: Evidence, key: str) -> Reference:
         return Reference(self._snapshot.config.recipes[item.name].staging, evidence_tag(blank.digest, key))
 
     def _load(self, reference: Reference | None, blank: Evidence) -> Evidence | None:
@@ -172,6 +172,6 @@ class EvidenceStore:
         evidence.command = slot.blank.command
         evidence.commit = self._commit
 
-    def _note(self, item: Item, evidence: Evidence) -> Evidence:
+    def _note(self, item: ImagePlan, evidence: Evidence) -> Evidence:
         self.seen.setdefault(item.name, {})[evidence.platform, evidence.check] = evidence
         return evidence

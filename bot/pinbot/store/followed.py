@@ -11,13 +11,13 @@ from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import hex_of
 from pinbot.core.validation.evidence import Summary
 from pinbot.project.project import Project
-from pinbot.store.shelf import Shelf, decode, encode
+from pinbot.store.document_folder import DocumentFolder, decode, encode
 
 
 class FollowedSummaries:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._shelf = Shelf(project.logs.with_name("summaries"))
+        self._shelf = DocumentFolder(project.logs.with_name("summaries"))
 
     def read(self, name: str, digest: str) -> Summary | None:
         """GitHub's comes first, since another machine may have validated the image again."""

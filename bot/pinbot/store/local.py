@@ -16,7 +16,7 @@ from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.report.repeats import cause, warn_each
 from pinbot.services.docker import local
-from pinbot.store.shelf import Shelf
+from pinbot.store.document_folder import DocumentFolder
 from pinbot.store.stores import D
 from pinbot.util.parallel import Once
 
@@ -92,7 +92,7 @@ class LocalStore:
 
     def __init__(self, project: LocalProject) -> None:
         self._project = project
-        self._evidence = Shelf(project.logs.with_name("evidence"))
+        self._evidence = DocumentFolder(project.logs.with_name("evidence"))
 
     def repository(self, name: str) -> Reference:
         return local_repository(self._project.root, name)

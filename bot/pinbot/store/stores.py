@@ -11,7 +11,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.project.project import Project
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.services.registry.images import find_image
-from pinbot.store.shelf import Shelf
+from pinbot.store.document_folder import DocumentFolder
 from pinbot.util.parallel import once_property
 
 D = TypeVar("D", bound=Document)
@@ -70,5 +70,5 @@ class StagingStore:
             self.shelf.write(reference.tag, document)
 
     @once_property
-    def shelf(self) -> Shelf:
-        return Shelf(self._project.logs.with_name("followed"))
+    def shelf(self) -> DocumentFolder:
+        return DocumentFolder(self._project.logs.with_name("followed"))

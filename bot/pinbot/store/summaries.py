@@ -16,7 +16,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.evidence import Summary, summary_tag
 from pinbot.services.registry.client import Registry, TagHeld
 from pinbot.services.registry.documents import read_document, write_document
-from pinbot.util.parallel import both
+from pinbot.util.parallel import run_both
 
 
 def first_tag(image: Reference) -> Reference:
@@ -44,7 +44,7 @@ def _findings(summary: Summary) -> object:
 def _latest_and_next(registry: Registry, image: Reference, pinned_digest: str) -> tuple[Summary | None, Reference]:
     """Return the latest summary over this pin, and the tag for one more."""
     tag = _later_tag(image, pinned_digest)
-    known, later = both(
+    known, later = run_both(
         lambda: read_document(registry, first_tag(image), Summary),
         lambda: read_document(registry, tag, Summary),
     )

@@ -15,7 +15,7 @@ from pinbot.core.inputs.needs import MAIN_CONTEXT, ContextPath
 from pinbot.errors import Refusal
 from pinbot.tree.contexts import Context, submodule_holding
 from pinbot.tree.inputs import Inputs
-from pinbot.util.text import one_line, some
+from pinbot.util.text import first_few, one_line
 
 
 class Layout(NamedTuple):
@@ -101,4 +101,4 @@ def _refuse_links_out(source: ContextPath, context: Path, exported: list[Path]) 
 
 
 def _shown(paths: list[str]) -> str:
-    return some([printable(path) for path in paths])
+    return first_few([printable(path) for path in paths])

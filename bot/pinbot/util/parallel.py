@@ -13,7 +13,7 @@ R = TypeVar("R")
 LOOKUPS = 64
 
 
-def each(function: Callable[[T], R], items: Iterable[T], jobs: int = LOOKUPS) -> list[R]:
+def parallel_map(function: Callable[[T], R], items: Iterable[T], jobs: int = LOOKUPS) -> list[R]:
     """Results in the order of the items. An interrupt does not wait for what is running."""
     items = list(items)
     if len(items) < 2:
@@ -25,13 +25,13 @@ def each(function: Callable[[T], R], items: Iterable[T], jobs: int = LOOKUPS) ->
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def both(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
-    results: list[Any] = each(lambda task: task(), (first, second))
+def run_both(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
+    results: list[Any] = parallel_map(lambda task: task(), (first, second))
     return results[0], results[1]
 
 
-def together(*tasks: Callable[[], object]) -> None:
-    each(lambda task: task(), tasks)
+def run_all(*tasks: Callable[[], object]) -> None:
+    parallel_map(lambda task: task(), tasks)
 
 
 class Once(Generic[R]):

@@ -14,16 +14,16 @@ _STEPS_PER_JOB = 3  # one at work, while the others wait for a network or for th
 class Schedule:
     """A step starts once those that it comes after have ended. Of those that could, the first added goes first.
 
-    It does its heavy work in a `Turn`, of which there are `jobs` at once. With one job, nothing overlaps.
+    It does its heavy work in a `JobSlot`, of which there are `jobs` at once. With one job, nothing overlaps.
     """
 
     def __init__(self, jobs: int) -> None:
         self._slots = _Slots(jobs)
         self._most = 1 if jobs == 1 else jobs * _STEPS_PER_JOB
-        self._steps: dict[Hashable, Callable[[Turn], object]] = {}
+        self._steps: dict[Hashable, Callable[[JobSlot], object]] = {}
         self._order: TopologicalSorter[Hashable] = TopologicalSorter()
 
-    def add(self, name: Hashable, step: Callable[[Turn], object], after: Iterable[Hashable] = ()) -> None:
+    def add(self, name: Hashable, step: Callable[[JobSlot], object], after: Iterable[Hashable] = ()) -> None:
         self._steps[name] = step
         self._order.add(name, *after)
 
@@ -50,12 +50,12 @@ class Schedule:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _run_step(self, name: Hashable, rank: int) -> None:
-        turn = Turn(self._slots, rank)
+        turn = JobSlot(self._slots, rank)
         self._steps[name](turn)
         turn.end()  # not after an exception, which ends the schedule
 
 
-class Turn:
+class JobSlot:
     """A step's right to do heavy work. Taking or ending it twice does nothing."""
 
     def __init__(self, slots: _Slots, rank: int) -> None:

@@ -16,7 +16,7 @@ from pinbot.core.inputs.fingerprint import Private, changes, inputs_label, witho
 from pinbot.core.inputs.own_inputs import own_hash
 from pinbot.core.inputs.settings import recipe_settings, require_unrecorded, with_values, written_settings
 from pinbot.core.pins.ini import Ini
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, UsageError
 from pinbot.report import actions
 from pinbot.report.log import open_log
@@ -70,7 +70,7 @@ def test_no_value_is_stored_or_shown_and_each_is_hashed(seed):
     released = json.dumps({"version": 1, "settings": old, "depth": 0, "files": {}})
     args = {platform: ci.args_for(platform) for platform in PLATFORMS}
 
-    plan = Item("ci", args=args, settings=new, written=private.settings).to_json()
+    plan = ImagePlan("ci", args=args, settings=new, written=private.settings).to_json()
     reasons = [changes(stored, new, {}, None, private) for stored in (label, released)]
     after_removal = changes(released, recipe_settings(recipe("args: K=1"), PLATFORMS), {})
 
@@ -185,9 +185,9 @@ def test_a_stage_fills_in_the_plans_values_and_refuses_others(lines):
 
     ci = recipe_with("planned")
     settings = recipe_settings(ci, PLATFORMS)
-    item = Item("ci", Action.BUILD, platforms=PLATFORMS, settings=settings, own_hash=own_hash(settings, ""))
+    item = ImagePlan("ci", Action.BUILD, platforms=PLATFORMS, settings=settings, own_hash=own_hash(settings, ""))
     item = replace(item, args={each: ci.args_for(each) for each in PLATFORMS}, written=written_settings(ci, PLATFORMS))
-    stored = Item.from_json(item.to_json())
+    stored = ImagePlan.from_json(item.to_json())
 
     assert stored != item == with_values(stored, ci)
     with pytest.raises(UsageError, match=r"the value of \$\{\w+\}.* is not what the plan was made with"):

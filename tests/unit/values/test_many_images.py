@@ -12,7 +12,7 @@ from pinbot.core.config.config import Config
 from pinbot.core.formats import GATES
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.ini import Ini
-from pinbot.core.plan import Action, Item, Plan
+from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.trailers import Move
 from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.report import folding
@@ -137,7 +137,7 @@ def test_the_matrix_has_every_share_of_the_work_in_at_most_256_jobs():
         [runner gpu]
     """
     config = Config(Ini(ini.replace("\n        ", "\n").encode(), "x.ini"), {})
-    plan = Plan("", "", "", "", [Item(name, Action.BUILD, platforms=PLATFORMS) for name in NAMES])
+    plan = Plan("", "", "", "", [ImagePlan(name, Action.BUILD, platforms=PLATFORMS) for name in NAMES])
 
     jobs = matrix(plan, config, disk={})
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TypeAlias
 
 from pinbot.util import limits
-from pinbot.util.text import one_line, some
+from pinbot.util.text import first_few, one_line
 
 Value: TypeAlias = "str | bool | list[Value] | dict[str, Value] | None"
 
@@ -81,4 +81,4 @@ def describe(value: Value) -> str:
 
 def _listed(texts: list[str]) -> str:
     distinct = list(dict.fromkeys(texts))
-    return some([one_line(text, 60) for text in distinct[:_SHOWN]] + distinct[_SHOWN:], _SHOWN)
+    return first_few([one_line(text, 60) for text in distinct[:_SHOWN]] + distinct[_SHOWN:], _SHOWN)

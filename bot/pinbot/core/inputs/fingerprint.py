@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from pinbot.core import formats
-from pinbot.util.text import one_line, some
+from pinbot.util.text import first_few, one_line
 
 # A label travels on a command line. Past this size it lists folders instead of their files.
 _LABEL_CHARACTERS = 40_000
@@ -110,7 +110,7 @@ def without_builder_paths(reason: str) -> str:
 
 
 def _some_paths(paths: Collection[str]) -> str:
-    return some([printable(path) for path in sorted(paths)], 5)
+    return first_few([printable(path) for path in sorted(paths)], 5)
 
 
 def printable(path: str) -> str:

@@ -12,7 +12,7 @@ from pinbot.core.config.build_flags import input_flags
 from pinbot.core.config.fields import ENVIRONMENT
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.inputs.own_inputs import own_hash
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, UsageError
 
 _FULL_PROVENANCE = re.compile(r"--(provenance|attest)[= ]\S*mode=max")  # it lists every argument
@@ -42,7 +42,7 @@ def written_settings(recipe: Recipe, platforms: Collection[str]) -> dict[str, st
     return {key: text for key, text in written.items() if text != real.get(key, text)}
 
 
-def with_values(item: Item, recipe: Recipe | None) -> Item:
+def with_values(item: ImagePlan, recipe: Recipe | None) -> ImagePlan:
     """Return a plan's image with this machine's values in the place of `${NAME}`. They must be the planner's."""
     if item.action != Action.BUILD or not item.own_hash or not recipe:  # a plan without that hash has the values
         return item

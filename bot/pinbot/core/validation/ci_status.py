@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from pinbot.util.text import one_line, some
+from pinbot.util.text import first_few, one_line
 
 
 class CiState(Enum):
@@ -45,17 +45,17 @@ def overall(checks: Sequence[CiCheck], required: Sequence[str]) -> tuple[CiState
         return list(dict.fromkeys(one_line(check.name) for check in counted if check.state is state))
 
     if failed := having(CiState.FAILED):
-        return CiState.FAILED, f"{some(failed)} failed"
+        return CiState.FAILED, f"{first_few(failed)} failed"
     # Two workflows may each have a job of that name, of which one runs.
     if skipped := [name for name in required if {c.state for c in counted if c.name == name} == {CiState.SKIPPED}]:
-        return CiState.FAILED, f"{some(skipped)} is required and was skipped"
+        return CiState.FAILED, f"{first_few(skipped)} is required and was skipped"
     if held := having(CiState.HELD):
-        return CiState.HELD, some(held)
+        return CiState.HELD, first_few(held)
     # A workflow that awaits approval has no jobs yet.
     if absent and any(check.is_suite and check.state is CiState.HELD for check in checks):
         return CiState.HELD, "a workflow"
     if running := having(CiState.RUNNING):
-        return CiState.RUNNING, some(running)
+        return CiState.RUNNING, first_few(running)
     if absent:
-        return (CiState.RUNNING if checks else CiState.SKIPPED), f"{some(absent)}, which has not started"
+        return (CiState.RUNNING if checks else CiState.SKIPPED), f"{first_few(absent)}, which has not started"
     return CiState.PASSED, ""

@@ -8,7 +8,7 @@ from pinbot.core.formats import GATES, PASSED
 from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import SKIPPED
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 
 def objections(summary: Summary, pinned_digest: str, before: Sequence[Evidence]) -> list[str]:
@@ -44,7 +44,7 @@ def _of_verdict(evidence: Evidence) -> Iterator[str]:
 def _of_tests(evidence: Evidence) -> Iterator[str]:
     for kind, number in evidence.counts.items():
         if number and kind not in (PASSED, SKIPPED):
-            yield f"check {evidence.check}: {kind}: {some(evidence.tests.get(kind, []))}"
+            yield f"check {evidence.check}: {kind}: {first_few(evidence.tests.get(kind, []))}"
 
 
 def _of_packages(gates: Evidence, then: Evidence | None) -> Iterator[str]:

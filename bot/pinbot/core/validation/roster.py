@@ -13,7 +13,7 @@ from pinbot.core.validation.results import Case
 _HASH_BYTES = 4
 
 
-class Roster:
+class TestSet:
     """Tests are given by their identities."""
 
     def __init__(self, hashes: set[bytes]) -> None:
@@ -31,7 +31,7 @@ def write_roster(tests: Iterable[Case]) -> str:
     return base64.b64encode(packed).decode()
 
 
-def read_roster(check: str, promoted: Sequence[Evidence]) -> Roster | None:
+def read_roster(check: str, promoted: Sequence[Evidence]) -> TestSet | None:
     """The tests that existed when an image was promoted on this evidence; None if it does not tell."""
     if not promoted:
         return None
@@ -47,7 +47,7 @@ def read_roster(check: str, promoted: Sequence[Evidence]) -> Roster | None:
         except (ValueError, TypeError):  # a damaged roster vouches for no test
             continue
         hashes.update(packed[start : start + _HASH_BYTES] for start in range(0, len(packed), _HASH_BYTES))
-    return Roster(hashes)
+    return TestSet(hashes)
 
 
 def _hash(parts: Sequence[str]) -> bytes:

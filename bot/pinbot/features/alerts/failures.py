@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 
 from pinbot.core.formats import FAILED
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import PinbotError, ServiceError
 from pinbot.features.alerts import reasons
 from pinbot.features.alerts.alert import Failure
@@ -15,7 +15,7 @@ from pinbot.pipeline.plan.staleness import FORCED
 from pinbot.pipeline.run import Run
 from pinbot.proposal.declines import Declines
 from pinbot.store.evidence_store import Unproven
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 _NO_REASON = "its job left no reason: it may have timed out, or failed before the build began"
 
@@ -23,7 +23,7 @@ _NO_REASON = "its job left no reason: it may have timed out, or failed before th
 def failures_of(run: Run, issue: AlertIssue, tag: str, *, is_staged: bool) -> dict[str, Failure]:
     """`tag` is that of --tag. If the run `is_staged`, other jobs built, validated and promoted."""
 
-    def describe(item: Item) -> Failure:
+    def describe(item: ImagePlan) -> Failure:
         reason, words = _diagnose(run, item, run.failures[item.name], is_staged=is_staged)
         is_taken = item.action == Action.TAKE and not run.config.recipes[item.name].follow
         taken = item.tag if is_taken else tag
@@ -32,10 +32,10 @@ def failures_of(run: Run, issue: AlertIssue, tag: str, *, is_staged: bool) -> di
         return Failure.of(reason, issue.command(*words, *flags, *retry))
 
     failed = [item for item in run.items if item.name in run.failures]
-    return dict(zip([item.name for item in failed], each(describe, failed), strict=True))
+    return dict(zip([item.name for item in failed], parallel_map(describe, failed), strict=True))
 
 
-def _diagnose(run: Run, item: Item, error: PinbotError, *, is_staged: bool) -> tuple[str, list[str]]:
+def _diagnose(run: Run, item: ImagePlan, error: PinbotError, *, is_staged: bool) -> tuple[str, list[str]]:
     """The reason, and the first stage that shows it again."""
     reason, name = reasons.in_one_line(error), item.name
 
@@ -75,7 +75,7 @@ def _was_declined(run: Run, name: str) -> bool:
     return False
 
 
-def _unbuilt(run: Run, item: Item) -> list[str]:
+def _unbuilt(run: Run, item: ImagePlan) -> list[str]:
     try:
         return run.candidates.unbuilt(item) if item.action == Action.BUILD else []
     except PinbotError:

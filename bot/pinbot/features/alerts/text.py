@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from pinbot.core.scope import Scope
 from pinbot.features.alerts.alert import BUMP, Alert
 from pinbot.report import markdown as md
-from pinbot.util.text import count, one_line, some
+from pinbot.util.text import count, first_few, one_line
 
 _LONGEST_BODY = 65_536
 _LONGEST_COMMAND = 1000
@@ -37,7 +37,7 @@ def body(alert: Alert, scope: Scope, run_url: str, kind: str = BUMP) -> str:
 def _failing(alert: Alert, scope: Scope, kind: str, most_rows: int, length: int, most_names: int) -> list[str]:
     parts = []
     if alert.stop:
-        what = f"A bump of {md.text(some(alert.stopped))}" if alert.stopped else f"The {kind}"
+        what = f"A bump of {md.text(first_few(alert.stopped))}" if alert.stopped else f"The {kind}"
         parts.append(f"**{what} stopped:** {md.text(alert.stop.reason, 600)}")
         parts.append(f"To reproduce it: {md.code(alert.stop.command, _LONGEST_COMMAND)}")
     if alert.failures:
@@ -50,7 +50,7 @@ def _failing(alert: Alert, scope: Scope, kind: str, most_rows: int, length: int,
             rows.append([md.code(name), md.text(failure.reason, length), md.code(failure.command, _LONGEST_COMMAND)])
         parts.append(md.table((noun.title(), "Why", "To reproduce it"), rows))
         if names[most_rows:]:
-            parts.append(f"Also: {some([md.code(name) for name in names[most_rows:]], most_names)}.")
+            parts.append(f"Also: {first_few([md.code(name) for name in names[most_rows:]], most_names)}.")
     parts.append(f"Run a command in a checkout of {md.code(scope.base)}, with the registry's login.")
     return parts
 

@@ -16,7 +16,7 @@ from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.services.registry.client import TagHeld
 from pinbot.services.registry.images import require_whole
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 MOVED, WOULD_MOVE, CURRENT, SKIPPED, FAILED = "moved", "would move", "current", "skipped", "failed"
 _MOST_ROUNDS = 10
@@ -52,7 +52,7 @@ def point_aliases(project: Project, patterns: list[str], *, dry_run: bool) -> li
             if (is_chosen and not known) or (known and known.target != target):
                 done[alias] = Pointed(target, old=known.old, is_written=known.is_written) if known else Pointed(target)
                 pending.append(done[alias])
-        each(lambda pointed: _attempt(project, base, pointed, dry_run=dry_run), pending)
+        parallel_map(lambda pointed: _attempt(project, base, pointed, dry_run=dry_run), pending)
         if not any(pointed.is_written for pointed in pending):
             return list(done.values())
         tips = merged.read_tips()

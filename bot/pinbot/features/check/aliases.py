@@ -6,8 +6,8 @@ from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.features.check.finding import UNKNOWN, WARNING, Finding
 from pinbot.project.aliases import MergedAliases, Target, targets_in
 from pinbot.project.project import Project
-from pinbot.util.parallel import each
-from pinbot.util.text import some
+from pinbot.util.parallel import parallel_map
+from pinbot.util.text import first_few
 
 
 def alias_findings(project: Project) -> list[Finding]:
@@ -17,7 +17,9 @@ def alias_findings(project: Project) -> list[Finding]:
         return []
     try:
         own = list(targets_in(config, base="").values())
-        lagging = [target for target, lags in zip(own, each(lambda one: _lags(project, one), own), strict=True) if lags]
+        lagging = [
+            target for target, lags in zip(own, parallel_map(lambda one: _lags(project, one), own), strict=True) if lags
+        ]
         if lagging and (project.root / ".git").exists() and project.git.find("HEAD"):
             lagging = _merged(project, lagging)
     except PinbotError as error:
@@ -36,7 +38,7 @@ def alias_findings(project: Project) -> list[Finding]:
 
 
 def _lag(tags: list[str]) -> str:
-    return f"the alias {tags[0]} lags" if len(tags) == 1 else f"the aliases {some(tags)} lag"
+    return f"the alias {tags[0]} lags" if len(tags) == 1 else f"the aliases {first_few(tags)} lag"
 
 
 def _lags(project: Project, target: Target) -> bool:

@@ -9,7 +9,7 @@ from pinbot.pipeline.plan.present import Present
 from pinbot.project.history import History
 from pinbot.project.project import Project
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 
 class _Offline(Present):
@@ -36,4 +36,4 @@ def pins_behind(project: Project, history: History, *, offline: bool) -> dict[st
         except PinbotError:  # a look-up that failed, or a missing Dockerfile, is a finding of its own
             return []
 
-    return {name: found for name, found in zip(names, each(reasons, names), strict=True) if found}
+    return {name: found for name, found in zip(names, parallel_map(reasons, names), strict=True) if found}

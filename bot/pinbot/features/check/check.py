@@ -14,14 +14,14 @@ from pinbot.features.check.variants import variant_findings
 from pinbot.project.history import History
 from pinbot.project.project import Project
 from pinbot.project.retired import retired_pins
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 
 def audit(project: Project, against: str | None, *, offline: bool) -> list[Finding]:
     history = project.local_history if offline else project.history
     retired = retired_pins(project, history)
     auditor = Auditor(project, history, against, retired, offline=offline)
-    findings = [finding for found in each(auditor.image, project.config.recipes) for finding in found]
+    findings = [finding for found in parallel_map(auditor.image, project.config.recipes) for finding in found]
     findings += auditor.general
     findings += copy_findings(project, offline=offline)
     findings += variant_findings(project, retired, offline=offline)

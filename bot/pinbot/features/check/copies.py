@@ -20,7 +20,7 @@ from pinbot.features.init.moving_tags import Scripts
 from pinbot.features.init.tree import WorkTree
 from pinbot.project.pin_files import PinFiles
 from pinbot.project.project import Project
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _MEND = "if it is meant to follow the pin, write the pin there; if not, no change is needed"
 
@@ -92,7 +92,9 @@ def _shared_keys(project: Project) -> Iterator[Finding]:
         own = pinned[bare.key.pin].repository
         others = [each.name for each in scripts.repositories_with(bare.key.key) if each and each.repository != own]
         if others:
-            message = f"copies: {bare.key.key} takes the digest of {bare.key.pin}, but is also used for {some(others)}"
+            message = (
+                f"copies: {bare.key.key} takes the digest of {bare.key.pin}, but is also used for {first_few(others)}"
+            )
             yield Finding(WARNING, bare.key.pin, bare.place, message, "give each image a key of its own")
 
 

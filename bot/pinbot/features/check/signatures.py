@@ -8,8 +8,8 @@ from pinbot.errors import Refusal, ServiceError
 from pinbot.features.check.finding import ERROR, UNKNOWN, Finding
 from pinbot.project.project import Project
 from pinbot.store.signatures import Signatures
-from pinbot.util.parallel import each
-from pinbot.util.text import some
+from pinbot.util.parallel import parallel_map
+from pinbot.util.text import first_few
 
 _AT_ONCE = 4  # each starts cosign
 
@@ -24,7 +24,7 @@ def signature_findings(project: Project) -> list[Finding]:
         signatures.require_verifier()
     except ServiceError as error:
         return [Finding(UNKNOWN, "", signing.verify_place, error.message, error.help)]
-    return list(filter(None, each(partial(_finding, project, signatures), names, _AT_ONCE)))
+    return list(filter(None, parallel_map(partial(_finding, project, signatures), names, _AT_ONCE)))
 
 
 def _finding(project: Project, signatures: Signatures, name: str) -> Finding | None:
@@ -43,7 +43,7 @@ def _finding(project: Project, signatures: Signatures, name: str) -> Finding | N
     except ServiceError as error:
         return Finding(UNKNOWN, name, place, f"{name}: cannot verify its signature: {error.message}", error.help)
 
-    trusted = some([str(signer) for signer in signing.trusted])
+    trusted = first_few([str(signer) for signer in signing.trusted])
     message = f"{name}: it is signed, but not by {trusted}" if is_anothers else f"{name}: it is not signed"
     if project.config.recipes[name].follow:
         help = f"add its publisher's key or identity to 'verify', or write 'verify: no' under [image {name}]"

@@ -12,7 +12,7 @@ from pinbot.services.docker import probes
 from pinbot.services.docker.engine import Engine
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.gpus import find_gpu
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 
 def gpu_finding(project: Project, engine: Engine) -> str | Diagnosis:
@@ -26,7 +26,7 @@ def gpu_finding(project: Project, engine: Engine) -> str | Diagnosis:
             gpu = find_gpu(engine, image)
     except NoGpu as error:
         is_stuck = any(check.gpu == "yes" and not (check.runners or recipe.runners) for recipe, check in uses)
-        checks = some(sorted({check.name for _, check in uses}))
+        checks = first_few(sorted({check.name for _, check in uses}))
         message = f"the check {checks} asks for one, and {error}"
         if is_stuck:
             return Diagnosis(FAILED, "GPU", message, "give the check a 'runner' that has a GPU, or 'gpu: optional'")

@@ -17,7 +17,7 @@ from pinbot.services.docker import probes
 from pinbot.services.docker.buildx import Buildx
 from pinbot.services.docker.engine import Engine
 from pinbot.store.signatures import Signatures
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 from pinbot.util.text import size
 
 
@@ -79,7 +79,7 @@ def _pinned_sizes(project: Project) -> dict[str, int]:
             if image:
                 sizes[name] = image.size
 
-    each(measure, project.config.pinned)
+    parallel_map(measure, project.config.pinned)
     return sizes
 
 

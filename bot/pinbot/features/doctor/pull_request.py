@@ -11,7 +11,7 @@ from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.services.github import permissions
 from pinbot.services.github.client import GitHub
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 
 def findings(project: Project, github: GitHub, proposal: Proposal) -> Iterator[Diagnosis]:
@@ -44,8 +44,8 @@ def _labels(github: GitHub, labels: list[str]) -> str | Diagnosis:
         return Diagnosis(UNKNOWN, "labels", "GitHub does not list them for this token")
     if missing:
         help = "create them, or give the token 'issues: write' so that a bump can"
-        return Diagnosis(WARNING, "labels", f"the repository does not have {some(missing)}", help)
-    return f"the repository has {some(labels)}"
+        return Diagnosis(WARNING, "labels", f"the repository does not have {first_few(missing)}", help)
+    return f"the repository has {first_few(labels)}"
 
 
 def _reviewer(github: GitHub, reviewer: str) -> str | Diagnosis:

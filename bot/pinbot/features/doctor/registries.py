@@ -19,8 +19,8 @@ from pinbot.project.project import Project
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.deleting import deleter_for, must_keep_a_tag
 from pinbot.services.registry.documents import read_document, write_document
-from pinbot.util.parallel import each
-from pinbot.util.text import some
+from pinbot.util.parallel import parallel_map
+from pinbot.util.text import first_few
 
 _NAME = "pinbot doctor"  # which no image or check can have
 
@@ -33,7 +33,7 @@ def findings(project: Project) -> Iterator[Diagnosis]:
 
     registry = project.registry
     repositories = list(dict.fromkeys(repository for route in routes for repository in route))
-    pushes = dict(zip(repositories, each(partial(_push, registry), repositories), strict=True))
+    pushes = dict(zip(repositories, parallel_map(partial(_push, registry), repositories), strict=True))
     yield from _folded(pushes)
 
     by_hosts: dict[tuple[str, ...], list[list[Reference]]] = {}
@@ -79,9 +79,9 @@ def _folded(pushes: dict[Reference, Diagnosis]) -> Iterator[Diagnosis]:
     for first, *others in alike.values():
         finding, names = pushes[first], [each.name for each in others]
         if finding.state == OK:
-            yield finding._replace(message=f"allowed to {some([first.name, *names])}")
+            yield finding._replace(message=f"allowed to {first_few([first.name, *names])}")
         else:
-            yield finding._replace(message=f"{finding.message}; likewise {some(names)}") if names else finding
+            yield finding._replace(message=f"{finding.message}; likewise {first_few(names)}") if names else finding
 
 
 def _round_trip(registry: Registry, routes: list[list[Reference]]) -> Iterator[Diagnosis]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import PinbotError
 from pinbot.features.doctor import pull_request
 from pinbot.features.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis, not_tried, of_error, tried
@@ -16,7 +16,7 @@ from pinbot.pipeline.validate.staging_ci import require_github
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal, read_proposal
 from pinbot.services.github.rules import branch_rules
-from pinbot.util.text import count, some
+from pinbot.util.text import count, first_few
 
 _STAMP = "20000101-000000-000000000"  # for a commit message that is like a bump's
 
@@ -61,9 +61,9 @@ def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
         return [of_error(subject, error)]
     found = [Diagnosis(FAILED if each.is_certain else WARNING, subject, each.problem, each.help) for each in hindrances]
     if hidden:
-        message = f"GitHub does not show this token the rules of {some(hidden)}"
+        message = f"GitHub does not show this token the rules of {first_few(hidden)}"
         found.append(Diagnosis(UNKNOWN, subject, message, "look under Settings > Rules and Settings > Branches"))
-    return found or [Diagnosis(OK, subject, f"nothing that GitHub shows refuses a push to {some(branches)}")]
+    return found or [Diagnosis(OK, subject, f"nothing that GitHub shows refuses a push to {first_few(branches)}")]
 
 
 def _plan(project: Project) -> Iterator[Diagnosis]:
@@ -75,7 +75,7 @@ def _plan(project: Project) -> Iterator[Diagnosis]:
     except PinbotError as error:
         yield of_error("plan", error)
         return
-    alike: dict[str, list[Item]] = {}
+    alike: dict[str, list[ImagePlan]] = {}
     for item in items:
         if item.action in (Action.REFUSED, Action.UNKNOWN):
             alike.setdefault(item.help, []).append(item)
@@ -83,10 +83,12 @@ def _plan(project: Project) -> Iterator[Diagnosis]:
     if not alike:
         yield Diagnosis(OK, "plan", f"{sum(item.moves for item in items)} of {count(len(items), 'image')} would move")
     if uncommitted := sorted({path for item in items for path in item.uncommitted}):
-        yield Diagnosis(WARNING, "work tree", f"not committed: {some(uncommitted)}", "commit or stash before a bump")
+        yield Diagnosis(
+            WARNING, "work tree", f"not committed: {first_few(uncommitted)}", "commit or stash before a bump"
+        )
 
 
-def _stopped(items: list[Item]) -> Diagnosis:
-    first, subject = items[0], f"plan of {some([item.name for item in items])}"
+def _stopped(items: list[ImagePlan]) -> Diagnosis:
+    first, subject = items[0], f"plan of {first_few([item.name for item in items])}"
     is_unknown = first.action == Action.UNKNOWN
     return Diagnosis(UNKNOWN if is_unknown else FAILED, subject, "; ".join(first.reasons), first.help, is_unknown)

@@ -22,7 +22,7 @@ from pinbot.features.init.repositories import default_production, default_stagin
 from pinbot.features.init.tree import WorkTree
 from pinbot.project import data_files
 from pinbot.project.location import Location
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 
 class Adoption:
@@ -105,7 +105,7 @@ class Adoption:
 
         for why, paths in skipped.items():
             self._notes.say(
-                f"skipped {some(paths, 8)} ({why}): to adopt one, add an empty pin of its name and run again"
+                f"skipped {first_few(paths, 8)} ({why}): to adopt one, add an empty pin of its name and run again"
             )
         for name, images in found.items():
             if len(images) > 1:
@@ -156,7 +156,7 @@ class Adoption:
             path for path in files_with_copies(self._work, self._pinned) if path not in self.config.settings.copies
         ]
         if paths:
-            self._notes.say(f"{some(paths, 8)} may hold copies of pins; list them as 'copies' under [pinbot]")
+            self._notes.say(f"{first_few(paths, 8)} may hold copies of pins; list them as 'copies' under [pinbot]")
 
 
 def _described(config: Config) -> set[str]:

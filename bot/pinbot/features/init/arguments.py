@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from pinbot.core.inputs.syntax import Instruction
 from pinbot.features.init.data import Data, FileValue
 from pinbot.features.init.notes import Notes
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _NO_VALUE = re.compile(r"not[_-]?set|unset|undefined|change[_-]?me|required|placeholder|todo|tbd", re.IGNORECASE)
 _PREDEFINED = re.compile(
@@ -47,14 +47,14 @@ def argument_lines(
             lines.append(f"{name}={use}")
     if without_value:
         remedy = "add 'NAME=value' lines under 'args', or 'NAME={file:PATH#QUERY}' for one that a file has"
-        notes.unsure(image, f"nothing gives {some(without_value, 8)} a value; {remedy}")
+        notes.unsure(image, f"nothing gives {first_few(without_value, 8)} a value; {remedy}")
     return lines
 
 
 def _choose(image: str, name: str, found: list[FileValue], notes: Notes) -> str | None:
     first = found[0]
     if len({(each.path, _without_indexes(each)) for each in found}) > 1:
-        choices = some([f"{name}={each.use()}" for each in found])
+        choices = first_few([f"{name}={each.use()}" for each in found])
         notes.unsure(image, f"{name} has several values; under 'args', write one of {choices}")
         return None
     count = len(first.value) if isinstance(first.value, list) else len(found)

@@ -12,7 +12,7 @@ from pinbot.core.inputs.globs import is_glob
 from pinbot.core.inputs.needs import ContextPath
 from pinbot.core.inputs.syntax import Instruction
 from pinbot.core.inputs.tree import Tree, join, parent_of
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _SHARED_FOLDERS = ("docker", "dockerfile", "dockerfiles", ".docker", "ci", ".ci", ".github", ".devcontainer")
 
@@ -37,7 +37,7 @@ def guess_context(tree: Tree, path: str, sources: Sequence[ContextPath], instruc
     nearest = fitting[0]
     absent = [pattern for pattern in missing[nearest] if not is_glob(pattern)]
     if absent:
-        return Guess(nearest, f"the context '{nearest}' lacks {some(absent)}; correct 'context', or commit them")
+        return Guess(nearest, f"the context '{nearest}' lacks {first_few(absent)}; correct 'context', or commit them")
     if len(fitting) == 1 or not _copies_all(sources, instructions) or tree.exists(join(nearest, ".dockerignore")):
         return Guess(nearest)
 

@@ -11,7 +11,7 @@ from pinbot.core.oci.tags import NEWEST, has_order
 from pinbot.features.init.dockerfiles import image_name
 from pinbot.features.init.moving_tags import BareTag
 from pinbot.features.init.notes import Notes
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 
 class Followed(NamedTuple):
@@ -62,9 +62,8 @@ def note_pins_without_source(config: Config, described: Collection[str], notes: 
 def how_to_follow(tag: BareTag) -> str:
     named = [each.name for each in tag.repositories if each]
     if len(named) > 1 and not has_order(tag.tag):
-        return (
-            f"it serves {some(named)}, and a digest fits only one; give each image a key of its own, and run this again"
-        )
+        served = first_few(named)
+        return f"it serves {served}, and a digest fits only one; give each image a key of its own, and run this again"
     return (
         f"if it is the tag of an image that others publish, add an [image NAME] with its repository as 'production' "
         f"and 'follow: {_to_follow(tag.tag)}', and 'copies.NAME: {tag.place}' under [pinbot]"

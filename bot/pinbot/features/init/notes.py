@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 
 class Notes:
@@ -19,4 +19,6 @@ class Notes:
 
     @property
     def lines(self) -> list[str]:
-        return self._facts + [f"unsure of {some(subjects, 4)}: {doubt}" for doubt, subjects in self._doubts.items()]
+        return self._facts + [
+            f"unsure of {first_few(subjects, 4)}: {doubt}" for doubt, subjects in self._doubts.items()
+        ]

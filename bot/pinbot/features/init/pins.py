@@ -12,7 +12,7 @@ from pinbot.errors import UsageError
 from pinbot.features.init.dockerfiles import image_name, stem
 from pinbot.features.init.notes import Notes
 from pinbot.features.init.tree import WorkTree, is_aside
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _REPOSITORY = re.compile(r"[\w./-]+(?::\d+/[\w./-]+)?")  # its host may have a port
 _LINE = re.compile(r"""["']?(?P<key>[\w./:-]+?)["']?:\s+["']?(?P<value>[\w./:@-]+)["']?""")
@@ -38,7 +38,7 @@ def pins_in_yaml(work: WorkTree, dockerfiles: Mapping[str, str], notes: Notes) -
             found[name] = fitting[0]
     unmatched = [each for each in own if each not in found.values()]
     for file in dict.fromkeys(each.file for each in unmatched):
-        pins = some([str(each.pin) for each in unmatched if each.file == file])
+        pins = first_few([str(each.pin) for each in unmatched if each.file == file])
         notes.unsure(
             file,
             f"no Dockerfile has the name of {pins}; if they are variants of one, "

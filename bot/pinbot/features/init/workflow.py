@@ -19,7 +19,7 @@ from pinbot.features.init.signing import signing_lines
 from pinbot.project.bases import Bases
 from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.services.git.repository import Git
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 FOLDER = ".github/workflows"
 
@@ -161,7 +161,7 @@ def _shortcomings(bump: str, settings: Settings) -> Iterator[str]:
     if _BUMP.step in bump and "command: bases" not in bump:
         yield "it serves one base only; for today's, delete it and run this again"
     elif unlisted:
-        yield f"a push to {some(unlisted)} does not start it; add that to its 'branches'"
+        yield f"a push to {first_few(unlisted)} does not start it; add that to its 'branches'"
     if settings.signing.is_on and "cosign" not in bump:
         yield "it has no cosign, which 'sign' needs; delete it and run this again"
 

@@ -23,7 +23,7 @@ from pinbot.report import progress
 from pinbot.services.docker import interactive, probes
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.options import Gpu, Options
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _SHELL = ["/bin/sh", "-c", "command -v bash >/dev/null && exec bash || exec sh"]
 
@@ -67,7 +67,7 @@ def find_pin(project: Project, name: str, revision: str | None) -> Found:
 def find_candidate(project: Project, name: str, platform: str | None) -> Found:
     left_out = _uncommitted_inputs(project, name)
     if left_out:
-        progress.warn(f"the candidate is of the committed tree, without your changes to {some(left_out)}")
+        progress.warn(f"the candidate is of the committed tree, without your changes to {first_few(left_out)}")
     found = candidate_of(project, name, platform)
     if not found:
         help = f"run 'pinbot build {name}'; or, if its pin is current, leave out --candidate"

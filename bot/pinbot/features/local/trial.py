@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from pinbot.core.inputs.tree import SUBMODULE
 from pinbot.core.oci.platforms import slug
-from pinbot.core.plan import Item
+from pinbot.core.plan import ImagePlan
 from pinbot.errors import Refusal, ServiceError, UsageError, suggest
 from pinbot.pipeline.build import build
 from pinbot.pipeline.bump import build_and_validate
@@ -22,7 +22,7 @@ from pinbot.services.git.repository import Git
 from pinbot.services.git.work_tree import captured
 from pinbot.store.local import LocalProject
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 
 def try_images(project: LocalProject, names: list[str], platform: str | None, jobs: int) -> Run:
@@ -92,9 +92,9 @@ def _report_left_out(run: Run, left_out: dict[str, list[str]]) -> None:
     for item in run.unfailed():
         if not left_out[item.name]:
             continue
-        problem = f"this machine cannot build {some(left_out[item.name])}"
+        problem = f"this machine cannot build {first_few(left_out[item.name])}"
         if item.platforms:
-            warnings.append((item.name, f"{problem}, so only {some(item.platforms)} is tried; {help}", None))
+            warnings.append((item.name, f"{problem}, so only {first_few(item.platforms)} is tried; {help}", None))
         else:
             run.fail(item, Refusal(problem, help))
     warn_each(warnings)
@@ -104,10 +104,10 @@ def _warn_of_submodules(project: LocalProject, snapshot: Snapshot) -> None:
     paths = [path for path, file in snapshot.tree.files.items() if file.mode == SUBMODULE]
     checked_out = [path for path in paths if (project.root / path / ".git").exists()]
     if dirty := [path for path in checked_out if Git(project.root / path).uncommitted()]:
-        progress.warn(f"a submodule is taken at its commit, without its uncommitted changes: {some(dirty)}")
+        progress.warn(f"a submodule is taken at its commit, without its uncommitted changes: {first_few(dirty)}")
 
 
-def _remove_earlier_builds(run: Run, item: Item) -> None:
+def _remove_earlier_builds(run: Run, item: ImagePlan) -> None:
     """Each edit makes a new image, and they would fill the disk. Their layers stay in the builder's cache."""
     if not run.candidates.is_in_engine(item):
         return

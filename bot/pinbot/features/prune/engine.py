@@ -16,7 +16,7 @@ from pinbot.features.prune.survey import Surveyor
 from pinbot.project.project import Project
 from pinbot.services.registry.images import find_image
 from pinbot.store.local import local_repository
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 _OF_TRY = formats.LOCAL_REPOSITORY.partition("{")[0]
 
@@ -52,7 +52,7 @@ def prune_engine(holds: dict[LocalImage, Hold | None], outcome: Pruned, *, delet
 def _pinned_builds(project: Project, rules: Rules, repositories: Collection[Repository]) -> dict[str, Hold]:
     pins = [pin for pin in rules.pins if pin.repository in repositories]
     holds: dict[str, Hold] = {}
-    for pin, image in zip(pins, each(partial(find_image, project.registry), pins), strict=True):
+    for pin, image in zip(pins, parallel_map(partial(find_image, project.registry), pins), strict=True):
         platforms = image.platforms if image else {}
         for build in filter(None, (StoredBuild.of(part.labels, platform) for platform, part in platforms.items())):
             holds.setdefault(build.identity, rules.pins[pin])

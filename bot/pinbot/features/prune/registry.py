@@ -13,7 +13,7 @@ from pinbot.features.prune.tags import handle_of
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.deleting import Deleter, deleter_for
 from pinbot.services.registry.deleting.docker_hub import LeftUntagged
-from pinbot.util.parallel import Once, each
+from pinbot.util.parallel import Once, parallel_map
 
 _HANDLES_AT_ONCE = 8
 
@@ -31,7 +31,7 @@ def prune_registry(surveyor: Surveyor, outcome: Pruned, *, delete: bool) -> None
     def deleter(repository: Reference) -> Deleter:
         return deleters.get(repository, partial(_connect, registry, repository))
 
-    each(deleter, {bundle.repository for bundle in survey.decision.doomed})
+    parallel_map(deleter, {bundle.repository for bundle in survey.decision.doomed})
     tried: set[tuple[Reference, str]] = set()
     pending = list(survey.decision.doomed)
     while pending:
@@ -62,7 +62,7 @@ def _delete(registry: Registry, deleter: Deleter, bundle: Bundle) -> None:
             registry.put_manifest(bundle.repository.tagged(handle_of(digest)), manifest)
 
     parts = [stored.digest for stored in bundle.without_handles()]
-    each(give_handle, parts, _HANDLES_AT_ONCE)
+    parallel_map(give_handle, parts, _HANDLES_AT_ONCE)
     left = []
     for stored in bundle.in_order():
         handle = handle_of(stored.digest)

@@ -29,7 +29,7 @@ from pinbot.project import data_files
 from pinbot.project.location import Location
 from pinbot.project.project import Project
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.parallel import Once, both, each
+from pinbot.util.parallel import Once, parallel_map, run_both
 
 _REPOSITORIES_AT_ONCE = 4
 # Nothing cheap shows a tag that moves or a fork's pull request, so a survey is trusted only for a while.
@@ -62,7 +62,7 @@ class Surveyor:
         pinned = defaultdict(set)
         for pin in at_first.pins:
             pinned[pin.repository].add(pin.digest)
-        read = each(partial(self._list, places, pinned), places.listed.values(), _REPOSITORIES_AT_ONCE)
+        read = parallel_map(partial(self._list, places, pinned), places.listed.values(), _REPOSITORIES_AT_ONCE)
         listings = [listing for listing, _ in read]
         refs = self._reader.read_refs()
         spared = self._reader.read(refs)
@@ -83,7 +83,7 @@ class Surveyor:
         if time.monotonic() > survey.expires:
             return False
         beside = survey.places.beside[bundle.repository.repository]
-        refs, new_tags = both(self._reader.read_refs, lambda: each(has_new_tags, beside))
+        refs, new_tags = run_both(self._reader.read_refs, lambda: parallel_map(has_new_tags, beside))
         return refs == survey.refs and not any(new_tags)
 
     def read_rules(self) -> tuple[Rules, Places]:

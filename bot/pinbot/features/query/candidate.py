@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.start import Request, start_from_own_tree
@@ -11,7 +11,7 @@ from pinbot.project.project import Project
 from pinbot.report.repeats import warn_each
 from pinbot.services.registry.host import Denied
 from pinbot.store.candidates import Candidates
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 
 def images_for_tree(project: Project, names: list[str], *, or_pin: bool = False) -> dict[str, Reference | None]:
@@ -32,7 +32,7 @@ def images_for_tree(project: Project, names: list[str], *, or_pin: bool = False)
 
     warnings = {item.name: _why_kept(item) for item in items if item.action in (Action.HELD, Action.DECLINED)}
 
-    def find(item: Item) -> Reference | None:
+    def find(item: ImagePlan) -> Reference | None:
         try:
             return _image(project, planner.candidates, item)
         except (Refusal, ServiceError) as error:
@@ -42,12 +42,12 @@ def images_for_tree(project: Project, names: list[str], *, or_pin: bool = False)
             warnings[item.name] = f"{error.message.removeprefix(f'{item.name}: ')}; {instead}"
             return pinned.get(item.name)
 
-    found = each(find, items)
+    found = parallel_map(find, items)
     warn_each((name, warnings[name], project.config.place(name)) for name in names if name in warnings)
     return images | {item.name: image for item, image in zip(items, found, strict=True)}
 
 
-def _image(project: Project, candidates: Candidates, item: Item) -> Reference:
+def _image(project: Project, candidates: Candidates, item: ImagePlan) -> Reference:
     why = "; ".join(item.reasons)
     if item.action == Action.UNKNOWN:
         raise ServiceError(f"{item.name}: {why}", item.help)
@@ -75,13 +75,13 @@ def _is_denied(project: Project, name: str) -> bool:
     return False
 
 
-def _why_kept(item: Item) -> str:
+def _why_kept(item: ImagePlan) -> str:
     """A hold or a rollback is there to keep CI out of the newer image."""
     held = "it is held: " if item.action == Action.HELD else ""
     return f"it has changed, but keeps its pin: {held}{'; '.join(item.reasons)}"
 
 
-def _in_staging(project: Project, candidates: Candidates, item: Item) -> Reference:
+def _in_staging(project: Project, candidates: Candidates, item: ImagePlan) -> Reference:
     index = None if item.to_build else candidates.source(item).at(candidates.image(item).digest)
     if not index or not project.registry.digest(index):
         raise Refusal(

@@ -18,7 +18,7 @@ from pinbot.services.git.repository import Commit
 from pinbot.store import summaries
 from pinbot.store.followed import FollowedSummaries
 from pinbot.store.signatures import Signatures
-from pinbot.util.parallel import both
+from pinbot.util.parallel import run_both
 
 VERIFIED, UNTRUSTED, UNVERIFIED, UNSIGNED, UNKNOWN = "verified", "untrusted", "unverified", "unsigned", "unknown"
 
@@ -43,7 +43,7 @@ def record_of(project: Project, name: str, revision: str | None) -> AuditRecord:
     image = existing(project, pin).image
     commit, replaced = _change_to(project, name, pin, revision)
     exact = pin.at(image.digest)
-    summary, signature = both(lambda: _summary(project, name, exact, replaced), lambda: _signature(project, exact))
+    summary, signature = run_both(lambda: _summary(project, name, exact, replaced), lambda: _signature(project, exact))
     return AuditRecord(name, pin, image, commit, summary, signature)
 
 

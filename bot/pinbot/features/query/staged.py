@@ -9,8 +9,8 @@ from pinbot.errors import Refusal
 from pinbot.project.project import Project
 from pinbot.report.evidence import title
 from pinbot.services.registry.documents import read_document
-from pinbot.util.parallel import each
-from pinbot.util.text import some
+from pinbot.util.parallel import parallel_map
+from pinbot.util.text import first_few
 
 
 def require_unfailed(project: Project, name: str, staged: Reference) -> None:
@@ -21,13 +21,13 @@ def require_unfailed(project: Project, name: str, staged: Reference) -> None:
     registry, image = project.registry, project.image(staged)
     prefixes = tuple(evidence_tag(own.digest, "") for own in image.platforms.values()) if image else ()
     stored = [staged.tagged(tag) for tag in registry.tags(staged) if tag.startswith(prefixes)]
-    found = filter(None, each(lambda tag: read_document(registry, tag, Evidence), stored))
+    found = filter(None, parallel_map(lambda tag: read_document(registry, tag, Evidence), stored))
     in_order = sorted(found, key=lambda verdict: (verdict.provenance.get("when", ""), verdict.result == FAILED))
     latest = {(verdict.platform, verdict.check): verdict for verdict in in_order}.values()
     counted = {GATES, *(check.name for check in project.config.recipes[name].checks)}
     if failed := [title(verdict) for verdict in latest if verdict.result == FAILED and verdict.check in counted]:
         raise Refusal(
-            f"{name} is not in production, and {staged} failed validation: {some(failed)}",
+            f"{name} is not in production, and {staged} failed validation: {first_few(failed)}",
             f"pin another image, or validate this one again: 'pinbot bump {name} --tag {staged.tag or 'TAG'}'",
             project.config.place(name),
         )

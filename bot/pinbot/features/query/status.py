@@ -16,7 +16,7 @@ from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.project.project import Project
 from pinbot.store.platform_pins import digest_to_pin, whole_image
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.parallel import each, together
+from pinbot.util.parallel import parallel_map, run_all
 
 
 @dataclass
@@ -84,7 +84,7 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
         for name in _with_ancestors(config, names)
     }
     wanted = [statuses[name] for name in names]
-    together(partial(each, resolve, statuses.values()), partial(each, find_newer, wanted))
+    run_all(partial(parallel_map, resolve, statuses.values()), partial(parallel_map, find_newer, wanted))
     _pass_down(config, statuses, rebuilt)
     return wanted
 

@@ -11,8 +11,8 @@ from pinbot.core.trailers import Move
 from pinbot.errors import Refusal, ServiceError
 from pinbot.project.project import Project
 from pinbot.store.signatures import Signatures
-from pinbot.util.parallel import each
-from pinbot.util.text import some
+from pinbot.util.parallel import parallel_map
+from pinbot.util.text import first_few
 
 
 def cautions(project: Project, moves: list[Move]) -> list[str]:
@@ -21,10 +21,10 @@ def cautions(project: Project, moves: list[Move]) -> list[str]:
 
 def _upgrades_that_stay(project: Project, moves: list[Move]) -> Iterator[str]:
     """A rollback moves pins, and leaves the files as they are."""
-    newer = set().union(*each(partial(_newer_bases, project), moves))
+    newer = set().union(*parallel_map(partial(_newer_bases, project), moves))
     if newer:
         yield (
-            f"the files still name {some(sorted(newer))}, which the next rebuild would use again; "
+            f"the files still name {first_few(sorted(newer))}, which the next rebuild would use again; "
             "to stay on the earlier base image, revert the upgrade too"
         )
 

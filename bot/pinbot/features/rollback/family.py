@@ -15,7 +15,7 @@ from pinbot.errors import Refusal, UsageError
 from pinbot.features.rollback.moves import moves_to
 from pinbot.project.project import Project
 from pinbot.services.registry.images import Broken
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 
 class Family:
@@ -114,7 +114,7 @@ class Family:
         target = self._moves[parent].new
         past = [change.pin for change in self._project.history.of(parent)]
         pins = dict.fromkeys([target, self._config.pin(parent), *undone([*past, target])])
-        return each(lambda pin: ParentPin(pin, self._image(pin)), pins)
+        return parallel_map(lambda pin: ParentPin(pin, self._image(pin)), pins)
 
     def _image(self, pin: Reference) -> Image | None:
         with contextlib.suppress(Broken):

@@ -8,7 +8,7 @@ from pinbot.core.trailers import Move
 from pinbot.errors import Refusal
 from pinbot.project.project import Project
 from pinbot.services.registry.images import require_whole
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 
 def moves_to(project: Project, name: str, target: Reference, revision: str | None = None) -> list[Move]:
@@ -26,7 +26,7 @@ def moves_to(project: Project, name: str, target: Reference, revision: str | Non
         return Move(member, str(config.pin(member)), _require_intact(project, member, old), "")
 
     members = [member for member in config.graph.group(name) if member in config.pinned]
-    return [found for found in each(move, members) if found.pin != config.pin(found.name)]
+    return [found for found in parallel_map(move, members) if found.pin != config.pin(found.name)]
 
 
 def _of_member(project: Project, member: str, name: str, target: Reference, revision: str | None) -> Reference:

@@ -21,7 +21,7 @@ from pinbot.project.project import Project
 from pinbot.proposal.base_tip import require_newest_pins, require_proposable
 from pinbot.proposal.bot_branch import read_proposal, require_current
 from pinbot.report import progress, pull_request
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 
 class RolledBack(NamedTuple):
@@ -77,7 +77,7 @@ def _targets(project: Project, patterns: list[str], names: list[str], revision: 
                 raise
             progress.say(f"passed over: {error.message}")
     if not targets:
-        raise Refusal(f"none of {some(names)} has a pin to go back to", "see 'pinbot history NAME'")
+        raise Refusal(f"none of {first_few(names)} has a pin to go back to", "see 'pinbot history NAME'")
     return targets
 
 

@@ -18,7 +18,7 @@ from pinbot.features.upgrade.reading import Reading
 from pinbot.features.upgrade.sites import Site
 from pinbot.features.upgrade.spots import AXIS, EXCLUDE, SELECTOR, Finder, Spot, VersionUse
 from pinbot.features.upgrade.versions import MAJOR, NUMBERS, Version
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 # In a comment, or in a JSON string that stands for one.
 _DO_NOT_EDIT = re.compile(r'(?:^\W{0,20}?#|": ?").{0,200}?(do not edit|@generated)', re.IGNORECASE | re.MULTILINE)
@@ -183,9 +183,9 @@ class Editor:
         before, recipes = self._reading.config.recipes, after.config.recipes
         lost, gained = sorted(before.keys() - recipes.keys()), sorted(recipes.keys() - before.keys())
         if lost:
-            raise Uneditable(f"writing it would remove {some(lost)}")
+            raise Uneditable(f"writing it would remove {first_few(lost)}")
         if gained and not adds_variant:
-            raise Uneditable(f"writing it would undo what excludes {some(gained)}")
+            raise Uneditable(f"writing it would undo what excludes {first_few(gained)}")
         for use in site.uses:
             successor = self._successor(site, use, new, after)
             has = use.value_in(after, successor)

@@ -13,7 +13,7 @@ from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.gates.driver import runners_with_drivers
 from pinbot.features.upgrade.reading import Base, Reading
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _YEAR = 365 * 24 * 3600
 
@@ -60,7 +60,9 @@ class Obstacles:
                     archs[wording][arch] = None
                 found += _of_drivers(recipe, platform, toolkit.requirements)
                 found += self._of_cuda_in_base(recipe, platform)
-        return [wording.format(some(list(lost), 8)) for wording, lost in archs.items()] + list(dict.fromkeys(found))
+        return [wording.format(first_few(list(lost), 8)) for wording, lost in archs.items()] + list(
+            dict.fromkeys(found)
+        )
 
     def _new_bases(self, recipe: Recipe, platform: str) -> list[Base]:
         old = self._before.config.recipes.get(recipe.name)

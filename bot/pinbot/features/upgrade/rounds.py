@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pinbot.core import formats
-from pinbot.core.plan import Action, Item, Plan
+from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.upgrade import Record, Upgrade, in_effect
 from pinbot.errors import ServiceError, UsageError
 from pinbot.features.upgrade.survey import (
@@ -38,7 +38,7 @@ from pinbot.project.project import Project
 from pinbot.proposal import upgrades
 from pinbot.proposal.bot_branch import Proposal, read_proposal, require_current
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _RESULTS = {Action.HELD: BLOCKED, Action.REFUSED: BLOCKED, Action.DECLINED: DECLINED, Action.UNKNOWN: UNKNOWN}
 
@@ -153,7 +153,9 @@ class Rounds:
         edited = {edit.path for upgrade in chosen for edit in upgrade.edits}
         dirty = sorted(edited.intersection(self._uncommitted))
         if dirty:
-            raise UsageError(f"not committed: {some(dirty, 5)}", "commit or stash first: upgrades edit HEAD's files")
+            raise UsageError(
+                f"not committed: {first_few(dirty, 5)}", "commit or stash first: upgrades edit HEAD's files"
+            )
         return Start(project.git.head.id, Snapshot(project, tree), self._proposal, upgrades=chosen)
 
     def _request(self, start: Start, names: Iterable[str] = ()) -> Request:
@@ -179,7 +181,7 @@ def tried_in(plan: Plan, earlier: Container[Record]) -> list[Upgrade]:
     return new or [upgrade for upgrade in planned if is_renewal and upgrade.records[0] not in earlier]
 
 
-def _stopped(upgrade: Upgrade, items: list[Item]) -> list[UpgradeFinding]:
+def _stopped(upgrade: Upgrade, items: list[ImagePlan]) -> list[UpgradeFinding]:
     """What only the planner could tell."""
     for item in items:
         if item.name in upgrade.images and item.action in _RESULTS:

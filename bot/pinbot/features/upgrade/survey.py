@@ -27,8 +27,8 @@ from pinbot.project.project import Project
 from pinbot.tree.contexts import locate
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.parallel import Once, each, once_property
-from pinbot.util.text import some
+from pinbot.util.parallel import Once, once_property, parallel_map
+from pinbot.util.text import first_few
 
 READY, BLOCKED, DECLINED, PROPOSED, FAILED = "ready", "blocked", "declined", "proposed", "failed"
 CURRENT, UNVERSIONED, UNKNOWN, SKIPPED, WAITING = "current", "unversioned", "unknown", "skipped", "waiting"
@@ -86,7 +86,7 @@ class Survey:
         self, names: Collection[str], level: str, proposed: list[Upgrade], vetoes: Mapping[Record, Veto]
     ) -> list[UpgradeFinding]:
         sites = [site for site in self._sites if not {*site.users}.isdisjoint(names)]
-        each(self._prefetch_tags, sites)
+        parallel_map(self._prefetch_tags, sites)
         found = []
         for site in sites:
             try:
@@ -141,7 +141,9 @@ class Survey:
         upgrade = replace(upgrade, images=images)
         if found:
             return UpgradeFinding(upgrade, BLOCKED, f"{new} exists; {in_words(found)}")
-        return UpgradeFinding(upgrade, READY, f"it {'adds' if upgrade.adds_variant else 'rebuilds'} {some(images)}")
+        return UpgradeFinding(
+            upgrade, READY, f"it {'adds' if upgrade.adds_variant else 'rebuilds'} {first_few(images)}"
+        )
 
     def _compared(self, upgrade: Upgrade, proposed: list[Upgrade]) -> tuple[list[str], Obstacles]:
         """The images that it reaches on top of the others, and what judges them."""
@@ -174,7 +176,7 @@ class Survey:
     def _sites(self) -> list[Site]:
         """Of every image, since one that was not named may have its version from the same place."""
         recipes = [recipe for recipe in self._head.config.recipes.values() if recipe.dockerfile]
-        each(self._prefetch_pin, recipes)
+        parallel_map(self._prefetch_pin, recipes)
         uses: list[VersionUse] = []
         for recipe in recipes:
             try:

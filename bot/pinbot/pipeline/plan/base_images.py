@@ -12,14 +12,14 @@ from pinbot.core.inputs.settings import require_unrecorded
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Item
+from pinbot.core.plan import ImagePlan
 from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.plan.present import Present
 from pinbot.project.project import Project
 from pinbot.services.registry.host import Denied
 from pinbot.tree.inputs import Inputs, parent_in
-from pinbot.util.parallel import each
-from pinbot.util.text import some
+from pinbot.util.parallel import parallel_map
+from pinbot.util.text import first_few
 
 _SHORT_CUDA_TAG = re.compile(r"\bnvidia/cuda:\d+(\.\d+)?-")
 
@@ -42,14 +42,14 @@ class BaseImages:
         self._planned[name] = _Facts(frozenset(inputs.args), triggers)
         self._inputs[name] = inputs
 
-    def require_platforms(self, item: Item) -> None:
+    def require_platforms(self, item: ImagePlan) -> None:
         """For an image that is expected, so that no platform is built for hours before another is refused."""
         for platform in item.to_build:
             for base in self._inputs[item.name].bases[platform]:
                 if base.is_from and base.image in item.bases:
                     require_platform(self._present.project, base, _parse(base).at(item.bases[base.image]), platform)
 
-    def require_nothing_private(self, item: Item, inputs: Inputs) -> None:
+    def require_nothing_private(self, item: ImagePlan, inputs: Inputs) -> None:
         """Refuse a private value that would reach the image's history. A base's trigger can declare an ARG too."""
         recipe = self._present.config.recipes[item.name]
         for platform, needs in inputs.needs.items():
@@ -65,17 +65,17 @@ class BaseImages:
         bases = [base for used in inputs.bases.values() for base in used]
         # Where an image is named twice, the use that needs it decides.
         distinct = {base.image: base for base in sorted(bases, key=lambda base: not base.is_optional)}
-        digests = zip(distinct, each(self._digest, distinct.values()), strict=True)
+        digests = zip(distinct, parallel_map(self._digest, distinct.values()), strict=True)
         return {image: digest for image, digest in digests if digest}
 
     def inheritance(
-        self, item: Item, bases: Iterable[BaseImage], platforms: Iterable[str], known: Inheritance
+        self, item: ImagePlan, bases: Iterable[BaseImage], platforms: Iterable[str], known: Inheritance
     ) -> Inheritance:
         """What is known, with what these bases hand down to builds for these platforms."""
         own = frozenset(platforms)
         # A stage with a --platform of its own may start from any, so that use of an image decides.
         distinct = {base.image: base for base in sorted(bases, key=lambda base: not base.is_from)}
-        found = each(lambda base: self._facts(item, base, own if base.is_from else None), distinct.values())
+        found = parallel_map(lambda base: self._facts(item, base, own if base.is_from else None), distinct.values())
         facts = dict(zip(distinct, found, strict=True))
         triggers = {**known.triggers, **{image: reading_triggers(facts[image].triggers) for image in facts}}
         return Inheritance(
@@ -83,12 +83,12 @@ class BaseImages:
             known.env_names.union(*(about.env_names for about in facts.values())),
         )
 
-    def default_platform(self, item: Item, inputs: Inputs) -> str:
+    def default_platform(self, item: ImagePlan, inputs: Inputs) -> str:
         """For an image with neither `platforms` nor a pin: amd64, or the only platform that its bases share."""
         bases = [base for base in inputs.stage_bases if base.is_from]
 
         def offered(only: frozenset[str] | None) -> list[frozenset[str]]:
-            return each(lambda base: self._facts(item, base, only).platforms, bases)
+            return parallel_map(lambda base: self._facts(item, base, only).platforms, bases)
 
         if all(DEFAULT_PLATFORM in offer for offer in offered(frozenset([DEFAULT_PLATFORM]))):
             return DEFAULT_PLATFORM
@@ -99,12 +99,12 @@ class BaseImages:
             return min(shared)
         base, offer = lacking[0]
         raise Refusal(
-            f"its base image {base.image} has no {DEFAULT_PLATFORM}, only {some(sorted(offer), 8)}",
+            f"its base image {base.image} has no {DEFAULT_PLATFORM}, only {first_few(sorted(offer), 8)}",
             f"set 'platforms' under [image {item.name}]",
             base.place,
         )
 
-    def _facts(self, item: Item, base: BaseImage, only: frozenset[str] | None) -> _Facts:
+    def _facts(self, item: ImagePlan, base: BaseImage, only: frozenset[str] | None) -> _Facts:
         parent = parent_in(base)
         if parent in item.moving_parents:
             return self._planned[parent]
@@ -115,7 +115,7 @@ class BaseImages:
         env_names = [] if parent else [*names_set_by(triggers), *(n for build in builds.values() for n in build.env)]
         return _Facts(frozenset(builds), triggers, frozenset(env_names))
 
-    def _read(self, item: Item, base: BaseImage, only: frozenset[str] | None) -> Image | None:
+    def _read(self, item: ImagePlan, base: BaseImage, only: frozenset[str] | None) -> Image | None:
         project, parent = self._present.project, parent_in(base)
         if not parent:
             digest = self._digest(base)
@@ -148,7 +148,7 @@ def require_platform(project: Project, base: BaseImage, pinned: Reference, platf
         raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
     if base.is_from and platform not in image.platforms:
         raise Refusal(
-            f"its base image {base.image} has no {platform}, only {some(sorted(image.platforms), 8)}",
+            f"its base image {base.image} has no {platform}, only {first_few(sorted(image.platforms), 8)}",
             f"change the recipe's 'platforms', or choose another base, perhaps under 'args.{platform}'",
             base.place,
         )
@@ -166,4 +166,6 @@ def _parse(base: BaseImage) -> Reference:
 
 
 def _through_args(base: BaseImage) -> str:
-    return f"set {some(list(base.arguments))} under the recipe's 'args': the name at {base.place} is made from that"
+    return (
+        f"set {first_few(list(base.arguments))} under the recipe's 'args': the name at {base.place} is made from that"
+    )

@@ -17,7 +17,7 @@ from pinbot.project.history import History
 from pinbot.services.git.repository import Commit
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.parallel import Once, each
+from pinbot.util.parallel import Once, parallel_map
 
 
 class Changes:
@@ -33,7 +33,7 @@ class Changes:
         """Why each of these images, or of their ancestors, has changed. Those that have not are left out."""
         graph = self._config.graph
         relevant = graph.reach(names, parents=self._config.recipes)
-        found = dict(zip(relevant, each(self._reasons_or_error, relevant), strict=True))
+        found = dict(zip(relevant, parallel_map(self._reasons_or_error, relevant), strict=True))
         changed = {name: reasons for name, reasons in found.items() if reasons}
         for child in graph.descendants(list(changed)):
             if child in found and child not in changed:

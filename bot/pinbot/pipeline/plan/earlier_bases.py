@@ -12,12 +12,12 @@ from pinbot.core import formats
 from pinbot.core.inputs.own_inputs import stored_digests
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.pipeline.plan.present import Present, as_proposed
 from pinbot.store.candidates import Candidates
 
 
-def on_earlier_bases(present: Present, item: Item, built_parents: Mapping[str, str]) -> Item:
+def on_earlier_bases(present: Present, item: ImagePlan, built_parents: Mapping[str, str]) -> ImagePlan:
     """Takes an item that is to be built on today's bases. `built_parents` are the digests of its moving parents."""
     item = replace(item, not_before=0, no_cache=False)  # nor does max_age count
     if not item.fingerprint:  # a parent has yet to be built
@@ -31,7 +31,7 @@ def on_earlier_bases(present: Present, item: Item, built_parents: Mapping[str, s
     return item
 
 
-def as_in_staging(candidates: Candidates, item: Item, built_parents: Mapping[str, str]) -> Item:
+def as_in_staging(candidates: Candidates, item: ImagePlan, built_parents: Mapping[str, str]) -> ImagePlan:
     """Return the item on the bases of staging's latest build of its own inputs, if today's have no build."""
     if not item.moves or not item.fingerprint or not candidates.unbuilt(item):
         return item
@@ -40,7 +40,7 @@ def as_in_staging(candidates: Candidates, item: Item, built_parents: Mapping[str
     return same if same and not candidates.unbuilt(same) else item
 
 
-def _as_built(item: Item, image: Image | None, built_parents: Mapping[str, str]) -> Item | None:
+def _as_built(item: ImagePlan, image: Image | None, built_parents: Mapping[str, str]) -> ImagePlan | None:
     """The item on the bases that an image was built on, if that is all that the two differ in."""
     if not image or not item.is_refresh_of(image):
         return None

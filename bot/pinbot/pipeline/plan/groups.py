@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.present import Present
 from pinbot.store.platform_pins import index_of
@@ -16,11 +16,11 @@ _STOPS = (Action.UNKNOWN, Action.REFUSED, Action.HELD, Action.DECLINED)  # the w
 
 
 class Settled(NamedTuple):
-    members: list[Item]
+    members: list[ImagePlan]
     is_stopped: bool = False  # some were to move, and now do not
 
 
-def settle(present: Present, members: list[Item]) -> Settled:
+def settle(present: Present, members: list[ImagePlan]) -> Settled:
     """Takes each member as it was planned alone."""
     if not _needs_new_tag(present, members):
         return Settled(_following_proposal(members))
@@ -36,16 +36,16 @@ def settle(present: Present, members: list[Item]) -> Settled:
     return Settled(members, is_stopped=True)
 
 
-def _must_follow(member: Item) -> bool:
+def _must_follow(member: ImagePlan) -> bool:
     """Where the group follows a moving tag, an unchanged member has that tag already."""
     has_tag = bool(member.tag and member.pin) and Reference.parse(member.pin).tag == member.tag
     return member.action in _IDLE and (bool(member.proposed) or not has_tag)
 
 
-def _needs_new_tag(present: Present, members: list[Item]) -> bool:
+def _needs_new_tag(present: Present, members: list[ImagePlan]) -> bool:
     """It does if a member has a new image, or if the proposed tag stands for one that is no longer wanted."""
 
-    def is_withdrawn(member: Item) -> bool:
+    def is_withdrawn(member: ImagePlan) -> bool:
         move = present.moves.get(member.name)
         return member.action in (Action.CURRENT, Action.MANUAL) and bool(move and move.key)
 
@@ -54,7 +54,7 @@ def _needs_new_tag(present: Present, members: list[Item]) -> bool:
     return any(member.action == Action.PROPOSED for member in members) and any(map(is_withdrawn, members))
 
 
-def _following_proposal(members: list[Item]) -> list[Item]:
+def _following_proposal(members: list[ImagePlan]) -> list[ImagePlan]:
     """While one member is proposed, so are the unchanged ones that took its tag."""
     if not any(member.action == Action.PROPOSED for member in members):
         return members
@@ -63,7 +63,7 @@ def _following_proposal(members: list[Item]) -> list[Item]:
     return [each.decided(Action.PROPOSED, reason) if each.name in followers else each for each in members]
 
 
-def _retagged(present: Present, item: Item) -> Item:
+def _retagged(present: Present, item: ImagePlan) -> ImagePlan:
     is_waiting = item.action == Action.PROPOSED
     try:
         if not present.pinned(item.name) and not is_waiting:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from pinbot.core.oci.tags import make_stamp
-from pinbot.core.plan import Action, Item, Plan
+from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.errors import Refusal, ServiceError, UsageError
 from pinbot.pipeline.plan.changed import Changes
 from pinbot.pipeline.plan.present import Present
@@ -16,8 +16,8 @@ from pinbot.pipeline.plan.take import Taker, platforms_to_check
 from pinbot.store.candidates import Candidates
 from pinbot.store.local import LocalProject, LocalStore
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.parallel import each
-from pinbot.util.text import some
+from pinbot.util.parallel import parallel_map
+from pinbot.util.text import first_few
 
 
 class LocalPlanner:
@@ -31,7 +31,7 @@ class LocalPlanner:
         self._present = Present(project, self._config)
         self._staleness = Staleness(self._present, snapshot, self._now)
         self._taker = Taker(self._present)
-        self._items: dict[str, Item] = {}
+        self._items: dict[str, ImagePlan] = {}
         self._changed: dict[str, list[str]] = {}
         self.candidates = Candidates(project, self._config, self._items, LocalStore(project))
         self.left_out: dict[str, list[str]] = {}  # the other platforms of each image
@@ -40,7 +40,7 @@ class LocalPlanner:
         """For the images that are named, or with no names for those that changed."""
         names = self._select(patterns)
         for wave in self._config.graph.waves(names):
-            self._items |= {item.name: item for item in each(self._decide, wave)}
+            self._items |= {item.name: item for item in parallel_map(self._decide, wave)}
         self._taker.warn_of_skipped_tags()
         commit = self._project.git.find("HEAD") or ""
         stamp = make_stamp(self._now, commit or self._snapshot.id)
@@ -51,7 +51,7 @@ class LocalPlanner:
         named = config.select(patterns)
         buildable = [name for name in named if self._has_source(name)]
         if not buildable:
-            which = f"{some(named)} has no Dockerfile" if patterns else "no image has a Dockerfile"
+            which = f"{first_few(named)} has no Dockerfile" if patterns else "no image has a Dockerfile"
             raise UsageError(f"{which} to build", "run 'pinbot init', or set 'dockerfile' under [image NAME]")
         self._changed = Changes(self._present, self._snapshot, self._project.history).among(buildable)
 
@@ -69,7 +69,7 @@ class LocalPlanner:
         recipe = self._config.recipes[name]
         return bool(recipe.dockerfile or recipe.follow)
 
-    def _decide(self, name: str) -> Item:
+    def _decide(self, name: str) -> ImagePlan:
         item = self._present.item(name)
         try:
             item = self._followed(item) if self._config.recipes[name].follow else self._built(item)
@@ -80,13 +80,13 @@ class LocalPlanner:
         self.left_out[name] = [platform for platform in item.platforms if platform not in platforms]
         return replace(item, platforms=platforms, to_build=platforms if item.action == Action.BUILD else [])
 
-    def _built(self, item: Item) -> Item:
+    def _built(self, item: ImagePlan) -> ImagePlan:
         item = self._with_parents(item)
         parents = {parent: self.candidates.digest_as_parent(parent) for parent in item.moving_parents}
         item = replace(self._staleness.assess(item, parents), no_cache=False, not_before=0)
         return item.decided(Action.BUILD, *self._changed.get(item.name, ["it was asked for"]))
 
-    def _followed(self, item: Item) -> Item:
+    def _followed(self, item: ImagePlan) -> ImagePlan:
         """What a bump would take, or else the pinned image."""
         recipe = self._config.recipes[item.name]
         item = self._taker.take(item, recipe.follow)
@@ -100,7 +100,7 @@ class LocalPlanner:
         item = replace(item, platforms=platforms_to_check(recipe, pinned))
         return item.decided(Action.TAKE, "nothing is newer, so this is its pin")
 
-    def _with_parents(self, item: Item) -> Item:
+    def _with_parents(self, item: ImagePlan) -> ImagePlan:
         moving, settled = [], {}
         for name in self._config.graph.parents(item.name):
             if name not in self._items:

@@ -17,7 +17,7 @@ from pinbot.pipeline.plan.present import Present
 from pinbot.report.evidence import title
 from pinbot.services.registry.host import Denied
 from pinbot.store.stores import StagingStore
-from pinbot.util.parallel import Once, each, once_property
+from pinbot.util.parallel import Once, once_property, parallel_map
 from pinbot.util.text import one_line
 
 _MOST_SKIPPED = 50
@@ -52,7 +52,7 @@ class Newest:
                 continue
             if len(skipped) == _MOST_SKIPPED:
                 return Choice(None, [*skipped, f"gave up after {_MOST_SKIPPED} tags; name one with --tag"])
-            faults = each(partial(self._fault_of_member, name, tag), group)
+            faults = parallel_map(partial(self._fault_of_member, name, tag), group)
             fault = next(filter(None, faults), None)
             if not fault:
                 return Choice(tag, skipped)
@@ -142,7 +142,7 @@ class Newest:
         prefixes = tuple(evidence_tag(digest, key="") for digest in digests)
         staging = Reference(self._config.recipes[name].staging)
         stored = [staging.tagged(tag) for tag in self._evidence_tags(name) if tag.startswith(prefixes)]
-        for evidence in each(lambda tag: self._store.read_document(tag, Evidence), stored):
+        for evidence in parallel_map(lambda tag: self._store.read_document(tag, Evidence), stored):
             if evidence and evidence.result == FAILED and evidence.digest in digests:
                 problems = one_line("; ".join(evidence.problems))
                 return (

@@ -9,7 +9,7 @@ from pinbot.core import cuda
 from pinbot.core.config.conventions import repository_for, usual_repository
 from pinbot.core.inputs.globs import is_glob
 from pinbot.core.oci.tags import make_stamp, stamp_time
-from pinbot.core.plan import Action, Item, Plan
+from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan import groups
 from pinbot.pipeline.plan.changed import Changes
@@ -28,8 +28,8 @@ from pinbot.report import progress
 from pinbot.report.repeats import warn_each
 from pinbot.store.candidates import Candidates
 from pinbot.store.stores import StagingStore
-from pinbot.util.parallel import each, once_property
-from pinbot.util.text import some
+from pinbot.util.parallel import once_property, parallel_map
+from pinbot.util.text import first_few
 
 
 class Planner:
@@ -44,13 +44,13 @@ class Planner:
         self._staleness = Staleness(self._present, start.snapshot, self._now)
         self._taker = Taker(self._present)
         self._declines = Declines(project, start.proposal)
-        self._items: dict[str, Item] = {}
+        self._items: dict[str, ImagePlan] = {}
         self.changed: dict[str, list[str]] = {}  # under --changed, why each image that has is selected
         self.candidates = Candidates(project, self._config, self._items, StagingStore(project, self._config))
 
     def plan(self) -> Plan:
         names = self._select()
-        stopped: dict[str, Item] = {}
+        stopped: dict[str, ImagePlan] = {}
         while True:
             self._decide_all(names, stopped)
             newly_stopped = self._settle_groups()
@@ -92,15 +92,15 @@ class Planner:
             names = [name for name in names if name in self.changed or name in outdated or is_upgrade]
         return config.graph.reach(names, parents=needed, children=self._present.moves)
 
-    def _decide_all(self, names: list[str], stopped: dict[str, Item]) -> None:
+    def _decide_all(self, names: list[str], stopped: dict[str, ImagePlan]) -> None:
         self._items.clear()
         self._items |= stopped
         for wave in self._config.graph.waves(set(names) - stopped.keys()):
-            self._items |= {item.name: item for item in each(self._decide, wave)}
+            self._items |= {item.name: item for item in parallel_map(self._decide, wave)}
 
-    def _settle_groups(self) -> dict[str, Item]:
+    def _settle_groups(self) -> dict[str, ImagePlan]:
         """Returns the members of the groups that were to move and now do not."""
-        stopped: dict[str, Item] = {}
+        stopped: dict[str, ImagePlan] = {}
         for group in self._config.graph.groups:
             if group[0] not in self._items:
                 continue
@@ -111,7 +111,7 @@ class Planner:
                 stopped |= members
         return stopped
 
-    def _decide(self, name: str) -> Item:
+    def _decide(self, name: str) -> ImagePlan:
         """One image's trouble is its own; only a wrong INI stops the plan."""
         item = self._present.item(name)
         try:
@@ -120,7 +120,7 @@ class Planner:
         except (Refusal, ServiceError) as error:
             return item.stopped_by(error)
 
-    def _assess(self, item: Item) -> Item:
+    def _assess(self, item: ImagePlan) -> ImagePlan:
         recipe = self._config.recipes[item.name]
         if recipe.hold:
             return item.decided(Action.HELD, recipe.hold)
@@ -147,7 +147,7 @@ class Planner:
     def _retired(self) -> set[str]:
         return retired_pins(self._project, self._project.local_history)
 
-    def _for_change(self, item: Item, built_parents: dict[str, str]) -> Item:
+    def _for_change(self, item: ImagePlan, built_parents: dict[str, str]) -> ImagePlan:
         item = item.decided(Action.BUILD, *self.changed.get(item.name, item.reasons))
         item = on_earlier_bases(self._present, item, built_parents)
         if self._request.any_base:
@@ -157,7 +157,7 @@ class Planner:
             return self._present.leave(item, Action.CURRENT, "no change reaches it")
         return item
 
-    def _with_parents(self, item: Item) -> Item:
+    def _with_parents(self, item: ImagePlan) -> ImagePlan:
         moving, settled = [], {}
         for name in self._config.graph.parents(item.name):
             parent = self._items.get(name)
@@ -169,7 +169,7 @@ class Planner:
                 settled[name] = self._present.settled_image(name, or_proposed=stays_proposed)
         return replace(item, moving_parents=moving, settled_parents=settled)
 
-    def _clear(self, item: Item) -> Item:
+    def _clear(self, item: ImagePlan) -> ImagePlan:
         """For an image that should move: see that nothing forbids it, and what is left to build."""
         if not self._request.retry:
             item = self._unless_declined(item)
@@ -178,7 +178,7 @@ class Planner:
         if self._start.conflicts:
             raise Refusal(
                 f"a person's commits on {self._start.proposal.branch} conflict with this branch "
-                f"in {some(self._start.conflicts)}",
+                f"in {first_few(self._start.conflicts)}",
                 "resolve the conflict on that branch, or close its pull request",
             )
         self._require_repositories(item)
@@ -190,7 +190,7 @@ class Planner:
         self._staleness.bases.require_platforms(item)
         return item
 
-    def _unless_declined(self, item: Item) -> Item:
+    def _unless_declined(self, item: ImagePlan) -> ImagePlan:
         """Decline what was new: a change for good, and a refresh until the next is due or is forced."""
         is_built = item.action == Action.BUILD
         accepted = [self._present.pinned(item.name), self._present.waiting_image(item.name)] if is_built else []
@@ -202,7 +202,7 @@ class Planner:
             return replace(item, not_before=max(item.not_before, min(decline.time + 1, self._now)))
         return item.decided(Action.DECLINED, decline.reason, help="--retry proposes it again")
 
-    def _require_repositories(self, item: Item) -> None:
+    def _require_repositories(self, item: ImagePlan) -> None:
         config, recipe = self._config, self._config.recipes[item.name]
         if recipe.follow:  # it has been found in its repository, and needs no other
             return
@@ -221,7 +221,7 @@ class Planner:
                 f"correct the pin or, if that is meant, set 'production' under [image {item.name}]",
             )
 
-    def _warn_of_unknown_cuda(self, items: list[Item]) -> None:
+    def _warn_of_unknown_cuda(self, items: list[ImagePlan]) -> None:
         recipes = [self._config.recipes[item.name] for item in items if item.moves]
         warn_each(
             (recipe.name, f"pinbot has no facts on CUDA {recipe.cuda}; nvcc will judge", recipe.at("cuda"))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pinbot.core.config.config import Config
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.errors import Refusal
 from pinbot.project.project import Project
@@ -24,12 +24,12 @@ class Present:
         self.moves = {move.name: move for move in moves if move.old == self._pin(move.name)}
         self._digests: Once[str | None] = Once()
 
-    def item(self, name: str) -> Item:
+    def item(self, name: str) -> ImagePlan:
         """An image's item before anything is looked up or decided."""
         move = self.moves.get(name)
-        return Item(name, pin=self._pin(name), proposed=str(move.new) if move else "")
+        return ImagePlan(name, pin=self._pin(name), proposed=str(move.new) if move else "")
 
-    def with_baseline(self, item: Item) -> Item:
+    def with_baseline(self, item: ImagePlan) -> ImagePlan:
         pinned = self.pinned(item.name)
         return replace(item, pinned_digest=pinned.digest if pinned else "")
 
@@ -50,7 +50,7 @@ class Present:
         waiting = self.waiting(name)
         return self.project.image(waiting.new.at(waiting.new.digest)) if waiting else None
 
-    def leave(self, item: Item, action: Action, reason: str) -> Item:
+    def leave(self, item: ImagePlan, action: Action, reason: str) -> ImagePlan:
         """Nothing new for an image: what is proposed for it stays."""
         waiting = self.waiting(item.name)
         return as_proposed(item, waiting) if waiting else item.decided(action, reason)
@@ -77,5 +77,5 @@ class Present:
         return str(self.config.pinned.get(name) or "")
 
 
-def as_proposed(item: Item, waiting: Move) -> Item:
+def as_proposed(item: ImagePlan, waiting: Move) -> ImagePlan:
     return item.decided(Action.PROPOSED, f"{waiting.labels[1]} is waiting to be merged")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.inputs.inheritance import Inheritance
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.plan.start import Start
 from pinbot.project.project import Project
@@ -16,7 +16,7 @@ from pinbot.tree.inputs import Inputs
 from pinbot.tree.snapshot import Snapshot
 
 
-def with_revisions(project: Project, start: Start, items: list[Item]) -> list[Item]:
+def with_revisions(project: Project, start: Start, items: list[ImagePlan]) -> list[ImagePlan]:
     """That is HEAD, unless a person's commits on the bot's branch change the inputs.
 
     Then it is that branch's tip or, if both sides change them, the merge that proposing will push.
@@ -30,7 +30,7 @@ def with_revisions(project: Project, start: Start, items: list[Item]) -> list[It
     head, tip = project.git.commits([start.commit, start.branch_commit])
     at_head, at_tip = Snapshot(project, head.tree), Snapshot(project, tip.tree)
 
-    def revision(item: Item) -> str:
+    def revision(item: ImagePlan) -> str:
         if item.action != Action.BUILD or _holds(at_head, item):
             return ""
         if project.git.is_ancestor(head.id, tip.id) or _holds(at_tip, item):
@@ -40,7 +40,7 @@ def with_revisions(project: Project, start: Start, items: list[Item]) -> list[It
     return [replace(item, commit=revision(item)) for item in items]
 
 
-def _holds(snapshot: Snapshot, item: Item) -> bool:
+def _holds(snapshot: Snapshot, item: ImagePlan) -> bool:
     try:
         recipe = snapshot.config.recipes.get(item.name)
         if not recipe or not recipe.dockerfile:

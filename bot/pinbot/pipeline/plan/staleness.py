@@ -14,7 +14,7 @@ from pinbot.core.inputs.own_inputs import own_hash
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal
 from pinbot.pipeline.plan.base_images import BaseImages
 from pinbot.pipeline.plan.present import Present, as_proposed
@@ -27,7 +27,7 @@ _NOT_BUILT = "sha256:to-be-built"
 
 
 class _Gathered(NamedTuple):
-    item: Item
+    item: ImagePlan
     inputs: Inputs
 
 
@@ -38,7 +38,7 @@ class Staleness:
         self._now = now
         self.bases = BaseImages(present)
 
-    def assess(self, item: Item, built_parents: Mapping[str, str], *, force: bool = False) -> Item:
+    def assess(self, item: ImagePlan, built_parents: Mapping[str, str], *, force: bool = False) -> ImagePlan:
         """The item has its parents. `built_parents` gives the digests of the moving ones that are built already."""
         recipe = self._present.config.recipes[item.name]
         pinned = self._present.pinned(item.name)
@@ -73,13 +73,13 @@ class Staleness:
             item = replace(item, no_cache=True, not_before=self._now)
         return item.decided(Action.BUILD, *reasons)
 
-    def expect_taken(self, parent: Item) -> None:
+    def expect_taken(self, parent: ImagePlan) -> None:
         """A moving parent that is not built here has not been assessed, and its children need to know it."""
         image = self._present.project.image(Reference.parse(parent.source)) if parent.source else None
         if image:
             self.bases.expect_image(parent.name, image)
 
-    def _gather(self, item: Item, pinned: Image | None, built_parents: Mapping[str, str]) -> _Gathered:
+    def _gather(self, item: ImagePlan, pinned: Image | None, built_parents: Mapping[str, str]) -> _Gathered:
         recipe = self._present.config.recipes[item.name]
         waiting = self._present.waiting(item.name)
         built = {pinned and pinned.fingerprint, waiting and waiting.key} - {None, ""}
@@ -94,7 +94,7 @@ class Staleness:
         return self._with_inputs(item, inputs, built_parents)
 
     def _guess(
-        self, item: Item, platforms: list[str], pinned: Image | None, built_parents: Mapping[str, str]
+        self, item: ImagePlan, platforms: list[str], pinned: Image | None, built_parents: Mapping[str, str]
     ) -> _Gathered | None:
         """Supposes that the bases hand down what they did to the pinned image, and without one, nothing.
 
@@ -106,12 +106,12 @@ class Staleness:
         except Refusal:  # perhaps only over a trigger that is gone
             return None
 
-    def _default_platform(self, item: Item) -> str:
+    def _default_platform(self, item: ImagePlan) -> str:
         recipe = self._present.config.recipes[item.name]
         inputs = Inputs(self._snapshot, recipe, {DEFAULT_PLATFORM: recipe.args_for(DEFAULT_PLATFORM)})
         return self.bases.default_platform(item, inputs)
 
-    def _inputs(self, item: Item, platforms: list[str], known: Inheritance, *, reads_bases: bool) -> Inputs:
+    def _inputs(self, item: ImagePlan, platforms: list[str], known: Inheritance, *, reads_bases: bool) -> Inputs:
         """A base's trigger may copy from a stage that nothing else needs, whose own base has triggers."""
         recipe = self._present.config.recipes[item.name]
         args = {platform: recipe.args_for(platform) for platform in platforms}
@@ -123,7 +123,7 @@ class Staleness:
                 return inputs
             known = learnt
 
-    def _with_inputs(self, item: Item, inputs: Inputs, built_parents: Mapping[str, str]) -> _Gathered:
+    def _with_inputs(self, item: ImagePlan, inputs: Inputs, built_parents: Mapping[str, str]) -> _Gathered:
         files_hash = hash_of(inputs.files)
         digests = self.bases.digests(inputs)
         item = replace(
@@ -154,13 +154,13 @@ def require_cuda_archs(recipe: Recipe) -> None:
             )
 
 
-def _parent_settings(item: Item, built_parents: Mapping[str, str]) -> dict[str, str]:
+def _parent_settings(item: ImagePlan, built_parents: Mapping[str, str]) -> dict[str, str]:
     digests = {name: Reference.parse(image).digest for name, image in item.settled_parents.items()}
     digests |= {name: built_parents.get(name, _NOT_BUILT) for name in item.moving_parents}
     return {formats.PARENT_KEY.format(name=name): digest for name, digest in digests.items()}
 
 
-def _differences(item: Item, pinned: Image | None, settings: Mapping[str, str], inputs: Inputs) -> list[str]:
+def _differences(item: ImagePlan, pinned: Image | None, settings: Mapping[str, str], inputs: Inputs) -> list[str]:
     """In words, why the pinned image is not the one that these inputs give."""
     if not pinned:
         return ["its pinned image is gone" if item.pin else "it has no pin yet"]

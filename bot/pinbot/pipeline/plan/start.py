@@ -13,7 +13,7 @@ from pinbot.project.merges import merge
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal, read_proposal, require_current
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.parallel import both, each
+from pinbot.util.parallel import parallel_map, run_both
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def start_from_own_tree(project: Project, request: Request, uncommitted: Collect
 
 def _read_proposal(project: Project, request: Request) -> Proposal:
     """The pinned images are read meanwhile, since most nights that is all the waiting there is."""
-    proposal, _ = both(lambda: read_proposal(project), lambda: _prefetch(project, request))
+    proposal, _ = run_both(lambda: read_proposal(project), lambda: _prefetch(project, request))
     return proposal
 
 
@@ -79,4 +79,4 @@ def _prefetch(project: Project, request: Request) -> None:
         movable = [
             recipe for recipe in recipes if not recipe.hold and (recipe.dockerfile or recipe.follow or request.tag)
         ]
-        each(read, [config.pinned[recipe.name] for recipe in movable])
+        parallel_map(read, [config.pinned[recipe.name] for recipe in movable])

@@ -9,7 +9,7 @@ from pinbot.core.config.config import Config
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.tags import NEWEST, has_order
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.validation.gates.platforms import lacking
 from pinbot.errors import Refusal
 from pinbot.pipeline.plan.newest import Newest
@@ -44,7 +44,7 @@ class Taker:
         self._newest = Newest(present)
         self._skipped: dict[str, list[str]] = {}
 
-    def take(self, item: Item, tag: str, *, again: bool = False) -> Item:
+    def take(self, item: ImagePlan, tag: str, *, again: bool = False) -> ImagePlan:
         """With `again`, an image that waits in the proposal is taken anew."""
         item = self._present.with_baseline(item)
         require_digest(self._config, item.name, item.pinned_digest)
@@ -58,7 +58,7 @@ class Taker:
     def warn_of_skipped_tags(self) -> None:
         warn_each((name, reason, None) for name, reasons in sorted(self._skipped.items()) for reason in reasons)
 
-    def _leave(self, item: Item) -> Item:
+    def _leave(self, item: ImagePlan) -> ImagePlan:
         source, pin = self._config.source(item.name), self._config.pinned.get(item.name)
         if pin and self._config.recipes[item.name].follow and not has_order(pin.tag) and not item.proposed:
             raise Refusal(
@@ -70,7 +70,7 @@ class Taker:
         reason = f"{source} has no tag like {self._config.recipes[item.name].tag}; name one with --tag"
         return self._present.leave(item, Action.MANUAL, reason)
 
-    def _take(self, item: Item, tag: str, *, again: bool) -> Item:
+    def _take(self, item: ImagePlan, tag: str, *, again: bool) -> ImagePlan:
         source, recipe = self._config.source(item.name), self._config.recipes[item.name]
         shared = self._config.shared_tags.get(item.name)
         item = replace(item, tag=shared.tag(shared.value(tag)) if shared else tag)
@@ -95,14 +95,14 @@ class Taker:
         doubts = [] if recipe.follow else self._doubts(image)
         return item.decided(Action.TAKE, f"taken from {source}:{item.tag}", *doubts)
 
-    def _will_stay(self, item: Item) -> bool:
+    def _will_stay(self, item: ImagePlan) -> bool:
         """Whether the pin can be trusted to keep its image. One in staging cannot, nor one such as `main` alone."""
         pin = self._config.pinned[item.name]
         if self._config.recipes[item.name].follow:
             return bool(pin.digest) or has_order(pin.tag) or pin.tag == item.tag
         return not self._config.is_staged(item.name)
 
-    def _require_platforms(self, item: Item, image: Image) -> None:
+    def _require_platforms(self, item: ImagePlan, image: Image) -> None:
         pinned = self._present.pinned(item.name)
         recipe = self._config.recipes[item.name]
         absent = lacking(recipe, image.platforms, pinned.platforms if pinned else ())

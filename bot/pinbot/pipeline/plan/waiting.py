@@ -6,27 +6,29 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.groups import whole_image
 from pinbot.pipeline.plan.present import Present, as_proposed
 from pinbot.pipeline.plan.take import platforms_to_check
 from pinbot.store.passes import is_unproven, summary_of
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 _REASON = "it is validated again, as its checks or gates have changed"
 
 
-def revalidations(present: Present, planned: Mapping[str, Item]) -> dict[str, Item]:
+def revalidations(present: Present, planned: Mapping[str, ImagePlan]) -> dict[str, ImagePlan]:
     """Return the items to add to a plan, or to replace in it. An image need not be named: it is pushed all the same."""
     found = {
-        item.name: item for item in each(lambda name: _revalidation(present, name, planned), present.moves) if item
+        item.name: item
+        for item in parallel_map(lambda name: _revalidation(present, name, planned), present.moves)
+        if item
     }
     followers = [name for name in present.config.graph.reach(found) if name not in planned]
     return {name: present.item(name).decided(Action.PROPOSED, "it shares its tag") for name in followers} | found
 
 
-def _revalidation(present: Present, name: str, planned: Mapping[str, Item]) -> Item | None:
+def _revalidation(present: Present, name: str, planned: Mapping[str, ImagePlan]) -> ImagePlan | None:
     project, config, move = present.project, present.config, present.moves[name]
     item = planned.get(name) or as_proposed(present.item(name), move)
     if item.action not in (Action.PROPOSED, Action.RETAG) or name not in config.recipes or config.recipes[name].hold:

@@ -15,7 +15,7 @@ from pinbot.report import markdown as md
 from pinbot.report import progress
 from pinbot.services.git.repository import Commit
 from pinbot.store.passes import is_unproven
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 from pinbot.util.text import count
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def disarm_if_unproven(run: Run) -> None:
     project, pull = run.project, run.proposal.pull
     if not (project.github and pull and pull.is_armed and Marker.of(pull.body).armed):
         return
-    if any(each(partial(is_unproven, project, run.config), run.proposal.moves)):
+    if any(parallel_map(partial(is_unproven, project, run.config), run.proposal.moves)):
         from pinbot.services.github import auto_merge
 
         auto_merge.disarm(project.github, pull)

@@ -12,7 +12,7 @@ from pinbot.proposal import commits
 from pinbot.proposal.base_tip import fork_point
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.proposal.commit_signing import asked_by, signed
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 
 def next_tip(project: Project, proposal: Proposal, change: Change, *, catch_up: bool) -> str:
@@ -32,7 +32,7 @@ def merged_tree(project: Project, proposal: Proposal) -> str:
         )
     tree, conflicts = merge(project, project.git.head.id, proposal.tip)
     if conflicts:
-        raise Obstacle(f"it conflicts with its base in {some(conflicts)}", "resolve the conflict")
+        raise Obstacle(f"it conflicts with its base in {first_few(conflicts)}", "resolve the conflict")
     return tree
 
 
@@ -93,7 +93,7 @@ def _tree_with_base(project: Project, proposal: Proposal, commit: str) -> str:
     tree, conflicts = merge(project, commit, proposal.base_tip)
     if conflicts:
         raise Refusal(
-            f"{proposal.base} has changed a workflow, and now conflicts with this change in {some(conflicts)}",
+            f"{proposal.base} has changed a workflow, and now conflicts with this change in {first_few(conflicts)}",
             f"pull {proposal.base} and run again; what was built and validated is kept",
         )
     return tree

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pinbot.core.plan import Item
+from pinbot.core.plan import ImagePlan
 from pinbot.core.validation.evidence import Summary
 from pinbot.pipeline.promote import pinned_as, staging_verdict, summary_for
 from pinbot.pipeline.run import Run
@@ -14,17 +14,17 @@ def summarize_followed(run: Run, *, push: bool) -> None:
     """An image fails here unless it has all the evidence that promotion would need."""
     summaries: dict[str, Summary] = {}
 
-    def standing() -> list[Item]:
-        return [item for item in run.standing() if item.is_new and run.config.recipes[item.name].follow]
+    def standing() -> list[ImagePlan]:
+        return [item for item in run.remaining_images() if item.is_new and run.config.recipes[item.name].follow]
 
-    def gather(item: Item) -> None:
+    def gather(item: ImagePlan) -> None:
         summaries[item.name] = summary_for(run, item, pinned_as(run, item).digest, run.evidence.require(item))
 
     run.attempt(standing(), gather)
     if run.project.settings.staging_branch and standing():
-        images = trial_set(run, run.standing())
+        images = trial_set(run, run.remaining_images())
 
-        def add_verdict(item: Item) -> None:
+        def add_verdict(item: ImagePlan) -> None:
             summaries[item.name].checks.append(staging_verdict(run, item, images).to_json())
 
         run.attempt(standing(), add_verdict)

@@ -19,7 +19,7 @@ from pinbot.proposal.base_tip import fork_point
 from pinbot.proposal.commit_signing import signed
 from pinbot.services.git import checkout
 from pinbot.services.git.repository import Commit, Git
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 _CHECK_OUT = "in a workflow, give actions/checkout the branch as its 'ref'"
 
@@ -50,10 +50,12 @@ def require_committable(run: Run) -> None:
     if checkout.is_merging(project.git):
         raise UsageError("git is in the middle of a merge, a cherry-pick or a revert", "finish or abort that first")
 
-    copies = project.pin_files(run.plan.tree).with_copies_of({item.name for item in run.standing()})
+    copies = project.pin_files(run.plan.tree).with_copies_of({item.name for item in run.remaining_images()})
     dirty = project.git.uncommitted(*copies) if copies else []
     if dirty:
-        raise UsageError(f"not committed: {some(dirty, 5)}", "commit or stash first: --here moves the pins in there")
+        raise UsageError(
+            f"not committed: {first_few(dirty, 5)}", "commit or stash first: --here moves the pins in there"
+        )
 
 
 def require_pushable(run: Run) -> None:

@@ -15,19 +15,19 @@ from pinbot.project.project import Project
 from pinbot.report.pull_request import Proposed
 from pinbot.store import summaries
 from pinbot.store.followed import FollowedSummaries
-from pinbot.util.parallel import each
-from pinbot.util.text import some
+from pinbot.util.parallel import parallel_map
+from pinbot.util.text import first_few
 
 
 def objections_to(run: Run, moves: list[Move]) -> list[str]:
     """What holds for several images is said once."""
-    found = each(partial(_to_image, run.project), entries_for(run.project, moves))
+    found = parallel_map(partial(_to_image, run.project), entries_for(run.project, moves))
     holders: dict[str, list[str]] = defaultdict(list)
     for move, objections in zip(moves, found, strict=True):
         for objection in objections:
             holders[objection].append(move.name)
-    failed = [f"{some(sorted(run.failures))} failed in the same run"] if run.failures else []
-    return failed + [f"{some(names)}: {objection}" for objection, names in holders.items()]
+    failed = [f"{first_few(sorted(run.failures))} failed in the same run"] if run.failures else []
+    return failed + [f"{first_few(names)}: {objection}" for objection, names in holders.items()]
 
 
 def _to_image(project: Project, entry: Proposed) -> list[str]:
@@ -38,7 +38,7 @@ def _to_image(project: Project, entry: Proposed) -> list[str]:
     before = _summary_of_pin(project, move, pinned_digest) if pinned_digest else None
     found = quiet.objections(entry.summary, pinned_digest, before.evidence if before else [])
     if pinned_digest and (dropped := _platforms(project, Reference.parse(move.old)) - _platforms(project, move.pin)):
-        found.append(f"it drops {some(sorted(dropped))}")
+        found.append(f"it drops {first_few(sorted(dropped))}")
     return found
 
 

@@ -16,7 +16,7 @@ from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import markdown as md
 from pinbot.report import progress
 from pinbot.services.git.repository import Commit
-from pinbot.util.text import count, some
+from pinbot.util.text import count, first_few
 
 if TYPE_CHECKING:
     from pinbot.services.github.client import GitHub
@@ -120,7 +120,9 @@ def _add_labels_and_reviewers(project: Project, github: GitHub, pull: Pull) -> N
     if project.settings.labels:
         left_out = github.add_labels(pull, project.settings.labels)
         if left_out:
-            progress.warn(f"cannot create the label {some(left_out)}: create it, or give the token 'issues: write'")
+            progress.warn(
+                f"cannot create the label {first_few(left_out)}: create it, or give the token 'issues: write'"
+            )
     for reviewer in project.settings.reviewers:  # one at a time: GitHub refuses them all for one that cannot review
         refusal = github.request_review(pull, reviewer)
         if refusal:

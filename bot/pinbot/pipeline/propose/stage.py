@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache, partial
 
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.errors import ServiceError
 from pinbot.pipeline.carry_over import reasons_to_drop
@@ -54,7 +54,7 @@ def propose(run: Run, *, push: bool = False) -> Published:
 def require_fresh_checkout(run: Run, proposal: Proposal) -> None:
     require_current(proposal)
     require_proposable(run.project, proposal)
-    names = {name for item in run.standing() for name in (item.name, *item.parents)}
+    names = {name for item in run.remaining_images() for name in (item.name, *item.parents)}
     require_newest_pins(run.project, proposal, names)
 
 
@@ -67,7 +67,7 @@ def _propose_upgrades(run: Run, proposal: Proposal, moves: list[Move]) -> Publis
 
 
 def _revalidates(run: Run) -> bool:
-    return any(item.action == Action.VALIDATE for item in run.standing())
+    return any(item.action == Action.VALIDATE for item in run.remaining_images())
 
 
 def _propose_here(run: Run, *, push: bool) -> Published:
@@ -75,14 +75,14 @@ def _propose_here(run: Run, *, push: bool) -> Published:
     return here.commit_here(run, _in_order(run, moves), push=push)
 
 
-def _promoted(run: Run, *, push: bool) -> list[Item]:
+def _promoted(run: Run, *, push: bool) -> list[ImagePlan]:
     run.attempt(run.unfailed(), run.candidates.image)
-    run.attempt(run.standing(), partial(require_promoted, run))
+    run.attempt(run.remaining_images(), partial(require_promoted, run))
     summarize_followed(run, push=push)
-    return run.standing()
+    return run.remaining_images()
 
 
-def _move(run: Run, item: Item, waiting: list[Move]) -> Move:
+def _move(run: Run, item: ImagePlan, waiting: list[Move]) -> Move:
     new = pinned_as(run, item)
     if item.action == Action.BUILD:
         pinned = run.project.image(item.baseline) if item.baseline else None

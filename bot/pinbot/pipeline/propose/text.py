@@ -14,7 +14,7 @@ from pinbot.report import pull_request
 from pinbot.report.pull_request import Proposed
 from pinbot.store import summaries
 from pinbot.store.followed import FollowedSummaries
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 from pinbot.util.text import one_line
 
 _LONGEST_LINE = 2000
@@ -32,7 +32,7 @@ def commit_body(entries: list[Proposed]) -> str:
 
 
 def entries_for(project: Project, moves: list[Move]) -> list[Proposed]:
-    return each(partial(_entry, project), moves)
+    return parallel_map(partial(_entry, project), moves)
 
 
 def _lost(move: Move, pinned_digest: str) -> Summary:

@@ -32,7 +32,7 @@ from pinbot.services.docker.gpus import find_gpu
 from pinbot.services.docker.options import AMD, NVIDIA, Gpu, Options
 from pinbot.util import limits
 from pinbot.util.parallel import Once
-from pinbot.util.text import size, some
+from pinbot.util.text import first_few, size
 
 if TYPE_CHECKING:
     from pinbot.services.docker.container import Container
@@ -219,7 +219,7 @@ class Sandbox:
             return archive
         command = "git submodule update --init --recursive" if missing.submodules else "git lfs pull"
         raise CannotRunHere(
-            f"the checkout lacks {some(missing.submodules or missing.lfs_files)}; run '{command}', "
+            f"the checkout lacks {first_few(missing.submodules or missing.lfs_files)}; run '{command}', "
             "or add 'submodules: no' to a [check] that needs no submodule or Git LFS file"
         )
 

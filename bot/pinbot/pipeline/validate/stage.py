@@ -10,13 +10,13 @@ from typing import Self
 from pinbot.core.config.checks import Check, Runner
 from pinbot.core.formats import FAILED, NOT_RUN, PASSED
 from pinbot.core.oci.manifest import Image
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.validation import verdict
 from pinbot.core.validation.evidence import Evidence, Summary, summary_tag
 from pinbot.core.validation.gates import platforms
 from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.validate.examiner import Examiner, Pinned
+from pinbot.pipeline.validate.check_runner import CheckRunner, Pinned
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
 from pinbot.report import progress
 from pinbot.report.evidence import failure, outcome, some_tests, title
@@ -28,8 +28,8 @@ from pinbot.services.docker.disk import says_full
 from pinbot.services.registry.documents import read_document
 from pinbot.store.evidence_store import EvidenceSlot
 from pinbot.store.followed import FollowedSummaries
-from pinbot.util.parallel import each, once_property
-from pinbot.util.schedule import Schedule, Turn
+from pinbot.util.parallel import once_property, parallel_map
+from pinbot.util.schedule import JobSlot, Schedule
 
 
 def validate(run: Run, platform: str | None, runner: str | None, jobs: int) -> None:
@@ -59,7 +59,7 @@ class Validator:
         with self.sandbox:
             self._warnings.close()
 
-    def validate(self, item: Item, platform: str, turn: Turn) -> None:
+    def validate(self, item: ImagePlan, platform: str, turn: JobSlot) -> None:
         validation = _Validation(self._run, self.sandbox, self._warnings, item, platform, turn)
         self._run.attempt([item], lambda _: validation.run(self._runner))
 
@@ -67,7 +67,9 @@ class Validator:
 class _Validation:
     """Of one platform of one candidate. It holds its turn from its first pull or check to its last check."""
 
-    def __init__(self, run: Run, sandbox: Sandbox, warnings: Repeats, item: Item, platform: str, turn: Turn) -> None:
+    def __init__(
+        self, run: Run, sandbox: Sandbox, warnings: Repeats, item: ImagePlan, platform: str, turn: JobSlot
+    ) -> None:
         self._run = run
         self._sandbox = sandbox
         self._warnings = warnings
@@ -86,7 +88,9 @@ class _Validation:
         checks = [check for check in recipe.checks_for(platform) if is_ours(recipe.runner_for(platform, check))]
         slots = [evidence.check_slot(self._item, platform, check) for check in checks]
         has_gates = is_ours(recipe.runner_for(platform))
-        each(evidence.peek, [self._gates_slot, *slots] if has_gates else slots)  # all at once, and before its turn
+        parallel_map(
+            evidence.peek, [self._gates_slot, *slots] if has_gates else slots
+        )  # all at once, and before its turn
         try:
             if has_gates and not self._ensure_gates():
                 return  # an image that fails its gates is not worth hours of tests
@@ -207,14 +211,14 @@ class _Validation:
         return Subject(candidates.platform_image(item, platform), platform, image, self._is_local)
 
     @once_property
-    def _examiner(self) -> Examiner:
+    def _examiner(self) -> CheckRunner:
         item, platform = self._item, self._platform
         pinned = None
         if item.baseline and self._pinned and platform in self._pinned.platforms:
             subject = self._pinned_subject = Subject.of(item.baseline, self._pinned, platform)
             pinned = Pinned(subject, self._run.evidence.baselines(item, platform, subject.image.digest))
         unread = self._run.project.unread_pins.get(item.pin)
-        return Examiner(self._sandbox, self._recipe, self._subject, pinned, self._warnings, self._promoted, unread)
+        return CheckRunner(self._sandbox, self._recipe, self._subject, pinned, self._warnings, self._promoted, unread)
 
     @once_property
     def _pinned(self) -> Image | None:

@@ -24,7 +24,7 @@ from pinbot.services.git.outgoing import with_folder
 from pinbot.services.git.remote import BranchMoved, Remote, WorkflowRefused
 from pinbot.services.git.repository import Commit
 from pinbot.services.github.address import WORKFLOWS
-from pinbot.util.text import duration, some
+from pinbot.util.text import duration, first_few
 
 if TYPE_CHECKING:
     from pinbot.services.github.client import GitHub
@@ -54,7 +54,7 @@ def push_trial(run: Run, github: GitHub, pins: dict[str, Reference]) -> str:
 def await_turn(run: Run) -> None:
     """Wait until no other run's trial is on the branch, so that a token that lasts an hour can be made afterwards."""
     github = run.project.github
-    if not github or not run.project.settings.staging_branch or not any(item.is_new for item in run.standing()):
+    if not github or not run.project.settings.staging_branch or not any(item.is_new for item in run.remaining_images()):
         return
     finished = None
     while (last := _tip(run)) and last != finished and _is_of_another_run(run, last):
@@ -63,7 +63,7 @@ def await_turn(run: Run) -> None:
 
 
 def trial_title(names: list[str]) -> str:
-    return f"Try staging images of {some(names)}"
+    return f"Try staging images of {first_few(names)}"
 
 
 def take_back(run: Run, github: GitHub, sha: str) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pinbot.core.formats import FAILED, PASSED, STAGING_CI
 from pinbot.core.oci.reference import Reference
-from pinbot.core.plan import Action, Item
+from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.validation.ci_status import CiState
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import Refusal, ServiceError, UsageError
@@ -18,8 +18,8 @@ from pinbot.pipeline.validate.staging_branch import push_trial, take_back
 from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.store.evidence_store import Unproven
-from pinbot.util.parallel import each
-from pinbot.util.text import one_line, some
+from pinbot.util.parallel import parallel_map
+from pinbot.util.text import first_few, one_line
 
 if TYPE_CHECKING:
     from pinbot.services.github.client import GitHub
@@ -34,7 +34,7 @@ def validate_on_staging_branch(run: Run) -> None:
     """Give the candidates their tags, and try those that passed their own checks on the staging branch."""
     unproven: list[str] = []
 
-    def require(item: Item) -> None:
+    def require(item: ImagePlan) -> None:
         try:
             run.evidence.require(item)
         except Unproven as error:
@@ -43,15 +43,17 @@ def validate_on_staging_branch(run: Run) -> None:
 
     run.attempt([item for item in run.unfailed() if item.is_new], require)
     is_pulled_by_tag = bool(run.project.settings.staging_branch)
-    run.attempt(run.standing(), run.candidates.give_tag if is_pulled_by_tag else run.candidates.publish)
+    run.attempt(run.remaining_images(), run.candidates.give_tag if is_pulled_by_tag else run.candidates.publish)
     left_out = {*unproven, *run.stopped_by(unproven)}
-    items = [item for item in run.standing() if item.name not in left_out]
+    items = [item for item in run.remaining_images() if item.name not in left_out]
     new = [item for item in items if item.is_new]
     if not run.project.settings.staging_branch or not run.project.github or not new:
         return
 
     images = trial_set(run, items)
-    if all(each(lambda item: run.evidence.read(item, run.evidence.ci_slot(item, images)).result == PASSED, new)):
+    if all(
+        parallel_map(lambda item: run.evidence.read(item, run.evidence.ci_slot(item, images)).result == PASSED, new)
+    ):
         progress.say(f"{STAGING_CI}: passed, earlier")
         return
     try:
@@ -66,13 +68,13 @@ def validate_on_staging_branch(run: Run) -> None:
             run.fail(item, Refusal(f"{STAGING_CI} failed: {found.problems[0]}", help))
 
 
-def trial_set(run: Run, items: list[Item]) -> dict[str, str]:
+def trial_set(run: Run, items: list[ImagePlan]) -> dict[str, str]:
     """The digests that the pull request would pin: these candidates, and what is waiting in it."""
     waiting = {move.name: move.new.digest for move in still_waiting(run, run.proposal, items)}
     return waiting | {item.name: run.candidates.image(item).digest for item in items}
 
 
-def _try(run: Run, github: GitHub, items: list[Item]) -> tuple[Evidence, str]:
+def _try(run: Run, github: GitHub, items: list[ImagePlan]) -> tuple[Evidence, str]:
     """CI's verdict, and for a failure the help to give."""
     settings, candidates = run.project.settings, run.candidates
     pins = {move.name: move.new for move in still_waiting(run, run.proposal, items)}
@@ -106,13 +108,13 @@ def _try(run: Run, github: GitHub, items: list[Item]) -> tuple[Evidence, str]:
 def _require_unmoved(run: Run, github: GitHub, pins: dict[str, Reference], pushed: str = "") -> None:
     """CI may pull by tag, so its verdict is about these digests only if the tags still name them."""
     pins = {name: pin for name, pin in pins.items() if not run.config.recipes[name].moving_tag}  # those have digests
-    digests = each(lambda pin: run.project.registry.digest(pin.tagged(pin.tag)), pins.values())
+    digests = parallel_map(lambda pin: run.project.registry.digest(pin.tagged(pin.tag)), pins.values())
     moved = [str(pin.tagged(pin.tag)) for pin, now in zip(pins.values(), digests, strict=True) if now != pin.digest]
     if not moved:
         return
     if pushed:  # or the next run would put the tag back, find this commit, and take its checks for a verdict
         take_back(run, github, pushed)
     raise Refusal(
-        f"{some(moved)} was moved to another image, so CI's verdict would not be about the candidate",
+        f"{first_few(moved)} was moved to another image, so CI's verdict would not be about the candidate",
         "find what else pushes to staging, and run again",
     )

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from pinbot.core.branch_rules import SIGNATURES, Rule
 from pinbot.services.github import replies
 from pinbot.services.github.api import Api
-from pinbot.util.parallel import both
+from pinbot.util.parallel import run_both
 
 _PROTECTION = """
 query ($owner: String!, $name: String!, $ref: String!) {
@@ -32,7 +32,7 @@ class BranchRules(NamedTuple):
 
 def branch_rules(github: Api, branch: str) -> BranchRules:
     """Classic protection shows only on a branch that exists. Rulesets also show on one that does not."""
-    of_rulesets, classic = both(lambda: _of_rulesets(github, branch), lambda: _classic(github, branch))
+    of_rulesets, classic = run_both(lambda: _of_rulesets(github, branch), lambda: _classic(github, branch))
     return BranchRules([*(of_rulesets or []), *(classic or [])], of_rulesets is not None and classic is not None)
 
 

@@ -11,7 +11,7 @@ from pinbot.services.registry.client import Registry
 from pinbot.services.registry.images import child_of
 from pinbot.services.registry.messages import Upload
 from pinbot.util import limits
-from pinbot.util.parallel import Once, each, together
+from pinbot.util.parallel import Once, parallel_map, run_all
 
 _COSIGN_SUFFIXES = (".sig", ".att", ".sbom")
 _DEPTH = 2 * limits.INDEX_DEPTH  # an image's own, and as much again for what is attached to its parts
@@ -29,7 +29,7 @@ class Copier:
 
     def contents(self, manifest: Manifest) -> None:
         """Copy all that a manifest names and all that is attached to it, so that it can be put and used."""
-        together(partial(self._parts, manifest, 0), partial(self._attachments, manifest, 0))
+        run_all(partial(self._parts, manifest, 0), partial(self._attachments, manifest, 0))
 
     def _parts(self, manifest: Manifest, depth: int) -> None:
         """All that has to be there before it. GitLab counts its subject among that."""
@@ -37,7 +37,7 @@ class Copier:
         if manifest.subject and self._registry.manifest(self._source.at(manifest.subject)):
             below.append(manifest.subject)
         blobs = [partial(self._blob, blob) for blob in manifest.blobs]
-        together(*blobs, *(partial(self._manifest, digest, depth) for digest in below))
+        run_all(*blobs, *(partial(self._manifest, digest, depth) for digest in below))
 
     def _manifest(self, digest: str, depth: int) -> None:
         def copy() -> None:
@@ -72,7 +72,7 @@ class Copier:
         referrers = partial(self._referrers, manifest.digest, tag, depth)
         signatures = [partial(self._cosign, tag + suffix, depth) for suffix in _COSIGN_SUFFIXES]
         children = [partial(self._attachments_below, entry["digest"], depth) for entry in manifest.children]
-        together(referrers, *signatures, *children)
+        run_all(referrers, *signatures, *children)
 
     def _attachments_below(self, digest: str, depth: int) -> None:
         # A list of referrers can lead in a circle, which only the depth ends.
@@ -92,15 +92,15 @@ class Copier:
         if not entries:
             return
         self._manifest(digest, depth)  # Quay lists no referrers of what it lacks, as if it had no such API
-        each(lambda entry: self._manifest(entry["digest"], depth), entries)
-        each(lambda entry: self._attachments_below(entry["digest"], depth), entries)
+        parallel_map(lambda entry: self._manifest(entry["digest"], depth), entries)
+        parallel_map(lambda entry: self._attachments_below(entry["digest"], depth), entries)
         if self._registry.referrers(self._target.at(digest)) is None:
             self._add_to_list(self._target.tagged(fallback_tag), entries)
 
     def _still_listed(self, reference: Reference) -> list[Json]:
         """A list under a tag outlives what is deleted from the registry."""
         listed = self._listed(reference)
-        found = each(lambda entry: self._registry.manifest(reference.at(entry["digest"])), listed)
+        found = parallel_map(lambda entry: self._registry.manifest(reference.at(entry["digest"])), listed)
         return [entry for entry, manifest in zip(listed, found, strict=True) if manifest]
 
     def _add_to_list(self, reference: Reference, entries: list[Json]) -> None:

@@ -11,7 +11,7 @@ from pinbot.core.oci.manifest import OCI_MANIFEST, Manifest, describe, digest_of
 from pinbot.core.oci.reference import Reference
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.errors import RegistryError
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 D = TypeVar("D", bound=Document)
 
@@ -22,7 +22,7 @@ def write_document(registry: Registry, reference: Reference, document: Document)
     """As an artifact or, where a registry allows only the media types that it knows, in the types of an image."""
     data = json.dumps(document.to_json(), sort_keys=True).encode()
     media_type = document.FORMAT.media_type
-    each(partial(_put_blob, registry, reference), (_EMPTY, data))
+    parallel_map(partial(_put_blob, registry, reference), (_EMPTY, data))
     try:
         registry.put_manifest(reference, _as_artifact(data, media_type))
     except RegistryError as error:

@@ -8,7 +8,7 @@ from pinbot.errors import Refusal
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.errors import RegistryError
 from pinbot.util import limits
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 Listed = tuple[Json, Manifest]  # a manifest, with the index entry that lists it
 
@@ -39,11 +39,11 @@ def read_image(
     listed = [(entry, platform_of(entry.get("platform") or {})) for entry in top.children]
     if top.is_index and only is not None and only <= {platform for _, platform in listed}:
         wanted = [entry for entry, platform in listed if platform in only]
-        level = each(lambda entry: (entry, child_of(registry, reference, entry, 0)), wanted)
+        level = parallel_map(lambda entry: (entry, child_of(registry, reference, entry, 0)), wanted)
         leaves = _leaves(registry, reference, level, attestations=False, depth=1)
     else:
         leaves = _leaves(registry, reference, [({}, top)], attestations=False)
-    platforms = each(read, leaves)
+    platforms = parallel_map(read, leaves)
     # Where an index lists a platform twice, engines take the first.
     return Image(top, dict(reversed(platforms)))
 
@@ -60,7 +60,7 @@ def require_whole(registry: Registry, reference: Reference, top: Manifest) -> No
     """Make sure that every manifest and layer below `top` is still there."""
     leaves = _leaves(registry, reference, [({}, top)], attestations=True)
     digests = list({blob["digest"]: None for _, manifest in leaves for blob in manifest.blobs})
-    found = each(lambda digest: registry.has_blob(reference, digest), digests)
+    found = parallel_map(lambda digest: registry.has_blob(reference, digest), digests)
     for digest, exists in zip(digests, found, strict=True):
         if not exists:
             raise Broken(reference, "layer", digest)
@@ -90,7 +90,7 @@ def _leaves(
         for entry in manifest.children
         if attestations or not _is_attestation(entry)
     }
-    below = each(lambda entry: (entry, child_of(registry, reference, entry, depth)), entries.values())
+    below = parallel_map(lambda entry: (entry, child_of(registry, reference, entry, depth)), entries.values())
     leaves = [(entry, manifest) for entry, manifest in level if not manifest.is_index]
     if below:
         leaves += _leaves(registry, reference, below, attestations=attestations, depth=depth + 1)

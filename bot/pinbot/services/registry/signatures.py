@@ -8,7 +8,7 @@ from pinbot.core.formats import SIGNATURE_TYPE
 from pinbot.core.oci.manifest import Json
 from pinbot.core.oci.reference import Reference
 from pinbot.services.registry.client import Registry
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 _BUNDLE_TYPE = "dev.sigstore.bundle.predicateType"
 
@@ -35,7 +35,7 @@ def attached(registry: Registry, image: Reference, kind: str) -> Attached:
         listing = registry.manifest(image.tagged(tag))
         entries = listing.children if listing else []
     # A list need not repeat the annotations of what it lists.
-    referrers = each(lambda entry: registry.manifest(image.at(entry["digest"])), entries)
+    referrers = parallel_map(lambda entry: registry.manifest(image.at(entry["digest"])), entries)
     in_bundle = any(_annotation(referrer.body, _BUNDLE_TYPE) == kind for referrer in referrers if referrer)
     return Attached(under_tag, in_bundle)
 

@@ -22,7 +22,7 @@ from pinbot.core.validation.gates import (
 )
 from pinbot.core.validation.gates.gate import Doubt, Facts, Gate
 from pinbot.errors import UsageError, suggest
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 # By the name that `waive` takes.
 GATES: dict[str, Gate] = {
@@ -82,7 +82,7 @@ def _notes(facts: Facts) -> Iterator[str]:
     known = {_without_versions(line) for line in facts.pinned.broken}
     broken = [line for line in facts.probe.broken if _without_versions(line) not in known]
     if broken:
-        yield f"newly broken Python dependencies: {some(broken, 5)}"
+        yield f"newly broken Python dependencies: {first_few(broken, 5)}"
 
 
 def _without_versions(complaint: str) -> str:

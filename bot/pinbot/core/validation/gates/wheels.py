@@ -13,7 +13,7 @@ from pinbot.core.config.recipes import Recipe
 from pinbot.core.validation.backends import CUDA, backend_of, family_of
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, Problem
 from pinbot.core.validation.inventory import CONDA, PIP, Inventory, builds_of
-from pinbot.util.text import some
+from pinbot.util.text import first_few
 
 REVISION = 2
 
@@ -55,7 +55,7 @@ def _other_major_versions(facts: Facts, toolkit: str) -> Findings:
             if _cuda_major(wheel) not in (None, major) and not is_spare:
                 foreign.append(str(wheel))
     if foreign:
-        names = some(sorted(foreign), 5)
+        names = first_few(sorted(foreign), 5)
         yield Problem(f"it is a CUDA {toolkit} image with wheels for another major version: {names}")
 
 
@@ -87,12 +87,12 @@ def _lost_builds(facts: Facts) -> Findings:
             elif not before:
                 born_without += [str(each) for each in now if "+cpu" in each.version]
     if lost:
-        yield Problem(f"it is a CUDA image whose packages lost their CUDA builds: {some(lost, 5)}")
+        yield Problem(f"it is a CUDA image whose packages lost their CUDA builds: {first_few(lost, 5)}")
     if doubtful:
         remedy = "If they are, write 'waive: wheels' until this image is pinned"
-        yield Problem(f"cannot tell whether these are still CUDA builds: {some(doubtful, 5)}. {remedy}")
+        yield Problem(f"cannot tell whether these are still CUDA builds: {first_few(doubtful, 5)}. {remedy}")
     if born_without:
-        yield Doubt(f"it is a CUDA image with wheels for the CPU alone: {some(born_without, 5)}")
+        yield Doubt(f"it is a CUDA image with wheels for the CPU alone: {first_few(born_without, 5)}")
 
 
 def _has_lost_cuda(source: str, before: list[_Package], now: list[_Package]) -> bool:

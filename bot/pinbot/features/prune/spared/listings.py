@@ -17,7 +17,7 @@ from pinbot.services.registry.client import Registry
 from pinbot.services.registry.deleting import must_keep_a_tag
 from pinbot.services.registry.documents import read_document
 from pinbot.services.registry.host import Denied
-from pinbot.util.parallel import each
+from pinbot.util.parallel import parallel_map
 
 _JOBS = 16
 _IMAGE_CONFIGS = ("application/vnd.oci.image.config.v1+json", "application/vnd.docker.container.image.v1+json")
@@ -41,7 +41,7 @@ def read_listing(
     if not any(map(own_tags.shows_pinbot, tags)):
         return Listing(repository, is_production, {})
     tags = sorted(tags)
-    digests = each(lambda tag: registry.digest(repository.tagged(tag)), tags, _JOBS)
+    digests = parallel_map(lambda tag: registry.digest(repository.tagged(tag)), tags, _JOBS)
     tags_of: dict[str, list[str]] = defaultdict(list)
     for tag, digest in zip(tags, digests, strict=True):
         if digest:
@@ -52,11 +52,11 @@ def read_listing(
     manifests: dict[str, Stored] = {}
     seen = set(level)
     while level:
-        found = list(filter(None, each(partial(_read, registry, repository, tags_of), level, _JOBS)))
+        found = list(filter(None, parallel_map(partial(_read, registry, repository, tags_of), level, _JOBS)))
         manifests |= {stored.digest: stored for stored in found}
         below = {child for stored in found for child in stored.children}
         if has_referrers:
-            lists = each(partial(_referrers, registry, repository), found, _JOBS)
+            lists = parallel_map(partial(_referrers, registry, repository), found, _JOBS)
             below |= {digest for referrers in lists for digest in referrers}
         level = sorted(below - seen)
         seen |= below

@@ -21,7 +21,7 @@ from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.services.git import tips
 from pinbot.services.git.repository import Git
-from pinbot.util.parallel import Once, each, once_property
+from pinbot.util.parallel import Once, once_property, parallel_map
 
 if TYPE_CHECKING:
     from pinbot.services.github.replies import Pull
@@ -84,7 +84,7 @@ class SparedReader:
         heads = [_Tip(head, Hold(why.PINNED, f"HEAD in {root}"), False) for root, head in work_trees.items()]
         all_tips = self._fetched([*_tips_of(refs, ""), *self._pulls(), *_tips_of(local_refs, "this clone's "), *heads])
         self._find_paths({tip.commit for tip in all_tips}, branches.get(self._default, ""))
-        each(lambda tip: self._files_at(tip.commit), all_tips, _GIT_JOBS)
+        parallel_map(lambda tip: self._files_at(tip.commit), all_tips, _GIT_JOBS)
 
         spared = Spared(once_pinned=self._pasts.first_pinned)
         for tip in all_tips:

@@ -12,7 +12,7 @@ from pinbot.project.location import write_atomically
 D = TypeVar("D", bound=Document)
 
 
-class Shelf:
+class DocumentFolder:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 

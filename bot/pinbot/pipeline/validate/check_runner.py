@@ -34,7 +34,7 @@ class Pinned(NamedTuple):
     earlier: Baselines  # what it gave for other candidates
 
 
-class Examiner:
+class CheckRunner:
     """Its methods raise CannotRunHere where this machine cannot give a verdict."""
 
     def __init__(

@@ -115,7 +115,7 @@ jobs:
         with:
           command: bases
           base: ${{ inputs.base }}
-      # With --changed, a moved base image is no reason to build, so a pull request's own build is promoted.
+      # With --changed, a moved base image is no reason to build an image that no change reaches.
       - id: plan
         name: Plan
         if: github.event_name != 'schedule' || steps.bases.outputs.on-base == 'true'

@@ -225,3 +225,18 @@ def test_a_pull_request_and_a_bump_that_build_the_same_inputs_each_keep_their_ow
     stage("main", "propose")
 
     assert bumps.endswith(project.proposed["ci_cpu"].rpartition("@")[2])
+
+
+def test_a_childs_change_stays_declined_when_its_parent_moves(project, github):
+    child = "[image ci_child]\ndockerfile: child/Dockerfile\nargs: BASE={image:ci_cpu}"
+    project.with_images("ci_cpu", more=child, files={"child/Dockerfile": "ARG BASE\nFROM $BASE\n"})
+    project.pinbot("bump")
+    project.merge()
+    project.commit({"child/Dockerfile": "ARG BASE\nFROM $BASE\nENV UNWANTED=1\n"})
+    project.pinbot("bump")
+    github.close(2)
+
+    project.change("ci_cpu", 2)
+
+    planned = project.pinbot("plan", "--json").images
+    assert (planned["ci_cpu"]["action"], planned["ci_child"]["action"]) == ("build", "declined")

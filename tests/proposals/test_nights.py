@@ -240,3 +240,27 @@ def test_a_childs_change_stays_declined_when_its_parent_moves(project, github):
 
     planned = project.pinbot("plan", "--json").images
     assert (planned["ci_cpu"]["action"], planned["ci_child"]["action"]) == ("build", "declined")
+
+
+def test_a_declined_refresh_does_not_stop_a_change_to_another_member_of_its_group(project, github):
+    old, recipes, files = "20260101-000000-0123abcde", "", {}
+    pins = f"ci_tag: {old}\nci_cpu: @REGISTRY@/ci-cpu:%(ci_tag)s\nci_gpu: @REGISTRY@/ci-gpu:%(ci_tag)s"
+    for name in ("ci_cpu", "ci_gpu"):
+        recipes += f"[image {name}]\ndockerfile: {name}/Dockerfile\n"
+        files[f"{name}/Dockerfile"] = "FROM @REGISTRY@/base:1\n"
+    images.push_image(project.host, f"{project.namespace}/base", "1", busybox=True)
+    project.configure(recipes, files, pins=pins)
+    project.pinbot("bump")
+    project.merge()
+    images.push_image(project.host, f"{project.namespace}/base", "1", busybox=True, files={"release": b"2"})
+    project.pinbot("bump")
+    github.close(2)
+
+    project.commit({"ci_gpu/Dockerfile": "FROM @REGISTRY@/base:1\nENV WANTED=1\n"})
+    project.pinbot("bump")
+    project.pinbot("bump")
+
+    before, after = project.pins(), project.proposed
+    assert len(github.open_pulls) == 1
+    assert images.digest_of(after["ci_cpu"]) == images.digest_of(before["ci_cpu"])
+    assert "WANTED=1" in images.config_of(after["ci_gpu"])["config"]["Env"]

@@ -25,7 +25,7 @@ def settle(present: Present, members: list[ImagePlan]) -> Settled:
     if not _needs_new_tag(present, members):
         return Settled(_following_proposal(members))
 
-    members = [_retagged(present, member) if _must_follow(member) else member for member in members]
+    members = [_retagged(present, member) if _must_follow(present, member) else member for member in members]
     stoppers = [member for action in _STOPS for member in members if member.action == action]
     if not stoppers or not any(member.moves for member in members):
         return Settled(members)
@@ -36,8 +36,10 @@ def settle(present: Present, members: list[ImagePlan]) -> Settled:
     return Settled(members, is_stopped=True)
 
 
-def _must_follow(member: ImagePlan) -> bool:
+def _must_follow(present: Present, member: ImagePlan) -> bool:
     """Where the group follows a moving tag, an unchanged member has that tag already."""
+    if member.action == Action.DECLINED:  # without its refresh, it is unchanged
+        return member.is_refresh_of(present.pinned(member.name))
     has_tag = bool(member.tag and member.pin) and Reference.parse(member.pin).tag == member.tag
     return member.action in _IDLE and (bool(member.proposed) or not has_tag)
 

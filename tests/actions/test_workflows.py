@@ -131,16 +131,9 @@ def test_each_base_gets_its_own_pull_request_and_another_branch_gets_the_pins_pu
     assert version_in(main.head) == "1\n"
 
 
-def test_the_first_releases_workflow_still_bumps_and_is_told_why_a_json_key_stops_it(project, github, act):
-    released = (recordings.FOLDER / "workflow.yml").read_bytes()
+def test_the_first_releases_workflow_still_bumps(project, github, act):
+    released = (recordings.FOLDER / recordings.FIRST / "workflow.yml").read_bytes()
     project.with_images("ci_cpu", files={f".github/workflows/{BUMP}": released})
-    act.log_in_with_json_key()
-
-    run = act.schedule(BUMP)
-
-    assert run.jobs == ["plan", "propose"] and "store the secret as one line" in run.log, run.log
-
-    act.secrets = {name: secret.replace("\n", "") for name, secret in act.secrets.items()}
 
     run = act.schedule(BUMP)
 

@@ -8,14 +8,12 @@ from pathlib import Path
 
 import pytest
 import yaml
-from released import recordings
 
 from support.project import INI
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ".github/workflows"
 ACTION = "--action", "acme/pinbot@0123abc"
-RELEASED = (recordings.FOLDER / recordings.FIRST / "workflow.yml").read_text()
 SETTINGS = "[pinbot]\nstaging: localhost/s/{name}\nproduction: localhost/{name}\n"
 RECIPE = "[image ci_cpu]\ndockerfile: docker/Dockerfile.ci_cpu\n"
 
@@ -112,13 +110,13 @@ def test_upgrades_get_a_workflow_only_when_asked_and_it_is_not_taken_for_the_bum
 
 
 def test_a_rerun_adds_only_what_is_missing_and_leaves_the_projects_own_alone(project):
-    present = {"nightly.yaml": RELEASED, "images.yml": "# The project's own\n"}
+    present = {"nightly.yaml": "command: propose\n", "images.yml": "# The project's own\n"}
     project.write({f"{FOLDER}/{name}": text for name, text in present.items()})
-    assert "to get the workflow for pull requests, add --action" in project.pinbot("init", "--workflow").out
+    assert "add --action" in project.pinbot("init", "--workflow", code=2).err
 
     said = project.pinbot("init", "--workflow", *ACTION).out
 
-    assert workflows(project).items() > present.items() and "it serves one base only" in said
+    assert workflows(project).items() > present.items() and "nightly.yaml exists" in said
     assert workflows(project).keys() - present.keys() == {"images-ci-docker-images.yml"}
     assert "Nothing to add." in project.pinbot("init", "--workflow", *ACTION).out
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
@@ -20,13 +21,14 @@ from pinbot.pipeline.disk_needs import disk_needs
 from pinbot.pipeline.outcome import why
 from pinbot.pipeline.propose.automerge import disarm_if_taken_over, disarm_if_unproven
 from pinbot.pipeline.run import Run
-from pinbot.project import workflow_secrets
 from pinbot.project.project import Project
 from pinbot.report import actions, folding, progress, terminal
 from pinbot.report.matrix import matrix
+from pinbot.services.github.address import WORKFLOWS
 from pinbot.util.text import first_few, size
 
 _PACKED_BYTES = 131_000  # an input is an environment variable, of which Linux allows 128 KiB with its name
+_FROM_SECRET = re.compile(r"""(\w+)["']?: +(?:[>|][-+]?\s+)?(?:(?!: ).)*?\$\{\{[^}]*\bsecrets\b""")
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -74,32 +76,24 @@ def output(plan: Plan, planned: Run) -> None:
         actions.output_json("matrix", matrix(plan, planned.config, disk_needs(planned)))
         actions.output("plan", _packed(plan, planned.project))
         actions.output("changed", plan.changed)
-        _warn_of_plain_matrix(planned)
-
-
-def _warn_of_plain_matrix(planned: Run) -> None:
-    built = [item for item in planned.unfailed() if item.action == Action.BUILD]
-    workflows = workflow_secrets.with_plain_matrix(planned.project) if built else []
-    if not workflows:
-        return
-    login = planned.project.registry.credentials(planned.config.staging(built[0].name))
-    if "{" not in login.password.splitlines():
-        return
-    for workflow in workflows:
-        progress.warn(
-            f"the registry's password is JSON of several lines, so GitHub will withhold the matrix of {workflow} and "
-            "skip its builds; store the secret as one line, or delete that file and run 'pinbot init --workflow'"
-        )
 
 
 def _packed(plan: Plan, project: Project) -> str:
-    packed = actions.pack(json.dumps(plan.to_json()), workflow_secrets.secret_variables(project))
+    packed = actions.pack(json.dumps(plan.to_json()), _secret_variables(project))
     if plan.changed and len(packed) > _PACKED_BYTES:
         progress.warn(
             f"the output 'plan' has {size(len(packed))}, and jobs that take more than {size(_PACKED_BYTES)} "
             "as an input cannot start; name fewer images in a run"
         )
     return packed
+
+
+def _secret_variables(project: Project) -> dict[str, str]:
+    """Return the variables that the INI reads and that a workflow sets from a secret, with their values."""
+    read = set(re.findall(r"\$\{(\w+)", project.config.ini.text))
+    workflows = [file for file in (project.root / WORKFLOWS).glob("*.y*ml") if file.is_file()]
+    from_secrets = {name for file in workflows for name in _FROM_SECRET.findall(file.read_text(errors="replace"))}
+    return {name: os.environ[name] for name in sorted(read & from_secrets) if os.environ.get(name, "").strip()}
 
 
 def _after_failures(planned: Run, item: ImagePlan) -> ImagePlan:

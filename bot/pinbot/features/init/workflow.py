@@ -57,9 +57,6 @@ class Workflows:
         kinds = [_BUMP, _IMAGES, *(kind for kind, is_wanted in optional.items() if is_wanted)]
         missing = [kind for kind in kinds if not self._note_present(kind)]
         chosen = action or _installed_from() or self._action_in_use()
-        if missing == [_IMAGES] and not chosen:
-            self.notes.append(f"to get the workflow for pull requests, {_ACTION_HELP}")
-            return
         if missing and not _ACTION.fullmatch(chosen):
             raise UsageError("the workflow needs to know where pinbot's action is", _ACTION_HELP)
         for kind in missing:
@@ -81,9 +78,8 @@ class Workflows:
         return False
 
     def _action_in_use(self) -> str:
-        """That of the workflows that are there. One of the first release may name an action that is too old."""
-        texts = [text for text in self._present.values() if _IMAGES.step in text or "command: bases" in text]
-        used = {found[1] for text in texts for found in _USED_ACTION.finditer(text)}
+        """Return the action that the existing workflows use, or "" unless they agree on one."""
+        used = {action for text in self._present.values() for action in _USED_ACTION.findall(text)}
         return used.pop() if len(used) == 1 else ""
 
     def _ini_of(self, workflow: str) -> str:
@@ -158,9 +154,7 @@ def _branch_filter(base: str) -> str:
 def _shortcomings(bump: str, settings: Settings) -> Iterator[str]:
     """What the INI asks for, and the text of a bump's workflow lacks."""
     unlisted = [base for base in settings.bases if json.dumps(_branch_filter(base))[1:-1] not in bump]
-    if _BUMP.step in bump and "command: bases" not in bump:
-        yield "it serves one base only; for today's, delete it and run this again"
-    elif unlisted:
+    if unlisted:
         yield f"a push to {first_few(unlisted)} does not start it; add that to its 'branches'"
     if settings.signing.is_on and "cosign" not in bump:
         yield "it has no cosign, which 'sign' needs; delete it and run this again"

@@ -6,6 +6,7 @@ never changed or removed, and none is derived from a name in the code.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -39,32 +40,51 @@ NAMED_CONTEXT_KEY = "context {name}"
 TRIGGERS_KEY = "ONBUILD of {image}"
 BASE_ENV_KEY = "ENV of its bases"
 
-# Tags, beside those of a recipe's own template. A hash is in hex, and cut to the given length.
-BUILD_TAG = "fp-{fingerprint}-{platform}"
-INPUTS_TAG = "inputs-{own_hash}-{platform}"
-PLAN_TAG = "inputs-{hash}-{platform}"  # of the build that the jobs of one plan go on with
-CACHE_TAG = "cache-{name_hash:.12}-{platform}"
-JOINED_TAG = "joined-{digest}"  # on an index in staging that may not have its own tag yet
-STAGE_TAG = "{tag}-stage-{stage_hash:.8}"  # of a builder stage, after a build's or a cache's tag
-BASELINE_TAG = "baseline-{digest:.40}-{key:.40}"
-EVIDENCE_TAG = "evidence-{digest:.40}-{key:.40}"
-SUMMARY_TAG = "summary-{digest}"
-LATER_SUMMARY_TAG = "summary-{digest}-{pinned:.40}"
-FAILURE_TAG = "failure-{hash:.12}-{platform}"
-PRUNING_TAG = "prune-{digest}"  # on a part of an image that is being deleted
+
+class TagShape:
+    """A kind of tag, whose one template both writes and parses it.
+
+    `{name:.12}` stands for 12 hex digits, to which a longer hash is cut, and `{name}` for any text. A field
+    that is neither has its regex in `patterns`.
+    """
+
+    def __init__(self, template: str, **patterns: str) -> None:
+        self.template = template
+        self.prefix = template.partition("{")[0]
+
+        def group(field: re.Match[str]) -> str:
+            name, digits = field.groups()
+            default = f"[0-9a-f]{{{digits}}}" if digits else ".+"
+            return f"(?P<{name}>{patterns.get(name, default)})"
+
+        self._regex = re.sub(r"\\{(\w+)(?::\\.(\d+))?\\}", group, re.escape(template))
+
+    def format(self, **fields: str) -> str:
+        return self.template.format(**fields)
+
+    def parse(self, tag: str) -> dict[str, str] | None:
+        """Return the fields of a tag, or None if it has another shape."""
+        match = re.fullmatch(self._regex, tag)
+        return match.groupdict() if match else None
+
+
+# Tags, beside those of a recipe's own template.
+BUILD_TAG = TagShape("fp-{fingerprint:.64}-{platform}")
+INPUTS_TAG = TagShape("inputs-{hash:.64}-{platform}")  # of an image's own inputs, or of a fingerprint and a plan
+CACHE_TAG = TagShape("cache-{name_hash:.12}-{platform}")
+JOINED_TAG = TagShape("joined-{digest:.64}")  # on an index in staging that may not have its own tag yet
+STAGE_TAG = TagShape("{tag}-stage-{stage_hash:.8}")  # of a builder stage, after a build's or a cache's tag
+EVIDENCE_TAG = TagShape("evidence-{digest:.40}-{key:.40}")
+BASELINE_TAG = TagShape("baseline-{digest:.40}-{key:.40}")
+FAILURE_TAG = TagShape("failure-{hash:.12}-{platform}")
+SUMMARY_TAG = TagShape("summary-{digest:.64}")
+LATER_SUMMARY_TAG = TagShape("summary-{digest:.64}-{pinned:.40}", pinned="[0-9a-f]{40}|none")
+PRUNING_TAG = TagShape("prune-{digest:.64}")  # on a part of an image that is being deleted
+REFERRERS_TAG = TagShape("sha256-{digest:.64}")  # OCI's, for a registry without the referrers API
+COSIGN_TAG = TagShape("sha256-{digest:.64}.{kind}", kind="sig|att|sbom")
+TAG_SHAPES = [value for value in globals().values() if isinstance(value, TagShape)]
 # No alias may start with one of these.
-OWN_TAG_PREFIXES = (
-    "fp-",
-    "inputs-",
-    "cache-",
-    "joined-",
-    "evidence-",
-    "baseline-",
-    "failure-",
-    "summary-",
-    "prune-",
-    "sha256-",
-)
+OWN_TAG_PREFIXES = tuple(dict.fromkeys(shape.prefix for shape in TAG_SHAPES if shape.prefix))
 LOCAL_REPOSITORY = "localhost/pinbot/{name}-{hash:.8}"  # in the engine, for the builds of `try`
 
 # Branches, commit trailers, and the comments that are hidden in a pull request.

@@ -89,7 +89,7 @@ class Candidates:
 
     def inputs_tag(self, item: ImagePlan, platform: str) -> Reference:
         """The latest build of an image's own inputs, whatever its bases were."""
-        tag = formats.INPUTS_TAG.format(own_hash=own_hash(item.settings, item.files_hash), platform=slug(platform))
+        tag = formats.INPUTS_TAG.format(hash=own_hash(item.settings, item.files_hash), platform=slug(platform))
         return self.store.repository(item.name).tagged(tag)
 
     def cache_tags(self, item: ImagePlan, platform: str) -> list[Reference]:
@@ -117,7 +117,9 @@ class Candidates:
     def _plan_tags(self, item: ImagePlan, platform: str) -> list[Reference]:
         if not self._plan:
             return []
-        tag = formats.PLAN_TAG.format(hash=hash_of([self.fingerprint(item), self._plan.stamp]), platform=slug(platform))
+        tag = formats.INPUTS_TAG.format(
+            hash=hash_of([self.fingerprint(item), self._plan.stamp]), platform=slug(platform)
+        )
         return [self.store.repository(item.name).tagged(tag)]
 
     def _put(self, build: Image, tags: list[Reference]) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
+from pinbot.core.formats import BUILD_TAG
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
 from pinbot.core.validation.evidence import summary_tag
@@ -76,7 +77,7 @@ class Bundle:
         stamped = [tag for tag in self.tags if stamp_time(tag)]
         if stamped:
             return max(stamped, key=stamp_time)
-        return next((tag for tag in self.tags if tag.startswith("fp-")), self.tags[0])
+        return next((tag for tag in self.tags if tag.startswith(BUILD_TAG.prefix)), self.tags[0])
 
     def in_order(self) -> list[Stored]:
         """Each manifest comes before its parts and attachments, so no tag is left on a part of an image."""

@@ -12,18 +12,9 @@ from pinbot.core.oci.platforms import slug
 from pinbot.core.oci.tags import STAMP
 from pinbot.features.prune.listing import StoredBuild
 
-_HASH = "[0-9a-f]{64}"
-_INPUTS = re.compile(formats.INPUTS_TAG.format(own_hash=_HASH, platform="(.+)"))
-_BUILD = re.compile(formats.BUILD_TAG.format(fingerprint=f"({_HASH})", platform="(.+)"))
-_CACHE = re.compile("cache-[0-9a-f]{12}-(.+)")
-_STAGE = re.compile("-stage-[0-9a-f]{8}$")
-_BASELINE = re.compile("baseline-([0-9a-f]{40})-[0-9a-f]{40}")
-_EVIDENCE = re.compile("evidence-([0-9a-f]{40})-[0-9a-f]{40}")
-_SUMMARY = re.compile(f"summary-({_HASH})(?:-[0-9a-f]{{40}}|-none)?")
-_FAILURE = re.compile("failure-[0-9a-f]{12}-.+")
-_COSIGN = re.compile(rf"sha256-({_HASH})\.(?:sig|att|sbom)")
-_REFERRERS = re.compile(f"sha256-({_HASH})")
-_HANDLE = re.compile(formats.PRUNING_TAG.format(digest=_HASH))
+_BUILDS = formats.BUILD_TAG, formats.INPUTS_TAG, formats.CACHE_TAG
+_SUMMARIES = formats.SUMMARY_TAG, formats.LATER_SUMMARY_TAG
+_DOCUMENTS = formats.EVIDENCE_TAG, formats.BASELINE_TAG, *_SUMMARIES
 _STAMP_LENGTHS = range(23, 57)
 
 KEY_LENGTH = 40  # the digits of a digest that every attachment's tag has
@@ -33,47 +24,43 @@ def key_of(digest: str) -> str:
     return hex_of(digest)[:KEY_LENGTH]
 
 
+def _key_in(tag: str, *shapes: formats.TagShape) -> str:
+    return next((fields["digest"][:KEY_LENGTH] for shape in shapes if (fields := shape.parse(tag))), "")
+
+
 def attached_to(tag: str) -> str:
     """The key of the digest whose document or signature a tag names. Else empty."""
-    found = _document(tag) or _COSIGN.fullmatch(tag)
-    return found[1][:KEY_LENGTH] if found else ""
+    return _key_in(tag, *_DOCUMENTS, formats.COSIGN_TAG)
 
 
 def lists_referrers_of(tag: str) -> str:
     """Likewise for the tag that stands in for the referrers API."""
-    found = _REFERRERS.fullmatch(tag)
-    return found[1][:KEY_LENGTH] if found else ""
+    return _key_in(tag, formats.REFERRERS_TAG)
 
 
 def is_document(tag: str) -> bool:
-    return bool(_document(tag))
-
-
-def _document(tag: str) -> re.Match[str] | None:
-    return _EVIDENCE.fullmatch(tag) or _SUMMARY.fullmatch(tag) or _BASELINE.fullmatch(tag)
+    return bool(_key_in(tag, *_DOCUMENTS))
 
 
 def is_summary(tag: str) -> bool:
-    return bool(_SUMMARY.fullmatch(tag))
+    return bool(_key_in(tag, *_SUMMARIES))
 
 
 def is_baseline(tag: str) -> bool:
-    return bool(_BASELINE.fullmatch(tag))
+    return bool(formats.BASELINE_TAG.parse(tag))
 
 
 def is_failure(tag: str) -> bool:
-    return bool(_FAILURE.fullmatch(tag))
+    return bool(formats.FAILURE_TAG.parse(tag))
 
 
 def is_of_build(tag: str, build: StoredBuild) -> bool:
     """Whether it is one of the tags that a build, or one of its stages, is pushed under."""
-    platform = slug(build.platform)
-    tag, is_stage = _STAGE.subn("", tag)
-    shared = _INPUTS.fullmatch(tag) or _CACHE.fullmatch(tag)
-    if shared:
-        return bool(is_stage) or shared[1] == platform  # a stage may run on the builder's platform
-    own = _BUILD.fullmatch(tag)
-    return own is not None and (bool(is_stage) or own.groups() == (build.fingerprint, platform))
+    if stage := formats.STAGE_TAG.parse(tag):  # it has no fingerprint, and may run on the builder's platform
+        return any(shape.parse(stage["tag"]) for shape in _BUILDS)
+    if shared := formats.INPUTS_TAG.parse(tag) or formats.CACHE_TAG.parse(tag):
+        return shared["platform"] == slug(build.platform)
+    return formats.BUILD_TAG.parse(tag) == {"fingerprint": build.fingerprint, "platform": slug(build.platform)}
 
 
 def fits_any(tag: str, templates: Collection[str]) -> bool:
@@ -85,7 +72,7 @@ def fits_any(tag: str, templates: Collection[str]) -> bool:
 
 def shows_pinbot(tag: str) -> bool:
     """A repository without such a tag holds nothing that `prune` would delete."""
-    return tag.startswith(("fp-", "cache-", "inputs-")) or is_document(tag) or is_handle(tag)
+    return any(tag.startswith(shape.prefix) for shape in _BUILDS) or is_document(tag) or is_handle(tag)
 
 
 def cache_prefix(name: str, branch: str) -> str:
@@ -95,8 +82,8 @@ def cache_prefix(name: str, branch: str) -> str:
 
 def prefix_of_cache(tag: str) -> str:
     """Empty for any other tag."""
-    found = _CACHE.fullmatch(tag)
-    return tag.removesuffix(found[1]) if found else ""
+    found = formats.CACHE_TAG.parse(tag)
+    return tag.removesuffix(found["platform"]) if found else ""
 
 
 def joined_tag(digest: str) -> str:
@@ -108,4 +95,4 @@ def handle_of(digest: str) -> str:
 
 
 def is_handle(tag: str) -> bool:
-    return bool(_HANDLE.fullmatch(tag))
+    return bool(formats.PRUNING_TAG.parse(tag))

@@ -21,7 +21,7 @@ from pinbot.util.parallel import Once, once_property, parallel_map
 from pinbot.util.text import one_line
 
 _MOST_SKIPPED = 50
-_EVIDENCE = EVIDENCE_TAG.partition("{")[0]
+_EVIDENCE = EVIDENCE_TAG.prefix
 # A publisher that rebuilds all its versions does so in any order, so a few hours say nothing.
 _CLOCK_SLACK = 24 * 3600
 

@@ -11,7 +11,7 @@ from differential import bake
 from differential.cases import BASES, generate
 from differential.repository import Repository
 from pinbot.core.config.recipes import PARENT
-from pinbot.core.inputs.inheritance import Inheritance
+from pinbot.core.inputs.needs import Inheritance
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import PinbotError, Refusal
 from pinbot.pipeline.plan.present import Present

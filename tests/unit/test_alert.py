@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from pinbot.core.scope import Scope
+from pinbot.core.bases import Scope
 from pinbot.errors import Refusal
 from pinbot.features.alerts import text as wording
 from pinbot.features.alerts.alert import Alert, Failure

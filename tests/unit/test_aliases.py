@@ -2,7 +2,7 @@
 
 import pytest
 
-from pinbot.core.aliases import in_rank
+from pinbot.core.bases import rank_branches
 from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.ini import Ini
@@ -129,4 +129,4 @@ def test_two_spellings_of_a_repository_are_one():
 )
 def test_the_rank_of_bases(listed, ranked):
     branches = ["release/1", "release/1.9", "feature", "develop", "release/2", "main", "release/1.10"]
-    assert in_rank(branches, "main", listed) == ranked.split()
+    assert rank_branches(branches, "main", listed) == ranked.split()

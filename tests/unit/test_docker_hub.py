@@ -3,7 +3,7 @@
 import pytest
 
 from pinbot.core.config.config import Config
-from pinbot.core.config.conventions import require_possible
+from pinbot.core.config.conventions import require_not_nested_on_hub
 from pinbot.errors import UsageError
 from pinbot.project.location import Location
 from support.project import INI, Project
@@ -23,7 +23,7 @@ def test_a_nested_repository_is_refused_when_it_is_needed(tmp_path, key, host):
 
 @pytest.mark.parametrize("name", ["acme/ci", "ci", "docker.io/acme/{dashed}", "localhost/a/b/c", "${host}/a/{name}"])
 def test_other_names_are_not(name):
-    assert require_possible(name) is None
+    assert require_not_nested_on_hub(name) is None
 
 
 def test_init_does_not_write_one(tmp_path, closed_port):

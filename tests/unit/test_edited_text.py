@@ -3,7 +3,7 @@
 import pytest
 from released import recordings
 
-from pinbot.core.edited_text import PersonsWords, hash_lines, notes_in, retitle
+from pinbot.core.edited_text import PersonsWords, hash_lines, persons_words, retitle
 from pinbot.core.marker import Marker
 
 OURS = "**2 checks passed.**\n\n| Image | Tag |\n| --- | --- |\n| `ci` | `1` |\n\n---\n\nClose this to decline."
@@ -38,18 +38,18 @@ BODIES = {
 
 @pytest.mark.parametrize(("body", "notes"), BODIES.values(), ids=BODIES)
 def test_notes_are_found_and_then_found_again(body, notes):
-    assert notes_in(body) == notes
+    assert persons_words(body) == notes
 
     newer = OURS.replace("2 checks", "3 checks")
-    assert notes_in(f"{notes.around(newer)}\n\n{MARKER._replace(lines=hash_lines(newer))}") == notes
+    assert persons_words(f"{notes.around(newer)}\n\n{MARKER._replace(lines=hash_lines(newer))}") == notes
 
 
 @pytest.mark.parametrize("body", RELEASED, ids=range(len(RELEASED)))
 def test_the_first_releases_text_is_known_by_its_wording(body):
     edited = body.replace("\n\n", "\n\nIn between.\n\n", 1)
 
-    assert notes_in(body) == PersonsWords()
-    assert notes_in(f"### before\n{edited}\n{TABLE}") == PersonsWords("### before\n\nIn between.", TABLE)
+    assert persons_words(body) == PersonsWords()
+    assert persons_words(f"### before\n{edited}\n{TABLE}") == PersonsWords("### before\n\nIn between.", TABLE)
 
 
 @pytest.mark.parametrize(

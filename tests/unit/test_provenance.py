@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pinbot.core.config.config import Config
-from pinbot.core.config.signing import ACTIONS_ISSUER, Identity, Key
+from pinbot.core.config.settings import ACTIONS_ISSUER, Identity, Key
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.ini import Ini
 from pinbot.core.provenance import Provenance

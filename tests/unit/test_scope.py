@@ -3,7 +3,7 @@
 import itertools
 import subprocess
 
-from pinbot.core.scope import Scope
+from pinbot.core.bases import Scope
 from pinbot.core.trailers import PinsOrigin, origin_in, origin_trailer
 
 BASES = ["main", "release", "release/1.0", "release-1.0", "release/1.0/x", "a.lock.b", "c++", "é", "x" * 300, ""]

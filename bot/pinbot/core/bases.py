@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+from urllib.parse import quote
 
+from pinbot.core import formats
+from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.inputs.globs import Glob, is_glob
 
 _MERGE_QUEUE = re.compile(r"gh-readonly-queue/(.+)/pr-\d+-[0-9a-f]+")
@@ -30,6 +34,30 @@ class Checkout(NamedTuple):
         return cls(branch, queued[1] if queued else "")
 
 
+class Scope(NamedTuple):
+    """What one pull request is for."""
+
+    base: str
+    ini: str  # empty for the usual one, wherever that is; else its path, percent-encoded
+
+    @classmethod
+    def of(cls, base: str, ini_path: str, *, is_usual: bool) -> Scope:
+        if is_usual:
+            return cls(base, "")
+        encoded = quote(ini_path, errors="surrogateescape")
+        return cls(base, "%2D" if encoded == "-" else encoded)  # in a trailer, a dash stands for nothing
+
+    def branch(self, stem: str) -> str:
+        """A name for this scope alone.
+
+        It adds no slash to the stem, since git cannot have both a branch and branches below its name.
+        The hash keeps `release/1.0` apart from `release-1.0`.
+        """
+        ini, _ = posixpath.splitext(self.ini)
+        words = re.findall(r"[A-Za-z0-9_]+(?:\.[A-Za-z0-9_]+)*", f"{self.base} {ini}")
+        return formats.SCOPED_BRANCH.format(branch=stem, words="-".join(words), hash=hash_of([self.base, self.ini]))
+
+
 def is_merge_queue(branch: str) -> bool:
     return bool(_MERGE_QUEUE.fullmatch(branch))
 
@@ -48,3 +76,17 @@ def choose_base(checkout: Checkout, bases: Sequence[str]) -> str:
     """A pull request's own branch does not count: one from a fork may have any name."""
     branch = checkout.target or checkout.branch
     return branch if is_listed(branch, bases) else first_name(bases)
+
+
+def rank_branches(branches: Iterable[str], default: str, listed: Sequence[str]) -> list[str]:
+    """The default branch, then the listed ones in the list's order. Within a glob, the highest version is first."""
+    highest_first = sorted(branches, key=_as_version, reverse=True)
+    ranked = [branch for branch in highest_first if branch == default]
+    for pattern in listed:
+        ranked += [branch for branch in highest_first if is_listed(branch, [pattern])]
+    return list(dict.fromkeys(ranked))
+
+
+def _as_version(branch: str) -> list[tuple[str, int]]:
+    """So that release/1.10 is above release/1.9."""
+    return [(text, int(number or -1)) for text, number in re.findall(r"([^0-9]*)([0-9]*)", branch)]

@@ -42,7 +42,7 @@ def retitle(title: str, marker: Marker, new: str) -> str:
     return new if _RELEASED_TITLE.fullmatch(title) else title
 
 
-def notes_in(body: str) -> PersonsWords:
+def persons_words(body: str) -> PersonsWords:
     lines, marker = Marker.without(body).splitlines(), Marker.of(body)
     ours = _recorded_lines(lines, marker.lines) if marker.lines else _released_lines(lines)
     if not ours:

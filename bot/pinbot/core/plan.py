@@ -11,7 +11,7 @@ from typing import Any
 
 from pinbot.core import formats
 from pinbot.core.graph import Graph
-from pinbot.core.inputs.own_inputs import has_own_inputs
+from pinbot.core.inputs.fingerprint import has_own_inputs
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time

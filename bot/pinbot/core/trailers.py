@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from pinbot.core.bases import Scope
 from pinbot.core.formats import BASE_TRAILER, CHANGE_TRAILER, HERE_TRAILER, MOVE_TRAILER, ROLLBACK_TRAILER, TREE_TRAILER
 from pinbot.core.oci.reference import Reference
-from pinbot.core.scope import Scope
 from pinbot.errors import UsageError
 
 _NONE = "-"

@@ -16,8 +16,7 @@ from pinbot.core.config.build_flags import local_flags
 from pinbot.core.config.recipes import PARENT
 from pinbot.core.disk import room_for
 from pinbot.core.inputs.fingerprint import hash_of, inputs_label
-from pinbot.core.inputs.inheritance import Inheritance
-from pinbot.core.inputs.needs import BaseImage
+from pinbot.core.inputs.needs import BaseImage, Inheritance
 from pinbot.core.inputs.settings import private_arguments
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference

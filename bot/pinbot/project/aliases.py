@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
-from pinbot.core.aliases import in_rank
-from pinbot.core.bases import is_listed
+from pinbot.core.bases import is_listed, rank_branches
 from pinbot.core.config.aliases import Alias
 from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Reference
@@ -65,7 +64,7 @@ class MergedAliases:
             return []
         of_default = self._config(tips.commits[tips.default]) if tips.default in tips.commits else None
         listed = [*(of_default.settings.bases if of_default else ()), *self._project.bases.listed, base]
-        ranked = in_rank(tips.commits, tips.default, listed)
+        ranked = rank_branches(tips.commits, tips.default, listed)
         higher = ranked[: ranked.index(base)]
         self._project.remote.fetch(*(tips.commits[branch] for branch in higher))
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from pinbot.core.formats import MOVE_TRAILER
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
+from pinbot.core.pins.history import Stretch, Timeline
 from pinbot.core.pins.ini import Ini
-from pinbot.core.pins.timeline import Stretch, Timeline
 from pinbot.core.pins.values import Pins
 from pinbot.core.trailers import moves_in
 from pinbot.errors import UsageError

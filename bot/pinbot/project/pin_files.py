@@ -18,7 +18,7 @@ from pinbot.core.pins.copies import Copies, Copy, Lookups
 from pinbot.core.pins.edits import move_pins, set_values
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.listings import new_line
-from pinbot.core.pins.mentions.bare import BareKey
+from pinbot.core.pins.mentions.split import BareKey
 from pinbot.core.pins.values import Pins
 from pinbot.errors import UsageError
 from pinbot.project.location import Location

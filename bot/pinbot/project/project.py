@@ -10,14 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pinbot.core.bases import Scope
 from pinbot.core.branch_rules import Rule
 from pinbot.core.config.config import Config
 from pinbot.core.config.settings import parse_bases
-from pinbot.core.config.slips import slips
+from pinbot.core.config.slips import config_warnings
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.provenance import Provenance
-from pinbot.core.scope import Scope
 from pinbot.core.validation import gates
 from pinbot.errors import ServiceError, UsageError
 from pinbot.project import data_files
@@ -50,7 +50,7 @@ class Project:
         self.git = Git(self.root)
         self.config = Config(self.location.read(), os.environ, read=partial(data_files.from_work_tree, self.git))
         gates.require_known(self.config.recipes.values())
-        for message, place in slips(self.config).items():
+        for message, place in config_warnings(self.config).items():
             progress.warn(message, place)
         self.settings = self.config.settings
         self.registry = Registry(self.docker_config, self.settings.insecure)

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from pinbot.core import formats
-from pinbot.core.bases import first_name
-from pinbot.core.scope import Scope
+from pinbot.core.bases import Scope, first_name
 from pinbot.core.trailers import Move
 from pinbot.errors import UsageError
 from pinbot.project.project import Project

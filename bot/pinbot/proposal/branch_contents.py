@@ -7,11 +7,11 @@ import os
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from pinbot.core.bases import Scope
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.settings import SETTING_KEYS
 from pinbot.core.formats import CHECKOUT_TRAILER
 from pinbot.core.pins.history import is_same
-from pinbot.core.scope import Scope
 from pinbot.core.trailers import Move, is_made_here, is_untouched, moves_in, origin_in
 from pinbot.errors import UsageError
 from pinbot.project.location import USUAL_PATHS

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from pinbot.core import formats
+from pinbot.core.bases import Scope
 from pinbot.core.marker import Marker, short_key
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import is_older, stamp_time
 from pinbot.core.pins.history import is_same, undone
 from pinbot.core.plan import ImagePlan
-from pinbot.core.scope import Scope
 from pinbot.core.trailers import Move, moves_in, origin_in
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal

@@ -14,7 +14,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
-from pinbot.core.config.signing import Key, Signer
+from pinbot.core.config.settings import Key, Signer
 from pinbot.core.formats import SIGNATURE_TYPE
 from pinbot.core.oci.manifest import Json
 from pinbot.core.oci.reference import Reference, Repository

@@ -8,8 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pinbot.core import formats
 from pinbot.core.config.config import Config
 from pinbot.core.formats import STAMP_LABEL
-from pinbot.core.inputs.fingerprint import fingerprint, hash_of
-from pinbot.core.inputs.own_inputs import own_hash
+from pinbot.core.inputs.fingerprint import fingerprint, hash_of, own_hash
 from pinbot.core.oci.manifest import Image, Manifest, hex_of, join, platform_of
 from pinbot.core.oci.platforms import slug
 from pinbot.core.oci.reference import Reference

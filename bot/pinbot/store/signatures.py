@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from pinbot.core.config.signing import ACTIONS_ISSUER, Identity, Key, Signer
+from pinbot.core.config.settings import ACTIONS_ISSUER, Identity, Key, Signer
 from pinbot.core.formats import SIGNATURE_TYPE, TEST_RESULT_TYPE
 from pinbot.core.oci.manifest import Json
 from pinbot.core.oci.reference import Reference

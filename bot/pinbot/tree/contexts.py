@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from itertools import takewhile
 
-from pinbot.core.inputs.context import Selection, select, within_context
+from pinbot.core.inputs.context import Selection, select_files, within_context
 from pinbot.core.inputs.globs import is_glob
 from pinbot.core.inputs.ignore import parse_ignore_file
 from pinbot.core.inputs.needs import ContextPath
@@ -37,7 +37,7 @@ class Context:
                     "separate folders with '/', and write a range from low to high",
                     Place(self.ignore_files[-1]),
                 )
-            self.selection = select(snapshot.tree, self.folder, sources, ignore)
+            self.selection = select_files(snapshot.tree, self.folder, sources, ignore)
             for source in sources:
                 # Following a link selects the whole context. With --parents or --exclude, it may not be followed.
                 if self.selection.is_whole and not source.keeps_parents and not source.excludes:

@@ -7,9 +7,8 @@ from collections.abc import Mapping
 from pinbot.core import formats
 from pinbot.core.config.recipes import PARENT, Recipe
 from pinbot.core.inputs.dockerfile import Dockerfile
-from pinbot.core.inputs.fingerprint import Private, changes, hash_of
-from pinbot.core.inputs.inheritance import Inheritance
-from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, ContextPath, Needs
+from pinbot.core.inputs.fingerprint import PrivateInputs, changes, hash_of
+from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, ContextPath, Inheritance, Needs
 from pinbot.core.inputs.settings import recipe_settings, written_settings
 from pinbot.errors import Refusal, UsageError, suggest
 from pinbot.tree.contexts import Context, is_file, locate, submodule_holding
@@ -53,14 +52,14 @@ class Inputs:
         return self._contexts([source for needs in self.needs.values() for source in needs.sources])
 
     @once_property
-    def private(self) -> Private:
+    def private(self) -> PrivateInputs:
         """What a label must not give away."""
         written = written_settings(self._recipe, self.args)
         sources = [source for needs in self.needs.values() if needs.in_image for source in needs.in_image.sources]
         if set(sources) == {source for needs in self.needs.values() for source in needs.sources}:
-            return Private(written)
+            return PrivateInputs(written)
         public = {path for context in self._contexts(sources).values() for path in context.identities()}
-        return Private(written, self.files.keys() - public - {self._recipe.dockerfile})
+        return PrivateInputs(written, self.files.keys() - public - {self._recipe.dockerfile})
 
     def changes_since(self, label: str, settings: Mapping[str, str]) -> list[str]:
         """Return why the fingerprint is not that of the image that has this label."""

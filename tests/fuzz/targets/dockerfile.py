@@ -1,9 +1,9 @@
 """A Dockerfile is read or refused, and pinning its images changes nothing else that it needs."""
 
-from pinbot.core.inputs.context import select
+from pinbot.core.inputs.context import select_files
 from pinbot.core.inputs.dockerfile import Dockerfile
 from pinbot.core.inputs.ignore import IgnoreRules
-from pinbot.core.inputs.inheritance import Inheritance
+from pinbot.core.inputs.needs import Inheritance
 from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, File, Tree
 
 SEEDS = [
@@ -33,4 +33,4 @@ def run(data):
     again = rewritten.needs({"W": "given"}, "", "linux/amd64", ["extra"], INHERITANCE)
     assert [base.image for base in again.images] == [base.image for base in needs.images]
     assert [source.pattern for source in again.sources] == [source.pattern for source in needs.sources]
-    assert select(TREE, ".", needs.sources, IgnoreRules()).files <= TREE.files.keys()
+    assert select_files(TREE, ".", needs.sources, IgnoreRules()).files <= TREE.files.keys()

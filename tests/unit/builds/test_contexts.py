@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pinbot.core.inputs.context import select
+from pinbot.core.inputs.context import select_files
 from pinbot.core.inputs.dockerfile import Dockerfile
 from pinbot.core.inputs.globs import Glob
 from pinbot.core.inputs.ignore import Verdict, parse_ignore_file
@@ -21,7 +21,7 @@ EVERYTHING = set(MODES)
 def selection(instructions, ignore="", modes=MODES, context="in[1]"):
     tree = Tree({f"{context}/{path}": File(mode, "") for path, mode in modes.items()} | {"a.sh": File("100644", "")})
     sources = Dockerfile(f"FROM base\n{instructions}".encode(), "Dockerfile").needs({}, "", "linux/amd64").sources
-    return select(tree, context, sources, parse_ignore_file(ignore.encode()))
+    return select_files(tree, context, sources, parse_ignore_file(ignore.encode()))
 
 
 def reached(*args, **options):

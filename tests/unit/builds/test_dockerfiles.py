@@ -3,7 +3,7 @@
 import pytest
 
 from pinbot.core.inputs.dockerfile import Dockerfile
-from pinbot.core.inputs.inheritance import Inheritance, names_set_by, reading_triggers
+from pinbot.core.inputs.needs import Inheritance, names_set_by, triggers_that_read
 from pinbot.core.inputs.shell_words import expand
 from pinbot.errors import Refusal
 
@@ -157,7 +157,7 @@ class TestWhatBasesHandDown:
         ]
         reading = ["COPY $A /", "RUN --mount=target=/src make"]
 
-        assert reading_triggers([*reading, *idle]) == reading
+        assert triggers_that_read([*reading, *idle]) == reading
         assert names_set_by(idle) == {"A", "B"}
 
     def test_a_trigger_reaches_files_stages_and_images(self):

@@ -8,7 +8,7 @@ from unittest import mock
 import pytest
 
 from pinbot.core.inputs.fingerprint import changes, inputs_label
-from pinbot.core.inputs.inheritance import Inheritance
+from pinbot.core.inputs.needs import Inheritance
 from pinbot.errors import Refusal, UsageError
 from pinbot.project.project import Project
 from pinbot.tree.inputs import Inputs

@@ -12,8 +12,7 @@ import pytest
 
 from pinbot.core.config.build_flags import input_flags, local_flags
 from pinbot.core.config.config import Config
-from pinbot.core.inputs.fingerprint import Private, changes, inputs_label, without_builder_paths
-from pinbot.core.inputs.own_inputs import own_hash
+from pinbot.core.inputs.fingerprint import PrivateInputs, changes, inputs_label, own_hash, without_builder_paths
 from pinbot.core.inputs.settings import recipe_settings, require_unrecorded, with_values, written_settings
 from pinbot.core.pins.ini import Ini
 from pinbot.core.plan import Action, ImagePlan
@@ -64,7 +63,7 @@ def test_no_value_is_stored_or_shown_and_each_is_hashed(seed):
         values += [a, b]
         odd = rng.choice(["", " ", '"', "\\", "é", "${B}"]) if lines.startswith("args") else ""
         ci = recipe(lines, A=a + odd, B=b, T=rng.choice(["", b]), CUDA=a, LINE=f"M={a}", FLAGS=f"--label '{a} {b}'")
-        days.append((ci, recipe_settings(ci, PLATFORMS), Private(written_settings(ci, PLATFORMS))))
+        days.append((ci, recipe_settings(ci, PLATFORMS), PrivateInputs(written_settings(ci, PLATFORMS))))
     (_, old, old_private), (ci, new, private) = days
     label = inputs_label(old, {}, old_private)
     released = json.dumps({"version": 1, "settings": old, "depth": 0, "files": {}})
@@ -132,11 +131,11 @@ def test_flags(flags, inputs, local):
 @pytest.mark.parametrize("many", [0, 2000])
 def test_a_builder_stages_paths_are_named_from_the_tree_alone(many):
     hidden = {"private/a.c": "1", "private/gone.c": "1"} | {f"private/deep/{n}.c": "" for n in range(many)}
-    label = inputs_label({}, {"public": "1", **hidden}, Private({}, hidden))
+    label = inputs_label({}, {"public": "1", **hidden}, PrivateInputs({}, hidden))
     now = {"public": "2", **hidden, "private/a.c": "2", "private/new.c": "1"}
     del now["private/gone.c"]
 
-    reasons = changes(label, {}, now, None, Private({}, now.keys() - {"public"}))
+    reasons = changes(label, {}, now, None, PrivateInputs({}, now.keys() - {"public"}))
 
     assert "private" not in label and "public" in label
     assert reasons == [

@@ -2,8 +2,8 @@
 
 import pytest
 
+from pinbot.core.pins.history import Timeline
 from pinbot.core.pins.ini import Ini
-from pinbot.core.pins.timeline import Timeline
 from pinbot.core.pins.values import Pins
 
 CASES = {

@@ -6,8 +6,7 @@ import time
 
 import pytest
 
-from pinbot.core.pins.history import previous, undone
-from pinbot.core.pins.timeline import Timeline
+from pinbot.core.pins.history import Timeline, previous, undone
 from pinbot.errors import ServiceError, UsageError
 from pinbot.features.prune.spared.pasts import Pasts
 from pinbot.features.prune.spared.spared import SparedReader

@@ -7,7 +7,7 @@ import pytest
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.names import image_names, one_image
-from pinbot.core.config.slips import require_checks_listed, slips
+from pinbot.core.config.slips import config_warnings, require_checks_listed
 from pinbot.core.data.files import no_file
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
@@ -259,13 +259,13 @@ def test_each_variants_own_condition_of_an_alias_must_be_met():
     ],
 )
 def test_what_is_unlikely_to_be_meant_gets_a_warning(text, said):
-    assert [said in warning for warning in slips(config_of(text))] == ([True] if said else [])
+    assert [said in warning for warning in config_warnings(config_of(text))] == ([True] if said else [])
 
 
 @pytest.mark.parametrize("text", ["${file:VERSION}", "{ file:VERSION }", "{versions.yaml#GH}"])
 def test_a_misspelt_value_from_a_file_is_refused(text):
     with pytest.raises(UsageError, match="would be taken as plain text"):
-        slips(config_of(f"[image x]\nargs: V={text}"))
+        config_warnings(config_of(f"[image x]\nargs: V={text}"))
 
 
 @pytest.mark.parametrize("lines", ["checks: Unit", "matrix.py: 3\nchecks.3: unit", "checks.linux/arm64: unit"])

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from pinbot.core import formats
-from pinbot.core.config.axes import Rule, Variant, covers, parse_rule
+from pinbot.core.config.axes import Rule, Variant, parse_rule, rule_matches
 from pinbot.core.config.fields import unquote
 from pinbot.core.config.recipe_fields import RecipeFields, axis_key
 from pinbot.core.oci.reference import TAG, Reference, Repository
@@ -39,7 +39,7 @@ class _Line(NamedTuple):
 def read_aliases(fields: RecipeFields, variant: Variant) -> list[str]:
     """One variant's, with their placeholders still in them."""
     lines = [_parse(fields, line) for line in fields.lines("aliases")]
-    return [template for line in lines if covers(line.rule, variant.values) for template in line.templates]
+    return [template for line in lines if rule_matches(line.rule, variant.values) for template in line.templates]
 
 
 def require_conditions(fields: RecipeFields, variants: list[Variant]) -> None:
@@ -54,7 +54,7 @@ def require_conditions(fields: RecipeFields, variants: list[Variant]) -> None:
             for group in groups.values()
             for line in fields.of_variant(*group[0]).spread("aliases", written)
         ]
-        meant = [(rule, group) for rule, group in conditions if covers(_on_axes(rule, keys), group[0].values)]
+        meant = [(rule, group) for rule, group in conditions if rule_matches(_on_axes(rule, keys), group[0].values)]
         for rule, group in meant or conditions:
             _require_met(fields, rule, group)
 
@@ -64,7 +64,7 @@ def _on_axes(values: Mapping[str, str], keys: set[str]) -> dict[str, str]:
 
 
 def _require_met(fields: RecipeFields, rule: Rule, variants: list[Variant]) -> None:
-    if any(covers(rule, variant.values) for variant in variants):
+    if any(rule_matches(rule, variant.values) for variant in variants):
         return
     known = {f"{axis}={value.lower()}" for each in variants for axis, value in each.values.items() if axis != "cu"}
     terms = [f"{axis}={value}" for axis, value in rule.items()]

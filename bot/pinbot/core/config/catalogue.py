@@ -10,8 +10,8 @@ from dataclasses import replace
 
 from pinbot.core.config.aliases import require_alias
 from pinbot.core.config.checks import read_check, read_runner
-from pinbot.core.config.file_uses import START
-from pinbot.core.config.recipe_fields import PLACEHOLDER, RecipeFields, Unread, fill
+from pinbot.core.config.fields import FILE_START
+from pinbot.core.config.recipe_fields import PLACEHOLDER, NeedsDataFile, RecipeFields, fill
 from pinbot.core.config.recipes import Recipe, RecipeReader
 from pinbot.core.config.settings import SETTING_KEYS
 from pinbot.core.data.files import DataFiles
@@ -34,7 +34,7 @@ def read_recipes(
 
 
 def uses_files(ini: Ini) -> bool:
-    return any(START.search(entry.value) for section in ini.sections for entry in section.entries.values())
+    return any(FILE_START.search(entry.value) for section in ini.sections for entry in section.entries.values())
 
 
 def outline_recipes(ini: Ini, pins: Pins, environ: Mapping[str, str]) -> tuple[dict[str, Recipe], list[Section]]:
@@ -45,7 +45,7 @@ def outline_recipes(ini: Ini, pins: Pins, environ: Mapping[str, str]) -> tuple[d
     def outline(section: Section) -> list[Recipe]:
         try:
             return reader.outline(section)
-        except Unread:
+        except NeedsDataFile:
             if "{" not in section.name:
                 return [Recipe(section.name, section.place)]
             unread.append(section)
@@ -60,9 +60,9 @@ def could_name(section: Section, name: str) -> bool:
 
 
 def _reader(ini: Ini, environ: Mapping[str, str], files: DataFiles | None) -> RecipeReader:
-    runners = {name: read_runner(each, environ) for name, each in by_name(ini, "runner").items()}
-    checks = {name: read_check(each, runners, environ) for name, each in by_name(ini, "check").items()}
-    return RecipeReader(by_name(ini, "template"), checks, runners, environ, files)
+    runners = {name: read_runner(each, environ) for name, each in sections_by_name(ini, "runner").items()}
+    checks = {name: read_check(each, runners, environ) for name, each in sections_by_name(ini, "check").items()}
+    return RecipeReader(sections_by_name(ini, "template"), checks, runners, environ, files)
 
 
 def _by_pin(ini: Ini, pins: Pins, read: Callable[[Section], Iterable[Recipe]]) -> dict[str, Recipe]:
@@ -162,7 +162,7 @@ def _check_distinct(recipes: Iterable[Recipe]) -> None:
                 )
 
 
-def by_name(ini: Ini, kind: str) -> dict[str, Section]:
+def sections_by_name(ini: Ini, kind: str) -> dict[str, Section]:
     sections: dict[str, Section] = {}
     for section in ini.of_kind(kind):
         if sections.setdefault(section.name, section) is not section:

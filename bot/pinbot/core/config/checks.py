@@ -90,7 +90,7 @@ def runner_for(runners: Iterable[Runner], platform: str) -> Runner | None:
     return min(fitting, key=lambda runner: (not runner.platforms, platform not in runner.platforms), default=None)
 
 
-def named(fields: Fields, key: str, kind: str, known: Iterable[str]) -> list[str]:
+def section_names(fields: Fields, key: str, kind: str, known: Iterable[str]) -> list[str]:
     """A list of other sections' names, each of which must exist."""
     names = list(dict.fromkeys(word.lower() for word in fields.words(key)))
     for name in names:
@@ -129,7 +129,7 @@ def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping
         env=fields.assignments("env"),
         timeout=fields.seconds("timeout", 3600),
         retries=fields.whole_number("retries"),
-        runners=[runners[name] for name in named(fields, "runner", "runner", runners)],
+        runners=[runners[name] for name in section_names(fields, "runner", "runner", runners)],
         gpu=fields.choice("gpu", ("yes", "optional", "no"), "no"),
         run_flags=read_run_flags(fields),
         submodules=fields.choice("submodules", ("yes", "no"), "yes") == "yes",
@@ -148,7 +148,7 @@ def command_as_check(command: Iterable[str]) -> Check:
     return Check("command", list(command), timeout=86400, gpu="optional")
 
 
-def is_named(globs: Iterable[str], test: str) -> bool:
+def matches_test(globs: Iterable[str], test: str) -> bool:
     """Return whether a glob matches a test's name. Brackets stand for themselves, as in `test_conv[fp16]`."""
     return any(fnmatch.fnmatchcase(test, glob.replace("[", "[[]")) for glob in globs)
 

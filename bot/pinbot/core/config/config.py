@@ -5,17 +5,14 @@ from __future__ import annotations
 import difflib
 import fnmatch
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from pinbot.core.config.aliases import Alias, owners_of_aliases
-from pinbot.core.config.bare_copies import read_bare_copies
-from pinbot.core.config.catalogue import by_name, read_recipes
-from pinbot.core.config.conventions import require_possible
+from pinbot.core.config.catalogue import read_recipes, sections_by_name
+from pinbot.core.config.conventions import require_not_nested_on_hub
 from pinbot.core.config.fields import Fields
-from pinbot.core.config.following import require_followable
-from pinbot.core.config.joining import tag_to_join
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.config.settings import SETTING_KEYS, read_settings
+from pinbot.core.config.settings import SETTING_KEYS, read_bare_copies, read_settings
 from pinbot.core.data.files import DataFiles, no_file
 from pinbot.core.graph import Graph
 from pinbot.core.oci.reference import Reference, Repository
@@ -38,7 +35,7 @@ class Config:
         self.pins = pins or Pins(ini)
         self.pinned = self.pins.references()
         empty = Section("pinbot", "pinbot", "pinbot", Place(ini.file), 0, {})
-        defaults = by_name(ini, "pinbot").get("pinbot", empty)
+        defaults = sections_by_name(ini, "pinbot").get("pinbot", empty)
         settings = Fields(defaults, SETTING_KEYS, environ)
         self.settings = read_settings(settings)
         files = DataFiles(read)
@@ -99,7 +96,7 @@ class Config:
                 "add a line such as 'staging: ghcr.io/OWNER/staging/{name}' under [pinbot]",
                 self.recipes[name].place,
             )
-        require_possible(self.recipes[name].staging, self.recipes[name].at("staging"))
+        require_not_nested_on_hub(self.recipes[name].staging, self.recipes[name].at("staging"))
         return Reference(self.recipes[name].staging)
 
     def production(self, name: str) -> Reference:
@@ -122,7 +119,7 @@ class Config:
                 "correct the pin that points at the other's repository, or give its recipe a 'production'",
                 self.place(name),
             )
-        require_possible(production, recipe.at("production"))
+        require_not_nested_on_hub(production, recipe.at("production"))
         return Reference(production)
 
     def source(self, name: str) -> Reference:
@@ -198,3 +195,48 @@ class Config:
 
 def _is_in(pin: Reference | None, repository: str) -> bool:
     return bool(pin and repository and pin.repository == Reference(repository).repository)
+
+
+def tag_to_join(new: Recipe, pinned: Sequence[Recipe], pins: Pins, shared: Mapping[str, SharedTag]) -> SharedTag | None:
+    """None unless all its `pinned` siblings use one variable, in a way that says how this one would."""
+    ways = {_as_in(new, sibling, shared[sibling.name]) if sibling.name in shared else None for sibling in pinned}
+    tag = ways.pop() if len(ways) == 1 else None
+    line = pins.values.get(new.name)
+    if tag and line and pins.values[tag.variable].section not in (line.section, "default"):
+        return None  # the variable cannot be seen from there
+    return tag
+
+
+def _as_in(new: Recipe, sibling: Recipe, tag: SharedTag) -> SharedTag | None:
+    """Under `tag: cuda{cuda}-{stamp}`, cuda12.9-%(tag)s gives cuda13.0-%(tag)s."""
+    if new.tag == sibling.tag:
+        return tag
+    before, inner, after = new.tag.partition(tag.value(sibling.tag))
+    return SharedTag(tag.variable, before, after) if inner and tag.tag(inner) == sibling.tag else None
+
+
+def require_followable(
+    recipes: Mapping[str, Recipe], pinned: Mapping[str, Reference], groups: Iterable[list[str]]
+) -> None:
+    for recipe in recipes.values():
+        pin = pinned.get(recipe.name)
+        if recipe.follow and recipe.staging and pin and pin.repository == Reference(recipe.staging).repository:
+            raise UsageError(
+                f"{recipe.name} follows {pin.name}, which is also its staging repository",
+                "give staging a repository of its own: the evidence is written there",
+                recipe.at("follow"),
+            )
+    for group in groups:
+        follower = next((recipes[name] for name in group if recipes[name].follow), None)
+        others = [name for name in group if follower and _way(recipes[name]) != _way(follower)]
+        if follower and others:
+            raise UsageError(
+                f"{follower.name} shares its tag with {others[0]}, which does not follow {follower.follow}",
+                "give them the same 'follow', through a template, or write one of the pins out in full",
+                follower.at("follow"),
+            )
+
+
+def _way(recipe: Recipe) -> tuple[bool, bool]:
+    """The members' moving tags may differ, by the text around the variable."""
+    return bool(recipe.follow), bool(recipe.moving_tag)

@@ -30,7 +30,7 @@ def looks_like_staging(pin: Reference) -> bool:
     return "staging" in pin.repository.path
 
 
-def require_possible(repository: str, place: Place | None = None) -> None:
+def require_not_nested_on_hub(repository: str, place: Place | None = None) -> None:
     """Docker Hub denies a nested repository in the words that it has for a wrong login. This takes a template too."""
     host, path = Reference(repository).repository
     owner, *rest = path.split("/")

@@ -6,14 +6,13 @@ import re
 import shlex
 from collections.abc import Collection, Mapping
 
-from pinbot.core.config import file_uses
 from pinbot.core.oci.platforms import ARCHITECTURES, architecture, normalize_platform
 from pinbot.core.pins.ini import Entry, Section
 from pinbot.errors import Place, UsageError, suggest
 from pinbot.util.secrets import conceal, conceal_in_logs, masked_log
 
 ARGUMENT_NAME = r"[A-Za-z_][\w.-]*"
-
+FILE_START = re.compile(r"(?<!\$)\{file:", re.IGNORECASE)
 ENVIRONMENT = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 _CREDENTIAL = re.compile(
     r"(?:^|_)(?:TOKEN|PAT|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|(?:API|ACCESS|PRIVATE)_?KEY)(?:_|$)", re.I
@@ -89,7 +88,7 @@ class Fields:
 
     def written(self, key: str) -> str:
         """The text to parse."""
-        if file_uses.START.search(self.raw(key)):
+        if FILE_START.search(self.raw(key)):
             help = "it works under [image] and [template], and in staging, production and tag"
             raise self.error(key, "{file:...} cannot be used here", help)
         return self.raw(key)

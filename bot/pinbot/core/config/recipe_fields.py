@@ -7,12 +7,13 @@ in last, so that nothing in it can part a list, end a quote or be expanded.
 from __future__ import annotations
 
 import copy
+import functools
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from pinbot.core.config.fields import ARGUMENT_NAME, ENVIRONMENT, Fields, is_private, unquote
-from pinbot.core.config.file_uses import MARK, Origin, Unclosed, Use, mark_uses
+from pinbot.core.config.fields import ARGUMENT_NAME, ENVIRONMENT, FILE_START, Fields, is_private, unquote
 from pinbot.core.data.document import DataError, Value, describe
 from pinbot.core.data.files import DataFiles
 from pinbot.core.pins.ini import Section
@@ -30,7 +31,41 @@ _EXPANDED_LATER = {
 }
 
 
-class Unread(Exception):
+# Stands for a use while the text around it is parsed. UTF-8 cannot spell these two characters.
+MARK = re.compile("\ud800([0-9]+)\ud801")
+
+_IN_PATH = re.compile(r"[{}#]")
+_IN_QUERY = re.compile(r"""[{}]|(["'`])(?>(?:\\.|(?!\1)[^\\])*)\1?""", re.DOTALL)
+
+
+class FileUse(NamedTuple):
+    path: str
+    query: str
+
+    def __str__(self) -> str:
+        return f"{self.path}#{self.query}" if self.query else self.path
+
+
+class Origin(NamedTuple):
+    """Where a value of a recipe is written, if that is in a data file."""
+
+    key: str  # of the INI: `args`, `args.linux/arm64`, `cuda`
+    argument: str  # its name, if the value is or is part of one
+    use: FileUse  # with the axes filled in
+    value: str  # for a list, one of its items
+    member: str = ""  # its key, if the query gives a mapping
+
+    def __str__(self) -> str:
+        if not self.member:
+            return str(self.use)
+        return f"{self.use}.{self.member}" if self.use.query else f"{self.use}#{self.member}"
+
+
+class Unclosed(ValueError):
+    pass
+
+
+class NeedsDataFile(Exception):
     """A value is in a data file, and none may be read."""
 
 
@@ -43,7 +78,7 @@ def axis_key(axis: str) -> str:
     return "cuda" if axis in ("cuda", "cu") else f"matrix.{axis}"
 
 
-def axes_in(uses: Iterable[Use]) -> set[str]:
+def axes_in(uses: Iterable[FileUse]) -> set[str]:
     """The keys of the axes that their paths and queries hold."""
     return {axis_key(name.lower()) for use in uses for name in PLACEHOLDER.findall(str(use))}
 
@@ -63,7 +98,7 @@ class RecipeFields(Fields):
         variant._axes, variant._axis_origins, variant.origins = axes, axis_origins, []
         return variant
 
-    def uses(self, key: str) -> tuple[Use, ...]:
+    def uses(self, key: str) -> tuple[FileUse, ...]:
         """As they are written."""
         return self._marked(key)[1]
 
@@ -135,24 +170,24 @@ class RecipeFields(Fields):
         found = self._find(key, use)
         return [self._scalar(key, use, each) for each in (found if isinstance(found, list) else [found])]
 
-    def _marked(self, key: str) -> tuple[str, tuple[Use, ...]]:
+    def _marked(self, key: str) -> tuple[str, tuple[FileUse, ...]]:
         try:
             return mark_uses(self.raw(key))
         except Unclosed:
             problem = f"[{self.section.title}] {key}: a {{file:...}} does not end"
             raise UsageError(problem, "close its quotes and braces", self.place(key)) from None
 
-    def _use(self, key: str, mark: re.Match[str]) -> Use:
+    def _use(self, key: str, mark: re.Match[str]) -> FileUse:
         written = self.uses(key)[int(mark[1])]
         path, query = (fill(self._with_environment(key, part), self._axes) for part in written)
         normal = posixpath.normpath(unquote(path).replace("\\", "/"))
         if normal.startswith("/") or normal.split("/")[0] in (".", "..", ".git") or not normal.isprintable():
             raise self._error(key, f"'{path}' is no file of the repository", "write its path from the root")
-        return Use(normal, query)
+        return FileUse(normal, query)
 
-    def _find(self, key: str, use: Use) -> Value:
+    def _find(self, key: str, use: FileUse) -> Value:
         if not self._files:
-            raise Unread
+            raise NeedsDataFile
         try:
             self._files.document(use.path)
         except DataError as error:
@@ -162,7 +197,7 @@ class RecipeFields(Fields):
         except DataError as error:
             raise self._error(key, f"{one_line(str(use))} {error.problem}", error.help) from None
 
-    def _arguments(self, key: str, use: Use) -> dict[str, str]:
+    def _arguments(self, key: str, use: FileUse) -> dict[str, str]:
         found = _only(self._find(key, use))
         if not isinstance(found, dict):
             help = "alone on a line it must be a mapping; for one argument, write NAME={file:...}"
@@ -174,7 +209,7 @@ class RecipeFields(Fields):
         self._forget(key, found)
         return {name: self._scalar(key, use, value, name, member=name) for name, value in found.items()}
 
-    def _scalar(self, key: str, use: Use, found: Value, argument: str = "", member: str = "") -> str:
+    def _scalar(self, key: str, use: FileUse, found: Value, argument: str = "", member: str = "") -> str:
         value = _only(found)
         origin = Origin(key, argument, use, value if isinstance(value, str) else "", member)
         if value is None:
@@ -205,7 +240,7 @@ class RecipeFields(Fields):
         return UsageError(f"[{self.section.title}] {key}: {problem}", help, self.place(key))
 
 
-class WrittenFields(RecipeFields):
+class UnexpandedFields(RecipeFields):
     """A recipe's values as they may be stored and shown: with `${NAME}` for what the environment gives."""
 
     _BRACE = "\ud802"  # until the axes are filled in, one of which may have the variable's name
@@ -243,3 +278,29 @@ def _family(key: str) -> str:
 def _only(found: Value) -> Value:
     """A list of one serves as its item."""
     return found[0] if isinstance(found, list) and len(found) == 1 else found
+
+
+@functools.lru_cache(maxsize=1024)  # every variant of a recipe has the same text
+def mark_uses(text: str) -> tuple[str, tuple[FileUse, ...]]:
+    """The text with a numbered MARK for each use, so that the commas, quotes and braces of a query part nothing."""
+    pieces: list[str] = []
+    uses: list[FileUse] = []
+    done = 0
+    while start := FILE_START.search(text, done):
+        pieces += [text[done : start.start()], f"\ud800{len(uses)}\ud801"]
+        path_end = end = _end_of(_IN_PATH, text, start.end())
+        if text[path_end] == "#":
+            end = _end_of(_IN_QUERY, text, path_end + 1)
+        query = text[path_end + 1 : end].replace("\n", " ")
+        uses.append(FileUse(text[start.end() : path_end].strip(), query.strip()))
+        done = end + 1
+    return "".join([*pieces, text[done:]]), tuple(uses)
+
+
+def _end_of(tokens: re.Pattern[str], text: str, start: int) -> int:
+    depth = 0
+    for token in tokens.finditer(text, start):
+        if depth == 0 and token[0] in ("}", "#"):
+            return token.start()
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+    raise Unclosed

@@ -9,17 +9,15 @@ from dataclasses import dataclass, field, replace
 
 from pinbot.core.config import run_flags
 from pinbot.core.config.aliases import read_aliases, require_conditions
-from pinbot.core.config.axes import Variant, outgrown_rules, variants
+from pinbot.core.config.axes import Selectors, Variant, outgrown_rules, platform_of, variants
 from pinbot.core.config.build_flags import read_build_flags
-from pinbot.core.config.checks import Check, Runner, named, runner_for
+from pinbot.core.config.checks import Check, Runner, runner_for, section_names
 from pinbot.core.config.fields import Fields, unquote
-from pinbot.core.config.file_uses import Origin
-from pinbot.core.config.following import read_follow
-from pinbot.core.config.recipe_fields import RecipeFields, WrittenFields, fill
+from pinbot.core.config.recipe_fields import Origin, RecipeFields, UnexpandedFields, fill
 from pinbot.core.config.run_flags import Flag
-from pinbot.core.config.selectors import Selected, platform_of
 from pinbot.core.data.files import DataFiles
 from pinbot.core.oci.platforms import is_covered, names_for
+from pinbot.core.oci.reference import TAG
 from pinbot.core.oci.tags import NEWEST
 from pinbot.core.pins.ini import Section
 from pinbot.errors import Place, UsageError
@@ -35,7 +33,7 @@ PARENT = re.compile(r"\{image:\s*([^{}\s]+)\s*\}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Written:
+class UnexpandedValues:
     """A recipe's settings with `${NAME}` in the place of each value from the environment."""
 
     args: dict[str, dict[str, str]] = field(default_factory=dict)  # by platform; under "", those of all
@@ -66,7 +64,7 @@ class Recipe:
     secrets: list[str] = field(default_factory=list)
     network: str = ""
     build_flags: list[str] = field(default_factory=list)
-    written: Written = field(default_factory=Written)
+    written: UnexpandedValues = field(default_factory=UnexpandedValues)
     cache_stages: bool = False
     axes: dict[str, str] = field(default_factory=dict)
     cuda_archs: list[str] = field(default_factory=list)  # of all platforms
@@ -182,7 +180,7 @@ class RecipeReader:
 
     def _stack(self, fields: RecipeFields, layers: list[RecipeFields], trail: tuple[str, ...]) -> None:
         """Add a section to the layers, after all the templates that it extends, each once."""
-        for name in named(fields, "extends", "template", self._templates):
+        for name in section_names(fields, "extends", "template", self._templates):
             if name in trail or len(trail) >= limits.INHERITANCE_DEPTH:
                 raise fields.error(
                     "extends",
@@ -197,10 +195,10 @@ class RecipeReader:
         name = _name(fields.section, variant)
         dockerfile = _path(fields, "dockerfile")
         platforms = fields.platforms("platforms")
-        selected = Selected(fields, variant, platforms)
+        selected = Selectors(fields, variant, platforms)
         arguments = selected.arguments(layers)
         archs = selected.listed("cuda_archs", lambda key: _cuda_archs(fields, key))
-        checks = selected.listed("checks", lambda key: named(fields, key, "check", self._checks))
+        checks = selected.listed("checks", lambda key: section_names(fields, key, "check", self._checks))
         recipe = Recipe(
             name=name,
             place=fields.section.place,
@@ -217,12 +215,12 @@ class RecipeReader:
             secrets=_secrets(fields),
             network=fields.choice("network", ("default", "host", "none")),
             build_flags=read_build_flags(fields),
-            written=_written(selected, WrittenFields(fields), [WrittenFields(layer) for layer in layers]),
+            written=_written(selected, UnexpandedFields(fields), [UnexpandedFields(layer) for layer in layers]),
             cache_stages=fields.choice("cache_stages", ("yes", "no"), "no") == "yes",
             axes=variant.values,
             cuda_archs=archs.items,
             arch_platforms=archs.platforms,
-            runners=[self._runners[each] for each in named(fields, "runner", "runner", self._runners)],
+            runners=[self._runners[each] for each in section_names(fields, "runner", "runner", self._runners)],
             chosen_runners=selected.runners(self._runners),
             checks=[self._checks[each] for each in checks.items],
             check_platforms=checks.platforms,
@@ -240,13 +238,13 @@ class RecipeReader:
         return replace(recipe, origins=[*variant.origins, *arguments.origins, *of_contexts, *fields.origins])
 
 
-def _written(selected: Selected, fields: WrittenFields, layers: list[WrittenFields]) -> Written:
+def _written(selected: Selectors, fields: UnexpandedFields, layers: list[UnexpandedFields]) -> UnexpandedValues:
     variables = fields.variables("build_flags")
     for layer in layers:
         variables |= {name: private or variables.get(name, False) for name, private in layer.variables("args").items()}
     arguments = selected.arguments(layers if variables else [])
     args = {"": arguments.shared, **arguments.by_platform}
-    return Written(args, fields.flags("build_flags"), _secret_lines(fields), variables)
+    return UnexpandedValues(args, fields.flags("build_flags"), _secret_lines(fields), variables)
 
 
 def _name(section: Section, variant: Variant) -> str:
@@ -294,6 +292,20 @@ def _in_repository(fields: Fields, key: str, text: str) -> str:
     if path.startswith("/") or path.split("/")[0] == "..":
         raise fields.error(key, f"'{text}' is outside the repository", "write it relative to the repository's root")
     return path
+
+
+def read_follow(fields: Fields) -> str:
+    text = fields.text("follow")
+    if not text:
+        return ""
+    if not re.fullmatch(TAG, text) or text.lower() in ("yes", "no", "true", "false", "on", "off"):
+        help = "write 'newest', or a moving tag such as 'main'; the repository is the pin's"
+        raise fields.error("follow", f"cannot use '{text}'", help)
+    for key in ("dockerfile", "aliases"):
+        if fields.raw(key):
+            help = f"delete '{key}', or 'follow': pinbot writes nothing to a repository that it follows"
+            raise fields.error("follow", f"an image that others publish cannot have '{key}'", help)
+    return NEWEST if text.lower() == NEWEST else text
 
 
 def _hold(fields: Fields) -> str:

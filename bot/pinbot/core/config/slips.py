@@ -14,7 +14,7 @@ _NEARLY_A_FILE = re.compile(r"\$\{file:(?![-?=+])|\{\s+file:|\{[\w./-]{1,200}\.(
 _INDENTED_KEY = re.compile(r"\n(\w+): ")
 
 
-def slips(config: Config) -> dict[str, Place]:
+def config_warnings(config: Config) -> dict[str, Place]:
     """Return each warning once. A slip that would be built into an image is an error."""
     _refuse_misspelt_files(config)
     recipes = config.recipes.values()

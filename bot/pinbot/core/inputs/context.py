@@ -27,7 +27,7 @@ class Selection:
     into_submodules: list[ContextPath] = field(default_factory=list)  # only a checkout shows where these lead
 
 
-def select(tree: Tree, context: str, sources: Iterable[ContextPath], ignore: IgnoreRules) -> Selection:
+def select_files(tree: Tree, context: str, sources: Iterable[ContextPath], ignore: IgnoreRules) -> Selection:
     return _Selector(tree, context, ignore).select(sources)
 
 

@@ -6,11 +6,9 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from pinbot.core.inputs.inheritance import Inheritance
-from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, ContextPath, Needs
-from pinbot.core.inputs.reads import with_origin
+from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, ContextPath, Inheritance, Needs, with_origin
 from pinbot.core.inputs.stages import Stages, unnamed_stage
-from pinbot.core.inputs.syntax import Instruction, Script
+from pinbot.core.inputs.syntax import Instruction, ParsedDockerfile
 from pinbot.errors import Place, Refusal
 from pinbot.util.text import one_line
 
@@ -25,7 +23,7 @@ _DOCKERS_FRONTEND = re.compile(r"/dockerfile(?:-upstream)?(?:[:@]|$)")  # or a m
 
 class Dockerfile:
     def __init__(self, data: bytes, file: str) -> None:
-        self._script = Script(data, file)
+        self._script = ParsedDockerfile(data, file)
         self._unknown = next((each for each in self._script.instructions if each.keyword not in _KEYWORDS), None)
 
     def needs(

@@ -10,6 +10,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from pinbot.core import formats
+from pinbot.core.oci.manifest import Image
 from pinbot.util.text import first_few, one_line
 
 # A label travels on a command line. Past this size it lists folders instead of their files.
@@ -19,14 +20,18 @@ _OF_BUILDER = "for a builder stage"
 _MAY_HOLD_VARIABLES = formats.ARGUMENT_KEY.format(name=""), formats.BUILD_FLAGS_KEY
 
 
-class Private(NamedTuple):
+_BASE = formats.BASE_KEY.format(image="")
+_PARENT = formats.PARENT_KEY.format(name="")
+
+
+class PrivateInputs(NamedTuple):
     """The part of an image's inputs that a label must not give away."""
 
     settings: Mapping[str, str] = {}  # what to store in the place of those that have values from the environment
     paths: Collection[str] = frozenset()  # those that only a builder stage reads
 
 
-_NOTHING = Private()
+_NOTHING = PrivateInputs()
 
 
 def hash_of(value: object) -> str:
@@ -38,7 +43,7 @@ def fingerprint(settings: Mapping[str, str], files_hash: str) -> str:
     return hash_of([formats.FINGERPRINT_VERSION, settings, files_hash])
 
 
-def inputs_label(settings: Mapping[str, str], files: Mapping[str, str], private: Private = _NOTHING) -> str:
+def inputs_label(settings: Mapping[str, str], files: Mapping[str, str], private: PrivateInputs = _NOTHING) -> str:
     depth = _depth(files)
     folded = _listing(files, depth, private)
     while len(json.dumps(folded)) > _LABEL_CHARACTERS:
@@ -71,7 +76,7 @@ def changes(
     settings: Mapping[str, str],
     files: Mapping[str, str],
     sources: Mapping[str, str] | None = None,
-    private: Private = _NOTHING,
+    private: PrivateInputs = _NOTHING,
 ) -> list[str]:
     """In words, how the inputs differ from those that a label stores.
 
@@ -152,13 +157,13 @@ def _depth(files: Mapping[str, str]) -> int:
     return max((path.count("/") + 1 for path in files), default=0)
 
 
-def _listing(files: Mapping[str, str], depth: int, private: Private) -> dict[str, str]:
+def _listing(files: Mapping[str, str], depth: int, private: PrivateInputs) -> dict[str, str]:
     """Return the folded files, with a hash for the name of each that only a builder stage reads."""
     public = _public_names(files, depth, private)
     return {name if name in public else _hashed(name): content for name, content in _fold(files, depth).items()}
 
 
-def _public_names(files: Mapping[str, str], depth: int, private: Private) -> set[str]:
+def _public_names(files: Mapping[str, str], depth: int, private: PrivateInputs) -> set[str]:
     return {_folded_name(path, depth) for path in files if path not in private.paths}
 
 
@@ -177,3 +182,31 @@ def _fold(files: Mapping[str, str], depth: int) -> dict[str, str]:
     for path, content in sorted(files.items()):
         groups[_folded_name(path, depth)].append((path, content))
     return {name: hash_of(members)[:16] for name, members in groups.items()}
+
+
+def own_settings(settings: Mapping[str, str]) -> dict[str, str]:
+    return {key: value for key, value in settings.items() if not key.startswith((_BASE, _PARENT))}
+
+
+def own_hash(settings: Mapping[str, str], files_hash: str) -> str:
+    return hash_of([own_settings(settings), files_hash])
+
+
+def stored_digests(image: Image) -> dict[str, str] | None:
+    """The settings for the bases and parents that an image was built on. None unless it stores its inputs."""
+    settings = stored_settings(image.label(formats.INPUTS_LABEL))
+    if not settings:
+        return None
+    return {key: value for key, value in settings.items() if key.startswith((_BASE, _PARENT))}
+
+
+def stored_bases(image: Image | None) -> set[str]:
+    """The base images that it was built on, as its Dockerfile named them."""
+    digests = stored_digests(image) if image else None
+    return {key.removeprefix(_BASE) for key in digests or () if key.startswith(_BASE)}
+
+
+def has_own_inputs(image: Image, settings: Mapping[str, str], files_hash: str) -> bool:
+    """Whether these inputs gave an image, on the bases of its day."""
+    digests = stored_digests(image) or {}
+    return image.fingerprint == fingerprint(own_settings(settings) | digests, files_hash)

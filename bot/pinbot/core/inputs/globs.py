@@ -3,13 +3,102 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-
-from pinbot.core.inputs.matcher import NAME_CHARACTER, CharacterClass, Matcher, Step, Wildcard
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
 
 # A class that is never closed takes the rest, so that no text is scanned twice.
 _TOKEN = re.compile(r"\*\*+/?|\[(?:\\.|[^\]\\])*(?P<closed>\])?|\\.|.", re.DOTALL)
 _RANGE = re.compile(r"\\?(.)(?:-\\?(.))?", re.DOTALL)
+
+
+class Wildcard(Enum):
+    NAME = auto()  # any text without a slash
+    TEXT = auto()  # any text
+    FOLDERS = auto()  # nothing, or any text that ends in a slash
+
+
+class CharacterClass(NamedTuple):
+    ranges: tuple[tuple[str, str], ...]
+    is_negated: bool = False
+
+    def holds(self, character: str) -> bool:
+        return any(low <= character <= high for low, high in self.ranges) != self.is_negated
+
+
+ANY_CHARACTER = CharacterClass((), is_negated=True)
+NAME_CHARACTER = CharacterClass((("/", "/"),), is_negated=True)
+
+Step = str | CharacterClass | Wildcard  # a string is one character
+
+
+class MatchState(NamedTuple):
+    reached: int  # the steps that may come next
+    in_folders: int  # the FOLDERS steps that were entered, which any later slash may end
+
+    @property
+    def is_alive(self) -> bool:
+        return bool(self.reached or self.in_folders)
+
+
+class Matcher:
+    def __init__(self, patterns: Iterable[Sequence[Step]]) -> None:
+        positions: dict[Step, list[int]] = defaultdict(list)
+        self.spans: list[range] = []  # each pattern's bits; the last is set when it has matched
+        size = 0
+        for pattern in patterns:
+            for offset, step in enumerate(pattern):
+                positions[step].append(size + offset)
+            self.spans.append(range(size, size + len(pattern) + 1))
+            size += len(pattern) + 1
+
+        self._positions = dict(positions)
+        self._classes = [step for step in positions if isinstance(step, CharacterClass)]
+        self._taking: dict[str, int] = {}
+        self._names = bits(positions[Wildcard.NAME])
+        self._texts = bits(positions[Wildcard.TEXT])
+        self._folders = bits(positions[Wildcard.FOLDERS])
+        self._wildcards = self._names | self._texts | self._folders
+        self._ends = bits(span[-1] for span in self.spans)
+        self.start = MatchState(self._skip_wildcards(bits(span[0] for span in self.spans)), 0)
+
+    def feed(self, state: MatchState, text: str) -> MatchState:
+        reached, in_folders = state
+        for character in text:
+            if not reached and not in_folders:
+                break
+            in_folders |= reached & self._folders
+            staying = reached & self._texts
+            staying |= in_folders if character == "/" else reached & self._names
+            moving = reached & self._steps_taking(character)
+            reached = self._skip_wildcards(staying | moving << 1)
+        return MatchState(reached, in_folders)
+
+    def matched(self, state: MatchState) -> int:
+        """The last bit of each pattern that matches all the text so far."""
+        return state.reached & self._ends
+
+    def prefixes(self, text: str) -> Iterator[int]:
+        """The lengths of the text's prefixes that match, shortest first."""
+        state = self.start
+        for length in range(len(text) + 1):
+            if self.matched(state):
+                yield length
+            if not state.is_alive:
+                return
+            state = self.feed(state, text[length : length + 1])
+
+    def _skip_wildcards(self, reached: int) -> int:
+        """A wildcard may match nothing. The sum's carry runs through a row of them, and one step past."""
+        carried = (reached & self._wildcards) + self._wildcards
+        return reached | (carried ^ self._wildcards)
+
+    def _steps_taking(self, character: str) -> int:
+        if character not in self._taking:
+            steps: list[Step] = [character, *(each for each in self._classes if each.holds(character))]
+            self._taking[character] = bits(bit for step in steps for bit in self._positions.get(step, ()))
+        return self._taking[character]
 
 
 def is_glob(pattern: str) -> bool:
@@ -45,3 +134,12 @@ def _steps(pattern: str) -> Iterator[Step]:
             yield from text
         else:
             yield text[-1]
+
+
+def bits(positions: Iterable[int]) -> int:
+    """The integer with these bits set. Setting them one by one would copy it each time."""
+    listed = list(positions)
+    octets = bytearray(max(listed, default=0) // 8 + 1)
+    for position in listed:
+        octets[position // 8] |= 1 << position % 8
+    return int.from_bytes(octets, "little")

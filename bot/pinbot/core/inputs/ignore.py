@@ -9,8 +9,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from pinbot.core.inputs.globs import character_class
-from pinbot.core.inputs.matcher import NAME_CHARACTER, Matcher, MatchState, Step, Wildcard, bits
+from pinbot.core.inputs.globs import NAME_CHARACTER, Matcher, MatchState, Step, Wildcard, bits, character_class
 from pinbot.util import limits
 
 _SPECIAL = re.compile(r"[*?\[\]\\]")
@@ -27,7 +26,7 @@ class Verdict(Enum):
     UNSURE = auto()  # so the path is kept, and the rules themselves count as an input
 
 
-class _Seen(NamedTuple):
+class _PathState(NamedTuple):
     """How a path stands with the rules. Each rule is one bit, and a later rule a higher one."""
 
     state: MatchState
@@ -50,7 +49,7 @@ class IgnoreRules:
         self._matcher = Matcher(pattern or [] for pattern in patterns)
         spans = [span for rule, span in zip(cleaned, self._matcher.spans, strict=True) if rule.startswith("!")]
         self._exceptions = bits(position for span in spans for position in span)
-        self._folders = {"": _Seen(self._matcher.start, 0, 0)}
+        self._folders = {"": _PathState(self._matcher.start, 0, 0)}
         self._verdicts: dict[str, Verdict] = {}
 
     def verdict(self, path: str) -> Verdict:
@@ -68,7 +67,7 @@ class IgnoreRules:
         state = self._inside(folder).state
         return bool((state.reached | state.in_folders) & self._exceptions)
 
-    def _decide(self, seen: _Seen) -> Verdict:
+    def _decide(self, seen: _PathState) -> Verdict:
         """BuildKit lists a context by one of these readings, and opens its files by the other."""
         is_opened, is_listed = self._keeps(seen.matching), self._keeps(seen.noticed)
         if is_opened != is_listed:
@@ -78,7 +77,7 @@ class IgnoreRules:
     def _keeps(self, rules: int) -> bool:
         return not rules or bool(self._exceptions >> (rules.bit_length() - 1) & 1)
 
-    def _inside(self, folder: str) -> _Seen:
+    def _inside(self, folder: str) -> _PathState:
         unseen = []
         while folder not in self._folders:
             unseen.append(folder)
@@ -90,7 +89,7 @@ class IgnoreRules:
             self._folders[path] = seen
         return seen
 
-    def _enter(self, folder: _Seen, name: str) -> _Seen:
+    def _enter(self, folder: _PathState, name: str) -> _PathState:
         state = self._matcher.feed(folder.state, name)
         own = self._matcher.matched(state)
         # The walk passes over a rule that would not change the answer so far, and forgets that it matched.
@@ -100,7 +99,7 @@ class IgnoreRules:
             waiting ^= rule
             if self._keeps(rule) != self._keeps(noticed & (rule - 1)):
                 noticed |= rule
-        return _Seen(state, folder.matching | own, noticed)
+        return _PathState(state, folder.matching | own, noticed)
 
 
 @lru_cache(maxsize=16)  # images that share a context then share its verdicts

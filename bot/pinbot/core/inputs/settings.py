@@ -11,7 +11,7 @@ from pinbot.core import formats
 from pinbot.core.config.build_flags import input_flags
 from pinbot.core.config.fields import ENVIRONMENT
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.inputs.own_inputs import own_hash
+from pinbot.core.inputs.fingerprint import own_hash
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, UsageError
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 
-from pinbot.core.inputs.matcher import ANY_CHARACTER, Matcher, Step, Wildcard
+from pinbot.core.inputs.globs import ANY_CHARACTER, Matcher, Step, Wildcard
 from pinbot.util import limits
 
 Variables = Mapping[str, str | None]  # None: only the build knows the value

@@ -7,11 +7,18 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from pinbot.core.config.recipes import PARENT, context_name
-from pinbot.core.inputs.inheritance import Inheritance
-from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, BuilderStage, ContextPath, Needs
-from pinbot.core.inputs.reads import Read, reads_of
+from pinbot.core.inputs.needs import (
+    MAIN_CONTEXT,
+    BaseImage,
+    BuilderStage,
+    ContextPath,
+    Inheritance,
+    Needs,
+    Read,
+    reads_of,
+)
 from pinbot.core.inputs.shell_words import Variables, expand
-from pinbot.core.inputs.syntax import Instruction, Script
+from pinbot.core.inputs.syntax import Instruction, ParsedDockerfile
 from pinbot.core.oci.platforms import ARCHITECTURES, normalize_platform
 from pinbot.errors import Place, Refusal, suggest
 from pinbot.util import limits
@@ -48,7 +55,7 @@ class _Stage:
 class Stages:
     def __init__(
         self,
-        script: Script,
+        script: ParsedDockerfile,
         args: Mapping[str, str],
         target: str,
         platform: str,
@@ -310,7 +317,7 @@ def unnamed_stage(number: int) -> str:
     return f"stage-{number}"
 
 
-def _split(script: Script) -> tuple[list[Instruction], list[_Stage]]:
+def _split(script: ParsedDockerfile) -> tuple[list[Instruction], list[_Stage]]:
     """The ARGs above the first FROM, and the stages."""
     preamble = []
     stages: list[_Stage] = []

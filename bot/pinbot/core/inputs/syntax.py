@@ -95,7 +95,7 @@ class Directive(NamedTuple):
     line: int  # from 0
 
 
-class Script:
+class ParsedDockerfile:
     def __init__(self, data: bytes, file: str) -> None:
         if len(data) > limits.DOCKERFILE_BYTES:
             raise Refusal("the Dockerfile is larger than 1 MB", "move its scripts into files", Place(file))

@@ -7,16 +7,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
-from pinbot.core.oci.reference import TAG, Reference, Repository
-from pinbot.core.oci.tags import shape_of, stamp_time
-from pinbot.core.pins.fragments import BLANK, Fragment, find_fragments
+from pinbot.core.oci.reference import DIGEST, TAG, Reference, Repository
+from pinbot.core.oci.tags import STAMP, shape_of, stamp_time
 from pinbot.core.pins.mentions import find_mentions, in_lists
-from pinbot.core.pins.mentions.bare import BareKey, bare_mentions
 from pinbot.core.pins.mentions.mention import ANY, Edit, Mention, Slot
+from pinbot.core.pins.mentions.split import BareKey, bare_mentions
 from pinbot.util.text import splice
 
 # The first word of a comment that follows a value: `# 2.1`, `// tag=2.1`.
@@ -24,6 +23,17 @@ _COMMENT = re.compile(
     rf"""["',;)\]}}]*+[ \t]++(?:#|//)[ \t]*+(?:tag[=:] ?)?(?P<tag>(?>{TAG})(?<!\.))(?![:/@=$])(?P<end>[ \t\r]*+$)?""",
     re.MULTILINE,
 )
+
+
+BLANK = "\0"  # in the place of what has been understood
+
+_UNIQUE = re.compile(f"{STAMP}|{DIGEST}")
+# A repository, and a little later a word that may be its tag.
+_NAME = re.compile(r"(?<![\w./-])\w[\w.-]*+(?::\d++)?(?>(?:\\?/[\w.-]++)+)")
+_WORD = re.compile(r"\w[\w.-]*+")
+_NEAR = 60  # characters
+
+Past = Callable[[str], Sequence[Reference]]
 
 
 class Lookups(Protocol):
@@ -54,6 +64,13 @@ class Copy(NamedTuple):
     @property
     def moves(self) -> bool:
         return self.state in (State.CURRENT, State.STALE)
+
+
+class Fragment(NamedTuple):
+    start: int
+    text: str
+    pin: str
+    has_repository: bool = False  # that stands just before it
 
 
 class Copies:
@@ -265,3 +282,40 @@ def _differ(seen: Reference, pin: Reference) -> bool:
 
 def _share_a_part(seen: Reference, pin: Reference) -> bool:
     return any(ours == theirs for ours, theirs in _comparable(seen, pin))
+
+
+def find_fragments(text: str, pins: Mapping[str, Reference], past: Past) -> list[Fragment]:
+    """The first of each pin, in a text whose mentions have been blanked."""
+    first: dict[str, Fragment] = {}
+    for fragment in (*_tags_after_names(text, pins, past), *_stamps_and_digests(text, pins, past)):
+        first.setdefault(fragment.pin, fragment)
+    return list(first.values())
+
+
+def _stamps_and_digests(text: str, pins: Mapping[str, Reference], past: Past) -> list[Fragment]:
+    matches = list(_UNIQUE.finditer(text))
+    if not matches:
+        return []
+    values = [(name, value) for name, pin in pins.items() for value in (*past(name), pin)]
+    owners = {part[0]: name for name, value in values for part in _UNIQUE.finditer(str(value))}
+    return [Fragment(match.start(), match[0], owners[match[0]]) for match in matches if match[0] in owners]
+
+
+def _tags_after_names(text: str, pins: Mapping[str, Reference], past: Past) -> Iterator[Fragment]:
+    """As in `'acme/ci' + ':2.1'`, or `acme/ci:2.1-$ARCH`."""
+    owners: dict[str, list[str]] = {}
+    for name, pin in pins.items():
+        owners.setdefault(pin.name, []).append(name)
+    for match in _NAME.finditer(text):
+        for name in owners.get(match[0].replace("\\", ""), []):
+            for start, tag in _versions_after(text, match.end()):
+                if tag == pins[name].tag or any(tag == value.tag for value in past(name)):
+                    yield Fragment(start, tag, name, has_repository=True)
+
+
+def _versions_after(text: str, start: int) -> Iterator[tuple[int, str]]:
+    """The words with a digit that come before the next repository or mention."""
+    near = text[start : start + _NEAR].partition(BLANK)[0]
+    for word in _WORD.finditer(_NAME.split(near, maxsplit=1)[0]):
+        if any(map(str.isdigit, word[0])):
+            yield start + word.start(), word[0].rstrip("-.")

@@ -28,7 +28,7 @@ class SharedTag(NamedTuple):
 
 def shared_tag(pins: Pins, name: str) -> SharedTag | None:
     value = pins.values.get(name)
-    if not value or not (parts := _parts(pins, name)):
+    if not value or not (parts := _repository_and_tag(pins, name)):
         return None
     tag = parts[1]
     if not (uses := list(re.finditer(VARIABLE, tag))):
@@ -49,7 +49,7 @@ def move_pins(pins: Pins, moves: Mapping[str, Reference], joining: Mapping[str, 
     """Point pins at new images, through the variables that they are written with, or are `joining`."""
     texts: dict[str, str] = {}
     for name, new in moves.items():
-        old, parts = pins.reference(name), _parts(pins, name)
+        old, parts = pins.reference(name), _repository_and_tag(pins, name)
         joined = joining.get(name) if joining and not old else None
         if joined and joined.variable in pins.values:
             texts |= _join(pins, name, new, joined)
@@ -75,7 +75,7 @@ def _join(pins: Pins, name: str, new: Reference, shared: SharedTag) -> dict[str,
     return {shared.variable: shared.value(new.tag), line: text}
 
 
-def _parts(pins: Pins, name: str) -> tuple[str, str] | None:
+def _repository_and_tag(pins: Pins, name: str) -> tuple[str, str] | None:
     """A pin's repository and tag as written, if its variables let the two be told apart."""
     if not (pin := pins.reference(name)):
         return None

@@ -2,9 +2,122 @@
 
 from __future__ import annotations
 
+import bisect
+import contextlib
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from pinbot.core.oci.reference import Reference
+from pinbot.core.pins.values import Pins
+from pinbot.errors import UsageError
+
+
+class Stretch(NamedTuple):
+    """Versions in a row in which a pin stayed the same."""
+
+    first: int
+    name: str  # what it was then called
+    pin: Reference | None
+
+
+class _Changes(NamedTuple):
+    key: str
+    versions: list[int]
+    texts: list[str | None]  # None where the key was removed
+
+
+class Timeline:
+    """Versions are numbered from 0, the oldest. A value's id is `section.key`."""
+
+    def __init__(self) -> None:
+        self._changes: dict[str, _Changes] = {}
+        self._ids: dict[str, list[str]] = {}  # by key
+        self._emptied: list[list[str]] = []  # for each version, the ids that lost their value in it
+        self._latest: dict[str, str] = {}
+
+    def add(self, pins: Pins) -> None:
+        """Take the next version."""
+        version, texts = len(self._emptied), {}
+        for name, value in pins.values.items():
+            with contextlib.suppress(UsageError):  # a variable in [DEFAULT] may have no value of its own
+                texts[value.id] = pins.text(name)
+            if value.id not in self._changes:
+                self._changes[value.id] = _Changes(value.key, [], [])
+                self._ids.setdefault(value.key, []).append(value.id)
+        changed = sorted({id for id, _ in texts.items() ^ self._latest.items()})
+        for id in changed:
+            self._changes[id].versions.append(version)
+            self._changes[id].texts.append(texts.get(id))
+        self._emptied.append([id for id in changed if self._latest.get(id) and not texts.get(id)])
+        self._latest = texts
+
+    def __len__(self) -> int:
+        return len(self._emptied)
+
+    def before(self, version: int) -> Timeline:
+        """A copy with only the earlier versions, for a branch that parts from this one there."""
+        fork = Timeline()
+        for id, (key, versions, texts) in self._changes.items():
+            count = self._count(id, version - 1)
+            fork._changes[id] = _Changes(key, versions[:count], texts[:count])
+        fork._ids = {key: list(ids) for key, ids in self._ids.items()}
+        fork._emptied = self._emptied[:version]
+        fork._latest = {id: text for id in self._changes if (text := self._text(id, version - 1)) is not None}
+        return fork
+
+    def lineage(self, name: str, id: str) -> Iterator[Stretch]:
+        """A pin's values, newest first, through renames of its key. Versions where it had a typo are left out."""
+        version = len(self._emptied) - 1
+        later: Stretch | None = None
+        while version >= 0:
+            if later and later.pin and not self._pin(name, id, version):
+                name, id = self._renamed_from(later, version) or (name, id)
+            first = max(self._last_change(each, version) for each in self._candidates(name, id))
+            with contextlib.suppress(UsageError):  # a typo does not empty a pin
+                later = Stretch(first, name, self._read(name, id, version))
+                yield later
+            version = first - 1
+
+    def _renamed_from(self, later: Stretch, version: int) -> tuple[str, str] | None:
+        """A key was renamed if it went in the version that brought this one, with the same value."""
+        for id in self._emptied[later.first]:
+            if self._text(id, version) == str(later.pin):
+                key = self._changes[id].key
+                return key if self._present(key, version) == [id] else id, id
+        return None
+
+    def _candidates(self, name: str, id: str) -> list[str]:
+        return [id, name, *self._ids.get(name, [])]
+
+    def _read(self, name: str, id: str, version: int) -> Reference | None:
+        """In another version, a key may be in another section, or in several."""
+        text = self._text(id, version)
+        if text is None:
+            ids = self._present(name, version) or [name]
+            if len(ids) > 1:
+                raise UsageError(f"several sections had a pin named '{name}'")
+            text = self._text(ids[0], version)
+        return Reference.parse(text) if text else None
+
+    def _pin(self, name: str, id: str, version: int) -> Reference | None:
+        with contextlib.suppress(UsageError):
+            return self._read(name, id, version)
+        return None
+
+    def _present(self, key: str, version: int) -> list[str]:
+        return [id for id in self._ids.get(key, []) if self._text(id, version) is not None]
+
+    def _text(self, id: str, version: int) -> str | None:
+        count = self._count(id, version)
+        return self._changes[id].texts[count - 1] if count else None
+
+    def _last_change(self, id: str, version: int) -> int:
+        count = self._count(id, version)
+        return self._changes[id].versions[count - 1] if count else 0
+
+    def _count(self, id: str, version: int) -> int:
+        """How often a value has changed, up to and in a version."""
+        return bisect.bisect(self._changes[id].versions, version) if id in self._changes else 0
 
 
 def is_same(one: Reference, other: Reference) -> bool:

@@ -6,7 +6,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from pinbot.core.config.checks import glob_for, is_named
+from pinbot.core.config.checks import glob_for, matches_test
 from pinbot.core.validation.identity import distinctions, identify
 from pinbot.core.validation.results import FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
 from pinbot.util.parallel import once_property
@@ -74,7 +74,7 @@ class Tally:
 
         def matches(identity: Case) -> bool:
             test = self._test(identity)
-            return any(is_named(globs, name) for name in (test.name, test.title, self._label(identity)))
+            return any(matches_test(globs, name) for name in (test.name, test.title, self._label(identity)))
 
         return set(filter(matches, tests)) if globs else set()
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pinbot.core import formats
+from pinbot.core.bases import Scope
 from pinbot.core.inputs.fingerprint import hash_of
-from pinbot.core.scope import Scope
 
 BUMP, UPGRADE = "bump", "upgrade"  # the commands, which have an issue each
 

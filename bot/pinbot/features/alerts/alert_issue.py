@@ -9,10 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pinbot.core import formats
-from pinbot.core.bases import is_listed
+from pinbot.core.bases import Scope, is_listed
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.settings import parse_bases, read_alerts
-from pinbot.core.scope import Scope
 from pinbot.errors import UsageError
 from pinbot.features.alerts import text as wording
 from pinbot.features.alerts.alert import BUMP, Alert

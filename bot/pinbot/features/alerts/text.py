@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from urllib.parse import unquote
 
-from pinbot.core.scope import Scope
+from pinbot.core.bases import Scope
 from pinbot.features.alerts.alert import BUMP, Alert
 from pinbot.report import markdown as md
 from pinbot.util.text import count, first_few, one_line

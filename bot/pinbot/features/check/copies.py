@@ -7,13 +7,13 @@ import os
 import re
 from collections.abc import Iterator
 
-from pinbot.core.config.bare_copies import BareCopy
 from pinbot.core.config.config import Config
+from pinbot.core.config.settings import BareCopy
 from pinbot.core.inputs.globs import is_glob
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.copies import Copies, Copy, State
-from pinbot.core.pins.mentions.bare import bare_mentions
 from pinbot.core.pins.mentions.mention import Mention
+from pinbot.core.pins.mentions.split import bare_mentions
 from pinbot.errors import Place, ServiceError
 from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
 from pinbot.features.init.moving_tags import Scripts

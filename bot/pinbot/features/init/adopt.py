@@ -6,7 +6,7 @@ import os
 from functools import partial
 
 from pinbot.core.config.config import Config
-from pinbot.core.config.conventions import repository_for, require_possible, usual_repository
+from pinbot.core.config.conventions import repository_for, require_not_nested_on_hub, usual_repository
 from pinbot.core.pins.edits import add_sections, set_values
 from pinbot.core.pins.ini import Ini
 from pinbot.errors import Refusal, UsageError
@@ -176,7 +176,7 @@ def _require_usable(given: dict[str, str], ini: Ini) -> None:
     for key, template in given.items():
         if not template.isprintable():
             raise UsageError(f"'{template}' cannot name a repository", "give one line of plain text")
-        require_possible(template)
+        require_not_nested_on_hub(template)
         for section in ini.of_kind("pinbot"):
             if key not in section.entries or section.entries[key].value != template:
                 raise UsageError("the INI has a [pinbot] section already", f"set '{key}' there", section.place)

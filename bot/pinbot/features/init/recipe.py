@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from pinbot.core.inputs.dockerfile import Dockerfile
-from pinbot.core.inputs.syntax import Instruction, Script
+from pinbot.core.inputs.syntax import Instruction, ParsedDockerfile
 from pinbot.core.inputs.tree import parent_of
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM, normalize_platform
 from pinbot.errors import Refusal
@@ -25,7 +25,7 @@ def recipe_for(image: ListedImage, work: WorkTree, data: Data, notes: Notes, *, 
     recipe = {"dockerfile": path}
     content = work.read(path)
     try:
-        instructions = Script(content, path).instructions
+        instructions = ParsedDockerfile(content, path).instructions
         arguments = declared(instructions)
         # Any value lets the Dockerfile be followed. One that names files cannot be checked.
         stand_ins = {each: "*" for each, default in arguments.items() if default is None}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pinbot.core.config.signing import Signing
+from pinbot.core.config.settings import Signing
 from pinbot.services.cosign import PASSWORD
 
 _INSTALLER = "sigstore/cosign-installer@6f9f17788090df1f26f669e9d70d6ae9567deba6 # v4.1.2"

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pinbot.core import formats
-from pinbot.core.inputs.fingerprint import stored_settings
-from pinbot.core.inputs.own_inputs import own_settings
+from pinbot.core.inputs.fingerprint import own_settings, stored_settings
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
 

@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Iterator
 from functools import partial
 
-from pinbot.core.inputs.own_inputs import stored_bases
+from pinbot.core.inputs.fingerprint import stored_bases
 from pinbot.core.trailers import Move
 from pinbot.errors import Refusal, ServiceError
 from pinbot.project.project import Project

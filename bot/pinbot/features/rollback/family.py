@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 
 from pinbot.core import formats
-from pinbot.core.inputs.own_inputs import stored_digests
+from pinbot.core.inputs.fingerprint import stored_digests
 from pinbot.core.oci.lineage import ParentPin, built_on
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pinbot.core.inputs.inheritance import Inheritance, names_set_by, reading_triggers
-from pinbot.core.inputs.needs import BaseImage
+from pinbot.core.inputs.needs import BaseImage, Inheritance, names_set_by, triggers_that_read
 from pinbot.core.inputs.settings import require_unrecorded
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
@@ -77,7 +76,7 @@ class BaseImages:
         distinct = {base.image: base for base in sorted(bases, key=lambda base: not base.is_from)}
         found = parallel_map(lambda base: self._facts(item, base, own if base.is_from else None), distinct.values())
         facts = dict(zip(distinct, found, strict=True))
-        triggers = {**known.triggers, **{image: reading_triggers(facts[image].triggers) for image in facts}}
+        triggers = {**known.triggers, **{image: triggers_that_read(facts[image].triggers) for image in facts}}
         return Inheritance(
             {image: lines for image, lines in triggers.items() if lines},
             known.env_names.union(*(about.env_names for about in facts.values())),

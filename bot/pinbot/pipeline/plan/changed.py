@@ -6,9 +6,16 @@ from collections.abc import Iterable
 
 from pinbot.core import formats
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.inputs.fingerprint import changes, hash_of, inputs_label, stored_settings
-from pinbot.core.inputs.inheritance import Inheritance
-from pinbot.core.inputs.own_inputs import has_own_inputs, own_settings, stored_digests
+from pinbot.core.inputs.fingerprint import (
+    changes,
+    has_own_inputs,
+    hash_of,
+    inputs_label,
+    own_settings,
+    stored_digests,
+    stored_settings,
+)
+from pinbot.core.inputs.needs import Inheritance
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.errors import PinbotError, Refusal, ServiceError

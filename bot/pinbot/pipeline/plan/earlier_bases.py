@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pinbot.core import formats
-from pinbot.core.inputs.own_inputs import stored_digests
+from pinbot.core.inputs.fingerprint import stored_digests
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, ImagePlan

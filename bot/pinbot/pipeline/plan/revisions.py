@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pinbot.core.inputs.fingerprint import hash_of
-from pinbot.core.inputs.inheritance import Inheritance
+from pinbot.core.inputs.needs import Inheritance
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.plan.start import Start

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from pinbot.core import cuda, formats
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.inputs.fingerprint import fingerprint, hash_of, stored_settings
-from pinbot.core.inputs.inheritance import Inheritance
-from pinbot.core.inputs.own_inputs import own_hash
+from pinbot.core.inputs.fingerprint import fingerprint, hash_of, own_hash, stored_settings
+from pinbot.core.inputs.needs import Inheritance
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.core.oci.reference import Reference

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pinbot.core.edited_text import PersonsWords, hash_lines, notes_in, retitle
+from pinbot.core.edited_text import PersonsWords, hash_lines, persons_words, retitle
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.marker import Marker, short_key
 from pinbot.core.trailers import is_untouched
@@ -55,7 +55,7 @@ def keep_pull(project: Project, github: GitHub, proposal: Proposal, change: Chan
     marker = _marker(project, change, others, automerge)
     if found.unfinished or change.has_new_evidence or (found.keys, found.state) != (marker.keys, marker.state):
         title = retitle(pull.title, found, change.text().title)
-        body = _body(change.text(), _preface(automerge, others), marker, notes_in(pull.body))
+        body = _body(change.text(), _preface(automerge, others), marker, persons_words(pull.body))
         pull = github.edit(pull, title=title, body=body)
         if outcome == "unchanged":
             outcome = "updated"

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from pinbot.core.pins.mentions.inline import inline_mentions
-from pinbot.core.pins.mentions.mention import Mention
+from pinbot.core.pins.mentions.mention import Mention, inline_mentions
 from pinbot.core.pins.mentions.split import split_mentions
 
 _BETWEEN_ITEMS = re.compile(r"""["']?(?:,\s*+|[ \t\r]*+\n[ \t]*+-[ \t]++)["']?""")

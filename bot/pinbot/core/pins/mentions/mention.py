@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -15,6 +16,25 @@ ANY = "*"  # in a mention's name, in place of a variable
 # Of shells, Actions, Go and Jinja templates, make and cmd.
 VARIABLE = r"\$?\{\{[^{}\n]{0,100}+\}\}|\$\{[^{}\n]{0,100}+\}|\$\(\w{1,100}+\)|\$\w{1,100}+|%\w{1,100}+%"
 VERSION = rf"(?P<tag>{TAG}(?<!\.))?(?:@(?P<digest>{DIGEST}))?"
+
+
+# Every repetition is possessive or bounded, and begins where a word does. So a long line takes linear time.
+_WORD_START = r"(?:(?<![\w./-])|(?<=docker://)|(?<=:-))"
+_HOST = r"\w[\w.-]*+(?::\d++(?=/))?"
+_NAME = rf"{_WORD_START}(?P<name>{_HOST}(?>(?:/[\w.-]++)*))"
+_NAME_WITH_VARIABLE = (
+    rf"{_WORD_START}(?P<name>(?:{_HOST}/)?(?:{VARIABLE})(?:/(?:{VARIABLE})){{0,3}}(?:/[\w.-]++){{1,9}}+)"
+)
+_VERSION = rf"(?=[\w@])(?P<version>{VERSION})(?![\w@/$%{{-]|\.[\w$])"
+# NAME:TAG, NAME@DIGEST, or NAME:${VARIABLE:-TAG}.
+_JOINT = r"(?::(?=\w)|(?=@)|(?P<default>:\$\{\w++:?-(?=[\w.@:-]{1,300}+\})))"
+
+_WHOLE = [re.compile(rf"(?={name}{_JOINT}{_VERSION})") for name in (_NAME_WITH_VARIABLE, _NAME)]
+# `NAME: TAG`, as a line of YAML.
+_YAML_LINE = re.compile(
+    rf"""^\ufeff?[ \t-]*+["']?{_NAME}["']?:[ \t]++(?P<quote>["'])?{_VERSION}["']?[ \t]*+(?:#.*+)?\r?$""",
+    re.MULTILINE,
+)
 
 
 class Quoting(Enum):
@@ -121,3 +141,23 @@ def _quoted(text: str, quoting: Quoting) -> str:
 def _is_odd_number(text: str) -> bool:
     """Whether it reads as a number that is spelled otherwise, as 1.10, 007 and 123e456 do."""
     return bool(re.fullmatch(r"\d+\.\d+0|0\d+|\d+e\d+", text))
+
+
+def inline_mentions(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Mention]:
+    for form in (*_WHOLE, _YAML_LINE):
+        for match in form.finditer(text):
+            name = re.sub(VARIABLE, ANY, match["name"])
+            if match["version"] and is_wanted(name):
+                yield _mention(name, match)
+
+
+def _mention(name: str, match: re.Match[str]) -> Mention:
+    tag, digest = match["tag"] or "", match["digest"] or ""
+    is_yaml = match.re is _YAML_LINE
+    quoting = yaml_quoting(tag) if is_yaml and not match["quote"] else Quoting.NONE
+    return Mention(
+        Reference(name, tag, digest),
+        name_slots=(Slot(*match.span("name"), "{name}"),),
+        version_slots=(Slot(*match.span("version"), version_form(tag, digest), quoting),),
+        is_whole=not is_yaml and not match["default"],
+    )

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from pinbot.core.oci.reference import DIGEST, Reference, split_host
+from pinbot.core.pins.edits import SharedTag
 from pinbot.core.pins.mentions.blocks import Block, Pair, blocks_of
 from pinbot.core.pins.mentions.mention import (
     ANY,
@@ -18,7 +20,7 @@ from pinbot.core.pins.mentions.mention import (
     version_form,
     yaml_quoting,
 )
-from pinbot.core.pins.mentions.variables import VariableUses
+from pinbot.util.parallel import once_property
 
 # The last word of a key, and the part that it names. Keys go together if the rest of them is the same.
 _ROLES = {
@@ -46,6 +48,24 @@ _NAME_AND_VERSION = re.compile(rf"(?P<name>{_NAME})(?::(?=\w)|(?=@)|\Z)(?P<versi
 _DIGEST_VALUE = re.compile(rf"@?(?:{DIGEST})|[0-9a-f]{{64}}")
 
 Keys = dict[str, Pair]  # by role
+
+
+_USE = re.compile(r"""(?P<as_tag>(?::|(?i:tag)=)["']?)?\$[{(]?(?P<name>\w++)""")
+
+
+# The version alone, or as the default in ${VARIABLE:-VERSION}.
+_VALUE = re.compile(
+    r"(?P<default>\$\{\w++:?[-=])?"
+    rf"(?:(?P<alone>{DIGEST})|(?P<hex>[0-9a-f]{{64}})|(?=[\w@])(?P<version>{VERSION}))"
+    r"(?(default)\})"
+)
+
+
+class BareKey(NamedTuple):
+    key: str
+    pin: str
+    variable: SharedTag | None = None  # if the key holds this variable's value, and not the pin's whole tag
+    moving_tag: str = ""  # that the pin follows
 
 
 class _Version(NamedTuple):
@@ -205,3 +225,59 @@ def version_slot(pair: Pair, written: re.Match[str]) -> Slot:
     elif pair.is_bare and start == 0 and pair.syntax == "strict" and re.fullmatch(r"\d+(\.\d+)?", tag):
         quoting = Quoting.ALL_BUT_NUMBERS
     return Slot(pair.start + start, pair.start + end, version_form(tag, digest), quoting)
+
+
+class VariableUses:
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def is_for_something_else(self, tag: Pair, group: Iterable[Pair]) -> bool:
+        """Whether the variable is used, but neither where a tag goes nor in a command with another of its group."""
+        if tag.syntax == "yaml" or tag.key not in self._lines or tag.key in self._as_tags:
+            return False
+        others = [self._lines.get(pair.key, set()) for pair in group if pair is not tag]
+        return all(map(self._lines[tag.key].isdisjoint, others))
+
+    @once_property
+    def _lines(self) -> dict[str, set[int]]:
+        lines = defaultdict(set)
+        for number, line in enumerate(re.split(r"(?<![\\\r])\r?\n", self._text)):
+            for use in _USE.finditer(line):
+                lines[use["name"]].add(number)
+        return dict(lines)
+
+    @once_property
+    def _as_tags(self) -> set[str]:
+        return {use["name"] for use in _USE.finditer(self._text) if use["as_tag"]}
+
+
+def bare_mentions(text: str, wanted: BareKey, repository: str) -> list[Mention]:
+    """One for each plain value of the key. A value such as `$1` is none.
+
+    Where a key comes several times, as `tag` does in YAML, the INI has not said which it means.
+    """
+    pairs = [pair for block in blocks_of(text) for pair in block if pair.key == wanted.key and pair.is_complete]
+    matches = [(pair, _VALUE.fullmatch(pair.value)) for pair in pairs]
+    mentions = [_bare_mention(pair, written, wanted, repository) for pair, written in matches if written]
+    return [mention._replace(is_sure=len(pairs) == 1) for mention in mentions]
+
+
+def _bare_mention(pair: Pair, written: re.Match[str], wanted: BareKey, repository: str) -> Mention:
+    def slot(group: str, form: str) -> Slot:
+        return Slot(pair.start + written.start(group), pair.start + written.end(group), form)
+
+    tag, digest = written["tag"] or "", written["digest"] or ""
+    if written["alone"]:
+        digest, found = written["alone"], slot("alone", "{digest}")
+    elif written["hex"]:
+        digest, found = f"sha256:{written['hex']}", slot("hex", "{hex}")
+    else:
+        found = version_slot(pair, written)
+
+    variable, doubt = wanted.variable, ""
+    if tag and tag == wanted.moving_tag and not variable:  # alone, it would follow the publisher and not the pin
+        found = found._replace(form="{tag}@{digest}")
+    if variable and digest:
+        doubt = f"a digest is one pin's, and {variable.variable} holds only a tag"
+    reference = Reference(repository, variable.tag(tag) if variable and tag else tag, digest)
+    return Mention(reference, (), (found,), doubt=doubt, pin=wanted.pin, variable=variable)

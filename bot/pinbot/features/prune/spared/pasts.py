@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from pinbot.core.oci.reference import Reference
-from pinbot.core.pins.timeline import Stretch, Timeline
+from pinbot.core.pins.history import Stretch, Timeline
 from pinbot.errors import UsageError
 from pinbot.project.pin_files import walk
 from pinbot.services.git import tips

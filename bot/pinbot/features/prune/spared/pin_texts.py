@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from pinbot.core.config.catalogue import by_name
+from pinbot.core.config.catalogue import sections_by_name
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.settings import read_settings
 from pinbot.core.oci.reference import DIGEST, Reference
@@ -63,6 +63,6 @@ def parse(data: bytes) -> PinText:
 
 def _only(ini: Ini, key: str) -> Fields:
     """One of the settings. The other keys are not looked at: another release of pinbot may have written them."""
-    section = by_name(ini, "pinbot").get("pinbot") or Section("pinbot", "pinbot", "pinbot", Place(""), 0, {})
+    section = sections_by_name(ini, "pinbot").get("pinbot") or Section("pinbot", "pinbot", "pinbot", Place(""), 0, {})
     entries = {key: section.entries[key]} if key in section.entries else {}
     return Fields(section._replace(entries=entries), [key], os.environ)

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from pinbot.core import formats
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.inputs.fingerprint import fingerprint, hash_of
-from pinbot.core.inputs.inheritance import Inheritance
-from pinbot.core.inputs.own_inputs import own_settings
+from pinbot.core.inputs.fingerprint import fingerprint, hash_of, own_settings
+from pinbot.core.inputs.needs import Inheritance
 from pinbot.errors import Refusal
 from pinbot.features.prune.listing import Listing, StoredBuild
 from pinbot.tree.inputs import Inputs

@@ -14,10 +14,11 @@ from pinbot.core.oci.reference import TAG
 from pinbot.errors import Place, UsageError, suggest
 from pinbot.features.alerts import reasons
 from pinbot.pipeline.outcome import PROPOSED, VALIDATED, Outcome, as_proposed, outcomes
-from pinbot.pipeline.plan.start import Request, start_from_head, start_from_own_tree
+from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.propose import here
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.run import Run
+from pinbot.pipeline.start import follow_plan, plan_bump
 from pinbot.project.project import Project
 from pinbot.report import actions, folding, markdown, progress, pull_request, terminal
 from pinbot.report.evidence import caveat
@@ -74,9 +75,10 @@ def start(args: Namespace) -> Run:
     if args.base and not project.address and not project.git.find(f"refs/heads/{project.base}"):
         progress.warn(f"this clone has no branch '{project.base}'")
     if args.plan:
-        run = Run.following(project, args.plan, args.names, exactly=bool(args.platform))
+        run = follow_plan(project, args.plan, args.names, exactly=bool(args.platform))
     else:
-        run = _planned(project, args)
+        request = Request(args.names, args.tag, args.force, args.retry, not args.builds, changed=args.changed)
+        run = plan_bump(project, request, here=args.here)
     platforms = {platform for item in run.unfailed() for platform in item.platforms}
     if args.platform and platforms and args.platform not in platforms:
         raise UsageError(f"none of these images is built for {args.platform}", suggest(args.platform, platforms))
@@ -185,19 +187,6 @@ def output_published(published: Published) -> None:
         actions.summary(
             f"Pull request {published.outcome}: {markdown.link(published.title or published.url, published.url)}"
         )
-
-
-def _planned(project: Project, args: Namespace) -> Run:
-    request = Request(
-        args.names, args.tag, args.force, args.retry, after_build=not args.builds, changed=args.changed, here=args.here
-    )
-    if request.here:
-        here.require_branch(project)
-    uncommitted = project.git.uncommitted()
-    # A pull request's CI wants the images of its own tree, whatever has happened to the base since.
-    if request.here or (request.changed and not project.is_on_base):
-        return Run.planning(project, request, start_from_own_tree(project, request, uncommitted))
-    return Run.planning(project, request, start_from_head(project, request, uncommitted))
 
 
 def _rows(found: list[Outcome]) -> list[list[str]]:

@@ -20,7 +20,7 @@ from pinbot.features.upgrade.rounds import Round, Rounds, tried_in
 from pinbot.features.upgrade.survey import BLOCKED, CURRENT, UNKNOWN, UNVERSIONED, UpgradeFinding
 from pinbot.features.upgrade.versions import LEVELS, PATCH
 from pinbot.pipeline.access import require_access
-from pinbot.pipeline.run import read_plan
+from pinbot.pipeline.start import read_plan
 from pinbot.project.project import Project
 from pinbot.report import actions, progress, terminal
 from pinbot.report import markdown as md

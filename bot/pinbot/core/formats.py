@@ -161,7 +161,18 @@ BASELINE = Format(
 BASELINE_TEST_FIELDS = ("name", "group", "suite", "file", "host", "root", "report")  # in this order
 PLAN = Format(
     version=1,
-    fields=("commit", "branch_commit", "tree", "stamp", "images", "base", "branch", "here", "upgrades"),
+    fields=(
+        "commit",
+        "branch_commit",
+        "tree",
+        "stamp",
+        "images",
+        "base",
+        "branch",
+        "here",
+        "upgrades",
+        "source_commit",
+    ),
 )
 
 # The objects inside a plan, and in the output of --json.

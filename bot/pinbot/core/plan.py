@@ -135,11 +135,12 @@ class Plan(formats.Document):
     here: bool = False  # the pins are to be committed on the checked-out branch
     branch: str = ""  # with `here`, that branch
     upgrades: list[Upgrade] | None = None  # those whose edits the tree has; none for a plan that is not `upgrade`'s
+    source_commit: str = ""  # the commit of `tree`: `commit` itself, or one that was made on it
 
     @property
-    def stem(self) -> str:
-        """Of the bot's branch that it is for, if that is not the bump's."""
-        return "" if self.upgrades is None else formats.UPGRADE_BRANCH
+    def new_upgrades(self) -> list[Upgrade]:
+        """The upgrades that no earlier run has proposed."""
+        return [upgrade for upgrade in self.upgrades or [] if not upgrade.is_proposed]
 
     @property
     def changed(self) -> bool:
@@ -152,8 +153,7 @@ class Plan(formats.Document):
         parents = {item.name: item.moving_parents if item.action == Action.BUILD else [] for item in self.images}
         again = {item.name for item in self.images if item.action == Action.VALIDATE}
         parents = {name: [*own, *filter(again.__contains__, whole.parents(name))] for name, own in parents.items()}
-        new = [upgrade.images for upgrade in self.upgrades or [] if not upgrade.is_proposed]
-        return Graph(parents, whole.groups, new)
+        return Graph(parents, whole.groups, [upgrade.images for upgrade in self.new_upgrades])
 
     def to_json(self) -> dict[str, Any]:
         images = [item.to_json() for item in self.images]

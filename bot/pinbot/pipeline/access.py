@@ -16,8 +16,9 @@ from pinbot.pipeline.run import Run
 from pinbot.pipeline.signing import require_signer
 from pinbot.pipeline.validate.staging_branch import trial_title
 from pinbot.pipeline.validate.staging_ci import require_github
+from pinbot.project import commits
 from pinbot.project.project import Project
-from pinbot.proposal import commits, push_checks
+from pinbot.proposal import push_checks
 from pinbot.proposal.base_tip import fork_point, require_pushed
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.proposal.push_checks import Hindrance, Intent

@@ -15,7 +15,7 @@ from pinbot.util.parallel import parallel_map
 
 
 def still_waiting(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> list[Move]:
-    if run.plan.here:  # its pins go on a branch of their own
+    if not run.destination.waiting:
         return []
     dropped = reasons_to_drop(run, proposal, moving)
     return [move for move in proposal.moves if move.name not in dropped]
@@ -72,7 +72,7 @@ def _reason_to_drop(run: Run, move: Move, replaced: Container[str]) -> str | Non
     if _failed_again(run, move):
         return "it failed when it was validated again"
     # A new upgrade's tree may have other gates. If that upgrade fails, the earlier one stays as it was.
-    is_upgraded = any(move.name in upgrade.images for upgrade in run.plan.upgrades or [] if not upgrade.is_proposed)
+    is_upgraded = any(move.name in upgrade.images for upgrade in run.plan.new_upgrades)
     if not is_upgraded and is_unproven(run.project, run.config, move):
         return f"it {NOT_PASSED}"
     return None

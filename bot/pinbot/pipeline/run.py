@@ -1,85 +1,91 @@
-"""One run of the stages: its plan, and how each image has fared so far."""
+"""One run of the stages: where its results go, its plan, and how each image has fared so far."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from pathlib import Path
+from dataclasses import replace
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.slips import require_checks_listed
 from pinbot.core.graph import Tie
-from pinbot.core.inputs.settings import with_values
 from pinbot.core.plan import Action, ImagePlan, Plan
-from pinbot.core.trailers import is_made_here
-from pinbot.errors import PinbotError, Place, Refusal, ServiceError, UsageError
-from pinbot.pipeline.plan.planner import Planner
-from pinbot.pipeline.plan.start import Request, Start
-from pinbot.project.merges import merge
+from pinbot.core.trailers import Move
+from pinbot.errors import PinbotError, Refusal, ServiceError, UsageError
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal, read_proposal
-from pinbot.proposal.upgrades import edited_tree
 from pinbot.report import progress
 from pinbot.report.folding import MANY
 from pinbot.store.candidates import Candidates
 from pinbot.store.evidence_store import EvidenceStore
 from pinbot.store.signatures import Signatures
-from pinbot.store.stores import StagingStore
-from pinbot.tree.snapshot import Snapshot
-from pinbot.util.parallel import LOOKUPS, parallel_map
+from pinbot.store.stores import StagingStore, Store
+from pinbot.tree.source import Source
+from pinbot.util.parallel import LOOKUPS, once_property, parallel_map
 from pinbot.util.text import first_few
+
+
+class Destination:
+    """Where images and the commit of pins go. This one is nowhere: it reads staging and the proposal, for a query.
+
+    The others are `PullRequest`, `CheckedOutBranch` and `ThisMachine`.
+    """
+
+    stem = ""  # of the bot's branch, if that is not the bump's
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def store(self, config: Config) -> Store:
+        """Return the store for candidates and their evidence."""
+        return StagingStore(self.project, config)
+
+    @once_property
+    def proposal(self) -> Proposal:
+        """The bot's branch and pull request, as this run first found them."""
+        return read_proposal(self.project, self.stem)
+
+    @property
+    def waiting(self) -> list[Move]:
+        """The moves that earlier runs have put here, and that are not merged yet."""
+        return self.proposal.moves
+
+    def recorded_in(self, plan: Plan) -> Plan:
+        """Return the plan with the fields by which a later job finds this destination again."""
+        return replace(plan, base=self.proposal.base)
 
 
 class Run:
     def __init__(
         self,
         project: Project,
+        source: Source,
+        destination: Destination,
         plan: Plan,
-        items: list[ImagePlan],
-        snapshot: Snapshot,
         candidates: Candidates,
-        proposal: Proposal | None,
+        items: list[ImagePlan] | None = None,
     ) -> None:
-        require_checks_listed(snapshot.config)
+        """`items` are those of the plan's images that this run is about, by default all."""
+        require_checks_listed(source.snapshot.config)
         self.project = project
+        self.source = source
+        self.destination = destination
         self.plan = plan
-        self.items = items  # those of the plan that this run is about
-        self.snapshot = snapshot
-        self.config = snapshot.config
+        self.items = plan.images if items is None else items
+        self.snapshot = source.snapshot
+        self.config = source.snapshot.config
         self.graph = plan.graph(self.config.graph)
         self.candidates = candidates
-        self.evidence = EvidenceStore(project, snapshot, candidates, plan.commit)
+        self.evidence = EvidenceStore(project, self.snapshot, candidates, plan.commit)
         self.signatures = Signatures(project)
         self.failures: dict[str, PinbotError] = {}
-        self._proposal = proposal
-        if plan.upgrades:
-            project.note_production(self.config)
-            candidates.side_branch = plan.stem
+        if destination.stem:
+            candidates.side_branch = destination.stem
         self._fail_as_planned()
-
-    @classmethod
-    def planning(cls, project: Project, request: Request, start: Start) -> Run:
-        planner = Planner(project, request, start)
-        plan = planner.plan()
-        return cls(project, plan, plan.images, start.snapshot, planner.candidates, start.proposal)
-
-    @classmethod
-    def following(cls, project: Project, file: str, names: list[str], *, exactly: bool) -> Run:
-        """With `exactly`, a name does not bring its group and parents along: other jobs have those."""
-        plan = read_plan(project, file)
-        snapshot = Snapshot(project, plan.tree)
-        planned = {item.name: with_values(item, snapshot.config.recipes.get(item.name)) for item in plan.images}
-        chosen = _choose(snapshot.config, list(planned), names, file)
-        if not exactly:
-            chosen = plan.graph(snapshot.config.graph).reach(chosen, parents=planned)
-        items = [planned[name] for name in chosen]
-        candidates = Candidates(project, snapshot.config, planned, StagingStore(project, snapshot.config), plan)
-        return cls(project, plan, items, snapshot, candidates, None)
 
     @property
     def proposal(self) -> Proposal:
-        self._proposal = self._proposal or read_proposal(self.project, self.plan.stem)
-        return self._proposal
+        return self.destination.proposal
 
     @property
     def exit_code(self) -> int:
@@ -145,41 +151,3 @@ class Run:
         for item in self.items:
             if item.name in stopped:
                 self.fail(item, Refusal(f"{stopped[item.name]}, which failed", "the two move together or not at all"))
-
-
-def read_plan(project: Project, file: str) -> Plan:
-    """Also makes sure that this clone has the plan's tree."""
-    try:
-        plan = Plan.parse(Path(file).read_bytes(), file)
-    except OSError as error:
-        raise UsageError(str(error.strerror).lower(), "make it with 'pinbot plan --json'", Place(file)) from None
-    head = project.git.head
-    has_its_pins = plan.here and is_made_here(head.message) and head.parents == [plan.commit]
-    if head.id != plan.commit and not has_its_pins:
-        raise UsageError(
-            f"the plan is for commit {plan.commit[:9]}, and this is {head.id[:9]}",
-            "check that commit out, or plan again",
-            Place(file),
-        )
-    project.bases.follow(plan.base, plan.branch)
-    if plan.branch_commit:
-        project.remote.fetch(plan.branch_commit)
-        project.remote.unshallow()
-        merge(project, plan.commit, plan.branch_commit)
-    elif plan.upgrades:
-        edited_tree(project, plan.upgrades)
-    return plan
-
-
-def _choose(config: Config, planned: list[str], names: list[str], file: str) -> list[str]:
-    """Those of a plan's images that the command line names."""
-    unknown = [name for name in planned if name not in config.recipes]
-    if unknown:
-        raise UsageError(
-            f"the INI has no {first_few(unknown)} here", "set the same variables as for the plan", Place(file)
-        )
-    named = set(config.select(names))
-    chosen = [name for name in planned if name in named]
-    if names and not chosen:
-        raise UsageError(f"the plan does not cover {first_few(names)}", "plan again, with these names", Place(file))
-    return chosen

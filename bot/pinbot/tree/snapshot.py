@@ -21,15 +21,15 @@ _UNCOMMITTED = "uncommitted"
 
 class Snapshot:
     def __init__(
-        self, project: Project, tree_id: str, uncommitted: Collection[str] = (), *, is_work_tree: bool = False
+        self, project: Project, tree_id: str, uncommitted: Collection[str] = (), *, config: Config | None = None
     ) -> None:
-        """`uncommitted` paths are read from the work tree, so that a plan can say what they would change."""
+        """`uncommitted` paths are read from the work tree. `config` is this tree's, if the caller has it."""
         self.id = tree_id
         self.uncommitted = set(uncommitted)
         self.pin_files = project.pin_files(tree_id, uncommitted)
         self.exporter = Exporter(project.git, tree_id)
         self._project = project
-        self._is_work_tree = is_work_tree
+        self._known_config = config
         self._ini_path = project.location.in_repository
         self._contents: Once[bytes | None] = Once()
 
@@ -44,7 +44,9 @@ class Snapshot:
     def config(self) -> Config:
         """The project's pins, with this tree's recipes: a person may have changed them on the bot's branch."""
         project = self._project
-        if self._is_work_tree or self._ini_path in self.uncommitted or self._has_the_work_trees_recipes():
+        if self._known_config:
+            return self._known_config
+        if self._ini_path in self.uncommitted or self._has_the_work_trees_recipes():
             return project.config
         read = partial(data_files.from_tree, project.git, self.id, uncommitted=self.uncommitted)
         return Config(self.pins.ini, os.environ, project.config.pins, read)

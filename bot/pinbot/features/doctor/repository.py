@@ -11,7 +11,7 @@ from pinbot.features.doctor import pull_request
 from pinbot.features.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis, not_tried, of_error, tried
 from pinbot.pipeline import access
 from pinbot.pipeline.plan.planner import Planner
-from pinbot.pipeline.plan.start import Request, start_from_own_tree
+from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.validate.staging_ci import require_github
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal, read_proposal
@@ -68,10 +68,8 @@ def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
 
 def _plan(project: Project) -> Iterator[Diagnosis]:
     """It reads every pin, Dockerfile and base image."""
-    request = Request()
     try:
-        start = start_from_own_tree(project, request, project.git.uncommitted())
-        items = Planner(project, request, start).plan().images
+        items = Planner.of_head(project, Request(), project.git.uncommitted()).plan().images
     except PinbotError as error:
         yield of_error("plan", error)
         return

@@ -16,7 +16,9 @@ from pinbot.core.oci.reference import Reference
 from pinbot.errors import PinbotError, Refusal, UsageError, suggest
 from pinbot.features.query.lookup import Found, candidate_of, existing
 from pinbot.pipeline.plan.planner import Planner
-from pinbot.pipeline.plan.start import Request, start_from_head
+from pinbot.pipeline.plan.request import Request
+from pinbot.pipeline.run import Destination
+from pinbot.pipeline.start import source_for
 from pinbot.pipeline.validate.sandbox import Sandbox, Subject, environment
 from pinbot.project.project import Project
 from pinbot.report import progress
@@ -135,7 +137,8 @@ def _uncommitted_inputs(project: Project, name: str) -> list[str]:
     inputs = {project.location.in_repository, project.config.recipes[name].dockerfile}
     request = Request([name], force=True, retry=True, after_build=True)
     with contextlib.suppress(PinbotError):  # an edit that is half done must not keep the candidate from running
-        plan = Planner(project, request, start_from_head(project, request, uncommitted)).plan()
+        nowhere = Destination(project)
+        plan = Planner(project, request, source_for(project, nowhere.proposal, uncommitted), nowhere).plan()
         inputs.update(path for item in plan.images for path in item.uncommitted)
     return sorted(inputs.intersection(uncommitted))
 

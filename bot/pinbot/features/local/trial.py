@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
+from pinbot.core.config.config import Config
 from pinbot.core.inputs.tree import SUBMODULE
 from pinbot.core.oci.platforms import slug
 from pinbot.core.plan import ImagePlan
@@ -12,17 +13,33 @@ from pinbot.errors import Refusal, ServiceError, UsageError, suggest
 from pinbot.pipeline.build import build
 from pinbot.pipeline.bump import build_and_validate
 from pinbot.pipeline.plan.local import LocalPlanner
-from pinbot.pipeline.run import Run
+from pinbot.pipeline.run import Destination, Run
 from pinbot.pipeline.validate.sandbox import Subject
+from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import progress
 from pinbot.report.repeats import warn_each
 from pinbot.services.docker import local
 from pinbot.services.docker.buildx import Buildx
 from pinbot.services.git.repository import Git
-from pinbot.services.git.work_tree import captured
-from pinbot.store.local import LocalProject
+from pinbot.store.local import LocalProject, LocalStore
+from pinbot.store.stores import Store
 from pinbot.tree.snapshot import Snapshot
+from pinbot.tree.source import Source
+from pinbot.util.parallel import once_property
 from pinbot.util.text import first_few
+
+
+class ThisMachine(Destination):
+    """Images stay in the engine, evidence stays in files, and nothing is proposed."""
+
+    project: LocalProject
+
+    def store(self, config: Config) -> Store:
+        return LocalStore(self.project)
+
+    @once_property
+    def proposal(self) -> Proposal:
+        return Proposal(branch="")
 
 
 def try_images(project: LocalProject, names: list[str], platform: str | None, jobs: int) -> Run:
@@ -72,13 +89,13 @@ def _planned(
 ) -> Iterator[tuple[Run, dict[str, list[str]]]]:
     """A run over the work tree, and the platforms of each image that it leaves out."""
     project.location.require_repository()
-    with captured(project.git) as tree:
-        snapshot = Snapshot(project, tree, is_work_tree=True)
-        _warn_of_submodules(project, snapshot)
-        planner = LocalPlanner(project, snapshot, platforms)
+    with Source.of_work_tree(project) as source:
+        _warn_of_submodules(project, source.snapshot)
+        destination = ThisMachine(project)
+        planner = LocalPlanner(project, source, destination, platforms)
         plan = planner.plan(names)
         project.warn_of_unread_pins()
-        yield Run(project, plan, plan.images, snapshot, planner.candidates, None), planner.left_out
+        yield Run(project, source, destination, plan, planner.candidates), planner.left_out
 
 
 def _buildable(project: LocalProject) -> set[str]:

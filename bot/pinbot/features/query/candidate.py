@@ -6,7 +6,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.planner import Planner
-from pinbot.pipeline.plan.start import Request, start_from_own_tree
+from pinbot.pipeline.plan.request import Request
 from pinbot.project.project import Project
 from pinbot.report.repeats import warn_each
 from pinbot.services.registry.host import Denied
@@ -27,7 +27,7 @@ def images_for_tree(project: Project, names: list[str], *, or_pin: bool = False)
         return images
 
     request = Request(buildable, changed=True, after_build=True, any_base=True)
-    planner = Planner(project, request, start_from_own_tree(project, request))
+    planner = Planner.of_head(project, request)
     items = [item for item in planner.plan().images if item.name in buildable and item.name in planner.changed]
 
     warnings = {item.name: _why_kept(item) for item in items if item.action in (Action.HELD, Action.DECLINED)}

@@ -11,7 +11,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action
 from pinbot.errors import Place, Refusal, ServiceError, UsageError
 from pinbot.pipeline.plan.planner import Planner
-from pinbot.pipeline.plan.start import Request, start_from_own_tree
+from pinbot.pipeline.plan.request import Request
 from pinbot.project.project import Project
 
 
@@ -41,7 +41,7 @@ def candidate_of(project: Project, name: str, platform: str | None = None) -> Fo
     """The build in staging for an image's committed inputs, or else what is proposed for it."""
     # As after `build --force`: any build that is newer than the pin counts, declined or not.
     request = Request([name], force=True, retry=True, after_build=True)
-    planner = Planner(project, request, start_from_own_tree(project, request))
+    planner = Planner.of_head(project, request)
     item = next(item for item in planner.plan().images if item.name == name)
     if item.action == Action.UNKNOWN:
         raise ServiceError(item.reasons[0], item.help)

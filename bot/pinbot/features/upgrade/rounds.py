@@ -7,10 +7,8 @@ common. So a failure has one cause, and the next round goes on without that.
 from __future__ import annotations
 
 from collections.abc import Container, Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
-from pinbot.core import formats
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.upgrade import Record, Upgrade, in_effect
 from pinbot.errors import ServiceError, UsageError
@@ -31,13 +29,15 @@ from pinbot.pipeline.bump import bump
 from pinbot.pipeline.outcome import PROPOSED as IS_PROPOSED
 from pinbot.pipeline.outcome import Outcome, outcomes
 from pinbot.pipeline.plan.planner import Planner
-from pinbot.pipeline.plan.start import Request, Start, start_on
+from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.propose.change import Published
+from pinbot.pipeline.propose.stage import UpgradePullRequest
 from pinbot.pipeline.run import Run
+from pinbot.pipeline.start import plan_run, source_for
 from pinbot.project.project import Project
 from pinbot.proposal import upgrades
-from pinbot.proposal.bot_branch import Proposal, read_proposal, require_current
-from pinbot.tree.snapshot import Snapshot
+from pinbot.proposal.bot_branch import require_current
+from pinbot.tree.source import Source
 from pinbot.util.text import first_few
 
 _RESULTS = {Action.HELD: BLOCKED, Action.REFUSED: BLOCKED, Action.DECLINED: DECLINED, Action.UNKNOWN: UNKNOWN}
@@ -66,7 +66,7 @@ class Rounds:
         self._retry = retry
         self._survey = Survey(project)
         self._uncommitted = project.git.uncommitted()
-        self._proposal = self._read_proposal()
+        self._read_proposal()
         self._tried = dict.fromkeys(skip, Veto(SKIPPED, "--skip leaves it out"))
         reasons = {} if retry else upgrades.declined(project, self._proposal)
         self._declined = {each: Veto(DECLINED, f"{why}; --retry proposes it again") for each, why in reasons.items()}
@@ -87,7 +87,7 @@ class Rounds:
                 return Report(current.findings, list(images.values()), _overall(published))
             for upgrade in current.tried:
                 self._note(_failure(current.run, upgrade))
-            self._proposal = self._read_proposal()
+            self._read_proposal()
             current = self.plan()
 
     def plan(self) -> Round:
@@ -106,21 +106,21 @@ class Rounds:
             new = self._independent([each.upgrade for each in findings if each.result == READY], proposed)
             if not new:
                 return Round(renewal, findings, [])
-            start = self._start([*proposed, *new])
-            planner = Planner(self._project, self._request(start), start)
+            source = self._source([*proposed, *new])
+            planner = Planner(self._project, self._request(source), source, self._destination)
             plan = planner.plan()
             stopped = [finding for upgrade in new for finding in _stopped(upgrade, plan.images)]
             if not stopped:
-                run = Run(self._project, plan, plan.images, start.snapshot, planner.candidates, start.proposal)
+                run = Run(self._project, source, self._destination, plan, planner.candidates)
                 return Round(run, findings, new)
             for finding in stopped:
                 self._note(finding)
 
     def _for_a_person(self, stated: list[Upgrade], proposed: list[Upgrade]) -> Round:
         """The versions on a branch that a person works on are theirs. Only its pins are kept up to date."""
-        start = replace(start_on(self._project, self._proposal, self._uncommitted), upgrades=stated)
+        source = source_for(self._project, self._proposal, self._uncommitted).holding(self._project, stated)
         names = [name for each in proposed for name in each.images] + [move.name for move in self._proposal.moves]
-        run = Run.planning(self._project, self._request(start, names), start)
+        run = plan_run(self._project, self._request(source, names), source, self._destination)
         why = f"{self._proposal.branch} holds a person's commits, so it comes once that is merged or closed"
         found = self._findings(proposed)
         findings = [each._replace(result=WAITING, why=why) if each.result == READY else each for each in found]
@@ -144,33 +144,31 @@ class Rounds:
         return chosen
 
     def _run(self, chosen: list[Upgrade]) -> Run:
-        start = self._start(chosen)
-        return Run.planning(self._project, self._request(start), start)
+        source = self._source(chosen)
+        return plan_run(self._project, self._request(source), source, self._destination)
 
-    def _start(self, chosen: list[Upgrade]) -> Start:
-        project = self._project
-        tree = upgrades.edited_tree(project, chosen)
+    def _source(self, chosen: list[Upgrade]) -> Source:
         edited = {edit.path for upgrade in chosen for edit in upgrade.edits}
         dirty = sorted(edited.intersection(self._uncommitted))
         if dirty:
             raise UsageError(
                 f"not committed: {first_few(dirty, 5)}", "commit or stash first: upgrades edit HEAD's files"
             )
-        return Start(project.git.head.id, Snapshot(project, tree), self._proposal, upgrades=chosen)
+        return Source.with_edits(self._project, chosen)
 
-    def _request(self, start: Start, names: Iterable[str] = ()) -> Request:
+    def _request(self, source: Source, names: Iterable[str] = ()) -> Request:
         """As with --changed: a base that has moved under another image of a group is the ordinary bump's matter."""
-        names = [*names, *(name for upgrade in in_effect(start.upgrades or []) for name in upgrade.images)]
-        known = [name for name in names if name in start.snapshot.config.recipes]
-        return Request(known, retry=self._retry, changed=True)
+        names = [*names, *(name for upgrade in in_effect(source.upgrades or []) for name in upgrade.images)]
+        known = [name for name in names if name in source.snapshot.config.recipes]
+        return Request(known, retry=self._retry, changed=True, exact=True)
 
     def _note(self, finding: UpgradeFinding) -> None:
         self._tried |= dict.fromkeys(finding.upgrade.records, Veto(finding.result, finding.why, finding.error))
 
-    def _read_proposal(self) -> Proposal:
-        proposal = read_proposal(self._project, formats.UPGRADE_BRANCH)
-        require_current(proposal)
-        return proposal
+    def _read_proposal(self) -> None:
+        self._destination = UpgradePullRequest(self._project)
+        self._proposal = self._destination.proposal
+        require_current(self._proposal)
 
 
 def tried_in(plan: Plan, earlier: Container[Record]) -> list[Upgrade]:

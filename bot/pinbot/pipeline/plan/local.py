@@ -13,18 +13,22 @@ from pinbot.pipeline.plan.changed import Changes
 from pinbot.pipeline.plan.present import Present
 from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.pipeline.plan.take import Taker, platforms_to_check
+from pinbot.pipeline.run import Destination
+from pinbot.project.project import Project
 from pinbot.store.candidates import Candidates
-from pinbot.store.local import LocalProject, LocalStore
-from pinbot.tree.snapshot import Snapshot
+from pinbot.tree.source import Source
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few
 
 
 class LocalPlanner:
-    def __init__(self, project: LocalProject, snapshot: Snapshot, platforms: Collection[str] | None) -> None:
+    def __init__(
+        self, project: Project, source: Source, destination: Destination, platforms: Collection[str] | None
+    ) -> None:
         """Of each image's platforms, only those among `platforms` are built. None stands for all."""
         self._project = project
-        self._snapshot = snapshot
+        self._source = source
+        self._snapshot = snapshot = source.snapshot
         self._config = snapshot.config
         self._platforms = platforms
         self._now = int(time.time())
@@ -33,7 +37,7 @@ class LocalPlanner:
         self._taker = Taker(self._present)
         self._items: dict[str, ImagePlan] = {}
         self._changed: dict[str, list[str]] = {}
-        self.candidates = Candidates(project, self._config, self._items, LocalStore(project))
+        self.candidates = Candidates(project, self._config, self._items, destination.store(self._config))
         self.left_out: dict[str, list[str]] = {}  # the other platforms of each image
 
     def plan(self, patterns: list[str]) -> Plan:
@@ -42,9 +46,8 @@ class LocalPlanner:
         for wave in self._config.graph.waves(names):
             self._items |= {item.name: item for item in parallel_map(self._decide, wave)}
         self._taker.warn_of_skipped_tags()
-        commit = self._project.git.find("HEAD") or ""
-        stamp = make_stamp(self._now, commit or self._snapshot.id)
-        return Plan(commit, "", self._snapshot.id, stamp, list(self._items.values()))
+        stamp = make_stamp(self._now, self._source.head or self._snapshot.id)
+        return self._source.plan(stamp, list(self._items.values()))
 
     def _select(self, patterns: list[str]) -> set[str]:
         config = self._config

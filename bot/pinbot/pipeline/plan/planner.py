@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Collection
 from dataclasses import replace
 
 from pinbot.core import cuda
@@ -15,38 +16,45 @@ from pinbot.pipeline.plan import groups
 from pinbot.pipeline.plan.changed import Changes
 from pinbot.pipeline.plan.earlier_bases import as_in_staging, on_earlier_bases
 from pinbot.pipeline.plan.present import Present
+from pinbot.pipeline.plan.request import Request, read_ahead
 from pinbot.pipeline.plan.reuse import without_unfit_builds
 from pinbot.pipeline.plan.revisions import with_revisions
 from pinbot.pipeline.plan.staleness import Staleness
-from pinbot.pipeline.plan.start import Request, Start
 from pinbot.pipeline.plan.take import Taker
 from pinbot.pipeline.plan.waiting import revalidations
+from pinbot.pipeline.run import Destination
 from pinbot.project.project import Project
 from pinbot.project.retired import retired_pins
 from pinbot.proposal.declines import Declines
 from pinbot.report import progress
 from pinbot.report.repeats import warn_each
 from pinbot.store.candidates import Candidates
-from pinbot.store.stores import StagingStore
+from pinbot.tree.source import Source
 from pinbot.util.parallel import once_property, parallel_map
-from pinbot.util.text import first_few
 
 
 class Planner:
-    def __init__(self, project: Project, request: Request, start: Start) -> None:
+    def __init__(self, project: Project, request: Request, source: Source, destination: Destination) -> None:
         self._project = project
         self._request = request
-        self._start = start
-        self._config = start.snapshot.config
+        self._source = source
+        self._destination = destination
+        self._config = source.snapshot.config
         self._now = int(time.time())
-        waiting = [] if request.here else start.proposal.moves  # a branch needs those pins itself
-        self._present = Present(project, self._config, waiting)
-        self._staleness = Staleness(self._present, start.snapshot, self._now)
+        self._present = Present(project, self._config, destination.waiting)
+        self._staleness = Staleness(self._present, source.snapshot, self._now)
         self._taker = Taker(self._present)
-        self._declines = Declines(project, start.proposal)
+        self._declines = Declines(project, destination.proposal)
         self._items: dict[str, ImagePlan] = {}
         self.changed: dict[str, list[str]] = {}  # under --changed, why each image that has is selected
-        self.candidates = Candidates(project, self._config, self._items, StagingStore(project, self._config))
+        self.candidates = Candidates(project, self._config, self._items, destination.store(self._config))
+
+    @classmethod
+    def of_head(cls, project: Project, request: Request, uncommitted: Collection[str] = ()) -> Planner:
+        """Return a planner for a query about HEAD. The proposal is only read, so any checkout will do."""
+        nowhere = Destination(project)
+        read_ahead(project, request, nowhere)
+        return cls(project, request, Source.of_head(project, uncommitted), nowhere)
 
     def plan(self) -> Plan:
         names = self._select()
@@ -60,15 +68,11 @@ class Planner:
             stopped |= newly_stopped
         self._taker.warn_of_skipped_tags()
 
-        start = self._start
         if self._project.is_on_base or not self._request.changed:  # a pull request's CI leaves the proposal alone
             self._items |= revalidations(self._present, self._items)
         items = [self._items[name] for name in self._config.recipes if name in self._items]
-        items = with_revisions(self._project, start, items)
-        plan = Plan(start.commit, start.branch_commit, start.snapshot.id, make_stamp(self._now, start.commit), items)
-        plan = replace(plan, base=start.proposal.base, upgrades=start.upgrades)
-        if self._request.here:
-            plan = replace(plan, here=True, branch=self._project.branch)
+        items = with_revisions(self._source, items)
+        plan = self._destination.recorded_in(self._source.plan(make_stamp(self._now, self._source.head), items))
         if plan.changed:
             self._warn_of_missing_copies()
             self._warn_of_unknown_cuda(items)
@@ -77,19 +81,18 @@ class Planner:
     def _select(self) -> list[str]:
         """The named images and their groups, with the parents and children that cannot stay behind."""
         config = self._config
-        is_upgrade = self._start.upgrades is not None  # which names exactly the images that it reaches, perhaps none
-        names = self._request.names if is_upgrade else config.select(self._request.names)
+        names = self._request.names if self._request.exact else config.select(self._request.names)
         if self._request.tag:
             return config.graph.reach(names)
         needed = config.recipes.keys() - config.pinned.keys()
         if self._request.changed:
-            changes = Changes(self._present, self._start.snapshot, self._project.history)
+            changes = Changes(self._present, self._source.snapshot, self._project.history)
             self.changed = changes.among(names)
             needed |= self.changed.keys()
             # A change that was taken back must leave the proposal too.
             proposed = self._present.moves if self._project.is_on_base else ()
             outdated = [name for name in names if name in proposed and changes.outdates_proposal(name)]
-            names = [name for name in names if name in self.changed or name in outdated or is_upgrade]
+            names = [name for name in names if name in self.changed or name in outdated or self._request.exact]
         return config.graph.reach(names, parents=needed, children=self._present.moves)
 
     def _decide_all(self, names: list[str], stopped: dict[str, ImagePlan]) -> None:
@@ -175,12 +178,7 @@ class Planner:
             item = self._unless_declined(item)
         if not item.moves:
             return item
-        if self._start.conflicts:
-            raise Refusal(
-                f"a person's commits on {self._start.proposal.branch} conflict with this branch "
-                f"in {first_few(self._start.conflicts)}",
-                "resolve the conflict on that branch, or close its pull request",
-            )
+        self._source.require_no_conflict()
         self._require_repositories(item)
         if item.action != Action.BUILD:
             return item
@@ -232,5 +230,5 @@ class Planner:
     def _warn_of_missing_copies(self) -> None:
         settings = self._config.settings
         for path in settings.copies:
-            if not is_glob(path) and not self._start.snapshot.tree.matching(path):
+            if not is_glob(path) and not self._source.snapshot.tree.matching(path):
                 progress.warn(f"copies: {path} does not exist, so it will not be updated", settings.copies_place)

@@ -6,9 +6,9 @@ from pinbot.core.formats import CHECKOUT_TRAILER
 from pinbot.core.trailers import PinsOrigin, move_trailer, origin_trailer
 from pinbot.errors import Refusal
 from pinbot.pipeline.propose.change import Change, Obstacle
+from pinbot.project import commits
 from pinbot.project.merges import merge
 from pinbot.project.project import Project
-from pinbot.proposal import commits
 from pinbot.proposal.base_tip import fork_point
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.proposal.commit_signing import asked_by, signed

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 
 from pinbot.core import formats
 from pinbot.core.bases import is_merge_queue
+from pinbot.core.plan import Plan
 from pinbot.core.trailers import Move, PinsOrigin, is_made_here, move_trailer, moves_in, origin_trailer
 from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.propose.here_comment import keep_evidence_comment
 from pinbot.pipeline.propose.text import text_for
-from pinbot.pipeline.run import Run
+from pinbot.pipeline.run import Destination, Run
+from pinbot.project import commits
 from pinbot.project.location import Location
 from pinbot.project.project import Project
-from pinbot.proposal import commits
 from pinbot.proposal.base_tip import fork_point
 from pinbot.proposal.commit_signing import signed
 from pinbot.services.git import checkout
@@ -22,6 +24,20 @@ from pinbot.services.git.repository import Commit, Git
 from pinbot.util.text import first_few
 
 _CHECK_OUT = "in a workflow, give actions/checkout the branch as its 'ref'"
+
+
+class CheckedOutBranch(Destination):
+    def __init__(self, project: Project, *, push: bool) -> None:
+        super().__init__(project)
+        self._push = push
+
+    @property
+    def waiting(self) -> list[Move]:
+        """None: the branch needs for itself even the pins that the bot has proposed."""
+        return []
+
+    def recorded_in(self, plan: Plan) -> Plan:
+        return replace(super().recorded_in(plan), here=True, branch=self.project.branch)
 
 
 def resume(file: str | None) -> None:

@@ -12,8 +12,8 @@ from pinbot.errors import Refusal
 from pinbot.pipeline.propose.branch import merged_tree, next_tip
 from pinbot.pipeline.propose.change import Change, Obstacle, Published
 from pinbot.pipeline.propose.pull import before_push, keep_pull, local_body
+from pinbot.project import commits
 from pinbot.project.project import Project
-from pinbot.proposal import commits
 from pinbot.proposal.base_tip import base_tip_now, fork_point, require_newest_pins
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import markdown as md

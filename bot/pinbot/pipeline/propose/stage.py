@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cache, partial
 
+from pinbot.core import formats
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.errors import ServiceError
@@ -18,9 +19,17 @@ from pinbot.pipeline.propose.pin_edits import pin_edits
 from pinbot.pipeline.propose.publish import leave, publish, withdraw
 from pinbot.pipeline.propose.text import text_for
 from pinbot.pipeline.propose.upgrades import upgrade_change
-from pinbot.pipeline.run import Run
+from pinbot.pipeline.run import Destination, Run
 from pinbot.proposal.base_tip import require_newest_pins, require_proposable
 from pinbot.proposal.bot_branch import Proposal, read_proposal, require_current
+
+
+class PullRequest(Destination):
+    """The bot's branch and its pull request."""
+
+
+class UpgradePullRequest(PullRequest):
+    stem = formats.UPGRADE_BRANCH
 
 
 def propose(run: Run, *, push: bool = False) -> Published:
@@ -31,7 +40,7 @@ def propose(run: Run, *, push: bool = False) -> Published:
     project = run.project
     items = _promoted(run, push=True)
     # After hours of building, the branch may not be as the plan found it.
-    proposal = read_proposal(project, run.plan.stem) if run.plan.changed else run.proposal
+    proposal = read_proposal(project, run.destination.stem) if run.plan.changed else run.proposal
     disarm_if_taken_over(project, proposal)
     require_fresh_checkout(run, proposal)
 

@@ -16,7 +16,7 @@ from pinbot.proposal import upgrades as stored
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import upgrades as report
 from pinbot.services.git.remote import BranchMoved
-from pinbot.tree.snapshot import Snapshot
+from pinbot.tree.source import Source, edited_files
 
 
 def upgrade_change(run: Run, proposal: Proposal, moves: list[Move]) -> Change | None:
@@ -32,11 +32,10 @@ def upgrade_change(run: Run, proposal: Proposal, moves: list[Move]) -> Change | 
     kept, moves = _whole(run, planned, _with_unreplaced(run, proposal, moves))
     if not moves:
         return None
-    contents = stored.edited_files(project, kept)
-    edited = Snapshot(project, project.git.edit(project.git.head.tree, contents))
-    contents |= project.pin_files(edited.id, config=edited.config).edits({move.name: move.new for move in moves})
-    parent = stored.edit_commit(project, kept, edited.id)
-    return Change(moves, lambda _: contents, partial(_text, project, kept, moves), parent, marker_keys(kept))
+    edited = Source.with_edits(project, kept)
+    pin_files = project.pin_files(edited.snapshot.id, config=edited.snapshot.config)
+    contents = edited_files(project.git, kept) | pin_files.edits({move.name: move.new for move in moves})
+    return Change(moves, lambda _: contents, partial(_text, project, kept, moves), edited.published, marker_keys(kept))
 
 
 def _with_unreplaced(run: Run, proposal: Proposal, moves: list[Move]) -> list[Move]:

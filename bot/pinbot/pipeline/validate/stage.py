@@ -180,10 +180,10 @@ class _Validation:
     def _command(self, *more: str) -> str:
         """The one that runs the candidate."""
         item = self._item
-        source = "--local" if self._is_local else "--candidate"
+        source = "--candidate"
         tag = ["--tag", item.tag] if item.action == Action.TAKE else []
-        if self._run.plan.upgrades and item.action == Action.BUILD:  # the checkout's own candidate is another image
-            source = f"--tag={self._run.candidates.build_tag(item, self._platform).tag}"
+        if item.action == Action.BUILD:
+            source = self._run.source.run_flag.format(tag=self._run.candidates.build_tag(item, self._platform).tag)
         return shlex.join(["pinbot", "run", item.name, source, "--platform", self._platform, *tag, *more])
 
     def _gates_evidence(self) -> Evidence | None:

@@ -16,7 +16,7 @@ from pinbot.core.trailers import is_untouched
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.ci_wait import time_to_start, wait_for_ci
-from pinbot.proposal import commits
+from pinbot.project import commits
 from pinbot.proposal.base_tip import base_tip_now
 from pinbot.proposal.commit_signing import signed
 from pinbot.report import progress
@@ -90,7 +90,7 @@ def _tip(run: Run) -> Commit | None:
 def _trailer(run: Run) -> str:
     """Says whose trial a commit is. A run may replace its own earlier one at once."""
     project = run.project
-    branch = run.plan.stem or ("" if project.is_on_base else project.branch)
+    branch = run.destination.stem or ("" if project.is_on_base else project.branch)
     return f"{TRIAL_TRAILER}: {project.scope.base} {project.scope.ini or '-'} {branch or '-'}"
 
 
@@ -109,10 +109,6 @@ def _let_finish(run: Run, github: GitHub, commit: Commit) -> None:
         wait_for_ci(github, commit.id, awaited or run.project.settings.required_checks, timeout - age, task)
 
 
-def _parents(run: Run) -> list[str]:
-    return list(filter(None, (run.plan.commit, run.plan.branch_commit)))
-
-
 def _pinning(run: Run, tree: str, pins: dict[str, Reference]) -> str:
     return run.project.git.edit(tree, run.project.pin_files(tree).edits(pins, in_full=True))
 
@@ -121,7 +117,7 @@ def _is_trial_of(run: Run, commit: Commit, tree: str, pins: dict[str, Reference]
     # Where pins are bare tags, the tree does not tell which digests CI ran on. The message does.
     if not all(str(pin) in commit.message for pin in pins.values()):
         return False
-    if commit.tree != tree and commit.parents == _parents(run) and is_untouched(commit.message, commit.tree):
+    if commit.tree != tree and commit.parents == run.source.parents and is_untouched(commit.message, commit.tree):
         tree = _with_workflows_of(run, commit.tree, pins)
     return commit.tree == tree
 
@@ -145,8 +141,7 @@ def _replace(run: Run, last: Commit | None, tree: str, pins: dict[str, Reference
     except WorkflowRefused:
         # If the base has changed a workflow since the plan, no branch holds the plan's any more.
         base_tip = base_tip_now(project)
-        planned = commits.commit(project, run.snapshot.id, _parents(run), "The planned tree")
-        merged, conflicts = project.git.merge(planned, base_tip)
+        merged, conflicts = project.git.merge(run.source.commit, base_tip)
         newer = _with_workflows_of(run, merged, pins)
         if newer == tree or any(path.startswith(f"{WORKFLOWS}/") for path in conflicts):
             raise
@@ -158,6 +153,6 @@ def _push(run: Run, last: Commit | None, tree: str, pins: dict[str, Reference]) 
     project, branch = run.project, run.project.settings.staging_branch
     text = f"{trial_title(sorted(pins))}\n\n" + "\n".join(map(str, pins.values()))
     trailers = [_trailer(run), *(f"{AWAITS_TRAILER}: {name}" for name in project.settings.required_checks)]
-    commit = signed(project, commits.commit(project, tree, _parents(run), text, trailers), branch)
+    commit = signed(project, commits.commit(project, tree, run.source.parents, text, trailers), branch)
     commits.push(project, branch, commit, last.id if last else "")
     return commit

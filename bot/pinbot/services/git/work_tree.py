@@ -16,8 +16,8 @@ _SETTINGS = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "
 
 
 @contextmanager
-def captured(git: Git) -> Iterator[str]:
-    """The tree that `git add --all` and a commit would give. `git` can read it until the block ends."""
+def captured(git: Git) -> Iterator[tuple[Git, str]]:
+    """Yield a git whose new objects are temporary, and the tree of `git add --all`. `git` can read them meanwhile."""
     paths = git.text("rev-parse", "--path-format=absolute", "--git-path", "objects", "--git-path", "index")
     objects, index = map(Path, paths.splitlines())
     with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
@@ -26,12 +26,13 @@ def captured(git: Git) -> Iterator[str]:
         (new_objects / "info" / "alternates").write_text(f"{objects}\n")
         if index.exists():
             shutil.copy2(index, new_index)  # with it, git reads only the files that changed
-        scratch = {"GIT_OBJECT_DIRECTORY": str(new_objects), "GIT_INDEX_FILE": str(new_index)}
-        git.run(*_SETTINGS, "add", "--all", env=scratch)
-        tree = git.text(*_SETTINGS, "write-tree", env=scratch)
+        scratch = Git(git.root)
+        scratch.env = git.env | {"GIT_OBJECT_DIRECTORY": str(new_objects), "GIT_INDEX_FILE": str(new_index)}
+        scratch.run(*_SETTINGS, "add", "--all")
+        tree = scratch.text(*_SETTINGS, "write-tree")
 
         git.env[_ALTERNATES] = str(new_objects)
         try:
-            yield tree
+            yield scratch, tree
         finally:
             del git.env[_ALTERNATES]

@@ -1,0 +1,43 @@
+"""What the planner is asked for."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass, field
+
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import PinbotError
+from pinbot.pipeline.run import Destination
+from pinbot.project.project import Project
+from pinbot.util.parallel import parallel_map, run_both
+
+
+@dataclass(frozen=True)
+class Request:
+    names: list[str] = field(default_factory=list)
+    tag: str = ""
+    force: bool = False
+    retry: bool = False
+    after_build: bool = False  # then failed builds count, and `force` means the forced builds that staging has
+    any_base: bool = False  # with `changed`, for CI alone: a build on earlier base images will do
+    changed: bool = False  # only the images that changes to the repository reach
+    exact: bool = False  # the names are all the images to plan, perhaps none, whether or not they have changed
+
+
+def read_ahead(project: Project, request: Request, destination: Destination) -> None:
+    """Read the proposal and the pinned images side by side, since most nights that is all the waiting there is."""
+    run_both(lambda: destination.proposal, lambda: _prefetch(project, request))
+
+
+def _prefetch(project: Project, request: Request) -> None:
+    def read(pin: Reference) -> None:
+        with contextlib.suppress(PinbotError):  # it is raised again for the image that it belongs to
+            project.image(pin)
+
+    config = project.config
+    with contextlib.suppress(PinbotError):
+        recipes = [config.recipes[name] for name in config.select(request.names) if name in config.pinned]
+        movable = [
+            recipe for recipe in recipes if not recipe.hold and (recipe.dockerfile or recipe.follow or request.tag)
+        ]
+        parallel_map(read, [config.pinned[recipe.name] for recipe in movable])

@@ -1,0 +1,103 @@
+"""Starts a run, by planning or from a plan's file. Its source and destination are chosen here, once."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from pathlib import Path
+
+from pinbot.core.config.config import Config
+from pinbot.core.inputs.settings import with_values
+from pinbot.core.plan import Plan
+from pinbot.core.trailers import is_made_here
+from pinbot.errors import Place, UsageError
+from pinbot.pipeline.plan.planner import Planner
+from pinbot.pipeline.plan.request import Request, read_ahead
+from pinbot.pipeline.propose.here import CheckedOutBranch, require_branch
+from pinbot.pipeline.propose.stage import PullRequest, UpgradePullRequest
+from pinbot.pipeline.run import Destination, Run
+from pinbot.project.project import Project
+from pinbot.proposal.bot_branch import Proposal, require_current
+from pinbot.store.candidates import Candidates
+from pinbot.tree.source import Source
+from pinbot.util.text import first_few
+
+
+def plan_bump(project: Project, request: Request, *, here: bool = False, push: bool = False) -> Run:
+    """Plan for the bot's pull request or, with `here`, for the checked-out branch."""
+    if here:
+        require_branch(project)
+    destination = CheckedOutBranch(project, push=push) if here else PullRequest(project)
+    uncommitted = project.git.uncommitted()
+    # A pull request's CI wants the images of its own tree, whatever has happened to the base branch since.
+    is_own_tree = here or (request.changed and not project.is_on_base)
+    read_ahead(project, request, destination)
+    if is_own_tree:
+        return plan_run(project, request, Source.of_head(project, uncommitted), destination)
+    return plan_run(project, request, source_for(project, destination.proposal, uncommitted), destination)
+
+
+def source_for(project: Project, proposal: Proposal, uncommitted: Collection[str]) -> Source:
+    """Return the source for updating a proposal: HEAD, with a person's commits if the bot's branch has any."""
+    require_current(proposal)
+    if proposal.has_manual_commits:
+        return Source.with_branch(project, proposal.branch, proposal.tip, uncommitted)
+    return Source.of_head(project, uncommitted)
+
+
+def plan_run(project: Project, request: Request, source: Source, destination: Destination) -> Run:
+    planner = Planner(project, request, source, destination)
+    return Run(project, source, destination, planner.plan(), planner.candidates)
+
+
+def follow_plan(project: Project, file: str, names: list[str], *, exactly: bool, push: bool = False) -> Run:
+    """Return a run of the named images of a plan's file.
+
+    With `exactly`, a name does not bring its group and parents along: other jobs have those.
+    """
+    plan = read_plan(project, file)
+    source = Source.of_plan(project, plan)
+    destination: Destination
+    if plan.here:
+        destination = CheckedOutBranch(project, push=push)
+    else:
+        destination = PullRequest(project) if plan.upgrades is None else UpgradePullRequest(project)
+
+    config = source.snapshot.config
+    planned = {item.name: with_values(item, config.recipes.get(item.name)) for item in plan.images}
+    chosen = _select(config, list(planned), names, file)
+    if not exactly:
+        chosen = plan.graph(config.graph).reach(chosen, parents=planned)
+    candidates = Candidates(project, config, planned, destination.store(config), plan)
+    return Run(project, source, destination, plan, candidates, [planned[name] for name in chosen])
+
+
+def read_plan(project: Project, file: str) -> Plan:
+    """Return the plan in a file, if it was made on the checked-out commit. The project takes its branches."""
+    try:
+        plan = Plan.parse(Path(file).read_bytes(), file)
+    except OSError as error:
+        raise UsageError(str(error.strerror).lower(), "make it with 'pinbot plan --json'", Place(file)) from None
+    head = project.git.head
+    has_its_pins = plan.here and is_made_here(head.message) and head.parents == [plan.commit]
+    if head.id != plan.commit and not has_its_pins:
+        raise UsageError(
+            f"the plan is for commit {plan.commit[:9]}, and this is {head.id[:9]}",
+            "check that commit out, or plan again",
+            Place(file),
+        )
+    project.bases.follow(plan.base, plan.branch)
+    return plan
+
+
+def _select(config: Config, planned: list[str], names: list[str], file: str) -> list[str]:
+    """Return those of a plan's images that the command line names."""
+    unknown = [name for name in planned if name not in config.recipes]
+    if unknown:
+        raise UsageError(
+            f"the INI has no {first_few(unknown)} here", "set the same variables as for the plan", Place(file)
+        )
+    named = set(config.select(names))
+    chosen = [name for name in planned if name in named]
+    if names and not chosen:
+        raise UsageError(f"the plan does not cover {first_few(names)}", "plan again, with these names", Place(file))
+    return chosen

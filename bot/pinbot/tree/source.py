@@ -1,0 +1,147 @@
+"""The one commit that a run plans, builds and checks, and every way to make it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from pinbot.core.plan import ImagePlan, Plan
+from pinbot.core.upgrade import Upgrade, by_file, edits_of, in_effect
+from pinbot.errors import Refusal
+from pinbot.project import commits
+from pinbot.project.merges import merge
+from pinbot.project.project import Project
+from pinbot.services.git.repository import Commit, Git
+from pinbot.services.git.work_tree import captured
+from pinbot.tree.snapshot import Snapshot
+from pinbot.util.text import first_few, splice
+
+_AUTHOR = "pinbot", "pinbot@localhost"
+
+
+@dataclass(frozen=True)
+class Source:
+    """HEAD, or a commit that is made on top of it. A made commit is never pushed."""
+
+    commit: str
+    snapshot: Snapshot  # its files
+    head: str  # empty for the work tree of a repository with no commit
+    branch_commit: str = ""  # the tip of the bot's branch, if a person's commits on it are merged in
+    upgrades: list[Upgrade] | None = None  # for `upgrade`, those whose edits it has
+    conflict: str = ""  # why it lacks a person's commits that it should have
+    run_flag: str = "--candidate"  # makes `pinbot run` choose a build of it, whose tag stands for {tag}
+
+    # For `revision`: the commits that may hold an image's inputs, and one that is sure to.
+    ancestors: Sequence[tuple[str, Snapshot]] = ()
+    published: str = ""
+
+    @classmethod
+    def of_head(cls, project: Project, uncommitted: Collection[str] = ()) -> Source:
+        """Return HEAD. The `uncommitted` paths are read from disk, so that a plan can say what they would change."""
+        head = project.git.head
+        return cls(head.id, Snapshot(project, head.tree, uncommitted), head.id)
+
+    @classmethod
+    def with_branch(cls, project: Project, branch: str, tip: str, uncommitted: Collection[str] = ()) -> Source:
+        """Return HEAD merged with a person's commits on the bot's branch, or HEAD alone if the two conflict."""
+        git, head = project.git, project.git.head
+        tree, conflicts = merge(project, head.id, tip)
+        if conflicts:
+            conflict = f"a person's commits on {branch} conflict with this branch in {first_few(conflicts)}"
+            return replace(cls.of_head(project, uncommitted), conflict=conflict)
+
+        parents = git.commits([head.id, tip])
+        return cls(
+            _make_commit(git, tree, parents),
+            Snapshot(project, tree, uncommitted),
+            head.id,
+            branch_commit=tip,
+            ancestors=[(parent.id, Snapshot(project, parent.tree)) for parent in parents],
+            published=tip
+            if git.is_ancestor(head.id, tip)
+            else commits.merge_commit(project, tree, branch, tip, head.id),
+        )
+
+    @classmethod
+    def with_edits(cls, project: Project, upgrades: list[Upgrade]) -> Source:
+        """Return HEAD with the edits of some upgrades."""
+        git, head = project.git, project.git.head
+        tree = git.edit(head.tree, edited_files(git, upgrades))
+        published = _commit_of_edits(project, upgrades, tree) if upgrades else ""
+        source = cls(_make_commit(git, tree, [head]), Snapshot(project, tree), head.id, published=published)
+        return source.holding(project, upgrades)
+
+    @classmethod
+    @contextmanager
+    def of_work_tree(cls, project: Project) -> Iterator[Source]:
+        """Yield the commit that `git add --all` would lead to. It is gone when the block ends."""
+        head = project.git.find("HEAD") or ""
+        with captured(project.git) as (scratch, tree):
+            commit = _make_commit(scratch, tree, [project.git.head] if head else [])
+            yield cls(commit, Snapshot(project, tree, config=project.config), head, run_flag="--local")
+
+    @classmethod
+    def of_plan(cls, project: Project, plan: Plan) -> Source:
+        """Make a plan's source again, in a clone that has only the commit on which it was planned."""
+        git = project.git
+        if plan.branch_commit:
+            project.remote.fetch(plan.branch_commit)
+            project.remote.unshallow()
+            merge(project, plan.commit, plan.branch_commit)
+        elif plan.upgrades:
+            git.edit(git.head.tree, edited_files(git, plan.upgrades))
+        commit = _make_commit(git, plan.tree, git.commits(list(filter(None, (plan.commit, plan.branch_commit)))))
+        source = cls(commit, Snapshot(project, plan.tree), plan.commit, plan.branch_commit)
+        return source if plan.upgrades is None else source.holding(project, plan.upgrades)
+
+    def holding(self, project: Project, upgrades: list[Upgrade]) -> Source:
+        """Return this source, marked as having the edits of these upgrades. Their new variants may be promoted."""
+        project.note_production(self.snapshot.config)
+        return replace(self, upgrades=upgrades, run_flag="--tag={tag}")
+
+    @property
+    def parents(self) -> list[str]:
+        """The parents for a commit that takes this one's place on a branch."""
+        return list(filter(None, (self.head, self.branch_commit)))
+
+    def revision(self, has_inputs: Callable[[Snapshot], bool]) -> str:
+        """Return the commit for an image's tag and `revision` label, or "" for HEAD.
+
+        It holds the image's inputs, and is on the remote or is pushed there with the pins.
+        """
+        commit = next((commit for commit, snapshot in self.ancestors if has_inputs(snapshot)), self.published)
+        return "" if commit == self.head else commit
+
+    def require_no_conflict(self) -> None:
+        if self.conflict:
+            raise Refusal(self.conflict, "resolve the conflict on that branch, or close its pull request")
+
+    def plan(self, stamp: str, images: list[ImagePlan]) -> Plan:
+        """Return a plan for these images, with all that `of_plan` needs."""
+        plan = Plan(self.head, self.branch_commit, self.snapshot.id, stamp, images)
+        return replace(plan, source_commit=self.commit, upgrades=self.upgrades)
+
+
+def edited_files(git: Git, upgrades: list[Upgrade]) -> dict[str, bytes]:
+    """Return the new contents of HEAD's files that the upgrades change, by path."""
+    contents = {}
+    for path, spans in by_file(edits_of(upgrades)).items():
+        text = (git.read(git.head.id, path) or b"").decode(errors="surrogateescape")
+        contents[path] = splice(text, spans).encode(errors="surrogateescape")
+    return contents
+
+
+def _make_commit(git: Git, tree: str, parents: list[Commit]) -> str:
+    """Return a commit whose id depends on its tree and parents alone, or the only parent if that has the tree."""
+    if [parent.tree for parent in parents] == [tree]:
+        return parents[0].id
+    time = max([1, *(parent.time for parent in parents)])
+    return git.commit(tree, [parent.id for parent in parents], "The source of a plan\n", _AUTHOR, time)
+
+
+def _commit_of_edits(project: Project, upgrades: list[Upgrade], tree: str) -> str:
+    """Return the pull request's commit of edits. It is the same whenever it is made, so an image can name it first."""
+    head = project.git.head
+    lines = sorted(f"{new.subject} {new.old} to {new.new}, in {', '.join(new.places)}" for new in in_effect(upgrades))
+    return commits.commit(project, tree, [head.id], "\n".join(["Write newer versions", "", *lines]), time=head.time)

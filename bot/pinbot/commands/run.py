@@ -22,7 +22,7 @@ from pinbot.features.local.trial import build_one
 from pinbot.features.query.lookup import Found, recipe_at
 from pinbot.pipeline.validate.sandbox import Sandbox
 from pinbot.project.project import Project
-from pinbot.store.local import LocalProject
+from pinbot.store.local import local_project
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -46,12 +46,12 @@ def run(args: Namespace) -> int:
         raise UsageError("--at names an image already", "drop it, or --candidate and --tag")
     if args.local and (args.at or args.candidate or args.tag):
         raise UsageError("--local names an image already", "drop it, or --at, --candidate and --tag")
-    project = LocalProject(args.file) if args.local else Project(args.file)
+    project = local_project(args.file) if args.local else Project(args.file)
     recipe = recipe_at(project, args.name, args.at)
     check = task.find_check(recipe, args.check) if args.check else None
     wish = task.Wish(check, args.rest, args.env or [], args.volume or [])
-    with Sandbox(project, keeps_images=True) as sandbox:
-        if isinstance(project, LocalProject):
+    with Sandbox(project.git, project.registry, keeps_images=True) as sandbox:
+        if args.local:
             subject = build_one(project, recipe.name, args.platform, sandbox.engine.platform)
         else:
             subject = task.subject_in(sandbox, recipe.name, _find(project, recipe, args), args.platform)

@@ -20,7 +20,6 @@ from pinbot.errors import Refusal, UsageError
 from pinbot.project.location import write_atomically
 from pinbot.project.project import Project
 from pinbot.report import actions, progress
-from pinbot.store.platform_pins import index_of
 from pinbot.util.parallel import parallel_map
 
 
@@ -99,5 +98,5 @@ def _require(project: Project, name: str, reference: Reference) -> None:
     if reference.tag and reference.digest and not project.config.recipes[name].moving_tag:
         tagged = reference.tagged(reference.tag)
         digest = project.registry.digest(tagged)
-        if digest != reference.digest and not index_of(project, reference):
+        if digest != reference.digest and not project.images.index_of(reference):
             raise Refusal(f"{tagged} is {digest or 'not there'}, not that digest", f"check both, {skip}")

@@ -20,7 +20,7 @@ from pinbot.pipeline.outcome import UNTRIED, as_proposed, outcomes
 from pinbot.pipeline.run import Run
 from pinbot.report import actions, progress, pull_request, terminal, trial
 from pinbot.report.matrix import HOSTED_PLATFORMS
-from pinbot.store.local import LocalProject
+from pinbot.store.local import local_project
 from pinbot.util.text import first_few
 
 
@@ -34,7 +34,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     shared.stop_on_sigterm()
-    project = LocalProject(args.file)
+    project = local_project(args.file)
     if args.dry_run:
         tried = plan_trial(project, args.names, args.platform)
         found = outcomes(tried, UNTRIED, args.platform)

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from pinbot.core import formats
-from pinbot.core.config.build_flags import local_flags
 from pinbot.core.config.recipes import PARENT
 from pinbot.core.disk import room_for
 from pinbot.core.inputs.fingerprint import hash_of, inputs_label
@@ -45,7 +44,7 @@ class _Step(NamedTuple):
 
 def build(run: Run, platform: str | None, jobs: int) -> None:
     schedule = Schedule(jobs)
-    with Sandbox(run.project) as sandbox, Builder(run, platform, sandbox) as builder:
+    with Sandbox(run.project.git, run.project.registry) as sandbox, Builder(run, platform, sandbox) as builder:
         builder.add_to(schedule)
         schedule.run()
     builder.publish()
@@ -145,9 +144,8 @@ class Builder:
         if failed := [name for name in item.moving_parents if name in self._failed]:
             raise Refusal(f"it is built on {failed[0]}, which failed", "mend that image first")
         candidates, title = self._run.candidates, f"build {item.name} ({platform})"
-        is_local = candidates.store.is_local
         if candidates.find_build(item, platform):
-            progress.say(f"{title}: {'the engine' if is_local else 'staging'} has it already")
+            progress.say(f"{title}: {candidates.store.name} has it already")
             return
         inputs = self._inputs[item.name]
         caches = self._caches(item, platform)
@@ -160,16 +158,16 @@ class Builder:
             progress.task(title) as task,
             open_log(self._project.logs, title) as log,
         ):
-            prepared = self._prepare(item, platform, caches, labels, Path(folder))
+            prepared = candidates.store.configure(self._prepare(item, platform, caches, labels, Path(folder)))
             steps = self._build(item, prepared, turn, task, log)
             image = self._require_built(item, platform)
-            if not is_local:
-                candidates.tag_as_latest(item, platform, image)
-                for export in stages.exports(prepared, steps):
-                    task.update(f"keeping stage {export.target}", is_step=True)
-                    self._push_stage(stages, export, log)
+            candidates.tag_as_latest(item, platform, image)
+            for export in stages.exports(prepared, steps):
+                task.update(f"keeping stage {export.target}", is_step=True)
+                self._push_stage(stages, export, log)
+            if not candidates.store.keeps_images:
                 self._tidy(item, platform, image)
-        progress.say(f"{title}: {'built' if is_local else 'pushed'}, in {task.elapsed}", "green")
+        progress.say(f"{title}: {candidates.store.verb}, in {task.elapsed}", "green")
 
     def _caches(self, item: ImagePlan, platform: str) -> list[Reference] | None:
         """Return the images to take layers from, or None to use no cache at all."""
@@ -178,7 +176,7 @@ class Builder:
         candidates = self._run.candidates
         caches = candidates.caches(item, platform)
         # Nothing tells the age of the engine's own layers, so max_age starts from a build without them.
-        is_first = not caches and self._run.config.recipes[item.name].max_age and not candidates.store.is_local
+        is_first = not caches and self._run.config.recipes[item.name].max_age and candidates.cache_tags(item, platform)
         return None if is_first else caches
 
     def _build(self, item: ImagePlan, build: Build, turn: JobSlot, task: progress.Task, log: Log) -> build_output.Steps:
@@ -191,7 +189,7 @@ class Builder:
             if line.starts_export:  # the next build need not wait for this one's upload
                 turn.end()
 
-        if not build.is_local:
+        if not self._run.candidates.store.keeps_images:
             self._sandbox.engine.footprint.expect_build(build.tags[0])
         if self._buildx.build(build, on_output):
             return steps
@@ -249,9 +247,8 @@ class Builder:
             secrets=recipe.secrets,
             network=recipe.network,
             private_args=private_arguments(recipe, platform),
-            flags=local_flags(recipe.build_flags) if run.candidates.store.is_local else recipe.build_flags,
+            flags=recipe.build_flags,
             tags=[run.candidates.build_tag(item, platform)],
-            is_local=run.candidates.store.is_local,
             cache_from=caches,
         )
 

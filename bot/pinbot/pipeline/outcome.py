@@ -82,7 +82,7 @@ def _outcome(run: Run, item: ImagePlan, stage: str, platform: str | None) -> Out
 def _built(run: Run, item: ImagePlan, platform: str | None) -> str | None:
     """The candidate, or one platform of it. The engine keeps platforms apart, so there it is the first."""
     candidates = run.candidates
-    if candidates.store.is_local:
+    if not candidates.store.holds_indexes:
         platform = platform or item.platforms[0]
     try:
         if platform:

@@ -22,9 +22,7 @@ from pinbot.pipeline.validate.staging_ci import trial_set
 from pinbot.report import progress
 from pinbot.services.registry.client import TagHeld
 from pinbot.services.registry.copy import Copier
-from pinbot.store import summaries
-from pinbot.store.passes import has_passes
-from pinbot.store.platform_pins import digest_to_pin
+from pinbot.store.summaries import Summaries, first_tag
 from pinbot.util.parallel import parallel_map, run_all, run_both
 
 
@@ -60,7 +58,7 @@ def promoted_as(run: Run, item: ImagePlan) -> Reference:
 
 def pinned_as(run: Run, item: ImagePlan) -> Reference:
     """As `promoted_as`, but a pin that holds one platform's digest stays on that platform."""
-    digest = digest_to_pin(run.project, run.config.pinned.get(item.name), run.candidates.image(item))
+    digest = run.project.images.digest_to_pin(run.config.pinned.get(item.name), run.candidates.image(item))
     return promoted_as(run, item)._replace(digest=digest)
 
 
@@ -80,7 +78,7 @@ def require_promoted(run: Run, item: ImagePlan) -> None:
     if item.is_new and item.proposed.endswith(new.digest):  # its earlier promotion says nothing of this validation
         run.evidence.require(item)
     move = Move(item.name, item.pin, new, key="")
-    if not has_tag or (item.is_new and not has_passes(run.project, run.config, move)):
+    if not has_tag or (item.is_new and not Summaries(run.project, run.config).has_passes(move)):
         run.evidence.require(item)  # which says why, if it knows
         raise Refusal(f"{new.tagged(new.tag)} has not been promoted", f"run 'pinbot promote {item.selection}'")
     signing.require_signed(run, item, new)
@@ -92,7 +90,7 @@ def _clear(run: Run, item: ImagePlan) -> _Cleared:
         return _Cleared(run.evidence.require(item) if item.is_new else [], has_tag=True, summarized={})
     new = promoted_as(run, item)
     images = list({new, pinned_as(run, item)})
-    tags = [new.tagged(new.tag), *map(summaries.first_tag, images)]
+    tags = [new.tagged(new.tag), *map(first_tag, images)]
     evidence, digests = run_both(
         lambda: run.evidence.require(item) if item.is_new else [],
         lambda: parallel_map(partial(run.project.registry.digest, ours=True), tags),
@@ -142,7 +140,7 @@ def _copy(run: Run, item: ImagePlan, cleared: _Cleared) -> None:
         promoter = project_id(run.project.remote.url)
         for image, has_summary in cleared.summarized.items():
             summary = replace(summary_for(run, item, image.digest, cleared.evidence), provenance=by, promoter=promoter)
-            tasks.append(partial(summaries.leave, registry, image, summary, is_first=not has_summary))
+            tasks.append(partial(Summaries(run.project).write, image, summary, is_first=not has_summary))
     if not cleared.has_tag and source.repository != new.repository:
         tasks.append(partial(Copier(registry, source, new).contents, manifest))
     run_all(*tasks)

@@ -77,10 +77,10 @@ class Run:
         self.graph = plan.graph(self.config.graph)
         self.candidates = candidates
         self.evidence = EvidenceStore(project, self.snapshot, candidates, plan.commit)
-        self.signatures = Signatures(project)
+        self.signatures = Signatures(project.root, project.settings, project.registry)
         self.failures: dict[str, PinbotError] = {}
         if destination.stem:
-            candidates.side_branch = destination.stem
+            candidates.store.side_branch = destination.stem
         self._fail_as_planned()
 
     @property

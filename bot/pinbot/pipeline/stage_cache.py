@@ -39,7 +39,7 @@ class StageCache:
         # A stage's history would hold a private argument's value.
         is_safe = recipe.cache_stages and not private_arguments(recipe, platform)
         is_useful = not any(flag.startswith("--no-cache") for flag in recipe.build_flags)
-        is_wanted = is_safe and is_useful and not run.candidates.store.is_local
+        is_wanted = is_safe and is_useful and run.candidates.cache_tags(item, platform)
         self._run = run
         self._item = item
         self._platform = platform

@@ -19,10 +19,11 @@ from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.provenance import Provenance
 from pinbot.core.validation import gates
-from pinbot.errors import ServiceError, UsageError
+from pinbot.errors import UsageError
 from pinbot.project import data_files
 from pinbot.project.bases import Bases
 from pinbot.project.history import History
+from pinbot.project.images import ImageReader
 from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.project.pin_files import PinFiles
 from pinbot.project.pin_lookups import PinLookups
@@ -32,7 +33,6 @@ from pinbot.services.git.repository import Git
 from pinbot.services.github.address import Address, address_of, find_token
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.credentials import docker_config
-from pinbot.services.registry.images import read_image
 from pinbot.util.parallel import Once, once_property
 from pinbot.util.text import first_few
 
@@ -54,13 +54,12 @@ class Project:
             progress.warn(message, place)
         self.settings = self.config.settings
         self.registry = Registry(self.docker_config, self.settings.insecure)
+        self.images = ImageReader(self.registry)
         self.history = History(self.location, self.git, lambda: self.remote.unshallow())
         self.local_history = History(self.location, self.git)  # which fetches nothing into a shallow clone
         self._pin_lookups = PinLookups(self.history, self.registry)
         listed = parse_bases(base) if base else self.settings.bases
         self.bases = Bases(self.git, listed, lambda: self.remote if self.address else None)
-        self.unread_pins: dict[str, ServiceError] = {}  # by reference; only `try` goes on without them
-        self._images: Once[Image | None] = Once()
         self._rules: Once[list[Rule]] = Once()
 
     @property
@@ -86,15 +85,8 @@ class Project:
         return self.bases.is_checked_out
 
     def image(self, reference: Reference) -> Image | None:
-        """Read once in a run, so that all who ask get the same answer even if its tag moves."""
-        return self._images.get(reference, lambda: read_image(self.registry, reference))
-
-    def base_image(self, reference: Reference, only: frozenset[str] | None) -> Image | None:
-        """With just these platforms, if it has them all. Else, and for None, with all that it has."""
-        return self._images.get((reference, only), lambda: read_image(self.registry, reference, only=only))
-
-    def digest(self, reference: Reference) -> str | None:
-        return self.registry.digest(reference)
+        """Return an image from its registry, as it was when this run first asked."""
+        return self.images.get(reference)
 
     def pin_files(
         self,

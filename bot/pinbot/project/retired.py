@@ -13,14 +13,14 @@ from pinbot.core.pins.values import Pins
 from pinbot.errors import UsageError
 from pinbot.project import data_files
 from pinbot.project.history import History
-from pinbot.project.project import Project
+from pinbot.services.git.repository import Git
 
 _VERSIONS = 100  # of the INI
 
 
-def retired_pins(project: Project, history: History) -> set[str]:
-    orphans = project.config.without_recipes
-    if not orphans or not (project.root / ".git").exists() or not project.git.find("HEAD"):
+def retired_pins(git: Git, config: Config, history: History) -> set[str]:
+    orphans = config.without_recipes
+    if not orphans or not (git.root / ".git").exists() or not git.find("HEAD"):
         return set()
     retired: set[str] = set()
     seen = set()
@@ -31,12 +31,12 @@ def retired_pins(project: Project, history: History) -> set[str]:
         state = repr([settings_of(pins.ini), [history.lookup(pins, name) for name in suspects]])
         if suspects and state not in seen:
             seen.add(state)
-            retired |= _built_at(project, commit, pins).intersection(suspects)
+            retired |= _built_at(git, commit, pins).intersection(suspects)
     return retired
 
 
-def _built_at(project: Project, commit: str, pins: Pins) -> set[str]:
+def _built_at(git: Git, commit: str, pins: Pins) -> set[str]:
     with contextlib.suppress(UsageError):  # a version that could not be read built nothing
-        config = Config(pins.ini, os.environ, pins, read=partial(data_files.from_tree, project.git, commit))
+        config = Config(pins.ini, os.environ, pins, read=partial(data_files.from_tree, git, commit))
         return {name for name, recipe in config.recipes.items() if recipe.dockerfile}
     return set()

@@ -13,8 +13,7 @@ from pinbot.core.validation.inventory import Probe
 from pinbot.core.validation.results import Results
 from pinbot.errors import ServiceError
 from pinbot.report import progress
-from pinbot.store.document_folder import encode
-from pinbot.store.stores import Store
+from pinbot.store.stores import Store, encode
 from pinbot.util import limits
 
 

@@ -17,9 +17,8 @@ from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
 from pinbot.project.project import Project
-from pinbot.store.platform_pins import digest_to_pin
 from pinbot.store.stores import Store
-from pinbot.util.parallel import Once, once_property, parallel_map
+from pinbot.util.parallel import Once, parallel_map
 
 
 class Candidates:
@@ -40,7 +39,7 @@ class Candidates:
 
     def is_in_engine(self, item: ImagePlan) -> bool:
         """A followed image comes from its registry, even for `try`."""
-        return self.store.is_local and item.action == Action.BUILD
+        return not self.store.holds_indexes and item.action == Action.BUILD
 
     def digest_as_parent(self, name: str) -> str:
         """What a moving image stands for in its children's fingerprints."""
@@ -49,7 +48,7 @@ class Candidates:
             return f"sha256:{self.fingerprint(parent)}"
         try:
             if parent.action == Action.TAKE:  # as it will be pinned, or the merge would make its children stale
-                return digest_to_pin(self._project, self._config.pinned.get(name), self.image(parent))
+                return self._project.images.digest_to_pin(self._config.pinned.get(name), self.image(parent))
             return self.image(parent).digest
         except Refusal as error:
             help = f"a child needs every platform of its parent: run 'pinbot build {name}' first, or see why it failed"
@@ -60,7 +59,7 @@ class Candidates:
         if name in item.settled_parents:
             return Reference.parse(item.settled_parents[name])
         parent = self._items[name]
-        if self.store.is_local:
+        if not self.store.holds_indexes:
             return self.platform_image(parent, platform if platform in parent.platforms else parent.platforms[0])
         index = self.source(parent).at(self.digest_as_parent(name))
         if not self._project.registry.digest(index):  # under --platform, nothing has stored it yet
@@ -93,25 +92,23 @@ class Candidates:
 
     def cache_tags(self, item: ImagePlan, platform: str) -> list[Reference]:
         """The latest builds of an image, whatever their inputs and verdicts were: this branch's, then the bases'."""
-        owners = [[item.name, self.side_branch], item.name] if self.side_branch else [item.name]
-        tags = [formats.CACHE_TAG.format(name_hash=hash_of(owner), platform=slug(platform)) for owner in owners]
-        return [self.store.repository(item.name).tagged(tag) for tag in tags]
+        return self.store.cache_tags(item.name, platform)
 
     def tag_as_latest(self, item: ImagePlan, platform: str, build: Image) -> None:
         """The engine would take a whole push for each of these tags."""
-        self._put(build, [self.cache_tags(item, platform)[0], self.inputs_tag(item, platform)])
+        self.store.add_tags(build, [*self.cache_tags(item, platform)[:1], self.inputs_tag(item, platform)])
 
     def keep_for_plan(self, item: ImagePlan, platform: str) -> None:
         """Tag a build for this plan's other jobs: another run of the same inputs may take its usual tag."""
         if self._plan and (build := self.find_build(item, platform)):
-            self._put(build, self._plan_tags(item, platform))
+            self.store.add_tags(build, self._plan_tags(item, platform))
 
     def offer_to_ci(self, item: ImagePlan) -> None:
         """Put the usual tags back on this plan's builds, for --candidate, which has no plan."""
         if self._plan and item.action == Action.BUILD:
             for platform in item.platforms:
                 if build := self.find_build(item, platform):
-                    self._put(build, [self.build_tag(item, platform), self.inputs_tag(item, platform)])
+                    self.store.add_tags(build, [self.build_tag(item, platform), self.inputs_tag(item, platform)])
 
     def _plan_tags(self, item: ImagePlan, platform: str) -> list[Reference]:
         if not self._plan:
@@ -121,12 +118,9 @@ class Candidates:
         )
         return [self.store.repository(item.name).tagged(tag)]
 
-    def _put(self, build: Image, tags: list[Reference]) -> None:
-        parallel_map(lambda tag: self._project.registry.put_manifest(tag, build.manifest), tags)
-
     def caches(self, item: ImagePlan, platform: str) -> list[Reference]:
         """The images whose layers a build may reuse: the latest builds, the pinned image and the proposed one."""
-        references = [] if self.store.is_local else self.cache_tags(item, platform)
+        references = self.cache_tags(item, platform)
         if item.baseline:
             references.append(item.baseline)
         if item.proposed:
@@ -159,10 +153,10 @@ class Candidates:
     def note_failure(self, item: ImagePlan, evidence: Evidence) -> None:
         """Record that a build failed validation, under a tag that a run with any tree can find."""
         image = self.image(item, evidence.platform or None)
-        if image.fingerprint and self._config.recipes[item.name].staging and not self.store.is_local:
+        if image.fingerprint and self._config.recipes[item.name].staging:
             for build in (own for platform, own in image.platforms.items() if evidence.platform in ("", platform)):
                 brief = Evidence(evidence.check, evidence.platform, build.digest, evidence.result, evidence.commit)
-                self.store.write_document(self._failure_tag(item, build.digest), brief)
+                self.store.mark_failed(self._failure_tag(item, build.digest), brief)
 
     def has_failed(self, item: ImagePlan, build: Image) -> bool:
         tags = [self._failure_tag(item, each.digest) for each in build.platforms.values()]
@@ -236,7 +230,7 @@ class Candidates:
         It may have the same build beside other members of the group, or have built in the same second.
         A tag that something else pushed is left for promotion to refuse.
         """
-        if self.store.is_local or (len(tags) == 1 and not self._project.bases.listed):
+        if len(tags) == 1 and not self._project.bases.listed:
             return False
         tagged = {name: self._config.production(name).tagged(tag) for name, tag in tags.items()}
         digests = parallel_map(lambda reference: self._project.registry.digest(reference, ours=True), tagged.values())
@@ -246,16 +240,11 @@ class Candidates:
         images = parallel_map(lambda name: self._project.image(tagged[name].at(held[name])), held)
         return any(image and image.fingerprint for image in images)
 
-    @once_property
-    def side_branch(self) -> str:
-        """A branch that is no base has a layer cache of its own, so that it does not replace the base's."""
-        return "" if self._project.is_on_base else self._project.branch or "HEAD"
-
     def publish(self, item: ImagePlan) -> None:
         """Store a built candidate's index. Only a base's gets its own tag, which `newest` and `status` offer."""
-        if item.action != Action.BUILD or self.store.is_local:
+        if item.action != Action.BUILD or not self.store.holds_indexes:
             return
-        if self.side_branch:
+        if self.store.side_branch:
             self._store_index(item, self._joined_tag(item))
         else:
             self.give_tag(item)

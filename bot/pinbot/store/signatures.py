@@ -6,15 +6,15 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from pinbot.core.config.settings import ACTIONS_ISSUER, Identity, Key, Signer
+from pinbot.core.config.settings import ACTIONS_ISSUER, Identity, Key, Settings, Signer
 from pinbot.core.formats import SIGNATURE_TYPE, TEST_RESULT_TYPE
 from pinbot.core.oci.manifest import Json
 from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.attestation import has_same_verdicts
 from pinbot.errors import Place, ServiceError, UsageError
-from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.services import cosign
+from pinbot.services.registry.client import Registry
 from pinbot.services.registry.signatures import attached
 from pinbot.util.parallel import once_property
 
@@ -22,10 +22,11 @@ from pinbot.util.parallel import once_property
 class Signatures:
     """Images are given with their digests."""
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._settings = project.settings.signing
-        self._cosign = cosign.Cosign(project.root, project.docker_config, project.settings.insecure)
+    def __init__(self, root: Path, settings: Settings, registry: Registry) -> None:
+        self._root = root
+        self._registry = registry
+        self._settings = settings.signing
+        self._cosign = cosign.Cosign(root, registry.config_folder, settings.insecure)
 
     def require_signer(self) -> None:
         """Find all that would keep this machine from signing."""
@@ -50,18 +51,18 @@ class Signatures:
 
     def has_signature(self, image: Reference) -> bool:
         """Anyone's. It needs no cosign."""
-        return any(attached(self._project.registry, image, SIGNATURE_TYPE))
+        return any(attached(self._registry, image, SIGNATURE_TYPE))
 
     def has_test_result(self, image: Reference) -> bool:
         """Likewise."""
-        return any(attached(self._project.registry, image, TEST_RESULT_TYPE))
+        return any(attached(self._registry, image, TEST_RESULT_TYPE))
 
     def trusted_signer(self, image: Reference) -> Signer | None:
         """The first under `verify` that has signed the image."""
         signer = next((each for each in self._settings.trusted if self._is_signed(image, each)), None)
         if signer or self._cosign.knows_bundles:
             return signer
-        if attached(self._project.registry, image, SIGNATURE_TYPE).in_bundle:
+        if attached(self._registry, image, SIGNATURE_TYPE).in_bundle:
             raise ServiceError("cosign 3 has signed it, and this cosign is too old to read that", "install cosign 3")
         return None
 
@@ -75,7 +76,7 @@ class Signatures:
 
     def _formats(self, image: Reference, kind: str) -> Iterator[bool]:
         """For each format that is there, and that this cosign reads: whether it is the bundle."""
-        found = attached(self._project.registry, image, kind)
+        found = attached(self._registry, image, kind)
         if found.in_bundle and self._cosign.knows_bundles:
             yield True
         if found.under_tag:
@@ -128,4 +129,4 @@ class Signatures:
             raise UsageError(f"${key.variable} is empty, and should hold a key", "set it, as from a secret", place)
 
     def _path(self, key: Key) -> Path:
-        return self._project.root / os.path.expanduser(key.address)
+        return self._root / os.path.expanduser(key.address)

@@ -1,47 +1,95 @@
-"""Where candidates and their evidence are kept: in staging for a bump. project/local.py has the other store."""
+"""Where a run keeps its builds and their evidence. A bump's store is staging; local.py has that of `try`."""
 
 from __future__ import annotations
 
-from typing import Protocol, TypeVar
+import json
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
+from pinbot.core import formats
 from pinbot.core.config.config import Config
 from pinbot.core.formats import Document
+from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.platforms import slug
 from pinbot.core.oci.reference import Reference
+from pinbot.project.location import write_atomically
 from pinbot.project.project import Project
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.services.registry.images import find_image
-from pinbot.store.document_folder import DocumentFolder
-from pinbot.util.parallel import once_property
+from pinbot.util.parallel import once_property, parallel_map
+
+if TYPE_CHECKING:
+    from pinbot.services.docker.buildx import Build
 
 D = TypeVar("D", bound=Document)
 
 
-class Store(Protocol):
-    is_local: bool
+class Store(ABC):
+    """All that differs between building into a registry and building into the engine."""
 
+    name: str  # in messages
+    verb: str  # for a build that has arrived in it
+    holds_indexes: bool  # else an image's platforms are never joined
+    keeps_images: bool  # whether what a run builds and pulls stays in the engine
+    tolerated_errors: tuple[type[Exception], ...]  # in reading what is known of the pinned image
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @abstractmethod
     def repository(self, name: str) -> Reference:
-        """The one that holds an image's builds."""
+        """Return the repository that holds an image's builds."""
 
+    @abstractmethod
     def find(self, tag: Reference) -> Image | None: ...
 
-    def pinned(self, reference: Reference, digest: str) -> Reference:
-        """What to tell the engine, so that it uses the very image that was found under a reference."""
+    @abstractmethod
+    def configure(self, build: Build) -> Build:
+        """Return the build, set up so that its image arrives in this store."""
 
+    @abstractmethod
+    def cache_tags(self, name: str, platform: str) -> list[Reference]:
+        """Return the tags of an image's latest builds, which serve as a layer cache: this branch's first."""
+
+    @abstractmethod
+    def add_tags(self, build: Image, tags: list[Reference]) -> None:
+        """Tag a build so that other runs and machines find it."""
+
+    @abstractmethod
+    def mark_failed(self, tag: Reference, evidence: Document) -> None:
+        """Record that a build failed validation, so that no later bump reuses it."""
+
+    @abstractmethod
     def require_writable(self, reference: Reference) -> None: ...
 
+    @abstractmethod
     def read_document(self, reference: Reference, kind: type[D]) -> D | None: ...
 
+    @abstractmethod
     def write_document(self, reference: Reference, document: Document) -> None: ...
 
+    def pinned(self, reference: Reference, digest: str) -> Reference:
+        """Return what to tell the engine, so that it uses the very image that was found under a reference."""
+        return reference if digest in self._project.images.engine_images else reference.at(digest)
 
-class StagingStore:
+    @once_property
+    def side_branch(self) -> str:
+        """The branch, unless it is a base branch. It gets a layer cache of its own, and no candidate's tag."""
+        return "" if self._project.is_on_base else self._project.branch or "HEAD"
+
+
+class StagingStore(Store):
     """A followed image may have no staging. Its evidence then has a reference with no repository, and stays here."""
 
-    is_local = False
+    name, verb = "staging", "pushed"
+    holds_indexes = True
+    keeps_images = False
+    tolerated_errors = ()
 
     def __init__(self, project: Project, config: Config) -> None:
-        self._project = project
+        super().__init__(project)
         self._registry = project.registry
         self._config = config
 
@@ -51,8 +99,20 @@ class StagingStore:
     def find(self, tag: Reference) -> Image | None:
         return find_image(self._registry, tag, ours=True)
 
-    def pinned(self, reference: Reference, digest: str) -> Reference:
-        return reference.at(digest)
+    def configure(self, build: Build) -> Build:
+        return build
+
+    def cache_tags(self, name: str, platform: str) -> list[Reference]:
+        owners = [[name, self.side_branch], name] if self.side_branch else [name]
+        tags = [formats.CACHE_TAG.format(name_hash=hash_of(owner), platform=slug(platform)) for owner in owners]
+        return [self.repository(name).tagged(tag) for tag in tags]
+
+    def add_tags(self, build: Image, tags: list[Reference]) -> None:
+        # The engine would take a whole push for each tag.
+        parallel_map(lambda tag: self._registry.put_manifest(tag, build.manifest), tags)
+
+    def mark_failed(self, tag: Reference, evidence: Document) -> None:
+        self.write_document(tag, evidence)
 
     def require_writable(self, reference: Reference) -> None:
         if reference.name:
@@ -72,3 +132,34 @@ class StagingStore:
     @once_property
     def shelf(self) -> DocumentFolder:
         return DocumentFolder(self._project.logs.with_name("followed"))
+
+
+class DocumentFolder:
+    """Documents that are kept as files in .git/pinbot/, where there is no registry to keep them."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def names(self) -> list[str]:
+        return [file.name for file in self._folder.glob("*")]
+
+    def read(self, name: str, kind: type[D]) -> D | None:
+        try:
+            return decode((self._folder / name).read_bytes(), kind)
+        except FileNotFoundError:
+            return None
+
+    def write(self, name: str, document: Document) -> None:
+        write_atomically(str(self._folder / name), encode(document))
+
+
+def encode(document: Document) -> bytes:
+    return json.dumps(document.to_json(), sort_keys=True).encode()
+
+
+def decode(data: bytes, kind: type[D]) -> D | None:
+    """Parse a document. Return None for what is not such a document, which proves nothing."""
+    try:
+        return kind.from_json(json.loads(data))
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None

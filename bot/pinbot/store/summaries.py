@@ -1,8 +1,11 @@
-"""The summaries that promotion leaves beside an image in production.
+"""The summaries that say why an image was pinned, and whether it has passed today's checks and gates.
 
-An image can be promoted again, as a child is once its parent has been rolled back. The first summary
-stays, and a later one is kept under the digest of the pin that it replaces. Tags may be immutable, so one
-that is later still is kept under the hash of the tag before it.
+Promotion writes one beside the image in production. An image can be promoted again, as a child is once its parent
+has been rolled back. The first summary stays, and a later one is kept under the digest of the pin that it replaces.
+Tags may be immutable, so one that is later still is kept under the hash of the tag before it.
+
+A summary beside a followed image is of its publisher's checks. So the project's own is kept in this clone and, under
+a ref that is no branch, on GitHub, where a later run on another machine finds it.
 """
 
 from __future__ import annotations
@@ -10,50 +13,120 @@ from __future__ import annotations
 import contextlib
 
 from pinbot.core import formats
+from pinbot.core.config.config import Config
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import hex_of
 from pinbot.core.oci.reference import Reference
+from pinbot.core.trailers import Move
+from pinbot.core.validation import keys
 from pinbot.core.validation.evidence import Summary, summary_tag
-from pinbot.services.registry.client import Registry, TagHeld
+from pinbot.project.project import Project
+from pinbot.services.registry.client import TagHeld
 from pinbot.services.registry.documents import read_document, write_document
-from pinbot.util.parallel import run_both
+from pinbot.services.registry.images import Broken
+from pinbot.store.stores import DocumentFolder, decode, encode
+from pinbot.util.parallel import once_property, run_both
+
+NOT_PASSED = "has not passed today's checks and gates"
+
+
+class Summaries:
+    """Images are given with their digests."""
+
+    def __init__(self, project: Project, config: Config | None = None) -> None:
+        """`config` is that of the tree in question, if that is not the work tree."""
+        self._project = project
+        self._config = config or project.config
+
+    def first(self, name: str, image: Reference) -> Summary | None:
+        """Return the summary of an image's first promotion."""
+        return self._read_followed(name, image.digest) if self._is_followed(name) else self._read(first_tag(image))
+
+    def latest(self, name: str, image: Reference, pinned_digest: str) -> Summary | None:
+        """Return the summary of an image's last promotion over this pin, or else of its first."""
+        return self.first(name, image) if self._is_followed(name) else self._latest_and_next(image, pinned_digest)[0]
+
+    def of_move(self, move: Move) -> Summary | None:
+        """Return the latest summary of a move's new image."""
+        pinned = None
+        if move.old and not self._is_followed(move.name):
+            with contextlib.suppress(Broken):
+                pinned = self._project.image(Reference.parse(move.old))
+        return self.latest(move.name, move.new, pinned.digest if pinned else "")
+
+    def has_passes(self, move: Move) -> bool:
+        """Return whether a move's new image has passed today's checks and gates."""
+        summary = self.of_move(move)
+        if not summary or not summary.rules:
+            return False
+        return set(keys.of_rules(self._config, move.name, summary.gates)) <= set(summary.rules)
+
+    def is_unproven(self, move: Move) -> bool:
+        """Return whether a move that waits in the proposal lacks passes. One to a new tag alone needs none."""
+        return bool(move.key) and move.name in self._config.recipes and not self.has_passes(move)
+
+    def write(self, image: Reference, summary: Summary, *, is_first: bool) -> None:
+        """Store a summary beside a promoted image, unless an earlier run has stored the same findings."""
+        known, tag = (None, first_tag(image)) if is_first else self._latest_and_next(image, summary.pinned_digest)
+        if known and known.promoter in ("", summary.promoter) and _findings(known) == _findings(summary):
+            return
+        with contextlib.suppress(TagHeld):  # another run has just written its own
+            write_document(self._project.registry, tag, summary)
+
+    def write_followed(self, summary: Summary, *, push: bool) -> None:
+        """Store a followed image's summary in this clone and, with `push`, on GitHub if that lacks it."""
+        project, key, data = self._project, self._key(summary.name, summary.digest), encode(summary)
+        self._folder.write(key, summary)
+        if not push or not project.address or self._fetch(key) == data:
+            return
+        blob = project.git.text("hash-object", "-w", "--stdin", stdin=data)
+        tree = project.git.text("mktree", stdin=f"100644 blob {blob}\t{formats.SUMMARY_FILE}\n".encode())
+        commit = project.git.commit(tree, [], f"Summary of {summary.name} at {summary.digest}\n", project.author)
+        project.remote.put_ref(formats.SUMMARY_REF.format(key=key), commit)
+
+    def _is_followed(self, name: str) -> bool:
+        return name in self._config.recipes and bool(self._config.recipes[name].follow)
+
+    def _read(self, tag: Reference) -> Summary | None:
+        return read_document(self._project.registry, tag, Summary)
+
+    def _latest_and_next(self, image: Reference, pinned_digest: str) -> tuple[Summary | None, Reference]:
+        """Return the latest summary over this pin, and the tag for one more."""
+        tag = _later_tag(image, pinned_digest)
+        known, later = run_both(lambda: self._read(first_tag(image)), lambda: self._read(tag))
+        while later:
+            known, tag = later, _later_tag(image, f"sha256:{hash_of([tag.tag])}")
+            later = self._read(tag)
+        return known, tag
+
+    def _read_followed(self, name: str, digest: str) -> Summary | None:
+        key = self._key(name, digest)
+        # GitHub's comes first, since another machine may have validated the image again.
+        return decode(self._fetch(key), Summary) or self._folder.read(key, Summary)
+
+    def _key(self, name: str, digest: str) -> str:
+        """Return the name of a followed image's summary. Each base branch and INI has checks of its own."""
+        return formats.SUMMARY_KEY.format(digest=hex_of(digest), hash=hash_of([*self._project.scope, name]))
+
+    def _fetch(self, key: str) -> bytes:
+        project = self._project
+        commit = project.remote.fetch_ref(formats.SUMMARY_REF.format(key=key)) if project.address else ""
+        return (project.git.read(commit, formats.SUMMARY_FILE) if commit else None) or b""
+
+    @once_property
+    def _folder(self) -> DocumentFolder:
+        return DocumentFolder(self._project.logs.with_name("summaries"))
 
 
 def first_tag(image: Reference) -> Reference:
+    """Return where the summary of an image's first promotion stands."""
     return image.tagged(summary_tag(image.digest))
-
-
-def latest(registry: Registry, image: Reference, pinned_digest: str) -> Summary | None:
-    """Return that of the last promotion over this pin, or else the first."""
-    return _latest_and_next(registry, image, pinned_digest)[0]
-
-
-def leave(registry: Registry, image: Reference, summary: Summary, *, is_first: bool) -> None:
-    """A rerun writes nothing."""
-    known, tag = (None, first_tag(image)) if is_first else _latest_and_next(registry, image, summary.pinned_digest)
-    if known and known.promoter in ("", summary.promoter) and _findings(known) == _findings(summary):
-        return
-    with contextlib.suppress(TagHeld):  # another run has just left its own
-        write_document(registry, tag, summary)
-
-
-def _findings(summary: Summary) -> object:
-    return summary.pinned_digest, summary.checks, summary.rules
-
-
-def _latest_and_next(registry: Registry, image: Reference, pinned_digest: str) -> tuple[Summary | None, Reference]:
-    """Return the latest summary over this pin, and the tag for one more."""
-    tag = _later_tag(image, pinned_digest)
-    known, later = run_both(
-        lambda: read_document(registry, first_tag(image), Summary),
-        lambda: read_document(registry, tag, Summary),
-    )
-    while later:
-        known, tag = later, _later_tag(image, f"sha256:{hash_of([tag.tag])}")
-        later = read_document(registry, tag, Summary)
-    return known, tag
 
 
 def _later_tag(image: Reference, pinned_digest: str) -> Reference:
     tag = formats.LATER_SUMMARY_TAG.format(digest=hex_of(image.digest), pinned=hex_of(pinned_digest) or "none")
     return image.tagged(tag)
+
+
+def _findings(summary: Summary) -> object:
+    return summary.pinned_digest, summary.checks, summary.rules

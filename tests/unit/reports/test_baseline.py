@@ -6,7 +6,7 @@ import pytest
 
 from pinbot.core.validation.baseline import PinnedRun
 from pinbot.core.validation.results import FAILED, PASSED, SKIPPED, Case, Metric, Results
-from pinbot.store.document_folder import decode, encode
+from pinbot.store.stores import decode, encode
 from pinbot.util import secrets
 
 TWIN = Case("opens", "group", "suite", "file", "host", "root", "report")

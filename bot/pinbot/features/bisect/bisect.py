@@ -89,7 +89,7 @@ def bisect(
     project: Project, recipe: Recipe, bumps: list[Bump], test: Check | Sequence[str], platform: str | None
 ) -> Culprit:
     """`test` is a check, or a command."""
-    with captured(project.git) as (_, tree), Sandbox(project, tree) as sandbox:
+    with captured(project.git) as (_, tree), Sandbox(project.git, project.registry, tree) as sandbox:
         try:
             return _Search(project, sandbox, recipe, bumps, test, platform).run()
         except CannotRunHere as why:

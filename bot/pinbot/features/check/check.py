@@ -19,7 +19,7 @@ from pinbot.util.parallel import parallel_map
 
 def audit(project: Project, against: str | None, *, offline: bool) -> list[Finding]:
     history = project.local_history if offline else project.history
-    retired = retired_pins(project, history)
+    retired = retired_pins(project.git, project.config, history)
     auditor = Auditor(project, history, against, retired, offline=offline)
     findings = [finding for found in parallel_map(auditor.image, project.config.recipes) for finding in found]
     findings += auditor.general

@@ -19,8 +19,7 @@ from pinbot.pipeline.plan.take import require_digest
 from pinbot.project.history import History
 from pinbot.project.project import Project
 from pinbot.services.registry.images import find_image, require_whole
-from pinbot.store.passes import NOT_PASSED, has_passes
-from pinbot.store.platform_pins import whole_image
+from pinbot.store.summaries import NOT_PASSED, Summaries
 
 
 class Auditor:
@@ -110,10 +109,10 @@ class Auditor:
             return
         if not old and self._earlier:
             old = history.lookup(self._earlier, history.former_name(name, self._earlier))
-        new = pin._replace(digest=project.digest(pin) or "")
-        if old and project.digest(old) == new.digest:  # only its name or its tag is new
+        new = pin._replace(digest=project.images.digest(pin) or "")
+        if old and project.images.digest(old) == new.digest:  # only its name or its tag is new
             return
-        if not has_passes(project, self._config, Move(name, str(old or ""), new, key="")):
+        if not Summaries(project, self._config).has_passes(Move(name, str(old or ""), new, key="")):
             restore = f"restore the pin with 'pinbot set {name} {old}'" if old else "empty the pin"
             raise Refusal(
                 f"it moved to {pin.label}, which {NOT_PASSED}",
@@ -155,7 +154,7 @@ class Auditor:
                 promote = f"take today's image with 'pinbot bump {name}'"
             raise Refusal(f"{pin} does not exist", f"{promote}; or go back with 'pinbot rollback {name}'")
         require_whole(registry, pin, image.manifest)
-        whole = image if recipe.moving_tag else whole_image(self._project, pin, image)
+        whole = image if recipe.moving_tag else self._project.images.whole_image(pin, image)
         promoted = None if pin.digest else self._history.digest_proposed_as(pin)
         if promoted and promoted != image.digest:
             help = f"have its tag restored, or pin the image that was validated: 'pinbot set {name} {pin.at(promoted)}'"

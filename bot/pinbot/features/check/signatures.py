@@ -19,7 +19,7 @@ def signature_findings(project: Project) -> list[Finding]:
     names = [name for name in project.config.pinned if project.config.recipes[name].verify]
     if not signing.trusted or not names:
         return []
-    signatures = Signatures(project)
+    signatures = Signatures(project.root, project.settings, project.registry)
     try:
         signatures.require_verifier()
     except ServiceError as error:

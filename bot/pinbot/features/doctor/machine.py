@@ -46,7 +46,7 @@ def findings(project: Project) -> Iterator[Diagnosis]:
 
 
 def _signing(project: Project) -> str:
-    Signatures(project).require_signer()
+    Signatures(project.root, project.settings, project.registry).require_signer()
     return "cosign is installed, and has what it signs with"
 
 

@@ -15,13 +15,14 @@ from pinbot.pipeline.bump import build_and_validate
 from pinbot.pipeline.plan.local import LocalPlanner
 from pinbot.pipeline.run import Destination, Run
 from pinbot.pipeline.validate.sandbox import Subject
+from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import progress
-from pinbot.report.repeats import warn_each
+from pinbot.report.repeats import cause, warn_each
 from pinbot.services.docker import local
 from pinbot.services.docker.buildx import Buildx
 from pinbot.services.git.repository import Git
-from pinbot.store.local import LocalProject, LocalStore
+from pinbot.store.local import LocalStore
 from pinbot.store.stores import Store
 from pinbot.tree.snapshot import Snapshot
 from pinbot.tree.source import Source
@@ -32,8 +33,6 @@ from pinbot.util.text import first_few
 class ThisMachine(Destination):
     """Images stay in the engine, evidence stays in files, and nothing is proposed."""
 
-    project: LocalProject
-
     def store(self, config: Config) -> Store:
         return LocalStore(self.project)
 
@@ -42,7 +41,7 @@ class ThisMachine(Destination):
         return Proposal(branch="")
 
 
-def try_images(project: LocalProject, names: list[str], platform: str | None, jobs: int) -> Run:
+def try_images(project: Project, names: list[str], platform: str | None, jobs: int) -> Run:
     """With no `platform`, each that this machine can build."""
     with _planned(project, names, [platform] if platform else _buildable(project)) as (run, left_out):
         offered = {each for platforms in left_out.values() for each in platforms}
@@ -56,14 +55,14 @@ def try_images(project: LocalProject, names: list[str], platform: str | None, jo
         return run
 
 
-def plan_trial(project: LocalProject, names: list[str], platform: str | None) -> Run:
+def plan_trial(project: Project, names: list[str], platform: str | None) -> Run:
     """What there is to try, whatever this machine can build."""
     with _planned(project, names, [platform] if platform else None) as (run, _):
         run.spread_failures()
         return run
 
 
-def build_one(project: LocalProject, name: str, platform: str | None, native: str) -> Subject:
+def build_one(project: Project, name: str, platform: str | None, native: str) -> Subject:
     """The work tree's image for one platform: by default the engine's own, if the image has it."""
     listed = project.config.recipes[name].platforms
     if listed and not platform:
@@ -85,7 +84,7 @@ def build_one(project: LocalProject, name: str, platform: str | None, native: st
 
 @contextmanager
 def _planned(
-    project: LocalProject, names: list[str], platforms: Collection[str] | None
+    project: Project, names: list[str], platforms: Collection[str] | None
 ) -> Iterator[tuple[Run, dict[str, list[str]]]]:
     """A run over the work tree, and the platforms of each image that it leaves out."""
     project.location.require_repository()
@@ -94,11 +93,15 @@ def _planned(
         destination = ThisMachine(project)
         planner = LocalPlanner(project, source, destination, platforms)
         plan = planner.plan(names)
-        project.warn_of_unread_pins()
+        warn_each(
+            (name, f"the pin cannot be read, so nothing is compared with it: {cause(error, pin)}", None)
+            for name, pin in project.config.pinned.items()
+            if (error := project.images.unread_pins.get(str(pin)))
+        )
         yield Run(project, source, destination, plan, planner.candidates), planner.left_out
 
 
-def _buildable(project: LocalProject) -> set[str]:
+def _buildable(project: Project) -> set[str]:
     with Buildx(project.root) as buildx:
         return buildx.platforms()
 
@@ -117,7 +120,7 @@ def _report_left_out(run: Run, left_out: dict[str, list[str]]) -> None:
     warn_each(warnings)
 
 
-def _warn_of_submodules(project: LocalProject, snapshot: Snapshot) -> None:
+def _warn_of_submodules(project: Project, snapshot: Snapshot) -> None:
     paths = [path for path, file in snapshot.tree.files.items() if file.mode == SUBMODULE]
     checked_out = [path for path in paths if (project.root / path / ".git").exists()]
     if dirty := [path for path in checked_out if Git(project.root / path).uncommitted()]:

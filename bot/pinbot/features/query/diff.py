@@ -37,7 +37,7 @@ def sides(project: Project, name: str, old: str | None, new: str | None) -> tupl
 
 def compare_images(project: Project, old: Found, new: Found) -> dict[str, Difference]:
     differences = {}
-    with Sandbox(project) as sandbox:
+    with Sandbox(project.git, project.registry) as sandbox:
         for platform in sorted({*old.image.platforms, *new.image.platforms}):
             before, after = old.image.platforms.get(platform), new.image.platforms.get(platform)
             changes: list[PackageChange] | None = None

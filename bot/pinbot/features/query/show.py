@@ -15,9 +15,8 @@ from pinbot.errors import PinbotError, ServiceError
 from pinbot.features.query.lookup import existing
 from pinbot.project.project import Project
 from pinbot.services.git.repository import Commit
-from pinbot.store import summaries
-from pinbot.store.followed import FollowedSummaries
 from pinbot.store.signatures import Signatures
+from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import run_both
 
 VERIFIED, UNTRUSTED, UNVERIFIED, UNSIGNED, UNKNOWN = "verified", "untrusted", "unverified", "unsigned", "unknown"
@@ -43,7 +42,9 @@ def record_of(project: Project, name: str, revision: str | None) -> AuditRecord:
     image = existing(project, pin).image
     commit, replaced = _change_to(project, name, pin, revision)
     exact = pin.at(image.digest)
-    summary, signature = run_both(lambda: _summary(project, name, exact, replaced), lambda: _signature(project, exact))
+    summary, signature = run_both(
+        lambda: Summaries(project).latest(name, exact, replaced), lambda: _signature(project, exact)
+    )
     return AuditRecord(name, pin, image, commit, summary, signature)
 
 
@@ -72,19 +73,12 @@ def _change_to(project: Project, name: str, pin: Reference, revision: str | None
 def _digest_of(project: Project, earlier: Reference | None) -> str:
     """It only chooses among an image's summaries, so a registry that has shut down since is no reason to stop."""
     with contextlib.suppress(ServiceError):
-        return (earlier.digest or project.digest(earlier) or "") if earlier else ""
+        return (earlier.digest or project.images.digest(earlier) or "") if earlier else ""
     return ""
 
 
-def _summary(project: Project, name: str, image: Reference, replaced: str) -> Summary | None:
-    recipe = project.config.recipes.get(name)
-    if recipe and recipe.follow:  # one that stands beside it is of its publisher's checks
-        return FollowedSummaries(project).read(name, image.digest)
-    return summaries.latest(project.registry, image, replaced)
-
-
 def _signature(project: Project, image: Reference) -> Signature:
-    signatures = Signatures(project)
+    signatures = Signatures(project.root, project.settings, project.registry)
     try:
         if not signatures.has_signature(image):
             return Signature(UNSIGNED)

@@ -14,7 +14,6 @@ from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.present import Present
 from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.project.project import Project
-from pinbot.store.platform_pins import digest_to_pin, whole_image
 from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import parallel_map, run_all
 
@@ -53,7 +52,7 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
             try:
                 image = project.image(config.pinned[status.name]) if status.reference else None
                 if image and not config.recipes[status.name].moving_tag:
-                    whole_image(project, config.pinned[status.name], image)
+                    project.images.whole_image(config.pinned[status.name], image)
                 status.state = "ok" if image else "missing" if status.reference else "unbuilt"
             except Refusal as error:  # a part of it or its tag is gone, or it is not an image
                 image, status.state, status.reasons = None, "broken", [error.message]
@@ -117,14 +116,14 @@ def _moved_tag(present: Present, name: str) -> str | None:
     image = project.image(pin.tagged(tag))
     if not image:
         raise Refusal(f"{pin.name} has no tag '{tag}' to follow")
-    return None if pinned and digest_to_pin(project, pin, image) == pinned.digest else tag
+    return None if pinned and project.images.digest_to_pin(pin, image) == pinned.digest else tag
 
 
 def _is_pinned(present: Present, name: str, tag: str) -> bool:
     """Whether a followed tag is only another name for the digest that the pin holds."""
     pin = present.config.pinned[name]
     image = present.project.image(pin.tagged(tag))
-    return bool(image and digest_to_pin(present.project, pin, image) == pin.digest)
+    return bool(image and present.project.images.digest_to_pin(pin, image) == pin.digest)
 
 
 @contextlib.contextmanager

@@ -39,7 +39,7 @@ def _newer_bases(project: Project, move: Move) -> set[str]:
 def _unsigned(project: Project, moves: list[Move]) -> Iterator[str]:
     if not project.settings.signing.trusted:
         return
-    signatures = Signatures(project)
+    signatures = Signatures(project.root, project.settings, project.registry)
     with contextlib.suppress(ServiceError):  # a rollback does not wait for cosign
         signatures.require_verifier()
         for move in moves:

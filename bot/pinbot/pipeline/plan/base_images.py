@@ -118,7 +118,7 @@ class BaseImages:
         project, parent = self._present.project, parent_in(base)
         if not parent:
             digest = self._digest(base)
-            return project.base_image(_parse(base).at(digest), only) if digest else None
+            return project.images.base_image(_parse(base).at(digest), only) if digest else None
         if parent not in item.settled_parents:
             raise Refusal(f"'{base.image}' names a parent", "pass it through the recipe's 'args'", base.place)
         reference, image = Reference.parse(item.settled_parents[parent]), self._present.pinned(parent)
@@ -142,7 +142,7 @@ class BaseImages:
 
 
 def require_platform(project: Project, base: BaseImage, pinned: Reference, platform: str) -> None:
-    image = project.base_image(pinned, frozenset([platform] if base.is_from else []))
+    image = project.images.base_image(pinned, frozenset([platform] if base.is_from else []))
     if not image:
         raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
     if base.is_from and platform not in image.platforms:

@@ -9,7 +9,6 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.present import Present
-from pinbot.store.platform_pins import index_of
 
 _IDLE = (Action.CURRENT, Action.MANUAL, Action.PROPOSED)
 _STOPS = (Action.UNKNOWN, Action.REFUSED, Action.HELD, Action.DECLINED)  # the weightiest first
@@ -79,5 +78,5 @@ def _retagged(present: Present, item: ImagePlan) -> ImagePlan:
 def whole_image(present: Present, name: str, *, or_proposed: bool) -> str:
     """A pin may hold one platform's digest. The new tag goes on the index all the same, as the old one did."""
     pin = present.settled_pin(name, or_proposed=or_proposed)
-    index = index_of(present.project, pin) if pin.tag else None
+    index = present.project.images.index_of(pin) if pin.tag else None
     return str(pin.at(index.digest if index else pin.digest))

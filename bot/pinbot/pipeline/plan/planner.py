@@ -148,7 +148,7 @@ class Planner:
 
     @once_property
     def _retired(self) -> set[str]:
-        return retired_pins(self._project, self._project.local_history)
+        return retired_pins(self._project.git, self._project.config, self._project.local_history)
 
     def _for_change(self, item: ImagePlan, built_parents: dict[str, str]) -> ImagePlan:
         item = item.decided(Action.BUILD, *self.changed.get(item.name, item.reasons))

@@ -71,7 +71,7 @@ class Present:
         return self.config.pinned[name]._replace(digest=pinned.digest)
 
     def digest(self, reference: Reference) -> str | None:
-        return self._digests.get(reference, lambda: self.project.digest(reference))
+        return self._digests.get(reference, lambda: self.project.images.digest(reference))
 
     def _pin(self, name: str) -> str:
         return str(self.config.pinned.get(name) or "")

@@ -16,7 +16,6 @@ from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.present import Present, as_proposed
 from pinbot.pipeline.plan.staleness import require_cuda_archs
 from pinbot.report.repeats import warn_each
-from pinbot.store.platform_pins import digest_to_pin
 
 _SKIPS_SHOWN = 3  # among a plan's reasons; each gets a warning
 
@@ -82,7 +81,7 @@ class Taker:
             if tag == recipe.follow:
                 help = f"check 'follow', at {recipe.at('follow')}"
             raise Refusal(f"{source} has no tag '{item.tag}'", help)
-        digest = digest_to_pin(self._project, self._config.pinned.get(item.name), image)
+        digest = self._project.images.digest_to_pin(self._config.pinned.get(item.name), image)
         if digest == item.pinned_digest and self._will_stay(item):
             return item.decided(Action.CURRENT, f"{item.tag} is the pinned image")
         waiting = self._present.waiting(item.name)

@@ -11,7 +11,7 @@ from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.groups import whole_image
 from pinbot.pipeline.plan.present import Present, as_proposed
 from pinbot.pipeline.plan.take import platforms_to_check
-from pinbot.store.passes import is_unproven, summary_of
+from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import parallel_map
 
 _REASON = "it is validated again, as its checks or gates have changed"
@@ -34,13 +34,13 @@ def _revalidation(present: Present, name: str, planned: Mapping[str, ImagePlan])
     if item.action not in (Action.PROPOSED, Action.RETAG) or name not in config.recipes or config.recipes[name].hold:
         return None
     try:
-        if not present.waiting(name) or not is_unproven(project, config, move):
+        if not present.waiting(name) or not Summaries(project, config).is_unproven(move):
             return None
         source = whole_image(present, name, or_proposed=True)
         image = project.image(Reference.parse(source))
         if not image or item.source not in ("", source):  # its group's new tag goes on the pinned image
             return None
-        summary = summary_of(project, config, move)
+        summary = Summaries(project, config).of_move(move)
         item = replace(present.with_baseline(item), platforms=platforms_to_check(config.recipes[name], image))
     except (Refusal, ServiceError) as error:
         return item.stopped_by(error)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from pinbot.core.inputs.fingerprint import hash_of
@@ -14,7 +13,7 @@ from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import markdown as md
 from pinbot.report import progress
 from pinbot.services.git.repository import Commit
-from pinbot.store.passes import is_unproven
+from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import count
 
@@ -39,7 +38,7 @@ def disarm_if_unproven(run: Run) -> None:
     project, pull = run.project, run.proposal.pull
     if not (project.github and pull and pull.is_armed and Marker.of(pull.body).armed):
         return
-    if any(parallel_map(partial(is_unproven, project, run.config), run.proposal.moves)):
+    if any(parallel_map(Summaries(project, run.config).is_unproven, run.proposal.moves)):
         from pinbot.services.github import auto_merge
 
         auto_merge.disarm(project.github, pull)

@@ -7,7 +7,7 @@ from pinbot.core.validation.evidence import Summary
 from pinbot.pipeline.promote import pinned_as, staging_verdict, summary_for
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import trial_set
-from pinbot.store.followed import FollowedSummaries
+from pinbot.store.summaries import Summaries
 
 
 def summarize_followed(run: Run, *, push: bool) -> None:
@@ -28,4 +28,4 @@ def summarize_followed(run: Run, *, push: bool) -> None:
             summaries[item.name].checks.append(staging_verdict(run, item, images).to_json())
 
         run.attempt(standing(), add_verdict)
-    run.attempt(standing(), lambda item: FollowedSummaries(run.project).write(summaries[item.name], push=push), jobs=4)
+    run.attempt(standing(), lambda item: Summaries(run.project).write_followed(summaries[item.name], push=push), jobs=4)

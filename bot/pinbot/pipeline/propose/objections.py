@@ -8,13 +8,11 @@ from functools import partial
 from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import Move
 from pinbot.core.validation import quiet
-from pinbot.core.validation.evidence import Summary
 from pinbot.pipeline.propose.text import entries_for
 from pinbot.pipeline.run import Run
 from pinbot.project.project import Project
 from pinbot.report.pull_request import Proposed
-from pinbot.store import summaries
-from pinbot.store.followed import FollowedSummaries
+from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few
 
@@ -32,10 +30,11 @@ def objections_to(run: Run, moves: list[Move]) -> list[str]:
 
 def _to_image(project: Project, entry: Proposed) -> list[str]:
     move = entry.move
-    pinned_digest = (project.digest(Reference.parse(move.old)) if move.old else None) or ""
+    pinned_digest = (project.images.digest(Reference.parse(move.old)) if move.old else None) or ""
     if not entry.summary:  # it only follows its group's tag
         return [] if move.new.digest == pinned_digest else ["it is not the pinned image, and has no evidence"]
-    before = _summary_of_pin(project, move, pinned_digest) if pinned_digest else None
+    pin = Reference.parse(move.old).at(pinned_digest) if pinned_digest else None
+    before = Summaries(project).latest(move.name, pin, "") if pin else None
     found = quiet.objections(entry.summary, pinned_digest, before.evidence if before else [])
     if pinned_digest and (dropped := _platforms(project, Reference.parse(move.old)) - _platforms(project, move.pin)):
         found.append(f"it drops {first_few(sorted(dropped))}")
@@ -45,10 +44,3 @@ def _to_image(project: Project, entry: Proposed) -> list[str]:
 def _platforms(project: Project, pin: Reference) -> set[str]:
     image = project.image(pin)
     return set(image.platforms) if image else set()
-
-
-def _summary_of_pin(project: Project, move: Move, digest: str) -> Summary | None:
-    recipe = project.config.recipes.get(move.name)
-    if recipe and recipe.follow:
-        return FollowedSummaries(project).read(move.name, digest)
-    return summaries.latest(project.registry, Reference.parse(move.old).at(digest), "")

@@ -12,8 +12,7 @@ from pinbot.pipeline.propose.change import Text
 from pinbot.project.project import Project
 from pinbot.report import pull_request
 from pinbot.report.pull_request import Proposed
-from pinbot.store import summaries
-from pinbot.store.followed import FollowedSummaries
+from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import one_line
 
@@ -45,12 +44,10 @@ def _entry(project: Project, move: Move) -> Proposed:
     if not move.key:
         return Proposed(move, None)
     pinned = project.registry.digest(Reference.parse(move.old)) if move.old else None
-    summary: Summary | None
+    summary = Summaries(project).latest(move.name, move.new, pinned or "")
     recipe = project.config.recipes.get(move.name)
     if recipe and recipe.follow:
-        summary = FollowedSummaries(project).read(move.name, move.new.digest) or _lost(move, pinned or "")
-    else:
-        summary = summaries.latest(project.registry, move.new, pinned or "")
+        summary = summary or _lost(move, pinned or "")
     if not summary:
         raise ServiceError(
             f"{move.name}: the summary of {move.new} is gone",

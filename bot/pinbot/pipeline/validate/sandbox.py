@@ -25,11 +25,12 @@ from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal
 from pinbot.pipeline.validate import tree_copy
 from pinbot.pipeline.validate.tree_copy import OUT, TREE
-from pinbot.project.project import Project
 from pinbot.services.docker.disk import DiskFull
 from pinbot.services.docker.failures import CannotStart, ImageGone, MachineLacks, NoGpu, NoSuchProgram, WrongFormat
 from pinbot.services.docker.gpus import find_gpu
 from pinbot.services.docker.options import AMD, NVIDIA, Gpu, Options
+from pinbot.services.git.repository import Git
+from pinbot.services.registry.client import Registry
 from pinbot.util import limits
 from pinbot.util.parallel import Once
 from pinbot.util.text import first_few, size
@@ -66,11 +67,12 @@ class CannotRunHere(Exception):
 class Sandbox:
     """Use it in a `with` block. It needs the engine only once something is run."""
 
-    def __init__(self, project: Project, tree_id: str = "HEAD", *, keeps_images: bool = False) -> None:
+    def __init__(self, git: Git, registry: Registry, tree_id: str = "HEAD", *, keeps_images: bool = False) -> None:
         """Unless it `keeps_images`, it removes those that it pulled."""
         self._keeps_images = keeps_images
         self._arriving: dict[Reference, int] = {}  # the compressed sizes of the pulls in progress
-        self._project = project
+        self._git = git
+        self._registry = registry
         self._tree_id = tree_id
         self._stack = contextlib.ExitStack()
         self._engine: Engine | None = None
@@ -102,7 +104,7 @@ class Sandbox:
         if subject.is_local:
             return
         reference, image = subject.reference, subject.image
-        credentials = partial(self._project.registry.credentials, reference)
+        credentials = partial(self._registry.credentials, reference)
         self._arriving[reference] = image.size
         try:
             self.engine.pull(reference, subject.platform, credentials, image.manifest.blobs[0]["digest"])
@@ -192,7 +194,7 @@ class Sandbox:
             reader.feed(piece, stream)
 
         env = check.env | environment(recipe, subject.platform) | {"PINBOT_OUT": OUT}
-        options = Options(recipe.run_flags_for(check), gpu, self._project.root)
+        options = Options(recipe.run_flags_for(check), gpu, self._git.root)
         try:
             options.require_own_volumes()
             with self._container(subject, check.command, env, TREE, options) as container:
@@ -214,7 +216,7 @@ class Sandbox:
 
     def _pack_tree(self, *, submodules: bool) -> Path:
         folder = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-"))
-        archive, missing = tree_copy.pack(self._project.git, self._tree_id, Path(folder), submodules=submodules)
+        archive, missing = tree_copy.pack(self._git, self._tree_id, Path(folder), submodules=submodules)
         if not missing.submodules and not missing.lfs_files:
             return archive
         command = "git submodule update --init --recursive" if missing.submodules else "git lfs pull"

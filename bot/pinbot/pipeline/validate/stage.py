@@ -12,9 +12,9 @@ from pinbot.core.formats import FAILED, NOT_RUN, PASSED
 from pinbot.core.oci.manifest import Image
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.validation import verdict
-from pinbot.core.validation.evidence import Evidence, Summary, summary_tag
+from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.gates import platforms
-from pinbot.errors import PinbotError, Refusal, ServiceError
+from pinbot.errors import PinbotError, Refusal
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.check_runner import CheckRunner, Pinned
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
@@ -25,9 +25,8 @@ from pinbot.report.log import open_log
 from pinbot.report.matrix import runner_name
 from pinbot.report.repeats import Repeats
 from pinbot.services.docker.disk import says_full
-from pinbot.services.registry.documents import read_document
 from pinbot.store.evidence_store import EvidenceSlot
-from pinbot.store.followed import FollowedSummaries
+from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import once_property, parallel_map
 from pinbot.util.schedule import JobSlot, Schedule
 
@@ -47,7 +46,9 @@ class Validator:
     def __init__(self, run: Run, platform: str | None, runner: str | None = None) -> None:
         new = [item for item in run.unfailed() if item.is_new]
         self.work = [(item, own) for item in new for own in item.platforms if platform in (None, own)]
-        self.sandbox = Sandbox(run.project, run.snapshot.id, keeps_images=run.candidates.store.is_local)
+        self.sandbox = Sandbox(
+            run.project.git, run.project.registry, run.snapshot.id, keeps_images=run.candidates.store.keeps_images
+        )
         self._run = run
         self._runner = runner
         self._warnings = Repeats(holds_back=len(new) > MANY)
@@ -217,7 +218,7 @@ class _Validation:
         if item.baseline and self._pinned and platform in self._pinned.platforms:
             subject = self._pinned_subject = Subject.of(item.baseline, self._pinned, platform)
             pinned = Pinned(subject, self._run.evidence.baselines(item, platform, subject.image.digest))
-        unread = self._run.project.unread_pins.get(item.pin)
+        unread = self._run.project.images.unread_pins.get(item.pin)
         return CheckRunner(self._sandbox, self._recipe, self._subject, pinned, self._warnings, self._promoted, unread)
 
     @once_property
@@ -226,19 +227,10 @@ class _Validation:
 
     def _promoted(self) -> list[Evidence]:
         """This platform's evidence in the pinned image's summary."""
-        baseline = self._item.baseline
-        if not baseline:
-            return []
-        stored = baseline.tagged(summary_tag(baseline.digest))
-        try:
-            if self._recipe.follow:  # one that stands beside it is of its publisher's checks
-                summary = FollowedSummaries(self._run.project).read(self._item.name, baseline.digest)
-            else:
-                summary = read_document(self._run.project.registry, stored, Summary)
-        except ServiceError:
-            if not self._run.candidates.store.is_local:
-                raise
-            return []
+        summary = None
+        with contextlib.suppress(*self._run.candidates.store.tolerated_errors):
+            if self._item.baseline:
+                summary = Summaries(self._run.project, self._run.config).first(self._item.name, self._item.baseline)
         return [each for each in summary.evidence if each.platform == self._platform] if summary else []
 
 

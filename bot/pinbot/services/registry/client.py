@@ -31,7 +31,7 @@ class Registry:
     """A client for every registry that a project uses. What has a digest is read only once."""
 
     def __init__(self, config_folder: Callable[[Repository], str], insecure: Collection[str] = ()) -> None:
-        self._config_folder = config_folder
+        self.config_folder = config_folder
         self._session = Session(config_folder, insecure)
         self._manifests: dict[tuple[Repository, str], Manifest] = {}
         self._blobs: dict[tuple[Repository, str], bytes] = {}
@@ -41,7 +41,7 @@ class Registry:
     def credentials(self, reference: Reference) -> Credentials:
         """As they are now: those of the run's start may have run out."""
         repository = reference.repository
-        return find_credentials(repository.host, self._config_folder(repository))
+        return find_credentials(repository.host, self.config_folder(repository))
 
     def require_push(self, repository: Reference) -> None:
         self._session.require_push(repository)

@@ -11,7 +11,7 @@ from typing import Any
 
 from pinbot.core import formats
 from pinbot.core.graph import Graph
-from pinbot.core.inputs.fingerprint import has_own_inputs
+from pinbot.core.inputs.fingerprint import is_built_from
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
@@ -92,7 +92,7 @@ class ImagePlan:
 
     def is_refresh_of(self, image: Image | None) -> bool:
         """Return whether it is built from the same files, arguments and settings as an image, on whatever bases."""
-        return image is not None and has_own_inputs(image, self.settings, self.files_hash)
+        return is_built_from(image, self.settings, self.files_hash)
 
     def decided(self, action: Action, *reasons: str, help: str = "") -> ImagePlan:
         return replace(self, action=action, reasons=list(reasons), help=help)

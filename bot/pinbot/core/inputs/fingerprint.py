@@ -206,7 +206,19 @@ def stored_bases(image: Image | None) -> set[str]:
     return {key.removeprefix(_BASE) for key in digests or () if key.startswith(_BASE)}
 
 
-def has_own_inputs(image: Image, settings: Mapping[str, str], files_hash: str) -> bool:
-    """Whether these inputs gave an image, on the bases of its day."""
-    digests = stored_digests(image) or {}
-    return image.fingerprint == fingerprint(own_settings(settings) | digests, files_hash)
+def expected_fingerprint(settings: Mapping[str, str], files_hash: str, built_on: Mapping[str, str]) -> str:
+    """Return the fingerprint of a tree's own inputs on the base images and parents whose digests `built_on` holds."""
+    return fingerprint({**own_settings(settings), **built_on}, files_hash)
+
+
+def is_built_from(
+    image: Image | None, settings: Mapping[str, str], files_hash: str, built_on: Mapping[str, str] | None = None
+) -> bool:
+    """Return whether an image is that of a tree with these inputs. Every command takes its answer from here.
+
+    It must stand on the digests in `built_on`. Without that, those of the day on which it was built will do.
+    """
+    if not image:
+        return False
+    digests = (stored_digests(image) or {}) if built_on is None else built_on
+    return image.fingerprint == expected_fingerprint(settings, files_hash, digests)

@@ -8,9 +8,9 @@ from pinbot.core import formats
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.inputs.fingerprint import (
     changes,
-    has_own_inputs,
     hash_of,
     inputs_label,
+    is_built_from,
     own_settings,
     stored_digests,
     stored_settings,
@@ -64,7 +64,7 @@ class Changes:
         digests = stored_digests(pinned) if pinned else None
         if not pinned or digests is None:
             return self._since_pin_moved(recipe, inputs, pinned)
-        if has_own_inputs(pinned, inputs.settings({}), hash_of(inputs.files)):
+        if is_built_from(pinned, inputs.settings({}), hash_of(inputs.files)):
             return []
         settings = own_settings(inputs.settings({})) | digests
         return inputs.changes_since(pinned.label(formats.INPUTS_LABEL), settings)
@@ -79,7 +79,7 @@ class Changes:
             inputs = self._inputs(self._snapshot, recipe, image)
         except (Refusal, ServiceError):
             return True
-        return not has_own_inputs(image, inputs.settings({}), hash_of(inputs.files))
+        return not is_built_from(image, inputs.settings({}), hash_of(inputs.files))
 
     def _reasons_or_error(self, name: str) -> list[str]:
         """An image that cannot be compared counts as changed. Planning it then reports the trouble."""

@@ -14,7 +14,8 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.core import formats
 from pinbot.core.validation.inventory import PackageChange
-from pinbot.features.query.diff import Difference, compare_images, sides
+from pinbot.features.query.diff import sides
+from pinbot.pipeline.lookup import Difference, compare_images
 from pinbot.project.project import Project
 from pinbot.report import terminal
 from pinbot.report.evidence import growth

@@ -19,7 +19,7 @@ from pinbot.core.config.recipes import Recipe
 from pinbot.errors import UsageError
 from pinbot.features.local import run as task
 from pinbot.features.local.trial import build_one
-from pinbot.features.query.lookup import Found, recipe_at
+from pinbot.pipeline.lookup import NamedImage, recipe_at
 from pinbot.pipeline.validate.sandbox import Sandbox
 from pinbot.project.project import Project
 from pinbot.store.local import local_project
@@ -58,7 +58,7 @@ def run(args: Namespace) -> int:
         task.start(project, sandbox, recipe, subject, wish)
 
 
-def _find(project: Project, recipe: Recipe, args: Namespace) -> Found:
+def _find(project: Project, recipe: Recipe, args: Namespace) -> NamedImage:
     if args.tag:
         return task.find_tag(project, recipe, args.tag)
     if args.candidate:

@@ -20,8 +20,8 @@ from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.inventory import TOOLCHAIN, Inventory, packages_of
 from pinbot.errors import ServiceError
 from pinbot.features.query import show as task
-from pinbot.features.query.lookup import recipe_at
 from pinbot.features.query.show import AuditRecord
+from pinbot.pipeline.lookup import recipe_at
 from pinbot.project.project import Project
 from pinbot.report import terminal
 from pinbot.report.evidence import outcome

@@ -18,9 +18,7 @@ from pinbot.core.validation.inventory import PackageChange
 from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal, UsageError
 from pinbot.features.bisect.bisection import find_boundary, without_detours
-from pinbot.features.local.run import choose_platform
-from pinbot.features.query.diff import compare_images
-from pinbot.features.query.lookup import Found
+from pinbot.pipeline.lookup import NamedImage, choose_platform, compare_images
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
 from pinbot.project.project import Project
 from pinbot.report import progress
@@ -216,11 +214,11 @@ class _Search:
             return None
         return image
 
-    def _found(self, position: int) -> Found:
+    def _found(self, position: int) -> NamedImage:
         """With only the platform that is searched."""
         image = self._image(position)
         assert image
-        return Found(
+        return NamedImage(
             self._bumps[position].pin, Image(image.manifest, {self._platform: image.platforms[self._platform]})
         )
 

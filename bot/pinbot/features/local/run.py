@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
@@ -14,7 +14,7 @@ from pinbot.core.config.recipes import Recipe
 from pinbot.core.config.run_flags import Flag, combine
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import PinbotError, Refusal, UsageError, suggest
-from pinbot.features.query.lookup import Found, candidate_of, existing
+from pinbot.pipeline.lookup import NamedImage, candidate_of, choose_platform, require_image
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.run import Destination
@@ -47,7 +47,7 @@ def find_check(recipe: Recipe, name: str) -> Check:
     return checks[name]
 
 
-def find_tag(project: Project, recipe: Recipe, tag: str) -> Found:
+def find_tag(project: Project, recipe: Recipe, tag: str) -> NamedImage:
     """In staging or, as that may have been cleaned up, in production."""
     pin = project.config.pinned.get(recipe.name)
     names = [recipe.staging, pin.name if pin else "", recipe.production]
@@ -55,18 +55,18 @@ def find_tag(project: Project, recipe: Recipe, tag: str) -> Found:
     for reference in references or [project.config.staging(recipe.name)]:
         image = project.image(reference)
         if image:
-            return Found(reference, image)
+            return NamedImage(reference, image)
     first, *others = references
     message = f"{first} does not exist" + "".join(f", nor does {other}" for other in others)
     raise Refusal(message, f"check the tag; 'pinbot history {recipe.name}' lists earlier ones")
 
 
-def find_pin(project: Project, name: str, revision: str | None) -> Found:
+def find_pin(project: Project, name: str, revision: str | None) -> NamedImage:
     pin = project.history.pin_at(name, revision) if revision else project.config.pin(name)
-    return existing(project, pin)
+    return require_image(project, pin)
 
 
-def find_candidate(project: Project, name: str, platform: str | None) -> Found:
+def find_candidate(project: Project, name: str, platform: str | None) -> NamedImage:
     left_out = _uncommitted_inputs(project, name)
     if left_out:
         progress.warn(f"the candidate is of the committed tree, without your changes to {first_few(left_out)}")
@@ -77,15 +77,9 @@ def find_candidate(project: Project, name: str, platform: str | None) -> Found:
     return found
 
 
-def subject_in(sandbox: Sandbox, name: str, found: Found, platform: str | None) -> Subject:
+def subject_in(sandbox: Sandbox, name: str, found: NamedImage, platform: str | None) -> Subject:
     chosen = choose_platform(name, found.image.platforms, platform, sandbox.engine.platform)
     return Subject.of(found.reference, found.image, chosen)
-
-
-def choose_platform(name: str, offered: Collection[str], wanted: str | None, native: str) -> str:
-    if wanted and wanted not in offered:
-        raise UsageError(f"{name} has no {wanted}", suggest(wanted, offered))
-    return wanted or (native if native in offered else min(offered))
 
 
 def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, wish: Wish) -> NoReturn:

@@ -12,7 +12,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.provenance import Provenance
 from pinbot.core.validation.evidence import Summary
 from pinbot.errors import PinbotError, ServiceError
-from pinbot.features.query.lookup import existing
+from pinbot.pipeline.lookup import require_image
 from pinbot.project.project import Project
 from pinbot.services.git.repository import Commit
 from pinbot.store.signatures import Signatures
@@ -39,7 +39,7 @@ class AuditRecord(NamedTuple):
 
 def record_of(project: Project, name: str, revision: str | None) -> AuditRecord:
     pin = project.history.pin_at(name, revision) if revision else project.config.pin(name)
-    image = existing(project, pin).image
+    image = require_image(project, pin).image
     commit, replaced = _change_to(project, name, pin, revision)
     exact = pin.at(image.digest)
     summary, signature = run_both(

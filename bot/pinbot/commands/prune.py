@@ -18,10 +18,7 @@ from collections import Counter
 
 from pinbot.core import formats
 from pinbot.errors import Refusal
-from pinbot.features.prune.engine import judge_engine, prune_engine
-from pinbot.features.prune.outcome import REFUSED, JudgedImage, Pruned
-from pinbot.features.prune.registry import prune_registry
-from pinbot.features.prune.survey import Surveyor
+from pinbot.features.prune.prune import REFUSED, SPARED, JudgedImage, prune
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
 from pinbot.util.text import count, duration, one_line, size
@@ -38,31 +35,23 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    project = Project(args.file)
-    surveyor = Surveyor(project, set(project.config.select(args.names)), production=args.production)
-    outcome = Pruned()
-    in_engine = judge_engine(surveyor) if args.local else {}  # now, so that all is read before anything is deleted
-    if args.production or not args.local:
-        prune_registry(surveyor, outcome, delete=args.yes)
-    prune_engine(in_engine, outcome, delete=args.yes)
-
-    rows = [_row(entry) for entry in outcome.unneeded]
-    totals = _totals(outcome, deleted=args.yes)
+    judged = prune(Project(args.file), args.names, production=args.production, local=args.local, delete=args.yes)
+    unneeded = [entry for entry in judged if entry.state != SPARED]
+    spared = [entry for entry in judged if entry.state == SPARED]
+    rows = [_row(entry) for entry in unneeded]
+    totals = _totals(unneeded, spared, deleted=args.yes)
     if args.json:
-        terminal.show_json(_document(outcome))
+        images = {"images": _json(unneeded), "spared": _json(spared)}
+        terminal.show_json({"bytes": sum(entry.bytes for entry in unneeded), **images})
     else:
         terminal.show_table(_HEADER, rows)
         terminal.show("\n".join(totals))
     actions.summary("\n\n".join([*map(markdown.text, totals), markdown.plain_table(_HEADER, rows) if rows else ""]))
-    return Refusal.exit_code if any(entry.state == REFUSED for entry in outcome.entries) else 0
+    return Refusal.exit_code if any(entry.state == REFUSED for entry in unneeded) else 0
 
 
-def _document(outcome: Pruned) -> dict[str, object]:
-    return {
-        "bytes": outcome.bytes,
-        "images": [formats.to_json(entry, formats.PRUNE_FIELDS) for entry in outcome.unneeded],
-        "spared": [formats.to_json(entry, formats.PRUNE_FIELDS) for entry in outcome.spared],
-    }
+def _json(entries: list[JudgedImage]) -> list[dict[str, object]]:
+    return [formats.to_json(entry, formats.PRUNE_FIELDS) for entry in entries]
 
 
 def _row(entry: JudgedImage) -> list[str]:
@@ -72,17 +61,18 @@ def _row(entry: JudgedImage) -> list[str]:
     return [entry.name, place, version, age, str(len(entry.tags)), size(entry.bytes), entry.state]
 
 
-def _totals(outcome: Pruned, *, deleted: bool) -> list[str]:
-    gone = [entry for entry in outcome.unneeded if entry.state != REFUSED]
+def _totals(unneeded: list[JudgedImage], spared: list[JudgedImage], *, deleted: bool) -> list[str]:
+    gone = [entry for entry in unneeded if entry.state != REFUSED]
     # The engine tells an image's size only with the layers that it shares.
-    freed = ("up to " if any(entry.store == "local" for entry in gone) else "") + size(outcome.bytes)
-    if not outcome.unneeded:
+    freed = "up to " if any(entry.store == "local" for entry in gone) else ""
+    freed += size(sum(entry.bytes for entry in gone))
+    if not unneeded:
         lines = ["There is nothing to delete."]
     elif deleted:
         lines = [f"Deleted {count(len(gone), 'image')}, which frees {freed}."]
     else:
         lines = [f"{count(len(gone), 'image')} can go, which frees {freed}. Add --yes to delete."]
-    reasons = Counter(entry.reason for entry in outcome.spared)
+    reasons = Counter(entry.reason for entry in spared)
     if reasons:
         lines.append("Spared: " + ", ".join(f"{reason} ({number:,})" for reason, number in reasons.most_common()) + ".")
     return lines

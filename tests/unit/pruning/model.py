@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from pinbot.core.oci.reference import Reference
-from pinbot.features.prune.listing import Listing, Stored, StoredBuild
-from pinbot.features.prune.tags import handle_of
+from pinbot.features.prune.listing import Listing, StoredBuild, StoredManifest, pruning_tag
 from support.histories import sha, stamp
 
 US = sha("this project")
@@ -47,22 +46,31 @@ class Shelves:
             build = StoredBuild(name, platform, sha([name, time]), time, source, settings)
             own, slug = digest(name, time, platform), platform.replace("/", "-")
             sizes = {own: 1, "sha256:base": 1000, digest("layer", own): 10}
-            pair = self.put(where, Stored(own, sizes=sizes, build=build)), self.put(where, Stored(digest("att", own)))
+            pair = (
+                self.put(where, StoredManifest(own, sizes=sizes, build=build)),
+                self.put(where, StoredManifest(digest("att", own))),
+            )
             parts += pair
             if store == "staging":
                 tags = f"fp-{build.fingerprint}-{slug}", f"inputs-{sha(own)}-{slug}"
                 tags += tuple(tag for tag in caches if tag.endswith(slug))
-                extras.append(self.put(where, Stored(digest("build", own), tags, pair)))
-                extras.append(self.put(where, Stored(digest("gates", own), (f"evidence-{own[7:47]}-{'0' * 40}",))))
-        index = self.put(where, Stored(digest(name, time), (stamp(time),), tuple(parts), is_joined=True))
+                extras.append(self.put(where, StoredManifest(digest("build", own), tags, pair)))
+                extras.append(
+                    self.put(where, StoredManifest(digest("gates", own), (f"evidence-{own[7:47]}-{'0' * 40}",)))
+                )
+        index = self.put(where, StoredManifest(digest(name, time), (stamp(time),), tuple(parts), is_joined=True))
         if store == "production":
-            extras.append(self.put(where, Stored(digest("summary", index), (f"summary-{index[7:]}",), promoter=by)))
-            extras.append(self.put(where, Stored(digest("again", index), (f"summary-{index[7:]}-none",))))
+            extras.append(
+                self.put(where, StoredManifest(digest("summary", index), (f"summary-{index[7:]}",), promoter=by))
+            )
+            extras.append(self.put(where, StoredManifest(digest("again", index), (f"summary-{index[7:]}-none",))))
         if signed == "cosign":
-            extras.append(self.put(where, Stored(digest("sig", index), (f"sha256-{index[7:]}.sig",))))
+            extras.append(self.put(where, StoredManifest(digest("sig", index), (f"sha256-{index[7:]}.sig",))))
         if signed == "referrer":
-            extras.append(self.put(where, Stored(digest("bundle", index), subject=index)))
-            extras.append(self.put(where, Stored(digest("list", index), (f"sha256-{index[7:]}",), (extras[-1],))))
+            extras.append(self.put(where, StoredManifest(digest("bundle", index), subject=index)))
+            extras.append(
+                self.put(where, StoredManifest(digest("list", index), (f"sha256-{index[7:]}",), (extras[-1],)))
+            )
         return [index, *parts, *extras]
 
     def listings(self):
@@ -81,10 +89,10 @@ class Shelves:
     def steps(self, decision):
         """Carries out a decision, and yields after each write."""
         for bundle in decision.doomed:
-            for stored in bundle.without_handles():
-                self.tag(bundle.repository, stored.digest, handle_of(stored.digest))
+            for part in bundle.parts_to_tag():
+                self.tag(bundle.repository, part, pruning_tag(part))
                 yield
-            for stored in bundle.in_order():
+            for stored in bundle.deletion_order():
                 del self.manifests[bundle.repository][stored.digest]
                 yield
 

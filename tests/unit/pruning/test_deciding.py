@@ -9,10 +9,9 @@ from unit.pruning.model import US, Shelves, digest, repository
 from pinbot.core.oci.reference import Reference
 from pinbot.features.prune import rules as why
 from pinbot.features.prune.decide import decide
-from pinbot.features.prune.listing import Stored, StoredBuild
-from pinbot.features.prune.local import LocalImage, hold_on
+from pinbot.features.prune.engine import LocalImage, hold_on
+from pinbot.features.prune.listing import StoredBuild, StoredManifest, fits_any
 from pinbot.features.prune.rules import BaseTip, Hold, Rules
-from pinbot.features.prune.tags import fits_any
 from support.histories import cache_tag, sha, stamp
 
 OLD, NOW = 1_700_000_000, 1_800_000_000
@@ -60,16 +59,19 @@ def test_a_tag_that_pinbot_did_not_make_keeps_the_whole_image(tag, part):
 def test_a_stamped_image_that_inherits_the_labels_is_not_pinbots():
     shelves = Shelves()
     build = StoredBuild("app", "linux/amd64", sha(1), OLD, "", {})
-    shelves.put(STAGING, Stored(digest(1), (stamp(OLD + 1),), (shelves.put(STAGING, Stored(digest(2), build=build)),)))
+    shelves.put(
+        STAGING,
+        StoredManifest(digest(1), (stamp(OLD + 1),), (shelves.put(STAGING, StoredManifest(digest(2), build=build)),)),
+    )
     assert reasons(shelves) == {("staging", "app", 1): why.FOREIGN}
 
 
 def test_an_image_built_elsewhere_goes_only_if_pinbot_promoted_it_for_this_project():
     shelves = Shelves()
     for number in range(3):
-        shelves.put(PRODUCTION, Stored(digest(number), (stamp(OLD + number),)))
+        shelves.put(PRODUCTION, StoredManifest(digest(number), (stamp(OLD + number),)))
         if number:
-            shelves.put(PRODUCTION, Stored(digest("summary", number), (f"summary-{digest(number)[7:]}",)))
+            shelves.put(PRODUCTION, StoredManifest(digest("summary", number), (f"summary-{digest(number)[7:]}",)))
     assert [time for _, _, time in reasons(shelves, once_pinned={stamp(OLD), stamp(OLD + 1)})] == [0, 2]
 
 
@@ -95,7 +97,9 @@ def test_an_image_belongs_to_those_who_promoted_it(built_in, promoters, was_pinn
     def lay_out():
         shelves = Shelves()
         index, *_ = shelves.add("production", "app", OLD, source=built_in, by=promoters[0])
-        shelves.put(PRODUCTION, Stored(digest("later"), (f"summary-{index[7:]}-{'0' * 40}",), promoter=promoters[-1]))
+        shelves.put(
+            PRODUCTION, StoredManifest(digest("later"), (f"summary-{index[7:]}-{'0' * 40}",), promoter=promoters[-1])
+        )
         return shelves
 
     rules = {"once_pinned": {stamp(OLD)} if was_pinned else ()}
@@ -111,7 +115,7 @@ def test_a_name_does_not_give_up_the_last_tag():
     shelves = Shelves()
     shelves.add("production", "app", OLD + 1)
     build = StoredBuild("child", "linux/amd64", sha(1), OLD, "", {})
-    shelves.put(PRODUCTION, Stored(digest(1), (f"fp-{sha(1)}-linux-amd64",), build=build))
+    shelves.put(PRODUCTION, StoredManifest(digest(1), (f"fp-{sha(1)}-linux-amd64",), build=build))
     listings = [replace(each, must_keep_a_tag=True) for each in shelves.listings()]
     assert [each.names for each in judge(shelves, listings, once_pinned={digest(1)}).doomed] == [["child"]]
     assert not judge(shelves, listings, once_pinned={digest(1)}, unselected=["child"]).doomed
@@ -126,8 +130,8 @@ def test_a_tag_is_known_by_its_template(template):
 
 def test_evidence_or_a_summary_whose_image_is_elsewhere_stays():
     shelves = Shelves()
-    shelves.put(STAGING, Stored(digest(1), (f"evidence-{'1' * 40}-{'2' * 40}",)))
-    shelves.put(PRODUCTION, Stored(digest(2), (f"summary-{'1' * 64}",)))
+    shelves.put(STAGING, StoredManifest(digest(1), (f"evidence-{'1' * 40}-{'2' * 40}",)))
+    shelves.put(PRODUCTION, StoredManifest(digest(2), (f"summary-{'1' * 64}",)))
     assert not judge(shelves).doomed
 
 
@@ -179,7 +183,7 @@ def test_a_builder_stage_stays_while_it_is_the_layer_cache_of_a_branch():
     for time, branch in enumerate(["", "", "topic", "gone"], OLD):
         tags = f"fp-{sha(time)}-linux-arm64", cache_tag("app", branch, "linux/arm64")
         stage = StoredBuild("app", "linux/amd64", "", time, "", {})
-        shelves.put(STAGING, Stored(digest(time), tuple(f"{tag}-stage-0123abcd" for tag in tags), build=stage))
+        shelves.put(STAGING, StoredManifest(digest(time), tuple(f"{tag}-stage-0123abcd" for tag in tags), build=stage))
     assert reasons(shelves, branches=["topic"]) == {("staging", "app", 1): why.CACHE, ("staging", "app", 2): why.CACHE}
 
 
@@ -187,7 +191,7 @@ def test_an_images_stored_results_stay_while_it_is_pinned():
     shelves = Shelves()
     tags = [f"baseline-{shelves.add('production', 'app', time)[1][7:47]}-{'0' * 40}" for time in (OLD, OLD + 1)]
     for tag in tags:
-        shelves.put(STAGING, Stored(digest(tag), (tag,)))
+        shelves.put(STAGING, StoredManifest(digest(tag), (tag,)))
     decision = decide(
         shelves.listings(), replace(RULES, pins=pins(PRODUCTION.tagged(stamp(OLD)))), [STAGING.repository]
     )
@@ -197,7 +201,7 @@ def test_an_images_stored_results_stay_while_it_is_pinned():
 
 def test_the_reason_for_an_alert_stays():
     shelves = Shelves()
-    shelves.put(STAGING, Stored(digest(1), (f"failure-{'0' * 12}-linux-amd64",)))
+    shelves.put(STAGING, StoredManifest(digest(1), (f"failure-{'0' * 12}-linux-amd64",)))
     assert list(reasons(shelves).values()) == [why.FAILURE]
 
 

@@ -6,9 +6,9 @@ import random
 import pytest
 from unit.pruning.model import US, Shelves, digest, repository
 
+from pinbot.core.formats import PRUNING_TAG
 from pinbot.features.prune.decide import decide
 from pinbot.features.prune.rules import PINNED, BaseTip, Hold, Rules
-from pinbot.features.prune.tags import is_handle
 from support.histories import KEEP, NAMES, History, cache_tag, stamp
 
 NOW = 1_800_000_000
@@ -53,7 +53,7 @@ def require_nothing_broken(shelves):
     everywhere = {each for _, each in shelves.held()}
     for held in shelves.manifests.values():
         for stored in held.values():
-            if any(not is_handle(tag) for tag in stored.tags):
+            if any(not PRUNING_TAG.parse(tag) for tag in stored.tags):
                 assert set(stored.children) <= held.keys()
             if stored.build:
                 assert stored.build.parents <= everywhere

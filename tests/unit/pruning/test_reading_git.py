@@ -8,8 +8,7 @@ import pytest
 
 from pinbot.core.pins.history import Timeline, previous, undone
 from pinbot.errors import ServiceError, UsageError
-from pinbot.features.prune.spared.pasts import Pasts
-from pinbot.features.prune.spared.spared import SparedReader
+from pinbot.features.prune.pins import PinHistories, PinReader
 from pinbot.project.pin_files import walk
 from pinbot.project.project import Project
 from pinbot.services.git.repository import Git
@@ -43,7 +42,8 @@ def git(*args, **options):
 
 
 def spared(file):
-    reader = SparedReader(Project(file))
+    project = Project(file)
+    reader = PinReader(project.git, project.remote, None, project.bases, project.config, file)
     return {pin.tag: hold.reason for pin, hold in reader.read(reader.read_refs()).pins.items()}
 
 
@@ -135,7 +135,7 @@ def test_bases_that_share_history_have_the_pasts_that_each_has_alone(tmp_path, m
         commits.append((f"b{number}", 500, (parent,), {"a.ini": pins}))
     make(tmp_path, monkeypatch, *commits)
     repository = Git(tmp_path)
-    shared = Pasts(repository)
+    shared = PinHistories(repository)
     for branch, *_ in chance.sample(commits, 10):
         alone = Timeline()
         for _, pins in walk(repository, dict(lineage(repository, branch, "a.ini"))):

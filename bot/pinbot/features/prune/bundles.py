@@ -6,172 +6,133 @@ attached to any of them. Deleting by digest takes every tag along, so nothing sm
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection
 from graphlib import TopologicalSorter
 
-from pinbot.core.formats import BUILD_TAG
-from pinbot.core.oci.reference import Reference
+from pinbot.core import formats
+from pinbot.core.oci.manifest import hex_of
 from pinbot.core.oci.tags import stamp_time
 from pinbot.core.validation.evidence import summary_tag
-from pinbot.features.prune import tags
-from pinbot.features.prune.listing import Listing, Stored, StoredBuild
-from pinbot.util.parallel import once_property
+from pinbot.features.prune.listing import (
+    DOCUMENT_TAGS,
+    Listing,
+    StoredManifest,
+    digest_in,
+    fits_any,
+    pruning_tag,
+    short_digest,
+)
+from pinbot.features.prune.rules import Rules
 
 
-@dataclass(frozen=True, eq=False)
 class Bundle:
-    listing: Listing
-    manifests: dict[str, Stored]
-    holders: dict[str, set[str]]  # for each manifest, those that list it or that it is attached to
+    def __init__(self, listing: Listing, digests: list[str], holders: dict[str, set[str]]) -> None:
+        self.listing = listing
+        self.repository = listing.repository
+        self.manifests = {digest: listing.manifests[digest] for digest in digests}
+        self.tags = sorted(tag for stored in self.manifests.values() for tag in stored.tags)
+        self.builds = {digest: stored.build for digest, stored in self.manifests.items() if stored.build}
+        self.names = sorted({build.name for build in self.builds.values()})
+        self.built_on = {digest for build in self.builds.values() for digest in build.built_on.values()}
+        # Its latest stamp. An old build that a bump takes up again gets a new one, in a tag.
+        self.time = max([*map(stamp_time, self.tags), *(build.time for build in self.builds.values())], default=0)
+        # The short digests of all that its attachments belong to, whether or not the repository has that.
+        self.subjects = {subject for stored in self.manifests.values() for subject in _subjects(stored, listing)}
+        self._holders = holders
+        self._short_digests = set(map(short_digest, digests))
 
     @property
-    def repository(self) -> Reference:
-        return self.listing.repository
-
-    @once_property
-    def tags(self) -> list[str]:
-        return sorted(tag for stored in self.manifests.values() for tag in stored.tags)
-
-    @once_property
-    def builds(self) -> dict[str, StoredBuild]:
-        return {digest: stored.build for digest, stored in self.manifests.items() if stored.build}
-
-    @once_property
-    def names(self) -> list[str]:
-        return sorted({build.name for build in self.builds.values()})
-
-    @once_property
-    def time(self) -> int:
-        """Its latest stamp. An old build that a bump takes up again gets a new one, in a tag."""
-        times = [*map(stamp_time, self.tags), *(build.time for build in self.builds.values())]
-        return max(times, default=0)
-
-    @once_property
-    def built_on(self) -> set[str]:
-        return {digest for build in self.builds.values() for digest in build.built_on.values()}
-
-    @once_property
     def is_whole(self) -> bool:
-        """A list of referrers may outlive them, so it does not count."""
-        images = [stored for digest, stored in self.manifests.items() if not self.holders[digest]]
+        """Whether its images have all their platforms. A list of referrers may outlive those that it lists."""
+        images = [stored for digest, stored in self.manifests.items() if not self._holders[digest]]
         return all(child in self.manifests for stored in images for child in stored.children)
-
-    @once_property
-    def subjects(self) -> set[str]:
-        """The keys of all that its attachments belong to, whether or not the repository has that."""
-        return {key for stored in self.manifests.values() for key in _subjects(stored, self.listing)}
 
     @property
     def is_remnant(self) -> bool:
         """Whether it is what an interrupted prune left of an image."""
-        return all(tags.handle_of(digest) in stored.tags for digest, stored in self.manifests.items())
+        return all(pruning_tag(digest) in stored.tags for digest, stored in self.manifests.items())
 
     def is_among(self, versions: Collection[str]) -> bool:
+        """Whether it has one of these tags or digests."""
         return any(version in versions for version in (*self.tags, *self.manifests))
 
     @property
     def label(self) -> str:
         """The tag that tells a person most."""
-        stamped = [tag for tag in self.tags if stamp_time(tag)]
-        if stamped:
+        if stamped := [tag for tag in self.tags if stamp_time(tag)]:
             return max(stamped, key=stamp_time)
-        return next((tag for tag in self.tags if tag.startswith(BUILD_TAG.prefix)), self.tags[0])
+        return next((tag for tag in self.tags if tag.startswith(formats.BUILD_TAG.prefix)), self.tags[0])
 
-    def in_order(self) -> list[Stored]:
-        """Each manifest comes before its parts and attachments, so no tag is left on a part of an image."""
-        holders = {digest: sorted(self.holders[digest]) for digest in sorted(self.manifests)}
+    def deletion_order(self) -> list[StoredManifest]:
+        """Return each manifest before its parts and attachments, so that no tag is left on a part of an image."""
+        holders = {digest: sorted(self._holders[digest]) for digest in self.manifests}
         return [self.manifests[digest] for digest in TopologicalSorter(holders).static_order()]
 
-    def without_handles(self) -> list[Stored]:
-        """Those that a rerun could not find, or could not tell from another's, once their holders are gone."""
-        held = [stored for digest, stored in self.manifests.items() if self.holders[digest]]
-        return [stored for stored in held if tags.handle_of(stored.digest) not in stored.tags]
+    def parts_to_tag(self) -> list[str]:
+        """Return the digests that need a pruning tag, for a rerun to find them once their holders are gone."""
+        parts = [digest for digest in self.manifests if self._holders[digest]]
+        return [digest for digest in parts if pruning_tag(digest) not in self.manifests[digest].tags]
 
-    def foreign_tags(self, templates: Collection[str], once_pinned: Collection[str]) -> list[str]:
-        """Those that pinbot did not make. `once_pinned` has tags and digests."""
+    def foreign_tags(self, rules: Rules) -> list[str]:
+        """Return the tags that pinbot did not make."""
         return [
-            tag
-            for stored in self.manifests.values()
-            for tag in stored.tags
-            if not self._is_own(tag, stored, templates, once_pinned)
+            tag for stored in self.manifests.values() for tag in stored.tags if not self._is_own(tag, stored, rules)
         ]
 
-    def _is_own(self, tag: str, stored: Stored, templates: Collection[str], once_pinned: Collection[str]) -> bool:
-        handle = tags.handle_of(stored.digest)
-        if tag in (handle, tags.joined_tag(stored.digest)):
+    def _is_own(self, tag: str, stored: StoredManifest, rules: Rules) -> bool:
+        if tag in (pruning_tag(stored.digest), formats.JOINED_TAG.format(digest=hex_of(stored.digest))):
             return True
-        subject = _subject_by_tag(tag, stored, self.listing)
-        if subject and tags.is_baseline(tag):  # its image is in production, and losing it costs one run of a check
-            return True
-        if subject:
+        if subject := _subject_by_tag(tag, stored, self.listing):
+            if formats.BASELINE_TAG.parse(tag):  # its image is in production, and losing it costs one run of a check
+                return True
             # One whose image is elsewhere has no age, and may be the first write of a promotion.
-            return handle in stored.tags or subject in self._keys
+            return pruning_tag(stored.digest) in stored.tags or subject in self._short_digests
         builds = [self.builds[digest] for digest in (stored.digest, *stored.children) if digest in self.builds]
-        if not tags.fits_any(tag, templates):
-            return any(tags.is_of_build(tag, build) for build in builds)
+        if not fits_any(tag, rules.templates):
+            return any(build.is_pushed_as(tag) for build in builds)
         if builds and stored.is_joined:
             return True
         # An image that was built elsewhere, and that pinbot promoted.
-        was_pinned = tag in once_pinned or stored.digest in once_pinned
+        was_pinned = tag in rules.once_pinned or stored.digest in rules.once_pinned
         return was_pinned and summary_tag(stored.digest) in self.tags
-
-    @once_property
-    def _keys(self) -> set[str]:
-        return set(map(tags.key_of, self.manifests))
 
 
 def bundles_in(listing: Listing) -> list[Bundle]:
+    """Return a repository's bundles, leaving out those with no tag."""
     holders = _holders(listing)
-    neighbours: dict[str, set[str]] = defaultdict(set)
+    groups = {digest: {digest} for digest in sorted(holders)}
     for digest, above in holders.items():
-        for holder in above:
-            neighbours[digest].add(holder)
-            neighbours[holder].add(digest)
-
-    bundles = []
-    seen: set[str] = set()
-    for first in sorted(listing.manifests):
-        members = sorted(_connected(first, neighbours, seen))
-        manifests = {digest: listing.manifests[digest] for digest in members}
-        if any(stored.tags for stored in manifests.values()):
-            bundles.append(Bundle(listing, manifests, {digest: holders[digest] for digest in members}))
-    return bundles
-
-
-def _connected(first: str, neighbours: dict[str, set[str]], seen: set[str]) -> Iterator[str]:
-    pending = [first]
-    while pending:
-        digest = pending.pop()
-        if digest not in seen:
-            seen.add(digest)
-            pending += neighbours[digest]
-            yield digest
+        joined = groups[digest].union(*(groups[holder] for holder in above))
+        groups |= dict.fromkeys(joined, joined)
+    bundles = [Bundle(listing, sorted(group), holders) for digest, group in groups.items() if digest == min(group)]
+    return [bundle for bundle in bundles if bundle.tags]
 
 
 def _holders(listing: Listing) -> dict[str, set[str]]:
-    by_key = {tags.key_of(digest): digest for digest in listing.manifests}
+    """Return, for each manifest, the indexes that list it and the manifests that it is attached to."""
+    digests = {short_digest(digest): digest for digest in listing.manifests}
     holders: dict[str, set[str]] = {digest: set() for digest in listing.manifests}
     for digest, stored in listing.manifests.items():
         for child in holders.keys() & stored.children:
             holders[child].add(digest)
-        holders[digest] |= {by_key[key] for key in _subjects(stored, listing) if key in by_key}
+        holders[digest] |= {digests[subject] for subject in _subjects(stored, listing) if subject in digests}
     return holders
 
 
-def _subjects(stored: Stored, listing: Listing) -> set[str]:
+def _subjects(stored: StoredManifest, listing: Listing) -> set[str]:
+    """Return the short digests of what a manifest is attached to, by its tags or by its `subject`."""
     by_tag = {_subject_by_tag(tag, stored, listing) for tag in stored.tags}
-    return (by_tag | {tags.key_of(stored.subject)}) - {""}
+    return (by_tag | {short_digest(stored.subject)}) - {""}
 
 
-def _subject_by_tag(tag: str, stored: Stored, listing: Listing) -> str:
-    """People also tag an image with its own digest, to keep it. That is no attachment."""
+def _subject_by_tag(tag: str, stored: StoredManifest, listing: Listing) -> str:
+    """Return the short digest that a tag attaches its manifest to, or an empty string."""
     if stored.children:
-        key = tags.lists_referrers_of(tag)
+        subject = digest_in(tag, formats.REFERRERS_TAG)
         listed = [listing.manifests[child] for child in stored.children if child in listing.manifests]
-        if any(tags.key_of(referrer.subject) != key for referrer in listed):
+        if any(short_digest(referrer.subject) != subject for referrer in listed):
             return ""
     else:
-        key = "" if stored.build else tags.attached_to(tag)
-    return "" if key == tags.key_of(stored.digest) else key
+        subject = "" if stored.build else digest_in(tag, *DOCUMENT_TAGS, formats.COSIGN_TAG)
+    # People also tag an image with its own digest, to keep it. That is no attachment.
+    return "" if subject == short_digest(stored.digest) else subject

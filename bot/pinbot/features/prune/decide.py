@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterable, Sequence
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
+from pinbot.core.formats import BASELINE_TAG, FAILURE_TAG
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import STAMP
 from pinbot.features.prune import rules as why
-from pinbot.features.prune import tags
 from pinbot.features.prune.bundles import Bundle, bundles_in
-from pinbot.features.prune.listing import Listing
+from pinbot.features.prune.listing import Listing, short_digest
 from pinbot.features.prune.rules import BaseTip, Hold, Rules
 
 
@@ -23,12 +23,12 @@ class Decision(NamedTuple):
 
 
 def decide(listings: Sequence[Listing], rules: Rules, prunable: Collection[Repository]) -> Decision:
-    """The other repositories are only read, for what their images need."""
+    """Return what stays and what goes in the `prunable` repositories. The others count for what their images need."""
     judge = _Judge([bundle for listing in listings for bundle in bundles_in(listing)], rules)
     judge.spare_pins()
     judge.spare_children_to_go_back_to()
     judge.spare_baselines()
-    judge.spare_others()
+    judge.spare_foreign()
     judge.spare_work_in_progress()
     judge.spare_last_tags()
     judge.spare_unselected(prunable)  # only now, so that a selection can only narrow the list
@@ -59,7 +59,7 @@ class _Judge:
                 self._spare([bundle], self._rules.mentions[word])
 
     def spare_children_to_go_back_to(self) -> None:
-        """A parent's rollback takes each child to its last pin on the parent's old image, and so on down."""
+        """Spare each child's last pin on a spared parent, and so on down: the parent's rollback would take it."""
         children: dict[str, list[Bundle]] = defaultdict(list)
         for bundle in self._bundles:
             is_undone = bundle in self.spared and self.spared[bundle].reason == why.ROLLED_BACK
@@ -74,12 +74,12 @@ class _Judge:
             self._spare(latest.values(), Hold(why.CHILD))
 
     def spare_baselines(self) -> None:
-        """What a pinned image gave in a check is kept in staging, even where the image is not."""
-        pinned = {tags.key_of(digest) for bundle in self.spared for digest in bundle.manifests}
-        baselines = [bundle for bundle in self._bundles if all(map(tags.is_baseline, bundle.tags))]
+        """Spare the pinned images' check results, which are in staging even where the image is not."""
+        pinned = {short_digest(digest) for bundle in self.spared for digest in bundle.manifests}
+        baselines = [bundle for bundle in self._bundles if all(map(BASELINE_TAG.parse, bundle.tags))]
         self._spare([bundle for bundle in baselines if bundle.subjects & pinned], Hold(why.BASELINE))
 
-    def spare_others(self) -> None:
+    def spare_foreign(self) -> None:
         for bundle in self._bundles:
             if hold := self._not_ours(bundle):
                 self._spare([bundle], hold)
@@ -91,8 +91,13 @@ class _Judge:
                 self._spare([bundle], Hold(why.NOT_SELECTED))
 
     def spare_work_in_progress(self) -> None:
-        """A running bump may promote any of these, so their copies in production stay too."""
-        active = {bundle: hold for bundle in self._bundles if (hold := self._activity(bundle))}
+        """Spare what is young, a live cache or reusable, with its copies in production: a bump may be promoting it."""
+        active = {}
+        for bundle in self._bundles:
+            if bundle.time >= self._rules.since:
+                active[bundle] = Hold(why.YOUNG)
+            elif any(map(self._rules.is_live_cache, bundle.tags)):
+                active[bundle] = Hold(why.CACHE)
         for tip in self._rules.base_tips:
             for bundle in self._reusable(tip):
                 active.setdefault(bundle, Hold(why.REUSABLE))
@@ -104,10 +109,11 @@ class _Judge:
         for bundle, hold in active.items():
             self._spare([bundle], hold)
             for digest in bundle.manifests:
-                copies = [*self._having[digest], *attached[tags.key_of(digest)]]
+                copies = [*self._having[digest], *attached[short_digest(digest)]]
                 self._spare([copy for copy in copies if copy.listing.is_production], hold)
 
     def spare_last_tags(self) -> None:
+        """Spare the newest bundle of a repository that would be emptied, where the registry does not allow that."""
         kept = {bundle.repository for bundle in self.spared}
         newest = {bundle.repository: bundle for bundle in self._bundles if bundle.listing.must_keep_a_tag}
         self._spare([bundle for name, bundle in newest.items() if name not in kept], Hold(why.LAST_TAG))
@@ -121,7 +127,7 @@ class _Judge:
             self._spare(parents, Hold(why.PARENT, ", ".join(child.names)))
 
     def children_first(self) -> list[Bundle]:
-        """The rest, so that none that is still there after a kill has lost its parent."""
+        """Return the bundles that go, children first, so that a kill leaves none without its parent."""
         children: dict[Bundle, list[Bundle]] = {bundle: [] for bundle in self._bundles if bundle not in self.spared}
         for child in children:
             for digest in child.built_on - child.manifests.keys():
@@ -134,45 +140,38 @@ class _Judge:
             self.spared.setdefault(bundle, hold)
 
     def _pinned(self, pin: Reference) -> list[Bundle]:
-        """If the pin's own repository lacks it, or is a mirror that was not listed, other copies stay."""
+        """Return a pin's bundles, and other copies too if its own repository lacks it or is an unlisted mirror."""
         tagged, by_digest = (self._at_home.get((pin.repository, version)) for version in (pin.tag, pin.digest))
         at_home, meant = list(filter(None, (tagged, by_digest))), by_digest if pin.digest else tagged
         return at_home if meant and meant.is_whole else at_home + self._best_copies(pin.version)
 
     def _not_ours(self, bundle: Bundle) -> Hold | None:
-        """An image belongs to those who promoted it. Its label says only where it was built, as in a fork's clone."""
+        """Return why a bundle is not this project's, if so. Who promoted it counts before where it was built."""
         rules = self._rules
         promoters = {stored.promoter for stored in bundle.manifests.values()} - {""}
         if promoters - {rules.promoter}:
             return Hold(why.OTHER_PROMOTER)
-        if all(map(tags.is_failure, bundle.tags)):  # a running bump may have just written it
+        if all(map(FAILURE_TAG.parse, bundle.tags)):  # a running bump may have just written it
             return Hold(why.FAILURE)
         is_ours = bool(promoters) or bundle.is_remnant
-        if hold := rules.against(bundle.builds.values(), is_ours=is_ours):
+        if hold := rules.why_not_ours(bundle.builds.values(), is_ours=is_ours):
             return hold
-        if foreign := bundle.foreign_tags(rules.templates, rules.once_pinned):
+        if foreign := bundle.foreign_tags(rules):
             return Hold(why.FOREIGN, foreign[0])
         if bundle.listing.is_production and not is_ours and not bundle.is_among(rules.once_pinned):
             return Hold(why.UNKNOWN_PROMOTER)
         return None
 
     def _best_copies(self, version: str) -> list[Bundle]:
-        """Staging's copy of what production holds can go. Several images may have one tag, but not one digest."""
+        """Return production's whole copies of a digest, or else all copies. A tag may name several images: all."""
         copies = self._having[version]
         held = [bundle for bundle in copies if bundle.listing.is_production and bundle.is_whole]
         return held if held and ":" in version else copies
 
-    def _activity(self, bundle: Bundle) -> Hold | None:
-        if bundle.time >= self._rules.since:
-            return Hold(why.YOUNG)
-        if any(map(self._rules.is_live_cache, bundle.tags)):
-            return Hold(why.CACHE)
-        return None
-
     def _reusable(self, tip: BaseTip) -> list[Bundle]:
-        """After a revert or a rollback, a bump finds a build that may be years old, and stamps it only later.
+        """Return the builds that a bump at this tip would reuse: after a revert or a rollback, they may be years old.
 
-        It is the latest with the tip's own inputs, or the latest of those on the parents that the bump will use.
+        Each is the latest with the tip's own inputs, or the latest of those on the parents that the bump will use.
         """
         builds = {digest: bundle.builds[digest] for digest in tip.builds for bundle in self._having[digest]}
         oldest_first = sorted(builds.items(), key=lambda pair: (pair[1].time, pair[0]))
@@ -189,17 +188,17 @@ class _Judge:
 
 
 def _freed(doomed: list[Bundle], spared: Iterable[Bundle]) -> dict[Bundle, int]:
-    """A registry stores a layer once. It counts for the last bundle to let go of it, if none keeps it."""
-    counted = {(bundle.repository.repository.host, digest) for bundle in spared for digest in _sizes(bundle)}
+    """Return the bytes that each bundle frees. A shared layer counts for the last to go, if none keeps it."""
+    counted = {blob for bundle in spared for blob in _blob_sizes(bundle)}
     freed = dict.fromkeys(doomed, 0)
     for bundle in reversed(doomed):
-        host = bundle.repository.repository.host
-        for digest, size in _sizes(bundle).items():
-            if (host, digest) not in counted:
-                counted.add((host, digest))
-                freed[bundle] += size
+        sizes = _blob_sizes(bundle)
+        freed[bundle] = sum(size for blob, size in sizes.items() if blob not in counted)
+        counted.update(sizes)
     return freed
 
 
-def _sizes(bundle: Bundle) -> dict[str, int]:
-    return {digest: size for stored in bundle.manifests.values() for digest, size in stored.sizes.items()}
+def _blob_sizes(bundle: Bundle) -> dict[tuple[str, str], int]:
+    """Return the size of each blob, by host and digest: a registry stores it once for all its repositories."""
+    host = bundle.repository.repository.host
+    return {(host, digest): size for stored in bundle.manifests.values() for digest, size in stored.sizes.items()}

@@ -1,99 +1,148 @@
-"""Deletes from staging and production, a bundle at a time."""
+"""Lists a registry's repository, and deletes from it."""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from functools import partial
 
+from pinbot.core.formats import PRUNING_TAG
+from pinbot.core.oci.manifest import Manifest, PlatformImage, parse_config, platform_of
 from pinbot.core.oci.reference import Reference
+from pinbot.core.provenance import Provenance
+from pinbot.core.validation.evidence import Summary, project_id
 from pinbot.features.prune.bundles import Bundle
-from pinbot.features.prune.decide import Decision
-from pinbot.features.prune.outcome import DELETED, LISTED, SPARED, JudgedImage, Pruned, attempt
-from pinbot.features.prune.survey import Surveyor
-from pinbot.features.prune.tags import handle_of
+from pinbot.features.prune.listing import (
+    BUILD_TAGS,
+    DOCUMENT_TAGS,
+    SUMMARY_TAGS,
+    Listing,
+    StoredBuild,
+    StoredManifest,
+    digest_in,
+    pruning_tag,
+)
 from pinbot.services.registry.client import Registry
-from pinbot.services.registry.deleting import Deleter, deleter_for
+from pinbot.services.registry.deleting import Deleter, must_keep_a_tag
 from pinbot.services.registry.deleting.docker_hub import LeftUntagged
-from pinbot.util.parallel import Once, parallel_map
+from pinbot.services.registry.documents import read_document
+from pinbot.services.registry.host import Denied
+from pinbot.util.parallel import parallel_map
 
-_HANDLES_AT_ONCE = 8
-
-
-def prune_registry(surveyor: Surveyor, outcome: Pruned, *, delete: bool) -> None:
-    survey = surveyor.survey()
-    if not delete:
-        outcome.entries += [_entry(bundle, LISTED, freed) for bundle, freed in survey.decision.doomed.items()]
-        outcome.entries += _spared(survey.decision)
-        return
-
-    registry = surveyor.project.registry
-    deleters: Once[Deleter] = Once()
-
-    def deleter(repository: Reference) -> Deleter:
-        return deleters.get(repository, partial(_connect, registry, repository))
-
-    parallel_map(deleter, {bundle.repository for bundle in survey.decision.doomed})
-    tried: set[tuple[Reference, str]] = set()
-    pending = list(survey.decision.doomed)
-    while pending:
-        if not surveyor.still_holds(survey, pending[0]):
-            survey = surveyor.survey()
-            pending = [bundle for bundle in survey.decision.doomed if tried.isdisjoint(_parts(bundle))]
-            if not pending:
-                break
-        bundle = pending.pop(0)
-        tried |= _parts(bundle)
-        remove = partial(_delete, registry, deleter(bundle.repository), bundle)
-        outcome.entries.append(attempt(remove, _entry(bundle, DELETED, survey.decision.doomed[bundle])))
-    outcome.entries += _spared(survey.decision)
+_JOBS = 16
+_WRITES_AT_ONCE = 8
+_BUILD_PREFIXES = tuple(shape.prefix for shape in BUILD_TAGS)
+_IMAGE_CONFIGS = ("application/vnd.oci.image.config.v1+json", "application/vnd.docker.container.image.v1+json")
 
 
-def _connect(registry: Registry, repository: Reference) -> Deleter:
-    deleter = deleter_for(registry, repository)
-    deleter.require_access()
-    return deleter
+def read_tags(registry: Registry, repository: Reference, pins: Iterable[Reference]) -> set[str]:
+    """Return a repository's tags. Some registries deny one that does not exist yet, but one that a pin names does."""
+    try:
+        return set(registry.tags(repository))
+    except Denied:
+        if any(pin.repository == repository.repository for pin in pins):
+            raise
+        registry.require_push(repository)
+        return set()
 
 
-def _delete(registry: Registry, deleter: Deleter, bundle: Bundle) -> None:
-    """The parts get tags first. A registry lists only tags, so after a kill nothing else would lead to them."""
+def read_listing(
+    registry: Registry, repository: Reference, tags: Collection[str], pinned: Collection[str], *, is_production: bool
+) -> Listing:
+    """Return every manifest that these tags and pinned digests lead to, through indexes and referrers.
 
-    def give_handle(digest: str) -> None:
-        manifest = registry.manifest(bundle.repository.at(digest))
-        if manifest:
-            registry.put_manifest(bundle.repository.tagged(handle_of(digest)), manifest)
+    A pinned digest may have no tag, and yet share a platform with an image that has.
+    """
+    if not any(tag.startswith(_BUILD_PREFIXES) or digest_in(tag, *DOCUMENT_TAGS, PRUNING_TAG) for tag in tags):
+        return Listing(repository, is_production, {})  # it holds nothing that could be deleted
+    tags = sorted(tags)
+    digests = parallel_map(lambda tag: registry.digest(repository.tagged(tag)), tags, _JOBS)
+    tags_of: dict[str, list[str]] = defaultdict(list)
+    for tag, digest in zip(tags, digests, strict=True):
+        if digest:
+            tags_of[digest].append(tag)
 
-    parts = [stored.digest for stored in bundle.without_handles()]
-    parallel_map(give_handle, parts, _HANDLES_AT_ONCE)
+    level = [*sorted(tags_of), *sorted(set(pinned) - tags_of.keys())]
+    has_referrers = bool(level) and registry.referrers(repository.at(level[0])) is not None
+    manifests: dict[str, StoredManifest] = {}
+    seen = set(level)
+    while level:
+        found = list(filter(None, parallel_map(partial(_read, registry, repository, tags_of), level, _JOBS)))
+        manifests |= {stored.digest: stored for stored in found}
+        below = {child for stored in found for child in stored.children}
+        if has_referrers:
+            lists = parallel_map(partial(_referrers, registry, repository), found, _JOBS)
+            below |= {digest for referrers in lists for digest in referrers}
+        level = sorted(below - seen)
+        seen |= below
+    return Listing(repository, is_production, manifests, must_keep_a_tag(repository))
+
+
+def _read(
+    registry: Registry, repository: Reference, tags_of: dict[str, list[str]], digest: str
+) -> StoredManifest | None:
+    manifest = registry.manifest(repository.at(digest))
+    if not manifest:
+        return None
+    tags = tuple(tags_of.get(digest, ()))
+    subject = manifest.body.get("subject")
+    is_summary = any(digest_in(tag, *SUMMARY_TAGS) for tag in tags)
+    return StoredManifest(
+        digest=digest,
+        tags=tags,
+        children=tuple(entry["digest"] for entry in manifest.children),
+        subject=str(subject.get("digest", "")) if isinstance(subject, dict) else "",
+        sizes={blob["digest"]: blob["size"] for blob in (manifest.descriptor, *manifest.blobs)},
+        build=_read_build(registry, repository, manifest),
+        is_joined=manifest.is_index
+        and manifest.raw == Manifest.of(manifest.media_type, manifests=manifest.children).raw,
+        promoter=_promoter(registry, repository.at(digest)) if is_summary else "",
+    )
+
+
+def _promoter(registry: Registry, reference: Reference) -> str:
+    """Return the id of the project that wrote a summary, if it tells. An older one has only its run's address."""
+    summary = read_document(registry, reference, Summary)
+    if not summary:
+        return ""
+    repository, is_on_actions, _ = Provenance.from_json(summary.provenance).run.partition("/actions/runs/")
+    return str(summary.promoter) or (project_id(repository) if is_on_actions else "")
+
+
+def _read_build(registry: Registry, repository: Reference, manifest: Manifest) -> StoredBuild | None:
+    if manifest.is_index or manifest.blobs[0].get("mediaType") not in _IMAGE_CONFIGS:
+        return None
+    try:
+        config = parse_config(registry.blob(repository, manifest.blobs[0]["digest"]) or b"")
+    except ValueError:
+        return None
+    return StoredBuild.from_labels(PlatformImage(manifest, config).labels, platform_of(config))
+
+
+def _referrers(registry: Registry, repository: Reference, stored: StoredManifest) -> list[str]:
+    if any(digest_in(tag, *DOCUMENT_TAGS) for tag in stored.tags):
+        return []
+    return [entry["digest"] for entry in registry.referrers(repository.at(stored.digest)) or ()]
+
+
+def delete_bundle(registry: Registry, deleter: Deleter, bundle: Bundle) -> None:
+    """Delete a bundle. Its parts get tags first: a registry lists only tags, so a kill would strand them."""
+
+    def tag_part(digest: str) -> None:
+        if manifest := registry.manifest(bundle.repository.at(digest)):
+            registry.put_manifest(bundle.repository.tagged(pruning_tag(digest)), manifest)
+
+    parts = bundle.parts_to_tag()
+    parallel_map(tag_part, parts, _WRITES_AT_ONCE)
     left = []
-    for stored in bundle.in_order():
-        handle = handle_of(stored.digest)
-        tags = [tag for tag in stored.tags if tag != handle]
-        if handle in stored.tags or stored.digest in parts:
-            tags.append(handle)  # last, since it vouches for the others
+    for stored in bundle.deletion_order():
+        marker = pruning_tag(stored.digest)
+        tags = [tag for tag in stored.tags if tag != marker]
+        if marker in stored.tags or stored.digest in parts:
+            tags.append(marker)  # last, since it vouches for the others
         try:
             deleter.delete(stored.digest, tags)
         except LeftUntagged as error:
             left.append(error)
     if left:
         raise left[0]
-
-
-def _parts(bundle: Bundle) -> set[tuple[Reference, str]]:
-    return {(bundle.repository, digest) for digest in bundle.manifests}
-
-
-def _spared(decision: Decision) -> list[JudgedImage]:
-    return [_entry(bundle, SPARED, 0).spared(hold) for bundle, hold in decision.spared.items()]
-
-
-def _entry(bundle: Bundle, state: str, freed: int) -> JudgedImage:
-    return JudgedImage(
-        name=", ".join(bundle.names),
-        store="production" if bundle.listing.is_production else "staging",
-        repository=bundle.repository.name,
-        label=bundle.label,
-        tags=bundle.tags,
-        digests=[stored.digest for stored in bundle.in_order()],
-        created=bundle.time,
-        state=state,
-        bytes=freed,
-    )

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pinbot.core.formats import CACHE_TAG
+from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.reference import Reference
-from pinbot.features.prune import tags
 from pinbot.features.prune.listing import StoredBuild
 from pinbot.util.parallel import once_property
 
@@ -34,13 +35,17 @@ PARENT = "another image is built on it"
 
 
 class Hold(NamedTuple):
+    """Why an image is spared."""
+
     reason: str
     where: str = ""  # such as "branch main"
 
 
 class BaseTip(NamedTuple):
+    """The latest commit of a base branch or a pull request, at which a bump may reuse builds."""
+
     pins: Collection[Reference]
-    builds: Collection[str]  # the digests of those that have its files and arguments, on whatever bases
+    builds: Collection[str]  # the digests of those that have its files and arguments, on whatever base images
 
 
 @dataclass(frozen=True)
@@ -49,16 +54,16 @@ class Rules:
     source: str  # as `StoredBuild.source` has it
     names: Collection[str]  # all the INI's images
     templates: Collection[str] = ()  # of their tags
-    pins: Mapping[Reference, Hold] = field(default_factory=dict)
-    mentions: Mapping[str, Hold] = field(default_factory=dict)  # stamps and digests, from files that do not parse
-    once_pinned: Collection[str] = ()  # the tags and digests that they ever had on a base
+    pins: dict[Reference, Hold] = field(default_factory=dict)
+    mentions: dict[str, Hold] = field(default_factory=dict)  # stamps and digests, from files that do not parse
+    once_pinned: Collection[str] = ()  # the tags and digests that they ever had on a base branch
     branches: Collection[str] = ()
-    base_tips: Sequence[BaseTip] = ()  # and those of open pull requests
+    base_tips: Sequence[BaseTip] = ()
     promoter: str = ""  # this repository's `project_id`
     unselected: Collection[str] = ()  # the images that the command line leaves out
 
-    def against(self, builds: Collection[StoredBuild], *, is_ours: bool = False) -> Hold | None:
-        """Why these are not this INI's to delete. Unless they are known to be ours, their label has to say so."""
+    def why_not_ours(self, builds: Collection[StoredBuild], *, is_ours: bool = False) -> Hold | None:
+        """Return why these builds are not this INI's to delete, if so. `is_ours` overrules their source label."""
         for build in builds:
             if build.source != self.source and not is_ours:
                 return Hold(OTHER_PROJECT, build.source)
@@ -67,13 +72,16 @@ class Rules:
         return None
 
     def is_live_cache(self, tag: str) -> bool:
-        """A branch's cache is of no more use once the branch is gone."""
-        return tags.prefix_of_cache(tag) in self._live_caches
+        """Whether the tag is the layer cache of the base branches, or of another branch that still exists."""
+        cache = CACHE_TAG.parse(tag)
+        return cache is not None and tag.removesuffix(cache["platform"]) in self._live_cache_prefixes
 
     @once_property
-    def by_version(self) -> dict[str, Hold]:
-        return {**self.mentions, **{pin.version: hold for pin, hold in reversed([*self.pins.items()])}}
+    def holds_by_version(self) -> dict[str, Hold]:
+        """The hold on each pinned or mentioned tag and digest, in whatever repository."""
+        return {**self.mentions, **{pin.version: hold for pin, hold in reversed(self.pins.items())}}
 
     @once_property
-    def _live_caches(self) -> set[str]:
-        return {tags.cache_prefix(name, branch) for name in self.names for branch in ("", *self.branches)}
+    def _live_cache_prefixes(self) -> set[str]:
+        owners = [*self.names, *([name, branch] for name in self.names for branch in self.branches)]
+        return {CACHE_TAG.format(name_hash=hash_of(owner), platform="") for owner in owners}

@@ -1,0 +1,335 @@
+"""Reads the pins that must stay from git and GitHub. What cannot be read raises, and so nothing is deleted."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from pinbot.core.bases import is_listed
+from pinbot.core.config.catalogue import sections_by_name
+from pinbot.core.config.config import Config
+from pinbot.core.config.fields import Fields
+from pinbot.core.config.settings import read_settings
+from pinbot.core.oci.reference import DIGEST, Reference
+from pinbot.core.oci.tags import STAMP
+from pinbot.core.pins.history import Stretch, Timeline, is_same, previous, undone
+from pinbot.core.pins.ini import Ini, Section
+from pinbot.core.pins.values import Pins
+from pinbot.core.validation.evidence import project_id
+from pinbot.errors import Place, ServiceError, UsageError
+from pinbot.features.prune import rules as why
+from pinbot.features.prune.rules import Hold, Rules
+from pinbot.project.bases import Bases
+from pinbot.project.location import USUAL_PATHS
+from pinbot.project.pin_files import walk
+from pinbot.report import progress
+from pinbot.services.git import tips
+from pinbot.services.git.remote import Remote
+from pinbot.services.git.repository import Git
+from pinbot.util.parallel import Once, once_property, parallel_map
+
+if TYPE_CHECKING:
+    from pinbot.services.github.client import GitHub
+    from pinbot.services.github.replies import Pull
+
+_ENDING = ".ini"
+_BRANCH = "refs/heads/"
+_SIGNS_OF_PINS = r"\[ *(pinbot *\]|image )|[0-9]{8}-[0-9]{6}-[0-9a-f]{7}|@sha256:"
+_OWN_SECTION = re.compile(r"^\W{0,8}\[ *(pinbot *\]|image )", re.IGNORECASE | re.MULTILINE)
+_VERSION = re.compile(f"{DIGEST}|{STAMP}")
+_FILES_AT_ONCE = 25
+_GIT_JOBS = 4
+
+
+class _Tip(NamedTuple):
+    commit: str
+    hold: Hold
+    can_be_mended: bool
+
+
+class PinFile(NamedTuple):
+    """What one version of any INI pins."""
+
+    pins: Collection[Reference] = ()
+    bases: Sequence[str] = ()
+    keep: float = 0  # 0 for a file with none of pinbot's sections
+    error: UsageError | None = None  # why it does not parse
+    mentions: Collection[str] = ()  # then its stamps and digests: all else that a pin could name is spared anyway
+    has_own_sections: bool = False
+
+
+class PinReader:
+    """Reads the pins of every branch, tag, pull request and work tree. Asked again, it reads only new commits."""
+
+    def __init__(self, git: Git, remote: Remote, github: GitHub | None, bases: Bases, config: Config, ini: str) -> None:
+        """`ini` is the path of `config` in the repository."""
+        self._git = git
+        self._remote = remote
+        self._github = github
+        self._bases = bases
+        self._config = config
+        self._ini = ini
+        self._start = time.time()
+        self._histories = PinHistories(git)
+        self._paths: set[str] = set()  # at which a file is surely pinbot's
+        self._searched: set[str] = set()
+        self._parsed: dict[str, PinFile] = {}  # most commits share their INIs
+        self._files: Once[dict[str, str]] = Once()
+        self._versions: Once[list[tips.FileVersion]] = Once()
+        self._values: Once[list[list[Reference | None]]] = Once()
+        self._seen_pulls: dict[int, Pull] = {}
+        self._warned: set[str] = set()
+
+    def read_refs(self) -> dict[str, str]:
+        """Return the remote's branches and tags as they are now, or with no remote this clone's."""
+        if self._remote.name:
+            return self._remote.refs()
+        if self._git.text("remote"):
+            raise UsageError("it is not clear which remote is the project's", "name that one 'origin'")
+        return tips.local_refs(self._git)
+
+    def read(self, refs: Mapping[str, str]) -> Rules:
+        """Return what git and GitHub say must stay, given the remote's refs."""
+        branches = _branches(refs)
+        local_refs, work_trees = tips.local_refs(self._git), tips.work_trees(self._git)
+        heads = [_Tip(head, Hold(why.PINNED, f"HEAD in {root}"), False) for root, head in work_trees.items()]
+        all_tips = self._fetched([*_tips_of(refs, ""), *self._pulls(), *_tips_of(local_refs, "this clone's "), *heads])
+        self._find_paths({tip.commit for tip in all_tips}, branches.get(self._default, ""))
+        parallel_map(lambda tip: self._files_at(tip.commit), all_tips, _GIT_JOBS)
+
+        address = self._github.address if self._github else None
+        rules = Rules(
+            since=0,
+            source=f"{address.server}/{address.repository}".lower() if address else "",
+            names=set(self._config.recipes),
+            once_pinned=self._histories.first_pinned,
+            branches={*branches, *_branches(local_refs), "HEAD"},  # a pull request's CI may cache under HEAD
+            promoter=project_id(self._remote.url),
+        )
+        for tip in all_tips:
+            for path, file in self._pin_files_at(tip.commit).items():
+                self._add_file(rules, path, file, tip)
+        _add_pins(rules, self._config.pinned.values(), Hold(why.PINNED, "the work tree"))
+        for root in work_trees:
+            for path, data in tips.uncommitted_files(Git(root), _ENDING, self._paths) if root.is_dir() else ():
+                self._add_file(rules, path, _parse(data), _Tip("", Hold(why.PINNED, f"the work tree {root}"), True))
+
+        bases = self.base_branches(refs)
+        keeps = [file.keep for commit in bases.values() for file in self._pin_files_at(commit).values()]
+        rules = replace(rules, since=self._start - max([self._config.settings.keep, *keeps]))
+        for base, commit in bases.items():
+            self._add_previous(rules, base, commit)
+        self._add_recent(rules, bases)
+        return rules
+
+    def base_branches(self, refs: Mapping[str, str]) -> dict[str, str]:
+        """Return the commits of the default branch and of each branch that any INI lists. Call it after `read`."""
+        branches = _branches(refs)
+        files = [file for commit in branches.values() for file in self._pin_files_at(commit).values()]
+        listed = list({*self._config.settings.bases, *(base for file in files for base in file.bases)})
+        bases = {name: tip for name, tip in branches.items() if name == self._default or is_listed(name, listed)}
+        if not bases:
+            help = "push it, or set 'base' under [pinbot]"
+            raise UsageError(f"there is no base branch such as '{self._default}'", help)
+        return bases
+
+    def proposals(self, refs: Mapping[str, str]) -> list[tuple[str, str]]:
+        """Return the commit of each pull request that `read` has seen, with that of its base branch."""
+        branches = _branches(refs)
+        if not self._github:  # then any branch may have a merge request
+            return [(commit, branches.get(self._default, "")) for commit in branches.values()]
+        return [(pull.head, branches.get(pull.base, "")) for pull in self._seen_pulls.values()]
+
+    def inis_at(self, commit: str) -> list[str]:
+        """Return the INI's path in a commit or, where it has been moved, that of each file that it may have become."""
+        files = self._pin_files_at(commit)
+        moved = [path for path, file in files.items() if file.keep and path in self._paths]
+        return [self._ini] if self._ini in files else moved
+
+    def _pulls(self) -> list[_Tip]:
+        """Return every pull request that this run has seen open: one that closes between two pages hides another."""
+        for pull in self._github.open_pulls() if self._github else []:
+            self._seen_pulls[pull.number] = pull
+        return [_Tip(pull.head, Hold(why.PROPOSED, f"pull request {n}"), True) for n, pull in self._seen_pulls.items()]
+
+    def _find_paths(self, commits: Collection[str], default: str) -> None:
+        """Add the names that the INI has had or been given, and those of the default branch's other pin files.
+
+        git does not see a rename in a file that was copied first, or much changed. So where a commit has deleted
+        one of these files, its other files are searched for pins.
+        """
+        if not self._paths:
+            self._paths = {self._ini, *USUAL_PATHS}
+            self._paths.update(path for _, path in tips.lineage(self._git, self._git.head.id, self._ini))
+        pending = {default} - {""}
+        while True:
+            deleted = [version for version in self._versions_before(commits) if version.is_deleted]
+            pending |= {version.commit for version in deleted if version.path in self._paths}
+            if pending <= self._searched:
+                return
+            for commit in pending - self._searched:
+                found = tips.files_matching(self._git, commit, _SIGNS_OF_PINS)
+                files = zip(found, self._read_files(found), strict=True)
+                self._paths |= {name.partition(":")[2] for name, file in files if file.pins or file.keep}
+            self._searched |= pending
+
+    def _fetched(self, all_tips: list[_Tip]) -> list[_Tip]:
+        """Fetch the whole history of the tips, and return them without the git tags that name a file."""
+        self._remote.unshallow()
+        if self._git.is_shallow():
+            raise ServiceError("this clone lacks a part of the history, and cannot fetch it", "run in a whole clone")
+        ids = {tip.commit for tip in all_tips}
+        self._remote.fetch(*(id for id, kind in tips.kinds_of(self._git, ids).items() if kind == "missing"))
+        kinds = tips.kinds_of(self._git, ids)
+        return [tip for tip in all_tips if kinds[tip.commit] != "blob"]
+
+    def _add_file(self, rules: Rules, path: str, file: PinFile, tip: _Tip) -> None:
+        """Spare what a file pins. One of pinbot's that does not parse is an error, where a person can mend it."""
+        _add_pins(rules, file.pins, tip.hold)
+        for word in file.mentions:
+            rules.mentions.setdefault(word, Hold(why.MENTIONED, f"{path} of {tip.hold.where}"))
+        if not file.error or not (file.has_own_sections or path in self._paths):
+            return
+        place = Place(path, file.error.place.line if file.error.place else 0)
+        problem = f"{place} of {tip.hold.where} cannot be read: {file.error.message}"
+        if tip.can_be_mended:
+            raise UsageError(problem, "mend it there, or delete the branch or close the pull request")
+        if problem not in self._warned:
+            self._warned.add(problem)
+            progress.warn(f"{problem}; each stamp and digest in it is spared")
+
+    def _add_previous(self, rules: Rules, base: str, commit: str) -> None:
+        """Spare each pin's last value on a base branch, the one that a rollback would take, and those rolled back."""
+        for path, file in self._pin_files_at(commit).items():
+            if not file.pins and path not in self._paths:
+                continue
+            for values in self._values.get((commit, path), partial(self._histories.values, commit, path)):
+                pins = [value for value in values if value]
+                today = values[-1]
+                left = next((pin for pin in reversed(pins) if not today or not is_same(pin, today)), None)
+                _add_pins(rules, filter(None, (left, previous(values))), Hold(why.PREVIOUS, f"branch {base}"))
+                # After a squash, only the image tells a bump which inputs were rolled back.
+                _add_pins(rules, undone(values), Hold(why.ROLLED_BACK, f"branch {base}"))
+
+    def _add_recent(self, rules: Rules, base_branches: Mapping[str, str]) -> None:
+        """Spare all that the base branches have pinned within `keep`."""
+        bases = {commit: base for base, commit in base_branches.items()}
+        versions = [version for version in self._versions_before(bases) if version.time >= rules.since]
+        files = self._read_files([version.blob for version in versions])
+        for version, file in zip(versions, files, strict=True):
+            hold = Hold(why.RECENT, f"branch {bases[version.tip]} near {version.commit[:9]}")
+            self._add_file(rules, version.path, file, _Tip(version.commit, hold, can_be_mended=False))
+
+    def _versions_before(self, commits: Collection[str]) -> list[tips.FileVersion]:
+        read = partial(tips.versions_before, self._git, commits, _ENDING, self._paths)
+        return self._versions.get((frozenset(commits), len(self._paths)), read)
+
+    def _pin_files_at(self, commit: str) -> dict[str, PinFile]:
+        files = self._files_at(commit)
+        return dict(zip(files, self._read_files(list(files.values())), strict=True))
+
+    def _read_files(self, names: Sequence[str]) -> list[PinFile]:
+        """Return the pins of files that are named by a blob's id, or as `COMMIT:PATH`."""
+        new = [name for name in dict.fromkeys(names) if name not in self._parsed]
+        for start in range(0, len(new), _FILES_AT_ONCE):
+            batch = new[start : start + _FILES_AT_ONCE]
+            for name, data in zip(batch, self._git.read_all(batch), strict=True):
+                if data is None and ":" not in name:
+                    raise ServiceError(f"this clone lacks the file {name}", "see 'git fsck', or clone again")
+                self._parsed[name] = _parse(data or b"")
+        return [self._parsed[name] for name in names]
+
+    def _files_at(self, commit: str) -> dict[str, str]:
+        read = partial(tips.files_at, self._git, commit, _ENDING, self._paths)
+        return self._files.get((commit, len(self._paths)), read)
+
+    @once_property
+    def _default(self) -> str:
+        return self._remote.branches()[0] if self._remote.name else self._bases.default
+
+
+def _add_pins(rules: Rules, pins: Iterable[Reference], hold: Hold) -> None:
+    for pin in pins:
+        rules.pins.setdefault(pin, hold)
+
+
+def _branches(refs: Mapping[str, str]) -> dict[str, str]:
+    return {ref.removeprefix(_BRANCH): commit for ref, commit in refs.items() if ref.startswith(_BRANCH)}
+
+
+def _tips_of(refs: Mapping[str, str], whose: str) -> list[_Tip]:
+    found = []
+    for ref, commit in refs.items():
+        is_branch = ref.startswith(_BRANCH)
+        where = f"{whose}{'branch' if is_branch else 'tag'} {ref.split('/', 2)[2]}"
+        found.append(_Tip(commit, Hold(why.PINNED, where), can_be_mended=is_branch))
+    return found
+
+
+def _parse(data: bytes) -> PinFile:
+    text = data.decode(errors="replace").replace("\0", "")  # which leaves the ASCII of UTF-16
+    is_own = bool(_OWN_SECTION.search(text))
+    try:
+        ini = Ini(data, "")
+        keep = read_settings(_one_setting(ini, "keep")).keep if is_own else 0
+        return PinFile(list(Pins(ini).references().values()), _one_setting(ini, "base").words("base", r"\S+"), keep)
+    except UsageError as error:
+        return PinFile(error=error, mentions={found[0] for found in _VERSION.finditer(text)}, has_own_sections=is_own)
+
+
+def _one_setting(ini: Ini, key: str) -> Fields:
+    """Return `[pinbot]` with only this key: another release of pinbot may have written the others."""
+    section = sections_by_name(ini, "pinbot").get("pinbot") or Section("pinbot", "pinbot", "pinbot", Place(""), 0, {})
+    entries = {key: section.entries[key]} if key in section.entries else {}
+    return Fields(section._replace(entries=entries), [key], os.environ)
+
+
+class PinHistories:
+    """The past values of the pins on each base branch. History that branches share is read once."""
+
+    def __init__(self, git: Git) -> None:
+        self.first_pinned: dict[str, int] = {}  # each tag and digest, to the earliest version that has it
+        self._git = git
+        self._read: dict[tuple[str, str], tuple[Timeline, int]] = {}  # by commit and path, the version there
+
+    def values(self, commit: str, path: str) -> list[list[Reference | None]]:
+        """Return each pin's values, oldest first, as far back as a rollback or a decline depends on them."""
+        changes = self._changes_since_known(commit, path)
+        known, version = self._read.get(changes[0], (Timeline(), 0)) if changes else (Timeline(), 0)
+        timeline, paths, ids = known.before(version), dict(changes), {}
+        for changed, pins in walk(self._git, paths):
+            version = len(timeline)
+            self._read[changed, paths[changed]] = timeline, version
+            timeline.add(pins)
+            ids = {name: pins.values[name].id for name in pins.names}
+            for name in pins.names:
+                with contextlib.suppress(UsageError):  # a typo pinned nothing
+                    for word in _versions(pins.reference(name)):
+                        self.first_pinned[word] = min(version, self.first_pinned.get(word, version))
+        return [self._far_enough(timeline.lineage(name, id)) for name, id in ids.items()]
+
+    def _changes_since_known(self, commit: str, path: str) -> list[tuple[str, str]]:
+        """Return the commits that changed the INI, from one that was read before, or else from the first."""
+        limit = 1
+        while len(changes := tips.lineage(self._git, commit, path, limit)) == limit and changes[0] not in self._read:
+            limit *= 4
+        return changes
+
+    def _far_enough(self, stretches: Iterator[Stretch]) -> list[Reference | None]:
+        """Return a pin's values, oldest first: only the last two if it has never had today's value before."""
+        found = list(islice(stretches, 2))
+        since = min((self.first_pinned.get(word, 0) for last in found[:1] for word in _versions(last.pin)), default=0)
+        if not any(stretch.pin and stretch.first < since for stretch in found[1:]):
+            found += stretches
+        return [stretch.pin for stretch in reversed(found)]
+
+
+def _versions(pin: Reference | None) -> list[str]:
+    return [word for word in (pin.tag, pin.digest) if word] if pin else []

@@ -14,7 +14,7 @@ from pinbot.core.config.recipes import PARENT
 from pinbot.core.inputs.needs import Inheritance
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import PinbotError, Refusal
-from pinbot.pipeline.plan.present import Present
+from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.project.project import Project
 from pinbot.tree.inputs import Inputs
@@ -124,13 +124,13 @@ class Batch:
         """The snapshot, and each case's item or error."""
         commit = self._repository.commit(cases, "planned")
         snapshot = Snapshot(self._project, self._project.git.find(commit, "tree"))
-        present = Present(self._project, snapshot.config)
-        staleness, items = Staleness(present, snapshot, now=0), {}
+        gatherer = Gatherer(self._project, snapshot.config)
+        staleness, items = Staleness(gatherer, snapshot, now=0), {}
         for case in cases:
             parents = snapshot.config.recipes[case.name].parents
-            settled = {name: present.settled_image(name, or_proposed=False) for name in parents}
+            settled = {name: gatherer.parent_image(name) for name in parents}
             try:
-                items[case.name] = staleness.assess(replace(present.item(case.name), settled_parents=settled), {})
+                items[case.name] = staleness.assess(replace(gatherer.undecided(case.name), settled_parents=settled), {})
             except Refusal as refusal:
                 items[case.name] = refusal
         return snapshot, items

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from pinbot.core import formats
 from pinbot.core.config.recipes import PARENT, Recipe
 from pinbot.core.inputs.dockerfile import Dockerfile
-from pinbot.core.inputs.fingerprint import PrivateInputs, changes, hash_of
+from pinbot.core.inputs.fingerprint import PrivateInputs, changes, hash_of, is_built_from, stored_settings
 from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, ContextPath, Inheritance, Needs
 from pinbot.core.inputs.settings import recipe_settings, written_settings
+from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.errors import Refusal, UsageError, suggest
 from pinbot.tree.contexts import Context, is_file, locate, submodule_holding
 from pinbot.tree.snapshot import Snapshot
@@ -39,12 +41,30 @@ class Inputs:
             platform: [base for base in needs.images if not parent_in(base)] for platform, needs in self.needs.items()
         }
 
+    @classmethod
+    def of(
+        cls, snapshot: Snapshot, recipe: Recipe, platforms: Iterable[str], inheritance: Inheritance | None = None
+    ) -> Inputs:
+        """Return a tree's inputs for these platforms, with the recipe's own arguments."""
+        return cls(snapshot, recipe, {platform: recipe.args_for(platform) for platform in platforms}, inheritance)
+
+    @classmethod
+    def like(cls, snapshot: Snapshot, recipe: Recipe, image: Image | None) -> Inputs:
+        """Return a tree's inputs for comparing with an image. Its label spares reading the base images."""
+        platforms = recipe.platforms or (sorted(image.platforms) if image else [DEFAULT_PLATFORM])
+        return cls.of(snapshot, recipe, platforms, inherited_by(image))
+
+    def match(self, image: Image) -> bool:
+        """Return whether an image was built from these inputs, on the base images of its day."""
+        return is_built_from(image, self.settings({}), self.files_hash)
+
     @property
     def stage_bases(self) -> list[BaseImage]:
         """The images that stages start from, parents too."""
         return [base for needs in self.needs.values() for base in needs.images if base.starts_stage]
 
     def parents_started_from(self, platform: str) -> set[str]:
+        """Return the names of the parents that a platform's stages start from."""
         return {parent_in(base) for base in self.needs[platform].images if base.is_from} - {""}
 
     @once_property
@@ -53,7 +73,7 @@ class Inputs:
 
     @once_property
     def private(self) -> PrivateInputs:
-        """What a label must not give away."""
+        """The settings and paths that a label must not give away."""
         written = written_settings(self._recipe, self.args)
         sources = [source for needs in self.needs.values() if needs.in_image for source in needs.in_image.sources]
         if set(sources) == {source for needs in self.needs.values() for source in needs.sources}:
@@ -90,13 +110,18 @@ class Inputs:
         files[dockerfile] = files.get(dockerfile, "") + hash_of(self._text.hex())
         return files
 
+    @once_property
+    def files_hash(self) -> str:
+        return hash_of(self.files)
+
     @property
     def uncommitted(self) -> list[str]:
+        """The paths that decide these inputs and have uncommitted changes."""
         ignore_files = [path for context in self.contexts.values() for path in context.ignore_files]
         return sorted(self.snapshot.uncommitted & {*self.files, *ignore_files, self._dockerfile_path})
 
     def settings(self, base_digests: Mapping[str, str]) -> dict[str, str]:
-        """Every input but the files and the parents."""
+        """Return every input but the files and the parents."""
         settings = recipe_settings(self._recipe, self.args)
         for image, digest in base_digests.items():
             settings[formats.BASE_KEY.format(image=image)] = digest
@@ -131,7 +156,7 @@ class Inputs:
         }
 
     def _part_that_matters(self, inheritance: Inheritance) -> Inheritance:
-        """An image that its bases add nothing to has no setting for them."""
+        """Return the part of an inheritance that changes what the build reads. Only that becomes a setting."""
         used = {base.image for base in self.stage_bases}
         triggers = {image: lines for image, lines in inheritance.triggers.items() if lines and image in used}
         overridden = frozenset(name for needs in self.needs.values() for name in needs.overridden)
@@ -171,7 +196,12 @@ class Inputs:
                 )
 
 
+def inherited_by(image: Image | None) -> Inheritance:
+    """Return what an image's base images handed down to it, as its label says."""
+    return Inheritance.from_settings(stored_settings(image.label(formats.INPUTS_LABEL)) if image else {})
+
+
 def parent_in(base: BaseImage) -> str:
-    """The name of the parent that an image stands for, if it does."""
+    """Return the name of the parent that a base image stands for, or "" if it is none."""
     use = PARENT.search(base.image)
     return use[1].lower() if use else ""

@@ -11,7 +11,7 @@ from pinbot.features.alerts import reasons
 from pinbot.features.alerts.alert import Failure
 from pinbot.features.alerts.alert_issue import AlertIssue
 from pinbot.pipeline.outcome import BUILT, PROMOTED, VALIDATED
-from pinbot.pipeline.plan.staleness import FORCED
+from pinbot.pipeline.plan.explain import FORCED
 from pinbot.pipeline.run import Run
 from pinbot.proposal.declines import Declines
 from pinbot.store.evidence_store import Unproven

@@ -2,37 +2,28 @@
 
 from __future__ import annotations
 
-from pinbot.core.oci.manifest import Image
 from pinbot.errors import PinbotError
 from pinbot.pipeline.plan.changed import Changes
-from pinbot.pipeline.plan.present import Present
+from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.project.history import History
 from pinbot.project.project import Project
 from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import parallel_map
 
 
-class _Offline(Present):
-    """With no stored inputs to read, each pin is compared with the commit that last moved it."""
-
-    def pinned(self, name: str) -> Image | None:
-        return None
-
-
 def pins_behind(project: Project, history: History, *, offline: bool) -> dict[str, list[str]]:
-    """What changed for each, uncommitted files included. A pin on hold is behind on purpose."""
+    """Return what changed for each pin that is behind, uncommitted files included. One on hold is so on purpose."""
     config, git = project.config, project.git
     names = [name for name in config.pinned if config.recipes[name].dockerfile and not config.recipes[name].hold]
     if not names or not (project.root / ".git").exists() or not git.find("HEAD"):
         return {}
     if offline and git.is_shallow():
         return {}
-    present = _Offline(project, config) if offline else Present(project, config)
-    changes = Changes(present, Snapshot(project, git.head.tree, git.uncommitted()), history)
+    changes = Changes(Gatherer(project, config), Snapshot(project, git.head.tree, git.uncommitted()), history)
 
     def reasons(name: str) -> list[str]:
         try:
-            return changes.reasons(name)
+            return changes.reasons(name, offline=offline)
         except PinbotError:  # a look-up that failed, or a missing Dockerfile, is a finding of its own
             return []
 

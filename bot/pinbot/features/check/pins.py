@@ -14,8 +14,7 @@ from pinbot.core.trailers import Move, moves_in, undoes_on_purpose
 from pinbot.core.validation.evidence import summary_tag
 from pinbot.errors import Place, Refusal, ServiceError, UsageError
 from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
-from pinbot.pipeline.plan.staleness import require_cuda_archs
-from pinbot.pipeline.plan.take import require_digest
+from pinbot.pipeline.plan.decide import require_cuda_archs, require_digest
 from pinbot.project.history import History
 from pinbot.project.project import Project
 from pinbot.services.registry.images import find_image, require_whole

@@ -12,7 +12,8 @@ from pinbot.core.plan import ImagePlan
 from pinbot.errors import Refusal, ServiceError, UsageError, suggest
 from pinbot.pipeline.build import build
 from pinbot.pipeline.bump import build_and_validate
-from pinbot.pipeline.plan.local import LocalPlanner
+from pinbot.pipeline.plan.planner import Planner
+from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.run import Destination, Run
 from pinbot.pipeline.validate.sandbox import Subject
 from pinbot.project.project import Project
@@ -91,14 +92,25 @@ def _planned(
     with Source.of_work_tree(project) as source:
         _warn_of_submodules(project, source.snapshot)
         destination = ThisMachine(project)
-        planner = LocalPlanner(project, source, destination, platforms)
-        plan = planner.plan(names)
+        buildable = _with_sources(project.config, names)
+        request = Request(buildable, changed=not names, trial=True, platforms=platforms)
+        planner = Planner(project, request, source, destination)
+        plan = planner.plan()
         warn_each(
             (name, f"the pin cannot be read, so nothing is compared with it: {cause(error, pin)}", None)
             for name, pin in project.config.pinned.items()
             if (error := project.images.unread_pins.get(str(pin)))
         )
         yield Run(project, source, destination, plan, planner.candidates), planner.left_out
+
+
+def _with_sources(config: Config, patterns: list[str]) -> list[str]:
+    """Return those of the named images that have a Dockerfile or are followed. There must be one."""
+    named = config.select(patterns)
+    if found := [name for name in named if config.recipes[name].dockerfile or config.recipes[name].follow]:
+        return found
+    which = f"{first_few(named)} has no Dockerfile" if patterns else "no image has a Dockerfile"
+    raise UsageError(f"{which} to build", "run 'pinbot init', or set 'dockerfile' under [image NAME]")
 
 
 def _buildable(project: Project) -> set[str]:

@@ -10,8 +10,8 @@ from functools import partial
 
 from pinbot.core.config.config import Config
 from pinbot.errors import Refusal, ServiceError
+from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.pipeline.plan.newest import Newest
-from pinbot.pipeline.plan.present import Present
 from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.project.project import Project
 from pinbot.tree.snapshot import Snapshot
@@ -42,8 +42,8 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
     # Pins alone need no repository.
     has_builds = any(config.recipes[name].dockerfile for name in names)
     snapshot = Snapshot(project, project.git.head.tree, project.git.uncommitted()) if has_builds else None
-    present = Present(project, config)
-    newest = Newest(present, only_names=True)
+    gatherer = Gatherer(project, config)
+    newest = Newest(gatherer, only_names=True)
     now = int(time.time())
     rebuilt: set[str] = set()  # those that a bump would build
 
@@ -61,9 +61,9 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
                 status.created = int(image.created) or None
             recipe = config.recipes[status.name]
             if snapshot and recipe.dockerfile:
-                parents = {name: present.settled_image(name, or_proposed=False) for name in recipe.parents}
-                item = replace(present.item(status.name), settled_parents=parents)
-                item = Staleness(present, snapshot, now).assess(item, {})
+                parents = {name: gatherer.parent_image(name) for name in recipe.parents}
+                item = replace(gatherer.undecided(status.name), settled_parents=parents)
+                item = Staleness(gatherer, snapshot, now).assess(item, {})
                 status.stale, status.reasons = item.moves, status.reasons or item.reasons
                 if item.moves and not recipe.hold:
                     rebuilt.add(status.name)
@@ -73,10 +73,10 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
             recipe = config.recipes[status.name]
             status.is_followed = bool(recipe.follow)
             if recipe.moving_tag and status.reference:
-                status.newer_tag = _moved_tag(present, status.name)
+                status.newer_tag = _moved_tag(gatherer, status.name)
             elif (recipe.staging or recipe.follow) and status.reference:
                 tag, status.skipped = newest.choose(status.name)
-                status.newer_tag = None if tag and recipe.follow and _is_pinned(present, status.name, tag) else tag
+                status.newer_tag = None if tag and recipe.follow and _is_pinned(gatherer, status.name, tag) else tag
 
     statuses = {
         name: Status(name, str(config.pinned.get(name) or "") or None, hold=config.recipes[name].hold or None)
@@ -109,21 +109,21 @@ def _pass_down(config: Config, statuses: dict[str, Status], rebuilt: set[str]) -
                 rebuilt.add(name)
 
 
-def _moved_tag(present: Present, name: str) -> str | None:
+def _moved_tag(gatherer: Gatherer, name: str) -> str | None:
     """The moving tag that an image follows, if that is no longer its pin."""
-    project, tag = present.project, present.config.recipes[name].moving_tag
-    pin, pinned = present.config.pinned[name], present.pinned(name)
+    project, tag = gatherer.project, gatherer.config.recipes[name].moving_tag
+    pin, pinned = gatherer.config.pinned[name], gatherer.pinned(name)
     image = project.image(pin.tagged(tag))
     if not image:
         raise Refusal(f"{pin.name} has no tag '{tag}' to follow")
     return None if pinned and project.images.digest_to_pin(pin, image) == pinned.digest else tag
 
 
-def _is_pinned(present: Present, name: str, tag: str) -> bool:
+def _is_pinned(gatherer: Gatherer, name: str, tag: str) -> bool:
     """Whether a followed tag is only another name for the digest that the pin holds."""
-    pin = present.config.pinned[name]
-    image = present.project.image(pin.tagged(tag))
-    return bool(image and present.project.images.digest_to_pin(pin, image) == pin.digest)
+    pin = gatherer.config.pinned[name]
+    image = gatherer.project.image(pin.tagged(tag))
+    return bool(image and gatherer.project.images.digest_to_pin(pin, image) == pin.digest)
 
 
 @contextlib.contextmanager

@@ -21,7 +21,7 @@ from pinbot.features.upgrade.reading import Reading, Sources
 from pinbot.features.upgrade.sites import Site, sites_of, uses_of
 from pinbot.features.upgrade.spots import Finder, VersionUse
 from pinbot.features.upgrade.versions import Version, covers, offers, possible_successor
-from pinbot.pipeline.plan.present import Present
+from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.project import data_files
 from pinbot.project.project import Project
 from pinbot.tree.contexts import locate
@@ -55,14 +55,14 @@ class Survey:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._snapshot = Snapshot(project, project.git.head.tree)
-        self._present = Present(project, project.config)
+        self._gatherer = Gatherer(project, project.config)
         self._tags: Once[list[str]] = Once()
         self._files: Once[Collection[str]] = Once()
         ini = project.location.in_repository
         self._sources = Sources(ini, functools.cache(self._follow), functools.cache(self._text), self._platforms)
         self._head = Reading(self._sources)
         self._finder = Finder(self._head)
-        self._editor = Editor(self._head, self._finder, self._present.digest, self._tags_of)
+        self._editor = Editor(self._head, self._finder, self._gatherer.digest, self._tags_of)
         self._unread: list[UpgradeFinding] = []
 
     def renewed(self, stated: list[Upgrade]) -> list[Upgrade]:
@@ -203,7 +203,7 @@ class Survey:
             self._platforms(recipe)
 
     def _platforms(self, recipe: Recipe) -> list[str]:
-        pinned = None if recipe.platforms else self._present.pinned(recipe.name)
+        pinned = None if recipe.platforms else self._gatherer.pinned(recipe.name)
         return recipe.platforms or (sorted(pinned.platforms) if pinned else [DEFAULT_PLATFORM])
 
     def _inputs(self, recipe: Recipe) -> Inputs:

@@ -13,7 +13,7 @@ from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import ImagePlan
 from pinbot.errors import Refusal, UsageError
-from pinbot.pipeline.plan.present import Present
+from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.project.project import Project
 from pinbot.services.registry.host import Denied
 from pinbot.tree.inputs import Inputs, parent_in
@@ -23,44 +23,47 @@ from pinbot.util.text import first_few
 _SHORT_CUDA_TAG = re.compile(r"\bnvidia/cuda:\d+(\.\d+)?-")
 
 
-class _Facts(NamedTuple):
+class _BaseFacts(NamedTuple):
     platforms: frozenset[str] = frozenset()
     triggers: tuple[str, ...] = ()
     env_names: frozenset[str] = frozenset()
 
 
 class BaseImages:
-    def __init__(self, present: Present) -> None:
-        self._present = present
-        self._planned: dict[str, _Facts] = {}
+    def __init__(self, gatherer: Gatherer) -> None:
+        self._gatherer = gatherer
+        self._planned: dict[str, _BaseFacts] = {}
         self._inputs: dict[str, Inputs] = {}
 
-    def expect(self, name: str, inputs: Inputs) -> None:
+    def note_planned(self, name: str, inputs: Inputs) -> None:
         """Note what an image will be like, for its children, which are planned before it is built."""
         triggers = tuple(trigger for needs in inputs.needs.values() for trigger in needs.triggers)
-        self._planned[name] = _Facts(frozenset(inputs.args), triggers)
+        self._planned[name] = _BaseFacts(frozenset(inputs.args), triggers)
         self._inputs[name] = inputs
 
+    def note_taken(self, parent: ImagePlan) -> None:
+        """Note what a moving parent is like, for its children, if it is taken and not built."""
+        if parent.source and (image := self._gatherer.project.image(Reference.parse(parent.source))):
+            self._planned[parent.name] = _BaseFacts(frozenset(image.platforms), _triggers(image))
+
     def require_platforms(self, item: ImagePlan) -> None:
-        """For an image that is expected, so that no platform is built for hours before another is refused."""
+        """Refuse a planned image if a base image lacks one of its platforms, before another is built for hours."""
         for platform in item.to_build:
             for base in self._inputs[item.name].bases[platform]:
                 if base.is_from and base.image in item.bases:
-                    require_platform(self._present.project, base, _parse(base).at(item.bases[base.image]), platform)
+                    require_platform(self._gatherer.project, base, _parse(base).at(item.bases[base.image]), platform)
 
     def require_nothing_private(self, item: ImagePlan, inputs: Inputs) -> None:
-        """Refuse a private value that would reach the image's history. A base's trigger can declare an ARG too."""
-        recipe = self._present.config.recipes[item.name]
+        """Refuse a private value that would reach the image's history. A trigger can declare an ARG too."""
+        recipe = self._gatherer.config.recipes[item.name]
         for platform, needs in inputs.needs.items():
             if needs.in_image and any(recipe.written.variables.values()):
                 bases = [base for base in needs.in_image.images if base.starts_stage]
                 triggers = [trigger for base in bases for trigger in self._facts(item, base, None).triggers]
                 require_unrecorded(recipe, platform, needs.in_image.arguments | names_set_by(triggers, "arg"))
 
-    def expect_image(self, name: str, image: Image) -> None:
-        self._planned[name] = _Facts(frozenset(image.platforms), _triggers(image))
-
     def digests(self, inputs: Inputs) -> dict[str, str]:
+        """Return today's digest of each base image, less the optional ones that do not exist."""
         bases = [base for used in inputs.bases.values() for base in used]
         # Where an image is named twice, the use that needs it decides.
         distinct = {base.image: base for base in sorted(bases, key=lambda base: not base.is_optional)}
@@ -70,7 +73,7 @@ class BaseImages:
     def inheritance(
         self, item: ImagePlan, bases: Iterable[BaseImage], platforms: Iterable[str], known: Inheritance
     ) -> Inheritance:
-        """What is known, with what these bases hand down to builds for these platforms."""
+        """Return `known`, with what these base images hand down to builds for these platforms."""
         own = frozenset(platforms)
         # A stage with a --platform of its own may start from any, so that use of an image decides.
         distinct = {base.image: base for base in sorted(bases, key=lambda base: not base.is_from)}
@@ -83,7 +86,7 @@ class BaseImages:
         )
 
     def default_platform(self, item: ImagePlan, inputs: Inputs) -> str:
-        """For an image with neither `platforms` nor a pin: amd64, or the only platform that its bases share."""
+        """Return the platform of an image with no `platforms` and no pin: amd64, or its base images' only one."""
         bases = [base for base in inputs.stage_bases if base.is_from]
 
         def offered(only: frozenset[str] | None) -> list[frozenset[str]]:
@@ -103,7 +106,8 @@ class BaseImages:
             base.place,
         )
 
-    def _facts(self, item: ImagePlan, base: BaseImage, only: frozenset[str] | None) -> _Facts:
+    def _facts(self, item: ImagePlan, base: BaseImage, only: frozenset[str] | None) -> _BaseFacts:
+        """Return what a base image or parent offers a build. `only` are the platforms worth reading."""
         parent = parent_in(base)
         if parent in item.moving_parents:
             return self._planned[parent]
@@ -112,29 +116,29 @@ class BaseImages:
         triggers = _triggers(image) if image else ()
         # A parent's ENV is not known while it moves, so it is never relied on.
         env_names = [] if parent else [*names_set_by(triggers), *(n for build in builds.values() for n in build.env)]
-        return _Facts(frozenset(builds), triggers, frozenset(env_names))
+        return _BaseFacts(frozenset(builds), triggers, frozenset(env_names))
 
     def _read(self, item: ImagePlan, base: BaseImage, only: frozenset[str] | None) -> Image | None:
-        project, parent = self._present.project, parent_in(base)
+        project, parent = self._gatherer.project, parent_in(base)
         if not parent:
             digest = self._digest(base)
             return project.images.base_image(_parse(base).at(digest), only) if digest else None
         if parent not in item.settled_parents:
             raise Refusal(f"'{base.image}' names a parent", "pass it through the recipe's 'args'", base.place)
-        reference, image = Reference.parse(item.settled_parents[parent]), self._present.pinned(parent)
+        reference, image = Reference.parse(item.settled_parents[parent]), self._gatherer.pinned(parent)
         return image if image and image.digest == reference.digest else project.image(reference.at(reference.digest))
 
     def _digest(self, base: BaseImage) -> str:
-        """Empty for an optional image that is not there."""
+        """Return today's digest of a base image, or "" for an optional one that does not exist."""
         try:
-            digest = self._present.digest(_parse(base))
+            digest = self._gatherer.digest(_parse(base))
         except Denied as error:
             if base.is_optional:  # Docker Hub says this of a repository that does not exist
                 return ""
-            help = f"{error.help}; or {_through_args(base)}" if base.arguments else error.help
+            help = f"{error.help}; or {_help_with_args(base)}" if base.arguments else error.help
             raise Denied(f"cannot read its base image {base.image}: {error.message}", help) from None
         if not digest and not base.is_optional:
-            help = _through_args(base) if base.arguments else f"name one that does, at {base.place}"
+            help = _help_with_args(base) if base.arguments else f"name one that does, at {base.place}"
             if _SHORT_CUDA_TAG.search(base.image):
                 help = "nvidia/cuda's tags have three numbers, so write a version such as 12.4.1"
             raise Refusal(f"its base image {base.image} does not exist", help)
@@ -142,6 +146,7 @@ class BaseImages:
 
 
 def require_platform(project: Project, base: BaseImage, pinned: Reference, platform: str) -> None:
+    """Refuse a base image that is gone at its planned digest, or lacks the platform that a stage starts from."""
     image = project.images.base_image(pinned, frozenset([platform] if base.is_from else []))
     if not image:
         raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
@@ -161,10 +166,10 @@ def _parse(base: BaseImage) -> Reference:
     try:
         return Reference.parse(base.image, base.place)
     except UsageError as error:  # which would stop every image
-        raise Refusal(error.message, _through_args(base) if base.arguments else error.help, error.place) from None
+        raise Refusal(error.message, _help_with_args(base) if base.arguments else error.help, error.place) from None
 
 
-def _through_args(base: BaseImage) -> str:
+def _help_with_args(base: BaseImage) -> str:
     return (
         f"set {first_few(list(base.arguments))} under the recipe's 'args': the name at {base.place} is made from that"
     )

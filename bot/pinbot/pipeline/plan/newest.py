@@ -13,7 +13,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import newer, stamp_commit, stamp_time
 from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
-from pinbot.pipeline.plan.present import Present
+from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.report.evidence import title
 from pinbot.services.registry.host import Denied
 from pinbot.store.stores import StagingStore
@@ -32,13 +32,13 @@ class Choice(NamedTuple):
 
 
 class Newest:
-    def __init__(self, present: Present, *, only_names: bool = False) -> None:
+    def __init__(self, gatherer: Gatherer, *, only_names: bool = False) -> None:
         """One who `only_names` a tag does not need to know that its image is whole."""
         self._only_names = only_names
-        self._present = present
-        self._project = present.project
-        self._config = present.config
-        self._store = StagingStore(present.project, present.config)
+        self._gatherer = gatherer
+        self._project = gatherer.project
+        self._config = gatherer.config
+        self._store = StagingStore(gatherer.project, gatherer.config)
         self._listings: Once[list[str]] = Once()
         self._faults: Once[str | None] = Once()
 
@@ -61,7 +61,7 @@ class Newest:
 
     def _is_of_another_branch(self, name: str, tag: str) -> bool:
         """Return whether the commit in a tag's stamp is this repository's, and not in the base branch's own history."""
-        recipe, commit, waiting = self._config.recipes[name], stamp_commit(tag), self._present.moves.get(name)
+        recipe, commit, waiting = self._config.recipes[name], stamp_commit(tag), self._gatherer.moves.get(name)
         if not commit or recipe.follow or (waiting and waiting.new.tag == tag):
             return False
         if f"\n{commit}" in self._local_commits or f"\n{commit}" in self._fetched_commits:
@@ -127,7 +127,7 @@ class Newest:
             return error.message
         if not image:
             return "it is listed, but gone"
-        pinned, waiting = self._present.pinned(name), self._present.moves.get(name)
+        pinned, waiting = self._gatherer.pinned(name), self._gatherer.moves.get(name)
         if (pinned and image.digest == pinned.digest) or (waiting and image.digest == waiting.key):
             return None  # it has been accepted already
         if pinned and not has_stamps:

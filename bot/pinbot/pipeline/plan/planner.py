@@ -1,27 +1,24 @@
-"""Chooses the images, and decides on each, parents first."""
+"""Makes a plan: chooses the images and, parents first, gathers each one's facts and has them decided on."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 
 from pinbot.core import cuda
-from pinbot.core.config.conventions import repository_for, usual_repository
 from pinbot.core.inputs.globs import is_glob
-from pinbot.core.oci.tags import make_stamp, stamp_time
+from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.tags import NEWEST, make_stamp, stamp_time
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.errors import Refusal, ServiceError
-from pinbot.pipeline.plan import groups
-from pinbot.pipeline.plan.changed import Changes
-from pinbot.pipeline.plan.earlier_bases import as_in_staging, on_earlier_bases
-from pinbot.pipeline.plan.present import Present
+from pinbot.pipeline.plan import decide, explain
+from pinbot.pipeline.plan.changed import Changes, has_inputs_of
+from pinbot.pipeline.plan.gather import Gatherer, staging_facts
+from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.request import Request, read_ahead
-from pinbot.pipeline.plan.reuse import without_unfit_builds
-from pinbot.pipeline.plan.revisions import with_revisions
 from pinbot.pipeline.plan.staleness import Staleness
-from pinbot.pipeline.plan.take import Taker
-from pinbot.pipeline.plan.waiting import revalidations
 from pinbot.pipeline.run import Destination
 from pinbot.project.project import Project
 from pinbot.project.retired import retired_pins
@@ -29,8 +26,11 @@ from pinbot.proposal.declines import Declines
 from pinbot.report import progress
 from pinbot.report.repeats import warn_each
 from pinbot.store.candidates import Candidates
+from pinbot.store.summaries import Summaries
 from pinbot.tree.source import Source
 from pinbot.util.parallel import once_property, parallel_map
+
+_SKIPS_SHOWN = 3  # of the tags that `newest` passed over, among a plan's reasons; each gets a warning
 
 
 class Planner:
@@ -41,12 +41,14 @@ class Planner:
         self._destination = destination
         self._config = source.snapshot.config
         self._now = int(time.time())
-        self._present = Present(project, self._config, destination.waiting)
-        self._staleness = Staleness(self._present, source.snapshot, self._now)
-        self._taker = Taker(self._present)
+        self._gatherer = Gatherer(project, self._config, destination.waiting)
+        self._staleness = Staleness(self._gatherer, source.snapshot, self._now)
+        self._newest = Newest(self._gatherer)
         self._declines = Declines(project, destination.proposal)
         self._items: dict[str, ImagePlan] = {}
-        self.changed: dict[str, list[str]] = {}  # under --changed, why each image that has is selected
+        self._skipped_tags: dict[str, list[str]] = {}
+        self.changed: dict[str, list[str]] = {}  # under --changed and in a trial, why each image has changed
+        self.left_out: dict[str, list[str]] = {}  # in a trial, each image's platforms that the request does not name
         self.candidates = Candidates(project, self._config, self._items, destination.store(self._config))
 
     @classmethod
@@ -57,178 +59,256 @@ class Planner:
         return cls(project, request, Source.of_head(project, uncommitted), nowhere)
 
     def plan(self) -> Plan:
-        names = self._select()
-        stopped: dict[str, ImagePlan] = {}
+        """Return what is to become of each requested image, and of those that it brings along."""
+        names, stopped = self._select(), dict[str, ImagePlan]()
         while True:
-            self._decide_all(names, stopped)
-            newly_stopped = self._settle_groups()
-            if not newly_stopped:
+            self._items.clear()
+            self._items |= stopped
+            for wave in self._config.graph.waves(set(names) - stopped.keys()):
+                self._items |= {item.name: item for item in parallel_map(self._plan_image, wave)}
+            if self._request.trial or not (newly_stopped := self._settle_groups()):
                 break
             # A group that stops takes a parent out from under its children, so they are planned again.
             stopped |= newly_stopped
-        self._taker.warn_of_skipped_tags()
+        warn_each((name, why, None) for name, reasons in sorted(self._skipped_tags.items()) for why in reasons)
 
-        if self._project.is_on_base or not self._request.changed:  # a pull request's CI leaves the proposal alone
-            self._items |= revalidations(self._present, self._items)
-        items = [self._items[name] for name in self._config.recipes if name in self._items]
-        items = with_revisions(self._source, items)
-        plan = self._destination.recorded_in(self._source.plan(make_stamp(self._now, self._source.head), items))
-        if plan.changed:
-            self._warn_of_missing_copies()
-            self._warn_of_unknown_cuda(items)
+        # A pull request's CI leaves the proposal alone.
+        if self._gatherer.moves and (not self._request.changed or self._project.is_on_base):
+            self._add_revalidations()
+        items = [self._with_revision(self._items[name]) for name in self._config.recipes if name in self._items]
+        stamp = make_stamp(self._now, self._source.head or self._source.snapshot.id)
+        plan = self._destination.recorded_in(self._source.plan(stamp, items))
+        if plan.changed and not self._request.trial:
+            self._warn_before_moving(items)
         return plan
 
     def _select(self) -> list[str]:
-        """The named images and their groups, with the parents and children that cannot stay behind."""
-        config = self._config
-        names = self._request.names if self._request.exact else config.select(self._request.names)
-        if self._request.tag:
+        """Return the named images and their groups, with the parents and children that cannot stay behind."""
+        config, request, moves = self._config, self._request, self._gatherer.moves
+        names = request.names if request.exact else config.select(request.names)
+        if request.tag:
             return config.graph.reach(names)
-        needed = config.recipes.keys() - config.pinned.keys()
-        if self._request.changed:
-            changes = Changes(self._present, self._source.snapshot, self._project.history)
+        changes = Changes(self._gatherer, self._source.snapshot, self._project.history)
+        if request.changed or request.trial:
             self.changed = changes.among(names)
-            needed |= self.changed.keys()
+        if request.trial:
+            return self._with_stale_parents([name for name in names if name in self.changed or not request.changed])
+        if request.changed and not request.exact:
             # A change that was taken back must leave the proposal too.
-            proposed = self._present.moves if self._project.is_on_base else ()
+            proposed = moves if self._project.is_on_base else ()
             outdated = [name for name in names if name in proposed and changes.outdates_proposal(name)]
-            names = [name for name in names if name in self.changed or name in outdated or self._request.exact]
-        return config.graph.reach(names, parents=needed, children=self._present.moves)
+            names = [name for name in names if name in self.changed or name in outdated]
+        needed = (config.recipes.keys() - config.pinned.keys()) | self.changed.keys()
+        return config.graph.reach(names, parents=needed, children=moves)
 
-    def _decide_all(self, names: list[str], stopped: dict[str, ImagePlan]) -> None:
-        self._items.clear()
-        self._items |= stopped
-        for wave in self._config.graph.waves(set(names) - stopped.keys()):
-            self._items |= {item.name: item for item in parallel_map(self._decide, wave)}
+    def _with_stale_parents(self, names: list[str]) -> list[str]:
+        """Return a trial's images, with those of their ancestors whose pin has changed inputs or is gone."""
+        chosen = set(names)
+        for name, recipe in reversed(self._config.recipes.items()):  # children first
+            is_parent = not chosen.isdisjoint(self._config.graph.children(name)) and (
+                recipe.dockerfile or recipe.follow
+            )
+            if is_parent and (name in self.changed or not self._gatherer.pinned(name)):
+                chosen.add(name)
+        return list(chosen)
 
-    def _settle_groups(self) -> dict[str, ImagePlan]:
-        """Returns the members of the groups that were to move and now do not."""
-        stopped: dict[str, ImagePlan] = {}
-        for group in self._config.graph.groups:
-            if group[0] not in self._items:
-                continue
-            settled = groups.settle(self._present, [self._items[name] for name in group])
-            members = {member.name: member for member in settled.members}
-            self._items |= members
-            if settled.is_stopped:
-                stopped |= members
-        return stopped
-
-    def _decide(self, name: str) -> ImagePlan:
-        """One image's trouble is its own; only a wrong INI stops the plan."""
-        item = self._present.item(name)
+    def _plan_image(self, name: str) -> ImagePlan:
+        """Return what is to become of an image. Its trouble is its own: only a wrong INI stops the plan."""
+        item = self._gatherer.undecided(name)
         try:
             item = self._assess(item)
-            return self._clear(item) if item.moves else item
+            if self._request.trial:
+                return self._for_trial(item)
+            if item.moves and not self._request.retry:
+                item = self._unless_declined(item)
+            if item.moves:
+                self._require_movable(item)
+            return self._with_platforms_to_build(item) if item.action == Action.BUILD else item
         except (Refusal, ServiceError) as error:
             return item.stopped_by(error)
 
     def _assess(self, item: ImagePlan) -> ImagePlan:
-        recipe = self._config.recipes[item.name]
-        if recipe.hold:
+        """Return the item as held, manual, current, proposed, to be taken or to be built."""
+        recipe, request = self._config.recipes[item.name], self._request
+        if recipe.hold and not request.trial:
             return item.decided(Action.HELD, recipe.hold)
-        if self._request.tag or recipe.follow:
-            return self._taker.take(item, self._request.tag or recipe.follow, again=self._request.force)
-        if not recipe.dockerfile and item.name in self._retired:
-            return self._present.leave(item, Action.MANUAL, "its recipe is gone; delete its pin, if that is meant")
+        if tag := request.tag or recipe.follow:
+            item = self._gatherer.with_baseline(item)
+            decide.require_digest(self._config, item.name, item.pinned_digest)
+            return self._take_newest(item) if tag == NEWEST else self._take(item, tag)
         if not recipe.dockerfile:
-            return self._present.leave(item, Action.MANUAL, "no Dockerfile is set, so it moves only with --tag")
+            reason = explain.RETIRED if item.name in self._retired else explain.NO_DOCKERFILE
+            return self._unless_waiting(item.decided(Action.MANUAL, reason))
 
         item = self._with_parents(item)
-        built = [name for name in item.moving_parents if not self._items[name].to_build]
+        built = [name for name in item.moving_parents if request.trial or not self._items[name].to_build]
         digests = {name: self.candidates.digest_as_parent(name) for name in built}
-        item = self._staleness.assess(item, digests, force=self._request.force)
-        if self._request.changed and item.action == Action.BUILD and not self._request.force:
+        item = self._staleness.assess(item, digests, force=request.force)
+        if request.changed and item.action == Action.BUILD and not request.force and not request.trial:
             item = self._for_change(item, digests)
-        if self._request.force and self._request.after_build:
-            pinned = self._present.pinned(item.name)
+        if request.force and request.after_build:
+            pinned = self._gatherer.pinned(item.name)
             latest = max(pinned.created if pinned else 0, stamp_time(item.proposed))
             item = replace(item, not_before=int(latest) + 1)
         return item
+
+    def _unless_waiting(self, item: ImagePlan) -> ImagePlan:
+        return decide.unless_waiting(item, self._gatherer.waiting(item.name))
 
     @once_property
     def _retired(self) -> set[str]:
         return retired_pins(self._project.git, self._project.config, self._project.local_history)
 
-    def _for_change(self, item: ImagePlan, built_parents: dict[str, str]) -> ImagePlan:
-        item = item.decided(Action.BUILD, *self.changed.get(item.name, item.reasons))
-        item = on_earlier_bases(self._present, item, built_parents)
-        if self._request.any_base:
-            item = as_in_staging(self.candidates, item, built_parents)
-        if item.moves and item.name not in self.changed and not item.moving_parents:
-            # Its group brought it along, and its pin stores no inputs.
-            return self._present.leave(item, Action.CURRENT, "no change reaches it")
-        return item
+    def _take_newest(self, item: ImagePlan) -> ImagePlan:
+        tag, skipped = self._newest.choose(item.name)
+        self._skipped_tags[item.name] = skipped
+        item = self._take(item, tag) if tag else self._unless_waiting(decide.without_newer_tag(self._config, item))
+        return replace(item, reasons=[*item.reasons, *skipped[:_SKIPS_SHOWN]])
+
+    def _take(self, item: ImagePlan, tag: str) -> ImagePlan:
+        """Plan to take the image that something else pushed under a tag. --force takes one that waits anew."""
+        config, gatherer, name = self._config, self._gatherer, item.name
+        shared = config.shared_tags.get(name)
+        item = replace(item, tag=shared.tag(shared.value(tag)) if shared else tag)
+        image = gatherer.tagged_image(name, item.tag, is_followed=tag == config.recipes[name].follow)
+        digest = self._project.images.digest_to_pin(config.pinned.get(name), image)
+        waiting = gatherer.waiting(name) if item.proposed.endswith(digest) and not self._request.force else None
+        facts = decide.PinFacts(gatherer.pinned(name), waiting)
+        return decide.take(config, item, image, digest, facts, self._source.head)
 
     def _with_parents(self, item: ImagePlan) -> ImagePlan:
+        """Return the item with the parents that move in this plan, and the images of those that do not."""
         moving, settled = [], {}
         for name in self._config.graph.parents(item.name):
             parent = self._items.get(name)
+            if parent and self._request.trial and not (parent.moves and parent.platforms):
+                raise Refusal(f"its parent {name} cannot be built here", f"see 'pinbot try {name}'")
             if parent and parent.is_new:
                 moving.append(name)
-                self._staleness.expect_taken(parent)
+                self._staleness.bases.note_taken(parent)
             else:
                 stays_proposed = not parent or parent.action not in (Action.CURRENT, Action.HELD)
-                settled[name] = self._present.settled_image(name, or_proposed=stays_proposed)
+                settled[name] = self._gatherer.parent_image(name, or_proposed=stays_proposed)
         return replace(item, moving_parents=moving, settled_parents=settled)
 
-    def _clear(self, item: ImagePlan) -> ImagePlan:
-        """For an image that should move: see that nothing forbids it, and what is left to build."""
-        if not self._request.retry:
-            item = self._unless_declined(item)
-        if not item.moves:
+    def _for_change(self, item: ImagePlan, built_parents: dict[str, str]) -> ImagePlan:
+        """Return a build as --changed sees it: a base image that has moved is no reason for one."""
+        candidates = self.candidates
+        item = replace(item, reasons=self.changed.get(item.name, item.reasons))
+        facts = self._gatherer.pin_facts(item.name, with_waiting_image=bool(item.fingerprint))
+        item = decide.ignoring_moved_bases(item, facts, built_parents)
+        # What is promoted is built on today's base images. Only CI may use staging's build on earlier ones.
+        if self._request.any_base and item.moves and item.fingerprint and candidates.unbuilt(item):
+            latest = candidates.store.find(candidates.inputs_tag(item, item.platforms[0]))
+            same = decide.on_bases_of(latest, item, built_parents)
+            item = same if same and not candidates.unbuilt(same) else item
+        if item.moves and item.name not in self.changed and not item.moving_parents:
+            # Its group brought it along, and its pin stores no inputs.
+            return self._unless_waiting(item.decided(Action.CURRENT, explain.NOT_REACHED))
+        return item
+
+    def _for_trial(self, item: ImagePlan) -> ImagePlan:
+        """Return the item as one to try even if it is current, on the requested platforms."""
+        name, wanted = item.name, self._request.platforms
+        item = decide.trial(self._config, item, self._gatherer.pinned(name), self.changed.get(name, []))
+        platforms = [platform for platform in item.platforms if wanted is None or platform in wanted]
+        self.left_out[name] = [platform for platform in item.platforms if platform not in platforms]
+        return replace(item, platforms=platforms, to_build=platforms if item.action == Action.BUILD else [])
+
+    def _unless_declined(self, item: ImagePlan) -> ImagePlan:
+        is_built = item.action == Action.BUILD
+        refresh = is_built and decide.is_refresh(item, self._gatherer.pin_facts(item.name))
+        decline = self._declines.latest(item, is_change=is_built and not refresh)
+        if not decline:
             return item
+        force = self._request.force
+        return decide.after_decline(item, decline.time, decline.reason, self._now, refresh=refresh, force=force)
+
+    def _require_movable(self, item: ImagePlan) -> None:
+        """Refuse an image if the source has a conflict, or if there is no repository to move it to."""
         self._source.require_no_conflict()
-        self._require_repositories(item)
-        if item.action != Action.BUILD:
-            return item
+        recipe = self._config.recipes[item.name]
+        if recipe.follow:  # it has been found in its repository, and needs no other
+            return
+        if meant := self._config.pin_meant_by(item.name, self._retired):
+            progress.warn(f"{item.name} would be a new pin; did you mean '{meant}', which has no recipe?", recipe.place)
+        decide.require_repositories(self._config, item)
+
+    def _with_platforms_to_build(self, item: ImagePlan) -> ImagePlan:
+        """Return the item with the platforms of which staging has no build to reuse."""
         if not self._request.after_build:
-            item = without_unfit_builds(self.candidates, item, self._now)
+            item = decide.without_unfit_builds(item, staging_facts(self.candidates, item), self._now)
         item = replace(item, to_build=self.candidates.unbuilt(item) if item.fingerprint else item.platforms)
         self._staleness.bases.require_platforms(item)
         return item
 
-    def _unless_declined(self, item: ImagePlan) -> ImagePlan:
-        """Decline what was new: a change for good, and a refresh until the next is due or is forced."""
-        is_built = item.action == Action.BUILD
-        accepted = [self._present.pinned(item.name), self._present.waiting_image(item.name)] if is_built else []
-        is_refresh = any(map(item.is_refresh_of, accepted))
-        decline = self._declines.latest(item, is_change=is_built and not is_refresh)
-        if not decline:
+    def _settle_groups(self) -> dict[str, ImagePlan]:
+        """Make each group move as one. Return the members of those that were to move and now do not."""
+        stopped: dict[str, ImagePlan] = {}
+        for names in (group for group in self._config.graph.groups if group[0] in self._items):
+            members = [self._items[name] for name in names]
+            declined = [member for member in members if member.action == Action.DECLINED]
+            refreshes = [each.name for each in declined if each.is_refresh_of(self._gatherer.pinned(each.name))]
+            to_retag = decide.members_to_retag(members, self._gatherer.moves, refreshes)
+            members = [self._retagged(member) if member.name in to_retag else member for member in members]
+            settled = dict(zip(names, decide.group(members), strict=True))
+            self._items |= settled
+            if any(member.moves and not settled[member.name].moves for member in members):
+                stopped |= settled
+        return stopped
+
+    def _retagged(self, item: ImagePlan) -> ImagePlan:
+        """Return an unchanged member as one that takes its group's new tag."""
+        gatherer, is_waiting = self._gatherer, item.action == Action.PROPOSED
+        try:
+            if not gatherer.pinned(item.name) and not is_waiting:
+                raise Refusal("its pinned image is gone, so it cannot take its group's new tag", "give it a Dockerfile")
+            item = replace(gatherer.with_baseline(item), source=gatherer.whole_image(item.name, or_proposed=is_waiting))
+        except (Refusal, ServiceError) as error:
+            return item.stopped_by(error)
+        return item.decided(Action.RETAG, explain.GROUP_MOVES)
+
+    def _add_revalidations(self) -> None:
+        """Plan to validate again the waiting images that lack today's passes. Named or not, they are pushed."""
+        found = {item.name: item for item in parallel_map(self._revalidation, self._gatherer.moves) if item}
+        for name in self._config.graph.reach(found):
+            self._items.setdefault(name, self._gatherer.undecided(name).decided(Action.PROPOSED, "it shares its tag"))
+        self._items |= found
+
+    def _revalidation(self, name: str) -> ImagePlan | None:
+        gatherer, summaries = self._gatherer, Summaries(self._project, self._config)
+        move, recipe = gatherer.moves[name], self._config.recipes.get(name)
+        item = self._items.get(name) or decide.as_proposed(gatherer.undecided(name), move)
+        if item.action not in (Action.PROPOSED, Action.RETAG) or not recipe or recipe.hold:
+            return None
+        try:
+            if not gatherer.waiting(name) or not summaries.is_unproven(move):
+                return None
+            source = gatherer.whole_image(name, or_proposed=True)
+            image = self._project.image(Reference.parse(source))
+            if not image or item.source not in ("", source):  # its group's new tag goes on the pinned image
+                return None
+            summary = summaries.of_move(move)
+            item = replace(gatherer.with_baseline(item), platforms=decide.platforms_to_check(recipe, image))
+        except (Refusal, ServiceError) as error:
+            return item.stopped_by(error)
+        return decide.revalidation(replace(item, source=source), move, summary.reasons if summary else [])
+
+    def _with_revision(self, item: ImagePlan) -> ImagePlan:
+        """Return a build with the commit for its tag and `revision` label, if HEAD does not hold its inputs."""
+        if item.action != Action.BUILD:
             return item
-        if is_refresh and (self._request.force or decline.time < item.not_before):
-            return replace(item, not_before=max(item.not_before, min(decline.time + 1, self._now)))
-        return item.decided(Action.DECLINED, decline.reason, help="--retry proposes it again")
+        return replace(item, commit=self._source.revision(partial(has_inputs_of, item)))
 
-    def _require_repositories(self, item: ImagePlan) -> None:
-        config, recipe = self._config, self._config.recipes[item.name]
-        if recipe.follow:  # it has been found in its repository, and needs no other
-            return
-        if meant := config.pin_meant_by(item.name, self._retired):
-            progress.warn(f"{item.name} would be a new pin; did you mean '{meant}', which has no recipe?", recipe.place)
-        config.staging(item.name)  # each raises if it is not set
-        production = config.production(item.name)
-        if recipe.production or item.pinned_digest:
-            return
-        # Production is then taken from the pin, and a typing mistake in that would make a new repository.
-        usual = usual_repository(config.pinned)
-        own = repository_for(usual, item.name) if usual else production
-        if own.repository != production.repository:
-            raise Refusal(
-                f"its pin does not resolve, and points at {production}; the other pins suggest {own}",
-                f"correct the pin or, if that is meant, set 'production' under [image {item.name}]",
-            )
-
-    def _warn_of_unknown_cuda(self, items: list[ImagePlan]) -> None:
+    def _warn_before_moving(self, items: list[ImagePlan]) -> None:
+        """Warn of copies that do not exist, and of CUDA versions that pinbot does not know."""
+        settings = self._config.settings
+        for path in settings.copies:
+            if not is_glob(path) and not self._source.snapshot.tree.matching(path):
+                progress.warn(f"copies: {path} does not exist, so it will not be updated", settings.copies_place)
         recipes = [self._config.recipes[item.name] for item in items if item.moves]
         warn_each(
             (recipe.name, f"pinbot has no facts on CUDA {recipe.cuda}; nvcc will judge", recipe.at("cuda"))
             for recipe in recipes
             if recipe.cuda and not cuda.is_known(recipe.cuda)
         )
-
-    def _warn_of_missing_copies(self) -> None:
-        settings = self._config.settings
-        for path in settings.copies:
-            if not is_glob(path) and not self._source.snapshot.tree.matching(path):
-                progress.warn(f"copies: {path} does not exist, so it will not be updated", settings.copies_place)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from pinbot.core.oci.reference import Reference
@@ -22,6 +23,8 @@ class Request:
     any_base: bool = False  # with `changed`, for CI alone: a build on earlier base images will do
     changed: bool = False  # only the images that changes to the repository reach
     exact: bool = False  # the names are all the images to plan, perhaps none, whether or not they have changed
+    trial: bool = False  # no pin is to move: build even what is current, whatever holds, declines and groups say
+    platforms: Collection[str] | None = None  # in a trial, the only ones to build; None for all
 
 
 def read_ahead(project: Project, request: Request, destination: Destination) -> None:

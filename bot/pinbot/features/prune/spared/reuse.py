@@ -1,21 +1,19 @@
-"""Tells which builds have the files and arguments of a base or a pull request, so that a run there could reuse them."""
+"""Tells which builds have the own inputs of a base branch or a pull request, so that a run there could reuse them."""
 
 from __future__ import annotations
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from pinbot.core import formats
-from pinbot.core.config.recipes import Recipe
-from pinbot.core.inputs.fingerprint import fingerprint, hash_of, own_settings
+from pinbot.core.inputs.fingerprint import expected_fingerprint, hash_of
 from pinbot.core.inputs.needs import Inheritance
 from pinbot.errors import Refusal
 from pinbot.features.prune.listing import Listing, StoredBuild
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.snapshot import Snapshot
-
-_Own = tuple[dict[str, str], str]  # the settings, and the hash of the files
 
 
 class BuildGroup(NamedTuple):
@@ -26,6 +24,7 @@ class BuildGroup(NamedTuple):
 
 
 def group_builds(listings: Iterable[Listing]) -> list[BuildGroup]:
+    """Return the listed builds in groups, so that a tree's inputs are read once for each group."""
     groups: dict[str, BuildGroup] = {}
     for stored in (stored for listing in listings for stored in listing.manifests.values()):
         if build := stored.build:
@@ -46,23 +45,17 @@ class TipInputs:
         self._snapshot = snapshot
 
     def matching(self, groups: Iterable[BuildGroup]) -> set[str]:
-        """The digests of the builds that have this tree's own inputs."""
+        """Return the digests of the builds that have this tree's own inputs."""
         found: set[str] = set()
         for build, digests in groups:
             recipe = self.config.recipes.get(build.name)
             if not recipe or not recipe.dockerfile:
                 continue
-            own = self._read(recipe, recipe.platforms or _platforms(build), Inheritance.from_settings(build.settings))
-            if own:
-                settings, files_hash = own
+            platforms, inheritance = recipe.platforms or _platforms(build), Inheritance.from_settings(build.settings)
+            with contextlib.suppress(Refusal):  # as a bump of it would be
+                inputs = Inputs.of(self._snapshot, recipe, platforms, inheritance)
+                settings = inputs.settings({})
                 for built_on, by_fingerprint in digests.items():
-                    found.update(by_fingerprint.get(fingerprint(settings | dict(built_on), files_hash), ()))
+                    expected = expected_fingerprint(settings, inputs.files_hash, dict(built_on))
+                    found.update(by_fingerprint.get(expected, ()))
         return found
-
-    def _read(self, recipe: Recipe, platforms: list[str], inheritance: Inheritance) -> _Own | None:
-        args = {platform: recipe.args_for(platform) for platform in platforms}
-        try:
-            inputs = Inputs(self._snapshot, recipe, args, inheritance)
-            return own_settings(inputs.settings({})), hash_of(inputs.files)
-        except Refusal:  # as a bump of it would be
-            return None

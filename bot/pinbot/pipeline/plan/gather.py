@@ -1,0 +1,105 @@
+"""Looks up the facts that the planner decides on: the pinned, proposed and staged images. It decides nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pinbot.core.config.config import Config
+from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.reference import Reference
+from pinbot.core.plan import ImagePlan
+from pinbot.core.trailers import Move
+from pinbot.errors import Refusal
+from pinbot.pipeline.plan.decide import PinFacts, StagingFacts
+from pinbot.project.project import Project
+from pinbot.services.registry.images import Broken
+from pinbot.store.candidates import Candidates
+from pinbot.util.parallel import Once, parallel_map
+
+
+class Gatherer:
+    """Reads each fact once, and only when it is asked for."""
+
+    def __init__(self, project: Project, config: Config, moves: Iterable[Move] = ()) -> None:
+        """`moves` are the open proposal's. One from another pin than today's has been overtaken, and is left out."""
+        self.project = project
+        self.config = config
+        self.moves = {move.name: move for move in moves if move.old == str(config.pinned.get(move.name) or "")}
+        self._digests: Once[str | None] = Once()
+
+    def undecided(self, name: str) -> ImagePlan:
+        """Return an image's item before anything is looked up or decided."""
+        pin, move = self.config.pinned.get(name), self.moves.get(name)
+        return ImagePlan(name, pin=str(pin or ""), proposed=str(move.new) if move else "")
+
+    def with_baseline(self, item: ImagePlan) -> ImagePlan:
+        """Return the item with the digest that its pin resolves to."""
+        pinned = self.pinned(item.name)
+        return replace(item, pinned_digest=pinned.digest if pinned else "")
+
+    def pin_facts(self, name: str, *, with_waiting_image: bool = True) -> PinFacts:
+        """Return a pin's image, and the one that waits for it in the proposal."""
+        return PinFacts(self.pinned(name), self.waiting(name), self.waiting_image(name) if with_waiting_image else None)
+
+    def pinned(self, name: str) -> Image | None:
+        """Return a pin's image. None if there is no pin, or its image is confirmed gone."""
+        pin = self.config.pinned.get(name)
+        try:
+            return self.project.image(pin) if pin else None
+        except Broken:
+            return None
+
+    def waiting(self, name: str) -> Move | None:
+        """Return the open proposal's move of a pin to a new image, if that image still exists."""
+        move = self.moves.get(name)
+        return move if move and move.key and self.digest(move.new.at(move.new.digest)) else None
+
+    def waiting_image(self, name: str) -> Image | None:
+        """Return the new image that the open proposal has for a pin."""
+        waiting = self.waiting(name)
+        return self.project.image(waiting.new.at(waiting.new.digest)) if waiting else None
+
+    def parent_image(self, name: str, *, or_proposed: bool = False) -> str:
+        """Return the image, by digest, that children are built on when their parent does not move."""
+        pin = self._settled_pin(name, or_proposed)
+        return str(pin.at(pin.digest))
+
+    def whole_image(self, name: str, *, or_proposed: bool) -> str:
+        """Return the pinned or proposed image, by digest. Where the pin holds one platform, that is its index."""
+        pin = self._settled_pin(name, or_proposed)
+        index = self.project.images.index_of(pin) if pin.tag else None
+        return str(pin.at(index.digest if index else pin.digest))
+
+    def tagged_image(self, name: str, tag: str, *, is_followed: bool) -> Image:
+        """Return the image under a tag of the repository that a pin takes from. `is_followed` if the INI names it."""
+        source, recipe = self.config.source(name), self.config.recipes[name]
+        if recipe.aliases:
+            self.config.require_no_alias(self.config.production(name).tagged(tag))
+        if image := self.project.image(source.tagged(tag)):
+            return image
+        help = f"check 'follow', at {recipe.at('follow')}" if is_followed else "check the tag, or use '--tag newest'"
+        raise Refusal(f"{source} has no tag '{tag}'", help)
+
+    def digest(self, reference: Reference) -> str | None:
+        """Return the digest that a reference resolves to, or None if it does not exist."""
+        return self._digests.get(reference, lambda: self.project.images.digest(reference))
+
+    def _settled_pin(self, name: str, or_proposed: bool) -> Reference:
+        """Return the pin of an image that does not move, always with its digest."""
+        if or_proposed and (waiting := self.waiting(name)):
+            return waiting.new
+        if pinned := self.pinned(name):
+            return self.config.pinned[name]._replace(digest=pinned.digest)
+        raise Refusal(f"its parent {name} has no pinned image to build on", f"bump {name} first")
+
+
+def staging_facts(candidates: Candidates, item: ImagePlan) -> StagingFacts:
+    """Return staging's builds of an item, and those that failed of all that a build would reuse."""
+    platforms = item.platforms if item.fingerprint else []
+    builds = list(filter(None, parallel_map(lambda platform: candidates.find_build(item, platform), platforms)))
+    suspects = builds.copy()
+    if len(builds) < len(item.platforms):
+        tags = [tag for platform in item.platforms for tag in candidates.cache_tags(item, platform)]
+        suspects += filter(None, parallel_map(candidates.store.find, tags))
+    return StagingFacts(builds, [build for build in suspects if candidates.has_failed(item, build)])

@@ -35,7 +35,7 @@ def run(args: Namespace) -> int:
     total = f"{count(len(project.config.pinned), 'pin')}: {count(levels[ERROR], 'error')}"
     total += f", {count(levels[WARNING], 'warning')}"
     total += f", {levels[UNKNOWN]} unknown" if levels[UNKNOWN] else ""
-    shown = _each_once(findings) if len(project.config.recipes) > MANY else findings
+    shown = _merge_alike(findings) if len(project.config.recipes) > MANY else findings
     if args.json:
         terminal.show_json(
             [
@@ -56,8 +56,8 @@ def run(args: Namespace) -> int:
     return 3 if levels[UNKNOWN] else 1 if levels[ERROR] else 0
 
 
-def _each_once(findings: list[Finding]) -> list[Finding]:
-    """What holds for several images is said of them together, at the first one's place."""
+def _merge_alike(findings: list[Finding]) -> list[Finding]:
+    """Merge the findings that say the same of several images into one, at the first one's place."""
     alike: dict[object, list[Finding]] = defaultdict(list)
     for finding in findings:
         is_of_image = finding.message.startswith(f"{finding.name}: ")

@@ -28,7 +28,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     location = Location(args.file)
     adoption = Adoption(location, args.staging, args.production)
-    notes = list(adoption.notes)
+    notes = adoption.notes.lines
     new_workflows = {}
     if args.workflow or args.upgrades or args.action:
         workflows = Workflows(location, adoption.config, args.action, upgrades=args.upgrades)

@@ -1,38 +1,37 @@
-"""The findings of `pinbot check`."""
+"""Gathers the findings of `pinbot check`, and makes those on stale inputs, aliases and signatures."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
+from itertools import compress
 
-from pinbot.features.check.aliases import alias_findings
+from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.features.check.behind import pins_behind
 from pinbot.features.check.copies import copy_findings
-from pinbot.features.check.finding import WARNING, Finding
-from pinbot.features.check.pins import Auditor
-from pinbot.features.check.signatures import signature_findings
-from pinbot.features.check.variants import variant_findings
-from pinbot.project.history import History
+from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
+from pinbot.features.check.pins import PinAuditor
+from pinbot.project.aliases import MergedAliases, Target, targets_in
 from pinbot.project.project import Project
 from pinbot.project.retired import retired_pins
+from pinbot.store.signatures import Signatures
 from pinbot.util.parallel import parallel_map
+from pinbot.util.text import first_few
+
+_COSIGNS_AT_ONCE = 4
 
 
 def audit(project: Project, against: str | None, *, offline: bool) -> list[Finding]:
+    """Return all that is wrong with the pins and their copies, by file and line. `against` is an earlier revision."""
+    config = project.config
     history = project.local_history if offline else project.history
-    retired = retired_pins(project.git, project.config, history)
-    auditor = Auditor(project, history, against, retired, offline=offline)
-    findings = [finding for found in parallel_map(auditor.image, project.config.recipes) for finding in found]
-    findings += auditor.general
+    retired = retired_pins(project.git, config, history)
+    findings = PinAuditor(project, history, against, retired, offline=offline).findings()
     findings += copy_findings(project, offline=offline)
-    findings += variant_findings(project, retired, offline=offline)
-    findings += _behind(project, history, offline=offline)
-    if not offline:
-        findings += alias_findings(project)
-        findings += signature_findings(project)
-    return sorted(findings, key=lambda finding: (finding.place.file, finding.place.line))
-
-
-def _behind(project: Project, history: History, *, offline: bool) -> Iterator[Finding]:
+    for name in sorted(retired):
+        help = f"delete this line and the pin's copies; or, to keep it as it is, add an empty [image {name}]"
+        findings.append(Finding(WARNING, name, config.place(name), f"{name}: its recipe is gone", help))
     for name, reasons in pins_behind(project, history, offline=offline).items():
         message = f"{name} is behind its inputs: {'; '.join(reasons)}"
         help = (
@@ -40,4 +39,83 @@ def _behind(project: Project, history: History, *, offline: bool) -> Iterator[Fi
             f"and use 'pinbot get {name} --candidate' in CI until a bump moves the pin; "
             "after a rollback or a decline, that takes another change or --retry"
         )
-        yield Finding(WARNING, name, project.config.place(name), message, help)
+        findings.append(Finding(WARNING, name, config.place(name), message, help))
+    if not offline:
+        findings += _alias_findings(project) if config.aliases else []
+        findings += _signature_findings(project)
+    return sorted(findings, key=lambda finding: (finding.place.file, finding.place.line))
+
+
+def _alias_findings(project: Project) -> Iterator[Finding]:
+    """Yield a warning for each image whose aliases lag behind its pin."""
+    config = project.config
+    tags = defaultdict(list)
+    try:
+        for target in _lagging_aliases(project):
+            tags[target.name].append(target.alias.tag)
+    except PinbotError as error:
+        level = UNKNOWN if isinstance(error, ServiceError) else WARNING
+        place = config.recipes[next(iter(config.aliases.values()))].at("aliases")
+        yield Finding(level, "", place, f"the aliases could not be compared with their pins: {error}", error.help)
+    help = "run 'pinbot alias' on the base; 'pinbot init --workflow' writes a workflow that does after each merge"
+    for name, behind in tags.items():
+        lag = f"the alias {behind[0]} lags" if len(behind) == 1 else f"the aliases {first_few(behind)} lag"
+        yield Finding(WARNING, name, config.recipes[name].at("aliases"), f"{name}: {lag} behind its pin", help)
+
+
+def _lagging_aliases(project: Project) -> list[Target]:
+    """Return the aliases that are not at their pins' images, except where the base branch has yet to get that pin."""
+
+    def lags(target: Target) -> bool:
+        try:
+            image = project.image(target.pin) if target.pin else None
+        except Refusal:  # a pin that is broken, or gone, is a finding of its own
+            return False
+        return bool(image and project.registry.digest(target.alias) != image.digest)
+
+    targets = targets_in(project.config, base="").values()
+    lagging = list(compress(targets, parallel_map(lags, targets)))
+    if not lagging or not (project.root / ".git").exists() or not project.git.find("HEAD"):
+        return lagging
+    merged = MergedAliases(project)
+    tips = merged.read_tips()
+    wanted = set(merged.targets(project.base, tips).values())
+    return [target for target in lagging if target._replace(base=project.base) in wanted]
+
+
+def _signature_findings(project: Project) -> list[Finding]:
+    """Return an error for each pin that no signer under `verify` has signed."""
+    signing = project.settings.signing
+    names = [name for name in project.config.pinned if project.config.recipes[name].verify]
+    if not signing.trusted or not names:
+        return []
+    signatures = Signatures(project.root, project.settings, project.registry)
+    try:
+        signatures.require_verifier()
+    except ServiceError as error:
+        return [Finding(UNKNOWN, "", signing.verify_place, error.message, error.help)]
+    return list(filter(None, parallel_map(partial(_signature_finding, project, signatures), names, _COSIGNS_AT_ONCE)))
+
+
+def _signature_finding(project: Project, signatures: Signatures, name: str) -> Finding | None:
+    signing, pin, place = project.settings.signing, project.config.pinned[name], project.config.place(name)
+    try:
+        image = project.image(pin)
+    except (Refusal, ServiceError):
+        image = None
+    if not image:  # that is a finding already
+        return None
+    signed = pin.at(image.digest)
+    try:
+        if signatures.trusted_signer(signed):
+            return None
+        is_anothers = signatures.has_signature(signed)
+    except ServiceError as error:
+        return Finding(UNKNOWN, name, place, f"{name}: cannot verify its signature: {error.message}", error.help)
+
+    trusted = first_few([str(signer) for signer in signing.trusted])
+    message = f"{name}: it is signed, but not by {trusted}" if is_anothers else f"{name}: it is not signed"
+    help = f"sign it with 'cosign sign {signed}', add its signer to 'verify', or with 'sign' set, 'pinbot bump --force'"
+    if project.config.recipes[name].follow:
+        help = f"add its publisher's key or identity to 'verify', or write 'verify: no' under [image {name}]"
+    return Finding(ERROR, name, place, message, help)

@@ -5,19 +5,19 @@ from __future__ import annotations
 import bisect
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from pinbot.core.config.config import Config
-from pinbot.core.config.settings import BareCopy
 from pinbot.core.inputs.globs import is_glob
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.copies import Copies, Copy, State
+from pinbot.core.pins.listings import lists_all
 from pinbot.core.pins.mentions.mention import Mention
 from pinbot.core.pins.mentions.split import bare_mentions
 from pinbot.errors import Place, ServiceError
 from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
-from pinbot.features.init.moving_tags import Scripts
-from pinbot.features.init.tree import WorkTree
+from pinbot.project.location import Location
+from pinbot.project.own_files import OwnFiles
 from pinbot.project.pin_files import PinFiles
 from pinbot.project.project import Project
 from pinbot.util.text import first_few
@@ -26,29 +26,45 @@ _MEND = "if it is meant to follow the pin, write the pin there; if not, no chang
 
 
 def copy_findings(project: Project, *, offline: bool) -> Iterator[Finding]:
-    if not project.config.copy_patterns:
+    """Yield what is wrong with the files that `copies` and `copies.NAME` list, and with those settings."""
+    config = project.config
+    if not config.copy_patterns:
         return
     files = project.pin_files(offline=offline)
-    without_pins = set()
+    with_pins = set(files.texts)
     for path, text in files.texts.items():
         shown = os.path.relpath(project.root / path)
         try:
             found = files.copies_in(path).find(text)
-            yield from _in_file(shown, text, found, files.copies_in(path), project.config)
+            yield from _unlisted_variants(shown, text, found, config)
+            yield from _file_findings(shown, text, found, files.copies_in(path), config)
+            if not found and not files.bare_keys(path):
+                with_pins.remove(path)
         except ServiceError as error:
             yield Finding(UNKNOWN, "", Place(shown), f"its copies could not be compared: {error.message}", error.help)
-            continue
-        if not found and not files.bare_keys(path):
-            without_pins.add(path)
-    for pattern in project.settings.copies:
-        yield from _in_setting(files, pattern, without_pins, project.settings.copies_place)
-    for bare in project.config.bare_copies:
-        yield from _in_setting(files, bare.pattern, set(), bare.place)
-        yield from _without_key(files, bare)
-    yield from _shared_keys(project)
+    for pattern in config.settings.copies:
+        yield from _pattern_findings(files, pattern, with_pins, config.settings.copies_place)
+    for bare in config.bare_copies:
+        yield from _pattern_findings(files, bare.pattern, files.texts, bare.place)
+        texts = [files.texts[path] for path in files.named[bare.pattern] if path in files.texts]
+        if texts and not any(bare_mentions(text, bare.key, repository="") for text in texts):
+            message = f"copies: {bare.pattern} has no {bare.key.key} that holds a plain tag or digest"
+            help = f"write it as {bare.key.key}=TAG or '{bare.key.key}: TAG', or correct the key's name and case"
+            yield Finding(ERROR, bare.key.pin, bare.place, message, help)
+    yield from _shared_keys(config, project.location)
 
 
-def _in_file(file: str, text: str, found: list[Copy], copies: Copies, config: Config) -> Iterator[Finding]:
+def _unlisted_variants(file: str, text: str, found: list[Copy], config: Config) -> Iterator[Finding]:
+    """Yield a warning for each variant that is missing from a file which lists all its siblings."""
+    mentioned = {name for copy in found for name in copy.pins}
+    for name, pin in config.pinned.items() if found and config.settings.copies else ():
+        if name not in mentioned and lists_all(text, found, config.pinned_siblings(name)):
+            help = f"add {pin}, if it belongs there"
+            yield Finding(WARNING, name, Place(file), f"it lists every variant but {name}", help)
+
+
+def _file_findings(file: str, text: str, found: list[Copy], copies: Copies, config: Config) -> Iterator[Finding]:
+    """Yield a finding for each stale copy in a file, and for what looks like a copy but would not be moved."""
     pins = config.pinned
     line_ends = [match.start() for match in re.finditer(r"\r\n?|\n", text)]
 
@@ -61,7 +77,7 @@ def _in_file(file: str, text: str, found: list[Copy], copies: Copies, config: Co
             message = f"{seen} has no digest, so it follows the moving tag and not the pin"
             yield Finding(ERROR, name, at, message, f"write {seen.tag}@{pins[name].digest or 'DIGEST'}")
         elif copy.state is State.STALE:
-            wanted = " or ".join(_in_place_of(copy.mention, pins[each]) for each in copy.pins[:3])
+            wanted = " or ".join(_replacement(copy.mention, pins[pin]) for pin in copy.pins[:3])
             yield Finding(ERROR, name, at, f"{seen} is a stale copy", f"write {wanted}")
         elif copy.state is State.OTHER:
             yield Finding(WARNING, name, at, f"{seen} is not known as a value of {name}, so it is left alone", _MEND)
@@ -76,21 +92,22 @@ def _in_file(file: str, text: str, found: list[Copy], copies: Copies, config: Co
         yield Finding(WARNING, fragment.pin, place(fragment.start), message, help)
 
 
-def _in_place_of(mention: Mention, pin: Reference) -> str:
+def _replacement(mention: Mention, pin: Reference) -> str:
+    """Return the pin, written in the form of a stale mention of it."""
     edits = mention.edits(pin, rename=False) if mention.pin else None  # a bare key holds no repository
     return edits[0][2] if edits else str(pin.in_form_of(mention.reference))
 
 
-def _shared_keys(project: Project) -> Iterator[Finding]:
-    """A digest is one image's, so a bare key that gets one cannot serve another repository too."""
-    pinned = project.config.pinned
-    keys = [bare for bare in project.config.bare_copies if bare.key.moving_tag and bare.key.pin in pinned]
-    if not keys or not (project.root / ".git").exists():
+def _shared_keys(config: Config, location: Location) -> Iterator[Finding]:
+    """Yield a warning for each bare key that gets one image's digest, and that scripts use for another image too."""
+    pinned = config.pinned
+    keys = [bare for bare in config.bare_copies if bare.key.moving_tag and bare.key.pin in pinned]
+    if not keys or not os.path.exists(f"{location.root}/.git"):
         return
-    scripts = Scripts(WorkTree(project.location))
+    files = OwnFiles(location)
     for bare in keys:
         own = pinned[bare.key.pin].repository
-        others = [each.name for each in scripts.repositories_with(bare.key.key) if each and each.repository != own]
+        others = [use.name for use in files.repositories_tagged_by(bare.key.key) if use and use.repository != own]
         if others:
             message = (
                 f"copies: {bare.key.key} takes the digest of {bare.key.pin}, but is also used for {first_few(others)}"
@@ -98,7 +115,8 @@ def _shared_keys(project: Project) -> Iterator[Finding]:
             yield Finding(WARNING, bare.key.pin, bare.place, message, "give each image a key of its own")
 
 
-def _in_setting(files: PinFiles, pattern: str, without_pins: set[str], place: Place) -> Iterator[Finding]:
+def _pattern_findings(files: PinFiles, pattern: str, with_pins: Container[str], place: Place) -> Iterator[Finding]:
+    """Yield a finding if an entry of `copies` names no file, a link that leads out, or a file with no pin."""
     paths = files.named[pattern]
     if not paths:
         level, problem = (WARNING, "matches no file") if is_glob(pattern) else (ERROR, "does not exist")
@@ -109,15 +127,6 @@ def _in_setting(files: PinFiles, pattern: str, without_pins: set[str], place: Pl
     for link in links:
         message = f"copies: {link} is a link to no file of the repository, so it is left alone"
         yield Finding(WARNING, "", place, message, "name the file itself, or take it out of 'copies'")
-    holds_pin = any(path in files.texts and path not in without_pins for path in paths)
-    if not is_glob(pattern) and not holds_pin and not links:
+    if not is_glob(pattern) and not links and not any(path in with_pins for path in paths):
         help = "write a pin's whole reference in it, or take it out of 'copies'"
         yield Finding(ERROR, "", place, f"copies: {pattern} holds no pin", help)
-
-
-def _without_key(files: PinFiles, bare: BareCopy) -> Iterator[Finding]:
-    texts = [files.texts[path] for path in files.named[bare.pattern] if path in files.texts]
-    if texts and not any(bare_mentions(text, bare.key, repository="") for text in texts):
-        message = f"copies: {bare.pattern} has no {bare.key.key} that holds a plain tag or digest"
-        help = f"write it as {bare.key.key}=TAG or '{bare.key.key}: TAG', or correct the key's name and case"
-        yield Finding(ERROR, bare.key.pin, bare.place, message, help)

@@ -19,9 +19,12 @@ from pinbot.project.history import History
 from pinbot.project.project import Project
 from pinbot.services.registry.images import find_image, require_whole
 from pinbot.store.summaries import NOT_PASSED, Summaries
+from pinbot.util.parallel import parallel_map
+
+Problem = tuple[str, str, str]  # its level, message and help
 
 
-class Auditor:
+class PinAuditor:
     def __init__(
         self, project: Project, history: History, against: str | None, retired: set[str], *, offline: bool
     ) -> None:
@@ -30,35 +33,42 @@ class Auditor:
         self._config = config = project.config
         self._offline = offline
         self._history = history
-        self.general: list[Finding] = []  # about the file as a whole
+        self._file_warnings: list[Finding] = []
         self._against = against or ""
         self._earlier = self._pins_at(against) if against else None
+        own = {name: pin for name, pin in config.pinned.items() if not config.recipes[name].follow}
+        self._usual = usual_repository(own)
+        self._staging = {Reference(recipe.staging).repository for recipe in config.recipes.values() if recipe.staging}
+        self._staging_namespaces = set(map(_namespace, self._staging))
+
+    def findings(self) -> list[Finding]:
+        """Return what is wrong with each pin, and with the INI as a whole."""
+        config = self._config
+        by_pin = parallel_map(lambda name: list(self._pin_findings(name)), config.recipes)
+        found = [finding for findings in by_pin for finding in findings]
         if not config.recipes:
             self._warn("the file holds no pin", "check that it is the right file, or run 'pinbot init'")
         for name in config.pins.unused:
             value = config.pins.values[name]
             if stamp_time(value.raw):
                 message, help = f"{name} is only a tag, and no pin uses it", "write it as REPOSITORY:TAG, or delete it"
-                self.general.append(Finding(WARNING, name, value.place, message, help))
-        own = {name: pin for name, pin in config.pinned.items() if not config.recipes[name].follow}
-        self._usual = usual_repository(own)
-        self._staging = {Reference(recipe.staging).repository for recipe in config.recipes.values() if recipe.staging}
-        self._staging_namespaces = set(map(_namespace, self._staging))
+                found.append(Finding(WARNING, name, value.place, message, help))
+        return found + self._file_warnings
 
-    def image(self, name: str) -> list[Finding]:
-        findings = []
+    def _pin_findings(self, name: str) -> Iterator[Finding]:
+        place = self._config.place(name)
         try:
             for level, message, help in self._problems(name):
-                findings.append(Finding(level, name, self._config.place(name), f"{name}: {message}", help))
+                yield Finding(level, name, place, f"{name}: {message}", help)
         except (Refusal, ServiceError) as error:
             level = ERROR if isinstance(error, Refusal) else UNKNOWN
-            findings.append(Finding(level, name, self._config.place(name), f"{name}: {error.message}", error.help))
-        return findings
+            yield Finding(level, name, place, f"{name}: {error.message}", error.help)
 
     def _warn(self, message: str, help: str) -> None:
-        self.general.append(Finding(WARNING, "", Place(self._config.ini.file), message, help))
+        self._file_warnings.append(Finding(WARNING, "", Place(self._config.ini.file), message, help))
 
     def _pins_at(self, revision: str) -> Pins | None:
+        """Return the pins of a revision. If it has none that can be read, warn and return None."""
         _ = self._project.location.in_repository  # raises for a file that has no past
         try:
             pins = self._history.pins_at(revision)
@@ -72,7 +82,7 @@ class Auditor:
         self._warn(f"no pin is compared with {revision}: {why}", "look over the pins that this branch moves")
         return None
 
-    def _problems(self, name: str) -> Iterator[tuple[str, str, str]]:
+    def _problems(self, name: str) -> Iterator[Problem]:
         recipe = self._config.recipes[name]
         if recipe.dockerfile and not (self._project.root / recipe.dockerfile).is_file():
             yield (ERROR, f"there is no file '{recipe.dockerfile}'", f"correct the path, at {recipe.at('dockerfile')}")
@@ -82,27 +92,22 @@ class Auditor:
         pin = self._config.pinned.get(name)
         if pin:
             if not recipe.follow:  # others choose its repository and its tags
-                yield from self._spelling(name, pin)
+                yield from self._reference_problems(name, pin)
             old = self._history.lookup(self._earlier, name) if self._earlier else None
-            has_moved = self._has_moved(name, pin, old)
+            has_moved = self._earlier and old != pin and not self._history.is_untouched(name, pin, self._against)
             old = old if has_moved else None
-            if old and self._is_backwards(name, old, pin) and not self._is_meant(name, pin):
-                yield (
-                    ERROR,
-                    f"it moved backwards, from {old.label} to {pin.label}",
-                    f"restore it; or, if that is meant, use 'pinbot rollback {name}' or 'git revert'",
-                )
+            if old and self._is_backwards(name, old, pin) and not self._went_back_on_purpose(name, pin):
+                help = f"restore it; or, if that is meant, use 'pinbot rollback {name}' or 'git revert'"
+                yield ERROR, f"it moved backwards, from {old.label} to {pin.label}", help
             if not self._offline:
-                yield from self._in_registry(name, pin, old)
+                yield from self._image_problems(name, pin, old)
                 if has_moved and recipe.checks:
                     self._require_passes(name, pin, old)
         require_digest(self._config, name, digest="")
         require_cuda_archs(recipe)
 
-    def _has_moved(self, name: str, pin: Reference, old: Reference | None) -> bool:
-        return bool(self._earlier) and old != pin and not self._history.is_untouched(name, pin, self._against)
-
     def _require_passes(self, name: str, pin: Reference, old: Reference | None) -> None:
+        """Raise unless a pin that moved has passed today's checks, or went back on purpose."""
         project, history = self._project, self._history
         if any(undoes_on_purpose(commit.message) for commit in history.commits_setting(name, pin, self._against)):
             return
@@ -119,7 +124,7 @@ class Auditor:
                 "in the bot's own pull request, the next bump validates it again",
             )
 
-    def _spelling(self, name: str, pin: Reference) -> Iterator[tuple[str, str, str]]:
+    def _reference_problems(self, name: str, pin: Reference) -> Iterator[Problem]:
         recipe = self._config.recipes[name]
         own = Reference(recipe.production) if recipe.production else self._usual and repository_for(self._usual, name)
         is_declared_own = bool(recipe.production and own and own.repository == pin.repository)
@@ -130,21 +135,15 @@ class Auditor:
             yield ERROR, f"{pin.name} is a staging repository", help
         elif own and own.repository != pin.repository:
             like = "its production repository is" if recipe.production else "the other pins suggest"
-            yield (
-                WARNING,
-                f"it points at {pin.name}; {like} {own}",
-                f"if that is meant, set 'production' under [image {name}]",
-            )
+            help = f"if that is meant, set 'production' under [image {name}]"
+            yield WARNING, f"it points at {pin.name}; {like} {own}", help
         if pin.version == "latest":
             yield WARNING, "it follows 'latest', so it can change with no commit", "pin another tag, or a digest"
         if stamp_time(pin.tag) and not fits(pin.tag, recipe.tag) and re.search(r"-[0-9a-f]{7,}[_.+-]\w+$", pin.tag):
-            yield (
-                WARNING,
-                f"{pin.tag} has a suffix after its stamp",
-                "an image patched by hand cannot be rebuilt from git",
-            )
+            help = "an image patched by hand cannot be rebuilt from git"
+            yield WARNING, f"{pin.tag} has a suffix after its stamp", help
 
-    def _in_registry(self, name: str, pin: Reference, old: Reference | None) -> Iterator[tuple[str, str, str]]:
+    def _image_problems(self, name: str, pin: Reference, old: Reference | None) -> Iterator[Problem]:
         registry, recipe = self._project.registry, self._config.recipes[name]
         image = self._project.image(pin)
         if not image:
@@ -168,7 +167,7 @@ class Auditor:
             yield WARNING, "it has no evidence of validation", "the next image that 'pinbot bump' promotes will have it"
 
     def _is_backwards(self, name: str, old: Reference, pin: Reference) -> bool:
-        """By the tags if they have an order, else by the pin's past, else by when the images were built."""
+        """Whether `pin` is older than `old`: by their tags, else by the pin's past, else by when they were built."""
         is_comparable = old.repository == pin.repository or (stamp_time(old.tag) and stamp_time(pin.tag))
         by_tags = is_older(pin.tag, old.tag) if is_comparable else None
         if by_tags is not None:
@@ -180,7 +179,8 @@ class Auditor:
         image, before = self._project.image(pin), find_image(self._project.registry, old)
         return bool(image and before and 0 < image.created < before.created)
 
-    def _is_meant(self, name: str, pin: Reference) -> bool:
+    def _went_back_on_purpose(self, name: str, pin: Reference) -> bool:
+        """Whether a rollback, a revert or the bump of a moving tag gave the pin this value."""
         commits = self._history.commits_setting(name, pin, self._against)
         if self._config.recipes[name].moving_tag:  # its publisher may have gone back, and a bump with it
             moves = [move for commit in commits for move in moves_in(commit.message)]

@@ -1,4 +1,4 @@
-"""Searches a repository's data files for the values of build arguments, and for a list of its images."""
+"""Searches a repository's data files for the values of build arguments, and for lists of its images and pins."""
 
 from __future__ import annotations
 
@@ -9,65 +9,72 @@ from typing import NamedTuple
 
 from pinbot.core.data.document import DataError, Value
 from pinbot.core.data.files import DataFiles
-from pinbot.features.init.dockerfiles import image_name
-from pinbot.features.init.tree import WorkTree, is_aside
-from pinbot.util.text import common_start
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import UsageError
+from pinbot.features.init.dockerfiles import image_name, stem
+from pinbot.features.init.notes import Notes
+from pinbot.project.own_files import OwnFiles, is_auxiliary
+from pinbot.util.text import common_start, first_few
 
 # Hidden files and folders hold other tools' settings, and an untracked .env may hold secrets.
 _DATA_FILE = re.compile(r"(?:\w[\w.-]*/){0,3}\w[\w.-]*\.(?:json|ya?ml|toml|env)")
 _PLAIN_KEY = re.compile(r"[\w./ -]+")  # an INI can hold a query of these
+_REPOSITORY = re.compile(r"[\w./-]+(?::\d+/[\w./-]+)?")  # its host may have a port
+_PIN_LINE = re.compile(r"""["']?(?P<key>[\w./:-]+?)["']?:\s+["']?(?P<value>[\w./:@-]+)["']?""")
 
-Steps = tuple[str | int, ...]
 
-
-class FileValue(NamedTuple):
-    """A key of a data file."""
+class DataKey(NamedTuple):
+    """A key of a data file, with its value."""
 
     path: str
-    steps: Steps
+    steps: tuple[str | int, ...]  # the keys and indexes that lead to it
     value: Value
 
-    def use(self, *more: str | int) -> str:
-        return f"{{file:{self.path}#{_query((*self.steps, *more))}}}"
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Its steps without the indexes."""
+        return tuple(step for step in self.steps if isinstance(step, str))
+
+    def placeholder(self, *more_steps: int) -> str:
+        """Return the `{file:PATH#QUERY}` by which an INI reads it."""
+        query = "".join(map(_query_step, (*self.steps, *more_steps))).removeprefix(".")
+        return f"{{file:{self.path}#{query}}}"
 
 
-class ListedImage(NamedTuple):
-    """An image in a file that lists them."""
-
+class NewImage(NamedTuple):
     name: str
     dockerfile: str
-    arguments: FileValue | None
+    arguments: DataKey | None = None  # its `build_args`, in a file that lists the images
 
 
-class Data:
-    def __init__(self, work: WorkTree) -> None:
-        paths = [path for path in work.paths if _DATA_FILE.fullmatch(path) and not is_aside(path)]
-        self._texts = {path: work.text(path) for path in work.small(paths)}
-        self._files = DataFiles(work.read)
+class ListedPin(NamedTuple):
+    file: str
+    name: str  # that the file suggests for the image
+    pin: Reference
 
-    def values_of(self, argument: str) -> list[FileValue]:
-        """The keys of that name that are least deep. A word such as `version` must also match in case."""
+
+class DataSearch:
+    def __init__(self, files: OwnFiles) -> None:
+        self._texts = files.small_texts(
+            path for path in files.paths if _DATA_FILE.fullmatch(path) and not is_auxiliary(path)
+        )
+        self._files = DataFiles(files.read)
+
+    def keys_named(self, argument: str) -> list[DataKey]:
+        """Return the least deep keys of a build argument's name. A word such as `version` must also match in case."""
         spellings = {argument, argument.lower()} if "_" in argument else {argument}
-        paths = [path for path, text in self._texts.items() if any(each in text for each in spellings)]
-        found = [
-            FileValue(path, steps, value)
-            for path in paths
-            for steps, value in _walk(self._document(path), ())
-            if steps[-1] in spellings and _is_usable(value)
-        ]
-        least = min((len(each.steps) for each in found), default=0)
-        return [each for each in found if len(each.steps) == least]
+        keys = [key for key in self._keys_of_files_with(*spellings) if key.steps[-1] in spellings]
+        keys = [key for key in keys if _is_argument_value(key.value)]
+        least = min((len(key.steps) for key in keys), default=0)
+        return [key for key in keys if len(key.steps) == least]
 
-    def keys_holding_image(self, text: str) -> list[FileValue]:
-        """A number may be in a file by chance, but an image with its tag is not."""
-        if not re.fullmatch(r"[\w./:-]+:[\w.-]+", text):
-            return []
-        paths = [path for path, whole in self._texts.items() if text in whole]
-        walked = [FileValue(path, steps, value) for path in paths for steps, value in _walk(self._document(path), ())]
-        return [each for each in walked if each.value == text]
+    def keys_holding_image(self, text: str) -> list[DataKey]:
+        """Return the keys with this value, if it is an image with a tag. A number may be in a file by chance."""
+        is_image = re.fullmatch(r"[\w./:-]+:[\w.-]+", text)
+        return [key for key in self._keys_of_files_with(text) if key.value == text] if is_image else []
 
-    def listed_images(self, dockerfiles: Mapping[str, str]) -> list[ListedImage]:
-        """From a file with an entry for each image, which names its Dockerfile and may hold its `build_args`.
+    def listed_images(self, dockerfiles: Mapping[str, str]) -> list[NewImage]:
+        """Return the images of a file that has an entry for each, with its Dockerfile and perhaps its `build_args`.
 
         `dockerfiles` has the name of an image for each path.
         """
@@ -75,15 +82,16 @@ class Data:
         names = list(dockerfiles.values())
         known |= {name: path for path, name in dockerfiles.items() if names.count(name) == 1}
         for path, text in self._texts.items():
-            listed = list(self._listed_in(path, known)) if re.search(r"(?i)build.?arg", text) else []
-            is_unambiguous = len({each.name for each in listed}) == len(listed)
-            if is_unambiguous and len({each.dockerfile for each in listed}) > 1:
+            listed = list(self._images_in(path, known)) if re.search(r"(?i)build.?arg", text) else []
+            is_unambiguous = len({image.name for image in listed}) == len(listed)
+            if is_unambiguous and len({image.dockerfile for image in listed}) > 1:
                 return listed
         return []
 
-    def _listed_in(self, path: str, known: Mapping[str, str]) -> Iterator[ListedImage]:
-        document = self._document(path)
-        entries = {key: each for key, each in _children(document) if isinstance(key, str) and isinstance(each, dict)}
+    def _images_in(self, path: str, known: Mapping[str, str]) -> Iterator[NewImage]:
+        """Yield an image for each entry of a file that names one of the `known` Dockerfiles."""
+        children = _children(self._document(path))
+        entries = {key: entry for key, entry in children if isinstance(key, str) and isinstance(entry, dict)}
         dockerfiles = {}
         for key, entry in entries.items():
             named = {known[value] for value in entry.values() if isinstance(value, str) and value in known}
@@ -93,12 +101,17 @@ class Data:
         # What all the keys start with, as in `acme-ci.gpu`, is no part of a name.
         prefix = re.sub(r"[^./]*$", "", common_start(dockerfiles))
         for key, dockerfile in dockerfiles.items():
-            arguments = [
-                FileValue(path, (key, field), value)
+            arguments = (
+                DataKey(path, (key, field), value)
                 for field, value in entries[key].items()
                 if re.fullmatch(r"(?i)(?:build.?)?args", field) and isinstance(value, dict) and value
-            ]
-            yield ListedImage(image_name(key.removeprefix(prefix)), dockerfile, next(iter(arguments), None))
+            )
+            yield NewImage(image_name(key.removeprefix(prefix)), dockerfile, next(arguments, None))
+
+    def _keys_of_files_with(self, *words: str) -> Iterator[DataKey]:
+        for path, text in self._texts.items():
+            if any(word in text for word in words):
+                yield from _keys_below(DataKey(path, (), self._document(path)))
 
     def _document(self, path: str) -> Value:
         try:
@@ -107,29 +120,68 @@ class Data:
             return {}
 
 
+def pins_in_yaml(files: OwnFiles, dockerfiles: Mapping[str, str], notes: Notes) -> dict[str, ListedPin]:
+    """Return the pin of each image that has one in a YAML list of pins. `dockerfiles` has each image's path."""
+    paths = [path for path in files.paths if re.fullmatch(r"[\w./-]+\.ya?ml", path) and not is_auxiliary(path)]
+    base_images = {word for path in dockerfiles.values() for word in _REPOSITORY.findall(files.text(path))}
+    listed = [entry for path, text in files.small_texts(paths).items() for entry in _parse_pin_list(path, text)]
+    own = [entry for entry in listed if entry.pin.name not in base_images]
+
+    fitting = {name: [entry for entry in own if stem(entry.name) == stem(name)] for name in dockerfiles}
+    found = {name: entries[0] for name, entries in fitting.items() if len(entries) == 1}
+    unmatched = [entry for entry in own if entry not in found.values()]
+    for file in dict.fromkeys(entry.file for entry in unmatched):
+        pins = first_few([str(entry.pin) for entry in unmatched if entry.file == file])
+        notes.unsure(
+            file,
+            f"no Dockerfile has the name of {pins}; if they are variants of one, "
+            f"give its recipe an axis, write them as its pins, and add 'copies: {file}' under [pinbot]",
+        )
+    return found
+
+
+def _parse_pin_list(path: str, text: str) -> list[ListedPin]:
+    """Return a file's pins, or none unless each line is `REPOSITORY: TAG` or `NAME: REFERENCE`."""
+    found = []
+    for line in (line.partition("#")[0].rstrip() for line in text.splitlines()):
+        if line in ("", "---"):
+            continue
+        match = _PIN_LINE.fullmatch(line)
+        if not match:
+            return []
+        key, value = match["key"], match["value"]
+        try:
+            pin = Reference.parse(f"{key}:{value}" if "/" in key else value)
+        except UsageError:
+            return []
+        if "/" not in pin.name or not (pin.digest or re.search(r"\d", pin.tag)):
+            return []
+        found.append(ListedPin(path, image_name(key.rpartition("/")[2]), pin))
+    return found
+
+
 def _children(value: Value) -> list[tuple[str | int, Value]]:
     if isinstance(value, dict):
         return list(value.items())
     return list(enumerate(value)) if isinstance(value, list) else []
 
 
-def _walk(value: Value, steps: Steps) -> Iterator[tuple[Steps, Value]]:
-    for step, child in _children(value):
+def _keys_below(parent: DataKey) -> Iterator[DataKey]:
+    for step, value in _children(parent.value):
         if isinstance(step, int) or _PLAIN_KEY.fullmatch(step):
-            yield (*steps, step), child
-            yield from _walk(child, (*steps, step))
+            key = DataKey(parent.path, (*parent.steps, step), value)
+            yield key
+            yield from _keys_below(key)
 
 
-def _is_usable(value: Value) -> bool:
-    """One value, or a list of them. Braces are some other tool's placeholder."""
+def _is_argument_value(value: Value) -> bool:
+    """Whether it is one line of text, or a list of such. Braces are some other tool's placeholder."""
     items = value if isinstance(value, list) else [value]
-    return bool(items) and all(isinstance(each, str) and re.fullmatch(r"[^{}$\n]+", each) for each in items)
+    return bool(items) and all(isinstance(item, str) and re.fullmatch(r"[^{}$\n]+", item) for item in items)
 
 
-def _query(steps: Steps) -> str:
-    def spelled(step: str | int) -> str:
-        if isinstance(step, int):
-            return f"[{step}]"
-        return f".{step}" if re.fullmatch(r"[A-Za-z_]\w*", step, re.ASCII) else f".{json.dumps(step)}"
-
-    return "".join(map(spelled, steps)).removeprefix(".")
+def _query_step(step: str | int) -> str:
+    """Return a key or an index as JMESPath spells it."""
+    if isinstance(step, int):
+        return f"[{step}]"
+    return f".{step}" if re.fullmatch(r"[A-Za-z_]\w*", step, re.ASCII) else f".{json.dumps(step)}"

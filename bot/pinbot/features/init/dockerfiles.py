@@ -7,45 +7,40 @@ import re
 from collections.abc import Collection
 
 from pinbot.features.init.notes import Notes
-from pinbot.features.init.tree import WorkTree, is_aside
+from pinbot.project.own_files import CI_FILE, OwnFiles, is_auxiliary
 
 _DOCKERFILE = re.compile(r"(?:Docker|Container)file(?:[._-](?P<after>[\w.-]+))?|(?P<before>[\w.-]+)\.Dockerfile", re.I)
 _FROM = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*FROM[ \t]", re.I | re.M)
 _NOT_DOCKERFILES = (".dockerignore", ".md", ".py", ".sh", ".in", ".j2", ".orig", ".bak")
-CI_FILE = re.compile(
-    r"\.(?:github/workflows|circleci|buildkite|gitlab)/.*|\.gitlab-ci\.yml|azure-pipelines\.yml|Jenkinsfile"
-)
 _NAMED_FOR_CI = re.compile(r"(?<![a-z])ci(?![a-z])|(?<![a-z])citest", re.IGNORECASE)
 
 
-def find_dockerfiles(work: WorkTree, notes: Notes) -> dict[str, str]:
-    """The name of an image for each path."""
+def find_dockerfiles(files: OwnFiles, notes: Notes) -> dict[str, str]:
+    """Return an image's name for the path of each Dockerfile."""
     found = {}
-    for path in work.paths:
+    for path in files.paths:
         folder, file = posixpath.split(path)
         match = _DOCKERFILE.fullmatch(file)
-        if not match or file.endswith(_NOT_DOCKERFILES):
-            continue
-        if not _FROM.search(work.read(path)):  # such as dockerfile_test.go
+        if not match or file.endswith(_NOT_DOCKERFILES) or not _FROM.search(files.read(path)):  # dockerfile_test.go
             continue
         if not path.isprintable():
             notes.say(f"skipped {path}: an INI cannot hold its name, which is not plain UTF-8")
             continue
-        written = match["after"] or match["before"] or posixpath.basename(folder) or work.git.root.name
+        written = match["after"] or match["before"] or posixpath.basename(folder) or files.git.root.name
         found[path] = image_name(written)
     return found
 
 
-def not_for_ci(work: WorkTree, paths: Collection[str]) -> dict[str, str]:
-    """Why each of some Dockerfiles seems to be for something else. At least one always remains."""
-    aside = [path for path in paths if _is_in_side_folder(path) and not _NAMED_FOR_CI.search(path)]
-    built = _named_by_ci(work, paths)
+def reasons_to_skip(files: OwnFiles, paths: Collection[str]) -> dict[str, str]:
+    """Return why, for each Dockerfile that seems not to be for CI. At least one always remains."""
+    auxiliary = [path for path in paths if _is_in_auxiliary_folder(path) and not _NAMED_FOR_CI.search(path)]
+    built = _paths_in_ci_files(files, paths)
     if built:
-        others = [path for path in paths if path not in built and (path in aside or not _NAMED_FOR_CI.search(path))]
+        others = [path for path in paths if path not in built and (path in auxiliary or not _NAMED_FOR_CI.search(path))]
         return dict.fromkeys(others, "CI names other Dockerfiles")
-    if len(aside) == len(paths):
+    if len(auxiliary) == len(paths):
         return {}
-    return dict.fromkeys(aside, "among tests, examples, docs or other projects' code")
+    return dict.fromkeys(auxiliary, "among tests, examples, docs or other projects' code")
 
 
 def image_name(text: str) -> str:
@@ -53,22 +48,22 @@ def image_name(text: str) -> str:
 
 
 def stem(name: str) -> str:
-    """`ci_gpu`, `ci-gpu` and `gpu` are one image."""
+    """Return what `ci_gpu`, `ci-gpu` and `gpu` have in common, since they name one image."""
     return name.replace("-", "_").removeprefix("ci_")
 
 
-def _is_in_side_folder(path: str) -> bool:
-    """The folder that gives an image its name, as in images/docs/Dockerfile, does not count."""
+def _is_in_auxiliary_folder(path: str) -> bool:
+    """Whether a Dockerfile is among tests, docs and the like. In images/docs/Dockerfile, `docs` is only its name."""
     folder, file = posixpath.split(path)
     if file.lower() in ("dockerfile", "containerfile") and "/" in folder:
         folder = posixpath.dirname(folder)
-    return is_aside(f"{folder}/") or path.startswith(".devcontainer/")
+    return is_auxiliary(f"{folder}/") or path.startswith(".devcontainer/")
 
 
-def _named_by_ci(work: WorkTree, paths: Collection[str]) -> set[str]:
-    texts = [work.text(path) for path in work.small(filter(CI_FILE.fullmatch, work.paths))]
+def _paths_in_ci_files(files: OwnFiles, paths: Collection[str]) -> set[str]:
+    texts = files.small_texts(filter(CI_FILE.fullmatch, files.paths)).values()
     # pinbot's own workflows name only what is adopted already.
-    text = "\n".join(each for each in texts if "pinbot" not in each)
+    text = "\n".join(text for text in texts if "pinbot" not in text)
     words = {word.removeprefix("./") for word in re.findall(r"[\w./-]+", re.sub(r"#.*", "", text))}
     # "Dockerfile" alone is as likely to be prose.
     return {path for path in paths if path in words and path != "Dockerfile"}

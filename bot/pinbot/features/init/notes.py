@@ -14,7 +14,7 @@ class Notes:
         self._facts.append(fact)
 
     def unsure(self, subject: str, doubt: str) -> None:
-        """Subjects with the same doubt share a line."""
+        """Record a doubt. Subjects with the same one share a line."""
         self._doubts.setdefault(doubt, []).append(subject)
 
     @property

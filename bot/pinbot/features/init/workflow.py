@@ -12,19 +12,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pinbot.core.config.config import Config
-from pinbot.core.config.settings import Settings
+from pinbot.core.config.settings import Settings, Signing
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
-from pinbot.features.init.signing import signing_lines
 from pinbot.project.bases import Bases
 from pinbot.project.location import USUAL_PATHS, Location
+from pinbot.services.cosign import PASSWORD
 from pinbot.services.git.repository import Git
+from pinbot.services.github.address import WORKFLOWS
 from pinbot.util.text import first_few
 
-FOLDER = ".github/workflows"
-
+_COSIGN_INSTALLER = "sigstore/cosign-installer@6f9f17788090df1f26f669e9d70d6ae9567deba6 # v4.1.2"
 _ACTION = re.compile(r"\./[\w./-]*|[\w.-]+/[\w./-]+@[\w./-]+")
-_ACTION_HELP = "add --action OWNER/pinbot@COMMIT, or --action ./PATH for a copy inside this repository"
 _USED_ACTION = re.compile(r"uses: &pinbot (\S+)")
 _NAMED_INI = re.compile(r"""^\s*PINBOT_FILE: *["']?(.*?)["']?(?: +#.*)?$""", re.MULTILINE)
 
@@ -47,7 +46,7 @@ class Workflows:
         self._ini = location.in_repository
         self._config = config
         self._usual_ini = next((path for path in USUAL_PATHS if self._will_exist(path)), "")
-        files = sorted((self._root / FOLDER).glob("*.y*ml"))
+        files = sorted((self._root / WORKFLOWS).glob("*.y*ml"))
         self._present = {file.name: file.read_text(errors="replace") for file in files if file.is_file()}
         self.notes: list[str] = []
         self.new: dict[str, str] = {}  # by path
@@ -58,18 +57,22 @@ class Workflows:
         missing = [kind for kind in kinds if not self._note_present(kind)]
         chosen = action or _installed_from() or self._action_in_use()
         if missing and not _ACTION.fullmatch(chosen):
-            raise UsageError("the workflow needs to know where pinbot's action is", _ACTION_HELP)
+            help = "add --action OWNER/pinbot@COMMIT, or --action ./PATH for a copy inside this repository"
+            raise UsageError("the workflow needs to know where pinbot's action is", help)
         for kind in missing:
-            stem = self._free_stem(kind)
-            self.new[f"{FOLDER}/{stem}.yml"] = _fill(f"{kind.stem}.yml", self._values(stem, chosen), config.settings)
+            stem = self._free_file_stem(kind)
+            self.new[f"{WORKFLOWS}/{stem}.yml"] = _fill(
+                f"{kind.stem}.yml", self._slot_values(stem, chosen), config.settings
+            )
 
     def _note_present(self, kind: _Kind) -> bool:
+        """Return whether the INI has a workflow of this kind, and note what that one lacks."""
         for name, text in self._present.items():
             is_of_kind = kind.step in text or (kind == _BUMP and name == "bump.yml")
             if kind == _BUMP and f"{_UPGRADE.step} --dispatch" in text:
                 continue  # it proposes too
             if is_of_kind and self._ini_of(text) == self._ini:
-                self.notes.append(f"{FOLDER}/{name} exists, and is left as it is")
+                self.notes.append(f"{WORKFLOWS}/{name} exists, and is left as it is")
                 if kind == _BUMP:
                     self.notes += _shortcomings(text, self._config.settings)
                 if kind in (_BUMP, _UPGRADE) and self._config.settings.alerts and "issues: write" not in text:
@@ -89,15 +92,15 @@ class Workflows:
     def _will_exist(self, path: str) -> bool:
         return path == self._ini or (self._root / path).exists()
 
-    def _free_stem(self, kind: _Kind) -> str:
+    def _free_file_stem(self, kind: _Kind) -> str:
         words = re.findall(r"[a-z0-9]+", posixpath.splitext(self._ini)[0].lower())
         longer = "-".join([kind.stem, *words])
         stems = [kind.stem, longer, *(f"{longer}-{number}" for number in range(2, len(self._present) + 2))]
         if self._usual_ini not in ("", self._ini):  # the plain name is kept for the usual INI
             stems.remove(kind.stem)
-        return next(stem for stem in stems if not os.path.lexists(self._root / FOLDER / f"{stem}.yml"))
+        return next(stem for stem in stems if not os.path.lexists(self._root / WORKFLOWS / f"{stem}.yml"))
 
-    def _values(self, stem: str, action: str) -> dict[str, str]:
+    def _slot_values(self, stem: str, action: str) -> dict[str, str]:
         recipes = self._config.recipes
         host = self._staging_host()
         is_usual = self._ini == self._usual_ini
@@ -105,14 +108,14 @@ class Workflows:
             "action": action,
             "stem": stem,
             "title": "" if is_usual else f" ({re.sub(r'[^A-Za-z0-9./_-]+', '-', self._ini)})",
-            "bases": json.dumps([_branch_filter(base) for base in self._bases()]),
+            "bases": json.dumps([_branch_filter(base) for base in self._base_branches()]),
             "branch": self._config.settings.branch.replace("'", "''"),
-            "paths": json.dumps(self._paths()),
-            "pin_paths": json.dumps([_literal(path) for path in (self._ini, *self._config.data_files)]),
+            "paths": json.dumps(self._path_filters()),
+            "pin_paths": json.dumps([_path_filter(path) for path in (self._ini, *self._config.data_files)]),
             "registry": "format('ghcr.io/{0}', github.repository)" if host == "ghcr.io" else f"'{host}'",
             "env": "" if is_usual else f"\n  PINBOT_FILE: {json.dumps(self._ini, ensure_ascii=False)}",
             "example": next((name for name in recipes if name.isidentifier()), "NAME"),
-            **signing_lines(self._config.settings.signing),
+            **_signing_lines(self._config.settings.signing),
         }
 
     def _staging_host(self) -> str:
@@ -124,12 +127,12 @@ class Workflows:
             "add --staging 'HOST/OWNER/{dashed}-staging' --production 'HOST/OWNER/{dashed}', or set both in [pinbot]",
         )
 
-    def _bases(self) -> list[str]:
+    def _base_branches(self) -> list[str]:
         listed = self._config.settings.bases
         return listed or [Bases(Git(self._root), listed, remote=lambda: None).default or "main"]
 
-    def _paths(self) -> list[str]:
-        """The INI, the files that it takes values from, and the outermost folders that images are built from."""
+    def _path_filters(self) -> list[str]:
+        """Return path filters for the INI, its data files, and the outermost folders that images are built from."""
         folders = set()
         for recipe in self._config.recipes.values():
             if recipe.dockerfile:
@@ -138,10 +141,26 @@ class Workflows:
             return ["**"]
         outermost = [each for each in sorted(folders) if not any(each.startswith(f"{other}/") for other in folders)]
         files = self._ini, *sorted(self._config.data_files)
-        return [*map(_literal, files), *(f"{_literal(folder)}/**" for folder in outermost)]
+        return [*map(_path_filter, files), *(f"{_path_filter(folder)}/**" for folder in outermost)]
 
 
-def _literal(path: str) -> str:
+def _signing_lines(signing: Signing) -> dict[str, str]:
+    """Return what signing adds to a job, by slot: its permission, its step that installs cosign, and an `env`."""
+    lines = dict.fromkeys(("id_token", "cosign", "signing_env"), "")
+    if not signing.is_on:
+        return lines
+    lines["cosign"] = f"      - uses: {_COSIGN_INSTALLER}"
+    if not signing.key:
+        lines["id_token"] = "      id-token: write # keyless signing"
+    elif signing.key.is_file or signing.key.variable:
+        secrets = [
+            f"\n          {name}: ${{{{ secrets.{name} }}}}" for name in (PASSWORD, signing.key.variable) if name
+        ]
+        lines["signing_env"] = "        env:" + "".join(secrets)
+    return lines
+
+
+def _path_filter(path: str) -> str:
     """Returns the filter pattern that matches only this path."""
     return re.sub(r"^!|[*?+[\\]", r"\\\g<0>", path)
 
@@ -152,7 +171,7 @@ def _branch_filter(base: str) -> str:
 
 
 def _shortcomings(bump: str, settings: Settings) -> Iterator[str]:
-    """What the INI asks for, and the text of a bump's workflow lacks."""
+    """Yield a note for each thing that the INI asks for, and the text of a bump's workflow lacks."""
     unlisted = [base for base in settings.bases if json.dumps(_branch_filter(base))[1:-1] not in bump]
     if unlisted:
         yield f"a push to {first_few(unlisted)} does not start it; add that to its 'branches'"
@@ -161,11 +180,12 @@ def _shortcomings(bump: str, settings: Settings) -> Iterator[str]:
 
 
 def _fill(template: str, values: dict[str, str], settings: Settings) -> str:
-    """`@@NAME@@` is a value. On a line of its own, `@@NAME.yml@@` is a part that the workflows share.
+    """Return a template's text, with a value in place of each `@@NAME@@`.
 
+    On a line of its own, `@@NAME.yml@@` is a part that the workflows share.
     The lines between `@@if NAME@@` and `@@end@@` are only for a project that has that setting.
     """
-    text = _with_parts(template)
+    text = _read_with_includes(template)
     text = re.sub(r"(?s)@@if (\w+)@@\n(.*?)@@end@@\n", lambda part: part[2] if getattr(settings, part[1]) else "", text)
     # Linters refuse an anchor that nothing uses, as in a workflow of one job.
     text = re.sub(r"- &(\w+)\n +", lambda anchor: anchor[0] if f"*{anchor[1]}" in text else "- ", text)
@@ -173,13 +193,13 @@ def _fill(template: str, values: dict[str, str], settings: Settings) -> str:
     return re.sub(r"@@(\w+)@@", lambda slot: values[slot[1]], text)
 
 
-def _with_parts(template: str) -> str:
+def _read_with_includes(template: str) -> str:
     text = (resources.files("pinbot") / "data" / template).read_text()
-    return re.sub(r"@@([\w-]+\.yml)@@\n", lambda slot: _with_parts(slot[1]), text)
+    return re.sub(r"@@([\w-]+\.yml)@@\n", lambda slot: _read_with_includes(slot[1]), text)
 
 
 def _installed_from() -> str:
-    """OWNER/REPOSITORY@COMMIT, if pinbot was installed from a repository on GitHub."""
+    """Return OWNER/REPOSITORY@COMMIT, if pinbot was installed from a repository on GitHub."""
     records = (each.read_text("direct_url.json") for each in metadata.distributions(name="pinbot"))
     origin = json.loads(next(filter(None, records), "{}"))
     repository = re.search(r"github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", origin.get("url", ""))

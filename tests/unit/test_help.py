@@ -66,7 +66,7 @@ def test_help_has_examples_that_parse(command):
     ("section", "keys"),
     [
         ("[pinbot]", settings.SETTING_KEYS),
-        ("[image NAME]", recipes._KEYS),
+        ("[image NAME]", recipes.RECIPE_KEYS),
         ("[check NAME]", checks.CHECK_KEYS),
         ("[runner NAME]", checks._RUNNER_KEYS),
     ],

@@ -40,7 +40,7 @@ def recipe_at(project: Project, name: str, revision: str | None) -> Recipe:
     except UsageError:
         if not revision or not project.history.lookup(project.history.pins_at(revision), name.lower()):
             raise
-        return Recipe(name.lower(), Place(project.location.shown))
+        return Recipe(name.lower(), Place(project.location.shown), tag="{stamp}")
 
 
 def require_image(project: Project, reference: Reference) -> NamedImage:

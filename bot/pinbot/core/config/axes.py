@@ -1,4 +1,4 @@
-"""The variants of a recipe: the product of `cuda` and each `matrix.AXIS`, less what `exclude` rules out."""
+"""A recipe's variants: the product of its axes less `exclude`, and the `KEY.VALUE` keys that apply to each."""
 
 from __future__ import annotations
 
@@ -15,8 +15,6 @@ from pinbot.core.oci.platforms import ARCHITECTURES, names_for, normalize_platfo
 from pinbot.errors import UsageError, suggest
 from pinbot.util import limits
 
-SELECTABLE = ("args", "cuda_archs", "checks", "runner")  # the keys that take a `.VALUE`
-
 _RESERVED = ("cuda", "cu", "name", "dashed", "stamp", "image", "out", "platform")
 
 Rule = dict[str, str]
@@ -31,21 +29,14 @@ class Variant(NamedTuple):
     origins: list[Origin]
 
 
-class Arguments(NamedTuple):
-    shared: dict[str, str]
-    by_platform: dict[str, dict[str, str]]
-    origins: list[Origin]
-
-
-class SelectedItems(NamedTuple):
-    items: list[str]  # of all platforms
-    platforms: dict[str, list[str]]  # for the items that only some platforms have
-
-
 def variants(fields: RecipeFields, own_keys: Collection[str]) -> list[Variant]:
-    """A rule that can never apply is a typo, unless it came with a template that others use."""
+    """Return the variants that `exclude` leaves.
+
+    A rule or selector among `own_keys` that can never apply is refused as a typo. One from a template may be meant for
+    another recipe.
+    """
     every = _product(fields)
-    rules = _rules(fields, every, must_apply="exclude" in own_keys)
+    rules = _exclude_rules(fields, every, must_apply="exclude" in own_keys)
     kept = [variant for variant in every if not any(rule_matches(rule, variant.values) for rule in rules)]
     if not kept:
         raise fields.error("exclude", "the rules leave no image", "loosen them; to pause an image, use 'hold'")
@@ -54,9 +45,8 @@ def variants(fields: RecipeFields, own_keys: Collection[str]) -> list[Variant]:
 
 
 def outgrown_rules(fields: RecipeFields, kept: list[Variant]) -> list[str]:
-    """Warnings of a file's rules that name another patch of a version than its axis has, and so no longer apply."""
-    written = [rule for rule in fields.rules("exclude") if isinstance(rule, dict)]
-    rules = [{axis.lower(): value.lower() for axis, value in rule.items()} for rule in written]
+    """Return warnings for a file's rules that no longer apply, as they name another patch of an axis's version."""
+    rules = [_lower_case(rule) for rule in fields.rules("exclude") if isinstance(rule, dict)]
     known = {term for variant in _product(fields) for term in variant.values.items()} if rules else set()
     warnings = set()
     for rule in rules:
@@ -70,10 +60,10 @@ def outgrown_rules(fields: RecipeFields, kept: list[Variant]) -> list[str]:
 
 def _product(fields: RecipeFields) -> list[Variant]:
     product = [Variant({}, [])]
-    for axis in _axes(fields):
+    for axis in _ordered_axes(fields):
         grown: list[Variant] = []
         for variant in product:
-            grown += _along(axis, fields.of_variant(variant.values), variant)
+            grown += _expand_along(axis, fields.of_variant(variant.values), variant)
             if len(grown) > limits.VARIANTS_PER_RECIPE:
                 problem = f"[{fields.section.title}] expands to more than {limits.VARIANTS_PER_RECIPE} images"
                 raise UsageError(problem, "shorten its axes", fields.section.place)
@@ -81,8 +71,8 @@ def _product(fields: RecipeFields) -> list[Variant]:
     return product
 
 
-def _axes(fields: RecipeFields) -> list[str]:
-    """As they are written, but each after those that its queries use."""
+def _ordered_axes(fields: RecipeFields) -> list[str]:
+    """Return the axes as they are written, but each after those that its queries use."""
     for axis in fields.family("matrix"):
         if axis in _RESERVED or not axis.isidentifier():
             raise fields.error(f"matrix.{axis}", f"'{axis}' cannot name an axis", "choose another name")
@@ -90,13 +80,10 @@ def _axes(fields: RecipeFields) -> list[str]:
     if fields.expanded("cuda").strip(" \n,\"'"):
         axes.insert(0, "cuda")
 
-    def needs(axis: str) -> list[str]:
-        used = axes_in(fields.uses(axis_key(axis)))
-        return [other for other in axes if axis_key(other) in used]
-
     order = graphlib.TopologicalSorter(dict.fromkeys(axes, ()))
     for axis in axes:
-        order.add(axis, *needs(axis))
+        used = axes_in(fields.uses(axis_key(axis)))
+        order.add(axis, *(other for other in axes if axis_key(other) in used))
     try:
         return list(order.static_order())
     except graphlib.CycleError as error:
@@ -105,8 +92,8 @@ def _axes(fields: RecipeFields) -> list[str]:
         raise fields.error(axis_key(cycle[0]), problem, "let one of the queries do without an axis") from None
 
 
-def _along(axis: str, fields: RecipeFields, variant: Variant) -> list[Variant]:
-    """The variant, once for each value of another axis."""
+def _expand_along(axis: str, fields: RecipeFields, variant: Variant) -> list[Variant]:
+    """Return the variant once for each value of another axis."""
     key = axis_key(axis)
     if axis == "cuda":
         versions = fields.words(key, r"\d{1,2}\.\d{1,2}(\.\d+)?", "CUDA versions such as 12.4, 13.0")
@@ -124,28 +111,35 @@ def _along(axis: str, fields: RecipeFields, variant: Variant) -> list[Variant]:
     return [Variant(variant.values | values, variant.origins + origins(values[axis])) for values in most]
 
 
-def _rules(fields: RecipeFields, every: list[Variant], *, must_apply: bool) -> list[Rule]:
-    known = {f"{axis}={value.lower()}" for each in every for axis, value in each.values.items() if axis != "cu"}
-    axes = {term.partition("=")[0] for term in known}
+def _exclude_rules(fields: RecipeFields, every: list[Variant], *, must_apply: bool) -> list[Rule]:
+    axes = {axis for variant in every for axis in variant.values} - {"cu"}
     rules = []
     for written in fields.rules("exclude"):
-        if isinstance(written, str):
-            rule = parse_rule(fields, "exclude", written)
-            unknown = [term for axis, value in rule.items() if (term := f"{axis}={value}") not in known]
-            if unknown and must_apply:
-                raise fields.error("exclude", f"nothing has {unknown[0]}", suggest(unknown[0], known))
-        else:
-            # Other tools keep a file's rules, which may outlive a value. But their axes must be ours.
-            rule = {axis.lower(): value.lower() for axis, value in written.items()}
-            unknown = [axis for axis in rule if axis not in axes]
-            if unknown and must_apply:
-                help = f"rename the keys in the query, as in [].{{AXIS: KEY}}; {suggest(unknown[0], axes)}"
-                raise fields.error("exclude", f"there is no axis '{unknown[0]}'", help)
+        rule = parse_rule(fields, "exclude", written) if isinstance(written, str) else _lower_case(written)
+        if must_apply and isinstance(written, str):
+            require_known_terms(fields, "exclude", rule, every)
+        # Other tools keep a file's rules, which may outlive a value. But their axes must be ours.
+        if must_apply and (unknown := [axis for axis in rule if axis not in axes]):
+            help = f"rename the keys in the query, as in [].{{AXIS: KEY}}; {suggest(unknown[0], axes)}"
+            raise fields.error("exclude", f"there is no axis '{unknown[0]}'", help)
         rules.append(rule)
     return rules
 
 
+def require_known_terms(fields: RecipeFields, key: str, rule: Rule, among: list[Variant]) -> None:
+    """Refuse a rule with an `axis=value` that none of these variants has."""
+    for axis, value in rule.items():
+        if not any(rule_matches({axis: value}, variant.values) for variant in among):
+            known = {f"{a}={v.lower()}" for variant in among for a, v in variant.values.items() if a != "cu"}
+            raise fields.error(key, f"nothing has {axis}={value}", suggest(f"{axis}={value}", known))
+
+
+def _lower_case(rule: Rule) -> Rule:
+    return {axis.lower(): value.lower() for axis, value in rule.items()}
+
+
 def parse_rule(fields: RecipeFields, key: str, line: str) -> Rule:
+    """Parse a line such as `cuda=13.0 py=3.13`."""
     terms = [term.partition("=") for term in re.sub(r"\s*=\s*", "=", line.lower()).replace(",", " ").split()]
     rule = {axis: value for axis, _, value in terms}
     if len(rule) < len(terms):
@@ -158,8 +152,8 @@ def rule_matches(rule: Rule, values: Mapping[str, str]) -> bool:
 
 
 def _require_selectors(fields: RecipeFields, own_keys: Collection[str], every: list[Variant]) -> None:
-    """A `KEY.VALUE` that can never apply is a typo too."""
-    keys = [key for key in own_keys if "." in key and key.partition(".")[0] in SELECTABLE]
+    """Refuse a `KEY.VALUE` whose value no axis or platform has."""
+    keys = [key for key in own_keys if "." in key and not key.startswith("matrix.")]
     if not keys:
         return
     values = sorted({value.lower() for variant in every for value in variant.values.values()})
@@ -178,58 +172,54 @@ def _require_selectors(fields: RecipeFields, own_keys: Collection[str], every: l
 
 
 def platform_of(key: str) -> str:
-    """Empty for a key that holds on every platform."""
+    """Return the platform in a key such as `args.linux/arm64`, or "" for a key that holds on all."""
     selector = key.partition(".")[2]
     return normalize_platform(selector) if "/" in selector else ""
 
 
 class Selectors:
-    """The keys that apply to one variant."""
+    """Reads a key together with those of its `KEY.VALUE` forms that apply to one variant."""
 
-    def __init__(self, fields: RecipeFields, variant: Variant, platforms: list[str]) -> None:
+    def __init__(self, fields: RecipeFields, platforms: list[str]) -> None:
         self._fields = fields
-        self._variant = variant
         self._platforms = platforms
 
-    def arguments(self, layers: Sequence[RecipeFields]) -> Arguments:
-        """They merge by name, through the templates and then the selectors."""
-        cuda = self._variant.values.get("cuda")
+    def arguments(self, layers: Sequence[RecipeFields]) -> tuple[dict[str, dict[str, str]], list[Origin]]:
+        """Return the merged build arguments by platform ("" for all), and their origins. Later layers win."""
+        cuda = self._fields.axes.get("cuda")
         found = {"": {"CUDA_VERSION": cuda} if cuda else {}}
-        of_cuda = [each._replace(argument="CUDA_VERSION") for each in self._variant.origins if each.key == "cuda"]
+        of_cuda = [each._replace(argument="CUDA_VERSION") for each in self._fields.axis_origins if each.key == "cuda"]
         origins = {("", "CUDA_VERSION"): of_cuda}
         sources: dict[tuple[str, str], tuple[RecipeFields, str]] = {}
-        for key in ("args", *self._of_axes("args"), *self._of_platforms("args")):
+        for key in ("args", *self._axis_keys("args"), *self._platform_keys("args")):
             platform = platform_of(key)
             args = found.setdefault(platform, {})
             for layer in layers:
                 for name, value in layer.assignments(key).items():
                     args[name], sources[platform, name] = value, (layer, key)
-                    origins[platform, name] = [
-                        each for each in layer.origins if (each.key, each.argument) == (key, name)
-                    ]
+                    origins[platform, name] = [o for o in layer.origins if (o.key, o.argument) == (key, name)]
         for (platform, name), (layer, key) in sources.items():
             found[platform][name] = self._without_placeholders(layer, key, name, found[platform][name])
-        shared = found.pop("")
-        return Arguments(shared, found, [origin for some in origins.values() for origin in some])
+        return found, [origin for of_argument in origins.values() for origin in of_argument]
 
-    def listed(self, family: str, read: Callable[[str], list[str]]) -> SelectedItems:
-        """The key's own list, and what its selectors add to that."""
-        shared = [item for key in (family, *self._of_axes(family)) for item in read(key)]
+    def listed(self, family: str, read: Callable[[str], list[str]]) -> tuple[list[str], dict[str, list[str]]]:
+        """Return a list with all that its selectors add, and the platforms of the items that only some have."""
+        shared = [item for key in (family, *self._axis_keys(family)) for item in read(key)]
         platforms: dict[str, list[str]] = {}
-        for key in filter(self._is_built, self._of_platforms(family)):
+        for key in filter(self._is_built, self._platform_keys(family)):
             for item in read(key):
                 if item not in shared:
                     platforms.setdefault(item, []).append(platform_of(key))
-        return SelectedItems(list(dict.fromkeys([*shared, *platforms])), platforms)
+        return list(dict.fromkeys([*shared, *platforms])), platforms
 
     def runners(self, known: Mapping[str, Runner]) -> list[Runner]:
-        """Those of platforms come before those of axes, and of these the last key's comes first."""
+        """Return the runners that selectors name, best first: by platform, then by axis from the last key up."""
 
         def read(key: str) -> list[Runner]:
             return [known[name] for name in section_names(self._fields, key, "runner", known)]
 
         chosen = []
-        for key in filter(self._is_built, self._of_platforms("runner")):
+        for key in filter(self._is_built, self._platform_keys("runner")):
             platform, runners = platform_of(key), read(key)
             runner = runner_for(runners, platform)
             if runner:
@@ -237,7 +227,7 @@ class Selectors:
             elif runners:
                 problem = f"[runner {runners[0].name}] does not serve {platform}"
                 raise self._fields.error(key, problem, "add that to its 'platform', or name another runner")
-        return chosen + [runner for key in reversed(self._of_axes("runner")) for runner in read(key)]
+        return chosen + [runner for key in reversed(self._axis_keys("runner")) for runner in read(key)]
 
     def _without_placeholders(self, layer: RecipeFields, key: str, name: str, value: str) -> str:
         """Return an argument's value with escaped braces unescaped. Refuse a `{word}` that no axis has filled."""
@@ -247,18 +237,18 @@ class Selectors:
                 return use[0]
             if use[1]:
                 return use[0][1:]
-            word, axes = use[2], self._variant.values
+            word, axes = use[2], self._fields.axes
             help = suggest(word, axes) if axes else f"add its values, as 'matrix.{word}: …'"
             help = f"for those very characters, write \\{use[0]}; else, {help}"
             raise layer.error(key, f"{name} has {use[0]}, which is no axis of this image", help)
 
         return _UNFILLED.sub(unescaped, value)
 
-    def _of_axes(self, family: str) -> list[str]:
-        values = {value.lower() for value in self._variant.values.values()}
+    def _axis_keys(self, family: str) -> list[str]:
+        values = {value.lower() for value in self._fields.axes.values()}
         return [f"{family}.{each}" for each in self._fields.family(family) if each in values]
 
-    def _of_platforms(self, family: str) -> list[str]:
+    def _platform_keys(self, family: str) -> list[str]:
         keys = [f"{family}.{each}" for each in self._fields.family(family) if "/" in each]
         for key in keys:
             if (arch := f"{platform_of(key)}/".split("/")[1]) not in ARCHITECTURES:
@@ -266,5 +256,5 @@ class Selectors:
         return keys
 
     def _is_built(self, key: str) -> bool:
-        """A template may have keys for platforms that this image lacks."""
+        """Return whether the image is built for a key's platform. A template may have keys for others."""
         return not self._platforms or any(platform_of(key) in names_for(each) for each in self._platforms)

@@ -26,33 +26,33 @@ _HOW_AND_WHERE = (
 _LEAVE_THE_MACHINE = ("--builder", "--cache-to", "--output", "-o", "--push")
 
 
-def read_build_flags(fields: Fields) -> list[str]:
-    flags = fields.flags("build_flags")
-    for name in map(_name, flags):
-        if key := _OWNED.get(name):
-            raise fields.error("build_flags", f"pinbot sets {name} itself", f"use the key '{key}'")
+def read_build_flags(fields: Fields, key: str) -> list[str]:
+    flags = fields.flags(key)
+    for name in map(_flag_name, flags):
+        if instead := _OWNED.get(name):
+            raise fields.error(key, f"pinbot sets {name} itself", f"use the key '{instead}'")
     return flags
 
 
 def input_flags(flags: list[str]) -> list[str]:
     """Return the flags that can change the image."""
-    return _without(flags, _HOW_AND_WHERE)
+    return _without_flags(flags, _HOW_AND_WHERE)
 
 
 def local_flags(flags: list[str]) -> list[str]:
     """Return the flags for a build of which nothing may leave this machine."""
-    return _without(flags, _LEAVE_THE_MACHINE)
+    return _without_flags(flags, _LEAVE_THE_MACHINE)
 
 
-def _without(flags: list[str], names: Collection[str]) -> list[str]:
+def _without_flags(flags: list[str], names: Collection[str]) -> list[str]:
     kept, words = [], iter(flags)
     for word in words:
-        if _name(word) not in names:
+        if _flag_name(word) not in names:
             kept.append(word)
         elif word in names and word not in _SWITCHES:
             next(words, None)  # its value
     return kept
 
 
-def _name(word: str) -> str:
+def _flag_name(word: str) -> str:
     return word.partition("=")[0] if word.startswith("--") else word[:2]

@@ -1,18 +1,27 @@
-"""Puts an INI's pins and recipes together: one recipe for each image, with its repositories and tag."""
+"""Expands an INI's `[image]` sections, and joins them with its pins: one recipe for each image."""
 
 from __future__ import annotations
 
 import fnmatch
 import graphlib
+import posixpath
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
-from pinbot.core.config.aliases import require_alias
-from pinbot.core.config.checks import read_check, read_runner
-from pinbot.core.config.fields import FILE_START
-from pinbot.core.config.recipe_fields import PLACEHOLDER, NeedsDataFile, RecipeFields, fill
-from pinbot.core.config.recipes import Recipe, RecipeReader
+from pinbot.core.config.aliases import require_conditions_met, require_valid_alias
+from pinbot.core.config.axes import Selectors, outgrown_rules, variants
+from pinbot.core.config.checks import read_check, read_runner, section_names
+from pinbot.core.config.recipe_fields import PLACEHOLDER, RecipeFields, UnexpandedFields, fill
+from pinbot.core.config.recipes import (
+    RECIPE_KEYS,
+    Recipe,
+    UnexpandedValues,
+    read_contexts,
+    read_cuda_archs,
+    secret_lines,
+)
 from pinbot.core.config.settings import SETTING_KEYS
 from pinbot.core.data.files import DataFiles
 from pinbot.core.oci.reference import TAG, Reference
@@ -25,54 +34,116 @@ from pinbot.util import limits
 def read_recipes(
     ini: Ini, pins: Pins, defaults: Section, environ: Mapping[str, str], files: DataFiles
 ) -> dict[str, Recipe]:
-    """Parents come before their children. `defaults` is the [pinbot] section."""
-    recipes = _by_pin(ini, pins, _reader(ini, environ, files).read)
+    """Return every image's recipe, parents first. `defaults` is the [pinbot] section."""
+    recipes = recipes_by_pin(ini, pins, RecipeReader(ini, environ, files).read)
     fields = RecipeFields(defaults, SETTING_KEYS, environ, files)
     recipes = {name: _with_repositories(pins, fields, recipe) for name, recipe in recipes.items()}
-    _check_distinct(recipes.values())
+    _require_distinct_tags(recipes.values())
     return {name: recipes[name] for name in _parents_first(recipes)}
 
 
-def uses_files(ini: Ini) -> bool:
-    return any(FILE_START.search(entry.value) for section in ini.sections for entry in section.entries.values())
-
-
-def outline_recipes(ini: Ini, pins: Pins, environ: Mapping[str, str]) -> tuple[dict[str, Recipe], list[Section]]:
-    """The images' names, as far as the INI alone gives them, and the sections whose names depend on data files."""
-    reader = _reader(ini, environ, None)
-    unread = []
-
-    def outline(section: Section) -> list[Recipe]:
-        try:
-            return reader.outline(section)
-        except NeedsDataFile:
-            if "{" not in section.name:
-                return [Recipe(section.name, section.place)]
-            unread.append(section)
-            return []
-
-    return _by_pin(ini, pins, outline), unread
-
-
 def could_name(section: Section, name: str) -> bool:
-    """Whether some values of its axes would give one of a section's images this name."""
+    """Return whether some values of its axes would give one of a section's images this name."""
     return fnmatch.fnmatchcase(name, PLACEHOLDER.sub("?*", section.name))
 
 
-def _reader(ini: Ini, environ: Mapping[str, str], files: DataFiles | None) -> RecipeReader:
-    runners = {name: read_runner(each, environ) for name, each in sections_by_name(ini, "runner").items()}
-    checks = {name: read_check(each, runners, environ) for name, each in sections_by_name(ini, "check").items()}
-    return RecipeReader(sections_by_name(ini, "template"), checks, runners, environ, files)
+class RecipeReader:
+    """Expands `[image]` sections through templates and axes. With no `files`, a `{file:...}` raises NeedsDataFile."""
+
+    def __init__(self, ini: Ini, environ: Mapping[str, str], files: DataFiles | None) -> None:
+        self._fields_of = partial(RecipeFields, keys=RECIPE_KEYS, environ=environ, files=files)
+        runners, checks, templates = (sections_by_name(ini, kind).items() for kind in ("runner", "check", "template"))
+        self._runners = {name: read_runner(section, environ) for name, section in runners}
+        self._checks = {name: read_check(section, self._runners, environ) for name, section in checks}
+        self._templates = {name: self._fields_of(section) for name, section in templates}
+
+    def read(self, section: Section) -> Iterator[Recipe]:
+        """Yield a recipe for each of a section's variants."""
+        fields, layers = self._with_templates(section)
+        kept = variants(fields, own_keys=section.entries)
+        if "aliases" in section.entries:
+            require_conditions_met(fields, kept)
+        warnings = [(f"[{section.title}] {text}", fields.place("exclude")) for text in outgrown_rules(fields, kept)]
+        for variant in kept:
+            own_layers = [layer.of_variant(*variant) for layer in layers]
+            yield replace(self._recipe(fields.of_variant(*variant), own_layers), warnings=warnings)
+
+    def names(self, section: Section) -> list[str]:
+        """Return the names of a section's images, reading only its axes."""
+        fields, _ = self._with_templates(section)
+        return [_image_name(section, variant.values) for variant in variants(fields, own_keys=())]
+
+    def _with_templates(self, section: Section) -> tuple[RecipeFields, list[RecipeFields]]:
+        """Return the section with all that it inherits, and its layers: its templates, and last itself."""
+        layers: list[RecipeFields] = []
+        self._add_layers(self._fields_of(section), layers, ())
+        entries = {key: entry for layer in layers for key, entry in layer.entries.items()}
+        return self._fields_of(section._replace(entries=entries)), layers
+
+    def _add_layers(self, fields: RecipeFields, layers: list[RecipeFields], trail: tuple[str, ...]) -> None:
+        """Add a section to the layers, after all the templates that it extends, each once."""
+        for name in section_names(fields, "extends", "template", self._templates):
+            if name in trail or len(trail) >= limits.INHERITANCE_DEPTH:
+                problem = f"templates form a cycle, or a chain of more than {limits.INHERITANCE_DEPTH}"
+                raise fields.error("extends", problem, f"break up {' -> '.join([*trail, name])}")
+            if self._templates[name] not in layers:
+                self._add_layers(self._templates[name], layers, (*trail, name))
+        layers.append(fields)
+
+    def _recipe(self, fields: RecipeFields, layers: list[RecipeFields]) -> Recipe:
+        recipe = Recipe(_image_name(fields.section, fields.axes), fields.section.place, **fields.read(RECIPE_KEYS))
+        selectors = Selectors(fields, recipe.platforms)
+        args, of_args = selectors.arguments(layers)
+        archs, arch_platforms = selectors.listed("cuda_archs", partial(read_cuda_archs, fields))
+        checks, check_platforms = selectors.listed("checks", lambda k: section_names(fields, k, "check", self._checks))
+        contexts = {name: folder for layer in layers for name, folder in read_contexts(layer).items()}
+        of_contexts = [origin for layer in layers for origin in layer.origins if origin.key == "contexts"]
+        return replace(
+            recipe,
+            context=recipe.context or posixpath.dirname(recipe.dockerfile) or ".",
+            contexts=contexts,
+            args=args.pop(""),
+            platform_args=args,
+            written=_unexpanded(selectors, UnexpandedFields(fields), list(map(UnexpandedFields, layers))),
+            axes=dict(fields.axes),
+            cuda_archs=archs,
+            arch_platforms=arch_platforms,
+            runners=[self._runners[name] for name in section_names(fields, "runner", "runner", self._runners)],
+            chosen_runners=selectors.runners(self._runners),
+            checks=[self._checks[name] for name in checks],
+            check_platforms=check_platforms,
+            places={key: entry.place for key, entry in fields.entries.items()},
+            origins=[*fields.axis_origins, *of_args, *of_contexts, *fields.origins],
+        )
 
 
-def _by_pin(ini: Ini, pins: Pins, read: Callable[[Section], Iterable[Recipe]]) -> dict[str, Recipe]:
-    recipes = {name: Recipe(name, pins.values[name].place, tag="") for name in pins.names}
+def _unexpanded(selectors: Selectors, fields: UnexpandedFields, layers: list[UnexpandedFields]) -> UnexpandedValues:
+    variables = fields.variables("build_flags")
+    for layer in layers:
+        variables |= {name: private or variables.get(name, False) for name, private in layer.variables("args").items()}
+    args, _ = selectors.arguments(layers if variables else [])
+    return UnexpandedValues(args, fields.flags("build_flags"), secret_lines(fields), variables)
+
+
+def _image_name(section: Section, axes: Mapping[str, str]) -> str:
+    name = fill(section.name, axes).lower()
+    if not re.fullmatch(r"[a-z0-9_][a-z0-9_.-]*", name):
+        help = "use letters, digits, '_', '.' and '-', and as {placeholders} only the recipe's own axes"
+        raise UsageError(f"[{section.title}] gives an image the name '{name}'", help, section.place)
+    return name
+
+
+def recipes_by_pin(ini: Ini, pins: Pins, read: Callable[[Section], Iterable[Recipe]]) -> dict[str, Recipe]:
+    """Return the recipes that `read` gives under their pins' names, and an empty one for each other pin."""
+    recipes = {name: Recipe(name, pins.values[name].place) for name in pins.names}
     written: set[str] = set()
     for section in ini.of_kind("image"):
         for recipe in read(section):
-            name = _pin_for(ini, pins, recipe, recipes)
+            name = _pin_name(ini, pins, recipe, recipes)
             if name in written:
-                raise UsageError(f"two images are named '{name}'", _to_tell_apart(recipes[name], recipe), recipe.place)
+                raise UsageError(
+                    f"two images are named '{name}'", _help_for_same_name(recipes[name], recipe), recipe.place
+                )
             written.add(name)
             if len(written) > limits.IMAGES:
                 raise UsageError(
@@ -84,13 +155,14 @@ def _by_pin(ini: Ini, pins: Pins, read: Callable[[Section], Iterable[Recipe]]) -
     return recipes
 
 
-def _to_tell_apart(first: Recipe, second: Recipe) -> str:
+def _help_for_same_name(first: Recipe, second: Recipe) -> str:
     if first.cuda != second.cuda and first.axes.get("cu") == second.axes.get("cu"):
         return f"{first.cuda} and {second.cuda} have the same {{cu}}; keep one of them, or put {{cuda}} in the name"
     return "give each its own name; a recipe with axes needs {cu} or {AXIS} in its name"
 
 
-def _pin_for(ini: Ini, pins: Pins, recipe: Recipe, known: Mapping[str, Recipe]) -> str:
+def _pin_name(ini: Ini, pins: Pins, recipe: Recipe, known: Mapping[str, Recipe]) -> str:
+    """Return the name under which a recipe's pin is listed, or will be."""
     name = pins.find(recipe.name)
     if name and name not in known:
         raise UsageError(
@@ -105,6 +177,7 @@ def _pin_for(ini: Ini, pins: Pins, recipe: Recipe, known: Mapping[str, Recipe]) 
 
 
 def _with_repositories(pins: Pins, defaults: RecipeFields, recipe: Recipe) -> Recipe:
+    """Return the recipe with its repositories, tag and aliases filled in and checked."""
     key = pins.values[recipe.name].key if recipe.name in pins.values else recipe.name
     values = recipe.axes | {"name": key, "dashed": key.replace("_", "-")}
     defaults = defaults.of_variant(recipe.axes)
@@ -120,8 +193,8 @@ def _with_repositories(pins: Pins, defaults: RecipeFields, recipe: Recipe) -> Re
                 )
         return text
 
-    staging = _repository(template("staging", recipe.staging), places["staging"])
-    production = _repository(template("production", recipe.production), places["production"])
+    staging = _parse_repository(template("staging", recipe.staging), places["staging"])
+    production = _parse_repository(template("production", recipe.production), places["production"])
     if staging and production and staging.repository == production.repository:
         raise UsageError(
             f"staging and production of {recipe.name} are both {staging}",
@@ -137,7 +210,7 @@ def _with_repositories(pins: Pins, defaults: RecipeFields, recipe: Recipe) -> Re
         )
     aliases = list(dict.fromkeys(fill(alias, values) for alias in recipe.aliases))
     for alias in aliases:
-        require_alias(recipe, alias, values)
+        require_valid_alias(alias, recipe.name, values, recipe.at("aliases"))
     return replace(
         recipe,
         aliases=aliases,
@@ -149,7 +222,7 @@ def _with_repositories(pins: Pins, defaults: RecipeFields, recipe: Recipe) -> Re
     )
 
 
-def _check_distinct(recipes: Iterable[Recipe]) -> None:
+def _require_distinct_tags(recipes: Iterable[Recipe]) -> None:
     taken: dict[object, str] = {}
     for recipe in recipes:
         for repository in (recipe.staging, recipe.production) if recipe.dockerfile else ():
@@ -170,7 +243,7 @@ def sections_by_name(ini: Ini, kind: str) -> dict[str, Section]:
     return sections
 
 
-def _repository(text: str, place: Place) -> Reference | None:
+def _parse_repository(text: str, place: Place) -> Reference | None:
     if not text:
         return None
     reference = Reference.parse(text.lower(), place)  # owners on GitHub may have capitals; repositories may not

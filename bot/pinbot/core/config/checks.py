@@ -8,20 +8,15 @@ import re
 import shlex
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
-from pinbot.core.config.fields import Fields, without_credentials
+from pinbot.core.config.fields import Fields, ini_key, keys_of, without_credentials
 from pinbot.core.config.run_flags import Flag, read_run_flags
 from pinbot.core.oci.platforms import is_covered
 from pinbot.core.pins.ini import Section
 from pinbot.core.validation.reports import FORMATS
 from pinbot.errors import suggest
 from pinbot.util import limits
-
-CHECK_KEYS = (
-    *("run", "shell", "env", "timeout", "retries", "runner", "gpu", "run_flags", "submodules"),
-    *("results", "known_failures", "may_skip", "metric.", "limit."),
-)
-_RUNNER_KEYS = ("labels", "platform", "driver", "brand")
 
 # The default shell. Only the image knows which shells it has, so the choice is made inside it.
 _STRICT_SHELL = """\
@@ -35,10 +30,10 @@ _NO_GLOB = re.compile(r"[#;].*|(auto|none)(\s.*)?|yes|no|true|false|on|off|all",
 @dataclass(frozen=True)
 class Runner:
     name: str
-    labels: list[str]
-    platforms: list[str]  # none: it serves any
-    driver: str
-    brand: str
+    labels: list[str] = ini_key([], Fields.words)
+    platforms: list[str] = ini_key([], None, "platform")  # none: it serves any
+    driver: str = ini_key("", Fields.text)
+    brand: str = ini_key("", lambda fields, key: fields.text(key).lower())
 
 
 @dataclass(frozen=True)
@@ -51,6 +46,7 @@ class Limit:
         return f"{self.operator} {self.bound:g}{'x' if self.relative else ''}"
 
     def admits(self, value: float, pinned: float = 1) -> bool:
+        """Return whether a value is within the limit. A relative one needs the pinned image's value."""
         bound = self.bound * pinned if self.relative else self.bound
         return {"<": value < bound, "<=": value <= bound, ">": value > bound, ">=": value >= bound}[self.operator]
 
@@ -58,20 +54,20 @@ class Limit:
 @dataclass(frozen=True)
 class Check:
     name: str
-    command: list[str]
-    env: dict[str, str] = field(default_factory=dict)
-    timeout: float = 3600
-    retries: int = 0
-    runners: list[Runner] = field(default_factory=list)
-    gpu: str = "no"  # or "yes", or "optional"
-    run_flags: list[Flag] = field(default_factory=list)
-    submodules: bool = True  # whether it gets them, and the content of Git LFS files
-    results: str = ""  # one of the report formats
-    known_failures: list[str] = field(default_factory=list)  # globs
+    command: list[str] = ini_key([], None, "run", "shell")
+    env: dict[str, str] = ini_key({}, Fields.assignments)
+    timeout: float = ini_key(3600, Fields.seconds)
+    retries: int = ini_key(0, Fields.whole_number)
+    runners: list[Runner] = ini_key([], None, "runner")
+    gpu: str = ini_key("no", partial(Fields.choice, choices=("yes", "optional", "no")))
+    run_flags: list[Flag] = ini_key([], lambda fields, _: read_run_flags(fields))
+    submodules: bool = ini_key(True, Fields.yes_or_no)  # whether it gets them, and the content of Git LFS files
+    results: str = ini_key("", partial(Fields.choice, choices=FORMATS))
+    known_failures: list[str] = ini_key([], None)  # globs
     excuses_pinned_failures: bool = False  # `known_failures: auto`
-    may_skip: list[str] = field(default_factory=list)  # globs
-    metrics: dict[str, str] = field(default_factory=dict)  # regexes
-    limits: dict[str, Limit] = field(default_factory=dict)
+    may_skip: list[str] = ini_key([], None)  # globs
+    metrics: dict[str, str] = ini_key({}, None, "metric.")  # regexes
+    limits: dict[str, Limit] = ini_key({}, None, "limit.")
     definition: dict[str, str] = field(default_factory=dict)  # what a pass holds for; see `_definition`
 
     @property
@@ -84,14 +80,18 @@ class Check:
         return any(limit.relative for limit in self.limits.values())
 
 
+CHECK_KEYS = keys_of(Check)
+_RUNNER_KEYS = keys_of(Runner)
+
+
 def runner_for(runners: Iterable[Runner], platform: str) -> Runner | None:
-    """The runner that names the platform, or else its architecture, or else the first that names none."""
+    """Return the runner that names the platform, or else its architecture, or else the first that names none."""
     fitting = [runner for runner in runners if is_covered(platform, runner.platforms) or not runner.platforms]
     return min(fitting, key=lambda runner: (not runner.platforms, platform not in runner.platforms), default=None)
 
 
 def section_names(fields: Fields, key: str, kind: str, known: Iterable[str]) -> list[str]:
-    """A list of other sections' names, each of which must exist."""
+    """Return a list of other sections' names, each of which must exist."""
     names = list(dict.fromkeys(word.lower() for word in fields.words(key)))
     for name in names:
         if name not in known:
@@ -101,11 +101,10 @@ def section_names(fields: Fields, key: str, kind: str, known: Iterable[str]) -> 
 
 def read_runner(section: Section, environ: Mapping[str, str]) -> Runner:
     fields = Fields(section, _RUNNER_KEYS, environ)
-    driver = fields.text("driver")
-    if driver and not re.fullmatch(r"[0-9]{3}(\.[0-9]+){0,2}", driver):
-        raise fields.error("driver", f"cannot use '{driver}'", "write it as nvidia-smi does, such as 580.65.06")
-    brand = fields.text("brand").lower()
-    return Runner(section.name, fields.words("labels"), fields.platforms("platform"), driver, brand)
+    runner = Runner(section.name, platforms=fields.platforms("platform"), **fields.read(_RUNNER_KEYS))
+    if runner.driver and not re.fullmatch(r"[0-9]{3}(\.[0-9]+){0,2}", runner.driver):
+        raise fields.error("driver", f"cannot use '{runner.driver}'", "write it as nvidia-smi does, such as 580.65.06")
+    return runner
 
 
 def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping[str, str]) -> Check:
@@ -116,7 +115,7 @@ def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping
         shell = shlex.split(fields.text("shell")) or ["sh", "-c", _STRICT_SHELL, "sh"]
     except ValueError as error:
         raise fields.error("shell", str(error).lower(), "write a command such as bash -ec") from None
-    metrics = {name: _pattern(fields, f"metric.{name}") for name in fields.family("metric")}
+    metrics = {name: _metric_pattern(fields, f"metric.{name}") for name in fields.family("metric")}
     for name in fields.family("limit"):
         if name not in metrics:
             raise fields.error(f"limit.{name}", f"there is no metric.{name}", "add it: a regex with one group")
@@ -126,19 +125,13 @@ def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping
     return Check(
         name=section.name,
         command=[*shell, fields.raw("run")],
-        env=fields.assignments("env"),
-        timeout=fields.seconds("timeout", 3600),
-        retries=fields.whole_number("retries"),
+        **fields.read(CHECK_KEYS),
         runners=[runners[name] for name in section_names(fields, "runner", "runner", runners)],
-        gpu=fields.choice("gpu", ("yes", "optional", "no"), "no"),
-        run_flags=read_run_flags(fields),
-        submodules=fields.choice("submodules", ("yes", "no"), "yes") == "yes",
-        results=fields.choice("results", FORMATS),
         known_failures=_test_globs(fields, "known_failures", besides=modes),
         excuses_pinned_failures="auto" in modes,
         may_skip=_test_globs(fields, "may_skip"),
         metrics=metrics,
-        limits={name: _limit(fields, f"limit.{name}") for name in fields.family("limit")},
+        limits={name: _read_limit(fields, f"limit.{name}") for name in fields.family("limit")},
         definition=_definition(fields, environ),
     )
 
@@ -160,7 +153,7 @@ def glob_for(test: str) -> str:
 
 
 def _definition(fields: Fields, environ: Mapping[str, str]) -> dict[str, str]:
-    """Each value as the check gets it. A credential counts only as set or not: each job may have its own token."""
+    """Return each value as the check gets it. A credential counts only as set or not: each job may have its own."""
     definition = {}
     for key in fields.entries:
         if key == "run" or key.startswith("metric."):
@@ -182,12 +175,12 @@ def _test_globs(fields: Fields, key: str, besides: Collection[str] = ()) -> list
     return globs
 
 
-def _pattern(fields: Fields, key: str) -> str:
+def _metric_pattern(fields: Fields, key: str) -> str:
     help = r"write a regex with one group around the number, such as: error: (\S+)"
     pattern = fields.raw(key)
     if len(pattern) > limits.METRIC_PATTERN_LENGTH:
         raise fields.error(key, f"the regex is longer than {limits.METRIC_PATTERN_LENGTH:,} characters", help)
-    if _least_repeats(pattern) > limits.METRIC_REPEATS:
+    if _repeat_bound(pattern) > limits.METRIC_REPEATS:
         raise fields.error(key, f"the regex repeats something more than {limits.METRIC_REPEATS:,} times", help)
     try:
         groups = re.compile(pattern).groups
@@ -200,14 +193,14 @@ def _pattern(fields: Fields, key: str) -> str:
     return pattern
 
 
-def _least_repeats(pattern: str) -> int:
-    """An upper bound on the copies that compiling it makes of one piece. The counts of groups may multiply."""
+def _repeat_bound(pattern: str) -> int:
+    """Return an upper bound on the copies that compiling a regex makes of one piece. Groups' counts may multiply."""
     counts = [(bracket, int(digits) or 1) for bracket, digits in re.findall(r"(\)?)\s*\{([0-9]+)", pattern)]
     of_groups = math.prod(count for bracket, count in counts if bracket)
     return of_groups * max((count for bracket, count in counts if not bracket), default=1)
 
 
-def _limit(fields: Fields, key: str) -> Limit:
+def _read_limit(fields: Fields, key: str) -> Limit:
     text = fields.text(key)
     limit = re.fullmatch(r"([<>]=?)\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)\s*(x?)", text.lower())
     if not limit or not math.isfinite(float(limit[2])):

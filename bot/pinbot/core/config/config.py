@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import difflib
 import fnmatch
-import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 
-from pinbot.core.config.aliases import Alias, owners_of_aliases
+from pinbot.core.config.aliases import Alias
 from pinbot.core.config.catalogue import read_recipes, sections_by_name
 from pinbot.core.config.conventions import require_not_nested_on_hub
 from pinbot.core.config.fields import Fields
@@ -16,10 +15,12 @@ from pinbot.core.config.settings import SETTING_KEYS, read_bare_copies, read_set
 from pinbot.core.data.files import DataFiles, no_file
 from pinbot.core.graph import Graph
 from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.oci.tags import has_order, shape_of
 from pinbot.core.pins.edits import SharedTag, shared_tag
 from pinbot.core.pins.ini import Ini, Section
 from pinbot.core.pins.values import Pins, not_built
 from pinbot.errors import Place, UsageError, suggest
+from pinbot.util.grouping import grouped
 from pinbot.util.parallel import once_property
 
 
@@ -27,10 +28,7 @@ class Config:
     def __init__(
         self, ini: Ini, environ: Mapping[str, str], pins: Pins | None = None, read: Callable[[str], bytes] = no_file
     ) -> None:
-        """`pins` stands in for the INI's own, where that is on a branch that already moves them.
-
-        `read` gives the data files of the INI's own tree.
-        """
+        """Read an INI, whose tree's data files `read` gives. `pins` replaces its own, if a branch moves them."""
         self.ini = ini
         self.pins = pins or Pins(ini)
         self.pinned = self.pins.references()
@@ -41,44 +39,44 @@ class Config:
         files = DataFiles(read)
         self.recipes = read_recipes(ini, self.pins, defaults, environ, files)  # parents before their children
         self.data_files = files.paths
+        self._variants = grouped((recipe.place, name) for name, recipe in self.recipes.items())
         self.shared_tags = {name: tag for name in self.pins.names if (tag := shared_tag(self.pins, name))}
-        self.joining = self._joining()  # the tags that new variants will share
+        self.joining = {name: tag for name in self.recipes if (tag := self._tag_to_join(name))}  # new variants
         self.shared_tags |= self.joining
-        self._groups: dict[str, list[str]] = {}
-        for name, tag in self.shared_tags.items():
-            self._groups.setdefault(tag.variable, []).append(name)
+        self._groups = grouped((tag.variable, name) for name, tag in self.shared_tags.items())
         self.graph = Graph({name: recipe.parents for name, recipe in self.recipes.items()}, self._groups.values())
-        require_followable(self.recipes, self.pinned, self.graph.groups)
-        self.aliases = owners_of_aliases(self.recipes, self._homes_of_aliases(), self.pinned)
+        self._require_followable()
+        self.aliases = self._alias_owners()
         self.bare_copies = read_bare_copies(settings, self.pins, self.recipes, self.shared_tags)
         self.copy_patterns = list(dict.fromkeys([*self.settings.copies, *(copy.pattern for copy in self.bare_copies)]))
 
     def members(self, name: str) -> list[str]:
-        """The image of this name, or those that share a tag variable of this name."""
+        """Return the image of this name, or those that share a tag variable of this name."""
         return [name] if name in self.recipes else self._groups.get(name, [])
 
     def pinned_siblings(self, name: str) -> list[str]:
-        """The other variants of an image's recipe that have a pin."""
+        """Return the other variants of an image's recipe that have a pin."""
         variants = self._variants[self.recipes[name].place]
         return [each for each in variants if each != name and each in self.pinned]
 
     def form_of(self, name: str) -> Reference | None:
-        """The pin whose form (tag, digest or both) an image's next pin takes."""
+        """Return the pin whose form (tag, digest or both) an image's next pin takes."""
         return self.pinned.get(self.pinned_siblings(name)[0] if name in self.joining else name)
 
     def select(self, patterns: Iterable[str]) -> list[str]:
-        """The images that names and globs stand for. None at all stands for every image."""
+        """Return the images that names and globs stand for, or every image if none is given."""
         chosen = set()
         for pattern in patterns:
-            if not (matches := self._match(pattern.lower())):
-                raise UsageError(
-                    f"there is no image named '{pattern}'", suggest(pattern.lower(), self.recipes), Place(self.ini.file)
-                )
+            wanted = pattern.lower()
+            matches = self.members(self.pins.find(wanted) or wanted) or matching_names(wanted, self.recipes, self.pins)
+            if not matches:
+                help = suggest(wanted, self.recipes)
+                raise UsageError(f"there is no image named '{pattern}'", help, Place(self.ini.file))
             chosen.update(matches)
         return [name for name in self.recipes if name in chosen or not chosen]
 
     def select_one(self, pattern: str, *, or_group: bool = False) -> str:
-        """With `or_group`, the first of the pins that share a tag stands for them all."""
+        """Return the one image that a name or glob stands for. With `or_group`, a group gives its first."""
         first, *others = self.select([pattern])
         if others and not (or_group and set(others) <= set(self.graph.group(first))):
             raise UsageError(f"'{pattern}' names several images", suggest("", [first, *others]))
@@ -100,7 +98,7 @@ class Config:
         return Reference(self.recipes[name].staging)
 
     def production(self, name: str) -> Reference:
-        """The repository to promote to, spelt as the pin spells it."""
+        """Return the repository to promote to, spelt as the pin spells it."""
         recipe = self.recipes[name]
         production = self._production(recipe)
         if not production and recipe.follow:
@@ -123,20 +121,20 @@ class Config:
         return Reference(production)
 
     def source(self, name: str) -> Reference:
-        """The repository that new images are taken from: staging, or the one that is followed."""
+        """Return the repository that new images are taken from: staging, or the one that is followed."""
         return self.production(name) if self.recipes[name].follow else self.staging(name)
 
     def require_no_alias(self, reference: Reference) -> None:
-        """For what is about to be pinned."""
+        """Refuse to pin a tag that is an alias, since it moves."""
         if Alias(reference.repository, reference.tag or reference.version) in self.aliases:
             raise UsageError(f"{reference.label} is an alias in {reference.name}", "pin a tag that is never moved")
 
     def is_staged(self, name: str) -> bool:
-        """Whether a pin points at its own staging repository."""
+        """Return whether a pin points at its own staging repository."""
         return _is_in(self.pinned.get(name), self.recipes[name].staging)
 
     def pin_meant_by(self, name: str, retired: Collection[str]) -> str | None:
-        """For a recipe that has no line among the pins, a pin without a recipe whose name is nearly the same."""
+        """Return the pin that a recipe's name may be a typo for: one with no recipe, and nearly the same name."""
         if name in self.pins.values:
             return None
         is_variant = bool(self.recipes[name].axes)  # which may well take the place of a retired one
@@ -146,32 +144,66 @@ class Config:
     def place(self, name: str) -> Place:
         return self.pins.values[name].place if name in self.pins.values else self.recipes[name].place
 
-    def _joining(self) -> dict[str, SharedTag]:
-        joining = {}
-        for name, recipe in self.recipes.items():
-            if self.shared_tags and name not in self.pinned:
-                siblings = [self.recipes[each] for each in self.pinned_siblings(name)]
-                if tag := tag_to_join(recipe, siblings, self.pins, self.shared_tags):
-                    joining[name] = tag
-        return joining
+    def _tag_to_join(self, name: str) -> SharedTag | None:
+        """Return the shared tag that a variant with no pin will use, if all its pinned siblings point to the same."""
+        recipe, line = self.recipes[name], self.pins.values.get(name)
+        siblings = self.pinned_siblings(name) if self.shared_tags and name not in self.pinned else []
+        tags = {_adapted_tag(self.shared_tags.get(other), self.recipes[other], recipe) for other in siblings}
+        tag = tags.pop() if len(tags) == 1 else None
+        if tag and line and self.pins.values[tag.variable].section not in (line.section, "default"):
+            return None  # the variable cannot be seen from there
+        return tag
 
-    @once_property
-    def _variants(self) -> dict[Place, list[str]]:
-        """By the place of their recipe."""
-        variants: dict[Place, list[str]] = {}
+    def _require_followable(self) -> None:
+        """Refuse `follow` of an image's own staging, or by only some of the pins that share a tag."""
         for name, recipe in self.recipes.items():
-            variants.setdefault(recipe.place, []).append(name)
-        return variants
+            if recipe.follow and self.is_staged(name):
+                raise UsageError(
+                    f"{name} follows {self.pinned[name].name}, which is also its staging repository",
+                    "give staging a repository of its own: the evidence is written there",
+                    recipe.at("follow"),
+                )
+        for group in self.graph.groups:
+            members = [self.recipes[name] for name in group]
+            follower = next((member for member in members if member.follow), None)
+            # The members' moving tags may differ, by the text around the variable.
+            for other in members:
+                if follower and not (other.follow and bool(other.moving_tag) == bool(follower.moving_tag)):
+                    raise UsageError(
+                        f"{follower.name} shares its tag with {other.name}, which does not follow {follower.follow}",
+                        "give them the same 'follow', through a template, or write one of the pins out in full",
+                        follower.at("follow"),
+                    )
 
     def _production(self, recipe: Recipe) -> str:
         pin = self.pinned.get(recipe.name)
         is_home = _is_in(pin, recipe.production) if recipe.production else not _is_in(pin, recipe.staging)
         return pin.name if pin and (is_home or recipe.follow) else recipe.production
 
-    def _homes_of_aliases(self) -> dict[str, str]:
-        """An image that has no repository yet is told so when it is bumped."""
-        homes = {name: self._production(recipe) for name, recipe in self.recipes.items() if recipe.aliases}
-        return {name: home for name, home in homes.items() if home}
+    def _alias_owners(self) -> dict[Alias, str]:
+        """Return the image of each alias. Refuse one that two images have, or that could be a pinned tag."""
+        # An image that has no repository yet is told so when it is bumped.
+        recipes = [recipe for recipe in self.recipes.values() if recipe.aliases and self._production(recipe)]
+        pins = self.pinned if recipes else {}
+        pin_of = {(pin.repository, _tag_series(pin.tag or pin.version)): name for name, pin in pins.items()}
+        owners: dict[Alias, str] = {}
+        for recipe in recipes:
+            name, production = recipe.name, self._production(recipe)
+            for tag in recipe.aliases:
+                alias = Alias.of(Reference(production, tag))
+                if (other := owners.setdefault(alias, name)) != name:
+                    raise UsageError(
+                        f"{other} and {name} both have the alias {production}:{tag}",
+                        "put an axis in it, as in 'cuda{cuda}', or give it to one of them, as in 'latest if cuda=13.0'",
+                        recipe.at("aliases"),
+                    )
+                if pin := pin_of.get((alias.repository, _tag_series(tag))):
+                    raise UsageError(
+                        f"the alias '{tag}' of {name} could be a pinned tag: {pin} is pinned to {pins[pin].label}",
+                        "a pinned tag is never moved: choose another alias, or pin a tag that stays",
+                        recipe.at("aliases"),
+                    )
+        return owners
 
     @once_property
     def without_recipes(self) -> list[str]:
@@ -180,63 +212,28 @@ class Config:
     @once_property
     def _owners(self) -> dict[tuple[Repository, str], list[str]]:
         """The images that are built for each production repository and tag."""
-        owners: dict[tuple[Repository, str], list[str]] = {}
-        for recipe in self.recipes.values():
-            if recipe.dockerfile and (production := self._production(recipe)):
-                owners.setdefault((Reference(production).repository, recipe.tag), []).append(recipe.name)
-        return owners
-
-    def _match(self, pattern: str) -> list[str]:
-        if not re.search(r"[*?[]", pattern):
-            return self.members(self.pins.find(pattern) or pattern)
-        ids = {name: value.id for name, value in self.pins.values.items()}
-        return [name for name in self.recipes if fnmatch.filter((name, ids.get(name, name)), pattern)]
+        built = [recipe for recipe in self.recipes.values() if recipe.dockerfile and self._production(recipe)]
+        return grouped(((Reference(self._production(recipe)).repository, recipe.tag), recipe.name) for recipe in built)
 
 
 def _is_in(pin: Reference | None, repository: str) -> bool:
     return bool(pin and repository and pin.repository == Reference(repository).repository)
 
 
-def tag_to_join(new: Recipe, pinned: Sequence[Recipe], pins: Pins, shared: Mapping[str, SharedTag]) -> SharedTag | None:
-    """None unless all its `pinned` siblings use one variable, in a way that says how this one would."""
-    ways = {_as_in(new, sibling, shared[sibling.name]) if sibling.name in shared else None for sibling in pinned}
-    tag = ways.pop() if len(ways) == 1 else None
-    line = pins.values.get(new.name)
-    if tag and line and pins.values[tag.variable].section not in (line.section, "default"):
-        return None  # the variable cannot be seen from there
-    return tag
-
-
-def _as_in(new: Recipe, sibling: Recipe, tag: SharedTag) -> SharedTag | None:
-    """Under `tag: cuda{cuda}-{stamp}`, cuda12.9-%(tag)s gives cuda13.0-%(tag)s."""
-    if new.tag == sibling.tag:
+def _adapted_tag(tag: SharedTag | None, sibling: Recipe, new: Recipe) -> SharedTag | None:
+    """Return a sibling's shared tag as a new variant would write it: cuda12.9-%(tag)s may give cuda13.0-%(tag)s."""
+    if not tag or new.tag == sibling.tag:
         return tag
     before, inner, after = new.tag.partition(tag.value(sibling.tag))
     return SharedTag(tag.variable, before, after) if inner and tag.tag(inner) == sibling.tag else None
 
 
-def require_followable(
-    recipes: Mapping[str, Recipe], pinned: Mapping[str, Reference], groups: Iterable[list[str]]
-) -> None:
-    for recipe in recipes.values():
-        pin = pinned.get(recipe.name)
-        if recipe.follow and recipe.staging and pin and pin.repository == Reference(recipe.staging).repository:
-            raise UsageError(
-                f"{recipe.name} follows {pin.name}, which is also its staging repository",
-                "give staging a repository of its own: the evidence is written there",
-                recipe.at("follow"),
-            )
-    for group in groups:
-        follower = next((recipes[name] for name in group if recipes[name].follow), None)
-        others = [name for name in group if follower and _way(recipes[name]) != _way(follower)]
-        if follower and others:
-            raise UsageError(
-                f"{follower.name} shares its tag with {others[0]}, which does not follow {follower.follow}",
-                "give them the same 'follow', through a template, or write one of the pins out in full",
-                follower.at("follow"),
-            )
+def _tag_series(tag: str) -> str:
+    """Return what a tag shares with its other versions: a pin that is 1.2 today was 1.1, and will be 1.3."""
+    return shape_of(tag) if has_order(tag) else tag
 
 
-def _way(recipe: Recipe) -> tuple[bool, bool]:
-    """The members' moving tags may differ, by the text around the variable."""
-    return bool(recipe.follow), bool(recipe.moving_tag)
+def matching_names(pattern: str, names: Iterable[str], pins: Pins) -> list[str]:
+    """Return the images that a glob matches, by name or as `section.key`."""
+    ids = {name: value.id for name, value in pins.values.items()}
+    return [name for name in names if fnmatch.filter((name, ids.get(name, name)), pattern)]

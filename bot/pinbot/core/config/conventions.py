@@ -11,11 +11,12 @@ from pinbot.errors import Place, UsageError
 
 
 def repository_for(template: str, name: str) -> Reference:
+    """Return the repository that a template such as `tlcpack/{dashed}` gives an image."""
     return Reference(fill(template, {"name": name, "dashed": name.replace("_", "-")}))
 
 
 def usual_repository(pins: Mapping[str, Reference]) -> str | None:
-    """The template, such as `tlcpack/{dashed}`, that gives more than half of the pins their repositories."""
+    """Return the template, such as `tlcpack/{dashed}`, that gives more than half of the pins their repositories."""
     votes = Counter(
         template
         for name, pin in pins.items()
@@ -31,7 +32,7 @@ def looks_like_staging(pin: Reference) -> bool:
 
 
 def require_not_nested_on_hub(repository: str, place: Place | None = None) -> None:
-    """Docker Hub denies a nested repository in the words that it has for a wrong login. This takes a template too."""
+    """Refuse a nested repository, or template, on Docker Hub, whose own error would blame the login."""
     host, path = Reference(repository).repository
     owner, *rest = path.split("/")
     if host == DOCKER_HUB and len(rest) > 1 and "$" not in owner:

@@ -1,10 +1,14 @@
-"""Reads the values of pinbot's own sections: lists, durations, sizes and the rest."""
+"""Declares the keys of pinbot's own sections, and reads their values: lists, durations, sizes and the rest."""
 
 from __future__ import annotations
 
+import copy
+import dataclasses
+import posixpath
 import re
 import shlex
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 from pinbot.core.oci.platforms import ARCHITECTURES, architecture, normalize_platform
 from pinbot.core.pins.ini import Entry, Section
@@ -25,18 +29,42 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _BYTES = {"mb": 10**6, "gb": 10**9}
 
 
+T = TypeVar("T")
+
+
+class KeySpec(NamedTuple):
+    read: Callable[[Any, str], object] | None = None  # takes the Fields and the key; None if other code reads it
+    names: tuple[str, ...] = ()  # in the INI, if other than the field's; "args." stands for every `args.NAME`
+    takes_axes: bool = False  # `{AXIS}` is filled in
+
+
+def ini_key(default: T, read: Callable[[Any, str], object] | None, *names: str, takes_axes: bool = False) -> T:
+    """Declare a dataclass's field as a key of the INI. An absent or empty key gives the default."""
+    metadata = {"key": KeySpec(read, names, takes_axes)}
+    return dataclasses.field(default_factory=lambda: copy.copy(default), metadata=metadata)
+
+
+def keys_of(cls: type, *others: str) -> dict[str, KeySpec]:
+    """Return the INI keys that a dataclass declares, by name, and the section's other keys."""
+    keys = {field.name: field.metadata["key"] for field in dataclasses.fields(cls) if field.metadata}
+    return {name: key for own, key in keys.items() for name in key.names or [own]} | dict.fromkeys(others, KeySpec())
+
+
+def normal_path(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/"))
+
+
 def unquote(text: str) -> str:
     quoted = re.fullmatch(r"""(["'])((?:(?!\1).)*)\1""", text)
     return quoted[2] if quoted else text
 
 
 def without_credentials(environ: Mapping[str, str]) -> dict[str, str]:
-    """Each credential's place is still marked."""
-
-    def hidden(name: str, value: str) -> str:
-        return "***" if value and _CREDENTIAL.search(name) else _URL_PASSWORD.sub("://***@", value)
-
-    return {name: hidden(name, value) for name, value in environ.items()}
+    """Return the environment with `***` for each credential, and for each login in a URL."""
+    return {
+        name: "***" if value and _CREDENTIAL.search(name) else _URL_PASSWORD.sub("://***@", value)
+        for name, value in environ.items()
+    }
 
 
 def is_private(name: str, value: str, default: str) -> bool:
@@ -48,15 +76,15 @@ def is_private(name: str, value: str, default: str) -> bool:
     return not default and len(value) >= 8  # a version is shorter
 
 
-def _items(text: str) -> list[str]:
+def _split_items(text: str) -> list[str]:
     return list(dict.fromkeys(item for each in _ITEM.findall(text) if (item := unquote(each.strip()))))
 
 
 class Fields:
-    """One section's values. A key that is absent or empty gives the default."""
+    """Reads one section's values, each as its type."""
 
     def __init__(self, section: Section, keys: Collection[str], environ: Mapping[str, str]) -> None:
-        """A name in `keys` that ends in a dot stands for every key that starts with it."""
+        """Refuse a key that is not among `keys`, where a name that ends in a dot allows all that start with it."""
         self.section = section
         self.entries: dict[str, Entry] = section.entries
         self._environ = environ
@@ -71,6 +99,11 @@ class Fields:
                 raise UsageError(f"[{section.title}] has an unknown key '{key}'", help, self.place(key))
             above = key
 
+    def read(self, keys: Mapping[str, KeySpec]) -> dict[str, Any]:
+        """Return the values of the keys that have a reader and are set, as arguments for their dataclass."""
+        values = {name: key.read(self, name) for name, key in keys.items() if key.read}
+        return {name: value for name, value in values.items() if value or value is False}
+
     def place(self, key: str) -> Place:
         return self.entries[key].place if key in self.entries else self.section.place
 
@@ -80,20 +113,21 @@ class Fields:
         return UsageError(f"[{self.section.title}] {key}: {masked_log(problem)}", help, self.place(key))
 
     def family(self, name: str) -> list[str]:
-        """What follows the dot in each key `name.*`."""
+        """Return what follows the dot in each key `name.*`."""
         return [key.removeprefix(f"{name}.") for key in self.entries if key.startswith(f"{name}.")]
 
     def raw(self, key: str) -> str:
         return self.entries[key].value.strip() if key in self.entries else ""
 
     def written(self, key: str) -> str:
-        """The text to parse."""
+        """Return the text to parse, before `${NAME}` is filled in. Only a recipe's may hold `{file:...}`."""
         if FILE_START.search(self.raw(key)):
             help = "it works under [image] and [template], and in staging, production and tag"
             raise self.error(key, "{file:...} cannot be used here", help)
         return self.raw(key)
 
     def expanded(self, key: str) -> str:
+        """Return a value with `${NAME}` filled in from the environment."""
         return self._with_environment(key, self.written(key))
 
     def _with_environment(self, key: str, text: str) -> str:
@@ -121,14 +155,14 @@ class Fields:
         return ENVIRONMENT.sub(read, text)
 
     def _filled(self, key: str, text: str) -> str:
-        """The last step for a parsed value. RecipeFields fills in axes and files here."""
+        """Return a parsed value in its final form. RecipeFields fills in axes and files here."""
         return text
 
     def spread(self, key: str, item: str) -> list[str]:
-        """Likewise for an item of a list, which may stand for several."""
+        """Return the values that one item of a list stands for. In RecipeFields, a file may give several."""
         return [item]
 
-    def _each(self, key: str, items: list[str]) -> list[str]:
+    def _spread_all(self, key: str, items: list[str]) -> list[str]:
         return [each for item in items for each in self.spread(key, item)]
 
     def text(self, key: str, default: str = "") -> str:
@@ -137,35 +171,35 @@ class Fields:
         return self._filled(key, unquote(self.expanded(key).strip())) or default
 
     def lines(self, key: str) -> list[str]:
-        return self._each(key, self._written_lines(key))
+        return self._spread_all(key, self._written_lines(key))
 
     def _written_lines(self, key: str) -> list[str]:
         return [unquote(line.strip()) for line in self.expanded(key).splitlines() if line.strip()]
 
     def items(self, key: str) -> list[str]:
-        """A list whose items may hold spaces. Commas or lines part them; quotes and brackets protect a comma."""
+        """Return a list that commas or line breaks separate. Quotes and brackets protect a comma."""
         text = self.expanded(key).replace("\N{NO-BREAK SPACE}", " ").strip()
-        if text != unquote(text) and len(_items(unquote(text))) > 1:
+        if text != unquote(text) and len(_split_items(unquote(text))) > 1:
             help = "drop the quotes for several, or put a comma after them for one"
             raise self.error(key, f"{text} could be one item or several", help)
-        return list(dict.fromkeys(self._each(key, _items(text))))
+        return list(dict.fromkeys(self._spread_all(key, _split_items(text))))
 
     def words(self, key: str, pattern: str = r"[^#;]\S*", example: str = "a list of names") -> list[str]:
-        """A list whose items hold no spaces, so that spaces part them too."""
-        words = [unquote(word) for item in _items(self.expanded(key)) for word in item.replace(",", " ").split()]
-        words = [word for each in self._each(key, words) for word in each.replace(",", " ").split()]
+        """Return a list that commas or white space separate. Each word must match the pattern."""
+        words = [unquote(word) for item in _split_items(self.expanded(key)) for word in item.replace(",", " ").split()]
+        words = [word for each in self._spread_all(key, words) for word in each.replace(",", " ").split()]
         for word in words:
             if not re.fullmatch(pattern, word, re.IGNORECASE | re.ASCII):
                 raise self.error(key, f"cannot use '{word}'", f"write {example}")
         return list(dict.fromkeys(words))
 
     def flags(self, key: str) -> list[str]:
-        """Words, quoted as in a shell."""
+        """Return the value split into words, as a shell would split it."""
         try:
             words = shlex.split(self.expanded(key).replace("\\\n", "\n"))
         except ValueError as error:
             raise self.error(key, str(error).lower(), "quote the flags as in a shell") from None
-        return self._each(key, words)
+        return self._spread_all(key, words)
 
     def platforms(self, key: str) -> list[str]:
         words = self.words(key, r"[a-z]+/\w+(/\w+)?", "platforms such as linux/amd64, linux/arm64")
@@ -176,7 +210,7 @@ class Fields:
         return platforms
 
     def assignments(self, key: str) -> dict[str, str]:
-        """`NAME=value`, one a line."""
+        """Return the `NAME=value` lines as a mapping."""
         return dict(self._assignment(key, line) for line in self._written_lines(key))
 
     def _assignment(self, key: str, line: str) -> tuple[str, str]:
@@ -200,13 +234,16 @@ class Fields:
             raise self.error(key, f"cannot use '{word}'", f"choose from: {', '.join(choices)}")
         return word
 
+    def yes_or_no(self, key: str) -> bool | None:
+        return {"yes": True, "no": False}.get(self.choice(key, ("yes", "no")))
+
     def whole_number(self, key: str) -> int:
         if not re.fullmatch(r"[0-9]{1,2}", text := self.text(key, "0")):
             raise self.error(key, f"cannot use '{text}'", "write a whole number from 0 to 99")
         return int(text)
 
-    def seconds(self, key: str, default: float = 0) -> float:
-        return self._quantity(key, _SECONDS, "a duration such as 90s, 45m, 2h or 30d") or default
+    def seconds(self, key: str) -> float:
+        return self._quantity(key, _SECONDS, "a duration such as 90s, 45m, 2h or 30d")
 
     def size(self, key: str) -> int:
         return round(self._quantity(key, _BYTES, "a size such as 800MB or 12GB"))

@@ -8,12 +8,20 @@ from __future__ import annotations
 
 import copy
 import functools
-import posixpath
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from pinbot.core.config.fields import ARGUMENT_NAME, ENVIRONMENT, FILE_START, Fields, is_private, unquote
+from pinbot.core.config.fields import (
+    ARGUMENT_NAME,
+    ENVIRONMENT,
+    FILE_START,
+    Fields,
+    KeySpec,
+    is_private,
+    normal_path,
+    unquote,
+)
 from pinbot.core.data.document import DataError, Value, describe
 from pinbot.core.data.files import DataFiles
 from pinbot.core.pins.ini import Section
@@ -23,7 +31,6 @@ from pinbot.util.text import one_line
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
-_FILLED_WITH_AXES = ("dockerfile", "context", "contexts", "target", "args", "follow")
 # What later steps would expand, by key.
 _EXPANDED_LATER = {
     "args": r"(?i)\{image:",
@@ -39,6 +46,8 @@ _IN_QUERY = re.compile(r"""[{}]|(["'`])(?>(?:\\.|(?!\1)[^\\])*)\1?""", re.DOTALL
 
 
 class FileUse(NamedTuple):
+    """A `{file:PATH#QUERY}` in the INI."""
+
     path: str
     query: str
 
@@ -61,10 +70,6 @@ class Origin(NamedTuple):
         return f"{self.use}.{self.member}" if self.use.query else f"{self.use}#{self.member}"
 
 
-class Unclosed(ValueError):
-    pass
-
-
 class NeedsDataFile(Exception):
     """A value is in a data file, and none may be read."""
 
@@ -75,31 +80,34 @@ def fill(template: str, values: Mapping[str, str]) -> str:
 
 
 def axis_key(axis: str) -> str:
+    """Return the INI key that lists an axis's values."""
     return "cuda" if axis in ("cuda", "cu") else f"matrix.{axis}"
 
 
-def axes_in(uses: Iterable[FileUse]) -> set[str]:
-    """The keys of the axes that their paths and queries hold."""
+def axes_in(uses: Iterable[FileUse | str]) -> set[str]:
+    """Return the INI keys of the axes that these texts use as `{placeholders}`."""
     return {axis_key(name.lower()) for use in uses for name in PLACEHOLDER.findall(str(use))}
 
 
 class RecipeFields(Fields):
     def __init__(
-        self, section: Section, keys: Collection[str], environ: Mapping[str, str], files: DataFiles | None
+        self, section: Section, keys: Mapping[str, KeySpec], environ: Mapping[str, str], files: DataFiles | None
     ) -> None:
         super().__init__(section, keys, environ)
+        self._keys = keys
         self._files = files
-        self._axes: Mapping[str, str] = {}
-        self._axis_origins: Sequence[Origin] = ()
+        self.axes: Mapping[str, str] = {}
+        self.axis_origins: Sequence[Origin] = ()
         self.origins: list[Origin] = []  # of all that has been read
 
     def of_variant(self, axes: Mapping[str, str], axis_origins: Sequence[Origin] = ()) -> RecipeFields:
+        """Return a reader of the same section that fills in these axes."""
         variant = copy.copy(self)
-        variant._axes, variant._axis_origins, variant.origins = axes, axis_origins, []
+        variant.axes, variant.axis_origins, variant.origins = axes, axis_origins, []
         return variant
 
     def uses(self, key: str) -> tuple[FileUse, ...]:
-        """As they are written."""
+        """Return a key's `{file:...}` uses, as they are written."""
         return self._marked(key)[1]
 
     def error(self, key: str, problem: str, help: str) -> UsageError:
@@ -111,29 +119,27 @@ class RecipeFields(Fields):
         return self._marked(key)[0]
 
     def assignments(self, key: str) -> dict[str, str]:
-        """A mapping alone on a line gives one for each of its keys."""
+        """Return the `NAME=value` lines. A file's mapping, alone on a line, gives one for each of its keys."""
         pairs: dict[str, str] = {}
         for line in self._written_lines(key):
             if mark := MARK.fullmatch(line):
-                found = self._arguments(key, self._use(key, mark))
+                pairs |= self._arguments(key, self._use_at(key, mark))
             else:
                 name, written = self._assignment(key, line)
-                self._forget(key, [name])
-                found = {name: self._filled(key, written, argument=name)}
-            pairs |= found
+                self._forget_origins(key, [name])
+                pairs[name] = self._filled(key, written, argument=name)
         return pairs
 
     def rules(self, key: str) -> list[str | dict[str, str]]:
-        """The lines, where a file may give a mapping for each."""
+        """Return the lines of a list of rules. A file may give each rule as a mapping of axis to value."""
         rules: list[str | dict[str, str]] = []
         for line in self._written_lines(key):
             mark = MARK.fullmatch(line)
             if not mark:
                 rules.append(self._filled(key, line))
                 continue
-            use = self._use(key, mark)
-            found = self._find(key, use)
-            for rule in found if isinstance(found, list) else [found]:
+            use = self._use_at(key, mark)
+            for rule in _as_list(self._query(key, use)):
                 if isinstance(rule, dict):
                     terms = {axis: value for axis, value in rule.items() if value is not None}
                     rules.append({axis: self._scalar(key, use, value) for axis, value in terms.items()})
@@ -142,101 +148,99 @@ class RecipeFields(Fields):
         return rules
 
     def lines_by_axes(self, key: str) -> list[tuple[str, set[str]]]:
-        """Each line as it is written, with the keys of the axes that its files and queries use."""
+        """Return each line as it is written, with the keys of the axes that its files and queries use."""
         uses = self.uses(key)
-        return [
-            (line, axes_in(uses[int(number)] for number in MARK.findall(line))) for line in self._written_lines(key)
-        ]
+        return [(line, axes_in(uses[int(index)] for index in MARK.findall(line))) for line in self._written_lines(key)]
 
     def _filled(self, key: str, text: str, argument: str = "") -> str:
         def value(mark: re.Match[str]) -> str:
-            use = self._use(key, mark)
-            return self._scalar(key, use, self._find(key, use), argument)
+            use = self._use_at(key, mark)
+            return self._scalar(key, use, self._query(key, use), argument)
 
         if argument:
-            used = {axis_key(name.lower()) for name in PLACEHOLDER.findall(text)}
-            self.origins += [
-                each._replace(key=key, argument=argument) for each in self._axis_origins if each.key in used
-            ]
-        if _family(key) in _FILLED_WITH_AXES:
-            text = fill(text, self._axes)
+            used = [origin for origin in self.axis_origins if origin.key in axes_in([text])]
+            self.origins += [origin._replace(key=key, argument=argument) for origin in used]
+        if (declared := self._keys.get(_family(key))) and declared.takes_axes:
+            text = fill(text, self.axes)
         return MARK.sub(value, text)
 
     def spread(self, key: str, item: str) -> list[str]:
         mark = MARK.fullmatch(item)
         if not mark:
             return [self._filled(key, item)]
-        use = self._use(key, mark)
-        found = self._find(key, use)
-        return [self._scalar(key, use, each) for each in (found if isinstance(found, list) else [found])]
+        use = self._use_at(key, mark)
+        return [self._scalar(key, use, value) for value in _as_list(self._query(key, use))]
 
     def _marked(self, key: str) -> tuple[str, tuple[FileUse, ...]]:
         try:
-            return mark_uses(self.raw(key))
-        except Unclosed:
-            problem = f"[{self.section.title}] {key}: a {{file:...}} does not end"
-            raise UsageError(problem, "close its quotes and braces", self.place(key)) from None
+            return _mark_uses(self.raw(key))
+        except ValueError as error:
+            raise self._plain_error(key, str(error), "close its quotes and braces") from None
 
-    def _use(self, key: str, mark: re.Match[str]) -> FileUse:
+    def _use_at(self, key: str, mark: re.Match[str]) -> FileUse:
+        """Return the use that a mark stands for, with variables and axes filled in."""
         written = self.uses(key)[int(mark[1])]
-        path, query = (fill(self._with_environment(key, part), self._axes) for part in written)
-        normal = posixpath.normpath(unquote(path).replace("\\", "/"))
+        path, query = (fill(self._with_environment(key, part), self.axes) for part in written)
+        normal = normal_path(unquote(path))
         if normal.startswith("/") or normal.split("/")[0] in (".", "..", ".git") or not normal.isprintable():
-            raise self._error(key, f"'{path}' is no file of the repository", "write its path from the root")
+            raise self._plain_error(key, f"'{path}' is no file of the repository", "write its path from the root")
         return FileUse(normal, query)
 
-    def _find(self, key: str, use: FileUse) -> Value:
+    def _query(self, key: str, use: FileUse) -> Value:
         if not self._files:
             raise NeedsDataFile
         try:
             self._files.document(use.path)
         except DataError as error:
-            raise self._error(key, f"{Place(use.path, error.line)} {error.problem}", error.help) from None
+            raise self._plain_error(key, f"{Place(use.path, error.line)} {error.problem}", error.help) from None
         try:
             return self._files.find(*use)
         except DataError as error:
-            raise self._error(key, f"{one_line(str(use))} {error.problem}", error.help) from None
+            raise self._plain_error(key, f"{one_line(str(use))} {error.problem}", error.help) from None
 
     def _arguments(self, key: str, use: FileUse) -> dict[str, str]:
-        found = _only(self._find(key, use))
+        found = _unwrapped(self._query(key, use))
         if not isinstance(found, dict):
             help = "alone on a line it must be a mapping; for one argument, write NAME={file:...}"
-            raise self._error(key, f"{use} is {describe(found)}", help)
+            raise self._plain_error(key, f"{use} is {describe(found)}", help)
         for name in found:
             if not re.fullmatch(ARGUMENT_NAME, name):
                 help = "choose the arguments in the query, as in {NAME: key, OTHER: other}"
-                raise self._error(key, f"{use} has the key '{one_line(name, 60)}', which is no argument's name", help)
-        self._forget(key, found)
+                raise self._plain_error(
+                    key, f"{use} has the key '{one_line(name, 60)}', which is no argument's name", help
+                )
+        self._forget_origins(key, found)
         return {name: self._scalar(key, use, value, name, member=name) for name, value in found.items()}
 
     def _scalar(self, key: str, use: FileUse, found: Value, argument: str = "", member: str = "") -> str:
-        value = _only(found)
+        """Return a query's result as one checked value, and note its origin."""
+        value = _unwrapped(found)
         origin = Origin(key, argument, use, value if isinstance(value, str) else "", member)
         if value is None:
             help = 'check the key\'s name, and give it a value in the file; an empty one is written ""'
-            raise self._error(key, f"{origin} is null, not one value", help)
+            raise self._plain_error(key, f"{origin} is null, not one value", help)
         if not isinstance(value, str):
             help = f"it has {len(value)} entries; " if isinstance(value, list) else ""
             help += "write a rule for each" if key == "exclude" else "narrow it with the query, or correct the file"
-            raise self._error(key, f"{origin} is {describe(value)}, not one value", help)
+            raise self._plain_error(key, f"{origin} is {describe(value)}, not one value", help)
         if len(value) > limits.VALUE_LENGTH:
-            raise self._error(key, f"{origin} is longer than {limits.VALUE_LENGTH:,} characters", "shorten it")
+            raise self._plain_error(key, f"{origin} is longer than {limits.VALUE_LENGTH:,} characters", "shorten it")
         if _family(key) != "args":
             value = value.strip()
         # Only an argument can have several lines.
         if re.search(r"[\0\ud800-\udfff]" if _family(key) == "args" else r"[\0\n\ud800-\udfff]", value):
-            raise self._error(key, f"{origin} has a line break, or a character that is not text", "take it out")
+            raise self._plain_error(key, f"{origin} has a line break, or a character that is not text", "take it out")
         if _family(key) in _EXPANDED_LATER and re.search(_EXPANDED_LATER[_family(key)], value):
             help = "a value from a file is never expanded; write the {placeholder} in the INI"
-            raise self._error(key, f"{origin} is {describe(value)}", help)
+            raise self._plain_error(key, f"{origin} is {describe(value)}", help)
         self.origins.append(origin)
         return value
 
-    def _forget(self, key: str, arguments: Collection[str]) -> None:
-        """A later line overrides these."""
+    def _forget_origins(self, key: str, arguments: Collection[str]) -> None:
+        """Drop the origins of arguments that a later line overrides."""
         self.origins = [each for each in self.origins if each.key != key or each.argument not in arguments]
 
-    def _error(self, key: str, problem: str, help: str) -> UsageError:
+    def _plain_error(self, key: str, problem: str, help: str) -> UsageError:
         return UsageError(f"[{self.section.title}] {key}: {problem}", help, self.place(key))
 
 
@@ -275,32 +279,36 @@ def _family(key: str) -> str:
     return key.partition(".")[0]
 
 
-def _only(found: Value) -> Value:
-    """A list of one serves as its item."""
+def _as_list(found: Value) -> list[Value]:
+    return found if isinstance(found, list) else [found]
+
+
+def _unwrapped(found: Value) -> Value:
+    """Return the item of a list of one, and any other value as it is."""
     return found[0] if isinstance(found, list) and len(found) == 1 else found
 
 
 @functools.lru_cache(maxsize=1024)  # every variant of a recipe has the same text
-def mark_uses(text: str) -> tuple[str, tuple[FileUse, ...]]:
-    """The text with a numbered MARK for each use, so that the commas, quotes and braces of a query part nothing."""
+def _mark_uses(text: str) -> tuple[str, tuple[FileUse, ...]]:
+    """Return the text with a numbered MARK for each use, so that a query's commas split nothing, and the uses."""
     pieces: list[str] = []
     uses: list[FileUse] = []
     done = 0
     while start := FILE_START.search(text, done):
         pieces += [text[done : start.start()], f"\ud800{len(uses)}\ud801"]
-        path_end = end = _end_of(_IN_PATH, text, start.end())
+        path_end = end = _find_end(_IN_PATH, text, start.end())
         if text[path_end] == "#":
-            end = _end_of(_IN_QUERY, text, path_end + 1)
+            end = _find_end(_IN_QUERY, text, path_end + 1)
         query = text[path_end + 1 : end].replace("\n", " ")
         uses.append(FileUse(text[start.end() : path_end].strip(), query.strip()))
         done = end + 1
     return "".join([*pieces, text[done:]]), tuple(uses)
 
 
-def _end_of(tokens: re.Pattern[str], text: str, start: int) -> int:
+def _find_end(tokens: re.Pattern[str], text: str, start: int) -> int:
     depth = 0
     for token in tokens.finditer(text, start):
         if depth == 0 and token[0] in ("}", "#"):
             return token.start()
         depth += {"{": 1, "}": -1}.get(token[0], 0)
-    raise Unclosed
+    raise ValueError("a {file:...} does not end")

@@ -15,7 +15,7 @@ _INDENTED_KEY = re.compile(r"\n(\w+): ")
 
 
 def config_warnings(config: Config) -> dict[str, Place]:
-    """Return each warning once. A slip that would be built into an image is an error."""
+    """Return warnings of likely mistakes in the INI, with their lines. Raise for one that would reach an image."""
     _refuse_misspelt_files(config)
     recipes = config.recipes.values()
     of_recipes = [warning for recipe in recipes for warning in recipe.warnings]

@@ -12,9 +12,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from pinbot.core.config.axes import SELECTABLE
 from pinbot.core.config.recipe_fields import axis_key
-from pinbot.core.config.recipes import Recipe
+from pinbot.core.config.recipes import SELECTABLE, Recipe
 from pinbot.core.data.document import DataError
 from pinbot.core.data.files import DataFiles
 from pinbot.core.oci.reference import Reference

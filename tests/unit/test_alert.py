@@ -6,9 +6,8 @@ import pytest
 
 from pinbot.core.bases import Scope
 from pinbot.errors import Refusal
-from pinbot.features.alerts import text as wording
-from pinbot.features.alerts.alert import Alert, Failure
-from pinbot.features.alerts.reasons import in_one_line
+from pinbot.features.alerts.alert import Alert, Failure, issue_body
+from pinbot.features.alerts.failures import in_one_line
 
 MAIN = Scope("main", "")
 IMAGES = ["a", "b", "c"]
@@ -65,7 +64,7 @@ def test_the_same_fault_keeps_its_first_wording(one, other, is_same):
 def test_the_text_reads_back_for_its_own_base_and_ini_and_images_words_stay_text():
     alert = Alert({"a": Failure.of("@everyone | <!-- --> #1", "pinbot build a")}, STOP, ["b"])
 
-    body = wording.body(alert, MAIN, "https://ci.invalid/7")
+    body = issue_body(alert, MAIN, "https://ci.invalid/7")
 
     assert Alert.in_text(body.replace("\n", "\r\n"), MAIN) == alert
     assert Alert.in_text(body, Scope("release/1", "")) is Alert.in_text(body, Scope("main", "gpu.ini")) is None
@@ -79,7 +78,7 @@ def test_a_thousand_failing_images_fit_and_none_is_forgotten():
 
     alert = Alert({f"ci_{n}": Failure.of(noise(n), f"pinbot build ci_{n}") for n in range(1000)})
 
-    body = wording.body(alert, MAIN, "")
+    body = issue_body(alert, MAIN, "")
 
     stored = Alert.in_text(body, MAIN)
     assert len(body) <= 65_536 and "1,000 images" in body

@@ -17,7 +17,7 @@ from pinbot.core.provenance import Provenance
 from pinbot.core.validation.attestation import predicate_of
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import UsageError
-from pinbot.features.bisect.bisection import find_boundary, without_detours
+from pinbot.features.bisect.bisect import find_boundary, without_detours
 from pinbot.services.cosign import Cosign
 
 ROOT = Path(__file__).parents[2]
@@ -163,7 +163,7 @@ def test_the_search_finds_the_boundary_in_a_logarithmic_number_of_runs(length, d
 
     present = set(range(length)) - gone
     assert found == (max(each for each in present if each < first_bad), min(present - set(range(first_bad))))
-    assert len(asked) == len(set(asked)) and set(range(found.last_good + 1, found.first_bad)) <= set(asked)
+    assert len(asked) == len(set(asked)) and set(range(found[0] + 1, found[1])) <= set(asked)
     if not gone:
         assert len(asked) <= math.ceil(math.log2(length - 1))
     assert len(set(asked) - gone) <= math.ceil(math.log2(length))

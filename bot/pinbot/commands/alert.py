@@ -14,7 +14,7 @@ from argparse import ArgumentParser, Namespace
 from pinbot.errors import Refusal
 from pinbot.features.alerts.alert import BUMP, UPGRADE, Failure
 from pinbot.features.alerts.alert_issue import AlertIssue, wants_alerts
-from pinbot.features.alerts.reasons import in_one_line
+from pinbot.features.alerts.failures import in_one_line
 from pinbot.project.location import Location
 from pinbot.report import terminal
 

@@ -13,8 +13,7 @@ from pinbot.core.upgrade import Upgrade
 from pinbot.errors import Bug, PinbotError, ServiceError, UsageError
 from pinbot.features.alerts.alert import BUMP, UPGRADE, Alert, Failure
 from pinbot.features.alerts.alert_issue import AlertIssue, wants_alerts
-from pinbot.features.alerts.failures import failures_of
-from pinbot.features.alerts.reasons import in_one_line
+from pinbot.features.alerts.failures import failures_of, in_one_line
 from pinbot.features.upgrade.rounds import tried_in
 from pinbot.pipeline.run import Run
 from pinbot.project.location import Location
@@ -25,6 +24,7 @@ from pinbot.services.git.repository import Git
 
 
 def alerting(args: Namespace, work: Callable[[Run], int]) -> int:
+    """Start a run, do `work` with it, and update the alert whether it ends or raises. Return its exit code."""
     run = None
     try:
         run = shared.start_to_commit(args)
@@ -38,8 +38,11 @@ def alerting(args: Namespace, work: Callable[[Run], int]) -> int:
 
 
 def report_stop(args: Namespace, run: Run | None, error: Exception, kind: str) -> None:
+    """Say in the alert that an error stopped a run. If that fails too, only warn."""
+    if not isinstance(error, PinbotError):
+        error = ServiceError(str(error)) if isinstance(error, OSError) else Bug(f"unexpected {type(error).__name__}")
     try:
-        _after_stop(args, run, _as_reported(error), kind)
+        _after_stop(args, run, error, kind)
     except PinbotError as second:  # the first error is the one to end with
         progress.warn(f"there is no alert for this: {second.message}; {second.help}")
 
@@ -87,7 +90,7 @@ def _after_run(args: Namespace, run: Run) -> None:
 def _after_stop(args: Namespace, run: Run | None, error: PinbotError, kind: str) -> None:
     location = Location(args.file)
     is_wanted = shared.is_alerting(run) if run else not args.here and wants_alerts(location)
-    if not is_wanted or _is_slip(args, location, error):
+    if not is_wanted or _is_persons_mistake(args, location, error):
         return
     issue = AlertIssue(location, run.project.base if run else args.base, kind)
     if not run and not issue.bases.is_checked_out:
@@ -101,14 +104,8 @@ def _after_stop(args: Namespace, run: Run | None, error: PinbotError, kind: str)
     issue.update(lambda known: known.after_stop(stop, names, failures))
 
 
-def _is_slip(args: Namespace, location: Location, error: PinbotError) -> bool:
-    """A person who mistypes a name, or has work in progress, sees the error. Nothing is wrong with the project."""
+def _is_persons_mistake(args: Namespace, location: Location, error: PinbotError) -> bool:
+    """Whether the error may be a person's typo or work in progress, which they see, and which needs no alert."""
     if not isinstance(error, UsageError) or os.environ.get("CI"):
         return False
     return bool(args.names or args.tag or args.push or args.plan or Git(Path(location.root)).uncommitted())
-
-
-def _as_reported(error: Exception) -> PinbotError:
-    if isinstance(error, PinbotError):
-        return error
-    return ServiceError(str(error)) if isinstance(error, OSError) else Bug(f"unexpected {type(error).__name__}")

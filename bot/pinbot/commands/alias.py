@@ -12,7 +12,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from pinbot.errors import PinbotError
-from pinbot.features.aliases.alias import MOVED, WOULD_MOVE, Pointed, point_aliases
+from pinbot.features.aliases.alias import MOVED, WOULD_MOVE, AliasResult, point_aliases
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, progress, terminal
 
@@ -27,13 +27,13 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     found = point_aliases(Project(args.file), args.names, dry_run=args.dry_run)
-    errors = [(each.target.alias, each.error) for each in found if each.error]
+    errors = [(outcome.target.alias, outcome.error) for outcome in found if outcome.error]
     for alias, error in errors:
         progress.show_error(PinbotError(f"{alias}: {error.message}", error.help))
-    changed = any(each.result in (MOVED, WOULD_MOVE) for each in found)
-    rows = [_row(each) for each in found]
+    changed = any(outcome.result in (MOVED, WOULD_MOVE) for outcome in found)
+    rows = [_row(outcome) for outcome in found]
     if args.json:
-        terminal.show_json({"changed": changed, "aliases": [_json(each) for each in found]})
+        terminal.show_json({"changed": changed, "aliases": [_json(outcome) for outcome in found]})
     elif rows:
         terminal.show_table(_HEADER, rows)
     else:
@@ -44,21 +44,21 @@ def run(args: Namespace) -> int:
     return max((error.exit_code for _, error in errors), default=0)
 
 
-def _row(pointed: Pointed) -> list[str]:
-    target = pointed.target
+def _row(outcome: AliasResult) -> list[str]:
+    target = outcome.target
     pin = target.pin.label if target.pin else ""
-    return [target.name, target.alias.tag, pointed.result, pointed.why or pin]
+    return [target.name, target.alias.tag, outcome.result, outcome.why or pin]
 
 
-def _json(pointed: Pointed) -> dict[str, object]:
-    target, error = pointed.target, pointed.error
+def _json(outcome: AliasResult) -> dict[str, object]:
+    target, error = outcome.target, outcome.error
     return {
         "name": target.name,
         "alias": str(target.alias),
         "pin": str(target.pin) if target.pin else None,
-        "result": pointed.result,
-        "reason": pointed.why,
-        "old": pointed.old,
-        "new": pointed.new,
+        "result": outcome.result,
+        "reason": outcome.why,
+        "old": outcome.old,
+        "new": outcome.new,
         "error": {"message": error.message, "help": error.help} if error else None,
     }

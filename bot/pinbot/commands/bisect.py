@@ -42,7 +42,8 @@ def run(args: Namespace) -> int:
     project = Project(args.file)
     recipe = project.config.recipes[project.config.select_one(args.name)]
     test = find_check(recipe, args.check) if args.check else args.rest
-    culprit = bisect(project, recipe, bumps_between(project, recipe.name, args.good, args.bad), test, args.platform)
+    bumps = bumps_between(project.history, project.git, recipe.name, args.good, args.bad)
+    culprit = bisect(project, recipe, bumps, test, args.platform)
     if args.json:
         terminal.show_json(_json(recipe.name, culprit))
     else:

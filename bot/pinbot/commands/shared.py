@@ -12,7 +12,7 @@ from pinbot.core import formats
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import TAG
 from pinbot.errors import Place, UsageError, suggest
-from pinbot.features.alerts import reasons
+from pinbot.features.alerts.failures import store_reasons
 from pinbot.pipeline.outcome import PROPOSED, VALIDATED, Outcome, as_proposed, outcomes
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.propose import here
@@ -100,7 +100,7 @@ def start_to_commit(args: Namespace) -> Run:
 def finish(args: Namespace, run: Run, stage: str, published: Published | None = None) -> int:
     """Report how each image fared. `stage` is the word for one that came through."""
     if run.failures and stage != PROPOSED and args.plan and is_alerting(run):
-        reasons.leave(run, stage, args.platform)
+        store_reasons(run, stage, args.platform)
     run.spread_failures()
     found = outcomes(run, stage, args.platform)
     changed = published.changed if published else any(each.came_through for each in found)

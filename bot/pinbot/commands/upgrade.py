@@ -15,7 +15,7 @@ from pinbot.core import formats
 from pinbot.core.upgrade import Record, parse_id
 from pinbot.errors import UsageError
 from pinbot.features.alerts.alert import UPGRADE
-from pinbot.features.alerts.reasons import in_one_line
+from pinbot.features.alerts.failures import in_one_line
 from pinbot.features.upgrade.rounds import Round, Rounds, tried_in
 from pinbot.features.upgrade.survey import BLOCKED, CURRENT, UNKNOWN, UNVERSIONED, UpgradeFinding
 from pinbot.features.upgrade.versions import LEVELS, PATCH

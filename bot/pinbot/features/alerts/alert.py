@@ -1,4 +1,4 @@
-"""What is failing for one base and INI, and how a run changes that. It is hidden in the issue's text."""
+"""What is failing for one base branch and INI, how a run changes that, and the text of the issue that says so."""
 
 from __future__ import annotations
 
@@ -7,19 +7,27 @@ import gzip
 import json
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from pinbot.core import formats
 from pinbot.core.bases import Scope
 from pinbot.core.inputs.fingerprint import hash_of
+from pinbot.report import markdown as md
+from pinbot.util.text import count, first_few, one_line
 
 BUMP, UPGRADE = "bump", "upgrade"  # the commands, which have an issue each
 
 _MARKER = re.compile("^" + formats.ALERT_MARKER.format(scope="([0-9a-f]+)", packed=r"(\S*)"), re.MULTILINE)
 # What differs from night to night while the fault stays: links, ids, stamps, measurements, other packages' versions.
 _PASSING = re.compile(r"https?://\S+|\b(?=[a-z]*\d)[a-z0-9]{9,}\b|\d+\.\d+(?:e-?\d+)?|\d{5,}|; changed since .*")
+_LONGEST_BODY = 65_536
+_LONGEST_COMMAND = 1000
+# From the most to the least: how many rows, how long a reason, and how many names of the other images.
+_DETAILS = (200, 600, 2000), (50, 300, 2000), (20, 100, 500), (10, 40, 100), (0, 0, 10)
 
 
 class Failure(NamedTuple):
@@ -29,6 +37,7 @@ class Failure(NamedTuple):
 
     @classmethod
     def of(cls, reason: str, command: str) -> Failure:
+        """Return a failure whose key leaves out what differs from night to night."""
         return cls(reason, command, hash_of([_PASSING.sub("", reason), command])[:8])
 
 
@@ -42,25 +51,25 @@ class Alert:
         return bool(self.failures or self.stop)
 
     def after_run(self, failures: Mapping[str, Failure], covered: Collection[str], images: Collection[str]) -> Alert:
-        """A run that reached its end speaks for the images that it covered. `images` are all that the INI has."""
+        """Return the alert with a finished run's failures in place of the `covered` images'. `images` has all."""
         untried = set(images) - set(covered)
         kept = {name: failure for name, failure in self.failures.items() if name in untried}
-        after = Alert(kept | self._as_known(failures))
+        after = Alert(kept | self._in_known_words(failures))
         if self.stop and untried.intersection(self.stopped or images):
             return replace(after, stop=self.stop, stopped=self.stopped)
         return after
 
     def after_stop(self, stop: Failure, names: Collection[str], failures: Mapping[str, Failure]) -> Alert:
-        """A run that stopped clears nothing. `names` are the images that it was for, or none for all."""
+        """Return the alert with a run's stop and failures added. `names` has its images, or none for all."""
         is_for_all = not names or (self.stop and not self.stopped)
         stopped = [] if is_for_all else sorted({*self.stopped, *names})
-        return Alert(self.failures | self._as_known(failures), _first_wording(self.stop, stop), stopped)
+        return Alert(self.failures | self._in_known_words(failures), _first_wording(self.stop, stop), stopped)
 
-    def _as_known(self, failures: Mapping[str, Failure]) -> dict[str, Failure]:
+    def _in_known_words(self, failures: Mapping[str, Failure]) -> dict[str, Failure]:
         return {name: _first_wording(self.failures.get(name), failure) for name, failure in failures.items()}
 
     def marker(self, scope: Scope, length: int, kind: str = BUMP) -> str:
-        """It is packed, to hold hundreds of images, and has no reason longer than `length`."""
+        """Return the hidden comment that stores the alert, compressed, with each reason cut to `length`."""
 
         def stored(failure: Failure) -> list[str]:
             return [failure.reason[:length], failure.command, failure.key]
@@ -76,7 +85,7 @@ class Alert:
 
     @classmethod
     def in_text(cls, body: str, scope: Scope, kind: str = BUMP) -> Alert | None:
-        """None if the text is not for this base and INI. A marker that was damaged has nothing to keep."""
+        """Return the alert in an issue's text: None if it is another scope's, and an empty one if it is damaged."""
         found = [packed for owner, packed in _MARKER.findall(body) if owner == _id_of(scope, kind)]
         if not found:
             return None
@@ -100,8 +109,56 @@ class StageFailure(formats.Document):
 
 
 def _first_wording(known: Failure | None, found: Failure) -> Failure:
+    """Return the known failure if it is the same fault, so that the issue is not rewritten each night."""
     return known if known and known.key == found.key else found
 
 
 def _id_of(scope: Scope, kind: str) -> str:
     return hash_of([scope.base, scope.ini] if kind == BUMP else [scope.base, scope.ini, kind])[:16]
+
+
+def issue_title(scope: Scope, kind: str) -> str:
+    ini = f" ({unquote(scope.ini)})" if scope.ini else ""
+    return one_line(f"CI image {kind}s are failing on {scope.base}{ini}")
+
+
+def issue_body(alert: Alert, scope: Scope, run_url: str, kind: str = BUMP) -> str:
+    """Return the issue's text, with as much detail as fits. `run_url` is that of the run which changes it, if any."""
+    for rows, length, names in _DETAILS:
+        parts = _describe(alert, scope, kind, rows, length, names) if alert else ["All is well again."]
+        if run_url:
+            parts.append(f"Last changed by {md.link('this run', run_url)}.")
+        parts.append("pinbot rewrites this text, and closes the issue when all is well. Put your notes in a comment.")
+        text = "\n\n".join([*parts, alert.marker(scope, length, kind)])
+        if len(text) <= _LONGEST_BODY:
+            break
+    return text
+
+
+def _describe(alert: Alert, scope: Scope, kind: str, most_rows: int, length: int, most_names: int) -> list[str]:
+    parts = []
+    if alert.stop:
+        what = f"A bump of {md.text(first_few(alert.stopped))}" if alert.stopped else f"The {kind}"
+        parts.append(f"**{what} stopped:** {md.text(alert.stop.reason, 600)}")
+        parts.append(f"To reproduce it: {md.code(alert.stop.command, _LONGEST_COMMAND)}")
+    if alert.failures:
+        noun, verb = ("image", "bumped") if kind == BUMP else (kind, "proposed")
+        parts.append(f"**{count(len(alert.failures), noun)} cannot be {verb},** so CI stays on the old pins.")
+        names = _varied_first(alert)
+        rows = []
+        for name in names[:most_rows]:
+            failure = alert.failures[name]
+            rows.append([md.code(name), md.text(failure.reason, length), md.code(failure.command, _LONGEST_COMMAND)])
+        parts.append(md.table((noun.title(), "Why", "To reproduce it"), rows))
+        if names[most_rows:]:
+            parts.append(f"Also: {first_few([md.code(name) for name in names[most_rows:]], most_names)}.")
+    parts.append(f"Run a command in a checkout of {md.code(scope.base)}, with the registry's login.")
+    return parts
+
+
+def _varied_first(alert: Alert) -> list[str]:
+    """Return the failing names, with one for each reason before those that repeat it."""
+    alike: dict[str, list[str]] = defaultdict(list)
+    for name in sorted(alert.failures):
+        alike[alert.failures[name].reason].append(name)
+    return [names[0] for names in alike.values()] + [name for names in alike.values() for name in names[1:]]

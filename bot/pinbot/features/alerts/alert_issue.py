@@ -1,4 +1,4 @@
-"""The one issue of a base and INI. It needs no `Project`, since a wrong INI is a failure to report too."""
+"""The one issue of a base branch and INI. It needs no `Project`, since a wrong INI is a failure to report too."""
 
 from __future__ import annotations
 
@@ -13,8 +13,7 @@ from pinbot.core.bases import Scope, is_listed
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.settings import parse_bases, read_alerts
 from pinbot.errors import UsageError
-from pinbot.features.alerts import text as wording
-from pinbot.features.alerts.alert import BUMP, Alert
+from pinbot.features.alerts.alert import BUMP, Alert, issue_body, issue_title
 from pinbot.project.bases import Bases
 from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.report import actions, progress
@@ -25,7 +24,7 @@ from pinbot.util.parallel import once_property
 
 
 def wants_alerts(location: Location) -> bool | None:
-    """None if the INI is too broken to tell."""
+    """Return whether the INI has `alerts: yes`, or None if it is too broken to tell."""
     with contextlib.suppress(UsageError):
         fields = _settings(location)
         return bool(fields and read_alerts(fields))
@@ -34,7 +33,7 @@ def wants_alerts(location: Location) -> bool | None:
 
 class AlertIssue:
     def __init__(self, location: Location, base: str | None, kind: str = BUMP) -> None:
-        """`base` is that of the command line, or of the run."""
+        """`base` is the base branch of the command line, or of the run."""
         from pinbot.services.github.client import GitHub
 
         git = Git(Path(location.root))
@@ -55,7 +54,7 @@ class AlertIssue:
         return Scope.of(self.bases.current, ini, is_usual=ini == usual)
 
     def command(self, *words: str) -> str:
-        """Returns the command line that runs `words` for this INI and base, in a checkout of that base."""
+        """Return the command line that runs `words` for this INI, in a checkout of its base branch."""
         base, listed = self.bases.current, _listed_bases(self._location)
         flags = []
         if not is_listed(base, listed or [self._default_branch]):
@@ -65,21 +64,21 @@ class AlertIssue:
         return shlex.join(["pinbot", *words, *flags])
 
     def update(self, change: Callable[[Alert], Alert]) -> None:
-        """Writes only if the alert changes, or a person has closed or opened the issue against it."""
+        """Apply a change to the alert, and open, edit or close its issue if that no longer says the same."""
         from pinbot.services.github import issues
 
         github, scope, kind = self._github, self.scope, self._kind
-        found = [(each, Alert.in_text(each.body, scope, kind)) for each in issues.labelled(github, formats.ALERT_LABEL)]
-        own = [(issue, known) for issue, known in found if known is not None]
+        found = issues.labelled(github, formats.ALERT_LABEL)
+        own = [(issue, stored) for issue in found if (stored := Alert.in_text(issue.body, scope, kind)) is not None]
         issue, known = own[0] if own else (None, Alert())
         alert = change(known)
-        body = wording.body(alert, scope, self._run_url(), kind)
+        body = issue_body(alert, scope, self._run_url(), kind)
 
         if issue and (alert != known or issue.is_open != bool(alert)):
             issues.edit(github, issue, body, is_open=bool(alert))
             progress.say(f"alert {'updated' if alert else 'closed'}: {issue.url}")
         elif alert and not issue:
-            issue = issues.create(github, wording.title(scope, kind), body, formats.ALERT_LABEL)
+            issue = issues.create(github, issue_title(scope, kind), body, formats.ALERT_LABEL)
             progress.say(f"alert opened: {issue.url}")
         for twin, _ in own[1:]:  # from two runs at once
             if twin.is_open:
@@ -101,7 +100,7 @@ class AlertIssue:
 
 
 def _settings(location: Location) -> Fields | None:
-    """`[pinbot]`, whatever other keys it has."""
+    """Return the settings under `[pinbot]`, without refusing those that are unknown."""
     for section in location.read().of_kind("pinbot"):
         keys = ["".join(key.partition(".")[:2]) for key in section.entries]
         return Fields(section, keys, os.environ)

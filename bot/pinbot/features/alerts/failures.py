@@ -1,27 +1,40 @@
-"""A run's failures, each with its reason and the command that reproduces it."""
+"""A run's failures, each with its reason and the command that reproduces it.
+
+A stage's job stores its reasons in staging, for the job that proposes, which runs on another machine.
+"""
 
 from __future__ import annotations
 
 import contextlib
+import re
 
+from pinbot.core import formats
 from pinbot.core.formats import FAILED
+from pinbot.core.inputs.fingerprint import hash_of
+from pinbot.core.oci.platforms import slug
+from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import PinbotError, ServiceError
-from pinbot.features.alerts import reasons
-from pinbot.features.alerts.alert import Failure
+from pinbot.features.alerts.alert import Failure, StageFailure
 from pinbot.features.alerts.alert_issue import AlertIssue
 from pinbot.pipeline.outcome import BUILT, PROMOTED, VALIDATED
 from pinbot.pipeline.plan.explain import FORCED
 from pinbot.pipeline.run import Run
 from pinbot.proposal.declines import Declines
+from pinbot.report import progress
+from pinbot.services.docker import build_output
+from pinbot.services.registry.documents import read_document, write_document
 from pinbot.store.evidence_store import Unproven
+from pinbot.util import secrets
 from pinbot.util.parallel import parallel_map
+from pinbot.util.text import one_line
 
+_LONGEST_REASON = 600
 _NO_REASON = "its job left no reason: it may have timed out, or failed before the build began"
 
 
 def failures_of(run: Run, issue: AlertIssue, tag: str, *, is_staged: bool) -> dict[str, Failure]:
-    """`tag` is that of --tag. If the run `is_staged`, other jobs built, validated and promoted."""
+    """Return each failed image's failure. `tag` is that of --tag; if it `is_staged`, other jobs ran the stages."""
 
     def describe(item: ImagePlan) -> Failure:
         reason, words = _diagnose(run, item, run.failures[item.name], is_staged=is_staged)
@@ -36,11 +49,11 @@ def failures_of(run: Run, issue: AlertIssue, tag: str, *, is_staged: bool) -> di
 
 
 def _diagnose(run: Run, item: ImagePlan, error: PinbotError, *, is_staged: bool) -> tuple[str, list[str]]:
-    """The reason, and the first stage that shows it again."""
-    reason, name = reasons.in_one_line(error), item.name
+    """Return why an image failed, and the command of the first stage that shows it again."""
+    reason, name = in_one_line(error), item.name
 
     def said_by(stage: str, platforms: list[str]) -> str:
-        return reasons.left_by(run, item, stage, platforms) if is_staged else ""
+        return _stored_reasons(run, item, stage, platforms) if is_staged else ""
 
     if not item.moves:
         return reason, ["plan", name]
@@ -48,11 +61,12 @@ def _diagnose(run: Run, item: ImagePlan, error: PinbotError, *, is_staged: bool)
         return reason, ["bump", name]
     if any(evidence.result == FAILED for evidence in run.evidence.seen.get(name, {}).values()):
         return reason, ["validate", name]
-    if any(parent in run.failures for parent in run.graph.parents(name)):
-        parent = next(parent for parent in run.graph.parents(name) if parent in run.failures)
-        return f"it is built on {parent}, which failed", ["bump", name]
+    if failed := [parent for parent in run.graph.parents(name) if parent in run.failures]:
+        return f"it is built on {failed[0]}, which failed", ["bump", name]
 
-    unbuilt = _unbuilt(run, item)
+    unbuilt = []
+    with contextlib.suppress(PinbotError):
+        unbuilt = run.candidates.unbuilt(item) if item.action == Action.BUILD else []
     if unbuilt:
         only = ["--platform", unbuilt[0]] if len(item.platforms) > 1 else []
         if is_staged:
@@ -75,8 +89,48 @@ def _was_declined(run: Run, name: str) -> bool:
     return False
 
 
-def _unbuilt(run: Run, item: ImagePlan) -> list[str]:
-    try:
-        return run.candidates.unbuilt(item) if item.action == Action.BUILD else []
-    except PinbotError:
-        return []
+def in_one_line(error: PinbotError) -> str:
+    """Return an error's first line and its log's last error, without secrets: Actions masks none in an issue."""
+    secrets.conceal_environment()
+    first, _, log = str(error).partition("\n")
+    cause = build_output.last_error(re.sub(r"(?m)^  \| ", "", log))
+    return one_line(secrets.without_logins(f"{first}: {cause}" if cause else first), _LONGEST_REASON)
+
+
+def store_reasons(run: Run, stage: str, platform: str | None) -> None:
+    """Write to staging why each image failed in this stage, over any earlier reason for the stage and platform."""
+
+    def write(item: ImagePlan) -> None:
+        failure = StageFailure(run.plan.stamp, in_one_line(run.failures[item.name]))
+        try:
+            write_document(run.project.registry, _failure_tag(run, item, stage, platform), failure)
+        except PinbotError as error:
+            progress.warn(f"{item.name}: the alert will lack this reason: {error.message}")
+
+    parallel_map(write, [item for item in run.items if item.name in run.failures and _has_staging(run, item)])
+
+
+def _stored_reasons(run: Run, item: ImagePlan, stage: str, platforms: list[str]) -> str:
+    """Return the reasons that this plan's jobs for a stage stored, if any."""
+
+    def read(platform: str | None) -> str:
+        with contextlib.suppress(ServiceError):  # the failure is reported all the same
+            found = read_document(
+                run.project.registry, _failure_tag(run, item, stage, platform), StageFailure, ours=True
+            )
+            if found and found.stamp == run.plan.stamp:
+                return str(found.reason)
+        return ""
+
+    said = parallel_map(read, [*platforms, None]) if _has_staging(run, item) else []
+    return one_line("; ".join(dict.fromkeys(filter(None, said))), _LONGEST_REASON)
+
+
+def _has_staging(run: Run, item: ImagePlan) -> bool:
+    return item.moves and bool(run.config.recipes[item.name].staging)
+
+
+def _failure_tag(run: Run, item: ImagePlan, stage: str, platform: str | None) -> Reference:
+    owner = hash_of([item.name, run.plan.base, stage])
+    tag = formats.FAILURE_TAG.format(hash=owner, platform=slug(platform) if platform else "all")
+    return run.config.staging(item.name).tagged(tag)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from pinbot.core.config.checks import Check, command_as_check
@@ -12,21 +13,23 @@ from pinbot.core.config.recipes import Recipe
 from pinbot.core.formats import PASSED
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
+from pinbot.core.pins.history import is_same
 from pinbot.core.validation import verdict
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.inventory import PackageChange
 from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal, UsageError
-from pinbot.features.bisect.bisection import find_boundary, without_detours
 from pinbot.pipeline.lookup import NamedImage, choose_platform, compare_images
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
+from pinbot.project.history import History
+from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.report.evidence import some_tests
 from pinbot.report.log import Log, open_log
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.options import Gpu
-from pinbot.services.git.repository import Commit
+from pinbot.services.git.repository import Commit, Git
 from pinbot.services.git.work_tree import captured
 from pinbot.services.registry.images import Broken, require_whole
 
@@ -41,26 +44,22 @@ class Bump(NamedTuple):
         return f"{self.pin.label} ({self.commit.id[:9]})"
 
 
-class Skipped(NamedTuple):
-    bump: Bump
-    why: str
-
-
 class Culprit(NamedTuple):
+    """The first bad image, and what the search saw."""
+
     platform: str
     last_good: Bump
     first_bad: Bump
-    suspects: list[Skipped]  # between the two: any of them may be the first bad one instead
+    suspects: list[tuple[Bump, str]]  # those skipped between the two: any may be the first bad one instead
     problems: list[str]  # in the first bad image
     log: Log  # of that run
     changes: list[PackageChange] | None  # None unless both list their packages
-    skipped: list[Skipped]
+    skipped: list[tuple[Bump, str]]  # each with the reason
     runs: int
 
 
-def bumps_between(project: Project, name: str, good: str | None, bad: str | None) -> list[Bump]:
-    """Oldest first: the pin at `good`, or else the first one, and those that followed it up to `bad`."""
-    history, git = project.history, project.git
+def bumps_between(history: History, git: Git, name: str, good: str | None, bad: str | None) -> list[Bump]:
+    """Return the pin at the `good` revision, or else the first one, and those that followed it up to `bad`."""
     changes = [Bump(commit, pin) for commit, pin in history.of(name) if pin]
     last = history.pin_at(name, bad or "HEAD")
     bumps = []
@@ -86,99 +85,94 @@ def bumps_between(project: Project, name: str, good: str | None, bad: str | None
 def bisect(
     project: Project, recipe: Recipe, bumps: list[Bump], test: Check | Sequence[str], platform: str | None
 ) -> Culprit:
-    """`test` is a check, or a command."""
+    """Return the first of the bumps in whose image a check or a command fails, with the work tree's files."""
     with captured(project.git) as (_, tree), Sandbox(project.git, project.registry, tree) as sandbox:
+        search = _Search(project.images, project.logs, sandbox, recipe, bumps, test, platform or "")
         try:
-            return _Search(project, sandbox, recipe, bumps, test, platform).run()
+            good, bad = search.run()
         except CannotRunHere as why:
             raise Refusal(f"cannot bisect {recipe.name} here: {why}", "use a machine that can run it") from None
+    skipped = sorted(search.skipped.items())
+    return Culprit(
+        platform=search.platform,
+        last_good=bumps[good],
+        first_bad=bumps[bad],
+        suspects=[(bumps[position], why) for position, why in skipped if good < position < bad],
+        problems=search.verdicts[bad].problems,
+        log=search.attempts(bad)[1],
+        changes=compare_images(project, search.image_at(good), search.image_at(bad))[search.platform].changes,
+        skipped=[(bumps[position], why) for position, why in skipped],
+        runs=len(search.tried),
+    )
 
 
+@dataclass
 class _Search:
-    """Images are known by their positions among the bumps."""
+    """Runs a check or a command in a pin's past images, which are known by their positions among the bumps."""
 
-    def __init__(
-        self,
-        project: Project,
-        sandbox: Sandbox,
-        recipe: Recipe,
-        bumps: list[Bump],
-        test: Check | Sequence[str],
-        platform: str | None,
-    ) -> None:
-        self._project = project
-        self._sandbox = sandbox
-        self._recipe = recipe
-        self._bumps = bumps
-        self._is_command = not isinstance(test, Check)
-        check = test if isinstance(test, Check) else command_as_check(test)
+    images: ImageReader
+    logs: Path
+    sandbox: Sandbox
+    recipe: Recipe
+    bumps: list[Bump]
+    test: Check | Sequence[str]
+    platform: str  # if empty, the newest image chooses it
+
+    def __post_init__(self) -> None:
+        self.tried: dict[str, tuple[list[Results], Log]] = {}  # by digest, which a new tag does not change
+        self.verdicts: dict[int, Evidence] = {}
+        self.skipped: dict[int, str] = {}
+        self._is_command = not isinstance(self.test, Check)
+        check = self.test if isinstance(self.test, Check) else command_as_check(self.test)
         self._check = replace(check, excuses_pinned_failures=True)  # what always failed is not what it looks for
-        self._platform = platform or ""  # by default, the newest image chooses it
         self._image = functools.cache(self._look_up)
-        self._tried: dict[str, tuple[list[Results], Log]] = {}  # by digest, which a new tag does not change
-        self._verdicts: dict[int, Evidence] = {}
-        self._skipped: dict[int, str] = {}
         self._baseline: Results | None = None
 
-    def run(self) -> Culprit:
-        positions = range(len(self._bumps))
+    def run(self) -> tuple[int, int]:
+        """Return the positions of the last good image and the first bad one."""
+        positions = range(len(self.bumps))
         bad = self._first_that_runs(reversed(positions))
         if not self._check.compares:  # so that a newest image that passes costs one run
             self._require_bad(bad)
         good = self._first_that_runs(range(bad))
         # The good image stands in for the pinned one: it excuses known failures, and sets relative limits.
-        self._baseline = self._attempts(good)[0][-1]
+        self._baseline = self.attempts(good)[0][-1]
         if self._check.compares:
             self._require_bad(bad)
         self._require_good(good)
-        good, bad = find_boundary(good, bad, self._is_good)
-        difference = compare_images(self._project, self._found(good), self._found(bad))[self._platform]
-        return Culprit(
-            platform=self._platform,
-            last_good=self._bumps[good],
-            first_bad=self._bumps[bad],
-            suspects=self._skipped_among(range(good + 1, bad)),
-            problems=self._verdicts[bad].problems,
-            log=self._attempts(bad)[1],
-            changes=difference.changes,
-            skipped=self._skipped_among(sorted(self._skipped)),
-            runs=len(self._tried),
-        )
-
-    def _skipped_among(self, positions: Iterable[int]) -> list[Skipped]:
-        return [Skipped(self._bumps[position], self._skipped[position]) for position in positions]
+        return find_boundary(good, bad, self._is_good)
 
     def _first_that_runs(self, positions: Iterable[int]) -> int:
         for position in positions:
             if self._can_try(position):
                 return position
-        name = self._recipe.name
+        name = self.recipe.name
         raise Refusal(f"fewer than two of these images of {name} can be tried", "name an earlier revision as --good")
 
     def _require_bad(self, position: int) -> None:
         if not self._is_good(position):
             return
-        message = f"it passes in {self._bumps[position]}, so there is no bad image to find"
-        found = self._verdicts[position]
+        message = f"it passes in {self.bumps[position]}, so there is no bad image to find"
+        found = self.verdicts[position]
         if verdict.ALREADY_FAILING in found.tests:
             message += f"; what fails there fails in the oldest too: {some_tests(found, verdict.ALREADY_FAILING)}"
             raise Refusal(message, "if that once passed, name a later revision as --good")
-        if position < len(self._bumps) - 1:
+        if position < len(self.bumps) - 1:
             raise Refusal(f"{message} among those that can be tried", "the cause may be a later one, which was skipped")
         raise Refusal(message, "give a check or a command that fails in it, or name a revision as --bad")
 
     def _require_good(self, position: int) -> None:
         if not self._is_good(position):
-            message = f"it fails in the oldest image too, {self._bumps[position]}: "
-            message += "; ".join(self._verdicts[position].problems) + self._attempts(position)[1].ending()
+            message = f"it fails in the oldest image too, {self.bumps[position]}: "
+            message += "; ".join(self.verdicts[position].problems) + self.attempts(position)[1].ending()
             raise Refusal(message, "name a revision as --good in whose image it passes; or the cause is in the tree")
 
     def _is_good(self, position: int) -> bool | None:
         if not self._can_try(position):
             return None
-        found = verdict.judge(self._check, self._attempts(position)[0], lambda: self._baseline)
-        self._verdicts[position] = found
-        title = f"{self._recipe.name} {self._bumps[position]}"
+        found = verdict.judge(self._check, self.attempts(position)[0], lambda: self._baseline)
+        self.verdicts[position] = found
+        title = f"{self.recipe.name} {self.bumps[position]}"
         if found.result == PASSED:
             progress.say(f"{title}: good", "green")
         else:
@@ -186,68 +180,91 @@ class _Search:
         return found.result == PASSED
 
     def _can_try(self, position: int) -> bool:
-        """It runs the image, since a command may be the one to say."""
+        """Run the test in an image, and return whether that gave an answer. If not, record the image as skipped."""
         image = self._image(position)
         if not image:
-            self._skipped[position] = "its image is gone"
-        elif self._platform not in image.platforms:
-            self._skipped[position] = f"it has no {self._platform}"
-        elif self._is_command and self._attempts(position)[0][-1].exit_code == _CANNOT_TELL:
-            self._skipped[position] = f"the command exited with {_CANNOT_TELL}"
+            self.skipped[position] = "its image is gone"
+        elif self.platform not in image.platforms:
+            self.skipped[position] = f"it has no {self.platform}"
+        elif self._is_command and self.attempts(position)[0][-1].exit_code == _CANNOT_TELL:
+            self.skipped[position] = f"the command exited with {_CANNOT_TELL}"
         else:
-            self._attempts(position)
+            self.attempts(position)
             return True
-        progress.say(f"{self._recipe.name} {self._bumps[position]}: skipped, as {self._skipped[position]}", "yellow")
+        progress.say(f"{self.recipe.name} {self.bumps[position]}: skipped, as {self.skipped[position]}", "yellow")
         return False
 
     def _look_up(self, position: int) -> Image | None:
-        pin = self._bumps[position].pin
+        pin = self.bumps[position].pin
         try:
-            image = self._project.image(pin)
+            image = self.images.get(pin)
             if not image:
                 return None
-            if not self._platform:
-                self._platform = choose_platform(pin.name, image.platforms, None, self._sandbox.engine.platform)
-            if self._platform in image.platforms:
-                require_whole(self._project.registry, pin, image.platforms[self._platform].manifest)
+            if not self.platform:
+                self.platform = choose_platform(pin.name, image.platforms, None, self.sandbox.engine.platform)
+            if self.platform in image.platforms:
+                require_whole(self.images.registry, pin, image.platforms[self.platform].manifest)
         except Broken:
             return None
         return image
 
-    def _found(self, position: int) -> NamedImage:
-        """With only the platform that is searched."""
+    def image_at(self, position: int) -> NamedImage:
+        """Return a bump's image, with only the platform that is searched."""
         image = self._image(position)
         assert image
-        return NamedImage(
-            self._bumps[position].pin, Image(image.manifest, {self._platform: image.platforms[self._platform]})
-        )
+        only = {self.platform: image.platforms[self.platform]}
+        return NamedImage(self.bumps[position].pin, Image(image.manifest, only))
 
-    def _attempts(self, position: int) -> tuple[list[Results], Log]:
-        found = self._found(position)
-        subject = Subject.of(found.reference, found.image, self._platform)
+    def attempts(self, position: int) -> tuple[list[Results], Log]:
+        """Return the test's results in an image, and their log. It is run the first time."""
+        found = self.image_at(position)
+        subject = Subject.of(found.reference, found.image, self.platform)
         digest = subject.image.digest
-        if digest not in self._tried:
-            title = f"bisect {self._recipe.name} {self._bumps[position]}"
-            with progress.task(title, announce=False), open_log(self._project.logs, title) as log:
-                self._tried[digest] = self._run_in(subject, log), log
-            self._sandbox.release(subject)
-        return self._tried[digest]
+        if digest not in self.tried:
+            title = f"bisect {self.recipe.name} {self.bumps[position]}"
+            with progress.task(title, announce=False), open_log(self.logs, title) as log:
+                self.tried[digest] = self._run_in(subject, log), log
+            self.sandbox.release(subject)
+        return self.tried[digest]
 
     def _run_in(self, subject: Subject, log: Log) -> list[Results]:
         check = self._check
         gpu = self._gpu_for(subject)
-        attempts = [self._sandbox.run(subject, self._recipe, check, gpu, log.write)]
+        attempts = [self.sandbox.run(subject, self.recipe, check, gpu, log.write)]
         while len(attempts) <= check.retries and verdict.is_worth_retrying(check, attempts, lambda: self._baseline):
             log.write(f"\n--- attempt {len(attempts) + 1} ---\n".encode())
-            attempts.append(self._sandbox.run(subject, self._recipe, check, gpu, log.write))
+            attempts.append(self.sandbox.run(subject, self.recipe, check, gpu, log.write))
         return attempts
 
     def _gpu_for(self, subject: Subject) -> Gpu | None:
         if self._check.gpu == "no":
             return None
         try:
-            return self._sandbox.gpu(subject, self._recipe)
+            return self.sandbox.gpu(subject, self.recipe)
         except NoGpu as error:
             if self._is_command:
                 return None
             raise CannotRunHere(f"check {self._check.name} needs a GPU, and {error}") from None
+
+
+def without_detours(pins: Sequence[Reference]) -> list[int]:
+    """Return the positions that lead to the last pin, less those that a rollback or a revert undid."""
+    kept: list[int] = []
+    for position, pin in enumerate(pins):
+        earlier = next((index for index, old in enumerate(kept) if is_same(pins[old], pin)), None)
+        kept = [*kept, position] if earlier is None else kept[: earlier + 1]
+    return kept
+
+
+def find_boundary(good: int, bad: int, is_good: Callable[[int], bool | None]) -> tuple[int, int]:
+    """Return the last good and first bad positions, by binary search. `is_good` gives None for one to skip."""
+    untried = list(range(good + 1, bad))
+    while untried:
+        index = len(untried) // 2
+        position = untried.pop(index)
+        answer = is_good(position)
+        if answer:
+            good, untried = position, untried[index:]
+        elif answer is not None:
+            bad, untried = position, untried[:index]
+    return good, bad

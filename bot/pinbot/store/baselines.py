@@ -8,7 +8,7 @@ from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.reference import Reference
 from pinbot.core.validation import keys
-from pinbot.core.validation.baseline import PinnedRun, baseline_tag
+from pinbot.core.validation.evidence import PinnedRun, baseline_tag
 from pinbot.core.validation.inventory import Probe
 from pinbot.core.validation.results import Results
 from pinbot.errors import ServiceError

@@ -4,7 +4,7 @@ import pytest
 from unit.gates.samples import image, judged, probe, problems, recipe
 
 from pinbot.core.validation import gates
-from pinbot.core.validation.gates import platforms
+from pinbot.core.validation.gates.image import lacking_platforms
 from pinbot.core.validation.inventory import Probe
 from pinbot.errors import UsageError
 
@@ -33,7 +33,7 @@ RUNNERS = """
     ],
 )
 def test_a_platform_may_be_missing_only_if_the_recipe_dropped_it(lines, pinned, lacking):
-    assert platforms.lacking(recipe(lines), ["linux/amd64"], pinned) == lacking
+    assert lacking_platforms(recipe(lines), ["linux/amd64"], pinned) == lacking
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 """A pass is reused only for all that the gates, or the check, could see."""
 
-from types import SimpleNamespace
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,6 +7,7 @@ from unit.gates.samples import AMD64, recipe
 
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.validation import gates, keys
+from pinbot.core.validation.gates.gate import Gate
 
 INI = """
 checks: unit
@@ -112,14 +111,15 @@ def test_the_gates_key_covers_all_that_they_read():
 
 def test_a_new_gate_is_not_satisfied_by_earlier_evidence(monkeypatch):
     before = gates_key()
-    monkeypatch.setitem(gates.GATES, "new", SimpleNamespace(REVISION=1, settings=lambda recipe, platform: None))
+    monkeypatch.setitem(gates.GATES, "new", Gate(lambda facts: iter(())))
 
     assert gates_key() != before
 
 
-@pytest.mark.parametrize("gate", gates.GATES.values())
-def test_nor_is_a_changed_one(monkeypatch, gate):
+@pytest.mark.parametrize("name", gates.GATES)
+def test_nor_is_a_changed_one(monkeypatch, name):
     before = gates_key()
-    monkeypatch.setattr(gate, "REVISION", gate.REVISION + 1)
+    gate = gates.GATES[name]
+    monkeypatch.setitem(gates.GATES, name, gate._replace(revision=gate.revision + 1))
 
     assert gates_key() != before

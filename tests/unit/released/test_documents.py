@@ -5,8 +5,7 @@ import json
 import pytest
 from released import recordings
 
-from pinbot.core.validation.baseline import PinnedRun
-from pinbot.core.validation.evidence import Evidence, Summary
+from pinbot.core.validation.evidence import Evidence, PinnedRun, Summary
 from pinbot.features.alerts.alert import StageFailure
 
 KINDS = {"evidence": Evidence, "summary": Summary, "baseline": PinnedRun, "failure": StageFailure}

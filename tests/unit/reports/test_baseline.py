@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from pinbot.core.validation.baseline import PinnedRun
+from pinbot.core.validation.evidence import PinnedRun
 from pinbot.core.validation.results import FAILED, PASSED, SKIPPED, Case, Metric, Results
 from pinbot.store.stores import decode, encode
 from pinbot.util import secrets

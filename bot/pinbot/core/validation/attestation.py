@@ -13,10 +13,10 @@ _VERDICT_FIELDS = ("result", "passedTests", "warnedTests", "failedTests")
 
 
 def predicate_of(evidence: Iterable[Evidence], ini: str, commit: str, run: str) -> Json:
-    """A "test" is the gates, or one check, on one platform. `run` is the address of the CI run, if any."""
+    """Return the predicate, in which a test is the gates or a check on one platform. `run` is the CI run's URL."""
     tests: dict[str, list[str]] = {"PASSED": [], "WARNED": [], "FAILED": []}
-    for each in evidence:
-        tests[_result(each)].append(f"{each.check} ({each.platform})" if each.platform else each.check)
+    for found in evidence:
+        tests[_result(found)].append(f"{found.check} ({found.platform})" if found.platform else found.check)
     predicate: Json = {
         "result": next((result for result in ("FAILED", "WARNED") if tests[result]), "PASSED"),
         "configuration": [{"name": ini, "digest": {"gitCommit": commit}}],
@@ -28,7 +28,7 @@ def predicate_of(evidence: Iterable[Evidence], ini: str, commit: str, run: str) 
 
 
 def has_same_verdicts(one: Json, other: Json) -> bool:
-    """Whatever run and commit each is from."""
+    """Return whether two predicates agree, whatever run and commit each is from."""
     return all(one.get(name) == other.get(name) for name in _VERDICT_FIELDS)
 
 

@@ -25,7 +25,7 @@ class CiCheck(NamedTuple):
 
 
 def state_of(status: str, conclusion: str | None = None) -> CiState:
-    """From a check run's or suite's status and conclusion, or from a commit status's state."""
+    """Return the state for a check run's or suite's status and conclusion, or for a commit status's state."""
     outcome = conclusion or status
     if outcome in ("action_required", "waiting"):
         return CiState.HELD

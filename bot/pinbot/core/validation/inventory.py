@@ -7,8 +7,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pinbot.core.validation.backends import backend_of
-from pinbot.core.validation.package_versions import python_order, system_order
 from pinbot.util.text import one_line
 
 TOOLCHAIN, PIP, CONDA = "toolchain", "pip", "conda"
@@ -27,9 +25,22 @@ _CONDA_BUILD = r"^(\S+)-[^-\s]+-([^-\s]+)\.json$"
 # What a project imports matters more to it than what the distribution ships.
 _RANKS = {TOOLCHAIN: 0, PIP: 1, CONDA: 2}
 
+CUDA = "CUDA"
+_MARK_IN_NAME = re.compile(r"-(cu(?:da)?\d\d[\dx]?|gpu|cpu|rocm)(?=-|$)")
+_BACKENDS = {  # in this order: "nocuda" holds "cuda"
+    "CPU": r"cpu|no_?cuda|no_?gpu|cuda_?none",
+    "ROCm": r"rocm",
+    "XPU": r"xpu",
+    CUDA: r"cuda|gpu|cu\d\d",
+}
+_EARLY, _END, _WORD, _NUMBER = range(4)  # so 1.0~rc1 < 1.0 < 1.0a < 1.0.1
+_Part = tuple[int, int | str]
+
 
 @dataclass
 class Probe:
+    """What data/probe.sh found inside an image."""
+
     inventory: Inventory = field(default_factory=dict)
     broken: list[str] = field(default_factory=list)  # what `pip check` complains of
     archs: dict[str, str] = field(default_factory=dict)  # nvcc's complaint about each, or ""
@@ -44,7 +55,7 @@ class PackageChange(NamedTuple):
 
     @property
     def is_notable(self) -> bool:
-        """A toolchain change, a package that is gone, a lower version, or another major version or backend."""
+        """Whether it is of the toolchain, a removal, a lower version, or another major version or backend."""
         if self.source == TOOLCHAIN or not self.new:
             return True
         return bool(self.old) and (_major(self.old) != _major(self.new) or self.changes_backend or self.is_lower)
@@ -56,13 +67,14 @@ class PackageChange(NamedTuple):
 
     @property
     def changes_backend(self) -> bool:
-        """Such as from a CUDA build to a CPU build."""
+        """Whether it goes to a build for other hardware, as from CUDA to the CPU."""
         if self.source not in (PIP, CONDA) or not self.old or not self.new:
             return False
         return backend_of("", self.old) != backend_of("", self.new)
 
 
 def read_probe(output: str) -> Probe:
+    """Parse the output of data/probe.sh."""
     _, *parts = re.split(r"^@@pinbot (.*)\n", output, flags=re.MULTILINE)
     sections = dict(zip(parts[::2], parts[1::2], strict=True))
     inventory = {source: _packages(source, sections.get(source, "")) for source in _PACKAGES}
@@ -78,23 +90,23 @@ def read_probe(output: str) -> Probe:
 
 
 def builds_of(inventory: Inventory, source: str, name: str) -> list[str]:
-    """Only conda has them."""
+    """Return a conda package's build strings. Packages of other sources have none."""
     builds = inventory.get(_CONDA_BUILDS, {}).get(name) if source == CONDA else None
     return builds.split(",") if builds else []
 
 
 def packages_of(inventory: Inventory) -> Inventory:
-    """Only the sources that list versions."""
+    """Return the inventory with only the sources that list versions."""
     return {source: packages for source, packages in inventory.items() if source != _CONDA_BUILDS}
 
 
 def lacks_builds(inventory: Inventory) -> bool:
-    """Whether it has conda packages, and was taken before their builds were."""
+    """Return whether an inventory has conda packages, and was stored before their builds were listed."""
     return CONDA in inventory and _CONDA_BUILDS not in inventory
 
 
 def compare(old: Inventory, new: Inventory) -> list[PackageChange]:
-    """Toolchain first, then the other notable changes, then the rest."""
+    """Return the packages that differ: the toolchain first, then the other notable changes, then the rest."""
     changes = []
     for source in {*old, *new} - {_CONDA_BUILDS}:
         before, after = old.get(source, {}), new.get(source, {})
@@ -109,7 +121,7 @@ def compare(old: Inventory, new: Inventory) -> list[PackageChange]:
 
 
 def _with_builds(change: PackageChange, old: Inventory, new: Inventory) -> PackageChange:
-    """Builds are shown where both sides have them, and they tell something that the versions do not."""
+    """Add conda's builds to a change, where both sides have them and they tell more than the versions."""
     before = ",".join(builds_of(old, change.source, change.name))
     after = ",".join(builds_of(new, change.source, change.name))
     if not before or not after:
@@ -135,6 +147,7 @@ def _conda_builds(text: str) -> dict[str, str]:
 
 
 def _archs(sections: dict[str, str]) -> dict[str, str]:
+    """Return nvcc's complaint about each GPU architecture, or "" for one that it accepted."""
     complaints = {}
     for title, text in sections.items():
         if title.startswith("arch "):
@@ -144,7 +157,7 @@ def _archs(sections: dict[str, str]) -> dict[str, str]:
 
 
 def _major(version: str) -> list[str]:
-    """Without an epoch; below 1.0, the minor version is the major one. A date, as in tzdata's 2026a, has none."""
+    """Return the major version, which below 1.0 takes in the minor one. A date, as tzdata's 2026a, has none."""
     numbers = re.findall(r"\d+", version.split(":", 1)[-1])
     if numbers and re.fullmatch(r"20\d\d(\d{4,})?", numbers[0]):
         return []
@@ -173,3 +186,37 @@ def _toolchain(sections: dict[str, str]) -> dict[str, str]:
 def _find(pattern: str, text: str) -> str:
     found = re.search(pattern, text)
     return found[1] if found else ""
+
+
+def backend_of(name: str, version: str) -> str:
+    """Return what a package computes on, such as CUDA for `torch 2.8.0+cu128`, or "" if nothing says."""
+    marks = " ".join([*_MARK_IN_NAME.findall(name), version.lower()])
+    return next((backend for backend, sign in _BACKENDS.items() if re.search(sign, marks)), "")
+
+
+def family_of(name: str) -> str:
+    """Return the name that a package's builds share, such as `nixl` for `nixl-cu12` and `nixl-cu13`."""
+    return _MARK_IN_NAME.sub("", name)
+
+
+def system_order(version: str) -> list[list[_Part]]:
+    """Return a sort key for a version of dpkg, rpm or apk: its epoch, upstream version and revision."""
+    version = re.sub(r"_(?=alpha|beta|pre|rc)", "~", version)  # apk's pre-releases
+    epoch, _, rest = version.rpartition(":")
+    return [_parts(text) for text in (epoch or "0", *rest.rsplit("-", 1))]
+
+
+def python_order(version: str) -> list[list[_Part]]:
+    """Return a sort key for a version of pip or conda, in which any word but `post` marks a pre-release."""
+    epoch, _, rest = version.lower().partition(" ")[0].rpartition("!")  # conda's build may follow
+    public, _, local = rest.partition("+")
+    public = re.sub(r"(\.0)+(?!\.?\d)", "", public)  # 2.0.0 is 2
+    public = re.sub(r"(?<![a-z])(?!post)(?=[a-z])", "~", public).replace("~dev", "~~")
+    return [_parts(text) for text in (epoch or "0", public, local)]
+
+
+def _parts(text: str) -> list[_Part]:
+    parts: list[_Part] = []
+    for early, word, number in re.findall(r"(~)|([A-Za-z]+)|([0-9]{1,100})", text):
+        parts.append((_NUMBER, int(number)) if number else (_EARLY if early else _WORD, word))
+    return [*parts, (_END, "")]

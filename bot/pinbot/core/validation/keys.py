@@ -15,31 +15,24 @@ _RULES_REVISION = 2  # raise it when a check that passed may now fail
 
 
 def of_gates(recipe: Recipe, platform: str, offered: Collection[str], pinned_digest: str) -> str:
-    """`offered` holds all of the candidate's platforms."""
+    """Return the key of the gates' evidence. `offered` holds all of the candidate's platforms."""
     return _key(formats.GATES, gates.definition(recipe, platform), platform, sorted(offered), pinned_digest)
 
 
 def of_check(recipe: Recipe, check: Check, platform: str, tree: str, pinned_digest: str) -> str:
-    """`tree` stands for the files."""
-    covered = [
-        _RULES_REVISION,
-        check.name,
-        check.definition,
-        recipe.name,
-        recipe.axes,
-        recipe.run_flags_for(check),
-        tree,
-    ]
+    """Return the key of a check's evidence. `tree` is the hash of the files that it runs on."""
+    flags = recipe.run_flags_for(check)
+    covered = [_RULES_REVISION, check.name, check.definition, recipe.name, recipe.axes, flags, tree]
     return _key(covered, platform, pinned_digest if check.compares else "")
 
 
 def of_check_anywhere(recipe: Recipe, check: Check, platform: str, tree: str, pinned_digest: str) -> str:
-    """The same on machines whose variables differ. No pass counts under it."""
+    """Return a check's key that is the same on machines whose variables differ. No pass counts under it."""
     return _key("anywhere", check.name, recipe.name, platform, tree, pinned_digest if check.compares else "")
 
 
 def of_pinned_check(recipe: Recipe, check: Check, platform: str, tree: str, where: str) -> str:
-    """For the pinned image's own results. They hold for any candidate, but only on the same kind of machine."""
+    """Return the key of the pinned image's results, which hold for any candidate on the same kind of machine."""
     return _key("pinned", of_check(recipe, check, platform, tree, ""), where)
 
 

@@ -12,7 +12,7 @@ from pinbot.util.text import first_few
 
 
 def objections(summary: Summary, pinned_digest: str, before: Sequence[Evidence]) -> list[str]:
-    """Why it needs a person. `before` is the evidence on which the pinned image was promoted, if that is stored."""
+    """Return why an image needs a person. `before` is the evidence on which the pinned image was promoted."""
     if not pinned_digest:
         return ["there is no pinned image to compare it with"]
     if not summary.gates:
@@ -20,7 +20,7 @@ def objections(summary: Summary, pinned_digest: str, before: Sequence[Evidence])
     if summary.pinned_digest != pinned_digest:
         return ["it was compared with another pin than today's"]
 
-    earlier = {each.platform: each for each in before if each.check == GATES}
+    earlier = {gates.platform: gates for gates in before if gates.check == GATES}
     found: list[str] = []
     for evidence in summary.evidence:
         found += _of_verdict(evidence)

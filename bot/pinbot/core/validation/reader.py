@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Iterator
 
 from pinbot.core.config.checks import Check
 from pinbot.core.validation.reports import FORMATS
 from pinbot.core.validation.reports.format import Files, without_colours
-from pinbot.core.validation.reports.metrics import read_metrics
-from pinbot.core.validation.results import STDERR, STDOUT, BadReport, Results
+from pinbot.core.validation.results import STDERR, STDOUT, BadReport, Metric, Results
+from pinbot.util import limits
 
 _LONGEST_LINE = 100_000
 _LONGEST_MATCH = 1000  # of a metric, in a longer line than that
 
 
 class RunReader:
-    """Feed it the output as that arrives, then call `finish`."""
+    """Reads a check's tests and metrics. Feed it the output as that arrives, then call `finish`."""
 
     def __init__(self, check: Check) -> None:
         self._format = FORMATS.get(check.results)
@@ -36,11 +37,11 @@ class RunReader:
         unfinished += rest
         if len(unfinished) > _LONGEST_LINE:
             text = _text(unfinished)
-            read_metrics(self._patterns, text, self._results, ending_by=len(text) - _LONGEST_MATCH // 2)
+            self._read_metrics(text, ending_by=len(text) - _LONGEST_MATCH // 2)
             del unfinished[: -2 * _LONGEST_MATCH]
 
     def finish(self, exit_code: int | None, files: Files) -> Results:
-        """`exit_code` is None after a time-out."""
+        """Read the report files, and return the results. `exit_code` is None after a time-out."""
         self._results.exit_code = exit_code
         for stream, unfinished in self._unfinished.items():
             if unfinished:
@@ -52,10 +53,27 @@ class RunReader:
         return self._results
 
     def _read_lines(self, lines: str) -> None:
-        read_metrics(self._patterns, lines, self._results)
+        self._read_metrics(lines)
         if self._format and not self._results.unreadable:
             with self._noting_bad_reports():
                 self._format.read_lines(lines, self._results)
+
+    def _read_metrics(self, text: str, *, ending_by: int | None = None) -> None:
+        """Record the metrics in some output. `ending_by` leaves out later matches, where it stops in mid-line."""
+        results = self._results
+        for name, pattern in self._patterns.items():
+            if name in results.unmeasured:
+                continue
+            import regex  # the standard `re` cannot be stopped while it backtracks, not even by a signal to a thread
+
+            try:
+                for match in regex.finditer(pattern, text, regex.MULTILINE, timeout=limits.METRIC_SECONDS):
+                    if ending_by is None or match.end() <= ending_by:
+                        _measure(results, name, match[1] or "")
+            except (TimeoutError, MemoryError):
+                results.unmeasured[name] = "its regex is too slow on this output; start it with fixed text"
+            except (regex.error, RecursionError) as error:
+                results.unmeasured[name] = f"its regex cannot be used: {error}"
 
     @contextlib.contextmanager
     def _noting_bad_reports(self) -> Iterator[None]:
@@ -67,3 +85,15 @@ class RunReader:
 
 def _text(output: bytearray) -> str:
     return without_colours(output.decode(errors="replace"))
+
+
+def _measure(results: Results, name: str, text: str) -> None:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    seen = results.metrics.get(name, Metric(value, value, value))
+    if math.isfinite(value) and math.isfinite(seen.last):
+        results.metrics[name] = Metric(value, min(value, seen.least), max(value, seen.most))
+    else:  # one bad value spoils the metric, whatever follows it
+        results.metrics[name] = Metric(math.nan, math.nan, math.nan)

@@ -60,7 +60,7 @@ class Results:
     _listed: int = 0
 
     def record(self, test: Case, outcome: str, *, is_rerun: bool = False) -> None:
-        """`is_rerun` says that an earlier listing of the name is surely of this test, and not of a namesake."""
+        """Add a test's outcome. `is_rerun` says that an earlier listing of its name is surely of the same test."""
         self._listed += 1
         if self._listed > limits.REPORT_TESTS:
             raise BadReport(f"it has more than {limits.REPORT_TESTS:,} tests")
@@ -96,7 +96,7 @@ class Results:
 
 
 def shortened(name: str) -> str:
-    """A name of bounded length. Long parameters may differ only at their end, so it keeps a hash of the whole."""
+    """Return a name of bounded length. It keeps a hash of the whole, as parameters may differ only at their end."""
     if len(name) > _LONGEST_NAME:
         name = f"{name[:_LONGEST_NAME]}…{hashlib.sha256(name.encode()).hexdigest()[:12]}"
     return sys.intern(name)  # retries and the pinned image's run share the names

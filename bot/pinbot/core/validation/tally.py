@@ -35,6 +35,8 @@ class Outcomes:
 
 
 class Tally:
+    """Sorts a check's tests into failing, flaky, passed and skipped."""
+
     def __init__(self, attempts: Sequence[Results], pinned: Results | None) -> None:
         runs = [*attempts, pinned or Results()]
         identified = identify([run.tests for run in runs])
@@ -52,7 +54,7 @@ class Tally:
         return {identity: test for run in self._attempts for identity, test in run.tests.items()}
 
     def failing_on_both(self) -> set[Case]:
-        """Those that never passed, and of whose listings none failed that did not fail on the pinned image."""
+        """Return the tests that never passed, and that failed in no listing in which the pinned image did not."""
         both = self.failing & self.pinned.having(*FAILURES)
         for run in self._attempts:
             failed = both & run.having(*FAILURES)
@@ -93,11 +95,11 @@ class Tally:
         return test.title in self._namesakes
 
     def labels(self, tests: set[Case], most: int) -> list[str]:
-        """The first of them, as they are shown."""
+        """Return the names to show for the first `most` of these tests."""
         return [one_line(masked_log(label)) for label in heapq.nsmallest(most, map(self._label, tests))]
 
     def _label(self, identity: Case) -> str:
-        """Its title, and where others have the same, what tells it from them."""
+        """Return a test's title and, where others have the same, what tells it from them."""
         test = self._test(identity)
         parts = [part for part in self._namesakes.get(identity.title, []) if part not in ("group", "name")]
         place = ", ".join(filter(None, (getattr(test, part) for part in parts)))

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 
 from pinbot.core import formats
-from pinbot.core.config.checks import Check
+from pinbot.core.config.checks import Check, Limit
 from pinbot.core.validation.evidence import Evidence
-from pinbot.core.validation.measures import Baseline, judge_metrics
+from pinbot.core.validation.identity import is_in_roster, read_roster, write_roster
 from pinbot.core.validation.reports import FORMATS
-from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
-from pinbot.core.validation.roster import read_roster, write_roster
+from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Metric, Results
 from pinbot.core.validation.tally import Tally
 from pinbot.util.secrets import masked_log
 from pinbot.util.text import count, duration
@@ -33,6 +33,8 @@ _EXIT_CODES = {
     141: "SIGPIPE, as when 'head' or 'grep -q' stops reading a pipe",
 }
 
+# Runs the check on the pinned image, if there is one. It is called only when the verdict depends on it.
+Baseline = Callable[[], Results | None]
 # The evidence on which the pinned image was promoted, for this platform. It is empty if that has no summary.
 Promoted = Callable[[], Sequence[Evidence]]
 
@@ -45,12 +47,12 @@ def is_worth_retrying(check: Check, attempts: list[Results], baseline: Baseline)
 
 
 def judge(check: Check, attempts: list[Results], baseline: Baseline, promoted: Promoted = list) -> Evidence:
-    """The last attempt decides. The earlier ones can show that a test is flaky, or that something else fails."""
+    """Return a check's verdict. Its last attempt decides; the others can show flaky tests, or other failures."""
     found = Evidence(check.name, problems=_run_faults(check, attempts[-1]))
     if check.results:
         _judge_tests(check, attempts, baseline, promoted, found)
     if not found.problems:
-        judge_metrics(check, attempts[-1], baseline, found)
+        _judge_metrics(check, attempts[-1], baseline, found)
     if not found.problems:
         for number, run in enumerate(attempts[:-1], 1):
             found.warnings += [f"flaky: on attempt {number}, {fault}" for fault in _faults(check, run, baseline)]
@@ -59,20 +61,20 @@ def judge(check: Check, attempts: list[Results], baseline: Baseline, promoted: P
 
 
 def _faults(check: Check, run: Results, baseline: Baseline) -> list[str]:
-    """What is wrong with one run, its tests' failures aside."""
+    """Return what is wrong with one run, its tests' failures aside."""
     found = Evidence(check.name, problems=_run_faults(check, run))
     if not found.problems:
-        judge_metrics(check, run, baseline, found)
+        _judge_metrics(check, run, baseline, found)
     return found.problems
 
 
 def _run_faults(check: Check, run: Results) -> list[str]:
-    """Faults of the run as a whole, which nothing excuses."""
+    """Return the faults of a run as a whole, which nothing excuses."""
     if run.exit_code is None:
         return [f"it timed out after {duration(check.timeout)}"]
     shows_a_cause = run.unreadable or run.unattributed or run.has(*FAILURES)
     if run.exit_code and (run.was_cut_short or not shows_a_cause):
-        return [f"{_exit(run)}, which its results do not explain" if check.results else _exit(run)]
+        return [f"{_describe_exit(run)}, which its results do not explain" if check.results else _describe_exit(run)]
     if run.unreadable:
         return [f"its report cannot be read: {run.unreadable}"]
     if run.unattributed:
@@ -84,7 +86,7 @@ def _run_faults(check: Check, run: Results) -> list[str]:
     return []
 
 
-def _exit(run: Results) -> str:
+def _describe_exit(run: Results) -> str:
     meaning = _EXIT_CODES.get(run.exit_code or 0)
     return f"it exited with {run.exit_code} ({meaning})" if meaning else f"it exited with {run.exit_code}"
 
@@ -92,6 +94,7 @@ def _exit(run: Results) -> str:
 def _judge_tests(
     check: Check, attempts: list[Results], baseline: Baseline, promoted: Promoted, found: Evidence
 ) -> None:
+    """Add to `found` what became of each test, and a problem for each kind of test that blocks."""
     pinned = baseline() if not found.problems and _needs_comparing(check, attempts) else None
     tally = Tally(attempts, pinned)
 
@@ -114,14 +117,14 @@ def _judge_tests(
     found.tests = {kind: tally.labels(tests, _NAMES_KEPT) for kind, tests in notable.items() if tests}
 
     if new:
-        found.problems.append(f"{count(len(new), 'test')} newly failed: {_some(tally, new)}")
+        found.problems.append(f"{count(len(new), 'test')} newly failed: {_first_labels(tally, new)}")
     if blocking & on_both:
-        found.problems.append(_failing_on_both(check, tally, blocking & on_both))
+        found.problems.append(_describe_failing_on_both(check, tally, blocking & on_both))
     if uncompared := blocking - new - on_both:
         why = "; the pinned image gave no results to compare with" if pinned else ""
-        found.problems.append(f"{count(len(uncompared), 'test')} failed: {_some(tally, uncompared)}{why}")
+        found.problems.append(f"{count(len(uncompared), 'test')} failed: {_first_labels(tally, uncompared)}{why}")
     if unnamed := lost - tally.matching(check.may_skip, lost):
-        found.problems.append(_lost(check, tally, unnamed))
+        found.problems.append(_describe_lost(check, tally, unnamed))
     if not found.problems:
         found.problems += _failure_beyond_tests(attempts) or _unexplained_end(check, tally, already | named)
     if not found.problems:
@@ -135,9 +138,9 @@ def _needs_comparing(check: Check, attempts: list[Results]) -> bool:
     return "*" not in check.may_skip or any(run.has(*FAILURES) for run in attempts)
 
 
-def _failing_on_both(check: Check, tally: Tally, tests: set[Case]) -> str:
+def _describe_failing_on_both(check: Check, tally: Tally, tests: set[Case]) -> str:
     fail = "fails" if len(tests) == 1 else "fail"
-    said = f"{count(len(tests), 'test')} {fail}, and {fail} on the pinned image too: {_some(tally, tests)}"
+    said = f"{count(len(tests), 'test')} {fail}, and {fail} on the pinned image too: {_first_labels(tally, tests)}"
     if not tally.last.results.has(*PASSES):
         return f"{said}; {_NONE_PASSED}"
     if check.excuses_pinned_failures:
@@ -145,10 +148,10 @@ def _failing_on_both(check: Check, tally: Tally, tests: set[Case]) -> str:
     return f"{said}; {_remedy(check, 'known_failures', tally.globs(tests))}"
 
 
-def _lost(check: Check, tally: Tally, tests: set[Case]) -> str:
+def _describe_lost(check: Check, tally: Tally, tests: set[Case]) -> str:
     passes, are = ("passes", "is") if len(tests) == 1 else ("pass", "are")
     said = f"{count(len(tests), 'test')} {passes} on the pinned image, and {are} skipped or absent here"
-    return f"{said}: {_some(tally, tests)}; {_remedy(check, 'may_skip', tally.globs(tests))}"
+    return f"{said}: {_first_labels(tally, tests)}; {_remedy(check, 'may_skip', tally.globs(tests))}"
 
 
 def _remedy(check: Check, key: str, globs: list[str]) -> str:
@@ -156,25 +159,25 @@ def _remedy(check: Check, key: str, globs: list[str]) -> str:
 
 
 def _added_since(check: Check, tests: set[Case], tally: Tally, promoted: Promoted, found: Evidence) -> set[Case]:
-    """Those of the tests that did not exist when the pinned image was promoted."""
+    """Return those of the tests that did not exist when the pinned image was promoted."""
     if not tests:
         return set()
     evidence = promoted()
     roster = read_roster(check.name, evidence)
-    if roster:
-        return {test for test in tests if not roster.has(test, has_namesakes=tally.has_namesakes(test))}
+    if roster is not None:
+        return {test for test in tests if not is_in_roster(test, roster, has_namesakes=tally.has_namesakes(test))}
     if evidence:
         found.warnings.append("the pinned image's summary lists no tests, so one that is already failing may be new")
     return set()
 
 
 def _failure_beyond_tests(attempts: list[Results]) -> list[str]:
-    """In `tests && smoke`, a failing test keeps the smoke test from running, and so would hide its failure."""
+    """Return a problem if an earlier attempt failed though its tests passed, as `tests && smoke` may."""
     if attempts[-1].exit_code == 0:
         return []
     for number, run in enumerate(attempts[:-1], 1):
         if run.exit_code != 0 and run.has(*PASSES) and not run.has(*FAILURES):
-            ending = "it timed out" if run.exit_code is None else _exit(run)
+            ending = "it timed out" if run.exit_code is None else _describe_exit(run)
             return [f"no attempt passed: on attempt {number}, {ending} though no test failed"]
     return []
 
@@ -184,18 +187,21 @@ def _unexplained_end(check: Check, tally: Tally, excused: set[Case]) -> list[str
     last, pinned = tally.last.results, tally.pinned.results
     failed = tally.last.having(*FAILURES)
     if failed and not failed & excused:
-        return [f"no attempt passed: in the last, {count(len(failed), 'flaky test')} failed: {_some(tally, failed)}"]
+        return [
+            f"no attempt passed: in the last, {count(len(failed), 'flaky test')} failed: {_first_labels(tally, failed)}"
+        ]
     if not last.has(*PASSES):
         return [_NONE_PASSED]
     if not last.exit_code or _is_exit_of_failed_tests(check, last.exit_code, tally):
         return []
-    unexplained = f"{_exit(last)}, which its known failures do not explain"
+    unexplained = f"{_describe_exit(last)}, which its known failures do not explain"
     if pinned.exit_code is None:
         return [unexplained]
     return [f"{unexplained}: the pinned image gives {pinned.exit_code}"]
 
 
 def _is_exit_of_failed_tests(check: Check, exit_code: int, tally: Tally) -> bool:
+    """Return whether failed tests alone explain the exit code, going by the pinned image's if it has one."""
     report_format, pinned = FORMATS[check.results], tally.pinned.results
     failed, failed_before = tally.last.having(*FAILURES), tally.pinned.having(*FAILURES)
     if not report_format.may_explain(exit_code, tally.last.results):
@@ -214,7 +220,54 @@ def _is_exit_of_failed_tests(check: Check, exit_code: int, tally: Tally) -> bool
     return failed < failed_before and (exit_code < (pinned.exit_code or 0) or (is_usual and was_unusual))
 
 
-def _some(tally: Tally, tests: set[Case]) -> str:
+def _first_labels(tally: Tally, tests: set[Case]) -> str:
     names = ", ".join(tally.labels(tests, _NAMES_SHOWN))
     rest = len(tests) - _NAMES_SHOWN
     return f"{names} and {rest:,} more" if rest > 0 else names
+
+
+def _judge_metrics(check: Check, run: Results, baseline: Baseline, found: Evidence) -> None:
+    """Add the run's metrics to `found`, and a problem for each that is missing or breaks its limit."""
+    for name in check.metrics:
+        limit = check.limits.get(name)
+        value = _worst(run.metrics.get(name), limit)
+        if name in run.unmeasured:
+            found.problems.append(f"metric {name} cannot be read: {run.unmeasured[name]}")
+        elif value is None:
+            found.problems.append(f"metric {name} is missing")
+        elif math.isnan(value):
+            found.problems.append(f"metric {name} is not a number")
+        else:
+            found.metrics[name] = {"value": value}
+            if limit:
+                _hold_to_limit(name, value, limit, baseline, found)
+
+
+def _hold_to_limit(name: str, value: float, limit: Limit, baseline: Baseline, found: Evidence) -> None:
+    found.metrics[name]["limit"] = str(limit)
+    excess = f"metric {name} is {value:.10g}; the limit is {limit}"
+    if not limit.relative:
+        if not limit.admits(value):
+            found.problems.append(excess)
+        return
+
+    pinned = baseline()
+    if not pinned:
+        found.warnings.append(f"metric {name} has no pinned image to be compared with")
+        return
+    before = _worst(pinned.metrics.get(name), limit)
+    if before is None or math.isnan(before) or name in pinned.unmeasured:
+        found.problems.append(f"the pinned image gives no metric {name}, so the limit {limit} cannot hold")
+        return
+    found.metrics[name]["pinned"] = before
+    if not limit.admits(value, before):
+        found.problems.append(f"{excess} of the pinned {before:.10g}")
+
+
+def _worst(metric: Metric | None, limit: Limit | None) -> float | None:
+    """Return the metric's value that is nearest to breaking the limit or, with no limit, its last."""
+    if not metric:
+        return None
+    if not limit:
+        return metric.last
+    return metric.most if limit.operator.startswith("<") else metric.least

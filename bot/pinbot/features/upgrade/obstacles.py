@@ -11,7 +11,7 @@ from pinbot.core import cuda
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
-from pinbot.core.validation.gates.driver import runners_with_drivers
+from pinbot.core.validation.gates.cuda import runners_with_drivers
 from pinbot.features.upgrade.reading import Base, Reading
 from pinbot.util.text import first_few
 

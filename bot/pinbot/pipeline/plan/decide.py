@@ -19,7 +19,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import has_order
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
-from pinbot.core.validation.gates.platforms import lacking
+from pinbot.core.validation.gates.image import lacking_platforms
 from pinbot.errors import Refusal
 from pinbot.pipeline.plan import explain
 from pinbot.pipeline.plan.explain import Cause
@@ -148,7 +148,7 @@ def take(config: Config, item: ImagePlan, image: Image, digest: str, facts: PinF
     if facts.waiting and facts.waiting.new.digest == digest:
         return as_proposed(item, facts.waiting)
 
-    absent = lacking(recipe, image.platforms, facts.pinned.platforms if facts.pinned else ())
+    absent = lacking_platforms(recipe, image.platforms, facts.pinned.platforms if facts.pinned else ())
     if absent and "platforms" not in recipe.waive:
         raise Refusal(
             f"{source}:{item.tag} lacks {', '.join(absent)}",

@@ -18,7 +18,7 @@ from pinbot.core.disk import room_for
 from pinbot.core.oci.manifest import Image, PlatformImage
 from pinbot.core.oci.platforms import architecture, elf_architecture
 from pinbot.core.oci.reference import Reference
-from pinbot.core.validation.gates.architecture import folders_to_read, programs_to_read
+from pinbot.core.validation.gates.image import folders_to_read, programs_to_read
 from pinbot.core.validation.inventory import Probe, read_probe
 from pinbot.core.validation.reader import RunReader
 from pinbot.core.validation.results import Results

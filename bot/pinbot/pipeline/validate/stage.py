@@ -13,7 +13,7 @@ from pinbot.core.oci.manifest import Image
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.validation import verdict
 from pinbot.core.validation.evidence import Evidence
-from pinbot.core.validation.gates import platforms
+from pinbot.core.validation.gates.image import lacking_platforms
 from pinbot.errors import PinbotError, Refusal
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.check_runner import CheckRunner, Pinned
@@ -199,7 +199,7 @@ class _Validation:
         if self._item.action == Action.BUILD:
             return []
         pinned = self._pinned.platforms if self._pinned else ()
-        return platforms.lacking(self._recipe, self._run.candidates.image(self._item).platforms, pinned)
+        return lacking_platforms(self._recipe, self._run.candidates.image(self._item).platforms, pinned)
 
     @once_property
     def _gates_slot(self) -> EvidenceSlot:

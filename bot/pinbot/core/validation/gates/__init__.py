@@ -1,6 +1,6 @@
 """The checks that every image gets. They need no GPU, and no configuration beyond the recipe.
 
-To add one, write a module as `Gate` describes it, and give it a row in `GATES`.
+To add one, write a function that judges the `Facts`, and give it a row in `GATES`.
 """
 
 from __future__ import annotations
@@ -11,28 +11,20 @@ from collections.abc import Iterable, Iterator
 from pinbot.core import formats
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.validation.evidence import Evidence
-from pinbot.core.validation.gates import (
-    architecture,
-    cuda_archs,
-    driver,
-    max_size,
-    platforms,
-    toolkit,
-    wheels,
-)
+from pinbot.core.validation.gates import cuda, image, wheels
 from pinbot.core.validation.gates.gate import Doubt, Facts, Gate
 from pinbot.errors import UsageError, suggest
 from pinbot.util.text import first_few
 
 # By the name that `waive` takes.
-GATES: dict[str, Gate] = {
-    "platforms": platforms,
-    "architecture": architecture,
-    "max_size": max_size,
-    "toolkit": toolkit,
-    "wheels": wheels,
-    "cuda_archs": cuda_archs,
-    "driver": driver,
+GATES = {
+    "platforms": Gate(image.judge_platforms, lambda recipe, _: recipe.platforms),
+    "architecture": Gate(image.judge_architecture),
+    "max_size": Gate(image.judge_max_size, lambda recipe, _: recipe.max_size),
+    "toolkit": Gate(cuda.judge_toolkit, lambda recipe, _: recipe.cuda),
+    "wheels": Gate(wheels.judge_wheels, lambda recipe, _: recipe.cuda, revision=2),
+    "cuda_archs": Gate(cuda.judge_cuda_archs, Recipe.cuda_archs_for),
+    "driver": Gate(cuda.judge_driver, cuda.stated_drivers, revision=3),
 }
 _FACTS_REVISION = 1  # raise it when the probe finds more than it did
 
@@ -47,12 +39,13 @@ def require_known(recipes: Iterable[Recipe]) -> None:
 
 
 def definition(recipe: Recipe, platform: str) -> object:
-    """Which gates there are, and all of a recipe that they read, for their evidence's key."""
-    gates = {name: [gate.REVISION, gate.settings(recipe, platform)] for name, gate in GATES.items()}
+    """Return the gates' names and revisions, and all of a recipe that they read, for their evidence's key."""
+    gates = {name: [gate.revision, gate.settings(recipe, platform)] for name, gate in GATES.items()}
     return [_FACTS_REVISION, gates, sorted(recipe.waive)]
 
 
 def judge(facts: Facts) -> Evidence:
+    """Return the verdict of all the gates, with the inventories of both images."""
     found = judge_only(GATES, facts)
     found.warnings += _notes(facts)
     found.inventory = facts.probe.inventory
@@ -61,6 +54,7 @@ def judge(facts: Facts) -> Evidence:
 
 
 def judge_only(names: Iterable[str], facts: Facts) -> Evidence:
+    """Return the verdict of the named gates, less what the recipe waives."""
     found = Evidence(formats.GATES)
     for name in names:
         for finding in GATES[name].judge(facts):
@@ -76,7 +70,7 @@ def judge_only(names: Iterable[str], facts: Facts) -> Evidence:
 
 
 def _notes(facts: Facts) -> Iterator[str]:
-    """What a reviewer should know, though no gate fails on it."""
+    """Yield the warnings that a reviewer should see, though no gate fails on them."""
     if not facts.probe.is_complete:
         yield "it has no working /bin/sh, so its packages are unknown"
     known = {_without_versions(line) for line in facts.pinned.broken}

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple
 
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.manifest import PlatformImage
@@ -32,14 +32,14 @@ class Facts:
 
 @dataclass(frozen=True)
 class Problem:
-    """It fails the gate, unless the recipe waives that."""
+    """A finding that fails the gate, unless the recipe waives that."""
 
     text: str
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """It is only a warning."""
+    """A finding that is only a warning."""
 
     text: str
 
@@ -47,12 +47,8 @@ class Doubt:
 Findings = Iterator[Problem | Doubt]
 
 
-class Gate(Protocol):
-    """A module with these three names."""
-
-    REVISION: int  # raise it when the gate may judge an image differently: earlier passes then lapse
-
-    def settings(self, recipe: Recipe, platform: str) -> object:
-        """All of the recipe that it reads, as JSON."""
-
-    def judge(self, facts: Facts) -> Findings: ...
+class Gate(NamedTuple):
+    judge: Callable[[Facts], Findings]
+    # Returns, as JSON, all that it reads of a recipe for one platform.
+    settings: Callable[[Recipe, str], object] = lambda recipe, platform: None
+    revision: int = 1  # raise it when the gate may judge an image differently: earlier passes then lapse

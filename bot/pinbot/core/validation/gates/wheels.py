@@ -9,13 +9,9 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from pinbot.core.config.recipes import Recipe
-from pinbot.core.validation.backends import CUDA, backend_of, family_of
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, Problem
-from pinbot.core.validation.inventory import CONDA, PIP, Inventory, builds_of
+from pinbot.core.validation.inventory import CONDA, CUDA, PIP, Inventory, backend_of, builds_of, family_of
 from pinbot.util.text import first_few
-
-REVISION = 2
 
 _CUDA_VARIABLES = "CUDA_VERSION", "NVIDIA_REQUIRE_CUDA", "NVIDIA_VISIBLE_DEVICES"
 
@@ -33,11 +29,8 @@ class _Package(NamedTuple):
         return " ".join(self).strip()
 
 
-def settings(recipe: Recipe, platform: str) -> object:
-    return recipe.cuda
-
-
-def judge(facts: Facts) -> Findings:
+def judge_wheels(facts: Facts) -> Findings:
+    """Fail if a CUDA image has wheels for another major version of CUDA, or packages that lost their CUDA builds."""
     toolkit = facts.recipe.cuda or facts.toolkit
     if toolkit:
         yield from _other_major_versions(facts, toolkit)
@@ -51,7 +44,8 @@ def _other_major_versions(facts: Facts, toolkit: str) -> Findings:
     for family in _families(facts.probe.inventory, PIP).values():
         has_own_backend = any(_cuda_major(wheel) == major for wheel in family)
         for wheel in family:
-            is_spare = has_own_backend and _can_lie_unused(wheel)
+            # Backends such as `nixl-cu12` and `nixl-cu13` stand side by side. CuPy's overwrite each other.
+            is_spare = has_own_backend and family_of(wheel.name) != "cupy"
             if _cuda_major(wheel) not in (None, major) and not is_spare:
                 foreign.append(str(wheel))
     if foreign:
@@ -60,17 +54,12 @@ def _other_major_versions(facts: Facts, toolkit: str) -> Findings:
 
 
 def _cuda_major(wheel: _Package) -> str | None:
-    """From `2.9.0+cu130`, `nvidia-cudnn-cu12`, `cupy-cuda12x` or `nvidia-cuda-runtime 13.0`."""
+    """Return CUDA's major version, from `2.9.0+cu130`, `cupy-cuda12x` or `nvidia-cuda-runtime 13.0`."""
     in_version = re.search(r"\+.*?cu(?:da)?(\d\d)", wheel.version)
     mark = in_version or re.search(r"-cu(?:da)?(\d\d)[\dx]?(?:-|$)", wheel.name)
     if mark:
         return mark[1]
     return wheel.version.split(".")[0] if wheel.name in ("nvidia-cuda-runtime", "cuda-toolkit") else None
-
-
-def _can_lie_unused(wheel: _Package) -> bool:
-    """Backends such as `nixl-cu12` and `nixl-cu13` stand side by side. CuPy's overwrite each other."""
-    return family_of(wheel.name) != "cupy"
 
 
 def _lost_builds(facts: Facts) -> Findings:
@@ -79,13 +68,13 @@ def _lost_builds(facts: Facts) -> Findings:
         pinned = _families(facts.pinned.inventory, source)
         for name, now in _families(facts.probe.inventory, source).items():
             before = pinned.get(name, [])
-            change = f"{_went(before, now)} became {_went(now, before)}"
+            change = f"{_names_not_in(before, now)} became {_names_not_in(now, before)}"
             if _has_lost_cuda(source, before, now):
                 lost.append(change)
             elif _dropped_its_mark(before, now) and not name.startswith("nvidia-"):
                 doubtful.append(change)
             elif not before:
-                born_without += [str(each) for each in now if "+cpu" in each.version]
+                born_without += [str(package) for package in now if "+cpu" in package.version]
     if lost:
         yield Problem(f"it is a CUDA image whose packages lost their CUDA builds: {first_few(lost, 5)}")
     if doubtful:
@@ -98,21 +87,22 @@ def _lost_builds(facts: Facts) -> Findings:
 def _has_lost_cuda(source: str, before: list[_Package], now: list[_Package]) -> bool:
     if _count_without_cuda(now) > _count_without_cuda(before):
         # Where a wheel has a CPU build, its plain one is for CUDA: so with torch, tensorflow and xgboost.
-        replaced_plain_wheel = source == PIP and _count(now, "") < _count(before, "")
-        return replaced_plain_wheel or _count(now, CUDA) < _count(before, CUDA)
+        replaced_plain_wheel = source == PIP and _count_for(now, "") < _count_for(before, "")
+        return replaced_plain_wheel or _count_for(now, CUDA) < _count_for(before, CUDA)
     if not _dropped_its_mark(before, now):
         return False
     if source == CONDA:  # one version has both builds, so the plain one is the other
-        return {each.version for each in before} == {each.version for each in now}
+        return {old.version for old in before} == {new.version for new in now}
     # As onnxruntime-gpu has onnxruntime. But tensorflow took in tensorflow-gpu.
-    return any(each.name.endswith("-gpu") and each.name != "tensorflow-gpu" for each in before)
+    return any(old.name.endswith("-gpu") and old.name != "tensorflow-gpu" for old in before)
 
 
 def _dropped_its_mark(before: list[_Package], now: list[_Package]) -> bool:
-    return _count(before, CUDA) > 0 and _count(now, CUDA) == 0
+    """Return whether a package's name or version said CUDA before, and no longer does."""
+    return _count_for(before, CUDA) > 0 and _count_for(now, CUDA) == 0
 
 
-def _count(packages: list[_Package], backend: str) -> int:
+def _count_for(packages: list[_Package], backend: str) -> int:
     return sum(package.backend == backend for package in packages)
 
 
@@ -120,13 +110,13 @@ def _count_without_cuda(packages: list[_Package]) -> int:
     return sum(package.backend not in (CUDA, "") for package in packages)
 
 
-def _went(packages: list[_Package], others: list[_Package]) -> str:
-    """Those that the others lack, if any."""
-    return " and ".join(map(str, [each for each in packages if each not in others] or packages))
+def _names_not_in(packages: list[_Package], others: list[_Package]) -> str:
+    """Name the packages that are not among the others or, if there are none, all of them."""
+    return " and ".join(map(str, [package for package in packages if package not in others] or packages))
 
 
 def _families(inventory: Inventory, source: str) -> dict[str, list[_Package]]:
-    """The builds of each package, whichever names they go by."""
+    """Return the builds of each package, whichever names they go by."""
     families = defaultdict(list)
     for name, version in sorted(inventory.get(source, {}).items()):
         for build in builds_of(inventory, source, name) or [""]:

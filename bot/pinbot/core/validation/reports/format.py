@@ -28,10 +28,10 @@ class ReportFormat(Protocol):
         return
 
     def usual_exit_codes(self, failures: int) -> set[int]:
-        """What its runners exit with when this many tests failed, and nothing else went wrong."""
+        """Return what its runners exit with when this many tests failed, and nothing else went wrong."""
 
     def may_explain(self, exit_code: int, results: Results) -> bool:
-        """Whether failed tests can be the cause of this exit code at all."""
+        """Return whether failed tests can be the cause of this exit code at all."""
         return True
 
 

@@ -196,13 +196,14 @@ class _Report:
             self._unattributed(self._suites[-1], "has a failure outside its tests")
 
     def _unattributed(self, suite: _Suite, what: str) -> None:
+        """Record a failure that belongs to no test, if it is the first."""
         if not self._results.unattributed:
             where = f"suite {one_line(suite.name)} in " if suite.name else ""
             self._results.unattributed = f"{where}{one_line(suite.place.report)} {what}"
 
 
 def _combined(first: str, second: str) -> str:
-    """A test has passed only if nothing else is said of it."""
+    """Return the outcome of a test of which two are reported. It has passed only if both say so."""
     return max(first, second, key=lambda outcome: (outcome != PASSED, OUTCOMES.index(outcome)))
 
 

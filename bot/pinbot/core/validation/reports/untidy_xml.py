@@ -25,7 +25,7 @@ _DECLARED_ENCODING = re.compile(rb"""<\?xml\s[^<>]{0,100}encoding=["']([\w.-]+)[
 
 
 def read_elements(file: IO[bytes], start: Callable[[str, dict[str, str]], None], end: Callable[[], None]) -> None:
-    """Calls `start` with each element's tag, in lower case and without a namespace, and its attributes."""
+    """Parse a file, calling `start` with each element's lower-case tag and attributes, and `end` after it."""
     depth = -1  # the document gets one root around its own
     is_empty = True
 
@@ -68,12 +68,12 @@ def read_elements(file: IO[bytes], start: Callable[[str, dict[str, str]], None],
 
 
 def as_written(attribute: str) -> str:
-    """With its colour codes whole again."""
+    """Return an attribute's value with the colour codes that parsing had to hide."""
     return attribute.replace(_ESCAPE, "\x1b")
 
 
 def _whole_pieces(file: IO[bytes]) -> Iterator[str]:
-    """The text, cut only where that splits nothing that needs mending."""
+    """Yield the file's text, cut only where that splits nothing that needs mending."""
     piece = file.read(_PIECE)
     rest = ""
     try:

@@ -18,7 +18,7 @@ from pinbot.features.upgrade.rounds import tried_in
 from pinbot.pipeline.run import Run
 from pinbot.project.location import Location
 from pinbot.project.project import Project
-from pinbot.proposal import upgrades
+from pinbot.proposal.declines import declined_upgrades
 from pinbot.report import progress
 from pinbot.services.git.repository import Git
 
@@ -50,7 +50,7 @@ def report_stop(args: Namespace, run: Run | None, error: Exception, kind: str) -
 def report_upgrades(run: Run, results: list[tuple[Upgrade, str]]) -> None:
     """Put each upgrade that has a reason for failing in the upgrades' alert, and take the others out."""
     issue = AlertIssue(run.project.location, run.project.base, UPGRADE)
-    declined = {record.subject for record in upgrades.declined(run.project, run.proposal)}
+    declined = {record.subject for record in declined_upgrades(run.project, run.proposal)}
     failures = {}
     for upgrade, reason in results:
         if reason:

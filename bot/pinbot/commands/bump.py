@@ -26,4 +26,4 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.dry_run:
         return plan.show(args, shared.start(args))
-    return alerting(args, lambda run: shared.finish(args, run, "proposed", bump(run, args.jobs, push=args.push)))
+    return alerting(args, lambda run: shared.finish(args, run, "proposed", bump(run, args.jobs)))

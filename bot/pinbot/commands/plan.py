@@ -39,10 +39,9 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     planned = shared.start(args)
     if args.check_access:
-        disarm_if_taken_over(planned.project, planned.proposal)
-        if not planned.plan.here:
-            disarm_if_unproven(planned)
-        require_access(planned, push=bool(planned.project.address))
+        disarm_if_taken_over(planned.project.github, planned.proposal)
+        disarm_if_unproven(planned)
+        require_access(planned)
         warn_of_unshared_evidence(planned)
     return show(args, planned)
 
@@ -66,12 +65,13 @@ def show(args: Namespace, planned: Run) -> int:
 
 
 def as_it_stands(planned: Run) -> Plan:
+    """Return the plan with each image that has failed since marked as refused or unknown."""
     planned.spread_failures()
     return replace(planned.plan, images=[_after_failures(planned, item) for item in planned.items])
 
 
 def output(plan: Plan, planned: Run) -> None:
-    """For a workflow's later jobs."""
+    """Set the outputs `matrix`, `plan` and `changed`, for a workflow's later jobs."""
     if "GITHUB_OUTPUT" in os.environ:
         actions.output_json("matrix", matrix(plan, planned.config, disk_needs(planned)))
         actions.output("plan", _packed(plan, planned.project))
@@ -105,5 +105,5 @@ def _after_failures(planned: Run, item: ImagePlan) -> ImagePlan:
 
 def _platforms(item: ImagePlan) -> str:
     is_built = item.action == Action.BUILD
-    staged = [each for each in item.platforms if is_built and each not in item.to_build]
-    return ", ".join(f"{each} (in staging)" if each in staged else each for each in item.platforms)
+    staged = [platform for platform in item.platforms if is_built and platform not in item.to_build]
+    return ", ".join(f"{platform} (in staging)" if platform in staged else platform for platform in item.platforms)

@@ -15,7 +15,6 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import shared
 from pinbot.commands.alerting import alerting
-from pinbot.pipeline.propose.stage import propose
 from pinbot.pipeline.run import Run
 
 
@@ -27,6 +26,6 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     def work(stage: Run) -> int:
         stage.require_committed()
-        return shared.finish(args, stage, "proposed", propose(stage, push=args.push))
+        return shared.finish(args, stage, "proposed", stage.destination.propose(stage))
 
     return alerting(args, work)

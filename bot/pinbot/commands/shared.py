@@ -15,13 +15,15 @@ from pinbot.errors import Place, UsageError, suggest
 from pinbot.features.alerts.failures import store_reasons
 from pinbot.pipeline.outcome import PROPOSED, VALIDATED, Outcome, as_proposed, outcomes
 from pinbot.pipeline.plan.request import Request
-from pinbot.pipeline.propose import here
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.start import follow_plan, plan_bump
+from pinbot.project.location import Location
 from pinbot.project.project import Project
 from pinbot.report import actions, folding, markdown, progress, pull_request, terminal
 from pinbot.report.evidence import caveat
+from pinbot.services.git import checkout
+from pinbot.services.git.repository import Git
 from pinbot.util.text import first_few
 
 _HEADER = "Image", "Result", "Why"
@@ -40,7 +42,7 @@ def add_request(parser: ArgumentParser, *, takes_plan: bool = True, builds: bool
     parser.add_argument("--here", action="store_true", help="for pins on the checked-out branch, with no pull request")
     parser.add_argument("--retry", action="store_true", help="include images that were declined")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.set_defaults(plan=None, platform=None, builds=builds)
+    parser.set_defaults(plan=None, platform=None, push=False, check_access=False, builds=builds)
 
 
 def add_push(parser: ArgumentParser) -> None:
@@ -62,11 +64,12 @@ def tag(text: str) -> str:
 
 
 def stop_on_sigterm() -> None:
-    """A cancelled job then cleans up as Ctrl-C does."""
+    """Make a cancelled job clean up as Ctrl-C does."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 def start(args: Namespace) -> Run:
+    """Return the run that the flags ask for: newly planned, or from a plan's file."""
     stop_on_sigterm()
     if args.changed and (args.tag or args.plan):
         other = "--tag builds nothing" if args.tag else "a plan has chosen its images"
@@ -74,11 +77,12 @@ def start(args: Namespace) -> Run:
     project = Project(args.file, args.base)
     if args.base and not project.address and not project.git.find(f"refs/heads/{project.base}"):
         progress.warn(f"this clone has no branch '{project.base}'")
+    push = args.push or (args.check_access and bool(project.address))
     if args.plan:
-        run = follow_plan(project, args.plan, args.names, exactly=bool(args.platform))
+        run = follow_plan(project, args.plan, args.names, exactly=bool(args.platform), push=push)
     else:
         request = Request(args.names, args.tag, args.force, args.retry, not args.builds, changed=args.changed)
-        run = plan_bump(project, request, here=args.here)
+        run = plan_bump(project, request, here=args.here, push=push)
     platforms = {platform for item in run.unfailed() for platform in item.platforms}
     if args.platform and platforms and args.platform not in platforms:
         raise UsageError(f"none of these images is built for {args.platform}", suggest(args.platform, platforms))
@@ -86,11 +90,11 @@ def start(args: Namespace) -> Run:
 
 
 def start_to_commit(args: Namespace) -> Run:
-    """For the commands that end in a commit, which --here makes on the checked-out branch."""
+    """Return the run for a command that ends in a commit, which --here makes on the checked-out branch."""
     if args.push and not args.here:
         raise UsageError("--push needs --here", "without --here, the bot's branch is always pushed")
     if args.here or args.plan:
-        here.resume(args.file)
+        checkout.resume(Git(Location(args.file).root))  # first, since a killed run may have left the INI half way
     run = start(args)
     if args.here and not run.plan.here:
         raise UsageError("the plan was not made with --here", "plan again with it", Place(args.plan))
@@ -103,11 +107,13 @@ def finish(args: Namespace, run: Run, stage: str, published: Published | None = 
         store_reasons(run, stage, args.platform)
     run.spread_failures()
     found = outcomes(run, stage, args.platform)
-    changed = published.changed if published else any(each.came_through for each in found)
+    changed = published.changed if published else any(outcome.came_through for outcome in found)
     if args.json:
         is_shown = published and published.outcome != "none"
         pull = formats.to_json(published, formats.PULL_REQUEST_FIELDS) if is_shown else None
-        terminal.show_json({"changed": changed, "images": [image_json(each) for each in found], "pull_request": pull})
+        terminal.show_json(
+            {"changed": changed, "images": [image_json(outcome) for outcome in found], "pull_request": pull}
+        )
     else:
         show_outcomes(found)
         if published and run.plan.here:
@@ -125,7 +131,7 @@ def finish(args: Namespace, run: Run, stage: str, published: Published | None = 
 
 
 def is_alerting(run: Run) -> bool:
-    """Only for a base's own run: a failure on another branch is its author's to see."""
+    """Return whether the run's failures go in an alert. Those off the base branch are their author's to see."""
     project = run.project
     if not project.settings.alerts or run.plan.here or not project.address:
         return False
@@ -140,7 +146,7 @@ def image_json(outcome: Outcome) -> dict[str, object]:
         "reference": outcome.reference,
         "reasons": outcome.item.reasons,
         "error": {"message": error.message, "help": error.help} if error else None,
-        "checks": [each.to_brief_json() for each in outcome.evidence],
+        "checks": [outcome.to_brief_json() for outcome in outcome.evidence],
     }
 
 
@@ -149,13 +155,13 @@ def show_outcomes(found: list[Outcome]) -> None:
 
 
 def report_to_actions(found: list[Outcome], changed: bool, evidence: str) -> None:
-    """`evidence` is Markdown for the job's summary."""
+    """Set the output `changed`, and write the job's summary, with `evidence` as Markdown."""
     actions.output("changed", changed)
     actions.summary(f"### pinbot: {_headline(found)}\n\n{folding.page(_HEADER, _rows(found))}")
     needing: dict[str, list[str]] = defaultdict(list)
-    for each in found:
-        if each.error:
-            needing[each.error.help].append(each.item.name)
+    for outcome in found:
+        if outcome.error:
+            needing[outcome.error.help].append(outcome.item.name)
     for help, names in needing.items():
         actions.summary(f"**{markdown.text(first_few(names))}:** {markdown.text(help)}")
     if evidence:
@@ -182,6 +188,7 @@ def _show_committed(published: Published) -> None:
 
 
 def output_published(published: Published) -> None:
+    """Give Actions the pull request's address, as an output and in the job's summary."""
     actions.output("pull-request-url", "" if published.outcome == "closed" else published.url)
     if published.url:
         actions.summary(
@@ -191,21 +198,21 @@ def output_published(published: Published) -> None:
 
 def _rows(found: list[Outcome]) -> list[list[str]]:
     rows = []
-    for each in found:
-        result = each.result if each.error else each.result + caveat(each.evidence)
-        rows.append([each.item.name, result, each.why])
+    for outcome in found:
+        result = outcome.result if outcome.error else outcome.result + caveat(outcome.evidence)
+        rows.append([outcome.item.name, result, outcome.why])
     return rows
 
 
 def _headline(found: list[Outcome]) -> str:
-    failures = sum(bool(each.error) for each in found)
+    failures = sum(bool(outcome.error) for outcome in found)
     if failures:
         return f"{failures} of {len(found)} images failed"
-    results = Counter(each.result for each in found if each.came_through)
+    results = Counter(outcome.result for outcome in found if outcome.came_through)
     if not results:
         return "nothing to do"
     said = ", ".join(f"{number} {result}" for result, number in results.items())
-    return said + caveat(evidence for each in found for evidence in each.evidence)
+    return said + caveat(evidence for outcome in found for evidence in outcome.evidence)
 
 
 def _positive(text: str) -> int:

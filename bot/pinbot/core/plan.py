@@ -82,7 +82,7 @@ class ImagePlan:
 
     @property
     def parents(self) -> dict[str, str]:
-        """As a plan's JSON has them: with no image for one that moves."""
+        """Each parent's image, or "" for one that moves too."""
         return dict(sorted((self.settled_parents | dict.fromkeys(self.moving_parents, "")).items()))
 
     @property
@@ -147,9 +147,7 @@ class Plan(formats.Document):
         return any(item.moves for item in self.images)
 
     def graph(self, whole: Graph) -> Graph:
-        """The ties that hold in this plan: a child waits only for the parents that it is to be built on,
-        or that are validated again.
-        """
+        """Return this plan's ties: a child waits only for parents that it is built on, or that are validated again."""
         parents = {item.name: item.moving_parents if item.action == Action.BUILD else [] for item in self.images}
         again = {item.name for item in self.images if item.action == Action.VALIDATE}
         parents = {name: [*own, *filter(again.__contains__, whole.parents(name))] for name, own in parents.items()}
@@ -157,7 +155,7 @@ class Plan(formats.Document):
 
     def to_json(self) -> dict[str, Any]:
         images = [item.to_json() for item in self.images]
-        listed = [formats.to_json(each, formats.PLAN_UPGRADE_FIELDS) for each in self.upgrades or []]
+        listed = [formats.to_json(upgrade, formats.PLAN_UPGRADE_FIELDS) for upgrade in self.upgrades or []]
         upgrades = None if self.upgrades is None else listed
         return super().to_json() | {"images": images, "upgrades": upgrades, "changed": self.changed}
 
@@ -167,7 +165,7 @@ class Plan(formats.Document):
             document = json.loads(data)
             plan = replace(cls.from_json(document), images=[ImagePlan.from_json(item) for item in document["images"]])
             if plan.upgrades is not None:
-                plan = replace(plan, upgrades=[Upgrade.from_json(each) for each in document["upgrades"]])
+                plan = replace(plan, upgrades=[Upgrade.from_json(entry) for entry in document["upgrades"]])
             commits_are_sound = re.fullmatch(r"[0-9a-f]+", plan.commit + plan.branch_commit + plan.tree)
             if commits_are_sound and stamp_time(plan.stamp):
                 return plan

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import ImagePlan
 from pinbot.errors import ServiceError
-from pinbot.pipeline.propose import here
-from pinbot.pipeline.propose.stage import require_fresh_checkout
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.signing import require_signer
 from pinbot.pipeline.validate.staging_branch import trial_title
@@ -19,38 +16,21 @@ from pinbot.pipeline.validate.staging_ci import require_github
 from pinbot.project import commits
 from pinbot.project.project import Project
 from pinbot.proposal import push_checks
-from pinbot.proposal.base_tip import fork_point, require_pushed
+from pinbot.proposal.base_tip import fork_point
 from pinbot.proposal.bot_branch import Proposal
-from pinbot.proposal.push_checks import Hindrance, Intent
+from pinbot.proposal.push_checks import PlannedPush, PushProblem
 from pinbot.report import progress
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few
 
 
-class Pushes(NamedTuple):
-    """What is known of a bump's pushes before it starts."""
-
-    names: list[str]
-    tree: str
-    stamp: str
-    branch: str  # that takes the pins; empty if they are not pushed
-    has_new_images: bool = True  # which are tried on the staging branch
-    here: bool = False
-
-
-def require_access(run: Run, *, push: bool = False) -> None:
-    """All that a whole bump needs: staging, production, the branch and the pull request.
-
-    For --here, `push` says whether the branch is to be pushed.
-    """
+def require_access(run: Run) -> None:
+    """Try all the access that a whole bump needs: to staging, production and the destination."""
     if not run.remaining_images():
         return
     require_signer(run)
     require_github(run.project)
-    if run.plan.here:
-        _require_own_branch(run, push=push)
-    else:
-        _require_bot_branch(run)
+    run.destination.require_access(run)
 
     def require(item: ImagePlan) -> None:
         parallel_map(run.project.registry.require_push, pushed_to(run.config, item.name, is_new=item.is_new))
@@ -59,7 +39,7 @@ def require_access(run: Run, *, push: bool = False) -> None:
 
 
 def pushed_to(config: Config, name: str, *, is_new: bool) -> list[Reference]:
-    """The repositories that a bump of an image writes to, staging first."""
+    """Return the repositories that a bump of an image writes to, staging first."""
     recipe = config.recipes[name]
     staging = [config.staging(name)] if is_new and recipe.staging else []
     return staging if recipe.follow else [*staging, config.production(name)]
@@ -76,68 +56,50 @@ def require_token(project: Project) -> None:
 
 
 def require_branch(project: Project, proposal: Proposal) -> None:
+    """Try a push to the bot's branch, without changing it."""
     commits.push(project, proposal.branch, project.git.head.id, proposal.tip, dry_run=True)
 
 
-def hindrances(project: Project, proposal: Proposal, bump: Pushes) -> Iterator[Hindrance]:
-    """To its pushes: to the branch that takes the pins, and to the staging branch."""
-    staging_branch = project.settings.staging_branch
-    intents = []
-    if bump.branch:
-        message = commits.message(project, f"Bump {', '.join(bump.names[:1])} to {bump.stamp}")
-        replaces = not bump.here and not proposal.has_manual_commits
-        intents.append(Intent(bump.branch, message, replaces, proposal.base))
-    if staging_branch and bump.has_new_images:
-        intents.append(Intent(staging_branch, commits.message(project, trial_title(bump.names)), replaces=True))
-    if not intents or not project.github:
+def require_pushes(run: Run, branch: str) -> None:
+    """Raise what is sure to stop the run's pushes, and warn of what may. `branch`, if any, takes the pins."""
+    items = run.remaining_images()
+    names, has_new_images = [item.name for item in items], any(item.is_new for item in items)
+    for found in push_problems(
+        run.project, run.proposal, names, run.snapshot.id, run.plan.stamp, branch, has_new_images
+    ):
+        if found.is_certain:
+            raise ServiceError(found.problem, found.help)
+        progress.warn(f"{found.problem}; if that stops you, {found.help}")
+
+
+def push_problems(
+    project: Project, proposal: Proposal, names: list[str], tree: str, stamp: str, branch: str, has_new_images: bool
+) -> Iterator[PushProblem]:
+    """Yield what GitHub would refuse in a bump's pushes: of the pins to `branch`, and of new images' trial."""
+    pushes = []
+    if branch:
+        replaces = branch == proposal.branch and not proposal.has_manual_commits
+        pushes.append(PlannedPush(branch, f"Bump {', '.join(names[:1])} to {stamp}", replaces, proposal.base))
+    if project.settings.staging_branch and has_new_images:
+        pushes.append(PlannedPush(project.settings.staging_branch, trial_title(names), replaces=True))
+    if not pushes or not project.github:
         return
 
     _, tips = project.remote.branches("*")
-    yield from push_checks.of_copies(project, project.pin_files(bump.tree).with_copies_of(set(bump.names)))
-    known = [proposal.base_tip, tips.get(bump.branch, "")]
-    if not (bump.here and bump.branch):  # pinbot's own branches can take the base's newer workflows
+    yield from push_checks.problems_with_copies(project, project.pin_files(tree).with_copies_of(set(names)))
+    known = [proposal.base_tip, tips.get(branch, "")]
+    if branch in ("", proposal.branch):  # pinbot's own branches can take the base branch's newer workflows
         known.append(fork_point(project, proposal))
-    yield from push_checks.of_workflows(project, list(filter(None, known)), tips)
-    for intent in intents:
-        yield from push_checks.hindrances(project, intent, tips)
+    yield from push_checks.problems_with_workflows(project, list(filter(None, known)), tips)
+    for push in pushes:
+        yield from push_checks.problems_with_branch(project, push, tips)
 
 
 def warn_of_unshared_evidence(run: Run) -> None:
-    """For a plan, whose stages may be meant for several machines."""
+    """Warn of images with no staging, whose evidence cannot pass between the jobs that follow a plan."""
     names = [item.name for item in run.remaining_images() if item.is_new and not run.config.recipes[item.name].staging]
     if names:
         progress.warn(
             f"the evidence for {first_few(names)} will stay on the machine that validates; "
             "if the stages run in several jobs, set 'staging' under [pinbot]"
         )
-
-
-def _require_bot_branch(run: Run) -> None:
-    project, proposal = run.project, run.proposal
-    require_fresh_checkout(run, proposal)
-    require_token(run.project)
-    require_branch(project, proposal)
-    if project.github and not proposal.pull:
-        project.github.require_pull_access(proposal.base)
-    _require_pushes(run, proposal.branch)
-
-
-def _require_own_branch(run: Run, *, push: bool) -> None:
-    here.require_committable(run)
-    if push or run.project.settings.staging_branch:
-        require_token(run.project)
-    if push:
-        here.require_pushable(run)
-    elif run.project.settings.staging_branch:
-        require_pushed(run.project)
-    _require_pushes(run, run.project.branch if push else "")
-
-
-def _require_pushes(run: Run, branch: str) -> None:
-    items = run.remaining_images()
-    names, has_new_images = [item.name for item in items], any(item.is_new for item in items)
-    bump = Pushes(names, run.snapshot.id, run.plan.stamp, branch, has_new_images, run.plan.here)
-    for hindrance in hindrances(run.project, run.proposal, bump):
-        if hindrance.is_certain:
-            raise ServiceError(hindrance.problem, hindrance.help)
-        progress.warn(f"{hindrance.problem}; if that stops you, {hindrance.help}")

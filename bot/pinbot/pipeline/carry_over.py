@@ -24,7 +24,7 @@ def still_waiting(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> 
 def reasons_to_drop(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> dict[str, str]:
     """A move stays unless something is known against it: not when a newer image failed, or it was not named."""
     replacements = {item.name: item for item in moving}
-    undone = [move for move in proposal.contents.stated if move not in proposal.moves]
+    undone = [move for move in proposal.stated if move not in proposal.moves]
     reasons = {move.name: "a commit on this branch has changed its pin" for move in undone}
     found = parallel_map(lambda move: _reason_to_drop(run, move, replacements), proposal.moves)
     reasons |= {move.name: reason for move, reason in zip(proposal.moves, found, strict=True) if reason}

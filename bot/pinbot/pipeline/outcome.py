@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 
 
 def outcomes(run: Run, stage: str, platform: str | None = None) -> list[Outcome]:
-    """`stage` is the word for an image that came through. `platform` is the only one that the run was about."""
+    """Return each image's outcome. `stage` is the word for one that came through, on `platform` or on all."""
     return [_outcome(run, item, stage, platform) for item in run.items]
 
 
@@ -42,13 +42,13 @@ def why(item: ImagePlan) -> str:
 
 
 def as_proposed(run: Run, found: list[Outcome]) -> list[Proposed]:
-    """The images that were examined, as a pull request would list them."""
+    """Return the images that were validated, as a pull request would list them."""
     entries = []
     for outcome in found:
         if not outcome.evidence or not outcome.reference:
             continue
         item, new = outcome.item, Reference.parse(outcome.reference)
-        checks = [each.to_json() for each in outcome.evidence]
+        checks = [evidence.to_json() for evidence in outcome.evidence]
         summary = Summary(item.name, new.digest, run.plan.commit, item.reasons, item.pinned_digest, checks)
         entries.append(Proposed(Move(item.name, item.pin, new, key=""), summary))
     return entries

@@ -12,6 +12,7 @@ from pinbot.core.graph import Tie
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.trailers import Move
 from pinbot.errors import PinbotError, Refusal, ServiceError, UsageError
+from pinbot.pipeline.propose.change import Published
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal, read_proposal
 from pinbot.report import progress
@@ -54,6 +55,16 @@ class Destination:
         """Return the plan with the fields by which a later job finds this destination again."""
         return replace(plan, base=self.proposal.base)
 
+    def disarm(self, run: Run) -> None:
+        """Turn auto-merge off where it has become unsafe. This comes first in a bump, which may be long, or stop."""
+
+    def require_access(self, run: Run) -> None:
+        """Raise now whatever would stop `propose`."""
+
+    def propose(self, run: Run) -> Published:
+        """Commit the pins of the run's promoted images."""
+        return Published("none", branch="")
+
 
 class Run:
     def __init__(
@@ -91,19 +102,26 @@ class Run:
     def exit_code(self) -> int:
         return max((error.exit_code for error in self.failures.values()), default=0)
 
+    @property
+    def has_committed_pins(self) -> bool:
+        """Whether an earlier run of this plan has put its commit of pins on the checked-out branch."""
+        return self.project.git.head.id != self.source.head
+
     def unfailed(self) -> list[ImagePlan]:
+        """Return the images that are planned to move, and have not failed themselves."""
         return [item for item in self.items if item.moves and item.name not in self.failures]
 
     def remaining_images(self) -> list[ImagePlan]:
-        """The images that still move: they have not failed, nor has any that they move with."""
+        """Return the images that still move: they have not failed, nor has any that they move with."""
         stopped = self.stopped_by(self.failures)
         return [item for item in self.unfailed() if item.name not in stopped]
 
     def stopped_by(self, names: Iterable[str]) -> dict[str, Tie]:
-        """The other images that cannot move without these, and why."""
+        """Return the other images that cannot move without these, and why."""
         return self.graph.stopped_by(names, among=[item.name for item in self.items if item.moves])
 
     def require_committed(self) -> None:
+        """Refuse uncommitted changes to the INI, or to an input of these images."""
         self.project.require_committed_ini()
         if dirty := {path for item in self.items for path in item.uncommitted}:
             raise UsageError(
@@ -123,6 +141,7 @@ class Run:
         parallel_map(guarded, items, jobs)
 
     def fail(self, item: ImagePlan, error: PinbotError) -> None:
+        """Record and show an image's failure. Of several, the one with the highest exit code counts."""
         known = self.failures.get(item.name)
         if known and known.message == error.message:  # its other platform met the same
             return
@@ -132,7 +151,7 @@ class Run:
         progress.show_error(PinbotError(f"{item.name}: {error.message}", error.help, place))
 
     def _fail_as_planned(self) -> None:
-        """Of many images, those with the same trouble share one message."""
+        """Record and show the plan's own failures. Of many images, those with the same trouble share one message."""
         kinds = {Action.REFUSED: Refusal, Action.UNKNOWN: ServiceError}
         alike: dict[object, list[str]] = defaultdict(list)
         for item in self.items:

@@ -8,12 +8,12 @@ from pathlib import Path
 from pinbot.core.config.config import Config
 from pinbot.core.inputs.settings import with_values
 from pinbot.core.plan import Plan
-from pinbot.core.trailers import is_made_here
 from pinbot.errors import Place, UsageError
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request, read_ahead
-from pinbot.pipeline.propose.here import CheckedOutBranch, require_branch
-from pinbot.pipeline.propose.stage import PullRequest, UpgradePullRequest
+from pinbot.pipeline.propose.here import CheckedOutBranch, is_pins_on, require_branch
+from pinbot.pipeline.propose.stage import PullRequest
+from pinbot.pipeline.propose.upgrades import UpgradePullRequest
 from pinbot.pipeline.run import Destination, Run
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal, require_current
@@ -78,8 +78,7 @@ def read_plan(project: Project, file: str) -> Plan:
     except OSError as error:
         raise UsageError(str(error.strerror).lower(), "make it with 'pinbot plan --json'", Place(file)) from None
     head = project.git.head
-    has_its_pins = plan.here and is_made_here(head.message) and head.parents == [plan.commit]
-    if head.id != plan.commit and not has_its_pins:
+    if head.id != plan.commit and not (plan.here and is_pins_on(head, plan.commit)):
         raise UsageError(
             f"the plan is for commit {plan.commit[:9]}, and this is {head.id[:9]}",
             "check that commit out, or plan again",

@@ -13,24 +13,20 @@ from pinbot.util.text import clean
 def commit(
     project: Project, tree: str, parents: Sequence[str], text: str, trailers: Sequence[str] = (), time: int = 0
 ) -> str:
-    """A commit that a later run knows for the bot's, as long as nobody amends it."""
-    return commit_as_author(project, tree, parents, text, [*trailers, f"{formats.TREE_TRAILER}: {tree}"], time)
-
-
-def commit_as_author(
-    project: Project, tree: str, parents: Sequence[str], text: str, trailers: Sequence[str], time: int = 0
-) -> str:
+    """Make a commit that a later run knows for the bot's, as long as nobody amends it."""
+    trailers = [*trailers, f"{formats.TREE_TRAILER}: {tree}"]
     return project.git.commit(tree, parents, message(project, text, trailers), project.author, time)
 
 
 def message(project: Project, text: str, trailers: Sequence[str] = ()) -> str:
+    """Return a commit message with its trailers, signed off if the settings ask for that."""
     if project.settings.signoff:
         trailers = [*trailers, "Signed-off-by: {} <{}>".format(*project.author)]
     return "\n".join([clean(text).strip(), "", *trailers, ""])
 
 
 def merge_commit(project: Project, tree: str, branch: str, tip: str, head: str) -> str:
-    """Brings HEAD into the bot's branch. It is the same commit whenever it is made, so an image can name it first."""
+    """Merge HEAD into the bot's branch. The commit is the same whenever it is made, so an image can name it first."""
     time = max(parent.time for parent in project.git.commits([tip, head]))
     return commit(project, tree, [tip, head], f"Merge {head[:9]} into {branch}", time=time)
 
@@ -41,10 +37,6 @@ def push(project: Project, branch: str, new: str, old: str, *, dry_run: bool = F
         project.remote.push(branch, new, old, dry_run=dry_run)
     else:
         project.git.move_branch(branch, new, old, dry_run=dry_run)
-
-
-def is_undeletable(project: Project, branch: str) -> bool:
-    return any(rule.kind == "deletion" and rule.binds for rule in project.rules(branch))
 
 
 def set_aside(project: Project, branch: str, tip: str) -> None:

@@ -1,4 +1,4 @@
-"""Compares the checkout with the base as the remote has it."""
+"""Compares the checkout with the base branch as the remote has it."""
 
 from __future__ import annotations
 
@@ -7,14 +7,15 @@ from collections.abc import Collection
 
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
+from pinbot.project.history import History
 from pinbot.project.project import Project
-from pinbot.proposal.bot_branch import Proposal
+from pinbot.proposal.bot_branch import Proposal, require_current
 from pinbot.services.git import outgoing
 from pinbot.util.text import first_few
 
 
 def base_tip_now(project: Project) -> str:
-    """Asks the remote again, and fetches the history that leads to it."""
+    """Return the tip of the base branch as the remote has it now, and fetch its history."""
     _, tips = project.remote.branches(project.base)
     if project.base not in tips:
         raise UsageError(f"the remote no longer has the branch '{project.base}'", "name another as 'base'")
@@ -24,7 +25,7 @@ def base_tip_now(project: Project) -> str:
 
 
 def fork_point(project: Project, proposal: Proposal) -> str:
-    """The latest commit of the base that HEAD holds, if there is one. Fetches the history between the two."""
+    """Return the latest commit of the base branch that HEAD holds, if any, and fetch the history between the two."""
     head = project.git.head.id
     tip = proposal.base_tip or project.git.find(f"refs/heads/{proposal.base}")
     if not tip or tip == head:
@@ -35,22 +36,23 @@ def fork_point(project: Project, proposal: Proposal) -> str:
     return project.git.merge_base(head, tip)
 
 
-def require_proposable(project: Project, proposal: Proposal) -> None:
-    """Refuse a checkout whose commits a pull request into the base should not carry."""
-    lost = proposal.contents.lost_base
+def require_proposable(project: Project, proposal: Proposal, names: Collection[str]) -> None:
+    """Refuse a checkout that is too old to move these pins, or whose commits a pull request should not carry."""
+    require_current(proposal)
+    lost = proposal.lost_base
     if lost and project.is_on_base and project.git.is_ancestor(lost, project.git.head.id):
         raise UsageError(
             f"this checkout holds {lost[:9]}, which was forced off {proposal.base}",
             f"reset or rebase it to the remote's {proposal.base} first",
         )
-    if not proposal.base_tip or fork_point(project, proposal) == project.git.head.id:
-        return
-    require_pushed(project)
-    if not project.branch:
-        raise UsageError(
-            f"HEAD is detached at a commit that {proposal.base} does not hold",
-            "name the branch that holds it with '--base BRANCH', or switch to that branch",
-        )
+    if proposal.base_tip and fork_point(project, proposal) != project.git.head.id:
+        require_pushed(project)
+        if not project.branch:
+            raise UsageError(
+                f"HEAD is detached at a commit that {proposal.base} does not hold",
+                "name the branch that holds it with '--base BRANCH', or switch to that branch",
+            )
+    require_newest_pins(project, proposal, names)
 
 
 def require_pushed(project: Project) -> None:
@@ -70,7 +72,7 @@ def require_pushed(project: Project) -> None:
 
 
 def require_newest_pins(project: Project, proposal: Proposal, names: Collection[str]) -> None:
-    """Refuse to move pins that the base has moved since this checkout. Its other commits do no harm."""
+    """Refuse to move pins that the base branch has moved since this checkout. Its other commits do no harm."""
     fork = fork_point(project, proposal) if proposal.base_tip and names else ""
     if not fork or fork == proposal.base_tip:
         return
@@ -78,7 +80,7 @@ def require_newest_pins(project: Project, proposal: Proposal, names: Collection[
     moved = [
         name
         for name in sorted(names)
-        if any(_pin_at(project, commit.id, name) != _pin_at(project, fork, name) for commit in later)
+        if any(_pin_at(project.history, commit.id, name) != _pin_at(project.history, fork, name) for commit in later)
     ]
     if moved:
         raise UsageError(
@@ -87,7 +89,7 @@ def require_newest_pins(project: Project, proposal: Proposal, names: Collection[
         )
 
 
-def _pin_at(project: Project, revision: str, name: str) -> Reference | None:
+def _pin_at(history: History, revision: str, name: str) -> Reference | None:
     with contextlib.suppress(UsageError):
-        return project.history.lookup(project.history.pins_at(revision), name)
+        return history.lookup(history.pins_at(revision), name)
     return None

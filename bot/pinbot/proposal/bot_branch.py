@@ -1,16 +1,26 @@
-"""Finds the bot's branch and pull request for a run's base and INI."""
+"""Finds the bot's branch and pull request for a run's base branch and INI, and reads what is waiting there."""
 
 from __future__ import annotations
 
+import contextlib
+import os
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from pinbot.core import formats
 from pinbot.core.bases import Scope, first_name
-from pinbot.core.trailers import Move
+from pinbot.core.config.fields import Fields
+from pinbot.core.config.settings import SETTING_KEYS
+from pinbot.core.formats import CHECKOUT_TRAILER
+from pinbot.core.pins.history import is_same
+from pinbot.core.trailers import Move, is_made_here, is_untouched, moves_in, origin_in
+from pinbot.core.upgrade import Upgrade, trailers_in
 from pinbot.errors import UsageError
+from pinbot.project.history import History
+from pinbot.project.location import USUAL_PATHS
 from pinbot.project.project import Project
-from pinbot.proposal.branch_contents import Contents, read_contents
+from pinbot.services.git.checkout import changed_paths
+from pinbot.services.git.repository import Commit
 from pinbot.util.parallel import run_both
 
 if TYPE_CHECKING:
@@ -24,25 +34,23 @@ class Proposal:
     base: str = ""
     base_tip: str = ""  # none without a GitHub remote
     pull: Pull | None = None  # the open one
-    contents: Contents = field(default_factory=Contents)
     pulls: dict[str, list[Pull]] = field(default_factory=dict)  # the latest of each branch that was looked at
 
-    @property
-    def moves(self) -> list[Move]:
-        """Those that are waiting."""
-        return self.contents.moves
-
-    @property
-    def has_manual_commits(self) -> bool:
-        return self.contents.has_manual_commits
-
-    @property
-    def is_open(self) -> bool:
-        return bool(self.pull or self.contents.stated)
+    # From the commits on the branch:
+    scope: Scope | None = None  # what its latest pins were proposed for
+    stated: list[Move] = field(default_factory=list)  # as the trailers have them
+    moves: list[Move] = field(default_factory=list)  # those of them that its tree still makes, which are waiting
+    upgrades: list[Upgrade] = field(default_factory=list)  # as the trailers have them, without edits
+    has_manual_commits: bool = False  # a person's commits are waiting with them
+    has_leftovers: bool = False  # a person's commits are there from a pull request that was closed
+    lost_base: str = ""  # the commit that it was made on, if that has since been forced off the base branch
+    is_in_checkout: bool = False  # HEAD holds its latest pins
+    is_ahead: bool = False  # it is made on commits of the base branch that HEAD lacks
+    is_caught_up: bool = False  # the same, but a run on this very HEAD had to make it there
 
 
 def read_proposal(project: Project, stem: str = "") -> Proposal:
-    """The bump of the run's base and INI, or with a `stem` another kind of proposal.
+    """Return the bump for the run's base branch and INI, or with a `stem` another kind of proposal.
 
     It only reads, whatever is checked out. Before changing what it found, call `require_current`.
 
@@ -57,7 +65,7 @@ def read_proposal(project: Project, stem: str = "") -> Proposal:
     is_elsewhere = any(pull.is_open and pull.base != project.base for pull in pulls)
     is_here = any(pull.is_open and pull.base == project.base for pull in pulls)
     plain = None if is_elsewhere and not is_here else _read_branch(project, stem, tips, looked_at)
-    holder = _holder(project, plain) if plain else None
+    holder = _scope_holding(project, plain) if plain else None
     if plain and holder == project.scope:
         return plain
 
@@ -66,15 +74,15 @@ def read_proposal(project: Project, stem: str = "") -> Proposal:
         if name not in tips:
             return plain
         scoped = _read_branch(project, name, tips, looked_at | {name: _read_pulls(project, name)})
-        return scoped if scoped.is_open else replace(plain, pulls=scoped.pulls)
+        return scoped if scoped.pull or scoped.stated else replace(plain, pulls=scoped.pulls)
     return _read_branch(project, name, tips, looked_at | {name: _read_pulls(project, name)})
 
 
 def require_current(proposal: Proposal) -> None:
     """Refuse a checkout from which the proposal cannot be brought up to date."""
-    if proposal.contents.is_in_checkout:
+    if proposal.is_in_checkout:
         raise UsageError(f"this checkout already holds {proposal.branch}", f"run pinbot from {proposal.base}")
-    if proposal.contents.is_ahead:
+    if proposal.is_ahead:
         raise UsageError(
             f"{proposal.branch} is based on a newer {proposal.base} than this checkout",
             f"pull {proposal.base} first, so that newer pins are not undone; "
@@ -82,17 +90,27 @@ def require_current(proposal: Proposal) -> None:
         )
 
 
+def moves_still_made(history: History, moves: list[Move], tip: str) -> list[Move]:
+    """Return the moves whose pins `tip` has. A person may have put one back, changed it or renamed it."""
+    try:
+        pins = history.pins_at(tip)
+    except UsageError:
+        return []
+    found = [(move, history.lookup(pins, move.name)) for move in moves]
+    return [move for move, pin in found if pin and is_same(pin, move.pin)]
+
+
 def _has_first_claim(project: Project, stem: str) -> bool:
-    """Whether a new proposal gets the stem itself. One that the INI chose is for the INI's first base."""
+    """Return whether a new proposal gets the stem itself. One that the INI chose is for its first base branch."""
     default = project.bases.default
     if stem == project.settings.branch and stem != formats.BUMP_BRANCH:
         return project.base == (first_name(project.settings.bases) or default)
     return project.scope == Scope(default, ini="")
 
 
-def _holder(project: Project, proposal: Proposal) -> Scope | None:
-    """The base and INI whose proposal is open on a branch."""
-    scope = proposal.contents.scope
+def _scope_holding(project: Project, proposal: Proposal) -> Scope | None:
+    """Return the base branch and INI whose proposal is open on a branch."""
+    scope = proposal.scope
     if proposal.pull:
         if scope:
             return scope._replace(base=proposal.pull.base)
@@ -109,8 +127,45 @@ def _read_branch(project: Project, branch: str, tips: dict[str, str], pulls: dic
     base_tip = tips[project.base] if project.address else ""
     pull = next((pull for pull in pulls[branch] if pull.is_open and pull.base == project.base), None)
     closed = None if pull else next((pull for pull in pulls[branch] if not pull.is_open), None)
-    contents = read_contents(project, tip, base_tip, closed)
-    return Proposal(branch, tip, project.base, base_tip, pull, contents, pulls)
+    proposal = Proposal(branch, tip, project.base, base_tip, pull, pulls)
+    is_merged = closed and closed.is_merged and closed.head == tip
+    return _read_commits(project, proposal, closed) if tip and not is_merged else proposal
+
+
+def _read_commits(project: Project, proposal: Proposal, closed: Pull | None) -> Proposal:
+    """Return the proposal with what its commits say. `closed` is the branch's latest pull request, if none is open."""
+    tip, base_tip = proposal.tip, proposal.base_tip
+    git, head = project.git, project.git.head.id
+    project.remote.fetch(tip, base_tip)
+    if git.log("-1", tip)[0].parents != [head]:
+        project.remote.unshallow()
+    # A local branch counts as merged once the base has it, or HEAD.
+    base = base_tip or git.find(f"refs/heads/{project.base}") or head
+    on_branch = git.log("--topo-order", tip, "--not", base, base_tip or head)
+    latest = next(filter(_is_proposal_of_pins, on_branch), None)
+    lost = _lost_bases(on_branch)
+    own = git.log(tip, "--not", head, base, *lost)
+    has_manual_commits = not all(is_untouched(commit.message, commit.tree) for commit in own)
+
+    # Pins that were in a pull request when it closed are not waiting, whatever was pushed since.
+    if closed and git.find(closed.head) and git.is_ancestor(latest.id if latest else tip, closed.head):
+        return replace(proposal, has_leftovers=has_manual_commits)
+
+    stated = moves_in(latest.message) if latest else []
+    fork = git.merge_base(tip, base) if on_branch else ""
+    is_caught_up = bool(latest and f"{CHECKOUT_TRAILER}: {head}" in latest.message.splitlines())
+    return replace(
+        proposal,
+        scope=_scope_of(project, latest) if latest else None,
+        stated=stated,
+        moves=moves_still_made(project.history, stated, tip) if has_manual_commits else stated,
+        upgrades=trailers_in(latest.message) if latest else [],
+        has_manual_commits=has_manual_commits,
+        lost_base=lost[0] if lost else "",
+        is_in_checkout=bool(latest and latest not in own),
+        is_ahead=bool(fork) and not is_caught_up and not git.is_ancestor(fork, head),
+        is_caught_up=is_caught_up,
+    )
 
 
 def _read_pulls(project: Project, branch: str) -> list[Pull]:
@@ -118,7 +173,7 @@ def _read_pulls(project: Project, branch: str) -> list[Pull]:
 
 
 def _read_tips(project: Project, stem: str) -> dict[str, str]:
-    """Of the base, and of each branch that the stem may have led to."""
+    """Return the tips of the base branch, and of each branch that the stem may have led to."""
     if not project.address:
         found = {name: project.git.find(f"refs/heads/{name}") for name in (stem, project.scope.branch(stem))}
         return {name: tip for name, tip in found.items() if tip}
@@ -134,3 +189,36 @@ def _read_tips(project: Project, stem: str) -> dict[str, str]:
     if default in (stem, project.settings.staging_branch):
         raise UsageError(f"'{default}' is the default branch", "pinbot rewrites its branches; give each its own")
     return tips
+
+
+def _is_proposal_of_pins(commit: Commit) -> bool:
+    return bool(moves_in(commit.message)) and not is_made_here(commit.message)
+
+
+def _lost_bases(on_branch: list[Commit]) -> list[str]:
+    """Return the commits that pins were made on, and that the base branch has since lost, latest first."""
+    origins = [origin_in(commit.message) for commit in on_branch if _is_proposal_of_pins(commit)]
+    forks = {origin.fork for origin in origins if origin}
+    return [commit.id for commit in on_branch if commit.id in forks]
+
+
+def _scope_of(project: Project, commit: Commit) -> Scope:
+    """Return the base branch and INI that a commit of pins was made for."""
+    origin = origin_in(commit.message)
+    if origin:
+        return origin.scope
+    # The first release did not say. The INI is a file that the commit changes, and names the base itself.
+    changed = changed_paths(project.git, commit.id)
+    own_paths = [project.location.in_repository]
+    if not project.scope.ini:  # it may have moved since, from one usual place to another
+        own_paths += [path for path in USUAL_PATHS if not (project.root / path).exists()]
+    if set(changed).isdisjoint(own_paths):
+        return Scope.of(project.base, min(changed, default=commit.id), is_usual=False)
+    return project.scope._replace(base=_base_named_at(project, commit.id) or project.bases.default)
+
+
+def _base_named_at(project: Project, revision: str) -> str:
+    with contextlib.suppress(UsageError):
+        for section in project.history.pins_at(revision).ini.of_kind("pinbot"):
+            return Fields(section, SETTING_KEYS, os.environ).text("base")
+    return ""

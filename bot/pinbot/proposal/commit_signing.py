@@ -10,49 +10,49 @@ from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.errors import ServiceError
 from pinbot.project.project import Project
 from pinbot.report import progress
-from pinbot.services.git.repository import Commit, GitError
+from pinbot.services.git.repository import Commit, Git, GitError
 
 HOW_TO_SIGN = "use an App's token or the job's own, for which GitHub signs, or give git a key with user.signingkey"
 
 
-def asked_by(project: Project, *branches: str) -> str:
-    """The first of these branches that takes only signed commits, if one does."""
+def branch_needing_signatures(project: Project, *branches: str) -> str:
+    """Return the first of these branches that takes only signed commits, if one does."""
     for branch in filter(None, branches):
         if any(rule.kind == SIGNATURES for rule in project.rules(branch)):
             return branch
     return ""
 
 
-def has_key(project: Project) -> bool:
-    signs_always = project.git.run("config", "--type=bool", "commit.gpgsign", ok=(0, 1)).stdout.strip() == b"true"
-    return signs_always or bool(project.git.setting("user.signingkey"))
+def has_key(git: Git) -> bool:
+    signs_always = git.run("config", "--type=bool", "commit.gpgsign", ok=(0, 1)).stdout.strip() == b"true"
+    return signs_always or bool(git.setting("user.signingkey"))
 
 
 def can_sign(project: Project) -> bool:
-    """Tries it. A key that does not work is an error."""
+    """Return whether git's key or GitHub signs a trial commit. A key that does not work is an error."""
     from pinbot.services.github.signing import signs_commits
 
-    if has_key(project):
-        return bool(_with_key(project, project.git.head))
+    if has_key(project.git):
+        return bool(_sign_with_key(project, project.git.head))
     return bool(project.pusher and signs_commits(project.pusher))
 
 
 def signed(project: Project, commit: str, branch: str, base: str = "", *, may_upload: bool = True) -> str:
-    """The commit for a branch, or a signed one in its place. A rule on the `base` would keep it from merging."""
-    asking = asked_by(project, branch, base)
+    """Return the commit, or a signed one in its place if `branch` or the base branch takes only such."""
+    asking = branch_needing_signatures(project, branch, base)
     if not asking:
         return commit
     (unsigned,) = project.git.commits([commit])
-    if has_key(project):
-        return _with_key(project, unsigned)
-    made = _by_github(project, unsigned, branch) if may_upload else ""
+    if has_key(project.git):
+        return _sign_with_key(project, unsigned)
+    made = _sign_by_github(project, unsigned, branch) if may_upload else ""
     if not made:
         help = HOW_TO_SIGN if may_upload else "add --push, or give git a key with user.signingkey"
         progress.warn(f"{asking} takes only signed commits, and this one is not signed; {help}")
     return made or commit
 
 
-def _with_key(project: Project, commit: Commit) -> str:
+def _sign_with_key(project: Project, commit: Commit) -> str:
     try:
         return project.git.commit(commit.tree, commit.parents, commit.message, project.author, sign=True)
     except GitError as error:
@@ -60,10 +60,11 @@ def _with_key(project: Project, commit: Commit) -> str:
         raise ServiceError(f"cannot sign a commit: {error.message}", help) from None
 
 
-def _by_github(project: Project, commit: Commit, branch: str) -> str:
-    """The commit's files go up under a ref that is no branch, which no rule covers.
+def _sign_by_github(project: Project, commit: Commit, branch: str) -> str:
+    """Return a copy of a commit that GitHub has signed, or "" if it does not sign for this token.
 
-    The signed one is fetched, so that git can push it with a lease. The API's own way to move a branch has none.
+    The files go up under a ref that is no branch, which no rule covers. The signed commit is fetched,
+    so that git can push it with a lease. The API's own way to move a branch has none.
     """
     from pinbot.services.github.signing import signed_commit
 

@@ -1,4 +1,4 @@
-"""Images that a person said no to, by closing their pull request or by going back to an earlier pin."""
+"""Images and upgrades that a person said no to, by closing their pull request or by going back to an earlier pin."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from pinbot.core.oci.tags import is_older, stamp_time
 from pinbot.core.pins.history import is_same, undone
 from pinbot.core.plan import ImagePlan
 from pinbot.core.trailers import Move, moves_in, origin_in
+from pinbot.core.upgrade import Record, marker_keys, parse_id, trailers_in
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.services.registry.images import Broken
@@ -49,7 +50,7 @@ class Declines:
 
     def _by_going_back(self, item: ImagePlan, keys: set[str]) -> Iterator[Decline]:
         history = self._project.history.of(item.name)
-        moves = [each for each in self._merged_moves if each[0].name == item.name]
+        moves = [(move, scope) for move, scope in self._merged_moves if move.name == item.name]
         moves = [(move, scope) for move, scope in moves if keys & {move.key, move.change}]
         # The commit still tells what an image was if that has been deleted; the image tells it
         # if a person wrote the commit, or a squash dropped its trailers.
@@ -67,6 +68,7 @@ class Declines:
             yield Decline(time, f"it was declined by going back from {pin.label}")
 
     def _image_matches(self, pin: Reference, item: ImagePlan, keys: set[str]) -> bool:
+        """Return whether an earlier pin's image has one of these digests, fingerprints or own inputs."""
         try:
             image = self._project.image(pin)
         except Broken:
@@ -76,11 +78,11 @@ class Declines:
 
     @once_property
     def _closed(self) -> list[tuple[Pull, Marker]]:
-        return closed_pulls(self._project, self._proposal, self._project.settings.branch)
+        return _closed_pulls(self._project, self._proposal, self._project.settings.branch)
 
     @once_property
     def _merged_moves(self) -> list[tuple[Move, Scope | None]]:
-        """Each with the base and INI that it was made for, if its commit says."""
+        """The moves in HEAD's history, each with the base branch and INI that it was made for, if its commit says."""
         moves: list[tuple[Move, Scope | None]] = []
         for commit in self._project.git.log(f"--grep=^{formats.MOVE_TRAILER}: "):
             origin = origin_in(commit.message)
@@ -88,8 +90,21 @@ class Declines:
         return moves
 
 
-def closed_pulls(project: Project, proposal: Proposal, stem: str) -> list[tuple[Pull, Marker]]:
-    """Those for this base and INI, newest first, on either of the branches that they may have had."""
+def declined_upgrades(project: Project, proposal: Proposal) -> dict[Record, str]:
+    """Return the reason for each declined upgrade. A merged one is on offer again only if a person went back."""
+    reasons = {}
+    project.remote.unshallow()
+    for commit in project.git.log(f"--grep=^{formats.UPGRADE_TRAILER}: "):
+        for key in marker_keys(trailers_in(commit.message)):
+            reasons[key] = f"it was declined by going back from {commit.id[:9]}"
+    for pull, marker in reversed(_closed_pulls(project, proposal, formats.UPGRADE_BRANCH)):
+        how = "going back from" if pull.is_merged else "closing"
+        reasons |= dict.fromkeys(marker.keys, f"it was declined by {how} {pull.url}")
+    return {record: reason for key, reason in reasons.items() if (record := parse_id(key))}
+
+
+def _closed_pulls(project: Project, proposal: Proposal, stem: str) -> list[tuple[Pull, Marker]]:
+    """Return the closed pull requests for this base branch and INI, newest first, under either branch name."""
     github = project.github
     if not github:
         return []

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pinbot.core.branch_rules import SIGNATURES, Push, breaches
+from pinbot.project import commits
 from pinbot.project.project import Project
 from pinbot.proposal import commit_signing
 from pinbot.services.git import outgoing
@@ -17,37 +18,38 @@ _MOST_FETCHED = 50  # branches, to look for a workflow in
 _APP_FOR_WORKFLOWS = "use an App's token with 'workflows: write'"
 
 
-class Hindrance(NamedTuple):
+class PushProblem(NamedTuple):
     problem: str
     help: str
     is_certain: bool = True  # else the push may go through, and this is a warning
 
 
-class Intent(NamedTuple):
+class PlannedPush(NamedTuple):
     """A commit that pinbot is going to make on top of HEAD, and push."""
 
     branch: str
-    message: str  # one that is like its own
+    title: str  # one that is like its own
     replaces: bool  # what the branch holds; else it adds to that
     base: str = ""  # the branch that it is to be merged into
 
 
-def hindrances(project: Project, intent: Intent, tips: Mapping[str, str]) -> Iterator[Hindrance]:
-    """`tips` are those of all the remote's branches."""
-    branch = intent.branch
+def problems_with_branch(project: Project, push: PlannedPush, tips: Mapping[str, str]) -> Iterator[PushProblem]:
+    """Yield what the branch's name and rules have against a push. `tips` are those of all the remote's branches."""
+    branch = push.branch
     for other in tips:
         if branch.startswith(f"{other}/") or other.startswith(f"{branch}/"):
             help = f"rename or delete {other}, or set another name under [pinbot]"
-            yield Hindrance(f"git cannot have a branch {branch} beside the branch {other}", help)
-    yield from _of_signatures(project, intent, tips)
+            yield PushProblem(f"git cannot have a branch {branch} beside the branch {other}", help)
+    yield from _problems_with_signatures(project, push, tips)
 
     rules = project.rules(branch)
-    for rule, problem in breaches(rules, _push(project, intent, tips)) if rules else []:
+    for rule, problem in breaches(rules, _describe(project, push, tips)) if rules else []:
         help = f"take {branch} out of {rule.source}, or let the bot bypass it"
-        yield Hindrance(f"by {rule.source}, {branch} {problem}", help, is_certain=bool(rule.binds))
+        yield PushProblem(f"by {rule.source}, {branch} {problem}", help, is_certain=bool(rule.binds))
 
 
 def may_change_workflows(project: Project) -> bool | None:
+    """Return whether the token that git pushes with may change workflows, or None if that cannot be told."""
     from pinbot.services.github import permissions
 
     if not project.pusher or not project.remote.url.startswith("http"):
@@ -57,20 +59,20 @@ def may_change_workflows(project: Project) -> bool | None:
     return permissions.may_change_workflows(project.pusher)
 
 
-def of_copies(project: Project, copies: list[str]) -> Iterator[Hindrance]:
-    """`copies` are the files that hold a pin which is to move."""
+def problems_with_copies(project: Project, copies: list[str]) -> Iterator[PushProblem]:
+    """Yield a problem if a file that holds a moving pin is a workflow, which the token may not change."""
     workflows = [path for path in copies if path.startswith(f"{WORKFLOWS}/")]
     if workflows and may_change_workflows(project) is False:
-        yield Hindrance(
+        yield PushProblem(
             f"{first_few(workflows)} holds a copy of a pin, and this token may not change workflows",
             f"{_APP_FOR_WORKFLOWS}, or have the workflow read the pin with 'pinbot get'",
         )
 
 
-def of_workflows(project: Project, known: list[str], tips: Mapping[str, str]) -> Iterator[Hindrance]:
-    """Without the permission, a push may carry only workflows that some branch holds unchanged.
+def problems_with_workflows(project: Project, known: list[str], tips: Mapping[str, str]) -> Iterator[PushProblem]:
+    """Yield a problem if HEAD has workflows that the token may not push.
 
-    Those of the `known` commits are no trouble.
+    Without the permission, it may push only those that some branch, or one of the `known` commits, holds unchanged.
     """
     git = project.git
     project.remote.fetch(*known)
@@ -82,43 +84,44 @@ def of_workflows(project: Project, known: list[str], tips: Mapping[str, str]) ->
         project.remote.fetch(*tips.values())
     new = [path for path in outgoing.files_not_in(git, git.head.id, WORKFLOWS, list(tips.values())) if path in new]
     if new:
-        yield Hindrance(
+        yield PushProblem(
             f"no branch on GitHub has {first_few(new)} as it is here, and this token may not change workflows",
             f"push your commits yourself first, or {_APP_FOR_WORKFLOWS}",
             is_certain=can_look,
         )
 
 
-def _of_signatures(project: Project, intent: Intent, tips: Mapping[str, str]) -> Iterator[Hindrance]:
-    branch = intent.branch
-    asking = commit_signing.asked_by(project, branch, intent.base)
+def _problems_with_signatures(project: Project, push: PlannedPush, tips: Mapping[str, str]) -> Iterator[PushProblem]:
+    branch = push.branch
+    asking = commit_signing.branch_needing_signatures(project, branch, push.base)
     if not asking:
         return
     binds = [rule.binds for rule in project.rules(branch) if rule.kind == SIGNATURES]
     if not commit_signing.can_sign(project):
         problem = f"{asking} takes only signed commits, and GitHub does not sign for this token"
-        yield Hindrance(problem, commit_signing.HOW_TO_SIGN, is_certain=True in binds)
+        yield PushProblem(problem, commit_signing.HOW_TO_SIGN, is_certain=True in binds)
     if True in binds:
         project.remote.fetch(tips.get(project.base, ""))
         project.remote.unshallow()
         unsigned = [commit[:9] for commit in outgoing.unsigned(project.git, project.git.head.id, list(tips.values()))]
         if unsigned:
             problem = f"{branch} takes only signed commits, and the push would carry {first_few(unsigned)}"
-            yield Hindrance(problem, "sign your own commits first, with 'git rebase --gpg-sign'")
+            yield PushProblem(problem, "sign your own commits first, with 'git rebase --gpg-sign'")
 
 
-def _push(project: Project, intent: Intent, tips: Mapping[str, str]) -> Push:
-    git, head, tip = project.git, project.git.head.id, tips.get(intent.branch, "")
+def _describe(project: Project, push: PlannedPush, tips: Mapping[str, str]) -> Push:
+    """Return the facts about a push by which GitHub's rules judge it."""
+    git, head, tip = project.git, project.git.head.id, tips.get(push.branch, "")
     project.remote.fetch(tip)
     if tip:
         project.remote.unshallow()
     is_behind = bool(tip) and not git.is_ancestor(tip, head)
-    is_signed = commit_signing.asked_by(project, intent.branch, intent.base)
+    is_signed = commit_signing.branch_needing_signatures(project, push.branch, push.base)
     return Push(
-        intent.branch,
+        push.branch,
         creates=not tip,
-        is_forced=is_behind and intent.replaces,
-        has_merge=is_behind and not intent.replaces and not git.is_ancestor(head, tip),
-        message=intent.message,
-        email="" if is_signed and not commit_signing.has_key(project) else project.author[1],
+        is_forced=is_behind and push.replaces,
+        has_merge=is_behind and not push.replaces and not git.is_ancestor(head, tip),
+        message=commits.message(project, push.title),
+        email="" if is_signed and not commit_signing.has_key(git) else project.author[1],
     )

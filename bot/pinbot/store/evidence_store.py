@@ -51,7 +51,7 @@ class EvidenceStore:
         return EvidenceSlot(self._reference(item, blank, key), blank)
 
     def check_slot(self, item: ImagePlan, platform: str, check: Check) -> EvidenceSlot:
-        recipe, tree = self._snapshot.config.recipes[item.name], self._snapshot.key
+        recipe, tree = self._snapshot.config.recipes[item.name], self._snapshot.content_hash
         blank = Evidence(check.name, platform, self._digest(item, platform), command=check.command)
         key = keys.of_check(recipe, check, platform, tree, item.pinned_digest)
         slot = EvidenceSlot(self._reference(item, blank, key), blank)
@@ -63,13 +63,13 @@ class EvidenceStore:
     def ci_slot(self, item: ImagePlan, together_with: Mapping[str, str]) -> EvidenceSlot:
         """The staging branch's verdict covers one set of images, given by their digests."""
         blank = Evidence(STAGING_CI, "", self._candidates.image(item).digest)
-        key = keys.of_staging_ci(self._project.settings.required_checks, together_with, self._snapshot.key)
+        key = keys.of_staging_ci(self._project.settings.required_checks, together_with, self._snapshot.content_hash)
         return EvidenceSlot(self._reference(item, blank, key), blank)
 
     def baselines(self, item: ImagePlan, platform: str, pinned_digest: str) -> Baselines:
         """`pinned_digest` is that of the pinned image's manifest for this platform."""
         recipe, store = self._snapshot.config.recipes[item.name], self._candidates.store
-        return Baselines(store, recipe, platform, pinned_digest, self._snapshot.key)
+        return Baselines(store, recipe, platform, pinned_digest, self._snapshot.content_hash)
 
     def peek(self, slot: EvidenceSlot) -> Evidence | None:
         """As `read`, but this run does not report it."""

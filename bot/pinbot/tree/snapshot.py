@@ -42,7 +42,7 @@ class Snapshot:
 
     @once_property
     def config(self) -> Config:
-        """The project's pins, with this tree's recipes: a person may have changed them on the bot's branch."""
+        """This tree's recipes, with the project's pins: a person may have changed them on the bot's branch."""
         project = self._project
         if self._known_config:
             return self._known_config
@@ -56,24 +56,24 @@ class Snapshot:
         return self.pin_files.pins
 
     def read(self, path: str) -> bytes | None:
-        """A file of the tree as a checkout has it, or a link's target. None if it was deleted."""
+        """Return a file of the tree as a checkout has it, or a link's target. None if it was deleted."""
         return self._contents.get(path, lambda: self._read(path))
 
     def checked_out(self, paths: Collection[str]) -> dict[str, str]:
-        """Each file's identity, with what attributes such as `eol` make of it."""
+        """Return each file's identity, with what attributes such as `eol` make of it."""
         identities = {path: self.identity(path) for path in paths}
         for path, result in self.exporter.conversions([path for path in paths if path not in self.uncommitted]).items():
             identities[path] += f" as {self.exporter.converts(path) if path in self._without_pins else result}"
         return identities
 
     def identity(self, path: str) -> str:
-        """A file's mode and content, less any pins in it. Else each bump would call for the next."""
+        """Return a file's mode and content, less any pins in it. Else each bump would call for the next."""
         file = self.tree.files[path]
         return f"{file.mode} {self._without_pins.get(path, file.id)}"
 
     @once_property
-    def key(self) -> str:
-        """Stands for the whole tree, less the pins and their copies."""
+    def content_hash(self) -> str:
+        """Hash of every file, with the pins and their copies blanked out."""
         return hash_of([(path, self.identity(path)) for path in self.exporter.files])
 
     def _has_the_work_trees_recipes(self) -> bool:

@@ -67,7 +67,7 @@ class Source:
     def with_edits(cls, project: Project, upgrades: list[Upgrade]) -> Source:
         """Return HEAD with the edits of some upgrades."""
         git, head = project.git, project.git.head
-        tree = git.edit(head.tree, edited_files(git, upgrades))
+        tree = git.edit(head.tree, _edited_files(git, upgrades))
         published = _commit_of_edits(project, upgrades, tree) if upgrades else ""
         source = cls(_make_commit(git, tree, [head]), Snapshot(project, tree), head.id, published=published)
         return source.holding(project, upgrades)
@@ -90,7 +90,7 @@ class Source:
             project.remote.unshallow()
             merge(project, plan.commit, plan.branch_commit)
         elif plan.upgrades:
-            git.edit(git.head.tree, edited_files(git, plan.upgrades))
+            git.edit(git.head.tree, _edited_files(git, plan.upgrades))
         commit = _make_commit(git, plan.tree, git.commits(list(filter(None, (plan.commit, plan.branch_commit)))))
         source = cls(commit, Snapshot(project, plan.tree), plan.commit, plan.branch_commit)
         return source if plan.upgrades is None else source.holding(project, plan.upgrades)
@@ -104,6 +104,11 @@ class Source:
     def parents(self) -> list[str]:
         """The parents for a commit that takes this one's place on a branch."""
         return list(filter(None, (self.head, self.branch_commit)))
+
+    @property
+    def is_merge(self) -> bool:
+        """Whether a person's commits on the bot's branch are merged in."""
+        return bool(self.branch_commit)
 
     def revision(self, has_inputs: Callable[[Snapshot], bool]) -> str:
         """Return the commit for an image's tag and `revision` label, or "" for HEAD.
@@ -123,7 +128,7 @@ class Source:
         return replace(plan, source_commit=self.commit, upgrades=self.upgrades)
 
 
-def edited_files(git: Git, upgrades: list[Upgrade]) -> dict[str, bytes]:
+def _edited_files(git: Git, upgrades: list[Upgrade]) -> dict[str, bytes]:
     """Return the new contents of HEAD's files that the upgrades change, by path."""
     contents = {}
     for path, spans in by_file(edits_of(upgrades)).items():

@@ -52,10 +52,13 @@ def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
     assert project.pusher
     subject = "branch rules"
     movable = [name for name, recipe in project.config.recipes.items() if recipe.dockerfile or recipe.follow]
-    bump = access.Pushes(movable, project.git.head.tree, _STAMP, proposal.branch)
     branches = list(filter(None, [proposal.branch, project.settings.staging_branch]))
     try:
-        hindrances = list(access.hindrances(project, proposal, bump))
+        hindrances = list(
+            access.push_problems(
+                project, proposal, movable, project.git.head.tree, _STAMP, proposal.branch, has_new_images=True
+            )
+        )
         hidden = [each for each in (*branches, proposal.base) if not branch_rules(project.pusher, each).is_complete]
     except PinbotError as error:
         return [of_error(subject, error)]

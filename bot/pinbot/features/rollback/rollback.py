@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from pinbot.core import formats
@@ -17,13 +16,12 @@ from pinbot.core.trailers import Move
 from pinbot.errors import Refusal, ServiceError, UsageError
 from pinbot.features.rollback.family import Family
 from pinbot.pipeline.propose.change import Change, Published, Text
-from pinbot.pipeline.propose.pin_edits import pin_edits
 from pinbot.pipeline.propose.publish import publish
 from pinbot.project.history import History
 from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
-from pinbot.proposal.base_tip import require_newest_pins, require_proposable
-from pinbot.proposal.bot_branch import read_proposal, require_current
+from pinbot.proposal.base_tip import require_proposable
+from pinbot.proposal.bot_branch import read_proposal
 from pinbot.report import progress, pull_request
 from pinbot.store.signatures import Signatures
 from pinbot.util.parallel import parallel_map
@@ -66,10 +64,8 @@ def rollback(project: Project, patterns: list[str], revision: str | None) -> Rol
         "\n".join(f"{formats.ROLLBACK_TRAILER}: {name}" for name in names if name in family.moves),
     )
     proposal = read_proposal(project, _branch(names))
-    require_current(proposal)
-    require_proposable(project, proposal)
-    require_newest_pins(project, proposal, [move.name for move in moves])
-    change = Change(moves, partial(pin_edits, project, proposal, moves), lambda: text)
+    require_proposable(project, proposal, [move.name for move in moves])
+    change = Change(moves, lambda: text)
     return RolledBack(moves, left_behind, publish(project, proposal, change))
 
 

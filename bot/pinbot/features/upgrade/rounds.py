@@ -31,12 +31,12 @@ from pinbot.pipeline.outcome import Outcome, outcomes
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.propose.change import Published
-from pinbot.pipeline.propose.stage import UpgradePullRequest
+from pinbot.pipeline.propose.upgrades import UpgradePullRequest
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.start import plan_run, source_for
 from pinbot.project.project import Project
-from pinbot.proposal import upgrades
 from pinbot.proposal.bot_branch import require_current
+from pinbot.proposal.declines import declined_upgrades
 from pinbot.tree.source import Source
 from pinbot.util.text import first_few
 
@@ -68,7 +68,7 @@ class Rounds:
         self._uncommitted = project.git.uncommitted()
         self._read_proposal()
         self._tried = dict.fromkeys(skip, Veto(SKIPPED, "--skip leaves it out"))
-        reasons = {} if retry else upgrades.declined(project, self._proposal)
+        reasons = {} if retry else declined_upgrades(project, self._proposal)
         self._declined = {each: Veto(DECLINED, f"{why}; --retry proposes it again") for each, why in reasons.items()}
 
     def run_all(self, first: Round, jobs: int) -> Report:
@@ -91,7 +91,7 @@ class Rounds:
             current = self.plan()
 
     def plan(self) -> Round:
-        stated = upgrades.proposed(self._project, self._proposal)
+        stated = self._proposal.upgrades
         proposed = self._survey.renewed(stated)
         if self._proposal.has_manual_commits:
             return self._for_a_person(stated, proposed)

@@ -1,21 +1,27 @@
-"""Has GitHub's auto-merge on for a quiet bump, and off before any update that is not quiet."""
+"""Turns GitHub's auto-merge on for a quiet bump, and off before any update that is not quiet."""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from functools import partial
 from typing import TYPE_CHECKING
 
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.marker import Marker
-from pinbot.pipeline.propose.change import Change
+from pinbot.core.oci.reference import Reference
+from pinbot.core.trailers import Move
+from pinbot.core.validation import quiet
+from pinbot.pipeline.propose.change import Change, with_summaries
 from pinbot.pipeline.run import Run
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import markdown as md
 from pinbot.report import progress
+from pinbot.report.pull_request import Proposed
 from pinbot.services.git.repository import Commit
 from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import parallel_map
-from pinbot.util.text import count
+from pinbot.util.text import count, first_few
 
 if TYPE_CHECKING:
     from pinbot.services.github.client import GitHub
@@ -24,33 +30,39 @@ if TYPE_CHECKING:
 _LISTED_OBJECTIONS = 10
 
 
-def disarm_if_taken_over(project: Project, proposal: Proposal) -> None:
-    """GitHub leaves it on when a maintainer pushes. This comes first in a run, which may be long, or stop."""
-    pull = proposal.pull
-    if project.github and pull and proposal.has_manual_commits and Marker.of(pull.body).armed:
-        from pinbot.services.github import auto_merge
-
-        auto_merge.disarm(project.github, pull)
+def disarm_if_taken_over(github: GitHub | None, proposal: Proposal) -> None:
+    """Turn auto-merge off if a person has pushed to the bot's branch. GitHub leaves it on for a maintainer."""
+    if github and proposal.pull and proposal.has_manual_commits and Marker.of(proposal.pull.body).armed:
+        _disarm(github, proposal.pull)
 
 
 def disarm_if_unproven(run: Run) -> None:
-    """Turn it off while an image that has not passed today's checks and gates waits in the pull request."""
-    project, pull = run.project, run.proposal.pull
-    if not (project.github and pull and pull.is_armed and Marker.of(pull.body).armed):
+    """Turn auto-merge off while an image that has not passed today's checks and gates waits in the pull request."""
+    github, pull = run.project.github, run.proposal.pull
+    if not (github and pull and pull.is_armed and Marker.of(pull.body).armed):
         return
-    if any(parallel_map(Summaries(project, run.config).is_unproven, run.proposal.moves)):
-        from pinbot.services.github import auto_merge
+    if any(parallel_map(Summaries(run.project, run.config).is_unproven, run.destination.waiting)):
+        _disarm(github, pull)
 
-        auto_merge.disarm(project.github, pull)
+
+def objections_to(run: Run, moves: list[Move]) -> list[str]:
+    """Return the reasons why a bump is not quiet. What holds for several images is said once."""
+    found = parallel_map(partial(_objections_to_image, run.project), with_summaries(run.project, moves))
+    holders: dict[str, list[str]] = defaultdict(list)
+    for move, objections in zip(moves, found, strict=True):
+        for objection in objections:
+            holders[objection].append(move.name)
+    failed = [f"{first_few(sorted(run.failures))} failed in the same run"] if run.failures else []
+    return failed + [f"{first_few(names)}: {objection}" for objection, names in holders.items()]
 
 
 class AutoMerge:
-    """For one change. Until that changes, pinbot leaves alone what a person has turned on or off."""
+    """The decision for one change. Until that changes, pinbot leaves alone what a person has turned on or off."""
 
-    def __init__(self, project: Project, github: GitHub, change: Change, others: list[Commit]) -> None:
+    def __init__(self, github: GitHub, method: str, change: Change, others: list[Commit]) -> None:
         """`others` are the commits that merging would bring, besides the bot's."""
         self._github = github
-        self._method = project.settings.automerge if change.objections else ""
+        self._method = method if change.objections else ""
         self._objections: list[str] = []
         self._refusal = ""
         self._has_new_evidence = change.has_new_evidence
@@ -70,11 +82,11 @@ class AutoMerge:
 
     @property
     def notice(self) -> str:
-        """For the top of the pull request."""
+        """The paragraph about auto-merge, for the top of the pull request."""
         if not self._method:
             return ""
         if self._objections:
-            listed = md.bullets([md.text(each, 300) for each in self._objections], _LISTED_OBJECTIONS)
+            listed = md.bullets([md.text(objection, 300) for objection in self._objections], _LISTED_OBJECTIONS)
             return f"**This needs a person, so pinbot does not turn on auto-merge:**\n\n{listed}"
         if self._refusal:
             return f"**This bump is quiet, but GitHub refused auto-merge:** {md.text(self._refusal)}."
@@ -83,17 +95,15 @@ class AutoMerge:
             "Turn it off before you push to this branch: GitHub would merge your commits too."
         )
 
-    def before_update(self, pull: Pull, *, will_push: bool) -> None:
-        """If it cannot be turned off, this raises, and nothing is pushed."""
-        from pinbot.services.github import auto_merge
-
+    def disarm_if_needed(self, pull: Pull, *, will_push: bool) -> None:
+        """Turn it off before an update that is not quiet. If that fails, this raises, and nothing is pushed."""
         found = Marker.of(pull.body)
         is_update = bool(self._method) and (will_push or found.automerge != self.key)
         if not self._is_quiet and (is_update or found.armed):
-            auto_merge.disarm(self._github, pull)
+            _disarm(self._github, pull)
 
-    def after_push(self, pull: Pull, tip: str) -> None:
-        """`pull` is as it was before the push."""
+    def arm_if_quiet(self, pull: Pull, tip: str) -> None:
+        """Turn it on for `tip`, unless a person has turned it off. `pull` is as it was before the push."""
         from pinbot.services.github import auto_merge
 
         if not self._is_quiet:
@@ -109,3 +119,23 @@ class AutoMerge:
         self.is_armed = not self._refusal
         if self._refusal:
             progress.warn(f"auto-merge is not on for {pull.url}: {self._refusal}")
+
+
+def _disarm(github: GitHub, pull: Pull) -> None:
+    from pinbot.services.github import auto_merge
+
+    auto_merge.disarm(github, pull)
+
+
+def _objections_to_image(project: Project, entry: Proposed) -> list[str]:
+    move = entry.move
+    pinned_digest = (project.images.digest(Reference.parse(move.old)) if move.old else None) or ""
+    if not entry.summary:  # it only follows its group's tag
+        return [] if move.new.digest == pinned_digest else ["it is not the pinned image, and has no evidence"]
+    if not pinned_digest:
+        return quiet.objections(entry.summary, "", [])
+    pin = Reference.parse(move.old)
+    before = Summaries(project).latest(move.name, pin.at(pinned_digest), "")
+    found = quiet.objections(entry.summary, pinned_digest, before.evidence if before else [])
+    old, new = (set(image.platforms if image else ()) for image in map(project.image, (pin, move.pin)))
+    return [*found, f"it drops {first_few(sorted(old - new))}"] if old - new else found

@@ -2,120 +2,161 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
+
 from pinbot.core.formats import CHECKOUT_TRAILER
+from pinbot.core.oci.reference import Reference
+from pinbot.core.pins.history import is_same
+from pinbot.core.pins.ini import Ini
+from pinbot.core.pins.values import Pins
 from pinbot.core.trailers import PinsOrigin, move_trailer, origin_trailer
 from pinbot.errors import Refusal
-from pinbot.pipeline.propose.change import Change, Obstacle
+from pinbot.pipeline.propose.change import Change
 from pinbot.project import commits
 from pinbot.project.merges import merge
 from pinbot.project.project import Project
 from pinbot.proposal.base_tip import fork_point
 from pinbot.proposal.bot_branch import Proposal
-from pinbot.proposal.commit_signing import asked_by, signed
+from pinbot.proposal.commit_signing import branch_needing_signatures, signed
 from pinbot.util.text import first_few
 
 
-def next_tip(project: Project, proposal: Proposal, change: Change, *, catch_up: bool) -> str:
-    """The tip as it is, if nothing has to change. To `catch_up` is to take in what the base has gained since HEAD."""
-    if proposal.has_manual_commits:
-        return _on_top(project, proposal, change, catch_up)
-    return _anew(project, proposal, change, catch_up)
+class BranchBlocked(Refusal):
+    """The change cannot go on top of a person's commits."""
 
 
 def merged_tree(project: Project, proposal: Proposal) -> str:
-    """HEAD, with a person's commits on the branch."""
-    lost = proposal.contents.lost_base
-    if lost:
-        raise Obstacle(
+    """Return the tree of HEAD merged with the bot's branch."""
+    if lost := proposal.lost_base:
+        raise BranchBlocked(
             f"it is built on {lost[:9]}, which was forced off {proposal.base}",
             f"run 'git rebase --onto {proposal.base} {lost[:9]}'",
         )
     tree, conflicts = merge(project, project.git.head.id, proposal.tip)
     if conflicts:
-        raise Obstacle(f"it conflicts with its base in {first_few(conflicts)}", "resolve the conflict")
+        raise BranchBlocked(f"it conflicts with its base in {first_few(conflicts)}", "resolve the conflict")
     return tree
 
 
-def _anew(project: Project, proposal: Proposal, change: Change, catch_up: bool) -> str:
-    """One commit on top of HEAD, unless the branch would already merge to the same tree."""
-    git, head = project.git, project.git.head
-    parent = _with_base(project, proposal, head.id) if catch_up else head.id
-    if catch_up and change.parent:  # its edits are whole files, which fit only HEAD
-        on_head = commits.commit(project, _tree_on(project, head.id, change), [head.id], "The change, on HEAD")
-        tree = _tree_with_base(project, proposal, on_head)
-    else:
-        tree = _tree_on(project, parent, change)
-    if change.moves == proposal.moves and not proposal.contents.lost_base and not change.has_new_evidence:
-        # Companion commits, which are on neither the base nor the branch, belong in the pull request.
-        has_head = git.is_ancestor(head.id, proposal.base_tip or head.id) or git.is_ancestor(head.id, proposal.tip)
-        if has_head and git.merge(parent, proposal.tip) == (tree, []):
-            return proposal.tip
-    if change.parent:
-        parent = _with_edits(project, proposal, change.parent, parent, catch_up)
-    return _commit(project, proposal, change, tree, parent, catch_up)
+class BranchUpdate:
+    def __init__(self, project: Project, proposal: Proposal, change: Change, *, catch_up: bool) -> None:
+        """To `catch_up` is to take in what the base branch has gained since HEAD."""
+        self._project = project
+        self._git = project.git
+        self._head = project.git.head.id
+        self._proposal = proposal
+        self._change = change
+        self._catch_up = catch_up
+
+    def next_tip(self) -> str:
+        """Return the commit for the branch, which is its present tip if nothing has to change."""
+        return self._append() if self._proposal.has_manual_commits else self._rewrite()
+
+    def _rewrite(self) -> str:
+        """Return one commit of pins on top of HEAD, unless the branch would already merge to the same tree."""
+        git, head, proposal, change = self._git, self._head, self._proposal, self._change
+        parent = self._caught_up(head)
+        pins = {move.name: move.new for move in change.moves}
+        tree, config = (change.edited.commit, change.edited.snapshot.config) if change.edited else (parent, None)
+        tree = git.edit(tree, self._project.pin_files(tree, config=config).edits(pins))
+        if change.edited and self._catch_up:
+            tree = self._tree_with_base(commits.commit(self._project, tree, [head], "The change, on HEAD"))
+
+        if change.moves == proposal.moves and not proposal.lost_base and not change.has_new_evidence:
+            # Companion commits, which are on neither the base branch nor the bot's, belong in the pull request.
+            has_head = git.is_ancestor(head, proposal.base_tip or head) or git.is_ancestor(head, proposal.tip)
+            if has_head and git.merge(parent, proposal.tip) == (tree, []):
+                return proposal.tip
+        return self._commit_pins(tree, self._with_edits(change.edited.published, parent) if change.edited else parent)
+
+    def _with_edits(self, edits: str, parent: str) -> str:
+        """Return an upgrade's commit of edits, which was made on HEAD, ready to push."""
+        if not branch_needing_signatures(self._project, self._proposal.branch, self._proposal.base):
+            return self._caught_up(edits)
+        if self._catch_up:  # GitHub signs only what it lets us push, so the edits move onto the newer workflows
+            message = self._git.commits([edits])[0].message
+            edits = self._git.commit(self._tree_with_base(edits), [parent], message, self._project.author)
+        return self._signed(edits)
+
+    def _append(self) -> str:
+        """Return a commit of pins on top of a person's commits, after a merge of HEAD if they lack it."""
+        git, head, parent = self._git, self._head, self._proposal.tip
+        merged = merged_tree(self._project, self._proposal)
+        _, conflicts_on_github = git.merge(head, parent)  # which merges by lines
+        if self._change.moves == self._proposal.moves and not conflicts_on_github:
+            return parent
+        if not git.is_ancestor(head, parent):
+            parent = self._merge(merged, parent, head)
+        parent = self._caught_up(parent)
+        return self._commit_pins(git.edit(parent, self._edits_of_earlier_pins(parent)), parent)
+
+    def _edits_of_earlier_pins(self, commit: str) -> dict[str, bytes]:
+        """Return new contents, by path, that take a commit from the proposal's pins to the change's."""
+        config, moves, earlier = self._project.config, self._change.moves, self._proposal.moves
+        files = self._project.pin_files(commit)
+        pins: dict[str, Reference | None] = {move.name: move.new for move in moves if move not in earlier}
+        staying = {move.name for move in moves}
+        for move in earlier:
+            if move.name not in staying and files.pins.find(move.name):  # else it was renamed or removed
+                pins[move.name] = config.pinned.get(move.name)
+        for name in pins:
+            self._require_unedited(files.pins, name)
+
+        edits = files.edits(pins)
+        if unknown := [name for name, new in pins.items() if not new and not config.pins.find(name)]:
+            path = self._project.location.in_repository
+            edits[path] = _without_keys(Pins(Ini(edits[path], path)), unknown)
+        return edits
+
+    def _require_unedited(self, pins: Pins, name: str) -> None:
+        """Refuse a pin that is neither HEAD's nor the proposed one, under this or the image's earlier name."""
+        pinned, found = self._project.config.pinned, pins.reference(pins.find(name) or name)
+        known = [*pinned.items(), *((move.name, move.pin) for move in self._proposal.stated)]
+        expected = [pin for other, pin in known if other == name or not pins.find(other)]
+        is_unedited = any(is_same(found, pin) for pin in expected) if found else name not in pinned
+        if not is_unedited:
+            raise BranchBlocked(f"a commit on it changes the pin of {name}", "take that change out")
+
+    def _caught_up(self, commit: str) -> str:
+        """Return the commit or, when catching up, one that has the tip of the base branch too."""
+        base_tip = self._proposal.base_tip
+        if not self._catch_up or self._git.is_ancestor(base_tip, commit):
+            return commit
+        if self._git.is_ancestor(commit, base_tip):
+            return base_tip
+        return self._merge(self._tree_with_base(commit), commit, base_tip)
+
+    def _tree_with_base(self, commit: str) -> str:
+        """Return the tree of a commit merged with the tip of the base branch."""
+        base = self._proposal.base
+        tree, conflicts = merge(self._project, commit, self._proposal.base_tip)
+        if conflicts:
+            raise Refusal(
+                f"{base} has changed a workflow, and now conflicts with this change in {first_few(conflicts)}",
+                f"pull {base} and run again; what was built and validated is kept",
+            )
+        return tree
+
+    def _merge(self, tree: str, ours: str, theirs: str) -> str:
+        return self._signed(commits.merge_commit(self._project, tree, self._proposal.branch, ours, theirs))
+
+    def _commit_pins(self, tree: str, parent: str) -> str:
+        project, text = self._project, self._change.text()
+        fork = self._proposal.base_tip if self._catch_up else fork_point(project, self._proposal)
+        trailers = [text.trailer] if text.trailer else []
+        trailers += [*map(move_trailer, self._change.moves), origin_trailer(PinsOrigin(project.scope, fork))]
+        if self._catch_up:
+            trailers.append(f"{CHECKOUT_TRAILER}: {self._head}")
+        return self._signed(commits.commit(project, tree, [parent], f"{text.title}\n\n{text.commit_body}", trailers))
+
+    def _signed(self, commit: str) -> str:
+        return signed(self._project, commit, self._proposal.branch, self._proposal.base)
 
 
-def _with_edits(project: Project, proposal: Proposal, edits: str, parent: str, catch_up: bool) -> str:
-    """An upgrade's commit of edits, which was made on HEAD."""
-    if not catch_up:
-        return signed(project, edits, proposal.branch, proposal.base)
-    if not asked_by(project, proposal.branch, proposal.base):
-        return _with_base(project, proposal, edits)
-    # GitHub signs only what it lets us push, so the edits move onto the base's workflows.
-    message = project.git.commits([edits])[0].message
-    moved = project.git.commit(_tree_with_base(project, proposal, edits), [parent], message, project.author)
-    return signed(project, moved, proposal.branch, proposal.base)
-
-
-def _on_top(project: Project, proposal: Proposal, change: Change, catch_up: bool) -> str:
-    merged = merged_tree(project, proposal)
-    _, conflicts_on_github = project.git.merge(project.git.head.id, proposal.tip)  # which merges by lines
-    if change.moves == proposal.moves and not conflicts_on_github:
-        return proposal.tip
-    parent = proposal.tip
-    if not project.git.is_ancestor(project.git.head.id, parent):
-        parent = _merge(project, proposal, merged, parent, project.git.head.id)
-    if catch_up:
-        parent = _with_base(project, proposal, parent)
-    return _commit(project, proposal, change, _tree_on(project, parent, change), parent, catch_up)
-
-
-def _with_base(project: Project, proposal: Proposal, commit: str) -> str:
-    git, base_tip = project.git, proposal.base_tip
-    if git.is_ancestor(commit, base_tip):
-        return base_tip
-    if git.is_ancestor(base_tip, commit):
-        return commit
-    return _merge(project, proposal, _tree_with_base(project, proposal, commit), commit, base_tip)
-
-
-def _tree_with_base(project: Project, proposal: Proposal, commit: str) -> str:
-    tree, conflicts = merge(project, commit, proposal.base_tip)
-    if conflicts:
-        raise Refusal(
-            f"{proposal.base} has changed a workflow, and now conflicts with this change in {first_few(conflicts)}",
-            f"pull {proposal.base} and run again; what was built and validated is kept",
-        )
-    return tree
-
-
-def _merge(project: Project, proposal: Proposal, tree: str, ours: str, theirs: str) -> str:
-    commit = commits.merge_commit(project, tree, proposal.branch, ours, theirs)
-    return signed(project, commit, proposal.branch, proposal.base)
-
-
-def _tree_on(project: Project, parent: str, change: Change) -> str:
-    tree = project.git.commits([parent])[0].tree
-    return project.git.edit(tree, change.edits(tree))
-
-
-def _commit(project: Project, proposal: Proposal, change: Change, tree: str, parent: str, catch_up: bool) -> str:
-    text = change.text()
-    trailers = [text.trailer] if text.trailer else []
-    trailers += map(move_trailer, change.moves)
-    fork = proposal.base_tip if catch_up else fork_point(project, proposal)
-    trailers.append(origin_trailer(PinsOrigin(project.scope, fork)))
-    if catch_up:
-        trailers.append(f"{CHECKOUT_TRAILER}: {project.git.head.id}")
-    commit = commits.commit(project, tree, [parent], f"{text.title}\n\n{text.commit_body}", trailers)
-    return signed(project, commit, proposal.branch, proposal.base)
+def _without_keys(pins: Pins, names: Iterable[str]) -> bytes:
+    """Return the INI without the lines that an earlier bump added, for pins that are now empty."""
+    starts = [pins.values[pins.require(name)].start for name in names]
+    lines = re.finditer(r"[^\r\n]+(?:\r\n?|\n|\Z)", pins.ini.text)
+    edits = [(line.start(), line.end(), "") for line in lines if any(line.start() < at <= line.end() for at in starts)]
+    return pins.ini.edited(edits).text.encode()

@@ -1,11 +1,24 @@
-"""What is handed to publishing, and what comes of it."""
+"""A change of pins as it is handed to publishing, the words that describe it, and what comes of it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
+from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import Move
+from pinbot.core.validation.evidence import Summary
+from pinbot.errors import ServiceError
+from pinbot.project.project import Project
+from pinbot.report import pull_request
+from pinbot.report.pull_request import Proposed
+from pinbot.store.summaries import Summaries
+from pinbot.tree.source import Source
+from pinbot.util.parallel import parallel_map
+from pinbot.util.text import one_line
+
+_LONGEST_LINE = 2000
 
 
 class Text(NamedTuple):
@@ -17,21 +30,11 @@ class Text(NamedTuple):
 
 class Change(NamedTuple):
     moves: list[Move]
-    edits: Callable[[str], Mapping[str, bytes]]  # given the tree that they go on: new contents, by path
     text: Callable[[], Text]  # called only if something is to be written, since it takes look-ups
-    parent: str = ""  # a commit on HEAD that is to come before that of the pins
+    edited: Source | None = None  # HEAD with edits whose commit is to come before that of the pins
     keys: Mapping[str, str] = {}  # what closing the pull request declines, besides the moves
     objections: Callable[[], list[str]] | None = None  # to auto-merge, for a change that may have it
     has_new_evidence: bool = False  # for a move that was there, so its commit, text and auto-merge are renewed
-
-
-class Obstacle(Exception):
-    """Why the change cannot go on top of a person's commits."""
-
-    def __init__(self, problem: str, remedy: str) -> None:
-        super().__init__(problem)
-        self.problem = problem
-        self.remedy = remedy
 
 
 class Published(NamedTuple):
@@ -45,3 +48,37 @@ class Published(NamedTuple):
     @property
     def changed(self) -> bool:
         return self.outcome not in ("unchanged", "none")
+
+
+def describe(project: Project, moves: list[Move]) -> Text:
+    """Return the title, commit message and pull request text for these moves."""
+    entries = with_summaries(project, moves)
+    body = partial(pull_request.body, entries, footer=bool(project.address))
+    return Text(pull_request.title(moves), commit_body(entries), body)
+
+
+def commit_body(entries: list[Proposed]) -> str:
+    """Return one line for each image. A line break in the name of a changed file must not start a trailer."""
+    return "\n".join(one_line(pull_request.commit_body([entry]), _LONGEST_LINE) for entry in entries)
+
+
+def with_summaries(project: Project, moves: list[Move]) -> list[Proposed]:
+    """Return each move with the summary of its evidence. One that only takes its group's tag has none."""
+    return parallel_map(partial(_with_summary, project), moves)
+
+
+def _with_summary(project: Project, move: Move) -> Proposed:
+    if not move.key:
+        return Proposed(move, None)
+    pinned = (project.registry.digest(Reference.parse(move.old)) if move.old else None) or ""
+    summary = Summaries(project).latest(move.name, move.new, pinned)
+    recipe = project.config.recipes.get(move.name)
+    if not summary and recipe and recipe.follow:  # `--here` without `--push` leaves it on its machine
+        reason = f"its evidence is not stored; 'pinbot bump {move.name} --force' validates it again"
+        summary = Summary(move.name, move.new.digest, "", [reason], pinned, [])
+    if not summary:
+        raise ServiceError(
+            f"{move.name}: the summary of {move.new} is gone",
+            "rebuild it with --force, and keep the registry's clean-up away from summary-* tags",
+        )
+    return Proposed(move, summary, is_outdated=summary.pinned_digest != pinned)

@@ -8,26 +8,30 @@ from dataclasses import replace
 from pinbot.core import formats
 from pinbot.core.bases import is_merge_queue
 from pinbot.core.plan import Plan
-from pinbot.core.trailers import Move, PinsOrigin, is_made_here, move_trailer, moves_in, origin_trailer
+from pinbot.core.trailers import Move, PinsOrigin, is_made_here, move_trailer, moves_in, origin_in, origin_trailer
 from pinbot.errors import Refusal, UsageError
-from pinbot.pipeline.propose.change import Published
-from pinbot.pipeline.propose.here_comment import keep_evidence_comment
-from pinbot.pipeline.propose.text import text_for
+from pinbot.pipeline import access
+from pinbot.pipeline.propose.change import Published, describe, with_summaries
+from pinbot.pipeline.propose.stage import in_ini_order, move_for, promoted_images
 from pinbot.pipeline.run import Destination, Run
 from pinbot.project import commits
-from pinbot.project.location import Location
 from pinbot.project.project import Project
-from pinbot.proposal.base_tip import fork_point
+from pinbot.proposal.base_tip import fork_point, require_pushed
+from pinbot.proposal.bot_branch import moves_still_made
 from pinbot.proposal.commit_signing import signed
+from pinbot.report import markdown as md
+from pinbot.report import pull_request
 from pinbot.services.git import checkout
-from pinbot.services.git.repository import Commit, Git
+from pinbot.services.git.repository import Commit
 from pinbot.util.text import first_few
 
 _CHECK_OUT = "in a workflow, give actions/checkout the branch as its 'ref'"
+_FOOTER = "These pins are committed on this branch. `pinbot bump --here --push` keeps them and this comment up to date."
 
 
 class CheckedOutBranch(Destination):
     def __init__(self, project: Project, *, push: bool) -> None:
+        """With `push`, the branch is pushed too, and its pull request gets a comment with the evidence."""
         super().__init__(project)
         self._push = push
 
@@ -39,141 +43,158 @@ class CheckedOutBranch(Destination):
     def recorded_in(self, plan: Plan) -> Plan:
         return replace(super().recorded_in(plan), here=True, branch=self.project.branch)
 
+    def require_access(self, run: Run) -> None:
+        project, head = self.project, self.project.git.head.id
+        self._require_committable(run)
+        if self._push or project.settings.staging_branch:
+            access.require_token(project)
+        if self._push:
+            pushed = self._remote_tip()
+            newest = pushed.id if pushed and is_pins_on(pushed, head) else head
+            project.remote.fast_forward(project.branch, newest, dry_run=True)
+        elif project.settings.staging_branch:
+            require_pushed(project)
+        access.require_pushes(run, project.branch if self._push else "")
 
-def resume(file: str | None) -> None:
-    """Finish a commit that a killed run was making. This comes first, since the INI may be half way there."""
-    checkout.resume(Git(Location(file).root))
+    def propose(self, run: Run) -> Published:
+        project, head = self.project, self.project.git.head
+        items = [] if run.has_committed_pins else promoted_images(run, push=self._push)
+        moves = in_ini_order(run, [move_for(run, item, []) for item in items])
+        self._require_committable(run)
+        pushed = self._remote_tip() if self._push else None
 
+        tip, published = head, Published("none", project.branch)
+        if moves:
+            tip = self._commit(moves, pushed)
+            published = Published("committed", project.branch, title=tip.subject)
+        elif run.has_committed_pins:
+            pinned = {move.name for move in moves_in(head.message)}
+            for item in run.unfailed():
+                if item.name not in pinned:
+                    run.fail(item, Refusal("the commit that was made from this plan does not pin it", "plan again"))
+            published = Published("unchanged", project.branch, title=head.subject)
+        if not self._push:
+            return published
+        if self._has_pins_to_push(tip.id, pushed):
+            project.remote.fast_forward(project.branch, tip.id)
+            published = published._replace(outcome="pushed")
+        return self._comment(tip.id, published)
 
-def is_committed(run: Run) -> bool:
-    """Whether an earlier run of this plan got as far as its commit."""
-    return run.plan.here and run.project.git.head.id != run.plan.commit
+    def _require_committable(self, run: Run) -> None:
+        """Refuse a branch or a work tree that cannot take the commit."""
+        project, branch = self.project, self.project.branch
+        require_branch(project)
+        if branch in (self.proposal.branch, project.settings.branch, project.settings.staging_branch):
+            raise UsageError(f"{branch} is pinbot's own branch", f"run 'pinbot bump' on {project.base} to update it")
+        if checkout.is_merging(project.git):
+            raise UsageError("git is in the middle of a merge, a cherry-pick or a revert", "finish or abort that first")
+        copies = project.pin_files(run.snapshot.id).with_copies_of({item.name for item in run.remaining_images()})
+        if copies and (dirty := project.git.uncommitted(*copies)):
+            raise UsageError(
+                f"not committed: {first_few(dirty, 5)}", "commit or stash first: --here moves the pins in there"
+            )
+
+    def _commit(self, moves: list[Move], pushed: Commit | None) -> Commit:
+        """Commit the moves, and bring the work tree along. `pushed` is the branch's tip on the remote."""
+        project, git, head = self.project, self.project.git, self.project.git.head
+        if git.find("HEAD") != head.id or git.text("branch", "--show-current") not in ("", project.branch):
+            raise Refusal("HEAD has moved during this run", "run again; what was built and validated is kept")
+
+        tree = git.edit(head.tree, project.pin_files(head.tree).edits({move.name: move.new for move in moves}))
+        if pushed and is_pins_on(pushed, head.id):  # by an earlier run, in another clone
+            if pushed.tree != tree:
+                raise _behind_error(project.branch)
+            commit = pushed.id
+        else:
+            text = describe(project, moves)
+            origin = origin_trailer(PinsOrigin(project.scope, fork_point(project, self.proposal)))
+            trailers = [*map(move_trailer, moves), origin, f"{formats.HERE_TRAILER}: {project.branch}"]
+            message = commits.message(project, f"{text.title}\n\n{text.commit_body}", trailers)
+            commit = git.commit(tree, [head.id], message, project.author)
+            commit = signed(project, commit, project.branch, self.proposal.base, may_upload=self._push)
+        checkout.advance(git, commit)
+        return git.commits([commit])[0]
+
+    def _remote_tip(self) -> Commit | None:
+        """Return the branch's tip on the remote. Refuse one that could be replaced only by force."""
+        git, remote, branch = self.project.git, self.project.remote, self.project.branch
+        if not remote.name:
+            raise UsageError("--push needs a remote", "add one named 'origin', or leave --push out")
+        _, tips = remote.branches(branch)
+        remote.fetch(tips.get(branch, ""))
+        pushed = git.commits([tips[branch]])[0] if branch in tips else None
+        if pushed and (pushed.id == git.head.id or is_pins_on(pushed, git.head.id) or is_pins_on(git.head, pushed.id)):
+            return pushed
+
+        if self.project.bases.checkout.target:  # a fork's branch may have the name of one of ours
+            raise UsageError(
+                f"this pull request's commit is not the tip of {branch} on {remote.name}",
+                "--push cannot write to a fork; for a branch of this repository, run again on its latest commit",
+            )
+        if pushed:
+            remote.unshallow()
+            if not git.is_ancestor(pushed.id, git.head.id):
+                raise _behind_error(branch)
+        return pushed
+
+    def _has_pins_to_push(self, tip: str, pushed: Commit | None) -> bool:
+        """Return whether the remote lacks a commit of pins. A branch with none is the user's to push."""
+        fork = fork_point(self.project, self.proposal) if self.proposal.base_tip else ""
+        unpushed = self.project.git.log(tip, "--not", *filter(None, [pushed.id if pushed else "", fork]))
+        return any(is_made_here(commit.message) for commit in unpushed)
+
+    def _comment(self, tip: str, published: Published) -> Published:
+        """Write the one comment that shows the evidence on the branch's pull request, if it has one.
+
+        It follows from the branch's commits alone, so a rerun can write it with nothing left to move.
+        """
+        project, github = self.project, self.project.github
+        pulls = [pull for pull in github.pulls(published.branch) if pull.is_open] if github else []
+        if not github or not pulls:
+            return published
+        pull = next((pull for pull in pulls if pull.base == project.base), pulls[0])
+
+        marker = formats.HERE_MARKER.format(ini=project.scope.ini or "-")
+        if moves := self._moves_on_branch(tip):
+            heading = f"## {md.text(pull_request.title(moves))}"
+            reserved = len(heading) + len(_FOOTER) + len(marker) + 10
+            evidence = pull_request.body(with_summaries(project, moves), reserved, footer=False)
+            text = "\n\n".join([heading, evidence, _FOOTER])
+        elif github.find_comment(pull, marker):
+            text = "This branch no longer has pins that pinbot committed."
+        else:
+            return published
+
+        is_written = github.keep_comment(pull, text, marker)
+        if not published.changed:
+            published = published._replace(outcome="updated" if is_written else "unchanged")
+        return published._replace(url=pull.url, body=text)
+
+    def _moves_on_branch(self, tip: str) -> list[Move]:
+        """Return one move for each pin: from where the branch found it to where `--here` last put it."""
+        fork_point(self.project, self.proposal)  # for the history that it fetches
+        moves: dict[str, Move] = {}
+        for commit in self.project.git.log("--topo-order", "--reverse", tip, f"^{self.proposal.base_tip}"):
+            origin = origin_in(commit.message)
+            if is_made_here(commit.message) and origin and origin.scope.ini == self.project.scope.ini:
+                for move in moves_in(commit.message):
+                    moves[move.name] = move._replace(old=moves.get(move.name, move).old)
+        return moves_still_made(self.project.history, list(moves.values()), tip)
 
 
 def require_branch(project: Project) -> None:
+    """Refuse a detached HEAD, and the merges that GitHub makes for a pull request's CI and for a merge queue."""
     if not project.branch:
         raise UsageError("--here needs a branch, and HEAD is detached", f"switch to one; {_CHECK_OUT}")
-    if is_merge_queue(project.branch) or _is_trial_merge(project):
+    is_pull_request = bool(project.bases.checkout.target) and project.bases.is_detached
+    if is_merge_queue(project.branch) or (is_pull_request and os.environ.get("GITHUB_SHA") == project.git.head.id):
         raise UsageError("--here needs a branch, and HEAD is a merge that GitHub made for CI", _CHECK_OUT)
 
 
-def require_committable(run: Run) -> None:
-    """Find what would stop the commit."""
-    project, branch = run.project, run.project.branch
-    require_branch(project)
-    if branch in (run.proposal.branch, project.settings.branch, project.settings.staging_branch):
-        raise UsageError(f"{branch} is pinbot's own branch", f"run 'pinbot bump' on {project.base} to update it")
-    if checkout.is_merging(project.git):
-        raise UsageError("git is in the middle of a merge, a cherry-pick or a revert", "finish or abort that first")
-
-    copies = project.pin_files(run.plan.tree).with_copies_of({item.name for item in run.remaining_images()})
-    dirty = project.git.uncommitted(*copies) if copies else []
-    if dirty:
-        raise UsageError(
-            f"not committed: {first_few(dirty, 5)}", "commit or stash first: --here moves the pins in there"
-        )
-
-
-def require_pushable(run: Run) -> None:
-    """Find what would stop the push."""
-    pushed = _pushed_commit(run)
-    head = run.project.git.head.id
-    newest = pushed.id if pushed and _is_pins_on(pushed, head) else head
-    run.project.remote.fast_forward(run.project.branch, newest, dry_run=True)
-
-
-def commit_here(run: Run, moves: list[Move], *, push: bool) -> Published:
-    project, branch = run.project, run.project.branch
-    require_committable(run)
-    pushed = _pushed_commit(run) if push else None
-
-    tip, outcome = project.git.head.id, "none"
-    if moves:
-        tip, outcome = _commit(run, moves, pushed, push), "committed"
-    elif is_committed(run):
-        _fail_those_left_out(run)
-        outcome = "unchanged"
-    (commit,) = project.git.commits([tip])
-    published = Published(outcome, branch, title=commit.subject if outcome != "none" else "")
-    if not push:
-        return published
-
-    if _has_pins_to_push(run, tip, pushed):
-        project.remote.fast_forward(branch, tip)
-        published = published._replace(outcome="pushed")
-    return keep_evidence_comment(project, run.proposal, tip, published)
-
-
-def _commit(run: Run, moves: list[Move], pushed: Commit | None, push: bool) -> str:
-    project, git, head = run.project, run.project.git, run.project.git.head
-    if git.find("HEAD") != head.id or git.text("branch", "--show-current") not in ("", project.branch):
-        raise Refusal("HEAD has moved during this run", "run again; what was built and validated is kept")
-
-    tree = git.edit(head.tree, project.pin_files(head.tree).edits({move.name: move.new for move in moves}))
-    if pushed and _is_pins_on(pushed, head.id):  # by an earlier run, in another clone
-        if pushed.tree != tree:
-            raise _behind(project.branch)
-        commit = pushed.id
-    else:
-        text = text_for(project, moves)
-        trailers = [move_trailer(move) for move in moves]
-        trailers.append(origin_trailer(PinsOrigin(project.scope, fork_point(project, run.proposal))))
-        trailers.append(f"{formats.HERE_TRAILER}: {project.branch}")
-        commit = commits.commit_as_author(project, tree, [head.id], f"{text.title}\n\n{text.commit_body}", trailers)
-        commit = signed(project, commit, project.branch, run.proposal.base, may_upload=push)
-    checkout.advance(git, commit)
-    return commit
-
-
-def _fail_those_left_out(run: Run) -> None:
-    pinned = {move.name for move in moves_in(run.project.git.head.message)}
-    for item in run.unfailed():
-        if item.name not in pinned:
-            run.fail(item, Refusal("the commit that was made from this plan does not pin it", "plan again"))
-
-
-def _pushed_commit(run: Run) -> Commit | None:
-    """The branch's tip on the remote. Refuses one that could be replaced only by force."""
-    project, branch, head = run.project, run.project.branch, run.project.git.head
-    if not project.remote.name:
-        raise UsageError("--push needs a remote", "add one named 'origin', or leave --push out")
-    _, tips = project.remote.branches(branch)
-    project.remote.fetch(tips.get(branch, ""))
-    pushed = project.git.commits([tips[branch]])[0] if branch in tips else None
-    if pushed and (pushed.id == head.id or _is_pins_on(pushed, head.id) or _is_pins_on(head, pushed.id)):
-        return pushed
-
-    if project.bases.checkout.target:  # a fork's branch may have the name of one of ours
-        raise UsageError(
-            f"this pull request's commit is not the tip of {branch} on {project.remote.name}",
-            "--push cannot write to a fork; for a branch of this repository, run again on its latest commit",
-        )
-    if pushed:
-        project.remote.unshallow()
-        if not project.git.is_ancestor(pushed.id, head.id):
-            raise _behind(branch)
-    return pushed
-
-
-def _has_pins_to_push(run: Run, tip: str, pushed: Commit | None) -> bool:
-    """A branch with no commit of pins is the user's to push."""
-    known = [pushed.id] if pushed else []
-    if run.proposal.base_tip:
-        known.append(fork_point(run.project, run.proposal))
-    unpushed = run.project.git.log(tip, "--not", *filter(None, known))
-    return any(is_made_here(commit.message) for commit in unpushed)
-
-
-def _is_trial_merge(project: Project) -> bool:
-    """What actions/checkout gives a pull request by default: its branch, merged into its base."""
-    bases = project.bases
-    is_of_event = os.environ.get("GITHUB_SHA") == project.git.head.id
-    return bool(bases.checkout.target) and bases.is_detached and is_of_event
-
-
-def _is_pins_on(commit: Commit, parent: str) -> bool:
+def is_pins_on(commit: Commit, parent: str) -> bool:
+    """Return whether `--here` made a commit, directly on top of `parent`."""
     return is_made_here(commit.message) and commit.parents == [parent]
 
 
-def _behind(branch: str) -> UsageError:
+def _behind_error(branch: str) -> UsageError:
     return UsageError(f"the remote's {branch} has commits that this checkout lacks", "pull first; --push never forces")

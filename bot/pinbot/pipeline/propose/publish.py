@@ -1,17 +1,22 @@
-"""Brings the bot's branch and its pull request in line with a change, writing only what differs."""
+"""Brings the bot's branch and its pull request in line with a change. What people wrote in the pull request stays."""
 
 from __future__ import annotations
 
 import functools
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import NoReturn
+from typing import TYPE_CHECKING
 
 from pinbot.core import formats
-from pinbot.core.marker import Marker
+from pinbot.core.edited_text import PersonsWords, hash_lines, persons_words, retitle
+from pinbot.core.inputs.fingerprint import hash_of
+from pinbot.core.marker import Marker, short_key
+from pinbot.core.trailers import is_untouched
 from pinbot.errors import Refusal
-from pinbot.pipeline.propose.branch import merged_tree, next_tip
-from pinbot.pipeline.propose.change import Change, Obstacle, Published
-from pinbot.pipeline.propose.pull import before_push, keep_pull, local_body
+from pinbot.pipeline.propose.automerge import AutoMerge
+from pinbot.pipeline.propose.branch import BranchBlocked, BranchUpdate, merged_tree
+from pinbot.pipeline.propose.change import Change, Published
 from pinbot.project import commits
 from pinbot.project.project import Project
 from pinbot.proposal.base_tip import base_tip_now, fork_point, require_newest_pins
@@ -19,49 +24,48 @@ from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import markdown as md
 from pinbot.report import progress
 from pinbot.services.git.remote import WorkflowRefused
+from pinbot.services.git.repository import Commit
+from pinbot.util.text import count, first_few
+
+if TYPE_CHECKING:
+    from pinbot.services.github.client import GitHub
+    from pinbot.services.github.replies import Pull
 
 _LISTED_REASONS = 100
+_LISTED_COMMITS = 20
+_LONGEST_BODY = 65_536
 
 
 def publish(project: Project, proposal: Proposal, change: Change) -> Published:
+    """Put a change on the bot's branch, and open or update its pull request. Only what differs is written."""
     change = change._replace(text=functools.cache(change.text))
     try:
-        tip = _move_branch(project, proposal, change, catch_up=proposal.contents.is_caught_up)
+        return _publish(project, proposal, change, catch_up=proposal.is_caught_up)
     except WorkflowRefused:
-        # If the base has changed a workflow since HEAD, no branch holds HEAD's any more.
+        # If the base branch has changed a workflow since HEAD, no branch holds HEAD's any more.
         proposal = replace(proposal, base_tip=base_tip_now(project))
         if fork_point(project, proposal) == proposal.base_tip:
             raise
         require_newest_pins(project, proposal, [move.name for move in change.moves])
         progress.say(f"{proposal.base} has changed a workflow since this checkout, so the pins go on its tip")
-        tip = _move_branch(project, proposal, change, catch_up=True)
-
-    if project.github:
-        return keep_pull(project, project.github, proposal, change, tip)
-    if tip == proposal.tip:
-        return leave(proposal)
-    text = change.text()
-    body = local_body(project, proposal, text, tip)
-    return Published("updated" if proposal.moves else "opened", proposal.branch, "", text.title, body)
+        return _publish(project, proposal, change, catch_up=True)
 
 
-def leave(proposal: Proposal) -> Published:
-    pull = proposal.pull
-    if pull:
+def unchanged(proposal: Proposal) -> Published:
+    """Return the result of a run that leaves the proposal as it is."""
+    if pull := proposal.pull:
         return Published("unchanged", proposal.branch, pull.url, pull.title, pull.body)
     return Published("unchanged" if proposal.moves else "none", proposal.branch)
 
 
 def withdraw(project: Project, proposal: Proposal, reasons: list[str]) -> Published:
-    """Close what is no longer needed. A person's commits keep the branch."""
+    """Close a pull request that is no longer needed, and delete its branch unless that has a person's commits."""
     github, pull = project.github, proposal.pull
     if proposal.has_manual_commits:
-        try:
+        with _commenting_if_blocked(github, proposal):
             merged_tree(project, proposal)  # if there is none, the plan could not see their changes
-        except Obstacle as obstacle:
-            _stop(project, proposal, obstacle)
-    if not proposal.contents.stated or (proposal.has_manual_commits and not pull):
-        return leave(proposal)
+    if not proposal.stated or (proposal.has_manual_commits and not pull):
+        return unchanged(proposal)
 
     if github and pull:
         listed = "\n".join(f"- {md.text(reason)}" for reason in reasons[:_LISTED_REASONS])
@@ -69,34 +73,134 @@ def withdraw(project: Project, proposal: Proposal, reasons: list[str]) -> Publis
         github.keep_comment(pull, f"This is no longer needed.\n\n{listed}", marker)
         # The marker goes in the same request, or the next run would read the closing as a decline.
         github.edit(pull, state="closed", body=Marker.without(pull.body))
-    if not proposal.has_manual_commits and not (pull and commits.is_undeletable(project, proposal.branch)):
+    is_protected = pull and any(rule.kind == "deletion" and rule.binds for rule in project.rules(proposal.branch))
+    if not proposal.has_manual_commits and not is_protected:
         commits.push(project, proposal.branch, "", proposal.tip)
     return Published("closed", proposal.branch, pull.url if pull else "", body="\n".join(reasons))
 
 
-def _move_branch(project: Project, proposal: Proposal, change: Change, *, catch_up: bool) -> str:
-    try:
-        tip = next_tip(project, proposal, change, catch_up=catch_up)
-    except Obstacle as obstacle:
-        _stop(project, proposal, obstacle)
-    before_push(project, proposal, change, tip)
+def _publish(project: Project, proposal: Proposal, change: Change, *, catch_up: bool) -> Published:
+    with _commenting_if_blocked(project.github, proposal):
+        tip = BranchUpdate(project, proposal, change, catch_up=catch_up).next_tip()
+    others = _other_commits(project, proposal, tip)
+    editor = _PullEditor(project, project.github, change, others) if project.github else None
+    if editor and proposal.pull:
+        editor.automerge.disarm_if_needed(proposal.pull, will_push=tip != proposal.tip)
     if tip != proposal.tip:
-        if proposal.contents.has_leftovers:
+        if proposal.has_leftovers:
             commits.set_aside(project, proposal.branch, proposal.tip)
         commits.push(project, proposal.branch, tip, proposal.tip)
-    return tip
+
+    if editor:
+        return editor.open_or_update(proposal, tip)
+    if tip == proposal.tip:
+        return unchanged(proposal)
+    body = "\n\n".join(filter(None, [_list_commits(others), change.text().body(0)]))
+    return Published("updated" if proposal.moves else "opened", proposal.branch, "", change.text().title, body)
 
 
-def _stop(project: Project, proposal: Proposal, obstacle: Obstacle) -> NoReturn:
-    if project.github and proposal.pull:
-        comment = (
-            "This branch holds a person's commits, and pinbot cannot put newer pins on top of them: "
-            f"{md.text(obstacle.problem)}. It leaves the branch alone until you {md.text(obstacle.remedy)}, "
-            "or close this."
+class _PullEditor:
+    def __init__(self, project: Project, github: GitHub, change: Change, others: list[Commit]) -> None:
+        """`others` are the commits that merging would bring, besides the bot's."""
+        self._settings = project.settings
+        self._ini = project.scope.ini
+        self._github = github
+        self._change = change
+        self._others = others
+        self.automerge = AutoMerge(github, project.settings.automerge, change, others)
+
+    def open_or_update(self, proposal: Proposal, tip: str) -> Published:
+        """Make the pull request describe the change, now that the branch is at `tip`."""
+        github, text, pull = self._github, self._change.text, proposal.pull
+        outcome = "unchanged" if tip == proposal.tip else "updated"
+        if not pull:
+            # Until its labels and reviewers are on, the marker says so, and a rerun adds them.
+            marker = self._marker()._replace(unfinished=bool(self._settings.labels or self._settings.reviewers))
+            pull = github.open_pull(proposal.branch, proposal.base, text().title, self._body(marker, PersonsWords()))
+            outcome = "opened"
+
+        found = Marker.of(pull.body)
+        if found.unfinished:
+            self._add_labels_and_reviewers(pull)
+        self.automerge.arm_if_quiet(pull, tip)
+        marker = self._marker()
+        if (
+            found.unfinished
+            or self._change.has_new_evidence
+            or (found.keys, found.state) != (marker.keys, marker.state)
+        ):
+            title = retitle(pull.title, found, text().title)
+            pull = github.edit(pull, title=title, body=self._body(marker, persons_words(pull.body)))
+            outcome = "opened" if outcome == "opened" else "updated"
+        return Published(outcome, proposal.branch, pull.url, pull.title, pull.body)
+
+    def _marker(self) -> Marker:
+        """Return the hidden comment by which a later run knows what the text describes."""
+        moves, automerge = self._change.moves, self.automerge
+        described: list[object] = [(move.name, move.old, str(move.new)) for move in moves]
+        described += [commit.id for commit in self._others]
+        if automerge.key:
+            described += [automerge.key, automerge.notice, automerge.is_armed]
+        return Marker(
+            {**{move.name: short_key(move.key) for move in moves if move.key}, **self._change.keys},
+            hash_of(described)[:16],
+            ini=self._ini,
+            automerge=automerge.key,
+            armed=automerge.is_armed,
+            changes=tuple(move.change for move in moves if move.change),
         )
-        project.github.keep_comment(proposal.pull, comment, formats.STOPPED_MARKER.format(commit=proposal.tip))
-    way_out = "close its pull request" if proposal.pull else "delete the branch"
-    raise Refusal(
-        f"{proposal.branch} holds a person's commits, and {obstacle.problem}",
-        f"{obstacle.remedy} on that branch, or {way_out}",
-    ) from None
+
+    def _body(self, marker: Marker, notes: PersonsWords) -> str:
+        """Return the pull request's text, with a person's notes and the marker, in a length that GitHub takes."""
+        text = self._change.text()
+        preface = "\n\n".join(filter(None, [self.automerge.notice, _list_commits(self._others)]))
+        reserved = len(notes.around(preface)) + len(str(marker._replace(title=text.title))) + 10
+        while True:
+            own = PersonsWords(above=preface).around(text.body(reserved))
+            body = f"{notes.around(own)}\n\n{marker._replace(title=text.title, lines=hash_lines(own))}"
+            # The marker grows with the text, so a text that only just fits has to be made again.
+            if len(body) <= _LONGEST_BODY or reserved >= _LONGEST_BODY:
+                return body
+            reserved += len(hash_lines(own))
+
+    def _add_labels_and_reviewers(self, pull: Pull) -> None:
+        if self._settings.labels and (missing := self._github.add_labels(pull, self._settings.labels)):
+            progress.warn(f"cannot create the label {first_few(missing)}: create it, or give the token 'issues: write'")
+        for reviewer in self._settings.reviewers:  # one at a time: GitHub refuses them all for one that cannot review
+            if refusal := self._github.request_review(pull, reviewer):
+                progress.warn(refusal)
+
+
+def _other_commits(project: Project, proposal: Proposal, tip: str) -> list[Commit]:
+    """Return the commits that merging `tip` would bring, besides the bot's, oldest first."""
+    fork = fork_point(project, proposal)  # which also fetches the history
+    found = project.git.log("--topo-order", "--reverse", tip, f"^{proposal.base_tip or fork or project.git.head.id}")
+    return [commit for commit in found if not is_untouched(commit.message, commit.tree)]
+
+
+def _list_commits(others: list[Commit]) -> str:
+    if not others:
+        return ""
+    lines = [f"- {commit.id[:9]} {md.text(commit.subject, 100)}" for commit in others[:_LISTED_COMMITS]]
+    if len(others) > _LISTED_COMMITS:
+        lines.append(f"- and {len(others) - _LISTED_COMMITS:,} more")
+    return f"**This also merges {count(len(others), 'commit')}, besides pinbot's:**\n\n" + "\n".join(lines)
+
+
+@contextmanager
+def _commenting_if_blocked(github: GitHub | None, proposal: Proposal) -> Iterator[None]:
+    """Turn `BranchBlocked` into a comment on the pull request, and a refusal that gives the ways out."""
+    try:
+        yield
+    except BranchBlocked as error:
+        if github and proposal.pull:
+            comment = (
+                "This branch holds a person's commits, and pinbot cannot put newer pins on top of them: "
+                f"{md.text(error.message)}. It leaves the branch alone until you {md.text(error.help)}, or close this."
+            )
+            github.keep_comment(proposal.pull, comment, formats.STOPPED_MARKER.format(commit=proposal.tip))
+        way_out = "close its pull request" if proposal.pull else "delete the branch"
+        raise Refusal(
+            f"{proposal.branch} holds a person's commits, and {error.message}",
+            f"{error.help} on that branch, or {way_out}",
+        ) from None

@@ -1,97 +1,97 @@
-"""Propose: put the promoted images, and those still waiting, in one pull request."""
+"""Propose: put the promoted images, and those still waiting, in the bot's pull request."""
 
 from __future__ import annotations
 
 from functools import cache, partial
 
-from pinbot.core import formats
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
+from pinbot.core.validation.evidence import Summary
 from pinbot.errors import ServiceError
+from pinbot.pipeline import access
 from pinbot.pipeline.carry_over import reasons_to_drop
-from pinbot.pipeline.promote import pinned_as, promoted_as, require_promoted
-from pinbot.pipeline.propose import here
-from pinbot.pipeline.propose.automerge import disarm_if_taken_over
-from pinbot.pipeline.propose.change import Change, Published
-from pinbot.pipeline.propose.followed import summarize_followed
-from pinbot.pipeline.propose.objections import objections_to
-from pinbot.pipeline.propose.pin_edits import pin_edits
-from pinbot.pipeline.propose.publish import leave, publish, withdraw
-from pinbot.pipeline.propose.text import text_for
-from pinbot.pipeline.propose.upgrades import upgrade_change
+from pinbot.pipeline.promote import pinned_as, promoted_as, require_promoted, staging_verdict, summary_for
+from pinbot.pipeline.propose.automerge import disarm_if_taken_over, disarm_if_unproven, objections_to
+from pinbot.pipeline.propose.change import Change, Published, describe
+from pinbot.pipeline.propose.publish import publish, unchanged, withdraw
 from pinbot.pipeline.run import Destination, Run
-from pinbot.proposal.base_tip import require_newest_pins, require_proposable
-from pinbot.proposal.bot_branch import Proposal, read_proposal, require_current
+from pinbot.pipeline.validate.staging_ci import trial_set
+from pinbot.proposal.base_tip import require_proposable
+from pinbot.proposal.bot_branch import Proposal, read_proposal
+from pinbot.store.summaries import Summaries
 
 
 class PullRequest(Destination):
     """The bot's branch and its pull request."""
 
+    def disarm(self, run: Run) -> None:
+        disarm_if_taken_over(self.project.github, self.proposal)
+        disarm_if_unproven(run)
 
-class UpgradePullRequest(PullRequest):
-    stem = formats.UPGRADE_BRANCH
+    def require_access(self, run: Run) -> None:
+        project, proposal = self.project, self.proposal
+        require_proposable(project, proposal, _pins_at_stake(run))
+        access.require_token(project)
+        access.require_branch(project, proposal)
+        if project.github and not proposal.pull:
+            project.github.require_pull_access(proposal.base)
+        access.require_pushes(run, proposal.branch)
 
+    def propose(self, run: Run) -> Published:
+        items = promoted_images(run, push=True)
+        # After hours of building, the branch may not be as the plan found it.
+        proposal = read_proposal(self.project, self.stem) if run.plan.changed else self.proposal
+        disarm_if_taken_over(self.project.github, proposal)
+        require_proposable(self.project, proposal, _pins_at_stake(run))
+        if not items and any(isinstance(error, ServiceError) for error in run.failures.values()):
+            return unchanged(proposal)  # what is unknown is no reason to change it
 
-def propose(run: Run, *, push: bool = False) -> Published:
-    """With a plan for --here, the pins go on the checked-out branch instead, and `push` pushes that."""
-    if run.plan.here:
-        return _propose_here(run, push=push)
+        dropped = reasons_to_drop(run, proposal, items)
+        moves = [move for move in proposal.moves if move.name not in dropped]
+        moves += [move_for(run, item, proposal.moves) for item in items]
+        change = self._change(run, proposal, in_ini_order(run, moves))
+        if not change:
+            return withdraw(self.project, proposal, self._reasons_to_close(run, dropped))
+        revalidates = any(item.action == Action.VALIDATE for item in items)
+        return publish(self.project, proposal, change._replace(has_new_evidence=revalidates))
 
-    project = run.project
-    items = _promoted(run, push=True)
-    # After hours of building, the branch may not be as the plan found it.
-    proposal = read_proposal(project, run.destination.stem) if run.plan.changed else run.proposal
-    disarm_if_taken_over(project, proposal)
-    require_fresh_checkout(run, proposal)
+    def _change(self, run: Run, proposal: Proposal, moves: list[Move]) -> Change | None:
+        """Return the change that proposes these moves, or None if nothing is left to propose."""
+        objections = cache(partial(objections_to, run, moves))
+        return Change(moves, partial(describe, self.project, moves), objections=objections) if moves else None
 
-    if not items and any(isinstance(error, ServiceError) for error in run.failures.values()):
-        return leave(proposal)  # what is unknown is no reason to change it
-    dropped = reasons_to_drop(run, proposal, items)
-    moves = [move for move in proposal.moves if move.name not in dropped]
-    moves += [_move(run, item, proposal.moves) for item in items]
-    moves = _in_order(run, moves)
-
-    if run.plan.upgrades is not None:
-        return _propose_upgrades(run, proposal, moves)
-    if not moves:
-        return withdraw(project, proposal, [f"{name}: {reason}" for name, reason in dropped.items()])
-    change = Change(moves, partial(pin_edits, project, proposal, moves), partial(text_for, project, moves))
-    objections = cache(partial(objections_to, run, moves))
-    return publish(project, proposal, change._replace(objections=objections, has_new_evidence=_revalidates(run)))
-
-
-def require_fresh_checkout(run: Run, proposal: Proposal) -> None:
-    require_current(proposal)
-    require_proposable(run.project, proposal)
-    names = {name for item in run.remaining_images() for name in (item.name, *item.parents)}
-    require_newest_pins(run.project, proposal, names)
-
-
-def _propose_upgrades(run: Run, proposal: Proposal, moves: list[Move]) -> Published:
-    change = upgrade_change(run, proposal, moves)
-    if change:
-        return publish(run.project, proposal, change._replace(has_new_evidence=_revalidates(run)))
-    reasons = [f"{name}: {error.message.splitlines()[0]}" for name, error in run.failures.items()]
-    return withdraw(run.project, proposal, reasons or [f"none of its upgrades applies to {proposal.base} any more"])
+    def _reasons_to_close(self, run: Run, dropped: dict[str, str]) -> list[str]:
+        return [f"{name}: {reason}" for name, reason in dropped.items()]
 
 
-def _revalidates(run: Run) -> bool:
-    return any(item.action == Action.VALIDATE for item in run.remaining_images())
+def promoted_images(run: Run, *, push: bool) -> list[ImagePlan]:
+    """Return the images that are ready to be pinned, and fail the others.
 
+    A followed image is never promoted, so its summary is stored now: with `push`, on the remote.
+    """
+    summaries: dict[str, Summary] = {}
 
-def _propose_here(run: Run, *, push: bool) -> Published:
-    moves = [] if here.is_committed(run) else [_move(run, item, []) for item in _promoted(run, push=push)]
-    return here.commit_here(run, _in_order(run, moves), push=push)
+    def followed() -> list[ImagePlan]:
+        return [item for item in run.remaining_images() if item.is_new and run.config.recipes[item.name].follow]
 
+    def summarize(item: ImagePlan) -> None:
+        summaries[item.name] = summary_for(run, item, pinned_as(run, item).digest, run.evidence.require(item))
 
-def _promoted(run: Run, *, push: bool) -> list[ImagePlan]:
+    def add_verdict(item: ImagePlan) -> None:
+        summaries[item.name].checks.append(staging_verdict(run, item, images).to_json())
+
     run.attempt(run.unfailed(), run.candidates.image)
     run.attempt(run.remaining_images(), partial(require_promoted, run))
-    summarize_followed(run, push=push)
+    run.attempt(followed(), summarize)
+    if run.project.settings.staging_branch and followed():
+        images = trial_set(run, run.remaining_images())
+        run.attempt(followed(), add_verdict)
+    run.attempt(followed(), lambda item: Summaries(run.project).write_followed(summaries[item.name], push=push), jobs=4)
     return run.remaining_images()
 
 
-def _move(run: Run, item: ImagePlan, waiting: list[Move]) -> Move:
+def move_for(run: Run, item: ImagePlan, waiting: list[Move]) -> Move:
+    """Return the move of an image's pin to its promoted image."""
     new = pinned_as(run, item)
     if item.action == Action.BUILD:
         pinned = run.project.image(item.baseline) if item.baseline else None
@@ -104,7 +104,11 @@ def _move(run: Run, item: ImagePlan, waiting: list[Move]) -> Move:
     return same[0]._replace(old=item.pin, new=new) if same else Move(item.name, item.pin, new, "")
 
 
-def _in_order(run: Run, moves: list[Move]) -> list[Move]:
-    """That of the INI."""
+def in_ini_order(run: Run, moves: list[Move]) -> list[Move]:
     names = list(run.config.recipes)
     return sorted(moves, key=lambda move: names.index(move.name))
+
+
+def _pins_at_stake(run: Run) -> set[str]:
+    """Return the names of the images that still move, and of those that they are built on."""
+    return {name for item in run.remaining_images() for name in (item.name, *item.parents)}

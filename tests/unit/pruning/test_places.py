@@ -2,7 +2,7 @@
 
 from pinbot.core.config.config import Config
 from pinbot.core.pins.ini import Ini
-from pinbot.features.prune.survey import Places
+from pinbot.features.prune.rules import Places
 
 INI = b"""
 [pins]

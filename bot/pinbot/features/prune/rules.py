@@ -1,14 +1,19 @@
-"""What git and the INI say about the images that must stay, and the reasons that `prune` gives."""
+"""What git and the INI say: which images must stay and why, and which repositories `prune` may delete from."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+import contextlib
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pinbot.core.config.config import Config
 from pinbot.core.formats import CACHE_TAG
 from pinbot.core.inputs.fingerprint import hash_of
-from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.oci.tags import stamp_time, template_of
+from pinbot.errors import UsageError
 from pinbot.features.prune.listing import StoredBuild
 from pinbot.util.parallel import once_property
 
@@ -85,3 +90,52 @@ class Rules:
     def _live_cache_prefixes(self) -> set[str]:
         owners = [*self.names, *([name, branch] for name in self.names for branch in self.branches)]
         return {CACHE_TAG.format(name_hash=hash_of(owner), platform="") for owner in owners}
+
+
+class Places:
+    """The repositories that `prune` may delete from, and those that it has to read."""
+
+    def __init__(self, configs: Sequence[Config], names: Collection[str]) -> None:
+        """`configs` has the work tree's INI, then those of the base branches. `names` are the selected images."""
+        self.listed: dict[Repository, Reference] = {}
+        self.production: set[Repository] = set()
+        self.templates: set[str] = set()
+        self.beside: dict[Repository, set[Repository]] = defaultdict(set)  # itself, and its images' other store
+        self._selected: set[Repository] = set()
+        for config in configs:
+            for name in config.recipes:
+                if _is_stamped(config, name):
+                    self._add(config, name, is_selected=name in names and config is configs[0])
+        self._selected -= {repository for config in configs for repository in _followed(config)}
+
+    def prunable(self, *, production: bool) -> set[Repository]:
+        """Return the selected images' staging repositories, and with `production` those too."""
+        return self._selected if production else self._selected - self.production
+
+    def _add(self, config: Config, name: str, *, is_selected: bool) -> None:
+        recipe, pin = config.recipes[name], config.pinned.get(name)
+        own = [Reference(recipe.staging)] if recipe.staging else []
+        with contextlib.suppress(UsageError):  # it has none yet
+            own.append(config.production(name))
+            self.production.add(own[-1].repository)
+        for store in own:
+            self.listed.setdefault(store.repository, store)
+            self.beside[store.repository].update(other.repository for other in own)
+            if is_selected:
+                self._selected.add(store.repository)
+        self.templates.add(recipe.tag)
+        if pin and stamp_time(pin.tag):  # a group's tags come from its variable
+            self.templates.add(template_of(pin.tag))
+
+
+def _followed(config: Config) -> Iterator[Repository]:
+    """Yield the repositories of the images that others publish, and that this INI follows."""
+    for name, recipe in config.recipes.items():
+        if recipe.follow and (name in config.pinned or recipe.production):
+            yield config.source(name).repository
+
+
+def _is_stamped(config: Config, name: str) -> bool:
+    """Whether pinbot builds or promotes an image under stamped tags, rather than others publishing it."""
+    recipe, pin = config.recipes[name], config.pinned.get(name)
+    return not recipe.follow and bool(recipe.dockerfile or (pin and stamp_time(pin.tag)))

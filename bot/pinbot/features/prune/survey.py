@@ -1,4 +1,4 @@
-"""Reads all that a decision rests on, and tells when that has changed."""
+"""Reads all that a decision rests on, such as the builds that a bump could reuse, and tells when that has changed."""
 
 from __future__ import annotations
 
@@ -7,27 +7,28 @@ import copy
 import os
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from pinbot.core import formats
 from pinbot.core.config.config import Config
-from pinbot.core.formats import PRUNING_TAG
+from pinbot.core.inputs.fingerprint import expected_fingerprint, hash_of
+from pinbot.core.inputs.needs import Inheritance
 from pinbot.core.oci.reference import Reference, Repository
-from pinbot.core.oci.tags import stamp_time, template_of
 from pinbot.core.pins.ini import Ini
 from pinbot.errors import Refusal, UsageError
 from pinbot.features.prune.bundles import Bundle
 from pinbot.features.prune.decide import Decision, decide
-from pinbot.features.prune.listing import Listing
+from pinbot.features.prune.listing import Listing, StoredBuild
 from pinbot.features.prune.pins import PinReader
 from pinbot.features.prune.registry import read_listing, read_tags
-from pinbot.features.prune.rules import BaseTip, Rules
-from pinbot.features.prune.spared.reuse import TipInputs, group_builds
+from pinbot.features.prune.rules import BaseTip, Places, Rules
 from pinbot.project import data_files
 from pinbot.project.location import Location
 from pinbot.project.project import Project
+from pinbot.tree.inputs import Inputs
 from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import Once, parallel_map, run_both
 
@@ -37,55 +38,9 @@ _TRUSTED_SECONDS = 60
 _TRUSTED_FACTOR = 5  # times what it took, if that is longer
 
 
-class Places:
-    """The repositories that `prune` may delete from, and those that it has to read."""
-
-    def __init__(self, configs: Sequence[Config], names: Collection[str]) -> None:
-        """`configs` has the work tree's INI, then those of the base branches. `names` are the selected images."""
-        self.listed: dict[Repository, Reference] = {}
-        self.production: set[Repository] = set()
-        self.templates: set[str] = set()
-        self.beside: dict[Repository, set[Repository]] = defaultdict(set)  # itself, and its images' other store
-        self._selected: set[Repository] = set()
-        for config in configs:
-            for name in config.recipes:
-                if _is_stamped(config, name):
-                    self._add(config, name, is_selected=name in names and config is configs[0])
-        self._selected -= {repository for config in configs for repository in _followed(config)}
-
-    def prunable(self, *, production: bool) -> set[Repository]:
-        """Return the selected images' staging repositories, and with `production` those too."""
-        return self._selected if production else self._selected - self.production
-
-    def _add(self, config: Config, name: str, *, is_selected: bool) -> None:
-        recipe, pin = config.recipes[name], config.pinned.get(name)
-        own = [Reference(recipe.staging)] if recipe.staging else []
-        with contextlib.suppress(UsageError):  # it has none yet
-            own.append(config.production(name))
-            self.production.add(own[-1].repository)
-        for store in own:
-            self.listed.setdefault(store.repository, store)
-            self.beside[store.repository].update(other.repository for other in own)
-            if is_selected:
-                self._selected.add(store.repository)
-        self.templates.add(recipe.tag)
-        if pin and stamp_time(pin.tag):  # a group's tags come from its variable
-            self.templates.add(template_of(pin.tag))
-
-
-def _followed(config: Config) -> Iterator[Repository]:
-    for name, recipe in config.recipes.items():
-        if recipe.follow and (name in config.pinned or recipe.production):
-            yield config.source(name).repository
-
-
-def _is_stamped(config: Config, name: str) -> bool:
-    """Whether pinbot builds or promotes an image under stamped tags, rather than others publishing it."""
-    recipe, pin = config.recipes[name], config.pinned.get(name)
-    return not recipe.follow and bool(recipe.dockerfile or (pin and stamp_time(pin.tag)))
-
-
 class Survey(NamedTuple):
+    """A decision, and the refs and tags that it rests on."""
+
     decision: Decision
     places: Places
     refs: dict[str, str]
@@ -97,7 +52,7 @@ class Surveyor:
     """Reads git and the registries, and decides what can go."""
 
     def __init__(self, project: Project, names: Collection[str], *, production: bool) -> None:
-        self.project = project
+        self._project = project
         self._names = names
         self._production = production
         ini = project.location.in_repository
@@ -126,7 +81,7 @@ class Surveyor:
 
         def has_new_tags(repository: Repository) -> bool:
             new = self._read_tags(survey.places.listed[repository]) - survey.tags[repository]
-            return not all(map(PRUNING_TAG.parse, new))
+            return not all(map(formats.PRUNING_TAG.parse, new))
 
         if time.monotonic() > survey.expires:
             return False
@@ -138,46 +93,94 @@ class Surveyor:
         """Return what must stay, and the repositories to look in, from git and GitHub alone."""
         refs = self._reader.read_refs()
         rules = self._reader.read(refs)
-        places = Places([self.project.config, *(tip.config for tip in self._bases(refs))], self._names)
+        places = Places([self._project.config, *(tip.config for tip in self._of_base_branches(refs))], self._names)
         return replace(rules, templates=places.templates, unselected=set(rules.names) - set(self._names)), places
 
     def _read_tags(self, repository: Reference) -> set[str]:
-        return read_tags(self.project.registry, repository, self.project.config.pinned.values())
+        return read_tags(self._project.registry, repository, self._project.config.pinned.values())
 
     def _list(self, places: Places, pins: dict[Repository, set[str]], store: Reference) -> tuple[Listing, set[str]]:
         tags, digests = self._read_tags(store), pins.get(store.repository, set()) - {""}
         is_production = store.repository in places.production
-        return read_listing(self.project.registry, store, tags, digests, is_production=is_production), tags
+        return read_listing(self._project.registry, store, tags, digests, is_production=is_production), tags
 
     def _base_tips(self, refs: dict[str, str], listings: Sequence[Listing]) -> list[BaseTip]:
-        builds = group_builds(listings)
-        tips = [BaseTip(tip.pins, tip.matching(builds)) for tip in self._bases(refs)]
+        """Return the pins and reusable builds at the tip of each base branch and pull request."""
+        builds = _group_builds(listings)
+        tips = [tip.with_builds(builds) for tip in self._of_base_branches(refs)]
         for commit, base in self._reader.proposals(refs):
             with contextlib.suppress(UsageError, Refusal):  # what cannot be built reuses nothing
-                tips += (BaseTip(tip.pins, tip.matching(builds)) for tip in self._proposed(commit, base))
+                tips += (tip.with_builds(builds) for tip in self._of_proposal(commit, base))
         return tips
 
-    def _bases(self, refs: dict[str, str]) -> Iterator[TipInputs]:
+    def _of_base_branches(self, refs: dict[str, str]) -> Iterator[TipInputs]:
         for base, commit in self._reader.base_branches(refs).items():
             try:
                 yield from self._inputs_at(commit)
             except UsageError as error:
                 raise UsageError(f"on branch {base}, {error}", error.help) from None
 
-    def _proposed(self, commit: str, base: str) -> Iterator[TipInputs]:
-        """A pull request's CI builds its head, or its merge with the base."""
+    def _of_proposal(self, commit: str, base: str) -> Iterator[TipInputs]:
+        """Yield what a pull request's CI may build: its head, and its merge with the base branch."""
         yield from self._inputs_at(commit)
-        if base and self.project.git.merge_base(base, commit) not in ("", base, commit):
-            yield from self._inputs_at(self.project.git.merge(base, commit)[0])
+        if base and self._project.git.merge_base(base, commit) not in ("", base, commit):
+            yield from self._inputs_at(self._project.git.merge(base, commit)[0])
 
     def _inputs_at(self, revision: str) -> list[TipInputs]:
         paths = self._reader.inis_at(revision)
         return [self._tips.get((revision, path), partial(self._read_tip, revision, path)) for path in paths]
 
     def _read_tip(self, revision: str, path: str) -> TipInputs:
-        """With the path, pins and recipes that the INI has there, whatever this clone has checked out."""
-        project, git = copy.copy(self.project), self.project.git
+        """Return a revision's inputs, with the INI that it has at `path`, whatever this clone has checked out."""
+        project, git = copy.copy(self._project), self._project.git
         project.location = Location(str(project.root / path))
         ini = Ini(git.read(revision, path) or b"", path)
         project.config = Config(ini, os.environ, read=partial(data_files.from_tree, git, revision))
         return TipInputs(Snapshot(project, git.text("rev-parse", f"{revision}^{{tree}}")))
+
+
+class BuildGroup(NamedTuple):
+    """The builds of one image for which a tree gives the same own inputs."""
+
+    sample: StoredBuild
+    digests: dict[frozenset[tuple[str, str]], dict[str, set[str]]]  # by what they are built on, then by fingerprint
+
+
+def _group_builds(listings: Iterable[Listing]) -> list[BuildGroup]:
+    """Return the listed builds in groups, so that a tree's inputs are read once for each group."""
+    groups: dict[str, BuildGroup] = {}
+    for stored in (stored for listing in listings for stored in listing.manifests.values()):
+        if build := stored.build:
+            key = hash_of([build.name, _platforms(build), Inheritance.from_settings(build.settings).settings()])
+            digests = groups.setdefault(key, BuildGroup(build, defaultdict(dict))).digests
+            digests[frozenset(build.built_on.items())].setdefault(build.fingerprint, set()).add(stored.digest)
+    return list(groups.values())
+
+
+def _platforms(build: StoredBuild) -> list[str]:
+    return build.settings.get(formats.PLATFORMS_KEY, build.platform).split(", ")
+
+
+class TipInputs:
+    """The recipes, pins and files at the tip of a base branch or a pull request."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.config = snapshot.config
+        self._pins = list(snapshot.pins.references().values())
+        self._snapshot = snapshot
+
+    def with_builds(self, groups: Iterable[BuildGroup]) -> BaseTip:
+        """Return the tip's pins, with the digests of the builds that have its own inputs."""
+        found: set[str] = set()
+        for build, digests in groups:
+            recipe = self.config.recipes.get(build.name)
+            if not recipe or not recipe.dockerfile:
+                continue
+            platforms, inheritance = recipe.platforms or _platforms(build), Inheritance.from_settings(build.settings)
+            with contextlib.suppress(Refusal):  # as a bump of it would be
+                inputs = Inputs.of(self._snapshot, recipe, platforms, inheritance)
+                settings = inputs.settings({})
+                for built_on, by_fingerprint in digests.items():
+                    expected = expected_fingerprint(settings, inputs.files_hash, dict(built_on))
+                    found.update(by_fingerprint.get(expected, ()))
+        return BaseTip(self._pins, found)

@@ -1,1 +1,0 @@
-"""Finds the images that `prune` must spare."""

@@ -252,6 +252,12 @@ def test_the_engine_loses_only_what_is_pinbots_and_unused(changes, reason):
     assert (hold and hold.reason) == reason
 
 
+def test_the_engine_keeps_the_images_that_were_not_named():
+    image = LocalImage(digest("id"), (BUILT,), BUILD, 1, is_in_use=False)
+    assert hold_on(image, replace(RULES, unselected=["parent"]), [STAGING.repository], {}) is None
+    assert hold_on(image, replace(RULES, unselected=["app"]), [STAGING.repository], {}) == Hold(why.NOT_SELECTED)
+
+
 def test_a_childs_last_pin_on_a_spared_parent_stays_for_the_parents_rollback():
     shelves = Shelves()
     for time in (OLD, OLD + 10):

@@ -62,6 +62,8 @@ def hold_on(
     """Return why an image stays, or None. `repositories` are the project's; `pinned` is by a build's identity."""
     if hold := rules.why_not_ours([image.build]):
         return hold
+    if image.build.name in rules.unselected:
+        return Hold(why.NOT_SELECTED)
     # A person's image that is built on one of pinbot's has the same labels, so only names tell them apart.
     foreign = [str(name) for name in image.references if not _is_own(name, image.build, rules, repositories)]
     if foreign or not image.references:

@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     streams.protect()
     exit_code = _run(sys.argv[1:] if argv is None else argv)
     sys.stdout.flush()
-    loss_codes = [_report_loss(where, error) for where, error in streams.losses.items()]
+    loss_codes = [_report_lost_output(where, error) for where, error in streams.losses.items()]
     gc.freeze()  # or the exit would look through all those objects, several times
     return exit_code or min(loss_codes, default=0)
 
@@ -51,12 +51,12 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     own_words = chosen.words if command in TAKE_A_COMMAND else chosen.words + words[end:]
     args, unused = parser.parse_known_args(own_words)
     if unused:
-        help = _help_for_unused(unused[0], command, parser)
+        help = _help_for_unknown_argument(unused[0], command, parser)
         raise UsageError(f"{parser.prog} has no use for '{unused[0]}'", help)
     return args
 
 
-def _help_for_unused(word: str, command: str, parser: argparse.ArgumentParser) -> str:
+def _help_for_unknown_argument(word: str, command: str, parser: argparse.ArgumentParser) -> str:
     if word.startswith("--"):
         long_flags = [flag for flag in parser._option_string_actions if flag.startswith("--")]
         return suggest(word.partition("=")[0], long_flags)
@@ -89,6 +89,7 @@ def _run(argv: Sequence[str]) -> int:
 
 
 def _report(error: PinbotError) -> int:
+    """Show an error on the terminal and to Actions, and return its exit code."""
     from pinbot.report import actions, markdown, progress
     from pinbot.util.text import one_line
 
@@ -100,7 +101,7 @@ def _report(error: PinbotError) -> int:
 
 
 def _report_bug(error: Exception) -> int:
-    """Python's own report would show credentials, and its exit code would read as "no"."""
+    """Print a traceback without credentials, and return a bug's exit code. Python's own would read as "no"."""
     import traceback
 
     from pinbot.report import progress
@@ -114,7 +115,8 @@ def _report_bug(error: Exception) -> int:
     return _report(Bug(f"unexpected {type(error).__name__}", help))
 
 
-def _report_loss(where: str, error: OSError) -> int:
+def _report_lost_output(where: str, error: OSError) -> int:
+    """Say that output could not be written, and return the exit code for that."""
     if isinstance(error, BrokenPipeError):  # the reader had enough, as in `pinbot list | head -1`
         return _BROKEN_PIPE
     from pinbot.report import progress

@@ -8,7 +8,7 @@ examples:
 from __future__ import annotations
 
 import re
-from argparse import Action, ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import table
 
@@ -45,7 +45,7 @@ def run(args: Namespace) -> int:
 
 
 def _whole_parser() -> ArgumentParser:
-    """Every command as a subparser. A run never builds this, since it imports them all."""
+    """Return a parser with every command as a subparser. No other command builds it, since it imports them all."""
     top = table.top_parser()
     _mark_values(top)
     commands = top.add_subparsers(parser_class=ArgumentParser)
@@ -59,19 +59,14 @@ def _whole_parser() -> ArgumentParser:
 
 
 def _mended_for_zsh(script: str) -> str:
-    """As shtab writes it, zsh completes only the first of `NAME...`, and knows no `--flag=value`."""
+    """Return shtab's script, mended so that zsh completes every `NAME...` and knows `--flag=value`."""
     script = script.replace('"(*)::', '"*:')
     flag_with_value = r'(--[a-z-]+)(?=(?:}")?\[.*\]:)'
     return re.sub(rf'(?<=[",]){flag_with_value}', r"\1=", script)
 
 
 def _mark_values(parser: ArgumentParser) -> None:
+    """Tell shtab how to complete each argument's value."""
     for action in parser._actions:
-        values = _values_of(action)
-        if values:
-            action.complete = values  # type: ignore[attr-defined]  # where shtab looks
-
-
-def _values_of(action: Action) -> dict[str, str] | None:
-    keys = [*action.option_strings, str(action.metavar)]
-    return next((_VALUES[key] for key in keys if key in _VALUES), None)
+        if key := next((key for key in (*action.option_strings, str(action.metavar)) if key in _VALUES), None):
+            action.complete = _VALUES[key]  # type: ignore[attr-defined]  # where shtab looks

@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
     states = Counter(finding.state for finding in findings)
     total = f"{states[OK]} ok, {states[FAILED]} failed, {count(states[WARNING], 'warning')}, {states[UNKNOWN]} unknown"
     if args.json:
-        terminal.show_json([_as_json(area, each) for area, found in areas.items() for each in found])
+        terminal.show_json([_as_json(area, finding) for area, found in areas.items() for finding in found])
     else:
         _show(areas)
         terminal.show(total)

@@ -82,7 +82,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def top_parser() -> Parser:
-    """For the flags that come before a command."""
+    """Return the parser of the flags that come before a command."""
     lines = ["commands:"]  # scripts read this list up to the first empty line
     for title, group in GROUPS.items():
         lines.append(f" {title}")
@@ -94,7 +94,7 @@ def top_parser() -> Parser:
 
 
 def parser_of(command: str) -> Parser:
-    """It imports that command, and no other."""
+    """Return a command's parser. It imports that command, and no other."""
     name = f"{command}_" if keyword.iskeyword(command) else command
     module = importlib.import_module(f"pinbot.commands.{name}")
     description, _, examples = (module.__doc__ or "").partition("\n\nexamples:")

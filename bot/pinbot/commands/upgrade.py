@@ -34,7 +34,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--level", type=str.lower, choices=LEVELS, default=PATCH, help="how far to go (default: patch)")
     parser.add_argument("--base", metavar="BRANCH", help="the branch to propose against, in place of the setting")
     parser.add_argument("--retry", action="store_true", help="include versions that were declined")
-    parser.add_argument("--skip", type=_records, default=[], metavar="IDS", help="leave out these, by their ids")
+    parser.add_argument("--skip", type=_parse_ids, default=[], metavar="IDS", help="leave out these, by their ids")
     shared.add_jobs(parser)
     parser.add_argument("--dry-run", action="store_true", help="only say what exists, and plan the first round")
     parser.add_argument("--check-access", action="store_true", help="with --dry-run: also see that it could propose")
@@ -91,6 +91,7 @@ def _show_plan(args: Namespace, first: Round) -> int:
 
 
 def _start_next_round(args: Namespace, project: Project) -> int:
+    """Start the workflow again for the round after `--plan`, skipping what that plan tried."""
     if not args.dispatch or not args.plan or args.dry_run:
         raise UsageError("--dispatch and --plan go together, without --dry-run", "the stages follow a plan")
     if not project.github:
@@ -137,7 +138,7 @@ def _json(finding: UpgradeFinding) -> dict[str, object]:
     return formats.to_json(upgrade, formats.UPGRADE_FIELDS) | about
 
 
-def _records(text: str) -> list[Record]:
+def _parse_ids(text: str) -> list[Record]:
     records = [parse_id(word) for word in text.replace(",", " ").split()]
     if None in records:
         raise ArgumentTypeError("give ids as --json prints them, such as ci_gpu:cuda=12.4.1")

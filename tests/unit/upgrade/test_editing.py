@@ -6,11 +6,10 @@ import textwrap
 import pytest
 
 from pinbot.core.data.document import DataError
-from pinbot.features.upgrade.editor import Editor, Uneditable
-from pinbot.features.upgrade.obstacles import reached
-from pinbot.features.upgrade.reading import Reading, Sources
-from pinbot.features.upgrade.sites import sites_of, uses_of
-from pinbot.features.upgrade.spots import Finder
+from pinbot.features.upgrade.editor import Uneditable, VersionEditor
+from pinbot.features.upgrade.obstacles import images_to_build
+from pinbot.features.upgrade.preview import CommittedFiles, Preview
+from pinbot.features.upgrade.sites import VersionFinder, group_into_sites, version_uses
 
 OLD_DIGEST, NEW_DIGEST = "a" * 64, "b" * 64
 PLAIN = "[image gpu]\ndockerfile: Dockerfile\n"
@@ -26,12 +25,14 @@ class Repository:
             {path: re.sub(r"<([^|<>]*)\|([^<>]*)>", side, text).replace("\n", newline) for path, text in marked.items()}
             for side in (r"\1", r"\2")
         )
-        self.sources = Sources("ci.ini", str, self._text, lambda recipe: recipe.platforms or ["linux/amd64"])
-        self.reading = Reading(self.sources)
-        finder = Finder(self.reading)
-        uses = [use for recipe in self.reading.config.recipes.values() for use in uses_of(self.reading, recipe)[0]]
-        self.sites = sites_of(finder, uses, lambda base: "cuda" in base.name)
-        self.editor = Editor(self.reading, finder, lambda reference: f"sha256:{NEW_DIGEST}", lambda reference: tags)
+        self.committed = CommittedFiles("ci.ini", str, self._text, lambda recipe: recipe.platforms or ["linux/amd64"])
+        self.preview = Preview(self.committed)
+        finder = VersionFinder(self.preview)
+        uses = [use for recipe in self.preview.config.recipes.values() for use in version_uses(self.preview, recipe)[0]]
+        self.sites = group_into_sites(finder, uses, lambda base: "cuda" in base.name)
+        self.editor = VersionEditor(
+            self.preview, finder, lambda reference: f"sha256:{NEW_DIGEST}", lambda reference: tags
+        )
 
     def _text(self, path):
         if path not in self.before:
@@ -40,11 +41,11 @@ class Repository:
 
     def upgrade(self, new):
         """Of the first site."""
-        upgrade = self.editor.written(self.sites[0], self.sites[0].lead.version.like(new))
-        after = Reading(self.sources, upgrade.edits)
+        upgrade = self.editor.with_edits(self.sites[0], self.sites[0].lead.version.with_text(new))
+        after = Preview(self.committed, upgrade.edits)
         assert {path: after.read(path).decode() for path in self.before} == self.expected
-        return upgrade, reached(
-            self.reading, after, lambda recipe: after.read(recipe.dockerfile) != self.reading.read(recipe.dockerfile)
+        return upgrade, images_to_build(
+            self.preview, after, lambda recipe: after.read(recipe.dockerfile) != self.preview.read(recipe.dockerfile)
         )
 
 
@@ -194,8 +195,10 @@ def test_only_the_latest_variant_of_a_line_gets_a_successor():
     repository = Repository(f"{VARIANTS}cuda: 12.4.1, 12.6.3, 13.0.0\n", BY_CUDA)
 
     def takers(new):
-        sites = [site for site in repository.sites if site.lead.version.like(new).numbers > site.lead.version.numbers]
-        return [s.users for s in sites if not repository.editor.is_for_a_sibling(s, s.lead.version.like(new))]
+        sites = [
+            site for site in repository.sites if site.lead.version.with_text(new).numbers > site.lead.version.numbers
+        ]
+        return [s.users for s in sites if not repository.editor.belongs_to_sibling(s, s.lead.version.with_text(new))]
 
     assert takers("12.4.2") == [["gpu_cu124"]]
     assert takers("12.8.0") == [["gpu_cu126"]]

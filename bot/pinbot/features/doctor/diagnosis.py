@@ -1,4 +1,4 @@
-"""What one try showed."""
+"""The result of trying one thing that a bump needs."""
 
 from __future__ import annotations
 
@@ -22,16 +22,17 @@ class Diagnosis(NamedTuple):
     is_unanswered: bool = False  # it is unknown because a service was down, and not because it does not tell
 
 
-def tried(subject: str, attempt: Callable[[], str | Diagnosis], otherwise: str = FAILED) -> Diagnosis:
-    """The attempt says what worked, or gives a finding of its own, or raises."""
+def diagnose(subject: str, attempt: Callable[[], str | Diagnosis], otherwise: str = FAILED) -> Diagnosis:
+    """Call `attempt`, and return its result as a diagnosis: a text is OK, and an error has the state `otherwise`."""
     try:
         result = attempt()
     except PinbotError as error:
-        return of_error(subject, error, otherwise)
+        return from_error(subject, error, otherwise)
     return Diagnosis(OK, subject, result) if isinstance(result, str) else result
 
 
-def of_error(subject: str, error: PinbotError, state: str = FAILED) -> Diagnosis:
+def from_error(subject: str, error: PinbotError, state: str = FAILED) -> Diagnosis:
+    """Return an error as a diagnosis with that state, or as unknown if a service was down."""
     from pinbot.services.github.api import GitHubError
 
     if isinstance(error, Outage) or (isinstance(error, GitHubError) and error.is_outage):

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pinbot import __version__
 from pinbot.errors import PinbotError
 from pinbot.features.doctor import machine, registries, repository
-from pinbot.features.doctor.diagnosis import OK, UNKNOWN, Diagnosis, of_error, tried
+from pinbot.features.doctor.diagnosis import OK, UNKNOWN, Diagnosis, diagnose, from_error
 from pinbot.project.project import Project
 from pinbot.util import limits, secrets
 from pinbot.util.text import clean
@@ -18,7 +18,7 @@ Area = Callable[[Project], Iterator[Diagnosis]]
 
 
 def examine(project: Project) -> tuple[dict[str, list[Diagnosis]], bool]:
-    """The findings by area, and whether every area came to its end in time."""
+    """Return the findings by area, and whether every area came to its end in time."""
     secrets.conceal_environment()
     areas: dict[str, Area] = {
         "Versions": _versions,
@@ -45,17 +45,18 @@ def examine(project: Project) -> tuple[dict[str, list[Diagnosis]], bool]:
 
 
 def _collect(area: Area, project: Project, found: list[Diagnosis]) -> None:
+    """Append an area's findings as they come, so that those before a hang are reported."""
     try:
         for finding in area(project):
             found.append(finding)
     except PinbotError as error:
-        found.append(of_error("the rest", error))
+        found.append(from_error("the rest", error))
 
 
 def _versions(project: Project) -> Iterator[Diagnosis]:
     system = f"{platform.system()} {platform.machine()}"
     yield Diagnosis(OK, "pinbot", f"{__version__}, with Python {platform.python_version()} on {system}")
-    yield tried("git", lambda: project.git.text("version").removeprefix("git version "))
+    yield diagnose("git", lambda: project.git.text("version").removeprefix("git version "))
 
 
 def _without_secrets(finding: Diagnosis) -> Diagnosis:

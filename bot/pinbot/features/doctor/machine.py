@@ -4,64 +4,84 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
+from pinbot.core.config.config import Config
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.disk import room_for
+from pinbot.core.oci.manifest import Image
 from pinbot.errors import PinbotError
-from pinbot.features.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis, not_tried, of_error, tried
-from pinbot.features.doctor.gpu import gpu_finding
+from pinbot.features.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis, diagnose, from_error, not_tried
+from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.services.docker import probes
 from pinbot.services.docker.buildx import Buildx
 from pinbot.services.docker.engine import Engine
+from pinbot.services.docker.failures import NoGpu
+from pinbot.services.docker.gpus import find_gpu
 from pinbot.store.signatures import Signatures
 from pinbot.util.parallel import parallel_map
-from pinbot.util.text import size
+from pinbot.util.text import first_few, size
 
 
 def findings(project: Project) -> Iterator[Diagnosis]:
-    built = [recipe for recipe in project.config.recipes.values() if recipe.dockerfile]
+    """Yield a diagnosis of signing, the build secrets, the engine, the builder, the disk, emulation and the GPU."""
+    config, buildx = project.config, Buildx(project.root)
+    built = [recipe for recipe in config.recipes.values() if recipe.dockerfile]
     if project.settings.signing.is_on:
-        yield tried("signing", partial(_signing, project))
+        yield diagnose("signing", partial(_signing, Signatures(project.root, project.settings, project.registry)))
     users = {secret: recipe for recipe in built for secret in recipe.secrets}
     for secret, recipe in users.items():
-        yield tried("build secret", partial(_secret, project, secret, recipe))
+        yield diagnose("build secret", partial(_secret, buildx, secret, recipe))
 
     try:
         engine = Engine()
     except PinbotError as error:
-        failure = of_error("engine", error)
+        failure = from_error("engine", error)
         yield failure
         yield from (not_tried(subject, failure) for subject in ("builder", "disk", "emulation", "GPU"))
         return
     with engine:
-        yield tried("engine", partial(probes.describe, engine))
-        builder = tried("builder", probes.describe_builder, FAILED if built else WARNING)
+        yield diagnose("engine", partial(probes.describe, engine))
+        builder = diagnose("builder", probes.describe_builder, FAILED if built else WARNING)
         yield builder
-        yield tried("disk", partial(_disk, project, engine))
-        yield from _emulation(project, engine) if builder.state == OK else [not_tried("emulation", builder)]
-        yield tried("GPU", partial(gpu_finding, project, engine))
+        pinned = _pinned_images(config, project.images)
+        yield diagnose("disk", partial(_disk, engine, pinned))
+        yield from _emulation(config, engine, buildx) if builder.state == OK else [not_tried("emulation", builder)]
+        yield diagnose("GPU", partial(_gpu, config, engine, pinned))
 
 
-def _signing(project: Project) -> str:
-    Signatures(project.root, project.settings, project.registry).require_signer()
+def _signing(signatures: Signatures) -> str:
+    signatures.require_signer()
     return "cosign is installed, and has what it signs with"
 
 
-def _secret(project: Project, secret: str, recipe: Recipe) -> str:
-    Buildx(project.root).require_secrets([secret], recipe.at("secrets"))
+def _secret(buildx: Buildx, secret: str, recipe: Recipe) -> str:
+    buildx.require_secrets([secret], recipe.at("secrets"))
     return f"{secret} can be read"
 
 
-def _disk(project: Project, engine: Engine) -> str | Diagnosis:
+def _pinned_images(config: Config, images: ImageReader) -> dict[str, Image]:
+    """Return each pin's image, by name, if it can be read. The plan's finding says why another cannot."""
+    found = {}
+
+    def read(name: str) -> None:
+        with contextlib.suppress(PinbotError):
+            if image := images.get(config.pinned[name]):
+                found[name] = image
+
+    parallel_map(read, config.pinned)
+    return found
+
+
+def _disk(engine: Engine, pinned: Mapping[str, Image]) -> str | Diagnosis:
+    """Say whether the engine's disk has room for a bump of the largest pinned image."""
     free = engine.free_bytes()
     if free is None:
         return Diagnosis(UNKNOWN, "disk", "the engine's disk is on another machine, or in a virtual one")
-    sizes = _pinned_sizes(project)
-    largest = max(sizes, key=sizes.__getitem__, default="")
-    needed = room_for(sizes.get(largest, 0))
+    largest = max(pinned, key=lambda name: pinned[name].size, default="")
+    needed = room_for(pinned[largest].size if largest else 0)
     if free < needed:
         message = f"{size(free)} free, and a bump of {largest or 'any image'} needs about {size(needed)}"
         return Diagnosis(WARNING, "disk", message, "free some space; 'docker system df' shows what takes it")
@@ -70,27 +90,14 @@ def _disk(project: Project, engine: Engine) -> str | Diagnosis:
     return f"{size(free)} free; a bump of the largest image, {largest}, needs about {size(needed)}"
 
 
-def _pinned_sizes(project: Project) -> dict[str, int]:
-    sizes = {}
-
-    def measure(name: str) -> None:
-        with contextlib.suppress(PinbotError):  # the plan's finding says why
-            image = project.image(project.config.pinned[name])
-            if image:
-                sizes[name] = image.size
-
-    parallel_map(measure, project.config.pinned)
-    return sizes
-
-
-def _emulation(project: Project, engine: Engine) -> Iterator[Diagnosis]:
-    """BuildKit lists a platform only after it has run a small program for it."""
-    recipes = project.config.recipes.values()
+def _emulation(config: Config, engine: Engine, buildx: Buildx) -> Iterator[Diagnosis]:
+    """Yield whether each foreign platform runs here. BuildKit lists one only after running a program for it."""
+    recipes = config.recipes.values()
     foreign = sorted({platform for recipe in recipes for platform in recipe.platforms} - {engine.platform})
     if not foreign:
         yield Diagnosis(OK, "emulation", f"no image has a platform but {engine.platform}")
         return
-    runnable = Buildx(project.root).platforms()
+    runnable = buildx.platforms()
     for platform in foreign:
         if platform in runnable:
             yield Diagnosis(OK, "emulation", f"this machine runs {platform}")
@@ -99,3 +106,31 @@ def _emulation(project: Project, engine: Engine) -> Iterator[Diagnosis]:
         state = WARNING if has_runner or "GITHUB_ACTIONS" in os.environ else FAILED
         help = f"install QEMU (Debian's qemu-user-static), or run the stages for {platform} on another machine"
         yield Diagnosis(state, "emulation", f"this machine cannot run {platform}", help)
+
+
+def _gpu(config: Config, engine: Engine, pinned: Mapping[str, Image]) -> str | Diagnosis:
+    """Say whether a check would get a GPU here. It pulls nothing, since a GPU image takes minutes."""
+    uses = [(recipe, check) for recipe in config.recipes.values() for check in recipe.checks if check.gpu != "no"]
+    if not uses:
+        return "no check asks for one"
+    references = dict.fromkeys(
+        config.pinned[recipe.name].at(digest)
+        for recipe, _ in uses
+        if (image := pinned.get(recipe.name)) and engine.platform in image.platforms
+        for digest in (image.platforms[engine.platform].digest, image.digest)
+    )
+    held = next(filter(probes.holds, references), None)
+    try:
+        with contextlib.nullcontext(held) if held else probes.empty_image(engine) as reference:
+            gpu = find_gpu(engine, reference)
+    except NoGpu as error:
+        is_stuck = any(check.gpu == "yes" and not (check.runners or recipe.runners) for recipe, check in uses)
+        checks = first_few(sorted({check.name for _, check in uses}))
+        message = f"the check {checks} asks for one, and {error}"
+        if is_stuck:
+            return Diagnosis(FAILED, "GPU", message, "give the check a 'runner' that has a GPU, or 'gpu: optional'")
+        return Diagnosis(WARNING, "GPU", message, "run 'pinbot validate' on a machine that has one")
+    if not held:
+        message = f"the engine accepts {gpu.way.value}, but holds no image in which to look for the device"
+        return Diagnosis(UNKNOWN, "GPU", message, f"run 'pinbot run {uses[0][0].name} -- true', and then this again")
+    return f"a container gets an {gpu.vendor} GPU, with {gpu.way.value}"

@@ -5,15 +5,17 @@ from __future__ import annotations
 import contextlib
 import os
 import uuid
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
+from pinbot.core.config.config import Config
 from pinbot.core.formats import Document
 from pinbot.core.oci.manifest import digest_of
 from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.evidence import Evidence, Summary, evidence_tag, summary_tag
 from pinbot.errors import PinbotError, Refusal
-from pinbot.features.doctor.diagnosis import OK, UNKNOWN, WARNING, Diagnosis, not_tried, of_error, tried
+from pinbot.features.doctor.diagnosis import OK, UNKNOWN, WARNING, Diagnosis, diagnose, from_error, not_tried
 from pinbot.pipeline.access import pushed_to
 from pinbot.project.project import Project
 from pinbot.services.registry.client import Registry
@@ -26,7 +28,8 @@ _NAME = "pinbot doctor"  # which no image or check can have
 
 
 def findings(project: Project) -> Iterator[Diagnosis]:
-    routes, problems = _routes(project)
+    """Yield a diagnosis of pushing to each repository, and of a document's round trip in each registry."""
+    routes, problems = _routes(project.config)
     yield from problems
     if not routes and not problems:
         yield Diagnosis(OK, "push", "no image is built, so nothing is pushed")
@@ -34,11 +37,11 @@ def findings(project: Project) -> Iterator[Diagnosis]:
     registry = project.registry
     repositories = list(dict.fromkeys(repository for route in routes for repository in route))
     pushes = dict(zip(repositories, parallel_map(partial(_push, registry), repositories), strict=True))
-    yield from _folded(pushes)
+    yield from _merge_alike(pushes)
 
-    by_hosts: dict[tuple[str, ...], list[list[Reference]]] = {}
+    by_hosts = defaultdict(list)
     for route in routes:
-        by_hosts.setdefault(tuple(each.repository.host for each in route), []).append(route)
+        by_hosts[tuple(stop.repository.host for stop in route)].append(route)
     for alike in by_hosts.values():
         allowed = [route for route in alike if all(pushes[each].state == OK for each in route)]
         if allowed:
@@ -48,18 +51,18 @@ def findings(project: Project) -> Iterator[Diagnosis]:
             yield not_tried(f"evidence in {alike[0][0].name}", obstacle)
 
 
-def _routes(project: Project) -> tuple[list[list[Reference]], list[Diagnosis]]:
-    """For each image that pinbot pushes for, its staging and then its production. A followed one has only the first."""
+def _routes(config: Config) -> tuple[list[list[Reference]], list[Diagnosis]]:
+    """Return the repositories that each image is pushed to, staging first, and why any image lacks them."""
     routes = []
     problems: dict[str, Diagnosis] = {}  # one for each remedy
-    for recipe in project.config.recipes.values():
+    for recipe in config.recipes.values():
         try:
             if recipe.dockerfile:
-                project.config.staging(recipe.name)
+                config.staging(recipe.name)
             if recipe.dockerfile or recipe.follow:
-                routes.append(pushed_to(project.config, recipe.name, is_new=True))
+                routes.append(pushed_to(config, recipe.name, is_new=True))
         except PinbotError as error:
-            problems.setdefault(error.help, of_error("push", error))
+            problems.setdefault(error.help, from_error("push", error))
     return [route for route in routes if route], list(problems.values())
 
 
@@ -67,15 +70,15 @@ def _push(registry: Registry, repository: Reference) -> Diagnosis:
     try:
         registry.require_push(repository)
     except PinbotError as error:
-        return of_error("push", error)
+        return from_error("push", error)
     return Diagnosis(OK, "push", "allowed")
 
 
-def _folded(pushes: dict[Reference, Diagnosis]) -> Iterator[Diagnosis]:
-    """One finding for all the repositories of a registry that fared alike."""
-    alike: dict[tuple[str, str, str], list[Reference]] = {}
+def _merge_alike(pushes: dict[Reference, Diagnosis]) -> Iterator[Diagnosis]:
+    """Yield one finding for all the repositories of a registry that fared alike."""
+    alike = defaultdict(list)
     for repository, finding in pushes.items():
-        alike.setdefault((repository.repository.host, finding.state, finding.help), []).append(repository)
+        alike[repository.repository.host, finding.state, finding.help].append(repository)
     for first, *others in alike.values():
         finding, names = pushes[first], [each.name for each in others]
         if finding.state == OK:
@@ -85,31 +88,30 @@ def _folded(pushes: dict[Reference, Diagnosis]) -> Iterator[Diagnosis]:
 
 
 def _round_trip(registry: Registry, routes: list[list[Reference]]) -> Iterator[Diagnosis]:
-    """With the first of these routes, which have their registries in common, that is safe to write to."""
+    """Store, read, mount and delete documents along the first of these routes that is safe to write to."""
     route = next((route for route in routes if all(_may_write(registry, each) for each in route)), None)
     if not route:
         message = "not tried: GHCR would keep the new package, and might then refuse the workflow's token"
-        yield Diagnosis(
-            UNKNOWN, f"evidence in {routes[0][0].name}", message, "run this in the workflow, or after a bump"
-        )
+        help = "run this in the workflow, or after a bump"
+        yield Diagnosis(UNKNOWN, f"evidence in {routes[0][0].name}", message, help)
         return
 
-    staging = ThrowAway(registry, route[0])
-    production = ThrowAway(registry, route[1]) if route[1:] else None
+    staging = ScratchDocuments(registry, route[0])
+    production = ScratchDocuments(registry, route[1]) if route[1:] else None
     try:
-        stored = tried(f"evidence in {staging.name}", partial(_store_evidence, staging))
+        stored = diagnose(f"evidence in {staging.name}", partial(_store_evidence, staging))
         yield stored
         if production:
-            yield tried(f"summary in {production.name}", partial(_store_summary, production))
+            yield diagnose(f"summary in {production.name}", partial(_store_summary, production))
             mount = partial(_mount, registry, staging, production)
-            yield tried("mount", mount, WARNING) if stored.state == OK else not_tried("mount", stored)
+            yield diagnose("mount", mount, WARNING) if stored.state == OK else not_tried("mount", stored)
     finally:
         deletions = [each.delete() for each in (staging, production) if each]
     yield from deletions
 
 
 def _may_write(registry: Registry, repository: Reference) -> bool:
-    """A package on GHCR belongs to whoever makes it."""
+    """Whether a write does no harm. On GHCR, a new package would belong to whoever runs this."""
     if not must_keep_a_tag(repository) or "GITHUB_ACTIONS" in os.environ:
         return True
     with contextlib.suppress(PinbotError):  # GHCR refuses to list a package that does not exist
@@ -117,8 +119,8 @@ def _may_write(registry: Registry, repository: Reference) -> bool:
     return False
 
 
-class ThrowAway:
-    """Documents about an image that does not exist. `prune` takes any that stay."""
+class ScratchDocuments:
+    """Stores and deletes documents about an image that does not exist. `prune` takes any that stay."""
 
     def __init__(self, registry: Registry, repository: Reference) -> None:
         self.name = repository.name
@@ -135,6 +137,7 @@ class ThrowAway:
             self.digest = digest_of(b"")  # so that no more than one tag is ever left
 
     def store(self, tag: str, document: Document) -> None:
+        """Write a document, and raise unless it reads back the same."""
         reference = self.repository.tagged(tag)
         write_document(self._registry, reference, document)
         manifest = self._registry.manifest(reference, ours=True)
@@ -153,25 +156,25 @@ class ThrowAway:
             for digest in self._written:
                 self._deleter.delete(digest, [self._tag] if digest == self._written[-1] else [])
         except PinbotError as error:
-            finding = of_error(subject, error, WARNING)  # only `prune` needs to delete
+            finding = from_error(subject, error, WARNING)  # only `prune` needs to delete
             return finding._replace(message=f"{finding.message}; the tag {self._tag} is left")
         return Diagnosis(OK, subject, "the throw-away document is gone")
 
 
-def _store_evidence(staging: ThrowAway) -> str:
-    """Twice, as when a check that failed is run again."""
+def _store_evidence(staging: ScratchDocuments) -> str:
+    """Store evidence and replace it, as when a check that failed is run again."""
     tag = evidence_tag(staging.digest, "0" * 40)
     for where in ("first", "second"):
         staging.store(tag, Evidence(_NAME, digest=staging.digest, where=where))
     return "stored, replaced and read back"
 
 
-def _store_summary(production: ThrowAway) -> str:
+def _store_summary(production: ScratchDocuments) -> str:
     production.store(summary_tag(production.digest), Summary(_NAME, production.digest, "", [], "", []))
     return "stored and read back"
 
 
-def _mount(registry: Registry, staging: ThrowAway, production: ThrowAway) -> str | Diagnosis:
+def _mount(registry: Registry, staging: ScratchDocuments, production: ScratchDocuments) -> str | Diagnosis:
     if staging.repository.repository.host != production.repository.repository.host:
         return "staging and production are two registries, so promotion streams the layers"
     if registry.mount_blob(production.repository, staging.blob, staging.repository):

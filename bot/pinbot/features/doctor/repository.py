@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import os
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from pinbot.core.plan import Action, ImagePlan
+from pinbot.core.config.settings import Settings
+from pinbot.core.plan import Action
 from pinbot.errors import PinbotError
-from pinbot.features.doctor import pull_request
-from pinbot.features.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis, not_tried, of_error, tried
+from pinbot.features.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis, diagnose, from_error, not_tried
 from pinbot.pipeline import access
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.validate.staging_ci import require_github
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal, read_proposal
+from pinbot.services.github import permissions
+from pinbot.services.github.client import GitHub
 from pinbot.services.github.rules import branch_rules
 from pinbot.util.text import count, first_few
 
@@ -22,24 +26,25 @@ _STAMP = "20000101-000000-000000000"  # for a commit message that is like a bump
 
 
 def findings(project: Project) -> Iterator[Diagnosis]:
+    """Yield a diagnosis of the token, the bot's branch, its rules, the pull request and a plan."""
     try:
         require_github(project)
         access.require_token(project)
         proposal = read_proposal(project)
     except PinbotError as error:
-        failure = of_error("token" if project.address else "branch", error)
+        failure = from_error("token" if project.address else "branch", error)
         yield failure
         yield from (not_tried(subject, failure) for subject in ("push", "branch rules", "pull request", "plan"))
         return
 
     if project.github:
         yield Diagnosis(OK, "token", f"it reads {project.github.address.repository}")
-        yield tried("push", partial(_push, project, proposal))
+        yield diagnose("push", partial(_push, project, proposal))
         yield from _rules(project, proposal)
-        yield from pull_request.findings(project, project.github, proposal)
+        yield from _pull_request(project.settings, project.github, proposal)
     else:
         yield Diagnosis(OK, "GitHub", "no remote is on GitHub, so a bump ends in a local branch")
-        yield tried("branch", partial(_push, project, proposal))
+        yield diagnose("branch", partial(_push, project, proposal))
     yield from _plan(project)
 
 
@@ -49,6 +54,7 @@ def _push(project: Project, proposal: Proposal) -> str:
 
 
 def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
+    """Return what the rules of the branches would refuse of a bump's pushes."""
     assert project.pusher
     subject = "branch rules"
     movable = [name for name, recipe in project.config.recipes.items() if recipe.dockerfile or recipe.follow]
@@ -61,7 +67,7 @@ def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
         )
         hidden = [each for each in (*branches, proposal.base) if not branch_rules(project.pusher, each).is_complete]
     except PinbotError as error:
-        return [of_error(subject, error)]
+        return [from_error(subject, error)]
     found = [Diagnosis(FAILED if each.is_certain else WARNING, subject, each.problem, each.help) for each in hindrances]
     if hidden:
         message = f"GitHub does not show this token the rules of {first_few(hidden)}"
@@ -70,26 +76,84 @@ def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
 
 
 def _plan(project: Project) -> Iterator[Diagnosis]:
-    """It reads every pin, Dockerfile and base image."""
+    """Plan a bump, which reads every pin, Dockerfile and base image, and yield what would stop it."""
     try:
         items = Planner.of_head(project, Request(), project.git.uncommitted()).plan().images
     except PinbotError as error:
-        yield of_error("plan", error)
+        yield from_error("plan", error)
         return
-    alike: dict[str, list[ImagePlan]] = {}
+    alike = defaultdict(list)
     for item in items:
         if item.action in (Action.REFUSED, Action.UNKNOWN):
-            alike.setdefault(item.help, []).append(item)
-    yield from map(_stopped, alike.values())
+            alike[item.help].append(item)
+    for help, stopped in alike.items():
+        subject = f"plan of {first_few([item.name for item in stopped])}"
+        is_unknown = stopped[0].action == Action.UNKNOWN
+        yield Diagnosis(UNKNOWN if is_unknown else FAILED, subject, "; ".join(stopped[0].reasons), help, is_unknown)
     if not alike:
         yield Diagnosis(OK, "plan", f"{sum(item.moves for item in items)} of {count(len(items), 'image')} would move")
     if uncommitted := sorted({path for item in items for path in item.uncommitted}):
-        yield Diagnosis(
-            WARNING, "work tree", f"not committed: {first_few(uncommitted)}", "commit or stash before a bump"
-        )
+        message = f"not committed: {first_few(uncommitted)}"
+        yield Diagnosis(WARNING, "work tree", message, "commit or stash before a bump")
 
 
-def _stopped(items: list[ImagePlan]) -> Diagnosis:
-    first, subject = items[0], f"plan of {first_few([item.name for item in items])}"
-    is_unknown = first.action == Action.UNKNOWN
-    return Diagnosis(UNKNOWN if is_unknown else FAILED, subject, "; ".join(first.reasons), first.help, is_unknown)
+def _pull_request(settings: Settings, github: GitHub, proposal: Proposal) -> Iterator[Diagnosis]:
+    """Yield whether a pull request can be opened, and get all that the settings add to it."""
+    yield diagnose("pull request", partial(_opening, github, proposal))
+    if settings.labels:
+        yield diagnose("labels", partial(_labels, github, settings.labels))
+    for reviewer in settings.reviewers:
+        yield diagnose("reviewers", partial(_reviewer, github, reviewer))
+    if settings.automerge:
+        yield diagnose("auto-merge", partial(_auto_merge, github, settings.automerge))
+    if settings.alerts:
+        yield diagnose("alerts", partial(_alerts, github))
+
+
+def _opening(github: GitHub, proposal: Proposal) -> str | Diagnosis:
+    github.require_pull_access(proposal.base)
+    help = "see 'Allow GitHub Actions to create and approve pull requests' under Settings > Actions > General"
+    if permissions.actions_may_open_pulls(github) is False:
+        return Diagnosis(WARNING, "pull request", "this token can open one, but a job's own token may not", help)
+    if os.environ.get("PINBOT_ACTIONS_TOKEN") == "true" and not proposal.pull:
+        message = "the token has the permission, but GitHub may not tell whether Actions is allowed to use it"
+        return Diagnosis(UNKNOWN, "pull request", message, help)
+    return f"one can be opened against {proposal.base}"
+
+
+def _labels(github: GitHub, labels: list[str]) -> str | Diagnosis:
+    missing = permissions.missing_labels(github, labels)
+    if missing is None:
+        return Diagnosis(UNKNOWN, "labels", "GitHub does not list them for this token")
+    if missing:
+        help = "create them, or give the token 'issues: write' so that a bump can"
+        return Diagnosis(WARNING, "labels", f"the repository does not have {first_few(missing)}", help)
+    return f"the repository has {first_few(labels)}"
+
+
+def _reviewer(github: GitHub, reviewer: str) -> str | Diagnosis:
+    can_review = permissions.can_review(github, reviewer)
+    if can_review is None:
+        help = "asking a team takes an App's token with 'members: read'" if "/" in reviewer else ""
+        return Diagnosis(UNKNOWN, "reviewers", f"GitHub does not tell this token whether {reviewer} can review", help)
+    if not can_review:
+        help = "add them as a collaborator, or take them out of 'reviewers'"
+        return Diagnosis(WARNING, "reviewers", f"{reviewer} has no access to the repository", help)
+    return f"{reviewer} can be asked"
+
+
+def _auto_merge(github: GitHub, method: str) -> str | Diagnosis:
+    of_method = "allow_merge_commit" if method == "merge" else f"allow_{method}_merge"
+    allowed = [permissions.is_on(github, setting) for setting in ("allow_auto_merge", of_method)]
+    if False in allowed:
+        help = "allow both under Settings > General, or change 'automerge'"
+        return Diagnosis(WARNING, "auto-merge", f"the repository does not allow auto-merge with {method}", help)
+    if None in allowed:
+        return Diagnosis(UNKNOWN, "auto-merge", "GitHub does not show this token the settings for merging")
+    return f"the repository allows it, with {method}"
+
+
+def _alerts(github: GitHub) -> Diagnosis:
+    if permissions.is_on(github, "has_issues") is False:
+        return Diagnosis(WARNING, "alerts", "the repository has no issues", "turn them on under Settings > General")
+    return Diagnosis(UNKNOWN, "alerts", "only opening an issue would show that the token has 'issues: write'")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from pinbot.core.data.document import DataError, Value
 from pinbot.core.upgrade import Edit
-from pinbot.features.upgrade.spots import Span, line_start
+from pinbot.features.upgrade.sites import Span, line_start
 from pinbot.features.upgrade.versions import NUMBERS
 from pinbot.util.text import splice
 
@@ -17,18 +17,21 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
 def add_in_ini(text: str, span: Span, edits: list[Edit]) -> Edit:
-    """`edits` make the new item of a copy of the one at `span`."""
-    return _after_item(text, span.path, *_word(text, span), edits)
+    """Return the edit that adds a copy of the INI's list item at `span`, with `edits` applied to the copy."""
+    return _repeat_item(text, span.path, *_word_around(text, span), edits)
 
 
 def add_in_data(text: str, name: str, span: Span, edits: list[Edit]) -> Edit | None:
-    """The smallest thing around the span that can be repeated, and leave the file's values and layout as they were."""
+    """Return the edit that repeats the smallest item around `span` and keeps the data file's structure, if any."""
     from pinbot.core.data.parsing import parse  # few projects need PyYAML loaded
 
-    before = Counter(_values(parse(name, _encoded(text))))
+    def values(content: str) -> Counter[tuple[str, object]]:
+        return Counter(_scalars(parse(name, content.encode(errors="surrogateescape"))))
+
+    before = values(text)
     for edit in _repetitions(text, span, edits):
         try:
-            after = Counter(_values(parse(name, _encoded(splice(text, [edit[1:]])))))
+            after = values(splice(text, [edit[1:]]))
         except DataError:
             continue
         if before < after and {place for place, _ in before} == {place for place, _ in after}:
@@ -37,26 +40,28 @@ def add_in_data(text: str, name: str, span: Span, edits: list[Edit]) -> Edit | N
 
 
 def copy_lines(text: str, path: str, start: int, end: int, edits: list[Edit]) -> Edit:
-    """Repeats the lines that hold this span."""
+    """Return the edit that repeats the lines from `start` to `end`, with `edits` applied to the copy."""
     start, end = line_start(text, start), _line_end(text, end)
-    return Edit(path, end, end, _newline(text) + _copy(text, path, start, end, edits))
+    return Edit(path, end, end, _newline(text) + _edited_copy(text, path, start, end, edits))
 
 
 def _repetitions(text: str, span: Span, edits: list[Edit]) -> Iterator[Edit]:
-    start, end = _word(text, span)
-    yield _after_item(text, span.path, start, end, edits)
+    """Yield each edit that repeats something around a span, from the smallest thing up."""
+    start, end = _word_around(text, span)
+    yield _repeat_item(text, span.path, start, end, edits)
     key = re.compile(r"\s*:\s*\{").match(text, end)
-    if key and (value := _braces(text, span._replace(start=key.end()))):
-        yield _after_item(text, span.path, start, value[1], edits)
-    braces = _braces(text, span)
+    if key and (value := _braces_around(text, span._replace(start=key.end()))):
+        yield _repeat_item(text, span.path, start, value[1], edits)
+    braces = _braces_around(text, span)
     if braces:
-        yield _after_item(text, span.path, *braces, edits)
-    for start, end in _blocks(text, span):
+        yield _repeat_item(text, span.path, *braces, edits)
+    for start, end in _blocks_around(text, span):
         yield copy_lines(text, span.path, start, end, edits)
 
 
-def _after_item(text: str, path: str, start: int, end: int, edits: list[Edit]) -> Edit:
-    item, newline = _copy(text, path, start, end, edits), _newline(text)
+def _repeat_item(text: str, path: str, start: int, end: int, edits: list[Edit]) -> Edit:
+    """Return the edit that puts an item's edited copy after it, with the separator that the list uses."""
+    item, newline = _edited_copy(text, path, start, end, edits), _newline(text)
     line_end = _line_end(text, end)
     before, after = text[line_start(text, start) : start], text[end:line_end]
     alone = re.fullmatch(r"\s*(,?)\s*(?:#.*)?", after)
@@ -71,8 +76,8 @@ def _after_item(text: str, path: str, start: int, end: int, edits: list[Edit]) -
     return Edit(path, end, end, (separator[0] if separator else ", ") + item)
 
 
-def _word(text: str, span: Span) -> tuple[int, int]:
-    """The whole item, with its quotes."""
+def _word_around(text: str, span: Span) -> tuple[int, int]:
+    """Return the start and end of the word around a span, with its quotes."""
     start, end = span.start, span.end
     while start and _OF_A_WORD.match(text, start - 1):
         start -= 1
@@ -82,8 +87,8 @@ def _word(text: str, span: Span) -> tuple[int, int]:
     return (start - 1, end + 1) if is_quoted else (start, end)
 
 
-def _braces(text: str, span: Span) -> tuple[int, int] | None:
-    """The innermost pair around the span."""
+def _braces_around(text: str, span: Span) -> tuple[int, int] | None:
+    """Return the start and end of the innermost braces around a span."""
     opened = []
     for brace in re.finditer(r'"(?:\\.|[^"\\\n])*"|[{}]', text):
         if brace[0] == "{":
@@ -95,8 +100,8 @@ def _braces(text: str, span: Span) -> tuple[int, int] | None:
     return None
 
 
-def _blocks(text: str, span: Span) -> Iterator[tuple[int, int]]:
-    """The lines of the YAML item, or of the TOML table, that hold the span."""
+def _blocks_around(text: str, span: Span) -> Iterator[tuple[int, int]]:
+    """Yield the starts of the first and last line of each YAML item and TOML table that may hold a span."""
     lines = [line for line in _LINE.finditer(text) if line[0].strip() and not line[0].lstrip().startswith("#")]
     own = max(index for index, line in enumerate(lines) if line.start() <= span.start)
     indents = [len(line[0]) - len(line[0].lstrip()) for line in lines]
@@ -113,7 +118,7 @@ def _blocks(text: str, span: Span) -> Iterator[tuple[int, int]]:
         yield block(table, (index for index in later if lines[index][0].lstrip().startswith("[")))
 
 
-def _copy(text: str, path: str, start: int, end: int, edits: list[Edit]) -> str:
+def _edited_copy(text: str, path: str, start: int, end: int, edits: list[Edit]) -> str:
     inside = [edit for edit in edits if edit.path == path and start <= edit.start and edit.end <= end]
     return splice(text[start:end], [(edit.start - start, edit.end - start, edit.text) for edit in inside])
 
@@ -128,14 +133,10 @@ def _newline(text: str) -> str:
     return first[0] if first else "\n"
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
-
-
-def _values(value: Value, place: str = "") -> Iterator[tuple[str, object]]:
+def _scalars(value: Value, place: str = "") -> Iterator[tuple[str, object]]:
     """Yield each scalar with its place: the keys that lead to it, less their numbers."""
     if isinstance(value, list | dict):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _values(item, f"{place}/{NUMBERS.sub('#', str(key))}")
+            yield from _scalars(item, f"{place}/{NUMBERS.sub('#', str(key))}")
     else:
         yield place, value

@@ -12,7 +12,7 @@ from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.gates.cuda import runners_with_drivers
-from pinbot.features.upgrade.reading import Base, Reading
+from pinbot.features.upgrade.preview import BaseImageUse, Preview
 from pinbot.util.text import first_few
 
 _YEAR = 365 * 24 * 3600
@@ -25,51 +25,54 @@ class _Toolkit(NamedTuple):
     requirements: Sequence[str] = ()  # of NVIDIA's runtime
 
 
-def reached(before: Reading, after: Reading, reads_edited_file: Callable[[Recipe], bool]) -> list[str]:
-    """Parents first. A child that is on hold stays on its old parent."""
+def images_to_build(before: Preview, after: Preview, reads_edited_file: Callable[[Recipe], bool]) -> list[str]:
+    """Return the images that must be built after some edits, parents first. One on hold stays on its old parent."""
     found: dict[str, None] = {}
     for name, recipe in after.config.recipes.items():
         old = before.config.recipes.get(name)
         has_new_parent = any(parent in found for parent in recipe.parents)
         if not recipe.dockerfile or recipe.hold:
             continue
-        if not old or _built_from(old) != _built_from(recipe) or has_new_parent or reads_edited_file(recipe):
+        if not old or _build_settings(old) != _build_settings(recipe) or has_new_parent or reads_edited_file(recipe):
             found[name] = None
     return list(found)
 
 
-class Obstacles:
-    def __init__(self, before: Reading, after: Reading, image_of: Callable[[Reference], Image | None]) -> None:
+class ObstacleFinder:
+    def __init__(self, before: Preview, after: Preview, image_of: Callable[[Reference], Image | None]) -> None:
         self._before = before
         self._after = after
         self._image_of = image_of
 
-    def of(self, names: list[str], old_cuda: str) -> list[str]:
-        """Each can follow "13.0.1 exists; it". `names` has parents first."""
+    def find(self, names: list[str], old_cuda: str) -> list[str]:
+        """Return what would fail for these images, parents first, each in words that can follow "13.0.1 exists; it"."""
         found: list[str] = []
         archs: dict[str, dict[str, None]] = defaultdict(dict)
         toolkits: dict[tuple[str, str], _Toolkit] = {}
         for recipe in map(self._after.config.recipes.__getitem__, names):
-            found += self._of_age(recipe)
-            for platform in self._after.sources.platforms(recipe):
-                bases = self._new_bases(recipe, platform)
-                found += [problem for base in bases for problem in self._of_base(base)]
+            found += self._age_obstacles(recipe)
+            for platform in self._after.committed.platforms(recipe):
+                bases = self._new_base_images(recipe, platform)
+                found += [problem for base in bases for problem in self._base_image_obstacles(base)]
                 inherited = [toolkits.get((parent, platform), _Toolkit()) for parent in recipe.parents]
                 toolkit = toolkits[recipe.name, platform] = self._toolkit(recipe, bases, inherited)
                 for wording, arch in _lost_archs(recipe, platform, toolkit.version, old_cuda):
                     archs[wording][arch] = None
-                found += _of_drivers(recipe, platform, toolkit.requirements)
-                found += self._of_cuda_in_base(recipe, platform)
-        return [wording.format(first_few(list(lost), 8)) for wording, lost in archs.items()] + list(
-            dict.fromkeys(found)
-        )
+                found += _driver_obstacles(recipe, platform, toolkit.requirements)
+                found += self._toolkit_obstacles(recipe, platform)
+        lost_archs = [wording.format(first_few(list(lost), 8)) for wording, lost in archs.items()]
+        return lost_archs + list(dict.fromkeys(found))
 
-    def _new_bases(self, recipe: Recipe, platform: str) -> list[Base]:
+    def _new_base_images(self, recipe: Recipe, platform: str) -> list[BaseImageUse]:
         old = self._before.config.recipes.get(recipe.name)
-        known = {base.use.image for base in self._before.bases(old)} if old else set()
-        return [base for base in self._after.bases(recipe) if base.platform == platform and base.use.image not in known]
+        known = {base.use.image for base in self._before.base_images(old)} if old else set()
+        return [
+            base
+            for base in self._after.base_images(recipe)
+            if base.platform == platform and base.use.image not in known
+        ]
 
-    def _of_base(self, base: Base) -> Iterator[str]:
+    def _base_image_obstacles(self, base: BaseImageUse) -> Iterator[str]:
         reference = Reference.parse(base.use.image)
         image = self._image_of(reference)
         if not image and not base.use.is_optional:
@@ -81,10 +84,10 @@ class Obstacles:
             if not tagged or tagged.digest != reference.digest:
                 yield f"would leave another image's digest beside {reference.tagged(reference.tag)}"
 
-    def _of_age(self, recipe: Recipe) -> Iterator[str]:
+    def _age_obstacles(self, recipe: Recipe) -> Iterator[str]:
         """Yield an obstacle for a higher number that is from long ago, as 20.04.1 may be beside today's 5.2.0."""
         old = self._before.config.recipes.get(recipe.name)
-        for bases in zip(self._before.bases(old) if old else [], self._after.bases(recipe), strict=False):
+        for bases in zip(self._before.base_images(old) if old else [], self._after.base_images(recipe), strict=False):
             earlier, later = (Reference.parse(base.use.image) for base in bases)
             if earlier == later:
                 continue
@@ -92,8 +95,9 @@ class Obstacles:
             if replaced and image and 0 < image.created < replaced.created - _YEAR:
                 yield f"was built more than a year before {earlier.label}"
 
-    def _toolkit(self, recipe: Recipe, bases: list[Base], inherited: list[_Toolkit]) -> _Toolkit:
-        envs = [self._env(base) for base in bases if base.use.starts_stage]
+    def _toolkit(self, recipe: Recipe, bases: list[BaseImageUse], inherited: list[_Toolkit]) -> _Toolkit:
+        """Return an image's new CUDA: from its `cuda`, else its new base images, else its parents."""
+        envs = [self._env_of(base) for base in bases if base.use.starts_stage]
         known = [*(_Toolkit(env.get("CUDA_VERSION", ""), cuda.requirements_of(env)) for env in envs), *inherited]
         if self._has_new_cuda(recipe, numbers=1):
             # Whatever else is asked, a toolkit runs on the drivers of its major version.
@@ -101,12 +105,12 @@ class Obstacles:
         version = recipe.cuda or next((each.version for each in known if each.version), "")
         return _Toolkit(version, next((each.requirements for each in known if each.requirements), ()))
 
-    def _of_cuda_in_base(self, recipe: Recipe, platform: str) -> Iterator[str]:
-        """Where the toolkit comes with a base whose tag does not follow `cuda`."""
+    def _toolkit_obstacles(self, recipe: Recipe, platform: str) -> Iterator[str]:
+        """Yield an obstacle if the toolkit comes with a base image whose tag does not follow `cuda`."""
         if not self._has_new_cuda(recipe, numbers=2) or "toolkit" in recipe.waive:
             return
-        bases = [base for base in self._after.bases(recipe) if base.platform == platform and base.use.is_from]
-        versions = {base.use.image: self._env(base).get("CUDA_VERSION") for base in bases}
+        bases = [base for base in self._after.base_images(recipe) if base.platform == platform and base.use.is_from]
+        versions = {base.use.image: self._env_of(base).get("CUDA_VERSION") for base in bases}
         releases = {image: cuda.parse_version(version)[:2] for image, version in versions.items() if version}
         if releases and cuda.parse_version(recipe.cuda)[:2] not in releases.values():
             image, release = next(iter(releases.items()))
@@ -116,35 +120,32 @@ class Obstacles:
         """Whether no variant of the recipe had its `cuda`, as far as that many numbers tell."""
         if not recipe.cuda:
             return False
-        title = _title(self._after, recipe)
-        had = [each.cuda for each in self._before.config.recipes.values() if _title(self._before, each) == title]
+        title = _section_title(self._after, recipe)
+        had = [
+            each.cuda for each in self._before.config.recipes.values() if _section_title(self._before, each) == title
+        ]
         wanted = cuda.parse_version(recipe.cuda)[:numbers]
         return all(cuda.parse_version(each)[:numbers] != wanted for each in had)
 
-    def _env(self, base: Base) -> dict[str, str]:
+    def _env_of(self, base: BaseImageUse) -> dict[str, str]:
         image = self._image_of(Reference.parse(base.use.image))
         if not image or not image.platforms:
             return {}
         return image.platforms.get(base.platform, next(iter(image.platforms.values()))).env
 
 
-def in_words(obstacles: list[str]) -> str:
-    *first, last = obstacles
-    return f"it {', '.join(first)}, and {last}" if first else f"it {last}"
-
-
-def _built_from(recipe: Recipe) -> object:
+def _build_settings(recipe: Recipe) -> object:
     folders = recipe.dockerfile, recipe.context, recipe.contexts
     return folders, recipe.target, recipe.platforms, recipe.args, recipe.platform_args, recipe.build_flags
 
 
-def _title(reading: Reading, recipe: Recipe) -> str:
-    """That of its section, which an edit leaves as it is, unlike its line."""
-    return next((section.title for section in reading.config.ini.sections if section.place == recipe.place), "")
+def _section_title(preview: Preview, recipe: Recipe) -> str:
+    """Return the title of a recipe's section, which an edit leaves as it is, unlike its line."""
+    return next((section.title for section in preview.config.ini.sections if section.place == recipe.place), "")
 
 
 def _lost_archs(recipe: Recipe, platform: str, toolkit: str, old_toolkit: str) -> Iterator[tuple[str, str]]:
-    """Each with the words for a list of such."""
+    """Yield each GPU architecture that a toolkit cannot compile for, after a template for the message."""
     if not toolkit or "cuda_archs" in recipe.waive:
         return
     for arch in recipe.cuda_archs_for(platform):
@@ -155,7 +156,7 @@ def _lost_archs(recipe: Recipe, platform: str, toolkit: str, old_toolkit: str) -
             yield f"cannot compile for {{}} ({why})", arch
 
 
-def _of_drivers(recipe: Recipe, platform: str, requirements: Sequence[str]) -> Iterator[str]:
+def _driver_obstacles(recipe: Recipe, platform: str, requirements: Sequence[str]) -> Iterator[str]:
     if "driver" in recipe.waive:
         return
     for runner, requirement in product(runners_with_drivers(recipe, platform), requirements):

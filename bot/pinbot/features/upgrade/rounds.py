@@ -12,22 +12,10 @@ from typing import NamedTuple
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.upgrade import Record, Upgrade, in_effect
 from pinbot.errors import ServiceError, UsageError
-from pinbot.features.upgrade.survey import (
-    BLOCKED,
-    DECLINED,
-    FAILED,
-    PROPOSED,
-    READY,
-    SKIPPED,
-    UNKNOWN,
-    WAITING,
-    Survey,
-    UpgradeFinding,
-    Veto,
-)
+from pinbot.features.upgrade import survey
+from pinbot.features.upgrade.survey import Survey, UpgradeFinding, Veto
 from pinbot.pipeline.bump import bump
-from pinbot.pipeline.outcome import PROPOSED as IS_PROPOSED
-from pinbot.pipeline.outcome import Outcome, outcomes
+from pinbot.pipeline.outcome import PROPOSED, Outcome, outcomes
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.propose.change import Published
@@ -40,19 +28,18 @@ from pinbot.proposal.declines import declined_upgrades
 from pinbot.tree.source import Source
 from pinbot.util.text import first_few
 
-_RESULTS = {Action.HELD: BLOCKED, Action.REFUSED: BLOCKED, Action.DECLINED: DECLINED, Action.UNKNOWN: UNKNOWN}
+_RESULTS = {
+    Action.HELD: survey.BLOCKED,
+    Action.REFUSED: survey.BLOCKED,
+    Action.DECLINED: survey.DECLINED,
+    Action.UNKNOWN: survey.UNKNOWN,
+}
 
 
 class Round(NamedTuple):
     run: Run
     findings: list[UpgradeFinding]
     tried: list[Upgrade]  # none in the last round
-
-
-class Report(NamedTuple):
-    findings: list[UpgradeFinding]
-    images: list[Outcome]
-    published: Published
 
 
 class Rounds:
@@ -67,71 +54,79 @@ class Rounds:
         self._survey = Survey(project)
         self._uncommitted = project.git.uncommitted()
         self._read_proposal()
-        self._tried = dict.fromkeys(skip, Veto(SKIPPED, "--skip leaves it out"))
+        self._tried = dict.fromkeys(skip, Veto(survey.SKIPPED, "--skip leaves it out"))
         reasons = {} if retry else declined_upgrades(project, self._proposal)
-        self._declined = {each: Veto(DECLINED, f"{why}; --retry proposes it again") for each, why in reasons.items()}
+        self._declined = {
+            each: Veto(survey.DECLINED, f"{why}; --retry proposes it again") for each, why in reasons.items()
+        }
 
-    def run_all(self, first: Round, jobs: int) -> Report:
+    def run_all(self, first: Round, jobs: int) -> tuple[list[UpgradeFinding], list[Outcome], Published]:
+        """Bump round after round until none is left. Return the findings, the images and the pull request."""
         current = first
         images: dict[str, Outcome] = {}
         published: list[Published] = []
         while True:
             published.append(bump(current.run, jobs))
             current.run.spread_failures()
-            for outcome in outcomes(current.run, IS_PROPOSED):
+            for outcome in outcomes(current.run, PROPOSED):
                 # That an image could not follow its group in a later round does not undo what was proposed for it.
                 is_news = outcome.came_through or (outcome.error and outcome.item.name not in images)
                 if outcome.item.is_new or is_news:
                     images[outcome.item.name] = outcome
             if not current.tried:
-                return Report(current.findings, list(images.values()), _overall(published))
+                return current.findings, list(images.values()), _final_state(published)
             for upgrade in current.tried:
-                self._note(_failure(current.run, upgrade))
+                self._veto(_failure(current.run, upgrade))
             self._read_proposal()
             current = self.plan()
 
     def plan(self) -> Round:
+        """Return the next round: the proposed upgrades if they are out of date, else new ones that are ready."""
         stated = self._proposal.upgrades
         proposed = self._survey.renewed(stated)
         if self._proposal.has_manual_commits:
-            return self._for_a_person(stated, proposed)
+            return self._round_with_manual_commits(stated, proposed)
 
         # What is proposed is brought up to date by itself, or its failure would be laid to a new upgrade.
-        renewal = self._run(proposed)
+        source = self._source(proposed)
+        renewal = plan_run(self._project, self._request(source), source, self._destination)
         renewed = tried_in(renewal.plan, self._tried)
         if renewed:
             return Round(renewal, self._findings(proposed), renewed)
         while True:
             findings = self._findings(proposed)
-            new = self._independent([each.upgrade for each in findings if each.result == READY], proposed)
+            new = self._independent([each.upgrade for each in findings if each.result == survey.READY], proposed)
             if not new:
                 return Round(renewal, findings, [])
             source = self._source([*proposed, *new])
             planner = Planner(self._project, self._request(source), source, self._destination)
             plan = planner.plan()
-            stopped = [finding for upgrade in new for finding in _stopped(upgrade, plan.images)]
+            stopped = [finding for upgrade in new for finding in _planner_refusals(upgrade, plan.images)]
             if not stopped:
                 run = Run(self._project, source, self._destination, plan, planner.candidates)
                 return Round(run, findings, new)
             for finding in stopped:
-                self._note(finding)
+                self._veto(finding)
 
-    def _for_a_person(self, stated: list[Upgrade], proposed: list[Upgrade]) -> Round:
-        """The versions on a branch that a person works on are theirs. Only its pins are kept up to date."""
+    def _round_with_manual_commits(self, stated: list[Upgrade], proposed: list[Upgrade]) -> Round:
+        """Return the round for a branch with a person's commits: its versions stay, and only its pins are updated."""
         source = source_for(self._project, self._proposal, self._uncommitted).holding(self._project, stated)
         names = [name for each in proposed for name in each.images] + [move.name for move in self._proposal.moves]
         run = plan_run(self._project, self._request(source, names), source, self._destination)
         why = f"{self._proposal.branch} holds a person's commits, so it comes once that is merged or closed"
         found = self._findings(proposed)
-        findings = [each._replace(result=WAITING, why=why) if each.result == READY else each for each in found]
+        findings = [
+            new._replace(result=survey.WAITING, why=why) if new.result == survey.READY else new for new in found
+        ]
         return Round(run, findings, [])
 
     def _findings(self, proposed: list[Upgrade]) -> list[UpgradeFinding]:
         found = self._survey.findings(self._names, self._level, proposed, self._tried | self._declined)
-        waiting = [UpgradeFinding(upgrade, PROPOSED, "it is waiting to be merged") for upgrade in proposed]
+        waiting = [UpgradeFinding(upgrade, survey.PROPOSED, "it is waiting to be merged") for upgrade in proposed]
         return sorted([*waiting, *found], key=lambda each: (each.upgrade.subject, each.upgrade.users))
 
     def _independent(self, ready: list[Upgrade], proposed: list[Upgrade]) -> list[Upgrade]:
+        """Return as many of the ready upgrades as have no image in common."""
         if self._project.settings.staging_branch:  # its one verdict is about all of a round
             return ready[:1]
         chosen: list[Upgrade] = []
@@ -143,26 +138,21 @@ class Rounds:
                 taken |= reach
         return chosen
 
-    def _run(self, chosen: list[Upgrade]) -> Run:
-        source = self._source(chosen)
-        return plan_run(self._project, self._request(source), source, self._destination)
-
     def _source(self, chosen: list[Upgrade]) -> Source:
         edited = {edit.path for upgrade in chosen for edit in upgrade.edits}
         dirty = sorted(edited.intersection(self._uncommitted))
         if dirty:
-            raise UsageError(
-                f"not committed: {first_few(dirty, 5)}", "commit or stash first: upgrades edit HEAD's files"
-            )
+            help = "commit or stash first: upgrades edit HEAD's files"
+            raise UsageError(f"not committed: {first_few(dirty, 5)}", help)
         return Source.with_edits(self._project, chosen)
 
     def _request(self, source: Source, names: Iterable[str] = ()) -> Request:
-        """As with --changed: a base that has moved under another image of a group is the ordinary bump's matter."""
+        """Return the request for a source's upgrades. As with --changed, a base image that moved is left to `bump`."""
         names = [*names, *(name for upgrade in in_effect(source.upgrades or []) for name in upgrade.images)]
         known = [name for name in names if name in source.snapshot.config.recipes]
         return Request(known, retry=self._retry, changed=True, exact=True)
 
-    def _note(self, finding: UpgradeFinding) -> None:
+    def _veto(self, finding: UpgradeFinding) -> None:
         self._tried |= dict.fromkeys(finding.upgrade.records, Veto(finding.result, finding.why, finding.error))
 
     def _read_proposal(self) -> None:
@@ -172,15 +162,15 @@ class Rounds:
 
 
 def tried_in(plan: Plan, earlier: Container[Record]) -> list[Upgrade]:
-    """Its new upgrades, or else the proposed ones if it renews them. Each is tried once, so that rounds end."""
+    """Return a plan's new upgrades, or else the proposed ones that it renews. Each is tried once, so rounds end."""
     planned = plan.upgrades or []
     new = [upgrade for upgrade in planned if not upgrade.is_proposed]
     is_renewal = any(item.moves or item.action == Action.REFUSED for item in plan.images)
     return new or [upgrade for upgrade in planned if is_renewal and upgrade.records[0] not in earlier]
 
 
-def _stopped(upgrade: Upgrade, items: list[ImagePlan]) -> list[UpgradeFinding]:
-    """What only the planner could tell."""
+def _planner_refusals(upgrade: Upgrade, items: list[ImagePlan]) -> list[UpgradeFinding]:
+    """Return a finding if the planner holds, refuses or cannot tell of one of an upgrade's images."""
     for item in items:
         if item.name in upgrade.images and item.action in _RESULTS:
             why = f"{item.name}: {'; '.join(item.reasons)}"
@@ -190,15 +180,15 @@ def _stopped(upgrade: Upgrade, items: list[ImagePlan]) -> list[UpgradeFinding]:
 
 
 def _failure(run: Run, upgrade: Upgrade) -> UpgradeFinding:
-    """What to say of an upgrade that was tried, if the next round finds that it is not proposed."""
+    """Return why an upgrade that was tried is not proposed, in case the next round finds it so."""
     for name, error in run.failures.items():  # a cause comes before what follows from it
         if name in upgrade.images:
-            return UpgradeFinding(upgrade, FAILED, f"{name}: {error.message.splitlines()[0]}", error)
-    return UpgradeFinding(upgrade, SKIPPED, "it moved no pin that could be proposed")
+            return UpgradeFinding(upgrade, survey.FAILED, f"{name}: {error.message.splitlines()[0]}", error)
+    return UpgradeFinding(upgrade, survey.SKIPPED, "it moved no pin that could be proposed")
 
 
-def _overall(published: list[Published]) -> Published:
-    """The pull request as the last change left it, and "opened" if any round opened it."""
+def _final_state(published: list[Published]) -> Published:
+    """Return the pull request as the last change left it, and as "opened" if any round opened it."""
     changes = [each for each in published if each.changed]
     if not changes:
         return published[-1]

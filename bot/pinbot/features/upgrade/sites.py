@@ -1,27 +1,84 @@
-"""A site is one version, with all the images that have it from the same place. They move together."""
+"""Finds the versions that images have, where each is written, and which images share one.
+
+To find a version, it changes each place that has the same digits, reads the files again, and keeps those at which the
+image's version followed. So every format and every way of passing a value is understood as a build understands it, and
+a comment or another tool's version is never taken for it.
+"""
 
 from __future__ import annotations
 
+import contextlib
+import functools
+import re
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from pinbot.core.config.recipes import Recipe
+from pinbot.core.config.recipe_fields import axis_key
+from pinbot.core.config.recipes import SELECTABLE, Recipe
+from pinbot.core.data.document import DataError
+from pinbot.core.data.files import DataFiles
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
-from pinbot.core.upgrade import CUDA
-from pinbot.errors import Refusal, UsageError
-from pinbot.features.upgrade.reading import Reading
-from pinbot.features.upgrade.spots import Finder, Spot, VersionUse
-from pinbot.features.upgrade.versions import Version
+from pinbot.core.pins.ini import Section
+from pinbot.core.upgrade import CUDA, Edit
+from pinbot.errors import PinbotError, Refusal, UsageError
+from pinbot.features.upgrade.preview import Preview
+from pinbot.features.upgrade.versions import NUMBERS, Version
+
+# What an occurrence is: a value, an item of an axis, the end of a key such as `args.12.4`, or a term of a rule.
+VALUE, AXIS, SELECTOR, EXCLUDE, ALIASES = "value", "axis", "selector", "exclude", "aliases"
+
+
+class VersionUse(NamedTuple):
+    """A version that an image has."""
+
+    recipe: Recipe
+    version: Version
+    base: Reference | None = None  # none for the recipe's `cuda`
+    position: int = 0  # among its base images
+
+    @property
+    def subject(self) -> str:
+        return self.base.name if self.base else CUDA
+
+    def value_in(self, preview: Preview, recipe: Recipe) -> str:
+        """Return the tag, or the `cuda`, that a recipe of a preview has in this use's place."""
+        if not self.base:
+            return recipe.cuda
+        bases = preview.base_images(recipe)
+        return Reference.parse(bases[self.position].use.image).tag if self.position < len(bases) else ""
+
+
+class Span(NamedTuple):
+    path: str
+    start: int
+    end: int
+
+
+class Occurrence(NamedTuple):
+    """A place where a version, or some of its numbers, is written."""
+
+    span: Span
+    first: int  # the version's numbers that stand there, as a slice
+    stop: int
+    kind: str = VALUE
+    axis: str = ""
+
+    def edit(self, new: Version) -> Edit:
+        """Return the edit that writes a new version's numbers here."""
+        parts = new.parts + ("0",) * self.stop
+        return Edit(*self.span, ".".join(parts[self.first : self.stop]))
 
 
 class Site(NamedTuple):
+    """One version, with all the images that have it from the same place. They move together."""
+
     uses: list[VersionUse]
-    spots: list[Spot]
+    occurrences: list[Occurrence]
 
     @property
     def lead(self) -> VersionUse:
-        """The one whose newer versions are looked for: a base, if there is one, with the most numbers."""
+        """The use whose newer versions are looked for: a base image, if there is one, with the most numbers."""
         return max(self.uses, key=lambda use: (bool(use.base), len(use.version.parts)))
 
     @property
@@ -33,14 +90,14 @@ class Site(NamedTuple):
         return sorted({use.recipe.name for use in self.uses})
 
 
-def uses_of(reading: Reading, recipe: Recipe) -> tuple[list[VersionUse], list[Reference]]:
-    """Also the bases whose tags hold no version."""
+def version_uses(preview: Preview, recipe: Recipe) -> tuple[list[VersionUse], list[Reference]]:
+    """Return the versions of a recipe's `cuda` and base images, and the base images whose tags hold none."""
     uses, unversioned = [], []
     if recipe.cuda:
         parts = tuple(recipe.cuda.split("."))
         uses.append(VersionUse(recipe, Version(".".join("#" for _ in parts), parts)))
-    pinned = {pin.repository for pin in reading.config.pinned.values()}
-    for index, base in enumerate(reading.bases(recipe)):
+    pinned = {pin.repository for pin in preview.config.pinned.values()}
+    for index, base in enumerate(preview.base_images(recipe)):
         try:
             reference = Reference.parse(base.use.image, base.use.place)
         except UsageError as error:  # which would stop every image
@@ -54,16 +111,19 @@ def uses_of(reading: Reading, recipe: Recipe) -> tuple[list[VersionUse], list[Re
     return uses, unversioned
 
 
-def sites_of(finder: Finder, uses: list[VersionUse], is_cuda_image: Callable[[Reference], bool]) -> list[Site]:
+def group_into_sites(
+    finder: VersionFinder, uses: list[VersionUse], is_cuda_image: Callable[[Reference], bool]
+) -> list[Site]:
+    """Group the uses that are written in one place, or must keep to one version."""
     sites: dict[int, Site] = {}
     owners: dict[Hashable, int] = {}  # the number of a site, by what ties a use to it
     for number, use in enumerate(uses):
-        site = Site([use], finder.spots(use))
-        ties = [*(spot.span for spot in site.spots), *_ties(use, is_cuda_image)]
+        site = Site([use], finder.occurrences(use))
+        ties = [*(occurrence.span for occurrence in site.occurrences), *_tie_keys(use, is_cuda_image)]
         tied = {owners[tie] for tie in ties if tie in owners}
         for other in sorted(tied, reverse=True):
             earlier = sites.pop(other)
-            site = Site(earlier.uses + site.uses, list(dict.fromkeys(earlier.spots + site.spots)))
+            site = Site(earlier.uses + site.uses, list(dict.fromkeys(earlier.occurrences + site.occurrences)))
         first = min(tied, default=number)
         if len(tied) > 1:
             owners = {tie: first if owner in tied else owner for tie, owner in owners.items()}
@@ -72,8 +132,11 @@ def sites_of(finder: Finder, uses: list[VersionUse], is_cuda_image: Callable[[Re
     return [sites[number] for number in sorted(sites)]
 
 
-def _ties(use: VersionUse, is_cuda_image: Callable[[Reference], bool]) -> Iterator[Hashable]:
-    """An image's stages keep to one version of a base. Its `cuda` keeps to its base's, and to its parents'."""
+def _tie_keys(use: VersionUse, is_cuda_image: Callable[[Reference], bool]) -> Iterator[Hashable]:
+    """Yield keys that a use shares with those that must move with it.
+
+    An image's stages keep to one version of a base image. Its `cuda` keeps to its base image's, and to its parents'.
+    """
     recipe, release = use.recipe, use.version.parts[:2]
     if use.base:
         yield recipe.name, use.base.repository, use.version.parts
@@ -81,3 +144,156 @@ def _ties(use: VersionUse, is_cuda_image: Callable[[Reference], bool]) -> Iterat
         yield from ((name, CUDA, release) for name in (recipe.name, *recipe.parents))
     elif "cuda" in use.base.repository.path:  # for a child that has a `cuda`, where its parent has none
         yield recipe.name, CUDA, release
+
+
+class VersionFinder:
+    def __init__(self, preview: Preview) -> None:
+        self._preview = preview
+        self._committed = preview.committed
+        self._ini = preview.config.ini
+        self._ini_path = self._committed.follow(self._committed.ini)
+        self._config_files = {self._ini_path, *map(self._committed.follow, preview.config.data_files)}
+        self._probe = functools.cache(self._preview_with)
+
+    def occurrences(self, use: VersionUse) -> list[Occurrence]:
+        """Return where the repository has a version, whole or in pieces as in `${CUDA_VERSION}.1`."""
+        found: list[Occurrence] = []
+        length = len(use.version.parts)
+        for size in range(length, 0, -1):
+            for first in range(length - size + 1):
+                if not any(known.first < first + size and first < known.stop for known in found):
+                    found += self._piece_occurrences(use, first, first + size)
+        return found
+
+    def word_spans(self, use: VersionUse, word: str) -> list[Span]:
+        """Return where a word of a base image's reference is written, such as its digest's hex or `cudnn8`."""
+        other = "0" * len(word)
+        wanted = self._preview.base_images(use.recipe)[use.position].use.image.replace(word, other)
+        found = [(path, re.finditer(word, self._committed.text(path))) for path in self._files_of(use.recipe)]
+        spans = [Span(path, *match.span()) for path, matches in found for match in matches]
+
+        def follows(probe: Preview, probed: Recipe) -> bool:
+            return probe.base_images(probed)[use.position].use.image == wanted
+
+        return [span for span in spans if self._passes_with([span], other, use.recipe, follows)]
+
+    def section_of(self, recipe: Recipe) -> Section:
+        return next(section for section in self._ini.of_kind("image") if section.place == recipe.place)
+
+    def _piece_occurrences(self, use: VersionUse, first: int, stop: int) -> list[Occurrence]:
+        """Return where the version's numbers from `first` to `stop` are written together."""
+        parts = list(use.version.parts)
+        piece = ".".join(parts[first:stop])
+        parts[stop - 1] = "97" if parts[stop - 1] != "97" else "96"
+        other, probed_tag = ".".join(parts[first:stop]), use.version._replace(parts=tuple(parts)).tag
+
+        def follows(probe: Preview, probed: Recipe) -> bool:
+            return use.value_in(probe, probed) == probed_tag
+
+        def stays(probe: Preview, probed: Recipe) -> bool:
+            return bool(probe.read(probed.dockerfile)) and not follows(probe, probed)
+
+        axes = [axis for axis, value in use.recipe.axes.items() if axis != "cu" and piece in NUMBERS.findall(value)]
+        items = {axis: self._axis_items(use.recipe, axis, piece, other) for axis in axes}
+        on_axes = {span: axis for axis in axes for span in items[axis]}
+        spans = [span for path in self._files_of(use.recipe) for span in self._number_spans(path, piece, use.recipe)]
+        found = [span for span in spans if self._passes_with([span], other, use.recipe, follows)]
+        # Changing an axis alone may rename the image or break a key, so that there is nothing to compare.
+        # A value that the axis lists twice has to change in both places.
+        if not found:
+            moving = [axis for axis in axes if not self._passes_with(items[axis], other, use.recipe, stays)]
+            found = [span for span, axis in on_axes.items() if axis in moving]
+
+        kinds = [(span, AXIS if span in on_axes else VALUE, on_axes.get(span, "")) for span in found]
+        for axis in dict.fromkeys(on_axes[span] for span in found if span in on_axes):
+            kinds += [(span, kind, axis) for span, kind in self._axis_mentions(use.recipe, axis, piece)]
+        return [Occurrence(span, first, stop, kind, axis) for span, kind, axis in kinds]
+
+    def _passes_with(
+        self, spans: list[Span], text: str, recipe: Recipe, test: Callable[[Preview, Recipe], bool]
+    ) -> bool:
+        """Whether the recipe still exists, and passes the test, with that text at the spans."""
+        probe, name = self._probe(tuple(Edit(*span, text) for span in spans)), recipe.name
+        with contextlib.suppress(PinbotError, DataError):
+            return probe is not None and name in probe.config.recipes and test(probe, probe.config.recipes[name])
+        return False
+
+    def _preview_with(self, edits: tuple[Edit, ...]) -> Preview | None:
+        """Return the files with these edits, or None if they leave the INI unreadable."""
+        is_of_recipes = any(edit.path in self._config_files for edit in edits)
+        probe = Preview(self._committed, edits, None if is_of_recipes else self._preview.config)
+        try:
+            return probe if probe.config else None
+        except PinbotError:
+            return None
+
+    def _axis_items(self, recipe: Recipe, axis: str, piece: str, other: str) -> list[Span]:
+        """Return where the recipe's value of an axis is listed."""
+        key, value = axis_key(axis), recipe.axes[axis]
+        origins = [origin for origin in recipe.origins if origin.key == key and not origin.argument]
+        if not origins:
+            entries = [entry for section in self._sections_of(recipe) for entry in section.entries.values()]
+            entry = next(entry for entry in entries if entry.place == recipe.at(key))
+            item = rf"(?<![^\s,'\":=]){re.escape(value)}(?![^\s,'\"])"
+            return list(self._spans_in_ini(entry.start, entry.end, item, piece))
+
+        wanted = NUMBERS.sub(lambda number: other if number[0] == piece else number[0], value)
+        found = []
+        for use in dict.fromkeys(origin.use for origin in origins):
+            for span in self._number_spans(self._committed.follow(use.path), piece, recipe):
+                with contextlib.suppress(DataError):
+                    if wanted in str(DataFiles(Preview(self._committed, [Edit(*span, other)]).read).find(*use)):
+                        found.append(span)
+        return found
+
+    def _axis_mentions(self, recipe: Recipe, axis: str, piece: str) -> Iterator[tuple[Span, str]]:
+        """Yield the span and the kind of each key and rule that is about the recipe's value of an axis."""
+        value = recipe.axes[axis]
+        term = rf"(?<!\w){re.escape(axis)}\s*=\s*{re.escape(value)}(?![^\s,'\"])"
+        for section in self._sections_of(recipe):
+            for key, entry in section.entries.items():
+                family, _, selector = key.partition(".")
+                if family in SELECTABLE and selector == value.lower():
+                    spans = self._spans_in_ini(
+                        line_start(self._ini.text, entry.start), entry.start, re.escape(value), piece
+                    )
+                    yield from ((span, SELECTOR) for span in spans)
+                elif key in (EXCLUDE, ALIASES):
+                    yield from ((span, key) for span in self._spans_in_ini(entry.start, entry.end, term, piece))
+
+    def _spans_in_ini(self, start: int, end: int, pattern: str, piece: str) -> Iterator[Span]:
+        """Yield where `piece` is in the matches of a pattern in a part of the INI, outside comments."""
+        text = self._ini.text
+        for match in re.compile(pattern, re.IGNORECASE).finditer(text, start, end):
+            if not text[line_start(text, match.start()) : match.start()].lstrip().startswith(("#", ";")):
+                numbers = NUMBERS.finditer(text, *match.span())
+                yield from (Span(self._ini_path, *number.span()) for number in numbers if number[0] == piece)
+
+    def _sections_of(self, recipe: Recipe) -> list[Section]:
+        """Return a recipe's section and the templates that it extends: all, if a variable or a file names them."""
+        layers = [self.section_of(recipe)]
+        for layer in layers:
+            extends = layer.entries["extends"].value.lower() if "extends" in layer.entries else ""
+            names = re.findall(r"[^\s,'\"]+", extends)
+            extended = [each for each in self._ini.of_kind("template") if each.name in names or "{" in extends]
+            layers += [each for each in extended if each not in layers]
+        return layers
+
+    def _files_of(self, recipe: Recipe) -> list[str]:
+        paths = [recipe.dockerfile, self._committed.ini, *(origin.use.path for origin in recipe.origins)]
+        return list(dict.fromkeys(map(self._committed.follow, paths)))
+
+    def _number_spans(self, path: str, piece: str, recipe: Recipe) -> list[Span]:
+        """Return where a file has the number `piece`; in the INI, only within the recipe's own values."""
+        text = self._committed.text(path)
+        parts = [(0, len(text))]
+        if path == self._ini_path:
+            parts = [
+                (entry.start, entry.end) for layer in self._sections_of(recipe) for entry in layer.entries.values()
+            ]
+        numbers = (number for start, end in parts for number in NUMBERS.finditer(text, start, end))
+        return [Span(path, *number.span()) for number in numbers if number[0] == piece]
+
+
+def line_start(text: str, offset: int) -> int:
+    return max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset)) + 1

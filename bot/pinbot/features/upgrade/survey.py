@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,11 +15,10 @@ from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.core.oci.reference import Reference
 from pinbot.core.upgrade import CUDA, Record, Upgrade, edits_of
 from pinbot.errors import PinbotError, Refusal, ServiceError
-from pinbot.features.upgrade.editor import Editor, Uneditable
-from pinbot.features.upgrade.obstacles import Obstacles, in_words, reached
-from pinbot.features.upgrade.reading import Reading, Sources
-from pinbot.features.upgrade.sites import Site, sites_of, uses_of
-from pinbot.features.upgrade.spots import Finder, VersionUse
+from pinbot.features.upgrade.editor import Uneditable, VersionEditor
+from pinbot.features.upgrade.obstacles import ObstacleFinder, images_to_build
+from pinbot.features.upgrade.preview import CommittedFiles, Preview
+from pinbot.features.upgrade.sites import Site, VersionFinder, VersionUse, group_into_sites, version_uses
 from pinbot.features.upgrade.versions import Version, covers, offers, possible_successor
 from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.project import data_files
@@ -27,7 +26,7 @@ from pinbot.project.project import Project
 from pinbot.tree.contexts import locate
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.parallel import Once, once_property, parallel_map
+from pinbot.util.parallel import Once, T, once_property, parallel_map
 from pinbot.util.text import first_few
 
 READY, BLOCKED, DECLINED, PROPOSED, FAILED = "ready", "blocked", "declined", "proposed", "failed"
@@ -50,7 +49,7 @@ class Veto(NamedTuple):
 
 
 class Survey:
-    """Of HEAD. What it looks up it keeps, for all the rounds of a run."""
+    """Finds the upgrades for HEAD. It keeps what it looks up, for all the rounds of a run."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -59,148 +58,147 @@ class Survey:
         self._tags: Once[list[str]] = Once()
         self._files: Once[Collection[str]] = Once()
         ini = project.location.in_repository
-        self._sources = Sources(ini, functools.cache(self._follow), functools.cache(self._text), self._platforms)
-        self._head = Reading(self._sources)
-        self._finder = Finder(self._head)
-        self._editor = Editor(self._head, self._finder, self._gatherer.digest, self._tags_of)
-        self._unread: list[UpgradeFinding] = []
+        self._committed = CommittedFiles(
+            ini, functools.cache(self._resolve_links), functools.cache(self._text), self._platforms
+        )
+        self._head = Preview(self._committed)
+        self._finder = VersionFinder(self._head)
+        self._editor = VersionEditor(self._head, self._finder, self._gatherer.digest, self._tags_of)
+        self._without_site: list[UpgradeFinding] = []
 
     def renewed(self, stated: list[Upgrade]) -> list[Upgrade]:
-        """The proposed upgrades that still apply, with their edits for today's files."""
+        """Return the proposed upgrades that still apply, with their edits for today's files."""
         found: list[Upgrade] = []
         sites = self._sites
         for old in stated:
-            for unread in self._unread:
+            for unread in self._without_site:
                 if isinstance(unread.error, ServiceError) and unread.upgrade.users[0] in old.users:
                     raise unread.error  # what is unknown is no reason to withdraw it
             for site in sites:
                 version = site.lead.version
-                new = version.like(old.new) if site.subject == old.subject and {*site.users} & {*old.users} else None
-                if new and new.numbers > version.numbers and not self._editor.is_for_a_sibling(site, new):
+                new = (
+                    version.with_text(old.new) if site.subject == old.subject and {*site.users} & {*old.users} else None
+                )
+                if new and new.numbers > version.numbers and not self._editor.belongs_to_sibling(site, new):
                     with contextlib.suppress(Uneditable):
-                        upgrade = self._editor.written(site, new)
-                        found.append(replace(upgrade, images=self._compared(upgrade, found)[0], is_proposed=True))
+                        upgrade = self._editor.with_edits(site, new)
+                        found.append(replace(upgrade, images=self._effects(upgrade, found)[0], is_proposed=True))
         return found
 
     def findings(
         self, names: Collection[str], level: str, proposed: list[Upgrade], vetoes: Mapping[Record, Veto]
     ) -> list[UpgradeFinding]:
+        """Return the upgrades up to `level` for these images, each with whether it can go ahead."""
         sites = [site for site in self._sites if not {*site.users}.isdisjoint(names)]
-        parallel_map(self._prefetch_tags, sites)
+        _prefetch(self._tags_of, [site.lead.base for site in sites if site.lead.base])
         found = []
         for site in sites:
             try:
-                found += self._at(site, level, proposed, vetoes)
+                found += self._site_findings(site, level, proposed, vetoes)
             except (Refusal, ServiceError) as error:
-                found.append(UpgradeFinding(_as_it_is(site), UNKNOWN, error.message, error))
-        return found + [finding for finding in self._unread if finding.upgrade.users[0] in names]
+                found.append(UpgradeFinding(_no_upgrade(site), UNKNOWN, error.message, error))
+        return found + [finding for finding in self._without_site if finding.upgrade.users[0] in names]
 
     def reach(self, upgrade: Upgrade, proposed: list[Upgrade]) -> set[str]:
-        """The images whose fate it may share: those that it builds, their groups, and a new variant's siblings."""
-        config = Reading(self._sources, edits_of([*proposed, upgrade])).config
+        """Return the images that may fail with an upgrade: those it builds, their groups, a new variant's siblings."""
+        config = Preview(self._committed, edits_of([*proposed, upgrade])).config
         places = {config.recipes[name].place for name in upgrade.images} if upgrade.adds_variant else set()
         siblings = [name for name, recipe in config.recipes.items() if recipe.place in places]
         return set(config.graph.reach([*upgrade.images, *siblings]))
 
-    def _at(
+    def _site_findings(
         self, site: Site, level: str, proposed: list[Upgrade], vetoes: Mapping[Record, Veto]
     ) -> list[UpgradeFinding]:
-        """From the newest version down, as far as the first that can go ahead."""
+        """Return a site's upgrades from the newest version down, as far as the first that can go ahead."""
         found: list[UpgradeFinding] = []
         settled = set()  # a new variant does not take the place of a patch for the old one
         for new in self._offers(site, level):
             upgrade = self._editor.describe(site, new)
-            waiting = [site.lead.version.like(each.new) for each in proposed if upgrade.replaces(each)]
+            waiting = [site.lead.version.with_text(each.new) for each in proposed if upgrade.replaces(each)]
             if any(each and each.numbers >= new.numbers for each in waiting):
                 settled.add(upgrade.adds_variant)
-            if upgrade.adds_variant in settled or self._editor.is_for_a_sibling(site, new):
+            if upgrade.adds_variant in settled or self._editor.belongs_to_sibling(site, new):
                 continue
             veto = _veto(site, new, vetoes)
-            finding = UpgradeFinding(upgrade, *veto) if veto else self._judged(site, new, upgrade, proposed)
+            finding = UpgradeFinding(upgrade, *veto) if veto else self._judge(site, new, upgrade, proposed)
             if finding.result == READY:
                 settled.add(upgrade.adds_variant)
             if not found or (finding.result, finding.why) != (found[-1].result, found[-1].why):
                 found.append(finding)
-        return found if found or settled else [self._without_offers(site)]
+        return found if found or settled else [self._finding_without_offers(site)]
 
-    def _without_offers(self, site: Site) -> UpgradeFinding:
+    def _finding_without_offers(self, site: Site) -> UpgradeFinding:
         lead = site.lead
         later = possible_successor(lead.version, self._tags_of(lead.base)) if lead.base else None
         if not later:
-            return UpgradeFinding(_as_it_is(site), CURRENT)
+            return UpgradeFinding(_no_upgrade(site), CURRENT)
         why = f"no later tag is of its variant; if {later} succeeds it, write that yourself"
-        return UpgradeFinding(_as_it_is(site), UNKNOWN, why)
+        return UpgradeFinding(_no_upgrade(site), UNKNOWN, why)
 
-    def _judged(self, site: Site, new: Version, upgrade: Upgrade, proposed: list[Upgrade]) -> UpgradeFinding:
+    def _judge(self, site: Site, new: Version, upgrade: Upgrade, proposed: list[Upgrade]) -> UpgradeFinding:
+        """Return an upgrade as ready, with its edits and images, or as blocked, with the reason."""
         try:
-            upgrade = self._editor.written(site, new)
-            images, obstacles = self._compared(upgrade, proposed)
-            found = obstacles.of(images, upgrade.old)
+            upgrade = self._editor.with_edits(site, new)
+            images, obstacles = self._effects(upgrade, proposed)
+            found = obstacles.find(images, upgrade.old)
         except (Uneditable, DataError) as why:
             return UpgradeFinding(upgrade, BLOCKED, f"{new} exists; {why}")
         upgrade = replace(upgrade, images=images)
         if found:
-            return UpgradeFinding(upgrade, BLOCKED, f"{new} exists; {in_words(found)}")
-        return UpgradeFinding(
-            upgrade, READY, f"it {'adds' if upgrade.adds_variant else 'rebuilds'} {first_few(images)}"
-        )
+            listed = f"{', '.join(found[:-1])}, and {found[-1]}" if found[1:] else found[0]
+            return UpgradeFinding(upgrade, BLOCKED, f"{new} exists; it {listed}")
+        verb = "adds" if upgrade.adds_variant else "rebuilds"
+        return UpgradeFinding(upgrade, READY, f"it {verb} {first_few(images)}")
 
-    def _compared(self, upgrade: Upgrade, proposed: list[Upgrade]) -> tuple[list[str], Obstacles]:
-        """The images that it reaches on top of the others, and what judges them."""
+    def _effects(self, upgrade: Upgrade, proposed: list[Upgrade]) -> tuple[list[str], ObstacleFinder]:
+        """Return the images that an upgrade builds on top of the proposed ones, and the finder of their obstacles."""
         others = [each for each in proposed if not upgrade.replaces(each)]
-        before = Reading(self._sources, edits_of(others)) if others else self._head
-        after = Reading(self._sources, edits_of([*others, upgrade]))
+        before = Preview(self._committed, edits_of(others)) if others else self._head
+        after = Preview(self._committed, edits_of([*others, upgrade]))
         edited = {edit.path for edit in upgrade.edits}
         try:
-            images = reached(before, after, lambda recipe: not edited.isdisjoint(self._files_of(recipe)))
+            images = images_to_build(before, after, lambda recipe: not edited.isdisjoint(self._files_of(recipe)))
         except PinbotError as error:
             raise Uneditable(f"it does not go with what is proposed: {error.message}") from None
-        return images, Obstacles(before, after, self._project.image)
+        return images, ObstacleFinder(before, after, self._project.image)
 
     def _offers(self, site: Site, level: str) -> list[Version]:
         lead = site.lead
         if lead.base:
             return offers(lead.version, self._tags_of(lead.base), level, lead.base.name)
         releases = [Version("", tuple(map(str, release))) for release in cuda.releases()]
-        return offers(lead.version, [lead.version.moved_to(release).tag for release in releases], level)
+        return offers(lead.version, [lead.version.with_numbers_of(release).tag for release in releases], level)
 
     def _tags_of(self, base: Reference) -> list[str]:
         return self._tags.get(base.repository, lambda: self._project.registry.tags(Reference(base.name)))
 
-    def _prefetch_tags(self, site: Site) -> None:
-        with contextlib.suppress(PinbotError):  # it is raised again for its site
-            if site.lead.base:
-                self._tags_of(site.lead.base)
-
     @once_property
     def _sites(self) -> list[Site]:
-        """Of every image, since one that was not named may have its version from the same place."""
+        """The sites of all images, since one that was not named may have its version from the same place."""
         recipes = [recipe for recipe in self._head.config.recipes.values() if recipe.dockerfile]
-        parallel_map(self._prefetch_pin, recipes)
+        _prefetch(self._platforms, recipes)
         uses: list[VersionUse] = []
         for recipe in recipes:
             try:
                 self._inputs(recipe)  # which explains a missing Dockerfile
-                versioned, unversioned = uses_of(self._head, recipe)
+                versioned, unversioned = version_uses(self._head, recipe)
             except (Refusal, ServiceError) as error:
-                self._unread.append(UpgradeFinding(Upgrade("", "", "", [recipe.name]), UNKNOWN, error.message, error))
+                self._without_site.append(
+                    UpgradeFinding(Upgrade("", "", "", [recipe.name]), UNKNOWN, error.message, error)
+                )
                 continue
             uses += versioned
             for base in dict.fromkeys(unversioned):
                 upgrade = Upgrade(base.name, base.label, "", [recipe.name])
-                self._unread.append(UpgradeFinding(upgrade, UNVERSIONED, "its tag holds no version to compare"))
-        return sites_of(self._finder, uses, self._is_cuda_image)
+                self._without_site.append(UpgradeFinding(upgrade, UNVERSIONED, "its tag holds no version to compare"))
+        return group_into_sites(self._finder, uses, self._is_cuda_image)
 
     def _is_cuda_image(self, base: Reference) -> bool:
-        """Debian has a 12.4 too."""
+        """Whether a base image's name or environment says CUDA. Its version cannot: Debian has a 12.4 too."""
         if CUDA in base.repository.path:
             return True
         image = self._project.image(base)
         return image is not None and any("CUDA_VERSION" in build.env for build in image.platforms.values())
-
-    def _prefetch_pin(self, recipe: Recipe) -> None:
-        with contextlib.suppress(PinbotError):
-            self._platforms(recipe)
 
     def _platforms(self, recipe: Recipe) -> list[str]:
         pinned = None if recipe.platforms else self._gatherer.pinned(recipe.name)
@@ -210,31 +208,44 @@ class Survey:
         return Inputs(self._snapshot, recipe, {each: recipe.args_for(each) for each in self._platforms(recipe)})
 
     def _files_of(self, recipe: Recipe) -> Collection[str]:
-        """Those that its build gets, among which there may be a data file or another image's Dockerfile."""
+        """Return the files that a recipe's build reads, which may include a data file or another's Dockerfile."""
 
         def read() -> set[str]:
-            files = {self._sources.follow(recipe.dockerfile)}
+            files = {self._committed.follow(recipe.dockerfile)}
             with contextlib.suppress(Refusal, ServiceError):  # it has been reported, and cannot be built
                 files |= self._inputs(recipe).files.keys()
             return files
 
         return self._files.get(recipe.name, read)
 
-    def _follow(self, path: str) -> str:
+    def _resolve_links(self, path: str) -> str:
         return locate(self._snapshot, ".", path).path
 
     def _text(self, path: str) -> str:
         return data_files.from_tree(self._project.git, self._snapshot.id, path).decode(errors="surrogateescape")
 
 
-def _as_it_is(site: Site) -> Upgrade:
+def _prefetch(look_up: Callable[[T], object], items: list[T]) -> None:
+    """Fill a look-up's cache for all items at once. An error is raised again where the result is needed."""
+
+    def quietly(item: T) -> None:
+        with contextlib.suppress(PinbotError):
+            look_up(item)
+
+    parallel_map(quietly, items)
+
+
+def _no_upgrade(site: Site) -> Upgrade:
     return Upgrade(site.subject, str(site.lead.version), "", site.users)
 
 
 def _veto(site: Site, new: Version, vetoes: Mapping[Record, Veto]) -> Veto | None:
+    """Return the veto against this version, or against a later one that covers it."""
     current = site.lead.version
     for record, veto in vetoes.items():
-        version = current.like(record.new) if record.subject == site.subject and record.user in site.users else None
+        version = (
+            current.with_text(record.new) if record.subject == site.subject and record.user in site.users else None
+        )
         if version and covers(current, version, new):
             return veto
     return None

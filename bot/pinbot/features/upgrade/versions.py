@@ -28,19 +28,19 @@ class Version(NamedTuple):
         shape = shape_of(without_respin(tag)).replace("{stamp}", "#-#-@")
         for commit in HASH.findall(tag):
             shape = shape.replace("@", commit, 1)
-        return _matching(shape, tag) if "#" in shape else None
+        return _parse_as(shape, tag) if "#" in shape else None
 
     def __str__(self) -> str:
-        """Without the variant."""
-        return _filled(self._bare_shape, self.parts)
+        """Return the numbers without the variant, as `12.4.1` of `12.4.1-devel`."""
+        return _fill_shape(self._bare_shape, self.parts)
 
     @property
     def tag(self) -> str:
-        return _filled(self.shape, self.parts)
+        return _fill_shape(self.shape, self.parts)
 
     @property
     def numbers(self) -> list[tuple[int, ...]]:
-        return [_dotted(part) for part in self.parts]
+        return [_parse_dotted(part) for part in self.parts]
 
     @property
     def has_moving_words(self) -> bool:
@@ -51,18 +51,18 @@ class Version(NamedTuple):
         patterns = _patterns(self.tag)
         return next((tag for pattern in patterns for tag in tags if pattern.fullmatch(tag)), self.tag)
 
-    def like(self, text: str) -> Version | None:
-        """Another version of this variant, from what `str` gives for it."""
-        found = _matching(self._bare_shape, text)
+    def with_text(self, text: str) -> Version | None:
+        """Parse a text such as `12.6.1` as another version of this variant."""
+        found = _parse_as(self._bare_shape, text)
         return found._replace(shape=self.shape) if found else None
 
-    def moved_to(self, other: Version) -> Version:
-        """With the other's numbers: `12.4` takes two of 12.6.1, and `12.4.1` makes 12.6.0 of 12.6."""
+    def with_numbers_of(self, other: Version) -> Version:
+        """Return this shape with the other's numbers: `12.4` takes two of 12.6.1, and `12.4.1` makes 12.6.0 of 12.6."""
         padded = other.parts + ("0",) * len(self.parts)
         return self._replace(parts=padded[: len(self.parts)])
 
-    def step_to(self, other: Version) -> str:
-        """A date, and a counter after the dotted numbers, count patches."""
+    def level_of_change(self, other: Version) -> str:
+        """Return whether the other differs by a patch, a minor or a major. Dates and trailing counters are patches."""
         if re.match(r"20\d\d-\d\d-\d\d", str(self)):
             return PATCH
         dotted = re.split(r"[^#.]", self._bare_shape)[0].count("#")
@@ -77,17 +77,19 @@ class Version(NamedTuple):
 
 
 def offers(current: Version, tags: Collection[str], level: str, repository: str = "") -> list[Version]:
-    """The last patch of each newer release up to that level, newest first."""
+    """Return the last patch of each newer release up to that level, newest first."""
     found, *with_later_cudnn = (
         [current._replace(parts=match.groups()) for tag in tags if (match := pattern.fullmatch(tag))]
         for pattern in _patterns(current.shape)
     )
-    found += [version for versions in with_later_cudnn for version in versions if current.step_to(version) != PATCH]
+    found += [
+        version for versions in with_later_cudnn for version in versions if current.level_of_change(version) != PATCH
+    ]
     newer = [each for each in found if each.numbers > current.numbers and _is_of_same_line(current, each, repository)]
     kept: list[Version] = []
     for version in sorted(newer, key=lambda each: each.numbers, reverse=True):
-        is_allowed = LEVELS.index(current.step_to(version)) <= LEVELS.index(level)
-        if is_allowed and not (kept and version.step_to(kept[-1]) == PATCH):
+        is_allowed = LEVELS.index(current.level_of_change(version)) <= LEVELS.index(level)
+        if is_allowed and not (kept and version.level_of_change(kept[-1]) == PATCH):
             kept.append(version)
     return kept if len(kept) <= _MOST_OFFERS else [*kept[: _MOST_OFFERS - 1], kept[-1]]
 
@@ -107,19 +109,18 @@ def possible_successor(current: Version, tags: Collection[str]) -> str | None:
 
 
 def covers(current: Version, refused: Version, offer: Version) -> bool:
-    """A no to 12.6.1 is a no to 12.5.0 as well, but neither to 12.6.2 nor to a patch of today's 12.4."""
-    return offer.numbers <= refused.numbers and current.step_to(offer) == current.step_to(refused)
+    """Whether refusing one version refuses an offer too: 12.6.1 covers 12.5.0, but not 12.6.2 or a patch of today's."""
+    return offer.numbers <= refused.numbers and current.level_of_change(offer) == current.level_of_change(refused)
 
 
 def _is_of_same_line(current: Version, other: Version, repository: str) -> bool:
-    """Alpine tags snapshots with dates, beside its versions. Ubuntu's releases between two LTS last nine months."""
+    """Whether both are dated or neither is, as Alpine has both kinds, and an Ubuntu LTS is followed by an LTS."""
     if list(map(_is_date, current.parts)) != list(map(_is_date, other.parts)):
         return False
     if starts_with_year(str(current)) != starts_with_year(str(other)):
         return False
-    if repository.rpartition("/")[2] == "ubuntu" and _is_lts(current):
-        return _is_lts(other)
-    return True
+    is_ubuntu_lts = repository.rpartition("/")[2] == "ubuntu" and _is_lts(current)
+    return not is_ubuntu_lts or _is_lts(other)
 
 
 def _is_lts(version: Version) -> bool:
@@ -130,15 +131,15 @@ def _is_date(part: str) -> bool:
     return len(part) >= _DATE_DIGITS and part.startswith("20")
 
 
-def _dotted(text: str) -> tuple[int, ...]:
+def _parse_dotted(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split(".")))
 
 
 def _first_version(tag: str) -> tuple[int, ...]:
-    return _dotted(NUMBERS.findall(tag)[0])
+    return _parse_dotted(NUMBERS.findall(tag)[0])
 
 
-def _matching(shape: str, text: str) -> Version | None:
+def _parse_as(shape: str, text: str) -> Version | None:
     found = re.fullmatch(_regex(shape), text)
     return Version(shape, found.groups()) if found else None
 
@@ -155,5 +156,5 @@ def _regex(shape: str) -> str:
     return "".join(_REGEXES.get(char) or re.escape(char) for char in marked)
 
 
-def _filled(shape: str, parts: Iterable[str]) -> str:
+def _fill_shape(shape: str, parts: Iterable[str]) -> str:
     return shape.replace("#", "{}").format(*parts)

@@ -10,16 +10,7 @@ from typing import NamedTuple
 from pinbot.core.oci.reference import DIGEST, Reference, split_host
 from pinbot.core.pins.edits import SharedTag
 from pinbot.core.pins.mentions.blocks import Block, Pair, blocks_of
-from pinbot.core.pins.mentions.mention import (
-    ANY,
-    VARIABLE,
-    VERSION,
-    Mention,
-    Quoting,
-    Slot,
-    version_form,
-    yaml_quoting,
-)
+from pinbot.core.pins.mentions.mention import ANY, VARIABLE, VERSION, Mention, Quoting, Slot, version_form, yaml_quoting
 from pinbot.util.parallel import once_property
 
 # The last word of a key, and the part that it names. Keys go together if the rest of them is the same.

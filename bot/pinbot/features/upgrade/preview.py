@@ -16,8 +16,8 @@ from pinbot.util.parallel import once_property
 from pinbot.util.text import splice
 
 
-class Sources(NamedTuple):
-    """The committed files."""
+class CommittedFiles(NamedTuple):
+    """How to read the committed files."""
 
     ini: str
     follow: Callable[[str], str]  # from a path, through any links, to the file
@@ -25,34 +25,36 @@ class Sources(NamedTuple):
     platforms: Callable[[Recipe], list[str]]
 
 
-class Base(NamedTuple):
+class BaseImageUse(NamedTuple):
     platform: str
     use: BaseImage
 
 
-class Reading:
-    def __init__(self, sources: Sources, edits: Iterable[Edit] = (), config: Config | None = None) -> None:
-        """`config` is for one who knows that the edits leave it as it is."""
+class Preview:
+    def __init__(self, committed: CommittedFiles, edits: Iterable[Edit] = (), config: Config | None = None) -> None:
+        """Pass `config` if the edits leave it as it is, to save parsing it again."""
         self._config = config
-        self.sources = sources
+        self.committed = committed
         self._edits = by_file(edits)
-        self._bases: dict[str, list[Base]] = {}
+        self._bases: dict[str, list[BaseImageUse]] = {}
 
     def read(self, path: str) -> bytes:
-        file = self.sources.follow(path)
-        return splice(self.sources.text(file), self._edits.get(file, [])).encode(errors="surrogateescape")
+        file = self.committed.follow(path)
+        return splice(self.committed.text(file), self._edits.get(file, [])).encode(errors="surrogateescape")
 
     @once_property
     def config(self) -> Config:
-        return self._config or Config(Ini(self.read(self.sources.ini), self.sources.ini), os.environ, read=self.read)
+        return self._config or Config(
+            Ini(self.read(self.committed.ini), self.committed.ini), os.environ, read=self.read
+        )
 
-    def bases(self, recipe: Recipe) -> list[Base]:
-        """In an order that an edit of a version does not change. Parents and the frontend are not among them."""
+    def base_images(self, recipe: Recipe) -> list[BaseImageUse]:
+        """Return a recipe's base images, less parents and the frontend, in an order that no version's edit changes."""
         if recipe.name not in self._bases:
             dockerfile = Dockerfile(self.read(recipe.dockerfile), recipe.dockerfile)
             self._bases[recipe.name] = [
-                Base(platform, use)
-                for platform in self.sources.platforms(recipe)
+                BaseImageUse(platform, use)
+                for platform in self.committed.platforms(recipe)
                 for use in dockerfile.needs(recipe.args_for(platform), recipe.target, platform, recipe.contexts).images
                 if (use.starts_stage or use.flag) and not PARENT.search(use.image)
             ]

@@ -50,7 +50,7 @@ def run(args: Namespace) -> int:
     for finding in shown:
         level = WARNING if finding.level == WARNING else ERROR
         actions.annotate(level, f"{finding.message}\n{finding.help}", finding.place)
-    rows = [[each.level, str(each.place), each.message, each.help] for each in shown]
+    rows = [[finding.level, str(finding.place), finding.message, finding.help] for finding in shown]
     table = markdown.plain_table(("Level", "Where", "Finding", "What to do"), rows) if rows else ""
     actions.summary(f"### pinbot: {total}\n\n{table}")
     return 3 if levels[UNKNOWN] else 1 if levels[ERROR] else 0
@@ -65,6 +65,6 @@ def _merge_alike(findings: list[Finding]) -> list[Finding]:
         alike[(finding.level, said, finding.help) if is_of_image else finding].append(finding)
     once = []
     for first, *others in alike.values():
-        names = first_few([each.name for each in (first, *others)])
+        names = first_few([finding.name for finding in (first, *others)])
         once.append(first._replace(message=first.message.replace(first.name, names, 1)) if others else first)
     return once

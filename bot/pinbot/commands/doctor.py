@@ -38,11 +38,11 @@ def run(args: Namespace) -> int:
     else:
         _show(areas)
         terminal.show(total)
-    rows = [[each.state, each.subject, each.message, each.help] for each in findings]
+    rows = [[finding.state, finding.subject, finding.message, finding.help] for finding in findings]
     table = markdown.plain_table(("State", "Subject", "Finding", "What to do"), rows)
     actions.summary(f"### pinbot doctor: {total}\n\n{table}")
 
-    exit_code = 1 if states[FAILED] else 3 if any(each.is_unanswered for each in findings) else 0
+    exit_code = 1 if states[FAILED] else 3 if any(finding.is_unanswered for finding in findings) else 0
     if not is_complete:  # Python would wait for the threads that still wait for a service
         sys.stdout.flush()
         os._exit(exit_code)
@@ -56,8 +56,8 @@ def _as_json(area: str, finding: Diagnosis) -> dict[str, object]:
 def _show(areas: dict[str, list[Diagnosis]]) -> None:
     for area, findings in areas.items():
         terminal.show(area)
-        for each in findings:
-            terminal.show(f"  {each.state:<9}{each.subject}: {each.message}")
-            if each.help:
-                terminal.show(f"{'':11}help: {each.help}")
+        for finding in findings:
+            terminal.show(f"  {finding.state:<9}{finding.subject}: {finding.message}")
+            if finding.help:
+                terminal.show(f"{'':11}help: {finding.help}")
         terminal.show("")

@@ -74,10 +74,10 @@ def _upgrade(args: Namespace) -> int:
     actions.output("changed", published.changed)
     shared.output_published(published)
     if shared.is_alerting(first.run):
-        failed = [(each.upgrade, in_one_line(each.error)) for each in findings if each.error]
+        failed = [(finding.upgrade, in_one_line(finding.error)) for finding in findings if finding.error]
         alerting.report_upgrades(first.run, failed)
         alerting.forget_upgrades(project, args.names, [*map(str, args.skip), *(upgrade.id for upgrade, _ in failed)])
-    errors = [each.error for each in findings] + [each.error for each in images]
+    errors = [finding.error for finding in findings] + [image.error for image in images]
     return max((error.exit_code for error in errors if error), default=0)
 
 
@@ -87,7 +87,7 @@ def _show_plan(args: Namespace, first: Round) -> int:
     planned = plan.as_it_stands(first.run)
     _show(args, first.findings, changed=planned.changed, plan=planned.to_json())
     plan.output(planned, first.run)
-    return max([first.run.exit_code, *(each.error.exit_code for each in first.findings if each.error)])
+    return max([first.run.exit_code, *(found.error.exit_code for found in first.findings if found.error)])
 
 
 def _start_next_round(args: Namespace, project: Project) -> int:

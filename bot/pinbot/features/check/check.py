@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import compress
 
+from pinbot.core.config.config import Config
 from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.features.check.behind import pins_behind
 from pinbot.features.check.copies import copy_findings
 from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
 from pinbot.features.check.pins import PinAuditor
 from pinbot.project.aliases import MergedAliases, Target, targets_in
+from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.project.retired import retired_pins
 from pinbot.store.signatures import Signatures
@@ -28,7 +30,8 @@ def audit(project: Project, against: str | None, *, offline: bool) -> list[Findi
     history = project.local_history if offline else project.history
     retired = retired_pins(project.git, config, history)
     findings = PinAuditor(project, history, against, retired, offline=offline).findings()
-    findings += copy_findings(project, offline=offline)
+    if config.copy_patterns:
+        findings += copy_findings(project.pin_files(offline=offline), config, project.location)
     for name in sorted(retired):
         help = f"delete this line and the pin's copies; or, to keep it as it is, add an empty [image {name}]"
         findings.append(Finding(WARNING, name, config.place(name), f"{name}: its recipe is gone", help))
@@ -42,7 +45,8 @@ def audit(project: Project, against: str | None, *, offline: bool) -> list[Findi
         findings.append(Finding(WARNING, name, config.place(name), message, help))
     if not offline:
         findings += _alias_findings(project) if config.aliases else []
-        findings += _signature_findings(project)
+        signatures = Signatures(project.root, project.settings, project.registry)
+        findings += _signature_findings(config, project.images, signatures)
     return sorted(findings, key=lambda finding: (finding.place.file, finding.place.line))
 
 
@@ -83,24 +87,24 @@ def _lagging_aliases(project: Project) -> list[Target]:
     return [target for target in lagging if target._replace(base=project.base) in wanted]
 
 
-def _signature_findings(project: Project) -> list[Finding]:
+def _signature_findings(config: Config, images: ImageReader, signatures: Signatures) -> list[Finding]:
     """Return an error for each pin that no signer under `verify` has signed."""
-    signing = project.settings.signing
-    names = [name for name in project.config.pinned if project.config.recipes[name].verify]
+    signing = config.settings.signing
+    names = [name for name in config.pinned if config.recipes[name].verify]
     if not signing.trusted or not names:
         return []
-    signatures = Signatures(project.root, project.settings, project.registry)
     try:
         signatures.require_verifier()
     except ServiceError as error:
         return [Finding(UNKNOWN, "", signing.verify_place, error.message, error.help)]
-    return list(filter(None, parallel_map(partial(_signature_finding, project, signatures), names, _COSIGNS_AT_ONCE)))
+    verify = partial(_signature_finding, config, images, signatures)
+    return list(filter(None, parallel_map(verify, names, _COSIGNS_AT_ONCE)))
 
 
-def _signature_finding(project: Project, signatures: Signatures, name: str) -> Finding | None:
-    signing, pin, place = project.settings.signing, project.config.pinned[name], project.config.place(name)
+def _signature_finding(config: Config, images: ImageReader, signatures: Signatures, name: str) -> Finding | None:
+    signing, pin, place = config.settings.signing, config.pinned[name], config.place(name)
     try:
-        image = project.image(pin)
+        image = images.get(pin)
     except (Refusal, ServiceError):
         image = None
     if not image:  # that is a finding already
@@ -116,6 +120,6 @@ def _signature_finding(project: Project, signatures: Signatures, name: str) -> F
     trusted = first_few([str(signer) for signer in signing.trusted])
     message = f"{name}: it is signed, but not by {trusted}" if is_anothers else f"{name}: it is not signed"
     help = f"sign it with 'cosign sign {signed}', add its signer to 'verify', or with 'sign' set, 'pinbot bump --force'"
-    if project.config.recipes[name].follow:
+    if config.recipes[name].follow:
         help = f"add its publisher's key or identity to 'verify', or write 'verify: no' under [image {name}]"
     return Finding(ERROR, name, place, message, help)

@@ -19,21 +19,16 @@ from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
 from pinbot.project.location import Location
 from pinbot.project.own_files import OwnFiles
 from pinbot.project.pin_files import PinFiles
-from pinbot.project.project import Project
 from pinbot.util.text import first_few
 
 _MEND = "if it is meant to follow the pin, write the pin there; if not, no change is needed"
 
 
-def copy_findings(project: Project, *, offline: bool) -> Iterator[Finding]:
+def copy_findings(files: PinFiles, config: Config, location: Location) -> Iterator[Finding]:
     """Yield what is wrong with the files that `copies` and `copies.NAME` list, and with those settings."""
-    config = project.config
-    if not config.copy_patterns:
-        return
-    files = project.pin_files(offline=offline)
     with_pins = set(files.texts)
     for path, text in files.texts.items():
-        shown = os.path.relpath(project.root / path)
+        shown = os.path.relpath(f"{location.root}/{path}")
         try:
             found = files.copies_in(path).find(text)
             yield from _unlisted_variants(shown, text, found, config)
@@ -51,7 +46,7 @@ def copy_findings(project: Project, *, offline: bool) -> Iterator[Finding]:
             message = f"copies: {bare.pattern} has no {bare.key.key} that holds a plain tag or digest"
             help = f"write it as {bare.key.key}=TAG or '{bare.key.key}: TAG', or correct the key's name and case"
             yield Finding(ERROR, bare.key.pin, bare.place, message, help)
-    yield from _shared_keys(config, project.location)
+    yield from _shared_keys(config, location)
 
 
 def _unlisted_variants(file: str, text: str, found: list[Copy], config: Config) -> Iterator[Finding]:

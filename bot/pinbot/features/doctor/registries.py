@@ -41,13 +41,13 @@ def findings(project: Project) -> Iterator[Diagnosis]:
 
     by_hosts = defaultdict(list)
     for route in routes:
-        by_hosts[tuple(stop.repository.host for stop in route)].append(route)
+        by_hosts[tuple(target.repository.host for target in route)].append(route)
     for alike in by_hosts.values():
-        allowed = [route for route in alike if all(pushes[each].state == OK for each in route)]
+        allowed = [route for route in alike if all(pushes[target].state == OK for target in route)]
         if allowed:
             yield from _round_trip(registry, allowed)
         else:
-            obstacle = next(pushes[each] for each in alike[0] if pushes[each].state != OK)
+            obstacle = next(pushes[target] for target in alike[0] if pushes[target].state != OK)
             yield not_tried(f"evidence in {alike[0][0].name}", obstacle)
 
 
@@ -80,7 +80,7 @@ def _merge_alike(pushes: dict[Reference, Diagnosis]) -> Iterator[Diagnosis]:
     for repository, finding in pushes.items():
         alike[repository.repository.host, finding.state, finding.help].append(repository)
     for first, *others in alike.values():
-        finding, names = pushes[first], [each.name for each in others]
+        finding, names = pushes[first], [other.name for other in others]
         if finding.state == OK:
             yield finding._replace(message=f"allowed to {first_few([first.name, *names])}")
         else:
@@ -89,7 +89,7 @@ def _merge_alike(pushes: dict[Reference, Diagnosis]) -> Iterator[Diagnosis]:
 
 def _round_trip(registry: Registry, routes: list[list[Reference]]) -> Iterator[Diagnosis]:
     """Store, read, mount and delete documents along the first of these routes that is safe to write to."""
-    route = next((route for route in routes if all(_may_write(registry, each) for each in route)), None)
+    route = next((route for route in routes if all(_may_write(registry, target) for target in route)), None)
     if not route:
         message = "not tried: GHCR would keep the new package, and might then refuse the workflow's token"
         help = "run this in the workflow, or after a bump"
@@ -106,7 +106,7 @@ def _round_trip(registry: Registry, routes: list[list[Reference]]) -> Iterator[D
             mount = partial(_mount, registry, staging, production)
             yield diagnose("mount", mount, WARNING) if stored.state == OK else not_tried("mount", stored)
     finally:
-        deletions = [each.delete() for each in (staging, production) if each]
+        deletions = [scratch.delete() for scratch in (staging, production) if scratch]
     yield from deletions
 
 

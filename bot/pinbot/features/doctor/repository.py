@@ -65,10 +65,10 @@ def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
                 project, proposal, movable, project.git.head.tree, _STAMP, proposal.branch, has_new_images=True
             )
         )
-        hidden = [each for each in (*branches, proposal.base) if not branch_rules(project.pusher, each).is_complete]
+        hidden = [name for name in (*branches, proposal.base) if not branch_rules(project.pusher, name).is_complete]
     except PinbotError as error:
         return [from_error(subject, error)]
-    found = [Diagnosis(FAILED if each.is_certain else WARNING, subject, each.problem, each.help) for each in hindrances]
+    found = [Diagnosis(FAILED if rule.is_certain else WARNING, subject, rule.problem, rule.help) for rule in hindrances]
     if hidden:
         message = f"GitHub does not show this token the rules of {first_few(hidden)}"
         found.append(Diagnosis(UNKNOWN, subject, message, "look under Settings > Rules and Settings > Branches"))

@@ -114,9 +114,8 @@ class Adoption:
                 found[image.name].append(image)
 
         for why, paths in skipped.items():
-            self.notes.say(
-                f"skipped {first_few(paths, 8)} ({why}): to adopt one, add an empty pin of its name and run again"
-            )
+            help = "to adopt one, add an empty pin of its name and run again"
+            self.notes.say(f"skipped {first_few(paths, 8)} ({why}): {help}")
         for name, images in found.items():
             if len(images) > 1:
                 choices = " or ".join(image.dockerfile for image in images)
@@ -127,12 +126,11 @@ class Adoption:
         """Rename each image after the pin of a similar name, unless that pin has a Dockerfile of its own."""
         pins, names = self._old.recipes, {image.name for image in images}
         by_stem = {stem(name): name for name in pins if name not in names}
-        return [
-            image if image.name in pins else image._replace(name=by_stem.get(stem(image.name), image.name))
-            for image in images
-        ]
+        similar = {name: by_stem.get(stem(name), name) for name in names if name not in pins}
+        return [image._replace(name=similar.get(image.name, image.name)) for image in images]
 
     def _recipe(self, image: NewImage) -> dict[str, str]:
+        """Return the keys of an image's section, with `production` if nothing else gives it the right one."""
         name, old = image.name, self._old
         self.notes.say(f"{name}: {image.dockerfile}")
         recipe = guess_recipe(image, self._files, self._data, self.notes, is_pinned=name in self._pinned)

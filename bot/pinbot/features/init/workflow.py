@@ -139,7 +139,9 @@ class Workflows:
                 folders |= {recipe.context, posixpath.dirname(recipe.dockerfile) or ".", *recipe.contexts.values()}
         if "." in folders:
             return ["**"]
-        outermost = [each for each in sorted(folders) if not any(each.startswith(f"{other}/") for other in folders)]
+        outermost = [
+            folder for folder in sorted(folders) if not any(folder.startswith(f"{other}/") for other in folders)
+        ]
         files = self._ini, *sorted(self._config.data_files)
         return [*map(_path_filter, files), *(f"{_path_filter(folder)}/**" for folder in outermost)]
 
@@ -200,7 +202,7 @@ def _read_with_includes(template: str) -> str:
 
 def _installed_from() -> str:
     """Return OWNER/REPOSITORY@COMMIT, if pinbot was installed from a repository on GitHub."""
-    records = (each.read_text("direct_url.json") for each in metadata.distributions(name="pinbot"))
+    records = (package.read_text("direct_url.json") for package in metadata.distributions(name="pinbot"))
     origin = json.loads(next(filter(None, records), "{}"))
     repository = re.search(r"github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", origin.get("url", ""))
     commit = origin.get("vcs_info", {}).get("commit_id")

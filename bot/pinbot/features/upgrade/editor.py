@@ -54,11 +54,11 @@ class VersionEditor:
             return False
         is_major = site.lead.version.level_of_change(new) == MAJOR
         for recipe in (use.recipe for use in site.uses if self._new_name(site, use.recipe, new)):
-            siblings = [each for each in self._preview.config.recipes.values() if each.place == recipe.place]
+            siblings = [other for other in self._preview.config.recipes.values() if other.place == recipe.place]
             for axis in self._moving_axes(site, recipe, new):
                 own = parse_version(recipe.axes[axis])
-                later = [other for each in siblings if (other := parse_version(each.axes[axis])) > own]
-                if any(is_major or other[0] == own[0] for other in later):
+                versions = [parse_version(sibling.axes[axis]) for sibling in siblings]
+                if any(other > own and (is_major or other[0] == own[0]) for other in versions):
                     return True
         return False
 
@@ -169,7 +169,7 @@ class VersionEditor:
             elif occurrence.kind == AXIS and path == self._committed.follow(self._committed.ini):
                 yield lists.add_in_ini(text, occurrence.span, edits)
             elif occurrence.kind == AXIS:
-                name = next(each for each in self._preview.config.data_files if self._committed.follow(each) == path)
+                name = next(file for file in self._preview.config.data_files if self._committed.follow(file) == path)
                 added = lists.add_in_data(text, name, occurrence.span, edits)
                 if not added:
                     place = self._place(occurrence)

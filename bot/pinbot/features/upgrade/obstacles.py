@@ -102,8 +102,8 @@ class ObstacleFinder:
         if self._has_new_cuda(recipe, numbers=1):
             # Whatever else is asked, a toolkit runs on the drivers of its major version.
             known.append(_Toolkit(requirements=[f"cuda>={cuda.parse_version(recipe.cuda)[0]}.0"]))
-        version = recipe.cuda or next((each.version for each in known if each.version), "")
-        return _Toolkit(version, next((each.requirements for each in known if each.requirements), ()))
+        version = recipe.cuda or next((toolkit.version for toolkit in known if toolkit.version), "")
+        return _Toolkit(version, next((toolkit.requirements for toolkit in known if toolkit.requirements), ()))
 
     def _toolkit_obstacles(self, recipe: Recipe, platform: str) -> Iterator[str]:
         """Yield an obstacle if the toolkit comes with a base image whose tag does not follow `cuda`."""
@@ -121,11 +121,9 @@ class ObstacleFinder:
         if not recipe.cuda:
             return False
         title = _section_title(self._after, recipe)
-        had = [
-            each.cuda for each in self._before.config.recipes.values() if _section_title(self._before, each) == title
-        ]
+        variants = [old for old in self._before.config.recipes.values() if _section_title(self._before, old) == title]
         wanted = cuda.parse_version(recipe.cuda)[:numbers]
-        return all(cuda.parse_version(each)[:numbers] != wanted for each in had)
+        return all(cuda.parse_version(old.cuda)[:numbers] != wanted for old in variants)
 
     def _env_of(self, base: BaseImageUse) -> dict[str, str]:
         image = self._image_of(Reference.parse(base.use.image))

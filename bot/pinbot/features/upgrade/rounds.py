@@ -56,9 +56,8 @@ class Rounds:
         self._read_proposal()
         self._tried = dict.fromkeys(skip, Veto(survey.SKIPPED, "--skip leaves it out"))
         reasons = {} if retry else declined_upgrades(project, self._proposal)
-        self._declined = {
-            each: Veto(survey.DECLINED, f"{why}; --retry proposes it again") for each, why in reasons.items()
-        }
+        help = "--retry proposes it again"
+        self._declined = {record: Veto(survey.DECLINED, f"{why}; {help}") for record, why in reasons.items()}
 
     def run_all(self, first: Round, jobs: int) -> tuple[list[UpgradeFinding], list[Outcome], Published]:
         """Bump round after round until none is left. Return the findings, the images and the pull request."""
@@ -95,7 +94,7 @@ class Rounds:
             return Round(renewal, self._findings(proposed), renewed)
         while True:
             findings = self._findings(proposed)
-            new = self._independent([each.upgrade for each in findings if each.result == survey.READY], proposed)
+            new = self._independent([found.upgrade for found in findings if found.result == survey.READY], proposed)
             if not new:
                 return Round(renewal, findings, [])
             source = self._source([*proposed, *new])
@@ -111,7 +110,7 @@ class Rounds:
     def _round_with_manual_commits(self, stated: list[Upgrade], proposed: list[Upgrade]) -> Round:
         """Return the round for a branch with a person's commits: its versions stay, and only its pins are updated."""
         source = source_for(self._project, self._proposal, self._uncommitted).holding(self._project, stated)
-        names = [name for each in proposed for name in each.images] + [move.name for move in self._proposal.moves]
+        names = [name for upgrade in proposed for name in upgrade.images] + [move.name for move in self._proposal.moves]
         run = plan_run(self._project, self._request(source, names), source, self._destination)
         why = f"{self._proposal.branch} holds a person's commits, so it comes once that is merged or closed"
         found = self._findings(proposed)
@@ -123,7 +122,7 @@ class Rounds:
     def _findings(self, proposed: list[Upgrade]) -> list[UpgradeFinding]:
         found = self._survey.findings(self._names, self._level, proposed, self._tried | self._declined)
         waiting = [UpgradeFinding(upgrade, survey.PROPOSED, "it is waiting to be merged") for upgrade in proposed]
-        return sorted([*waiting, *found], key=lambda each: (each.upgrade.subject, each.upgrade.users))
+        return sorted([*waiting, *found], key=lambda finding: (finding.upgrade.subject, finding.upgrade.users))
 
     def _independent(self, ready: list[Upgrade], proposed: list[Upgrade]) -> list[Upgrade]:
         """Return as many of the ready upgrades as have no image in common."""
@@ -189,7 +188,7 @@ def _failure(run: Run, upgrade: Upgrade) -> UpgradeFinding:
 
 def _final_state(published: list[Published]) -> Published:
     """Return the pull request as the last change left it, and as "opened" if any round opened it."""
-    changes = [each for each in published if each.changed]
+    changes = [state for state in published if state.changed]
     if not changes:
         return published[-1]
     is_new = changes[0].outcome == "opened" and changes[-1].outcome == "updated"

@@ -19,7 +19,7 @@ from pinbot.core.data.document import DataError
 from pinbot.core.data.files import DataFiles
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
-from pinbot.core.pins.ini import Section
+from pinbot.core.pins.ini import Entry, Section
 from pinbot.core.upgrade import CUDA, Edit
 from pinbot.errors import PinbotError, Refusal, UsageError
 from pinbot.features.upgrade.preview import Preview
@@ -232,8 +232,7 @@ class VersionFinder:
         key, value = axis_key(axis), recipe.axes[axis]
         origins = [origin for origin in recipe.origins if origin.key == key and not origin.argument]
         if not origins:
-            entries = [entry for section in self._sections_of(recipe) for entry in section.entries.values()]
-            entry = next(entry for entry in entries if entry.place == recipe.at(key))
+            entry = next(entry for _, entry in self._entries_of(recipe) if entry.place == recipe.at(key))
             item = rf"(?<![^\s,'\":=]){re.escape(value)}(?![^\s,'\"])"
             return list(self._spans_in_ini(entry.start, entry.end, item, piece))
 
@@ -250,16 +249,14 @@ class VersionFinder:
         """Yield the span and the kind of each key and rule that is about the recipe's value of an axis."""
         value = recipe.axes[axis]
         term = rf"(?<!\w){re.escape(axis)}\s*=\s*{re.escape(value)}(?![^\s,'\"])"
-        for section in self._sections_of(recipe):
-            for key, entry in section.entries.items():
-                family, _, selector = key.partition(".")
-                if family in SELECTABLE and selector == value.lower():
-                    spans = self._spans_in_ini(
-                        line_start(self._ini.text, entry.start), entry.start, re.escape(value), piece
-                    )
-                    yield from ((span, SELECTOR) for span in spans)
-                elif key in (EXCLUDE, ALIASES):
-                    yield from ((span, key) for span in self._spans_in_ini(entry.start, entry.end, term, piece))
+        for key, entry in self._entries_of(recipe):
+            family, _, selector = key.partition(".")
+            if family in SELECTABLE and selector == value.lower():
+                key_start = line_start(self._ini.text, entry.start)
+                spans = self._spans_in_ini(key_start, entry.start, re.escape(value), piece)
+                yield from ((span, SELECTOR) for span in spans)
+            elif key in (EXCLUDE, ALIASES):
+                yield from ((span, key) for span in self._spans_in_ini(entry.start, entry.end, term, piece))
 
     def _spans_in_ini(self, start: int, end: int, pattern: str, piece: str) -> Iterator[Span]:
         """Yield where `piece` is in the matches of a pattern in a part of the INI, outside comments."""
@@ -269,15 +266,15 @@ class VersionFinder:
                 numbers = NUMBERS.finditer(text, *match.span())
                 yield from (Span(self._ini_path, *number.span()) for number in numbers if number[0] == piece)
 
-    def _sections_of(self, recipe: Recipe) -> list[Section]:
-        """Return a recipe's section and the templates that it extends: all, if a variable or a file names them."""
+    def _entries_of(self, recipe: Recipe) -> list[tuple[str, Entry]]:
+        """Return the keys and entries of a recipe's section and its templates: of all, if a variable names them."""
         layers = [self.section_of(recipe)]
         for layer in layers:
             extends = layer.entries["extends"].value.lower() if "extends" in layer.entries else ""
             names = re.findall(r"[^\s,'\"]+", extends)
-            extended = [each for each in self._ini.of_kind("template") if each.name in names or "{" in extends]
-            layers += [each for each in extended if each not in layers]
-        return layers
+            extended = [section for section in self._ini.of_kind("template") if section.name in names or "{" in extends]
+            layers += [section for section in extended if section not in layers]
+        return [item for layer in layers for item in layer.entries.items()]
 
     def _files_of(self, recipe: Recipe) -> list[str]:
         paths = [recipe.dockerfile, self._committed.ini, *(origin.use.path for origin in recipe.origins)]
@@ -288,9 +285,7 @@ class VersionFinder:
         text = self._committed.text(path)
         parts = [(0, len(text))]
         if path == self._ini_path:
-            parts = [
-                (entry.start, entry.end) for layer in self._sections_of(recipe) for entry in layer.entries.values()
-            ]
+            parts = [(entry.start, entry.end) for _, entry in self._entries_of(recipe)]
         numbers = (number for start, end in parts for number in NUMBERS.finditer(text, start, end))
         return [Span(path, *number.span()) for number in numbers if number[0] == piece]
 

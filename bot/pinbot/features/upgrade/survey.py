@@ -114,8 +114,8 @@ class Survey:
         settled = set()  # a new variant does not take the place of a patch for the old one
         for new in self._offers(site, level):
             upgrade = self._editor.describe(site, new)
-            waiting = [site.lead.version.with_text(each.new) for each in proposed if upgrade.replaces(each)]
-            if any(each and each.numbers >= new.numbers for each in waiting):
+            waiting = [site.lead.version.with_text(other.new) for other in proposed if upgrade.replaces(other)]
+            if any(version and version.numbers >= new.numbers for version in waiting):
                 settled.add(upgrade.adds_variant)
             if upgrade.adds_variant in settled or self._editor.belongs_to_sibling(site, new):
                 continue
@@ -152,7 +152,7 @@ class Survey:
 
     def _effects(self, upgrade: Upgrade, proposed: list[Upgrade]) -> tuple[list[str], ObstacleFinder]:
         """Return the images that an upgrade builds on top of the proposed ones, and the finder of their obstacles."""
-        others = [each for each in proposed if not upgrade.replaces(each)]
+        others = [other for other in proposed if not upgrade.replaces(other)]
         before = Preview(self._committed, edits_of(others)) if others else self._head
         after = Preview(self._committed, edits_of([*others, upgrade]))
         edited = {edit.path for edit in upgrade.edits}
@@ -205,7 +205,7 @@ class Survey:
         return recipe.platforms or (sorted(pinned.platforms) if pinned else [DEFAULT_PLATFORM])
 
     def _inputs(self, recipe: Recipe) -> Inputs:
-        return Inputs(self._snapshot, recipe, {each: recipe.args_for(each) for each in self._platforms(recipe)})
+        return Inputs(self._snapshot, recipe, {name: recipe.args_for(name) for name in self._platforms(recipe)})
 
     def _files_of(self, recipe: Recipe) -> Collection[str]:
         """Return the files that a recipe's build reads, which may include a data file or another's Dockerfile."""

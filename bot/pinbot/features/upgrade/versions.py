@@ -85,9 +85,11 @@ def offers(current: Version, tags: Collection[str], level: str, repository: str 
     found += [
         version for versions in with_later_cudnn for version in versions if current.level_of_change(version) != PATCH
     ]
-    newer = [each for each in found if each.numbers > current.numbers and _is_of_same_line(current, each, repository)]
+    newer = [
+        other for other in found if other.numbers > current.numbers and _is_of_same_line(current, other, repository)
+    ]
     kept: list[Version] = []
-    for version in sorted(newer, key=lambda each: each.numbers, reverse=True):
+    for version in sorted(newer, key=lambda other: other.numbers, reverse=True):
         is_allowed = LEVELS.index(current.level_of_change(version)) <= LEVELS.index(level)
         if is_allowed and not (kept and version.level_of_change(kept[-1]) == PATCH):
             kept.append(version)
@@ -147,7 +149,7 @@ def _parse_as(shape: str, text: str) -> Version | None:
 def _patterns(shape: str) -> list[re.Pattern[str]]:
     """Return what the tags of a shape match, with any commit: first with its own cuDNN, then with later ones."""
     shapes = [shape, _CUDNN.sub(lambda major: str(int(major[0]) + 1), shape), _CUDNN.sub("", shape)]
-    return [re.compile(_regex(HASH.sub("@", each))) for each in dict.fromkeys(shapes)]
+    return [re.compile(_regex(HASH.sub("@", form))) for form in dict.fromkeys(shapes)]
 
 
 def _regex(shape: str) -> str:

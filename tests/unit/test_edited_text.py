@@ -3,8 +3,7 @@
 import pytest
 from released import recordings
 
-from pinbot.core.edited_text import PersonsWords, hash_lines, persons_words, retitle
-from pinbot.core.marker import Marker
+from pinbot.core.marker import Marker, PersonsWords, hash_lines, persons_words, retitle
 
 OURS = "**2 checks passed.**\n\n| Image | Tag |\n| --- | --- |\n| `ci` | `1` |\n\n---\n\nClose this to decline."
 MARKER = Marker({"ci": "1"}, "state", title="Bump ci to 1.2", lines=hash_lines(OURS))

@@ -43,7 +43,7 @@ def run(args: Namespace) -> int:
     for reference in moved.values():
         config.require_no_alias(reference)
     if not args.offline:
-        parallel_map(lambda pin: _require(project, pin, moved[pin]), moved)
+        parallel_map(lambda pin: _require_resolves(project, pin, moved[pin]), moved)
     copy_edits = _copy_edits(project, targets, offline=args.offline) if args.copies else {}
 
     _save(project, name, value)
@@ -91,7 +91,7 @@ def _copy_edits(project: Project, targets: dict[str, Reference], *, offline: boo
     return files.copy_edits(targets)
 
 
-def _require(project: Project, name: str, reference: Reference) -> None:
+def _require_resolves(project: Project, name: str, reference: Reference) -> None:
     skip = "or skip this look-up with --offline"
     if not project.image(reference):
         raise Refusal(f"{reference} does not exist", f"check it, {skip}")

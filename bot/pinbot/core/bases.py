@@ -1,4 +1,4 @@
-"""Which base branch a run belongs to."""
+"""Base branches: which one a run belongs to, how they rank, and the bot's branch for each."""
 
 from __future__ import annotations
 
@@ -16,12 +16,14 @@ _MERGE_QUEUE = re.compile(r"gh-readonly-queue/(.+)/pr-\d+-[0-9a-f]+")
 
 
 class Checkout(NamedTuple):
+    """The branch that a run has checked out, and the one that it is to be merged into."""
+
     branch: str  # empty if HEAD is detached, and nothing tells which branch it stands for
     target: str = ""  # in CI for a pull request or a merge queue, the branch that it is to go into
 
     @classmethod
     def of(cls, attached: str, head: str, environ: Mapping[str, str]) -> Checkout:
-        """`attached` is the branch that git has checked out. Actions' variables fill in for a detached HEAD."""
+        """Work it out from git's `attached` branch, or from Actions' variables if HEAD is detached."""
         proposed = environ.get("GITHUB_HEAD_REF", "")
         if proposed and attached in ("", proposed):
             return cls(proposed, environ.get("GITHUB_BASE_REF", ""))
@@ -35,9 +37,9 @@ class Checkout(NamedTuple):
 
 
 class Scope(NamedTuple):
-    """What one pull request is for."""
+    """What one pull request is for: a base branch and an INI."""
 
-    base: str
+    base: str  # the base branch
     ini: str  # empty for the usual one, wherever that is; else its path, percent-encoded
 
     @classmethod
@@ -48,7 +50,7 @@ class Scope(NamedTuple):
         return cls(base, "%2D" if encoded == "-" else encoded)  # in a trailer, a dash stands for nothing
 
     def branch(self, stem: str) -> str:
-        """A name for this scope alone.
+        """Return the name of the bot's branch for this scope.
 
         It adds no slash to the stem, since git cannot have both a branch and branches below its name.
         The hash keeps `release/1.0` apart from `release-1.0`.
@@ -63,30 +65,30 @@ def is_merge_queue(branch: str) -> bool:
 
 
 def is_listed(branch: str, bases: Sequence[str]) -> bool:
-    """As in a workflow's `branches`: `*` stops at a slash, and `**` does not."""
+    """Return whether a branch matches one of the names and globs. As in a workflow, only `**` spans a slash."""
     return bool(branch) and any(Glob(base).matches(branch) for base in bases)
 
 
 def first_name(bases: Sequence[str]) -> str:
-    """The first entry that is not a glob, if there is one."""
+    """Return the first base branch that is not a glob, or ""."""
     return next((base for base in bases if not is_glob(base)), "")
 
 
 def choose_base(checkout: Checkout, bases: Sequence[str]) -> str:
-    """A pull request's own branch does not count: one from a fork may have any name."""
+    """Return the run's base branch. A pull request's own branch does not count: a fork's may have any name."""
     branch = checkout.target or checkout.branch
     return branch if is_listed(branch, bases) else first_name(bases)
 
 
 def rank_branches(branches: Iterable[str], default: str, listed: Sequence[str]) -> list[str]:
-    """The default branch, then the listed ones in the list's order. Within a glob, the highest version is first."""
-    highest_first = sorted(branches, key=_as_version, reverse=True)
+    """Order base branches by their claim to an alias: the default, then as listed, a glob's highest version first."""
+    highest_first = sorted(branches, key=_version_key, reverse=True)
     ranked = [branch for branch in highest_first if branch == default]
     for pattern in listed:
         ranked += [branch for branch in highest_first if is_listed(branch, [pattern])]
     return list(dict.fromkeys(ranked))
 
 
-def _as_version(branch: str) -> list[tuple[str, int]]:
-    """So that release/1.10 is above release/1.9."""
+def _version_key(branch: str) -> list[tuple[str, int]]:
+    """Return a sort key under which release/1.10 is above release/1.9."""
     return [(text, int(number or -1)) for text, number in re.findall(r"([^0-9]*)([0-9]*)", branch)]

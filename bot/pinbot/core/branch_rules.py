@@ -41,12 +41,13 @@ class Breach(NamedTuple):
 
 
 def breaches(rules: Iterable[Rule], push: Push) -> list[Breach]:
-    """Signatures are left out, since pinbot may be able to give them."""
+    """Return the rules that would refuse a push. Signatures are left out, since pinbot may be able to give them."""
     found = [Breach(rule, _problem(rule, push)) for rule in rules if rule.binds is not False]
     return [breach for breach in found if breach.problem]
 
 
 def _problem(rule: Rule, push: Push) -> str:
+    """Return why a rule would refuse a push, or ""."""
     match rule.kind:
         case "creation" if push.creates:
             return "may not be created"
@@ -67,6 +68,7 @@ def _problem(rule: Rule, push: Push) -> str:
 
 
 def _mismatch(rule: Rule, text: str, demand: str) -> str:
+    """Return what a pattern rule demands, if the text does not meet it, or else ""."""
     operator, pattern = str(rule.parameters.get("operator")), str(rule.parameters.get("pattern"))
     is_negated = bool(rule.parameters.get("negate"))
     matches = _matches(operator, pattern, text)
@@ -77,7 +79,7 @@ def _mismatch(rule: Rule, text: str, demand: str) -> str:
 
 
 def _matches(operator: str, pattern: str, text: str) -> bool | None:
-    """None for a pattern that only GitHub can judge."""
+    """Return whether a text matches a rule's pattern, or None if only GitHub can judge."""
     if operator != "regex":
         results = {"starts_with": text.startswith(pattern), "ends_with": text.endswith(pattern)}
         return (results | {"contains": pattern in text}).get(operator)

@@ -68,7 +68,7 @@ def dotted(version: Version) -> str:
 
 
 def short_cuda(cuda: str) -> str:
-    """`12.4` and `12.4.1` as `cu124`."""
+    """Return `cu124` for `12.4` or `12.4.1`."""
     return "cu" + "".join(cuda.split(".")[:2])
 
 
@@ -81,7 +81,7 @@ def is_known(cuda: str) -> bool:
 
 
 def why_unsupported(cuda: str, arch: str) -> str | None:
-    """Why the facts rule an architecture out for a toolkit. None leaves the verdict to nvcc."""
+    """Return why a toolkit cannot compile for an architecture. None leaves the verdict to nvcc."""
     toolkit, (number,) = parse_version(cuda)[:2], parse_version(arch)
     if not is_known(cuda):
         return None
@@ -92,7 +92,7 @@ def why_unsupported(cuda: str, arch: str) -> str | None:
 
 
 def cuda_of_driver(driver: str) -> Version:
-    """The CUDA version that a driver reports, which depends on its branch alone."""
+    """Return the CUDA version that a driver reports, which depends on its branch alone."""
     branch = parse_version(driver)[0]
     return max((cuda for cuda, first in _DRIVERS.items() if parse_version(first)[0] <= branch), default=(0, 0))
 
@@ -109,24 +109,24 @@ def requirements_of(env: Mapping[str, str]) -> list[str]:
 
 
 def meets_requirement(requirement: str, driver: str, brand: str) -> bool | None:
-    """Whether NVIDIA's runtime would start an image with this requirement; None if unknown.
+    """Return whether NVIDIA's runtime would start an image with this requirement; None if unknown.
 
     Spaces mean "or", and commas "and". A runner with no brand meets no alternative that asks for one.
     """
-    alternatives = [[_holds(term, driver, brand) for term in each.split(",")] for each in requirement.split()]
+    alternatives = [[_term_holds(term, driver, brand) for term in each.split(",")] for each in requirement.split()]
     if not alternatives or any(all(terms) for terms in alternatives):
         return True
     return False if all(False in terms for terms in alternatives) else None
 
 
 def brands_that_meet(requirement: str, driver: str) -> list[str]:
-    """NVIDIA's images let some brands of GPU off with an older driver."""
+    """Return the brands of GPU for which this driver meets a requirement. Some may have an older driver."""
     brands = dict.fromkeys(re.findall(r"brand=(\w+)", requirement.lower()))
     return [brand for brand in brands if brand != "unknown" and meets_requirement(requirement, driver, brand)]
 
 
 def driver_needed(requirement: str) -> str:
-    """In words, the driver that meets a requirement whatever the brand."""
+    """Return, in words, the driver that meets a requirement whatever the brand."""
     if floor := re.search(r"cuda>=([0-9.]+)", requirement):
         first = next((driver for cuda, driver in _DRIVERS.items() if cuda >= parse_version(floor[1])[:2]), None)
         return f"driver {first} or newer" if first else f"a driver for CUDA {floor[1]}"
@@ -134,11 +134,11 @@ def driver_needed(requirement: str) -> str:
 
 
 def driver_branch_needed(requirement: str) -> str:
-    """As `driver_needed`, but short: `driver 580`."""
+    """Return `driver_needed` in short: `driver 580`."""
     return re.sub(r"^(driver [0-9]+).*", r"\1", driver_needed(requirement))
 
 
-def _holds(term: str, driver: str, brand: str) -> bool | None:
+def _term_holds(term: str, driver: str, brand: str) -> bool | None:
     if not (parts := re.fullmatch(r"(cuda|driver|brand)([<>!]?=|[<>])(.+)", term)):
         return None
     subject, compare, wanted = parts[1], _OPERATORS[parts[2]], parse_version(parts[3])

@@ -19,7 +19,7 @@ _LONGEST = 1000
 
 @dataclass(frozen=True)
 class Provenance:
-    """What is not known is empty."""
+    """Who did something, when, where and how. What is not known is empty."""
 
     who: str = ""
     when: str = ""
@@ -29,19 +29,19 @@ class Provenance:
 
     @classmethod
     def of_process(cls, environ: Mapping[str, str], user: str, host: str, arguments: Sequence[str]) -> Provenance:
-        """In CI, the person who started the run and the runner's name count before `user` and `host`."""
+        """Describe this run. In CI, whoever started it and the runner's name replace `user` and `host`."""
         return cls(
-            who=_tidy(_first(environ, _PEOPLE) or user),
-            machine=_tidy(environ.get("RUNNER_NAME") or host),
-            run=_tidy(_actions_run(environ) or _first(environ, _RUNS)),
-            command=_tidy(shlex.join(["pinbot", *arguments])),
+            who=_safe_line(_first_set(environ, _PEOPLE) or user),
+            machine=_safe_line(environ.get("RUNNER_NAME") or host),
+            run=_safe_line(_actions_run(environ) or _first_set(environ, _RUNS)),
+            command=_safe_line(shlex.join(["pinbot", *arguments])),
         )
 
     @classmethod
     def from_json(cls, stored: object) -> Provenance:
-        """Whoever built an image can have put anything in its label."""
+        """Read a stored one, keeping only known fields that are text: a label can hold anything."""
         fields = formats.known_fields(stored, formats.PROVENANCE_FIELDS) if isinstance(stored, dict) else {}
-        return cls(**{name: _tidy(value) for name, value in fields.items() if isinstance(value, str)})
+        return cls(**{name: _safe_line(value) for name, value in fields.items() if isinstance(value, str)})
 
     def to_json(self) -> dict[str, str]:
         return formats.to_json(self, formats.PROVENANCE_FIELDS)
@@ -62,9 +62,9 @@ def _actions_run(environ: Mapping[str, str]) -> str:
     return f"{server}/{repository}/actions/runs/{run}" + (f"/attempts/{attempt}" if attempt else "")
 
 
-def _first(environ: Mapping[str, str], names: Sequence[str]) -> str:
+def _first_set(environ: Mapping[str, str], names: Sequence[str]) -> str:
     return next(filter(None, map(environ.get, names)), "")
 
 
-def _tidy(text: str) -> str:
+def _safe_line(text: str) -> str:
     return one_line(without_logins(text), _LONGEST)

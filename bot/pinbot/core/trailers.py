@@ -14,6 +14,8 @@ _NONE = "-"
 
 
 class Move(NamedTuple):
+    """One pin's change from an old image to a new one."""
+
     name: str
     old: str  # the pin, as it is written on the base branch
     new: Reference  # with tag and digest, whatever form the pin has
@@ -37,7 +39,7 @@ class PinsOrigin(NamedTuple):
     """What a commit of pins was made for."""
 
     scope: Scope
-    fork: str  # the latest commit of the base that it was made on
+    fork: str  # the latest commit of the base branch that it was made on
 
 
 def move_trailer(move: Move) -> str:
@@ -50,9 +52,14 @@ def origin_trailer(origin: PinsOrigin) -> str:
     return f"{BASE_TRAILER}: " + " ".join(field or _NONE for field in fields)
 
 
+def find_trailers(message: str, name: str, fields: int) -> list[tuple[str, ...]]:
+    """Return the fields of each trailer of this name that has so many."""
+    return re.findall(f"^{name}:" + r" (\S+)" * fields + r"\r?$", message, re.MULTILINE)
+
+
 def origin_in(message: str) -> PinsOrigin | None:
-    """None in a person's commit, and in those of the first release."""
-    found = re.findall(rf"^{BASE_TRAILER}: (\S+) (\S+) (\S+)\r?$", message, re.MULTILINE)
+    """Return what a commit of pins was made for. None for a person's commit, and for the first release's."""
+    found = find_trailers(message, BASE_TRAILER, 3)
     if not found:
         return None
     base, fork, ini = map(_value, found[-1])
@@ -60,20 +67,19 @@ def origin_in(message: str) -> PinsOrigin | None:
 
 
 def is_made_here(message: str) -> bool:
-    """Whether `bump --here` made a commit. Its pins are part of a person's branch, and wait for nothing."""
+    """Return whether `bump --here` made a commit. Its pins are part of a person's branch, and wait for nothing."""
     return bool(re.search(f"^{HERE_TRAILER}: ", message, re.MULTILINE))
 
 
 def is_untouched(message: str, tree: str) -> bool:
-    """Whether a commit is pinbot's own. One that a person amended or rebased has another tree."""
+    """Return whether a commit is as pinbot made it. One that a person amended or rebased has another tree."""
     return f"{TREE_TRAILER}: {tree}" in message.splitlines()
 
 
 def moves_in(message: str) -> list[Move]:
     moves = []
-    found = re.findall(rf"^{CHANGE_TRAILER}: (\S+) (\S+) (\S+)\r?$", message, re.MULTILINE)
-    changes = {(name, key): change for name, key, change in found}
-    for name, old, new, key in re.findall(rf"^{MOVE_TRAILER}: (\S+) (\S+) (\S+) (\S+)\r?$", message, re.MULTILINE):
+    changes = {(name, key): change for name, key, change in find_trailers(message, CHANGE_TRAILER, 3)}
+    for name, old, new, key in find_trailers(message, MOVE_TRAILER, 4):
         try:
             moves.append(Move(name, _value(old), Reference.parse(new), _value(key), changes.get((name, key), "")))
         except UsageError:
@@ -82,7 +88,7 @@ def moves_in(message: str) -> list[Move]:
 
 
 def undoes_on_purpose(message: str) -> bool:
-    """A squashed pull request may keep only its title."""
+    """Return whether a commit message is a revert's or a rollback's, even if a squash kept only its title."""
     signs = 'Revert "', "This reverts commit ", r"Reverts \S+#", "Roll back ", f"{ROLLBACK_TRAILER}: "
     return any(re.search(f"^{sign}", message, re.MULTILINE) for sign in signs)
 

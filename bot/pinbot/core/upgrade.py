@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from pinbot.core import formats
+from pinbot.core.trailers import find_trailers
+from pinbot.util.grouping import grouped
 
 CUDA = "cuda"  # the subject of an upgrade that is not of one base image
 
@@ -25,7 +26,7 @@ class Edit(NamedTuple):
 
 
 class Record(NamedTuple):
-    """Enough to know an upgrade again, after the files around its version have changed."""
+    """An upgrade of one image, in a form that is known again after the files around its version have changed."""
 
     subject: str
     new: str
@@ -62,13 +63,9 @@ class Upgrade:
         return f"{formats.UPGRADE_TRAILER}: {self.subject} {self.old} {self.new} {users}"
 
     def replaces(self, other: Upgrade) -> bool:
-        """Whether it writes a later version in the same place. A new variant and a patch of the old one both stay."""
-        is_same_place = (self.subject, self.users, self.adds_variant) == (
-            other.subject,
-            other.users,
-            other.adds_variant,
-        )
-        return is_same_place and other.is_proposed and not self.is_proposed
+        """Return whether it writes over a proposed one's version. A new variant and a patch of the old both stay."""
+        is_same_place = (self.subject, self.users) == (other.subject, other.users)
+        return is_same_place and self.adds_variant == other.adds_variant and other.is_proposed and not self.is_proposed
 
     @classmethod
     def from_json(cls, document: Mapping[str, Any]) -> Upgrade:
@@ -78,6 +75,7 @@ class Upgrade:
 
 
 def in_effect(upgrades: list[Upgrade]) -> list[Upgrade]:
+    """Return the upgrades that no other replaces."""
     return [upgrade for upgrade in upgrades if not any(other.replaces(upgrade) for other in upgrades)]
 
 
@@ -86,19 +84,17 @@ def edits_of(upgrades: list[Upgrade]) -> list[Edit]:
 
 
 def by_file(edits: Iterable[Edit]) -> dict[str, list[tuple[int, int, str]]]:
-    spans = defaultdict(list)
-    for edit in dict.fromkeys(edits):
-        spans[edit.path].append((edit.start, edit.end, edit.text))
-    return dict(spans)
+    """Return the distinct edits by path, each as start, end and new text."""
+    return grouped((edit.path, (edit.start, edit.end, edit.text)) for edit in dict.fromkeys(edits))
 
 
 def trailers_in(message: str) -> list[Upgrade]:
-    found = re.findall(rf"^{formats.UPGRADE_TRAILER}: (\S+) (\S+) (\S+) (\S+)\r?$", message, re.MULTILINE)
+    found = find_trailers(message, formats.UPGRADE_TRAILER, 4)
     return [Upgrade(subject, old, new, users.split(","), is_proposed=True) for subject, old, new, users in found]
 
 
 def marker_keys(upgrades: Iterable[Upgrade]) -> dict[str, str]:
-    """What closing the pull request declines. They stand beside the images' keys, and no image has such a name."""
+    """Return the marker's keys for these upgrades, so that closing declines them. No image has such a name."""
     return {str(record): "" for upgrade in upgrades for record in upgrade.records}
 
 

@@ -13,11 +13,10 @@ from typing import NamedTuple, Self
 
 from pinbot.core import formats
 from pinbot.core.config.recipes import PARENT
-from pinbot.core.disk import room_for
 from pinbot.core.inputs.fingerprint import hash_of, inputs_label
 from pinbot.core.inputs.needs import BaseImage, Inheritance
 from pinbot.core.inputs.settings import private_arguments
-from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.manifest import Image, room_for
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, ImagePlan

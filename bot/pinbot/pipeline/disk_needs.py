@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
-from pinbot.core.disk import GB, room_for
 from pinbot.core.inputs.fingerprint import stored_bases
+from pinbot.core.oci.manifest import GB, room_for
 from pinbot.core.plan import ImagePlan
 from pinbot.errors import PinbotError
 from pinbot.pipeline.run import Run

@@ -14,11 +14,11 @@ from pinbot.util.text import first_few, one_line
 Value: TypeAlias = "str | bool | list[Value] | dict[str, Value] | None"
 
 _SHOWN = 12
-_SMALLER = "move what the images need into a file of its own"
+SMALLER_HELP = "move what the images need into a file of its own"
 
 
 class DataError(Exception):
-    """The reader of the INI adds the file's name, and the line that uses it."""
+    """A fault in a data file or a query. The reader of the INI adds the file's name, and the line that uses it."""
 
     def __init__(self, problem: str, help: str, line: int = 0) -> None:
         super().__init__(problem)
@@ -28,15 +28,11 @@ class DataError(Exception):
 
 
 def too_deep(line: int = 0) -> DataError:
-    return DataError(f"is nested more than {limits.DATA_DEPTH} deep", _SMALLER, line)
+    return DataError(f"is nested more than {limits.DATA_DEPTH} deep", SMALLER_HELP, line)
 
 
 def too_many(line: int = 0) -> DataError:
-    return DataError(f"holds more than {limits.DATA_VALUES:,} values, each repeat counted", _SMALLER, line)
-
-
-def too_large() -> DataError:
-    return DataError(f"is larger than {limits.DATA_BYTES // limits.MB} MB", _SMALLER)
+    return DataError(f"holds more than {limits.DATA_VALUES:,} values, each repeat counted", SMALLER_HELP, line)
 
 
 def set_twice(key: str, line: int = 0) -> DataError:
@@ -44,7 +40,7 @@ def set_twice(key: str, line: int = 0) -> DataError:
 
 
 def require_within_limits(value: object) -> None:
-    """A part that is shared, as through an alias, counts each time."""
+    """Refuse a value that is too deep or too large. A part that is shared, as by an alias, counts each time."""
     level, seen = [value], 1
     for _ in range(limits.DATA_DEPTH + 1):
         below: list[object] = []
@@ -64,21 +60,21 @@ def spelled(scalar: object) -> str:
 
 
 def describe(value: Value) -> str:
-    """For a message that says what a file does hold."""
+    """Return a value in words for a message, such as "a mapping with the keys a, b"."""
     if isinstance(value, dict):
-        return f"a mapping with the keys {_listed(list(value))}" if value else "an empty mapping"
+        return f"a mapping with the keys {_first_distinct(list(value))}" if value else "an empty mapping"
     if not isinstance(value, list):
         return "null" if value is None else f"the value '{one_line(spelled(value), 60)}'"
     if not value:
         return "an empty list"
     mappings = [each for each in value if isinstance(each, dict)]
     if mappings:
-        return f"a list of mappings with the keys {_listed([key for each in mappings for key in each])}"
+        return f"a list of mappings with the keys {_first_distinct([key for each in mappings for key in each])}"
     if any(isinstance(each, list) for each in value):
         return "a list of lists"
-    return f"a list of {_listed(['null' if each is None else spelled(each) for each in value])}"
+    return f"a list of {_first_distinct(['null' if each is None else spelled(each) for each in value])}"
 
 
-def _listed(texts: list[str]) -> str:
+def _first_distinct(texts: list[str]) -> str:
     distinct = list(dict.fromkeys(texts))
     return first_few([one_line(text, 60) for text in distinct[:_SHOWN]] + distinct[_SHOWN:], _SHOWN)

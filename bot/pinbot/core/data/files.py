@@ -9,14 +9,14 @@ from pinbot.core.data.document import DataError, Value
 
 class DataFiles:
     def __init__(self, read: Callable[[str], bytes]) -> None:
-        """`read` takes a path from the repository's root, and raises DataError if it has no such file."""
+        """Take a reader of paths from the repository's root, which raises DataError for a missing file."""
         self._read = read
         self._documents: dict[str, Value] = {}
         self._found: dict[tuple[str, str], Value] = {}
 
     @property
     def paths(self) -> list[str]:
-        """Those that have been read."""
+        """The files that have been read."""
         return sorted(self._documents)
 
     def document(self, path: str) -> Value:
@@ -27,7 +27,7 @@ class DataFiles:
         return self._documents[path]
 
     def find(self, path: str, query: str) -> Value:
-        """With no query, the whole file."""
+        """Return what a JMESPath query finds in a file, or with no query, the whole file."""
         from pinbot.core.data.queries import search
 
         if (path, query) not in self._found:
@@ -36,5 +36,5 @@ class DataFiles:
 
 
 def no_file(path: str) -> bytes:
-    """The reader for an INI that stands alone."""
+    """Fail as a reader does for a missing file. It serves an INI that has no repository."""
     raise DataError("does not exist", "paths start at the repository's root")

@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterator
 import yaml
 
 from pinbot.core.data.document import (
+    SMALLER_HELP,
     DataError,
     Value,
     require_within_limits,
     set_twice,
     spelled,
     too_deep,
-    too_large,
     too_many,
 )
 from pinbot.util import limits
@@ -39,7 +39,7 @@ _ENV_QUOTED = re.compile(r"""(?:"((?:\\.|[^"\\])*)"|'([^']*)')(?:\s+#.*)?""")
 
 def parse(path: str, data: bytes) -> Value:
     if len(data) > limits.DATA_BYTES:
-        raise too_large()
+        raise DataError(f"is larger than {limits.DATA_BYTES // limits.MB} MB", SMALLER_HELP)
     try:
         text = data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
@@ -54,24 +54,24 @@ def parse(path: str, data: bytes) -> Value:
 
 def _parser_for(path: str) -> Callable[[str], Value]:
     name = posixpath.basename(path).lower()
-    by_ending = {"json": _json, "yaml": parse_yaml, "yml": parse_yaml, "toml": _toml, "env": _env}
+    by_ending = {"json": _parse_json, "yaml": _parse_yaml, "yml": _parse_yaml, "toml": _parse_toml, "env": _parse_env}
     _, dot, ending = name.rpartition(".")
     if dot and ending in by_ending:
         return by_ending[ending]
-    return _env if name.startswith(".env.") else _one_line
+    return _parse_env if name.startswith(".env.") else _parse_one_line
 
 
-def _json(text: str) -> Value:
+def _parse_json(text: str) -> Value:
     try:
         document: Value = json.loads(
-            text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_mapping
+            text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_unique_keys
         )
     except json.JSONDecodeError as error:
         raise DataError(f"is not JSON: {error.msg}", "correct it", error.lineno) from None
     return document
 
 
-def _mapping(pairs: list[tuple[str, Value]]) -> Value:
+def _unique_keys(pairs: list[tuple[str, Value]]) -> Value:
     mapping: dict[str, Value] = {}
     for key, value in pairs:
         if key in mapping:
@@ -80,7 +80,7 @@ def _mapping(pairs: list[tuple[str, Value]]) -> Value:
     return mapping
 
 
-def _toml(text: str) -> Value:
+def _parse_toml(text: str) -> Value:
     def quoted(token: re.Match[str]) -> str:
         is_respelled = token["bare"] and _TOML_INTEGER_OR_TIME.fullmatch(token[0])
         return f'"{token[0]}"' if is_respelled else token[0]
@@ -96,8 +96,8 @@ def _toml(text: str) -> Value:
     return document
 
 
-def _env(text: str) -> Value:
-    """As in a shell, the last line for a name holds. But `$NAME` stays as it is."""
+def _parse_env(text: str) -> Value:
+    """Parse `NAME=value` lines. As in a shell, the last for a name holds; but `$NAME` stays as it is."""
     variables: dict[str, Value] = {}
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if not line or line.startswith("#"):
@@ -118,7 +118,7 @@ def _env_value(written: str, line: int) -> str:
     return quoted[2] if quoted[1] is None else re.sub(r'\\(["\\$`])', r"\1", quoted[1])
 
 
-def _one_line(text: str) -> Value:
+def _parse_one_line(text: str) -> Value:
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     if len(lines) != 1:
         help = "a file that is not named .json, .yaml, .yml, .toml or .env must hold one line"
@@ -129,9 +129,9 @@ def _one_line(text: str) -> Value:
 _NOT_TEXT: dict[str, Value] = {"true": True, "false": False, **dict.fromkeys(("null", "Null", "NULL", "~", ""))}
 
 
-def parse_yaml(text: str) -> Value:
+def _parse_yaml(text: str) -> Value:
     try:
-        return _Reader(yaml.parse(text, Loader=yaml.BaseLoader)).document()
+        return _YamlReader(yaml.parse(text, Loader=yaml.BaseLoader)).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         raise DataError(f"is not YAML: {one_line(str(error.problem))}", "correct it", line) from None
@@ -139,7 +139,9 @@ def parse_yaml(text: str) -> Value:
         raise DataError(f"is not YAML: {one_line(str(error))}", "correct it") from None
 
 
-class _Reader:
+class _YamlReader:
+    """Builds a document from PyYAML's events, to keep scalars' spelling, merge `<<` and stop at a limit."""
+
     def __init__(self, events: Iterator[yaml.Event]) -> None:
         self._events = events
         self._anchors: dict[str, tuple[Value, int]] = {}  # each with the number of values in it
@@ -163,7 +165,7 @@ class _Reader:
             return self._aliased(event)
 
         before = self._count
-        self._add(1, event)
+        self._count_values(1, event)
         value: Value
         if isinstance(event, yaml.ScalarEvent):
             value = event.value if event.style or event.tag else _NOT_TEXT.get(event.value, event.value)
@@ -180,11 +182,11 @@ class _Reader:
             help = "an alias must come after the end of its anchor's value"
             raise DataError(f"has no anchor for *{one_line(str(event.anchor), 60)}", help, _line(event))
         value, count = self._anchors[event.anchor]
-        self._add(count, event)
+        self._count_values(count, event)
         return value
 
     def _mapping(self, depth: int) -> Value:
-        """Its own keys override the merged ones. In a list of merges, the first overrides the rest."""
+        """Read a mapping. Its own keys override the merged ones, and the first merge overrides the rest."""
         own: dict[str, Value] = {}
         merged: dict[str, Value] = {}
         for event in self._children():
@@ -213,7 +215,7 @@ class _Reader:
                 return
             yield event
 
-    def _add(self, count: int, event: yaml.Event) -> None:
+    def _count_values(self, count: int, event: yaml.Event) -> None:
         self._count += count
         if self._count > limits.DATA_VALUES:
             raise too_many(_line(event))

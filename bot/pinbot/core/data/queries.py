@@ -25,7 +25,7 @@ _TEXT_HELP = "every number in a file is text to a query; to_number() makes it a 
 
 
 def search(query: str, document: Value) -> Value:
-    """Never None. An empty list is one that the file or the query spells out, not a search that came to nothing."""
+    """Return what a query finds, with scalars as text. Raises DataError if it finds nothing."""
     if len(query) > limits.VALUE_LENGTH:
         raise DataError(f"has a query of more than {limits.VALUE_LENGTH:,} characters", "shorten it")
     search = _Search()
@@ -81,6 +81,7 @@ class _Search(TreeInterpreter):
         return (left == right) == (node["value"] == "eq")
 
     def help(self, query: str, document: Value) -> str:
+        """Return advice for a query that found nothing: what it looked for, and what is there."""
         if isinstance(document, dict) and query in document and not query.isidentifier():
             return f"put the key in double quotes: {json.dumps(query)}"
         key, holder = self._missed or ("", document)
@@ -116,7 +117,7 @@ def _ends_in_projection(node: Node) -> bool:
 
 
 def _as_text(value: object) -> Value:
-    """Booleans too, and the numbers that a query itself made."""
+    """Return the value with every boolean and number in it as text."""
     if isinstance(value, list):
         return [_as_text(each) for each in value]
     if isinstance(value, dict):

@@ -18,7 +18,7 @@ from pinbot.util.text import one_line
 
 @dataclass
 class Selection:
-    """Paths start at the repository's root."""
+    """What a build reads of its context. Paths start at the repository's root."""
 
     files: set[str] = field(default_factory=set)  # with links and submodules
     empty_folders: set[str] = field(default_factory=set)  # all that they hold is left out
@@ -28,11 +28,12 @@ class Selection:
 
 
 def select_files(tree: Tree, context: str, sources: Iterable[ContextPath], ignore: IgnoreRules) -> Selection:
+    """Return the files and folders of a build context that these sources reach, less the ignored ones."""
     return _Selector(tree, context, ignore).select(sources)
 
 
 def within_context(pattern: str) -> str:
-    """A source cannot climb out of the context: its ".." stops there."""
+    """Return a source's path normalized, with any ".." stopping at the context's root."""
     return posixpath.normpath(f"/{pattern}").lstrip("/") or "."
 
 
@@ -75,7 +76,7 @@ class _Selector:
         return selection
 
     def _searched_folder(self, source: ContextPath) -> list[str]:
-        """A glob that matches nothing still needs its folder, which another source may send only to exclude it."""
+        """Return the folder that a glob searches, which must be sent even if nothing in it matches."""
         fixed = takewhile(lambda part: not is_glob(part), within_context(source.pattern).split("/"))
         folder = join(self._context, "/".join(fixed))
         return [folder] if self._tree.mode(folder) == FOLDER else []
@@ -84,7 +85,7 @@ class _Selector:
         return is_glob(source.pattern) or source.keeps_parents or within_context(source.pattern) == "."
 
     def _find(self, source: ContextPath) -> list[str] | None:
-        """None if it may reach anything in the context."""
+        """Return the paths that a source reaches, or None if it may reach anything in the context."""
         pattern = within_context(source.pattern)
         if (pattern == "." and not source.excludes) or len(pattern) > limits.VALUE_LENGTH:
             return None
@@ -106,7 +107,7 @@ class _Selector:
                 return None
             if is_match:
                 copied = join(self._context, pivot) if source.keeps_parents else path
-                found += self._less_excludes(path, copied, excludes)
+                found += self._without_excluded(path, copied, excludes)
             elif mode == SUBMODULE and (levels < depth or source.keeps_parents):
                 found.append(path)
                 self._selection.into_submodules.append(source)
@@ -118,8 +119,8 @@ class _Selector:
         if is_glob(pattern) and self._tree.exists(literal):  # a mount takes no globs
             yield literal, True
 
-    def _less_excludes(self, match: str, copied: str, excludes: IgnoreRules) -> list[str]:
-        """A path that a source names and all below it, less the excludes, which start at the folder that is copied."""
+    def _without_excluded(self, match: str, copied: str, excludes: IgnoreRules) -> list[str]:
+        """Return a matched path and all below it, less the excludes, which start at the `copied` folder."""
         paths = [match, *self._all_below(match)]
         is_inside = copied == "." or f"{match}/".startswith(f"{copied}/")
         if excludes.is_empty or not is_inside:
@@ -133,7 +134,7 @@ class _Selector:
         return self._tree.below(folder) + self._tree.folders_below(folder)
 
     def _visible(self, paths: list[str]) -> list[str]:
-        """Those that the ignore file lets through."""
+        """Return the paths that the ignore file lets through."""
         if self._ignore.is_empty:
             return paths
         visible = []
@@ -148,7 +149,7 @@ class _Selector:
 
 
 def _excludes_are_plain(source: ContextPath, pivot: str) -> bool:
-    """Whether it is sure what they mean, and which folder they start at."""
+    """Return whether it is sure what a source's --exclude patterns mean, and which folder they start at."""
     text = "".join(source.excludes)
     if not text or not text.isascii() or "!" in text or "$" in text:
         return False

@@ -34,6 +34,7 @@ class Dockerfile:
         contexts: Collection[str] = (),
         inheritance: Inheritance | None = None,
     ) -> Needs:
+        """Return the images and context paths that a build of this target reads, on one platform."""
         frontend = self._frontend(args)
         if self._unknown and not frontend:
             raise Refusal(
@@ -49,7 +50,7 @@ class Dockerfile:
         return needs
 
     def with_images(self, replacements: Mapping[BaseImage, str]) -> bytes:
-        """With other images named in it. An instruction that changes is joined on its last line."""
+        """Return the Dockerfile with its images replaced. A changed instruction is joined on its last line."""
         by_line: dict[int | None, dict[BaseImage, str]] = defaultdict(dict)
         for base, image in replacements.items():
             by_line[base.line][base] = image
@@ -61,20 +62,20 @@ class Dockerfile:
             lines[syntax.line] = " ".join([f"# syntax={image}", *syntax.value.split(" ")[1:]])
         for instruction in self._script.instructions:
             if instruction.lines.start in by_line:
-                _rewrite(lines, instruction, _renamed(instruction, by_line[instruction.lines.start]))
-        return _joined(lines)
+                _rewrite(lines, instruction, _with_other_images(instruction, by_line[instruction.lines.start]))
+        return _encode(lines)
 
     def with_stage_names(self) -> bytes:
-        """With a name for every stage, since only one that has a name can be a target."""
+        """Return the Dockerfile with a name for every stage, since only a named one can be a target."""
         lines = list(self._script.lines)
         starts = [each for each in self._script.instructions if each.keyword == "from"]
         for number, start in enumerate(starts):
             if len(start.arguments()) == 1:
                 _rewrite(lines, start, f"{start.text} AS {unnamed_stage(number)}")
-        return _joined(lines)
+        return _encode(lines)
 
     def _frontend(self, args: Mapping[str, str]) -> BaseImage | None:
-        """The image that BuildKit hands the Dockerfile to, in place of its own reader."""
+        """Return the image that BuildKit hands the Dockerfile to, in place of its own reader."""
         file, syntax = self._script.file, self._script.syntax
         if args.get(FRONTEND_ARGUMENT, "").strip():
             return BaseImage(args[FRONTEND_ARGUMENT].split()[0], Place(file), line=None)
@@ -87,11 +88,11 @@ def _rewrite(lines: list[str], instruction: Instruction, text: str) -> None:
     lines[instruction.lines.start : instruction.lines.stop] = [""] * (len(instruction.lines) - 1) + [text]
 
 
-def _joined(lines: list[str]) -> bytes:
+def _encode(lines: list[str]) -> bytes:
     return "\n".join(lines).encode("utf-8", "surrogateescape")
 
 
-def _renamed(instruction: Instruction, images: Mapping[BaseImage, str]) -> str:
+def _with_other_images(instruction: Instruction, images: Mapping[BaseImage, str]) -> str:
     if instruction.keyword == "from":
         (image,) = images.values()
         head = instruction.text.removesuffix(instruction.rest)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from pinbot.core import formats
 from pinbot.core.oci.manifest import Image
+from pinbot.util.grouping import grouped
 from pinbot.util.text import first_few, one_line
 
 # A label travels on a command line. Past this size it lists folders instead of their files.
@@ -18,8 +18,6 @@ _LABEL_CHARACTERS = 40_000
 _HASHED = "sha256:"  # starts a name in a label that stands for a path
 _OF_BUILDER = "for a builder stage"
 _MAY_HOLD_VARIABLES = formats.ARGUMENT_KEY.format(name=""), formats.BUILD_FLAGS_KEY
-
-
 _BASE = formats.BASE_KEY.format(image="")
 _PARENT = formats.PARENT_KEY.format(name="")
 
@@ -39,11 +37,12 @@ def hash_of(value: object) -> str:
 
 
 def fingerprint(settings: Mapping[str, str], files_hash: str) -> str:
-    """`settings` holds every input but the files, under the keys of core/formats.py."""
+    """Return the hash of an image's inputs. `settings` holds all but the files, under the keys of core/formats.py."""
     return hash_of([formats.FINGERPRINT_VERSION, settings, files_hash])
 
 
 def inputs_label(settings: Mapping[str, str], files: Mapping[str, str], private: PrivateInputs = _NOTHING) -> str:
+    """Return the JSON that stores an image's inputs in a label, so that a later run can say what changed."""
     depth = _depth(files)
     folded = _listing(files, depth, private)
     while len(json.dumps(folded)) > _LABEL_CHARACTERS:
@@ -60,15 +59,13 @@ def inputs_label(settings: Mapping[str, str], files: Mapping[str, str], private:
 
 
 def stored_settings(label: str) -> dict[str, str]:
-    """Empty if the label cannot be read."""
-    stored = _Stored.parse(label)
-    return stored.settings if stored else {}
+    """Return the settings in an inputs label, or none if it cannot be read."""
+    return stored.settings if (stored := _Stored.parse(label)) else {}
 
 
 def stored_files(label: str) -> dict[str, str]:
-    """A short hash for each path, or for each folder where there are many. Empty if the label cannot be read."""
-    stored = _Stored.parse(label)
-    return stored.files if stored else {}
+    """Return the short hash of each file or folder in an inputs label, or none if it cannot be read."""
+    return stored.files if (stored := _Stored.parse(label)) else {}
 
 
 def changes(
@@ -78,7 +75,7 @@ def changes(
     sources: Mapping[str, str] | None = None,
     private: PrivateInputs = _NOTHING,
 ) -> list[str]:
-    """In words, how the inputs differ from those that a label stores.
+    """Return, in words, how the inputs differ from those that a label stores.
 
     `sources` says where the settings that come from data files are written.
     """
@@ -119,7 +116,7 @@ def _some_paths(paths: Collection[str]) -> str:
 
 
 def printable(path: str) -> str:
-    """With control characters, and bytes that are not UTF-8, written as escapes."""
+    """Return a path with control characters, and bytes that are not UTF-8, written as escapes."""
     escaped = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in path)
     return escaped.replace("\\udc", "\\x")
 
@@ -177,14 +174,13 @@ def _folded_name(path: str, depth: int) -> str:
 
 
 def _fold(files: Mapping[str, str], depth: int) -> dict[str, str]:
-    """Short hashes of the files, with those deeper than `depth` taken together by folder."""
-    groups: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for path, content in sorted(files.items()):
-        groups[_folded_name(path, depth)].append((path, content))
+    """Return short hashes of the files, with those deeper than `depth` taken together by folder."""
+    groups = grouped((_folded_name(path, depth), (path, content)) for path, content in sorted(files.items()))
     return {name: hash_of(members)[:16] for name, members in groups.items()}
 
 
 def own_settings(settings: Mapping[str, str]) -> dict[str, str]:
+    """Return the settings without the digests of base images and parents, which move with no commit."""
     return {key: value for key, value in settings.items() if not key.startswith((_BASE, _PARENT))}
 
 
@@ -193,7 +189,7 @@ def own_hash(settings: Mapping[str, str], files_hash: str) -> str:
 
 
 def stored_digests(image: Image) -> dict[str, str] | None:
-    """The settings for the bases and parents that an image was built on. None unless it stores its inputs."""
+    """Return the settings for the base images and parents that an image was built on. None if it stores none."""
     settings = stored_settings(image.label(formats.INPUTS_LABEL))
     if not settings:
         return None
@@ -201,7 +197,7 @@ def stored_digests(image: Image) -> dict[str, str] | None:
 
 
 def stored_bases(image: Image | None) -> set[str]:
-    """The base images that it was built on, as its Dockerfile named them."""
+    """Return the base images that an image was built on, as its Dockerfile named them."""
     digests = stored_digests(image) if image else None
     return {key.removeprefix(_BASE) for key in digests or () if key.startswith(_BASE)}
 

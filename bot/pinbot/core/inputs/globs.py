@@ -1,4 +1,8 @@
-"""Globs: `*`, `?` and `[a-z]` stay within a folder, and `**` spans any number of folders."""
+"""Globs, and a matcher for them that never backtracks, so that its time is linear in the text.
+
+`*`, `?` and `[a-z]` stay within a folder, and `**` spans any number of folders. Each step of each pattern is one bit of
+an integer. A set bit says that the text so far has matched the steps before it, and a character moves all bits at once.
+"""
 
 from __future__ import annotations
 
@@ -64,6 +68,7 @@ class Matcher:
         self.start = MatchState(self._skip_wildcards(bits(span[0] for span in self.spans)), 0)
 
     def feed(self, state: MatchState, text: str) -> MatchState:
+        """Return the state after more text."""
         reached, in_folders = state
         for character in text:
             if not reached and not in_folders:
@@ -76,11 +81,11 @@ class Matcher:
         return MatchState(reached, in_folders)
 
     def matched(self, state: MatchState) -> int:
-        """The last bit of each pattern that matches all the text so far."""
+        """Return the last bit of each pattern that matches all the text so far."""
         return state.reached & self._ends
 
     def prefixes(self, text: str) -> Iterator[int]:
-        """The lengths of the text's prefixes that match, shortest first."""
+        """Yield the lengths of the text's prefixes that match, shortest first."""
         state = self.start
         for length in range(len(text) + 1):
             if self.matched(state):
@@ -90,7 +95,7 @@ class Matcher:
             state = self.feed(state, text[length : length + 1])
 
     def _skip_wildcards(self, reached: int) -> int:
-        """A wildcard may match nothing. The sum's carry runs through a row of them, and one step past."""
+        """Add the steps that follow if wildcards match nothing. The sum's carry runs through a row of them."""
         carried = (reached & self._wildcards) + self._wildcards
         return reached | (carried ^ self._wildcards)
 
@@ -114,7 +119,7 @@ class Glob(Matcher):
 
 
 def character_class(text: str) -> CharacterClass:
-    """`text` is what stands between the brackets."""
+    """Parse what stands between a class's brackets."""
     ranges = _RANGE.findall(text.removeprefix("^"))
     return CharacterClass(tuple((low, high or low) for low, high in ranges), text.startswith("^"))
 
@@ -137,7 +142,7 @@ def _steps(pattern: str) -> Iterator[Step]:
 
 
 def bits(positions: Iterable[int]) -> int:
-    """The integer with these bits set. Setting them one by one would copy it each time."""
+    """Return the integer with these bits set. Setting them one by one would copy it each time."""
     listed = list(positions)
     octets = bytearray(max(listed, default=0) // 8 + 1)
     for position in listed:

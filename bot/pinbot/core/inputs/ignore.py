@@ -36,7 +36,7 @@ class _PathState(NamedTuple):
 
 class IgnoreRules:
     def __init__(self, rules: Iterable[str] = ()) -> None:
-        """The last rule that matches decides. One that starts with `!` is an exception."""
+        """Take the rules in order. The last that matches decides, and one that starts with `!` is an exception."""
         cleaned = [posixpath.normpath(rule.strip()) for rule in rules if rule.strip()]
         fits = sum(map(len, cleaned)) <= limits.IGNORE_RULES_LENGTH
         patterns = [_steps(rule.removeprefix("!")) for rule in cleaned] if fits else [None]
@@ -59,25 +59,26 @@ class IgnoreRules:
             return Verdict.KEPT
         if path not in self._verdicts:
             folder, _, name = path.rpartition("/")
-            self._verdicts[path] = self._decide(self._enter(self._inside(folder), name))
+            self._verdicts[path] = self._decide(self._enter(self._state_inside(folder), name))
         return self._verdicts[path]
 
     def may_keep_below(self, folder: str) -> bool:
-        """Whether an exception could bring back something in an ignored folder."""
-        state = self._inside(folder).state
+        """Return whether an exception could bring back something in an ignored folder."""
+        state = self._state_inside(folder).state
         return bool((state.reached | state.in_folders) & self._exceptions)
 
     def _decide(self, seen: _PathState) -> Verdict:
-        """BuildKit lists a context by one of these readings, and opens its files by the other."""
+        """Return a path's verdict. It is sure only if BuildKit's two readings, to list and to open files, agree."""
         is_opened, is_listed = self._keeps(seen.matching), self._keeps(seen.noticed)
         if is_opened != is_listed:
             return Verdict.UNSURE
         return Verdict.KEPT if is_listed else Verdict.IGNORED
 
     def _keeps(self, rules: int) -> bool:
+        """Return whether a path that these rules match is kept: there are none, or the last is an exception."""
         return not rules or bool(self._exceptions >> (rules.bit_length() - 1) & 1)
 
-    def _inside(self, folder: str) -> _PathState:
+    def _state_inside(self, folder: str) -> _PathState:
         unseen = []
         while folder not in self._folders:
             unseen.append(folder)
@@ -90,6 +91,7 @@ class IgnoreRules:
         return seen
 
     def _enter(self, folder: _PathState, name: str) -> _PathState:
+        """Return the state of an entry of a folder."""
         state = self._matcher.feed(folder.state, name)
         own = self._matcher.matched(state)
         # The walk passes over a rule that would not change the answer so far, and forgets that it matched.
@@ -115,7 +117,7 @@ def parse_ignore_file(data: bytes) -> IgnoreRules:
 
 
 def _is_malformed(rule: str) -> bool:
-    """Whether its regular expression surely does not compile, on which Docker 28's engine crashes."""
+    """Return whether a rule's regular expression surely does not compile, on which Docker 28's engine crashes."""
     for token in _TOKEN.findall(rule):
         if _UNKNOWN_ESCAPE.fullmatch(token):
             return True
@@ -126,12 +128,12 @@ def _is_malformed(rule: str) -> bool:
 
 
 def _trips_buildkit(rule: str) -> bool:
-    """It fails on a control character. It takes `!a/*/**` for `!a`, and may never look below the `*`."""
+    """Return whether BuildKit mishandles a rule: it fails on a control character, and takes `!a/*/**` for `!a`."""
     return bool(re.search(r"[\x00-\x1f\x7f]", rule)) or (rule.startswith("!") and rule.endswith("/*/**"))
 
 
 def _steps(pattern: str) -> list[Step] | None:
-    """None for a pattern whose meaning is not sure."""
+    """Parse a rule for the matcher, or return None if its meaning is not sure."""
     if not _SPECIAL.search(pattern.removesuffix("**")):
         return [*pattern[:-2], Wildcard.TEXT] if pattern.endswith("**") else [*pattern]
     if pattern.startswith("**") and not _SPECIAL.search(pattern[2:]):

@@ -1,4 +1,4 @@
-"""What a build takes from outside its Dockerfile: images, and files of its contexts."""
+"""What a build takes from outside its Dockerfile (images, and files of its contexts), and what reads them."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from pinbot.core import formats
@@ -60,7 +61,7 @@ class Needs:
     images: list[BaseImage] = field(default_factory=list)
     sources: list[ContextPath] = field(default_factory=list)
     triggers: list[str] = field(default_factory=list)  # the ONBUILD lines that it leaves for its children
-    overridden: set[str] = field(default_factory=set, compare=False)  # ARGs that a base's ENV takes back
+    overridden: set[str] = field(default_factory=set, compare=False)  # ARGs that a base image's ENV takes back
     builders: list[BuilderStage] = field(default_factory=list, compare=False)  # those that may be cached
     arguments: set[str] = field(default_factory=set, compare=False)  # the ARGs whose values a stage can see
     in_image: Needs | None = field(default=None, compare=False)  # of the stages whose layers are the image's
@@ -68,8 +69,10 @@ class Needs:
 
 @dataclass(frozen=True)
 class Inheritance:
+    """What base images add to a build's needs. It is stored among the settings, so that they need not be read again."""
+
     triggers: Mapping[str, list[str]] = field(default_factory=dict)  # by image: ONBUILD lines that read something
-    env_names: frozenset[str] = frozenset()  # the variables that the bases set
+    env_names: frozenset[str] = frozenset()  # the variables that the base images set
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, str]) -> Inheritance:
@@ -79,15 +82,15 @@ class Inheritance:
         return cls({image: text.split("\n") for image, text in triggers.items()}, env_names)
 
     def settings(self) -> dict[str, str]:
-        settings = {
-            formats.TRIGGERS_KEY.format(image=image): "\n".join(lines) for image, lines in self.triggers.items()
-        }
+        settings = {formats.TRIGGERS_KEY.format(image=name): "\n".join(lines) for name, lines in self.triggers.items()}
         if self.env_names:
             settings[formats.BASE_ENV_KEY] = " ".join(sorted(self.env_names))
         return settings
 
 
 class Read(NamedTuple):
+    """One source of a COPY or ADD, or one mount of a RUN."""
+
     pattern: str  # "." where it cannot be known: an input too many costs only time
     origin: str = ""  # a stage, an image or a named context, as written; else the main context
     flag: InstructionFlag | None = None  # which names the origin
@@ -96,6 +99,7 @@ class Read(NamedTuple):
 
 
 def reads_of(instruction: Instruction, expand: Expand) -> Iterator[Read]:
+    """Yield what a COPY, ADD or RUN reads. With a flag that pinbot does not know, that is everything."""
     if instruction.keyword not in _KNOWN_FLAGS:
         return
     reads = _mounts(instruction, expand) if instruction.keyword == "run" else _sources(instruction, expand)
@@ -107,10 +111,10 @@ def reads_of(instruction: Instruction, expand: Expand) -> Iterator[Read]:
 
 
 def with_origin(flag: InstructionFlag, origin: str) -> str:
-    """The value of a --from or --mount that names another origin."""
+    """Return the value of a --from or --mount, changed to name another stage or image."""
     if flag.name == "from":
         return origin
-    fields = [f"from={origin}" if field.lower().startswith("from=") else field for field in _fields(flag)]
+    fields = [f"from={origin}" if field.lower().startswith("from=") else field for field in _mount_options(flag)]
     text = io.StringIO()
     csv.writer(text, lineterminator="").writerow(fields)
     return text.getvalue()
@@ -135,7 +139,7 @@ def _mounts(instruction: Instruction, expand: Expand) -> Iterator[Read]:
         if flag.name != "mount":
             continue
         options = {}
-        for option in _fields(flag):
+        for option in _mount_options(flag):
             key, _, value = option.partition("=")
             options["source" if key.lower() == "src" else key.lower()] = value
         kind = (expand(options.get("type", "bind")) or "").lower()
@@ -144,7 +148,7 @@ def _mounts(instruction: Instruction, expand: Expand) -> Iterator[Read]:
             yield Read(source or ".", options.get("from", ""), flag)
 
 
-def _fields(flag: InstructionFlag) -> list[str]:
+def _mount_options(flag: InstructionFlag) -> list[str]:
     try:
         return next(csv.reader([flag.value]), [])
     except csv.Error:
@@ -152,16 +156,15 @@ def _fields(flag: InstructionFlag) -> list[str]:
 
 
 def triggers_that_read(triggers: Iterable[str]) -> list[str]:
-    """Those that copy or mount something. No variable is known in them, so their order is of no account."""
-    return sorted(
-        {each.text for each in _parse(triggers) if any(reads_of(each, lambda word: expand(word, {})))},
-    )
+    """Return the ONBUILD lines that copy or mount something, sorted: no variable is known in them."""
+    return sorted({each.text for each in _parse(triggers) if any(reads_of(each, partial(expand, variables={})))})
 
 
 def names_set_by(triggers: Iterable[str], keyword: str = "env") -> set[str]:
+    """Return the variables that the ENV (or ARG) instructions among ONBUILD lines set."""
     return {word.partition("=")[0] for each in _parse(triggers) if each.keyword == keyword for word in each.words()}
 
 
 def _parse(triggers: Iterable[str]) -> list[Instruction]:
-    """Lines after a trigger's first are its heredocs."""
+    """Parse ONBUILD lines, leaving out their heredocs."""
     return [Instruction.parse(text.partition("\n")[0], "\\", Place("")) for text in triggers]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from pinbot.core.inputs.globs import ANY_CHARACTER, Matcher, Step, Wildcard
 from pinbot.util import limits
@@ -28,7 +29,7 @@ def expand(
     is_complete: bool = False,
     spend: Callable[[int], None] = lambda _: None,
 ) -> str | None:
-    """None if the result cannot be known.
+    """Return a word with its quotes, escapes and variables expanded, or None if the result cannot be known.
 
     A name that `variables` lacks is unset if they are complete; else a base image may set it.
     `spend` is told of work that is out of proportion to the word's length.
@@ -39,20 +40,18 @@ def expand(
         return None
 
 
+@dataclass
 class _Word:
-    def __init__(
-        self, text: str, variables: Variables, escape: str, is_complete: bool, spend: Callable[[int], None]
-    ) -> None:
-        self._text = text
-        self._variables = variables
-        self._escape = escape
-        self._is_complete = is_complete
-        self._spend = spend
-        self._position = 0
-        self._depth = 0
+    _text: str
+    _variables: Variables
+    _escape: str
+    _is_complete: bool
+    _spend: Callable[[int], None]
+    _position: int = 0
+    _depth: int = 0
 
     def read(self, until: str = "", *, keeps_escapes: bool = False) -> str | None:
-        """Reads up to and including a closing character, or to the end."""
+        """Expand up to and including a closing character, or to the end. None if only the build knows the result."""
         self._depth += 1
         if self._depth > limits.EXPANSION_DEPTH:
             raise _Unreadable
@@ -114,7 +113,7 @@ class _Word:
         return operand if operator.endswith("-") else None  # with `?`, the build fails
 
     def _edited(self, value: str | None, operator: str) -> str | None:
-        """The value with a prefix or suffix cut off, or with a pattern replaced."""
+        """Return the value with a prefix or suffix cut off, or with a pattern replaced."""
         pattern = self.read("/" if operator[0] == "/" else "}", keeps_escapes=True)
         replacement = self.read("}", keeps_escapes=True) if operator[0] == "/" else ""
         if value is None or pattern is None or replacement is None:

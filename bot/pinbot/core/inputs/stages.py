@@ -22,6 +22,7 @@ from pinbot.core.inputs.syntax import Instruction, ParsedDockerfile
 from pinbot.core.oci.platforms import ARCHITECTURES, normalize_platform
 from pinbot.errors import Place, Refusal, suggest
 from pinbot.util import limits
+from pinbot.util.grouping import grouped
 from pinbot.util.text import one_line
 
 _USE = re.compile(r"\$\{?(\w+)")
@@ -69,7 +70,7 @@ class Stages:
         self._inheritance = inheritance
         self._work = 0
 
-        self._preamble, self._stages = _split(script)
+        self._preamble, self._stages = _split_stages(script)
         self._named = {stage.name: stage for stage in self._stages if stage.name}
         self._numbered = {str(index): stage for index, stage in enumerate(self._stages)}
         self._target = self._find_target(target)
@@ -78,23 +79,21 @@ class Stages:
         self._earlier: dict[str, _Stage] = {}
 
     def needs(self) -> Needs:
-        """What the stages that lead to the target use."""
+        """Return what the stages that lead to the target use."""
         for stage in self._stages:
-            self._follow(stage)
+            self._apply_stage(stage)
             if stage.name:
                 self._earlier[stage.name] = stage
 
         needs = Needs(triggers=[trigger.text for trigger in self._target.triggers])
-        reached, seen = [self._target], {self._target}
+        reached = self._reach([self._target], lambda stage: stage.uses)
         for stage in reached:
             if stage.error:
                 raise stage.error
             needs.images += stage.needs.images
             needs.sources += stage.needs.sources
             needs.overridden |= stage.needs.overridden
-            reached += [other for other in dict.fromkeys(stage.uses) if other not in seen]
-            seen.update(stage.uses)
-        in_image = self._reach([self._target], lambda stage: stage.parents)
+        in_image = set(self._reach([self._target], lambda stage: stage.parents))
         needs.builders = self._builders(reached, in_image)
         needs.in_image = self._needs_of([stage for stage in reached if stage in in_image])
         return needs
@@ -108,29 +107,26 @@ class Stages:
         )
 
     def _builders(self, reached: list[_Stage], in_image: set[_Stage]) -> list[BuilderStage]:
-        """Not those that a secret could have been written to, nor those whose layers another of them has."""
-        users: dict[_Stage, list[_Stage]] = {stage: [] for stage in reached}
-        for stage in reached:
-            for used in stage.uses:
-                users[used].append(stage)
-        private = self._reach([stage for stage in reached if stage.mounts_secret], users.__getitem__)
+        """Return the builder stages to cache: none that may hold a secret, or whose layers another has."""
+        users = grouped((used, stage) for stage in reached for used in stage.uses)
+        private = set(self._reach([stage for stage in reached if stage.mounts_secret], lambda s: users.get(s, [])))
 
         others = [stage for stage in reached if stage not in in_image and stage not in private]
         covered = {parent for stage in others for parent in stage.parents}
         builders = []
         for stage in others:
-            chain = set() if stage in covered else self._reach([stage], lambda each: each.parents) - in_image
+            chain = set() if stage in covered else set(self._reach([stage], lambda s: s.parents)) - in_image
             if any(each.runs_commands for each in chain):
                 builders.append(BuilderStage(stage.title, frozenset(each.title for each in chain)))
         return builders
 
-    def _reach(self, stages: list[_Stage], next_to: Callable[[_Stage], list[_Stage]]) -> set[_Stage]:
-        found, waiting = set(stages), list(stages)
-        while waiting:
+    def _reach(self, stages: list[_Stage], next_to: Callable[[_Stage], Iterable[_Stage]]) -> list[_Stage]:
+        """Return these stages and all that `next_to` leads to from them, nearest first."""
+        found, seen = list(stages), set(stages)
+        for stage in found:
             self._spend(1)
-            new = set(next_to(waiting.pop())) - found
-            found |= new
-            waiting += new
+            found += [other for other in dict.fromkeys(next_to(stage)) if other not in seen]
+            seen.update(next_to(stage))
         return found
 
     def _find_target(self, target: str) -> _Stage:
@@ -141,15 +137,15 @@ class Stages:
             raise Refusal(f"there is no stage named '{target}'", suggest(target, self._named), Place(self._script.file))
         return stage
 
-    def _follow(self, stage: _Stage) -> None:
+    def _apply_stage(self, stage: _Stage) -> None:
         if stage.name in self._contexts:  # the context takes the stage's place
             stage.needs.sources.append(ContextPath(".", stage.start.place, stage.name))
             return
-        self._start(stage)
+        self._apply_from(stage)
         for instruction in stage.body:
-            self._run(stage, instruction)
+            self._apply(stage, instruction)
 
-    def _start(self, stage: _Stage) -> None:
+    def _apply_from(self, stage: _Stage) -> None:
         written = stage.start.arguments()[0]
         name = self._expand(written, self._globals_on(None), is_complete=True)
         names = [name] if name else self._names_by_builder(written)
@@ -164,7 +160,7 @@ class Stages:
                 self._start_from_image(stage, each, is_sure=bool(name))
 
     def _names_by_builder(self, written: str) -> list[str]:
-        """For a FROM that depends on the machine that builds, which a plan does not know: all that it may name."""
+        """Return all that a FROM may name, where that depends on the machine that builds."""
         names = {each: self._expand(written, self._globals_on(each), is_complete=True) for each in _ALL_BUILDERS}
         chosen = [name for name in names.values() if name and self._is_no_image(name)]
         if not chosen:
@@ -186,7 +182,7 @@ class Stages:
         stage.env = dict(parent.env)
         stage.hides_env = parent.hides_env
         for trigger in parent.triggers:
-            self._run(stage, trigger)
+            self._apply(stage, trigger)
         if not is_sure:
             stage.variables, stage.env, stage.hides_env = {}, {}, True
 
@@ -204,10 +200,10 @@ class Stages:
         stage.needs.images.append(base)
         stage.hides_env = bool(PARENT.search(image))
         for trigger in self._inheritance.triggers.get(image, []):
-            self._run(stage, Instruction.parse(trigger, "\\", start.place))
+            self._apply(stage, Instruction.parse(trigger, "\\", start.place))
 
     def _arguments_in(self, written: str) -> tuple[str, ...]:
-        """The ARGs above the first FROM that a word uses, and those that their defaults use."""
+        """Return the ARGs above the first FROM that a word uses, and those that their defaults use."""
         used = set(_USE.findall(written))
         found = []
         for instruction in reversed(self._preamble if used else []):
@@ -218,7 +214,7 @@ class Stages:
                     used.update([] if name in self._args else _USE.findall(default))
         return tuple(dict.fromkeys(reversed(found)))
 
-    def _run(self, stage: _Stage, instruction: Instruction) -> None:
+    def _apply(self, stage: _Stage, instruction: Instruction) -> None:
         self._spend(len(instruction.text))
         if instruction.keyword == "arg":
             stage.needs.arguments.update(word.partition("=")[0] for word in instruction.words())
@@ -233,11 +229,12 @@ class Stages:
             stage.runs_commands = True
             stage.mounts_secret |= any(_SECRET_MOUNT.search(flag.value) for flag in instruction.flags)
         for read in reads_of(instruction, lambda word: self._expand(word, stage.variables)):
-            self._note(stage, instruction, read)
+            self._record_read(stage, instruction, read)
 
     def _declare(
         self, instruction: Instruction, variables: dict[str, str | None], outer: Variables, *, is_complete: bool
     ) -> None:
+        """Set the variables of an ARG: from the recipe, or else its default, or else the `outer` ones."""
         for word in instruction.words():
             name, has_default, default = word.partition("=")
             if name in self._args:
@@ -262,7 +259,7 @@ class Stages:
                 values[name] = self._expand(value, variables)
         return values
 
-    def _note(self, stage: _Stage, instruction: Instruction, read: Read) -> None:
+    def _record_read(self, stage: _Stage, instruction: Instruction, read: Read) -> None:
         self._spend(len(read.excludes) + len(read.origin))
         source = ContextPath(read.pattern, instruction.place, MAIN_CONTEXT, read.excludes, read.keeps_parents)
         if not read.origin:
@@ -290,7 +287,7 @@ class Stages:
         return self._expand(written, {**outer, **stage.variables}, is_complete=True)
 
     def _globals_on(self, builder: str | None) -> Variables:
-        """The arguments above the first FROM, on a machine of that platform or on an unknown one."""
+        """Return the arguments above the first FROM, on a machine of that platform or on an unknown one."""
         if builder not in self._globals:
             predefined = _platform_arguments("BUILD", builder) | _platform_arguments("TARGET", self._platform)
             predefined["TARGETSTAGE"] = self._target_name
@@ -305,7 +302,7 @@ class Stages:
         return expand(word, variables, escape=self._script.escape, is_complete=is_complete, spend=self._spend)
 
     def _spend(self, work: int) -> None:
-        """Variables and triggers are used many times over, so a short Dockerfile can ask for endless work."""
+        """Count work, and refuse too much: with variables and triggers, a short Dockerfile can ask for no end of it."""
         self._work += work
         if self._work > limits.DOCKERFILE_WORK:
             help = "use fewer stages, triggers or substitutions"
@@ -313,12 +310,12 @@ class Stages:
 
 
 def unnamed_stage(number: int) -> str:
-    """As BuildKit shows it."""
+    """Return the name that BuildKit shows for a stage with no `AS`."""
     return f"stage-{number}"
 
 
-def _split(script: ParsedDockerfile) -> tuple[list[Instruction], list[_Stage]]:
-    """The ARGs above the first FROM, and the stages."""
+def _split_stages(script: ParsedDockerfile) -> tuple[list[Instruction], list[_Stage]]:
+    """Return the ARGs above the first FROM, and the stages."""
     preamble = []
     stages: list[_Stage] = []
     for instruction in script.instructions:

@@ -13,7 +13,7 @@ from pinbot.core.inputs.shell_words import expand
 from pinbot.errors import Place, Refusal
 from pinbot.util import limits
 from pinbot.util.parallel import once_property
-from pinbot.util.text import one_line
+from pinbot.util.text import one_line, splice
 
 _BLANKS = re.compile(r"[ \t\v\f\r]+")
 _DIRECTIVE = re.compile(r"#\s*(syntax|escape|check)\s*=(.*)", re.IGNORECASE)
@@ -57,15 +57,15 @@ class Instruction(NamedTuple):
         return next((flag.value for flag in self.flags if flag.name == name), None)
 
     def words(self) -> list[str]:
-        """As ARG and ENV split them: quotes hold a word together."""
+        """Return the arguments as ARG and ENV split them: quotes hold a word together."""
         return _with_escape(_WORD, self.escape).findall(self.rest)
 
     def arguments(self) -> list[str]:
-        """As COPY and FROM split them: only a JSON list holds a word with spaces together."""
+        """Return the arguments as COPY and FROM split them: only a JSON list holds a word with spaces together."""
         return self._json_list() or _BLANKS.split(self.rest)
 
     def trigger(self) -> Instruction:
-        """What an ONBUILD holds."""
+        """Return the instruction that an ONBUILD holds."""
         return Instruction.parse(self.rest, "\\", self.place)
 
     def heredocs(self) -> list[re.Match[str]]:
@@ -75,12 +75,10 @@ class Instruction(NamedTuple):
         return [found for found in map(heredoc_in, _SHELL_WORD.findall(own.rest)) if found]
 
     def with_flags(self, values: Mapping[InstructionFlag, str]) -> str:
-        text, done = [], 0
-        for flag in sorted(values, key=lambda flag: flag.span):
-            quoted = _with_escape(r"""[\s"'E]""", self.escape).sub(lambda found: self.escape + found[0], values[flag])
-            text += [self.text[done : flag.span[0]], f"--{flag.name}={quoted}"]
-            done = flag.span[1]
-        return "".join([*text, self.text[done:]])
+        """Return the instruction's text with new values for some of its flags."""
+        special = _with_escape(r"""[\s"'E]""", self.escape)
+        quoted = {flag: special.sub(lambda found: self.escape + found[0], value) for flag, value in values.items()}
+        return splice(self.text, [(*flag.span, f"--{flag.name}={value}") for flag, value in quoted.items()])
 
     def _json_list(self) -> list[str]:
         try:
@@ -113,10 +111,10 @@ class ParsedDockerfile:
     def _parse(self) -> Iterator[Instruction]:
         index = 0
         while index < len(self.lines):
-            if _is_idle(self.lines[index]):
+            if _is_blank_or_comment(self.lines[index]):
                 index += 1
                 continue
-            text, end = self._join(index)
+            text, end = self._join_continued(index)
             instruction = Instruction.parse(text, self.escape, Place(self.file, index + 1))
             if instruction.keyword:
                 yield instruction._replace(lines=range(index, end))
@@ -124,12 +122,12 @@ class ParsedDockerfile:
             for heredoc in instruction.heredocs():
                 index = self._after_heredoc(heredoc, index, instruction.place)
 
-    def _join(self, start: int) -> tuple[str, int]:
-        """An instruction's text, and the index of the line after it."""
+    def _join_continued(self, start: int) -> tuple[str, int]:
+        """Return an instruction's text with its lines joined, and the index of the line after it."""
         pieces: list[str] = []
         for index in range(start, len(self.lines)):
             line = self.lines[index].rstrip("\r")
-            if _is_idle(line):
+            if _is_blank_or_comment(line):
                 continue
             trimmed = line.rstrip(" \t")
             if not trimmed.endswith(self.escape) or trimmed.endswith(self.escape * 2):
@@ -138,6 +136,7 @@ class ParsedDockerfile:
         return "".join(pieces), len(self.lines)
 
     def _after_heredoc(self, heredoc: re.Match[str], start: int, place: Place) -> int:
+        """Return the index of the line after a heredoc's end."""
         name = expand(heredoc["name"].replace("$", "\0"), {})  # its quotes go, and a `$` stays
         if name is None:
             return start
@@ -168,7 +167,7 @@ def heredoc_in(word: str) -> re.Match[str] | None:
     return found if found and found["name"] and found.end() == len(word) else None
 
 
-def _is_idle(line: str) -> bool:
+def _is_blank_or_comment(line: str) -> bool:
     return line.lstrip()[:1] in ("", "#")
 
 

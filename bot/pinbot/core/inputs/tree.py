@@ -26,7 +26,7 @@ class Resolved(NamedTuple):
 
 
 class Tree:
-    """Paths start at the repository's root, which is "."."""
+    """A commit's files. Paths start at the repository's root, which is "."."""
 
     def __init__(self, files: Mapping[str, File]) -> None:
         self.files = files
@@ -44,18 +44,18 @@ class Tree:
         return _below(self._paths, folder)
 
     def folders_below(self, folder: str) -> list[str]:
-        """Those that a checkout has: an untracked file makes none."""
+        """Return the folders below one that a checkout has: an untracked file makes none."""
         return _below(self._tracked_folders, folder)
 
     def matching(self, pattern: str) -> list[str]:
-        """The files that a path or glob names, and all that is below the folders that it names."""
+        """Return the files that a path or glob names, and all that is below the folders that it names."""
         if pattern in self.files:
             return [pattern]
         named = [path for path, is_match in self.search(".", pattern) if is_match]
         return sorted(file for path in named for file in ([path] if path in self.files else self.below(path)))
 
     def search(self, start: str, pattern: str) -> Iterator[tuple[str, bool]]:
-        """What a path or glob names, with True; and with False, the links and submodules that it may lead into.
+        """Yield what a path or glob names, with True; and with False, links and submodules that it may lead into.
 
         Nothing is listed below a folder that it names.
         """
@@ -73,7 +73,7 @@ class Tree:
         yield start, True
 
     def resolve(self, root: str, path: str, read_link: Callable[[str], str]) -> Resolved:
-        """Where a path below `root` leads. As in a build, no link leads out of `root`."""
+        """Follow the symbolic links in a path below `root`. As in a build, none leads out of `root`."""
         here = root
         links: list[str] = []
         remaining = path.split("/")[::-1]
@@ -128,12 +128,12 @@ def parent_of(path: str) -> str:
 
 
 def relative(path: str, folder: str) -> str:
-    """A path below a folder, from there."""
+    """Return a path relative to a folder above it."""
     return path if folder == "." else path[len(folder) + 1 :]
 
 
 def folders_above(paths: Iterable[str]) -> set[str]:
-    """Less the root."""
+    """Return every folder that holds one of these paths, however deep, but the root."""
     folders = {"."}
     for path in paths:
         folder = parent_of(path)

@@ -19,7 +19,7 @@ _OCI_TYPES = {"application/vnd.docker.image.rootfs.diff.tar.gzip": "application/
 
 
 def join_caches(images: Sequence[PlatformImage], labels: Mapping[str, str]) -> tuple[Manifest, bytes]:
-    """The manifest and config of an image with all their layers, which is never run.
+    """Return the manifest and config of an image with all their layers, which is never run.
 
     Raises ValueError for a cache in another form than the one known here.
     """
@@ -29,7 +29,7 @@ def join_caches(images: Sequence[PlatformImage], labels: Mapping[str, str]) -> t
     try:
         for image in images:
             own = json.loads(base64.b64decode(image.config[_CACHE])) if _CACHE in image.config else []
-            records += [_moved(record, len(records), len(layers)) for record in own or []]
+            records += [_renumbered(record, len(records), len(layers)) for record in own or []]
             layers += image.manifest.layers
             diff_ids += image.config["rootfs"]["diff_ids"]
             history += [entry for entry in image.config["history"] if not entry.get("empty_layer")]
@@ -50,8 +50,8 @@ def join_caches(images: Sequence[PlatformImage], labels: Mapping[str, str]) -> t
     return Manifest.of(OCI_MANIFEST, config=describe(data, _CONFIG_TYPE), layers=layers), data
 
 
-def _moved(record: Json, first_record: int, first_layer: int) -> Json:
-    """A record names its inputs by position. Its result is a layer with all below it, or else a chain of layers."""
+def _renumbered(record: Json, first_record: int, first_layer: int) -> Json:
+    """Return a cache record with its inputs and layers, which it names by position, counted from new starts."""
     if not first_record and not first_layer:
         return record
     chains = list(record.get("chains") or [])

@@ -23,8 +23,13 @@ MEDIA_TYPES = (OCI_INDEX, OCI_MANIFEST, DOCKER_INDEX, DOCKER_MANIFEST)
 
 Json = dict[str, Any]
 
+GB = 1_000_000_000
+_UNPACKED = 4  # an image unpacks to up to three times its compressed size, beside the download itself
+_SPARE = 2 * GB  # for the tree's copy, and what a check writes
+
 
 def digest_of(data: bytes, like: str = "sha256:") -> str:
+    """Return the digest of some bytes, by the algorithm of the digest `like`."""
     algorithm = like.partition(":")[0]
     return f"{algorithm}:{hashlib.new(algorithm, data).hexdigest()}"
 
@@ -34,17 +39,18 @@ def hex_of(digest: str) -> str:
 
 
 def describe(data: bytes, media_type: str) -> Json:
+    """Return the OCI descriptor of a blob."""
     return {"mediaType": media_type, "digest": digest_of(data), "size": len(data)}
 
 
 def platform_of(fields: Json) -> str:
-    """The platform of an image's config, or of an index entry's `platform`."""
+    """Return the platform of an image's config, or of an index entry's `platform`."""
     parts = fields.get("os", "unknown"), fields.get("architecture", "unknown"), fields.get("variant") or ""
     return normalize_platform("/".join(map(str, parts)))
 
 
 def parse_config(raw: bytes) -> Json:
-    """Raises ValueError unless the fields that pinbot reads have the types that the image spec gives them."""
+    """Parse an image's config. Raises ValueError if a field that pinbot reads has the wrong type."""
     try:
         config = {**json.loads(raw)}
         settings = config.get("config") or {}
@@ -73,7 +79,7 @@ class Manifest:
 
     @classmethod
     def parse(cls, raw: bytes, content_type: str = "", digest: str = "") -> Manifest:
-        """Raises ValueError for anything but a well-formed manifest or index."""
+        """Parse a manifest or index. Raises ValueError unless it is well formed."""
         try:
             body = json.loads(raw)
             media_type = body.get("mediaType") or content_type.partition(";")[0]
@@ -143,11 +149,11 @@ class PlatformImage:
 
     @property
     def size(self) -> int:
-        """Compressed, as a runner pulls it."""
+        """Its compressed size, as a runner pulls it."""
         return self.size_beyond(None)
 
     def size_beyond(self, other: PlatformImage | None) -> int:
-        """What a runner that has `other` must pull. It reuses a layer only on top of the same layers."""
+        """Return the bytes that a runner that has `other` must pull. A layer is reused only on the same layers."""
         ours, theirs = self.manifest.layers, other.manifest.layers if other else []
         shared = 0
         while shared < min(len(ours), len(theirs)) and ours[shared]["digest"] == theirs[shared]["digest"]:
@@ -198,19 +204,19 @@ class Image:
         return self.label(FINGERPRINT_LABEL)
 
     def label(self, name: str) -> str:
-        """A label on which all its platforms agree."""
+        """Return a label's value if all the platforms agree on it, or else ""."""
         values = {image.labels.get(name, "") for image in self.platforms.values()}
         return values.pop() if len(values) == 1 else ""
 
 
 def sizes(image: PlatformImage | None, pinned: PlatformImage | None) -> dict[str, int]:
-    """Of those of the two that exist, and what is "new" to a runner that has the pinned one."""
+    """Return the sizes "image" and "pinned", where they exist, and "new": what a runner with the pinned one pulls."""
     found = {"image": image.size, "new": image.size_beyond(pinned)} if image else {}
     return found | ({"pinned": pinned.size} if pinned else {})
 
 
 def join(builds: Iterable[Image]) -> Image:
-    """One index of several builds, with their attestations. The same builds always give the same bytes."""
+    """Return one index of several builds, with their attestations. The same builds always give the same bytes."""
     platforms: dict[str, PlatformImage] = {}
     entries: list[Json] = []
     for build in sorted(builds, key=lambda each: sorted(each.platforms)):
@@ -223,3 +229,8 @@ def join(builds: Iterable[Image]) -> Image:
             entries.append(build.manifest.descriptor | {"platform": fields})
     is_docker = all(entry.get("mediaType") == DOCKER_MANIFEST for entry in entries)
     return Image(Manifest.of(DOCKER_INDEX if is_docker else OCI_INDEX, manifests=entries), platforms)
+
+
+def room_for(compressed: int) -> int:
+    """Return the free disk, in bytes, that it takes to pull and run an image of this compressed size."""
+    return compressed * _UNPACKED + _SPARE

@@ -40,7 +40,7 @@ def slug(platform: str) -> str:
 
 
 def elf_architecture(header: bytes) -> str | None:
-    """The architecture of an executable, from its first 20 bytes, if it is one that pinbot knows."""
+    """Return an executable's architecture from its first 20 bytes, if it is one that pinbot knows."""
     if not header.startswith(b"\x7fELF") or len(header) < 20:
         return None
     return _ELF_MACHINES.get(int.from_bytes(header[18:20], "little" if header[5] == 1 else "big"))

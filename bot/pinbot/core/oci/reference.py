@@ -76,12 +76,12 @@ class Reference(NamedTuple):
 
     @property
     def version(self) -> str:
-        """What a registry is asked for: a digest overrides a tag."""
+        """The digest, or else the tag, or else `latest`: what a registry is asked for."""
         return self.digest or self.tag or "latest"
 
     @property
     def label(self) -> str:
-        """The short way to tell a person which version this is."""
+        """The tag, or else the start of the digest: the version as a person is shown it."""
         return self.tag or self.digest[:19] or "latest"
 
     def at(self, digest: str) -> Reference:
@@ -91,7 +91,7 @@ class Reference(NamedTuple):
         return Reference(self.name, tag)
 
     def in_form_of(self, other: Reference | None) -> Reference:
-        """This reference with a tag, a digest or both, as `other` has them."""
+        """Return this reference with a tag, a digest or both, as `other` has them."""
         if other is None:
             return self
         if not other.digest:

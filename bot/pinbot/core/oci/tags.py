@@ -28,7 +28,7 @@ def make_stamp(time: float, commit: str) -> str:
 
 
 def stamp_time(tag: str) -> int:
-    """When the stamp in a tag was made, or 0 if it holds none."""
+    """Return when the stamp in a tag was made, or 0 if it holds none."""
     try:
         stamp = re.search(STAMP, tag)
         return int(datetime.fromisoformat(stamp[1].replace("-", "T") + "Z").timestamp()) if stamp else 0
@@ -37,13 +37,13 @@ def stamp_time(tag: str) -> int:
 
 
 def stamp_commit(tag: str) -> str:
-    """The abbreviated commit in a tag's stamp, or an empty string if it holds none."""
+    """Return the abbreviated commit in a tag's stamp, or "" if it holds none."""
     stamp = re.search(STAMP, tag)
     return stamp[0].rpartition("-")[2] if stamp else ""
 
 
 def is_older(tag: str, other: str) -> bool | None:
-    """None where the two have no order, as with `latest`, or two commit hashes."""
+    """Return whether `tag` is older than `other`. None if they have no order, as `latest` and hashes have none."""
     if stamp_time(tag) and stamp_time(other):
         return stamp_time(tag) < stamp_time(other)
     if _outline(tag) == _outline(other) and _numbers(tag) and not _is_hash(tag) and not _is_hash(other):
@@ -52,41 +52,43 @@ def is_older(tag: str, other: str) -> bool | None:
 
 
 def has_order(tag: str) -> bool:
-    """Whether a later version could be told from it."""
+    """Return whether a tag is a version that could be ordered among others."""
     return is_older(tag, tag) is not None
 
 
 def fits(tag: str, template: str) -> bool:
+    """Return whether a template such as `gcc-{stamp}` could have made a tag."""
     return bool(re.fullmatch(re.escape(template).replace(re.escape("{stamp}"), STAMP), tag))
 
 
 def template_of(tag: str) -> str:
-    """The template that could have made a tag."""
+    """Return the tag with `{stamp}` in the place of its stamp."""
     return re.sub(STAMP, "{stamp}", tag, count=1)
 
 
 def shape_of(tag: str) -> str:
-    """What a tag shares with other versions of the same variant: `#.#.#-ubuntu-22.04`, or `gcc-{stamp}`."""
+    """Return what a tag shares with other versions of its variant: `#.#.#-ubuntu-22.04`, or `gcc-{stamp}`."""
     if re.search(STAMP, tag):
         return template_of(tag)
     if _is_hash(tag):
         return "@"
-    text = _without_hashes(tag)
-    variants = _variants(list(_NUMBER.finditer(text)))
+    text = HASH.sub("@", tag)
+    variants = _variant_positions(list(_NUMBER.finditer(text)))
     return _NUMBER.sub(lambda match: match[0] if match.start() in variants else re.sub(r"\d+", "#", match[0]), text)
 
 
 def without_respin(tag: str) -> str:
+    """Return the tag without a number that counts rebuilds of one release: 17.0.8 for 17.0.8.1."""
     return _RESPIN.sub(r"\1", tag)
 
 
 def starts_with_year(tag: str) -> bool:
-    """Whether its version is a calendar's, as in 2021.12.16, which is no successor of 2.13.4."""
+    """Return whether a tag's version is a calendar's, as in 2021.12.16, which is no successor of 2.13.4."""
     return bool(re.match(r"\D*20\d\d[.-]\d", tag))
 
 
 def newer(tags: Iterable[str], template: str, pinned: str = "") -> list[str]:
-    """The tags that come after the pinned one, newest first.
+    """Return the tags that come after the pinned one, newest first.
 
     Only tags that the template could have made count, and those of the pinned tag's shape. That keeps
     `latest`, `TAG-validated`, signatures and other variants out.
@@ -108,8 +110,8 @@ def _series(tag: str) -> tuple[str, bool]:
     return shape_of(without_respin(tag)), starts_with_year(tag)
 
 
-def _variants(numbers: list[re.Match[str]]) -> set[int]:
-    """Where the numbers stand that belong to a word, and are not the version."""
+def _variant_positions(numbers: list[re.Match[str]]) -> set[int]:
+    """Return the offsets of the numbers that name a variant, as in `py3.12`, and are not the version."""
     free = [each for each in numbers if _word(each) in ("", *_VERSION_WORDS) or re.fullmatch(_DATE, each["number"])]
     owned = [each for each in numbers if each not in free and _word(each) not in _COUNTER_WORDS]
     if owned and owned[0] is numbers[0]:
@@ -123,16 +125,12 @@ def _word(number: re.Match[str]) -> str:
     return (number["word"] or "").lower()
 
 
-def _without_hashes(tag: str) -> str:
-    return HASH.sub("@", tag)
-
-
 def _outline(tag: str) -> str:
-    return re.sub(r"\d+", "#", without_respin(_without_hashes(tag)))
+    return re.sub(r"\d+", "#", without_respin(HASH.sub("@", tag)))
 
 
 def _numbers(tag: str) -> tuple[int, ...]:
-    padded = _RESPIN.sub(lambda found: found[1] + (found[2] or ".0"), _without_hashes(tag))
+    padded = _RESPIN.sub(lambda found: found[1] + (found[2] or ".0"), HASH.sub("@", tag))
     return tuple(int(number) for number in re.findall(r"\d+", padded))
 
 

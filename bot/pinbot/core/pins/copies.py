@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
@@ -16,6 +16,7 @@ from pinbot.core.oci.tags import STAMP, shape_of, stamp_time
 from pinbot.core.pins.mentions import find_mentions, in_lists
 from pinbot.core.pins.mentions.mention import ANY, Edit, Mention, Slot
 from pinbot.core.pins.mentions.split import BareKey, bare_mentions
+from pinbot.util.grouping import grouped
 from pinbot.util.text import splice
 
 # The first word of a comment that follows a value: `# 2.1`, `// tag=2.1`.
@@ -23,30 +24,25 @@ _COMMENT = re.compile(
     rf"""["',;)\]}}]*+[ \t]++(?:#|//)[ \t]*+(?:tag[=:] ?)?(?P<tag>(?>{TAG})(?<!\.))(?![:/@=$])(?P<end>[ \t\r]*+$)?""",
     re.MULTILINE,
 )
-
-
-BLANK = "\0"  # in the place of what has been understood
-
+_BLANK = "\0"  # in the place of what has been understood
 _UNIQUE = re.compile(f"{STAMP}|{DIGEST}")
 # A repository, and a little later a word that may be its tag.
 _NAME = re.compile(r"(?<![\w./-])\w[\w.-]*+(?::\d++)?(?>(?:\\?/[\w.-]++)+)")
 _WORD = re.compile(r"\w[\w.-]*+")
 _NEAR = 60  # characters
 
-Past = Callable[[str], Sequence[Reference]]
-
 
 class Lookups(Protocol):
     """What git and the registry know. They are asked only where the text and the pin do not decide."""
 
     def past(self, name: str) -> Sequence[Reference]:
-        """The values that a pin has had."""
+        """Return the values that a pin has had."""
 
     def digests(self, tagged: Reference) -> Sequence[str]:
-        """A tag's digest, then those of its platforms. Empty if it is gone, or offline."""
+        """Return a tag's digest, then those of its platforms. Empty if it is gone, or offline."""
 
     def earlier_digests(self, name: str, pin: Reference) -> Collection[str]:
-        """The digests behind a pin's past tags, and behind other tags of its shape."""
+        """Return the digests behind a pin's past tags, and behind other tags of its shape."""
 
 
 class State(Enum):
@@ -67,6 +63,8 @@ class Copy(NamedTuple):
 
 
 class Fragment(NamedTuple):
+    """A pin's tag, stamp or digest outside any reference. It shows a form of copy that pinbot cannot read."""
+
     start: int
     text: str
     pin: str
@@ -81,19 +79,17 @@ class Copies:
         aliases: Container[tuple[Repository, str]] = (),
         keys: Sequence[BareKey] = (),
     ) -> None:
-        """`keys` are those under which the texts hold a tag or digest alone."""
+        """Take the pins to look for. `keys` are those under which the texts hold a tag or digest alone."""
         self._aliases = aliases
         self._keys = [key for key in keys if key.pin in pins]
         self._pins = pins
         self._lookups = lookups
         self._shapes = {name: shape_of(pin.tag) for name, pin in pins.items() if pin.tag}
         self._scanned: dict[str, list[Mention]] = {}
-        self._by_last_part: dict[str, list[str]] = {}
-        for name, pin in pins.items():
-            self._by_last_part.setdefault(_last_part(pin.name), []).append(name)
+        self._by_last_part = grouped((_last_part(pin.name), name) for name, pin in pins.items())
 
     def find(self, text: str) -> list[Copy]:
-        """The mentions of the pins' repositories, each judged, in the order that they stand."""
+        """Return the mentions of the pins' repositories, each judged, in the order that they stand."""
         found = []
         for mention in self._mentions(text):
             pins, state = self._judge(mention)
@@ -105,11 +101,11 @@ class Copies:
         return found
 
     def moved(self, text: str, moves: Mapping[str, Reference]) -> str:
-        """The text with the copies of moving pins rewritten, each in the form that it had."""
+        """Return the text with the copies of moving pins rewritten, each in the form that it had."""
         return splice(text, [edit for copy in self.find(text) for edit in self._edits(copy, moves) or []])
 
     def left_behind(self, text: str, moves: Mapping[str, Reference]) -> list[Copy]:
-        """The mentions of moving pins' repositories that `moved` leaves, and that are no other pin."""
+        """Return the mentions of moving pins' repositories that `moved` leaves, and that are no other pin."""
         return [
             copy
             for copy in self.find(text)
@@ -117,7 +113,7 @@ class Copies:
         ]
 
     def blanked(self, text: str) -> str:
-        """The text without its copies: what stays the same when the pins move.
+        """Return the text without its copies: what stays the same when the pins move.
 
         It looks nothing up, so that every clone gets the same fingerprint.
         """
@@ -125,11 +121,29 @@ class Copies:
         return splice(text, [edit for mention in mentions for edit in mention.blanks()])
 
     def fragments(self, text: str) -> list[Fragment]:
-        """What is left of the pins beside their mentions."""
+        """Return each pin's first fragment that stands outside the text's mentions."""
         mentions = self._mentions(text)
         slots = [slot for each in mentions for slot in (*each.name_slots, *each.version_slots, *each.comments)]
-        rest = splice(text, [(slot.start, slot.end, BLANK * (slot.end - slot.start)) for slot in slots])
-        return find_fragments(rest, self._pins, self._lookups.past)
+        rest = splice(text, [(slot.start, slot.end, _BLANK * (slot.end - slot.start)) for slot in slots])
+        found = [*self._tags_after_names(rest), *self._stamps_and_digests(rest)]
+        return [of_pin[0] for of_pin in grouped((fragment.pin, fragment) for fragment in found).values()]
+
+    def _stamps_and_digests(self, text: str) -> list[Fragment]:
+        matches = list(_UNIQUE.finditer(text))
+        if not matches:
+            return []
+        values = [(name, value) for name, pin in self._pins.items() for value in (*self._lookups.past(name), pin)]
+        owners = {part[0]: name for name, value in values for part in _UNIQUE.finditer(str(value))}
+        return [Fragment(match.start(), match[0], owners[match[0]]) for match in matches if match[0] in owners]
+
+    def _tags_after_names(self, text: str) -> Iterator[Fragment]:
+        """Yield pins' tags that stand soon after their repository: `'acme/ci' + ':2.1'`, or `acme/ci:2.1-$ARCH`."""
+        owners = grouped((pin.name, name) for name, pin in self._pins.items())
+        for match in _NAME.finditer(text):
+            for name in owners.get(match[0].replace("\\", ""), []):
+                for start, tag in _versions_after(text, match.end()):
+                    if tag == self._pins[name].tag or any(tag == value.tag for value in self._lookups.past(name)):
+                        yield Fragment(start, tag, name, has_repository=True)
 
     def _mentions(self, text: str) -> list[Mention]:
         if not self._keys and not any(part in text for part in self._by_last_part):  # as in most files
@@ -137,8 +151,8 @@ class Copies:
         if text not in self._scanned:
             bare = [each for key in self._keys for each in bare_mentions(text, key, self._pins[key.pin].name)]
             found = find_mentions(text, lambda name: bool(self._pins_named(name)), bare)
-            runs = in_lists(text, list(self._less_aliases(found)))
-            mentions = [mention for run in runs for mention in self._less_other_versions(run)]
+            runs = in_lists(text, list(self._without_aliases(found)))
+            mentions = [mention for run in runs for mention in self._doubt_other_versions(run)]
             self._scanned[text] = [self._with_comment(text, mention) for mention in mentions]
         return self._scanned[text]
 
@@ -155,20 +169,20 @@ class Copies:
         slot = Slot(*comment.span("tag"), "{tag}")
         return mention._replace(reference=seen._replace(tag=seen.tag or tag), comments=(slot,))
 
-    def _less_other_versions(self, listed: list[Mention]) -> Iterator[Mention]:
-        """A list of several versions of an image, such as a test matrix, is meant to hold more than the pin."""
+    def _doubt_other_versions(self, listed: list[Mention]) -> Iterator[Mention]:
+        """Yield a list's mentions, with a doubt on non-pins if it has several versions, as a test matrix has."""
         tags: dict[tuple[str, str], set[str]] = defaultdict(set)
         for mention in listed:
-            tags[_kind_of(mention)].add(mention.reference.tag)
+            tags[_series_of(mention)].add(mention.reference.tag)
         for mention in listed:
-            is_among_others = len(tags[_kind_of(mention)]) > 1 and not self._is_a_pin(mention)
+            is_among_others = len(tags[_series_of(mention)]) > 1 and not self._is_a_pin(mention)
             yield mention._replace(doubt="its list has several versions") if is_among_others else mention
 
     def _is_a_pin(self, mention: Mention) -> bool:
         return any(_share_a_part(mention.reference, self._pins[name]) for name in self._pins_of(mention))
 
-    def _less_aliases(self, mentions: list[Mention]) -> Iterator[Mention]:
-        """An alias moves by itself. Only a digest beside it can be a copy."""
+    def _without_aliases(self, mentions: list[Mention]) -> Iterator[Mention]:
+        """Yield the mentions less those of an alias, which moves by itself. A digest beside one is kept."""
         for mention in mentions:
             seen = mention.reference
             if not any((self._pins[name].repository, seen.tag) in self._aliases for name in self._pins_of(mention)):
@@ -188,21 +202,22 @@ class Copies:
         def fits(spelling: str) -> bool:
             return spelling.startswith(start) and spelling.endswith(end)
 
-        return [each for each in candidates if fits(self._pins[each].name) or fits(str(self._pins[each].repository))]
+        return [pin for pin in candidates if fits(self._pins[pin].name) or fits(str(self._pins[pin].repository))]
 
     def _judge(self, mention: Mention) -> tuple[list[str], State]:
+        """Return the pins that a mention may be a copy of, and whether it is current, stale or another image."""
         seen, names = mention.reference, self._pins_of(mention)
         current = [name for name in names if self._is_value(seen, self._pins[name])]
         if current:
             return current, State.CURRENT
-        alike = names if mention.is_sure else self._alike(seen, names)
+        alike = names if mention.is_sure else self._similar_pins(seen, names)
         if len(alike) == 1:
             return alike, State.STALE
         stale = [name for name in names if self._was_value(seen, name)] or alike
         return (stale, State.STALE) if stale else (names, State.OTHER)
 
     def _is_value(self, seen: Reference, pin: Reference) -> bool:
-        if _differ(seen, pin):
+        if any(ours != theirs for ours, theirs in _comparable(seen, pin)):
             return False
         if seen.digest and not pin.digest:
             digests = self._lookups.digests(pin)
@@ -220,8 +235,8 @@ class Copies:
             return seen.digest in self._lookups.earlier_digests(name, pin)
         return not seen.digest and any(self._is_value(seen, value) for value in past if not value.tag)
 
-    def _alike(self, seen: Reference, names: list[str]) -> list[str]:
-        """The pins with which it shares a tag, a digest or its tag's shape."""
+    def _similar_pins(self, seen: Reference, names: list[str]) -> list[str]:
+        """Return the pins with which a reference shares a tag, a digest or its tag's shape."""
         sharing = [name for name in names if _share_a_part(seen, self._pins[name])]
         # Where a variable hides the name, a shape such as 3.9 says too little.
         if sharing or (ANY in seen.name and not stamp_time(seen.tag)):
@@ -233,7 +248,7 @@ class Copies:
         return [name for name in names if self._shapes.get(name) == shape]
 
     def _seems_pinned(self, mention: Mention) -> bool:
-        """Whether it is a copy, or is in a form that only a registry could compare with the pin."""
+        """Return whether a mention is a copy, or in a form that only a registry could compare with the pin."""
         if mention.is_sure:
             return True
         seen, names = mention.reference, self._pins_of(mention)
@@ -242,9 +257,10 @@ class Copies:
             return True
         if not seen.digest and _names_a_version(seen.tag) and not all(map(_tag_of, pins)):
             return True
-        return bool(self._alike(seen, names))
+        return bool(self._similar_pins(seen, names))
 
     def _edits(self, copy: Copy, moves: Mapping[str, Reference]) -> list[Edit] | None:
+        """Return the edits that move a copy with its pin, or None if it cannot follow."""
         # Where several pins fit, the copy follows only if they all go the same way.
         new, *others = {moves.get(name) for name in copy.pins}
         if not copy.moves or others or not new:
@@ -255,7 +271,7 @@ class Copies:
         return copy.mention.edits(new._replace(tag=_tag_of(new)), rename=rename)
 
 
-def _kind_of(mention: Mention) -> tuple[str, str]:
+def _series_of(mention: Mention) -> tuple[str, str]:
     return mention.reference.name, shape_of(mention.reference.tag)
 
 
@@ -268,7 +284,7 @@ def _tag_of(pin: Reference) -> str:
 
 
 def _names_a_version(tag: str) -> bool:
-    """Unlike `latest` or `main`, which have the pin's digest only for now."""
+    """Return whether a tag has a digit, unlike `latest` or `main`, which have the pin's digest only for now."""
     return any(letter.isdigit() for letter in tag)
 
 
@@ -276,46 +292,13 @@ def _comparable(seen: Reference, pin: Reference) -> list[tuple[str, str]]:
     return [pair for pair in ((seen.tag, _tag_of(pin)), (seen.digest, pin.digest)) if all(pair)]
 
 
-def _differ(seen: Reference, pin: Reference) -> bool:
-    return any(ours != theirs for ours, theirs in _comparable(seen, pin))
-
-
 def _share_a_part(seen: Reference, pin: Reference) -> bool:
     return any(ours == theirs for ours, theirs in _comparable(seen, pin))
 
 
-def find_fragments(text: str, pins: Mapping[str, Reference], past: Past) -> list[Fragment]:
-    """The first of each pin, in a text whose mentions have been blanked."""
-    first: dict[str, Fragment] = {}
-    for fragment in (*_tags_after_names(text, pins, past), *_stamps_and_digests(text, pins, past)):
-        first.setdefault(fragment.pin, fragment)
-    return list(first.values())
-
-
-def _stamps_and_digests(text: str, pins: Mapping[str, Reference], past: Past) -> list[Fragment]:
-    matches = list(_UNIQUE.finditer(text))
-    if not matches:
-        return []
-    values = [(name, value) for name, pin in pins.items() for value in (*past(name), pin)]
-    owners = {part[0]: name for name, value in values for part in _UNIQUE.finditer(str(value))}
-    return [Fragment(match.start(), match[0], owners[match[0]]) for match in matches if match[0] in owners]
-
-
-def _tags_after_names(text: str, pins: Mapping[str, Reference], past: Past) -> Iterator[Fragment]:
-    """As in `'acme/ci' + ':2.1'`, or `acme/ci:2.1-$ARCH`."""
-    owners: dict[str, list[str]] = {}
-    for name, pin in pins.items():
-        owners.setdefault(pin.name, []).append(name)
-    for match in _NAME.finditer(text):
-        for name in owners.get(match[0].replace("\\", ""), []):
-            for start, tag in _versions_after(text, match.end()):
-                if tag == pins[name].tag or any(tag == value.tag for value in past(name)):
-                    yield Fragment(start, tag, name, has_repository=True)
-
-
 def _versions_after(text: str, start: int) -> Iterator[tuple[int, str]]:
-    """The words with a digit that come before the next repository or mention."""
-    near = text[start : start + _NEAR].partition(BLANK)[0]
+    """Yield the words with a digit, and their offsets, that come before the next repository or mention."""
+    near = text[start : start + _NEAR].partition(_BLANK)[0]
     for word in _WORD.finditer(_NAME.split(near, maxsplit=1)[0]):
         if any(map(str.isdigit, word[0])):
             yield start + word.start(), word[0].rstrip("-.")

@@ -27,6 +27,7 @@ class SharedTag(NamedTuple):
 
 
 def shared_tag(pins: Pins, name: str) -> SharedTag | None:
+    """Return how a pin's tag is made from a variable, or None if it is written out."""
     value = pins.values.get(name)
     if not value or not (parts := _repository_and_tag(pins, name)):
         return None
@@ -41,7 +42,7 @@ def set_values(pins: Pins, texts: Mapping[str, str]) -> Pins:
     """Write values out in full. Pins that use an edited variable follow it."""
     edited = _write(pins, texts)
     raws = {name: value.raw for name, value in pins.values.items()}
-    _verify(pins.ini, edited.ini, {**raws, **texts}, {n: v.raw for n, v in edited.values.items()})
+    _require_as_intended(pins.ini, edited.ini, {**raws, **texts}, {n: v.raw for n, v in edited.values.items()})
     return edited
 
 
@@ -52,7 +53,7 @@ def move_pins(pins: Pins, moves: Mapping[str, Reference], joining: Mapping[str, 
         old, parts = pins.reference(name), _repository_and_tag(pins, name)
         joined = joining.get(name) if joining and not old else None
         if joined and joined.variable in pins.values:
-            texts |= _join(pins, name, new, joined)
+            texts |= _join_shared_tag(pins, name, new, joined)
             continue
         if not old or not parts:
             texts[name] = str(new)
@@ -63,12 +64,14 @@ def move_pins(pins: Pins, moves: Mapping[str, Reference], joining: Mapping[str, 
         texts[name] = str(Reference(parts[0] if new.name == old.name else new.name, tag, new.digest))
     edited = _write(pins, texts)
     wanted = {name: pins.text(name) for name in pins.names} | {n: str(new) for n, new in moves.items()}
-    _verify(pins.ini, edited.ini, wanted, {name: edited.text(name) for name in wanted if name in edited.values})
+    _require_as_intended(
+        pins.ini, edited.ini, wanted, {name: edited.text(name) for name in wanted if name in edited.values}
+    )
     return edited
 
 
-def _join(pins: Pins, name: str, new: Reference, shared: SharedTag) -> dict[str, str]:
-    """A new line goes in the variable's section, where it can refer to that."""
+def _join_shared_tag(pins: Pins, name: str, new: Reference, shared: SharedTag) -> dict[str, str]:
+    """Return the texts that pin a new variant through a variable, in a section that can refer to it."""
     variable = pins.values[shared.variable]
     line = name if name in pins.values or variable.section == "default" else f"{variable.section}.{name}"
     text = str(new._replace(tag=shared.tag(f"%({variable.key})s")))
@@ -76,7 +79,7 @@ def _join(pins: Pins, name: str, new: Reference, shared: SharedTag) -> dict[str,
 
 
 def _repository_and_tag(pins: Pins, name: str) -> tuple[str, str] | None:
-    """A pin's repository and tag as written, if its variables let the two be told apart."""
+    """Return a pin's repository and tag as written, if its variables let the two be told apart."""
     if not (pin := pins.reference(name)):
         return None
     value = pins.values[name]
@@ -88,12 +91,12 @@ def _repository_and_tag(pins: Pins, name: str) -> tuple[str, str] | None:
 
 
 def _write(pins: Pins, texts: Mapping[str, str]) -> Pins:
-    edits = [_replace(pins.ini, pins.values[name], text) for name, text in texts.items() if name in pins.values]
-    edits += _add(pins.ini, {name: text for name, text in texts.items() if name not in pins.values})
+    edits = [_replace_value(pins.ini, pins.values[name], text) for name, text in texts.items() if name in pins.values]
+    edits += _add_pins(pins.ini, {name: text for name, text in texts.items() if name not in pins.values})
     return Pins(pins.ini.edited(edits))
 
 
-def _replace(ini: Ini, value: Value, text: str) -> tuple[int, int, str]:
+def _replace_value(ini: Ini, value: Value, text: str) -> tuple[int, int, str]:
     start, end = value.start, value.start + len(value.raw)
     if value.raw or ini.text[start - 1] in "\"'":
         return start, end, text
@@ -103,8 +106,8 @@ def _replace(ini: Ini, value: Value, text: str) -> tuple[int, int, str]:
     return start, start, f" {text} " if following.startswith(("#", ";")) else f" {text}"
 
 
-def _add(ini: Ini, texts: Mapping[str, str]) -> list[tuple[int, int, str]]:
-    """Put absent pins at the end of their section: the one that they name, or else the first."""
+def _add_pins(ini: Ini, texts: Mapping[str, str]) -> list[tuple[int, int, str]]:
+    """Return edits that put absent pins at the end of their section: the one that they name, or else the first."""
     sections = {section.name: section for section in ini.of_kind("pins") if section.name != "default"}
     lines: dict[str, list[str]] = {}
     for name, text in texts.items():
@@ -128,11 +131,11 @@ def _add(ini: Ini, texts: Mapping[str, str]) -> list[tuple[int, int, str]]:
 def add_sections(ini: Ini, sections: Mapping[str, Mapping[str, str]]) -> Ini:
     lines = []
     for title, values in sections.items():
-        lines += ["", f"[{title}]", *(line for key, value in values.items() for line in _entry(key, value))]
+        lines += ["", f"[{title}]", *(line for key, value in values.items() for line in _entry_lines(key, value))]
     return ini.edited([_append(ini, lines[1:])]) if lines else ini
 
 
-def _entry(key: str, value: str) -> list[str]:
+def _entry_lines(key: str, value: str) -> list[str]:
     first, *others = value.split("\n")
     return [f"{key}: {first}".rstrip(), *(f"    {line}" for line in others)]
 
@@ -143,7 +146,7 @@ def _append(ini: Ini, lines: list[str]) -> tuple[int, int, str]:
 
 
 def settings_of(ini: Ini) -> list[tuple[str, dict[str, str]]]:
-    """All that an INI says, apart from its pins."""
+    """Return all that an INI says apart from its pins, by section."""
     return [
         (section.title, {key: entry.value for key, entry in section.entries.items()})
         for section in ini.sections
@@ -151,7 +154,7 @@ def settings_of(ini: Ini) -> list[tuple[str, dict[str, str]]]:
     ]
 
 
-def _verify(before: Ini, after: Ini, wanted: Mapping[str, str], found: Mapping[str, str]) -> None:
+def _require_as_intended(before: Ini, after: Ini, wanted: Mapping[str, str], found: Mapping[str, str]) -> None:
     wrong = [name for name in {*wanted, *found} if wanted.get(name) != found.get(name)]
     if wrong or settings_of(before) != settings_of(after):
         raise UsageError(

@@ -1,4 +1,4 @@
-"""What a pin's past values say: which were undone, and which came before."""
+"""A pin's past values: reading them from the INI's versions, and telling which were undone or came before."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from pinbot.errors import UsageError
 
 
 class Stretch(NamedTuple):
-    """Versions in a row in which a pin stayed the same."""
+    """A run of the INI's versions in which a pin stayed the same."""
 
     first: int
     name: str  # what it was then called
@@ -27,7 +27,7 @@ class _Changes(NamedTuple):
 
 
 class Timeline:
-    """Versions are numbered from 0, the oldest. A value's id is `section.key`."""
+    """Each value's changes through the INI's versions, numbered from 0. A value's id is `section.key`."""
 
     def __init__(self) -> None:
         self._changes: dict[str, _Changes] = {}
@@ -36,7 +36,7 @@ class Timeline:
         self._latest: dict[str, str] = {}
 
     def add(self, pins: Pins) -> None:
-        """Take the next version."""
+        """Record the INI's next version."""
         version, texts = len(self._emptied), {}
         for name, value in pins.values.items():
             with contextlib.suppress(UsageError):  # a variable in [DEFAULT] may have no value of its own
@@ -55,10 +55,10 @@ class Timeline:
         return len(self._emptied)
 
     def before(self, version: int) -> Timeline:
-        """A copy with only the earlier versions, for a branch that parts from this one there."""
+        """Return a copy with only the earlier versions, for a branch that forks from this one there."""
         fork = Timeline()
         for id, (key, versions, texts) in self._changes.items():
-            count = self._count(id, version - 1)
+            count = self._change_count(id, version - 1)
             fork._changes[id] = _Changes(key, versions[:count], texts[:count])
         fork._ids = {key: list(ids) for key, ids in self._ids.items()}
         fork._emptied = self._emptied[:version]
@@ -66,7 +66,7 @@ class Timeline:
         return fork
 
     def lineage(self, name: str, id: str) -> Iterator[Stretch]:
-        """A pin's values, newest first, through renames of its key. Versions where it had a typo are left out."""
+        """Yield a pin's values, newest first, through renames of its key. Versions with a typo are left out."""
         version = len(self._emptied) - 1
         later: Stretch | None = None
         while version >= 0:
@@ -79,21 +79,21 @@ class Timeline:
             version = first - 1
 
     def _renamed_from(self, later: Stretch, version: int) -> tuple[str, str] | None:
-        """A key was renamed if it went in the version that brought this one, with the same value."""
+        """Return the name and id of a key with the same value that went in the version that brought this one."""
         for id in self._emptied[later.first]:
             if self._text(id, version) == str(later.pin):
                 key = self._changes[id].key
-                return key if self._present(key, version) == [id] else id, id
+                return key if self._ids_with_value(key, version) == [id] else id, id
         return None
 
     def _candidates(self, name: str, id: str) -> list[str]:
         return [id, name, *self._ids.get(name, [])]
 
     def _read(self, name: str, id: str, version: int) -> Reference | None:
-        """In another version, a key may be in another section, or in several."""
+        """Return a pin's value in a version, where its key may have been in another section."""
         text = self._text(id, version)
         if text is None:
-            ids = self._present(name, version) or [name]
+            ids = self._ids_with_value(name, version) or [name]
             if len(ids) > 1:
                 raise UsageError(f"several sections had a pin named '{name}'")
             text = self._text(ids[0], version)
@@ -104,24 +104,24 @@ class Timeline:
             return self._read(name, id, version)
         return None
 
-    def _present(self, key: str, version: int) -> list[str]:
+    def _ids_with_value(self, key: str, version: int) -> list[str]:
         return [id for id in self._ids.get(key, []) if self._text(id, version) is not None]
 
     def _text(self, id: str, version: int) -> str | None:
-        count = self._count(id, version)
+        count = self._change_count(id, version)
         return self._changes[id].texts[count - 1] if count else None
 
     def _last_change(self, id: str, version: int) -> int:
-        count = self._count(id, version)
+        count = self._change_count(id, version)
         return self._changes[id].versions[count - 1] if count else 0
 
-    def _count(self, id: str, version: int) -> int:
-        """How often a value has changed, up to and in a version."""
+    def _change_count(self, id: str, version: int) -> int:
+        """Return how often a value has changed, up to and in a version."""
         return bisect.bisect(self._changes[id].versions, version) if id in self._changes else 0
 
 
 def is_same(one: Reference, other: Reference) -> bool:
-    """Whether two pins, perhaps in different forms, name the same version."""
+    """Return whether two pins, perhaps in different forms, name the same version."""
     if one.repository != other.repository:
         return False
     pairs = [pair for pair in ((one.tag, other.tag), (one.digest, other.digest)) if all(pair)]
@@ -129,7 +129,7 @@ def is_same(one: Reference, other: Reference) -> bool:
 
 
 def undone(values: Sequence[Reference | None]) -> list[Reference]:
-    """Of a pin's values, oldest first and None where it was emptied, those that it has come back from."""
+    """Return the values that a pin has come back from. `values` is oldest first, with None where it was emptied."""
     pins = [value for value in values if value]
     if not pins:
         return []
@@ -140,13 +140,13 @@ def undone(values: Sequence[Reference | None]) -> list[Reference]:
 
 
 def previous(values: Sequence[Reference | None]) -> Reference | None:
-    """What the pin was before it first took its present value, so never one that was undone."""
+    """Return what the pin was before it first took its present value, so never one that was undone."""
     first = _position(values, values[-1]) if values and values[-1] else 0
     return values[first - 1] if first else None
 
 
 def all_previous(values: Sequence[Reference | None]) -> Iterator[Reference]:
-    """Where one rollback after another would take the pin."""
+    """Yield the values that one rollback after another would give the pin."""
     while found := previous(values):
         yield found
         values = values[: _position(values, found) + 1]

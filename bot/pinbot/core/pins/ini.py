@@ -52,7 +52,7 @@ class Ini:
         return first[0] if first else "\n"
 
     def edited(self, edits: list[tuple[int, int, str]]) -> Ini:
-        """The file with each span replaced, parsed again."""
+        """Return the file with each span replaced, parsed again."""
         return Ini(splice(self.text, edits).encode(), self.file)
 
     def _locate(self, lines: list[str]) -> list[Section]:

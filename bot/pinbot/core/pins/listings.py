@@ -15,8 +15,8 @@ _COMMENT = re.compile(r"[ \t]*(?:#.*)?")
 
 
 def new_line(text: str, found: Sequence[Copy], siblings: Collection[str], new: Reference) -> Edit | None:
-    """A line like the last sibling's, after it, where each has one line of the form `REPOSITORY: TAG`."""
-    mentions = [copy.mention for copy in _of(found, siblings) if _line_of(text, copy.mention)]
+    """Return an edit that adds a new variant after its last sibling, if each has one line `REPOSITORY: TAG`."""
+    mentions = [copy.mention for copy in _copies_of(found, siblings) if _line_of(text, copy.mention)]
     repositories = {mention.reference.repository for mention in mentions}
     if not len(mentions) == len(repositories) == len(siblings) or new.repository in repositories:
         return None
@@ -30,19 +30,19 @@ def new_line(text: str, found: Sequence[Copy], siblings: Collection[str], new: R
 
 
 def lists_all(text: str, found: Sequence[Copy], siblings: Collection[str]) -> bool:
-    """Whether a file seems to be a list of these. One copy alone is a list only as `REPOSITORY: TAG`."""
-    copies = _of(found, siblings)
+    """Return whether a file seems to list all these variants. One alone is a list only as `REPOSITORY: TAG`."""
+    copies = _copies_of(found, siblings)
     if not siblings or {copy.pins[0] for copy in copies} != set(siblings):
         return False
     return len(siblings) > 1 or any(_line_of(text, copy.mention) for copy in copies)
 
 
-def _of(found: Sequence[Copy], names: Collection[str]) -> list[Copy]:
+def _copies_of(found: Sequence[Copy], names: Collection[str]) -> list[Copy]:
     return [copy for copy in found if copy.moves and len(copy.pins) == 1 and copy.pins[0] in names]
 
 
 def _line_of(text: str, mention: Mention) -> tuple[int, int, int] | None:
-    """Where a `REPOSITORY: TAG` line starts, where that text ends, and where the line does."""
+    """Return where a mention's `REPOSITORY: TAG` line starts, where that text ends, and where the line does."""
     slots = [*mention.name_slots, *mention.version_slots]
     start = max(text.rfind("\n", 0, mention.start) + 1, int(text.startswith("\ufeff")))
     line = text[start:].partition("\n")[0].removesuffix("\r")

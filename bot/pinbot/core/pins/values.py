@@ -29,7 +29,7 @@ class Value(NamedTuple):
 
 
 class Pins:
-    """Values by name. A name is the key where that is unique, and otherwise `section.key`."""
+    """An INI's pins and variables by name: the key where that is unique, and otherwise `section.key`."""
 
     def __init__(self, ini: Ini) -> None:
         self.ini = ini
@@ -60,7 +60,7 @@ class Pins:
         return [name for name, value in self.values.items() if name not in pins and value.id not in self._used]
 
     def find(self, name: str) -> str | None:
-        """The name under which a pin or variable is listed, given any spelling of it."""
+        """Return the name under which a pin or variable is listed, given any spelling of it."""
         name = name.strip().lower()
         if name in self.values:
             return name
@@ -80,7 +80,7 @@ class Pins:
         return self.expand(self.values[name].raw, self.values[name])
 
     def reference(self, name: str) -> Reference | None:
-        """The pin, or None if it is empty or absent: it has not been built yet."""
+        """Return the pin, or None if it is empty or absent: it has not been built yet."""
         if name not in self.values or not (text := self.text(name)):
             return None
         return Reference.parse(text, self.values[name].place)
@@ -111,7 +111,7 @@ class Pins:
         return "".join(pieces)
 
     def variable(self, key: str, user: Value) -> str:
-        """The name of the variable that `%(key)s` means in a value."""
+        """Return the name of the variable that `%(key)s` means in a value."""
         return self._name(self._variable(user.section, key, user.place))
 
     def _substitute(self, token: str, owner: Value, depth: int) -> str:
@@ -152,7 +152,7 @@ def _require_pin_or_variable(section: Section, value: Value) -> None:
 
 
 def _written(ini: Ini, entry: Entry) -> tuple[str, int]:
-    """A value without its comments and quotes, and where that text starts."""
+    """Return a value without its comments and quotes, and where that text starts."""
     first = last = 0
     for word in re.finditer(r"[#;][^\r\n]*|(\S+)", ini.text[entry.start : entry.end]):
         if word[1]:

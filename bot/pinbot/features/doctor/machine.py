@@ -9,8 +9,7 @@ from functools import partial
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.disk import room_for
-from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.manifest import Image, room_for
 from pinbot.errors import PinbotError
 from pinbot.features.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis, diagnose, from_error, not_tried
 from pinbot.project.images import ImageReader

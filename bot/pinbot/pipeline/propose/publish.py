@@ -9,9 +9,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pinbot.core import formats
-from pinbot.core.edited_text import PersonsWords, hash_lines, persons_words, retitle
 from pinbot.core.inputs.fingerprint import hash_of
-from pinbot.core.marker import Marker, short_key
+from pinbot.core.marker import Marker, PersonsWords, hash_lines, persons_words, retitle, short_key
 from pinbot.core.trailers import is_untouched
 from pinbot.errors import Refusal
 from pinbot.pipeline.propose.automerge import AutoMerge

@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from pinbot.core.config import run_flags
 from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.disk import room_for
-from pinbot.core.oci.manifest import Image, PlatformImage
+from pinbot.core.oci.manifest import Image, PlatformImage, room_for
 from pinbot.core.oci.platforms import architecture, elf_architecture
 from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.gates.image import folders_to_read, programs_to_read

@@ -12,7 +12,7 @@ _BETWEEN_ITEMS = re.compile(r"""["']?(?:,\s*+|[ \t\r]*+\n[ \t]*+-[ \t]++)["']?""
 
 
 def find_mentions(text: str, is_wanted: Callable[[str], bool], bare: Sequence[Mention] = ()) -> list[Mention]:
-    """The mentions of the names that are wanted, and the bare ones, in the order that they stand. No two overlap."""
+    """Return the mentions of the wanted repositories, and the bare ones, in the text's order. No two overlap."""
     # A reference that is split over keys comes first, since a part of it may look whole or bare.
     # But where it is in doubt, the INI's word on a bare one settles that.
     keyed = sorted([*split_mentions(text, is_wanted), *bare], key=lambda mention: bool(mention.doubt))
@@ -30,16 +30,12 @@ def find_mentions(text: str, is_wanted: Callable[[str], bool], bare: Sequence[Me
 
 
 def in_lists(text: str, mentions: Sequence[Mention]) -> Iterator[list[Mention]]:
-    """Sorts them into runs, which only commas or YAML's dashes part."""
+    """Yield the mentions in runs, within which only commas or YAML's dashes separate them."""
     run: list[Mention] = []
     for mention in mentions:
         is_next = bool(run) and run[-1].is_whole and mention.is_whole
-        if run and not (is_next and _BETWEEN_ITEMS.fullmatch(text, _end(run[-1]), mention.name_slots[0].start)):
+        if run and not (is_next and _BETWEEN_ITEMS.fullmatch(text, run[-1].end, mention.name_slots[0].start)):
             yield run
             run = []
         run.append(mention)
     yield run
-
-
-def _end(mention: Mention) -> int:
-    return mention.version_slots[-1].end

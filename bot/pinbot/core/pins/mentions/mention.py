@@ -1,4 +1,4 @@
-"""A reference as it stands in a text, and how to write another in its place."""
+"""A reference as it stands in a text: finding those that are written in one piece, and writing another in its place."""
 
 from __future__ import annotations
 
@@ -70,11 +70,15 @@ class Mention(NamedTuple):
         return min(slot.start for slot in self.version_slots)
 
     @property
+    def end(self) -> int:
+        return self.version_slots[-1].end
+
+    @property
     def has_variable(self) -> bool:
         return ANY in self.reference.name
 
     def edits(self, new: Reference, *, rename: bool) -> list[Edit] | None:
-        """Write a reference here, in this form. None if it lacks a part that the form cannot do without."""
+        """Return the edits that write another reference here, in this form. None if it lacks a part for that."""
         edits = self._own_edits(new, rename)
         return edits and edits + [(slot.start, slot.end, new.tag) for slot in self.comments if new.tag]
 
@@ -91,13 +95,13 @@ class Mention(NamedTuple):
         return [(name.end, version.end, str(new).removeprefix(new.name))]
 
     def by_digest(self) -> Mention:
-        """The same, with its tag taken for mere text that stays."""
+        """Return the mention as one of its digest alone, with its tag taken for text that stays."""
         tag = self.variable.value(self.reference.tag) if self.variable else self.reference.tag
         slots = [slot._replace(form=slot.form.replace("{tag}", tag)) for slot in self.version_slots]
         return self._replace(reference=self.reference._replace(tag=""), version_slots=tuple(slots))
 
     def blanks(self) -> list[Edit]:
-        """Take out what a move changes. Fingerprints hash what is left, so this must stay as it is."""
+        """Return the edits that take out what a move changes. Fingerprints hash the rest: do not alter this."""
         name = () if self.has_variable else self.name_slots[-1:]
         return [(slot.start, slot.end, "") for slot in (*name, *self.version_slots, *self.comments)]
 
@@ -109,7 +113,7 @@ def version_form(tag: str, digest: str) -> str:
 
 
 def yaml_quoting(tag: str) -> Quoting:
-    """For a tag that stands without quotes. If it is an odd number already, its reader takes it as text."""
+    """Return the quoting for a tag that stands bare in YAML. If it is like 1.10 already, its reader takes text."""
     return Quoting.NONE if _is_odd_number(tag) else Quoting.ODD_NUMBERS
 
 
@@ -139,25 +143,21 @@ def _quoted(text: str, quoting: Quoting) -> str:
 
 
 def _is_odd_number(text: str) -> bool:
-    """Whether it reads as a number that is spelled otherwise, as 1.10, 007 and 123e456 do."""
+    """Return whether it reads as a number that is spelled otherwise, as 1.10, 007 and 123e456 do."""
     return bool(re.fullmatch(r"\d+\.\d+0|0\d+|\d+e\d+", text))
 
 
 def inline_mentions(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Mention]:
-    for form in (*_WHOLE, _YAML_LINE):
-        for match in form.finditer(text):
-            name = re.sub(VARIABLE, ANY, match["name"])
-            if match["version"] and is_wanted(name):
-                yield _mention(name, match)
-
-
-def _mention(name: str, match: re.Match[str]) -> Mention:
-    tag, digest = match["tag"] or "", match["digest"] or ""
-    is_yaml = match.re is _YAML_LINE
-    quoting = yaml_quoting(tag) if is_yaml and not match["quote"] else Quoting.NONE
-    return Mention(
-        Reference(name, tag, digest),
-        name_slots=(Slot(*match.span("name"), "{name}"),),
-        version_slots=(Slot(*match.span("version"), version_form(tag, digest), quoting),),
-        is_whole=not is_yaml and not match["default"],
-    )
+    """Yield the wanted references that are written in one piece, or as a YAML line `NAME: TAG`."""
+    for match in (match for form in (*_WHOLE, _YAML_LINE) for match in form.finditer(text)):
+        name, tag, digest = re.sub(VARIABLE, ANY, match["name"]), match["tag"] or "", match["digest"] or ""
+        if not match["version"] or not is_wanted(name):
+            continue
+        is_yaml = match.re is _YAML_LINE
+        quoting = yaml_quoting(tag) if is_yaml and not match["quote"] else Quoting.NONE
+        yield Mention(
+            Reference(name, tag, digest),
+            name_slots=(Slot(*match.span("name"), "{name}"),),
+            version_slots=(Slot(*match.span("version"), version_form(tag, digest), quoting),),
+            is_whole=not is_yaml and not match["default"],
+        )

@@ -1,4 +1,4 @@
-"""References that are split over the keys of one block, as Helm, Kustomize and Bazel write them."""
+"""References under keys: split over one block's, as Helm, Kustomize and Bazel write them, or a version alone."""
 
 from __future__ import annotations
 
@@ -53,6 +53,8 @@ _VALUE = re.compile(
 
 
 class BareKey(NamedTuple):
+    """A key under which a tag or digest stands alone, as in `IMAGE_TAG=1.0`. Only the INI says whose it is."""
+
     key: str
     pin: str
     variable: SharedTag | None = None  # if the key holds this variable's value, and not the pin's whole tag
@@ -82,7 +84,7 @@ def split_mentions(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Ment
 
 
 def _groups(block: Block) -> list[list[Keys]]:
-    """A block's keys by what they start with: `image` and `imageTag`, or `CI_REPO` and `CI_TAG`.
+    """Return a block's keys by what they start with: `image` and `imageTag`, or `CI_REPO` and `CI_TAG`.
 
     A key that comes again starts another group.
     """
@@ -102,7 +104,7 @@ def _groups(block: Block) -> list[list[Keys]]:
 
 
 def _mention(keys: Keys, is_wanted: Callable[[str], bool], newline: str) -> Mention | None:
-    for pairs, prefix, doubt in _readings(keys):
+    for pairs, prefix, doubt in _name_readings(keys):
         *leading, last = pairs
         written = _NAME_AND_VERSION.fullmatch(last.value) if last.is_complete else None
         if not written:
@@ -111,7 +113,7 @@ def _mention(keys: Keys, is_wanted: Callable[[str], bool], newline: str) -> Ment
         name = re.sub(VARIABLE, ANY, prefix + "/".join([*parts, written["name"]]))
         if not is_wanted(name):
             continue
-        version = _version(keys, last, written)
+        version = _read_version(keys, last, written)
         is_one_piece = not leading and not doubt and written["version"] and len(version.slots) == 1
         if not version.slots or is_one_piece:
             return None
@@ -121,8 +123,8 @@ def _mention(keys: Keys, is_wanted: Callable[[str], bool], newline: str) -> Ment
     return None
 
 
-def _readings(keys: Keys) -> Iterator[tuple[list[Pair], str, str]]:
-    """The keys that may make up the name, what comes before them, and any doubt. The likeliest come first."""
+def _name_readings(keys: Keys) -> Iterator[tuple[list[Pair], str, str]]:
+    """Yield the keys that may make up the name, what comes before them, and any doubt, likeliest first."""
     if "newname" in keys:  # Kustomize's `name` then only says which image is replaced
         yield [keys["newname"]], "", ""
         return
@@ -160,13 +162,13 @@ def _name_slots(keys: Keys, pairs: list[Pair], last_length: int, newline: str) -
     )
 
 
-def _version(keys: Keys, name: Pair, written: re.Match[str]) -> _Version:
-    """The tag and the digest, each from the name's own value or else from a key."""
+def _read_version(keys: Keys, name: Pair, written: re.Match[str]) -> _Version:
+    """Return the tag and the digest, each from the name's own value or else from a key."""
     own = _version_in(name, written) if written["version"] else _Version()
-    tag = _Version() if own.tag else _tag(keys)
+    tag = _Version() if own.tag else _read_tag(keys)
     if own.digest and (tag.digest or tag.doubt or not re.search(r"\d", tag.tag)):
         tag = _Version()  # beside a whole reference, such a key is about something else
-    digest = _Version() if own.digest else _digest(keys)
+    digest = _Version() if own.digest else _read_digest(keys)
     if own.tag and digest.doubt:
         digest = _Version()
     differs = tag.digest and digest.digest and tag.digest != digest.digest
@@ -178,7 +180,7 @@ def _version(keys: Keys, name: Pair, written: re.Match[str]) -> _Version:
     )
 
 
-def _tag(keys: Keys) -> _Version:
+def _read_tag(keys: Keys) -> _Version:
     pair = keys.get("tag") or keys.get("version")
     if not pair:
         return _Version()
@@ -189,7 +191,7 @@ def _tag(keys: Keys) -> _Version:
     return version if "tag" in keys else version._replace(doubt=f"'{pair.key}' may not be its tag")
 
 
-def _digest(keys: Keys) -> _Version:
+def _read_digest(keys: Keys) -> _Version:
     pair = keys.get("digest") or keys.get("sha")
     if pair and pair.is_complete and _DIGEST_VALUE.fullmatch(pair.value):
         digest = pair.value.lstrip("@")
@@ -207,7 +209,7 @@ def _version_in(pair: Pair, written: re.Match[str]) -> _Version:
 
 
 def version_slot(pair: Pair, written: re.Match[str]) -> Slot:
-    """Where a pair's value has a version. `written` has matched it, with VERSION in a group named "version"."""
+    """Return where a pair's value has its version. `written` has matched it, with a group named "version"."""
     tag, digest = written["tag"] or "", written["digest"] or ""
     start, end = written.span("version")
     quoting = Quoting.NONE
@@ -219,11 +221,13 @@ def version_slot(pair: Pair, written: re.Match[str]) -> Slot:
 
 
 class VariableUses:
+    """How a script uses its variables, which tells an image's `TAG` from a git tag."""
+
     def __init__(self, text: str) -> None:
         self._text = text
 
     def is_for_something_else(self, tag: Pair, group: Iterable[Pair]) -> bool:
-        """Whether the variable is used, but neither where a tag goes nor in a command with another of its group."""
+        """Return whether `tag` is used, but neither where a tag goes nor in a command with another of its group."""
         if tag.syntax == "yaml" or tag.key not in self._lines or tag.key in self._as_tags:
             return False
         others = [self._lines.get(pair.key, set()) for pair in group if pair is not tag]
@@ -243,7 +247,7 @@ class VariableUses:
 
 
 def bare_mentions(text: str, wanted: BareKey, repository: str) -> list[Mention]:
-    """One for each plain value of the key. A value such as `$1` is none.
+    """Return a mention for each plain value of a key that holds a version alone. One such as `$1` is none.
 
     Where a key comes several times, as `tag` does in YAML, the INI has not said which it means.
     """

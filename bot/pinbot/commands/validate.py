@@ -14,10 +14,8 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import shared
 from pinbot.errors import UsageError, suggest
-from pinbot.pipeline.validate.collect import collect
-from pinbot.pipeline.validate.stage import validate
-from pinbot.pipeline.validate.staging_branch import await_turn
-from pinbot.pipeline.validate.staging_ci import require_github, validate_on_staging_branch
+from pinbot.pipeline.validate.stage import collect, validate
+from pinbot.pipeline.validate.staging_ci import await_turn, require_github, validate_on_staging_branch
 from pinbot.proposal.base_tip import require_pushed
 from pinbot.report.matrix import ANY_RUNNER
 

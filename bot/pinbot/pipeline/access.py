@@ -9,8 +9,8 @@ from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import ImagePlan
 from pinbot.errors import ServiceError
+from pinbot.pipeline.promote import require_signer
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.signing import require_signer
 from pinbot.pipeline.validate.staging_branch import trial_title
 from pinbot.pipeline.validate.staging_ci import require_github
 from pinbot.project import commits

@@ -42,6 +42,7 @@ class _Step(NamedTuple):
 
 
 def build(run: Run, platform: str | None, jobs: int) -> None:
+    """Build what the store lacks of the run's images, or of one `platform` of them."""
     schedule = Schedule(jobs)
     with Sandbox(run.project.git, run.project.registry) as sandbox, Builder(run, platform, sandbox) as builder:
         builder.add_to(schedule)
@@ -50,11 +51,13 @@ def build(run: Run, platform: str | None, jobs: int) -> None:
 
 
 class Builder:
-    """Use it in a `with` block. A failure stops only the image's children: other builds wait in staging."""
+    """Schedules builds, within a `with` block. A failure stops only the image's children."""
 
     def __init__(self, run: Run, only: str | None, sandbox: Sandbox, *, hands_on: bool = False) -> None:
         """If it `hands_on` its images, they stay in the sandbox's engine for their checks, as far as there is room."""
         self._run = run
+        self._candidates = run.candidates
+        self._store = run.candidates.store
         self._only = only
         self._sandbox = sandbox
         self._hands_on = hands_on
@@ -70,27 +73,28 @@ class Builder:
         pending = [item for item in run.remaining_images() if item.action == Action.BUILD and self._platforms(item)]
         if any(set(item.to_build) & set(self._platforms(item)) for item in pending):
             self._stack.enter_context(self._buildx)
-            run.attempt(pending, self._look_ahead)
+            run.attempt(pending, self._require_buildable)
             self._failed = set(run.failures)
             self._items = {item.name: item for item in pending if item.name not in self._failed}
         else:
-            run.attempt(pending, self._keep)
+            run.attempt(pending, self._tag_for_plan)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
     def steps(self, names: Iterable[str] | None = None) -> list[_Step]:
-        """What these images' builds, or all, are called in a schedule."""
+        """Return the schedule's keys for the builds of these images, or of all."""
         items = [self._items[name] for name in (self._items if names is None else names) if name in self._items]
         return [_Step(item.name, platform) for item in items for platform in self._platforms(item)]
 
     def add_to(self, schedule: Schedule) -> None:
+        """Schedule each build, after those of its parents."""
         for step in self.steps():
             schedule.add(step, partial(self._attempt, step), after=self.steps(self._run.graph.parents(step.name)))
 
     def has_stopped(self, item: ImagePlan) -> bool:
-        """Whether this image, or one that it moves with, has failed to build."""
+        """Return whether this image, or one that it moves with, has failed to build."""
         failed = self._failed.copy()
         return bool(failed) and (item.name in failed or item.name in self._run.stopped_by(failed))
 
@@ -99,19 +103,19 @@ class Builder:
         if not self._only:
             stopped = {*self._failed, *self._run.stopped_by(self._failed)}
             built = [item for item in self._run.items if item.moves and item.name not in stopped]
-            self._run.attempt(built, self._run.candidates.publish)
+            self._run.attempt(built, self._candidates.publish)
 
     def _platforms(self, item: ImagePlan) -> list[str]:
         return [platform for platform in item.platforms if self._only in (None, platform)]
 
-    def _keep(self, item: ImagePlan) -> None:
+    def _tag_for_plan(self, item: ImagePlan) -> None:
         for platform in self._platforms(item):
-            self._run.candidates.keep_for_plan(item, platform)
+            self._candidates.keep_for_plan(item, platform)
 
-    def _look_ahead(self, item: ImagePlan) -> None:
-        """Find what would make a build fail, before any starts."""
+    def _require_buildable(self, item: ImagePlan) -> None:
+        """Raise an error for anything that would make an image's build fail, before any build starts."""
         recipe = self._run.config.recipes[item.name]
-        self._run.candidates.store.require_writable(self._run.candidates.source(item))
+        self._store.require_writable(self._candidates.source(item))
         inputs = Inputs(self._run.snapshot, recipe, item.args, Inheritance.from_settings(item.settings))
         self._inputs[item.name] = inputs
         unplanned = [base for bases in inputs.bases.values() for base in bases if base.image not in item.bases]
@@ -126,59 +130,61 @@ class Builder:
                 if base.image in item.bases:
                     require_platform(self._project, base, self._pinned(item, base), platform)
             for name in inputs.parents_started_from(platform):
-                if platform not in self._run.candidates.parent_platforms(item, name):
+                if platform not in self._candidates.parent_platforms(item, name):
                     help = f"add it to the 'platforms' of {name}, or take it out of this image's"
                     raise Refusal(f"its parent {name} has no {platform}", help, recipe.at("platforms"))
 
-    def _attempt(self, step: _Step, turn: JobSlot) -> None:
+    def _attempt(self, step: _Step, slot: JobSlot) -> None:
         item = self._items[step.name]
         try:
-            self._ensure(item, step.platform, turn)
-            self._run.candidates.keep_for_plan(item, step.platform)
+            self._build_if_missing(item, step.platform, slot)
+            self._candidates.keep_for_plan(item, step.platform)
         except (Refusal, ServiceError) as error:
             self._failed.add(item.name)
             self._run.fail(item, error)
 
-    def _ensure(self, item: ImagePlan, platform: str, turn: JobSlot) -> None:
+    def _build_if_missing(self, item: ImagePlan, platform: str, slot: JobSlot) -> None:
         if failed := [name for name in item.moving_parents if name in self._failed]:
             raise Refusal(f"it is built on {failed[0]}, which failed", "mend that image first")
-        candidates, title = self._run.candidates, f"build {item.name} ({platform})"
-        if candidates.find_build(item, platform):
-            progress.say(f"{title}: {candidates.store.name} has it already")
+        title = f"build {item.name} ({platform})"
+        if self._candidates.find_build(item, platform):
+            progress.say(f"{title}: {self._store.name} has it already")
             return
         inputs = self._inputs[item.name]
         caches = self._caches(item, platform)
         labels = self._labels(item, inputs, caches or [])
         stages = StageCache(self._run, item, platform, inputs.needs[platform].builders, labels)
         caches = None if caches is None else stages.added_to(caches)
-        turn.take()
+        slot.take()
         with (
             tempfile.TemporaryDirectory(prefix="pinbot-") as folder,
             progress.task(title) as task,
             open_log(self._project.logs, title) as log,
         ):
-            prepared = candidates.store.configure(self._prepare(item, platform, caches, labels, Path(folder)))
-            steps = self._build(item, prepared, turn, task, log)
+            prepared = self._store.configure(self._lay_out(item, platform, caches, labels, Path(folder)))
+            steps = self._build(item, prepared, slot, task, log)
             image = self._require_built(item, platform)
-            candidates.tag_as_latest(item, platform, image)
+            self._candidates.tag_as_latest(item, platform, image)
             for export in stages.exports(prepared, steps):
                 task.update(f"keeping stage {export.target}", is_step=True)
                 self._push_stage(stages, export, log)
-            if not candidates.store.keeps_images:
-                self._tidy(item, platform, image)
-        progress.say(f"{title}: {candidates.store.verb}, in {task.elapsed}", "green")
+            if not self._store.keeps_images:
+                self._free_space(item, platform, image)
+        progress.say(f"{title}: {self._store.verb}, in {task.elapsed}", "green")
 
     def _caches(self, item: ImagePlan, platform: str) -> list[Reference] | None:
         """Return the images to take layers from, or None to use no cache at all."""
         if item.no_cache:
             return None
-        candidates = self._run.candidates
-        caches = candidates.caches(item, platform)
+        caches = self._candidates.caches(item, platform)
         # Nothing tells the age of the engine's own layers, so max_age starts from a build without them.
-        is_first = not caches and self._run.config.recipes[item.name].max_age and candidates.cache_tags(item, platform)
+        is_first = (
+            not caches and self._run.config.recipes[item.name].max_age and self._store.cache_tags(item.name, platform)
+        )
         return None if is_first else caches
 
-    def _build(self, item: ImagePlan, build: Build, turn: JobSlot, task: progress.Task, log: Log) -> build_output.Steps:
+    def _build(self, item: ImagePlan, build: Build, slot: JobSlot, task: progress.Task, log: Log) -> build_output.Steps:
+        """Run buildx, showing its progress. Return the steps that it ran."""
         steps = build_output.Steps()
 
         def on_output(text: bytes) -> None:
@@ -186,22 +192,21 @@ class Builder:
             line = steps.read(text)
             task.update(masked_log((line.step or text).decode(errors="replace")), is_step=bool(line.step))
             if line.starts_export:  # the next build need not wait for this one's upload
-                turn.end()
+                slot.end()
 
-        if not self._run.candidates.store.keeps_images:
+        if not self._store.keeps_images:
             self._sandbox.engine.footprint.expect_build(build.tags[0])
         if self._buildx.build(build, on_output):
             return steps
-        if build_output.has_lost_its_tag(log.tail) and self._run.candidates.find_build(item, build.platform):
+        if build_output.has_lost_its_tag(log.tail) and self._candidates.find_build(item, build.platform):
             return steps
         dockerfile = self._run.config.recipes[item.name].dockerfile
         raise build_output.failure(log.tail, log.ending(), build.platform, dockerfile)
 
     def _require_built(self, item: ImagePlan, platform: str) -> Image:
-        image = self._run.candidates.find_build(item, platform)
-        if not image:
+        if not (image := self._candidates.find_build(item, platform)):
             raise Refusal(
-                f"{self._run.candidates.build_tag(item, platform)} is not a {platform} image of the planned inputs",
+                f"{self._candidates.build_tag(item, platform)} is not a {platform} image of the planned inputs",
                 "check the recipe's build_flags, and any --platform on its last FROM",
             )
         return image
@@ -214,11 +219,11 @@ class Builder:
         for tag in export.tags:
             footprint.release(tag)
 
-    def _tidy(self, item: ImagePlan, platform: str, image: Image) -> None:
-        """Where another image of its size would not fit, its layers go too. Whoever needs them pulls them."""
-        engine, candidates = self._sandbox.engine, self._run.candidates
-        built = candidates.platform_image(item, platform)
-        engine.footprint.note_build(candidates.build_tag(item, platform), built)
+    def _free_space(self, item: ImagePlan, platform: str, image: Image) -> None:
+        """Remove a pushed image from the engine, unless its checks are next and there is room for another like it."""
+        engine = self._sandbox.engine
+        built = self._candidates.platform_image(item, platform)
+        engine.footprint.note_build(self._candidates.build_tag(item, platform), built)
         free = engine.free_bytes()
         is_crowded = free is not None and free < room_for(image.size)
         if is_crowded or not self._hands_on:
@@ -226,10 +231,11 @@ class Builder:
         if is_crowded:
             engine.footprint.drop_build_cache()
 
-    def _prepare(
+    def _lay_out(
         self, item: ImagePlan, platform: str, caches: list[Reference] | None, labels: dict[str, str], folder: Path
     ) -> Build:
-        run, inputs, recipe = self._run, self._inputs[item.name], self._run.config.recipes[item.name]
+        """Write a build's Dockerfile and contexts into a folder, and return what to ask of buildx."""
+        inputs, recipe = self._inputs[item.name], self._run.config.recipes[item.name]
         bases = [base for base in inputs.bases[platform] if base.image in item.bases]
         layout = lay_out(inputs, platform, {base.image: str(self._pinned(item, base)) for base in bases}, folder)
         return Build(
@@ -239,7 +245,7 @@ class Builder:
             platform=platform,
             target=recipe.target,
             args={
-                name: PARENT.sub(lambda use: str(run.candidates.parent_image(item, use[1].lower(), platform)), value)
+                name: PARENT.sub(lambda use: str(self._candidates.parent_image(item, use[1].lower(), platform)), value)
                 for name, value in layout.args.items()
             },
             labels=labels,
@@ -247,7 +253,7 @@ class Builder:
             network=recipe.network,
             private_args=private_arguments(recipe, platform),
             flags=recipe.build_flags,
-            tags=[run.candidates.build_tag(item, platform)],
+            tags=[self._candidates.build_tag(item, platform)],
             cache_from=caches,
         )
 
@@ -255,15 +261,15 @@ class Builder:
         plan, address = self._run.plan, self._project.address
         commit = item.commit or plan.commit
         stamp = make_stamp(stamp_time(plan.stamp), commit)
-        cached = filter(None, parallel_map(self._run.candidates.store.find, caches))
+        cached = filter(None, parallel_map(self._store.find, caches))
         refreshed = min([stamp_time(stamp), *(image.refreshed for image in cached)])
         labels = {
             formats.CREATED_LABEL: f"{datetime.fromtimestamp(stamp_time(plan.stamp), UTC):%Y-%m-%dT%H:%M:%SZ}",
             formats.REVISION_LABEL: commit,
             formats.TITLE_LABEL: item.name,
             formats.VERSION_LABEL: stamp,
-            formats.FINGERPRINT_LABEL: self._run.candidates.fingerprint(item),
-            formats.INPUTS_LABEL: inputs_label(self._run.candidates.settings(item), inputs.files, inputs.private),
+            formats.FINGERPRINT_LABEL: self._candidates.fingerprint(item),
+            formats.INPUTS_LABEL: inputs_label(self._candidates.settings(item), inputs.files, inputs.private),
             formats.STAMP_LABEL: stamp,
             formats.REFRESHED_LABEL: str(int(refreshed)),
             formats.PROVENANCE_LABEL: json.dumps(self._project.provenance.to_json()),
@@ -273,4 +279,4 @@ class Builder:
         return labels
 
     def _pinned(self, item: ImagePlan, base: BaseImage) -> Reference:
-        return self._run.candidates.store.pinned(Reference.parse(base.image), item.bases[base.image])
+        return self._store.pinned(Reference.parse(base.image), item.bases[base.image])

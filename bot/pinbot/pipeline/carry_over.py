@@ -15,6 +15,7 @@ from pinbot.util.parallel import parallel_map
 
 
 def still_waiting(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> list[Move]:
+    """Return the proposal's moves that stay in it when these images move."""
     if not run.destination.waiting:
         return []
     dropped = reasons_to_drop(run, proposal, moving)
@@ -22,7 +23,7 @@ def still_waiting(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> 
 
 
 def reasons_to_drop(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> dict[str, str]:
-    """A move stays unless something is known against it: not when a newer image failed, or it was not named."""
+    """Return, by name, why moves leave the proposal. One stays if a newer image failed, or it was not named."""
     replacements = {item.name: item for item in moving}
     undone = [move for move in proposal.stated if move not in proposal.moves]
     reasons = {move.name: "a commit on this branch has changed its pin" for move in undone}
@@ -41,6 +42,7 @@ def reasons_to_drop(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -
 
 
 def _has_landed(run: Run, move: Move) -> bool:
+    """Return whether the base branch has the move's pin already."""
     pin = run.config.pinned.get(move.name)
     if pin and not move.old:  # a first pin may have taken the form of its siblings
         return move.new.in_form_of(pin) == pin

@@ -15,7 +15,7 @@ _UNKNOWN = 100  # GB, which makes a hosted runner free all that it can
 
 
 def disk_needs(run: Run) -> dict[str, int]:
-    """By name, the gigabytes for an image and its pinned one."""
+    """Return, by name, the gigabytes of disk for an image and its pinned one."""
     new = [item for item in run.unfailed() if item.is_new]
     sizes = parallel_map(lambda item: _size(run, item), new)
     needs = [math.ceil(2 * room_for(size) / GB) if size else _UNKNOWN for size in sizes]
@@ -23,7 +23,7 @@ def disk_needs(run: Run) -> dict[str, int]:
 
 
 def _size(run: Run, item: ImagePlan) -> int:
-    """Compressed. It is taken to be as large as it may be, or else as it was on the same bases. 0 if unknown."""
+    """Guess an image's compressed size: `max_size`, or the pin's if it has the same base images, or else 0."""
     max_size = run.config.recipes[item.name].max_size
     if max_size or not item.baseline:
         return max_size

@@ -14,13 +14,13 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.core.validation import keys
+from pinbot.core.validation.attestation import predicate_of
 from pinbot.core.validation.evidence import Evidence, Summary, project_id
 from pinbot.errors import Refusal, ServiceError
-from pinbot.pipeline import signing
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import trial_set
 from pinbot.report import progress
-from pinbot.services.registry.client import TagHeld
+from pinbot.services.registry.client import Registry, TagHeld
 from pinbot.services.registry.copy import Copier
 from pinbot.store.summaries import Summaries, first_tag
 from pinbot.util.parallel import parallel_map, run_all, run_both
@@ -35,6 +35,7 @@ class _Cleared(NamedTuple):
 
 
 def promote(run: Run) -> None:
+    """Copy each image that has all its evidence to production, with its summary, signature and tag."""
     cleared: dict[str, _Cleared] = {}
 
     def clear(item: ImagePlan) -> None:
@@ -43,7 +44,7 @@ def promote(run: Run) -> None:
     # Every refusal comes before the first write, so that a group is promoted whole or not at all.
     run.attempt(run.unfailed(), run.candidates.image)
     run.attempt(run.remaining_images(), clear)
-    signing.require_signer(run)
+    require_signer(run)
     new = [item for item in run.remaining_images() if item.is_new]
     if run.project.settings.staging_branch and new:
         images = trial_set(run, run.remaining_images())
@@ -52,24 +53,32 @@ def promote(run: Run) -> None:
     run.attempt(own, lambda item: _copy(run, item, cleared[item.name]))
 
 
+def require_signer(run: Run) -> None:
+    """Raise an error if an image is to be signed, and this machine cannot sign."""
+    if any(_is_to_be_signed(run, item) for item in run.remaining_images()):
+        run.signatures.require_signer()
+
+
 def promoted_as(run: Run, item: ImagePlan) -> Reference:
+    """Return the candidate's repository, tag and digest in production."""
     return Reference(run.config.production(item.name).name, run.candidates.tag(item), run.candidates.image(item).digest)
 
 
 def pinned_as(run: Run, item: ImagePlan) -> Reference:
-    """As `promoted_as`, but a pin that holds one platform's digest stays on that platform."""
+    """Return the candidate's new pin. One that holds one platform's digest stays on that platform."""
     digest = run.project.images.digest_to_pin(run.config.pinned.get(item.name), run.candidates.image(item))
     return promoted_as(run, item)._replace(digest=digest)
 
 
 def summary_for(run: Run, item: ImagePlan, digest: str, evidence: list[Evidence]) -> Summary:
+    """Return the summary of why an image moves and what it passed."""
     checks, rules = [verdict.to_json() for verdict in evidence], keys.of_rules(run.config, item.name, item.platforms)
     reasons = [without_builder_paths(reason) for reason in item.reasons]
     return Summary(item.name, digest, run.plan.commit, reasons, item.pinned_digest, checks, rules=rules)
 
 
 def require_promoted(run: Run, item: ImagePlan) -> None:
-    """The tag is written last, so with it and the summary all is there."""
+    """Refuse an image that promotion has not finished. The tag is written last, so it and the summary tell."""
     if run.config.recipes[item.name].follow:
         _require_published(run, item)
         return
@@ -81,10 +90,18 @@ def require_promoted(run: Run, item: ImagePlan) -> None:
     if not has_tag or (item.is_new and not Summaries(run.project, run.config).has_passes(move)):
         run.evidence.require(item)  # which says why, if it knows
         raise Refusal(f"{new.tagged(new.tag)} has not been promoted", f"run 'pinbot promote {item.selection}'")
-    signing.require_signed(run, item, new)
+    # An image that was promoted before `sign` was set has its tag already.
+    if _is_to_be_signed(run, item) and not (run.signatures.has_signature(new) and run.signatures.has_test_result(new)):
+        raise Refusal(f"{new.tagged(new.tag)} has not been signed", f"run 'pinbot promote {item.selection}'")
+
+
+def _is_to_be_signed(run: Run, item: ImagePlan) -> bool:
+    """Return whether promotion signs an image. That says this project validated it, so a new tag alone does not."""
+    return run.project.settings.signing.is_on and item.is_new and not run.config.recipes[item.name].follow
 
 
 def _clear(run: Run, item: ImagePlan) -> _Cleared:
+    """Refuse an image that lacks evidence or whose tag is taken. Return what is known of its promotion so far."""
     if run.config.recipes[item.name].follow:  # it stays where it is
         _require_published(run, item)
         return _Cleared(run.evidence.require(item) if item.is_new else [], has_tag=True, summarized={})
@@ -96,12 +113,13 @@ def _clear(run: Run, item: ImagePlan) -> _Cleared:
         lambda: parallel_map(partial(run.project.registry.digest, ours=True), tags),
     )
     tagged, *found = digests
-    _require_unused(new, tagged)
+    if tagged not in (None, new.digest):
+        raise _tag_is_taken(new)
     return _Cleared(evidence, bool(tagged), dict(zip(images, map(bool, found), strict=True)))
 
 
 def _require_published(run: Run, item: ImagePlan) -> None:
-    """A followed tag has to name the validated image still, unless it is known to move."""
+    """Refuse a followed image whose tag no longer names it, unless the tag is known to move."""
     new = promoted_as(run, item)
     tagged = new.tagged(new.tag)
     if not run.config.recipes[item.name].moving_tag and run.project.registry.digest(tagged) != new.digest:
@@ -109,12 +127,7 @@ def _require_published(run: Run, item: ImagePlan) -> None:
         raise Refusal(f"{tagged} is no longer the image that was validated", help)
 
 
-def _require_unused(new: Reference, present: str | None) -> None:
-    if present not in (None, new.digest):
-        raise _taken(new)
-
-
-def _taken(new: Reference) -> Refusal:
+def _tag_is_taken(new: Reference) -> Refusal:
     return Refusal(
         f"{new.tagged(new.tag)} is another image already, and a production tag is never moved",
         "give the image a new tag; --force does, by rebuilding it",
@@ -122,6 +135,7 @@ def _taken(new: Reference) -> Refusal:
 
 
 def staging_verdict(run: Run, item: ImagePlan, images: dict[str, str]) -> Evidence:
+    """Return the staging branch's pass for this set of images, or refuse."""
     found = run.evidence.read(item, run.evidence.ci_slot(item, images))
     if found.result == PASSED:
         return found
@@ -131,6 +145,7 @@ def staging_verdict(run: Run, item: ImagePlan, images: dict[str, str]) -> Eviden
 
 
 def _copy(run: Run, item: ImagePlan, cleared: _Cleared) -> None:
+    """Copy an image to production, write its summaries, sign it, and last of all tag it."""
     registry = run.project.registry
     source, new = run.candidates.source(item), promoted_as(run, item)
     manifest = run.candidates.image(item).manifest
@@ -145,26 +160,29 @@ def _copy(run: Run, item: ImagePlan, cleared: _Cleared) -> None:
         tasks.append(partial(Copier(registry, source, new).contents, manifest))
     run_all(*tasks)
 
-    if signing.is_to_be_signed(run, item):
+    if _is_to_be_signed(run, item):
         if not cleared.has_tag:  # by its digest alone, so that no tag names an image that is not signed yet
             registry.put_manifest(new.at(new.digest), manifest)
-        signing.sign(run, item, cleared.summarized, cleared.evidence)
+        ini, ci_run = run.project.location.in_repository, run.project.provenance.run
+        verdicts = predicate_of(cleared.evidence, ini, run.plan.commit, ci_run)
+        for image in cleared.summarized:
+            earlier = "" if run.signatures.sign(image, verdicts) else ", earlier"
+            progress.say(f"sign {item.name}: {image.at(image.digest)}{earlier}", "green")
 
-    if cleared.has_tag:
-        progress.say(f"promote {item.name}: {new.tagged(new.tag)}, earlier", "green")
-    else:
-        _write_tag(run, new, manifest)
-        progress.say(f"promote {item.name}: {new.tagged(new.tag)}", "green")
+    if not cleared.has_tag:
+        _write_tag(registry, new, manifest)
+    progress.say(f"promote {item.name}: {new.tagged(new.tag)}{', earlier' if cleared.has_tag else ''}", "green")
 
 
-def _write_tag(run: Run, new: Reference, manifest: Manifest) -> None:
-    registry, tagged = run.project.registry, new.tagged(new.tag)
+def _write_tag(registry: Registry, new: Reference, manifest: Manifest) -> None:
+    tagged = new.tagged(new.tag)
     # A copy can take an hour. And now that the repository exists, a denial cannot pass for "no such tag".
-    _require_unused(new, registry.digest(tagged))
+    if registry.digest(tagged) not in (None, new.digest):
+        raise _tag_is_taken(new)
     try:
         registry.put_manifest(tagged, manifest)
     except TagHeld:
-        raise _taken(new) from None
+        raise _tag_is_taken(new) from None
     stored = registry.digest(tagged)
     if stored != new.digest:
         raise ServiceError(

@@ -29,7 +29,7 @@ _IMAGES_OWN_LABELS = formats.FINGERPRINT_LABEL, formats.INPUTS_LABEL
 
 
 class StageCache:
-    """Of one platform's build."""
+    """The builder stages of one platform's build."""
 
     def __init__(
         self, run: Run, item: ImagePlan, platform: str, stages: list[BuilderStage], labels: dict[str, str]
@@ -39,7 +39,7 @@ class StageCache:
         # A stage's history would hold a private argument's value.
         is_safe = recipe.cache_stages and not private_arguments(recipe, platform)
         is_useful = not any(flag.startswith("--no-cache") for flag in recipe.build_flags)
-        is_wanted = is_safe and is_useful and run.candidates.cache_tags(item, platform)
+        is_wanted = is_safe and is_useful and run.candidates.store.cache_tags(item.name, platform)
         self._run = run
         self._item = item
         self._platform = platform
@@ -48,7 +48,7 @@ class StageCache:
         self._found: set[str] = set()
 
     def added_to(self, caches: list[Reference]) -> list[Reference]:
-        """What the build can take layers from: these images, and the stages that earlier builds kept."""
+        """Return these cache images, with the stages that earlier builds kept."""
         stages = self._kept()
         if not stages:
             return caches
@@ -59,7 +59,7 @@ class StageCache:
             return [*caches, *stages]
 
     def exports(self, built: Build, steps: Steps) -> list[Build]:
-        """What to push after this build. A stage that came from staging is not pulled just to be pushed again."""
+        """Return the builds that push this build's new stages. One that came from staging is not pushed again."""
         new = [stage for stage in self._stages if self._is_new(stage, steps)]
         if new:
             built.dockerfile.write_bytes(Dockerfile(built.dockerfile.read_bytes(), "").with_stage_names())
@@ -68,7 +68,7 @@ class StageCache:
         return [replace(like, target=stage.name, tags=self._tags(stage)) for stage in new]
 
     def push(self, buildx: Buildx, export: Build, log: Log) -> None:
-        """A failure costs only the next build's time."""
+        """Push a stage. A failure only warns, as it costs only the next build's time."""
         steps = Steps()
 
         def on_output(line: bytes) -> None:
@@ -83,7 +83,8 @@ class StageCache:
             progress.warn(f"{self._item.name}: stage {export.target} is not kept for the next build: {why}")
 
     def _kept(self) -> list[Reference]:
-        caches = self._run.candidates.cache_tags(self._item, self._platform) if self._stages else []
+        """Return the stages' images that staging has."""
+        caches = self._run.candidates.store.cache_tags(self._item.name, self._platform) if self._stages else []
         tags = [(stage.name, _tag_of(stage.name, cache)) for stage in self._stages for cache in caches]
         digests = parallel_map(lambda pair: self._run.project.registry.digest(pair[1], ours=True), tags)
         found = [(name, tag.at(digest)) for (name, tag), digest in zip(tags, digests, strict=True) if digest]
@@ -91,7 +92,7 @@ class StageCache:
         return [image for _, image in found]
 
     def _joined(self, caches: list[Reference]) -> list[Reference]:
-        """With one image in place of those that staging has."""
+        """Return the cache images, with one joined image in place of those that staging has."""
         candidates, registry = self._run.candidates, self._run.project.registry
         tag = _tag_of("", candidates.build_tag(self._item, self._platform))
         found = parallel_map(lambda cache: candidates.store.find(tag.at(cache.digest)), caches)
@@ -108,9 +109,9 @@ class StageCache:
         return not stages.isdisjoint(stage.chain)
 
     def _tags(self, stage: BuilderStage) -> list[Reference]:
-        """The cache tag moves on, and `prune` finds only what still has a tag."""
+        """Return a stage's tags: the cache's, which moves on, and the build's, by which `prune` finds it."""
         candidates = self._run.candidates
-        own_cache = candidates.cache_tags(self._item, self._platform)[0]
+        own_cache = candidates.store.cache_tags(self._item.name, self._platform)[0]
         return [_tag_of(stage.name, tag) for tag in (candidates.build_tag(self._item, self._platform), own_cache)]
 
 

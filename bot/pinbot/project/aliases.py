@@ -18,6 +18,8 @@ from pinbot.util.parallel import Once
 
 
 class Target(NamedTuple):
+    """An alias, and the pin that it should point at."""
+
     alias: Reference
     name: str  # of its image
     pin: Reference | None  # none until the image is built
@@ -25,17 +27,21 @@ class Target(NamedTuple):
 
 
 class Tips(NamedTuple):
+    """The default branch's name, and each branch's last commit."""
+
     default: str
     commits: Mapping[str, str]  # by branch
 
 
 class MergedAliases:
+    """Reads the aliases and pins that have been merged into the base branches."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._configs: Once[Config | None] = Once()
 
     def read_tips(self) -> Tips:
-        """As the remote has them now. With no remote, those of this clone."""
+        """Return the branches' tips as the remote has them now or, with no remote, as this clone does."""
         project = self._project
         if project.remote.name:
             default, commits = project.remote.branches("*")
@@ -45,7 +51,7 @@ class MergedAliases:
         return Tips(project.bases.default, dict(line.split() for line in lines.splitlines()))
 
     def targets(self, base: str, tips: Tips) -> dict[Alias, Target]:
-        """For the aliases of a base, and of all the bases above it."""
+        """Return the target of each alias of a base branch, and of all the base branches that rank above it."""
         if base not in tips.commits:
             raise UsageError(f"there is no branch '{base}' on the remote", "push it, or correct 'base' under [pinbot]")
         found: dict[Alias, Target] = {}
@@ -59,7 +65,7 @@ class MergedAliases:
         return found
 
     def _above(self, base: str, tips: Tips) -> list[tuple[str, Config]]:
-        """The default branch's list of bases counts first, since a release's may name only itself."""
+        """Return the base branches that rank above this one, with their configs. The default branch's list leads."""
         if base == tips.default:
             return []
         of_default = self._config(tips.commits[tips.default]) if tips.default in tips.commits else None
@@ -87,7 +93,7 @@ def targets_in(config: Config, base: str) -> dict[Alias, Target]:
 
 
 def config_at(project: Project, commit: str) -> Config | None:
-    """A commit's own pins and recipes. None if it has no INI."""
+    """Return a commit's own pins and recipes, or None if it has no INI."""
     project.remote.fetch(commit)
     ini = project.history.pins_at(commit).ini
     return Config(ini, os.environ, read=partial(data_files.from_tree, project.git, commit)) if ini.text else None

@@ -16,7 +16,7 @@ from pinbot.util.parallel import once_property
 
 class Bases:
     def __init__(self, git: Git, listed: Sequence[str], remote: Callable[[], Remote | None]) -> None:
-        """`remote` gives the one on GitHub, if there is one."""
+        """`remote` returns the remote on GitHub, if there is one."""
         self.listed = listed
         self._git = git
         self._remote = remote
@@ -25,7 +25,7 @@ class Bases:
         self._planned_branch = ""
 
     def follow(self, base: str, branch: str) -> None:
-        """Take what a plan recorded: a later job may have checked out the commit alone."""
+        """Take the base branch and branch that a plan recorded: a later job may have checked out the commit alone."""
         self._planned_base, self._planned_branch = base, branch
         if branch and self._attached not in ("", branch):
             raise UsageError(f"the plan is for {branch}, and this is {self._attached}", "switch to it, or plan again")
@@ -46,6 +46,7 @@ class Bases:
 
     @property
     def current(self) -> str:
+        """The base branch that this run belongs to."""
         if self._planned_base:
             return self._planned_base
         if not self.listed:
@@ -60,7 +61,7 @@ class Bases:
 
     @property
     def is_of_remote(self) -> bool:
-        """Whether the base is whatever the remote has as its default."""
+        """Whether the base branch is whatever the remote has as its default."""
         return not self.listed and not self._planned_base
 
     @property
@@ -71,7 +72,7 @@ class Bases:
         return self._default
 
     def note_default(self, name: str) -> None:
-        """For one who has just heard it from the remote, which then need not be asked again."""
+        """Remember the default branch that the remote has just named, so that it is not asked again."""
         self._default = name
 
     @once_property
@@ -100,7 +101,7 @@ class Bases:
 
 
 def _default_of_event() -> str:
-    """Actions' checkout does not remember the default branch, but most events name it."""
+    """Return the default branch that Actions' event names, since its checkout does not remember it."""
     try:
         event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
         return str(event["repository"]["default_branch"])

@@ -12,6 +12,7 @@ from pinbot.util import limits
 
 
 def from_work_tree(git: Git, path: str) -> bytes:
+    """Return a data file's content on disk, up to just over the limit on its size."""
     target = _target(git, path)
     if target.split("/")[0] in ("..", ".git"):
         raise DataError("is a link that leaves the repository's files", "commit the file itself")
@@ -29,7 +30,7 @@ def from_work_tree(git: Git, path: str) -> bytes:
 
 
 def from_tree(git: Git, revision: str, path: str, uncommitted: Collection[str] = ()) -> bytes:
-    """The `uncommitted` paths come from the work tree."""
+    """Return a data file's content in a revision, or on disk if it is among the `uncommitted` paths."""
     if path in uncommitted or _target(git, path) in uncommitted:
         return from_work_tree(git, path)
     content = git.read(revision, path)
@@ -39,7 +40,7 @@ def from_tree(git: Git, revision: str, path: str, uncommitted: Collection[str] =
 
 
 def not_committed(git: Git, paths: list[str]) -> list[str]:
-    """Those that HEAD lacks or has otherwise. Git's status alone would not show one that it ignores."""
+    """Return the paths that HEAD lacks or has otherwise. Git's status alone would not show one that it ignores."""
     if not paths:
         return []
     targets = [_target(git, path) for path in paths]
@@ -49,12 +50,12 @@ def not_committed(git: Git, paths: list[str]) -> list[str]:
 
 
 def _target(git: Git, path: str) -> str:
-    """Where the work tree's links lead, from the root."""
+    """Return where the work tree's links lead a path, from the root."""
     return os.path.relpath(os.path.realpath(git.root / path), os.path.realpath(git.root))
 
 
 def _missing(path: str, files: Iterable[str]) -> DataError:
     ending = os.path.splitext(path)[1]
-    alike = [each for each in files if os.path.splitext(each)[1][:2] == ending[:2]]
+    alike = [file for file in files if os.path.splitext(file)[1][:2] == ending[:2]]
     hint = f"; {suggest(path, alike)}" if alike else ""
     return DataError("is not a file of the repository", f"paths start at the repository's root{hint}")

@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
+from pinbot.core.config.catalogue import could_name
+from pinbot.core.config.config import Config
 from pinbot.core.formats import MOVE_TRAILER
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
+from pinbot.core.pins.edits import settings_of
 from pinbot.core.pins.history import Stretch, Timeline
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
 from pinbot.core.trailers import moves_in
 from pinbot.errors import UsageError
+from pinbot.project import data_files
 from pinbot.project.location import USUAL_PATHS, Location
-from pinbot.project.pin_files import walk
 from pinbot.services.git.repository import Commit, Git
 from pinbot.util.parallel import Once, once_property
+
+_VERSIONS_AT_ONCE = 25
+_VERSIONS_FOR_RETIRED = 100
 
 
 class PinChange(NamedTuple):
@@ -38,7 +44,7 @@ class History:
         self._commits_since: Once[list[Commit]] = Once()
 
     def of(self, name: str) -> list[PinChange]:
-        """Each value that a pin has had on this branch, oldest first."""
+        """Return each value that a pin has had on this branch, oldest first."""
         changes: list[PinChange] = []
         commits, _ = self._past
         for stretch in reversed(self._lineage(name)):
@@ -46,13 +52,27 @@ class History:
                 changes.append(PinChange(commits[stretch.first], stretch.pin))
         return changes
 
-    def latest_versions(self, most: int) -> Iterator[tuple[str, Pins]]:
-        """The latest commits that changed the INI, oldest first, with its pins in each."""
-        latest = list(self._paths.items())[:most]
-        return walk(self._git, dict(reversed(latest)))
+    def retired_pins(self, config: Config) -> set[str]:
+        """Return the pins whose recipe is gone. A pin that never had one is an image that is built elsewhere."""
+        orphans = config.without_recipes
+        if not orphans or not self._has_commits():
+            return set()
+        retired: set[str] = set()
+        seen = set()
+        # Oldest first: a data file still had a variant in the commit that first gave its pin a value.
+        for commit, pins in walk(self._git, dict(reversed(list(self._paths.items())[:_VERSIONS_FOR_RETIRED]))):
+            sections = pins.ini.of_kind("image")
+            suspects = [name for name in orphans if name not in retired and any(could_name(s, name) for s in sections)]
+            state = repr([settings_of(pins.ini), [self.lookup(pins, name) for name in suspects]])
+            if suspects and state not in seen:
+                seen.add(state)
+                with contextlib.suppress(UsageError):  # a version that could not be read built nothing
+                    then = Config(pins.ini, os.environ, pins, read=partial(data_files.from_tree, self._git, commit))
+                    retired |= {name for name, recipe in then.recipes.items() if recipe.dockerfile} & set(suspects)
+        return retired
 
     def pins_at(self, revision: str) -> Pins:
-        """The pins at a revision, wherever the INI then was."""
+        """Return the pins at a revision, wherever the INI then was."""
         return self._pins.get(revision, partial(self._read_pins, revision))
 
     def pin_at(self, name: str, revision: str) -> Reference:
@@ -62,12 +82,12 @@ class History:
         raise UsageError(f"{name} was not pinned at {revision}", f"see 'pinbot history {name}'")
 
     def former_name(self, name: str, pins: Pins) -> str:
-        """What a pin was called in an earlier version of the INI."""
+        """Return what a pin was called in an earlier version of the INI."""
         names = dict.fromkeys(stretch.name for stretch in self._lineage(name))
         return next((former for former in names if self.lookup(pins, former)), name)
 
     def is_untouched(self, name: str, pin: Reference, revision: str) -> bool:
-        """Whether a pin is as it was where this branch left another, so that merging would not move it."""
+        """Return whether a pin is as it was where this branch left another, so that merging would not move it."""
 
         def find_fork() -> str:
             self._deepen()
@@ -78,7 +98,7 @@ class History:
         return bool(fork) and self._is_pinned(name, pin, fork)
 
     def commits_setting(self, name: str, pin: Reference, since: str) -> list[Commit]:
-        """The commits after a revision, on any branch that was merged, that gave a pin this value."""
+        """Return the commits after a revision, on any branch that was merged, that gave a pin this value."""
 
         def log() -> list[Commit]:
             self._deepen()
@@ -92,15 +112,12 @@ class History:
         return self._proposed_digests.get(pin)
 
     def lookup(self, pins: Pins, name: str) -> Reference | None:
-        """A pin in another version of the INI, if it is there and well formed."""
+        """Return a pin in another version of the INI, if it is there and well formed."""
         with contextlib.suppress(UsageError):
-            return self._read(pins, name)
+            # In another version, a key may be more or less ambiguous than now.
+            found = pins.find(self._ids.get(name, name)) or pins.find(name)
+            return pins.reference(found) if found else None
         return None
-
-    def _read(self, pins: Pins, name: str) -> Reference | None:
-        """In another version of the INI, a key may be more or less ambiguous than now."""
-        found = pins.find(self._ids.get(name, name)) or pins.find(name)
-        return pins.reference(found) if found else None
 
     def _read_pins(self, revision: str) -> Pins:
         path = self._location.in_repository
@@ -112,7 +129,7 @@ class History:
         if (data := self._git.read(commit, path)) is None:
             # Git sees no rename in a file that was rewritten as it moved.
             paths = dict.fromkeys([*self._paths.values(), *(USUAL_PATHS if path in USUAL_PATHS else ())])
-            earlier = self._git.read_all([f"{commit}:{each}" for each in paths])
+            earlier = self._git.read_all([f"{commit}:{former}" for former in paths])
             data = next(filter(None, earlier), b"")
         return Pins(Ini(data, f"{revision}:{path}"))
 
@@ -121,13 +138,16 @@ class History:
             return self.lookup(self.pins_at(commit), name) == pin
         return False
 
+    def _has_commits(self) -> bool:
+        return (self._git.root / ".git").exists() and bool(self._git.find("HEAD"))
+
     def _lineage(self, name: str) -> list[Stretch]:
         _, timeline = self._past
         return list(timeline.lineage(name, self._ids.get(name, name)))
 
     @once_property
     def _proposed_digests(self) -> dict[Reference, str]:
-        if not Path(self._location.root, ".git").exists() or not self._git.find("HEAD"):
+        if not self._has_commits():
             return {}
         self._deepen()
         commits = self._git.log("--reverse", "--topo-order", f"--grep={MOVE_TRAILER}: ", "HEAD", "--")
@@ -156,3 +176,14 @@ class History:
             ids.append(commit)
             timeline.add(pins)
         return self._git.commits(ids), timeline
+
+
+def walk(git: Git, paths: Mapping[str, str]) -> Iterator[tuple[str, Pins]]:
+    """Yield the pins in each commit, given with the INI's path there. Only a few are in memory at once."""
+    commits = list(paths)
+    for start in range(0, len(commits), _VERSIONS_AT_ONCE):
+        batch = commits[start : start + _VERSIONS_AT_ONCE]
+        contents = git.read_all([f"{commit}:{paths[commit]}" for commit in batch])
+        for commit, data in zip(batch, contents, strict=True):
+            with contextlib.suppress(UsageError):  # a version that could not be read pinned nothing
+                yield commit, Pins(Ini(data or b"", paths[commit]))

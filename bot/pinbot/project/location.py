@@ -51,7 +51,7 @@ class Location:
 
 
 def write_atomically(path: str, data: bytes) -> None:
-    """Readers see the old file or the new one, never a part. The file keeps its mode."""
+    """Replace a file so that readers see the old one or the new one, never a part. It keeps its mode."""
     temporary = f"{path}.{os.getpid()}.tmp"
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -72,7 +72,7 @@ def write_atomically(path: str, data: bytes) -> None:
 
 
 def _root_above(start: str) -> str:
-    """The root of the repository that holds a folder. Outside any, it is the current folder."""
+    """Return the root of the repository that holds a folder or, outside any, the current folder."""
     folder = start
     while not os.path.exists(os.path.join(folder, ".git")):
         if folder == (folder := os.path.dirname(folder)):

@@ -8,12 +8,13 @@ from __future__ import annotations
 import contextlib
 import os
 import posixpath
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, Tree
 from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.tags import newest_first, shape_of
 from pinbot.core.pins.copies import Copies, Copy, Lookups
 from pinbot.core.pins.edits import move_pins, set_values
 from pinbot.core.pins.ini import Ini
@@ -21,27 +22,18 @@ from pinbot.core.pins.listings import new_line
 from pinbot.core.pins.mentions.split import BareKey
 from pinbot.core.pins.values import Pins
 from pinbot.errors import UsageError
+from pinbot.project.history import History
 from pinbot.project.location import Location
 from pinbot.services.git.repository import Git
-from pinbot.util.parallel import Once, once_property
+from pinbot.services.registry.client import Registry
+from pinbot.util.parallel import Once, once_property, parallel_map
 from pinbot.util.text import splice
 
 if TYPE_CHECKING:
     from pinbot.core.config.config import Config
 
 _LINK_HOPS = 10
-_VERSIONS_AT_ONCE = 25
-
-
-def walk(git: Git, paths: Mapping[str, str]) -> Iterator[tuple[str, Pins]]:
-    """The pins in each of some commits, given with the INI's path there. Only a few are in memory at once."""
-    commits = list(paths)
-    for start in range(0, len(commits), _VERSIONS_AT_ONCE):
-        batch = commits[start : start + _VERSIONS_AT_ONCE]
-        contents = git.read_all([f"{commit}:{paths[commit]}" for commit in batch])
-        for commit, data in zip(batch, contents, strict=True):
-            with contextlib.suppress(UsageError):  # a version that could not be read pinned nothing
-                yield commit, Pins(Ini(data or b"", paths[commit]))
+_EARLIER_TAGS = 100  # how many are looked up for one pin
 
 
 class PinFiles:
@@ -74,7 +66,7 @@ class PinFiles:
         return Pins(Ini(data or b"", self._location.shown))
 
     def copies_in(self, path: str) -> Copies:
-        """What finds and judges the copies in one file."""
+        """Return what finds and judges the copies in one file."""
         return self._copies_for({})(path)
 
     def bare_keys(self, path: str) -> tuple[BareKey, ...]:
@@ -99,7 +91,7 @@ class PinFiles:
         return {path: data.decode(errors="surrogateescape") for path, data in contents}
 
     def edits(self, moves: Mapping[str, Reference | None], *, in_full: bool = False) -> dict[str, bytes]:
-        """The new contents of the INI, and of each file whose copies follow. None empties a pin.
+        """Return the new contents of the INI, and of each file whose copies follow. None empties a pin.
 
         `in_full` writes each pin out, where it would otherwise move through its variable.
         """
@@ -113,7 +105,7 @@ class PinFiles:
         return {self._location.in_repository: pins.ini.text.encode(), **self.copy_edits(targets)}
 
     def copy_edits(self, moves: Mapping[str, Reference]) -> dict[str, bytes]:
-        """The new contents of each file whose copies follow these pins."""
+        """Return the new contents of each file whose copies follow these pins."""
         copies = self._copies_for(moves)
         edits = {}
         for path, text in self.texts.items():
@@ -123,11 +115,12 @@ class PinFiles:
         return edits
 
     def left_behind(self, moves: Mapping[str, Reference]) -> dict[str, list[Copy]]:
-        """By file, the mentions of these pins' repositories that `copy_edits` leaves as they are."""
+        """Return, by file, the mentions of these pins' repositories that `copy_edits` leaves as they are."""
         copies = self._copies_for(moves)
         return {path: copies(path).left_behind(text, moves) for path, text in self.texts.items()}
 
     def with_copies_of(self, names: Collection[str]) -> list[str]:
+        """Return the files with a copy that moves when one of these pins does."""
         return [
             path
             for path, text in self.texts.items()
@@ -135,14 +128,14 @@ class PinFiles:
         ]
 
     def without_copies(self) -> dict[str, str]:
-        """The texts as they stay when the pins move."""
+        """Return each file's text with its copies blanked out, which stays the same when the pins move."""
         return {path: self.copies_in(path).blanked(text) for path, text in self.texts.items()}
 
     def is_link(self, path: str) -> bool:
         return self._tree.files[path].mode == SYMLINK if self._revision else self._on_disk(path).is_symlink()
 
     def _with_new_variants(self, text: str, copies: Copies, moves: Mapping[str, Reference]) -> str:
-        """Where the text lists the siblings of an image that gets its first pin, with a line for that too."""
+        """Return the text with a line for each image that gets its first pin, where it lists the image's siblings."""
         config = self._config
         first_pins = [name for name in moves if name in config.recipes and name not in config.pinned]
         found = copies.find(text) if first_pins else []
@@ -150,13 +143,13 @@ class PinFiles:
         lines = []
         for name in first_pins:
             place = config.recipes[name].place
-            listed = {each for each in mentioned & config.recipes.keys() if config.recipes[each].place == place}
+            listed = {other for other in mentioned & config.recipes.keys() if config.recipes[other].place == place}
             if listed and name not in listed:
                 lines.append(new_line(text, found, listed.union(config.pinned_siblings(name)), moves[name]))
         return splice(text, [line for line in lines if line])
 
     def _copies_for(self, moves: Mapping[str, Reference]) -> Callable[[str], Copies]:
-        """By path. A pin that is still empty is known by its first value."""
+        """Return a function from a path to its `Copies`. A pin that is still empty is known by its first value."""
         pins = {**moves, **self._references}
         known: Once[Copies] = Once() if moves else self._copies
 
@@ -181,7 +174,7 @@ class PinFiles:
         return [data or b"" for data in self._git.read_all(blobs)] if blobs else []
 
     def _follow(self, path: str) -> str:
-        """The file of the repository that a link leads to. Any other path is returned as it is."""
+        """Return the file of the repository that a link leads to, or any other path as it is."""
         target = path
         for _ in range(_LINK_HOPS):
             if target not in self._tree.files:
@@ -199,3 +192,50 @@ class PinFiles:
 
     def _on_disk(self, path: str) -> Path:
         return self._git.root / path
+
+
+class PinLookups:
+    """What git and the registry can add to a pin, to tell its copies from other images of its repository."""
+
+    def __init__(self, history: History, registry: Registry | None) -> None:
+        """Offline, there is no registry."""
+        self._history = history
+        self._registry = registry
+        self._past: Once[list[Reference]] = Once()
+        self._digests: Once[list[str]] = Once()
+        self._earlier: Once[set[str]] = Once()
+
+    def past(self, name: str) -> list[Reference]:
+        """Return the values that a pin has had, oldest first."""
+
+        def read() -> list[Reference]:
+            with contextlib.suppress(UsageError):  # nothing is committed yet
+                return [change.pin for change in self._history.of(name) if change.pin]
+            return []
+
+        return self._past.get(name, read)
+
+    def digests(self, tagged: Reference) -> list[str]:
+        """Return the digest that a tag names, and those of its platforms."""
+
+        def read() -> list[str]:
+            manifest = self._registry.manifest(tagged) if self._registry else None
+            return [manifest.digest, *(child["digest"] for child in manifest.children)] if manifest else []
+
+        return self._digests.get(tagged, read)
+
+    def earlier_digests(self, name: str, pin: Reference) -> set[str]:
+        """Return the digests of a pin's earlier tags, and of the registry's tags of the same shape."""
+
+        def read() -> set[str]:
+            if not self._registry:
+                return set()
+            past = [value for value in reversed(self.past(name)) if value.repository == pin.repository]
+            tags = [value.tag for value in past if value.tag and not value.digest]
+            if pin.tag:
+                shape = shape_of(pin.tag)
+                tags += newest_first(tag for tag in self._registry.tags(pin) if shape_of(tag) == shape)
+            references = [pin.tagged(tag) for tag in dict.fromkeys(tags)][:_EARLIER_TAGS]
+            return set(filter(None, parallel_map(self._registry.digest, references)))
+
+        return self._earlier.get((name, pin), read)

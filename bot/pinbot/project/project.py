@@ -25,8 +25,7 @@ from pinbot.project.bases import Bases
 from pinbot.project.history import History
 from pinbot.project.images import ImageReader
 from pinbot.project.location import USUAL_PATHS, Location
-from pinbot.project.pin_files import PinFiles
-from pinbot.project.pin_lookups import PinLookups
+from pinbot.project.pin_files import PinFiles, PinLookups
 from pinbot.report import progress
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
@@ -44,7 +43,7 @@ _BOT = "github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github
 
 class Project:
     def __init__(self, file: str | None, base: str | None = None) -> None:
-        """`base` is that of the command line, which overrides the setting."""
+        """`base` is the command line's base branch, which overrides the setting."""
         self.location = Location(file)
         self.root = Path(self.location.root)
         self.git = Git(self.root)
@@ -69,7 +68,7 @@ class Project:
 
     @property
     def scope(self) -> Scope:
-        """The base and the INI, which together have one bot branch and pull request."""
+        """The base branch and the INI, which together have one bot branch and pull request."""
         ini = self.location.in_repository
         usual = next((path for path in USUAL_PATHS if (self.root / path).exists()), None)
         return Scope.of(self.base, ini, is_usual=ini == usual)
@@ -81,7 +80,7 @@ class Project:
 
     @property
     def is_on_base(self) -> bool:
-        """False on another branch, and in CI for a pull request or a merge queue. True when unsure."""
+        """Whether a base branch is checked out, as is assumed when unsure. Never in CI for a pull request."""
         return self.bases.is_checked_out
 
     def image(self, reference: Reference) -> Image | None:
@@ -96,15 +95,16 @@ class Project:
         offline: bool = False,
         config: Config | None = None,
     ) -> PinFiles:
-        """The pins and their copies in a commit or a tree, or else in the work tree. `config` is that tree's."""
+        """Return the pins and their copies in a commit or a tree, or else the work tree. `config` is that tree's."""
         lookups = PinLookups(self.local_history, None) if offline else self._pin_lookups
         return PinFiles(self.location, self.git, revision, config or self.config, lookups, uncommitted)
 
     def note_production(self, config: Config) -> None:
-        """Another tree's recipes may have more repositories that take production's login."""
+        """Use production's login for the repositories of another tree's recipes too."""
         self._production.update(_production_of(config))
 
     def require_committed_ini(self) -> None:
+        """Raise an error unless HEAD has the work tree's INI and data files."""
         ini = self.location.in_repository
         if self.git.read(self.git.head.id, ini) is None or self.git.uncommitted(ini):
             raise UsageError(
@@ -137,26 +137,24 @@ class Project:
 
     @once_property
     def github(self) -> GitHub | None:
-        if not self.address:
-            return None
-        from pinbot.services.github.client import GitHub
-
-        return GitHub(self.address, self.token)
+        return self._github_with(self.token)
 
     @once_property
     def pusher(self) -> GitHub | None:
         """GitHub, as the token that git pushes with sees it."""
         token = os.environ.get("PINBOT_PUSH_TOKEN", "").strip()
-        if not self.address or not token:
-            return self.github
+        return self._github_with(token) if token else self.github
+
+    def _github_with(self, token: str) -> GitHub | None:
+        if not self.address:
+            return None
         from pinbot.services.github.client import GitHub
 
         return GitHub(self.address, token)
 
     def rules(self, branch: str) -> list[Rule]:
-        """Those that GitHub shows for a branch."""
-        pusher = self.pusher
-        if not pusher:
+        """Return the rules that GitHub shows for a branch."""
+        if not (pusher := self.pusher):
             return []
         from pinbot.services.github.rules import branch_rules
 
@@ -173,12 +171,12 @@ class Project:
 
     @once_property
     def provenance(self) -> Provenance:
-        """Of this process, with no time."""
+        """Who runs this process, where and how. It has no time."""
         user = self.git.setting("user.name") or os.environ.get("USER", "")
         return Provenance.of_process(os.environ, user, os.uname().nodename, sys.argv[1:])
 
     def docker_config(self, repository: Repository) -> str:
-        """The folder that has the login for it."""
+        """Return the Docker config folder that has the login for a repository."""
         second = os.environ.get("PINBOT_PRODUCTION_DOCKER_CONFIG")
         return second if second and repository in self._production else docker_config()
 

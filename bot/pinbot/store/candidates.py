@@ -22,7 +22,7 @@ from pinbot.util.parallel import Once, parallel_map
 
 
 class Candidates:
-    """What it has found once it keeps, so that a run holds on to a digest whatever becomes of its tag."""
+    """Remembers each build that it has found, so that a run holds on to a digest whatever becomes of its tag."""
 
     def __init__(
         self, project: Project, config: Config, items: Mapping[str, ImagePlan], store: Store, plan: Plan | None = None
@@ -38,11 +38,11 @@ class Candidates:
         self._published: Once[None] = Once()
 
     def is_in_engine(self, item: ImagePlan) -> bool:
-        """A followed image comes from its registry, even for `try`."""
+        """Return whether only the engine has the candidate. A followed image is in its registry, even for `try`."""
         return not self.store.holds_indexes and item.action == Action.BUILD
 
     def digest_as_parent(self, name: str) -> str:
-        """What a moving image stands for in its children's fingerprints."""
+        """Return the digest that a moving image has in its children's fingerprints."""
         parent = self._items[name]
         if self.is_in_engine(parent):  # where its platforms are built as they are asked for, and never joined
             return f"sha256:{self.fingerprint(parent)}"
@@ -55,7 +55,7 @@ class Candidates:
             raise Refusal(f"for its parent {name}, {error.message}", help) from None
 
     def parent_image(self, item: ImagePlan, name: str, platform: str) -> Reference:
-        """What `{image:NAME}` becomes in one platform's build."""
+        """Return what `{image:NAME}` becomes in one platform's build."""
         if name in item.settled_parents:
             return Reference.parse(item.settled_parents[name])
         parent = self._items[name]
@@ -63,7 +63,7 @@ class Candidates:
             return self.platform_image(parent, platform if platform in parent.platforms else parent.platforms[0])
         index = self.source(parent).at(self.digest_as_parent(name))
         if not self._project.registry.digest(index):  # under --platform, nothing has stored it yet
-            self._store_index(parent, self._joined_tag(parent))
+            self._store_index(parent)
         return index
 
     def parent_platforms(self, item: ImagePlan, name: str) -> Collection[str]:
@@ -73,7 +73,7 @@ class Candidates:
         return image.platforms if image else ()
 
     def settings(self, item: ImagePlan) -> dict[str, str]:
-        """The item's own, and its parents' digests."""
+        """Return an image's inputs other than files: its own settings, and its parents' digests."""
         digests = {name: Reference.parse(image).digest for name, image in item.settled_parents.items()}
         digests |= {name: self.digest_as_parent(name) for name in item.moving_parents}
         return item.settings | {formats.PARENT_KEY.format(name=name): digest for name, digest in digests.items()}
@@ -82,21 +82,16 @@ class Candidates:
         return fingerprint(self.settings(item), item.files_hash)
 
     def build_tag(self, item: ImagePlan, platform: str) -> Reference:
-        tag = formats.BUILD_TAG.format(fingerprint=self.fingerprint(item), platform=slug(platform))
-        return self.store.repository(item.name).tagged(tag)
+        """Return the tag that one platform of an image is built under."""
+        return self._tagged(item, formats.BUILD_TAG.format(fingerprint=self.fingerprint(item), platform=slug(platform)))
 
     def inputs_tag(self, item: ImagePlan, platform: str) -> Reference:
-        """The latest build of an image's own inputs, whatever its bases were."""
-        tag = formats.INPUTS_TAG.format(hash=own_hash(item.settings, item.files_hash), platform=slug(platform))
-        return self.store.repository(item.name).tagged(tag)
-
-    def cache_tags(self, item: ImagePlan, platform: str) -> list[Reference]:
-        """The latest builds of an image, whatever their inputs and verdicts were: this branch's, then the bases'."""
-        return self.store.cache_tags(item.name, platform)
+        """Return the tag of the latest build of an image's own inputs, whatever its base images were."""
+        return self._hash_tag(item, own_hash(item.settings, item.files_hash), platform)
 
     def tag_as_latest(self, item: ImagePlan, platform: str, build: Image) -> None:
-        """The engine would take a whole push for each of these tags."""
-        self.store.add_tags(build, [*self.cache_tags(item, platform)[:1], self.inputs_tag(item, platform)])
+        """Give a new build the tags by which later runs find the image's latest, as a cache or to reuse."""
+        self.store.add_tags(build, [*self.store.cache_tags(item.name, platform)[:1], self.inputs_tag(item, platform)])
 
     def keep_for_plan(self, item: ImagePlan, platform: str) -> None:
         """Tag a build for this plan's other jobs: another run of the same inputs may take its usual tag."""
@@ -111,16 +106,18 @@ class Candidates:
                     self.store.add_tags(build, [self.build_tag(item, platform), self.inputs_tag(item, platform)])
 
     def _plan_tags(self, item: ImagePlan, platform: str) -> list[Reference]:
-        if not self._plan:
-            return []
-        tag = formats.INPUTS_TAG.format(
-            hash=hash_of([self.fingerprint(item), self._plan.stamp]), platform=slug(platform)
-        )
-        return [self.store.repository(item.name).tagged(tag)]
+        plan = self._plan
+        return [self._hash_tag(item, hash_of([self.fingerprint(item), plan.stamp]), platform)] if plan else []
+
+    def _hash_tag(self, item: ImagePlan, key: str, platform: str) -> Reference:
+        return self._tagged(item, formats.INPUTS_TAG.format(hash=key, platform=slug(platform)))
+
+    def _tagged(self, item: ImagePlan, tag: str) -> Reference:
+        return self.store.repository(item.name).tagged(tag)
 
     def caches(self, item: ImagePlan, platform: str) -> list[Reference]:
-        """The images whose layers a build may reuse: the latest builds, the pinned image and the proposed one."""
-        references = self.cache_tags(item, platform)
+        """Return the images whose layers a build may reuse: the latest builds, the pinned and the proposed one."""
+        references = self.store.cache_tags(item.name, platform)
         if item.baseline:
             references.append(item.baseline)
         if item.proposed:
@@ -135,16 +132,17 @@ class Candidates:
         return list(images.values())
 
     def unbuilt(self, item: ImagePlan) -> list[str]:
-        """The platforms that have no build yet."""
+        """Return the platforms that have no build yet."""
         builds = parallel_map(lambda platform: self.find_build(item, platform), item.platforms)
         return [platform for platform, build in zip(item.platforms, builds, strict=True) if not build]
 
     def find_build(self, item: ImagePlan, platform: str) -> Image | None:
+        """Return the store's build of the planned inputs for one platform, unless it is too old to count."""
         tag = self.build_tag(item, platform)
         if (tag, item.not_before) not in self._builds:
             found = filter(None, map(self.store.find, [*self._plan_tags(item, platform), tag]))
             wanted = [platform], self.fingerprint(item)
-            image = next((each for each in found if (list(each.platforms), each.fingerprint) == wanted), None)
+            image = next((build for build in found if (list(build.platforms), build.fingerprint) == wanted), None)
             if not image or stamp_time(image.label(STAMP_LABEL)) < item.not_before:
                 return None
             self._builds.setdefault((tag, item.not_before), image)
@@ -159,14 +157,15 @@ class Candidates:
                 self.store.mark_failed(self._failure_tag(item, build.digest), brief)
 
     def has_failed(self, item: ImagePlan, build: Image) -> bool:
-        tags = [self._failure_tag(item, each.digest) for each in build.platforms.values()]
+        """Return whether any run has noted that this build failed validation."""
+        tags = [self._failure_tag(item, own.digest) for own in build.platforms.values()]
         return any(self._project.registry.digest(tag, ours=True) for tag in tags)
 
     def _failure_tag(self, item: ImagePlan, digest: str) -> Reference:
-        return self.store.repository(item.name).tagged(evidence_tag(digest, hash_of(formats.FAILED)))
+        return self._tagged(item, evidence_tag(digest, hash_of(formats.FAILED)))
 
     def image(self, item: ImagePlan, only: str | None = None) -> Image:
-        """The candidate. With `only`, its other platforms need not be built yet."""
+        """Return the candidate, or `only` one platform of it. Refuse one that is not built, or is gone."""
         if item.action != Action.BUILD:
             if image := self._project.image(Reference.parse(item.source)):
                 return image
@@ -181,17 +180,17 @@ class Candidates:
         return join(build for build in builds if build)
 
     def platform_image(self, item: ImagePlan, platform: str) -> Reference:
-        """What to run for one platform of the candidate."""
+        """Return the reference to run for one platform of the candidate."""
         digest = self.image(item, platform).platforms[platform].digest
         found_at = self.build_tag(item, platform) if item.action == Action.BUILD else self.source(item)
         return self.store.pinned(found_at, digest)
 
     def source(self, item: ImagePlan) -> Reference:
-        """The repository that holds the candidate."""
+        """Return the repository that holds the candidate."""
         return Reference(Reference.parse(item.source).name) if item.source else self.store.repository(item.name)
 
     def tag(self, item: ImagePlan) -> str:
-        """The same in staging and in production, and on every machine."""
+        """Return the candidate's tag, which is the same in staging and in production, and on every machine."""
         if item.tag:
             return item.tag
         group = [self._items[name] for name in self._config.graph.group(item.name)]
@@ -203,7 +202,7 @@ class Candidates:
         return next(tags for tags in choices if not self._is_taken(tags))
 
     def _stamps(self, group: list[ImagePlan], built: list[ImagePlan]) -> Iterator[str]:
-        """First that of the group's latest build, if it comes after every tag that the group has or is proposed."""
+        """Yield the stamps to try for a group's tag: its latest build's, if that is later than its pins', first."""
         builds = [build for member in built for build in self.image(member).platforms.values()]
         latest = max((build.labels[STAMP_LABEL] for build in builds), default="")
         pins = [Reference.parse(pin) for member in group for pin in (member.pin, member.proposed) if pin]
@@ -225,7 +224,7 @@ class Candidates:
         return {member.name: shared[member.name].tag(shared[leader].value(tag)) for member in group}
 
     def _is_taken(self, tags: dict[str, str]) -> bool:
-        """Whether another base's bump has promoted other images under these tags.
+        """Return whether another base branch's bump has promoted other images under these tags.
 
         It may have the same build beside other members of the group, or have built in the same second.
         A tag that something else pushed is left for promotion to refuse.
@@ -240,26 +239,18 @@ class Candidates:
         images = parallel_map(lambda name: self._project.image(tagged[name].at(held[name])), held)
         return any(image and image.fingerprint for image in images)
 
-    def publish(self, item: ImagePlan) -> None:
-        """Store a built candidate's index. Only a base's gets its own tag, which `newest` and `status` offer."""
-        if item.action != Action.BUILD or not self.store.holds_indexes:
-            return
-        if self.store.side_branch:
-            self._store_index(item, self._joined_tag(item))
-        else:
-            self.give_tag(item)
+    def publish(self, item: ImagePlan, *, with_tag: bool = False) -> None:
+        """Store a built candidate's index: under its own tag on a base branch, or `with_tag`, and else by its digest.
 
-    def give_tag(self, item: ImagePlan) -> None:
-        """For those who pull a candidate from staging by its own tag."""
-        if item.action == Action.BUILD:
-            self._store_index(item, self.tag(item))
+        `newest` and `status` offer what has its own tag, and the staging branch's CI pulls by it.
+        """
+        if item.action == Action.BUILD and self.store.holds_indexes:
+            self._store_index(item, self.tag(item) if with_tag or not self.store.side_branch else "")
 
-    def _joined_tag(self, item: ImagePlan) -> str:
-        """Registries expire what has no tag, and `prune` could not find it."""
-        return formats.JOINED_TAG.format(digest=hex_of(self.image(item).digest))
-
-    def _store_index(self, item: ImagePlan, tag: str) -> None:
-        image, tagged = self.image(item), self.source(item).tagged(tag)
+    def _store_index(self, item: ImagePlan, tag: str = "") -> None:
+        image = self.image(item)
+        # Registries expire what has no tag, and `prune` could not find it.
+        tagged = self.source(item).tagged(tag or formats.JOINED_TAG.format(digest=hex_of(image.digest)))
 
         def put() -> None:
             if self._project.registry.digest(tagged) != image.digest:

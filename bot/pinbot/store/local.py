@@ -9,7 +9,6 @@ from pathlib import Path
 
 from pinbot.core import formats
 from pinbot.core.config.build_flags import local_flags
-from pinbot.core.formats import Document
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
@@ -20,7 +19,7 @@ from pinbot.report import progress
 from pinbot.services.docker import local
 from pinbot.services.docker.buildx import Build
 from pinbot.services.registry.client import Registry
-from pinbot.store.stores import D, DocumentFolder, Store
+from pinbot.store.stores import Store
 
 
 def local_project(file: str | None) -> Project:
@@ -38,7 +37,7 @@ def local_repository(root: Path, name: str) -> Reference:
 
 
 class LocalStore(Store):
-    """It shares nothing with other machines, and the engine's builder has its own layer cache."""
+    """The engine, whose builder has its own layer cache."""
 
     name, verb = "the engine", "built"
     holds_indexes = False
@@ -46,8 +45,7 @@ class LocalStore(Store):
     tolerated_errors = (ServiceError,)  # there may be no login
 
     def __init__(self, project: Project) -> None:
-        super().__init__(project)
-        self._evidence = DocumentFolder(project.logs.with_name("evidence"))
+        super().__init__(project, "evidence")
 
     def repository(self, name: str) -> Reference:
         return local_repository(self._project.root, name)
@@ -57,24 +55,6 @@ class LocalStore(Store):
 
     def configure(self, build: Build) -> Build:
         return replace(build, is_local=True, flags=local_flags(build.flags))
-
-    def cache_tags(self, name: str, platform: str) -> list[Reference]:
-        return []
-
-    def add_tags(self, build: Image, tags: list[Reference]) -> None:
-        pass
-
-    def mark_failed(self, tag: Reference, evidence: Document) -> None:
-        pass
-
-    def require_writable(self, reference: Reference) -> None:
-        pass
-
-    def read_document(self, reference: Reference, kind: type[D]) -> D | None:
-        return self._evidence.read(reference.tag, kind)
-
-    def write_document(self, reference: Reference, document: Document) -> None:
-        self._evidence.write(reference.tag, document)
 
 
 class _TolerantReader(ImageReader):

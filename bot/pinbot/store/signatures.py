@@ -20,7 +20,7 @@ from pinbot.util.parallel import once_property
 
 
 class Signatures:
-    """Images are given with their digests."""
+    """Signs and verifies images, which are given with their digests."""
 
     def __init__(self, root: Path, settings: Settings, registry: Registry) -> None:
         self._root = root
@@ -29,17 +29,18 @@ class Signatures:
         self._cosign = cosign.Cosign(root, registry.config_folder, settings.insecure)
 
     def require_signer(self) -> None:
-        """Find all that would keep this machine from signing."""
+        """Raise an error for anything that would keep this machine from signing."""
         _ = self._own
 
     def require_verifier(self) -> None:
+        """Raise an error if a key under `verify`, or cosign itself, is missing."""
         for signer in self._settings.trusted:
             if isinstance(signer, Key):
                 self._require_present(signer, self._settings.verify_place)
         _ = self._cosign.knows_bundles
 
     def sign(self, image: Reference, verdicts: Json) -> bool:
-        """Add what is missing of the signature and the test result. Returns whether anything was."""
+        """Add what is missing of the signature and the signed test result. Return whether anything was."""
         key, own = self._settings.key, self._own
         lacks_signature = not self._is_signed(image, own)
         if lacks_signature:
@@ -50,16 +51,16 @@ class Signatures:
         return lacks_signature or lacks_verdicts
 
     def has_signature(self, image: Reference) -> bool:
-        """Anyone's. It needs no cosign."""
+        """Return whether anyone has signed the image. It needs no cosign."""
         return any(attached(self._registry, image, SIGNATURE_TYPE))
 
     def has_test_result(self, image: Reference) -> bool:
-        """Likewise."""
+        """Return whether anyone has attached a test result to the image. It needs no cosign."""
         return any(attached(self._registry, image, TEST_RESULT_TYPE))
 
     def trusted_signer(self, image: Reference) -> Signer | None:
-        """The first under `verify` that has signed the image."""
-        signer = next((each for each in self._settings.trusted if self._is_signed(image, each)), None)
+        """Return the first signer under `verify` that has signed the image."""
+        signer = next((known for known in self._settings.trusted if self._is_signed(image, known)), None)
         if signer or self._cosign.knows_bundles:
             return signer
         if attached(self._registry, image, SIGNATURE_TYPE).in_bundle:
@@ -75,7 +76,7 @@ class Signatures:
             yield from self._cosign.predicates(image, signer, TEST_RESULT_TYPE, in_bundle=in_bundle)
 
     def _formats(self, image: Reference, kind: str) -> Iterator[bool]:
-        """For each format that is there, and that this cosign reads: whether it is the bundle."""
+        """Yield, for each signature format that is there and that this cosign reads, whether it is the bundle."""
         found = attached(self._registry, image, kind)
         if found.in_bundle and self._cosign.knows_bundles:
             yield True
@@ -84,7 +85,7 @@ class Signatures:
 
     @once_property
     def _own(self) -> Signer:
-        """What tells this project's signatures from those that came with an image."""
+        """This project's public key or identity, which tells its signatures from those that came with an image."""
         _ = self._cosign.knows_bundles
         key = self._settings.key
         return self._public_half(key) if key else self._own_identity()
@@ -103,7 +104,7 @@ class Signatures:
         return public
 
     def _is_distrusted(self, pem: str) -> bool:
-        """False where that cannot be told from files."""
+        """Return whether `verify` lists only key files, and none that is this public key."""
         keys = [signer for signer in self._settings.trusted if isinstance(signer, Key)]
         if not self._settings.trusted or not all(key.is_file and self._path(key).is_file() for key in keys):
             return False
@@ -119,7 +120,7 @@ class Signatures:
         repository = os.environ.get("GITHUB_REPOSITORY")
         if repository and not os.environ.get("SIGSTORE_ID_TOKEN"):
             return Identity(f"https://github.com/{repository}/*", f"{ACTIONS_ISSUER}*")
-        return next((each for each in self._settings.trusted if isinstance(each, Identity)), Identity("*", "*"))
+        return next((known for known in self._settings.trusted if isinstance(known, Identity)), Identity("*", "*"))
 
     def _require_present(self, key: Key, place: Place) -> None:
         if key.is_file and not self._path(key).is_file():

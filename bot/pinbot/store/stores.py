@@ -27,16 +27,20 @@ D = TypeVar("D", bound=Document)
 
 
 class Store(ABC):
-    """All that differs between building into a registry and building into the engine."""
+    """All that differs between building into a registry and building into the engine.
+
+    Unless a subclass says otherwise, it shares nothing with other machines, and its documents are files.
+    """
 
     name: str  # in messages
     verb: str  # for a build that has arrived in it
     holds_indexes: bool  # else an image's platforms are never joined
     keeps_images: bool  # whether what a run builds and pulls stays in the engine
-    tolerated_errors: tuple[type[Exception], ...]  # in reading what is known of the pinned image
+    tolerated_errors: tuple[type[Exception], ...] = ()  # in reading the pinned image's summary
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, folder: str) -> None:
         self._project = project
+        self.files = DocumentFolder(project, folder)
 
     @abstractmethod
     def repository(self, name: str) -> Reference:
@@ -45,34 +49,34 @@ class Store(ABC):
     @abstractmethod
     def find(self, tag: Reference) -> Image | None: ...
 
-    @abstractmethod
-    def configure(self, build: Build) -> Build:
-        """Return the build, set up so that its image arrives in this store."""
-
-    @abstractmethod
-    def cache_tags(self, name: str, platform: str) -> list[Reference]:
-        """Return the tags of an image's latest builds, which serve as a layer cache: this branch's first."""
-
-    @abstractmethod
-    def add_tags(self, build: Image, tags: list[Reference]) -> None:
-        """Tag a build so that other runs and machines find it."""
-
-    @abstractmethod
-    def mark_failed(self, tag: Reference, evidence: Document) -> None:
-        """Record that a build failed validation, so that no later bump reuses it."""
-
-    @abstractmethod
-    def require_writable(self, reference: Reference) -> None: ...
-
-    @abstractmethod
-    def read_document(self, reference: Reference, kind: type[D]) -> D | None: ...
-
-    @abstractmethod
-    def write_document(self, reference: Reference, document: Document) -> None: ...
-
     def pinned(self, reference: Reference, digest: str) -> Reference:
         """Return what to tell the engine, so that it uses the very image that was found under a reference."""
         return reference if digest in self._project.images.engine_images else reference.at(digest)
+
+    def configure(self, build: Build) -> Build:
+        """Return the build, set up so that its image arrives in this store."""
+        return build
+
+    def cache_tags(self, name: str, platform: str) -> list[Reference]:
+        """Return the tags of an image's latest builds, which serve as a layer cache: this branch's first."""
+        return []
+
+    def add_tags(self, build: Image, tags: list[Reference]) -> None:
+        """Tag a build so that other runs and machines find it."""
+        return
+
+    def mark_failed(self, tag: Reference, evidence: Document) -> None:
+        """Record that a build failed validation, so that no later bump reuses it."""
+        return
+
+    def require_writable(self, reference: Reference) -> None:
+        return
+
+    def read_document(self, reference: Reference, kind: type[D]) -> D | None:
+        return self.files.read(reference.tag, kind)
+
+    def write_document(self, reference: Reference, document: Document) -> None:
+        self.files.write(reference.tag, document)
 
     @once_property
     def side_branch(self) -> str:
@@ -86,10 +90,9 @@ class StagingStore(Store):
     name, verb = "staging", "pushed"
     holds_indexes = True
     keeps_images = False
-    tolerated_errors = ()
 
     def __init__(self, project: Project, config: Config) -> None:
-        super().__init__(project)
+        super().__init__(project, "followed")
         self._registry = project.registry
         self._config = config
 
@@ -98,9 +101,6 @@ class StagingStore(Store):
 
     def find(self, tag: Reference) -> Image | None:
         return find_image(self._registry, tag, ours=True)
-
-    def configure(self, build: Build) -> Build:
-        return build
 
     def cache_tags(self, name: str, platform: str) -> list[Reference]:
         owners = [[name, self.side_branch], name] if self.side_branch else [name]
@@ -119,38 +119,39 @@ class StagingStore(Store):
             self._registry.require_push(reference)
 
     def read_document(self, reference: Reference, kind: type[D]) -> D | None:
-        if not reference.name:
-            return self.shelf.read(reference.tag, kind)
-        return read_document(self._registry, reference, kind, ours=True)
+        if reference.name:
+            return read_document(self._registry, reference, kind, ours=True)
+        return super().read_document(reference, kind)
 
     def write_document(self, reference: Reference, document: Document) -> None:
         if reference.name:
             write_document(self._registry, reference, document)
         else:
-            self.shelf.write(reference.tag, document)
-
-    @once_property
-    def shelf(self) -> DocumentFolder:
-        return DocumentFolder(self._project.logs.with_name("followed"))
+            super().write_document(reference, document)
 
 
 class DocumentFolder:
     """Documents that are kept as files in .git/pinbot/, where there is no registry to keep them."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, project: Project, name: str) -> None:
+        self._project = project
+        self._name = name
+
+    @property
+    def _path(self) -> Path:
+        return self._project.logs.with_name(self._name)
 
     def names(self) -> list[str]:
-        return [file.name for file in self._folder.glob("*")]
+        return [file.name for file in self._path.glob("*")]
 
     def read(self, name: str, kind: type[D]) -> D | None:
         try:
-            return decode((self._folder / name).read_bytes(), kind)
+            return decode((self._path / name).read_bytes(), kind)
         except FileNotFoundError:
             return None
 
     def write(self, name: str, document: Document) -> None:
-        write_atomically(str(self._folder / name), encode(document))
+        write_atomically(str(self._path / name), encode(document))
 
 
 def encode(document: Document) -> bytes:

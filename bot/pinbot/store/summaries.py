@@ -25,7 +25,7 @@ from pinbot.services.registry.client import TagHeld
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.services.registry.images import Broken
 from pinbot.store.stores import DocumentFolder, decode, encode
-from pinbot.util.parallel import once_property, run_both
+from pinbot.util.parallel import run_both
 
 NOT_PASSED = "has not passed today's checks and gates"
 
@@ -37,6 +37,7 @@ class Summaries:
         """`config` is that of the tree in question, if that is not the work tree."""
         self._project = project
         self._config = config or project.config
+        self._folder = DocumentFolder(project, "summaries")
 
     def first(self, name: str, image: Reference) -> Summary | None:
         """Return the summary of an image's first promotion."""
@@ -112,10 +113,6 @@ class Summaries:
         project = self._project
         commit = project.remote.fetch_ref(formats.SUMMARY_REF.format(key=key)) if project.address else ""
         return (project.git.read(commit, formats.SUMMARY_FILE) if commit else None) or b""
-
-    @once_property
-    def _folder(self) -> DocumentFolder:
-        return DocumentFolder(self._project.logs.with_name("summaries"))
 
 
 def first_tag(image: Reference) -> Reference:

@@ -44,7 +44,7 @@ class Context:
                     self._require_link_targets(source)
 
     def identities(self) -> dict[str, str]:
-        """By path, a text that changes whenever what the build gets does."""
+        """Return, by path, a text that changes whenever what the build gets does."""
         paths = self.selection.files | set(self.ignore_files if self.selection.rules_count else ())
         return self._snapshot.checked_out(paths) | dict.fromkeys(self.selection.empty_folders, FOLDER)
 
@@ -66,11 +66,13 @@ class Context:
                 )
 
     def _find_file(self, root: str, path: str) -> list[str]:
+        """Return the links that lead to a file, and then the file, or nothing if it does not exist."""
         found = locate(self._snapshot, root, path)
         return [*found.links, found.path] if is_file(self._snapshot, found.path) else []
 
 
 def locate(snapshot: Snapshot, root: str, path: str) -> Resolved:
+    """Return where a path leads in the tree, with links followed as if `root` were the file system's."""
     return snapshot.tree.resolve(root, path, lambda link: os.fsdecode(snapshot.read(link) or b""))
 
 
@@ -79,4 +81,5 @@ def is_file(snapshot: Snapshot, path: str) -> bool:
 
 
 def submodule_holding(snapshot: Snapshot, path: str) -> str | None:
-    return next((each for each in {path, *folders_above([path])} if snapshot.tree.mode(each) == SUBMODULE), None)
+    """Return the submodule that is, or holds, a path."""
+    return next((outer for outer in {path, *folders_above([path])} if snapshot.tree.mode(outer) == SUBMODULE), None)

@@ -26,7 +26,7 @@ class Layout(NamedTuple):
 
 
 def lay_out(inputs: Inputs, platform: str, pinned: Mapping[str, str], folder: Path) -> Layout:
-    """`pinned` gives, for each base image that exists, the reference to use in its place."""
+    """Write a build's Dockerfile and contexts into a folder, with the `pinned` reference for each base image."""
     contexts = {
         name: str(_write_context(inputs, context, folder / f"context-{index}"))
         for index, (name, context) in enumerate(inputs.contexts.items())
@@ -49,6 +49,7 @@ def lay_out(inputs: Inputs, platform: str, pinned: Mapping[str, str], folder: Pa
 
 
 def _write_context(inputs: Inputs, context: Context, folder: Path) -> Path:
+    """Write the files that a build reaches in a context. Return the folder to give to buildx."""
     selection, paths = context.selection, context.selection.files
     if selection.rules_count and not context.has_own_rules:
         paths = paths | set(context.ignore_files)
@@ -74,7 +75,7 @@ def _write_context(inputs: Inputs, context: Context, folder: Path) -> Path:
 
 
 def _make_folder(root: Path, path: str) -> None:
-    """With the mode that git gives a folder, whatever the umask."""
+    """Make a folder and its parents with the mode that git gives them, whatever the umask."""
     for name in Path(path).parts:
         root /= name
         if not root.is_dir():
@@ -83,7 +84,7 @@ def _make_folder(root: Path, path: str) -> None:
 
 
 def _refuse_links_out(source: ContextPath, context: Path, exported: list[Path]) -> None:
-    """A plan does not look into submodules, so it cannot have covered what a link in one leads to."""
+    """Refuse a source that follows a link out of a submodule: a plan does not look there, so cannot cover it."""
     submodules = {path.resolve() for path in exported if path.is_dir() and not path.is_symlink()}
     folders = [context.resolve()]
     for part in within_context(source.pattern).split("/"):

@@ -10,7 +10,7 @@ from pinbot.core.plan import ImagePlan, Plan
 from pinbot.core.upgrade import Upgrade, by_file, edits_of, in_effect
 from pinbot.errors import Refusal
 from pinbot.project import commits
-from pinbot.project.merges import merge
+from pinbot.project.commits import merge
 from pinbot.project.project import Project
 from pinbot.services.git.repository import Commit, Git
 from pinbot.services.git.work_tree import captured

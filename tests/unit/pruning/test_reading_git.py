@@ -9,7 +9,7 @@ import pytest
 from pinbot.core.pins.history import Timeline, previous, undone
 from pinbot.errors import ServiceError, UsageError
 from pinbot.features.prune.pins import PinHistories, PinReader
-from pinbot.project.pin_files import walk
+from pinbot.project.history import walk
 from pinbot.project.project import Project
 from pinbot.services.git.repository import Git
 from pinbot.services.git.tips import lineage

@@ -16,7 +16,6 @@ from pinbot.features.check.pins import PinAuditor
 from pinbot.project.aliases import MergedAliases, Target, targets_in
 from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
-from pinbot.project.retired import retired_pins
 from pinbot.store.signatures import Signatures
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few
@@ -28,7 +27,7 @@ def audit(project: Project, against: str | None, *, offline: bool) -> list[Findi
     """Return all that is wrong with the pins and their copies, by file and line. `against` is an earlier revision."""
     config = project.config
     history = project.local_history if offline else project.history
-    retired = retired_pins(project.git, config, history)
+    retired = history.retired_pins(config)
     findings = PinAuditor(project, history, against, retired, offline=offline).findings()
     if config.copy_patterns:
         findings += copy_findings(project.pin_files(offline=offline), config, project.location)

@@ -16,6 +16,7 @@ from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.run import Destination, Run
 from pinbot.pipeline.validate.sandbox import Subject
+from pinbot.pipeline.validate.stage import subject_of
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import progress
@@ -43,28 +44,27 @@ class ThisMachine(Destination):
 
 
 def try_images(project: Project, names: list[str], platform: str | None, jobs: int) -> Run:
-    """With no `platform`, each that this machine can build."""
+    """Build and validate the work tree's images, for one `platform` or for all that this machine can build."""
     with _planned(project, names, [platform] if platform else _buildable(project)) as (run, left_out):
-        offered = {each for platforms in left_out.values() for each in platforms}
+        offered = {other for platforms in left_out.values() for other in platforms}
         if platform and offered and not any(item.platforms for item in run.unfailed()):
             raise UsageError(f"none of these images is built for {platform}", suggest(platform, offered))
         if not platform:
             _report_left_out(run, left_out)
         build_and_validate(run, None, jobs)
-        run.spread_failures()
         run.attempt(run.unfailed(), lambda item: _remove_earlier_builds(run, item))
         return run
 
 
 def plan_trial(project: Project, names: list[str], platform: str | None) -> Run:
-    """What there is to try, whatever this machine can build."""
+    """Return a run of what there is to try, whatever this machine can build. Nothing is built."""
     with _planned(project, names, [platform] if platform else None) as (run, _):
         run.spread_failures()
         return run
 
 
 def build_one(project: Project, name: str, platform: str | None, native: str) -> Subject:
-    """The work tree's image for one platform: by default the engine's own, if the image has it."""
+    """Build the work tree's image for one platform, by default the engine's own if it has that, and return it."""
     listed = project.config.recipes[name].platforms
     if listed and not platform:
         platform = native if native in listed else listed[0]
@@ -78,16 +78,14 @@ def build_one(project: Project, name: str, platform: str | None, native: str) ->
             raise kind(f"{name} was not built, so there is nothing to run")
         run.attempt(run.unfailed(), lambda built: _remove_earlier_builds(run, built))
 
-    chosen = native if native in item.platforms else item.platforms[0]
-    image = run.candidates.image(item, chosen).platforms[chosen]
-    return Subject(run.candidates.platform_image(item, chosen), chosen, image, run.candidates.is_in_engine(item))
+    return subject_of(run.candidates, item, native if native in item.platforms else item.platforms[0])
 
 
 @contextmanager
 def _planned(
     project: Project, names: list[str], platforms: Collection[str] | None
 ) -> Iterator[tuple[Run, dict[str, list[str]]]]:
-    """A run over the work tree, and the platforms of each image that it leaves out."""
+    """Yield a run over the work tree, and the platforms of each image that it leaves out."""
     project.location.require_repository()
     with Source.of_work_tree(project) as source:
         _warn_of_submodules(project, source.snapshot)
@@ -140,7 +138,7 @@ def _warn_of_submodules(project: Project, snapshot: Snapshot) -> None:
 
 
 def _remove_earlier_builds(run: Run, item: ImagePlan) -> None:
-    """Each edit makes a new image, and they would fill the disk. Their layers stay in the builder's cache."""
+    """Remove an image's builds of earlier edits, which would fill the disk. The builder's cache keeps their layers."""
     if not run.candidates.is_in_engine(item):
         return
     current = {run.candidates.build_tag(item, platform) for platform in item.platforms}

@@ -27,8 +27,8 @@ from pinbot.errors import Place, ServiceError, UsageError
 from pinbot.features.prune import rules as why
 from pinbot.features.prune.rules import Hold, Rules
 from pinbot.project.bases import Bases
+from pinbot.project.history import walk
 from pinbot.project.location import USUAL_PATHS
-from pinbot.project.pin_files import walk
 from pinbot.report import progress
 from pinbot.services.git import tips
 from pinbot.services.git.remote import Remote

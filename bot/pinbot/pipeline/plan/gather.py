@@ -100,6 +100,6 @@ def staging_facts(candidates: Candidates, item: ImagePlan) -> StagingFacts:
     builds = list(filter(None, parallel_map(lambda platform: candidates.find_build(item, platform), platforms)))
     suspects = builds.copy()
     if len(builds) < len(item.platforms):
-        tags = [tag for platform in item.platforms for tag in candidates.cache_tags(item, platform)]
+        tags = [tag for platform in item.platforms for tag in candidates.store.cache_tags(item.name, platform)]
         suspects += filter(None, parallel_map(candidates.store.find, tags))
     return StagingFacts(builds, [build for build in suspects if candidates.has_failed(item, build)])

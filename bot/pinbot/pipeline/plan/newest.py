@@ -154,7 +154,7 @@ class Newest:
         """A followed image's publisher may keep evidence too, but of other checks."""
         staging = Reference(self._config.recipes[name].staging)
         if not staging.name:
-            return self._store.shelf.names()
+            return self._store.files.names()
         try:
             return [tag for tag in self._listing(staging) if tag.startswith(_EVIDENCE)]
         except Denied:  # as some registries say before the first evidence; a failure is then only found again

@@ -21,7 +21,6 @@ from pinbot.pipeline.plan.request import Request, read_ahead
 from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.pipeline.run import Destination
 from pinbot.project.project import Project
-from pinbot.project.retired import retired_pins
 from pinbot.proposal.declines import Declines
 from pinbot.report import progress
 from pinbot.report.repeats import warn_each
@@ -157,7 +156,7 @@ class Planner:
 
     @once_property
     def _retired(self) -> set[str]:
-        return retired_pins(self._project.git, self._project.config, self._project.local_history)
+        return self._project.local_history.retired_pins(self._project.config)
 
     def _take_newest(self, item: ImagePlan) -> ImagePlan:
         tag, skipped = self._newest.choose(item.name)

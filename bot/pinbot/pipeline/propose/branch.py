@@ -14,7 +14,7 @@ from pinbot.core.trailers import PinsOrigin, move_trailer, origin_trailer
 from pinbot.errors import Refusal
 from pinbot.pipeline.propose.change import Change
 from pinbot.project import commits
-from pinbot.project.merges import merge
+from pinbot.project.commits import merge
 from pinbot.project.project import Project
 from pinbot.proposal.base_tip import fork_point
 from pinbot.proposal.bot_branch import Proposal

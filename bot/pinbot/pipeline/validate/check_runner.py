@@ -24,18 +24,18 @@ from pinbot.report.repeats import Repeats, cause
 from pinbot.services.docker.disk import says_full
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.options import Gpu
-from pinbot.store.baselines import Baselines
+from pinbot.store.evidence_store import Baselines
 
 
 class Pinned(NamedTuple):
-    """What a candidate is compared with."""
+    """The image that a candidate is compared with."""
 
     subject: Subject
     earlier: Baselines  # what it gave for other candidates
 
 
 class CheckRunner:
-    """Its methods raise CannotRunHere where this machine cannot give a verdict."""
+    """Judges one platform of a candidate. It raises CannotRunHere where this machine cannot give a verdict."""
 
     def __init__(
         self,
@@ -61,6 +61,7 @@ class CheckRunner:
         self.went_without_pinned = False  # the gates needed it, and it could not be pulled
 
     def gates(self, lacking_platforms: Sequence[str] = ()) -> Evidence:
+        """Probe the image, and return the gates' verdict."""
         sandbox, subject = self._sandbox, self._subject
         self._make_room_for_candidate()
         with sandbox.probe_container(subject, self._recipe.cuda_archs_for(subject.platform)) as container:
@@ -82,7 +83,7 @@ class CheckRunner:
         return found
 
     def check(self, check: Check, task: progress.Task, log: Log, *, afresh: bool = False) -> Evidence:
-        """With `afresh`, the pinned image's earlier results do not count."""
+        """Run a check, with its retries, and return its verdict. `afresh` ignores the pinned image's stored results."""
         self._make_room_for_candidate()
         gpu = self._gpu_for(check)
         where = f"{gpu.vendor} GPU" if gpu else self._sandbox.where(self._subject)
@@ -148,7 +149,7 @@ class CheckRunner:
         return sizes(self._subject.image, self._pinned.subject.image if self._pinned else None)
 
     def _probe_pinned(self, probe: Probe) -> Probe:
-        """From the summary that its promotion left, or from an earlier comparison, if that spares pulling it."""
+        """Return the pinned image's inventory: a stored one if that will do, which spares pulling it."""
         if not self._pinned:
             return Probe()
         stored = [Probe(each.inventory) for each in self._promoted() if each.check == GATES]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import shlex
+from collections.abc import Callable
 from functools import partial
 from typing import Self
 
@@ -25,6 +26,7 @@ from pinbot.report.log import open_log
 from pinbot.report.matrix import runner_name
 from pinbot.report.repeats import Repeats
 from pinbot.services.docker.disk import says_full
+from pinbot.store.candidates import Candidates
 from pinbot.store.evidence_store import EvidenceSlot
 from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import once_property, parallel_map
@@ -32,7 +34,7 @@ from pinbot.util.schedule import JobSlot, Schedule
 
 
 def validate(run: Run, platform: str | None, runner: str | None, jobs: int) -> None:
-    """`platform` and `runner` narrow it to one job's share."""
+    """Run the gates and checks that have not passed yet. `platform` and `runner` narrow it to one job's share."""
     schedule = Schedule(jobs)
     with Validator(run, platform, runner) as validator:
         for item, own in validator.work:
@@ -40,15 +42,27 @@ def validate(run: Run, platform: str | None, runner: str | None, jobs: int) -> N
         schedule.run()
 
 
+def collect(run: Run) -> None:
+    """Join what other machines have built and validated, and fail each image that lacks evidence. Nothing runs."""
+    run.attempt([item for item in run.unfailed() if item.is_new], run.evidence.require)
+    run.attempt(run.remaining_images(), run.candidates.publish)  # a job that builds one platform stores no index
+    run.attempt(run.remaining_images(), run.candidates.offer_to_ci)
+
+
+def subject_of(candidates: Candidates, item: ImagePlan, platform: str) -> Subject:
+    """Return one platform of a candidate, as the sandbox runs it."""
+    image = candidates.image(item, platform).platforms[platform]
+    return Subject(candidates.platform_image(item, platform), platform, image, candidates.is_in_engine(item))
+
+
 class Validator:
-    """Use it in a `with` block, which leaves the engine as it was. `try` keeps its images, to repeat in seconds."""
+    """Validates candidates, within a `with` block that leaves the engine as the store wants it."""
 
     def __init__(self, run: Run, platform: str | None, runner: str | None = None) -> None:
         new = [item for item in run.unfailed() if item.is_new]
         self.work = [(item, own) for item in new for own in item.platforms if platform in (None, own)]
-        self.sandbox = Sandbox(
-            run.project.git, run.project.registry, run.snapshot.id, keeps_images=run.candidates.store.keeps_images
-        )
+        project, store = run.project, run.candidates.store
+        self.sandbox = Sandbox(project.git, project.registry, run.snapshot.id, keeps_images=store.keeps_images)
         self._run = run
         self._runner = runner
         self._warnings = Repeats(holds_back=len(new) > MANY)
@@ -60,26 +74,25 @@ class Validator:
         with self.sandbox:
             self._warnings.close()
 
-    def validate(self, item: ImagePlan, platform: str, turn: JobSlot) -> None:
-        validation = _Validation(self._run, self.sandbox, self._warnings, item, platform, turn)
+    def validate(self, item: ImagePlan, platform: str, job: JobSlot) -> None:
+        validation = _Validation(self._run, self.sandbox, self._warnings, item, platform, job)
         self._run.attempt([item], lambda _: validation.run(self._runner))
 
 
 class _Validation:
-    """Of one platform of one candidate. It holds its turn from its first pull or check to its last check."""
+    """Validates one platform of one candidate. It holds a job's place from its first pull to its last check."""
 
     def __init__(
-        self, run: Run, sandbox: Sandbox, warnings: Repeats, item: ImagePlan, platform: str, turn: JobSlot
+        self, run: Run, sandbox: Sandbox, warnings: Repeats, item: ImagePlan, platform: str, job: JobSlot
     ) -> None:
         self._run = run
         self._sandbox = sandbox
         self._warnings = warnings
         self._item = item
         self._platform = platform
-        self._turn = turn
+        self._job = job
         self._pinned_subject: Subject | None = None  # once it may have been pulled
         self._recipe = run.config.recipes[item.name]
-        self._is_local = run.candidates.is_in_engine(item)
 
     def run(self, runner: str | None) -> None:
         def is_ours(wanted: Runner | None) -> bool:
@@ -89,9 +102,8 @@ class _Validation:
         checks = [check for check in recipe.checks_for(platform) if is_ours(recipe.runner_for(platform, check))]
         slots = [evidence.check_slot(self._item, platform, check) for check in checks]
         has_gates = is_ours(recipe.runner_for(platform))
-        parallel_map(
-            evidence.peek, [self._gates_slot, *slots] if has_gates else slots
-        )  # all at once, and before its turn
+        # All at once, and before it takes a job's place.
+        parallel_map(evidence.peek, [self._gates_slot, *slots] if has_gates else slots)
         try:
             if has_gates and not self._ensure_gates():
                 return  # an image that fails its gates is not worth hours of tests
@@ -101,21 +113,18 @@ class _Validation:
             self._finish()
 
     def _ensure_gates(self) -> bool:
-        """Returns whether they have passed, now or earlier."""
+        """Run the gates, unless they passed earlier. Return whether they have passed."""
         slot = self._gates_slot
         if self._passed_earlier(slot):
             return True
         self._run.candidates.store.require_writable(slot.reference)
         if not self._sandbox.engine.footprint.owns(self._subject.reference):  # else it has just been built here
-            self._turn.take()
+            self._job.take()
         with progress.task(self._heading(slot)) as task:
-            try:
-                found = self._examiner.gates(self._lacking_platforms())
-            except CannotRunHere as why:
-                found = _not_run(why)
+            found = _unless_impossible(lambda: self._check_runner.gates(self._lacking_platforms()))
         self._record(slot, found, task)
         if found.result == FAILED:
-            self._fail(failure(found), f"to look inside it: {self._command()}")
+            self._fail(failure(found), f"to look inside it: {self._run_command()}")
         return found.result == PASSED
 
     def _ensure_check(self, check: Check, slot: EvidenceSlot, *, is_last: bool) -> None:
@@ -125,12 +134,9 @@ class _Validation:
         # What blocked it last time may have been the pinned image's results, from a better day.
         is_second_try = self._run.evidence.read(self._item, slot).result == FAILED
         heading = self._heading(slot)
-        self._turn.take()
+        self._job.take()
         with progress.task(heading) as task, open_log(self._run.project.logs, heading) as log:
-            try:
-                found = self._examiner.check(check, task, log, afresh=is_second_try)
-            except CannotRunHere as why:
-                found = _not_run(why)
+            found = _unless_impossible(lambda: self._check_runner.check(check, task, log, afresh=is_second_try))
         if is_last and found.result != FAILED:
             self._finish()
         self._record(slot, found, task)
@@ -138,13 +144,14 @@ class _Validation:
             message = failure(found, self._gates_evidence())
             if says_full(log.tail):
                 message += "; its output says that a disk was full"
-            self._fail(message + log.ending(), f"to reproduce it: {self._command('--check', check.name)}")
+            self._fail(message + log.ending(), f"to reproduce it: {self._run_command('--check', check.name)}")
 
     def _finish(self) -> None:
+        """Release both images, and the job's place."""
         self._sandbox.release(self._subject)
         if self._pinned_subject:
             self._sandbox.release(self._pinned_subject)
-        self._turn.end()
+        self._job.end()
 
     def _passed_earlier(self, slot: EvidenceSlot) -> bool:
         known = self._run.evidence.read(self._item, slot)
@@ -154,17 +161,14 @@ class _Validation:
         return known.result == PASSED
 
     def _record(self, slot: EvidenceSlot, found: Evidence, task: progress.Task) -> None:
-        if self._examiner.went_without_pinned:  # its key would say that it was compared
-            self._run.evidence.remember(self._item, slot, found)
-        else:
-            self._run.evidence.write(self._item, slot, found)
+        # Without the pinned image, its key would wrongly say that it was compared.
+        self._run.evidence.write(self._item, slot, found, lasts=not self._check_runner.went_without_pinned)
         self._warn_of(slot, found)
-        heading = self._heading(slot)
         if found.result == NOT_RUN:
             self._warnings.warn(self._item.name, f"{title(slot.blank)} did not run: {found.problems[0]}")
         else:
             colour = "green" if found.result == PASSED else "red"
-            progress.say(f"{heading}: {outcome(found)}, in {task.elapsed}", colour)
+            progress.say(f"{self._heading(slot)}: {outcome(found)}, in {task.elapsed}", colour)
 
     def _warn_of(self, slot: EvidenceSlot, found: Evidence) -> None:
         kinds = verdict.TOLERATED if found.result == PASSED else ()
@@ -178,8 +182,8 @@ class _Validation:
     def _heading(self, slot: EvidenceSlot) -> str:
         return f"{self._item.name}: {title(slot.blank)}"
 
-    def _command(self, *more: str) -> str:
-        """The one that runs the candidate."""
+    def _run_command(self, *more: str) -> str:
+        """Return the `pinbot run` command that runs the candidate."""
         item = self._item
         source = "--candidate"
         tag = ["--tag", item.tag] if item.action == Action.TAKE else []
@@ -188,14 +192,14 @@ class _Validation:
         return shlex.join(["pinbot", "run", item.name, source, "--platform", self._platform, *tag, *more])
 
     def _gates_evidence(self) -> Evidence | None:
-        """For its inventories. The gates may be another runner's share, which it has not done yet."""
+        """Return the gates' evidence, for its inventories. If another runner has yet to store it, run them here."""
         with contextlib.suppress(PinbotError, CannotRunHere):  # the failure is reported without them
             known = self._run.evidence.peek(self._gates_slot)
-            return known or (self._examiner.gates() if self._pinned else None)
+            return known or (self._check_runner.gates() if self._pinned else None)
         return None
 
     def _lacking_platforms(self) -> list[str]:
-        """pinbot builds what it plans, so only an image from elsewhere can lack one."""
+        """Return the platforms that the candidate lacks. Only one that pinbot did not build can lack any."""
         if self._item.action == Action.BUILD:
             return []
         pinned = self._pinned.platforms if self._pinned else ()
@@ -207,12 +211,10 @@ class _Validation:
 
     @once_property
     def _subject(self) -> Subject:
-        item, platform, candidates = self._item, self._platform, self._run.candidates
-        image = candidates.image(item, platform).platforms[platform]
-        return Subject(candidates.platform_image(item, platform), platform, image, self._is_local)
+        return subject_of(self._run.candidates, self._item, self._platform)
 
     @once_property
-    def _examiner(self) -> CheckRunner:
+    def _check_runner(self) -> CheckRunner:
         item, platform = self._item, self._platform
         pinned = None
         if item.baseline and self._pinned and platform in self._pinned.platforms:
@@ -226,13 +228,17 @@ class _Validation:
         return self._run.project.image(self._item.baseline) if self._item.baseline else None
 
     def _promoted(self) -> list[Evidence]:
-        """This platform's evidence in the pinned image's summary."""
+        """Return this platform's evidence in the pinned image's summary."""
         summary = None
         with contextlib.suppress(*self._run.candidates.store.tolerated_errors):
             if self._item.baseline:
                 summary = Summaries(self._run.project, self._run.config).first(self._item.name, self._item.baseline)
-        return [each for each in summary.evidence if each.platform == self._platform] if summary else []
+        return [found for found in summary.evidence if found.platform == self._platform] if summary else []
 
 
-def _not_run(why: CannotRunHere) -> Evidence:
-    return Evidence("", result=NOT_RUN, problems=[str(why)])
+def _unless_impossible(judge: Callable[[], Evidence]) -> Evidence:
+    """Return the verdict or, where this machine cannot reach one, evidence that says why."""
+    try:
+        return judge()
+    except CannotRunHere as why:
+        return Evidence("", result=NOT_RUN, problems=[str(why)])

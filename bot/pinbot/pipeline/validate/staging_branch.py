@@ -1,6 +1,6 @@
-"""Puts a commit that pins the candidates on the staging branch.
+"""Puts a commit that pins the candidates on the staging branch, and waits for the project's CI to judge it.
 
-The project's CI is set to run on that one name, so all bases, INIs and branches share it, and take turns.
+The project's CI is set to run on that one name, so all base branches, INIs and branches share it, and take turns.
 """
 
 from __future__ import annotations
@@ -8,14 +8,15 @@ from __future__ import annotations
 import contextlib
 import re
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from pinbot.core.formats import AWAITS_TRAILER, STAGING_CI, TRIAL_TRAILER
 from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import is_untouched
+from pinbot.core.validation.ci_status import CiCheck, CiState, overall
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.validate.ci_wait import time_to_start, wait_for_ci
 from pinbot.project import commits
 from pinbot.proposal.base_tip import base_tip_now
 from pinbot.proposal.commit_signing import signed
@@ -24,135 +25,190 @@ from pinbot.services.git.outgoing import with_folder
 from pinbot.services.git.remote import BranchMoved, Remote, WorkflowRefused
 from pinbot.services.git.repository import Commit
 from pinbot.services.github.address import WORKFLOWS
+from pinbot.util.retry import retry
 from pinbot.util.text import duration, first_few
 
 if TYPE_CHECKING:
     from pinbot.services.github.client import GitHub
 
+_FIRST_CHECK = 15 * 60  # CI that has not started by then will not
+_LONGEST_PAUSE = 60
 
-def push_trial(run: Run, github: GitHub, pins: dict[str, Reference]) -> str:
-    """Returns the commit, which may be one that an earlier run pushed."""
-    project, branch = run.project, run.project.settings.staging_branch
-    tree = _pinning(run, run.snapshot.id, pins)
-    deadline = time.monotonic() + project.settings.staging_timeout
-    while True:
-        last = _tip(run)
-        if last and _is_trial_of(run, last, tree, pins) and not _was_ignored(run, github, last):
-            return last.id
-        if last and _is_of_another_run(run, last):
-            _let_finish(run, github, last)
+
+class CiVerdict(NamedTuple):
+    state: CiState  # passed or failed
+    names: str  # of the checks behind it
+    checks: list[CiCheck]
+
+
+class StagingBranch:
+    """A trial is a commit on it that pins some candidates."""
+
+    def __init__(self, run: Run, github: GitHub) -> None:
+        self._run = run
+        self._github = github
+        self._project = run.project
+        self._git = run.project.git
+        self._name = run.project.settings.staging_branch
+        self._timeout = run.project.settings.staging_timeout
+        self._required = run.project.settings.required_checks
+
+    def push_trial(self, pins: dict[str, Reference]) -> str:
+        """Push a trial of these pins, once other runs have had their verdicts. Return it, or an earlier run's."""
+        tree = self._with_pins(self._run.snapshot.id, pins)
+        deadline = time.monotonic() + self._timeout
+        while True:
+            last = self._tip()
+            if last and self._is_trial_of(last, tree, pins) and not self._was_ignored(last):
+                return last.id
+            if last and self._is_of_another_run(last):
+                self._let_finish(last)
+            try:
+                return self._replace(last, tree, pins)
+            except BranchMoved:  # one that was waiting too came first
+                if time.monotonic() > deadline:
+                    raise Refusal(
+                        f"other runs have kept {self._name} busy for {duration(self._timeout)}",
+                        "run again, or give this base or INI a staging_branch of its own",
+                    ) from None
+
+    def await_turn(self) -> None:
+        """Wait until no other run's trial is on the branch."""
+        finished = None
+        while (last := self._tip()) and last != finished and self._is_of_another_run(last):
+            self._let_finish(last)
+            finished = last
+
+    def take_back(self, sha: str) -> None:
+        """Delete the branch, unless another run has replaced this commit already."""
+        with contextlib.suppress(BranchMoved):
+            try:
+                commits.push(self._project, self._name, "", sha)
+            except ServiceError:  # the push token may have run out during the wait, which the API's has outlasted
+                remote = Remote(self._git)
+                remote.authorize(self._github.address.server, self._project.token)
+                remote.push(self._name, "", sha)
+
+    def _tip(self) -> Commit | None:
+        _, tips = self._project.remote.branches(self._name)
+        if self._name not in tips:
+            return None
+        self._project.remote.fetch(tips[self._name])
+        return self._git.commits([tips[self._name]])[0]
+
+    def _trailer(self) -> str:
+        """Return the line that marks this run's trials. A run may replace its own earlier one at once."""
+        project = self._project
+        branch = self._run.destination.stem or ("" if project.is_on_base else project.branch)
+        return f"{TRIAL_TRAILER}: {project.scope.base} {project.scope.ini or '-'} {branch or '-'}"
+
+    def _is_of_another_run(self, commit: Commit) -> bool:
+        return f"\n{TRIAL_TRAILER}: " in commit.message and self._trailer() not in commit.message.splitlines()
+
+    def _let_finish(self, commit: Commit) -> None:
+        """Wait for CI to judge another run's trial, since a push would cancel it. Its verdict outlives the branch."""
+        left = self._timeout - max(time.time() - commit.time, 0)
+        if left > 0 and not self._was_ignored(commit):
+            awaited = re.findall(f"^{AWAITS_TRAILER}: (.+)$", commit.message, re.MULTILINE)
+            with contextlib.suppress(Refusal), progress.task(f"{STAGING_CI} of another run") as task:
+                wait_for_ci(self._github, commit.id, awaited or self._required, left, task)
+
+    def _was_ignored(self, commit: Commit) -> bool:
+        """Return whether a trial started no CI, perhaps because of the token that pushed it. Only a new push can."""
+        return time.time() - commit.time >= min(self._timeout, _FIRST_CHECK) and not self._github.checks(commit.id)
+
+    def _is_trial_of(self, commit: Commit, tree: str, pins: dict[str, Reference]) -> bool:
+        # Where pins are bare tags, the tree does not tell which digests CI ran on. The message does.
+        if not all(str(pin) in commit.message for pin in pins.values()):
+            return False
+        is_ours = commit.parents == self._run.source.parents and is_untouched(commit.message, commit.tree)
+        return commit.tree == tree or (is_ours and commit.tree == self._with_workflows_of(commit.tree, pins))
+
+    def _with_pins(self, tree: str, pins: dict[str, Reference]) -> str:
+        return self._git.edit(tree, self._project.pin_files(tree).edits(pins, in_full=True))
+
+    def _with_workflows_of(self, other: str, pins: dict[str, Reference]) -> str:
+        return self._with_pins(with_folder(self._git, self._run.snapshot.id, WORKFLOWS, other), pins)
+
+    def _replace(self, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
+        """Push a trial over the branch's tip, which is set aside if a person made it."""
+        project, source = self._project, self._run.source
+        if last and not is_untouched(last.message, last.tree) and not self._git.is_ancestor(last.id, source.head):
+            commits.set_aside(project, self._name, last.id)
         try:
-            return _replace(run, last, tree, pins)
-        except BranchMoved:  # one that was waiting too came first
-            if time.monotonic() > deadline:
-                raise Refusal(
-                    f"other runs have kept {branch} busy for {duration(project.settings.staging_timeout)}",
-                    "run again, or give this base or INI a staging_branch of its own",
-                ) from None
+            return self._push(last, tree, pins)
+        except WorkflowRefused:
+            # If the base branch has changed a workflow since the plan, no branch holds the plan's any more.
+            merged, conflicts = self._git.merge(source.commit, base_tip_now(project))
+            newer = self._with_workflows_of(merged, pins)
+            if newer == tree or any(path.startswith(f"{WORKFLOWS}/") for path in conflicts):
+                raise
+            changed = f"{project.base} has changed a workflow since this checkout"
+            progress.say(f"{changed}, so {self._name} gets its workflows")
+            return self._push(last, newer, pins)
 
-
-def await_turn(run: Run) -> None:
-    """Wait until no other run's trial is on the branch, so that a token that lasts an hour can be made afterwards."""
-    github = run.project.github
-    if not github or not run.project.settings.staging_branch or not any(item.is_new for item in run.remaining_images()):
-        return
-    finished = None
-    while (last := _tip(run)) and last != finished and _is_of_another_run(run, last):
-        _let_finish(run, github, last)
-        finished = last
+    def _push(self, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
+        project = self._project
+        text = f"{trial_title(sorted(pins))}\n\n" + "\n".join(map(str, pins.values()))
+        trailers = [self._trailer(), *(f"{AWAITS_TRAILER}: {name}" for name in self._required)]
+        commit = signed(project, commits.commit(project, tree, self._run.source.parents, text, trailers), self._name)
+        commits.push(project, self._name, commit, last.id if last else "")
+        return commit
 
 
 def trial_title(names: list[str]) -> str:
     return f"Try staging images of {first_few(names)}"
 
 
-def take_back(run: Run, github: GitHub, sha: str) -> None:
-    """Delete the branch, unless another run has replaced this commit already."""
-    project, branch = run.project, run.project.settings.staging_branch
-    with contextlib.suppress(BranchMoved):
-        try:
-            commits.push(project, branch, "", sha)
-        except ServiceError:  # the push token may have run out during the wait, which the API's has outlasted
-            remote = Remote(project.git)
-            remote.authorize(github.address.server, project.token)
-            remote.push(branch, "", sha)
+def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], timeout: float, task: progress.Task) -> CiVerdict:
+    """Wait until the required checks of a commit have passed or failed. Refuse if that takes too long."""
+    started, url = time.monotonic(), github.commit_url(sha)
+    pause, shown = 0.5, ""
+    checks = github.checks(sha)
+    while True:
+        state, names = overall(checks, required)
+        if state in (CiState.PASSED, CiState.FAILED):
+            return CiVerdict(state, names, checks)
+
+        patience = min(timeout, _FIRST_CHECK) if state is CiState.SKIPPED else timeout
+        left = started + patience - time.monotonic()
+        if left <= 0:
+            raise _no_verdict(state, names, f"{url} after {duration(patience)}")
+
+        awaited = f"someone to approve {names}" if state is CiState.HELD else names
+        if awaited != shown:
+            task.update(f"waiting for {awaited} on {url}", is_step=True)
+            shown = awaited
+        pause = min(pause * 1.5, _LONGEST_PAUSE)
+        checks = _look_again(github, sha, min(pause, left), started + timeout)
 
 
-def _tip(run: Run) -> Commit | None:
-    project, branch = run.project, run.project.settings.staging_branch
-    _, tips = project.remote.branches(branch)
-    if branch not in tips:
-        return None
-    project.remote.fetch(tips[branch])
-    return project.git.commits([tips[branch]])[0]
+def _look_again(github: GitHub, sha: str, pause: float, deadline: float) -> list[CiCheck]:
+    """Pause, and return the commit's checks. A wait of hours outlasts an outage, but not a denial."""
+    from pinbot.services.github.api import GitHubError
+
+    doubling = [min(pause * 2**times, _LONGEST_PAUSE) for times in range(1, 8)]
+    time.sleep(pause)
+    return retry(
+        lambda: github.checks(sha),
+        GitHubError,
+        doubling,
+        can_help=lambda error: error.status not in (401, 403, 404),
+        deadline=deadline,
+        notify=lambda error: progress.warn(f"{error.message}; still waiting"),
+    )
 
 
-def _trailer(run: Run) -> str:
-    """Says whose trial a commit is. A run may replace its own earlier one at once."""
-    project = run.project
-    branch = run.destination.stem or ("" if project.is_on_base else project.branch)
-    return f"{TRIAL_TRAILER}: {project.scope.base} {project.scope.ini or '-'} {branch or '-'}"
-
-
-def _is_of_another_run(run: Run, commit: Commit) -> bool:
-    return f"\n{TRIAL_TRAILER}: " in commit.message and _trailer(run) not in commit.message.splitlines()
-
-
-def _let_finish(run: Run, github: GitHub, commit: Commit) -> None:
-    """A push would cancel the CI that the other run is waiting for. Its verdict outlives the branch."""
-    timeout = run.project.settings.staging_timeout
-    age = max(time.time() - commit.time, 0)
-    if age >= timeout or (age >= time_to_start(timeout) and not github.checks(commit.id)):
-        return
-    awaited = re.findall(f"^{AWAITS_TRAILER}: (.+)$", commit.message, re.MULTILINE)
-    with contextlib.suppress(Refusal), progress.task(f"{STAGING_CI} of another run") as task:
-        wait_for_ci(github, commit.id, awaited or run.project.settings.required_checks, timeout - age, task)
-
-
-def _pinning(run: Run, tree: str, pins: dict[str, Reference]) -> str:
-    return run.project.git.edit(tree, run.project.pin_files(tree).edits(pins, in_full=True))
-
-
-def _is_trial_of(run: Run, commit: Commit, tree: str, pins: dict[str, Reference]) -> bool:
-    # Where pins are bare tags, the tree does not tell which digests CI ran on. The message does.
-    if not all(str(pin) in commit.message for pin in pins.values()):
-        return False
-    if commit.tree != tree and commit.parents == run.source.parents and is_untouched(commit.message, commit.tree):
-        tree = _with_workflows_of(run, commit.tree, pins)
-    return commit.tree == tree
-
-
-def _with_workflows_of(run: Run, source: str, pins: dict[str, Reference]) -> str:
-    return _pinning(run, with_folder(run.project.git, run.snapshot.id, WORKFLOWS, source), pins)
-
-
-def _was_ignored(run: Run, github: GitHub, commit: Commit) -> bool:
-    """It started no CI, perhaps because of the token that pushed it. Only another push can."""
-    age = time.time() - commit.time
-    return age >= time_to_start(run.project.settings.staging_timeout) and not github.checks(commit.id)
-
-
-def _replace(run: Run, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
-    project, branch = run.project, run.project.settings.staging_branch
-    if last and not is_untouched(last.message, last.tree) and not project.git.is_ancestor(last.id, run.plan.commit):
-        commits.set_aside(project, branch, last.id)
-    try:
-        return _push(run, last, tree, pins)
-    except WorkflowRefused:
-        # If the base has changed a workflow since the plan, no branch holds the plan's any more.
-        base_tip = base_tip_now(project)
-        merged, conflicts = project.git.merge(run.source.commit, base_tip)
-        newer = _with_workflows_of(run, merged, pins)
-        if newer == tree or any(path.startswith(f"{WORKFLOWS}/") for path in conflicts):
-            raise
-        progress.say(f"{project.base} has changed a workflow since this checkout, so {branch} gets its workflows")
-        return _push(run, last, newer, pins)
-
-
-def _push(run: Run, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
-    project, branch = run.project, run.project.settings.staging_branch
-    text = f"{trial_title(sorted(pins))}\n\n" + "\n".join(map(str, pins.values()))
-    trailers = [_trailer(run), *(f"{AWAITS_TRAILER}: {name}" for name in project.settings.required_checks)]
-    commit = signed(project, commits.commit(project, tree, run.source.parents, text, trailers), branch)
-    commits.push(project, branch, commit, last.id if last else "")
-    return commit
+def _no_verdict(state: CiState, names: str, where: str) -> Refusal:
+    if state is CiState.HELD:
+        return Refusal(f"{names} awaits approval on {where}", "approve it and run again; an App's pushes are not held")
+    if state is CiState.RUNNING:
+        return Refusal(
+            f"{STAGING_CI} is still waiting for {names} on {where}",
+            "a rerun resumes the wait; raise staging_timeout, or check the names in required_checks",
+        )
+    return Refusal(
+        f"no check has started on {where}",
+        "a push made with Actions' own token starts no workflow: use an App's token. "
+        "Else check that CI runs on pushes to the staging branch",
+    )

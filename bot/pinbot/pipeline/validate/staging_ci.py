@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from pinbot.core.formats import FAILED, PASSED, STAGING_CI
@@ -13,8 +14,7 @@ from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import Refusal, ServiceError, UsageError
 from pinbot.pipeline.carry_over import still_waiting
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.validate.ci_wait import wait_for_ci
-from pinbot.pipeline.validate.staging_branch import push_trial, take_back
+from pinbot.pipeline.validate.staging_branch import StagingBranch, wait_for_ci
 from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.store.evidence_store import Unproven
@@ -43,7 +43,7 @@ def validate_on_staging_branch(run: Run) -> None:
 
     run.attempt([item for item in run.unfailed() if item.is_new], require)
     is_pulled_by_tag = bool(run.project.settings.staging_branch)
-    run.attempt(run.remaining_images(), run.candidates.give_tag if is_pulled_by_tag else run.candidates.publish)
+    run.attempt(run.remaining_images(), partial(run.candidates.publish, with_tag=is_pulled_by_tag))
     left_out = {*unproven, *run.stopped_by(unproven)}
     items = [item for item in run.remaining_images() if item.name not in left_out]
     new = [item for item in items if item.is_new]
@@ -51,13 +51,12 @@ def validate_on_staging_branch(run: Run) -> None:
         return
 
     images = trial_set(run, items)
-    if all(
-        parallel_map(lambda item: run.evidence.read(item, run.evidence.ci_slot(item, images)).result == PASSED, new)
-    ):
+    earlier = parallel_map(lambda item: run.evidence.read(item, run.evidence.ci_slot(item, images)), new)
+    if all(found.result == PASSED for found in earlier):
         progress.say(f"{STAGING_CI}: passed, earlier")
         return
     try:
-        found, help = _try(run, run.project.github, items)
+        found, help = _run_trial(run, run.project.github, items)
     except (Refusal, ServiceError) as error:
         for item in new:
             run.fail(item, error)
@@ -68,14 +67,21 @@ def validate_on_staging_branch(run: Run) -> None:
             run.fail(item, Refusal(f"{STAGING_CI} failed: {found.problems[0]}", help))
 
 
+def await_turn(run: Run) -> None:
+    """Wait for the staging branch, if this run needs it, so that a token that lasts an hour can be made afterwards."""
+    github = run.project.github
+    if github and run.project.settings.staging_branch and any(item.is_new for item in run.remaining_images()):
+        StagingBranch(run, github).await_turn()
+
+
 def trial_set(run: Run, items: list[ImagePlan]) -> dict[str, str]:
-    """The digests that the pull request would pin: these candidates, and what is waiting in it."""
+    """Return the digests that the pull request would pin: these candidates', and those that wait in it."""
     waiting = {move.name: move.new.digest for move in still_waiting(run, run.proposal, items)}
     return waiting | {item.name: run.candidates.image(item).digest for item in items}
 
 
-def _try(run: Run, github: GitHub, items: list[ImagePlan]) -> tuple[Evidence, str]:
-    """CI's verdict, and for a failure the help to give."""
+def _run_trial(run: Run, github: GitHub, items: list[ImagePlan]) -> tuple[Evidence, str]:
+    """Push a trial of these images. Return CI's verdict, and for a failure the help to give."""
     settings, candidates = run.project.settings, run.candidates
     pins = {move.name: move.new for move in still_waiting(run, run.proposal, items)}
     for item in items:
@@ -83,15 +89,16 @@ def _try(run: Run, github: GitHub, items: list[ImagePlan]) -> tuple[Evidence, st
             tag = Reference.parse(item.proposed).tag if item.action == Action.VALIDATE else candidates.tag(item)
             pins[item.name] = Reference(candidates.source(item).name, tag, candidates.image(item).digest)
 
-    _require_unmoved(run, github, pins)
-    sha = push_trial(run, github, pins)
+    branch = StagingBranch(run, github)
+    _require_unmoved(run, branch, pins)
+    sha = branch.push_trial(pins)
     try:
         with progress.task(STAGING_CI) as task:
             verdict = wait_for_ci(github, sha, settings.required_checks, settings.staging_timeout, task)
     except Refusal:
-        _require_unmoved(run, github, pins, sha)
+        _require_unmoved(run, branch, pins, sha)
         raise
-    _require_unmoved(run, github, pins, sha)
+    _require_unmoved(run, branch, pins, sha)
 
     counted = [check for check in verdict.checks if check.name in settings.required_checks]
     deciding = [check for check in counted if check.url and check.state is verdict.state]
@@ -105,15 +112,15 @@ def _try(run: Run, github: GitHub, items: list[ImagePlan]) -> tuple[Evidence, st
     return Evidence(STAGING_CI, result=FAILED, problems=[verdict.names], links=links), help
 
 
-def _require_unmoved(run: Run, github: GitHub, pins: dict[str, Reference], pushed: str = "") -> None:
-    """CI may pull by tag, so its verdict is about these digests only if the tags still name them."""
+def _require_unmoved(run: Run, branch: StagingBranch, pins: dict[str, Reference], pushed: str = "") -> None:
+    """Refuse if a pin's tag names another digest now. CI may pull by tag, and would have judged that one."""
     pins = {name: pin for name, pin in pins.items() if not run.config.recipes[name].moving_tag}  # those have digests
     digests = parallel_map(lambda pin: run.project.registry.digest(pin.tagged(pin.tag)), pins.values())
     moved = [str(pin.tagged(pin.tag)) for pin, now in zip(pins.values(), digests, strict=True) if now != pin.digest]
     if not moved:
         return
     if pushed:  # or the next run would put the tag back, find this commit, and take its checks for a verdict
-        take_back(run, github, pushed)
+        branch.take_back(pushed)
     raise Refusal(
         f"{first_few(moved)} was moved to another image, so CI's verdict would not be about the candidate",
         "find what else pushes to staging, and run again",

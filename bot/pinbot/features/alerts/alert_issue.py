@@ -32,6 +32,8 @@ def wants_alerts(location: Location) -> bool | None:
 
 
 class AlertIssue:
+    """The issue on GitHub that says which bumps, or which upgrades, are failing."""
+
     def __init__(self, location: Location, base: str | None, kind: str = BUMP) -> None:
         """`base` is the base branch of the command line, or of the run."""
         from pinbot.services.github.client import GitHub

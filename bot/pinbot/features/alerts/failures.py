@@ -9,7 +9,6 @@ import contextlib
 import re
 
 from pinbot.core import formats
-from pinbot.core.formats import FAILED
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.platforms import slug
 from pinbot.core.oci.reference import Reference
@@ -59,7 +58,7 @@ def _diagnose(run: Run, item: ImagePlan, error: PinbotError, *, is_staged: bool)
         return reason, ["plan", name]
     if isinstance(error, ServiceError):  # so nothing more can be looked up
         return reason, ["bump", name]
-    if any(evidence.result == FAILED for evidence in run.evidence.seen.get(name, {}).values()):
+    if any(evidence.result == formats.FAILED for evidence in run.evidence.seen.get(name, {}).values()):
         return reason, ["validate", name]
     if failed := [parent for parent in run.graph.parents(name) if parent in run.failures]:
         return f"it is built on {failed[0]}, which failed", ["bump", name]
@@ -107,26 +106,25 @@ def store_reasons(run: Run, stage: str, platform: str | None) -> None:
         except PinbotError as error:
             progress.warn(f"{item.name}: the alert will lack this reason: {error.message}")
 
-    parallel_map(write, [item for item in run.items if item.name in run.failures and _has_staging(run, item)])
+    parallel_map(write, [item for item in run.items if item.name in run.failures and _moves_through_staging(run, item)])
 
 
 def _stored_reasons(run: Run, item: ImagePlan, stage: str, platforms: list[str]) -> str:
     """Return the reasons that this plan's jobs for a stage stored, if any."""
 
     def read(platform: str | None) -> str:
+        tag = _failure_tag(run, item, stage, platform)
         with contextlib.suppress(ServiceError):  # the failure is reported all the same
-            found = read_document(
-                run.project.registry, _failure_tag(run, item, stage, platform), StageFailure, ours=True
-            )
+            found = read_document(run.project.registry, tag, StageFailure, ours=True)
             if found and found.stamp == run.plan.stamp:
                 return str(found.reason)
         return ""
 
-    said = parallel_map(read, [*platforms, None]) if _has_staging(run, item) else []
+    said = parallel_map(read, [*platforms, None]) if _moves_through_staging(run, item) else []
     return one_line("; ".join(dict.fromkeys(filter(None, said))), _LONGEST_REASON)
 
 
-def _has_staging(run: Run, item: ImagePlan) -> bool:
+def _moves_through_staging(run: Run, item: ImagePlan) -> bool:
     return item.moves and bool(run.config.recipes[item.name].staging)
 
 

@@ -131,25 +131,25 @@ class _Search:
     def run(self) -> tuple[int, int]:
         """Return the positions of the last good image and the first bad one."""
         positions = range(len(self.bumps))
-        bad = self._first_that_runs(reversed(positions))
+        bad = self._first_testable(reversed(positions))
         if not self._check.compares:  # so that a newest image that passes costs one run
-            self._require_bad(bad)
-        good = self._first_that_runs(range(bad))
+            self._require_failure_in(bad)
+        good = self._first_testable(range(bad))
         # The good image stands in for the pinned one: it excuses known failures, and sets relative limits.
         self._baseline = self.attempts(good)[0][-1]
         if self._check.compares:
-            self._require_bad(bad)
-        self._require_good(good)
+            self._require_failure_in(bad)
+        self._require_pass_in(good)
         return find_boundary(good, bad, self._is_good)
 
-    def _first_that_runs(self, positions: Iterable[int]) -> int:
+    def _first_testable(self, positions: Iterable[int]) -> int:
         for position in positions:
             if self._can_try(position):
                 return position
         name = self.recipe.name
         raise Refusal(f"fewer than two of these images of {name} can be tried", "name an earlier revision as --good")
 
-    def _require_bad(self, position: int) -> None:
+    def _require_failure_in(self, position: int) -> None:
         if not self._is_good(position):
             return
         message = f"it passes in {self.bumps[position]}, so there is no bad image to find"
@@ -161,13 +161,14 @@ class _Search:
             raise Refusal(f"{message} among those that can be tried", "the cause may be a later one, which was skipped")
         raise Refusal(message, "give a check or a command that fails in it, or name a revision as --bad")
 
-    def _require_good(self, position: int) -> None:
+    def _require_pass_in(self, position: int) -> None:
         if not self._is_good(position):
             message = f"it fails in the oldest image too, {self.bumps[position]}: "
             message += "; ".join(self.verdicts[position].problems) + self.attempts(position)[1].ending()
             raise Refusal(message, "name a revision as --good in whose image it passes; or the cause is in the tree")
 
     def _is_good(self, position: int) -> bool | None:
+        """Return whether the test passes in an image, or None if the image is skipped."""
         if not self._can_try(position):
             return None
         found = verdict.judge(self._check, self.attempts(position)[0], lambda: self._baseline)
@@ -195,6 +196,7 @@ class _Search:
         return False
 
     def _look_up(self, position: int) -> Image | None:
+        """Return a bump's image, or None if it is gone or broken. The first one found settles the platform."""
         pin = self.bumps[position].pin
         try:
             image = self.images.get(pin)
@@ -223,11 +225,11 @@ class _Search:
         if digest not in self.tried:
             title = f"bisect {self.recipe.name} {self.bumps[position]}"
             with progress.task(title, announce=False), open_log(self.logs, title) as log:
-                self.tried[digest] = self._run_in(subject, log), log
+                self.tried[digest] = self._run_with_retries(subject, log), log
             self.sandbox.release(subject)
         return self.tried[digest]
 
-    def _run_in(self, subject: Subject, log: Log) -> list[Results]:
+    def _run_with_retries(self, subject: Subject, log: Log) -> list[Results]:
         check = self._check
         gpu = self._gpu_for(subject)
         attempts = [self.sandbox.run(subject, self.recipe, check, gpu, log.write)]

@@ -39,6 +39,8 @@ def decide(listings: Sequence[Listing], rules: Rules, prunable: Collection[Repos
 
 
 class _Judge:
+    """Spares bundles, rule by rule. Each keeps the first reason that it is given."""
+
     def __init__(self, bundles: list[Bundle], rules: Rules) -> None:
         self.spared: dict[Bundle, Hold] = {}
         self._bundles = sorted(bundles, key=lambda bundle: bundle.time)
@@ -52,7 +54,7 @@ class _Judge:
 
     def spare_pins(self) -> None:
         for pin, hold in self._rules.pins.items():
-            self._spare(self._pinned(pin), hold)
+            self._spare(self._pinned_bundles(pin), hold)
         for bundle in self._bundles:
             stamps = [found[0] for tag in bundle.tags for found in re.finditer(STAMP, tag)]
             for word in self._rules.mentions.keys() & {*bundle.manifests, *stamps}:
@@ -81,7 +83,7 @@ class _Judge:
 
     def spare_foreign(self) -> None:
         for bundle in self._bundles:
-            if hold := self._not_ours(bundle):
+            if hold := self._why_not_ours(bundle):
                 self._spare([bundle], hold)
 
     def spare_unselected(self, prunable: Collection[Repository]) -> None:
@@ -139,13 +141,13 @@ class _Judge:
         for bundle in bundles:
             self.spared.setdefault(bundle, hold)
 
-    def _pinned(self, pin: Reference) -> list[Bundle]:
+    def _pinned_bundles(self, pin: Reference) -> list[Bundle]:
         """Return a pin's bundles, and other copies too if its own repository lacks it or is an unlisted mirror."""
         tagged, by_digest = (self._at_home.get((pin.repository, version)) for version in (pin.tag, pin.digest))
         at_home, meant = list(filter(None, (tagged, by_digest))), by_digest if pin.digest else tagged
         return at_home if meant and meant.is_whole else at_home + self._best_copies(pin.version)
 
-    def _not_ours(self, bundle: Bundle) -> Hold | None:
+    def _why_not_ours(self, bundle: Bundle) -> Hold | None:
         """Return why a bundle is not this project's, if so. Who promoted it counts before where it was built."""
         rules = self._rules
         promoters = {stored.promoter for stored in bundle.manifests.values()} - {""}
@@ -175,7 +177,7 @@ class _Judge:
         """
         builds = {digest: bundle.builds[digest] for digest in tip.builds for bundle in self._having[digest]}
         oldest_first = sorted(builds.items(), key=lambda pair: (pair[1].time, pair[0]))
-        pinned = {digest for pin in tip.pins for bundle in self._pinned(pin) for digest in bundle.manifests}
+        pinned = {digest for pin in tip.pins for bundle in self._pinned_bundles(pin) for digest in bundle.manifests}
         chosen = set({(build.name, build.platform): digest for digest, build in oldest_first}.values())
         on_parents = {(build.name, build.platform, build.parents): digest for digest, build in oldest_first}
         while True:

@@ -67,7 +67,7 @@ def read_listing(
     manifests: dict[str, StoredManifest] = {}
     seen = set(level)
     while level:
-        found = list(filter(None, parallel_map(partial(_read, registry, repository, tags_of), level, _JOBS)))
+        found = list(filter(None, parallel_map(partial(_read_manifest, registry, repository, tags_of), level, _JOBS)))
         manifests |= {stored.digest: stored for stored in found}
         below = {child for stored in found for child in stored.children}
         if has_referrers:
@@ -78,7 +78,7 @@ def read_listing(
     return Listing(repository, is_production, manifests, must_keep_a_tag(repository))
 
 
-def _read(
+def _read_manifest(
     registry: Registry, repository: Reference, tags_of: dict[str, list[str]], digest: str
 ) -> StoredManifest | None:
     manifest = registry.manifest(repository.at(digest))

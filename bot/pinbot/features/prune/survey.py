@@ -66,7 +66,9 @@ class Surveyor:
         pinned = defaultdict(set)
         for pin in at_first.pins:
             pinned[pin.repository].add(pin.digest)
-        read = parallel_map(partial(self._list, places, pinned), places.listed.values(), _REPOSITORIES_AT_ONCE)
+        read = parallel_map(
+            partial(self._read_repository, places, pinned), places.listed.values(), _REPOSITORIES_AT_ONCE
+        )
         listings = [listing for listing, _ in read]
         refs = self._reader.read_refs()
         rules = replace(self._reader.read(refs), templates=places.templates, unselected=at_first.unselected)
@@ -99,7 +101,9 @@ class Surveyor:
     def _read_tags(self, repository: Reference) -> set[str]:
         return read_tags(self._project.registry, repository, self._project.config.pinned.values())
 
-    def _list(self, places: Places, pins: dict[Repository, set[str]], store: Reference) -> tuple[Listing, set[str]]:
+    def _read_repository(
+        self, places: Places, pins: dict[Repository, set[str]], store: Reference
+    ) -> tuple[Listing, set[str]]:
         tags, digests = self._read_tags(store), pins.get(store.repository, set()) - {""}
         is_production = store.repository in places.production
         return read_listing(self._project.registry, store, tags, digests, is_production=is_production), tags

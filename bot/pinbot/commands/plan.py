@@ -79,6 +79,7 @@ def output(plan: Plan, planned: Run) -> None:
 
 
 def _packed(plan: Plan, project: Project) -> str:
+    """Return the plan as an output that Actions does not take for a secret, and warn if it is too long."""
     packed = actions.pack(json.dumps(plan.to_json()), _secret_variables(project))
     if plan.changed and len(packed) > _PACKED_BYTES:
         progress.warn(

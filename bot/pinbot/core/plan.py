@@ -95,9 +95,11 @@ class ImagePlan:
         return is_built_from(image, self.settings, self.files_hash)
 
     def decided(self, action: Action, *reasons: str, help: str = "") -> ImagePlan:
+        """Return a copy with this action, and the reasons for it."""
         return replace(self, action=action, reasons=list(reasons), help=help)
 
     def stopped_by(self, error: PinbotError) -> ImagePlan:
+        """Return a copy that is unknown after a service's error, and refused after any other."""
         action = Action.UNKNOWN if isinstance(error, ServiceError) else Action.REFUSED
         return self.decided(action, str(error), help=error.help)
 

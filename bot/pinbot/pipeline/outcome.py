@@ -37,6 +37,7 @@ def outcomes(run: Run, stage: str, platform: str | None = None) -> list[Outcome]
 
 
 def why(item: ImagePlan) -> str:
+    """Return the plan's reasons for an image on one line, with the way to retry one that was declined."""
     reasons = [*item.reasons, item.help] if item.action == Action.DECLINED else item.reasons
     return "; ".join(reasons)
 
@@ -60,7 +61,7 @@ def _outcome(run: Run, item: ImagePlan, stage: str, platform: str | None) -> Out
     error = run.failures.get(item.name)
     if error:
         result = "failed" if item.moves else str(item.action)
-        reference = _built(run, item, platform) if evidence else None  # one that failed a check can be looked at
+        reference = _candidate(run, item, platform) if evidence else None  # one that failed a check can be looked at
         return Outcome(item, result, error.message.partition("\n")[0], reference, evidence, error)
     if not item.moves:
         reference = item.proposed if item.action == Action.PROPOSED else item.pin
@@ -72,15 +73,15 @@ def _outcome(run: Run, item: ImagePlan, stage: str, platform: str | None) -> Out
         return Outcome(item, stage, why(item), None, evidence)
 
     is_promoted = stage in (PROMOTED, PROPOSED)
-    reference = str(promoted_as(run, item)) if is_promoted else _built(run, item, platform)
+    reference = str(promoted_as(run, item)) if is_promoted else _candidate(run, item, platform)
     lacking = run.evidence.not_run(item)
     if lacking:
         return Outcome(item, "incomplete", f"{first_few(lacking)} did not run", reference, evidence)
     return Outcome(item, stage, why(item), reference, evidence)
 
 
-def _built(run: Run, item: ImagePlan, platform: str | None) -> str | None:
-    """The candidate, or one platform of it. The engine keeps platforms apart, so there it is the first."""
+def _candidate(run: Run, item: ImagePlan, platform: str | None) -> str | None:
+    """Return the candidate, or one platform of it. The engine keeps platforms apart, so there it is the first."""
     candidates = run.candidates
     if not candidates.store.holds_indexes:
         platform = platform or item.platforms[0]

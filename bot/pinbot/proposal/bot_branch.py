@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import os
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from pinbot.core import formats
 from pinbot.core.bases import Scope, first_name
@@ -21,10 +20,8 @@ from pinbot.project.location import USUAL_PATHS
 from pinbot.project.project import Project
 from pinbot.services.git.checkout import changed_paths
 from pinbot.services.git.repository import Commit
+from pinbot.services.github.replies import Pull
 from pinbot.util.parallel import run_both
-
-if TYPE_CHECKING:
-    from pinbot.services.github.replies import Pull
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pinbot.core import formats
 from pinbot.core.bases import Scope
@@ -16,11 +16,9 @@ from pinbot.core.trailers import Move, moves_in, origin_in
 from pinbot.core.upgrade import Record, marker_keys, parse_id, trailers_in
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
+from pinbot.services.github.replies import Pull
 from pinbot.services.registry.images import Broken
 from pinbot.util.parallel import once_property
-
-if TYPE_CHECKING:
-    from pinbot.services.github.replies import Pull
 
 
 class Decline(NamedTuple):

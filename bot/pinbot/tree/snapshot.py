@@ -77,6 +77,7 @@ class Snapshot:
         return hash_of([(path, self.identity(path)) for path in self.exporter.files])
 
     def _has_the_work_trees_recipes(self) -> bool:
+        """Return whether this is HEAD's tree, and sees the INI and its data files as they are on disk."""
         git, sources = self._project.git, [self._ini_path, *self._project.config.data_files]
         return self.id == git.head.tree and self.uncommitted.issuperset(git.uncommitted(*sources))
 
@@ -90,5 +91,6 @@ class Snapshot:
 
     @once_property
     def _without_pins(self) -> dict[str, str]:
+        """For each file that holds a pin, the hash of the rest of it."""
         hashes = {path: hash_of(text) for path, text in self.pin_files.without_copies().items()}
         return hashes | {self._ini_path: hash_of(settings_of(self.config.ini))}

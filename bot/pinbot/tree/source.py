@@ -70,7 +70,7 @@ class Source:
         tree = git.edit(head.tree, _edited_files(git, upgrades))
         published = _commit_of_edits(project, upgrades, tree) if upgrades else ""
         source = cls(_make_commit(git, tree, [head]), Snapshot(project, tree), head.id, published=published)
-        return source.holding(project, upgrades)
+        return source.with_upgrades(project, upgrades)
 
     @classmethod
     @contextmanager
@@ -93,10 +93,10 @@ class Source:
             git.edit(git.head.tree, _edited_files(git, plan.upgrades))
         commit = _make_commit(git, plan.tree, git.commits(list(filter(None, (plan.commit, plan.branch_commit)))))
         source = cls(commit, Snapshot(project, plan.tree), plan.commit, plan.branch_commit)
-        return source if plan.upgrades is None else source.holding(project, plan.upgrades)
+        return source if plan.upgrades is None else source.with_upgrades(project, plan.upgrades)
 
-    def holding(self, project: Project, upgrades: list[Upgrade]) -> Source:
-        """Return this source, marked as having the edits of these upgrades. Their new variants may be promoted."""
+    def with_upgrades(self, project: Project, upgrades: list[Upgrade]) -> Source:
+        """Return this source, marked as having the edits of these upgrades. New variants get production's login."""
         project.note_production(self.snapshot.config)
         return replace(self, upgrades=upgrades, run_flag="--tag={tag}")
 

@@ -109,7 +109,7 @@ class Rounds:
 
     def _round_with_manual_commits(self, stated: list[Upgrade], proposed: list[Upgrade]) -> Round:
         """Return the round for a branch with a person's commits: its versions stay, and only its pins are updated."""
-        source = source_for(self._project, self._proposal, self._uncommitted).holding(self._project, stated)
+        source = source_for(self._project, self._proposal, self._uncommitted).with_upgrades(self._project, stated)
         names = [name for upgrade in proposed for name in upgrade.images] + [move.name for move in self._proposal.moves]
         run = plan_run(self._project, self._request(source, names), source, self._destination)
         why = f"{self._proposal.branch} holds a person's commits, so it comes once that is merged or closed"

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
-from pinbot.core.validation.evidence import Summary
+from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import ServiceError
 from pinbot.pipeline import access
 from pinbot.pipeline.carry_over import reasons_to_drop
@@ -69,24 +69,22 @@ def promoted_images(run: Run, *, push: bool) -> list[ImagePlan]:
 
     A followed image is never promoted, so its summary is stored now: with `push`, on the remote.
     """
-    summaries: dict[str, Summary] = {}
+    run.attempt(run.unfailed(), run.candidates.image)
+    run.attempt(run.remaining_images(), partial(require_promoted, run))
+    evidence: dict[str, list[Evidence]] = {}
 
     def followed() -> list[ImagePlan]:
         return [item for item in run.remaining_images() if item.is_new and run.config.recipes[item.name].follow]
 
-    def summarize(item: ImagePlan) -> None:
-        summaries[item.name] = summary_for(run, item, pinned_as(run, item).digest, run.evidence.require(item))
+    def store_summary(item: ImagePlan) -> None:
+        summary = summary_for(run, item, pinned_as(run, item).digest, evidence[item.name])
+        Summaries(run.project).write_followed(summary, push=push)
 
-    def add_verdict(item: ImagePlan) -> None:
-        summaries[item.name].checks.append(staging_verdict(run, item, images).to_json())
-
-    run.attempt(run.unfailed(), run.candidates.image)
-    run.attempt(run.remaining_images(), partial(require_promoted, run))
-    run.attempt(followed(), summarize)
+    run.attempt(followed(), lambda item: evidence.update({item.name: run.evidence.require(item)}))
     if run.project.settings.staging_branch and followed():
         images = trial_set(run, run.remaining_images())
-        run.attempt(followed(), add_verdict)
-    run.attempt(followed(), lambda item: Summaries(run.project).write_followed(summaries[item.name], push=push), jobs=4)
+        run.attempt(followed(), lambda item: evidence[item.name].append(staging_verdict(run, item, images)))
+    run.attempt(followed(), store_summary, jobs=4)
     return run.remaining_images()
 
 

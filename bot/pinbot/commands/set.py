@@ -11,16 +11,22 @@ from __future__ import annotations
 
 import re
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from pinbot.core.config.config import Config
+from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.reference import TAG, Reference
 from pinbot.core.pins.edits import set_values
 from pinbot.core.pins.values import Pins
 from pinbot.errors import Refusal, UsageError
-from pinbot.project.location import write_atomically
+from pinbot.project.location import Location, write_atomically
+from pinbot.project.pin_files import PinFiles
 from pinbot.project.project import Project
 from pinbot.report import actions, progress
 from pinbot.util.parallel import parallel_map
+
+if TYPE_CHECKING:  # --offline loads no registry client
+    from pinbot.project.images import ImageReader
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -43,10 +49,10 @@ def run(args: Namespace) -> int:
     for reference in moved.values():
         config.require_no_alias(reference)
     if not args.offline:
-        parallel_map(lambda pin: _require_resolves(project, pin, moved[pin]), moved)
-    copy_edits = _copy_edits(project, targets, offline=args.offline) if args.copies else {}
+        parallel_map(lambda pin: _require_resolves(project.images, config.recipes[pin], moved[pin]), moved)
+    copy_edits = _copy_edits(project.pin_files(offline=args.offline), targets) if args.copies else {}
 
-    _save(project, name, value)
+    _save(project.location, name, value)
     for pin, new in moved.items():
         progress.say(f"{pin}: {config.pinned.get(pin) or '(empty)'} -> {new}")
     for path, content in copy_edits.items():
@@ -76,27 +82,28 @@ def _require_well_formed(config: Config, name: str, value: str) -> None:
         raise UsageError(f"'{value}' cannot be part of a reference", "use letters, digits and . _ - : / @")
 
 
-def _save(project: Project, name: str, value: str) -> None:
-    now = Pins(project.location.read())  # someone may have saved the file during the look-ups
+def _save(location: Location, name: str, value: str) -> None:
+    now = Pins(location.read())  # someone may have saved the file during the look-ups
     edited = set_values(now, {name: value})
     if edited.ini.text != now.ini.text:
-        project.location.save(edited.ini)
+        location.save(edited.ini)
 
 
-def _copy_edits(project: Project, targets: dict[str, Reference], *, offline: bool) -> dict[str, bytes]:
-    files = project.pin_files(offline=offline)
+def _copy_edits(files: PinFiles, targets: dict[str, Reference]) -> dict[str, bytes]:
+    """Return the new content of the files with copies of these pins, and warn of the mentions that stay."""
     for path, copies in files.left_behind(targets).items():
         for reference in dict.fromkeys(copy.mention.reference for copy in copies):
             progress.warn(f"{path}: {reference} is left alone; 'pinbot check' says more")
     return files.copy_edits(targets)
 
 
-def _require_resolves(project: Project, name: str, reference: Reference) -> None:
+def _require_resolves(images: ImageReader, recipe: Recipe, reference: Reference) -> None:
+    """Refuse a reference that does not exist, or whose tag and digest disagree."""
     skip = "or skip this look-up with --offline"
-    if not project.image(reference):
+    if not images.get(reference):
         raise Refusal(f"{reference} does not exist", f"check it, {skip}")
-    if reference.tag and reference.digest and not project.config.recipes[name].moving_tag:
+    if reference.tag and reference.digest and not recipe.moving_tag:
         tagged = reference.tagged(reference.tag)
-        digest = project.registry.digest(tagged)
-        if digest != reference.digest and not project.images.index_of(reference):
+        digest = images.digest(tagged)
+        if digest != reference.digest and not images.index_of(reference):
             raise Refusal(f"{tagged} is {digest or 'not there'}, not that digest", f"check both, {skip}")

@@ -14,6 +14,7 @@ from pinbot.core.cuda import short_cuda
 from pinbot.core.oci.platforms import ARCHITECTURES, names_for, normalize_platform
 from pinbot.errors import UsageError, suggest
 from pinbot.util import limits
+from pinbot.util.grouping import grouped
 
 _RESERVED = ("cuda", "cu", "name", "dashed", "stamp", "image", "out", "platform")
 
@@ -186,30 +187,26 @@ class Selectors:
 
     def arguments(self, layers: Sequence[RecipeFields]) -> tuple[dict[str, dict[str, str]], list[Origin]]:
         """Return the merged build arguments by platform ("" for all), and their origins. Later layers win."""
+        winners = {
+            (platform_of(key), name): (layer, key, value)
+            for key in ("args", *self._axis_keys("args"), *self._platform_keys("args"))
+            for layer in layers
+            for name, value in layer.assignments(key).items()
+        }
         cuda = self._fields.axes.get("cuda")
-        found = {"": {"CUDA_VERSION": cuda} if cuda else {}}
-        of_cuda = [each._replace(argument="CUDA_VERSION") for each in self._fields.axis_origins if each.key == "cuda"]
-        origins = {("", "CUDA_VERSION"): of_cuda}
-        sources: dict[tuple[str, str], tuple[RecipeFields, str]] = {}
-        for key in ("args", *self._axis_keys("args"), *self._platform_keys("args")):
-            platform = platform_of(key)
-            args = found.setdefault(platform, {})
-            for layer in layers:
-                for name, value in layer.assignments(key).items():
-                    args[name], sources[platform, name] = value, (layer, key)
-                    origins[platform, name] = [o for o in layer.origins if (o.key, o.argument) == (key, name)]
-        for (platform, name), (layer, key) in sources.items():
-            found[platform][name] = self._without_placeholders(layer, key, name, found[platform][name])
-        return found, [origin for of_argument in origins.values() for origin in of_argument]
+        args = {"": {"CUDA_VERSION": cuda} if cuda else {}}
+        of_cuda = [origin for origin in self._fields.axis_origins if origin.key == "cuda"]
+        origins = [] if ("", "CUDA_VERSION") in winners else [old._replace(argument="CUDA_VERSION") for old in of_cuda]
+        for (platform, name), (layer, key, value) in winners.items():
+            args.setdefault(platform, {})[name] = self._without_placeholders(layer, key, name, value)
+            origins += [origin for origin in layer.origins if (origin.key, origin.argument) == (key, name)]
+        return args, origins
 
     def listed(self, family: str, read: Callable[[str], list[str]]) -> tuple[list[str], dict[str, list[str]]]:
         """Return a list with all that its selectors add, and the platforms of the items that only some have."""
         shared = [item for key in (family, *self._axis_keys(family)) for item in read(key)]
-        platforms: dict[str, list[str]] = {}
-        for key in filter(self._is_built, self._platform_keys(family)):
-            for item in read(key):
-                if item not in shared:
-                    platforms.setdefault(item, []).append(platform_of(key))
+        keys = filter(self._is_built, self._platform_keys(family))
+        platforms = grouped((item, platform_of(key)) for key in keys for item in read(key) if item not in shared)
         return list(dict.fromkeys([*shared, *platforms])), platforms
 
     def runners(self, known: Mapping[str, Runner]) -> list[Runner]:

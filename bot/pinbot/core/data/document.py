@@ -35,10 +35,6 @@ def too_many(line: int = 0) -> DataError:
     return DataError(f"holds more than {limits.DATA_VALUES:,} values, each repeat counted", SMALLER_HELP, line)
 
 
-def set_twice(key: str, line: int = 0) -> DataError:
-    return DataError(f"sets '{one_line(key, 60)}' twice", "keep one of them", line)
-
-
 def require_within_limits(value: object) -> None:
     """Refuse a value that is too deep or too large. A part that is shared, as by an alias, counts each time."""
     level, seen = [value], 1

@@ -10,16 +10,7 @@ from collections.abc import Callable, Iterator
 
 import yaml
 
-from pinbot.core.data.document import (
-    SMALLER_HELP,
-    DataError,
-    Value,
-    require_within_limits,
-    set_twice,
-    spelled,
-    too_deep,
-    too_many,
-)
+from pinbot.core.data.document import SMALLER_HELP, DataError, Value, require_within_limits, spelled, too_deep, too_many
 from pinbot.util import limits
 from pinbot.util.text import one_line
 
@@ -75,7 +66,7 @@ def _unique_keys(pairs: list[tuple[str, Value]]) -> Value:
     mapping: dict[str, Value] = {}
     for key, value in pairs:
         if key in mapping:
-            raise set_twice(key)
+            raise _set_twice(key)
         mapping[key] = value
     return mapping
 
@@ -198,7 +189,7 @@ class _YamlReader:
                         raise DataError("merges what is not a mapping", "correct the '<<'", _line(event))
                     merged |= source
             elif key in own:
-                raise set_twice(key, _line(event))
+                raise _set_twice(key, _line(event))
             else:
                 own[key] = value
         return merged | own
@@ -227,3 +218,7 @@ def _is_plain(event: yaml.Event, text: str) -> bool:
 
 def _line(event: yaml.Event) -> int:
     return event.start_mark.line + 1 if event.start_mark else 0
+
+
+def _set_twice(key: str, line: int = 0) -> DataError:
+    return DataError(f"sets '{one_line(key, 60)}' twice", "keep one of them", line)

@@ -37,12 +37,12 @@ def within_context(pattern: str) -> str:
     return posixpath.normpath(f"/{pattern}").lstrip("/") or "."
 
 
+@dataclass
 class _Selector:
-    def __init__(self, tree: Tree, context: str, ignore: IgnoreRules) -> None:
-        self._tree = tree
-        self._context = context
-        self._ignore = ignore
-        self._selection = Selection()
+    _tree: Tree
+    _context: str
+    _ignore: IgnoreRules
+    _selection: Selection = field(default_factory=Selection)
 
     def select(self, sources: Iterable[ContextPath]) -> Selection:
         tree, selection = self._tree, self._selection

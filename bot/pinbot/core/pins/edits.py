@@ -28,13 +28,10 @@ class SharedTag(NamedTuple):
 
 def shared_tag(pins: Pins, name: str) -> SharedTag | None:
     """Return how a pin's tag is made from a variable, or None if it is written out."""
-    value = pins.values.get(name)
-    if not value or not (parts := _repository_and_tag(pins, name)):
-        return None
-    tag = parts[1]
+    _, tag = _repository_and_tag(pins, name) or ("", "")
     if not (uses := list(re.finditer(VARIABLE, tag))):
         return None
-    last = uses[-1]
+    value, last = pins.values[name], uses[-1]
     return SharedTag(pins.variable(last[1], value), pins.expand(tag[: last.start()], value), tag[last.end() :])
 
 

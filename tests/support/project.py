@@ -9,7 +9,6 @@ import sys
 import textwrap
 import uuid
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 INI = "ci/docker-images.ini"
@@ -22,13 +21,6 @@ _GIT_CONFIG = """
 [maintenance]
     auto = false
 """
-
-
-@cache
-def _engine():
-    import docker  # which the unit tests need not wait for
-
-    return docker.from_env().api
 
 
 @dataclass
@@ -173,8 +165,8 @@ class Project:
 
     def containers(self):
         """Those, running or not, that were made from this project's images."""
-        listed = _engine().containers(all=True)
-        return [f"{each['Image']} {each['State']}" for each in listed if self.namespace in each["Image"]]
+        listed = subprocess.check_output(["docker", "ps", "--all", "--no-trunc", "--format={{.Image}} {{.State}}"])
+        return [line for line in listed.decode().splitlines() if self.namespace in line]
 
     def without_engine(self):
         """An `env` in which no Docker engine answers."""

@@ -4,18 +4,19 @@ import contextlib
 import os
 from pathlib import Path
 from types import SimpleNamespace
-from unittest.mock import Mock
 
 import pytest
 
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
-from pinbot.services.docker import failures, probes
-from pinbot.services.docker.buildx import Build, Buildx
+from pinbot.services.docker import failures
+from pinbot.services.docker.buildx import Build, Buildx, require_builder
+from pinbot.services.docker.cli import current_context
+from pinbot.services.docker.engine import Engine
 from pinbot.services.docker.failures import CannotStart, MachineLacks, NoGpu
 from pinbot.services.docker.footprint import Footprint
 from pinbot.services.docker.gpus import find_gpu
-from pinbot.services.docker.options import AMD, NVIDIA, Gpu, Options, Way
+from pinbot.services.docker.options import AMD, NVIDIA, Gpu, GpuAccess, Options
 
 HOOK = (
     "failed to create task for container: failed to create shim task: OCI runtime create failed: runc create failed: "
@@ -70,7 +71,7 @@ def test_what_may_be_the_images_fault_fails_its_check(said):
     assert type(failures.of_refusal(CLI + said, wants_gpu=True)) is CannotStart
 
 
-class Machine:
+class Machine(Engine):
     """For each way of asking, the engine's refusal or the device that it gives. It ignores any other."""
 
     def __init__(self, answers, name="Engine", api="1.51", **info):
@@ -79,7 +80,7 @@ class Machine:
 
     @contextlib.contextmanager
     def container(self, image, command, env, folder, options):
-        answer = self._answers.get(options.gpu.way, "/dev/null")
+        answer = self._answers.get(options.gpu.access, "/dev/null")
         if not answer.startswith("/dev/"):
             raise failures.of_refusal(answer, wants_gpu=True)
         wanted = command[-1].partition(";")[0].split()[3:]
@@ -93,14 +94,20 @@ CDI_IS_ON = {"CDISpecDirs": ["/etc/cdi", "/var/run/cdi"]}
 @pytest.mark.parametrize(
     ("machine", "found"),
     [
-        (Machine({Way.REQUEST: "/dev/nvidia0"}), Gpu(NVIDIA, Way.REQUEST)),
-        (Machine({Way.REQUEST: "/dev/dxg"}), Gpu(NVIDIA, Way.REQUEST)),
-        (Machine({Way.REQUEST: JETSON, Way.RUNTIME: "/dev/nvmap"}, Runtimes={"nvidia": {}}), Gpu(NVIDIA, Way.RUNTIME)),
-        (Machine({Way.REQUEST: ROOTLESS, Way.CDI: "/dev/nvidia0"}, **CDI), Gpu(NVIDIA, Way.CDI)),
-        (Machine({Way.REQUEST: ROOTLESS, Way.CDI: "/dev/nvidia0"}, api="1.48", **CDI_IS_ON), Gpu(NVIDIA, Way.CDI)),
-        (Machine({Way.CDI: "/dev/nvidia0"}, "Podman Engine"), Gpu(NVIDIA, Way.CDI)),
-        (Machine({Way.REQUEST: "/dev/kfd", Way.FILES: "/dev/kfd"}), Gpu(AMD, Way.FILES)),
-        (Machine({Way.REQUEST: NO_DRIVER, Way.FILES: "/dev/kfd"}), Gpu(AMD, Way.FILES)),
+        (Machine({GpuAccess.REQUEST: "/dev/nvidia0"}), Gpu(NVIDIA, GpuAccess.REQUEST)),
+        (Machine({GpuAccess.REQUEST: "/dev/dxg"}), Gpu(NVIDIA, GpuAccess.REQUEST)),
+        (
+            Machine({GpuAccess.REQUEST: JETSON, GpuAccess.RUNTIME: "/dev/nvmap"}, Runtimes={"nvidia": {}}),
+            Gpu(NVIDIA, GpuAccess.RUNTIME),
+        ),
+        (Machine({GpuAccess.REQUEST: ROOTLESS, GpuAccess.CDI: "/dev/nvidia0"}, **CDI), Gpu(NVIDIA, GpuAccess.CDI)),
+        (
+            Machine({GpuAccess.REQUEST: ROOTLESS, GpuAccess.CDI: "/dev/nvidia0"}, api="1.48", **CDI_IS_ON),
+            Gpu(NVIDIA, GpuAccess.CDI),
+        ),
+        (Machine({GpuAccess.CDI: "/dev/nvidia0"}, "Podman Engine"), Gpu(NVIDIA, GpuAccess.CDI)),
+        (Machine({GpuAccess.REQUEST: "/dev/kfd", GpuAccess.FILES: "/dev/kfd"}), Gpu(AMD, GpuAccess.FILES)),
+        (Machine({GpuAccess.REQUEST: NO_DRIVER, GpuAccess.FILES: "/dev/kfd"}), Gpu(AMD, GpuAccess.FILES)),
     ],
     ids=[
         "usual",
@@ -127,46 +134,22 @@ def test_finds_the_way_that_works(machine, found):
 )
 def test_says_why_there_is_none(answer, said):
     with pytest.raises(NoGpu, match=said):
-        find_gpu(Machine({Way.REQUEST: answer, Way.FILES: NO_KFD}), Reference("image"))
+        find_gpu(Machine({GpuAccess.REQUEST: answer, GpuAccess.FILES: NO_KFD}), Reference("image"))
 
 
 @pytest.mark.parametrize("engine", [{"api": "1.48", "CDISpecDirs": []}, CDI_IS_ON], ids=["off", "on, with no device"])
 def test_cdi_is_not_blamed_where_it_is_not_in_use(engine):
-    machine = Machine({Way.REQUEST: NO_DRIVER, Way.CDI: NO_SPEC, Way.FILES: NO_KFD}, **engine)
+    machine = Machine({GpuAccess.REQUEST: NO_DRIVER, GpuAccess.CDI: NO_SPEC, GpuAccess.FILES: NO_KFD}, **engine)
 
     with pytest.raises(NoGpu, match="this machine has none for it"):
         find_gpu(machine, Reference("image"))
 
 
-@pytest.mark.parametrize(
-    "usage", [lambda records: {"BuildCache": records}, lambda records: {"BuildCacheUsage": {"Items": records}}]
-)
-def test_the_build_cache_is_read_as_before_and_since_api_1_52(usage):
-    name = Reference("ours", "1")
-    then, soon = "2020-01-01T00:00:00.123456789Z", "2999-01-01T00:00:00.123456789Z"
-    ours = {"ID": "ours", "CreatedAt": soon, "Shared": True}
-    reused = {"ID": "reused", "CreatedAt": then, "Shared": True}
-    theirs = [{"ID": "theirs", "CreatedAt": soon, "Shared": True}, {"ID": "stage", "CreatedAt": soon, "Shared": False}]
-    api = Mock(inspect_image=lambda _: {}, _result=lambda *_, **__: usage([ours, reused, *theirs]))
-    api.remove_image = lambda *_, **__: [record.update(Shared=False) for record in (ours, reused)]
-    footprint = Footprint(api, keeps=False)
-
-    footprint.expect_build(name)
-    footprint.release(name)
-    footprint.drop_build_cache()
-
-    api.prune_builds.assert_called_once_with(filters={"id": ["ours"]}, all=True)
-
-
-def test_the_api_is_asked_as_the_command_is():
-    jetson, podman = (Options(gpu=Gpu(NVIDIA, way)) for way in (Way.RUNTIME, Way.CDI))
+def test_each_way_of_asking_is_in_dockers_flags():
+    jetson, podman = (Options(gpu=Gpu(NVIDIA, access)) for access in (GpuAccess.RUNTIME, GpuAccess.CDI))
 
     assert jetson.for_command() == ["--runtime=nvidia", "--env=NVIDIA_VISIBLE_DEVICES=all"]
-    assert jetson.for_api() == {"HostConfig": {"Runtime": "nvidia"}, "Env": ["NVIDIA_VISIBLE_DEVICES=all"]}
     assert podman.for_command() == ["--device=nvidia.com/gpu=all"]
-    assert podman.for_api()["HostConfig"] == {
-        "DeviceRequests": [{"Driver": "cdi", "DeviceIDs": ["nvidia.com/gpu=all"]}]
-    }
 
 
 @pytest.fixture
@@ -196,7 +179,7 @@ def test_podman_under_dockers_name_is_refused_before_any_build(docker_command, t
 def test_dockers_client_may_try_podmans_engine(docker_command):
     docker_command("echo 'Client: Docker Engine - Community'; echo 'Server: linux/amd64'; echo ' Podman Engine:'")
 
-    assert probes.require_builder() is None
+    assert require_builder() is None
 
 
 @pytest.mark.parametrize(("own", "passed"), [(None, b"true\n"), ("false", b"false\n")])
@@ -211,3 +194,31 @@ def test_attestations_get_no_subject_unless_the_user_wants_one(docker_command, t
         buildx.build(build, lines.append)
 
     assert lines == [passed]
+
+
+@pytest.mark.parametrize("gap", ["\t\t", "   "], ids=["with tabs", "with spaces"])
+def test_only_the_cache_of_the_runs_own_released_images_is_dropped(docker_command, tmp_path, request, gap):
+    def usage(is_held):
+        then, soon = "2020-01-01 00:00:00.123456789 +0000 UTC", "2999-01-01 00:00:00 +0000 UTC"
+        records = [
+            ("ours", soon, is_held),
+            ("reused", then, is_held),
+            ("theirs", soon, "true"),
+            ("stage", soon, "false"),
+        ]
+        return "".join(f"ID:{gap}{id}\nCreated at:{gap}{time}\nShared:{gap}{held}\n\n" for id, time, held in records)
+
+    (tmp_path / "now").write_text(usage("true"))
+    (tmp_path / "released").write_text(usage("false"))
+    docker_command(f"""cd {tmp_path}; case "$1 $2" in
+        "context inspect") echo default;; "image inspect") echo [];; "image rm") mv released now;;
+        "buildx du") cat now;; "buildx prune") echo "$@" >pruned;;
+    esac""")
+    request.addfinalizer(current_context.cache_clear)
+    name, footprint = Reference("ours", "1"), Footprint(keeps=False)
+
+    footprint.expect_build(name)
+    footprint.release(name)
+    footprint.drop_build_cache()
+
+    assert (tmp_path / "pruned").read_text() == "buildx prune --all --force --filter=id=ours --builder=default\n"

@@ -61,8 +61,11 @@ def refusal(piece, old, message):
 
 
 def _copy(source, target, change):
+    how = socket.SHUT_RDWR
     with suppress(OSError):
         while (piece := source.recv(1 << 16)) and (piece := change(piece)):
             target.sendall(piece)
+        if piece is not None:  # docker closes its half of a container's streams, and goes on reading
+            how = socket.SHUT_WR
     with suppress(OSError):
-        target.shutdown(socket.SHUT_RDWR)
+        target.shutdown(how)

@@ -28,7 +28,7 @@ def test_a_jetson_gets_its_runtime(project):
     prepare_checks(project, {"kernel": "run: test $NVIDIA_VISIBLE_DEVICES = all\ngpu: yes"}, CUDA)
 
     def ask(piece):  # runc passes for NVIDIA's runtime, and /dev/null for the GPU
-        return piece.replace(b'"Runtime": "nvidia"', b'"Runtime":   "runc"').replace(b"/dev/nv*", b"/dev/nu*")
+        return piece.replace(b'"Runtime":"nvidia"', b'"Runtime":  "runc"').replace(b"/dev/nv*", b"/dev/nu*")
 
     def answer(piece):
         piece = refusal(piece, NO_DRIVER, f"{HOOK}invoking the NVIDIA Container Runtime Hook directly is not supported")

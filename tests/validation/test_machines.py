@@ -10,8 +10,8 @@ from validation.software import apks, tool
 from support import images
 from support.project import INI
 
-NVIDIA = b'"DeviceRequests": [{"Driver": "", "Count": -1, "DeviceIDs": [], "Capabilities": [["gpu"]]'
-AMD = b'"Devices": [{"PathOnHost": "/dev/kfd"', b'{"PathOnHost": "/dev/dri"'
+NVIDIA = b'"DeviceRequests":[{"Driver":"","Count":-1,"DeviceIDs":null,"Capabilities":[["gpu"]]'
+AMD = b'"Devices":[{"PathOnHost":"/dev/kfd"', b'{"PathOnHost":"/dev/dri"'
 
 
 def clone(project, name):

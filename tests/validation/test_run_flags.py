@@ -1,4 +1,4 @@
-"""`run_flags` on the real engine. A check goes through its API, and `pinbot run` through the docker command."""
+"""`run_flags` on the real engine."""
 
 import json
 
@@ -44,7 +44,7 @@ def test_checks_get_the_images_flags_and_their_own(project, tmp_path):
     assert shell.out.split() == ["1048576", "321"]
 
 
-def test_the_engine_is_asked_for_what_the_docker_command_would_ask(project, tmp_path):
+def test_a_check_asks_the_engine_for_what_pinbot_run_asks(project, tmp_path):
     flags = f"""
         run_flags: --shm-size=1.5g --ipc=private --ulimit core=0:1 --net=none --cap-add=CAP_SYS_PTRACE
           --security-opt seccomp=ci/allow.json --security-opt no-new-privileges --security-opt systempaths=unconfined
@@ -74,3 +74,23 @@ def test_a_machine_that_lacks_what_the_flags_name_gives_no_verdict(project):
         (why,) = evidence(result)[name]["problems"]
         assert why.startswith("this machine lacks what its run_flags name") and "absent" in why
     assert project.containers() == []
+
+
+def test_a_checks_variables_arrive_whole_and_do_not_steer_docker(project):
+    run = 'echo "$PATH $DOCKER_HOST $HOME"; echo ${#LONG}'
+    env = "PATH=/mine:/bin", "DOCKER_HOST=unix:///absent", "HOME=/home", "LONG=${LONG}"
+    prepare_checks(project, {"env": f"run: {run}\nenv:\n  " + "\n  ".join(env)})
+
+    take(project, "validate", env={"LONG": "x" * 70_000})
+
+    assert log_of(project, "env") == ["/mine:/bin", "unix:///absent", "/home", "70000"]
+
+
+def test_a_check_that_prints_an_engines_error_has_failed_all_the_same(project):
+    said = "Error response from daemon: unknown runtime"
+    prepare_checks(project, {"nested": f"run: echo '{said}' >&2; exit 1"})
+
+    result = take(project, "validate", code=1)
+
+    assert evidence(result)["nested"]["problems"] == ["it exited with 1"]
+    assert log_of(project, "nested") == said.split()

@@ -3,8 +3,7 @@
 import pytest
 from unit.gates.samples import recipe
 
-from pinbot.core.config.run_flags import bytes_of
-from pinbot.errors import UsageError
+from pinbot.errors import Refusal, UsageError
 from pinbot.services.docker import failures
 
 
@@ -66,10 +65,6 @@ def test_any_other_is_refused_by_name(text, problem, help):
     assert help in refused.value.help
 
 
-def test_sizes_are_binary_as_dockers_are():
-    assert [bytes_of(size) for size in ("64", "2k", "1.5M", "1gb", "1GiB")] == [64, 2048, 3 << 19, 1 << 30, 1 << 30]
-
-
 @pytest.mark.parametrize(
     ("said", "kind"),
     [
@@ -79,6 +74,7 @@ def test_sizes_are_binary_as_dockers_are():
         ('exec: "bash": executable file not found in $PATH: unknown', failures.NoSuchProgram),
         ("nvidia-container-cli: requirement error: unsatisfied condition: cuda>=13.0", failures.CannotStart),
         ("exec format error", failures.WrongFormat),
+        ("opening seccomp profile (/r/a.json) failed: open /r/a.json: no such file or directory", Refusal),
         ("no space left on device", type(None)),
     ],
 )

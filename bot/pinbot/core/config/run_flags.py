@@ -13,7 +13,7 @@ from pinbot.errors import suggest
 OWN_FOLDER = "/pinbot"  # in a check's container, for the tree and the reports
 
 _KEY = "run_flags"
-_SIZE = r"(?i:([0-9]{1,15}(?:\.[0-9]+)?) ?([kmgtp]?)i?b?)"
+_SIZE = r"(?i:[0-9]{1,15}(\.[0-9]+)? ?[kmgtp]?i?b?)"
 _NAME = r"[a-zA-Z0-9][\w.-]*"
 # Each flag, with the pattern of its value and an example.
 _FLAGS = {
@@ -87,15 +87,6 @@ def mount_point(volume: str) -> str:
     """Of `TARGET`, `SOURCE:TARGET` or `SOURCE:TARGET:OPTIONS`."""
     target = volume.split(":")[:2][-1]
     return posixpath.normpath("/" + target.lstrip("/"))
-
-
-def bytes_of(size: str) -> int:
-    """As Docker reads a size: `4g`, `4GB` and `4GiB` are all 4 * 1024**3. It is 0 for other text."""
-    parts = re.fullmatch(_SIZE, size)
-    if not parts:
-        return 0
-    power = ["", "k", "m", "g", "t", "p"].index(parts[2].lower())
-    return int(float(parts[1]) * 1024**power)
 
 
 def _split(word: str) -> tuple[str, str | None]:

@@ -14,8 +14,7 @@ from pinbot.errors import PinbotError
 from pinbot.features.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis, diagnose, from_error, not_tried
 from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
-from pinbot.services.docker import probes
-from pinbot.services.docker.buildx import Buildx
+from pinbot.services.docker.buildx import Buildx, describe_builder
 from pinbot.services.docker.engine import Engine
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.gpus import find_gpu
@@ -42,8 +41,8 @@ def findings(project: Project) -> Iterator[Diagnosis]:
         yield from (not_tried(subject, failure) for subject in ("builder", "disk", "emulation", "GPU"))
         return
     with engine:
-        yield diagnose("engine", partial(probes.describe, engine))
-        builder = diagnose("builder", probes.describe_builder, FAILED if built else WARNING)
+        yield diagnose("engine", engine.describe)
+        builder = diagnose("builder", describe_builder, FAILED if built else WARNING)
         yield builder
         pinned = _pinned_images(config, project.images)
         yield diagnose("disk", partial(_disk, engine, pinned))
@@ -118,9 +117,9 @@ def _gpu(config: Config, engine: Engine, pinned: Mapping[str, Image]) -> str | D
         if (image := pinned.get(recipe.name)) and engine.platform in image.platforms
         for digest in (image.platforms[engine.platform].digest, image.digest)
     )
-    held = next(filter(probes.holds, references), None)
+    held = next(filter(engine.footprint.has, references), None)
     try:
-        with contextlib.nullcontext(held) if held else probes.empty_image(engine) as reference:
+        with contextlib.nullcontext(held) if held else engine.empty_image() as reference:
             gpu = find_gpu(engine, reference)
     except NoGpu as error:
         is_stuck = any(check.gpu == "yes" and not (check.runners or recipe.runners) for recipe, check in uses)
@@ -130,6 +129,6 @@ def _gpu(config: Config, engine: Engine, pinned: Mapping[str, Image]) -> str | D
             return Diagnosis(FAILED, "GPU", message, "give the check a 'runner' that has a GPU, or 'gpu: optional'")
         return Diagnosis(WARNING, "GPU", message, "run 'pinbot validate' on a machine that has one")
     if not held:
-        message = f"the engine accepts {gpu.way.value}, but holds no image in which to look for the device"
+        message = f"the engine accepts {gpu.access.value}, but holds no image in which to look for the device"
         return Diagnosis(UNKNOWN, "GPU", message, f"run 'pinbot run {uses[0][0].name} -- true', and then this again")
-    return f"a container gets an {gpu.vendor} GPU, with {gpu.way.value}"
+    return f"a container gets an {gpu.vendor} GPU, with {gpu.access.value}"

@@ -22,7 +22,7 @@ from pinbot.pipeline.start import source_for
 from pinbot.pipeline.validate.sandbox import Sandbox, Subject, environment
 from pinbot.project.project import Project
 from pinbot.report import progress
-from pinbot.services.docker import interactive, probes
+from pinbot.services.docker import interactive
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.options import Gpu, Options
 from pinbot.util.text import first_few
@@ -93,7 +93,7 @@ def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, 
     if check and (check.limits or check.results):
         progress.say(f"This runs the command of check {check.name}; only 'pinbot validate' judges its results.")
 
-    as_caller = [Flag("--user", probes.caller(sandbox.engine))]
+    as_caller = [Flag("--user", sandbox.engine.caller)]
     volumes = [Flag("--volume", _from_here(volume)) for volume in wish.volumes]
     flags = combine(as_caller, recipe.run_flags_for(check), volumes)
     # The image's passwd file does not know the caller, so programs need to be told who that is.

@@ -17,7 +17,7 @@ from pinbot.errors import Refusal
 from pinbot.features.prune import rules as why
 from pinbot.features.prune.listing import StoredBuild, fits_any
 from pinbot.features.prune.rules import Hold, Rules
-from pinbot.services.docker.local import docker, output_of
+from pinbot.services.docker.cli import docker, output_of
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.images import find_image
 from pinbot.store.local import local_repository

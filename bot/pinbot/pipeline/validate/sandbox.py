@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from functools import partial
 from importlib import resources
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from pinbot.core.config import run_flags
 from pinbot.core.config.checks import Check
@@ -24,7 +24,9 @@ from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal
 from pinbot.pipeline.validate import tree_copy
 from pinbot.pipeline.validate.tree_copy import OUT, TREE
+from pinbot.services.docker.container import Container
 from pinbot.services.docker.disk import DiskFull
+from pinbot.services.docker.engine import Engine
 from pinbot.services.docker.failures import CannotStart, ImageGone, MachineLacks, NoGpu, NoSuchProgram, WrongFormat
 from pinbot.services.docker.gpus import find_gpu
 from pinbot.services.docker.options import AMD, NVIDIA, Gpu, Options
@@ -33,10 +35,6 @@ from pinbot.services.registry.client import Registry
 from pinbot.util import limits
 from pinbot.util.parallel import Once
 from pinbot.util.text import first_few, size
-
-if TYPE_CHECKING:
-    from pinbot.services.docker.container import Container
-    from pinbot.services.docker.engine import Engine
 
 _PROBE_TIMEOUT = 1800  # nvcc and pip, under emulation
 _ELF_HEADER_BYTES = 20
@@ -87,8 +85,6 @@ class Sandbox:
 
     @property
     def engine(self) -> Engine:
-        from pinbot.services.docker.engine import Engine  # the Docker SDK is slow to load
-
         def connect() -> Engine:
             self._engine = self._stack.enter_context(Engine(keeps_images=self._keeps_images))
             return self._engine

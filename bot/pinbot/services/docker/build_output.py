@@ -39,12 +39,12 @@ class Steps:
 
     @property
     def stages(self) -> set[str]:
-        """Those that the build needed."""
+        """The stages that the build needed."""
         return set(self._stage_of.values())
 
     @property
     def stages_run(self) -> set[str]:
-        """Those that the cache did not have whole."""
+        """The stages that the cache did not have whole."""
         return {stage for number, stage in self._stage_of.items() if number not in self._cached}
 
     def read(self, line: bytes) -> BuildLine:
@@ -63,7 +63,7 @@ class Steps:
 
 
 def last_error(output: str) -> str:
-    """BuildKit's own summary of why a build failed, if the output has one."""
+    """Return BuildKit's own summary of why a build failed, if the output has one."""
     errors = _ERROR.findall(output)
     return re.sub(r"^(failed to (build|solve): )+", "", errors[-1]) if errors else ""
 
@@ -74,7 +74,7 @@ def has_lost_its_tag(output: str) -> bool:
 
 
 def failure(output: str, ending: str, platform: str, dockerfile: str) -> PinbotError:
-    """Tells a fault of the registry or engine, after which nothing is known, from a build that cannot succeed."""
+    """Return the error for a failed build: a ServiceError for a fault of the registry or engine, else a Refusal."""
     # Quotes hold the user's own commands and paths.
     errors = [_QUOTED.sub("", error) for error in _ERROR.findall(output)]
     is_outside = any(_OUTSIDE_FAULT.search(error) and not _DOCKERFILE_FAULT.search(error) for error in errors)
@@ -96,5 +96,5 @@ def failure(output: str, ending: str, platform: str, dockerfile: str) -> PinbotE
 
 
 def _printed_by_failed_step(output: str) -> list[str]:
-    """BuildKit repeats its last lines at the end."""
+    """Return the failed step's last lines, which BuildKit repeats at the end."""
     return re.findall(r"^\d+\.\d+ (.*)", output, re.MULTILINE)

@@ -17,8 +17,7 @@ from typing import Self
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import Place, ServiceError, UsageError
-from pinbot.services.docker.probes import require_builder
-from pinbot.util.parallel import once_property
+from pinbot.services.docker.cli import current_context, docker
 from pinbot.util.secrets import conceal_file
 from pinbot.util.text import one_line
 
@@ -27,6 +26,7 @@ from pinbot.util.text import one_line
 _TETHER = 'exec 3<&0; { read -r _ <&3; kill 0; } >/dev/null 2>&1 & exec "$@" </dev/null 3<&-'
 # BuildKit 0.32 may push an attestation before the image that it names as its subject, which GitLab refuses.
 _DEFAULTS = {"BUILDX_NO_DEFAULT_OCI_ARTIFACT": "true"}
+_PODMANS_CLIENT = re.compile(r"^Client:\s+Podman|^Cannot connect to Podman", re.MULTILINE)
 _READ_BY_DOCKER = re.compile(r"(?i)DOCKER_|BUILDX_|BUILDKIT_|.*_PROXY$")
 
 
@@ -105,15 +105,10 @@ class Buildx:
             thread.join(10)  # it has a copy of the context to delete, and an interrupted pinbot waits for no thread
 
     def platforms(self) -> set[str]:
-        """Those that the engine's own builder can build, natively or by emulation."""
-        report = _docker("buildx", "inspect", self._own_builder, help="see 'docker buildx ls'")
+        """Return the platforms that the engine's own builder can build, natively or by emulation."""
+        report = _output("buildx", "inspect", current_context().name, help="see 'docker buildx ls'")
         lists = re.findall(r"^Platforms:(.*)", report, re.MULTILINE)
         return {normalize_platform(name) for name in re.findall(r"[\w/]+", " ".join(lists))}
-
-    @once_property
-    def _own_builder(self) -> str:
-        """The builder inside the engine, which alone sees the engine's images."""
-        return _docker("context", "show", help="see 'docker context ls'").strip()
 
     def require_secrets(self, secrets: list[str], place: Place) -> None:
         """Make sure that each secret is there to be had, and keep its value out of the log."""
@@ -132,7 +127,9 @@ class Buildx:
                 conceal_file(value)
 
     def build(self, build: Build, on_output: Callable[[bytes], object]) -> bool:
-        builder = [f"--builder={self._own_builder}"] if build.is_local else []
+        """Run a build, and return whether it succeeded. `on_output` gets each line of its log."""
+        # The builder inside the engine, which alone sees the engine's images, has the context's name.
+        builder = [f"--builder={current_context().name}"] if build.is_local else []
         with self._starting:
             if self._is_closed:
                 raise CancelledError
@@ -156,16 +153,41 @@ class Buildx:
         if self._is_closed:  # it was stopped, which is no failure to report
             raise CancelledError
         if process.returncode:
-            _docker("buildx", "version", help="install Docker's buildx plugin")
+            _output("buildx", "version", help="install Docker's buildx plugin")
         return process.returncode == 0
 
 
-def _docker(*args: str, help: str) -> str:
-    try:
-        done = subprocess.run(["docker", *args], capture_output=True, check=True, timeout=60)
-    except FileNotFoundError:
-        raise ServiceError("the docker command is not installed", "install Docker, with buildx") from None
-    except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
-        said = one_line((error.stderr or b"it timed out").decode(errors="replace"))
-        raise ServiceError(f"'docker {' '.join(args)}' failed: {said}", help) from None
-    return done.stdout.decode(errors="replace")
+def require_builder() -> None:
+    """Raise unless the docker command reaches an engine, and is not Podman under that name."""
+    done = docker("version")
+    if _PODMANS_CLIENT.search(f"{done.stdout}\n{done.stderr}"):
+        raise ServiceError(
+            "this machine's docker command is Podman, whose builder pinbot cannot use",
+            "build on a machine with Docker and its buildx plugin",
+        )
+    if done.returncode:
+        help = "start Docker, or point $DOCKER_HOST at an engine"
+        raise ServiceError(f"'docker version' failed: {one_line(done.stderr)}", help)
+
+
+def describe_builder() -> str:
+    """Return the version and driver of the builder that a bump uses, without starting it, which may pull an image."""
+    require_builder()
+    version = docker("buildx", "version")
+    if version.returncode:
+        raise ServiceError("docker has no buildx plugin", "install Docker's buildx plugin")
+    builder = docker("buildx", "inspect")
+    facts = dict(re.findall(r"^(Driver|Status|Error|BuildKit version): +(.*)", builder.stdout, re.MULTILINE))
+    if builder.returncode or "Error" in facts:
+        said = one_line(facts.get("Error", builder.stderr))
+        raise ServiceError(f"the builder does not work: {said}", "see 'docker buildx ls'")
+    buildx = " ".join(version.stdout.split()[1:2])
+    buildkit = f"BuildKit {facts['BuildKit version']}" if "BuildKit version" in facts else facts.get("Status")
+    return f"buildx {buildx}, with the {facts.get('Driver')} driver ({buildkit})"
+
+
+def _output(*args: str, help: str) -> str:
+    done = docker(*args, timeout=60)
+    if done.returncode:
+        raise ServiceError(f"'docker {' '.join(args)}' failed: {one_line(done.stderr)}", help)
+    return done.stdout

@@ -16,7 +16,7 @@ _SYSTEMS_CONTAINERD = "/run/containerd/containerd.sock"
 
 
 class DiskFull(ServiceError):
-    """It says nothing of the image."""
+    """The engine ran out of disk space, which says nothing of the image."""
 
     def __init__(self, message: str) -> None:
         help = "free some space ('docker system df' shows what takes it) or use a machine with more, and run again"
@@ -27,11 +27,15 @@ def says_full(text: str) -> bool:
     return bool(_FULL.search(text))
 
 
+def uses_containerd(info: Mapping[str, Any]) -> bool:
+    """Whether an engine with this `docker info` has the containerd image store."""
+    return "io.containerd.snapshotter" in str(info.get("DriverStatus"))
+
+
 def free_bytes(info: Mapping[str, Any]) -> int | None:
-    """Where an engine with this `docker info` keeps images. None if that is another machine, or a virtual one."""
+    """Return the free space where an engine with this `docker info` keeps images. None on another machine or a VM."""
     folders = [info.get("DockerRootDir", "")]
-    uses_containerd = "io.containerd.snapshotter" in str(info.get("DriverStatus"))
-    if uses_containerd and (info.get("Containerd") or {}).get("Address") == _SYSTEMS_CONTAINERD:
+    if uses_containerd(info) and (info.get("Containerd") or {}).get("Address") == _SYSTEMS_CONTAINERD:
         folders.append("/var/lib/containerd")
     if info.get("Name") != socket.gethostname() or not all(map(os.path.isdir, folders)):
         return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from pinbot.errors import ServiceError
+from pinbot.errors import Refusal, ServiceError
 from pinbot.util.text import one_line
 
 # How engines say that a machine has no such device, rather than that the image cannot use it.
@@ -42,7 +42,7 @@ RUNTIME_MESSAGE_BYTES = 300
 
 class NoGpu(Exception):
     def __init__(self, fault: str = "") -> None:
-        """`fault` is for a machine that should have one: what is wrong with it, and the remedy."""
+        """`fault` says what is wrong with a machine that should have a GPU, and the remedy."""
         super().__init__(f"this machine cannot give one: {fault}" if fault else "this machine has none for it")
         self.fault = fault
 
@@ -68,12 +68,15 @@ class WrongFormat(CannotStart):
 
 
 def of_refusal(said: str, *, wants_gpu: bool) -> Exception | None:
-    """What the engine's refusal to create or start a container means. None is a fault of its own."""
+    """Return the error that a refusal to create or start a container means, or None for a fault of the engine."""
     words, message = said.lower(), one_line(said, 400)
 
     def has(*signs: str) -> bool:
         return any(sign in words for sign in signs)
 
+    if profile := re.search(r"opening seccomp profile \((.*)\) failed: .*: (.*)", said):
+        problem = f"cannot read the seccomp profile {profile[1]}: {profile[2]}"
+        return Refusal(problem, "in run_flags, a path starts at the repository's root")
     for sign, remedy in _GPU_FAULTS.items():
         if has(sign):
             fault = f"{_nvidias_part(said)} ({remedy})"
@@ -92,12 +95,12 @@ def of_refusal(said: str, *, wants_gpu: bool) -> Exception | None:
 
 
 def _nvidias_part(said: str) -> str:
-    """Less the engine's and the runtime's preambles, which would crowd it out."""
+    """Return NVIDIA's own error, without the engine's and the runtime's preambles, which would crowd it out."""
     cause = re.split(r"nvidia-container-cli: |stderr: |container process: ", said)[-1]
     return one_line(cause.strip().removesuffix(": unknown"), 300)
 
 
 def says_wrong_format(output: bytes) -> bool:
-    """Some runtimes start the container all the same, and say it in one line, as its only output."""
+    """Whether a container's only output is the runtime's "exec format error". Some start it all the same."""
     is_runtimes = len(output) < RUNTIME_MESSAGE_BYTES and output.startswith((b"exec ", b"standard_init_linux"))
     return is_runtimes and _WRONG_FORMAT.encode() in output

@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-import contextlib
+import re
 import threading
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Any
-
-from docker.errors import NotFound
 
 from pinbot.core.oci.reference import Reference
-from pinbot.services.docker.container import FAULTS, engine_errors
+from pinbot.services.docker.cli import current_context, docker, inspect_images
 
 
 class Footprint:
-    """It removes names, and never by force. So an image stays if it has another name, or a container."""
+    """The images that a run owns. Only their names are removed, so one that has another name or a container stays."""
 
-    def __init__(self, api: Any, *, keeps: bool) -> None:
+    def __init__(self, *, keeps: bool) -> None:
         """With `keeps`, nothing counts as the run's own."""
-        self._api = api
         self._keeps = keeps
-        self._start = datetime.now(UTC)
+        self._start = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}"
         self._earlier: dict[Reference, str] = {}  # by each name of ours, the image that it had before, if any
         self._built_as: dict[Reference, Reference] = {}
         self._has_built = False
@@ -29,25 +25,25 @@ class Footprint:
         self._lock = threading.Lock()
 
     def has(self, name: Reference) -> bool:
-        """Whether the engine has it, whoever put it there."""
-        return bool(self._about(name))
+        """Whether the engine has an image, whoever put it there."""
+        return bool(inspect_images(str(name)))
 
     def owns(self, name: Reference) -> bool:
         return name in self._earlier or name in self._built_as
 
     def expect_pull(self, name: Reference, ids: Iterable[str]) -> None:
-        """Of a name that the engine lacks. It may have the image all the same, under one of these ids and no name."""
-        found = filter(None, map(self._about, ids))
+        """Own a name that is about to be pulled, unless the engine has its image, by one of these ids, with no name."""
+        found = inspect_images(*ids)
         if not self._keeps and all(about.get("RepoTags") or about.get("RepoDigests") for about in found):
             self._earlier.setdefault(name, "")
 
     def expect_build(self, tag: Reference) -> None:
-        """The engine's own builder keeps what it pushes."""
+        """Own a tag that is about to be built. The engine's own builder keeps even what it pushes."""
         self._has_built = True
-        self._earlier.setdefault(tag, self._about(tag).get("Id", ""))
+        self._earlier.setdefault(tag, "".join(image["Id"] for image in inspect_images(str(tag))))
 
     def note_build(self, tag: Reference, image: Reference) -> None:
-        """From now on, releasing `image` releases the tag."""
+        """Record that a tag was built as `image`, so that releasing the image releases the tag."""
         self._built_as[image] = tag
 
     def release(self, name: Reference) -> None:
@@ -71,35 +67,29 @@ class Footprint:
 
     def drop_build_cache(self) -> None:
         """Delete the builder's copies of the layers that this run made, and whose images it has released."""
-        with self._lock, contextlib.suppress(*FAULTS):  # then the disk stays as full as it was
-            if self._cached_layers:
-                self._api.prune_builds(filters={"id": ["|".join(self._cached_layers)]}, all=True)
+        with self._lock:
+            if self._cached_layers:  # if it fails, the disk stays as full as it was
+                _builder("prune", "--all", "--force", f"--filter=id={'|'.join(self._cached_layers)}")
 
     def _new_cache(self, *, in_image: bool) -> set[str]:
         """Return the ids of the build cache's records since the run began, that are or are not an image's layers."""
-        if not self._has_built:
-            return set()
-        with contextlib.suppress(*FAULTS):
-            # The SDK's own df() would also measure every image and volume. API 1.52 moved the list.
-            usage = self._api._result(
-                self._api._get(self._api._url("/system/df?type=build-cache&verbose=1")), json=True
-            )
-            records = usage.get("BuildCacheUsage", {}).get("Items") or usage.get("BuildCache") or []
-            new = [record for record in records if datetime.fromisoformat(record["CreatedAt"]) >= self._start]
-            return {record["ID"] for record in new if record["Shared"] == in_image}
-        return set()
+        listed = _builder("du", "--verbose") if self._has_built else ""
+        records = re.findall(r"^ID:\s+(\w+)$.*?^Created at:\s+(\S+ \S+).*?^Shared:\s+(\w+)", listed, re.M | re.S)
+        return {id for id, created, shared in records if created >= self._start and (shared == "true") == in_image}
 
     def _remove(self, name: Reference) -> None:
+        """Remove a name of ours, unless it names the image that it did before the run."""
         earlier = self._earlier.get(name)
         if earlier is None:
             return
-        with contextlib.suppress(*FAULTS):  # a container uses it, and `release_all` tries again
-            with contextlib.suppress(NotFound):
-                if not earlier or self._api.inspect_image(str(name))["Id"] != earlier:
-                    self._api.remove_image(str(name), noprune=True)
+        if earlier and docker("image", "inspect", "--format={{.Id}}", str(name)).stdout.strip() in (earlier, ""):
+            self._earlier.pop(name, None)
+            return
+        done = docker("image", "rm", "--no-prune", str(name))
+        if not done.returncode or "no such image" in done.stderr.lower():  # else `release_all` tries again
             self._earlier.pop(name, None)
 
-    def _about(self, name: Reference | str) -> dict[str, Any]:
-        with engine_errors("list its images"), contextlib.suppress(NotFound):
-            return dict(self._api.inspect_image(str(name)))
-        return {}
+
+def _builder(*args: str) -> str:
+    """Return the output of a buildx command for the engine's own builder. It is empty if that fails."""
+    return docker("buildx", *args, f"--builder={current_context().name}").stdout

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
+from pinbot.core.cuda import parse_version
 from pinbot.core.oci.reference import Reference
-from pinbot.services.docker import probes
+from pinbot.services.docker.engine import Engine
 from pinbot.services.docker.failures import CannotStart, MachineLacks, NoGpu
-from pinbot.services.docker.options import AMD, CDI_NAME, NVIDIA, Gpu, Options, Way
-
-if TYPE_CHECKING:
-    from pinbot.services.docker.engine import Engine
+from pinbot.services.docker.options import AMD, CDI_NAME, NVIDIA, Gpu, GpuAccess, Options
 
 # An engine may accept a request and ignore it, or answer it with another vendor's GPU. /dev/dxg is the GPU under WSL.
 _DEVICES = {NVIDIA: "/dev/nv* /dev/dxg", AMD: "/dev/kfd"}
@@ -20,9 +17,9 @@ _TIMEOUT = 300
 
 
 def find_gpu(engine: Engine, image: Reference, vendors: Sequence[str] = (NVIDIA, AMD)) -> Gpu:
-    """Tries each way in an image that the engine has. Raises NoGpu, with the first fault if there was one."""
+    """Return the first GPU that a container of this image gets. Raise NoGpu, with the machine's first fault if any."""
     faults: list[str] = []
-    for gpu in _ways(engine, vendors):
+    for gpu in _gpus_to_try(engine, vendors):
         try:
             if _gives_devices(engine, image, gpu):
                 return gpu
@@ -31,17 +28,24 @@ def find_gpu(engine: Engine, image: Reference, vendors: Sequence[str] = (NVIDIA,
     raise NoGpu(next(filter(None, faults), ""))
 
 
-def _ways(engine: Engine, vendors: Sequence[str]) -> Iterator[Gpu]:
-    if NVIDIA in vendors and probes.is_podman(engine):  # which drops any other request in silence
-        yield Gpu(NVIDIA, Way.CDI)
+def _gpus_to_try(engine: Engine, vendors: Sequence[str]) -> Iterator[Gpu]:
+    if NVIDIA in vendors and engine.is_podman:  # which drops any other request in silence
+        yield Gpu(NVIDIA, GpuAccess.CDI)
     elif NVIDIA in vendors:
-        yield Gpu(NVIDIA, Way.REQUEST)
-        if "nvidia" in probes.runtimes(engine):
-            yield Gpu(NVIDIA, Way.RUNTIME)
-        if probes.may_have_cdi_device(engine, CDI_NAME):
-            yield Gpu(NVIDIA, Way.CDI)
+        yield Gpu(NVIDIA, GpuAccess.REQUEST)
+        if "nvidia" in (engine.info.get("Runtimes") or []):
+            yield Gpu(NVIDIA, GpuAccess.RUNTIME)
+        if _may_have_cdi_device(engine):
+            yield Gpu(NVIDIA, GpuAccess.CDI)
     if AMD in vendors:
-        yield Gpu(AMD, Way.FILES)
+        yield Gpu(AMD, GpuAccess.FILES)
+
+
+def _may_have_cdi_device(engine: Engine) -> bool:
+    """Whether to try NVIDIA's Container Device Interface. Before 28.2, Docker says only whether CDI is on."""
+    if parse_version(engine.version["ApiVersion"]) < (1, 50):
+        return bool(engine.info.get("CDISpecDirs"))
+    return any(device["ID"] == CDI_NAME for device in engine.info.get("DiscoveredDevices") or [])
 
 
 def _gives_devices(engine: Engine, image: Reference, gpu: Gpu) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from pinbot.core.oci.reference import Reference
-from pinbot.errors import ServiceError
+from pinbot.services.docker.cli import starting_docker
 from pinbot.services.docker.options import Options
 from pinbot.util.secrets import masked_log
 
@@ -27,6 +27,7 @@ class Shell:
 
 
 def become(session: Shell) -> NoReturn:
+    """Replace this process with `docker run` of the session."""
     flags = ["--rm", "--interactive", "--init", "--entrypoint="]
     flags += [f"--platform={session.platform}", f"--workdir={session.folder}"]
     if sys.stdin.isatty() and sys.stdout.isatty():
@@ -43,7 +44,5 @@ def become(session: Shell) -> NoReturn:
         else:
             own_env[name] = value
             flags.append(f"--env={name}")
-    try:
+    with starting_docker():
         os.execvpe("docker", ["docker", "run", *flags, str(session.image), *session.command], own_env)
-    except FileNotFoundError:
-        raise ServiceError("the docker command is not installed", "install Docker") from None

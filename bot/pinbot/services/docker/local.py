@@ -1,24 +1,18 @@
-"""The images that the engine holds. It uses the docker command, which starts sooner than the SDK loads."""
+"""The images that the engine holds."""
 
 from __future__ import annotations
 
-import json
-import subprocess
-
 from pinbot.core.oci.manifest import OCI_MANIFEST, Image, Manifest, PlatformImage, platform_of
 from pinbot.core.oci.reference import Reference
-from pinbot.errors import ServiceError
-from pinbot.util.text import one_line
-
-_TIMEOUT = 120
+from pinbot.services.docker.cli import docker, inspect_images, output_of
 
 
 def find_image(reference: Reference) -> Image | None:
-    """An image that was never pushed has no manifest. It is given one, with a single layer of its size on disk."""
-    done = docker("image", "inspect", str(reference))
-    if done.returncode and "no such image" in done.stderr.lower():
+    """Return an image of the engine's, with a made-up manifest: a single layer of its size on disk."""
+    found = inspect_images(str(reference))
+    if not found:
         return None
-    (about,) = json.loads(output_of(done))
+    (about,) = found
     whole = {"digest": about["Id"], "size": about["Size"]}
     manifest = Manifest.of(OCI_MANIFEST, config=whole | {"size": 0}, layers=[whole])
     config = {
@@ -37,22 +31,6 @@ def tags(repository: Reference) -> list[Reference]:
 
 
 def remove(references: list[Reference]) -> None:
-    """One that a container still uses stays."""
+    """Remove images, but for those that a container still uses."""
     if references:
         docker("image", "rm", *map(str, references))
-
-
-def docker(*args: str) -> subprocess.CompletedProcess[str]:
-    try:
-        return subprocess.run(["docker", *args], capture_output=True, text=True, errors="replace", timeout=_TIMEOUT)
-    except FileNotFoundError:
-        raise ServiceError("the docker command is not installed", "install Docker, with buildx") from None
-    except subprocess.TimeoutExpired:
-        raise ServiceError("the Docker engine does not answer", "check that 'docker info' works") from None
-
-
-def output_of(done: subprocess.CompletedProcess[str]) -> str:
-    if done.returncode:
-        help = "start Docker, or point $DOCKER_HOST at an engine; 'docker info' must work for this user"
-        raise ServiceError(f"the Docker engine cannot list its images: {one_line(done.stderr, 400)}", help)
-    return done.stdout

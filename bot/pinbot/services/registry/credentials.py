@@ -1,8 +1,4 @@
-"""Registry credentials, from Docker's own config and helpers.
-
-The Docker SDK can read these too, but it waits for a helper for ever, and takes a malformed config
-for an empty one.
-"""
+"""Registry credentials, from Docker's own config and helpers."""
 
 from __future__ import annotations
 
@@ -46,7 +42,7 @@ def find_credentials(host: str, folder: str) -> Credentials:
 
 
 def from_variable(host: str) -> Credentials | None:
-    return None if fault_of_variable() else _read_variable().get(_server_of(host))
+    return None if fault_of_variable() else _read_variable().get(server_of(host))
 
 
 def fault_of_variable() -> str:
@@ -93,7 +89,7 @@ def _concealed(found: Credentials) -> Credentials:
 
 
 def _from_helper(config: dict[str, Any], host: str) -> Credentials | None:
-    server = _server_of(host)
+    server = server_of(host)
     helper = (config.get("credHelpers") or {}).get(server, config.get("credsStore"))  # "" stands for the file
     if not helper:
         return None
@@ -147,7 +143,8 @@ def _decode(auth: str) -> Credentials:
     return Credentials(username, password)
 
 
-def _server_of(host: str) -> str:
+def server_of(host: str) -> str:
+    """Return the name under which Docker files a host's login."""
     return _HUB_SERVER if host == DOCKER_HUB else host
 
 

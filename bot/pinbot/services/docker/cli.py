@@ -1,0 +1,85 @@
+"""Runs the docker command, through which pinbot does all that it asks of an engine."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import subprocess
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from pinbot.errors import ServiceError
+from pinbot.services.docker.disk import DiskFull, says_full
+from pinbot.util.text import one_line
+
+START_DOCKER = "start Docker, or point $DOCKER_HOST at an engine; 'docker info' must work for this user"
+
+_TIMEOUT = 600
+
+
+class Context(NamedTuple):
+    name: str
+    address: str
+
+
+@contextlib.contextmanager
+def starting_docker() -> Iterator[None]:
+    """Raise a ServiceError where the docker command is missing, or runs out of time."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise ServiceError("the docker command is not installed", "install Docker, with buildx") from None
+    except subprocess.TimeoutExpired:
+        raise ServiceError("the Docker engine does not answer", "check that 'docker info' works") from None
+
+
+def docker(*args: str, timeout: float = _TIMEOUT, **popen: Any) -> subprocess.CompletedProcess[str]:
+    """Run a docker command to its end, and return its exit code and output.
+
+    It gets a session of its own, so that a terminal's Ctrl-C reaches only pinbot, which then cleans up in order.
+    """
+    with starting_docker():
+        return subprocess.run(
+            ["docker", *args],
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=timeout,
+            start_new_session=True,
+            **popen,
+        )
+
+
+def output_of(done: subprocess.CompletedProcess[str], action: str = "list its images") -> str:
+    """Return what a docker command printed. If it failed, raise that the engine could not do the action."""
+    if done.returncode:
+        raise engine_error(action, done.stderr)
+    return done.stdout
+
+
+def engine_error(action: str, stderr: str, help: str = START_DOCKER) -> ServiceError:
+    """Return the error for a docker command that failed: DiskFull, if its words say so."""
+    message = f"the Docker engine could not {action}: {one_line(reason_in(stderr), 400)}"
+    return DiskFull(message) if says_full(stderr) else ServiceError(message, help)
+
+
+def reason_in(stderr: str) -> str:
+    """Return the engine's own words in a docker command's error, without those that the command puts around them."""
+    reason = stderr.rpartition("Error response from daemon: ")[2]
+    return reason.partition("failed to start containers")[0].strip().removesuffix("\nError:")
+
+
+def inspect_images(*names: str) -> list[dict[str, Any]]:
+    """Return `docker image inspect` of those images that the engine has."""
+    done = docker("image", "inspect", *names)
+    only_missing = done.stderr and all("no such image" in line.lower() for line in done.stderr.splitlines())
+    return list(json.loads(done.stdout if only_missing else output_of(done)))
+
+
+@functools.cache
+def current_context() -> Context:
+    """Return the Docker context in use. Under $DOCKER_HOST, that is "default" with this address."""
+    done = docker("context", "inspect", "--format={{.Name}} {{.Endpoints.docker.Host}}")
+    name, _, address = output_of(done, "name its context").strip().partition(" ")
+    return Context(name, address)

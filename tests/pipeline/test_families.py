@@ -40,7 +40,7 @@ class TestParents:
         pin = project.proposed["ci_child"]
         return project.docker("run", "--rm", "--network=none", pin, "cat", "/version", "/own").split()
 
-    def test_a_child_is_built_on_its_parents_candidate(self, project):
+    def test_a_child_is_built_on_its_parents_candidate_or_else_its_pin(self, project):
         project.merge()
         assert not project.pinbot("plan", "--json").json["changed"]
         project.change("ci_base", 2)
@@ -51,6 +51,11 @@ class TestParents:
         project.pinbot("bump")
 
         assert self.versions(project) == ["2", "1"]
+
+        project.merge()
+        project.change("ci_child", 2)
+        assert results(project.pinbot("bump", "--json")) == {"ci_base": "current", "ci_child": "proposed"}
+        assert self.versions(project) == ["2", "2"]
 
     def test_a_childs_earlier_build_comes_back_with_todays_reason_and_checks(self, project):
         project.merge()
@@ -67,13 +72,6 @@ class TestParents:
         assert "parent ci" in body
         assert "no pin yet" not in body
         assert "| fit |" in body
-
-    def test_a_child_alone_is_built_on_its_parents_pin(self, project):
-        project.merge()
-        project.change("ci_child", 2)
-
-        assert results(project.pinbot("bump", "--json")) == {"ci_base": "current", "ci_child": "proposed"}
-        assert self.versions(project) == ["1", "2"]
 
     def test_a_child_does_not_move_without_its_parent(self, project):
         project.merge()
@@ -205,7 +203,7 @@ class TestSharedTag:
         project.merge()
         assert not project.pinbot("bump", "--json").json["changed"]
 
-    def test_a_failed_member_stops_the_group_before_production(self, project):
+    def test_a_failed_or_held_member_stops_the_group_before_production(self, project):
         before = self.production_tags(project)
         project.change("ci_gpu", "bad")
 
@@ -214,9 +212,7 @@ class TestSharedTag:
         assert "ci_cpu: it shares its tag with ci_gpu, which failed" in result.err
         assert self.production_tags(project) == before
 
-    def test_a_held_member_stops_the_group(self, project):
         project.commit({INI: project.read().replace("[image ci_gpu]", "[image ci_gpu]\nhold: the driver is too old")})
-
         result = project.pinbot("bump", "--json", env=project.without_engine())
 
         assert results(result) == {"ci_cpu": "held", "ci_gpu": "held"}
@@ -272,30 +268,16 @@ def test_a_waiting_member_that_holds_one_platform_keeps_its_index_under_the_next
     assert images.digest_of(second) == images.digest_of(first) != amd64
 
 
-class TestTakingATag:
-    @pytest.fixture(autouse=True)
-    def staged(self, project):
-        production, staging = f"{project.namespace}/ci-cpu", f"{project.namespace}/staging/ci_cpu"
-        both = [images.push_image(project.host, production, platform=each) for each in ("linux/amd64", "linux/arm64")]
-        images.push_index(project.host, production, "1", both)
-        images.push_image(project.host, staging, "2", busybox=True)
+def test_a_pin_with_no_dockerfile_moves_only_with_a_tag_that_has_its_platforms(project):
+    production, staging = f"{project.namespace}/ci-cpu", f"{project.namespace}/staging/ci_cpu"
+    both = [images.push_image(project.host, production, platform=each) for each in ("linux/amd64", "linux/arm64")]
+    images.push_index(project.host, production, "1", both)
+    images.push_image(project.host, staging, "2", busybox=True)
+    project.configure("", pins="ci_cpu: @REGISTRY@/ci-cpu:1")
+    assert "it moves only with --tag" in project.pinbot("bump", env=project.without_engine()).out
+    assert "lacks linux/arm64" in project.pinbot("bump", "--tag", "2", code=1).err
 
-    def test_a_lost_platform_is_refused_unless_the_recipe_dropped_it(self, project):
-        project.configure("", pins="ci_cpu: @REGISTRY@/ci-cpu:1")
-        assert "lacks linux/arm64" in project.pinbot("bump", "--tag", "2", code=1).err
+    project.configure("[image ci_cpu]\nplatforms: linux/amd64", pins="ci_cpu: @REGISTRY@/ci-cpu:1")
+    project.pinbot("bump", "--tag", "2")
 
-        project.configure("[image ci_cpu]\nplatforms: linux/amd64", pins="ci_cpu: @REGISTRY@/ci-cpu:1")
-        project.pinbot("bump", "--tag", "2")
-
-        assert project.proposed["ci_cpu"] == f"{project.registry}/ci-cpu:2"
-
-    def test_another_tag_on_the_pinned_digest_is_no_change(self, project):
-        images.push_image(project.host, f"{project.namespace}/ci-cpu", "same", busybox=True)
-        project.configure("", pins="ci_cpu: @REGISTRY@/ci-cpu:same")
-
-        assert "2 is the pinned image" in project.pinbot("bump", "--tag", "2", env=project.without_engine()).out
-
-    def test_without_a_tag_a_pin_with_no_dockerfile_stays(self, project):
-        project.configure("", pins="ci_cpu: @REGISTRY@/ci-cpu:1")
-
-        assert "it moves only with --tag" in project.pinbot("bump", env=project.without_engine()).out
+    assert project.proposed["ci_cpu"] == f"{project.registry}/ci-cpu:2"

@@ -1,4 +1,4 @@
-"""Which images a change reaches, and how `plan` says so."""
+"""Which images a change reaches, and how `plan` says so. tests/unit/test_planning.py has the tables of cases."""
 
 import shutil
 import time
@@ -62,10 +62,17 @@ def test_names_the_input_that_changed_for_just_the_images_that_it_reaches(projec
     }
 
 
-def test_rebuilds_only_what_is_stale(project, up_to_date):
+def test_rebuilds_only_what_is_committed_and_stale(project, up_to_date):
     before = project.pins()
-    project.commit({"images/install/compilers.sh": "echo newer compilers\n"})
+    project.write({"notes.txt": "not an input"})
+    assert "Nothing to do" in project.pinbot("bump").out
 
+    project.write({"images/install/compilers.sh": "echo newer compilers\n"})
+    assert stale(project) == {"ci_cpu": "images/install/compilers.sh changed"}
+    for command in ("build", "bump"):
+        assert "not committed: images/install/compilers.sh" in project.pinbot(command, code=2).err
+
+    project.commit()
     result = project.pinbot("bump")
 
     assert "build ci_lint" not in result.err
@@ -73,23 +80,17 @@ def test_rebuilds_only_what_is_stale(project, up_to_date):
     assert "images/install/compilers.sh changed" in result.out
 
 
-def test_a_deleted_base_is_an_error_before_any_build(project, up_to_date):
-    images.delete(f"{project.registry}/base:1")
+def test_a_pinned_image_that_is_gone_comes_back_from_staging_and_a_deleted_base_is_an_error(project, up_to_date):
+    images.delete(project.pins()["ci_lint"])
+    assert stale(project) == {"ci_lint": "its pinned image is gone"}
+    assert "build ci_lint" not in project.pinbot("bump").err
+    assert images.digest_of(project.proposed["ci_lint"])
 
+    images.delete(f"{project.registry}/base:1")
     result = project.pinbot("bump", code=1, env=project.without_engine())
 
     assert f"its base image {project.registry}/base:1 does not exist" in result.err
     assert "images/cpu/Dockerfile:1" in result.err
-
-
-def test_a_pinned_image_that_is_gone_comes_back_from_staging(project, up_to_date):
-    images.delete(project.pins()["ci_lint"])
-    assert stale(project) == {"ci_lint": "its pinned image is gone"}
-
-    result = project.pinbot("bump")
-
-    assert "build ci_lint" not in result.err
-    assert images.digest_of(project.proposed["ci_lint"])
 
 
 def test_a_pin_from_before_pinbot_is_stale_and_keeps_its_form(project):
@@ -102,17 +103,6 @@ def test_a_pin_from_before_pinbot_is_stale_and_keeps_its_form(project):
     project.pinbot("bump")
 
     assert "@" not in project.proposed["ci_cpu"] and "by-hand" not in project.proposed["ci_cpu"]
-
-
-def test_uncommitted_inputs_show_in_the_plan_and_stop_a_build(project, up_to_date):
-    project.write({"notes.txt": "not an input"})
-    assert "Nothing to do" in project.pinbot("bump").out
-
-    project.write({"images/install/compilers.sh": "echo not committed\n"})
-
-    assert stale(project) == {"ci_cpu": "images/install/compilers.sh changed"}
-    for command in ("build", "bump"):
-        assert "not committed: images/install/compilers.sh" in project.pinbot(command, code=2).err
 
 
 def test_a_held_image_is_left_alone(project):
@@ -136,31 +126,24 @@ def test_an_image_that_copies_its_own_pin_comes_to_rest(project):
     assert stale(project) == {}
 
 
-class TestWithoutTheCache:
-    @pytest.fixture
-    def first(self, project):
-        """What a RUN step wrote in the first build, which it would never write again."""
-        dockerfile = "FROM @BASE@\nRUN cat /proc/sys/kernel/random/uuid >/made # @REGISTRY@\nCOPY version /\n"
-        project.with_images("ci_cpu", recipe="network: none", files={"images/ci_cpu/Dockerfile": dockerfile})
-        return self.bump(project)
-
-    def bump(self, project, *args):
+def test_a_change_keeps_the_layers_before_it_and_force_and_max_age_do_not(project):
+    def bump(*args):
+        """Return what a RUN step wrote, which it would never write again."""
         project.pinbot("bump", *args)
         project.merge()
         return project.docker("run", "--rm", "--network=none", project.pins()["ci_cpu"], "cat", "/made")
 
-    def test_a_change_keeps_the_layers_before_it_and_force_does_not(self, project, first):
-        project.change("ci_cpu", 2)
+    dockerfile = "FROM @BASE@\nRUN cat /proc/sys/kernel/random/uuid >/made # @REGISTRY@\nCOPY version /\n"
+    project.with_images("ci_cpu", recipe="network: none\nmax_age: 30d", files={"images/ci_cpu/Dockerfile": dockerfile})
+    first = bump()
+    assert stale(project) == {}
+    project.change("ci_cpu", 2)
+    assert bump() == first
+    forced = bump("--force")
+    assert forced != first
 
-        assert self.bump(project) == first
-        assert self.bump(project, "--force") != first
+    project.commit({INI: project.read().replace("max_age: 30d", "max_age: 1s")})
+    time.sleep(2)
 
-    def test_max_age(self, project, first):
-        recipes = project.read()
-        project.commit({INI: recipes + "max_age: 30d\n"})
-        assert stale(project) == {}
-        project.commit({INI: recipes + "max_age: 1s\n"})
-        time.sleep(2)
-
-        assert "older than max_age" in stale(project)["ci_cpu"]
-        assert self.bump(project) != first
+    assert "older than max_age" in stale(project)["ci_cpu"]
+    assert bump() not in (first, forced)

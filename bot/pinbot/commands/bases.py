@@ -9,10 +9,11 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from pinbot.core.bases import is_listed
+from pinbot.core.inputs.globs import is_glob
 from pinbot.errors import UsageError
-from pinbot.features.query.bases import dispatch, existing_bases
 from pinbot.project.project import Project
-from pinbot.report import actions, terminal
+from pinbot.report import actions, progress, terminal
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -26,7 +27,7 @@ def run(args: Namespace) -> int:
     project.location.require_repository()
     if args.dispatch and not project.address:
         raise UsageError("--dispatch needs a remote on GitHub", "add one named 'origin'")
-    bases = existing_bases(project)
+    bases = _existing_bases(project)
     others = [base for base in bases if base != project.branch]
     if args.json:
         terminal.show_json(bases)
@@ -34,4 +35,43 @@ def run(args: Namespace) -> int:
         terminal.show("\n".join(bases))
     actions.output("on-base", project.is_on_base)
     actions.output("other-bases", bool(others))
-    return dispatch(project, args.dispatch, others) if args.dispatch else 0
+    return _dispatch(project, args.dispatch, others) if args.dispatch else 0
+
+
+_CANNOT_RUN_THERE = 422  # the branch lacks the workflow, or its workflow lacks the input
+
+
+def _existing_bases(project: Project) -> list[str]:
+    """Return the listed base branches that exist: on GitHub if the repository is there, and else in this clone."""
+    listed = project.bases.listed
+    if not listed:
+        return [project.bases.default]
+    if project.address:
+        branches = project.remote.all_branches()
+    else:
+        branches = project.git.text("for-each-ref", "--format=%(refname:strip=2)", "refs/heads").split()
+    for base in listed:
+        if not is_glob(base) and base not in branches:
+            progress.warn(f"the base {base} does not exist")
+    return sorted(branch for branch in branches if is_listed(branch, listed))
+
+
+def _dispatch(project: Project, workflow: str, bases: list[str]) -> int:
+    """Start a workflow on each base branch, and return the exit code. One's trouble does not stop the others."""
+    from pinbot.services.github.api import GitHubError
+
+    assert project.github
+    exit_code = 0
+    for base in bases:
+        try:
+            # Without the input, a branch whose own INI does not list it would have pins pushed to it.
+            project.github.dispatch(workflow, base, {"base": base})
+            progress.say(f"started {workflow} on {base}")
+        except GitHubError as error:
+            if error.status == _CANNOT_RUN_THERE:  # as on a release from before pinbot
+                remedy = f"give it today's {workflow}, or take it out of 'base'"
+                progress.warn(f"{base} gets no bump: {error.message}; {remedy}")
+            else:
+                progress.show_error(error)
+                exit_code = error.exit_code
+    return exit_code

@@ -10,12 +10,14 @@ examples:
 
 from __future__ import annotations
 
+import re
 from argparse import ArgumentParser, Namespace
 
 from pinbot.core import formats
+from pinbot.core.oci.reference import TAG, Reference
 from pinbot.core.validation.inventory import PackageChange
-from pinbot.features.query.diff import sides
-from pinbot.pipeline.lookup import Difference, compare_images
+from pinbot.errors import Refusal, UsageError
+from pinbot.pipeline.lookup import Difference, NamedImage, candidate_of, compare_images, require_image
 from pinbot.project.project import Project
 from pinbot.report import terminal
 from pinbot.report.evidence import growth
@@ -34,7 +36,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     project = Project(args.file)
-    old, new = sides(project, project.config.select_one(args.name), args.old, args.new)
+    old, new = _images_to_compare(project, project.config.select_one(args.name), args.old, args.new)
     differences = compare_images(project, old, new)
     if args.json:
         platforms = {
@@ -72,3 +74,31 @@ def _show(platform: str, difference: Difference, everything: bool) -> None:
         terminal.show(f"... and {count(len(minor), 'minor change')}, which --all lists")
     elif not shown:
         terminal.show("No package changed.")
+
+
+def _images_to_compare(project: Project, name: str, old: str | None, new: str | None) -> tuple[NamedImage, NamedImage]:
+    if old and new:
+        return _find(project, name, old), _find(project, name, new)
+    pinned = require_image(project, project.config.pin(name))
+    if old:
+        return _find(project, name, old), pinned
+    if candidate := candidate_of(project, name):
+        return pinned, candidate
+    if not (earlier := [change.pin for change in project.history.of(name)[:-1] if change.pin]):
+        raise Refusal(f"{name} has no candidate and no earlier pin", "name what to compare it with")
+    return require_image(project, earlier[-1]), pinned
+
+
+def _find(project: Project, name: str, word: str) -> NamedImage:
+    """Return the image that FROM or TO stands for."""
+    config = project.config
+    if (project.root / ".git").exists() and project.git.find(word):
+        return require_image(project, project.history.pin_at(name, word))
+    if re.fullmatch(TAG, word):
+        repositories = [config.pinned[name].name] if name in config.pinned else []
+        for repository in filter(None, (*repositories, config.recipes[name].staging)):
+            if image := project.image(reference := Reference(repository, word)):
+                return NamedImage(reference, image)
+    elif ":" in word:
+        return require_image(project, Reference.parse(word))
+    raise UsageError(f"'{word}' is not a revision, a tag of {name} or a reference", f"see 'pinbot history {name}'")

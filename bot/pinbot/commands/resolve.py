@@ -11,17 +11,12 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
 
 from pinbot.commands import get
-from pinbot.core.oci.reference import Reference
-from pinbot.errors import Refusal, UsageError
+from pinbot.errors import UsageError
 from pinbot.project.location import write_atomically
-from pinbot.report import progress, terminal
+from pinbot.report import terminal
 from pinbot.util.parallel import parallel_map
-
-if TYPE_CHECKING:
-    from pinbot.project.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -36,33 +31,15 @@ def run(args: Namespace) -> int:
         raise UsageError("give either names or --lookup-only NAME", "see 'pinbot resolve --help'")
     if args.lookup_only:
         return get.run(Namespace(file=args.file, name=args.lookup_only, at=None, candidate=args.candidate))
-    from pinbot.features.query.candidate import images_for_tree
+    from pinbot.features.query.candidate import images_for_tree, resolve
     from pinbot.project.project import Project  # with the registry client, which is slow to import
 
     project = Project(args.file)
     names = project.config.select(args.names)
     images = images_for_tree(project, names) if args.candidate else {}
     # All are resolved before any is written, so that a failure leaves no mix of old and new.
-    references = parallel_map(lambda name: _resolve(project, name, images.get(name)), names)
+    references = parallel_map(lambda name: resolve(project, name, images.get(name)), names)
     for name, reference in zip(names, references, strict=True):
         write_atomically(os.path.join(os.path.abspath(args.base_dir), name.replace("/", "_")), str(reference).encode())
         terminal.show(f"{name}  {reference}")
     return 0
-
-
-def _resolve(project: Project, name: str, candidate: Reference | None) -> Reference:
-    from pinbot.features.query.staged import require_unfailed
-
-    config = project.config
-    if candidate and candidate != config.pinned.get(name):
-        return candidate
-    pin = config.pin(name)
-    if project.registry.digest(pin):
-        return pin
-    staging = config.recipes[name].staging
-    if staging and project.registry.digest(fallback := pin._replace(name=staging)):
-        require_unfailed(project, name, fallback)
-        progress.warn(f"{pin} is not in production, so {name} resolves to staging", config.place(name))
-        return fallback
-    help = "pin an image that exists" if staging else "set 'staging' under [pinbot] to look there too"
-    raise Refusal(f"{pin} does not exist{f', nor does {staging} have it' if staging else ''}", help, config.place(name))

@@ -14,7 +14,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pinbot.core import formats
-from pinbot.core.inputs.fingerprint import stored_files, stored_settings
+from pinbot.core.inputs.fingerprint import stored_digests, stored_files, stored_settings
 from pinbot.core.provenance import Provenance, timestamp
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.inventory import TOOLCHAIN, Inventory, packages_of
@@ -35,7 +35,7 @@ _SIGNATURES = {
     task.UNSIGNED: "none",
     task.UNKNOWN: "unknown: {error}",
 }
-_BASE_KEYS = formats.BASE_KEY.format(image=""), formats.PARENT_KEY.format(name="")
+_BASE_KEY, _PARENT_KEY = formats.BASE_KEY.format(image=""), formats.PARENT_KEY.format(name="")
 _ARGUMENT_KEY = formats.ARGUMENT_KEY.format(name="")
 
 
@@ -72,8 +72,8 @@ def _json(record: AuditRecord) -> dict[str, object]:
         "reference": str(record.pin),
         "digest": image.digest,
         "pinned": commit and {"commit": commit.id, "when": timestamp(commit.time), "subject": commit.subject},
-        "commit": ", ".join(_labels(record, formats.REVISION_LABEL)) or None,
-        "source": ", ".join(_labels(record, formats.SOURCE_LABEL)) or None,
+        "commit": _label_values(record, formats.REVISION_LABEL) or None,
+        "source": _label_values(record, formats.SOURCE_LABEL) or None,
         "fingerprint": image.fingerprint or None,
         "inputs": {"settings": stored_settings(inputs), "files": stored_files(inputs)},
         "bases": _bases(record),
@@ -93,19 +93,19 @@ def _show(record: AuditRecord) -> None:
     image, summary, commit = record.image, record.summary, record.pinned_by
     builders = [task.builder_of(own) for _, own in sorted(image.platforms.items())]
     ran = [Provenance.from_json(each.provenance) for each in _evidence(record) if each.result != formats.NOT_RUN]
-    built_from = " of ".join(", ".join(found) for found in _origin(record) if found)
+    commits, sources = _label_values(record, formats.REVISION_LABEL), _label_values(record, formats.SOURCE_LABEL)
     rows = {
         "Image": [str(record.pin._replace(digest=image.digest))],
         "Pinned": [
             f"{timestamp(commit.time)} in {commit.id[:9]}: {commit.subject}" if commit else "not on this branch"
         ],
-        "Commit": [built_from] if built_from else [],
+        "Commit": [" of ".join(filter(None, (commits, sources)))] if commits else [],
         "Inputs": _inputs(record),
         "Bases": [f"{name}@{digest}" for name, digest in _bases(record).items()]
         or (["none"] if image.fingerprint else []),
-        "Built": _occasions(builders),
-        "Validated": _occasions(ran) if summary else ["there is no evidence of validation"],
-        "Promoted": _occasions([Provenance.from_json(summary.provenance)] if summary else []),
+        "Built": _provenance_lines(builders),
+        "Validated": _provenance_lines(ran) if summary else ["there is no evidence of validation"],
+        "Promoted": _provenance_lines([Provenance.from_json(summary.provenance)] if summary else []),
         "Why": [one_line("; ".join(summary.reasons))] if summary else [],
         "Signature": [_SIGNATURES[record.signature.state].format(**record.signature._asdict())],
         "Contents": [_contents(record, platform) for platform in sorted(image.platforms)],
@@ -120,14 +120,9 @@ def _show(record: AuditRecord) -> None:
         terminal.show_table(("Check", "Platform", "Verdict", "Command"), checks)
 
 
-def _origin(record: AuditRecord) -> tuple[list[str], list[str]]:
-    commits = _labels(record, formats.REVISION_LABEL)
-    return commits, _labels(record, formats.SOURCE_LABEL) if commits else []
-
-
-def _labels(record: AuditRecord, name: str) -> list[str]:
-    """A platform that staging had already may be from an earlier commit than the others."""
-    return sorted({own.labels[name] for own in record.image.platforms.values() if own.labels.get(name)})
+def _label_values(record: AuditRecord, name: str) -> str:
+    """Return a label's values on all platforms. One that staging had already may be from an earlier commit."""
+    return ", ".join(sorted({own.labels[name] for own in record.image.platforms.values() if own.labels.get(name)}))
 
 
 def _evidence(record: AuditRecord) -> list[Evidence]:
@@ -135,13 +130,9 @@ def _evidence(record: AuditRecord) -> list[Evidence]:
 
 
 def _bases(record: AuditRecord) -> dict[str, str]:
-    settings = stored_settings(record.image.label(formats.INPUTS_LABEL))
-    return {
-        key.removeprefix(prefix): digest
-        for key, digest in settings.items()
-        for prefix in _BASE_KEYS
-        if key.startswith(prefix)
-    }
+    """Return the digest of each base image and parent that the image was built on."""
+    digests = stored_digests(record.image) or {}
+    return {key.removeprefix(_BASE_KEY).removeprefix(_PARENT_KEY): digest for key, digest in digests.items()}
 
 
 def _inputs(record: AuditRecord) -> list[str]:
@@ -160,8 +151,8 @@ def _inputs(record: AuditRecord) -> list[str]:
     return [line for line in lines if line]
 
 
-def _occasions(records: Iterable[Provenance]) -> list[str]:
-    """What one command did on one machine is said once, with the time at which it ended."""
+def _provenance_lines(records: Iterable[Provenance]) -> list[str]:
+    """Return a line for each command on each machine: who ran it, and when it ended."""
     times: dict[Provenance, list[str]] = defaultdict(list)
     for each in records:
         times[replace(each, when="")].append(each.when)

@@ -61,7 +61,7 @@ def _row(status: Status) -> list[str]:
 
 
 def _folded(statuses: list[Status]) -> list[list[str]]:
-    """Like rows share a line, with the age of the oldest image and the size of the largest."""
+    """Return the rows with like ones merged, showing the age of the oldest image and the size of the largest."""
     by_name = {status.name: status for status in statuses}
     rows = {name: _row(status) for name, status in by_name.items()}
     alike = [folding.Row(name, (state, platforms), notes) for name, _, state, _, _, platforms, notes in rows.values()]

@@ -1,1 +1,1 @@
-"""The commands that only read: status, show, diff and bases."""
+"""The commands that only read: status, show, resolve and --candidate."""

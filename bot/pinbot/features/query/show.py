@@ -38,6 +38,7 @@ class AuditRecord(NamedTuple):
 
 
 def record_of(project: Project, name: str, revision: str | None) -> AuditRecord:
+    """Return what is known of the image that is pinned today, or was at a revision."""
     pin = project.history.pin_at(name, revision) if revision else project.config.pin(name)
     image = require_image(project, pin).image
     commit, replaced = _change_to(project, name, pin, revision)
@@ -49,7 +50,7 @@ def record_of(project: Project, name: str, revision: str | None) -> AuditRecord:
 
 
 def builder_of(image: PlatformImage) -> Provenance:
-    """An image that pinbot did not build, or built before it recorded this, has at most a time."""
+    """Return who built an image, where and when. One that has no such label has at most a time."""
     try:
         builder = Provenance.from_json(json.loads(image.labels.get(formats.PROVENANCE_LABEL, "{}")))
     except (ValueError, RecursionError):
@@ -58,7 +59,7 @@ def builder_of(image: PlatformImage) -> Provenance:
 
 
 def _change_to(project: Project, name: str, pin: Reference, revision: str | None) -> tuple[Commit | None, str]:
-    """The commit on this branch that set the pin, and the digest that it replaced, if any."""
+    """Return the commit on this branch that set the pin, and the digest that it replaced, if any."""
     if not (project.root / ".git").exists() or not project.git.find("HEAD"):
         return None, ""
     tip = project.git.find(revision or "HEAD") or ""
@@ -66,15 +67,12 @@ def _change_to(project: Project, name: str, pin: Reference, revision: str | None
     for index in reversed(range(len(changes))):
         commit, value = changes[index]
         if value == pin and project.git.is_ancestor(commit.id, tip):
-            return commit, _digest_of(project, changes[index - 1].pin if index else None)
+            # The digest only chooses among summaries, so a registry that has shut down since is no reason to stop.
+            with contextlib.suppress(ServiceError):
+                if index and (earlier := changes[index - 1].pin):
+                    return commit, earlier.digest or project.images.digest(earlier) or ""
+            return commit, ""
     return None, ""
-
-
-def _digest_of(project: Project, earlier: Reference | None) -> str:
-    """It only chooses among an image's summaries, so a registry that has shut down since is no reason to stop."""
-    with contextlib.suppress(ServiceError):
-        return (earlier.digest or project.images.digest(earlier) or "") if earlier else ""
-    return ""
 
 
 def _signature(project: Project, image: Reference) -> Signature:

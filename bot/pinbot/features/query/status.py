@@ -9,10 +9,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from pinbot.core.config.config import Config
+from pinbot.core.config.recipes import Recipe
+from pinbot.core.oci.reference import Reference
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.staleness import Staleness
+from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import parallel_map, run_all
@@ -38,45 +41,32 @@ class Status:
 
 
 def status_of(project: Project, names: list[str]) -> list[Status]:
-    config = project.config
-    # Pins alone need no repository.
-    has_builds = any(config.recipes[name].dockerfile for name in names)
-    snapshot = Snapshot(project, project.git.head.tree, project.git.uncommitted()) if has_builds else None
-    gatherer = Gatherer(project, config)
-    newest = Newest(gatherer, only_names=True)
-    now = int(time.time())
+    """Return how each of these pins stands: whether it resolves, whether it is stale, and any newer tag."""
+    config, gatherer = project.config, Gatherer(project, project.config)
+    newest, staleness = Newest(gatherer, only_names=True), None
+    if any(config.recipes[name].dockerfile for name in names):  # pins alone need no repository
+        snapshot = Snapshot(project, project.git.head.tree, project.git.uncommitted())
+        staleness = Staleness(gatherer, snapshot, int(time.time()))
     rebuilt: set[str] = set()  # those that a bump would build
 
     def resolve(status: Status) -> None:
-        with _noting(status):
-            try:
-                image = project.image(config.pinned[status.name]) if status.reference else None
-                if image and not config.recipes[status.name].moving_tag:
-                    project.images.whole_image(config.pinned[status.name], image)
-                status.state = "ok" if image else "missing" if status.reference else "unbuilt"
-            except Refusal as error:  # a part of it or its tag is gone, or it is not an image
-                image, status.state, status.reasons = None, "broken", [error.message]
-            if image:
-                status.digest, status.size, status.platforms = (image.digest, image.size, sorted(image.platforms))
-                status.created = int(image.created) or None
-            recipe = config.recipes[status.name]
-            if snapshot and recipe.dockerfile:
+        recipe = config.recipes[status.name]
+        with _recording_errors(status):
+            _describe(project.images, recipe, config.pinned.get(status.name), status)
+            if staleness and recipe.dockerfile:
                 parents = {name: gatherer.parent_image(name) for name in recipe.parents}
-                item = replace(gatherer.undecided(status.name), settled_parents=parents)
-                item = Staleness(gatherer, snapshot, now).assess(item, {})
+                item = staleness.assess(replace(gatherer.undecided(status.name), settled_parents=parents), {})
                 status.stale, status.reasons = item.moves, status.reasons or item.reasons
                 if item.moves and not recipe.hold:
                     rebuilt.add(status.name)
 
     def find_newer(status: Status) -> None:
-        with _noting(status):
-            recipe = config.recipes[status.name]
-            status.is_followed = bool(recipe.follow)
-            if recipe.moving_tag and status.reference:
-                status.newer_tag = _moved_tag(gatherer, status.name)
-            elif (recipe.staging or recipe.follow) and status.reference:
-                tag, status.skipped = newest.choose(status.name)
-                status.newer_tag = None if tag and recipe.follow and _is_pinned(gatherer, status.name, tag) else tag
+        recipe = config.recipes[status.name]
+        status.is_followed = bool(recipe.follow)
+        if status.reference and (recipe.staging or recipe.follow):
+            with _recording_errors(status):
+                tag, status.skipped = (recipe.moving_tag, []) if recipe.moving_tag else newest.choose(status.name)
+                status.newer_tag = None if tag and recipe.follow and _is_pinned(gatherer, recipe, tag) else tag
 
     statuses = {
         name: Status(name, str(config.pinned.get(name) or "") or None, hold=config.recipes[name].hold or None)
@@ -84,12 +74,27 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
     }
     wanted = [statuses[name] for name in names]
     run_all(partial(parallel_map, resolve, statuses.values()), partial(parallel_map, find_newer, wanted))
-    _pass_down(config, statuses, rebuilt)
+    _mark_children_stale(config, statuses, rebuilt)
     return wanted
 
 
+def _describe(images: ImageReader, recipe: Recipe, pin: Reference | None, status: Status) -> None:
+    """Fill in the state of a pin and, if that is "ok", its image's digest, size, platforms and age."""
+    try:
+        image = images.get(pin) if pin else None
+        if pin and image and not recipe.moving_tag:
+            images.whole_image(pin, image)
+    except Refusal as error:  # a part of it or its tag is gone, or it is not an image
+        status.state, status.reasons = "broken", [error.message]
+        return
+    status.state = "ok" if image else "missing" if pin else "unbuilt"
+    if image:
+        status.digest, status.size, status.platforms = image.digest, image.size, sorted(image.platforms)
+        status.created = int(image.created) or None
+
+
 def _with_ancestors(config: Config, names: list[str]) -> list[str]:
-    """Parents first."""
+    """Return these images and their ancestors, parents first."""
     needed = set(names)
     for name in reversed(config.recipes):
         if name in needed:
@@ -97,8 +102,8 @@ def _with_ancestors(config: Config, names: list[str]) -> list[str]:
     return [name for name in config.recipes if name in needed]
 
 
-def _pass_down(config: Config, statuses: dict[str, Status], rebuilt: set[str]) -> None:
-    """A bump that builds a parent builds its children too."""
+def _mark_children_stale(config: Config, statuses: dict[str, Status], rebuilt: set[str]) -> None:
+    """Mark as stale the children of the images that a bump would build, since it would build them too."""
     for name, status in statuses.items():
         recipe = config.recipes[name]
         moving = [parent for parent in recipe.parents if parent in rebuilt]
@@ -109,25 +114,19 @@ def _pass_down(config: Config, statuses: dict[str, Status], rebuilt: set[str]) -
                 rebuilt.add(name)
 
 
-def _moved_tag(gatherer: Gatherer, name: str) -> str | None:
-    """The moving tag that an image follows, if that is no longer its pin."""
-    project, tag = gatherer.project, gatherer.config.recipes[name].moving_tag
-    pin, pinned = gatherer.config.pinned[name], gatherer.pinned(name)
-    image = project.image(pin.tagged(tag))
-    if not image:
+def _is_pinned(gatherer: Gatherer, recipe: Recipe, tag: str) -> bool:
+    """Return whether a followed tag names the very image that the pin holds."""
+    pin, images = gatherer.config.pinned[recipe.name], gatherer.project.images
+    pinned = gatherer.pinned(recipe.name) if recipe.moving_tag else pin
+    image = images.get(pin.tagged(tag))
+    if not image and recipe.moving_tag:
         raise Refusal(f"{pin.name} has no tag '{tag}' to follow")
-    return None if pinned and project.images.digest_to_pin(pin, image) == pinned.digest else tag
-
-
-def _is_pinned(gatherer: Gatherer, name: str, tag: str) -> bool:
-    """Whether a followed tag is only another name for the digest that the pin holds."""
-    pin = gatherer.config.pinned[name]
-    image = gatherer.project.image(pin.tagged(tag))
-    return bool(image and gatherer.project.images.digest_to_pin(pin, image) == pin.digest)
+    return bool(image and pinned and images.digest_to_pin(pin, image) == pinned.digest)
 
 
 @contextlib.contextmanager
-def _noting(status: Status) -> Iterator[None]:
+def _recording_errors(status: Status) -> Iterator[None]:
+    """Put what the block raises into the pin's row."""
     try:
         yield
     except Refusal as error:  # such as a base image that is gone: it cannot be rebuilt as it is

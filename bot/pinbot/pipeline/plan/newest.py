@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 from datetime import UTC, datetime
 from functools import partial
-from typing import NamedTuple
 
 from pinbot.core.formats import EVIDENCE_TAG, FAILED
 from pinbot.core.oci.manifest import Image
@@ -21,29 +20,23 @@ from pinbot.util.parallel import Once, once_property, parallel_map
 from pinbot.util.text import one_line
 
 _MOST_SKIPPED = 50
-_EVIDENCE = EVIDENCE_TAG.prefix
 # A publisher that rebuilds all its versions does so in any order, so a few hours say nothing.
 _CLOCK_SLACK = 24 * 3600
 
 
-class Choice(NamedTuple):
-    tag: str | None
-    skipped: list[str]  # why each higher tag was passed over
-
-
 class Newest:
     def __init__(self, gatherer: Gatherer, *, only_names: bool = False) -> None:
-        """One who `only_names` a tag does not need to know that its image is whole."""
+        """With `only_names`, a later stamp that has no evidence is chosen without reading its image."""
         self._only_names = only_names
         self._gatherer = gatherer
         self._project = gatherer.project
         self._config = gatherer.config
         self._store = StagingStore(gatherer.project, gatherer.config)
         self._listings: Once[list[str]] = Once()
-        self._faults: Once[str | None] = Once()
+        self._objections: Once[str | None] = Once()
 
-    def choose(self, name: str) -> Choice:
-        """The newest sound tag that comes after the pin's, and that its whole group has."""
+    def choose(self, name: str) -> tuple[str | None, list[str]]:
+        """Return the newest sound tag after the pin's that its whole group has, and why higher ones were skipped."""
         group, pin = self._config.graph.group(name), self._config.pinned.get(name)
         common = set.intersection(*(self._tags_for(member, name) for member in group))
         skipped: list[str] = []
@@ -51,40 +44,43 @@ class Newest:
             if self._is_of_another_branch(name, tag):
                 continue
             if len(skipped) == _MOST_SKIPPED:
-                return Choice(None, [*skipped, f"gave up after {_MOST_SKIPPED} tags; name one with --tag"])
-            faults = parallel_map(partial(self._fault_of_member, name, tag), group)
-            fault = next(filter(None, faults), None)
-            if not fault:
-                return Choice(tag, skipped)
-            skipped.append(fault)
-        return Choice(None, skipped)
+                return None, [*skipped, f"gave up after {_MOST_SKIPPED} tags; name one with --tag"]
+            reasons = list(filter(None, parallel_map(partial(self._why_member_skips, name, tag), group)))
+            if not reasons:
+                return tag, skipped
+            skipped.append(reasons[0])
+        return None, skipped
 
     def _is_of_another_branch(self, name: str, tag: str) -> bool:
         """Return whether the commit in a tag's stamp is this repository's, and not in the base branch's own history."""
         recipe, commit, waiting = self._config.recipes[name], stamp_commit(tag), self._gatherer.moves.get(name)
         if not commit or recipe.follow or (waiting and waiting.new.tag == tag):
             return False
-        if f"\n{commit}" in self._local_commits or f"\n{commit}" in self._fetched_commits:
+        line = f"\n{commit}"
+        if self._has_commits and (line in self._local_commits or line in self._fetched_commits):
             return False
         if self._project.git.find(commit):
             return True
         with contextlib.suppress(Refusal):  # it is skipped later, with the reason
-            image = self._project.image(self._repository(name).tagged(tag)) if recipe.dockerfile else None
+            image = self._project.image(self._config.source(name).tagged(tag)) if recipe.dockerfile else None
             return bool(image and image.fingerprint)
         return False
 
     @once_property
+    def _has_commits(self) -> bool:
+        return bool(self._project.git.find("HEAD"))
+
+    @once_property
     def _local_commits(self) -> str:
+        """The base branch's commits in this clone."""
         project = self._project
-        if not project.git.find("HEAD"):
-            return ""
         return self._first_parents("HEAD" if project.is_on_base else f"refs/heads/{project.base}")
 
     @once_property
     def _fetched_commits(self) -> str:
-        """The base branch's on the remote. The other bases are fetched too, so that their commits are known."""
+        """The base branch's commits on the remote. The other base branches are fetched too, to know theirs."""
         project = self._project
-        if not project.git.find("HEAD") or not project.address:
+        if not project.address:
             return ""
         _, tips = project.remote.branches(project.base, *project.settings.bases)
         project.remote.unshallow()
@@ -95,34 +91,33 @@ class Newest:
         """Return a branch's commits, each after a newline. Those of a release that was merged into it are left out."""
         return "\n" + self._project.git.text("rev-list", "--first-parent", "--ignore-missing", tip, "--")
 
-    def _repository(self, name: str) -> Reference:
-        return self._config.source(name)
-
     def _listing(self, repository: Reference) -> list[str]:
         return self._listings.get(repository.repository, lambda: self._project.registry.tags(repository))
 
     def _tags_for(self, member: str, name: str) -> set[str]:
-        """A member's tags, as another member of its group would spell them."""
+        """Return a member's tags, as another member of its group would spell them."""
         aliases, shared = self._config.recipes[member].aliases, self._config.shared_tags
-        tags = [tag for tag in self._listing(self._repository(member)) if tag not in aliases]
+        tags = [tag for tag in self._listing(self._config.source(member)) if tag not in aliases]
         if member == name:
             return set(tags)
         own = shared[member]
         return {shared[name].tag(own.value(tag)) for tag in tags if own.tag(own.value(tag)) == tag}
 
-    def _fault_of_member(self, name: str, tag: str, member: str) -> str | None:
+    def _why_member_skips(self, name: str, tag: str, member: str) -> str | None:
+        """Return why a member of the group cannot take one of `name`'s tags, or None if it can."""
         shared = self._config.shared_tags
         own_tag = tag if member == name else shared[member].tag(shared[name].value(tag))
-        fault = self._faults.get((member, own_tag), lambda: self._fault(member, own_tag))
-        return fault and f"skipped {own_tag}{'' if member == name else f' of {member}'}: {fault}"
+        why = self._objections.get((member, own_tag), lambda: self._objection(member, own_tag))
+        return why and f"skipped {own_tag}{'' if member == name else f' of {member}'}: {why}"
 
-    def _fault(self, name: str, tag: str) -> str | None:
+    def _objection(self, name: str, tag: str) -> str | None:
+        """Return why a tag is not to be taken: its image is gone, is older than the pin's, or has failed."""
         pin = self._config.pinned.get(name)
         has_stamps = bool(pin and stamp_time(pin.tag) and stamp_time(tag))
         if self._only_names and has_stamps and not self._evidence_tags(name):
             return None  # it is later than the pin, and nothing has failed
         try:
-            image = self._project.image(self._repository(name).tagged(tag))
+            image = self._project.image(self._config.source(name).tagged(tag))
         except Refusal as error:  # a part of it is gone, or it is not an image
             return error.message
         if not image:
@@ -130,14 +125,12 @@ class Newest:
         pinned, waiting = self._gatherer.pinned(name), self._gatherer.moves.get(name)
         if (pinned and image.digest == pinned.digest) or (waiting and image.digest == waiting.key):
             return None  # it has been accepted already
-        if pinned and not has_stamps:
-            is_earlier = 0 < image.created < pinned.created - _CLOCK_SLACK
-            if is_earlier:
-                return f"it was built on {_day(image.created)}, before the pinned image ({_day(pinned.created)})"
+        if pinned and not has_stamps and 0 < image.created < pinned.created - _CLOCK_SLACK:
+            return f"it was built on {_day(image.created)}, before the pinned image ({_day(pinned.created)})"
         return self._failure(name, image)
 
     def _failure(self, name: str, image: Image) -> str | None:
-        """Any failure on record counts, whichever INI or commit it was found under."""
+        """Return how an image failed validation, if it ever did, under whichever INI or commit."""
         digests = {image.digest, *(platform.digest for platform in image.platforms.values())}
         prefixes = tuple(evidence_tag(digest, key="") for digest in digests)
         staging = Reference(self._config.recipes[name].staging)
@@ -151,12 +144,12 @@ class Newest:
         return None
 
     def _evidence_tags(self, name: str) -> list[str]:
-        """A followed image's publisher may keep evidence too, but of other checks."""
+        """Return the tags of this project's evidence. A followed image's publisher keeps that of other checks."""
         staging = Reference(self._config.recipes[name].staging)
         if not staging.name:
             return self._store.files.names()
         try:
-            return [tag for tag in self._listing(staging) if tag.startswith(_EVIDENCE)]
+            return [tag for tag in self._listing(staging) if tag.startswith(EVIDENCE_TAG.prefix)]
         except Denied:  # as some registries say before the first evidence; a failure is then only found again
             return []
 

@@ -104,10 +104,9 @@ class Planner:
         """Return a trial's images, with those of their ancestors whose pin has changed inputs or is gone."""
         chosen = set(names)
         for name, recipe in reversed(self._config.recipes.items()):  # children first
-            is_parent = not chosen.isdisjoint(self._config.graph.children(name)) and (
-                recipe.dockerfile or recipe.follow
-            )
-            if is_parent and (name in self.changed or not self._gatherer.pinned(name)):
+            if chosen.isdisjoint(self._config.graph.children(name)) or not (recipe.dockerfile or recipe.follow):
+                continue
+            if name in self.changed or not self._gatherer.pinned(name):
                 chosen.add(name)
         return list(chosen)
 
@@ -152,6 +151,7 @@ class Planner:
         return item
 
     def _unless_waiting(self, item: ImagePlan) -> ImagePlan:
+        """Return an item that gets no new image as it is, or as proposed if one waits for it."""
         return decide.unless_waiting(item, self._gatherer.waiting(item.name))
 
     @once_property
@@ -159,6 +159,7 @@ class Planner:
         return self._project.local_history.retired_pins(self._project.config)
 
     def _take_newest(self, item: ImagePlan) -> ImagePlan:
+        """Plan to take the newest sound tag, if there is one after the pin's."""
         tag, skipped = self._newest.choose(item.name)
         self._skipped_tags[item.name] = skipped
         item = self._take(item, tag) if tag else self._unless_waiting(decide.without_newer_tag(self._config, item))
@@ -215,6 +216,7 @@ class Planner:
         return replace(item, platforms=platforms, to_build=platforms if item.action == Action.BUILD else [])
 
     def _unless_declined(self, item: ImagePlan) -> ImagePlan:
+        """Return a moving item as declined if a person closed or reverted the same change."""
         is_built = item.action == Action.BUILD
         refresh = is_built and decide.is_refresh(item, self._gatherer.pin_facts(item.name))
         decline = self._declines.latest(item, is_change=is_built and not refresh)
@@ -275,6 +277,7 @@ class Planner:
         self._items |= found
 
     def _revalidation(self, name: str) -> ImagePlan | None:
+        """Return the item that validates a waiting image again, or None if it needs none."""
         gatherer, summaries = self._gatherer, Summaries(self._project, self._config)
         move, recipe = gatherer.moves[name], self._config.recipes.get(name)
         item = self._items.get(name) or decide.as_proposed(gatherer.undecided(name), move)

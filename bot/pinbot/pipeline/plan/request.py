@@ -6,7 +6,6 @@ import contextlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from pinbot.core.oci.reference import Reference
 from pinbot.errors import PinbotError
 from pinbot.pipeline.run import Destination
 from pinbot.project.project import Project
@@ -29,18 +28,16 @@ class Request:
 
 def read_ahead(project: Project, request: Request, destination: Destination) -> None:
     """Read the proposal and the pinned images side by side, since most nights that is all the waiting there is."""
-    run_both(lambda: destination.proposal, lambda: _prefetch(project, request))
-
-
-def _prefetch(project: Project, request: Request) -> None:
-    def read(pin: Reference) -> None:
-        with contextlib.suppress(PinbotError):  # it is raised again for the image that it belongs to
-            project.image(pin)
-
     config = project.config
-    with contextlib.suppress(PinbotError):
-        recipes = [config.recipes[name] for name in config.select(request.names) if name in config.pinned]
-        movable = [
-            recipe for recipe in recipes if not recipe.hold and (recipe.dockerfile or recipe.follow or request.tag)
-        ]
-        parallel_map(read, [config.pinned[recipe.name] for recipe in movable])
+
+    def read(name: str) -> None:
+        recipe = config.recipes[name]
+        if name in config.pinned and not recipe.hold and (recipe.dockerfile or recipe.follow or request.tag):
+            with contextlib.suppress(PinbotError):  # it is raised again for the image that it belongs to
+                project.image(config.pinned[name])
+
+    def read_pins() -> None:
+        with contextlib.suppress(PinbotError):  # a name that only the source's INI has
+            parallel_map(read, config.select(request.names))
+
+    run_both(lambda: destination.proposal, read_pins)

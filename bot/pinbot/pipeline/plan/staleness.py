@@ -105,9 +105,8 @@ class Staleness:
         )
         if not all(name in built_parents for name in item.moving_parents):
             return item
-        return replace(
-            item, fingerprint=expected_fingerprint(item.settings, files_hash, _built_on(item, built_parents))
-        )
+        built_on = _built_on(item, built_parents)
+        return replace(item, fingerprint=expected_fingerprint(item.settings, files_hash, built_on))
 
 
 def _built_on(item: ImagePlan, built_parents: Mapping[str, str]) -> dict[str, str]:

@@ -90,6 +90,12 @@ class ImagePlan:
         """The pinned image, which the candidate is compared with."""
         return Reference.parse(self.pin).at(self.pinned_digest) if self.pinned_digest else None
 
+    def built_on(self, moving: Mapping[str, str]) -> dict[str, str]:
+        """Return the settings that hold its base images' and parents' digests, given those of the `moving` parents."""
+        parents = {name: Reference.parse(image).digest for name, image in self.settled_parents.items()} | dict(moving)
+        settings = {formats.BASE_KEY.format(image=image): digest for image, digest in self.bases.items()}
+        return settings | {formats.PARENT_KEY.format(name=name): digest for name, digest in parents.items()}
+
     def is_refresh_of(self, image: Image | None) -> bool:
         """Return whether it is built from the same files, arguments and settings as an image, on whatever bases."""
         return is_built_from(image, self.settings, self.files_hash)

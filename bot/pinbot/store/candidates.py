@@ -74,9 +74,7 @@ class Candidates:
 
     def settings(self, item: ImagePlan) -> dict[str, str]:
         """Return an image's inputs other than files: its own settings, and its parents' digests."""
-        digests = {name: Reference.parse(image).digest for name, image in item.settled_parents.items()}
-        digests |= {name: self.digest_as_parent(name) for name in item.moving_parents}
-        return item.settings | {formats.PARENT_KEY.format(name=name): digest for name, digest in digests.items()}
+        return item.settings | item.built_on({name: self.digest_as_parent(name) for name in item.moving_parents})
 
     def fingerprint(self, item: ImagePlan) -> str:
         return fingerprint(self.settings(item), item.files_hash)

@@ -9,14 +9,17 @@ from itertools import compress
 
 from pinbot.core.config.config import Config
 from pinbot.errors import PinbotError, Refusal, ServiceError
-from pinbot.features.check.behind import pins_behind
 from pinbot.features.check.copies import copy_findings
 from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
 from pinbot.features.check.pins import PinAuditor
+from pinbot.pipeline.plan.changed import Changes
+from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.project.aliases import MergedAliases, Target, targets_in
+from pinbot.project.history import History
 from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.store.signatures import Signatures
+from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few
 
@@ -34,7 +37,7 @@ def audit(project: Project, against: str | None, *, offline: bool) -> list[Findi
     for name in sorted(retired):
         help = f"delete this line and the pin's copies; or, to keep it as it is, add an empty [image {name}]"
         findings.append(Finding(WARNING, name, config.place(name), f"{name}: its recipe is gone", help))
-    for name, reasons in pins_behind(project, history, offline=offline).items():
+    for name, reasons in _pins_behind(project, history, offline=offline).items():
         message = f"{name} is behind its inputs: {'; '.join(reasons)}"
         help = (
             f"CI in the pin does not test this change: see 'pinbot try {name}', "
@@ -122,3 +125,22 @@ def _signature_finding(config: Config, images: ImageReader, signatures: Signatur
     if config.recipes[name].follow:
         help = f"add its publisher's key or identity to 'verify', or write 'verify: no' under [image {name}]"
     return Finding(ERROR, name, place, message, help)
+
+
+def _pins_behind(project: Project, history: History, *, offline: bool) -> dict[str, list[str]]:
+    """Return what changed for each pin that is behind, uncommitted files included. One on hold is so on purpose."""
+    config, git = project.config, project.git
+    names = [name for name in config.pinned if config.recipes[name].dockerfile and not config.recipes[name].hold]
+    if not names or not (project.root / ".git").exists() or not git.find("HEAD"):
+        return {}
+    if offline and git.is_shallow():
+        return {}
+    changes = Changes(Gatherer(project, config), Snapshot(project, git.head.tree, git.uncommitted()), history)
+
+    def reasons(name: str) -> list[str]:
+        try:
+            return changes.reasons(name, offline=offline)
+        except PinbotError:  # a look-up that failed, or a missing Dockerfile, is a finding of its own
+            return []
+
+    return {name: found for name, found in zip(names, parallel_map(reasons, names), strict=True) if found}

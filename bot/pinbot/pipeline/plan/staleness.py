@@ -10,7 +10,6 @@ from pinbot.core import formats
 from pinbot.core.inputs.fingerprint import expected_fingerprint, own_hash
 from pinbot.core.inputs.needs import Inheritance
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
-from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import ImagePlan
 from pinbot.errors import Refusal
 from pinbot.pipeline.plan import decide, explain
@@ -40,7 +39,7 @@ class Staleness:
         waiting = gatherer.waiting(item.name)
         may_be_too_old = bool(recipe.max_age and waiting and waiting.key == item.fingerprint)
         facts = gatherer.pin_facts(item.name, with_waiting_image=may_be_too_old)
-        built_on = _built_on(item, built_parents)
+        built_on = item.built_on({name: built_parents.get(name, _NOT_BUILT) for name in item.moving_parents})
 
         item, causes = decide.build(item, facts, built_on, self._now, max_age=recipe.max_age, force=force)
         if not causes:
@@ -105,13 +104,4 @@ class Staleness:
         )
         if not all(name in built_parents for name in item.moving_parents):
             return item
-        built_on = _built_on(item, built_parents)
-        return replace(item, fingerprint=expected_fingerprint(item.settings, files_hash, built_on))
-
-
-def _built_on(item: ImagePlan, built_parents: Mapping[str, str]) -> dict[str, str]:
-    """Return the settings that hold today's digests of an item's base images and parents."""
-    parents = {name: Reference.parse(image).digest for name, image in item.settled_parents.items()}
-    parents |= {name: built_parents.get(name, _NOT_BUILT) for name in item.moving_parents}
-    settings = {formats.BASE_KEY.format(image=image): digest for image, digest in item.bases.items()}
-    return settings | {formats.PARENT_KEY.format(name=name): digest for name, digest in parents.items()}
+        return replace(item, fingerprint=expected_fingerprint(item.settings, files_hash, item.built_on(built_parents)))

@@ -77,6 +77,7 @@ def releases() -> list[Version]:
 
 
 def is_known(cuda: str) -> bool:
+    """Return whether the tables here cover a CUDA version."""
     return parse_version(cuda)[:2] in _DRIVERS
 
 

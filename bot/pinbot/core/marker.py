@@ -80,6 +80,7 @@ class PersonsWords(NamedTuple):
 
 
 def hash_lines(text: str) -> str:
+    """Return a short hash of each line that is not blank, joined, by which a later run knows its own lines."""
     return "".join(_line_hash(line) for line in text.splitlines() if line.strip())
 
 

@@ -33,7 +33,7 @@ class Provenance:
         return cls(
             who=_safe_line(_first_set(environ, _PEOPLE) or user),
             machine=_safe_line(environ.get("RUNNER_NAME") or host),
-            run=_safe_line(_actions_run(environ) or _first_set(environ, _RUNS)),
+            run=_safe_line(_actions_run_url(environ) or _first_set(environ, _RUNS)),
             command=_safe_line(shlex.join(["pinbot", *arguments])),
         )
 
@@ -54,7 +54,7 @@ def timestamp(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
-def _actions_run(environ: Mapping[str, str]) -> str:
+def _actions_run_url(environ: Mapping[str, str]) -> str:
     server, repository, run = (environ.get(f"GITHUB_{name}") for name in ("SERVER_URL", "REPOSITORY", "RUN_ID"))
     if not (server and repository and run):
         return ""

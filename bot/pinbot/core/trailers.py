@@ -24,6 +24,7 @@ class Move(NamedTuple):
 
     @property
     def pin(self) -> Reference:
+        """The new pin, in the form (tag, digest or both) of the old one."""
         return self.new.in_form_of(Reference.parse(self.old) if self.old else None)
 
     @property
@@ -62,7 +63,7 @@ def origin_in(message: str) -> PinsOrigin | None:
     found = find_trailers(message, BASE_TRAILER, 3)
     if not found:
         return None
-    base, fork, ini = map(_value, found[-1])
+    base, fork, ini = map(_no_dash, found[-1])
     return PinsOrigin(Scope(base, ini), fork)
 
 
@@ -81,7 +82,7 @@ def moves_in(message: str) -> list[Move]:
     changes = {(name, key): change for name, key, change in find_trailers(message, CHANGE_TRAILER, 3)}
     for name, old, new, key in find_trailers(message, MOVE_TRAILER, 4):
         try:
-            moves.append(Move(name, _value(old), Reference.parse(new), _value(key), changes.get((name, key), "")))
+            moves.append(Move(name, _no_dash(old), Reference.parse(new), _no_dash(key), changes.get((name, key), "")))
         except UsageError:
             continue  # a person reworded it
     return moves
@@ -93,5 +94,5 @@ def undoes_on_purpose(message: str) -> bool:
     return any(re.search(f"^{sign}", message, re.MULTILINE) for sign in signs)
 
 
-def _value(field: str) -> str:
+def _no_dash(field: str) -> str:
     return "" if field == _NONE else field

@@ -36,7 +36,7 @@ def variants(fields: RecipeFields, own_keys: Collection[str]) -> list[Variant]:
     A rule or selector among `own_keys` that can never apply is refused as a typo. One from a template may be meant for
     another recipe.
     """
-    every = _product(fields)
+    every = _all_variants(fields)
     rules = _exclude_rules(fields, every, must_apply="exclude" in own_keys)
     kept = [variant for variant in every if not any(rule_matches(rule, variant.values) for rule in rules)]
     if not kept:
@@ -48,7 +48,7 @@ def variants(fields: RecipeFields, own_keys: Collection[str]) -> list[Variant]:
 def outgrown_rules(fields: RecipeFields, kept: list[Variant]) -> list[str]:
     """Return warnings for a file's rules that no longer apply, as they name another patch of an axis's version."""
     rules = [_lower_case(rule) for rule in fields.rules("exclude") if isinstance(rule, dict)]
-    known = {term for variant in _product(fields) for term in variant.values.items()} if rules else set()
+    known = {term for variant in _all_variants(fields) for term in variant.values.items()} if rules else set()
     warnings = set()
     for rule in rules:
         for axis, value in rule.items() - known:
@@ -59,7 +59,7 @@ def outgrown_rules(fields: RecipeFields, kept: list[Variant]) -> list[str]:
     return sorted(warnings)
 
 
-def _product(fields: RecipeFields) -> list[Variant]:
+def _all_variants(fields: RecipeFields) -> list[Variant]:
     product = [Variant({}, [])]
     for axis in _ordered_axes(fields):
         grown: list[Variant] = []

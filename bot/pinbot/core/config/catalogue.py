@@ -39,7 +39,7 @@ def read_recipes(
     fields = RecipeFields(defaults, SETTING_KEYS, environ, files)
     recipes = {name: _with_repositories(pins, fields, recipe) for name, recipe in recipes.items()}
     _require_distinct_tags(recipes.values())
-    return {name: recipes[name] for name in _parents_first(recipes)}
+    return {name: recipes[name] for name in _names_parents_first(recipes)}
 
 
 def could_name(section: Section, name: str) -> bool:
@@ -252,7 +252,7 @@ def _parse_repository(text: str, place: Place) -> Reference | None:
     return reference
 
 
-def _parents_first(recipes: Mapping[str, Recipe]) -> list[str]:
+def _names_parents_first(recipes: Mapping[str, Recipe]) -> list[str]:
     for recipe in recipes.values():
         for parent in recipe.parents:
             if parent not in recipes:

@@ -115,7 +115,7 @@ def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping
         shell = shlex.split(fields.text("shell")) or ["sh", "-c", _STRICT_SHELL, "sh"]
     except ValueError as error:
         raise fields.error("shell", str(error).lower(), "write a command such as bash -ec") from None
-    metrics = {name: _metric_pattern(fields, f"metric.{name}") for name in fields.family("metric")}
+    metrics = {name: _read_metric_regex(fields, f"metric.{name}") for name in fields.family("metric")}
     for name in fields.family("limit"):
         if name not in metrics:
             raise fields.error(f"limit.{name}", f"there is no metric.{name}", "add it: a regex with one group")
@@ -127,9 +127,9 @@ def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping
         command=[*shell, fields.raw("run")],
         **fields.read(CHECK_KEYS),
         runners=[runners[name] for name in section_names(fields, "runner", "runner", runners)],
-        known_failures=_test_globs(fields, "known_failures", besides=modes),
+        known_failures=_read_test_globs(fields, "known_failures", besides=modes),
         excuses_pinned_failures="auto" in modes,
-        may_skip=_test_globs(fields, "may_skip"),
+        may_skip=_read_test_globs(fields, "may_skip"),
         metrics=metrics,
         limits={name: _read_limit(fields, f"limit.{name}") for name in fields.family("limit")},
         definition=_definition(fields, environ),
@@ -165,7 +165,7 @@ def _definition(fields: Fields, environ: Mapping[str, str]) -> dict[str, str]:
     return definition
 
 
-def _test_globs(fields: Fields, key: str, besides: Collection[str] = ()) -> list[str]:
+def _read_test_globs(fields: Fields, key: str, besides: Collection[str] = ()) -> list[str]:
     globs = [item for item in fields.items(key) if item.lower() not in besides]
     for glob in globs:
         if _NO_GLOB.fullmatch(glob):
@@ -175,7 +175,7 @@ def _test_globs(fields: Fields, key: str, besides: Collection[str] = ()) -> list
     return globs
 
 
-def _metric_pattern(fields: Fields, key: str) -> str:
+def _read_metric_regex(fields: Fields, key: str) -> str:
     help = r"write a regex with one group around the number, such as: error: (\S+)"
     pattern = fields.raw(key)
     if len(pattern) > limits.METRIC_PATTERN_LENGTH:

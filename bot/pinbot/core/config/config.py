@@ -100,7 +100,7 @@ class Config:
     def production(self, name: str) -> Reference:
         """Return the repository to promote to, spelt as the pin spells it."""
         recipe = self.recipes[name]
-        production = self._production(recipe)
+        production = self._production_of(recipe)
         if not production and recipe.follow:
             help = "write a first pin for it, or name the repository as 'production'"
             raise UsageError(f"{name} has no pin, so the repository to follow is not known", help, recipe.at("follow"))
@@ -131,7 +131,7 @@ class Config:
 
     def is_staged(self, name: str) -> bool:
         """Return whether a pin points at its own staging repository."""
-        return _is_in(self.pinned.get(name), self.recipes[name].staging)
+        return _is_in_repository(self.pinned.get(name), self.recipes[name].staging)
 
     def pin_meant_by(self, name: str, retired: Collection[str]) -> str | None:
         """Return the pin that a recipe's name may be a typo for: one with no recipe, and nearly the same name."""
@@ -142,6 +142,7 @@ class Config:
         return next(iter(difflib.get_close_matches(name, pins, n=1, cutoff=0.75)), None)
 
     def place(self, name: str) -> Place:
+        """Return the line of an image's pin, or else of its recipe."""
         return self.pins.values[name].place if name in self.pins.values else self.recipes[name].place
 
     def _tag_to_join(self, name: str) -> SharedTag | None:
@@ -175,20 +176,24 @@ class Config:
                         follower.at("follow"),
                     )
 
-    def _production(self, recipe: Recipe) -> str:
+    def _production_of(self, recipe: Recipe) -> str:
         pin = self.pinned.get(recipe.name)
-        is_home = _is_in(pin, recipe.production) if recipe.production else not _is_in(pin, recipe.staging)
+        is_home = (
+            _is_in_repository(pin, recipe.production)
+            if recipe.production
+            else not _is_in_repository(pin, recipe.staging)
+        )
         return pin.name if pin and (is_home or recipe.follow) else recipe.production
 
     def _alias_owners(self) -> dict[Alias, str]:
         """Return the image of each alias. Refuse one that two images have, or that could be a pinned tag."""
         # An image that has no repository yet is told so when it is bumped.
-        recipes = [recipe for recipe in self.recipes.values() if recipe.aliases and self._production(recipe)]
+        recipes = [recipe for recipe in self.recipes.values() if recipe.aliases and self._production_of(recipe)]
         pins = self.pinned if recipes else {}
         pin_of = {(pin.repository, _tag_series(pin.tag or pin.version)): name for name, pin in pins.items()}
         owners: dict[Alias, str] = {}
         for recipe in recipes:
-            name, production = recipe.name, self._production(recipe)
+            name, production = recipe.name, self._production_of(recipe)
             for tag in recipe.aliases:
                 alias = Alias.of(Reference(production, tag))
                 if (other := owners.setdefault(alias, name)) != name:
@@ -212,11 +217,13 @@ class Config:
     @once_property
     def _owners(self) -> dict[tuple[Repository, str], list[str]]:
         """The images that are built for each production repository and tag."""
-        built = [recipe for recipe in self.recipes.values() if recipe.dockerfile and self._production(recipe)]
-        return grouped(((Reference(self._production(recipe)).repository, recipe.tag), recipe.name) for recipe in built)
+        built = [recipe for recipe in self.recipes.values() if recipe.dockerfile and self._production_of(recipe)]
+        return grouped(
+            ((Reference(self._production_of(recipe)).repository, recipe.tag), recipe.name) for recipe in built
+        )
 
 
-def _is_in(pin: Reference | None, repository: str) -> bool:
+def _is_in_repository(pin: Reference | None, repository: str) -> bool:
     return bool(pin and repository and pin.repository == Reference(repository).repository)
 
 

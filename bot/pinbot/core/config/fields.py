@@ -166,6 +166,7 @@ class Fields:
         return [each for item in items for each in self.spread(key, item)]
 
     def text(self, key: str, default: str = "") -> str:
+        """Return a one-line value, unquoted and with its variables filled in."""
         if "\n" in self.written(key):
             raise self.error(key, "it runs over several lines", "an indented line continues the one above; unindent it")
         return self._filled(key, unquote(self.expanded(key).strip())) or default
@@ -211,9 +212,9 @@ class Fields:
 
     def assignments(self, key: str) -> dict[str, str]:
         """Return the `NAME=value` lines as a mapping."""
-        return dict(self._assignment(key, line) for line in self._written_lines(key))
+        return dict(self._parse_assignment(key, line) for line in self._written_lines(key))
 
-    def _assignment(self, key: str, line: str) -> tuple[str, str]:
+    def _parse_assignment(self, key: str, line: str) -> tuple[str, str]:
         pair = re.fullmatch(rf"({ARGUMENT_NAME})\s*=\s*(.*)", line)
         if not pair:
             raise self.error(key, "a line is not NAME=value", "write one NAME=value a line")
@@ -243,12 +244,12 @@ class Fields:
         return int(text)
 
     def seconds(self, key: str) -> float:
-        return self._quantity(key, _SECONDS, "a duration such as 90s, 45m, 2h or 30d")
+        return self._number_with_unit(key, _SECONDS, "a duration such as 90s, 45m, 2h or 30d")
 
     def size(self, key: str) -> int:
-        return round(self._quantity(key, _BYTES, "a size such as 800MB or 12GB"))
+        return round(self._number_with_unit(key, _BYTES, "a size such as 800MB or 12GB"))
 
-    def _quantity(self, key: str, units: Mapping[str, int], example: str) -> float:
+    def _number_with_unit(self, key: str, units: Mapping[str, int], example: str) -> float:
         if not (text := self.text(key)):
             return 0
         quantity = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?)\s*([a-z]+)", text.lower())

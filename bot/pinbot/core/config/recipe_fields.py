@@ -123,9 +123,9 @@ class RecipeFields(Fields):
         pairs: dict[str, str] = {}
         for line in self._written_lines(key):
             if mark := MARK.fullmatch(line):
-                pairs |= self._arguments(key, self._use_at(key, mark))
+                pairs |= self._arguments_from_mapping(key, self._use_at(key, mark))
             else:
-                name, written = self._assignment(key, line)
+                name, written = self._parse_assignment(key, line)
                 self._forget_origins(key, [name])
                 pairs[name] = self._filled(key, written, argument=name)
         return pairs
@@ -160,7 +160,7 @@ class RecipeFields(Fields):
         if argument:
             used = [origin for origin in self.axis_origins if origin.key in axes_in([text])]
             self.origins += [origin._replace(key=key, argument=argument) for origin in used]
-        if (declared := self._keys.get(_family(key))) and declared.takes_axes:
+        if (declared := self._keys.get(_key_stem(key))) and declared.takes_axes:
             text = fill(text, self.axes)
         return MARK.sub(value, text)
 
@@ -198,7 +198,7 @@ class RecipeFields(Fields):
         except DataError as error:
             raise self._plain_error(key, f"{one_line(str(use))} {error.problem}", error.help) from None
 
-    def _arguments(self, key: str, use: FileUse) -> dict[str, str]:
+    def _arguments_from_mapping(self, key: str, use: FileUse) -> dict[str, str]:
         found = _unwrapped(self._query(key, use))
         if not isinstance(found, dict):
             help = "alone on a line it must be a mapping; for one argument, write NAME={file:...}"
@@ -225,12 +225,12 @@ class RecipeFields(Fields):
             raise self._plain_error(key, f"{origin} is {describe(value)}, not one value", help)
         if len(value) > limits.VALUE_LENGTH:
             raise self._plain_error(key, f"{origin} is longer than {limits.VALUE_LENGTH:,} characters", "shorten it")
-        if _family(key) != "args":
+        if _key_stem(key) != "args":
             value = value.strip()
         # Only an argument can have several lines.
-        if re.search(r"[\0\ud800-\udfff]" if _family(key) == "args" else r"[\0\n\ud800-\udfff]", value):
+        if re.search(r"[\0\ud800-\udfff]" if _key_stem(key) == "args" else r"[\0\n\ud800-\udfff]", value):
             raise self._plain_error(key, f"{origin} has a line break, or a character that is not text", "take it out")
-        if _family(key) in _EXPANDED_LATER and re.search(_EXPANDED_LATER[_family(key)], value):
+        if _key_stem(key) in _EXPANDED_LATER and re.search(_EXPANDED_LATER[_key_stem(key)], value):
             help = "a value from a file is never expanded; write the {placeholder} in the INI"
             raise self._plain_error(key, f"{origin} is {describe(value)}", help)
         self.origins.append(origin)
@@ -254,7 +254,9 @@ class UnexpandedFields(RecipeFields):
 
     def variables(self, family: str) -> dict[str, bool]:
         """Return the variables that are set and that these keys read, and whether each is private."""
-        uses = [use for key in self.entries if _family(key) == family for use in ENVIRONMENT.findall(self.written(key))]
+        uses = [
+            use for key in self.entries if _key_stem(key) == family for use in ENVIRONMENT.findall(self.written(key))
+        ]
         set_ones = [(name, value, default) for name, default in uses if (value := self._environ.get(name))]
         private = {name for name, value, default in set_ones if is_private(name, value, default)}
         return {name: name in private for name, _, _ in set_ones}
@@ -275,7 +277,7 @@ class UnexpandedFields(RecipeFields):
         return super()._filled(key, text, argument).replace(self._BRACE, "{")
 
 
-def _family(key: str) -> str:
+def _key_stem(key: str) -> str:
     return key.partition(".")[0]
 
 
@@ -296,16 +298,16 @@ def _mark_uses(text: str) -> tuple[str, tuple[FileUse, ...]]:
     done = 0
     while start := FILE_START.search(text, done):
         pieces += [text[done : start.start()], f"\ud800{len(uses)}\ud801"]
-        path_end = end = _find_end(_IN_PATH, text, start.end())
+        path_end = end = _find_closing_token(_IN_PATH, text, start.end())
         if text[path_end] == "#":
-            end = _find_end(_IN_QUERY, text, path_end + 1)
+            end = _find_closing_token(_IN_QUERY, text, path_end + 1)
         query = text[path_end + 1 : end].replace("\n", " ")
         uses.append(FileUse(text[start.end() : path_end].strip(), query.strip()))
         done = end + 1
     return "".join([*pieces, text[done:]]), tuple(uses)
 
 
-def _find_end(tokens: re.Pattern[str], text: str, start: int) -> int:
+def _find_closing_token(tokens: re.Pattern[str], text: str, start: int) -> int:
     depth = 0
     for token in tokens.finditer(text, start):
         if depth == 0 and token[0] in ("}", "#"):

@@ -36,7 +36,7 @@ def read_cuda_archs(fields: Fields, key: str) -> list[str]:
 
 def _read_path(fields: Fields, key: str) -> str:
     text = fields.text(key)
-    return _in_repository(fields, key, text) if text else ""
+    return _checked_repository_path(fields, key, text) if text else ""
 
 
 def read_contexts(fields: Fields) -> dict[str, str]:
@@ -53,11 +53,11 @@ def read_contexts(fields: Fields) -> dict[str, str]:
         if re.match(r"[a-z-]+://|git@|target:", folder):
             help = "name a folder of the repository; an image goes in a FROM, or in 'args'"
             raise fields.error("contexts", f"'{name}' is not a folder", help)
-        contexts[name] = _in_repository(fields, "contexts", unquote(folder))
+        contexts[name] = _checked_repository_path(fields, "contexts", unquote(folder))
     return contexts
 
 
-def _in_repository(fields: Fields, key: str, text: str) -> str:
+def _checked_repository_path(fields: Fields, key: str, text: str) -> str:
     path = normal_path(text)
     if path.startswith("/") or path.split("/")[0] == "..":
         raise fields.error(key, f"'{text}' is outside the repository", "write it relative to the repository's root")
@@ -171,13 +171,13 @@ class Recipe:
 
     def written_argument(self, name: str, platform: str) -> str:
         """Return an argument's value with `${NAME}` unexpanded. If a variable gave its whole line, name them all."""
-        text = (self.written.args.get("", {}) | _of_platform(self.written.args, platform)).get(name, "")
+        text = (self.written.args.get("", {}) | _args_of_platform(self.written.args, platform)).get(name, "")
         if "${" in text or text == self.args_for(platform)[name]:
             return text
         return " ".join(f"${{{variable}}}" for variable in self.written.variables)
 
     def args_for(self, platform: str) -> dict[str, str]:
-        return self.args | _of_platform(self.platform_args, platform)
+        return self.args | _args_of_platform(self.platform_args, platform)
 
     def runner_for(self, platform: str, check: Check | None = None) -> Runner | None:
         choices = check.runners if check else [], self.chosen_runners, self.runners
@@ -208,5 +208,5 @@ RECIPE_KEYS = keys_of(Recipe, "extends")
 SELECTABLE = [key[:-1] for key in RECIPE_KEYS if key.endswith(".") and key != "matrix."]  # they take a `.VALUE`
 
 
-def _of_platform(args: Mapping[str, dict[str, str]], platform: str) -> dict[str, str]:
+def _args_of_platform(args: Mapping[str, dict[str, str]], platform: str) -> dict[str, str]:
     return {name: value for each in names_for(platform) for name, value in args.get(each, {}).items()}

@@ -19,7 +19,7 @@ def config_warnings(config: Config) -> dict[str, Place]:
     _refuse_misspelt_files(config)
     recipes = config.recipes.values()
     of_recipes = [warning for recipe in recipes for warning in recipe.warnings]
-    others = [*_indented_keys(config), *_unfollowed_repositories(config)]
+    others = [*_indented_key_warnings(config), *_unfollowed_repository_warnings(config)]
     return dict([*of_recipes, *others])
 
 
@@ -32,7 +32,7 @@ def require_checks_listed(config: Config) -> None:
             raise UsageError(f"no image lists [{section.title}], so it would never run", help, section.place)
 
 
-def _indented_keys(config: Config) -> Iterator[tuple[str, Place]]:
+def _indented_key_warnings(config: Config) -> Iterator[tuple[str, Place]]:
     for section in config.ini.of_kind("check"):
         run = section.entries["run"]
         for key in _INDENTED_KEY.findall(run.value):
@@ -48,7 +48,7 @@ def _refuse_misspelt_files(config: Config) -> None:
                 raise UsageError(problem, "a value from a file is written {file:PATH#QUERY}", entry.place)
 
 
-def _unfollowed_repositories(config: Config) -> Iterator[tuple[str, Place]]:
+def _unfollowed_repository_warnings(config: Config) -> Iterator[tuple[str, Place]]:
     defaults = [entry.place for section in config.ini.of_kind("pinbot") for entry in section.entries.values()]
     for name, pin in config.pinned.items():
         recipe = config.recipes[name]

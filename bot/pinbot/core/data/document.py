@@ -52,6 +52,7 @@ def require_within_limits(value: object) -> None:
 
 
 def spelled(scalar: object) -> str:
+    """Return a scalar as text, with booleans in lower case."""
     return str(scalar).lower() if isinstance(scalar, bool) else str(scalar)
 
 

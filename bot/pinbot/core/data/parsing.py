@@ -55,14 +55,14 @@ def _parser_for(path: str) -> Callable[[str], Value]:
 def _parse_json(text: str) -> Value:
     try:
         document: Value = json.loads(
-            text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_unique_keys
+            text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_mapping_with_unique_keys
         )
     except json.JSONDecodeError as error:
         raise DataError(f"is not JSON: {error.msg}", "correct it", error.lineno) from None
     return document
 
 
-def _unique_keys(pairs: list[tuple[str, Value]]) -> Value:
+def _mapping_with_unique_keys(pairs: list[tuple[str, Value]]) -> Value:
     mapping: dict[str, Value] = {}
     for key, value in pairs:
         if key in mapping:
@@ -145,15 +145,15 @@ class _YamlReader:
             raise DataError("is empty", "add the values to it")
         document = self._value(first, depth=0)
         for number, event in enumerate(starts):
-            if number or not _is_plain(event, ""):  # which a last '---' leaves
-                raise DataError("holds several documents", "keep one in a file", _line(event))
+            if number or not _is_unquoted_scalar(event, ""):  # which a last '---' leaves
+                raise DataError("holds several documents", "keep one in a file", _line_number(event))
         return document
 
     def _value(self, event: yaml.Event, depth: int) -> Value:
         if depth > limits.DATA_DEPTH:
-            raise too_deep(_line(event))
+            raise too_deep(_line_number(event))
         if isinstance(event, yaml.AliasEvent):
-            return self._aliased(event)
+            return self._resolve_alias(event)
 
         before = self._count
         self._count_values(1, event)
@@ -168,10 +168,10 @@ class _YamlReader:
             self._anchors[event.anchor] = value, self._count - before
         return value
 
-    def _aliased(self, event: yaml.AliasEvent) -> Value:
+    def _resolve_alias(self, event: yaml.AliasEvent) -> Value:
         if event.anchor not in self._anchors:
             help = "an alias must come after the end of its anchor's value"
-            raise DataError(f"has no anchor for *{one_line(str(event.anchor), 60)}", help, _line(event))
+            raise DataError(f"has no anchor for *{one_line(str(event.anchor), 60)}", help, _line_number(event))
         value, count = self._anchors[event.anchor]
         self._count_values(count, event)
         return value
@@ -183,13 +183,13 @@ class _YamlReader:
         for event in self._children():
             key = self._key(event, depth)
             value = self._value(next(self._events), depth)
-            if _is_plain(event, "<<"):
+            if _is_unquoted_scalar(event, "<<"):
                 for source in reversed(value if isinstance(value, list) else [value]):
                     if not isinstance(source, dict):
-                        raise DataError("merges what is not a mapping", "correct the '<<'", _line(event))
+                        raise DataError("merges what is not a mapping", "correct the '<<'", _line_number(event))
                     merged |= source
             elif key in own:
-                raise _set_twice(key, _line(event))
+                raise _set_twice(key, _line_number(event))
             else:
                 own[key] = value
         return merged | own
@@ -197,7 +197,7 @@ class _YamlReader:
     def _key(self, event: yaml.Event, depth: int) -> str:
         key = self._value(event, depth)
         if isinstance(key, list | dict):
-            raise DataError("has a key that is a list or a mapping", "put it in quotes", _line(event))
+            raise DataError("has a key that is a list or a mapping", "put it in quotes", _line_number(event))
         return event.value if isinstance(event, yaml.ScalarEvent) else spelled(key)
 
     def _children(self) -> Iterator[yaml.Event]:
@@ -209,14 +209,14 @@ class _YamlReader:
     def _count_values(self, count: int, event: yaml.Event) -> None:
         self._count += count
         if self._count > limits.DATA_VALUES:
-            raise too_many(_line(event))
+            raise too_many(_line_number(event))
 
 
-def _is_plain(event: yaml.Event, text: str) -> bool:
+def _is_unquoted_scalar(event: yaml.Event, text: str) -> bool:
     return isinstance(event, yaml.ScalarEvent) and event.value == text and not event.style
 
 
-def _line(event: yaml.Event) -> int:
+def _line_number(event: yaml.Event) -> int:
     return event.start_mark.line + 1 if event.start_mark else 0
 
 

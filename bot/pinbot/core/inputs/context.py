@@ -57,7 +57,7 @@ class _Selector:
                 selection.is_whole = True
                 continue
             visible = self._visible(found)
-            if not visible and not self._may_be_empty(source):
+            if not visible and not self._may_match_nothing(source):
                 raise Refusal(
                     f"'{one_line(source.pattern)}' is {'in .dockerignore' if found else 'not in the repository'}",
                     f"builds see only the files below the recipe's context, '{self._context}', that git does not "
@@ -81,7 +81,7 @@ class _Selector:
         folder = join(self._context, "/".join(fixed))
         return [folder] if self._tree.mode(folder) == FOLDER else []
 
-    def _may_be_empty(self, source: ContextPath) -> bool:
+    def _may_match_nothing(self, source: ContextPath) -> bool:
         return is_glob(source.pattern) or source.keeps_parents or within_context(source.pattern) == "."
 
     def _find(self, source: ContextPath) -> list[str] | None:

@@ -62,7 +62,7 @@ class Dockerfile:
             lines[syntax.line] = " ".join([f"# syntax={image}", *syntax.value.split(" ")[1:]])
         for instruction in self._script.instructions:
             if instruction.lines.start in by_line:
-                _rewrite(lines, instruction, _with_other_images(instruction, by_line[instruction.lines.start]))
+                _replace_lines(lines, instruction, _with_other_images(instruction, by_line[instruction.lines.start]))
         return _encode(lines)
 
     def with_stage_names(self) -> bytes:
@@ -71,7 +71,7 @@ class Dockerfile:
         starts = [each for each in self._script.instructions if each.keyword == "from"]
         for number, start in enumerate(starts):
             if len(start.arguments()) == 1:
-                _rewrite(lines, start, f"{start.text} AS {unnamed_stage(number)}")
+                _replace_lines(lines, start, f"{start.text} AS {unnamed_stage(number)}")
         return _encode(lines)
 
     def _frontend(self, args: Mapping[str, str]) -> BaseImage | None:
@@ -84,7 +84,7 @@ class Dockerfile:
         return None
 
 
-def _rewrite(lines: list[str], instruction: Instruction, text: str) -> None:
+def _replace_lines(lines: list[str], instruction: Instruction, text: str) -> None:
     lines[instruction.lines.start : instruction.lines.stop] = [""] * (len(instruction.lines) - 1) + [text]
 
 

@@ -43,7 +43,7 @@ def fingerprint(settings: Mapping[str, str], files_hash: str) -> str:
 
 def inputs_label(settings: Mapping[str, str], files: Mapping[str, str], private: PrivateInputs = _NOTHING) -> str:
     """Return the JSON that stores an image's inputs in a label, so that a later run can say what changed."""
-    depth = _depth(files)
+    depth = _deepest_level(files)
     folded = _listing(files, depth, private)
     while len(json.dumps(folded)) > _LABEL_CHARACTERS:
         depth -= 1
@@ -84,13 +84,13 @@ def changes(
         return ["its stored inputs cannot be read"]
     shown = {**settings, **private.settings}
     reasons = [
-        _setting_change(name, stored, shown.get(name), (sources or {}).get(name, ""))
+        _describe_change(name, stored, shown.get(name), (sources or {}).get(name, ""))
         for name in sorted({*stored.settings, *settings})
         if stored.settings.get(name) not in (settings.get(name), shown.get(name))
     ]
-    depth = stored.depth if any(path.endswith("/") for path in stored.files) else _depth(files)
+    depth = stored.depth if any(path.endswith("/") for path in stored.files) else _deepest_level(files)
     new, public = _fold(files, depth), _public_names(files, depth, private)
-    known = {_hashed(path): path for path in new}
+    known = {_hashed_name(path): path for path in new}
     old = {known.get(name, name): content for name, content in stored.files.items()}
     for verb, paths in (
         ("changed", [path for path in new if path in old and old[path] != new[path]]),
@@ -100,9 +100,9 @@ def changes(
         unknown = [path for path in paths if path.startswith(_HASHED) and path not in new]
         of_builder = {path for path in paths if path in new and path not in public}
         if of_image := set(paths) - of_builder - set(unknown):
-            reasons.append(f"{_some_paths(of_image)} {verb}")
+            reasons.append(f"{_first_few_paths(of_image)} {verb}")
         if of_builder or unknown:
-            reasons.append(f"{_some_paths(of_builder) or 'files'} {verb} {_OF_BUILDER}")
+            reasons.append(f"{_first_few_paths(of_builder) or 'files'} {verb} {_OF_BUILDER}")
     return reasons
 
 
@@ -111,7 +111,7 @@ def without_builder_paths(reason: str) -> str:
     return re.sub(rf"^.* (?=\w+ {_OF_BUILDER})", "files ", reason)
 
 
-def _some_paths(paths: Collection[str]) -> str:
+def _first_few_paths(paths: Collection[str]) -> str:
     return first_few([printable(path) for path in sorted(paths)], 5)
 
 
@@ -137,7 +137,7 @@ class _Stored(NamedTuple):
             return None
 
 
-def _setting_change(name: str, stored: _Stored, new: str | None, source: str) -> str:
+def _describe_change(name: str, stored: _Stored, new: str | None, source: str) -> str:
     old = stored.settings.get(name)
     if old is None or new is None:
         change = "added" if old is None else "removed"
@@ -150,25 +150,26 @@ def _setting_change(name: str, stored: _Stored, new: str | None, source: str) ->
     return f"{name} {change} ({one_line(source)})" if source else f"{name} {change}"
 
 
-def _depth(files: Mapping[str, str]) -> int:
+def _deepest_level(files: Mapping[str, str]) -> int:
     return max((path.count("/") + 1 for path in files), default=0)
 
 
 def _listing(files: Mapping[str, str], depth: int, private: PrivateInputs) -> dict[str, str]:
     """Return the folded files, with a hash for the name of each that only a builder stage reads."""
     public = _public_names(files, depth, private)
-    return {name if name in public else _hashed(name): content for name, content in _fold(files, depth).items()}
+    return {name if name in public else _hashed_name(name): content for name, content in _fold(files, depth).items()}
 
 
 def _public_names(files: Mapping[str, str], depth: int, private: PrivateInputs) -> set[str]:
     return {_folded_name(path, depth) for path in files if path not in private.paths}
 
 
-def _hashed(name: str) -> str:
+def _hashed_name(name: str) -> str:
     return _HASHED + hash_of(name)[:16] + ("/" if name.endswith("/") else "")
 
 
 def _folded_name(path: str, depth: int) -> str:
+    """Return a path, or its folder at `depth` if it lies deeper."""
     parts = path.split("/")
     return path if len(parts) <= depth else ("/".join(parts[:depth]) or ".") + "/"
 
@@ -185,6 +186,7 @@ def own_settings(settings: Mapping[str, str]) -> dict[str, str]:
 
 
 def own_hash(settings: Mapping[str, str], files_hash: str) -> str:
+    """Return the hash of an image's inputs, less the digests of its base images and parents."""
     return hash_of([own_settings(settings), files_hash])
 
 

@@ -100,6 +100,7 @@ class Matcher:
         return reached | (carried ^ self._wildcards)
 
     def _steps_taking(self, character: str) -> int:
+        """Return the bits of the steps that match a character."""
         if character not in self._taking:
             steps: list[Step] = [character, *(each for each in self._classes if each.holds(character))]
             self._taking[character] = bits(bit for step in steps for bit in self._positions.get(step, ()))
@@ -112,7 +113,7 @@ def is_glob(pattern: str) -> bool:
 
 class Glob(Matcher):
     def __init__(self, pattern: str) -> None:
-        super().__init__([list(_steps(pattern))])
+        super().__init__([list(_parse_glob(pattern))])
 
     def matches(self, text: str) -> bool:
         return bool(self.matched(self.feed(self.start, text)))
@@ -124,7 +125,7 @@ def character_class(text: str) -> CharacterClass:
     return CharacterClass(tuple((low, high or low) for low, high in ranges), text.startswith("^"))
 
 
-def _steps(pattern: str) -> Iterator[Step]:
+def _parse_glob(pattern: str) -> Iterator[Step]:
     for token in _TOKEN.finditer(pattern):
         text = token[0]
         if text.startswith("**"):

@@ -102,7 +102,7 @@ def reads_of(instruction: Instruction, expand: Expand) -> Iterator[Read]:
     """Yield what a COPY, ADD or RUN reads. With a flag that pinbot does not know, that is everything."""
     if instruction.keyword not in _KNOWN_FLAGS:
         return
-    reads = _mounts(instruction, expand) if instruction.keyword == "run" else _sources(instruction, expand)
+    reads = _run_mounts(instruction, expand) if instruction.keyword == "run" else _copy_sources(instruction, expand)
     if all(flag.name in _KNOWN_FLAGS[instruction.keyword] for flag in instruction.flags):
         yield from reads
     else:
@@ -120,7 +120,7 @@ def with_origin(flag: InstructionFlag, origin: str) -> str:
     return text.getvalue()
 
 
-def _sources(instruction: Instruction, expand: Expand) -> Iterator[Read]:
+def _copy_sources(instruction: Instruction, expand: Expand) -> Iterator[Read]:
     flag = next((flag for flag in instruction.flags if flag.name == "from"), None)
     excludes = tuple(flag.value for flag in instruction.flags if flag.name == "exclude")
     has_parents = any(flag.name == "parents" and flag.value.lower() != "false" for flag in instruction.flags)
@@ -134,7 +134,7 @@ def _sources(instruction: Instruction, expand: Expand) -> Iterator[Read]:
             yield Read(".", flag.value, flag)
 
 
-def _mounts(instruction: Instruction, expand: Expand) -> Iterator[Read]:
+def _run_mounts(instruction: Instruction, expand: Expand) -> Iterator[Read]:
     for flag in instruction.flags:
         if flag.name != "mount":
             continue

@@ -56,8 +56,8 @@ class _Word:
         if self._depth > limits.EXPANSION_DEPTH:
             raise _Unreadable
         pieces = []
-        while not (self._skip(until) if until else self._position == len(self._text)):
-            pieces.append(self._piece(is_quoted=until == '"', keeps_escapes=keeps_escapes))
+        while not (self._skip_if_next(until) if until else self._position == len(self._text)):
+            pieces.append(self._read_piece(is_quoted=until == '"', keeps_escapes=keeps_escapes))
         self._depth -= 1
 
         known = [piece for piece in pieces if piece is not None]
@@ -67,10 +67,10 @@ class _Word:
         self._spend(length // 10)
         return "".join(known) if len(known) == len(pieces) else None
 
-    def _piece(self, *, is_quoted: bool, keeps_escapes: bool) -> str | None:
-        text = self._take(_PLAIN)
+    def _read_piece(self, *, is_quoted: bool, keeps_escapes: bool) -> str | None:
+        text = self._consume(_PLAIN)
         if text == "$":
-            return self._substitution()
+            return self._read_variable()
         if text == self._escape:
             following = self._text[self._position : self._position + 1]
             kept = text if keeps_escapes else ""
@@ -88,18 +88,18 @@ class _Word:
             return self._text[start:end]
         return text
 
-    def _substitution(self) -> str | None:
-        is_braced = self._skip("{")
-        name = self._take(_NAME)
+    def _read_variable(self) -> str | None:
+        is_braced = self._skip_if_next("{")
+        name = self._consume(_NAME)
         if not name and is_braced:
             raise _Unreadable
         if not name:
             return "$"
         value = self._variables.get(name, "" if self._is_complete else None)
-        if not is_braced or self._skip("}"):
+        if not is_braced or self._skip_if_next("}"):
             return value
 
-        operator = self._take(_OPERATOR)
+        operator = self._consume(_OPERATOR)
         if operator[0] in "#%/":
             return self._edited(value, operator)
         operand = self.read("}")
@@ -121,9 +121,9 @@ class _Word:
         if max(len(value), len(pattern)) > limits.VALUE_LENGTH:
             raise _Unreadable
         self._spend(len(pattern))
-        steps = _steps(pattern)
+        steps = _parse_pattern(pattern)
         if operator[0] == "/":
-            return self._replaced(value, Matcher([steps]), replacement, everywhere=operator == "//")
+            return self._replace_matches(value, Matcher([steps]), replacement, everywhere=operator == "//")
 
         self._spend(len(value))
         direction = 1 if operator[0] == "#" else -1
@@ -131,7 +131,7 @@ class _Word:
         cut = lengths[-1] if len(operator) == 2 else lengths[0]
         return value[cut:] if operator[0] == "#" else value[: len(value) - cut]
 
-    def _replaced(self, value: str, pattern: Matcher, replacement: str, *, everywhere: bool) -> str:
+    def _replace_matches(self, value: str, pattern: Matcher, replacement: str, *, everywhere: bool) -> str:
         if everywhere and ("$" in replacement or pattern.matched(pattern.start)):
             raise _Unreadable  # these follow the rules of Go's regular expressions
         pieces, position = [], 0
@@ -149,12 +149,12 @@ class _Word:
                 break
         return "".join(pieces) + value[position:]
 
-    def _skip(self, character: str) -> bool:
+    def _skip_if_next(self, character: str) -> bool:
         is_next = self._text.startswith(character, self._position)
         self._position += is_next
         return is_next
 
-    def _take(self, pattern: re.Pattern[str]) -> str:
+    def _consume(self, pattern: re.Pattern[str]) -> str:
         found = pattern.match(self._text, self._position)
         if not found:
             raise _Unreadable
@@ -162,7 +162,7 @@ class _Word:
         return found[0]
 
 
-def _steps(pattern: str) -> list[Step]:
+def _parse_pattern(pattern: str) -> list[Step]:
     steps: list[Step] = []
     for token in _PATTERN_TOKEN.findall(pattern):
         if token == "*":

@@ -150,7 +150,7 @@ class Stages:
         name = self._expand(written, self._globals_on(None), is_complete=True)
         names = [name] if name else self._names_by_builder(written)
         if not names:
-            stage.error = _unknown_image(written, stage.start.place)
+            stage.error = _unknown_image_error(written, stage.start.place)
         for each in names:
             if each.lower() in self._earlier:
                 self._start_from_stage(stage, self._earlier[each.lower()], is_sure=len(names) == 1)
@@ -162,12 +162,12 @@ class Stages:
     def _names_by_builder(self, written: str) -> list[str]:
         """Return all that a FROM may name, where that depends on the machine that builds."""
         names = {each: self._expand(written, self._globals_on(each), is_complete=True) for each in _ALL_BUILDERS}
-        chosen = [name for name in names.values() if name and self._is_no_image(name)]
+        chosen = [name for name in names.values() if name and self._is_stage_or_context(name)]
         if not chosen:
             chosen = [name for each in (*_USUAL_BUILDERS, self._platform) if (name := names.get(each))]
         return list(dict.fromkeys(chosen))
 
-    def _is_no_image(self, name: str) -> bool:
+    def _is_stage_or_context(self, name: str) -> bool:
         return name.lower() in self._earlier or context_name(name) in self._contexts
 
     def _start_from_stage(self, stage: _Stage, parent: _Stage, *, is_sure: bool) -> None:
@@ -215,12 +215,13 @@ class Stages:
         return tuple(dict.fromkeys(reversed(found)))
 
     def _apply(self, stage: _Stage, instruction: Instruction) -> None:
+        """Update a stage's variables and needs for one instruction."""
         self._spend(len(instruction.text))
         if instruction.keyword == "arg":
             stage.needs.arguments.update(word.partition("=")[0] for word in instruction.words())
             self._declare(instruction, stage.variables, self._globals_on(None), is_complete=False)
         elif instruction.keyword == "env":
-            values = self._assignments(instruction, stage.variables)
+            values = self._env_values(instruction, stage.variables)
             stage.variables |= values
             stage.env |= values
         elif instruction.keyword == "onbuild":
@@ -244,7 +245,7 @@ class Stages:
             elif name in outer:
                 variables[name] = outer[name]
 
-    def _assignments(self, instruction: Instruction, variables: Variables) -> dict[str, str | None]:
+    def _env_values(self, instruction: Instruction, variables: Variables) -> dict[str, str | None]:
         words = instruction.words()
         if words and "=" not in words[0]:
             words = [f"{words[0]}={instruction.rest.removeprefix(words[0]).lstrip()}"]
@@ -267,7 +268,7 @@ class Stages:
             return
         origin = self._expand_origin(read.origin, stage)
         if not origin:
-            stage.error = stage.error or _unknown_image(read.origin, instruction.place)
+            stage.error = stage.error or _unknown_image_error(read.origin, instruction.place)
             return
         other = self._numbered.get(origin) or self._named.get(origin.lower())
         context = other.name if other else context_name(origin)
@@ -337,7 +338,7 @@ def _platform_arguments(prefix: str, platform: str | None) -> dict[str, str | No
     return dict(zip(names, values, strict=False))
 
 
-def _unknown_image(written: str, place: Place) -> Refusal:
+def _unknown_image_error(written: str, place: Place) -> Refusal:
     return Refusal(
         f"cannot tell which image '{one_line(written)}' is",
         "give its ARG a default, or a value under the recipe's 'args', where {image:NAME} names a parent",

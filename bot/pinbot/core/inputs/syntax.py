@@ -44,7 +44,7 @@ class Instruction(NamedTuple):
         text = text.strip()
         keyword = _BLANKS.split(text, maxsplit=1)[0]
         flags, position = [], len(keyword)
-        pattern = _with_escape(_FLAG, escape)
+        pattern = _compile_with_escape(_FLAG, escape)
         while found := pattern.match(text, position):
             position = found.end()
             if found[1] == "--":
@@ -58,7 +58,7 @@ class Instruction(NamedTuple):
 
     def words(self) -> list[str]:
         """Return the arguments as ARG and ENV split them: quotes hold a word together."""
-        return _with_escape(_WORD, self.escape).findall(self.rest)
+        return _compile_with_escape(_WORD, self.escape).findall(self.rest)
 
     def arguments(self) -> list[str]:
         """Return the arguments as COPY and FROM split them: only a JSON list holds a word with spaces together."""
@@ -76,7 +76,7 @@ class Instruction(NamedTuple):
 
     def with_flags(self, values: Mapping[InstructionFlag, str]) -> str:
         """Return the instruction's text with new values for some of its flags."""
-        special = _with_escape(r"""[\s"'E]""", self.escape)
+        special = _compile_with_escape(r"""[\s"'E]""", self.escape)
         quoted = {flag: special.sub(lambda found: self.escape + found[0], value) for flag, value in values.items()}
         return splice(self.text, [(*flag.span, f"--{flag.name}={value}") for flag, value in quoted.items()])
 
@@ -101,8 +101,8 @@ class ParsedDockerfile:
         self.lines = data.decode("utf-8-sig", "surrogateescape").split("\n")
         # `syntax` may follow a #! line, and `escape` may be indented.
         first = 1 if self.lines[0].startswith("#!") else 0
-        self.syntax = _directives(self.lines[first:], first).get("syntax")
-        escape = _directives(map(str.lstrip, self.lines), 0).get("escape", Directive("\\", 0))
+        self.syntax = _parse_directives(self.lines[first:], first).get("syntax")
+        escape = _parse_directives(map(str.lstrip, self.lines), 0).get("escape", Directive("\\", 0))
         if escape.value not in ("\\", "`"):
             raise Refusal("the escape character is not \\ or `", "choose one of them", Place(file, escape.line + 1))
         self.escape = escape.value
@@ -171,7 +171,7 @@ def _is_blank_or_comment(line: str) -> bool:
     return line.lstrip()[:1] in ("", "#")
 
 
-def _directives(lines: Iterable[str], first: int) -> dict[str, Directive]:
+def _parse_directives(lines: Iterable[str], first: int) -> dict[str, Directive]:
     directives = {}
     for index, line in enumerate(lines, first):
         found = _DIRECTIVE.match(line)
@@ -181,7 +181,7 @@ def _directives(lines: Iterable[str], first: int) -> dict[str, Directive]:
     return directives
 
 
-def _with_escape(pattern: str, escape: str) -> re.Pattern[str]:
+def _compile_with_escape(pattern: str, escape: str) -> re.Pattern[str]:
     return re.compile(pattern.replace("E", re.escape(escape)), re.DOTALL)
 
 

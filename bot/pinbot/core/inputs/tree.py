@@ -41,11 +41,11 @@ class Tree:
         return path in self.files or path in self._children
 
     def below(self, folder: str) -> list[str]:
-        return _below(self._paths, folder)
+        return _paths_below(self._paths, folder)
 
     def folders_below(self, folder: str) -> list[str]:
         """Return the folders below one that a checkout has: an untracked file makes none."""
-        return _below(self._tracked_folders, folder)
+        return _paths_below(self._tracked_folders, folder)
 
     def matching(self, pattern: str) -> list[str]:
         """Return the files that a path or glob names, and all that is below the folders that it names."""
@@ -143,7 +143,7 @@ def folders_above(paths: Iterable[str]) -> set[str]:
     return folders - {"."}
 
 
-def _below(paths: list[str], folder: str) -> list[str]:
+def _paths_below(paths: list[str], folder: str) -> list[str]:
     if folder == ".":
         return paths
     # "0" is the character after "/".

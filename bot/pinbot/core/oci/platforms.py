@@ -28,6 +28,7 @@ def names_for(platform: str) -> list[str]:
 
 
 def is_covered(platform: str, names: Collection[str]) -> bool:
+    """Return whether a list of the INI's platform names includes a platform, or its architecture."""
     return any(name in names for name in names_for(platform))
 
 

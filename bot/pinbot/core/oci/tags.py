@@ -46,8 +46,8 @@ def is_older(tag: str, other: str) -> bool | None:
     """Return whether `tag` is older than `other`. None if they have no order, as `latest` and hashes have none."""
     if stamp_time(tag) and stamp_time(other):
         return stamp_time(tag) < stamp_time(other)
-    if _outline(tag) == _outline(other) and _numbers(tag) and not _is_hash(tag) and not _is_hash(other):
-        return _numbers(tag) < _numbers(other)
+    if _digits_masked(tag) == _digits_masked(other) and _numbers_in(tag) and not _is_hash(tag) and not _is_hash(other):
+        return _numbers_in(tag) < _numbers_in(other)
     return None
 
 
@@ -97,23 +97,23 @@ def newer(tags: Iterable[str], template: str, pinned: str = "") -> list[str]:
     stamped = [tag for tag in tags if stamp_time(tag) > floor and any(fits(tag, each) for each in templates)]
     if floor:
         return newest_first(stamped)
-    series = _series(pinned)
-    numbered = [tag for tag in tags if is_older(pinned, tag) and _series(tag) == series]
+    series = _series_key(pinned)
+    numbered = [tag for tag in tags if is_older(pinned, tag) and _series_key(tag) == series]
     return newest_first(stamped + numbered)
 
 
 def newest_first(tags: Iterable[str]) -> list[str]:
-    return sorted(tags, key=lambda tag: (stamp_time(tag), _numbers(tag), tag), reverse=True)
+    return sorted(tags, key=lambda tag: (stamp_time(tag), _numbers_in(tag), tag), reverse=True)
 
 
-def _series(tag: str) -> tuple[str, bool]:
+def _series_key(tag: str) -> tuple[str, bool]:
     return shape_of(without_respin(tag)), starts_with_year(tag)
 
 
 def _variant_positions(numbers: list[re.Match[str]]) -> set[int]:
     """Return the offsets of the numbers that name a variant, as in `py3.12`, and are not the version."""
-    free = [each for each in numbers if _word(each) in ("", *_VERSION_WORDS) or re.fullmatch(_DATE, each["number"])]
-    owned = [each for each in numbers if each not in free and _word(each) not in _COUNTER_WORDS]
+    free = [each for each in numbers if _prefix(each) in ("", *_VERSION_WORDS) or re.fullmatch(_DATE, each["number"])]
+    owned = [each for each in numbers if each not in free and _prefix(each) not in _COUNTER_WORDS]
     if owned and owned[0] is numbers[0]:
         # The first is the version in cuda12.8 and app-1.2-3, but not in py3.12-7 or ubuntu-22.04-1.2.
         is_variant = any(not owned[0]["gap"] or "." in each["number"] for each in free)
@@ -121,15 +121,15 @@ def _variant_positions(numbers: list[re.Match[str]]) -> set[int]:
     return {each.start() for each in owned}
 
 
-def _word(number: re.Match[str]) -> str:
+def _prefix(number: re.Match[str]) -> str:
     return (number["word"] or "").lower()
 
 
-def _outline(tag: str) -> str:
+def _digits_masked(tag: str) -> str:
     return re.sub(r"\d+", "#", without_respin(HASH.sub("@", tag)))
 
 
-def _numbers(tag: str) -> tuple[int, ...]:
+def _numbers_in(tag: str) -> tuple[int, ...]:
     padded = _RESPIN.sub(lambda found: found[1] + (found[2] or ".0"), HASH.sub("@", tag))
     return tuple(int(number) for number in re.findall(r"\d+", padded))
 

@@ -86,7 +86,7 @@ class Copies:
         self._lookups = lookups
         self._shapes = {name: shape_of(pin.tag) for name, pin in pins.items() if pin.tag}
         self._scanned: dict[str, list[Mention]] = {}
-        self._by_last_part = grouped((_last_part(pin.name), name) for name, pin in pins.items())
+        self._by_last_part = grouped((_last_path_part(pin.name), name) for name, pin in pins.items())
 
     def find(self, text: str) -> list[Copy]:
         """Return the mentions of the pins' repositories, each judged, in the order that they stand."""
@@ -173,13 +173,13 @@ class Copies:
         """Yield a list's mentions, with a doubt on non-pins if it has several versions, as a test matrix has."""
         tags: dict[tuple[str, str], set[str]] = defaultdict(set)
         for mention in listed:
-            tags[_series_of(mention)].add(mention.reference.tag)
+            tags[_name_and_shape(mention)].add(mention.reference.tag)
         for mention in listed:
-            is_among_others = len(tags[_series_of(mention)]) > 1 and not self._is_a_pin(mention)
+            is_among_others = len(tags[_name_and_shape(mention)]) > 1 and not self._is_a_pin(mention)
             yield mention._replace(doubt="its list has several versions") if is_among_others else mention
 
     def _is_a_pin(self, mention: Mention) -> bool:
-        return any(_share_a_part(mention.reference, self._pins[name]) for name in self._pins_of(mention))
+        return any(_share_tag_or_digest(mention.reference, self._pins[name]) for name in self._pins_of(mention))
 
     def _without_aliases(self, mentions: list[Mention]) -> Iterator[Mention]:
         """Yield the mentions less those of an alias, which moves by itself. A digest beside one is kept."""
@@ -194,7 +194,7 @@ class Copies:
         return [mention.pin] if mention.pin else self._pins_named(mention.reference.name)
 
     def _pins_named(self, name: str) -> list[str]:
-        candidates = self._by_last_part.get(_last_part(name), [])
+        candidates = self._by_last_part.get(_last_path_part(name), [])
         if ANY not in name:
             return [each for each in candidates if self._pins[each].repository == Reference(name).repository]
         start, end = name.partition(ANY)[0], name.rpartition(ANY)[2]
@@ -207,37 +207,37 @@ class Copies:
     def _judge(self, mention: Mention) -> tuple[list[str], State]:
         """Return the pins that a mention may be a copy of, and whether it is current, stale or another image."""
         seen, names = mention.reference, self._pins_of(mention)
-        current = [name for name in names if self._is_value(seen, self._pins[name])]
+        current = [name for name in names if self._names_same_image(seen, self._pins[name])]
         if current:
             return current, State.CURRENT
         alike = names if mention.is_sure else self._similar_pins(seen, names)
         if len(alike) == 1:
             return alike, State.STALE
-        stale = [name for name in names if self._was_value(seen, name)] or alike
+        stale = [name for name in names if self._is_past_value(seen, name)] or alike
         return (stale, State.STALE) if stale else (names, State.OTHER)
 
-    def _is_value(self, seen: Reference, pin: Reference) -> bool:
-        if any(ours != theirs for ours, theirs in _comparable(seen, pin)):
+    def _names_same_image(self, seen: Reference, pin: Reference) -> bool:
+        if any(ours != theirs for ours, theirs in _parts_both_have(seen, pin)):
             return False
         if seen.digest and not pin.digest:
             digests = self._lookups.digests(pin)
             return seen.digest in digests if digests else bool(seen.tag)
-        if not seen.digest and not _tag_of(pin):
+        if not seen.digest and not _effective_tag(pin):
             return _names_a_version(seen.tag) and pin.digest in self._lookups.digests(pin.tagged(seen.tag))
         return True
 
-    def _was_value(self, seen: Reference, name: str) -> bool:
+    def _is_past_value(self, seen: Reference, name: str) -> bool:
         pin = self._pins[name]
         past = [value for value in self._lookups.past(name) if value.repository == pin.repository]
-        if any(_share_a_part(seen, value) for value in past):
+        if any(_share_tag_or_digest(seen, value) for value in past):
             return True
         if not seen.tag:
             return seen.digest in self._lookups.earlier_digests(name, pin)
-        return not seen.digest and any(self._is_value(seen, value) for value in past if not value.tag)
+        return not seen.digest and any(self._names_same_image(seen, value) for value in past if not value.tag)
 
     def _similar_pins(self, seen: Reference, names: list[str]) -> list[str]:
         """Return the pins with which a reference shares a tag, a digest or its tag's shape."""
-        sharing = [name for name in names if _share_a_part(seen, self._pins[name])]
+        sharing = [name for name in names if _share_tag_or_digest(seen, self._pins[name])]
         # Where a variable hides the name, a shape such as 3.9 says too little.
         if sharing or (ANY in seen.name and not stamp_time(seen.tag)):
             return sharing
@@ -255,7 +255,7 @@ class Copies:
         pins = [self._pins[name] for name in names]
         if not seen.tag and not all(pin.digest for pin in pins):
             return True
-        if not seen.digest and _names_a_version(seen.tag) and not all(map(_tag_of, pins)):
+        if not seen.digest and _names_a_version(seen.tag) and not all(map(_effective_tag, pins)):
             return True
         return bool(self._similar_pins(seen, names))
 
@@ -268,18 +268,18 @@ class Copies:
         if copy.mention.reference.digest and not new.digest:
             new = new._replace(digest=next(iter(self._lookups.digests(new)), ""))
         rename = any(self._pins[name].repository != new.repository for name in copy.pins)
-        return copy.mention.edits(new._replace(tag=_tag_of(new)), rename=rename)
+        return copy.mention.edits(new._replace(tag=_effective_tag(new)), rename=rename)
 
 
-def _series_of(mention: Mention) -> tuple[str, str]:
+def _name_and_shape(mention: Mention) -> tuple[str, str]:
     return mention.reference.name, shape_of(mention.reference.tag)
 
 
-def _last_part(name: str) -> str:
+def _last_path_part(name: str) -> str:
     return name.rpartition("/")[2]
 
 
-def _tag_of(pin: Reference) -> str:
+def _effective_tag(pin: Reference) -> str:
     return pin.tag if pin.digest else pin.version
 
 
@@ -288,12 +288,12 @@ def _names_a_version(tag: str) -> bool:
     return any(letter.isdigit() for letter in tag)
 
 
-def _comparable(seen: Reference, pin: Reference) -> list[tuple[str, str]]:
-    return [pair for pair in ((seen.tag, _tag_of(pin)), (seen.digest, pin.digest)) if all(pair)]
+def _parts_both_have(seen: Reference, pin: Reference) -> list[tuple[str, str]]:
+    return [pair for pair in ((seen.tag, _effective_tag(pin)), (seen.digest, pin.digest)) if all(pair)]
 
 
-def _share_a_part(seen: Reference, pin: Reference) -> bool:
-    return any(ours == theirs for ours, theirs in _comparable(seen, pin))
+def _share_tag_or_digest(seen: Reference, pin: Reference) -> bool:
+    return any(ours == theirs for ours, theirs in _parts_both_have(seen, pin))
 
 
 def _versions_after(text: str, start: int) -> Iterator[tuple[int, str]]:

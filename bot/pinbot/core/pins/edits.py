@@ -20,9 +20,11 @@ class SharedTag(NamedTuple):
     suffix: str
 
     def tag(self, value: str) -> str:
+        """Return the pin's tag for a value of the variable."""
         return self.prefix + value + self.suffix
 
     def value(self, tag: str) -> str:
+        """Return the variable's value that gives a tag."""
         return tag.removeprefix(self.prefix).removesuffix(self.suffix)
 
 
@@ -37,7 +39,7 @@ def shared_tag(pins: Pins, name: str) -> SharedTag | None:
 
 def set_values(pins: Pins, texts: Mapping[str, str]) -> Pins:
     """Write values out in full. Pins that use an edited variable follow it."""
-    edited = _write(pins, texts)
+    edited = _write_values(pins, texts)
     raws = {name: value.raw for name, value in pins.values.items()}
     _require_as_intended(pins.ini, edited.ini, {**raws, **texts}, {n: v.raw for n, v in edited.values.items()})
     return edited
@@ -59,7 +61,7 @@ def move_pins(pins: Pins, moves: Mapping[str, Reference], joining: Mapping[str, 
         if shared := shared_tag(pins, name):
             texts[shared.variable], tag = shared.value(new.tag), parts[1]
         texts[name] = str(Reference(parts[0] if new.name == old.name else new.name, tag, new.digest))
-    edited = _write(pins, texts)
+    edited = _write_values(pins, texts)
     wanted = {name: pins.text(name) for name in pins.names} | {n: str(new) for n, new in moves.items()}
     _require_as_intended(
         pins.ini, edited.ini, wanted, {name: edited.text(name) for name in wanted if name in edited.values}
@@ -87,7 +89,7 @@ def _repository_and_tag(pins: Pins, name: str) -> tuple[str, str] | None:
     return repository, tag
 
 
-def _write(pins: Pins, texts: Mapping[str, str]) -> Pins:
+def _write_values(pins: Pins, texts: Mapping[str, str]) -> Pins:
     edits = [_replace_value(pins.ini, pins.values[name], text) for name, text in texts.items() if name in pins.values]
     edits += _add_pins(pins.ini, {name: text for name, text in texts.items() if name not in pins.values})
     return Pins(pins.ini.edited(edits))
@@ -121,7 +123,7 @@ def _add_pins(ini: Ini, texts: Mapping[str, str]) -> list[tuple[int, int, str]]:
             indent = line[: len(line) - len(line.lstrip())]
             edits.append((section.end, section.end, "".join(ini.newline + indent + each for each in added)))
         else:
-            edits.append(_append(ini, [f"[{title}]", *added]))
+            edits.append(_append_lines(ini, [f"[{title}]", *added]))
     return edits
 
 
@@ -129,7 +131,7 @@ def add_sections(ini: Ini, sections: Mapping[str, Mapping[str, str]]) -> Ini:
     lines = []
     for title, values in sections.items():
         lines += ["", f"[{title}]", *(line for key, value in values.items() for line in _entry_lines(key, value))]
-    return ini.edited([_append(ini, lines[1:])]) if lines else ini
+    return ini.edited([_append_lines(ini, lines[1:])]) if lines else ini
 
 
 def _entry_lines(key: str, value: str) -> list[str]:
@@ -137,7 +139,7 @@ def _entry_lines(key: str, value: str) -> list[str]:
     return [f"{key}: {first}".rstrip(), *(f"    {line}" for line in others)]
 
 
-def _append(ini: Ini, lines: list[str]) -> tuple[int, int, str]:
+def _append_lines(ini: Ini, lines: list[str]) -> tuple[int, int, str]:
     gap = [] if not ini.text.strip() else [""] if ini.text.endswith(("\n", "\r")) else ["", ""]
     return len(ini.text), len(ini.text), ini.newline.join([*gap, *lines, ""])
 

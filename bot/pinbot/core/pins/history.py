@@ -62,7 +62,7 @@ class Timeline:
             fork._changes[id] = _Changes(key, versions[:count], texts[:count])
         fork._ids = {key: list(ids) for key, ids in self._ids.items()}
         fork._emptied = self._emptied[:version]
-        fork._latest = {id: text for id in self._changes if (text := self._text(id, version - 1)) is not None}
+        fork._latest = {id: text for id in self._changes if (text := self._text_at(id, version - 1)) is not None}
         return fork
 
     def lineage(self, name: str, id: str) -> Iterator[Stretch]:
@@ -70,9 +70,9 @@ class Timeline:
         version = len(self._emptied) - 1
         later: Stretch | None = None
         while version >= 0:
-            if later and later.pin and not self._pin(name, id, version):
+            if later and later.pin and not self._pin_if_readable(name, id, version):
                 name, id = self._renamed_from(later, version) or (name, id)
-            first = max(self._last_change(each, version) for each in self._candidates(name, id))
+            first = max(self._last_change(each, version) for each in self._possible_ids(name, id))
             with contextlib.suppress(UsageError):  # a typo does not empty a pin
                 later = Stretch(first, name, self._read(name, id, version))
                 yield later
@@ -81,33 +81,33 @@ class Timeline:
     def _renamed_from(self, later: Stretch, version: int) -> tuple[str, str] | None:
         """Return the name and id of a key with the same value that went in the version that brought this one."""
         for id in self._emptied[later.first]:
-            if self._text(id, version) == str(later.pin):
+            if self._text_at(id, version) == str(later.pin):
                 key = self._changes[id].key
                 return key if self._ids_with_value(key, version) == [id] else id, id
         return None
 
-    def _candidates(self, name: str, id: str) -> list[str]:
+    def _possible_ids(self, name: str, id: str) -> list[str]:
         return [id, name, *self._ids.get(name, [])]
 
     def _read(self, name: str, id: str, version: int) -> Reference | None:
         """Return a pin's value in a version, where its key may have been in another section."""
-        text = self._text(id, version)
+        text = self._text_at(id, version)
         if text is None:
             ids = self._ids_with_value(name, version) or [name]
             if len(ids) > 1:
                 raise UsageError(f"several sections had a pin named '{name}'")
-            text = self._text(ids[0], version)
+            text = self._text_at(ids[0], version)
         return Reference.parse(text) if text else None
 
-    def _pin(self, name: str, id: str, version: int) -> Reference | None:
+    def _pin_if_readable(self, name: str, id: str, version: int) -> Reference | None:
         with contextlib.suppress(UsageError):
             return self._read(name, id, version)
         return None
 
     def _ids_with_value(self, key: str, version: int) -> list[str]:
-        return [id for id in self._ids.get(key, []) if self._text(id, version) is not None]
+        return [id for id in self._ids.get(key, []) if self._text_at(id, version) is not None]
 
-    def _text(self, id: str, version: int) -> str | None:
+    def _text_at(self, id: str, version: int) -> str | None:
         count = self._change_count(id, version)
         return self._changes[id].texts[count - 1] if count else None
 
@@ -133,15 +133,15 @@ def undone(values: Sequence[Reference | None]) -> list[Reference]:
     pins = [value for value in values if value]
     if not pins:
         return []
-    first = _position(pins, pins[-1])
+    first = _first_index_of(pins, pins[-1])
     if not values[-1]:  # emptying a pin reverts its first bump; from any later value, it is a fresh start
         return [] if first else list(dict.fromkeys(pins))
-    return [pin for pin in dict.fromkeys(pins[first:]) if _position(pins, pin) > first]
+    return [pin for pin in dict.fromkeys(pins[first:]) if _first_index_of(pins, pin) > first]
 
 
 def previous(values: Sequence[Reference | None]) -> Reference | None:
     """Return what the pin was before it first took its present value, so never one that was undone."""
-    first = _position(values, values[-1]) if values and values[-1] else 0
+    first = _first_index_of(values, values[-1]) if values and values[-1] else 0
     return values[first - 1] if first else None
 
 
@@ -149,8 +149,8 @@ def all_previous(values: Sequence[Reference | None]) -> Iterator[Reference]:
     """Yield the values that one rollback after another would give the pin."""
     while found := previous(values):
         yield found
-        values = values[: _position(values, found) + 1]
+        values = values[: _first_index_of(values, found) + 1]
 
 
-def _position(values: Sequence[Reference | None], wanted: Reference) -> int:
+def _first_index_of(values: Sequence[Reference | None], wanted: Reference) -> int:
     return next((index for index, value in enumerate(values) if value and is_same(value, wanted)), len(values))

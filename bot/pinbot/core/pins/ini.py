@@ -75,7 +75,7 @@ class Ini:
                 entries[key] = entries[key]._replace(end=end)
             elif header := configparser.ConfigParser.SECTCRE.match(content):
                 key = ""
-                sections.append(_section(header["header"], place, end))
+                sections.append(_parse_header(header["header"], place, end))
             elif content[0] == "[" and not re.search("[=:]", content):
                 raise UsageError("this header is not closed", "end it with ']'", place)
             elif not sections:
@@ -123,7 +123,7 @@ def _decode(data: bytes, file: str) -> str:
         raise UsageError("this line is not UTF-8", "save the file as UTF-8", Place(file, line)) from None
 
 
-def _section(title: str, place: Place, end: int) -> Section:
+def _parse_header(title: str, place: Place, end: int) -> Section:
     kind, *names = title.lower().split() or [""]
     if not names:
         return Section(title, "pinbot" if kind == "pinbot" else "pins", kind, place, end, {})

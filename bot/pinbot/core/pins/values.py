@@ -72,11 +72,13 @@ class Pins:
         return None
 
     def require(self, name: str) -> str:
+        """Return what `find` does, but refuse an unknown name."""
         if found := self.find(name):
             return found
         raise UsageError(f"there is no pin named '{name}'", suggest(name.lower(), self.names), Place(self.ini.file))
 
     def text(self, name: str) -> str:
+        """Return a pin's or variable's value, with its variables filled in."""
         return self.expand(self.values[name].raw, self.values[name])
 
     def reference(self, name: str) -> Reference | None:
@@ -137,6 +139,7 @@ class Pins:
 
 
 def not_built(name: str) -> Refusal:
+    """Return the error for an image that has no pin yet."""
     return Refusal(f"{name} has no pin yet", f"merge what 'pinbot bump {name}' proposes, or has proposed")
 
 

@@ -71,15 +71,15 @@ class _Reader:
             if token["newline"]:
                 self._line, self._line_start, self._begins_line = [], token.end(), True
             elif not token["skipped"]:
-                self._take(token)
+                self._read_token(token)
         return self._blocks
 
-    def _take(self, token: re.Match[str]) -> None:
+    def _read_token(self, token: re.Match[str]) -> None:
         column = token.start() - self._line_start
         while self._begins_line and self._indented and self._indented[-1][0] > column:
             self._indented.pop()
         if token["pair"]:
-            self._add(token, column)
+            self._add_pair(token, column)
         elif token["header"] and self._begins_line:
             self._indented, self._table = [], []
         elif token[0] in ("{", "(", "["):
@@ -89,7 +89,7 @@ class _Reader:
         self._previous = token[0]
         self._begins_line = self._begins_line and bool(token["lead"])
 
-    def _add(self, token: re.Match[str], column: int) -> None:
+    def _add_pair(self, token: re.Match[str], column: int) -> None:
         is_listed = bool(self._bracketed) and self._previous in ("{", "(", ",")
         is_indented = bool(token["colon"]) and self._begins_line
         if is_indented:
@@ -100,7 +100,7 @@ class _Reader:
             block = self._table if self._begins_line else self._line
         if not block:
             self._blocks.append(block)
-        block.append(self._pair(token, column if is_indented and not is_listed else None))
+        block.append(self._make_pair(token, column if is_indented and not is_listed else None))
 
     def _indented_block(self, column: int, listed_in: Block | None) -> Block:
         self._table = []  # scripts under two keys are two scripts
@@ -112,7 +112,7 @@ class _Reader:
         self._indented.append((column, block))
         return block
 
-    def _pair(self, token: re.Match[str], indent: int | None) -> Pair:
+    def _make_pair(self, token: re.Match[str], indent: int | None) -> Pair:
         value, start = token["value"], token.start("value")
         is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
         if token["colon"]:

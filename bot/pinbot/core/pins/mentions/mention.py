@@ -50,7 +50,7 @@ class Slot(NamedTuple):
 
     start: int
     end: int
-    form: str  # what it holds, over the fields of `_fields`: "{tag}@{digest}"
+    form: str  # what it holds, over the fields of `_parts_by_name`: "{tag}@{digest}"
     quoting: Quoting = Quoting.NONE
 
 
@@ -79,12 +79,12 @@ class Mention(NamedTuple):
 
     def edits(self, new: Reference, *, rename: bool) -> list[Edit] | None:
         """Return the edits that write another reference here, in this form. None if it lacks a part for that."""
-        edits = self._own_edits(new, rename)
+        edits = self._edits_without_comments(new, rename)
         return edits and edits + [(slot.start, slot.end, new.tag) for slot in self.comments if new.tag]
 
-    def _own_edits(self, new: Reference, rename: bool) -> list[Edit] | None:
+    def _edits_without_comments(self, new: Reference, rename: bool) -> list[Edit] | None:
         slots = [*self.name_slots, *self.version_slots] if rename else self.version_slots
-        fields = _fields(new._replace(tag=self.variable.value(new.tag)) if self.variable else new)
+        fields = _parts_by_name(new._replace(tag=self.variable.value(new.tag)) if self.variable else new)
         if all(fields[name] for slot in slots for name in re.findall(r"\{(\w+)\}", slot.form)):
             return [(slot.start, slot.end, _quoted(slot.form.format_map(fields), slot.quoting)) for slot in slots]
         if not self.is_whole:
@@ -107,6 +107,7 @@ class Mention(NamedTuple):
 
 
 def version_form(tag: str, digest: str) -> str:
+    """Return a Slot's form for a version that has this tag and digest."""
     if not digest:
         return "{tag}"
     return "{tag}@{digest}" if tag else "@{digest}"
@@ -117,7 +118,7 @@ def yaml_quoting(tag: str) -> Quoting:
     return Quoting.NONE if _is_odd_number(tag) else Quoting.ODD_NUMBERS
 
 
-def _fields(reference: Reference) -> dict[str, str]:
+def _parts_by_name(reference: Reference) -> dict[str, str]:
     host, path = reference.repository
     folder, _, last = path.rpartition("/")
     return {

@@ -69,12 +69,13 @@ class _Version(NamedTuple):
 
 
 def split_mentions(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Mention]:
+    """Yield the wanted references whose parts stand under several keys of one block."""
     newline = "\r\n" if "\r\n" in text else "\n"
     uses = VariableUses(text)
     for block in blocks_of(text):
         for groups in _groups(block):
             for keys in groups:
-                mention = _mention(keys, is_wanted, newline)
+                mention = _mention_from_keys(keys, is_wanted, newline)
                 if mention and len(groups) > 1:
                     yield mention._replace(doubt="its block repeats a key")
                 elif mention and "tag" in keys and uses.is_for_something_else(keys["tag"], keys.values()):
@@ -103,7 +104,7 @@ def _groups(block: Block) -> list[list[Keys]]:
     return list(groups.values())
 
 
-def _mention(keys: Keys, is_wanted: Callable[[str], bool], newline: str) -> Mention | None:
+def _mention_from_keys(keys: Keys, is_wanted: Callable[[str], bool], newline: str) -> Mention | None:
     for pairs, prefix, doubt in _name_readings(keys):
         *leading, last = pairs
         written = _NAME_AND_VERSION.fullmatch(last.value) if last.is_complete else None

@@ -22,7 +22,7 @@ def is_running() -> bool:
 
 
 def output(name: str, value: str | bool) -> None:
-    """Later steps depend on it, so a failure to write is an error once the command has ended."""
+    """Set a step output. Later steps depend on it, so a failure to write is an error once the command has ended."""
     file = os.environ.get("GITHUB_OUTPUT")
     if not file:
         return
@@ -36,7 +36,7 @@ def output(name: str, value: str | bool) -> None:
 
 
 def output_json(name: str, value: object) -> None:
-    """Also as `quoted-NAME`, for another job to read with `fromJSON`.
+    """Set a step output to JSON, and `quoted-NAME` to a form that another job can read with `fromJSON`.
 
     The runner withholds a job's output that holds any line of any secret, and a JSON key has the line `{`. So
     the quoted form escapes each bracket, and every third character, which leaves no secret of three whole.
@@ -48,7 +48,7 @@ def output_json(name: str, value: object) -> None:
 
 
 def summary(markdown: str) -> None:
-    """Nothing depends on it, so a failure to write is only a warning."""
+    """Add to the job's summary. Nothing depends on it, so a failure to write is only a warning."""
     file = os.environ.get("GITHUB_STEP_SUMMARY")
     if not file:
         return
@@ -83,7 +83,7 @@ def group(title: str) -> Iterator[None]:
 
 
 def inert(text: str) -> str:
-    """Text that the runner will not take for a command, in either of its two syntaxes."""
+    """Return text that the runner will not take for a command, in either of its two syntaxes."""
     if not is_running():
         return text
     return re.sub(r"^(\s*):(?=:)", r"\1: ", text, flags=re.MULTILINE).replace("##[", "## [")
@@ -99,8 +99,8 @@ def _escape(text: str) -> str:
 
 
 def pack(text: str, secrets: Mapping[str, str]) -> str:
-    """A JSON document as one short word. The runner withholds an output in which it sees a secret, such as the
-    registry's user name, and an environment variable holds only 128 kB.
+    """Return a JSON document as one short word. The runner withholds an output in which it sees a secret, such as
+    the registry's user name, and an environment variable holds only 128 kB.
 
     The runner also prints the word, and cannot mask what is in it. So the values of the variables in `secrets`
     are left out, for `unpack` to take from its own environment.
@@ -117,6 +117,7 @@ def pack(text: str, secrets: Mapping[str, str]) -> str:
 
 
 def unpack(word: str) -> bytes:
+    """Return the JSON document that `pack` made into this word."""
     import base64
     import gzip
 

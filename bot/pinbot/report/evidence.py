@@ -15,13 +15,13 @@ _PACKAGES_IN_A_FAILURE = 12
 
 
 def title(evidence: Evidence) -> str:
-    """Such as "check unit on linux/amd64"."""
+    """Return what was checked, such as "check unit on linux/amd64"."""
     check = evidence.check if evidence.check in (GATES, STAGING_CI) else f"check {evidence.check}"
     return f"{check} on {evidence.platform}" if evidence.platform else check
 
 
 def outcome(evidence: Evidence) -> str:
-    """Such as "passed (native): 40 passed, 1 flaky; error 1e-06 (limit <= 0.0001)"."""
+    """Return a result in words, such as "passed (native): 40 passed, 1 flaky; error 1e-06 (limit <= 0.0001)"."""
     said = f"{evidence.result} ({evidence.where})" if evidence.where else evidence.result
     counts = ", ".join(f"{number:,} {kind}" for kind, number in evidence.counts.items())
     details = [counts] if counts else []
@@ -34,13 +34,13 @@ def outcome(evidence: Evidence) -> str:
 
 
 def caveat(evidence: Iterable[Evidence]) -> str:
-    """What must follow "passed" in a headline, such as ", with 2 known failures and 1 waived gate"."""
-    passes = [each for each in evidence if each.result == PASSED]
+    """Return what must follow "passed" in a headline, such as ", with 2 known failures and 1 waived gate"."""
+    passes = [verdict for verdict in evidence if verdict.result == PASSED]
     numbers = {
-        "known failure": sum(each.counts.get(kind, 0) for each in passes for kind in EXCUSED),
-        "flaky test": sum(each.counts.get(FLAKY, 0) for each in passes),
+        "known failure": sum(verdict.counts.get(kind, 0) for verdict in passes for kind in EXCUSED),
+        "flaky test": sum(verdict.counts.get(FLAKY, 0) for verdict in passes),
         "flaky check": sum(map(_was_retried, passes)),
-        "waived gate": len({gate for each in passes for gate in each.waived}),
+        "waived gate": len({gate for verdict in passes for gate in verdict.waived}),
     }
     excuses = [count(number, noun) for noun, number in numbers.items() if number]
     if len(excuses) > 2:
@@ -49,7 +49,7 @@ def caveat(evidence: Iterable[Evidence]) -> str:
 
 
 def failure(evidence: Evidence, gates: Evidence | None = None) -> str:
-    """Why it failed. For a check, the `gates` know what changed in the image, which is the usual cause."""
+    """Return why a check failed, with the package changes that the `gates` found, which are the usual cause."""
     said = f"{title(evidence)} failed: {'; '.join(evidence.problems)}"
     changes = gates.changes if gates and evidence.check != GATES else None
     if not changes:
@@ -60,7 +60,7 @@ def failure(evidence: Evidence, gates: Evidence | None = None) -> str:
 
 
 def _is_suspect(change: PackageChange, evidence: Evidence) -> bool:
-    """Among hundreds of changes, those that stand out, and those that the failing tests are named for."""
+    """Whether a package's change stands out, or a failing test is named for the package."""
     return change.is_notable or any(change.name in problem for problem in evidence.problems)
 
 
@@ -87,14 +87,14 @@ def measurements(evidence: Evidence) -> list[str]:
 
 
 def some_tests(evidence: Evidence, kind: str, show: Callable[[str], str] = str, most: int = 3) -> str:
-    """The first tests of a kind. Evidence counts them all, but keeps only some names."""
+    """Return the names of the first tests of a kind, and how many more there are."""
     shown = evidence.tests[kind][:most]
     rest = evidence.counts[kind] - len(shown)
     return ", ".join(map(show, shown)) + (f" and {rest:,} more" if rest else "")
 
 
 def growth(sizes: Mapping[str, int]) -> str:
-    """Such as "1.2 GB (+30.0 MB)"."""
+    """Return an image's size and its change from the pin, such as "1.2 GB (+30.0 MB)"."""
     if LOCAL_SIZE in sizes:
         return f"{size(sizes[LOCAL_SIZE])} on disk"
     if "pinned" not in sizes:

@@ -32,7 +32,7 @@ class Line(NamedTuple):
 
 
 def fold(rows: Sequence[Row]) -> list[Line]:
-    """The same reasons share a line. While that is too long, so do like ones, and then the rarest."""
+    """Return a screenful of lines for the rows. Equal reasons share a line; if need be, like ones, then the rarest."""
     groups = _grouped(rows, lambda row: (row.state, row.why))
     if len(groups) > _SCREEN:
         groups = _grouped(rows, lambda row: (row.state, _VARYING_WORD.sub("*", " ".join(row.why.split()))))
@@ -42,14 +42,14 @@ def fold(rows: Sequence[Row]) -> list[Line]:
         by_state[line.state].append(line)
 
     most = _SCREEN
-    while most > 1 and sum(min(len(each), most) for each in by_state.values()) > _SCREEN:
+    while most > 1 and sum(min(len(alike), most) for alike in by_state.values()) > _SCREEN:
         most -= 1
     states = dict.fromkeys(row.state for row in rows)
     return [line for state in states for line in _at_most(most, by_state[state])]
 
 
 def table(rows: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
-    """Each row starts with an image's name and ends with why."""
+    """Return the rows, folded if they are many. Each starts with an image's name and ends with why."""
     if len(rows) <= MANY:
         return rows
     lines = fold([Row(name, tuple(state), why) for name, *state, why in rows])
@@ -58,7 +58,7 @@ def table(rows: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
 
 
 def page(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """As `table`, in Markdown, which can also hold the whole table out of sight."""
+    """Return the folded table in Markdown, followed by the whole one in a collapsed section."""
     whole = markdown.plain_table(header, rows)
     if len(rows) <= MANY:
         return whole
@@ -67,7 +67,7 @@ def page(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def label(names: Sequence[str], among: Collection[str], style: Callable[[str], str] = str) -> str:
-    """Names or globs that select these images and no other of `among`, as far as a few will do."""
+    """Return names or globs that select these images and no other of `among`, as far as a few will do."""
     if len(names) == 1:
         return style(names[0])
     others = list(set(among) - set(names))
@@ -85,7 +85,7 @@ def label(names: Sequence[str], among: Collection[str], style: Callable[[str], s
 
 
 def in_common(texts: Iterable[str]) -> str:
-    """One text for several with as many words. A `*` stands for the part of a word in which they differ."""
+    """Return one text for several with as many words. A `*` stands for the part of a word in which they differ."""
     distinct = list(dict.fromkeys(texts))
     if len(distinct) == 1:
         return distinct[0]
@@ -102,7 +102,7 @@ def _common_word(words: set[str]) -> str:
 
 
 def _widest_glob(name: str, others: list[str]) -> str:
-    """The name, with a `*` for each part that it takes no other image to give up."""
+    """Return the name with a `*` for as many of its parts as can go without matching any of the others."""
     parts = re.split(r"([_-])", name)
 
     def glob() -> str:

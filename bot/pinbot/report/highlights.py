@@ -26,7 +26,7 @@ _PACKAGES_IN_A_LINE = 16
 
 
 def of(summaries: Mapping[str, Summary], images: Collection[str]) -> list[str]:
-    """A Markdown list. `images` are all that the pull request moves."""
+    """Return the lines of a Markdown list of what deserves a look. `images` are all that the pull request moves."""
     holders: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for name, summary in summaries.items():
         for fact in _facts(summary):
@@ -61,19 +61,19 @@ def _who(names: list[str], images: Collection[str], most: int) -> str:
 def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
     for changes in summary.changes.values():
         yield from (_of_package(change) for change in changes if change.is_notable)
-    for each in summary.evidence:
-        check = md.code(each.check)
-        if each.result == NOT_RUN:
-            yield NOT_RUN, f"check {check}: {md.text('; '.join(each.problems))}"
-        for gate, problems in each.waived.items():
+    for evidence in summary.evidence:
+        check = md.code(evidence.check)
+        if evidence.result == NOT_RUN:
+            yield NOT_RUN, f"check {check}: {md.text('; '.join(evidence.problems))}"
+        for gate, problems in evidence.waived.items():
             yield _WAIVED, f"gate {md.code(gate)}: {md.text('; '.join(problems))}"
-        for warning in each.warnings:
-            if warning not in each.waivers:
-                yield _WARNING, md.text(warning) if each.check == GATES else f"check {check}: {md.text(warning)}"
-        for measured in measurements(each):
+        for warning in evidence.warnings:
+            if warning not in evidence.waivers:
+                yield _WARNING, md.text(warning) if evidence.check == GATES else f"check {check}: {md.text(warning)}"
+        for measured in measurements(evidence):
             yield _MEASURED, f"{check} {md.text(measured)}"
-        for kind in each.tests:
-            yield kind, some_tests(each, kind, partial(md.code, length=80), most=2)
+        for kind in evidence.tests:
+            yield kind, some_tests(evidence, kind, partial(md.code, length=80), most=2)
 
 
 def _of_package(change: PackageChange) -> tuple[str, str]:

@@ -53,13 +53,14 @@ class Log:
         return _text(self._tail[-2000:]).rstrip().rpartition("\n")[2]
 
     def ending(self) -> str:
-        """Its last lines, and where the rest is, to follow a message."""
+        """Return the log's last lines and its path, to follow a message."""
         lines = [f"\n  | {line[:300]}" for line in self.tail.rstrip().splitlines()[-_TAIL_LINES:]]
         return f"{''.join(lines)}\n  the whole log: {self.path}"
 
 
 @contextmanager
 def open_log(folder: Path, title: str) -> Iterator[Log]:
+    """Yield a new log file. On Actions, it is printed as a folded group when the block ends."""
     folder.mkdir(parents=True, exist_ok=True)
     name = re.sub(r"[^A-Za-z0-9_.]+", "-", title).strip("-")
     path = folder / f"{name}.log"

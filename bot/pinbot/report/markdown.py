@@ -13,16 +13,17 @@ _JOINER = "\u2060"  # invisible, and it ends a mention
 
 
 def unlinked(words: str) -> str:
-    """Text that GitHub will not turn into a mention, a reference to an issue, an emoji or a link."""
+    """Return text that GitHub will not turn into a mention, a reference to an issue, an emoji or a link."""
     return re.sub(r"(?i)(@|#|\bgh-|:(?=[\w/+-])|\bwww)", rf"\1{_JOINER}", words)
 
 
 def text(words: str, length: int = 400) -> str:
+    """Return plain text as one line of Markdown, with all markup escaped."""
     return re.sub(r"([\\`*_\[\]<>|~&$])", r"\\\1", unlinked(one_line(words, length)))
 
 
 def code(words: str, length: int = 200) -> str:
-    """In a code span, nothing has meaning but a backtick, and in a table a pipe."""
+    """Return text as a code span. There, nothing has meaning but a backtick, and in a table a pipe."""
     line = one_line(words, length).replace("`", "'").replace("|", "¦")
     return f"`{line}`" if line else ""
 
@@ -34,13 +35,13 @@ def link(label: str, url: str) -> str:
 
 
 def bullets(items: Sequence[str], most: int) -> str:
-    """The items are Markdown already."""
+    """Return a list of the first items, which are Markdown already."""
     more = [f"and {len(items) - most:,} more"] if len(items) > most else []
     return "\n".join(f"- {item}" for item in [*items[:most], *more])
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The cells are Markdown already."""
+    """Return a table of cells that are Markdown already."""
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
 
 
@@ -49,6 +50,6 @@ def plain_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def folded(title: str, content: str) -> str:
-    """The title is plain text: it lands in HTML, where Markdown's escapes do not hold."""
+    """Return a collapsed section. Its title is plain text: it lands in HTML, where Markdown's escapes do not hold."""
     summary = html.escape(unlinked(one_line(title, 200)))
     return f"<details><summary>{summary}</summary>\n\n{content}\n\n</details>"

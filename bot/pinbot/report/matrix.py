@@ -24,7 +24,7 @@ _JOBS = 256 - 2  # GitHub's limit, less the jobs that plan and propose
 
 
 class _Slot(NamedTuple):
-    """Images in one slot could share a job."""
+    """What images must have in common to share a job."""
 
     wave: str
     platform: str
@@ -38,7 +38,7 @@ def runner_name(runner: Runner | None) -> str:
 
 
 def matrix(plan: Plan, config: Config, disk: Mapping[str, int]) -> dict[str, list[dict[str, object]]]:
-    """The jobs of each wave that has any. `disk` has the gigabytes that each image needs."""
+    """Return the jobs of each wave that has any. `disk` has the gigabytes that each image needs."""
     slots = _slots(plan, config)
     per_job = _images_per_job([len(names) for names in slots.values()])
     jobs: dict[str, list[dict[str, object]]] = defaultdict(list)
@@ -49,7 +49,7 @@ def matrix(plan: Plan, config: Config, disk: Mapping[str, int]) -> dict[str, lis
 
 
 def _images_per_job(slot_sizes: list[int]) -> int:
-    """One, unless that makes too many jobs."""
+    """Return the fewest images to a job that keep within GitHub's limit on jobs."""
     most_jobs = max(_JOBS, len(slot_sizes))
     per_job = 1
     while sum(math.ceil(size / per_job) for size in slot_sizes) > most_jobs:

@@ -22,6 +22,7 @@ _board: Progress | None = None
 
 
 def say(text: str, style: str = "") -> None:
+    """Print a line on standard error."""
     with _lock:
         if _board or (style and _is_watched()):
             from rich.console import Console
@@ -48,7 +49,7 @@ def show_error(error: PinbotError) -> None:
 
 
 def fold(title: str, lines: Iterator[str]) -> None:
-    """A whole log, as a group of the job's own: its file is gone when the job ends."""
+    """Print a log as a folded group, on Actions only: its file is gone when the job ends."""
     if actions.is_running():
         with _lock, actions.group(title):
             for line in lines:
@@ -68,7 +69,7 @@ class Task:
         return duration(time.monotonic() - self._started)
 
     def update(self, line: str, *, is_step: bool = False) -> None:
-        """A terminal shows the latest line; a plain log gets only the steps."""
+        """Show a task's latest line on a terminal. A plain log gets only the steps."""
         board = _board  # another thread may stop it
         if self._row is not None and board:
             board.update(self._row, line=one_line(line, 120))
@@ -79,6 +80,7 @@ class Task:
 
 @contextmanager
 def task(title: str, *, announce: bool = True) -> Iterator[Task]:
+    """Show that something is under way for as long as the block lasts."""
     row = _add_row(title) if _is_watched() else None
     if row is None and announce:
         say(f"{title}: started")
@@ -98,7 +100,7 @@ def stop() -> None:
 
 
 def _is_watched() -> bool:
-    """Some CI services give a job a terminal, and keep all that is drawn on it."""
+    """Whether a person watches a terminal. Some CI services give a job one, and keep all that is drawn on it."""
     return sys.stderr.isatty() and not os.environ.get("CI") and not actions.is_running()
 
 

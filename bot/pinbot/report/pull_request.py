@@ -53,7 +53,7 @@ def commit_body(entries: Sequence[Proposed]) -> str:
 
 
 def body(entries: Sequence[Proposed], reserved: int = 0, *, footer: bool = True) -> str:
-    """As much detail as fits in GitHub's limit, less `reserved` characters.
+    """Return the description, with as much detail as fits in GitHub's limit, less `reserved` characters.
 
     Without the `footer`, it suits a page that is no pull request of pinbot's.
     """
@@ -70,7 +70,7 @@ def body(entries: Sequence[Proposed], reserved: int = 0, *, footer: bool = True)
 
 
 def rollback_body(moves: Sequence[Move], left_behind: Mapping[str, str], notes: Sequence[str] = ()) -> str:
-    """`left_behind` has the children that cannot go along, each with the reason."""
+    """Return a rollback's description. `left_behind` has the children that cannot go along, each with the reason."""
     parts = [md.bullets([f"**Note**: {md.text(note, 500)}" for note in notes], _LISTED_CHILDREN)] if notes else []
     if left_behind:
         lines = [f"{md.code(name)}: {md.text(reason)}" for name, reason in left_behind.items()]
@@ -88,8 +88,8 @@ def rollback_body(moves: Sequence[Move], left_behind: Mapping[str, str], notes: 
 
 
 def _first_screen(entries: Sequence[Proposed]) -> Iterator[str]:
-    """The table comes last: it alone grows with the number of images."""
-    evidence = [each for entry in entries for each in entry.evidence]
+    """Yield the verdict, the highlights and then the table, which alone grows with the number of images."""
+    evidence = [verdict for entry in entries for verdict in entry.evidence]
     if evidence:
         yield _verdict(evidence)
     summaries = {entry.move.name: entry.summary for entry in entries if entry.summary}
@@ -107,7 +107,7 @@ def _first_screen(entries: Sequence[Proposed]) -> Iterator[str]:
 
 
 def _further_parts(entries: Sequence[Proposed]) -> Iterator[list[str]]:
-    """What may follow the first screen, from the most to the least."""
+    """Yield what may follow the first screen, in ever shorter versions."""
     is_folded = len(entries) > folding.MANY
     listing = [md.folded(f"All {len(entries):,} images", _listing(entries))] if is_folded else []
     for most in _LIST_LENGTHS:
@@ -122,20 +122,20 @@ def _further_parts(entries: Sequence[Proposed]) -> Iterator[list[str]]:
 
 
 def _alike(entries: Sequence[Proposed]) -> list[tuple[list[Proposed], str]]:
-    """The images that share a row, with their reason."""
+    """Return the groups of images that share a row, each with its reason."""
     by_name = {entry.move.name: entry for entry in entries}
     lines = folding.fold([folding.Row(name, (), "; ".join(entry.reasons)) for name, entry in by_name.items()])
     return [([by_name[name] for name in line.names], line.why) for line in lines]
 
 
 def _overview_of_like(like: list[Proposed], why: str, entries: Sequence[Proposed]) -> list[str]:
-    """The sizes are of the image that grows the most, and of the one with the most to pull."""
+    """Return a group's row. Its sizes are of the image that grows the most, and of the one with the most to pull."""
     names = [entry.move.name for entry in like]
-    sizes = [each.sizes for entry in like for each in entry.evidence if each.sizes]
+    sizes = [verdict.sizes for entry in like for verdict in entry.evidence if verdict.sizes]
     grown, to_pull = _sizes(like[0])
     if len(like) > 1 and sizes:
-        most_grown = max(sizes, key=lambda each: each.get("image", 0) - each.get("pinned", 0))
-        pulls = [each["new"] for each in sizes if "new" in each]
+        most_grown = max(sizes, key=lambda measured: measured.get("image", 0) - measured.get("pinned", 0))
+        pulls = [measured["new"] for measured in sizes if "new" in measured]
         grown, to_pull = f"at worst {growth(most_grown)}", f"up to {size(max(pulls))}" if pulls else "unknown"
     return [
         folding.label(names, [entry.move.name for entry in entries], md.code),
@@ -152,7 +152,7 @@ def _listing(entries: Sequence[Proposed]) -> str:
 
 
 def _verdict(evidence: list[Evidence]) -> str:
-    results = Counter(each.result for each in evidence)
+    results = Counter(verdict.result for verdict in evidence)
     parts = [f"{count(results[PASSED], 'check')} passed{caveat(evidence)}"]
     if results[FAILED]:  # never in a pull request, but `try` shows this page too
         parts.insert(0, f"{count(results[FAILED], 'check')} failed")
@@ -160,13 +160,13 @@ def _verdict(evidence: list[Evidence]) -> str:
         parts.append(f"{results[NOT_RUN]} did not run")
     sentences = [f"**{', '.join(parts)}.**"]
 
-    tests = sum(each.counts.get(PASSED, 0) for each in evidence)
+    tests = sum(verdict.counts.get(PASSED, 0) for verdict in evidence)
     if tests and not results[FAILED]:
         # A test that `known_failures` names may well have passed on the pinned image.
-        none = "none but the known failures" if any(KNOWN_FAILING in each.counts for each in evidence) else "none"
+        none = "none but the known failures" if any(KNOWN_FAILING in verdict.counts for verdict in evidence) else "none"
         sentences.append(f"{count(tests, 'test')} passed, and {none} newly fails.")
-    commits = [link for each in evidence for link in each.links[:1]]
-    checks = [link for each in evidence for link in each.links[1:]]
+    commits = [link for verdict in evidence for link in verdict.links[:1]]
+    checks = [link for verdict in evidence for link in verdict.links[1:]]
     links = {url: md.link(label, url) for label, url in commits + checks}
     if links:
         sentences.append(f"**Validated in** {first_few(list(links.values()), 6)}.")
@@ -179,16 +179,16 @@ def _overview(entry: Proposed) -> list[str]:
 
 
 def _sizes(entry: Proposed) -> tuple[str, str]:
-    """Its size, and what runners must pull. Of several platforms, it is the one with the most to pull."""
-    measured = [each.sizes for each in entry.evidence if each.sizes]
+    """Return an image's size, and what runners must pull, for the platform with the most to pull."""
+    measured = [verdict.sizes for verdict in entry.evidence if verdict.sizes]
     if not measured:
         return ("unknown", "unknown") if entry.evidence else ("as before", "nothing")
-    sizes = max(measured, key=lambda each: each.get("new", 0))
+    sizes = max(measured, key=lambda platform: platform.get("new", 0))
     return growth(sizes), size(sizes["new"]) if "new" in sizes else "unknown"
 
 
 def _details(entry: Proposed, most: int) -> Iterator[str]:
-    """No list has more than `most` lines."""
+    """Yield an image's section, in which no list has more than `most` lines."""
     if not entry.summary:
         return
     yield f"### {md.text(entry.move.name)}\n\n{_old_label(entry.move)} → `{entry.move.new}`"
@@ -196,10 +196,10 @@ def _details(entry: Proposed, most: int) -> Iterator[str]:
     if len(reasons) > _SHORT_REASON:
         yield f"Why: {md.text(reasons, 2000)}"
     evidence = entry.evidence
-    rows = [[md.text(each.check), md.text(each.platform), md.text(outcome(each))] for each in evidence]
+    rows = [[md.text(verdict.check), md.text(verdict.platform), md.text(outcome(verdict))] for verdict in evidence]
     yield md.table(("Check", "Platform", "Result"), rows)
-    for each in evidence:
-        yield from (_tests(each, kind, most) for kind in each.tests)
+    for verdict in evidence:
+        yield from (_tests(verdict, kind, most) for kind in verdict.tests)
     yield from _uncompared(entry.summary)
     for platform, changes in entry.summary.changes.items():
         yield _packages(entry.move.name, platform, changes, most)
@@ -214,7 +214,7 @@ def _tests(evidence: Evidence, kind: str, most: int) -> str:
 
 
 def _uncompared(summary: Summary) -> Iterator[str]:
-    """What there is to say of the platforms whose packages have none to be compared with."""
+    """Yield what there is to say of the platforms whose packages have none to be compared with."""
     for platform, gates in summary.gates.items():
         tools = [md.code(f"{name} {version}") for name, version in sorted(gates.inventory.get(TOOLCHAIN, {}).items())]
         if tools and not gates.pinned_inventory:
@@ -228,7 +228,7 @@ def _packages(name: str, platform: str, changes: list[PackageChange], most: int)
     if not changes:
         return f"No package changed on {md.text(platform)}."
     heading = f"{count(len(changes), 'package')} changed on {platform}"
-    kinds = {"added": sum(not each.old for each in changes), "removed": sum(not each.new for each in changes)}
+    kinds = {"added": sum(not change.old for change in changes), "removed": sum(not change.new for change in changes)}
     of_them = [f"{number:,} {kind}" for kind, number in kinds.items() if number]
     if of_them:
         heading += f" ({', '.join(of_them)})"

@@ -14,7 +14,7 @@ from pinbot.util.text import first_few
 
 
 def warn_each(warnings: Iterable[tuple[str, str, Place | None]]) -> None:
-    """Each is an image's name, a message and its place."""
+    """Print each message once, with the images that it holds for. Each warning is a name, a message and a place."""
     alike: dict[str, dict[str, Place | None]] = defaultdict(dict)
     for name, message, place in warnings:
         alike[message][name] = place
@@ -23,7 +23,7 @@ def warn_each(warnings: Iterable[tuple[str, str, Place | None]]) -> None:
 
 
 def cause(error: PinbotError, image: Reference) -> str:
-    """The message without what is one image's own, so that an outage or a lacking login reads alike for all."""
+    """Return an error's message without what is one image's own, so that an outage reads alike for all."""
     message = error.message.replace(str(image), "the image")
     for own, general in ((image.digest, "DIGEST"), (image.repository.path, "REPOSITORY")):
         if own:
@@ -32,7 +32,7 @@ def cause(error: PinbotError, image: Reference) -> str:
 
 
 class Repeats:
-    """For work that takes hours: a warning shows at once, and `close` says where else it came up."""
+    """Warnings of work that takes hours: each shows at once, and `close` says where else it came up."""
 
     def __init__(self, *, holds_back: bool) -> None:
         self._holds_back = holds_back

@@ -26,7 +26,7 @@ def protect() -> None:
 
 
 class _Sink(io.FileIO):
-    """Drops everything from its first failed write on. With a `title`, that counts as a loss."""
+    """A stream that drops everything from its first failed write on. With a `title`, that counts as a loss."""
 
     def __init__(self, descriptor: int, title: str | None) -> None:
         super().__init__(descriptor, "w", closefd=False)
@@ -54,7 +54,7 @@ def _text_stream(sink: _Sink, like: Any) -> io.TextIOWrapper:
 
 
 def _reserve(descriptor: int) -> None:
-    """Or the next file or connection to be opened would take the closed stream's place.
+    """Occupy a closed standard stream's descriptor, which the next file or connection would otherwise get.
 
     The stand-in is opened for reading, so that writes to it still fail.
     """

@@ -28,7 +28,7 @@ def show_json(value: object) -> None:
 
 
 def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """A terminal with room gets wrapping and colour. Elsewhere a row is one line, for grep and awk."""
+    """Print a table: wrapped and coloured on a terminal with room, elsewhere a line to a row, for grep and awk."""
     if not rows:
         return
     cells = [[" ".join(clean(cell).split()) or "-" for cell in row] for row in rows]
@@ -62,7 +62,7 @@ def _show_wrapped(header: Sequence[str], cells: list[list[str]], widths: list[in
 
 
 def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int] | None:
-    """Widths that break no word, since people copy tags and references from tables. None if there are none."""
+    """Return column widths that break no word, or None if none fit. People copy references from tables."""
     widths = [max(len(word) for cell in column for word in cell.split()) for column in columns]
     if sum(widths) > room:
         return None

@@ -16,7 +16,7 @@ _MINOR_CHANGES = 20
 def show(summaries: Sequence[Summary]) -> None:
     for summary in summaries:
         terminal.show(f"\n{summary.name}: {'; '.join(summary.reasons)}\n")
-        rows = [[each.check, each.platform, outcome(each)] for each in summary.evidence]
+        rows = [[evidence.check, evidence.platform, outcome(evidence)] for evidence in summary.evidence]
         terminal.show_table(("Check", "Platform", "Result"), rows)
         for platform in summary.gates:
             _show_contents(summary, platform)
@@ -42,7 +42,7 @@ def _show_contents(summary: Summary, platform: str) -> None:
 
 
 def _show_changes(changes: list[PackageChange]) -> None:
-    """The notable ones come first, and are all shown."""
+    """Print a table of all notable package changes, which come first, and of a few others."""
     notable = sum(change.is_notable for change in changes)
     shown = changes[: notable + _MINOR_CHANGES]
     terminal.show_table(("Package", "Source", "Old", "New"), [[c.name, c.source, c.old, c.new] for c in shown])

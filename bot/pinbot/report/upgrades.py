@@ -17,7 +17,7 @@ _FOOTER = (
 
 
 def title(upgrades: Sequence[Upgrade]) -> str:
-    named = list(dict.fromkeys(f"{each.subject.rpartition('/')[2]} to {each.new}" for each in upgrades))
+    named = list(dict.fromkeys(f"{upgrade.subject.rpartition('/')[2]} to {upgrade.new}" for upgrade in upgrades))
     return f"Upgrade {' and '.join(named)}" if 0 < len(named) <= 2 else f"Upgrade {len(named)} versions in CI images"
 
 

@@ -14,7 +14,7 @@ LOOKUPS = 64
 
 
 def parallel_map(function: Callable[[T], R], items: Iterable[T], jobs: int = LOOKUPS) -> list[R]:
-    """Results in the order of the items. An interrupt does not wait for what is running."""
+    """Call a function on the items in threads, and return the results in order. An interrupt does not wait for them."""
     items = list(items)
     if len(items) < 2:
         return [function(item) for item in items]

@@ -28,7 +28,7 @@ class Schedule:
         self._order.add(name, *after)
 
     def run(self) -> None:
-        """An interrupt, or a step's exception, does not wait for what is running."""
+        """Run all steps. An interrupt, or a step's exception, does not wait for those that are running."""
         names = list(self._steps)
         ranks = {name: rank for rank, name in enumerate(names)}
         ready: list[int] = []

@@ -39,14 +39,14 @@ def conceal_file(text: str) -> None:
 
 
 def conceal_environment() -> None:
-    """For text of unknown origin, which may quote a credential that nothing has used yet."""
+    """Conceal the variables that look like credentials, before showing text of unknown origin."""
     for name, value in os.environ.items():
         if re.search("TOKEN|PASSWORD|SECRET", name, re.IGNORECASE):
             conceal(value)
 
 
 def without_logins(text: str) -> str:
-    """The text without the `user:password@` of its URLs, such as a remote's or a proxy's."""
+    """Return the text without the `user:password@` of its URLs, such as a remote's or a proxy's."""
     return re.sub(r"://[^/\s]+@", "://***@", text)
 
 
@@ -59,6 +59,7 @@ def masked_log(text: str) -> str:
 
 
 def masked(text: str) -> str:
+    """Return the text with `***` for each concealed credential."""
     for secret in sorted(_secrets.copy(), key=len, reverse=True):
         text = text.replace(secret, "***")
     return text

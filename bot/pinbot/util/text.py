@@ -16,7 +16,7 @@ _STRAY_BYTES = range(0xDC80, 0xDD00)  # how Python holds the bytes of a name tha
 
 
 def clean(text: str) -> str:
-    """The text without credentials, terminal escapes, or control characters but newline and tab.
+    """Return the text without credentials, terminal escapes, or control characters but newline and tab.
 
     A byte that is not UTF-8 is spelled out, as in `caf\\xe9`, and so is an invisible character.
     """
@@ -43,7 +43,7 @@ def common_start(texts: Iterable[str]) -> str:
 
 
 def splice(text: str, edits: list[tuple[int, int, str]]) -> str:
-    """The text with each span, given as start and end, replaced."""
+    """Return the text with each span, given as start and end, replaced."""
     pieces, done = [], 0
     for start, end, new in sorted(edits, key=lambda edit: edit[0]):
         pieces += [text[done:start], new]
@@ -56,7 +56,7 @@ def count(number: int, noun: str) -> str:
 
 
 def first_few(names: list[str], most: int = 3) -> str:
-    """The first few of a list that may be long."""
+    """Return the first few names, as in "a, b, c and 4 more"."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
 

@@ -49,7 +49,7 @@ class Build:
 
     @property
     def variables(self) -> dict[str, str]:
-        """The arguments that travel in docker's environment, since a machine's users can all read a command line."""
+        """The build arguments that travel in docker's environment, since all users can read a command line."""
         free = [name for name in self.private_args if name not in os.environ and not _READ_BY_DOCKER.match(name)]
         return {name: value for name, value in self.args.items() if name in free or os.environ.get(name) == value}
 
@@ -78,7 +78,7 @@ class Build:
 
 
 class Buildx:
-    """Use it in a `with` block: leaving that stops the builds that still run."""
+    """Runs builds. Use it in a `with` block: leaving that stops those that still run."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -111,7 +111,7 @@ class Buildx:
         return {normalize_platform(name) for name in re.findall(r"[\w/]+", " ".join(lists))}
 
     def require_secrets(self, secrets: list[str], place: Place) -> None:
-        """Make sure that each secret is there to be had, and keep its value out of the log."""
+        """Raise unless each build secret can be read, and keep its value out of the log."""
         for secret in secrets:
             fields = dict(part.partition("=")[::2] for part in secret.split(","))
             source = fields.get("src") or fields.get("source") or fields["id"]

@@ -38,7 +38,7 @@ _ENV_FILE_LINE = 10_000  # characters; docker reads 64 KB of a line
 
 
 class Engine:
-    """Use it in a `with` block: leaving that removes this process's containers and images, whatever happened."""
+    """The Docker engine. Use it in a `with` block: leaving that removes this process's containers and images."""
 
     def __init__(self, *, keeps_images: bool = False) -> None:
         self._owner = f"{_machine()}/{os.getpid()}"

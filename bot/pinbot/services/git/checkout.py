@@ -10,12 +10,13 @@ from pinbot.services.git.repository import Git, GitError
 
 
 def advance(git: Git, commit: str) -> None:
-    """`commit` is a child of HEAD. A note is kept meanwhile, from which `resume` can finish after a kill."""
+    """Fast-forward the checkout to a child of HEAD. A ref notes it meanwhile, so that `resume` can finish."""
     git.run("update-ref", formats.PENDING_REF, commit)
     _finish(git, commit)
 
 
 def resume(git: Git) -> None:
+    """Finish an `advance` that a killed run left half done, if there is one."""
     commit = git.find(formats.PENDING_REF)
     if not commit:
         return
@@ -30,7 +31,7 @@ def is_merging(git: Git) -> bool:
 
 
 def changed_paths(git: Git, commit: str) -> list[str]:
-    """Against its first parent."""
+    """Return the paths that a commit changes from its first parent."""
     listed = git.text("diff-tree", "-r", "-z", "--name-only", f"{commit}^", commit)
     return [path for path in listed.split("\0") if path]
 
@@ -55,7 +56,7 @@ def _finish(git: Git, commit: str) -> None:
 
 
 def _stage_what_is_written(git: Git, commit: str) -> None:
-    """Files that a killed run wrote would otherwise look like a person's changes."""
+    """Stage the commit's files that a killed run has written. They would look like a person's changes."""
     for path in changed_paths(git, commit):
         if not os.path.isfile(git.root / path):
             continue

@@ -47,6 +47,7 @@ class Exporter:
         return self._git.tree(self._tree_id)
 
     def write(self, paths: Collection[str], folder: Path, *, fetches_lfs: bool = False) -> Missing:
+        """Write files into a folder, with their submodules and Git LFS content. Return what the checkout lacks."""
         self.write_own_files(paths, folder)
         missing = Missing([], self._fill_pointers(self._pointers(paths), folder, fetches=fetches_lfs))
         for path, submodule in self._submodules(paths):
@@ -62,7 +63,7 @@ class Exporter:
         self._check_out([path for path in paths if self.files[path].mode != SUBMODULE], folder, _WITHOUT_LFS)
 
     def conversions(self, paths: Collection[str]) -> dict[str, str]:
-        """For each file that is checked out otherwise than git stores it, a text that stands for the result."""
+        """Return a hash, or "lfs", for each file that is checked out otherwise than git stores it."""
         found = dict.fromkeys(self._pointers(paths), "lfs")
         converted = [path for path in paths if self.converts(path) and path not in found]
         if not converted:
@@ -77,11 +78,11 @@ class Exporter:
         return found
 
     def converts(self, path: str) -> str:
-        """The attributes that may change a file on checkout, if any."""
+        """Return the attributes that may change a file on checkout, or ""."""
         return " ".join(sorted(self._attributes.get(path, ())))
 
     def read(self, path: str) -> bytes:
-        """A regular file's content, or a link's target."""
+        """Return a regular file's content as it is checked out, or a link's target."""
         if not self.converts(path):
             return self._git.read_all([self.files[path].id])[0] or b""
         with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
@@ -101,7 +102,7 @@ class Exporter:
         return attributes
 
     def _look_up(self, paths: Sequence[str], env: dict[str, str], *flags: str) -> set[tuple[str, str, str]]:
-        """Each path, attribute and value."""
+        """Return the attributes of some files, each as path, name and value."""
         fields = self._run(["check-attr", "--all", *flags], paths, env).split("\0")
         return set(zip(fields[::3], fields[1::3], fields[2::3], strict=False))
 
@@ -126,7 +127,7 @@ class Exporter:
         return {path: blob for path, blob in zip(tracked, blobs, strict=True) if blob and _is_pointer(blob)}
 
     def _fill_pointers(self, pointers: dict[str, bytes], folder: Path, *, fetches: bool) -> list[str]:
-        """Returns those that stay pointers."""
+        """Replace Git LFS pointers in the folder by their content. Return those that stay pointers."""
         unfilled = []
         for path, pointer in pointers.items():
             content = self._lfs_object(pointer)
@@ -140,7 +141,7 @@ class Exporter:
         return [path for path in unfilled if _is_pointer(_start_of(folder / path))]
 
     def _lfs_object(self, pointer: bytes) -> Path | None:
-        """Where this clone keeps a pointer's content, if it has it."""
+        """Return the file in which this clone keeps a pointer's content, if it has it."""
         target = _POINTED_AT.fullmatch(pointer)
         if not target:
             return None
@@ -179,7 +180,7 @@ def _start_of(path: Path) -> bytes:
 
 
 def _blob_id(path: Path, like: str) -> str:
-    """Git's hash of a file, by the algorithm of another hash."""
+    """Return git's hash of a file, by the algorithm of another hash."""
     hasher = hashlib.new("sha1" if len(like) == 40 else "sha256", b"blob %d\0" % path.stat().st_size)
     with path.open("rb") as file:
         return hashlib.file_digest(file, lambda: hasher).hexdigest()

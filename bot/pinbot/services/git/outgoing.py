@@ -9,13 +9,13 @@ from pinbot.services.git.repository import Git
 
 
 def entries(git: Git, tree: str, *arguments: str) -> list[dict[str, str]]:
-    """What `git ls-tree` lists, under the names that GitHub's API has for it."""
+    """Return what `git ls-tree` lists, under the names that GitHub's API has for it."""
     lines = [line.partition("\t") for line in git.text("ls-tree", "-z", tree, *arguments).split("\0") if line]
     return [dict(zip(("mode", "type", "sha", "path"), (*about.split(), path), strict=True)) for about, _, path in lines]
 
 
 def files_not_in(git: Git, commit: str, folder: str, others: Sequence[str]) -> list[str]:
-    """Those in a folder that none of the other commits has with the same contents. An absent commit has none."""
+    """Return a commit's files in a folder that none of the other commits has with the same contents."""
 
     def is_held(file: dict[str, str]) -> bool:
         asked = b"".join(os.fsencode(f"{other}:{file['path']}\n") for other in others)
@@ -27,7 +27,7 @@ def files_not_in(git: Git, commit: str, folder: str, others: Sequence[str]) -> l
 
 
 def absent(git: Git, commit: str, others: Sequence[str]) -> dict[str, str]:
-    """The commits that lead to this one, and to none of the others that this clone has, with their headers."""
+    """Return the header of each commit that leads to this one, and to none of the others that this clone has."""
     asked = "\n".join([commit, *(f"^{other}" for other in others)]).encode()
     listed = git.text("rev-list", "--header", "--ignore-missing", "--stdin", stdin=asked)
     headers = [raw.partition("\n\n")[0] for raw in listed.split("\0") if raw]
@@ -35,12 +35,12 @@ def absent(git: Git, commit: str, others: Sequence[str]) -> dict[str, str]:
 
 
 def unsigned(git: Git, commit: str, others: Sequence[str]) -> list[str]:
-    """Those of the `absent` commits that have no signature."""
+    """Return those of the `absent` commits that have no signature."""
     return [found for found, header in absent(git, commit, others).items() if "\ngpgsig" not in header]
 
 
 def with_folder(git: Git, tree: str, folder: str, source: str) -> str:
-    """A tree, with one folder as the `source` has it."""
+    """Return the id of a tree in which one folder is as the `source` has it."""
     lines = [f"0 {file['sha']}\t{file['path']}\0" for file in entries(git, tree, "-r", "--", folder)]
     lines += [f"{file['mode']} {file['sha']}\t{file['path']}\0" for file in entries(git, source, "-r", "--", folder)]
     with git.temporary_index(tree) as env:

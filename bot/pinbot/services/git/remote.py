@@ -14,7 +14,7 @@ from pinbot.util.retry import retry
 from pinbot.util.secrets import conceal
 
 _PAUSES = (0.5, 2, 5)
-_PASSING_FAULTS = (
+_TRANSIENT_FAULTS = (
     "error: 5",
     "error: 429",
     "HTTP 5",
@@ -71,7 +71,7 @@ class Remote:
             self._authorization[f"GIT_CONFIG_VALUE_{index}"] = value
 
     def branches(self, *branches: str) -> tuple[str, dict[str, str]]:
-        """The remote's default branch, and the tips of it and of those named that exist. A name may end in `*`."""
+        """Return the default branch, and the tips of it and of those named that exist. A name may end in `*`."""
         refs = [f"refs/heads/{branch}" for branch in branches if branch]
         default, tips = "", {}
         for line in self._talk("ls-remote", "--symref", self.name, "HEAD", *refs).splitlines():
@@ -83,7 +83,7 @@ class Remote:
         return default, tips
 
     def refs(self) -> dict[str, str]:
-        """Every branch and tag, by its full name. An annotated tag is given as what it names."""
+        """Return the commit of every branch and tag, by its full name."""
         lines = [line.split("\t") for line in self._talk("ls-remote", "--heads", "--tags", self.name).splitlines()]
         return {ref.removesuffix("^{}"): value for value, ref in lines}
 
@@ -98,7 +98,7 @@ class Remote:
 
     def unshallow(self) -> None:
         with self._fetching:
-            if self._git.text("rev-parse", "--is-shallow-repository") == "true" and self.name:
+            if self._git.is_shallow() and self.name:
                 self._talk("fetch", "--unshallow", "--no-tags", "--no-recurse-submodules", self.name, "HEAD")
 
     def push(self, branch: str, new: str, old: str, *, dry_run: bool = False) -> None:
@@ -110,7 +110,7 @@ class Remote:
         self._push(branch, new, [], dry_run)
 
     def fetch_ref(self, ref: str) -> str:
-        """The commit of a ref that is no branch. Empty if the remote has no such ref."""
+        """Fetch a ref that is no branch, and return its commit, or "" if the remote has no such ref."""
         listed = [line.partition("\t") for line in self._talk("ls-remote", self.name, ref).splitlines()]
         commit = next((value for value, _, name in listed if name == ref), "")
         self.fetch(commit)
@@ -147,11 +147,11 @@ class Remote:
 
 def _is_transient(error: GitError) -> bool:
     is_denied = "403" in error.message.split()
-    return not is_denied and any(sign in error.message for sign in _PASSING_FAULTS)
+    return not is_denied and any(sign in error.message for sign in _TRANSIENT_FAULTS)
 
 
 def _explained(error: GitError, branch: str, *, is_forced: bool) -> PinbotError | None:
-    """For a push that was refused in words that are known."""
+    """Return the error, with its remedy, for a push that was refused in known words."""
     said, message = error.message.lower(), f"cannot push {branch}: {error.message}"
     if "added to a merge queue" in said:
         return Refusal(

@@ -71,12 +71,14 @@ class Git:
         return done
 
     def text(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
+        """Run a git command, and return its output without the last line break."""
         return os.fsdecode(self.run(*args, stdin=stdin, env=env).stdout).rstrip("\n")
 
     def setting(self, key: str) -> str:
         return os.fsdecode(self.run("config", key, ok=(0, 1)).stdout).strip()
 
     def find(self, revision: str, kind: str = "commit") -> str | None:
+        """Return the id of the object that a revision names, or None if this clone has none."""
         done = self.run("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{{kind}}}", ok=(0, 1, 128))
         return done.stdout.decode().strip() or None
 
@@ -101,7 +103,7 @@ class Git:
         return self.run("merge-base", "--is-ancestor", commit, of, ok=(0, 1)).returncode == 0
 
     def merge_base(self, one: str, other: str) -> str:
-        """Empty if the two have no commit in common."""
+        """Return two commits' common ancestor, or "" if they have none."""
         return self.run("merge-base", one, other, ok=(0, 1)).stdout.decode().strip()
 
     def tree(self, revision: str) -> dict[str, File]:
@@ -112,6 +114,7 @@ class Git:
         return self.read_all([f"{revision}:{path}"])[0]
 
     def read_all(self, names: Sequence[str]) -> list[bytes | None]:
+        """Return the contents of blobs, each named by id or as `REVISION:PATH`. None stands for a missing one."""
         output = self.run(
             "cat-file", "--batch", "--follow-symlinks", stdin=b"".join(os.fsencode(n) + b"\n" for n in names)
         ).stdout
@@ -125,22 +128,22 @@ class Git:
         return contents
 
     def uncommitted(self, *paths: str) -> list[str]:
-        entries = self.text("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", *paths).split(
-            "\0"
-        )
-        return [entry[3:].rstrip("/") for entry in entries if entry]
+        """Return the paths that differ from HEAD or are untracked."""
+        listed = self.text("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", *paths)
+        return [entry[3:].rstrip("/") for entry in listed.split("\0") if entry]
 
     def work_tree(self) -> Tree:
-        """The names of the files in the work tree that git tracks, or would."""
+        """Return the names of the files in the work tree that git tracks, or would."""
         paths = self.text("ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
         return Tree({path: File("", "") for path in paths if path and (self.root / path).is_file()})
 
     def files_holding(self, texts: Sequence[str]) -> list[str]:
+        """Return the tracked files that contain any of these texts."""
         done = self.run("grep", "-lzIF", "-f", "-", stdin="\n".join(texts).encode(), ok=(0, 1))
         return [path for path in os.fsdecode(done.stdout).split("\0") if path]
 
     def edit(self, revision: str, contents: Mapping[str, bytes]) -> str:
-        """The tree of a revision with new contents for some of its files."""
+        """Return the id of a revision's tree with new contents for some of its files."""
         with self.temporary_index(revision) as env:
             for path, content in contents.items():
                 mode = self.text("ls-tree", revision, "--", path)[:6]
@@ -149,7 +152,7 @@ class Git:
             return self.text("write-tree", env=env)
 
     def merge(self, ours: str, theirs: str) -> tuple[str, list[str]]:
-        """The merged tree, and the paths that conflict."""
+        """Merge two commits, and return the tree's id and the paths that conflict."""
         done = self.run("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs, ok=(0, 1))
         tree, *conflicts = os.fsdecode(done.stdout).strip("\0").split("\0")
         return tree, conflicts
@@ -164,7 +167,7 @@ class Git:
         *,
         sign: bool = False,
     ) -> str:
-        """With a `time`, the same arguments give the same commit. To `sign` takes the key in git's settings."""
+        """Make a commit that no ref names, and return its id. With a `time`, the same arguments give the same id."""
         env = {f"GIT_{role}_NAME": author[0] for role in ("AUTHOR", "COMMITTER")}
         env |= {f"GIT_{role}_EMAIL": author[1] for role in ("AUTHOR", "COMMITTER")}
         if time:
@@ -184,7 +187,7 @@ class Git:
 
     @contextmanager
     def temporary_index(self, revision: str) -> Iterator[dict[str, str]]:
-        """The environment in which git has an index of that tree, and leaves the user's alone."""
+        """Yield the environment in which git has an index of that tree, and leaves the user's alone."""
         with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
             env = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
             self.run("read-tree", "--no-sparse-checkout", revision, env=env)

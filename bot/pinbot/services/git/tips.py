@@ -26,19 +26,19 @@ class FileVersion(NamedTuple):
 
 
 def local_refs(git: Git) -> dict[str, str]:
-    """This clone's branches and tags, to what they name."""
+    """Return the commit of each of this clone's branches and tags."""
     listed = git.text("for-each-ref", "--format=%(refname) %(objectname) %(*objectname)", "refs/heads", "refs/tags")
     return {words[0]: words[-1] for words in map(str.split, listed.splitlines())}
 
 
 def work_trees(git: Git) -> dict[Path, str]:
-    """This clone's work trees, to their HEADs."""
+    """Return the HEAD of each of this clone's work trees."""
     listed = re.findall(r"worktree ([^\0]+)\0HEAD (\w+)", git.text("worktree", "list", "--porcelain", "-z"))
     return {Path(path): head for path, head in listed if head.strip("0")}
 
 
 def uncommitted_files(git: Git, ending: str, paths: Collection[str]) -> list[tuple[str, bytes]]:
-    """The contents of those with this ending or one of these paths, in the index and then on disk."""
+    """Return the paths and contents of the files with this ending or these paths, in the index and then on disk."""
     found = [path for path in git.work_tree().files if _is_wanted(path, ending, paths)]
     staged = [path for path in git.text("ls-files", "-z").split("\0") if _is_wanted(path, ending, paths)]
     contents = zip(staged, git.read_all([f":0:{path}" for path in staged]), strict=True)
@@ -49,19 +49,19 @@ def uncommitted_files(git: Git, ending: str, paths: Collection[str]) -> list[tup
 
 
 def files_matching(git: Git, commit: str, pattern: str) -> list[str]:
-    """Each as `COMMIT:PATH`."""
+    """Return a commit's files that match a regex, in any letter case, each as `COMMIT:PATH`."""
     found = git.run("grep", "-lzIiE", pattern, commit, ok=(0, 1)).stdout
     return [name for name in os.fsdecode(found).split("\0") if name and "\n" not in name]
 
 
 def kinds_of(git: Git, ids: Collection[str]) -> dict[str, str]:
-    """Such as "commit", or "missing"."""
+    """Return the type of each object, such as "commit", or "missing"."""
     answers = git.text("cat-file", "--batch-check", stdin="".join(f"{id}\n" for id in ids).encode())
     return {id: answer.split()[1] for id, answer in zip(ids, answers.splitlines(), strict=True)}
 
 
 def files_at(git: Git, revision: str, ending: str, paths: Collection[str]) -> dict[str, str]:
-    """Those with this ending or one of these paths, to a name under which `Git.read_all` finds each."""
+    """Return a revision's files with this ending or these paths, each with a name that `Git.read_all` takes."""
     return {
         path: f"{revision}:{path}" if file.mode == SYMLINK else file.id
         for path, file in git.tree(revision).items()
@@ -74,7 +74,7 @@ def _is_wanted(path: str, ending: str, paths: Collection[str]) -> bool:
 
 
 def versions_before(git: Git, tips: Collection[str], ending: str, paths: Collection[str]) -> list[FileVersion]:
-    """Likewise for both sides of each change up to some commits, on all branches that were merged."""
+    """Return the files with this ending or these paths on both sides of every change that led to the tips."""
     flags = ("--full-history", "--diff-merges=first-parent", "--no-renames", "--raw", "--no-abbrev", "--root", "-z")
     specs = [f":(icase)*{ending}", *(f":(literal){path}" for path in paths)]
     command = ("--no-literal-pathspecs", "log", "--no-show-signature", "--stdin", "--format=%x01%H %S %ct")
@@ -92,7 +92,7 @@ def versions_before(git: Git, tips: Collection[str], ending: str, paths: Collect
 
 
 def lineage(git: Git, commit: str, path: str, limit: int = -1) -> list[tuple[str, str]]:
-    """The last commits that changed one file on a branch itself, oldest first, and its path in each."""
+    """Return the last commits that changed a file on a branch itself, oldest first, with its path in each."""
     flags = ("--follow", "--first-parent", "--diff-merges=first-parent", "--name-only", "--format=%x01%H", "-z")
     log = git.text("log", "--no-show-signature", f"--max-count={limit}", *flags, commit, "--", path)
     records = [record.split("\0") for record in log.split("\x01")[1:]]

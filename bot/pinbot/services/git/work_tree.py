@@ -17,7 +17,7 @@ _SETTINGS = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "
 
 @contextmanager
 def captured(git: Git) -> Iterator[tuple[Git, str]]:
-    """Yield a git whose new objects are temporary, and the tree of `git add --all`. `git` can read them meanwhile."""
+    """Yield the id of the tree that `git add --all` would give. `git` can read it until the block ends."""
     paths = git.text("rev-parse", "--path-format=absolute", "--git-path", "objects", "--git-path", "index")
     objects, index = map(Path, paths.splitlines())
     with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:

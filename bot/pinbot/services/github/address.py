@@ -23,7 +23,7 @@ class Address(NamedTuple):
 
 
 def address_of(remote_url: str) -> Address | None:
-    """A remote is on GitHub if its host is github.com, or the one that $GITHUB_API_URL belongs to."""
+    """Return a remote's GitHub address, or None unless its host is github.com or that of $GITHUB_API_URL."""
     url = re.fullmatch(r"(?:(\w+)://)?(?:[^@/]+@)?([^:/]+)(:\d+(?=/))?[:/]+([\w.-]+/[\w.-]+?)(?:\.git)?/?", remote_url)
     if not url:
         return None

@@ -48,7 +48,7 @@ class _State(NamedTuple):
 
 
 def arm(github: Api, pull: Pull, method: str, head: str) -> str:
-    """Only while its branch is at `head`. Returns why not, if GitHub refuses."""
+    """Turn auto-merge on, if the branch is still at `head`. Return why not, if GitHub refuses."""
 
     def enable() -> str:
         state = _read(github, pull)
@@ -78,6 +78,8 @@ def arm(github: Api, pull: Pull, method: str, head: str) -> str:
 
 
 def disarm(github: Api, pull: Pull) -> None:
+    """Turn auto-merge off, if it is on."""
+
     def disable() -> None:
         state = _read(github, pull)
         if state.is_armed:

@@ -18,19 +18,21 @@ _UNKNOWN_NODE = "Could not resolve to a node with the global id of '"
 
 class GitHub(Api):
     def pulls(self, branch: str, *, everything: bool = False) -> list[Pull]:
-        """A branch's pull requests into any base, newest first: one page of them, or all."""
+        """Return a branch's pull requests into any base branch, newest first: one page of them, or all."""
 
         def read() -> list[Pull]:
             found = self.pages("/pulls", state="all", head=self._head(branch), sort="created", direction="desc")
-            return [replies.pull(each) for each in itertools.islice(found, None if everything else PAGE)]
+            return [replies.pull(entry) for entry in itertools.islice(found, None if everything else PAGE)]
 
         return self.call("list pull requests", "pull-requests: read", read)
 
     def open_pulls(self) -> list[Pull]:
-        """All of them, those from forks too."""
+        """Return all open pull requests, those from forks too."""
 
         def read() -> list[Pull]:
-            return [replies.pull(each) for each in self.pages("/pulls", state="open", sort="created", direction="asc")]
+            return [
+                replies.pull(entry) for entry in self.pages("/pulls", state="open", sort="created", direction="asc")
+            ]
 
         return self.call("list pull requests", "pull-requests: read", read)
 
@@ -49,7 +51,7 @@ class GitHub(Api):
         return self.call("open the pull request", "pull-requests: write", create)
 
     def require_pull_access(self, base: str) -> None:
-        """Ask for a pull request that cannot exist. GitHub checks permission first, then refuses it with 422."""
+        """Raise unless the token may open pull requests. It asks for an impossible one, which is refused with 422."""
         try:
             self.open_pull(base, base, "pinbot: checking access", "")
         except GitHubError as error:
@@ -63,7 +65,7 @@ class GitHub(Api):
         return self.call("edit the pull request", "pull-requests: write", edit)
 
     def add_labels(self, pull: Pull, labels: list[str]) -> list[str]:
-        """Returns those that it left out, since they do not exist and the token may not create them."""
+        """Add labels, and return those that were left out: they do not exist, and the token may not create them."""
 
         def add() -> None:
             replies.expect(self.send("POST", f"/issues/{pull.number}/labels", labels=labels), list)
@@ -80,7 +82,7 @@ class GitHub(Api):
         return []
 
     def request_review(self, pull: Pull, reviewer: str) -> str | None:
-        """Ask a user, or `org/team`. Returns why not, if GitHub says that they cannot review this."""
+        """Request a review from a user, or `org/team`. Return why not, if GitHub says that they cannot review this."""
         _, is_team, name = reviewer.rpartition("/")
         who = {"team_reviewers" if is_team else "reviewers": [name]}
 
@@ -102,7 +104,7 @@ class GitHub(Api):
         return self.call("read the comments", "pull-requests: read", lambda: self._marked_comment(pull, marker))
 
     def keep_comment(self, pull: Pull, text: str, marker: str) -> bool:
-        """Have one comment with this hidden marker, and this text. Returns whether that took a write."""
+        """Create or update the one comment with this hidden marker. Return whether that took a write."""
         body = f"{text}\n\n{marker}"
 
         def write() -> bool:
@@ -116,7 +118,7 @@ class GitHub(Api):
         return self.call("comment on the pull request", "pull-requests: write", write)
 
     def checks(self, sha: str) -> list[CiCheck]:
-        """Every page of a commit's check suites, check runs and statuses."""
+        """Return all of a commit's check suites, check runs and statuses."""
 
         def read() -> list[CiCheck]:
             # Suites first: a job that starts in between then shows as running, not as absent.
@@ -141,10 +143,10 @@ class GitHub(Api):
         return f"{self.address.server}/{self.address.repository}/commit/{sha}"
 
     def _marked_comment(self, pull: Pull, marker: str) -> Comment | None:
-        """A reply that quotes the comment has the marker too, but not as a line of its own."""
+        """Return the comment that has the marker as a line of its own, which a reply that quotes it has not."""
         comments = map(replies.comment, self.pages(f"/issues/{pull.number}/comments"))
         return next((comment for comment in comments if marker in comment.body.splitlines()), None)
 
     def _head(self, branch: str) -> str:
-        """With a bare branch, GitHub would ignore the filter."""
+        """Return `OWNER:BRANCH`. GitHub would ignore a filter that is a bare branch."""
         return f"{self.address.repository.partition('/')[0]}:{branch}"

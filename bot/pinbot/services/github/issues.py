@@ -19,12 +19,12 @@ class Issue(NamedTuple):
 
 
 def labelled(github: Api, label: str) -> list[Issue]:
-    """Open or closed, the oldest first."""
+    """Return the issues with a label, open or closed, oldest first."""
     return github.call("list issues", _NEEDS, lambda: _list(github, label))
 
 
 def create(github: Api, title: str, body: str, label: str) -> Issue:
-    """Or find the one with this text that a lost reply has left."""
+    """Open an issue, or find the one with this text that a lost reply has left."""
     is_repeat = False
 
     def post() -> Issue:
@@ -56,9 +56,9 @@ def edit(github: Api, issue: Issue, body: str, *, is_open: bool) -> Issue:
 
 
 def _list(github: Api, label: str) -> list[Issue]:
-    """GitHub lists pull requests among them."""
+    """Return the issues with a label, without the pull requests that GitHub lists among them."""
     found = github.pages("/issues", labels=label, state="all", sort="created", direction="asc")
-    return [_issue(each) for each in found if "pull_request" not in replies.expect(each, dict)]
+    return [_issue(entry) for entry in found if "pull_request" not in replies.expect(entry, dict)]
 
 
 def _issue(document: object) -> Issue:

@@ -14,7 +14,7 @@ from pinbot.services.github.api import Api
 
 
 def scopes(github: Api) -> list[str] | None:
-    """Those of a classic personal token; other tokens do not tell."""
+    """Return the scopes of a classic personal token. Other tokens do not tell."""
     headers, _ = github.call("read the repository", "contents: read", lambda: github.request("GET", ""))
     listed = headers.get("x-oauth-scopes")
     return None if listed is None else str(listed).replace(",", " ").split()
@@ -34,7 +34,7 @@ def may_change_workflows(github: Api) -> bool | None:
 
 
 def actions_may_open_pulls(github: Api) -> bool | None:
-    """The repository's setting for the job's own token. Only an admin's token can read it."""
+    """Whether the repository lets a job's own token open pull requests. Only an admin's token can read that."""
 
     def read() -> bool:
         return replies.field(github.get("/actions/permissions/workflow"), "can_approve_pull_request_reviews", bool)
@@ -43,17 +43,17 @@ def actions_may_open_pulls(github: Api) -> bool | None:
 
 
 def is_on(github: Api, setting: str) -> bool | None:
-    """One of the repository's, such as `has_issues`. Those on merging show only to a token that can push."""
+    """Whether a repository setting, such as `has_issues`, is on. Those on merging show only to one who can push."""
     repository = github.call("read the repository", "contents: read", lambda: replies.expect(github.get(""), dict))
     value = repository.get(setting)
     return value if isinstance(value, bool) else None
 
 
 def missing_labels(github: Api, labels: list[str]) -> list[str] | None:
-    """Those that the repository lacks. Adding one creates it, which takes 'issues: write'."""
+    """Return those of the labels that the repository lacks. Adding one creates it, which takes 'issues: write'."""
 
     def read() -> list[str]:
-        present = {replies.field(each, "name", str).casefold() for each in github.pages("/labels")}
+        present = {replies.field(entry, "name", str).casefold() for entry in github.pages("/labels")}
         return [label for label in labels if label.casefold() not in present]
 
     return github.ask("list the labels", read) if labels else []
@@ -64,7 +64,7 @@ def can_review(github: Api, reviewer: str) -> bool | None:
     _, is_team, name = reviewer.rpartition("/")
 
     def is_among_teams() -> bool | None:
-        slugs = [replies.field(each, "slug", str).casefold() for each in github.pages("/teams")]
+        slugs = [replies.field(entry, "slug", str).casefold() for entry in github.pages("/teams")]
         return True if name.casefold() in slugs else None  # a team also has the access of its parent
 
     def is_collaborator() -> bool | None:

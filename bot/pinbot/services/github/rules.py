@@ -31,27 +31,27 @@ class BranchRules(NamedTuple):
 
 
 def branch_rules(github: Api, branch: str) -> BranchRules:
-    """Classic protection shows only on a branch that exists. Rulesets also show on one that does not."""
+    """Return the rules on a branch. Rulesets show even if it does not exist; classic protection does not."""
     of_rulesets, classic = run_both(lambda: _of_rulesets(github, branch), lambda: _classic(github, branch))
     return BranchRules([*(of_rulesets or []), *(classic or [])], of_rulesets is not None and classic is not None)
 
 
 def _of_rulesets(github: Api, branch: str) -> list[Rule] | None:
     def read() -> list[Rule]:
-        listed = [replies.expect(each, dict) for each in github.pages(f"/rules/branches/{quote(branch)}")]
-        rulesets = {number: _ruleset(github, number) for number in {each.get("ruleset_id") for each in listed}}
+        listed = [replies.expect(entry, dict) for entry in github.pages(f"/rules/branches/{quote(branch)}")]
+        rulesets = {number: _ruleset(github, number) for number in {entry.get("ruleset_id") for entry in listed}}
         rules = []
-        for each in listed:
-            source, binds = rulesets[each.get("ruleset_id")]
-            parameters = replies.expect(each.get("parameters") or {}, dict)
-            rules.append(Rule(replies.field(each, "type", str), source, parameters, binds))
+        for entry in listed:
+            source, binds = rulesets[entry.get("ruleset_id")]
+            parameters = replies.expect(entry.get("parameters") or {}, dict)
+            rules.append(Rule(replies.field(entry, "type", str), source, parameters, binds))
         return rules
 
     return github.ask(f"read the rules of {branch}", read)
 
 
 def _ruleset(github: Api, number: object) -> tuple[str, bool | None]:
-    """Its name, and whether it binds this token."""
+    """Return a ruleset's name, and whether it binds this token."""
     found = github.ask("read a ruleset", lambda: replies.expect(github.get(f"/rulesets/{number}"), dict))
     if not found:
         return f"ruleset {number}", None
@@ -74,7 +74,7 @@ def _classic(github: Api, branch: str) -> list[Rule] | None:
 
 
 def _as_rules(protection: dict[str, object]) -> list[Rule]:
-    """Returns the rules of a classic protection. The last four may not bind this token.
+    """Return the rules of a classic protection. The last four may not bind this token.
 
     Users and Apps can be let off them, which only an admin can see, and GitHub does not say who an App's "viewer" is.
     """

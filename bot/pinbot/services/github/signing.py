@@ -10,7 +10,7 @@ from pinbot.services.github.permissions import probe_tree
 
 
 def signed_commit(github: Api, tree: str, parents: Sequence[str], message: str) -> str:
-    """A commit that no ref names yet, of a tree and parents that GitHub has. Empty if it will not sign."""
+    """Have GitHub make and sign a commit that no ref names. Return its id, or "" if GitHub will not sign."""
 
     def create() -> str:
         # To name an author or a committer is to go without the signature.
@@ -22,6 +22,6 @@ def signed_commit(github: Api, tree: str, parents: Sequence[str], message: str) 
 
 
 def signs_commits(github: Api) -> bool:
-    """Whether it does so for this token. To find out leaves a commit that no ref names."""
+    """Whether GitHub signs the commits that it makes for this token. Finding out leaves one that no ref names."""
     tree = github.call("have a commit signed", "contents: write", lambda: probe_tree(github))
     return bool(signed_commit(github, tree, [], "pinbot: checking access"))

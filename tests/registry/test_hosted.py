@@ -11,11 +11,12 @@ import pytest
 
 from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.evidence import Evidence
-from pinbot.services.registry import errors, pace
+from pinbot.services.github import replies
+from pinbot.services.registry import deleting, errors
+from pinbot.services.registry import host as registry_host
 from pinbot.services.registry.client import Registry, TagHeld
 from pinbot.services.registry.copy import Copier
 from pinbot.services.registry.credentials import Credentials
-from pinbot.services.registry.deleting import ghcr
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.services.registry.errors import RegistryError
 from pinbot.util.parallel import parallel_map
@@ -150,7 +151,7 @@ def test_only_the_platforms_that_are_built_are_read_of_a_base(project, proxy, st
 def test_many_look_ups_keep_to_the_rate_for_anonymous_users(proxy, staged, client, monkeypatch):
     digest = staged.push()["digest"]
     proxy.interval = 0.05  # all of it is 10 to 20 times as fast as on public ECR
-    monkeypatch.setattr(pace, "_INTERVAL", 0.11)
+    monkeypatch.setattr(registry_host, "_PACE", 0.11)
     monkeypatch.setattr(errors, "_PAUSES", [pause / 20 for pause in errors._PAUSES])
 
     assert parallel_map(client.digest, [through(proxy, staged.staging_path, TAG)] * 16) == [digest] * 16
@@ -235,12 +236,12 @@ def test_what_many_images_have_in_common_is_written_to_a_repository_once(proxy, 
 )
 def test_ghcrs_rate_limit_is_waited_out(proxy, monkeypatch, status, headers, pause):
     pauses, login = [], SimpleNamespace(credentials=lambda _: Credentials("bot", "token"))
-    monkeypatch.setattr(ghcr, "_API", proxy.url)
-    monkeypatch.setattr(ghcr, "time", SimpleNamespace(time=lambda: 1000), raising=False)
+    monkeypatch.setattr(deleting, "_GHCR_API", proxy.url)
+    monkeypatch.setattr(replies, "time", SimpleNamespace(time=lambda: 1000), raising=False)
     monkeypatch.setattr(time, "sleep", pauses.append)
     limit = once("GET", "", Reply(status, headers, b'{"message": "You have exceeded a secondary rate limit."}'))
     proxy.intercept = lambda request: limit(request) or Reply(200, body=b"[]")
 
-    ghcr.Packages(login, through(proxy, "acme/ci")).require_access()
+    deleting.GhcrDeleter(login, through(proxy, "acme/ci")).require_access()
 
     assert max(pauses) == pause

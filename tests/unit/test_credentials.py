@@ -6,8 +6,7 @@ import os
 import pytest
 
 from pinbot.errors import ServiceError
-from pinbot.services.registry.credentials import Credentials, docker_config, find_credentials
-from pinbot.services.registry.remedies import for_denial
+from pinbot.services.registry.credentials import Credentials, docker_config, find_credentials, help_for_denial
 from pinbot.util import limits
 from pinbot.util.secrets import masked
 from support.logins import auths
@@ -90,7 +89,7 @@ def test_the_variable_comes_first_where_docker_would_take_it(find, tmp_path, mon
     monkeypatch.setenv("DOCKER_AUTH_CONFIG", json.dumps(variable))
 
     found = find(FILED)
-    help = for_denial(HOST, str(tmp_path), found, "")
+    help = help_for_denial(HOST, str(tmp_path), found, "")
 
     assert found.username == user and masked(found.password) == "***"
     assert ("$DOCKER_AUTH_CONFIG is ignored" in help) == is_faulty and "hunter2" not in help
@@ -114,7 +113,7 @@ def test_the_variable_does_not_hide_a_second_folders_account(find, monkeypatch):
     ],
 )
 def test_a_denial_gets_its_own_remedy(host, password, said, remedy):
-    assert remedy in for_denial(host, docker_config(), Credentials(password=password), said)
+    assert remedy in help_for_denial(host, docker_config(), Credentials(password=password), said)
 
 
 def test_docker_hub_goes_by_its_old_url(find):

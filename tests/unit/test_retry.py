@@ -7,7 +7,7 @@ import requests
 
 from pinbot.errors import Refusal, ServiceError
 from pinbot.services.registry.errors import RegistryError, Transient, retrying
-from pinbot.services.registry.messages import Reply
+from pinbot.services.registry.transport import Reply, TransientReply
 from pinbot.util.retry import retry
 
 
@@ -22,7 +22,7 @@ def slept(monkeypatch):
 def busy_for(seconds):
     response = requests.Response()
     response.status_code, response.headers["Retry-After"] = 429, str(seconds)
-    return Transient("busy", Reply("GET", "http://127.0.0.1/v2/", response))
+    return TransientReply(Reply("GET", "http://127.0.0.1/v2/", response))
 
 
 def failing(*errors):

@@ -12,17 +12,18 @@ import re
 import subprocess
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pinbot.core.config.settings import Key, Signer
 from pinbot.core.formats import SIGNATURE_TYPE
 from pinbot.core.oci.manifest import Json
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.errors import ServiceError
+from pinbot.services.registry.client import Registry
 from pinbot.services.registry.credentials import docker_config
-from pinbot.services.registry.urls import is_loopback
+from pinbot.services.registry.transport import is_loopback
 from pinbot.util import limits
-from pinbot.util.parallel import once_property
+from pinbot.util.parallel import once_property, parallel_map
 from pinbot.util.secrets import conceal, without_logins
 from pinbot.util.text import one_line
 
@@ -34,6 +35,7 @@ _SECRETS = (PASSWORD, "COSIGN_PKCS11_PIN", "SIGSTORE_ID_TOKEN", "ACTIONS_ID_TOKE
 _ALLOWED = re.compile(
     r"COSIGN_(PASSWORD|PKCS11_\w+|OIDC_\w+|FULCIO_URL|REKOR_URL|(USE_)?SIGNING_CONFIG|TRUSTED_ROOT|DOCKER_MEDIA_TYPES)"
 )
+_BUNDLE_TYPE = "dev.sigstore.bundle.predicateType"
 _PUBLIC_KEY = "PINBOT_PUBLIC_KEY"  # a variable of cosign's alone
 _TAGGED_SIGNATURE_TYPE = "cosign container image signature"
 _INSTALL_HELP = "install cosign 2 or 3; in a workflow, add a step that uses sigstore/cosign-installer"
@@ -57,7 +59,7 @@ class Cosign:
 
     @once_property
     def knows_bundles(self) -> bool:
-        """True from version 2.6. Its help is asked, since a distribution's build calls its version "devel"."""
+        """Whether cosign is 2.6 or newer. Its help is asked, since a distribution's build calls its version "devel"."""
         help = self._run("sign", "--help")
         if "--use-signing-config" in help:
             return True
@@ -66,7 +68,7 @@ class Cosign:
         raise ServiceError("this cosign is neither version 2 nor version 3", _INSTALL_HELP)
 
     def public_half(self, key: Key) -> tuple[Key, str]:
-        """As a key for this object's other methods, and in PEM. It takes the key's password, or its KMS."""
+        """Return a private key's public half, as a key for the other methods and in PEM. It needs the password."""
         self._public_key = self._run("public-key", _key_flag(key))
         return Key(f"env://{_PUBLIC_KEY}"), self._public_key
 
@@ -78,7 +80,7 @@ class Cosign:
         self._run("attest", *flags, image=image, stdin=json.dumps(predicate))
 
     def is_signed(self, image: Reference, signer: Signer, *, in_bundle: bool) -> bool:
-        """Version 3 takes any attestation for a signature, even one that says that the tests failed."""
+        """Whether the signer has signed the image. An attestation does not count, as it would for cosign 3."""
         found = self._verified("verify", image, signer, in_bundle)
         try:
             kinds = [claim["critical"]["type"] for claims in found for claim in claims]
@@ -87,10 +89,10 @@ class Cosign:
         return SIGNATURE_TYPE in kinds or _TAGGED_SIGNATURE_TYPE in kinds
 
     def predicates(self, image: Reference, signer: Signer, kind: str, *, in_bundle: bool) -> list[Json]:
-        """Of the signer's attestations of one kind."""
+        """Return the predicates of the signer's attestations of one type."""
         envelopes = self._verified("verify-attestation", image, signer, in_bundle, f"--type={kind}")
         try:
-            return [{**json.loads(base64.b64decode(each["payload"]))["predicate"]} for each in envelopes]
+            return [{**json.loads(base64.b64decode(signed["payload"]))["predicate"]} for signed in envelopes]
         except (ValueError, KeyError, TypeError):
             raise _unreadable("verify-attestation") from None
 
@@ -101,7 +103,7 @@ class Cosign:
         return [*flags, "--use-signing-config=false"] if self.knows_bundles else flags
 
     def _verified(self, verb: str, image: Reference, signer: Signer, in_bundle: bool, *more: str) -> list[Any]:
-        """Each line of JSON that it prints. There is none if all that is attached is another's."""
+        """Run a verifying command, and return its lines of JSON: none if all that is attached is another signer's."""
         flags = [*_signer_flags(signer), *more]
         if self.knows_bundles:  # left to itself, it passes over the tags once there is any bundle
             flags.append(f"--new-bundle-format={str(in_bundle).lower()}")
@@ -175,9 +177,41 @@ def _signer_flags(signer: Signer) -> list[str]:
 
 
 def _regexp(glob: str) -> str:
-    """Anchored, since cosign looks for a match anywhere."""
+    """Return a glob as an anchored regex, since cosign looks for a match anywhere."""
     return "^" + ".*".join(map(re.escape, glob.split("*"))) + "$"
 
 
 def _unreadable(verb: str) -> CosignError:
     return CosignError(f"cannot read what cosign {verb} printed", _INSTALL_HELP)
+
+
+class Attached(NamedTuple):
+    """In which of cosign's two formats an image has a signature or attestation. It may be anyone's."""
+
+    under_tag: bool  # cosign 2
+    in_bundle: bool  # cosign 3
+
+
+def attached(registry: Registry, image: Reference, kind: str) -> Attached:
+    """Return whether an image has a signature or attestation of a type. cosign can take a failed look-up for "none"."""
+    tag = image.digest.replace(":", "-")
+    if kind == SIGNATURE_TYPE:
+        under_tag = bool(registry.digest(image.tagged(f"{tag}.sig")))
+    else:
+        attestations = registry.manifest(image.tagged(f"{tag}.att"))
+        layers = attestations.layers if attestations else []
+        under_tag = any(_annotation(layer, "predicateType") == kind for layer in layers)
+
+    entries = registry.referrers(image)
+    if entries is None:
+        listing = registry.manifest(image.tagged(tag))
+        entries = listing.children if listing else []
+    # A list need not repeat the annotations of what it lists.
+    referrers = parallel_map(lambda entry: registry.manifest(image.at(entry["digest"])), entries)
+    in_bundle = any(_annotation(referrer.body, _BUNDLE_TYPE) == kind for referrer in referrers if referrer)
+    return Attached(under_tag, in_bundle)
+
+
+def _annotation(holder: Json, name: str) -> object:
+    annotations = holder.get("annotations")
+    return annotations.get(name) if isinstance(annotations, dict) else None

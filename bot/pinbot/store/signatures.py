@@ -14,8 +14,8 @@ from pinbot.core.validation.attestation import has_same_verdicts
 from pinbot.errors import Place, ServiceError, UsageError
 from pinbot.report import progress
 from pinbot.services import cosign
+from pinbot.services.cosign import attached
 from pinbot.services.registry.client import Registry
-from pinbot.services.registry.signatures import attached
 from pinbot.util.parallel import once_property
 
 

@@ -23,10 +23,9 @@ from pinbot.features.prune.listing import (
     pruning_tag,
 )
 from pinbot.services.registry.client import Registry
-from pinbot.services.registry.deleting import Deleter, must_keep_a_tag
-from pinbot.services.registry.deleting.docker_hub import LeftUntagged
+from pinbot.services.registry.deleting import Deleter, LeftUntagged, must_keep_a_tag
 from pinbot.services.registry.documents import read_document
-from pinbot.services.registry.host import Denied
+from pinbot.services.registry.errors import Denied
 from pinbot.util.parallel import parallel_map
 
 _JOBS = 16

@@ -14,7 +14,7 @@ from pinbot.report import progress
 from pinbot.report.evidence import title
 from pinbot.report.repeats import warn_each
 from pinbot.services.registry.documents import read_document
-from pinbot.services.registry.host import Denied
+from pinbot.services.registry.errors import Denied
 from pinbot.store.candidates import Candidates
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few

@@ -15,7 +15,7 @@ from pinbot.core.plan import ImagePlan
 from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.project.project import Project
-from pinbot.services.registry.host import Denied
+from pinbot.services.registry.errors import Denied
 from pinbot.tree.inputs import Inputs, parent_in
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few

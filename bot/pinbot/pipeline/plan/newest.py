@@ -14,7 +14,7 @@ from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
 from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.report.evidence import title
-from pinbot.services.registry.host import Denied
+from pinbot.services.registry.errors import Denied
 from pinbot.store.stores import StagingStore
 from pinbot.util.parallel import Once, once_property, parallel_map
 from pinbot.util.text import one_line

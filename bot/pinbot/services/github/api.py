@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
-import time
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -34,12 +32,12 @@ class GitHubError(ServiceError):
 
     @property
     def is_outage(self) -> bool:
-        """Or a rate limit: either way, it says nothing of the request."""
+        """Whether GitHub is down or limits the rate, which says nothing of the request."""
         return self.status == 0 or self.status >= 500 or self.pause is not None
 
 
 class Api:
-    """A path starts after /repos/OWNER/NAME. Make each request inside `call`."""
+    """A client for one repository. Paths start after /repos/OWNER/NAME, and each request belongs inside `call`."""
 
     def __init__(self, address: Address, token: str) -> None:
         self.address = address
@@ -55,7 +53,7 @@ class Api:
         )
 
     def pages(self, path: str, key: str = "", /, **query: str) -> Iterator[object]:
-        """The items of each page in turn. Some lists come inside an object, under `key`."""
+        """Yield the items of each page of a list. Some lists come inside an object, under `key`."""
         for number in itertools.count(1):
             _, page = self.request("GET", path, parameters={**query, "per_page": PAGE, "page": number})
             items = replies.field(page, key, list) if key else replies.expect(page, list)
@@ -68,7 +66,7 @@ class Api:
         return reply
 
     def graphql(self, query: str, /, **variables: object) -> dict[str, Any]:
-        """The reply's `data`. GraphQL refuses with 200 and a list of errors, which get a status here."""
+        """Return a query's `data`. GraphQL refuses with 200 and a list of errors, which get a status here."""
         requester = self._client.requester
         sent = {"query": query, "variables": variables}
         headers, reply = requester.requestJsonAndCheck("POST", requester.graphql_url, input=sent)
@@ -83,12 +81,12 @@ class Api:
         return reply
 
     def request(self, method: str, path: str, **options: Any) -> tuple[dict[str, Any], object]:
-        """PyGithub's objects are passed over, since they read a reply of the wrong shape as an empty one."""
+        """Return a reply's headers and JSON. PyGithub's objects would read a reply of the wrong shape as empty."""
         url = f"/repos/{self.address.repository}{path}"
         return self._client.requester.requestJsonAndCheck(method, url, **options)
 
     def call(self, doing: str, needs: str, request: Callable[[], R], passing: tuple[int, ...] = ()) -> R:
-        """Make a request that is safe to repeat, retrying within a bound."""
+        """Make a request that is safe to repeat, with retries. `doing` and the permission it `needs` go into errors."""
 
         def attempt() -> R:
             try:
@@ -112,7 +110,7 @@ class Api:
         return retry(attempt, GitHubError, _PAUSES, can_help=can_help, asked_pause=lambda error: error.pause)
 
     def ask(self, doing: str, request: Callable[[], R]) -> R | None:
-        """As `call`, for what a token may not be shown. None if it is not, or if there is no such thing."""
+        """Make a request as `call` does, but return None if the thing is missing, or hidden from the token."""
         try:
             return self.call(doing, "metadata: read", request)
         except GitHubError as error:
@@ -121,7 +119,8 @@ class Api:
             raise
 
     def _explain(self, error: GithubException, doing: str, needs: str) -> GitHubError:
-        said, limit = words_of(error), _rate_limit_pause(error)
+        said = words_of(error)
+        limit = replies.rate_limit_pause(error.status, said, error.headers or {})
         if limit is not None:
             help = f"the limit lifts in about {limit / 60:.0f} minutes; run again then, or use an App's token"
         elif "not permitted to create or approve" in said:
@@ -141,21 +140,8 @@ class Api:
 
 
 def words_of(error: GithubException) -> str:
-    """What GitHub said."""
+    """Return GitHub's own words for an error, in a line."""
     data = error.data if isinstance(error.data, dict) else {}
     errors = data["errors"] if isinstance(data.get("errors"), list) else []
-    details = [each.get("message", "") if isinstance(each, dict) else each for each in errors]
+    details = [entry.get("message", "") if isinstance(entry, dict) else entry for entry in errors]
     return one_line(" ".join(map(str, [data.get("message", ""), *details])), 400)
-
-
-def _rate_limit_pause(error: GithubException) -> float | None:
-    """How long GitHub asks to be left alone, if this is a rate limit."""
-    headers = {name.lower(): value for name, value in (error.headers or {}).items()}
-    if error.status != 429 and not (error.status == 403 and "rate limit" in words_of(error).lower()):
-        return None
-    with contextlib.suppress(KeyError, ValueError):
-        if "retry-after" in headers:
-            return float(headers["retry-after"])
-        if headers["x-ratelimit-remaining"] == "0":
-            return max(float(headers["x-ratelimit-reset"]) - time.time(), 0) + 1
-    return 60

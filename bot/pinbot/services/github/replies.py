@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
@@ -45,7 +48,7 @@ def field(document: object, key: str, kind: type[T]) -> T:
 
 
 def _text(document: object, key: str) -> str:
-    """A field that may be null."""
+    """Return a string field, or "" if it is null."""
     return expect(expect(document, dict).get(key) or "", str)
 
 
@@ -76,7 +79,7 @@ def comment(document: Any) -> Comment:
 
 
 def check_suite(document: Any) -> CiCheck | None:
-    """An installed app that never runs leaves a queued suite with no runs for ever. That one does not count."""
+    """Return a check suite, or None for the empty one that an installed app leaves queued for ever."""
     conclusion = _text(document, "conclusion")
     if not conclusion and not field(document, "latest_check_runs_count", int):
         return None
@@ -91,3 +94,15 @@ def check_run(document: Any) -> CiCheck:
 def status(document: Any) -> CiCheck:
     state = state_of(field(document, "state", str))
     return CiCheck(field(document, "context", str), state, _text(document, "target_url"))
+
+
+def rate_limit_pause(status: int, message: str, headers: Mapping[str, str]) -> float | None:
+    """Return the seconds to wait if a reply is a rate limit, else None. Headers are looked up in lower case."""
+    if status != 429 and not (status == 403 and "rate limit" in message.lower()):
+        return None
+    with contextlib.suppress(KeyError, ValueError):
+        if "retry-after" in headers:
+            return float(headers["retry-after"])
+        if headers["x-ratelimit-remaining"] == "0":
+            return max(float(headers["x-ratelimit-reset"]) - time.time(), 0) + 1
+    return 60  # as GitHub's docs ask

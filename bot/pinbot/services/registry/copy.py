@@ -9,7 +9,7 @@ from pinbot.core.oci.manifest import OCI_INDEX, Json, Manifest
 from pinbot.core.oci.reference import Reference
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.images import child_of
-from pinbot.services.registry.messages import Upload
+from pinbot.services.registry.transport import Upload
 from pinbot.util import limits
 from pinbot.util.parallel import Once, parallel_map, run_all
 
@@ -29,20 +29,20 @@ class Copier:
 
     def contents(self, manifest: Manifest) -> None:
         """Copy all that a manifest names and all that is attached to it, so that it can be put and used."""
-        run_all(partial(self._parts, manifest, 0), partial(self._attachments, manifest, 0))
+        run_all(partial(self._copy_parts, manifest, 0), partial(self._copy_attachments, manifest, 0))
 
-    def _parts(self, manifest: Manifest, depth: int) -> None:
-        """All that has to be there before it. GitLab counts its subject among that."""
+    def _copy_parts(self, manifest: Manifest, depth: int) -> None:
+        """Copy all that has to be there before a manifest. GitLab counts its subject among that."""
         below = [entry["digest"] for entry in manifest.children]
         if manifest.subject and self._registry.manifest(self._source.at(manifest.subject)):
             below.append(manifest.subject)
-        blobs = [partial(self._blob, blob) for blob in manifest.blobs]
-        run_all(*blobs, *(partial(self._manifest, digest, depth) for digest in below))
+        blobs = [partial(self._copy_blob, blob) for blob in manifest.blobs]
+        run_all(*blobs, *(partial(self._copy_manifest, digest, depth) for digest in below))
 
-    def _manifest(self, digest: str, depth: int) -> None:
+    def _copy_manifest(self, digest: str, depth: int) -> None:
         def copy() -> None:
             manifest = self._read(digest, depth)
-            self._parts(manifest, depth + 1)
+            self._copy_parts(manifest, depth + 1)
             put = partial(self._registry.put_manifest, self._target.at(digest), manifest)
             self._registry.write_once(self._target, digest, put)
 
@@ -51,7 +51,7 @@ class Copier:
     def _read(self, digest: str, depth: int) -> Manifest:
         return child_of(self._registry, self._source, {"digest": digest}, depth, _DEPTH)
 
-    def _blob(self, blob: Json) -> None:
+    def _copy_blob(self, blob: Json) -> None:
         digest = blob["digest"]
         transfer = partial(self._transfer, digest, blob["size"])
         self._done.get(digest, partial(self._registry.write_once, self._target, digest, transfer))
@@ -66,45 +66,45 @@ class Copier:
             with _streams:
                 registry.put_blob(self._target, digest, content)
 
-    def _attachments(self, manifest: Manifest, depth: int) -> None:
-        """Its own, and those of its children."""
+    def _copy_attachments(self, manifest: Manifest, depth: int) -> None:
+        """Copy the signatures and referrers of a manifest and of its children."""
         tag = manifest.digest.replace(":", "-")
-        referrers = partial(self._referrers, manifest.digest, tag, depth)
-        signatures = [partial(self._cosign, tag + suffix, depth) for suffix in _COSIGN_SUFFIXES]
-        children = [partial(self._attachments_below, entry["digest"], depth) for entry in manifest.children]
+        referrers = partial(self._copy_referrers, manifest.digest, tag, depth)
+        signatures = [partial(self._copy_cosign_tag, tag + suffix, depth) for suffix in _COSIGN_SUFFIXES]
+        children = [partial(self._copy_attachments_of, entry["digest"], depth) for entry in manifest.children]
         run_all(referrers, *signatures, *children)
 
-    def _attachments_below(self, digest: str, depth: int) -> None:
+    def _copy_attachments_of(self, digest: str, depth: int) -> None:
         # A list of referrers can lead in a circle, which only the depth ends.
-        self._done.get((digest, depth), lambda: self._attachments(self._read(digest, depth), depth + 1))
+        self._done.get((digest, depth), lambda: self._copy_attachments(self._read(digest, depth), depth + 1))
 
-    def _cosign(self, tag: str, depth: int) -> None:
+    def _copy_cosign_tag(self, tag: str, depth: int) -> None:
         digest = self._registry.digest(self._source.tagged(tag))
         if digest and not self._registry.digest(self._target.tagged(tag), ours=True):
             manifest = self._read(digest, depth)
-            self._parts(manifest, depth + 1)
+            self._copy_parts(manifest, depth + 1)
             self._registry.put_manifest(self._target.tagged(tag), manifest)
 
-    def _referrers(self, digest: str, fallback_tag: str, depth: int) -> None:
+    def _copy_referrers(self, digest: str, fallback_tag: str, depth: int) -> None:
         entries = self._registry.referrers(self._source.at(digest))
         if entries is None:
             entries = self._still_listed(self._source.tagged(fallback_tag))
         if not entries:
             return
-        self._manifest(digest, depth)  # Quay lists no referrers of what it lacks, as if it had no such API
-        parallel_map(lambda entry: self._manifest(entry["digest"], depth), entries)
-        parallel_map(lambda entry: self._attachments_below(entry["digest"], depth), entries)
+        self._copy_manifest(digest, depth)  # Quay lists no referrers of what it lacks, as if it had no such API
+        parallel_map(lambda entry: self._copy_manifest(entry["digest"], depth), entries)
+        parallel_map(lambda entry: self._copy_attachments_of(entry["digest"], depth), entries)
         if self._registry.referrers(self._target.at(digest)) is None:
             self._add_to_list(self._target.tagged(fallback_tag), entries)
 
     def _still_listed(self, reference: Reference) -> list[Json]:
-        """A list under a tag outlives what is deleted from the registry."""
+        """Return those referrers of a fallback tag's list that exist. The list outlives what is deleted."""
         listed = self._listed(reference)
         found = parallel_map(lambda entry: self._registry.manifest(reference.at(entry["digest"])), listed)
         return [entry for entry, manifest in zip(listed, found, strict=True) if manifest]
 
     def _add_to_list(self, reference: Reference, entries: list[Json]) -> None:
-        """Where a registry has no referrers API, the list is the client's to keep."""
+        """Add referrers to a fallback tag's list, which the client keeps where a registry has no referrers API."""
         listed = self._listed(reference)
         known = {entry["digest"] for entry in listed}
         new = [entry for entry in entries if entry["digest"] not in known]

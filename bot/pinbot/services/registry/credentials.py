@@ -16,6 +16,7 @@ from pinbot.util.secrets import conceal
 _HUB_SERVER = "https://index.docker.io/v1/"  # the name under which `docker login` files Docker Hub
 _NOT_FOUND = b"credentials not found in native keychain"
 _TOKEN_USER = "<token>"  # a helper's way to say that the secret is an identity token
+_GHCRS_WORDS = ("read_package", "write_package", "organization package")
 _MALFORMED = ValueError, KeyError, TypeError, AttributeError, RecursionError
 
 
@@ -36,17 +37,45 @@ def docker_config() -> str:
 
 
 def find_credentials(host: str, folder: str) -> Credentials:
-    """$DOCKER_AUTH_CONFIG comes before the usual folder, but would hide the account of a second one."""
-    found = from_variable(host) if folder == docker_config() else None
+    """Return a host's login from a Docker config folder. $DOCKER_AUTH_CONFIG overrides only the usual folder."""
+    found = _from_variable(host) if folder == docker_config() else None
     return _concealed(found) if found else _from_folder(host, folder)
 
 
-def from_variable(host: str) -> Credentials | None:
-    return None if fault_of_variable() else _read_variable().get(server_of(host))
+def help_for_denial(host: str, folder: str, login: Credentials, said: str) -> str:
+    """Return what to do about a registry that denied this login, from this config folder, in these words."""
+    is_usual = folder == docker_config()
+    if not any(login):
+        docker = "docker" if is_usual else f"docker --config {folder}"
+        help = f"run '{docker} login {host}'; {folder} has no credentials for it"
+    elif host == "ghcr.io" or any(word in said for word in _GHCRS_WORDS):
+        help = _for_ghcr(login)
+    else:
+        source = "$DOCKER_AUTH_CONFIG" if is_usual and _from_variable(host) else folder
+        help = f"check the login for {host} in {source}, and its access to the repository"
+
+    if is_usual and _fault_of_variable():
+        return f"{help}; $DOCKER_AUTH_CONFIG is ignored, as by Docker: {_fault_of_variable()}"
+    if not is_usual and any(login) and login == find_credentials(host, docker_config()):
+        return f"{help}; both folders give the same login, as they do if they share a keychain"
+    return help
 
 
-def fault_of_variable() -> str:
-    """Why Docker would ignore $DOCKER_AUTH_CONFIG, if it would."""
+def _for_ghcr(login: Credentials) -> str:
+    if login.password.startswith("ghs_"):  # a job's own token
+        return (
+            "in the package's settings on GitHub, under 'Manage Actions access', give this repository the role Write; "
+            "the job needs 'packages: write' too"
+        )
+    return "check that the login's token has the scope write:packages, and that its owner has access to the package"
+
+
+def _from_variable(host: str) -> Credentials | None:
+    return None if _fault_of_variable() else _read_variable().get(server_of(host))
+
+
+def _fault_of_variable() -> str:
+    """Return why Docker would ignore $DOCKER_AUTH_CONFIG, if it would."""
     try:
         _read_variable()
     except _MALFORMED:
@@ -93,7 +122,7 @@ def _from_helper(config: dict[str, Any], host: str) -> Credentials | None:
     helper = (config.get("credHelpers") or {}).get(server, config.get("credsStore"))  # "" stands for the file
     if not helper:
         return None
-    answer = _ask(f"docker-credential-{helper}", server)
+    answer = _ask_helper(f"docker-credential-{helper}", server)
     if answer is None:
         return None
     username, secret = answer["Username"] or "", answer["Secret"] or ""
@@ -102,8 +131,8 @@ def _from_helper(config: dict[str, Any], host: str) -> Credentials | None:
     return Credentials(username, secret) if username or secret else None
 
 
-def _ask(program: str, server: str) -> Any:
-    """A helper's answer, or None if it has nothing for the server."""
+def _ask_helper(program: str, server: str) -> Any:
+    """Return a credential helper's answer, or None if it has nothing for the server."""
 
     def failure(what: str) -> ServiceError:
         return ServiceError(
@@ -131,7 +160,7 @@ def _ask(program: str, server: str) -> Any:
 
 def _from_file(config: dict[str, Any], host: str) -> Credentials:
     entries = config.get("auths", config) or {}  # the oldest files hold nothing but the entries
-    servers = [host] if host in entries else [each for each in entries if _host_of(each) == host]
+    servers = [host] if host in entries else [server for server in entries if _host_of(server) == host]
     entry = entries[servers[0]] if servers else {}
     if entry.get("identitytoken"):
         return Credentials(identity_token=entry["identitytoken"])
@@ -149,6 +178,6 @@ def server_of(host: str) -> str:
 
 
 def _host_of(server: str) -> str:
-    """An entry may be filed under a whole URL."""
+    """Return the host of an entry in config.json, which may be filed under a whole URL."""
     host = server.removeprefix("https://").removeprefix("http://").partition("/")[0]
     return DOCKER_HUB if host == "index.docker.io" else host

@@ -19,7 +19,7 @@ _EMPTY = b"{}"
 
 
 def write_document(registry: Registry, reference: Reference, document: Document) -> None:
-    """As an artifact or, where a registry allows only the media types that it knows, in the types of an image."""
+    """Store a document as an artifact or, where a registry allows only the media types that it knows, as an image."""
     data = json.dumps(document.to_json(), sort_keys=True).encode()
     media_type = document.FORMAT.media_type
     parallel_map(partial(_put_blob, registry, reference), (_EMPTY, data))
@@ -35,7 +35,7 @@ def write_document(registry: Registry, reference: Reference, document: Document)
 
 
 def read_document(registry: Registry, reference: Reference, kind: type[D], *, ours: bool = False) -> D | None:
-    """None also for what is not such a document, which proves nothing either."""
+    """Return the document at a reference. None if there is nothing, or something else, which proves nothing either."""
     manifest = registry.manifest(reference, ours=ours)
     if not manifest or not manifest.layers:
         return None
@@ -61,7 +61,7 @@ def _as_artifact(data: bytes, media_type: str) -> Manifest:
 
 
 def _as_image(data: bytes, media_type: str, config: bytes) -> Manifest:
-    """The layer is the bare JSON in this form too, so that every release reads both."""
+    """Return a document's manifest in an image's types. The layer is still bare JSON, so every release reads both."""
     return Manifest.of(
         OCI_MANIFEST,
         config=describe(config, "application/vnd.oci.image.config.v1+json"),

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from pinbot.errors import ServiceError
 from pinbot.util.retry import LONGEST_PAUSE, retry
-
-if TYPE_CHECKING:
-    from pinbot.services.registry.messages import Reply
 
 R = TypeVar("R")
 
@@ -22,15 +19,17 @@ class RegistryError(ServiceError):
         self.status = status
 
 
+class Denied(RegistryError):
+    """401 or 403. Some registries say the same of a repository that does not exist yet."""
+
+
 class Transient(RegistryError):
     """A failure that a retry can help with."""
 
-    def __init__(self, message: str, reply: Reply | None = None) -> None:
-        status = reply.status if reply else 0
+    def __init__(self, message: str, status: int = 0, pause: float | None = None) -> None:
         remedy = "log in, or wait for the limit to reset" if status == 429 else "check the registry"
         super().__init__(message, f"{remedy}; a rerun goes on where this run stopped", status)
-        self.reply = reply
-        self.pause = reply.retry_after() if reply else None
+        self.pause = pause  # the seconds that the server asks for
 
 
 class Outage(RegistryError):
@@ -42,6 +41,7 @@ class NoTls(RegistryError):
 
 
 def retrying(attempt: Callable[[], R]) -> R:
+    """Call `attempt` again while it raises Transient, a few times at most, and then raise Outage."""
     try:
         return retry(attempt, Transient, _PAUSES, asked_pause=lambda error: error.pause)
     except Transient as error:

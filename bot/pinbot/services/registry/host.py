@@ -3,29 +3,24 @@
 from __future__ import annotations
 
 import re
+import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
-from urllib.parse import urljoin
+from functools import cache, partial
+from urllib.parse import urlencode, urljoin
 
 from pinbot.core.oci.reference import DOCKER_HUB
-from pinbot.services.registry.credentials import Credentials, find_credentials
-from pinbot.services.registry.errors import NoTls, RegistryError, Transient, retrying
-from pinbot.services.registry.messages import Reply, Upload
-from pinbot.services.registry.pace import Pace
-from pinbot.services.registry.remedies import for_denial
-from pinbot.services.registry.tokens import TokenServer, scopes_named_by
-from pinbot.services.registry.transport import Transport
-from pinbot.services.registry.urls import is_loopback, origin
+from pinbot.services.registry.credentials import Credentials, find_credentials, help_for_denial
+from pinbot.services.registry.errors import Denied, NoTls, RegistryError, Transient, retrying
+from pinbot.services.registry.transport import Reply, TransientReply, Transport, Upload, is_loopback, origin, with_query
 from pinbot.util import limits
 from pinbot.util.parallel import Once
 from pinbot.util.secrets import conceal
 
 _DENIALS = (401, 403)
 _TOKEN_TRIES = 3
-
-
-class Denied(RegistryError):
-    """401 or 403. Some registries say the same of a repository that does not exist yet."""
+_PACE = 1.1  # seconds between anonymous requests, once a host has found them too many; public ECR allows one a second
+_CHALLENGE_PART = re.compile(r'([\w-]+)(\s*=\s*(?:"([^"]*)"|([^,\s]*)))?')  # a scheme, or one of its fields
 
 
 class Host:
@@ -35,7 +30,8 @@ class Host:
         self._config_folder = config_folder
         self._may_use_http = insecure or is_loopback(name)
         self._challenge = ""
-        self._pace = Pace()
+        self._is_paced = False
+        self._turn = threading.Lock()
         self._base: Once[str] = Once()
         # A run can last for hours, and outlive an outage of a helper or a token server.
         self._credentials: Once[Credentials] = Once(keeps_failures=False)
@@ -50,7 +46,7 @@ class Host:
         body: bytes | Upload | None = None,
         limit: int | None = limits.MANIFEST_BYTES,
     ) -> Reply:
-        """One authorised exchange. A token or a password that the registry no longer takes is renewed."""
+        """Make one authorised attempt at a request. A token or password that the host no longer takes is renewed."""
         base = self._api()
         url = urljoin(base, path)
         plain = dict(headers or {})
@@ -61,7 +57,7 @@ class Host:
             authorized = plain | {"Authorization": authorization} if authorization else plain
             reply = self._paced(lambda: self._transport.send(method, url, authorized, body, limit))
             if reply.status in _DENIALS and reply.is_redirected:
-                raise Transient(reply.failure(), reply)  # a signed link ran out; ask for another
+                raise TransientReply(reply)  # a signed link ran out; ask for another
             return reply
 
         if not self._challenge:  # some registries greet anyone, and guard only their repositories
@@ -82,13 +78,15 @@ class Host:
         return self._send_as(self._login(), scopes, send)
 
     def _paced(self, send: Callable[[], Reply]) -> Reply:
-        self._pace.wait()
+        """Send a request. Anonymous ones go side by side until the host finds them too many, and then in turn."""
+        if self._is_paced:
+            with self._turn:
+                time.sleep(_PACE)
         try:
             return send()
-        except Transient as error:
-            is_own_limit = error.reply and error.status == 429 and not error.reply.is_redirected
-            if is_own_limit and error.pause is None and not any(self._login()):
-                self._pace.slow_down()
+        except TransientReply as error:
+            if error.status == 429 and not error.reply.is_redirected and error.pause is None and not any(self._login()):
+                self._is_paced = True
             raise
 
     def _api(self) -> str:
@@ -98,32 +96,35 @@ class Host:
         return self._credentials.get(None, lambda: find_credentials(self.name, self._config_folder))
 
     def _send_as(self, login: Credentials, scopes: Sequence[str], send: Callable[[str], Reply]) -> Reply:
-        server = TokenServer.named_by(self._challenge)
-        if not server:
+        """Send a request with a login's password, or with a token for it if the host wants one."""
+        if _bearer_fields(self._challenge) is None:
             reply = send(login.basic)
             if reply.status in _DENIALS:
                 raise self._denied(reply, login)
             return reply
         for _ in range(_TOKEN_TRIES):
             key = (login, *scopes)
-            token = self._tokens.get(key, partial(self._token, server, login, scopes))
+            token = self._tokens.get(key, partial(self._token, login, scopes))
             reply = send(token)
             if reply.status not in _DENIALS:
                 return reply
             self._tokens.forget(key, token)
             # Registries have actions of their own, such as ACR's metadata_read for listing tags.
-            needed = scopes_named_by(reply.headers.get("WWW-Authenticate", ""))
+            needed = (_bearer_fields(reply.headers.get("WWW-Authenticate", "")) or {}).get("scope", "").split()
             scopes = list(dict.fromkeys([*scopes, *needed]))
         raise self._denied(reply, login)
 
-    def _token(self, server: TokenServer, login: Credentials, scopes: Sequence[str]) -> str:
+    def _token(self, login: Credentials, scopes: Sequence[str]) -> str:
+        """Return an Authorization header, from the token server that the host's challenge names."""
+        challenge = _bearer_fields(self._challenge) or {}
+        realm = challenge.get("realm", "")
         own_scheme, _ = origin(self._api())
-        if not server.realm.startswith(("https://", f"{own_scheme}://")):
+        if not realm.startswith(("https://", f"{own_scheme}://")):
             raise RegistryError(
-                f"{self.name} wants credentials sent to '{server.realm}', which is not HTTPS",
+                f"{self.name} wants credentials sent to '{realm}', which is not HTTPS",
                 "check the registry's token settings",
             )
-        reply = retrying(lambda: server.ask(self._transport, login, scopes))
+        reply = retrying(lambda: self._ask_for_token(realm, challenge.get("service", ""), login, scopes))
         if reply.status != 200:
             raise self._denied(reply, login)
         granted = reply.json()
@@ -133,8 +134,19 @@ class Host:
             raise RegistryError(f"{reply.request} gave no token", "check the registry's token settings")
         return f"Bearer {token}"
 
+    def _ask_for_token(self, realm: str, service: str, login: Credentials, scopes: Sequence[str]) -> Reply:
+        fields = [("service", service)] if service else []
+        if login.identity_token:
+            fields += [("grant_type", "refresh_token"), ("refresh_token", login.identity_token)]
+            fields += [("client_id", "pinbot"), ("scope", " ".join(scopes))]
+            headers = {"Content-Type": "application/x-www-form-urlencoded"}
+            return self._transport.send("POST", realm, headers, urlencode(fields).encode(), is_secret=True)
+        fields += [("scope", scope) for scope in scopes]
+        headers = {"Authorization": login.basic} if login.basic else {}
+        return self._transport.send("GET", with_query(realm, fields), headers)
+
     def _greet(self) -> str:
-        """Learn, in one request for all threads, where the API is and how it wants to be asked."""
+        """Return the API's base URL, and note its challenge. One request serves all threads."""
         api = "registry-1.docker.io" if self.name == DOCKER_HUB else self.name
         reply = None
         if self._may_use_http:
@@ -158,5 +170,18 @@ class Host:
         return f"{scheme}://{api}/v2/"
 
     def _denied(self, reply: Reply, login: Credentials) -> Denied:
-        help = for_denial(self.name, self._config_folder, login, reply.failure())
+        help = help_for_denial(self.name, self._config_folder, login, reply.failure())
         return Denied(reply.failure(), help, reply.status)
+
+
+@cache
+def _bearer_fields(challenge: str) -> dict[str, str] | None:
+    """Return the Bearer scheme's fields in WWW-Authenticate, which may offer several, with commas in their values."""
+    schemes: dict[str, dict[str, str]] = {}
+    fields: dict[str, str] = {}
+    for name, is_field, quoted, bare in _CHALLENGE_PART.findall(challenge):
+        if is_field:
+            fields[name.lower()] = quoted or bare
+        else:
+            fields = schemes.setdefault(name.lower(), {})
+    return schemes.get("bearer")

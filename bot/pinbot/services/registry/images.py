@@ -26,7 +26,10 @@ class Broken(Refusal):
 def read_image(
     registry: Registry, reference: Reference, *, ours: bool = False, only: frozenset[str] | None = None
 ) -> Image | None:
-    """Where an index lists all the platforms of `only`, its others are left out: Docker Hub counts a pull for each."""
+    """Return an image with its platforms' manifests and configs, or None if the reference names nothing.
+
+    Where an index lists all the platforms of `only`, its others are left out: Docker Hub counts a pull for each.
+    """
     top = registry.manifest(reference, ours=ours)
     if not top:
         return None
@@ -49,7 +52,7 @@ def read_image(
 
 
 def find_image(registry: Registry, reference: Reference, *, ours: bool = False) -> Image | None:
-    """As `read_image`, for callers to whom a broken image is as good as none."""
+    """Return an image as `read_image` does, but None for a broken one too."""
     try:
         return read_image(registry, reference, ours=ours)
     except Broken:
@@ -57,7 +60,7 @@ def find_image(registry: Registry, reference: Reference, *, ours: bool = False) 
 
 
 def require_whole(registry: Registry, reference: Reference, top: Manifest) -> None:
-    """Make sure that every manifest and layer below `top` is still there."""
+    """Raise Broken unless every manifest and layer below `top` is still there."""
     leaves = _leaves(registry, reference, [({}, top)], attestations=True)
     digests = list({blob["digest"]: None for _, manifest in leaves for blob in manifest.blobs})
     found = parallel_map(lambda digest: registry.has_blob(reference, digest), digests)
@@ -69,6 +72,7 @@ def require_whole(registry: Registry, reference: Reference, top: Manifest) -> No
 def child_of(
     registry: Registry, reference: Reference, entry: Json, depth: int, most: int = limits.INDEX_DEPTH
 ) -> Manifest:
+    """Return the manifest that an index entry names. Raise if it is gone, or nested `most` deep."""
     if depth >= most:
         raise RegistryError(
             f"{reference.name} nests manifests more than {most} deep, which is pinbot's limit",
@@ -83,7 +87,7 @@ def child_of(
 def _leaves(
     registry: Registry, reference: Reference, level: list[Listed], *, attestations: bool, depth: int = 0
 ) -> list[Listed]:
-    """The manifests at and below one level of an image, each once."""
+    """Return the manifests that are no index, at and below one level of an image, each once."""
     entries = {
         (entry["digest"], str(entry.get("platform"))): entry
         for _, manifest in level

@@ -14,11 +14,11 @@ from pinbot.core.config.settings import ACTIONS_ISSUER, Identity, Key
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.ini import Ini
 from pinbot.core.provenance import Provenance
-from pinbot.core.validation.attestation import predicate_of
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import UsageError
 from pinbot.features.bisect.bisect import find_boundary, without_detours
 from pinbot.services.cosign import Cosign
+from pinbot.store.signatures import predicate_of
 
 ROOT = Path(__file__).parents[2]
 WORKFLOW = "https://github.com/acme/widgets/.github/workflows/bump.yml@*"

@@ -6,6 +6,7 @@ never changed or removed, and none is derived from a name in the code.
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
@@ -218,3 +219,14 @@ class Document:
         if document["version"] not in range(1, cls.FORMAT.version + 1):
             raise ValueError("a later release wrote this document")
         return cls(**known_fields(document, cls.FORMAT.fields))
+
+    def encode(self) -> bytes:
+        return json.dumps(self.to_json(), sort_keys=True).encode()
+
+    @classmethod
+    def decode(cls, data: bytes) -> Self | None:
+        """Parse stored bytes. Return None for what is not such a document, which proves nothing."""
+        try:
+            return cls.from_json(json.loads(data))
+        except (ValueError, KeyError, TypeError, RecursionError):
+            return None

@@ -163,11 +163,13 @@ class Builder:
         ):
             prepared = self._store.configure(self._lay_out(item, platform, caches, labels, Path(folder)))
             steps = self._build(item, prepared, slot, task, log)
-            image = self._require_built(item, platform)
+            if not (image := self._candidates.find_build(item, platform)):
+                help = "check the recipe's build_flags, and any --platform on its last FROM"
+                raise Refusal(f"{prepared.tags[0]} is not a {platform} image of the planned inputs", help)
             self._candidates.tag_as_latest(item, platform, image)
             for export in stages.exports(prepared, steps):
                 task.update(f"keeping stage {export.target}", is_step=True)
-                self._push_stage(stages, export, log)
+                stages.push(self._buildx, self._sandbox.engine.footprint, export, log)
             if not self._store.keeps_images:
                 self._free_space(item, platform, image)
         progress.say(f"{title}: {self._store.verb}, in {task.elapsed}", "green")
@@ -178,10 +180,8 @@ class Builder:
             return None
         caches = self._candidates.caches(item, platform)
         # Nothing tells the age of the engine's own layers, so max_age starts from a build without them.
-        is_first = (
-            not caches and self._run.config.recipes[item.name].max_age and self._store.cache_tags(item.name, platform)
-        )
-        return None if is_first else caches
+        is_first = not caches and self._store.cache_tags(item.name, platform)
+        return None if is_first and self._run.config.recipes[item.name].max_age else caches
 
     def _build(self, item: ImagePlan, build: Build, slot: JobSlot, task: progress.Task, log: Log) -> build_output.Steps:
         """Run buildx, showing its progress. Return the steps that it ran."""
@@ -202,22 +202,6 @@ class Builder:
             return steps
         dockerfile = self._run.config.recipes[item.name].dockerfile
         raise build_output.failure(log.tail, log.ending(), build.platform, dockerfile)
-
-    def _require_built(self, item: ImagePlan, platform: str) -> Image:
-        if not (image := self._candidates.find_build(item, platform)):
-            raise Refusal(
-                f"{self._candidates.build_tag(item, platform)} is not a {platform} image of the planned inputs",
-                "check the recipe's build_flags, and any --platform on its last FROM",
-            )
-        return image
-
-    def _push_stage(self, stages: StageCache, export: Build, log: Log) -> None:
-        footprint = self._sandbox.engine.footprint
-        for tag in export.tags:
-            footprint.expect_build(tag)
-        stages.push(self._buildx, export, log)
-        for tag in export.tags:
-            footprint.release(tag)
 
     def _free_space(self, item: ImagePlan, platform: str, image: Image) -> None:
         """Remove a pushed image from the engine, unless its checks are next and there is room for another like it."""

@@ -14,7 +14,6 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.core.validation import keys
-from pinbot.core.validation.attestation import predicate_of
 from pinbot.core.validation.evidence import Evidence, Summary, project_id
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
@@ -22,6 +21,7 @@ from pinbot.pipeline.validate.staging_ci import trial_set
 from pinbot.report import progress
 from pinbot.services.registry.client import Registry, TagHeld
 from pinbot.services.registry.copy import Copier
+from pinbot.store.signatures import predicate_of
 from pinbot.store.summaries import Summaries, first_tag
 from pinbot.util.parallel import parallel_map, run_all, run_both
 

@@ -23,6 +23,7 @@ from pinbot.report import progress
 from pinbot.report.log import Log
 from pinbot.services.docker.build_output import Steps
 from pinbot.services.docker.buildx import Build, Buildx
+from pinbot.services.docker.footprint import Footprint
 from pinbot.util.parallel import parallel_map
 
 _IMAGES_OWN_LABELS = formats.FINGERPRINT_LABEL, formats.INPUTS_LABEL
@@ -39,11 +40,11 @@ class StageCache:
         # A stage's history would hold a private argument's value.
         is_safe = recipe.cache_stages and not private_arguments(recipe, platform)
         is_useful = not any(flag.startswith("--no-cache") for flag in recipe.build_flags)
-        is_wanted = is_safe and is_useful and run.candidates.store.cache_tags(item.name, platform)
+        self._cache_tags = run.candidates.store.cache_tags(item.name, platform)
+        self._build_tag = run.candidates.build_tag(item, platform)
         self._run = run
         self._item = item
-        self._platform = platform
-        self._stages = stages if is_wanted else []
+        self._stages = stages if is_safe and is_useful and self._cache_tags else []
         self._labels = {name: value for name, value in labels.items() if name not in _IMAGES_OWN_LABELS}
         self._found: set[str] = set()
 
@@ -67,7 +68,7 @@ class StageCache:
         like = replace(like, cache_from=built.cache_from or [])
         return [replace(like, target=stage.name, tags=self._tags(stage)) for stage in new]
 
-    def push(self, buildx: Buildx, export: Build, log: Log) -> None:
+    def push(self, buildx: Buildx, footprint: Footprint, export: Build, log: Log) -> None:
         """Push a stage. A failure only warns, as it costs only the next build's time."""
         steps = Steps()
 
@@ -76,16 +77,19 @@ class StageCache:
             if steps.read(line).is_commands_output:
                 raise ServiceError("the builder's cache has lost it already")
 
+        for tag in export.tags:
+            footprint.expect_build(tag)
         try:
             if not buildx.build(export, on_output):
                 raise ServiceError(f"see {log.path}")
         except ServiceError as why:
             progress.warn(f"{self._item.name}: stage {export.target} is not kept for the next build: {why}")
+        for tag in export.tags:
+            footprint.release(tag)
 
     def _kept(self) -> list[Reference]:
         """Return the stages' images that staging has."""
-        caches = self._run.candidates.store.cache_tags(self._item.name, self._platform) if self._stages else []
-        tags = [(stage.name, _tag_of(stage.name, cache)) for stage in self._stages for cache in caches]
+        tags = [(stage.name, _tag_of(stage.name, cache)) for stage in self._stages for cache in self._cache_tags]
         digests = parallel_map(lambda pair: self._run.project.registry.digest(pair[1], ours=True), tags)
         found = [(name, tag.at(digest)) for (name, tag), digest in zip(tags, digests, strict=True) if digest]
         self._found = {name for name, _ in found}
@@ -94,7 +98,7 @@ class StageCache:
     def _joined(self, caches: list[Reference]) -> list[Reference]:
         """Return the cache images, with one joined image in place of those that staging has."""
         candidates, registry = self._run.candidates, self._run.project.registry
-        tag = _tag_of("", candidates.build_tag(self._item, self._platform))
+        tag = _tag_of("", self._build_tag)
         found = parallel_map(lambda cache: candidates.store.find(tag.at(cache.digest)), caches)
         images = [own for image in found if image for own in image.platforms.values()]
         if not images:
@@ -110,9 +114,7 @@ class StageCache:
 
     def _tags(self, stage: BuilderStage) -> list[Reference]:
         """Return a stage's tags: the cache's, which moves on, and the build's, by which `prune` finds it."""
-        candidates = self._run.candidates
-        own_cache = candidates.store.cache_tags(self._item.name, self._platform)[0]
-        return [_tag_of(stage.name, tag) for tag in (candidates.build_tag(self._item, self._platform), own_cache)]
+        return [_tag_of(stage.name, tag) for tag in (self._build_tag, self._cache_tags[0])]
 
 
 def _tag_of(stage: str, images_tag: Reference) -> Reference:

@@ -4,24 +4,19 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from pinbot.core.config.checks import Check
-from pinbot.core.config.recipes import Recipe
 from pinbot.core.formats import FAILED, GATES, NOT_RUN, PASSED, STAGING_CI
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import ImagePlan
 from pinbot.core.validation import keys
 from pinbot.core.validation.evidence import Evidence, PinnedRun, baseline_tag, evidence_tag
-from pinbot.core.validation.inventory import Probe
-from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal, ServiceError
 from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.report.evidence import failure, title
 from pinbot.store.candidates import Candidates
-from pinbot.store.stores import Store, encode
 from pinbot.tree.snapshot import Snapshot
 from pinbot.util import limits
 from pinbot.util.parallel import parallel_map
@@ -55,26 +50,39 @@ class EvidenceStore:
         recipe = self._recipes[item.name]
         blank = Evidence(GATES, platform, self._digest(item, platform))
         key = keys.of_gates(recipe, platform, item.platforms, item.pinned_digest)
-        return EvidenceSlot(self._reference(item, blank, key), blank)
+        return EvidenceSlot(self._in_staging(item, evidence_tag(blank.digest, key)), blank)
 
     def check_slot(self, item: ImagePlan, platform: str, check: Check) -> EvidenceSlot:
         recipe, tree = self._recipes[item.name], self._snapshot.content_hash
         blank = Evidence(check.name, platform, self._digest(item, platform), command=check.command)
         key = keys.of_check(recipe, check, platform, tree, item.pinned_digest)
         shared_key = keys.of_check_anywhere(recipe, check, platform, tree, item.pinned_digest)
-        anywhere = self._reference(item, blank, shared_key) if check.gpu == "optional" else None
-        return EvidenceSlot(self._reference(item, blank, key), blank, anywhere)
+        anywhere = self._in_staging(item, evidence_tag(blank.digest, shared_key))
+        own = self._in_staging(item, evidence_tag(blank.digest, key))
+        return EvidenceSlot(own, blank, anywhere if check.gpu == "optional" else None)
 
     def ci_slot(self, item: ImagePlan, together_with: Mapping[str, str]) -> EvidenceSlot:
         """Return the slot of the staging branch's verdict, which covers one set of images, given by their digests."""
         blank = Evidence(STAGING_CI, "", self._candidates.image(item).digest)
         key = keys.of_staging_ci(self._project.settings.required_checks, together_with, self._snapshot.content_hash)
-        return EvidenceSlot(self._reference(item, blank, key), blank)
+        return EvidenceSlot(self._in_staging(item, evidence_tag(blank.digest, key)), blank)
 
-    def baselines(self, item: ImagePlan, platform: str, pinned_digest: str) -> Baselines:
-        """Return the stored results of a pinned image, whose manifest for this platform has `pinned_digest`."""
-        recipe, store = self._recipes[item.name], self._candidates.store
-        return Baselines(store, recipe, platform, pinned_digest, self._snapshot.content_hash)
+    def read_baseline(self, item: ImagePlan, key: str, digest: str) -> PinnedRun | None:
+        """Return what a pinned image's manifest gave in an earlier run. That only saves time, so a failure warns."""
+        try:
+            found = self._candidates.store.read_document(self._in_staging(item, baseline_tag(digest, key)), PinnedRun)
+        except ServiceError as error:
+            progress.warn(f"{item.name}: its pinned image's earlier results cannot be read: {error.message}")
+            return None
+        return found if found and found.digest == digest else None
+
+    def write_baseline(self, item: ImagePlan, key: str, run: PinnedRun) -> None:
+        """Store what a pinned image gave, so that the next candidate can be compared without it."""
+        try:
+            if len(run.encode()) <= limits.DOCUMENT_BYTES:
+                self._candidates.store.write_document(self._in_staging(item, baseline_tag(run.digest, key)), run)
+        except ServiceError as error:
+            progress.warn(f"{item.name}: its pinned image's results cannot be kept: {error.message}")
 
     def peek(self, slot: EvidenceSlot) -> Evidence | None:
         """Return a slot's verdict, if it has one, without adding it to what this run reports."""
@@ -153,8 +161,8 @@ class EvidenceStore:
     def _digest(self, item: ImagePlan, platform: str) -> str:
         return self._candidates.image(item, platform).platforms[platform].digest
 
-    def _reference(self, item: ImagePlan, blank: Evidence, key: str) -> Reference:
-        return Reference(self._recipes[item.name].staging, evidence_tag(blank.digest, key))
+    def _in_staging(self, item: ImagePlan, tag: str) -> Reference:
+        return Reference(self._recipes[item.name].staging, tag)
 
     def _load(self, reference: Reference | None, blank: Evidence) -> Evidence | None:
         if not reference:
@@ -167,51 +175,3 @@ class EvidenceStore:
     def _note(self, item: ImagePlan, evidence: Evidence) -> Evidence:
         self.seen.setdefault(item.name, {})[evidence.platform, evidence.check] = evidence
         return evidence
-
-
-@dataclass(frozen=True)
-class Baselines:
-    """Keeps what one platform of a pinned image gave. It only saves time, so a store that fails here only warns."""
-
-    store: Store
-    recipe: Recipe
-    platform: str
-    digest: str
-    tree: str
-
-    def results(self, check: Check, where: str) -> Results | None:
-        found = self._read(self._key(check, where))
-        return found.results if found and found.tests else None
-
-    def keep_results(self, check: Check, where: str, results: Results) -> None:
-        if run := PinnedRun.of_check(self.digest, results):
-            self._write(self._key(check, where), run)
-
-    def probe(self, script: str) -> Probe | None:
-        found = self._read(keys.of_pinned_probe(script))
-        return found.probe if found else None
-
-    def keep_probe(self, script: str, probe: Probe) -> None:
-        run = PinnedRun(self.digest, inventory=probe.inventory, broken=probe.broken)
-        self._write(keys.of_pinned_probe(script), run)
-
-    def _key(self, check: Check, where: str) -> str:
-        return keys.of_pinned_check(self.recipe, check, self.platform, self.tree, where)
-
-    def _read(self, key: str) -> PinnedRun | None:
-        try:
-            found = self.store.read_document(self._reference(key), PinnedRun)
-        except ServiceError as error:
-            progress.warn(f"{self.recipe.name}: its pinned image's earlier results cannot be read: {error.message}")
-            return None
-        return found if found and found.digest == self.digest else None
-
-    def _write(self, key: str, run: PinnedRun) -> None:
-        try:
-            if len(encode(run)) <= limits.DOCUMENT_BYTES:
-                self.store.write_document(self._reference(key), run)
-        except ServiceError as error:
-            progress.warn(f"{self.recipe.name}: its pinned image's results cannot be kept: {error.message}")
-
-    def _reference(self, key: str) -> Reference:
-        return Reference(self.recipe.staging, baseline_tag(self.digest, key))

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pinbot.core.config.settings import ACTIONS_ISSUER, Identity, Key, Settings, Signer
-from pinbot.core.formats import SIGNATURE_TYPE, TEST_RESULT_TYPE
+from pinbot.core.formats import FAILED, PASSED, SIGNATURE_TYPE, TEST_RESULT_TYPE
 from pinbot.core.oci.manifest import Json
 from pinbot.core.oci.reference import Reference
-from pinbot.core.validation.attestation import has_same_verdicts
+from pinbot.core.validation.evidence import Evidence
+from pinbot.core.validation.verdict import TOLERATED
 from pinbot.errors import Place, ServiceError, UsageError
 from pinbot.report import progress
 from pinbot.services import cosign
 from pinbot.services.cosign import attached
 from pinbot.services.registry.client import Registry
 from pinbot.util.parallel import once_property
+
+_VERDICT_FIELDS = ("result", "passedTests", "warnedTests", "failedTests")
 
 
 class Signatures:
@@ -45,7 +48,7 @@ class Signatures:
         lacks_signature = not self._is_signed(image, own)
         if lacks_signature:
             self._cosign.sign(image, key)
-        lacks_verdicts = not any(has_same_verdicts(verdicts, found) for found in self._test_results(image, own))
+        lacks_verdicts = not any(_has_same_verdicts(verdicts, found) for found in self._test_results(image, own))
         if lacks_verdicts:
             self._cosign.attest(image, key, TEST_RESULT_TYPE, verdicts)
         return lacks_signature or lacks_verdicts
@@ -131,3 +134,30 @@ class Signatures:
 
     def _path(self, key: Key) -> Path:
         return self._root / os.path.expanduser(key.address)
+
+
+def predicate_of(evidence: Iterable[Evidence], ini: str, commit: str, run: str) -> Json:
+    """Return the predicate, in which a test is the gates or a check on one platform. `run` is the CI run's URL."""
+    tests: dict[str, list[str]] = {"PASSED": [], "WARNED": [], "FAILED": []}
+    for found in evidence:
+        tests[_result(found)].append(f"{found.check} ({found.platform})" if found.platform else found.check)
+    predicate: Json = {
+        "result": next((result for result in ("FAILED", "WARNED") if tests[result]), "PASSED"),
+        "configuration": [{"name": ini, "digest": {"gitCommit": commit}}],
+        "passedTests": tests["PASSED"],
+        "warnedTests": tests["WARNED"],
+        "failedTests": tests["FAILED"],
+    }
+    return predicate | {"url": run} if run else predicate
+
+
+def _has_same_verdicts(one: Json, other: Json) -> bool:
+    """Return whether two predicates agree, whatever run and commit each is from."""
+    return all(one.get(name) == other.get(name) for name in _VERDICT_FIELDS)
+
+
+def _result(evidence: Evidence) -> str:
+    if evidence.result == FAILED:
+        return "FAILED"
+    is_excused = evidence.waived or evidence.warnings or any(evidence.counts.get(kind) for kind in TOLERATED)
+    return "PASSED" if evidence.result == PASSED and not is_excused else "WARNED"

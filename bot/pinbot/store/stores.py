@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -146,21 +145,9 @@ class DocumentFolder:
 
     def read(self, name: str, kind: type[D]) -> D | None:
         try:
-            return decode((self._path / name).read_bytes(), kind)
+            return kind.decode((self._path / name).read_bytes())
         except FileNotFoundError:
             return None
 
     def write(self, name: str, document: Document) -> None:
-        write_atomically(str(self._path / name), encode(document))
-
-
-def encode(document: Document) -> bytes:
-    return json.dumps(document.to_json(), sort_keys=True).encode()
-
-
-def decode(data: bytes, kind: type[D]) -> D | None:
-    """Parse a document. Return None for what is not such a document, which proves nothing."""
-    try:
-        return kind.from_json(json.loads(data))
-    except (ValueError, KeyError, TypeError, RecursionError):
-        return None
+        write_atomically(str(self._path / name), document.encode())

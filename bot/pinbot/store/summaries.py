@@ -24,7 +24,7 @@ from pinbot.project.project import Project
 from pinbot.services.registry.client import TagHeld
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.services.registry.images import Broken
-from pinbot.store.stores import DocumentFolder, decode, encode
+from pinbot.store.stores import DocumentFolder
 from pinbot.util.parallel import run_both
 
 NOT_PASSED = "has not passed today's checks and gates"
@@ -76,7 +76,7 @@ class Summaries:
 
     def write_followed(self, summary: Summary, *, push: bool) -> None:
         """Store a followed image's summary in this clone and, with `push`, on GitHub if that lacks it."""
-        project, key, data = self._project, self._key(summary.name, summary.digest), encode(summary)
+        project, key, data = self._project, self._key(summary.name, summary.digest), summary.encode()
         self._folder.write(key, summary)
         if not push or not project.address or self._fetch(key) == data:
             return
@@ -103,7 +103,7 @@ class Summaries:
     def _read_followed(self, name: str, digest: str) -> Summary | None:
         key = self._key(name, digest)
         # GitHub's comes first, since another machine may have validated the image again.
-        return decode(self._fetch(key), Summary) or self._folder.read(key, Summary)
+        return Summary.decode(self._fetch(key)) or self._folder.read(key, Summary)
 
     def _key(self, name: str, digest: str) -> str:
         """Return the name of a followed image's summary. Each base branch and INI has checks of its own."""

@@ -6,7 +6,6 @@ import pytest
 
 from pinbot.core.validation.evidence import PinnedRun
 from pinbot.core.validation.results import FAILED, PASSED, SKIPPED, Case, Metric, Results
-from pinbot.store.stores import decode, encode
 from pinbot.util import secrets
 
 TWIN = Case("opens", "group", "suite", "file", "host", "root", "report")
@@ -16,7 +15,7 @@ RESULTS = Results(1, {Case("é\udc80"): SKIPPED, TWIN: FAILED}, {TWIN: [PASSED, 
 def test_all_but_the_metrics_come_back():
     measured = replace(RESULTS, metrics={"seconds": Metric(1, 1, 1)})
 
-    assert decode(encode(PinnedRun.of_check("sha256:1", measured)), PinnedRun).results == RESULTS
+    assert PinnedRun.decode(PinnedRun.of_check("sha256:1", measured).encode()).results == RESULTS
 
 
 @pytest.mark.parametrize(
@@ -34,4 +33,4 @@ def test_nor_is_one_that_names_a_credential(monkeypatch):
 
 @pytest.mark.parametrize("tests", ['[["name"]]', '[["", "", "", "", "", "", "", "fine"]]', "[1]", "1"])
 def test_a_damaged_document_counts_as_absent(tests):
-    assert decode(f'{{"version": 1, "digest": "sha256:1", "tests": {tests}}}'.encode(), PinnedRun) is None
+    assert PinnedRun.decode(f'{{"version": 1, "digest": "sha256:1", "tests": {tests}}}'.encode()) is None

@@ -15,8 +15,8 @@ from pinbot.pipeline.bump import build_and_validate
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.run import Destination, Run
+from pinbot.pipeline.validate.check_runner import subject_of
 from pinbot.pipeline.validate.sandbox import Subject
-from pinbot.pipeline.validate.stage import subject_of
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import progress

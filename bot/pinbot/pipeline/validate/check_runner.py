@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from pinbot.core.config.checks import Check
-from pinbot.core.config.recipes import Recipe
 from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE, PASSED
-from pinbot.core.oci.manifest import sizes
-from pinbot.core.validation import gates, verdict
-from pinbot.core.validation.evidence import Evidence
+from pinbot.core.oci.manifest import Image, sizes
+from pinbot.core.plan import Action, ImagePlan
+from pinbot.core.validation import gates, keys, verdict
+from pinbot.core.validation.evidence import Evidence, PinnedRun
 from pinbot.core.validation.gates.gate import Facts
+from pinbot.core.validation.gates.image import lacking_platforms
 from pinbot.core.validation.inventory import Probe, lacks_builds
 from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal, ServiceError
+from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject, probe_script
 from pinbot.report import progress
 from pinbot.report.log import Log, open_log
@@ -24,45 +25,28 @@ from pinbot.report.repeats import Repeats, cause
 from pinbot.services.docker.disk import says_full
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.options import Gpu
-from pinbot.store.evidence_store import Baselines
-
-
-class Pinned(NamedTuple):
-    """The image that a candidate is compared with."""
-
-    subject: Subject
-    earlier: Baselines  # what it gave for other candidates
+from pinbot.store.candidates import Candidates
+from pinbot.store.summaries import Summaries
+from pinbot.util.parallel import once_property
 
 
 class CheckRunner:
     """Judges one platform of a candidate. It raises CannotRunHere where this machine cannot give a verdict."""
 
-    def __init__(
-        self,
-        sandbox: Sandbox,
-        recipe: Recipe,
-        subject: Subject,
-        pinned: Pinned | None,
-        warnings: Repeats,
-        promoted: Callable[[], list[Evidence]] = list,
-        unread_pin: ServiceError | None = None,
-    ) -> None:
-        """`promoted` gives this platform's evidence in the pinned image's summary.
-
-        `unread_pin` is why there is no `pinned`, where `try` could not look it up.
-        """
-        self._unread_pin = unread_pin
+    def __init__(self, run: Run, sandbox: Sandbox, warnings: Repeats, item: ImagePlan, platform: str) -> None:
+        self._run = run
         self._sandbox = sandbox
-        self._recipe = recipe
-        self._subject = subject
-        self._pinned = pinned
         self._warnings = warnings
-        self._promoted = functools.cache(promoted)
+        self._item = item
+        self._recipe = run.config.recipes[item.name]
+        self._promoted = functools.cache(self._read_promoted)
+        self.subject = subject_of(run.candidates, item, platform)
+        self._used = [self.subject]  # the images that it may have pulled
         self.went_without_pinned = False  # the gates needed it, and it could not be pulled
 
-    def gates(self, lacking_platforms: Sequence[str] = ()) -> Evidence:
+    def gates(self) -> Evidence:
         """Probe the image, and return the gates' verdict."""
-        sandbox, subject = self._sandbox, self._subject
+        sandbox, subject = self._sandbox, self.subject
         self._make_room_for_candidate()
         with sandbox.probe_container(subject, self._recipe.cuda_archs_for(subject.platform)) as container:
             facts = Facts(
@@ -70,7 +54,7 @@ class CheckRunner:
                 subject.platform,
                 subject.image,
                 is_local=subject.is_local,
-                lacking_platforms=lacking_platforms,
+                lacking_platforms=self._lacking_platforms(),
                 binaries=sandbox.binaries(subject, container),
             )
             # Nothing runs in an image that is not what it claims to be.
@@ -86,7 +70,7 @@ class CheckRunner:
         """Run a check, with its retries, and return its verdict. `afresh` ignores the pinned image's stored results."""
         self._make_room_for_candidate()
         gpu = self._gpu_for(check)
-        where = f"{gpu.vendor} GPU" if gpu else self._sandbox.where(self._subject)
+        where = f"{gpu.vendor} GPU" if gpu else self._sandbox.where(self.subject)
 
         def attempt(subject: Subject, into: Log) -> Results:
             def on_output(piece: bytes) -> None:
@@ -98,33 +82,40 @@ class CheckRunner:
 
         @functools.cache
         def baseline() -> Results | None:
-            if self._unread_pin:
-                raise _needed_by(check, self._unread_pin)
+            if unread := self._run.project.images.unread_pins.get(self._item.pin):
+                raise _needed_by(check, unread)
             if not self._pinned:
                 return None
             is_reusable = not check.has_relative_limit  # which needs a measurement from this machine, and now
-            results = self._pinned.earlier.results(check, where) if is_reusable and not afresh else None
-            if results:
+            tree = self._run.snapshot.content_hash
+            key = keys.of_pinned_check(self._recipe, check, self.subject.platform, tree, where)
+            stored = (
+                self._run.evidence.read_baseline(self._item, key, self._pinned.image.digest)
+                if is_reusable and not afresh
+                else None
+            )
+            if stored and stored.tests:
                 task.update("comparing it with the pinned image's earlier results", is_step=True)
-                return results
+                return stored.results
             try:
-                self._pull(self._pinned.subject)
+                self._pull(self._pinned)
             except ServiceError as error:
                 raise _needed_by(check, error) from None
             task.update("running it on the pinned image", is_step=True)
             with open_log(log.path.parent, f"{log.path.stem} pinned") as pinned_log:
-                results = attempt(self._pinned.subject, pinned_log)
-            if is_reusable and not says_full(pinned_log.tail):
-                self._pinned.earlier.keep_results(check, where, results)
+                results = attempt(self._pinned, pinned_log)
+            to_store = is_reusable and not says_full(pinned_log.tail)
+            if to_store and (pinned_run := PinnedRun.of_check(self._pinned.image.digest, results)):
+                self._run.evidence.write_baseline(self._item, key, pinned_run)
             return results
 
-        attempts = [attempt(self._subject, log)]
+        attempts = [attempt(self.subject, log)]
         while len(attempts) <= check.retries and verdict.is_worth_retrying(check, attempts, baseline):
             number = len(attempts) + 1
             task.update(f"attempt {number} of {check.retries + 1}", is_step=True)
             log.write(f"\n--- attempt {number} ---\n".encode())
             self._make_room_for_candidate()
-            attempts.append(attempt(self._subject, log))
+            attempts.append(attempt(self.subject, log))
         try:
             found = verdict.judge(check, attempts, baseline, self._promoted)
         except ServiceError:
@@ -135,43 +126,77 @@ class CheckRunner:
         found.where = where
         return found
 
+    def release(self) -> None:
+        """Remove the candidate and the pinned image from the engine, if this run put them there."""
+        for subject in self._used:
+            self._sandbox.release(subject)
+
+    @once_property
+    def pinned_image(self) -> Image | None:
+        return self._run.project.image(self._item.baseline) if self._item.baseline else None
+
+    @once_property
+    def _pinned(self) -> Subject | None:
+        """The same platform of the pinned image, which the candidate is compared with."""
+        pin, image, platform = self._item.baseline, self.pinned_image, self.subject.platform
+        if not pin or not image or platform not in image.platforms:
+            return None
+        self._used.append(Subject.of(pin, image, platform))
+        return self._used[-1]
+
+    def _read_promoted(self) -> list[Evidence]:
+        """Return this platform's evidence in the pinned image's summary."""
+        run, pin, summary = self._run, self._item.baseline, None
+        with contextlib.suppress(*run.candidates.store.tolerated_errors):
+            summary = Summaries(run.project, run.config).first(self._item.name, pin) if pin else None
+        return [found for found in summary.evidence if found.platform == self.subject.platform] if summary else []
+
+    def _lacking_platforms(self) -> list[str]:
+        """Return the platforms that the candidate lacks. Only one that pinbot did not build can lack any."""
+        if self._item.action == Action.BUILD:
+            return []
+        pinned = self.pinned_image.platforms if self.pinned_image else ()
+        return lacking_platforms(self._recipe, self._run.candidates.image(self._item).platforms, pinned)
+
     def _gpu_for(self, check: Check) -> Gpu | None:
         if check.gpu == "no":
             return None
         try:
-            return self._sandbox.gpu(self._subject, self._recipe)
+            return self._sandbox.gpu(self.subject, self._recipe)
         except NoGpu as error:
             raise CannotRunHere(f"it needs a GPU, and {error}") from None
 
     def _sizes(self) -> dict[str, int]:
-        if self._subject.is_local:  # not to be compared with the pinned image's, which is compressed
-            return {LOCAL_SIZE: self._subject.image.size}
-        return sizes(self._subject.image, self._pinned.subject.image if self._pinned else None)
+        if self.subject.is_local:  # not to be compared with the pinned image's, which is compressed
+            return {LOCAL_SIZE: self.subject.image.size}
+        return sizes(self.subject.image, self._pinned.image if self._pinned else None)
 
     def _probe_pinned(self, probe: Probe) -> Probe:
         """Return the pinned image's inventory: a stored one if that will do, which spares pulling it."""
         if not self._pinned:
             return Probe()
-        stored = [Probe(each.inventory) for each in self._promoted() if each.check == GATES]
+        stored = [Probe(found.inventory) for found in self._promoted() if found.check == GATES]
         if stored and not probe.broken and not lacks_builds(stored[0].inventory):
             return stored[0]
-        pinned, earlier = self._pinned
-        found = earlier.probe(probe_script())
-        if found or not self._pull_for_gates(pinned):
-            return found or Probe()
+        pinned, key = self._pinned, keys.of_pinned_probe(probe_script())
+        if earlier := self._run.evidence.read_baseline(self._item, key, pinned.image.digest):
+            return earlier.probe
+        if not self._pull_for_gates(pinned):
+            return Probe()
         try:
             found = self._sandbox.probe(pinned)
         except Refusal:  # a broken pin must not stand in the way of its replacement
             return Probe()
-        earlier.keep_probe(probe_script(), found)
+        pinned_run = PinnedRun(pinned.image.digest, inventory=found.inventory, broken=found.broken)
+        self._run.evidence.write_baseline(self._item, key, pinned_run)
         return found
 
     def _make_room_for_candidate(self) -> None:
         if self._pinned:
-            self._sandbox.make_room(self._subject, self._pinned.subject)
+            self._sandbox.make_room(self.subject, self._pinned)
 
     def _pull(self, pinned: Subject) -> None:
-        self._sandbox.make_room(pinned, self._subject)
+        self._sandbox.make_room(pinned, self.subject)
         self._sandbox.pull(pinned)
 
     def _pull_for_gates(self, pinned: Subject) -> bool:
@@ -179,12 +204,18 @@ class CheckRunner:
         try:
             self._pull(pinned)
         except ServiceError as error:
-            if not self._subject.is_local:
+            if not self.subject.is_local:
                 raise
             why = cause(error, pinned.reference)
             self._warnings.warn(self._recipe.name, f"its packages are not compared with the pinned image's: {why}")
             self.went_without_pinned = True
         return not self.went_without_pinned
+
+
+def subject_of(candidates: Candidates, item: ImagePlan, platform: str) -> Subject:
+    """Return one platform of a candidate, as the sandbox runs it."""
+    image = candidates.image(item, platform).platforms[platform]
+    return Subject(candidates.platform_image(item, platform), platform, image, candidates.is_in_engine(item))
 
 
 def _needed_by(check: Check, error: ServiceError) -> ServiceError:

@@ -10,15 +10,13 @@ from typing import Self
 
 from pinbot.core.config.checks import Check, Runner
 from pinbot.core.formats import FAILED, NOT_RUN, PASSED
-from pinbot.core.oci.manifest import Image
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.validation import verdict
 from pinbot.core.validation.evidence import Evidence
-from pinbot.core.validation.gates.image import lacking_platforms
 from pinbot.errors import PinbotError, Refusal
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.validate.check_runner import CheckRunner, Pinned
-from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
+from pinbot.pipeline.validate.check_runner import CheckRunner
+from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox
 from pinbot.report import progress
 from pinbot.report.evidence import failure, outcome, some_tests, title
 from pinbot.report.folding import MANY
@@ -26,10 +24,8 @@ from pinbot.report.log import open_log
 from pinbot.report.matrix import runner_name
 from pinbot.report.repeats import Repeats
 from pinbot.services.docker.disk import says_full
-from pinbot.store.candidates import Candidates
 from pinbot.store.evidence_store import EvidenceSlot
-from pinbot.store.summaries import Summaries
-from pinbot.util.parallel import once_property, parallel_map
+from pinbot.util.parallel import parallel_map
 from pinbot.util.schedule import JobSlot, Schedule
 
 
@@ -47,12 +43,6 @@ def collect(run: Run) -> None:
     run.attempt([item for item in run.unfailed() if item.is_new], run.evidence.require)
     run.attempt(run.remaining_images(), run.candidates.publish)  # a job that builds one platform stores no index
     run.attempt(run.remaining_images(), run.candidates.offer_to_ci)
-
-
-def subject_of(candidates: Candidates, item: ImagePlan, platform: str) -> Subject:
-    """Return one platform of a candidate, as the sandbox runs it."""
-    image = candidates.image(item, platform).platforms[platform]
-    return Subject(candidates.platform_image(item, platform), platform, image, candidates.is_in_engine(item))
 
 
 class Validator:
@@ -75,8 +65,8 @@ class Validator:
             self._warnings.close()
 
     def validate(self, item: ImagePlan, platform: str, job: JobSlot) -> None:
-        validation = _Validation(self._run, self.sandbox, self._warnings, item, platform, job)
-        self._run.attempt([item], lambda _: validation.run(self._runner))
+        validation = partial(_Validation, self._run, self.sandbox, self._warnings, item, platform, job)
+        self._run.attempt([item], lambda _: validation().run(self._runner))
 
 
 class _Validation:
@@ -91,14 +81,14 @@ class _Validation:
         self._item = item
         self._platform = platform
         self._job = job
-        self._pinned_subject: Subject | None = None  # once it may have been pulled
-        self._recipe = run.config.recipes[item.name]
+        self._judge = CheckRunner(run, sandbox, warnings, item, platform)
+        self._gates_slot = run.evidence.gates_slot(item, platform)
 
     def run(self, runner: str | None) -> None:
         def is_ours(wanted: Runner | None) -> bool:
             return runner in (None, runner_name(wanted))
 
-        recipe, platform, evidence = self._recipe, self._platform, self._run.evidence
+        recipe, platform, evidence = self._run.config.recipes[self._item.name], self._platform, self._run.evidence
         checks = [check for check in recipe.checks_for(platform) if is_ours(recipe.runner_for(platform, check))]
         slots = [evidence.check_slot(self._item, platform, check) for check in checks]
         has_gates = is_ours(recipe.runner_for(platform))
@@ -118,13 +108,13 @@ class _Validation:
         if self._passed_earlier(slot):
             return True
         self._run.candidates.store.require_writable(slot.reference)
-        if not self._sandbox.engine.footprint.owns(self._subject.reference):  # else it has just been built here
+        if not self._sandbox.engine.footprint.owns(self._judge.subject.reference):  # else it has just been built here
             self._job.take()
         with progress.task(self._heading(slot)) as task:
-            found = _unless_impossible(lambda: self._check_runner.gates(self._lacking_platforms()))
+            found = _unless_impossible(self._judge.gates)
         self._record(slot, found, task)
         if found.result == FAILED:
-            self._fail(failure(found), f"to look inside it: {self._run_command()}")
+            self._run.fail(self._item, Refusal(failure(found), f"to look inside it: {self._run_command()}"))
         return found.result == PASSED
 
     def _ensure_check(self, check: Check, slot: EvidenceSlot, *, is_last: bool) -> None:
@@ -136,7 +126,7 @@ class _Validation:
         heading = self._heading(slot)
         self._job.take()
         with progress.task(heading) as task, open_log(self._run.project.logs, heading) as log:
-            found = _unless_impossible(lambda: self._check_runner.check(check, task, log, afresh=is_second_try))
+            found = _unless_impossible(lambda: self._judge.check(check, task, log, afresh=is_second_try))
         if is_last and found.result != FAILED:
             self._finish()
         self._record(slot, found, task)
@@ -144,13 +134,11 @@ class _Validation:
             message = failure(found, self._gates_evidence())
             if says_full(log.tail):
                 message += "; its output says that a disk was full"
-            self._fail(message + log.ending(), f"to reproduce it: {self._run_command('--check', check.name)}")
+            help = f"to reproduce it: {self._run_command('--check', check.name)}"
+            self._run.fail(self._item, Refusal(message + log.ending(), help))
 
     def _finish(self) -> None:
-        """Release both images, and the job's place."""
-        self._sandbox.release(self._subject)
-        if self._pinned_subject:
-            self._sandbox.release(self._pinned_subject)
+        self._judge.release()
         self._job.end()
 
     def _passed_earlier(self, slot: EvidenceSlot) -> bool:
@@ -162,7 +150,7 @@ class _Validation:
 
     def _record(self, slot: EvidenceSlot, found: Evidence, task: progress.Task) -> None:
         # Without the pinned image, its key would wrongly say that it was compared.
-        self._run.evidence.write(self._item, slot, found, lasts=not self._check_runner.went_without_pinned)
+        self._run.evidence.write(self._item, slot, found, lasts=not self._judge.went_without_pinned)
         self._warn_of(slot, found)
         if found.result == NOT_RUN:
             self._warnings.warn(self._item.name, f"{title(slot.blank)} did not run: {found.problems[0]}")
@@ -175,9 +163,6 @@ class _Validation:
         tolerated = [f"{kind}: {some_tests(found, kind)}" for kind in kinds if kind in found.tests]
         for warning in (*found.warnings, *tolerated):
             self._warnings.warn(self._item.name, f"{title(slot.blank)}: {warning}")
-
-    def _fail(self, message: str, help: str) -> None:
-        self._run.fail(self._item, Refusal(message, help))
 
     def _heading(self, slot: EvidenceSlot) -> str:
         return f"{self._item.name}: {title(slot.blank)}"
@@ -195,45 +180,8 @@ class _Validation:
         """Return the gates' evidence, for its inventories. If another runner has yet to store it, run them here."""
         with contextlib.suppress(PinbotError, CannotRunHere):  # the failure is reported without them
             known = self._run.evidence.peek(self._gates_slot)
-            return known or (self._check_runner.gates() if self._pinned else None)
+            return known or (self._judge.gates() if self._judge.pinned_image else None)
         return None
-
-    def _lacking_platforms(self) -> list[str]:
-        """Return the platforms that the candidate lacks. Only one that pinbot did not build can lack any."""
-        if self._item.action == Action.BUILD:
-            return []
-        pinned = self._pinned.platforms if self._pinned else ()
-        return lacking_platforms(self._recipe, self._run.candidates.image(self._item).platforms, pinned)
-
-    @once_property
-    def _gates_slot(self) -> EvidenceSlot:
-        return self._run.evidence.gates_slot(self._item, self._platform)
-
-    @once_property
-    def _subject(self) -> Subject:
-        return subject_of(self._run.candidates, self._item, self._platform)
-
-    @once_property
-    def _check_runner(self) -> CheckRunner:
-        item, platform = self._item, self._platform
-        pinned = None
-        if item.baseline and self._pinned and platform in self._pinned.platforms:
-            subject = self._pinned_subject = Subject.of(item.baseline, self._pinned, platform)
-            pinned = Pinned(subject, self._run.evidence.baselines(item, platform, subject.image.digest))
-        unread = self._run.project.images.unread_pins.get(item.pin)
-        return CheckRunner(self._sandbox, self._recipe, self._subject, pinned, self._warnings, self._promoted, unread)
-
-    @once_property
-    def _pinned(self) -> Image | None:
-        return self._run.project.image(self._item.baseline) if self._item.baseline else None
-
-    def _promoted(self) -> list[Evidence]:
-        """Return this platform's evidence in the pinned image's summary."""
-        summary = None
-        with contextlib.suppress(*self._run.candidates.store.tolerated_errors):
-            if self._item.baseline:
-                summary = Summaries(self._run.project, self._run.config).first(self._item.name, self._item.baseline)
-        return [found for found in summary.evidence if found.platform == self._platform] if summary else []
 
 
 def _unless_impossible(judge: Callable[[], Evidence]) -> Evidence:

@@ -20,7 +20,7 @@ _EMPTY = b"{}"
 
 def write_document(registry: Registry, reference: Reference, document: Document) -> None:
     """Store a document as an artifact or, where a registry allows only the media types that it knows, as an image."""
-    data = json.dumps(document.to_json(), sort_keys=True).encode()
+    data = document.encode()
     media_type = document.FORMAT.media_type
     parallel_map(partial(_put_blob, registry, reference), (_EMPTY, data))
     try:
@@ -39,11 +39,7 @@ def read_document(registry: Registry, reference: Reference, kind: type[D], *, ou
     manifest = registry.manifest(reference, ours=ours)
     if not manifest or not manifest.layers:
         return None
-    data = registry.blob(reference, manifest.layers[0]["digest"])
-    try:
-        return kind.from_json(json.loads(data or b""))
-    except (ValueError, TypeError, KeyError, RecursionError):
-        return None
+    return kind.decode(registry.blob(reference, manifest.layers[0]["digest"]) or b"")
 
 
 def _put_blob(registry: Registry, repository: Reference, blob: bytes) -> None:

@@ -49,13 +49,13 @@ def run(args: Namespace) -> int:
     project = local_project(args.file) if args.local else Project(args.file)
     recipe = recipe_at(project, args.name, args.at)
     check = task.find_check(recipe, args.check) if args.check else None
-    wish = task.Wish(check, args.rest, args.env or [], args.volume or [])
+    invocation = task.Invocation(check, args.rest, args.env or [], args.volume or [])
     with Sandbox(project.git, project.registry, keeps_images=True) as sandbox:
         if args.local:
             subject = build_one(project, recipe.name, args.platform, sandbox.engine.platform)
         else:
             subject = task.subject_in(sandbox, recipe.name, _find(project, recipe, args), args.platform)
-        task.start(project, sandbox, recipe, subject, wish)
+        task.start(project, sandbox, recipe, subject, invocation)
 
 
 def _find(project: Project, recipe: Recipe, args: Namespace) -> NamedImage:

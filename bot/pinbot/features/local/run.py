@@ -31,7 +31,7 @@ _SHELL = ["/bin/sh", "-c", "command -v bash >/dev/null && exec bash || exec sh"]
 
 
 @dataclass(frozen=True)
-class Wish:
+class Invocation:
     """What to run. With neither a check nor a command, it is a shell."""
 
     check: Check | None = None
@@ -48,7 +48,7 @@ def find_check(recipe: Recipe, name: str) -> Check:
 
 
 def find_tag(project: Project, recipe: Recipe, tag: str) -> NamedImage:
-    """In staging or, as that may have been cleaned up, in production."""
+    """Return the image with a tag in staging or, as that may have been cleaned up, in production."""
     pin = project.config.pinned.get(recipe.name)
     names = [recipe.staging, pin.name if pin else "", recipe.production]
     references = [Reference(name, tag) for name in dict.fromkeys(names) if name]
@@ -67,6 +67,7 @@ def find_pin(project: Project, name: str, revision: str | None) -> NamedImage:
 
 
 def find_candidate(project: Project, name: str, platform: str | None) -> NamedImage:
+    """Return the image that a bump would propose, with a warning if uncommitted changes would alter it."""
     left_out = _uncommitted_inputs(project, name)
     if left_out:
         progress.warn(f"the candidate is of the committed tree, without your changes to {first_few(left_out)}")
@@ -78,15 +79,16 @@ def find_candidate(project: Project, name: str, platform: str | None) -> NamedIm
 
 
 def subject_in(sandbox: Sandbox, name: str, found: NamedImage, platform: str | None) -> Subject:
+    """Return the platform of an image to run: the one asked for, or else the engine's own."""
     chosen = choose_platform(name, found.image.platforms, platform, sandbox.engine.platform)
     return Subject.of(found.reference, found.image, chosen)
 
 
-def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, wish: Wish) -> NoReturn:
-    """This process becomes the container's."""
+def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, invocation: Invocation) -> NoReturn:
+    """Replace this process with a container of the image, in which the repository is mounted."""
     with progress.task(f"pull {recipe.name}", announce=False):
         sandbox.pull(subject)
-    check = wish.check
+    check = invocation.check
     gpu = _gpu(sandbox, recipe, subject, check)
     if sandbox.engine.is_remote:
         progress.warn(f"the engine is on another machine, so the container gets that machine's {project.root}")
@@ -94,7 +96,7 @@ def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, 
         progress.say(f"This runs the command of check {check.name}; only 'pinbot validate' judges its results.")
 
     as_caller = [Flag("--user", sandbox.engine.caller)]
-    volumes = [Flag("--volume", _from_here(volume)) for volume in wish.volumes]
+    volumes = [Flag("--volume", _from_here(volume)) for volume in invocation.volumes]
     flags = combine(as_caller, recipe.run_flags_for(check), volumes)
     # The image's passwd file does not know the caller, so programs need to be told who that is.
     env = {"HOME": "/tmp", "USER": os.environ.get("USER", "user"), "PINBOT_OUT": "/tmp"}
@@ -102,17 +104,18 @@ def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, 
     session = interactive.Shell(
         image=subject.reference,
         platform=subject.platform,
-        command=check.command if check else wish.command or _SHELL,
+        command=check.command if check else invocation.command or _SHELL,
         folder=str(Path.cwd() if is_inside and not check else project.root),
         mounts=_folders(project),
         env=env | environment(recipe, subject.platform),
-        private_env=(check.env if check else {}) | _variables(wish.variables),
+        private_env=(check.env if check else {}) | _variables(invocation.variables),
         options=Options(flags, gpu, project.root),
     )
     interactive.become(session)
 
 
 def _gpu(sandbox: Sandbox, recipe: Recipe, subject: Subject, check: Check | None) -> Gpu | None:
+    """Return the GPU to pass in, if there is one, and warn if one is needed."""
     try:
         return sandbox.gpu(subject, recipe)
     except NoGpu as error:
@@ -124,7 +127,7 @@ def _gpu(sandbox: Sandbox, recipe: Recipe, subject: Subject, check: Check | None
 
 
 def _uncommitted_inputs(project: Project, name: str) -> list[str]:
-    """Of the image, and of the parents that it is built on."""
+    """Return the uncommitted files that an image, or a parent that it is built on, would read."""
     uncommitted = project.git.uncommitted()
     if not uncommitted:
         return []
@@ -138,7 +141,7 @@ def _uncommitted_inputs(project: Project, name: str) -> list[str]:
 
 
 def _variables(words: Sequence[str]) -> dict[str, str]:
-    """`NAME=value`, or `NAME` for the caller's own value, if there is one."""
+    """Parse `NAME=value`, or `NAME` for the caller's own value if there is one."""
     variables = {}
     for word in words:
         name, equals, value = word.partition("=")
@@ -148,13 +151,13 @@ def _variables(words: Sequence[str]) -> dict[str, str]:
 
 
 def _from_here(volume: str) -> str:
-    """On a command line, a relative path starts at the current folder."""
+    """Return a volume with a relative source made absolute, from the current folder."""
     source, colon, rest = volume.partition(":")
     return f"{os.path.abspath(source)}:{rest}" if colon and source.startswith(".") else volume
 
 
 def _folders(project: Project) -> list[str]:
-    """The repository and, for a linked work tree or a submodule, the folder that its `.git` file points to."""
+    """Return the repository and, for a linked work tree or a submodule, the folder that its `.git` file names."""
     if not (project.root / ".git").is_file():
         return [str(project.root)]
     return [str(project.root), project.git.text("rev-parse", "--path-format=absolute", "--git-common-dir")]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+from collections.abc import Callable
 from dataclasses import replace
 
 from pinbot.core.config.checks import Check
@@ -28,6 +29,8 @@ from pinbot.services.docker.options import Gpu
 from pinbot.store.candidates import Candidates
 from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import once_property
+
+_Attempt = Callable[[Subject, Log], Results]
 
 
 class CheckRunner:
@@ -80,35 +83,7 @@ class CheckRunner:
 
             return self._sandbox.run(subject, self._recipe, check, gpu, on_output)
 
-        @functools.cache
-        def baseline() -> Results | None:
-            if unread := self._run.project.images.unread_pins.get(self._item.pin):
-                raise _needed_by(check, unread)
-            if not self._pinned:
-                return None
-            is_reusable = not check.has_relative_limit  # which needs a measurement from this machine, and now
-            tree = self._run.snapshot.content_hash
-            key = keys.of_pinned_check(self._recipe, check, self.subject.platform, tree, where)
-            stored = (
-                self._run.evidence.read_baseline(self._item, key, self._pinned.image.digest)
-                if is_reusable and not afresh
-                else None
-            )
-            if stored and stored.tests:
-                task.update("comparing it with the pinned image's earlier results", is_step=True)
-                return stored.results
-            try:
-                self._pull(self._pinned)
-            except ServiceError as error:
-                raise _needed_by(check, error) from None
-            task.update("running it on the pinned image", is_step=True)
-            with open_log(log.path.parent, f"{log.path.stem} pinned") as pinned_log:
-                results = attempt(self._pinned, pinned_log)
-            to_store = is_reusable and not says_full(pinned_log.tail)
-            if to_store and (pinned_run := PinnedRun.of_check(self._pinned.image.digest, results)):
-                self._run.evidence.write_baseline(self._item, key, pinned_run)
-            return results
-
+        baseline = functools.cache(lambda: self._pinned_results(check, where, attempt, task, log, afresh=afresh))
         attempts = [attempt(self.subject, log)]
         while len(attempts) <= check.retries and verdict.is_worth_retrying(check, attempts, baseline):
             number = len(attempts) + 1
@@ -157,6 +132,32 @@ class CheckRunner:
             return []
         pinned = self.pinned_image.platforms if self.pinned_image else ()
         return lacking_platforms(self._recipe, self._run.candidates.image(self._item).platforms, pinned)
+
+    def _pinned_results(
+        self, check: Check, where: str, attempt: _Attempt, task: progress.Task, log: Log, *, afresh: bool
+    ) -> Results | None:
+        """Return a check's results on the pinned image, stored or new, or None if there is no such image."""
+        if unread := self._run.project.images.unread_pins.get(self._item.pin):
+            raise _needed_by(check, unread)
+        if not (pinned := self._pinned):
+            return None
+        evidence, digest = self._run.evidence, pinned.image.digest
+        is_reusable = not check.has_relative_limit  # which needs a measurement from this machine, and now
+        key = keys.of_pinned_check(self._recipe, check, pinned.platform, self._run.snapshot.content_hash, where)
+        stored = evidence.read_baseline(self._item, key, digest) if is_reusable and not afresh else None
+        if stored and stored.tests:
+            task.update("comparing it with the pinned image's earlier results", is_step=True)
+            return stored.results
+        try:
+            self._pull(pinned)
+        except ServiceError as error:
+            raise _needed_by(check, error) from None
+        task.update("running it on the pinned image", is_step=True)
+        with open_log(log.path.parent, f"{log.path.stem} pinned") as pinned_log:
+            results = attempt(pinned, pinned_log)
+        if is_reusable and not says_full(pinned_log.tail) and (to_store := PinnedRun.of_check(digest, results)):
+            evidence.write_baseline(self._item, key, to_store)
+        return results
 
     def _gpu_for(self, check: Check) -> Gpu | None:
         if check.gpu == "no":

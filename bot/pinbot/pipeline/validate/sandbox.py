@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import tarfile
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -22,20 +23,20 @@ from pinbot.core.validation.inventory import Probe, read_probe
 from pinbot.core.validation.reader import RunReader
 from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal
-from pinbot.pipeline.validate import tree_copy
-from pinbot.pipeline.validate.tree_copy import OUT, TREE
 from pinbot.services.docker.container import Container
 from pinbot.services.docker.disk import DiskFull
 from pinbot.services.docker.engine import Engine
 from pinbot.services.docker.failures import CannotStart, ImageGone, MachineLacks, NoGpu, NoSuchProgram, WrongFormat
 from pinbot.services.docker.gpus import find_gpu
 from pinbot.services.docker.options import AMD, NVIDIA, Gpu, Options
+from pinbot.services.git.export import Exporter, Missing
 from pinbot.services.git.repository import Git
 from pinbot.services.registry.client import Registry
 from pinbot.util import limits
-from pinbot.util.parallel import Once
+from pinbot.util.parallel import Once, once_property
 from pinbot.util.text import first_few, size
 
+_TREE, _OUT = f"{run_flags.OWN_FOLDER}/tree", f"{run_flags.OWN_FOLDER}/out"
 _PROBE_TIMEOUT = 1800  # nvcc and pip, under emulation
 _ELF_HEADER_BYTES = 20
 _FULL_BELOW = 10 * limits.MB
@@ -43,7 +44,7 @@ _NOT_FOUND = 127  # a shell's exit code
 
 
 class Subject(NamedTuple):
-    """One platform of an image."""
+    """One platform of an image, to be run."""
 
     reference: Reference  # what the engine is told to run
     platform: str
@@ -52,17 +53,17 @@ class Subject(NamedTuple):
 
     @classmethod
     def of(cls, repository: Reference, image: Image, platform: str) -> Subject:
-        """Of an image in a registry."""
+        """Return one platform of an image in a registry."""
         own = image.platforms[platform]
         return cls(repository.at(own.digest), platform, own)
 
 
 class CannotRunHere(Exception):
-    """It says nothing of the image: another machine may do."""
+    """This machine cannot give a verdict. That says nothing of the image: another machine may do."""
 
 
 class Sandbox:
-    """Use it in a `with` block. It needs the engine only once something is run."""
+    """Runs containers, within a `with` block. It connects to the engine only once something is run."""
 
     def __init__(self, git: Git, registry: Registry, tree_id: str = "HEAD", *, keeps_images: bool = False) -> None:
         """Unless it `keeps_images`, it removes those that it pulled."""
@@ -72,8 +73,7 @@ class Sandbox:
         self._registry = registry
         self._tree_id = tree_id
         self._stack = contextlib.ExitStack()
-        self._engine: Engine | None = None
-        self._connecting: Once[Engine] = Once()
+        self._is_connected = False
         self._gpus: Once[Gpu] = Once()
         self._archives: Once[Path] = Once()
 
@@ -83,15 +83,14 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    @property
+    @once_property
     def engine(self) -> Engine:
-        def connect() -> Engine:
-            self._engine = self._stack.enter_context(Engine(keeps_images=self._keeps_images))
-            return self._engine
-
-        return self._connecting.get(None, connect)
+        engine = self._stack.enter_context(Engine(keeps_images=self._keeps_images))
+        self._is_connected = True
+        return engine
 
     def where(self, subject: Subject) -> str:
+        """Return whether the engine runs the image "native" or "emulated"."""
         pair = architecture(self.engine.platform), architecture(subject.platform)
         return "native" if pair[0] == pair[1] or pair == ("amd64", "386") else "emulated"
 
@@ -108,11 +107,11 @@ class Sandbox:
 
     def release(self, subject: Subject) -> None:
         """Remove an image, if this run pulled or built it. It is pulled again if it is needed again."""
-        if self._engine:
-            self._engine.footprint.release(subject.reference)
+        if self._is_connected:
+            self.engine.footprint.release(subject.reference)
 
     def make_room(self, subject: Subject, other: Subject) -> None:
-        """Before a pull: remove the other image, unless the disk is known to hold both."""
+        """Remove the `other` image before `subject` is pulled, unless the disk is known to hold both."""
         footprint = self.engine.footprint
         if subject.is_local or footprint.has(subject.reference):
             return
@@ -129,17 +128,18 @@ class Sandbox:
             footprint.drop_build_cache()
 
     def probe(self, subject: Subject) -> Probe:
+        """List an image's packages and tools, by running data/probe.sh in it."""
         with self.probe_container(subject) as container:
             return self.run_probe(subject, container)
 
     def probe_container(self, subject: Subject, cuda_archs: Sequence[str] = ()) -> AbstractContextManager[Container]:
-        """For `binaries`, and then `run_probe`."""
+        """Create the container that `binaries` reads and `run_probe` then starts."""
         # With no devices, NVIDIA's runtime, where it is the default, has no driver to hold against the image.
         env = {"NVIDIA_VISIBLE_DEVICES": "void"}
         return self._container(subject, ["/bin/sh", "-c", probe_script(), "probe", *cuda_archs], env)
 
     def binaries(self, subject: Subject, container: Container) -> dict[str, str]:
-        """The architectures of an image's programs, by path, read without running any."""
+        """Return the architectures of an image's programs, by path, without running any."""
         headers = {path: container.first_bytes(path, _ELF_HEADER_BYTES) for path in programs_to_read(subject.image)}
         for folder in folders_to_read(subject.image):
             for name, _, file in container.files(folder):
@@ -171,7 +171,7 @@ class Sandbox:
         return probe
 
     def gpu(self, subject: Subject, recipe: Recipe) -> Gpu:
-        """The GPU that this engine can give the image. Raises NoGpu."""
+        """Return the GPU that this engine can give the image, or raise NoGpu."""
         if self.where(subject) != "native":
             raise NoGpu
         self.pull(subject)
@@ -181,6 +181,7 @@ class Sandbox:
     def run(
         self, subject: Subject, recipe: Recipe, check: Check, gpu: Gpu | None, on_output: Callable[[bytes], None]
     ) -> Results:
+        """Run a check once, in a throw-away copy of the tree, and return its results."""
         tree = self._archives.get(check.submodules, lambda: self._pack_tree(submodules=check.submodules))
         reader = RunReader(check)
 
@@ -188,11 +189,11 @@ class Sandbox:
             on_output(piece)
             reader.feed(piece, stream)
 
-        env = check.env | environment(recipe, subject.platform) | {"PINBOT_OUT": OUT}
+        env = check.env | environment(recipe, subject.platform) | {"PINBOT_OUT": _OUT}
         options = Options(recipe.run_flags_for(check), gpu, self._git.root)
         try:
             options.require_own_volumes()
-            with self._container(subject, check.command, env, TREE, options) as container:
+            with self._container(subject, check.command, env, _TREE, options) as container:
                 with tree.open("rb") as archive:
                     container.unpack(archive)
                 try:
@@ -202,7 +203,7 @@ class Sandbox:
                     exit_code = _NOT_FOUND
                 if exit_code != 0:
                     self._require_space(f"check {check.name}")
-                return reader.finish(exit_code, container.files(OUT))
+                return reader.finish(exit_code, container.files(_OUT))
         except NoGpu as error:
             raise CannotRunHere(f"it needs a GPU, and {error}") from None
         except MachineLacks as error:
@@ -210,15 +211,23 @@ class Sandbox:
             raise CannotRunHere(f"this machine lacks {what}: {error}") from None
 
     def _pack_tree(self, *, submodules: bool) -> Path:
-        folder = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-"))
-        archive, missing = tree_copy.pack(self._git, self._tree_id, Path(folder), submodules=submodules)
-        if not missing.submodules and not missing.lfs_files:
-            return archive
-        command = "git submodule update --init --recursive" if missing.submodules else "git lfs pull"
-        raise CannotRunHere(
-            f"the checkout lacks {first_few(missing.submodules or missing.lfs_files)}; run '{command}', "
-            "or add 'submodules: no' to a [check] that needs no submodule or Git LFS file"
-        )
+        """Write an archive of the tree, to be unpacked at a container's root, and return its path.
+
+        Without `submodules` it has only what git itself stores, so it is the same from every checkout.
+        """
+        packed = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-")), "tree.tar")
+        with tempfile.TemporaryDirectory(dir=packed.parent) as scratch, tarfile.open(packed, "w") as archive:
+            tree, out = Path(scratch, "tree"), Path(scratch, "out")
+            exporter = Exporter(self._git, self._tree_id)
+            if submodules:
+                _require_complete(exporter.write(exporter.files, tree, fetches_lfs=True))
+            else:
+                exporter.write_own_files(exporter.files, tree)
+            out.mkdir()
+            for source, target in ((tree, _TREE), (out, _OUT)):
+                source.chmod(0o777)
+                archive.add(source, target.lstrip("/"), filter=_for_anyone)
+        return packed
 
     @contextlib.contextmanager
     def _container(
@@ -242,7 +251,7 @@ class Sandbox:
             yield container
 
     def _require_space(self, failed: str) -> None:
-        """A failure on a full disk is no verdict. Ask while the container still holds what it wrote."""
+        """Raise DiskFull if that may be why something failed. Call it while the container holds what it wrote."""
         free = self.engine.free_bytes()
         if free is not None and free < _FULL_BELOW:
             raise DiskFull(f"{failed} failed with {size(free)} left for the engine")
@@ -263,6 +272,7 @@ def probe_script() -> str:
 
 
 def environment(recipe: Recipe, platform: str) -> dict[str, str]:
+    """Return the PINBOT_* variables that tell a check which image it runs in."""
     axes = {f"PINBOT_{axis.upper()}": value for axis, value in recipe.axes.items() if axis != "cu"}
     return axes | {"PINBOT_IMAGE": recipe.name, "PINBOT_PLATFORM": platform}
 
@@ -274,3 +284,20 @@ def _gpu_vendors(subject: Subject, recipe: Recipe) -> list[str]:
     if "ROCM_PATH" in env or env.get("HIP_PLATFORM") == "amd":
         return [AMD]
     return [NVIDIA, AMD]
+
+
+def _require_complete(missing: Missing) -> None:
+    if missing.submodules or missing.lfs_files:
+        command = "git submodule update --init --recursive" if missing.submodules else "git lfs pull"
+        raise CannotRunHere(
+            f"the checkout lacks {first_few(missing.submodules or missing.lfs_files)}; run '{command}', "
+            "or add 'submodules: no' to a [check] that needs no submodule or Git LFS file"
+        )
+
+
+def _for_anyone(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    """Make an archive's entry writable by all, since the image may run as any user."""
+    entry.mode |= 0o666
+    entry.uid = entry.gid = 0
+    entry.uname = entry.gname = ""
+    return entry

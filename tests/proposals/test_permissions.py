@@ -6,7 +6,6 @@ from pinbot.services.github import permissions
 from pinbot.services.github.address import Address
 from pinbot.services.github.client import GitHub
 from pinbot.services.github.rules import branch_rules
-from pinbot.services.github.signing import signs_commits
 from support.github.rules import Ruleset
 
 
@@ -19,7 +18,7 @@ def client(project, github, monkeypatch):
 
 def test_a_token(github, client):
     refs = github.git("for-each-ref")
-    assert permissions.may_change_workflows(client) and signs_commits(client)
+    assert permissions.may_change_workflows(client) and client.signs_commits()
     assert permissions.actions_may_open_pulls(client) is None
 
     github.permissions ^= {"workflows", "administration"}
@@ -27,7 +26,7 @@ def test_a_token(github, client):
     assert permissions.actions_may_open_pulls(client) is True
 
     github.scopes = ["repo", "workflow"]
-    assert permissions.may_change_workflows(client) and not signs_commits(client)
+    assert permissions.may_change_workflows(client) and not client.signs_commits()
 
     github.scopes, github.permissions = None, set()
     assert permissions.may_change_workflows(client) is None and not permissions.may_write_contents(client)

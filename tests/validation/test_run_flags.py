@@ -5,6 +5,8 @@ import json
 from validation.candidates import NEW, Case, evidence, prepare, prepare_checks, take
 from validation.relay import EngineRelay
 
+from support import logins
+
 SHM = "df -k /dev/shm | awk 'NR == 2 {print $2}'"
 FIELDS = (
     *("ShmSize", "IpcMode", "Ulimits", "NetworkMode", "CapAdd", "SecurityOpt", "Privileged", "Devices"),
@@ -77,7 +79,8 @@ def test_a_machine_that_lacks_what_the_flags_name_gives_no_verdict(project):
 
 
 def test_a_checks_variables_arrive_whole_and_do_not_steer_docker(project):
-    run = 'echo "$PATH $DOCKER_HOST $HOME"; echo ${#LONG}'
+    logins.use(project, {"proxies": {"default": {"httpProxy": "http://user:proxy-password@127.0.0.1:9"}}})
+    run = 'echo "$PATH $DOCKER_HOST $HOME $HTTP_PROXY"; echo ${#LONG}'
     env = "PATH=/mine:/bin", "DOCKER_HOST=unix:///absent", "HOME=/home", "LONG=${LONG}"
     prepare_checks(project, {"env": f"run: {run}\nenv:\n  " + "\n  ".join(env)})
 

@@ -14,6 +14,7 @@ from pinbot.core.inputs.globs import is_glob
 from pinbot.errors import UsageError
 from pinbot.project.project import Project
 from pinbot.report import actions, progress, terminal
+from pinbot.services.github.api import GitHubError
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -58,8 +59,6 @@ def _existing_bases(project: Project) -> list[str]:
 
 def _dispatch(project: Project, workflow: str, bases: list[str]) -> int:
     """Start a workflow on each base branch, and return the exit code. One's trouble does not stop the others."""
-    from pinbot.services.github.api import GitHubError
-
     assert project.github
     exit_code = 0
     for base in bases:

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pinbot.core.bases import Scope
 from pinbot.core.branch_rules import Rule
@@ -30,13 +29,12 @@ from pinbot.report import progress
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
 from pinbot.services.github.address import Address, address_of, find_token
+from pinbot.services.github.client import GitHub
+from pinbot.services.github.rules import branch_rules
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.credentials import docker_config
 from pinbot.util.parallel import Once, once_property
 from pinbot.util.text import first_few
-
-if TYPE_CHECKING:
-    from pinbot.services.github.client import GitHub
 
 _BOT = "github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github.com"
 
@@ -148,16 +146,12 @@ class Project:
     def _github_with(self, token: str) -> GitHub | None:
         if not self.address:
             return None
-        from pinbot.services.github.client import GitHub
-
         return GitHub(self.address, token)
 
     def rules(self, branch: str) -> list[Rule]:
         """Return the rules that GitHub shows for a branch."""
         if not (pusher := self.pusher):
             return []
-        from pinbot.services.github.rules import branch_rules
-
         return self._rules.get(branch, lambda: branch_rules(pusher, branch).rules)
 
     @once_property

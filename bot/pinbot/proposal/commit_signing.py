@@ -30,11 +30,9 @@ def has_key(git: Git) -> bool:
 
 def can_sign(project: Project) -> bool:
     """Return whether git's key or GitHub signs a trial commit. A key that does not work is an error."""
-    from pinbot.services.github.signing import signs_commits
-
     if has_key(project.git):
         return bool(_sign_with_key(project, project.git.head))
-    return bool(project.pusher and signs_commits(project.pusher))
+    return bool(project.pusher and project.pusher.signs_commits())
 
 
 def signed(project: Project, commit: str, branch: str, base: str = "", *, may_upload: bool = True) -> str:
@@ -66,13 +64,11 @@ def _sign_by_github(project: Project, commit: Commit, branch: str) -> str:
     The files go up under a ref that is no branch, which no rule covers. The signed commit is fetched,
     so that git can push it with a lease. The API's own way to move a branch has none.
     """
-    from pinbot.services.github.signing import signed_commit
-
     assert project.pusher  # its rules asked for this
     ref = formats.SIGNING_REF.format(key=hash_of(branch))
     project.remote.put_ref(ref, commit.id)
     try:
-        made = signed_commit(project.pusher, commit.tree, commit.parents, commit.message)
+        made = project.pusher.signed_commit(commit.tree, commit.parents, commit.message)
     finally:
         with contextlib.suppress(ServiceError):  # the next run would write over it
             project.remote.put_ref(ref, "")

@@ -16,6 +16,7 @@ from pinbot.core.trailers import Move, moves_in, origin_in
 from pinbot.core.upgrade import Record, marker_keys, parse_id, trailers_in
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
+from pinbot.services.github.api import PAGE
 from pinbot.services.github.replies import Pull
 from pinbot.services.registry.images import Broken
 from pinbot.util.parallel import once_property
@@ -106,8 +107,6 @@ def _closed_pulls(project: Project, proposal: Proposal, stem: str) -> list[tuple
     github = project.github
     if not github:
         return []
-    from pinbot.services.github.api import PAGE
-
     scope, pulls = project.scope, []
     for branch in (stem, scope.branch(stem)):
         known = proposal.pulls.get(branch)

@@ -11,6 +11,7 @@ from pinbot.project import commits
 from pinbot.project.project import Project
 from pinbot.proposal import commit_signing
 from pinbot.services.git import outgoing
+from pinbot.services.github import permissions
 from pinbot.services.github.address import WORKFLOWS
 from pinbot.util.text import first_few
 
@@ -50,8 +51,6 @@ def problems_with_branch(project: Project, push: PlannedPush, tips: Mapping[str,
 
 def may_change_workflows(project: Project) -> bool | None:
     """Return whether the token that git pushes with may change workflows, or None if that cannot be told."""
-    from pinbot.services.github import permissions
-
     if not project.pusher or not project.remote.url.startswith("http"):
         return None  # git logs in with an SSH key
     if os.environ.get("PINBOT_ACTIONS_TOKEN") == "true":  # which only the action can tell

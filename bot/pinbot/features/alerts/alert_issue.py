@@ -19,7 +19,9 @@ from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.report import actions, progress
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
+from pinbot.services.github import issues, replies
 from pinbot.services.github.address import address_of, find_token
+from pinbot.services.github.client import GitHub
 from pinbot.util.parallel import once_property
 
 
@@ -36,8 +38,6 @@ class AlertIssue:
 
     def __init__(self, location: Location, base: str | None, kind: str = BUMP) -> None:
         """`base` is the base branch of the command line, or of the run."""
-        from pinbot.services.github.client import GitHub
-
         git = Git(Path(location.root))
         address = address_of(Remote(git).url)
         if not address:
@@ -67,8 +67,6 @@ class AlertIssue:
 
     def update(self, change: Callable[[Alert], Alert]) -> None:
         """Apply a change to the alert, and open, edit or close its issue if that no longer says the same."""
-        from pinbot.services.github import issues
-
         github, scope, kind = self._github, self.scope, self._kind
         found = issues.labelled(github, formats.ALERT_LABEL)
         own = [(issue, stored) for issue in found if (stored := Alert.in_text(issue.body, scope, kind)) is not None]
@@ -89,8 +87,6 @@ class AlertIssue:
 
     @once_property
     def _default_branch(self) -> str:
-        from pinbot.services.github import replies
-
         def read() -> str:
             return replies.field(self._github.get(""), "default_branch", str)
 

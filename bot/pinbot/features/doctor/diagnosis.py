@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pinbot.errors import PinbotError
+from pinbot.services.github.api import GitHubError
 from pinbot.services.registry.errors import Outage
 
 OK = "ok"
@@ -33,8 +34,6 @@ def diagnose(subject: str, attempt: Callable[[], str | Diagnosis], otherwise: st
 
 def from_error(subject: str, error: PinbotError, state: str = FAILED) -> Diagnosis:
     """Return an error as a diagnosis with that state, or as unknown if a service was down."""
-    from pinbot.services.github.api import GitHubError
-
     if isinstance(error, Outage) or (isinstance(error, GitHubError) and error.is_outage):
         return Diagnosis(UNKNOWN, subject, str(error), error.help, is_unanswered=True)
     return Diagnosis(state, subject, str(error), error.help)

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pinbot.core.bases import is_listed
 from pinbot.core.config.catalogue import sections_by_name
@@ -33,11 +33,9 @@ from pinbot.report import progress
 from pinbot.services.git import tips
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
+from pinbot.services.github.client import GitHub
+from pinbot.services.github.replies import Pull
 from pinbot.util.parallel import Once, once_property, parallel_map
-
-if TYPE_CHECKING:
-    from pinbot.services.github.client import GitHub
-    from pinbot.services.github.replies import Pull
 
 _ENDING = ".ini"
 _BRANCH = "refs/heads/"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.marker import Marker
@@ -19,13 +18,12 @@ from pinbot.report import markdown as md
 from pinbot.report import progress
 from pinbot.report.pull_request import Proposed
 from pinbot.services.git.repository import Commit
+from pinbot.services.github import auto_merge
+from pinbot.services.github.client import GitHub
+from pinbot.services.github.replies import Pull
 from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import count, first_few
-
-if TYPE_CHECKING:
-    from pinbot.services.github.client import GitHub
-    from pinbot.services.github.replies import Pull
 
 _LISTED_OBJECTIONS = 10
 
@@ -104,8 +102,6 @@ class AutoMerge:
 
     def arm_if_quiet(self, pull: Pull, tip: str) -> None:
         """Turn it on for `tip`, unless a person has turned it off. `pull` is as it was before the push."""
-        from pinbot.services.github import auto_merge
-
         if not self._is_quiet:
             return
         found = Marker.of(pull.body)
@@ -122,8 +118,6 @@ class AutoMerge:
 
 
 def _disarm(github: GitHub, pull: Pull) -> None:
-    from pinbot.services.github import auto_merge
-
     auto_merge.disarm(github, pull)
 
 

@@ -6,7 +6,6 @@ import functools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from pinbot.core import formats
 from pinbot.core.inputs.fingerprint import hash_of
@@ -24,11 +23,9 @@ from pinbot.report import markdown as md
 from pinbot.report import progress
 from pinbot.services.git.remote import WorkflowRefused
 from pinbot.services.git.repository import Commit
+from pinbot.services.github.client import GitHub
+from pinbot.services.github.replies import Pull
 from pinbot.util.text import count, first_few
-
-if TYPE_CHECKING:
-    from pinbot.services.github.client import GitHub
-    from pinbot.services.github.replies import Pull
 
 _LISTED_REASONS = 100
 _LISTED_COMMITS = 20

@@ -23,8 +23,7 @@ from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject, pr
 from pinbot.report import progress
 from pinbot.report.log import Log, open_log
 from pinbot.report.repeats import Repeats, cause
-from pinbot.services.docker.disk import says_full
-from pinbot.services.docker.failures import NoGpu
+from pinbot.services.docker.failures import NoGpu, says_full
 from pinbot.services.docker.options import Gpu
 from pinbot.store.candidates import Candidates
 from pinbot.store.summaries import Summaries

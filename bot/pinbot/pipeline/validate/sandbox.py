@@ -24,9 +24,16 @@ from pinbot.core.validation.reader import RunReader
 from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal
 from pinbot.services.docker.container import Container
-from pinbot.services.docker.disk import DiskFull
 from pinbot.services.docker.engine import Engine
-from pinbot.services.docker.failures import CannotStart, ImageGone, MachineLacks, NoGpu, NoSuchProgram, WrongFormat
+from pinbot.services.docker.failures import (
+    CannotStart,
+    DiskFull,
+    ImageGone,
+    MachineLacks,
+    NoGpu,
+    NoSuchProgram,
+    WrongFormat,
+)
 from pinbot.services.docker.gpus import find_gpu
 from pinbot.services.docker.options import AMD, NVIDIA, Gpu, Options
 from pinbot.services.git.export import Exporter, Missing

@@ -23,7 +23,7 @@ from pinbot.report.folding import MANY
 from pinbot.report.log import open_log
 from pinbot.report.matrix import runner_name
 from pinbot.report.repeats import Repeats
-from pinbot.services.docker.disk import says_full
+from pinbot.services.docker.failures import says_full
 from pinbot.store.evidence_store import EvidenceSlot
 from pinbot.util.parallel import parallel_map
 from pinbot.util.schedule import JobSlot, Schedule

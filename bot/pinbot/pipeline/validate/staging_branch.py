@@ -9,7 +9,7 @@ import contextlib
 import re
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pinbot.core.formats import AWAITS_TRAILER, STAGING_CI, TRIAL_TRAILER
 from pinbot.core.oci.reference import Reference
@@ -25,11 +25,10 @@ from pinbot.services.git.outgoing import with_folder
 from pinbot.services.git.remote import BranchMoved, Remote, WorkflowRefused
 from pinbot.services.git.repository import Commit
 from pinbot.services.github.address import WORKFLOWS
+from pinbot.services.github.api import GitHubError
+from pinbot.services.github.client import GitHub
 from pinbot.util.retry import retry
 from pinbot.util.text import duration, first_few
-
-if TYPE_CHECKING:
-    from pinbot.services.github.client import GitHub
 
 _FIRST_CHECK = 15 * 60  # CI that has not started by then will not
 _LONGEST_PAUSE = 60
@@ -185,8 +184,6 @@ def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], timeout: floa
 
 def _look_again(github: GitHub, sha: str, pause: float, deadline: float) -> list[CiCheck]:
     """Pause, and return the commit's checks. A wait of hours outlasts an outage, but not a denial."""
-    from pinbot.services.github.api import GitHubError
-
     doubling = [min(pause * 2**times, _LONGEST_PAUSE) for times in range(1, 8)]
     time.sleep(pause)
     return retry(

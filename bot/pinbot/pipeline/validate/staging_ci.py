@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pinbot.core.formats import FAILED, PASSED, STAGING_CI
 from pinbot.core.oci.reference import Reference
@@ -17,12 +16,10 @@ from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_branch import StagingBranch, wait_for_ci
 from pinbot.project.project import Project
 from pinbot.report import progress
+from pinbot.services.github.client import GitHub
 from pinbot.store.evidence_store import Unproven
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few, one_line
-
-if TYPE_CHECKING:
-    from pinbot.services.github.client import GitHub
 
 
 def require_github(project: Project) -> None:

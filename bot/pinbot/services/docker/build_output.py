@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from pinbot.errors import PinbotError, Refusal, ServiceError
-from pinbot.services.docker.disk import DiskFull, says_full
+from pinbot.services.docker.failures import DiskFull, says_full
 
 _STEP = re.compile(rb"#\d+ (\[(?!internal|auth).*\] .*|exporting to image|pushing layers)\s*")
 _NUMBERED = re.compile(rb"#(\d+) (.*)")

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pinbot.errors import ServiceError
-from pinbot.services.docker.disk import DiskFull, says_full
+from pinbot.services.docker.failures import DiskFull, says_full
 from pinbot.util.text import one_line
 
 START_DOCKER = "start Docker, or point $DOCKER_HOST at an engine; 'docker info' must work for this user"

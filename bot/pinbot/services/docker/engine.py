@@ -7,6 +7,7 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import tempfile
@@ -19,7 +20,7 @@ from typing import Any, Self
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
-from pinbot.services.docker import disk, failures
+from pinbot.services.docker import failures
 from pinbot.services.docker.cli import START_DOCKER, current_context, docker, engine_error, output_of, reason_in
 from pinbot.services.docker.container import Container
 from pinbot.services.docker.footprint import Footprint
@@ -34,6 +35,7 @@ _OWNER_LABEL = "dev.pinbot.owner"
 _TRANSIENT = re.compile(r"status[^/]*\b(429|5\d\d)\b|toomanyrequests|EOF|connection (reset|refused)|[Tt]imeout")
 # They would change which image is pulled or run, or as whom.
 _IGNORED_VARIABLES = ("DOCKER_AUTH_CONFIG", "DOCKER_CONTENT_TRUST", "DOCKER_DEFAULT_PLATFORM")
+_SYSTEMS_CONTAINERD = "/run/containerd/containerd.sock"
 _ENV_FILE_LINE = 10_000  # characters; docker reads 64 KB of a line
 
 
@@ -88,7 +90,7 @@ class Engine:
 
     def describe(self) -> str:
         """Return the engine's kind, version and traits, in a line."""
-        traits = [self.platform, f"{'containerd' if disk.uses_containerd(self.info) else 'classic'} image store"]
+        traits = [self.platform, f"{'containerd' if self._uses_containerd else 'classic'} image store"]
         if self.is_rootless:
             traits.append("rootless")
         if self.is_remote:
@@ -97,7 +99,16 @@ class Engine:
 
     def free_bytes(self) -> int | None:
         """Return the free space on the disk that holds the images, or None where it cannot be measured from here."""
-        return None if self.is_remote else disk.free_bytes(self.info)
+        folders = [self.info.get("DockerRootDir", "")]
+        if self._uses_containerd and (self.info.get("Containerd") or {}).get("Address") == _SYSTEMS_CONTAINERD:
+            folders.append("/var/lib/containerd")
+        if self.is_remote or self.info.get("Name") != socket.gethostname() or not all(map(os.path.isdir, folders)):
+            return None
+        return min(shutil.disk_usage(folder).free for folder in folders)
+
+    @property
+    def _uses_containerd(self) -> bool:
+        return "io.containerd.snapshotter" in str(self.info.get("DriverStatus"))
 
     def pull(
         self, image: Reference, platform: str, credentials: Callable[[], Credentials], config_digest: str = ""

@@ -1,4 +1,4 @@
-"""Why a container did not start, told apart by the engine's words."""
+"""How the engine fails, and why a container did not start, told apart by the engine's words."""
 
 from __future__ import annotations
 
@@ -37,7 +37,16 @@ _NOT_ON_THIS_MACHINE = (
 )
 _IMAGES_FAULT = ("exec: ", "nvidia-container-cli", "find user", "find group")
 _WRONG_FORMAT = "exec format error"
+_FULL = re.compile(r"no space left on device|disk quota exceeded|enough free space", re.IGNORECASE)
 RUNTIME_MESSAGE_BYTES = 300
+
+
+class DiskFull(ServiceError):
+    """The engine ran out of disk space, which says nothing of the image."""
+
+    def __init__(self, message: str) -> None:
+        help = "free some space ('docker system df' shows what takes it) or use a machine with more, and run again"
+        super().__init__(f"the disk is full: {message}", help)
 
 
 class NoGpu(Exception):
@@ -104,3 +113,8 @@ def says_wrong_format(output: bytes) -> bool:
     """Whether a container's only output is the runtime's "exec format error". Some start it all the same."""
     is_runtimes = len(output) < RUNTIME_MESSAGE_BYTES and output.startswith((b"exec ", b"standard_init_linux"))
     return is_runtimes and _WRONG_FORMAT.encode() in output
+
+
+def says_full(text: str) -> bool:
+    """Whether some output tells of a full disk."""
+    return bool(_FULL.search(text))

@@ -1,4 +1,4 @@
-"""Tells whether a remote is on GitHub, and finds the token for it, without loading PyGithub."""
+"""Tells whether a remote is on GitHub, and finds the token for it."""
 
 from __future__ import annotations
 

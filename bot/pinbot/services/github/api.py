@@ -1,13 +1,13 @@
-"""Requests to GitHub's API, through PyGithub, with each usual refusal explained."""
+"""Requests to GitHub's API, through PyGithub, with each usual refusal explained.
+
+PyGithub is loaded with the first client, so that a command that stays offline never waits for it.
+"""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
-
-import requests
-from github import Auth, Github, GithubException
 
 from pinbot.errors import ServiceError
 from pinbot.services.github import replies
@@ -36,10 +36,24 @@ class GitHubError(ServiceError):
         return self.status == 0 or self.status >= 500 or self.pause is not None
 
 
+class Refused(Exception):
+    """GitHub's own refusal of a request, which `Api.call` explains unless the request catches it."""
+
+    def __init__(self, status: int, data: object, headers: dict[str, str] | None) -> None:
+        data = data if isinstance(data, dict) else {}
+        errors = data["errors"] if isinstance(data.get("errors"), list) else []
+        details = [entry.get("message", "") if isinstance(entry, dict) else entry for entry in errors]
+        self.status = status
+        self.words = one_line(" ".join(map(str, [data.get("message", ""), *details])), 400)
+        self.pause = replies.rate_limit_pause(status, self.words, headers or {})
+
+
 class Api:
     """A client for one repository. Paths start after /repos/OWNER/NAME, and each request belongs inside `call`."""
 
     def __init__(self, address: Address, token: str) -> None:
+        from github import Auth, Github
+
         self.address = address
         self._has_token = bool(token)
         # PyGithub's own retries would repeat a POST blindly, and sleep for up to an hour.
@@ -67,13 +81,12 @@ class Api:
 
     def graphql(self, query: str, /, **variables: object) -> dict[str, Any]:
         """Return a query's `data`. GraphQL refuses with 200 and a list of errors, which get a status here."""
-        requester = self._client.requester
         sent = {"query": query, "variables": variables}
-        headers, reply = requester.requestJsonAndCheck("POST", requester.graphql_url, input=sent)
+        headers, reply = self._exchange("POST", self._client.requester.graphql_url, input=sent)
         errors = replies.expect(replies.expect(reply, dict).get("errors") or [], list)
         if errors:
             kind = str(replies.expect(errors[0], dict).get("type"))
-            raise GithubException(_GRAPHQL_STATUSES.get(kind, 422), {"errors": errors}, headers)
+            raise Refused(_GRAPHQL_STATUSES.get(kind, 422), {"errors": errors}, headers)
         return replies.field(reply, "data", dict)
 
     def send(self, method: str, path: str, /, **fields: object) -> object:
@@ -82,8 +95,15 @@ class Api:
 
     def request(self, method: str, path: str, **options: Any) -> tuple[dict[str, Any], object]:
         """Return a reply's headers and JSON. PyGithub's objects would read a reply of the wrong shape as empty."""
-        url = f"/repos/{self.address.repository}{path}"
-        return self._client.requester.requestJsonAndCheck(method, url, **options)
+        return self._exchange(method, f"/repos/{self.address.repository}{path}", **options)
+
+    def _exchange(self, method: str, url: str, **options: Any) -> tuple[dict[str, Any], object]:
+        from github import GithubException
+
+        try:
+            return self._client.requester.requestJsonAndCheck(method, url, **options)
+        except GithubException as error:
+            raise Refused(error.status, error.data, error.headers) from None
 
     def call(self, doing: str, needs: str, request: Callable[[], R], passing: tuple[int, ...] = ()) -> R:
         """Make a request that is safe to repeat, with retries. `doing` and the permission it `needs` go into errors."""
@@ -91,7 +111,7 @@ class Api:
         def attempt() -> R:
             try:
                 return request()
-            except (requests.RequestException, ValueError) as error:  # ValueError: a reply that was cut short
+            except (OSError, ValueError) as error:  # of the connection, and of a reply that was cut short
                 raise GitHubError(
                     f"cannot {doing}: no answer from {self.address.api} ({type(error).__name__})",
                     "check GitHub's status and $GITHUB_API_URL, and run again",
@@ -101,7 +121,7 @@ class Api:
                     f"cannot {doing}: the answer from {self.address.api} is empty, or not what GitHub sends",
                     "check GitHub's status, $GITHUB_API_URL and any proxy in between, and run again",
                 ) from None
-            except GithubException as error:
+            except Refused as error:
                 raise self._explain(error, doing, needs) from None
 
         def can_help(error: GitHubError) -> bool:
@@ -118,9 +138,8 @@ class Api:
                 return None
             raise
 
-    def _explain(self, error: GithubException, doing: str, needs: str) -> GitHubError:
-        said = words_of(error)
-        limit = replies.rate_limit_pause(error.status, said, error.headers or {})
+    def _explain(self, error: Refused, doing: str, needs: str) -> GitHubError:
+        said, limit = error.words, error.pause
         if limit is not None:
             help = f"the limit lifts in about {limit / 60:.0f} minutes; run again then, or use an App's token"
         elif "not permitted to create or approve" in said:
@@ -137,11 +156,3 @@ class Api:
         else:
             help = "check GitHub's status and the settings under [pinbot], and run again"
         return GitHubError(f"cannot {doing}: GitHub answered {error.status}: {said}", help, error.status, limit)
-
-
-def words_of(error: GithubException) -> str:
-    """Return GitHub's own words for an error, in a line."""
-    data = error.data if isinstance(error.data, dict) else {}
-    errors = data["errors"] if isinstance(data.get("errors"), list) else []
-    details = [entry.get("message", "") if isinstance(entry, dict) else entry for entry in errors]
-    return one_line(" ".join(map(str, [data.get("message", ""), *details])), 400)

@@ -5,10 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from github import GithubException
-
 from pinbot.services.github import replies
-from pinbot.services.github.api import Api, GitHubError, words_of
+from pinbot.services.github.api import Api, GitHubError, Refused
 from pinbot.services.github.replies import Pull
 
 _NEEDS = "contents: write and pull-requests: write"
@@ -56,9 +54,9 @@ def arm(github: Api, pull: Pull, method: str, head: str) -> str:
             return ""
         try:
             data = github.graphql(_ENABLE, id=state.node, method=method.upper(), head=head)
-        except GithubException as error:
+        except Refused as error:
             for words, why in _SETTINGS.items():
-                if words in words_of(error).lower():
+                if words in error.words.lower():
                     return why
             raise
         replies.field(data, "enablePullRequestAutoMerge", dict)

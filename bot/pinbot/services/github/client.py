@@ -1,16 +1,15 @@
-"""Pull requests, comments, checks and workflow runs."""
+"""Pull requests, comments, checks, workflow runs and signed commits."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from urllib.parse import quote
-
-from github import GithubException
 
 from pinbot.core.validation.ci_status import CiCheck
 from pinbot.services.github import replies
-from pinbot.services.github.api import PAGE, Api, GitHubError, words_of
+from pinbot.services.github.api import PAGE, Api, GitHubError, Refused
+from pinbot.services.github.permissions import probe_tree
 from pinbot.services.github.replies import Comment, Pull
 
 _UNKNOWN_NODE = "Could not resolve to a node with the global id of '"
@@ -42,8 +41,8 @@ class GitHub(Api):
         def create() -> Pull:
             try:
                 return replies.pull(self.send("POST", "/pulls", base=base, head=branch, title=title, body=body))
-            except GithubException as error:
-                if "already exists" not in words_of(error):
+            except Refused as error:
+                if "already exists" not in error.words:
                     raise
             found = self.pages("/pulls", state="open", head=self._head(branch), base=base)
             return replies.pull(next(found, None))
@@ -89,8 +88,8 @@ class GitHub(Api):
         def ask() -> str | None:
             try:
                 replies.pull(self.send("POST", f"/pulls/{pull.number}/requested_reviewers", **who))
-            except GithubException as error:
-                said = words_of(error)
+            except Refused as error:
+                said = error.words
                 if error.status != 422 or _UNKNOWN_NODE + "PR_" in said:  # the pull request is too new
                     raise
                 if is_team and _UNKNOWN_NODE in said:
@@ -138,6 +137,22 @@ class GitHub(Api):
             "actions: write",
             lambda: self.send("POST", path, ref=ref, inputs=dict(inputs)),
         )
+
+    def signed_commit(self, tree: str, parents: Sequence[str], message: str) -> str:
+        """Have GitHub make and sign a commit that no ref names. Return its id, or "" if GitHub will not sign."""
+
+        def create() -> str:
+            # To name an author or a committer is to go without the signature.
+            made = self.send("POST", "/git/commits", tree=tree, parents=list(parents), message=message)
+            is_signed = replies.field(replies.field(made, "verification", dict), "verified", bool)
+            return replies.field(made, "sha", str) if is_signed else ""
+
+        return self.call("have the commit signed", "contents: write", create)
+
+    def signs_commits(self) -> bool:
+        """Whether GitHub signs the commits that it makes for this token. Finding out leaves one that no ref names."""
+        tree = self.call("have a commit signed", "contents: write", lambda: probe_tree(self))
+        return bool(self.signed_commit(tree, [], "pinbot: checking access"))
 
     def commit_url(self, sha: str) -> str:
         return f"{self.address.server}/{self.address.repository}/commit/{sha}"

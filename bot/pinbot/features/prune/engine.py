@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from pinbot.errors import Refusal
 from pinbot.features.prune import rules as why
 from pinbot.features.prune.listing import StoredBuild, fits_any
 from pinbot.features.prune.rules import Hold, Rules
-from pinbot.services.docker.cli import docker, output_of
+from pinbot.services.docker.cli import docker, inspect, output_of
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.images import find_image
 from pinbot.store.local import local_repository
@@ -106,29 +105,19 @@ def labelled_images() -> list[LocalImage]:
     """Return the engine's images that have pinbot's stamp label."""
     listed = output_of(docker("image", "ls", "--quiet", "--no-trunc", f"--filter=label={formats.STAMP_LABEL}"))
     containers = output_of(docker("container", "ls", "--all", "--quiet"))
-    used = {about["Image"] for about in _inspect("container", containers.split())}
-    images = [_image(about, about["Id"] in used) for about in _inspect("image", listed.split())]
+    used = {about["Image"] for about in inspect("container", *containers.split())}
+    images = [_image(about, about["Id"] in used) for about in inspect("image", *listed.split())]
     return [image for image in images if image]
 
 
 def remove_image(image: LocalImage) -> None:
     """Remove an image by its names, without force, so that one that has got a container or another name stays."""
     for reference in sorted(image.references, key=lambda name: not name.tag):
-        if [about["Id"] for about in _inspect("image", [str(reference)])] != [image.id]:
+        if [about["Id"] for about in inspect("image", *[str(reference)])] != [image.id]:
             continue  # it went with the last tag, or names a newer build now
         done = docker("image", "rm", str(reference))
         if done.returncode:
             raise Refusal(f"the engine keeps {reference}: {one_line(done.stderr)}", "remove what uses it first")
-
-
-def _inspect(kind: str, names: list[str]) -> list[Json]:
-    """Return what `docker inspect` says of these images or containers, leaving out those that are gone."""
-    if not names:
-        return []
-    done = docker(kind, "inspect", *dict.fromkeys(names))
-    only_missing = done.stderr and all("no such" in line.lower() for line in done.stderr.splitlines())
-    found: list[Json] = json.loads(done.stdout if only_missing else output_of(done))
-    return found
 
 
 def _image(about: Json, is_in_use: bool) -> LocalImage | None:

@@ -7,7 +7,7 @@ import functools
 import json
 import subprocess
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pinbot.errors import ServiceError
 from pinbot.services.docker.failures import DiskFull, says_full
@@ -70,10 +70,12 @@ def reason_in(stderr: str) -> str:
     return reason.partition("failed to start containers")[0].strip().removesuffix("\nError:")
 
 
-def inspect_images(*names: str) -> list[dict[str, Any]]:
-    """Return `docker image inspect` of those images that the engine has."""
-    done = docker("image", "inspect", *names)
-    only_missing = done.stderr and all("no such image" in line.lower() for line in done.stderr.splitlines())
+def inspect(kind: Literal["image", "container"], *names: str) -> list[dict[str, Any]]:
+    """Return what `docker inspect` says of some images or containers, leaving out those that the engine lacks."""
+    if not names:
+        return []
+    done = docker(kind, "inspect", *dict.fromkeys(names))
+    only_missing = done.stderr and all(f"no such {kind}" in line.lower() for line in done.stderr.splitlines())
     return list(json.loads(done.stdout if only_missing else output_of(done)))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from pinbot.core.oci.reference import Reference
-from pinbot.services.docker.cli import current_context, docker, inspect_images
+from pinbot.services.docker.cli import current_context, docker, inspect
 
 
 class Footprint:
@@ -26,21 +26,21 @@ class Footprint:
 
     def has(self, name: Reference) -> bool:
         """Whether the engine has an image, whoever put it there."""
-        return bool(inspect_images(str(name)))
+        return bool(inspect("image", str(name)))
 
     def owns(self, name: Reference) -> bool:
         return name in self._earlier or name in self._built_as
 
     def expect_pull(self, name: Reference, ids: Iterable[str]) -> None:
         """Own a name that is about to be pulled, unless the engine has its image, by one of these ids, with no name."""
-        found = inspect_images(*ids)
+        found = inspect("image", *ids)
         if not self._keeps and all(about.get("RepoTags") or about.get("RepoDigests") for about in found):
             self._earlier.setdefault(name, "")
 
     def expect_build(self, tag: Reference) -> None:
         """Own a tag that is about to be built. The engine's own builder keeps even what it pushes."""
         self._has_built = True
-        self._earlier.setdefault(tag, "".join(image["Id"] for image in inspect_images(str(tag))))
+        self._earlier.setdefault(tag, "".join(image["Id"] for image in inspect("image", str(tag))))
 
     def note_build(self, tag: Reference, image: Reference) -> None:
         """Record that a tag was built as `image`, so that releasing the image releases the tag."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pinbot.core.oci.manifest import OCI_MANIFEST, Image, Manifest, PlatformImage, platform_of
 from pinbot.core.oci.reference import Reference
-from pinbot.services.docker.cli import docker, inspect_images, output_of
+from pinbot.services.docker.cli import docker, inspect, output_of
 
 
 def find_image(reference: Reference) -> Image | None:
     """Return an image of the engine's, with a made-up manifest: a single layer of its size on disk."""
-    found = inspect_images(str(reference))
+    found = inspect("image", str(reference))
     if not found:
         return None
     (about,) = found

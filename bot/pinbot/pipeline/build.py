@@ -242,6 +242,7 @@ class Builder:
         )
 
     def _labels(self, item: ImagePlan, inputs: Inputs, caches: list[Reference]) -> dict[str, str]:
+        """Return a build's labels. It counts as refreshed when the oldest image in its cache was."""
         plan, address = self._run.plan, self._project.address
         commit = item.commit or plan.commit
         stamp = make_stamp(stamp_time(plan.stamp), commit)

@@ -52,7 +52,7 @@ def require_image(project: Project, reference: Reference) -> NamedImage:
 
 
 def candidate_of(project: Project, name: str, platform: str | None = None) -> NamedImage | None:
-    """The build in staging for an image's committed inputs, or else what is proposed for it."""
+    """Return staging's build of an image's committed inputs, or else what is proposed for it."""
     # As after `build --force`: any build that is newer than the pin counts, declined or not.
     request = Request([name], force=True, retry=True, after_build=True)
     planner = Planner.of_head(project, request)

@@ -26,7 +26,7 @@ from pinbot.store.summaries import Summaries, first_tag
 from pinbot.util.parallel import parallel_map, run_all, run_both
 
 
-class _Cleared(NamedTuple):
+class _Promotion(NamedTuple):
     """An image that may be promoted, and how much of that an earlier run has done."""
 
     evidence: list[Evidence]
@@ -36,21 +36,21 @@ class _Cleared(NamedTuple):
 
 def promote(run: Run) -> None:
     """Copy each image that has all its evidence to production, with its summary, signature and tag."""
-    cleared: dict[str, _Cleared] = {}
+    promotions: dict[str, _Promotion] = {}
 
-    def clear(item: ImagePlan) -> None:
-        cleared[item.name] = _clear(run, item)
+    def prepare(item: ImagePlan) -> None:
+        promotions[item.name] = _prepare(run, item)
 
     # Every refusal comes before the first write, so that a group is promoted whole or not at all.
     run.attempt(run.unfailed(), run.candidates.image)
-    run.attempt(run.remaining_images(), clear)
+    run.attempt(run.remaining_images(), prepare)
     require_signer(run)
     new = [item for item in run.remaining_images() if item.is_new]
     if run.project.settings.staging_branch and new:
         images = trial_set(run, run.remaining_images())
-        run.attempt(new, lambda item: cleared[item.name].evidence.append(staging_verdict(run, item, images)))
+        run.attempt(new, lambda item: promotions[item.name].evidence.append(staging_verdict(run, item, images)))
     own = [item for item in run.remaining_images() if not run.config.recipes[item.name].follow]
-    run.attempt(own, lambda item: _copy(run, item, cleared[item.name]))
+    run.attempt(own, lambda item: _copy(run, item, promotions[item.name]))
 
 
 def require_signer(run: Run) -> None:
@@ -100,11 +100,11 @@ def _is_to_be_signed(run: Run, item: ImagePlan) -> bool:
     return run.project.settings.signing.is_on and item.is_new and not run.config.recipes[item.name].follow
 
 
-def _clear(run: Run, item: ImagePlan) -> _Cleared:
+def _prepare(run: Run, item: ImagePlan) -> _Promotion:
     """Refuse an image that lacks evidence or whose tag is taken. Return what is known of its promotion so far."""
     if run.config.recipes[item.name].follow:  # it stays where it is
         _require_published(run, item)
-        return _Cleared(run.evidence.require(item) if item.is_new else [], has_tag=True, summarized={})
+        return _Promotion(run.evidence.require(item) if item.is_new else [], has_tag=True, summarized={})
     new = promoted_as(run, item)
     images = list({new, pinned_as(run, item)})
     tags = [new.tagged(new.tag), *map(first_tag, images)]
@@ -115,7 +115,7 @@ def _clear(run: Run, item: ImagePlan) -> _Cleared:
     tagged, *found = digests
     if tagged not in (None, new.digest):
         raise _tag_is_taken(new)
-    return _Cleared(evidence, bool(tagged), dict(zip(images, map(bool, found), strict=True)))
+    return _Promotion(evidence, bool(tagged), dict(zip(images, map(bool, found), strict=True)))
 
 
 def _require_published(run: Run, item: ImagePlan) -> None:
@@ -144,7 +144,7 @@ def staging_verdict(run: Run, item: ImagePlan, images: dict[str, str]) -> Eviden
     raise Refusal(f"{STAGING_CI} {problem}", help)
 
 
-def _copy(run: Run, item: ImagePlan, cleared: _Cleared) -> None:
+def _copy(run: Run, item: ImagePlan, promotion: _Promotion) -> None:
     """Copy an image to production, write its summaries, sign it, and last of all tag it."""
     registry = run.project.registry
     source, new = run.candidates.source(item), promoted_as(run, item)
@@ -153,28 +153,31 @@ def _copy(run: Run, item: ImagePlan, cleared: _Cleared) -> None:
     if item.is_new:
         by = run.project.provenance.at(time.time()).to_json()
         promoter = project_id(run.project.remote.url)
-        for image, has_summary in cleared.summarized.items():
-            summary = replace(summary_for(run, item, image.digest, cleared.evidence), provenance=by, promoter=promoter)
+        for image, has_summary in promotion.summarized.items():
+            summary = replace(
+                summary_for(run, item, image.digest, promotion.evidence), provenance=by, promoter=promoter
+            )
             tasks.append(partial(Summaries(run.project).write, image, summary, is_first=not has_summary))
-    if not cleared.has_tag and source.repository != new.repository:
+    if not promotion.has_tag and source.repository != new.repository:
         tasks.append(partial(Copier(registry, source, new).contents, manifest))
     run_all(*tasks)
 
     if _is_to_be_signed(run, item):
-        if not cleared.has_tag:  # by its digest alone, so that no tag names an image that is not signed yet
+        if not promotion.has_tag:  # by its digest alone, so that no tag names an image that is not signed yet
             registry.put_manifest(new.at(new.digest), manifest)
         ini, ci_run = run.project.location.in_repository, run.project.provenance.run
-        verdicts = predicate_of(cleared.evidence, ini, run.plan.commit, ci_run)
-        for image in cleared.summarized:
+        verdicts = predicate_of(promotion.evidence, ini, run.plan.commit, ci_run)
+        for image in promotion.summarized:
             earlier = "" if run.signatures.sign(image, verdicts) else ", earlier"
             progress.say(f"sign {item.name}: {image.at(image.digest)}{earlier}", "green")
 
-    if not cleared.has_tag:
+    if not promotion.has_tag:
         _write_tag(registry, new, manifest)
-    progress.say(f"promote {item.name}: {new.tagged(new.tag)}{', earlier' if cleared.has_tag else ''}", "green")
+    progress.say(f"promote {item.name}: {new.tagged(new.tag)}{', earlier' if promotion.has_tag else ''}", "green")
 
 
 def _write_tag(registry: Registry, new: Reference, manifest: Manifest) -> None:
+    """Tag an image in production, unless another has the tag, and check that it reads back."""
     tagged = new.tagged(new.tag)
     # A copy can take an hour. And now that the repository exists, a denial cannot pass for "no such tag".
     if registry.digest(tagged) not in (None, new.digest):

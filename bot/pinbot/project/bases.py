@@ -77,6 +77,7 @@ class Bases:
 
     @once_property
     def is_checked_out(self) -> bool:
+        """Whether a base branch is checked out, as is assumed when unsure."""
         branch, target = self.checkout
         if target:
             return False

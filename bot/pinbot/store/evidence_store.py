@@ -135,6 +135,7 @@ class EvidenceStore:
             raise Refusal("; ".join(failures), help)
 
     def _refuse_gaps(self, item: ImagePlan, found: list[Evidence]) -> None:
+        """Raise Unproven if something that must pass has not. An optional check only gets a note of why."""
         gaps = []
         for evidence in found:
             if evidence.result != PASSED and self._is_optional(item, evidence):

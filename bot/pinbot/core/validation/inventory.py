@@ -165,6 +165,7 @@ def _major(version: str) -> list[str]:
 
 
 def _toolchain(sections: dict[str, str]) -> dict[str, str]:
+    """Return the versions of the compilers, CUDA and cuDNN that the probe found."""
     tools = {}
     for title, text in sections.items():
         if title.startswith("tool ") and "error while loading" not in text:  # or it would be a missing library's

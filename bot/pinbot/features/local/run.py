@@ -25,6 +25,7 @@ from pinbot.report import progress
 from pinbot.services.docker import interactive
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.options import Gpu, Options
+from pinbot.services.git.repository import Git
 from pinbot.util.text import first_few
 
 _SHELL = ["/bin/sh", "-c", "command -v bash >/dev/null && exec bash || exec sh"]
@@ -106,7 +107,7 @@ def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, 
         platform=subject.platform,
         command=check.command if check else invocation.command or _SHELL,
         folder=str(Path.cwd() if is_inside and not check else project.root),
-        mounts=_folders(project),
+        mounts=_folders(project.git),
         env=env | environment(recipe, subject.platform),
         private_env=(check.env if check else {}) | _variables(invocation.variables),
         options=Options(flags, gpu, project.root),
@@ -156,8 +157,8 @@ def _from_here(volume: str) -> str:
     return f"{os.path.abspath(source)}:{rest}" if colon and source.startswith(".") else volume
 
 
-def _folders(project: Project) -> list[str]:
+def _folders(git: Git) -> list[str]:
     """Return the repository and, for a linked work tree or a submodule, the folder that its `.git` file names."""
-    if not (project.root / ".git").is_file():
-        return [str(project.root)]
-    return [str(project.root), project.git.text("rev-parse", "--path-format=absolute", "--git-common-dir")]
+    if not (git.root / ".git").is_file():
+        return [str(git.root)]
+    return [str(git.root), git.text("rev-parse", "--path-format=absolute", "--git-common-dir")]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from pinbot.core.config.config import Config
 from pinbot.core.inputs.tree import SUBMODULE
@@ -45,7 +46,7 @@ class ThisMachine(Destination):
 
 def try_images(project: Project, names: list[str], platform: str | None, jobs: int) -> Run:
     """Build and validate the work tree's images, for one `platform` or for all that this machine can build."""
-    with _planned(project, names, [platform] if platform else _buildable(project)) as (run, left_out):
+    with _planned(project, names, [platform] if platform else _buildable_platforms(project.root)) as (run, left_out):
         offered = {other for platforms in left_out.values() for other in platforms}
         if platform and offered and not any(item.platforms for item in run.unfailed()):
             raise UsageError(f"none of these images is built for {platform}", suggest(platform, offered))
@@ -68,7 +69,7 @@ def build_one(project: Project, name: str, platform: str | None, native: str) ->
     listed = project.config.recipes[name].platforms
     if listed and not platform:
         platform = native if native in listed else listed[0]
-    with _planned(project, [name], [platform] if platform else _buildable(project)) as (run, left_out):
+    with _planned(project, [name], [platform] if platform else _buildable_platforms(project.root)) as (run, left_out):
         item = next(item for item in run.items if item.name == name)
         if item.moves and not item.platforms:
             raise UsageError(f"{name} has no {platform or native}", suggest(platform or native, left_out[name]))
@@ -88,7 +89,7 @@ def _planned(
     """Yield a run over the work tree, and the platforms of each image that it leaves out."""
     project.location.require_repository()
     with Source.of_work_tree(project) as source:
-        _warn_of_submodules(project, source.snapshot)
+        _warn_of_submodules(project.root, source.snapshot)
         destination = ThisMachine(project)
         buildable = _with_sources(project.config, names)
         request = Request(buildable, changed=not names, trial=True, platforms=platforms)
@@ -111,8 +112,8 @@ def _with_sources(config: Config, patterns: list[str]) -> list[str]:
     raise UsageError(f"{which} to build", "run 'pinbot init', or set 'dockerfile' under [image NAME]")
 
 
-def _buildable(project: Project) -> set[str]:
-    with Buildx(project.root) as buildx:
+def _buildable_platforms(root: Path) -> set[str]:
+    with Buildx(root) as buildx:
         return buildx.platforms()
 
 
@@ -130,10 +131,10 @@ def _report_left_out(run: Run, left_out: dict[str, list[str]]) -> None:
     warn_each(warnings)
 
 
-def _warn_of_submodules(project: Project, snapshot: Snapshot) -> None:
+def _warn_of_submodules(root: Path, snapshot: Snapshot) -> None:
     paths = [path for path, file in snapshot.tree.files.items() if file.mode == SUBMODULE]
-    checked_out = [path for path in paths if (project.root / path / ".git").exists()]
-    if dirty := [path for path in checked_out if Git(project.root / path).uncommitted()]:
+    checked_out = [path for path in paths if (root / path / ".git").exists()]
+    if dirty := [path for path in checked_out if Git(root / path).uncommitted()]:
         progress.warn(f"a submodule is taken at its commit, without its uncommitted changes: {first_few(dirty)}")
 
 

@@ -40,7 +40,7 @@ from pinbot.services.git.export import Exporter, Missing
 from pinbot.services.git.repository import Git
 from pinbot.services.registry.client import Registry
 from pinbot.util import limits
-from pinbot.util.parallel import Once, once_property
+from pinbot.util.parallel import Once
 from pinbot.util.text import first_few, size
 
 _TREE, _OUT = f"{run_flags.OWN_FOLDER}/tree", f"{run_flags.OWN_FOLDER}/out"
@@ -80,7 +80,8 @@ class Sandbox:
         self._registry = registry
         self._tree_id = tree_id
         self._stack = contextlib.ExitStack()
-        self._is_connected = False
+        self._engine: Engine | None = None
+        self._connecting: Once[Engine] = Once()  # which keeps a failure, so that a dead engine is waited for once
         self._gpus: Once[Gpu] = Once()
         self._archives: Once[Path] = Once()
 
@@ -90,11 +91,13 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    @once_property
+    @property
     def engine(self) -> Engine:
-        engine = self._stack.enter_context(Engine(keeps_images=self._keeps_images))
-        self._is_connected = True
-        return engine
+        self._engine = self._connecting.get(None, self._connect)
+        return self._engine
+
+    def _connect(self) -> Engine:
+        return self._stack.enter_context(Engine(keeps_images=self._keeps_images))
 
     def where(self, subject: Subject) -> str:
         """Return whether the engine runs the image "native" or "emulated"."""
@@ -114,8 +117,8 @@ class Sandbox:
 
     def release(self, subject: Subject) -> None:
         """Remove an image, if this run pulled or built it. It is pulled again if it is needed again."""
-        if self._is_connected:
-            self.engine.footprint.release(subject.reference)
+        if self._engine:
+            self._engine.footprint.release(subject.reference)
 
     def make_room(self, subject: Subject, other: Subject) -> None:
         """Remove the `other` image before `subject` is pulled, unless the disk is known to hold both."""
@@ -156,6 +159,7 @@ class Sandbox:
         return {path: found for path, found in architectures.items() if found}
 
     def run_probe(self, subject: Subject, container: Container) -> Probe:
+        """Start a `probe_container`, and return what it found. Refuse an image in which it does not finish."""
         output = bytearray()
 
         def collect(piece: bytes, _stream: int) -> None:

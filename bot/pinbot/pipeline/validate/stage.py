@@ -85,6 +85,8 @@ class _Validation:
         self._gates_slot = run.evidence.gates_slot(item, platform)
 
     def run(self, runner: str | None) -> None:
+        """Run the gates and then the checks: all, or those that belong to this `runner`."""
+
         def is_ours(wanted: Runner | None) -> bool:
             return runner in (None, runner_name(wanted))
 
@@ -95,14 +97,14 @@ class _Validation:
         # All at once, and before it takes a job's place.
         parallel_map(evidence.peek, [self._gates_slot, *slots] if has_gates else slots)
         try:
-            if has_gates and not self._ensure_gates():
+            if has_gates and not self._run_gates():
                 return  # an image that fails its gates is not worth hours of tests
             for check, slot in zip(checks, slots, strict=True):
-                self._ensure_check(check, slot, is_last=check is checks[-1])
+                self._run_check(check, slot, is_last=check is checks[-1])
         finally:
             self._finish()
 
-    def _ensure_gates(self) -> bool:
+    def _run_gates(self) -> bool:
         """Run the gates, unless they passed earlier. Return whether they have passed."""
         slot = self._gates_slot
         if self._passed_earlier(slot):
@@ -111,13 +113,13 @@ class _Validation:
         if not self._sandbox.engine.footprint.owns(self._judge.subject.reference):  # else it has just been built here
             self._job.take()
         with progress.task(self._heading(slot)) as task:
-            found = _unless_impossible(self._judge.gates)
+            found = _verdict_or_not_run(self._judge.gates)
         self._record(slot, found, task)
         if found.result == FAILED:
             self._run.fail(self._item, Refusal(failure(found), f"to look inside it: {self._run_command()}"))
         return found.result == PASSED
 
-    def _ensure_check(self, check: Check, slot: EvidenceSlot, *, is_last: bool) -> None:
+    def _run_check(self, check: Check, slot: EvidenceSlot, *, is_last: bool) -> None:
         if self._passed_earlier(slot):
             return
         self._run.candidates.store.require_writable(slot.reference)
@@ -126,7 +128,7 @@ class _Validation:
         heading = self._heading(slot)
         self._job.take()
         with progress.task(heading) as task, open_log(self._run.project.logs, heading) as log:
-            found = _unless_impossible(lambda: self._judge.check(check, task, log, afresh=is_second_try))
+            found = _verdict_or_not_run(lambda: self._judge.check(check, task, log, afresh=is_second_try))
         if is_last and found.result != FAILED:
             self._finish()
         self._record(slot, found, task)
@@ -184,7 +186,7 @@ class _Validation:
         return None
 
 
-def _unless_impossible(judge: Callable[[], Evidence]) -> Evidence:
+def _verdict_or_not_run(judge: Callable[[], Evidence]) -> Evidence:
     """Return the verdict or, where this machine cannot reach one, evidence that says why."""
     try:
         return judge()

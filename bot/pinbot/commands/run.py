@@ -19,8 +19,8 @@ from pinbot.core.config.recipes import Recipe
 from pinbot.errors import UsageError
 from pinbot.features.local import run as task
 from pinbot.features.local.trial import build_one
-from pinbot.pipeline.lookup import NamedImage, recipe_at
-from pinbot.pipeline.validate.sandbox import Sandbox
+from pinbot.pipeline.lookup import NamedImage, choose_platform, recipe_at, require_image
+from pinbot.pipeline.validate.sandbox import Sandbox, Subject
 from pinbot.project.project import Project
 from pinbot.store.local import local_project
 
@@ -54,7 +54,9 @@ def run(args: Namespace) -> int:
         if args.local:
             subject = build_one(project, recipe.name, args.platform, sandbox.engine.platform)
         else:
-            subject = task.subject_in(sandbox, recipe.name, _find(project, recipe, args), args.platform)
+            reference, image = _find(project, recipe, args)
+            platform = choose_platform(recipe.name, image.platforms, args.platform, sandbox.engine.platform)
+            subject = Subject.of(reference, image, platform)
         task.start(project, sandbox, recipe, subject, invocation)
 
 
@@ -63,7 +65,8 @@ def _find(project: Project, recipe: Recipe, args: Namespace) -> NamedImage:
         return task.find_tag(project, recipe, args.tag)
     if args.candidate:
         return task.find_candidate(project, recipe.name, args.platform)
-    return task.find_pin(project, recipe.name, args.at)
+    name = recipe.name
+    return require_image(project, project.history.pin_at(name, args.at) if args.at else project.config.pin(name))
 
 
 def _variable(text: str) -> str:

@@ -45,9 +45,9 @@ def run(args: Namespace) -> int:
         found = outcomes(tried, "passed", args.platform)
     entries = as_proposed(tried, found)
     text = pull_request.body(entries, footer=False) if entries else ""
-    changed = any(each.item.moves for each in found)
+    changed = any(outcome.item.moves for outcome in found)
     if args.json:
-        terminal.show_json({"changed": changed, "images": [shared.image_json(each) for each in found], "text": text})
+        terminal.show_json({"changed": changed, "images": list(map(shared.image_json, found)), "text": text})
     elif found:
         trial.show([entry.summary for entry in entries if entry.summary])
         terminal.show("")

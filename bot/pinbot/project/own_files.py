@@ -78,7 +78,7 @@ class OwnFiles:
 
 
 def is_auxiliary(path: str) -> bool:
-    """Whether a file belongs to the tests, the examples, the docs or another project's code."""
+    """Return whether a file belongs to the tests, the examples, the docs or another project's code."""
     folder, file = posixpath.split(path)
     return any(map(_AUXILIARY_FOLDER.fullmatch, folder.split("/"))) or bool(_TEST_FILE.fullmatch(file))
 

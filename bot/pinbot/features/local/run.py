@@ -14,7 +14,7 @@ from pinbot.core.config.recipes import Recipe
 from pinbot.core.config.run_flags import Flag, combine
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import PinbotError, Refusal, UsageError, suggest
-from pinbot.pipeline.lookup import NamedImage, candidate_of, choose_platform, require_image
+from pinbot.pipeline.lookup import NamedImage, candidate_of
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.run import Destination
@@ -62,11 +62,6 @@ def find_tag(project: Project, recipe: Recipe, tag: str) -> NamedImage:
     raise Refusal(message, f"check the tag; 'pinbot history {recipe.name}' lists earlier ones")
 
 
-def find_pin(project: Project, name: str, revision: str | None) -> NamedImage:
-    pin = project.history.pin_at(name, revision) if revision else project.config.pin(name)
-    return require_image(project, pin)
-
-
 def find_candidate(project: Project, name: str, platform: str | None) -> NamedImage:
     """Return the image that a bump would propose, with a warning if uncommitted changes would alter it."""
     left_out = _uncommitted_inputs(project, name)
@@ -77,12 +72,6 @@ def find_candidate(project: Project, name: str, platform: str | None) -> NamedIm
         help = f"run 'pinbot build {name}'; or, if its pin is current, leave out --candidate"
         raise Refusal(f"staging has no candidate for {name} as committed", help)
     return found
-
-
-def subject_in(sandbox: Sandbox, name: str, found: NamedImage, platform: str | None) -> Subject:
-    """Return the platform of an image to run: the one asked for, or else the engine's own."""
-    chosen = choose_platform(name, found.image.platforms, platform, sandbox.engine.platform)
-    return Subject.of(found.reference, found.image, chosen)
 
 
 def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, invocation: Invocation) -> NoReturn:

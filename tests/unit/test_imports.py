@@ -1,12 +1,14 @@
 """A command loads only what it uses. `.importlinter` has the rules for what may import what."""
 
 import ast
+import graphlib
 import json
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+import grimp
 import pytest
 
 import pinbot
@@ -105,3 +107,13 @@ def test_only_services_start_programs_or_connect_in_ways_that_import_rules_canno
 
 def test_nothing_uses_cached_property_which_has_no_lock(uses):
     assert [file for file, name in uses if name == "functools.cached_property"] == []
+
+
+def test_no_modules_import_each_other():
+    """Imports inside a function or under TYPE_CHECKING count too."""
+    imports = grimp.build_graph("pinbot", cache_dir=None)
+    graph = {module: imports.find_modules_directly_imported_by(module) for module in imports.modules}
+
+    order = list(graphlib.TopologicalSorter(graph).static_order())  # a CycleError names the modules
+
+    assert order.index("pinbot.errors") < order.index("pinbot.cli")

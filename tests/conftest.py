@@ -15,7 +15,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-preload", action="store_true", help="start a new Python for every run of pinbot")
+
+
 def pytest_configure(config):
+    Project.preloads = not config.getoption("--no-preload")
     config.addinivalue_line("markers", "long: takes most of a minute, so it starts before the others")
 
 

@@ -11,8 +11,11 @@ import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
+from support import preloaded
+
 INI = "ci/docker-images.ini"
 PINBOT = shutil.which("pinbot", path=os.path.dirname(sys.executable))
+_TIMEOUT = 600
 _KEPT = ("PATH", "DOCKER_HOST", "DOCKER_CONFIG", "TMPDIR")
 _GIT_CONFIG = """
 [user]
@@ -41,6 +44,8 @@ class Result:
 
 class Project:
     """In all text that it writes, `@REGISTRY@` is a namespace of its own and `@BASE@` a busybox image."""
+
+    preloads = False  # whether `pinbot` may run in a fork, as support/preloaded.py has it
 
     def __init__(self, folder, host, base, dead_end):
         self.root = folder / "widgets"
@@ -142,23 +147,29 @@ class Project:
         return done.stdout.rstrip("\n")
 
     def start(self, *args, env=None, cwd=".", **options):
-        """A variable of `env` that is None is taken away."""
-        environment = {name: value for name, value in (self.env | (env or {})).items() if value is not None}
+        """Starts the command in a new Python. A variable of `env` that is None is taken away."""
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         command = [self.command, *map(str, args)]
-        return subprocess.Popen(command, cwd=self.root / cwd, env=environment, text=True, **streams | options)
+        return subprocess.Popen(command, cwd=self.root / cwd, env=self._env_with(env), text=True, **streams | options)
 
-    def pinbot(self, *args, code=0, **options):
+    def pinbot(self, *args, code=0, env=None, cwd=".", **options):
         """Runs the command, which must end with that exit code (any, for None) and without a traceback."""
-        with self.start(*args, **options) as process:
-            try:
-                result = Result(0, *process.communicate(timeout=600))
-            finally:
-                process.kill()
-        result.code = process.returncode
+        environment = self._env_with(env)
+        if self.preloads and self.command == PINBOT and not options and preloaded.can_run(environment):
+            result = Result(*preloaded.run([PINBOT, *map(str, args)], self.root / cwd, environment, _TIMEOUT))
+        else:
+            with self.start(*args, env=env, cwd=cwd, **options) as process:
+                try:
+                    out, err = process.communicate(timeout=_TIMEOUT)
+                finally:
+                    process.kill()
+            result = Result(process.returncode, out, err)
         assert "Traceback" not in result.err, result.err
         assert code in (None, result.code), f"exit {result.code}\n{result.err}\n{result.out}"
         return result
+
+    def _env_with(self, changes):
+        return {name: value for name, value in (self.env | (changes or {})).items() if value is not None}
 
     def docker(self, *args):
         return subprocess.run(["docker", *args], env=self.env, capture_output=True, text=True, check=True).stdout

@@ -9,13 +9,14 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/ci/rig/common.sh"
 source "$root/ci/rig/packages.sh"
 
-venv=$root/.venv python="" lock=dev
+venv=$root/.venv python="" lock=dev compile=--compile
 case $* in
 "") ;;
 --runtime) lock=runtime ;;
 "--python "*)
     python=$("$root/ci/tool.sh" "python-$2")/python
     venv=$RIG_CACHE/venv-$2-$(checksum <<<"$root $python")
+    compile=--no-compile # which is most of the installation's time, for modules that few tests load
     ;;
 *) die "usage: ci/venv.sh [--runtime | --python 3.12|newest]" ;;
 esac
@@ -40,7 +41,7 @@ install() {
     makes_venvs "$python" || apt_install python3-venv
     say "installing pinbot and requirements/$lock.lock into $venv"
     [[ -x $venv/bin/pip ]] || quietly "$python" -m venv "$venv"
-    quietly "$venv/bin/pip" install --require-hashes -r "$root/requirements/$lock.lock"
+    quietly "$venv/bin/pip" install "$compile" --require-hashes -r "$root/requirements/$lock.lock"
     local options=(--no-deps)
     if [[ $lock == dev ]]; then options+=(--no-build-isolation); fi # which has a locked setuptools
     quietly "$venv/bin/pip" install "${options[@]}" --editable "$root"

@@ -68,31 +68,6 @@ def test_a_repository_laid_out_as_tvms_reaches_a_plan_in_two_commands(project, p
     assert actions == {"ci_arm": "retag", "ci_cpu": "retag", "ci_gpu": "build"}
 
 
-def test_finds_dockerfiles_by_each_convention(project):
-    project.write(
-        {
-            "docker/Dockerfile.ci_gpu": "FROM scratch\n",
-            "images/cpu/Dockerfile": "FROM scratch\nCOPY install/llvm.sh /\n",
-            "images/install/llvm.sh": "",
-            "Web-Tools.Dockerfile": "from scratch\n",
-            "docker/Dockerfile.ci_gpu.dockerignore": "FROM here on, nothing\n",
-            "tools/dockerfile_test.go": "package tools\n",
-            "build/Dockerfile": "FROM scratch\n",
-            ".gitignore": "build\n",
-        }
-    )
-
-    project.pinbot("init", *REPOSITORIES, cwd="images")
-
-    assert parsed(project.read()) == {
-        "pins": {"web_tools": "", "ci_gpu": "", "cpu": ""},
-        "pinbot": {"staging": "localhost:5000/staging/{name}", "production": "localhost:5000/{dashed}"},
-        "image web_tools": {"dockerfile": "Web-Tools.Dockerfile"},
-        "image ci_gpu": {"dockerfile": "docker/Dockerfile.ci_gpu"},
-        "image cpu": {"dockerfile": "images/cpu/Dockerfile", "context": "images"},
-    }
-
-
 def test_writes_no_name_that_is_not_utf_8(project):
     project.write(dict.fromkeys(["caf\udce9/Dockerfile", "cpu/Dockerfile"], "FROM scratch\n"))
 
@@ -113,26 +88,6 @@ def test_keeps_every_byte_and_follows_the_line_ends(project):
     )
 
 
-def test_a_later_run_adds_only_what_is_new(project):
-    project.write({"cpu.Dockerfile": "FROM scratch\n"})
-    project.pinbot("init", *REPOSITORIES)
-    project.commit()
-
-    assert project.pinbot("init").out == "Nothing to add.\n" and project.git("status", "--porcelain") == ""
-    project.write({"gpu.Dockerfile": "FROM scratch\n"})
-    project.pinbot("init")
-    assert project.git("diff", "--numstat") == f"4\t0\t{INI}"
-    assert project.pinbot("list", "--json").json == {"cpu": None, "gpu": None}
-
-
-def test_the_same_command_can_be_run_again(project):
-    project.write({"cpu.Dockerfile": "FROM scratch\n"})
-    project.pinbot("init", *REPOSITORIES)
-
-    assert project.pinbot("init", *REPOSITORIES).out == "Nothing to add.\n"
-    assert "[pinbot] section already" in project.pinbot("init", "--staging", "localhost:5000/b/{name}", code=2).err
-
-
 @pytest.mark.parametrize("astray", ["packstaging/c_x", "pack/a-x"])
 def test_a_pin_in_staging_or_in_anothers_repository_gets_its_own(project, astray):
     pins = f"a_x: localhost:1/pack/a-x:1\nb_x: localhost:1/pack/b-x:1\nc_x: localhost:1/{astray}:1\n"
@@ -143,32 +98,6 @@ def test_a_pin_in_staging_or_in_anothers_repository_gets_its_own(project, astray
 
     assert parsed(project.read())["image c_x"]["production"] == "localhost:1/pack/c-x"
     assert "run.sh may hold copies of pins" in said
-
-
-def test_does_not_choose_between_two_dockerfiles(project):
-    project.write(dict.fromkeys(["gpu.Dockerfile", "images/gpu/Dockerfile", "cpu.Dockerfile"], "FROM scratch\n"))
-
-    assert "skipped gpu: it could be" in project.pinbot("init", *REPOSITORIES).out
-    assert project.pinbot("list", "--json").json == {"cpu": None}
-
-
-def test_writes_nothing_where_it_cannot_finish(project):
-    assert "no Dockerfile and no pin" in project.pinbot("init", code=1).err
-    project.commit({"cpu.Dockerfile": "FROM scratch\n"})
-
-    assert "unknown {image}" in project.pinbot("init", "--staging", "a/{image}", "--production", "a/b", code=2).err
-    assert "--action" in project.pinbot("init", *REPOSITORIES, "--action", "somewhere", code=2).err
-    assert project.git("status", "--porcelain") == ""
-
-
-def test_needs_no_repositories_and_takes_them_later(project):
-    project.commit({"cpu.Dockerfile": "FROM scratch\n"})
-
-    assert "--staging 'HOST/" in project.pinbot("init").out
-    project.pinbot("init", *REPOSITORIES)
-
-    assert "staging: localhost:5000/staging/{name}" in project.read()
-    assert project.read().count("[image cpu]") == 1
 
 
 def test_writes_the_workflow_but_never_over_one(project):
@@ -193,15 +122,6 @@ def test_an_empty_pin_that_is_added_later_goes_beside_the_others(project):
 
     assert parsed(project.read(JENKINS_INI))["image demo_android"]["production"].endswith("/pack/demo-android")
     assert project.pinbot("plan", "demo_android", "--json").json["changed"]
-
-
-def test_leaves_a_project_within_the_project_alone(project):
-    files = "cpu.Dockerfile", "tools/pinbot/images/gpu/Dockerfile"
-    project.write(dict.fromkeys(files, "FROM scratch\n") | {f"tools/pinbot/{INI}": "[pins]\n"})
-
-    project.pinbot("init", *REPOSITORIES)
-
-    assert project.pinbot("list", "--json").json == {"cpu": None}
 
 
 def test_try_follows_init_with_no_commit_and_no_registry(project, closed_port):

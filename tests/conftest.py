@@ -25,7 +25,13 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: not item.get_closest_marker("long"))
+    """Deals the long tests out, to the start of each of the equal slices that xdist gives its workers."""
+    workers, total = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1)), len(items)
+    long = [item for item in items if item.get_closest_marker("long")]
+    items[:] = [item for item in items if not item.get_closest_marker("long")]
+    for worker in range(workers):
+        start = worker * total // workers
+        items[start:start] = long[worker::workers]
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """One night after another: upstream breaks and mends, base images move, and people close, revert and merge."""
 
+import sys
 import time
 
 import pytest
@@ -10,7 +11,13 @@ from support.server import Server
 
 DAY = 86_400
 DOCKERFILE = "FROM @REGISTRY@/base:1\nRUN wget -Y off -qO /package {url}\nCOPY version /version\n"
-CLOCK = "import time\nreal = time.time\ntime.time = lambda: real() + {ahead}\n"
+PINBOT_AHEAD = """#!{python}
+import sys, time
+real = time.time
+time.time = lambda: real() + {ahead}
+from pinbot.cli import main
+sys.exit(main())
+"""
 
 
 class Upstream(Server):
@@ -25,11 +32,10 @@ class Upstream(Server):
 class World:
     """A project with one image, and what goes on around it."""
 
-    def __init__(self, project, github, upstream, clock):
+    def __init__(self, project, github, upstream, script):
         self.project, self.github, self.upstream = project, github, upstream
         self.day = 0
-        self._clock = clock
-        project.env |= {"PYTHONPATH": str(clock), "PYTHONDONTWRITEBYTECODE": "1"}
+        self._script = script
         self.move_base("1")
         project.with_images(
             "ci_cpu",
@@ -41,7 +47,9 @@ class World:
     def wait(self, days=1):
         """Puts pinbot's clock and git's ahead. A day has an hour over, so that no age is exactly at its limit."""
         self.day += days
-        (self._clock / "sitecustomize.py").write_text(CLOCK.format(ahead=self._ahead))
+        self._script.write_text(PINBOT_AHEAD.format(python=sys.executable, ahead=self._ahead))
+        self._script.chmod(0o755)
+        self.project.command = self._script
         self.project.env["GIT_COMMITTER_DATE"] = f"{int(time.time() + self._ahead)} +0000"
 
     @property
@@ -86,9 +94,8 @@ class World:
 
 @pytest.fixture
 def world(project, github, tmp_path):
-    (clock := tmp_path / "clock").mkdir()
     with Upstream() as upstream:
-        yield World(project, github, upstream, clock)
+        yield World(project, github, upstream, tmp_path / "pinbot_ahead.py")
 
 
 @pytest.fixture

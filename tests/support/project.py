@@ -155,8 +155,10 @@ class Project:
     def pinbot(self, *args, code=0, env=None, cwd=".", **options):
         """Runs the command, which must end with that exit code (any, for None) and without a traceback."""
         environment = self._env_with(env)
-        if self.preloads and self.command == PINBOT and not options and preloaded.can_run(environment):
-            result = Result(*preloaded.run([PINBOT, *map(str, args)], self.root / cwd, environment, _TIMEOUT))
+        is_ours = self.command == PINBOT or Path(self.command).suffix == ".py"  # a script for this same Python
+        if self.preloads and is_ours and not options and preloaded.can_run(environment):
+            command = list(map(str, [self.command, *args]))
+            result = Result(*preloaded.run(command, self.root / cwd, environment, _TIMEOUT))
         else:
             with self.start(*args, env=env, cwd=cwd, **options) as process:
                 try:

@@ -17,7 +17,7 @@ def waiting_container(project, process, known=()):
         for line in project.docker("ps", "--no-trunc", "--format", "{{.ID}} {{.Image}} {{.Command}}").splitlines():
             if project.namespace in line and "/tmp/go" in line and line.split()[0] not in known:
                 return line.split()[0]
-        time.sleep(0.05)
+        time.sleep(0.25)  # a look costs a start of the docker command
     return None
 
 

@@ -124,6 +124,7 @@ class Run:
         events = [json.loads(line) for line in (done.stdout + done.stderr).splitlines() if line.startswith("{")]
         self.log = "\n".join(f"[{event.get('job', '')}] {event['msg'].rstrip()}" for event in events) + done.stderr
         self.summary = "\n".join(event["content"] for event in events if event.get("command") == "summary")
+        self.events = events
         ended = [event for event in events if event.get("jobResult") in ("success", "failure")]
         # The jobs that ran, in the order that they ended.
         self.jobs = [event["jobID"] for event in ended]

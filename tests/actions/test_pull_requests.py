@@ -69,7 +69,7 @@ def digest(reference):
 
 
 @pytest.mark.long
-def test_two_image_changes_each_get_their_own_build_and_the_merge_promotes_it(project, github, act):
+def test_two_image_changes_each_get_their_own_build_and_the_merge_builds_on_todays_base_image(project, github, act):
     def move_the_base(version):
         repository = f"{project.namespace}/base"
         platforms = "linux/amd64", "linux/arm64"
@@ -112,13 +112,14 @@ def test_two_image_changes_each_get_their_own_build_and_the_merge_promotes_it(pr
 
     run = act.push("bump.yml")
 
-    assert run.succeeded and built(run) == [], run.log
-    assert digest(project.proposed["ci_wide"]) == digest(wide) and project.proposed["ci_cpu"] == pins["ci_cpu"]
+    assert run.succeeded and built(run) == [("ci_wide", "amd64"), ("ci_wide", "arm64")], run.log
+    assert digest(project.proposed["ci_wide"]) != digest(wide) and project.proposed["ci_cpu"] == pins["ci_cpu"]
 
-    # In the merge queue, the second gets its own build again, and the first's promoted image.
+    # In the merge queue, the second is built on today's base image too, and gets the first's promoted image.
     run = act.merge_group("ci.yml", second)
 
-    assert given(run) == {"ci_cpu": cpu, "ci_wide": project.proposed["ci_wide"]} and built(run) == []
+    assert built(run) == [("ci_cpu", "amd64")] and given(run)["ci_wide"] == project.proposed["ci_wide"]
+    assert given(run)["ci_cpu"].startswith(f"{project.registry}/staging/ci_cpu@") and given(run)["ci_cpu"] != cpu
 
 
 @pytest.mark.long

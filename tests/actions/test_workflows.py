@@ -1,6 +1,5 @@
 """This repository's own workflows for bumps and for auditing pins, run by act."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -52,8 +51,8 @@ def test_the_bump_goes_from_plan_to_pull_request_and_then_has_nothing_to_do(proj
 
     assert first.succeeded, first.log
     assert first.jobs == ["plan", "wave-1", "wave-1", "wave-2", "checks", "propose"]
-    (ran,) = re.findall(r"\[(.*?)\].*check elsewhere on linux/amd64: passed .native., in", first.log)
-    assert "ci_child (linux/amd64, big)" in ran
+    (ran,) = [each for each in first.events if "check elsewhere on linux/amd64: passed (native), in" in each["msg"]]
+    assert ran["jobID"] == "checks" and "big-memory" in ran["matrix"]["runs-on"]
     (pull,) = github.pulls
     assert pull.title == "Bump ci_base and ci_child" and "Validated in" in pull.body
     assert all(images.digest_of(pin) for pin in project.proposed.values())

@@ -151,9 +151,11 @@ def test_a_night_with_nothing_to_do_pulls_neither_base_nor_staging(project, prox
     proxy.requests.clear()
 
     project.pinbot("bump")
-    assert manifest_gets(proxy, "") == []
+    summaries = f"{staged.production_path}/manifests/summary-"  # which say that the waiting image has passed
+    assert [request for request in manifest_gets(proxy, "") if summaries not in request.path] == []
 
     project.merge()
+    proxy.requests.clear()
     project.pinbot("bump")
     read = [request.path for request in manifest_gets(proxy, "")]
     assert read == [request.path for request in manifest_gets(proxy, staged.production_path)]

@@ -30,7 +30,7 @@ def alerting(args: Namespace, work: Callable[[Run], int]) -> int:
         run = shared.start_to_commit(args)
         exit_code = work(run)
     except Exception as error:
-        report_stop(args, run, error, UPGRADE if run and run.plan.upgrades is not None else BUMP)
+        report_stop(args, run, error, UPGRADE if run and run.destination.proposes_upgrades else BUMP)
         raise
     if shared.is_alerting(run):
         _after_run(args, run)
@@ -75,7 +75,7 @@ def forget_upgrades(project: Project, names: list[str], tried: Collection[str]) 
 def _after_run(args: Namespace, run: Run) -> None:
     issue = AlertIssue(run.project.location, run.project.base)
     failures = failures_of(run, issue, args.tag, is_staged=not args.builds)
-    if run.plan.upgrades is None:
+    if not run.destination.proposes_upgrades:
         covered = [item.name for item in run.items]
         issue.update(lambda known: known.after_run(failures, covered, run.config.recipes))
         return

@@ -96,7 +96,7 @@ def start_to_commit(args: Namespace) -> Run:
     if args.here or args.plan:
         checkout.resume(Git(Location(args.file).root))  # first, since a killed run may have left the INI half way
     run = start(args)
-    if args.here and not run.plan.here:
+    if args.here and not run.destination.commits_here:
         raise UsageError("the plan was not made with --here", "plan again with it", Place(args.plan))
     return run
 
@@ -116,7 +116,7 @@ def finish(args: Namespace, run: Run, stage: str, published: Published | None = 
         )
     else:
         show_outcomes(found)
-        if published and run.plan.here:
+        if published and run.destination.commits_here:
             _show_committed(published)
         elif published:
             show_published(published)
@@ -133,7 +133,7 @@ def finish(args: Namespace, run: Run, stage: str, published: Published | None = 
 def is_alerting(run: Run) -> bool:
     """Return whether the run's failures go in an alert. Those off the base branch are their author's to see."""
     project = run.project
-    if not project.settings.alerts or run.plan.here or not project.address:
+    if not project.settings.alerts or run.destination.commits_here or not project.address:
         return False
     return project.is_on_base or project.branch == run.plan.base
 

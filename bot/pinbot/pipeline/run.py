@@ -33,6 +33,8 @@ class Destination:
     """
 
     stem = ""  # of the bot's branch, if that is not the bump's
+    commits_here = False  # on the checked-out branch
+    proposes_upgrades = False
 
     def __init__(self, project: Project) -> None:
         self.project = project

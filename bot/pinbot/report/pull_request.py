@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pinbot.core.formats import FAILED, NOT_RUN, PASSED
 from pinbot.core.trailers import Move
+from pinbot.core.upgrade import Upgrade
 from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.verdict import KNOWN_FAILING
@@ -19,22 +20,28 @@ from pinbot.util.text import count, first_few, size
 _CHARACTERS = 65_000  # GitHub takes 65,536
 _SHORT_REASON = 200
 _LIST_LENGTHS = 2000, 1000, 500, 200, 50, 10, 3
-_LISTED_CHILDREN, _LISTED_MOVES = 30, 150
+_LISTED_CHILDREN, _LISTED_MOVES, _LISTED_UPGRADES = 30, 150, 40
 _COLUMNS = "Image", "New tag", "Why", "Size", "To pull"
 _FOOTER = (
     "Close this to decline these images until their inputs change. Commits that you push to its branch "
     "are kept, and newer pins go on top of them."
 )
+_UPGRADE_FOOTER = (
+    "An upgrade is never merged automatically. Close this to decline these versions; later ones are still proposed. "
+    "Commits that you push to its branch are kept, and no further upgrade is added on top of them."
+)
 
 
 class Proposed(NamedTuple):
+    """An image in a pull request: the move of its pin, and its evidence."""
+
     move: Move
     summary: Summary | None  # none for an image that only follows its group's tag
     is_outdated: bool = False  # the summary compares it with an earlier pin
 
     @property
-    def reasons(self) -> list[str]:
-        return self.summary.reasons if self.summary else ["unchanged; it shares its tag with the others"]
+    def why(self) -> str:
+        return "; ".join(self.summary.reasons) if self.summary else "unchanged; it shares its tag with the others"
 
     @property
     def evidence(self) -> list[Evidence]:
@@ -42,14 +49,11 @@ class Proposed(NamedTuple):
 
 
 def title(moves: Sequence[Move], verb: str = "Bump") -> str:
+    """Return a title such as "Bump ci_cpu and ci_gpu"."""
     if len(moves) == 1:
         return f"{verb} {moves[0].name} to {moves[0].labels[1]}"
     names = [move.name for move in moves]
     return f"{verb} {', '.join(names[:-1])} and {names[-1]}" if len(moves) <= 3 else f"{verb} {len(moves)} CI images"
-
-
-def commit_body(entries: Sequence[Proposed]) -> str:
-    return "\n".join(md.unlinked(f"{entry.move.name}: {'; '.join(entry.reasons)}") for entry in entries)
 
 
 def body(entries: Sequence[Proposed], reserved: int = 0, *, footer: bool = True) -> str:
@@ -67,6 +71,22 @@ def body(entries: Sequence[Proposed], reserved: int = 0, *, footer: bool = True)
     ending = f"\n\nThere is no room for more; `pinbot diff NAME` shows an image's changes.{closing}"
     whole_lines = f"{first_screen}\n"[: max(room - len(ending), 1)].rpartition("\n")[0]
     return whole_lines.rstrip() + ending
+
+
+def upgrade_title(upgrades: Sequence[Upgrade]) -> str:
+    named = list(dict.fromkeys(f"{upgrade.subject.rpartition('/')[2]} to {upgrade.new}" for upgrade in upgrades))
+    return f"Upgrade {' and '.join(named)}" if 0 < len(named) <= 2 else f"Upgrade {len(named)} versions in CI images"
+
+
+def upgrade_body(upgrades: Sequence[Upgrade], entries: Sequence[Proposed], reserved: int, *, footer: bool) -> str:
+    """Return an upgrade's description: a table of what is upgraded, and then all that a bump's says."""
+    rows = map(_upgrade_row, upgrades[:_LISTED_UPGRADES])
+    opening = md.table(("Upgrade", "From", "To", "Written in", "Images"), rows)
+    if len(upgrades) > _LISTED_UPGRADES:
+        opening += f"\n\n{len(upgrades) - _LISTED_UPGRADES:,} more are in the commit's message."
+    closing = f"\n\n---\n\n{_UPGRADE_FOOTER}" if footer else ""
+    evidence = body(entries, reserved + len(opening) + len(closing) + 2, footer=False)
+    return f"{opening}\n\n{evidence}{closing}"
 
 
 def rollback_body(moves: Sequence[Move], left_behind: Mapping[str, str], notes: Sequence[str] = ()) -> str:
@@ -87,6 +107,13 @@ def rollback_body(moves: Sequence[Move], left_behind: Mapping[str, str], notes: 
     return "\n\n".join(parts)
 
 
+def _upgrade_row(upgrade: Upgrade) -> list[str]:
+    new = md.code(upgrade.new) + (", as one more variant" if upgrade.adds_variant else "")
+    places = first_few([md.code(place) for place in upgrade.places])
+    images = first_few([md.code(name) for name in upgrade.images or upgrade.users])
+    return [md.code(upgrade.subject), md.code(upgrade.old), new, places, images]
+
+
 def _first_screen(entries: Sequence[Proposed]) -> Iterator[str]:
     """Yield the verdict, the highlights and then the table, which alone grows with the number of images."""
     evidence = [verdict for entry in entries for verdict in entry.evidence]
@@ -101,34 +128,36 @@ def _first_screen(entries: Sequence[Proposed]) -> Iterator[str]:
         names = first_few(outdated, 8)
         yield f"What is said of {names} was measured at its promotion, against another pin than today's."
     if len(entries) > folding.MANY:
-        yield md.table(_COLUMNS, (_overview_of_like(like, why, entries) for like, why in _alike(entries)))
+        yield md.table(_COLUMNS, (_group_row(like, why, entries) for like, why in _row_groups(entries)))
     else:
-        yield md.table(_COLUMNS, map(_overview, entries))
+        yield md.table(_COLUMNS, map(_image_row, entries))
 
 
 def _further_parts(entries: Sequence[Proposed]) -> Iterator[list[str]]:
     """Yield what may follow the first screen, in ever shorter versions."""
     is_folded = len(entries) > folding.MANY
-    listing = [md.folded(f"All {len(entries):,} images", _listing(entries))] if is_folded else []
+    rows = ([md.code(entry.move.name), md.code(entry.move.new.label), *_sizes(entry)] for entry in entries)
+    columns = "Image", "New tag", "Size", "To pull"
+    listing = [md.folded(f"All {len(entries):,} images", md.table(columns, rows))] if is_folded else []
     for most in _LIST_LENGTHS:
         yield [*listing, *(part for entry in entries for part in _details(entry, most))]
     if not is_folded:
         return
     note = "There is room for the details of one image from each row; `pinbot diff NAME` shows another's changes."
-    samples = [like[0] for like, _ in _alike(entries)]
+    samples = [like[0] for like, _ in _row_groups(entries)]
     for before in (listing, []):
         for most in _LIST_LENGTHS:
             yield [*before, note, *(part for entry in samples for part in _details(entry, most))]
 
 
-def _alike(entries: Sequence[Proposed]) -> list[tuple[list[Proposed], str]]:
+def _row_groups(entries: Sequence[Proposed]) -> list[tuple[list[Proposed], str]]:
     """Return the groups of images that share a row, each with its reason."""
     by_name = {entry.move.name: entry for entry in entries}
-    lines = folding.fold([folding.Row(name, (), "; ".join(entry.reasons)) for name, entry in by_name.items()])
+    lines = folding.fold([folding.Row(name, (), entry.why) for name, entry in by_name.items()])
     return [([by_name[name] for name in line.names], line.why) for line in lines]
 
 
-def _overview_of_like(like: list[Proposed], why: str, entries: Sequence[Proposed]) -> list[str]:
+def _group_row(like: list[Proposed], why: str, entries: Sequence[Proposed]) -> list[str]:
     """Return a group's row. Its sizes are of the image that grows the most, and of the one with the most to pull."""
     names = [entry.move.name for entry in like]
     sizes = [verdict.sizes for entry in like for verdict in entry.evidence if verdict.sizes]
@@ -146,12 +175,8 @@ def _overview_of_like(like: list[Proposed], why: str, entries: Sequence[Proposed
     ]
 
 
-def _listing(entries: Sequence[Proposed]) -> str:
-    rows = [[md.code(entry.move.name), md.code(entry.move.new.label), *_sizes(entry)] for entry in entries]
-    return md.table(("Image", "New tag", "Size", "To pull"), rows)
-
-
 def _verdict(evidence: list[Evidence]) -> str:
+    """Return the opening sentences: how many checks and tests passed, and where they ran."""
     results = Counter(verdict.result for verdict in evidence)
     parts = [f"{count(results[PASSED], 'check')} passed{caveat(evidence)}"]
     if results[FAILED]:  # never in a pull request, but `try` shows this page too
@@ -173,9 +198,8 @@ def _verdict(evidence: list[Evidence]) -> str:
     return " ".join(sentences)
 
 
-def _overview(entry: Proposed) -> list[str]:
-    reasons = md.text("; ".join(entry.reasons), _SHORT_REASON)
-    return [md.code(entry.move.name), md.code(entry.move.labels[1]), reasons, *_sizes(entry)]
+def _image_row(entry: Proposed) -> list[str]:
+    return [md.code(entry.move.name), md.code(entry.move.labels[1]), md.text(entry.why, _SHORT_REASON), *_sizes(entry)]
 
 
 def _sizes(entry: Proposed) -> tuple[str, str]:
@@ -192,20 +216,20 @@ def _details(entry: Proposed, most: int) -> Iterator[str]:
     if not entry.summary:
         return
     yield f"### {md.text(entry.move.name)}\n\n{_old_label(entry.move)} → `{entry.move.new}`"
-    reasons = "; ".join(entry.reasons)
-    if len(reasons) > _SHORT_REASON:
-        yield f"Why: {md.text(reasons, 2000)}"
+    if len(entry.why) > _SHORT_REASON:
+        yield f"Why: {md.text(entry.why, 2000)}"
     evidence = entry.evidence
     rows = [[md.text(verdict.check), md.text(verdict.platform), md.text(outcome(verdict))] for verdict in evidence]
     yield md.table(("Check", "Platform", "Result"), rows)
     for verdict in evidence:
-        yield from (_tests(verdict, kind, most) for kind in verdict.tests)
-    yield from _uncompared(entry.summary)
+        yield from (_test_list(verdict, kind, most) for kind in verdict.tests)
+    yield from _uncompared_platforms(entry.summary)
     for platform, changes in entry.summary.changes.items():
-        yield _packages(entry.move.name, platform, changes, most)
+        yield _package_changes(entry.move.name, platform, changes, most)
 
 
-def _tests(evidence: Evidence, kind: str, most: int) -> str:
+def _test_list(evidence: Evidence, kind: str, most: int) -> str:
+    """Return a collapsed list of a check's tests of one kind, such as "flaky"."""
     total = evidence.counts[kind]
     lines = [f"- {md.code(test)}" for test in evidence.tests[kind][:most]]
     if total > len(lines):
@@ -213,7 +237,7 @@ def _tests(evidence: Evidence, kind: str, most: int) -> str:
     return md.folded(f"{total:,} {kind} in {evidence.check} on {evidence.platform}", "\n".join(lines))
 
 
-def _uncompared(summary: Summary) -> Iterator[str]:
+def _uncompared_platforms(summary: Summary) -> Iterator[str]:
     """Yield what there is to say of the platforms whose packages have none to be compared with."""
     for platform, gates in summary.gates.items():
         tools = [md.code(f"{name} {version}") for name, version in sorted(gates.inventory.get(TOOLCHAIN, {}).items())]
@@ -224,7 +248,8 @@ def _uncompared(summary: Summary) -> Iterator[str]:
             yield f"Packages on {md.text(platform)} were not compared, as none was found in {lacking}."
 
 
-def _packages(name: str, platform: str, changes: list[PackageChange], most: int) -> str:
+def _package_changes(name: str, platform: str, changes: list[PackageChange], most: int) -> str:
+    """Return a collapsed table of the packages that changed on a platform."""
     if not changes:
         return f"No package changed on {md.text(platform)}."
     heading = f"{count(len(changes), 'package')} changed on {platform}"

@@ -11,6 +11,7 @@ from pinbot.core.trailers import Move
 from pinbot.core.validation.evidence import Summary
 from pinbot.errors import ServiceError
 from pinbot.project.project import Project
+from pinbot.report import markdown as md
 from pinbot.report import pull_request
 from pinbot.report.pull_request import Proposed
 from pinbot.store.summaries import Summaries
@@ -59,7 +60,7 @@ def describe(project: Project, moves: list[Move]) -> Text:
 
 def commit_body(entries: list[Proposed]) -> str:
     """Return one line for each image. A line break in the name of a changed file must not start a trailer."""
-    return "\n".join(one_line(pull_request.commit_body([entry]), _LONGEST_LINE) for entry in entries)
+    return "\n".join(one_line(md.unlinked(f"{entry.move.name}: {entry.why}"), _LONGEST_LINE) for entry in entries)
 
 
 def with_summaries(project: Project, moves: list[Move]) -> list[Proposed]:

@@ -30,6 +30,8 @@ _FOOTER = "These pins are committed on this branch. `pinbot bump --here --push` 
 
 
 class CheckedOutBranch(Destination):
+    commits_here = True
+
     def __init__(self, project: Project, *, push: bool) -> None:
         """With `push`, the branch is pushed too, and its pull request gets a comment with the evidence."""
         super().__init__(project)

@@ -13,13 +13,14 @@ from pinbot.pipeline.propose.stage import PullRequest
 from pinbot.pipeline.run import Run
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
-from pinbot.report import upgrades as report
+from pinbot.report import pull_request
 from pinbot.services.git.remote import BranchMoved
 from pinbot.tree.source import Source
 
 
 class UpgradePullRequest(PullRequest):
     stem = formats.UPGRADE_BRANCH
+    proposes_upgrades = True
 
     def _change(self, run: Run, proposal: Proposal, moves: list[Move]) -> Change | None:
         if run.plan.changed and proposal.has_manual_commits != run.source.is_merge:
@@ -71,5 +72,6 @@ def _complete_upgrades(run: Run, moves: list[Move]) -> tuple[list[Upgrade], list
 
 def _describe(project: Project, upgrades: list[Upgrade], moves: list[Move]) -> Text:
     entries = with_summaries(project, moves)
-    body = partial(report.body, upgrades, entries, footer=bool(project.address))
-    return Text(report.title(upgrades), commit_body(entries), body, "\n".join(upgrade.trailer for upgrade in upgrades))
+    body = partial(pull_request.upgrade_body, upgrades, entries, footer=bool(project.address))
+    trailer = "\n".join(upgrade.trailer for upgrade in upgrades)
+    return Text(pull_request.upgrade_title(upgrades), commit_body(entries), body, trailer)

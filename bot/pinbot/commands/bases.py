@@ -48,7 +48,7 @@ def _existing_bases(project: Project) -> list[str]:
     if not listed:
         return [project.bases.default]
     if project.address:
-        branches = project.remote.all_branches()
+        branches = list(project.remote.branches("*")[1])
     else:
         branches = project.git.text("for-each-ref", "--format=%(refname:strip=2)", "refs/heads").split()
     for base in listed:

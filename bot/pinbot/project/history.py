@@ -22,6 +22,7 @@ from pinbot.errors import UsageError
 from pinbot.project import data_files
 from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.services.git.repository import Commit, Git
+from pinbot.services.git.tips import lineage
 from pinbot.util.parallel import Once, once_property
 
 _VERSIONS_AT_ONCE = 25
@@ -55,7 +56,7 @@ class History:
     def retired_pins(self, config: Config) -> set[str]:
         """Return the pins whose recipe is gone. A pin that never had one is an image that is built elsewhere."""
         orphans = config.without_recipes
-        if not orphans or not self._has_commits():
+        if not orphans or not self._git.has_commits():
             return set()
         retired: set[str] = set()
         seen = set()
@@ -91,8 +92,7 @@ class History:
 
         def find_fork() -> str:
             self._deepen()
-            found = self._git.run("merge-base", "HEAD", self._git.find(revision) or "", ok=(0, 1, 128))
-            return found.stdout.decode().strip()
+            return self._git.text("merge-base", "HEAD", self._git.find(revision) or "", ok=(0, 1, 128))
 
         fork = self._forks.get(revision, find_fork)
         return bool(fork) and self._is_pinned(name, pin, fork)
@@ -138,16 +138,13 @@ class History:
             return self.lookup(self.pins_at(commit), name) == pin
         return False
 
-    def _has_commits(self) -> bool:
-        return (self._git.root / ".git").exists() and bool(self._git.find("HEAD"))
-
     def _lineage(self, name: str) -> list[Stretch]:
         _, timeline = self._past
         return list(timeline.lineage(name, self._ids.get(name, name)))
 
     @once_property
     def _proposed_digests(self) -> dict[Reference, str]:
-        if not self._has_commits():
+        if not self._git.has_commits():
             return {}
         self._deepen()
         commits = self._git.log("--reverse", "--topo-order", f"--grep={MOVE_TRAILER}: ", "HEAD", "--")
@@ -163,10 +160,7 @@ class History:
         """The commits that changed the INI, newest first, and its path in each."""
         path, head = self._location.in_repository, self._git.head.id
         self._deepen()
-        flags = ("--follow", "--first-parent", "--diff-merges=first-parent", "--name-only", "--format=%x01%H", "-z")
-        log = self._git.text("log", "--no-show-signature", *flags, head, "--", path)
-        records = (record.split("\0") for record in log.split("\x01")[1:])
-        return {fields[0]: fields[1].strip("\n") for fields in records if len(fields) > 1}
+        return dict(reversed(lineage(self._git, head, path)))
 
     @once_property
     def _past(self) -> tuple[list[Commit], Timeline]:

@@ -19,7 +19,7 @@ from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.report import actions, progress
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
-from pinbot.services.github import issues, replies
+from pinbot.services.github import issues
 from pinbot.services.github.address import address_of, find_token
 from pinbot.services.github.client import GitHub
 from pinbot.util.parallel import once_property
@@ -87,10 +87,7 @@ class AlertIssue:
 
     @once_property
     def _default_branch(self) -> str:
-        def read() -> str:
-            return replies.field(self._github.get(""), "default_branch", str)
-
-        return self._github.call("read the repository", "contents: read", read)
+        return self._github.default_branch()
 
     def _run_url(self) -> str:
         address, run = self._github.address, os.environ.get("GITHUB_RUN_ID")

@@ -81,7 +81,7 @@ def _lagging_aliases(project: Project) -> list[Target]:
 
     targets = targets_in(project.config, base="").values()
     lagging = list(compress(targets, parallel_map(lags, targets)))
-    if not lagging or not (project.root / ".git").exists() or not project.git.find("HEAD"):
+    if not lagging or not project.git.has_commits():
         return lagging
     merged = MergedAliases(project)
     tips = merged.read_tips()
@@ -131,9 +131,7 @@ def _pins_behind(project: Project, history: History, *, offline: bool) -> dict[s
     """Return what changed for each pin that is behind, uncommitted files included. One on hold is so on purpose."""
     config, git = project.config, project.git
     names = [name for name in config.pinned if config.recipes[name].dockerfile and not config.recipes[name].hold]
-    if not names or not (project.root / ".git").exists() or not git.find("HEAD"):
-        return {}
-    if offline and git.is_shallow():
+    if not names or not git.has_commits() or (offline and git.is_shallow()):
         return {}
     changes = Changes(Gatherer(project, config), Snapshot(project, git.head.tree, git.uncommitted()), history)
 

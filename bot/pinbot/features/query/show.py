@@ -60,7 +60,7 @@ def builder_of(image: PlatformImage) -> Provenance:
 
 def _change_to(project: Project, name: str, pin: Reference, revision: str | None) -> tuple[Commit | None, str]:
     """Return the commit on this branch that set the pin, and the digest that it replaced, if any."""
-    if not (project.root / ".git").exists() or not project.git.find("HEAD"):
+    if not project.git.has_commits():
         return None, ""
     tip = project.git.find(revision or "HEAD") or ""
     changes = project.history.of(name)

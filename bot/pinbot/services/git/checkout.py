@@ -12,7 +12,7 @@ from pinbot.services.git.repository import Git, GitError
 def advance(git: Git, commit: str) -> None:
     """Fast-forward the checkout to a child of HEAD. A ref notes it meanwhile, so that `resume` can finish."""
     git.run("update-ref", formats.PENDING_REF, commit)
-    _finish(git, commit)
+    _move_head(git, commit)
 
 
 def resume(git: Git) -> None:
@@ -21,7 +21,7 @@ def resume(git: Git) -> None:
     if not commit:
         return
     if git.find(f"{commit}^") == git.find("HEAD"):
-        _finish(git, commit)
+        _move_head(git, commit)
     else:
         git.run("update-ref", "-d", formats.PENDING_REF)
 
@@ -32,11 +32,10 @@ def is_merging(git: Git) -> bool:
 
 def changed_paths(git: Git, commit: str) -> list[str]:
     """Return the paths that a commit changes from its first parent."""
-    listed = git.text("diff-tree", "-r", "-z", "--name-only", f"{commit}^", commit)
-    return [path for path in listed.split("\0") if path]
+    return git.records("diff-tree", "-r", "-z", "--name-only", f"{commit}^", commit)
 
 
-def _finish(git: Git, commit: str) -> None:
+def _move_head(git: Git, commit: str) -> None:
     parent = git.text("rev-parse", f"{commit}^")
     _stage_what_is_written(git, commit)
     git.run("update-index", "-q", "--refresh", ok=(0, 1))

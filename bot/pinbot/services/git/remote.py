@@ -87,10 +87,6 @@ class Remote:
         lines = [line.split("\t") for line in self._talk("ls-remote", "--heads", "--tags", self.name).splitlines()]
         return {ref.removesuffix("^{}"): value for value, ref in lines}
 
-    def all_branches(self) -> list[str]:
-        _, tips = self.branches("*")
-        return sorted(tips)
-
     def fetch(self, *commits: str) -> None:
         with self._fetching:
             if wanted := [commit for commit in commits if commit and not self._git.find(commit)]:
@@ -164,18 +160,15 @@ def _explained(error: GitError, branch: str, *, is_forced: bool) -> PinbotError 
             "use an App's token with 'workflows: write'. This one may push only workflows that a branch holds "
             "unchanged, so none can have a copy of a pin: read the pin there with 'pinbot get'",
         )
-    help = _remedy(said, branch, is_forced=is_forced)
-    return ServiceError(message, help) if help else None
-
-
-def _remedy(said: str, branch: str, *, is_forced: bool) -> str:
     if any(sign in said for sign in _CLASH):
-        return "git cannot have both a branch and branches below its name: rename the other, or set 'branch'"
-    if "verified signatures" in said:
-        return "use an App's token or the job's own, for which GitHub signs, or a key that GitHub knows as the author's"
-    if "protected branch" in said or "repository rule" in said:
+        help = "git cannot have both a branch and branches below its name: rename the other, or set 'branch'"
+    elif "verified signatures" in said:
+        help = "use an App's token or the job's own, for which GitHub signs, or a key that GitHub knows as the author's"
+    elif "protected branch" in said or "repository rule" in said:
         may = "create and force-push" if is_forced else "push to"
-        return f"let the bot {may} {branch} in the repository's rules"
-    if any(sign in said for sign in _DENIED):
-        return "use a token that is still valid and has 'contents: write'"
-    return ""
+        help = f"let the bot {may} {branch} in the repository's rules"
+    elif any(sign in said for sign in _DENIED):
+        help = "use a token that is still valid and has 'contents: write'"
+    else:
+        return None
+    return ServiceError(message, help)

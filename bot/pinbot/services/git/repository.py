@@ -70,17 +70,27 @@ class Git:
             raise GitError(f"git {verb} failed: {said}", "check the repository and its remote, and run again")
         return done
 
-    def text(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
-        """Run a git command, and return its output without the last line break."""
-        return os.fsdecode(self.run(*args, stdin=stdin, env=env).stdout).rstrip("\n")
+    def text(
+        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, ok: Sequence[int] = (0,)
+    ) -> str:
+        """Run a git command, and return its output without the last line break. `ok` has the exit codes to accept."""
+        return os.fsdecode(self.run(*args, stdin=stdin, env=env, ok=ok).stdout).rstrip("\n")
+
+    def records(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> list[str]:
+        """Run a git command that ends each record with a NUL, as under -z, and return the records."""
+        return [record for record in self.text(*args, stdin=stdin, ok=ok).split("\0") if record]
 
     def setting(self, key: str) -> str:
-        return os.fsdecode(self.run("config", key, ok=(0, 1)).stdout).strip()
+        return self.text("config", key, ok=(0, 1)).strip()
 
     def find(self, revision: str, kind: str = "commit") -> str | None:
         """Return the id of the object that a revision names, or None if this clone has none."""
-        done = self.run("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{{kind}}}", ok=(0, 1, 128))
-        return done.stdout.decode().strip() or None
+        name = f"{revision}^{{{kind}}}"
+        return self.text("rev-parse", "-q", "--verify", "--end-of-options", name, ok=(0, 1, 128)) or None
+
+    def has_commits(self) -> bool:
+        """Whether the root is a repository, and its HEAD names a commit."""
+        return (self.root / ".git").exists() and bool(self.find("HEAD"))
 
     @once_property
     def head(self) -> Commit:
@@ -92,8 +102,8 @@ class Git:
         return self.log("--no-walk=unsorted", "--stdin", stdin="\n".join(ids).encode()) if ids else []
 
     def log(self, *args: str, stdin: bytes = b"") -> list[Commit]:
-        output = self.text("log", "-z", "--no-show-signature", "--format=%H%n%T%n%P%n%ct%n%B", *args, stdin=stdin)
-        records = [record.split("\n", 4) for record in output.split("\0") if record]
+        listed = self.records("log", "-z", "--no-show-signature", "--format=%H%n%T%n%P%n%ct%n%B", *args, stdin=stdin)
+        records = [record.split("\n", 4) for record in listed]
         return [Commit(id, tree, parents.split(), int(time), message) for id, tree, parents, time, message in records]
 
     def is_shallow(self) -> bool:
@@ -104,10 +114,11 @@ class Git:
 
     def merge_base(self, one: str, other: str) -> str:
         """Return two commits' common ancestor, or "" if they have none."""
-        return self.run("merge-base", one, other, ok=(0, 1)).stdout.decode().strip()
+        return self.text("merge-base", one, other, ok=(0, 1))
 
-    def tree(self, revision: str) -> dict[str, File]:
-        entries = (entry.partition("\t") for entry in self.text("ls-tree", "-rz", revision).split("\0") if entry)
+    def tree(self, revision: str, *folders: str) -> dict[str, File]:
+        """Return a revision's files by path: all, or those in the folders."""
+        entries = (entry.partition("\t") for entry in self.records("ls-tree", "-rz", revision, "--", *folders))
         return {path: File(about[:6], about.rpartition(" ")[2]) for about, _, path in entries}
 
     def read(self, revision: str, path: str) -> bytes | None:
@@ -129,18 +140,17 @@ class Git:
 
     def uncommitted(self, *paths: str) -> list[str]:
         """Return the paths that differ from HEAD or are untracked."""
-        listed = self.text("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", *paths)
-        return [entry[3:].rstrip("/") for entry in listed.split("\0") if entry]
+        listed = self.records("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", *paths)
+        return [entry[3:].rstrip("/") for entry in listed]
 
     def work_tree(self) -> Tree:
         """Return the names of the files in the work tree that git tracks, or would."""
-        paths = self.text("ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
-        return Tree({path: File("", "") for path in paths if path and (self.root / path).is_file()})
+        paths = self.records("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return Tree({path: File("", "") for path in paths if (self.root / path).is_file()})
 
     def files_holding(self, texts: Sequence[str]) -> list[str]:
         """Return the tracked files that contain any of these texts."""
-        done = self.run("grep", "-lzIF", "-f", "-", stdin="\n".join(texts).encode(), ok=(0, 1))
-        return [path for path in os.fsdecode(done.stdout).split("\0") if path]
+        return self.records("grep", "-lzIF", "-f", "-", stdin="\n".join(texts).encode(), ok=(0, 1))
 
     def edit(self, revision: str, contents: Mapping[str, bytes]) -> str:
         """Return the id of a revision's tree with new contents for some of its files."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -40,7 +39,7 @@ def work_trees(git: Git) -> dict[Path, str]:
 def uncommitted_files(git: Git, ending: str, paths: Collection[str]) -> list[tuple[str, bytes]]:
     """Return the paths and contents of the files with this ending or these paths, in the index and then on disk."""
     found = [path for path in git.work_tree().files if _is_wanted(path, ending, paths)]
-    staged = [path for path in git.text("ls-files", "-z").split("\0") if _is_wanted(path, ending, paths)]
+    staged = [path for path in git.records("ls-files", "-z") if _is_wanted(path, ending, paths)]
     contents = zip(staged, git.read_all([f":0:{path}" for path in staged]), strict=True)
     return [
         *((path, data or b"") for path, data in contents),
@@ -50,8 +49,7 @@ def uncommitted_files(git: Git, ending: str, paths: Collection[str]) -> list[tup
 
 def files_matching(git: Git, commit: str, pattern: str) -> list[str]:
     """Return a commit's files that match a regex, in any letter case, each as `COMMIT:PATH`."""
-    found = git.run("grep", "-lzIiE", pattern, commit, ok=(0, 1)).stdout
-    return [name for name in os.fsdecode(found).split("\0") if name and "\n" not in name]
+    return [name for name in git.records("grep", "-lzIiE", pattern, commit, ok=(0, 1)) if "\n" not in name]
 
 
 def kinds_of(git: Git, ids: Collection[str]) -> dict[str, str]:

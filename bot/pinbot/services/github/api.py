@@ -5,9 +5,10 @@ PyGithub is loaded with the first client, so that a command that stays offline n
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pinbot.errors import ServiceError
 from pinbot.services.github import replies
@@ -16,6 +17,8 @@ from pinbot.services.github.replies import Malformed
 from pinbot.util.retry import retry
 from pinbot.util.text import one_line
 
+A = TypeVar("A", bound="Api")
+P = ParamSpec("P")
 R = TypeVar("R")
 
 _PAUSES = (0.5, 2, 5)
@@ -156,3 +159,16 @@ class Api:
         else:
             help = "check GitHub's status and the settings under [pinbot], and run again"
         return GitHubError(f"cannot {doing}: GitHub answered {error.status}: {said}", help, error.status, limit)
+
+
+def api_call(doing: str, needs: str) -> Callable[[Callable[Concatenate[A, P], R]], Callable[Concatenate[A, P], R]]:
+    """Return a decorator that runs a whole function as one `Api.call` of its first argument."""
+
+    def decorate(request: Callable[Concatenate[A, P], R]) -> Callable[Concatenate[A, P], R]:
+        @functools.wraps(request)
+        def called(github: A, /, *args: P.args, **kwargs: P.kwargs) -> R:
+            return github.call(doing, needs, lambda: request(github, *args, **kwargs))
+
+        return called
+
+    return decorate

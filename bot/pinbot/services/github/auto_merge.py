@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from pinbot.services.github import replies
-from pinbot.services.github.api import Api, GitHubError, Refused
+from pinbot.services.github.api import Api, GitHubError, Refused, api_call
 from pinbot.services.github.replies import Pull
 
 _NEEDS = "contents: write and pull-requests: write"
@@ -40,20 +39,15 @@ _SETTINGS = {
 _MERGEABLE = re.compile("in (clean|unstable) status")
 
 
-class _State(NamedTuple):
-    node: str  # the pull request's id in GraphQL
-    is_armed: bool
-
-
 def arm(github: Api, pull: Pull, method: str, head: str) -> str:
     """Turn auto-merge on, if the branch is still at `head`. Return why not, if GitHub refuses."""
 
     def enable() -> str:
-        state = _read(github, pull)
-        if state.is_armed:
+        node_id, is_armed = _read_state(github, pull)
+        if is_armed:
             return ""
         try:
-            data = github.graphql(_ENABLE, id=state.node, method=method.upper(), head=head)
+            data = github.graphql(_ENABLE, id=node_id, method=method.upper(), head=head)
         except Refused as error:
             for words, why in _SETTINGS.items():
                 if words in error.words.lower():
@@ -75,30 +69,26 @@ def arm(github: Api, pull: Pull, method: str, head: str) -> str:
         raise
 
 
+@api_call("turn auto-merge off", _NEEDS)
 def disarm(github: Api, pull: Pull) -> None:
     """Turn auto-merge off, if it is on."""
-
-    def disable() -> None:
-        state = _read(github, pull)
-        if state.is_armed:
-            replies.field(github.graphql(_DISABLE, id=state.node), "disablePullRequestAutoMerge", dict)
-
-    github.call("turn auto-merge off", _NEEDS, disable)
+    node_id, is_armed = _read_state(github, pull)
+    if is_armed:
+        replies.field(github.graphql(_DISABLE, id=node_id), "disablePullRequestAutoMerge", dict)
 
 
+@api_call("read the pull request's timeline", "pull-requests: read")
 def was_dropped_by_queue(github: Api, pull: Pull) -> bool:
     """Whether auto-merge is off because a merge queue took the pull request out, and not because a person did."""
-
-    def read() -> bool:
-        node = replies.field(github.graphql(_LAST_EVENT, id=_read(github, pull).node), "node", dict)
-        events = replies.field(replies.field(node, "timelineItems", dict), "nodes", list)
-        return {"actor": {"login": "github-merge-queue"}} in events
-
-    return github.call("read the pull request's timeline", "pull-requests: read", read)
+    node_id, _ = _read_state(github, pull)
+    node = replies.field(github.graphql(_LAST_EVENT, id=node_id), "node", dict)
+    events = replies.field(replies.field(node, "timelineItems", dict), "nodes", list)
+    return {"actor": {"login": "github-merge-queue"}} in events
 
 
-def _read(github: Api, pull: Pull) -> _State:
+def _read_state(github: Api, pull: Pull) -> tuple[str, bool]:
+    """Return the pull request's id in GraphQL, and whether auto-merge is on."""
     document = replies.expect(github.get(f"/pulls/{pull.number}"), dict)
     if "auto_merge" not in document:
         raise replies.Malformed
-    return _State(replies.field(document, "node_id", str), document["auto_merge"] is not None)
+    return replies.field(document, "node_id", str), document["auto_merge"] is not None

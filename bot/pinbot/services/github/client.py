@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from pinbot.core.validation.ci_status import CiCheck
 from pinbot.services.github import replies
-from pinbot.services.github.api import PAGE, Api, GitHubError, Refused
+from pinbot.services.github.api import PAGE, Api, GitHubError, Refused, api_call
 from pinbot.services.github.permissions import probe_tree
 from pinbot.services.github.replies import Comment, Pull
 
@@ -16,38 +16,31 @@ _UNKNOWN_NODE = "Could not resolve to a node with the global id of '"
 
 
 class GitHub(Api):
+    @api_call("read the repository", "contents: read")
+    def default_branch(self) -> str:
+        return replies.field(self.get(""), "default_branch", str)
+
+    @api_call("list pull requests", "pull-requests: read")
     def pulls(self, branch: str, *, everything: bool = False) -> list[Pull]:
         """Return a branch's pull requests into any base branch, newest first: one page of them, or all."""
+        found = self.pages("/pulls", state="all", head=self._head(branch), sort="created", direction="desc")
+        return [replies.pull(entry) for entry in itertools.islice(found, None if everything else PAGE)]
 
-        def read() -> list[Pull]:
-            found = self.pages("/pulls", state="all", head=self._head(branch), sort="created", direction="desc")
-            return [replies.pull(entry) for entry in itertools.islice(found, None if everything else PAGE)]
-
-        return self.call("list pull requests", "pull-requests: read", read)
-
+    @api_call("list pull requests", "pull-requests: read")
     def open_pulls(self) -> list[Pull]:
         """Return all open pull requests, those from forks too."""
+        return [replies.pull(entry) for entry in self.pages("/pulls", state="open", sort="created", direction="asc")]
 
-        def read() -> list[Pull]:
-            return [
-                replies.pull(entry) for entry in self.pages("/pulls", state="open", sort="created", direction="asc")
-            ]
-
-        return self.call("list pull requests", "pull-requests: read", read)
-
+    @api_call("open the pull request", "pull-requests: write")
     def open_pull(self, branch: str, base: str, title: str, body: str) -> Pull:
         """Open a pull request, or find the one that a lost reply or another run has opened."""
-
-        def create() -> Pull:
-            try:
-                return replies.pull(self.send("POST", "/pulls", base=base, head=branch, title=title, body=body))
-            except Refused as error:
-                if "already exists" not in error.words:
-                    raise
-            found = self.pages("/pulls", state="open", head=self._head(branch), base=base)
-            return replies.pull(next(found, None))
-
-        return self.call("open the pull request", "pull-requests: write", create)
+        try:
+            return replies.pull(self.send("POST", "/pulls", base=base, head=branch, title=title, body=body))
+        except Refused as error:
+            if "already exists" not in error.words:
+                raise
+        found = self.pages("/pulls", state="open", head=self._head(branch), base=base)
+        return replies.pull(next(found, None))
 
     def require_pull_access(self, base: str) -> None:
         """Raise unless the token may open pull requests. It asks for an impossible one, which is refused with 422."""
@@ -57,11 +50,9 @@ class GitHub(Api):
             if error.status != 422:
                 raise
 
-    def edit(self, pull: Pull, **fields: str) -> Pull:
-        def edit() -> Pull:
-            return replies.pull(self.send("PATCH", f"/pulls/{pull.number}", **fields))
-
-        return self.call("edit the pull request", "pull-requests: write", edit)
+    @api_call("edit the pull request", "pull-requests: write")
+    def edit(self, /, pull: Pull, **fields: str) -> Pull:
+        return replies.pull(self.send("PATCH", f"/pulls/{pull.number}", **fields))
 
     def add_labels(self, pull: Pull, labels: list[str]) -> list[str]:
         """Add labels, and return those that were left out: they do not exist, and the token may not create them."""
@@ -102,32 +93,26 @@ class GitHub(Api):
     def find_comment(self, pull: Pull, marker: str) -> Comment | None:
         return self.call("read the comments", "pull-requests: read", lambda: self._marked_comment(pull, marker))
 
+    @api_call("comment on the pull request", "pull-requests: write")
     def keep_comment(self, pull: Pull, text: str, marker: str) -> bool:
         """Create or update the one comment with this hidden marker. Return whether that took a write."""
         body = f"{text}\n\n{marker}"
+        found = self._marked_comment(pull, marker)
+        if not found:
+            replies.comment(self.send("POST", f"/issues/{pull.number}/comments", body=body))
+        elif found.body != body:
+            replies.comment(self.send("PATCH", f"/issues/comments/{found.id}", body=body))
+        return not found or found.body != body
 
-        def write() -> bool:
-            found = self._marked_comment(pull, marker)
-            if not found:
-                replies.comment(self.send("POST", f"/issues/{pull.number}/comments", body=body))
-            elif found.body != body:
-                replies.comment(self.send("PATCH", f"/issues/comments/{found.id}", body=body))
-            return not found or found.body != body
-
-        return self.call("comment on the pull request", "pull-requests: write", write)
-
+    @api_call("read the staging commit's checks", "checks: read and statuses: read")
     def checks(self, sha: str) -> list[CiCheck]:
         """Return all of a commit's check suites, check runs and statuses."""
-
-        def read() -> list[CiCheck]:
-            # Suites first: a job that starts in between then shows as running, not as absent.
-            suites = self.pages(f"/commits/{sha}/check-suites", "check_suites")
-            found = [suite for suite in map(replies.check_suite, suites) if suite]
-            found += map(replies.check_run, self.pages(f"/commits/{sha}/check-runs", "check_runs"))
-            found += map(replies.status, self.pages(f"/commits/{sha}/status", "statuses"))
-            return found
-
-        return self.call("read the staging commit's checks", "checks: read and statuses: read", read)
+        # Suites first: a job that starts in between then shows as running, not as absent.
+        suites = self.pages(f"/commits/{sha}/check-suites", "check_suites")
+        found = [suite for suite in map(replies.check_suite, suites) if suite]
+        found += map(replies.check_run, self.pages(f"/commits/{sha}/check-runs", "check_runs"))
+        found += map(replies.status, self.pages(f"/commits/{sha}/status", "statuses"))
+        return found
 
     def dispatch(self, workflow_file: str, ref: str, inputs: Mapping[str, str]) -> None:
         """Start a workflow on a branch. After a lost reply, it may start twice."""
@@ -138,16 +123,13 @@ class GitHub(Api):
             lambda: self.send("POST", path, ref=ref, inputs=dict(inputs)),
         )
 
+    @api_call("have the commit signed", "contents: write")
     def signed_commit(self, tree: str, parents: Sequence[str], message: str) -> str:
         """Have GitHub make and sign a commit that no ref names. Return its id, or "" if GitHub will not sign."""
-
-        def create() -> str:
-            # To name an author or a committer is to go without the signature.
-            made = self.send("POST", "/git/commits", tree=tree, parents=list(parents), message=message)
-            is_signed = replies.field(replies.field(made, "verification", dict), "verified", bool)
-            return replies.field(made, "sha", str) if is_signed else ""
-
-        return self.call("have the commit signed", "contents: write", create)
+        # To name an author or a committer is to go without the signature.
+        made = self.send("POST", "/git/commits", tree=tree, parents=list(parents), message=message)
+        is_signed = replies.field(replies.field(made, "verification", dict), "verified", bool)
+        return replies.field(made, "sha", str) if is_signed else ""
 
     def signs_commits(self) -> bool:
         """Whether GitHub signs the commits that it makes for this token. Finding out leaves one that no ref names."""

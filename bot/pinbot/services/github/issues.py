@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from pinbot.services.github import replies
-from pinbot.services.github.api import Api, GitHubError
+from pinbot.services.github.api import Api, GitHubError, api_call
 
 _NEEDS = "issues: write"
 _GONE = 410
@@ -48,11 +48,9 @@ def create(github: Api, title: str, body: str, label: str) -> Issue:
         raise
 
 
+@api_call("edit the issue", _NEEDS)
 def edit(github: Api, issue: Issue, body: str, *, is_open: bool) -> Issue:
-    def patch() -> Issue:
-        return _issue(github.send("PATCH", f"/issues/{issue.number}", body=body, state="open" if is_open else "closed"))
-
-    return github.call("edit the issue", _NEEDS, patch)
+    return _issue(github.send("PATCH", f"/issues/{issue.number}", body=body, state="open" if is_open else "closed"))
 
 
 def _list(github: Api, label: str) -> list[Issue]:
@@ -65,6 +63,6 @@ def _issue(document: object) -> Issue:
     return Issue(
         number=replies.field(document, "number", int),
         url=replies.field(document, "html_url", str),
-        body=replies.expect(replies.expect(document, dict).get("body") or "", str),
+        body=replies.text(document, "body"),
         is_open=replies.field(document, "state", str) == "open",
     )

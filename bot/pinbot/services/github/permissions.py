@@ -81,4 +81,5 @@ def probe_tree(github: Api, path: str = "pinbot-checking-access") -> str:
 
 
 def _may_store(github: Api, path: str) -> bool:
+    """Whether the token may store a tree with a file at this path."""
     return bool(github.ask("check the token's permissions", lambda: probe_tree(github, path)))

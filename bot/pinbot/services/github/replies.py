@@ -47,14 +47,15 @@ def field(document: object, key: str, kind: type[T]) -> T:
     return expect(expect(document, dict).get(key), kind)
 
 
-def _text(document: object, key: str) -> str:
+def text(document: object, key: str) -> str:
     """Return a string field, or "" if it is null."""
     return expect(expect(document, dict).get(key) or "", str)
 
 
 def _time(document: object, key: str) -> int:
+    """Return a time field in seconds since 1970, or 0 if it is null."""
     try:
-        return int(datetime.fromisoformat(_text(document, key) or "1970-01-01T00:00Z").timestamp())
+        return int(datetime.fromisoformat(text(document, key) or "1970-01-01T00:00Z").timestamp())
     except ValueError:
         raise Malformed from None
 
@@ -64,9 +65,9 @@ def pull(document: Any) -> Pull:
         number=field(document, "number", int),
         url=field(document, "html_url", str),
         title=field(document, "title", str),
-        body=_text(document, "body"),
+        body=text(document, "body"),
         is_open=field(document, "state", str) == "open",
-        is_merged=bool(_text(document, "merged_at")),
+        is_merged=bool(text(document, "merged_at")),
         head=field(document.get("head"), "sha", str),
         base=field(document.get("base"), "ref", str),
         is_armed=bool(document.get("auto_merge")),
@@ -75,25 +76,25 @@ def pull(document: Any) -> Pull:
 
 
 def comment(document: Any) -> Comment:
-    return Comment(field(document, "id", int), _text(document, "body"))
+    return Comment(field(document, "id", int), text(document, "body"))
 
 
 def check_suite(document: Any) -> CiCheck | None:
     """Return a check suite, or None for the empty one that an installed app leaves queued for ever."""
-    conclusion = _text(document, "conclusion")
+    conclusion = text(document, "conclusion")
     if not conclusion and not field(document, "latest_check_runs_count", int):
         return None
-    return CiCheck("a workflow", state_of(_text(document, "status"), conclusion), "", is_suite=True)
+    return CiCheck("a workflow", state_of(text(document, "status"), conclusion), "", is_suite=True)
 
 
 def check_run(document: Any) -> CiCheck:
-    state = state_of(field(document, "status", str), _text(document, "conclusion"))
-    return CiCheck(field(document, "name", str), state, _text(document, "html_url"))
+    state = state_of(field(document, "status", str), text(document, "conclusion"))
+    return CiCheck(field(document, "name", str), state, text(document, "html_url"))
 
 
 def status(document: Any) -> CiCheck:
     state = state_of(field(document, "state", str))
-    return CiCheck(field(document, "context", str), state, _text(document, "target_url"))
+    return CiCheck(field(document, "context", str), state, text(document, "target_url"))
 
 
 def rate_limit_pause(status: int, message: str, headers: Mapping[str, str]) -> float | None:

@@ -32,11 +32,11 @@ class BranchRules(NamedTuple):
 
 def branch_rules(github: Api, branch: str) -> BranchRules:
     """Return the rules on a branch. Rulesets show even if it does not exist; classic protection does not."""
-    of_rulesets, classic = run_both(lambda: _of_rulesets(github, branch), lambda: _classic(github, branch))
+    of_rulesets, classic = run_both(lambda: _ruleset_rules(github, branch), lambda: _protection_rules(github, branch))
     return BranchRules([*(of_rulesets or []), *(classic or [])], of_rulesets is not None and classic is not None)
 
 
-def _of_rulesets(github: Api, branch: str) -> list[Rule] | None:
+def _ruleset_rules(github: Api, branch: str) -> list[Rule] | None:
     def read() -> list[Rule]:
         listed = [replies.expect(entry, dict) for entry in github.pages(f"/rules/branches/{quote(branch)}")]
         rulesets = {number: _ruleset(github, number) for number in {entry.get("ruleset_id") for entry in listed}}
@@ -58,7 +58,7 @@ def _ruleset(github: Api, number: object) -> tuple[str, bool | None]:
     return f"the ruleset '{found.get('name')}'", _BINDS.get(str(found.get("current_user_can_bypass")))
 
 
-def _classic(github: Api, branch: str) -> list[Rule] | None:
+def _protection_rules(github: Api, branch: str) -> list[Rule] | None:
     def is_protected() -> bool:
         return replies.field(github.get(f"/branches/{quote(branch)}"), "protected", bool)
 

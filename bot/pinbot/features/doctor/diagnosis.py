@@ -23,13 +23,15 @@ class Diagnosis(NamedTuple):
     is_unanswered: bool = False  # it is unknown because a service was down, and not because it does not tell
 
 
-def diagnose(subject: str, attempt: Callable[[], str | Diagnosis], otherwise: str = FAILED) -> Diagnosis:
-    """Call `attempt`, and return its result as a diagnosis: a text is OK, and an error has the state `otherwise`."""
+def diagnose(
+    subject: str, attempt: Callable[[], str | Diagnosis | None], otherwise: str = FAILED, *, success: str = ""
+) -> Diagnosis:
+    """Call `attempt`. It is OK with the text that it returns, or else `success`; an error has the state `otherwise`."""
     try:
         result = attempt()
     except PinbotError as error:
         return from_error(subject, error, otherwise)
-    return Diagnosis(OK, subject, result) if isinstance(result, str) else result
+    return result if isinstance(result, Diagnosis) else Diagnosis(OK, subject, result or success)
 
 
 def from_error(subject: str, error: PinbotError, state: str = FAILED) -> Diagnosis:

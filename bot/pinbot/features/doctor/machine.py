@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from pinbot.core.config.config import Config
-from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.manifest import Image, room_for
 from pinbot.errors import PinbotError
 from pinbot.features.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis, diagnose, from_error, not_tried
@@ -28,10 +27,12 @@ def findings(project: Project) -> Iterator[Diagnosis]:
     config, buildx = project.config, Buildx(project.root)
     built = [recipe for recipe in config.recipes.values() if recipe.dockerfile]
     if project.settings.signing.is_on:
-        yield diagnose("signing", partial(_signing, Signatures(project.root, project.settings, project.registry)))
+        signatures = Signatures(project.root, project.settings, project.registry)
+        yield diagnose("signing", signatures.require_signer, success="cosign is installed, and has what it signs with")
     users = {secret: recipe for recipe in built for secret in recipe.secrets}
     for secret, recipe in users.items():
-        yield diagnose("build secret", partial(_secret, buildx, secret, recipe))
+        read = partial(buildx.require_secrets, [secret], recipe.at("secrets"))
+        yield diagnose("build secret", read, success=f"{secret} can be read")
 
     try:
         engine = Engine()
@@ -48,16 +49,6 @@ def findings(project: Project) -> Iterator[Diagnosis]:
         yield diagnose("disk", partial(_disk, engine, pinned))
         yield from _emulation(config, engine, buildx) if builder.state == OK else [not_tried("emulation", builder)]
         yield diagnose("GPU", partial(_gpu, config, engine, pinned))
-
-
-def _signing(signatures: Signatures) -> str:
-    signatures.require_signer()
-    return "cosign is installed, and has what it signs with"
-
-
-def _secret(buildx: Buildx, secret: str, recipe: Recipe) -> str:
-    buildx.require_secrets([secret], recipe.at("secrets"))
-    return f"{secret} can be read"
 
 
 def _pinned_images(config: Config, images: ImageReader) -> dict[str, Image]:

@@ -36,7 +36,8 @@ def findings(project: Project) -> Iterator[Diagnosis]:
 
     registry = project.registry
     repositories = list(dict.fromkeys(repository for route in routes for repository in route))
-    pushes = dict(zip(repositories, parallel_map(partial(_push, registry), repositories), strict=True))
+    tried = parallel_map(lambda target: diagnose("push", partial(registry.require_push, target)), repositories)
+    pushes = dict(zip(repositories, tried, strict=True))
     yield from _merge_alike(pushes)
 
     by_hosts = defaultdict(list)
@@ -64,14 +65,6 @@ def _routes(config: Config) -> tuple[list[list[Reference]], list[Diagnosis]]:
         except PinbotError as error:
             problems.setdefault(error.help, from_error("push", error))
     return [route for route in routes if route], list(problems.values())
-
-
-def _push(registry: Registry, repository: Reference) -> Diagnosis:
-    try:
-        registry.require_push(repository)
-    except PinbotError as error:
-        return from_error("push", error)
-    return Diagnosis(OK, "push", "allowed")
 
 
 def _merge_alike(pushes: dict[Reference, Diagnosis]) -> Iterator[Diagnosis]:
@@ -102,7 +95,9 @@ def _round_trip(registry: Registry, routes: list[list[Reference]]) -> Iterator[D
         stored = diagnose(f"evidence in {staging.name}", partial(_store_evidence, staging))
         yield stored
         if production:
-            yield diagnose(f"summary in {production.name}", partial(_store_summary, production))
+            summary = Summary(_NAME, production.digest, "", [], "", [])
+            store = partial(production.store, summary_tag(production.digest), summary)
+            yield diagnose(f"summary in {production.name}", store, success="stored and read back")
             mount = partial(_mount, registry, staging, production)
             yield diagnose("mount", mount, WARNING) if stored.state == OK else not_tried("mount", stored)
     finally:
@@ -149,6 +144,7 @@ class ScratchDocuments:
             raise Refusal(f"{reference} does not read back as it was written", "check any cache before the registry")
 
     def delete(self) -> Diagnosis:
+        """Delete all that was stored, and return how that went."""
         subject = f"delete in {self.name}"
         if not self._written:
             return Diagnosis(UNKNOWN, subject, "not tried, since nothing was stored")
@@ -169,12 +165,8 @@ def _store_evidence(staging: ScratchDocuments) -> str:
     return "stored, replaced and read back"
 
 
-def _store_summary(production: ScratchDocuments) -> str:
-    production.store(summary_tag(production.digest), Summary(_NAME, production.digest, "", [], "", []))
-    return "stored and read back"
-
-
 def _mount(registry: Registry, staging: ScratchDocuments, production: ScratchDocuments) -> str | Diagnosis:
+    """Say whether promotion can link layers from staging, and need not upload them again."""
     if staging.repository.repository.host != production.repository.repository.host:
         return "staging and production are two registries, so promotion streams the layers"
     if registry.mount_blob(production.repository, staging.blob, staging.repository):

@@ -37,20 +37,16 @@ def findings(project: Project) -> Iterator[Diagnosis]:
         yield from (not_tried(subject, failure) for subject in ("push", "branch rules", "pull request", "plan"))
         return
 
+    push, writable = partial(access.require_branch, project, proposal), f"{proposal.branch} can be written"
     if project.github:
         yield Diagnosis(OK, "token", f"it reads {project.github.address.repository}")
-        yield diagnose("push", partial(_push, project, proposal))
+        yield diagnose("push", push, success=writable)
         yield from _rules(project, proposal)
         yield from _pull_request(project.settings, project.github, proposal)
     else:
         yield Diagnosis(OK, "GitHub", "no remote is on GitHub, so a bump ends in a local branch")
-        yield diagnose("branch", partial(_push, project, proposal))
+        yield diagnose("branch", push, success=writable)
     yield from _plan(project)
-
-
-def _push(project: Project, proposal: Proposal) -> str:
-    access.require_branch(project, proposal)
-    return f"{proposal.branch} can be written"
 
 
 def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
@@ -60,7 +56,7 @@ def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
     movable = [name for name, recipe in project.config.recipes.items() if recipe.dockerfile or recipe.follow]
     branches = list(filter(None, [proposal.branch, project.settings.staging_branch]))
     try:
-        hindrances = list(
+        problems = list(
             access.push_problems(
                 project, proposal, movable, project.git.head.tree, _STAMP, proposal.branch, has_new_images=True
             )
@@ -68,7 +64,7 @@ def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
         hidden = [name for name in (*branches, proposal.base) if not branch_rules(project.pusher, name).is_complete]
     except PinbotError as error:
         return [from_error(subject, error)]
-    found = [Diagnosis(FAILED if rule.is_certain else WARNING, subject, rule.problem, rule.help) for rule in hindrances]
+    found = [Diagnosis(FAILED if rule.is_certain else WARNING, subject, rule.problem, rule.help) for rule in problems]
     if hidden:
         message = f"GitHub does not show this token the rules of {first_few(hidden)}"
         found.append(Diagnosis(UNKNOWN, subject, message, "look under Settings > Rules and Settings > Branches"))
@@ -99,18 +95,18 @@ def _plan(project: Project) -> Iterator[Diagnosis]:
 
 def _pull_request(settings: Settings, github: GitHub, proposal: Proposal) -> Iterator[Diagnosis]:
     """Yield whether a pull request can be opened, and get all that the settings add to it."""
-    yield diagnose("pull request", partial(_opening, github, proposal))
+    yield diagnose("pull request", partial(_try_opening_pull, github, proposal))
     if settings.labels:
-        yield diagnose("labels", partial(_labels, github, settings.labels))
+        yield diagnose("labels", partial(_diagnose_labels, github, settings.labels))
     for reviewer in settings.reviewers:
-        yield diagnose("reviewers", partial(_reviewer, github, reviewer))
+        yield diagnose("reviewers", partial(_diagnose_reviewer, github, reviewer))
     if settings.automerge:
-        yield diagnose("auto-merge", partial(_auto_merge, github, settings.automerge))
+        yield diagnose("auto-merge", partial(_diagnose_auto_merge, github, settings.automerge))
     if settings.alerts:
-        yield diagnose("alerts", partial(_alerts, github))
+        yield diagnose("alerts", partial(_diagnose_alerts, github))
 
 
-def _opening(github: GitHub, proposal: Proposal) -> str | Diagnosis:
+def _try_opening_pull(github: GitHub, proposal: Proposal) -> str | Diagnosis:
     github.require_pull_access(proposal.base)
     help = "see 'Allow GitHub Actions to create and approve pull requests' under Settings > Actions > General"
     if permissions.actions_may_open_pulls(github) is False:
@@ -121,7 +117,7 @@ def _opening(github: GitHub, proposal: Proposal) -> str | Diagnosis:
     return f"one can be opened against {proposal.base}"
 
 
-def _labels(github: GitHub, labels: list[str]) -> str | Diagnosis:
+def _diagnose_labels(github: GitHub, labels: list[str]) -> str | Diagnosis:
     missing = permissions.missing_labels(github, labels)
     if missing is None:
         return Diagnosis(UNKNOWN, "labels", "GitHub does not list them for this token")
@@ -131,7 +127,7 @@ def _labels(github: GitHub, labels: list[str]) -> str | Diagnosis:
     return f"the repository has {first_few(labels)}"
 
 
-def _reviewer(github: GitHub, reviewer: str) -> str | Diagnosis:
+def _diagnose_reviewer(github: GitHub, reviewer: str) -> str | Diagnosis:
     can_review = permissions.can_review(github, reviewer)
     if can_review is None:
         help = "asking a team takes an App's token with 'members: read'" if "/" in reviewer else ""
@@ -142,7 +138,7 @@ def _reviewer(github: GitHub, reviewer: str) -> str | Diagnosis:
     return f"{reviewer} can be asked"
 
 
-def _auto_merge(github: GitHub, method: str) -> str | Diagnosis:
+def _diagnose_auto_merge(github: GitHub, method: str) -> str | Diagnosis:
     of_method = "allow_merge_commit" if method == "merge" else f"allow_{method}_merge"
     allowed = [permissions.is_on(github, setting) for setting in ("allow_auto_merge", of_method)]
     if False in allowed:
@@ -153,7 +149,7 @@ def _auto_merge(github: GitHub, method: str) -> str | Diagnosis:
     return f"the repository allows it, with {method}"
 
 
-def _alerts(github: GitHub) -> Diagnosis:
+def _diagnose_alerts(github: GitHub) -> Diagnosis:
     if permissions.is_on(github, "has_issues") is False:
         return Diagnosis(WARNING, "alerts", "the repository has no issues", "turn them on under Settings > General")
     return Diagnosis(UNKNOWN, "alerts", "only opening an issue would show that the token has 'issues: write'")

@@ -45,7 +45,7 @@ class Workflows:
         self._root = Path(location.root)
         self._ini = location.in_repository
         self._config = config
-        self._usual_ini = next((path for path in USUAL_PATHS if self._will_exist(path)), "")
+        self._usual_ini = next((path for path in USUAL_PATHS if path == self._ini or (self._root / path).exists()), "")
         files = sorted((self._root / WORKFLOWS).glob("*.y*ml"))
         self._present = {file.name: file.read_text(errors="replace") for file in files if file.is_file()}
         self.notes: list[str] = []
@@ -88,9 +88,6 @@ class Workflows:
     def _ini_of(self, workflow: str) -> str:
         named = _NAMED_INI.search(workflow)
         return posixpath.normpath(named[1]) if named else self._usual_ini or self._ini
-
-    def _will_exist(self, path: str) -> bool:
-        return path == self._ini or (self._root / path).exists()
 
     def _free_file_stem(self, kind: _Kind) -> str:
         words = re.findall(r"[a-z0-9]+", posixpath.splitext(self._ini)[0].lower())
@@ -163,12 +160,12 @@ def _signing_lines(signing: Signing) -> dict[str, str]:
 
 
 def _path_filter(path: str) -> str:
-    """Returns the filter pattern that matches only this path."""
+    """Return the filter pattern that matches only this path."""
     return re.sub(r"^!|[*?+[\\]", r"\\\g<0>", path)
 
 
 def _branch_filter(base: str) -> str:
-    """Returns the filter pattern for an entry of `base`. To GitHub, `+` and `?` repeat the character before them."""
+    """Return the filter pattern for an entry of `base`. To GitHub, `+` and `?` repeat the character before them."""
     return re.sub(r"^!|\+", r"\\\g<0>", base).replace("?", "*")
 
 

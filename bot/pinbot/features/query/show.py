@@ -7,14 +7,17 @@ import json
 from typing import NamedTuple
 
 from pinbot.core import formats
+from pinbot.core.config.settings import Signing
 from pinbot.core.oci.manifest import Image, PlatformImage
 from pinbot.core.oci.reference import Reference
 from pinbot.core.provenance import Provenance
 from pinbot.core.validation.evidence import Summary
 from pinbot.errors import PinbotError, ServiceError
 from pinbot.pipeline.lookup import require_image
+from pinbot.project.history import History
+from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
-from pinbot.services.git.repository import Commit
+from pinbot.services.git.repository import Commit, Git
 from pinbot.store.signatures import Signatures
 from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import run_both
@@ -41,10 +44,11 @@ def record_of(project: Project, name: str, revision: str | None) -> AuditRecord:
     """Return what is known of the image that is pinned today, or was at a revision."""
     pin = project.history.pin_at(name, revision) if revision else project.config.pin(name)
     image = require_image(project, pin).image
-    commit, replaced = _change_to(project, name, pin, revision)
+    commit, replaced = _commit_that_pinned(project.git, project.history, project.images, name, pin, revision)
     exact = pin.at(image.digest)
+    signatures, signing = Signatures(project.root, project.settings, project.registry), project.settings.signing
     summary, signature = run_both(
-        lambda: Summaries(project).latest(name, exact, replaced), lambda: _signature(project, exact)
+        lambda: Summaries(project).latest(name, exact, replaced), lambda: _signature(signatures, signing, exact)
     )
     return AuditRecord(name, pin, image, commit, summary, signature)
 
@@ -58,29 +62,30 @@ def builder_of(image: PlatformImage) -> Provenance:
     return builder.at(image.created) if image.created else builder
 
 
-def _change_to(project: Project, name: str, pin: Reference, revision: str | None) -> tuple[Commit | None, str]:
+def _commit_that_pinned(
+    git: Git, history: History, images: ImageReader, name: str, pin: Reference, revision: str | None
+) -> tuple[Commit | None, str]:
     """Return the commit on this branch that set the pin, and the digest that it replaced, if any."""
-    if not project.git.has_commits():
+    if not git.has_commits():
         return None, ""
-    tip = project.git.find(revision or "HEAD") or ""
-    changes = project.history.of(name)
+    tip = git.find(revision or "HEAD") or ""
+    changes = history.of(name)
     for index in reversed(range(len(changes))):
         commit, value = changes[index]
-        if value == pin and project.git.is_ancestor(commit.id, tip):
+        if value == pin and git.is_ancestor(commit.id, tip):
             # The digest only chooses among summaries, so a registry that has shut down since is no reason to stop.
             with contextlib.suppress(ServiceError):
                 if index and (earlier := changes[index - 1].pin):
-                    return commit, earlier.digest or project.images.digest(earlier) or ""
+                    return commit, earlier.digest or images.digest(earlier) or ""
             return commit, ""
     return None, ""
 
 
-def _signature(project: Project, image: Reference) -> Signature:
-    signatures = Signatures(project.root, project.settings, project.registry)
+def _signature(signatures: Signatures, signing: Signing, image: Reference) -> Signature:
     try:
         if not signatures.has_signature(image):
             return Signature(UNSIGNED)
-        if not project.settings.signing.trusted:
+        if not signing.trusted:
             return Signature(UNVERIFIED)
         signatures.require_verifier()
         signer = signatures.trusted_signer(image)

@@ -110,13 +110,13 @@ class VersionEditor:
         """Return the name that a recipe's section gives it with the new version, or "" if that is today's."""
         axes = recipe.axes | self._moving_axes(site, recipe, new)
         axes |= {"cu": short_cuda(axes["cuda"])} if recipe.cuda else {}
-        name = self._finder.section_of(recipe).name
+        name = self._preview.section_of(recipe).name
         return fill(name, axes).lower() if fill(name, axes) != fill(name, recipe.axes) else ""
 
     def _refuse_version_in_name(self, site: Site, new: Version) -> None:
         """Refuse to give 12.6 to an image that is named `ci_cu124` by hand, with no axis to add a variant to."""
         for use in site.uses:
-            name = self._finder.section_of(use.recipe).name
+            name = self._preview.section_of(use.recipe).name
             for length in range(1, len(use.version.parts) + 1):
                 old = use.version.parts[:length]
                 is_telling = len("".join(old)) > 1 and old != use.version.with_numbers_of(new).parts[:length]

@@ -10,7 +10,7 @@ from pinbot.core.config.config import Config
 from pinbot.core.config.recipes import PARENT, Recipe
 from pinbot.core.inputs.dockerfile import Dockerfile
 from pinbot.core.inputs.needs import BaseImage
-from pinbot.core.pins.ini import Ini
+from pinbot.core.pins.ini import Ini, Section
 from pinbot.core.upgrade import Edit, by_file
 from pinbot.util.parallel import once_property
 from pinbot.util.text import splice
@@ -47,6 +47,9 @@ class Preview:
         return self._config or Config(
             Ini(self.read(self.committed.ini), self.committed.ini), os.environ, read=self.read
         )
+
+    def section_of(self, recipe: Recipe) -> Section:
+        return next(section for section in self.config.ini.of_kind("image") if section.place == recipe.place)
 
     def base_images(self, recipe: Recipe) -> list[BaseImageUse]:
         """Return a recipe's base images, less parents and the frontend, in an order that no version's edit changes."""

@@ -19,7 +19,7 @@ from pinbot.core.data.document import DataError
 from pinbot.core.data.files import DataFiles
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
-from pinbot.core.pins.ini import Entry, Section
+from pinbot.core.pins.ini import Entry
 from pinbot.core.upgrade import CUDA, Edit
 from pinbot.errors import PinbotError, Refusal, UsageError
 from pinbot.features.upgrade.preview import Preview
@@ -177,9 +177,6 @@ class VersionFinder:
 
         return [span for span in spans if self._passes_with([span], other, use.recipe, follows)]
 
-    def section_of(self, recipe: Recipe) -> Section:
-        return next(section for section in self._ini.of_kind("image") if section.place == recipe.place)
-
     def _piece_occurrences(self, use: VersionUse, first: int, stop: int) -> list[Occurrence]:
         """Return where the version's numbers from `first` to `stop` are written together."""
         parts = list(use.version.parts)
@@ -268,7 +265,7 @@ class VersionFinder:
 
     def _entries_of(self, recipe: Recipe) -> list[tuple[str, Entry]]:
         """Return the keys and entries of a recipe's section and its templates: of all, if a variable names them."""
-        layers = [self.section_of(recipe)]
+        layers = [self._preview.section_of(recipe)]
         for layer in layers:
             extends = layer.entries["extends"].value.lower() if "extends" in layer.entries else ""
             names = re.findall(r"[^\s,'\"]+", extends)

@@ -58,9 +58,8 @@ class Survey:
         self._tags: Once[list[str]] = Once()
         self._files: Once[Collection[str]] = Once()
         ini = project.location.in_repository
-        self._committed = CommittedFiles(
-            ini, functools.cache(self._resolve_links), functools.cache(self._text), self._platforms
-        )
+        follow = functools.cache(lambda path: locate(self._snapshot, ".", path).path)
+        self._committed = CommittedFiles(ini, follow, functools.cache(self._text), self._platforms)
         self._head = Preview(self._committed)
         self._finder = VersionFinder(self._head)
         self._editor = VersionEditor(self._head, self._finder, self._gatherer.digest, self._tags_of)
@@ -76,9 +75,8 @@ class Survey:
                     raise unread.error  # what is unknown is no reason to withdraw it
             for site in sites:
                 version = site.lead.version
-                new = (
-                    version.with_text(old.new) if site.subject == old.subject and {*site.users} & {*old.users} else None
-                )
+                is_same_site = site.subject == old.subject and {*site.users} & {*old.users}
+                new = version.with_text(old.new) if is_same_site else None
                 if new and new.numbers > version.numbers and not self._editor.belongs_to_sibling(site, new):
                     with contextlib.suppress(Uneditable):
                         upgrade = self._editor.with_edits(site, new)
@@ -163,6 +161,7 @@ class Survey:
         return images, ObstacleFinder(before, after, self._project.image)
 
     def _offers(self, site: Site, level: str) -> list[Version]:
+        """Return the newer versions of a site, up to `level`: from its base image's tags, or CUDA's releases."""
         lead = site.lead
         if lead.base:
             return offers(lead.version, self._tags_of(lead.base), level, lead.base.name)
@@ -180,12 +179,11 @@ class Survey:
         uses: list[VersionUse] = []
         for recipe in recipes:
             try:
-                self._inputs(recipe)  # which explains a missing Dockerfile
+                Inputs.of(self._snapshot, recipe, self._platforms(recipe))  # which explains a missing Dockerfile
                 versioned, unversioned = version_uses(self._head, recipe)
             except (Refusal, ServiceError) as error:
-                self._without_site.append(
-                    UpgradeFinding(Upgrade("", "", "", [recipe.name]), UNKNOWN, error.message, error)
-                )
+                upgrade = Upgrade("", "", "", [recipe.name])
+                self._without_site.append(UpgradeFinding(upgrade, UNKNOWN, error.message, error))
                 continue
             uses += versioned
             for base in dict.fromkeys(unversioned):
@@ -204,22 +202,16 @@ class Survey:
         pinned = None if recipe.platforms else self._gatherer.pinned(recipe.name)
         return recipe.platforms or (sorted(pinned.platforms) if pinned else [DEFAULT_PLATFORM])
 
-    def _inputs(self, recipe: Recipe) -> Inputs:
-        return Inputs(self._snapshot, recipe, {name: recipe.args_for(name) for name in self._platforms(recipe)})
-
     def _files_of(self, recipe: Recipe) -> Collection[str]:
         """Return the files that a recipe's build reads, which may include a data file or another's Dockerfile."""
 
         def read() -> set[str]:
             files = {self._committed.follow(recipe.dockerfile)}
             with contextlib.suppress(Refusal, ServiceError):  # it has been reported, and cannot be built
-                files |= self._inputs(recipe).files.keys()
+                files |= Inputs.of(self._snapshot, recipe, self._platforms(recipe)).files.keys()
             return files
 
         return self._files.get(recipe.name, read)
-
-    def _resolve_links(self, path: str) -> str:
-        return locate(self._snapshot, ".", path).path
 
     def _text(self, path: str) -> str:
         return data_files.from_tree(self._project.git, self._snapshot.id, path).decode(errors="surrogateescape")
@@ -243,9 +235,8 @@ def _veto(site: Site, new: Version, vetoes: Mapping[Record, Veto]) -> Veto | Non
     """Return the veto against this version, or against a later one that covers it."""
     current = site.lead.version
     for record, veto in vetoes.items():
-        version = (
-            current.with_text(record.new) if record.subject == site.subject and record.user in site.users else None
-        )
+        is_same_site = record.subject == site.subject and record.user in site.users
+        version = current.with_text(record.new) if is_same_site else None
         if version and covers(current, version, new):
             return veto
     return None

@@ -24,6 +24,7 @@ def main() -> int:
 
 
 def _run() -> int:
+    """Run pinbot with the command line that the inputs make, and return its exit code."""
     try:
         words = shlex.split(_take_input("command"))
     except ValueError as error:

@@ -32,6 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """Return a command line's flags, with the command's function as `run` and what follows `--` as `rest`."""
     words = list(argv)
     end = words.index("--") if "--" in words else len(words)
     top = top_parser()
@@ -68,6 +69,7 @@ def _help_for_unknown_argument(word: str, command: str, parser: argparse.Argumen
 
 
 def _run(argv: Sequence[str]) -> int:
+    """Run a command line, report any error, and return the exit code."""
     try:
         args = parse(argv)
         return int(args.run(args))

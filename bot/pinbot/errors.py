@@ -35,6 +35,9 @@ class PinbotError(Exception):
     def __str__(self) -> str:
         return f"{self.place}: {self.message}" if self.place else self.message
 
+    def to_json(self) -> dict[str, str]:
+        return {"message": self.message, "help": self.help}
+
 
 class Refusal(PinbotError):
     """The answer is no: a build or check failed, or something may not be done."""
@@ -61,7 +64,7 @@ class Bug(PinbotError):
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """Help for a misspelt word: the known one that was surely meant, or else the choices."""
+    """Return help for a misspelt word: the known one that was surely meant, or else the choices."""
     choices = sorted(known)
     if not choices:
         return "none is defined"
@@ -85,13 +88,14 @@ def _is_part(word: str, choice: str) -> bool:
 
 
 def _nearest(word: str, choices: list[str]) -> list[str]:
-    """Those most like the word, if it could be a slip for them."""
+    """Return the choices most like the word, if it could be a slip for them."""
     likeness = {choice: _likeness(word.lower().lstrip("-"), choice.lower().lstrip("-")) for choice in choices}
     best = max([_NEAR, *likeness.values()])
     return [choice for choice in choices if likeness[choice] == best]
 
 
 def _likeness(word: str, choice: str) -> float:
+    """Return how alike two words are, from 0 to 1."""
     from difflib import SequenceMatcher
 
     matcher = SequenceMatcher(None, choice, word[:_LONGEST_WORD])

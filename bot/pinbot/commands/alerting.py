@@ -33,7 +33,7 @@ def alerting(args: Namespace, work: Callable[[Run], int]) -> int:
         report_stop(args, run, error, UPGRADE if run and run.destination.proposes_upgrades else BUMP)
         raise
     if shared.is_alerting(run):
-        _after_run(args, run)
+        _report_run(args, run)
     return exit_code
 
 
@@ -42,7 +42,7 @@ def report_stop(args: Namespace, run: Run | None, error: Exception, kind: str) -
     if not isinstance(error, PinbotError):
         error = ServiceError(str(error)) if isinstance(error, OSError) else Bug(f"unexpected {type(error).__name__}")
     try:
-        _after_stop(args, run, error, kind)
+        _record_stop(args, run, error, kind)
     except PinbotError as second:  # the first error is the one to end with
         progress.warn(f"there is no alert for this: {second.message}; {second.help}")
 
@@ -72,7 +72,8 @@ def forget_upgrades(project: Project, names: list[str], tried: Collection[str]) 
     AlertIssue(project.location, project.base, UPGRADE).update(change)
 
 
-def _after_run(args: Namespace, run: Run) -> None:
+def _report_run(args: Namespace, run: Run) -> None:
+    """Put a finished run's failures in the alert, and take out those of its other images."""
     issue = AlertIssue(run.project.location, run.project.base)
     failures = failures_of(run, issue, args.tag, is_staged=not args.builds)
     if not run.destination.proposes_upgrades:
@@ -87,7 +88,8 @@ def _after_run(args: Namespace, run: Run) -> None:
     report_upgrades(run, [(upgrade, reason(upgrade)) for upgrade in tried_in(run.plan, ())])
 
 
-def _after_stop(args: Namespace, run: Run | None, error: PinbotError, kind: str) -> None:
+def _record_stop(args: Namespace, run: Run | None, error: PinbotError, kind: str) -> None:
+    """Put the error in the alert, if the INI asks for alerts and the run was for the base branch."""
     location = Location(args.file)
     is_wanted = shared.is_alerting(run) if run else not args.here and wants_alerts(location)
     if not is_wanted or _is_persons_mistake(args, location, error):

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from pinbot.commands import flags
 from pinbot.errors import PinbotError
 from pinbot.features.aliases.alias import MOVED, WOULD_MOVE, AliasResult, point_aliases
 from pinbot.project.project import Project
@@ -20,9 +21,9 @@ _HEADER = "Image", "Alias", "Result", "To"
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs (default: all)")
+    flags.add_names(parser)
     parser.add_argument("--dry-run", action="store_true", help="only show what would move")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flags.add_json(parser)
 
 
 def run(args: Namespace) -> int:
@@ -31,7 +32,7 @@ def run(args: Namespace) -> int:
     for alias, error in errors:
         progress.show_error(PinbotError(f"{alias}: {error.message}", error.help))
     changed = any(outcome.result in (MOVED, WOULD_MOVE) for outcome in found)
-    rows = [_row(outcome) for outcome in found]
+    rows = [_table_row(outcome) for outcome in found]
     if args.json:
         terminal.show_json({"changed": changed, "aliases": [_json(outcome) for outcome in found]})
     elif rows:
@@ -44,14 +45,14 @@ def run(args: Namespace) -> int:
     return max((error.exit_code for _, error in errors), default=0)
 
 
-def _row(outcome: AliasResult) -> list[str]:
+def _table_row(outcome: AliasResult) -> list[str]:
     target = outcome.target
     pin = target.pin.label if target.pin else ""
     return [target.name, target.alias.tag, outcome.result, outcome.why or pin]
 
 
 def _json(outcome: AliasResult) -> dict[str, object]:
-    target, error = outcome.target, outcome.error
+    target = outcome.target
     return {
         "name": target.name,
         "alias": str(target.alias),
@@ -60,5 +61,5 @@ def _json(outcome: AliasResult) -> dict[str, object]:
         "reason": outcome.why,
         "old": outcome.old,
         "new": outcome.new,
-        "error": {"message": error.message, "help": error.help} if error else None,
+        "error": outcome.error and outcome.error.to_json(),
     }

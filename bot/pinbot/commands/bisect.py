@@ -12,8 +12,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import shared
-from pinbot.core import formats
+from pinbot.commands import diff, flags, shared
 from pinbot.errors import UsageError
 from pinbot.features.bisect.bisect import Bump, Culprit, bisect, bumps_between
 from pinbot.features.local.run import find_check
@@ -31,8 +30,8 @@ def arguments(parser: ArgumentParser) -> None:
     add("--good", metavar="REV", help="a git revision whose image is good (default: the first pin)")
     add("--bad", metavar="REV", help="one whose image is bad (default: HEAD)")
     add("--check", type=str.lower, metavar="NAME", help="run and judge this check")
-    shared.add_platform(parser)
-    add("--json", action="store_true", help="print the result as JSON")
+    flags.add_platform(parser)
+    flags.add_json(parser)
 
 
 def run(args: Namespace) -> int:
@@ -45,17 +44,13 @@ def run(args: Namespace) -> int:
     bumps = bumps_between(project.history, project.git, recipe.name, args.good, args.bad)
     culprit = bisect(project, recipe, bumps, test, args.platform)
     if args.json:
-        terminal.show_json(_json(recipe.name, culprit))
+        terminal.show_json(_culprit_json(recipe.name, culprit))
     else:
-        _show(recipe.name, culprit)
+        _show_culprit(recipe.name, culprit)
     return 0
 
 
-def _json(name: str, culprit: Culprit) -> dict[str, object]:
-    changes = [
-        formats.to_json(change, formats.PACKAGE_CHANGE_FIELDS) | {"notable": change.is_notable}
-        for change in culprit.changes or []
-    ]
+def _culprit_json(name: str, culprit: Culprit) -> dict[str, object]:
     return {
         "name": name,
         "platform": culprit.platform,
@@ -64,7 +59,7 @@ def _json(name: str, culprit: Culprit) -> dict[str, object]:
         "suspects": [_bump_json(bump) | {"reason": why} for bump, why in culprit.suspects],
         "skipped": [_bump_json(bump) | {"reason": why} for bump, why in culprit.skipped],
         "problems": culprit.problems,
-        "changes": None if culprit.changes is None else changes,
+        "changes": diff.changes_json(culprit.changes),
         "runs": culprit.runs,
     }
 
@@ -73,7 +68,7 @@ def _bump_json(bump: Bump) -> dict[str, str]:
     return {"commit": bump.commit.id, "subject": bump.commit.subject, "reference": str(bump.pin)}
 
 
-def _show(name: str, culprit: Culprit) -> None:
+def _show_culprit(name: str, culprit: Culprit) -> None:
     good, bad = culprit.last_good, culprit.first_bad
     heading = "The first bad image that could be tried" if culprit.suspects else "The first bad image"
     terminal.show(f"{heading} came with {bad.commit.id}: {bad.commit.subject}")
@@ -85,16 +80,10 @@ def _show(name: str, culprit: Culprit) -> None:
         terminal.show(f"  {bump.commit.id}: {bump.commit.subject} (skipped, as {why})")
 
     terminal.show("")
-    changes = culprit.changes or []
-    terminal.show_table(
-        ("Package", "Source", "Old", "New"), [[c.name, c.source, c.old, c.new] for c in changes[:_SHOWN]]
-    )
-    if len(changes) > _SHOWN:
-        command = f"pinbot diff {name} {good.commit.id[:9]} {bad.commit.id[:9]} --all"
-        terminal.show(f"... and {count(len(changes) - _SHOWN, 'more change')}, which '{command}' lists")
-    elif culprit.changes is None:
+    if culprit.changes is None:
         terminal.show("Packages are not compared: one of the two lacks a known package manager.")
-    elif not changes:
-        terminal.show("No package changed.")
+    else:
+        command = f"'pinbot diff {name} {good.commit.id[:9]} {bad.commit.id[:9]} --all'"
+        diff.show_changes(culprit.changes[:_SHOWN], len(culprit.changes), "more change", command)
     skipped = f", and skipped {len(culprit.skipped)}" if culprit.skipped else ""
     terminal.show(f"\nIt ran {count(culprit.runs, 'image')}{skipped}.")

@@ -9,14 +9,14 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import shared
+from pinbot.commands import flags, shared
 from pinbot.pipeline.build import build
 
 
 def arguments(parser: ArgumentParser) -> None:
-    shared.add_request(parser)
-    shared.add_platform(parser)
-    shared.add_jobs(parser)
+    flags.add_request(parser)
+    flags.add_platform(parser)
+    flags.add_jobs(parser)
 
 
 def run(args: Namespace) -> int:

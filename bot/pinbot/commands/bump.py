@@ -11,15 +11,15 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import plan, shared
+from pinbot.commands import flags, plan, shared
 from pinbot.commands.alerting import alerting
 from pinbot.pipeline.bump import bump
 
 
 def arguments(parser: ArgumentParser) -> None:
-    shared.add_request(parser)
-    shared.add_push(parser)
-    shared.add_jobs(parser)
+    flags.add_request(parser)
+    flags.add_push(parser)
+    flags.add_jobs(parser)
     parser.add_argument("--dry-run", action="store_true", help="only show the plan")
 
 

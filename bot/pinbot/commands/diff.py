@@ -13,6 +13,7 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, Namespace
 
+from pinbot.commands import flags
 from pinbot.core import formats
 from pinbot.core.oci.reference import TAG, Reference
 from pinbot.core.validation.inventory import PackageChange
@@ -31,7 +32,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("old", nargs="?", metavar="FROM")
     parser.add_argument("new", nargs="?", metavar="TO")
     parser.add_argument("--all", action="store_true", help=f"list the minor changes even if there are over {_SHOWN}")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flags.add_json(parser)
 
 
 def run(args: Namespace) -> int:
@@ -39,26 +40,31 @@ def run(args: Namespace) -> int:
     old, new = _images_to_compare(project, project.config.select_one(args.name), args.old, args.new)
     differences = compare_images(project, old, new)
     if args.json:
-        platforms = {
-            platform: {
-                "sizes": each.sizes,
-                "changes": None if each.changes is None else [_json(c) for c in each.changes],
-            }
-            for platform, each in differences.items()
-        }
+        platforms = {name: {"sizes": d.sizes, "changes": changes_json(d.changes)} for name, d in differences.items()}
         terminal.show_json({"from": str(old.reference), "to": str(new.reference), "platforms": platforms})
         return 0
     terminal.show(f"from {old.reference}\n  to {new.reference}")
     for platform, difference in differences.items():
-        _show(platform, difference, args.all)
+        _show_platform(platform, difference, args.all)
     return 0
 
 
-def _json(change: PackageChange) -> dict[str, object]:
-    return formats.to_json(change, formats.PACKAGE_CHANGE_FIELDS) | {"notable": change.is_notable}
+def changes_json(changes: list[PackageChange] | None) -> list[dict[str, object]] | None:
+    if changes is None:
+        return None
+    return [formats.to_json(c, formats.PACKAGE_CHANGE_FIELDS) | {"notable": c.is_notable} for c in changes]
 
 
-def _show(platform: str, difference: Difference, everything: bool) -> None:
+def show_changes(shown: list[PackageChange], total: int, noun: str, lister: str) -> None:
+    """Print a table of package changes, and how many more there are, which the flag or command `lister` lists."""
+    terminal.show_table(("Package", "Source", "Old", "New"), [[c.name, c.source, c.old, c.new] for c in shown])
+    if total > len(shown):
+        terminal.show(f"... and {count(total - len(shown), noun)}, which {lister} lists")
+    elif not total:
+        terminal.show("No package changed.")
+
+
+def _show_platform(platform: str, difference: Difference, everything: bool) -> None:
     if "image" not in difference.sizes:
         terminal.show(f"\n{platform}: dropped")
         return
@@ -67,21 +73,17 @@ def _show(platform: str, difference: Difference, everything: bool) -> None:
     if difference.changes is None:
         terminal.show("Packages are not compared: one of the two lacks this platform, or a known package manager.")
         return
-    minor = [change for change in difference.changes if not change.is_notable]
-    shown = [change for change in difference.changes if change.is_notable or everything or len(minor) <= _SHOWN]
-    terminal.show_table(("Package", "Source", "Old", "New"), [[c.name, c.source, c.old, c.new] for c in shown])
-    if len(shown) < len(difference.changes):
-        terminal.show(f"... and {count(len(minor), 'minor change')}, which --all lists")
-    elif not shown:
-        terminal.show("No package changed.")
+    is_short = sum(not change.is_notable for change in difference.changes) <= _SHOWN
+    shown = [change for change in difference.changes if change.is_notable or everything or is_short]
+    show_changes(shown, len(difference.changes), "minor change", "--all")
 
 
 def _images_to_compare(project: Project, name: str, old: str | None, new: str | None) -> tuple[NamedImage, NamedImage]:
     if old and new:
-        return _find(project, name, old), _find(project, name, new)
+        return _find_image(project, name, old), _find_image(project, name, new)
     pinned = require_image(project, project.config.pin(name))
     if old:
-        return _find(project, name, old), pinned
+        return _find_image(project, name, old), pinned
     if candidate := candidate_of(project, name):
         return pinned, candidate
     if not (earlier := [change.pin for change in project.history.of(name)[:-1] if change.pin]):
@@ -89,7 +91,7 @@ def _images_to_compare(project: Project, name: str, old: str | None, new: str | 
     return require_image(project, earlier[-1]), pinned
 
 
-def _find(project: Project, name: str, word: str) -> NamedImage:
+def _find_image(project: Project, name: str, word: str) -> NamedImage:
     """Return the image that FROM or TO stands for."""
     config = project.config
     if (project.root / ".git").exists() and project.git.find(word):

@@ -36,7 +36,7 @@ def run(args: Namespace) -> int:
     if args.json:
         terminal.show_json([_as_json(area, finding) for area, found in areas.items() for finding in found])
     else:
-        _show(areas)
+        _show_areas(areas)
         terminal.show(total)
     rows = [[finding.state, finding.subject, finding.message, finding.help] for finding in findings]
     table = markdown.plain_table(("State", "Subject", "Finding", "What to do"), rows)
@@ -53,7 +53,7 @@ def _as_json(area: str, finding: Diagnosis) -> dict[str, object]:
     return {"area": area} | formats.to_json(finding, formats.DOCTOR_FIELDS)
 
 
-def _show(areas: dict[str, list[Diagnosis]]) -> None:
+def _show_areas(areas: dict[str, list[Diagnosis]]) -> None:
     for area, findings in areas.items():
         terminal.show(area)
         for finding in findings:

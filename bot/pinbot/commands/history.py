@@ -11,13 +11,14 @@ from argparse import ArgumentParser, Namespace
 from datetime import UTC, datetime
 from typing import Any
 
+from pinbot.commands import flags
 from pinbot.project.project import Project
 from pinbot.report import terminal
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="an image, or a tag variable")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flags.add_json(parser)
 
 
 def run(args: Namespace) -> int:

@@ -13,7 +13,7 @@ import re
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from pinbot.commands import shared
+from pinbot.commands import flags, shared
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.errors import ServiceError
 from pinbot.pipeline.access import require_access, warn_of_unshared_evidence
@@ -32,7 +32,7 @@ _FROM_SECRET = re.compile(r"""(\w+)["']?: +(?:[>|][-+]?\s+)?(?:(?!: ).)*?\$\{\{[
 
 
 def arguments(parser: ArgumentParser) -> None:
-    shared.add_request(parser, takes_plan=False)
+    flags.add_request(parser, takes_plan=False)
     parser.add_argument("--check-access", action="store_true", help="also make sure that a bump could push and propose")
 
 
@@ -47,12 +47,13 @@ def run(args: Namespace) -> int:
 
 
 def show(args: Namespace, planned: Run) -> int:
+    """Print the plan, give it to Actions, and return the exit code."""
     plan = as_it_stands(planned)
     dirty = {path for item in plan.images for path in item.uncommitted} | set(planned.project.uncommitted_data)
     if dirty:
         progress.warn(f"commit these before building: {first_few(sorted(dirty), 5)}")
     header = "Image", "Action", "Platforms", "Why"
-    rows = [[item.name, item.action, _platforms(item), why(item)] for item in plan.images]
+    rows = [[item.name, item.action, _platforms_cell(item), why(item)] for item in plan.images]
     if args.json:
         terminal.show_json(plan.to_json())
     else:
@@ -67,7 +68,13 @@ def show(args: Namespace, planned: Run) -> int:
 def as_it_stands(planned: Run) -> Plan:
     """Return the plan with each image that has failed since marked as refused or unknown."""
     planned.spread_failures()
-    return replace(planned.plan, images=[_after_failures(planned, item) for item in planned.items])
+    images = []
+    for item in planned.items:
+        if item.moves and (error := planned.failures.get(item.name)):
+            action = Action.UNKNOWN if isinstance(error, ServiceError) else Action.REFUSED
+            item = item.decided(action, error.message, help=error.help)
+        images.append(item)
+    return replace(planned.plan, images=images)
 
 
 def output(plan: Plan, planned: Run) -> None:
@@ -97,14 +104,7 @@ def _secret_variables(project: Project) -> dict[str, str]:
     return {name: os.environ[name] for name in sorted(read & from_secrets) if os.environ.get(name, "").strip()}
 
 
-def _after_failures(planned: Run, item: ImagePlan) -> ImagePlan:
-    if not item.moves or not (error := planned.failures.get(item.name)):
-        return item
-    action = Action.UNKNOWN if isinstance(error, ServiceError) else Action.REFUSED
-    return item.decided(action, error.message, help=error.help)
-
-
-def _platforms(item: ImagePlan) -> str:
+def _platforms_cell(item: ImagePlan) -> str:
     is_built = item.action == Action.BUILD
     staged = [platform for platform in item.platforms if is_built and platform not in item.to_build]
     return ", ".join(f"{platform} (in staging)" if platform in staged else platform for platform in item.platforms)

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import shared
+from pinbot.commands import flags, shared
 from pinbot.pipeline.promote import promote
 
 
 def arguments(parser: ArgumentParser) -> None:
-    shared.add_request(parser, builds=False)
+    flags.add_request(parser, builds=False)
 
 
 def run(args: Namespace) -> int:

@@ -13,14 +13,14 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import shared
+from pinbot.commands import flags, shared
 from pinbot.commands.alerting import alerting
 from pinbot.pipeline.run import Run
 
 
 def arguments(parser: ArgumentParser) -> None:
-    shared.add_request(parser, builds=False)
-    shared.add_push(parser)
+    flags.add_request(parser, builds=False)
+    flags.add_push(parser)
 
 
 def run(args: Namespace) -> int:

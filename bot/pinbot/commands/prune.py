@@ -16,6 +16,7 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
+from pinbot.commands import flags
 from pinbot.core import formats
 from pinbot.errors import Refusal
 from pinbot.features.prune.prune import REFUSED, SPARED, JudgedImage, prune
@@ -27,19 +28,19 @@ _HEADER = ("Image", "Repository", "Version", "Age", "Tags", "Frees", "State")
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs (default: all)")
+    flags.add_names(parser)
     parser.add_argument("--production", action="store_true", help="prune production as well as staging")
     parser.add_argument("--local", action="store_true", help="prune the local engine; alone, it leaves staging be")
     parser.add_argument("--yes", action="store_true", help="delete what is listed")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flags.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     judged = prune(Project(args.file), args.names, production=args.production, local=args.local, delete=args.yes)
     unneeded = [entry for entry in judged if entry.state != SPARED]
     spared = [entry for entry in judged if entry.state == SPARED]
-    rows = [_row(entry) for entry in unneeded]
-    totals = _totals(unneeded, spared, deleted=args.yes)
+    rows = [_table_row(entry) for entry in unneeded]
+    totals = _total_lines(unneeded, spared, deleted=args.yes)
     if args.json:
         images = {"images": _json(unneeded), "spared": _json(spared)}
         terminal.show_json({"bytes": sum(entry.bytes for entry in unneeded), **images})
@@ -54,14 +55,14 @@ def _json(entries: list[JudgedImage]) -> list[dict[str, object]]:
     return [formats.to_json(entry, formats.PRUNE_FIELDS) for entry in entries]
 
 
-def _row(entry: JudgedImage) -> list[str]:
+def _table_row(entry: JudgedImage) -> list[str]:
     age = duration(max(time.time() - entry.created, 0)) if entry.created else ""
     version = one_line(entry.label, 48)
     place = f"{entry.repository} (engine)" if entry.store == "local" else entry.repository
     return [entry.name, place, version, age, str(len(entry.tags)), size(entry.bytes), entry.state]
 
 
-def _totals(unneeded: list[JudgedImage], spared: list[JudgedImage], *, deleted: bool) -> list[str]:
+def _total_lines(unneeded: list[JudgedImage], spared: list[JudgedImage], *, deleted: bool) -> list[str]:
     gone = [entry for entry in unneeded if entry.state != REFUSED]
     # The engine tells an image's size only with the layers that it shares.
     freed = "up to " if any(entry.store == "local" for entry in gone) else ""

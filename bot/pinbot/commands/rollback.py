@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import shared
+from pinbot.commands import flags, shared
 from pinbot.core import formats
 from pinbot.features.rollback.rollback import rollback
 from pinbot.project.project import Project
@@ -23,7 +23,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("names", nargs="+", metavar="NAME", help="images, globs or tag variables")
     parser.add_argument("--to", metavar="REV", help="go back to the pin of this revision (default: the one before)")
     parser.add_argument("--base", metavar="BRANCH", help="propose against this branch, whatever 'base' says")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flags.add_json(parser)
 
 
 def run(args: Namespace) -> int:

@@ -14,7 +14,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from pinbot.commands import shared
+from pinbot.commands import flags
 from pinbot.core.config.recipes import Recipe
 from pinbot.errors import UsageError
 from pinbot.features.local import run as task
@@ -32,10 +32,10 @@ def arguments(parser: ArgumentParser) -> None:
     add("--at", metavar="REV", help="use the pin of this git revision")
     add("--candidate", action="store_true", help="use the image that a bump would propose")
     add("--local", action="store_true", help="use the image of the work tree, and build it if need be")
-    add("--tag", type=shared.tag, default="", help="use this tag from staging or production")
+    add("--tag", type=flags.parse_tag, default="", help="use this tag from staging or production")
     add("--check", type=str.lower, metavar="NAME", help="run this check's command, with its env and run_flags")
-    shared.add_platform(parser)
-    add("-e", "--env", type=_variable, metavar="NAME[=VALUE]", action="append", help="set a variable, as docker does")
+    flags.add_platform(parser)
+    add("-e", "--env", type=_env_flag, metavar="NAME[=VALUE]", action="append", help="set a variable, as docker does")
     add("-v", "--volume", metavar="SOURCE:TARGET", action="append", help="mount a folder, as docker does")
 
 
@@ -54,13 +54,13 @@ def run(args: Namespace) -> int:
         if args.local:
             subject = build_one(project, recipe.name, args.platform, sandbox.engine.platform)
         else:
-            reference, image = _find(project, recipe, args)
+            reference, image = _chosen_image(project, recipe, args)
             platform = choose_platform(recipe.name, image.platforms, args.platform, sandbox.engine.platform)
             subject = Subject.of(reference, image, platform)
         task.start(project, sandbox, recipe, subject, invocation)
 
 
-def _find(project: Project, recipe: Recipe, args: Namespace) -> NamedImage:
+def _chosen_image(project: Project, recipe: Recipe, args: Namespace) -> NamedImage:
     if args.tag:
         return task.find_tag(project, recipe, args.tag)
     if args.candidate:
@@ -69,7 +69,7 @@ def _find(project: Project, recipe: Recipe, args: Namespace) -> NamedImage:
     return require_image(project, project.history.pin_at(name, args.at) if args.at else project.config.pin(name))
 
 
-def _variable(text: str) -> str:
+def _env_flag(text: str) -> str:
     if not text.partition("=")[0]:
         raise ArgumentTypeError("give NAME=VALUE, or the NAME of a variable of yours")
     return text

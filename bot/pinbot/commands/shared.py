@@ -1,16 +1,13 @@
-"""What the commands of the pipeline share: their flags, how they start, and how they report."""
+"""What the commands of the pipeline share: how they start, and how they report."""
 
 from __future__ import annotations
 
 import os
-import re
 import signal
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections import Counter, defaultdict
+from argparse import Namespace
+from collections import Counter
 
 from pinbot.core import formats
-from pinbot.core.oci.platforms import normalize_platform
-from pinbot.core.oci.reference import TAG
 from pinbot.errors import Place, UsageError, suggest
 from pinbot.features.alerts.failures import store_reasons
 from pinbot.pipeline.outcome import PROPOSED, VALIDATED, Outcome, as_proposed, outcomes
@@ -24,43 +21,10 @@ from pinbot.report import actions, folding, markdown, progress, pull_request, te
 from pinbot.report.evidence import caveat
 from pinbot.services.git import checkout
 from pinbot.services.git.repository import Git
+from pinbot.util.grouping import grouped
 from pinbot.util.text import first_few
 
 _HEADER = "Image", "Result", "Why"
-
-
-def add_request(parser: ArgumentParser, *, takes_plan: bool = True, builds: bool = True) -> None:
-    parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs (default: all)")
-    source = parser.add_mutually_exclusive_group()
-    source.add_argument("--tag", type=tag, default="", help="take this tag, or 'newest', from staging")
-    force = "rebuild without the cache" if builds else "go on with what 'build --force' made"
-    source.add_argument("--force", action="store_true", help=force)
-    if takes_plan:
-        source.add_argument("--plan", metavar="FILE", help="follow a plan from 'pinbot plan --json'")
-    parser.add_argument("--changed", action="store_true", help="only images that changes to the repository reach")
-    parser.add_argument("--base", metavar="BRANCH", help="the branch to propose against, in place of the setting")
-    parser.add_argument("--here", action="store_true", help="for pins on the checked-out branch, with no pull request")
-    parser.add_argument("--retry", action="store_true", help="include images that were declined")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.set_defaults(plan=None, platform=None, push=False, check_access=False, builds=builds)
-
-
-def add_push(parser: ArgumentParser) -> None:
-    parser.add_argument("--push", action="store_true", help="with --here: push, and comment on the pull request")
-
-
-def add_jobs(parser: ArgumentParser) -> None:
-    parser.add_argument("--jobs", type=_positive, default=2, metavar="N", help="builds or checks at once (default: 2)")
-
-
-def add_platform(parser: ArgumentParser) -> None:
-    parser.add_argument("--platform", type=normalize_platform, help="only this platform, such as linux/arm64")
-
-
-def tag(text: str) -> str:
-    if text and not re.fullmatch(TAG, text):
-        raise ArgumentTypeError("give only the tag, such as 20230318-060139-2ff41c615")
-    return text
 
 
 def stop_on_sigterm() -> None:
@@ -102,18 +66,15 @@ def start_to_commit(args: Namespace) -> Run:
 
 
 def finish(args: Namespace, run: Run, stage: str, published: Published | None = None) -> int:
-    """Report how each image fared. `stage` is the word for one that came through."""
+    """Report how each image fared, and return the exit code. `stage` is the word for one that came through."""
     if run.failures and stage != PROPOSED and args.plan and is_alerting(run):
         store_reasons(run, stage, args.platform)
     run.spread_failures()
     found = outcomes(run, stage, args.platform)
     changed = published.changed if published else any(outcome.came_through for outcome in found)
     if args.json:
-        is_shown = published and published.outcome != "none"
-        pull = formats.to_json(published, formats.PULL_REQUEST_FIELDS) if is_shown else None
-        terminal.show_json(
-            {"changed": changed, "images": [image_json(outcome) for outcome in found], "pull_request": pull}
-        )
+        images = [image_json(outcome) for outcome in found]
+        terminal.show_json({"changed": changed, "images": images, "pull_request": published_json(published)})
     else:
         show_outcomes(found)
         if published and run.destination.commits_here:
@@ -139,36 +100,37 @@ def is_alerting(run: Run) -> bool:
 
 
 def image_json(outcome: Outcome) -> dict[str, object]:
-    error = outcome.error
     return {
         "name": outcome.item.name,
         "result": outcome.result,
         "reference": outcome.reference,
         "reasons": outcome.item.reasons,
-        "error": {"message": error.message, "help": error.help} if error else None,
-        "checks": [outcome.to_brief_json() for outcome in outcome.evidence],
+        "error": outcome.error and outcome.error.to_json(),
+        "checks": [evidence.to_brief_json() for evidence in outcome.evidence],
     }
 
 
+def published_json(published: Published | None) -> dict[str, object] | None:
+    is_shown = published and published.outcome != "none"
+    return formats.to_json(published, formats.PULL_REQUEST_FIELDS) if is_shown else None
+
+
 def show_outcomes(found: list[Outcome]) -> None:
-    terminal.show_table(_HEADER, folding.table(_rows(found)))
+    terminal.show_table(_HEADER, folding.table([_table_row(outcome) for outcome in found]))
 
 
 def report_to_actions(found: list[Outcome], changed: bool, evidence: str) -> None:
     """Set the output `changed`, and write the job's summary, with `evidence` as Markdown."""
     actions.output("changed", changed)
-    actions.summary(f"### pinbot: {_headline(found)}\n\n{folding.page(_HEADER, _rows(found))}")
-    needing: dict[str, list[str]] = defaultdict(list)
-    for outcome in found:
-        if outcome.error:
-            needing[outcome.error.help].append(outcome.item.name)
-    for help, names in needing.items():
+    actions.summary(f"### pinbot: {_headline(found)}\n\n{folding.page(_HEADER, list(map(_table_row, found)))}")
+    for help, names in grouped((outcome.error.help, outcome.item.name) for outcome in found if outcome.error).items():
         actions.summary(f"**{markdown.text(first_few(names))}:** {markdown.text(help)}")
     if evidence:
         actions.summary(evidence)
 
 
 def show_published(published: Published) -> None:
+    """Print what became of the bot's pull request, or of its local branch."""
     if published.url:
         terminal.show(f"\nPull request {published.outcome}: {published.url}")
     elif published.outcome == "closed":
@@ -191,20 +153,17 @@ def output_published(published: Published) -> None:
     """Give Actions the pull request's address, as an output and in the job's summary."""
     actions.output("pull-request-url", "" if published.outcome == "closed" else published.url)
     if published.url:
-        actions.summary(
-            f"Pull request {published.outcome}: {markdown.link(published.title or published.url, published.url)}"
-        )
+        link = markdown.link(published.title or published.url, published.url)
+        actions.summary(f"Pull request {published.outcome}: {link}")
 
 
-def _rows(found: list[Outcome]) -> list[list[str]]:
-    rows = []
-    for outcome in found:
-        result = outcome.result if outcome.error else outcome.result + caveat(outcome.evidence)
-        rows.append([outcome.item.name, result, outcome.why])
-    return rows
+def _table_row(outcome: Outcome) -> list[str]:
+    result = outcome.result if outcome.error else outcome.result + caveat(outcome.evidence)
+    return [outcome.item.name, result, outcome.why]
 
 
 def _headline(found: list[Outcome]) -> str:
+    """Return the run's result in a few words, such as "2 of 5 images failed"."""
     failures = sum(bool(outcome.error) for outcome in found)
     if failures:
         return f"{failures} of {len(found)} images failed"
@@ -213,9 +172,3 @@ def _headline(found: list[Outcome]) -> str:
         return "nothing to do"
     said = ", ".join(f"{number} {result}" for result, number in results.items())
     return said + caveat(evidence for outcome in found for evidence in outcome.evidence)
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError("give a whole number from 1 up")
-    return int(text)

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import shlex
 from argparse import ArgumentParser, Namespace
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -25,6 +24,7 @@ from pinbot.pipeline.lookup import recipe_at
 from pinbot.project.project import Project
 from pinbot.report import terminal
 from pinbot.report.evidence import outcome
+from pinbot.util.grouping import grouped
 from pinbot.util.text import first_few, one_line, size
 
 _NOT_RECORDED = "not recorded"
@@ -51,7 +51,7 @@ def run(args: Namespace) -> int:
     if args.json:
         terminal.show_json(_json(record))
     else:
-        _show(record)
+        _show_record(record)
     return ServiceError.exit_code if record.signature.state == task.UNKNOWN else 0
 
 
@@ -76,20 +76,16 @@ def _json(record: AuditRecord) -> dict[str, object]:
         "source": _label_values(record, formats.SOURCE_LABEL) or None,
         "fingerprint": image.fingerprint or None,
         "inputs": {"settings": stored_settings(inputs), "files": stored_files(inputs)},
-        "bases": _bases(record),
+        "bases": _base_digests(record),
         "platforms": platforms,
         "promoted": summary and Provenance.from_json(summary.provenance).to_json(),
         "reasons": summary.reasons if summary else [],
-        "checks": [each.to_brief_json() for each in _evidence(record)],
-        "signature": {
-            "state": record.signature.state,
-            "signer": record.signature.signer,
-            "error": record.signature.error,
-        },
+        "checks": [evidence.to_brief_json() for evidence in _evidence(record)],
+        "signature": formats.to_json(record.signature, ("state", "signer", "error")),
     }
 
 
-def _show(record: AuditRecord) -> None:
+def _show_record(record: AuditRecord) -> None:
     image, summary, commit = record.image, record.summary, record.pinned_by
     builders = [task.builder_of(own) for _, own in sorted(image.platforms.items())]
     ran = [Provenance.from_json(each.provenance) for each in _evidence(record) if each.result != formats.NOT_RUN]
@@ -100,21 +96,21 @@ def _show(record: AuditRecord) -> None:
             f"{timestamp(commit.time)} in {commit.id[:9]}: {commit.subject}" if commit else "not on this branch"
         ],
         "Commit": [" of ".join(filter(None, (commits, sources)))] if commits else [],
-        "Inputs": _inputs(record),
-        "Bases": [f"{name}@{digest}" for name, digest in _bases(record).items()]
+        "Inputs": _input_lines(record),
+        "Bases": [f"{name}@{digest}" for name, digest in _base_digests(record).items()]
         or (["none"] if image.fingerprint else []),
         "Built": _provenance_lines(builders),
         "Validated": _provenance_lines(ran) if summary else ["there is no evidence of validation"],
         "Promoted": _provenance_lines([Provenance.from_json(summary.provenance)] if summary else []),
         "Why": [one_line("; ".join(summary.reasons))] if summary else [],
         "Signature": [_SIGNATURES[record.signature.state].format(**record.signature._asdict())],
-        "Contents": [_contents(record, platform) for platform in sorted(image.platforms)],
+        "Contents": [_contents_line(record, platform) for platform in sorted(image.platforms)],
     }
     for title, lines in rows.items():
         for line in lines or [_NOT_RECORDED]:
             terminal.show(f"{title:<11}{one_line(line, 1000)}")
             title = ""
-    checks = [[each.check, each.platform, outcome(each), _command(each)] for each in _evidence(record)]
+    checks = [[each.check, each.platform, outcome(each), _command_cell(each)] for each in _evidence(record)]
     if checks:
         terminal.show("")
         terminal.show_table(("Check", "Platform", "Verdict", "Command"), checks)
@@ -129,13 +125,13 @@ def _evidence(record: AuditRecord) -> list[Evidence]:
     return record.summary.evidence if record.summary else []
 
 
-def _bases(record: AuditRecord) -> dict[str, str]:
+def _base_digests(record: AuditRecord) -> dict[str, str]:
     """Return the digest of each base image and parent that the image was built on."""
     digests = stored_digests(record.image) or {}
     return {key.removeprefix(_BASE_KEY).removeprefix(_PARENT_KEY): digest for key, digest in digests.items()}
 
 
-def _inputs(record: AuditRecord) -> list[str]:
+def _input_lines(record: AuditRecord) -> list[str]:
     if not record.image.fingerprint:
         return []
     label = record.image.label(formats.INPUTS_LABEL)
@@ -153,15 +149,13 @@ def _inputs(record: AuditRecord) -> list[str]:
 
 def _provenance_lines(records: Iterable[Provenance]) -> list[str]:
     """Return a line for each command on each machine: who ran it, and when it ended."""
-    times: dict[Provenance, list[str]] = defaultdict(list)
-    for each in records:
-        times[replace(each, when="")].append(each.when)
+    times = grouped((replace(record, when=""), record.when) for record in records)
     lines = []
-    for each, whens in times.items():
-        parts = {"{}": max(whens), "by {}": each.who, "on {}": each.machine, "with '{}'": each.command}
+    for ran, whens in times.items():
+        parts = {"{}": max(whens), "by {}": ran.who, "on {}": ran.machine, "with '{}'": ran.command}
         lines.append(" ".join(form.format(part) for form, part in parts.items() if part) or _NOT_RECORDED)
-        if each.run:
-            lines.append(f"in {each.run}")
+        if ran.run:
+            lines.append(f"in {ran.run}")
     # The jobs of one run share its address.
     return list(reversed(dict.fromkeys(reversed(lines))))
 
@@ -171,7 +165,8 @@ def _packages(record: AuditRecord, platform: str) -> Inventory | None:
     return packages_of(gates.inventory) if gates else None
 
 
-def _contents(record: AuditRecord, platform: str) -> str:
+def _contents_line(record: AuditRecord, platform: str) -> str:
+    """Return a platform's size, toolchain and numbers of packages."""
     packages = _packages(record, platform)
     parts = [f"{platform}: {size(record.image.platforms[platform].size)}"]
     if packages is None:
@@ -182,7 +177,7 @@ def _contents(record: AuditRecord, platform: str) -> str:
     return "; ".join(part for part in parts if part)
 
 
-def _command(evidence: Evidence) -> str:
+def _command_cell(evidence: Evidence) -> str:
     if evidence.check in (formats.GATES, formats.STAGING_CI):
         return ""
     command = evidence.command

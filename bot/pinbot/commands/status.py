@@ -12,6 +12,7 @@ import math
 import time
 from argparse import ArgumentParser, Namespace
 
+from pinbot.commands import flags
 from pinbot.core import formats
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
@@ -23,18 +24,19 @@ from pinbot.util.text import duration, size
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs (default: all)")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flags.add_names(parser)
+    flags.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     project = Project(args.file)
     statuses = status_of(project, project.config.select(args.names))
-    header, rows = (("Image", "Pin", "State", "Age", "Size", "Platforms", "Notes"), [_row(each) for each in statuses])
+    header = "Image", "Pin", "State", "Age", "Size", "Platforms", "Notes"
+    rows = [_table_row(each) for each in statuses]
     if args.json:
         terminal.show_json([formats.to_json(each, formats.STATUS_FIELDS) for each in statuses])
     elif rows:
-        terminal.show_table(header, _folded(statuses) if len(rows) > folding.MANY else rows)
+        terminal.show_table(header, _folded_rows(statuses) if len(rows) > folding.MANY else rows)
     else:
         terminal.show(f"{project.location.shown} holds no pin.")
     warn_each((status.name, reason, None) for status in statuses for reason in status.skipped)
@@ -44,7 +46,7 @@ def run(args: Namespace) -> int:
     return ServiceError.exit_code if any(each.errors for each in statuses) else 0
 
 
-def _row(status: Status) -> list[str]:
+def _table_row(status: Status) -> list[str]:
     notes = [f"held: {status.hold}"] if status.hold else []
     offer = "a new image to follow" if status.is_followed else "newer tag in staging"
     newer = [f"{offer}: {status.newer_tag}"] if status.newer_tag else []
@@ -60,10 +62,10 @@ def _row(status: Status) -> list[str]:
     ]
 
 
-def _folded(statuses: list[Status]) -> list[list[str]]:
+def _folded_rows(statuses: list[Status]) -> list[list[str]]:
     """Return the rows with like ones merged, showing the age of the oldest image and the size of the largest."""
     by_name = {status.name: status for status in statuses}
-    rows = {name: _row(status) for name, status in by_name.items()}
+    rows = {name: _table_row(status) for name, status in by_name.items()}
     alike = [folding.Row(name, (state, platforms), notes) for name, _, state, _, _, platforms, notes in rows.values()]
     folded = []
     for names, (state, platforms), notes in folding.fold(alike):

@@ -13,23 +13,28 @@ from __future__ import annotations
 import json
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import shared
+from pinbot.commands import diff, flags, shared
+from pinbot.core.validation.evidence import Summary
+from pinbot.core.validation.inventory import TOOLCHAIN
 from pinbot.features.local.trial import plan_trial, try_images
 from pinbot.pipeline.disk_needs import disk_needs
 from pinbot.pipeline.outcome import UNTRIED, as_proposed, outcomes
 from pinbot.pipeline.run import Run
-from pinbot.report import actions, progress, pull_request, terminal, trial
+from pinbot.report import actions, progress, pull_request, terminal
+from pinbot.report.evidence import growth, outcome
 from pinbot.report.matrix import HOSTED_PLATFORMS
 from pinbot.store.local import local_project
-from pinbot.util.text import first_few
+from pinbot.util.text import count, first_few
+
+_MINOR_CHANGES = 20
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs (default: those that changed)")
-    shared.add_platform(parser)
-    shared.add_jobs(parser)
+    flags.add_platform(parser)
+    flags.add_jobs(parser)
     parser.add_argument("--dry-run", action="store_true", help="only show what there is to try")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flags.add_json(parser)
 
 
 def run(args: Namespace) -> int:
@@ -45,11 +50,12 @@ def run(args: Namespace) -> int:
         found = outcomes(tried, "passed", args.platform)
     entries = as_proposed(tried, found)
     text = pull_request.body(entries, footer=False) if entries else ""
-    changed = any(outcome.item.moves for outcome in found)
+    changed = any(result.item.moves for result in found)
     if args.json:
         terminal.show_json({"changed": changed, "images": list(map(shared.image_json, found)), "text": text})
     elif found:
-        trial.show([entry.summary for entry in entries if entry.summary])
+        for summary in (entry.summary for entry in entries if entry.summary):
+            _show_evidence(summary)
         terminal.show("")
         shared.show_outcomes(found)
     else:
@@ -58,7 +64,38 @@ def run(args: Namespace) -> int:
     return tried.exit_code
 
 
+def _show_evidence(summary: Summary) -> None:
+    """Print what a pull request would say of an image."""
+    terminal.show(f"\n{summary.name}: {'; '.join(summary.reasons)}\n")
+    rows = [[evidence.check, evidence.platform, outcome(evidence)] for evidence in summary.evidence]
+    terminal.show_table(("Check", "Platform", "Result"), rows)
+    for platform in summary.gates:
+        _show_contents(summary, platform)
+
+
+def _show_contents(summary: Summary, platform: str) -> None:
+    """Print a platform's size, and its packages or how they changed."""
+    gates = summary.gates[platform]
+    if not gates.sizes:  # its gates did not get so far
+        return
+    heading = f"\n{platform} is {growth(gates.sizes)}"
+    changes = summary.changes.get(platform)
+    if changes:
+        terminal.show(f"{heading}; {count(len(changes), 'package')} changed since the pin:")
+        notable = sum(change.is_notable for change in changes)  # which come first
+        diff.show_changes(changes[: notable + _MINOR_CHANGES], len(changes), "minor change", "--json")
+    elif changes is not None:
+        terminal.show(f"{heading}; no package changed since the pin.")
+    elif gates.inventory:
+        packages = sum(len(found) for source, found in gates.inventory.items() if source != TOOLCHAIN)
+        tools = [f"{name} {version}" for name, version in sorted(gates.inventory.get(TOOLCHAIN, {}).items())]
+        terminal.show(f"{heading}, with {', '.join([count(packages, 'package'), *tools])}.")
+    else:
+        terminal.show(f"{heading}; it has no package manager that pinbot knows.")
+
+
 def _output_platforms(planned: Run) -> None:
+    """Set the output `platforms`, and warn of those that GitHub has no runner for."""
     platforms = sorted({platform for item in planned.unfailed() for platform in item.platforms})
     actions.output("platforms", json.dumps(platforms))
     elsewhere = [platform for platform in platforms if platform not in HOSTED_PLATFORMS]

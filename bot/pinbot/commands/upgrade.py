@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from pinbot.commands import alerting, plan, shared
+from pinbot.commands import alerting, flags, plan, shared
 from pinbot.core import formats
 from pinbot.core.upgrade import Record, parse_id
 from pinbot.errors import UsageError
@@ -30,17 +30,17 @@ _HEADER = "Upgrade", "From", "To", "Images", "Result", "Why"
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("names", nargs="*", metavar="NAME", help="images, or globs (default: all)")
+    flags.add_names(parser)
     parser.add_argument("--level", type=str.lower, choices=LEVELS, default=PATCH, help="how far to go (default: patch)")
-    parser.add_argument("--base", metavar="BRANCH", help="the branch to propose against, in place of the setting")
+    flags.add_base(parser)
     parser.add_argument("--retry", action="store_true", help="include versions that were declined")
     parser.add_argument("--skip", type=_parse_ids, default=[], metavar="IDS", help="leave out these, by their ids")
-    shared.add_jobs(parser)
+    flags.add_jobs(parser)
     parser.add_argument("--dry-run", action="store_true", help="only say what exists, and plan the first round")
     parser.add_argument("--check-access", action="store_true", help="with --dry-run: also see that it could propose")
     parser.add_argument("--dispatch", metavar="WORKFLOW", help="only start this workflow for the round after --plan")
     parser.add_argument("--plan", metavar="FILE", help="with --dispatch: the plan of the round that has run")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flags.add_json(parser)
     parser.set_defaults(here=False, push=False, tag="")
 
 
@@ -67,8 +67,8 @@ def _upgrade(args: Namespace) -> int:
         if finding.result == BLOCKED:
             progress.say(f"{finding.upgrade.subject} in {first_few(finding.upgrade.users)}: {finding.why}", "yellow")
     findings, images, published = rounds.run_all(first, args.jobs)
-    pull = formats.to_json(published, formats.PULL_REQUEST_FIELDS) if published.outcome != "none" else None
-    _show(args, findings, changed=published.changed, images=list(map(shared.image_json, images)), pull_request=pull)
+    pull = shared.published_json(published)
+    _report(args, findings, changed=published.changed, images=list(map(shared.image_json, images)), pull_request=pull)
     if not args.json:
         shared.show_published(published)
     actions.output("changed", published.changed)
@@ -85,7 +85,7 @@ def _show_plan(args: Namespace, first: Round) -> int:
     if args.check_access:
         require_access(first.run)
     planned = plan.as_it_stands(first.run)
-    _show(args, first.findings, changed=planned.changed, plan=planned.to_json())
+    _report(args, first.findings, changed=planned.changed, plan=planned.to_json())
     plan.output(planned, first.run)
     return max([first.run.exit_code, *(found.error.exit_code for found in first.findings if found.error)])
 
@@ -110,11 +110,12 @@ def _start_next_round(args: Namespace, project: Project) -> int:
     return 0
 
 
-def _show(args: Namespace, findings: list[UpgradeFinding], **more: object) -> None:
+def _report(args: Namespace, findings: list[UpgradeFinding], **more: object) -> None:
+    """Print the findings and add them to the job's summary. `more` has further fields for --json."""
     for finding in findings:
         if finding.result == UNKNOWN and finding.error:
             progress.show_error(finding.error)
-    rows = [_row(finding) for finding in findings]
+    rows = [_table_row(finding) for finding in findings]
     if rows:
         actions.summary(f"### pinbot: upgrade\n\n{md.table(_HEADER, ([md.text(c, 500) for c in row] for row in rows))}")
     if args.json:
@@ -127,7 +128,7 @@ def _show(args: Namespace, findings: list[UpgradeFinding], **more: object) -> No
         terminal.show(f"Nothing to upgrade.{wider}{parents}")
 
 
-def _row(finding: UpgradeFinding) -> list[str]:
+def _table_row(finding: UpgradeFinding) -> list[str]:
     upgrade = finding.upgrade
     return [upgrade.subject, upgrade.old, upgrade.new, first_few(upgrade.users), finding.result, finding.why]
 

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from pinbot.commands import shared
+from pinbot.commands import flags, shared
 from pinbot.errors import UsageError, suggest
 from pinbot.pipeline.validate.stage import collect, validate
 from pinbot.pipeline.validate.staging_ci import await_turn, require_github, validate_on_staging_branch
@@ -21,9 +21,9 @@ from pinbot.report.matrix import ANY_RUNNER
 
 
 def arguments(parser: ArgumentParser) -> None:
-    shared.add_request(parser, builds=False)
-    shared.add_platform(parser)
-    shared.add_jobs(parser)
+    flags.add_request(parser, builds=False)
+    flags.add_platform(parser)
+    flags.add_jobs(parser)
     parser.add_argument("--runner", type=str.lower, metavar="NAME", help="only the checks that belong on this runner")
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--staging-only", action="store_true", help="run no check here; only the project's own CI")

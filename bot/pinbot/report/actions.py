@@ -63,6 +63,7 @@ def summary(markdown: str) -> None:
 
 
 def annotate(level: str, message: str, place: Place | None) -> None:
+    """Give the runner an "error" or a "warning", which it shows at the place in the file."""
     if not is_running():
         return
     where = ""
@@ -75,6 +76,7 @@ def annotate(level: str, message: str, place: Place | None) -> None:
 
 @contextmanager
 def group(title: str) -> Iterator[None]:
+    """Fold what the block prints on standard error under a title, in the job's log."""
     print(f"::group::{_escape(title)}", file=sys.stderr, flush=True)
     try:
         yield

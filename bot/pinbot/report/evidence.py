@@ -78,6 +78,7 @@ def _was_retried(evidence: Evidence) -> bool:
 
 
 def measurements(evidence: Evidence) -> list[str]:
+    """Return each metric in words, such as "error 1e-06 (limit <= 0.0001)"."""
     said = []
     for name, metric in evidence.metrics.items():
         notes = [f"pinned {metric['pinned']:g}"] if "pinned" in metric else []

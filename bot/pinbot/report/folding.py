@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import fnmatch
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from pinbot.report import markdown
+from pinbot.util.grouping import grouped
 from pinbot.util.text import common_start, count, first_few
 
 MANY = 30  # up to here, each image has a row of its own
@@ -33,13 +33,11 @@ class Line(NamedTuple):
 
 def fold(rows: Sequence[Row]) -> list[Line]:
     """Return a screenful of lines for the rows. Equal reasons share a line; if need be, like ones, then the rarest."""
-    groups = _grouped(rows, lambda row: (row.state, row.why))
+    groups = grouped(((row.state, row.why), row) for row in rows).values()
     if len(groups) > _SCREEN:
-        groups = _grouped(rows, lambda row: (row.state, _VARYING_WORD.sub("*", " ".join(row.why.split()))))
+        groups = grouped(((row.state, _VARYING_WORD.sub("*", " ".join(row.why.split()))), row) for row in rows).values()
     lines = [Line([row.name for row in group], group[0].state, in_common(row.why for row in group)) for group in groups]
-    by_state: dict[tuple[str, ...], list[Line]] = defaultdict(list)
-    for line in sorted(lines, key=lambda line: -len(line.names)):
-        by_state[line.state].append(line)
+    by_state = grouped((line.state, line) for line in sorted(lines, key=lambda line: -len(line.names)))
 
     most = _SCREEN
     while most > 1 and sum(min(len(alike), most) for alike in by_state.values()) > _SCREEN:
@@ -94,6 +92,7 @@ def in_common(texts: Iterable[str]) -> str:
 
 
 def _common_word(words: set[str]) -> str:
+    """Return the start and end that the words share, with a `*` between them."""
     if len(words) == 1:
         return min(words)
     start = common_start(words).rstrip(_NUMBER)
@@ -115,14 +114,8 @@ def _widest_glob(name: str, others: list[str]) -> str:
     return glob()
 
 
-def _grouped(rows: Sequence[Row], key: Callable[[Row], Hashable]) -> list[list[Row]]:
-    groups: dict[Hashable, list[Row]] = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return list(groups.values())
-
-
 def _at_most(most: int, lines: list[Line]) -> list[Line]:
+    """Return no more than `most` lines, the last of which stands for all the rest."""
     if len(lines) <= most:
         return lines
     first, *others = rest = lines[most - 1 :]

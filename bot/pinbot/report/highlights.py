@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
@@ -14,6 +13,7 @@ from pinbot.core.validation.verdict import EXCUSED, NEWLY_SKIPPED
 from pinbot.report import folding
 from pinbot.report import markdown as md
 from pinbot.report.evidence import measurements, some_tests
+from pinbot.util.grouping import grouped
 from pinbot.util.text import first_few
 
 _MAJOR, _LOWER, _BACKEND, _REMOVED = "new major versions", "lower versions", "other builds", "removed"
@@ -25,19 +25,15 @@ _FACTS_IN_A_LINE = 6
 _PACKAGES_IN_A_LINE = 16
 
 
-def of(summaries: Mapping[str, Summary], images: Collection[str]) -> list[str]:
+def highlights(summaries: Mapping[str, Summary], images: Collection[str]) -> list[str]:
     """Return the lines of a Markdown list of what deserves a look. `images` are all that the pull request moves."""
-    holders: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-    for name, summary in summaries.items():
-        for fact in _facts(summary):
-            holders[fact][name] = None
-    facts: dict[str, dict[tuple[str, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
-    for (kind, said), names in holders.items():
-        facts[kind][tuple(names)].append(said)
-    return [line for kind in _KINDS for line in _lines(kind, facts[kind], images)]
+    holders = grouped((fact, name) for name, summary in summaries.items() for fact in dict.fromkeys(_facts(summary)))
+    by_kind = grouped((kind, (tuple(names), said)) for (kind, said), names in holders.items())
+    return [line for kind in _KINDS for line in _lines(kind, grouped(by_kind.get(kind, [])), images)]
 
 
 def _lines(kind: str, facts: Mapping[tuple[str, ...], list[str]], images: Collection[str]) -> Iterator[str]:
+    """Yield the list's lines for one kind of fact. `facts` are by the images that they hold for."""
     heading = f"**{kind.capitalize()}**"
     most, separator = (_PACKAGES_IN_A_LINE, ", ") if kind in _OF_PACKAGES else (_FACTS_IN_A_LINE, "; ")
     widest_first = sorted(facts, key=len, reverse=True)
@@ -45,22 +41,23 @@ def _lines(kind: str, facts: Mapping[tuple[str, ...], list[str]], images: Collec
         said = separator.join(facts[names][:most])
         if len(facts[names]) > most:
             said += f" and {len(facts[names]) - most:,} more"
-        who = "all images" if len(names) == len(images) else _who(list(names), images, 3)
+        who = "all images" if len(names) == len(images) else _name_images(list(names), images, 3)
         yield f"- {heading} in {who}: {said}" if len(images) > 1 else f"- {heading}: {said}"
     others = dict.fromkeys(name for names in widest_first[_LINES_OF_A_KIND:] for name in names)
     if others:
-        yield f"- {heading}: more in {_who(list(others), images, 8)}"
+        yield f"- {heading}: more in {_name_images(list(others), images, 8)}"
 
 
-def _who(names: list[str], images: Collection[str], most: int) -> str:
+def _name_images(names: list[str], images: Collection[str], most: int) -> str:
     if len(images) > folding.MANY:
         return folding.label(names, images, md.code)
     return first_few([md.code(name) for name in names], most)
 
 
 def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
+    """Yield the kind and the Markdown of each thing about an image that deserves a look."""
     for changes in summary.changes.values():
-        yield from (_of_package(change) for change in changes if change.is_notable)
+        yield from (_package_fact(change) for change in changes if change.is_notable)
     for evidence in summary.evidence:
         check = md.code(evidence.check)
         if evidence.result == NOT_RUN:
@@ -76,7 +73,7 @@ def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
             yield kind, some_tests(evidence, kind, partial(md.code, length=80), most=2)
 
 
-def _of_package(change: PackageChange) -> tuple[str, str]:
+def _package_fact(change: PackageChange) -> tuple[str, str]:
     name = md.code(change.name, 60)
     if change.source != TOOLCHAIN and not change.new:
         return _REMOVED, name

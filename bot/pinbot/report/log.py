@@ -36,21 +36,21 @@ class Log:
             if not end and len(data) > _LONGEST_LINE:
                 end = len(data)
             self._unfinished = data[end:]
-            self._file.write(_text(data[:end]))
+            self._file.write(_safe_text(data[:end]))
         self._size += len(piece)
 
     def finish(self) -> None:
-        self._file.write(_text(self._unfinished))
+        self._file.write(_safe_text(self._unfinished))
         if self._size > limits.LOG_BYTES:
-            self._file.write(f"\n[{self._size:,} bytes in all; the end follows]\n{_text(self._tail)}")
+            self._file.write(f"\n[{self._size:,} bytes in all; the end follows]\n{_safe_text(self._tail)}")
 
     @property
     def tail(self) -> str:
-        return _text(self._tail)
+        return _safe_text(self._tail)
 
     @property
     def latest_line(self) -> str:
-        return _text(self._tail[-2000:]).rstrip().rpartition("\n")[2]
+        return _safe_text(self._tail[-2000:]).rstrip().rpartition("\n")[2]
 
     def ending(self) -> str:
         """Return the log's last lines and its path, to follow a message."""
@@ -77,8 +77,8 @@ def open_log(folder: Path, title: str) -> Iterator[Log]:
 def _last_lines(path: Path) -> Iterator[str]:
     with path.open("rb") as file:
         file.seek(max(path.stat().st_size - _FOLDED_BYTES, 0))
-        yield from map(_text, file)
+        yield from map(_safe_text, file)
 
 
-def _text(data: bytes) -> str:
+def _safe_text(data: bytes) -> str:
     return clean(masked_log(data.decode(errors="replace")))

@@ -23,7 +23,7 @@ _NATIVE = ("amd64", "386", "arm")  # what those can run
 _JOBS = 256 - 2  # GitHub's limit, less the jobs that plan and propose
 
 
-class _Slot(NamedTuple):
+class _JobKind(NamedTuple):
     """What images must have in common to share a job."""
 
     wave: str
@@ -39,38 +39,40 @@ def runner_name(runner: Runner | None) -> str:
 
 def matrix(plan: Plan, config: Config, disk: Mapping[str, int]) -> dict[str, list[dict[str, object]]]:
     """Return the jobs of each wave that has any. `disk` has the gigabytes that each image needs."""
-    slots = _slots(plan, config)
-    per_job = _images_per_job([len(names) for names in slots.values()])
+    by_kind = _images_by_kind(plan, config)
+    per_job = _images_per_job([len(names) for names in by_kind.values()])
     jobs: dict[str, list[dict[str, object]]] = defaultdict(list)
-    for slot, names in slots.items():
+    for kind, names in by_kind.items():
         for start in range(0, len(names), per_job):
-            jobs[slot.wave].append(_job(slot, names[start : start + per_job], disk))
+            jobs[kind.wave].append(_job(kind, names[start : start + per_job], disk))
     return dict(jobs)
 
 
-def _images_per_job(slot_sizes: list[int]) -> int:
+def _images_per_job(image_counts: list[int]) -> int:
     """Return the fewest images to a job that keep within GitHub's limit on jobs."""
-    most_jobs = max(_JOBS, len(slot_sizes))
+    most_jobs = max(_JOBS, len(image_counts))
     per_job = 1
-    while sum(math.ceil(size / per_job) for size in slot_sizes) > most_jobs:
+    while sum(math.ceil(size / per_job) for size in image_counts) > most_jobs:
         per_job += 1
     return per_job
 
 
-def _job(slot: _Slot, images: list[str], disk: Mapping[str, int]) -> dict[str, object]:
-    where = f"{slot.platform}, {slot.runner}" if slot.wave == CHECKS else slot.platform
+def _job(kind: _JobKind, images: list[str], disk: Mapping[str, int]) -> dict[str, object]:
+    """Return one entry of a workflow's matrix."""
+    where = f"{kind.platform}, {kind.runner}" if kind.wave == CHECKS else kind.platform
     job: dict[str, object] = {
         "name": f"{first_few(images, 2)} ({where})",
         "images": " ".join(images),
-        "platform": slot.platform,
-        "runner": slot.runner,
-        "runs-on": list(slot.labels),
+        "platform": kind.platform,
+        "runner": kind.runner,
+        "runs-on": list(kind.labels),
         "disk": sum(disk.get(name, 0) for name in images),
     }
-    return job | {"emulated": True} if slot.is_emulated else job
+    return job | {"emulated": True} if kind.is_emulated else job
 
 
-def _slots(plan: Plan, config: Config) -> dict[_Slot, list[str]]:
+def _images_by_kind(plan: Plan, config: Config) -> dict[_JobKind, list[str]]:
+    """Return the plan's new images by the kind of job that they need."""
     new = [item for item in plan.images if item.is_new]
     waves = plan.graph(config.graph).waves({item.name for item in new})
     if len(waves) > len(WAVES):
@@ -82,21 +84,21 @@ def _slots(plan: Plan, config: Config) -> dict[_Slot, list[str]]:
         )
     wave_of = {name: wave for wave, names in zip(WAVES, waves, strict=False) for name in names}
 
-    slots: dict[_Slot, list[str]] = defaultdict(list)
+    by_kind: dict[_JobKind, list[str]] = defaultdict(list)
     for item in new:
         recipe = config.recipes[item.name]
         for platform in item.platforms:
             own = recipe.runner_for(platform)
-            slots[_slot(wave_of[item.name], platform, own)].append(item.name)
+            by_kind[_job_kind(wave_of[item.name], platform, own)].append(item.name)
             runners = [recipe.runner_for(platform, check) for check in recipe.checks_for(platform)]
-            for slot in dict.fromkeys(_slot(CHECKS, platform, runner) for runner in runners if runner != own):
-                slots[slot].append(item.name)
-    return slots
+            for kind in dict.fromkeys(_job_kind(CHECKS, platform, runner) for runner in runners if runner != own):
+                by_kind[kind].append(item.name)
+    return by_kind
 
 
-def _slot(wave: str, platform: str, runner: Runner | None) -> _Slot:
+def _job_kind(wave: str, platform: str, runner: Runner | None) -> _JobKind:
     if runner and runner.labels:
-        return _Slot(wave, platform, runner.name, tuple(runner.labels), is_emulated=False)
-    kind = architecture(platform)
-    hosted = "ubuntu-24.04-arm" if kind.startswith("arm") else "ubuntu-24.04"
-    return _Slot(wave, platform, runner_name(runner), (hosted,), is_emulated=not kind.startswith(_NATIVE))
+        return _JobKind(wave, platform, runner.name, tuple(runner.labels), is_emulated=False)
+    arch = architecture(platform)
+    hosted = "ubuntu-24.04-arm" if arch.startswith("arm") else "ubuntu-24.04"
+    return _JobKind(wave, platform, runner_name(runner), (hosted,), is_emulated=not arch.startswith(_NATIVE))

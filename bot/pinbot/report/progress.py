@@ -87,7 +87,11 @@ def task(title: str, *, announce: bool = True) -> Iterator[Task]:
     try:
         yield Task(title, row)
     finally:
-        _remove_row(row)
+        with _lock:
+            if _board and row is not None:
+                _board.remove_task(row)
+                if not _board.tasks:
+                    stop()
 
 
 def stop() -> None:
@@ -105,6 +109,7 @@ def _is_watched() -> bool:
 
 
 def _add_row(title: str) -> TaskID:
+    """Add a task to the terminal's live display, which the first one starts."""
     global _board
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
@@ -125,11 +130,3 @@ def _add_row(title: str) -> TaskID:
             )
             _board.start()
         return _board.add_task(title, line="")
-
-
-def _remove_row(row: TaskID | None) -> None:
-    with _lock:
-        if _board and row is not None:
-            _board.remove_task(row)
-            if not _board.tasks:
-                stop()

@@ -12,9 +12,10 @@ from pinbot.core.upgrade import Upgrade
 from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.verdict import KNOWN_FAILING
-from pinbot.report import folding, highlights
+from pinbot.report import folding
 from pinbot.report import markdown as md
 from pinbot.report.evidence import caveat, growth, outcome
+from pinbot.report.highlights import highlights
 from pinbot.util.text import count, first_few, size
 
 _CHARACTERS = 65_000  # GitHub takes 65,536
@@ -120,7 +121,7 @@ def _first_screen(entries: Sequence[Proposed]) -> Iterator[str]:
     if evidence:
         yield _verdict(evidence)
     summaries = {entry.move.name: entry.summary for entry in entries if entry.summary}
-    notes = highlights.of(summaries, [entry.move.name for entry in entries])
+    notes = highlights(summaries, [entry.move.name for entry in entries])
     if notes:
         yield "\n".join(notes)
     outdated = [md.code(entry.move.name) for entry in entries if entry.is_outdated]

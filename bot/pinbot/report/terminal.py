@@ -19,6 +19,7 @@ _STYLES = {
 
 
 def show(text: str) -> None:
+    """Print text without credentials, control characters, or commands for Actions' runner."""
     print(actions.inert(clean(text)))
 
 

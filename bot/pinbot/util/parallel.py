@@ -26,11 +26,13 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T], jobs: int = LOO
 
 
 def run_both(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
+    """Call two functions side by side, and return their results."""
     results: list[Any] = parallel_map(lambda task: task(), (first, second))
     return results[0], results[1]
 
 
 def run_all(*tasks: Callable[[], object]) -> None:
+    """Call the functions side by side."""
     parallel_map(lambda task: task(), tasks)
 
 

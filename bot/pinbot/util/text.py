@@ -29,6 +29,7 @@ def _printable(found: re.Match[str]) -> str:
 
 
 def one_line(text: str, length: int = 200) -> str:
+    """Return the text, made safe to show, as one line of at most `length` characters."""
     line = " ".join(clean(text).split())
     return line if len(line) <= length else line[: length - 1] + "…"
 
@@ -52,6 +53,7 @@ def splice(text: str, edits: list[tuple[int, int, str]]) -> str:
 
 
 def count(number: int, noun: str) -> str:
+    """Return a number with its noun, as in "1 image" or "1,200 images"."""
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
@@ -62,6 +64,7 @@ def first_few(names: list[str], most: int = 3) -> str:
 
 
 def size(octets: float) -> str:
+    """Return a number of bytes as in "1.2 GB"."""
     for unit, scale in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
         if abs(octets) >= scale:
             return f"{octets / scale:.1f} {unit}"
@@ -69,6 +72,7 @@ def size(octets: float) -> str:
 
 
 def duration(seconds: float) -> str:
+    """Return a time as in "90s" or "3d"."""
     for unit, scale in (("d", 86400), ("h", 3600), ("m", 60)):
         if seconds >= 2 * scale:
             return f"{seconds / scale:.0f}{unit}"

@@ -54,7 +54,7 @@ class Alert:
         """Return the alert with a finished run's failures in place of the `covered` images'. `images` has all."""
         untried = set(images) - set(covered)
         kept = {name: failure for name, failure in self.failures.items() if name in untried}
-        after = Alert(kept | self._in_known_words(failures))
+        after = Alert(kept | self._keep_known_wording(failures))
         if self.stop and untried.intersection(self.stopped or images):
             return replace(after, stop=self.stop, stopped=self.stopped)
         return after
@@ -63,9 +63,9 @@ class Alert:
         """Return the alert with a run's stop and failures added. `names` has its images, or none for all."""
         is_for_all = not names or (self.stop and not self.stopped)
         stopped = [] if is_for_all else sorted({*self.stopped, *names})
-        return Alert(self.failures | self._in_known_words(failures), _first_wording(self.stop, stop), stopped)
+        return Alert(self.failures | self._keep_known_wording(failures), _first_wording(self.stop, stop), stopped)
 
-    def _in_known_words(self, failures: Mapping[str, Failure]) -> dict[str, Failure]:
+    def _keep_known_wording(self, failures: Mapping[str, Failure]) -> dict[str, Failure]:
         return {name: _first_wording(self.failures.get(name), failure) for name, failure in failures.items()}
 
     def marker(self, scope: Scope, length: int, kind: str = BUMP) -> str:
@@ -81,12 +81,12 @@ class Alert:
             "stopped": self.stopped,
         }
         packed = base64.b64encode(gzip.compress(json.dumps(document, sort_keys=True).encode(), mtime=0))
-        return formats.ALERT_MARKER.format(scope=_id_of(scope, kind), packed=packed.decode())
+        return formats.ALERT_MARKER.format(scope=_scope_id(scope, kind), packed=packed.decode())
 
     @classmethod
     def in_text(cls, body: str, scope: Scope, kind: str = BUMP) -> Alert | None:
         """Return the alert in an issue's text: None if it is another scope's, and an empty one if it is damaged."""
-        found = [packed for owner, packed in _MARKER.findall(body) if owner == _id_of(scope, kind)]
+        found = [packed for owner, packed in _MARKER.findall(body) if owner == _scope_id(scope, kind)]
         if not found:
             return None
         try:
@@ -113,7 +113,7 @@ def _first_wording(known: Failure | None, found: Failure) -> Failure:
     return known if known and known.key == found.key else found
 
 
-def _id_of(scope: Scope, kind: str) -> str:
+def _scope_id(scope: Scope, kind: str) -> str:
     return hash_of([scope.base, scope.ini] if kind == BUMP else [scope.base, scope.ini, kind])[:16]
 
 

@@ -144,7 +144,7 @@ class _Search:
 
     def _first_testable(self, positions: Iterable[int]) -> int:
         for position in positions:
-            if self._can_try(position):
+            if self._try_or_skip(position):
                 return position
         name = self.recipe.name
         raise Refusal(f"fewer than two of these images of {name} can be tried", "name an earlier revision as --good")
@@ -169,7 +169,7 @@ class _Search:
 
     def _is_good(self, position: int) -> bool | None:
         """Return whether the test passes in an image, or None if the image is skipped."""
-        if not self._can_try(position):
+        if not self._try_or_skip(position):
             return None
         found = verdict.judge(self._check, self.attempts(position)[0], lambda: self._baseline)
         self.verdicts[position] = found
@@ -180,7 +180,7 @@ class _Search:
             progress.say(f"{title}: bad: {'; '.join(found.problems)}", "red")
         return found.result == PASSED
 
-    def _can_try(self, position: int) -> bool:
+    def _try_or_skip(self, position: int) -> bool:
         """Run the test in an image, and return whether that gave an answer. If not, record the image as skipped."""
         image = self._image(position)
         if not image:

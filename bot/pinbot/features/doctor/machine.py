@@ -46,9 +46,9 @@ def findings(project: Project) -> Iterator[Diagnosis]:
         builder = diagnose("builder", describe_builder, FAILED if built else WARNING)
         yield builder
         pinned = _pinned_images(config, project.images)
-        yield diagnose("disk", partial(_disk, engine, pinned))
+        yield diagnose("disk", partial(_diagnose_disk, engine, pinned))
         yield from _emulation(config, engine, buildx) if builder.state == OK else [not_tried("emulation", builder)]
-        yield diagnose("GPU", partial(_gpu, config, engine, pinned))
+        yield diagnose("GPU", partial(_diagnose_gpu, config, engine, pinned))
 
 
 def _pinned_images(config: Config, images: ImageReader) -> dict[str, Image]:
@@ -64,7 +64,7 @@ def _pinned_images(config: Config, images: ImageReader) -> dict[str, Image]:
     return found
 
 
-def _disk(engine: Engine, pinned: Mapping[str, Image]) -> str | Diagnosis:
+def _diagnose_disk(engine: Engine, pinned: Mapping[str, Image]) -> str | Diagnosis:
     """Say whether the engine's disk has room for a bump of the largest pinned image."""
     free = engine.free_bytes()
     if free is None:
@@ -97,7 +97,7 @@ def _emulation(config: Config, engine: Engine, buildx: Buildx) -> Iterator[Diagn
         yield Diagnosis(state, "emulation", f"this machine cannot run {platform}", help)
 
 
-def _gpu(config: Config, engine: Engine, pinned: Mapping[str, Image]) -> str | Diagnosis:
+def _diagnose_gpu(config: Config, engine: Engine, pinned: Mapping[str, Image]) -> str | Diagnosis:
     """Say whether a check would get a GPU here. It pulls nothing, since a GPU image takes minutes."""
     uses = [(recipe, check) for recipe in config.recipes.values() for check in recipe.checks if check.gpu != "no"]
     if not uses:

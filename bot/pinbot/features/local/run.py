@@ -86,7 +86,7 @@ def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, 
         progress.say(f"This runs the command of check {check.name}; only 'pinbot validate' judges its results.")
 
     as_caller = [Flag("--user", sandbox.engine.caller)]
-    volumes = [Flag("--volume", _from_here(volume)) for volume in invocation.volumes]
+    volumes = [Flag("--volume", _absolute_volume(volume)) for volume in invocation.volumes]
     flags = combine(as_caller, recipe.run_flags_for(check), volumes)
     # The image's passwd file does not know the caller, so programs need to be told who that is.
     env = {"HOME": "/tmp", "USER": os.environ.get("USER", "user"), "PINBOT_OUT": "/tmp"}
@@ -96,9 +96,9 @@ def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, 
         platform=subject.platform,
         command=check.command if check else invocation.command or _SHELL,
         folder=str(Path.cwd() if is_inside and not check else project.root),
-        mounts=_folders(project.git),
+        mounts=_folders_to_mount(project.git),
         env=env | environment(recipe, subject.platform),
-        private_env=(check.env if check else {}) | _variables(invocation.variables),
+        private_env=(check.env if check else {}) | _parse_variables(invocation.variables),
         options=Options(flags, gpu, project.root),
     )
     interactive.become(session)
@@ -130,7 +130,7 @@ def _uncommitted_inputs(project: Project, name: str) -> list[str]:
     return sorted(inputs.intersection(uncommitted))
 
 
-def _variables(words: Sequence[str]) -> dict[str, str]:
+def _parse_variables(words: Sequence[str]) -> dict[str, str]:
     """Parse `NAME=value`, or `NAME` for the caller's own value if there is one."""
     variables = {}
     for word in words:
@@ -140,13 +140,13 @@ def _variables(words: Sequence[str]) -> dict[str, str]:
     return variables
 
 
-def _from_here(volume: str) -> str:
+def _absolute_volume(volume: str) -> str:
     """Return a volume with a relative source made absolute, from the current folder."""
     source, colon, rest = volume.partition(":")
     return f"{os.path.abspath(source)}:{rest}" if colon and source.startswith(".") else volume
 
 
-def _folders(git: Git) -> list[str]:
+def _folders_to_mount(git: Git) -> list[str]:
     """Return the repository and, for a linked work tree or a submodule, the folder that its `.git` file names."""
     if not (git.root / ".git").is_file():
         return [str(git.root)]

@@ -118,6 +118,7 @@ def _buildable_platforms(root: Path) -> set[str]:
 
 
 def _report_left_out(run: Run, left_out: dict[str, list[str]]) -> None:
+    """Warn of each image that this machine can build only some platforms of, and fail one with none."""
     help = "install QEMU's binfmt handlers, or try it on a machine of that platform"
     warnings = []
     for item in run.unfailed():

@@ -106,21 +106,21 @@ def labelled_images() -> list[LocalImage]:
     listed = output_of(docker("image", "ls", "--quiet", "--no-trunc", f"--filter=label={formats.STAMP_LABEL}"))
     containers = output_of(docker("container", "ls", "--all", "--quiet"))
     used = {about["Image"] for about in inspect("container", *containers.split())}
-    images = [_image(about, about["Id"] in used) for about in inspect("image", *listed.split())]
+    images = [_parse_image(about, about["Id"] in used) for about in inspect("image", *listed.split())]
     return [image for image in images if image]
 
 
 def remove_image(image: LocalImage) -> None:
     """Remove an image by its names, without force, so that one that has got a container or another name stays."""
     for reference in sorted(image.references, key=lambda name: not name.tag):
-        if [about["Id"] for about in inspect("image", *[str(reference)])] != [image.id]:
+        if [about["Id"] for about in inspect("image", str(reference))] != [image.id]:
             continue  # it went with the last tag, or names a newer build now
         done = docker("image", "rm", str(reference))
         if done.returncode:
             raise Refusal(f"the engine keeps {reference}: {one_line(done.stderr)}", "remove what uses it first")
 
 
-def _image(about: Json, is_in_use: bool) -> LocalImage | None:
+def _parse_image(about: Json, is_in_use: bool) -> LocalImage | None:
     platform = platform_of({"os": about["Os"], "architecture": about["Architecture"], "variant": about.get("Variant")})
     build = StoredBuild.from_labels(about["Config"].get("Labels") or {}, platform)
     names = dict.fromkeys([*(about["RepoTags"] or []), *(about["RepoDigests"] or [])])

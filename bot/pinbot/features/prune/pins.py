@@ -99,7 +99,7 @@ class PinReader:
         local_refs, work_trees = tips.local_refs(self._git), tips.work_trees(self._git)
         heads = [_Tip(head, Hold(why.PINNED, f"HEAD in {root}"), False) for root, head in work_trees.items()]
         all_tips = self._fetched([*_tips_of(refs, ""), *self._pulls(), *_tips_of(local_refs, "this clone's "), *heads])
-        self._find_paths({tip.commit for tip in all_tips}, branches.get(self._default, ""))
+        self._find_paths({tip.commit for tip in all_tips}, branches.get(self._default_branch, ""))
         parallel_map(lambda tip: self._files_at(tip.commit), all_tips, _GIT_JOBS)
 
         address = self._github.address if self._github else None
@@ -132,17 +132,17 @@ class PinReader:
         branches = _branches(refs)
         files = [file for commit in branches.values() for file in self._pin_files_at(commit).values()]
         listed = list({*self._config.settings.bases, *(base for file in files for base in file.bases)})
-        bases = {name: tip for name, tip in branches.items() if name == self._default or is_listed(name, listed)}
+        bases = {name: tip for name, tip in branches.items() if name == self._default_branch or is_listed(name, listed)}
         if not bases:
             help = "push it, or set 'base' under [pinbot]"
-            raise UsageError(f"there is no base branch such as '{self._default}'", help)
+            raise UsageError(f"there is no base branch such as '{self._default_branch}'", help)
         return bases
 
     def proposals(self, refs: Mapping[str, str]) -> list[tuple[str, str]]:
         """Return the commit of each pull request that `read` has seen, with that of its base branch."""
         branches = _branches(refs)
         if not self._github:  # then any branch may have a merge request
-            return [(commit, branches.get(self._default, "")) for commit in branches.values()]
+            return [(commit, branches.get(self._default_branch, "")) for commit in branches.values()]
         return [(pull.head, branches.get(pull.base, "")) for pull in self._seen_pulls.values()]
 
     def inis_at(self, commit: str) -> list[str]:
@@ -249,7 +249,7 @@ class PinReader:
         return self._files.get((commit, len(self._paths)), read)
 
     @once_property
-    def _default(self) -> str:
+    def _default_branch(self) -> str:
         return self._remote.branches()[0] if self._remote.name else self._bases.default
 
 
@@ -311,7 +311,7 @@ class PinHistories:
                 with contextlib.suppress(UsageError):  # a typo pinned nothing
                     for word in _versions(pins.reference(name)):
                         self.first_pinned[word] = min(version, self.first_pinned.get(word, version))
-        return [self._far_enough(timeline.lineage(name, id)) for name, id in ids.items()]
+        return [self._relevant_values(timeline.lineage(name, id)) for name, id in ids.items()]
 
     def _changes_since_known(self, commit: str, path: str) -> list[tuple[str, str]]:
         """Return the commits that changed the INI, from one that was read before, or else from the first."""
@@ -320,7 +320,7 @@ class PinHistories:
             limit *= 4
         return changes
 
-    def _far_enough(self, stretches: Iterator[Stretch]) -> list[Reference | None]:
+    def _relevant_values(self, stretches: Iterator[Stretch]) -> list[Reference | None]:
         """Return a pin's values, oldest first: only the last two if it has never had today's value before."""
         found = list(islice(stretches, 2))
         since = min((self.first_pinned.get(word, 0) for last in found[:1] for word in _versions(last.pin)), default=0)

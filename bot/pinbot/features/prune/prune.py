@@ -77,11 +77,11 @@ def _prune_registries(registry: Registry, surveyor: Surveyor, *, delete: bool) -
         while pending:
             if not surveyor.still_holds(survey, pending[0]):
                 survey = surveyor.survey()
-                pending = [bundle for bundle in survey.decision.doomed if tried.isdisjoint(_parts(bundle))]
+                pending = [bundle for bundle in survey.decision.doomed if tried.isdisjoint(_manifest_keys(bundle))]
                 if not pending:
                     break
             bundle = pending.pop(0)
-            tried |= _parts(bundle)
+            tried |= _manifest_keys(bundle)
             remove = partial(delete_bundle, registry, connect(bundle.repository), bundle)
             yield _try_to_delete(remove, _bundle_entry(bundle, survey.decision.doomed[bundle]))
     else:
@@ -100,7 +100,7 @@ def _try_to_delete(remove: Callable[[], None], entry: JudgedImage) -> JudgedImag
     return entry._replace(state=DELETED)
 
 
-def _parts(bundle: Bundle) -> set[tuple[Reference, str]]:
+def _manifest_keys(bundle: Bundle) -> set[tuple[Reference, str]]:
     return {(bundle.repository, digest) for digest in bundle.manifests}
 
 

@@ -70,7 +70,7 @@ def read_listing(
         manifests |= {stored.digest: stored for stored in found}
         below = {child for stored in found for child in stored.children}
         if has_referrers:
-            lists = parallel_map(partial(_referrers, registry, repository), found, _JOBS)
+            lists = parallel_map(partial(_read_referrers, registry, repository), found, _JOBS)
             below |= {digest for referrers in lists for digest in referrers}
         level = sorted(below - seen)
         seen |= below
@@ -118,7 +118,7 @@ def _read_build(registry: Registry, repository: Reference, manifest: Manifest) -
     return StoredBuild.from_labels(PlatformImage(manifest, config).labels, platform_of(config))
 
 
-def _referrers(registry: Registry, repository: Reference, stored: StoredManifest) -> list[str]:
+def _read_referrers(registry: Registry, repository: Reference, stored: StoredManifest) -> list[str]:
     if any(digest_in(tag, *DOCUMENT_TAGS) for tag in stored.tags):
         return []
     return [entry["digest"] for entry in registry.referrers(repository.at(stored.digest)) or ()]

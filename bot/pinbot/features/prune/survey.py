@@ -118,6 +118,7 @@ class Surveyor:
         return tips
 
     def _of_base_branches(self, refs: dict[str, str]) -> Iterator[TipInputs]:
+        """Yield the inputs at the tip of each base branch. An error names the branch."""
         for base, commit in self._reader.base_branches(refs).items():
             try:
                 yield from self._inputs_at(commit)

@@ -53,7 +53,7 @@ def rollback(project: Project, patterns: list[str], revision: str | None) -> Rol
         progress.warn(f"{name} is left behind: {reason}")
     notes = list(_upgrades_that_stay(config, project.images, moves))
     if config.settings.signing.trusted:
-        notes += _unsigned(config, Signatures(project.root, project.settings, project.registry), moves)
+        notes += _signature_warnings(config, Signatures(project.root, project.settings, project.registry), moves)
     for note in notes:
         progress.warn(note)
 
@@ -63,7 +63,7 @@ def rollback(project: Project, patterns: list[str], revision: str | None) -> Rol
         lambda _: pull_request.rollback_body(moves, left_behind, notes),
         "\n".join(f"{formats.ROLLBACK_TRAILER}: {name}" for name in names if name in family.moves),
     )
-    proposal = read_proposal(project, _branch(names))
+    proposal = read_proposal(project, _branch_name(names))
     require_proposable(project, proposal, [move.name for move in moves])
     change = Change(moves, lambda: text)
     return RolledBack(moves, left_behind, publish(project, proposal, change))
@@ -98,6 +98,7 @@ def _targets(
 
 
 def _target(history: History, name: str, pin: Reference, revision: str | None) -> Reference:
+    """Return the pin at the revision, or else the previous one. Refuse if that is no change."""
     target = history.pin_at(name, revision) if revision else previous([change.pin for change in history.of(name)])
     if not target:
         raise Refusal(f"{name} has no earlier pin", f"see 'pinbot history {name}'")
@@ -106,7 +107,7 @@ def _target(history: History, name: str, pin: Reference, revision: str | None) -
     return target
 
 
-def _branch(names: list[str]) -> str:
+def _branch_name(names: list[str]) -> str:
     if len(names) == 1:
         return formats.ROLLBACK_BRANCH.format(name=names[0])
     return formats.JOINT_ROLLBACK_BRANCH.format(name=names[0], hash=hash_of(names))
@@ -128,7 +129,7 @@ def _upgrades_that_stay(config: Config, images: ImageReader, moves: list[Move]) 
         )
 
 
-def _unsigned(config: Config, signatures: Signatures, moves: list[Move]) -> Iterator[str]:
+def _signature_warnings(config: Config, signatures: Signatures, moves: list[Move]) -> Iterator[str]:
     """Yield a warning for each earlier image that lacks a trusted signature."""
     with contextlib.suppress(ServiceError):  # a rollback does not wait for cosign
         signatures.require_verifier()

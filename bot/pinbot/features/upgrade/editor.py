@@ -44,7 +44,7 @@ class VersionEditor:
     def describe(self, site: Site, new: Version) -> Upgrade:
         """Return the upgrade to a new version, without its edits and the images that they reach."""
         old = site.lead.version
-        places = list(dict.fromkeys(map(self._place, self._changing(site, new))))
+        places = list(dict.fromkeys(map(self._file_and_line, self._changing(site, new))))
         adds_variant = any(self._new_name(site, use.recipe, new) for use in site.uses)
         return Upgrade(site.subject, str(old), str(new), site.users, old.level_of_change(new), places, adds_variant)
 
@@ -90,7 +90,7 @@ class VersionEditor:
     def _text_at(self, span: Span) -> str:
         return self._committed.text(span.path)[span.start : span.end]
 
-    def _place(self, occurrence: Occurrence) -> str:
+    def _file_and_line(self, occurrence: Occurrence) -> str:
         above = self._committed.text(occurrence.span.path)[: occurrence.span.start]
         line = len(re.split(r"\r\n?|\n", above))
         return f"{occurrence.span.path}:{line}"
@@ -172,7 +172,7 @@ class VersionEditor:
                 name = next(file for file in self._preview.config.data_files if self._committed.follow(file) == path)
                 added = lists.add_in_data(text, name, occurrence.span, edits)
                 if not added:
-                    place = self._place(occurrence)
+                    place = self._file_and_line(occurrence)
                     raise Uneditable(f"it would be one more variant, and {place} is no list to add it to")
                 yield added
 

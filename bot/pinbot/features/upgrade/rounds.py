@@ -75,7 +75,7 @@ class Rounds:
             if not current.tried:
                 return current.findings, list(images.values()), _final_state(published)
             for upgrade in current.tried:
-                self._veto(_failure(current.run, upgrade))
+                self._mark_tried(_failure(current.run, upgrade))
             self._read_proposal()
             current = self.plan()
 
@@ -105,7 +105,7 @@ class Rounds:
                 run = Run(self._project, source, self._destination, plan, planner.candidates)
                 return Round(run, findings, new)
             for finding in stopped:
-                self._veto(finding)
+                self._mark_tried(finding)
 
     def _round_with_manual_commits(self, stated: list[Upgrade], proposed: list[Upgrade]) -> Round:
         """Return the round for a branch with a person's commits: its versions stay, and only its pins are updated."""
@@ -138,6 +138,7 @@ class Rounds:
         return chosen
 
     def _source(self, chosen: list[Upgrade]) -> Source:
+        """Return HEAD with these upgrades' edits. Refuse to edit a file that has uncommitted changes."""
         edited = {edit.path for upgrade in chosen for edit in upgrade.edits}
         dirty = sorted(edited.intersection(self._uncommitted))
         if dirty:
@@ -151,7 +152,7 @@ class Rounds:
         known = [name for name in names if name in source.snapshot.config.recipes]
         return Request(known, retry=self._retry, changed=True, exact=True)
 
-    def _veto(self, finding: UpgradeFinding) -> None:
+    def _mark_tried(self, finding: UpgradeFinding) -> None:
         self._tried |= dict.fromkeys(finding.upgrade.records, Veto(finding.result, finding.why, finding.error))
 
     def _read_proposal(self) -> None:

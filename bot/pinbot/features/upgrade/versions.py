@@ -44,6 +44,7 @@ class Version(NamedTuple):
 
     @property
     def has_moving_words(self) -> bool:
+        """Whether the tag has a commit or a cuDNN version, which change along with its numbers."""
         return bool(HASH.search(self.shape) or _CUDNN.search(self.shape))
 
     def tag_among(self, tags: Collection[str]) -> str:

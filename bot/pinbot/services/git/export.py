@@ -32,10 +32,6 @@ class Missing(NamedTuple):
     submodules: list[str]  # those that are not checked out
     lfs_files: list[str]  # those whose content is not at hand, so that they stay pointers
 
-    def add(self, inner: Missing, submodule: str) -> None:
-        self.submodules.extend(f"{submodule}/{path}" for path in inner.submodules)
-        self.lfs_files.extend(f"{submodule}/{path}" for path in inner.lfs_files)
-
 
 class Exporter:
     def __init__(self, git: Git, tree_id: str) -> None:
@@ -49,10 +45,12 @@ class Exporter:
     def write(self, paths: Collection[str], folder: Path, *, fetches_lfs: bool = False) -> Missing:
         """Write files into a folder, with their submodules and Git LFS content. Return what the checkout lacks."""
         self.write_own_files(paths, folder)
-        missing = Missing([], self._fill_pointers(self._pointers(paths), folder, fetches=fetches_lfs))
+        missing = Missing([], self._fill_pointers(self._lfs_pointers(paths), folder, fetches=fetches_lfs))
         for path, submodule in self._submodules(paths):
             if submodule:
-                missing.add(submodule.write(submodule.files, folder / path, fetches_lfs=fetches_lfs), path)
+                inner = submodule.write(submodule.files, folder / path, fetches_lfs=fetches_lfs)
+                missing.submodules.extend(f"{path}/{name}" for name in inner.submodules)
+                missing.lfs_files.extend(f"{path}/{name}" for name in inner.lfs_files)
             else:
                 missing.submodules.append(path)
         return missing
@@ -64,7 +62,7 @@ class Exporter:
 
     def conversions(self, paths: Collection[str]) -> dict[str, str]:
         """Return a hash, or "lfs", for each file that is checked out otherwise than git stores it."""
-        found = dict.fromkeys(self._pointers(paths), "lfs")
+        found = dict.fromkeys(self._lfs_pointers(paths), "lfs")
         converted = [path for path in paths if self.converts(path) and path not in found]
         if not converted:
             return found
@@ -93,7 +91,7 @@ class Exporter:
     def _attributes(self) -> dict[str, list[str]]:
         regular = [path for path, file in self.files.items() if file.mode not in (SYMLINK, SUBMODULE)]
         with self._git.temporary_index(self._tree_id) as env:
-            found = self._look_up(regular, env, "--cached")
+            found = self._check_attr(regular, env, "--cached")
         attributes = defaultdict(list)
         for path, name, value in found:
             is_converting = name in ("ident", "working-tree-encoding", "filter") or (name, value) == ("eol", "crlf")
@@ -101,7 +99,7 @@ class Exporter:
                 attributes[path].append(f"{name}={value}")
         return attributes
 
-    def _look_up(self, paths: Sequence[str], env: dict[str, str], *flags: str) -> set[tuple[str, str, str]]:
+    def _check_attr(self, paths: Sequence[str], env: dict[str, str], *flags: str) -> set[tuple[str, str, str]]:
         """Return the attributes of some files, each as path, name and value."""
         fields = self._run(["check-attr", "--all", *flags], paths, env).split("\0")
         return set(zip(fields[::3], fields[1::3], fields[2::3], strict=False))
@@ -114,14 +112,14 @@ class Exporter:
         with self._git.temporary_index(self._tree_id) as env, tempfile.TemporaryDirectory(prefix="pinbot-") as empty:
             # Git prefers the work tree's .gitattributes to the index's, so it gets an empty work tree.
             # A filter keeps the real one, where its programs and settings are, if the attributes there agree.
-            if self._look_up(sorted(filtered), env) != self._look_up(sorted(filtered), env, "--cached"):
+            if self._check_attr(sorted(filtered), env) != self._check_attr(sorted(filtered), env, "--cached"):
                 filtered = set()
             env = env | {"GIT_LFS_SKIP_SMUDGE": "0"}
             others = [path for path in paths if path not in filtered]
             self._run(command, others, env | {"GIT_WORK_TREE": empty}, settings)
             self._run(command, sorted(filtered), env, settings)
 
-    def _pointers(self, paths: Iterable[str]) -> dict[str, bytes]:
+    def _lfs_pointers(self, paths: Iterable[str]) -> dict[str, bytes]:
         tracked = [path for path in paths if "filter=lfs" in self._attributes.get(path, ())]
         blobs = self._git.read_all([self.files[path].id for path in tracked]) if tracked else []
         return {path: blob for path, blob in zip(tracked, blobs, strict=True) if blob and _is_pointer(blob)}
@@ -155,6 +153,7 @@ class Exporter:
         return Path(common, self._git.setting("lfs.storage") or "lfs")
 
     def _submodules(self, paths: Iterable[str]) -> Iterator[tuple[str, Exporter | None]]:
+        """Yield each submodule among the paths, with its exporter if it is checked out."""
         for path in paths:
             mode, commit = self.files[path]
             if mode == SUBMODULE:
@@ -163,6 +162,7 @@ class Exporter:
                 yield path, Exporter(git, commit) if is_checked_out else None
 
     def _run(self, command: list[str], paths: Sequence[str], env: dict[str, str], settings: Sequence[str] = ()) -> str:
+        """Run a git command on the paths, with the same settings on every machine, and return its output."""
         if not paths:
             return ""
         flags = [flag for setting in (*_SETTINGS, *settings) for flag in ("-c", setting)]

@@ -74,7 +74,7 @@ class Remote:
         """Return the default branch, and the tips of it and of those named that exist. A name may end in `*`."""
         refs = [f"refs/heads/{branch}" for branch in branches if branch]
         default, tips = "", {}
-        for line in self._talk("ls-remote", "--symref", self.name, "HEAD", *refs).splitlines():
+        for line in self._run("ls-remote", "--symref", self.name, "HEAD", *refs).splitlines():
             value, _, ref = line.partition("\t")
             if ref == "HEAD" and value.startswith("ref: "):
                 default = value.removeprefix("ref: refs/heads/")
@@ -84,18 +84,18 @@ class Remote:
 
     def refs(self) -> dict[str, str]:
         """Return the commit of every branch and tag, by its full name."""
-        lines = [line.split("\t") for line in self._talk("ls-remote", "--heads", "--tags", self.name).splitlines()]
+        lines = [line.split("\t") for line in self._run("ls-remote", "--heads", "--tags", self.name).splitlines()]
         return {ref.removesuffix("^{}"): value for value, ref in lines}
 
     def fetch(self, *commits: str) -> None:
         with self._fetching:
             if wanted := [commit for commit in commits if commit and not self._git.find(commit)]:
-                self._talk("fetch", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", self.name, *wanted)
+                self._run("fetch", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", self.name, *wanted)
 
     def unshallow(self) -> None:
         with self._fetching:
             if self._git.is_shallow() and self.name:
-                self._talk("fetch", "--unshallow", "--no-tags", "--no-recurse-submodules", self.name, "HEAD")
+                self._run("fetch", "--unshallow", "--no-tags", "--no-recurse-submodules", self.name, "HEAD")
 
     def push(self, branch: str, new: str, old: str, *, dry_run: bool = False) -> None:
         """Move the remote's branch, or with no `new` delete it, if it is still at `old`."""
@@ -107,7 +107,7 @@ class Remote:
 
     def fetch_ref(self, ref: str) -> str:
         """Fetch a ref that is no branch, and return its commit, or "" if the remote has no such ref."""
-        listed = [line.partition("\t") for line in self._talk("ls-remote", self.name, ref).splitlines()]
+        listed = [line.partition("\t") for line in self._run("ls-remote", self.name, ref).splitlines()]
         commit = next((value for value, _, name in listed if name == ref), "")
         self.fetch(commit)
         return commit
@@ -115,18 +115,18 @@ class Remote:
     def put_ref(self, ref: str, commit: str) -> None:
         """Write a ref of pinbot's own that is no branch, whatever it held. With no `commit`, delete it."""
         try:
-            self._talk("push", "--no-verify", "--no-follow-tags", self.name, f"+{commit}:{ref}")
+            self._run("push", "--no-verify", "--no-follow-tags", self.name, f"+{commit}:{ref}")
         except GitError as error:
-            explained = _explained(error, ref, is_forced=True)
+            explained = _explain_refusal(error, ref, is_forced=True)
             raise explained or ServiceError(f"cannot push {ref}: {error.message}", error.help) from None
 
     def _push(self, branch: str, new: str, flags: list[str], dry_run: bool) -> None:
         if dry_run:
             flags = [*flags, "--dry-run"]
         try:
-            self._talk("push", "--no-verify", "--no-follow-tags", *flags, self.name, f"{new}:refs/heads/{branch}")
+            self._run("push", "--no-verify", "--no-follow-tags", *flags, self.name, f"{new}:refs/heads/{branch}")
         except GitError as error:
-            explained = _explained(error, branch, is_forced=any("--force" in flag for flag in flags))
+            explained = _explain_refusal(error, branch, is_forced=any("--force" in flag for flag in flags))
             if explained:
                 raise explained from None
             if not any(sign in error.message for sign in _MOVED):
@@ -135,7 +135,7 @@ class Remote:
             if tips.get(branch, "") != new:  # else only the reply was lost
                 raise BranchMoved(branch) from None
 
-    def _talk(self, *args: str) -> str:
+    def _run(self, *args: str) -> str:
         """Run a command that reaches the remote. Each is safe to repeat, a push by its lease."""
         env = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "120", **self._authorization}
         return retry(lambda: self._git.text(*args, env=env), GitError, _PAUSES, can_help=_is_transient)
@@ -146,7 +146,7 @@ def _is_transient(error: GitError) -> bool:
     return not is_denied and any(sign in error.message for sign in _TRANSIENT_FAULTS)
 
 
-def _explained(error: GitError, branch: str, *, is_forced: bool) -> PinbotError | None:
+def _explain_refusal(error: GitError, branch: str, *, is_forced: bool) -> PinbotError | None:
     """Return the error, with its remedy, for a push that was refused in known words."""
     said, message = error.message.lower(), f"cannot push {branch}: {error.message}"
     if "added to a merge queue" in said:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Mapping, Sequence
+from functools import partial
 from urllib.parse import quote
 
 from pinbot.core.validation.ci_status import CiCheck
@@ -117,11 +118,8 @@ class GitHub(Api):
     def dispatch(self, workflow_file: str, ref: str, inputs: Mapping[str, str]) -> None:
         """Start a workflow on a branch. After a lost reply, it may start twice."""
         path = f"/actions/workflows/{quote(workflow_file, safe='')}/dispatches"
-        self.call(
-            f"start {workflow_file} on {ref}",
-            "actions: write",
-            lambda: self.send("POST", path, ref=ref, inputs=dict(inputs)),
-        )
+        send = partial(self.send, "POST", path, ref=ref, inputs=dict(inputs))
+        self.call(f"start {workflow_file} on {ref}", "actions: write", send)
 
     @api_call("have the commit signed", "contents: write")
     def signed_commit(self, tree: str, parents: Sequence[str], message: str) -> str:

@@ -13,21 +13,15 @@ from pinbot.services.github.address import WORKFLOWS
 from pinbot.services.github.api import Api
 
 
-def scopes(github: Api) -> list[str] | None:
-    """Return the scopes of a classic personal token. Other tokens do not tell."""
-    headers, _ = github.call("read the repository", "contents: read", lambda: github.request("GET", ""))
-    listed = headers.get("x-oauth-scopes")
-    return None if listed is None else str(listed).replace(",", " ").split()
-
-
 def may_write_contents(github: Api) -> bool:
     return _may_store(github, "pinbot-checking-access")
 
 
 def may_change_workflows(github: Api) -> bool | None:
-    listed = scopes(github)
-    if listed is not None:
-        return "workflow" in listed
+    """Whether the token may change workflows. Only a classic personal token lists its scopes."""
+    headers, _ = github.call("read the repository", "contents: read", lambda: github.request("GET", ""))
+    if (scopes := headers.get("x-oauth-scopes")) is not None:
+        return "workflow" in str(scopes).replace(",", " ").split()
     if _may_store(github, f"{WORKFLOWS}/pinbot-checking-access.yml"):
         return True
     return False if may_write_contents(github) else None

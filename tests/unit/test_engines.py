@@ -4,6 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -11,7 +12,6 @@ from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
 from pinbot.services.docker import failures
 from pinbot.services.docker.buildx import Build, Buildx, require_builder
-from pinbot.services.docker.cli import current_context
 from pinbot.services.docker.engine import Engine
 from pinbot.services.docker.failures import CannotStart, MachineLacks, NoGpu
 from pinbot.services.docker.footprint import Footprint
@@ -196,29 +196,35 @@ def test_attestations_get_no_subject_unless_the_user_wants_one(docker_command, t
     assert lines == [passed]
 
 
-@pytest.mark.parametrize("gap", ["\t\t", "   "], ids=["with tabs", "with spaces"])
-def test_only_the_cache_of_the_runs_own_released_images_is_dropped(docker_command, tmp_path, request, gap):
-    def usage(is_held):
-        then, soon = "2020-01-01 00:00:00.123456789 +0000 UTC", "2999-01-01 00:00:00 +0000 UTC"
-        records = [
-            ("ours", soon, is_held),
-            ("reused", then, is_held),
-            ("theirs", soon, "true"),
-            ("stage", soon, "false"),
-        ]
-        return "".join(f"ID:{gap}{id}\nCreated at:{gap}{time}\nShared:{gap}{held}\n\n" for id, time, held in records)
-
-    (tmp_path / "now").write_text(usage("true"))
-    (tmp_path / "released").write_text(usage("false"))
-    docker_command(f"""cd {tmp_path}; case "$1 $2" in
-        "context inspect") echo default;; "image inspect") echo [];; "image rm") mv released now;;
-        "buildx du") cat now;; "buildx prune") echo "$@" >pruned;;
-    esac""")
-    request.addfinalizer(current_context.cache_clear)
-    name, footprint = Reference("ours", "1"), Footprint(keeps=False)
+def build_and_release(usage, free):
+    """Returns the API that a run called. `free` is the disk's space before its build, and after."""
+    then, soon = "2020-01-01T00:00:00.123456789Z", "2999-01-01T00:00:00.123456789Z"
+    ours = {"ID": "ours", "CreatedAt": soon, "Shared": True}
+    reused = {"ID": "reused", "CreatedAt": then, "Shared": True}
+    theirs = [{"ID": "theirs", "CreatedAt": soon, "Shared": True}, {"ID": "stage", "CreatedAt": soon, "Shared": False}]
+    api = Mock(inspect_image=lambda _: {}, _result=lambda *_, **__: usage([ours, reused, *theirs]))
+    api.remove_image.side_effect = lambda *_, **__: [record.update(Shared=False) for record in (ours, reused)]
+    name, footprint = Reference("ours", "1"), Footprint(api, Mock(side_effect=free), keeps=False)
 
     footprint.expect_build(name)
     footprint.release(name)
     footprint.drop_build_cache()
+    return api
 
-    assert (tmp_path / "pruned").read_text() == "buildx prune --all --force --filter=id=ours --builder=default\n"
+
+@pytest.mark.parametrize(
+    "usage",
+    [lambda records: {"BuildCache": records}, lambda records: {"BuildCacheUsage": {"Items": records}}],
+    ids=["before API 1.52", "since"],
+)
+def test_only_the_cache_of_the_runs_own_released_images_is_dropped(usage):
+    api = build_and_release(usage, free=[100, 90])
+
+    api.prune_builds.assert_called_once_with(filters={"id": ["ours"]}, all=True)
+
+
+@pytest.mark.parametrize("free", [[100, 99], [None, None]], ids=["with room", "on another machine"])
+def test_the_cache_is_not_listed_unless_the_disk_is_filling(free):
+    api = build_and_release(None, free)
+
+    assert [call[0] for call in api.mock_calls] == ["remove_image"]

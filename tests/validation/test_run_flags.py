@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from validation.candidates import NEW, Case, evidence, prepare, prepare_checks, take
 from validation.relay import EngineRelay
 
@@ -78,11 +79,12 @@ def test_a_machine_that_lacks_what_the_flags_name_gives_no_verdict(project):
     assert project.containers() == []
 
 
-def test_a_checks_variables_arrive_whole_and_do_not_steer_docker(project):
+@pytest.mark.parametrize("flags", ["", "run_flags: --shm-size=2m"], ids=["through the API", "through docker create"])
+def test_a_checks_variables_arrive_whole_and_do_not_steer_docker(project, flags):
     logins.use(project, {"proxies": {"default": {"httpProxy": "http://user:proxy-password@127.0.0.1:9"}}})
     run = 'echo "$PATH $DOCKER_HOST $HOME $HTTP_PROXY"; echo ${#LONG}'
     env = "PATH=/mine:/bin", "DOCKER_HOST=unix:///absent", "HOME=/home", "LONG=${LONG}"
-    prepare_checks(project, {"env": f"run: {run}\nenv:\n  " + "\n  ".join(env)})
+    prepare_checks(project, {"env": f"run: {run}\n{flags}\nenv:\n  " + "\n  ".join(env)})
 
     take(project, "validate", env={"LONG": "x" * 70_000})
 

@@ -7,6 +7,7 @@ So each builder stage is pushed as an image of its own, straight from the cache 
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from pinbot.core import formats
 from pinbot.core.inputs.dockerfile import Dockerfile
@@ -23,8 +24,10 @@ from pinbot.report import progress
 from pinbot.report.log import Log
 from pinbot.services.docker.build_output import Steps
 from pinbot.services.docker.buildx import Build, Buildx
-from pinbot.services.docker.footprint import Footprint
 from pinbot.util.parallel import parallel_map
+
+if TYPE_CHECKING:
+    from pinbot.services.docker.footprint import Footprint
 
 _IMAGES_OWN_LABELS = formats.FINGERPRINT_LABEL, formats.INPUTS_LABEL
 

@@ -58,8 +58,8 @@ class Flag(NamedTuple):
         return self.name, ""
 
 
-# Docker's own 64 MB is too little for data loaders and browsers.
-DEFAULTS = [Flag("--shm-size", "1g")]
+SHM_GIB = 1  # Docker's own 64 MB is too little for data loaders and browsers
+DEFAULTS = [Flag("--shm-size", f"{SHM_GIB}g")]
 
 
 def read_run_flags(fields: Fields) -> list[Flag]:

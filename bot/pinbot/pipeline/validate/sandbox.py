@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager
 from functools import partial
 from importlib import resources
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from pinbot.core.config import run_flags
 from pinbot.core.config.checks import Check
@@ -23,8 +23,6 @@ from pinbot.core.validation.inventory import Probe, read_probe
 from pinbot.core.validation.reader import RunReader
 from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal
-from pinbot.services.docker.container import Container
-from pinbot.services.docker.engine import Engine
 from pinbot.services.docker.failures import (
     CannotStart,
     DiskFull,
@@ -42,6 +40,10 @@ from pinbot.services.registry.client import Registry
 from pinbot.util import limits
 from pinbot.util.parallel import Once
 from pinbot.util.text import first_few, size
+
+if TYPE_CHECKING:
+    from pinbot.services.docker.container import Container
+    from pinbot.services.docker.engine import Engine
 
 _TREE, _OUT = f"{run_flags.OWN_FOLDER}/tree", f"{run_flags.OWN_FOLDER}/out"
 _PROBE_TIMEOUT = 1800  # nvcc and pip, under emulation
@@ -97,6 +99,8 @@ class Sandbox:
         return self._engine
 
     def _connect(self) -> Engine:
+        from pinbot.services.docker.engine import Engine  # the Docker SDK is slow to load
+
         return self._stack.enter_context(Engine(keeps_images=self._keeps_images))
 
     def where(self, subject: Subject) -> str:

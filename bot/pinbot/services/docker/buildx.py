@@ -106,7 +106,7 @@ class Buildx:
 
     def platforms(self) -> set[str]:
         """Return the platforms that the engine's own builder can build, natively or by emulation."""
-        report = _output("buildx", "inspect", current_context().name, help="see 'docker buildx ls'")
+        report = _output("buildx", "inspect", current_context(), help="see 'docker buildx ls'")
         lists = re.findall(r"^Platforms:(.*)", report, re.MULTILINE)
         return {normalize_platform(name) for name in re.findall(r"[\w/]+", " ".join(lists))}
 
@@ -129,7 +129,7 @@ class Buildx:
     def build(self, build: Build, on_output: Callable[[bytes], object]) -> bool:
         """Run a build, and return whether it succeeded. `on_output` gets each line of its log."""
         # The builder inside the engine, which alone sees the engine's images, has the context's name.
-        builder = [f"--builder={current_context().name}"] if build.is_local else []
+        builder = [f"--builder={current_context()}"] if build.is_local else []
         with self._starting:
             if self._is_closed:
                 raise CancelledError

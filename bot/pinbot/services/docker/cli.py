@@ -1,4 +1,4 @@
-"""Runs the docker command, through which pinbot does all that it asks of an engine."""
+"""Runs the docker command."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import functools
 import json
 import subprocess
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from pinbot.errors import ServiceError
 from pinbot.services.docker.failures import DiskFull, says_full
@@ -16,11 +16,6 @@ from pinbot.util.text import one_line
 START_DOCKER = "start Docker, or point $DOCKER_HOST at an engine; 'docker info' must work for this user"
 
 _TIMEOUT = 600
-
-
-class Context(NamedTuple):
-    name: str
-    address: str
 
 
 @contextlib.contextmanager
@@ -58,16 +53,15 @@ def output_of(done: subprocess.CompletedProcess[str], action: str = "list its im
     return done.stdout
 
 
-def engine_error(action: str, stderr: str, help: str = START_DOCKER) -> ServiceError:
-    """Return the error for a docker command that failed: DiskFull, if its words say so."""
-    message = f"the Docker engine could not {action}: {one_line(reason_in(stderr), 400)}"
-    return DiskFull(message) if says_full(stderr) else ServiceError(message, help)
+def engine_error(action: str, said: str, help: str = START_DOCKER) -> ServiceError:
+    """Return the error for an action that failed: DiskFull, if the engine's words say so."""
+    message = f"the Docker engine could not {action}: {one_line(reason_in(said), 400)}"
+    return DiskFull(message) if says_full(said) else ServiceError(message, help)
 
 
 def reason_in(stderr: str) -> str:
     """Return the engine's own words in a docker command's error, without those that the command puts around them."""
-    reason = stderr.rpartition("Error response from daemon: ")[2]
-    return reason.partition("failed to start containers")[0].strip().removesuffix("\nError:")
+    return stderr.rpartition("Error response from daemon: ")[2].strip()
 
 
 def inspect(kind: Literal["image", "container"], *names: str) -> list[dict[str, Any]]:
@@ -80,8 +74,6 @@ def inspect(kind: Literal["image", "container"], *names: str) -> list[dict[str, 
 
 
 @functools.cache
-def current_context() -> Context:
-    """Return the Docker context in use. Under $DOCKER_HOST, that is "default" with this address."""
-    done = docker("context", "inspect", "--format={{.Name}} {{.Endpoints.docker.Host}}")
-    name, _, address = output_of(done, "name its context").strip().partition(" ")
-    return Context(name, address)
+def current_context() -> str:
+    """Return the name of the Docker context in use. Under $DOCKER_HOST, that is "default"."""
+    return output_of(docker("context", "inspect", "--format={{.Name}}"), "name its context").strip()

@@ -3,153 +3,136 @@
 from __future__ import annotations
 
 import contextlib
-import os
+import io
 import posixpath
-import re
-import selectors
-import subprocess
 import tarfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
+
+from docker.errors import APIError, NotFound
 
 from pinbot.core.validation.results import STDERR, STDOUT
 from pinbot.services.docker import failures
-from pinbot.services.docker.cli import docker, engine_error, output_of, reason_in
+from pinbot.services.docker.connection import FAULTS, engine_errors
 from pinbot.util.text import one_line
 
-_PIECE_BYTES = 1 << 16
-# A path that leads nowhere. A container that is gone is "no such container: ID".
-_NO_SUCH_PATH = re.compile("(?i)could not find the file|no such container:path|not a directory|too many links")
+_PIECE_BYTES = 1 << 18
+
+
+@contextlib.contextmanager
+def refusals(*, wants_gpu: bool) -> Iterator[None]:
+    """Turn the engine's refusal to create or start a container into the error that it means, if any."""
+    try:
+        yield
+    except APIError as error:
+        raise failures.of_refusal(str(error.explanation), wants_gpu=wants_gpu) or error from None
 
 
 class Container:
-    def __init__(self, id: str, *, wants_gpu: bool) -> None:
+    def __init__(self, api: Any, id: str, *, wants_gpu: bool) -> None:
+        self._api = api
         self._id = id
         self._wants_gpu = wants_gpu
 
     def unpack(self, archive: IO[bytes]) -> None:
         """Extract a tar file at the container's root."""
-        output_of(docker("cp", "-", f"{self._id}:/", stdin=archive), "copy the tree into a container")
+        with engine_errors("copy the tree into a container"):
+            self._api.put_archive(self._id, "/", archive)
 
     def run(self, on_output: Callable[[bytes, int], object], timeout: float) -> int | None:
         """Run the command, and return its exit code, or None if the time ran out.
 
         `on_output` gets each piece of output, with its stream's number.
         """
-        is_engine_error = True  # docker's own errors share the container's stderr, so a start like theirs is held back
-        start = held = b""
-        with _streaming("start", "--attach", self._id) as process, self._killed_after(timeout) as timed_out:
-            for piece, stream in _read_output(process):
-                is_engine_error &= stream == STDERR and len(held) < _PIECE_BYTES and _is_engine_error(held + piece)
-                if is_engine_error:
-                    held += piece
-                    continue
-                if held:
-                    on_output(held, STDERR)
-                    held = b""
-                start += piece[: failures.RUNTIME_MESSAGE_BYTES - len(start)]
-                on_output(piece, stream)
-        self._require_exited(process.returncode, held.decode(errors="replace"))
-        if held:
-            on_output(held, STDERR)
-        if process.returncode and failures.says_wrong_format(start):
+        timed_out = threading.Event()
+
+        def stop() -> None:
+            timed_out.set()
+            with contextlib.suppress(*FAULTS):
+                self._api.kill(self._id)
+
+        timer = threading.Timer(timeout, stop)
+        timer.daemon = True
+        start = b""
+        with (
+            engine_errors("run a container"),
+            contextlib.closing(self._api.attach(self._id, stream=True, demux=True)) as output,
+        ):
+            with refusals(wants_gpu=self._wants_gpu):
+                self._api.start(self._id)
+            timer.start()
+            try:
+                for out, err in output:
+                    start += (out or err)[: failures.RUNTIME_MESSAGE_BYTES - len(start)]
+                    on_output(out or err, STDOUT if out else STDERR)
+                exit_code = int(self._api.wait(self._id, timeout=None)["StatusCode"])
+            finally:
+                timer.cancel()
+        if exit_code and failures.says_wrong_format(start):
             raise failures.WrongFormat(one_line(start.decode(errors="replace")))
-        return None if timed_out.is_set() else process.returncode
-
-    @contextlib.contextmanager
-    def _killed_after(self, seconds: float) -> Iterator[threading.Event]:
-        """Kill the container if the block lasts longer. The event is set if it did."""
-        ended, timed_out = threading.Event(), threading.Event()
-
-        def watch() -> None:
-            while not ended.wait(1 if timed_out.is_set() else seconds):  # again, as it may not have started yet
-                timed_out.set()
-                docker("kill", self._id)
-
-        threading.Thread(target=watch, daemon=True).start()
-        try:
-            yield timed_out
-        finally:
-            ended.set()
-
-    def _require_exited(self, exit_code: int, stderr: str) -> None:
-        """Raise unless the engine confirms the exit code of `docker start`, which has codes of its own too."""
-        state = docker("container", "inspect", "--format={{.State.Status}} {{.State.ExitCode}}", self._id)
-        if state.stdout.split() == ["exited", str(exit_code)]:
-            return
-        may_be_refused = state.returncode or state.stdout.startswith("created")
-        refusal = failures.of_refusal(reason_in(stderr), wants_gpu=self._wants_gpu) if may_be_refused else None
-        raise refusal or engine_error("run a container", stderr or state.stderr or "its output broke off")
+        return None if timed_out.is_set() else exit_code
 
     def files(self, folder: str) -> Iterator[tuple[str, int, IO[bytes]]]:
         """Yield the path, size and content of each regular file below a folder. Read each before the next."""
-        for member, file in self._copy_out(f"{folder}/."):  # the dot follows a link
-            yield posixpath.normpath(member.name), member.size, file
+        with engine_errors("read files from a container"), _ignoring_missing_path():
+            pieces, _ = self._api.get_archive(self._id, f"{folder}/.", _PIECE_BYTES)  # the dot follows a link
+            with _open_tar(pieces) as archive:
+                while member := archive.next():
+                    if member.isfile() and (file := archive.extractfile(member)):
+                        yield posixpath.normpath(member.name), member.size, file
+                    archive.members.clear()  # type: ignore[attr-defined]  # or it would keep them all
 
     def first_bytes(self, path: str, number: int) -> bytes:
         """Return the start of a file, following links, without running anything. Empty if there is no such file."""
-        starts = [file.read(number) for member, file in self._copy_out(path, "--follow-link") if "/" not in member.name]
-        return b"".join(starts)
-
-    def _copy_out(self, path: str, *flags: str) -> Iterator[tuple[tarfile.TarInfo, IO[bytes]]]:
-        """Yield the regular files at or below a path, as `docker cp` streams them."""
-        with _streaming("cp", *flags, f"{self._id}:{path}", "-") as process, contextlib.suppress(_NoSuchPath):
-            output: Any = _CopiedArchive(process)
-            with tarfile.open(fileobj=output, mode="r|") as archive:
-                while member := archive.next():
-                    if member.isfile() and (file := archive.extractfile(member)):
-                        yield member, file
-                    archive.members.clear()  # type: ignore[attr-defined]  # or it would keep them all
-            while output.read(_PIECE_BYTES):  # only its end tells that no file is missing
-                pass
-
-
-class _NoSuchPath(Exception):
-    pass
-
-
-class _CopiedArchive:
-    """The output of `docker cp`, as a file that raises at its end if the command failed."""
-
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
-        self._process = process
-
-    def read(self, size: int) -> bytes:
-        assert self._process.stdout and self._process.stderr
-        data = self._process.stdout.read(size)
-        if data or not self._process.wait():
-            return data
-        stderr = self._process.stderr.read().decode(errors="replace")
-        raise _NoSuchPath if _NO_SUCH_PATH.search(stderr) else engine_error("read files from a container", stderr)
-
-
-def _is_engine_error(stderr: bytes) -> bool:
-    return stderr.startswith(b"Error response from daemon: ")
+        with engine_errors("read a file from a container"), _ignoring_missing_path():
+            pieces, about = self._api.get_archive(self._id, path, _PIECE_BYTES)
+            if target := about.get("linkTarget"):  # the engine has resolved it all the way
+                _drain(pieces)
+                pieces, _ = self._api.get_archive(self._id, target, _PIECE_BYTES)
+            with _open_tar(pieces) as archive:
+                member = archive.next()
+                file = archive.extractfile(member) if member and member.isfile() else None
+                start = file.read(number) if file else b""
+            _drain(pieces)
+            return start
+        return b""
 
 
 @contextlib.contextmanager
-def _streaming(*args: str) -> Iterator[subprocess.Popen[bytes]]:
-    """Start a docker command whose output the block reads. It is killed if the block fails."""
-    pipe = subprocess.PIPE
-    # In pinbot's own session, it would pass a terminal's Ctrl-C on to a check, which would seem to have failed.
-    with subprocess.Popen(["docker", *args], stdout=pipe, stderr=pipe, start_new_session=True) as process:
-        try:
-            yield process
-        except BaseException:
-            process.kill()
+def _ignoring_missing_path() -> Iterator[None]:
+    """Suppress the error for a path that leads nowhere, but not that for a container that is gone."""
+    try:
+        yield
+    except APIError as error:
+        said = str(error.explanation).lower()
+        is_absent = isinstance(error, NotFound) and not said.startswith("no such container")
+        if not is_absent and "not a directory" not in said and "too many links" not in said:
             raise
 
 
-def _read_output(process: subprocess.Popen[bytes]) -> Iterator[tuple[bytes, int]]:
-    """Yield each piece of a process's output as it arrives, with its stream's number."""
-    assert process.stdout and process.stderr
-    with selectors.DefaultSelector() as selector:
-        selector.register(process.stdout, selectors.EVENT_READ, STDOUT)
-        selector.register(process.stderr, selectors.EVENT_READ, STDERR)
-        while selector.get_map():
-            for key, _ in selector.select():
-                if piece := os.read(key.fd, _PIECE_BYTES):
-                    yield piece, key.data
-                else:
-                    selector.unregister(key.fd)
+def _open_tar(pieces: Iterable[bytes]) -> tarfile.TarFile:
+    return tarfile.open(fileobj=io.BufferedReader(_Stream(pieces)), mode="r|")
+
+
+def _drain(pieces: Iterable[bytes]) -> None:
+    """Read an archive to its end, since the engine keeps the container locked until it has sent it all."""
+    for _ in pieces:
+        pass
+
+
+class _Stream(io.RawIOBase):
+    """Pieces of bytes, as a file."""
+
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        self._pieces = iter(pieces)
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._rest = self._rest or memoryview(next(self._pieces, b""))
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import base64
 import contextlib
-import json
 import os
 import re
 import shutil
 import socket
-import subprocess
 import tempfile
 import threading
 import uuid
@@ -17,24 +14,25 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from typing import Any, Self
 
+from pinbot.core.config import run_flags
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
 from pinbot.services.docker import failures
-from pinbot.services.docker.cli import START_DOCKER, current_context, docker, engine_error, output_of, reason_in
-from pinbot.services.docker.container import Container
+from pinbot.services.docker.cli import current_context, docker, engine_error, reason_in
+from pinbot.services.docker.connection import FAULTS, connect, engine_errors, is_over_ssh
+from pinbot.services.docker.container import Container, refusals
 from pinbot.services.docker.footprint import Footprint
 from pinbot.services.docker.options import Options
-from pinbot.services.registry.credentials import Credentials, docker_config, server_of
+from pinbot.services.registry.credentials import Credentials, docker_config
 from pinbot.services.registry.errors import Transient, retrying
 from pinbot.util.parallel import once_property
-from pinbot.util.text import one_line
 
 _OWNER_LABEL = "dev.pinbot.owner"
 # How engines pass on that the registry was busy or broke off.
 _TRANSIENT = re.compile(r"status[^/]*\b(429|5\d\d)\b|toomanyrequests|EOF|connection (reset|refused)|[Tt]imeout")
-# They would change which image is pulled or run, or as whom.
-_IGNORED_VARIABLES = ("DOCKER_AUTH_CONFIG", "DOCKER_CONTENT_TRUST", "DOCKER_DEFAULT_PLATFORM")
+# They would change which image `docker create` takes.
+_IGNORED_VARIABLES = ("DOCKER_CONTENT_TRUST", "DOCKER_DEFAULT_PLATFORM")
 _SYSTEMS_CONTAINERD = "/run/containerd/containerd.sock"
 _ENV_FILE_LINE = 10_000  # characters; docker reads 64 KB of a line
 
@@ -46,34 +44,27 @@ class Engine:
         self._owner = f"{_machine()}/{os.getpid()}"
         self._creating = threading.Lock()
         self._is_closed = False
-        self._on_exit = contextlib.ExitStack()  # for threads that an interrupted pinbot does not wait for
-        self.version = _version()
-        self.footprint = Footprint(keeps=keeps_images)
+        self._api, self.version = connect()
+        self.is_remote = is_over_ssh()
+        self.footprint = Footprint(self._api, self.free_bytes, keeps=keeps_images)
         self.platform = normalize_platform(f"{self.version['Os']}/{self.version['Arch']}")
 
     def __enter__(self) -> Self:
-        _remove_containers(owned_by=_is_dead)  # what a killed run left
+        self._remove_containers(owned_by=_is_dead)  # what a killed run left
         return self
 
     def __exit__(self, *_: object) -> None:
         with self._creating:
             self._is_closed = True
-        self._on_exit.close()
         with contextlib.suppress(ServiceError):
-            _remove_containers(owned_by=self._owner.__eq__)
+            self._remove_containers(owned_by=self._owner.__eq__)
         self.footprint.release_all()
 
     @once_property
     def info(self) -> dict[str, Any]:
         """What `docker info` shows."""
-        info = dict(json.loads(output_of(docker("info", "--format={{json .}}"), "describe itself")))
-        if info.get("ServerErrors"):
-            raise engine_error("describe itself", " ".join(info["ServerErrors"]))
-        return info
-
-    @property
-    def is_remote(self) -> bool:
-        return current_context().address.startswith("ssh://")
+        with engine_errors("describe itself"):
+            return dict(self._api.info())
 
     @property
     def is_podman(self) -> bool:
@@ -118,103 +109,108 @@ class Engine:
             return
         # An image's id is one or the other, by the image store.
         self.footprint.expect_pull(image, filter(None, (image.digest, config_digest)))
-        retrying(lambda: self._pull(image, platform, credentials()))
 
-    def _pull(self, image: Reference, platform: str, login: Credentials) -> None:
-        auth = base64.b64encode(f"{login.username}:{login.password}".encode()).decode() if login.password else ""
-        config = {"auths": {server_of(image.repository.host): {"auth": auth, "identitytoken": login.identity_token}}}
-        with self._own_config(from_stdin=True) as flags:
-            command = ["docker", *flags, "pull", f"--platform={platform}", str(image.at(image.digest))]
-            pipe = subprocess.PIPE
-            process = subprocess.Popen(
-                command, env=_environment(), stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
-            )
-            self._on_exit.callback(process.kill)
-            stderr = process.communicate(json.dumps(config).encode())[1].decode(errors="replace")
-        if self._is_closed:
-            raise CancelledError
-        if process.returncode:
-            error = engine_error(f"pull {image}", stderr, "check the registry, and run again")
-            raise Transient(error.message) if _TRANSIENT.search(error.message) else error
+        def attempt() -> None:
+            try:
+                self._pull(image, platform, credentials())
+            except ServiceError as error:
+                raise Transient(error.message) if _TRANSIENT.search(error.message) else error from None
+
+        retrying(attempt)
+
+    def _pull(self, image: Reference, platform: str, credentials: Credentials) -> None:
+        user, password, token = credentials
+        login = {"identitytoken": token} if token else {"username": user, "password": password}
+        with engine_errors(f"pull {image}"):
+            for event in self._api.pull(
+                image.name, image.digest, stream=True, decode=True, platform=platform, auth_config=login
+            ):
+                # A failed pull still answers 200; the failure is inside the stream.
+                if failure := event.get("errorDetail", {}).get("message") or event.get("error"):
+                    raise engine_error(f"pull {image}", failure, "check the registry, and run again")
 
     @contextlib.contextmanager
     def container(
         self, image: Reference, command: Sequence[str], env: Mapping[str, str], folder: str, options: Options
     ) -> Iterator[Container]:
         """Create a container that will run the command in place of the image's entrypoint, and remove it afterwards."""
-        flags = [f"--name=pinbot-{uuid.uuid4().hex[:12]}", f"--label={_OWNER_LABEL}={self._owner}", "--pull=never"]
+        name = f"pinbot-{uuid.uuid4().hex[:12]}"
+        is_plain = not options.gpu and all(flag in run_flags.DEFAULTS for flag in options.flags)
+        with self._creating:
+            if self._is_closed:
+                raise CancelledError
+            if is_plain:
+                id = self._create_plain(name, image, command, env, folder)
+            else:
+                id = self._create_with_flags(name, image, command, env, folder, options)
+        try:
+            yield Container(self._api, id, wants_gpu=bool(options.gpu))
+        finally:
+            self._remove_container(id)
+            if self._is_closed:  # it was removed from under its command, whose outcome is then no verdict
+                raise CancelledError
+
+    def _create_plain(
+        self, name: str, image: Reference, command: Sequence[str], env: Mapping[str, str], folder: str
+    ) -> str:
+        """Create a container with the default flags, which takes no process, and return its id."""
+        request = {
+            "Image": str(image),
+            "Entrypoint": command[:1],
+            "Cmd": command[1:],
+            "Env": [f"{name}={value}" for name, value in env.items()],
+            "WorkingDir": folder,
+            "Labels": {_OWNER_LABEL: self._owner},
+            # With a log, the engine would keep all the output on disk.
+            "HostConfig": {"ShmSize": run_flags.SHM_GIB << 30, "LogConfig": {"Type": "none"}},
+        }
+        with engine_errors("create a container"), refusals(wants_gpu=False):
+            return str(self._api.create_container_from_config(request, name)["Id"])
+
+    def _create_with_flags(
+        self, name: str, image: Reference, command: Sequence[str], env: Mapping[str, str], folder: str, options: Options
+    ) -> str:
+        """Create a container with `docker create`, which alone knows what each flag means, and return its id."""
+        flags = [f"--name={name}", f"--label={_OWNER_LABEL}={self._owner}", "--pull=never", "--log-driver=none"]
         flags += [f"--entrypoint={command[0]}", f"--workdir={folder}"]
-        flags += ["--log-driver=none"]  # or the engine would keep all the output on disk
         # Values stay off the command line. One that an env file cannot hold goes through docker's own environment.
         unfit = {name: value for name, value in env.items() if len(value) > _ENV_FILE_LINE or not value.isprintable()}
         env_file = "".join(f"{name}={value}\n" for name, value in env.items() if name not in unfit)
         flags += ["--env-file=/dev/stdin", *(f"--env={name}" for name in unfit), *options.for_command()]
-        with self._creating, self._own_config() as config:
-            if self._is_closed:
-                raise CancelledError
-            arguments = [*config, "create", *flags, str(image), *command[1:]]
-            created = docker(*arguments, input=env_file, env=_environment() | unfit)
+        inherited = {name: value for name, value in os.environ.items() if name not in _IGNORED_VARIABLES}
+        # From the user's config.json, docker would copy the proxies and their passwords into the container.
+        with tempfile.TemporaryDirectory(prefix="pinbot-") as config:
+            os.symlink(os.path.abspath(f"{docker_config()}/contexts"), f"{config}/contexts")
+            create = [f"--config={config}", f"--context={current_context()}", "create", *flags]
+            created = docker(*create, str(image), *command[1:], input=env_file, env=inherited | unfit)
         if created.returncode:
             refusal = failures.of_refusal(reason_in(created.stderr), wants_gpu=bool(options.gpu))
             raise refusal or engine_error("create a container", created.stderr)
-        id = created.stdout.strip()
-        try:
-            yield Container(id, wants_gpu=bool(options.gpu))
-        finally:
-            docker("rm", "--force", "--volumes", id)  # if that fails, the next run removes it
-            if self._is_closed:  # it was removed from under its command, whose outcome is then no verdict
-                raise CancelledError
+        return created.stdout.strip()
 
     @contextlib.contextmanager
     def empty_image(self) -> Iterator[Reference]:
         """Make an image with no files, which takes no build and no pull, and remove it afterwards."""
         image = Reference("localhost/pinbot/empty", uuid.uuid4().hex)
-        output_of(docker("import", "-", str(image), input="\0" * 1024), "import an empty image")
+        with engine_errors("import an empty image"):
+            self._api.import_image_from_data(bytes(1024), image.name, image.tag)
         try:
             yield image
         finally:
-            docker("image", "rm", str(image))
+            with contextlib.suppress(*FAULTS):
+                self._api.remove_image(str(image))
 
-    @contextlib.contextmanager
-    def _own_config(self, *, from_stdin: bool = False) -> Iterator[list[str]]:
-        """Yield docker's flags for the user's engine, but not the user's config.json: none, or the one on stdin.
+    def _remove_containers(self, owned_by: Callable[[str], bool]) -> None:
+        """Remove pinbot's containers whose owner, a `MACHINE/PID`, passes the test."""
+        with engine_errors("list containers"):
+            found = self._api.containers(all=True, filters={"label": _OWNER_LABEL})
+        for container in found:
+            if owned_by(container["Labels"][_OWNER_LABEL]):
+                self._remove_container(container["Id"])
 
-        From that file, docker would copy the proxies and their passwords into every container. And a pull needs
-        the login that pinbot has for the repository, which this keeps off the disk.
-        """
-        temporary = tempfile.TemporaryDirectory(prefix="pinbot-")
-        self._on_exit.callback(temporary.cleanup)
-        with temporary as folder:
-            os.symlink(os.path.abspath(f"{docker_config()}/contexts"), f"{folder}/contexts")
-            if from_stdin:
-                os.symlink("/dev/stdin", f"{folder}/config.json")
-            yield [f"--config={folder}", f"--context={current_context().name}"]
-
-
-def _version() -> dict[str, Any]:
-    """Return the engine's part of `docker version`, with the version of the API that docker speaks to it."""
-    done = docker("version", "--format={{json .}}")
-    with contextlib.suppress(ValueError, KeyError, TypeError):
-        both = json.loads(done.stdout)
-        return {**both["Server"], "ApiVersion": both["Client"]["ApiVersion"]}
-    address = os.environ.get("DOCKER_HOST", "")
-    with contextlib.suppress(ServiceError):
-        address = address or current_context().address
-    of_ssh = f": {one_line(done.stderr.rpartition('stderr=')[2])}" if address.startswith("ssh://") else ""
-    raise ServiceError(f"no Docker engine answers at {address or 'its context'}{of_ssh}", START_DOCKER)
-
-
-def _environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _IGNORED_VARIABLES}
-
-
-def _remove_containers(owned_by: Callable[[str], bool]) -> None:
-    """Remove pinbot's containers whose owner, a `MACHINE/PID`, passes the test."""
-    columns = f'--format={{{{.ID}}}} {{{{.Label "{_OWNER_LABEL}"}}}}'
-    listed = output_of(docker("ps", "--all", f"--filter=label={_OWNER_LABEL}", columns), "list containers")
-    ids = [id for id, owner in re.findall(r"(\w+) (.*)", listed) if owned_by(owner)]
-    if ids:
-        docker("rm", "--force", "--volumes", *ids)
+    def _remove_container(self, id: str) -> None:
+        with contextlib.suppress(*FAULTS):  # it is gone or going, or the next run removes it
+            self._api.remove_container(id, force=True, v=True)
 
 
 def _machine() -> str:

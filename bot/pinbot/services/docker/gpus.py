@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from pinbot.core.cuda import parse_version
 from pinbot.core.oci.reference import Reference
-from pinbot.services.docker.engine import Engine
 from pinbot.services.docker.failures import CannotStart, MachineLacks, NoGpu
 from pinbot.services.docker.options import AMD, CDI_NAME, NVIDIA, Gpu, GpuAccess, Options
+
+if TYPE_CHECKING:
+    from pinbot.services.docker.engine import Engine
 
 # An engine may accept a request and ignore it, or answer it with another vendor's GPU. /dev/dxg is the GPU under WSL.
 _DEVICES = {NVIDIA: "/dev/nv* /dev/dxg", AMD: "/dev/kfd"}

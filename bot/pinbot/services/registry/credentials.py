@@ -71,7 +71,7 @@ def _for_ghcr(login: Credentials) -> str:
 
 
 def _from_variable(host: str) -> Credentials | None:
-    return None if _fault_of_variable() else _read_variable().get(server_of(host))
+    return None if _fault_of_variable() else _read_variable().get(_server_of(host))
 
 
 def _fault_of_variable() -> str:
@@ -118,7 +118,7 @@ def _concealed(found: Credentials) -> Credentials:
 
 
 def _from_helper(config: dict[str, Any], host: str) -> Credentials | None:
-    server = server_of(host)
+    server = _server_of(host)
     helper = (config.get("credHelpers") or {}).get(server, config.get("credsStore"))  # "" stands for the file
     if not helper:
         return None
@@ -172,7 +172,7 @@ def _decode(auth: str) -> Credentials:
     return Credentials(username, password)
 
 
-def server_of(host: str) -> str:
+def _server_of(host: str) -> str:
     """Return the name under which Docker files a host's login."""
     return _HUB_SERVER if host == DOCKER_HUB else host
 

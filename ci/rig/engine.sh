@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154  # ci/rig.sh sets root, run_dir and bare
+# shellcheck shell=bash disable=SC2154  # ci/rig.sh sets root and run_dir
 # Choosing an engine: the one that answers, or a private one.
 
 # Fails if no engine answers.
@@ -51,7 +51,6 @@ with_private_engine() {
 
     apt_install libseccomp2
     use_tools engine
-    [[ $bare ]] || use_tools docker-client
     DOCKER_HOST=unix://$run_dir/docker.sock
     configure_client "$(command -v docker-buildx)"
     ln -s "$(dirname "$(command -v dockerd)")" "$run_dir/engine-programs"

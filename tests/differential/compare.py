@@ -123,8 +123,8 @@ class Batch:
     def _plan(self, cases):
         """The snapshot, and each case's item or error."""
         commit = self._repository.commit(cases, "planned")
-        snapshot = Snapshot(self._project, self._project.git.find(commit, "tree"))
-        gatherer = Gatherer(self._project, snapshot.config)
+        snapshot = Snapshot(self._project.ini, self._project.git.find(commit, "tree"))
+        gatherer = Gatherer(self._project.clone, self._project.images, snapshot.config)
         staleness, items = Staleness(gatherer, snapshot, now=0), {}
         for case in cases:
             parents = snapshot.config.recipes[case.name].parents

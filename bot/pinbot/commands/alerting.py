@@ -49,8 +49,8 @@ def report_stop(args: Namespace, run: Run | None, error: Exception, kind: str) -
 
 def report_upgrades(run: Run, results: list[tuple[Upgrade, str]]) -> None:
     """Put each upgrade that has a reason for failing in the upgrades' alert, and take the others out."""
-    issue = AlertIssue(run.project.location, run.project.base, UPGRADE)
-    declined = {record.subject for record in declined_upgrades(run.project, run.proposal)}
+    issue = AlertIssue(run.project.location, run.clone.base, UPGRADE)
+    declined = {record.subject for record in declined_upgrades(run.clone, run.proposal)}
     failures = {}
     for upgrade, reason in results:
         if reason:
@@ -69,12 +69,12 @@ def forget_upgrades(project: Project, names: list[str], tried: Collection[str]) 
         kept = [id for id in known.failures if id in tried or id.partition(":")[0] in others]
         return replace(known, failures={id: known.failures[id] for id in kept})
 
-    AlertIssue(project.location, project.base, UPGRADE).update(change)
+    AlertIssue(project.location, project.clone.base, UPGRADE).update(change)
 
 
 def _report_run(args: Namespace, run: Run) -> None:
     """Put a finished run's failures in the alert, and take out those of its other images."""
-    issue = AlertIssue(run.project.location, run.project.base)
+    issue = AlertIssue(run.project.location, run.clone.base)
     failures = failures_of(run, issue, args.tag, is_staged=not args.builds)
     if not run.destination.proposes_upgrades:
         covered = [item.name for item in run.items]
@@ -94,7 +94,7 @@ def _record_stop(args: Namespace, run: Run | None, error: PinbotError, kind: str
     is_wanted = shared.is_alerting(run) if run else not args.here and wants_alerts(location)
     if not is_wanted or _is_persons_mistake(args, location, error):
         return
-    issue = AlertIssue(location, run.project.base if run else args.base, kind)
+    issue = AlertIssue(location, run.clone.base if run else args.base, kind)
     if not run and not issue.bases.is_checked_out:
         return
     bump = run if kind == BUMP else None

@@ -26,15 +26,15 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     project = Project(args.file, args.base)
     project.location.require_repository()
-    if args.dispatch and not project.address:
+    if args.dispatch and not project.clone.address:
         raise UsageError("--dispatch needs a remote on GitHub", "add one named 'origin'")
     bases = _existing_bases(project)
-    others = [base for base in bases if base != project.branch]
+    others = [base for base in bases if base != project.clone.branch]
     if args.json:
         terminal.show_json(bases)
     elif bases:
         terminal.show("\n".join(bases))
-    actions.output("on-base", project.is_on_base)
+    actions.output("on-base", project.clone.is_on_base)
     actions.output("other-bases", bool(others))
     return _dispatch(project, args.dispatch, others) if args.dispatch else 0
 
@@ -44,11 +44,11 @@ _CANNOT_RUN_THERE = 422  # the branch lacks the workflow, or its workflow lacks 
 
 def _existing_bases(project: Project) -> list[str]:
     """Return the listed base branches that exist: on GitHub if the repository is there, and else in this clone."""
-    listed = project.bases.listed
+    listed = project.clone.bases.listed
     if not listed:
-        return [project.bases.default]
-    if project.address:
-        branches = list(project.remote.branches("*")[1])
+        return [project.clone.bases.default]
+    if project.clone.address:
+        branches = list(project.clone.remote.branches("*")[1])
     else:
         branches = project.git.text("for-each-ref", "--format=%(refname:strip=2)", "refs/heads").split()
     for base in listed:
@@ -59,12 +59,12 @@ def _existing_bases(project: Project) -> list[str]:
 
 def _dispatch(project: Project, workflow: str, bases: list[str]) -> int:
     """Start a workflow on each base branch, and return the exit code. One's trouble does not stop the others."""
-    assert project.github
+    assert project.clone.github
     exit_code = 0
     for base in bases:
         try:
             # Without the input, a branch whose own INI does not list it would have pins pushed to it.
-            project.github.dispatch(workflow, base, {"base": base})
+            project.clone.github.dispatch(workflow, base, {"base": base})
             progress.say(f"started {workflow} on {base}")
         except GitHubError as error:
             if error.status == _CANNOT_RUN_THERE:  # as on a release from before pinbot

@@ -19,5 +19,5 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     project = Project(args.file, args.base)
-    disarm_if_taken_over(project.github, read_proposal(project))
+    disarm_if_taken_over(project.clone.github, read_proposal(project.clone))
     return 0

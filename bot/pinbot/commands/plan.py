@@ -39,7 +39,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     planned = shared.start(args)
     if args.check_access:
-        disarm_if_taken_over(planned.project.github, planned.proposal)
+        disarm_if_taken_over(planned.project.clone.github, planned.proposal)
         disarm_if_unproven(planned)
         require_access(planned)
         warn_of_unshared_evidence(planned)

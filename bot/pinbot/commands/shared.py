@@ -39,9 +39,9 @@ def start(args: Namespace) -> Run:
         other = "--tag builds nothing" if args.tag else "a plan has chosen its images"
         raise UsageError(f"--changed chooses what to build, and {other}", "drop one of the two")
     project = Project(args.file, args.base)
-    if args.base and not project.address and not project.git.find(f"refs/heads/{project.base}"):
-        progress.warn(f"this clone has no branch '{project.base}'")
-    push = args.push or (args.check_access and bool(project.address))
+    if args.base and not project.clone.address and not project.git.find(f"refs/heads/{project.clone.base}"):
+        progress.warn(f"this clone has no branch '{project.clone.base}'")
+    push = args.push or (args.check_access and bool(project.clone.address))
     if args.plan:
         run = follow_plan(project, args.plan, args.names, exactly=bool(args.platform), push=push)
     else:
@@ -94,9 +94,9 @@ def finish(args: Namespace, run: Run, stage: str, published: Published | None = 
 def is_alerting(run: Run) -> bool:
     """Return whether the run's failures go in an alert. Those off the base branch are their author's to see."""
     project = run.project
-    if not project.settings.alerts or run.destination.commits_here or not project.address:
+    if not project.settings.alerts or run.destination.commits_here or not project.clone.address:
         return False
-    return project.is_on_base or project.branch == run.plan.base
+    return project.clone.is_on_base or project.clone.branch == run.plan.base
 
 
 def image_json(outcome: Outcome) -> dict[str, object]:

@@ -94,7 +94,7 @@ def _start_next_round(args: Namespace, project: Project) -> int:
     """Start the workflow again for the round after `--plan`, skipping what that plan tried."""
     if not args.dispatch or not args.plan or args.dry_run:
         raise UsageError("--dispatch and --plan go together, without --dry-run", "the stages follow a plan")
-    if not project.github:
+    if not project.clone.github:
         raise UsageError("--dispatch needs a remote on GitHub", "add one named 'origin'")
     planned = read_plan(project, args.plan)
     tried = tried_in(planned, args.skip)
@@ -105,7 +105,7 @@ def _start_next_round(args: Namespace, project: Project) -> int:
         return 0
     skip = ",".join([*map(str, args.skip), *(upgrade.id for upgrade in tried)])
     inputs = {"images": " ".join(args.names), "level": args.level, "retry": str(args.retry).lower(), "skip": skip}
-    project.github.dispatch(args.dispatch, planned.base, {"base": planned.base, **inputs})
+    project.clone.github.dispatch(args.dispatch, planned.base, {"base": planned.base, **inputs})
     terminal.show(f"Started {args.dispatch} on {planned.base}.")
     return 0
 

@@ -49,9 +49,9 @@ def run(args: Namespace) -> int:
         return shared.finish(args, stage, "validated")
     is_whole = not args.platform and not args.runner
     if is_whole and stage.unfailed():
-        require_github(stage.project)
+        require_github(stage.project.clone)
         if stage.project.settings.staging_branch:
-            require_pushed(stage.project)
+            require_pushed(stage.project.clone)
     if not args.staging_only:
         validate(stage, args.platform, args.runner, args.jobs)
     if is_whole:

@@ -13,8 +13,7 @@ from pinbot.pipeline.promote import require_signer
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_branch import trial_title
 from pinbot.pipeline.validate.staging_ci import require_github
-from pinbot.project import commits
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
 from pinbot.proposal import push_checks
 from pinbot.proposal.base_tip import fork_point
 from pinbot.proposal.bot_branch import Proposal
@@ -29,7 +28,7 @@ def require_access(run: Run) -> None:
     if not run.remaining_images():
         return
     require_signer(run)
-    require_github(run.project)
+    require_github(run.clone)
     run.destination.require_access(run)
 
     def require(item: ImagePlan) -> None:
@@ -45,54 +44,52 @@ def pushed_to(config: Config, name: str, *, is_new: bool) -> list[Reference]:
     return staging if recipe.follow else [*staging, config.production(name)]
 
 
-def require_token(project: Project) -> None:
-    if not project.github:
+def require_token(clone: Clone) -> None:
+    if not clone.github:
         return
-    if not project.token:
+    if not clone.token:
         raise ServiceError("there is no token for GitHub", "set GITHUB_TOKEN or GH_TOKEN, or run 'gh auth login'")
     is_actions_token = os.environ.get("PINBOT_ACTIONS_TOKEN") == "true"  # which only the action can tell
-    if is_actions_token and project.settings.staging_branch:
+    if is_actions_token and clone.settings.staging_branch:
         progress.warn("a push with Actions' own token starts no workflow on the staging branch; an App's token does")
 
 
-def require_branch(project: Project, proposal: Proposal) -> None:
+def require_branch(clone: Clone, proposal: Proposal) -> None:
     """Try a push to the bot's branch, without changing it."""
-    commits.push(project, proposal.branch, project.git.head.id, proposal.tip, dry_run=True)
+    clone.push(proposal.branch, clone.git.head.id, proposal.tip, dry_run=True)
 
 
 def require_pushes(run: Run, branch: str) -> None:
     """Raise what is sure to stop the run's pushes, and warn of what may. `branch`, if any, takes the pins."""
     items = run.remaining_images()
     names, has_new_images = [item.name for item in items], any(item.is_new for item in items)
-    for found in push_problems(
-        run.project, run.proposal, names, run.snapshot.id, run.plan.stamp, branch, has_new_images
-    ):
+    for found in push_problems(run.clone, run.proposal, names, run.snapshot.id, run.plan.stamp, branch, has_new_images):
         if found.is_certain:
             raise ServiceError(found.problem, found.help)
         progress.warn(f"{found.problem}; if that stops you, {found.help}")
 
 
 def push_problems(
-    project: Project, proposal: Proposal, names: list[str], tree: str, stamp: str, branch: str, has_new_images: bool
+    clone: Clone, proposal: Proposal, names: list[str], tree: str, stamp: str, branch: str, has_new_images: bool
 ) -> Iterator[PushProblem]:
     """Yield what GitHub would refuse in a bump's pushes: of the pins to `branch`, and of new images' trial."""
     pushes = []
     if branch:
         replaces = branch == proposal.branch and not proposal.has_manual_commits
         pushes.append(PlannedPush(branch, f"Bump {', '.join(names[:1])} to {stamp}", replaces, proposal.base))
-    if project.settings.staging_branch and has_new_images:
-        pushes.append(PlannedPush(project.settings.staging_branch, trial_title(names), replaces=True))
-    if not pushes or not project.github:
+    if clone.settings.staging_branch and has_new_images:
+        pushes.append(PlannedPush(clone.settings.staging_branch, trial_title(names), replaces=True))
+    if not pushes or not clone.github:
         return
 
-    _, tips = project.remote.branches("*")
-    yield from push_checks.problems_with_copies(project, project.pin_files(tree).with_copies_of(set(names)))
+    _, tips = clone.remote.branches("*")
+    yield from push_checks.problems_with_copies(clone, clone.ini.pin_files(tree).with_copies_of(set(names)))
     known = [proposal.base_tip, tips.get(branch, "")]
     if branch in ("", proposal.branch):  # pinbot's own branches can take the base branch's newer workflows
-        known.append(fork_point(project, proposal))
-    yield from push_checks.problems_with_workflows(project, list(filter(None, known)), tips)
+        known.append(fork_point(clone, proposal))
+    yield from push_checks.problems_with_workflows(clone, list(filter(None, known)), tips)
     for push in pushes:
-        yield from push_checks.problems_with_branch(project, push, tips)
+        yield from push_checks.problems_with_branch(clone, push, tips)
 
 
 def warn_of_unshared_evidence(run: Run) -> None:

@@ -128,7 +128,7 @@ class Builder:
             self._buildx.require_secrets(recipe.secrets, recipe.at("secrets"))
             for base in inputs.bases[platform]:
                 if base.image in item.bases:
-                    require_platform(self._project, base, self._pinned(item, base), platform)
+                    require_platform(self._project.images, base, self._pinned(item, base), platform)
             for name in inputs.parents_started_from(platform):
                 if platform not in self._candidates.parent_platforms(item, name):
                     help = f"add it to the 'platforms' of {name}, or take it out of this image's"
@@ -159,7 +159,7 @@ class Builder:
         with (
             tempfile.TemporaryDirectory(prefix="pinbot-") as folder,
             progress.task(title) as task,
-            open_log(self._project.logs, title) as log,
+            open_log(self._project.clone.logs, title) as log,
         ):
             prepared = self._store.configure(self._lay_out(item, platform, caches, labels, Path(folder)))
             steps = self._build(item, prepared, slot, task, log)
@@ -243,7 +243,7 @@ class Builder:
 
     def _labels(self, item: ImagePlan, inputs: Inputs, caches: list[Reference]) -> dict[str, str]:
         """Return a build's labels. It counts as refreshed when the oldest image in its cache was."""
-        plan, address = self._run.plan, self._project.address
+        plan, address = self._run.plan, self._project.clone.address
         commit = item.commit or plan.commit
         stamp = make_stamp(stamp_time(plan.stamp), commit)
         cached = filter(None, parallel_map(self._store.find, caches))
@@ -257,7 +257,7 @@ class Builder:
             formats.INPUTS_LABEL: inputs_label(self._candidates.settings(item), inputs.files, inputs.private),
             formats.STAMP_LABEL: stamp,
             formats.REFRESHED_LABEL: str(int(refreshed)),
-            formats.PROVENANCE_LABEL: json.dumps(self._project.provenance.to_json()),
+            formats.PROVENANCE_LABEL: json.dumps(self._project.clone.provenance.to_json()),
         }
         if address:
             labels[formats.SOURCE_LABEL] = f"{address.server}/{address.repository}"

@@ -10,7 +10,7 @@ from pinbot.core.trailers import Move
 from pinbot.errors import Refusal
 from pinbot.pipeline.run import Run
 from pinbot.proposal.bot_branch import Proposal
-from pinbot.store.summaries import NOT_PASSED, Summaries
+from pinbot.store.summaries import NOT_PASSED
 from pinbot.util.parallel import parallel_map
 
 
@@ -75,6 +75,6 @@ def _reason_to_drop(run: Run, move: Move, replaced: Container[str]) -> str | Non
         return "it failed when it was validated again"
     # A new upgrade's tree may have other gates. If that upgrade fails, the earlier one stays as it was.
     is_upgraded = any(move.name in upgrade.images for upgrade in run.plan.new_upgrades)
-    if not is_upgraded and Summaries(run.project, run.config).is_unproven(move):
+    if not is_upgraded and run.summaries.is_unproven(move):
         return f"it {NOT_PASSED}"
     return None

@@ -22,7 +22,7 @@ from pinbot.report import progress
 from pinbot.services.registry.client import Registry, TagHeld
 from pinbot.services.registry.copy import Copier
 from pinbot.store.signatures import predicate_of
-from pinbot.store.summaries import Summaries, first_tag
+from pinbot.store.summaries import first_tag
 from pinbot.util.parallel import parallel_map, run_all, run_both
 
 
@@ -87,7 +87,7 @@ def require_promoted(run: Run, item: ImagePlan) -> None:
     if item.is_new and item.proposed.endswith(new.digest):  # its earlier promotion says nothing of this validation
         run.evidence.require(item)
     move = Move(item.name, item.pin, new, key="")
-    if not has_tag or (item.is_new and not Summaries(run.project, run.config).has_passes(move)):
+    if not has_tag or (item.is_new and not run.summaries.has_passes(move)):
         run.evidence.require(item)  # which says why, if it knows
         raise Refusal(f"{new.tagged(new.tag)} has not been promoted", f"run 'pinbot promote {item.selection}'")
     # An image that was promoted before `sign` was set has its tag already.
@@ -151,13 +151,13 @@ def _copy(run: Run, item: ImagePlan, promotion: _Promotion) -> None:
     manifest = run.candidates.image(item).manifest
     tasks = [partial(run.candidates.publish, item)]
     if item.is_new:
-        by = run.project.provenance.at(time.time()).to_json()
-        promoter = project_id(run.project.remote.url)
+        by = run.clone.provenance.at(time.time()).to_json()
+        promoter = project_id(run.clone.remote.url)
         for image, has_summary in promotion.summarized.items():
             summary = replace(
                 summary_for(run, item, image.digest, promotion.evidence), provenance=by, promoter=promoter
             )
-            tasks.append(partial(Summaries(run.project).write, image, summary, is_first=not has_summary))
+            tasks.append(partial(run.summaries.write, image, summary, is_first=not has_summary))
     if not promotion.has_tag and source.repository != new.repository:
         tasks.append(partial(Copier(registry, source, new).contents, manifest))
     run_all(*tasks)
@@ -165,7 +165,7 @@ def _copy(run: Run, item: ImagePlan, promotion: _Promotion) -> None:
     if _is_to_be_signed(run, item):
         if not promotion.has_tag:  # by its digest alone, so that no tag names an image that is not signed yet
             registry.put_manifest(new.at(new.digest), manifest)
-        ini, ci_run = run.project.location.in_repository, run.project.provenance.run
+        ini, ci_run = run.project.location.in_repository, run.clone.provenance.run
         verdicts = predicate_of(promotion.evidence, ini, run.plan.commit, ci_run)
         for image in promotion.summarized:
             earlier = "" if run.signatures.sign(image, verdicts) else ", earlier"

@@ -13,6 +13,8 @@ from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.trailers import Move
 from pinbot.errors import PinbotError, Refusal, ServiceError, UsageError
 from pinbot.pipeline.propose.change import Published
+from pinbot.project.clone import Clone
+from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal, read_proposal
 from pinbot.report import progress
@@ -21,6 +23,7 @@ from pinbot.store.candidates import Candidates
 from pinbot.store.evidence_store import EvidenceStore
 from pinbot.store.signatures import Signatures
 from pinbot.store.stores import StagingStore, Store
+from pinbot.store.summaries import Summaries
 from pinbot.tree.source import Source
 from pinbot.util.parallel import LOOKUPS, once_property, parallel_map
 from pinbot.util.text import first_few
@@ -36,17 +39,18 @@ class Destination:
     commits_here = False  # on the checked-out branch
     proposes_upgrades = False
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def __init__(self, clone: Clone, images: ImageReader) -> None:
+        self.clone = clone
+        self.images = images
 
     def store(self, config: Config) -> Store:
         """Return the store for candidates and their evidence."""
-        return StagingStore(self.project, config)
+        return StagingStore(self.clone, self.images, config)
 
     @once_property
     def proposal(self) -> Proposal:
         """The bot's branch and pull request, as this run first found them."""
-        return read_proposal(self.project, self.stem)
+        return read_proposal(self.clone, self.stem)
 
     @property
     def waiting(self) -> list[Move]:
@@ -81,6 +85,7 @@ class Run:
         """`items` are those of the plan's images that this run is about, by default all."""
         require_checks_listed(source.snapshot.config)
         self.project = project
+        self.clone = project.clone
         self.source = source
         self.destination = destination
         self.plan = plan
@@ -89,7 +94,8 @@ class Run:
         self.config = source.snapshot.config
         self.graph = plan.graph(self.config.graph)
         self.candidates = candidates
-        self.evidence = EvidenceStore(project, self.snapshot, candidates, plan.commit)
+        self.evidence = EvidenceStore(project.clone, self.snapshot, candidates, plan.commit)
+        self.summaries = Summaries(project.clone, project.images, self.config)
         self.signatures = Signatures(project.root, project.settings, project.registry)
         self.failures: dict[str, PinbotError] = {}
         if destination.stem:

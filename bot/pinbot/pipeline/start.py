@@ -15,6 +15,7 @@ from pinbot.pipeline.propose.here import CheckedOutBranch, is_pins_on, require_b
 from pinbot.pipeline.propose.stage import PullRequest
 from pinbot.pipeline.propose.upgrades import UpgradePullRequest
 from pinbot.pipeline.run import Destination, Run
+from pinbot.project.clone import Clone
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal, require_current
 from pinbot.store.candidates import Candidates
@@ -25,23 +26,27 @@ from pinbot.util.text import first_few
 def plan_bump(project: Project, request: Request, *, here: bool = False, push: bool = False) -> Run:
     """Plan for the bot's pull request or, with `here`, for the checked-out branch."""
     if here:
-        require_branch(project)
-    destination = CheckedOutBranch(project, push=push) if here else PullRequest(project)
+        require_branch(project.clone)
+    destination = (
+        CheckedOutBranch(project.clone, project.images, push=push)
+        if here
+        else PullRequest(project.clone, project.images)
+    )
     uncommitted = project.git.uncommitted()
     # A pull request's CI wants the images of its own tree, whatever has happened to the base branch since.
-    is_own_tree = here or (request.changed and not project.is_on_base)
-    read_ahead(project, request, destination)
+    is_own_tree = here or (request.changed and not project.clone.is_on_base)
+    read_ahead(request, destination)
     if is_own_tree:
-        return plan_run(project, request, Source.of_head(project, uncommitted), destination)
-    return plan_run(project, request, source_for(project, destination.proposal, uncommitted), destination)
+        return plan_run(project, request, Source.of_head(project.clone, uncommitted), destination)
+    return plan_run(project, request, source_for(project.clone, destination.proposal, uncommitted), destination)
 
 
-def source_for(project: Project, proposal: Proposal, uncommitted: Collection[str]) -> Source:
+def source_for(clone: Clone, proposal: Proposal, uncommitted: Collection[str]) -> Source:
     """Return the source for updating a proposal: HEAD, with a person's commits if the bot's branch has any."""
     require_current(proposal)
     if proposal.has_manual_commits:
-        return Source.with_branch(project, proposal.branch, proposal.tip, uncommitted)
-    return Source.of_head(project, uncommitted)
+        return Source.with_branch(clone, proposal.branch, proposal.tip, uncommitted)
+    return Source.of_head(clone, uncommitted)
 
 
 def plan_run(project: Project, request: Request, source: Source, destination: Destination) -> Run:
@@ -55,19 +60,23 @@ def follow_plan(project: Project, file: str, names: list[str], *, exactly: bool,
     With `exactly`, a name does not bring its group and parents along: other jobs have those.
     """
     plan = read_plan(project, file)
-    source = Source.of_plan(project, plan)
+    source = Source.of_plan(project.clone, plan)
     destination: Destination
     if plan.here:
-        destination = CheckedOutBranch(project, push=push)
+        destination = CheckedOutBranch(project.clone, project.images, push=push)
     else:
-        destination = PullRequest(project) if plan.upgrades is None else UpgradePullRequest(project)
+        destination = (
+            PullRequest(project.clone, project.images)
+            if plan.upgrades is None
+            else UpgradePullRequest(project.clone, project.images)
+        )
 
     config = source.snapshot.config
     planned = {item.name: with_values(item, config.recipes.get(item.name)) for item in plan.images}
     chosen = _select(config, list(planned), names, file)
     if not exactly:
         chosen = plan.graph(config.graph).reach(chosen, parents=planned)
-    candidates = Candidates(project, config, planned, destination.store(config), plan)
+    candidates = Candidates(config, planned, destination.store(config), plan)
     return Run(project, source, destination, plan, candidates, [planned[name] for name in chosen])
 
 
@@ -84,7 +93,7 @@ def read_plan(project: Project, file: str) -> Plan:
             "check that commit out, or plan again",
             Place(file),
         )
-    project.bases.follow(plan.base, plan.branch)
+    project.clone.bases.follow(plan.base, plan.branch)
     return plan
 
 

@@ -13,7 +13,7 @@ from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
 from pinbot.project import data_files
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
 from pinbot.util.parallel import Once
 
 
@@ -36,19 +36,19 @@ class Tips(NamedTuple):
 class MergedAliases:
     """Reads the aliases and pins that have been merged into the base branches."""
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, clone: Clone) -> None:
+        self._clone = clone
         self._configs: Once[Config | None] = Once()
 
     def read_tips(self) -> Tips:
         """Return the branches' tips as the remote has them now or, with no remote, as this clone does."""
-        project = self._project
-        if project.remote.name:
-            default, commits = project.remote.branches("*")
-            project.bases.note_default(default)
+        clone = self._clone
+        if clone.remote.name:
+            default, commits = clone.remote.branches("*")
+            clone.bases.note_default(default)
             return Tips(default, commits)
-        lines = project.git.text("for-each-ref", "--format=%(refname:strip=2) %(objectname)", "refs/heads")
-        return Tips(project.bases.default, dict(line.split() for line in lines.splitlines()))
+        lines = clone.git.text("for-each-ref", "--format=%(refname:strip=2) %(objectname)", "refs/heads")
+        return Tips(clone.bases.default, dict(line.split() for line in lines.splitlines()))
 
     def targets(self, base: str, tips: Tips) -> dict[Alias, Target]:
         """Return the target of each alias of a base branch, and of all the base branches that rank above it."""
@@ -69,10 +69,10 @@ class MergedAliases:
         if base == tips.default:
             return []
         of_default = self._config(tips.commits[tips.default]) if tips.default in tips.commits else None
-        listed = [*(of_default.settings.bases if of_default else ()), *self._project.bases.listed, base]
+        listed = [*(of_default.settings.bases if of_default else ()), *self._clone.bases.listed, base]
         ranked = rank_branches(tips.commits, tips.default, listed)
         higher = ranked[: ranked.index(base)]
-        self._project.remote.fetch(*(tips.commits[branch] for branch in higher))
+        self._clone.remote.fetch(*(tips.commits[branch] for branch in higher))
 
         configs = [(branch, self._config(tips.commits[branch])) for branch in higher]
         return [
@@ -82,7 +82,7 @@ class MergedAliases:
         ]
 
     def _config(self, commit: str) -> Config | None:
-        return self._configs.get(commit, lambda: config_at(self._project, commit))
+        return self._configs.get(commit, lambda: config_at(self._clone, commit))
 
 
 def targets_in(config: Config, base: str) -> dict[Alias, Target]:
@@ -92,8 +92,8 @@ def targets_in(config: Config, base: str) -> dict[Alias, Target]:
     }
 
 
-def config_at(project: Project, commit: str) -> Config | None:
+def config_at(clone: Clone, commit: str) -> Config | None:
     """Return a commit's own pins and recipes, or None if it has no INI."""
-    project.remote.fetch(commit)
-    ini = project.history.pins_at(commit).ini
-    return Config(ini, os.environ, read=partial(data_files.from_tree, project.git, commit)) if ini.text else None
+    clone.remote.fetch(commit)
+    ini = clone.history.pins_at(commit).ini
+    return Config(ini, os.environ, read=partial(data_files.from_tree, clone.git, commit)) if ini.text else None

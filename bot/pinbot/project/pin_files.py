@@ -9,11 +9,12 @@ import contextlib
 import os
 import posixpath
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, Tree
-from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import newest_first, shape_of
 from pinbot.core.pins.copies import Copies, Copy, Lookups
 from pinbot.core.pins.edits import move_pins, set_values
@@ -36,25 +37,45 @@ _LINK_HOPS = 10
 _EARLIER_TAGS = 100  # how many are looked up for one pin
 
 
-class PinFiles:
-    def __init__(
-        self,
-        location: Location,
-        git: Git,
-        revision: str | None,
-        config: Config,
-        lookups: Lookups,
-        uncommitted: Collection[str] = (),
-    ) -> None:
-        """`revision` is a commit, a tree, or None for the work tree; `uncommitted` paths come from the work tree.
+@dataclass(frozen=True)
+class TrackedIni:
+    """An INI in a repository, from which the pins of any revision can be read."""
 
-        `config` is the project's: it says which files hold copies, and which form each pin keeps.
-        """
-        self._location = location
-        self._git = git
+    location: Location
+    git: Git
+    config: Config  # says which files hold copies, and which form each pin keeps
+    lookups: Lookups
+
+    @property
+    def root(self) -> Path:
+        return Path(self.location.root)
+
+    def pin_files(self, revision: str | None = None, uncommitted: Collection[str] = ()) -> PinFiles:
+        """Return the pins and their copies in a commit or a tree, or else the work tree."""
+        return PinFiles(self, revision, uncommitted)
+
+    @once_property
+    def production(self) -> set[Repository]:
+        """The repositories that take production's login. An upgrade adds those of its new variants."""
+        return production_repositories(self.config)
+
+
+def production_repositories(config: Config) -> set[Repository]:
+    found = {pin.repository for name, pin in config.pinned.items() if not config.is_staged(name)}
+    for name in config.recipes:
+        with contextlib.suppress(UsageError):
+            found.add(config.production(name).repository)
+    return found
+
+
+class PinFiles:
+    def __init__(self, ini: TrackedIni, revision: str | None, uncommitted: Collection[str]) -> None:
+        """`revision` is a commit, a tree, or None for the work tree; `uncommitted` paths come from the work tree."""
+        self._location = ini.location
+        self._git = ini.git
         self._revision = revision
-        self._config = config
-        self._lookups = lookups
+        self._config = ini.config
+        self._lookups = ini.lookups
         self._uncommitted = set(uncommitted)
         self._copies: Once[Copies] = Once()  # by the bare keys of a file
 

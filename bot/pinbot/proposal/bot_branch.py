@@ -15,9 +15,9 @@ from pinbot.core.pins.history import is_same
 from pinbot.core.trailers import Move, is_made_here, is_untouched, moves_in, origin_in
 from pinbot.core.upgrade import Upgrade, trailers_in
 from pinbot.errors import UsageError
+from pinbot.project.clone import Clone
 from pinbot.project.history import History
 from pinbot.project.location import USUAL_PATHS
-from pinbot.project.project import Project
 from pinbot.services.git.checkout import changed_paths
 from pinbot.services.git.repository import Commit
 from pinbot.services.github.replies import Pull
@@ -46,7 +46,7 @@ class Proposal:
     is_caught_up: bool = False  # the same, but a run on this very HEAD had to make it there
 
 
-def read_proposal(project: Project, stem: str = "") -> Proposal:
+def read_proposal(clone: Clone, stem: str = "") -> Proposal:
     """Return the bump for the run's base branch and INI, or with a `stem` another kind of proposal.
 
     It only reads, whatever is checked out. Before changing what it found, call `require_current`.
@@ -54,25 +54,25 @@ def read_proposal(project: Project, stem: str = "") -> Proposal:
     The branch is the stem itself, or a longer name that is for this base and INI alone. A proposal
     that is open stays on whichever it has.
     """
-    stem = stem or project.settings.branch
+    stem = stem or clone.settings.branch
     # If both fail, the first one's error is shown, and the API explains a bad token better than git does.
-    pulls, tips = run_both(lambda: _read_pulls(project, stem), lambda: _read_tips(project, stem))
+    pulls, tips = run_both(lambda: _read_pulls(clone, stem), lambda: _read_tips(clone, stem))
     looked_at = {stem: pulls}
 
-    is_elsewhere = any(pull.is_open and pull.base != project.base for pull in pulls)
-    is_here = any(pull.is_open and pull.base == project.base for pull in pulls)
-    plain = None if is_elsewhere and not is_here else _read_branch(project, stem, tips, looked_at)
-    holder = _scope_holding(project, plain) if plain else None
-    if plain and holder == project.scope:
+    is_elsewhere = any(pull.is_open and pull.base != clone.base for pull in pulls)
+    is_here = any(pull.is_open and pull.base == clone.base for pull in pulls)
+    plain = None if is_elsewhere and not is_here else _read_branch(clone, stem, tips, looked_at)
+    holder = _scope_holding(clone, plain) if plain else None
+    if plain and holder == clone.scope:
         return plain
 
-    name = project.scope.branch(stem)
-    if plain and not holder and _has_first_claim(project, stem):
+    name = clone.scope.branch(stem)
+    if plain and not holder and _has_first_claim(clone, stem):
         if name not in tips:
             return plain
-        scoped = _read_branch(project, name, tips, looked_at | {name: _read_pulls(project, name)})
+        scoped = _read_branch(clone, name, tips, looked_at | {name: _read_pulls(clone, name)})
         return scoped if scoped.pull or scoped.stated else replace(plain, pulls=scoped.pulls)
-    return _read_branch(project, name, tips, looked_at | {name: _read_pulls(project, name)})
+    return _read_branch(clone, name, tips, looked_at | {name: _read_pulls(clone, name)})
 
 
 def require_current(proposal: Proposal) -> None:
@@ -97,47 +97,47 @@ def moves_still_made(history: History, moves: list[Move], tip: str) -> list[Move
     return [move for move, pin in found if pin and is_same(pin, move.pin)]
 
 
-def _has_first_claim(project: Project, stem: str) -> bool:
+def _has_first_claim(clone: Clone, stem: str) -> bool:
     """Return whether a new proposal gets the stem itself. One that the INI chose is for its first base branch."""
-    default = project.bases.default
-    if stem == project.settings.branch and stem != formats.BUMP_BRANCH:
-        return project.base == (first_name(project.settings.bases) or default)
-    return project.scope == Scope(default, ini="")
+    default = clone.bases.default
+    if stem == clone.settings.branch and stem != formats.BUMP_BRANCH:
+        return clone.base == (first_name(clone.settings.bases) or default)
+    return clone.scope == Scope(default, ini="")
 
 
-def _scope_holding(project: Project, proposal: Proposal) -> Scope | None:
+def _scope_holding(clone: Clone, proposal: Proposal) -> Scope | None:
     """Return the base branch and INI whose proposal is open on a branch."""
     scope = proposal.scope
     if proposal.pull:
         if scope:
             return scope._replace(base=proposal.pull.base)
-        return project.scope if _has_first_claim(project, proposal.branch) else None
-    if scope and not project.address:
-        local_base = project.git.find(f"refs/heads/{scope.base}")
-        if scope != project.scope and local_base and project.git.is_ancestor(proposal.tip, local_base):
+        return clone.scope if _has_first_claim(clone, proposal.branch) else None
+    if scope and not clone.address:
+        local_base = clone.git.find(f"refs/heads/{scope.base}")
+        if scope != clone.scope and local_base and clone.git.is_ancestor(proposal.tip, local_base):
             return None  # it has been merged there
     return scope
 
 
-def _read_branch(project: Project, branch: str, tips: dict[str, str], pulls: dict[str, list[Pull]]) -> Proposal:
+def _read_branch(clone: Clone, branch: str, tips: dict[str, str], pulls: dict[str, list[Pull]]) -> Proposal:
     tip = tips.get(branch, "")
-    base_tip = tips[project.base] if project.address else ""
-    pull = next((pull for pull in pulls[branch] if pull.is_open and pull.base == project.base), None)
+    base_tip = tips[clone.base] if clone.address else ""
+    pull = next((pull for pull in pulls[branch] if pull.is_open and pull.base == clone.base), None)
     closed = None if pull else next((pull for pull in pulls[branch] if not pull.is_open), None)
-    proposal = Proposal(branch, tip, project.base, base_tip, pull, pulls)
+    proposal = Proposal(branch, tip, clone.base, base_tip, pull, pulls)
     is_merged = closed and closed.is_merged and closed.head == tip
-    return _read_commits(project, proposal, closed) if tip and not is_merged else proposal
+    return _read_commits(clone, proposal, closed) if tip and not is_merged else proposal
 
 
-def _read_commits(project: Project, proposal: Proposal, closed: Pull | None) -> Proposal:
+def _read_commits(clone: Clone, proposal: Proposal, closed: Pull | None) -> Proposal:
     """Return the proposal with what its commits say. `closed` is the branch's latest pull request, if none is open."""
     tip, base_tip = proposal.tip, proposal.base_tip
-    git, head = project.git, project.git.head.id
-    project.remote.fetch(tip, base_tip)
+    git, head = clone.git, clone.git.head.id
+    clone.remote.fetch(tip, base_tip)
     if git.log("-1", tip)[0].parents != [head]:
-        project.remote.unshallow()
+        clone.remote.unshallow()
     # A local branch counts as merged once the base has it, or HEAD.
-    base = base_tip or git.find(f"refs/heads/{project.base}") or head
+    base = base_tip or git.find(f"refs/heads/{clone.base}") or head
     on_branch = git.log("--topo-order", tip, "--not", base, base_tip or head)
     latest = next(filter(_is_proposal_of_pins, on_branch), None)
     lost = _lost_bases(on_branch)
@@ -153,9 +153,9 @@ def _read_commits(project: Project, proposal: Proposal, closed: Pull | None) -> 
     is_caught_up = bool(latest and f"{CHECKOUT_TRAILER}: {head}" in latest.message.splitlines())
     return replace(
         proposal,
-        scope=_scope_of(project, latest) if latest else None,
+        scope=_scope_of(clone, latest) if latest else None,
         stated=stated,
-        moves=moves_still_made(project.history, stated, tip) if has_manual_commits else stated,
+        moves=moves_still_made(clone.history, stated, tip) if has_manual_commits else stated,
         upgrades=trailers_in(latest.message) if latest else [],
         has_manual_commits=has_manual_commits,
         lost_base=lost[0] if lost else "",
@@ -165,25 +165,25 @@ def _read_commits(project: Project, proposal: Proposal, closed: Pull | None) -> 
     )
 
 
-def _read_pulls(project: Project, branch: str) -> list[Pull]:
-    return project.github.pulls(branch) if project.github else []
+def _read_pulls(clone: Clone, branch: str) -> list[Pull]:
+    return clone.github.pulls(branch) if clone.github else []
 
 
-def _read_tips(project: Project, stem: str) -> dict[str, str]:
+def _read_tips(clone: Clone, stem: str) -> dict[str, str]:
     """Return the tips of the base branch, and of each branch that the stem may have led to."""
-    if not project.address:
-        found = {name: project.git.find(f"refs/heads/{name}") for name in (stem, project.scope.branch(stem))}
+    if not clone.address:
+        found = {name: clone.git.find(f"refs/heads/{name}") for name in (stem, clone.scope.branch(stem))}
         return {name: tip for name, tip in found.items() if tip}
 
     # With no base listed, the same answer tells which it is.
-    default, tips = project.remote.branches(f"{stem}*", "" if project.bases.is_of_remote else project.base)
-    project.bases.note_default(default)
-    if project.base not in tips:
+    default, tips = clone.remote.branches(f"{stem}*", "" if clone.bases.is_of_remote else clone.base)
+    clone.bases.note_default(default)
+    if clone.base not in tips:
         raise UsageError(
-            f"the remote has no branch '{project.base or 'HEAD'}' to propose against",
+            f"the remote has no branch '{clone.base or 'HEAD'}' to propose against",
             "push it, or name another as 'base' under [pinbot]",
         )
-    if default in (stem, project.settings.staging_branch):
+    if default in (stem, clone.settings.staging_branch):
         raise UsageError(f"'{default}' is the default branch", "pinbot rewrites its branches; give each its own")
     return tips
 
@@ -199,23 +199,23 @@ def _lost_bases(on_branch: list[Commit]) -> list[str]:
     return [commit.id for commit in on_branch if commit.id in forks]
 
 
-def _scope_of(project: Project, commit: Commit) -> Scope:
+def _scope_of(clone: Clone, commit: Commit) -> Scope:
     """Return the base branch and INI that a commit of pins was made for."""
     origin = origin_in(commit.message)
     if origin:
         return origin.scope
     # The first release did not say. The INI is a file that the commit changes, and names the base itself.
-    changed = changed_paths(project.git, commit.id)
-    own_paths = [project.location.in_repository]
-    if not project.scope.ini:  # it may have moved since, from one usual place to another
-        own_paths += [path for path in USUAL_PATHS if not (project.root / path).exists()]
+    changed = changed_paths(clone.git, commit.id)
+    own_paths = [clone.ini.location.in_repository]
+    if not clone.scope.ini:  # it may have moved since, from one usual place to another
+        own_paths += [path for path in USUAL_PATHS if not (clone.ini.root / path).exists()]
     if set(changed).isdisjoint(own_paths):
-        return Scope.of(project.base, min(changed, default=commit.id), is_usual=False)
-    return project.scope._replace(base=_base_named_at(project, commit.id) or project.bases.default)
+        return Scope.of(clone.base, min(changed, default=commit.id), is_usual=False)
+    return clone.scope._replace(base=_base_named_at(clone, commit.id) or clone.bases.default)
 
 
-def _base_named_at(project: Project, revision: str) -> str:
+def _base_named_at(clone: Clone, revision: str) -> str:
     with contextlib.suppress(UsageError):
-        for section in project.history.pins_at(revision).ini.of_kind("pinbot"):
+        for section in clone.history.pins_at(revision).ini.of_kind("pinbot"):
             return Fields(section, SETTING_KEYS, os.environ).text("base")
     return ""

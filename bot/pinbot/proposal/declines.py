@@ -14,7 +14,8 @@ from pinbot.core.pins.history import is_same, undone
 from pinbot.core.plan import ImagePlan
 from pinbot.core.trailers import Move, moves_in, origin_in
 from pinbot.core.upgrade import Record, marker_keys, parse_id, trailers_in
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
+from pinbot.project.images import ImageReader
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.services.github.api import PAGE
 from pinbot.services.github.replies import Pull
@@ -28,8 +29,9 @@ class Decline(NamedTuple):
 
 
 class Declines:
-    def __init__(self, project: Project, proposal: Proposal) -> None:
-        self._project = project
+    def __init__(self, clone: Clone, images: ImageReader, proposal: Proposal) -> None:
+        self._clone = clone
+        self._images = images
         self._proposal = proposal
 
     def latest(self, item: ImagePlan, *, is_change: bool) -> Decline | None:
@@ -48,7 +50,7 @@ class Declines:
                 yield Decline(pull.closed_at, f"it was declined by closing {pull.url}")
 
     def _by_going_back(self, item: ImagePlan, keys: set[str]) -> Iterator[Decline]:
-        history = self._project.history.of(item.name)
+        history = self._clone.history.of(item.name)
         moves = [(move, scope) for move, scope in self._merged_moves if move.name == item.name]
         moves = [(move, scope) for move, scope in moves if keys & {move.key, move.change}]
         # The commit still tells what an image was if that has been deleted; the image tells it
@@ -59,8 +61,8 @@ class Declines:
             if any(is_same(move.new, pin) for move, _ in moves) or self._image_matches(pin, item, keys)
         ]
         # A merge may bring several bumps of one image, of which the pin's own history shows only the last.
-        if pinned := self._project.config.pinned.get(item.name):
-            own = [move.new for move, scope in moves if scope in (None, self._project.scope)]
+        if pinned := self._clone.ini.config.pinned.get(item.name):
+            own = [move.new for move, scope in moves if scope in (None, self._clone.scope)]
             left += [pin for pin in own if is_older(pinned.tag, pin.tag)]
         for pin in left:
             time = max([stamp_time(pin.tag), *(change.commit.time for change in history[-1:])])
@@ -69,7 +71,7 @@ class Declines:
     def _image_matches(self, pin: Reference, item: ImagePlan, keys: set[str]) -> bool:
         """Return whether an earlier pin's image has one of these digests, fingerprints or own inputs."""
         try:
-            image = self._project.image(pin)
+            image = self._images.get(pin)
         except Broken:
             return False
         is_same_change = item.own_hash in keys and item.is_refresh_of(image)
@@ -77,37 +79,37 @@ class Declines:
 
     @once_property
     def _closed(self) -> list[tuple[Pull, Marker]]:
-        return _closed_pulls(self._project, self._proposal, self._project.settings.branch)
+        return _closed_pulls(self._clone, self._proposal, self._clone.settings.branch)
 
     @once_property
     def _merged_moves(self) -> list[tuple[Move, Scope | None]]:
         """The moves in HEAD's history, each with the base branch and INI that it was made for, if its commit says."""
         moves: list[tuple[Move, Scope | None]] = []
-        for commit in self._project.git.log(f"--grep=^{formats.MOVE_TRAILER}: "):
+        for commit in self._clone.git.log(f"--grep=^{formats.MOVE_TRAILER}: "):
             origin = origin_in(commit.message)
             moves += [(move, origin.scope if origin else None) for move in moves_in(commit.message)]
         return moves
 
 
-def declined_upgrades(project: Project, proposal: Proposal) -> dict[Record, str]:
+def declined_upgrades(clone: Clone, proposal: Proposal) -> dict[Record, str]:
     """Return the reason for each declined upgrade. A merged one is on offer again only if a person went back."""
     reasons = {}
-    project.remote.unshallow()
-    for commit in project.git.log(f"--grep=^{formats.UPGRADE_TRAILER}: "):
+    clone.remote.unshallow()
+    for commit in clone.git.log(f"--grep=^{formats.UPGRADE_TRAILER}: "):
         for key in marker_keys(trailers_in(commit.message)):
             reasons[key] = f"it was declined by going back from {commit.id[:9]}"
-    for pull, marker in reversed(_closed_pulls(project, proposal, formats.UPGRADE_BRANCH)):
+    for pull, marker in reversed(_closed_pulls(clone, proposal, formats.UPGRADE_BRANCH)):
         how = "going back from" if pull.is_merged else "closing"
         reasons |= dict.fromkeys(marker.keys, f"it was declined by {how} {pull.url}")
     return {record: reason for key, reason in reasons.items() if (record := parse_id(key))}
 
 
-def _closed_pulls(project: Project, proposal: Proposal, stem: str) -> list[tuple[Pull, Marker]]:
+def _closed_pulls(clone: Clone, proposal: Proposal, stem: str) -> list[tuple[Pull, Marker]]:
     """Return the closed pull requests for this base branch and INI, newest first, under either branch name."""
-    github = project.github
+    github = clone.github
     if not github:
         return []
-    scope, pulls = project.scope, []
+    scope, pulls = clone.scope, []
     for branch in (stem, scope.branch(stem)):
         known = proposal.pulls.get(branch)
         pulls += known if known is not None and len(known) < PAGE else github.pulls(branch, everything=True)

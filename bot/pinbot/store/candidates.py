@@ -16,7 +16,6 @@ from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
-from pinbot.project.project import Project
 from pinbot.store.stores import Store
 from pinbot.util.parallel import Once, parallel_map
 
@@ -24,13 +23,12 @@ from pinbot.util.parallel import Once, parallel_map
 class Candidates:
     """Remembers each build that it has found, so that a run holds on to a digest whatever becomes of its tag."""
 
-    def __init__(
-        self, project: Project, config: Config, items: Mapping[str, ImagePlan], store: Store, plan: Plan | None = None
-    ) -> None:
+    def __init__(self, config: Config, items: Mapping[str, ImagePlan], store: Store, plan: Plan | None = None) -> None:
         """`plan` is for a run that follows one from a file, as other jobs do."""
         self._plan = plan
         self.store = store
-        self._project = project
+        self._images = store.images
+        self._registry = store.images.registry
         self._config = config
         self._items = items
         self._builds: dict[tuple[Reference, int], Image] = {}
@@ -48,7 +46,7 @@ class Candidates:
             return f"sha256:{self.fingerprint(parent)}"
         try:
             if parent.action == Action.TAKE:  # as it will be pinned, or the merge would make its children stale
-                return self._project.images.digest_to_pin(self._config.pinned.get(name), self.image(parent))
+                return self._images.digest_to_pin(self._config.pinned.get(name), self.image(parent))
             return self.image(parent).digest
         except Refusal as error:
             help = f"a child needs every platform of its parent: run 'pinbot build {name}' first, or see why it failed"
@@ -62,14 +60,14 @@ class Candidates:
         if not self.store.holds_indexes:
             return self.platform_image(parent, platform if platform in parent.platforms else parent.platforms[0])
         index = self.source(parent).at(self.digest_as_parent(name))
-        if not self._project.registry.digest(index):  # under --platform, nothing has stored it yet
+        if not self._registry.digest(index):  # under --platform, nothing has stored it yet
             self._store_index(parent)
         return index
 
     def parent_platforms(self, item: ImagePlan, name: str) -> Collection[str]:
         if name in item.moving_parents:
             return self._items[name].platforms
-        image = self._project.image(Reference.parse(item.settled_parents[name]))
+        image = self._images.get(Reference.parse(item.settled_parents[name]))
         return image.platforms if image else ()
 
     def settings(self, item: ImagePlan) -> dict[str, str]:
@@ -121,7 +119,7 @@ class Candidates:
         if item.proposed:
             proposed = Reference.parse(item.proposed)
             references.append(proposed.at(proposed.digest))
-        manifests = parallel_map(lambda reference: self._project.registry.manifest(reference, ours=True), references)
+        manifests = parallel_map(lambda reference: self._registry.manifest(reference, ours=True), references)
         # The latest build is usually the pinned one, which need not be read twice.
         images: dict[str, Reference] = {}
         for reference, manifest in zip(references, manifests, strict=True):
@@ -157,7 +155,7 @@ class Candidates:
     def has_failed(self, item: ImagePlan, build: Image) -> bool:
         """Return whether any run has noted that this build failed validation."""
         tags = [self._failure_tag(item, own.digest) for own in build.platforms.values()]
-        return any(self._project.registry.digest(tag, ours=True) for tag in tags)
+        return any(self._registry.digest(tag, ours=True) for tag in tags)
 
     def _failure_tag(self, item: ImagePlan, digest: str) -> Reference:
         return self._tagged(item, evidence_tag(digest, hash_of(formats.FAILED)))
@@ -165,7 +163,7 @@ class Candidates:
     def image(self, item: ImagePlan, only: str | None = None) -> Image:
         """Return the candidate, or `only` one platform of it. Refuse one that is not built, or is gone."""
         if item.action != Action.BUILD:
-            if image := self._project.image(Reference.parse(item.source)):
+            if image := self._images.get(Reference.parse(item.source)):
                 return image
             raise Refusal(f"{item.source} is gone", "push it again, and plan again")
         platforms = [only] if only else item.platforms
@@ -208,7 +206,8 @@ class Candidates:
         if stamp_time(latest) > floor:
             yield latest
         # A build that staging kept from long ago would take the pin backwards, or reuse a tag of its group.
-        (head,) = self._project.git.commits([self._plan.commit if self._plan else self._project.git.head.id])
+        git = self.store.clone.git
+        (head,) = git.commits([self._plan.commit if self._plan else git.head.id])
         commit = next((member.commit for member in built if member.commit), head.id)
         for time in itertools.count(max(head.time, floor + 1)):
             yield make_stamp(time, commit)
@@ -227,14 +226,14 @@ class Candidates:
         It may have the same build beside other members of the group, or have built in the same second.
         A tag that something else pushed is left for promotion to refuse.
         """
-        if len(tags) == 1 and not self._project.bases.listed:
+        if len(tags) == 1 and not self.store.clone.bases.listed:
             return False
         tagged = {name: self._config.production(name).tagged(tag) for name, tag in tags.items()}
-        digests = parallel_map(lambda reference: self._project.registry.digest(reference, ours=True), tagged.values())
+        digests = parallel_map(lambda reference: self._registry.digest(reference, ours=True), tagged.values())
         held = {name: digest for name, digest in zip(tagged, digests, strict=True) if digest}
         if all(digest == self.image(self._items[name]).digest for name, digest in held.items()):
             return False
-        images = parallel_map(lambda name: self._project.image(tagged[name].at(held[name])), held)
+        images = parallel_map(lambda name: self._images.get(tagged[name].at(held[name])), held)
         return any(image and image.fingerprint for image in images)
 
     def publish(self, item: ImagePlan, *, with_tag: bool = False) -> None:
@@ -251,8 +250,8 @@ class Candidates:
         tagged = self.source(item).tagged(tag or formats.JOINED_TAG.format(digest=hex_of(image.digest)))
 
         def put() -> None:
-            if self._project.registry.digest(tagged) != image.digest:
-                self._project.registry.put_manifest(tagged, image.manifest)
+            if self._registry.digest(tagged) != image.digest:
+                self._registry.put_manifest(tagged, image.manifest)
 
         self._published.get(tagged, put)
 

@@ -13,7 +13,7 @@ from pinbot.core.plan import ImagePlan
 from pinbot.core.validation import keys
 from pinbot.core.validation.evidence import Evidence, PinnedRun, baseline_tag, evidence_tag
 from pinbot.errors import Refusal, ServiceError
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
 from pinbot.report import progress
 from pinbot.report.evidence import failure, title
 from pinbot.store.candidates import Candidates
@@ -37,8 +37,8 @@ class Unproven(Refusal):
 
 
 class EvidenceStore:
-    def __init__(self, project: Project, snapshot: Snapshot, candidates: Candidates, commit: str) -> None:
-        self._project = project
+    def __init__(self, clone: Clone, snapshot: Snapshot, candidates: Candidates, commit: str) -> None:
+        self._clone = clone
         self._snapshot = snapshot
         self._recipes = snapshot.config.recipes
         self._candidates = candidates
@@ -64,7 +64,7 @@ class EvidenceStore:
     def ci_slot(self, item: ImagePlan, together_with: Mapping[str, str]) -> EvidenceSlot:
         """Return the slot of the staging branch's verdict, which covers one set of images, given by their digests."""
         blank = Evidence(STAGING_CI, "", self._candidates.image(item).digest)
-        key = keys.of_staging_ci(self._project.settings.required_checks, together_with, self._snapshot.content_hash)
+        key = keys.of_staging_ci(self._clone.settings.required_checks, together_with, self._snapshot.content_hash)
         return EvidenceSlot(self._in_staging(item, evidence_tag(blank.digest, key)), blank)
 
     def read_baseline(self, item: ImagePlan, key: str, digest: str) -> PinnedRun | None:
@@ -102,7 +102,7 @@ class EvidenceStore:
         evidence.platform, evidence.digest = blank.platform, blank.digest
         evidence.commit = self._commit
         if lasts and evidence.result != NOT_RUN:
-            evidence.provenance = self._project.provenance.at(time.time()).to_json()
+            evidence.provenance = self._clone.provenance.at(time.time()).to_json()
             for reference in filter(None, (slot.of_any_machine, slot.reference)):
                 self._candidates.store.write_document(reference, evidence)
         if lasts and evidence.result == FAILED:

@@ -13,6 +13,7 @@ from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
+from pinbot.project.clone import Clone
 from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.report import progress
@@ -25,7 +26,7 @@ from pinbot.store.stores import Store
 def local_project(file: str | None) -> Project:
     """Open a project that fetches no history, and goes on where a registry does not answer."""
     project = Project(file)
-    project.history = project.local_history
+    project.history = project.clone.history = project.local_history
     project.images = _TolerantReader(project.registry, project.config.pinned.values())
     return project
 
@@ -44,14 +45,14 @@ class LocalStore(Store):
     keeps_images = True  # so that a second try takes seconds
     tolerated_errors = (ServiceError,)  # there may be no login
 
-    def __init__(self, project: Project) -> None:
-        super().__init__(project, "evidence")
+    def __init__(self, clone: Clone, images: ImageReader) -> None:
+        super().__init__(clone, images, "evidence")
 
     def repository(self, name: str) -> Reference:
-        return local_repository(self._project.root, name)
+        return local_repository(self.clone.ini.root, name)
 
     def find(self, tag: Reference) -> Image | None:
-        return _find_in_engine(self._project.images, tag)
+        return _find_in_engine(self.images, tag)
 
     def configure(self, build: Build) -> Build:
         return replace(build, is_local=True, flags=local_flags(build.flags))

@@ -13,8 +13,9 @@ from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import slug
 from pinbot.core.oci.reference import Reference
+from pinbot.project.clone import Clone
+from pinbot.project.images import ImageReader
 from pinbot.project.location import write_atomically
-from pinbot.project.project import Project
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.services.registry.images import find_image
 from pinbot.util.parallel import once_property, parallel_map
@@ -37,9 +38,10 @@ class Store(ABC):
     keeps_images: bool  # whether what a run builds and pulls stays in the engine
     tolerated_errors: tuple[type[Exception], ...] = ()  # in reading the pinned image's summary
 
-    def __init__(self, project: Project, folder: str) -> None:
-        self._project = project
-        self.files = DocumentFolder(project, folder)
+    def __init__(self, clone: Clone, images: ImageReader, folder: str) -> None:
+        self.clone = clone
+        self.images = images
+        self.files = DocumentFolder(clone, folder)
 
     @abstractmethod
     def repository(self, name: str) -> Reference:
@@ -50,7 +52,7 @@ class Store(ABC):
 
     def pinned(self, reference: Reference, digest: str) -> Reference:
         """Return what to tell the engine, so that it uses the very image that was found under a reference."""
-        return reference if digest in self._project.images.engine_images else reference.at(digest)
+        return reference if digest in self.images.engine_images else reference.at(digest)
 
     def configure(self, build: Build) -> Build:
         """Return the build, set up so that its image arrives in this store."""
@@ -80,7 +82,7 @@ class Store(ABC):
     @once_property
     def side_branch(self) -> str:
         """The branch, unless it is a base branch. It gets a layer cache of its own, and no candidate's tag."""
-        return "" if self._project.is_on_base else self._project.branch or "HEAD"
+        return "" if self.clone.is_on_base else self.clone.branch or "HEAD"
 
 
 class StagingStore(Store):
@@ -90,9 +92,9 @@ class StagingStore(Store):
     holds_indexes = True
     keeps_images = False
 
-    def __init__(self, project: Project, config: Config) -> None:
-        super().__init__(project, "followed")
-        self._registry = project.registry
+    def __init__(self, clone: Clone, images: ImageReader, config: Config) -> None:
+        super().__init__(clone, images, "followed")
+        self._registry = images.registry
         self._config = config
 
     def repository(self, name: str) -> Reference:
@@ -132,13 +134,13 @@ class StagingStore(Store):
 class DocumentFolder:
     """Documents that are kept as files in .git/pinbot/, where there is no registry to keep them."""
 
-    def __init__(self, project: Project, name: str) -> None:
-        self._project = project
+    def __init__(self, clone: Clone, name: str) -> None:
+        self._clone = clone
         self._name = name
 
     @property
     def _path(self) -> Path:
-        return self._project.logs.with_name(self._name)
+        return self._clone.logs.with_name(self._name)
 
     def names(self) -> list[str]:
         return [file.name for file in self._path.glob("*")]

@@ -20,7 +20,8 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import Move
 from pinbot.core.validation import keys
 from pinbot.core.validation.evidence import Summary, summary_tag
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
+from pinbot.project.images import ImageReader
 from pinbot.services.registry.client import TagHeld
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.services.registry.images import Broken
@@ -33,11 +34,12 @@ NOT_PASSED = "has not passed today's checks and gates"
 class Summaries:
     """Images are given with their digests."""
 
-    def __init__(self, project: Project, config: Config | None = None) -> None:
+    def __init__(self, clone: Clone, images: ImageReader, config: Config | None = None) -> None:
         """`config` is that of the tree in question, if that is not the work tree."""
-        self._project = project
-        self._config = config or project.config
-        self._folder = DocumentFolder(project, "summaries")
+        self._clone = clone
+        self._images = images
+        self._config = config or clone.ini.config
+        self._folder = DocumentFolder(clone, "summaries")
 
     def first(self, name: str, image: Reference) -> Summary | None:
         """Return the summary of an image's first promotion."""
@@ -52,7 +54,7 @@ class Summaries:
         pinned = None
         if move.old and not self._is_followed(move.name):
             with contextlib.suppress(Broken):
-                pinned = self._project.image(Reference.parse(move.old))
+                pinned = self._images.get(Reference.parse(move.old))
         return self.latest(move.name, move.new, pinned.digest if pinned else "")
 
     def has_passes(self, move: Move) -> bool:
@@ -72,24 +74,24 @@ class Summaries:
         if known and known.promoter in ("", summary.promoter) and _findings(known) == _findings(summary):
             return
         with contextlib.suppress(TagHeld):  # another run has just written its own
-            write_document(self._project.registry, tag, summary)
+            write_document(self._images.registry, tag, summary)
 
     def write_followed(self, summary: Summary, *, push: bool) -> None:
         """Store a followed image's summary in this clone and, with `push`, on GitHub if that lacks it."""
-        project, key, data = self._project, self._key(summary.name, summary.digest), summary.encode()
+        clone, key, data = self._clone, self._key(summary.name, summary.digest), summary.encode()
         self._folder.write(key, summary)
-        if not push or not project.address or self._fetch(key) == data:
+        if not push or not clone.address or self._fetch(key) == data:
             return
-        blob = project.git.text("hash-object", "-w", "--stdin", stdin=data)
-        tree = project.git.text("mktree", stdin=f"100644 blob {blob}\t{formats.SUMMARY_FILE}\n".encode())
-        commit = project.git.commit(tree, [], f"Summary of {summary.name} at {summary.digest}\n", project.author)
-        project.remote.put_ref(formats.SUMMARY_REF.format(key=key), commit)
+        blob = clone.git.text("hash-object", "-w", "--stdin", stdin=data)
+        tree = clone.git.text("mktree", stdin=f"100644 blob {blob}\t{formats.SUMMARY_FILE}\n".encode())
+        commit = clone.git.commit(tree, [], f"Summary of {summary.name} at {summary.digest}\n", clone.author)
+        clone.remote.put_ref(formats.SUMMARY_REF.format(key=key), commit)
 
     def _is_followed(self, name: str) -> bool:
         return name in self._config.recipes and bool(self._config.recipes[name].follow)
 
     def _read(self, tag: Reference) -> Summary | None:
-        return read_document(self._project.registry, tag, Summary)
+        return read_document(self._images.registry, tag, Summary)
 
     def _latest_and_next(self, image: Reference, pinned_digest: str) -> tuple[Summary | None, Reference]:
         """Return the latest summary over this pin, and the tag for one more."""
@@ -107,12 +109,12 @@ class Summaries:
 
     def _key(self, name: str, digest: str) -> str:
         """Return the name of a followed image's summary. Each base branch and INI has checks of its own."""
-        return formats.SUMMARY_KEY.format(digest=hex_of(digest), hash=hash_of([*self._project.scope, name]))
+        return formats.SUMMARY_KEY.format(digest=hex_of(digest), hash=hash_of([*self._clone.scope, name]))
 
     def _fetch(self, key: str) -> bytes:
-        project = self._project
-        commit = project.remote.fetch_ref(formats.SUMMARY_REF.format(key=key)) if project.address else ""
-        return (project.git.read(commit, formats.SUMMARY_FILE) if commit else None) or b""
+        clone = self._clone
+        commit = clone.remote.fetch_ref(formats.SUMMARY_REF.format(key=key)) if clone.address else ""
+        return (clone.git.read(commit, formats.SUMMARY_FILE) if commit else None) or b""
 
 
 def first_tag(image: Reference) -> Reference:

@@ -12,7 +12,7 @@ from pinbot.core.inputs.tree import SYMLINK, File, Tree
 from pinbot.core.pins.edits import settings_of
 from pinbot.core.pins.values import Pins
 from pinbot.project import data_files
-from pinbot.project.project import Project
+from pinbot.project.pin_files import TrackedIni
 from pinbot.services.git.export import Exporter
 from pinbot.util.parallel import Once, once_property
 
@@ -21,16 +21,16 @@ _UNCOMMITTED = "uncommitted"
 
 class Snapshot:
     def __init__(
-        self, project: Project, tree_id: str, uncommitted: Collection[str] = (), *, config: Config | None = None
+        self, ini: TrackedIni, tree_id: str, uncommitted: Collection[str] = (), *, config: Config | None = None
     ) -> None:
         """`uncommitted` paths are read from the work tree. `config` is this tree's, if the caller has it."""
         self.id = tree_id
         self.uncommitted = set(uncommitted)
-        self.pin_files = project.pin_files(tree_id, uncommitted)
-        self.exporter = Exporter(project.git, tree_id)
-        self._project = project
+        self.pin_files = ini.pin_files(tree_id, uncommitted)
+        self.exporter = Exporter(ini.git, tree_id)
+        self.ini = ini
         self._known_config = config
-        self._ini_path = project.location.in_repository
+        self._ini_path = ini.location.in_repository
         self._contents: Once[bytes | None] = Once()
 
     @once_property
@@ -43,13 +43,12 @@ class Snapshot:
     @once_property
     def config(self) -> Config:
         """This tree's recipes, with the project's pins: a person may have changed them on the bot's branch."""
-        project = self._project
         if self._known_config:
             return self._known_config
         if self._ini_path in self.uncommitted or self._has_the_work_trees_recipes():
-            return project.config
-        read = partial(data_files.from_tree, project.git, self.id, uncommitted=self.uncommitted)
-        return Config(self.pins.ini, os.environ, project.config.pins, read)
+            return self.ini.config
+        read = partial(data_files.from_tree, self.ini.git, self.id, uncommitted=self.uncommitted)
+        return Config(self.pins.ini, os.environ, self.ini.config.pins, read)
 
     @property
     def pins(self) -> Pins:
@@ -78,13 +77,13 @@ class Snapshot:
 
     def _has_the_work_trees_recipes(self) -> bool:
         """Return whether this is HEAD's tree, and sees the INI and its data files as they are on disk."""
-        git, sources = self._project.git, [self._ini_path, *self._project.config.data_files]
+        git, sources = self.ini.git, [self._ini_path, *self.ini.config.data_files]
         return self.id == git.head.tree and self.uncommitted.issuperset(git.uncommitted(*sources))
 
     def _read(self, path: str) -> bytes | None:
         if path not in self.uncommitted:
             return self.exporter.read(path)
-        file = self._project.root / path
+        file = self.ini.root / path
         if self.tree.mode(path) == SYMLINK and file.is_symlink():
             return os.fsencode(file.readlink())
         return file.read_bytes() if file.is_file() else None

@@ -9,9 +9,8 @@ from dataclasses import dataclass, replace
 from pinbot.core.plan import ImagePlan, Plan
 from pinbot.core.upgrade import Upgrade, by_file, edits_of, in_effect
 from pinbot.errors import Refusal
-from pinbot.project import commits
-from pinbot.project.commits import merge
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
+from pinbot.project.pin_files import production_repositories
 from pinbot.services.git.repository import Commit, Git
 from pinbot.services.git.work_tree import captured
 from pinbot.tree.snapshot import Snapshot
@@ -37,67 +36,65 @@ class Source:
     published: str = ""
 
     @classmethod
-    def of_head(cls, project: Project, uncommitted: Collection[str] = ()) -> Source:
+    def of_head(cls, clone: Clone, uncommitted: Collection[str] = ()) -> Source:
         """Return HEAD. The `uncommitted` paths are read from disk, so that a plan can say what they would change."""
-        head = project.git.head
-        return cls(head.id, Snapshot(project, head.tree, uncommitted), head.id)
+        head = clone.git.head
+        return cls(head.id, Snapshot(clone.ini, head.tree, uncommitted), head.id)
 
     @classmethod
-    def with_branch(cls, project: Project, branch: str, tip: str, uncommitted: Collection[str] = ()) -> Source:
+    def with_branch(cls, clone: Clone, branch: str, tip: str, uncommitted: Collection[str] = ()) -> Source:
         """Return HEAD merged with a person's commits on the bot's branch, or HEAD alone if the two conflict."""
-        git, head = project.git, project.git.head
-        tree, conflicts = merge(project, head.id, tip)
+        git, head = clone.git, clone.git.head
+        tree, conflicts = clone.merge(head.id, tip)
         if conflicts:
             conflict = f"a person's commits on {branch} conflict with this branch in {first_few(conflicts)}"
-            return replace(cls.of_head(project, uncommitted), conflict=conflict)
+            return replace(cls.of_head(clone, uncommitted), conflict=conflict)
 
         parents = git.commits([head.id, tip])
         return cls(
             _make_commit(git, tree, parents),
-            Snapshot(project, tree, uncommitted),
+            Snapshot(clone.ini, tree, uncommitted),
             head.id,
             branch_commit=tip,
-            ancestors=[(parent.id, Snapshot(project, parent.tree)) for parent in parents],
-            published=tip
-            if git.is_ancestor(head.id, tip)
-            else commits.merge_commit(project, tree, branch, tip, head.id),
+            ancestors=[(parent.id, Snapshot(clone.ini, parent.tree)) for parent in parents],
+            published=tip if git.is_ancestor(head.id, tip) else clone.merge_commit(tree, branch, tip, head.id),
         )
 
     @classmethod
-    def with_edits(cls, project: Project, upgrades: list[Upgrade]) -> Source:
+    def with_edits(cls, clone: Clone, upgrades: list[Upgrade]) -> Source:
         """Return HEAD with the edits of some upgrades."""
-        git, head = project.git, project.git.head
+        git, head = clone.git, clone.git.head
         tree = git.edit(head.tree, _edited_files(git, upgrades))
-        published = _commit_of_edits(project, upgrades, tree) if upgrades else ""
-        source = cls(_make_commit(git, tree, [head]), Snapshot(project, tree), head.id, published=published)
-        return source.with_upgrades(project, upgrades)
+        published = _commit_of_edits(clone, upgrades, tree) if upgrades else ""
+        source = cls(_make_commit(git, tree, [head]), Snapshot(clone.ini, tree), head.id, published=published)
+        return source.with_upgrades(upgrades)
 
     @classmethod
     @contextmanager
-    def of_work_tree(cls, project: Project) -> Iterator[Source]:
+    def of_work_tree(cls, clone: Clone) -> Iterator[Source]:
         """Yield the commit that `git add --all` would lead to. It is gone when the block ends."""
-        head = project.git.find("HEAD") or ""
-        with captured(project.git) as (scratch, tree):
-            commit = _make_commit(scratch, tree, [project.git.head] if head else [])
-            yield cls(commit, Snapshot(project, tree, config=project.config), head, run_flag="--local")
+        head = clone.git.find("HEAD") or ""
+        with captured(clone.git) as (scratch, tree):
+            commit = _make_commit(scratch, tree, [clone.git.head] if head else [])
+            yield cls(commit, Snapshot(clone.ini, tree, config=clone.ini.config), head, run_flag="--local")
 
     @classmethod
-    def of_plan(cls, project: Project, plan: Plan) -> Source:
+    def of_plan(cls, clone: Clone, plan: Plan) -> Source:
         """Make a plan's source again, in a clone that has only the commit on which it was planned."""
-        git = project.git
+        git = clone.git
         if plan.branch_commit:
-            project.remote.fetch(plan.branch_commit)
-            project.remote.unshallow()
-            merge(project, plan.commit, plan.branch_commit)
+            clone.remote.fetch(plan.branch_commit)
+            clone.remote.unshallow()
+            clone.merge(plan.commit, plan.branch_commit)
         elif plan.upgrades:
             git.edit(git.head.tree, _edited_files(git, plan.upgrades))
         commit = _make_commit(git, plan.tree, git.commits(list(filter(None, (plan.commit, plan.branch_commit)))))
-        source = cls(commit, Snapshot(project, plan.tree), plan.commit, plan.branch_commit)
-        return source if plan.upgrades is None else source.with_upgrades(project, plan.upgrades)
+        source = cls(commit, Snapshot(clone.ini, plan.tree), plan.commit, plan.branch_commit)
+        return source if plan.upgrades is None else source.with_upgrades(plan.upgrades)
 
-    def with_upgrades(self, project: Project, upgrades: list[Upgrade]) -> Source:
+    def with_upgrades(self, upgrades: list[Upgrade]) -> Source:
         """Return this source, marked as having the edits of these upgrades. New variants get production's login."""
-        project.note_production(self.snapshot.config)
+        self.snapshot.ini.production.update(production_repositories(self.snapshot.config))
         return replace(self, upgrades=upgrades, run_flag="--tag={tag}")
 
     @property
@@ -145,8 +142,8 @@ def _make_commit(git: Git, tree: str, parents: list[Commit]) -> str:
     return git.commit(tree, [parent.id for parent in parents], "The source of a plan\n", _AUTHOR, time)
 
 
-def _commit_of_edits(project: Project, upgrades: list[Upgrade], tree: str) -> str:
+def _commit_of_edits(clone: Clone, upgrades: list[Upgrade], tree: str) -> str:
     """Return the pull request's commit of edits. It is the same whenever it is made, so an image can name it first."""
-    head = project.git.head
+    head = clone.git.head
     lines = sorted(f"{new.subject} {new.old} to {new.new}, in {', '.join(new.places)}" for new in in_effect(upgrades))
-    return commits.commit(project, tree, [head.id], "\n".join(["Write newer versions", "", *lines]), time=head.time)
+    return clone.commit(tree, [head.id], "\n".join(["Write newer versions", "", *lines]), time=head.time)

@@ -28,7 +28,7 @@ class Repository(user.Project):
     def inputs(self, name="ci", inheritance=None):
         project = Project(str(self.root / INI))
         recipe = project.config.recipes[name]
-        snapshot = Snapshot(project, project.git.head.tree, project.git.uncommitted())
+        snapshot = Snapshot(project.ini, project.git.head.tree, project.git.uncommitted())
         return Inputs(snapshot, recipe, {PLATFORM: recipe.args_for(PLATFORM)}, inheritance)
 
     def changes_after(self, files, name="ci"):

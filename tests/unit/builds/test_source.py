@@ -27,7 +27,7 @@ def repository(tmp_path, closed_port):
 
 
 def opened(repository):
-    return Project(str(repository.root / INI))
+    return Project(str(repository.root / INI)).clone
 
 
 def with_branch(repository, theirs, ours):
@@ -35,8 +35,8 @@ def with_branch(repository, theirs, ours):
     repository.commit(theirs)
     repository.git("switch", "--quiet", "main")
     repository.commit(ours)
-    project = opened(repository)
-    return Source.with_branch(project, "bot", project.git.find("bot"))
+    clone = opened(repository)
+    return Source.with_branch(clone, "bot", clone.git.find("bot"))
 
 
 def of_head(repository):
@@ -61,15 +61,15 @@ def test_another_persons_clone_makes_the_same_commit_from_the_plan(repository, t
     if not has_field:
         del document["source_commit"]
 
-    clone = tmp_path / "clone"
+    folder = tmp_path / "clone"
     flags = "--quiet", "--no-local", "--single-branch", "--config=user.name=Other", "--config=user.email=o@example.com"
-    repository.git("clone", *flags, str(repository.root), str(clone))
-    project = Project(str(clone / INI))
-    assert bool(project.git.find(source.commit)) == (make is of_head)
-    again = Source.of_plan(project, Plan.parse(json.dumps(document).encode(), "plan.json"))
+    repository.git("clone", *flags, str(repository.root), str(folder))
+    clone = Project(str(folder / INI)).clone
+    assert bool(clone.git.find(source.commit)) == (make is of_head)
+    again = Source.of_plan(clone, Plan.parse(json.dumps(document).encode(), "plan.json"))
     assert (again.commit, again.upgrades) == (source.commit, source.upgrades)
-    assert project.git.find(again.commit, "tree") == document["tree"]
-    assert project.git.read(again.commit, "version") == version
+    assert clone.git.find(again.commit, "tree") == document["tree"]
+    assert clone.git.read(again.commit, "version") == version
 
 
 def test_an_image_names_the_first_commit_that_holds_its_inputs(repository):
@@ -95,8 +95,8 @@ def test_a_conflict_leaves_head_and_refuses_to_build(repository):
 def test_the_work_trees_commit_leaves_nothing_in_the_repository(repository):
     repository.write({"version": "edited\n", "untracked": "new\n"})
     before = sorted((repository.root / ".git/objects").rglob("*"))
-    project = opened(repository)
-    with Source.of_work_tree(project) as source:
-        assert project.git.commits([source.commit])[0].parents == [project.git.head.id]
-        assert [project.git.read(source.commit, path) for path in ("version", "untracked")] == [b"edited\n", b"new\n"]
+    clone = opened(repository)
+    with Source.of_work_tree(clone) as source:
+        assert clone.git.commits([source.commit])[0].parents == [clone.git.head.id]
+        assert [clone.git.read(source.commit, path) for path in ("version", "untracked")] == [b"edited\n", b"new\n"]
     assert sorted((repository.root / ".git/objects").rglob("*")) == before

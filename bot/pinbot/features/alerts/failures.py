@@ -83,7 +83,7 @@ def _was_declined(run: Run, name: str) -> bool:
             if item.name == name and item.moves:
                 pinned = run.project.image(item.baseline) if item.baseline else None
                 is_change = item.action == Action.BUILD and not item.is_refresh_of(pinned)
-                decline = Declines(run.project, run.proposal).latest(item, is_change=is_change)
+                decline = Declines(run.clone, run.project.images, run.proposal).latest(item, is_change=is_change)
                 return bool(decline and (is_change or decline.time >= item.not_before))
     return False
 

@@ -42,9 +42,9 @@ def point_aliases(project: Project, patterns: list[str], *, dry_run: bool) -> li
     """Point the aliases of the images that match at the pins on their base branch's tip."""
     names = set(project.config.select(patterns))
     project.require_committed_ini()
-    merged = MergedAliases(project)
+    merged = MergedAliases(project.clone)
     tips = merged.read_tips()
-    base = _require_merged(project.git, project.remote, project.bases, tips)
+    base = _require_merged(project.git, project.clone.remote, project.clone.bases, tips)
 
     done: dict[Alias, AliasResult] = {}
     for _ in range(_MOST_ROUNDS):

@@ -87,7 +87,7 @@ def bisect(
 ) -> Culprit:
     """Return the first of the bumps in whose image a check or a command fails, with the work tree's files."""
     with captured(project.git) as (_, tree), Sandbox(project.git, project.registry, tree) as sandbox:
-        search = _Search(project.images, project.logs, sandbox, recipe, bumps, test, platform or "")
+        search = _Search(project.images, project.clone.logs, sandbox, recipe, bumps, test, platform or "")
         try:
             good, bad = search.run()
         except CannotRunHere as why:

@@ -83,10 +83,10 @@ def _lagging_aliases(project: Project) -> list[Target]:
     lagging = list(compress(targets, parallel_map(lags, targets)))
     if not lagging or not project.git.has_commits():
         return lagging
-    merged = MergedAliases(project)
+    merged = MergedAliases(project.clone)
     tips = merged.read_tips()
-    wanted = set(merged.targets(project.base, tips).values())
-    return [target for target in lagging if target._replace(base=project.base) in wanted]
+    wanted = set(merged.targets(project.clone.base, tips).values())
+    return [target for target in lagging if target._replace(base=project.clone.base) in wanted]
 
 
 def _signature_findings(config: Config, images: ImageReader, signatures: Signatures) -> list[Finding]:
@@ -133,7 +133,11 @@ def _pins_behind(project: Project, history: History, *, offline: bool) -> dict[s
     names = [name for name in config.pinned if config.recipes[name].dockerfile and not config.recipes[name].hold]
     if not names or not git.has_commits() or (offline and git.is_shallow()):
         return {}
-    changes = Changes(Gatherer(project, config), Snapshot(project, git.head.tree, git.uncommitted()), history)
+    changes = Changes(
+        Gatherer(project.clone, project.images, config),
+        Snapshot(project.ini, git.head.tree, git.uncommitted()),
+        history,
+    )
 
     def reasons(name: str) -> list[str]:
         try:

@@ -28,21 +28,21 @@ _STAMP = "20000101-000000-000000000"  # for a commit message that is like a bump
 def findings(project: Project) -> Iterator[Diagnosis]:
     """Yield a diagnosis of the token, the bot's branch, its rules, the pull request and a plan."""
     try:
-        require_github(project)
-        access.require_token(project)
-        proposal = read_proposal(project)
+        require_github(project.clone)
+        access.require_token(project.clone)
+        proposal = read_proposal(project.clone)
     except PinbotError as error:
-        failure = from_error("token" if project.address else "branch", error)
+        failure = from_error("token" if project.clone.address else "branch", error)
         yield failure
         yield from (not_tried(subject, failure) for subject in ("push", "branch rules", "pull request", "plan"))
         return
 
-    push, writable = partial(access.require_branch, project, proposal), f"{proposal.branch} can be written"
-    if project.github:
-        yield Diagnosis(OK, "token", f"it reads {project.github.address.repository}")
+    push, writable = partial(access.require_branch, project.clone, proposal), f"{proposal.branch} can be written"
+    if project.clone.github:
+        yield Diagnosis(OK, "token", f"it reads {project.clone.github.address.repository}")
         yield diagnose("push", push, success=writable)
         yield from _rules(project, proposal)
-        yield from _pull_request(project.settings, project.github, proposal)
+        yield from _pull_request(project.settings, project.clone.github, proposal)
     else:
         yield Diagnosis(OK, "GitHub", "no remote is on GitHub, so a bump ends in a local branch")
         yield diagnose("branch", push, success=writable)
@@ -51,17 +51,19 @@ def findings(project: Project) -> Iterator[Diagnosis]:
 
 def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
     """Return what the rules of the branches would refuse of a bump's pushes."""
-    assert project.pusher
+    assert project.clone.pusher
     subject = "branch rules"
     movable = [name for name, recipe in project.config.recipes.items() if recipe.dockerfile or recipe.follow]
     branches = list(filter(None, [proposal.branch, project.settings.staging_branch]))
     try:
         problems = list(
             access.push_problems(
-                project, proposal, movable, project.git.head.tree, _STAMP, proposal.branch, has_new_images=True
+                project.clone, proposal, movable, project.git.head.tree, _STAMP, proposal.branch, has_new_images=True
             )
         )
-        hidden = [name for name in (*branches, proposal.base) if not branch_rules(project.pusher, name).is_complete]
+        hidden = [
+            name for name in (*branches, proposal.base) if not branch_rules(project.clone.pusher, name).is_complete
+        ]
     except PinbotError as error:
         return [from_error(subject, error)]
     found = [Diagnosis(FAILED if rule.is_certain else WARNING, subject, rule.problem, rule.help) for rule in problems]

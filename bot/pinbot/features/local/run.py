@@ -124,8 +124,8 @@ def _uncommitted_inputs(project: Project, name: str) -> list[str]:
     inputs = {project.location.in_repository, project.config.recipes[name].dockerfile}
     request = Request([name], force=True, retry=True, after_build=True)
     with contextlib.suppress(PinbotError):  # an edit that is half done must not keep the candidate from running
-        nowhere = Destination(project)
-        plan = Planner(project, request, source_for(project, nowhere.proposal, uncommitted), nowhere).plan()
+        nowhere = Destination(project.clone, project.images)
+        plan = Planner(project, request, source_for(project.clone, nowhere.proposal, uncommitted), nowhere).plan()
         inputs.update(path for item in plan.images for path in item.uncommitted)
     return sorted(inputs.intersection(uncommitted))
 

@@ -37,7 +37,7 @@ class ThisMachine(Destination):
     """Images stay in the engine, evidence stays in files, and nothing is proposed."""
 
     def store(self, config: Config) -> Store:
-        return LocalStore(self.project)
+        return LocalStore(self.clone, self.images)
 
     @once_property
     def proposal(self) -> Proposal:
@@ -88,9 +88,9 @@ def _planned(
 ) -> Iterator[tuple[Run, dict[str, list[str]]]]:
     """Yield a run over the work tree, and the platforms of each image that it leaves out."""
     project.location.require_repository()
-    with Source.of_work_tree(project) as source:
+    with Source.of_work_tree(project.clone) as source:
         _warn_of_submodules(project.root, source.snapshot)
-        destination = ThisMachine(project)
+        destination = ThisMachine(project.clone, project.images)
         buildable = _with_sources(project.config, names)
         request = Request(buildable, changed=not names, trial=True, platforms=platforms)
         planner = Planner(project, request, source, destination)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import copy
 import os
 import time
 from collections import defaultdict
@@ -56,7 +55,9 @@ class Surveyor:
         self._names = names
         self._production = production
         ini = project.location.in_repository
-        self._reader = PinReader(project.git, project.remote, project.github, project.bases, project.config, ini)
+        self._reader = PinReader(
+            project.git, project.clone.remote, project.clone.github, project.clone.bases, project.config, ini
+        )
         self._tips: Once[TipInputs] = Once()
 
     def survey(self) -> Survey:
@@ -137,11 +138,11 @@ class Surveyor:
 
     def _read_tip(self, revision: str, path: str) -> TipInputs:
         """Return a revision's inputs, with the INI that it has at `path`, whatever this clone has checked out."""
-        project, git = copy.copy(self._project), self._project.git
-        project.location = Location(str(project.root / path))
+        git, location = self._project.git, Location(str(self._project.root / path))
         ini = Ini(git.read(revision, path) or b"", path)
-        project.config = Config(ini, os.environ, read=partial(data_files.from_tree, git, revision))
-        return TipInputs(Snapshot(project, git.text("rev-parse", f"{revision}^{{tree}}")))
+        config = Config(ini, os.environ, read=partial(data_files.from_tree, git, revision))
+        tracked = replace(self._project.ini, location=location, config=config)
+        return TipInputs(Snapshot(tracked, git.text("rev-parse", f"{revision}^{{tree}}")))
 
 
 class BuildGroup(NamedTuple):

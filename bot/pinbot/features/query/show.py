@@ -48,7 +48,8 @@ def record_of(project: Project, name: str, revision: str | None) -> AuditRecord:
     exact = pin.at(image.digest)
     signatures, signing = Signatures(project.root, project.settings, project.registry), project.settings.signing
     summary, signature = run_both(
-        lambda: Summaries(project).latest(name, exact, replaced), lambda: _signature(signatures, signing, exact)
+        lambda: Summaries(project.clone, project.images).latest(name, exact, replaced),
+        lambda: _signature(signatures, signing, exact),
     )
     return AuditRecord(name, pin, image, commit, summary, signature)
 

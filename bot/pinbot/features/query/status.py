@@ -42,10 +42,10 @@ class Status:
 
 def status_of(project: Project, names: list[str]) -> list[Status]:
     """Return how each of these pins stands: whether it resolves, whether it is stale, and any newer tag."""
-    config, gatherer = project.config, Gatherer(project, project.config)
+    config, gatherer = project.config, Gatherer(project.clone, project.images, project.config)
     newest, staleness = Newest(gatherer, only_names=True), None
     if any(config.recipes[name].dockerfile for name in names):  # pins alone need no repository
-        snapshot = Snapshot(project, project.git.head.tree, project.git.uncommitted())
+        snapshot = Snapshot(project.ini, project.git.head.tree, project.git.uncommitted())
         staleness = Staleness(gatherer, snapshot, int(time.time()))
     rebuilt: set[str] = set()  # those that a bump would build
 
@@ -116,7 +116,7 @@ def _mark_children_stale(config: Config, statuses: dict[str, Status], rebuilt: s
 
 def _is_pinned(gatherer: Gatherer, recipe: Recipe, tag: str) -> bool:
     """Return whether a followed tag names the very image that the pin holds."""
-    pin, images = gatherer.config.pinned[recipe.name], gatherer.project.images
+    pin, images = gatherer.config.pinned[recipe.name], gatherer.images
     pinned = gatherer.pinned(recipe.name) if recipe.moving_tag else pin
     image = images.get(pin.tagged(tag))
     if not image and recipe.moving_tag:

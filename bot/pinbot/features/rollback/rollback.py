@@ -63,10 +63,10 @@ def rollback(project: Project, patterns: list[str], revision: str | None) -> Rol
         lambda _: pull_request.rollback_body(moves, left_behind, notes),
         "\n".join(f"{formats.ROLLBACK_TRAILER}: {name}" for name in names if name in family.moves),
     )
-    proposal = read_proposal(project, _branch_name(names))
-    require_proposable(project, proposal, [move.name for move in moves])
+    proposal = read_proposal(project.clone, _branch_name(names))
+    require_proposable(project.clone, proposal, [move.name for move in moves])
     change = Change(moves, lambda: text)
-    return RolledBack(moves, left_behind, publish(project, proposal, change))
+    return RolledBack(moves, left_behind, publish(project.clone, proposal, change))
 
 
 def _one_of_each_group(config: Config, patterns: list[str]) -> list[str]:

@@ -55,7 +55,7 @@ class Rounds:
         self._uncommitted = project.git.uncommitted()
         self._read_proposal()
         self._tried = dict.fromkeys(skip, Veto(survey.SKIPPED, "--skip leaves it out"))
-        reasons = {} if retry else declined_upgrades(project, self._proposal)
+        reasons = {} if retry else declined_upgrades(project.clone, self._proposal)
         help = "--retry proposes it again"
         self._declined = {record: Veto(survey.DECLINED, f"{why}; {help}") for record, why in reasons.items()}
 
@@ -109,7 +109,7 @@ class Rounds:
 
     def _round_with_manual_commits(self, stated: list[Upgrade], proposed: list[Upgrade]) -> Round:
         """Return the round for a branch with a person's commits: its versions stay, and only its pins are updated."""
-        source = source_for(self._project, self._proposal, self._uncommitted).with_upgrades(self._project, stated)
+        source = source_for(self._project.clone, self._proposal, self._uncommitted).with_upgrades(stated)
         names = [name for upgrade in proposed for name in upgrade.images] + [move.name for move in self._proposal.moves]
         run = plan_run(self._project, self._request(source, names), source, self._destination)
         why = f"{self._proposal.branch} holds a person's commits, so it comes once that is merged or closed"
@@ -144,7 +144,7 @@ class Rounds:
         if dirty:
             help = "commit or stash first: upgrades edit HEAD's files"
             raise UsageError(f"not committed: {first_few(dirty, 5)}", help)
-        return Source.with_edits(self._project, chosen)
+        return Source.with_edits(self._project.clone, chosen)
 
     def _request(self, source: Source, names: Iterable[str] = ()) -> Request:
         """Return the request for a source's upgrades. As with --changed, a base image that moved is left to `bump`."""
@@ -156,7 +156,7 @@ class Rounds:
         self._tried |= dict.fromkeys(finding.upgrade.records, Veto(finding.result, finding.why, finding.error))
 
     def _read_proposal(self) -> None:
-        self._destination = UpgradePullRequest(self._project)
+        self._destination = UpgradePullRequest(self._project.clone, self._project.images)
         self._proposal = self._destination.proposal
         require_current(self._proposal)
 

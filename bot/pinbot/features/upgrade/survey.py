@@ -53,8 +53,8 @@ class Survey:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._snapshot = Snapshot(project, project.git.head.tree)
-        self._gatherer = Gatherer(project, project.config)
+        self._snapshot = Snapshot(project.ini, project.git.head.tree)
+        self._gatherer = Gatherer(project.clone, project.images, project.config)
         self._tags: Once[list[str]] = Once()
         self._files: Once[Collection[str]] = Once()
         ini = project.location.in_repository

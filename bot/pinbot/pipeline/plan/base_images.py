@@ -14,7 +14,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import ImagePlan
 from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.plan.gather import Gatherer
-from pinbot.project.project import Project
+from pinbot.project.images import ImageReader
 from pinbot.services.registry.errors import Denied
 from pinbot.tree.inputs import Inputs, parent_in
 from pinbot.util.parallel import parallel_map
@@ -43,7 +43,7 @@ class BaseImages:
 
     def note_taken(self, parent: ImagePlan) -> None:
         """Note what a moving parent is like, for its children, if it is taken and not built."""
-        if parent.source and (image := self._gatherer.project.image(Reference.parse(parent.source))):
+        if parent.source and (image := self._gatherer.images.get(Reference.parse(parent.source))):
             self._planned[parent.name] = _BaseFacts(frozenset(image.platforms), _triggers(image))
 
     def require_platforms(self, item: ImagePlan) -> None:
@@ -51,7 +51,7 @@ class BaseImages:
         for platform in item.to_build:
             for base in self._inputs[item.name].bases[platform]:
                 if base.is_from and base.image in item.bases:
-                    require_platform(self._gatherer.project, base, _parse(base).at(item.bases[base.image]), platform)
+                    require_platform(self._gatherer.images, base, _parse(base).at(item.bases[base.image]), platform)
 
     def require_nothing_private(self, item: ImagePlan, inputs: Inputs) -> None:
         """Refuse a private value that would reach the image's history. A trigger can declare an ARG too."""
@@ -119,14 +119,14 @@ class BaseImages:
         return _BaseFacts(frozenset(builds), triggers, frozenset(env_names))
 
     def _read(self, item: ImagePlan, base: BaseImage, only: frozenset[str] | None) -> Image | None:
-        project, parent = self._gatherer.project, parent_in(base)
+        images, parent = self._gatherer.images, parent_in(base)
         if not parent:
             digest = self._digest(base)
-            return project.images.base_image(_parse(base).at(digest), only) if digest else None
+            return images.base_image(_parse(base).at(digest), only) if digest else None
         if parent not in item.settled_parents:
             raise Refusal(f"'{base.image}' names a parent", "pass it through the recipe's 'args'", base.place)
         reference, image = Reference.parse(item.settled_parents[parent]), self._gatherer.pinned(parent)
-        return image if image and image.digest == reference.digest else project.image(reference.at(reference.digest))
+        return image if image and image.digest == reference.digest else images.get(reference.at(reference.digest))
 
     def _digest(self, base: BaseImage) -> str:
         """Return today's digest of a base image, or "" for an optional one that does not exist."""
@@ -145,9 +145,9 @@ class BaseImages:
         return digest or ""
 
 
-def require_platform(project: Project, base: BaseImage, pinned: Reference, platform: str) -> None:
+def require_platform(images: ImageReader, base: BaseImage, pinned: Reference, platform: str) -> None:
     """Refuse a base image that is gone at its planned digest, or lacks the platform that a stage starts from."""
-    image = project.images.base_image(pinned, frozenset([platform] if base.is_from else []))
+    image = images.base_image(pinned, frozenset([platform] if base.is_from else []))
     if not image:
         raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
     if base.is_from and platform not in image.platforms:

@@ -23,7 +23,7 @@ from pinbot.util.parallel import Once, parallel_map
 class Changes:
     def __init__(self, gatherer: Gatherer, snapshot: Snapshot, history: History) -> None:
         self._gatherer = gatherer
-        self._project = gatherer.project
+        self._ini = gatherer.clone.ini
         self._config = gatherer.config
         self._snapshot = snapshot
         self._history = history
@@ -81,7 +81,7 @@ class Changes:
 
     def _since_pin_moved(self, recipe: Recipe, inputs: Inputs, pinned: Image | None) -> list[str]:
         """Return how the inputs differ from those at the commit that last moved the pin."""
-        git = self._project.git
+        git = self._ini.git
         if not git.find("HEAD"):
             return ["nothing is committed yet"]
         moves = self._history.of(recipe.name)
@@ -101,8 +101,8 @@ class Changes:
 
     def _first_recipe(self, recipe: Recipe, commit: Commit) -> Recipe:
         """Return the recipe at a commit or, for a project that adopted pinbot later, the first one that it wrote."""
-        ini = self._project.location.in_repository
-        later = self._project.git.log("--first-parent", "--reverse", f"{commit.id}..HEAD", "--", ini)
+        ini = self._ini.location.in_repository
+        later = self._ini.git.log("--first-parent", "--reverse", f"{commit.id}..HEAD", "--", ini)
         for version in (commit, *later):
             try:
                 found = self._snapshot_at(version).config.recipes.get(recipe.name)
@@ -113,7 +113,7 @@ class Changes:
         return recipe
 
     def _snapshot_at(self, commit: Commit) -> Snapshot:
-        return self._snapshots.get(commit.tree, lambda: Snapshot(self._project, commit.tree))
+        return self._snapshots.get(commit.tree, lambda: Snapshot(self._ini, commit.tree))
 
 
 def has_inputs_of(item: ImagePlan, snapshot: Snapshot) -> bool:

@@ -12,7 +12,8 @@ from pinbot.core.plan import ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.errors import Refusal
 from pinbot.pipeline.plan.decide import PinFacts, StagingFacts
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
+from pinbot.project.images import ImageReader
 from pinbot.services.registry.images import Broken
 from pinbot.store.candidates import Candidates
 from pinbot.util.parallel import Once, parallel_map
@@ -21,9 +22,10 @@ from pinbot.util.parallel import Once, parallel_map
 class Gatherer:
     """Reads each fact once, and only when it is asked for."""
 
-    def __init__(self, project: Project, config: Config, moves: Iterable[Move] = ()) -> None:
+    def __init__(self, clone: Clone, images: ImageReader, config: Config, moves: Iterable[Move] = ()) -> None:
         """`moves` are the open proposal's. One from another pin than today's has been overtaken, and is left out."""
-        self.project = project
+        self.clone = clone
+        self.images = images
         self.config = config
         self.moves = {move.name: move for move in moves if move.old == str(config.pinned.get(move.name) or "")}
         self._digests: Once[str | None] = Once()
@@ -46,7 +48,7 @@ class Gatherer:
         """Return a pin's image. None if there is no pin, or its image is confirmed gone."""
         pin = self.config.pinned.get(name)
         try:
-            return self.project.image(pin) if pin else None
+            return self.images.get(pin) if pin else None
         except Broken:
             return None
 
@@ -58,7 +60,7 @@ class Gatherer:
     def waiting_image(self, name: str) -> Image | None:
         """Return the new image that the open proposal has for a pin."""
         waiting = self.waiting(name)
-        return self.project.image(waiting.new.at(waiting.new.digest)) if waiting else None
+        return self.images.get(waiting.new.at(waiting.new.digest)) if waiting else None
 
     def parent_image(self, name: str, *, or_proposed: bool = False) -> str:
         """Return the image, by digest, that children are built on when their parent does not move."""
@@ -68,7 +70,7 @@ class Gatherer:
     def whole_image(self, name: str, *, or_proposed: bool) -> str:
         """Return the pinned or proposed image, by digest. Where the pin holds one platform, that is its index."""
         pin = self._settled_pin(name, or_proposed)
-        index = self.project.images.index_of(pin) if pin.tag else None
+        index = self.images.index_of(pin) if pin.tag else None
         return str(pin.at(index.digest if index else pin.digest))
 
     def tagged_image(self, name: str, tag: str, *, is_followed: bool) -> Image:
@@ -76,14 +78,14 @@ class Gatherer:
         source, recipe = self.config.source(name), self.config.recipes[name]
         if recipe.aliases:
             self.config.require_no_alias(self.config.production(name).tagged(tag))
-        if image := self.project.image(source.tagged(tag)):
+        if image := self.images.get(source.tagged(tag)):
             return image
         help = f"check 'follow', at {recipe.at('follow')}" if is_followed else "check the tag, or use '--tag newest'"
         raise Refusal(f"{source} has no tag '{tag}'", help)
 
     def digest(self, reference: Reference) -> str | None:
         """Return the digest that a reference resolves to, or None if it does not exist."""
-        return self._digests.get(reference, lambda: self.project.images.digest(reference))
+        return self._digests.get(reference, lambda: self.images.digest(reference))
 
     def _settled_pin(self, name: str, or_proposed: bool) -> Reference:
         """Return the pin of an image that does not move, always with its digest."""

@@ -29,9 +29,10 @@ class Newest:
         """With `only_names`, a later stamp that has no evidence is chosen without reading its image."""
         self._only_names = only_names
         self._gatherer = gatherer
-        self._project = gatherer.project
+        self._clone = gatherer.clone
+        self._images = gatherer.images
         self._config = gatherer.config
-        self._store = StagingStore(gatherer.project, gatherer.config)
+        self._store = StagingStore(gatherer.clone, gatherer.images, gatherer.config)
         self._listings: Once[list[str]] = Once()
         self._objections: Once[str | None] = Once()
 
@@ -59,40 +60,40 @@ class Newest:
         line = f"\n{commit}"
         if self._has_commits and (line in self._local_commits or line in self._fetched_commits):
             return False
-        if self._project.git.find(commit):
+        if self._clone.git.find(commit):
             return True
         with contextlib.suppress(Refusal):  # it is skipped later, with the reason
-            image = self._project.image(self._config.source(name).tagged(tag)) if recipe.dockerfile else None
+            image = self._images.get(self._config.source(name).tagged(tag)) if recipe.dockerfile else None
             return bool(image and image.fingerprint)
         return False
 
     @once_property
     def _has_commits(self) -> bool:
-        return bool(self._project.git.find("HEAD"))
+        return bool(self._clone.git.find("HEAD"))
 
     @once_property
     def _local_commits(self) -> str:
         """The base branch's commits in this clone."""
-        project = self._project
-        return self._first_parents("HEAD" if project.is_on_base else f"refs/heads/{project.base}")
+        clone = self._clone
+        return self._first_parents("HEAD" if clone.is_on_base else f"refs/heads/{clone.base}")
 
     @once_property
     def _fetched_commits(self) -> str:
         """The base branch's commits on the remote. The other base branches are fetched too, to know theirs."""
-        project = self._project
-        if not project.address:
+        clone = self._clone
+        if not clone.address:
             return ""
-        _, tips = project.remote.branches(project.base, *project.settings.bases)
-        project.remote.unshallow()
-        project.remote.fetch(*tips.values())
-        return self._first_parents(tips[project.base]) if project.base in tips else ""
+        _, tips = clone.remote.branches(clone.base, *clone.settings.bases)
+        clone.remote.unshallow()
+        clone.remote.fetch(*tips.values())
+        return self._first_parents(tips[clone.base]) if clone.base in tips else ""
 
     def _first_parents(self, tip: str) -> str:
         """Return a branch's commits, each after a newline. Those of a release that was merged into it are left out."""
-        return "\n" + self._project.git.text("rev-list", "--first-parent", "--ignore-missing", tip, "--")
+        return "\n" + self._clone.git.text("rev-list", "--first-parent", "--ignore-missing", tip, "--")
 
     def _listing(self, repository: Reference) -> list[str]:
-        return self._listings.get(repository.repository, lambda: self._project.registry.tags(repository))
+        return self._listings.get(repository.repository, lambda: self._images.registry.tags(repository))
 
     def _tags_for(self, member: str, name: str) -> set[str]:
         """Return a member's tags, as another member of its group would spell them."""
@@ -117,7 +118,7 @@ class Newest:
         if self._only_names and has_stamps and not self._evidence_tags(name):
             return None  # it is later than the pin, and nothing has failed
         try:
-            image = self._project.image(self._config.source(name).tagged(tag))
+            image = self._images.get(self._config.source(name).tagged(tag))
         except Refusal as error:  # a part of it is gone, or it is not an image
             return error.message
         if not image:

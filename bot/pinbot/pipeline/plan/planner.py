@@ -40,22 +40,22 @@ class Planner:
         self._destination = destination
         self._config = source.snapshot.config
         self._now = int(time.time())
-        self._gatherer = Gatherer(project, self._config, destination.waiting)
+        self._gatherer = Gatherer(project.clone, project.images, self._config, destination.waiting)
         self._staleness = Staleness(self._gatherer, source.snapshot, self._now)
         self._newest = Newest(self._gatherer)
-        self._declines = Declines(project, destination.proposal)
+        self._declines = Declines(project.clone, project.images, destination.proposal)
         self._items: dict[str, ImagePlan] = {}
         self._skipped_tags: dict[str, list[str]] = {}
         self.changed: dict[str, list[str]] = {}  # under --changed and in a trial, why each image has changed
         self.left_out: dict[str, list[str]] = {}  # in a trial, each image's platforms that the request does not name
-        self.candidates = Candidates(project, self._config, self._items, destination.store(self._config))
+        self.candidates = Candidates(self._config, self._items, destination.store(self._config))
 
     @classmethod
     def of_head(cls, project: Project, request: Request, uncommitted: Collection[str] = ()) -> Planner:
         """Return a planner for a query about HEAD. The proposal is only read, so any checkout will do."""
-        nowhere = Destination(project)
-        read_ahead(project, request, nowhere)
-        return cls(project, request, Source.of_head(project, uncommitted), nowhere)
+        nowhere = Destination(project.clone, project.images)
+        read_ahead(request, nowhere)
+        return cls(project, request, Source.of_head(project.clone, uncommitted), nowhere)
 
     def plan(self) -> Plan:
         """Return what is to become of each requested image, and of those that it brings along."""
@@ -72,7 +72,7 @@ class Planner:
         warn_each((name, why, None) for name, reasons in sorted(self._skipped_tags.items()) for why in reasons)
 
         # A pull request's CI leaves the proposal alone.
-        if self._gatherer.moves and (not self._request.changed or self._project.is_on_base):
+        if self._gatherer.moves and (not self._request.changed or self._project.clone.is_on_base):
             self._add_revalidations()
         items = [self._with_revision(self._items[name]) for name in self._config.recipes if name in self._items]
         stamp = make_stamp(self._now, self._source.head or self._source.snapshot.id)
@@ -94,7 +94,7 @@ class Planner:
             return self._with_stale_parents([name for name in names if name in self.changed or not request.changed])
         if request.changed and not request.exact:
             # A change that was taken back must leave the proposal too.
-            proposed = moves if self._project.is_on_base else ()
+            proposed = moves if self._project.clone.is_on_base else ()
             outdated = [name for name in names if name in proposed and changes.outdates_proposal(name)]
             names = [name for name in names if name in self.changed or name in outdated]
         needed = (config.recipes.keys() - config.pinned.keys()) | self.changed.keys()
@@ -278,7 +278,7 @@ class Planner:
 
     def _revalidation(self, name: str) -> ImagePlan | None:
         """Return the item that validates a waiting image again, or None if it needs none."""
-        gatherer, summaries = self._gatherer, Summaries(self._project, self._config)
+        gatherer, summaries = self._gatherer, Summaries(self._project.clone, self._project.images, self._config)
         move, recipe = gatherer.moves[name], self._config.recipes.get(name)
         item = self._items.get(name) or decide.as_proposed(gatherer.undecided(name), move)
         if item.action not in (Action.PROPOSED, Action.RETAG) or not recipe or recipe.hold:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 
 from pinbot.errors import PinbotError
 from pinbot.pipeline.run import Destination
-from pinbot.project.project import Project
 from pinbot.util.parallel import parallel_map, run_both
 
 
@@ -26,15 +25,15 @@ class Request:
     platforms: Collection[str] | None = None  # in a trial, the only ones to build; None for all
 
 
-def read_ahead(project: Project, request: Request, destination: Destination) -> None:
+def read_ahead(request: Request, destination: Destination) -> None:
     """Read the proposal and the pinned images side by side, since most nights that is all the waiting there is."""
-    config = project.config
+    config = destination.clone.ini.config
 
     def read(name: str) -> None:
         recipe = config.recipes[name]
         if name in config.pinned and not recipe.hold and (recipe.dockerfile or recipe.follow or request.tag):
             with contextlib.suppress(PinbotError):  # it is raised again for the image that it belongs to
-                project.image(config.pinned[name])
+                destination.images.get(config.pinned[name])
 
     def read_pins() -> None:
         with contextlib.suppress(PinbotError):  # a name that only the source's INI has

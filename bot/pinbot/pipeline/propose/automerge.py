@@ -12,7 +12,8 @@ from pinbot.core.trailers import Move
 from pinbot.core.validation import quiet
 from pinbot.pipeline.propose.change import Change, with_summaries
 from pinbot.pipeline.run import Run
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
+from pinbot.project.images import ImageReader
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import markdown as md
 from pinbot.report import progress
@@ -31,21 +32,24 @@ _LISTED_OBJECTIONS = 10
 def disarm_if_taken_over(github: GitHub | None, proposal: Proposal) -> None:
     """Turn auto-merge off if a person has pushed to the bot's branch. GitHub leaves it on for a maintainer."""
     if github and proposal.pull and proposal.has_manual_commits and Marker.of(proposal.pull.body).armed:
-        _disarm(github, proposal.pull)
+        auto_merge.disarm(github, proposal.pull)
 
 
 def disarm_if_unproven(run: Run) -> None:
     """Turn auto-merge off while an image that has not passed today's checks and gates waits in the pull request."""
-    github, pull = run.project.github, run.proposal.pull
+    github, pull = run.clone.github, run.proposal.pull
     if not (github and pull and pull.is_armed and Marker.of(pull.body).armed):
         return
-    if any(parallel_map(Summaries(run.project, run.config).is_unproven, run.destination.waiting)):
-        _disarm(github, pull)
+    if any(parallel_map(run.summaries.is_unproven, run.destination.waiting)):
+        auto_merge.disarm(github, pull)
 
 
 def objections_to(run: Run, moves: list[Move]) -> list[str]:
     """Return the reasons why a bump is not quiet. What holds for several images is said once."""
-    found = parallel_map(partial(_objections_to_image, run.project), with_summaries(run.project, moves))
+    found = parallel_map(
+        partial(_objections_to_image, run.clone, run.project.images),
+        with_summaries(run.clone, run.project.images, moves),
+    )
     holders: dict[str, list[str]] = defaultdict(list)
     for move, objections in zip(moves, found, strict=True):
         for objection in objections:
@@ -98,7 +102,7 @@ class AutoMerge:
         found = Marker.of(pull.body)
         is_update = bool(self._method) and (will_push or found.automerge != self.key)
         if not self._is_quiet and (is_update or found.armed):
-            _disarm(self._github, pull)
+            auto_merge.disarm(self._github, pull)
 
     def arm_if_quiet(self, pull: Pull, tip: str) -> None:
         """Turn it on for `tip`, unless a person has turned it off. `pull` is as it was before the push."""
@@ -117,19 +121,15 @@ class AutoMerge:
             progress.warn(f"auto-merge is not on for {pull.url}: {self._refusal}")
 
 
-def _disarm(github: GitHub, pull: Pull) -> None:
-    auto_merge.disarm(github, pull)
-
-
-def _objections_to_image(project: Project, entry: Proposed) -> list[str]:
+def _objections_to_image(clone: Clone, images: ImageReader, entry: Proposed) -> list[str]:
     move = entry.move
-    pinned_digest = (project.images.digest(Reference.parse(move.old)) if move.old else None) or ""
+    pinned_digest = (images.digest(Reference.parse(move.old)) if move.old else None) or ""
     if not entry.summary:  # it only follows its group's tag
         return [] if move.new.digest == pinned_digest else ["it is not the pinned image, and has no evidence"]
     if not pinned_digest:
         return quiet.objections(entry.summary, "", [])
     pin = Reference.parse(move.old)
-    before = Summaries(project).latest(move.name, pin.at(pinned_digest), "")
+    before = Summaries(clone, images).latest(move.name, pin.at(pinned_digest), "")
     found = quiet.objections(entry.summary, pinned_digest, before.evidence if before else [])
-    old, new = (set(image.platforms if image else ()) for image in map(project.image, (pin, move.pin)))
+    old, new = (set(image.platforms if image else ()) for image in map(images.get, (pin, move.pin)))
     return [*found, f"it drops {first_few(sorted(old - new))}"] if old - new else found

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from pinbot.core.formats import CHECKOUT_TRAILER
 from pinbot.core.oci.reference import Reference
@@ -13,9 +14,7 @@ from pinbot.core.pins.values import Pins
 from pinbot.core.trailers import PinsOrigin, move_trailer, origin_trailer
 from pinbot.errors import Refusal
 from pinbot.pipeline.propose.change import Change
-from pinbot.project import commits
-from pinbot.project.commits import merge
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
 from pinbot.proposal.base_tip import fork_point
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.proposal.commit_signing import branch_needing_signatures, signed
@@ -26,25 +25,25 @@ class BranchBlocked(Refusal):
     """The change cannot go on top of a person's commits."""
 
 
-def merged_tree(project: Project, proposal: Proposal) -> str:
+def merged_tree(clone: Clone, proposal: Proposal) -> str:
     """Return the tree of HEAD merged with the bot's branch."""
     if lost := proposal.lost_base:
         raise BranchBlocked(
             f"it is built on {lost[:9]}, which was forced off {proposal.base}",
             f"run 'git rebase --onto {proposal.base} {lost[:9]}'",
         )
-    tree, conflicts = merge(project, project.git.head.id, proposal.tip)
+    tree, conflicts = clone.merge(clone.git.head.id, proposal.tip)
     if conflicts:
         raise BranchBlocked(f"it conflicts with its base in {first_few(conflicts)}", "resolve the conflict")
     return tree
 
 
 class BranchUpdate:
-    def __init__(self, project: Project, proposal: Proposal, change: Change, *, catch_up: bool) -> None:
+    def __init__(self, clone: Clone, proposal: Proposal, change: Change, *, catch_up: bool) -> None:
         """To `catch_up` is to take in what the base branch has gained since HEAD."""
-        self._project = project
-        self._git = project.git
-        self._head = project.git.head.id
+        self._clone = clone
+        self._git = clone.git
+        self._head = clone.git.head.id
         self._proposal = proposal
         self._change = change
         self._catch_up = catch_up
@@ -58,10 +57,12 @@ class BranchUpdate:
         git, head, proposal, change = self._git, self._head, self._proposal, self._change
         parent = self._caught_up(head)
         pins = {move.name: move.new for move in change.moves}
-        tree, config = (change.edited.commit, change.edited.snapshot.config) if change.edited else (parent, None)
-        tree = git.edit(tree, self._project.pin_files(tree, config=config).edits(pins))
+        tree, ini = parent, self._clone.ini
+        if change.edited:
+            tree, ini = change.edited.commit, replace(ini, config=change.edited.snapshot.config)
+        tree = git.edit(tree, ini.pin_files(tree).edits(pins))
         if change.edited and self._catch_up:
-            tree = self._tree_with_base(commits.commit(self._project, tree, [head], "The change, on HEAD"))
+            tree = self._tree_with_base(self._clone.commit(tree, [head], "The change, on HEAD"))
 
         if change.moves == proposal.moves and not proposal.lost_base and not change.has_new_evidence:
             # Companion commits, which are on neither the base branch nor the bot's, belong in the pull request.
@@ -72,17 +73,17 @@ class BranchUpdate:
 
     def _with_edits(self, edits: str, parent: str) -> str:
         """Return an upgrade's commit of edits, which was made on HEAD, ready to push."""
-        if not branch_needing_signatures(self._project, self._proposal.branch, self._proposal.base):
+        if not branch_needing_signatures(self._clone, self._proposal.branch, self._proposal.base):
             return self._caught_up(edits)
         if self._catch_up:  # GitHub signs only what it lets us push, so the edits move onto the newer workflows
             message = self._git.commits([edits])[0].message
-            edits = self._git.commit(self._tree_with_base(edits), [parent], message, self._project.author)
+            edits = self._git.commit(self._tree_with_base(edits), [parent], message, self._clone.author)
         return self._signed(edits)
 
     def _append(self) -> str:
         """Return a commit of pins on top of a person's commits, after a merge of HEAD if they lack it."""
         git, head, parent = self._git, self._head, self._proposal.tip
-        merged = merged_tree(self._project, self._proposal)
+        merged = merged_tree(self._clone, self._proposal)
         _, conflicts_on_github = git.merge(head, parent)  # which merges by lines
         if self._change.moves == self._proposal.moves and not conflicts_on_github:
             return parent
@@ -93,8 +94,8 @@ class BranchUpdate:
 
     def _edits_of_earlier_pins(self, commit: str) -> dict[str, bytes]:
         """Return new contents, by path, that take a commit from the proposal's pins to the change's."""
-        config, moves, earlier = self._project.config, self._change.moves, self._proposal.moves
-        files = self._project.pin_files(commit)
+        config, moves, earlier = self._clone.ini.config, self._change.moves, self._proposal.moves
+        files = self._clone.ini.pin_files(commit)
         pins: dict[str, Reference | None] = {move.name: move.new for move in moves if move not in earlier}
         staying = {move.name for move in moves}
         for move in earlier:
@@ -105,13 +106,13 @@ class BranchUpdate:
 
         edits = files.edits(pins)
         if unknown := [name for name, new in pins.items() if not new and not config.pins.find(name)]:
-            path = self._project.location.in_repository
+            path = self._clone.ini.location.in_repository
             edits[path] = _without_keys(Pins(Ini(edits[path], path)), unknown)
         return edits
 
     def _require_unedited(self, pins: Pins, name: str) -> None:
         """Refuse a pin that is neither HEAD's nor the proposed one, under this or the image's earlier name."""
-        pinned, found = self._project.config.pinned, pins.reference(pins.find(name) or name)
+        pinned, found = self._clone.ini.config.pinned, pins.reference(pins.find(name) or name)
         known = [*pinned.items(), *((move.name, move.pin) for move in self._proposal.stated)]
         expected = [pin for other, pin in known if other == name or not pins.find(other)]
         is_unedited = any(is_same(found, pin) for pin in expected) if found else name not in pinned
@@ -130,7 +131,7 @@ class BranchUpdate:
     def _tree_with_base(self, commit: str) -> str:
         """Return the tree of a commit merged with the tip of the base branch."""
         base = self._proposal.base
-        tree, conflicts = merge(self._project, commit, self._proposal.base_tip)
+        tree, conflicts = self._clone.merge(commit, self._proposal.base_tip)
         if conflicts:
             raise Refusal(
                 f"{base} has changed a workflow, and now conflicts with this change in {first_few(conflicts)}",
@@ -139,19 +140,19 @@ class BranchUpdate:
         return tree
 
     def _merge(self, tree: str, ours: str, theirs: str) -> str:
-        return self._signed(commits.merge_commit(self._project, tree, self._proposal.branch, ours, theirs))
+        return self._signed(self._clone.merge_commit(tree, self._proposal.branch, ours, theirs))
 
     def _commit_pins(self, tree: str, parent: str) -> str:
-        project, text = self._project, self._change.text()
-        fork = self._proposal.base_tip if self._catch_up else fork_point(project, self._proposal)
+        clone, text = self._clone, self._change.text()
+        fork = self._proposal.base_tip if self._catch_up else fork_point(clone, self._proposal)
         trailers = [text.trailer] if text.trailer else []
-        trailers += [*map(move_trailer, self._change.moves), origin_trailer(PinsOrigin(project.scope, fork))]
+        trailers += [*map(move_trailer, self._change.moves), origin_trailer(PinsOrigin(clone.scope, fork))]
         if self._catch_up:
             trailers.append(f"{CHECKOUT_TRAILER}: {self._head}")
-        return self._signed(commits.commit(project, tree, [parent], f"{text.title}\n\n{text.commit_body}", trailers))
+        return self._signed(clone.commit(tree, [parent], f"{text.title}\n\n{text.commit_body}", trailers))
 
     def _signed(self, commit: str) -> str:
-        return signed(self._project, commit, self._proposal.branch, self._proposal.base)
+        return signed(self._clone, commit, self._proposal.branch, self._proposal.base)
 
 
 def _without_keys(pins: Pins, names: Iterable[str]) -> bytes:

@@ -10,7 +10,8 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import Move
 from pinbot.core.validation.evidence import Summary
 from pinbot.errors import ServiceError
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
+from pinbot.project.images import ImageReader
 from pinbot.report import markdown as md
 from pinbot.report import pull_request
 from pinbot.report.pull_request import Proposed
@@ -51,10 +52,10 @@ class Published(NamedTuple):
         return self.outcome not in ("unchanged", "none")
 
 
-def describe(project: Project, moves: list[Move]) -> Text:
+def describe(clone: Clone, images: ImageReader, moves: list[Move]) -> Text:
     """Return the title, commit message and pull request text for these moves."""
-    entries = with_summaries(project, moves)
-    body = partial(pull_request.body, entries, footer=bool(project.address))
+    entries = with_summaries(clone, images, moves)
+    body = partial(pull_request.body, entries, footer=bool(clone.address))
     return Text(pull_request.title(moves), commit_body(entries), body)
 
 
@@ -63,17 +64,17 @@ def commit_body(entries: list[Proposed]) -> str:
     return "\n".join(one_line(md.unlinked(f"{entry.move.name}: {entry.why}"), _LONGEST_LINE) for entry in entries)
 
 
-def with_summaries(project: Project, moves: list[Move]) -> list[Proposed]:
+def with_summaries(clone: Clone, images: ImageReader, moves: list[Move]) -> list[Proposed]:
     """Return each move with the summary of its evidence. One that only takes its group's tag has none."""
-    return parallel_map(partial(_with_summary, project), moves)
+    return parallel_map(partial(_with_summary, clone, images), moves)
 
 
-def _with_summary(project: Project, move: Move) -> Proposed:
+def _with_summary(clone: Clone, images: ImageReader, move: Move) -> Proposed:
     if not move.key:
         return Proposed(move, None)
-    pinned = (project.registry.digest(Reference.parse(move.old)) if move.old else None) or ""
-    summary = Summaries(project).latest(move.name, move.new, pinned)
-    recipe = project.config.recipes.get(move.name)
+    pinned = (images.registry.digest(Reference.parse(move.old)) if move.old else None) or ""
+    summary = Summaries(clone, images).latest(move.name, move.new, pinned)
+    recipe = clone.ini.config.recipes.get(move.name)
     if not summary and recipe and recipe.follow:  # `--here` without `--push` leaves it on its machine
         reason = f"its evidence is not stored; 'pinbot bump {move.name} --force' validates it again"
         summary = Summary(move.name, move.new.digest, "", [reason], pinned, [])

@@ -14,8 +14,8 @@ from pinbot.pipeline import access
 from pinbot.pipeline.propose.change import Published, describe, with_summaries
 from pinbot.pipeline.propose.stage import in_ini_order, move_for, promoted_images
 from pinbot.pipeline.run import Destination, Run
-from pinbot.project import commits
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
+from pinbot.project.images import ImageReader
 from pinbot.proposal.base_tip import fork_point, require_pushed
 from pinbot.proposal.bot_branch import moves_still_made
 from pinbot.proposal.commit_signing import signed
@@ -32,9 +32,9 @@ _FOOTER = "These pins are committed on this branch. `pinbot bump --here --push` 
 class CheckedOutBranch(Destination):
     commits_here = True
 
-    def __init__(self, project: Project, *, push: bool) -> None:
+    def __init__(self, clone: Clone, images: ImageReader, *, push: bool) -> None:
         """With `push`, the branch is pushed too, and its pull request gets a comment with the evidence."""
-        super().__init__(project)
+        super().__init__(clone, images)
         self._push = push
 
     @property
@@ -43,83 +43,83 @@ class CheckedOutBranch(Destination):
         return []
 
     def recorded_in(self, plan: Plan) -> Plan:
-        return replace(super().recorded_in(plan), here=True, branch=self.project.branch)
+        return replace(super().recorded_in(plan), here=True, branch=self.clone.branch)
 
     def require_access(self, run: Run) -> None:
-        project, head = self.project, self.project.git.head.id
+        clone, head = self.clone, self.clone.git.head.id
         self._require_committable(run)
-        if self._push or project.settings.staging_branch:
-            access.require_token(project)
+        if self._push or clone.settings.staging_branch:
+            access.require_token(clone)
         if self._push:
             pushed = self._remote_tip()
             newest = pushed.id if pushed and is_pins_on(pushed, head) else head
-            project.remote.fast_forward(project.branch, newest, dry_run=True)
-        elif project.settings.staging_branch:
-            require_pushed(project)
-        access.require_pushes(run, project.branch if self._push else "")
+            clone.remote.fast_forward(clone.branch, newest, dry_run=True)
+        elif clone.settings.staging_branch:
+            require_pushed(clone)
+        access.require_pushes(run, clone.branch if self._push else "")
 
     def propose(self, run: Run) -> Published:
-        project, head = self.project, self.project.git.head
+        clone, head = self.clone, self.clone.git.head
         items = [] if run.has_committed_pins else promoted_images(run, push=self._push)
         moves = in_ini_order(run, [move_for(run, item, []) for item in items])
         self._require_committable(run)
         pushed = self._remote_tip() if self._push else None
 
-        tip, published = head, Published("none", project.branch)
+        tip, published = head, Published("none", clone.branch)
         if moves:
             tip = self._commit(moves, pushed)
-            published = Published("committed", project.branch, title=tip.subject)
+            published = Published("committed", clone.branch, title=tip.subject)
         elif run.has_committed_pins:
             pinned = {move.name for move in moves_in(head.message)}
             for item in run.unfailed():
                 if item.name not in pinned:
                     run.fail(item, Refusal("the commit that was made from this plan does not pin it", "plan again"))
-            published = Published("unchanged", project.branch, title=head.subject)
+            published = Published("unchanged", clone.branch, title=head.subject)
         if not self._push:
             return published
         if self._has_pins_to_push(tip.id, pushed):
-            project.remote.fast_forward(project.branch, tip.id)
+            clone.remote.fast_forward(clone.branch, tip.id)
             published = published._replace(outcome="pushed")
         return self._comment(tip.id, published)
 
     def _require_committable(self, run: Run) -> None:
         """Refuse a branch or a work tree that cannot take the commit."""
-        project, branch = self.project, self.project.branch
-        require_branch(project)
-        if branch in (self.proposal.branch, project.settings.branch, project.settings.staging_branch):
-            raise UsageError(f"{branch} is pinbot's own branch", f"run 'pinbot bump' on {project.base} to update it")
-        if checkout.is_merging(project.git):
+        clone, branch = self.clone, self.clone.branch
+        require_branch(clone)
+        if branch in (self.proposal.branch, clone.settings.branch, clone.settings.staging_branch):
+            raise UsageError(f"{branch} is pinbot's own branch", f"run 'pinbot bump' on {clone.base} to update it")
+        if checkout.is_merging(clone.git):
             raise UsageError("git is in the middle of a merge, a cherry-pick or a revert", "finish or abort that first")
-        copies = project.pin_files(run.snapshot.id).with_copies_of({item.name for item in run.remaining_images()})
-        if copies and (dirty := project.git.uncommitted(*copies)):
+        copies = clone.ini.pin_files(run.snapshot.id).with_copies_of({item.name for item in run.remaining_images()})
+        if copies and (dirty := clone.git.uncommitted(*copies)):
             raise UsageError(
                 f"not committed: {first_few(dirty, 5)}", "commit or stash first: --here moves the pins in there"
             )
 
     def _commit(self, moves: list[Move], pushed: Commit | None) -> Commit:
         """Commit the moves, and bring the work tree along. `pushed` is the branch's tip on the remote."""
-        project, git, head = self.project, self.project.git, self.project.git.head
-        if git.find("HEAD") != head.id or git.text("branch", "--show-current") not in ("", project.branch):
+        clone, git, head = self.clone, self.clone.git, self.clone.git.head
+        if git.find("HEAD") != head.id or git.text("branch", "--show-current") not in ("", clone.branch):
             raise Refusal("HEAD has moved during this run", "run again; what was built and validated is kept")
 
-        tree = git.edit(head.tree, project.pin_files(head.tree).edits({move.name: move.new for move in moves}))
+        tree = git.edit(head.tree, clone.ini.pin_files(head.tree).edits({move.name: move.new for move in moves}))
         if pushed and is_pins_on(pushed, head.id):  # by an earlier run, in another clone
             if pushed.tree != tree:
-                raise _behind_error(project.branch)
+                raise _behind_error(clone.branch)
             commit = pushed.id
         else:
-            text = describe(project, moves)
-            origin = origin_trailer(PinsOrigin(project.scope, fork_point(project, self.proposal)))
-            trailers = [*map(move_trailer, moves), origin, f"{formats.HERE_TRAILER}: {project.branch}"]
-            message = commits.message(project, f"{text.title}\n\n{text.commit_body}", trailers)
-            commit = git.commit(tree, [head.id], message, project.author)
-            commit = signed(project, commit, project.branch, self.proposal.base, may_upload=self._push)
+            text = describe(clone, self.images, moves)
+            origin = origin_trailer(PinsOrigin(clone.scope, fork_point(clone, self.proposal)))
+            trailers = [*map(move_trailer, moves), origin, f"{formats.HERE_TRAILER}: {clone.branch}"]
+            message = clone.commit_message(f"{text.title}\n\n{text.commit_body}", trailers)
+            commit = git.commit(tree, [head.id], message, clone.author)
+            commit = signed(clone, commit, clone.branch, self.proposal.base, may_upload=self._push)
         checkout.advance(git, commit)
         return git.commits([commit])[0]
 
     def _remote_tip(self) -> Commit | None:
         """Return the branch's tip on the remote. Refuse one that could be replaced only by force."""
-        git, remote, branch = self.project.git, self.project.remote, self.project.branch
+        git, remote, branch = self.clone.git, self.clone.remote, self.clone.branch
         if not remote.name:
             raise UsageError("--push needs a remote", "add one named 'origin', or leave --push out")
         _, tips = remote.branches(branch)
@@ -128,7 +128,7 @@ class CheckedOutBranch(Destination):
         if pushed and (pushed.id == git.head.id or is_pins_on(pushed, git.head.id) or is_pins_on(git.head, pushed.id)):
             return pushed
 
-        if self.project.bases.checkout.target:  # a fork's branch may have the name of one of ours
+        if self.clone.bases.checkout.target:  # a fork's branch may have the name of one of ours
             raise UsageError(
                 f"this pull request's commit is not the tip of {branch} on {remote.name}",
                 "--push cannot write to a fork; for a branch of this repository, run again on its latest commit",
@@ -141,8 +141,8 @@ class CheckedOutBranch(Destination):
 
     def _has_pins_to_push(self, tip: str, pushed: Commit | None) -> bool:
         """Return whether the remote lacks a commit of pins. A branch with none is the user's to push."""
-        fork = fork_point(self.project, self.proposal) if self.proposal.base_tip else ""
-        unpushed = self.project.git.log(tip, "--not", *filter(None, [pushed.id if pushed else "", fork]))
+        fork = fork_point(self.clone, self.proposal) if self.proposal.base_tip else ""
+        unpushed = self.clone.git.log(tip, "--not", *filter(None, [pushed.id if pushed else "", fork]))
         return any(is_made_here(commit.message) for commit in unpushed)
 
     def _comment(self, tip: str, published: Published) -> Published:
@@ -150,17 +150,17 @@ class CheckedOutBranch(Destination):
 
         It follows from the branch's commits alone, so a rerun can write it with nothing left to move.
         """
-        project, github = self.project, self.project.github
+        clone, github = self.clone, self.clone.github
         pulls = [pull for pull in github.pulls(published.branch) if pull.is_open] if github else []
         if not github or not pulls:
             return published
-        pull = next((pull for pull in pulls if pull.base == project.base), pulls[0])
+        pull = next((pull for pull in pulls if pull.base == clone.base), pulls[0])
 
-        marker = formats.HERE_MARKER.format(ini=project.scope.ini or "-")
+        marker = formats.HERE_MARKER.format(ini=clone.scope.ini or "-")
         if moves := self._moves_on_branch(tip):
             heading = f"## {md.text(pull_request.title(moves))}"
             reserved = len(heading) + len(_FOOTER) + len(marker) + 10
-            evidence = pull_request.body(with_summaries(project, moves), reserved, footer=False)
+            evidence = pull_request.body(with_summaries(clone, self.images, moves), reserved, footer=False)
             text = "\n\n".join([heading, evidence, _FOOTER])
         elif github.find_comment(pull, marker):
             text = "This branch no longer has pins that pinbot committed."
@@ -174,22 +174,22 @@ class CheckedOutBranch(Destination):
 
     def _moves_on_branch(self, tip: str) -> list[Move]:
         """Return one move for each pin: from where the branch found it to where `--here` last put it."""
-        fork_point(self.project, self.proposal)  # for the history that it fetches
+        fork_point(self.clone, self.proposal)  # for the history that it fetches
         moves: dict[str, Move] = {}
-        for commit in self.project.git.log("--topo-order", "--reverse", tip, f"^{self.proposal.base_tip}"):
+        for commit in self.clone.git.log("--topo-order", "--reverse", tip, f"^{self.proposal.base_tip}"):
             origin = origin_in(commit.message)
-            if is_made_here(commit.message) and origin and origin.scope.ini == self.project.scope.ini:
+            if is_made_here(commit.message) and origin and origin.scope.ini == self.clone.scope.ini:
                 for move in moves_in(commit.message):
                     moves[move.name] = move._replace(old=moves.get(move.name, move).old)
-        return moves_still_made(self.project.history, list(moves.values()), tip)
+        return moves_still_made(self.clone.history, list(moves.values()), tip)
 
 
-def require_branch(project: Project) -> None:
+def require_branch(clone: Clone) -> None:
     """Refuse a detached HEAD, and the merges that GitHub makes for a pull request's CI and for a merge queue."""
-    if not project.branch:
+    if not clone.branch:
         raise UsageError("--here needs a branch, and HEAD is detached", f"switch to one; {_CHECK_OUT}")
-    is_pull_request = bool(project.bases.checkout.target) and project.bases.is_detached
-    if is_merge_queue(project.branch) or (is_pull_request and os.environ.get("GITHUB_SHA") == project.git.head.id):
+    is_pull_request = bool(clone.bases.checkout.target) and clone.bases.is_detached
+    if is_merge_queue(clone.branch) or (is_pull_request and os.environ.get("GITHUB_SHA") == clone.git.head.id):
         raise UsageError("--here needs a branch, and HEAD is a merge that GitHub made for CI", _CHECK_OUT)
 
 

@@ -15,8 +15,7 @@ from pinbot.errors import Refusal
 from pinbot.pipeline.propose.automerge import AutoMerge
 from pinbot.pipeline.propose.branch import BranchBlocked, BranchUpdate, merged_tree
 from pinbot.pipeline.propose.change import Change, Published
-from pinbot.project import commits
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
 from pinbot.proposal.base_tip import base_tip_now, fork_point, require_newest_pins
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import markdown as md
@@ -32,19 +31,19 @@ _LISTED_COMMITS = 20
 _LONGEST_BODY = 65_536
 
 
-def publish(project: Project, proposal: Proposal, change: Change) -> Published:
+def publish(clone: Clone, proposal: Proposal, change: Change) -> Published:
     """Put a change on the bot's branch, and open or update its pull request. Only what differs is written."""
     change = change._replace(text=functools.cache(change.text))
     try:
-        return _publish(project, proposal, change, catch_up=proposal.is_caught_up)
+        return _publish(clone, proposal, change, catch_up=proposal.is_caught_up)
     except WorkflowRefused:
         # If the base branch has changed a workflow since HEAD, no branch holds HEAD's any more.
-        proposal = replace(proposal, base_tip=base_tip_now(project))
-        if fork_point(project, proposal) == proposal.base_tip:
+        proposal = replace(proposal, base_tip=base_tip_now(clone))
+        if fork_point(clone, proposal) == proposal.base_tip:
             raise
-        require_newest_pins(project, proposal, [move.name for move in change.moves])
+        require_newest_pins(clone, proposal, [move.name for move in change.moves])
         progress.say(f"{proposal.base} has changed a workflow since this checkout, so the pins go on its tip")
-        return _publish(project, proposal, change, catch_up=True)
+        return _publish(clone, proposal, change, catch_up=True)
 
 
 def unchanged(proposal: Proposal) -> Published:
@@ -54,12 +53,12 @@ def unchanged(proposal: Proposal) -> Published:
     return Published("unchanged" if proposal.moves else "none", proposal.branch)
 
 
-def withdraw(project: Project, proposal: Proposal, reasons: list[str]) -> Published:
+def withdraw(clone: Clone, proposal: Proposal, reasons: list[str]) -> Published:
     """Close a pull request that is no longer needed, and delete its branch unless that has a person's commits."""
-    github, pull = project.github, proposal.pull
+    github, pull = clone.github, proposal.pull
     if proposal.has_manual_commits:
         with _commenting_if_blocked(github, proposal):
-            merged_tree(project, proposal)  # if there is none, the plan could not see their changes
+            merged_tree(clone, proposal)  # if there is none, the plan could not see their changes
     if not proposal.stated or (proposal.has_manual_commits and not pull):
         return unchanged(proposal)
 
@@ -69,23 +68,23 @@ def withdraw(project: Project, proposal: Proposal, reasons: list[str]) -> Publis
         github.keep_comment(pull, f"This is no longer needed.\n\n{listed}", marker)
         # The marker goes in the same request, or the next run would read the closing as a decline.
         github.edit(pull, state="closed", body=Marker.without(pull.body))
-    is_protected = pull and any(rule.kind == "deletion" and rule.binds for rule in project.rules(proposal.branch))
+    is_protected = pull and any(rule.kind == "deletion" and rule.binds for rule in clone.rules(proposal.branch))
     if not proposal.has_manual_commits and not is_protected:
-        commits.push(project, proposal.branch, "", proposal.tip)
+        clone.push(proposal.branch, "", proposal.tip)
     return Published("closed", proposal.branch, pull.url if pull else "", body="\n".join(reasons))
 
 
-def _publish(project: Project, proposal: Proposal, change: Change, *, catch_up: bool) -> Published:
-    with _commenting_if_blocked(project.github, proposal):
-        tip = BranchUpdate(project, proposal, change, catch_up=catch_up).next_tip()
-    others = _other_commits(project, proposal, tip)
-    editor = _PullEditor(project, project.github, change, others) if project.github else None
+def _publish(clone: Clone, proposal: Proposal, change: Change, *, catch_up: bool) -> Published:
+    with _commenting_if_blocked(clone.github, proposal):
+        tip = BranchUpdate(clone, proposal, change, catch_up=catch_up).next_tip()
+    others = _other_commits(clone, proposal, tip)
+    editor = _PullEditor(clone, clone.github, change, others) if clone.github else None
     if editor and proposal.pull:
         editor.automerge.disarm_if_needed(proposal.pull, will_push=tip != proposal.tip)
     if tip != proposal.tip:
         if proposal.has_leftovers:
-            commits.set_aside(project, proposal.branch, proposal.tip)
-        commits.push(project, proposal.branch, tip, proposal.tip)
+            clone.set_aside(proposal.branch, proposal.tip)
+        clone.push(proposal.branch, tip, proposal.tip)
 
     if editor:
         return editor.open_or_update(proposal, tip)
@@ -96,14 +95,14 @@ def _publish(project: Project, proposal: Proposal, change: Change, *, catch_up: 
 
 
 class _PullEditor:
-    def __init__(self, project: Project, github: GitHub, change: Change, others: list[Commit]) -> None:
+    def __init__(self, clone: Clone, github: GitHub, change: Change, others: list[Commit]) -> None:
         """`others` are the commits that merging would bring, besides the bot's."""
-        self._settings = project.settings
-        self._ini = project.scope.ini
+        self._settings = clone.settings
+        self._ini = clone.scope.ini
         self._github = github
         self._change = change
         self._others = others
-        self.automerge = AutoMerge(github, project.settings.automerge, change, others)
+        self.automerge = AutoMerge(github, clone.settings.automerge, change, others)
 
     def open_or_update(self, proposal: Proposal, tip: str) -> Published:
         """Make the pull request describe the change, now that the branch is at `tip`."""
@@ -167,10 +166,10 @@ class _PullEditor:
                 progress.warn(refusal)
 
 
-def _other_commits(project: Project, proposal: Proposal, tip: str) -> list[Commit]:
+def _other_commits(clone: Clone, proposal: Proposal, tip: str) -> list[Commit]:
     """Return the commits that merging `tip` would bring, besides the bot's, oldest first."""
-    fork = fork_point(project, proposal)  # which also fetches the history
-    found = project.git.log("--topo-order", "--reverse", tip, f"^{proposal.base_tip or fork or project.git.head.id}")
+    fork = fork_point(clone, proposal)  # which also fetches the history
+    found = clone.git.log("--topo-order", "--reverse", tip, f"^{proposal.base_tip or fork or clone.git.head.id}")
     return [commit for commit in found if not is_untouched(commit.message, commit.tree)]
 
 

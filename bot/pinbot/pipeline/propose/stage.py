@@ -18,31 +18,30 @@ from pinbot.pipeline.run import Destination, Run
 from pinbot.pipeline.validate.staging_ci import trial_set
 from pinbot.proposal.base_tip import require_proposable
 from pinbot.proposal.bot_branch import Proposal, read_proposal
-from pinbot.store.summaries import Summaries
 
 
 class PullRequest(Destination):
     """The bot's branch and its pull request."""
 
     def disarm(self, run: Run) -> None:
-        disarm_if_taken_over(self.project.github, self.proposal)
+        disarm_if_taken_over(self.clone.github, self.proposal)
         disarm_if_unproven(run)
 
     def require_access(self, run: Run) -> None:
-        project, proposal = self.project, self.proposal
-        require_proposable(project, proposal, _pins_at_stake(run))
-        access.require_token(project)
-        access.require_branch(project, proposal)
-        if project.github and not proposal.pull:
-            project.github.require_pull_access(proposal.base)
+        clone, proposal = self.clone, self.proposal
+        require_proposable(clone, proposal, _pins_at_stake(run))
+        access.require_token(clone)
+        access.require_branch(clone, proposal)
+        if clone.github and not proposal.pull:
+            clone.github.require_pull_access(proposal.base)
         access.require_pushes(run, proposal.branch)
 
     def propose(self, run: Run) -> Published:
         items = promoted_images(run, push=True)
         # After hours of building, the branch may not be as the plan found it.
-        proposal = read_proposal(self.project, self.stem) if run.plan.changed else self.proposal
-        disarm_if_taken_over(self.project.github, proposal)
-        require_proposable(self.project, proposal, _pins_at_stake(run))
+        proposal = read_proposal(self.clone, self.stem) if run.plan.changed else self.proposal
+        disarm_if_taken_over(self.clone.github, proposal)
+        require_proposable(self.clone, proposal, _pins_at_stake(run))
         if not items and any(isinstance(error, ServiceError) for error in run.failures.values()):
             return unchanged(proposal)  # what is unknown is no reason to change it
 
@@ -51,14 +50,16 @@ class PullRequest(Destination):
         moves += [move_for(run, item, proposal.moves) for item in items]
         change = self._change(run, proposal, in_ini_order(run, moves))
         if not change:
-            return withdraw(self.project, proposal, self._reasons_to_close(run, dropped))
+            return withdraw(self.clone, proposal, self._reasons_to_close(run, dropped))
         revalidates = any(item.action == Action.VALIDATE for item in items)
-        return publish(self.project, proposal, change._replace(has_new_evidence=revalidates))
+        return publish(self.clone, proposal, change._replace(has_new_evidence=revalidates))
 
     def _change(self, run: Run, proposal: Proposal, moves: list[Move]) -> Change | None:
         """Return the change that proposes these moves, or None if nothing is left to propose."""
         objections = cache(partial(objections_to, run, moves))
-        return Change(moves, partial(describe, self.project, moves), objections=objections) if moves else None
+        return (
+            Change(moves, partial(describe, self.clone, self.images, moves), objections=objections) if moves else None
+        )
 
     def _reasons_to_close(self, run: Run, dropped: dict[str, str]) -> list[str]:
         return [f"{name}: {reason}" for name, reason in dropped.items()]
@@ -78,7 +79,7 @@ def promoted_images(run: Run, *, push: bool) -> list[ImagePlan]:
 
     def store_summary(item: ImagePlan) -> None:
         summary = summary_for(run, item, pinned_as(run, item).digest, evidence[item.name])
-        Summaries(run.project).write_followed(summary, push=push)
+        run.summaries.write_followed(summary, push=push)
 
     run.attempt(followed(), lambda item: evidence.update({item.name: run.evidence.require(item)}))
     if run.project.settings.staging_branch and followed():

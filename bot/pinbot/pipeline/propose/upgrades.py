@@ -11,7 +11,6 @@ from pinbot.core.upgrade import Upgrade, in_effect, marker_keys
 from pinbot.pipeline.propose.change import Change, Text, commit_body, with_summaries
 from pinbot.pipeline.propose.stage import PullRequest
 from pinbot.pipeline.run import Run
-from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import pull_request
 from pinbot.services.git.remote import BranchMoved
@@ -29,13 +28,19 @@ class UpgradePullRequest(PullRequest):
             kept, edited = proposal.upgrades, None
         else:
             kept, moves = _complete_upgrades(run, moves + _unreplaced_moves(run, proposal))
-            edited = Source.with_edits(self.project, kept)
-        text = partial(_describe, self.project, kept, moves)
+            edited = Source.with_edits(self.clone, kept)
+        text = partial(self._describe, kept, moves)
         return Change(moves, text, edited, marker_keys(kept)) if moves else None
+
+    def _describe(self, upgrades: list[Upgrade], moves: list[Move]) -> Text:
+        entries = with_summaries(self.clone, self.images, moves)
+        body = partial(pull_request.upgrade_body, upgrades, entries, footer=bool(self.clone.address))
+        trailer = "\n".join(upgrade.trailer for upgrade in upgrades)
+        return Text(pull_request.upgrade_title(upgrades), commit_body(entries), body, trailer)
 
     def _reasons_to_close(self, run: Run, dropped: dict[str, str]) -> list[str]:
         reasons = [f"{name}: {error.message.splitlines()[0]}" for name, error in run.failures.items()]
-        return reasons or [f"none of its upgrades applies to {self.project.base} any more"]
+        return reasons or [f"none of its upgrades applies to {self.clone.base} any more"]
 
 
 def _unreplaced_moves(run: Run, proposal: Proposal) -> list[Move]:
@@ -68,10 +73,3 @@ def _complete_upgrades(run: Run, moves: list[Move]) -> tuple[list[Upgrade], list
     own = {name for upgrade in kept for name in upgrade.images}
     wanted = own.union(run.config.graph.reach(own & run.config.recipes.keys(), parents=pinned))
     return kept, [move for move in moves if move.name in wanted]
-
-
-def _describe(project: Project, upgrades: list[Upgrade], moves: list[Move]) -> Text:
-    entries = with_summaries(project, moves)
-    body = partial(pull_request.upgrade_body, upgrades, entries, footer=bool(project.address))
-    trailer = "\n".join(upgrade.trailer for upgrade in upgrades)
-    return Text(pull_request.upgrade_title(upgrades), commit_body(entries), body, trailer)

@@ -26,7 +26,6 @@ from pinbot.report.repeats import Repeats, cause
 from pinbot.services.docker.failures import NoGpu, says_full
 from pinbot.services.docker.options import Gpu
 from pinbot.store.candidates import Candidates
-from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import once_property
 
 _Attempt = Callable[[Subject, Log], Results]
@@ -122,7 +121,7 @@ class CheckRunner:
         """Return this platform's evidence in the pinned image's summary."""
         run, pin, summary = self._run, self._item.baseline, None
         with contextlib.suppress(*run.candidates.store.tolerated_errors):
-            summary = Summaries(run.project, run.config).first(self._item.name, pin) if pin else None
+            summary = run.summaries.first(self._item.name, pin) if pin else None
         return [found for found in summary.evidence if found.platform == self.subject.platform] if summary else []
 
     def _lacking_platforms(self) -> list[str]:

@@ -127,7 +127,7 @@ class _Validation:
         is_second_try = self._run.evidence.read(self._item, slot).result == FAILED
         heading = self._heading(slot)
         self._job.take()
-        with progress.task(heading) as task, open_log(self._run.project.logs, heading) as log:
+        with progress.task(heading) as task, open_log(self._run.clone.logs, heading) as log:
             found = _verdict_or_not_run(lambda: self._judge.check(check, task, log, afresh=is_second_try))
         if is_last and found.result != FAILED:
             self._finish()

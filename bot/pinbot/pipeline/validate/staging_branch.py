@@ -17,7 +17,6 @@ from pinbot.core.trailers import is_untouched
 from pinbot.core.validation.ci_status import CiCheck, CiState, overall
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
-from pinbot.project import commits
 from pinbot.proposal.base_tip import base_tip_now
 from pinbot.proposal.commit_signing import signed
 from pinbot.report import progress
@@ -46,7 +45,7 @@ class StagingBranch:
     def __init__(self, run: Run, github: GitHub) -> None:
         self._run = run
         self._github = github
-        self._project = run.project
+        self._clone = run.clone
         self._git = run.project.git
         self._name = run.project.settings.staging_branch
         self._timeout = run.project.settings.staging_timeout
@@ -82,24 +81,24 @@ class StagingBranch:
         """Delete the branch, unless another run has replaced this commit already."""
         with contextlib.suppress(BranchMoved):
             try:
-                commits.push(self._project, self._name, "", sha)
+                self._clone.push(self._name, "", sha)
             except ServiceError:  # the push token may have run out during the wait, which the API's has outlasted
                 remote = Remote(self._git)
-                remote.authorize(self._github.address.server, self._project.token)
+                remote.authorize(self._github.address.server, self._clone.token)
                 remote.push(self._name, "", sha)
 
     def _tip(self) -> Commit | None:
-        _, tips = self._project.remote.branches(self._name)
+        _, tips = self._clone.remote.branches(self._name)
         if self._name not in tips:
             return None
-        self._project.remote.fetch(tips[self._name])
+        self._clone.remote.fetch(tips[self._name])
         return self._git.commits([tips[self._name]])[0]
 
     def _trailer(self) -> str:
         """Return the line that marks this run's trials. A run may replace its own earlier one at once."""
-        project = self._project
-        branch = self._run.destination.stem or ("" if project.is_on_base else project.branch)
-        return f"{TRIAL_TRAILER}: {project.scope.base} {project.scope.ini or '-'} {branch or '-'}"
+        clone = self._clone
+        branch = self._run.destination.stem or ("" if clone.is_on_base else clone.branch)
+        return f"{TRIAL_TRAILER}: {clone.scope.base} {clone.scope.ini or '-'} {branch or '-'}"
 
     def _is_of_another_run(self, commit: Commit) -> bool:
         return f"\n{TRIAL_TRAILER}: " in commit.message and self._trailer() not in commit.message.splitlines()
@@ -124,34 +123,34 @@ class StagingBranch:
         return commit.tree == tree or (is_ours and commit.tree == self._with_workflows_of(commit.tree, pins))
 
     def _with_pins(self, tree: str, pins: dict[str, Reference]) -> str:
-        return self._git.edit(tree, self._project.pin_files(tree).edits(pins, in_full=True))
+        return self._git.edit(tree, self._clone.ini.pin_files(tree).edits(pins, in_full=True))
 
     def _with_workflows_of(self, other: str, pins: dict[str, Reference]) -> str:
         return self._with_pins(with_folder(self._git, self._run.snapshot.id, WORKFLOWS, other), pins)
 
     def _replace(self, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
         """Push a trial over the branch's tip, which is set aside if a person made it."""
-        project, source = self._project, self._run.source
+        clone, source = self._clone, self._run.source
         if last and not is_untouched(last.message, last.tree) and not self._git.is_ancestor(last.id, source.head):
-            commits.set_aside(project, self._name, last.id)
+            clone.set_aside(self._name, last.id)
         try:
             return self._push(last, tree, pins)
         except WorkflowRefused:
             # If the base branch has changed a workflow since the plan, no branch holds the plan's any more.
-            merged, conflicts = self._git.merge(source.commit, base_tip_now(project))
+            merged, conflicts = self._git.merge(source.commit, base_tip_now(clone))
             newer = self._with_workflows_of(merged, pins)
             if newer == tree or any(path.startswith(f"{WORKFLOWS}/") for path in conflicts):
                 raise
-            changed = f"{project.base} has changed a workflow since this checkout"
+            changed = f"{clone.base} has changed a workflow since this checkout"
             progress.say(f"{changed}, so {self._name} gets its workflows")
             return self._push(last, newer, pins)
 
     def _push(self, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
-        project = self._project
+        clone = self._clone
         text = f"{trial_title(sorted(pins))}\n\n" + "\n".join(map(str, pins.values()))
         trailers = [self._trailer(), *(f"{AWAITS_TRAILER}: {name}" for name in self._required)]
-        commit = signed(project, commits.commit(project, tree, self._run.source.parents, text, trailers), self._name)
-        commits.push(project, self._name, commit, last.id if last else "")
+        commit = signed(clone, clone.commit(tree, self._run.source.parents, text, trailers), self._name)
+        clone.push(self._name, commit, last.id if last else "")
         return commit
 
 

@@ -14,7 +14,7 @@ from pinbot.errors import Refusal, ServiceError, UsageError
 from pinbot.pipeline.carry_over import still_waiting
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_branch import StagingBranch, wait_for_ci
-from pinbot.project.project import Project
+from pinbot.project.clone import Clone
 from pinbot.report import progress
 from pinbot.services.github.client import GitHub
 from pinbot.store.evidence_store import Unproven
@@ -22,8 +22,8 @@ from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few, one_line
 
 
-def require_github(project: Project) -> None:
-    if project.settings.staging_branch and not project.github:
+def require_github(clone: Clone) -> None:
+    if clone.settings.staging_branch and not clone.github:
         raise UsageError("staging_branch needs a remote on GitHub", "add the remote, or delete the setting")
 
 
@@ -44,7 +44,7 @@ def validate_on_staging_branch(run: Run) -> None:
     left_out = {*unproven, *run.stopped_by(unproven)}
     items = [item for item in run.remaining_images() if item.name not in left_out]
     new = [item for item in items if item.is_new]
-    if not run.project.settings.staging_branch or not run.project.github or not new:
+    if not run.project.settings.staging_branch or not run.clone.github or not new:
         return
 
     images = trial_set(run, items)
@@ -53,7 +53,7 @@ def validate_on_staging_branch(run: Run) -> None:
         progress.say(f"{STAGING_CI}: passed, earlier")
         return
     try:
-        found, help = _run_trial(run, run.project.github, items)
+        found, help = _run_trial(run, run.clone.github, items)
     except (Refusal, ServiceError) as error:
         for item in new:
             run.fail(item, error)
@@ -66,7 +66,7 @@ def validate_on_staging_branch(run: Run) -> None:
 
 def await_turn(run: Run) -> None:
     """Wait for the staging branch, if this run needs it, so that a token that lasts an hour can be made afterwards."""
-    github = run.project.github
+    github = run.clone.github
     if github and run.project.settings.staging_branch and any(item.is_new for item in run.remaining_images()):
         StagingBranch(run, github).await_turn()
 

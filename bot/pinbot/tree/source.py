@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from pinbot.core.plan import ImagePlan, Plan
 from pinbot.core.upgrade import Upgrade, by_file, edits_of, in_effect
-from pinbot.errors import Refusal
+from pinbot.errors import Refusal, UsageError
 from pinbot.project.clone import Clone
 from pinbot.project.pin_files import production_repositories
 from pinbot.services.git.repository import Commit, Git
@@ -80,7 +80,7 @@ class Source:
 
     @classmethod
     def of_plan(cls, clone: Clone, plan: Plan) -> Source:
-        """Make a plan's source again, in a clone that has only the commit on which it was planned."""
+        """Make a plan's source again from the commit on which it was planned. Refuse if another commit results."""
         git = clone.git
         if plan.branch_commit:
             clone.remote.fetch(plan.branch_commit)
@@ -88,7 +88,13 @@ class Source:
             clone.merge(plan.commit, plan.branch_commit)
         elif plan.upgrades:
             git.edit(git.head.tree, _edited_files(git, plan.upgrades))
-        commit = _make_commit(git, plan.tree, git.commits(list(filter(None, (plan.commit, plan.branch_commit)))))
+        parents = git.commits(list(filter(None, (plan.commit, plan.branch_commit))))
+        commit = _make_commit(git, plan.tree, parents) if git.find(plan.tree, "tree") else ""
+        if not commit or plan.source_commit not in ("", commit):
+            raise UsageError(
+                f"this clone does not make the plan's source commit {plan.source_commit[:9]}".rstrip(),
+                "use the plan unedited, with the same version of git in every job; or plan again",
+            )
         source = cls(commit, Snapshot(clone.ini, plan.tree), plan.commit, plan.branch_commit)
         return source if plan.upgrades is None else source.with_upgrades(plan.upgrades)
 

@@ -2,13 +2,14 @@
 
 import json
 import os
+from dataclasses import replace
 from unittest import mock
 
 import pytest
 
 from pinbot.core.plan import Plan
 from pinbot.core.upgrade import Edit, Upgrade
-from pinbot.errors import Refusal
+from pinbot.errors import Refusal, UsageError
 from pinbot.project.project import Project
 from pinbot.tree.source import Source
 from support import project as user
@@ -70,6 +71,14 @@ def test_another_persons_clone_makes_the_same_commit_from_the_plan(repository, t
     assert (again.commit, again.upgrades) == (source.commit, source.upgrades)
     assert clone.git.find(again.commit, "tree") == document["tree"]
     assert clone.git.read(again.commit, "version") == version
+
+
+@pytest.mark.parametrize("make", [of_head, merged, upgraded])
+@pytest.mark.parametrize("field", ["source_commit", "tree"])
+def test_a_plan_that_names_another_source_is_refused(repository, make, field):
+    plan = replace(make(repository).plan(STAMP, []), **{field: "1" * 40})
+    with pytest.raises(UsageError, match="does not make the plan's source commit"):
+        Source.of_plan(opened(repository), plan)
 
 
 def test_an_image_names_the_first_commit_that_holds_its_inputs(repository):

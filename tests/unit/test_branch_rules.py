@@ -44,5 +44,5 @@ def pattern(operator, text, negate=False):
 def test_a_rule_refuses_only_the_pushes_that_it_is_about(kind, parameters, push, problem):
     found = breaches([Rule(kind, "", parameters, binds=True)], push)
 
-    assert [breach.problem.endswith(problem or "") for breach in found] == ([True] if problem else [])
+    assert [said.endswith(problem or "") for _, said in found] == ([True] if problem else [])
     assert not breaches([Rule(kind, "", parameters, binds=False)], push)

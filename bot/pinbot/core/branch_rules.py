@@ -35,19 +35,13 @@ class Push(NamedTuple):
     email: str = ""  # of its author and committer; empty if GitHub will choose them
 
 
-class Breach(NamedTuple):
-    rule: Rule
-    problem: str  # follows the branch's name
-
-
-def breaches(rules: Iterable[Rule], push: Push) -> list[Breach]:
-    """Return the rules that would refuse a push. Signatures are left out, since pinbot may be able to give them."""
-    found = [Breach(rule, _problem(rule, push)) for rule in rules if rule.binds is not False]
-    return [breach for breach in found if breach.problem]
+def breaches(rules: Iterable[Rule], push: Push) -> list[tuple[Rule, str]]:
+    """Return each rule that would refuse a push, and why. Signatures are left out: pinbot may be able to give them."""
+    return [(rule, problem) for rule in rules if rule.binds is not False and (problem := _problem(rule, push))]
 
 
 def _problem(rule: Rule, push: Push) -> str:
-    """Return why a rule would refuse a push, or ""."""
+    """Return why a rule would refuse a push, in words that follow the branch's name, or ""."""
     match rule.kind:
         case "creation" if push.creates:
             return "may not be created"

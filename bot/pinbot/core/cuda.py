@@ -73,6 +73,7 @@ def short_cuda(cuda: str) -> str:
 
 
 def releases() -> list[Version]:
+    """Return the CUDA versions that the tables here cover, oldest first."""
     return list(_DRIVERS)
 
 
@@ -140,6 +141,7 @@ def driver_branch_needed(requirement: str) -> str:
 
 
 def _term_holds(term: str, driver: str, brand: str) -> bool | None:
+    """Return whether one term of a requirement, such as `cuda>=12.4`, holds for a runner; None if unknown."""
     if not (parts := re.fullmatch(r"(cuda|driver|brand)([<>!]?=|[<>])(.+)", term)):
         return None
     subject, compare, wanted = parts[1], _OPERATORS[parts[2]], parse_version(parts[3])

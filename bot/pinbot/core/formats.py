@@ -196,12 +196,12 @@ PACKAGE_CHANGE_FIELDS = ("source", "name", "old", "new")
 
 
 def to_json(value: object, fields: Iterable[str]) -> dict[str, Any]:
-    """These attributes of an object. Renaming one in the code fails here, and not in a user's script."""
+    """Return these attributes of an object. Renaming one in the code fails here, and not in a user's script."""
     return {name: getattr(value, name) for name in fields}
 
 
 def known_fields(document: Mapping[str, Any], fields: Iterable[str]) -> dict[str, Any]:
-    """Less those that a later release added. Those that an earlier release lacked are left to their defaults."""
+    """Return a document's fields less those of later releases. Those that it lacks are left to their defaults."""
     return {name: document[name] for name in fields if name in document}
 
 
@@ -215,7 +215,7 @@ class Document:
 
     @classmethod
     def from_json(cls, document: Mapping[str, Any]) -> Self:
-        """Raises ValueError, KeyError or TypeError for anything but this version or an earlier one."""
+        """Read a document of this version or an earlier one. Raises ValueError, KeyError or TypeError for others."""
         if document["version"] not in range(1, cls.FORMAT.version + 1):
             raise ValueError("a later release wrote this document")
         return cls(**known_fields(document, cls.FORMAT.fields))

@@ -95,4 +95,5 @@ def undoes_on_purpose(message: str) -> bool:
 
 
 def _no_dash(field: str) -> str:
+    """Return a trailer's field, in which a dash stands for nothing."""
     return "" if field == _NONE else field

@@ -38,13 +38,13 @@ def require_conditions_met(fields: RecipeFields, variants: list[Variant]) -> Non
     """Refuse an alias whose `if` no variant meets, which is a typo."""
     for written, keys in fields.lines_by_axes("aliases"):
         # A query that uses an axis gives a condition for each of its values.
-        groups = grouped((repr(_keep_axes(variant.values, keys)), variant) for variant in variants)
+        groups = grouped((repr(_only_axes(variant.values, keys)), variant) for variant in variants)
         conditions = [
             (_parse_line(fields, line)[1], group)
             for group in groups.values()
             for line in fields.of_variant(*group[0]).spread("aliases", written)
         ]
-        meant = [(rule, group) for rule, group in conditions if rule_matches(_keep_axes(rule, keys), group[0].values)]
+        meant = [(rule, group) for rule, group in conditions if rule_matches(_only_axes(rule, keys), group[0].values)]
         for rule, group in meant or conditions:
             require_known_terms(fields, "aliases", rule, group)
             if not any(rule_matches(rule, variant.values) for variant in group):
@@ -52,7 +52,7 @@ def require_conditions_met(fields: RecipeFields, variants: list[Variant]) -> Non
                 raise fields.error("aliases", f"no image has {terms}", "choose a variant that 'exclude' leaves in")
 
 
-def _keep_axes(values: Mapping[str, str], keys: set[str]) -> dict[str, str]:
+def _only_axes(values: Mapping[str, str], keys: set[str]) -> dict[str, str]:
     return {axis: value for axis, value in values.items() if axis_key(axis) in keys}
 
 

@@ -74,10 +74,10 @@ def _all_variants(fields: RecipeFields) -> list[Variant]:
 
 def _ordered_axes(fields: RecipeFields) -> list[str]:
     """Return the axes as they are written, but each after those that its queries use."""
-    for axis in fields.family("matrix"):
+    axes = fields.family("matrix")
+    for axis in axes:
         if axis in _RESERVED or not axis.isidentifier():
             raise fields.error(f"matrix.{axis}", f"'{axis}' cannot name an axis", "choose another name")
-    axes = fields.family("matrix")
     if fields.expanded("cuda").strip(" \n,\"'"):
         axes.insert(0, "cuda")
 

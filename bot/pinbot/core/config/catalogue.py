@@ -118,6 +118,7 @@ class RecipeReader:
 
 
 def _unexpanded(selectors: Selectors, fields: UnexpandedFields, layers: list[UnexpandedFields]) -> UnexpandedValues:
+    """Return a variant's arguments, flags and secrets with `${NAME}` left in."""
     variables = fields.variables("build_flags")
     for layer in layers:
         variables |= {name: private or variables.get(name, False) for name, private in layer.variables("args").items()}

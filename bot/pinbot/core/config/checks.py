@@ -154,15 +154,9 @@ def glob_for(test: str) -> str:
 
 def _definition(fields: Fields, environ: Mapping[str, str]) -> dict[str, str]:
     """Return each value as the check gets it. A credential counts only as set or not: each job may have its own."""
-    definition = {}
-    for key in fields.entries:
-        if key == "run" or key.startswith("metric."):
-            definition[key] = fields.raw(key)
-        elif key == "env":
-            definition[key] = Fields(fields.section, CHECK_KEYS, without_credentials(environ)).expanded(key)
-        else:
-            definition[key] = fields.expanded(key)
-    return definition
+    masked = Fields(fields.section, CHECK_KEYS, without_credentials(environ))
+    readers = {"run": fields.raw, "metric": fields.raw, "env": masked.expanded}
+    return {key: readers.get(key.partition(".")[0], fields.expanded)(key) for key in fields.entries}
 
 
 def _read_test_globs(fields: Fields, key: str, besides: Collection[str] = ()) -> list[str]:

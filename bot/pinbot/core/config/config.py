@@ -177,12 +177,9 @@ class Config:
                     )
 
     def _production_of(self, recipe: Recipe) -> str:
+        """Return an image's production repository, from its pin or else its recipe, or "" if neither tells."""
         pin = self.pinned.get(recipe.name)
-        is_home = (
-            _is_in_repository(pin, recipe.production)
-            if recipe.production
-            else not _is_in_repository(pin, recipe.staging)
-        )
+        is_home = _is_in_repository(pin, recipe.production) if recipe.production else not self.is_staged(recipe.name)
         return pin.name if pin and (is_home or recipe.follow) else recipe.production
 
     def _alias_owners(self) -> dict[Alias, str]:
@@ -212,6 +209,7 @@ class Config:
 
     @once_property
     def without_recipes(self) -> list[str]:
+        """The pins that have no [image] section."""
         return [name for name in self.pins.names if self.recipes[name].place is self.pins.values[name].place]
 
     @once_property

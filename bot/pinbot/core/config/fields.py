@@ -117,6 +117,7 @@ class Fields:
         return [key.removeprefix(f"{name}.") for key in self.entries if key.startswith(f"{name}.")]
 
     def raw(self, key: str) -> str:
+        """Return a value as the INI has it, or "" if the key is absent."""
         return self.entries[key].value.strip() if key in self.entries else ""
 
     def written(self, key: str) -> str:
@@ -131,6 +132,8 @@ class Fields:
         return self._with_environment(key, self.written(key))
 
     def _with_environment(self, key: str, text: str) -> str:
+        """Fill in `${NAME}`, and hide private values from logs. Refuse one that is unset, or unsafe under this key."""
+
         def read(use: re.Match[str]) -> str:
             name, default = use.groups()
             value = self._environ.get(name)
@@ -227,11 +230,12 @@ class Fields:
             )
         return name, unquote(value)
 
-    def choice(self, key: str, choices: Collection[str], default: str = "") -> str:
-        word = self.text(key, default).lower()
+    def choice(self, key: str, choices: Collection[str]) -> str:
+        """Return a value that is one of the choices, in lower case, or "" if it is not set."""
+        word = self.text(key).lower()
         if "yes" in choices:
             word = {"true": "yes", "on": "yes", "1": "yes", "false": "no", "off": "no", "0": "no"}.get(word, word)
-        if word != default and word not in choices:
+        if word and word not in choices:
             raise self.error(key, f"cannot use '{word}'", f"choose from: {', '.join(choices)}")
         return word
 

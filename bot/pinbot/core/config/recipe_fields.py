@@ -172,6 +172,7 @@ class RecipeFields(Fields):
         return [self._scalar(key, use, value) for value in _as_list(self._query(key, use))]
 
     def _marked(self, key: str) -> tuple[str, tuple[FileUse, ...]]:
+        """Return a value with a MARK in the place of each `{file:...}`, and those uses."""
         try:
             return _mark_uses(self.raw(key))
         except ValueError as error:
@@ -187,6 +188,7 @@ class RecipeFields(Fields):
         return FileUse(normal, query)
 
     def _query(self, key: str, use: FileUse) -> Value:
+        """Return what a use finds in its data file. A fault is reported at the INI's key."""
         if not self._files:
             raise NeedsDataFile
         try:
@@ -225,12 +227,13 @@ class RecipeFields(Fields):
             raise self._plain_error(key, f"{origin} is {describe(value)}, not one value", help)
         if len(value) > limits.VALUE_LENGTH:
             raise self._plain_error(key, f"{origin} is longer than {limits.VALUE_LENGTH:,} characters", "shorten it")
-        if _key_stem(key) != "args":
+        stem = _key_stem(key)
+        if stem != "args":
             value = value.strip()
         # Only an argument can have several lines.
-        if re.search(r"[\0\ud800-\udfff]" if _key_stem(key) == "args" else r"[\0\n\ud800-\udfff]", value):
+        if re.search(r"[\0\ud800-\udfff]" if stem == "args" else r"[\0\n\ud800-\udfff]", value):
             raise self._plain_error(key, f"{origin} has a line break, or a character that is not text", "take it out")
-        if _key_stem(key) in _EXPANDED_LATER and re.search(_EXPANDED_LATER[_key_stem(key)], value):
+        if stem in _EXPANDED_LATER and re.search(_EXPANDED_LATER[stem], value):
             help = "a value from a file is never expanded; write the {placeholder} in the INI"
             raise self._plain_error(key, f"{origin} is {describe(value)}", help)
         self.origins.append(origin)
@@ -241,6 +244,7 @@ class RecipeFields(Fields):
         self.origins = [each for each in self.origins if each.key != key or each.argument not in arguments]
 
     def _plain_error(self, key: str, problem: str, help: str) -> UsageError:
+        """Return an error for a key, without naming the data files that its value came from."""
         return UsageError(f"[{self.section.title}] {key}: {problem}", help, self.place(key))
 
 

@@ -85,6 +85,7 @@ def _read_hold(fields: Fields, key: str) -> str:
 
 
 def secret_lines(fields: Fields) -> list[str]:
+    """Return the lines of `secrets`, without spaces around `,` and `=`."""
     return [re.sub(r"\s*([,=])\s*", r"\1", line) for line in fields.lines("secrets")]
 
 

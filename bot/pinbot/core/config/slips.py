@@ -17,10 +17,8 @@ _INDENTED_KEY = re.compile(r"\n(\w+): ")
 def config_warnings(config: Config) -> dict[str, Place]:
     """Return warnings of likely mistakes in the INI, with their lines. Raise for one that would reach an image."""
     _refuse_misspelt_files(config)
-    recipes = config.recipes.values()
-    of_recipes = [warning for recipe in recipes for warning in recipe.warnings]
-    others = [*_indented_key_warnings(config), *_unfollowed_repository_warnings(config)]
-    return dict([*of_recipes, *others])
+    of_recipes = [warning for recipe in config.recipes.values() for warning in recipe.warnings]
+    return dict([*of_recipes, *_indented_key_warnings(config), *_unfollowed_repository_warnings(config)])
 
 
 def require_checks_listed(config: Config) -> None:

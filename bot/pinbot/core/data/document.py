@@ -59,19 +59,20 @@ def spelled(scalar: object) -> str:
 def describe(value: Value) -> str:
     """Return a value in words for a message, such as "a mapping with the keys a, b"."""
     if isinstance(value, dict):
-        return f"a mapping with the keys {_first_distinct(list(value))}" if value else "an empty mapping"
+        return f"a mapping with the keys {_short_list(list(value))}" if value else "an empty mapping"
     if not isinstance(value, list):
         return "null" if value is None else f"the value '{one_line(spelled(value), 60)}'"
     if not value:
         return "an empty list"
     mappings = [each for each in value if isinstance(each, dict)]
     if mappings:
-        return f"a list of mappings with the keys {_first_distinct([key for each in mappings for key in each])}"
+        return f"a list of mappings with the keys {_short_list([key for each in mappings for key in each])}"
     if any(isinstance(each, list) for each in value):
         return "a list of lists"
-    return f"a list of {_first_distinct(['null' if each is None else spelled(each) for each in value])}"
+    return f"a list of {_short_list(['null' if each is None else spelled(each) for each in value])}"
 
 
-def _first_distinct(texts: list[str]) -> str:
+def _short_list(texts: list[str]) -> str:
+    """Return the first few distinct texts, shortened and joined for a message."""
     distinct = list(dict.fromkeys(texts))
     return first_few([one_line(text, 60) for text in distinct[:_SHOWN]] + distinct[_SHOWN:], _SHOWN)

@@ -6,7 +6,8 @@ import json
 import posixpath
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import takewhile
 
 import yaml
 
@@ -35,21 +36,16 @@ def parse(path: str, data: bytes) -> Value:
         text = data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         raise DataError("is not UTF-8", "save it as UTF-8", data.count(b"\n", 0, error.start) + 1) from None
+    name = posixpath.basename(path).lower()
+    by_ending = {"json": _parse_json, "yaml": _parse_yaml, "yml": _parse_yaml, "toml": _parse_toml, "env": _parse_env}
+    fallback = _parse_env if name.startswith(".env.") else _parse_one_line
+    parser = by_ending.get(name.rpartition(".")[2], fallback) if "." in name else fallback
     try:
-        document = _parser_for(path)(text)
+        document = parser(text)
     except RecursionError:
         raise too_deep() from None
     require_within_limits(document)
     return document
-
-
-def _parser_for(path: str) -> Callable[[str], Value]:
-    name = posixpath.basename(path).lower()
-    by_ending = {"json": _parse_json, "yaml": _parse_yaml, "yml": _parse_yaml, "toml": _parse_toml, "env": _parse_env}
-    _, dot, ending = name.rpartition(".")
-    if dot and ending in by_ending:
-        return by_ending[ending]
-    return _parse_env if name.startswith(".env.") else _parse_one_line
 
 
 def _parse_json(text: str) -> Value:
@@ -201,10 +197,8 @@ class _YamlReader:
         return event.value if isinstance(event, yaml.ScalarEvent) else spelled(key)
 
     def _children(self) -> Iterator[yaml.Event]:
-        for event in self._events:
-            if isinstance(event, yaml.CollectionEndEvent):
-                return
-            yield event
+        """Return the events up to the end of the list or mapping that is open."""
+        return takewhile(lambda event: not isinstance(event, yaml.CollectionEndEvent), self._events)
 
     def _count_values(self, count: int, event: yaml.Event) -> None:
         self._count += count

@@ -57,7 +57,8 @@ class _Selector:
                 selection.is_whole = True
                 continue
             visible = self._visible(found)
-            if not visible and not self._may_match_nothing(source):
+            may_match_nothing = is_glob(source.pattern) or source.keeps_parents or within_context(source.pattern) == "."
+            if not visible and not may_match_nothing:
                 raise Refusal(
                     f"'{one_line(source.pattern)}' is {'in .dockerignore' if found else 'not in the repository'}",
                     f"builds see only the files below the recipe's context, '{self._context}', that git does not "
@@ -68,7 +69,7 @@ class _Selector:
             if has_excludes and not visible:
                 kept.update(self._visible(self._searched_folder(source)))
         if selection.is_whole:
-            kept.update(self._visible(self._all_below(self._context)))
+            kept.update(self._visible(self._tree.entries_below(self._context)))
 
         selection.files = {path for path in kept if path in tree.files}
         selection.empty_folders = kept - selection.files - folders_above(kept) - {self._context}
@@ -80,9 +81,6 @@ class _Selector:
         fixed = takewhile(lambda part: not is_glob(part), within_context(source.pattern).split("/"))
         folder = join(self._context, "/".join(fixed))
         return [folder] if self._tree.mode(folder) == FOLDER else []
-
-    def _may_match_nothing(self, source: ContextPath) -> bool:
-        return is_glob(source.pattern) or source.keeps_parents or within_context(source.pattern) == "."
 
     def _find(self, source: ContextPath) -> list[str] | None:
         """Return the paths that a source reaches, or None if it may reach anything in the context."""
@@ -121,7 +119,7 @@ class _Selector:
 
     def _without_excluded(self, match: str, copied: str, excludes: IgnoreRules) -> list[str]:
         """Return a matched path and all below it, less the excludes, which start at the `copied` folder."""
-        paths = [match, *self._all_below(match)]
+        paths = [match, *self._tree.entries_below(match)]
         is_inside = copied == "." or f"{match}/".startswith(f"{copied}/")
         if excludes.is_empty or not is_inside:
             return paths
@@ -129,9 +127,6 @@ class _Selector:
         if not kept and self._visible(paths):
             return [parent_of(match)]  # the folder that is copied has to be there
         return kept
-
-    def _all_below(self, folder: str) -> list[str]:
-        return self._tree.below(folder) + self._tree.folders_below(folder)
 
     def _visible(self, paths: list[str]) -> list[str]:
         """Return the paths that the ignore file lets through."""

@@ -44,10 +44,8 @@ def fingerprint(settings: Mapping[str, str], files_hash: str) -> str:
 def inputs_label(settings: Mapping[str, str], files: Mapping[str, str], private: PrivateInputs = _NOTHING) -> str:
     """Return the JSON that stores an image's inputs in a label, so that a later run can say what changed."""
     depth = _deepest_level(files)
-    folded = _listing(files, depth, private)
-    while len(json.dumps(folded)) > _LABEL_CHARACTERS:
+    while len(json.dumps(folded := _listing(files, depth, private))) > _LABEL_CHARACTERS:
         depth -= 1
-        folded = _listing(files, depth, private)
     document = {
         "version": formats.FINGERPRINT_VERSION,
         "settings": {**settings, **private.settings},
@@ -161,6 +159,7 @@ def _listing(files: Mapping[str, str], depth: int, private: PrivateInputs) -> di
 
 
 def _public_names(files: Mapping[str, str], depth: int, private: PrivateInputs) -> set[str]:
+    """Return the folded names that a label may show: those with a file that is not only a builder stage's."""
     return {_folded_name(path, depth) for path in files if path not in private.paths}
 
 
@@ -193,9 +192,7 @@ def own_hash(settings: Mapping[str, str], files_hash: str) -> str:
 def stored_digests(image: Image) -> dict[str, str] | None:
     """Return the settings for the base images and parents that an image was built on. None if it stores none."""
     settings = stored_settings(image.label(formats.INPUTS_LABEL))
-    if not settings:
-        return None
-    return {key: value for key, value in settings.items() if key.startswith((_BASE, _PARENT))}
+    return {key: value for key, value in settings.items() if key.startswith((_BASE, _PARENT))} if settings else None
 
 
 def stored_bases(image: Image | None) -> set[str]:

@@ -31,10 +31,9 @@ class CharacterClass(NamedTuple):
         return any(low <= character <= high for low, high in self.ranges) != self.is_negated
 
 
-ANY_CHARACTER = CharacterClass((), is_negated=True)
-NAME_CHARACTER = CharacterClass((("/", "/"),), is_negated=True)
-
 Step = str | CharacterClass | Wildcard  # a string is one character
+NAME_WILDCARDS: dict[str, Step] = {"*": Wildcard.NAME, "?": CharacterClass((("/", "/"),), is_negated=True)}
+TEXT_WILDCARDS: dict[str, Step] = {"*": Wildcard.TEXT, "?": CharacterClass((), is_negated=True)}
 
 
 class MatchState(NamedTuple):
@@ -130,16 +129,12 @@ def _parse_glob(pattern: str) -> Iterator[Step]:
         text = token[0]
         if text.startswith("**"):
             yield Wildcard.FOLDERS if text.endswith("/") else Wildcard.TEXT
-        elif text == "*":
-            yield Wildcard.NAME
-        elif text == "?":
-            yield NAME_CHARACTER
         elif token["closed"]:
             yield character_class(text[1:-1])
         elif text.startswith("["):
             yield from text
         else:
-            yield text[-1]
+            yield NAME_WILDCARDS.get(text, text[-1])
 
 
 def bits(positions: Iterable[int]) -> int:

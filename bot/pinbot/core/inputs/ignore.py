@@ -9,7 +9,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from pinbot.core.inputs.globs import NAME_CHARACTER, Matcher, MatchState, Step, Wildcard, bits, character_class
+from pinbot.core.inputs.globs import NAME_WILDCARDS, Matcher, MatchState, Step, Wildcard, bits, character_class
 from pinbot.util import limits
 
 _SPECIAL = re.compile(r"[*?\[\]\\]")
@@ -53,13 +53,17 @@ class IgnoreRules:
         self._verdicts: dict[str, Verdict] = {}
 
     def verdict(self, path: str) -> Verdict:
+        """Return a path's verdict. It is sure only if BuildKit's two readings, to list and to open files, agree."""
         if not self.is_readable:
             return Verdict.UNSURE
         if self.is_empty:
             return Verdict.KEPT
         if path not in self._verdicts:
             folder, _, name = path.rpartition("/")
-            self._verdicts[path] = self._decide(self._enter(self._state_inside(folder), name))
+            seen = self._enter(self._state_inside(folder), name)
+            is_opened, is_listed = self._keeps(seen.matching), self._keeps(seen.noticed)
+            sure = Verdict.KEPT if is_listed else Verdict.IGNORED
+            self._verdicts[path] = sure if is_opened == is_listed else Verdict.UNSURE
         return self._verdicts[path]
 
     def may_keep_below(self, folder: str) -> bool:
@@ -67,18 +71,12 @@ class IgnoreRules:
         state = self._state_inside(folder).state
         return bool((state.reached | state.in_folders) & self._exceptions)
 
-    def _decide(self, seen: _PathState) -> Verdict:
-        """Return a path's verdict. It is sure only if BuildKit's two readings, to list and to open files, agree."""
-        is_opened, is_listed = self._keeps(seen.matching), self._keeps(seen.noticed)
-        if is_opened != is_listed:
-            return Verdict.UNSURE
-        return Verdict.KEPT if is_listed else Verdict.IGNORED
-
     def _keeps(self, rules: int) -> bool:
         """Return whether a path that these rules match is kept: there are none, or the last is an exception."""
         return not rules or bool(self._exceptions >> (rules.bit_length() - 1) & 1)
 
     def _state_inside(self, folder: str) -> _PathState:
+        """Return the state after a folder's path and its slash, and keep it for the folder's other entries."""
         unseen = []
         while folder not in self._folders:
             unseen.append(folder)
@@ -118,13 +116,10 @@ def parse_ignore_file(data: bytes) -> IgnoreRules:
 
 def _is_malformed(rule: str) -> bool:
     """Return whether a rule's regular expression surely does not compile, on which Docker 28's engine crashes."""
-    for token in _TOKEN.findall(rule):
-        if _UNKNOWN_ESCAPE.fullmatch(token):
-            return True
-        is_class = token.startswith("[") and token.endswith("]")
-        if is_class and any(low > high for low, high in character_class(token[1:-1]).ranges):
-            return True
-    return False
+    tokens = _TOKEN.findall(rule)
+    classes = [character_class(token[1:-1]) for token in tokens if token.startswith("[") and token.endswith("]")]
+    has_reversed_range = any(low > high for each in classes for low, high in each.ranges)
+    return has_reversed_range or any(map(_UNKNOWN_ESCAPE.fullmatch, tokens))
 
 
 def _trips_buildkit(rule: str) -> bool:
@@ -151,8 +146,6 @@ def _steps(pattern: str) -> list[Step] | None:
             if any(low > high or "-" in (low, high) for low, high in members.ranges):  # the build fails
                 return None
             steps.append(members)
-        elif text == "*":
-            steps.append(Wildcard.NAME)
         else:
-            steps.append(NAME_CHARACTER if text == "?" else text[-1])
+            steps.append(NAME_WILDCARDS.get(text, text[-1]))
     return steps

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from pinbot.core.inputs.globs import ANY_CHARACTER, Matcher, Step, Wildcard
+from pinbot.core.inputs.globs import TEXT_WILDCARDS, Matcher, Step
 from pinbot.util import limits
 
 Variables = Mapping[str, str | None]  # None: only the build knows the value
@@ -163,14 +163,7 @@ class _Word:
 
 
 def _parse_pattern(pattern: str) -> list[Step]:
-    steps: list[Step] = []
-    for token in _PATTERN_TOKEN.findall(pattern):
-        if token == "*":
-            steps.append(Wildcard.TEXT)
-        elif token == "?":
-            steps.append(ANY_CHARACTER)
-        elif token[0] == "\\" and token[1:] not in ("*", "?", "\\", "}", "/"):
-            raise _Unreadable
-        else:
-            steps.append(token[-1])
-    return steps
+    tokens = _PATTERN_TOKEN.findall(pattern)
+    if any(token[0] == "\\" and token[1:] not in ("*", "?", "\\", "}", "/") for token in tokens):
+        raise _Unreadable
+    return [TEXT_WILDCARDS.get(token, token[-1]) for token in tokens]

@@ -53,28 +53,22 @@ class _Stage:
         return self.name or unnamed_stage(self.number)
 
 
+@dataclass
 class Stages:
-    def __init__(
-        self,
-        script: ParsedDockerfile,
-        args: Mapping[str, str],
-        target: str,
-        platform: str,
-        contexts: Collection[str],
-        inheritance: Inheritance,
-    ) -> None:
-        self._script = script
-        self._args = args
-        self._platform = platform
-        self._contexts = contexts
-        self._inheritance = inheritance
+    _script: ParsedDockerfile
+    _args: Mapping[str, str]
+    _target_name: str  # empty for the last stage
+    _platform: str
+    _contexts: Collection[str]
+    _inheritance: Inheritance
+
+    def __post_init__(self) -> None:
         self._work = 0
 
-        self._preamble, self._stages = _split_stages(script)
+        self._preamble, self._stages = _split_stages(self._script)
         self._named = {stage.name: stage for stage in self._stages if stage.name}
         self._numbered = {str(index): stage for index, stage in enumerate(self._stages)}
-        self._target = self._find_target(target)
-        self._target_name = target or self._target.name or "default"
+        self._target = self._find_target(self._target_name)
         self._globals: dict[str | None, Variables] = {}
         self._earlier: dict[str, _Stage] = {}
 
@@ -99,6 +93,7 @@ class Stages:
         return needs
 
     def _needs_of(self, stages: list[_Stage]) -> Needs:
+        """Return the images, context paths and arguments that these stages use."""
         declared = {name for stage in stages for name in stage.needs.arguments}
         return Needs(
             images=[image for stage in stages for image in stage.needs.images],
@@ -162,13 +157,11 @@ class Stages:
     def _names_by_builder(self, written: str) -> list[str]:
         """Return all that a FROM may name, where that depends on the machine that builds."""
         names = {each: self._expand(written, self._globals_on(each), is_complete=True) for each in _ALL_BUILDERS}
-        chosen = [name for name in names.values() if name and self._is_stage_or_context(name)]
+        known = filter(None, names.values())
+        chosen = [name for name in known if name.lower() in self._earlier or context_name(name) in self._contexts]
         if not chosen:
             chosen = [name for each in (*_USUAL_BUILDERS, self._platform) if (name := names.get(each))]
         return list(dict.fromkeys(chosen))
-
-    def _is_stage_or_context(self, name: str) -> bool:
-        return name.lower() in self._earlier or context_name(name) in self._contexts
 
     def _start_from_stage(self, stage: _Stage, parent: _Stage, *, is_sure: bool) -> None:
         stage.uses.append(parent)
@@ -246,6 +239,7 @@ class Stages:
                 variables[name] = outer[name]
 
     def _env_values(self, instruction: Instruction, variables: Variables) -> dict[str, str | None]:
+        """Return the variables that an ENV sets. None is a value that only the build knows."""
         words = instruction.words()
         if words and "=" not in words[0]:
             words = [f"{words[0]}={instruction.rest.removeprefix(words[0]).lstrip()}"]
@@ -261,6 +255,7 @@ class Stages:
         return values
 
     def _record_read(self, stage: _Stage, instruction: Instruction, read: Read) -> None:
+        """Add what a COPY, ADD or mount reads to a stage's needs: a context's path, another stage or an image."""
         self._spend(len(read.excludes) + len(read.origin))
         source = ContextPath(read.pattern, instruction.place, MAIN_CONTEXT, read.excludes, read.keeps_parents)
         if not read.origin:
@@ -291,7 +286,7 @@ class Stages:
         """Return the arguments above the first FROM, on a machine of that platform or on an unknown one."""
         if builder not in self._globals:
             predefined = _platform_arguments("BUILD", builder) | _platform_arguments("TARGET", self._platform)
-            predefined["TARGETSTAGE"] = self._target_name
+            predefined["TARGETSTAGE"] = self._target_name or self._target.name or "default"
             variables = {name: self._args.get(name, value) for name, value in predefined.items()}
             for instruction in self._preamble:
                 self._spend(len(instruction.text))

@@ -5,13 +5,13 @@ from __future__ import annotations
 import bisect
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from pinbot.core.inputs.shell_words import expand
 from pinbot.errors import Place, Refusal
 from pinbot.util import limits
+from pinbot.util.grouping import grouped
 from pinbot.util.parallel import once_property
 from pinbot.util.text import one_line, splice
 
@@ -154,12 +154,8 @@ class ParsedDockerfile:
     @once_property
     def _line_numbers(self) -> dict[tuple[str, bool], list[int]]:
         """Where each line's text stands, with and without its leading tabs."""
-        numbers = defaultdict(list)
-        for index, line in enumerate(self.lines):
-            text = line.rstrip("\r")
-            numbers[text, False].append(index)
-            numbers[text.lstrip("\t"), True].append(index)
-        return numbers
+        texts = enumerate(line.rstrip("\r") for line in self.lines)
+        return grouped((key, index) for index, text in texts for key in ((text, False), (text.lstrip("\t"), True)))
 
 
 def heredoc_in(word: str) -> re.Match[str] | None:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import bisect
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from pinbot.core.inputs.globs import Glob, is_glob
+from pinbot.util.grouping import grouped
 from pinbot.util.parallel import once_property
 
 SYMLINK, SUBMODULE, FOLDER = "120000", "160000", "040000"
@@ -43,9 +43,9 @@ class Tree:
     def below(self, folder: str) -> list[str]:
         return _paths_below(self._paths, folder)
 
-    def folders_below(self, folder: str) -> list[str]:
-        """Return the folders below one that a checkout has: an untracked file makes none."""
-        return _paths_below(self._tracked_folders, folder)
+    def entries_below(self, folder: str) -> list[str]:
+        """Return the files below a folder, and the folders that a checkout has there: an untracked file makes none."""
+        return self.below(folder) + _paths_below(self._tracked_folders, folder)
 
     def matching(self, pattern: str) -> list[str]:
         """Return the files that a path or glob names, and all that is below the folders that it names."""
@@ -107,10 +107,9 @@ class Tree:
 
     @once_property
     def _children(self) -> dict[str, list[str]]:
-        children: dict[str, list[str]] = defaultdict(list, {".": []})
-        for path in [*self._paths, *folders_above(self._paths)]:
-            children[parent_of(path)].append(path.rpartition("/")[2])
-        return dict(children)
+        """The names of each folder's entries."""
+        paths = [*self._paths, *folders_above(self._paths)]
+        return {".": [], **grouped((parent_of(path), path.rpartition("/")[2]) for path in paths)}
 
     @once_property
     def _tracked_folders(self) -> list[str]:

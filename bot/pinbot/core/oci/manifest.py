@@ -6,8 +6,10 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 
 from pinbot.core.formats import FINGERPRINT_LABEL, REFRESHED_LABEL, STAMP_LABEL
@@ -51,18 +53,15 @@ def platform_of(fields: Json) -> str:
 
 def parse_config(raw: bytes) -> Json:
     """Parse an image's config. Raises ValueError if a field that pinbot reads has the wrong type."""
-    try:
+    with suppress(AttributeError, TypeError, RecursionError):
         config = {**json.loads(raw)}
         settings = config.get("config") or {}
         texts = [*(settings.get("Labels") or {}).values()]
         for name in ("Env", "Entrypoint", "Cmd", "OnBuild"):
             texts += settings.get(name) or []
-        is_sound = all(isinstance(text, str) for text in texts)
-    except (AttributeError, TypeError, RecursionError):
-        is_sound = False
-    if not is_sound:
-        raise ValueError("not an image's config")
-    return config
+        if all(isinstance(text, str) for text in texts):
+            return config
+    raise ValueError("not an image's config")
 
 
 def _is_descriptor(entry: Json) -> bool:
@@ -80,17 +79,14 @@ class Manifest:
     @classmethod
     def parse(cls, raw: bytes, content_type: str = "", digest: str = "") -> Manifest:
         """Parse a manifest or index. Raises ValueError unless it is well formed."""
-        try:
+        with suppress(AttributeError, KeyError, TypeError, RecursionError):
             body = json.loads(raw)
             media_type = body.get("mediaType") or content_type.partition(";")[0]
             manifest = cls(raw, digest or digest_of(raw), media_type, body)
             entries = manifest.children if manifest.is_index else [body["config"], *manifest.layers]
-            is_sound = media_type in MEDIA_TYPES and all(map(_is_descriptor, entries))
-        except (AttributeError, KeyError, TypeError, RecursionError):
-            is_sound = False
-        if not is_sound:
-            raise ValueError("not an OCI or Docker version 2 manifest")
-        return manifest
+            if media_type in MEDIA_TYPES and all(map(_is_descriptor, entries)):
+                return manifest
+        raise ValueError("not an OCI or Docker version 2 manifest")
 
     @classmethod
     def of(cls, media_type: str, **fields: object) -> Manifest:
@@ -155,10 +151,8 @@ class PlatformImage:
     def size_beyond(self, other: PlatformImage | None) -> int:
         """Return the bytes that a runner that has `other` must pull. A layer is reused only on the same layers."""
         ours, theirs = self.manifest.layers, other.manifest.layers if other else []
-        shared = 0
-        while shared < min(len(ours), len(theirs)) and ours[shared]["digest"] == theirs[shared]["digest"]:
-            shared += 1
-        return sum(int(layer["size"]) for layer in ours[shared:])
+        shared = takewhile(lambda pair: pair[0]["digest"] == pair[1]["digest"], zip(ours, theirs, strict=False))
+        return sum(int(layer["size"]) for layer in ours[len(list(shared)) :])
 
     @property
     def created(self) -> float:

@@ -107,22 +107,20 @@ def newest_first(tags: Iterable[str]) -> list[str]:
 
 
 def _series_key(tag: str) -> tuple[str, bool]:
+    """Return what a tag has in common with all that may succeed it."""
     return shape_of(without_respin(tag)), starts_with_year(tag)
 
 
 def _variant_positions(numbers: list[re.Match[str]]) -> set[int]:
     """Return the offsets of the numbers that name a variant, as in `py3.12`, and are not the version."""
-    free = [each for each in numbers if _prefix(each) in ("", *_VERSION_WORDS) or re.fullmatch(_DATE, each["number"])]
-    owned = [each for each in numbers if each not in free and _prefix(each) not in _COUNTER_WORDS]
+    word = {each: (each["word"] or "").lower() for each in numbers}  # the one before each
+    free = [each for each in numbers if word[each] in ("", *_VERSION_WORDS) or re.fullmatch(_DATE, each["number"])]
+    owned = [each for each in numbers if each not in free and word[each] not in _COUNTER_WORDS]
     if owned and owned[0] is numbers[0]:
         # The first is the version in cuda12.8 and app-1.2-3, but not in py3.12-7 or ubuntu-22.04-1.2.
         is_variant = any(not owned[0]["gap"] or "." in each["number"] for each in free)
         owned = owned if is_variant else owned[1:]
     return {each.start() for each in owned}
-
-
-def _prefix(number: re.Match[str]) -> str:
-    return (number["word"] or "").lower()
 
 
 def _digits_masked(tag: str) -> str:

@@ -6,7 +6,7 @@ A copy is the pin, one of its past values, or of its tag's shape. Any other ment
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
@@ -171,15 +171,13 @@ class Copies:
 
     def _doubt_other_versions(self, listed: list[Mention]) -> Iterator[Mention]:
         """Yield a list's mentions, with a doubt on non-pins if it has several versions, as a test matrix has."""
-        tags: dict[tuple[str, str], set[str]] = defaultdict(set)
+        versions = {(mention.reference.name, mention.reference.tag) for mention in listed}
+        counts = Counter((name, shape_of(tag)) for name, tag in versions)
         for mention in listed:
-            tags[_name_and_shape(mention)].add(mention.reference.tag)
-        for mention in listed:
-            is_among_others = len(tags[_name_and_shape(mention)]) > 1 and not self._is_a_pin(mention)
+            seen = mention.reference
+            is_pin = any(_share_tag_or_digest(seen, self._pins[name]) for name in self._pins_of(mention))
+            is_among_others = counts[seen.name, shape_of(seen.tag)] > 1 and not is_pin
             yield mention._replace(doubt="its list has several versions") if is_among_others else mention
-
-    def _is_a_pin(self, mention: Mention) -> bool:
-        return any(_share_tag_or_digest(mention.reference, self._pins[name]) for name in self._pins_of(mention))
 
     def _without_aliases(self, mentions: list[Mention]) -> Iterator[Mention]:
         """Yield the mentions less those of an alias, which moves by itself. A digest beside one is kept."""
@@ -194,6 +192,7 @@ class Copies:
         return [mention.pin] if mention.pin else self._pins_named(mention.reference.name)
 
     def _pins_named(self, name: str) -> list[str]:
+        """Return the pins whose repository a name spells, where `*` stands for a variable."""
         candidates = self._by_last_part.get(_last_path_part(name), [])
         if ANY not in name:
             return [each for each in candidates if self._pins[each].repository == Reference(name).repository]
@@ -271,15 +270,12 @@ class Copies:
         return copy.mention.edits(new._replace(tag=_effective_tag(new)), rename=rename)
 
 
-def _name_and_shape(mention: Mention) -> tuple[str, str]:
-    return mention.reference.name, shape_of(mention.reference.tag)
-
-
 def _last_path_part(name: str) -> str:
     return name.rpartition("/")[2]
 
 
 def _effective_tag(pin: Reference) -> str:
+    """Return a pin's tag, which is `latest` if it has neither a tag nor a digest."""
     return pin.tag if pin.digest else pin.version
 
 
@@ -289,6 +285,7 @@ def _names_a_version(tag: str) -> bool:
 
 
 def _parts_both_have(seen: Reference, pin: Reference) -> list[tuple[str, str]]:
+    """Return the two tags and the two digests, each pair only if both references have that part."""
     return [pair for pair in ((seen.tag, _effective_tag(pin)), (seen.digest, pin.digest)) if all(pair)]
 
 
@@ -300,5 +297,5 @@ def _versions_after(text: str, start: int) -> Iterator[tuple[int, str]]:
     """Yield the words with a digit, and their offsets, that come before the next repository or mention."""
     near = text[start : start + _NEAR].partition(_BLANK)[0]
     for word in _WORD.finditer(_NAME.split(near, maxsplit=1)[0]):
-        if any(map(str.isdigit, word[0])):
+        if _names_a_version(word[0]):
             yield start + word.start(), word[0].rstrip("-.")

@@ -130,13 +130,11 @@ def _add_pins(ini: Ini, texts: Mapping[str, str]) -> list[tuple[int, int, str]]:
 def add_sections(ini: Ini, sections: Mapping[str, Mapping[str, str]]) -> Ini:
     lines = []
     for title, values in sections.items():
-        lines += ["", f"[{title}]", *(line for key, value in values.items() for line in _entry_lines(key, value))]
+        lines += ["", f"[{title}]"]
+        for key, value in values.items():
+            first, *others = value.split("\n")
+            lines += [f"{key}: {first}".rstrip(), *(f"    {line}" for line in others)]
     return ini.edited([_append_lines(ini, lines[1:])]) if lines else ini
-
-
-def _entry_lines(key: str, value: str) -> list[str]:
-    first, *others = value.split("\n")
-    return [f"{key}: {first}".rstrip(), *(f"    {line}" for line in others)]
 
 
 def _append_lines(ini: Ini, lines: list[str]) -> tuple[int, int, str]:
@@ -154,6 +152,7 @@ def settings_of(ini: Ini) -> list[tuple[str, dict[str, str]]]:
 
 
 def _require_as_intended(before: Ini, after: Ini, wanted: Mapping[str, str], found: Mapping[str, str]) -> None:
+    """Refuse an edit after which a pin is not as wanted, or any setting differs."""
     wrong = [name for name in {*wanted, *found} if wanted.get(name) != found.get(name)]
     if wrong or settings_of(before) != settings_of(after):
         raise UsageError(

@@ -20,17 +20,16 @@ class Stretch(NamedTuple):
     pin: Reference | None
 
 
-class _Changes(NamedTuple):
-    key: str
-    versions: list[int]
-    texts: list[str | None]  # None where the key was removed
+class _Change(NamedTuple):
+    version: int
+    text: str | None  # None where the key was removed
 
 
 class Timeline:
     """Each value's changes through the INI's versions, numbered from 0. A value's id is `section.key`."""
 
     def __init__(self) -> None:
-        self._changes: dict[str, _Changes] = {}
+        self._changes: dict[str, list[_Change]] = {}  # by id, oldest first
         self._ids: dict[str, list[str]] = {}  # by key
         self._emptied: list[list[str]] = []  # for each version, the ids that lost their value in it
         self._latest: dict[str, str] = {}
@@ -42,12 +41,11 @@ class Timeline:
             with contextlib.suppress(UsageError):  # a variable in [DEFAULT] may have no value of its own
                 texts[value.id] = pins.text(name)
             if value.id not in self._changes:
-                self._changes[value.id] = _Changes(value.key, [], [])
+                self._changes[value.id] = []
                 self._ids.setdefault(value.key, []).append(value.id)
         changed = sorted({id for id, _ in texts.items() ^ self._latest.items()})
         for id in changed:
-            self._changes[id].versions.append(version)
-            self._changes[id].texts.append(texts.get(id))
+            self._changes[id].append(_Change(version, texts.get(id)))
         self._emptied.append([id for id in changed if self._latest.get(id) and not texts.get(id)])
         self._latest = texts
 
@@ -57,9 +55,7 @@ class Timeline:
     def before(self, version: int) -> Timeline:
         """Return a copy with only the earlier versions, for a branch that forks from this one there."""
         fork = Timeline()
-        for id, (key, versions, texts) in self._changes.items():
-            count = self._change_count(id, version - 1)
-            fork._changes[id] = _Changes(key, versions[:count], texts[:count])
+        fork._changes = {id: [each for each in past if each.version < version] for id, past in self._changes.items()}
         fork._ids = {key: list(ids) for key, ids in self._ids.items()}
         fork._emptied = self._emptied[:version]
         fork._latest = {id: text for id in self._changes if (text := self._text_at(id, version - 1)) is not None}
@@ -72,7 +68,7 @@ class Timeline:
         while version >= 0:
             if later and later.pin and not self._pin_if_readable(name, id, version):
                 name, id = self._renamed_from(later, version) or (name, id)
-            first = max(self._last_change(each, version) for each in self._possible_ids(name, id))
+            first = max(self._last_change(each, version).version for each in (id, name, *self._ids.get(name, [])))
             with contextlib.suppress(UsageError):  # a typo does not empty a pin
                 later = Stretch(first, name, self._read(name, id, version))
                 yield later
@@ -82,12 +78,9 @@ class Timeline:
         """Return the name and id of a key with the same value that went in the version that brought this one."""
         for id in self._emptied[later.first]:
             if self._text_at(id, version) == str(later.pin):
-                key = self._changes[id].key
+                key = next(key for key, ids in self._ids.items() if id in ids)
                 return key if self._ids_with_value(key, version) == [id] else id, id
         return None
-
-    def _possible_ids(self, name: str, id: str) -> list[str]:
-        return [id, name, *self._ids.get(name, [])]
 
     def _read(self, name: str, id: str, version: int) -> Reference | None:
         """Return a pin's value in a version, where its key may have been in another section."""
@@ -108,16 +101,13 @@ class Timeline:
         return [id for id in self._ids.get(key, []) if self._text_at(id, version) is not None]
 
     def _text_at(self, id: str, version: int) -> str | None:
-        count = self._change_count(id, version)
-        return self._changes[id].texts[count - 1] if count else None
+        return self._last_change(id, version).text
 
-    def _last_change(self, id: str, version: int) -> int:
-        count = self._change_count(id, version)
-        return self._changes[id].versions[count - 1] if count else 0
-
-    def _change_count(self, id: str, version: int) -> int:
-        """Return how often a value has changed, up to and in a version."""
-        return bisect.bisect(self._changes[id].versions, version) if id in self._changes else 0
+    def _last_change(self, id: str, version: int) -> _Change:
+        """Return a value's last change up to and in a version. Before its first, it has been absent from the start."""
+        changes = self._changes.get(id, [])
+        count = bisect.bisect(changes, version, key=lambda change: change.version)
+        return changes[count - 1] if count else _Change(0, None)
 
 
 def is_same(one: Reference, other: Reference) -> bool:

@@ -36,7 +36,7 @@ class Pins:
         self._by_id: dict[str, Value] = {}
         for section in ini.of_kind("pins"):
             for key, entry in section.entries.items():
-                value = Value(section.name, key, *_written(ini, entry), entry.place)
+                value = Value(section.name, key, *_bare_value(ini, entry), entry.place)
                 if self._by_id.setdefault(value.id, value) is not value:
                     raise UsageError(f"'{value.id}' is set twice", "keep one of them", value.place)
                 _require_pin_or_variable(section, value)
@@ -154,7 +154,7 @@ def _require_pin_or_variable(section: Section, value: Value) -> None:
         raise UsageError(f"'{value.key}' is not a key", f"put a ':' after '{value.key.split()[0]}'", value.place)
 
 
-def _written(ini: Ini, entry: Entry) -> tuple[str, int]:
+def _bare_value(ini: Ini, entry: Entry) -> tuple[str, int]:
     """Return a value without its comments and quotes, and where that text starts."""
     first = last = 0
     for word in re.finditer(r"[#;][^\r\n]*|(\S+)", ini.text[entry.start : entry.end]):

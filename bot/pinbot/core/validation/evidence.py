@@ -107,7 +107,7 @@ class PinnedRun(Document):
     broken: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.exit_code, int) or not all(map(_is_test, self.tests)):
+        if not isinstance(self.exit_code, int) or not all(map(_is_test_row, self.tests)):
             raise ValueError("these are no test results")
 
     @classmethod
@@ -155,6 +155,6 @@ def baseline_tag(digest: str, key: str) -> str:
     return formats.BASELINE_TAG.format(digest=hex_of(digest), key=key)
 
 
-def _is_test(row: list[str]) -> bool:
+def _is_test_row(row: list[str]) -> bool:
     is_text = isinstance(row, list) and all(isinstance(part, str) for part in row)
     return is_text and len(row) > _PARTS and all(outcome in OUTCOMES for outcome in row[_PARTS:])

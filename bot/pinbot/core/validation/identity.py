@@ -47,18 +47,16 @@ def identify(runs: Sequence[Collection[Case]]) -> list[dict[Case, Case]]:
             if first is not test:
                 confused[identity].setdefault(number, [first]).append(test)
 
-    namesakes = {
-        identity: [by_run.get(number) or _listed(tests, identity) for number, tests in enumerate(found)]
-        for identity, by_run in confused.items()
-    }
-    for tests in found:
-        for identity in namesakes:
-            tests.pop(identity, None)
-    for identity, of_each_run in namesakes.items():
-        parts = distinctions(of_each_run)
-        for tests, own in zip(found, of_each_run, strict=True):
-            for test in own:
-                tests[identity._replace(**{part: getattr(test, part) for part in parts})] = test
+    for identity, by_run in confused.items():
+        for number, tests in enumerate(found):
+            if identity in tests:
+                by_run.setdefault(number, [tests.pop(identity)])
+
+    for identity, by_run in confused.items():
+        parts = distinctions(list(by_run.values()))
+        for number, namesakes in by_run.items():
+            for test in namesakes:
+                found[number][identity._replace(**{part: getattr(test, part) for part in parts})] = test
     return found
 
 
@@ -73,10 +71,6 @@ def distinctions(runs: Sequence[Collection[Case]]) -> list[str]:
         if distinct([*needed, part]) > distinct(needed):
             needed.append(part)
     return needed
-
-
-def _listed(tests: dict[Case, Case], identity: Case) -> list[Case]:
-    return [tests[identity]] if identity in tests else []
 
 
 def _stable_identity(test: Case) -> Case:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pinbot.util.grouping import grouped
 from pinbot.util.text import one_line
 
 TOOLCHAIN, PIP, CONDA = "toolchain", "pip", "conda"
@@ -77,14 +77,14 @@ def read_probe(output: str) -> Probe:
     """Parse the output of data/probe.sh."""
     _, *parts = re.split(r"^@@pinbot (.*)\n", output, flags=re.MULTILINE)
     sections = dict(zip(parts[::2], parts[1::2], strict=True))
-    inventory = {source: _packages(source, sections.get(source, "")) for source in _PACKAGES}
+    inventory = {source: _parse_packages(source, sections.get(source, "")) for source in _PACKAGES}
     inventory[TOOLCHAIN] = _toolchain(sections)
     inventory[_CONDA_BUILDS] = _conda_builds(sections.get(CONDA, ""))
     complaints = sections.get("broken", "").splitlines()
     return Probe(
         inventory={source: packages for source, packages in inventory.items() if packages},
         broken=[one_line(line) for line in complaints if re.match(r"\S+ \d", line)],
-        archs=_archs(sections),
+        archs=_nvcc_complaints(sections),
         is_complete="end" in sections,
     )
 
@@ -130,7 +130,7 @@ def _with_builds(change: PackageChange, old: Inventory, new: Inventory) -> Packa
     return full if change.old == change.new or full.changes_backend else change
 
 
-def _packages(source: str, text: str) -> dict[str, str]:
+def _parse_packages(source: str, text: str) -> dict[str, str]:
     packages: dict[str, str] = {}
     for name, version in re.findall(_PACKAGES[source], text, re.MULTILINE):
         usual_name = re.sub(r"[-_.]+", "-", name).lower() if source == PIP else name
@@ -140,13 +140,12 @@ def _packages(source: str, text: str) -> dict[str, str]:
 
 
 def _conda_builds(text: str) -> dict[str, str]:
-    builds = defaultdict(set)
-    for name, build in re.findall(_CONDA_BUILD, text, re.MULTILINE):
-        builds[one_line(name)].add(one_line(build))
-    return {name: ",".join(sorted(found)) for name, found in builds.items()}
+    """Return each conda package's build strings, joined by commas."""
+    builds = grouped((one_line(name), one_line(build)) for name, build in re.findall(_CONDA_BUILD, text, re.MULTILINE))
+    return {name: ",".join(sorted(set(found))) for name, found in builds.items()}
 
 
-def _archs(sections: dict[str, str]) -> dict[str, str]:
+def _nvcc_complaints(sections: dict[str, str]) -> dict[str, str]:
     """Return nvcc's complaint about each GPU architecture, or "" for one that it accepted."""
     complaints = {}
     for title, text in sections.items():
@@ -171,20 +170,20 @@ def _toolchain(sections: dict[str, str]) -> dict[str, str]:
         if title.startswith("tool ") and "error while loading" not in text:  # or it would be a missing library's
             # A vendor's own numbers stand in brackets: "gcc (Debian 12.2.0-14) 12.2.0".
             plain = re.sub(r"\(.*?\)", "", text)
-            tools[title.removeprefix("tool ")] = _find(r"(\d+\.\d+(?:\.\d+)?)", plain)
+            tools[title.removeprefix("tool ")] = _first_group(r"(\d+\.\d+(?:\.\d+)?)", plain)
 
     nvcc, libraries = sections.get("tool nvcc", ""), sections.get("libraries", "")
-    tools["nvcc"] = _find(r"\bV(\d+\.\d+\.\d+)", nvcc) or tools.get("nvcc", "")
-    tools["CUDA"] = _find(r"release (\d+\.\d+)", nvcc) or _find(r"libcudart\.so\.(\d+\.\d+)", libraries)
+    tools["nvcc"] = _first_group(r"\bV(\d+\.\d+\.\d+)", nvcc) or tools.get("nvcc", "")
+    tools["CUDA"] = _first_group(r"release (\d+\.\d+)", nvcc) or _first_group(r"libcudart\.so\.(\d+\.\d+)", libraries)
     header = dict(re.findall(r"CUDNN_(MAJOR|MINOR|PATCHLEVEL)\s+(\d+)", sections.get("cudnn", "")))
     if header:
         tools["cuDNN"] = ".".join(header.get(part, "0") for part in ("MAJOR", "MINOR", "PATCHLEVEL"))
     else:  # a runtime image has no headers
-        tools["cuDNN"] = _find(r"libcudnn\.so\.(\d+\.\d+\.\d+)", libraries)
+        tools["cuDNN"] = _first_group(r"libcudnn\.so\.(\d+\.\d+\.\d+)", libraries)
     return {name: version for name, version in tools.items() if version}
 
 
-def _find(pattern: str, text: str) -> str:
+def _first_group(pattern: str, text: str) -> str:
     found = re.search(pattern, text)
     return found[1] if found else ""
 
@@ -204,7 +203,7 @@ def system_order(version: str) -> list[list[_Part]]:
     """Return a sort key for a version of dpkg, rpm or apk: its epoch, upstream version and revision."""
     version = re.sub(r"_(?=alpha|beta|pre|rc)", "~", version)  # apk's pre-releases
     epoch, _, rest = version.rpartition(":")
-    return [_parts(text) for text in (epoch or "0", *rest.rsplit("-", 1))]
+    return [_version_parts(text) for text in (epoch or "0", *rest.rsplit("-", 1))]
 
 
 def python_order(version: str) -> list[list[_Part]]:
@@ -213,10 +212,10 @@ def python_order(version: str) -> list[list[_Part]]:
     public, _, local = rest.partition("+")
     public = re.sub(r"(\.0)+(?!\.?\d)", "", public)  # 2.0.0 is 2
     public = re.sub(r"(?<![a-z])(?!post)(?=[a-z])", "~", public).replace("~dev", "~~")
-    return [_parts(text) for text in (epoch or "0", public, local)]
+    return [_version_parts(text) for text in (epoch or "0", public, local)]
 
 
-def _parts(text: str) -> list[_Part]:
+def _version_parts(text: str) -> list[_Part]:
     parts: list[_Part] = []
     for early, word, number in re.findall(r"(~)|([A-Za-z]+)|([0-9]{1,100})", text):
         parts.append((_NUMBER, int(number)) if number else (_EARLY if early else _WORD, word))

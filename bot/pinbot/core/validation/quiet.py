@@ -23,14 +23,13 @@ def objections(summary: Summary, pinned_digest: str, before: Sequence[Evidence])
     earlier = {gates.platform: gates for gates in before if gates.check == GATES}
     found: list[str] = []
     for evidence in summary.evidence:
-        found += _of_verdict(evidence)
-        found += _of_tests(evidence)
+        found += _objections_to_check(evidence)
         if evidence.check == GATES:
-            found += _of_packages(evidence, earlier.get(evidence.platform))
+            found += _objections_to_packages(evidence, earlier.get(evidence.platform))
     return list(dict.fromkeys(found))
 
 
-def _of_verdict(evidence: Evidence) -> Iterator[str]:
+def _objections_to_check(evidence: Evidence) -> Iterator[str]:
     if evidence.result != PASSED:
         where = f" on {evidence.platform}" if evidence.platform else ""
         yield f"check {evidence.check} has not passed{where}: {'; '.join(evidence.problems) or evidence.result}"
@@ -39,18 +38,15 @@ def _of_verdict(evidence: Evidence) -> Iterator[str]:
     for warning in evidence.warnings:
         if warning not in evidence.waivers:
             yield warning if evidence.check == GATES else f"check {evidence.check}: {warning}"
-
-
-def _of_tests(evidence: Evidence) -> Iterator[str]:
     for kind, number in evidence.counts.items():
         if number and kind not in (PASSED, SKIPPED):
             yield f"check {evidence.check}: {kind}: {first_few(evidence.tests.get(kind, []))}"
 
 
-def _of_packages(gates: Evidence, then: Evidence | None) -> Iterator[str]:
+def _objections_to_packages(gates: Evidence, then: Evidence | None) -> Iterator[str]:
     changes = gates.changes
     if changes is not None:
-        yield from (_in_words(change) for change in changes if change.is_notable)
+        yield from (_describe_change(change) for change in changes if change.is_notable)
         return
     # An empty list is also what a probe leaves that could not run. Then it has warned.
     had_none = then and not then.inventory and not then.warnings
@@ -58,7 +54,7 @@ def _of_packages(gates: Evidence, then: Evidence | None) -> Iterator[str]:
         yield f"its packages on {gates.platform} could not be compared with the pinned image's"
 
 
-def _in_words(change: PackageChange) -> str:
+def _describe_change(change: PackageChange) -> str:
     moved = f"{change.name} {change.old or 'none'} → {change.new or 'none'}"
     if change.source == TOOLCHAIN:
         return f"the toolchain moves: {moved}"

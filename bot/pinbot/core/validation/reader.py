@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from pinbot.core.config.checks import Check
 from pinbot.core.validation.reports import FORMATS
-from pinbot.core.validation.reports.format import Files, without_colours
+from pinbot.core.validation.reports.format import Files, ReportFormat, without_colours
 from pinbot.core.validation.results import STDERR, STDOUT, BadReport, Metric, Results
 from pinbot.util import limits
 
@@ -32,11 +31,13 @@ class RunReader:
         unfinished = self._unfinished[stream]
         lines, newline, rest = piece.replace(b"\r", b"\n").rpartition(b"\n")
         if newline:
-            self._read_lines(_text(unfinished + lines))
+            whole = _plain_text(unfinished + lines)
+            self._read_metrics(whole)
+            self._read_report(lambda report: report.read_lines(whole, self._results))
             unfinished.clear()
         unfinished += rest
         if len(unfinished) > _LONGEST_LINE:
-            text = _text(unfinished)
+            text = _plain_text(unfinished)
             self._read_metrics(text, ending_by=len(text) - _LONGEST_MATCH // 2)
             del unfinished[: -2 * _LONGEST_MATCH]
 
@@ -46,17 +47,9 @@ class RunReader:
         for stream, unfinished in self._unfinished.items():
             if unfinished:
                 self.feed(b"\n", stream)
-        if self._format and not self._results.unreadable:
-            with self._noting_bad_reports():
-                self._format.read_files(files, self._results)
+        self._read_report(lambda report: report.read_files(files, self._results))
         self._results.mark_reruns()
         return self._results
-
-    def _read_lines(self, lines: str) -> None:
-        self._read_metrics(lines)
-        if self._format and not self._results.unreadable:
-            with self._noting_bad_reports():
-                self._format.read_lines(lines, self._results)
 
     def _read_metrics(self, text: str, *, ending_by: int | None = None) -> None:
         """Record the metrics in some output. `ending_by` leaves out later matches, where it stops in mid-line."""
@@ -69,25 +62,26 @@ class RunReader:
             try:
                 for match in regex.finditer(pattern, text, regex.MULTILINE, timeout=limits.METRIC_SECONDS):
                     if ending_by is None or match.end() <= ending_by:
-                        _measure(results, name, match[1] or "")
+                        _record_metric(results, name, match[1] or "")
             except (TimeoutError, MemoryError):
                 results.unmeasured[name] = "its regex is too slow on this output; start it with fixed text"
             except (regex.error, RecursionError) as error:
                 results.unmeasured[name] = f"its regex cannot be used: {error}"
 
-    @contextlib.contextmanager
-    def _noting_bad_reports(self) -> Iterator[None]:
+    def _read_report(self, read: Callable[[ReportFormat], None]) -> None:
+        """Let the check's format read a part of the report, unless an earlier part was unreadable."""
         try:
-            yield
+            if self._format and not self._results.unreadable:
+                read(self._format)
         except BadReport as error:
             self._results.unreadable = str(error)
 
 
-def _text(output: bytearray) -> str:
+def _plain_text(output: bytearray) -> str:
     return without_colours(output.decode(errors="replace"))
 
 
-def _measure(results: Results, name: str, text: str) -> None:
+def _record_metric(results: Results, name: str, text: str) -> None:
     try:
         value = float(text)
     except ValueError:

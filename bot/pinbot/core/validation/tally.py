@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import heapq
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pinbot.core.config.checks import glob_for, matches_test
 from pinbot.core.validation.identity import distinctions, identify
 from pinbot.core.validation.results import FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
+from pinbot.util.grouping import grouped
 from pinbot.util.parallel import once_property
 from pinbot.util.secrets import masked_log
 from pinbot.util.text import one_line
@@ -16,17 +18,18 @@ from pinbot.util.text import one_line
 _NAMES_IN_A_LINE, _GLOBS_IN_A_LINE = 20, 100
 
 
-class Outcomes:
+class Outcomes(NamedTuple):
     """One run's tests, by their identities."""
 
-    def __init__(self, results: Results, tests: dict[Case, Case]) -> None:
-        self.results = results
-        self.tests = tests
+    results: Results
+    tests: dict[Case, Case]
 
     def having(self, *outcomes: str) -> set[Case]:
+        """Return the tests whose outcome is one of these."""
         return {identity for identity, test in self.tests.items() if self.results.tests[test] in outcomes}
 
     def failed_listings(self, identity: Case) -> set[int]:
+        """Return the positions of the failures among a test's listings."""
         return self.results.listings(self.tests[identity], *FAILURES)
 
     def times(self, identity: Case, *outcomes: str) -> int:
@@ -75,7 +78,7 @@ class Tally:
         """Return the tests whose bare name, title or label one of the globs matches."""
 
         def matches(identity: Case) -> bool:
-            test = self._test(identity)
+            test = self._as_listed(identity)
             return any(matches_test(globs, name) for name in (test.name, test.title, self._label(identity)))
 
         return set(filter(matches, tests)) if globs else set()
@@ -84,7 +87,7 @@ class Tally:
         """Return globs that name these tests: one each or, if they are many, one for each class or module."""
 
         def glob(identity: Case) -> str:
-            group = self._test(identity).group
+            group = self._as_listed(identity).group
             return (
                 f"{glob_for(group)}.*" if group and len(tests) > _NAMES_IN_A_LINE else glob_for(self._label(identity))
             )
@@ -100,7 +103,7 @@ class Tally:
 
     def _label(self, identity: Case) -> str:
         """Return a test's title and, where others have the same, what tells it from them."""
-        test = self._test(identity)
+        test = self._as_listed(identity)
         parts = [part for part in self._namesakes.get(identity.title, []) if part not in ("group", "name")]
         place = ", ".join(filter(None, (getattr(test, part) for part in parts)))
         return f"{test.title} ({place})" if place else test.title
@@ -110,13 +113,10 @@ class Tally:
         """For each title that several tests have, the parts in which they differ."""
         tests = self.pinned.tests | self.tests
         titles = Counter(identity.title for identity in tests)
-        shared = defaultdict(list)
-        for identity, test in tests.items():
-            if titles[identity.title] > 1:
-                shared[identity.title].append(test)
+        shared = grouped((identity.title, test) for identity, test in tests.items() if titles[identity.title] > 1)
         return {title: distinctions([tests]) for title, tests in shared.items()}
 
-    def _test(self, identity: Case) -> Case:
+    def _as_listed(self, identity: Case) -> Case:
         return self.tests.get(identity) or self.pinned.tests[identity]
 
     def _in_any_attempt(self, *outcomes: str) -> set[Case]:

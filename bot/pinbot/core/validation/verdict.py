@@ -95,7 +95,9 @@ def _judge_tests(
     check: Check, attempts: list[Results], baseline: Baseline, promoted: Promoted, found: Evidence
 ) -> None:
     """Add to `found` what became of each test, and a problem for each kind of test that blocks."""
-    pinned = baseline() if not found.problems and _needs_comparing(check, attempts) else None
+    # Only the pinned image shows which tests this tree should have.
+    needs_comparing = "*" not in check.may_skip or any(run.has(*FAILURES) for run in attempts)
+    pinned = baseline() if needs_comparing and not found.problems else None
     tally = Tally(attempts, pinned)
 
     named = tally.matching(check.known_failures, tally.failing | tally.flaky)
@@ -133,11 +135,6 @@ def _judge_tests(
             found.warnings.append(f"its tests could not all be compared: on the pinned image, {faults[0]}")
 
 
-def _needs_comparing(check: Check, attempts: list[Results]) -> bool:
-    """Return whether the pinned image has to run: only it shows which tests this tree should have."""
-    return "*" not in check.may_skip or any(run.has(*FAILURES) for run in attempts)
-
-
 def _describe_failing_on_both(check: Check, tally: Tally, tests: set[Case]) -> str:
     fail = "fails" if len(tests) == 1 else "fail"
     said = f"{count(len(tests), 'test')} {fail}, and {fail} on the pinned image too: {_first_labels(tally, tests)}"
@@ -145,16 +142,16 @@ def _describe_failing_on_both(check: Check, tally: Tally, tests: set[Case]) -> s
         return f"{said}; {_NONE_PASSED}"
     if check.excuses_pinned_failures:
         said += "; 'auto' excuses no test that is newer than that image"
-    return f"{said}; {_remedy(check, 'known_failures', tally.globs(tests))}"
+    return f"{said}; {_help_to_allow(check, 'known_failures', tally.globs(tests))}"
 
 
 def _describe_lost(check: Check, tally: Tally, tests: set[Case]) -> str:
     passes, are = ("passes", "is") if len(tests) == 1 else ("pass", "are")
     said = f"{count(len(tests), 'test')} {passes} on the pinned image, and {are} skipped or absent here"
-    return f"{said}: {_first_labels(tally, tests)}; {_remedy(check, 'may_skip', tally.globs(tests))}"
+    return f"{said}: {_first_labels(tally, tests)}; {_help_to_allow(check, 'may_skip', tally.globs(tests))}"
 
 
-def _remedy(check: Check, key: str, globs: list[str]) -> str:
+def _help_to_allow(check: Check, key: str, globs: list[str]) -> str:
     return f"to allow that, add '{key}: {masked_log(', '.join(globs))}' to [check {check.name}]"
 
 
@@ -244,6 +241,7 @@ def _judge_metrics(check: Check, run: Results, baseline: Baseline, found: Eviden
 
 
 def _hold_to_limit(name: str, value: float, limit: Limit, baseline: Baseline, found: Evidence) -> None:
+    """Add a problem to `found` if a metric breaks its limit, which may be relative to the pinned image's value."""
     found.metrics[name]["limit"] = str(limit)
     excess = f"metric {name} is {value:.10g}; the limit is {limit}"
     if not limit.relative:

@@ -135,12 +135,9 @@ def _parts_by_name(reference: Reference) -> dict[str, str]:
 
 
 def _quoted(text: str, quoting: Quoting) -> str:
-    if quoting is Quoting.NONE:
-        return text
     is_number = re.fullmatch(r"\d+(\.\d+)?", text)
-    if _is_odd_number(text) or (quoting is Quoting.ALL_BUT_NUMBERS and not is_number):
-        return f'"{text}"'
-    return text
+    needs_quotes = _is_odd_number(text) or (quoting is Quoting.ALL_BUT_NUMBERS and not is_number)
+    return f'"{text}"' if needs_quotes and quoting is not Quoting.NONE else text
 
 
 def _is_odd_number(text: str) -> bool:

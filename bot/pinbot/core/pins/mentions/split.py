@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from pinbot.core.oci.reference import DIGEST, Reference, split_host
 from pinbot.core.pins.edits import SharedTag
 from pinbot.core.pins.mentions.blocks import Block, Pair, blocks_of
 from pinbot.core.pins.mentions.mention import ANY, VARIABLE, VERSION, Mention, Quoting, Slot, version_form, yaml_quoting
+from pinbot.util.grouping import grouped
 from pinbot.util.parallel import once_property
 
 # The last word of a key, and the part that it names. Keys go together if the rest of them is the same.
@@ -150,6 +150,7 @@ def _has_host(pair: Pair) -> bool:
 
 
 def _name_slots(keys: Keys, pairs: list[Pair], last_length: int, newline: str) -> tuple[Slot, ...]:
+    """Return where a split reference's repository stands, a slot for each of its keys."""
     last, tag = pairs[-1], keys.get("tag") or keys.get("digest")
     if last.key == "name" and len(pairs) == 1 and tag and tag.key in ("newTag", "digest"):
         # Kustomize finds the image by `name`, so another repository takes a key of its own.
@@ -206,11 +207,7 @@ def _read_digest(keys: Keys) -> _Version:
 
 
 def _version_in(pair: Pair, written: re.Match[str]) -> _Version:
-    return _Version(written["tag"] or "", written["digest"] or "", (version_slot(pair, written),))
-
-
-def version_slot(pair: Pair, written: re.Match[str]) -> Slot:
-    """Return where a pair's value has its version. `written` has matched it, with a group named "version"."""
+    """Return the version in a pair's value. `written` has matched it, with a group named "version"."""
     tag, digest = written["tag"] or "", written["digest"] or ""
     start, end = written.span("version")
     quoting = Quoting.NONE
@@ -218,7 +215,7 @@ def version_slot(pair: Pair, written: re.Match[str]) -> Slot:
         quoting = yaml_quoting(tag)
     elif pair.is_bare and start == 0 and pair.syntax == "strict" and re.fullmatch(r"\d+(\.\d+)?", tag):
         quoting = Quoting.ALL_BUT_NUMBERS
-    return Slot(pair.start + start, pair.start + end, version_form(tag, digest), quoting)
+    return _Version(tag, digest, (Slot(pair.start + start, pair.start + end, version_form(tag, digest), quoting),))
 
 
 class VariableUses:
@@ -236,14 +233,14 @@ class VariableUses:
 
     @once_property
     def _lines(self) -> dict[str, set[int]]:
-        lines = defaultdict(set)
-        for number, line in enumerate(re.split(r"(?<![\\\r])\r?\n", self._text)):
-            for use in _USE.finditer(line):
-                lines[use["name"]].add(number)
-        return dict(lines)
+        """The numbers of the commands that use each variable."""
+        lines = enumerate(re.split(r"(?<![\\\r])\r?\n", self._text))
+        uses = grouped((use["name"], number) for number, line in lines for use in _USE.finditer(line))
+        return {name: set(numbers) for name, numbers in uses.items()}
 
     @once_property
     def _as_tags(self) -> set[str]:
+        """The variables that are used where a tag goes."""
         return {use["name"] for use in _USE.finditer(self._text) if use["as_tag"]}
 
 
@@ -268,7 +265,7 @@ def _bare_mention(pair: Pair, written: re.Match[str], wanted: BareKey, repositor
     elif written["hex"]:
         digest, found = f"sha256:{written['hex']}", slot("hex", "{hex}")
     else:
-        found = version_slot(pair, written)
+        (found,) = _version_in(pair, written).slots
 
     variable, doubt = wanted.variable, ""
     if tag and tag == wanted.moving_tag and not variable:  # alone, it would follow the publisher and not the pin

@@ -47,7 +47,7 @@ def definition(recipe: Recipe, platform: str) -> object:
 def judge(facts: Facts) -> Evidence:
     """Return the verdict of all the gates, with the inventories of both images."""
     found = judge_only(GATES, facts)
-    found.warnings += _notes(facts)
+    found.warnings += _probe_warnings(facts)
     found.inventory = facts.probe.inventory
     found.pinned_inventory = facts.pinned.inventory
     return found
@@ -61,15 +61,15 @@ def judge_only(names: Iterable[str], facts: Facts) -> Evidence:
             if isinstance(finding, Doubt):
                 found.warnings.append(finding.text)
             elif name in facts.recipe.waive:
-                found.waived.setdefault(name, []).append(finding.text)
+                found.waived.setdefault(name, []).append(finding)
             else:
-                found.problems.append(finding.text)
+                found.problems.append(finding)
     found.warnings += found.waivers
     found.result = formats.FAILED if found.problems else formats.PASSED
     return found
 
 
-def _notes(facts: Facts) -> Iterator[str]:
+def _probe_warnings(facts: Facts) -> Iterator[str]:
     """Yield the warnings that a reviewer should see, though no gate fails on them."""
     if not facts.probe.is_complete:
         yield "it has no working /bin/sh, so its packages are unknown"

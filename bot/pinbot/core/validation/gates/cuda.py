@@ -6,10 +6,11 @@ from pinbot.core import cuda
 from pinbot.core.config.checks import Runner
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.cuda import parse_version
-from pinbot.core.validation.gates.gate import Facts, Findings, Problem
+from pinbot.core.validation.gates.gate import Facts, Findings
 
 
 def stated_drivers(recipe: Recipe, platform: str) -> list[tuple[str, str]]:
+    """Return the driver and GPU brand of each runner that states a driver."""
     return [(runner.driver, runner.brand) for runner in runners_with_drivers(recipe, platform)]
 
 
@@ -20,9 +21,9 @@ def judge_driver(facts: Facts) -> Findings:
             meets = cuda.meets_requirement(requirement, runner.driver, runner.brand)
             said = f"it needs {cuda.driver_needed(requirement)}; runner {runner.name} has driver {runner.driver}"
             if meets is None:
-                yield Problem(f"cannot tell whether it starts: {said}. If you know that it does, write 'waive: driver'")
+                yield f"cannot tell whether it starts: {said}. If you know that it does, write 'waive: driver'"
             elif not meets:
-                yield Problem(said + _details(requirement, runner))
+                yield said + _driver_details(requirement, runner)
 
 
 def runners_with_drivers(recipe: Recipe, platform: str) -> list[Runner]:
@@ -32,7 +33,7 @@ def runners_with_drivers(recipe: Recipe, platform: str) -> list[Runner]:
     return list({runner.name: runner for runner in runners if runner and runner.driver}.values())
 
 
-def _details(requirement: str, runner: Runner) -> str:
+def _driver_details(requirement: str, runner: Runner) -> str:
     """Return the driver's version of CUDA, and any brand of GPU with which it would do, for a message."""
     gives = cuda.cuda_of_driver(runner.driver)
     said = f" (CUDA {cuda.dotted(gives)})" if any(gives) else ""
@@ -47,7 +48,7 @@ def judge_toolkit(facts: Facts) -> Findings:
     wanted = facts.recipe.cuda
     if wanted and parse_version(facts.toolkit) != parse_version(wanted)[:2]:
         has = f"CUDA {facts.toolkit}" if facts.toolkit else "no CUDA toolkit"
-        yield Problem(f"it has {has}, and its recipe says {wanted}")
+        yield f"it has {has}, and its recipe says {wanted}"
 
 
 def judge_cuda_archs(facts: Facts) -> Findings:
@@ -55,4 +56,4 @@ def judge_cuda_archs(facts: Facts) -> Findings:
     for arch in facts.recipe.cuda_archs_for(facts.platform):
         complaint = facts.probe.archs.get(arch, "there is no nvcc")
         if complaint:
-            yield Problem(f"it cannot compile for {arch}: {complaint}")
+            yield f"it cannot compile for {arch}: {complaint}"

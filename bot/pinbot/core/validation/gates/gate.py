@@ -31,20 +31,13 @@ class Facts:
 
 
 @dataclass(frozen=True)
-class Problem:
-    """A finding that fails the gate, unless the recipe waives that."""
-
-    text: str
-
-
-@dataclass(frozen=True)
 class Doubt:
     """A finding that is only a warning."""
 
     text: str
 
 
-Findings = Iterator[Problem | Doubt]
+Findings = Iterator[str | Doubt]  # a text is a problem: it fails the gate, unless the recipe waives that
 
 
 class Gate(NamedTuple):

@@ -6,11 +6,12 @@ Either fault is silent where there is no GPU, and often where there is one: test
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter
 from typing import NamedTuple
 
-from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, Problem
+from pinbot.core.validation.gates.gate import Doubt, Facts, Findings
 from pinbot.core.validation.inventory import CONDA, CUDA, PIP, Inventory, backend_of, builds_of, family_of
+from pinbot.util.grouping import grouped
 from pinbot.util.text import first_few
 
 _CUDA_VARIABLES = "CUDA_VERSION", "NVIDIA_REQUIRE_CUDA", "NVIDIA_VISIBLE_DEVICES"
@@ -39,6 +40,7 @@ def judge_wheels(facts: Facts) -> Findings:
 
 
 def _other_major_versions(facts: Facts, toolkit: str) -> Findings:
+    """Yield a problem if wheels are built for another major version of CUDA than the toolkit's."""
     major = toolkit.split(".")[0]
     foreign = []
     for family in _families(facts.probe.inventory, PIP).values():
@@ -50,7 +52,7 @@ def _other_major_versions(facts: Facts, toolkit: str) -> Findings:
                 foreign.append(str(wheel))
     if foreign:
         names = first_few(sorted(foreign), 5)
-        yield Problem(f"it is a CUDA {toolkit} image with wheels for another major version: {names}")
+        yield f"it is a CUDA {toolkit} image with wheels for another major version: {names}"
 
 
 def _cuda_major(wheel: _Package) -> str | None:
@@ -63,6 +65,7 @@ def _cuda_major(wheel: _Package) -> str | None:
 
 
 def _lost_builds(facts: Facts) -> Findings:
+    """Yield findings for packages that were CUDA builds in the pinned image and may no longer be."""
     lost, doubtful, born_without = [], [], []
     for source in (PIP, CONDA):
         pinned = _families(facts.pinned.inventory, source)
@@ -76,19 +79,21 @@ def _lost_builds(facts: Facts) -> Findings:
             elif not before:
                 born_without += [str(package) for package in now if "+cpu" in package.version]
     if lost:
-        yield Problem(f"it is a CUDA image whose packages lost their CUDA builds: {first_few(lost, 5)}")
+        yield f"it is a CUDA image whose packages lost their CUDA builds: {first_few(lost, 5)}"
     if doubtful:
         remedy = "If they are, write 'waive: wheels' until this image is pinned"
-        yield Problem(f"cannot tell whether these are still CUDA builds: {first_few(doubtful, 5)}. {remedy}")
+        yield f"cannot tell whether these are still CUDA builds: {first_few(doubtful, 5)}. {remedy}"
     if born_without:
         yield Doubt(f"it is a CUDA image with wheels for the CPU alone: {first_few(born_without, 5)}")
 
 
 def _has_lost_cuda(source: str, before: list[_Package], now: list[_Package]) -> bool:
-    if _count_without_cuda(now) > _count_without_cuda(before):
+    """Return whether a package surely went from a CUDA build to another."""
+    had, has = (Counter(package.backend for package in packages) for packages in (before, now))
+    if has.total() - has[CUDA] - has[""] > had.total() - had[CUDA] - had[""]:  # more are for other hardware
         # Where a wheel has a CPU build, its plain one is for CUDA: so with torch, tensorflow and xgboost.
-        replaced_plain_wheel = source == PIP and _count_for(now, "") < _count_for(before, "")
-        return replaced_plain_wheel or _count_for(now, CUDA) < _count_for(before, CUDA)
+        replaced_plain_wheel = source == PIP and has[""] < had[""]
+        return replaced_plain_wheel or has[CUDA] < had[CUDA]
     if not _dropped_its_mark(before, now):
         return False
     if source == CONDA:  # one version has both builds, so the plain one is the other
@@ -99,15 +104,7 @@ def _has_lost_cuda(source: str, before: list[_Package], now: list[_Package]) -> 
 
 def _dropped_its_mark(before: list[_Package], now: list[_Package]) -> bool:
     """Return whether a package's name or version said CUDA before, and no longer does."""
-    return _count_for(before, CUDA) > 0 and _count_for(now, CUDA) == 0
-
-
-def _count_for(packages: list[_Package], backend: str) -> int:
-    return sum(package.backend == backend for package in packages)
-
-
-def _count_without_cuda(packages: list[_Package]) -> int:
-    return sum(package.backend not in (CUDA, "") for package in packages)
+    return any(old.backend == CUDA for old in before) and not any(new.backend == CUDA for new in now)
 
 
 def _names_not_in(packages: list[_Package], others: list[_Package]) -> str:
@@ -117,8 +114,8 @@ def _names_not_in(packages: list[_Package], others: list[_Package]) -> str:
 
 def _families(inventory: Inventory, source: str) -> dict[str, list[_Package]]:
     """Return the builds of each package, whichever names they go by."""
-    families = defaultdict(list)
-    for name, version in sorted(inventory.get(source, {}).items()):
-        for build in builds_of(inventory, source, name) or [""]:
-            families[family_of(name)].append(_Package(name, version, build))
-    return families
+    return grouped(
+        (family_of(name), _Package(name, version, build))
+        for name, version in sorted(inventory.get(source, {}).items())
+        for build in builds_of(inventory, source, name) or [""]
+    )

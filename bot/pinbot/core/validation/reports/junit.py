@@ -84,14 +84,6 @@ class _Test:
     has_failure_element: bool = False
 
 
-class _Remark:
-    """An element that says nothing about outcomes, with all that it holds."""
-
-
-class _Foreign:
-    """An element outside every suite, as in a coverage report. It may wrap suites."""
-
-
 class _Report:
     """Reads one file."""
 
@@ -99,7 +91,8 @@ class _Report:
         self._results = results
         self._top = _Suite("", Case("", report=path), 0, 0)
         self._suites = [self._top]
-        self._open: list[_Suite | _Test | _Remark | _Foreign] = [_Foreign()]
+        # None is an element that holds no outcome: a remark, a failure's text, or one outside every suite.
+        self._open: list[_Suite | _Test | None] = [None]
         self._listed = 0  # failures, so far
         self._is_go = False
 
@@ -109,18 +102,14 @@ class _Report:
             self._is_go = True
 
         if tag in _SUITES:
-            self._suites.append(self._suite(tag, attributes))
+            self._suites.append(self._start_suite(tag, attributes))
             self._open.append(self._suites[-1])
         elif tag == "testcase":
-            self._open.append(self._test(attributes))
-        elif tag in _FAILURE_ELEMENTS and len(self._open) == 1:
-            self._read_child(self._top, tag, attributes)
-            self._open.append(_Remark())
-        elif isinstance(parent, _Remark | _Foreign):
-            self._open.append(parent)
+            self._open.append(self._start_test(attributes))
         else:
-            self._read_child(parent, tag, attributes)
-            self._open.append(_Remark())
+            if parent or (tag in _FAILURE_ELEMENTS and len(self._open) == 1):
+                self._read_child(parent or self._top, tag, attributes)
+            self._open.append(None)
 
     def end(self) -> None:
         element = self._open.pop()
@@ -129,28 +118,28 @@ class _Report:
         elif isinstance(element, _Suite):
             self._suites.pop()
             if element.declared > self._listed - element.listed_before:
-                self._unattributed(element, "counts a failure that none of its tests has")
+                self._record_stray_failure(element, "counts a failure that none of its tests has")
 
-    def _suite(self, tag: str, attributes: Attributes) -> _Suite:
-        name, outer = _text(attributes, "name"), self._suites[-1].place
+    def _start_suite(self, tag: str, attributes: Attributes) -> _Suite:
+        name, outer = _text_attribute(attributes, "name"), self._suites[-1].place
         if tag == "testsuites":
             # gotestsum's root counts any line on standard error as an error.
-            return _Suite("", outer._replace(root=name), _number(attributes, "failures"), self._listed)
-        path = " > ".join(filter(None, (outer.suite, _text(attributes, "package"), name)))
+            return _Suite("", outer._replace(root=name), _count_attribute(attributes, "failures"), self._listed)
+        path = " > ".join(filter(None, (outer.suite, _text_attribute(attributes, "package"), name)))
         place = outer._replace(
             suite=shortened(path),
-            file=_text(attributes, "file") or outer.file,
-            host=_text(attributes, "hostname") or outer.host,
+            file=_text_attribute(attributes, "file") or outer.file,
+            host=_text_attribute(attributes, "hostname") or outer.host,
         )
         # Not their sum: some runners count each failure as both.
-        declared = max(_number(attributes, "failures"), _number(attributes, "errors"))
+        declared = max(_count_attribute(attributes, "failures"), _count_attribute(attributes, "errors"))
         return _Suite(name, place, declared, self._listed)
 
-    def _test(self, attributes: Attributes) -> _Test:
+    def _start_test(self, attributes: Attributes) -> _Test:
         suite = self._suites[-1]
-        name = _text(attributes, "name")
-        group = _text(attributes, "classname") if "classname" in attributes else suite.name
-        file = _text(attributes, "file") or suite.place.file
+        name = _text_attribute(attributes, "name")
+        group = _text_attribute(attributes, "classname") if "classname" in attributes else suite.name
+        file = _text_attribute(attributes, "file") or suite.place.file
         case = suite.place._replace(name=name, group="" if group == name else group, file=file)
 
         status, result = (attributes.get(key, "").strip().lower() for key in ("status", "result"))
@@ -158,26 +147,27 @@ class _Report:
         for word in (status, result):
             if word not in _STATUSES:
                 raise BadReport(f"test {one_line(case.title)} has the unknown status '{one_line(word, 40)}'")
-            outcome = _combined(outcome, _STATUSES[word])
+            outcome = _combined_outcome(outcome, _STATUSES[word])
         if attributes.get("failure"):
             outcome = FAILED
         return _Test(case, status, outcome)
 
     def _read_child(self, parent: _Suite | _Test, tag: str, attributes: Attributes) -> None:
+        """Apply an element inside a suite or test, such as <failure>, to its outcome. Refuse an unknown one."""
         if tag not in (*_FAILURE_ELEMENTS, *_SKIP_ELEMENTS, *_REMARKS):
             raise BadReport(f"it has the unknown element <{one_line(tag, 40)}>, which may be a failure")
         if tag in _FAILURE_ELEMENTS:
             self._listed += 1
             if isinstance(parent, _Suite):
-                self._unattributed(parent, f"has <{tag}> outside its tests")
+                self._record_stray_failure(parent, f"has <{tag}> outside its tests")
             else:
-                parent.outcome = _combined(parent.outcome, _FAILURE_ELEMENTS[tag])
+                parent.outcome = _combined_outcome(parent.outcome, _FAILURE_ELEMENTS[tag])
                 parent.has_failure_element = True
         elif tag in _SKIP_ELEMENTS and isinstance(parent, _Test):
             message = attributes.get("message", "SKIP")
             # CTest writes a test that it could not start as skipped; a real skip's message is SKIP_*.
             never_started = parent.status == "notrun" and not message.startswith("SKIP")
-            parent.outcome = _combined(parent.outcome, ERROR if never_started else SKIPPED)
+            parent.outcome = _combined_outcome(parent.outcome, ERROR if never_started else SKIPPED)
             parent.is_skipped = not never_started
             # Node and Catch2 list an expected failure as both skipped and failed.
             if attributes.get("type") == "todo" or "!mayfail" in message:
@@ -193,26 +183,26 @@ class _Report:
             # Go gives each test a name of its own.
             self._results.record(test.case, outcome, is_rerun=self._is_go)
         elif outcome in FAILURES:  # else it is the test at which pytest was interrupted
-            self._unattributed(self._suites[-1], "has a failure outside its tests")
+            self._record_stray_failure(self._suites[-1], "has a failure outside its tests")
 
-    def _unattributed(self, suite: _Suite, what: str) -> None:
+    def _record_stray_failure(self, suite: _Suite, what: str) -> None:
         """Record a failure that belongs to no test, if it is the first."""
         if not self._results.unattributed:
             where = f"suite {one_line(suite.name)} in " if suite.name else ""
             self._results.unattributed = f"{where}{one_line(suite.place.report)} {what}"
 
 
-def _combined(first: str, second: str) -> str:
+def _combined_outcome(first: str, second: str) -> str:
     """Return the outcome of a test of which two are reported. It has passed only if both say so."""
     return max(first, second, key=lambda outcome: (outcome != PASSED, OUTCOMES.index(outcome)))
 
 
-def _text(attributes: Attributes, key: str) -> str:
+def _text_attribute(attributes: Attributes, key: str) -> str:
     if key not in attributes:
         return ""
     return shortened(without_colours(as_written(attributes[key])).strip())
 
 
-def _number(attributes: Attributes, key: str) -> int:
+def _count_attribute(attributes: Attributes, key: str) -> int:
     text = attributes.get(key, "").strip()
     return int(text.lstrip("0")[:9] or 0) if text.isascii() and text.isdigit() else 0

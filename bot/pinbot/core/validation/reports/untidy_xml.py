@@ -51,7 +51,7 @@ def read_elements(file: IO[bytes], start: Callable[[str, dict[str, str]], None],
     try:
         parser.Parse(piece)
         for text in _whole_pieces(file):
-            piece = _mended(text).encode()
+            piece = _with_legal_characters(_AMPERSAND.sub(_mended_reference, _PROLOG.sub("", text))).encode()
             parser.Parse(piece)
             size += len(piece)
             if size - parser.CurrentByteIndex > limits.REPORT_TAG_BYTES:
@@ -101,19 +101,15 @@ def _encoding(head: bytes) -> str:
     return name if "<".encode(name) == b"<" else "utf-8"
 
 
-def _mended(text: str) -> str:
-    text = _PROLOG.sub("", text)
-    return _legal(_AMPERSAND.sub(_reference, text))
-
-
-def _legal(text: str) -> str:
+def _with_legal_characters(text: str) -> str:
     return _ILLEGAL.sub("\N{REPLACEMENT CHARACTER}", text).replace("\x1b", _ESCAPE)
 
 
-def _reference(match: re.Match[str]) -> str:
+def _mended_reference(match: re.Match[str]) -> str:
+    """Escape a stray `&`, and turn a reference to a character that XML forbids into that character."""
     decimal, hexadecimal = match.groups()
     if not decimal and not hexadecimal:
         return "&amp;"
     code = int(decimal) if decimal else int(hexadecimal, 16)
     character = chr(code) if code <= 0x10FFFF else "\0"
-    return match[0] if _legal(character) == character else character
+    return match[0] if _with_legal_characters(character) == character else character

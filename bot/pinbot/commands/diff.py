@@ -99,7 +99,7 @@ def _find_image(project: Project, name: str, word: str) -> NamedImage:
     if re.fullmatch(TAG, word):
         repositories = [config.pinned[name].name] if name in config.pinned else []
         for repository in filter(None, (*repositories, config.recipes[name].staging)):
-            if image := project.image(reference := Reference(repository, word)):
+            if image := project.images.get(reference := Reference(repository, word)):
                 return NamedImage(reference, image)
     elif ":" in word:
         return require_image(project, Reference.parse(word))

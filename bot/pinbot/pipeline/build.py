@@ -70,8 +70,8 @@ class Builder:
 
     def __enter__(self) -> Self:
         run = self._run
-        pending = [item for item in run.remaining_images() if item.action == Action.BUILD and self._platforms(item)]
-        if any(set(item.to_build) & set(self._platforms(item)) for item in pending):
+        pending = [item for item in run.remaining_images() if item.action == Action.BUILD and self._job_platforms(item)]
+        if any(set(item.to_build) & set(self._job_platforms(item)) for item in pending):
             self._stack.enter_context(self._buildx)
             run.attempt(pending, self._require_buildable)
             self._failed = set(run.failures)
@@ -86,12 +86,12 @@ class Builder:
     def steps(self, names: Iterable[str] | None = None) -> list[_Step]:
         """Return the schedule's keys for the builds of these images, or of all."""
         items = [self._items[name] for name in (self._items if names is None else names) if name in self._items]
-        return [_Step(item.name, platform) for item in items for platform in self._platforms(item)]
+        return [_Step(item.name, platform) for item in items for platform in self._job_platforms(item)]
 
     def add_to(self, schedule: Schedule) -> None:
         """Schedule each build, after those of its parents."""
         for step in self.steps():
-            schedule.add(step, partial(self._attempt, step), after=self.steps(self._run.graph.parents(step.name)))
+            schedule.add(step, partial(self._try_build, step), after=self.steps(self._run.graph.parents(step.name)))
 
     def has_stopped(self, item: ImagePlan) -> bool:
         """Return whether this image, or one that it moves with, has failed to build."""
@@ -105,11 +105,11 @@ class Builder:
             built = [item for item in self._run.items if item.moves and item.name not in stopped]
             self._run.attempt(built, self._candidates.publish)
 
-    def _platforms(self, item: ImagePlan) -> list[str]:
+    def _job_platforms(self, item: ImagePlan) -> list[str]:
         return [platform for platform in item.platforms if self._only in (None, platform)]
 
     def _tag_for_plan(self, item: ImagePlan) -> None:
-        for platform in self._platforms(item):
+        for platform in self._job_platforms(item):
             self._candidates.keep_for_plan(item, platform)
 
     def _require_buildable(self, item: ImagePlan) -> None:
@@ -124,17 +124,17 @@ class Builder:
                 "its inputs here are not those that were planned",
                 "plan and build with the same release of pinbot, and with the same git filters set up",
             )
-        for platform in set(item.to_build) & set(self._platforms(item)):
+        for platform in set(item.to_build) & set(self._job_platforms(item)):
             self._buildx.require_secrets(recipe.secrets, recipe.at("secrets"))
             for base in inputs.bases[platform]:
                 if base.image in item.bases:
-                    require_platform(self._project.images, base, self._pinned(item, base), platform)
+                    require_platform(self._project.images, base, self._pinned_base(item, base), platform)
             for name in inputs.parents_started_from(platform):
                 if platform not in self._candidates.parent_platforms(item, name):
                     help = f"add it to the 'platforms' of {name}, or take it out of this image's"
                     raise Refusal(f"its parent {name} has no {platform}", help, recipe.at("platforms"))
 
-    def _attempt(self, step: _Step, slot: JobSlot) -> None:
+    def _try_build(self, step: _Step, slot: JobSlot) -> None:
         item = self._items[step.name]
         try:
             self._build_if_missing(item, step.platform, slot)
@@ -221,7 +221,7 @@ class Builder:
         """Write a build's Dockerfile and contexts into a folder, and return what to ask of buildx."""
         inputs, recipe = self._inputs[item.name], self._run.config.recipes[item.name]
         bases = [base for base in inputs.bases[platform] if base.image in item.bases]
-        layout = lay_out(inputs, platform, {base.image: str(self._pinned(item, base)) for base in bases}, folder)
+        layout = lay_out(inputs, platform, {base.image: str(self._pinned_base(item, base)) for base in bases}, folder)
         return Build(
             dockerfile=layout.dockerfile,
             context=layout.context,
@@ -263,5 +263,5 @@ class Builder:
             labels[formats.SOURCE_LABEL] = f"{address.server}/{address.repository}"
         return labels
 
-    def _pinned(self, item: ImagePlan, base: BaseImage) -> Reference:
+    def _pinned_base(self, item: ImagePlan, base: BaseImage) -> Reference:
         return self._store.pinned(Reference.parse(base.image), item.bases[base.image])

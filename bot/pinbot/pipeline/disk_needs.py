@@ -28,7 +28,7 @@ def _size(run: Run, item: ImagePlan) -> int:
     if max_size or not item.baseline:
         return max_size
     try:
-        pinned = run.project.image(item.baseline)
+        pinned = run.project.images.get(item.baseline)
     except PinbotError:  # its jobs will say so
         return 0
     return pinned.size if pinned and item.bases.keys() <= stored_bases(pinned) else 0

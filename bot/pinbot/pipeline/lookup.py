@@ -45,7 +45,7 @@ def recipe_at(project: Project, name: str, revision: str | None) -> Recipe:
 
 def require_image(project: Project, reference: Reference) -> NamedImage:
     """Return the image that a reference names. Refuse one that does not exist."""
-    if not (image := project.image(reference)):
+    if not (image := project.images.get(reference)):
         help = "it may be misspelt, or have been pruned; 'pinbot history' lists the other pins"
         raise Refusal(f"{reference} does not exist", help)
     return NamedImage(reference, image)

@@ -28,6 +28,7 @@ class Outcome(NamedTuple):
 
     @property
     def came_through(self) -> bool:
+        """Whether the image was planned to move, and nothing stopped it."""
         return self.item.moves and not self.error
 
 

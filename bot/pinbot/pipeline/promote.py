@@ -37,13 +37,9 @@ class _Promotion(NamedTuple):
 def promote(run: Run) -> None:
     """Copy each image that has all its evidence to production, with its summary, signature and tag."""
     promotions: dict[str, _Promotion] = {}
-
-    def prepare(item: ImagePlan) -> None:
-        promotions[item.name] = _prepare(run, item)
-
     # Every refusal comes before the first write, so that a group is promoted whole or not at all.
     run.attempt(run.unfailed(), run.candidates.image)
-    run.attempt(run.remaining_images(), prepare)
+    run.attempt(run.remaining_images(), lambda item: promotions.update({item.name: _prepare(run, item)}))
     require_signer(run)
     new = [item for item in run.remaining_images() if item.is_new]
     if run.project.settings.staging_branch and new:
@@ -114,7 +110,7 @@ def _prepare(run: Run, item: ImagePlan) -> _Promotion:
     )
     tagged, *found = digests
     if tagged not in (None, new.digest):
-        raise _tag_is_taken(new)
+        raise _taken_tag_error(new)
     return _Promotion(evidence, bool(tagged), dict(zip(images, map(bool, found), strict=True)))
 
 
@@ -127,7 +123,7 @@ def _require_published(run: Run, item: ImagePlan) -> None:
         raise Refusal(f"{tagged} is no longer the image that was validated", help)
 
 
-def _tag_is_taken(new: Reference) -> Refusal:
+def _taken_tag_error(new: Reference) -> Refusal:
     return Refusal(
         f"{new.tagged(new.tag)} is another image already, and a production tag is never moved",
         "give the image a new tag; --force does, by rebuilding it",
@@ -181,11 +177,11 @@ def _write_tag(registry: Registry, new: Reference, manifest: Manifest) -> None:
     tagged = new.tagged(new.tag)
     # A copy can take an hour. And now that the repository exists, a denial cannot pass for "no such tag".
     if registry.digest(tagged) not in (None, new.digest):
-        raise _tag_is_taken(new)
+        raise _taken_tag_error(new)
     try:
         registry.put_manifest(tagged, manifest)
     except TagHeld:
-        raise _tag_is_taken(new) from None
+        raise _taken_tag_error(new) from None
     stored = registry.digest(tagged)
     if stored != new.digest:
         raise ServiceError(

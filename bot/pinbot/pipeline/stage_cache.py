@@ -92,7 +92,7 @@ class StageCache:
 
     def _kept(self) -> list[Reference]:
         """Return the stages' images that staging has."""
-        tags = [(stage.name, _tag_of(stage.name, cache)) for stage in self._stages for cache in self._cache_tags]
+        tags = [(stage.name, _stage_tag(stage.name, cache)) for stage in self._stages for cache in self._cache_tags]
         digests = parallel_map(lambda pair: self._run.project.registry.digest(pair[1], ours=True), tags)
         found = [(name, tag.at(digest)) for (name, tag), digest in zip(tags, digests, strict=True) if digest]
         self._found = {name for name, _ in found}
@@ -101,7 +101,7 @@ class StageCache:
     def _joined(self, caches: list[Reference]) -> list[Reference]:
         """Return the cache images, with one joined image in place of those that staging has."""
         candidates, registry = self._run.candidates, self._run.project.registry
-        tag = _tag_of("", self._build_tag)
+        tag = _stage_tag("", self._build_tag)
         found = parallel_map(lambda cache: candidates.store.find(tag.at(cache.digest)), caches)
         images = [own for image in found if image for own in image.platforms.values()]
         if not images:
@@ -112,13 +112,14 @@ class StageCache:
         return [tag.at(manifest.digest), *(cache for cache, image in zip(caches, found, strict=True) if not image)]
 
     def _is_new(self, stage: BuilderStage, steps: Steps) -> bool:
+        """Return whether a build has a stage that the cache lacks: one that it ran again, or that was never cached."""
         stages = steps.stages_run if stage.name in self._found else steps.stages
         return not stages.isdisjoint(stage.chain)
 
     def _tags(self, stage: BuilderStage) -> list[Reference]:
         """Return a stage's tags: the cache's, which moves on, and the build's, by which `prune` finds it."""
-        return [_tag_of(stage.name, tag) for tag in (self._build_tag, self._cache_tags[0])]
+        return [_stage_tag(stage.name, tag) for tag in (self._build_tag, self._cache_tags[0])]
 
 
-def _tag_of(stage: str, images_tag: Reference) -> Reference:
+def _stage_tag(stage: str, images_tag: Reference) -> Reference:
     return images_tag.tagged(formats.STAGE_TAG.format(tag=images_tag.tag, stage_hash=hash_of(stage)))

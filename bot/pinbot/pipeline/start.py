@@ -12,8 +12,7 @@ from pinbot.errors import Place, UsageError
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request, read_ahead
 from pinbot.pipeline.propose.here import CheckedOutBranch, is_pins_on, require_branch
-from pinbot.pipeline.propose.stage import PullRequest
-from pinbot.pipeline.propose.upgrades import UpgradePullRequest
+from pinbot.pipeline.propose.stage import PullRequest, UpgradePullRequest
 from pinbot.pipeline.run import Destination, Run
 from pinbot.project.clone import Clone
 from pinbot.project.project import Project
@@ -50,6 +49,7 @@ def source_for(clone: Clone, proposal: Proposal, uncommitted: Collection[str]) -
 
 
 def plan_run(project: Project, request: Request, source: Source, destination: Destination) -> Run:
+    """Plan the requested images from a source, and return a run of that plan."""
     planner = Planner(project, request, source, destination)
     return Run(project, source, destination, planner.plan(), planner.candidates)
 

@@ -55,8 +55,8 @@ class MergedAliases:
         if base not in tips.commits:
             raise UsageError(f"there is no branch '{base}' on the remote", "push it, or correct 'base' under [pinbot]")
         found: dict[Alias, Target] = {}
-        configs = self._above(base, tips)
-        own = self._config(tips.commits[base])
+        configs = self._higher_bases(base, tips)
+        own = self._config_at(tips.commits[base])
         if own:
             configs.append((base, own))
         for branch, config in configs:
@@ -64,24 +64,24 @@ class MergedAliases:
                 found.setdefault(alias, target)
         return found
 
-    def _above(self, base: str, tips: Tips) -> list[tuple[str, Config]]:
+    def _higher_bases(self, base: str, tips: Tips) -> list[tuple[str, Config]]:
         """Return the base branches that rank above this one, with their configs. The default branch's list leads."""
         if base == tips.default:
             return []
-        of_default = self._config(tips.commits[tips.default]) if tips.default in tips.commits else None
+        of_default = self._config_at(tips.commits[tips.default]) if tips.default in tips.commits else None
         listed = [*(of_default.settings.bases if of_default else ()), *self._clone.bases.listed, base]
         ranked = rank_branches(tips.commits, tips.default, listed)
         higher = ranked[: ranked.index(base)]
         self._clone.remote.fetch(*(tips.commits[branch] for branch in higher))
 
-        configs = [(branch, self._config(tips.commits[branch])) for branch in higher]
+        configs = [(branch, self._config_at(tips.commits[branch])) for branch in higher]
         return [
             (branch, config)
             for branch, config in configs
             if config and is_listed(branch, config.settings.bases or [tips.default])  # else it moves no alias
         ]
 
-    def _config(self, commit: str) -> Config | None:
+    def _config_at(self, commit: str) -> Config | None:
         return self._configs.get(commit, lambda: config_at(self._clone, commit))
 
 

@@ -27,22 +27,24 @@ class Bases:
     def follow(self, base: str, branch: str) -> None:
         """Take the base branch and branch that a plan recorded: a later job may have checked out the commit alone."""
         self._planned_base, self._planned_branch = base, branch
-        if branch and self._attached not in ("", branch):
-            raise UsageError(f"the plan is for {branch}, and this is {self._attached}", "switch to it, or plan again")
+        if branch and self._head_branch not in ("", branch):
+            raise UsageError(
+                f"the plan is for {branch}, and this is {self._head_branch}", "switch to it, or plan again"
+            )
 
     @once_property
-    def _attached(self) -> str:
+    def _head_branch(self) -> str:
         return self._git.text("branch", "--show-current")
 
     @property
     def checkout(self) -> Checkout:
-        head = "" if self._attached else self._git.head.id
-        found = Checkout.of(self._attached, head, os.environ)
+        head = "" if self._head_branch else self._git.head.id
+        found = Checkout.of(self._head_branch, head, os.environ)
         return found._replace(branch=self._planned_branch or found.branch)
 
     @property
     def is_detached(self) -> bool:
-        return not self._attached
+        return not self._head_branch
 
     @property
     def current(self) -> str:
@@ -68,7 +70,7 @@ class Bases:
     def default(self) -> str:
         if not self._default:
             remote = self._remote()
-            self._default = remote.branches()[0] if remote else self._local_default()
+            self._default = remote.branches()[0] if remote else self._guess_default()
         return self._default
 
     def note_default(self, name: str) -> None:
@@ -86,19 +88,19 @@ class Bases:
         if self.listed:
             return is_listed(branch, self.listed)
         try:
-            default = self._default or _default_of_event() or self._remembered_default() or self.default
+            default = self._default or _default_of_event() or self._default_of_remote_head() or self.default
         except ServiceError:
             return True
         return default in ("", branch)
 
-    def _remembered_default(self) -> str:
+    def _default_of_remote_head(self) -> str:
         name = Remote(self._git).name
         said = self._git.run("symbolic-ref", "-q", f"refs/remotes/{name}/HEAD", ok=(0, 1, 128)).stdout
         return os.fsdecode(said).strip().removeprefix(f"refs/remotes/{name}/")
 
-    def _local_default(self) -> str:
+    def _guess_default(self) -> str:
         usual = (name for name in ("main", "master") if self._git.find(f"refs/heads/{name}"))
-        return self._remembered_default() or next(usual, "") or self.checkout.branch
+        return self._default_of_remote_head() or next(usual, "") or self.checkout.branch
 
 
 def _default_of_event() -> str:

@@ -19,6 +19,7 @@ from pinbot.project.location import USUAL_PATHS
 from pinbot.project.pin_files import TrackedIni
 from pinbot.report import progress
 from pinbot.services.git.remote import Remote
+from pinbot.services.git.repository import Commit
 from pinbot.services.github.address import Address, address_of, find_token
 from pinbot.services.github.client import GitHub
 from pinbot.services.github.rules import branch_rules
@@ -63,6 +64,7 @@ class Clone:
 
     @once_property
     def address(self) -> Address | None:
+        """The repository on GitHub that the remote names, if it names one."""
         return address_of(Remote(self.git).url)
 
     @once_property
@@ -103,6 +105,7 @@ class Clone:
 
     @once_property
     def logs(self) -> Path:
+        """The folder for the logs of builds and checks."""
         return Path(self.git.text("rev-parse", "--absolute-git-dir"), "pinbot", "logs")
 
     @once_property
@@ -134,6 +137,12 @@ class Clone:
         else:
             self.git.move_branch(branch, new, old, dry_run=dry_run)
 
+    def fetch_tip(self, branch: str) -> Commit | None:
+        """Return a branch's last commit as the remote has it now, or None if it has no such branch."""
+        tip = self.remote.branches(branch)[1].get(branch, "")
+        self.remote.fetch(tip)
+        return self.git.commits([tip])[0] if tip else None
+
     def set_aside(self, branch: str, tip: str) -> None:
         """Keep a person's commits on a branch of their own, before the bot's is made anew."""
         kept = formats.KEPT_BRANCH.format(branch=branch, commit=tip)
@@ -152,14 +161,14 @@ class Clone:
             return tree, []
         commits = git.merge_base(ours, theirs), ours, theirs
         try:
-            moves = _moved_on_one_side(*(self.ini.pin_files(commit).pins.references() for commit in commits))
-            ancestor, *sides = (self._with_pins(commit, moves) for commit in commits)
+            moves = _pins_moved_on_one_side(*(self.ini.pin_files(commit).pins.references() for commit in commits))
+            ancestor, *sides = (self._tree_with_pins(commit, moves) for commit in commits)
         except (UsageError, Refusal):  # a side's pins cannot be read or edited
             return tree, conflicts
         root = git.commit(ancestor, [], "The ancestor", self.author)
         return git.merge(*(git.commit(side, [root], "A side", self.author) for side in sides))
 
-    def _with_pins(self, commit: str, moves: dict[str, Reference]) -> str:
+    def _tree_with_pins(self, commit: str, moves: dict[str, Reference]) -> str:
         files = self.ini.pin_files(commit)
         missing = {
             name: pin for name, pin in moves.items() if name in files.pins.names and files.pins.reference(name) != pin
@@ -167,7 +176,7 @@ class Clone:
         return self.git.edit(commit, files.edits(missing))
 
 
-def _moved_on_one_side(
+def _pins_moved_on_one_side(
     before: dict[str, Reference], ours: dict[str, Reference], theirs: dict[str, Reference]
 ) -> dict[str, Reference]:
     by_us = {name: pin for name, pin in ours.items() if pin != before.get(name) == theirs.get(name)}

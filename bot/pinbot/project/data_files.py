@@ -13,15 +13,15 @@ from pinbot.util import limits
 
 def from_work_tree(git: Git, path: str) -> bytes:
     """Return a data file's content on disk, up to just over the limit on its size."""
-    target = _target(git, path)
+    target = _link_target(git, path)
     if target.split("/")[0] in ("..", ".git"):
         raise DataError("is a link that leaves the repository's files", "commit the file itself")
     file = git.root / target
     if not os.path.isfile(file):
         try:
-            raise _missing(path, git.work_tree().files)
+            raise _missing_file_error(path, git.work_tree().files)
         except GitError:  # the INI may stand outside a repository
-            raise _missing(path, ()) from None
+            raise _missing_file_error(path, ()) from None
     try:
         with file.open("rb") as opened:
             return opened.read(limits.DATA_BYTES + 1)
@@ -31,11 +31,11 @@ def from_work_tree(git: Git, path: str) -> bytes:
 
 def from_tree(git: Git, revision: str, path: str, uncommitted: Collection[str] = ()) -> bytes:
     """Return a data file's content in a revision, or on disk if it is among the `uncommitted` paths."""
-    if path in uncommitted or _target(git, path) in uncommitted:
+    if path in uncommitted or _link_target(git, path) in uncommitted:
         return from_work_tree(git, path)
     content = git.read(revision, path)
     if content is None:
-        raise _missing(path, git.tree(revision))
+        raise _missing_file_error(path, git.tree(revision))
     return content
 
 
@@ -43,18 +43,18 @@ def not_committed(git: Git, paths: list[str]) -> list[str]:
     """Return the paths that HEAD lacks or has otherwise. Git's status alone would not show one that it ignores."""
     if not paths:
         return []
-    targets = [_target(git, path) for path in paths]
+    targets = [_link_target(git, path) for path in paths]
     committed = git.read_all([f"{git.head.id}:{path}" for path in paths])
     absent = [path for path, content in zip(paths, committed, strict=True) if content is None]
     return absent or git.uncommitted(*paths, *targets)
 
 
-def _target(git: Git, path: str) -> str:
+def _link_target(git: Git, path: str) -> str:
     """Return where the work tree's links lead a path, from the root."""
     return os.path.relpath(os.path.realpath(git.root / path), os.path.realpath(git.root))
 
 
-def _missing(path: str, files: Iterable[str]) -> DataError:
+def _missing_file_error(path: str, files: Iterable[str]) -> DataError:
     ending = os.path.splitext(path)[1]
     alike = [file for file in files if os.path.splitext(file)[1][:2] == ending[:2]]
     hint = f"; {suggest(path, alike)}" if alike else ""

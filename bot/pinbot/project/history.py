@@ -95,7 +95,7 @@ class History:
             return self._git.text("merge-base", "HEAD", self._git.find(revision) or "", ok=(0, 1, 128))
 
         fork = self._forks.get(revision, find_fork)
-        return bool(fork) and self._is_pinned(name, pin, fork)
+        return bool(fork) and self.readable_pin_at(name, fork) == pin
 
     def commits_setting(self, name: str, pin: Reference, since: str) -> list[Commit]:
         """Return the commits after a revision, on any branch that was merged, that gave a pin this value."""
@@ -104,7 +104,10 @@ class History:
             self._deepen()
             return self._git.log("--full-history", f"{self._git.find(since)}..HEAD", "--", self._location.in_repository)
 
-        has_it, commits = partial(self._is_pinned, name, pin), self._commits_since.get(since, log)
+        def has_it(commit: str) -> bool:
+            return self.readable_pin_at(name, commit) == pin
+
+        commits = self._commits_since.get(since, log)
         return [commit for commit in commits if has_it(commit.id) and not any(map(has_it, commit.parents[:1]))]
 
     def digest_proposed_as(self, pin: Reference) -> str | None:
@@ -115,7 +118,7 @@ class History:
         """Return a pin in another version of the INI, if it is there and well formed."""
         with contextlib.suppress(UsageError):
             # In another version, a key may be more or less ambiguous than now.
-            found = pins.find(self._ids.get(name, name)) or pins.find(name)
+            found = pins.find(self._pin_ids.get(name, name)) or pins.find(name)
             return pins.reference(found) if found else None
         return None
 
@@ -133,17 +136,20 @@ class History:
             data = next(filter(None, earlier), b"")
         return Pins(Ini(data, f"{revision}:{path}"))
 
-    def _is_pinned(self, name: str, pin: Reference, commit: str) -> bool:
+    def readable_pin_at(self, name: str, commit: str) -> Reference | None:
+        """Return a commit's pin of that name, or None if it has none or its INI cannot be read."""
         with contextlib.suppress(UsageError):
-            return self.lookup(self.pins_at(commit), name) == pin
-        return False
+            return self.lookup(self.pins_at(commit), name)
+        return None
 
     def _lineage(self, name: str) -> list[Stretch]:
+        """Return the runs of commits in which a pin had one value, newest first, through any renames."""
         _, timeline = self._past
-        return list(timeline.lineage(name, self._ids.get(name, name)))
+        return list(timeline.lineage(name, self._pin_ids.get(name, name)))
 
     @once_property
     def _proposed_digests(self) -> dict[Reference, str]:
+        """The digest that the bot's commits state for each tag that they pinned."""
         if not self._git.has_commits():
             return {}
         self._deepen()
@@ -152,7 +158,7 @@ class History:
         return {move.new.tagged(move.new.tag): move.new.digest for move in moves}
 
     @once_property
-    def _ids(self) -> dict[str, str]:
+    def _pin_ids(self) -> dict[str, str]:
         return {name: value.id for name, value in Pins(self._location.read()).values.items()}
 
     @once_property

@@ -51,7 +51,7 @@ class TrackedIni:
         return Path(self.location.root)
 
     def pin_files(self, revision: str | None = None, uncommitted: Collection[str] = ()) -> PinFiles:
-        """Return the pins and their copies in a commit or a tree, or else the work tree."""
+        """Return the pins and their copies in a commit, a tree or the work tree. `uncommitted` paths come from disk."""
         return PinFiles(self, revision, uncommitted)
 
     @once_property
@@ -70,7 +70,6 @@ def production_repositories(config: Config) -> set[Repository]:
 
 class PinFiles:
     def __init__(self, ini: TrackedIni, revision: str | None, uncommitted: Collection[str]) -> None:
-        """`revision` is a commit, a tree, or None for the work tree; `uncommitted` paths come from the work tree."""
         self._location = ini.location
         self._git = ini.git
         self._revision = revision
@@ -91,6 +90,7 @@ class PinFiles:
         return self._copies_for({})(path)
 
     def bare_keys(self, path: str) -> tuple[BareKey, ...]:
+        """Return the keys under which a file holds a tag or a digest with no repository."""
         return tuple(copy.key for copy in self._config.bare_copies if path in self.named[copy.pattern])
 
     @once_property
@@ -107,7 +107,7 @@ class PinFiles:
         named = {path for paths in self.named.values() for path in paths}
         if not named:
             return {}
-        paths = sorted(filter(self._is_plain, named - {self._location.in_repository} - self._uncommitted))
+        paths = sorted(filter(self._is_regular_file, named - {self._location.in_repository} - self._uncommitted))
         contents = zip(paths, self._read(paths), strict=True)
         return {path: data.decode(errors="surrogateescape") for path, data in contents}
 
@@ -202,13 +202,13 @@ class PinFiles:
                 break
             if not self.is_link(target):
                 return target
-            target = posixpath.normpath(posixpath.join(posixpath.dirname(target), self._link_text(target)))
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(target), self._read_link(target)))
         return path
 
-    def _link_text(self, path: str) -> str:
+    def _read_link(self, path: str) -> str:
         return os.fsdecode(self._read([path])[0]) if self._revision else os.readlink(self._on_disk(path))
 
-    def _is_plain(self, path: str) -> bool:
+    def _is_regular_file(self, path: str) -> bool:
         return not self.is_link(path) and self._tree.files[path].mode != SUBMODULE
 
     def _on_disk(self, path: str) -> Path:

@@ -10,8 +10,7 @@ from pathlib import Path
 from pinbot.core.config.config import Config
 from pinbot.core.config.settings import parse_bases
 from pinbot.core.config.slips import config_warnings
-from pinbot.core.oci.manifest import Image
-from pinbot.core.oci.reference import Reference, Repository
+from pinbot.core.oci.reference import Repository
 from pinbot.core.validation import gates
 from pinbot.errors import UsageError
 from pinbot.project import data_files
@@ -45,10 +44,6 @@ class Project:
         self.local_history = History(self.location, self.git)  # which fetches nothing into a shallow clone
         self.ini = TrackedIni(self.location, self.git, self.config, PinLookups(self.history, self.registry))
         self.clone: Clone = Clone(self.ini, self.history, parse_bases(base) if base else self.settings.bases)
-
-    def image(self, reference: Reference) -> Image | None:
-        """Return an image from its registry, as it was when this run first asked."""
-        return self.images.get(reference)
 
     def pin_files(self, *, offline: bool) -> PinFiles:
         """Return the pins and their copies in the work tree."""

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Collection
 
-from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
 from pinbot.project.clone import Clone
-from pinbot.project.history import History
 from pinbot.proposal.bot_branch import Proposal, require_current
 from pinbot.services.git import outgoing
 from pinbot.util.text import first_few
@@ -77,19 +74,10 @@ def require_newest_pins(clone: Clone, proposal: Proposal, names: Collection[str]
     if not fork or fork == proposal.base_tip:
         return
     later = clone.git.log("--first-parent", f"{fork}..{proposal.base_tip}", "--", clone.ini.location.in_repository)
-    moved = [
-        name
-        for name in sorted(names)
-        if any(_pin_at(clone.history, commit.id, name) != _pin_at(clone.history, fork, name) for commit in later)
-    ]
+    pin_at = clone.history.readable_pin_at
+    moved = [name for name in sorted(names) if any(pin_at(name, commit.id) != pin_at(name, fork) for commit in later)]
     if moved:
         raise UsageError(
             f"{proposal.base} has moved the pin of {first_few(moved)} since this checkout",
             f"pull {proposal.base} first, so that newer pins are not undone",
         )
-
-
-def _pin_at(history: History, revision: str, name: str) -> Reference | None:
-    with contextlib.suppress(UsageError):
-        return history.lookup(history.pins_at(revision), name)
-    return None

@@ -61,7 +61,7 @@ def read_proposal(clone: Clone, stem: str = "") -> Proposal:
 
     is_elsewhere = any(pull.is_open and pull.base != clone.base for pull in pulls)
     is_here = any(pull.is_open and pull.base == clone.base for pull in pulls)
-    plain = None if is_elsewhere and not is_here else _read_branch(clone, stem, tips, looked_at)
+    plain = None if is_elsewhere and not is_here else _proposal_on_branch(clone, stem, tips, looked_at)
     holder = _scope_holding(clone, plain) if plain else None
     if plain and holder == clone.scope:
         return plain
@@ -70,9 +70,9 @@ def read_proposal(clone: Clone, stem: str = "") -> Proposal:
     if plain and not holder and _has_first_claim(clone, stem):
         if name not in tips:
             return plain
-        scoped = _read_branch(clone, name, tips, looked_at | {name: _read_pulls(clone, name)})
+        scoped = _proposal_on_branch(clone, name, tips, looked_at | {name: _read_pulls(clone, name)})
         return scoped if scoped.pull or scoped.stated else replace(plain, pulls=scoped.pulls)
-    return _read_branch(clone, name, tips, looked_at | {name: _read_pulls(clone, name)})
+    return _proposal_on_branch(clone, name, tips, looked_at | {name: _read_pulls(clone, name)})
 
 
 def require_current(proposal: Proposal) -> None:
@@ -119,7 +119,7 @@ def _scope_holding(clone: Clone, proposal: Proposal) -> Scope | None:
     return scope
 
 
-def _read_branch(clone: Clone, branch: str, tips: dict[str, str], pulls: dict[str, list[Pull]]) -> Proposal:
+def _proposal_on_branch(clone: Clone, branch: str, tips: dict[str, str], pulls: dict[str, list[Pull]]) -> Proposal:
     tip = tips.get(branch, "")
     base_tip = tips[clone.base] if clone.address else ""
     pull = next((pull for pull in pulls[branch] if pull.is_open and pull.base == clone.base), None)
@@ -211,10 +211,10 @@ def _scope_of(clone: Clone, commit: Commit) -> Scope:
         own_paths += [path for path in USUAL_PATHS if not (clone.ini.root / path).exists()]
     if set(changed).isdisjoint(own_paths):
         return Scope.of(clone.base, min(changed, default=commit.id), is_usual=False)
-    return clone.scope._replace(base=_base_named_at(clone, commit.id) or clone.bases.default)
+    return clone.scope._replace(base=_base_setting_at(clone, commit.id) or clone.bases.default)
 
 
-def _base_named_at(clone: Clone, revision: str) -> str:
+def _base_setting_at(clone: Clone, revision: str) -> str:
     with contextlib.suppress(UsageError):
         for section in clone.history.pins_at(revision).ini.of_kind("pinbot"):
             return Fields(section, SETTING_KEYS, os.environ).text("base")

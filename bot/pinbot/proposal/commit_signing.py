@@ -24,6 +24,7 @@ def branch_needing_signatures(clone: Clone, *branches: str) -> str:
 
 
 def has_key(git: Git) -> bool:
+    """Return whether git is set up to sign commits."""
     signs_always = git.run("config", "--type=bool", "commit.gpgsign", ok=(0, 1)).stdout.strip() == b"true"
     return signs_always or bool(git.setting("user.signingkey"))
 

@@ -40,16 +40,16 @@ class Declines:
         keys = {key, item.own_hash if is_change else ""} - {""}
         if not keys:
             return None
-        return max([*self._by_closing(item.name, keys), *self._by_going_back(item, keys)], default=None)
+        return max([*self._by_closed_pulls(item.name, keys), *self._by_reverted_pins(item, keys)], default=None)
 
-    def _by_closing(self, name: str, keys: set[str]) -> Iterator[Decline]:
-        for pull, marker in self._closed:
+    def _by_closed_pulls(self, name: str, keys: set[str]) -> Iterator[Decline]:
+        for pull, marker in self._closed_bumps:
             if name in marker.keys and pull.is_merged:
                 break  # it overrules those before it
             if name in marker.keys and {marker.keys[name], *marker.changes} & set(map(short_key, keys)):
                 yield Decline(pull.closed_at, f"it was declined by closing {pull.url}")
 
-    def _by_going_back(self, item: ImagePlan, keys: set[str]) -> Iterator[Decline]:
+    def _by_reverted_pins(self, item: ImagePlan, keys: set[str]) -> Iterator[Decline]:
         history = self._clone.history.of(item.name)
         moves = [(move, scope) for move, scope in self._merged_moves if move.name == item.name]
         moves = [(move, scope) for move, scope in moves if keys & {move.key, move.change}]
@@ -78,7 +78,7 @@ class Declines:
         return is_same_change or bool(image and keys & {image.digest, image.fingerprint})
 
     @once_property
-    def _closed(self) -> list[tuple[Pull, Marker]]:
+    def _closed_bumps(self) -> list[tuple[Pull, Marker]]:
         return _closed_pulls(self._clone, self._proposal, self._clone.settings.branch)
 
     @once_property

@@ -79,11 +79,13 @@ class Candidates:
 
     def build_tag(self, item: ImagePlan, platform: str) -> Reference:
         """Return the tag that one platform of an image is built under."""
-        return self._tagged(item, formats.BUILD_TAG.format(fingerprint=self.fingerprint(item), platform=slug(platform)))
+        return self._store_tag(
+            item, formats.BUILD_TAG.format(fingerprint=self.fingerprint(item), platform=slug(platform))
+        )
 
     def inputs_tag(self, item: ImagePlan, platform: str) -> Reference:
         """Return the tag of the latest build of an image's own inputs, whatever its base images were."""
-        return self._hash_tag(item, own_hash(item.settings, item.files_hash), platform)
+        return self._inputs_tag(item, own_hash(item.settings, item.files_hash), platform)
 
     def tag_as_latest(self, item: ImagePlan, platform: str, build: Image) -> None:
         """Give a new build the tags by which later runs find the image's latest, as a cache or to reuse."""
@@ -102,13 +104,14 @@ class Candidates:
                     self.store.add_tags(build, [self.build_tag(item, platform), self.inputs_tag(item, platform)])
 
     def _plan_tags(self, item: ImagePlan, platform: str) -> list[Reference]:
+        """Return the tag by which the jobs of one plan's file find a build, if this run follows a plan."""
         plan = self._plan
-        return [self._hash_tag(item, hash_of([self.fingerprint(item), plan.stamp]), platform)] if plan else []
+        return [self._inputs_tag(item, hash_of([self.fingerprint(item), plan.stamp]), platform)] if plan else []
 
-    def _hash_tag(self, item: ImagePlan, key: str, platform: str) -> Reference:
-        return self._tagged(item, formats.INPUTS_TAG.format(hash=key, platform=slug(platform)))
+    def _inputs_tag(self, item: ImagePlan, key: str, platform: str) -> Reference:
+        return self._store_tag(item, formats.INPUTS_TAG.format(hash=key, platform=slug(platform)))
 
-    def _tagged(self, item: ImagePlan, tag: str) -> Reference:
+    def _store_tag(self, item: ImagePlan, tag: str) -> Reference:
         return self.store.repository(item.name).tagged(tag)
 
     def caches(self, item: ImagePlan, platform: str) -> list[Reference]:
@@ -123,7 +126,7 @@ class Candidates:
         # The latest build is usually the pinned one, which need not be read twice.
         images: dict[str, Reference] = {}
         for reference, manifest in zip(references, manifests, strict=True):
-            for digest in _manifests_for(platform, manifest) if manifest else ():
+            for digest in _digests_for_platform(platform, manifest) if manifest else ():
                 images.setdefault(digest, reference.at(digest))
         return list(images.values())
 
@@ -158,7 +161,7 @@ class Candidates:
         return any(self._registry.digest(tag, ours=True) for tag in tags)
 
     def _failure_tag(self, item: ImagePlan, digest: str) -> Reference:
-        return self._tagged(item, evidence_tag(digest, hash_of(formats.FAILED)))
+        return self._store_tag(item, evidence_tag(digest, hash_of(formats.FAILED)))
 
     def image(self, item: ImagePlan, only: str | None = None) -> Image:
         """Return the candidate, or `only` one platform of it. Refuse one that is not built, or is gone."""
@@ -194,7 +197,7 @@ class Candidates:
 
     def _choose_tags(self, group: list[ImagePlan]) -> dict[str, str]:
         built = [member for member in group if member.action == Action.BUILD]
-        choices = (self._tags_with(stamp, group, built) for stamp in self._stamps(group, built))
+        choices = (self._tags_with_stamp(stamp, group, built) for stamp in self._stamps(group, built))
         return next(tags for tags in choices if not self._is_taken(tags))
 
     def _stamps(self, group: list[ImagePlan], built: list[ImagePlan]) -> Iterator[str]:
@@ -212,7 +215,7 @@ class Candidates:
         for time in itertools.count(max(head.time, floor + 1)):
             yield make_stamp(time, commit)
 
-    def _tags_with(self, stamp: str, group: list[ImagePlan], built: list[ImagePlan]) -> dict[str, str]:
+    def _tags_with_stamp(self, stamp: str, group: list[ImagePlan], built: list[ImagePlan]) -> dict[str, str]:
         leader = (built or group)[0].name  # whose template makes the group's tag
         tag = self._config.recipes[leader].tag.replace("{stamp}", stamp)
         shared = self._config.shared_tags
@@ -256,7 +259,7 @@ class Candidates:
         self._published.get(tagged, put)
 
 
-def _manifests_for(platform: str, manifest: Manifest) -> list[str]:
+def _digests_for_platform(platform: str, manifest: Manifest) -> list[str]:
     if not manifest.is_index:
         return [manifest.digest]
     return [entry["digest"] for entry in manifest.children if platform_of(entry.get("platform") or {}) == platform]

@@ -47,14 +47,16 @@ class EvidenceStore:
         self.seen: dict[str, dict[tuple[str, str], Evidence]] = {}  # by image, then platform and check
 
     def gates_slot(self, item: ImagePlan, platform: str) -> EvidenceSlot:
+        """Return where the gates' verdict on one platform of a candidate is stored."""
         recipe = self._recipes[item.name]
-        blank = Evidence(GATES, platform, self._digest(item, platform))
+        blank = Evidence(GATES, platform, self._platform_digest(item, platform))
         key = keys.of_gates(recipe, platform, item.platforms, item.pinned_digest)
         return EvidenceSlot(self._in_staging(item, evidence_tag(blank.digest, key)), blank)
 
     def check_slot(self, item: ImagePlan, platform: str, check: Check) -> EvidenceSlot:
+        """Return where a check's verdict on one platform of a candidate is stored."""
         recipe, tree = self._recipes[item.name], self._snapshot.content_hash
-        blank = Evidence(check.name, platform, self._digest(item, platform), command=check.command)
+        blank = Evidence(check.name, platform, self._platform_digest(item, platform), command=check.command)
         key = keys.of_check(recipe, check, platform, tree, item.pinned_digest)
         shared_key = keys.of_check_anywhere(recipe, check, platform, tree, item.pinned_digest)
         anywhere = self._in_staging(item, evidence_tag(blank.digest, shared_key))
@@ -93,7 +95,7 @@ class EvidenceStore:
 
     def read(self, item: ImagePlan, slot: EvidenceSlot) -> Evidence:
         """Return a slot's verdict, or a blank one, and add it to what this run reports."""
-        return self._note(item, self.peek(slot) or slot.blank)
+        return self._note_as_seen(item, self.peek(slot) or slot.blank)
 
     def write(self, item: ImagePlan, slot: EvidenceSlot, evidence: Evidence, *, lasts: bool = True) -> None:
         """Fill in whose verdict it is, and store it. Unless it `lasts`, or if nothing ran, only this run knows it."""
@@ -109,7 +111,7 @@ class EvidenceStore:
             self._candidates.note_failure(item, evidence)
         # That a check did not run never takes the place of a verdict.
         if evidence.result != NOT_RUN or self.read(item, slot).result == NOT_RUN:
-            self._known[slot.reference] = self._note(item, evidence)
+            self._known[slot.reference] = self._note_as_seen(item, evidence)
 
     def require(self, item: ImagePlan) -> list[Evidence]:
         """Return the evidence of an image's gates and checks on every platform. Refuse unless promotion has all."""
@@ -126,7 +128,7 @@ class EvidenceStore:
     def not_run(self, item: ImagePlan) -> list[str]:
         """Return the checks that promotion needs, that this run has met, and that have no verdict."""
         seen = self.seen.get(item.name, {}).values()
-        return [title(found) for found in seen if found.result == NOT_RUN and not self._is_optional(item, found)]
+        return [title(found) for found in seen if found.result == NOT_RUN and not self._is_gpu_optional(item, found)]
 
     def _refuse_failures(self, item: ImagePlan, found: list[Evidence]) -> None:
         gates = {verdict.platform: verdict for verdict in found if verdict.check == GATES}
@@ -138,7 +140,7 @@ class EvidenceStore:
         """Raise Unproven if something that must pass has not. An optional check only gets a note of why."""
         gaps = []
         for evidence in found:
-            if evidence.result != PASSED and self._is_optional(item, evidence):
+            if evidence.result != PASSED and self._is_gpu_optional(item, evidence):
                 evidence.problems = evidence.problems or ["no machine with a GPU has run it"]
             elif evidence.result != PASSED:
                 gaps.append(title(evidence) + "".join(f" ({why})" for why in evidence.problems))
@@ -155,11 +157,11 @@ class EvidenceStore:
             )
         raise Unproven(f"there is no evidence for {', '.join(gaps)}", help)
 
-    def _is_optional(self, item: ImagePlan, evidence: Evidence) -> bool:
+    def _is_gpu_optional(self, item: ImagePlan, evidence: Evidence) -> bool:
         checks = self._recipes[item.name].checks_for(evidence.platform)
         return any(check.name == evidence.check and check.gpu == "optional" for check in checks)
 
-    def _digest(self, item: ImagePlan, platform: str) -> str:
+    def _platform_digest(self, item: ImagePlan, platform: str) -> str:
         return self._candidates.image(item, platform).platforms[platform].digest
 
     def _in_staging(self, item: ImagePlan, tag: str) -> Reference:
@@ -173,6 +175,6 @@ class EvidenceStore:
             self._known[reference] = found if found and found.digest == blank.digest else None
         return self._known[reference]
 
-    def _note(self, item: ImagePlan, evidence: Evidence) -> Evidence:
+    def _note_as_seen(self, item: ImagePlan, evidence: Evidence) -> Evidence:
         self.seen.setdefault(item.name, {})[evidence.platform, evidence.check] = evidence
         return evidence

@@ -39,7 +39,7 @@ class Signatures:
         """Raise an error if a key under `verify`, or cosign itself, is missing."""
         for signer in self._settings.trusted:
             if isinstance(signer, Key):
-                self._require_present(signer, self._settings.verify_place)
+                self._require_key_exists(signer, self._settings.verify_place)
         _ = self._cosign.knows_bundles
 
     def sign(self, image: Reference, verdicts: Json) -> bool:
@@ -48,7 +48,7 @@ class Signatures:
         lacks_signature = not self._is_signed(image, own)
         if lacks_signature:
             self._cosign.sign(image, key)
-        lacks_verdicts = not any(_has_same_verdicts(verdicts, found) for found in self._test_results(image, own))
+        lacks_verdicts = not any(_has_same_verdicts(verdicts, found) for found in self._attestations(image, own))
         if lacks_verdicts:
             self._cosign.attest(image, key, TEST_RESULT_TYPE, verdicts)
         return lacks_signature or lacks_verdicts
@@ -74,7 +74,7 @@ class Signatures:
         formats = self._formats(image, SIGNATURE_TYPE)
         return any(self._cosign.is_signed(image, signer, in_bundle=in_bundle) for in_bundle in formats)
 
-    def _test_results(self, image: Reference, signer: Signer) -> Iterator[Json]:
+    def _attestations(self, image: Reference, signer: Signer) -> Iterator[Json]:
         for in_bundle in self._formats(image, TEST_RESULT_TYPE):
             yield from self._cosign.predicates(image, signer, TEST_RESULT_TYPE, in_bundle=in_bundle)
 
@@ -94,7 +94,7 @@ class Signatures:
         return self._public_half(key) if key else self._own_identity()
 
     def _public_half(self, key: Key) -> Key:
-        self._require_present(key, self._settings.sign_place)
+        self._require_key_exists(key, self._settings.sign_place)
         try:
             public, pem = self._cosign.public_half(key)
         except cosign.CosignError as error:
@@ -109,9 +109,9 @@ class Signatures:
     def _is_distrusted(self, pem: str) -> bool:
         """Return whether `verify` lists only key files, and none that is this public key."""
         keys = [signer for signer in self._settings.trusted if isinstance(signer, Key)]
-        if not self._settings.trusted or not all(key.is_file and self._path(key).is_file() for key in keys):
+        if not self._settings.trusted or not all(key.is_file and self._key_path(key).is_file() for key in keys):
             return False
-        return all(self._path(key).read_bytes().split() != pem.encode().split() for key in keys)
+        return all(self._key_path(key).read_bytes().split() != pem.encode().split() for key in keys)
 
     def _own_identity(self) -> Identity:
         if not any(map(os.environ.get, cosign.IDENTITY_VARIABLES)):
@@ -125,14 +125,14 @@ class Signatures:
             return Identity(f"https://github.com/{repository}/*", f"{ACTIONS_ISSUER}*")
         return next((known for known in self._settings.trusted if isinstance(known, Identity)), Identity("*", "*"))
 
-    def _require_present(self, key: Key, place: Place) -> None:
-        if key.is_file and not self._path(key).is_file():
+    def _require_key_exists(self, key: Key, place: Place) -> None:
+        if key.is_file and not self._key_path(key).is_file():
             help = "its path starts at the repository's root; 'cosign generate-key-pair' makes a pair"
             raise UsageError(f"there is no key file '{key}'", help, place)
         if key.variable and not os.environ.get(key.variable):
             raise UsageError(f"${key.variable} is empty, and should hold a key", "set it, as from a secret", place)
 
-    def _path(self, key: Key) -> Path:
+    def _key_path(self, key: Key) -> Path:
         return self._root / os.path.expanduser(key.address)
 
 
@@ -140,7 +140,7 @@ def predicate_of(evidence: Iterable[Evidence], ini: str, commit: str, run: str) 
     """Return the predicate, in which a test is the gates or a check on one platform. `run` is the CI run's URL."""
     tests: dict[str, list[str]] = {"PASSED": [], "WARNED": [], "FAILED": []}
     for found in evidence:
-        tests[_result(found)].append(f"{found.check} ({found.platform})" if found.platform else found.check)
+        tests[_attested_result(found)].append(f"{found.check} ({found.platform})" if found.platform else found.check)
     predicate: Json = {
         "result": next((result for result in ("FAILED", "WARNED") if tests[result]), "PASSED"),
         "configuration": [{"name": ini, "digest": {"gitCommit": commit}}],
@@ -156,7 +156,7 @@ def _has_same_verdicts(one: Json, other: Json) -> bool:
     return all(one.get(name) == other.get(name) for name in _VERDICT_FIELDS)
 
 
-def _result(evidence: Evidence) -> str:
+def _attested_result(evidence: Evidence) -> str:
     if evidence.result == FAILED:
         return "FAILED"
     is_excused = evidence.waived or evidence.warnings or any(evidence.counts.get(kind) for kind in TOLERATED)

@@ -80,7 +80,7 @@ class Summaries:
         """Store a followed image's summary in this clone and, with `push`, on GitHub if that lacks it."""
         clone, key, data = self._clone, self._key(summary.name, summary.digest), summary.encode()
         self._folder.write(key, summary)
-        if not push or not clone.address or self._fetch(key) == data:
+        if not push or not clone.address or self._fetch_from_github(key) == data:
             return
         blob = clone.git.text("hash-object", "-w", "--stdin", stdin=data)
         tree = clone.git.text("mktree", stdin=f"100644 blob {blob}\t{formats.SUMMARY_FILE}\n".encode())
@@ -105,13 +105,13 @@ class Summaries:
     def _read_followed(self, name: str, digest: str) -> Summary | None:
         key = self._key(name, digest)
         # GitHub's comes first, since another machine may have validated the image again.
-        return Summary.decode(self._fetch(key)) or self._folder.read(key, Summary)
+        return Summary.decode(self._fetch_from_github(key)) or self._folder.read(key, Summary)
 
     def _key(self, name: str, digest: str) -> str:
         """Return the name of a followed image's summary. Each base branch and INI has checks of its own."""
         return formats.SUMMARY_KEY.format(digest=hex_of(digest), hash=hash_of([*self._clone.scope, name]))
 
-    def _fetch(self, key: str) -> bytes:
+    def _fetch_from_github(self, key: str) -> bytes:
         clone = self._clone
         commit = clone.remote.fetch_ref(formats.SUMMARY_REF.format(key=key)) if clone.address else ""
         return (clone.git.read(commit, formats.SUMMARY_FILE) if commit else None) or b""
@@ -128,4 +128,5 @@ def _later_tag(image: Reference, pinned_digest: str) -> Reference:
 
 
 def _findings(summary: Summary) -> object:
+    """Return the parts by which two summaries of one image count as the same."""
     return summary.pinned_digest, summary.checks, summary.rules

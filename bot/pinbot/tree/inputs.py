@@ -34,7 +34,7 @@ class Inputs:
         self.dockerfile = Dockerfile(self._text, recipe.dockerfile)
 
         inheritance = inheritance or Inheritance()
-        self.needs = self._needs(inheritance)
+        self.needs = self._needs_by_platform(inheritance)
         self.inheritance = self._part_that_matters(inheritance)
         # Parents are not among these: they arrive as arguments, already by digest.
         self.bases: dict[str, list[BaseImage]] = {
@@ -69,7 +69,7 @@ class Inputs:
 
     @once_property
     def contexts(self) -> dict[str, Context]:
-        return self._contexts([source for needs in self.needs.values() for source in needs.sources])
+        return self._contexts_for([source for needs in self.needs.values() for source in needs.sources])
 
     @once_property
     def private(self) -> PrivateInputs:
@@ -78,7 +78,7 @@ class Inputs:
         sources = [source for needs in self.needs.values() if needs.in_image for source in needs.in_image.sources]
         if set(sources) == {source for needs in self.needs.values() for source in needs.sources}:
             return PrivateInputs(written)
-        public = {path for context in self._contexts(sources).values() for path in context.identities()}
+        public = {path for context in self._contexts_for(sources).values() for path in context.identities()}
         return PrivateInputs(written, self.files.keys() - public - {self._recipe.dockerfile})
 
     def changes_since(self, label: str, settings: Mapping[str, str]) -> list[str]:
@@ -88,7 +88,7 @@ class Inputs:
         variables = [use for name in self._recipe.written.variables if (use := f"${{{name}}}") in written]
         return reasons or [f"the value of {' or '.join(variables)} changed" if variables else "its inputs changed"]
 
-    def _contexts(self, sources: list[ContextPath]) -> dict[str, Context]:
+    def _contexts_for(self, sources: list[ContextPath]) -> dict[str, Context]:
         return {
             name: Context(
                 self.snapshot,
@@ -148,7 +148,7 @@ class Inputs:
                     origins.setdefault(setting, []).extend(recipe.origins_of(name, platform))
         return {setting: ", ".join(dict.fromkeys(map(str, found))) for setting, found in origins.items() if found}
 
-    def _needs(self, inheritance: Inheritance) -> dict[str, Needs]:
+    def _needs_by_platform(self, inheritance: Inheritance) -> dict[str, Needs]:
         recipe = self._recipe
         return {
             platform: self.dockerfile.needs(args, recipe.target, platform, recipe.contexts, inheritance)
@@ -161,7 +161,7 @@ class Inputs:
         triggers = {image: lines for image, lines in inheritance.triggers.items() if lines and image in used}
         overridden = frozenset(name for needs in self.needs.values() for name in needs.overridden)
         if overridden:
-            without = self._needs(Inheritance(triggers))
+            without = self._needs_by_platform(Inheritance(triggers))
             if all(without[platform].sources == needs.sources for platform, needs in self.needs.items()):
                 return Inheritance(triggers)
         return Inheritance(triggers, overridden)

@@ -56,10 +56,10 @@ def _write_context(inputs: Inputs, context: Context, folder: Path) -> Path:
     missing = inputs.snapshot.exporter.write(sorted(paths), folder, fetches_lfs=True)
     if missing.submodules:
         help = "run 'git submodule update --init --recursive'"
-        raise Refusal(f"submodule {_shown(missing.submodules)} is not checked out", help)
+        raise Refusal(f"submodule {_list_paths(missing.submodules)} is not checked out", help)
     if missing.lfs_files:
         help = "install git-lfs and run 'git lfs pull'; actions/checkout does so with 'lfs: true'"
-        raise Refusal(f"Git LFS has no content here for {_shown(missing.lfs_files)}", help)
+        raise Refusal(f"Git LFS has no content here for {_list_paths(missing.lfs_files)}", help)
 
     root = folder / context.folder
     if paths and submodule_holding(inputs.snapshot, context.folder):
@@ -101,5 +101,5 @@ def _refuse_links_out(source: ContextPath, context: Path, exported: list[Path]) 
         folders = [path.resolve() for path in named if path.is_dir()]
 
 
-def _shown(paths: list[str]) -> str:
+def _list_paths(paths: list[str]) -> str:
     return first_few([printable(path) for path in paths])

@@ -81,7 +81,7 @@ def _was_declined(run: Run, name: str) -> bool:
     with contextlib.suppress(PinbotError):  # the failure is reported all the same
         for item in run.plan.images:
             if item.name == name and item.moves:
-                pinned = run.project.image(item.baseline) if item.baseline else None
+                pinned = run.project.images.get(item.baseline) if item.baseline else None
                 is_change = item.action == Action.BUILD and not item.is_refresh_of(pinned)
                 decline = Declines(run.clone, run.project.images, run.proposal).latest(item, is_change=is_change)
                 return bool(decline and (is_change or decline.time >= item.not_before))

@@ -74,7 +74,7 @@ def _lagging_aliases(project: Project) -> list[Target]:
 
     def lags(target: Target) -> bool:
         try:
-            image = project.image(target.pin) if target.pin else None
+            image = project.images.get(target.pin) if target.pin else None
         except Refusal:  # a pin that is broken, or gone, is a finding of its own
             return False
         return bool(image and project.registry.digest(target.alias) != image.digest)

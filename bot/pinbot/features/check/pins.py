@@ -147,7 +147,7 @@ class PinAuditor:
 
     def _image_problems(self, name: str, pin: Reference, old: Reference | None) -> Iterator[Problem]:
         registry, recipe = self._project.registry, self._config.recipes[name]
-        image = self._project.image(pin)
+        image = self._project.images.get(pin)
         if not image:
             promote = f"if staging has it, run 'pinbot bump {name} --tag {pin.tag or 'TAG'}'"
             if recipe.follow:
@@ -178,7 +178,7 @@ class PinAuditor:
             return True
         if self._offline or not is_comparable:
             return False
-        image, before = self._project.image(pin), find_image(self._project.registry, old)
+        image, before = self._project.images.get(pin), find_image(self._project.registry, old)
         return bool(image and before and 0 < image.created < before.created)
 
     def _went_back_on_purpose(self, name: str, pin: Reference) -> bool:

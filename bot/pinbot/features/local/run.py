@@ -54,7 +54,7 @@ def find_tag(project: Project, recipe: Recipe, tag: str) -> NamedImage:
     names = [recipe.staging, pin.name if pin else "", recipe.production]
     references = [Reference(name, tag) for name in dict.fromkeys(names) if name]
     for reference in references or [project.config.staging(recipe.name)]:
-        image = project.image(reference)
+        image = project.images.get(reference)
         if image:
             return NamedImage(reference, image)
     first, *others = references

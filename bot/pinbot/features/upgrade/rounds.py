@@ -19,7 +19,7 @@ from pinbot.pipeline.outcome import PROPOSED, Outcome, outcomes
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.propose.change import Published
-from pinbot.pipeline.propose.upgrades import UpgradePullRequest
+from pinbot.pipeline.propose.stage import UpgradePullRequest
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.start import plan_run, source_for
 from pinbot.project.project import Project

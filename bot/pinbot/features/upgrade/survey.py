@@ -158,7 +158,7 @@ class Survey:
             images = images_to_build(before, after, lambda recipe: not edited.isdisjoint(self._files_of(recipe)))
         except PinbotError as error:
             raise Uneditable(f"it does not go with what is proposed: {error.message}") from None
-        return images, ObstacleFinder(before, after, self._project.image)
+        return images, ObstacleFinder(before, after, self._project.images.get)
 
     def _offers(self, site: Site, level: str) -> list[Version]:
         """Return the newer versions of a site, up to `level`: from its base image's tags, or CUDA's releases."""
@@ -195,7 +195,7 @@ class Survey:
         """Whether a base image's name or environment says CUDA. Its version cannot: Debian has a 12.4 too."""
         if CUDA in base.repository.path:
             return True
-        image = self._project.image(base)
+        image = self._project.images.get(base)
         return image is not None and any("CUDA_VERSION" in build.env for build in image.platforms.values())
 
     def _platforms(self, recipe: Recipe) -> list[str]:

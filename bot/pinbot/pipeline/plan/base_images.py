@@ -44,14 +44,16 @@ class BaseImages:
     def note_taken(self, parent: ImagePlan) -> None:
         """Note what a moving parent is like, for its children, if it is taken and not built."""
         if parent.source and (image := self._gatherer.images.get(Reference.parse(parent.source))):
-            self._planned[parent.name] = _BaseFacts(frozenset(image.platforms), _triggers(image))
+            self._planned[parent.name] = _BaseFacts(frozenset(image.platforms), _onbuild_triggers(image))
 
     def require_platforms(self, item: ImagePlan) -> None:
         """Refuse a planned image if a base image lacks one of its platforms, before another is built for hours."""
         for platform in item.to_build:
             for base in self._inputs[item.name].bases[platform]:
                 if base.is_from and base.image in item.bases:
-                    require_platform(self._gatherer.images, base, _parse(base).at(item.bases[base.image]), platform)
+                    require_platform(
+                        self._gatherer.images, base, _parse_name(base).at(item.bases[base.image]), platform
+                    )
 
     def require_nothing_private(self, item: ImagePlan, inputs: Inputs) -> None:
         """Refuse a private value that would reach the image's history. A trigger can declare an ARG too."""
@@ -111,18 +113,18 @@ class BaseImages:
         parent = parent_in(base)
         if parent in item.moving_parents:
             return self._planned[parent]
-        image = self._read(item, base, only)
+        image = self._read_base_image(item, base, only)
         builds = image.platforms if image else {}
-        triggers = _triggers(image) if image else ()
+        triggers = _onbuild_triggers(image) if image else ()
         # A parent's ENV is not known while it moves, so it is never relied on.
         env_names = [] if parent else [*names_set_by(triggers), *(n for build in builds.values() for n in build.env)]
         return _BaseFacts(frozenset(builds), triggers, frozenset(env_names))
 
-    def _read(self, item: ImagePlan, base: BaseImage, only: frozenset[str] | None) -> Image | None:
+    def _read_base_image(self, item: ImagePlan, base: BaseImage, only: frozenset[str] | None) -> Image | None:
         images, parent = self._gatherer.images, parent_in(base)
         if not parent:
             digest = self._digest(base)
-            return images.base_image(_parse(base).at(digest), only) if digest else None
+            return images.base_image(_parse_name(base).at(digest), only) if digest else None
         if parent not in item.settled_parents:
             raise Refusal(f"'{base.image}' names a parent", "pass it through the recipe's 'args'", base.place)
         reference, image = Reference.parse(item.settled_parents[parent]), self._gatherer.pinned(parent)
@@ -131,7 +133,7 @@ class BaseImages:
     def _digest(self, base: BaseImage) -> str:
         """Return today's digest of a base image, or "" for an optional one that does not exist."""
         try:
-            digest = self._gatherer.digest(_parse(base))
+            digest = self._gatherer.digest(_parse_name(base))
         except Denied as error:
             if base.is_optional:  # Docker Hub says this of a repository that does not exist
                 return ""
@@ -158,11 +160,11 @@ def require_platform(images: ImageReader, base: BaseImage, pinned: Reference, pl
         )
 
 
-def _triggers(image: Image) -> tuple[str, ...]:
+def _onbuild_triggers(image: Image) -> tuple[str, ...]:
     return tuple(trigger for build in image.platforms.values() for trigger in build.settings.get("OnBuild") or [])
 
 
-def _parse(base: BaseImage) -> Reference:
+def _parse_name(base: BaseImage) -> Reference:
     try:
         return Reference.parse(base.image, base.place)
     except UsageError as error:  # which would stop every image

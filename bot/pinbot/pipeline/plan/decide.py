@@ -64,7 +64,7 @@ def build(
         taken = waiting if waiting and waiting.key == waiting.new.digest else None
         return unless_waiting(item.decided(Action.CURRENT), taken), []
 
-    causes = [] if is_pinned else [_mismatch(item, pinned)]
+    causes = [] if is_pinned else [_cause_of_mismatch(item, pinned)]
     if pin_is_old or (proposal_is_old and not force):
         causes.append(Cause.TOO_OLD)
         item = replace(item, no_cache=True)
@@ -74,7 +74,7 @@ def build(
     return item.decided(Action.BUILD), causes
 
 
-def _mismatch(item: ImagePlan, pinned: Image | None) -> Cause:
+def _cause_of_mismatch(item: ImagePlan, pinned: Image | None) -> Cause:
     if not pinned:
         return Cause.PIN_GONE if item.pin else Cause.NO_PIN
     return Cause.INPUTS_CHANGED if pinned.label(formats.INPUTS_LABEL) else Cause.NO_STORED_INPUTS

@@ -92,13 +92,13 @@ class Newest:
         """Return a branch's commits, each after a newline. Those of a release that was merged into it are left out."""
         return "\n" + self._clone.git.text("rev-list", "--first-parent", "--ignore-missing", tip, "--")
 
-    def _listing(self, repository: Reference) -> list[str]:
+    def _tags_in(self, repository: Reference) -> list[str]:
         return self._listings.get(repository.repository, lambda: self._images.registry.tags(repository))
 
     def _tags_for(self, member: str, name: str) -> set[str]:
         """Return a member's tags, as another member of its group would spell them."""
         aliases, shared = self._config.recipes[member].aliases, self._config.shared_tags
-        tags = [tag for tag in self._listing(self._config.source(member)) if tag not in aliases]
+        tags = [tag for tag in self._tags_in(self._config.source(member)) if tag not in aliases]
         if member == name:
             return set(tags)
         own = shared[member]
@@ -150,7 +150,7 @@ class Newest:
         if not staging.name:
             return self._store.files.names()
         try:
-            return [tag for tag in self._listing(staging) if tag.startswith(EVIDENCE_TAG.prefix)]
+            return [tag for tag in self._tags_in(staging) if tag.startswith(EVIDENCE_TAG.prefix)]
         except Denied:  # as some registries say before the first evidence; a failure is then only found again
             return []
 

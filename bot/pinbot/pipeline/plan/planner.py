@@ -135,7 +135,7 @@ class Planner:
             decide.require_digest(self._config, item.name, item.pinned_digest)
             return self._take_newest(item) if tag == NEWEST else self._take(item, tag)
         if not recipe.dockerfile:
-            reason = explain.RETIRED if item.name in self._retired else explain.NO_DOCKERFILE
+            reason = explain.RETIRED if item.name in self._retired_pins else explain.NO_DOCKERFILE
             return self._unless_waiting(item.decided(Action.MANUAL, reason))
 
         item = self._with_parents(item)
@@ -155,7 +155,7 @@ class Planner:
         return decide.unless_waiting(item, self._gatherer.waiting(item.name))
 
     @once_property
-    def _retired(self) -> set[str]:
+    def _retired_pins(self) -> set[str]:
         return self._project.local_history.retired_pins(self._project.config)
 
     def _take_newest(self, item: ImagePlan) -> ImagePlan:
@@ -231,7 +231,7 @@ class Planner:
         recipe = self._config.recipes[item.name]
         if recipe.follow:  # it has been found in its repository, and needs no other
             return
-        if meant := self._config.pin_meant_by(item.name, self._retired):
+        if meant := self._config.pin_meant_by(item.name, self._retired_pins):
             progress.warn(f"{item.name} would be a new pin; did you mean '{meant}', which has no recipe?", recipe.place)
         decide.require_repositories(self._config, item)
 
@@ -287,7 +287,7 @@ class Planner:
             if not gatherer.waiting(name) or not summaries.is_unproven(move):
                 return None
             source = gatherer.whole_image(name, or_proposed=True)
-            image = self._project.image(Reference.parse(source))
+            image = self._project.images.get(Reference.parse(source))
             if not image or item.source not in ("", source):  # its group's new tag goes on the pinned image
                 return None
             summary = summaries.of_move(move)

@@ -90,6 +90,7 @@ class Staleness:
             known = learnt
 
     def _with_inputs(self, item: ImagePlan, inputs: Inputs, built_parents: Mapping[str, str]) -> ImagePlan:
+        """Return the item with its inputs filled in, and its fingerprint if all its parents' digests are known."""
         files_hash, digests = inputs.files_hash, self.bases.digests(inputs)
         item = replace(
             item,

@@ -122,9 +122,7 @@ class CheckedOutBranch(Destination):
         git, remote, branch = self.clone.git, self.clone.remote, self.clone.branch
         if not remote.name:
             raise UsageError("--push needs a remote", "add one named 'origin', or leave --push out")
-        _, tips = remote.branches(branch)
-        remote.fetch(tips.get(branch, ""))
-        pushed = git.commits([tips[branch]])[0] if branch in tips else None
+        pushed = self.clone.fetch_tip(branch)
         if pushed and (pushed.id == git.head.id or is_pins_on(pushed, git.head.id) or is_pins_on(git.head, pushed.id)):
             return pushed
 

@@ -35,7 +35,7 @@ def publish(clone: Clone, proposal: Proposal, change: Change) -> Published:
     """Put a change on the bot's branch, and open or update its pull request. Only what differs is written."""
     change = change._replace(text=functools.cache(change.text))
     try:
-        return _publish(clone, proposal, change, catch_up=proposal.is_caught_up)
+        return _push_and_describe(clone, proposal, change, catch_up=proposal.is_caught_up)
     except WorkflowRefused:
         # If the base branch has changed a workflow since HEAD, no branch holds HEAD's any more.
         proposal = replace(proposal, base_tip=base_tip_now(clone))
@@ -43,7 +43,7 @@ def publish(clone: Clone, proposal: Proposal, change: Change) -> Published:
             raise
         require_newest_pins(clone, proposal, [move.name for move in change.moves])
         progress.say(f"{proposal.base} has changed a workflow since this checkout, so the pins go on its tip")
-        return _publish(clone, proposal, change, catch_up=True)
+        return _push_and_describe(clone, proposal, change, catch_up=True)
 
 
 def unchanged(proposal: Proposal) -> Published:
@@ -74,7 +74,7 @@ def withdraw(clone: Clone, proposal: Proposal, reasons: list[str]) -> Published:
     return Published("closed", proposal.branch, pull.url if pull else "", body="\n".join(reasons))
 
 
-def _publish(clone: Clone, proposal: Proposal, change: Change, *, catch_up: bool) -> Published:
+def _push_and_describe(clone: Clone, proposal: Proposal, change: Change, *, catch_up: bool) -> Published:
     with _commenting_if_blocked(clone.github, proposal):
         tip = BranchUpdate(clone, proposal, change, catch_up=catch_up).next_tip()
     others = _other_commits(clone, proposal, tip)
@@ -90,7 +90,7 @@ def _publish(clone: Clone, proposal: Proposal, change: Change, *, catch_up: bool
         return editor.open_or_update(proposal, tip)
     if tip == proposal.tip:
         return unchanged(proposal)
-    body = "\n\n".join(filter(None, [_list_commits(others), change.text().body(0)]))
+    body = "\n\n".join(filter(None, [_describe_other_commits(others), change.text().body(0)]))
     return Published("updated" if proposal.moves else "opened", proposal.branch, "", change.text().title, body)
 
 
@@ -148,7 +148,7 @@ class _PullEditor:
     def _body(self, marker: Marker, notes: PersonsWords) -> str:
         """Return the pull request's text, with a person's notes and the marker, in a length that GitHub takes."""
         text = self._change.text()
-        preface = "\n\n".join(filter(None, [self.automerge.notice, _list_commits(self._others)]))
+        preface = "\n\n".join(filter(None, [self.automerge.notice, _describe_other_commits(self._others)]))
         reserved = len(notes.around(preface)) + len(str(marker._replace(title=text.title))) + 10
         while True:
             own = PersonsWords(above=preface).around(text.body(reserved))
@@ -173,7 +173,7 @@ def _other_commits(clone: Clone, proposal: Proposal, tip: str) -> list[Commit]:
     return [commit for commit in found if not is_untouched(commit.message, commit.tree)]
 
 
-def _list_commits(others: list[Commit]) -> str:
+def _describe_other_commits(others: list[Commit]) -> str:
     if not others:
         return ""
     lines = [f"- {commit.id[:9]} {md.text(commit.subject, 100)}" for commit in others[:_LISTED_COMMITS]]

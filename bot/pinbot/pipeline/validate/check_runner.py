@@ -106,7 +106,7 @@ class CheckRunner:
 
     @once_property
     def pinned_image(self) -> Image | None:
-        return self._run.project.image(self._item.baseline) if self._item.baseline else None
+        return self._run.project.images.get(self._item.baseline) if self._item.baseline else None
 
     @once_property
     def _pinned(self) -> Subject | None:
@@ -136,7 +136,7 @@ class CheckRunner:
     ) -> Results | None:
         """Return a check's results on the pinned image, stored or new, or None if there is no such image."""
         if unread := self._run.project.images.unread_pins.get(self._item.pin):
-            raise _needed_by(check, unread)
+            raise _no_pinned_image_error(check, unread)
         if not (pinned := self._pinned):
             return None
         evidence, digest = self._run.evidence, pinned.image.digest
@@ -147,9 +147,9 @@ class CheckRunner:
             task.update("comparing it with the pinned image's earlier results", is_step=True)
             return stored.results
         try:
-            self._pull(pinned)
+            self._pull_pinned(pinned)
         except ServiceError as error:
-            raise _needed_by(check, error) from None
+            raise _no_pinned_image_error(check, error) from None
         task.update("running it on the pinned image", is_step=True)
         with open_log(log.path.parent, f"{log.path.stem} pinned") as pinned_log:
             results = attempt(pinned, pinned_log)
@@ -194,14 +194,14 @@ class CheckRunner:
         if self._pinned:
             self._sandbox.make_room(self.subject, self._pinned)
 
-    def _pull(self, pinned: Subject) -> None:
+    def _pull_pinned(self, pinned: Subject) -> None:
         self._sandbox.make_room(pinned, self.subject)
         self._sandbox.pull(pinned)
 
     def _pull_for_gates(self, pinned: Subject) -> bool:
         """Return whether the pinned image could be pulled. `try` may have no login, and then its gates go on."""
         try:
-            self._pull(pinned)
+            self._pull_pinned(pinned)
         except ServiceError as error:
             if not self.subject.is_local:
                 raise
@@ -217,5 +217,5 @@ def subject_of(candidates: Candidates, item: ImagePlan, platform: str) -> Subjec
     return Subject(candidates.platform_image(item, platform), platform, image, candidates.is_in_engine(item))
 
 
-def _needed_by(check: Check, error: ServiceError) -> ServiceError:
+def _no_pinned_image_error(check: Check, error: ServiceError) -> ServiceError:
     return ServiceError(f"check {check.name} cannot be judged without the pinned image: {error.message}", error.help)

@@ -150,7 +150,7 @@ class Sandbox:
         """Create the container that `binaries` reads and `run_probe` then starts."""
         # With no devices, NVIDIA's runtime, where it is the default, has no driver to hold against the image.
         env = {"NVIDIA_VISIBLE_DEVICES": "void"}
-        return self._container(subject, ["/bin/sh", "-c", probe_script(), "probe", *cuda_archs], env)
+        return self._create_container(subject, ["/bin/sh", "-c", probe_script(), "probe", *cuda_archs], env)
 
     def binaries(self, subject: Subject, container: Container) -> dict[str, str]:
         """Return the architectures of an image's programs, by path, without running any."""
@@ -170,7 +170,7 @@ class Sandbox:
             output.extend(piece[: max(limits.DOCUMENT_BYTES - len(output), 0)])
 
         try:
-            exit_code = self._start(subject, container, collect, _PROBE_TIMEOUT)
+            exit_code = self._run_container(subject, container, collect, _PROBE_TIMEOUT)
         except NoSuchProgram:
             return Probe()
         except MachineLacks as error:
@@ -208,11 +208,11 @@ class Sandbox:
         options = Options(recipe.run_flags_for(check), gpu, self._git.root)
         try:
             options.require_own_volumes()
-            with self._container(subject, check.command, env, _TREE, options) as container:
+            with self._create_container(subject, check.command, env, _TREE, options) as container:
                 with tree.open("rb") as archive:
                     container.unpack(archive)
                 try:
-                    exit_code = self._start(subject, container, read, check.timeout)
+                    exit_code = self._run_container(subject, container, read, check.timeout)
                 except CannotStart as error:
                     on_output(f"{error}\n".encode())
                     exit_code = _NOT_FOUND
@@ -235,7 +235,7 @@ class Sandbox:
             tree, out = Path(scratch, "tree"), Path(scratch, "out")
             exporter = Exporter(self._git, self._tree_id)
             if submodules:
-                _require_complete(exporter.write(exporter.files, tree, fetches_lfs=True))
+                _require_complete_checkout(exporter.write(exporter.files, tree, fetches_lfs=True))
             else:
                 exporter.write_own_files(exporter.files, tree)
             out.mkdir()
@@ -245,7 +245,7 @@ class Sandbox:
         return packed
 
     @contextlib.contextmanager
-    def _container(
+    def _create_container(
         self,
         subject: Subject,
         command: Sequence[str],
@@ -271,7 +271,7 @@ class Sandbox:
         if free is not None and free < _FULL_BELOW:
             raise DiskFull(f"{failed} failed with {size(free)} left for the engine")
 
-    def _start(
+    def _run_container(
         self, subject: Subject, container: Container, read: Callable[[bytes, int], None], timeout: float
     ) -> int | None:
         try:
@@ -301,7 +301,7 @@ def _gpu_vendors(subject: Subject, recipe: Recipe) -> list[str]:
     return [NVIDIA, AMD]
 
 
-def _require_complete(missing: Missing) -> None:
+def _require_complete_checkout(missing: Missing) -> None:
     if missing.submodules or missing.lfs_files:
         command = "git submodule update --init --recursive" if missing.submodules else "git lfs pull"
         raise CannotRunHere(

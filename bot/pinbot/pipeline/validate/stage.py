@@ -102,7 +102,7 @@ class _Validation:
             for check, slot in zip(checks, slots, strict=True):
                 self._run_check(check, slot, is_last=check is checks[-1])
         finally:
-            self._finish()
+            self._release_images_and_job()
 
     def _run_gates(self) -> bool:
         """Run the gates, unless they passed earlier. Return whether they have passed."""
@@ -114,7 +114,7 @@ class _Validation:
             self._job.take()
         with progress.task(self._heading(slot)) as task:
             found = _verdict_or_not_run(self._judge.gates)
-        self._record(slot, found, task)
+        self._store_and_show(slot, found, task)
         if found.result == FAILED:
             self._run.fail(self._item, Refusal(failure(found), f"to look inside it: {self._run_command()}"))
         return found.result == PASSED
@@ -130,8 +130,8 @@ class _Validation:
         with progress.task(heading) as task, open_log(self._run.clone.logs, heading) as log:
             found = _verdict_or_not_run(lambda: self._judge.check(check, task, log, afresh=is_second_try))
         if is_last and found.result != FAILED:
-            self._finish()
-        self._record(slot, found, task)
+            self._release_images_and_job()
+        self._store_and_show(slot, found, task)
         if found.result == FAILED:
             message = failure(found, self._gates_evidence())
             if says_full(log.tail):
@@ -139,7 +139,7 @@ class _Validation:
             help = f"to reproduce it: {self._run_command('--check', check.name)}"
             self._run.fail(self._item, Refusal(message + log.ending(), help))
 
-    def _finish(self) -> None:
+    def _release_images_and_job(self) -> None:
         self._judge.release()
         self._job.end()
 
@@ -147,20 +147,20 @@ class _Validation:
         known = self._run.evidence.read(self._item, slot)
         if known.result == PASSED:
             progress.say(f"{self._heading(slot)}: {outcome(known)}, earlier")
-            self._warn_of(slot, known)
+            self._show_warnings(slot, known)
         return known.result == PASSED
 
-    def _record(self, slot: EvidenceSlot, found: Evidence, task: progress.Task) -> None:
+    def _store_and_show(self, slot: EvidenceSlot, found: Evidence, task: progress.Task) -> None:
         # Without the pinned image, its key would wrongly say that it was compared.
         self._run.evidence.write(self._item, slot, found, lasts=not self._judge.went_without_pinned)
-        self._warn_of(slot, found)
+        self._show_warnings(slot, found)
         if found.result == NOT_RUN:
             self._warnings.warn(self._item.name, f"{title(slot.blank)} did not run: {found.problems[0]}")
         else:
             colour = "green" if found.result == PASSED else "red"
             progress.say(f"{self._heading(slot)}: {outcome(found)}, in {task.elapsed}", colour)
 
-    def _warn_of(self, slot: EvidenceSlot, found: Evidence) -> None:
+    def _show_warnings(self, slot: EvidenceSlot, found: Evidence) -> None:
         kinds = verdict.TOLERATED if found.result == PASSED else ()
         tolerated = [f"{kind}: {some_tests(found, kind)}" for kind in kinds if kind in found.tests]
         for warning in (*found.warnings, *tolerated):

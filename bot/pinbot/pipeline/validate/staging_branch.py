@@ -53,10 +53,10 @@ class StagingBranch:
 
     def push_trial(self, pins: dict[str, Reference]) -> str:
         """Push a trial of these pins, once other runs have had their verdicts. Return it, or an earlier run's."""
-        tree = self._with_pins(self._run.snapshot.id, pins)
+        tree = self._tree_with_pins(self._run.snapshot.id, pins)
         deadline = time.monotonic() + self._timeout
         while True:
-            last = self._tip()
+            last = self._clone.fetch_tip(self._name)
             if last and self._is_trial_of(last, tree, pins) and not self._was_ignored(last):
                 return last.id
             if last and self._is_of_another_run(last):
@@ -73,7 +73,7 @@ class StagingBranch:
     def await_turn(self) -> None:
         """Wait until no other run's trial is on the branch."""
         finished = None
-        while (last := self._tip()) and last != finished and self._is_of_another_run(last):
+        while (last := self._clone.fetch_tip(self._name)) and last != finished and self._is_of_another_run(last):
             self._let_finish(last)
             finished = last
 
@@ -86,13 +86,6 @@ class StagingBranch:
                 remote = Remote(self._git)
                 remote.authorize(self._github.address.server, self._clone.token)
                 remote.push(self._name, "", sha)
-
-    def _tip(self) -> Commit | None:
-        _, tips = self._clone.remote.branches(self._name)
-        if self._name not in tips:
-            return None
-        self._clone.remote.fetch(tips[self._name])
-        return self._git.commits([tips[self._name]])[0]
 
     def _trailer(self) -> str:
         """Return the line that marks this run's trials. A run may replace its own earlier one at once."""
@@ -120,13 +113,13 @@ class StagingBranch:
         if not all(str(pin) in commit.message for pin in pins.values()):
             return False
         is_ours = commit.parents == self._run.source.parents and is_untouched(commit.message, commit.tree)
-        return commit.tree == tree or (is_ours and commit.tree == self._with_workflows_of(commit.tree, pins))
+        return commit.tree == tree or (is_ours and commit.tree == self._tree_with_workflows_of(commit.tree, pins))
 
-    def _with_pins(self, tree: str, pins: dict[str, Reference]) -> str:
+    def _tree_with_pins(self, tree: str, pins: dict[str, Reference]) -> str:
         return self._git.edit(tree, self._clone.ini.pin_files(tree).edits(pins, in_full=True))
 
-    def _with_workflows_of(self, other: str, pins: dict[str, Reference]) -> str:
-        return self._with_pins(with_folder(self._git, self._run.snapshot.id, WORKFLOWS, other), pins)
+    def _tree_with_workflows_of(self, other: str, pins: dict[str, Reference]) -> str:
+        return self._tree_with_pins(with_folder(self._git, self._run.snapshot.id, WORKFLOWS, other), pins)
 
     def _replace(self, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
         """Push a trial over the branch's tip, which is set aside if a person made it."""
@@ -134,18 +127,18 @@ class StagingBranch:
         if last and not is_untouched(last.message, last.tree) and not self._git.is_ancestor(last.id, source.head):
             clone.set_aside(self._name, last.id)
         try:
-            return self._push(last, tree, pins)
+            return self._commit_and_push(last, tree, pins)
         except WorkflowRefused:
             # If the base branch has changed a workflow since the plan, no branch holds the plan's any more.
             merged, conflicts = self._git.merge(source.commit, base_tip_now(clone))
-            newer = self._with_workflows_of(merged, pins)
+            newer = self._tree_with_workflows_of(merged, pins)
             if newer == tree or any(path.startswith(f"{WORKFLOWS}/") for path in conflicts):
                 raise
             changed = f"{clone.base} has changed a workflow since this checkout"
             progress.say(f"{changed}, so {self._name} gets its workflows")
-            return self._push(last, newer, pins)
+            return self._commit_and_push(last, newer, pins)
 
-    def _push(self, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
+    def _commit_and_push(self, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
         clone = self._clone
         text = f"{trial_title(sorted(pins))}\n\n" + "\n".join(map(str, pins.values()))
         trailers = [self._trailer(), *(f"{AWAITS_TRAILER}: {name}" for name in self._required)]
@@ -171,7 +164,7 @@ def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], timeout: floa
         patience = min(timeout, _FIRST_CHECK) if state is CiState.SKIPPED else timeout
         left = started + patience - time.monotonic()
         if left <= 0:
-            raise _no_verdict(state, names, f"{url} after {duration(patience)}")
+            raise _no_verdict_error(state, names, f"{url} after {duration(patience)}")
 
         awaited = f"someone to approve {names}" if state is CiState.HELD else names
         if awaited != shown:
@@ -195,7 +188,7 @@ def _look_again(github: GitHub, sha: str, pause: float, deadline: float) -> list
     )
 
 
-def _no_verdict(state: CiState, names: str, where: str) -> Refusal:
+def _no_verdict_error(state: CiState, names: str, where: str) -> Refusal:
     if state is CiState.HELD:
         return Refusal(f"{names} awaits approval on {where}", "approve it and run again; an App's pushes are not held")
     if state is CiState.RUNNING:

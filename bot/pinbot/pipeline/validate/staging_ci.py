@@ -23,6 +23,7 @@ from pinbot.util.text import first_few, one_line
 
 
 def require_github(clone: Clone) -> None:
+    """Refuse `staging_branch` in a clone that has no remote on GitHub."""
     if clone.settings.staging_branch and not clone.github:
         raise UsageError("staging_branch needs a remote on GitHub", "add the remote, or delete the setting")
 

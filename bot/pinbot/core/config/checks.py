@@ -60,7 +60,7 @@ class Check:
     retries: int = ini_key(0, Fields.whole_number)
     runners: list[Runner] = ini_key([], None, "runner")
     gpu: str = ini_key("no", partial(Fields.choice, choices=("yes", "optional", "no")))
-    run_flags: list[Flag] = ini_key([], lambda fields, _: read_run_flags(fields))
+    run_flags: list[Flag] = ini_key([], read_run_flags)
     submodules: bool = ini_key(True, Fields.yes_or_no)  # whether it gets them, and the content of Git LFS files
     results: str = ini_key("", partial(Fields.choice, choices=FORMATS))
     known_failures: list[str] = ini_key([], None)  # globs

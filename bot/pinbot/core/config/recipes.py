@@ -145,7 +145,7 @@ class Recipe:
     max_age: float = ini_key(0, Fields.seconds)
     max_size: int = ini_key(0, Fields.size)
     waive: list[str] = ini_key([], lambda fields, key: [gate.lower() for gate in fields.words(key)])
-    run_flags: list[Flag] = ini_key([], lambda fields, _: read_run_flags(fields))
+    run_flags: list[Flag] = ini_key([], read_run_flags)
     hold: str = ini_key("", _read_hold)
     aliases: list[str] = ini_key([], read_aliases)
     follow: str = ini_key("", _read_follow, takes_axes=True)  # NEWEST, or a moving tag

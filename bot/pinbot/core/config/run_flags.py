@@ -12,7 +12,6 @@ from pinbot.errors import suggest
 
 OWN_FOLDER = "/pinbot"  # in a check's container, for the tree and the reports
 
-_KEY = "run_flags"
 _SIZE = r"(?i:[0-9]{1,15}(\.[0-9]+)? ?[kmgtp]?i?b?)"
 _NAME = r"[a-zA-Z0-9][\w.-]*"
 # Each flag, with the pattern of its value and an example.
@@ -62,53 +61,50 @@ SHM_GIB = 1  # Docker's own 64 MB is too little for data loaders and browsers
 DEFAULTS = [Flag("--shm-size", f"{SHM_GIB}g")]
 
 
-def read_run_flags(fields: Fields) -> list[Flag]:
-    words = fields.flags(_KEY)
+def read_run_flags(fields: Fields, key: str) -> list[Flag]:
+    words = fields.flags(key)
     flags = []
     while words:
-        written, value = _split(words.pop(0))
+        written, value = _split_flag(words.pop(0))
         name = _OTHER_SPELLINGS.get(written, written)
         if name not in _FLAGS:
-            raise fields.error(_KEY, f"cannot use '{written}'", _help_for(written))
+            raise fields.error(key, f"cannot use '{written}'", _help_for_unknown(written))
         if value is None and name == "--privileged":
             value = "true"
         elif value is None:
             value = words.pop(0) if words else ""
-        flags.append(_checked(fields, written, Flag(name, value)))
+
+        pattern, example = _FLAGS[name]
+        if not re.fullmatch(pattern, value, re.ASCII):
+            problem = f"{written} cannot be '{value}'" if value else f"{written} has no value"
+            raise fields.error(key, problem, f"write it like {written}={example}")
+        # The tree would be unpacked onto the host there, and an earlier run's reports be read as this one's.
+        if name == "--volume" and f"{mount_point(value)}/".startswith(f"{OWN_FOLDER}/"):
+            raise fields.error(key, f"{OWN_FOLDER} is pinbot's own folder", "mount it somewhere else")
+        flags.append(Flag(name, value))
     return flags
 
 
 def combine(*layers: Iterable[Flag]) -> list[Flag]:
-    """The flags that hold, where each layer overrides those before it."""
+    """Return the flags that hold, where each layer overrides those before it."""
     return list({flag.setting: flag for layer in layers for flag in layer}.values())
 
 
 def mount_point(volume: str) -> str:
-    """Of `TARGET`, `SOURCE:TARGET` or `SOURCE:TARGET:OPTIONS`."""
+    """Return the path in the container for `TARGET`, `SOURCE:TARGET` or `SOURCE:TARGET:OPTIONS`."""
     target = volume.split(":")[:2][-1]
     return posixpath.normpath("/" + target.lstrip("/"))
 
 
-def _split(word: str) -> tuple[str, str | None]:
-    """A flag, and its value if that is in the same word: `--user=1`, `-u=1` or `-u1`."""
+def _split_flag(word: str) -> tuple[str, str | None]:
+    """Return a flag, and its value if that is in the same word: `--user=1`, `-u=1` or `-u1`."""
     if re.match(r"-\w.", word):
         return word[:2], word[2:].removeprefix("=")
     name, equals, value = word.partition("=")
     return name, value if equals else None
 
 
-def _checked(fields: Fields, written: str, flag: Flag) -> Flag:
-    pattern, example = _FLAGS[flag.name]
-    if not re.fullmatch(pattern, flag.value, re.ASCII):
-        problem = f"{written} cannot be '{flag.value}'" if flag.value else f"{written} has no value"
-        raise fields.error(_KEY, problem, f"write it like {written}={example}")
-    # The tree would be unpacked onto the host there, and an earlier run's reports be read as this one's.
-    if flag.name == "--volume" and f"{mount_point(flag.value)}/".startswith(f"{OWN_FOLDER}/"):
-        raise fields.error(_KEY, f"{OWN_FOLDER} is pinbot's own folder", "mount it somewhere else")
-    return flag
-
-
-def _help_for(word: str) -> str:
+def _help_for_unknown(word: str) -> str:
     if not word.startswith("-"):
         return "write flags as for 'docker run', with spaces or lines between them"
     hint = _INSTEAD.get(word) or suggest(word, _FLAGS)

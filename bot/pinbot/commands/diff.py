@@ -38,7 +38,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     project = Project(args.file)
     old, new = _images_to_compare(project, project.config.select_one(args.name), args.old, args.new)
-    differences = compare_images(project, old, new)
+    differences = compare_images(project.git, project.registry, old, new)
     if args.json:
         platforms = {name: {"sizes": d.sizes, "changes": changes_json(d.changes)} for name, d in differences.items()}
         terminal.show_json({"from": str(old.reference), "to": str(new.reference), "platforms": platforms})
@@ -81,26 +81,26 @@ def _show_platform(platform: str, difference: Difference, everything: bool) -> N
 def _images_to_compare(project: Project, name: str, old: str | None, new: str | None) -> tuple[NamedImage, NamedImage]:
     if old and new:
         return _find_image(project, name, old), _find_image(project, name, new)
-    pinned = require_image(project, project.config.pin(name))
+    pinned = require_image(project.images, project.config.pin(name))
     if old:
         return _find_image(project, name, old), pinned
     if candidate := candidate_of(project, name):
         return pinned, candidate
     if not (earlier := [change.pin for change in project.history.of(name)[:-1] if change.pin]):
         raise Refusal(f"{name} has no candidate and no earlier pin", "name what to compare it with")
-    return require_image(project, earlier[-1]), pinned
+    return require_image(project.images, earlier[-1]), pinned
 
 
 def _find_image(project: Project, name: str, word: str) -> NamedImage:
     """Return the image that FROM or TO stands for."""
     config = project.config
     if (project.root / ".git").exists() and project.git.find(word):
-        return require_image(project, project.history.pin_at(name, word))
+        return require_image(project.images, project.history.pin_at(name, word))
     if re.fullmatch(TAG, word):
         repositories = [config.pinned[name].name] if name in config.pinned else []
         for repository in filter(None, (*repositories, config.recipes[name].staging)):
             if image := project.images.get(reference := Reference(repository, word)):
                 return NamedImage(reference, image)
     elif ":" in word:
-        return require_image(project, Reference.parse(word))
+        return require_image(project.images, Reference.parse(word))
     raise UsageError(f"'{word}' is not a revision, a tag of {name} or a reference", f"see 'pinbot history {name}'")

@@ -66,7 +66,7 @@ def _chosen_image(project: Project, recipe: Recipe, args: Namespace) -> NamedIma
     if args.candidate:
         return task.find_candidate(project, recipe.name, args.platform)
     name = recipe.name
-    return require_image(project, project.history.pin_at(name, args.at) if args.at else project.config.pin(name))
+    return require_image(project.images, project.history.pin_at(name, args.at) if args.at else project.config.pin(name))
 
 
 def _env_flag(text: str) -> str:

@@ -96,7 +96,7 @@ def _start_next_round(args: Namespace, project: Project) -> int:
         raise UsageError("--dispatch and --plan go together, without --dry-run", "the stages follow a plan")
     if not project.clone.github:
         raise UsageError("--dispatch needs a remote on GitHub", "add one named 'origin'")
-    planned = read_plan(project, args.plan)
+    planned = read_plan(project.clone, args.plan)
     tried = tried_in(planned, args.skip)
     if not tried:
         terminal.show("There is no further round.")

@@ -16,8 +16,10 @@ from pinbot.errors import Place, Refusal, ServiceError, UsageError, suggest
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
+from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.report import progress
+from pinbot.services.git.repository import Git
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.documents import read_document
 from pinbot.store.summaries import first_tag
@@ -43,9 +45,9 @@ def recipe_at(project: Project, name: str, revision: str | None) -> Recipe:
         return Recipe(name.lower(), Place(project.location.shown), tag="{stamp}")
 
 
-def require_image(project: Project, reference: Reference) -> NamedImage:
+def require_image(images: ImageReader, reference: Reference) -> NamedImage:
     """Return the image that a reference names. Refuse one that does not exist."""
-    if not (image := project.images.get(reference)):
+    if not (image := images.get(reference)):
         help = "it may be misspelt, or have been pruned; 'pinbot history' lists the other pins"
         raise Refusal(f"{reference} does not exist", help)
     return NamedImage(reference, image)
@@ -63,7 +65,7 @@ def candidate_of(project: Project, name: str, platform: str | None = None) -> Na
         with contextlib.suppress(Refusal):
             image = planner.candidates.image(item, platform if platform in item.platforms else None)
             return NamedImage(planner.candidates.source(item).at(image.digest), image)
-    return require_image(project, Reference.parse(item.proposed)) if item.proposed else None
+    return require_image(project.images, Reference.parse(item.proposed)) if item.proposed else None
 
 
 def choose_platform(name: str, offered: Collection[str], wanted: str | None, native: str) -> str:
@@ -73,17 +75,17 @@ def choose_platform(name: str, offered: Collection[str], wanted: str | None, nat
     return wanted or (native if native in offered else min(offered))
 
 
-def compare_images(project: Project, old: NamedImage, new: NamedImage) -> dict[str, Difference]:
+def compare_images(git: Git, registry: Registry, old: NamedImage, new: NamedImage) -> dict[str, Difference]:
     """Return, by platform, how the sizes and packages of two images differ."""
     differences = {}
-    with Sandbox(project.git, project.registry) as sandbox:
+    with Sandbox(git, registry) as sandbox:
         for platform in sorted({*old.image.platforms, *new.image.platforms}):
             before, after = old.image.platforms.get(platform), new.image.platforms.get(platform)
             changes: list[PackageChange] | None = None
             if before and after and before.digest == after.digest:
                 changes = []
             elif before and after:
-                lists = [_inventory(project.registry, sandbox, side, platform) for side in (old, new)]
+                lists = [_inventory(registry, sandbox, side, platform) for side in (old, new)]
                 changes = compare(*lists) if all(lists) else None
             differences[platform] = Difference(sizes(after, before), changes)
     return differences

@@ -59,7 +59,7 @@ def follow_plan(project: Project, file: str, names: list[str], *, exactly: bool,
 
     With `exactly`, a name does not bring its group and parents along: other jobs have those.
     """
-    plan = read_plan(project, file)
+    plan = read_plan(project.clone, file)
     source = Source.of_plan(project.clone, plan)
     destination: Destination
     if plan.here:
@@ -80,20 +80,20 @@ def follow_plan(project: Project, file: str, names: list[str], *, exactly: bool,
     return Run(project, source, destination, plan, candidates, [planned[name] for name in chosen])
 
 
-def read_plan(project: Project, file: str) -> Plan:
-    """Return the plan in a file, if it was made on the checked-out commit. The project takes its branches."""
+def read_plan(clone: Clone, file: str) -> Plan:
+    """Return the plan in a file, if it was made on the checked-out commit. The clone takes its branches."""
     try:
         plan = Plan.parse(Path(file).read_bytes(), file)
     except OSError as error:
         raise UsageError(str(error.strerror).lower(), "make it with 'pinbot plan --json'", Place(file)) from None
-    head = project.git.head
+    head = clone.git.head
     if head.id != plan.commit and not (plan.here and is_pins_on(head, plan.commit)):
         raise UsageError(
             f"the plan is for commit {plan.commit[:9]}, and this is {head.id[:9]}",
             "check that commit out, or plan again",
             Place(file),
         )
-    project.clone.bases.follow(plan.base, plan.branch)
+    clone.bases.follow(plan.base, plan.branch)
     return plan
 
 

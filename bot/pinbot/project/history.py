@@ -77,6 +77,7 @@ class History:
         return self._pins.get(revision, partial(self._read_pins, revision))
 
     def pin_at(self, name: str, revision: str) -> Reference:
+        """Return a pin at a revision, under the name that it had then. Raise an error if there was none."""
         pins = self.pins_at(revision)
         if pin := self.lookup(pins, name) or self.lookup(pins, self.former_name(name, pins)):
             return pin

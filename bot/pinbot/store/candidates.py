@@ -79,9 +79,8 @@ class Candidates:
 
     def build_tag(self, item: ImagePlan, platform: str) -> Reference:
         """Return the tag that one platform of an image is built under."""
-        return self._store_tag(
-            item, formats.BUILD_TAG.format(fingerprint=self.fingerprint(item), platform=slug(platform))
-        )
+        tag = formats.BUILD_TAG.format(fingerprint=self.fingerprint(item), platform=slug(platform))
+        return self._store_tag(item, tag)
 
     def inputs_tag(self, item: ImagePlan, platform: str) -> Reference:
         """Return the tag of the latest build of an image's own inputs, whatever its base images were."""

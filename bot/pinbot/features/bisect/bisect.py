@@ -100,7 +100,9 @@ def bisect(
         suspects=[(bumps[position], why) for position, why in skipped if good < position < bad],
         problems=search.verdicts[bad].problems,
         log=search.attempts(bad)[1],
-        changes=compare_images(project, search.image_at(good), search.image_at(bad))[search.platform].changes,
+        changes=compare_images(project.git, project.registry, search.image_at(good), search.image_at(bad))[
+            search.platform
+        ].changes,
         skipped=[(bumps[position], why) for position, why in skipped],
         runs=len(search.tried),
     )

@@ -43,7 +43,7 @@ class AuditRecord(NamedTuple):
 def record_of(project: Project, name: str, revision: str | None) -> AuditRecord:
     """Return what is known of the image that is pinned today, or was at a revision."""
     pin = project.history.pin_at(name, revision) if revision else project.config.pin(name)
-    image = require_image(project, pin).image
+    image = require_image(project.images, pin).image
     commit, replaced = _commit_that_pinned(project.git, project.history, project.images, name, pin, revision)
     exact = pin.at(image.digest)
     signatures, signing = Signatures(project.root, project.settings, project.registry), project.settings.signing

@@ -122,7 +122,8 @@ def test_pytest(tmp_path):
         "unimportable": "no test ran, going by $PINBOT_OUT/**/*.xml; 1 test failed: test_b",
         "interrupted": "2 tests pass on the pinned image, and are skipped or absent here: "
         "test_a.TestLast.test_crashes, test_a.TestLast.test_interrupts; to allow that, "
-        "add 'may_skip: test_a.TestLast.test_crashes, test_a.TestLast.test_interrupts' to [check unit]",
+        "add 'test_a.TestLast.test_crashes, test_a.TestLast.test_interrupts' "
+        "to the list under may_skip in [check unit]",
         "crashed": "it exited with 134 (SIGABRT), which its results do not explain",
     }
     assert found["same"]["tests"] == {

@@ -134,7 +134,7 @@ def show_published(published: Published) -> None:
     if published.url:
         terminal.show(f"\nPull request {published.outcome}: {published.url}")
     elif published.outcome == "closed":
-        terminal.show(f"\n{published.branch} is no longer needed, and was deleted:\n{published.body}")
+        terminal.show(f"\n{published.branch} has nothing left to propose, and was deleted:\n{published.body}")
     elif published.changed:
         terminal.show(f"\n# {published.title}\n\n{published.body}")
         progress.say(f"\nThere is no GitHub remote, so the commit is on a local branch: git merge {published.branch}")

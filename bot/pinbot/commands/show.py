@@ -181,4 +181,7 @@ def _command_cell(evidence: Evidence) -> str:
     if evidence.check in (formats.GATES, formats.STAGING_CI):
         return ""
     command = evidence.command
-    return one_line(command[-1] if command[:2] == ["sh", "-c"] else shlex.join(command), 120) or _NOT_RECORDED
+    return (
+        one_line(command[-1].replace("\n", "; ") if command[:2] == ["sh", "-c"] else shlex.join(command), 120)
+        or _NOT_RECORDED
+    )

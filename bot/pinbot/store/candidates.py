@@ -152,6 +152,7 @@ class Candidates:
         if image.fingerprint and self._config.recipes[item.name].staging:
             for build in (own for platform, own in image.platforms.items() if evidence.platform in ("", platform)):
                 brief = Evidence(evidence.check, evidence.platform, build.digest, evidence.result, evidence.commit)
+                brief.problems = evidence.problems[:1]
                 self.store.mark_failed(self._failure_tag(item, build.digest), brief)
 
     def has_failed(self, item: ImagePlan, build: Image) -> bool:

@@ -19,11 +19,18 @@ def with_auto(run, promoted=()):
     return judged(run, pinned=run, check=AUTO, promoted=promoted)
 
 
-@pytest.mark.parametrize("value", ["", "None", "other"])
-def test_without_auto_a_failure_on_both_images_blocks_and_is_explained(value):
+@pytest.mark.parametrize(
+    ("value", "edit"),
+    [
+        ("", "'known_failures: imports' to"),
+        ("None", "'known_failures: imports' to"),
+        ("other", "'imports' to the list under known_failures in"),
+    ],
+)
+def test_without_auto_a_failure_on_both_images_blocks_and_is_explained(value, edit):
     assert problem(BOTH, pinned=BOTH, check=knowing(value)) == (
         "1 test fails, and fails on the pinned image too: imports; "
-        "to allow that, add 'known_failures: imports' to [check unit]"
+        f"to allow that, add {edit} [check unit], though nothing after the failing command would run"
     )
 
 
@@ -48,7 +55,7 @@ def test_the_suggested_line_excuses_the_test_whatever_its_name(name):
 def test_a_test_that_came_after_the_pinned_image_is_not_already_failing():
     (said,) = with_auto(BOTH, [GATES, judged(ran(old="passed"))]).problems
 
-    assert "'auto' excuses no test that is newer than that image; to allow that, add 'known_failures: imports'" in said
+    assert "'auto' excuses no test that is newer than that image; to allow that, add 'imports' to the list" in said
 
 
 @pytest.mark.parametrize("then", ["passed", "skipped", "failure"])

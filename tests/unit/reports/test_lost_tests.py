@@ -27,7 +27,7 @@ def test_a_lost_test_blocks_unless_it_is_named(name):
 
     assert problem(*LOSSES[name], pinned=PINNED, check=skipping("other")) == (
         "1 test passes on the pinned image, and is skipped or absent here: gpu; "
-        "to allow that, add 'may_skip: gpu' to [check unit]"
+        "to allow that, add 'gpu' to the list under may_skip in [check unit]"
     )
     assert (allowed.result, allowed.tests["newly skipped"]) == ("passed", ["gpu"])
     assert is_worth_retrying(JUNIT, LOSSES[name], lambda: PINNED)

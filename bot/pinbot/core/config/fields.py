@@ -22,7 +22,8 @@ _CREDENTIAL = re.compile(
     r"(?:^|_)(?:TOKEN|PAT|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|(?:API|ACCESS|PRIVATE)_?KEY)(?:_|$)", re.I
 )
 _URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
-_PERHAPS_CREDENTIAL = re.compile(r"(?:^|_)(?:KEY|AUTH)(?:_|$)", re.I)
+_PERHAPS_CREDENTIAL = re.compile(r"(?:^|_)(?:KEY|AUTH|PASS|PWD|PW|CREDS?)(?:_|$)", re.I)
+_LIKE_A_TOKEN = re.compile(r"://[^/\s]+@|(?![0-9a-f]{16})[A-Za-z0-9]{16}")  # a login, or a long word, not hex
 _ITEM = re.compile(r"""\s*("[^"\n]*"|'[^'\n]*'|(?:\([^()\n]*\)|\[[^\[\]\n]*\]|[^,\n])+)""")
 _PASSED_ON = ("args", "build_flags", "env", "run_flags")  # to a build or a check, which may print them
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -68,10 +69,10 @@ def without_credentials(environ: Mapping[str, str]) -> dict[str, str]:
 
 
 def is_private(name: str, value: str, default: str) -> bool:
-    """Return whether a variable's value may be a secret. One that has a default in the INI is taken for a setting."""
+    """Return whether a variable's value may be a secret. With a default in the INI, it must look like one."""
     if value == default:
         return False
-    if _CREDENTIAL.search(name) or _PERHAPS_CREDENTIAL.search(name) or re.search(r"://[^/\s]+@", value):
+    if _CREDENTIAL.search(name) or _PERHAPS_CREDENTIAL.search(name) or _LIKE_A_TOKEN.search(value):
         return len(value) > len("false")
     return not default and len(value) >= 8  # a version is shorter
 

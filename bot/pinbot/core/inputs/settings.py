@@ -83,8 +83,8 @@ def require_unrecorded(recipe: Recipe, platform: str, recorded: Collection[str])
         variable, key, name, where = found[0]
         raise Refusal(
             f"the value of ${{{variable}}} would be published with the image, in {where}",
-            f"pass it as 'secrets: id={name},env={variable}'. If it is no secret, write it in the INI, "
-            f"or as the default in ${{{variable}:-VALUE}}",
+            f"pass it as 'secrets: id={name},env={variable}'. If it is no secret, write the value in the INI; "
+            f"or give a default, as in ${{NAME:-VALUE}}, under a name that is not like a key's or a password's",
             recipe.at(key),
         )
 

@@ -142,17 +142,24 @@ def _describe_failing_on_both(check: Check, tally: Tally, tests: set[Case]) -> s
         return f"{said}; {_NONE_PASSED}"
     if check.excuses_pinned_failures:
         said += "; 'auto' excuses no test that is newer than that image"
-    return f"{said}; {_help_to_allow(check, 'known_failures', tally.globs(tests))}"
+    is_set = bool(check.known_failures) or check.excuses_pinned_failures
+    help = _help_to_allow(check, "known_failures", tally.globs(tests), is_set=is_set)
+    return f"{said}; {help}, though nothing after the failing command would run"
 
 
 def _describe_lost(check: Check, tally: Tally, tests: set[Case]) -> str:
     passes, are = ("passes", "is") if len(tests) == 1 else ("pass", "are")
     said = f"{count(len(tests), 'test')} {passes} on the pinned image, and {are} skipped or absent here"
-    return f"{said}: {_first_labels(tally, tests)}; {_help_to_allow(check, 'may_skip', tally.globs(tests))}"
+    help = _help_to_allow(check, "may_skip", tally.globs(tests), is_set=bool(check.may_skip))
+    return f"{said}: {_first_labels(tally, tests)}; {help}"
 
 
-def _help_to_allow(check: Check, key: str, globs: list[str]) -> str:
-    return f"to allow that, add '{key}: {masked_log(', '.join(globs))}' to [check {check.name}]"
+def _help_to_allow(check: Check, key: str, globs: list[str], *, is_set: bool) -> str:
+    """Return what to write in the INI to allow some tests."""
+    listed = masked_log(", ".join(globs))
+    if is_set:
+        return f"to allow that, add '{listed}' to the list under {key} in [check {check.name}]"
+    return f"to allow that, add '{key}: {listed}' to [check {check.name}]"
 
 
 def _added_since(check: Check, tests: set[Case], tally: Tally, promoted: Promoted, found: Evidence) -> set[Case]:

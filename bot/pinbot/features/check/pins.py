@@ -120,9 +120,10 @@ class PinAuditor:
             Move(name, str(old or ""), new, key="")
         ):
             restore = f"restore the pin with 'pinbot set {name} {old}'" if old else "empty the pin"
+            push = " --push" if project.clone.remote.name else ""
             raise Refusal(
                 f"it moved to {pin.label}, which {NOT_PASSED}",
-                f"{restore}, commit, and run 'pinbot bump {name} --here --push --retry'; "
+                f"{restore}, commit, and run 'pinbot bump {name} --here{push} --retry'; "
                 "in the bot's own pull request, the next bump validates it again",
             )
 

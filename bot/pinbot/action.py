@@ -1,7 +1,5 @@
 """The GitHub action's entry: turns its inputs, which arrive in the environment, into a command line."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import sys

@@ -1,7 +1,5 @@
 """Every error that pinbot reports, with its exit code."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 _NEAR = 0.8  # by difflib's ratio, under which 'prune' is 0.75 like 'run'

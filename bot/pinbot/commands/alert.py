@@ -7,8 +7,6 @@ examples:
   pinbot alert --reason 'the login to the registry failed'
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from pinbot.errors import Refusal

@@ -1,7 +1,5 @@
 """Runs a command that ends a bump or an upgrade, and brings the alert in line with how it went."""
 
-from __future__ import annotations
-
 import os
 from argparse import Namespace
 from collections.abc import Callable, Collection

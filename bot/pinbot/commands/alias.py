@@ -7,8 +7,6 @@ examples:
   pinbot alias 'ci_gpu*' --dry-run
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import flags

@@ -5,8 +5,6 @@ examples:
   pinbot bases --dispatch bump.yml    # GitHub starts a scheduled workflow on the default branch only
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from pinbot.core.bases import is_listed

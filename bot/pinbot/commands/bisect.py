@@ -8,8 +8,6 @@ examples:
   pinbot bisect ci_cpu --good v1.2.0 -- pytest tests/test_io.py
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import diff, flags, shared

@@ -5,8 +5,6 @@ examples:
   pinbot build --plan /tmp/plan.json --platform linux/arm64    # this machine's share
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import flags, shared

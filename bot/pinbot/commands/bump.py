@@ -7,8 +7,6 @@ examples:
   pinbot bump --here --push                           # put the pins on this branch, and push it
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import flags, plan, shared

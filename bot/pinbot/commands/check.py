@@ -7,8 +7,6 @@ examples:
   pinbot check --offline    # in a pre-commit hook
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections import Counter, defaultdict
 

@@ -5,8 +5,6 @@ examples:
   eval "$(pinbot completion zsh)"     # in ~/.zshrc, after compinit
 """
 
-from __future__ import annotations
-
 import re
 from argparse import ArgumentParser, Namespace
 

@@ -8,8 +8,6 @@ examples:
   pinbot diff ci_gpu v1.2.0 main --all
 """
 
-from __future__ import annotations
-
 import re
 from argparse import ArgumentParser, Namespace
 

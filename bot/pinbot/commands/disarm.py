@@ -4,8 +4,6 @@ examples:
   pinbot disarm --base main    # in a job that a push to that branch starts, on a checkout of the base
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from pinbot.pipeline.propose.automerge import disarm_if_taken_over

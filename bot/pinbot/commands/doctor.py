@@ -8,8 +8,6 @@ examples:
   pinbot doctor --json
 """
 
-from __future__ import annotations
-
 import os
 import sys
 from argparse import ArgumentParser, Namespace

@@ -1,7 +1,5 @@
 """The flags that several commands have."""
 
-from __future__ import annotations
-
 import re
 from argparse import ArgumentParser, ArgumentTypeError
 

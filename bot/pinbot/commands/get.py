@@ -6,8 +6,6 @@ examples:
   pinbot get ci_gpu --candidate    # in CI, on a branch that may change the image
 """
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser, Namespace
 

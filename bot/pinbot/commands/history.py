@@ -5,8 +5,6 @@ examples:
   pinbot history ci_gpu --json | jq -r '.[1].reference'
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from datetime import UTC, datetime
 from typing import Any

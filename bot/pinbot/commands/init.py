@@ -6,8 +6,6 @@ examples:
   pinbot init --workflow --action OWNER/pinbot@COMMIT
 """
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser, Namespace
 

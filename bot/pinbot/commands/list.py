@@ -6,8 +6,6 @@ examples:
   pinbot list --env >> "$GITHUB_ENV"
 """
 
-from __future__ import annotations
-
 import os
 import re
 from argparse import ArgumentParser, Namespace

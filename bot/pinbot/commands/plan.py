@@ -5,8 +5,6 @@ examples:
   pinbot plan 'ci_gpu*' --json > /tmp/plan.json    # for stages on other machines
 """
 
-from __future__ import annotations
-
 import json
 import os
 import re

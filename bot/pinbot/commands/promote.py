@@ -5,8 +5,6 @@ examples:
   pinbot promote ci_gpu --tag 20230318-060139-2ff41c615
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import flags, shared

@@ -9,8 +9,6 @@ examples:
   pinbot propose --here --push --plan /tmp/plan.json
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import flags, shared

@@ -10,8 +10,6 @@ examples:
   pinbot prune --local --yes
 """
 
-from __future__ import annotations
-
 import time
 from argparse import ArgumentParser, Namespace
 from collections import Counter

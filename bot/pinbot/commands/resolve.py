@@ -7,8 +7,6 @@ examples:
   pinbot resolve --lookup-only ci_cpu
 """
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser, Namespace
 

@@ -8,8 +8,6 @@ examples:
   pinbot rollback 'ci_gpu*' ci_arm --to v1.2.0
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import flags, shared

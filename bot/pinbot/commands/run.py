@@ -10,8 +10,6 @@ examples:
   pinbot run ci_gpu --candidate --check unit    # reproduce a failed validation
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from pinbot.commands import flags

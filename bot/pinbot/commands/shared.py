@@ -1,7 +1,5 @@
 """What the commands of the pipeline share: how they start, and how they report."""
 
-from __future__ import annotations
-
 import os
 import signal
 from argparse import Namespace

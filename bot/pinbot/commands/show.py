@@ -5,8 +5,6 @@ examples:
   pinbot show ci_gpu --at v1.2.0 --json | jq '.platforms[].packages'
 """
 
-from __future__ import annotations
-
 import shlex
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable

@@ -6,8 +6,6 @@ examples:
   pinbot status --json | jq -r '.[] | select(.stale).name'
 """
 
-from __future__ import annotations
-
 import math
 import time
 from argparse import ArgumentParser, Namespace

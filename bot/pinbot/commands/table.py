@@ -4,8 +4,6 @@ A command is a module of this package, with `arguments(parser)` and `run(args)`.
 help. Where its name is a keyword of Python, the module's ends in "_".
 """
 
-from __future__ import annotations
-
 import argparse
 import importlib
 import keyword

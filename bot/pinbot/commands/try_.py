@@ -8,8 +8,6 @@ examples:
   pinbot run ci_cpu --local                   # then look inside
 """
 
-from __future__ import annotations
-
 import json
 from argparse import ArgumentParser, Namespace
 

@@ -6,8 +6,6 @@ examples:
   pinbot upgrade 'ci_gpu*' --level minor
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from pinbot.commands import alerting, flags, plan, shared

@@ -8,8 +8,6 @@ examples:
   pinbot validate --changed --collect              # is all of it there?
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import flags, shared

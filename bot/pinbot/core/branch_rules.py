@@ -1,7 +1,5 @@
 """Works out which of a branch's rules on GitHub would refuse a push."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple

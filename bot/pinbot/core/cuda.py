@@ -1,7 +1,5 @@
 """Facts about CUDA toolkits, from NVIDIA's release notes, and what follows from them."""
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Mapping

@@ -4,8 +4,6 @@ Users hold these in registries, commits, pull requests and scripts. So a name he
 never changed or removed, and none is derived from a name in the code.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Mapping

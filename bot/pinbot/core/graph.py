@@ -1,7 +1,5 @@
 """Which images move together: those that share a tag, and children with their parents."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 

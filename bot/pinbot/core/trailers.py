@@ -1,7 +1,5 @@
 """What pinbot writes into its commits so that a later run can read them."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

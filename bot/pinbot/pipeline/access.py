@@ -3,8 +3,6 @@
 What GitHub would refuse a push for has to be foreseen: `git push --dry-run` meets none of it.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Build: make the platforms that staging lacks, parents first, and join them."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import tempfile

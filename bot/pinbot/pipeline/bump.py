@@ -1,7 +1,5 @@
 """The order of the stages."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from pinbot.core.plan import ImagePlan

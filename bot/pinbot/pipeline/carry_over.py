@@ -1,7 +1,5 @@
 """Decides which of the open proposal's moves stay in it."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable
 
 from pinbot.core.oci.reference import Reference

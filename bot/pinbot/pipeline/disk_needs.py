@@ -1,7 +1,5 @@
 """Estimates the disk that a plan's jobs need, so that a workflow frees a runner's space only where it must."""
 
-from __future__ import annotations
-
 import math
 
 from pinbot.core.inputs.fingerprint import stored_bases

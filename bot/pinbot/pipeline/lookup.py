@@ -1,7 +1,5 @@
 """Finds and compares the images that a person asks about, for `show`, `diff`, `run` and `bisect`."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Collection
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What became of each image in a run, for the commands to print."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from pinbot.core.oci.reference import Reference

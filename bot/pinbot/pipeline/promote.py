@@ -1,7 +1,5 @@
 """Promote: copy validated candidates to production, byte for byte, and never over another image."""
 
-from __future__ import annotations
-
 import time
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Starts a run, by planning or from a plan's file. Its source and destination are chosen here, once."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from pathlib import Path
 

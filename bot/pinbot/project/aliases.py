@@ -1,7 +1,5 @@
 """Where each alias should point: at the pin on the tip of the base that it belongs to."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from functools import partial

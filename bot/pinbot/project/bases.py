@@ -1,7 +1,5 @@
 """The checked-out branch, the default branch, and the base that a run belongs to."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """The git clone and its remote on GitHub: branches, access, and the bot's commits."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Sequence

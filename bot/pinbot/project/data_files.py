@@ -1,7 +1,5 @@
 """Reads the data files that recipes take values from, in the work tree or in a tree of git."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterable
 

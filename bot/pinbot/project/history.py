@@ -1,7 +1,5 @@
 """The pins' past, from git."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Callable, Iterator, Mapping

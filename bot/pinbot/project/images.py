@@ -1,7 +1,5 @@
 """Reads the images that pins and Dockerfiles name, and tells a pin of one platform from a pin of the whole image."""
 
-from __future__ import annotations
-
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import Refusal, ServiceError

@@ -1,7 +1,5 @@
 """Finds, reads and saves the INI. It imports little, because `get` is called by every CI job."""
 
-from __future__ import annotations
-
 import os
 
 from pinbot.core.pins.ini import Ini

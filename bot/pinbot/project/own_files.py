@@ -1,7 +1,5 @@
 """The project's own files in the work tree, and the images that its scripts pull."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterable

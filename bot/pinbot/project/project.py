@@ -1,7 +1,5 @@
 """Opens a project: reads its INI, and makes the parts that commands hand out."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
 from functools import partial

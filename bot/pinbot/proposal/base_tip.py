@@ -1,7 +1,5 @@
 """Compares the checkout with the base branch as the remote has it."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from pinbot.errors import UsageError

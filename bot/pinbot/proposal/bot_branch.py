@@ -1,7 +1,5 @@
 """Finds the bot's branch and pull request for a run's base branch and INI, and reads what is waiting there."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from dataclasses import dataclass, field, replace

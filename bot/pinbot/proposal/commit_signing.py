@@ -1,7 +1,5 @@
 """Signs pinbot's commits where a rule asks for it: with git's own key if it has one, and else through GitHub."""
 
-from __future__ import annotations
-
 import contextlib
 
 from pinbot.core import formats

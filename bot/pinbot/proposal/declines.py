@@ -1,7 +1,5 @@
 """Images and upgrades that a person said no to, by closing their pull request or by going back to an earlier pin."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

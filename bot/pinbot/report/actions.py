@@ -1,7 +1,5 @@
 """Step outputs, the job summary, log groups and annotations. Outside GitHub Actions these do nothing."""
 
-from __future__ import annotations
-
 import functools
 import json
 import os

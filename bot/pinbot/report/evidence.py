@@ -1,7 +1,5 @@
 """Evidence, in words."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 
 from pinbot.core.formats import GATES, LOCAL_SIZE, PASSED, STAGING_CI

@@ -1,7 +1,5 @@
 """Makes a table of many images fit a screen, by giving like rows one line."""
 
-from __future__ import annotations
-
 import fnmatch
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence

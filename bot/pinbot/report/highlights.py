@@ -1,7 +1,5 @@
 """What a reviewer should know before merging, most telling first. What holds for several images is said once."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 

@@ -1,7 +1,5 @@
 """The output of a build or a check: on disk up to a limit, with its end at hand."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Markdown in which text from users and images stays text: no markup, links or mentions."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Spreads a plan's work over GitHub Actions jobs."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Mapping

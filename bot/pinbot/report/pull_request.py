@@ -1,7 +1,5 @@
 """The pull request's text. Its first screen says what moves, why, and what deserves a look."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Gives a warning once, however many images it holds for."""
 
-from __future__ import annotations
-
 import re
 import threading
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Standard streams that never raise, so that no command stops halfway because it cannot print."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys

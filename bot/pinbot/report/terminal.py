@@ -1,7 +1,5 @@
 """Standard output: a command's result, as lines, a table or JSON."""
 
-from __future__ import annotations
-
 import json
 import shutil
 import sys

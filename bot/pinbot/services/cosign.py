@@ -3,8 +3,6 @@
 A signature that is made with a key goes to no transparency log, so it needs no service but the registry.
 """
 
-from __future__ import annotations
-
 import base64
 import json
 import os

@@ -1,7 +1,5 @@
 """The Python that pinbot runs in."""
 
-from __future__ import annotations
-
 import os
 import sys
 

@@ -1,7 +1,5 @@
 """Finds the images that a plan is to move to, and names them."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Collection, Iterator, Mapping
 

@@ -1,7 +1,5 @@
 """The evidence for a run's candidates, and the stored results of the pinned images that they are compared with."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Mapping
 from typing import NamedTuple

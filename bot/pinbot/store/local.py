@@ -1,7 +1,5 @@
 """The store of `try`: images are in the engine, evidence is in files, and no registry has to answer."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from dataclasses import replace

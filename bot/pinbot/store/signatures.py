@@ -1,7 +1,5 @@
 """The signatures and signed verdicts that stand beside an image in production."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path

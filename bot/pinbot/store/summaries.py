@@ -8,8 +8,6 @@ A summary beside a followed image is of its publisher's checks. So the project's
 a ref that is no branch, on GitHub, where a later run on another machine finds it.
 """
 
-from __future__ import annotations
-
 import contextlib
 
 from pinbot.core import formats

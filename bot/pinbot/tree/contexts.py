@@ -1,7 +1,5 @@
 """One build context of an image: its folder, its ignore file, and what the Dockerfile reaches in it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from itertools import takewhile

@@ -1,7 +1,5 @@
 """Lays out just what a fingerprint covers, so that nothing else can reach the image."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from pathlib import Path

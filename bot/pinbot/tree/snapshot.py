@@ -1,7 +1,5 @@
 """The tree that images are built from and checked against."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection
 from functools import partial

@@ -1,7 +1,5 @@
 """Runs waiting-bound work side by side, and shared work once."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor

@@ -1,7 +1,5 @@
 """The credentials that this process has seen, so that no output shows them."""
 
-from __future__ import annotations
-
 import os
 import re
 

@@ -1,7 +1,5 @@
 """Small things done to text: making it safe to show, editing it in place, wording numbers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

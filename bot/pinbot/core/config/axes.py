@@ -1,7 +1,5 @@
 """A recipe's variants: the product of its axes less `exclude`, and the `KEY.VALUE` keys that apply to each."""
 
-from __future__ import annotations
-
 import graphlib
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence

@@ -1,7 +1,5 @@
 """A recipe's `build_flags`: which it may have, which are inputs, and which `try` leaves out."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from pinbot.core.config.fields import Fields

@@ -1,7 +1,5 @@
 """Expands an INI's `[image]` sections, and joins them with its pins: one recipe for each image."""
 
-from __future__ import annotations
-
 import fnmatch
 import graphlib
 import posixpath

@@ -1,7 +1,5 @@
 """`[check NAME]` and `[runner NAME]`: what validates an image, and where."""
 
-from __future__ import annotations
-
 import fnmatch
 import math
 import re

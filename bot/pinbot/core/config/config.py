@@ -1,7 +1,5 @@
 """Everything that an INI says, resolved and checked before anything runs."""
 
-from __future__ import annotations
-
 import difflib
 import fnmatch
 from collections.abc import Callable, Collection, Iterable, Mapping

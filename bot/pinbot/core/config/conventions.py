@@ -1,7 +1,5 @@
 """What a project's pins have in common, for files that do not spell it out."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 

@@ -1,7 +1,5 @@
 """Declares the keys of pinbot's own sections, and reads their values: lists, durations, sizes and the rest."""
 
-from __future__ import annotations
-
 import copy
 import dataclasses
 import posixpath

@@ -1,7 +1,5 @@
 """The images' names for `get` and `list`, which read no data file and so load no library."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from pinbot.core.config.catalogue import RecipeReader, could_name, recipes_by_pin

@@ -1,7 +1,5 @@
 """The recipe of one image. Its fields declare the keys of `[image NAME]` and `[template NAME]`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """`run_flags`: those of Docker's flags that a check's container, and `pinbot run`'s, may be given."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterable

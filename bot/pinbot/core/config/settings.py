@@ -1,7 +1,5 @@
 """The `[pinbot]` section, with its keys for signing and for copies of the pins."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What a valid INI says, but its writer is unlikely to mean."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -4,8 +4,6 @@ A scalar is text, spelled as in the file, so that `3.10` does not become 3.1. On
 are booleans, and a null is None.
 """
 
-from __future__ import annotations
-
 from typing import TypeAlias
 
 from pinbot.util import limits

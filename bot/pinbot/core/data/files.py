@@ -1,7 +1,5 @@
 """The data files of one tree. Each is read when it is first needed, and once."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from pinbot.core.data.document import DataError, Value

@@ -1,7 +1,5 @@
 """Reads a data file, in the format that its name gives."""
 
-from __future__ import annotations
-
 import json
 import posixpath
 import re

@@ -1,7 +1,5 @@
 """JMESPath queries. For one that finds nothing, it says how far it got and what is there."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any

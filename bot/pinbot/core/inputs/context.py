@@ -1,7 +1,5 @@
 """Which files and folders of a build context a Dockerfile's sources reach."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """A Dockerfile: what it needs, and its text with the images pinned."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping

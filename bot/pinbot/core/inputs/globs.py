@@ -4,8 +4,6 @@
 an integer. A set bit says that the text so far has matched the steps before it, and a character moves all bits at once.
 """
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

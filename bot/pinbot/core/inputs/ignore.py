@@ -1,7 +1,5 @@
 """The rules of a `.dockerignore` and of `COPY --exclude`, as BuildKit applies them."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """The inputs that a recipe itself gives, and how values from the environment are kept out of what is published."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Collection, Iterator

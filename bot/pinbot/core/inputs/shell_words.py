@@ -1,7 +1,5 @@
 """Expands the words of a Dockerfile: quotes, escapes, `$NAME` and every form of `${NAME...}`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The files of a commit, and the folders that they imply."""
 
-from __future__ import annotations
-
 import bisect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple

@@ -4,8 +4,6 @@ An image's cache lists the steps of its builder stages without their layers. Giv
 BuildKit 0.25 keeps whichever answers first, and so runs the stage again. Within one cache, it joins the two entries.
 """
 
-from __future__ import annotations
-
 import base64
 import json
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """Platform names, and how to tell which one a binary was built for."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 DEFAULT_PLATFORM = "linux/amd64"

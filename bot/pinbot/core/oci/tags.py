@@ -1,7 +1,5 @@
 """Stamps, the shapes of tags, and which of two tags is the newer."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime

@@ -3,8 +3,6 @@
 A copy is the pin, one of its past values, or of its tag's shape. Any other mention is left alone.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence

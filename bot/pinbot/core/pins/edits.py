@@ -1,7 +1,5 @@
 """Changes pins, and nothing else: each edit is parsed again and compared before anyone sees it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import NamedTuple

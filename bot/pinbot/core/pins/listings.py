@@ -1,7 +1,5 @@
 """Files of copies that list the variants of a recipe. A new variant belongs there too."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Sequence
 

@@ -1,7 +1,5 @@
 """The pins and variables of an INI file."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Reads a commit's check runs, check suites and statuses as one verdict."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What validation found, as it is stored in the registry."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from typing import Any, Self

@@ -4,8 +4,6 @@ A test's identity is its suite, group and name, less what changes from run to ru
 would then be confused, it takes in as much more as tells them apart.
 """
 
-from __future__ import annotations
-
 import base64
 import functools
 import hashlib

@@ -1,7 +1,5 @@
 """What is installed in an image, read from the output of data/probe.sh, and how two images differ."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What a pass holds for. A key covers all that the gates, or a check, could see."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping
 
 from pinbot.core import formats

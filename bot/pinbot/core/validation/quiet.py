@@ -1,7 +1,5 @@
 """Whether an image may be merged with nobody looking. What is not known counts against it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from pinbot.core.formats import GATES, PASSED

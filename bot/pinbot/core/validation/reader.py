@@ -1,7 +1,5 @@
 """Turns one run of a check into results. It reads streams, so that their size costs no memory."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """What one run of a check came to: its exit code, its tests and its metrics."""
 
-from __future__ import annotations
-
 import hashlib
 import sys
 from dataclasses import dataclass, field

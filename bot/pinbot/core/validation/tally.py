@@ -1,7 +1,5 @@
 """What became of each test, over a check's attempts and its run on the pinned image. Sets hold identities."""
 
-from __future__ import annotations
-
 import heapq
 from collections import Counter
 from collections.abc import Sequence

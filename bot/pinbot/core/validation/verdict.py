@@ -1,7 +1,5 @@
 """Judges a check's attempts. docs/checks.md states the rules, and tests/unit/reports/test_properties.py tests them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 

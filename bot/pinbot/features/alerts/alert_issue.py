@@ -1,7 +1,5 @@
 """The one issue of a base branch and INI. It needs no `Project`, since a wrong INI is a failure to report too."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import shlex

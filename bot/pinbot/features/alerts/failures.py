@@ -3,8 +3,6 @@
 A stage's job stores its reasons in staging, for the job that proposes, which runs on another machine.
 """
 
-from __future__ import annotations
-
 import contextlib
 import re
 

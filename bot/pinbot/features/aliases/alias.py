@@ -4,8 +4,6 @@ A registry has no "write if unchanged", so a slow run can overwrite what a later
 a run reads the base branches' tips again after it has written, and goes on until they ask for nothing new.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from pinbot.core.config.aliases import Alias

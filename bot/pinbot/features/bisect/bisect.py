@@ -1,7 +1,5 @@
 """Finds the first of a pin's past images in which today's tree fails."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Gathers the findings of `pinbot check`, and makes those on stale inputs, aliases and signatures."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial

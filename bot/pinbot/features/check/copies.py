@@ -1,7 +1,5 @@
 """Copies that are stale, text that a bump would leave alone, and slips in the `copies` setting."""
 
-from __future__ import annotations
-
 import bisect
 import os
 import re

@@ -1,7 +1,5 @@
 """One thing that `check` has to say."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from pinbot.errors import Place

@@ -1,7 +1,5 @@
 """What is wrong with each pin: its spelling, its past and its image."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

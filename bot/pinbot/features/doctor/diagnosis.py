@@ -1,7 +1,5 @@
 """The result of trying one thing that a bump needs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Tries what a bump needs. The areas run side by side."""
 
-from __future__ import annotations
-
 import platform
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait

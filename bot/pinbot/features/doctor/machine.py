@@ -1,7 +1,5 @@
 """The engine, the builder, and what else builds and checks need of this machine."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """Pushing to every repository; and in one of each registry, storing, reading, mounting and deleting."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import uuid

@@ -1,7 +1,5 @@
 """Git and GitHub: the token, the bot's branch, the pull request, and last a plan."""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Works out what `init` adds to an INI, from the Dockerfiles and pins that a repository has."""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence

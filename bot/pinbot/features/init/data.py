@@ -1,7 +1,5 @@
 """Searches a repository's data files for the values of build arguments, and for lists of its images and pins."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """Finds a repository's Dockerfiles, names their images, and tells which are for CI."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Collection

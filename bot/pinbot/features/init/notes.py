@@ -1,7 +1,5 @@
 """What `init` tells the user."""
 
-from __future__ import annotations
-
 from pinbot.util.text import first_few
 
 

@@ -1,7 +1,5 @@
 """Guesses a new recipe's context, platforms and build arguments, from its name and its Dockerfile."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator, Sequence

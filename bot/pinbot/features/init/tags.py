@@ -1,7 +1,5 @@
 """Suggests `aliases`, `follow` and `copies.NAME`, from the tags that a repository's scripts push and pull."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator

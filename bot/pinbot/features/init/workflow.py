@@ -1,7 +1,5 @@
 """Fills in the workflows that an INI lacks: for bumps, for pull requests, and for aliases, auto-merge and upgrades."""
 
-from __future__ import annotations
-
 import json
 import os
 import posixpath

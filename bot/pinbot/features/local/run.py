@@ -1,7 +1,5 @@
 """Runs a shell or a command in an image, with the repository mounted, as a developer would."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Sequence

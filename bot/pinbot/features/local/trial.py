@@ -1,7 +1,5 @@
 """Builds and judges the work tree's images on this machine, with the stages of a bump."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path

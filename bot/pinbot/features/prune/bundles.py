@@ -4,8 +4,6 @@ A bundle is an image with its platforms, every index that shares one of those, a
 attached to any of them. Deleting by digest takes every tag along, so nothing smaller is safe.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from graphlib import TopologicalSorter
 

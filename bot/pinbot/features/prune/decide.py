@@ -1,7 +1,5 @@
 """Which bundles stay and why, which go and in what order, and how many bytes that frees."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence

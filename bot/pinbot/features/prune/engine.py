@@ -1,7 +1,5 @@
 """Lists pinbot's images in the local engine, says which stay, and removes one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Reads the pins that must stay from git and GitHub. What cannot be read raises, and so nothing is deleted."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re

@@ -1,7 +1,5 @@
 """Lists a registry's repository, and deletes from it."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import partial

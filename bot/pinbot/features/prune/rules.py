@@ -1,7 +1,5 @@
 """What git and the INI say: which images must stay and why, and which repositories `prune` may delete from."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence

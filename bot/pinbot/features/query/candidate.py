@@ -1,7 +1,5 @@
 """The images that CI should run the committed tree in, for --candidate and `resolve`."""
 
-from __future__ import annotations
-
 from pinbot.core.config.config import Config
 from pinbot.core.formats import FAILED, GATES
 from pinbot.core.oci.reference import Reference

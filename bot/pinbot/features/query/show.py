@@ -1,7 +1,5 @@
 """Gathers what git and the registry know of a pinned image. It runs no image."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 from typing import NamedTuple

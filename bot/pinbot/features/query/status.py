@@ -1,7 +1,5 @@
 """How each pin stands today. A look-up that fails spoils its own row and no other."""
 
-from __future__ import annotations
-
 import contextlib
 import time
 from collections.abc import Iterator

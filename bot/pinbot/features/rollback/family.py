@@ -1,7 +1,5 @@
 """The pins that go back together, once it is certain that their images are whole, and the children that cannot."""
 
-from __future__ import annotations
-
 import contextlib
 
 from pinbot.core import formats

@@ -1,7 +1,5 @@
 """Rollback: propose the earlier values of pins, and of the children that were built on them."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple

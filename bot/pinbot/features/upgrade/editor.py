@@ -1,7 +1,5 @@
 """Writes a newer version at a site: in place or, where a name holds the version, as one more variant."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Adds an item to a list, after one that it is modelled on, in the style that the list is written in."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator

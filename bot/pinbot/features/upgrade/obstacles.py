@@ -1,7 +1,5 @@
 """Which images an upgrade reaches, and what their builds and gates would fail on, told before any build."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product

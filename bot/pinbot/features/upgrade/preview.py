@@ -1,7 +1,5 @@
 """What the INI, its data files and the Dockerfiles would say after some edits. Nothing is written."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable
 from typing import NamedTuple

@@ -4,8 +4,6 @@ A round is one plan. It has the upgrades that are proposed already, and new ones
 common. So a failure has one cause, and the next round goes on without that.
 """
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 

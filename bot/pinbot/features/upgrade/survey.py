@@ -1,7 +1,5 @@
 """Looks up the newer versions at each site, and says what stands in the way of each."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 from collections.abc import Callable, Collection, Mapping

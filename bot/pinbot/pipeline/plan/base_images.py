@@ -1,7 +1,5 @@
 """Looks up the images that a build stands on: their digests, their platforms, and what they add to its inputs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Finds the images whose own inputs are not their pins', for --changed, --candidate, `try` and `check`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from pinbot.core import formats

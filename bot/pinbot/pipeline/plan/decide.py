@@ -3,8 +3,6 @@
 The planner gathers a step's facts only once the steps before it have left the question open.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple

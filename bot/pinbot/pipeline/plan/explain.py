@@ -1,7 +1,5 @@
 """Words the reasons that a plan gives for its decisions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from enum import Enum, auto
 

@@ -1,7 +1,5 @@
 """Looks up the facts that the planner decides on: the pinned, proposed and staged images. It decides nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Which tag `newest` means: the first, from the top, that exists, is not an old build and has not failed."""
 
-from __future__ import annotations
-
 import contextlib
 from datetime import UTC, datetime
 from functools import partial

@@ -1,7 +1,5 @@
 """What the planner is asked for."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Collection
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Finds whether an image has to be built: it gathers the inputs, has them decided on, and explains the result."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Turns GitHub's auto-merge on for a quiet bump, and off before any update that is not quiet."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Makes the commit that the bot's branch should be at."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import replace

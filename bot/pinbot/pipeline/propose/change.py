@@ -1,7 +1,5 @@
 """A change of pins as it is handed to publishing, the words that describe it, and what comes of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple

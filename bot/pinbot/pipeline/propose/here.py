@@ -1,7 +1,5 @@
 """`--here`: commits the pins on the checked-out branch, so that they merge with the change that needs them."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
 

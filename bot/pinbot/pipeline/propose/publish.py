@@ -1,7 +1,5 @@
 """Brings the bot's branch and its pull request in line with a change. What people wrote in the pull request stays."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Iterator
 from contextlib import contextmanager

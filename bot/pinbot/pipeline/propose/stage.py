@@ -1,7 +1,5 @@
 """Propose: put the promoted images, and those still waiting, in the bot's pull request."""
 
-from __future__ import annotations
-
 from functools import cache, partial
 
 from pinbot.core import formats

@@ -1,7 +1,5 @@
 """Runs the gates or a check on one platform of an image, and judges what comes of it."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 from collections.abc import Callable

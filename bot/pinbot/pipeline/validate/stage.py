@@ -1,7 +1,5 @@
 """Validate: run the gates and checks that have no passing evidence yet."""
 
-from __future__ import annotations
-
 import contextlib
 import shlex
 from collections.abc import Callable

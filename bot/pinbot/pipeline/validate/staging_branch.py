@@ -3,8 +3,6 @@
 The project's CI is set to run on that one name, so all base branches, INIs and branches share it, and take turns.
 """
 
-from __future__ import annotations
-
 import contextlib
 import re
 import time

@@ -1,7 +1,5 @@
 """Runs the project's own CI on the candidates, by pushing a commit that pins them to the staging branch."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Moves the checked-out branch on by one commit, with the index and the work tree. Other changes stay as they are."""
 
-from __future__ import annotations
-
 import os
 
 from pinbot.core import formats

@@ -1,7 +1,5 @@
 """The files and commits that a push would carry."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The repository's remote: fetching what history is needed, and pushing with a lease."""
 
-from __future__ import annotations
-
 import base64
 import os
 import threading

@@ -1,7 +1,5 @@
 """Git, through its plumbing: nothing here touches the work tree or the index."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import tempfile

@@ -1,7 +1,5 @@
 """Finds files by their ending, in a commit and in the changes that led to it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from pathlib import Path

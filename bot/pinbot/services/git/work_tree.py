@@ -1,7 +1,5 @@
 """Makes a tree of the files as they are on disk, and leaves the repository as it was."""
 
-from __future__ import annotations
-
 import shutil
 import tempfile
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Tells whether a remote is on GitHub, and finds the token for it."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

@@ -3,8 +3,6 @@
 PyGithub is loaded with the first client, so that a command that stays offline never waits for it.
 """
 
-from __future__ import annotations
-
 import functools
 import itertools
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """GitHub's auto-merge, which only its GraphQL API can turn on and off."""
 
-from __future__ import annotations
-
 import re
 
 from pinbot.services.github import replies

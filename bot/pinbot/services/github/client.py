@@ -1,7 +1,5 @@
 """Pull requests, comments, checks, workflow runs and signed commits."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Mapping, Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """Issues that carry a label of pinbot's."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from pinbot.services.github import replies

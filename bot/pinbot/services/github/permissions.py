@@ -4,8 +4,6 @@ GitHub has no call that lists the permissions of an App's or a fine-grained toke
 changes nothing that a person can see: at most, it leaves a git object that no ref names. An outage is raised.
 """
 
-from __future__ import annotations
-
 from urllib.parse import quote
 
 from pinbot.services.github import replies

@@ -1,7 +1,5 @@
 """Reads GitHub's JSON. A reply of the wrong shape is an error, and never passes for an empty list."""
 
-from __future__ import annotations
-
 import contextlib
 import time
 from collections.abc import Mapping

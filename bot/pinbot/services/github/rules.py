@@ -1,7 +1,5 @@
 """Reads the rules on a branch, from rulesets and from classic branch protection. Neither takes an admin's token."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 from urllib.parse import quote
 

@@ -5,8 +5,6 @@ as they do a forbidden one, so an account that may push there and still sees not
 enough to build and copy on, but not to write a production tag.
 """
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import re

@@ -1,7 +1,5 @@
 """Copies images byte for byte, with the signatures and attestations that belong to them."""
 
-from __future__ import annotations
-
 import threading
 from functools import partial
 

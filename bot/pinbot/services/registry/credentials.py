@@ -1,7 +1,5 @@
 """Registry credentials, from Docker's own config and helpers."""
 
-from __future__ import annotations
-
 import base64
 import json
 import os

@@ -1,7 +1,5 @@
 """Stores JSON documents in a registry, as OCI artifacts."""
 
-from __future__ import annotations
-
 import json
 from functools import partial
 from typing import TypeVar

@@ -1,7 +1,5 @@
 """How a registry fails, and which failures are tried again."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """One registry host as one account sees it: its scheme, its challenge and its tokens."""
 
-from __future__ import annotations
-
 import re
 import threading
 import time

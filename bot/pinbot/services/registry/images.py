@@ -1,7 +1,5 @@
 """Reads whole images: an index, its platforms' manifests and their configs."""
 
-from __future__ import annotations
-
 from pinbot.core.oci.manifest import Image, Json, Manifest, PlatformImage, parse_config, platform_of
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import Refusal

@@ -1,7 +1,5 @@
 """Finds the places where a text names a version of an image. Whether one is a copy is judged in copies.py."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 

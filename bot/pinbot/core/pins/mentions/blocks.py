@@ -4,8 +4,6 @@ It knows no format, only how formats mark a block: YAML by indentation, JSON, St
 TOML by a header, and a command by its line. So it also reads templates, and YAML inside Markdown.
 """
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

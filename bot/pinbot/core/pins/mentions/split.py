@@ -1,7 +1,5 @@
 """References under keys: split over one block's, as Helm, Kustomize and Bazel write them, or a version alone."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple

@@ -3,8 +3,6 @@
 To add one, write a function that judges the `Facts`, and give it a row in `GATES`.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """The gates of a CUDA image's toolkit, and of the driver that it needs."""
 
-from __future__ import annotations
-
 from pinbot.core import cuda
 from pinbot.core.config.checks import Runner
 from pinbot.core.config.recipes import Recipe

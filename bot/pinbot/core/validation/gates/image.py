@@ -1,7 +1,5 @@
 """The gates of every image: its platforms, the architecture of its programs, and its size."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Collection

@@ -3,8 +3,6 @@
 Either fault is silent where there is no GPU, and often where there is one: tests skip, or run on the CPU.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from typing import NamedTuple

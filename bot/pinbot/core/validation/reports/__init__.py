@@ -1,7 +1,5 @@
 """The formats that `results` can name."""
 
-from __future__ import annotations
-
 from pinbot.core.validation.reports.bazel import Bazel
 from pinbot.core.validation.reports.format import ReportFormat
 from pinbot.core.validation.reports.junit import JUnit

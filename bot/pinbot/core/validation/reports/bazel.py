@@ -1,7 +1,5 @@
 """The summary that `bazel test` prints: a line for each target."""
 
-from __future__ import annotations
-
 import re
 
 from pinbot.core.validation.reports.format import ReportFormat

@@ -1,7 +1,5 @@
 """What a report format has to say. Each is a file here, and a row of the table in __init__.py."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import IO, Protocol

@@ -1,7 +1,5 @@
 """JUnit's XML. It has no standard: docs/checks.md lists the runners whose dialects were tried."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from pinbot.core.validation.reports.format import Files, ReportFormat, without_colours

@@ -4,8 +4,6 @@ Control characters, stray ampersands, bytes of another encoding and several root
 they change no element. What could lose one, such as a file that is cut short, is refused.
 """
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Callable, Iterator

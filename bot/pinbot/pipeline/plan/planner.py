@@ -237,9 +237,11 @@ class Planner:
 
     def _with_platforms_to_build(self, item: ImagePlan) -> ImagePlan:
         """Return the item with the platforms of which staging has no build to reuse."""
+        may_be_built = bool(item.fingerprint)
         if not self._request.after_build:
-            item = decide.without_unfit_builds(item, staging_facts(self.candidates, item), self._now)
-        item = replace(item, to_build=self.candidates.unbuilt(item) if item.fingerprint else item.platforms)
+            staging = staging_facts(self.candidates, item)
+            item, may_be_built = decide.without_unfit_builds(item, staging, self._now), bool(staging.builds)
+        item = replace(item, to_build=self.candidates.unbuilt(item) if may_be_built else item.platforms)
         self._staleness.bases.require_platforms(item)
         return item
 

@@ -1,7 +1,5 @@
 """Reads BuildKit's plain progress output: which step it is at, and why a build failed."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

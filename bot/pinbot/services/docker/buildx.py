@@ -1,7 +1,5 @@
 """Builds and pushes one platform of an image with `docker buildx`."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re

@@ -1,7 +1,5 @@
 """Runs the docker command."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import json

@@ -1,7 +1,5 @@
 """Connects the Docker SDK to the engine that the docker command uses."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import socket

@@ -1,7 +1,5 @@
 """One container: putting files in, running it to its end or its time-out, and reading files out."""
 
-from __future__ import annotations
-
 import contextlib
 import io
 import posixpath

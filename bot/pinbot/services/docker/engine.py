@@ -1,7 +1,5 @@
 """Pulls images into the Docker engine and runs containers there, and leaves neither behind."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re

@@ -1,7 +1,5 @@
 """How the engine fails, and why a container did not start, told apart by the engine's words."""
 
-from __future__ import annotations
-
 import re
 
 from pinbot.errors import Refusal, ServiceError

@@ -1,7 +1,5 @@
 """What a run has pulled or built into the engine, so that it can take that away again, and nothing else."""
 
-from __future__ import annotations
-
 import contextlib
 import threading
 from collections.abc import Callable, Iterable

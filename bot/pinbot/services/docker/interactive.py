@@ -1,7 +1,5 @@
 """Hands this process over to `docker run`, which then has the terminal, the signals and the exit code."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Mapping, Sequence

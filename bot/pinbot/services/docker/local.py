@@ -1,7 +1,5 @@
 """The images that the engine holds."""
 
-from __future__ import annotations
-
 from pinbot.core.oci.manifest import OCI_MANIFEST, Image, Manifest, PlatformImage, platform_of
 from pinbot.core.oci.reference import Reference
 from pinbot.services.docker.cli import docker, inspect, output_of

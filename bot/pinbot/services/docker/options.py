@@ -1,7 +1,5 @@
 """What a container gets of the machine, in the flags of `docker run`."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

@@ -59,6 +59,10 @@ def test_a_newcomer_edits_and_tries_with_no_registry_and_no_commit(project):
     assert "started" not in again.err
     assert again.err.count("earlier") == 2
 
+    project.commit({})
+    (spared,) = project.pinbot("prune", "--local", "--json").json["spared"]
+    assert spared["digests"] == project.docker("images", "--quiet", "--no-trunc", *local_tags(project)).split()
+
 
 def test_only_what_changed_is_tried_and_children_build_on_local_parents(project, proxy):
     recipes = """

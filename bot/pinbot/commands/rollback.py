@@ -1,7 +1,8 @@
 """Propose the earlier values of pins on a branch of their own, with no build and no validation.
 
 The children that were built on an image go back with it. Once that is merged, bumps leave the
-pins alone until the images' inputs change.
+pins alone until the images' own files or settings change, or a refresh
+that was rolled back is due again.
 
 examples:
   pinbot rollback ci_gpu

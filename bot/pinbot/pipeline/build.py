@@ -243,7 +243,7 @@ class Builder:
         """Return a build's labels. It counts as refreshed when the oldest image in its cache was."""
         plan, address = self._run.plan, self._project.clone.address
         commit = item.commit or plan.commit
-        stamp = make_stamp(stamp_time(plan.stamp), commit)
+        stamp = make_stamp(stamp_time(plan.stamp), commit or plan.tree)  # `try` may come before the first commit
         cached = filter(None, parallel_map(self._store.find, caches))
         refreshed = min([stamp_time(stamp), *(image.refreshed for image in cached)])
         labels = {

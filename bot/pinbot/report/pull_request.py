@@ -101,7 +101,7 @@ def rollback_body(moves: Sequence[Move], left_behind: Mapping[str, str], notes: 
         parts.append(f"The commit lists {len(rows) - _LISTED_MOVES:,} more.")
     parts.append(
         "These images still exist, and are not validated again. Once this is merged, a bump leaves the pins "
-        "alone until the images' inputs change."
+        "alone until the images' own files or settings change, or a refresh that was rolled back is due again."
     )
     return "\n\n".join(parts)
 

@@ -247,10 +247,10 @@ class Fields:
         return int(text)
 
     def seconds(self, key: str) -> float:
-        return self._number_with_unit(key, _SECONDS, "a duration such as 90s, 45m, 2h or 30d")
+        return self._number_with_unit(key, _SECONDS, "a duration above zero, such as 90s, 45m, 2h or 30d")
 
     def size(self, key: str) -> int:
-        return round(self._number_with_unit(key, _BYTES, "a size such as 800MB or 12GB"))
+        return round(self._number_with_unit(key, _BYTES, "a size above zero, such as 800MB or 12GB"))
 
     def _number_with_unit(self, key: str, units: Mapping[str, int], example: str) -> float:
         if not (text := self.text(key)):

@@ -36,7 +36,7 @@ def alerting(args: Namespace, work: Callable[[Run], int]) -> int:
 
 
 def report_stop(args: Namespace, run: Run | None, error: Exception, kind: str) -> None:
-    """Say in the alert that an error stopped a run. If that fails too, only warn."""
+    """Say in the alert that an error stopped a bump or an upgrade (`kind`). If that fails too, only warn."""
     if not isinstance(error, PinbotError):
         error = ServiceError(str(error)) if isinstance(error, OSError) else Bug(f"unexpected {type(error).__name__}")
     try:
@@ -46,7 +46,7 @@ def report_stop(args: Namespace, run: Run | None, error: Exception, kind: str) -
 
 
 def report_upgrades(run: Run, results: list[tuple[Upgrade, str]]) -> None:
-    """Put each upgrade that has a reason for failing in the upgrades' alert, and take the others out."""
+    """Put failed upgrades in their alert, and take out the others. `results` pairs each with why it failed, or ""."""
     issue = AlertIssue(run.project.location, run.clone.base, UPGRADE)
     declined = {record.subject for record in declined_upgrades(run.clone, run.proposal)}
     failures = {}
@@ -73,7 +73,7 @@ def forget_upgrades(project: Project, names: list[str], tried: Collection[str]) 
 def _report_run(args: Namespace, run: Run) -> None:
     """Put a finished run's failures in the alert, and take out those of its other images."""
     issue = AlertIssue(run.project.location, run.clone.base)
-    failures = failures_of(run, issue, args.tag, is_staged=not args.builds)
+    failures = failures_of(run, issue, args.tag, ran_in_other_jobs=not args.builds)
     if not run.destination.proposes_upgrades:
         covered = [item.name for item in run.items]
         issue.update(lambda known: known.after_run(failures, covered, run.config.recipes))
@@ -96,7 +96,7 @@ def _record_stop(args: Namespace, run: Run | None, error: PinbotError, kind: str
     if not run and not issue.bases.is_checked_out:
         return
     bump = run if kind == BUMP else None
-    failures = failures_of(bump, issue, args.tag, is_staged=not args.builds) if bump else {}
+    failures = failures_of(bump, issue, args.tag, ran_in_other_jobs=not args.builds) if bump else {}
     names = [item.name for item in bump.items] if bump and len(bump.items) < len(bump.config.recipes) else []
     tag = ["--tag", args.tag] if args.tag else []
     retry = ["--retry"] if args.retry else []

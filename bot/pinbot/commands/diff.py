@@ -62,7 +62,7 @@ def show_changes(shown: list[PackageChange], total: int, noun: str, lister: str)
         terminal.show("No package changed.")
 
 
-def _show_platform(platform: str, difference: Difference, everything: bool) -> None:
+def _show_platform(platform: str, difference: Difference, lists_all: bool) -> None:
     if "image" not in difference.sizes:
         terminal.show(f"\n{platform}: dropped")
         return
@@ -72,7 +72,7 @@ def _show_platform(platform: str, difference: Difference, everything: bool) -> N
         terminal.show("Packages are not compared: one of the two lacks this platform, or a known package manager.")
         return
     is_short = sum(not change.is_notable for change in difference.changes) <= _SHOWN
-    shown = [change for change in difference.changes if change.is_notable or everything or is_short]
+    shown = [change for change in difference.changes if change.is_notable or lists_all or is_short]
     show_changes(shown, len(difference.changes), "minor change", "--all")
 
 

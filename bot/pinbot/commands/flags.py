@@ -8,7 +8,10 @@ from pinbot.core.oci.reference import TAG
 
 
 def add_request(parser: ArgumentParser, *, takes_plan: bool = True, builds: bool = True) -> None:
-    """Add the flags that choose a run's images and its destination, which `shared.start` reads."""
+    """Add the flags that choose a run's images and its destination, which `shared.start` reads.
+
+    `takes_plan` adds --plan. `builds` is False for a command that goes on from an earlier command's builds.
+    """
     add_names(parser)
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--tag", type=parse_tag, default="", help="take this tag, or 'newest', from staging")

@@ -31,6 +31,7 @@ def run(args: Namespace) -> int:
 
 
 def _pinned(location: Location, wanted: str, revision: str | None) -> str:
+    """Return the reference of a pin, or the value of a variable: in the work tree, or at `revision`."""
     if revision:
         from pinbot.project.history import History
         from pinbot.services.git.repository import Git

@@ -46,7 +46,7 @@ def run(args: Namespace) -> int:
 
 def show(args: Namespace, planned: Run) -> int:
     """Print the plan, give it to Actions, and return the exit code."""
-    plan = as_it_stands(planned)
+    plan = with_failures_marked(planned)
     dirty = {path for item in plan.images for path in item.uncommitted} | set(planned.project.uncommitted_data)
     if dirty:
         progress.warn(f"commit these before building: {first_few(sorted(dirty), 5)}")
@@ -63,7 +63,7 @@ def show(args: Namespace, planned: Run) -> int:
     return planned.exit_code
 
 
-def as_it_stands(planned: Run) -> Plan:
+def with_failures_marked(planned: Run) -> Plan:
     """Return the plan with each image that has failed since marked as refused or unknown."""
     planned.spread_failures()
     images = []

@@ -64,7 +64,7 @@ def start_to_commit(args: Namespace) -> Run:
 
 
 def finish(args: Namespace, run: Run, stage: str, published: Published | None = None) -> int:
-    """Report how each image fared, and return the exit code. `stage` is the word for one that came through."""
+    """Report how each image fared, and return the exit code. `stage` names a success, such as "built"."""
     if run.failures and stage != PROPOSED and args.plan and is_alerting(run):
         store_reasons(run, stage, args.platform)
     run.spread_failures()

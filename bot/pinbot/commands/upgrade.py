@@ -82,7 +82,7 @@ def _upgrade(args: Namespace) -> int:
 def _show_plan(args: Namespace, first: Round) -> int:
     if args.check_access:
         require_access(first.run)
-    planned = plan.as_it_stands(first.run)
+    planned = plan.with_failures_marked(first.run)
     _report(args, first.findings, changed=planned.changed, plan=planned.to_json())
     plan.output(planned, first.run)
     return max([first.run.exit_code, *(found.error.exit_code for found in first.findings if found.error)])

@@ -16,6 +16,7 @@ _SUMMARY_BYTES = 1_000_000  # past 1 MiB, GitHub drops a summary in silence
 
 
 def is_running() -> bool:
+    """Whether this process runs in GitHub Actions."""
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 

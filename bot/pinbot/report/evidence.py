@@ -86,7 +86,7 @@ def measurements(evidence: Evidence) -> list[str]:
 
 
 def some_tests(evidence: Evidence, kind: str, show: Callable[[str], str] = str, most: int = 3) -> str:
-    """Return the names of the first tests of a kind, and how many more there are."""
+    """List the first `most` tests of a kind, such as "flaky", and how many more there are. `show` formats a name."""
     shown = evidence.tests[kind][:most]
     rest = evidence.counts[kind] - len(shown)
     return ", ".join(map(show, shown)) + (f" and {rest:,} more" if rest else "")

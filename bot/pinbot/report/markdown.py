@@ -27,6 +27,7 @@ def code(words: str, length: int = 200) -> str:
 
 
 def link(label: str, url: str) -> str:
+    """Return a Markdown link, or only its label if the URL is not HTTP or HTTPS."""
     if not url.startswith(("https://", "http://")):
         return text(label)
     return f"[{text(label, 80)}]({quote(url, safe='/:?=&#%+,;~', errors='replace')})"

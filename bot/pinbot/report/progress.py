@@ -69,7 +69,7 @@ class Task:
         return duration(time.monotonic() - self._started)
 
     def update(self, line: str, *, is_step: bool = False) -> None:
-        """Show a task's latest line on a terminal. A plain log gets only the steps."""
+        """Show a task's latest line on a terminal. A plain log gets it only if it `is_step`, and only once."""
         board = _board  # another thread may stop it
         if self._row is not None and board:
             board.update(self._row, line=one_line(line, 120))
@@ -80,7 +80,7 @@ class Task:
 
 @contextmanager
 def task(title: str, *, announce: bool = True) -> Iterator[Task]:
-    """Show that something is under way for as long as the block lasts."""
+    """Show that something is under way while the block lasts. `announce` prints "started" in a plain log."""
     row = _add_row(title) if _is_watched() else None
     if row is None and announce:
         say(f"{title}: started")
@@ -95,7 +95,7 @@ def task(title: str, *, announce: bool = True) -> Iterator[Task]:
 
 
 def stop() -> None:
-    """Give the terminal back, as it was."""
+    """End the live display of tasks, and restore the terminal."""
     global _board
     with _lock:
         if _board:

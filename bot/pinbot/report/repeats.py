@@ -33,6 +33,7 @@ class Repeats:
     """Warnings of work that takes hours: each shows at once, and `close` says where else it came up."""
 
     def __init__(self, *, holds_back: bool) -> None:
+        """With `holds_back`, a message is printed for its first image only, and `close` lists the others."""
         self._holds_back = holds_back
         self._names: dict[str, dict[str, None]] = defaultdict(dict)
         self._lock = threading.Lock()

@@ -10,7 +10,7 @@ losses: dict[str, OSError] = {}
 
 
 def protect() -> None:
-    """Put streams in place that can be closed, full or a broken pipe, and that take any text."""
+    """Replace the standard streams with ones that take any text, and survive being closed, full or a broken pipe."""
     for descriptor, stream in enumerate((sys.stdin, sys.stdout, sys.stderr)):
         if stream is None:
             _reserve(descriptor)

@@ -9,7 +9,7 @@ from unit.pruning.model import US, Shelves, digest, repository
 from pinbot.core.oci.reference import Reference
 from pinbot.features.prune import rules as why
 from pinbot.features.prune.decide import decide
-from pinbot.features.prune.engine import LocalImage, hold_on
+from pinbot.features.prune.engine import LocalImage, why_kept
 from pinbot.features.prune.listing import StoredBuild, StoredManifest, fits_any
 from pinbot.features.prune.rules import BaseTip, Hold, Rules
 from support.histories import cache_tag, sha, stamp
@@ -248,14 +248,16 @@ BUILT = STAGING.tagged(f"fp-{sha(1)}-linux-amd64")
 def test_the_engine_loses_only_what_is_pinbots_and_unused(changes, reason):
     image = replace(LocalImage(digest("id"), (BUILT,), BUILD, 1, is_in_use=False), **changes)
     rules = replace(RULES, pins=pins(PRODUCTION.tagged(stamp(OLD + 1)), PRODUCTION.at(digest("pinned"))))
-    hold = hold_on(image, rules, [STAGING.repository, PRODUCTION.repository], {PINNED_BUILD.identity: Hold(why.PINNED)})
+    hold = why_kept(
+        image, rules, [STAGING.repository, PRODUCTION.repository], {PINNED_BUILD.identity: Hold(why.PINNED)}
+    )
     assert (hold and hold.reason) == reason
 
 
 def test_the_engine_keeps_the_images_that_were_not_named():
     image = LocalImage(digest("id"), (BUILT,), BUILD, 1, is_in_use=False)
-    assert hold_on(image, replace(RULES, unselected=["parent"]), [STAGING.repository], {}) is None
-    assert hold_on(image, replace(RULES, unselected=["app"]), [STAGING.repository], {}) == Hold(why.NOT_SELECTED)
+    assert why_kept(image, replace(RULES, unselected=["parent"]), [STAGING.repository], {}) is None
+    assert why_kept(image, replace(RULES, unselected=["app"]), [STAGING.repository], {}) == Hold(why.NOT_SELECTED)
 
 
 def test_a_childs_last_pin_on_a_spared_parent_stays_for_the_parents_rollback():

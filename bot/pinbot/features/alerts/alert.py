@@ -51,7 +51,10 @@ class Alert:
         return bool(self.failures or self.stop)
 
     def after_run(self, failures: Mapping[str, Failure], covered: Collection[str], images: Collection[str]) -> Alert:
-        """Return the alert with a finished run's failures in place of the `covered` images'. `images` has all."""
+        """Return the alert with a finished run's failures in place of those of the `covered` images.
+
+        Failures of names that are no longer among the INI's `images` are dropped.
+        """
         untried = set(images) - set(covered)
         kept = {name: failure for name, failure in self.failures.items() if name in untried}
         after = Alert(kept | self._keep_known_wording(failures))
@@ -60,7 +63,7 @@ class Alert:
         return after
 
     def after_stop(self, stop: Failure, names: Collection[str], failures: Mapping[str, Failure]) -> Alert:
-        """Return the alert with a run's stop and failures added. `names` has its images, or none for all."""
+        """Return the alert plus the error that stopped a run of `names` (empty: all images), and its failures."""
         is_for_all = not names or (self.stop and not self.stopped)
         stopped = [] if is_for_all else sorted({*self.stopped, *names})
         return Alert(self.failures | self._keep_known_wording(failures), _first_wording(self.stop, stop), stopped)
@@ -109,7 +112,7 @@ class StageFailure(formats.Document):
 
 
 def _first_wording(known: Failure | None, found: Failure) -> Failure:
-    """Return the known failure if it is the same fault, so that the issue is not rewritten each night."""
+    """Return `known` if `found` is the same fault, else `found`, so that the issue is not rewritten each night."""
     return known if known and known.key == found.key else found
 
 
@@ -125,7 +128,7 @@ def issue_title(scope: Scope, kind: str) -> str:
 def issue_body(alert: Alert, scope: Scope, run_url: str, kind: str = BUMP) -> str:
     """Return the issue's text, with as much detail as fits. `run_url` is that of the run which changes it, if any."""
     for rows, length, names in _DETAILS:
-        parts = _describe(alert, scope, kind, rows, length, names) if alert else ["All is well again."]
+        parts = _body_paragraphs(alert, scope, kind, rows, length, names) if alert else ["All is well again."]
         if run_url:
             parts.append(f"Last changed by {md.link('this run', run_url)}.")
         parts.append("pinbot rewrites this text, and closes the issue when all is well. Put your notes in a comment.")
@@ -135,7 +138,7 @@ def issue_body(alert: Alert, scope: Scope, run_url: str, kind: str = BUMP) -> st
     return text
 
 
-def _describe(alert: Alert, scope: Scope, kind: str, most_rows: int, length: int, most_names: int) -> list[str]:
+def _body_paragraphs(alert: Alert, scope: Scope, kind: str, most_rows: int, length: int, most_names: int) -> list[str]:
     parts = []
     if alert.stop:
         what = f"A bump of {md.text(first_few(alert.stopped))}" if alert.stopped else f"The {kind}"

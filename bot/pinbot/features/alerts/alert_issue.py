@@ -43,7 +43,7 @@ class AlertIssue:
         self._location = location
         self._kind = kind
         self._github = GitHub(address, find_token(address))
-        self.bases = Bases(git, parse_bases(base) if base else _listed_bases(location), remote=lambda: None)
+        self.bases = Bases(git, parse_bases(base) if base else _listed_bases_or_empty(location), remote=lambda: None)
         if not self.bases.listed:
             self.bases.note_default(self._default_branch)
 
@@ -55,7 +55,7 @@ class AlertIssue:
 
     def command(self, *words: str) -> str:
         """Return the command line that runs `words` for this INI, in a checkout of its base branch."""
-        base, listed = self.bases.current, _listed_bases(self._location)
+        base, listed = self.bases.current, _listed_bases_or_empty(self._location)
         flags = []
         if not is_listed(base, listed or [self._default_branch]):
             flags += ["--base", base]
@@ -100,7 +100,7 @@ def _settings(location: Location) -> Fields | None:
     return None
 
 
-def _listed_bases(location: Location) -> list[str]:
+def _listed_bases_or_empty(location: Location) -> list[str]:
     with contextlib.suppress(UsageError):
         fields = _settings(location)
         return parse_bases(fields.text("base")) if fields else []

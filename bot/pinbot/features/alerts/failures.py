@@ -30,11 +30,14 @@ _LONGEST_REASON = 600
 _NO_REASON = "its job left no reason: it may have timed out, or failed before the build began"
 
 
-def failures_of(run: Run, issue: AlertIssue, tag: str, *, is_staged: bool) -> dict[str, Failure]:
-    """Return each failed image's failure. `tag` is that of --tag; if it `is_staged`, other jobs ran the stages."""
+def failures_of(run: Run, issue: AlertIssue, tag: str, *, ran_in_other_jobs: bool) -> dict[str, Failure]:
+    """Return each failed image's reason and command to reproduce it. `tag` is the value of --tag.
+
+    If the stages `ran_in_other_jobs`, the reasons are read from staging, where those jobs stored them.
+    """
 
     def describe(item: ImagePlan) -> Failure:
-        reason, words = _diagnose(run, item, run.failures[item.name], is_staged=is_staged)
+        reason, words = _diagnose(run, item, run.failures[item.name], ran_in_other_jobs=ran_in_other_jobs)
         is_taken = item.action == Action.TAKE and not run.config.recipes[item.name].follow
         taken = item.tag if is_taken else tag
         flags = ["--tag", taken] if taken else ["--force"] if FORCED in item.reasons else []
@@ -45,12 +48,12 @@ def failures_of(run: Run, issue: AlertIssue, tag: str, *, is_staged: bool) -> di
     return dict(zip([item.name for item in failed], parallel_map(describe, failed), strict=True))
 
 
-def _diagnose(run: Run, item: ImagePlan, error: PinbotError, *, is_staged: bool) -> tuple[str, list[str]]:
+def _diagnose(run: Run, item: ImagePlan, error: PinbotError, *, ran_in_other_jobs: bool) -> tuple[str, list[str]]:
     """Return why an image failed, and the command of the first stage that shows it again."""
     reason, name = in_one_line(error), item.name
 
     def said_by(stage: str, platforms: list[str]) -> str:
-        return _stored_reasons(run, item, stage, platforms) if is_staged else ""
+        return _stored_reasons(run, item, stage, platforms) if ran_in_other_jobs else ""
 
     if not item.moves:
         return reason, ["plan", name]
@@ -66,7 +69,7 @@ def _diagnose(run: Run, item: ImagePlan, error: PinbotError, *, is_staged: bool)
         unbuilt = run.candidates.unbuilt(item) if item.action == Action.BUILD else []
     if unbuilt:
         only = ["--platform", unbuilt[0]] if len(item.platforms) > 1 else []
-        if is_staged:
+        if ran_in_other_jobs:
             reason = said_by(BUILT, unbuilt) or f"{reason}; {_NO_REASON}"
         return reason, ["build", name, *only]
     if isinstance(error, Unproven):
@@ -75,7 +78,7 @@ def _diagnose(run: Run, item: ImagePlan, error: PinbotError, *, is_staged: bool)
 
 
 def _was_declined(run: Run, name: str) -> bool:
-    """Whether only --retry can have put it in the plan, which does not record that flag."""
+    """Whether the image's bump was declined, so that only --retry can have planned it. False if a look-up fails."""
     with contextlib.suppress(PinbotError):  # the failure is reported all the same
         for item in run.plan.images:
             if item.name == name and item.moves:

@@ -55,7 +55,7 @@ def point_aliases(project: Project, patterns: list[str], *, dry_run: bool) -> li
                 earlier = known or AliasResult(target)
                 done[alias] = AliasResult(target, old=earlier.old, is_written=earlier.is_written)
                 pending.append(done[alias])
-        parallel_map(lambda outcome: _attempt(project.registry, base, outcome, dry_run=dry_run), pending)
+        parallel_map(lambda outcome: _point_or_skip(project.registry, base, outcome, dry_run=dry_run), pending)
         if not any(outcome.is_written for outcome in pending):
             return list(done.values())
         tips = merged.read_tips()
@@ -88,8 +88,8 @@ def _require_merged(git: Git, remote: Remote, bases: Bases, tips: Tips) -> str:
     return base
 
 
-def _attempt(registry: Registry, base: str, outcome: AliasResult, *, dry_run: bool) -> None:
-    """Point one alias, or record why it is skipped or has failed. Its failure stops no other."""
+def _point_or_skip(registry: Registry, base: str, outcome: AliasResult, *, dry_run: bool) -> None:
+    """Point one alias if it belongs to the branch `base`. A skip or a failure is recorded in `outcome`, not raised."""
     target = outcome.target
     if target.base != base and not outcome.is_written:  # else this run has to mend what it wrote
         outcome.result, outcome.why = SKIPPED, f"it belongs to {target.base}"

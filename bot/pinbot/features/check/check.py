@@ -28,11 +28,11 @@ def audit(project: Project, against: str | None, *, offline: bool) -> list[Findi
     """Return all that is wrong with the pins and their copies, by file and line. `against` is an earlier revision."""
     config = project.config
     history = project.local_history if offline else project.history
-    retired = history.retired_pins(config)
-    findings = PinAuditor(project, history, against, retired, offline=offline).findings()
+    lost_recipe = history.retired_pins(config)
+    findings = PinAuditor(project, history, against, lost_recipe, offline=offline).findings()
     if config.copy_patterns:
         findings += copy_findings(project.pin_files(offline=offline), config, project.location)
-    for name in sorted(retired):
+    for name in sorted(lost_recipe):
         help = f"delete this line and the pin's copies; or, to keep it as it is, add an empty [image {name}]"
         findings.append(Finding(WARNING, name, config.place(name), f"{name}: its recipe is gone", help))
     for name, reasons in _pins_behind(project, history, offline=offline).items():
@@ -126,7 +126,7 @@ def _signature_finding(config: Config, images: ImageReader, signatures: Signatur
 
 
 def _pins_behind(project: Project, history: History, *, offline: bool) -> dict[str, list[str]]:
-    """Return what changed for each pin that is behind, uncommitted files included. One on hold is so on purpose."""
+    """Return the changed inputs of each pin, uncommitted files included. Skip one on hold, or whose look-up fails."""
     config, git = project.config, project.git
     names = [name for name in config.pinned if config.recipes[name].dockerfile and not config.recipes[name].hold]
     if not names or not git.has_commits() or (offline and git.is_shallow()):

@@ -50,7 +50,7 @@ def findings(project: Project) -> Iterator[Diagnosis]:
 
 
 def _pinned_images(config: Config, images: ImageReader) -> dict[str, Image]:
-    """Return each pin's image, by name, if it can be read. The plan's finding says why another cannot."""
+    """Return each pin's image, by name. Unreadable ones are left out, since the diagnosis of the plan reports them."""
     found = {}
 
     def read(name: str) -> None:

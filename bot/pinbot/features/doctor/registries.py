@@ -96,7 +96,7 @@ def _round_trip(registry: Registry, routes: list[list[Reference]]) -> Iterator[D
             summary = Summary(_NAME, production.digest, "", [], "", [])
             store = partial(production.store, summary_tag(production.digest), summary)
             yield diagnose(f"summary in {production.name}", store, success="stored and read back")
-            mount = partial(_mount, registry, staging, production)
+            mount = partial(_diagnose_mount, registry, staging, production)
             yield diagnose("mount", mount, WARNING) if stored.state == OK else not_tried("mount", stored)
     finally:
         deletions = [scratch.delete() for scratch in (staging, production) if scratch]
@@ -163,7 +163,7 @@ def _store_evidence(staging: ScratchDocuments) -> str:
     return "stored, replaced and read back"
 
 
-def _mount(registry: Registry, staging: ScratchDocuments, production: ScratchDocuments) -> str | Diagnosis:
+def _diagnose_mount(registry: Registry, staging: ScratchDocuments, production: ScratchDocuments) -> str | Diagnosis:
     """Say whether promotion can link layers from staging, and need not upload them again."""
     if staging.repository.repository.host != production.repository.repository.host:
         return "staging and production are two registries, so promotion streams the layers"

@@ -39,15 +39,15 @@ def findings(project: Project) -> Iterator[Diagnosis]:
     if project.clone.github:
         yield Diagnosis(OK, "token", f"it reads {project.clone.github.address.repository}")
         yield diagnose("push", push, success=writable)
-        yield from _rules(project, proposal)
-        yield from _pull_request(project.settings, project.clone.github, proposal)
+        yield from _diagnose_branch_rules(project, proposal)
+        yield from _diagnose_pull_request(project.settings, project.clone.github, proposal)
     else:
         yield Diagnosis(OK, "GitHub", "no remote is on GitHub, so a bump ends in a local branch")
         yield diagnose("branch", push, success=writable)
-    yield from _plan(project)
+    yield from _diagnose_plan(project)
 
 
-def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
+def _diagnose_branch_rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
     """Return what the rules of the branches would refuse of a bump's pushes."""
     assert project.clone.pusher
     subject = "branch rules"
@@ -71,7 +71,7 @@ def _rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
     return found or [Diagnosis(OK, subject, f"nothing that GitHub shows refuses a push to {first_few(branches)}")]
 
 
-def _plan(project: Project) -> Iterator[Diagnosis]:
+def _diagnose_plan(project: Project) -> Iterator[Diagnosis]:
     """Plan a bump, which reads every pin, Dockerfile and base image, and yield what would stop it."""
     try:
         items = Planner.of_head(project, Request(), project.git.uncommitted()).plan().images
@@ -93,7 +93,7 @@ def _plan(project: Project) -> Iterator[Diagnosis]:
         yield Diagnosis(WARNING, "work tree", message, "commit or stash before a bump")
 
 
-def _pull_request(settings: Settings, github: GitHub, proposal: Proposal) -> Iterator[Diagnosis]:
+def _diagnose_pull_request(settings: Settings, github: GitHub, proposal: Proposal) -> Iterator[Diagnosis]:
     """Yield whether a pull request can be opened, and get all that the settings add to it."""
     yield diagnose("pull request", partial(_try_opening_pull, github, proposal))
     if settings.labels:

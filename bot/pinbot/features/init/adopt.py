@@ -139,7 +139,7 @@ class Adoption:
         return recipe
 
     def _settings(self, given: dict[str, str], names: list[str], copies: list[str]) -> dict[str, str]:
-        """Return the keys of a new [pinbot] section for these images."""
+        """Return the keys of a new [pinbot] section for these images. `given` has --staging and --production."""
         git, pinned = self._files.git, self._pinned
         staging = given.get("staging") or _default_staging(git, pinned)
         production = given.get("production", "")
@@ -169,7 +169,7 @@ class Adoption:
             self.notes.say(f"{first_few(paths, 8)} may hold copies of pins; list them as 'copies' under [pinbot]")
 
     def _suggest_follow(self) -> None:
-        """Offer `follow` for each pin with no recipe. It is not written, as something may push the image to staging."""
+        """Suggest `follow` for each pin with no recipe. Only a note, as something may push the image to staging."""
         described = _images_with_section(self._old)
         for name, pin in self.config.pinned.items():
             recipe = self.config.recipes[name]
@@ -214,7 +214,7 @@ def _on_ghcr(git: Git, template: str) -> str:
 
 
 def _is_misplaced(name: str, pins: Mapping[str, Reference], usual: str) -> bool:
-    """Whether a pin points at staging or at another image's repository, which its builds must not go to."""
+    """Whether a pin points at staging, or at the repository that the template `usual` gives another image."""
     pin = pins.get(name)
     if not pin or pin.name == repository_for(usual, name).name:
         return False

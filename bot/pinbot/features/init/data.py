@@ -88,7 +88,7 @@ class DataSearch:
 
     def _images_in(self, path: str, known: Mapping[str, str]) -> Iterator[NewImage]:
         """Yield an image for each entry of a file that names one of the `known` Dockerfiles."""
-        children = _children(self._document(path))
+        children = _children(self._document_or_empty(path))
         entries = {key: entry for key, entry in children if isinstance(key, str) and isinstance(entry, dict)}
         dockerfiles = {}
         for key, entry in entries.items():
@@ -109,9 +109,9 @@ class DataSearch:
     def _keys_of_files_with(self, *words: str) -> Iterator[DataKey]:
         for path, text in self._texts.items():
             if any(word in text for word in words):
-                yield from _keys_below(DataKey(path, (), self._document(path)))
+                yield from _keys_below(DataKey(path, (), self._document_or_empty(path)))
 
-    def _document(self, path: str) -> Value:
+    def _document_or_empty(self, path: str) -> Value:
         try:
             return self._files.document(path)
         except DataError:  # such as a template, which no recipe could read either

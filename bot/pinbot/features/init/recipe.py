@@ -32,7 +32,7 @@ _SECRET = re.compile(r"token|secret|passw|credential|key$", re.IGNORECASE)
 def guess_recipe(
     image: NewImage, files: OwnFiles, data: DataSearch, notes: Notes, *, is_pinned: bool
 ) -> dict[str, str]:
-    """Return the keys of an image's section."""
+    """Return the keys of an image's INI section. If it `is_pinned` already, no platform is guessed."""
     name, path, listed_arguments = image
     recipe = {"dockerfile": path}
     content = files.read(path)
@@ -107,7 +107,7 @@ def _copies_whole_context(sources: Sequence[ContextPath], instructions: Sequence
 
 
 def _context_for_whole_copy(tree: Tree, own: str, fitting: list[str]) -> str:
-    """Choose the context for `COPY .`: a service's folder is its own context, and a folder of Dockerfiles is not."""
+    """Choose among the `fitting` contexts for `COPY .`: a service's `own` folder, but not a folder of Dockerfiles."""
     if join(own, "context") in fitting and own != ".":
         return join(own, "context")
     has_content = any("dockerfile" not in posixpath.basename(path).lower() for path in tree.below(own))

@@ -52,7 +52,7 @@ class Workflows:
         has_aliases = any(recipe.aliases for recipe in config.recipes.values())
         optional = {_ALIASES: has_aliases, _AUTOMERGE: bool(config.settings.automerge), _UPGRADE: upgrades}
         kinds = [_BUMP, _IMAGES, *(kind for kind, is_wanted in optional.items() if is_wanted)]
-        missing = [kind for kind in kinds if not self._note_present(kind)]
+        missing = [kind for kind in kinds if not self._has_workflow(kind)]
         chosen = action or _installed_from() or self._action_in_use()
         if missing and not _ACTION.fullmatch(chosen):
             help = "add --action OWNER/pinbot@COMMIT, or --action ./PATH for a copy inside this repository"
@@ -63,8 +63,8 @@ class Workflows:
                 f"{kind.stem}.yml", self._slot_values(stem, chosen), config.settings
             )
 
-    def _note_present(self, kind: _Kind) -> bool:
-        """Return whether the INI has a workflow of this kind, and note what that one lacks."""
+    def _has_workflow(self, kind: _Kind) -> bool:
+        """Return whether the INI has a workflow of this kind. If so, add notes on what that workflow lacks."""
         for name, text in self._present.items():
             is_of_kind = kind.step in text or (kind == _BUMP and name == "bump.yml")
             if kind == _BUMP and f"{_UPGRADE.step} --dispatch" in text:

@@ -63,7 +63,7 @@ def plan_trial(project: Project, names: list[str], platform: str | None) -> Run:
 
 
 def build_one(project: Project, name: str, platform: str | None, native: str) -> Subject:
-    """Build the work tree's image for one platform, by default the engine's own if it has that, and return it."""
+    """Build and return the work tree's image for one platform: by default the engine's `native` one, if listed."""
     listed = project.config.recipes[name].platforms
     if listed and not platform:
         platform = native if native in listed else listed[0]

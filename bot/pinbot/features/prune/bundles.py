@@ -67,7 +67,7 @@ class Bundle:
         return [self.manifests[digest] for digest in TopologicalSorter(holders).static_order()]
 
     def parts_to_tag(self) -> list[str]:
-        """Return the digests that need a pruning tag, for a rerun to find them once their holders are gone."""
+        """Return the digests of platforms and attachments that need a tag, so that a rerun can still find them."""
         parts = [digest for digest in self.manifests if self._holders[digest]]
         return [digest for digest in parts if pruning_tag(digest) not in self.manifests[digest].tags]
 

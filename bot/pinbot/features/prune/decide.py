@@ -163,7 +163,7 @@ class _Judge:
         return None
 
     def _best_copies(self, version: str) -> list[Bundle]:
-        """Return production's whole copies of a digest, or else all copies. A tag may name several images: all."""
+        """Return the bundles with a tag or digest. For a digest, only production's whole copies, if it has any."""
         copies = self._having[version]
         held = [bundle for bundle in copies if bundle.listing.is_production and bundle.is_whole]
         return held if held and ":" in version else copies

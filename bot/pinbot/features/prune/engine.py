@@ -40,20 +40,20 @@ class LocalImage:
 def judge_engine(
     images: list[LocalImage], rules: Rules, remote: set[Repository], root: Path, registry: Registry
 ) -> dict[LocalImage, Hold | None]:
-    """Return the project's own among the images, each with why it stays. `remote` has its registries' repositories."""
+    """Return this project's local images, each with why it stays or None. `remote` has the project's repositories."""
     images = [image for image in images if not rules.why_not_ours([image.build])]
     own = remote | {local_repository(root, name).repository for name in rules.names}
     if rules.source:  # then the label tells that another checkout's are this project's too
         own |= {name.repository for image in images for name in image.references if name.name.startswith(_OF_TRY)}
 
-    unheld = [image for image in images if not hold_on(image, rules, own, {})]
+    unheld = [image for image in images if not why_kept(image, rules, own, {})]
     may_be_pinned = any(name.repository in remote for image in unheld for name in image.references)
     pinned = _pinned_builds(registry, rules, remote) if may_be_pinned else {}
     images.sort(key=lambda image: image.time, reverse=True)  # so children come before their parents
-    return {image: hold_on(image, rules, own, pinned) for image in images}
+    return {image: why_kept(image, rules, own, pinned) for image in images}
 
 
-def hold_on(
+def why_kept(
     image: LocalImage, rules: Rules, repositories: Collection[Repository], pinned: Mapping[str, Hold]
 ) -> Hold | None:
     """Return why an image stays, or None. `repositories` are the project's; `pinned` is by a build's identity."""

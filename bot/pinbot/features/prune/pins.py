@@ -270,6 +270,7 @@ def _tips_of(refs: Mapping[str, str], whose: str) -> list[_Tip]:
 
 
 def _parse(data: bytes) -> PinFile:
+    """Return an INI's pins. If it does not parse, return the error and the words in it that look like versions."""
     text = data.decode(errors="replace").replace("\0", "")  # which leaves the ASCII of UTF-16
     is_own = bool(_OWN_SECTION.search(text))
     try:

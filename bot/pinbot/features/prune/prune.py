@@ -43,7 +43,10 @@ class JudgedImage(NamedTuple):
 
 
 def prune(project: Project, patterns: list[str], *, production: bool, local: bool, delete: bool) -> list[JudgedImage]:
-    """Judge the selected images and, with `delete`, delete the unneeded ones. All is read before anything goes."""
+    """Judge the selected images and, with `delete`, delete the unneeded ones. All is read before anything goes.
+
+    It prunes staging, and with `production` that too. `local` adds the engine, and alone means only the engine.
+    """
     surveyor = Surveyor(project, set(project.config.select(patterns)), production=production)
     in_engine = {}
     if local:
@@ -75,7 +78,7 @@ def _prune_registries(registry: Registry, surveyor: Surveyor, *, delete: bool) -
         parallel_map(connect, {bundle.repository for bundle in pending})
         tried: set[tuple[Reference, str]] = set()
         while pending:
-            if not surveyor.still_holds(survey, pending[0]):
+            if not surveyor.is_up_to_date(survey, pending[0]):
                 survey = surveyor.survey()
                 pending = [bundle for bundle in survey.decision.doomed if tried.isdisjoint(_manifest_keys(bundle))]
                 if not pending:

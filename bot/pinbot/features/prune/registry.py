@@ -33,7 +33,7 @@ _IMAGE_CONFIGS = ("application/vnd.oci.image.config.v1+json", "application/vnd.d
 
 
 def read_tags(registry: Registry, repository: Reference, pins: Iterable[Reference]) -> set[str]:
-    """Return a repository's tags. Some registries deny one that does not exist yet, but one that a pin names does."""
+    """Return a repository's tags. A denial counts as "not created yet", if no pin names it and pushing is allowed."""
     try:
         return set(registry.tags(repository))
     except Denied:
@@ -98,7 +98,7 @@ def _read_manifest(
 
 
 def _promoter(registry: Registry, reference: Reference) -> str:
-    """Return the id of the project that wrote a summary, if it tells. An older one has only its run's address."""
+    """Return the id of the project that promoted an image, from the summary at `reference`, or "" if unknown."""
     summary = read_document(registry, reference, Summary)
     if not summary:
         return ""
@@ -123,7 +123,7 @@ def _read_referrers(registry: Registry, repository: Reference, stored: StoredMan
 
 
 def delete_bundle(registry: Registry, deleter: Deleter, bundle: Bundle) -> None:
-    """Delete a bundle. Its parts get tags first: a registry lists only tags, so a kill would strand them."""
+    """Delete an image with its platforms and attachments. Those get tags first, or a kill would strand them."""
 
     def tag_part(digest: str) -> None:
         if manifest := registry.manifest(bundle.repository.at(digest)):

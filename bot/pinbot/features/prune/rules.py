@@ -66,7 +66,7 @@ class Rules:
     unselected: Collection[str] = ()  # the images that the command line leaves out
 
     def why_not_ours(self, builds: Collection[StoredBuild], *, is_ours: bool = False) -> Hold | None:
-        """Return why these builds are not this INI's to delete, if so. `is_ours` overrules their source label."""
+        """Return why these builds are not this INI's to delete, or None. `is_ours` skips the check of their source."""
         for build in builds:
             if build.source != self.source and not is_ours:
                 return Hold(OTHER_PROJECT, build.source)

@@ -79,8 +79,8 @@ class Surveyor:
         tags = {listing.repository.repository: tags for listing, tags in read}
         return Survey(decision, places, refs, tags, end + max(_TRUSTED_SECONDS, _TRUSTED_FACTOR * (end - start)))
 
-    def still_holds(self, survey: Survey, bundle: Bundle) -> bool:
-        """Whether git is as it was, and nothing new is tagged where a bump of this image would write."""
+    def is_up_to_date(self, survey: Survey, bundle: Bundle) -> bool:
+        """Whether a survey is recent, git is unchanged, and nothing new is tagged where this image's bump writes."""
 
         def has_new_tags(repository: Repository) -> bool:
             new = self._read_tags(survey.places.listed[repository]) - survey.tags[repository]
@@ -96,7 +96,7 @@ class Surveyor:
         """Return what must stay, and the repositories to look in, from git and GitHub alone."""
         refs = self._reader.read_refs()
         rules = self._reader.read(refs)
-        places = Places([self._project.config, *(tip.config for tip in self._of_base_branches(refs))], self._names)
+        places = Places([self._project.config, *(tip.config for tip in self._base_branch_inputs(refs))], self._names)
         return replace(rules, templates=places.templates, unselected=set(rules.names) - set(self._names)), places
 
     def _read_tags(self, repository: Reference) -> set[str]:
@@ -112,13 +112,13 @@ class Surveyor:
     def _base_tips(self, refs: dict[str, str], listings: Sequence[Listing]) -> list[BaseTip]:
         """Return the pins and reusable builds at the tip of each base branch and pull request."""
         builds = _group_builds(listings)
-        tips = [tip.with_builds(builds) for tip in self._of_base_branches(refs)]
+        tips = [tip.with_builds(builds) for tip in self._base_branch_inputs(refs)]
         for commit, base in self._reader.proposals(refs):
             with contextlib.suppress(UsageError, Refusal):  # what cannot be built reuses nothing
-                tips += (tip.with_builds(builds) for tip in self._of_proposal(commit, base))
+                tips += (tip.with_builds(builds) for tip in self._proposal_inputs(commit, base))
         return tips
 
-    def _of_base_branches(self, refs: dict[str, str]) -> Iterator[TipInputs]:
+    def _base_branch_inputs(self, refs: dict[str, str]) -> Iterator[TipInputs]:
         """Yield the inputs at the tip of each base branch. An error names the branch."""
         for base, commit in self._reader.base_branches(refs).items():
             try:
@@ -126,7 +126,7 @@ class Surveyor:
             except UsageError as error:
                 raise UsageError(f"on branch {base}, {error}", error.help) from None
 
-    def _of_proposal(self, commit: str, base: str) -> Iterator[TipInputs]:
+    def _proposal_inputs(self, commit: str, base: str) -> Iterator[TipInputs]:
         """Yield what a pull request's CI may build: its head, and its merge with the base branch."""
         yield from self._inputs_at(commit)
         if base and self._project.git.merge_base(base, commit) not in ("", base, commit):

@@ -50,7 +50,7 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
     def resolve(status: Status) -> None:
         recipe = config.recipes[status.name]
         with _recording_errors(status):
-            _describe(project.images, recipe, config.pinned.get(status.name), status)
+            _fill_in_image(project.images, recipe, config.pinned.get(status.name), status)
             if staleness and recipe.dockerfile:
                 parents = {name: gatherer.parent_image(name) for name in recipe.parents}
                 item = staleness.assess(replace(gatherer.undecided(status.name), settled_parents=parents), {})
@@ -76,7 +76,7 @@ def status_of(project: Project, names: list[str]) -> list[Status]:
     return wanted
 
 
-def _describe(images: ImageReader, recipe: Recipe, pin: Reference | None, status: Status) -> None:
+def _fill_in_image(images: ImageReader, recipe: Recipe, pin: Reference | None, status: Status) -> None:
     """Fill in the state of a pin and, if that is "ok", its image's digest, size, platforms and age."""
     try:
         image = images.get(pin) if pin else None

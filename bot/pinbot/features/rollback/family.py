@@ -57,7 +57,7 @@ class Family:
             if name not in self._config.pinned:
                 continue
             parents = self._config.graph.parents(name)
-            reasons = [self._why_left(name, parent) for parent in parents if parent in self.moves]
+            reasons = [self._why_left_behind(name, parent) for parent in parents if parent in self.moves]
             reasons += [f"it is built on {parent}, which is left behind" for parent in parents if parent in found]
             if any(reasons):
                 found[name] = next(filter(None, reasons))
@@ -106,14 +106,14 @@ class Family:
         targets = {parent: self.moves[parent].new for parent in config.graph.parents(name) if parent in self.moves}
         if name in self.moves or not targets or name not in config.pinned:
             return
-        image = self._image(config.pinned[name])
+        image = self._image_unless_broken(config.pinned[name])
         if not image or all(self._built_on(image, parent) in (None, pin) for parent, pin in targets.items()):
             return
         if held := [member for member in config.graph.group(name) if config.recipes[member].hold]:
             self._obstacles[name] = f"{held[0]} is on hold"
             return
         for pin in all_previous([change.pin for change in self._history.of(name)]):
-            earlier = self._image(pin)
+            earlier = self._image_unless_broken(pin)
             if earlier and all(self._built_on(earlier, parent) == target for parent, target in targets.items()):
                 try:
                     self.send_back(name, pin)
@@ -121,9 +121,9 @@ class Family:
                 except (Refusal, UsageError) as refusal:
                     self._obstacles.setdefault(name, refusal.message)
 
-    def _why_left(self, name: str, parent: str) -> str:
+    def _why_left_behind(self, name: str, parent: str) -> str:
         """Return why a child will not be on the image that its parent goes back to, or an empty string if it will."""
-        image = self._image(self.moves[name].new if name in self.moves else self._config.pinned[name])
+        image = self._image_unless_broken(self.moves[name].new if name in self.moves else self._config.pinned[name])
         if not image:
             return f"its pinned image is gone, so it is not known which {parent} it is built on"
         under, target = self._built_on(image, parent), self.moves[parent].new
@@ -150,9 +150,9 @@ class Family:
         target = self.moves[parent].new
         past = [change.pin for change in self._history.of(parent)]
         pins = dict.fromkeys([target, self._config.pin(parent), *undone([*past, target])])
-        return dict(zip(pins, parallel_map(self._image, pins), strict=True))
+        return dict(zip(pins, parallel_map(self._image_unless_broken, pins), strict=True))
 
-    def _image(self, pin: Reference) -> Image | None:
+    def _image_unless_broken(self, pin: Reference) -> Image | None:
         with contextlib.suppress(Broken):
             return self._images.get(pin)
         return None

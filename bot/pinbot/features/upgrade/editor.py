@@ -42,7 +42,7 @@ class VersionEditor:
     def describe(self, site: Site, new: Version) -> Upgrade:
         """Return the upgrade to a new version, without its edits and the images that they reach."""
         old = site.lead.version
-        places = list(dict.fromkeys(map(self._file_and_line, self._changing(site, new))))
+        places = list(dict.fromkeys(map(self._file_and_line, self._changed_occurrences(site, new))))
         adds_variant = any(self._new_name(site, use.recipe, new) for use in site.uses)
         return Upgrade(site.subject, str(old), str(new), site.users, old.level_of_change(new), places, adds_variant)
 
@@ -68,7 +68,7 @@ class VersionEditor:
         if other := _use_of_another_release(site):
             raise Uneditable(f"a part of it is written in a place that {other.version}, in {other.recipe.name}, shares")
         self._refuse_version_in_name(site, new)
-        edits = list(dict.fromkeys(occurrence.edit(new) for occurrence in self._changing(site, new)))
+        edits = list(dict.fromkeys(occurrence.edit(new) for occurrence in self._changed_occurrences(site, new)))
         edits += [edit for use in site.uses for edit in self._word_edits(use, new)]
         if upgrade.adds_variant:
             edits = list(dict.fromkeys(self._variant_edits(site, new, edits)))
@@ -81,7 +81,7 @@ class VersionEditor:
             raise Uneditable(f"a Dockerfile for it {error.problem}") from None
         return replace(upgrade, edits=edits)
 
-    def _changing(self, site: Site, new: Version) -> list[Occurrence]:
+    def _changed_occurrences(self, site: Site, new: Version) -> list[Occurrence]:
         """Return the occurrences whose text the new version changes."""
         return [written for written in site.occurrences if self._text_at(written.span) != written.edit(new).text]
 
@@ -96,7 +96,7 @@ class VersionEditor:
     def _moving_axes(self, site: Site, recipe: Recipe, new: Version) -> dict[str, str]:
         """Return the new value of each of a recipe's axes that holds the version."""
         moved = {}
-        for occurrence in self._changing(site, new):
+        for occurrence in self._changed_occurrences(site, new):
             if occurrence.kind == AXIS and occurrence.axis in recipe.axes:
                 old, text = self._text_at(occurrence.span), occurrence.edit(new).text
                 pieces = re.split(f"({NUMBERS.pattern})", recipe.axes[occurrence.axis])
@@ -155,7 +155,7 @@ class VersionEditor:
         """Yield the edits that add a variant: copies of the old one's item, keys and exclusions, but not aliases."""
         ini, edits = self._preview.config.ini, list(dict.fromkeys(edits))
         entries = [entry for section in ini.sections for entry in section.entries.values()]
-        for occurrence in self._changing(site, new):
+        for occurrence in self._changed_occurrences(site, new):
             path, start, end = occurrence.span
             text = self._committed.text(path)
             if occurrence.kind == SELECTOR:

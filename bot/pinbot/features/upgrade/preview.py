@@ -30,7 +30,7 @@ class BaseImageUse(NamedTuple):
 
 class Preview:
     def __init__(self, committed: CommittedFiles, edits: Iterable[Edit] = (), config: Config | None = None) -> None:
-        """Pass `config` if the edits leave it as it is, to save parsing it again."""
+        """Pass the parsed INI as `config` if the edits do not touch the INI, to save parsing it again."""
         self._config = config
         self.committed = committed
         self._edits = by_file(edits)

@@ -73,7 +73,7 @@ class Rounds:
             if not current.tried:
                 return current.findings, list(images.values()), _final_state(published)
             for upgrade in current.tried:
-                self._mark_tried(_failure(current.run, upgrade))
+                self._mark_tried(_why_not_proposed(current.run, upgrade))
             self._read_proposal()
             current = self.plan()
 
@@ -85,7 +85,7 @@ class Rounds:
             return self._round_with_manual_commits(stated, proposed)
 
         # What is proposed is brought up to date by itself, or its failure would be laid to a new upgrade.
-        source = self._source(proposed)
+        source = self._edited_source(proposed)
         renewal = plan_run(self._project, self._request(source), source, self._destination)
         renewed = tried_in(renewal.plan, self._tried)
         if renewed:
@@ -95,7 +95,7 @@ class Rounds:
             new = self._independent([found.upgrade for found in findings if found.result == survey.READY], proposed)
             if not new:
                 return Round(renewal, findings, [])
-            source = self._source([*proposed, *new])
+            source = self._edited_source([*proposed, *new])
             planner = Planner(self._project, self._request(source), source, self._destination)
             plan = planner.plan()
             stopped = [finding for upgrade in new for finding in _planner_refusals(upgrade, plan.images)]
@@ -135,7 +135,7 @@ class Rounds:
                 taken |= reach
         return chosen
 
-    def _source(self, chosen: list[Upgrade]) -> Source:
+    def _edited_source(self, chosen: list[Upgrade]) -> Source:
         """Return HEAD with these upgrades' edits. Refuse to edit a file that has uncommitted changes."""
         edited = {edit.path for upgrade in chosen for edit in upgrade.edits}
         dirty = sorted(edited.intersection(self._uncommitted))
@@ -160,7 +160,7 @@ class Rounds:
 
 
 def tried_in(plan: Plan, earlier: Container[Record]) -> list[Upgrade]:
-    """Return a plan's new upgrades, or else the proposed ones that it renews. Each is tried once, so rounds end."""
+    """Return a plan's new upgrades, or else the proposed ones that it renews, less those tried `earlier`."""
     planned = plan.upgrades or []
     new = [upgrade for upgrade in planned if not upgrade.is_proposed]
     is_renewal = any(item.moves or item.action == Action.REFUSED for item in plan.images)
@@ -177,8 +177,8 @@ def _planner_refusals(upgrade: Upgrade, items: list[ImagePlan]) -> list[UpgradeF
     return []
 
 
-def _failure(run: Run, upgrade: Upgrade) -> UpgradeFinding:
-    """Return why an upgrade that was tried is not proposed, in case the next round finds it so."""
+def _why_not_proposed(run: Run, upgrade: Upgrade) -> UpgradeFinding:
+    """Return the finding for a tried upgrade, to report if the next round finds it missing from the proposal."""
     for name, error in run.failures.items():  # a cause comes before what follows from it
         if name in upgrade.images:
             return UpgradeFinding(upgrade, survey.FAILED, f"{name}: {error.message.splitlines()[0]}", error)

@@ -92,7 +92,7 @@ class Survey:
             try:
                 found += self._site_findings(site, level, proposed, vetoes)
             except (Refusal, ServiceError) as error:
-                found.append(UpgradeFinding(_no_upgrade(site), UNKNOWN, error.message, error))
+                found.append(UpgradeFinding(_upgrade_without_target(site), UNKNOWN, error.message, error))
         return found + [finding for finding in self._without_site if finding.upgrade.users[0] in names]
 
     def reach(self, upgrade: Upgrade, proposed: list[Upgrade]) -> set[str]:
@@ -127,9 +127,9 @@ class Survey:
         lead = site.lead
         later = possible_successor(lead.version, self._tags_of(lead.base)) if lead.base else None
         if not later:
-            return UpgradeFinding(_no_upgrade(site), CURRENT)
+            return UpgradeFinding(_upgrade_without_target(site), CURRENT)
         why = f"no later tag is of its variant; if {later} succeeds it, write that yourself"
-        return UpgradeFinding(_no_upgrade(site), UNKNOWN, why)
+        return UpgradeFinding(_upgrade_without_target(site), UNKNOWN, why)
 
     def _judge(self, site: Site, new: Version, upgrade: Upgrade, proposed: list[Upgrade]) -> UpgradeFinding:
         """Return an upgrade as ready, with its edits and images, or as blocked, with the reason."""
@@ -225,7 +225,7 @@ def _prefetch(look_up: Callable[[T], object], items: list[T]) -> None:
     parallel_map(quietly, items)
 
 
-def _no_upgrade(site: Site) -> Upgrade:
+def _upgrade_without_target(site: Site) -> Upgrade:
     return Upgrade(site.subject, str(site.lead.version), "", site.users)
 
 

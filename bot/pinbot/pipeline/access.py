@@ -55,13 +55,15 @@ def require_access(run: Run) -> None:
     run.destination.require_access(run)
 
     def require(item: ImagePlan) -> None:
-        parallel_map(run.project.registry.require_push, pushed_to(run.config, item.name, is_new=item.is_new))
+        parallel_map(
+            run.project.registry.require_push, repositories_to_write(run.config, item.name, is_new=item.is_new)
+        )
 
     run.attempt(run.remaining_images(), require)
 
 
-def pushed_to(config: Config, name: str, *, is_new: bool) -> list[Reference]:
-    """Return the repositories that a bump of an image writes to, staging first."""
+def repositories_to_write(config: Config, name: str, *, is_new: bool) -> list[Reference]:
+    """Return the repositories that an image's bump writes to. Staging is first, if the image `is_new` (no retag)."""
     recipe = config.recipes[name]
     staging = [config.staging(name)] if is_new and recipe.staging else []
     return staging if recipe.follow else [*staging, config.production(name)]
@@ -126,7 +128,7 @@ def warn_of_unshared_evidence(run: Run) -> None:
 
 
 def _problems_with_branch(clone: Clone, push: PlannedPush, tips: Mapping[str, str]) -> Iterator[PushProblem]:
-    """Yield what the branch's name and rules have against a push. `tips` are those of all the remote's branches."""
+    """Yield why the branch's name or rules would stop a push. `tips` are those of all the remote's branches."""
     branch = push.branch
     for other in tips:
         if branch.startswith(f"{other}/") or other.startswith(f"{branch}/"):

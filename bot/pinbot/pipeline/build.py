@@ -108,7 +108,7 @@ class Builder:
 
     def _tag_for_plan(self, item: ImagePlan) -> None:
         for platform in self._job_platforms(item):
-            self._candidates.keep_for_plan(item, platform)
+            self._candidates.add_plan_tag(item, platform)
 
     def _require_buildable(self, item: ImagePlan) -> None:
         """Raise an error for anything that would make an image's build fail, before any build starts."""
@@ -133,10 +133,11 @@ class Builder:
                     raise Refusal(f"its parent {name} has no {platform}", help, recipe.at("platforms"))
 
     def _try_build(self, step: _Step, slot: JobSlot) -> None:
+        """Build one platform if it is missing. A failure is recorded on the run, and not raised."""
         item = self._items[step.name]
         try:
             self._build_if_missing(item, step.platform, slot)
-            self._candidates.keep_for_plan(item, step.platform)
+            self._candidates.add_plan_tag(item, step.platform)
         except (Refusal, ServiceError) as error:
             self._failed.add(item.name)
             self._run.fail(item, error)

@@ -12,8 +12,8 @@ from pinbot.store.summaries import NOT_PASSED
 from pinbot.util.parallel import parallel_map
 
 
-def still_waiting(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> list[Move]:
-    """Return the proposal's moves that stay in it when these images move."""
+def carried_over_moves(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> list[Move]:
+    """Return the pin changes of the open proposal that stay in it, once the `moving` images get new pins."""
     if not run.destination.waiting:
         return []
     dropped = reasons_to_drop(run, proposal, moving)
@@ -21,7 +21,7 @@ def still_waiting(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> 
 
 
 def reasons_to_drop(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> dict[str, str]:
-    """Return, by name, why moves leave the proposal. One stays if a newer image failed, or it was not named."""
+    """Return, by image, why its move leaves the proposal. A move stays if its image failed or was not requested."""
     replacements = {item.name: item for item in moving}
     undone = [move for move in proposal.stated if move not in proposal.moves]
     reasons = {move.name: "a commit on this branch has changed its pin" for move in undone}
@@ -48,7 +48,7 @@ def _has_landed(run: Run, move: Move) -> bool:
 
 
 def _failed_again(run: Run, move: Move) -> bool:
-    """Return whether this run was refused the very image that waits, as under --force."""
+    """Return whether the proposed image itself failed validation in this run, as it can under --force."""
     same = (item for item in run.items if item.name == move.name and item.is_new)
     is_same = any(item.source and Reference.parse(item.source).digest == move.key for item in same)
     return is_same and isinstance(run.failures.get(move.name), Refusal)

@@ -15,13 +15,13 @@ _UNKNOWN = 100  # GB, which makes a hosted runner free all that it can
 def disk_needs(run: Run) -> dict[str, int]:
     """Return, by name, the gigabytes of disk for an image and its pinned one."""
     new = [item for item in run.unfailed() if item.is_new]
-    sizes = parallel_map(lambda item: _size(run, item), new)
+    sizes = parallel_map(lambda item: _guess_size(run, item), new)
     needs = [math.ceil(2 * room_for(size) / GB) if size else _UNKNOWN for size in sizes]
     return {item.name: need for item, need in zip(new, needs, strict=True)}
 
 
-def _size(run: Run, item: ImagePlan) -> int:
-    """Guess an image's compressed size: `max_size`, or the pin's if it has the same base images, or else 0."""
+def _guess_size(run: Run, item: ImagePlan) -> int:
+    """Guess an image's compressed size: `max_size`, or its pin's if readable and on the same base images, or 0."""
     max_size = run.config.recipes[item.name].max_size
     if max_size or not item.baseline:
         return max_size

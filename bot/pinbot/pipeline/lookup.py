@@ -90,7 +90,7 @@ def compare_images(git: Git, registry: Registry, old: NamedImage, new: NamedImag
 
 
 def _inventory(registry: Registry, sandbox: Sandbox, found: NamedImage, platform: str) -> Inventory:
-    """Return an image's packages, from the summary of its promotion or else by running it."""
+    """Return an image's packages, from its promotion's summary or by running it. Empty if it cannot run here."""
     summary = read_document(registry, first_tag(found.reference.at(found.image.digest)), Summary)
     if summary and platform in summary.gates:
         return summary.gates[platform].inventory

@@ -60,7 +60,9 @@ def _outcome(run: Run, item: ImagePlan, stage: str, platform: str | None) -> Out
     error = run.failures.get(item.name)
     if error:
         result = "failed" if item.moves else str(item.action)
-        reference = _candidate(run, item, platform) if evidence else None  # one that failed a check can be looked at
+        reference = (
+            _candidate_or_none(run, item, platform) if evidence else None
+        )  # one that failed a check can be looked at
         return Outcome(item, result, error.message.partition("\n")[0], reference, evidence, error)
     if not item.moves:
         reference = item.proposed if item.action == Action.PROPOSED else item.pin
@@ -72,15 +74,15 @@ def _outcome(run: Run, item: ImagePlan, stage: str, platform: str | None) -> Out
         return Outcome(item, stage, why(item), None, evidence)
 
     is_promoted = stage in (PROMOTED, PROPOSED)
-    reference = str(promoted_as(run, item)) if is_promoted else _candidate(run, item, platform)
+    reference = str(promoted_as(run, item)) if is_promoted else _candidate_or_none(run, item, platform)
     lacking = run.evidence.not_run(item)
     if lacking:
         return Outcome(item, "incomplete", f"{first_few(lacking)} did not run", reference, evidence)
     return Outcome(item, stage, why(item), reference, evidence)
 
 
-def _candidate(run: Run, item: ImagePlan, platform: str | None) -> str | None:
-    """Return the candidate, or one platform of it. The engine keeps platforms apart, so there it is the first."""
+def _candidate_or_none(run: Run, item: ImagePlan, platform: str | None) -> str | None:
+    """Return the candidate's reference (its first platform's, in the engine), or None if it cannot be found."""
     candidates = run.candidates
     if not candidates.store.holds_indexes:
         platform = platform or item.platforms[0]

@@ -15,7 +15,7 @@ from pinbot.core.validation import keys
 from pinbot.core.validation.evidence import Evidence, Summary, project_id
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.validate.staging_ci import trial_set
+from pinbot.pipeline.validate.staging_ci import trial_digests
 from pinbot.report import progress
 from pinbot.services.registry.client import Registry, TagHeld
 from pinbot.services.registry.copy import Copier
@@ -41,8 +41,8 @@ def promote(run: Run) -> None:
     require_signer(run)
     new = [item for item in run.remaining_images() if item.is_new]
     if run.project.settings.staging_branch and new:
-        images = trial_set(run, run.remaining_images())
-        run.attempt(new, lambda item: promotions[item.name].evidence.append(staging_verdict(run, item, images)))
+        images = trial_digests(run, run.remaining_images())
+        run.attempt(new, lambda item: promotions[item.name].evidence.append(require_staging_pass(run, item, images)))
     own = [item for item in run.remaining_images() if not run.config.recipes[item.name].follow]
     run.attempt(own, lambda item: _copy(run, item, promotions[item.name]))
 
@@ -72,7 +72,7 @@ def summary_for(run: Run, item: ImagePlan, digest: str, evidence: list[Evidence]
 
 
 def require_promoted(run: Run, item: ImagePlan) -> None:
-    """Refuse an image that promotion has not finished. The tag is written last, so it and the summary tell."""
+    """Refuse an image whose promotion is unfinished: it lacks its summary, or its tag, which is written last."""
     if run.config.recipes[item.name].follow:
         _require_published(run, item)
         return
@@ -90,7 +90,7 @@ def require_promoted(run: Run, item: ImagePlan) -> None:
 
 
 def _is_to_be_signed(run: Run, item: ImagePlan) -> bool:
-    """Return whether promotion signs an image. That says this project validated it, so a new tag alone does not."""
+    """Return whether promotion signs an image. A signature says that it was validated, so a retag gets none."""
     return run.project.settings.signing.is_on and item.is_new and not run.config.recipes[item.name].follow
 
 
@@ -128,8 +128,8 @@ def _taken_tag_error(new: Reference) -> Refusal:
     )
 
 
-def staging_verdict(run: Run, item: ImagePlan, images: dict[str, str]) -> Evidence:
-    """Return the staging branch's pass for this set of images, or refuse."""
+def require_staging_pass(run: Run, item: ImagePlan, images: dict[str, str]) -> Evidence:
+    """Return the staging branch's pass for this set of `images` (digests by name), or refuse."""
     found = run.evidence.read(item, run.evidence.ci_slot(item, images))
     if found.result == PASSED:
         return found

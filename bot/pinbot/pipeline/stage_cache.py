@@ -52,8 +52,8 @@ class StageCache:
         self._found: set[str] = set()
 
     def added_to(self, caches: list[Reference]) -> list[Reference]:
-        """Return these cache images, with the stages that earlier builds kept."""
-        stages = self._kept()
+        """Return these cache images with earlier builds' stages, joined into one. A failure to join only warns."""
+        stages = self._stored_stages()
         if not stages:
             return caches
         try:
@@ -90,7 +90,7 @@ class StageCache:
         for tag in export.tags:
             footprint.release(tag)
 
-    def _kept(self) -> list[Reference]:
+    def _stored_stages(self) -> list[Reference]:
         """Return the stages' images that staging has."""
         tags = [(stage.name, _stage_tag(stage.name, cache)) for stage in self._stages for cache in self._cache_tags]
         digests = parallel_map(lambda pair: self._run.project.registry.digest(pair[1], ours=True), tags)

@@ -21,7 +21,7 @@ from pinbot.util.text import first_few
 
 
 def plan_bump(project: Project, request: Request, *, here: bool = False, push: bool = False) -> Run:
-    """Plan for the bot's pull request or, with `here`, for the checked-out branch."""
+    """Plan for the bot's pull request or, with `here`, for the checked-out branch, which `push` then pushes."""
     if here:
         require_branch(project.clone)
     destination = (

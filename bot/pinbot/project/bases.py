@@ -60,7 +60,7 @@ class Bases:
         return base
 
     @property
-    def is_of_remote(self) -> bool:
+    def uses_remote_default(self) -> bool:
         """Whether the base branch is whatever the remote has as its default."""
         return not self.listed and not self._planned_base
 
@@ -102,7 +102,7 @@ class Bases:
 
 
 def _default_of_event() -> str:
-    """Return the default branch that Actions' event names, since its checkout does not remember it."""
+    """Return the default branch that the Actions event names, or "" if there is no event to read."""
     try:
         event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
         return str(event["repository"]["default_branch"])

@@ -38,7 +38,7 @@ def from_tree(git: Git, revision: str, path: str, uncommitted: Collection[str] =
 
 
 def not_committed(git: Git, paths: list[str]) -> list[str]:
-    """Return the paths that HEAD lacks or has otherwise. Git's status alone would not show one that it ignores."""
+    """Return the paths that HEAD lacks, or else those with changes. `git status` alone would miss ignored ones."""
     if not paths:
         return []
     targets = [_link_target(git, path) for path in paths]

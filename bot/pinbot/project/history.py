@@ -178,7 +178,7 @@ class History:
 
 
 def walk(git: Git, paths: Mapping[str, str]) -> Iterator[tuple[str, Pins]]:
-    """Yield the pins in each commit, given with the INI's path there. Only a few are in memory at once."""
+    """Yield the pins at each commit of `paths`, which maps commits to the INI's path. It skips a malformed INI."""
     commits = list(paths)
     for start in range(0, len(commits), _VERSIONS_AT_ONCE):
         batch = commits[start : start + _VERSIONS_AT_ONCE]

@@ -44,7 +44,7 @@ class Project:
         self.clone: Clone = Clone(self.ini, self.history, parse_bases(base) if base else self.settings.bases)
 
     def pin_files(self, *, offline: bool) -> PinFiles:
-        """Return the pins and their copies in the work tree."""
+        """Return the pins and their copies in the work tree. `offline` asks no registry about a copy."""
         return (replace(self.ini, lookups=PinLookups(self.local_history, None)) if offline else self.ini).pin_files()
 
     def require_committed_ini(self) -> None:

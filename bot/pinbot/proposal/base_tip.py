@@ -58,7 +58,7 @@ def require_pushed(clone: Clone) -> None:
     clone.remote.fetch(*(refs.get(f"refs/heads/{branch}", "") for branch in (clone.branch, clone.base)))
     if clone.git.head.id not in refs.values():
         clone.remote.unshallow()
-    commits = [commit[:9] for commit in outgoing.absent(clone.git, clone.git.head.id, list(refs.values()))]
+    commits = [commit[:9] for commit in outgoing.unmerged_commits(clone.git, clone.git.head.id, list(refs.values()))]
     if commits:
         raise UsageError(
             f"no branch on GitHub has {first_few(commits)}, which pinbot's push would publish",

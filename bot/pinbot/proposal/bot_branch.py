@@ -65,7 +65,7 @@ def read_proposal(clone: Clone, stem: str = "") -> Proposal:
         return plain
 
     name = clone.scope.branch(stem)
-    if plain and not holder and _has_first_claim(clone, stem):
+    if plain and not holder and _gets_bare_stem(clone, stem):
         if name not in tips:
             return plain
         scoped = _proposal_on_branch(clone, name, tips, looked_at | {name: _read_pulls(clone, name)})
@@ -86,7 +86,7 @@ def require_current(proposal: Proposal) -> None:
 
 
 def moves_still_made(history: History, moves: list[Move], tip: str) -> list[Move]:
-    """Return the moves whose pins `tip` has. A person may have put one back, changed it or renamed it."""
+    """Return the moves whose new pins `tip` has; a person may have changed some. Empty if its INI is malformed."""
     try:
         pins = history.pins_at(tip)
     except UsageError:
@@ -95,8 +95,8 @@ def moves_still_made(history: History, moves: list[Move], tip: str) -> list[Move
     return [move for move, pin in found if pin and is_same(pin, move.pin)]
 
 
-def _has_first_claim(clone: Clone, stem: str) -> bool:
-    """Return whether a new proposal gets the stem itself. One that the INI chose is for its first base branch."""
+def _gets_bare_stem(clone: Clone, stem: str) -> bool:
+    """Return whether a new proposal's branch is named `stem` alone. An INI's own stem goes to its first base."""
     default = clone.bases.default
     if stem == clone.settings.branch and stem != formats.BUMP_BRANCH:
         return clone.base == (first_name(clone.settings.bases) or default)
@@ -109,7 +109,7 @@ def _scope_holding(clone: Clone, proposal: Proposal) -> Scope | None:
     if proposal.pull:
         if scope:
             return scope._replace(base=proposal.pull.base)
-        return clone.scope if _has_first_claim(clone, proposal.branch) else None
+        return clone.scope if _gets_bare_stem(clone, proposal.branch) else None
     if scope and not clone.address:
         local_base = clone.git.find(f"refs/heads/{scope.base}")
         if scope != clone.scope and local_base and clone.git.is_ancestor(proposal.tip, local_base):
@@ -174,7 +174,7 @@ def _read_tips(clone: Clone, stem: str) -> dict[str, str]:
         return {name: tip for name, tip in found.items() if tip}
 
     # With no base listed, the same answer tells which it is.
-    default, tips = clone.remote.branches(f"{stem}*", "" if clone.bases.is_of_remote else clone.base)
+    default, tips = clone.remote.branches(f"{stem}*", "" if clone.bases.uses_remote_default else clone.base)
     clone.bases.note_default(default)
     if clone.base not in tips:
         raise UsageError(

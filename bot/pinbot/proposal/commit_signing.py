@@ -35,7 +35,10 @@ def can_sign(clone: Clone) -> bool:
 
 
 def signed(clone: Clone, commit: str, branch: str, base: str = "", *, may_upload: bool = True) -> str:
-    """Return the commit, or a signed one in its place if `branch` or the base branch takes only such."""
+    """Return the commit, signed if `branch` or `base` requires that. If nothing can sign it, this only warns.
+
+    With no key in git, GitHub signs it, unless `may_upload` is off.
+    """
     asking = branch_needing_signatures(clone, branch, base)
     if not asking:
         return commit

@@ -33,7 +33,7 @@ class Declines:
         self._proposal = proposal
 
     def latest(self, item: ImagePlan, *, is_change: bool) -> Decline | None:
-        """Return the last decline of the item's fingerprint or digest or, if it `is_change`, of its own inputs."""
+        """Return when a person last closed or reverted this image or, if it `is_change`, any with its own inputs."""
         key = Reference.parse(item.source).digest if item.source else item.fingerprint
         keys = {key, item.own_hash if is_change else ""} - {""}
         if not keys:

@@ -78,21 +78,21 @@ class Cosign:
         self._run("attest", *flags, image=image, stdin=json.dumps(predicate))
 
     def is_signed(self, image: Reference, signer: Signer, *, in_bundle: bool) -> bool:
-        """Whether the signer has signed the image. An attestation does not count, as it would for cosign 3."""
+        """Whether the signer signed the image, in the bundle format if `in_bundle`. An attestation does not count."""
         found = self._verified("verify", image, signer, in_bundle)
         try:
             kinds = [claim["critical"]["type"] for claims in found for claim in claims]
         except (KeyError, TypeError):
-            raise _unreadable("verify") from None
+            raise _unreadable_output_error("verify") from None
         return SIGNATURE_TYPE in kinds or _TAGGED_SIGNATURE_TYPE in kinds
 
     def predicates(self, image: Reference, signer: Signer, kind: str, *, in_bundle: bool) -> list[Json]:
-        """Return the predicates of the signer's attestations of one type."""
+        """Return the predicates of the signer's attestations of one type, in the bundle format if `in_bundle`."""
         envelopes = self._verified("verify-attestation", image, signer, in_bundle, f"--type={kind}")
         try:
             return [{**json.loads(base64.b64decode(signed["payload"]))["predicate"]} for signed in envelopes]
         except (ValueError, KeyError, TypeError):
-            raise _unreadable("verify-attestation") from None
+            raise _unreadable_output_error("verify-attestation") from None
 
     def _signing_flags(self, key: Key | None) -> list[str]:
         if not key:
@@ -109,7 +109,7 @@ class Cosign:
             output = self._run(verb, *flags, image=image)
             return [json.loads(line) for line in output.splitlines() if line.strip()]
         except ValueError:
-            raise _unreadable(verb) from None
+            raise _unreadable_output_error(verb) from None
         except CosignError as error:
             if _NONE_MATCHES.search(error.message) and not _FETCH_FAILED.search(error.message):
                 return []
@@ -117,7 +117,7 @@ class Cosign:
 
     def _run(self, verb: str, *flags: str, image: Reference | None = None, stdin: str = "") -> str:
         command = ["cosign", verb, *flags]
-        env = {name: value for name, value in os.environ.items() if _may_pass(name, flags)}
+        env = {name: value for name, value in os.environ.items() if _may_inherit_variable(name, flags)}
         env[_PUBLIC_KEY] = self._public_key
         env.setdefault(PASSWORD, "")  # or it would read one from its input
         if env.get("REQUESTS_CA_BUNDLE"):
@@ -154,7 +154,7 @@ class Cosign:
         return done.stdout
 
 
-def _may_pass(variable: str, flags: Collection[str]) -> bool:
+def _may_inherit_variable(variable: str, flags: Collection[str]) -> bool:
     holds_the_key = f"--key=env://{variable}" in flags
     return holds_the_key or not variable.startswith("COSIGN_") or bool(_ALLOWED.fullmatch(variable))
 
@@ -179,7 +179,7 @@ def _regexp(glob: str) -> str:
     return "^" + ".*".join(map(re.escape, glob.split("*"))) + "$"
 
 
-def _unreadable(verb: str) -> CosignError:
+def _unreadable_output_error(verb: str) -> CosignError:
     return CosignError(f"cannot read what cosign {verb} printed", _INSTALL_HELP)
 
 

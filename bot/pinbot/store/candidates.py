@@ -88,13 +88,13 @@ class Candidates:
         """Give a new build the tags by which later runs find the image's latest, as a cache or to reuse."""
         self.store.add_tags(build, [*self.store.cache_tags(item.name, platform)[:1], self.inputs_tag(item, platform)])
 
-    def keep_for_plan(self, item: ImagePlan, platform: str) -> None:
-        """Tag a build for this plan's other jobs: another run of the same inputs may take its usual tag."""
+    def add_plan_tag(self, item: ImagePlan, platform: str) -> None:
+        """Give a build a tag of this plan's own, for its other jobs: another run may overwrite its `build_tag`."""
         if self._plan and (build := self.find_build(item, platform)):
             self.store.add_tags(build, self._plan_tags(item, platform))
 
-    def offer_to_ci(self, item: ImagePlan) -> None:
-        """Put the usual tags back on this plan's builds, for --candidate, which has no plan."""
+    def restore_lookup_tags(self, item: ImagePlan) -> None:
+        """Point `build_tag` and `inputs_tag` back at this plan's builds, since --candidate finds them by those."""
         if self._plan and item.action == Action.BUILD:
             for platform in item.platforms:
                 if build := self.find_build(item, platform):
@@ -199,7 +199,7 @@ class Candidates:
         return next(tags for tags in choices if not self._is_taken(tags))
 
     def _stamps(self, group: list[ImagePlan], built: list[ImagePlan]) -> Iterator[str]:
-        """Yield the stamps to try for a group's tag: its latest build's, if that is later than its pins', first."""
+        """Yield the stamps (time and commit) to try in a group's tag: first its latest build's, if after its pins'."""
         builds = [build for member in built for build in self.image(member).platforms.values()]
         latest = max((build.labels[STAMP_LABEL] for build in builds), default="")
         pins = [Reference.parse(pin) for member in group for pin in (member.pin, member.proposed) if pin]

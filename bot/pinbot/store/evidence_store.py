@@ -68,7 +68,7 @@ class EvidenceStore:
         return EvidenceSlot(self._in_staging(item, evidence_tag(blank.digest, key)), blank)
 
     def read_baseline(self, item: ImagePlan, key: str, digest: str) -> PinnedRun | None:
-        """Return what a pinned image's manifest gave in an earlier run. That only saves time, so a failure warns."""
+        """Return a pinned image's stored results from an earlier run, or None. A failure to read them only warns."""
         try:
             found = self._candidates.store.read_document(self._in_staging(item, baseline_tag(digest, key)), PinnedRun)
         except ServiceError as error:
@@ -77,7 +77,7 @@ class EvidenceStore:
         return found if found and found.digest == digest else None
 
     def write_baseline(self, item: ImagePlan, key: str, run: PinnedRun) -> None:
-        """Store what a pinned image gave, so that the next candidate can be compared without it."""
+        """Store a pinned image's results, so that the next candidate needs no run of it. A failure only warns."""
         try:
             if len(run.encode()) <= limits.DOCUMENT_BYTES:
                 self._candidates.store.write_document(self._in_staging(item, baseline_tag(run.digest, key)), run)

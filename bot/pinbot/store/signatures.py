@@ -31,7 +31,7 @@ class Signatures:
 
     def require_signer(self) -> None:
         """Raise an error for anything that would keep this machine from signing."""
-        _ = self._own
+        _ = self._own_signer
 
     def require_verifier(self) -> None:
         """Raise an error if a key under `verify`, or cosign itself, is missing."""
@@ -42,7 +42,7 @@ class Signatures:
 
     def sign(self, image: Reference, verdicts: Json) -> bool:
         """Add what is missing of the signature and the signed test result. Return whether anything was."""
-        key, own = self._settings.key, self._own
+        key, own = self._settings.key, self._own_signer
         lacks_signature = not self._is_signed(image, own)
         if lacks_signature:
             self._cosign.sign(image, key)
@@ -85,7 +85,7 @@ class Signatures:
             yield False
 
     @once_property
-    def _own(self) -> Signer:
+    def _own_signer(self) -> Signer:
         """This project's public key or identity, which tells its signatures from those that came with an image."""
         _ = self._cosign.knows_bundles
         key = self._settings.key

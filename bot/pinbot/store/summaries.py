@@ -67,9 +67,9 @@ class Summaries:
         return bool(move.key) and move.name in self._config.recipes and not self.has_passes(move)
 
     def write(self, image: Reference, summary: Summary, *, is_first: bool) -> None:
-        """Store a summary beside a promoted image, unless an earlier run has stored the same findings."""
+        """Store a summary beside a promoted image, unless the same is there. `is_first` is for its first promotion."""
         known, tag = (None, first_tag(image)) if is_first else self._latest_and_next(image, summary.pinned_digest)
-        if known and known.promoter in ("", summary.promoter) and _findings(known) == _findings(summary):
+        if known and known.promoter in ("", summary.promoter) and _comparison_key(known) == _comparison_key(summary):
             return
         with contextlib.suppress(TagHeld):  # another run has just written its own
             write_document(self._images.registry, tag, summary)
@@ -125,6 +125,6 @@ def _later_tag(image: Reference, pinned_digest: str) -> Reference:
     return image.tagged(tag)
 
 
-def _findings(summary: Summary) -> object:
+def _comparison_key(summary: Summary) -> object:
     """Return the parts by which two summaries of one image count as the same."""
     return summary.pinned_digest, summary.checks, summary.rules

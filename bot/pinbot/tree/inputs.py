@@ -35,7 +35,7 @@ class Inputs:
 
         inheritance = inheritance or Inheritance()
         self.needs = self._needs_by_platform(inheritance)
-        self.inheritance = self._part_that_matters(inheritance)
+        self.inheritance = self._effective_inheritance(inheritance)
         # Parents are not among these: they arrive as arguments, already by digest.
         self.bases: dict[str, list[BaseImage]] = {
             platform: [base for base in needs.images if not parent_in(base)] for platform, needs in self.needs.items()
@@ -50,12 +50,12 @@ class Inputs:
 
     @classmethod
     def like(cls, snapshot: Snapshot, recipe: Recipe, image: Image | None) -> Inputs:
-        """Return a tree's inputs for comparing with an image. Its label spares reading the base images."""
+        """Return a tree's inputs for comparing with an image, whose label says what the base images handed down."""
         platforms = recipe.platforms or (sorted(image.platforms) if image else [DEFAULT_PLATFORM])
         return cls.of(snapshot, recipe, platforms, inherited_by(image))
 
     def match(self, image: Image) -> bool:
-        """Return whether an image was built from these inputs, on the base images of its day."""
+        """Return whether an image was built from these files and settings, whatever its base images' digests were."""
         return is_built_from(image, self.settings({}), self.files_hash)
 
     @property
@@ -155,7 +155,7 @@ class Inputs:
             for platform, args in self.args.items()
         }
 
-    def _part_that_matters(self, inheritance: Inheritance) -> Inheritance:
+    def _effective_inheritance(self, inheritance: Inheritance) -> Inheritance:
         """Return the part of an inheritance that changes what the build reads. Only that becomes a setting."""
         used = {base.image for base in self.stage_bases}
         triggers = {image: lines for image, lines in inheritance.triggers.items() if lines and image in used}

@@ -60,7 +60,9 @@ class Snapshot:
         """Return each file's identity, with what attributes such as `eol` make of it."""
         identities = {path: self.identity(path) for path in paths}
         for path, result in self.exporter.conversions([path for path in paths if path not in self.uncommitted]).items():
-            identities[path] += f" as {self.exporter.converts(path) if path in self._without_pins else result}"
+            identities[path] += (
+                f" as {self.exporter.conversion_attributes(path) if path in self._without_pins else result}"
+            )
         return identities
 
     def identity(self, path: str) -> str:

@@ -116,7 +116,7 @@ class Source:
     def revision(self, has_inputs: Callable[[Snapshot], bool]) -> str:
         """Return the commit for an image's tag and `revision` label, or "" for HEAD.
 
-        It holds the image's inputs, and is on the remote or is pushed there with the pins.
+        The commit's tree passes `has_inputs`, and the commit is on the remote or is pushed there with the pins.
         """
         commit = next((commit for commit, snapshot in self.ancestors if has_inputs(snapshot)), self.published)
         return "" if commit == self.head else commit

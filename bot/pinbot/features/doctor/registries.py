@@ -14,7 +14,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.evidence import Evidence, Summary, evidence_tag, summary_tag
 from pinbot.errors import PinbotError, Refusal
 from pinbot.features.doctor.diagnosis import OK, UNKNOWN, WARNING, Diagnosis, diagnose, from_error, not_tried
-from pinbot.pipeline.access import pushed_to
+from pinbot.pipeline.access import repositories_to_write
 from pinbot.project.project import Project
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.deleting import deleter_for, must_keep_a_tag
@@ -59,7 +59,7 @@ def _routes(config: Config) -> tuple[list[list[Reference]], list[Diagnosis]]:
             if recipe.dockerfile:
                 config.staging(recipe.name)
             if recipe.dockerfile or recipe.follow:
-                routes.append(pushed_to(config, recipe.name, is_new=True))
+                routes.append(repositories_to_write(config, recipe.name, is_new=True))
         except PinbotError as error:
             problems.setdefault(error.help, from_error("push", error))
     return [route for route in routes if route], list(problems.values())

@@ -99,7 +99,7 @@ def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, 
         private_env=(check.env if check else {}) | _parse_variables(invocation.variables),
         options=Options(flags, gpu, project.root),
     )
-    interactive.become(session)
+    interactive.exec_docker_run(session)
 
 
 def _gpu(sandbox: Sandbox, recipe: Recipe, subject: Subject, check: Check | None) -> Gpu | None:

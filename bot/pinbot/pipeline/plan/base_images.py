@@ -34,13 +34,13 @@ class BaseImages:
         self._inputs: dict[str, Inputs] = {}
 
     def note_planned(self, name: str, inputs: Inputs) -> None:
-        """Note what an image will be like, for its children, which are planned before it is built."""
+        """Record a to-be-built image's platforms and ONBUILD triggers, for planning its children."""
         triggers = tuple(trigger for needs in inputs.needs.values() for trigger in needs.triggers)
         self._planned[name] = _BaseFacts(frozenset(inputs.args), triggers)
         self._inputs[name] = inputs
 
     def note_taken(self, parent: ImagePlan) -> None:
-        """Note what a moving parent is like, for its children, if it is taken and not built."""
+        """Record the platforms and ONBUILD triggers of a parent whose new image something else has built."""
         if parent.source and (image := self._gatherer.images.get(Reference.parse(parent.source))):
             self._planned[parent.name] = _BaseFacts(frozenset(image.platforms), _onbuild_triggers(image))
 
@@ -73,7 +73,7 @@ class BaseImages:
     def inheritance(
         self, item: ImagePlan, bases: Iterable[BaseImage], platforms: Iterable[str], known: Inheritance
     ) -> Inheritance:
-        """Return `known`, with what these base images hand down to builds for these platforms."""
+        """Return `known`, plus what these base images add to a build's inputs, such as ONBUILD triggers."""
         own = frozenset(platforms)
         # A stage with a --platform of its own may start from any, so that use of an image decides.
         distinct = {base.image: base for base in sorted(bases, key=lambda base: not base.is_from)}

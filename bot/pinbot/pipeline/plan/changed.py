@@ -28,7 +28,7 @@ class Changes:
         self._snapshots: Once[Snapshot] = Once()
 
     def among(self, names: Iterable[str]) -> dict[str, list[str]]:
-        """Return the reasons of each that has changed, of these images and their ancestors."""
+        """Return, by name, why each of these images and their ancestors has changed. Unchanged ones are left out."""
         graph = self._config.graph
         relevant = graph.reach(names, parents=self._config.recipes)
         changed: dict[str, list[str]] = {}
@@ -59,7 +59,7 @@ class Changes:
         return inputs.changes_since(pinned.label(formats.INPUTS_LABEL), inputs.settings({}) | digests)
 
     def outdates_proposal(self, name: str) -> bool:
-        """Return whether the image that waits for a pin was built from other inputs than the tree's."""
+        """Return whether a pin's proposed image was built from other inputs than the tree's, or cannot be compared."""
         recipe = self._config.recipes[name]
         try:
             image = self._gatherer.waiting_image(name)
@@ -115,7 +115,7 @@ class Changes:
 
 
 def has_inputs_of(item: ImagePlan, snapshot: Snapshot) -> bool:
-    """Return whether a tree gives an image the own inputs that are planned for it."""
+    """Return whether a tree gives an image its planned files and settings. False if the tree cannot be read."""
     try:
         recipe = snapshot.config.recipes.get(item.name)
         if not recipe or not recipe.dockerfile:

@@ -84,7 +84,7 @@ def as_proposed(item: ImagePlan, waiting: Move) -> ImagePlan:
 
 
 def unless_waiting(item: ImagePlan, waiting: Move | None) -> ImagePlan:
-    """Return an item that gets no new image. If one waits in the proposal for it, that stays proposed."""
+    """Return the item as proposed if the open proposal has a move `waiting` for its pin, and else unchanged."""
     return as_proposed(item, waiting) if waiting else item
 
 
@@ -119,7 +119,7 @@ def is_refresh(item: ImagePlan, facts: PinFacts) -> bool:
 
 
 def after_decline(item: ImagePlan, time: int, reason: str, now: int, *, refresh: bool, force: bool) -> ImagePlan:
-    """Return the item as declined. A refresh that is due again, or is forced, is built anew instead."""
+    """Return the item as declined at `time`. A `refresh` (same own inputs) is built anew if due again or forced."""
     if refresh and (force or time < item.not_before):
         return replace(item, not_before=max(item.not_before, min(time + 1, now)))
     return item.decided(Action.DECLINED, reason, help="--retry proposes it again")
@@ -154,7 +154,7 @@ def take(config: Config, item: ImagePlan, image: Image, digest: str, facts: PinF
         )
     require_cuda_archs(recipe)
     item = replace(item, platforms=platforms_to_check(recipe, image), source=str(source.at(image.digest)))
-    doubts = [] if recipe.follow else explain.other_commit(image, commit)
+    doubts = [] if recipe.follow else explain.warnings_if_other_commit(image, commit)
     return item.decided(Action.TAKE, f"taken from {source}:{item.tag}", *doubts)
 
 

@@ -52,7 +52,7 @@ def stopped_by_member(member: ImagePlan) -> str:
     return f"it shares its tag with {member.name} ({member.reasons[0]})"
 
 
-def other_commit(image: Image, commit: str) -> list[str]:
+def warnings_if_other_commit(image: Image, commit: str) -> list[str]:
     """Return a warning if pinbot built an image from another commit. Staging also keeps abandoned changes' builds."""
     revision = image.label(formats.REVISION_LABEL)
     if not image.fingerprint or revision == commit:

@@ -39,7 +39,7 @@ class Gatherer:
         return replace(item, pinned_digest=pinned.digest if pinned else "")
 
     def pin_facts(self, name: str, *, with_waiting_image: bool = True) -> PinFacts:
-        """Return a pin's image, and the one that waits for it in the proposal."""
+        """Return a pin's image and, `with_waiting_image`, the new one that the open proposal has for the pin."""
         return PinFacts(self.pinned(name), self.waiting(name), self.waiting_image(name) if with_waiting_image else None)
 
     def pinned(self, name: str) -> Image | None:
@@ -61,12 +61,12 @@ class Gatherer:
         return self.images.get(waiting.new.at(waiting.new.digest)) if waiting else None
 
     def parent_image(self, name: str, *, or_proposed: bool = False) -> str:
-        """Return the image, by digest, that children are built on when their parent does not move."""
+        """Return a non-moving parent's image, by digest. With `or_proposed`, a proposed image goes before the pin's."""
         pin = self._settled_pin(name, or_proposed)
         return str(pin.at(pin.digest))
 
     def whole_image(self, name: str, *, or_proposed: bool) -> str:
-        """Return the pinned or proposed image, by digest. Where the pin holds one platform, that is its index."""
+        """Return the image that `parent_image` would or, where the pin holds one platform, that platform's index."""
         pin = self._settled_pin(name, or_proposed)
         index = self.images.index_of(pin) if pin.tag else None
         return str(pin.at(index.digest if index else pin.digest))
@@ -86,7 +86,7 @@ class Gatherer:
         return self._digests.get(reference, lambda: self.images.digest(reference))
 
     def _settled_pin(self, name: str, or_proposed: bool) -> Reference:
-        """Return the pin of an image that does not move, always with its digest."""
+        """Return a non-moving image's pin, with its digest. With `or_proposed`, a proposed pin goes first."""
         if or_proposed and (waiting := self.waiting(name)):
             return waiting.new
         if pinned := self.pinned(name):

@@ -143,7 +143,7 @@ class Newest:
         return None
 
     def _evidence_tags(self, name: str) -> list[str]:
-        """Return the tags of this project's evidence. A followed image's publisher keeps that of other checks."""
+        """Return the tags of the evidence that this project has stored for an image. Empty if staging denies access."""
         staging = Reference(self._config.recipes[name].staging)
         if not staging.name:
             return self._store.files.names()

@@ -111,7 +111,7 @@ class Planner:
         return list(chosen)
 
     def _plan_image(self, name: str) -> ImagePlan:
-        """Return what is to become of an image. Its trouble is its own: only a wrong INI stops the plan."""
+        """Return what is to become of an image. A refusal or outage is recorded in the item; a wrong INI raises."""
         item = self._gatherer.undecided(name)
         try:
             item = self._assess(item)
@@ -151,7 +151,7 @@ class Planner:
         return item
 
     def _unless_waiting(self, item: ImagePlan) -> ImagePlan:
-        """Return an item that gets no new image as it is, or as proposed if one waits for it."""
+        """Return the item as proposed if the open proposal has a new image for its pin, and else unchanged."""
         return decide.unless_waiting(item, self._gatherer.waiting(item.name))
 
     @once_property

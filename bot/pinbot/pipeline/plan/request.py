@@ -24,7 +24,7 @@ class Request:
 
 
 def read_ahead(request: Request, destination: Destination) -> None:
-    """Read the proposal and the pinned images side by side, since most nights that is all the waiting there is."""
+    """Prefetch the proposal and the pinned images in parallel. A pin's error is left for planning to raise."""
     config = destination.clone.ini.config
 
     def read(name: str) -> None:

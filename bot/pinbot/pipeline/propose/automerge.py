@@ -42,8 +42,8 @@ def disarm_if_unproven(run: Run) -> None:
         auto_merge.disarm(github, pull)
 
 
-def objections_to(run: Run, moves: list[Move]) -> list[str]:
-    """Return the reasons why a bump is not quiet. What holds for several images is said once."""
+def automerge_objections(run: Run, moves: list[Move]) -> list[str]:
+    """Return the reasons not to auto-merge a bump. One that holds for several images is given once."""
     found = parallel_map(
         partial(_objections_to_image, run.clone, run.project.images),
         with_summaries(run.clone, run.project.images, moves),
@@ -96,14 +96,14 @@ class AutoMerge:
         )
 
     def disarm_if_needed(self, pull: Pull, *, will_push: bool) -> None:
-        """Turn it off before an update that is not quiet. If that fails, this raises, and nothing is pushed."""
+        """Turn auto-merge off before an update that needs review. If that fails, this raises, and nothing is pushed."""
         found = Marker.of(pull.body)
         is_update = bool(self._method) and (will_push or found.automerge != self.key)
         if not self._is_quiet and (is_update or found.armed):
             auto_merge.disarm(self._github, pull)
 
     def arm_if_quiet(self, pull: Pull, tip: str) -> None:
-        """Turn it on for `tip`, unless a person has turned it off. `pull` is as it was before the push."""
+        """Turn auto-merge on if `tip` needs no review, unless a person turned it off. `pull` predates the push."""
         if not self._is_quiet:
             return
         found = Marker.of(pull.body)

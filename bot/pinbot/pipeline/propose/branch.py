@@ -118,7 +118,7 @@ class BranchUpdate:
             raise BranchBlocked(f"a commit on it changes the pin of {name}", "take that change out")
 
     def _caught_up(self, commit: str) -> str:
-        """Return the commit or, when catching up, one that has the tip of the base branch too."""
+        """Return the commit or, under `catch_up`, its merge with the tip of the base branch."""
         base_tip = self._proposal.base_tip
         if not self._catch_up or self._git.is_ancestor(base_tip, commit):
             return commit

@@ -73,6 +73,7 @@ def withdraw(clone: Clone, proposal: Proposal, reasons: list[str]) -> Published:
 
 
 def _push_and_describe(clone: Clone, proposal: Proposal, change: Change, *, catch_up: bool) -> Published:
+    """Push a change and write its pull request. `catch_up` merges in what the base branch gained since HEAD."""
     with _commenting_if_blocked(clone.github, proposal):
         tip = BranchUpdate(clone, proposal, change, catch_up=catch_up).next_tip()
     others = _other_commits(clone, proposal, tip)

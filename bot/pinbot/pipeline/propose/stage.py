@@ -10,12 +10,12 @@ from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import ServiceError
 from pinbot.pipeline import access
 from pinbot.pipeline.carry_over import reasons_to_drop
-from pinbot.pipeline.promote import pinned_as, promoted_as, require_promoted, staging_verdict, summary_for
-from pinbot.pipeline.propose.automerge import disarm_if_taken_over, disarm_if_unproven, objections_to
+from pinbot.pipeline.promote import pinned_as, promoted_as, require_promoted, require_staging_pass, summary_for
+from pinbot.pipeline.propose.automerge import automerge_objections, disarm_if_taken_over, disarm_if_unproven
 from pinbot.pipeline.propose.change import Change, Published, Text, commit_body, describe, with_summaries
 from pinbot.pipeline.propose.publish import publish, unchanged, withdraw
 from pinbot.pipeline.run import Destination, Run
-from pinbot.pipeline.validate.staging_ci import trial_set
+from pinbot.pipeline.validate.staging_ci import trial_digests
 from pinbot.proposal.base_tip import require_proposable
 from pinbot.proposal.bot_branch import Proposal, read_proposal
 from pinbot.report import pull_request
@@ -59,7 +59,7 @@ class PullRequest(Destination):
 
     def _change(self, run: Run, proposal: Proposal, moves: list[Move]) -> Change | None:
         """Return the change that proposes these moves, or None if nothing is left to propose."""
-        objections = cache(partial(objections_to, run, moves))
+        objections = cache(partial(automerge_objections, run, moves))
         return (
             Change(moves, partial(describe, self.clone, self.images, moves), objections=objections) if moves else None
         )
@@ -114,8 +114,8 @@ def promoted_images(run: Run, *, push: bool) -> list[ImagePlan]:
 
     run.attempt(followed(), lambda item: evidence.update({item.name: run.evidence.require(item)}))
     if run.project.settings.staging_branch and followed():
-        images = trial_set(run, run.remaining_images())
-        run.attempt(followed(), lambda item: evidence[item.name].append(staging_verdict(run, item, images)))
+        images = trial_digests(run, run.remaining_images())
+        run.attempt(followed(), lambda item: evidence[item.name].append(require_staging_pass(run, item, images)))
     run.attempt(followed(), store_summary, jobs=4)
     return run.remaining_images()
 

@@ -132,7 +132,7 @@ class CheckRunner:
     def _pinned_results(
         self, check: Check, where: str, attempt: _Attempt, task: progress.Task, log: Log, *, afresh: bool
     ) -> Results | None:
-        """Return a check's results on the pinned image, stored or new, or None if there is no such image."""
+        """Return a check's results on the pinned image, or None if there is none. `afresh` ignores stored results."""
         if unread := self._run.project.images.unread_pins.get(self._item.pin):
             raise _no_pinned_image_error(check, unread)
         if not (pinned := self._pinned):
@@ -169,7 +169,7 @@ class CheckRunner:
         return sizes(self.subject.image, self._pinned.image if self._pinned else None)
 
     def _probe_pinned(self, probe: Probe) -> Probe:
-        """Return the pinned image's inventory: a stored one if that will do, which spares pulling it."""
+        """Return the pinned image's inventory, a stored one if possible. Empty if that image is missing or broken."""
         if not self._pinned:
             return Probe()
         stored = [Probe(found.inventory) for found in self._promoted() if found.check == GATES]

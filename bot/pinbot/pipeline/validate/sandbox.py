@@ -266,7 +266,7 @@ class Sandbox:
             yield container
 
     def _require_space(self, failed: str) -> None:
-        """Raise DiskFull if that may be why something failed. Call it while the container holds what it wrote."""
+        """Raise DiskFull if a full disk may be why the `failed` step did. Call it before the container is removed."""
         free = self.engine.free_bytes()
         if free is not None and free < _FULL_BELOW:
             raise DiskFull(f"{failed} failed with {size(free)} left for the engine")

@@ -40,7 +40,7 @@ def collect(run: Run) -> None:
     """Join what other machines have built and validated, and fail each image that lacks evidence. Nothing runs."""
     run.attempt([item for item in run.unfailed() if item.is_new], run.evidence.require)
     run.attempt(run.remaining_images(), run.candidates.publish)  # a job that builds one platform stores no index
-    run.attempt(run.remaining_images(), run.candidates.offer_to_ci)
+    run.attempt(run.remaining_images(), run.candidates.restore_lookup_tags)
 
 
 class Validator:
@@ -118,6 +118,7 @@ class _Validation:
         return found.result == PASSED
 
     def _run_check(self, check: Check, slot: EvidenceSlot, *, is_last: bool) -> None:
+        """Run a check that has not passed yet, and store its verdict. One that `is_last` frees the images early."""
         if self._passed_earlier(slot):
             return
         self._run.candidates.store.require_writable(slot.reference)

@@ -75,8 +75,8 @@ class StagingBranch:
             self._let_finish(last)
             finished = last
 
-    def take_back(self, sha: str) -> None:
-        """Delete the branch, unless another run has replaced this commit already."""
+    def delete_if_at(self, sha: str) -> None:
+        """Delete the staging branch, unless another run has replaced the trial commit `sha` already."""
         with contextlib.suppress(BranchMoved):
             try:
                 self._clone.push(self._name, "", sha)
@@ -169,11 +169,11 @@ def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], timeout: floa
             task.update(f"waiting for {awaited} on {url}", is_step=True)
             shown = awaited
         pause = min(pause * 1.5, _LONGEST_PAUSE)
-        checks = _look_again(github, sha, min(pause, left), started + timeout)
+        checks = _poll_checks(github, sha, min(pause, left), started + timeout)
 
 
-def _look_again(github: GitHub, sha: str, pause: float, deadline: float) -> list[CiCheck]:
-    """Pause, and return the commit's checks. A wait of hours outlasts an outage, but not a denial."""
+def _poll_checks(github: GitHub, sha: str, pause: float, deadline: float) -> list[CiCheck]:
+    """Pause, and return the commit's checks. An outage is retried until the deadline; a denial is raised."""
     doubling = [min(pause * 2**times, _LONGEST_PAUSE) for times in range(1, 8)]
     time.sleep(pause)
     return retry(

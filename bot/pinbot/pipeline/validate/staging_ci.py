@@ -9,7 +9,7 @@ from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.validation.ci_status import CiState
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import Refusal, ServiceError, UsageError
-from pinbot.pipeline.carry_over import still_waiting
+from pinbot.pipeline.carry_over import carried_over_moves
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_branch import StagingBranch, wait_for_ci
 from pinbot.project.clone import Clone
@@ -46,7 +46,7 @@ def validate_on_staging_branch(run: Run) -> None:
     if not run.project.settings.staging_branch or not run.clone.github or not new:
         return
 
-    images = trial_set(run, items)
+    images = trial_digests(run, items)
     earlier = parallel_map(lambda item: run.evidence.read(item, run.evidence.ci_slot(item, images)), new)
     if all(found.result == PASSED for found in earlier):
         progress.say(f"{STAGING_CI}: passed, earlier")
@@ -70,16 +70,16 @@ def await_turn(run: Run) -> None:
         StagingBranch(run, github).await_turn()
 
 
-def trial_set(run: Run, items: list[ImagePlan]) -> dict[str, str]:
+def trial_digests(run: Run, items: list[ImagePlan]) -> dict[str, str]:
     """Return the digests that the pull request would pin: these candidates', and those that wait in it."""
-    waiting = {move.name: move.new.digest for move in still_waiting(run, run.proposal, items)}
+    waiting = {move.name: move.new.digest for move in carried_over_moves(run, run.proposal, items)}
     return waiting | {item.name: run.candidates.image(item).digest for item in items}
 
 
 def _run_trial(run: Run, github: GitHub, items: list[ImagePlan]) -> tuple[Evidence, str]:
     """Push a trial of these images. Return CI's verdict, and for a failure the help to give."""
     settings, candidates = run.project.settings, run.candidates
-    pins = {move.name: move.new for move in still_waiting(run, run.proposal, items)}
+    pins = {move.name: move.new for move in carried_over_moves(run, run.proposal, items)}
     for item in items:
         if item.is_new:
             tag = Reference.parse(item.proposed).tag if item.action == Action.VALIDATE else candidates.tag(item)
@@ -116,7 +116,7 @@ def _require_unmoved(run: Run, branch: StagingBranch, pins: dict[str, Reference]
     if not moved:
         return
     if pushed:  # or the next run would put the tag back, find this commit, and take its checks for a verdict
-        branch.take_back(pushed)
+        branch.delete_if_at(pushed)
     raise Refusal(
         f"{first_few(moved)} was moved to another image, so CI's verdict would not be about the candidate",
         "find what else pushes to staging, and run again",

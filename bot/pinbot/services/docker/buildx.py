@@ -104,7 +104,7 @@ class Buildx:
 
     def platforms(self) -> set[str]:
         """Return the platforms that the engine's own builder can build, natively or by emulation."""
-        report = _output("buildx", "inspect", current_context(), help="see 'docker buildx ls'")
+        report = _docker_output("buildx", "inspect", current_context(), help="see 'docker buildx ls'")
         lists = re.findall(r"^Platforms:(.*)", report, re.MULTILINE)
         return {normalize_platform(name) for name in re.findall(r"[\w/]+", " ".join(lists))}
 
@@ -151,7 +151,7 @@ class Buildx:
         if self._is_closed:  # it was stopped, which is no failure to report
             raise CancelledError
         if process.returncode:
-            _output("buildx", "version", help="install Docker's buildx plugin")
+            _docker_output("buildx", "version", help="install Docker's buildx plugin")
         return process.returncode == 0
 
 
@@ -184,7 +184,7 @@ def describe_builder() -> str:
     return f"buildx {buildx}, with the {facts.get('Driver')} driver ({buildkit})"
 
 
-def _output(*args: str, help: str) -> str:
+def _docker_output(*args: str, help: str) -> str:
     done = docker(*args, timeout=60)
     if done.returncode:
         raise ServiceError(f"'docker {' '.join(args)}' failed: {one_line(done.stderr)}", help)

@@ -19,8 +19,8 @@ _PIECE_BYTES = 1 << 18
 
 
 @contextlib.contextmanager
-def refusals(*, wants_gpu: bool) -> Iterator[None]:
-    """Turn the engine's refusal to create or start a container into the error that it means, if any."""
+def translating_refusals(*, wants_gpu: bool) -> Iterator[None]:
+    """Turn the engine's refusal to create or start a container into the error that `of_refusal` gives for it."""
     try:
         yield
     except APIError as error:
@@ -57,7 +57,7 @@ class Container:
             engine_errors("run a container"),
             contextlib.closing(self._api.attach(self._id, stream=True, demux=True)) as output,
         ):
-            with refusals(wants_gpu=self._wants_gpu):
+            with translating_refusals(wants_gpu=self._wants_gpu):
                 self._api.start(self._id)
             timer.start()
             try:

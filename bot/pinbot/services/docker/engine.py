@@ -19,7 +19,7 @@ from pinbot.errors import ServiceError
 from pinbot.services.docker import failures
 from pinbot.services.docker.cli import current_context, docker, engine_error, reason_in
 from pinbot.services.docker.connection import FAULTS, connect, engine_errors, is_over_ssh
-from pinbot.services.docker.container import Container, refusals
+from pinbot.services.docker.container import Container, translating_refusals
 from pinbot.services.docker.footprint import Footprint
 from pinbot.services.docker.options import Options
 from pinbot.services.registry.credentials import Credentials, docker_config
@@ -162,7 +162,7 @@ class Engine:
             # With a log, the engine would keep all the output on disk.
             "HostConfig": {"ShmSize": run_flags.SHM_GIB << 30, "LogConfig": {"Type": "none"}},
         }
-        with engine_errors("create a container"), refusals(wants_gpu=False):
+        with engine_errors("create a container"), translating_refusals(wants_gpu=False):
             return str(self._api.create_container_from_config(request, name)["Id"])
 
     def _create_with_flags(

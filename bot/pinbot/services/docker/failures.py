@@ -75,7 +75,10 @@ class WrongFormat(CannotStart):
 
 
 def of_refusal(said: str, *, wants_gpu: bool) -> Exception | None:
-    """Return the error that a refusal to create or start a container means, or None for a fault of the engine."""
+    """Return the error for the engine's refusal to create or start a container, or None if the engine is at fault.
+
+    `said` is the engine's message, and `wants_gpu` whether the container asked for a GPU.
+    """
     words, message = said.lower(), one_line(said, 400)
 
     def has(*signs: str) -> bool:

@@ -31,14 +31,14 @@ class Footprint:
 
     def has(self, name: Reference) -> bool:
         """Whether the engine has an image, whoever put it there."""
-        return bool(self._inspect(name))
+        return bool(self._inspect_or_empty(name))
 
     def owns(self, name: Reference) -> bool:
         return name in self._earlier or name in self._built_as
 
     def expect_pull(self, name: Reference, ids: Iterable[str]) -> None:
         """Own a name that is about to be pulled, unless the engine has its image, by one of these ids, with no name."""
-        found = filter(None, map(self._inspect, ids))
+        found = filter(None, map(self._inspect_or_empty, ids))
         if not self._keeps and all(about.get("RepoTags") or about.get("RepoDigests") for about in found):
             self._earlier.setdefault(name, "")
 
@@ -46,7 +46,7 @@ class Footprint:
         """Own a tag that is about to be built. The engine's own builder keeps even what it pushes."""
         if self._free_before_builds is None:
             self._free_before_builds = self._free_bytes()
-        self._earlier.setdefault(tag, self._inspect(tag).get("Id", ""))
+        self._earlier.setdefault(tag, self._inspect_or_empty(tag).get("Id", ""))
 
     def note_build(self, tag: Reference, image: Reference) -> None:
         """Record that a tag was built as `image`, so that releasing the image releases the tag."""
@@ -105,7 +105,7 @@ class Footprint:
                     self._api.remove_image(str(name), noprune=True)
             self._earlier.pop(name, None)
 
-    def _inspect(self, name: Reference | str) -> dict[str, Any]:
+    def _inspect_or_empty(self, name: Reference | str) -> dict[str, Any]:
         """Return what the engine says of an image: nothing, if it lacks it."""
         with engine_errors("list its images"), contextlib.suppress(NotFound):
             return dict(self._api.inspect_image(str(name)))

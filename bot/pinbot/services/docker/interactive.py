@@ -24,7 +24,7 @@ class Shell:
     options: Options
 
 
-def become(session: Shell) -> NoReturn:
+def exec_docker_run(session: Shell) -> NoReturn:
     """Replace this process with `docker run` of the session."""
     flags = ["--rm", "--interactive", "--init", "--entrypoint="]
     flags += [f"--platform={session.platform}", f"--workdir={session.folder}"]

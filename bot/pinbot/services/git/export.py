@@ -43,7 +43,10 @@ class Exporter:
         return self._git.tree(self._tree_id)
 
     def write(self, paths: Collection[str], folder: Path, *, fetches_lfs: bool = False) -> Missing:
-        """Write files into a folder, with their submodules and Git LFS content. Return what the checkout lacks."""
+        """Write files into a folder, with submodules and Git LFS content, which `fetches_lfs` may download.
+
+        Return the submodules and LFS files that the checkout lacks.
+        """
         self.write_own_files(paths, folder)
         missing = Missing([], self._fill_pointers(self._lfs_pointers(paths), folder, fetches=fetches_lfs))
         for path, submodule in self._submodules(paths):
@@ -63,7 +66,7 @@ class Exporter:
     def conversions(self, paths: Collection[str]) -> dict[str, str]:
         """Return a hash, or "lfs", for each file that is checked out otherwise than git stores it."""
         found = dict.fromkeys(self._lfs_pointers(paths), "lfs")
-        converted = [path for path in paths if self.converts(path) and path not in found]
+        converted = [path for path in paths if self.conversion_attributes(path) and path not in found]
         if not converted:
             return found
         with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
@@ -75,13 +78,13 @@ class Exporter:
                     found[path] = written
         return found
 
-    def converts(self, path: str) -> str:
+    def conversion_attributes(self, path: str) -> str:
         """Return the attributes that may change a file on checkout, or ""."""
         return " ".join(sorted(self._attributes.get(path, ())))
 
     def read(self, path: str) -> bytes:
         """Return a regular file's content as it is checked out, or a link's target."""
-        if not self.converts(path):
+        if not self.conversion_attributes(path):
             return self._git.read_all([self.files[path].id])[0] or b""
         with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
             self.write([path], Path(folder), fetches_lfs=True)
@@ -108,7 +111,7 @@ class Exporter:
         if not paths:
             return
         command = ["checkout-index", "--force", "--ignore-skip-worktree-bits", f"--prefix={folder}/"]
-        filtered = {path for path in paths if "filter=" in self.converts(path)}
+        filtered = {path for path in paths if "filter=" in self.conversion_attributes(path)}
         with self._git.temporary_index(self._tree_id) as env, tempfile.TemporaryDirectory(prefix="pinbot-") as empty:
             # Git prefers the work tree's .gitattributes to the index's, so it gets an empty work tree.
             # A filter keeps the real one, where its programs and settings are, if the attributes there agree.
@@ -136,7 +139,7 @@ class Exporter:
         if not unfilled or not fetches or not shutil.which("git-lfs"):
             return unfilled
         self._check_out(unfilled, folder, _WITH_LFS)
-        return [path for path in unfilled if _is_pointer(_start_of(folder / path))]
+        return [path for path in unfilled if _is_pointer(_first_bytes(folder / path))]
 
     def _lfs_object(self, pointer: bytes) -> Path | None:
         """Return the file in which this clone keeps a pointer's content, if it has it."""
@@ -174,7 +177,7 @@ def _is_pointer(content: bytes) -> bool:
     return len(content) < _POINTER_BYTES and bool(_POINTER.match(content))
 
 
-def _start_of(path: Path) -> bytes:
+def _first_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(_POINTER_BYTES)
 

@@ -18,8 +18,8 @@ def files_not_in(git: Git, commit: str, folder: str, others: Sequence[str]) -> l
     return [path for path, file in git.tree(commit, folder).items() if not is_held(path, file.id)]
 
 
-def absent(git: Git, commit: str, others: Sequence[str]) -> dict[str, str]:
-    """Return the header of each commit that leads to this one, and to none of the others that this clone has."""
+def unmerged_commits(git: Git, commit: str, others: Sequence[str]) -> dict[str, str]:
+    """Return, by id, the header of each commit in the history of `commit` and in that of none of the `others`."""
     asked = "\n".join([commit, *(f"^{other}" for other in others)]).encode()
     listed = git.records("rev-list", "--header", "--ignore-missing", "--stdin", stdin=asked)
     headers = [raw.partition("\n\n")[0] for raw in listed]
@@ -27,8 +27,8 @@ def absent(git: Git, commit: str, others: Sequence[str]) -> dict[str, str]:
 
 
 def unsigned(git: Git, commit: str, others: Sequence[str]) -> list[str]:
-    """Return those of the `absent` commits that have no signature."""
-    return [found for found, header in absent(git, commit, others).items() if "\ngpgsig" not in header]
+    """Return those of the `unmerged_commits` commits that have no signature."""
+    return [found for found, header in unmerged_commits(git, commit, others).items() if "\ngpgsig" not in header]
 
 
 def with_folder(git: Git, tree: str, folder: str, source: str) -> str:

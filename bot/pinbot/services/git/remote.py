@@ -145,7 +145,7 @@ def _is_transient(error: GitError) -> bool:
 
 
 def _explain_refusal(error: GitError, branch: str, *, is_forced: bool) -> PinbotError | None:
-    """Return the error, with its remedy, for a push that was refused in known words."""
+    """Return an error with a remedy for a refused push, or None if git's message is not a known one."""
     said, message = error.message.lower(), f"cannot push {branch}: {error.message}"
     if "added to a merge queue" in said:
         return Refusal(

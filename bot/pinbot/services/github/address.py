@@ -35,12 +35,12 @@ def address_of(remote_url: str) -> Address | None:
 def find_token(address: Address) -> str:
     token = os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or ""
     if not token and shutil.which("gh"):
-        token = _ask_gh(urlsplit(address.server).netloc)
+        token = _token_from_gh(urlsplit(address.server).netloc)
     conceal(token)
     return token.strip()
 
 
-def _ask_gh(host: str) -> str:
+def _token_from_gh(host: str) -> str:
     try:
         return subprocess.run(
             ["gh", "auth", "token", "--hostname", host],

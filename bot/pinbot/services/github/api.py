@@ -106,8 +106,11 @@ class Api:
         except GithubException as error:
             raise Refused(error.status, error.data, error.headers) from None
 
-    def call(self, doing: str, needs: str, request: Callable[[], R], passing: tuple[int, ...] = ()) -> R:
-        """Make a request that is safe to repeat, with retries. `doing` and the permission it `needs` go into errors."""
+    def call(self, doing: str, needs: str, request: Callable[[], R], retry_statuses: tuple[int, ...] = ()) -> R:
+        """Make a request that is safe to repeat, and retry it after an outage or one of the `retry_statuses`.
+
+        `doing` and the permission that it `needs` go into errors.
+        """
 
         def attempt() -> R:
             try:
@@ -126,7 +129,7 @@ class Api:
                 raise self._explain(error, doing, needs) from None
 
         def can_help(error: GitHubError) -> bool:
-            return error.is_outage or error.status in passing
+            return error.is_outage or error.status in retry_statuses
 
         return retry(attempt, GitHubError, _PAUSES, can_help=can_help, asked_pause=lambda error: error.pause)
 

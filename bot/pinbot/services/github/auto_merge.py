@@ -56,7 +56,7 @@ def arm(github: Api, pull: Pull, method: str, head: str) -> str:
 
     try:
         # Just after a push, GitHub may not know the new head yet, or what that has to wait for.
-        return github.call("turn auto-merge on", _NEEDS, enable, passing=(422,))
+        return github.call("turn auto-merge on", _NEEDS, enable, retry_statuses=(422,))
     except GitHubError as error:
         if error.status == 422 and _MERGEABLE.search(error.message):
             return "no required check or review is left to wait for; merge it yourself, or require one on the base"

@@ -21,7 +21,7 @@ class GitHub(Api):
 
     @api_call("list pull requests", "pull-requests: read")
     def pulls(self, branch: str, *, everything: bool = False) -> list[Pull]:
-        """Return a branch's pull requests into any base branch, newest first: one page of them, or all."""
+        """Return a branch's pull requests into any base branch, newest first: one page of them, or `everything`."""
         found = self.pages("/pulls", state="all", head=self._head(branch), sort="created", direction="desc")
         return [replies.pull(entry) for entry in itertools.islice(found, None if everything else PAGE)]
 
@@ -61,7 +61,7 @@ class GitHub(Api):
 
         try:
             # Just after its creation, GitHub may not know the pull request yet.
-            self.call("add labels", "pull-requests: write", add, passing=(404, 422))
+            self.call("add labels", "pull-requests: write", add, retry_statuses=(404, 422))
         except GitHubError as error:
             if "permission to create labels" not in error.message:
                 raise
@@ -87,7 +87,7 @@ class GitHub(Api):
                 return f"cannot request a review from {reviewer}: {said}"
             return None
 
-        return self.call(f"request a review from {reviewer}", "pull-requests: write", ask, passing=(404, 422))
+        return self.call(f"request a review from {reviewer}", "pull-requests: write", ask, retry_statuses=(404, 422))
 
     def find_comment(self, pull: Pull, marker: str) -> Comment | None:
         return self.call("read the comments", "pull-requests: read", lambda: self._marked_comment(pull, marker))

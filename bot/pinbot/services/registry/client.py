@@ -59,7 +59,7 @@ class Registry:
                 opened = self._request("POST", repository, "blobs/uploads/", _PUSH).expect(202)
             except Denied as error:
                 raise Denied(f"cannot push to {repository.name}: {error.message}", error.help) from None
-            self._cancel_upload(repository, opened)
+            self._try_cancel_upload(repository, opened)
 
         self._writable.get(repository.repository, probe)
 
@@ -105,7 +105,10 @@ class Registry:
         return found
 
     def digest(self, reference: Reference, *, ours: bool = False) -> str | None:
-        """Return the digest that a reference names. It asks by HEAD, which Docker Hub does not count as a pull."""
+        """Return the digest that a reference names. It asks by HEAD, which Docker Hub does not count as a pull.
+
+        None if it is missing. With `ours`, a denial counts as missing too, if this login may push there.
+        """
         reply = self._look_up("HEAD", reference, f"manifests/{reference.version}", ours=ours)
         if not reply:
             return None
@@ -195,7 +198,7 @@ class Registry:
                 return False
             raise
         if reply.status == 202:
-            self._cancel_upload(target, reply)
+            self._try_cancel_upload(target, reply)
         return reply.status == 201
 
     def put_blob(self, repository: Reference, digest: str, body: bytes | Upload) -> None:
@@ -212,12 +215,12 @@ class Registry:
 
         retrying(attempt)
 
-    def _cancel_upload(self, target: Reference, opened: Reply) -> None:
+    def _try_cancel_upload(self, target: Reference, opened: Reply) -> None:
         with contextlib.suppress(RegistryError):  # registries that cannot cancel let it expire
             self._attempt("DELETE", target, opened.location(), _PUSH)
 
     def _look_up(self, method: str, reference: Reference, path: str, ours: bool = False, **send: Any) -> Reply | None:
-        """Return the reply for a manifest or blob, or None if that is confirmed missing."""
+        """Return the reply for a manifest or blob, or None if it is missing. With `ours`, a denial may mean that."""
         ask = partial(self._request, method, reference, path, headers=_ACCEPT, **send)
         try:
             reply = ask(actions=_PULL)
@@ -278,7 +281,7 @@ def _parse_manifest(reply: Reply, digest: str = "", default_type: str = "") -> M
 
 def _verify(data: bytes, repository: Reference, digest: str) -> None:
     if digest_of(data, digest) != digest:
-        raise _corrupt(repository, digest)
+        raise _corrupt_error(repository, digest)
 
 
 def _verified(pieces: Iterable[bytes], repository: Reference, digest: str, size: int) -> Iterator[bytes]:
@@ -294,11 +297,11 @@ def _verified(pieces: Iterable[bytes], repository: Reference, digest: str, size:
         held = piece
         running.update(piece)
     if received != size or running.hexdigest() != expected:
-        raise _corrupt(repository, digest)
+        raise _corrupt_error(repository, digest)
     yield held
 
 
-def _corrupt(repository: Reference, digest: str) -> RegistryError:
+def _corrupt_error(repository: Reference, digest: str) -> RegistryError:
     return RegistryError(
         f"{repository.name} sent content that does not match {digest}",
         "check the registry and any proxy before it",

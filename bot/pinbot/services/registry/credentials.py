@@ -37,7 +37,7 @@ def docker_config() -> str:
 def find_credentials(host: str, folder: str) -> Credentials:
     """Return a host's login from a Docker config folder. $DOCKER_AUTH_CONFIG overrides only the usual folder."""
     found = _from_variable(host) if folder == docker_config() else None
-    return _concealed(found) if found else _from_folder(host, folder)
+    return _mask_in_logs(found) if found else _from_folder(host, folder)
 
 
 def help_for_denial(host: str, folder: str, login: Credentials, said: str) -> str:
@@ -47,7 +47,7 @@ def help_for_denial(host: str, folder: str, login: Credentials, said: str) -> st
         docker = "docker" if is_usual else f"docker --config {folder}"
         help = f"run '{docker} login {host}'; {folder} has no credentials for it"
     elif host == "ghcr.io" or any(word in said for word in _GHCRS_WORDS):
-        help = _for_ghcr(login)
+        help = _help_for_ghcr(login)
     else:
         source = "$DOCKER_AUTH_CONFIG" if is_usual and _from_variable(host) else folder
         help = f"check the login for {host} in {source}, and its access to the repository"
@@ -59,7 +59,7 @@ def help_for_denial(host: str, folder: str, login: Credentials, said: str) -> st
     return help
 
 
-def _for_ghcr(login: Credentials) -> str:
+def _help_for_ghcr(login: Credentials) -> str:
     if login.password.startswith("ghs_"):  # a job's own token
         return (
             "in the package's settings on GitHub, under 'Manage Actions access', give this repository the role Write; "
@@ -100,7 +100,7 @@ def _from_folder(host: str, folder: str) -> Credentials:
     try:
         with open(file, "rb") as stream:
             config = json.loads(stream.read().strip() or b"{}")
-        return _concealed(_from_helper(config, host) or _from_file(config, host))
+        return _mask_in_logs(_from_helper(config, host) or _from_file(config, host))
     except (*_MALFORMED, OSError) as error:
         # Only the error's type is shown: its text may quote a credential.
         raise ServiceError(
@@ -109,7 +109,7 @@ def _from_folder(host: str, folder: str) -> Credentials:
         ) from None
 
 
-def _concealed(found: Credentials) -> Credentials:
+def _mask_in_logs(found: Credentials) -> Credentials:
     for secret in (found.password, found.identity_token, found.basic.removeprefix("Basic ")):
         conceal(secret)
     return found

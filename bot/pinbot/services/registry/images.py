@@ -85,7 +85,7 @@ def child_of(
 def _leaves(
     registry: Registry, reference: Reference, level: list[Listed], *, attestations: bool, depth: int = 0
 ) -> list[Listed]:
-    """Return the manifests that are no index, at and below one level of an image, each once."""
+    """Return each non-index manifest at and below one level of an image once, with or without `attestations`."""
     entries = {
         (entry["digest"], str(entry.get("platform"))): entry
         for _, manifest in level

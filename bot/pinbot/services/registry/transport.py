@@ -113,7 +113,7 @@ class Reply:
         """Return the request, the status and the registry's reason, for a message."""
         try:
             errors = self.json()["errors"]
-            detail = "; ".join(map(_in_words, errors))
+            detail = "; ".join(map(_error_line, errors))
         except (RegistryError, KeyError, TypeError):
             detail = self._response.reason or ""
         return f"{self.request} answered {self.status} ({one_line(detail)})"
@@ -226,7 +226,7 @@ def _connection_error(failure: str) -> RegistryError:
     return Transient(failure)
 
 
-def _in_words(error: dict[str, Any]) -> str:
+def _error_line(error: dict[str, Any]) -> str:
     """Return a registry's error as a line. GitLab gives its reason only as a text in `detail`."""
     words = f"{error['code']}: {error.get('message', '')}"
     detail = error.get("detail")

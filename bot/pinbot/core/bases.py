@@ -23,7 +23,7 @@ class Checkout(NamedTuple):
 
     @classmethod
     def of(cls, attached: str, head: str, environ: Mapping[str, str]) -> Checkout:
-        """Work it out from git's `attached` branch, or from Actions' variables if HEAD is detached."""
+        """Return the checkout for git's `attached` branch or, if that is "", for Actions' event at commit `head`."""
         proposed = environ.get("GITHUB_HEAD_REF", "")
         if proposed and attached in ("", proposed):
             return cls(proposed, environ.get("GITHUB_BASE_REF", ""))
@@ -44,6 +44,7 @@ class Scope(NamedTuple):
 
     @classmethod
     def of(cls, base: str, ini_path: str, *, is_usual: bool) -> Scope:
+        """Return the scope of a base branch and an INI. `is_usual` says that it is the INI used when none is named."""
         if is_usual:
             return cls(base, "")
         encoded = quote(ini_path, errors="surrogateescape")

@@ -35,10 +35,10 @@ class Push(NamedTuple):
 
 def breaches(rules: Iterable[Rule], push: Push) -> list[tuple[Rule, str]]:
     """Return each rule that would refuse a push, and why. Signatures are left out: pinbot may be able to give them."""
-    return [(rule, problem) for rule in rules if rule.binds is not False and (problem := _problem(rule, push))]
+    return [(rule, problem) for rule in rules if rule.binds is not False and (problem := _why_refused(rule, push))]
 
 
-def _problem(rule: Rule, push: Push) -> str:
+def _why_refused(rule: Rule, push: Push) -> str:
     """Return why a rule would refuse a push, in words that follow the branch's name, or ""."""
     match rule.kind:
         case "creation" if push.creates:
@@ -50,16 +50,16 @@ def _problem(rule: Rule, push: Push) -> str:
         case "required_linear_history" if push.has_merge:
             return "takes no merge commit"
         case "branch_name_pattern" if push.creates:
-            return _mismatch(rule, push.branch, "needs a name")
+            return _unmet_demand(rule, push.branch, "needs a name")
         case "commit_message_pattern" if push.message:
-            return _mismatch(rule, push.message, "takes only commits with a message")
+            return _unmet_demand(rule, push.message, "takes only commits with a message")
         case "commit_author_email_pattern" | "committer_email_pattern" if push.email:
-            return _mismatch(rule, push.email, "takes only commits from an address")
+            return _unmet_demand(rule, push.email, "takes only commits from an address")
     spares_creation = rule.kind not in _CHECKED_AT_CREATION or rule.parameters.get("do_not_enforce_on_create")
     return "" if push.creates and spares_creation else _GATES.get(rule.kind, "")
 
 
-def _mismatch(rule: Rule, text: str, demand: str) -> str:
+def _unmet_demand(rule: Rule, text: str, demand: str) -> str:
     """Return what a pattern rule demands, if the text does not meet it, or else ""."""
     operator, pattern = str(rule.parameters.get("operator")), str(rule.parameters.get("pattern"))
     is_negated = bool(rule.parameters.get("negate"))

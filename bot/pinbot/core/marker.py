@@ -94,7 +94,7 @@ def retitle(title: str, marker: Marker, new: str) -> str:
 def persons_words(body: str) -> PersonsWords:
     """Return what people have added to a pull request's body, so that it stays when pinbot's text is replaced."""
     lines, marker = Marker.without(body).splitlines(), Marker.of(body)
-    ours = _recorded_lines(lines, marker.lines) if marker.lines else _released_lines(lines)
+    ours = _recorded_lines(lines, marker.lines) if marker.lines else _first_release_lines(lines)
     if not ours:
         return PersonsWords(_join_lines(lines))
     first, last = min(ours), max(ours)
@@ -111,7 +111,7 @@ def _recorded_lines(lines: list[str], hashes: str) -> set[int]:
     return {index for block in blocks for index in filled[block.a : block.a + block.size]}
 
 
-def _released_lines(lines: list[str]) -> set[int]:
+def _first_release_lines(lines: list[str]) -> set[int]:
     """Return the indexes of the lines that the first release wrote, known by their wording."""
     firsts = [index for index, line in enumerate(lines) if _RELEASED_FIRST.match(line)]
     if not firsts:

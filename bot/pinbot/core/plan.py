@@ -72,7 +72,7 @@ class ImagePlan:
 
     @property
     def is_new(self) -> bool:
-        """Whether it moves to an image that has to be validated."""
+        """Whether the pin moves to an image that has to be validated."""
         return self.action in (Action.BUILD, Action.TAKE, Action.VALIDATE)
 
     @property
@@ -91,13 +91,13 @@ class ImagePlan:
         return Reference.parse(self.pin).at(self.pinned_digest) if self.pinned_digest else None
 
     def built_on(self, moving: Mapping[str, str]) -> dict[str, str]:
-        """Return the settings that hold its base images' and parents' digests, given those of the `moving` parents."""
+        """Return the fingerprint settings for its base images' and parents' digests. `moving` has parents' new ones."""
         parents = {name: Reference.parse(image).digest for name, image in self.settled_parents.items()} | dict(moving)
         settings = {formats.BASE_KEY.format(image=image): digest for image, digest in self.bases.items()}
         return settings | {formats.PARENT_KEY.format(name=name): digest for name, digest in parents.items()}
 
     def is_refresh_of(self, image: Image | None) -> bool:
-        """Return whether it is built from the same files, arguments and settings as an image, on whatever bases."""
+        """Return whether this build has the same files, arguments and settings as `image`, on whatever base images."""
         return is_built_from(image, self.settings, self.files_hash)
 
     def decided(self, action: Action, *reasons: str, help: str = "") -> ImagePlan:
@@ -155,7 +155,7 @@ class Plan(formats.Document):
         return any(item.moves for item in self.images)
 
     def graph(self, whole: Graph) -> Graph:
-        """Return this plan's ties: a child waits only for parents that it is built on, or that are validated again."""
+        """Return `whole` cut to this plan: a child waits only for parents that it is built on, or validated again."""
         parents = {item.name: item.moving_parents if item.action == Action.BUILD else [] for item in self.images}
         again = {item.name for item in self.images if item.action == Action.VALIDATE}
         parents = {name: [*own, *filter(again.__contains__, whole.parents(name))] for name, own in parents.items()}

@@ -52,7 +52,7 @@ def origin_trailer(origin: PinsOrigin) -> str:
 
 
 def find_trailers(message: str, name: str, fields: int) -> list[tuple[str, ...]]:
-    """Return the fields of each trailer of this name that has so many."""
+    """Return the values of each commit trailer `name` that has exactly this number of `fields`."""
     return re.findall(f"^{name}:" + r" (\S+)" * fields + r"\r?$", message, re.MULTILINE)
 
 
@@ -76,6 +76,7 @@ def is_untouched(message: str, tree: str) -> bool:
 
 
 def moves_in(message: str) -> list[Move]:
+    """Return the pin moves in a commit message's trailers, skipping any whose new image does not parse."""
     moves = []
     changes = {(name, key): change for name, key, change in find_trailers(message, CHANGE_TRAILER, 3)}
     for name, old, new, key in find_trailers(message, MOVE_TRAILER, 4):

@@ -63,7 +63,7 @@ class Upgrade:
         return f"{formats.UPGRADE_TRAILER}: {self.subject} {self.old} {self.new} {users}"
 
     def replaces(self, other: Upgrade) -> bool:
-        """Return whether it writes over a proposed one's version. A new variant and a patch of the old both stay."""
+        """Return whether this upgrade supersedes `other`, a proposed one. A new variant and a patch both stay."""
         is_same_place = (self.subject, self.users) == (other.subject, other.users)
         return is_same_place and self.adds_variant == other.adds_variant and other.is_proposed and not self.is_proposed
 
@@ -94,7 +94,7 @@ def trailers_in(message: str) -> list[Upgrade]:
 
 
 def marker_keys(upgrades: Iterable[Upgrade]) -> dict[str, str]:
-    """Return the marker's keys for these upgrades, so that closing declines them. No image has such a name."""
+    """Return these upgrades' keys for the pull request's hidden marker, so that closing it declines them."""
     return {str(record): "" for upgrade in upgrades for record in upgrade.records}
 
 

@@ -61,7 +61,7 @@ class TrackedIni:
 
 
 def production_repositories(config: Config) -> set[Repository]:
-    found = {pin.repository for name, pin in config.pinned.items() if not config.is_staged(name)}
+    found = {pin.repository for name, pin in config.pinned.items() if not config.pins_staging(name)}
     for name in config.recipes:
         with contextlib.suppress(UsageError):
             found.add(config.production(name).repository)

@@ -38,7 +38,7 @@ class Once(Generic[R]):
     """Results by key. Threads that ask for the same key share one call, and its exception."""
 
     def __init__(self, *, keeps_failures: bool = True) -> None:
-        """Unless it `keeps_failures`, one who asks after a call has failed makes another."""
+        """With `keeps_failures`, a failed call's error is raised for later askers too; without, they call again."""
         self._keeps_failures = keeps_failures
         self._results: dict[Hashable, Future[R]] = {}
         self._lock = threading.Lock()
@@ -58,7 +58,7 @@ class Once(Generic[R]):
         return result.result()
 
     def forget(self, key: Hashable, stale: R) -> None:
-        """Have a result computed anew, unless another thread has seen to that since it gave `stale`."""
+        """Drop a key's result if it is still `stale`, so that the next `get` computes it anew."""
         with self._lock:
             known = self._results.get(key)
             if known and known.done() and not known.exception() and known.result() is stale:

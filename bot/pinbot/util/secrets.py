@@ -24,7 +24,7 @@ def conceal(secret: str | None) -> None:
 
 
 def conceal_in_logs(value: str, mask: str) -> None:
-    """Keep a value out of what builds and checks print. It may also name something that pinbot has to show."""
+    """Show `mask` for a value in what builds and checks print. Unlike `conceal`, spare pinbot's own messages."""
     lines = [line.strip() for line in value.splitlines()]
     _in_logs.update({line: mask for line in lines if len(line) >= _SHORTEST})
 

@@ -111,6 +111,7 @@ def _expand_along(axis: str, fields: RecipeFields, variant: Variant) -> list[Var
 
 
 def _exclude_rules(fields: RecipeFields, every: list[Variant], *, must_apply: bool) -> list[Rule]:
+    """Return the rules of `exclude`. With `must_apply`, refuse one that names an unknown axis or, inline, value."""
     axes = {axis for variant in every for axis in variant.values} - {"cu"}
     rules = []
     for written in fields.rules("exclude"):
@@ -201,7 +202,7 @@ class Selectors:
         return args, origins
 
     def listed(self, family: str, read: Callable[[str], list[str]]) -> tuple[list[str], dict[str, list[str]]]:
-        """Return a list with all that its selectors add, and the platforms of the items that only some have."""
+        """Return the items of the keys `family` and `family.VALUE`, and the platforms of those that only some have."""
         shared = [item for key in (family, *self._axis_keys(family)) for item in read(key)]
         keys = filter(self._is_built, self._platform_keys(family))
         platforms = grouped((item, platform_of(key)) for key in keys for item in read(key) if item not in shared)

@@ -79,7 +79,7 @@ class RecipeReader:
         return self._fields_of(section._replace(entries=entries)), layers
 
     def _add_layers(self, fields: RecipeFields, layers: list[RecipeFields], trail: tuple[str, ...]) -> None:
-        """Add a section to the layers, after all the templates that it extends, each once."""
+        """Add a section to `layers` after the templates that it extends, each once. `trail` holds those on the way."""
         for name in section_names(fields, "extends", "template", self._templates):
             if name in trail or len(trail) >= limits.INHERITANCE_DEPTH:
                 problem = f"templates form a cycle, or a chain of more than {limits.INHERITANCE_DEPTH}"

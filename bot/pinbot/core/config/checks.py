@@ -66,7 +66,7 @@ class Check:
     may_skip: list[str] = ini_key([], None)  # globs
     metrics: dict[str, str] = ini_key({}, None, "metric.")  # regexes
     limits: dict[str, Limit] = ini_key({}, None, "limit.")
-    definition: dict[str, str] = field(default_factory=dict)  # what a pass holds for; see `_definition`
+    definition: dict[str, str] = field(default_factory=dict)  # what a pass holds for; see `_effective_values`
 
     @property
     def compares(self) -> bool:
@@ -89,7 +89,7 @@ def runner_for(runners: Iterable[Runner], platform: str) -> Runner | None:
 
 
 def section_names(fields: Fields, key: str, kind: str, known: Iterable[str]) -> list[str]:
-    """Return a list of other sections' names, each of which must exist."""
+    """Return the names that a key lists, each of which must be a `known` section `[kind NAME]`."""
     names = list(dict.fromkeys(word.lower() for word in fields.words(key)))
     for name in names:
         if name not in known:
@@ -130,7 +130,7 @@ def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping
         may_skip=_read_test_globs(fields, "may_skip"),
         metrics=metrics,
         limits={name: _read_limit(fields, f"limit.{name}") for name in fields.family("limit")},
-        definition=_definition(fields, environ),
+        definition=_effective_values(fields, environ),
     )
 
 
@@ -150,7 +150,7 @@ def glob_for(test: str) -> str:
     return f"?{glob[1:]}" if _NO_GLOB.fullmatch(glob) else glob
 
 
-def _definition(fields: Fields, environ: Mapping[str, str]) -> dict[str, str]:
+def _effective_values(fields: Fields, environ: Mapping[str, str]) -> dict[str, str]:
     """Return each value as the check gets it. A credential counts only as set or not: each job may have its own."""
     masked = Fields(fields.section, CHECK_KEYS, without_credentials(environ))
     readers = {"run": fields.raw, "metric": fields.raw, "env": masked.expanded}
@@ -158,6 +158,7 @@ def _definition(fields: Fields, environ: Mapping[str, str]) -> dict[str, str]:
 
 
 def _read_test_globs(fields: Fields, key: str, besides: Collection[str] = ()) -> list[str]:
+    """Return the globs of tests that a key lists, less the keywords in `besides`."""
     globs = [item for item in fields.items(key) if item.lower() not in besides]
     for glob in globs:
         if _NO_GLOB.fullmatch(glob):

@@ -74,7 +74,7 @@ class Config:
         return [name for name in self.recipes if name in chosen or not chosen]
 
     def select_one(self, pattern: str, *, or_group: bool = False) -> str:
-        """Return the one image that a name or glob stands for. With `or_group`, a group gives its first."""
+        """Return the one image that a name or glob stands for. `or_group` also takes a shared tag, for its first."""
         first, *others = self.select([pattern])
         if others and not (or_group and set(others) <= set(self.graph.group(first))):
             raise UsageError(f"'{pattern}' names several images", suggest("", [first, *others]))
@@ -109,7 +109,7 @@ class Config:
                 recipe.place,
             )
         # Only here, so that a pin that has strayed can still be read, checked and set right.
-        if recipe.dockerfile and len(names := self._owners[Reference(production).repository, recipe.tag]) > 1:
+        if recipe.dockerfile and len(names := self._images_by_tag[Reference(production).repository, recipe.tag]) > 1:
             raise UsageError(
                 f"{' and '.join(names[:2])} would both be {production}:{recipe.tag}",
                 "correct the pin that points at the other's repository, or give its recipe a 'production'",
@@ -127,12 +127,15 @@ class Config:
         if Alias(reference.repository, reference.tag or reference.version) in self.aliases:
             raise UsageError(f"{reference.label} is an alias in {reference.name}", "pin a tag that is never moved")
 
-    def is_staged(self, name: str) -> bool:
+    def pins_staging(self, name: str) -> bool:
         """Return whether a pin points at its own staging repository."""
         return _is_in_repository(self.pinned.get(name), self.recipes[name].staging)
 
     def pin_meant_by(self, name: str, retired: Collection[str]) -> str | None:
-        """Return the pin that a recipe's name may be a typo for: one with no recipe, and nearly the same name."""
+        """Return the pin that a recipe's name may be a typo for: one with no recipe, and nearly the same name.
+
+        `retired` names pins whose recipes were removed. A new variant may well replace one, so it is no typo of it.
+        """
         if name in self.pins.values:
             return None
         is_variant = bool(self.recipes[name].axes)  # which may well take the place of a retired one
@@ -156,7 +159,7 @@ class Config:
     def _require_followable(self) -> None:
         """Refuse `follow` of an image's own staging, or by only some of the pins that share a tag."""
         for name, recipe in self.recipes.items():
-            if recipe.follow and self.is_staged(name):
+            if recipe.follow and self.pins_staging(name):
                 raise UsageError(
                     f"{name} follows {self.pinned[name].name}, which is also its staging repository",
                     "give staging a repository of its own: the evidence is written there",
@@ -177,7 +180,7 @@ class Config:
     def _production_of(self, recipe: Recipe) -> str:
         """Return an image's production repository, from its pin or else its recipe, or "" if neither tells."""
         pin = self.pinned.get(recipe.name)
-        is_home = _is_in_repository(pin, recipe.production) if recipe.production else not self.is_staged(recipe.name)
+        is_home = _is_in_repository(pin, recipe.production) if recipe.production else not self.pins_staging(recipe.name)
         return pin.name if pin and (is_home or recipe.follow) else recipe.production
 
     def _alias_owners(self) -> dict[Alias, str]:
@@ -211,7 +214,7 @@ class Config:
         return [name for name in self.pins.names if self.recipes[name].place is self.pins.values[name].place]
 
     @once_property
-    def _owners(self) -> dict[tuple[Repository, str], list[str]]:
+    def _images_by_tag(self) -> dict[tuple[Repository, str], list[str]]:
         """The images that are built for each production repository and tag."""
         built = [recipe for recipe in self.recipes.values() if recipe.dockerfile and self._production_of(recipe)]
         return grouped(

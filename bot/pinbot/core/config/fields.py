@@ -38,7 +38,7 @@ class KeySpec(NamedTuple):
 
 
 def ini_key(default: T, read: Callable[[Any, str], object] | None, *names: str, takes_axes: bool = False) -> T:
-    """Declare a dataclass's field as a key of the INI. An absent or empty key gives the default."""
+    """Declare a dataclass's field as an INI key, described as in `KeySpec`. An absent or empty key gives `default`."""
     metadata = {"key": KeySpec(read, names, takes_axes)}
     return dataclasses.field(default_factory=lambda: copy.copy(default), metadata=metadata)
 

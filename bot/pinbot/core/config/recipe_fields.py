@@ -172,7 +172,7 @@ class RecipeFields(Fields):
         return [self._scalar(key, use, value) for value in _as_list(self._query(key, use))]
 
     def _marked(self, key: str) -> tuple[str, tuple[FileUse, ...]]:
-        """Return a value with a MARK in the place of each `{file:...}`, and those uses."""
+        """Return a key's value with a numbered placeholder (MARK) for each `{file:...}`, and those uses."""
         try:
             return _mark_uses(self.raw(key))
         except ValueError as error:
@@ -215,7 +215,7 @@ class RecipeFields(Fields):
         return {name: self._scalar(key, use, value, name, member=name) for name, value in found.items()}
 
     def _scalar(self, key: str, use: FileUse, found: Value, argument: str = "", member: str = "") -> str:
-        """Return a query's result as one checked value, and note its origin."""
+        """Return a query's result as a checked value. Note its origin: the build `argument`, the mapping's `member`."""
         value = _unwrapped(found)
         origin = Origin(key, argument, use, value if isinstance(value, str) else "", member)
         if value is None:
@@ -257,7 +257,7 @@ class UnexpandedFields(RecipeFields):
         vars(self).update(vars(fields), origins=[])
 
     def variables(self, family: str) -> dict[str, bool]:
-        """Return the variables that are set and that these keys read, and whether each is private."""
+        """Return the set variables that the keys `family` and `family.*` read, and whether each may be a secret."""
         uses = [
             use for key in self.entries if _key_stem(key) == family for use in ENVIRONMENT.findall(self.written(key))
         ]

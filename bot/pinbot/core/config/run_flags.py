@@ -45,7 +45,7 @@ class Flag(NamedTuple):
 
     @property
     def setting(self) -> tuple[str, str]:
-        """What it sets. Of two flags that set the same, the later one holds."""
+        """The flag's name and its target, such as a mount point. Of two flags with the same, the later one holds."""
         if self.name == "--volume":
             return self.name, mount_point(self.value)
         if self.name == "--ulimit":

@@ -142,7 +142,7 @@ class _Selector:
 
 
 def _excludes_are_plain(source: ContextPath, pivot: str) -> bool:
-    """Return whether it is sure what a source's --exclude patterns mean, and which folder they start at."""
+    """Return whether a source's --exclude patterns surely mean one thing. With --parents, they start at `pivot`."""
     text = "".join(source.excludes)
     if not text or not text.isascii() or "!" in text or "$" in text:
         return False

@@ -44,7 +44,7 @@ def fingerprint(settings: Mapping[str, str], files_hash: str) -> str:
 def inputs_label(settings: Mapping[str, str], files: Mapping[str, str], private: PrivateInputs = _NOTHING) -> str:
     """Return the JSON that stores an image's inputs in a label, so that a later run can say what changed."""
     depth = _deepest_level(files)
-    while len(json.dumps(folded := _listing(files, depth, private))) > _LABEL_CHARACTERS:
+    while len(json.dumps(folded := _files_for_label(files, depth, private))) > _LABEL_CHARACTERS:
         depth -= 1
     document = {
         "version": formats.FINGERPRINT_VERSION,
@@ -127,6 +127,7 @@ class _Stored(NamedTuple):
 
     @classmethod
     def parse(cls, label: str) -> _Stored | None:
+        """Parse an inputs label, or return None if it cannot be read."""
         try:
             document = json.loads(label)
             settings = {name: str(value) for name, value in document["settings"].items()}
@@ -152,14 +153,14 @@ def _deepest_level(files: Mapping[str, str]) -> int:
     return max((path.count("/") + 1 for path in files), default=0)
 
 
-def _listing(files: Mapping[str, str], depth: int, private: PrivateInputs) -> dict[str, str]:
-    """Return the folded files, with a hash for the name of each that only a builder stage reads."""
+def _files_for_label(files: Mapping[str, str], depth: int, private: PrivateInputs) -> dict[str, str]:
+    """Return files' hashes, by folder below `depth`. A name that only a builder stage reads is hashed too."""
     public = _public_names(files, depth, private)
     return {name if name in public else _hashed_name(name): content for name, content in _fold(files, depth).items()}
 
 
 def _public_names(files: Mapping[str, str], depth: int, private: PrivateInputs) -> set[str]:
-    """Return the folded names that a label may show: those with a file that is not only a builder stage's."""
+    """Return the files, or folders at `depth`, that a label may name: not those that only a builder stage reads."""
     return {_folded_name(path, depth) for path in files if path not in private.paths}
 
 

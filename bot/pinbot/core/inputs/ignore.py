@@ -37,7 +37,7 @@ class IgnoreRules:
         """Take the rules in order. The last that matches decides, and one that starts with `!` is an exception."""
         cleaned = [posixpath.normpath(rule.strip()) for rule in rules if rule.strip()]
         fits = sum(map(len, cleaned)) <= limits.IGNORE_RULES_LENGTH
-        patterns = [_steps(rule.removeprefix("!")) for rule in cleaned] if fits else [None]
+        patterns = [_parse_rule(rule.removeprefix("!")) for rule in cleaned] if fits else [None]
         self.is_empty = not cleaned
         self.malformed = next(filter(_is_malformed, cleaned), None)
         self.is_readable = None not in patterns and not any(map(_trips_buildkit, cleaned))
@@ -125,7 +125,7 @@ def _trips_buildkit(rule: str) -> bool:
     return bool(re.search(r"[\x00-\x1f\x7f]", rule)) or (rule.startswith("!") and rule.endswith("/*/**"))
 
 
-def _steps(pattern: str) -> list[Step] | None:
+def _parse_rule(pattern: str) -> list[Step] | None:
     """Parse a rule for the matcher, or return None if its meaning is not sure."""
     if not _SPECIAL.search(pattern.removesuffix("**")):
         return [*pattern[:-2], Wildcard.TEXT] if pattern.endswith("**") else [*pattern]

@@ -149,6 +149,7 @@ def _run_mounts(instruction: Instruction, expand: Expand) -> Iterator[Read]:
 
 
 def _mount_options(flag: InstructionFlag) -> list[str]:
+    """Return the comma-separated options of a --mount, or none if they are not valid CSV."""
     try:
         return next(csv.reader([flag.value]), [])
     except csv.Error:

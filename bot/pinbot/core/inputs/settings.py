@@ -17,7 +17,7 @@ _FULL_PROVENANCE = re.compile(r"--(provenance|attest)[= ]\S*mode=max")  # it lis
 
 
 def recipe_settings(recipe: Recipe, platforms: Collection[str]) -> dict[str, str]:
-    """Return the settings with their real values, which only a hash may hold."""
+    """Return a recipe's build inputs other than files, with real values, which may be secret: store only a hash."""
     settings = {formats.PLATFORMS_KEY: ", ".join(platforms), formats.CONTEXT_KEY: recipe.context}
     if recipe.target:
         settings[formats.TARGET_KEY] = recipe.target
@@ -27,14 +27,14 @@ def recipe_settings(recipe: Recipe, platforms: Collection[str]) -> dict[str, str
         settings[formats.SECRETS_KEY] = " ".join(sorted(recipe.written.secrets))
     for name, folder in recipe.contexts.items():
         settings[formats.NAMED_CONTEXT_KEY.format(name=name)] = folder
-    return settings | {key: recipe.args_for(platform)[name] for key, name, platform in _arguments(recipe, platforms)}
+    return settings | {key: recipe.args_for(platform)[name] for key, name, platform in _arg_keys(recipe, platforms)}
 
 
 def written_settings(recipe: Recipe, platforms: Collection[str]) -> dict[str, str]:
     """Return what to store and show for the settings that hold a value from the environment."""
     if not recipe.written.variables:
         return {}
-    written = {key: recipe.written_argument(name, platform) for key, name, platform in _arguments(recipe, platforms)}
+    written = {key: recipe.written_argument(name, platform) for key, name, platform in _arg_keys(recipe, platforms)}
     written[formats.BUILD_FLAGS_KEY] = shlex.join(input_flags(recipe.written.build_flags))
     real = recipe_settings(recipe, platforms)
     return {key: text for key, text in written.items() if text != real.get(key, text)}
@@ -87,8 +87,8 @@ def require_unrecorded(recipe: Recipe, platform: str, recorded: Collection[str])
         )
 
 
-def _arguments(recipe: Recipe, platforms: Collection[str]) -> Iterator[tuple[str, str, str]]:
-    """Yield each argument's key among the settings, its name and its platform."""
+def _arg_keys(recipe: Recipe, platforms: Collection[str]) -> Iterator[tuple[str, str, str]]:
+    """Yield each build argument's key in the fingerprint's settings, with its name and its platform."""
     by_platform = {platform: recipe.args_for(platform) for platform in platforms}
     for platform, args in by_platform.items():
         for name, value in args.items():

@@ -27,9 +27,9 @@ def expand(
     is_complete: bool = False,
     spend: Callable[[int], None] = lambda _: None,
 ) -> str | None:
-    """Return a word with its quotes, escapes and variables expanded, or None if the result cannot be known.
+    """Return a word with its quotes, escapes and variables expanded, or None if it is malformed or cannot be known.
 
-    A name that `variables` lacks is unset if they are complete; else a base image may set it.
+    With `is_complete`, a name that `variables` lacks is unset; without, a base image may set it.
     `spend` is told of work that is out of proportion to the word's length.
     """
     try:

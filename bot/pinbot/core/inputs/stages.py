@@ -88,7 +88,7 @@ class Stages:
             needs.sources += stage.needs.sources
             needs.overridden |= stage.needs.overridden
         in_image = set(self._reach([self._target], lambda stage: stage.parents))
-        needs.builders = self._builders(reached, in_image)
+        needs.builders = self._builders_to_cache(reached, in_image)
         needs.in_image = self._needs_of([stage for stage in reached if stage in in_image])
         return needs
 
@@ -101,7 +101,7 @@ class Stages:
             arguments=declared.union(self._arguments_in(" ".join(f"${name}" for name in declared))),
         )
 
-    def _builders(self, reached: list[_Stage], in_image: set[_Stage]) -> list[BuilderStage]:
+    def _builders_to_cache(self, reached: list[_Stage], in_image: set[_Stage]) -> list[BuilderStage]:
         """Return the builder stages to cache: none that may hold a secret, or whose layers another has."""
         users = grouped((used, stage) for stage in reached for used in stage.uses)
         private = set(self._reach([stage for stage in reached if stage.mounts_secret], lambda s: users.get(s, [])))
@@ -164,6 +164,7 @@ class Stages:
         return list(dict.fromkeys(chosen))
 
     def _start_from_stage(self, stage: _Stage, parent: _Stage, *, is_sure: bool) -> None:
+        """Apply a FROM of an earlier stage. Unless it `is_sure` to name that one, no inherited variable is known."""
         stage.uses.append(parent)
         stage.parents.append(parent)
         self._spend(len(parent.variables))
@@ -180,6 +181,7 @@ class Stages:
             stage.variables, stage.env, stage.hides_env = {}, {}, True
 
     def _start_from_image(self, stage: _Stage, image: str, *, is_sure: bool) -> None:
+        """Apply a FROM of a base image. `is_sure` is false if the name depends on the machine that builds."""
         start = stage.start
         base = BaseImage(
             image,
@@ -228,7 +230,10 @@ class Stages:
     def _declare(
         self, instruction: Instruction, variables: dict[str, str | None], outer: Variables, *, is_complete: bool
     ) -> None:
-        """Set the variables of an ARG: from the recipe, or else its default, or else the `outer` ones."""
+        """Set the variables of an ARG: from the recipe, or else its default, or else the `outer` ones.
+
+        `is_complete` says that no base image can add to `variables`, so a name that they lack is unset.
+        """
         for word in instruction.words():
             name, has_default, default = word.partition("=")
             if name in self._args:

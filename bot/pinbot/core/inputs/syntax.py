@@ -62,7 +62,7 @@ class Instruction(NamedTuple):
 
     def arguments(self) -> list[str]:
         """Return the arguments as COPY and FROM split them: only a JSON list holds a word with spaces together."""
-        return self._json_list() or _BLANKS.split(self.rest)
+        return self._json_list_or_empty() or _BLANKS.split(self.rest)
 
     def trigger(self) -> Instruction:
         """Return the instruction that an ONBUILD holds."""
@@ -70,7 +70,7 @@ class Instruction(NamedTuple):
 
     def heredocs(self) -> list[re.Match[str]]:
         own = self.trigger() if self.keyword == "onbuild" else self
-        if own.keyword not in ("run", "copy", "add") or "<<" not in own.rest or own._json_list():
+        if own.keyword not in ("run", "copy", "add") or "<<" not in own.rest or own._json_list_or_empty():
             return []
         return [found for found in map(heredoc_in, _SHELL_WORD.findall(own.rest)) if found]
 
@@ -80,7 +80,7 @@ class Instruction(NamedTuple):
         quoted = {flag: special.sub(lambda found: self.escape + found[0], value) for flag, value in values.items()}
         return splice(self.text, [(*flag.span, f"--{flag.name}={value}") for flag, value in quoted.items()])
 
-    def _json_list(self) -> list[str]:
+    def _json_list_or_empty(self) -> list[str]:
         try:
             words = json.loads(self.rest) if self.rest.startswith("[") else []
         except (ValueError, RecursionError):

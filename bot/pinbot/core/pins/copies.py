@@ -168,7 +168,7 @@ class Copies:
         return mention._replace(reference=seen._replace(tag=seen.tag or tag), comments=(slot,))
 
     def _doubt_other_versions(self, listed: list[Mention]) -> Iterator[Mention]:
-        """Yield a list's mentions, with a doubt on non-pins if it has several versions, as a test matrix has."""
+        """Yield a list's mentions. Where it has several versions, as a test matrix has, mark the non-pins as unsure."""
         versions = {(mention.reference.name, mention.reference.tag) for mention in listed}
         counts = Counter((name, shape_of(tag)) for name, tag in versions)
         for mention in listed:

@@ -44,7 +44,7 @@ def set_values(pins: Pins, texts: Mapping[str, str]) -> Pins:
 
 
 def move_pins(pins: Pins, moves: Mapping[str, Reference], joining: Mapping[str, SharedTag] | None = None) -> Pins:
-    """Point pins at new images, through the variables that they are written with, or are `joining`."""
+    """Point pins at new images, through their variables. `joining` has the shared tag for each that is new."""
     texts: dict[str, str] = {}
     for name, new in moves.items():
         old, parts = pins.reference(name), _repository_and_tag(pins, name)

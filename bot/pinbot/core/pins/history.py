@@ -75,7 +75,7 @@ class Timeline:
             version = first - 1
 
     def _renamed_from(self, later: Stretch, version: int) -> tuple[str, str] | None:
-        """Return the name and id of a key with the same value that went in the version that brought this one."""
+        """Return the name and id that a pin had in `version`, if the `later` stretch began by renaming its key."""
         for id in self._emptied[later.first]:
             if self._text_at(id, version) == str(later.pin):
                 key = next(key for key, ids in self._ids.items() if id in ids)
@@ -130,7 +130,7 @@ def undone(values: Sequence[Reference | None]) -> list[Reference]:
 
 
 def previous(values: Sequence[Reference | None]) -> Reference | None:
-    """Return what the pin was before it first took its present value, so never one that was undone."""
+    """Return what a pin was before it first took its present value. `values` is its history, oldest first."""
     first = _first_index_of(values, values[-1]) if values and values[-1] else 0
     return values[first - 1] if first else None
 

@@ -70,7 +70,7 @@ class Pins:
         return None
 
     def require(self, name: str) -> str:
-        """Return what `find` does, but refuse an unknown name."""
+        """Return the name under which a pin or variable is listed, given any spelling of it. Refuse an unknown one."""
         if found := self.find(name):
             return found
         raise UsageError(f"there is no pin named '{name}'", suggest(name.lower(), self.names), Place(self.ini.file))
@@ -142,7 +142,7 @@ def not_built(name: str) -> Refusal:
 
 
 def _require_pin_or_variable(section: Section, value: Value) -> None:
-    """Name the cause of the usual slips, which would otherwise show as a malformed reference, or elsewhere."""
+    """Refuse a recipe's key, a setting or a line with no `:` among the pins, with an error that names the slip."""
     if value.key == "dockerfile" and re.fullmatch(r"[^:@%]+", value.raw):  # a path, not the frontend's image
         help = "a recipe's header is [image NAME], with a space"
         raise UsageError(f"[{section.title}] holds pins, but names a Dockerfile", help, section.place)

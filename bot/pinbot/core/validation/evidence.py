@@ -44,7 +44,7 @@ class Evidence(Document):
 
     @property
     def waivers(self) -> list[str]:
-        """The warnings that stand for `waived`."""
+        """A warning for each problem that the recipe's `waive` let pass."""
         return [f"{gate} is waived: {problem}" for gate, problems in self.waived.items() for problem in problems]
 
     @property

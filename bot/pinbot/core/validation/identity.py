@@ -33,7 +33,7 @@ _HASH_BYTES = 4
 
 
 def identify(runs: Sequence[Collection[Case]]) -> list[dict[Case, Case]]:
-    """Return, for each run, its tests by their identities, which hold across all these runs."""
+    """Return each run's tests by identity: the name, less what changes between runs, and unique within each."""
     found: list[dict[Case, Case]] = [{} for _ in runs]
     confused: dict[Case, dict[int, list[Case]]] = defaultdict(dict)  # by identity, then by run
     shared: dict[Case, Case] = {}  # one copy of each identity, for all runs
@@ -83,7 +83,7 @@ def _stable_place(group: str, suite: str) -> tuple[str, str]:
 
 
 def is_in_roster(test: Case, roster: set[bytes], *, has_namesakes: bool) -> bool:
-    """Return whether a roster lists a test. A unique title is enough, so that a suite can be renamed."""
+    """Return whether a roster (tests' hashes) lists a test: by title, or if others share that, by all its fields."""
     return _hash(test if has_namesakes else [test.title]) in roster
 
 

@@ -30,7 +30,7 @@ def of_check_anywhere(recipe: Recipe, check: Check, platform: str, tree: str, pi
 
 
 def of_pinned_check(recipe: Recipe, check: Check, platform: str, tree: str, where: str) -> str:
-    """Return the key of the pinned image's results, which hold for any candidate on the same kind of machine."""
+    """Return the key of the pinned image's results, which hold for any candidate on the kind of machine `where`."""
     return _key("pinned", of_check(recipe, check, platform, tree, ""), where)
 
 

@@ -42,6 +42,7 @@ def _objections_to_check(evidence: Evidence) -> Iterator[str]:
 
 
 def _objections_to_packages(gates: Evidence, then: Evidence | None) -> Iterator[str]:
+    """Yield each notable package change, or that none could be told. `then` is the pinned image's gate evidence."""
     changes = gates.changes
     if changes is not None:
         yield from (_describe_change(change) for change in changes if change.is_notable)

@@ -67,7 +67,7 @@ class RunReader:
                 results.unmeasured[name] = f"its regex cannot be used: {error}"
 
     def _read_report(self, read: Callable[[ReportFormat], None]) -> None:
-        """Let the check's format read a part of the report, unless an earlier part was unreadable."""
+        """Read a part of the report, unless an earlier one was unreadable. A BadReport is recorded, not raised."""
         try:
             if self._format and not self._results.unreadable:
                 read(self._format)

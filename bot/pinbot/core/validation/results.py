@@ -84,7 +84,7 @@ class Results:
         return any(outcome in outcomes for outcome in self.tests.values())
 
     def listings(self, test: Case, *outcomes: str) -> set[int]:
-        """Return which listings of a name have one of these outcomes. Nothing else tells namesakes apart."""
+        """Return the positions, among the times that a report lists a test, of those with one of these outcomes."""
         listed = self.repeats.get(test) or [self.tests[test]]
         return {position for position, outcome in enumerate(listed) if outcome in outcomes}
 

@@ -27,11 +27,11 @@ class Outcomes(NamedTuple):
         return {identity for identity, test in self.tests.items() if self.results.tests[test] in outcomes}
 
     def failed_listings(self, identity: Case) -> set[int]:
-        """Return the positions of the failures among a test's listings."""
+        """Return the positions of a test's failures, among the times that the run lists the test."""
         return self.results.listings(self.tests[identity], *FAILURES)
 
     def times(self, identity: Case, *outcomes: str) -> int:
-        """Return how often it lists a test with one of these outcomes."""
+        """Return how often the run lists a test with one of these outcomes."""
         return len(self.results.listings(self.tests[identity], *outcomes)) if identity in self.tests else 0
 
 
@@ -55,7 +55,7 @@ class Tally:
         return {identity: test for run in self._attempts for identity, test in run.tests.items()}
 
     def failing_on_both(self) -> set[Case]:
-        """Return the tests that never passed, and that failed in no listing in which the pinned image did not."""
+        """Return the tests that never passed, and whose every failure the pinned image has too."""
         both = self.failing & self.pinned.having(*FAILURES)
         for run in self._attempts:
             failed = both & run.having(*FAILURES)

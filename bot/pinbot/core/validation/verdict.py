@@ -45,7 +45,10 @@ def is_worth_retrying(check: Check, attempts: list[Results], baseline: Baseline)
 
 
 def judge(check: Check, attempts: list[Results], baseline: Baseline, promoted: Promoted = list) -> Evidence:
-    """Return a check's verdict. Its last attempt decides; the others can show flaky tests, or other failures."""
+    """Return a check's verdict. Its last attempt decides; the others can show flaky tests, or other failures.
+
+    `baseline` gives the pinned image's results, and `promoted` the evidence on which that image was promoted.
+    """
     found = Evidence(check.name, problems=_run_faults(check, attempts[-1]))
     if check.results:
         _judge_tests(check, attempts, baseline, promoted, found)
@@ -153,7 +156,7 @@ def _describe_lost(check: Check, tally: Tally, tests: set[Case]) -> str:
 
 
 def _help_to_allow(check: Check, key: str, globs: list[str], *, is_set: bool) -> str:
-    """Return what to write in the INI to allow some tests."""
+    """Return what to write in the INI to allow some tests. `is_set` says that the check has the key already."""
     listed = masked_log(", ".join(globs))
     if is_set:
         return f"to allow that, add '{listed}' to the list under {key} in [check {check.name}]"
@@ -161,7 +164,7 @@ def _help_to_allow(check: Check, key: str, globs: list[str], *, is_set: bool) ->
 
 
 def _added_since(check: Check, tests: set[Case], tally: Tally, promoted: Promoted, found: Evidence) -> set[Case]:
-    """Return those of the tests that did not exist when the pinned image was promoted."""
+    """Return the tests that did not exist when the pinned image was promoted, or none if that is not recorded."""
     if not tests:
         return set()
     evidence = promoted()

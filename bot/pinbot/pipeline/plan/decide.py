@@ -163,7 +163,7 @@ def _pin_will_stay(config: Config, item: ImagePlan) -> bool:
     pin = config.pinned[item.name]
     if config.recipes[item.name].follow:
         return bool(pin.digest) or has_order(pin.tag) or pin.tag == item.tag
-    return not config.is_staged(item.name)
+    return not config.pins_staging(item.name)
 
 
 def without_newer_tag(config: Config, item: ImagePlan) -> ImagePlan:

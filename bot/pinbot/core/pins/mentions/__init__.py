@@ -10,7 +10,7 @@ _BETWEEN_ITEMS = re.compile(r"""["']?(?:,\s*+|[ \t\r]*+\n[ \t]*+-[ \t]++)["']?""
 
 
 def find_mentions(text: str, is_wanted: Callable[[str], bool], bare: Sequence[Mention] = ()) -> list[Mention]:
-    """Return the mentions of the wanted repositories, and the bare ones, in the text's order. No two overlap."""
+    """Return where a text names wanted repositories, in order, with no overlap. `bare` adds lone tags and digests."""
     # A reference that is split over keys comes first, since a part of it may look whole or bare.
     # But where it is in doubt, the INI's word on a bare one settles that.
     keyed = sorted([*split_mentions(text, is_wanted), *bare], key=lambda mention: bool(mention.doubt))

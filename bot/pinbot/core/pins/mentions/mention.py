@@ -78,7 +78,7 @@ class Mention(NamedTuple):
         return ANY in self.reference.name
 
     def edits(self, new: Reference, *, rename: bool) -> list[Edit] | None:
-        """Return the edits that write another reference here, in this form. None if it lacks a part for that."""
+        """Return edits that write `new`'s version here, and with `rename` its repository. None if it lacks a part."""
         edits = self._edits_without_comments(new, rename)
         return edits and edits + [(slot.start, slot.end, new.tag) for slot in self.comments if new.tag]
 

@@ -71,7 +71,7 @@ def split_mentions(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Ment
     newline = "\r\n" if "\r\n" in text else "\n"
     uses = VariableUses(text)
     for block in blocks_of(text):
-        for groups in _groups(block):
+        for groups in _keys_by_prefix(block):
             for keys in groups:
                 mention = _mention_from_keys(keys, is_wanted, newline)
                 if mention and len(groups) > 1:
@@ -82,7 +82,7 @@ def split_mentions(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Ment
                     yield mention
 
 
-def _groups(block: Block) -> list[list[Keys]]:
+def _keys_by_prefix(block: Block) -> list[list[Keys]]:
     """Return a block's keys by what they start with: `image` and `imageTag`, or `CI_REPO` and `CI_TAG`.
 
     A key that comes again starts another group.

@@ -72,7 +72,7 @@ def _lost_builds(facts: Facts) -> Findings:
             change = f"{_names_not_in(before, now)} became {_names_not_in(now, before)}"
             if _has_lost_cuda(source, before, now):
                 lost.append(change)
-            elif _dropped_its_mark(before, now) and not name.startswith("nvidia-"):
+            elif _no_longer_says_cuda(before, now) and not name.startswith("nvidia-"):
                 doubtful.append(change)
             elif not before:
                 born_without += [str(package) for package in now if "+cpu" in package.version]
@@ -92,7 +92,7 @@ def _has_lost_cuda(source: str, before: list[_Package], now: list[_Package]) -> 
         # Where a wheel has a CPU build, its plain one is for CUDA: so with torch, tensorflow and xgboost.
         replaced_plain_wheel = source == PIP and has[""] < had[""]
         return replaced_plain_wheel or has[CUDA] < had[CUDA]
-    if not _dropped_its_mark(before, now):
+    if not _no_longer_says_cuda(before, now):
         return False
     if source == CONDA:  # one version has both builds, so the plain one is the other
         return {old.version for old in before} == {new.version for new in now}
@@ -100,7 +100,7 @@ def _has_lost_cuda(source: str, before: list[_Package], now: list[_Package]) -> 
     return any(old.name.endswith("-gpu") and old.name != "tensorflow-gpu" for old in before)
 
 
-def _dropped_its_mark(before: list[_Package], now: list[_Package]) -> bool:
+def _no_longer_says_cuda(before: list[_Package], now: list[_Package]) -> bool:
     """Return whether a package's name or version said CUDA before, and no longer does."""
     return any(old.backend == CUDA for old in before) and not any(new.backend == CUDA for new in now)
 

@@ -26,7 +26,7 @@ class ReportFormat(Protocol):
         return
 
     def usual_exit_codes(self, failures: int) -> set[int]:
-        """Return what its runners exit with when this many tests failed, and nothing else went wrong."""
+        """Return what this format's test runners exit with when so many tests failed, and nothing else went wrong."""
 
     def may_explain(self, exit_code: int, results: Results) -> bool:
         """Return whether failed tests can be the cause of this exit code at all."""

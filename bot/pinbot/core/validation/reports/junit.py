@@ -122,7 +122,7 @@ class _Report:
         name, outer = _text_attribute(attributes, "name"), self._suites[-1].place
         if tag == "testsuites":
             # gotestsum's root counts any line on standard error as an error.
-            return _Suite("", outer._replace(root=name), _count_attribute(attributes, "failures"), self._listed)
+            return _Suite("", outer._replace(root=name), _count_or_zero(attributes, "failures"), self._listed)
         path = " > ".join(filter(None, (outer.suite, _text_attribute(attributes, "package"), name)))
         place = outer._replace(
             suite=shortened(path),
@@ -130,7 +130,7 @@ class _Report:
             host=_text_attribute(attributes, "hostname") or outer.host,
         )
         # Not their sum: some runners count each failure as both.
-        declared = max(_count_attribute(attributes, "failures"), _count_attribute(attributes, "errors"))
+        declared = max(_count_or_zero(attributes, "failures"), _count_or_zero(attributes, "errors"))
         return _Suite(name, place, declared, self._listed)
 
     def _start_test(self, attributes: Attributes) -> _Test:
@@ -201,6 +201,6 @@ def _text_attribute(attributes: Attributes, key: str) -> str:
     return shortened(without_colours(as_written(attributes[key])).strip())
 
 
-def _count_attribute(attributes: Attributes, key: str) -> int:
+def _count_or_zero(attributes: Attributes, key: str) -> int:
     text = attributes.get(key, "").strip()
     return int(text.lstrip("0")[:9] or 0) if text.isascii() and text.isdigit() else 0

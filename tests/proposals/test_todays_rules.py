@@ -152,3 +152,17 @@ def test_a_waiting_member_of_a_group_is_validated_again_where_tags_are_immutable
     rewrite(project, "/bin/sh", "/absent")
     project.pinbot("bump", code=1)
     assert github.open_pulls == []
+
+
+def test_a_declined_image_that_production_holds_is_not_proposed_again_without_passes(project, github, tmp_path):
+    project.with_images("ci_cpu", recipe="checks: smoke", more=f"[check smoke]\n{WEAK}")
+    project.pinbot("bump")
+    github.close(1)
+    rewrite(project, WEAK, FAILING)
+    plan = tmp_path / "plan.json"
+    plan.write_text(project.pinbot("plan", "--retry", "--json").out)
+
+    for stage in ("validate", "propose"):
+        assert "check smoke" in project.pinbot(stage, "--plan", plan, code=1).err
+
+    assert github.open_pulls == []

@@ -7,10 +7,10 @@ import re
 _SHORTEST = 6
 
 _PIECES = (  # of a line of a secret file
-    re.compile(r"""[=:]\s*["']?(.+?)["',;\s]*$""", re.MULTILINE),  # all that follows a key
-    re.compile(r"""[^\s"']+"""),  # a word, or what is in quotes
-    re.compile(r"""(?<![\w.+/~%-])(?![A-Za-z_]+["']?\s*[=:])[\w.+/~%-]+"""),  # a part of one, unless it is a key
-    re.compile(r"(?<=://)[^\s:@/]+(?=\S*@)"),  # a URL's user, which may be a token
+    r"""(?m)[=:]\s*["']?(.+?)["',;\s]*$""",  # all that follows a key
+    r"""[^\s"']+""",  # a word, or what is in quotes
+    r"""(?<![\w.+/~%-])(?![A-Za-z_]+["']?\s*[=:])[\w.+/~%-]+""",  # a part of one, unless it is a key
+    r"(?<=://)[^\s:@/]+(?=\S*@)",  # a URL's user, which may be a token
 )
 
 _secrets: set[str] = set()
@@ -33,7 +33,7 @@ def conceal_file(text: str) -> None:
     """Conceal a secret that has parts, since a build may print just one, such as the token of an `.npmrc`."""
     conceal(text)
     for pattern in _PIECES:
-        conceal_in_logs("\n".join(pattern.findall(text)), "***")
+        conceal_in_logs("\n".join(re.findall(pattern, text)), "***")
 
 
 def conceal_environment() -> None:

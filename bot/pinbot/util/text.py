@@ -7,9 +7,7 @@ from pinbot.util.secrets import masked
 
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 # Characters that hide in a name, or reorder its line. U+2060 is left, as pinbot ends a mention with it.
-_INVISIBLE = re.compile(
-    "[\xad\u061c\u180e\u200b-\u200f\u2028-\u202e\u2061-\u206f\ufeff\ufff9-\ufffb\U000e0000-\U000e007f]"
-)
+_INVISIBLE = "[\xad\u061c\u180e\u200b-\u200f\u2028-\u202e\u2061-\u206f\ufeff\ufff9-\ufffb\U000e0000-\U000e007f]"
 _STRAY_BYTES = range(0xDC80, 0xDD00)  # how Python holds the bytes of a name that is not UTF-8
 
 
@@ -18,7 +16,7 @@ def clean(text: str) -> str:
 
     A byte that is not UTF-8 is spelled out, as in `caf\\xe9`, and so is an invisible character.
     """
-    return _INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], masked(_UNPRINTABLE.sub(_printable, text)))
+    return re.sub(_INVISIBLE, lambda found: ascii(found[0])[1:-1], masked(_UNPRINTABLE.sub(_printable, text)))
 
 
 def _printable(found: re.Match[str]) -> str:

@@ -33,6 +33,7 @@ class Newest:
         self._store = StagingStore(gatherer.clone, gatherer.images, gatherer.config)
         self._listings: Once[list[str]] = Once()
         self._objections: Once[str | None] = Once()
+        self._known_commits: Once[str | None] = Once()
 
     def choose(self, name: str) -> tuple[str | None, list[str]]:
         """Return the newest sound tag after the pin's that its whole group has, and why higher ones were skipped."""
@@ -58,7 +59,7 @@ class Newest:
         line = f"\n{commit}"
         if self._has_commits and (line in self._local_commits or line in self._fetched_commits):
             return False
-        if self._clone.git.find(commit):
+        if self._known_commits.get(commit, lambda: self._clone.git.find(commit)):
             return True
         with contextlib.suppress(Refusal):  # it is skipped later, with the reason
             image = self._images.get(self._config.source(name).tagged(tag)) if recipe.dockerfile else None

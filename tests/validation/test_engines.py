@@ -70,7 +70,9 @@ def test_a_whole_bump_works_over_ssh(project, tmp_path):
     ssh = tmp_path / "programs/ssh"  # it stays on this machine
     ssh.parent.mkdir()
     dial = f"{shutil.which('docker')} --host {os.environ['DOCKER_HOST']} system dial-stdio"
-    ssh.write_text(f'#!/bin/sh\ncase "$*" in *nobody*) echo "Permission denied" >&2; exit 255;; esac\nexec {dial}\n')
+    # If it ended before docker wrote its request, docker would report only a broken pipe.
+    refuse = 'read -r request; echo "Permission denied" >&2; exit 255'
+    ssh.write_text(f'#!/bin/sh\ncase "$*" in *nobody*) {refuse};; esac\nexec {dial}\n')
     ssh.chmod(0o755)
     project.env["PATH"] = f"{ssh.parent}:{project.env['PATH']}"
 

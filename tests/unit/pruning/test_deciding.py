@@ -71,7 +71,8 @@ def test_an_image_built_elsewhere_goes_only_if_pinbot_promoted_it_for_this_proje
     for number in range(3):
         shelves.put(PRODUCTION, StoredManifest(digest(number), (stamp(OLD + number),)))
         if number:
-            shelves.put(PRODUCTION, StoredManifest(digest("summary", number), (f"summary-{digest(number)[7:]}",)))
+            tags = (f"summary-{digest(number)[7:]}",)
+            shelves.put(PRODUCTION, StoredManifest(digest("summary", number), tags, promoter=US))
     assert [time for _, _, time in reasons(shelves, once_pinned={stamp(OLD), stamp(OLD + 1)})] == [0, 2]
 
 
@@ -89,7 +90,7 @@ def test_other_images_and_projects_in_the_same_repository_stay():
         ("", ["upstream"], True, why.OTHER_PROMOTER),
         ("", [US, "a fork"], True, why.OTHER_PROMOTER),
         ("", [""], False, why.UNKNOWN_PROMOTER),
-        ("", [""], True, None),
+        ("", [""], True, why.UNKNOWN_PROMOTER),
         ("a fork", [""], True, why.OTHER_PROJECT),
     ],
 )
@@ -116,6 +117,7 @@ def test_a_name_does_not_give_up_the_last_tag():
     shelves.add("production", "app", OLD + 1)
     build = StoredBuild("child", "linux/amd64", sha(1), OLD, "", {})
     shelves.put(PRODUCTION, StoredManifest(digest(1), (f"fp-{sha(1)}-linux-amd64",), build=build))
+    shelves.put(PRODUCTION, StoredManifest(digest("summary", 1), (f"summary-{digest(1)[7:]}",), promoter=US))
     listings = [replace(each, must_keep_a_tag=True) for each in shelves.listings()]
     assert [each.names for each in judge(shelves, listings, once_pinned={digest(1)}).doomed] == [["child"]]
     assert not judge(shelves, listings, once_pinned={digest(1)}, unselected=["child"]).doomed

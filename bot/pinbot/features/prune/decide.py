@@ -158,7 +158,7 @@ class _Judge:
             return hold
         if foreign := bundle.foreign_tags(rules):
             return Hold(why.FOREIGN, foreign[0])
-        if bundle.listing.is_production and not is_ours and not bundle.is_among(rules.once_pinned):
+        if bundle.listing.is_production and not is_ours:
             return Hold(why.UNKNOWN_PROMOTER)
         return None
 

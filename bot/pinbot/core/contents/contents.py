@@ -1,0 +1,26 @@
+"""All that can be known of one platform of an image without running it."""
+
+from collections.abc import Sequence
+
+from pinbot.core.contents.package import Package
+from pinbot.core.contents.table import FileTable
+from pinbot.core.oci.manifest import PlatformImage
+from pinbot.util.grouping import grouped
+from pinbot.util.parallel import once_property
+
+
+class Contents:
+    def __init__(self, image: PlatformImage, files: FileTable, packages: Sequence[Package]) -> None:
+        self.image = image
+        self.files = files
+        self.packages = packages
+
+    @once_property
+    def owners(self) -> dict[str, list[Package]]:
+        """The packages that record each path."""
+        return grouped((path, package) for package in self.packages for path in package.files)
+
+    def describe(self, path: str) -> str:
+        """Return a path with the package that owns it, for a message."""
+        owners = self.owners.get(path) or self.owners.get(self.files.resolve(path) or "")
+        return f"{path} ({owners[0] if owners else 'no package'})"

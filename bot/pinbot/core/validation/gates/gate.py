@@ -1,12 +1,15 @@
 """What a gate is given, and what it gives back."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.manifest import PlatformImage
 from pinbot.core.validation.inventory import TOOLCHAIN, Probe
+from pinbot.util.text import first_few, one_line
+
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -43,3 +46,15 @@ class Gate(NamedTuple):
     # Returns, as JSON, all that it reads of a recipe for one platform.
     settings: Callable[[Recipe, str], object] = lambda recipe, platform: None
     revision: int = 1  # raise it when the gate may judge an image differently: earlier passes then lapse
+
+
+def only_new(heading: str, found: Mapping[Key, str], pinned: Container[Key] | None) -> Findings:
+    """Yield a problem for the findings that the pinned image lacks. With no pinned image, all are a brief warning.
+
+    `found` has each finding's text, by a key that stays the same from one release of a package to the next.
+    """
+    texts = [one_line(text, 400) for key, text in found.items() if pinned is None or key not in pinned]
+    if texts and pinned is None:
+        yield Doubt(f"{heading}, with no pinned image to compare: {first_few(texts, 2)}")
+    elif texts:
+        yield f"{heading}: {first_few(texts, 5)}"

@@ -29,6 +29,10 @@ INDEX_ENTRIES = 1000
 TAG_PAGES = 1000
 REDIRECTS = 5
 
+# Past one of these, a program or library counts as damaged.
+ELF_TABLE_BYTES = 4 * MB  # its headers, and the names of its libraries and versions
+ELF_HELD_BYTES = 80 * MB  # what is held of it at once, compressed
+
 REPORT_BYTES = 500 * MB
 REPORT_TESTS = 500_000
 REPORT_DEPTH = 100

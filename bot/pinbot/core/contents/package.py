@@ -17,6 +17,8 @@ class Package:
     # A value is the hash that it recorded, such as "sha256:HEX", or "" for none.
     files: Mapping[str, str] = field(default_factory=dict)
     requires: tuple[str, ...] = ()  # as its record writes them
+    python: str = ""  # the version that it is installed for, such as "3.11", if its folder says
+    damage: str = ""  # why a record could not be read. Such a package is named after that file, and has no version
 
     @property
     def key(self) -> tuple[str, str, str]:

@@ -1,0 +1,23 @@
+"""The files whose content the file table keeps: packages' records, and the settings of the loader."""
+
+import re
+
+_RECORDS = re.compile(
+    r"""/(
+        dpkg/(status | diversions | status\.d/[^/]+ | info/[^/]+\.(list|md5sums))
+      | apk/db/installed
+      | rpm/(rpmdb\.sqlite | Packages | Packages\.db)
+      | [^/]+\.dist-info/(METADATA|RECORD)
+      | [^/]+\.egg-info | ([^/]+\.egg-info|EGG-INFO)/(PKG-INFO|installed-files\.txt)
+      | pyvenv\.cfg
+      | conda-meta/[^/]+\.json
+      | etc/(ld\.so\.(conf[^/]*|conf\.d/.+|cache) | ld-musl-[^/]+\.path)
+      | cudnn(_version)?(_v\d+)?\.h
+    )\Z""",
+    re.VERBOSE,
+)
+
+
+def keep(path: str) -> bool:
+    """Return whether the entry for this absolute path holds the file's content."""
+    return bool(_RECORDS.search(path))

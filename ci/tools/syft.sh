@@ -1,0 +1,2 @@
+# The oracle for the inventory.
+conda_forge syft

@@ -119,6 +119,10 @@ SUMMARY_KEY = "{digest:.40}-{hash:.12}"
 SUMMARY_FILE = "summary.json"
 PENDING_REF = "refs/worktree/pinbot/pending"
 
+# Layers' tables, in the user's cache folder.
+TABLES_FOLDER = "pinbot/tables"
+TABLE_FILE = "v1-{readers:.12}-{digest}"
+
 # Values in evidence. No [check NAME] can have a space in its name, so none is taken for a built-in one.
 PASSED, FAILED, NOT_RUN = "passed", "failed", "not run"
 LOCAL_SIZE = "local"  # in "sizes", of an image that was never pushed

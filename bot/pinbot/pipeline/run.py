@@ -21,6 +21,7 @@ from pinbot.report import progress
 from pinbot.report.folding import MANY
 from pinbot.store.candidates import Candidates
 from pinbot.store.evidence_store import EvidenceStore
+from pinbot.store.file_tables import FileTables
 from pinbot.store.signatures import Signatures
 from pinbot.store.stores import StagingStore, Store
 from pinbot.store.summaries import Summaries
@@ -97,6 +98,7 @@ class Run:
         self.evidence = EvidenceStore(project.clone, self.snapshot, candidates, plan.commit)
         self.summaries = Summaries(project.clone, project.images, self.config)
         self.signatures = Signatures(project.root, project.settings, project.registry)
+        self.file_tables = FileTables(project.registry)
         self.failures: dict[str, PinbotError] = {}
         if destination.stem:
             candidates.store.side_branch = destination.stem

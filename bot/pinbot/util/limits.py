@@ -33,6 +33,17 @@ REDIRECTS = 5
 ELF_TABLE_BYTES = 4 * MB  # its headers, and the names of its libraries and versions
 ELF_HELD_BYTES = 80 * MB  # what is held of it at once, compressed
 
+IMAGE_LAYERS = 500
+IMAGE_FILES = 2_000_000  # in one layer, and in all together
+LAYER_BYTES = 200_000 * MB  # unpacked
+LAYER_RATIO = 200  # times its compressed size, beside the spare bytes
+LAYER_SPARE_BYTES = 4000 * MB
+LAYER_TABLE_BYTES = 500 * MB  # of names, xattrs and compressed records
+PATH_LENGTH = 4096
+TAR_HEADER_BYTES = 1 * MB
+TABLE_CACHE_BYTES = 1000 * MB  # past these two, the oldest tables are deleted
+TABLE_CACHE_FILES = 10_000
+
 REPORT_BYTES = 500 * MB
 REPORT_TESTS = 500_000
 REPORT_DEPTH = 100

@@ -8,6 +8,7 @@ from pinbot.core.pins.ini import Ini
 from pinbot.core.validation import gates
 from pinbot.core.validation.gates.gate import Facts
 from pinbot.core.validation.inventory import Probe, read_probe
+from support import tables
 
 AMD64 = "linux/amd64"
 DIGEST = "sha256:" + "0" * 64
@@ -37,6 +38,7 @@ def probe(*packages, nvcc="", **sections):
 
 def judged(lines="", found=None, pinned=None, *, platform=AMD64, **facts):
     facts.setdefault("image", image())
+    facts.setdefault("contents", tables.contents({}))
     return gates.judge(Facts(recipe(lines), platform, probe=found or probe(), pinned=pinned or Probe(), **facts))
 
 

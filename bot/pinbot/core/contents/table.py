@@ -9,7 +9,7 @@ from pinbot.util.grouping import grouped
 from pinbot.util.parallel import once_property
 
 FILE, FOLDER, SYMLINK, SPECIAL = "file", "folder", "symlink", "special"
-_MAX_SYMLINKS = 40  # as in Linux
+MAX_SYMLINKS = 40  # as in Linux
 
 
 class Elf(NamedTuple):
@@ -36,7 +36,7 @@ class Entry(NamedTuple):
     gid: int = 0
     size: int = 0
     hash: str = ""  # SHA-256 of a file's content, less the time in the header of a .pyc
-    target: str = ""  # of a symlink, as it is written
+    target: str = ""  # of a symlink, as it is written; of a special file, as in "fifo" or "character 1:3"
     mtime: int = 0
     xattrs: tuple[tuple[str, str], ...] = ()
     elf: Elf | None = None
@@ -58,7 +58,7 @@ class FileTable:
                 real = real.rpartition("/")[0]
             elif name not in ("", "."):
                 entry = self.entries.get(f"{real}/{name}")
-                if not entry or hops > _MAX_SYMLINKS:
+                if not entry or hops > MAX_SYMLINKS:
                     return None
                 if entry.kind == SYMLINK:
                     hops += 1

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pinbot.core.config.checks import Check
+from pinbot.core.contents.contents import Contents
 from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE, PASSED
 from pinbot.core.oci.manifest import Image, sizes
 from pinbot.core.plan import Action, ImagePlan
@@ -23,6 +24,7 @@ from pinbot.report.log import Log, open_log
 from pinbot.report.repeats import Repeats, cause
 from pinbot.services.docker.failures import NoGpu, says_full
 from pinbot.services.docker.options import Gpu
+from pinbot.services.registry.errors import Corrupt
 from pinbot.store.candidates import Candidates
 from pinbot.util.parallel import once_property
 
@@ -52,6 +54,7 @@ class CheckRunner:
                 self._recipe,
                 subject.platform,
                 subject.image,
+                self._contents(subject),
                 is_local=subject.is_local,
                 lacking_platforms=self._lacking_platforms(),
                 binaries=sandbox.binaries(subject, container),
@@ -60,7 +63,10 @@ class CheckRunner:
             found = gates.judge_only(["architecture"], facts)
             probe = sandbox.run_probe(subject, container) if found.result != FAILED else None
         if probe:
-            found = gates.judge(replace(facts, probe=probe, pinned=self._probe_pinned(probe)))
+            pinned_contents, warnings = self._read_pinned_contents()
+            pinned = self._probe_pinned(probe) if pinned_contents else Probe()
+            found = gates.judge(replace(facts, probe=probe, pinned=pinned, pinned_contents=pinned_contents))
+            found.warnings += warnings
             found.sizes = self._sizes()
         found.where = sandbox.where(subject)
         return found
@@ -114,6 +120,22 @@ class CheckRunner:
             return None
         self._used.append(Subject.of(pin, image, platform))
         return self._used[-1]
+
+    def _contents(self, subject: Subject) -> Contents:
+        """Return what is in an image. It is not kept, so that an image that waits for its checks holds no table."""
+        return self._run.file_tables.contents(subject.reference, subject.image, subject.is_local)
+
+    def _read_pinned_contents(self) -> tuple[Contents | None, list[str]]:
+        """Return what is in the pinned image, and warnings. A damaged one must not block its replacement."""
+        if not (pinned := self._pinned):
+            return None, []
+        try:
+            return self._contents(pinned), []
+        except (Refusal, Corrupt) as error:
+            return None, [f"it is not compared with the pinned image, which is damaged: {error.message}"]
+        except ServiceError as error:
+            self._go_on_without(pinned, error)
+            return None, []
 
     def _read_promoted(self) -> list[Evidence]:
         """Return this platform's evidence in the pinned image's summary."""
@@ -197,16 +219,20 @@ class CheckRunner:
         self._sandbox.pull(pinned)
 
     def _pull_for_gates(self, pinned: Subject) -> bool:
-        """Return whether the pinned image could be pulled. `try` may have no login, and then its gates go on."""
+        """Return whether the pinned image could be pulled."""
         try:
             self._pull_pinned(pinned)
         except ServiceError as error:
-            if not self.subject.is_local:
-                raise
-            why = cause(error, pinned.reference)
-            self._warnings.warn(self._recipe.name, f"its packages are not compared with the pinned image's: {why}")
-            self.went_without_pinned = True
+            self._go_on_without(pinned, error)
         return not self.went_without_pinned
+
+    def _go_on_without(self, pinned: Subject, error: ServiceError) -> None:
+        """Raise the error that keeps the pinned image from the gates. `try` may have no login, and only warns."""
+        if not self.subject.is_local:
+            raise error
+        why = cause(error, pinned.reference)
+        self._warnings.warn(self._recipe.name, f"its packages are not compared with the pinned image's: {why}")
+        self.went_without_pinned = True
 
 
 def subject_of(candidates: Candidates, item: ImagePlan, platform: str) -> Subject:

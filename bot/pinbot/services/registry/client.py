@@ -17,7 +17,7 @@ from pinbot.core.oci.manifest import MEDIA_TYPES, OCI_INDEX, Json, Manifest, dig
 from pinbot.core.oci.reference import DIGEST, Reference, Repository
 from pinbot.errors import Refusal
 from pinbot.services.registry.credentials import Credentials, find_credentials
-from pinbot.services.registry.errors import Denied, RegistryError, retrying
+from pinbot.services.registry.errors import Corrupt, Denied, RegistryError, retrying
 from pinbot.services.registry.host import Host
 from pinbot.services.registry.transport import Reply, TransientReply, Transport, Upload, with_query
 from pinbot.util import limits
@@ -301,8 +301,8 @@ def _verified(pieces: Iterable[bytes], repository: Reference, digest: str, size:
     yield held
 
 
-def _corrupt_error(repository: Reference, digest: str) -> RegistryError:
-    return RegistryError(
+def _corrupt_error(repository: Reference, digest: str) -> Corrupt:
+    return Corrupt(
         f"{repository.name} sent content that does not match {digest}",
         "check the registry and any proxy before it",
     )

@@ -34,6 +34,10 @@ class Outage(RegistryError):
     """Retries did not help. It is not Transient, so that an outer retry does not multiply the tries."""
 
 
+class Corrupt(RegistryError):
+    """What the registry sent does not match its digest."""
+
+
 class NoTls(RegistryError):
     """The host answered TLS with plain HTTP."""
 

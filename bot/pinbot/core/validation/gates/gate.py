@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from pinbot.core.config.recipes import Recipe
+from pinbot.core.contents.contents import Contents
 from pinbot.core.oci.manifest import PlatformImage
 from pinbot.core.validation.inventory import TOOLCHAIN, Probe
 from pinbot.util.text import first_few, one_line
@@ -19,6 +20,8 @@ class Facts:
     recipe: Recipe
     platform: str
     image: PlatformImage
+    contents: Contents
+    pinned_contents: Contents | None = None  # None if there is no pinned image, or it cannot be read
     is_local: bool = False  # it was never pushed, so its size is the one on disk
     lacking_platforms: Sequence[str] = ()
     binaries: Mapping[str, str] = field(default_factory=dict)  # their architectures, by path

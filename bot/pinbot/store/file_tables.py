@@ -1,0 +1,128 @@
+"""Reads what is inside images, from a registry or from the engine. A layer that was read before is not read again."""
+
+import contextlib
+import hashlib
+import re
+import threading
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from pinbot.core.contents.archive import Archive, Unreadable, past_limit
+from pinbot.core.contents.contents import Contents
+from pinbot.core.contents.layer import Layer, merge, read_layer
+from pinbot.core.contents.managers import packages_in
+from pinbot.core.oci.manifest import Json, PlatformImage
+from pinbot.core.oci.reference import Reference
+from pinbot.errors import Refusal
+from pinbot.services.docker import local
+from pinbot.services.registry.client import Registry
+from pinbot.services.registry.errors import retrying
+from pinbot.store.table_cache import TableCache
+from pinbot.util import limits
+from pinbot.util.parallel import Once, once_property, parallel_map
+
+_READERS = 4  # layers at a time, for all images together
+
+
+class FileTables:
+    """Layers are known by their uncompressed digests, as in an engine, so `try` and a bump share them.
+
+    It holds no table in memory: an image's are freed with its `Contents`.
+    """
+
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._turns: Once[threading.Lock] = Once()
+        self._readers = threading.Semaphore(_READERS)
+
+    def contents(self, reference: Reference, image: PlatformImage, is_local: bool = False) -> Contents:
+        """Return what is in one platform of an image. Refuse one that is damaged, or past a limit."""
+        try:
+            diff_ids = _diff_ids(image)
+            layers = self._from_engine(reference, diff_ids) if is_local else self._from_registry(reference, image)
+            files = merge(layers[diff_id] for diff_id in diff_ids)
+        except Unreadable as error:
+            help = "build it again, with --force; docs/promises.md lists the limits"
+            raise Refusal(f"the files of {reference} cannot be read: {error}", help) from None
+        return Contents(image, files, packages_in(files))
+
+    @once_property
+    def _cache(self) -> TableCache:
+        cache = TableCache()
+        cache.trim()
+        return cache
+
+    def _from_registry(self, reference: Reference, image: PlatformImage) -> dict[str, Layer]:
+        diff_ids, blobs = _diff_ids(image), image.manifest.layers
+        if len(diff_ids) != len(blobs):
+            raise Unreadable("its config and its manifest list different numbers of layers")
+        wanted = dict(zip(diff_ids, blobs, strict=True))
+
+        def read(diff_id: str) -> Layer:
+            with self._turns.get(diff_id, threading.Lock):
+                return self._cache.read(diff_id) or self._download(reference, wanted[diff_id], diff_id)
+
+        return dict(zip(wanted, parallel_map(read, wanted, _READERS), strict=True))
+
+    def _download(self, reference: Reference, blob: Json, diff_id: str) -> Layer:
+        digest, length = blob["digest"], blob["size"]
+        try:
+            with self._readers:
+                layer = retrying(lambda: read_layer(self._registry.stream_blob(reference, digest, length), length))
+            if layer.diff_id != diff_id:
+                raise Unreadable("it is not the layer that the image's config names")
+        except Unreadable as error:
+            raise Unreadable(f"layer {digest[:19]}: {error}") from None
+        self._cache.write(layer)
+        return layer
+
+    def _from_engine(self, reference: Reference, diff_ids: list[str]) -> dict[str, Layer]:
+        """Return an image's layers. The engine can only send all of them, so those that are known are passed over."""
+        with self._turns.get("engine", threading.Lock):
+            layers = {diff_id: layer for diff_id in set(diff_ids) if (layer := self._cache.read(diff_id))}
+            missing, problem = set(diff_ids) - set(layers), "the engine did not send all its layers"
+            if not missing:
+                return layers
+            with contextlib.closing(local.save(reference)) as pieces:
+                for member, content in Archive(pieces, limits.LAYER_BYTES):
+                    if self._cache.diff_id_of(f"sha256:{member.path.rpartition('/')[2]}") in layers:
+                        continue
+                    try:
+                        layer = self._read_saved(content, member.size)
+                    except Unreadable as error:
+                        problem = f"layer {member.path.rpartition('/')[2][:12]}: {error}"
+                        continue
+                    if layer and layer.diff_id in missing:
+                        layers[layer.diff_id] = layer
+                        missing.remove(layer.diff_id)
+                    if not missing:
+                        return layers
+        raise Unreadable(problem)
+
+    def _read_saved(self, content: Iterator[bytes], length: int) -> Layer | None:
+        """Return the table of a file of `docker save`, and keep it. None for a manifest or a config."""
+        blob = hashlib.sha256()
+
+        def hashed(first: bytes, rest: Iterable[bytes]) -> Iterator[bytes]:
+            for piece in chain([first], rest):
+                blob.update(piece)
+                yield piece
+
+        first = next(content, b"")
+        if not first or first.startswith((b'{"', b'[{"', b"{\n")):
+            return None
+        layer = read_layer(hashed(first, content), length)
+        self._cache.write(layer)
+        self._cache.add_name(f"sha256:{blob.hexdigest()}", layer.diff_id)
+        return layer
+
+
+def _diff_ids(image: PlatformImage) -> list[str]:
+    """Return the digests of an image's uncompressed layers, from the bottom."""
+    rootfs = image.config.get("rootfs")
+    listed = (rootfs.get("diff_ids") or []) if isinstance(rootfs, dict) else None
+    if not isinstance(listed, list) or not all(re.fullmatch("sha256:[0-9a-f]{64}", str(each)) for each in listed):
+        raise Unreadable("its config does not list its layers")
+    if len(listed) > limits.IMAGE_LAYERS:
+        raise past_limit(f"{limits.IMAGE_LAYERS} layers")
+    return listed

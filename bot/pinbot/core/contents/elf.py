@@ -52,7 +52,8 @@ class ElfReader:
     def __init__(self, size: int) -> None:
         self._size = size
         self._kernels = KernelScanner()
-        self._pending = bytearray()
+        self._pending: list[memoryview] = []
+        self._room = _BLOCK  # what the pending block lacks
         self._count = 0  # of the blocks that have passed
         self._blocks: dict[int, bytes] = {}
         self._compressed: dict[int, bytes] = {}
@@ -61,24 +62,26 @@ class ElfReader:
 
     def feed(self, chunk: bytes) -> None:
         self._kernels.feed(chunk)
-        self._pending += chunk
-        while len(self._pending) >= _BLOCK:
-            self._blocks[self._count] = bytes(self._pending[:_BLOCK])
-            del self._pending[:_BLOCK]
+        rest = memoryview(chunk)
+        while len(rest) >= self._room:
+            self._blocks[self._count] = b"".join([*self._pending, rest[: self._room]])
+            rest, self._pending, self._room = rest[self._room :], [], _BLOCK
             if self._size > _HELD_WHOLE and self._count > 1:
                 self._keep_or_drop(self._count - 1)
             self._count += 1
+        self._pending.append(rest)
+        self._room -= len(rest)
 
     def finish(self) -> Elf | None:
         """Return what the file needs and gives. An object file, a debug file and a GPU's code are no programs: None."""
-        self._blocks[self._count] = bytes(self._pending)
+        self._blocks[self._count] = b"".join(self._pending)
         header = self._blocks[0][:64]
         if not header.startswith(MAGIC):
             return None
-        found = Elf(elf_architecture(header) or "")
+        found = Elf(elf_architecture(header) or "", kernels=self._kernels.found)
         try:
             file = _File(self._read)
-            return file.describe(found, self._size)._replace(kernels=self._kernels.found) if file.is_program else None
+            return file.describe(found, self._size) if file.is_program else None
         except _Damage as damage:
             return found._replace(damage=str(damage))
 
@@ -94,7 +97,8 @@ class ElfReader:
         block = self._blocks.pop(index)
         may_be_table = guess is not None and self._held[guess] < _HELD_PER_SEGMENT
         if (is_table or may_be_table) and self._held.total() < limits.ELF_HELD_BYTES:
-            self._compressed[index] = zstandard.compress(block, 1)
+            # Copied, or it would keep a buffer of the block's full size.
+            self._compressed[index] = bytes(memoryview(zstandard.compress(block, 1)))
             self._held[None if is_table else guess] += len(self._compressed[index])
 
     def _guess(self, file: "_File", start: int) -> int | None:
@@ -109,9 +113,9 @@ class ElfReader:
             if position >= 0:
                 self._likely = [*self._likely[-8:], (start + position - _NEARBY, 2 * _NEARBY)]
             return file.sections_span[0] if start + _BLOCK > file.sections_span[0] else 0
-        if self._held[0] < _HELD_PER_SEGMENT:
+        if start < _HELD_WHOLE:
             return 0
-        data = [segment for segment in segments if segment.kind == _PT_LOAD and not segment.flags & _PF_X]
+        data = [each for each in segments if each.kind == _PT_LOAD and not (each.flags & _PF_X and each.offset)]
         here = [segment.offset for segment in data if start - segment.size < segment.offset < start + _BLOCK]
         return max(here, default=None)
 

@@ -46,6 +46,8 @@ _DROPPED = dict.fromkeys((20, 21), (9, 0)) | dict.fromkeys((30, 32), (11, 0)) | 
 _DROPPED |= dict.fromkeys((50, 52, 53, 60, 61, 62, 70, 72, 101), (13, 0))
 _SUFFIXES = {"a": (12, 0), "f": (12, 9)}
 
+_TEGRA = {32, 53, 62, 72, 87, 101}
+
 _SEMANTIC_VERSION = re.compile(r"v?([0-9]+(?:\.[0-9]+)?)(?:\.[0-9]+)?(?:[-+].*)?")
 _OPERATORS = {
     ">=": operator.ge,
@@ -89,6 +91,20 @@ def why_unsupported(cuda: str, arch: str) -> str | None:
         return f"CUDA {dotted(_DROPPED[number])} dropped {arch}"
     needed = max(_ADDED.get(number, OLDEST), _SUFFIXES.get(arch[-1], OLDEST))
     return f"{arch} needs CUDA {dotted(needed)} or newer" if toolkit < needed else None
+
+
+def runs_on(code: str, arch: str) -> bool:
+    """Return whether machine code, such as `sm_80`, or PTX, such as `compute_80`, runs on an architecture's GPUs.
+
+    Plain PTX runs on all later ones. Machine code, and PTX for a family, run on later ones of the same major version,
+    Tegra's aside. Code with the suffix `a` runs on no other.
+    """
+    (built,), (gpu,) = parse_version(code), parse_version(arch)
+    if built >= gpu or code.endswith("a"):
+        return built == gpu
+    if code.startswith("compute_") and not code.endswith("f"):
+        return True
+    return built // 10 == gpu // 10 and not _TEGRA & {built, gpu}
 
 
 def cuda_of_driver(driver: str) -> Version:

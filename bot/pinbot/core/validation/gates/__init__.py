@@ -21,7 +21,7 @@ GATES = {
     "max_size": Gate(image.judge_max_size, lambda recipe, _: recipe.max_size),
     "toolkit": Gate(cuda.judge_toolkit, lambda recipe, _: recipe.cuda),
     "wheels": Gate(wheels.judge_wheels, lambda recipe, _: recipe.cuda, revision=2),
-    "cuda_archs": Gate(cuda.judge_cuda_archs, Recipe.cuda_archs_for),
+    "cuda_archs": Gate(cuda.judge_cuda_archs, Recipe.cuda_archs_for, revision=2),
     "driver": Gate(cuda.judge_driver, cuda.stated_drivers, revision=3),
 }
 _FACTS_REVISION = 1  # raise it when the probe finds more than it did

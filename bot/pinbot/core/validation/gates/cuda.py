@@ -4,7 +4,8 @@ from pinbot.core import cuda
 from pinbot.core.config.checks import Runner
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.cuda import parse_version
-from pinbot.core.validation.gates.gate import Facts, Findings
+from pinbot.core.validation.gates.gate import Facts, Findings, only_new
+from pinbot.core.validation.gates.kernels import lost_kernels
 
 
 def stated_drivers(recipe: Recipe, platform: str) -> list[tuple[str, str]]:
@@ -50,8 +51,11 @@ def judge_toolkit(facts: Facts) -> Findings:
 
 
 def judge_cuda_archs(facts: Facts) -> Findings:
-    """Fail if the image's own nvcc cannot compile for each of the recipe's `cuda_archs`."""
-    for arch in facts.recipe.cuda_archs_for(facts.platform):
+    """Fail if the image's own nvcc cannot compile for each of the recipe's `cuda_archs`, or a library has lost one."""
+    archs = facts.recipe.cuda_archs_for(facts.platform)
+    for arch in archs:
         complaint = facts.probe.archs.get(arch, "there is no nvcc")
         if complaint:
             yield f"it cannot compile for {arch}: {complaint}"
+    if archs and facts.pinned_contents:
+        yield from only_new("GPU code is lost", lost_kernels(facts.pinned_contents, facts.contents, archs), ())

@@ -1,6 +1,7 @@
 """Start a shell, or a command after "--", in CI's image, and return its exit code.
 
 The repository is mounted at its own path, files are made as you, and GPUs are passed in if there are any.
+With --check, a copy of the work tree goes into the container that a bump uses, and the check is judged likewise.
 
 examples:
   pinbot run ci_cpu
@@ -12,14 +13,16 @@ examples:
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from pinbot.commands import flags
+from pinbot.commands import flags, shared
 from pinbot.core.config.recipes import Recipe
 from pinbot.errors import UsageError
 from pinbot.features.local import run as task
+from pinbot.features.local.check import run_check, with_additions
 from pinbot.features.local.trial import build_one
 from pinbot.pipeline.lookup import NamedImage, choose_platform, recipe_at, require_image
 from pinbot.pipeline.validate.sandbox import Sandbox, Subject
 from pinbot.project.project import Project
+from pinbot.report import progress
 from pinbot.store.local import local_project
 
 
@@ -31,7 +34,7 @@ def arguments(parser: ArgumentParser) -> None:
     add("--candidate", action="store_true", help="use the image that a bump would propose")
     add("--local", action="store_true", help="use the image of the work tree, and build it if need be")
     add("--tag", type=flags.parse_tag, default="", help="use this tag from staging or production")
-    add("--check", type=str.lower, metavar="NAME", help="run this check's command, with its env and run_flags")
+    add("--check", type=str.lower, metavar="NAME", help="run and judge this check, as a bump does")
     flags.add_platform(parser)
     add("-e", "--env", type=_env_flag, metavar="NAME[=VALUE]", action="append", help="set a variable, as docker does")
     add("-v", "--volume", metavar="SOURCE:TARGET", action="append", help="mount a folder, as docker does")
@@ -47,15 +50,22 @@ def run(args: Namespace) -> int:
     project = local_project(args.file) if args.local else Project(args.file)
     recipe = recipe_at(project, args.name, args.at)
     check = task.find_check(recipe, args.check) if args.check else None
-    invocation = task.Invocation(check, args.rest, args.env or [], args.volume or [])
+    variables, volumes = task.parse_variables(args.env or []), list(map(task.volume_flag, args.volume or []))
+    shared.stop_on_sigterm()
     with Sandbox(project.git, project.registry, keeps_images=True) as sandbox:
-        if args.local:
-            subject = build_one(project, recipe.name, args.platform, sandbox.engine.platform)
-        else:
-            reference, image = _chosen_image(project, recipe, args)
-            platform = choose_platform(recipe.name, image.platforms, args.platform, sandbox.engine.platform)
-            subject = Subject.of(reference, image, platform)
-        task.start(project, sandbox, recipe, subject, invocation)
+        subject = _subject(project, recipe, args, sandbox.engine.platform)
+        with progress.task(f"pull {recipe.name}", announce=False):
+            sandbox.pull(subject)
+        if not check:
+            task.start(project, sandbox, recipe, subject, args.rest, variables, volumes)
+    return run_check(project, recipe, subject, with_additions(check, variables, volumes))
+
+
+def _subject(project: Project, recipe: Recipe, args: Namespace, native: str) -> Subject:
+    if args.local:
+        return build_one(project, recipe.name, args.platform, native)
+    reference, image = _chosen_image(project, recipe, args)
+    return Subject.of(reference, image, choose_platform(recipe.name, image.platforms, args.platform, native))
 
 
 def _chosen_image(project: Project, recipe: Recipe, args: Namespace) -> NamedImage:

@@ -6,7 +6,7 @@ from pinbot.core.formats import GATES, LOCAL_SIZE, PASSED, STAGING_CI
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
-from pinbot.core.validation.verdict import EXCUSED
+from pinbot.core.validation.verdict import EXCUSED, TOLERATED
 from pinbot.util.text import count, first_few, size
 
 _PACKAGES_IN_A_FAILURE = 12
@@ -29,6 +29,12 @@ def outcome(evidence: Evidence) -> str:
     if evidence.waived:
         details.append(f"{', '.join(evidence.waived)} waived")
     return f"{said}: {'; '.join(details)}" if details else said
+
+
+def warnings_of(evidence: Evidence) -> list[str]:
+    """Return its warnings and, for a pass, the tests that were let through."""
+    kinds = TOLERATED if evidence.result == PASSED else ()
+    return [*evidence.warnings, *(f"{kind}: {some_tests(evidence, kind)}" for kind in kinds if kind in evidence.tests)]
 
 
 def caveat(evidence: Iterable[Evidence]) -> str:

@@ -76,8 +76,7 @@ def read_run_flags(fields: Fields, key: str) -> list[Flag]:
         if not re.fullmatch(pattern, value, re.ASCII):
             problem = f"{written} cannot be '{value}'" if value else f"{written} has no value"
             raise fields.error(key, problem, f"write it like {written}={example}")
-        # The tree would be unpacked onto the host there, and an earlier run's reports be read as this one's.
-        if name == "--volume" and f"{mount_point(value)}/".startswith(f"{OWN_FOLDER}/"):
+        if name == "--volume" and is_in_own_folder(value):
             raise fields.error(key, f"{OWN_FOLDER} is pinbot's own folder", "mount it somewhere else")
         flags.append(Flag(name, value))
     return flags
@@ -92,6 +91,11 @@ def mount_point(volume: str) -> str:
     """Return the path in the container for `TARGET`, `SOURCE:TARGET` or `SOURCE:TARGET:OPTIONS`."""
     target = volume.split(":")[:2][-1]
     return posixpath.normpath("/" + target.lstrip("/"))
+
+
+def is_in_own_folder(volume: str) -> bool:
+    """Return whether the tree would be unpacked onto the host, and an earlier run's reports be read as this one's."""
+    return f"{mount_point(volume)}/".startswith(f"{OWN_FOLDER}/")
 
 
 def _split_flag(word: str) -> tuple[str, str | None]:

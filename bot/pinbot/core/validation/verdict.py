@@ -10,6 +10,7 @@ from pinbot.core.validation.identity import is_in_roster, read_roster, write_ros
 from pinbot.core.validation.reports import FORMATS
 from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Metric, Results
 from pinbot.core.validation.tally import Tally
+from pinbot.errors import ServiceError
 from pinbot.util.secrets import masked_log
 from pinbot.util.text import count, duration
 
@@ -35,6 +36,21 @@ _EXIT_CODES = {
 Baseline = Callable[[], Results | None]
 # The evidence on which the pinned image was promoted, for this platform. It is empty if that has no summary.
 Promoted = Callable[[], Sequence[Evidence]]
+
+
+def run_and_judge(check: Check, attempt: Callable[[int], Results], baseline: Baseline, promoted: Promoted) -> Evidence:
+    """Return a check's verdict, after as many attempts as it allows and needs. `attempt` takes each one's number."""
+    attempts = [attempt(1)]
+    while len(attempts) <= check.retries and is_worth_retrying(check, attempts, baseline):
+        attempts.append(attempt(len(attempts) + 1))
+    try:
+        return judge(check, attempts, baseline, promoted)
+    except ServiceError:
+        # A failure that the pinned image could only have explained is still a failure.
+        found = judge(check, attempts, lambda: None)
+        if found.result == formats.PASSED or check.excuses_pinned_failures:
+            raise
+        return found
 
 
 def is_worth_retrying(check: Check, attempts: list[Results], baseline: Baseline) -> bool:

@@ -2,8 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -27,16 +26,6 @@ from pinbot.services.git.repository import Git
 from pinbot.util.text import first_few
 
 _SHELL = ["/bin/sh", "-c", "command -v bash >/dev/null && exec bash || exec sh"]
-
-
-@dataclass(frozen=True)
-class Invocation:
-    """What to run. With neither a check nor a command, it is a shell."""
-
-    check: Check | None = None
-    command: Sequence[str] = ()
-    variables: Sequence[str] = ()  # as Docker's -e takes them
-    volumes: Sequence[str] = ()  # as Docker's -v takes them
 
 
 def find_check(recipe: Recipe, name: str) -> Check:
@@ -72,44 +61,44 @@ def find_candidate(project: Project, name: str, platform: str | None) -> NamedIm
     return found
 
 
-def start(project: Project, sandbox: Sandbox, recipe: Recipe, subject: Subject, invocation: Invocation) -> NoReturn:
-    """Replace this process with a container of the image, in which the repository is mounted."""
-    with progress.task(f"pull {recipe.name}", announce=False):
-        sandbox.pull(subject)
-    check = invocation.check
-    gpu = _gpu(sandbox, recipe, subject, check)
+def start(
+    project: Project,
+    sandbox: Sandbox,
+    recipe: Recipe,
+    subject: Subject,
+    command: Sequence[str],
+    variables: Mapping[str, str],
+    volumes: Sequence[Flag],
+) -> NoReturn:
+    """Replace this process with a command, or else a shell, in a container in which the repository is mounted."""
+    gpu = _gpu(sandbox, recipe, subject)
     if sandbox.engine.is_remote:
         progress.warn(f"the engine is on another machine, so the container gets that machine's {project.root}")
-    if check and (check.limits or check.results):
-        progress.say(f"This runs the command of check {check.name}; only 'pinbot validate' judges its results.")
 
     as_caller = [Flag("--user", sandbox.engine.caller)]
-    volumes = [Flag("--volume", _absolute_volume(volume)) for volume in invocation.volumes]
-    flags = combine(as_caller, recipe.run_flags_for(check), volumes)
+    flags = combine(as_caller, recipe.run_flags_for(None), volumes)
     # The image's passwd file does not know the caller, so programs need to be told who that is.
     env = {"HOME": "/tmp", "USER": os.environ.get("USER", "user"), "PINBOT_OUT": "/tmp"}
     is_inside = Path.cwd().is_relative_to(project.root)
     session = interactive.Shell(
         image=subject.reference,
         platform=subject.platform,
-        command=check.command if check else invocation.command or _SHELL,
-        folder=str(Path.cwd() if is_inside and not check else project.root),
+        command=command or _SHELL,
+        folder=str(Path.cwd() if is_inside else project.root),
         mounts=_folders_to_mount(project.git),
         env=env | environment(recipe, subject.platform),
-        private_env=(check.env if check else {}) | _parse_variables(invocation.variables),
+        private_env=variables,
         options=Options(flags, gpu, project.root),
     )
     interactive.exec_docker_run(session)
 
 
-def _gpu(sandbox: Sandbox, recipe: Recipe, subject: Subject, check: Check | None) -> Gpu | None:
+def _gpu(sandbox: Sandbox, recipe: Recipe, subject: Subject) -> Gpu | None:
     """Return the GPU to pass in, if there is one, and warn if one is needed."""
     try:
         return sandbox.gpu(subject, recipe)
     except NoGpu as error:
-        if check and check.gpu != "no":
-            progress.warn(f"check {check.name} needs a GPU, and {error}")
-        elif error.fault and recipe.cuda:
+        if error.fault and recipe.cuda:
             progress.warn(f"the image is for a GPU, and {error}")
         return None
 
@@ -128,7 +117,7 @@ def _uncommitted_inputs(project: Project, name: str) -> list[str]:
     return sorted(inputs.intersection(uncommitted))
 
 
-def _parse_variables(words: Sequence[str]) -> dict[str, str]:
+def parse_variables(words: Sequence[str]) -> dict[str, str]:
     """Parse `NAME=value`, or `NAME` for the caller's own value if there is one."""
     variables = {}
     for word in words:
@@ -138,10 +127,10 @@ def _parse_variables(words: Sequence[str]) -> dict[str, str]:
     return variables
 
 
-def _absolute_volume(volume: str) -> str:
-    """Return a volume with a relative source made absolute, from the current folder."""
+def volume_flag(volume: str) -> Flag:
+    """Return Docker's flag for a volume, with a relative source made absolute from the current folder."""
     source, colon, rest = volume.partition(":")
-    return f"{os.path.abspath(source)}:{rest}" if colon and source.startswith(".") else volume
+    return Flag("--volume", f"{os.path.abspath(source)}:{rest}" if colon and source.startswith(".") else volume)
 
 
 def _folders_to_mount(git: Git) -> list[str]:

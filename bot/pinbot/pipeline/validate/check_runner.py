@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pinbot.core.config.checks import Check
 from pinbot.core.contents.contents import Contents
-from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE, PASSED
+from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE
 from pinbot.core.oci.manifest import Image, sizes
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.validation import gates, keys, verdict
@@ -18,12 +18,11 @@ from pinbot.core.validation.inventory import Probe, lacks_builds
 from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject, probe_script
+from pinbot.pipeline.validate.sandbox import Sandbox, Subject, probe_script
 from pinbot.report import progress
 from pinbot.report.log import Log, open_log
 from pinbot.report.repeats import Repeats, cause
-from pinbot.services.docker.failures import NoGpu, says_full
-from pinbot.services.docker.options import Gpu
+from pinbot.services.docker.failures import says_full
 from pinbot.services.registry.errors import Corrupt
 from pinbot.store.candidates import Candidates
 from pinbot.util.parallel import once_property
@@ -74,7 +73,7 @@ class CheckRunner:
     def check(self, check: Check, task: progress.Task, log: Log, *, afresh: bool = False) -> Evidence:
         """Run a check, with its retries, and return its verdict. `afresh` ignores the pinned image's stored results."""
         self._make_room_for_candidate()
-        gpu = self._gpu_for(check)
+        gpu = self._sandbox.gpu_for(self.subject, self._recipe, check)
         where = f"{gpu.vendor} GPU" if gpu else self._sandbox.where(self.subject)
 
         def attempt(subject: Subject, into: Log) -> Results:
@@ -85,21 +84,15 @@ class CheckRunner:
 
             return self._sandbox.run(subject, self._recipe, check, gpu, on_output)
 
+        def on_candidate(number: int) -> Results:
+            if number > 1:
+                task.update(f"attempt {number} of {check.retries + 1}", is_step=True)
+                log.write(f"\n--- attempt {number} ---\n".encode())
+                self._make_room_for_candidate()
+            return attempt(self.subject, log)
+
         baseline = functools.cache(lambda: self._pinned_results(check, where, attempt, task, log, afresh=afresh))
-        attempts = [attempt(self.subject, log)]
-        while len(attempts) <= check.retries and verdict.is_worth_retrying(check, attempts, baseline):
-            number = len(attempts) + 1
-            task.update(f"attempt {number} of {check.retries + 1}", is_step=True)
-            log.write(f"\n--- attempt {number} ---\n".encode())
-            self._make_room_for_candidate()
-            attempts.append(attempt(self.subject, log))
-        try:
-            found = verdict.judge(check, attempts, baseline, self._promoted)
-        except ServiceError:
-            # A failure that the pinned image could only have explained is still a failure.
-            found = verdict.judge(check, attempts, lambda: None)
-            if found.result == PASSED or check.excuses_pinned_failures:
-                raise
+        found = verdict.run_and_judge(check, on_candidate, baseline, self._promoted)
         found.where = where
         return found
 
@@ -156,7 +149,7 @@ class CheckRunner:
     ) -> Results | None:
         """Return a check's results on the pinned image, or None if there is none. `afresh` ignores stored results."""
         if unread := self._run.project.images.unread_pins.get(self._item.pin):
-            raise _no_pinned_image_error(check, unread)
+            raise no_pinned_image_error(check, unread)
         if not (pinned := self._pinned):
             return None
         evidence, digest = self._run.evidence, pinned.image.digest
@@ -169,21 +162,13 @@ class CheckRunner:
         try:
             self._pull_pinned(pinned)
         except ServiceError as error:
-            raise _no_pinned_image_error(check, error) from None
+            raise no_pinned_image_error(check, error) from None
         task.update("running it on the pinned image", is_step=True)
         with open_log(log.path.parent, f"{log.path.stem} pinned") as pinned_log:
             results = attempt(pinned, pinned_log)
         if is_reusable and not says_full(pinned_log.tail) and (to_store := PinnedRun.of_check(digest, results)):
             evidence.write_baseline(self._item, key, to_store)
         return results
-
-    def _gpu_for(self, check: Check) -> Gpu | None:
-        if check.gpu == "no":
-            return None
-        try:
-            return self._sandbox.gpu(self.subject, self._recipe)
-        except NoGpu as error:
-            raise CannotRunHere(f"it needs a GPU, and {error}") from None
 
     def _sizes(self) -> dict[str, int]:
         if self.subject.is_local:  # not to be compared with the pinned image's, which is compressed
@@ -241,5 +226,5 @@ def subject_of(candidates: Candidates, item: ImagePlan, platform: str) -> Subjec
     return Subject(candidates.platform_image(item, platform), platform, image, candidates.is_in_engine(item))
 
 
-def _no_pinned_image_error(check: Check, error: ServiceError) -> ServiceError:
+def no_pinned_image_error(check: Check, error: ServiceError) -> ServiceError:
     return ServiceError(f"check {check.name} cannot be judged without the pinned image: {error.message}", error.help)

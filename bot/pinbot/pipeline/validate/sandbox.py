@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import tarfile
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,7 +22,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.gates.image import folders_to_read, programs_to_read
 from pinbot.core.validation.inventory import Probe, read_probe
 from pinbot.core.validation.reader import RunReader
-from pinbot.core.validation.results import Results
+from pinbot.core.validation.results import STDERR, Results
 from pinbot.errors import Refusal
 from pinbot.services.docker.failures import (
     CannotStart,
@@ -85,7 +86,7 @@ class Sandbox:
         self._engine: Engine | None = None
         self._connecting: Once[Engine] = Once()  # which keeps a failure, so that a dead engine is waited for once
         self._gpus: Once[Gpu] = Once()
-        self._archives: Once[Path] = Once()
+        self._archives: Once[list[Path]] = Once()
 
     def __enter__(self) -> Self:
         return self
@@ -193,15 +194,32 @@ class Sandbox:
         vendors = _gpu_vendors(subject, recipe)
         return self._gpus.get(subject.reference, lambda: find_gpu(self.engine, subject.reference, vendors))
 
+    def gpu_for(self, subject: Subject, recipe: Recipe, check: Check) -> Gpu | None:
+        """Return the GPU that a check needs, if any. Raise CannotRunHere if this engine has none to give."""
+        try:
+            return None if check.gpu == "no" else self.gpu(subject, recipe)
+        except NoGpu as error:
+            raise CannotRunHere(f"it needs a GPU, and {error}") from None
+
     def run(
-        self, subject: Subject, recipe: Recipe, check: Check, gpu: Gpu | None, on_output: Callable[[bytes], None]
+        self,
+        subject: Subject,
+        recipe: Recipe,
+        check: Check,
+        gpu: Gpu | None,
+        on_output: Callable[[bytes], None],
+        on_stderr: Callable[[bytes], None] | None = None,
     ) -> Results:
-        """Run a check once, in a throw-away copy of the tree, and return its results."""
-        tree = self._archives.get(check.submodules, lambda: self._pack_tree(submodules=check.submodules))
+        """Run a check once, in a throw-away copy of the tree, and return its results.
+
+        `on_output` gets both of its streams, unless there is `on_stderr`.
+        """
+        archives = self._archives.get(check.submodules, lambda: self._pack_tree(submodules=check.submodules))
+        on_stderr = on_stderr or on_output
         reader = RunReader(check)
 
         def read(piece: bytes, stream: int) -> None:
-            on_output(piece)
+            (on_stderr if stream == STDERR else on_output)(piece)
             reader.feed(piece, stream)
 
         env = check.env | environment(recipe, subject.platform) | {"PINBOT_OUT": _OUT}
@@ -209,12 +227,13 @@ class Sandbox:
         try:
             options.require_own_volumes()
             with self._create_container(subject, check.command, env, _TREE, options) as container:
-                with tree.open("rb") as archive:
-                    container.unpack(archive)
+                for path in archives:
+                    with path.open("rb") as archive:
+                        container.unpack(archive)
                 try:
                     exit_code = self._run_container(subject, container, read, check.timeout)
                 except CannotStart as error:
-                    on_output(f"{error}\n".encode())
+                    on_stderr(f"{error}\n".encode())
                     exit_code = _NOT_FOUND
                 if exit_code != 0:
                     self._require_space(f"check {check.name}")
@@ -225,24 +244,28 @@ class Sandbox:
             what = "what its run_flags name" if options.flags != run_flags.DEFAULTS else "a runtime that works"
             raise CannotRunHere(f"this machine lacks {what}: {error}") from None
 
-    def _pack_tree(self, *, submodules: bool) -> Path:
-        """Write an archive of the tree, to be unpacked at a container's root, and return its path.
+    def _pack_tree(self, *, submodules: bool) -> list[Path]:
+        """Write archives of the tree, to be unpacked in turn at a container's root, and return their paths.
 
-        Without `submodules` it has only what git itself stores, so it is the same from every checkout.
+        The first is git's own, which is quick. A second has the few files that a checkout has otherwise.
+        Without `submodules` they have only what git itself stores, so they are the same from every checkout.
         """
-        packed = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-")), "tree.tar")
-        with tempfile.TemporaryDirectory(dir=packed.parent) as scratch, tarfile.open(packed, "w") as archive:
-            tree, out = Path(scratch, "tree"), Path(scratch, "out")
-            exporter = Exporter(self._git, self._tree_id)
+        folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-")))
+        stored, converted = folder / "stored.tar", folder / "converted.tar"
+        exporter = Exporter(self._git, self._tree_id)
+        with stored.open("wb", buffering=0) as file:
+            file.writelines(_folder_header(path) for path in (_OUT, _TREE))
+            others = exporter.archive(_TREE.lstrip("/"), file)
+        if not others:
+            return [stored]
+        with tempfile.TemporaryDirectory(dir=folder) as scratch, tarfile.open(converted, "w") as archive:
             if submodules:
-                _require_complete_checkout(exporter.write(exporter.files, tree, fetches_lfs=True))
+                _require_complete_checkout(exporter.write(others, Path(scratch), fetches_lfs=True))
             else:
-                exporter.write_own_files(exporter.files, tree)
-            out.mkdir()
-            for source, target in ((tree, _TREE), (out, _OUT)):
-                source.chmod(0o777)
-                archive.add(source, target.lstrip("/"), filter=_for_anyone)
-        return packed
+                exporter.write_own_files(others, Path(scratch))
+            os.chmod(scratch, 0o777)
+            archive.add(scratch, _TREE.lstrip("/"), filter=_for_anyone)
+        return [stored, converted]
 
     @contextlib.contextmanager
     def _create_container(
@@ -308,6 +331,13 @@ def _require_complete_checkout(missing: Missing) -> None:
             f"the checkout lacks {first_few(missing.submodules or missing.lfs_files)}; run '{command}', "
             "or add 'submodules: no' to a [check] that needs no submodule or Git LFS file"
         )
+
+
+def _folder_header(path: str) -> bytes:
+    """Return a tar file's entry for a folder that all may write in."""
+    entry = tarfile.TarInfo(path.lstrip("/"))
+    entry.type, entry.mode = tarfile.DIRTYPE, 0o777
+    return entry.tobuf()
 
 
 def _for_anyone(entry: tarfile.TarInfo) -> tarfile.TarInfo:

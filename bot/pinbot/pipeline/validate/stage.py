@@ -9,14 +9,13 @@ from typing import Self
 from pinbot.core.config.checks import Check, Runner
 from pinbot.core.formats import FAILED, NOT_RUN, PASSED
 from pinbot.core.plan import Action, ImagePlan
-from pinbot.core.validation import verdict
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import PinbotError, Refusal
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.check_runner import CheckRunner
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox
 from pinbot.report import progress
-from pinbot.report.evidence import failure, outcome, some_tests, title
+from pinbot.report.evidence import failure, outcome, title, warnings_of
 from pinbot.report.folding import MANY
 from pinbot.report.log import open_log
 from pinbot.report.matrix import runner_name
@@ -160,9 +159,7 @@ class _Validation:
             progress.say(f"{self._heading(slot)}: {outcome(found)}, in {task.elapsed}", colour)
 
     def _show_warnings(self, slot: EvidenceSlot, found: Evidence) -> None:
-        kinds = verdict.TOLERATED if found.result == PASSED else ()
-        tolerated = [f"{kind}: {some_tests(found, kind)}" for kind in kinds if kind in found.tests]
-        for warning in (*found.warnings, *tolerated):
+        for warning in warnings_of(found):
             self._warnings.warn(self._item.name, f"{title(slot.blank)}: {warning}")
 
     def _heading(self, slot: EvidenceSlot) -> str:

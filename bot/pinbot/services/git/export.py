@@ -10,7 +10,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, File
 from pinbot.services.git.repository import Git
@@ -62,6 +62,22 @@ class Exporter:
         """Write files without submodules, and with pointers for those in Git LFS."""
         folder.mkdir(parents=True, exist_ok=True)
         self._check_out([path for path in paths if self.files[path].mode != SUBMODULE], folder, _WITHOUT_LFS)
+
+    def archive(self, prefix: str, into: IO[bytes]) -> list[str]:
+        """Write a tar file of the tree as git stores it, with every entry writable by all.
+
+        Return the paths that a checkout may have otherwise, for `write`. The `export-*` attributes have no effect.
+        """
+        paths = self._git.text("rev-parse", "--path-format=absolute", "--git-dir", "--git-path", "info/attributes")
+        git_folder, own_attributes = paths.splitlines()
+        flags = [flag for setting in (*_SETTINGS, *_WITHOUT_LFS, "tar.umask=0") for flag in ("-c", setting)]
+        with tempfile.TemporaryDirectory(prefix="pinbot-") as empty:  # where git finds no attributes
+            env = {"GIT_DIR": git_folder, "GIT_WORK_TREE": empty, "GIT_INDEX_FILE": f"{empty}/index"}
+            command = ["archive", "--worktree-attributes", f"--prefix={prefix}/", f"{self._tree_id}^{{tree}}"]
+            Git(empty).run(*flags, *command, env=self._git.env | env | {"GIT_ATTR_NOSYSTEM": "1"}, into=into)
+        if os.path.exists(own_attributes):  # which git cannot be told to ignore
+            return list(self.files)
+        return [path for path, file in self.files.items() if file.mode == SUBMODULE or path in self._attributes]
 
     def conversions(self, paths: Collection[str]) -> dict[str, str]:
         """Return a hash, or "lfs", for each file that is checked out otherwise than git stores it."""

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from pinbot.core.inputs.tree import File, Tree
 from pinbot.errors import Refusal, ServiceError, UsageError
@@ -45,7 +45,12 @@ class Git:
         self.env: dict[str, str] = {}  # for every command
 
     def run(
-        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, ok: Sequence[int] = (0,)
+        self,
+        *args: str,
+        stdin: bytes = b"",
+        env: Mapping[str, str] | None = None,
+        ok: Sequence[int] = (0,),
+        into: IO[bytes] | None = None,
     ) -> subprocess.CompletedProcess[bytes]:
         environment = {**os.environ, "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
         verb = next((arg for arg in args if arg != "-c" and "=" not in arg), "")
@@ -55,7 +60,8 @@ class Git:
                 cwd=self.root,
                 input=stdin,
                 env={**environment, **self.env, **(env or {})},
-                capture_output=True,
+                stdout=into or subprocess.PIPE,
+                stderr=subprocess.PIPE,
                 timeout=_TIMEOUT,
                 umask=0o022,  # the modes of exported files reach the image
             )
@@ -64,7 +70,7 @@ class Git:
         except subprocess.TimeoutExpired:
             raise GitError(f"git {verb} timed out", "check the remote, and run again") from None
         if done.returncode not in ok:
-            said = one_line((done.stderr + done.stdout).decode(errors="replace"), 600)
+            said = one_line((done.stderr + (done.stdout or b"")).decode(errors="replace"), 600)
             raise GitError(f"git {verb} failed: {said}", "check the repository and its remote, and run again")
         return done
 

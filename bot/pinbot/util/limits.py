@@ -44,6 +44,8 @@ TAR_HEADER_BYTES = 1 * MB
 TABLE_CACHE_BYTES = 1000 * MB  # past these two, the oldest tables are deleted
 TABLE_CACHE_FILES = 10_000
 
+LOADER_STEPS = 20_000_000  # a step is a need, or a path that is tried for one
+
 REPORT_BYTES = 500 * MB
 REPORT_TESTS = 500_000
 REPORT_DEPTH = 100

@@ -1,0 +1,107 @@
+"""The gates of an image's programs and extension modules: they are still there, and still load."""
+
+import re
+from collections.abc import Iterator
+
+from pinbot.core.contents.contents import Contents
+from pinbot.core.contents.linking import load_all, package_folder
+from pinbot.core.contents.loader import Fault
+from pinbot.core.contents.programs import is_program, programs_on_path
+from pinbot.core.contents.search_paths import configured_folders
+from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, only_new
+from pinbot.util.grouping import grouped
+from pinbot.util.text import count, first_few, one_line
+
+# What a release changes in a name: a module's tag, the hash that auditwheel adds, and any version.
+_OF_A_RELEASE = re.compile(r"\.(cpython|pypy|abi3)[^./]*(?=\.so)|-[0-9a-f]{8}(?=[-.])|[-_.]?\d+")
+
+
+def judge_linking(facts: Facts) -> Findings:
+    """Fail if a program or an extension module newly needs what the loader would not find."""
+    contents, pinned = facts.contents, facts.pinned_contents
+    found = grouped(((fault.library, fault.taken), (path, fault)) for path, fault in new_faults(contents, pinned))
+    texts = {key: _describe(contents, pinned, faults) for key, faults in found.items()}
+    yield from only_new("it has files that do not load", texts, () if pinned else None)
+
+
+def new_faults(contents: Contents, pinned: Contents | None) -> Iterator[tuple[str, Fault]]:
+    """Yield each program or module that does not load, with its fault, unless the pinned image's had that fault."""
+    faults = [(path, fault) for path, process in load_all(contents).items() for fault in process.faults]
+    before = load_all(pinned) if pinned and faults else {}
+    by_identity = grouped((identity, process) for path, process in before.items() for identity in _identities(path))
+    for path, fault in faults:
+        earlier = next(filter(None, map(by_identity.get, _identities(path))), [])
+        if not any(_need(old) == _need(fault) for process in earlier for old in process.faults):
+            yield path, fault
+
+
+def _identities(path: str) -> list[tuple[str, str]]:
+    """Return what a file is known by in another release of the image, the most exact first."""
+    package = _unversioned(package_folder(path))
+    return [("path", path), ("name", _unversioned(path)), ("package", package)]
+
+
+def _need(fault: Fault) -> tuple[str, str, bool]:
+    return _unversioned(fault.library), _unversioned(fault.version), bool(fault.damage)
+
+
+def _unversioned(name: str) -> str:
+    return _OF_A_RELEASE.sub("", name)
+
+
+def _describe(contents: Contents, pinned: Contents | None, faults: list[tuple[str, Fault]]) -> str:
+    """Return what some files lack of one library, and what the pinned image has in its place."""
+    path, fault = faults[0]
+    others = len({other for other, _ in faults}) - 1
+    said = contents.describe(path) + (f", like {count(others, 'other file')}," if others else "")
+    if not fault.library:
+        said += f" is damaged: {fault.damage}"
+    elif fault.damage:
+        said += f" needs {contents.describe(fault.taken)}, which is damaged: {fault.damage}"
+    elif fault.version:
+        said += f" needs {fault.version}, which {contents.describe(fault.taken)} lacks"
+    else:
+        said += f" needs {fault.library}, which {_why_missing(contents, fault.library)}"
+    if fault.needer != path:
+        said += f" (through {fault.needer})"
+    return f"{said} [{_change(contents, pinned, path, fault)}]" if pinned else said
+
+
+def _why_missing(contents: Contents, library: str) -> str:
+    folders = [folder for folder in configured_folders(contents.files) if contents.files.get(f"{folder}/{library}")]
+    return f"is in {folders[0]} but not in ld.so.cache: run ldconfig" if folders else "the loader does not find"
+
+
+def _change(contents: Contents, pinned: Contents, path: str, fault: Fault) -> str:
+    """Return the first of the library and the files that need it that the pinned image has otherwise."""
+    if not pinned.files.get(path):
+        return "the file is new"
+    copies = [old for old in pinned.files.entries if old.endswith(f"/{fault.library}") or old == fault.library]
+    for old in (*copies, fault.needer, path):
+        before, now = pinned.files.get(old), contents.files.get(old)
+        if before and (not now or now.hash != before.hash):
+            return f"{'changed' if now else 'gone'}: the pinned image's {pinned.describe(old)}"
+    return "the loader's search has changed"
+
+
+def judge_programs(facts: Facts) -> Findings:
+    """Fail if the shell is gone, and warn of any other program that has left the PATH."""
+    contents, pinned = facts.contents, facts.pinned_contents
+    if not facts.probe.is_complete and not _has_shell(contents):
+        had = f", and the pinned image has {pinned.describe('/bin/sh')}" if pinned else ""
+        is_new = pinned and _has_shell(pinned)
+        yield one_line(f"it has no working /bin/sh{had}") if is_new else Doubt("it has no working /bin/sh")
+    if not pinned:
+        return
+    now = programs_on_path(contents)
+    gone = {name: path for name, path in programs_on_path(pinned).items() if name not in now}
+    successors = set(map(_unversioned, now))
+    names = sorted(gone, key=lambda name: (_unversioned(name) in successors, len(name), name))
+    if names:
+        listed = first_few([one_line(pinned.describe(gone[name])) for name in names], 5)
+        yield Doubt(f"{count(len(names), 'program')} left the PATH: {listed}")
+
+
+def _has_shell(contents: Contents) -> bool:
+    shell = contents.files.get("/bin/sh")
+    return bool(is_program(shell) and shell and shell.elf and not shell.elf.damage)

@@ -18,7 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    stage = shared.start(args)
+    stage = shared.start(args, may_promote=False)
     stage.require_committed()
     build(stage, args.platform, args.jobs)
     return shared.finish(args, stage, "built")

@@ -35,7 +35,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    planned = shared.start(args)
+    planned = shared.start(args, may_promote=False)
     if args.check_access:
         disarm_if_taken_over(planned.project.clone.github, planned.proposal)
         disarm_if_unproven(planned)

@@ -30,7 +30,7 @@ def stop_on_sigterm() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
-def start(args: Namespace) -> Run:
+def start(args: Namespace, *, may_promote: bool = True) -> Run:
     """Return the run that the flags ask for: newly planned, or from a plan's file."""
     stop_on_sigterm()
     if args.changed and (args.tag or args.plan):
@@ -41,10 +41,12 @@ def start(args: Namespace) -> Run:
         progress.warn(f"this clone has no branch '{project.clone.base}'")
     push = args.push or (args.check_access and bool(project.clone.address))
     if args.plan:
-        run = follow_plan(project, args.plan, args.names, exactly=bool(args.platform), push=push)
+        run = follow_plan(
+            project, args.plan, args.names, exactly=bool(args.platform), push=push, may_promote=may_promote
+        )
     else:
         request = Request(args.names, args.tag, args.force, args.retry, not args.builds, changed=args.changed)
-        run = plan_bump(project, request, here=args.here, push=push)
+        run = plan_bump(project, request, here=args.here, push=push, may_promote=may_promote)
     platforms = {platform for item in run.unfailed() for platform in item.platforms}
     if args.platform and platforms and args.platform not in platforms:
         raise UsageError(f"none of these images is built for {args.platform}", suggest(args.platform, platforms))

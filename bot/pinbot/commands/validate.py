@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
         raise UsageError("the staging branch covers every platform", "drop --staging-only, or the other flag")
     if args.collect and (args.platform or args.runner):
         raise UsageError("--collect covers every platform and runner", "drop it, or the other flag")
-    stage = shared.start(args)
+    stage = shared.start(args, may_promote=False)
     if args.await_turn:
         await_turn(stage)
         return 0

@@ -86,6 +86,10 @@ TAG_SHAPES = [value for value in globals().values() if isinstance(value, TagShap
 OWN_TAG_PREFIXES = tuple(dict.fromkeys(shape.prefix for shape in TAG_SHAPES if shape.prefix))
 LOCAL_REPOSITORY = "localhost/pinbot/{name}-{hash:.8}"  # in the engine, for the builds of `try`
 
+# Files in the folder of receipts. Their names are legal in an artifact of Actions.
+RECEIPT_FILE = TagShape("{tag_hash:.32}-{hash:.32}.json")
+STARTED_FILE = "{hash:.32}.started"  # holds a build's stamp, from its start to its receipt
+
 # Branches, commit trailers, and the comments that are hidden in a pull request.
 BUMP_BRANCH = "pinbot/bump"
 UPGRADE_BRANCH = "pinbot/upgrade"
@@ -162,6 +166,7 @@ BASELINE = Format(
     media_type="application/vnd.pinbot.baseline.v1+json",
 )
 BASELINE_TEST_FIELDS = ("name", "group", "suite", "file", "host", "root", "report")  # in this order
+RECEIPT = Format(version=1, fields=("tag", "digest", "time", "replaces", "failure", "flags"))
 PLAN = Format(
     version=1,
     fields=(

@@ -25,7 +25,7 @@ from pinbot.pipeline.stage_cache import StageCache
 from pinbot.pipeline.validate.sandbox import Sandbox
 from pinbot.report import progress
 from pinbot.report.log import Log, open_log
-from pinbot.services.docker import build_output
+from pinbot.services.docker import build_output, pushes
 from pinbot.services.docker.buildx import Build, Buildx
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.layout import lay_out
@@ -146,7 +146,7 @@ class Builder:
         if failed := [name for name in item.moving_parents if name in self._failed]:
             raise Refusal(f"it is built on {failed[0]}, which failed", "mend that image first")
         title = f"build {item.name} ({platform})"
-        if self._candidates.find_build(item, platform):
+        if self._candidates.find_build(item, platform) or self._finish_push(item, platform):
             progress.say(f"{title}: {self._store.name} has it already")
             return
         inputs = self._inputs[item.name]
@@ -173,6 +173,18 @@ class Builder:
                 self._free_space(item, platform, image)
         progress.say(f"{title}: {self._store.verb}, in {task.elapsed}", "green")
 
+    def _finish_push(self, item: ImagePlan, platform: str) -> bool:
+        """Push what a killed run built and got no receipt for, if the engine has it. Return whether it did."""
+        tag = self._candidates.build_tag(item, platform)
+        stamp = self._store.unfinished_stamp(tag)
+        labels = pushes.labels_in_engine(tag) if stamp else {}
+        if labels.get(formats.STAMP_LABEL) != stamp or int(labels[formats.REFRESHED_LABEL]) < item.not_before:
+            return False
+        self._store.note_push([tag], pushes.push_from_engine(tag))
+        if image := self._candidates.find_build(item, platform):
+            self._candidates.tag_as_latest(item, platform, image)
+        return bool(image)
+
     def _caches(self, item: ImagePlan, platform: str) -> list[Reference] | None:
         """Return the images to take layers from, or None to use no cache at all."""
         if item.no_cache:
@@ -195,7 +207,10 @@ class Builder:
 
         if not self._store.keeps_images:
             self._sandbox.engine.footprint.expect_build(build.tags[0])
+        self._store.note_start(build.tags[0], build.labels[formats.STAMP_LABEL])
         if self._buildx.build(build, on_output):
+            if build.metadata_file:
+                self._store.note_push(build.tags, pushes.pushed_digest(build.metadata_file, build.tags[0]))
             return steps
         if build_output.has_lost_its_tag(log.tail) and self._candidates.find_build(item, build.platform):
             return steps
@@ -238,6 +253,7 @@ class Builder:
             flags=recipe.build_flags,
             tags=[self._candidates.build_tag(item, platform)],
             cache_from=caches,
+            metadata_file=folder / "metadata.json" if self._store.needs_receipts else None,
         )
 
     def _labels(self, item: ImagePlan, inputs: Inputs, caches: list[Reference]) -> dict[str, str]:

@@ -78,7 +78,8 @@ def require_promoted(run: Run, item: ImagePlan) -> None:
         return
     new, registry = promoted_as(run, item), run.project.registry
     has_tag = registry.digest(new.tagged(new.tag)) == new.digest
-    if item.is_new and item.proposed.endswith(new.digest):  # its earlier promotion says nothing of this validation
+    # An earlier promotion says nothing of a new validation, and is no receipt.
+    if item.is_new and (item.proposed.endswith(new.digest) or run.candidates.store.needs_receipts):
         run.evidence.require(item)
     move = Move(item.name, item.pin, new, key="")
     if not has_tag or (item.is_new and not run.summaries.has_passes(move)):

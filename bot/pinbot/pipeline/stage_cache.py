@@ -24,6 +24,7 @@ from pinbot.report import progress
 from pinbot.report.log import Log
 from pinbot.services.docker.build_output import Steps
 from pinbot.services.docker.buildx import Build, Buildx
+from pinbot.services.docker.pushes import pushed_digest
 from pinbot.util.parallel import parallel_map
 
 if TYPE_CHECKING:
@@ -85,6 +86,8 @@ class StageCache:
         try:
             if not buildx.build(export, on_output):
                 raise ServiceError(f"see {log.path}")
+            if export.metadata_file:
+                self._run.candidates.store.note_push(export.tags, pushed_digest(export.metadata_file, export.tags[0]))
         except ServiceError as why:
             progress.warn(f"{self._item.name}: stage {export.target} is not kept for the next build: {why}")
         for tag in export.tags:
@@ -92,7 +95,12 @@ class StageCache:
 
     def _stored_stages(self) -> list[Reference]:
         """Return the stages' images that staging has."""
-        tags = [(stage.name, _stage_tag(stage.name, cache)) for stage in self._stages for cache in self._cache_tags]
+        tags = [
+            (stage.name, tag)
+            for stage in self._stages
+            for cache in self._cache_tags
+            if (tag := self._run.candidates.store.resolve(_stage_tag(stage.name, cache)))
+        ]
         digests = parallel_map(lambda pair: self._run.project.registry.digest(pair[1], ours=True), tags)
         found = [(name, tag.at(digest)) for (name, tag), digest in zip(tags, digests, strict=True) if digest]
         self._found = {name for name, _ in found}

@@ -10,7 +10,7 @@ from pinbot.errors import Place, UsageError
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request, read_ahead
 from pinbot.pipeline.propose.here import CheckedOutBranch, is_pins_on, require_branch
-from pinbot.pipeline.propose.stage import PullRequest, UpgradePullRequest
+from pinbot.pipeline.propose.stage import PullRequest, PullRequestCi, UpgradePullRequest
 from pinbot.pipeline.run import Destination, Run
 from pinbot.project.clone import Clone
 from pinbot.project.project import Project
@@ -20,15 +20,11 @@ from pinbot.tree.source import Source
 from pinbot.util.text import first_few
 
 
-def plan_bump(project: Project, request: Request, *, here: bool = False, push: bool = False) -> Run:
+def plan_bump(project: Project, request: Request, *, here: bool, push: bool, may_promote: bool) -> Run:
     """Plan for the bot's pull request or, with `here`, for the checked-out branch, which `push` then pushes."""
     if here:
         require_branch(project.clone)
-    destination = (
-        CheckedOutBranch(project.clone, project.images, push=push)
-        if here
-        else PullRequest(project.clone, project.images)
-    )
+    destination = _destination(project, here=here, push=push, may_promote=may_promote)
     uncommitted = project.git.uncommitted()
     # A pull request's CI wants the images of its own tree, whatever has happened to the base branch since.
     is_own_tree = here or (request.changed and not project.clone.is_on_base)
@@ -36,6 +32,13 @@ def plan_bump(project: Project, request: Request, *, here: bool = False, push: b
     if is_own_tree:
         return plan_run(project, request, Source.of_head(project.clone, uncommitted), destination)
     return plan_run(project, request, source_for(project.clone, destination.proposal, uncommitted), destination)
+
+
+def _destination(project: Project, *, here: bool, push: bool, may_promote: bool) -> Destination:
+    if here:
+        return CheckedOutBranch(project.clone, project.images, push=push)
+    is_ci = not may_promote and project.clone.bases.checkout.target
+    return (PullRequestCi if is_ci else PullRequest)(project.clone, project.images)
 
 
 def source_for(clone: Clone, proposal: Proposal, uncommitted: Collection[str]) -> Source:
@@ -52,22 +55,17 @@ def plan_run(project: Project, request: Request, source: Source, destination: De
     return Run(project, source, destination, planner.plan(), planner.candidates)
 
 
-def follow_plan(project: Project, file: str, names: list[str], *, exactly: bool, push: bool = False) -> Run:
+def follow_plan(project: Project, file: str, names: list[str], *, exactly: bool, push: bool, may_promote: bool) -> Run:
     """Return a run of the named images of a plan's file.
 
     With `exactly`, a name does not bring its group and parents along: other jobs have those.
     """
     plan = read_plan(project.clone, file)
     source = Source.of_plan(project.clone, plan)
-    destination: Destination
-    if plan.here:
-        destination = CheckedOutBranch(project.clone, project.images, push=push)
+    if plan.upgrades is None:
+        destination = _destination(project, here=plan.here, push=push, may_promote=may_promote)
     else:
-        destination = (
-            PullRequest(project.clone, project.images)
-            if plan.upgrades is None
-            else UpgradePullRequest(project.clone, project.images)
-        )
+        destination = UpgradePullRequest(project.clone, project.images)
 
     config = source.snapshot.config
     planned = {item.name: with_values(item, config.recipes.get(item.name)) for item in plan.images}

@@ -14,6 +14,7 @@ from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.errors import Refusal
+from pinbot.store.receipts import NO_RECEIPT_HELP
 from pinbot.store.stores import Store
 from pinbot.util.parallel import Once, parallel_map
 
@@ -113,10 +114,10 @@ class Candidates:
 
     def caches(self, item: ImagePlan, platform: str) -> list[Reference]:
         """Return the images whose layers a build may reuse: the latest builds, the pinned and the proposed one."""
-        references = self.store.cache_tags(item.name, platform)
+        references = list(filter(None, map(self.store.resolve, self.store.cache_tags(item.name, platform))))
         if item.baseline:
             references.append(item.baseline)
-        if item.proposed:
+        if item.proposed and not self.store.needs_receipts:  # whoever can push the bot's branch names that one
             proposed = Reference.parse(item.proposed)
             references.append(proposed.at(proposed.digest))
         manifests = parallel_map(lambda reference: self._registry.manifest(reference, ours=True), references)
@@ -154,9 +155,9 @@ class Candidates:
                 self.store.mark_failed(self._failure_tag(item, build.digest), brief)
 
     def has_failed(self, item: ImagePlan, build: Image) -> bool:
-        """Return whether any run has noted that this build failed validation."""
+        """Return whether this build is known to have failed validation."""
         tags = [self._failure_tag(item, own.digest) for own in build.platforms.values()]
-        return any(self._registry.digest(tag, ours=True) for tag in tags)
+        return any(map(self.store.is_marked, tags))
 
     def _failure_tag(self, item: ImagePlan, digest: str) -> Reference:
         return self._store_tag(item, evidence_tag(digest, hash_of(formats.FAILED)))
@@ -170,6 +171,8 @@ class Candidates:
         platforms = [only] if only else item.platforms
         builds = parallel_map(lambda platform: self.find_build(item, platform), platforms)
         if absent := [platform for platform, build in zip(platforms, builds, strict=True) if not build]:
+            if any(self.store.lacks_receipt(self.build_tag(item, platform)) for platform in absent):
+                raise Refusal(f"this run has no receipt for staging's build for {', '.join(absent)}", NO_RECEIPT_HELP)
             raise Refusal(
                 f"staging has no build for {', '.join(absent)}",
                 f"see why its build failed, or run 'pinbot build {item.name}'",

@@ -15,6 +15,7 @@ from pinbot.project.clone import Clone
 from pinbot.report import progress
 from pinbot.report.evidence import failure, title
 from pinbot.store.candidates import Candidates
+from pinbot.store.receipts import NO_RECEIPT_HELP
 from pinbot.tree.snapshot import Snapshot
 from pinbot.util import limits
 from pinbot.util.parallel import parallel_map
@@ -120,7 +121,7 @@ class EvidenceStore:
             slots += [self.check_slot(item, platform, check) for check in self._recipes[item.name].checks_for(platform)]
         found = parallel_map(lambda slot: self.read(item, slot), slots)
         self._refuse_failures(item, found)
-        self._refuse_gaps(item, found)
+        self._refuse_gaps(item, slots, found)
         return found
 
     def not_run(self, item: ImagePlan) -> list[str]:
@@ -134,16 +135,18 @@ class EvidenceStore:
             help = f"'pinbot validate {item.selection}' tries again, on a machine that can run it, and shows the log"
             raise Refusal("; ".join(failures), help)
 
-    def _refuse_gaps(self, item: ImagePlan, found: list[Evidence]) -> None:
+    def _refuse_gaps(self, item: ImagePlan, slots: list[EvidenceSlot], found: list[Evidence]) -> None:
         """Raise Unproven if something that must pass has not. An optional check only gets a note of why."""
-        gaps = []
-        for evidence in found:
+        gaps = {}
+        for slot, evidence in zip(slots, found, strict=True):
             if evidence.result != PASSED and self._is_gpu_optional(item, evidence):
                 evidence.problems = evidence.problems or ["no machine with a GPU has run it"]
             elif evidence.result != PASSED:
-                gaps.append(title(evidence) + "".join(f" ({why})" for why in evidence.problems))
+                gaps[title(evidence) + "".join(f" ({why})" for why in evidence.problems)] = slot.reference
         if not gaps:
             return
+        if others := [gap for gap, tag in gaps.items() if self._candidates.store.lacks_receipt(tag)]:
+            raise Unproven(f"this run has no receipt for the evidence for {', '.join(others)}", NO_RECEIPT_HELP)
         help = (
             f"run 'pinbot validate {item.selection}' on a machine that can; evidence from several adds up, "
             "if they have the same variables as this one"

@@ -1,4 +1,4 @@
-"""Where a run keeps its builds and their evidence. A bump's store is staging; local.py has that of `try`."""
+"""Where a run keeps its builds and their evidence. own.py has a bump's, and local.py that of `try`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from pinbot.core import formats
 from pinbot.core.config.config import Config
 from pinbot.core.formats import Document
 from pinbot.core.inputs.fingerprint import hash_of
-from pinbot.core.oci.manifest import Image
+from pinbot.core.oci.manifest import Image, digest_of
 from pinbot.core.oci.platforms import slug
 from pinbot.core.oci.reference import Reference
 from pinbot.project.clone import Clone
@@ -36,6 +36,7 @@ class Store(ABC):
     verb: str  # for a build that has arrived in it
     holds_indexes: bool  # else an image's platforms are never joined
     keeps_images: bool  # whether what a run builds and pulls stays in the engine
+    needs_receipts = False  # whether only the run's own work counts
     tolerated_errors: tuple[type[Exception], ...] = ()  # in reading the pinned image's summary
 
     def __init__(self, clone: Clone, images: ImageReader, folder: str) -> None:
@@ -49,6 +50,26 @@ class Store(ABC):
 
     @abstractmethod
     def find(self, tag: Reference) -> Image | None: ...
+
+    def resolve(self, tag: Reference) -> Reference | None:
+        """Return what to read in place of a tag, or None if nothing under it counts."""
+        return tag
+
+    def lacks_receipt(self, tag: Reference) -> bool:
+        """Return whether something is under a tag, and does not count."""
+        return False
+
+    def note_start(self, tag: Reference, stamp: str) -> None:
+        """Record that a build is about to start."""
+        return
+
+    def unfinished_stamp(self, tag: Reference) -> str:
+        """Return the stamp of a build that was started and has no receipt, or ""."""
+        return ""
+
+    def note_push(self, tags: list[Reference], digest: str) -> None:
+        """Record which digest a build has pushed."""
+        return
 
     def pinned(self, reference: Reference, digest: str) -> Reference:
         """Return what to tell the engine, so that it uses the very image that was found under a reference."""
@@ -70,6 +91,10 @@ class Store(ABC):
         """Record that a build failed validation, so that no later bump reuses it."""
         return
 
+    def is_marked(self, tag: Reference) -> bool:
+        """Return whether `mark_failed` has been called for a tag."""
+        return False
+
     def require_writable(self, reference: Reference) -> None:
         return
 
@@ -86,7 +111,10 @@ class Store(ABC):
 
 
 class StagingStore(Store):
-    """A followed image may have no staging. Its evidence then has a reference with no repository, and stays here."""
+    """Takes staging's tags at their word.
+
+    A followed image may have no staging. Its evidence then has a reference with no repository, and stays here.
+    """
 
     name, verb = "staging", "pushed"
     holds_indexes = True
@@ -101,7 +129,8 @@ class StagingStore(Store):
         return self._config.staging(name)
 
     def find(self, tag: Reference) -> Image | None:
-        return find_image(self._registry, tag, ours=True)
+        reference = self.resolve(tag)
+        return find_image(self._registry, reference, ours=True) if reference else None
 
     def cache_tags(self, name: str, platform: str) -> list[Reference]:
         owners = [[name, self.side_branch], name] if self.side_branch else [name]
@@ -114,6 +143,9 @@ class StagingStore(Store):
 
     def mark_failed(self, tag: Reference, evidence: Document) -> None:
         self.write_document(tag, evidence)
+
+    def is_marked(self, tag: Reference) -> bool:
+        return bool(self._registry.digest(tag, ours=True))
 
     def require_writable(self, reference: Reference) -> None:
         if reference.name:
@@ -145,11 +177,13 @@ class DocumentFolder:
     def names(self) -> list[str]:
         return [file.name for file in self._path.glob("*")]
 
-    def read(self, name: str, kind: type[D]) -> D | None:
+    def read(self, name: str, kind: type[D], digest: str = "") -> D | None:
+        """Return a document, unless it lacks the `digest` that is asked for."""
         try:
-            return kind.decode((self._path / name).read_bytes())
+            data = (self._path / name).read_bytes()
         except FileNotFoundError:
             return None
+        return kind.decode(data) if digest in ("", digest_of(data)) else None
 
     def write(self, name: str, document: Document) -> None:
         write_atomically(str(self._path / name), document.encode())

@@ -42,6 +42,12 @@ def local_flags(flags: list[str]) -> list[str]:
     return _without_flags(flags, _LEAVE_THE_MACHINE)
 
 
+def values_of(flags: list[str], *names: str) -> list[str]:
+    """Return the values that the long flags of these names are given."""
+    pairs = zip(flags, [*flags[1:], ""], strict=False)
+    return [word.partition("=")[2] or following for word, following in pairs if _flag_name(word) in names]
+
+
 def _without_flags(flags: list[str], names: Collection[str]) -> list[str]:
     kept, words = [], iter(flags)
     for word in words:

@@ -116,6 +116,7 @@ class Settings:
     keep: float = ini_key(90 * 86400, Fields.seconds)
     automerge: str = ini_key("", _read_automerge)  # the merge method, if any
     alerts: bool = ini_key(False, Fields.yes_or_no)
+    trust: str = ini_key("own", lambda fields, key: fields.choice(key, ("own", "staging")) or "own")
     signing: Signing
 
 

@@ -15,6 +15,7 @@ from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.staleness import Staleness
 from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
+from pinbot.store.stores import StagingStore
 from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import parallel_map, run_all
 
@@ -41,7 +42,7 @@ class Status:
 def status_of(project: Project, names: list[str]) -> list[Status]:
     """Return how each of these pins stands: whether it resolves, whether it is stale, and any newer tag."""
     config, gatherer = project.config, Gatherer(project.clone, project.images, project.config)
-    newest, staleness = Newest(gatherer, only_names=True), None
+    newest, staleness = Newest(gatherer, StagingStore(project.clone, project.images, config), only_names=True), None
     if any(config.recipes[name].dockerfile for name in names):  # pins alone need no repository
         snapshot = Snapshot(project.ini, project.git.head.tree, project.git.uncommitted())
         staleness = Staleness(gatherer, snapshot, int(time.time()))

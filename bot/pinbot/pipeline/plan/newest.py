@@ -13,7 +13,7 @@ from pinbot.errors import Refusal
 from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.report.evidence import title
 from pinbot.services.registry.errors import Denied
-from pinbot.store.stores import StagingStore
+from pinbot.store.stores import Store
 from pinbot.util.parallel import Once, once_property, parallel_map
 from pinbot.util.text import one_line
 
@@ -23,14 +23,14 @@ _CLOCK_SLACK = 24 * 3600
 
 
 class Newest:
-    def __init__(self, gatherer: Gatherer, *, only_names: bool = False) -> None:
+    def __init__(self, gatherer: Gatherer, store: Store, *, only_names: bool = False) -> None:
         """With `only_names`, a later stamp that has no evidence is chosen without reading its image."""
         self._only_names = only_names
         self._gatherer = gatherer
         self._clone = gatherer.clone
         self._images = gatherer.images
         self._config = gatherer.config
-        self._store = StagingStore(gatherer.clone, gatherer.images, gatherer.config)
+        self._store = store
         self._listings: Once[list[str]] = Once()
         self._objections: Once[str | None] = Once()
         self._known_commits: Once[str | None] = Once()

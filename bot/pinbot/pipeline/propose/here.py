@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pinbot.core import formats
 from pinbot.core.bases import is_merge_queue
+from pinbot.core.config.config import Config
 from pinbot.core.plan import Plan
 from pinbot.core.trailers import Move, PinsOrigin, is_made_here, move_trailer, moves_in, origin_in, origin_trailer
 from pinbot.errors import Refusal, UsageError
@@ -21,6 +22,8 @@ from pinbot.report import markdown as md
 from pinbot.report import pull_request
 from pinbot.services.git import checkout
 from pinbot.services.git.repository import Commit
+from pinbot.store.own import trusted_store
+from pinbot.store.stores import Store
 from pinbot.util.text import first_few
 
 _CHECK_OUT = "in a workflow, give actions/checkout the branch as its 'ref'"
@@ -34,6 +37,9 @@ class CheckedOutBranch(Destination):
         """With `push`, the branch is pushed too, and its pull request gets a comment with the evidence."""
         super().__init__(clone, images)
         self._push = push
+
+    def store(self, config: Config) -> Store:
+        return trusted_store(self.clone, self.images, config)
 
     @property
     def waiting(self) -> list[Move]:

@@ -3,6 +3,7 @@
 from functools import cache, partial
 
 from pinbot.core import formats
+from pinbot.core.config.config import Config
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.core.upgrade import Upgrade, in_effect, marker_keys
@@ -20,11 +21,16 @@ from pinbot.proposal.base_tip import require_proposable
 from pinbot.proposal.bot_branch import Proposal, read_proposal
 from pinbot.report import pull_request
 from pinbot.services.git.remote import BranchMoved
+from pinbot.store.own import trusted_store
+from pinbot.store.stores import StagingStore, Store
 from pinbot.tree.source import Source
 
 
 class PullRequest(Destination):
     """The bot's branch and its pull request."""
+
+    def store(self, config: Config) -> Store:
+        return trusted_store(self.clone, self.images, config)
 
     def disarm(self, run: Run) -> None:
         disarm_if_taken_over(self.clone.github, self.proposal)
@@ -66,6 +72,13 @@ class PullRequest(Destination):
 
     def _reasons_to_close(self, run: Run, dropped: dict[str, str]) -> list[str]:
         return [f"{name}: {reason}" for name, reason in dropped.items()]
+
+
+class PullRequestCi(PullRequest):
+    """For the stages before promotion, in the CI of someone's pull request. They reuse staging, and get no receipts."""
+
+    def store(self, config: Config) -> Store:
+        return StagingStore(self.clone, self.images, config)
 
 
 class UpgradePullRequest(PullRequest):

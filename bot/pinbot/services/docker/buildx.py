@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shutil
 import signal
 import subprocess
 import threading
@@ -12,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from pinbot.core.config.build_flags import values_of
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import Place, ServiceError, UsageError
@@ -44,6 +46,7 @@ class Build:
     contexts: dict[str, str] = field(default_factory=dict)  # by name: a folder, or docker-image://IMAGE
     is_local: bool = False  # it goes into the engine, and not to a registry
     private_args: Collection[str] = ()
+    metadata_file: Path | None = None  # where buildx is to say what it pushed
 
     @property
     def variables(self) -> dict[str, str]:
@@ -72,7 +75,10 @@ class Build:
             yield f"--target={self.target}"
         if self.network:
             yield f"--network={self.network}"
-        yield from (*self.flags, str(self.context))
+        yield from self.flags
+        if self.metadata_file:
+            yield f"--metadata-file={self.metadata_file}"
+        yield str(self.context)
 
 
 class Buildx:
@@ -152,6 +158,10 @@ class Buildx:
             raise CancelledError
         if process.returncode:
             _docker_output("buildx", "version", help="install Docker's buildx plugin")
+        elif build.metadata_file and build.metadata_file.exists():
+            for path in values_of(build.flags, "--metadata-file"):  # buildx writes only the last that it is given
+                with contextlib.suppress(OSError):
+                    shutil.copyfile(build.metadata_file, self._root / path)
         return process.returncode == 0
 
 

@@ -1,0 +1,118 @@
+"""Receipts: a run's own record of what it put under each tag of staging, where others can write too."""
+
+import hashlib
+import os
+import re
+import threading
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pinbot.core import formats
+from pinbot.core.formats import Document
+from pinbot.core.inputs.fingerprint import hash_of
+from pinbot.core.oci.reference import DIGEST, Reference
+from pinbot.errors import Place, UsageError
+from pinbot.project.clone import Clone
+from pinbot.project.location import write_atomically
+from pinbot.util.parallel import once_property
+
+NO_RECEIPT_HELP = (
+    "give every stage the same folder as $PINBOT_RECEIPTS, or a copy of the earlier stages' files; "
+    "or, if only the bot can push to staging, set 'trust: staging' under [pinbot]"
+)
+
+
+@dataclass(frozen=True)
+class Receipt(Document):
+    """Says that a stage stored a digest under a tag: an image's manifest, or a document's JSON."""
+
+    FORMAT = formats.RECEIPT
+
+    tag: str  # with its repository's path
+    digest: str
+    time: float
+    replaces: list[str] = field(default_factory=list)  # the files of the receipts for this tag that the stage had seen
+    failure: dict[str, Any] = field(default_factory=dict)  # a failed verdict itself, which staging could lose
+    flags: str = ""  # off the base branch, a hash of the INI's --builder and --cache-from
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(DIGEST, self.digest):
+            raise ValueError("this is no digest")
+
+
+class Receipts:
+    """A folder of them. A file is named by its content and never changed, so folders merge by copying."""
+
+    def __init__(self, clone: Clone, flags: str) -> None:
+        """`flags` is a hash of the INI's --builder and --cache-from, if any: they make images, and are no inputs."""
+        self._clone = clone
+        self._flags = flags
+        self._lock = threading.Lock()
+
+    @once_property
+    def folder(self) -> Path:
+        """Where they are. A runner's checkout may outlive its job, and be shared with pull requests."""
+        if named := os.environ.get("PINBOT_RECEIPTS"):
+            return Path(named).absolute()
+        if os.environ.get("GITHUB_ACTIONS") and (temporary := os.environ.get("RUNNER_TEMP")):
+            return Path(temporary, "pinbot-receipts")
+        return self._clone.logs.with_name("receipts")
+
+    def latest(self, tag: Reference) -> Receipt | None:
+        """Return the receipt that counts for a tag. Of those whose stages did not see each other's, a failure wins."""
+        standing = self._standing(tag).values()
+        return max(standing, key=lambda receipt: (bool(receipt.failure), receipt.time, receipt.digest), default=None)
+
+    def add(self, tag: Reference, digest: str, failure: dict[str, Any] | None = None) -> None:
+        """Write a receipt that replaces the tag's earlier ones, unless it would say the same."""
+        standing = self._standing(tag)
+        if [receipt.digest for receipt in standing.values()] == [digest]:
+            return
+        flags = self._flags if self._flags and not self._clone.is_on_base else ""
+        data = Receipt(_subject(tag), digest, time.time(), sorted(standing), failure or {}, flags).encode()
+        name = formats.RECEIPT_FILE.format(tag_hash=hash_of(_subject(tag)), hash=hashlib.sha256(data).hexdigest())
+        write_atomically(str(self.folder / name), data)
+        self._files_for(tag).add(name)
+
+    def start_mark(self, tag: Reference) -> Path:
+        """Return the file that holds a build's stamp, from its start to its receipt."""
+        return self.folder / formats.STARTED_FILE.format(hash=hash_of([_subject(tag), self._flags]))
+
+    def _standing(self, tag: Reference) -> dict[str, Receipt]:
+        """Return, by file, a tag's receipts that no other replaces, less those of a branch with other `flags`."""
+        found = {name: self._read(name) for name in self._files_for(tag).copy()}
+        found = {name: receipt for name, receipt in found.items() if receipt.flags in ("", self._flags)}
+        replaced = {name for receipt in found.values() for name in receipt.replaces}
+        return {name: receipt for name, receipt in found.items() if name not in replaced}
+
+    def _files_for(self, tag: Reference) -> set[str]:
+        with self._lock:
+            return self._files[hash_of(_subject(tag))[:32]]
+
+    @once_property
+    def _files(self) -> dict[str, set[str]]:
+        """The folder's files, by the hash of their tag."""
+        files = defaultdict(set)
+        for path in self.folder.glob("*.json"):
+            if fields := formats.RECEIPT_FILE.parse(path.name):
+                files[fields["tag_hash"]].add(path.name)
+        return files
+
+    def _read(self, name: str) -> Receipt:
+        path = self.folder / name
+        try:
+            receipt = Receipt.decode(path.read_bytes())
+        except OSError as error:
+            raise UsageError(str(error.strerror).lower(), "check the receipts' folder", Place(str(path))) from None
+        if not receipt:  # it may be of a failure
+            help = "use one release of pinbot for all stages; or delete the folder, and start again"
+            raise UsageError("this is not a receipt that this release can read", help, Place(str(path)))
+        return receipt
+
+
+def _subject(tag: Reference) -> str:
+    """Return a tag without its registry's host, which jobs may spell differently."""
+    return f"{tag.repository.path if tag.name else ''}:{tag.tag}"

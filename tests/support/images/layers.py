@@ -8,6 +8,8 @@ import tarfile
 from functools import cache
 from pathlib import Path, PurePosixPath
 
+import zstandard
+
 APPLETS = """
     [ arch ash awk base64 basename cat chmod chown cmp cp cut date dd diff dirname du echo env expr false find
     grep gzip head hostname id kill ln ls md5sum mkdir mktemp mv od printf ps pwd readlink realpath rm rmdir
@@ -57,7 +59,9 @@ def _busybox(binary):
 
 
 def diff_id(blob):
-    """The digest of a layer's uncompressed bytes, or of the blob itself where it is not gzip."""
+    """The digest of a layer's uncompressed bytes, or of the blob itself where it is neither gzip nor zstd."""
+    if blob.startswith(zstandard.FRAME_HEADER):
+        blob = zstandard.decompress(blob)
     try:
         hashed = hashlib.file_digest(gzip.GzipFile(fileobj=io.BytesIO(blob)), "sha256")
     except gzip.BadGzipFile:

@@ -81,10 +81,12 @@ class _Unpacker:
         self._files = self._bytes = 0
 
     def add(self, member: Member, content: Iterator[bytes]) -> None:
+        if max(len(member.path), len(member.target)) > limits.PATH_LENGTH:
+            raise past_limit(f"{limits.PATH_LENGTH:,} characters in a path")
         folder, name = self._locate(member.path)
         self._count(len(name) + len(member.target) + sum(len(key) + len(value) for key, value in member.xattrs))
         if name.startswith(WHITEOUT):
-            if name == WHITEOUT:
+            if name.removeprefix(WHITEOUT) in ("", ".", ".."):
                 raise Unreadable(f"the whiteout {one_line(member.path)} names no file")
             self.layer.whiteouts.append((folder, "" if name == OPAQUE else name.removeprefix(WHITEOUT)))
         elif name:
@@ -141,8 +143,6 @@ class _Unpacker:
 
     def _locate(self, written: str) -> tuple[str, str]:
         """Return the real folder of a member's path, which is made if need be, and its name."""
-        if len(written) > limits.PATH_LENGTH:
-            raise past_limit(f"{limits.PATH_LENGTH:,} characters in a path")
         path = posixpath.normpath(written.lstrip("/"))
         if path == ".." or path.startswith("../") or "\0" in path:
             raise Unreadable(f"the path {one_line(written)} leads out of the image")

@@ -1,4 +1,4 @@
-"""Show what differs between two images of a pin: toolchain and major versions first, then the rest.
+"""Show what differs between two images of a pin: packages, config, programs and files. It needs no Docker engine.
 
 FROM and TO are each a git revision, a tag or a whole reference. TO defaults to the pin. With neither, the
 pin is compared with its candidate or, if there is none, the pin before it is compared with the pin.
@@ -13,12 +13,14 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import flags
 from pinbot.core import formats
+from pinbot.core.contents.differences import Differences
 from pinbot.core.oci.reference import TAG, Reference
 from pinbot.core.validation.inventory import PackageChange
 from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.lookup import Difference, NamedImage, candidate_of, compare_images, require_image
 from pinbot.project.project import Project
 from pinbot.report import terminal
+from pinbot.report.differences import describe
 from pinbot.report.evidence import growth
 from pinbot.util.text import count, size
 
@@ -35,15 +37,20 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     project = Project(args.file)
-    old, new = _images_to_compare(project, project.config.select_one(args.name), args.old, args.new)
-    differences = compare_images(project.git, project.registry, old, new)
+    name = project.config.select_one(args.name)
+    old, new = _images_to_compare(project, name, args.old, args.new)
+    differences = compare_images(project, name, old, new)
     if args.json:
-        platforms = {name: {"sizes": d.sizes, "changes": changes_json(d.changes)} for name, d in differences.items()}
+        platforms = {
+            platform: {"sizes": found.sizes, "changes": changes_json(found.changes), "differences": found.others}
+            for platform, found in differences.items()
+        }
         terminal.show_json({"from": str(old.reference), "to": str(new.reference), "platforms": platforms})
         return 0
     terminal.show(f"from {old.reference}\n  to {new.reference}")
     for platform, difference in differences.items():
         _show_platform(platform, difference, args.all)
+        show_differences(difference.others, most=100 if args.all else _SHOWN)
     return 0
 
 
@@ -60,6 +67,12 @@ def show_changes(shown: list[PackageChange], total: int, noun: str, lister: str)
         terminal.show(f"... and {count(total - len(shown), noun)}, which {lister} lists")
     elif not total:
         terminal.show("No package changed.")
+
+
+def show_differences(found: Differences | None, most: int = _SHOWN) -> None:
+    """Print a line for each change of the config, and for the programs and the files that no package owns."""
+    for kind, said in describe(found, most=most) if found else ():
+        terminal.show(f"{kind.capitalize()}: {said}")
 
 
 def _show_platform(platform: str, difference: Difference, lists_all: bool) -> None:

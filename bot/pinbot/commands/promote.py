@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import flags, shared
 from pinbot.pipeline.promote import promote
+from pinbot.pipeline.same_content import record_refreshes
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -18,5 +19,6 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     stage = shared.start(args)
     stage.require_committed()
+    record_refreshes(stage)
     promote(stage)
     return shared.finish(args, stage, "promoted")

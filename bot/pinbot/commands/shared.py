@@ -12,6 +12,7 @@ from pinbot.pipeline.outcome import PROPOSED, VALIDATED, Outcome, as_proposed, o
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.run import Run
+from pinbot.pipeline.same_content import settle_all
 from pinbot.pipeline.start import follow_plan, plan_bump
 from pinbot.project.location import Location
 from pinbot.project.project import Project
@@ -50,6 +51,8 @@ def start(args: Namespace, *, may_promote: bool = True) -> Run:
     platforms = {platform for item in run.unfailed() for platform in item.platforms}
     if args.platform and platforms and args.platform not in platforms:
         raise UsageError(f"none of these images is built for {args.platform}", suggest(args.platform, platforms))
+    if not args.builds:
+        settle_all(run)
     return run
 
 

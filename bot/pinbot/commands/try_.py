@@ -69,6 +69,7 @@ def _show_evidence(summary: Summary) -> None:
     terminal.show_table(("Check", "Platform", "Result"), rows)
     for platform in summary.gates:
         _show_contents(summary, platform)
+        diff.show_differences(summary.gates[platform].differences)
 
 
 def _show_contents(summary: Summary, platform: str) -> None:

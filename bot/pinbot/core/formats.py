@@ -78,6 +78,7 @@ BASELINE_TAG = TagShape("baseline-{digest:.40}-{key:.40}")
 FAILURE_TAG = TagShape("failure-{hash:.12}-{platform}")
 SUMMARY_TAG = TagShape("summary-{digest:.64}")
 LATER_SUMMARY_TAG = TagShape("summary-{digest:.64}-{pinned:.40}", pinned="[0-9a-f]{40}|none")
+REFRESH_TAG = TagShape("summary-{digest:.64}-refresh-{key:.32}")
 PRUNING_TAG = TagShape("prune-{digest:.64}")  # on a part of an image that is being deleted
 REFERRERS_TAG = TagShape("sha256-{digest:.64}")  # OCI's, for a registry without the referrers API
 COSIGN_TAG = TagShape("sha256-{digest:.64}.{kind}", kind="sig|att|sbom")
@@ -130,7 +131,7 @@ TABLE_FILE = "v1-{readers:.12}-{digest}"
 # Values in evidence. No [check NAME] can have a space in its name, so none is taken for a built-in one.
 PASSED, FAILED, NOT_RUN = "passed", "failed", "not run"
 LOCAL_SIZE = "local"  # in "sizes", of an image that was never pushed
-GATES, STAGING_CI = "built-in gates", "staging CI"
+GATES, STAGING_CI, SAME_CONTENT = "built-in gates", "staging CI", "same content"
 
 # The kinds of statement that cosign attaches to an image.
 SIGNATURE_TYPE = "https://sigstore.dev/cosign/sign/v1"
@@ -150,7 +151,7 @@ EVIDENCE = Format(
     fields=(
         *("check", "platform", "digest", "result", "commit", "where", "problems", "warnings"),
         *("counts", "tests", "metrics", "links", "sizes", "inventory", "pinned_inventory", "waived", "roster"),
-        *("command", "provenance"),
+        *("command", "provenance", "differences"),
     ),
     media_type="application/vnd.pinbot.evidence.v1+json",
 )
@@ -158,6 +159,11 @@ SUMMARY = Format(
     version=1,
     fields=("name", "digest", "commit", "reasons", "pinned_digest", "checks", "provenance", "promoter", "rules"),
     media_type="application/vnd.pinbot.summary.v1+json",
+)
+REFRESH = Format(
+    version=1,
+    fields=("digest", "build", "fingerprint", "refreshed"),
+    media_type="application/vnd.pinbot.refresh.v1+json",
 )
 FAILURE = Format(version=1, fields=("stamp", "reason"), media_type="application/vnd.pinbot.failure.v1+json")
 BASELINE = Format(
@@ -187,7 +193,7 @@ PLAN = Format(
 PLAN_IMAGE_FIELDS = (
     *("name", "action", "reasons", "help", "pin", "pinned_digest", "proposed", "platforms", "source", "tag"),
     *("args", "bases", "parents", "settings", "files_hash", "own_hash", "fingerprint", "to_build", "no_cache"),
-    *("not_before", "uncommitted", "commit"),
+    *("not_before", "uncommitted", "commit", "refresh", "refreshed"),
 )
 UPGRADE_FIELDS = ("subject", "old", "new", "level", "users", "places", "adds_variant", "images")
 PLAN_UPGRADE_FIELDS = (*UPGRADE_FIELDS, "edits", "is_proposed")

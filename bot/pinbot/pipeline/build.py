@@ -21,6 +21,7 @@ from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.base_images import require_platform
 from pinbot.pipeline.run import Run
+from pinbot.pipeline.same_content import settle, settle_all
 from pinbot.pipeline.stage_cache import StageCache
 from pinbot.pipeline.validate.sandbox import Sandbox
 from pinbot.report import progress
@@ -68,6 +69,8 @@ class Builder:
 
     def __enter__(self) -> Self:
         run = self._run
+        settle_all(run)
+        self._failed = set(run.failures)
         pending = [item for item in run.remaining_images() if item.action == Action.BUILD and self._job_platforms(item)]
         if any(set(item.to_build) & set(self._job_platforms(item)) for item in pending):
             self._stack.enter_context(self._buildx)
@@ -98,6 +101,7 @@ class Builder:
 
     def publish(self) -> None:
         """Join each image's platforms, whatever its checks have said. With one platform, other jobs have the rest."""
+        settle_all(self._run)
         if not self._only:
             stopped = {*self._failed, *self._run.stopped_by(self._failed)}
             built = [item for item in self._run.items if item.moves and item.name not in stopped]
@@ -136,8 +140,11 @@ class Builder:
         """Build one platform if it is missing. A failure is recorded on the run, and not raised."""
         item = self._items[step.name]
         try:
-            self._build_if_missing(item, step.platform, slot)
-            self._candidates.add_plan_tag(item, step.platform)
+            item = settle(self._run, item)
+            if item.action == Action.BUILD:
+                self._build_if_missing(item, step.platform, slot)
+            if item.action == Action.BUILD or item.name in self._run.unchanged:
+                self._candidates.add_plan_tag(item, step.platform)
         except (Refusal, ServiceError) as error:
             self._failed.add(item.name)
             self._run.fail(item, error)
@@ -262,7 +269,7 @@ class Builder:
         commit = item.commit or plan.commit
         stamp = make_stamp(stamp_time(plan.stamp), commit or plan.tree)  # `try` may come before the first commit
         cached = filter(None, parallel_map(self._store.find, caches))
-        refreshed = min([stamp_time(stamp), *(image.refreshed for image in cached)])
+        refreshed = min([stamp_time(stamp), *(self._refreshed(item, image) for image in cached)])
         labels = {
             formats.CREATED_LABEL: f"{datetime.fromtimestamp(stamp_time(plan.stamp), UTC):%Y-%m-%dT%H:%M:%SZ}",
             formats.REVISION_LABEL: commit,
@@ -277,6 +284,12 @@ class Builder:
         if address:
             labels[formats.SOURCE_LABEL] = f"{address.server}/{address.repository}"
         return labels
+
+    def _refreshed(self, item: ImagePlan, cached: Image) -> float:
+        """Return when an image's layers were last known to be fresh. A refresh may have confirmed the pinned one's."""
+        pinned = self._project.images.get(item.baseline) if item.baseline and item.refreshed else None
+        is_pinned = pinned and cached.platforms.items() <= pinned.platforms.items()
+        return max(cached.refreshed, item.refreshed if is_pinned else 0)
 
     def _pinned_base(self, item: ImagePlan, base: BaseImage) -> Reference:
         return self._store.pinned(Reference.parse(base.image), item.bases[base.image])

@@ -8,6 +8,7 @@ from pinbot.pipeline.build import Builder
 from pinbot.pipeline.promote import promote
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.run import Run
+from pinbot.pipeline.same_content import record_refreshes, settle
 from pinbot.pipeline.validate.stage import Validator
 from pinbot.pipeline.validate.staging_ci import validate_on_staging_branch
 from pinbot.util.schedule import JobSlot, Schedule
@@ -20,6 +21,7 @@ def bump(run: Run, jobs: int) -> Published:
         run.destination.disarm(run)
         require_access(run)
         build_and_validate(run, None, jobs)
+        record_refreshes(run)
         validate_on_staging_branch(run)
         promote(run)
     return run.destination.propose(run)
@@ -31,8 +33,12 @@ def build_and_validate(run: Run, platform: str | None, jobs: int) -> None:
     with Validator(run, platform) as validator, Builder(run, platform, validator.sandbox, hands_on=True) as builder:
 
         def validate(item: ImagePlan, own: str, turn: JobSlot) -> None:
+            def unless_same(planned: ImagePlan) -> None:
+                if (settled := settle(run, planned)).is_new:
+                    validator.validate(settled, own, turn)
+
             if not builder.has_stopped(item):  # one whose parent or group was not built is not worth hours of tests
-                validator.validate(item, own, turn)
+                run.attempt([item], unless_same)
 
         builder.add_to(schedule)
         for item, own in validator.work:

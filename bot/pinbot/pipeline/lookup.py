@@ -5,6 +5,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from pinbot.core.config.recipes import Recipe
+from pinbot.core.contents.contents import Contents
+from pinbot.core.contents.differences import Differences, differences
 from pinbot.core.oci.manifest import Image, sizes
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action
@@ -17,9 +19,10 @@ from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
 from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.report import progress
-from pinbot.services.git.repository import Git
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.documents import read_document
+from pinbot.services.registry.errors import Corrupt
+from pinbot.store.file_tables import FileTables
 from pinbot.store.summaries import first_tag
 
 
@@ -30,7 +33,8 @@ class NamedImage(NamedTuple):
 
 class Difference(NamedTuple):
     sizes: dict[str, int]
-    changes: list[PackageChange] | None  # None unless both have the platform, and can list their packages
+    changes: list[PackageChange] | None = None  # None unless both have the platform, and can list their packages
+    others: Differences | None = None
 
 
 def recipe_at(project: Project, name: str, revision: str | None) -> Recipe:
@@ -73,20 +77,47 @@ def choose_platform(name: str, offered: Collection[str], wanted: str | None, nat
     return wanted or (native if native in offered else min(offered))
 
 
-def compare_images(git: Git, registry: Registry, old: NamedImage, new: NamedImage) -> dict[str, Difference]:
-    """Return, by platform, how the sizes and packages of two images differ."""
-    differences = {}
-    with Sandbox(git, registry) as sandbox:
-        for platform in sorted({*old.image.platforms, *new.image.platforms}):
-            before, after = old.image.platforms.get(platform), new.image.platforms.get(platform)
-            changes: list[PackageChange] | None = None
-            if before and after and before.digest == after.digest:
-                changes = []
-            elif before and after:
-                lists = [_inventory(registry, sandbox, side, platform) for side in (old, new)]
-                changes = compare(*lists) if all(lists) else None
-            differences[platform] = Difference(sizes(after, before), changes)
-    return differences
+def compare_images(project: Project, name: str, old: NamedImage, new: NamedImage) -> dict[str, Difference]:
+    """Return, by platform, how two images of a pin differ."""
+    found = {}
+    for platform in sorted({*old.image.platforms, *new.image.platforms}):
+        before, after = old.image.platforms.get(platform), new.image.platforms.get(platform)
+        found[platform] = Difference(sizes(after, before))
+        if before and after:
+            others = _other_differences(project, name, old, new, platform) if before != after else None
+            found[platform] = Difference(sizes(after, before), package_changes(project, old, new, platform), others)
+    return found
+
+
+def package_changes(project: Project, old: NamedImage, new: NamedImage, platform: str) -> list[PackageChange] | None:
+    """Return how the packages of a platform differ. None unless both images list theirs."""
+    if old.image.platforms[platform] == new.image.platforms[platform]:
+        return []
+    with Sandbox(project.git, project.registry) as sandbox:
+        lists = [_inventory(project.registry, sandbox, side, platform) for side in (old, new)]
+    return compare(*lists) if all(lists) else None
+
+
+def _other_differences(
+    project: Project, name: str, old: NamedImage, new: NamedImage, platform: str
+) -> Differences | None:
+    """Return how the configs, programs and files differ: as a promotion has stored it, or else from the layers."""
+    summary = read_document(project.registry, first_tag(new.reference.at(new.image.digest)), Summary)
+    gates = summary.gates.get(platform) if summary and summary.pinned_digest == old.image.digest else None
+    if gates and gates.differences:
+        return gates.differences
+    try:
+        before, after = (_contents(project.registry, side, platform) for side in (old, new))
+    except (Refusal, Corrupt) as error:
+        progress.warn(f"config, programs and files are not compared: {error.message}")
+        return None
+    return differences(before, after, project.config.recipes[name].volatile)
+
+
+def _contents(registry: Registry, found: NamedImage, platform: str) -> Contents:
+    image = found.image.platforms[platform]
+    with progress.task(f"read the files of {found.reference.label} ({platform})"):
+        return FileTables(registry).contents(found.reference.at(image.digest), image)
 
 
 def _inventory(registry: Registry, sandbox: Sandbox, found: NamedImage, platform: str) -> Inventory:

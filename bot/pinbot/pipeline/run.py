@@ -9,6 +9,7 @@ from dataclasses import replace
 from pinbot.core.config.config import Config
 from pinbot.core.config.slips import require_checks_listed
 from pinbot.core.graph import Tie
+from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.trailers import Move
 from pinbot.errors import PinbotError, Refusal, ServiceError, UsageError
@@ -22,6 +23,7 @@ from pinbot.report.folding import MANY
 from pinbot.store.candidates import Candidates
 from pinbot.store.evidence_store import EvidenceStore
 from pinbot.store.file_tables import FileTables
+from pinbot.store.refreshes import Refresh, Refreshes
 from pinbot.store.signatures import Signatures
 from pinbot.store.stores import StagingStore, Store
 from pinbot.store.summaries import Summaries
@@ -90,7 +92,7 @@ class Run:
         self.source = source
         self.destination = destination
         self.plan = plan
-        self.items = plan.images if items is None else items
+        self.items = list(plan.images if items is None else items)
         self.snapshot = source.snapshot
         self.config = source.snapshot.config
         self.graph = plan.graph(self.config.graph)
@@ -99,7 +101,11 @@ class Run:
         self.summaries = Summaries(project.clone, project.images, self.config)
         self.signatures = Signatures(project.root, project.settings, project.registry)
         self.file_tables = FileTables(project.registry)
+        self.refreshes = Refreshes(project.registry, self.config)
         self.failures: dict[str, PinbotError] = {}
+        self.unchanged: dict[str, Refresh] = {}  # the refreshes that gave the pinned content
+        self.staying: dict[str, Reference] = {}  # what those keep, and the children that need no build after them
+        candidates.items |= {item.name: item for item in self.items}
         if destination.stem:
             candidates.store.side_branch = destination.stem
         self._fail_as_planned()
@@ -129,6 +135,13 @@ class Run:
     def stopped_by(self, names: Iterable[str]) -> dict[str, Tie]:
         """Return the other images that cannot move without these, and why."""
         return self.graph.stopped_by(names, among=[item.name for item in self.items if item.moves])
+
+    def revise(self, item: ImagePlan) -> None:
+        """Go on with this item in the place of the plan's."""
+        self.candidates.items[item.name] = item
+        for position, planned in enumerate(self.items):
+            if planned.name == item.name:
+                self.items[position] = item
 
     def require_committed(self) -> None:
         """Refuse uncommitted changes to the INI, or to an input of these images."""

@@ -8,7 +8,7 @@ from pinbot.core.validation.evidence import Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
 from pinbot.core.validation.verdict import EXCUSED, NEWLY_SKIPPED
-from pinbot.report import folding
+from pinbot.report import differences, folding
 from pinbot.report import markdown as md
 from pinbot.report.evidence import measurements, some_tests
 from pinbot.util.grouping import grouped
@@ -17,7 +17,10 @@ from pinbot.util.text import first_few
 _MAJOR, _LOWER, _BACKEND, _REMOVED = "new major versions", "lower versions", "other builds", "removed"
 _WAIVED, _WARNING, _MEASURED = "waived", "warning", "measured"
 _OF_PACKAGES = TOOLCHAIN, _BACKEND, _MAJOR, _LOWER, _REMOVED
-_KINDS = NOT_RUN, _WAIVED, *_OF_PACKAGES, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, *EXCUSED
+_KINDS = (
+    *(NOT_RUN, _WAIVED, differences.CONFIG, *_OF_PACKAGES, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, *EXCUSED),
+    *(differences.ADDED, differences.FILES),  # the gate `programs` warns of those that are gone
+)
 _LINES_OF_A_KIND = 3
 _FACTS_IN_A_LINE = 6
 _PACKAGES_IN_A_LINE = 16
@@ -65,6 +68,8 @@ def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
         for warning in evidence.warnings:
             if warning not in evidence.waivers:
                 yield _WARNING, md.text(warning) if evidence.check == GATES else f"check {check}: {md.text(warning)}"
+        if evidence.differences:
+            yield from differences.describe(evidence.differences, partial(md.code, length=80), most=3)
         for measured in measurements(evidence):
             yield _MEASURED, f"{check} {md.text(measured)}"
         for kind in evidence.tests:

@@ -1,7 +1,7 @@
 """Finds the images that a plan is to move to, and names them."""
 
 import itertools
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 
 from pinbot.core import formats
 from pinbot.core.config.config import Config
@@ -22,14 +22,14 @@ from pinbot.util.parallel import Once, parallel_map
 class Candidates:
     """Remembers each build that it has found, so that a run holds on to a digest whatever becomes of its tag."""
 
-    def __init__(self, config: Config, items: Mapping[str, ImagePlan], store: Store, plan: Plan | None = None) -> None:
+    def __init__(self, config: Config, items: dict[str, ImagePlan], store: Store, plan: Plan | None = None) -> None:
         """`plan` is for a run that follows one from a file, as other jobs do."""
         self._plan = plan
         self.store = store
         self._images = store.images
         self._registry = store.images.registry
         self._config = config
-        self._items = items
+        self.items = items
         self._builds: dict[tuple[Reference, int], Image] = {}
         self._tags: Once[dict[str, str]] = Once()
         self._published: Once[None] = Once()
@@ -40,7 +40,7 @@ class Candidates:
 
     def digest_as_parent(self, name: str) -> str:
         """Return the digest that a moving image has in its children's fingerprints."""
-        parent = self._items[name]
+        parent = self.items[name]
         if self.is_in_engine(parent):  # where its platforms are built as they are asked for, and never joined
             return f"sha256:{self.fingerprint(parent)}"
         try:
@@ -55,7 +55,7 @@ class Candidates:
         """Return what `{image:NAME}` becomes in one platform's build."""
         if name in item.settled_parents:
             return Reference.parse(item.settled_parents[name])
-        parent = self._items[name]
+        parent = self.items[name]
         if not self.store.holds_indexes:
             return self.platform_image(parent, platform if platform in parent.platforms else parent.platforms[0])
         index = self.source(parent).at(self.digest_as_parent(name))
@@ -65,7 +65,7 @@ class Candidates:
 
     def parent_platforms(self, item: ImagePlan, name: str) -> Collection[str]:
         if name in item.moving_parents:
-            return self._items[name].platforms
+            return self.items[name].platforms
         image = self._images.get(Reference.parse(item.settled_parents[name]))
         return image.platforms if image else ()
 
@@ -193,7 +193,7 @@ class Candidates:
         """Return the candidate's tag, which is the same in staging and in production, and on every machine."""
         if item.tag:
             return item.tag
-        group = [self._items[name] for name in self._config.graph.group(item.name)]
+        group = [self.items[name] for name in self._config.graph.group(item.name)]
         return self._tags.get(group[0].name, lambda: self._choose_tags(group))[item.name]
 
     def _choose_tags(self, group: list[ImagePlan]) -> dict[str, str]:
@@ -235,7 +235,7 @@ class Candidates:
         tagged = {name: self._config.production(name).tagged(tag) for name, tag in tags.items()}
         digests = parallel_map(lambda reference: self._registry.digest(reference, ours=True), tagged.values())
         held = {name: digest for name, digest in zip(tagged, digests, strict=True) if digest}
-        if all(digest == self.image(self._items[name]).digest for name, digest in held.items()):
+        if all(digest == self.image(self.items[name]).digest for name, digest in held.items()):
             return False
         images = parallel_map(lambda name: self._images.get(tagged[name].at(held[name])), held)
         return any(image and image.fingerprint for image in images)

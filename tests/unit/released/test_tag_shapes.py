@@ -20,6 +20,7 @@ WRITTEN = [
     (formats.SUMMARY_TAG, {"digest": A}, f"summary-{A}"),
     (formats.LATER_SUMMARY_TAG, {"digest": A, "pinned": B[:40]}, f"summary-{A}-{B[:40]}"),
     (formats.LATER_SUMMARY_TAG, {"digest": A, "pinned": "none"}, f"summary-{A}-none"),
+    (formats.REFRESH_TAG, {"digest": A, "key": B[:32]}, f"summary-{A}-refresh-{B[:32]}"),
     (formats.PRUNING_TAG, {"digest": A}, f"prune-{A}"),
     (formats.REFERRERS_TAG, {"digest": A}, f"sha256-{A}"),
     (formats.COSIGN_TAG, {"digest": A, "kind": "att"}, f"sha256-{A}.att"),

@@ -82,6 +82,11 @@ def _read_hold(fields: Fields, key: str) -> str:
     return reason
 
 
+def _read_volatile(fields: Fields, key: str) -> list[str]:
+    globs = fields.words(key, r"(\*\*)?/[^/\s]\S*", "paths inside the image, such as /opt/built-at or **/*.stamp")
+    return [glob.rstrip("/") for glob in globs]
+
+
 def secret_lines(fields: Fields) -> list[str]:
     """Return the lines of `secrets`, without spaces around `,` and `=`."""
     return [re.sub(r"\s*([,=])\s*", r"\1", line) for line in fields.lines("secrets")]
@@ -141,6 +146,7 @@ class Recipe:
     checks: list[Check] = ini_key([], None)  # of all platforms
     check_platforms: dict[str, list[str]] = ini_key({}, None, "checks.")  # for those that only some have
     max_age: float = ini_key(0, Fields.seconds)
+    volatile: list[str] = ini_key([], _read_volatile)
     max_size: int = ini_key(0, Fields.size)
     waive: list[str] = ini_key([], lambda fields, key: [gate.lower() for gate in fields.words(key)])
     run_flags: list[Flag] = ini_key([], read_run_flags)

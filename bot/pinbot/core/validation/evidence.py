@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from pinbot.core import formats
+from pinbot.core.contents.differences import Differences
 from pinbot.core.formats import GATES, NOT_RUN, Document
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import hex_of
@@ -38,6 +39,7 @@ class Evidence(Document):
     sizes: dict[str, int] = field(default_factory=dict)  # compressed: "image", "pinned", and "new" to pull; or "local"
     inventory: Inventory = field(default_factory=dict)
     pinned_inventory: Inventory = field(default_factory=dict)
+    differences: Differences | None = None  # from the pinned image, besides the packages
     waived: dict[str, list[str]] = field(default_factory=dict)  # by gate, the problems that did not block
     command: list[str] = field(default_factory=list)  # a check's, with its shell
     provenance: dict[str, str] = field(default_factory=dict)  # of the run that stored it

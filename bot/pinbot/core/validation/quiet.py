@@ -24,6 +24,8 @@ def objections(summary: Summary, pinned_digest: str, before: Sequence[Evidence])
         found += _objections_to_check(evidence)
         if evidence.check == GATES:
             found += _objections_to_packages(evidence, earlier.get(evidence.platform))
+            config = evidence.differences["config"] if evidence.differences else []
+            found += [f"its {change['name']} changes" for change in config if change["name"] in ("USER", "ENTRYPOINT")]
     return list(dict.fromkeys(found))
 
 

@@ -15,7 +15,7 @@ from pinbot.core.oci.tags import STAMP, stamp_time
 
 BUILD_TAGS = formats.BUILD_TAG, formats.INPUTS_TAG, formats.CACHE_TAG
 SUMMARY_TAGS = formats.SUMMARY_TAG, formats.LATER_SUMMARY_TAG
-DOCUMENT_TAGS = formats.EVIDENCE_TAG, formats.BASELINE_TAG, *SUMMARY_TAGS
+DOCUMENT_TAGS = formats.EVIDENCE_TAG, formats.BASELINE_TAG, formats.REFRESH_TAG, *SUMMARY_TAGS
 
 _SHORT_DIGEST = 40  # the digits of a digest that every attachment's tag has
 _STAMP_LENGTHS = range(23, 57)

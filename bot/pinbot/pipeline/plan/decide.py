@@ -11,7 +11,7 @@ from pinbot.core import cuda, formats
 from pinbot.core.config.config import Config
 from pinbot.core.config.conventions import repository_for, usual_repository
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.inputs.fingerprint import is_built_from, stored_digests
+from pinbot.core.inputs.fingerprint import expected_fingerprint, is_built_from, stored_digests
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import has_order
@@ -32,6 +32,7 @@ class PinFacts(NamedTuple):
     pinned: Image | None = None
     waiting: Move | None = None  # the open proposal's move, if its image still exists
     waiting_image: Image | None = None  # read only for the decisions that need its labels
+    is_same: bool = False  # a build of today's inputs has given the pinned image's content
 
 
 class StagingFacts(NamedTuple):
@@ -48,11 +49,11 @@ def build(
 
     The item has the tree's inputs, and `built_on` today's digests of its base images and parents.
     """
-    pinned, waiting, waiting_image = facts
+    pinned, waiting, waiting_image, is_same = facts
     item = replace(item, not_before=int(now - max_age) if max_age else 0)
-    is_pinned = is_built_from(pinned, item.settings, item.files_hash, built_on)
+    is_pinned = is_same or is_built_from(pinned, item.settings, item.files_hash, built_on)
     is_proposed = bool(waiting and waiting.key == item.fingerprint)
-    pin_is_old = bool(pinned and pinned.refreshed < item.not_before)
+    pin_is_old = bool(pinned and max(pinned.refreshed, item.refreshed) < item.not_before)
     proposal_is_old = bool(is_proposed and waiting_image and waiting_image.refreshed < item.not_before)
 
     if waiting and is_proposed and not proposal_is_old and not force:
@@ -69,7 +70,7 @@ def build(
     if force:
         causes.append(Cause.FORCED)
         item = replace(item, no_cache=True, not_before=now)
-    return item.decided(Action.BUILD), causes
+    return replace(item, refresh=item.is_refresh_of(pinned) and not force).decided(Action.BUILD), causes
 
 
 def _cause_of_mismatch(item: ImagePlan, pinned: Image | None) -> Cause:
@@ -116,6 +117,31 @@ def on_bases_of(image: Image | None, item: ImagePlan, built_parents: Mapping[str
 def is_refresh(item: ImagePlan, facts: PinFacts) -> bool:
     """Return whether a build has the same own inputs as the pinned or the proposed image."""
     return item.is_refresh_of(facts.pinned) or item.is_refresh_of(facts.waiting_image)
+
+
+def has_parents_of(item: ImagePlan, image: Image) -> bool:
+    """Return whether a build stands on the same parents as an image."""
+    stored = stored_digests(image) or {}
+    return not item.moving_parents and replace(item, bases={}).built_on({}).items() <= stored.items()
+
+
+def on_staying_parents(item: ImagePlan, parents: Mapping[str, str]) -> ImagePlan:
+    """Return a child's build on these images of parents that were planned to move."""
+    moving = [name for name in item.moving_parents if name not in parents]
+    item = replace(item, moving_parents=moving, settled_parents={**item.settled_parents, **parents})
+    fingerprint = "" if moving else expected_fingerprint(item.settings, item.files_hash, item.built_on({}))
+    return replace(item, fingerprint=fingerprint, to_build=item.platforms)
+
+
+def unless_built(item: ImagePlan, facts: PinFacts) -> ImagePlan:
+    """Return a child whose parents all stay as proposed or current, if that image will do."""
+    pinned, _, waiting, is_same = facts
+    if waiting and waiting.fingerprint == item.fingerprint and waiting.refreshed >= item.not_before:
+        return item.decided(Action.PROPOSED, explain.PARENT_STAYS)
+    is_fresh = pinned and max(pinned.refreshed, item.refreshed) >= item.not_before
+    if pinned and is_fresh and (is_same or pinned.fingerprint == item.fingerprint):
+        return item.decided(Action.CURRENT, explain.PARENT_STAYS)
+    return item
 
 
 def after_decline(item: ImagePlan, time: int, reason: str, now: int, *, refresh: bool, force: bool) -> ImagePlan:
@@ -195,7 +221,8 @@ def trial(config: Config, item: ImagePlan, pinned: Image | None, changes: list[s
     """Return the item as `try` wants it: built even if it is current. A followed image with no news is its pin."""
     recipe = config.recipes[item.name]
     if not recipe.follow:
-        return replace(item, no_cache=False, not_before=0).decided(Action.BUILD, *changes or ["it was asked for"])
+        item = replace(item, no_cache=False, not_before=0, refresh=False)
+        return item.decided(Action.BUILD, *changes or ["it was asked for"])
     if item.moves:
         return item
     if not pinned:
@@ -235,6 +262,27 @@ def group(members: list[ImagePlan]) -> list[ImagePlan]:
         if is_waiting and member.proposed and member.action in _UNCHANGED:
             return member.decided(Action.PROPOSED, explain.GROUP_WAITS)
         return member
+
+    return list(map(in_step, members))
+
+
+def group_with_staying(members: list[ImagePlan], staying: Mapping[str, str]) -> list[ImagePlan]:
+    """Return a group once some members that were to be built keep the images that `staying` names.
+
+    It still takes a new tag if another member has a new image, or if only a part of what it proposed is left.
+    """
+    waiting = [
+        each for each in members if each.proposed and Reference.parse(each.proposed).digest != each.pinned_digest
+    ]
+    kept = [each for each in waiting if staying.get(each.name, each.source).endswith(each.proposed.partition("@")[2])]
+    needs_tag = any(member.is_new for member in members) or 0 < len(kept) < len(waiting)
+
+    def in_step(member: ImagePlan) -> ImagePlan:
+        if needs_tag and member.name in staying:
+            return replace(member, source=staying[member.name]).decided(Action.RETAG, explain.GROUP_MOVES)
+        if not needs_tag and kept and member.proposed:
+            return member.decided(Action.PROPOSED, explain.GROUP_WAITS)
+        return member.decided(Action.CURRENT) if member.action == Action.RETAG and not needs_tag else member
 
     return list(map(in_step, members))
 

@@ -16,6 +16,8 @@ NOT_REACHED = "no change reaches it"
 NO_DOCKERFILE = "no Dockerfile is set, so it moves only with --tag"
 RETIRED = "its recipe is gone; delete its pin, if that is meant"
 RULES_CHANGED = "it is validated again, as its checks or gates have changed"
+SAME_CONTENT = "its refresh gave the same content"
+PARENT_STAYS = "its parent's refresh gave the same content"
 GROUP_MOVES = "it shares its tag with an image that moves"
 GROUP_WAITS = "it follows its group's tag, which is waiting to be merged"
 

@@ -14,6 +14,7 @@ from pinbot.project.clone import Clone
 from pinbot.project.images import ImageReader
 from pinbot.services.registry.images import Broken
 from pinbot.store.candidates import Candidates
+from pinbot.store.refreshes import Refreshes
 from pinbot.util.parallel import Once, parallel_map
 
 
@@ -26,6 +27,7 @@ class Gatherer:
         self.images = images
         self.config = config
         self.moves = {move.name: move for move in moves if move.old == str(config.pinned.get(move.name) or "")}
+        self.refreshes = Refreshes(images.registry, config)
         self._digests: Once[str | None] = Once()
 
     def undecided(self, name: str) -> ImagePlan:

@@ -38,6 +38,9 @@ class Staleness:
         may_be_too_old = bool(recipe.max_age and waiting and waiting.key == item.fingerprint)
         facts = gatherer.pin_facts(item.name, with_waiting_image=may_be_too_old)
         built_on = item.built_on({name: built_parents.get(name, _NOT_BUILT) for name in item.moving_parents})
+        facts = facts._replace(is_same=self._gave_pinned_content(item))
+        if recipe.max_age and facts.pinned and facts.pinned.refreshed < self._now - recipe.max_age:
+            item = replace(item, refreshed=gatherer.refreshes.last_time(item, self._now))
 
         item, causes = decide.build(item, facts, built_on, self._now, max_age=recipe.max_age, force=force)
         if not causes:
@@ -48,7 +51,14 @@ class Staleness:
         changes = []
         if facts.pinned and explain.Cause.INPUTS_CHANGED in causes:
             changes = inputs.changes_since(facts.pinned.label(formats.INPUTS_LABEL), item.settings | built_on)
-        return replace(item, reasons=explain.rebuild(causes, changes, recipe.max_age))
+        refresh = item.refresh and gatherer.refreshes.can_record(item)
+        return replace(item, reasons=explain.rebuild(causes, changes, recipe.max_age), refresh=refresh)
+
+    def _gave_pinned_content(self, item: ImagePlan) -> bool:
+        """Return whether a build on today's base images, which are not the pinned image's, has given its content."""
+        pinned = self._gatherer.pinned(item.name)
+        has_moved = pinned and pinned.fingerprint != item.fingerprint and item.is_refresh_of(pinned)
+        return bool(has_moved) and self._gatherer.refreshes.gave_pinned_content(item)
 
     def _gather(self, item: ImagePlan, built_parents: Mapping[str, str]) -> tuple[ImagePlan, Inputs]:
         """Return an image's inputs, and the item with their hashes and the digests of its base images.
@@ -56,14 +66,15 @@ class Staleness:
         It first supposes that the base images hand down what they did to the pinned image. While nothing changes,
         that spares reading them, which Docker Hub counts against its limit on pulls.
         """
-        pinned, waiting, _ = self._gatherer.pin_facts(item.name, with_waiting_image=False)
+        pinned, waiting = self._gatherer.pinned(item.name), self._gatherer.waiting(item.name)
         platforms = self._gatherer.config.recipes[item.name].platforms or (sorted(pinned.platforms) if pinned else [])
         guess = None
         if pinned or waiting:
             with contextlib.suppress(Refusal):  # perhaps only over a trigger that is gone
                 inputs = self._inputs(item, platforms or [DEFAULT_PLATFORM], inherited_by(pinned), reads_bases=False)
                 guess = self._with_inputs(item, inputs, built_parents), inputs
-        if guess and guess[0].fingerprint in {pinned and pinned.fingerprint, waiting and waiting.key} - {""}:
+        known = {pinned and pinned.fingerprint, waiting and waiting.key} - {""}
+        if guess and (guess[0].fingerprint in known or self._gave_pinned_content(guess[0])):
             return guess
         inputs = self._inputs(item, platforms or [self._default_platform(item)], Inheritance(), reads_bases=True)
         if guess and platforms and guess[1].inheritance == inputs.inheritance:  # its files need no second hashing

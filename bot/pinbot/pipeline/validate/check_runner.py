@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pinbot.core.config.checks import Check
 from pinbot.core.contents.contents import Contents
+from pinbot.core.contents.differences import differences
 from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE
 from pinbot.core.oci.manifest import Image, sizes
 from pinbot.core.plan import Action, ImagePlan
@@ -67,6 +68,8 @@ class CheckRunner:
             found = gates.judge(replace(facts, probe=probe, pinned=pinned, pinned_contents=pinned_contents))
             found.warnings += warnings
             found.sizes = self._sizes()
+            if pinned_contents:
+                found.differences = differences(pinned_contents, facts.contents, self._recipe.volatile)
         found.where = sandbox.where(subject)
         return found
 

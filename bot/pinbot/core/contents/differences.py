@@ -1,0 +1,102 @@
+"""How two images differ besides their packages: in their configs, their programs, and files that no package owns."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import TypedDict
+
+from pinbot.core.config.fields import is_private
+from pinbot.core.contents.contents import Contents
+from pinbot.core.contents.programs import programs_on_path
+from pinbot.core.contents.sameness import changes_that_matter
+from pinbot.core.contents.table import FOLDER
+from pinbot.core.oci.manifest import PlatformImage
+from pinbot.util.grouping import grouped
+from pinbot.util.secrets import masked_log
+from pinbot.util.text import one_line
+
+# By instruction, the config's field. Those that matter most come first.
+_FIELDS = {"USER": "User", "ENTRYPOINT": "Entrypoint", "CMD": "Cmd", "WORKDIR": "WorkingDir"}
+_SECRET_WORD = re.compile("passw|secret|token(?!izer)", re.IGNORECASE)
+_NAMES, _FOLDERS = 100, 5  # the most that are listed
+_FOLDER_DEPTH = 3
+
+
+class ConfigChange(TypedDict):
+    name: str  # such as "USER" or "ENV PATH"
+    old: str | None
+    new: str | None
+
+
+class Folder(TypedDict):
+    path: str
+    files: int
+    bytes: int
+
+
+class Differences(TypedDict):
+    """As it is stored. Each list is cut short, and `counts` has the whole numbers, with that of the "files"."""
+
+    config: list[ConfigChange]
+    added_programs: list[str]
+    removed_programs: list[str]
+    folders: list[Folder]  # those with the most changed bytes that no package owns
+    counts: dict[str, int]
+
+
+def differences(old: Contents, new: Contents, volatile: Sequence[str]) -> Differences:
+    """Return what has changed from one image to the next, with no value that may be a secret."""
+    config = list(_config_changes(old.image, new.image))
+    before, after = programs_on_path(old).keys(), programs_on_path(new).keys()
+    added, removed = sorted(after - before), sorted(before - after)
+    sizes = dict(_unowned_changes(old, new, volatile))
+    by_folder = grouped((_folder_of(path), size) for path, size in sizes.items())
+    folders = [Folder(path=one_line(path), files=len(found), bytes=sum(found)) for path, found in by_folder.items()]
+    return Differences(
+        config=config[:_NAMES],
+        added_programs=[one_line(name) for name in added[:_NAMES]],
+        removed_programs=[one_line(name) for name in removed[:_NAMES]],
+        folders=sorted(folders, key=lambda folder: -folder["bytes"])[:_FOLDERS],
+        counts={
+            "config": len(config),
+            "added_programs": len(added),
+            "removed_programs": len(removed),
+            "files": len(sizes),
+        },
+    )
+
+
+def _config_changes(old: PlatformImage, new: PlatformImage) -> Iterator[ConfigChange]:
+    before, after = _instructions(old), _instructions(new)
+    for name in dict.fromkeys([*_FIELDS, *sorted({*before, *after})]):
+        values = [before.get(name), after.get(name)]
+        if values[0] != values[1]:
+            is_secret = any(value and _may_be_secret(name, value) for value in values)
+            shown = [value and ("***" if is_secret else one_line(value, 1000)) for value in values]
+            yield ConfigChange(name=one_line(name), old=shown[0], new=shown[1])
+
+
+def _instructions(image: PlatformImage) -> dict[str, str]:
+    """Return the values that an image's config sets, as a Dockerfile would write them."""
+    values = {name: value for name, field in _FIELDS.items() if (value := image.settings.get(field))}
+    written = {name: value if isinstance(value, str) else json.dumps(value) for name, value in values.items()}
+    return written | {f"ENV {name}": value for name, value in image.env.items()}
+
+
+def _may_be_secret(name: str, value: str) -> bool:
+    """Return whether a value looks like a secret, has the name of one in or before it, or is one that the run knows."""
+    words = re.sub(r"\W", "_", f"{name} {value}")
+    return is_private(words, value, default="none") or bool(_SECRET_WORD.search(words)) or masked_log(value) != value
+
+
+def _unowned_changes(old: Contents, new: Contents, volatile: Sequence[str]) -> Iterator[tuple[str, int]]:
+    """Yield the path and size of each changed file that no package of either image owns."""
+    for path in changes_that_matter(old.files, new.files, volatile):
+        entry = new.files.entries.get(path) or old.files.entries[path]
+        source = re.sub(r"/__pycache__(/[^./]+)\.[^/]+\.pyc$", r"\1.py", path)  # dpkg records only this
+        if entry.kind != FOLDER and not any(name in side.owners for name in (path, source) for side in (old, new)):
+            yield path, entry.size
+
+
+def _folder_of(path: str) -> str:
+    return "/" + "/".join(path.split("/")[1:-1][:_FOLDER_DEPTH])

@@ -7,6 +7,7 @@ import random
 import subprocess
 import tarfile
 from collections import Counter
+from unittest.mock import Mock
 
 import zstandard
 from validation.candidates import Case, Image, gates, prepare, take
@@ -16,7 +17,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.services.docker import local
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.images import read_image
-from pinbot.store.file_tables import FileTables
+from pinbot.store import file_tables
 from support import images, oci
 from support.faults import Cut, Reply, always, busy, once
 from support.images.layers import pack
@@ -104,7 +105,7 @@ def test_the_table_is_what_the_engine_exports(project, registry, monkeypatch, tm
 
     def read(image, cache, is_local):
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / cache))
-        return FileTables(client).contents(reference, image.platforms["linux/amd64"], is_local).files
+        return file_tables.FileTables(client).contents(reference, image.platforms["linux/amd64"], is_local).files
 
     table = read(read_image(client, reference), "first", False)
     expected = exported(project, str(reference))
@@ -112,8 +113,13 @@ def test_the_table_is_what_the_engine_exports(project, registry, monkeypatch, tm
     assert described(table) == expected
     assert min(Counter(kind for kind, *_ in expected.values()).values()) > 50
     assert read(local.find_image(reference), "second", True).entries == table.entries
-    project.docker("image", "rm", str(reference))
-    assert read(read_image(client, reference), "second", True).entries == table.entries  # all was kept
+
+    # Of a second image in the engine, only the new layer is read.
+    images.push_image(registry, f"{project.namespace}/stacks", "1", layers=[*blobs, pack({"new": b""})], oci=True)
+    project.docker("pull", str(reference))
+    monkeypatch.setattr(file_tables, "read_layer", counted := Mock(wraps=file_tables.read_layer))
+    assert read(local.find_image(reference), "second", True).entries.keys() == {*table.entries, "/new"}
+    assert counted.call_count == 1
 
 
 def test_a_shared_layer_is_read_once_and_a_dropped_download_again(project, proxy):

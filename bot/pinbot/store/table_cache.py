@@ -8,12 +8,11 @@ import json
 import os
 import tempfile
 import zlib
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from pinbot import __version__
-from pinbot.core import formats
+from pinbot.core import contents, formats
 from pinbot.core.contents.layer import Layer
 from pinbot.core.contents.table import Elf, Entry
 from pinbot.core.oci.manifest import hex_of
@@ -25,8 +24,8 @@ class TableCache:
         places = os.environ.get("XDG_CACHE_HOME", ""), os.path.expanduser("~/.cache"), os.devnull
         self._folder = Path(next(filter(os.path.isabs, places)), formats.TABLES_FOLDER)
         # The readers' own code is in each name, so no change of what they keep can meet an older table.
-        code = [file for file in resources.files("pinbot.core.contents").iterdir() if file.name.endswith(".py")]
-        self._readers = hashlib.sha256(b"".join([__version__.encode(), *sorted(f.read_bytes() for f in code)]))
+        code = sorted(file.read_bytes() for file in Path(contents.__path__[0]).glob("*.py"))
+        self._readers = hashlib.sha256(b"".join([__version__.encode(), *code])).hexdigest()
 
     def read(self, diff_id: str) -> Layer | None:
         path = self._path(diff_id)
@@ -44,11 +43,11 @@ class TableCache:
         """Store a table under the digest that was computed from its layer's bytes."""
         with contextlib.suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as raw, gzip.open(raw, "wt", 1) as file:
-                print(json.dumps([layer.diff_id, layer.whiteouts]), file=file)
-                for line in layer.folders.items():
-                    print(json.dumps(line, default=lambda record: base64.b64encode(record).decode()), file=file)
-            os.replace(raw.name, self._path(layer.diff_id))
+            with tempfile.NamedTemporaryFile(dir=self._folder) as draft:
+                with gzip.open(draft.name, "wt", compresslevel=1) as file:
+                    for line in [(layer.diff_id, layer.whiteouts), *layer.folders.items()]:
+                        print(json.dumps(line, default=lambda record: base64.b64encode(record).decode()), file=file)
+                os.replace(draft.name, self._path(layer.diff_id))  # closing the draft then finds nothing to delete
 
     def add_name(self, blob_digest: str, diff_id: str) -> None:
         """Remember which layer a compressed blob holds."""
@@ -71,7 +70,7 @@ class TableCache:
                     file.unlink(missing_ok=True)
 
     def _path(self, digest: str) -> Path:
-        return self._folder / formats.TABLE_FILE.format(readers=self._readers.hexdigest(), digest=hex_of(digest))
+        return self._folder / formats.TABLE_FILE.format(readers=self._readers, digest=hex_of(digest))
 
 
 def _decode(*fields: Any) -> Entry:

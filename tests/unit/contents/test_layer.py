@@ -4,12 +4,14 @@ import gzip
 import hashlib
 import os
 import py_compile
+import shutil
 import tarfile
 from pathlib import Path
 
 import pytest
 import zstandard
 
+from pinbot.core import contents
 from pinbot.core.contents.archive import Unreadable
 from pinbot.core.contents.layer import merge, read_layer
 from pinbot.store.table_cache import TableCache
@@ -152,6 +154,16 @@ def test_layers_past_a_limit_are_refused(monkeypatch, limit, value, blobs, expec
         merge(map(read, blobs))
 
 
+@pytest.mark.parametrize("blob", [PLAIN, GZIP, zstandard.compress(PLAIN)], ids=["plain", "gzip", "zstd"])
+def test_a_download_that_breaks_off_is_not_taken_for_damage(blob):
+    def pieces():
+        yield blob[:-1]
+        raise ConnectionError
+
+    with pytest.raises(ConnectionError):
+        read_layer(pieces(), len(blob))
+
+
 def test_the_hash_of_a_pyc_leaves_out_only_its_time(tmp_path):
     def hashed(text, mtime, mode=py_compile.PycInvalidationMode.TIMESTAMP, name="a.pyc"):
         (source := tmp_path / "a.py").write_text(text)
@@ -186,9 +198,12 @@ class TestCache:
             path.write_bytes(damaged)
             assert TableCache().read(layer.diff_id) is None
 
-    def test_another_release_reads_the_layer_again(self, stored, monkeypatch):
+    def test_a_change_of_the_readers_voids_it(self, stored, monkeypatch, tmp_path):
+        copy = shutil.copytree(contents.__path__[0], tmp_path / "code")
         TableCache().write(layer := read(PLAIN))
-        monkeypatch.setattr("pinbot.store.table_cache.__version__", "other")
+        monkeypatch.setattr(contents, "__path__", [copy])
+        assert TableCache().read(layer.diff_id) == layer
+        (copy / "records.py").write_text("")
         assert TableCache().read(layer.diff_id) is None
 
     def test_the_tables_that_were_used_last_are_kept(self, stored, monkeypatch):

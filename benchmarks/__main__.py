@@ -13,7 +13,7 @@ from benchmarks import table
 
 CASES = (
     *("get", "action", "status", "idle", "hundred", "bump", "overlap", "baseline"),
-    *("promote", "transfer", "rebuild", "stages", "growth", "prune", "memory"),
+    *("promote", "transfer", "rebuild", "stages", "trust", "growth", "prune", "memory"),
 )
 
 

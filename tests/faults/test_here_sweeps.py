@@ -16,7 +16,7 @@ COMMAND = ("bump", "--here", "--push")
 @pytest.fixture(scope="module")
 def on_branch(new_trial, undisturbed):
     """One trial, whose branch has a pull request. Leaving the block checks a rerun, and puts all back."""
-    with new_trial(undisturbed.staging) as trial:
+    with new_trial(undisturbed.work) as trial:
         project, github = trial.project, trial.github
         project.git("switch", "--quiet", "--create", "gcc")
         start = project.commit(message="Move to a new compiler")

@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from support import images
+from support.project import INI
 from support.staged import TAG, Staged
 
 
@@ -94,6 +95,7 @@ def test_a_tag_that_moves_between_stages_is_not_promoted(project, staged, tmp_pa
 
 def test_a_build_that_is_replaced_between_stages_is_validated_anew(trial, undisturbed, registry):
     project = trial.project
+    project.commit({INI: project.read().replace("[pinbot]", "[pinbot]\ntrust: staging")})
     project.pinbot("build")
     project.pinbot("validate")
     (tag,) = (tag for tag in images.tags_of(registry, trial.staging) if tag.startswith("fp-"))

@@ -1,6 +1,8 @@
 """A bump is disturbed at each of its requests in turn. The rerun ends as an undisturbed run does."""
 
 import itertools
+import shlex
+import shutil
 import signal
 from operator import itemgetter
 
@@ -40,23 +42,37 @@ def assert_a_rerun_mends(trial, outcome, step):
     assert {name: seen for name, seen in trial.outcome().items() if name in outcome} == outcome, step
 
 
+def noting_builds(project):
+    """Returns a file that gets a line for each build that is started."""
+    folder = project.root.with_name("spy")
+    folder.mkdir()
+    (notes := folder / "builds").touch()
+    note = f'[ "$1 $2" != "buildx build" ] || echo >>{shlex.quote(str(notes))}'
+    (folder / "docker").write_text(f'#!/bin/sh\n{note}\nexec {shutil.which("docker")} "$@"\n')
+    (folder / "docker").chmod(0o755)
+    project.env["PATH"] = f"{folder}:{project.env['PATH']}"
+    return notes
+
+
 @pytest.mark.parametrize("share", range(SHARES))
 def test_killed_after_each_write(new_trial, undisturbed, share):
-    writes = [(step, staging) for step, staging in undisturbed.steps if step.is_write]
+    writes = [(step, work) for step, work in undisturbed.steps if step.is_write]
     assert len(writes) > SHARES
-    for step, staging in writes[share::SHARES]:
-        with new_trial(staging) as trial:
+    for step, work in writes[share::SHARES]:
+        with new_trial(work) as trial:
+            builds = noting_builds(trial.project)
             killed_after(trial, step)
             assert_a_rerun_mends(trial, undisturbed.outcome, step)
+            assert builds.read_text().count("\n") == (0 if work else 1), step
 
 
 @pytest.mark.parametrize("share", range(SHARES))
 def test_each_request_fails_for_good(new_trial, undisturbed, share):
     assert len(undisturbed.steps) > SHARES
-    for staging, group in itertools.groupby(undisturbed.steps[share::SHARES], key=itemgetter(1)):
+    for work, group in itertools.groupby(undisturbed.steps[share::SHARES], key=itemgetter(1)):
         waiting = [step for step, _ in group]
         while waiting:
-            with new_trial(staging) as trial:
+            with new_trial(work) as trial:
                 failed = []
                 # A failure that stored nothing leaves the trial fit for the next, and one rerun serves for both.
                 while waiting and not trial.has_stored():
@@ -88,7 +104,7 @@ def image_on_hold(trial):
 
 @pytest.mark.parametrize("situation", [newer_image, image_on_hold])
 def test_killed_while_it_updates_or_closes_the_pull_request(new_trial, undisturbed, situation):
-    with new_trial(undisturbed.staging) as calm:
+    with new_trial(undisturbed.work) as calm:
         situation(calm)
         earlier = len(calm.steps)
         calm.project.pinbot("bump")
@@ -98,7 +114,7 @@ def test_killed_while_it_updates_or_closes_the_pull_request(new_trial, undisturb
     writes = [step for step in calm.steps[earlier:] if step.is_write and step.kind.startswith(("git", "PyGithub"))]
     assert len(writes) >= 2
     for step in writes:
-        with new_trial(undisturbed.staging) as trial:
+        with new_trial(undisturbed.work) as trial:
             situation(trial)
             killed_after(trial, step)
             assert_a_rerun_mends(trial, outcome, step)

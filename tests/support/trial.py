@@ -1,9 +1,11 @@
 """A whole bump that a test can disturb at any of its requests, and what must hold of it afterwards."""
 
 import re
+import shutil
 import threading
 from collections import Counter
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from support import images
@@ -39,6 +41,13 @@ class Step(NamedTuple):
     is_write: bool
 
 
+class Work(NamedTuple):
+    """What a trial has built and validated."""
+
+    staging: str
+    receipts: Path
+
+
 def without_names(text):
     """Less what differs between two equal runs: ports, namespaces, stamps, digests and upload ids."""
     text = re.sub(r"127\.0\.0\.1:\d+|\bt[0-9a-f]{10}\b|\d{8}-\d{6}-", "", text.replace("\\", ""))
@@ -52,9 +61,12 @@ def kind_of(request):
 
 
 class Trial:
-    def __init__(self, project, proxy, github, registry, staging):
+    def __init__(self, project, proxy, github, registry, work):
         self.project, self.proxy, self.github, self._registry = project, proxy, github, registry
-        self.staging = staging or f"{project.namespace}/staging"
+        self.staging = work.staging if work else f"{project.namespace}/staging"
+        self.work = Work(self.staging, project.root / ".git/pinbot/receipts")
+        if work:
+            shutil.copytree(work.receipts, self.work.receipts)
         self.production = f"{project.namespace}/production"
         project.env |= {"STAGING": f"{proxy.host}/{self.staging}", "PRODUCTION": f"{proxy.host}/{self.production}"}
         project.put_on(github)
@@ -65,11 +77,11 @@ class Trial:
 
     @classmethod
     @contextmanager
-    def set_up(cls, folder, registry, base, closed_port, staging=None):
-        """`staging` is that of another trial, to go on from what it has built and validated."""
+    def set_up(cls, folder, registry, base, closed_port, work=None):
+        """`work` is another trial's, to go on from."""
         project = Project(folder, registry, base, f"http://{closed_port}")
         with Proxy(registry) as proxy, GitHub(folder) as github:
-            yield cls(project, proxy, github, registry, staging)
+            yield cls(project, proxy, github, registry, work)
 
     def disturb(self, before, after=lambda step: None):
         """`before` may return a fault. `after` runs once a request has taken effect, ahead of its answer."""

@@ -15,7 +15,8 @@ AMD = b'"Devices":[{"PathOnHost":"/dev/kfd"', b'{"PathOnHost":"/dev/dri"'
 
 
 def clone(project, name):
-    """Another machine's checkout. It shares only the registry."""
+    """Another machine's checkout. It shares only the registry and the receipts."""
+    project.env["PINBOT_RECEIPTS"] = str(project.root / ".git/pinbot/receipts")
     other = copy.copy(project)
     other.root = project.root.with_name(name)
     project.git("clone", "--quiet", ".", str(other.root))

@@ -215,14 +215,17 @@ class Builder:
         if not self._store.keeps_images:
             self._sandbox.engine.footprint.expect_build(build.tags[0])
         self._store.note_start(build.tags[0], build.labels[formats.STAMP_LABEL])
-        if self._buildx.build(build, on_output):
-            if build.metadata_file:
-                self._store.note_push(build.tags, pushes.pushed_digest(build.metadata_file, build.tags[0]))
-            return steps
-        if build_output.has_lost_its_tag(log.tail) and self._candidates.find_build(item, build.platform):
-            return steps
-        dockerfile = self._run.config.recipes[item.name].dockerfile
-        raise build_output.failure(log.tail, log.ending(), build.platform, dockerfile)
+        is_built = self._buildx.build(build, on_output)
+        if not is_built and build_output.has_lost_its_tag(log.tail):
+            if self._candidates.find_build(item, build.platform):
+                return steps
+            is_built = self._buildx.build(build, on_output)  # the other run's build has no receipt here
+        if not is_built:
+            dockerfile = self._run.config.recipes[item.name].dockerfile
+            raise build_output.failure(log.tail, log.ending(), build.platform, dockerfile)
+        if build.metadata_file:
+            self._store.note_push(build.tags, pushes.pushed_digest(build.metadata_file, build.tags[0]))
+        return steps
 
     def _free_space(self, item: ImagePlan, platform: str, image: Image) -> None:
         """Remove a pushed image from the engine, unless its checks are next and there is room for another like it."""

@@ -64,6 +64,8 @@ def _reason_to_drop(run: Run, move: Move, replaced: Container[str]) -> str | Non
         return f"it is on hold: {recipe.hold}"
     if move.name in replaced:
         return "a newer image replaces it"
+    if run.candidates.store.needs_receipts and not run.config.is_in_production(move.name, move.new):
+        return "its new image is not in production"
     actions = [item.action for item in run.items if item.name == move.name and item.proposed == str(move.new)]
     if Action.CURRENT in actions:
         return "its pin is up to date"

@@ -127,6 +127,10 @@ class Config:
         if Alias(reference.repository, reference.tag or reference.version) in self.aliases:
             raise UsageError(f"{reference.label} is an alias in {reference.name}", "pin a tag that is never moved")
 
+    def is_in_production(self, name: str, image: Reference) -> bool:
+        """Return whether an image is in the repository that a recipe promotes to, or follows."""
+        return name in self.recipes and _is_in_repository(image, self._production_of(self.recipes[name]))
+
     def pins_staging(self, name: str) -> bool:
         """Return whether a pin points at its own staging repository."""
         return _is_in_repository(self.pinned.get(name), self.recipes[name].staging)

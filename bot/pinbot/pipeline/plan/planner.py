@@ -40,15 +40,18 @@ class Planner:
         self._destination = destination
         self._config = source.snapshot.config
         self._now = int(time.time())
-        self._gatherer = Gatherer(project.clone, project.images, self._config, destination.waiting)
+        store, waiting = destination.store(self._config), destination.waiting
+        if store.needs_receipts:  # whoever can push the bot's branch could name an image of staging there
+            waiting = [move for move in waiting if self._config.is_in_production(move.name, move.new)]
+        self._gatherer = Gatherer(project.clone, project.images, self._config, waiting)
         self._staleness = Staleness(self._gatherer, source.snapshot, self._now)
         self._declines = Declines(project.clone, project.images, destination.proposal)
         self._items: dict[str, ImagePlan] = {}
         self._skipped_tags: dict[str, list[str]] = {}
         self.changed: dict[str, list[str]] = {}  # under --changed and in a trial, why each image has changed
         self.left_out: dict[str, list[str]] = {}  # in a trial, each image's platforms that the request does not name
-        self.candidates = Candidates(self._config, self._items, destination.store(self._config))
-        self._newest = Newest(self._gatherer, self.candidates.store)
+        self.candidates = Candidates(self._config, self._items, store)
+        self._newest = Newest(self._gatherer, store)
 
     @classmethod
     def of_head(cls, project: Project, request: Request, uncommitted: Collection[str] = ()) -> Planner:

@@ -94,7 +94,7 @@ def test_a_refresh_with_the_same_content_opens_nothing_and_counts_as_the_last(pr
     project.commit({INI: project.read().replace("volatile: /stamp", "")})
     done = project.pinbot("bump")
     assert "ci_cpu: its content on linux/amd64 differs from its pin in /stamp\n" in done.err
-    assert "**Files**: 1 changed that no package owns" in github.open_pulls[0].body
+    assert "**Files** in all images: 1 changed that no package owns" in github.open_pulls[0].body
 
 
 def actions_of(project):

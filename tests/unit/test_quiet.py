@@ -35,6 +35,10 @@ def said(evidence, before=(), pinned=PINNED):
     return "; ".join(objections(summary, pinned, before))
 
 
+def configured(name):
+    return gates(differences={"config": [{"name": name, "old": "a", "new": "b"}]})
+
+
 BARE = gates(inventory={}, pinned_inventory={})
 
 
@@ -44,6 +48,7 @@ BARE = gates(inventory={}, pinned_inventory={})
         ([gates()], []),
         ([moved("pip", "numpy", "1.27.0"), unit("skipped", total=3)], []),
         ([moved("dpkg", "added", "4.0")], []),
+        ([configured("ENV PATH")], []),
         ([BARE], [BARE]),
     ],
 )
@@ -55,6 +60,8 @@ def test_quiet(evidence, before):
     ("evidence", "before", "why"),
     [
         ([], [], "its evidence is not stored"),
+        ([configured("USER")], [], "its USER changes"),
+        ([configured("ENTRYPOINT")], [], "its ENTRYPOINT changes"),
         ([gates(), Evidence("gpu", AMD64, problems=["no GPU"])], [], "check gpu has not passed on linux/amd64: no GPU"),
         ([gates(waived={"max_size": ["big"]})], [gates(waived={"max_size": ["big"]})], "gate max_size is waived"),
         ([gates(warnings=["cannot tell whether it starts"])], [], "cannot tell whether it starts"),

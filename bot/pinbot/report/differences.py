@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from pinbot.core.contents.differences import ConfigChange, Differences, Folder
-from pinbot.util.text import count, size
+from pinbot.util.text import common_start, count, size
 
 CONFIG, ADDED, REMOVED, FILES = "config", "new programs", "programs that are gone", "files"
+_CONTEXT = 20
 
 
 def describe(found: Differences, show: Callable[[str], str] = str, most: int = 10) -> Iterator[tuple[str, str]]:
@@ -16,7 +17,10 @@ def describe(found: Differences, show: Callable[[str], str] = str, most: int = 1
         return ", ".join(map(show, names[:most])) + (f" and {rest:,} more" if rest else "")
 
     def say_change(change: ConfigChange) -> str:
-        old, new = ("none" if value is None else show(value or '""') for value in (change["old"], change["new"]))
+        values = change["old"], change["new"]
+        cut = len(common_start(value or "" for value in values)) - _CONTEXT  # so that two long PATHs look different
+        shortened = [f"…{value[cut:]}" if value and cut > _CONTEXT else value for value in values]
+        old, new = ("none" if value is None else show(value or '""') for value in shortened)
         return f"{show(change['name'])} {old} → {new}"
 
     def say_folder(folder: Folder) -> str:

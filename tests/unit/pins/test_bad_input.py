@@ -42,6 +42,7 @@ IMAGES = {
     "architecture": ("platforms: linux/amr64<--", "not an architecture", "'arm64'?"),
     "trailing comment": ("max_age: 30d  # monthly<--", "cannot use '30d  # monthly'", "a line of its own"),
     "duration": ("max_age: 30<--", "cannot use '30'", "90s, 45m"),
+    "volatile": ("volatile: var/log<--", "cannot use 'var/log'", "paths inside the image"),
     "size": ("max_size: 1,5GB<--", "cannot use '1,5GB'", "800MB"),
     "cuda": ("cuda: 12<--", "cannot use '12'", "12.4"),
     "argument": ("args: PYTHON<--", "not NAME=value", "one NAME=value a line"),

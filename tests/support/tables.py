@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from pinbot.core.contents import records
 from pinbot.core.contents.contents import Contents
+from pinbot.core.contents.elf import ElfReader
 from pinbot.core.contents.managers import packages_in
 from pinbot.core.contents.table import FILE, FOLDER, SPECIAL, SYMLINK, Elf, Entry, FileTable
 from pinbot.core.oci.manifest import OCI_MANIFEST, Manifest, PlatformImage
@@ -106,4 +107,8 @@ def _entry(path, content):
     entry = Entry(FILE, 0o755 if data.startswith(b"#!") else 0o644, size=len(data), hash=_sha256(data).hex())
     if isinstance(content, Elf):
         return entry._replace(mode=0o755, elf=content)
+    if data.startswith(b"\x7fELF"):
+        reader = ElfReader(len(data))
+        reader.feed(data)
+        return entry._replace(mode=0o755, elf=reader.finish())
     return entry._replace(record=zlib.compress(data, 1) if records.keep(path) else b"")

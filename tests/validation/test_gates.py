@@ -6,7 +6,7 @@ from validation import software
 from validation.candidates import NEW, Case, Image, evidence, gates, prepare, problems, take
 from validation.software import nvcc
 
-from support import images
+from support import images, tables
 from support.images.layers import busybox, pack
 from support.project import INI
 
@@ -16,10 +16,6 @@ BOTH = "linux/amd64", "linux/arm64"
 def elf(machine):
     """The start of an executable for a machine, by its number in the ELF header."""
     return b"\x7fELF\x02\x01\x01".ljust(16, b"\0") + b"\x02\0" + machine.to_bytes(2, "little") + bytes(200), 0o755
-
-
-def with_python(*wheels, files=None):
-    return Image(software.wheels(*wheels) | (files or {}), software.PYTHON_ENV, (software.python(),))
 
 
 def test_binaries_must_be_of_the_platforms_architecture(project):
@@ -80,7 +76,7 @@ def test_the_gates_judge_what_the_probe_finds_in_real_containers(project):
         "driver": "it needs driver 560.28.03 or newer; runner r550 has driver 550.54.14 (CUDA 12.4)",
     }
     assert "pinbot has no facts on CUDA 19.0; nvcc will judge" in result.err
-    assert "no working /bin/sh, so its packages are unknown" in result.err
+    assert "no working /bin/sh, so its tools' versions are unknown" in result.err
 
 
 def test_plan_refuses_an_architecture_that_the_facts_rule_out(project, proxy):
@@ -152,7 +148,7 @@ def test_waived_gates_lead_the_pull_request_and_hold_only_while_they_are_waived(
 def test_python_packages_are_compared_with_the_pinned_images(project):
     def image(numpy, torch, legacy, build):
         wheels = f"legacy {legacy} absent", "numba 0.58.0 numpy<2", f"numpy {numpy}", f"torch {torch}"
-        return with_python(*wheels, files=nvcc("12.8.93") | {f"opt/conda/conda-meta/faiss-1.9.0-{build}.json": "{}"})
+        return Image(software.wheels(*wheels) | nvcc("12.8.93") | tables.conda("faiss", "1.9.0", build))
 
     pinned = image("1.26.4", "2.8.0+cu128", "1.0", "cuda128_h1_0")
     prepare(project, {"ci": Case("", image("2.1.0", "2.8.0+cpu", "1.1", "cpu_h2_0"), pinned)})
@@ -164,5 +160,20 @@ def test_python_packages_are_compared_with_the_pinned_images(project):
         "faiss 1.9.0 cuda128_h1_0 became faiss 1.9.0 cpu_h2_0"
     )
     (warning,) = found["ci"]["warnings"]
-    assert warning.startswith("newly broken Python dependencies: numba 0.58.0 has requirement numpy<2")
+    assert warning.startswith(
+        "newly broken Python dependencies: numba 0.58.0 requires numpy<2, and /opt/venv has numpy 2.1.0"
+    )
     assert "legacy" not in warning
+
+
+def test_a_wheel_that_newly_overwrites_another_fails(project):
+    site = "/opt/venv/lib/python3.11/site-packages"
+    gpu = tables.wheel("onnxruntime-gpu", "1.22.0", {"onnxruntime/state.so": "CUDA"}, site=site)
+    both = Image(gpu | tables.wheel("onnxruntime", "1.22.0", {"onnxruntime/state.so": "CPU"}, site=site))
+    prepare(project, {"new": Case("", both, Image(gpu)), "known": Case("", both, both)})
+
+    assert problems(gates(take(project, "validate", code=1))) == {
+        "new": "packages overwrite each other: onnxruntime 1.22.0 and onnxruntime-gpu 1.22.0 both install "
+        f"{site}/onnxruntime/state.so",
+        "known": "",
+    }

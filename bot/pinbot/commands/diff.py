@@ -62,7 +62,7 @@ def changes_json(changes: list[PackageChange] | None) -> list[dict[str, object]]
 
 def show_changes(shown: list[PackageChange], total: int, noun: str, lister: str) -> None:
     """Print a table of package changes, and how many more there are, which the flag or command `lister` lists."""
-    terminal.show_table(("Package", "Source", "Old", "New"), [[c.name, c.source, c.old, c.new] for c in shown])
+    terminal.show_table(("Package", "Source", "Old", "New"), [[c.name, c.origin, c.old, c.new] for c in shown])
     if total > len(shown):
         terminal.show(f"... and {count(total - len(shown), noun)}, which {lister} lists")
     elif not total:

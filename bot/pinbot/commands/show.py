@@ -14,7 +14,7 @@ from pinbot.core import formats
 from pinbot.core.inputs.fingerprint import stored_digests, stored_files, stored_settings
 from pinbot.core.provenance import Provenance, timestamp
 from pinbot.core.validation.evidence import Evidence
-from pinbot.core.validation.inventory import TOOLCHAIN, Inventory, packages_of
+from pinbot.core.validation.inventory import TOOLCHAIN, Inventory, by_source, packages_of
 from pinbot.errors import ServiceError
 from pinbot.features.query import show as task
 from pinbot.features.query.show import AuditRecord
@@ -61,7 +61,8 @@ def _json(record: AuditRecord) -> dict[str, object]:
             "digest": own.digest,
             "size": own.size,
             "built": task.builder_of(own).to_json(),
-            "packages": _packages(record, platform),
+            "packages": (packages := _packages(record, platform)) and by_source(packages),
+            "environments": packages and {origin: listed for origin, listed in packages.items() if " /" in origin},
         }
         for platform, own in sorted(image.platforms.items())
     }
@@ -170,7 +171,7 @@ def _contents_line(record: AuditRecord, platform: str) -> str:
     if packages is None:
         return f"{parts[0]}; its packages are {_NOT_RECORDED}"
     parts.append(", ".join(f"{name} {version}" for name, version in packages.pop(TOOLCHAIN, {}).items()))
-    counts = ", ".join(f"{len(listed):,} {source}" for source, listed in packages.items())
+    counts = ", ".join(f"{len(listed):,} {origin.replace(' /', ' in /', 1)}" for origin, listed in packages.items())
     parts.append(f"packages: {counts}" if counts else "no known package manager")
     return "; ".join(part for part in parts if part)
 

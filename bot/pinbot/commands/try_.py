@@ -13,7 +13,7 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import diff, flags, shared
 from pinbot.core.validation.evidence import Summary
-from pinbot.core.validation.inventory import TOOLCHAIN
+from pinbot.core.validation.inventory import TOOLCHAIN, packages_of
 from pinbot.features.local.trial import plan_trial, try_images
 from pinbot.pipeline.disk_needs import disk_needs
 from pinbot.pipeline.outcome import UNTRIED, as_proposed, outcomes
@@ -86,7 +86,7 @@ def _show_contents(summary: Summary, platform: str) -> None:
     elif changes is not None:
         terminal.show(f"{heading}; no package changed since the pin.")
     elif gates.inventory:
-        packages = sum(len(found) for source, found in gates.inventory.items() if source != TOOLCHAIN)
+        packages = sum(len(found) for origin, found in packages_of(gates.inventory).items() if origin != TOOLCHAIN)
         tools = [f"{name} {version}" for name, version in sorted(gates.inventory.get(TOOLCHAIN, {}).items())]
         terminal.show(f"{heading}, with {', '.join([count(packages, 'package'), *tools])}.")
     else:

@@ -205,7 +205,7 @@ PULL_REQUEST_FIELDS = ("outcome", "branch", "url", "title", "body")
 PRUNE_FIELDS = ("name", "store", "repository", "tags", "digests", "created", "state", "bytes", "reason", "where")
 DOCTOR_FIELDS = ("subject", "state", "message", "help")
 PROVENANCE_FIELDS = ("who", "when", "machine", "run", "command")
-PACKAGE_CHANGE_FIELDS = ("source", "name", "old", "new")
+PACKAGE_CHANGE_FIELDS = ("source", "name", "old", "new", "environment")
 
 
 def to_json(value: object, fields: Iterable[str]) -> dict[str, Any]:

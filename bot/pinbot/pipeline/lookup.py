@@ -11,7 +11,8 @@ from pinbot.core.oci.manifest import Image, sizes
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action
 from pinbot.core.validation.evidence import Summary
-from pinbot.core.validation.inventory import Inventory, PackageChange, compare
+from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange, compare, inventory_of
+from pinbot.core.validation.toolchain import has_tools
 from pinbot.errors import Place, Refusal, ServiceError, UsageError, suggest
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
@@ -79,39 +80,42 @@ def choose_platform(name: str, offered: Collection[str], wanted: str | None, nat
 
 def compare_images(project: Project, name: str, old: NamedImage, new: NamedImage) -> dict[str, Difference]:
     """Return, by platform, how two images of a pin differ."""
-    found = {}
-    for platform in sorted({*old.image.platforms, *new.image.platforms}):
-        before, after = old.image.platforms.get(platform), new.image.platforms.get(platform)
-        found[platform] = Difference(sizes(after, before))
-        if before and after:
-            others = _other_differences(project, name, old, new, platform) if before != after else None
-            found[platform] = Difference(sizes(after, before), package_changes(project, old, new, platform), others)
-    return found
+    platforms = sorted({*old.image.platforms, *new.image.platforms})
+    return {
+        platform: compare_platform(project, project.config.recipes[name], old, new, platform) for platform in platforms
+    }
 
 
-def package_changes(project: Project, old: NamedImage, new: NamedImage, platform: str) -> list[PackageChange] | None:
-    """Return how the packages of a platform differ. None unless both images list theirs."""
-    if old.image.platforms[platform] == new.image.platforms[platform]:
-        return []
-    with Sandbox(project.git, project.registry) as sandbox:
-        lists = [_inventory(project.registry, sandbox, side, platform) for side in (old, new)]
-    return compare(*lists) if all(lists) else None
+def compare_platform(project: Project, recipe: Recipe, old: NamedImage, new: NamedImage, platform: str) -> Difference:
+    """Return how one platform differs: as a promotion has stored it, or else from the layers.
 
-
-def _other_differences(
-    project: Project, name: str, old: NamedImage, new: NamedImage, platform: str
-) -> Differences | None:
-    """Return how the configs, programs and files differ: as a promotion has stored it, or else from the layers."""
-    summary = read_document(project.registry, first_tag(new.reference.at(new.image.digest)), Summary)
+    Inventories of two promotions are never compared, since an earlier release saw fewer environments.
+    """
+    before, after = old.image.platforms.get(platform), new.image.platforms.get(platform)
+    sized = sizes(after, before)
+    if not before or not after or before == after:
+        return Difference(sized, [] if before == after else None)
+    summary = _summary(project.registry, new)
     gates = summary.gates.get(platform) if summary and summary.pinned_digest == old.image.digest else None
     if gates and gates.differences:
-        return gates.differences
+        return Difference(sized, gates.changes, gates.differences)
     try:
-        before, after = (_contents(project.registry, side, platform) for side in (old, new))
+        was, now = (_contents(project.registry, side, platform) for side in (old, new))
     except (Refusal, Corrupt) as error:
-        progress.warn(f"config, programs and files are not compared: {error.message}")
-        return None
-    return differences(before, after, project.config.recipes[name].volatile)
+        progress.warn(f"what is in them is not compared: {error.message}")
+        return Difference(sized)
+    try:
+        tools = [_tools(project, old, platform, was), _tools(project, new, platform, now)]
+    except (CannotRunHere, Refusal, ServiceError) as error:
+        progress.warn(f"the versions of compilers and tools are not compared: {error}")
+        tools = [{}, {}]
+    lists = inventory_of(was, tools[0]), inventory_of(now, tools[1])
+    others = differences(was, now, recipe.volatile)
+    return Difference(sized, compare(*lists) if all(lists) else None, others)
+
+
+def _summary(registry: Registry, found: NamedImage) -> Summary | None:
+    return read_document(registry, first_tag(found.reference.at(found.image.digest)), Summary)
 
 
 def _contents(registry: Registry, found: NamedImage, platform: str) -> Contents:
@@ -120,17 +124,13 @@ def _contents(registry: Registry, found: NamedImage, platform: str) -> Contents:
         return FileTables(registry).contents(found.reference.at(image.digest), image)
 
 
-def _inventory(registry: Registry, sandbox: Sandbox, found: NamedImage, platform: str) -> Inventory:
-    """Return an image's packages, from its promotion's summary or by running it. Empty if it cannot run here."""
-    summary = read_document(registry, first_tag(found.reference.at(found.image.digest)), Summary)
+def _tools(project: Project, found: NamedImage, platform: str, contents: Contents) -> dict[str, str]:
+    """Return the versions of an image's tools, from its promotion's summary or by running it."""
+    if not has_tools(contents):
+        return {}
+    summary = _summary(project.registry, found)
     if summary and platform in summary.gates:
-        return summary.gates[platform].inventory
-    subject = Subject.of(found.reference, found.image, platform)
-    try:
-        with progress.task(f"list the packages of {found.reference.label} ({platform})"):
-            inventory = sandbox.probe(subject).inventory
-    except CannotRunHere as why:
-        progress.warn(str(why))
-        inventory = {}
-    sandbox.release(subject)
-    return inventory
+        return summary.gates[platform].inventory.get(TOOLCHAIN, {})
+    task = progress.task(f"run the tools of {found.reference.label} ({platform})")
+    with Sandbox(project.git, project.registry) as sandbox, task:
+        return sandbox.probe(Subject.of(found.reference, found.image, platform)).tools

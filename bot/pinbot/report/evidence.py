@@ -70,10 +70,10 @@ def _is_suspect(change: PackageChange, evidence: Evidence) -> bool:
 
 def _in_words(change: PackageChange) -> str:
     if not change.old:
-        return f"{change.name} {change.new} (added)"
+        return f"{change.label} {change.new} (added)"
     if not change.new:
-        return f"{change.name} {change.old} (removed)"
-    return f"{change.name} {change.old} → {change.new}"
+        return f"{change.label} {change.old} (removed)"
+    return f"{change.label} {change.old} → {change.new}"
 
 
 def _was_retried(evidence: Evidence) -> bool:

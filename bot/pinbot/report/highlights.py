@@ -77,7 +77,7 @@ def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
 
 
 def _package_fact(change: PackageChange) -> tuple[str, str]:
-    name = md.code(change.name, 60)
+    name = md.code(change.name, 60) + (f" in {md.code(change.environment, 60)}" if change.has_namesake else "")
     if change.source != TOOLCHAIN and not change.new:
         return _REMOVED, name
     old, new = (md.text(version, 40) or "none" for version in (change.old, change.new))

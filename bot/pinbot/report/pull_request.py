@@ -256,7 +256,7 @@ def _package_changes(name: str, platform: str, changes: list[PackageChange], mos
     of_them = [f"{number:,} {kind}" for kind, number in kinds.items() if number]
     if of_them:
         heading += f" ({', '.join(of_them)})"
-    rows = [[md.code(c.name), md.text(c.source), md.code(c.old), md.code(c.new)] for c in changes[:most]]
+    rows = [[md.code(c.name), md.text(c.origin), md.code(c.old), md.code(c.new)] for c in changes[:most]]
     content = md.table(("Package", "Source", "Old", "New"), rows)
     if len(changes) > most:
         content += f"\n\n{len(changes) - most:,} more: `pinbot diff {name} --all`"

@@ -1,4 +1,4 @@
-"""Recipes from INI text, and facts from what data/probe.sh would print."""
+"""Recipes from INI text, what an image has installed, and what data/probe.sh would print."""
 
 import textwrap
 
@@ -7,7 +7,7 @@ from pinbot.core.oci.manifest import OCI_MANIFEST, Manifest, PlatformImage
 from pinbot.core.pins.ini import Ini
 from pinbot.core.validation import gates
 from pinbot.core.validation.gates.gate import Facts
-from pinbot.core.validation.inventory import Probe, read_probe
+from pinbot.core.validation.toolchain import Probe, read_probe
 from support import tables
 
 AMD64 = "linux/amd64"
@@ -26,11 +26,19 @@ def image(size=1000, **env):
     return PlatformImage(manifest, {"config": {"Env": [f"{name}={value}" for name, value in env.items()]}})
 
 
-def probe(*packages, nvcc="", **sections):
-    """A package is `NAME VERSION` for pip, or `NAME VERSION BUILD` for conda."""
-    words = [package.split() for package in packages]
-    sections["pip"] = "\n".join("==".join(each) for each in words if len(each) == 2)
-    sections["conda"] = "\n".join(f"{'-'.join(each)}.json" for each in words if len(each) == 3)
+def installed(*packages, files=None):
+    """A package is `NAME VERSION` for pip, or `NAME VERSION BUILD` for conda. `in PREFIX` may follow."""
+    files = dict(files or {})
+    for package in packages:
+        words, _, prefix = package.partition(" in ")
+        if len(words.split()) == 2:
+            files |= tables.wheel(*words.split(), site=f"{prefix or '/usr/local'}/lib/python3.11/site-packages")
+        else:
+            files |= tables.conda(*words.split(), prefix=prefix or "/opt/conda")
+    return tables.contents(files)
+
+
+def probe(nvcc="", **sections):
     if nvcc:
         sections["tool nvcc"] = f"Cuda compilation tools, release {nvcc.rpartition('.')[0]}, V{nvcc}"
     return read_probe("".join(f"\n@@pinbot {title}\n{text}\n" for title, text in (sections | {"end": ""}).items()))

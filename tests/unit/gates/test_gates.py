@@ -3,13 +3,15 @@
 import pytest
 from unit.gates.samples import image, judged, probe, problems, recipe
 
+from pinbot.core.contents.table import Elf
 from pinbot.core.validation import gates
 from pinbot.core.validation.gates.image import lacking_platforms
-from pinbot.core.validation.inventory import Probe
+from pinbot.core.validation.toolchain import Probe
 from pinbot.errors import UsageError
+from support.tables import contents, wheel
 
 BOTH = ["linux/amd64", "linux/arm64"]
-RUNTIME = {"libraries": "/usr/local/cuda/lib64/libcudart.so.12.4.127"}
+RUNTIME = {"/usr/local/cuda/lib64/libcudart.so.12.4.127": ""}
 OFFICIAL = "cuda>=12.6 brand=tesla,driver>=470,driver<471 brand=tesla,driver>=535,driver<536"
 RUNNERS = """
 [runner r535]\ndriver: 535.54.03
@@ -48,22 +50,22 @@ def test_a_platform_may_be_missing_only_if_the_recipe_dropped_it(lines, pinned, 
     ],
 )
 def test_binaries_must_be_of_the_platforms_architecture(platform, path, found, passes):
-    said = problems(judged(platform=platform, binaries={path: found}))
+    said = problems(judged(platform=platform, contents=contents({path: Elf(found)})))
 
     assert said == ("" if passes else f"it is labelled {platform}, but its binaries are {found} ({path})")
 
 
 @pytest.mark.parametrize(
-    ("lines", "found", "problem"),
+    ("lines", "found", "files", "problem"),
     [
-        ("cuda: 12.4.1", probe(nvcc="12.4.131"), ""),
-        ("cuda: 12.4", probe(**RUNTIME), ""),
-        ("cuda: 12.4", probe(nvcc="12.6.85"), "it has CUDA 12.6, and its recipe says 12.4"),
-        ("cuda: 12.4", probe(), "it has no CUDA toolkit, and its recipe says 12.4"),
+        ("cuda: 12.4.1", probe(nvcc="12.4.131"), {}, ""),
+        ("cuda: 12.4", probe(), RUNTIME, ""),
+        ("cuda: 12.4", probe(nvcc="12.6.85"), RUNTIME, "it has CUDA 12.6, and its recipe says 12.4"),
+        ("cuda: 12.4", probe(), {}, "it has no CUDA toolkit, and its recipe says 12.4"),
     ],
 )
-def test_the_toolkit_must_be_the_recipes_version_whatever_the_image_claims(lines, found, problem):
-    assert problems(judged(lines, found, image=image(CUDA_VERSION="12.4.1"))) == problem
+def test_the_toolkit_must_be_the_recipes_version_whatever_the_image_claims(lines, found, files, problem):
+    assert problems(judged(lines, found, contents=contents(files), image=image(CUDA_VERSION="12.4.1"))) == problem
 
 
 @pytest.mark.parametrize(
@@ -72,7 +74,7 @@ def test_the_toolkit_must_be_the_recipes_version_whatever_the_image_claims(lines
         ({"arch sm_75": "nvcc warning : this is deprecated\naccepted"}, ""),
         ({"arch sm_75": "nvcc fatal   : Unsupported"}, "it cannot compile for sm_75: nvcc fatal : Unsupported"),
         ({"arch sm_75": ""}, "it cannot compile for sm_75: it failed"),
-        (RUNTIME, "it cannot compile for sm_75: there is no nvcc"),
+        ({}, "it cannot compile for sm_75: there is no nvcc"),
     ],
 )
 def test_the_images_own_nvcc_judges_each_architecture(answers, problem):
@@ -157,24 +159,35 @@ def test_max_size_is_of_compressed_layers(size, is_local, problem, warning):
 def test_an_image_with_no_shell_passes_with_a_warning():
     found = judged(found=Probe())
 
-    assert problems(found) == "" and found.warnings == ["it has no working /bin/sh, so its packages are unknown"]
+    assert problems(found) == "" and found.warnings == ["it has no working /bin/sh, so its tools' versions are unknown"]
 
 
 def test_only_newly_broken_python_dependencies_are_a_warning():
-    new = "numba 0.58.0 has requirement numpy<2, but you have numpy 2.1.0."
-    pinned = probe(broken="legacy 1.0 requires absent, which is not installed.")
-    candidate = probe(broken=f"legacy 1.1 requires absent, which is not installed.\n{new}")
+    def image_with(legacy, numpy):
+        needy = wheel("legacy", legacy, requires=["absent"]) | wheel("numba", "0.58", requires=["numpy<2"])
+        return contents(needy | wheel("numpy", numpy))
 
-    assert judged("", candidate, pinned).warnings == [f"newly broken Python dependencies: {new}"]
+    assert judged(contents=image_with("1.1", "2.1"), pinned_contents=image_with("1.0", "1.26")).warnings == [
+        "newly broken Python dependencies: numba 0.58 requires numpy<2, and /usr/local has numpy 2.1"
+    ]
+
+
+def test_a_damaged_record_is_a_warning_even_if_the_pinned_image_has_it():
+    damaged = contents({"/lib/apk/db/installed": "P:musl\n"})
+
+    assert judged(contents=damaged, pinned_contents=damaged).warnings == [
+        "some packages are unknown, as their records cannot be read: /lib/apk/db/installed (it lacks 'V')"
+    ]
 
 
 def failing_every_gate(waive):
+    faults = wheel("torch", "2.9.0+cu130", {"x.py": "a"}) | wheel("b", "1", {"x.py": "b"}) | {"/bin/sh": Elf("arm64")}
     return judged(
         f"waive: {waive}\ncuda: 12.4\ncuda_archs: sm_75\nmax_size: 1MB\nrunner: r550{RUNNERS}",
-        probe("torch 2.9.0+cu130"),
         image=image(2_000_000, NVIDIA_REQUIRE_CUDA=OFFICIAL),
         lacking_platforms=["linux/arm64"],
-        binaries={"/bin/sh": "arm64"},
+        contents=contents(faults),
+        pinned_contents=contents({}),
     )
 
 

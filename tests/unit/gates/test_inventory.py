@@ -1,13 +1,16 @@
-"""Reading the probe's output, and comparing two inventories."""
+"""Listing an image's versions, and comparing two inventories."""
 
 import itertools
 import subprocess
 
 import pytest
-from packaging.version import Version
-from unit.gates.samples import probe
+from unit.gates.samples import installed, probe
 
-from pinbot.core.validation.inventory import PackageChange, compare, lacks_builds
+from pinbot.core.validation.inventory import PackageChange, by_source, compare, inventory_of
+
+
+def inventory(*packages):
+    return inventory_of(installed(*packages), {})
 
 
 def changes(old, new):
@@ -41,7 +44,7 @@ def test_toolchain_and_major_versions_come_first():
     ],
 )
 def test_a_build_is_shown_where_it_tells_more_than_the_version(old, new, shown):
-    assert changes(probe(old).inventory, probe(new).inventory) == shown
+    assert changes(inventory(old), inventory(new)) == shown
 
 
 ASCENDING = {
@@ -61,20 +64,48 @@ def test_a_lower_version_is_told_from_a_higher_one(source):
         assert not PackageChange(source, "x", low, high).is_lower, (low, high)
 
 
-def test_dpkg_and_packaging_agree_with_that_order():
+def test_dpkg_agrees_with_that_order():
     for low, high in itertools.pairwise(ASCENDING["dpkg"].split()):
         subprocess.run(["dpkg", "--compare-versions", low, "lt", high], check=True)
-    assert sorted(ASCENDING["pip"].split(), key=Version) == ASCENDING["pip"].split()
 
 
 def test_an_inventory_from_before_builds_were_kept_compares_by_version():
     released = {"conda": {"pytorch": "2.4.0", "numpy": "2.0.0"}}
-    today = probe("pytorch 2.4.0 cpu_0", "numpy 2.1.0 h1_0").inventory
+    today = inventory("pytorch 2.4.0 cpu_0", "numpy 2.1.0 h1_0")
 
     assert changes(released, today) == [("numpy", "2.0.0", "2.1.0", False)]
     assert changes(today, released) == [("numpy", "2.1.0", "2.0.0", True)]
-    assert lacks_builds(released) and not lacks_builds(today) and not lacks_builds({"apk": {"musl": "1"}})
 
 
-def test_of_two_wheels_the_one_that_python_imports_counts():
-    assert probe("Typing_Extensions 4.12", "typing-extensions 3.0").inventory == {"pip": {"typing-extensions": "4.12"}}
+def test_environments_are_compared_one_by_one_and_may_move():
+    old = inventory(
+        "six 1.0 in /a", "six 1.0 in /b", "idna 1.0 in /b", "pip 1.0 in /py-3.11.1", "ruff 1.0 in /py-3.11.1"
+    )
+    new = inventory(
+        "six 1.0 in /a", "six 1.1 in /b", "idna 1.0 in /a", "pip 1.1 in /py-3.11.2", "ruff 1.0 in /py-3.11.2"
+    )
+
+    assert [(change.label, change.origin, change.old, change.new) for change in compare(old, new)] == [
+        ("idna in /b", "pip /b", "1.0", ""),
+        ("idna in /a", "pip /a", "", "1.0"),
+        ("pip", "pip /py-3.11.2", "1.0", "1.1"),
+        ("six in /b", "pip /b", "1.0", "1.1"),
+    ]
+
+
+def test_every_version_of_a_name_is_listed():
+    found = inventory("Typing_Extensions 4.12", "typing-extensions 4.9", "six 1 in /venv", "zlib 1.3 h1_0")
+
+    assert found["pip /usr/local"] == {"typing-extensions": "4.12, 4.9"}
+    assert by_source(found) == {"pip": {"typing-extensions": "4.12, 4.9", "six": "1"}, "conda": {"zlib": "1.3"}}
+
+
+def test_cuda_and_cudnn_are_told_from_files_unless_nvcc_says():
+    header = {"/usr/include/x86_64-linux-gnu/cudnn_version_v9.h": "#define CUDNN_MAJOR 9\n#define CUDNN_MINOR 1\n"}
+    libraries = {"/opt/conda/lib/libcudart.so.12.4.127": "", "/usr/lib64/libcudnn.so.8.9.7": ""}
+
+    runtime = inventory_of(installed("zlib 1 0", files=libraries), {})
+    full = inventory_of(installed("zlib 1 0", files=libraries | header), probe(nvcc="12.6.85").tools)
+
+    assert runtime["toolchain"] == {"CUDA": "12.4", "cuDNN": "8.9.7"}
+    assert full["toolchain"] == {"CUDA": "12.6", "cuDNN": "9.1.0", "nvcc": "12.6.85"}

@@ -1,16 +1,16 @@
 """The wheels gate: packages for another CUDA, and packages that lost theirs."""
 
 import pytest
-from unit.gates.samples import image, judged, probe, problems
+from unit.gates.samples import image, installed, judged, probe, problems
 
 
 def in_cuda_12(now, before=None):
-    pinned = probe(*before.split(", ")) if before else None
-    return judged("cuda: 12.9", probe(*now.split(", "), nvcc="12.9.86"), pinned)
+    pinned = installed(*before.split(", ")) if before else None
+    return judged("cuda: 12.9", probe(nvcc="12.9.86"), contents=installed(*now.split(", ")), pinned_contents=pinned)
 
 
 def test_wheels_must_be_for_the_toolkits_major_version():
-    fitting = "torchvision 0.21.0+cu124, nvidia-cudnn-cu12 9.1.0, cupy-cuda12x 13.3.0, torchaudio 2.9.0+cpu"
+    fitting = "torchvision 0.21.0+cu124, nvidia-cudnn-cu12 9.1.0, torchaudio 2.9.0+cpu"
     foreign = "cupy-cuda11x 13.3.0, jax-cuda13-plugin 0.8.0, nvidia-cuda-runtime 13.0.48, torch 2.9.0+cu130"
 
     said = problems(in_cuda_12(f"{foreign}, {fitting}"))
@@ -71,12 +71,15 @@ def test_a_build_that_no_longer_says_cuda_needs_a_waiver(before, now):
     assert "'waive: wheels'" in said
 
 
-def test_a_cpu_build_in_one_conda_environment_hides_no_loss_in_another():
-    base = "pytorch 2.4.0 cpu_generic_0"
+def test_each_environment_is_judged_by_itself():
+    base, gpu = "pytorch 2.4.0 cpu_generic_0", "pytorch 2.4.0 cuda120_0"
 
-    assert "cuda120_0 became" in problems(
-        in_cuda_12(f"{base}, pytorch 2.4.0 cpu_mkl_0", f"{base}, pytorch 2.4.0 cuda120_0")
-    )
+    lost = problems(in_cuda_12(f"{gpu}, {base} in /env", f"{base}, {gpu} in /env"))
+    moved = problems(in_cuda_12("torch 2.8.0+cpu in /new", "torch 2.8.0+cu128 in /old"))
+
+    assert lost.endswith(f"builds: {gpu} became {base} in /env")
+    assert moved.endswith("builds: torch 2.8.0+cu128 became torch 2.8.0+cpu")
+    assert problems(in_cuda_12("nixl-cu12 0.7, nixl-cu13 0.7 in /venv")).endswith(": nixl-cu13 0.7 in /venv")
 
 
 @pytest.mark.parametrize(
@@ -100,4 +103,6 @@ def test_what_is_no_loss_passes(before, now, warning):
 
 @pytest.mark.parametrize(("env", "result"), [({}, "passed"), ({"NVIDIA_VISIBLE_DEVICES": "all"}, "failed")])
 def test_without_a_toolkit_its_variables_make_it_a_cuda_image(env, result):
-    assert judged("", probe("torch 2.8.0+cpu"), probe("torch 2.8.0+cu128"), image=image(**env)).result == result
+    now, before = installed("torch 2.8.0+cpu"), installed("torch 2.8.0+cu128")
+
+    assert judged(image=image(**env), contents=now, pinned_contents=before).result == result

@@ -9,7 +9,7 @@ from pinbot.core.contents.differences import Differences
 from pinbot.core.formats import GATES, NOT_RUN, Document
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import hex_of
-from pinbot.core.validation.inventory import Inventory, PackageChange, Probe, compare
+from pinbot.core.validation.inventory import Inventory, PackageChange, compare
 from pinbot.core.validation.results import OUTCOMES, Case, Results
 from pinbot.util.parallel import once_property
 from pinbot.util.secrets import masked_log
@@ -93,7 +93,7 @@ class Summary(Document):
 
 @dataclass
 class PinnedRun(Document):
-    """A pinned image's test results or inventory, stored so that the next candidate can be compared without it.
+    """A pinned image's test results or toolchain, stored so that the next candidate can be compared without it.
 
     It has no metric: those hold for one machine and hour.
     """
@@ -104,7 +104,7 @@ class PinnedRun(Document):
     exit_code: int = 0
     tests: list[list[str]] = field(default_factory=list)  # a test's parts, its outcome, and any of each listing
     inventory: Inventory = field(default_factory=dict)
-    broken: list[str] = field(default_factory=list)
+    broken: list[str] = field(default_factory=list)  # only earlier releases wrote any
 
     def __post_init__(self) -> None:
         if not isinstance(self.exit_code, int) or not all(map(_is_test_row, self.tests)):
@@ -131,10 +131,6 @@ class PinnedRun(Document):
             if repeats:
                 results.repeats[test] = repeats
         return results
-
-    @property
-    def probe(self) -> Probe:
-        return Probe(self.inventory, self.broken)
 
 
 def project_id(remote_url: str) -> str:

@@ -49,18 +49,18 @@ def _objections_to_packages(gates: Evidence, then: Evidence | None) -> Iterator[
     if changes is not None:
         yield from (_describe_change(change) for change in changes if change.is_notable)
         return
-    # An empty list is also what a probe leaves that could not run. Then it has warned.
+    # An empty list is also what a record leaves that could not be read. Then there was a warning.
     had_none = then and not then.inventory and not then.warnings
     if gates.inventory or gates.pinned_inventory or not had_none:
         yield f"its packages on {gates.platform} could not be compared with the pinned image's"
 
 
 def _describe_change(change: PackageChange) -> str:
-    moved = f"{change.name} {change.old or 'none'} → {change.new or 'none'}"
+    moved = f"{change.label} {change.old or 'none'} → {change.new or 'none'}"
     if change.source == TOOLCHAIN:
         return f"the toolchain moves: {moved}"
     if not change.new:
-        return f"{change.name} is removed"
+        return f"{change.label} is removed"
     if change.changes_backend:
         return f"another build: {moved}"
     return f"a lower version: {moved}" if change.is_lower else f"another major version: {moved}"

@@ -17,7 +17,7 @@ from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.inventory import PackageChange
 from pinbot.core.validation.results import Results
 from pinbot.errors import Refusal, UsageError
-from pinbot.pipeline.lookup import NamedImage, choose_platform, package_changes
+from pinbot.pipeline.lookup import NamedImage, choose_platform, compare_platform
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
 from pinbot.project.history import History
 from pinbot.project.images import ImageReader
@@ -98,7 +98,7 @@ def bisect(
         suspects=[(bumps[position], why) for position, why in skipped if good < position < bad],
         problems=search.verdicts[bad].problems,
         log=search.attempts(bad)[1],
-        changes=package_changes(project, search.image_at(good), search.image_at(bad), search.platform),
+        changes=compare_platform(project, recipe, search.image_at(good), search.image_at(bad), search.platform).changes,
         skipped=[(bumps[position], why) for position, why in skipped],
         runs=len(search.tried),
     )

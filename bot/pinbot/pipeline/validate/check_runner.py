@@ -15,8 +15,9 @@ from pinbot.core.validation import gates, keys, verdict
 from pinbot.core.validation.evidence import Evidence, PinnedRun
 from pinbot.core.validation.gates.gate import Facts
 from pinbot.core.validation.gates.image import lacking_platforms
-from pinbot.core.validation.inventory import Probe, lacks_builds
+from pinbot.core.validation.inventory import TOOLCHAIN
 from pinbot.core.validation.results import Results
+from pinbot.core.validation.toolchain import TOOLS, Probe, has_tools
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.sandbox import Sandbox, Subject, probe_script
@@ -49,22 +50,20 @@ class CheckRunner:
         """Probe the image, and return the gates' verdict."""
         sandbox, subject = self._sandbox, self.subject
         self._make_room_for_candidate()
-        with sandbox.probe_container(subject, self._recipe.cuda_archs_for(subject.platform)) as container:
-            facts = Facts(
-                self._recipe,
-                subject.platform,
-                subject.image,
-                self._contents(subject),
-                is_local=subject.is_local,
-                lacking_platforms=self._lacking_platforms(),
-                binaries=sandbox.binaries(subject, container),
-            )
-            # Nothing runs in an image that is not what it claims to be.
-            found = gates.judge_only(["architecture"], facts)
-            probe = sandbox.run_probe(subject, container) if found.result != FAILED else None
-        if probe:
+        facts = Facts(
+            self._recipe,
+            subject.platform,
+            subject.image,
+            self._contents(subject),
+            is_local=subject.is_local,
+            lacking_platforms=self._lacking_platforms(),
+        )
+        # Nothing runs in an image that is not what it claims to be.
+        found = gates.judge_only(["architecture"], facts)
+        if found.result != FAILED:
+            probe = sandbox.probe(subject, self._recipe.cuda_archs_for(subject.platform))
             pinned_contents, warnings = self._read_pinned_contents()
-            pinned = self._probe_pinned(probe) if pinned_contents else Probe()
+            pinned = self._probe_pinned() if pinned_contents and has_tools(pinned_contents) else Probe()
             found = gates.judge(replace(facts, probe=probe, pinned=pinned, pinned_contents=pinned_contents))
             found.warnings += warnings
             found.sizes = self._sizes()
@@ -178,23 +177,21 @@ class CheckRunner:
             return {LOCAL_SIZE: self.subject.image.size}
         return sizes(self.subject.image, self._pinned.image if self._pinned else None)
 
-    def _probe_pinned(self, probe: Probe) -> Probe:
-        """Return the pinned image's inventory, a stored one if possible. Empty if that image is missing or broken."""
-        if not self._pinned:
+    def _probe_pinned(self) -> Probe:
+        """Return the versions of the pinned image's tools, stored ones if possible. Empty if that image is broken."""
+        if not (pinned := self._pinned):
             return Probe()
-        stored = [Probe(found.inventory) for found in self._promoted() if found.check == GATES]
-        if stored and not probe.broken and not lacks_builds(stored[0].inventory):
-            return stored[0]
-        pinned, key = self._pinned, keys.of_pinned_probe(probe_script())
-        if earlier := self._run.evidence.read_baseline(self._item, key, pinned.image.digest):
-            return earlier.probe
+        key = keys.of_pinned_probe(" ".join([probe_script(), *TOOLS]))
+        promoted = next((found for found in self._promoted() if found.check == GATES), None)
+        if stored := promoted or self._run.evidence.read_baseline(self._item, key, pinned.image.digest):
+            return Probe(stored.inventory.get(TOOLCHAIN, {}))
         if not self._pull_for_gates(pinned):
             return Probe()
         try:
             found = self._sandbox.probe(pinned)
         except Refusal:  # a broken pin must not stand in the way of its replacement
             return Probe()
-        pinned_run = PinnedRun(pinned.image.digest, inventory=found.inventory, broken=found.broken)
+        pinned_run = PinnedRun(pinned.image.digest, inventory={TOOLCHAIN: found.tools})
         self._run.evidence.write_baseline(self._item, key, pinned_run)
         return found
 

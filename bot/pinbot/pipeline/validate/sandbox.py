@@ -1,4 +1,4 @@
-"""Runs things inside images: the inventory's probe, and checks in a throw-away copy of the tree."""
+"""Runs things inside images: the probe of its tools, and checks in a throw-away copy of the tree."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import os
 import tarfile
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
 from functools import partial
 from importlib import resources
 from pathlib import Path
@@ -17,12 +16,11 @@ from pinbot.core.config import run_flags
 from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.manifest import Image, PlatformImage, room_for
-from pinbot.core.oci.platforms import architecture, elf_architecture
+from pinbot.core.oci.platforms import architecture
 from pinbot.core.oci.reference import Reference
-from pinbot.core.validation.gates.image import folders_to_read, programs_to_read
-from pinbot.core.validation.inventory import Probe, read_probe
 from pinbot.core.validation.reader import RunReader
 from pinbot.core.validation.results import STDERR, Results
+from pinbot.core.validation.toolchain import TOOLS, Probe, read_probe
 from pinbot.errors import Refusal
 from pinbot.services.docker.failures import (
     CannotStart,
@@ -47,8 +45,7 @@ if TYPE_CHECKING:
     from pinbot.services.docker.engine import Engine
 
 _TREE, _OUT = f"{run_flags.OWN_FOLDER}/tree", f"{run_flags.OWN_FOLDER}/out"
-_PROBE_TIMEOUT = 1800  # nvcc and pip, under emulation
-_ELF_HEADER_BYTES = 20
+_PROBE_TIMEOUT = 1800  # nvcc, under emulation
 _FULL_BELOW = 10 * limits.MB
 _NOT_FOUND = 127  # a shell's exit code
 
@@ -142,29 +139,14 @@ class Sandbox:
             self.release(other)
             footprint.drop_build_cache()
 
-    def probe(self, subject: Subject) -> Probe:
-        """List an image's packages and tools, by running data/probe.sh in it."""
-        with self.probe_container(subject) as container:
-            return self.run_probe(subject, container)
-
-    def probe_container(self, subject: Subject, cuda_archs: Sequence[str] = ()) -> AbstractContextManager[Container]:
-        """Create the container that `binaries` reads and `run_probe` then starts."""
+    def probe(self, subject: Subject, cuda_archs: Sequence[str] = ()) -> Probe:
+        """Run data/probe.sh in an image, and return what it found. Refuse an image in which it does not finish."""
+        command = ["/bin/sh", "-c", probe_script(), "probe", " ".join(TOOLS), *cuda_archs]
         # With no devices, NVIDIA's runtime, where it is the default, has no driver to hold against the image.
-        env = {"NVIDIA_VISIBLE_DEVICES": "void"}
-        return self._create_container(subject, ["/bin/sh", "-c", probe_script(), "probe", *cuda_archs], env)
+        with self._create_container(subject, command, {"NVIDIA_VISIBLE_DEVICES": "void"}) as container:
+            return self._run_probe(subject, container)
 
-    def binaries(self, subject: Subject, container: Container) -> dict[str, str]:
-        """Return the architectures of an image's programs, by path, without running any."""
-        headers = {path: container.first_bytes(path, _ELF_HEADER_BYTES) for path in programs_to_read(subject.image)}
-        for folder in folders_to_read(subject.image):
-            for name, _, file in container.files(folder):
-                if "/" not in name:
-                    headers[f"{folder}/{name}"] = file.read(_ELF_HEADER_BYTES)
-        architectures = {path: elf_architecture(header) for path, header in headers.items()}
-        return {path: found for path, found in architectures.items() if found}
-
-    def run_probe(self, subject: Subject, container: Container) -> Probe:
-        """Start a `probe_container`, and return what it found. Refuse an image in which it does not finish."""
+    def _run_probe(self, subject: Subject, container: Container) -> Probe:
         output = bytearray()
 
         def collect(piece: bytes, _stream: int) -> None:
@@ -181,7 +163,9 @@ class Sandbox:
         probe = read_probe(output.decode(errors="replace"))
         if not probe.is_complete:
             ending = "timed out" if exit_code is None else f"exited with {exit_code}"
-            raise Refusal(f"listing the packages of {subject.reference} {ending}", "check that its /bin/sh works")
+            raise Refusal(
+                f"asking for the versions of the tools in {subject.reference} {ending}", "check that its /bin/sh works"
+            )
         if any(probe.archs.values()):
             self._require_space("nvcc")
         return probe

@@ -81,21 +81,6 @@ class Container:
                         yield posixpath.normpath(member.name), member.size, file
                     archive.members.clear()  # type: ignore[attr-defined]  # or it would keep them all
 
-    def first_bytes(self, path: str, number: int) -> bytes:
-        """Return the start of a file, following links, without running anything. Empty if there is no such file."""
-        with engine_errors("read a file from a container"), _ignoring_missing_path():
-            pieces, about = self._api.get_archive(self._id, path, _PIECE_BYTES)
-            if target := about.get("linkTarget"):  # the engine has resolved it all the way
-                _drain(pieces)
-                pieces, _ = self._api.get_archive(self._id, target, _PIECE_BYTES)
-            with _open_tar(pieces) as archive:
-                member = archive.next()
-                file = archive.extractfile(member) if member and member.isfile() else None
-                start = file.read(number) if file else b""
-            _drain(pieces)
-            return start
-        return b""
-
 
 @contextlib.contextmanager
 def _ignoring_missing_path() -> Iterator[None]:
@@ -111,12 +96,6 @@ def _ignoring_missing_path() -> Iterator[None]:
 
 def _open_tar(pieces: Iterable[bytes]) -> tarfile.TarFile:
     return tarfile.open(fileobj=io.BufferedReader(_Stream(pieces)), mode="r|")
-
-
-def _drain(pieces: Iterable[bytes]) -> None:
-    """Read an archive to its end, since the engine keeps the container locked until it has sent it all."""
-    for _ in pieces:
-        pass
 
 
 class _Stream(io.RawIOBase):

@@ -10,8 +10,6 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from packaging.utils import canonicalize_name
-
 from pinbot.core.contents.managers.reading import fields_of, installed, text_of
 from pinbot.core.contents.package import PIP, Package
 from pinbot.core.contents.table import FileTable
@@ -41,7 +39,7 @@ def read(table: FileTable, path: str) -> Iterator[Package]:
     fields, site = fields_of(header), _SITE.fullmatch(_home(path))
     yield Package(
         PIP,
-        canonicalize_name(fields["Name"]),
+        re.sub(r"[-_.]+", "-", fields["Name"]).lower(),
         fields["Version"],
         environment=(site[1] or "/") if site else _home(path),
         files=installed(table, _files(table, path), [path, *table.walk(path.removesuffix("/EGG-INFO"))]),

@@ -3,28 +3,30 @@
 To add one, write a function that judges the `Facts`, and give it a row in `GATES`.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 
 from pinbot.core import formats
 from pinbot.core.config.recipes import Recipe
+from pinbot.core.oci.platforms import architecture
 from pinbot.core.validation.evidence import Evidence
-from pinbot.core.validation.gates import cuda, image, wheels
+from pinbot.core.validation.gates import cuda, image, overwrites, wheels
 from pinbot.core.validation.gates.gate import Doubt, Facts, Gate
+from pinbot.core.validation.inventory import inventory_of
 from pinbot.errors import UsageError, suggest
-from pinbot.util.text import first_few
+from pinbot.util.text import first_few, one_line
 
 # By the name that `waive` takes.
 GATES = {
     "platforms": Gate(image.judge_platforms, lambda recipe, _: recipe.platforms),
-    "architecture": Gate(image.judge_architecture),
+    "architecture": Gate(image.judge_architecture, revision=2),
     "max_size": Gate(image.judge_max_size, lambda recipe, _: recipe.max_size),
     "toolkit": Gate(cuda.judge_toolkit, lambda recipe, _: recipe.cuda),
-    "wheels": Gate(wheels.judge_wheels, lambda recipe, _: recipe.cuda, revision=2),
+    "wheels": Gate(wheels.judge_wheels, lambda recipe, _: recipe.cuda, revision=3),
+    "overwrites": Gate(overwrites.judge_overwrites),
     "cuda_archs": Gate(cuda.judge_cuda_archs, Recipe.cuda_archs_for, revision=2),
     "driver": Gate(cuda.judge_driver, cuda.stated_drivers, revision=3),
 }
-_FACTS_REVISION = 1  # raise it when the probe finds more than it did
+_FACTS_REVISION = 2  # raise it when the file table or the probe tells more than it did
 
 
 def require_known(recipes: Iterable[Recipe]) -> None:
@@ -45,9 +47,10 @@ def definition(recipe: Recipe, platform: str) -> object:
 def judge(facts: Facts) -> Evidence:
     """Return the verdict of all the gates, with the inventories of both images."""
     found = judge_only(GATES, facts)
-    found.warnings += _probe_warnings(facts)
-    found.inventory = facts.probe.inventory
-    found.pinned_inventory = facts.pinned.inventory
+    found.warnings += _warnings(facts)
+    found.inventory = inventory_of(facts.contents, facts.probe.tools)
+    if facts.pinned_contents:
+        found.pinned_inventory = inventory_of(facts.pinned_contents, facts.pinned.tools)
     return found
 
 
@@ -67,15 +70,16 @@ def judge_only(names: Iterable[str], facts: Facts) -> Evidence:
     return found
 
 
-def _probe_warnings(facts: Facts) -> Iterator[str]:
+def _warnings(facts: Facts) -> Iterator[str]:
     """Yield the warnings that a reviewer should see, though no gate fails on them."""
+    from pinbot.core.contents.requirements import unmet_requirements  # offline commands load only the standard library
+
     if not facts.probe.is_complete:
-        yield "it has no working /bin/sh, so its packages are unknown"
-    known = {_without_versions(line) for line in facts.pinned.broken}
-    broken = [line for line in facts.probe.broken if _without_versions(line) not in known]
-    if broken:
+        yield "it has no working /bin/sh, so its tools' versions are unknown"
+    if damaged := [one_line(f"{each.name} ({each.damage})") for each in facts.contents.packages if each.damage]:
+        yield f"some packages are unknown, as their records cannot be read: {first_few(damaged)}"
+    machine = architecture(facts.platform)
+    known = unmet_requirements(facts.pinned_contents, machine) if facts.pinned_contents else {}
+    unmet = unmet_requirements(facts.contents, machine)
+    if broken := [one_line(complaint) for names, complaint in unmet.items() if names not in known]:
         yield f"newly broken Python dependencies: {first_few(broken, 5)}"
-
-
-def _without_versions(complaint: str) -> str:
-    return re.sub(r"(?<= )\d\S*", "", complaint)

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.contents.contents import Contents
 from pinbot.core.oci.manifest import PlatformImage
-from pinbot.core.validation.inventory import TOOLCHAIN, Probe
+from pinbot.core.validation.toolchain import Probe, library_versions
 from pinbot.util.text import first_few, one_line
 
 Key = TypeVar("Key")
@@ -24,14 +24,13 @@ class Facts:
     pinned_contents: Contents | None = None  # None if there is no pinned image, or it cannot be read
     is_local: bool = False  # it was never pushed, so its size is the one on disk
     lacking_platforms: Sequence[str] = ()
-    binaries: Mapping[str, str] = field(default_factory=dict)  # their architectures, by path
     probe: Probe = field(default_factory=Probe)
     pinned: Probe = field(default_factory=Probe)  # empty if there is no pinned image
 
     @property
     def toolkit(self) -> str:
         """The version of CUDA that it has, if any."""
-        return self.probe.inventory.get(TOOLCHAIN, {}).get("CUDA", "")
+        return self.probe.tools.get("CUDA") or library_versions(self.contents).get("CUDA", "")
 
 
 @dataclass(frozen=True)

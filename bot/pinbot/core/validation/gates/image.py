@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.oci.manifest import PlatformImage
+from pinbot.core.contents.contents import Contents
 from pinbot.core.oci.platforms import architecture
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings
 from pinbot.util.text import one_line, size
@@ -17,32 +17,28 @@ _DISTRIBUTION_FOLDERS = "/bin", "/sbin", "/usr/bin", "/usr/sbin"
 def judge_architecture(facts: Facts) -> Findings:
     """Fail if the image's programs are not for the platform that it is labelled with."""
     own = architecture(facts.platform)
-    for path, found in facts.binaries.items():
+    for path in _telling_programs(facts.contents):
+        entry = facts.contents.files.get(path)
+        found = entry.elf.architecture if entry and entry.elf else ""
         runs_anyway = path != "/bin/sh" and found == _ALSO_RUNS.get(own)
-        if found != own and not runs_anyway:
+        if found and found != own and not runs_anyway:
             yield f"it is labelled {facts.platform}, but its binaries are {found} ({one_line(path)})"
             return
 
 
-def programs_to_read(image: PlatformImage) -> list[str]:
-    """Return the paths whose architecture tells: the base image's own programs, and what the image starts."""
-    paths = ["/bin/sh", "/usr/bin/env"]
-    commands = [image.settings.get("Entrypoint"), image.settings.get("Cmd")]
-    for program, *_ in filter(None, commands):
-        folders = [image.settings.get("WorkingDir") or "/"] if "/" in program else _path_folders(image)
-        paths += [posixpath.normpath(posixpath.join("/", folder, program)) for folder in folders]
-    return list(dict.fromkeys(paths))
+def _telling_programs(contents: Contents) -> Iterator[str]:
+    """Yield the paths whose architecture tells: the base image's programs, what the image starts, and downloads.
 
-
-def folders_to_read(image: PlatformImage) -> list[str]:
-    """Return the PATH's folders for downloaded programs. Under emulation, one for the host would pass every check."""
-    folders = dict.fromkeys(posixpath.normpath(folder) for folder in _path_folders(image))
-    bins = [folder for folder in folders if re.fullmatch(r"/.*/s?bin", folder)]
-    return [folder for folder in bins if folder not in _DISTRIBUTION_FOLDERS]
-
-
-def _path_folders(image: PlatformImage) -> list[str]:
-    return image.env.get("PATH", "").split(":")
+    Under emulation, a download for the host would pass every check.
+    """
+    settings, on_path = contents.image.settings, contents.image.env.get("PATH", "").split(":")
+    yield from ("/bin/sh", "/usr/bin/env")
+    for program, *_ in filter(None, (settings.get("Entrypoint"), settings.get("Cmd"))):
+        folders = [settings.get("WorkingDir") or "/"] if "/" in program else on_path
+        yield from (posixpath.normpath(posixpath.join("/", folder, program)) for folder in folders)
+    for folder in map(posixpath.normpath, on_path):
+        if re.fullmatch(r"/.*/s?bin", folder) and folder not in _DISTRIBUTION_FOLDERS:
+            yield from (f"{folder}/{posixpath.basename(path)}" for path in contents.files.children(folder))
 
 
 def judge_platforms(facts: Facts) -> Findings:

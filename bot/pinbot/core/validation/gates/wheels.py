@@ -7,10 +7,12 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from pinbot.core.contents.contents import Contents
+from pinbot.core.contents.package import CONDA, PIP
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings
-from pinbot.core.validation.inventory import CONDA, CUDA, PIP, Inventory, backend_of, builds_of, family_of
+from pinbot.core.validation.inventory import CUDA, backend_of, family_of
 from pinbot.util.grouping import grouped
-from pinbot.util.text import first_few
+from pinbot.util.text import first_few, one_line
 
 _CUDA_VARIABLES = "CUDA_VERSION", "NVIDIA_REQUIRE_CUDA", "NVIDIA_VISIBLE_DEVICES"
 
@@ -25,7 +27,10 @@ class _Package(NamedTuple):
         return backend_of(self.name, f"{self.version} {self.build}")
 
     def __str__(self) -> str:
-        return " ".join(self).strip()
+        return one_line(" ".join(self))
+
+
+_Families = dict[tuple[str, str], list[_Package]]  # by environment and name
 
 
 def judge_wheels(facts: Facts) -> Findings:
@@ -41,13 +46,11 @@ def _other_major_versions(facts: Facts, toolkit: str) -> Findings:
     """Yield a problem if wheels are built for another major version of CUDA than the toolkit's."""
     major = toolkit.split(".")[0]
     foreign = []
-    for family in _families(facts.probe.inventory, PIP).values():
-        has_own_backend = any(_cuda_major(wheel) == major for wheel in family)
-        for wheel in family:
-            # Backends such as `nixl-cu12` and `nixl-cu13` stand side by side. CuPy's overwrite each other.
-            is_spare = has_own_backend and family_of(wheel.name) != "cupy"
-            if _cuda_major(wheel) not in (None, major) and not is_spare:
-                foreign.append(str(wheel))
+    families = _families(facts.contents, PIP)
+    for (environment, _), family in families.items():
+        # Backends such as `nixl-cu12` and `nixl-cu13` stand side by side.
+        if not any(_cuda_major(wheel) == major for wheel in family):
+            foreign += [f"{wheel}{_where(environment, families)}" for wheel in family if _cuda_major(wheel)]
     if foreign:
         names = first_few(sorted(foreign), 5)
         yield f"it is a CUDA {toolkit} image with wheels for another major version: {names}"
@@ -66,16 +69,18 @@ def _lost_builds(facts: Facts) -> Findings:
     """Yield findings for packages that were CUDA builds in the pinned image and may no longer be."""
     lost, doubtful, born_without = [], [], []
     for source in (PIP, CONDA):
-        pinned = _families(facts.pinned.inventory, source)
-        for name, now in _families(facts.probe.inventory, source).items():
-            before = pinned.get(name, [])
-            change = f"{_names_not_in(before, now)} became {_names_not_in(now, before)}"
+        families = _families(facts.contents, source)
+        pinned = _families(facts.pinned_contents, source) if facts.pinned_contents else {}
+        moved = {name: packages for (home, name), packages in pinned.items() if (home, name) not in families}
+        for (environment, name), now in families.items():
+            before, where = pinned.get((environment, name)) or moved.get(name, []), _where(environment, families)
+            change = f"{_names_not_in(before, now)} became {_names_not_in(now, before)}{where}"
             if _has_lost_cuda(source, before, now):
                 lost.append(change)
             elif _no_longer_says_cuda(before, now) and not name.startswith("nvidia-"):
                 doubtful.append(change)
             elif not before:
-                born_without += [str(package) for package in now if "+cpu" in package.version]
+                born_without += [f"{package}{where}" for package in now if "+cpu" in package.version]
     if lost:
         yield f"it is a CUDA image whose packages lost their CUDA builds: {first_few(lost, 5)}"
     if doubtful:
@@ -110,10 +115,15 @@ def _names_not_in(packages: list[_Package], others: list[_Package]) -> str:
     return " and ".join(map(str, [package for package in packages if package not in others] or packages))
 
 
-def _families(inventory: Inventory, source: str) -> dict[str, list[_Package]]:
-    """Return the builds of each package, whichever names they go by."""
+def _families(contents: Contents, source: str) -> _Families:
+    """Return the builds of each package in each environment, whichever names they go by."""
+    packages = [package for package in contents.packages if package.source == source and not package.damage]
     return grouped(
-        (family_of(name), _Package(name, version, build))
-        for name, version in sorted(inventory.get(source, {}).items())
-        for build in builds_of(inventory, source, name) or [""]
+        ((package.environment, family_of(package.name)), _Package(package.name, package.version, package.build))
+        for package in sorted(packages, key=lambda package: package.key)
     )
+
+
+def _where(environment: str, families: _Families) -> str:
+    """Return the words that name an environment, or none if it is the only one."""
+    return f" in {one_line(environment)}" if any(other != environment for other, _ in families) else ""

@@ -102,8 +102,8 @@ def compare_platform(project: Project, recipe: Recipe, old: NamedImage, new: Nam
     try:
         was, now = (_contents(project.registry, side, platform) for side in (old, new))
     except (Refusal, Corrupt) as error:
-        progress.warn(f"what is in them is not compared: {error.message}")
-        return Difference(sized)
+        progress.warn(f"their files are not compared: {error.message}")
+        return Difference(sized, gates.changes if gates else None)
     try:
         tools = [_tools(project, old, platform, was), _tools(project, new, platform, now)]
     except (CannotRunHere, Refusal, ServiceError) as error:

@@ -54,7 +54,7 @@ def _home(record: str) -> str:
 
 
 def _files(table: FileTable, record: str) -> Iterator[tuple[str, str]]:
-    for path, recorded, _size in filter(None, csv.reader(text_of(table, f"{record}/RECORD").splitlines())):
+    for path, recorded, *_ in filter(None, csv.reader(text_of(table, f"{record}/RECORD").splitlines())):
         algorithm, _, digest = recorded.partition("=")
         if digest and len(digest) != 64:  # Debian writes some in hex
             digest = base64.urlsafe_b64decode(digest + "==").hex()

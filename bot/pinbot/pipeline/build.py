@@ -245,17 +245,20 @@ class Builder:
         """Write a build's Dockerfile and contexts into a folder, and return what to ask of buildx."""
         inputs, recipe = self._inputs[item.name], self._run.config.recipes[item.name]
         bases = [base for base in inputs.bases[platform] if base.image in item.bases]
-        layout = lay_out(inputs, platform, {base.image: str(self._pinned_base(item, base)) for base in bases}, folder)
+        parents = [image for image in recipe.stand_ins.values() if PARENT.search(image)]
+        pinned = {base.image: str(self._pinned_base(item, base)) for base in bases}
+
+        def with_parents(text: str) -> str:
+            return PARENT.sub(lambda use: str(self._candidates.parent_image(item, use[1].lower(), platform)), text)
+
+        layout = lay_out(inputs, platform, pinned | {image: with_parents(image) for image in parents}, folder)
         return Build(
             dockerfile=layout.dockerfile,
             context=layout.context,
             contexts=layout.contexts,
             platform=platform,
             target=recipe.target,
-            args={
-                name: PARENT.sub(lambda use: str(self._candidates.parent_image(item, use[1].lower(), platform)), value)
-                for name, value in layout.args.items()
-            },
+            args={name: with_parents(value) for name, value in layout.args.items()},
             labels=labels,
             secrets=recipe.secrets,
             network=recipe.network,
@@ -295,4 +298,5 @@ class Builder:
         return max(cached.refreshed, item.refreshed if is_pinned else 0)
 
     def _pinned_base(self, item: ImagePlan, base: BaseImage) -> Reference:
-        return self._store.pinned(Reference.parse(base.image), item.bases[base.image])
+        source = self._run.config.settings.mirrored(Reference.parse(base.image))
+        return self._store.pinned(source, item.bases[base.image])

@@ -1,8 +1,6 @@
 """Where each alias should point: at the pin on the tip of the base that it belongs to."""
 
-import os
 from collections.abc import Mapping
-from functools import partial
 from typing import NamedTuple
 
 from pinbot.core.bases import is_listed, rank_branches
@@ -94,4 +92,4 @@ def config_at(clone: Clone, commit: str) -> Config | None:
     """Return a commit's own pins and recipes, or None if it has no INI."""
     clone.remote.fetch(commit)
     ini = clone.history.pins_at(commit).ini
-    return Config(ini, os.environ, read=partial(data_files.from_tree, clone.git, commit)) if ini.text else None
+    return data_files.config_in_tree(clone.git, commit, ini) if ini.text else None

@@ -1,12 +1,50 @@
 """Reads the data files that recipes take values from, in the work tree or in a tree of git."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 
+from pinbot.core.config.config import Config
+from pinbot.core.data.bake import BakeCall, Baker, Printed
 from pinbot.core.data.document import DataError
+from pinbot.core.pins.ini import Ini
+from pinbot.core.pins.values import Pins
 from pinbot.errors import suggest
 from pinbot.services.git.repository import Git, GitError
 from pinbot.util import limits
+
+
+def config_in_work_tree(git: Git, ini: Ini) -> Config:
+    """Return what an INI says, with the files that are on disk."""
+
+    def has(path: str) -> bool:
+        """A file that only HEAD has counts, so that it is missed, and the recipes are not taken for HEAD's."""
+        return bool(git.records("ls-files", "-z", "-co", "--exclude-standard", "--", f":(literal){path}")) or (
+            git.has_commits() and git.read(git.head.id, path) is not None
+        )
+
+    return Config(ini, os.environ, read=partial(from_work_tree, git), baker=Baker(has, _run_bake))
+
+
+def config_in_tree(
+    git: Git, revision: str, ini: Ini, pins: Pins | None = None, uncommitted: Collection[str] = ()
+) -> Config:
+    """Return what an INI says, with a revision's files. `uncommitted` paths are read from disk."""
+    read = partial(from_tree, git, revision, uncommitted=uncommitted)
+    return Config(ini, os.environ, pins, read, baker_of(git, revision, uncommitted))
+
+
+def baker_of(git: Git, revision: str, uncommitted: Collection[str] = ()) -> Baker:
+    def has(path: str) -> bool:
+        return (git.root / path).is_file() if path in uncommitted else git.read(revision, path) is not None
+
+    return Baker(has, _run_bake)
+
+
+def _run_bake(call: BakeCall, files: Mapping[str, bytes]) -> Printed:
+    from pinbot.services.docker.bake import print_targets  # few projects need it loaded
+
+    return print_targets(call, files)
 
 
 def from_work_tree(git: Git, path: str) -> bytes:

@@ -1,7 +1,6 @@
 """The pins' past, from git."""
 
 import contextlib
-import os
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
@@ -66,7 +65,7 @@ class History:
             if suspects and state not in seen:
                 seen.add(state)
                 with contextlib.suppress(UsageError):  # a version that could not be read built nothing
-                    then = Config(pins.ini, os.environ, pins, read=partial(data_files.from_tree, self._git, commit))
+                    then = data_files.config_in_tree(self._git, commit, pins.ini, pins)
                     retired |= {name for name, recipe in then.recipes.items() if recipe.dockerfile} & set(suspects)
         return retired
 

@@ -2,10 +2,8 @@
 
 import os
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
-from pinbot.core.config.config import Config
 from pinbot.core.config.settings import parse_bases
 from pinbot.core.config.slips import config_warnings
 from pinbot.core.oci.reference import Repository
@@ -31,7 +29,7 @@ class Project:
         self.location = Location(file)
         self.root = Path(self.location.root)
         self.git = Git(self.root)
-        self.config = Config(self.location.read(), os.environ, read=partial(data_files.from_work_tree, self.git))
+        self.config = data_files.config_in_work_tree(self.git, self.location.read())
         gates.require_known(self.config.recipes.values())
         for message, place in config_warnings(self.config).items():
             progress.warn(message, place)

@@ -36,7 +36,7 @@ class Inputs:
         inheritance = inheritance or Inheritance()
         self.needs = self._needs_by_platform(inheritance)
         self.inheritance = self._effective_inheritance(inheritance)
-        # Parents are not among these: they arrive as arguments, already by digest.
+        # Parents are not among these: they arrive as arguments or contexts, already by digest.
         self.bases: dict[str, list[BaseImage]] = {
             platform: [base for base in needs.images if not parent_in(base)] for platform, needs in self.needs.items()
         }
@@ -151,7 +151,9 @@ class Inputs:
     def _needs_by_platform(self, inheritance: Inheritance) -> dict[str, Needs]:
         recipe = self._recipe
         return {
-            platform: self.dockerfile.needs(args, recipe.target, platform, recipe.contexts, inheritance)
+            platform: self.dockerfile.needs(
+                args, recipe.target, platform, recipe.contexts, inheritance, recipe.stand_ins
+            )
             for platform, args in self.args.items()
         }
 

@@ -34,10 +34,10 @@ def lay_out(inputs: Inputs, platform: str, pinned: Mapping[str, str], folder: Pa
     if frontend in pinned:
         args[FRONTEND_ARGUMENT] = " ".join([pinned[frontend], *options])
 
-    bases = [base for base in inputs.bases[platform] if base.image in pinned]
+    bases = [base for base in inputs.needs[platform].images if base.image in pinned]
     for base in bases:
         if base.line is None and base.image != frontend:  # a named context can stand in for any image
-            contexts[base.image] = f"docker-image://{pinned[base.image]}"
+            contexts[base.context or base.image] = f"docker-image://{pinned[base.image]}"
     dockerfile = folder / "Dockerfile"
     dockerfile.write_bytes(inputs.dockerfile.with_images({base: pinned[base.image] for base in bases}))
     main = inputs.contexts[MAIN_CONTEXT]

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection
-from functools import partial
 
 from pinbot.core.config.config import Config
 from pinbot.core.inputs.fingerprint import hash_of
@@ -45,8 +44,7 @@ class Snapshot:
             return self._known_config
         if self._ini_path in self.uncommitted or self._has_the_work_trees_recipes():
             return self.ini.config
-        read = partial(data_files.from_tree, self.ini.git, self.id, uncommitted=self.uncommitted)
-        return Config(self.pins.ini, os.environ, self.ini.config.pins, read)
+        return data_files.config_in_tree(self.ini.git, self.id, self.pins.ini, self.ini.config.pins, self.uncommitted)
 
     @property
     def pins(self) -> Pins:
@@ -76,8 +74,8 @@ class Snapshot:
         return hash_of([(path, self.identity(path)) for path in self.exporter.files])
 
     def _has_the_work_trees_recipes(self) -> bool:
-        """Return whether this is HEAD's tree, and sees the INI and its data files as they are on disk."""
-        git, sources = self.ini.git, [self._ini_path, *self.ini.config.data_files]
+        """Return whether this is HEAD's tree, and sees the files that recipes are read from as they are on disk."""
+        git, sources = self.ini.git, [self._ini_path, *self.ini.config.data_files, *self.ini.config.dockerfiles_read]
         return self.id == git.head.tree and self.uncommitted.issuperset(git.uncommitted(*sources))
 
     def _read(self, path: str) -> bytes | None:

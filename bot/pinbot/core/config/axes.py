@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from pinbot.core.config import bake_call
 from pinbot.core.config.checks import Runner, runner_for, section_names
 from pinbot.core.config.recipe_fields import Origin, RecipeFields, axes_in, axis_key
 from pinbot.core.cuda import short_cuda
@@ -84,11 +85,20 @@ def _ordered_axes(fields: RecipeFields) -> list[str]:
         used = axes_in(fields.uses(axis_key(axis)))
         order.add(axis, *(other for other in axes if axis_key(other) in used))
     try:
-        return list(order.static_order())
+        return [*order.static_order(), *_bake_axis(fields)]
     except graphlib.CycleError as error:
         cycle = error.args[1]
         problem = f"axes depend on each other: {' -> '.join(cycle)}"
         raise fields.error(axis_key(cycle[0]), problem, "let one of the queries do without an axis") from None
+
+
+def _bake_axis(fields: RecipeFields) -> list[str]:
+    """Return the axis of bake's targets, if there is one. It comes last, since `bake_env` may use the others."""
+    if fields.raw("bake") and bake_call.AXIS in fields.family("matrix"):
+        raise fields.error("matrix.target", "with 'bake', {target} is its target", "choose another name")
+    if fields.raw("bake_env") and not fields.raw("bake"):
+        raise fields.error("bake_env", "there is no 'bake' to read it", "build arguments go in 'args'")
+    return [bake_call.AXIS] if fields.raw("bake") else []
 
 
 def _expand_along(axis: str, fields: RecipeFields, variant: Variant) -> list[Variant]:
@@ -97,6 +107,8 @@ def _expand_along(axis: str, fields: RecipeFields, variant: Variant) -> list[Var
     if axis == "cuda":
         versions = fields.words(key, r"\d{1,2}\.\d{1,2}(\.\d+)?", "CUDA versions such as 12.4, 13.0")
         added = [{"cuda": version, "cu": short_cuda(version)} for version in versions]
+    elif axis == bake_call.AXIS and fields.raw("bake"):
+        added = [{axis: name} for name in bake_call.target_names(fields)]
     else:
         added = [{axis: value} for value in fields.words(key)]
     if not added:

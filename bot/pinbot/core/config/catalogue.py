@@ -10,6 +10,7 @@ from functools import partial
 
 from pinbot.core.config.aliases import require_conditions_met, require_valid_alias
 from pinbot.core.config.axes import Selectors, outgrown_rules, variants
+from pinbot.core.config.bake import with_target, written_with_target
 from pinbot.core.config.checks import read_check, read_runner, section_names
 from pinbot.core.config.recipe_fields import PLACEHOLDER, RecipeFields, UnexpandedFields, fill
 from pinbot.core.config.recipes import (
@@ -32,12 +33,12 @@ from pinbot.util import limits
 def read_recipes(
     ini: Ini, pins: Pins, defaults: Section, environ: Mapping[str, str], files: DataFiles
 ) -> dict[str, Recipe]:
-    """Return every image's recipe, parents first. `defaults` is the [pinbot] section."""
+    """Return every image's recipe. `defaults` is the [pinbot] section."""
     recipes = recipes_by_pin(ini, pins, RecipeReader(ini, environ, files).read)
     fields = RecipeFields(defaults, SETTING_KEYS, environ, files)
     recipes = {name: _with_repositories(pins, fields, recipe) for name, recipe in recipes.items()}
     _require_distinct_tags(recipes.values())
-    return {name: recipes[name] for name in _names_parents_first(recipes)}
+    return recipes
 
 
 def could_name(section: Section, name: str) -> bool:
@@ -90,19 +91,24 @@ class RecipeReader:
 
     def _recipe(self, fields: RecipeFields, layers: list[RecipeFields]) -> Recipe:
         recipe = Recipe(_image_name(fields.section, fields.axes), fields.section.place, **fields.read(RECIPE_KEYS))
+        contexts = {name: folder for layer in layers for name, folder in read_contexts(layer).items()}
+        recipe = replace(recipe, contexts=contexts)
+        places = {key: entry.place for key, entry in fields.entries.items()}
+        if fields.raw("bake"):
+            recipe = with_target(recipe, fields)
+            places = dict.fromkeys(("dockerfile", "context", "contexts", "secrets"), places["bake"]) | places
         selectors = Selectors(fields, recipe.platforms)
         args, of_args = selectors.arguments(layers)
         archs, arch_platforms = selectors.listed("cuda_archs", partial(read_cuda_archs, fields))
         checks, check_platforms = selectors.listed("checks", lambda k: section_names(fields, k, "check", self._checks))
-        contexts = {name: folder for layer in layers for name, folder in read_contexts(layer).items()}
         of_contexts = [origin for layer in layers for origin in layer.origins if origin.key == "contexts"]
+        written = _unexpanded(selectors, UnexpandedFields(fields), list(map(UnexpandedFields, layers)))
         return replace(
             recipe,
             context=recipe.context or posixpath.dirname(recipe.dockerfile) or ".",
-            contexts=contexts,
-            args=args.pop(""),
+            args=recipe.args | args.pop(""),
             platform_args=args,
-            written=_unexpanded(selectors, UnexpandedFields(fields), list(map(UnexpandedFields, layers))),
+            written=written_with_target(written, recipe),
             axes=dict(fields.axes),
             cuda_archs=archs,
             arch_platforms=arch_platforms,
@@ -110,7 +116,7 @@ class RecipeReader:
             chosen_runners=selectors.runners(self._runners),
             checks=[self._checks[name] for name in checks],
             check_platforms=check_platforms,
-            places={key: entry.place for key, entry in fields.entries.items()},
+            places=places,
             origins=[*fields.axis_origins, *of_args, *of_contexts, *fields.origins],
         )
 
@@ -251,7 +257,7 @@ def _parse_repository(text: str, place: Place) -> Reference | None:
     return reference
 
 
-def _names_parents_first(recipes: Mapping[str, Recipe]) -> list[str]:
+def parents_first(recipes: Mapping[str, Recipe]) -> dict[str, Recipe]:
     for recipe in recipes.values():
         for parent in recipe.parents:
             if parent not in recipes:
@@ -264,7 +270,7 @@ def _names_parents_first(recipes: Mapping[str, Recipe]) -> list[str]:
         cycle = error.args[1]
         raise UsageError(
             f"images are built on each other: {' -> '.join(cycle)}",
-            "remove one of the {image:NAME} arguments",
+            "remove one of the {image:NAME} arguments, or a FROM of another's tag",
             recipes[cycle[0]].at("args"),
         ) from None
-    return sorted(recipes, key=depth.__getitem__)
+    return {name: recipes[name] for name in sorted(recipes, key=depth.__getitem__)}

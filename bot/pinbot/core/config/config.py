@@ -5,11 +5,13 @@ import fnmatch
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from pinbot.core.config.aliases import Alias
-from pinbot.core.config.catalogue import read_recipes, sections_by_name
+from pinbot.core.config.catalogue import parents_first, read_recipes, sections_by_name
 from pinbot.core.config.conventions import require_not_nested_on_hub
 from pinbot.core.config.fields import Fields
+from pinbot.core.config.parents import with_parents
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.config.settings import SETTING_KEYS, read_bare_copies, read_settings
+from pinbot.core.data.bake import Baker
 from pinbot.core.data.files import DataFiles, no_file
 from pinbot.core.graph import Graph
 from pinbot.core.oci.reference import Reference, Repository
@@ -24,7 +26,12 @@ from pinbot.util.parallel import once_property
 
 class Config:
     def __init__(
-        self, ini: Ini, environ: Mapping[str, str], pins: Pins | None = None, read: Callable[[str], bytes] = no_file
+        self,
+        ini: Ini,
+        environ: Mapping[str, str],
+        pins: Pins | None = None,
+        read: Callable[[str], bytes] = no_file,
+        baker: Baker | None = None,
     ) -> None:
         """Read an INI, whose tree's data files `read` gives. `pins` replaces its own, if a branch moves them."""
         self.ini = ini
@@ -34,8 +41,12 @@ class Config:
         defaults = sections_by_name(ini, "pinbot").get("pinbot", empty)
         settings = Fields(defaults, SETTING_KEYS, environ)
         self.settings = read_settings(settings)
-        files = DataFiles(read)
-        self.recipes = read_recipes(ini, self.pins, defaults, environ, files)  # parents before their children
+        files = DataFiles(read, baker)
+        self.recipes = read_recipes(ini, self.pins, defaults, environ, files)
+        self.aliases = self._alias_owners()
+        aliases = [(f"{alias.repository}:{alias.tag}", name) for alias, name in self.aliases.items()]
+        recipes, self.dockerfiles_read = with_parents(self.recipes, aliases, read)
+        self.recipes = parents_first(recipes)
         self.data_files = files.paths
         self._variants = grouped((recipe.place, name) for name, recipe in self.recipes.items())
         self.shared_tags = {name: tag for name in self.pins.names if (tag := shared_tag(self.pins, name))}
@@ -44,7 +55,6 @@ class Config:
         self._groups = grouped((tag.variable, name) for name, tag in self.shared_tags.items())
         self.graph = Graph({name: recipe.parents for name, recipe in self.recipes.items()}, self._groups.values())
         self._require_followable()
-        self.aliases = self._alias_owners()
         self.bare_copies = read_bare_copies(settings, self.pins, self.recipes, self.shared_tags)
         self.copy_patterns = list(dict.fromkeys([*self.settings.copies, *(copy.pattern for copy in self.bare_copies)]))
 

@@ -1,4 +1,4 @@
-"""The images' names for `get` and `list`, which read no data file and so load no library."""
+"""The images' names for `get` and `list`, which read no data file, run no bake and so load no library."""
 
 from collections.abc import Mapping
 
@@ -32,7 +32,8 @@ def one_image(pins: Pins, environ: Mapping[str, str], wanted: str) -> str:
 
 def _read_names(pins: Pins, environ: Mapping[str, str]) -> tuple[list[str], list[Section]]:
     """Return the names that the INI alone gives, and the sections whose names depend on data files."""
-    if not any(FILE_START.search(entry.value) for section in pins.ini.sections for entry in section.entries.values()):
+    entries = [item for section in pins.ini.sections for item in section.entries.items()]
+    if not any(key == "bake" or FILE_START.search(entry.value) for key, entry in entries):
         return list(dict.fromkeys([*pins.names, *Config(pins.ini, environ).recipes])), []
     reader = RecipeReader(pins.ini, environ, None)
     unread = []

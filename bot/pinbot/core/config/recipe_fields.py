@@ -106,6 +106,12 @@ class RecipeFields(Fields):
         variant.axes, variant.axis_origins, variant.origins = axes, axis_origins, []
         return variant
 
+    @property
+    def files(self) -> DataFiles:
+        if not self._files:
+            raise NeedsDataFile
+        return self._files
+
     def uses(self, key: str) -> tuple[FileUse, ...]:
         """Return a key's `{file:...}` uses, as they are written."""
         return self._marked(key)[1]
@@ -189,14 +195,12 @@ class RecipeFields(Fields):
 
     def _query(self, key: str, use: FileUse) -> Value:
         """Return what a use finds in its data file. A fault is reported at the INI's key."""
-        if not self._files:
-            raise NeedsDataFile
         try:
-            self._files.document(use.path)
+            self.files.document(use.path)
         except DataError as error:
             raise self._plain_error(key, f"{Place(use.path, error.line)} {error.problem}", error.help) from None
         try:
-            return self._files.find(*use)
+            return self.files.find(*use)
         except DataError as error:
             raise self._plain_error(key, f"{one_line(str(use))} {error.problem}", error.help) from None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any, NamedTuple
 
 from pinbot.core.config import run_flags
 from pinbot.core.config.aliases import read_aliases
@@ -13,6 +14,7 @@ from pinbot.core.config.checks import Check, Runner, runner_for
 from pinbot.core.config.fields import Fields, ini_key, keys_of, normal_path, unquote
 from pinbot.core.config.recipe_fields import Origin
 from pinbot.core.config.run_flags import Flag, read_run_flags
+from pinbot.core.data.bake import BakeCall
 from pinbot.core.oci.platforms import is_covered, names_for
 from pinbot.core.oci.reference import TAG
 from pinbot.core.oci.tags import NEWEST
@@ -69,7 +71,7 @@ def _read_follow(fields: Fields, key: str) -> str:
     if not re.fullmatch(TAG, text) or text.lower() in ("yes", "no", "true", "false", "on", "off"):
         help = "write 'newest', or a moving tag such as 'main'; the repository is the pin's"
         raise fields.error(key, f"cannot use '{text}'", help)
-    for other in ("dockerfile", "aliases"):
+    for other in ("dockerfile", "bake", "aliases"):
         if fields.raw(other):
             help = f"delete '{other}', or 'follow': pinbot writes nothing to a repository that it follows"
             raise fields.error(key, f"an image that others publish cannot have '{other}'", help)
@@ -115,6 +117,16 @@ class UnexpandedValues:
         return [name for name, is_private in self.variables.items() if is_private and f"${{{name}}}" in text]
 
 
+class BakeTarget(NamedTuple):
+    """The target that a recipe was made from."""
+
+    call: BakeCall
+    files: list[str]  # all that bake was given
+    definition: dict[str, Any]  # the fields that decide its image, as bake prints them
+    tags: list[str]
+    links: dict[str, tuple[str, dict[str, Any]]]  # by context: the name and definition of the target that it is
+
+
 @dataclass(frozen=True)
 class Recipe:
     """How one image is made and validated. A pin with no recipe gets an empty one.
@@ -125,6 +137,7 @@ class Recipe:
     name: str
     place: Place
     dockerfile: str = ini_key("", _read_path, takes_axes=True)
+    bake: BakeTarget | None = ini_key(None, None, "bake", "bake_env", takes_axes=True)
     platforms: list[str] = ini_key([], Fields.platforms)
     staging: str = ini_key("", Fields.text)
     production: str = ini_key("", Fields.text)
@@ -154,6 +167,8 @@ class Recipe:
     aliases: list[str] = ini_key([], read_aliases)
     follow: str = ini_key("", _read_follow, takes_axes=True)  # NEWEST, or a moving tag
     verify: bool = ini_key(True, Fields.yes_or_no)  # whether the project's `verify` applies to its pin
+    # By a name that the Dockerfile has for an image or stage: the image, or {image:NAME}, that takes its place.
+    stand_ins: dict[str, str] = field(default_factory=dict)
     written: UnexpandedValues = field(default_factory=UnexpandedValues)
     places: dict[str, Place] = field(default_factory=dict)
     origins: list[Origin] = field(default_factory=list)  # of the values that data files gave
@@ -170,8 +185,10 @@ class Recipe:
 
     @property
     def parents(self) -> list[str]:
-        """The images that its arguments name as `{image:NAME}`."""
-        values = [value for args in (self.args, *self.platform_args.values()) for value in args.values()]
+        """The images that its arguments or stand-ins name as `{image:NAME}`."""
+        values = [
+            value for args in (self.args, self.stand_ins, *self.platform_args.values()) for value in args.values()
+        ]
         return sorted({name.lower() for value in values for name in PARENT.findall(value)})
 
     def written_argument(self, name: str, platform: str) -> str:

@@ -9,6 +9,7 @@ from pinbot.core import formats
 from pinbot.core.bases import is_listed
 from pinbot.core.config.fields import Fields, ini_key, keys_of, normal_path
 from pinbot.core.config.recipes import Recipe
+from pinbot.core.oci.reference import Reference, split_host
 from pinbot.core.pins.edits import SharedTag
 from pinbot.core.pins.mentions.split import BareKey
 from pinbot.core.pins.values import Pins
@@ -92,6 +93,23 @@ def _read_hosts(fields: Fields, key: str) -> list[str]:
     return [host.lower() for host in fields.words(key, r"[\w.:\[\]-]+", "hosts, as HOST[:PORT]")]
 
 
+def _read_mirrors(fields: Fields, key: str) -> dict[str, str]:
+    """Return each host's mirror. One that is empty, as from an unset variable, leaves the host without."""
+    mirrors = {}
+    for item in fields.items(key):
+        host, equals, mirror = (part.strip().rstrip("/").lower() for part in item.partition("="))
+        names = [f"{each}/image" for each in (host, mirror or host)]
+        is_sound = all(re.fullmatch(r"[\w.:\[\]-]+(/[\w.-]+)+", name) and split_host(name)[0] for name in names)
+        if not equals or "/" in host or not is_sound:
+            help = "write HOST=MIRROR with no scheme and no login, as in docker.io=mirror.example.com/hub"
+            raise fields.error(key, "a line is not a host and its mirror", help)
+        host = Reference(names[0]).repository.host
+        if host in mirrors:
+            raise fields.error(key, f"{host} is named twice", "keep one mirror for each host")
+        mirrors[host] = mirror
+    return mirrors
+
+
 def _read_automerge(fields: Fields, key: str) -> str:
     is_off = fields.text(key).lower() in (*_OFF, "0")
     return "" if is_off else fields.choice(key, ("no", "squash", "rebase", "merge"))
@@ -113,11 +131,17 @@ class Settings:
     copies: list[str] = ini_key([], lambda fields, key: list(map(normal_path, fields.items(key))))
     copies_place: Place
     insecure: list[str] = ini_key([], _read_hosts)
+    mirrors: dict[str, str] = ini_key({}, _read_mirrors)  # by host
     keep: float = ini_key(90 * 86400, Fields.seconds)
     automerge: str = ini_key("", _read_automerge)  # the merge method, if any
     alerts: bool = ini_key(False, Fields.yes_or_no)
     trust: str = ini_key("own", lambda fields, key: fields.choice(key, ("own", "staging")) or "own")
     signing: Signing
+
+    def mirrored(self, base: Reference) -> Reference:
+        """Return where to read a base image: at its host's mirror, if there is one."""
+        host, path = base.repository
+        return base._replace(name=f"{self.mirrors[host]}/{path}") if self.mirrors.get(host) else base
 
 
 SETTING_KEYS = keys_of(Settings, "staging", "production", "tag", "copies.", "sign", "verify")

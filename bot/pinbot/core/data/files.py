@@ -2,20 +2,24 @@
 
 from collections.abc import Callable
 
+from pinbot.core.data.bake import BakeCall, Baker, Printed, files_for
 from pinbot.core.data.document import DataError, Value
 
 
 class DataFiles:
-    def __init__(self, read: Callable[[str], bytes]) -> None:
+    def __init__(self, read: Callable[[str], bytes], baker: Baker | None = None) -> None:
         """Take a reader of paths from the repository's root, which raises DataError for a missing file."""
         self._read = read
+        self._baker = baker
+        self._baked: dict[BakeCall, Printed] = {}
+        self.given_to_bake: dict[BakeCall, list[str]] = {}
         self._documents: dict[str, Value] = {}
         self._found: dict[tuple[str, str], Value] = {}
 
     @property
     def paths(self) -> list[str]:
         """The files that have been read."""
-        return sorted(self._documents)
+        return sorted({*self._documents, *(path for paths in self.given_to_bake.values() for path in paths)})
 
     def document(self, path: str) -> Value:
         from pinbot.core.data.parsing import parse  # few projects need PyYAML loaded
@@ -31,6 +35,15 @@ class DataFiles:
         if (path, query) not in self._found:
             self._found[path, query] = search(query or "@", self.document(path))
         return self._found[path, query]
+
+    def baked(self, call: BakeCall) -> Printed:
+        """Return what bake prints for this tree's files."""
+        assert self._baker, "`get` and `list`, which have none, ask for no target"
+        if call not in self._baked:
+            files = files_for(call, self._read, self._baker.has)
+            self.given_to_bake[call] = list(files)
+            self._baked[call] = self._baker.run(call, files)
+        return self._baked[call]
 
 
 def no_file(path: str) -> bytes:

@@ -31,6 +31,7 @@ class Dockerfile:
         platform: str,
         contexts: Collection[str] = (),
         inheritance: Inheritance | None = None,
+        stand_ins: Mapping[str, str] | None = None,
     ) -> Needs:
         """Return the images and context paths that a build of this target reads, on one platform."""
         frontend = self._frontend(args)
@@ -40,7 +41,8 @@ class Dockerfile:
                 "if it belongs to the line above, end that with a backslash",
                 self._unknown.place,
             )
-        needs = Stages(self._script, args, target, platform, contexts, inheritance or Inheritance()).needs()
+        stages = Stages(self._script, args, target, platform, contexts, inheritance or Inheritance(), stand_ins or {})
+        needs = stages.needs()
         if frontend:
             needs.images.append(frontend)
             if self._unknown or not _DOCKERS_FRONTEND.search(frontend.image):  # then it may read anything

@@ -39,6 +39,7 @@ class BaseImage(NamedTuple):
     is_from: bool = False  # a stage starts from it, on the platform being built
     is_optional: bool = False  # only a machine of some architecture would use it, so it may not exist
     arguments: tuple[str, ...] = ()  # the ARGs that its name is made of
+    context: str = ""  # the Dockerfile's name for it, if it is a stand-in
 
 
 class ContextPath(NamedTuple):

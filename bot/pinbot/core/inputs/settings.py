@@ -25,8 +25,8 @@ def recipe_settings(recipe: Recipe, platforms: Collection[str]) -> dict[str, str
         settings[formats.BUILD_FLAGS_KEY] = shlex.join(flags)
     if recipe.written.secrets:
         settings[formats.SECRETS_KEY] = " ".join(sorted(recipe.written.secrets))
-    for name, folder in recipe.contexts.items():
-        settings[formats.NAMED_CONTEXT_KEY.format(name=name)] = folder
+    for name, source in (recipe.contexts | recipe.stand_ins).items():
+        settings[formats.NAMED_CONTEXT_KEY.format(name=name)] = source
     return settings | {key: recipe.args_for(platform)[name] for key, name, platform in _arg_keys(recipe, platforms)}
 
 

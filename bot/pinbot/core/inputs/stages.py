@@ -61,6 +61,7 @@ class Stages:
     _platform: str
     _contexts: Collection[str]
     _inheritance: Inheritance
+    _stand_ins: Mapping[str, str]  # as in a recipe
 
     def __post_init__(self) -> None:
         self._work = 0
@@ -136,6 +137,9 @@ class Stages:
         if stage.name in self._contexts:  # the context takes the stage's place
             stage.needs.sources.append(ContextPath(".", stage.start.place, stage.name))
             return
+        if stage.name in self._stand_ins:
+            self._start_from_image(stage, stage.name, is_sure=True)
+            return
         self._apply_from(stage)
         for instruction in stage.body:
             self._apply(stage, instruction)
@@ -192,10 +196,18 @@ class Stages:
             is_optional=not is_sure,
             arguments=self._arguments_in(start.arguments()[0]),
         )
+        base = self._or_stand_in(base)
         stage.needs.images.append(base)
-        stage.hides_env = bool(PARENT.search(image))
-        for trigger in self._inheritance.triggers.get(image, []):
+        stage.hides_env = bool(PARENT.search(base.image))
+        for trigger in self._inheritance.triggers.get(base.image, []):
             self._apply(stage, Instruction.parse(trigger, "\\", start.place))
+
+    def _or_stand_in(self, base: BaseImage) -> BaseImage:
+        """Return the image that takes a base image's place, if one does. The build gets that as a named context."""
+        name = context_name(base.image)
+        if name not in self._stand_ins:
+            return base
+        return base._replace(image=self._stand_ins[name], line=None, arguments=(), context=name)
 
     def _arguments_in(self, written: str) -> tuple[str, ...]:
         """Return the ARGs above the first FROM that a word uses, and those that their defaults use."""
@@ -278,7 +290,7 @@ class Stages:
             stage.uses.append(other)
         elif origin != "scratch":
             line = instruction.lines.start if instruction.lines else None  # a trigger has no lines of its own
-            stage.needs.images.append(BaseImage(origin, instruction.place, line, read.flag))
+            stage.needs.images.append(self._or_stand_in(BaseImage(origin, instruction.place, line, read.flag)))
 
     def _expand_origin(self, written: str, stage: _Stage) -> str | None:
         if "$" not in written:

@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.conventions import (
@@ -19,6 +18,7 @@ from pinbot.core.pins.edits import add_sections, set_values
 from pinbot.core.pins.ini import Ini
 from pinbot.errors import Refusal, UsageError
 from pinbot.features.init import tags
+from pinbot.features.init.bake import bake_sections
 from pinbot.features.init.data import DataSearch, NewImage, pins_in_yaml
 from pinbot.features.init.dockerfiles import find_dockerfiles, reasons_to_skip, stem
 from pinbot.features.init.notes import Notes
@@ -42,23 +42,25 @@ class Adoption:
         ini = location.read() if os.path.exists(location.path) else Ini(b"", location.shown)
         given = {key: template for key, template in (("staging", staging), ("production", production)) if template}
         _require_usable_templates(given, ini)
-        read = partial(data_files.from_work_tree, self._files.git)
-        self._old = old = Config(ini, os.environ, read=read)
+        self._old = old = data_files.config_in_work_tree(self._files.git, ini)
 
-        images = self._new_images()
+        baked = bake_sections(self._files, old, self.notes)
+        targets = {recipe.name: recipe.dockerfile for section in baked for recipe in section.recipes}
+        images = self._new_images(targets)
         bare_tags = tags.find_bare_tags(self._files)
         # Beside images of the repository's own, a bare tag is as likely to be one of theirs.
-        followed = {} if images or old.recipes else tags.images_to_follow(bare_tags)
-        if not images and not old.recipes and not followed:
+        followed = {} if images or targets or old.recipes else tags.images_to_follow(bare_tags)
+        if not (images or targets or old.recipes or followed):
             help = "add a Dockerfile, such as images/cpu/Dockerfile"
             if bare_tags:
                 help = f"{bare_tags[0].place} holds a tag; {tags.how_to_follow(bare_tags[0])}"
             raise Refusal("the repository has no Dockerfile and no pin", help)
 
-        new = {image.name: image.dockerfile for image in images if image.name not in old.recipes}
+        new = targets | {image.name: image.dockerfile for image in images if image.name not in old.recipes}
         listed = pins_in_yaml(self._files, new, self.notes) if new else {}
         self._pinned = old.pinned | {name: entry.pin for name, entry in listed.items()}
-        sections = {f"image {image.name}": self._recipe(image) for image in images}
+        sections = {section.title: section.keys for section in baked}
+        sections |= {f"image {image.name}": self._recipe(image) for image in images}
         for name, (repository, bare) in followed.items():
             self.notes.say(f"{name}: follows {repository}, for {bare.place}")
             sections[f"image {name}"] = {"production": repository.name, "follow": tags.follow_setting(bare.tag)}
@@ -74,7 +76,7 @@ class Adoption:
             sections = {"pinbot": settings} | sections if settings else sections
 
         def configured() -> Config:
-            return Config(add_sections(pins.ini, sections), os.environ, read=read)
+            return data_files.config_in_work_tree(self._files.git, add_sections(pins.ini, sections))
 
         built = [image.name for image in images]
         for name, aliases in tags.guess_aliases(configured(), built, self._files, self.notes).items():
@@ -86,16 +88,19 @@ class Adoption:
             tags.note_bare_tags(self.config, bare_tags, self.notes)
             self._suggest_follow()
 
-    def _new_images(self) -> list[NewImage]:
-        """Return the images that get a recipe, and note why each other Dockerfile gets none."""
+    def _new_images(self, targets: Mapping[str, str]) -> list[NewImage]:
+        """Return the images that get a recipe, and note why each other Dockerfile gets none.
+
+        `targets` has the Dockerfile of each image that a compose or bake file gives.
+        """
         old = self._old
         dockerfiles = find_dockerfiles(self._files, self.notes)
         unwanted = reasons_to_skip(self._files, dockerfiles)
         listed = self._data.listed_images(dockerfiles)
         in_list = {image.dockerfile for image in listed}
         offered = listed + [NewImage(name, path) for path, name in dockerfiles.items() if path not in in_list]
-        used = {recipe.dockerfile for recipe in old.recipes.values()}
-        described = _images_with_section(old)
+        used = {recipe.dockerfile for recipe in old.recipes.values()} | set(targets.values())
+        described = _images_with_section(old) | set(targets)
 
         found, skipped = defaultdict(list), defaultdict(list)
         # Several images of a list may share a Dockerfile. An empty pin asks for one more.

@@ -10,7 +10,7 @@ from pinbot.project.own_files import CI_FILE, OwnFiles, is_auxiliary
 _DOCKERFILE = re.compile(r"(?:Docker|Container)file(?:[._-](?P<after>[\w.-]+))?|(?P<before>[\w.-]+)\.Dockerfile", re.I)
 _FROM = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*FROM[ \t]", re.I | re.M)
 _NOT_DOCKERFILES = (".dockerignore", ".md", ".py", ".sh", ".in", ".j2", ".orig", ".bak")
-_NAMED_FOR_CI = re.compile(r"(?<![a-z])ci(?![a-z])|(?<![a-z])citest", re.IGNORECASE)
+_NAMED_FOR_CI = re.compile(r"(?<![a-z])ci(?![a-z])|(?<![a-z])citest|^\.(?:\w+ci|buildkite|jenkins)/", re.IGNORECASE)
 
 
 def find_dockerfiles(files: OwnFiles, notes: Notes) -> dict[str, str]:
@@ -31,7 +31,7 @@ def find_dockerfiles(files: OwnFiles, notes: Notes) -> dict[str, str]:
 
 def reasons_to_skip(files: OwnFiles, paths: Collection[str]) -> dict[str, str]:
     """Return why, for each Dockerfile that seems not to be for CI. At least one always remains."""
-    auxiliary = [path for path in paths if _is_in_auxiliary_folder(path) and not _NAMED_FOR_CI.search(path)]
+    auxiliary = [path for path in paths if is_for_another_use(path)]
     built = _paths_in_ci_files(files, paths)
     if built:
         others = [path for path in paths if path not in built and (path in auxiliary or not _NAMED_FOR_CI.search(path))]
@@ -39,6 +39,11 @@ def reasons_to_skip(files: OwnFiles, paths: Collection[str]) -> dict[str, str]:
     if len(auxiliary) == len(paths):
         return {}
     return dict.fromkeys(auxiliary, "among tests, examples, docs or other projects' code")
+
+
+def is_for_another_use(path: str) -> bool:
+    """Return whether a file is among tests, docs and the like, and not in a folder that is named for CI."""
+    return _is_in_auxiliary_folder(path) and not _NAMED_FOR_CI.search(path)
 
 
 def image_name(text: str) -> str:

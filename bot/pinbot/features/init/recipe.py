@@ -53,8 +53,8 @@ def guess_recipe(
         notes.unsure(name, doubt)
 
     if not is_pinned:  # else the pinned image's platforms hold
-        if architecture := _ARCHITECTURE.search(name):
-            recipe["platforms"] = normalize_platform(f"linux/{architecture[1]}")
+        if platform := platform_in(name):
+            recipe["platforms"] = platform
         elif _SOME_ARM.search(name):
             notes.unsure(name, "the name suggests ARM; if so, set 'platforms' to linux/arm64 or linux/arm/v7")
 
@@ -67,6 +67,12 @@ def guess_recipe(
     for secret in _mounted_secrets(instructions):
         notes.unsure(name, f"the secret {secret} is mounted; to pass it, add 'secrets: id={secret},env=VARIABLE'")
     return recipe
+
+
+def platform_in(name: str) -> str:
+    """Return the platform that a name ends in, unless that is the usual one."""
+    architecture = _ARCHITECTURE.search(name)
+    return normalize_platform(f"linux/{architecture[1]}") if architecture else ""
 
 
 def _guess_context(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -12,7 +11,6 @@ from functools import partial
 from typing import NamedTuple
 
 from pinbot.core import formats
-from pinbot.core.config.config import Config
 from pinbot.core.inputs.fingerprint import expected_fingerprint, hash_of
 from pinbot.core.inputs.needs import Inheritance
 from pinbot.core.oci.reference import Reference, Repository
@@ -140,7 +138,7 @@ class Surveyor:
         """Return a revision's inputs, with the INI that it has at `path`, whatever this clone has checked out."""
         git, location = self._project.git, Location(str(self._project.root / path))
         ini = Ini(git.read(revision, path) or b"", path)
-        config = Config(ini, os.environ, read=partial(data_files.from_tree, git, revision))
+        config = data_files.config_in_tree(git, revision, ini)
         tracked = replace(self._project.ini, location=location, config=config)
         return TipInputs(Snapshot(tracked, git.text("rev-parse", f"{revision}^{{tree}}")))
 

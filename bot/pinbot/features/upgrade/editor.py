@@ -7,6 +7,7 @@ from dataclasses import replace
 from pinbot.core.config.recipe_fields import fill
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.cuda import parse_version, short_cuda
+from pinbot.core.data.bake import ENDINGS
 from pinbot.core.data.document import DataError
 from pinbot.core.oci.reference import Reference
 from pinbot.core.upgrade import Edit, Upgrade
@@ -42,7 +43,7 @@ class VersionEditor:
     def describe(self, site: Site, new: Version) -> Upgrade:
         """Return the upgrade to a new version, without its edits and the images that they reach."""
         old = site.lead.version
-        places = list(dict.fromkeys(map(self._file_and_line, self._changed_occurrences(site, new))))
+        places = list(dict.fromkeys(self._file_and_line(each.span) for each in self._changed_occurrences(site, new)))
         adds_variant = any(self._new_name(site, use.recipe, new) for use in site.uses)
         return Upgrade(site.subject, str(old), str(new), site.users, old.level_of_change(new), places, adds_variant)
 
@@ -73,6 +74,7 @@ class VersionEditor:
         if upgrade.adds_variant:
             edits = list(dict.fromkeys(self._variant_edits(site, new, edits)))
         self._refuse_generated_files(edits)
+        self._refuse_bake_files(site, edits)
         try:
             self._verify(site, new, Preview(self._committed, edits), adds_variant=upgrade.adds_variant)
         except PinbotError as error:
@@ -88,10 +90,10 @@ class VersionEditor:
     def _text_at(self, span: Span) -> str:
         return self._committed.text(span.path)[span.start : span.end]
 
-    def _file_and_line(self, occurrence: Occurrence) -> str:
-        above = self._committed.text(occurrence.span.path)[: occurrence.span.start]
+    def _file_and_line(self, span: Span) -> str:
+        above = self._committed.text(span.path)[: span.start]
         line = len(re.split(r"\r\n?|\n", above))
-        return f"{occurrence.span.path}:{line}"
+        return f"{span.path}:{line}"
 
     def _moving_axes(self, site: Site, recipe: Recipe, new: Version) -> dict[str, str]:
         """Return the new value of each of a recipe's axes that holds the version."""
@@ -126,6 +128,14 @@ class VersionEditor:
         for path in sorted({edit.path for edit in edits} - {self._committed.follow(self._committed.ini)}):
             if notice := _DO_NOT_EDIT.search(self._committed.text(path)):
                 raise Uneditable(f"{path} says '{notice[1]}', so change the version in what it is made from")
+
+    def _refuse_bake_files(self, site: Site, edits: list[Edit]) -> None:
+        """Refuse a bake or compose file, where the version may also stand in a tag or a name that others use."""
+        files = [path for use in site.uses if use.recipe.bake for path in use.recipe.bake.files]
+        theirs = {self._committed.follow(path) for path in files if path.endswith(ENDINGS)}
+        if places := [self._file_and_line(Span(*edit[:3])) for edit in edits if edit.path in theirs]:
+            remedy = "change it there, or move it to 'bake_env' or a compose file's .env"
+            raise Uneditable(f"it is written at {first_few(places)}, in a file for bake: {remedy}")
 
     def _new_tag(self, use: VersionUse, new: Version) -> str:
         version = use.version.with_numbers_of(new)
@@ -170,7 +180,7 @@ class VersionEditor:
                 name = next(file for file in self._preview.config.data_files if self._committed.follow(file) == path)
                 added = lists.add_in_data(text, name, occurrence.span, edits)
                 if not added:
-                    place = self._file_and_line(occurrence)
+                    place = self._file_and_line(occurrence.span)
                     raise Uneditable(f"it would be one more variant, and {place} is no list to add it to")
                 yield added
 

@@ -131,7 +131,7 @@ class ObstacleFinder:
 
 
 def _build_settings(recipe: Recipe) -> object:
-    folders = recipe.dockerfile, recipe.context, recipe.contexts
+    folders = recipe.dockerfile, recipe.context, recipe.contexts, recipe.stand_ins
     return folders, recipe.target, recipe.platforms, recipe.args, recipe.platform_args, recipe.build_flags
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.recipes import PARENT, Recipe
+from pinbot.core.data.bake import Baker
 from pinbot.core.inputs.dockerfile import Dockerfile
 from pinbot.core.inputs.needs import BaseImage
 from pinbot.core.pins.ini import Ini, Section
@@ -21,6 +22,7 @@ class CommittedFiles(NamedTuple):
     follow: Callable[[str], str]  # from a path, through any links, to the file
     text: Callable[[str], str]  # raises DataError if there is no such file
     platforms: Callable[[Recipe], list[str]]
+    baker: Baker | None = None
 
 
 class BaseImageUse(NamedTuple):
@@ -43,7 +45,10 @@ class Preview:
     @once_property
     def config(self) -> Config:
         return self._config or Config(
-            Ini(self.read(self.committed.ini), self.committed.ini), os.environ, read=self.read
+            Ini(self.read(self.committed.ini), self.committed.ini),
+            os.environ,
+            read=self.read,
+            baker=self.committed.baker,
         )
 
     def section_of(self, recipe: Recipe) -> Section:
@@ -56,7 +61,9 @@ class Preview:
             self._bases[recipe.name] = [
                 BaseImageUse(platform, use)
                 for platform in self.committed.platforms(recipe)
-                for use in dockerfile.needs(recipe.args_for(platform), recipe.target, platform, recipe.contexts).images
+                for use in dockerfile.needs(
+                    recipe.args_for(platform), recipe.target, platform, recipe.contexts, stand_ins=recipe.stand_ins
+                ).images
                 if (use.starts_stage or use.flag) and not PARENT.search(use.image)
             ]
         return self._bases[recipe.name]

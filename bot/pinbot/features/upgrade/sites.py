@@ -190,7 +190,8 @@ class VersionFinder:
         def stays(probe: Preview, probed: Recipe) -> bool:
             return bool(probe.read(probed.dockerfile)) and not follows(probe, probed)
 
-        axes = [axis for axis, value in use.recipe.axes.items() if axis != "cu" and piece in NUMBERS.findall(value)]
+        listed = [axis for axis in use.recipe.axes if axis_key(axis) in use.recipe.places and axis != "cu"]
+        axes = [axis for axis in listed if piece in NUMBERS.findall(use.recipe.axes[axis])]
         items = {axis: self._axis_items(use.recipe, axis, piece, other) for axis in axes}
         on_axes = {span: axis for axis in axes for span in items[axis]}
         spans = [span for path in self._files_of(use.recipe) for span in self._number_spans(path, piece, use.recipe)]
@@ -275,6 +276,7 @@ class VersionFinder:
 
     def _files_of(self, recipe: Recipe) -> list[str]:
         paths = [recipe.dockerfile, self._committed.ini, *(origin.use.path for origin in recipe.origins)]
+        paths += recipe.bake.files if recipe.bake else []
         return list(dict.fromkeys(map(self._committed.follow, paths)))
 
     def _number_spans(self, path: str, piece: str, recipe: Recipe) -> list[Span]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pinbot.core import cuda
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.data.document import DataError
+from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.core.oci.reference import Reference
 from pinbot.core.upgrade import CUDA, Record, Upgrade, edits_of
@@ -57,10 +58,11 @@ class Survey:
         self._files: Once[Collection[str]] = Once()
         ini = project.location.in_repository
         follow = functools.cache(lambda path: locate(self._snapshot, ".", path).path)
-        self._committed = CommittedFiles(ini, follow, functools.cache(self._text), self._platforms)
+        baker = data_files.baker_of(project.git, self._snapshot.id)
+        self._committed = CommittedFiles(ini, follow, functools.cache(self._text), self._platforms, baker)
         self._head = Preview(self._committed)
         self._finder = VersionFinder(self._head)
-        self._editor = VersionEditor(self._head, self._finder, self._gatherer.digest, self._tags_of)
+        self._editor = VersionEditor(self._head, self._finder, self._digest_of, self._tags_of)
         self._without_site: list[UpgradeFinding] = []
 
     def renewed(self, stated: list[Upgrade]) -> list[Upgrade]:
@@ -156,7 +158,7 @@ class Survey:
             images = images_to_build(before, after, lambda recipe: not edited.isdisjoint(self._files_of(recipe)))
         except PinbotError as error:
             raise Uneditable(f"it does not go with what is proposed: {error.message}") from None
-        return images, ObstacleFinder(before, after, self._project.images.get)
+        return images, ObstacleFinder(before, after, self._image_of)
 
     def _offers(self, site: Site, level: str) -> list[Version]:
         """Return the newer versions of a site, up to `level`: from its base image's tags, or CUDA's releases."""
@@ -167,7 +169,14 @@ class Survey:
         return offers(lead.version, [lead.version.with_numbers_of(release).tag for release in releases], level)
 
     def _tags_of(self, base: Reference) -> list[str]:
-        return self._tags.get(base.repository, lambda: self._project.registry.tags(Reference(base.name)))
+        source = self._project.settings.mirrored(Reference(base.name))
+        return self._tags.get(base.repository, lambda: self._project.registry.tags(source))
+
+    def _digest_of(self, base: Reference) -> str | None:
+        return self._gatherer.digest(self._project.settings.mirrored(base))
+
+    def _image_of(self, base: Reference) -> Image | None:
+        return self._project.images.get(self._project.settings.mirrored(base))
 
     @once_property
     def _sites(self) -> list[Site]:
@@ -193,7 +202,7 @@ class Survey:
         """Whether a base image's name or environment says CUDA. Its version cannot: Debian has a 12.4 too."""
         if CUDA in base.repository.path:
             return True
-        image = self._project.images.get(base)
+        image = self._image_of(base)
         return image is not None and any("CUDA_VERSION" in build.env for build in image.platforms.values())
 
     def _platforms(self, recipe: Recipe) -> list[str]:

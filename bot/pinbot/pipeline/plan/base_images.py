@@ -50,7 +50,7 @@ class BaseImages:
             for base in self._inputs[item.name].bases[platform]:
                 if base.is_from and base.image in item.bases:
                     require_platform(
-                        self._gatherer.images, base, _parse_name(base).at(item.bases[base.image]), platform
+                        self._gatherer.images, base, self._source(base).at(item.bases[base.image]), platform
                     )
 
     def require_nothing_private(self, item: ImagePlan, inputs: Inputs) -> None:
@@ -122,16 +122,19 @@ class BaseImages:
         images, parent = self._gatherer.images, parent_in(base)
         if not parent:
             digest = self._digest(base)
-            return images.base_image(_parse_name(base).at(digest), only) if digest else None
+            return images.base_image(self._source(base).at(digest), only) if digest else None
         if parent not in item.settled_parents:
             raise Refusal(f"'{base.image}' names a parent", "pass it through the recipe's 'args'", base.place)
         reference, image = Reference.parse(item.settled_parents[parent]), self._gatherer.pinned(parent)
         return image if image and image.digest == reference.digest else images.get(reference.at(reference.digest))
 
+    def _source(self, base: BaseImage) -> Reference:
+        return self._gatherer.config.settings.mirrored(_parse_name(base))
+
     def _digest(self, base: BaseImage) -> str:
         """Return today's digest of a base image, or "" for an optional one that does not exist."""
         try:
-            digest = self._gatherer.digest(_parse_name(base))
+            digest = self._gatherer.digest(self._source(base))
         except Denied as error:
             if base.is_optional:  # Docker Hub says this of a repository that does not exist
                 return ""

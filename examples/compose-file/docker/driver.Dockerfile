@@ -1,0 +1,3 @@
+FROM fabric-base:3
+ARG DRIVER
+ENV DRIVER=${DRIVER}

@@ -56,30 +56,30 @@ def with_target(recipe: Recipe, fields: RecipeFields) -> Recipe:
 
     folders, images, links = {}, {}, {}
     for written, source in target.get("contexts", {}).items():
+        if context_name(written) in recipe.contexts:
+            continue
         if source.startswith("target:"):
-            linked = source.removeprefix("target:")
-            links[context_name(written)] = linked, _definition(printed["target"].get(linked, {}))
+            links[context_name(written)] = source.removeprefix("target:")
         elif source.startswith("docker-image://"):
             images[context_name(written)] = source.removeprefix("docker-image://")
-        elif context_name(written) not in recipe.contexts:
+        else:
             folders[context_name(written)] = inside("context", call.folder, source)
 
     context = recipe.context or inside("context", call.folder, target["context"])
     tags = printed["target"][name].get("tags", [])
-    links = {key: link for key, link in links.items() if key not in recipe.contexts}
     return replace(
         recipe,
         context=context,
         dockerfile=recipe.dockerfile or inside("Dockerfile", context, target["dockerfile"]),
         contexts=folders | recipe.contexts,
-        stand_ins={key: image for key, image in images.items() if key not in recipe.contexts},
+        stand_ins=images,
         target=recipe.target or target.get("target", ""),
         args={key: _unescaped(value) for key, value in target.get("args", {}).items() if value is not None},
         platforms=list(dict.fromkeys(platforms)),
         secrets=recipe.secrets or [_secret_line(secret, call.folder) for secret in target.get("secret", [])],
         network=recipe.network or target.get("network", ""),
         build_flags=[*_flags(target), *recipe.build_flags],
-        bake=BakeTarget(call, fields.files.given_to_bake[call], target, tags, links),
+        bake=BakeTarget(call, fields.files.given_to_bake[call], _flags(target), tags, links),
     )
 
 
@@ -90,7 +90,7 @@ def written_with_target(written: UnexpandedValues, recipe: Recipe) -> Unexpanded
     return replace(
         written,
         args=written.args | {"": recipe.args | written.args[""]},
-        build_flags=[*_flags(recipe.bake.definition), *written.build_flags],
+        build_flags=[*recipe.bake.flags, *written.build_flags],
         secrets=written.secrets or recipe.secrets,
     )
 

@@ -28,16 +28,13 @@ def with_parents(
 
     tags = [(tag, recipe.name) for recipe, bake in baked for tag in bake.tags]
     owners = grouped((context_name(reference), name) for reference, name in (*aliases, *tags))
-    targets = grouped(((bake.call.files, recipe.axes[AXIS]), recipe) for recipe, bake in baked)
+    targets = grouped(((_source(recipe), recipe.axes[AXIS]), recipe) for recipe, _ in baked)
     dockerfile = functools.cache(lambda path: Dockerfile(read(path), path))
 
     def completed(recipe: Recipe) -> Recipe:
         stand_ins = dict(recipe.stand_ins)
-        if bake := recipe.bake:
-            for context, (target, definition) in bake.links.items():
-                named = targets.get((bake.call.files, target), [])
-                same = [other for other in named if other.bake and other.bake.definition == definition]
-                stand_ins[context] = _only_parent(recipe, f"target:{target}", same)
+        for context, target in recipe.bake.links.items() if recipe.bake else ():
+            stand_ins[context] = _only_parent(recipe, f"target:{target}", targets.get((_source(recipe), target), []))
         bases = []
         for platform in (recipe.platforms or [DEFAULT_PLATFORM]) if owners and recipe.dockerfile else []:
             with contextlib.suppress(DataError, Refusal):  # the planner reports it, and stops only this image
@@ -54,13 +51,14 @@ def with_parents(
     return {name: completed(recipe) for name, recipe in recipes.items()}, sorted(dockerfiles)
 
 
+def _source(recipe: Recipe) -> object:
+    """Return what the targets of one reading by bake have in common."""
+    return recipe.bake and (recipe.bake.call.files, recipe.bake.call.env)
+
+
 def _only_parent(child: Recipe, written: str, candidates: list[Recipe]) -> str:
     """Return the `{image:NAME}` of the one image that a name stands for: of several, that of the child's bake."""
-
-    def source(recipe: Recipe) -> object:
-        return recipe.bake and (recipe.bake.call.files, recipe.bake.call.env)
-
-    names = [each.name for each in candidates if source(each) == source(child)] or [each.name for each in candidates]
+    names = [each.name for each in candidates if _source(each) == _source(child)] or [each.name for each in candidates]
     if not names:
         help = "add that target after the '#' of 'bake', so that it is built and pinned too"
         raise UsageError(f"{child.name} is built on {written}, which is no image", help, child.at("bake"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pinbot.core.config import run_flags
 from pinbot.core.config.aliases import read_aliases
@@ -122,9 +122,9 @@ class BakeTarget(NamedTuple):
 
     call: BakeCall
     files: list[str]  # all that bake was given
-    definition: dict[str, Any]  # the fields that decide its image, as bake prints them
+    flags: list[str]  # those of the recipe's `build_flags` that it gave
     tags: list[str]
-    links: dict[str, tuple[str, dict[str, Any]]]  # by context: the name and definition of the target that it is
+    links: dict[str, str]  # the contexts that are other targets, with their names
 
 
 @dataclass(frozen=True)

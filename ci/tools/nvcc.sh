@@ -1,0 +1,2 @@
+# With cuobjdump. It needs the machine's g++.
+conda_forge cuda-nvcc-impl=13 cuda-cuobjdump=13

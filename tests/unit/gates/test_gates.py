@@ -181,13 +181,15 @@ def test_a_damaged_record_is_a_warning_even_if_the_pinned_image_has_it():
 
 
 def failing_every_gate(waive):
-    faults = wheel("torch", "2.9.0+cu130", {"x.py": "a"}) | wheel("b", "1", {"x.py": "b"}) | {"/bin/sh": Elf("arm64")}
+    faults = wheel("torch", "2.9.0+cu130", {"x.py": "a"}) | wheel("b", "1", {"x.py": "b"})
+    faults |= {"/usr/bin/env": Elf("arm64", needed=("libgone.so",)), "/bin/sh": "#!", "/lib/libcuda.so": Elf("amd64")}
     return judged(
         f"waive: {waive}\ncuda: 12.4\ncuda_archs: sm_75\nmax_size: 1MB\nrunner: r550{RUNNERS}",
+        Probe(),
         image=image(2_000_000, NVIDIA_REQUIRE_CUDA=OFFICIAL),
         lacking_platforms=["linux/arm64"],
         contents=contents(faults),
-        pinned_contents=contents({}),
+        pinned_contents=contents({"/bin/sh": Elf("amd64")}),
     )
 
 

@@ -13,7 +13,6 @@ from pinbot.util.grouping import grouped
 
 _MODULE = re.compile(r"(\w+\.(cpython|pypy|abi3)[^./]*|(?!lib)\w+)\.so")
 _SITE = re.compile(r"(.*?)/(?:local/(?=lib/[^/]+/dist-))?lib(?:64)?/(python[^/]*)/(?:\w+-packages|lib-dynload)(?=/)")
-_CACHES = re.compile(r"/(pkgs|\.cache)/")  # conda's and others': what is unpacked there is not installed
 _ALSO_RUNS = {"amd64": "386", "arm64": "arm"}
 
 
@@ -25,13 +24,14 @@ def load_all(contents: Contents) -> dict[str, Process]:
     loaded = {path: loader.load(path) for path in paths if _is_native(contents, path)}
     sites = grouped(_libraries_by_site(contents))
     pythons = {site: _python_of(files, site, programs.get("python3", "")) for site in sites}
-    shared = [site for site in sites if not files.get(f"{_prefix(site)}/pyvenv.cfg")]
+    venvs = {site for site in sites if files.get(f"{_prefix(site)}/pyvenv.cfg")}
     for site, libraries in sites.items():
         host = loader.load(pythons[site]) if _is_native(contents, pythons[site]) else None
         modules = {path: loader.load(path, host) for path in libraries if _MODULE.fullmatch(posixpath.basename(path))}
         # Before it imports a module, a package may load any library that it sees, or import a module that does.
-        others = [path for other in shared if pythons[other] == pythons[site] for path in sites[other]]
-        known = [(name, path) for path in libraries + others for name in _names(files, path)]
+        seen = [other for other in sites if _prefix(other) == _prefix(site) or other not in venvs]
+        shipped = [path for other in seen if pythons[other] == pythons[site] for path in sites[other]]
+        known = [(name, path) for path in shipped for name in _names(files, path)]
         known += [(name, found.path) for module in modules.values() for name, found in module.loaded.items()]
         preloaded = grouped(dict.fromkeys(known))
         for path, module in modules.items():
@@ -51,9 +51,9 @@ def _libraries_by_site(contents: Contents) -> Iterator[tuple[str, str]]:
     for path, entry in contents.files.entries.items():
         if entry.elf and ".so" in path and _is_native(contents, path):
             site = _SITE.match(path)
-            if site and not _CACHES.search(site[0]):
+            if site and not contents.files.get(f"{site[1]}/info/index.json"):  # which marks conda's cache
                 yield site[0], path
-            elif path in of_wheels:
+            elif not site and path in of_wheels:
                 yield of_wheels[path], path
 
 

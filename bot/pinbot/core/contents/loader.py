@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from string import Template
 from typing import NamedTuple
 
 from pinbot.core.contents import search_paths
@@ -14,7 +15,7 @@ from pinbot.util import limits
 
 # The container runtime mounts these from the host.
 _DRIVERS = re.compile(r"lib(cuda|cudadebugger|nvcuvid|nvoptix|nvidia-.+|\w+_nvidia|nv(dla|rm|sci)\w*|dxcore)\.so")
-_PART_OF_MUSL = re.compile(r"lib(c|pthread|rt|m|dl|util|xnet)\.|ld-musl-")
+_PART_OF_MUSL = re.compile(r"lib(c|pthread|rt|m|dl|util|xnet)\.")
 _NOT_ELF = Elf(damage="it is not an ELF file")
 
 Preloaded = Mapping[str, Sequence[str]]  # the paths of libraries that may be loaded already, by name
@@ -57,6 +58,7 @@ class Loader:
         self._configured = [] if self._cache else search_paths.configured_folders(self._files)
         self._musl_folders = search_paths.musl_folders(self._files)
         self._glibc_folders = functools.cache(functools.partial(search_paths.glibc_folders, self._files))
+        self._lib = self._glibc_folders(Elf(contents.image.config.get("architecture", "")))[0][1:]
         self._open = functools.cache(self._read)
         self._steps = 0
 
@@ -151,7 +153,7 @@ class Loader:
         return self._expand(needer.elf.rpath, needer.origin)
 
     def _expand(self, paths: Iterable[str], origin: str) -> list[str]:
-        filled = (path.replace("${ORIGIN}", origin).replace("$ORIGIN", origin) for path in paths)
+        filled = (Template(path).safe_substitute(ORIGIN=origin, LIB=self._lib) for path in paths)
         return [path if path.startswith("/") else f"{self._working_dir}/{path}" for path in filled]
 
     def _read(self, path: str) -> _Object | None:

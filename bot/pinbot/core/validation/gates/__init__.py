@@ -9,7 +9,7 @@ from pinbot.core import formats
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.platforms import architecture
 from pinbot.core.validation.evidence import Evidence
-from pinbot.core.validation.gates import cuda, image, overwrites, wheels
+from pinbot.core.validation.gates import cuda, cuda_libraries, image, linking, overwrites, wheels
 from pinbot.core.validation.gates.gate import Doubt, Facts, Gate
 from pinbot.core.validation.inventory import inventory_of
 from pinbot.errors import UsageError, suggest
@@ -25,6 +25,9 @@ GATES = {
     "overwrites": Gate(overwrites.judge_overwrites),
     "cuda_archs": Gate(cuda.judge_cuda_archs, Recipe.cuda_archs_for, revision=2),
     "driver": Gate(cuda.judge_driver, cuda.stated_drivers, revision=3),
+    "linking": Gate(linking.judge_linking),
+    "cuda_libraries": Gate(cuda_libraries.judge_cuda_libraries),
+    "programs": Gate(linking.judge_programs),
 }
 _FACTS_REVISION = 2  # raise it when the file table or the probe tells more than it did
 
@@ -74,8 +77,6 @@ def _warnings(facts: Facts) -> Iterator[str]:
     """Yield the warnings that a reviewer should see, though no gate fails on them."""
     from pinbot.core.contents.requirements import unmet_requirements  # offline commands load only the standard library
 
-    if not facts.probe.is_complete:
-        yield "it has no working /bin/sh, so its tools' versions are unknown"
     if damaged := [one_line(f"{each.name} ({each.damage})") for each in facts.contents.packages if each.damage]:
         yield f"some packages are unknown, as their records cannot be read: {first_few(damaged)}"
     machine = architecture(facts.platform)

@@ -13,7 +13,7 @@ from pinbot.util.grouping import grouped
 from pinbot.util.text import count, first_few, one_line
 
 # What a release changes in a name: a module's tag, the hash that auditwheel adds, and any version.
-_OF_A_RELEASE = re.compile(r"\.(cpython|pypy|abi3)[^./]*(?=\.so)|-[0-9a-f]{8}(?=[-.])|[-_.]?\d+")
+_OF_A_RELEASE = re.compile(r"\.(cpython|pypy|abi3)[^./]*(?=\.so)|[-.][0-9a-f]{8,}(?=[-.])|[-_.]?\d+")
 
 
 def judge_linking(facts: Facts) -> Findings:
@@ -25,14 +25,19 @@ def judge_linking(facts: Facts) -> Findings:
 
 
 def new_faults(contents: Contents, pinned: Contents | None) -> Iterator[tuple[str, Fault]]:
-    """Yield each program or module that does not load, with its fault, unless the pinned image's had that fault."""
-    faults = [(path, fault) for path, process in load_all(contents).items() for fault in process.faults]
-    before = load_all(pinned) if pinned and faults else {}
+    """Yield each program or module that does not load, with its fault, unless the pinned image's had that fault.
+
+    A module with an old fault has no new one: it is an unused backend, and those gain needs with each release.
+    """
+    failing = {path: process for path, process in load_all(contents).items() if process.faults}
+    before = load_all(pinned) if pinned and failing else {}
     by_identity = grouped((identity, process) for path, process in before.items() for identity in _identities(path))
-    for path, fault in faults:
+    for path, process in failing.items():
         earlier = next(filter(None, map(by_identity.get, _identities(path))), [])
-        if not any(_need(old) == _need(fault) for process in earlier for old in process.faults):
-            yield path, fault
+        old = {_need(fault) for counterpart in earlier for fault in counterpart.faults}
+        new = [fault for fault in process.faults if _need(fault) not in old]
+        if new == process.faults or package_folder(path) == path:
+            yield from ((path, fault) for fault in new)
 
 
 def _identities(path: str) -> list[tuple[str, str]]:
@@ -75,7 +80,7 @@ def _why_missing(contents: Contents, library: str) -> str:
 def _change(contents: Contents, pinned: Contents, path: str, fault: Fault) -> str:
     """Return the first of the library and the files that need it that the pinned image has otherwise."""
     if not pinned.files.get(path):
-        return "the file is new"
+        return "the file is new. If it is optional, write 'waive: linking' until this image is pinned"
     copies = [old for old in pinned.files.entries if old.endswith(f"/{fault.library}") or old == fault.library]
     for old in (*copies, fault.needer, path):
         before, now = pinned.files.get(old), contents.files.get(old)
@@ -86,22 +91,21 @@ def _change(contents: Contents, pinned: Contents, path: str, fault: Fault) -> st
 
 def judge_programs(facts: Facts) -> Findings:
     """Fail if the shell is gone, and warn of any other program that has left the PATH."""
-    contents, pinned = facts.contents, facts.pinned_contents
-    if not facts.probe.is_complete and not _has_shell(contents):
-        had = f", and the pinned image has {pinned.describe('/bin/sh')}" if pinned else ""
-        is_new = pinned and _has_shell(pinned)
-        yield one_line(f"it has no working /bin/sh{had}") if is_new else Doubt("it has no working /bin/sh")
-    if not pinned:
-        return
-    now = programs_on_path(contents)
-    gone = {name: path for name, path in programs_on_path(pinned).items() if name not in now}
-    successors = set(map(_unversioned, now))
-    names = sorted(gone, key=lambda name: (_unversioned(name) in successors, len(name), name))
-    if names:
-        listed = first_few([one_line(pinned.describe(gone[name])) for name in names], 5)
-        yield Doubt(f"{count(len(names), 'program')} left the PATH: {listed}")
+    if not facts.probe.is_complete:
+        yield from _lost_shell(facts.contents, facts.pinned_contents)
+    if pinned := facts.pinned_contents:
+        now = programs_on_path(facts.contents)
+        gone = {name: path for name, path in programs_on_path(pinned).items() if name not in now}
+        successors = set(map(_unversioned, now))  # git comes before gcc-12, if there is a gcc-14
+        names = sorted(gone, key=lambda name: (_unversioned(name) in successors, len(name), name))
+        if listed := first_few([one_line(pinned.describe(gone[name])) for name in names], 5):
+            yield Doubt(f"{count(len(names), 'program')} left the PATH: {listed}")
 
 
-def _has_shell(contents: Contents) -> bool:
-    shell = contents.files.get("/bin/sh")
-    return bool(is_program(shell) and shell and shell.elf and not shell.elf.damage)
+def _lost_shell(contents: Contents, pinned: Contents | None) -> Findings:
+    """Yield the finding for an image in which the shell did not run, unless neither image has one."""
+    now, before = contents.files.get("/bin/sh"), pinned.files.get("/bin/sh") if pinned else None
+    if pinned and before and is_program(before) and not (now and is_program(now) and (now.elf or not before.elf)):
+        yield one_line(f"its shell is gone: the pinned image has {pinned.describe('/bin/sh')}")
+    elif now or not pinned:
+        yield Doubt("it has no working /bin/sh, so its tools' versions are unknown")

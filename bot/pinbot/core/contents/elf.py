@@ -10,8 +10,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-import zstandard
-
 from pinbot.core.contents.kernels import KernelScanner
 from pinbot.core.contents.table import Elf
 from pinbot.core.oci.platforms import elf_architecture
@@ -97,8 +95,7 @@ class ElfReader:
         block = self._blocks.pop(index)
         may_be_table = guess is not None and self._held[guess] < _HELD_PER_SEGMENT
         if (is_table or may_be_table) and self._held.total() < limits.ELF_HELD_BYTES:
-            # Copied, or it would keep a buffer of the block's full size.
-            self._compressed[index] = bytes(memoryview(zstandard.compress(block, 1)))
+            self._compressed[index] = _compress(block)
             self._held[None if is_table else guess] += len(self._compressed[index])
 
     def _guess(self, file: "_File", start: int) -> int | None:
@@ -128,13 +125,25 @@ class ElfReader:
             if index in self._compressed and index not in self._blocks:
                 if len(self._blocks) > 8:
                     del self._blocks[next(held for held in self._blocks if held in self._compressed)]
-                self._blocks[index] = zstandard.decompress(self._compressed[index])
+                self._blocks[index] = _decompress(self._compressed[index])
             piece = self._blocks.get(index, b"")[within : within + end - offset]
             if not piece:
                 raise _Damage("its tables are too large or too scattered to be read in one pass")
             pieces.append(piece)
             offset += len(piece)
         return b"".join(pieces)
+
+
+def _compress(block: bytes) -> bytes:
+    import zstandard
+
+    return bytes(memoryview(zstandard.compress(block, 1)))  # a copy, or it would keep a buffer of the block's size
+
+
+def _decompress(block: bytes) -> bytes:
+    import zstandard
+
+    return zstandard.decompress(block)
 
 
 class _File:
@@ -161,9 +170,10 @@ class _File:
     def describe(self, found: Elf, size: int) -> Elf:
         """Return `found` with all that the loader reads."""
         segments = self.segments()
-        if not any(segment.kind == _PT_LOAD for segment in segments):
+        loaded = [segment for segment in segments if segment.kind == _PT_LOAD and segment.size]
+        if not loaded:
             raise _Damage("it has nothing to load")
-        if any(segment.offset + segment.size > size for segment in segments if segment.kind == _PT_LOAD):
+        if any(segment.offset + segment.size > size for segment in loaded):
             raise _Damage("it is cut short")
         for segment in segments:
             if segment.kind == _PT_INTERP:

@@ -1,15 +1,27 @@
 """Runs a project's workflows under act, each on the checkout and with the event that GitHub would give it."""
 
 import json
+import os
 import re
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
+import yaml
+
 from support import tools
 
 APP_TOKEN = "actions/create-github-app-token@1b10c78c7865c340bc4f6099eb2f838309f1e8c3"
+UPLOAD = "actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f"
+DOWNLOAD = "actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c"
+# GitHub's actions cannot be fetched. act loads each that a workflow names, even for a step that it skips.
+STAND_INS = {
+    APP_TOKEN: "false",
+    UPLOAD: """if [ "$(ls '${{ inputs.path }}')" ]; then
+        mkdir "$ARTIFACTS/${{ inputs.name }}" && cp -R '${{ inputs.path }}/.' "$_"; fi""",
+    DOWNLOAD: """shopt -s nullglob; for each in "$ARTIFACTS"/${{ inputs.pattern }}; do
+        mkdir -p '${{ inputs.path }}' && cp -R "$each/." "$_"; done""",
+}
 LABELS = ("ubuntu-24.04", "ubuntu-24.04-arm", "big-memory")
 REPOSITORY = "acme/widgets"
 
@@ -20,19 +32,25 @@ class Act:
     def __init__(self, project, github, folder):
         self._project, self._github, self._folder = project, github, folder
         self.secrets = {}
-        # act loads every action that a workflow names, even for a step that it skips. This one is GitHub's.
-        self._unused = folder / "app-token"
-        self._unused.mkdir()
-        (self._unused / "action.yml").write_text("runs: {using: composite, steps: [{run: 'false', shell: sh}]}")
+        self.artifacts = None  # the folder with those of the last run
+        self._stand_ins = []
+        for number, (action, script) in enumerate(STAND_INS.items()):
+            (path := folder / f"stand-in-{number}").mkdir()
+            inputs = {name: {} for name in ("name", "path", "pattern")}
+            runs = {"using": "composite", "steps": [{"run": script, "shell": "bash"}]}
+            (path / "action.yml").write_text(json.dumps({"inputs": inputs, "runs": runs}))
+            self._stand_ins.append(f"--local-repository={action}={path}")
 
     def log_in_with_json_key(self):
-        """As for Google's registry. The jobs get a Docker config of their own to log in with."""
-        config = shutil.copytree(self._project.env["DOCKER_CONFIG"], self._folder / "docker", symlinks=True)
-        self._project.env["DOCKER_CONFIG"] = str(config)
+        """As for Google's registry."""
         self.secrets["PINBOT_REGISTRY_PASSWORD"] = json.dumps({"type": "service_account", "key": "0123abcd"}, indent=2)
 
     def schedule(self, workflow):
         return self._on_branch(workflow, "schedule", "main")
+
+    def schedule_again(self, workflow, run):
+        """As "Re-run failed jobs" does where all but the plan failed: it keeps the plan's outputs and the artifacts."""
+        return self._run(workflow, "schedule", "refs/heads/main", {}, earlier=run)
 
     def push(self, workflow, branch="main"):
         return self._on_branch(workflow, "push", branch)
@@ -76,8 +94,9 @@ class Act:
             self._project.git("-C", root, *command)
         return root
 
-    def _run(self, workflow, event, ref, payload):
+    def _run(self, workflow, event, ref, payload, earlier=None):
         project, github = self._project, self._github
+        self.artifacts = self.artifacts if earlier else Path(tempfile.mkdtemp(prefix="artifacts-", dir=self._folder))
         event_file = self._folder / "event.json"
         event_file.write_text(json.dumps(payload | {"repository": {"default_branch": "main"}}))
         variables = {
@@ -85,18 +104,23 @@ class Act:
             "GITHUB_SERVER_URL": github.url,
             "GITHUB_REPOSITORY": REPOSITORY,
             "GITHUB_REF": ref,
+            "ARTIFACTS": self.artifacts,
         }
         command = [tools.folder("act") / "act", event, "--json"]
         command += [f"--workflows=.github/workflows/{workflow}", f"--eventpath={event_file}"]
         command += [f"--platform={label}=-self-hosted" for label in LABELS]
-        command += ["--action-offline-mode", f"--local-repository={APP_TOKEN}={self._unused}", "--no-cache-server"]
+        command += ["--action-offline-mode", *self._stand_ins, "--no-cache-server"]
         command += ["--artifact-server-addr=127.0.0.1", "--cache-server-addr=127.0.0.1", "--container-daemon-socket=-"]
         command += [f"--secret={name}" for name in ("GITHUB_TOKEN", *self.secrets)]
         command += [f"--var=PINBOT_REGISTRY={project.registry}"]
         command += [f"--env={name}={value}" for name, value in variables.items()]
         env = project.env | self.secrets | {"ACT_DISABLE_VERSION_CHECK": "1"}
+        env["PATH"] += f"{os.pathsep}{tools.folder('node')}"
         checkout = self._check_out(ref)
         _withhold_outputs(checkout, self.secrets.values())
+        _go_on_after_failed_waves(checkout)
+        if earlier:
+            _replay_plan(checkout / ".github/workflows" / workflow, earlier)
         done = subprocess.run(command, cwd=checkout, env=env, capture_output=True, text=True, timeout=1200)
         return Run(done)
 
@@ -113,9 +137,24 @@ def _withhold_outputs(checkout, secrets):
         return re.sub(r"\$\{\{ (.*) \}\}", guarded, outputs[0])
 
     for workflow in (checkout / ".github/workflows").iterdir() if lines else []:
-        head, jobs = workflow.read_text().split("\njobs:\n")
-        jobs = re.sub(r"(?m)^    outputs:\n(?:      .*\n)+", of_job, jobs)
-        workflow.write_text(f"{head}\njobs:\n{jobs}")
+        workflow.write_text(re.sub(r"(?m)^    outputs: &outputs\n(?:      .*\n)+", of_job, workflow.read_text()))
+
+
+def _go_on_after_failed_waves(checkout):
+    """act starts no job after a called workflow has failed. GitHub does, so here only a wave's step fails."""
+    if (waves := checkout / ".github/workflows/waves.yml").exists():
+        step = "      - uses: ./actions/wave"
+        waves.write_text(
+            waves.read_text().replace(step, "      - continue-on-error: true\n        uses: ./actions/wave")
+        )
+
+
+def _replay_plan(file, earlier):
+    workflow = yaml.safe_load(file.read_text().replace("\non:\n", "\n'on':\n"))
+    said = {event["name"]: event["arg"] for event in earlier.events if event.get("command") == "set-output"}
+    outputs = {"plan": said["plan"], "matrix": said["quoted-matrix"], "on-base": said["on-base"]}
+    workflow["jobs"]["plan"] = {"runs-on": LABELS[0], "outputs": outputs, "steps": [{"run": "true"}]}
+    file.write_text(yaml.safe_dump(workflow))
 
 
 class Run:

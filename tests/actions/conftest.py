@@ -21,6 +21,7 @@ def runner(once_per_run):
     def prepare(folder):
         action = folder / "action"
         shutil.copytree(ROOT / "bot/pinbot", action / "bot/pinbot", ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / "actions", action / "actions")
         for path in ("action.yml", "ci/action.sh", "requirements/runtime.lock"):
             (action / path).parent.mkdir(exist_ok=True)
             shutil.copy(ROOT / path, action / path)
@@ -41,6 +42,7 @@ def act(project, github, runner, tmp_path):
     (project.root / "ci").mkdir()
     for path in ("action.yml", "ci/action.sh"):
         shutil.copy(runner / "action" / path, project.root / path)
+    shutil.copytree(runner / "action/actions", project.root / "actions")
     for folder in ("bot", "requirements"):
         (project.root / folder).symlink_to(runner / "action" / folder)
     (cache := tmp_path / ".cache/act").mkdir(parents=True)

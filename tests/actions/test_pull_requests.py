@@ -136,7 +136,7 @@ def test_a_fork_is_tried_on_hosted_runners_and_its_jobs_get_the_pins(project, gi
     assert sorted(run.jobs) == ["fork", "test", "try-amd64", "try-arm64"]
     assert built(run) == [("ci_cpu", "amd64"), ("ci_cpu", "arm64")]
     assert re.search(r"\| fit \| linux/arm64 \| passed", run.summary), run.summary
-    assert "Log in to the registry" not in run.log
+    assert "Login Succeeded" not in run.log
     assert (len(github.writes), len(proxy.writes)) == writes
 
     # Until the bump has built it, the base goes on in the same images.

@@ -3,14 +3,7 @@
 import subprocess
 from pathlib import Path
 
-import yaml
-
-WORKFLOWS = Path(__file__).parents[2] / ".github/workflows"
-STEP = "Check out the submodules"
-
-
-def jobs(workflow):
-    return yaml.safe_load((WORKFLOWS / workflow).read_text())["jobs"].values()
+SCRIPT = Path(__file__).parents[2] / "actions/prepare/submodules.sh"
 
 
 def test_one_that_the_token_cannot_read_is_left_out_and_the_others_are_there(project, github):
@@ -20,18 +13,11 @@ def test_one_that_the_token_cannot_read_is_left_out_and_the_others_are_there(pro
         project.git("config", "--file", ".gitmodules", f"submodule.{path}.path", path)
         project.git("config", "--file", ".gitmodules", f"submodule.{path}.url", url)
         project.git("update-index", "--add", "--cacheinfo", "160000", commit, path)
-    step = next(step for job in jobs("bump.yml") for step in job["steps"] if step.get("name") == STEP)
     env = project.env | {"TOKEN": github.token, "GITHUB_SERVER_URL": github.url, "GIT_SSH_COMMAND": "false"}
 
-    done = subprocess.run(["bash", "-ec", step["run"]], cwd=project.root, env=env, capture_output=True, text=True)
+    done = subprocess.run(["bash", SCRIPT], cwd=project.root, env=env, capture_output=True, text=True)
 
     assert done.returncode == 0 and done.stdout.count("::warning::") == 1, done.stderr
     assert project.read("with space/file") == "here\n"
     assert all(request.authorized for request in github.requests)
     assert not [file for file in (project.root / ".git").rglob("config") if "uthorization" in file.read_text()]
-
-
-def test_every_job_that_logs_in_has_them_since_evidence_depends_on_it():
-    for job in (*jobs("bump.yml"), *jobs("images.yml")):
-        names = [step.get("name", "") for step in job["steps"]]
-        assert STEP in names or not any(name.startswith("Log in") for name in names), job["name"]

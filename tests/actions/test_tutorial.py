@@ -46,7 +46,7 @@ class Reader:
 
 
 @pytest.mark.long
-def test_the_tutorial_ends_with_the_pull_requests_own_build_pinned(project, github, act):
+def test_the_tutorial_ends_with_the_change_pinned(project, github, act):
     def succeeds(run):
         assert run.succeeded, run.log
         print(run.summary)
@@ -69,5 +69,5 @@ def test_the_tutorial_ends_with_the_pull_requests_own_build_pinned(project, gith
     github.merge(3)
     plan = reader.type()
 
-    assert first_pin != proposed == project.pins()["ci"] and proposed.endswith(staged.partition("@")[2])
+    assert first_pin != proposed == project.pins()["ci"] and "/staging/" in staged
     assert plan.endswith("Nothing to do.") and reader.is_done

@@ -26,7 +26,7 @@ def test_a_run_proposes_one_round_and_starts_the_next(project, github, act):
 
     run = act.dispatch(UPGRADE, inputs={"level": "minor"})
 
-    assert run.succeeded and run.jobs == ["plan", "wave-1", "propose", "next"], run.log
+    assert run.succeeded and run.jobs == ["plan", "wave-1", "propose"], run.log
     assert [(pull.head, pull.title) for pull in github.pulls] == [("pinbot/upgrade", "Upgrade os to 1.1.0")]
     tried = f"app:{project.registry}/os=1.1.0"
     inputs = {"base": "main", "images": "", "level": "minor", "retry": "false", "skip": tried}
@@ -35,5 +35,5 @@ def test_a_run_proposes_one_round_and_starts_the_next(project, github, act):
     # It would be two more flags, if it were written into the command.
     run = act.dispatch(UPGRADE, inputs={"base": "main", "skip": "' --level 'major"})
 
-    assert (run.jobs, run.failed) == (["plan", "next", "alert"], ["plan"]) and "give ids as" in run.log, run.log
+    assert (run.jobs, run.failed) == (["plan", "alert"], ["plan"]) and "give ids as" in run.log, run.log
     assert [issue.title for issue in github.issues] == ["CI image upgrades are failing on main"]

@@ -37,8 +37,8 @@ DOCKERFILES = {
 
 
 def own(workflow):
-    path = f".github/workflows/{workflow}"
-    return {path: (ROOT / path).read_bytes()}
+    paths = f".github/workflows/{workflow}", ".github/workflows/waves.yml", ".github/actions/pinbot-setup/action.yml"
+    return {path: (ROOT / path).read_bytes() for path in paths}
 
 
 @pytest.mark.long
@@ -64,6 +64,32 @@ def test_the_bump_goes_from_plan_to_pull_request_and_then_has_nothing_to_do(proj
     assert second.succeeded, second.log
     assert second.jobs == ["plan", "propose"]
     assert len(github.writes) == writes
+
+
+@pytest.mark.long
+def test_running_the_failed_jobs_again_finishes_a_run_with_its_first_build(project, github, act):
+    mended = f"http://{project.host}/v2/{project.namespace}/mended/tags/list"
+    check = f"[check fit]\nrun: busybox wget -qO- {mended}\nrun_flags: --network=host"
+    recipe = "checks: fit\nargs: A=${MIRROR:-}\nsecrets: id=token,env=BUILD_TOKEN\nnetwork: host"
+    dockerfile = (
+        "FROM @BASE@\nARG A\nRUN --mount=type=secret,id=token test $A = of-acme && test -s /run/secrets/token\n"
+    )
+    project.with_images("ci_cpu", recipe=recipe, more=check, files={"images/ci_cpu/Dockerfile": dockerfile})
+    project.pinbot("init", "--workflow", "--action", "./")
+    project.commit()
+    act.secrets |= {"MIRROR": "of-acme", "BUILD_TOKEN": "for-the-build"}
+
+    first = act.schedule(BUMP)
+
+    assert first.failed == ["propose"] and "check fit on linux/amd64 failed" in first.summary, first.log
+
+    images.push_image(project.host, f"{project.namespace}/mended", "1")
+
+    second = act.schedule_again(BUMP, first)
+
+    assert second.succeeded and project.proposed["ci_cpu"], second.log
+    assert "pushed, in" in first.log and "pushed, in" not in second.log
+    assert len(list(act.artifacts.glob("pinbot-receipts-wave-1-*"))) == 2
 
 
 def test_by_hand_it_plans_alone_or_proposes_what_passed_of_the_images_named(project, github, act):

@@ -108,9 +108,11 @@ def test_writes_the_workflow_but_never_over_one(project):
 
     workflow = yaml.safe_load(project.read(path))
     assert workflow[True]["push"] == {"branches": ["main"], "paths": [INI, "images/cpu/**"]}  # YAML reads `on` as true
-    assert "acme/pinbot@v1" in [step.get("uses") for step in workflow["jobs"]["plan"]["steps"]]
-    project.write({path: "# ours\n"})
-    assert "is left as it is" in project.pinbot("init", "--workflow").out and project.read(path) == "# ours\n"
+    assert "acme/pinbot/actions/bump@v1" in [step.get("uses") for step in workflow["jobs"]["plan"]["steps"]]
+    edited = project.read(path).replace("images/cpu", "images/gpu")
+    project.write({path: edited})
+    assert "is left as it is" in project.pinbot("init", "--workflow").out and project.read(path) == edited
+    assert "it lacks the path images/cpu/**" in project.pinbot("doctor", code=None).out
 
 
 def test_an_empty_pin_that_is_added_later_goes_beside_the_others(project):

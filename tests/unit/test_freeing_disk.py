@@ -1,12 +1,12 @@
 """The workflows' step that frees a hosted runner's disk. Here it is given scratch folders, and no real `sudo`."""
 
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
-import yaml
 
-WORKFLOWS = Path(__file__).parents[2] / ".github/workflows"
+SCRIPT = Path(__file__).parents[2] / "actions/free-disk.sh"
 HOSTED = {"RUNNER_ENVIRONMENT": "github-hosted"}
 FOLDERS = "first", "second", "third"
 # Each folder that is gone has freed 10 GB.
@@ -14,27 +14,19 @@ DF = 'echo Avail; echo "$((44 - 10 * $(ls tools | wc -l)))GB"'
 SUDO = 'case "$*" in "rm -rf tools/"*) exec "$@" ;; *) exit 1 ;; esac'
 
 
-def steps():
-    jobs = [job for file in WORKFLOWS.glob("*.yml") for job in yaml.safe_load(file.read_text())["jobs"].values()]
-    return [step for job in jobs for step in job.get("steps", []) if "UNUSED" in step.get("env", {})]
-
-
 def left_after(folder, needed, env, programs=None):
-    (script,) = {step["run"] for step in steps()}
+    unused = " ".join(f"tools/{name}" for name in FOLDERS)
+    script, count = re.subn(r"(?m)^tools=.*", f"tools=({unused})", SCRIPT.read_text())
+    assert count == 1
     for name in FOLDERS:
         (folder / "tools" / name).mkdir(parents=True)
     (folder / "bin").mkdir()
     for name, text in (programs or {"df": DF, "sudo": SUDO}).items():
         (folder / "bin" / name).write_text(f"#!/bin/sh\n{text}\n")
         (folder / "bin" / name).chmod(0o755)
-    unused = " ".join(f"tools/{name}" for name in FOLDERS)
-    env = env | {"PATH": f"{folder}/bin:/usr/bin:/bin", "UNUSED": unused, "NEEDED_GB": needed}
-    subprocess.run(["bash", "-e", "-c", script], cwd=folder, env=env, check=True)
+    env = env | {"PATH": f"{folder}/bin:/usr/bin:/bin"}
+    subprocess.run(["bash", "-c", script, "free-disk.sh", needed], cwd=folder, env=env, check=True)
     return sorted(path.name for path in (folder / "tools").iterdir())
-
-
-def test_only_a_hosted_runner_starts_it():
-    assert {step["if"] for step in steps()} == {"runner.environment == 'github-hosted' && !env.ACT"}
 
 
 @pytest.mark.parametrize(("needed", "left"), [("", 3), ("14", 3), ("15", 2), ("30", 1), ("100", 0)])

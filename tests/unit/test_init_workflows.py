@@ -1,20 +1,24 @@
 """The workflows that `init --workflow` writes. tests/actions runs them."""
 
 import json
-import os
 import re
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import yaml
+from released import record_workflows
 
+from support import tools
 from support.project import INI
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ".github/workflows"
 ACTION = "--action", "acme/pinbot@0123abc"
 SETTINGS = "[pinbot]\nstaging: localhost/s/{name}\nproduction: localhost/{name}\n"
+SETUP = ".github/actions/pinbot-setup/action.yml"
 RECIPE = "[image ci_cpu]\ndockerfile: docker/Dockerfile.ci_cpu\n"
 
 
@@ -34,7 +38,8 @@ def test_this_repository_runs_what_init_writes(project):
 
     project.pinbot("init", "--workflow", "--action", "./", env={"PINBOT_REGISTRY": "ghcr.io/acme/widgets"})
 
-    assert workflows(project) == {name: (ROOT / FOLDER / name).read_text() for name in ("bump.yml", "images.yml")}
+    names = "bump.yml", "images.yml", "waves.yml"
+    assert workflows(project) == {name: (ROOT / FOLDER / name).read_text() for name in names}
 
 
 def test_a_push_to_any_base_that_changes_an_images_folders_starts_a_bump(project):
@@ -61,37 +66,51 @@ def test_names_in_a_trigger_are_not_read_as_patterns(project):
     pushes = {name: yaml.safe_load(text)[True].get("push") for name, text in workflows(project).items()}
     assert pushes["bump.yml"] == {"branches": [r"c\+\+", "v*"], "paths": [INI, r"v\+", r"c\+\+/**"]}
     assert pushes["aliases.yml"] == {"branches": [r"c\+\+", "v*"], "paths": [INI, r"v\+"]}
-    assert "does not start it" not in project.pinbot("init", "--workflow", *ACTION).out
+    assert "behind" not in project.pinbot("init", "--workflow", *ACTION).out
 
 
-def test_no_typed_text_reaches_a_command_and_no_jobs_name_has_an_expression(project):
-    """GitHub shows the name of a job that it skips unevaluated."""
+def test_with_every_feature_they_are_short_and_each_job_calls_the_projects_own_steps(project):
     project.write({INI: f"{SETTINGS}alerts: yes\nautomerge: squash\n{RECIPE}aliases: latest\n"})
 
-    project.pinbot("init", "--upgrades", "--workflow", *ACTION)
+    project.pinbot("init", "--upgrades", *ACTION)
 
-    parsed = [yaml.safe_load(text) for text in workflows(project).values()]
-    jobs = [job for workflow in parsed for job in workflow["jobs"].values()]
-    commands = [step.get("with", {}).get("command", "") for job in jobs for step in job["steps"]]
-    commands += [value for workflow in parsed for value in workflow["env"].values()]
-    assert len(parsed) == 5 and not any("${{" in job["name"] for job in jobs)
-    assert not re.search(r"(?<!!)inputs\.(images|tag|base|skip)", " ".join(commands))
+    texts = [*workflows(project).values(), project.read(SETUP)]
+    lines = "".join(texts).splitlines()
+    assert len(texts) == 7 and len(lines) <= 400 and max(map(len, lines)) <= 120
+    jobs = [job for text in texts[:-1] for job in yaml.safe_load(text)["jobs"].values() if "steps" in job]
+    assert all({"uses": "./.github/actions/pinbot-setup"} in job["steps"] for job in jobs)
+    # GitHub shows the name of a job that it skips unevaluated.
+    assert not any("${{" in job.get("name", "") for job in jobs)
 
 
-@pytest.mark.parametrize("password", ["", "second-secret"])
-def test_jobs_log_in_to_a_second_host_if_it_has_a_password(project, tmp_path, password):
-    project.pinbot("init", "--workflow", *ACTION)
-    steps = yaml.safe_load(workflows(project)["bump.yml"])["jobs"]["plan"]["steps"]
-    (login,) = (step for step in steps if "docker login" in step.get("run", ""))
-    (tmp_path / "docker").write_text('#!/bin/sh\necho "$2 $4 $(cat)"\n')
-    (tmp_path / "docker").chmod(0o755)
-    env = {"PINBOT_REGISTRY": "localhost/a", "LOGIN": "one", "PASSWORD": "secret", "PATH": f"{tmp_path}:{os.defpath}"}
-    second = {"SECOND_HOST": "localhost:2/b", "SECOND_LOGIN": "two", "SECOND_PASSWORD": password}
+@pytest.mark.parametrize("more", ["", "sign: env://KEY\ntrust: staging\n"])
+def test_they_pass_actionlint_and_zizmor(project, more):
+    recipe = RECIPE + "args: MIRROR=${MIRROR:-}\nsecrets: id=pip,env=PIP_TOKEN\n" * bool(more)
+    project.write({INI: f"{SETTINGS}{more}alerts: yes\nautomerge: squash\n{recipe}aliases: latest\n"})
+    if more:
+        steps = "runs:\n  using: composite\n  steps: [{run: 'true', shell: bash}] # id-token: write\n"
+        project.write({SETUP: f"name: Ours\ndescription: Ours\n{steps}"})
+    shutil.copytree(ROOT / "actions", project.root / "actions")
+    project.write({path: (ROOT / path).read_bytes() for path in ("action.yml", ".github/zizmor.yml")})
+    project.pinbot("init", "--upgrades", "--action", "./")
 
-    said = subprocess.check_output(["bash", "-euc", login["run"]], env=env | second, text=True).splitlines()
+    for linter in (
+        [tools.folder("linters") / "actionlint"],
+        [Path(sys.executable).with_name("zizmor"), "--offline", "."],
+    ):
+        done = subprocess.run(linter, cwd=project.root, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
 
-    assert second.keys() <= login["env"].keys() and said[0] == "localhost one secret"
-    assert said[1:] == (["localhost:2 two second-secret"] if password else [])
+
+def test_no_typed_text_reaches_a_command_and_receipts_come_only_from_the_same_run():
+    actions = [yaml.safe_load(file.read_text()) for file in (ROOT / "actions").glob("*/action.yml")]
+    steps = [step for action in actions for step in action["runs"].get("steps", [])]
+    words = [step.get("env", {}).get("FLAGS", "") for step in steps]
+    downloads = [step["with"] for step in steps if "download-artifact" in step.get("uses", "")]
+
+    assert not re.search(r"(?<!!)github\.event\.inputs\.(images|tag|base|skip)", " ".join(words))
+    assert not any("${{" in step.get("run", "") or "actions/cache" in step.get("uses", "") for step in steps)
+    assert len(downloads) == 3 and all(each.keys() == {"pattern", "merge-multiple", "path"} for each in downloads)
 
 
 def test_upgrades_get_a_workflow_only_when_asked_and_it_is_not_taken_for_the_bumps(project):
@@ -106,19 +125,22 @@ def test_upgrades_get_a_workflow_only_when_asked_and_it_is_not_taken_for_the_bum
     weekly = yaml.safe_load(written.pop("upgrade.yml"))
     assert written == usual
     assert weekly[True]["schedule"] == [{"cron": "43 4 * * 1"}]
-    assert [name for name, job in weekly["jobs"].items() if "actions" in job["permissions"]] == ["next"]
+    # GitHub refuses a call that grants less than a job asks for.
+    assert weekly["jobs"]["upgrade"]["permissions"] == yaml.safe_load(usual["bump.yml"])["jobs"]["plan"]["permissions"]
 
 
-def test_a_rerun_adds_only_what_is_missing_and_leaves_the_projects_own_alone(project):
-    present = {"nightly.yaml": "command: propose\n", "images.yml": "# The project's own\n"}
-    project.write({f"{FOLDER}/{name}": text for name, text in present.items()})
-    assert "add --action" in project.pinbot("init", "--workflow", code=2).err
+def test_its_files_are_known_by_their_header_and_not_by_their_names(project):
+    theirs = {"bump.yml": "# The project's own\ncommand: propose\n", "images.yml": "# The project's own\n"}
+    project.write({f"{FOLDER}/{name}": text for name, text in theirs.items()})
+    project.pinbot("init", "--workflow", *ACTION)
+    (project.root / FOLDER / "waves.yml").rename(project.root / FOLDER / "builds.yaml")
 
-    said = project.pinbot("init", "--workflow", *ACTION).out
+    assert "Nothing to add." in project.pinbot("init", "--workflow").out
+    project.pinbot("init", "--update")
 
-    assert workflows(project).items() > present.items() and "nightly.yaml exists" in said
-    assert workflows(project).keys() - present.keys() == {"images-ci-docker-images.yml"}
-    assert "Nothing to add." in project.pinbot("init", "--workflow", *ACTION).out
+    ours = "bump-ci-docker-images.yml", "images-ci-docker-images.yml"
+    assert workflows(project).items() > theirs.items() and workflows(project).keys() == {*theirs, *ours, "builds.yaml"}
+    assert all("workflows/builds.yaml\n" in workflows(project)[name] for name in ours)
 
 
 @pytest.mark.parametrize("second", ["gpu/pins.ini", "docker-images.ini"])
@@ -130,11 +152,12 @@ def test_a_second_ini_gets_workflows_that_share_no_name_or_queue(project, second
 
     texts = workflows(project)
     parsed = [yaml.safe_load(text) for text in texts.values()]
-    assert sorted(each["env"].get("PINBOT_FILE", INI) for each in parsed) == sorted([INI, INI, second, second])
-    assert len({each["name"] for each in parsed}) == len({each["concurrency"]["group"] for each in parsed}) == 4
-    assert "PINBOT_FILE" not in texts["bump.yml"] + texts["images.yml"]
+    assert len({each["name"] for each in parsed}) == 6
+    assert len({each["concurrency"] for each in parsed if "concurrency" in each}) == 4
     for name, text in texts.items():
-        assert re.findall(r"(?:--dispatch |workflows/)(\S+\.yml)", text) == [name]
+        is_second = name not in ("bump.yml", "images.yml", "waves.yml")
+        assert (f'file: "{second}"' in text) == is_second
+        assert all((called != "waves.yml") == is_second for called in re.findall(r"workflows/(\S+)", text))
 
 
 def test_a_forks_jobs_have_no_secret_no_right_to_write_and_fixed_runners():
@@ -145,7 +168,7 @@ def test_a_forks_jobs_have_no_secret_no_right_to_write_and_fixed_runners():
     reachable = [job for name, job in jobs.items() if name != "plan" and "plan" not in needs[name]]
 
     assert list(workflow[True]) == ["pull_request", "merge_group", "workflow_call"]
-    assert len(reachable) == 3 and "secrets" not in json.dumps([workflow["env"], *reachable])
+    assert len(reachable) == 3 and "secrets" not in json.dumps(reachable)
     for job in reachable:
         assert set(job["permissions"].values()) == {"read"}
         assert job["runs-on"] in ("ubuntu-24.04", "ubuntu-24.04-arm")
@@ -174,43 +197,27 @@ def test_only_the_jobs_that_plan_and_promote_get_what_signing_needs(project, sig
     plain = workflows(project)
     assert not re.search("cosign|id-token", "".join(plain.values()), re.IGNORECASE)
     project.write({INI: f"{SETTINGS}sign: {sign}\n{RECIPE}"})
-    assert "it has no cosign" in project.pinbot("init", "--workflow", *ACTION).out
-    for name in plain:
-        (project.root / FOLDER / name).unlink()
+    assert "cosign" in project.pinbot("check", "--offline").out
 
-    project.pinbot("init", "--workflow", *ACTION)
+    project.pinbot("init", "--update")
 
-    assert workflows(project)["images.yml"] == plain["images.yml"]
-    jobs = yaml.safe_load(workflows(project)["bump.yml"])["jobs"]
-    for job, step in ((jobs.pop("plan"), "Plan"), (jobs.pop("propose"), "Promote")):
-        names = [each.get("name") or each["uses"].partition("@")[0] for each in job["steps"]]
-        assert names.index("sigstore/cosign-installer") < names.index(step)
+    signing = workflows(project)
+    jobs = yaml.safe_load(signing.pop("bump.yml"))["jobs"]
+    assert signing.items() < plain.items() and "id-token" not in jobs["waves"]["permissions"]
+    for job in (jobs["plan"], jobs["propose"]):
+        *_, installer, work = job["steps"]
+        assert installer["uses"].startswith("sigstore/cosign-installer@")
         assert job["permissions"].get("id-token") == id_token
-        assert job["steps"][names.index(step)].get("env", {}) == {
-            name: f"${{{{ secrets.{name} }}}}" for name in secrets
-        }
-    assert not re.search("cosign|id-token", json.dumps(jobs), re.IGNORECASE)
+        assert work.get("env", {}) == {name: f"${{{{ secrets.{name} }}}}" for name in secrets}
 
 
 def test_only_a_project_with_alerts_gets_their_job_and_the_right_to_write_issues(project):
-    project.pinbot("init", "--workflow", *ACTION)
-    assert not re.search("issues|alert|@@", "".join(workflows(project).values()))
-    project.write({INI: f"{SETTINGS}alerts: yes\n{RECIPE}"})
-    assert "it cannot raise alerts" in project.pinbot("init", "--workflow", *ACTION).out
-    (project.root / FOLDER / "bump.yml").unlink()
-
-    project.pinbot("init", "--workflow", *ACTION)
-
-    jobs = yaml.safe_load(workflows(project)["bump.yml"])["jobs"]
-    assert [name for name, job in jobs.items() if "issues" in job["permissions"]] == ["propose", "alert"]
-
     project.pinbot("init", "--upgrades", *ACTION)
 
-    jobs = yaml.safe_load(workflows(project)["upgrade.yml"])["jobs"]
-    assert [name for name, job in jobs.items() if "issues" in job["permissions"]] == ["propose", "next", "alert"]
+    assert not re.search("issues|alert|@@", "".join(workflows(project).values()))
 
 
-def test_a_deleted_workflow_gets_the_others_action_and_a_later_base_is_named(project):
+def test_a_deleted_workflow_gets_the_others_action(project):
     project.pinbot("init", "--workflow", *ACTION)
     written = workflows(project)
     (project.root / FOLDER / "bump.yml").unlink()
@@ -218,6 +225,99 @@ def test_a_deleted_workflow_gets_the_others_action_and_a_later_base_is_named(pro
     assert "next: commit and push" in project.pinbot("init", "--workflow").out
     assert workflows(project) == written
 
-    ini = project.root / "ci/docker-images.ini"
-    ini.write_text(ini.read_text().replace("[pinbot]", "[pinbot]\nbase: main, release/*"))
-    assert "a push to release/* does not start it" in project.pinbot("init", "--workflow").out
+
+def behind(project):
+    findings = project.pinbot("check", "--offline", "--json").json
+    return " ".join(each["message"] for each in findings if each["file"].startswith(FOLDER))
+
+
+@pytest.mark.parametrize(
+    ("change", "lack"),
+    [
+        ({INI: f"{SETTINGS}{RECIPE}contexts: tools=tools\n"}, "the path tools/**"),
+        ({INI: f"{SETTINGS}base: main, release/*\n{RECIPE}"}, "the base branch release/*"),
+        ({INI: f"{SETTINGS}alerts: yes\n{RECIPE}"}, "lacks alerts"),
+        ({INI: f"{SETTINGS}staging_branch: ci\nrequired_checks: tests\n{RECIPE}"}, "the staging branch's checks"),
+        ({INI: f"{SETTINGS}automerge: squash\n{RECIPE}"}, "the automerge workflow"),
+        ({INI: SETTINGS + RECIPE + "args: A=${MIRROR:-}\n"}, "the variable MIRROR"),
+        ({INI: f"{SETTINGS}{RECIPE}secrets: id=pip,env=PIP_TOKEN\n"}, "the build secret PIP_TOKEN"),
+        ({SETUP: "role: ${{ env.ROLE }}\n"}, "the variable ROLE"),
+        ({SETUP: "# id-token: write\n"}, "an identity token"),
+    ],
+)
+def test_check_warns_while_they_are_behind_and_an_update_mends_that(project, change, lack):
+    project.pinbot("init", "--workflow", *ACTION)
+    project.write(change)
+
+    assert lack in behind(project)
+
+    project.pinbot("init", "--update")
+
+    assert not behind(project) and "acme/pinbot/actions/wave@0123abc" in workflows(project)["waves.yml"]
+    assert {path: project.read(path) for path in change} == change
+
+
+def test_an_update_shows_a_persons_edits_and_overwrites_them_only_by_force(project):
+    assert "run 'pinbot init --workflow'" in project.pinbot("init", "--update", code=2).err
+    project.pinbot("init", "--workflow", *ACTION)
+    project.commit()
+    # None of these is an edit: a licence, CRLF, and a newer commit of the action.
+    for name, text in workflows(project).items():
+        text = "# Licensed\n\n" + text.replace("0123abc", "4567def")
+        project.write({f"{FOLDER}/{name}": text.replace("\n", "\r\n").encode()})
+    assert "up to date" in project.pinbot("init", "--update").out
+    project.write({f"{FOLDER}/bump.yml": workflows(project)["bump.yml"].replace("17 2", "17 5")})
+    project.commit({INI: f"{SETTINGS}alerts: yes\nautomerge: squash\n{RECIPE}"})
+    before = workflows(project)
+
+    refused = project.pinbot("init", "--update", code=1)
+
+    changed = re.findall(r"(?m)^  [-+](?!.*uses:) *(.*)", refused.out)
+    assert changed == ['- cron: "17 2 * * *"', '- cron: "17 5 * * *"'] and workflows(project) == before
+
+    project.pinbot("init", "--update", "--force")
+
+    bump = workflows(project)["bump.yml"]
+    assert bump.startswith("# Licensed\n\n# Written by pinbot") and "17 2" in bump and "bump@4567def" in bump
+
+
+def test_images_runs_by_itself_until_the_projects_ci_calls_it(project):
+    project.pinbot("init", "--workflow", *ACTION)
+    project.write({f"{FOLDER}/ci.yml": f"on: pull_request\njobs:\n  images:\n    uses: ./{FOLDER}/images.yml\n"})
+
+    project.pinbot("init", "--update")
+
+    assert list(yaml.safe_load(workflows(project)["images.yml"])[True]) == ["workflow_call"]
+
+
+def test_a_later_releases_files_are_left_alone(project):
+    project.pinbot("init", "--workflow", *ACTION)
+    project.write({f"{FOLDER}/bump.yml": workflows(project)["bump.yml"].replace("(v1 ", "(v2 ")})
+
+    assert "a later release" in project.pinbot("init", "--update", "--force", code=2).err
+
+
+@pytest.mark.parametrize("release", record_workflows.RELEASES)
+def test_an_update_takes_over_an_earlier_releases_files_and_shows_their_edits(project, tmp_path, release):
+    (source := tmp_path / "release").mkdir()
+    old = record_workflows.written_by(release, source, INI, "alerts: yes\nsign: env://SIGNER\n")
+    project.write({INI: f"{SETTINGS}alerts: yes\nsign: env://SIGNER\n{RECIPE}"})
+    edits = {
+        '"docker/**"': '"docker/**", "tools/**"',
+        "  cancel-in-progress: false\n": "",
+        "\nenv:\n": "\nenv:\n  OURS: 1\n",
+    }
+    edited = old["bump.yml"]
+    for before, after in edits.items():
+        edited = edited.replace(before, after)
+    project.write({f"{FOLDER}/{name}": text for name, text in (old | {"bump.yml": edited}).items()})
+    assert "an earlier release" in behind(project)
+
+    shown = project.pinbot("init", "--update", code=1).out.splitlines()
+
+    assert len(shown) == 4 and "tools/**" in shown[1] and "were removed" in shown[2] and "OURS: 1" in shown[3]
+
+    project.write({f"{FOLDER}/bump.yml": old["bump.yml"]})
+
+    assert "acme/pinbot@0123abc must be this release" in project.pinbot("init", "--update").out
+    assert workflows(project).keys() == {*old, "images.yml", "waves.yml"} and not behind(project)

@@ -26,7 +26,7 @@ from pinbot.services.github.address import WORKFLOWS
 from pinbot.util.text import first_few, size
 
 _PACKED_BYTES = 131_000  # an input is an environment variable, of which Linux allows 128 KiB with its name
-_FROM_SECRET = re.compile(r"""(\w+)["']?: +(?:[>|][-+]?\s+)?(?:(?!: ).)*?\$\{\{[^}]*\bsecrets\b""")
+_FROM_SECRET = re.compile(r"""\b(?:SET_)?(\w+)["']?: +(?:[>|][-+]?\s+)?(?:(?!: ).)*?\$\{\{[^}]*\bsecrets\b""")
 
 
 def arguments(parser: ArgumentParser) -> None:

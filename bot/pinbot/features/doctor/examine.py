@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pinbot import __version__
 from pinbot.errors import PinbotError
 from pinbot.features.doctor import machine, registries, repository
-from pinbot.features.doctor.diagnosis import OK, UNKNOWN, Diagnosis, diagnose, from_error
+from pinbot.features.doctor.diagnosis import OK, UNKNOWN, WARNING, Diagnosis, diagnose, from_error
 from pinbot.project.project import Project
+from pinbot.project.workflow_files import WorkflowFolder
+from pinbot.project.workflow_needs import UPDATE_HELP, workflows_behind
 from pinbot.util import limits, secrets
 from pinbot.util.text import clean
 
@@ -22,7 +24,7 @@ def examine(project: Project) -> tuple[dict[str, list[Diagnosis]], bool]:
         "Versions": _versions,
         "This machine": machine.findings,
         "Registries": registries.findings,
-        "Repository": repository.findings,
+        "Repository": _repository,
     }
     found: dict[str, list[Diagnosis]] = {name: [] for name in areas}
     pool = ThreadPoolExecutor(len(areas))
@@ -55,6 +57,12 @@ def _versions(project: Project) -> Iterator[Diagnosis]:
     system = f"{platform.system()} {platform.machine()}"
     yield Diagnosis(OK, "pinbot", f"{__version__}, with Python {platform.python_version()} on {system}")
     yield diagnose("git", lambda: project.git.text("version").removeprefix("git version "))
+
+
+def _repository(project: Project) -> Iterator[Diagnosis]:
+    for place, message in workflows_behind(WorkflowFolder(project.location), project.config):
+        yield Diagnosis(WARNING, "workflows", f"{place.file}: {message}", UPDATE_HELP)
+    yield from repository.findings(project)
 
 
 def _without_secrets(finding: Diagnosis) -> Diagnosis:

@@ -12,7 +12,7 @@ import pinbot
 from benchmarks import table
 
 CASES = (
-    *("get", "action", "status", "idle", "hundred", "bump", "overlap", "baseline", "tree"),
+    *("get", "action", "status", "idle", "hundred", "bake", "bump", "overlap", "baseline", "tree"),
     *("promote", "transfer", "rebuild", "stages", "trust", "growth", "prune", "memory"),
 )
 

@@ -14,6 +14,7 @@ from pinbot.core.oci.platforms import ARCHITECTURES, names_for, normalize_platfo
 from pinbot.errors import UsageError, suggest
 from pinbot.util import limits
 from pinbot.util.grouping import grouped
+from pinbot.util.parallel import parallel_map
 
 _RESERVED = ("cuda", "cu", "name", "dashed", "stamp", "image", "out", "platform")
 
@@ -61,6 +62,8 @@ def outgrown_rules(fields: RecipeFields, kept: list[Variant]) -> list[str]:
 def _all_variants(fields: RecipeFields) -> list[Variant]:
     product = [Variant({}, [])]
     for axis in _ordered_axes(fields):
+        if axis in _bake_axis(fields):  # its calls are slow, and their answers are kept
+            parallel_map(lambda each: bake_call.target_names(fields.of_variant(each.values)), product, jobs=4)
         grown: list[Variant] = []
         for variant in product:
             grown += _expand_along(axis, fields.of_variant(variant.values), variant)
@@ -107,7 +110,7 @@ def _expand_along(axis: str, fields: RecipeFields, variant: Variant) -> list[Var
     if axis == "cuda":
         versions = fields.words(key, r"\d{1,2}\.\d{1,2}(\.\d+)?", "CUDA versions such as 12.4, 13.0")
         added = [{"cuda": version, "cu": short_cuda(version)} for version in versions]
-    elif axis == bake_call.AXIS and fields.raw("bake"):
+    elif axis in _bake_axis(fields):
         added = [{axis: name} for name in bake_call.target_names(fields)]
     else:
         added = [{axis: value} for value in fields.words(key)]

@@ -11,8 +11,9 @@ def run_check(project, name, *flags, code=0):
 
 
 def test_it_sees_what_a_bumps_check_sees_with_the_work_trees_files(project):
-    checks = {"facts": FACTS, "files": 'run: cat edited new; test ! -e ignored; echo "$MINE" >&2'}
-    prepare_checks(project, checks, files={"edited": "old\n", "new": "", ".gitignore": "ignored\n"})
+    checks = {"facts": FACTS, "files": 'run: cat edited new; test ! -e ignored; test ! -e /tmp; echo "$MINE" >&2'}
+    files = {"edited": "old\n", "new": "", ".gitignore": "ignored\n"}
+    prepare_checks(project, checks, Image({".wh.tmp": ""}), files=files)
     take(project, "validate")
     (log,) = (project.root / ".git/pinbot/logs").glob("*-check-facts-on-linux-amd64.log")
 

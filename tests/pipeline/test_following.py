@@ -87,6 +87,7 @@ def test_a_group_takes_the_newest_tag_that_passes_with_its_stages_on_several_mac
     pins = f"tag: {JANUARY}\na: @REGISTRY@/upstream/a:%(tag)s\nb: @REGISTRY@/upstream/b:%(tag)s"
     recipes = f"[image {{kind}}]\nmatrix.kind: a, b\nfollow: newest\nchecks: smoke\n{SMOKE}"
     project.configure(recipes, {"tags.yml": f"image: {JANUARY}\n"}, settings="copies.tag: tags.yml#image", pins=pins)
+    project.env["PINBOT_RECEIPTS"] = str(project.root.parent / "receipts")
     project.pinbot("bump", code=1)
     assert not github.pulls
 

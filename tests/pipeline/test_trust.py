@@ -72,11 +72,13 @@ def test_a_forged_build_with_true_evidence_is_not_promoted(project, staging):
     project.pinbot("build", env=TRUSTING)
     staging.forge_build()
     project.pinbot("validate", env=TRUSTING)
-    assert project.pinbot("plan", "--json", env=TRUSTING).images["ci"]["to_build"] == []
+    planned = project.pinbot("plan", "--json", env=TRUSTING)
+    assert planned.images["ci"]["to_build"] == []
+    (plan := project.root.with_name("plan.json")).write_text(planned.out)
 
     refusal = project.pinbot("promote", code=1).err
     assert "no receipt for staging's build" in refusal and all(remedy in refusal for remedy in REMEDIES)
-    project.pinbot("bump")
+    project.pinbot("bump", "--plan", plan)
 
     assert version_in(project, project.proposed["ci"]) == "1\n"
 

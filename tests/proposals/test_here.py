@@ -112,6 +112,7 @@ def test_stages_follow_a_plan_in_clones_of_their_own_and_each_can_be_run_again(p
         project.git("-C", str(tmp_path / name), "switch", "--quiet", "--detach")
         return tmp_path / name
 
+    project.env["PINBOT_RECEIPTS"] = str(tmp_path / "receipts")
     plan, first, second = tmp_path / "plan.json", clone("first"), clone("second")
     plan.write_text(project.pinbot("plan", "--here", "--changed", "--check-access", "--json").out)
     for stage in ("build", "validate", "promote"):

@@ -8,6 +8,7 @@ from released.fixed_registry import HOST, NAMESPACE
 
 from support import images, oci
 from support.images.client import Repository
+from support.project import INI
 
 
 @pytest.fixture(scope="module", params=recordings.RELEASES)
@@ -20,7 +21,14 @@ def project(restored):
     return restored
 
 
+def trust_staging(project):
+    """No release before receipts wrote any."""
+    project.commit({INI: project.read().replace("[pinbot]", "[pinbot]\ntrust: staging")})
+
+
 def test_pins_are_current_declines_hold_and_builds_are_found(project, released):
+    assert project.pinbot("plan", "ci_data", "--json").images["ci_data"]["to_build"] == ["linux/amd64"]
+    trust_staging(project)
     planned = project.pinbot("plan", "--json").images
 
     assert {name: image["action"] for name, image in planned.items()} == {
@@ -80,7 +88,8 @@ def test_the_open_proposal_needs_new_passes_and_a_plan_file_updates_it(project, 
     for image in plan["images"]:
         labels = images.config_of(proposed[image["name"]])["config"]["Labels"]
         assert labels["dev.pinbot.fingerprint"] == image["fingerprint"]
-    assert images.digest_of(proposed["ci_data"]) in released["registry"]["tags"]["acme/staging/ci_data"].values()
+    # The plan takes it for built, but it has no receipt.
+    assert images.digest_of(proposed["ci_data"]) not in released["registry"]["tags"]["acme/staging/ci_data"].values()
 
 
 def test_evidence_opens_and_that_of_a_higher_version_is_no_pass(project):
@@ -92,7 +101,7 @@ def test_evidence_opens_and_that_of_a_higher_version_is_no_pass(project):
     project.github.close(project.github.open_pulls[0].number)  # or its image would be validated too
 
     # Keys may come to cover more, so the release's document is put wherever today's pinbot keeps its own.
-    project.commit(message="Give today's evidence another commit")
+    trust_staging(project)  # which also gives today's evidence another commit
     project.pinbot("validate", "ci_large", code=1)
     replace_evidence(path, manifest, failure)
 

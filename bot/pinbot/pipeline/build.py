@@ -72,7 +72,7 @@ class Builder:
         settle_all(run)
         self._failed = set(run.failures)
         pending = [item for item in run.remaining_images() if item.action == Action.BUILD and self._job_platforms(item)]
-        if any(set(item.to_build) & set(self._job_platforms(item)) for item in pending):
+        if any(map(self._lacks_builds, pending)):
             self._stack.enter_context(self._buildx)
             run.attempt(pending, self._require_buildable)
             self._failed = set(run.failures)
@@ -109,6 +109,15 @@ class Builder:
 
     def _job_platforms(self, item: ImagePlan) -> list[str]:
         return [platform for platform in item.platforms if self._only in (None, platform)]
+
+    def _lacks_builds(self, item: ImagePlan) -> bool:
+        """Return whether this job has to build an image: as planned, or for want of the planner's receipts."""
+        platforms = self._job_platforms(item)
+        if set(item.to_build) & set(platforms):
+            return True
+        with contextlib.suppress(Refusal, ServiceError):  # it is raised again, for this image alone
+            return self._store.needs_receipts and not all(self._candidates.find_build(item, own) for own in platforms)
+        return False
 
     def _tag_for_plan(self, item: ImagePlan) -> None:
         for platform in self._job_platforms(item):

@@ -5,6 +5,7 @@ import hashlib
 import re
 import threading
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 from pinbot.core.contents.archive import Archive, Unreadable, past_limit
@@ -17,6 +18,7 @@ from pinbot.errors import Refusal
 from pinbot.services.docker import local
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.errors import retrying
+from pinbot.store.scratch import Scratch
 from pinbot.store.table_cache import TableCache
 from pinbot.util import limits
 from pinbot.util.parallel import Once, once_property, parallel_map
@@ -45,6 +47,32 @@ class FileTables:
             help = "build it again, with --force; docs/promises.md lists the limits"
             raise Refusal(f"the files of {reference} cannot be read: {error}", help) from None
         return Contents(image, files, packages_in(files))
+
+    def collect(self, reference: Reference, image: PlatformImage, scratch: Scratch, is_local: bool = False) -> None:
+        """Give a scratch folder what it lacks of an image's files. Only the layers that hold some are read."""
+        diff_ids = _diff_ids(image)
+        try:
+            layers = self._from_engine(reference, diff_ids) if is_local else self._from_registry(reference, image)
+            if is_local:
+                return self._collect_saved(reference, layers, scratch)
+            for diff_id, blob in zip(diff_ids[::-1], image.manifest.layers[::-1], strict=True):
+                if scratch.needs(layers[diff_id]):
+                    retrying(partial(self._collect_blob, reference, blob, scratch))
+        except Unreadable as error:
+            raise Refusal(f"the files of {reference} cannot be read: {error}", "build it again, with --force") from None
+
+    def _collect_blob(self, reference: Reference, blob: Json, scratch: Scratch) -> None:
+        scratch.take_from(self._registry.stream_blob(reference, blob["digest"], blob["size"]), blob["size"])
+
+    def _collect_saved(self, reference: Reference, layers: dict[str, Layer], scratch: Scratch) -> None:
+        with contextlib.closing(local.save(reference)) as pieces:
+            for member, content in Archive(pieces, limits.LAYER_BYTES):
+                layer = layers.get(self._cache.diff_id_of(f"sha256:{member.path.rpartition('/')[2]}"))
+                if not layer or scratch.needs(layer):
+                    with contextlib.suppress(Unreadable):  # a manifest or a config
+                        scratch.take_from(content, member.size)
+                if not scratch.missing:
+                    return
 
     @once_property
     def _cache(self) -> TableCache:

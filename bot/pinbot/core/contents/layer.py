@@ -108,14 +108,16 @@ class _Unpacker:
         linked = self._folders[folder].get(name)
         if not linked or linked.kind == FOLDER:
             raise Unreadable(f"{one_line(path)} is a hard link to {one_line(member.target)}, which is no file of it")
-        return linked
+        self._folders[folder][name] = linked._replace(inode=linked.inode or f"{folder}/{name}")
+        return self._folders[folder][name]
 
     def _with_content(self, entry: Entry, path: str, content: Iterator[bytes]) -> Entry:
         """Return a file's entry with its hash, and with what the gates need of its content."""
         head = b""
         while len(head) < _HEAD_BYTES and (piece := next(content, b"")):
             head += piece
-        running = hashlib.sha256(_without_time(head) if path.endswith(".pyc") else head)
+        timeless, source_time = split_time(path, head)
+        running = hashlib.sha256(timeless)
         elf = ElfReader(entry.size) if head.startswith(MAGIC) else None
         packer = zlib.compressobj(1) if records.keep(path) else None
         record = bytearray(packer.compress(head) if packer else b"")
@@ -130,7 +132,8 @@ class _Unpacker:
         if packer:
             record += packer.flush()
             self._count(len(record), files=0)
-        return entry._replace(hash=running.hexdigest(), elf=elf.finish() if elf else None, record=bytes(record))
+        found = elf.finish() if elf else None
+        return entry._replace(hash=running.hexdigest(), source_time=source_time, elf=found, record=bytes(record))
 
     def _put(self, folder: str, name: str, entry: Entry) -> None:
         path = f"{folder}/{name}"
@@ -180,10 +183,10 @@ class _Unpacker:
             raise past_limit(f"{size(limits.LAYER_TABLE_BYTES)} of names and package records")
 
 
-def _without_time(head: bytes) -> bytes:
-    """Return the start of a .pyc with zeros for its source's time. One that holds a hash instead is left alone."""
+def split_time(path: str, head: bytes) -> tuple[bytes, int]:
+    """Return the start of a .pyc with zeros for its source's time, and that time. Other files are left alone."""
     has_flags = 3392 <= int.from_bytes(head[:2], "little") < 20000  # from Python 3.7 on
-    if len(head) < _HEAD_BYTES or head[2:4] != b"\r\n" or (has_flags and head[4] & 1):
-        return head
+    if not path.endswith(".pyc") or len(head) < _HEAD_BYTES or head[2:4] != b"\r\n" or (has_flags and head[4] & 1):
+        return head, 0
     start = 8 if has_flags else 4
-    return head[:start] + bytes(4) + head[start + 4 :]
+    return head[:start] + bytes(4) + head[start + 4 :], int.from_bytes(head[start : start + 4], "little")

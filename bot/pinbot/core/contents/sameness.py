@@ -22,7 +22,7 @@ LOGS_AND_CACHES = (
 def changed_paths(old: FileTable, new: FileTable) -> list[str]:
     """Return, in order, the paths that were added, removed or changed. A time alone is no change."""
     before, after = old.entries, new.entries
-    changed = [path for path, entry in after.items() if not _is_same(before.get(path), entry)]
+    changed = [path for path, entry in after.items() if not is_same(before.get(path), entry)]
     return sorted([*changed, *before.keys() - after.keys()])
 
 
@@ -43,8 +43,11 @@ def settings_of(image: PlatformImage) -> dict[str, Any]:
     return {key: value for key, value in image.settings.items() if value and key != "Labels"}
 
 
-def _is_same(old: Entry | None, new: Entry) -> bool:
-    return old is not None and (old == new or old._replace(mtime=new.mtime) == new)
+def is_same(old: Entry | None, new: Entry) -> bool:
+    """Return whether two entries are equal, times and hard links aside."""
+    if old is None or old == new:
+        return old == new
+    return old._replace(mtime=new.mtime, source_time=new.source_time, inode=new.inode) == new
 
 
 def _differ_in_bytes_alone(old: Entry | None, new: Entry | None) -> bool:

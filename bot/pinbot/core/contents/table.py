@@ -38,6 +38,8 @@ class Entry(NamedTuple):
     hash: str = ""  # SHA-256 of a file's content, less the time in the header of a .pyc
     target: str = ""  # of a symlink, as it is written; of a special file, as in "fifo" or "character 1:3"
     mtime: int = 0
+    source_time: int = 0  # the time in the header of a .pyc
+    inode: str = ""  # of a file with hard links: the first of its paths in its layer
     xattrs: tuple[tuple[str, str], ...] = ()
     elf: Elf | None = None
     record: bytes = b""  # the content, compressed, of a package's record or of the loader's settings

@@ -5,7 +5,6 @@ import os
 import py_compile
 import subprocess
 import sys
-import tarfile
 
 import pytest
 
@@ -77,13 +76,13 @@ def test_python_uses_a_pyc_exactly_if_it_would_in_the_wanted_image(old, source, 
             pyc = file(os.path.relpath(compiled, tmp_path), data.read())
         return tar(file("m.py", source.encode(), mtime=time + (source != compiled_from)), folder("__pycache__"), pyc)
 
-    first = layer(*old, 1000)
+    first, root = layer(*old, 1000), tmp_path / "root"
+    root.mkdir()
     for blob in first, added_layer([first], layer(source, compiled_from, 2000), tmp_path):
-        with tarfile.open(fileobj=io.BytesIO(blob)) as archive:
-            archive.extractall(tmp_path / "root", filter="data")
-    ran = subprocess.run([sys.executable, "-vBS", "-c", "import m"], cwd=tmp_path / "root", capture_output=True)
+        subprocess.run(["tar", "xC", root], input=blob, check=True)
+    ran = subprocess.run([sys.executable, "-vBS", "-c", "import m"], cwd=root, capture_output=True)
 
-    assert (b"matches " + bytes(tmp_path / "root/m.py") in ran.stderr) == is_used
+    assert (b"matches " + bytes(root / "m.py") in ran.stderr) == is_used
 
 
 def test_a_file_that_was_never_collected_is_refused(tmp_path):

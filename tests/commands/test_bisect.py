@@ -34,7 +34,9 @@ def test_names_the_first_bad_bump_and_its_packages_in_few_runs(project, past):
 
     found = result.json
     assert (found["last_good"]["commit"], found["first_bad"]["commit"]) == (commits[11], commits[12])
-    assert found["changes"] == [{"source": "apk", "name": "zlib", "old": "1.11", "new": "1.12", "notable": False}]
+    assert found["changes"] == [
+        {"source": "apk", "name": "zlib", "old": "1.11", "new": "1.12", "environment": "", "notable": False}
+    ]
     assert [each["commit"] for each in found["skipped"]] == [commits[0], commits[9]] and found["suspects"] == []
     assert found["runs"] == result.err.count(": good") + result.err.count(": bad") <= 6
     assert "skipped, as its image is gone" in result.err

@@ -9,11 +9,11 @@ from pinbot.core.contents.loader import Loader, Process
 from pinbot.core.contents.package import PIP
 from pinbot.core.contents.programs import programs_on_path
 from pinbot.core.contents.table import FileTable
+from pinbot.core.oci.platforms import ALSO_RUNS
 from pinbot.util.grouping import grouped
 
 _MODULE = re.compile(r"(\w+\.(cpython|pypy|abi3)[^./]*|(?!lib)\w+)\.so")
 _SITE = re.compile(r"(.*?)/(?:local/(?=lib/[^/]+/dist-))?lib(?:64)?/(python[^/]*)/(?:\w+-packages|lib-dynload)(?=/)")
-_ALSO_RUNS = {"amd64": "386", "arm64": "arm"}
 
 
 def load_all(contents: Contents) -> dict[str, Process]:
@@ -77,4 +77,4 @@ def _names(files: FileTable, path: str) -> set[str]:
 def _is_native(contents: Contents, path: str) -> bool:
     """Return whether a path is an ELF file, and not one for another machine, as debuggers and cross compilers ship."""
     entry, own = contents.files.entries.get(path), contents.image.config.get("architecture")
-    return bool(entry and entry.elf and (not own or entry.elf.architecture in ("", own, _ALSO_RUNS.get(own))))
+    return bool(entry and entry.elf and (not own or entry.elf.architecture in ("", own, ALSO_RUNS.get(own))))

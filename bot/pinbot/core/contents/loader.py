@@ -12,6 +12,7 @@ from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.table import Elf
 from pinbot.errors import Refusal
 from pinbot.util import limits
+from pinbot.util.parallel import once_property
 
 # The container runtime mounts these from the host.
 _DRIVERS = re.compile(r"lib(cuda|cudadebugger|nvcuvid|nvoptix|nvidia-.+|\w+_nvidia|nv(dla|rm|sci)\w*|dxcore)\.so")
@@ -45,7 +46,7 @@ class Process:
     loaded: dict[str, _Object] = field(default_factory=dict)  # by real path, and by each name that it is known by
     faults: list[Fault] = field(default_factory=list)
 
-    @functools.cached_property
+    @once_property
     def is_musl(self) -> bool:
         return any("musl" in name for name in (self.program.elf.interpreter, *self.program.elf.needed))
 

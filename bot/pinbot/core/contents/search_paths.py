@@ -10,7 +10,7 @@ from pinbot.util.grouping import grouped
 
 _CACHE_MAGIC = b"glibc-ld.so.cache1.1"
 _CACHE_HEADER_SIZE, _CACHE_ENTRY_SIZE = 48, 24
-_STRING = re.compile(rb"[^\0]{0,4096}")
+_STRING = re.compile(rb"[^\0]{0,512}")
 
 
 def cached_libraries(files: FileTable) -> dict[str, list[str]]:
@@ -32,15 +32,17 @@ def cached_libraries(files: FileTable) -> dict[str, list[str]]:
 
 def configured_folders(files: FileTable) -> list[str]:
     """Return the folders that ld.so.conf and the files that it includes name, in order."""
-    folders, seen, lines = [], set(), ["include ld.so.conf"]
+    folders, lines = [], ["include ld.so.conf"]
+    seen: set[str] = set()
     while lines:
         line = lines.pop().partition("#")[0].strip()
         if line.startswith("/"):
             folders.append(line)
-        elif line.startswith("include") and line not in seen:
-            seen.add(line)
+        elif line.startswith("include"):
             paths = [path for pattern in line.split()[1:] for path in _glob(files, posixpath.join("/etc", pattern))]
-            lines += reversed(b"\n".join(map(files.read, paths)).decode(errors="surrogateescape").splitlines())
+            text = b"\n".join(files.read(path) for path in dict.fromkeys(paths) if path not in seen)
+            seen.update(paths)
+            lines += reversed(text.decode(errors="surrogateescape").splitlines())
     return folders
 
 

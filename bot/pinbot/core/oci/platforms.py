@@ -5,6 +5,7 @@ from collections.abc import Collection
 DEFAULT_PLATFORM = "linux/amd64"
 
 ARCHITECTURES = {"386", "amd64", "arm", "arm64", "loong64", "mips64le", "ppc64", "ppc64le", "riscv64", "s390x"}
+ALSO_RUNS = {"amd64": "386", "arm64": "arm"}
 _ALIASES = {"x86_64": "amd64", "aarch64": "arm64", "i386": "386", "i686": "386"}
 _IMPLIED_VARIANTS = {("arm64", "v8"), ("amd64", "v1")}
 _ELF_MACHINES = {3: "386", 21: "ppc64le", 22: "s390x", 40: "arm", 62: "amd64", 183: "arm64", 243: "riscv64"}

@@ -6,11 +6,10 @@ from collections.abc import Collection, Iterator
 
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.contents.contents import Contents
-from pinbot.core.oci.platforms import architecture
+from pinbot.core.oci.platforms import ALSO_RUNS, architecture
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings
 from pinbot.util.text import one_line, size
 
-_ALSO_RUNS = {"amd64": "386", "arm64": "arm"}
 _DISTRIBUTION_FOLDERS = "/bin", "/sbin", "/usr/bin", "/usr/sbin"
 
 
@@ -20,7 +19,7 @@ def judge_architecture(facts: Facts) -> Findings:
     for path in _telling_programs(facts.contents):
         entry = facts.contents.files.get(path)
         found = entry.elf.architecture if entry and entry.elf else ""
-        runs_anyway = path != "/bin/sh" and found == _ALSO_RUNS.get(own)
+        runs_anyway = path != "/bin/sh" and found == ALSO_RUNS.get(own)
         if found and found != own and not runs_anyway:
             yield f"it is labelled {facts.platform}, but its binaries are {found} ({one_line(path)})"
             return

@@ -1,15 +1,12 @@
 """Finds the libraries that have lost their GPU code for an architecture since the pinned image."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 
 from pinbot.core.contents.contents import Contents
+from pinbot.core.contents.names import without_versions
 from pinbot.core.cuda import parse_version, runs_on
 from pinbot.util.grouping import grouped
-
-# What changes in a path from one release to the next: auditwheel's hash, Python's tag, and any version.
-_VERSIONS = re.compile(r"-[0-9a-f]{8}(?=[-.])|\.(cpython-[^./]*|abi3)|[-_.]?[0-9]+")
 
 
 def lost_kernels(pinned: Contents, candidate: Contents, archs: Sequence[str]) -> dict[str, str]:
@@ -36,26 +33,22 @@ def _kernels(contents: Contents) -> dict[str, tuple[str, ...]]:
 
 def _successors(old: list[str], new: list[str]) -> Iterator[tuple[list[str], list[str]]]:
     """Yield the old and new paths of each library, matched by path, else by that less versions, else by name."""
-    for key in (str, _without_versions, _name):
+    for key in (str, without_versions, _name):
         before, after = grouped((key(path), path) for path in old), grouped((key(path), path) for path in new)
         yield from ((paths, after[name]) for name, paths in before.items() if name in after)
         old = [path for name, paths in before.items() if name not in after for path in paths]
         new = [path for name, paths in after.items() if name not in before for path in paths]
 
 
-def _without_versions(path: str) -> str:
-    return _VERSIONS.sub("", path)
-
-
 def _name(path: str) -> str:
     """Return a library's name. A module's, such as `_C.so`, means little without its folder."""
-    folder, name = map(_without_versions, path.split("/")[-2:])
+    folder, name = map(without_versions, path.split("/")[-2:])
     return name if name.startswith("lib") else f"{folder}/{name}"
 
 
 def _family(path: str) -> tuple[str, str]:
     folder, name = posixpath.split(path)
-    return folder, _without_versions(name)
+    return folder, without_versions(name)
 
 
 def _runs(kernels: set[str], arch: str) -> bool:

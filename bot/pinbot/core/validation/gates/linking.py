@@ -1,19 +1,16 @@
 """The gates of an image's programs and extension modules: they are still there, and still load."""
 
-import re
 from collections.abc import Iterator
 
 from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.linking import load_all, package_folder
 from pinbot.core.contents.loader import Fault
+from pinbot.core.contents.names import without_versions
 from pinbot.core.contents.programs import is_program, programs_on_path
 from pinbot.core.contents.search_paths import configured_folders
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, only_new
 from pinbot.util.grouping import grouped
 from pinbot.util.text import count, first_few, one_line
-
-# What a release changes in a name: a module's tag, the hash that auditwheel adds, and any version.
-_OF_A_RELEASE = re.compile(r"\.(cpython|pypy|abi3)[^./]*(?=\.so)|[-.][0-9a-f]{8,}(?=[-.])|[-_.]?\d+")
 
 
 def judge_linking(facts: Facts) -> Findings:
@@ -42,16 +39,12 @@ def new_faults(contents: Contents, pinned: Contents | None) -> Iterator[tuple[st
 
 def _identities(path: str) -> list[tuple[str, str]]:
     """Return what a file is known by in another release of the image, the most exact first."""
-    package = _unversioned(package_folder(path))
-    return [("path", path), ("name", _unversioned(path)), ("package", package)]
+    package = without_versions(package_folder(path))
+    return [("path", path), ("name", without_versions(path)), ("package", package)]
 
 
 def _need(fault: Fault) -> tuple[str, str, bool]:
-    return _unversioned(fault.library), _unversioned(fault.version), bool(fault.damage)
-
-
-def _unversioned(name: str) -> str:
-    return _OF_A_RELEASE.sub("", name)
+    return without_versions(fault.library), without_versions(fault.version), bool(fault.damage)
 
 
 def _describe(contents: Contents, pinned: Contents | None, faults: list[tuple[str, Fault]]) -> str:
@@ -96,8 +89,8 @@ def judge_programs(facts: Facts) -> Findings:
     if pinned := facts.pinned_contents:
         now = programs_on_path(facts.contents)
         gone = {name: path for name, path in programs_on_path(pinned).items() if name not in now}
-        successors = set(map(_unversioned, now))  # git comes before gcc-12, if there is a gcc-14
-        names = sorted(gone, key=lambda name: (_unversioned(name) in successors, len(name), name))
+        successors = set(map(without_versions, now))  # git comes before gcc-12, if there is a gcc-14
+        names = sorted(gone, key=lambda name: (without_versions(name) in successors, len(name), name))
         if listed := first_few([one_line(pinned.describe(gone[name])) for name in names], 5):
             yield Doubt(f"{count(len(names), 'program')} left the PATH: {listed}")
 

@@ -3,5 +3,5 @@
 # Each case is a file in benchmarks/; __main__.py lists them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-PATH=$(ci/tool.sh crane node renovate):$PATH
+PATH=$(ci/tool.sh crane node renovate syft):$PATH
 exec ci/rig.sh env PYTHONPATH="$PWD/tests" python -m benchmarks "$@"

@@ -21,6 +21,7 @@ from .runner import Fuzzer
 
 
 def main():
+    sys.path.append(str(Path(__file__).parents[1]))  # targets import `support`, as tests do
     parser = argparse.ArgumentParser(
         "python -m tests.fuzz", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.slips import require_checks_listed
@@ -22,7 +23,6 @@ from pinbot.report import progress
 from pinbot.report.folding import MANY
 from pinbot.store.candidates import Candidates
 from pinbot.store.evidence_store import EvidenceStore
-from pinbot.store.file_tables import FileTables
 from pinbot.store.refreshes import Refresh, Refreshes
 from pinbot.store.signatures import Signatures
 from pinbot.store.stores import StagingStore, Store
@@ -30,6 +30,9 @@ from pinbot.store.summaries import Summaries
 from pinbot.tree.source import Source
 from pinbot.util.parallel import LOOKUPS, once_property, parallel_map
 from pinbot.util.text import first_few
+
+if TYPE_CHECKING:
+    from pinbot.store.file_tables import FileTables
 
 
 class Destination:
@@ -100,7 +103,6 @@ class Run:
         self.evidence = EvidenceStore(project.clone, self.snapshot, candidates, plan.commit)
         self.summaries = Summaries(project.clone, project.images, self.config)
         self.signatures = Signatures(project.root, project.settings, project.registry)
-        self.file_tables = FileTables(project.registry)
         self.refreshes = Refreshes(project.registry, self.config)
         self.failures: dict[str, PinbotError] = {}
         self.unchanged: dict[str, Refresh] = {}  # the refreshes that gave the pinned content
@@ -113,6 +115,12 @@ class Run:
     @property
     def proposal(self) -> Proposal:
         return self.destination.proposal
+
+    @once_property
+    def file_tables(self) -> FileTables:
+        from pinbot.store.file_tables import FileTables  # a plan, or an idle night, reads no layer
+
+        return FileTables(self.project.registry)
 
     @property
     def exit_code(self) -> int:

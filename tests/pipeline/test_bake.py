@@ -62,12 +62,14 @@ def test_a_compose_file_is_read_with_the_commits_files_and_no_others(project):
 def test_a_target_that_cannot_be_honoured_is_refused_by_name(project):
     bake = """
         target "inline" { dockerfile-inline = "FROM scratch" }
+        target "agent" { ssh = ["default"] }
         target "dated" { args = { DAY = formatdate("MM", timestamp()) } }
         target "linked" { contexts = { base = "target:dated" } }
         """
     project.configure("[image {target}]\nbake: docker-bake.hcl#${WANTED}", {"docker-bake.hcl": bake})
     for wanted, problem in {
         "inline": "sets 'dockerfile-inline'",
+        "agent": "sets 'ssh'",
         "dated": "has 'args' from timestamp()",
         "linked": "target:dated, which is no image",
         "other": "failed to find target other",

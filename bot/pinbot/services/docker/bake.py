@@ -82,5 +82,7 @@ def _write(file: Path, content: bytes) -> None:
 def _failure(said: str) -> Exception:
     if "ERROR: " not in said:
         return ServiceError(f"'docker buildx bake' failed: {one_line(said)}", "install Docker's buildx plugin")
+    if "failed to convert agent config" in said:  # it prints nothing without the agent or the key
+        return DataError("a target sets 'ssh', which pinbot cannot honour", "after '#', name only the other targets")
     help = "correct the file or the targets; bake sees only committed files, and the variables of 'bake_env'"
     return DataError(f"bake says: {one_line(said.partition('ERROR: ')[2], 400)}", help)

@@ -156,9 +156,9 @@ def test_each_base_gets_its_own_pull_request_and_another_branch_gets_the_pins_pu
     assert version_in(main.head) == "1\n"
 
 
-def test_the_first_releases_workflow_still_bumps(project, github, act):
+def test_the_first_releases_workflow_still_bumps_where_staging_is_trusted(project, github, act):
     released = (recordings.FOLDER / recordings.FIRST / "workflow.yml").read_bytes()
-    project.with_images("ci_cpu", files={f".github/workflows/{BUMP}": released})
+    project.with_images("ci_cpu", settings="trust: staging", files={f".github/workflows/{BUMP}": released})
 
     run = act.schedule(BUMP)
 

@@ -290,6 +290,13 @@ def test_images_runs_by_itself_until_the_projects_ci_calls_it(project):
     assert list(yaml.safe_load(workflows(project)["images.yml"])[True]) == ["workflow_call"]
 
 
+def test_check_still_needs_no_repository(project):
+    project.pinbot("init", "--workflow", *ACTION)
+    shutil.rmtree(project.root / ".git")
+
+    assert not behind(project)
+
+
 def test_a_later_releases_files_are_left_alone(project):
     project.pinbot("init", "--workflow", *ACTION)
     project.write({f"{FOLDER}/bump.yml": workflows(project)["bump.yml"].replace("(v1 ", "(v2 ")})

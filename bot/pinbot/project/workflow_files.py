@@ -1,6 +1,7 @@
 """Finds the workflows that pinbot wrote. It knows them by their header, whatever they are called."""
 
 import hashlib
+import os
 import posixpath
 import re
 from dataclasses import dataclass
@@ -48,7 +49,7 @@ class WorkflowFile:
 class WorkflowFolder:
     def __init__(self, location: Location) -> None:
         self.root = Path(location.root)
-        self.ini_path = ini = location.in_repository
+        self.ini_path = ini = Path(os.path.relpath(location.path, location.root)).as_posix()
         usual = next((path for path in USUAL_PATHS if path == ini or (self.root / path).exists()), "")
         self.ini = "" if ini == usual else ini
         self.has_usual_ini = bool(usual)

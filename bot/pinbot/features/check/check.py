@@ -18,7 +18,6 @@ from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.project.workflow_files import WorkflowFolder
 from pinbot.project.workflow_needs import UPDATE_HELP, workflows_behind
-from pinbot.services.github.address import WORKFLOWS
 from pinbot.store.signatures import Signatures
 from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import parallel_map
@@ -46,9 +45,8 @@ def audit(project: Project, against: str | None, *, offline: bool) -> list[Findi
             "after a rollback or a decline, that takes another change or --retry"
         )
         findings.append(Finding(WARNING, name, config.place(name), message, help))
-    if (project.root / WORKFLOWS).is_dir():
-        behind = workflows_behind(WorkflowFolder(project.location), config)
-        findings += [Finding(WARNING, "", place, message, UPDATE_HELP) for place, message in behind]
+    behind = workflows_behind(WorkflowFolder(project.location), config)
+    findings += [Finding(WARNING, "", place, message, UPDATE_HELP) for place, message in behind]
     if not offline:
         findings += _alias_findings(project) if config.aliases else []
         signatures = Signatures(project.root, project.settings, project.registry)

@@ -26,7 +26,7 @@ class Workflows:
     def __init__(self, location: Location, config: Config, action: str | None, *, upgrades: bool) -> None:
         self._config = config
         self._folder = WorkflowFolder(location)
-        self._ini = self._folder.ini_path
+        self._ini = location.in_repository
         self._git = Git(location.root)
         self._needs = WorkflowNeeds(config, self._folder.setup)
         self._own = self._folder.own

@@ -10,6 +10,7 @@ from pinbot.util.grouping import grouped
 
 _CACHE_MAGIC = b"glibc-ld.so.cache1.1"
 _CACHE_HEADER_SIZE, _CACHE_ENTRY_SIZE = 48, 24
+_LONGEST_NAME = 255
 _STRING = re.compile(rb"[^\0]{0,512}")
 
 
@@ -67,4 +68,6 @@ def musl_folders(files: FileTable) -> list[str]:
 
 def _glob(files: FileTable, pattern: str) -> list[str]:
     folder, name = posixpath.split(pattern)
+    if len(name) > _LONGEST_NAME:  # fnmatch would take quadratic time
+        return []
     return [path for path in files.children(folder) if fnmatch.fnmatchcase(posixpath.basename(path), name)]

@@ -21,6 +21,9 @@ SOURCE_LABEL = "org.opencontainers.image.source"
 TITLE_LABEL = "org.opencontainers.image.title"
 VERSION_LABEL = "org.opencontainers.image.version"
 
+# In the config of an image that reuses the pinned layers. Unlike a label, no child inherits it.
+REUSE_FIELD = "dev.pinbot.reuse"
+
 # On a document that is stored in the media types of an image: its own.
 TYPE_ANNOTATION = "dev.pinbot.type"
 
@@ -131,6 +134,7 @@ TABLE_FILE = "v1-{readers:.12}-{digest}"
 # Values in evidence. No [check NAME] can have a space in its name, so none is taken for a built-in one.
 PASSED, FAILED, NOT_RUN = "passed", "failed", "not run"
 LOCAL_SIZE = "local"  # in "sizes", of an image that was never pushed
+REUSE_ESTIMATE = "reuse_estimate"  # in "sizes"
 GATES, STAGING_CI, SAME_CONTENT = "built-in gates", "staging CI", "same content"
 
 # The kinds of statement that cosign attaches to an image.
@@ -193,7 +197,7 @@ PLAN = Format(
 PLAN_IMAGE_FIELDS = (
     *("name", "action", "reasons", "help", "pin", "pinned_digest", "proposed", "platforms", "source", "tag"),
     *("args", "bases", "parents", "settings", "files_hash", "own_hash", "fingerprint", "to_build", "no_cache"),
-    *("not_before", "uncommitted", "commit", "refresh", "refreshed"),
+    *("not_before", "uncommitted", "commit", "refresh", "refreshed", "forced"),
 )
 UPGRADE_FIELDS = ("subject", "old", "new", "level", "users", "places", "adds_variant", "images")
 PLAN_UPGRADE_FIELDS = (*UPGRADE_FIELDS, "edits", "is_proposed")

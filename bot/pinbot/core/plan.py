@@ -62,6 +62,7 @@ class ImagePlan:
     fingerprint: str = ""  # empty until its parents are built
     to_build: list[str] = field(default_factory=list)  # the platforms that staging lacks
     no_cache: bool = False
+    forced: bool = False
     not_before: int = 0  # builds in staging that are older do not count
     refresh: bool = False  # the build is for age or a moved base alone, so with the pinned content it moves nothing
     refreshed: int = 0  # when a refresh last gave the pinned content, if that image itself is past max_age

@@ -20,6 +20,7 @@ from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan.base_images import require_platform
+from pinbot.pipeline.reuse import candidate_from
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.same_content import settle, settle_all
 from pinbot.pipeline.stage_cache import StageCache
@@ -178,10 +179,10 @@ class Builder:
         ):
             prepared = self._store.configure(self._lay_out(item, platform, caches, labels, Path(folder)))
             steps = self._build(item, prepared, slot, task, log)
-            if not (image := self._candidates.find_build(item, platform)):
+            if not (image := self._candidates.find_pushed(item, platform)):
                 help = "check the recipe's build_flags, and any --platform on its last FROM"
                 raise Refusal(f"{prepared.tags[0]} is not a {platform} image of the planned inputs", help)
-            self._candidates.tag_as_latest(item, platform, image)
+            self._make_candidate(item, platform, image)
             for export in stages.exports(prepared, steps):
                 task.update(f"keeping stage {export.target}", is_step=True)
                 stages.push(self._buildx, self._sandbox.engine.footprint, export, log)
@@ -190,16 +191,25 @@ class Builder:
         progress.say(f"{title}: {self._store.verb}, in {task.elapsed}", "green")
 
     def _finish_push(self, item: ImagePlan, platform: str) -> bool:
-        """Push what a killed run built and got no receipt for, if the engine has it. Return whether it did."""
-        tag = self._candidates.build_tag(item, platform)
+        """Make the candidate from what a killed run built, in staging or in the engine. Return whether it did."""
+        image = self._candidates.find_pushed(item, platform) if self._candidates.reuses_layers(item) else None
+        if image and image.refreshed >= item.not_before and not self._candidates.has_failed(item, image):
+            self._make_candidate(item, platform, image)
+            return True
+        tag = self._candidates.push_tag(item, platform)
         stamp = self._store.unfinished_stamp(tag)
         labels = pushes.labels_in_engine(tag) if stamp else {}
         if labels.get(formats.STAMP_LABEL) != stamp or int(labels[formats.REFRESHED_LABEL]) < item.not_before:
             return False
         self._store.note_push([tag], pushes.push_from_engine(tag))
-        if image := self._candidates.find_build(item, platform):
-            self._candidates.tag_as_latest(item, platform, image)
+        if image := self._candidates.find_pushed(item, platform):
+            self._make_candidate(item, platform, image)
         return bool(image)
+
+    def _make_candidate(self, item: ImagePlan, platform: str, pushed: Image) -> None:
+        reuses = self._candidates.reuses_layers(item)
+        candidate = candidate_from(self._run, item, platform, pushed) if reuses else pushed
+        self._candidates.tag_as_latest(item, platform, pushed, candidate)
 
     def _caches(self, item: ImagePlan, platform: str) -> list[Reference] | None:
         """Return the images to take layers from, or None to use no cache at all."""
@@ -226,7 +236,7 @@ class Builder:
         self._store.note_start(build.tags[0], build.labels[formats.STAMP_LABEL])
         is_built = self._buildx.build(build, on_output)
         if not is_built and build_output.has_lost_its_tag(log.tail):
-            if self._candidates.find_build(item, build.platform):
+            if self._candidates.find_pushed(item, build.platform):
                 return steps
             is_built = self._buildx.build(build, on_output)  # the other run's build has no receipt here
         if not is_built:
@@ -240,7 +250,7 @@ class Builder:
         """Remove a pushed image from the engine, unless its checks are next and there is room for another like it."""
         engine = self._sandbox.engine
         built = self._candidates.platform_image(item, platform)
-        engine.footprint.note_build(self._candidates.build_tag(item, platform), built)
+        engine.footprint.note_build(self._candidates.push_tag(item, platform), built)
         free = engine.free_bytes()
         is_crowded = free is not None and free < room_for(image.size)
         if is_crowded or not self._hands_on:
@@ -273,7 +283,7 @@ class Builder:
             network=recipe.network,
             private_args=private_arguments(recipe, platform),
             flags=recipe.build_flags,
-            tags=[self._candidates.build_tag(item, platform)],
+            tags=[self._candidates.push_tag(item, platform)],
             cache_from=caches,
             metadata_file=folder / "metadata.json" if self._store.needs_receipts else None,
         )
@@ -303,7 +313,8 @@ class Builder:
     def _refreshed(self, item: ImagePlan, cached: Image) -> float:
         """Return when an image's layers were last known to be fresh. A refresh may have confirmed the pinned one's."""
         pinned = self._project.images.get(item.baseline) if item.baseline and item.refreshed else None
-        is_pinned = pinned and cached.platforms.items() <= pinned.platforms.items()
+        digests = {own.plain_digest for own in pinned.platforms.values()} if pinned else set()
+        is_pinned = all(own.plain_digest in digests for own in cached.platforms.values())
         return max(cached.refreshed, item.refreshed if is_pinned else 0)
 
     def _pinned_base(self, item: ImagePlan, base: BaseImage) -> Reference:

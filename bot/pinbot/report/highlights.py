@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
-from pinbot.core.formats import GATES, NOT_RUN
+from pinbot.core.formats import GATES, NOT_RUN, REUSE_ESTIMATE
 from pinbot.core.validation.evidence import Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
@@ -12,14 +12,15 @@ from pinbot.report import differences, folding
 from pinbot.report import markdown as md
 from pinbot.report.evidence import measurements, some_tests
 from pinbot.util.grouping import grouped
-from pinbot.util.text import first_few
+from pinbot.util.text import first_few, size
 
 _MAJOR, _LOWER, _BACKEND, _REMOVED = "new major versions", "lower versions", "other builds", "removed"
-_WAIVED, _WARNING, _MEASURED = "waived", "warning", "measured"
+_WAIVED, _WARNING, _MEASURED, _SAVING = "waived", "warning", "measured", "less to pull"
 _OF_PACKAGES = TOOLCHAIN, _BACKEND, _MAJOR, _LOWER, _REMOVED
 _KINDS = (
     *(NOT_RUN, _WAIVED, differences.CONFIG, *_OF_PACKAGES, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, *EXCUSED),
     *(differences.ADDED, differences.FILES),  # the gate `programs` warns of those that are gone
+    _SAVING,
 )
 _LINES_OF_A_KIND = 3
 _FACTS_IN_A_LINE = 6
@@ -70,6 +71,9 @@ def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
                 yield _WARNING, md.text(warning) if evidence.check == GATES else f"check {check}: {md.text(warning)}"
         if evidence.differences:
             yield from differences.describe(evidence.differences, partial(md.code, length=80), most=3)
+        if REUSE_ESTIMATE in evidence.sizes:
+            less, now = size(evidence.sizes[REUSE_ESTIMATE]), size(evidence.sizes["new"])
+            yield _SAVING, f"with `layers: reuse`, an estimated {less} in place of {now}"
         for measured in measurements(evidence):
             yield _MEASURED, f"{check} {md.text(measured)}"
         for kind in evidence.tests:

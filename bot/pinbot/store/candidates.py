@@ -1,7 +1,9 @@
 """Finds the images that a plan is to move to, and names them."""
 
+import contextlib
 import itertools
 from collections.abc import Collection, Iterator
+from functools import partial
 
 from pinbot.core import formats
 from pinbot.core.config.config import Config
@@ -13,10 +15,11 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.validation.evidence import Evidence, evidence_tag
-from pinbot.errors import Refusal
+from pinbot.errors import Refusal, ServiceError
+from pinbot.services.registry.images import find_image
 from pinbot.store.receipts import NO_RECEIPT_HELP
 from pinbot.store.stores import Store
-from pinbot.util.parallel import Once, parallel_map
+from pinbot.util.parallel import Once, parallel_map, run_all
 
 
 class Candidates:
@@ -81,13 +84,27 @@ class Candidates:
         tag = formats.BUILD_TAG.format(fingerprint=self.fingerprint(item), platform=slug(platform))
         return self._store_tag(item, tag)
 
+    def reuses_layers(self, item: ImagePlan) -> bool:
+        """Return whether the candidate is to be made from the builder's image, and not be that image itself."""
+        return self._config.recipes[item.name].layers == "reuse" and self.store.holds_indexes
+
+    def push_tag(self, item: ImagePlan, platform: str) -> Reference:
+        """Return the tag that the builder pushes. No stage takes a plain build for the candidate by mistake."""
+        tag = self.build_tag(item, platform)
+        plain = formats.STAGE_TAG.format(tag=tag.tag, stage_hash=hash_of("plain build"))
+        return tag.tagged(plain) if self.reuses_layers(item) else tag
+
     def inputs_tag(self, item: ImagePlan, platform: str) -> Reference:
         """Return the tag of the latest build of an image's own inputs, whatever its base images were."""
         return self._inputs_tag(item, own_hash(item.settings, item.files_hash), platform)
 
-    def tag_as_latest(self, item: ImagePlan, platform: str, build: Image) -> None:
+    def tag_as_latest(self, item: ImagePlan, platform: str, pushed: Image, candidate: Image) -> None:
         """Give a new build the tags by which later runs find the image's latest, as a cache or to reuse."""
-        self.store.add_tags(build, [*self.store.cache_tags(item.name, platform)[:1], self.inputs_tag(item, platform)])
+        tags = [self.build_tag(item, platform)] if self.reuses_layers(item) else []
+        run_all(
+            partial(self.store.add_tags, pushed, self.store.cache_tags(item.name, platform)[:1]),
+            partial(self.store.add_tags, candidate, [*tags, self.inputs_tag(item, platform)]),
+        )
 
     def add_plan_tag(self, item: ImagePlan, platform: str) -> None:
         """Give a build a tag of this plan's own, for its other jobs: another run may overwrite its `build_tag`."""
@@ -126,7 +143,17 @@ class Candidates:
         for reference, manifest in zip(references, manifests, strict=True):
             for digest in _digests_for_platform(platform, manifest) if manifest else ():
                 images.setdefault(digest, reference.at(digest))
-        return list(images.values())
+        return list(dict.fromkeys(parallel_map(partial(self._with_cache, item), images.values())))
+
+    def _with_cache(self, item: ImagePlan, reference: Reference) -> Reference:
+        """Return an image or, as one that reuses layers has no cache, its plain build if staging still has that."""
+        with contextlib.suppress(ServiceError):  # `try` may have no login for staging
+            image = find_image(self._registry, reference, ours=True)
+            for own in image.platforms.values() if image else ():
+                plain = self._config.staging(item.name).at(own.plain_digest)
+                if own.is_reused and self._registry.digest(plain):
+                    return plain
+        return reference
 
     def unbuilt(self, item: ImagePlan) -> list[str]:
         """Return the platforms that have no build yet."""
@@ -137,22 +164,31 @@ class Candidates:
         """Return the store's build of the planned inputs for one platform, unless it is too old to count."""
         tag = self.build_tag(item, platform)
         if (tag, item.not_before) not in self._builds:
-            found = filter(None, map(self.store.find, [*self._plan_tags(item, platform), tag]))
-            wanted = [platform], self.fingerprint(item)
-            image = next((build for build in found if (list(build.platforms), build.fingerprint) == wanted), None)
-            if not image or stamp_time(image.label(STAMP_LABEL)) < item.not_before:
+            if not (image := self._find(item, platform, [*self._plan_tags(item, platform), tag])):
                 return None
             self._builds.setdefault((tag, item.not_before), image)
         return self._builds[tag, item.not_before]
+
+    def find_pushed(self, item: ImagePlan, platform: str) -> Image | None:
+        """Return the build as the builder pushed it."""
+        if self.reuses_layers(item):
+            return self._find(item, platform, [self.push_tag(item, platform)])
+        return self.find_build(item, platform)
+
+    def _find(self, item: ImagePlan, platform: str, tags: list[Reference]) -> Image | None:
+        found, wanted = filter(None, map(self.store.find, tags)), ([platform], self.fingerprint(item))
+        image = next((build for build in found if (list(build.platforms), build.fingerprint) == wanted), None)
+        return image if image and stamp_time(image.label(STAMP_LABEL)) >= item.not_before else None
 
     def note_failure(self, item: ImagePlan, evidence: Evidence) -> None:
         """Record that a build failed validation, under a tag that a run with any tree can find."""
         image = self.image(item, evidence.platform or None)
         if image.fingerprint and self._config.recipes[item.name].staging:
-            for build in (own for platform, own in image.platforms.items() if evidence.platform in ("", platform)):
-                brief = Evidence(evidence.check, evidence.platform, build.digest, evidence.result, evidence.commit)
+            builds = [own for platform, own in image.platforms.items() if evidence.platform in ("", platform)]
+            for digest in {digest for build in builds for digest in (build.digest, build.plain_digest)}:
+                brief = Evidence(evidence.check, evidence.platform, digest, evidence.result, evidence.commit)
                 brief.problems = evidence.problems[:1]
-                self.store.mark_failed(self._failure_tag(item, build.digest), brief)
+                self.store.mark_failed(self._failure_tag(item, digest), brief)
 
     def has_failed(self, item: ImagePlan, build: Image) -> bool:
         """Return whether this build is known to have failed validation."""

@@ -6,6 +6,7 @@ import tarfile
 from support.images.members import file, folder, hard_link, symlink
 
 _NAMES = "a", "b", "c d", "é" * 60
+_XATTRS = [{"SCHILY.xattr.user.a": "\udcff="}, {"SCHILY.xattr.security.capability": "\1\0\0\2\0\x20" + "\0" * 14}]
 _PYC = b"\xa7\r\r\n\0\0\0\0"
 
 
@@ -20,7 +21,7 @@ def tree(seed, root, time):
             vary = random.Random(f"{seed} {path} {time}").choice
             fields = {"uid": vary([0] * 9 + [70_000]), "gid": vary([0] * 9 + [5]), "mtime": time}
             plain = fields | {"mode": vary([0o755] * 9 + [0o2750])}
-            plain["pax_headers"] = vary([{}] * 9 + [{"SCHILY.xattr.user.a": "\udcff="}])
+            plain["pax_headers"] = vary([{}] * 8 + _XATTRS)
             kind = pick(["folder", "folder", "folder", "file", "file", "link", "link", "symlink", "special", "py", ""])
             if kind == "folder" and path.count("/") < 3:
                 members.append(folder(path, **plain))

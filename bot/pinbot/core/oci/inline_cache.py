@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from pinbot.core.formats import CREATED_LABEL
 from pinbot.core.oci.manifest import OCI_MANIFEST, Json, Manifest, PlatformImage, describe
 
-_CACHE = "moby.buildkit.cache.v0"
+CACHE_FIELD = "moby.buildkit.cache.v0"
 _CONFIG_TYPE = "application/vnd.oci.image.config.v1+json"
 _OCI_TYPES = {"application/vnd.docker.image.rootfs.diff.tar.gzip": "application/vnd.oci.image.layer.v1.tar+gzip"}
 
@@ -26,7 +26,7 @@ def join_caches(images: Sequence[PlatformImage], labels: Mapping[str, str]) -> t
     diff_ids, history = [], []
     try:
         for image in images:
-            own = json.loads(base64.b64decode(image.config[_CACHE])) if _CACHE in image.config else []
+            own = json.loads(base64.b64decode(image.config[CACHE_FIELD])) if CACHE_FIELD in image.config else []
             records += [_renumbered(record, len(records), len(layers)) for record in own or []]
             layers += image.manifest.layers
             diff_ids += image.config["rootfs"]["diff_ids"]
@@ -41,7 +41,7 @@ def join_caches(images: Sequence[PlatformImage], labels: Mapping[str, str]) -> t
         "config": {"Labels": dict(labels)},
         "rootfs": {"type": "layers", "diff_ids": diff_ids},
         "history": history,
-        _CACHE: base64.b64encode(json.dumps(records).encode()).decode(),
+        CACHE_FIELD: base64.b64encode(json.dumps(records).encode()).decode(),
     }
     data = json.dumps(config, sort_keys=True).encode()
     layers = [layer | {"mediaType": _OCI_TYPES.get(layer["mediaType"], layer["mediaType"])} for layer in layers]

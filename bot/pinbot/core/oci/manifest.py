@@ -12,7 +12,7 @@ from datetime import datetime
 from itertools import takewhile
 from typing import Any
 
-from pinbot.core.formats import FINGERPRINT_LABEL, REFRESHED_LABEL, STAMP_LABEL
+from pinbot.core.formats import FINGERPRINT_LABEL, REFRESHED_LABEL, REUSE_FIELD, STAMP_LABEL
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import DIGEST
 from pinbot.core.oci.tags import stamp_time
@@ -153,6 +153,26 @@ class PlatformImage:
         ours, theirs = self.manifest.layers, other.manifest.layers if other else []
         shared = takewhile(lambda pair: pair[0]["digest"] == pair[1]["digest"], zip(ours, theirs, strict=False))
         return sum(int(layer["size"]) for layer in ours[len(list(shared)) :])
+
+    @property
+    def is_reused(self) -> bool:
+        return self.plain_digest != self.digest
+
+    @property
+    def plain_digest(self) -> str:
+        """The digest of the image as the builder made it, which has the layer cache. Usually that is its own."""
+        digest = str(self._reuse.get("plain"))
+        return digest if re.fullmatch(DIGEST, digest) else self.digest
+
+    @property
+    def added_layers(self) -> list[Json]:
+        """Those that `layers: reuse` has put on top of an earlier build's."""
+        added = self._reuse.get("added")
+        return self.manifest.layers[-added:] if isinstance(added, int) and added > 0 else []
+
+    @property
+    def _reuse(self) -> Json:
+        return record if isinstance(record := self.config.get(REUSE_FIELD), dict) else {}
 
     @property
     def created(self) -> float:

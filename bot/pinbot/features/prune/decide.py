@@ -31,6 +31,7 @@ def decide(listings: Sequence[Listing], rules: Rules, prunable: Collection[Repos
     judge.spare_last_tags()
     judge.spare_unselected(prunable)  # only now, so that a selection can only narrow the list
     judge.spare_parents()
+    judge.spare_plain_builds()
     doomed = judge.children_first()
     spared = {bundle: hold for bundle, hold in judge.spared.items() if bundle.repository.repository in prunable}
     return Decision(spared, _freed(doomed, judge.spared))
@@ -126,6 +127,11 @@ class _Judge:
             pending += [parent for parent in parents if parent not in self.spared]
             self._spare(parents, Hold(why.PARENT, ", ".join(child.names)))
 
+    def spare_plain_builds(self) -> None:
+        """Spare the builds that have the layer caches of spared images under `layers: reuse`."""
+        digests = [build.plain for bundle in self.spared for build in bundle.builds.values() if build.plain]
+        self._spare([bundle for digest in digests for bundle in self._having[digest]], Hold(why.CACHE))
+
     def children_first(self) -> list[Bundle]:
         """Return the bundles that go, children first, so that a kill leaves none without its parent."""
         children: dict[Bundle, list[Bundle]] = {bundle: [] for bundle in self._bundles if bundle not in self.spared}
@@ -174,7 +180,7 @@ class _Judge:
         Each is the latest with the tip's own inputs, or the latest of those on the parents that the bump will use.
         """
         builds = {digest: bundle.builds[digest] for digest in tip.builds for bundle in self._having[digest]}
-        oldest_first = sorted(builds.items(), key=lambda pair: (pair[1].time, pair[0]))
+        oldest_first = sorted(builds.items(), key=lambda pair: (pair[1].time, bool(pair[1].plain), pair[0]))
         pinned = {digest for pin in tip.pins for bundle in self._pinned_bundles(pin) for digest in bundle.manifests}
         chosen = set({(build.name, build.platform): digest for digest, build in oldest_first}.values())
         on_parents = {(build.name, build.platform, build.parents): digest for digest, build in oldest_first}

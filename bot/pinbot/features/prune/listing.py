@@ -32,9 +32,10 @@ class StoredBuild:
     time: int
     source: str  # the address of its git repository; empty if that is not on GitHub
     settings: Mapping[str, str]
+    plain: str = ""  # of an image that reuses layers: the digest of the build that has its layer cache
 
     @classmethod
-    def from_labels(cls, labels: Mapping[str, str], platform: str) -> StoredBuild | None:
+    def from_labels(cls, labels: Mapping[str, str], platform: str, plain: str = "") -> StoredBuild | None:
         """Return the build that an image's labels describe, or None if they have no stamp."""
         time = stamp_time(labels.get(formats.STAMP_LABEL, ""))
         if not time:
@@ -43,7 +44,7 @@ class StoredBuild:
         name = labels.get(formats.TITLE_LABEL, "")
         source = labels.get(formats.SOURCE_LABEL, "").lower()
         settings = stored_settings(labels.get(formats.INPUTS_LABEL, ""))
-        return cls(name, platform, fingerprint, time, source, settings)
+        return cls(name, platform, fingerprint, time, source, settings, plain)
 
     @property
     def identity(self) -> str:

@@ -113,7 +113,8 @@ def _read_build(registry: Registry, repository: Reference, manifest: Manifest) -
         config = parse_config(registry.blob(repository, manifest.blobs[0]["digest"]) or b"")
     except ValueError:
         return None
-    return StoredBuild.from_labels(PlatformImage(manifest, config).labels, platform_of(config))
+    image = PlatformImage(manifest, config)
+    return StoredBuild.from_labels(image.labels, platform_of(config), image.plain_digest if image.is_reused else "")
 
 
 def _read_referrers(registry: Registry, repository: Reference, stored: StoredManifest) -> list[str]:

@@ -69,7 +69,7 @@ def build(
         item = replace(item, no_cache=True)
     if force:
         causes.append(Cause.FORCED)
-        item = replace(item, no_cache=True, not_before=now)
+        item = replace(item, no_cache=True, forced=True, not_before=now)
     return replace(item, refresh=item.is_refresh_of(pinned) and not force).decided(Action.BUILD), causes
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pinbot.core.config.checks import Check
 from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.differences import differences
+from pinbot.core.contents.reuse import estimate_worth_saying
 from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE
 from pinbot.core.oci.manifest import Image, sizes
 from pinbot.core.plan import Action, ImagePlan
@@ -69,6 +70,8 @@ class CheckRunner:
             found.sizes = self._sizes()
             if pinned_contents:
                 found.differences = differences(pinned_contents, facts.contents, self._recipe.volatile)
+                if self._item.action == Action.BUILD and not self._recipe.layers and not subject.is_local:
+                    found.sizes |= estimate_worth_saying(pinned_contents, facts.contents)
         found.where = sandbox.where(subject)
         return found
 

@@ -34,7 +34,7 @@ class Copier:
         below = [entry["digest"] for entry in manifest.children]
         if manifest.subject and self._registry.manifest(self._source.at(manifest.subject)):
             below.append(manifest.subject)
-        blobs = [partial(self._copy_blob, blob) for blob in manifest.blobs]
+        blobs = [partial(self.copy_blob, blob) for blob in manifest.blobs]
         run_all(*blobs, *(partial(self._copy_manifest, digest, depth) for digest in below))
 
     def _copy_manifest(self, digest: str, depth: int) -> None:
@@ -49,7 +49,7 @@ class Copier:
     def _read(self, digest: str, depth: int) -> Manifest:
         return child_of(self._registry, self._source, {"digest": digest}, depth, _DEPTH)
 
-    def _copy_blob(self, blob: Json) -> None:
+    def copy_blob(self, blob: Json) -> None:
         digest = blob["digest"]
         transfer = partial(self._transfer, digest, blob["size"])
         self._done.get(digest, partial(self._registry.write_once, self._target, digest, transfer))

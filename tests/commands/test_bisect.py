@@ -38,7 +38,9 @@ def test_names_the_first_bad_bump_and_its_packages_in_few_runs(project, past):
         {"source": "apk", "name": "zlib", "old": "1.11", "new": "1.12", "environment": "", "notable": False}
     ]
     assert [each["commit"] for each in found["skipped"]] == [commits[0], commits[9]] and found["suspects"] == []
-    assert found["runs"] == result.err.count(": good") + result.err.count(": bad") <= 6
+    past_images = result.err.count(": good") + result.err.count(": bad")
+    assert past_images <= 6 and found["runs"] == past_images + result.err.count(" put back: ")
+    assert [culprit["paths"] for culprit in found["culprits"]] == [["/lib/apk/db/installed", "/version"]]
     assert "skipped, as its image is gone" in result.err
     assert project.git("status", "--short") == "?? test.sh" and project.containers() == []
 
@@ -65,6 +67,7 @@ def test_says_when_no_bump_is_to_blame(project, past):
         (["--good", "HEAD", "--", "false"], 1, "the same pin at both ends"),
         (["--good", "HEAD", "--bad", commits[0], "--", "false"], 2, "the good revision is the earlier one"),
         (["--good", "nowhere", "--", "false"], 2, "'nowhere' is not a commit"),
+        (["--candidate", "--good", "HEAD", "--", "false"], 2, "are for the pin's history"),
         ([], 2, "give --check NAME, or a command"),
     ]
 

@@ -12,6 +12,7 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import flags, shared
 from pinbot.errors import UsageError, suggest
+from pinbot.pipeline.validate.culprits import find_culprits
 from pinbot.pipeline.validate.stage import collect, validate
 from pinbot.pipeline.validate.staging_ci import await_turn, require_github, validate_on_staging_branch
 from pinbot.proposal.base_tip import require_pushed
@@ -54,4 +55,5 @@ def run(args: Namespace) -> int:
         validate(stage, args.platform, args.runner, args.jobs)
     if is_whole:
         validate_on_staging_branch(stage)
+    find_culprits(stage)
     return shared.finish(args, stage, "validated")

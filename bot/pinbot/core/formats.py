@@ -155,7 +155,7 @@ EVIDENCE = Format(
     fields=(
         *("check", "platform", "digest", "result", "commit", "where", "problems", "warnings"),
         *("counts", "tests", "metrics", "links", "sizes", "inventory", "pinned_inventory", "waived", "roster"),
-        *("command", "provenance", "differences"),
+        *("command", "provenance", "differences", "culprits"),
     ),
     media_type="application/vnd.pinbot.evidence.v1+json",
 )

@@ -1,12 +1,14 @@
 """Evidence, in words."""
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from pinbot.core.formats import GATES, LOCAL_SIZE, PASSED, STAGING_CI
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
 from pinbot.core.validation.verdict import EXCUSED, TOLERATED
+from pinbot.util.grouping import grouped
 from pinbot.util.text import count, first_few, size
 
 _PACKAGES_IN_A_FAILURE = 12
@@ -55,12 +57,30 @@ def caveat(evidence: Iterable[Evidence]) -> str:
 def failure(evidence: Evidence, gates: Evidence | None = None) -> str:
     """Return why a check failed, with the package changes that the `gates` found, which are the usual cause."""
     said = f"{title(evidence)} failed: {'; '.join(evidence.problems)}"
+    if evidence.culprits:
+        return f"{culprits_in_words(evidence.culprits)}; {said}"
     changes = gates.changes if gates and evidence.check != GATES else None
     if not changes:
         return said
     most = _PACKAGES_IN_A_FAILURE + sum(change.source == TOOLCHAIN for change in changes)
     ranked = sorted(changes, key=lambda change: change.source != TOOLCHAIN and not _is_suspect(change, evidence))
     return f"{said}; changed since the pinned image: {first_few([_in_words(change) for change in ranked], most)}"
+
+
+def culprits_in_words(culprits: list[dict[str, Any]]) -> str:
+    """Return a search's answer, such as "Culprit: markupsafe 2.0.1 → 2.1.0"."""
+
+    def describe(culprit: dict[str, Any]) -> str:
+        if "paths" in culprit:
+            return f"{count(culprit['files'], 'file')} that no package owns ({first_few(culprit['paths'])})"
+        if "name" not in culprit:
+            return "the image's config"
+        if culprit["old"] == culprit["new"]:
+            return f"{culprit['name']} {culprit['new']} (same version, other files)"
+        return _in_words(PackageChange(culprit["source"], culprit["name"], culprit["old"], culprit["new"]))
+
+    causes = grouped((culprit["cause"], describe(culprit)) for culprit in culprits).values()
+    return f"Culprit{'s' if len(culprits) > 1 else ''}: {', and '.join(map(' together with '.join, causes))}"
 
 
 def _is_suspect(change: PackageChange, evidence: Evidence) -> bool:

@@ -131,7 +131,8 @@ class EvidenceStore:
 
     def _refuse_failures(self, item: ImagePlan, found: list[Evidence]) -> None:
         gates = {verdict.platform: verdict for verdict in found if verdict.check == GATES}
-        if failures := [failure(verdict, gates[verdict.platform]) for verdict in found if verdict.result == FAILED]:
+        failed = sorted((verdict for verdict in found if verdict.result == FAILED), key=lambda each: not each.culprits)
+        if failures := [failure(verdict, gates[verdict.platform]) for verdict in failed]:
             help = f"'pinbot validate {item.selection}' tries again, on a machine that can run it, and shows the log"
             raise Refusal("; ".join(failures), help)
 

@@ -22,6 +22,8 @@ command -v bash >/dev/null && exec bash -eo pipefail -c "$1"
 (set -o pipefail) 2>/dev/null && exec sh -eo pipefail -c "$1"
 exec sh -ec "$1"
 """
+_BISECT_TIME = 15 * 60
+NO_RULE = {"bisect_time"}  # keys on which no verdict depends
 _NO_GLOB = re.compile(r"[#;].*|(auto|none)(\s.*)?|yes|no|true|false|on|off|all", re.IGNORECASE)
 
 
@@ -56,6 +58,7 @@ class Check:
     env: dict[str, str] = ini_key({}, Fields.assignments)
     timeout: float = ini_key(3600, Fields.seconds)
     retries: int = ini_key(0, Fields.whole_number)
+    bisect_time: float = ini_key(0, None)
     runners: list[Runner] = ini_key([], None, "runner")
     gpu: str = ini_key("no", partial(Fields.choice, choices=("yes", "optional", "no")))
     run_flags: list[Flag] = ini_key([], read_run_flags)
@@ -72,6 +75,11 @@ class Check:
     def compares(self) -> bool:
         """Whether its verdict can depend on the pinned image."""
         return bool(self.results) or self.has_relative_limit
+
+    @property
+    def is_command(self) -> bool:
+        """Whether it is a command line's, and has no section."""
+        return not self.definition
 
     @property
     def has_relative_limit(self) -> bool:
@@ -127,6 +135,7 @@ def read_check(section: Section, runners: Mapping[str, Runner], environ: Mapping
         runners=[runners[name] for name in section_names(fields, "runner", "runner", runners)],
         known_failures=_read_test_globs(fields, "known_failures", besides=modes),
         excuses_pinned_failures="auto" in modes,
+        bisect_time=0 if fields.text("bisect_time") == "0" else fields.seconds("bisect_time") or _BISECT_TIME,
         may_skip=_read_test_globs(fields, "may_skip"),
         metrics=metrics,
         limits={name: _read_limit(fields, f"limit.{name}") for name in fields.family("limit")},
@@ -154,7 +163,9 @@ def _effective_values(fields: Fields, environ: Mapping[str, str]) -> dict[str, s
     """Return each value as the check gets it. A credential counts only as set or not: each job may have its own."""
     masked = Fields(fields.section, CHECK_KEYS, without_credentials(environ))
     readers = {"run": fields.raw, "metric": fields.raw, "env": masked.expanded}
-    return {key: readers.get(key.partition(".")[0], fields.expanded)(key) for key in fields.entries}
+    return {
+        key: readers.get(key.partition(".")[0], fields.expanded)(key) for key in fields.entries if key not in NO_RULE
+    }
 
 
 def _read_test_globs(fields: Fields, key: str, besides: Collection[str] = ()) -> list[str]:

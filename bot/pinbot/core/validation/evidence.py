@@ -40,6 +40,7 @@ class Evidence(Document):
     inventory: Inventory = field(default_factory=dict)
     pinned_inventory: Inventory = field(default_factory=dict)
     differences: Differences | None = None  # from the pinned image, besides the packages
+    culprits: list[dict[str, Any]] = field(default_factory=list)  # the changes that made a check fail, if known
     waived: dict[str, list[str]] = field(default_factory=dict)  # by gate, the problems that did not block
     command: list[str] = field(default_factory=list)  # a check's, with its shell
     provenance: dict[str, str] = field(default_factory=dict)  # of the run that stored it

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from pinbot.core import formats
-from pinbot.core.config.checks import Check
+from pinbot.core.config.checks import NO_RULE, Check
 from pinbot.core.config.config import Config
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.inputs.fingerprint import hash_of
@@ -42,7 +42,9 @@ def of_rules(config: Config, name: str, platforms: Iterable[str]) -> list[str]:
     for platform in sorted(platforms):
         rules.append([platform, gates.definition(recipe, platform)])
         for check in recipe.checks_for(platform):
-            written = sorted((key, entry.value.strip()) for key, entry in sections[check.name].items())
+            written = sorted(
+                (key, entry.value.strip()) for key, entry in sections[check.name].items() if key not in NO_RULE
+            )
             rules.append([platform, check.name, written, _RULES_REVISION])
     return [_key(rule)[:16] for rule in rules]
 

@@ -2,11 +2,11 @@
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from pinbot.core.config.checks import Check, command_as_check
+from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.formats import PASSED
 from pinbot.core.oci.manifest import Image
@@ -16,22 +16,20 @@ from pinbot.core.validation import verdict
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.inventory import PackageChange
 from pinbot.core.validation.results import Results
-from pinbot.errors import Refusal, UsageError
-from pinbot.pipeline.lookup import NamedImage, choose_platform, compare_platform
+from pinbot.errors import PinbotError, Refusal, UsageError
+from pinbot.pipeline.lookup import NamedImage, choose_platform, compare_platform, require_image
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
+from pinbot.pipeline.validate.trials import CANNOT_TELL, Answer, Trials
 from pinbot.project.history import History
 from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.report.evidence import some_tests
 from pinbot.report.log import Log, open_log
-from pinbot.services.docker.failures import NoGpu
-from pinbot.services.docker.options import Gpu
 from pinbot.services.git.repository import Commit, Git
 from pinbot.services.git.work_tree import captured
 from pinbot.services.registry.images import Broken, require_whole
-
-_CANNOT_TELL = 125  # the exit code by which a command skips a step of `git bisect run`
+from pinbot.store.file_tables import FileTables
 
 
 class Bump(NamedTuple):
@@ -42,7 +40,7 @@ class Bump(NamedTuple):
         return f"{self.pin.label} ({self.commit.id[:9]})"
 
 
-class Culprit(NamedTuple):
+class Boundary(NamedTuple):
     """The first bad image, and what the search saw."""
 
     platform: str
@@ -80,18 +78,16 @@ def bumps_between(history: History, git: Git, name: str, good: str | None, bad: 
     return bumps
 
 
-def bisect(
-    project: Project, recipe: Recipe, bumps: list[Bump], test: Check | Sequence[str], platform: str | None
-) -> Culprit:
+def bisect(project: Project, recipe: Recipe, bumps: list[Bump], check: Check, platform: str | None) -> Boundary:
     """Return the first of the bumps in whose image a check or a command fails, with the work tree's files."""
     with captured(project.git) as (_, tree), Sandbox(project.git, project.registry, tree) as sandbox:
-        search = _Search(project.images, project.clone.logs, sandbox, recipe, bumps, test, platform or "")
+        search = _Search(project.images, project.clone.logs, sandbox, recipe, bumps, check, platform or "")
         try:
             good, bad = search.run()
         except CannotRunHere as why:
             raise Refusal(f"cannot bisect {recipe.name} here: {why}", "use a machine that can run it") from None
     skipped = sorted(search.skipped.items())
-    return Culprit(
+    return Boundary(
         platform=search.platform,
         last_good=bumps[good],
         first_bad=bumps[bad],
@@ -104,6 +100,31 @@ def bisect(
     )
 
 
+def bisect_packages(
+    project: Project, recipe: Recipe, old: NamedImage, new: NamedImage, check: Check, platform: str | None
+) -> tuple[str, Answer]:
+    """Return the platform, and the changes between two images that make a check fail with the work tree's files."""
+    with captured(project.git) as (_, tree), Sandbox(project.git, project.registry, tree) as sandbox:
+        platform = choose_platform(recipe.name, new.image.platforms, platform, sandbox.engine.platform)
+        if platform not in old.image.platforms:
+            raise Refusal(f"{old.reference} has no {platform}", "name one that both images have, with --platform")
+        subjects = Subject.of(*old, platform), Subject.of(*new, platform)
+        try:
+            trials = Trials(sandbox, FileTables(project.registry), project.clone.logs, recipe, check, *subjects)
+            return platform, trials.search()
+        except CannotRunHere as why:
+            raise Refusal(f"cannot bisect {recipe.name} here: {why}", "use a machine that can run it") from None
+
+
+def bisect_within(project: Project, recipe: Recipe, found: Boundary, check: Check) -> Answer:
+    """Return the culprits within the first bad bump. An error here does not cost the answer so far."""
+    try:
+        old, new = (require_image(project.images, bump.pin) for bump in (found.last_good, found.first_bad))
+        return bisect_packages(project, recipe, old, new, check, found.platform)[1]
+    except PinbotError as error:
+        return Answer([], 0, error.message)
+
+
 @dataclass
 class _Search:
     """Runs a check or a command in a pin's past images, which are known by their positions among the bumps."""
@@ -113,16 +134,13 @@ class _Search:
     sandbox: Sandbox
     recipe: Recipe
     bumps: list[Bump]
-    test: Check | Sequence[str]
+    check: Check
     platform: str  # if empty, the newest image chooses it
 
     def __post_init__(self) -> None:
         self.tried: dict[str, tuple[list[Results], Log]] = {}  # by digest, which a new tag does not change
         self.verdicts: dict[int, Evidence] = {}
         self.skipped: dict[int, str] = {}
-        self._is_command = not isinstance(self.test, Check)
-        check = self.test if isinstance(self.test, Check) else command_as_check(self.test)
-        self._check = replace(check, excuses_pinned_failures=True)  # what always failed is not what it looks for
         self._image = functools.cache(self._look_up)
         self._baseline: Results | None = None
 
@@ -130,12 +148,12 @@ class _Search:
         """Return the positions of the last good image and the first bad one."""
         positions = range(len(self.bumps))
         bad = self._first_testable(reversed(positions))
-        if not self._check.compares:  # so that a newest image that passes costs one run
+        if not self.check.compares:  # so that a newest image that passes costs one run
             self._require_failure_in(bad)
         good = self._first_testable(range(bad))
         # The good image stands in for the pinned one: it excuses known failures, and sets relative limits.
         self._baseline = self.attempts(good)[0][-1]
-        if self._check.compares:
+        if self.check.compares:
             self._require_failure_in(bad)
         self._require_pass_in(good)
         return find_boundary(good, bad, self._is_good)
@@ -169,7 +187,7 @@ class _Search:
         """Return whether the test passes in an image, or None if the image is skipped."""
         if not self._try_or_skip(position):
             return None
-        found = verdict.judge(self._check, self.attempts(position)[0], lambda: self._baseline)
+        found = verdict.judge(self.check, self.attempts(position)[0], lambda: self._baseline)
         self.verdicts[position] = found
         title = f"{self.recipe.name} {self.bumps[position]}"
         if found.result == PASSED:
@@ -185,8 +203,8 @@ class _Search:
             self.skipped[position] = "its image is gone"
         elif self.platform not in image.platforms:
             self.skipped[position] = f"it has no {self.platform}"
-        elif self._is_command and self.attempts(position)[0][-1].exit_code == _CANNOT_TELL:
-            self.skipped[position] = f"the command exited with {_CANNOT_TELL}"
+        elif self.check.is_command and self.attempts(position)[0][-1].exit_code == CANNOT_TELL:
+            self.skipped[position] = f"the command exited with {CANNOT_TELL}"
         else:
             self.attempts(position)
             return True
@@ -228,23 +246,15 @@ class _Search:
         return self.tried[digest]
 
     def _run_with_retries(self, subject: Subject, log: Log) -> list[Results]:
-        check = self._check
-        gpu = self._gpu_for(subject)
-        attempts = [self.sandbox.run(subject, self.recipe, check, gpu, log.write)]
-        while len(attempts) <= check.retries and verdict.is_worth_retrying(check, attempts, lambda: self._baseline):
-            log.write(f"\n--- attempt {len(attempts) + 1} ---\n".encode())
-            attempts.append(self.sandbox.run(subject, self.recipe, check, gpu, log.write))
-        return attempts
+        check, attempts = self.check, []
+        gpu = self.sandbox.gpu_for(subject, self.recipe, check)
 
-    def _gpu_for(self, subject: Subject) -> Gpu | None:
-        if self._check.gpu == "no":
-            return None
-        try:
-            return self.sandbox.gpu(subject, self.recipe)
-        except NoGpu as error:
-            if self._is_command:
-                return None
-            raise CannotRunHere(f"check {self._check.name} needs a GPU, and {error}") from None
+        def attempt(_number: int) -> Results:
+            attempts.append(self.sandbox.run(subject, self.recipe, check, gpu, log.write))
+            return attempts[-1]
+
+        verdict.run_and_judge(check, attempt, lambda: self._baseline, list)
+        return attempts
 
 
 def without_detours(pins: Sequence[Reference]) -> list[int]:

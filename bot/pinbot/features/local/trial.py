@@ -15,6 +15,7 @@ from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.run import Destination, Run
 from pinbot.pipeline.validate.check_runner import subject_of
+from pinbot.pipeline.validate.culprits import find_culprits
 from pinbot.pipeline.validate.sandbox import Subject
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
@@ -51,6 +52,7 @@ def try_images(project: Project, names: list[str], platform: str | None, jobs: i
         if not platform:
             _report_left_out(run, left_out)
         build_and_validate(run, None, jobs)
+        find_culprits(run)
         run.attempt(run.unfailed(), lambda item: _remove_earlier_builds(run, item))
         return run
 

@@ -183,6 +183,8 @@ class Sandbox:
         try:
             return None if check.gpu == "no" else self.gpu(subject, recipe)
         except NoGpu as error:
+            if check.is_command:
+                return None
             raise CannotRunHere(f"it needs a GPU, and {error}") from None
 
     def run(

@@ -1,16 +1,20 @@
 """Pulls images into the Docker engine and runs containers there, and leaves neither behind."""
 
 import contextlib
+import hashlib
+import io
+import json
 import os
 import re
 import shutil
 import socket
+import tarfile
 import tempfile
 import threading
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
-from typing import Any, Self
+from typing import IO, Any, Self
 
 from pinbot.core.config import run_flags
 from pinbot.core.oci.platforms import normalize_platform
@@ -27,6 +31,7 @@ from pinbot.services.registry.errors import Transient, retrying
 from pinbot.util.parallel import once_property
 
 _OWNER_LABEL = "dev.pinbot.owner"
+_TRIALS = "localhost/pinbot/trial"
 # How engines pass on that the registry was busy or broke off.
 _TRANSIENT = re.compile(r"status[^/]*\b(429|5\d\d)\b|toomanyrequests|EOF|connection (reset|refused)|[Tt]imeout")
 # They would change which image `docker create` takes.
@@ -197,6 +202,39 @@ class Engine:
         finally:
             with contextlib.suppress(*FAULTS):
                 self._api.remove_image(str(image))
+
+    @contextlib.contextmanager
+    def with_layer(self, config: Mapping[str, Any], layer: IO[bytes]) -> Iterator[Reference]:
+        """Make an image of one more layer on those that a config lists, which the engine has. Remove it afterwards."""
+        image = Reference(_TRIALS, uuid.uuid4().hex)
+        layer.seek(0)
+        diff_id = f"sha256:{hashlib.file_digest(layer, 'sha256').hexdigest()}"  # type: ignore[call-overload]
+        below = config["rootfs"]["diff_ids"]
+        own = {name: config[name] for name in ("os", "architecture", "variant") if config.get(name)}
+        own["config"] = config["config"] | {"Labels": {_OWNER_LABEL: self._owner}}
+        own["rootfs"] = {"type": "layers", "diff_ids": [*below, diff_id]}
+        # An engine does not read a layer that it has, so one empty file stands for them all.
+        manifest = [{"Config": "config.json", "RepoTags": [str(image)], "Layers": ["empty"] * len(below) + ["layer"]}]
+        files = {"manifest.json": json.dumps(manifest).encode(), "config.json": json.dumps(own).encode()}
+        streams: dict[str, IO[bytes]] = {name: io.BytesIO(data) for name, data in files.items()}
+        try:
+            with tempfile.TemporaryFile() as archive, engine_errors("load a trial"):
+                with tarfile.open(fileobj=archive, mode="w") as tar:
+                    for name, stream in (streams | {"empty": io.BytesIO(bytes(1024)), "layer": layer}).items():
+                        header = tarfile.TarInfo(name)
+                        header.size = stream.seek(0, os.SEEK_END)
+                        stream.seek(0)
+                        tar.addfile(header, stream)
+                archive.seek(0)
+                for event in self._api.load_image(archive):
+                    if failure := event.get("error"):
+                        raise engine_error("load a trial", failure)
+            yield image
+        finally:
+            with contextlib.suppress(*FAULTS):
+                for found in self._api.images(_TRIALS):  # with those that a killed run left
+                    if (owner := found["Labels"][_OWNER_LABEL]) == self._owner or _is_dead(owner):
+                        self._api.remove_image(found["Id"], force=True, noprune=True)
 
     def _remove_containers(self, owned_by: Callable[[str], bool]) -> None:
         """Remove pinbot's containers whose owner, a `MACHINE/PID`, passes the test."""

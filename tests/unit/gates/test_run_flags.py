@@ -32,11 +32,12 @@ def test_flags_are_in_dockers_spelling(text, meant):
 
 
 def test_a_checks_flags_override_the_images_setting_by_setting():
-    of_image = "--shm-size=2g --privileged --cap-add=A --ulimit=nofile=1 -v /a:/data -v /b:/b"
-    of_check = "--privileged=false --cap-add=B --ulimit=nofile=2 -v /c:/data/"
+    of_image = "--group-add video --shm-size=2g --privileged --cap-add=A --ulimit=nofile=1 -v /a:/data -v /b:/b"
+    of_check = "--privileged=false --cap-add=B --ulimit=nofile=2 -v /c:/data/ --group-add=44"
 
     assert flags(of_image, of_check) == (
-        "--shm-size=2g --privileged=false --cap-add=A --ulimit=nofile=2 --volume=/c:/data/ --volume=/b:/b --cap-add=B"
+        "--shm-size=2g --group-add=video --privileged=false --cap-add=A --ulimit=nofile=2 --volume=/c:/data/ "
+        "--volume=/b:/b --cap-add=B --group-add=44"
     )
 
 

@@ -79,6 +79,7 @@ IN_PLACE = {
     "YAML": from_file("v.yml", "#b", f"x: 3.12.4\na: &py '{V}'  # not 3.12.4\nb: *py\n"),
     "TOML": from_file("v.toml", "#b.py", f'[a]\npy = "3.12.4"\n[b]\npy = "{V}"\n'),
     "env": from_file("v.env", "#PY", f"PY=3.12.4\nexport PY={V}\n"),
+    ".tool-versions": from_file(".tool-versions", "#python", f"go 3.12.4\npython {V} 3.12.4\n"),
     "one line": from_file(".python-version", "", f"{V}\n"),
     "a mapping": (f"{PLAIN}args: {{file:v.yml}}\n", BY_ARGUMENT, {"v.yml": f"X: 3.12.4\nBASE: python:{V}\n"}),
 }

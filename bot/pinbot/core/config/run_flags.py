@@ -24,6 +24,7 @@ _FLAGS = {
     "--device": (r"/[^:]+(:/[^:]+)?(:[rwm]{1,3})?|[\w.-]+/[\w.-]+=\S+", "/dev/kvm"),
     "--runtime": (_NAME, "nvidia"),
     "--user": (r"\w[\w.-]*(:\w[\w.-]*)?", "1000:1000"),
+    "--group-add": (r"\w[\w.-]*", "video"),
     "--memory": (_SIZE, "16g"),
     "--volume": (rf"/[^:]+|([/.][^:]*|{_NAME}):/[^:]+(:[\w,]+)?", "/var/cache/ccache:/ccache:ro"),
 }
@@ -50,7 +51,7 @@ class Flag(NamedTuple):
             return self.name, mount_point(self.value)
         if self.name == "--ulimit":
             return self.name, self.value.partition("=")[0]
-        if self.name in ("--cap-add", "--security-opt", "--device"):
+        if self.name in ("--cap-add", "--security-opt", "--device", "--group-add"):
             return self.name, self.value
         return self.name, ""
 

@@ -36,6 +36,7 @@ def parse(path: str, data: bytes) -> Value:
         raise DataError("is not UTF-8", "save it as UTF-8", data.count(b"\n", 0, error.start) + 1) from None
     name = posixpath.basename(path).lower()
     by_ending = {"json": _parse_json, "yaml": _parse_yaml, "yml": _parse_yaml, "toml": _parse_toml, "env": _parse_env}
+    by_ending["tool-versions"] = _parse_tool_versions
     fallback = _parse_env if name.startswith(".env.") else _parse_one_line
     parser = by_ending.get(name.rpartition(".")[2], fallback) if "." in name else fallback
     try:
@@ -103,10 +104,24 @@ def _env_value(written: str, line: int) -> str:
     return quoted[2] if quoted[1] is None else re.sub(r'\\(["\\$`])', r"\1", quoted[1])
 
 
+def _parse_tool_versions(text: str) -> Value:
+    """Parse asdf's `TOOL VERSION...` lines. A tool's later versions are only fallbacks."""
+    tools: dict[str, Value] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        words = line.partition("#")[0].split()
+        if len(words) == 1:
+            raise DataError("has a line that is not TOOL VERSION", "correct it, or start it with '#'", number)
+        if words and words[0] in tools:
+            raise _set_twice(words[0], number)
+        if words:
+            tools[words[0]] = words[1]
+    return tools
+
+
 def _parse_one_line(text: str) -> Value:
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     if len(lines) != 1:
-        help = "a file that is not named .json, .yaml, .yml, .toml or .env must hold one line"
+        help = "a file that is not named .json, .yaml, .yml, .toml, .env or .tool-versions must hold one line"
         raise DataError(f"has {len(lines):,} lines" if lines else "is empty", help)
     return lines[0]
 

@@ -149,6 +149,7 @@ def test_an_lfs_file_is_fetched_or_refused(project, tmp_path):
 
     project.git("config", "lfs.url", (origin / ".git").as_uri())
     project.pinbot("bump", env={"GIT_LFS_SKIP_SMUDGE": "1"})
+    project.git("branch", "pinbot/bump", "origin/pinbot/bump")
     assert inside(project, "ci", "cat", "/version") == "the weights\n"
 
 

@@ -41,11 +41,11 @@ _CANNOT_RUN_THERE = 422  # the branch lacks the workflow, or its workflow lacks 
 
 
 def _existing_bases(project: Project) -> list[str]:
-    """Return the listed base branches that exist: on GitHub if the repository is there, and else in this clone."""
+    """Return the listed base branches that exist: on the remote if there is one, and else in this clone."""
     listed = project.clone.bases.listed
     if not listed:
         return [project.clone.bases.default]
-    if project.clone.address:
+    if project.clone.remote.name:
         branches = list(project.clone.remote.branches("*")[1])
     else:
         branches = project.git.text("for-each-ref", "--format=%(refname:strip=2)", "refs/heads").split()

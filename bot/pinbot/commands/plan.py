@@ -21,7 +21,7 @@ from pinbot.pipeline.propose.automerge import disarm_if_taken_over, disarm_if_un
 from pinbot.pipeline.run import Run
 from pinbot.project.project import Project
 from pinbot.report import actions, folding, progress, terminal
-from pinbot.report.matrix import matrix
+from pinbot.report.matrix import jobs, matrix
 from pinbot.services.github.address import WORKFLOWS
 from pinbot.util.text import first_few, size
 
@@ -53,7 +53,7 @@ def show(args: Namespace, planned: Run) -> int:
     header = "Image", "Action", "Platforms", "Why"
     rows = [[item.name, item.action, _platforms_cell(item), why(item)] for item in plan.images]
     if args.json:
-        terminal.show_json(plan.to_json())
+        terminal.show_json(plan.to_json() | {"jobs": jobs(plan, planned.config)})
     else:
         terminal.show_table(header, folding.table(rows))
         if not plan.changed and not planned.failures:

@@ -1,6 +1,6 @@
 """Commit the promoted images' pins on the bot's branch, and open or update its pull request.
 
-The work tree is not touched. With no GitHub remote, the branch is local and the text is printed.
+The work tree is not touched. With no remote, the branch is local and the text is printed.
 With --here, the commit goes on the checked-out branch instead, and the work tree follows it.
 
 examples:

@@ -38,9 +38,9 @@ def start(args: Namespace, *, may_promote: bool = True) -> Run:
         other = "--tag builds nothing" if args.tag else "a plan has chosen its images"
         raise UsageError(f"--changed chooses what to build, and {other}", "drop one of the two")
     project = Project(args.file, args.base)
-    if args.base and not project.clone.address and not project.git.find(f"refs/heads/{project.clone.base}"):
+    if args.base and not project.clone.remote.name and not project.git.find(f"refs/heads/{project.clone.base}"):
         progress.warn(f"this clone has no branch '{project.clone.base}'")
-    push = args.push or (args.check_access and bool(project.clone.address))
+    push = args.push or (args.check_access and bool(project.clone.remote.name))
     if args.plan:
         run = follow_plan(
             project, args.plan, args.names, exactly=bool(args.platform), push=push, may_promote=may_promote
@@ -133,14 +133,14 @@ def report_to_actions(found: list[Outcome], changed: bool, evidence: str) -> Non
 
 
 def show_published(published: Published) -> None:
-    """Print what became of the bot's pull request, or of its local branch."""
+    """Print what became of the bot's pull request, or of its branch."""
     if published.url:
         terminal.show(f"\nPull request {published.outcome}: {published.url}")
     elif published.outcome == "closed":
         terminal.show(f"\n{published.branch} has nothing left to propose, and was deleted:\n{published.body}")
     elif published.changed:
         terminal.show(f"\n# {published.title}\n\n{published.body}")
-        progress.say(f"\nThere is no GitHub remote, so the commit is on a local branch: git merge {published.branch}")
+        progress.say(f"\n{published.next_step}")
     elif published.outcome == "unchanged":
         terminal.show(f"\n{published.branch} is waiting to be merged.")
 

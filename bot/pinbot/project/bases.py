@@ -14,7 +14,7 @@ from pinbot.util.parallel import once_property
 
 class Bases:
     def __init__(self, git: Git, listed: Sequence[str], remote: Callable[[], Remote | None]) -> None:
-        """`remote` returns the remote on GitHub, if there is one."""
+        """`remote` returns the remote, if there is one."""
         self.listed = listed
         self._git = git
         self._remote = remote

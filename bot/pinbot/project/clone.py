@@ -1,4 +1,4 @@
-"""The git clone and its remote on GitHub: branches, access, and the bot's commits."""
+"""The git clone and its remote: branches, access, and the bot's commits."""
 
 import os
 import sys
@@ -28,14 +28,14 @@ _BOT = "github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github
 
 
 class Clone:
-    """Asks git and GitHub nothing until it is needed. With no GitHub remote, it pushes to local branches."""
+    """Asks git and GitHub nothing until it is needed. With no remote, it pushes to local branches."""
 
     def __init__(self, ini: TrackedIni, history: History, base_branches: Sequence[str]) -> None:
         self.ini = ini
         self.git = ini.git
         self.settings = ini.config.settings
         self.history = history
-        self.bases = Bases(self.git, base_branches, lambda: self.remote if self.address else None)
+        self.bases = Bases(self.git, base_branches, lambda: self.remote if self.remote.name else None)
         self._rules: Once[list[Rule]] = Once()
 
     @property
@@ -72,8 +72,9 @@ class Clone:
     @once_property
     def remote(self) -> Remote:
         remote = Remote(self.git)
-        if self.address and (token := os.environ.get("PINBOT_PUSH_TOKEN") or self.token):
-            remote.authorize(self.address.server, token)
+        server = self.address.server if self.address else remote.http_server
+        if server and (token := os.environ.get("PINBOT_PUSH_TOKEN") or self.token):
+            remote.authorize(server, token)
         return remote
 
     @once_property
@@ -130,7 +131,7 @@ class Clone:
 
     def push(self, branch: str, new: str, old: str, *, dry_run: bool = False) -> None:
         """Move a branch, or with no `new` delete it, unless someone else has moved it from `old`."""
-        if self.address:
+        if self.remote.name:
             self.remote.push(branch, new, old, dry_run=dry_run)
         else:
             self.git.move_branch(branch, new, old, dry_run=dry_run)

@@ -61,7 +61,8 @@ def require_pushed(clone: Clone) -> None:
     commits = [commit[:9] for commit in outgoing.unmerged_commits(clone.git, clone.git.head.id, list(refs.values()))]
     if commits:
         raise UsageError(
-            f"no branch on GitHub has {first_few(commits)}, which pinbot's push would publish",
+            f"no branch on {'GitHub' if clone.address else 'the remote'} has {first_few(commits)}, "
+            "which pinbot's push would publish",
             "run 'git push' first; or put the pins on this branch with 'pinbot bump --here', which --push publishes",
         )
 

@@ -27,7 +27,7 @@ class Proposal:
     branch: str
     tip: str = ""
     base: str = ""
-    base_tip: str = ""  # none without a GitHub remote
+    base_tip: str = ""  # none without a remote
     pull: Pull | None = None  # the open one
     pulls: dict[str, list[Pull]] = field(default_factory=dict)  # the latest of each branch that was looked at
 
@@ -110,7 +110,7 @@ def _scope_holding(clone: Clone, proposal: Proposal) -> Scope | None:
         if scope:
             return scope._replace(base=proposal.pull.base)
         return clone.scope if _gets_bare_stem(clone, proposal.branch) else None
-    if scope and not clone.address:
+    if scope and not clone.remote.name:
         local_base = clone.git.find(f"refs/heads/{scope.base}")
         if scope != clone.scope and local_base and clone.git.is_ancestor(proposal.tip, local_base):
             return None  # it has been merged there
@@ -119,7 +119,7 @@ def _scope_holding(clone: Clone, proposal: Proposal) -> Scope | None:
 
 def _proposal_on_branch(clone: Clone, branch: str, tips: dict[str, str], pulls: dict[str, list[Pull]]) -> Proposal:
     tip = tips.get(branch, "")
-    base_tip = tips[clone.base] if clone.address else ""
+    base_tip = tips[clone.base] if clone.remote.name else ""
     pull = next((pull for pull in pulls[branch] if pull.is_open and pull.base == clone.base), None)
     closed = None if pull else next((pull for pull in pulls[branch] if not pull.is_open), None)
     proposal = Proposal(branch, tip, clone.base, base_tip, pull, pulls)
@@ -169,7 +169,7 @@ def _read_pulls(clone: Clone, branch: str) -> list[Pull]:
 
 def _read_tips(clone: Clone, stem: str) -> dict[str, str]:
     """Return the tips of the base branch, and of each branch that the stem may have led to."""
-    if not clone.address:
+    if not clone.remote.name:
         found = {name: clone.git.find(f"refs/heads/{name}") for name in (stem, clone.scope.branch(stem))}
         return {name: tip for name, tip in found.items() if tip}
 

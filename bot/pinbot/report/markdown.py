@@ -7,12 +7,12 @@ from urllib.parse import quote
 
 from pinbot.util.text import one_line
 
-_JOINER = "\u2060"  # invisible, and it ends a mention
+JOINER = "\u2060"  # invisible, and it ends a mention
 
 
 def unlinked(words: str) -> str:
     """Return text that GitHub will not turn into a mention, a reference to an issue, an emoji or a link."""
-    return re.sub(r"(?i)(@|#|\bgh-|:(?=[\w/+-])|\bwww)", rf"\1{_JOINER}", words)
+    return re.sub(r"(?i)(@|#|\bgh-|:(?=[\w/+-])|\bwww)", rf"\1{JOINER}", words)
 
 
 def text(words: str, length: int = 400) -> str:

@@ -75,10 +75,10 @@ class Summaries:
             write_document(self._images.registry, tag, summary)
 
     def write_followed(self, summary: Summary, *, push: bool) -> None:
-        """Store a followed image's summary in this clone and, with `push`, on GitHub if that lacks it."""
+        """Store a followed image's summary in this clone and, with `push`, on the remote if that lacks it."""
         clone, key, data = self._clone, self._key(summary.name, summary.digest), summary.encode()
         self._folder.write(key, summary)
-        if not push or not clone.address or self._fetch_from_github(key) == data:
+        if not push or not clone.remote.name or self._fetch_from_remote(key) == data:
             return
         blob = clone.git.text("hash-object", "-w", "--stdin", stdin=data)
         tree = clone.git.text("mktree", stdin=f"100644 blob {blob}\t{formats.SUMMARY_FILE}\n".encode())
@@ -102,16 +102,16 @@ class Summaries:
 
     def _read_followed(self, name: str, digest: str) -> Summary | None:
         key = self._key(name, digest)
-        # GitHub's comes first, since another machine may have validated the image again.
-        return Summary.decode(self._fetch_from_github(key)) or self._folder.read(key, Summary)
+        # The remote's comes first, since another machine may have validated the image again.
+        return Summary.decode(self._fetch_from_remote(key)) or self._folder.read(key, Summary)
 
     def _key(self, name: str, digest: str) -> str:
         """Return the name of a followed image's summary. Each base branch and INI has checks of its own."""
         return formats.SUMMARY_KEY.format(digest=hex_of(digest), hash=hash_of([*self._clone.scope, name]))
 
-    def _fetch_from_github(self, key: str) -> bytes:
+    def _fetch_from_remote(self, key: str) -> bytes:
         clone = self._clone
-        commit = clone.remote.fetch_ref(formats.SUMMARY_REF.format(key=key)) if clone.address else ""
+        commit = clone.remote.fetch_ref(formats.SUMMARY_REF.format(key=key)) if clone.remote.name else ""
         return (clone.git.read(commit, formats.SUMMARY_FILE) if commit else None) or b""
 
 

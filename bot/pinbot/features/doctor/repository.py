@@ -42,7 +42,8 @@ def findings(project: Project) -> Iterator[Diagnosis]:
         yield from _diagnose_branch_rules(project, proposal)
         yield from _diagnose_pull_request(project.settings, project.clone.github, proposal)
     else:
-        yield Diagnosis(OK, "GitHub", "no remote is on GitHub, so a bump ends in a local branch")
+        where = f"a branch on {remote}" if (remote := project.clone.remote.name) else "a local branch"
+        yield Diagnosis(OK, "GitHub", f"no remote is on GitHub, so a bump ends in {where}")
         yield diagnose("branch", push, success=writable)
     yield from _diagnose_plan(project)
 

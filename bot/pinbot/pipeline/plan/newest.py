@@ -80,7 +80,7 @@ class Newest:
     def _fetched_commits(self) -> str:
         """The base branch's commits on the remote. The other base branches are fetched too, to know theirs."""
         clone = self._clone
-        if not clone.address:
+        if not clone.remote.name:
             return ""
         _, tips = clone.remote.branches(clone.base, *clone.settings.bases)
         clone.remote.unshallow()

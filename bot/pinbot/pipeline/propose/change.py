@@ -41,9 +41,10 @@ class Published(NamedTuple):
     # "opened", "updated", "unchanged", "closed" or "none"; with --here also "committed" and "pushed"
     outcome: str
     branch: str
-    url: str = ""  # none without a GitHub remote
+    url: str = ""  # of the pull request or merge request
     title: str = ""
     body: str = ""
+    next_step: str = ""  # for a person, if there is neither
 
     @property
     def changed(self) -> bool:

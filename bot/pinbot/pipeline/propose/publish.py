@@ -13,6 +13,7 @@ from pinbot.errors import Refusal
 from pinbot.pipeline.propose.automerge import AutoMerge
 from pinbot.pipeline.propose.branch import BranchBlocked, BranchUpdate, merged_tree
 from pinbot.pipeline.propose.change import Change, Published
+from pinbot.pipeline.propose.other_hosts import push_branch
 from pinbot.project.clone import Clone
 from pinbot.proposal.base_tip import base_tip_now, fork_point, require_newest_pins
 from pinbot.proposal.bot_branch import Proposal
@@ -77,20 +78,19 @@ def _push_and_describe(clone: Clone, proposal: Proposal, change: Change, *, catc
     with _commenting_if_blocked(clone.github, proposal):
         tip = BranchUpdate(clone, proposal, change, catch_up=catch_up).next_tip()
     others = _other_commits(clone, proposal, tip)
-    editor = _PullEditor(clone, clone.github, change, others) if clone.github else None
-    if editor and proposal.pull:
+    if not clone.github and tip == proposal.tip:
+        return unchanged(proposal)
+    if not clone.github:
+        return push_branch(clone, proposal, tip, change.text(), _describe_other_commits(others))
+
+    editor = _PullEditor(clone, clone.github, change, others)
+    if proposal.pull:
         editor.automerge.disarm_if_needed(proposal.pull, will_push=tip != proposal.tip)
     if tip != proposal.tip:
         if proposal.has_leftovers:
             clone.set_aside(proposal.branch, proposal.tip)
         clone.push(proposal.branch, tip, proposal.tip)
-
-    if editor:
-        return editor.open_or_update(proposal, tip)
-    if tip == proposal.tip:
-        return unchanged(proposal)
-    body = "\n\n".join(filter(None, [_describe_other_commits(others), change.text().body(0)]))
-    return Published("updated" if proposal.moves else "opened", proposal.branch, "", change.text().title, body)
+    return editor.open_or_update(proposal, tip)
 
 
 class _PullEditor:

@@ -2,8 +2,11 @@
 
 import base64
 import os
+import re
 import threading
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from subprocess import CompletedProcess
 
 from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.services.git.repository import Git, GitError
@@ -58,6 +61,12 @@ class Remote:
     def url(self) -> str:
         return self._git.setting(f"remote.{self.name}.url") if self.name else ""
 
+    @property
+    def http_server(self) -> str:
+        """The remote's scheme and host, without a login. Empty unless git reaches it over HTTP."""
+        found = re.match(r"(https?://)(?:[^/]*@)?([^/]+)", self.url)
+        return found[1] + found[2] if found else ""
+
     def authorize(self, server: str, token: str) -> None:
         """Use a token for one server, through the environment, where no process list or file shows it."""
         conceal(encoded := base64.b64encode(f"x-access-token:{token}".encode()).decode())
@@ -99,6 +108,14 @@ class Remote:
         """Move the remote's branch, or with no `new` delete it, if it is still at `old`."""
         self._push(branch, new, [f"--force-with-lease=refs/heads/{branch}:{old}"], dry_run)
 
+    def push_with_options(self, branch: str, new: str, old: str, options: Sequence[str]) -> str:
+        """Push as `push` does, and return what the server said. One that refuses the options is asked without them."""
+        flags = [f"--force-with-lease=refs/heads/{branch}:{old}"]
+        try:
+            return self._push(branch, new, [*flags, *(f"--push-option={each}" for each in options)], dry_run=False)
+        except ServiceError:
+            return self._push(branch, new, flags, dry_run=False)
+
     def fast_forward(self, branch: str, new: str, *, dry_run: bool = False) -> None:
         """Move the remote's branch, if that takes no commit off it."""
         self._push(branch, new, [], dry_run)
@@ -118,11 +135,14 @@ class Remote:
             explained = _explain_refusal(error, ref, is_forced=True)
             raise explained or ServiceError(f"cannot push {ref}: {error.message}", error.help) from None
 
-    def _push(self, branch: str, new: str, flags: list[str], dry_run: bool) -> None:
+    def _push(self, branch: str, new: str, flags: list[str], dry_run: bool) -> str:
+        """Push, and return the server's own messages."""
         if dry_run:
             flags = [*flags, "--dry-run"]
         try:
-            self._run("push", "--no-verify", "--no-follow-tags", *flags, self.name, f"{new}:refs/heads/{branch}")
+            done = self._call(
+                "push", "--no-verify", "--no-follow-tags", *flags, self.name, f"{new}:refs/heads/{branch}"
+            )
         except GitError as error:
             explained = _explain_refusal(error, branch, is_forced=any("--force" in flag for flag in flags))
             if explained:
@@ -132,11 +152,16 @@ class Remote:
             _, tips = self.branches(branch)
             if tips.get(branch, "") != new:  # else only the reply was lost
                 raise BranchMoved(branch) from None
+            return ""
+        return " ".join(re.findall(r"^remote:(.*)", done.stderr.decode(errors="replace"), re.MULTILINE))
 
     def _run(self, *args: str) -> str:
+        return os.fsdecode(self._call(*args).stdout)
+
+    def _call(self, *args: str) -> CompletedProcess[bytes]:
         """Run a command that reaches the remote. Each is safe to repeat, a push by its lease."""
         env = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "120", **self._authorization}
-        return retry(lambda: self._git.text(*args, env=env), GitError, _PAUSES, can_help=_is_transient)
+        return retry(lambda: self._git.run(*args, env=env), GitError, _PAUSES, can_help=_is_transient)
 
 
 def _is_transient(error: GitError) -> bool:

@@ -19,10 +19,9 @@ from pinbot.errors import UsageError
 from pinbot.project import data_files
 from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.services.git.repository import Commit, Git
-from pinbot.services.git.tips import lineage
+from pinbot.services.git.tips import lineage, read_each
 from pinbot.util.parallel import Once, once_property
 
-_VERSIONS_AT_ONCE = 25
 _VERSIONS_FOR_RETIRED = 100
 
 
@@ -178,10 +177,7 @@ class History:
 
 def walk(git: Git, paths: Mapping[str, str]) -> Iterator[tuple[str, Pins]]:
     """Yield the pins at each commit of `paths`, which maps commits to the INI's path. It skips a malformed INI."""
-    commits = list(paths)
-    for start in range(0, len(commits), _VERSIONS_AT_ONCE):
-        batch = commits[start : start + _VERSIONS_AT_ONCE]
-        contents = git.read_all([f"{commit}:{paths[commit]}" for commit in batch])
-        for commit, data in zip(batch, contents, strict=True):
-            with contextlib.suppress(UsageError):  # a version that could not be read pinned nothing
-                yield commit, Pins(Ini(data or b"", paths[commit]))
+    contents = read_each(git, [f"{commit}:{path}" for commit, path in paths.items()])
+    for commit, data in zip(paths, contents, strict=True):
+        with contextlib.suppress(UsageError):  # a version that could not be read pinned nothing
+            yield commit, Pins(Ini(data or b"", paths[commit]))

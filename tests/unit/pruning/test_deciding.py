@@ -80,18 +80,18 @@ def test_other_images_and_projects_in_the_same_repository_stay():
     shelves = Shelves()
     shelves.add("staging", "app", OLD, source="https://github.com/other/project")
     shelves.add("staging", "docs", OLD + 1)
-    assert list(reasons(shelves).values()) == [why.OTHER_PROJECT, why.NOT_SELECTED]
+    assert list(reasons(shelves).values()) == ["built for another project", why.NOT_SELECTED]
 
 
 @pytest.mark.parametrize(
     ("built_in", "promoters", "was_pinned", "reason"),
     [
         ("a fork", [US], False, None),
-        ("", ["upstream"], True, why.OTHER_PROMOTER),
-        ("", [US, "a fork"], True, why.OTHER_PROMOTER),
-        ("", [""], False, why.UNKNOWN_PROMOTER),
-        ("", [""], True, why.UNKNOWN_PROMOTER),
-        ("a fork", [""], True, why.OTHER_PROJECT),
+        ("", ["upstream"], True, "promoted by another project"),
+        ("", [US, "a fork"], True, "promoted by another project"),
+        ("", [""], False, "it is not known who promoted it"),
+        ("", [""], True, "it is not known who promoted it"),
+        ("a fork", [""], True, "built for another project"),
     ],
 )
 def test_an_image_belongs_to_those_who_promoted_it(built_in, promoters, was_pinned, reason):
@@ -153,8 +153,8 @@ def test_staging_keeps_a_pinned_image_that_production_has_lost(pin, lost):
     [
         {"pins": pins(Reference("mirror.test/app", stamp(OLD)))},
         {"pins": pins(Reference("mirror.test/app", digest=digest("app", OLD)))},
-        {"mentions": {stamp(OLD): Hold(why.MENTIONED)}},
-        {"mentions": {digest("app", OLD): Hold(why.MENTIONED)}},
+        {"mentions": {stamp(OLD): Hold("mentioned in an INI")}},
+        {"mentions": {digest("app", OLD): Hold("mentioned in an INI")}},
     ],
 )
 def test_a_pin_through_a_mirror_or_in_a_broken_file_counts(rules):
@@ -176,7 +176,11 @@ def test_after_a_revert_the_old_builds_that_a_bump_would_take_stay_in_both_store
     tip = BaseTip(pinned, {digest(*build, "linux/amd64") for build in builds})
     assert reasons(shelves, pins=pins(*pinned), base_tips=[tip]) == {
         **{("production", name, 2): why.PINNED for name in ("parent", "child")},
-        **{(store, name, 1): why.REUSABLE for store in ("staging", "production") for name in ("parent", "child")},
+        **{
+            (store, name, 1): "a bump would reuse it"
+            for store in ("staging", "production")
+            for name in ("parent", "child")
+        },
     }
 
 
@@ -204,7 +208,7 @@ def test_an_images_stored_results_stay_while_it_is_pinned():
 def test_the_reason_for_an_alert_stays():
     shelves = Shelves()
     shelves.put(STAGING, StoredManifest(digest(1), (f"failure-{'0' * 12}-linux-amd64",)))
-    assert list(reasons(shelves).values()) == [why.FAILURE]
+    assert list(reasons(shelves).values()) == ["the latest reason for an alert"]
 
 
 def test_a_registry_that_keeps_its_last_tag_keeps_the_newest_image():
@@ -212,7 +216,9 @@ def test_a_registry_that_keeps_its_last_tag_keeps_the_newest_image():
     for time in (OLD + 1, OLD):
         shelves.add("production", "app", time)
     decision = judge(shelves, [replace(each, must_keep_a_tag=True) for each in shelves.listings()])
-    assert [(bundle.time, hold.reason) for bundle, hold in decision.spared.items()] == [(OLD + 1, why.LAST_TAG)]
+    assert [(bundle.time, hold.reason) for bundle, hold in decision.spared.items()] == [
+        (OLD + 1, "the registry keeps the last tag")
+    ]
 
 
 def test_a_layer_is_freed_once_and_only_if_nothing_on_its_host_keeps_it():
@@ -242,7 +248,7 @@ BUILT = STAGING.tagged(f"fp-{sha(1)}-linux-amd64")
         ({"references": (PRODUCTION.tagged(stamp(OLD + 1)),)}, why.PINNED),
         ({"references": (STAGING.at(digest("pinned")),)}, why.PINNED),
         ({"build": PINNED_BUILD}, why.PINNED),
-        ({"is_in_use": True}, why.IN_USE),
+        ({"is_in_use": True}, "used by a container"),
         ({"build": replace(BUILD, time=NOW)}, why.YOUNG),
         ({"build": replace(BUILD, name="docs")}, why.NOT_SELECTED),
     ],
@@ -274,5 +280,5 @@ def test_a_childs_last_pin_on_a_spared_parent_stays_for_the_parents_rollback():
 
     assert reasons(shelves, pins=pinned, once_pinned=once_pinned) == {
         **{("production", *each): why.PINNED for each in held},
-        ("production", "child", 2): why.CHILD,
+        ("production", "child", 2): "its parent's rollback would take it",
     }

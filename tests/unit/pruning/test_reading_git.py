@@ -42,8 +42,7 @@ def git(*args, **options):
 
 
 def spared(file):
-    project = Project(file)
-    reader = PinReader(project.git, project.clone.remote, None, project.clone.bases, project.config, file)
+    reader = PinReader(Project(file).clone)
     return {pin.tag: hold.reason for pin, hold in reader.read(reader.read_refs()).pins.items()}
 
 

@@ -4,7 +4,6 @@ A bundle is an image with its platforms, every index that shares one of those, a
 attached to any of them. Deleting by digest takes every tag along, so nothing smaller is safe.
 """
 
-from collections.abc import Collection
 from graphlib import TopologicalSorter
 
 from pinbot.core import formats
@@ -29,6 +28,7 @@ class Bundle:
         self.repository = listing.repository
         self.manifests = {digest: listing.manifests[digest] for digest in digests}
         self.tags = sorted(tag for stored in self.manifests.values() for tag in stored.tags)
+        self.versions = {*digests, *self.tags}
         self.builds = {digest: stored.build for digest, stored in self.manifests.items() if stored.build}
         self.names = sorted({build.name for build in self.builds.values()})
         self.built_on = {digest for build in self.builds.values() for digest in build.built_on.values()}
@@ -50,10 +50,6 @@ class Bundle:
         """Whether it is what an interrupted prune left of an image."""
         return all(pruning_tag(digest) in stored.tags for digest, stored in self.manifests.items())
 
-    def is_among(self, versions: Collection[str]) -> bool:
-        """Whether it has one of these tags or digests."""
-        return any(version in versions for version in (*self.tags, *self.manifests))
-
     @property
     def label(self) -> str:
         """The tag that tells a person most."""
@@ -71,13 +67,8 @@ class Bundle:
         parts = [digest for digest in self.manifests if self._holders[digest]]
         return [digest for digest in parts if pruning_tag(digest) not in self.manifests[digest].tags]
 
-    def foreign_tags(self, rules: Rules) -> list[str]:
-        """Return the tags that pinbot did not make."""
-        return [
-            tag for stored in self.manifests.values() for tag in stored.tags if not self._is_own(tag, stored, rules)
-        ]
-
-    def _is_own(self, tag: str, stored: StoredManifest, rules: Rules) -> bool:
+    def is_own_tag(self, tag: str, stored: StoredManifest, rules: Rules) -> bool:
+        """Whether pinbot made this tag of one of its manifests."""
         if tag in (pruning_tag(stored.digest), formats.JOINED_TAG.format(digest=hex_of(stored.digest))):
             return True
         if subject := _subject_by_tag(tag, stored, self.listing):

@@ -13,6 +13,7 @@ from pinbot.features.prune import rules as why
 from pinbot.features.prune.bundles import Bundle, bundles_in
 from pinbot.features.prune.listing import Listing, short_digest
 from pinbot.features.prune.rules import BaseTip, Hold, Rules
+from pinbot.util.grouping import grouped
 
 
 class Decision(NamedTuple):
@@ -47,7 +48,7 @@ class _Judge:
         self._having: dict[str, list[Bundle]] = defaultdict(list)  # by digest, and by tag
         self._at_home: dict[tuple[Repository, str], Bundle] = {}
         for bundle in self._bundles:
-            for version in (*bundle.manifests, *bundle.tags):
+            for version in bundle.versions:
                 self._having[version].append(bundle)
                 self._at_home[bundle.repository.repository, version] = bundle
 
@@ -64,7 +65,8 @@ class _Judge:
         children: dict[str, list[Bundle]] = defaultdict(list)
         for bundle in self._bundles:
             is_undone = bundle in self.spared and self.spared[bundle].reason == why.ROLLED_BACK
-            if bundle.listing.is_production and bundle.is_among(self._rules.once_pinned) and not is_undone:
+            was_pinned = any(version in self._rules.once_pinned for version in bundle.versions)
+            if bundle.listing.is_production and was_pinned and not is_undone:
                 for digest in bundle.built_on:
                     children[digest].append(bundle)
         pending = list(self.spared)
@@ -72,13 +74,13 @@ class _Judge:
             built = [child for digest in pending.pop().manifests for child in children[digest]]
             latest = {tuple(child.names): child for child in sorted(built, key=lambda child: child.time)}
             pending += [child for child in latest.values() if child not in self.spared]
-            self._spare(latest.values(), Hold(why.CHILD))
+            self._spare(latest.values(), Hold("its parent's rollback would take it"))
 
     def spare_baselines(self) -> None:
         """Spare the pinned images' check results, which are in staging even where the image is not."""
         pinned = {short_digest(digest) for bundle in self.spared for digest in bundle.manifests}
         baselines = [bundle for bundle in self._bundles if all(map(BASELINE_TAG.parse, bundle.tags))]
-        self._spare([bundle for bundle in baselines if bundle.subjects & pinned], Hold(why.BASELINE))
+        self._spare([bundle for bundle in baselines if bundle.subjects & pinned], Hold("the results of a pinned image"))
 
     def spare_foreign(self) -> None:
         for bundle in self._bundles:
@@ -101,23 +103,22 @@ class _Judge:
                 active[bundle] = Hold(why.CACHE)
         for tip in self._rules.base_tips:
             for bundle in self._reusable(tip):
-                active.setdefault(bundle, Hold(why.REUSABLE))
+                active.setdefault(bundle, Hold("a bump would reuse it"))
 
-        attached: dict[str, list[Bundle]] = defaultdict(list)
-        for bundle in self._bundles:
-            for key in bundle.subjects:
-                attached[key].append(bundle)
+        attached = grouped((subject, bundle) for bundle in self._bundles for subject in bundle.subjects)
         for bundle, hold in active.items():
             self._spare([bundle], hold)
             for digest in bundle.manifests:
-                copies = [*self._having[digest], *attached[short_digest(digest)]]
+                copies = [*self._having[digest], *attached.get(short_digest(digest), [])]
                 self._spare([copy for copy in copies if copy.listing.is_production], hold)
 
     def spare_last_tags(self) -> None:
         """Spare the newest bundle of a repository that would be emptied, where the registry does not allow that."""
         kept = {bundle.repository for bundle in self.spared}
         newest = {bundle.repository: bundle for bundle in self._bundles if bundle.listing.must_keep_a_tag}
-        self._spare([bundle for name, bundle in newest.items() if name not in kept], Hold(why.LAST_TAG))
+        self._spare(
+            [bundle for name, bundle in newest.items() if name not in kept], Hold("the registry keeps the last tag")
+        )
 
     def spare_parents(self) -> None:
         pending = list(self.spared)
@@ -125,7 +126,7 @@ class _Judge:
             child = pending.pop()
             parents = [parent for digest in child.built_on for parent in self._best_copies(digest)]
             pending += [parent for parent in parents if parent not in self.spared]
-            self._spare(parents, Hold(why.PARENT, ", ".join(child.names)))
+            self._spare(parents, Hold("another image is built on it", ", ".join(child.names)))
 
     def spare_plain_builds(self) -> None:
         """Spare the builds that have the layer caches of spared images under `layers: reuse`."""
@@ -156,16 +157,17 @@ class _Judge:
         rules = self._rules
         promoters = {stored.promoter for stored in bundle.manifests.values()} - {""}
         if promoters - {rules.promoter}:
-            return Hold(why.OTHER_PROMOTER)
+            return Hold("promoted by another project")
         if all(map(FAILURE_TAG.parse, bundle.tags)):  # a running bump may have just written it
-            return Hold(why.FAILURE)
+            return Hold("the latest reason for an alert")
         is_ours = bool(promoters) or bundle.is_remnant
         if hold := rules.why_not_ours(bundle.builds.values(), is_ours=is_ours):
             return hold
-        if foreign := bundle.foreign_tags(rules):
-            return Hold(why.FOREIGN, foreign[0])
+        for stored in bundle.manifests.values():
+            if foreign := [tag for tag in stored.tags if not bundle.is_own_tag(tag, stored, rules)]:
+                return Hold(why.FOREIGN, foreign[0])
         if bundle.listing.is_production and not is_ours:
-            return Hold(why.UNKNOWN_PROMOTER)
+            return Hold("it is not known who promoted it")
         return None
 
     def _best_copies(self, version: str) -> list[Bundle]:

@@ -66,7 +66,7 @@ def why_kept(
     if foreign or not image.references:
         return Hold(why.FOREIGN, foreign[0] if foreign else "<none>")
     if image.is_in_use:
-        return Hold(why.IN_USE)
+        return Hold("used by a container")
     if hold := pinned.get(image.build.identity) or _hold_by_name(image, rules):
         return hold
     if image.time >= rules.since:

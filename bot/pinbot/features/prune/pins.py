@@ -6,13 +6,12 @@ import re
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
 from pinbot.core.bases import is_listed
 from pinbot.core.config.catalogue import sections_by_name
-from pinbot.core.config.config import Config
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.settings import read_settings
 from pinbot.core.oci.reference import DIGEST, Reference
@@ -24,23 +23,19 @@ from pinbot.core.validation.evidence import project_id
 from pinbot.errors import Place, ServiceError, UsageError
 from pinbot.features.prune import rules as why
 from pinbot.features.prune.rules import Hold, Rules
-from pinbot.project.bases import Bases
+from pinbot.project.clone import Clone
 from pinbot.project.history import walk
 from pinbot.project.location import USUAL_PATHS
 from pinbot.report import progress
 from pinbot.services.git import tips
-from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
-from pinbot.services.github.client import GitHub
 from pinbot.services.github.replies import Pull
-from pinbot.util.parallel import Once, once_property, parallel_map
+from pinbot.util.parallel import once_property, parallel_map
 
-_ENDING = ".ini"
 _BRANCH = "refs/heads/"
 _SIGNS_OF_PINS = r"\[ *(pinbot *\]|image )|[0-9]{8}-[0-9]{6}-[0-9a-f]{7}|@sha256:"
 _OWN_SECTION = re.compile(r"^\W{0,8}\[ *(pinbot *\]|image )", re.IGNORECASE | re.MULTILINE)
 _VERSION = re.compile(f"{DIGEST}|{STAMP}")
-_FILES_AT_ONCE = 25
 _GIT_JOBS = 4
 
 
@@ -64,24 +59,22 @@ class PinFile(NamedTuple):
 class PinReader:
     """Reads the pins of every branch, tag, pull request and work tree. Asked again, it reads only new commits."""
 
-    def __init__(self, git: Git, remote: Remote, github: GitHub | None, bases: Bases, config: Config, ini: str) -> None:
-        """`ini` is the path of `config` in the repository."""
-        self._git = git
-        self._remote = remote
-        self._github = github
-        self._bases = bases
-        self._config = config
-        self._ini = ini
+    def __init__(self, clone: Clone) -> None:
+        self._clone = clone
+        self._git = git = clone.git
+        self._remote = clone.remote
+        self._config = clone.ini.config
+        self._ini = clone.ini.location.in_repository
         self._start = time.time()
         self._histories = PinHistories(git)
-        self._paths: set[str] = set()  # at which a file is surely pinbot's
+        self._paths: frozenset[str] = frozenset()  # at which a file is surely pinbot's
         self._searched: set[str] = set()
         self._parsed: dict[str, PinFile] = {}  # most commits share their INIs
-        self._files: Once[dict[str, str]] = Once()
-        self._versions: Once[list[tips.FileVersion]] = Once()
-        self._values: Once[list[list[Reference | None]]] = Once()
+        self._files_at = cache(partial(tips.files_at, git))
+        self._versions_before = cache(partial(tips.versions_before, git))
+        self._past_values = cache(self._histories.values)
+        self._warn_once = cache(progress.warn)
         self._seen_pulls: dict[int, Pull] = {}
-        self._warned: set[str] = set()
 
     def read_refs(self) -> dict[str, str]:
         """Return the remote's branches and tags as they are now, or with no remote this clone's."""
@@ -97,10 +90,10 @@ class PinReader:
         local_refs, work_trees = tips.local_refs(self._git), tips.work_trees(self._git)
         heads = [_Tip(head, Hold(why.PINNED, f"HEAD in {root}"), False) for root, head in work_trees.items()]
         all_tips = self._fetched([*_tips_of(refs, ""), *self._pulls(), *_tips_of(local_refs, "this clone's "), *heads])
-        self._find_paths({tip.commit for tip in all_tips}, branches.get(self._default_branch, ""))
-        parallel_map(lambda tip: self._files_at(tip.commit), all_tips, _GIT_JOBS)
+        self._find_paths(frozenset(tip.commit for tip in all_tips), branches.get(self._default_branch, ""))
+        parallel_map(lambda tip: self._files_at(tip.commit, self._paths), all_tips, _GIT_JOBS)
 
-        address = self._github.address if self._github else None
+        address = self._clone.address
         rules = Rules(
             since=0,
             source=f"{address.server}/{address.repository}".lower() if address else "",
@@ -114,7 +107,7 @@ class PinReader:
                 self._add_file(rules, path, file, tip)
         _add_pins(rules, self._config.pinned.values(), Hold(why.PINNED, "the work tree"))
         for root in work_trees:
-            for path, data in tips.uncommitted_files(Git(root), _ENDING, self._paths) if root.is_dir() else ():
+            for path, data in tips.uncommitted_files(Git(root), self._paths) if root.is_dir() else ():
                 self._add_file(rules, path, _parse(data), _Tip("", Hold(why.PINNED, f"the work tree {root}"), True))
 
         bases = self.base_branches(refs)
@@ -139,7 +132,7 @@ class PinReader:
     def proposals(self, refs: Mapping[str, str]) -> list[tuple[str, str]]:
         """Return the commit of each pull request that `read` has seen, with that of its base branch."""
         branches = _branches(refs)
-        if not self._github:  # then any branch may have a merge request
+        if not self._clone.github:  # then any branch may have a merge request
             return [(commit, branches.get(self._default_branch, "")) for commit in branches.values()]
         return [(pull.head, branches.get(pull.base, "")) for pull in self._seen_pulls.values()]
 
@@ -151,22 +144,22 @@ class PinReader:
 
     def _pulls(self) -> list[_Tip]:
         """Return every pull request that this run has seen open: one that closes between two pages hides another."""
-        for pull in self._github.open_pulls() if self._github else []:
+        for pull in self._clone.github.open_pulls() if self._clone.github else []:
             self._seen_pulls[pull.number] = pull
-        return [_Tip(pull.head, Hold(why.PROPOSED, f"pull request {n}"), True) for n, pull in self._seen_pulls.items()]
+        return [_Tip(pull.head, Hold("proposed", f"pull request {n}"), True) for n, pull in self._seen_pulls.items()]
 
-    def _find_paths(self, commits: Collection[str], default: str) -> None:
+    def _find_paths(self, commits: frozenset[str], default: str) -> None:
         """Add the names that the INI has had or been given, and those of the default branch's other pin files.
 
         git does not see a rename in a file that was copied first, or much changed. So where a commit has deleted
         one of these files, its other files are searched for pins.
         """
         if not self._paths:
-            self._paths = {self._ini, *USUAL_PATHS}
-            self._paths.update(path for _, path in tips.lineage(self._git, self._git.head.id, self._ini))
+            former = [path for _, path in tips.lineage(self._git, self._git.head.id, self._ini)]
+            self._paths = frozenset([self._ini, *USUAL_PATHS, *former])
         pending = {default} - {""}
         while True:
-            deleted = [version for version in self._versions_before(commits) if version.is_deleted]
+            deleted = [version for version in self._versions_before(commits, self._paths) if version.is_deleted]
             pending |= {version.commit for version in deleted if version.path in self._paths}
             if pending <= self._searched:
                 return
@@ -190,65 +183,55 @@ class PinReader:
         """Spare what a file pins. One of pinbot's that does not parse is an error, where a person can mend it."""
         _add_pins(rules, file.pins, tip.hold)
         for word in file.mentions:
-            rules.mentions.setdefault(word, Hold(why.MENTIONED, f"{path} of {tip.hold.where}"))
+            rules.mentions.setdefault(word, Hold("mentioned in an INI", f"{path} of {tip.hold.where}"))
         if not file.error or not (file.has_own_sections or path in self._paths):
             return
         place = Place(path, file.error.place.line if file.error.place else 0)
         problem = f"{place} of {tip.hold.where} cannot be read: {file.error.message}"
         if tip.can_be_mended:
             raise UsageError(problem, "mend it there, or delete the branch or close the pull request")
-        if problem not in self._warned:
-            self._warned.add(problem)
-            progress.warn(f"{problem}; each stamp and digest in it is spared")
+        self._warn_once(f"{problem}; each stamp and digest in it is spared")
 
     def _add_previous(self, rules: Rules, base: str, commit: str) -> None:
         """Spare each pin's last value on a base branch, the one that a rollback would take, and those rolled back."""
         for path, file in self._pin_files_at(commit).items():
             if not file.pins and path not in self._paths:
                 continue
-            for values in self._values.get((commit, path), partial(self._histories.values, commit, path)):
+            for values in self._past_values(commit, path):
                 pins = [value for value in values if value]
                 today = values[-1]
                 left = next((pin for pin in reversed(pins) if not today or not is_same(pin, today)), None)
-                _add_pins(rules, filter(None, (left, previous(values))), Hold(why.PREVIOUS, f"branch {base}"))
+                _add_pins(
+                    rules, filter(None, (left, previous(values))), Hold("the pin before today's", f"branch {base}")
+                )
                 # After a squash, only the image tells a bump which inputs were rolled back.
                 _add_pins(rules, undone(values), Hold(why.ROLLED_BACK, f"branch {base}"))
 
     def _add_recent(self, rules: Rules, base_branches: Mapping[str, str]) -> None:
         """Spare all that the base branches have pinned within `keep`."""
         bases = {commit: base for base, commit in base_branches.items()}
-        versions = [version for version in self._versions_before(bases) if version.time >= rules.since]
+        versions = [each for each in self._versions_before(frozenset(bases), self._paths) if each.time >= rules.since]
         files = self._read_files([version.blob for version in versions])
         for version, file in zip(versions, files, strict=True):
-            hold = Hold(why.RECENT, f"branch {bases[version.tip]} near {version.commit[:9]}")
+            hold = Hold("pinned within keep", f"branch {bases[version.tip]} near {version.commit[:9]}")
             self._add_file(rules, version.path, file, _Tip(version.commit, hold, can_be_mended=False))
 
-    def _versions_before(self, commits: Collection[str]) -> list[tips.FileVersion]:
-        read = partial(tips.versions_before, self._git, commits, _ENDING, self._paths)
-        return self._versions.get((frozenset(commits), len(self._paths)), read)
-
     def _pin_files_at(self, commit: str) -> dict[str, PinFile]:
-        files = self._files_at(commit)
+        files = self._files_at(commit, self._paths)
         return dict(zip(files, self._read_files(list(files.values())), strict=True))
 
     def _read_files(self, names: Sequence[str]) -> list[PinFile]:
         """Return the pins of files that are named by a blob's id, or as `COMMIT:PATH`."""
         new = [name for name in dict.fromkeys(names) if name not in self._parsed]
-        for start in range(0, len(new), _FILES_AT_ONCE):
-            batch = new[start : start + _FILES_AT_ONCE]
-            for name, data in zip(batch, self._git.read_all(batch), strict=True):
-                if data is None and ":" not in name:
-                    raise ServiceError(f"this clone lacks the file {name}", "see 'git fsck', or clone again")
-                self._parsed[name] = _parse(data or b"")
+        for name, data in zip(new, tips.read_each(self._git, new), strict=True):
+            if data is None and ":" not in name:
+                raise ServiceError(f"this clone lacks the file {name}", "see 'git fsck', or clone again")
+            self._parsed[name] = _parse(data or b"")
         return [self._parsed[name] for name in names]
-
-    def _files_at(self, commit: str) -> dict[str, str]:
-        read = partial(tips.files_at, self._git, commit, _ENDING, self._paths)
-        return self._files.get((commit, len(self._paths)), read)
 
     @once_property
     def _default_branch(self) -> str:
-        return self._remote.branches()[0] if self._remote.name else self._bases.default
+        return self._remote.branches()[0] if self._remote.name else self._clone.bases.default
 
 
 def _add_pins(rules: Rules, pins: Iterable[Reference], hold: Hold) -> None:

@@ -1,7 +1,5 @@
 """Deletes, or only lists, the images that nothing needs: in the registries, and in the local engine."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
@@ -11,12 +9,11 @@ from pinbot.errors import Refusal
 from pinbot.features.prune.bundles import Bundle
 from pinbot.features.prune.engine import LocalImage, judge_engine, labelled_images, remove_image
 from pinbot.features.prune.registry import delete_bundle
-from pinbot.features.prune.rules import Hold
 from pinbot.features.prune.survey import Surveyor
 from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.services.registry.client import Registry
-from pinbot.services.registry.deleting import Deleter, deleter_for
+from pinbot.services.registry.deleting import deleter_for
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import size
 
@@ -38,9 +35,6 @@ class JudgedImage(NamedTuple):
     reason: str = ""  # why it stays
     where: str = ""
 
-    def spared(self, hold: Hold) -> JudgedImage:
-        return self._replace(state=SPARED, bytes=0, reason=hold.reason, where=hold.where)
-
 
 def prune(project: Project, patterns: list[str], *, production: bool, local: bool, delete: bool) -> list[JudgedImage]:
     """Judge the selected images and, with `delete`, delete the unneeded ones. All is read before anything goes.
@@ -57,21 +51,16 @@ def prune(project: Project, patterns: list[str], *, production: bool, local: boo
     for image, hold in in_engine.items():
         entry = _engine_entry(image)
         if hold:
-            judged.append(entry.spared(hold))
-        else:
-            judged.append(_try_to_delete(partial(remove_image, image), entry) if delete else entry)
+            entry = entry._replace(state=SPARED, bytes=0, reason=hold.reason, where=hold.where)
+        elif delete:
+            entry = _try_to_delete(partial(remove_image, image), entry)
+        judged.append(entry)
     return judged
 
 
 def _prune_registries(registry: Registry, surveyor: Surveyor, *, delete: bool) -> Iterator[JudgedImage]:
     """Yield each bundle's fate. Before each deletion, it decides anew if what it read has changed."""
-
-    @cache
-    def connect(repository: Reference) -> Deleter:
-        deleter = deleter_for(registry, repository)
-        deleter.require_access()
-        return deleter
-
+    connect = cache(partial(deleter_for, registry))
     survey = surveyor.survey()
     if delete:
         pending = list(survey.decision.doomed)
@@ -89,7 +78,8 @@ def _prune_registries(registry: Registry, surveyor: Surveyor, *, delete: bool) -
             yield _try_to_delete(remove, _bundle_entry(bundle, survey.decision.doomed[bundle]))
     else:
         yield from (_bundle_entry(bundle, freed) for bundle, freed in survey.decision.doomed.items())
-    yield from (_bundle_entry(bundle, 0).spared(hold) for bundle, hold in survey.decision.spared.items())
+    for bundle, hold in survey.decision.spared.items():
+        yield _bundle_entry(bundle, 0)._replace(state=SPARED, reason=hold.reason, where=hold.where)
 
 
 def _try_to_delete(remove: Callable[[], None], entry: JudgedImage) -> JudgedImage:

@@ -1,7 +1,6 @@
 """Lists a registry's repository, and deletes from it."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import partial
 
 from pinbot.core.formats import PRUNING_TAG
@@ -23,24 +22,13 @@ from pinbot.features.prune.listing import (
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.deleting import Deleter, LeftUntagged, must_keep_a_tag
 from pinbot.services.registry.documents import read_document
-from pinbot.services.registry.errors import Denied
+from pinbot.util.grouping import grouped
 from pinbot.util.parallel import parallel_map
 
 _JOBS = 16
 _WRITES_AT_ONCE = 8
 _BUILD_PREFIXES = tuple(shape.prefix for shape in BUILD_TAGS)
 _IMAGE_CONFIGS = ("application/vnd.oci.image.config.v1+json", "application/vnd.docker.container.image.v1+json")
-
-
-def read_tags(registry: Registry, repository: Reference, pins: Iterable[Reference]) -> set[str]:
-    """Return a repository's tags. A denial counts as "not created yet", if no pin names it and pushing is allowed."""
-    try:
-        return set(registry.tags(repository))
-    except Denied:
-        if any(pin.repository == repository.repository for pin in pins):
-            raise
-        registry.require_push(repository)
-        return set()
 
 
 def read_listing(
@@ -54,10 +42,7 @@ def read_listing(
         return Listing(repository, is_production, {})  # it holds nothing that could be deleted
     tags = sorted(tags)
     digests = parallel_map(lambda tag: registry.digest(repository.tagged(tag)), tags, _JOBS)
-    tags_of: dict[str, list[str]] = defaultdict(list)
-    for tag, digest in zip(tags, digests, strict=True):
-        if digest:
-            tags_of[digest].append(tag)
+    tags_of = grouped((digest, tag) for tag, digest in zip(tags, digests, strict=True) if digest)
 
     level = [*sorted(tags_of), *sorted(set(pinned) - tags_of.keys())]
     has_referrers = bool(level) and registry.referrers(repository.at(level[0])) is not None

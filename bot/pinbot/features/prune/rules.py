@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,26 +15,13 @@ from pinbot.errors import UsageError
 from pinbot.features.prune.listing import StoredBuild
 from pinbot.util.parallel import once_property
 
+# The reasons that several rules give.
 PINNED = "pinned"
-PROPOSED = "proposed"
-PREVIOUS = "the pin before today's"
 ROLLED_BACK = "rolled back"
-RECENT = "pinned within keep"
-MENTIONED = "mentioned in an INI"
 FOREIGN = "has an alias, or a tag that is not pinbot's"
-OTHER_PROJECT = "built for another project"
-OTHER_PROMOTER = "promoted by another project"
-UNKNOWN_PROMOTER = "it is not known who promoted it"
 NOT_SELECTED = "not selected"
-IN_USE = "used by a container"
 YOUNG = "younger than keep"
 CACHE = "the latest layer cache"
-BASELINE = "the results of a pinned image"
-FAILURE = "the latest reason for an alert"
-REUSABLE = "a bump would reuse it"
-LAST_TAG = "the registry keeps the last tag"
-CHILD = "its parent's rollback would take it"
-PARENT = "another image is built on it"
 
 
 class Hold(NamedTuple):
@@ -69,7 +56,7 @@ class Rules:
         """Return why these builds are not this INI's to delete, or None. `is_ours` skips the check of their source."""
         for build in builds:
             if build.source != self.source and not is_ours:
-                return Hold(OTHER_PROJECT, build.source)
+                return Hold("built for another project", build.source)
             if build.name not in self.names:
                 return Hold(NOT_SELECTED)
         return None
@@ -100,11 +87,16 @@ class Places:
         self.templates: set[str] = set()
         self.beside: dict[Repository, set[Repository]] = defaultdict(set)  # itself, and its images' other store
         self._selected: set[Repository] = set()
+        followed = set()
         for config in configs:
-            for name in config.recipes:
-                if _is_stamped(config, name):
+            for name, recipe in config.recipes.items():
+                pin = config.pinned.get(name)
+                is_stamped = recipe.dockerfile or (pin and stamp_time(pin.tag))  # pinbot builds or promotes it
+                if recipe.follow and (pin or recipe.production):
+                    followed.add(config.source(name).repository)
+                elif is_stamped and not recipe.follow:
                     self._add(config, name, is_selected=name in names and config is configs[0])
-        self._selected -= {repository for config in configs for repository in _followed(config)}
+        self._selected -= followed  # others publish there
 
     def prunable(self, *, production: bool) -> set[Repository]:
         """Return the selected images' staging repositories, and with `production` those too."""
@@ -124,16 +116,3 @@ class Places:
         self.templates.add(recipe.tag)
         if pin and stamp_time(pin.tag):  # a group's tags come from its variable
             self.templates.add(template_of(pin.tag))
-
-
-def _followed(config: Config) -> Iterator[Repository]:
-    """Yield the repositories of the images that others publish, and that this INI follows."""
-    for name, recipe in config.recipes.items():
-        if recipe.follow and (name in config.pinned or recipe.production):
-            yield config.source(name).repository
-
-
-def _is_stamped(config: Config, name: str) -> bool:
-    """Whether pinbot builds or promotes an image under stamped tags, rather than others publishing it."""
-    recipe, pin = config.recipes[name], config.pinned.get(name)
-    return not recipe.follow and bool(recipe.dockerfile or (pin and stamp_time(pin.tag)))

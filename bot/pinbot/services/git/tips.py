@@ -1,7 +1,7 @@
-"""Finds files by their ending, in a commit and in the changes that led to it."""
+"""Finds INI files, in a commit and in the changes that led to it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from pinbot.core.inputs.tree import SUBMODULE, SYMLINK
 from pinbot.services.git.repository import Git
 
 _NO_FILE = "000000"
+_FILES_AT_ONCE = 25
 
 
 class FileVersion(NamedTuple):
@@ -34,10 +35,10 @@ def work_trees(git: Git) -> dict[Path, str]:
     return {Path(path): head for path, head in listed if head.strip("0")}
 
 
-def uncommitted_files(git: Git, ending: str, paths: Collection[str]) -> list[tuple[str, bytes]]:
-    """Return the paths and contents of the files with this ending or these paths, in the index and then on disk."""
-    found = [path for path in git.work_tree().files if _is_wanted(path, ending, paths)]
-    staged = [path for path in git.records("ls-files", "-z") if _is_wanted(path, ending, paths)]
+def uncommitted_files(git: Git, paths: Collection[str]) -> list[tuple[str, bytes]]:
+    """Return the paths and contents of the INI files and these paths, in the index and then on disk."""
+    found = [path for path in git.work_tree().files if _is_wanted(path, paths)]
+    staged = [path for path in git.records("ls-files", "-z") if _is_wanted(path, paths)]
     contents = zip(staged, git.read_all([f":0:{path}" for path in staged]), strict=True)
     return [
         *((path, data or b"") for path, data in contents),
@@ -50,29 +51,35 @@ def files_matching(git: Git, commit: str, pattern: str) -> list[str]:
     return [name for name in git.records("grep", "-lzIiE", pattern, commit, ok=(0, 1)) if "\n" not in name]
 
 
+def read_each(git: Git, names: Sequence[str]) -> Iterator[bytes | None]:
+    """Yield what `Git.read_all` returns, holding only a few files at once."""
+    for start in range(0, len(names), _FILES_AT_ONCE):
+        yield from git.read_all(names[start : start + _FILES_AT_ONCE])
+
+
 def kinds_of(git: Git, ids: Collection[str]) -> dict[str, str]:
     """Return the type of each object, such as "commit", or "missing"."""
     answers = git.text("cat-file", "--batch-check", stdin="".join(f"{id}\n" for id in ids).encode())
     return {id: answer.split()[1] for id, answer in zip(ids, answers.splitlines(), strict=True)}
 
 
-def files_at(git: Git, revision: str, ending: str, paths: Collection[str]) -> dict[str, str]:
-    """Return a revision's files with this ending or these paths, each with a name that `Git.read_all` takes."""
+def files_at(git: Git, revision: str, paths: Collection[str]) -> dict[str, str]:
+    """Return a revision's INI files and these paths, each with a name that `Git.read_all` takes."""
     return {
         path: f"{revision}:{path}" if file.mode == SYMLINK else file.id
         for path, file in git.tree(revision).items()
-        if _is_wanted(path, ending, paths) and file.mode != SUBMODULE
+        if _is_wanted(path, paths) and file.mode != SUBMODULE
     }
 
 
-def _is_wanted(path: str, ending: str, paths: Collection[str]) -> bool:
-    return (path.lower().endswith(ending) or path in paths) and "\n" not in path
+def _is_wanted(path: str, paths: Collection[str]) -> bool:
+    return (path.lower().endswith(".ini") or path in paths) and "\n" not in path
 
 
-def versions_before(git: Git, tips: Collection[str], ending: str, paths: Collection[str]) -> list[FileVersion]:
-    """Return the files with this ending or these paths on both sides of every change that led to the tips."""
+def versions_before(git: Git, tips: Collection[str], paths: Collection[str]) -> list[FileVersion]:
+    """Return the INI files and these paths on both sides of every change that led to the tips."""
     flags = ("--full-history", "--diff-merges=first-parent", "--no-renames", "--raw", "--no-abbrev", "--root", "-z")
-    specs = [f":(icase)*{ending}", *(f":(literal){path}" for path in paths)]
+    specs = [":(icase)*.ini", *(f":(literal){path}" for path in paths)]
     command = ("--no-literal-pathspecs", "log", "--no-show-signature", "--stdin", "--format=%x01%H %S %ct")
     log = git.text(*command, *flags, "--", *specs, stdin="\n".join(tips).encode())
     versions = []

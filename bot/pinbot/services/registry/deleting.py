@@ -14,7 +14,6 @@ from pinbot.services.registry.client import Registry
 from pinbot.services.registry.errors import Denied, Outage, RegistryError, Transient, retrying
 from pinbot.services.registry.transport import Reply, TransientReply, Transport
 from pinbot.util import limits
-from pinbot.util.parallel import once_property
 from pinbot.util.secrets import conceal
 from pinbot.util.text import one_line
 
@@ -37,8 +36,11 @@ class LeftUntagged(Refusal):
 
 
 def deleter_for(registry: Registry, repository: Reference) -> Deleter:
+    """Return a repository's deleter, once nothing is known to stop every deletion."""
     kind = {GHCR: GhcrDeleter, DOCKER_HUB: DockerHubDeleter}.get(repository.repository.host, Deleter)
-    return kind(registry, repository)
+    deleter = kind(registry, repository)
+    deleter.require_access()
+    return deleter
 
 
 def must_keep_a_tag(repository: Reference) -> bool:
@@ -92,10 +94,18 @@ class Deleter:
 class DockerHubDeleter(Deleter):
     """Deletes the tags through Hub's own API, and then the digest, which is refused while it has one."""
 
-    _token = ""
-
     def require_access(self) -> None:
-        self._log_in()
+        """Log in to Hub's API."""
+        login = self._registry.credentials(self._repository)
+        if not login.password:
+            raise RegistryError("there is no password or access token for Docker Hub", _HUB_HELP)
+        body = json.dumps({"identifier": login.username, "secret": login.password}).encode()
+        headers = {"Content-Type": "application/json"}
+        reply = retrying(lambda: self._transport.send("POST", f"{_HUB_API}/auth/token", headers, body, is_secret=True))
+        if reply.status != 200:
+            raise RegistryError(reply.failure(), _HUB_HELP, reply.status)
+        self._token = str(reply.json().get("access_token", ""))
+        conceal(self._token)
 
     def delete(self, digest: str, tags: Sequence[str]) -> None:
         self._delete_tags(digest, tags)
@@ -115,7 +125,7 @@ class DockerHubDeleter(Deleter):
         url = f"{_HUB_API}/namespaces/{namespace}/repositories/{name}/tags/{tag}"
         reply = self._send_delete(url)
         if reply.status == 401:  # the token lasts only minutes
-            self._log_in()
+            self.require_access()
             reply = self._send_delete(url)
         is_gone = reply.status == 404 and not self._registry.digest(self._repository.tagged(tag))
         if reply.status not in (200, 202, 204) and not is_gone:
@@ -124,81 +134,52 @@ class DockerHubDeleter(Deleter):
     def _send_delete(self, url: str) -> Reply:
         return retrying(lambda: self._transport.send("DELETE", url, {"Authorization": f"Bearer {self._token}"}))
 
-    def _log_in(self) -> None:
-        login = self._registry.credentials(self._repository)
-        if not login.password:
-            raise RegistryError("there is no password or access token for Docker Hub", _HUB_HELP)
-        body = json.dumps({"identifier": login.username, "secret": login.password}).encode()
-        headers = {"Content-Type": "application/json"}
-        reply = retrying(lambda: self._transport.send("POST", f"{_HUB_API}/auth/token", headers, body, is_secret=True))
-        if reply.status != 200:
-            raise RegistryError(reply.failure(), _HUB_HELP, reply.status)
-        self._token = str(reply.json().get("access_token", ""))
-        conceal(self._token)
-
 
 class GhcrDeleter(Deleter):
     """Deletes through GitHub's packages API, with the login's token. A version there is a digest, with its tags."""
 
-    def __init__(self, registry: Registry, repository: Reference) -> None:
-        super().__init__(registry, repository)
-        self._ids: dict[str, int] = {}
-
     def require_access(self) -> None:
-        self._ids = self._read_ids()
+        self._versions = self._read_versions()
 
     def delete(self, digest: str, tags: Sequence[str]) -> None:
-        if digest not in self._ids:
-            self._ids = self._read_ids()
-        id = self._ids.pop(digest, None)
-        if id is not None:
-            reply = self._send("DELETE", f"{self._versions}/{id}")
+        if digest not in self._versions:
+            self._versions = self._read_versions()
+        if digest in self._versions:
+            reply = self._send("DELETE", self._versions.pop(digest))
             if reply.status == 204:
                 return
             if reply.status == 400:
                 help = "GitHub's support can delete a public version with many downloads"
                 raise Refusal(_github_failure(reply), help)
             if reply.status != 404:
-                raise _github_error(reply)
+                raise RegistryError(_github_failure(reply), _GHCR_HELP, reply.status)
         if self._registry.digest(self._repository.at(digest)):  # GitHub also hides what a token may not do
             raise RegistryError(f"GitHub does not let this token delete {self._repository.at(digest)}", _GHCR_HELP)
 
-    @once_property
-    def _versions(self) -> str:
-        """The address of the package's versions. Its name does not tell whether the owner is an organization."""
+    def _read_versions(self, kind: str = "orgs") -> dict[str, str]:
+        """Return the address of each version, by digest. A package's name does not tell its `kind` of owner."""
         owner, _, name = self._repository.repository.path.partition("/")
-        for kind in ("orgs", "users"):
-            url = f"{_GHCR_API}/{kind}/{owner}/packages/container/{quote(name, safe='')}/versions"
-            reply = self._send("GET", f"{url}?per_page=1")
-            if reply.status != 404:
-                break
-        if reply.status != 200:
-            raise _github_error(reply)
-        return url
-
-    def _read_ids(self) -> dict[str, int]:
-        ids: dict[str, int] = {}
+        url = f"{_GHCR_API}/{kind}/{owner}/packages/container/{quote(name, safe='')}/versions"
+        versions: dict[str, str] = {}
         for page in range(1, limits.TAG_PAGES + 1):
-            reply = self._send("GET", f"{self._versions}?per_page=100&page={page}")
+            reply = self._send("GET", f"{url}?per_page=100&page={page}")
+            if reply.status == 404 and kind == "orgs":
+                return self._read_versions("users")
             if reply.status != 200:
-                raise _github_error(reply)
+                raise RegistryError(_github_failure(reply), _GHCR_HELP, reply.status)
             try:
-                ids |= {str(version["name"]): int(version["id"]) for version in json.loads(reply.body)}
+                versions |= {str(each["name"]): f"{url}/{int(each['id'])}" for each in json.loads(reply.body)}
             except (ValueError, KeyError, TypeError):
                 raise RegistryError(f"{reply.request} did not list versions", "check any proxy in between") from None
             if not reply.next_page():
                 break
-        return ids
+        return versions
 
-    @once_property
-    def _token(self) -> str:
+    def _send(self, method: str, url: str) -> Reply:
         token = self._registry.credentials(self._repository).password
         if not token:
             raise RegistryError(f"there is no login for {GHCR}", _GHCR_HELP)
-        return token
-
-    def _send(self, method: str, url: str) -> Reply:
-        headers = {"Authorization": f"Bearer {self._token}", "Accept": "application/vnd.github+json"}
+        headers = {"Authorization": f"Bearer {token}", "Accept": "application/vnd.github+json"}
 
         def attempt() -> Reply:
             try:
@@ -215,10 +196,6 @@ class GhcrDeleter(Deleter):
             raise limited
 
         return retrying(attempt)
-
-
-def _github_error(reply: Reply) -> RegistryError:
-    return RegistryError(_github_failure(reply), _GHCR_HELP, reply.status)
 
 
 def _github_failure(reply: Reply) -> str:

@@ -1,6 +1,7 @@
 """Where each alias should point: at the pin on the tip of the base that it belongs to."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 from pinbot.core.bases import is_listed, rank_branches
@@ -10,7 +11,6 @@ from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
 from pinbot.project import data_files
 from pinbot.project.clone import Clone
-from pinbot.util.parallel import Once
 
 
 class Target(NamedTuple):
@@ -34,7 +34,7 @@ class MergedAliases:
 
     def __init__(self, clone: Clone) -> None:
         self._clone = clone
-        self._configs: Once[Config | None] = Once()
+        self._config_at = cache(self._read_config)
 
     def read_tips(self) -> Tips:
         """Return the branches' tips as the remote has them now or, with no remote, as this clone does."""
@@ -52,8 +52,7 @@ class MergedAliases:
             raise UsageError(f"there is no branch '{base}' on the remote", "push it, or correct 'base' under [pinbot]")
         found: dict[Alias, Target] = {}
         configs = self._higher_bases(base, tips)
-        own = self._config_at(tips.commits[base])
-        if own:
+        if own := self._config_at(tips.commits[base]):
             configs.append((base, own))
         for branch, config in configs:
             for alias, target in targets_in(config, branch).items():
@@ -77,8 +76,11 @@ class MergedAliases:
             if config and is_listed(branch, config.settings.bases or [tips.default])  # else it moves no alias
         ]
 
-    def _config_at(self, commit: str) -> Config | None:
-        return self._configs.get(commit, lambda: config_at(self._clone, commit))
+    def _read_config(self, commit: str) -> Config | None:
+        """Return a commit's own pins and recipes, or None if it has no INI."""
+        self._clone.remote.fetch(commit)
+        ini = self._clone.history.pins_at(commit).ini
+        return data_files.config_in_tree(self._clone.git, commit, ini) if ini.text else None
 
 
 def targets_in(config: Config, base: str) -> dict[Alias, Target]:
@@ -86,10 +88,3 @@ def targets_in(config: Config, base: str) -> dict[Alias, Target]:
         alias: Target(config.production(name).tagged(alias.tag), name, config.pinned.get(name), base)
         for alias, name in config.aliases.items()
     }
-
-
-def config_at(clone: Clone, commit: str) -> Config | None:
-    """Return a commit's own pins and recipes, or None if it has no INI."""
-    clone.remote.fetch(commit)
-    ini = clone.history.pins_at(commit).ini
-    return data_files.config_in_tree(clone.git, commit, ini) if ini.text else None

@@ -8,7 +8,7 @@ from __future__ import annotations
 import contextlib
 import os
 import posixpath
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -76,7 +76,7 @@ class PinFiles:
         self._config = ini.config
         self._lookups = ini.lookups
         self._uncommitted = set(uncommitted)
-        self._copies: Once[Copies] = Once()  # by the bare keys of a file
+        self._copies: Once[Copies] = Once()
 
     @once_property
     def pins(self) -> Pins:
@@ -85,9 +85,15 @@ class PinFiles:
         data = self._git.read(self._revision, self._location.in_repository)
         return Pins(Ini(data or b"", self._location.shown))
 
-    def copies_in(self, path: str) -> Copies:
-        """Return what finds and judges the copies in one file."""
-        return self._copies_for({})(path)
+    def copies_in(self, path: str, moves: Mapping[str, Reference] | None = None) -> Copies:
+        """Return what finds and judges the copies in one file. A pin that is still empty is known by its move."""
+        first_pins = tuple((name, pin) for name, pin in (moves or {}).items() if name not in self._references)
+        keys = self.bare_keys(path)
+
+        def make() -> Copies:
+            return Copies(dict(first_pins) | self._references, self._lookups, self._config.aliases, keys)
+
+        return self._copies.get((keys, first_pins), make)
 
     def bare_keys(self, path: str) -> tuple[BareKey, ...]:
         """Return the keys under which a file holds a tag or a digest with no repository."""
@@ -127,18 +133,17 @@ class PinFiles:
 
     def copy_edits(self, moves: Mapping[str, Reference]) -> dict[str, bytes]:
         """Return the new contents of each file whose copies follow these pins."""
-        copies = self._copies_for(moves)
         edits = {}
         for path, text in self.texts.items():
-            moved = copies(path).moved(self._with_new_variants(text, copies(path), moves), moves)
+            copies = self.copies_in(path, moves)
+            moved = copies.moved(self._with_new_variants(text, copies, moves), moves)
             if moved != text:
                 edits[path] = moved.encode(errors="surrogateescape")
         return edits
 
     def left_behind(self, moves: Mapping[str, Reference]) -> dict[str, list[Copy]]:
         """Return, by file, the mentions of these pins' repositories that `copy_edits` leaves as they are."""
-        copies = self._copies_for(moves)
-        return {path: copies(path).left_behind(text, moves) for path, text in self.texts.items()}
+        return {path: self.copies_in(path, moves).left_behind(text, moves) for path, text in self.texts.items()}
 
     def with_copies_of(self, names: Collection[str]) -> list[str]:
         """Return the files with a copy that moves when one of these pins does."""
@@ -168,17 +173,6 @@ class PinFiles:
             if listed and name not in listed:
                 lines.append(new_line(text, found, listed.union(config.pinned_siblings(name)), moves[name]))
         return splice(text, [line for line in lines if line])
-
-    def _copies_for(self, moves: Mapping[str, Reference]) -> Callable[[str], Copies]:
-        """Return a function from a path to its `Copies`. A pin that is still empty is known by its first value."""
-        pins = {**moves, **self._references}
-        known: Once[Copies] = Once() if moves else self._copies
-
-        def of_file(path: str) -> Copies:
-            keys = self.bare_keys(path)
-            return known.get(keys, lambda: Copies(pins, self._lookups, self._config.aliases, keys))
-
-        return of_file
 
     @once_property
     def _references(self) -> dict[str, Reference]:

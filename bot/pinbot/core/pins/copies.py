@@ -91,7 +91,7 @@ class Copies:
         found = []
         for mention in self._mentions(text):
             pins, state = self._judge(mention)
-            is_guess = mention.has_variable or mention.doubt
+            is_guess = ANY in mention.reference.name or mention.doubt
             if state is State.OTHER and is_guess and not self._of_same_shape(mention.reference, pins):
                 continue  # neither its name nor its tag says that it is the pin
             is_doubtful = mention.doubt and state is not State.OTHER
@@ -149,7 +149,7 @@ class Copies:
         if text not in self._scanned:
             bare = [each for key in self._keys for each in bare_mentions(text, key, self._pins[key.pin].name)]
             found = find_mentions(text, lambda name: bool(self._pins_named(name)), bare)
-            runs = in_lists(text, list(self._without_aliases(found)))
+            runs = in_lists(text, self._without_aliases(found))
             mentions = [mention for run in runs for mention in self._doubt_other_versions(run)]
             self._scanned[text] = [self._with_comment(text, mention) for mention in mentions]
         return self._scanned[text]

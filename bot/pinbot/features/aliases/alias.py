@@ -10,11 +10,9 @@ from pinbot.core.config.aliases import Alias
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.project.aliases import MergedAliases, Target, Tips
-from pinbot.project.bases import Bases
+from pinbot.project.clone import Clone
 from pinbot.project.project import Project
 from pinbot.report import progress
-from pinbot.services.git.remote import Remote
-from pinbot.services.git.repository import Git
 from pinbot.services.registry.client import Registry, TagHeld
 from pinbot.services.registry.images import require_whole
 from pinbot.util.parallel import parallel_map
@@ -42,7 +40,7 @@ def point_aliases(project: Project, patterns: list[str], *, dry_run: bool) -> li
     project.require_committed_ini()
     merged = MergedAliases(project.clone)
     tips = merged.read_tips()
-    base = _require_merged(project.git, project.clone.remote, project.clone.bases, tips)
+    base = _require_merged(project.clone, tips)
 
     done: dict[Alias, AliasResult] = {}
     for _ in range(_MOST_ROUNDS):
@@ -62,8 +60,9 @@ def point_aliases(project: Project, patterns: list[str], *, dry_run: bool) -> li
     raise ServiceError(f"the pins on {base} moved {_MOST_ROUNDS} times during this run", "run it again")
 
 
-def _require_merged(git: Git, remote: Remote, bases: Bases, tips: Tips) -> str:
+def _require_merged(clone: Clone, tips: Tips) -> str:
     """Return the base branch. Refuse a checkout that is not part of it on the remote."""
+    git, remote, bases = clone.git, clone.remote, clone.bases
     branch, target = bases.checkout
     if target or (branch and not bases.is_checked_out):
         raise Refusal(

@@ -115,9 +115,8 @@ class PinAuditor:
         new = pin._replace(digest=project.images.digest(pin) or "")
         if old and project.images.digest(old) == new.digest:  # only its name or its tag is new
             return
-        if not Summaries(project.clone, project.images, self._config).has_passes(
-            Move(name, str(old or ""), new, key="")
-        ):
+        move = Move(name, str(old or ""), new, key="")
+        if not Summaries(project.clone, project.images, self._config).has_passes(move):
             restore = f"restore the pin with 'pinbot set {name} {old}'" if old else "empty the pin"
             push = " --push" if project.clone.remote.name else ""
             raise Refusal(

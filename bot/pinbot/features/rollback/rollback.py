@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from pinbot.core import formats
 from pinbot.core.config.config import Config
@@ -26,14 +25,13 @@ from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few
 
 
-class RolledBack(NamedTuple):
-    moves: list[Move]
-    left_behind: dict[str, str]  # by child: why it does not go along
-    published: Published
+def rollback(
+    project: Project, patterns: list[str], revision: str | None
+) -> tuple[list[Move], dict[str, str], Published]:
+    """Propose the earlier pins of the images that match, or those at `revision`, on a branch of their own.
 
-
-def rollback(project: Project, patterns: list[str], revision: str | None) -> RolledBack:
-    """Propose the earlier pins of the images that match, or those at `revision`, on a branch of their own."""
+    Return the moves, the children that are left behind with the reasons, and the pull request.
+    """
     config = project.config
     names = _one_of_each_group(config, patterns)
     project.require_committed_ini()
@@ -63,8 +61,7 @@ def rollback(project: Project, patterns: list[str], revision: str | None) -> Rol
     )
     proposal = read_proposal(project.clone, _branch_name(names))
     require_proposable(project.clone, proposal, [move.name for move in moves])
-    change = Change(moves, lambda: text)
-    return RolledBack(moves, left_behind, publish(project.clone, proposal, change))
+    return moves, left_behind, publish(project.clone, proposal, Change(moves, lambda: text))
 
 
 def _one_of_each_group(config: Config, patterns: list[str]) -> list[str]:
@@ -106,9 +103,8 @@ def _target(history: History, name: str, pin: Reference, revision: str | None) -
 
 
 def _branch_name(names: list[str]) -> str:
-    if len(names) == 1:
-        return formats.ROLLBACK_BRANCH.format(name=names[0])
-    return formats.JOINT_ROLLBACK_BRANCH.format(name=names[0], hash=hash_of(names))
+    branch = formats.JOINT_ROLLBACK_BRANCH if names[1:] else formats.ROLLBACK_BRANCH
+    return branch.format(name=names[0], hash=hash_of(names))
 
 
 def _upgrades_that_stay(config: Config, images: ImageReader, moves: list[Move]) -> Iterator[str]:

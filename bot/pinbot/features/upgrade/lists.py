@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from pinbot.core.data.document import DataError, Value
+from pinbot.core.data.files import DataFiles
 from pinbot.core.upgrade import Edit
 from pinbot.features.upgrade.sites import Span, line_start
 from pinbot.features.upgrade.versions import NUMBERS
@@ -21,10 +22,9 @@ def add_in_ini(text: str, span: Span, edits: list[Edit]) -> Edit:
 
 def add_in_data(text: str, name: str, span: Span, edits: list[Edit]) -> Edit | None:
     """Return the edit that repeats the smallest item around `span` and keeps the data file's structure, if any."""
-    from pinbot.core.data.parsing import parse  # few projects need PyYAML loaded
 
     def values(content: str) -> Counter[tuple[str, object]]:
-        return Counter(_scalars(parse(name, content.encode(errors="surrogateescape"))))
+        return Counter(_scalars(DataFiles(lambda _: content.encode(errors="surrogateescape")).document(name)))
 
     before = values(text)
     for edit in _repetitions(text, span, edits):
@@ -50,8 +50,7 @@ def _repetitions(text: str, span: Span, edits: list[Edit]) -> Iterator[Edit]:
     key = re.compile(r"\s*:\s*\{").match(text, end)
     if key and (value := _braces_around(text, span._replace(start=key.end()))):
         yield _repeat_item(text, span.path, start, value[1], edits)
-    braces = _braces_around(text, span)
-    if braces:
+    if braces := _braces_around(text, span):
         yield _repeat_item(text, span.path, *braces, edits)
     for start, end in _blocks_around(text, span):
         yield copy_lines(text, span.path, start, end, edits)

@@ -48,9 +48,12 @@ class ObstacleFinder:
         archs: dict[str, dict[str, None]] = defaultdict(dict)
         toolkits: dict[tuple[str, str], _Toolkit] = {}
         for recipe in map(self._after.config.recipes.__getitem__, names):
-            found += self._age_obstacles(recipe)
+            old = self._before.config.recipes.get(recipe.name)
+            earlier, later = self._before.base_images(old) if old else [], self._after.base_images(recipe)
+            found += self._age_obstacles(earlier, later)
+            known = {base.use.image for base in earlier}
             for platform in self._after.committed.platforms(recipe):
-                bases = self._new_base_images(recipe, platform)
+                bases = [base for base in later if base.platform == platform and base.use.image not in known]
                 found += [problem for base in bases for problem in self._base_image_obstacles(base)]
                 inherited = [toolkits.get((parent, platform), _Toolkit()) for parent in recipe.parents]
                 toolkit = toolkits[recipe.name, platform] = self._toolkit(recipe, bases, inherited)
@@ -60,15 +63,6 @@ class ObstacleFinder:
                 found += self._toolkit_obstacles(recipe, platform)
         lost_archs = [wording.format(first_few(list(lost), 8)) for wording, lost in archs.items()]
         return lost_archs + list(dict.fromkeys(found))
-
-    def _new_base_images(self, recipe: Recipe, platform: str) -> list[BaseImageUse]:
-        old = self._before.config.recipes.get(recipe.name)
-        known = {base.use.image for base in self._before.base_images(old)} if old else set()
-        return [
-            base
-            for base in self._after.base_images(recipe)
-            if base.platform == platform and base.use.image not in known
-        ]
 
     def _base_image_obstacles(self, base: BaseImageUse) -> Iterator[str]:
         reference = Reference.parse(base.use.image)
@@ -82,10 +76,9 @@ class ObstacleFinder:
             if not tagged or tagged.digest != reference.digest:
                 yield f"would leave another image's digest beside {reference.tagged(reference.tag)}"
 
-    def _age_obstacles(self, recipe: Recipe) -> Iterator[str]:
+    def _age_obstacles(self, before: list[BaseImageUse], after: list[BaseImageUse]) -> Iterator[str]:
         """Yield an obstacle for a higher number that is from long ago, as 20.04.1 may be beside today's 5.2.0."""
-        old = self._before.config.recipes.get(recipe.name)
-        for bases in zip(self._before.base_images(old) if old else [], self._after.base_images(recipe), strict=False):
+        for bases in zip(before, after, strict=False):
             earlier, later = (Reference.parse(base.use.image) for base in bases)
             if earlier == later:
                 continue
@@ -118,8 +111,8 @@ class ObstacleFinder:
         """Whether no variant of the recipe had its `cuda`, as far as that many numbers tell."""
         if not recipe.cuda:
             return False
-        title = _section_title(self._after, recipe)
-        variants = [old for old in self._before.config.recipes.values() if _section_title(self._before, old) == title]
+        before, title = self._before, self._after.section_of(recipe).title  # an edit may move its line, but not this
+        variants = [old for old in before.config.recipes.values() if old.cuda and before.section_of(old).title == title]
         wanted = cuda.parse_version(recipe.cuda)[:numbers]
         return all(cuda.parse_version(old.cuda)[:numbers] != wanted for old in variants)
 
@@ -133,11 +126,6 @@ class ObstacleFinder:
 def _build_settings(recipe: Recipe) -> object:
     folders = recipe.dockerfile, recipe.context, recipe.contexts, recipe.stand_ins
     return folders, recipe.target, recipe.platforms, recipe.args, recipe.platform_args, recipe.build_flags
-
-
-def _section_title(preview: Preview, recipe: Recipe) -> str:
-    """Return the title of a recipe's section, which an edit leaves as it is, unlike its line."""
-    return next((section.title for section in preview.config.ini.sections if section.place == recipe.place), "")
 
 
 def _lost_archs(recipe: Recipe, platform: str, toolkit: str, old_toolkit: str) -> Iterator[tuple[str, str]]:

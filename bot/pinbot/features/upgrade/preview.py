@@ -44,12 +44,8 @@ class Preview:
 
     @once_property
     def config(self) -> Config:
-        return self._config or Config(
-            Ini(self.read(self.committed.ini), self.committed.ini),
-            os.environ,
-            read=self.read,
-            baker=self.committed.baker,
-        )
+        ini, baker = self.committed.ini, self.committed.baker
+        return self._config or Config(Ini(self.read(ini), ini), os.environ, read=self.read, baker=baker)
 
     def section_of(self, recipe: Recipe) -> Section:
         return next(section for section in self.config.ini.of_kind("image") if section.place == recipe.place)

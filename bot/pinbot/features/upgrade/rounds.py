@@ -7,7 +7,7 @@ common. So a failure has one cause, and the next round goes on without that.
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from pinbot.core.plan import Action, ImagePlan, Plan
+from pinbot.core.plan import Action, Plan
 from pinbot.core.upgrade import Record, Upgrade, in_effect
 from pinbot.errors import ServiceError, UsageError
 from pinbot.features.upgrade import survey
@@ -73,7 +73,7 @@ class Rounds:
             if not current.tried:
                 return current.findings, list(images.values()), _final_state(published)
             for upgrade in current.tried:
-                self._mark_tried(_why_not_proposed(current.run, upgrade))
+                self._tried |= dict.fromkeys(upgrade.records, _why_not_proposed(current.run, upgrade))
             self._read_proposal()
             current = self.plan()
 
@@ -98,12 +98,11 @@ class Rounds:
             source = self._edited_source([*proposed, *new])
             planner = Planner(self._project, self._request(source), source, self._destination)
             plan = planner.plan()
-            stopped = [finding for upgrade in new for finding in _planner_refusals(upgrade, plan.images)]
+            stopped = {record: veto for each in new if (veto := _planner_veto(each, plan)) for record in each.records}
             if not stopped:
                 run = Run(self._project, source, self._destination, plan, planner.candidates)
                 return Round(run, findings, new)
-            for finding in stopped:
-                self._mark_tried(finding)
+            self._tried |= stopped
 
     def _round_with_manual_commits(self, stated: list[Upgrade], proposed: list[Upgrade]) -> Round:
         """Return the round for a branch with a person's commits: its versions stay, and only its pins are updated."""
@@ -112,10 +111,8 @@ class Rounds:
         run = plan_run(self._project, self._request(source, names), source, self._destination)
         why = f"{self._proposal.branch} holds a person's commits, so it comes once that is merged or closed"
         found = self._findings(proposed)
-        findings = [
-            new._replace(result=survey.WAITING, why=why) if new.result == survey.READY else new for new in found
-        ]
-        return Round(run, findings, [])
+        found = [new._replace(result=survey.WAITING, why=why) if new.result == survey.READY else new for new in found]
+        return Round(run, found, [])
 
     def _findings(self, proposed: list[Upgrade]) -> list[UpgradeFinding]:
         found = self._survey.findings(self._names, self._level, proposed, self._tried | self._declined)
@@ -150,9 +147,6 @@ class Rounds:
         known = [name for name in names if name in source.snapshot.config.recipes]
         return Request(known, retry=self._retry, changed=True, exact=True)
 
-    def _mark_tried(self, finding: UpgradeFinding) -> None:
-        self._tried |= dict.fromkeys(finding.upgrade.records, Veto(finding.result, finding.why, finding.error))
-
     def _read_proposal(self) -> None:
         self._destination = UpgradePullRequest(self._project.clone, self._project.images)
         self._proposal = self._destination.proposal
@@ -167,22 +161,22 @@ def tried_in(plan: Plan, earlier: Container[Record]) -> list[Upgrade]:
     return new or [upgrade for upgrade in planned if is_renewal and upgrade.records[0] not in earlier]
 
 
-def _planner_refusals(upgrade: Upgrade, items: list[ImagePlan]) -> list[UpgradeFinding]:
-    """Return a finding if the planner holds, refuses or cannot tell of one of an upgrade's images."""
-    for item in items:
+def _planner_veto(upgrade: Upgrade, plan: Plan) -> Veto | None:
+    """Return a veto if the planner holds, refuses or cannot tell of one of an upgrade's images."""
+    for item in plan.images:
         if item.name in upgrade.images and item.action in _RESULTS:
             why = f"{item.name}: {'; '.join(item.reasons)}"
             error = ServiceError(why, item.help) if item.action == Action.UNKNOWN else None
-            return [UpgradeFinding(upgrade, _RESULTS[item.action], f"{upgrade.new} exists; {why}", error)]
-    return []
+            return Veto(_RESULTS[item.action], f"{upgrade.new} exists; {why}", error)
+    return None
 
 
-def _why_not_proposed(run: Run, upgrade: Upgrade) -> UpgradeFinding:
-    """Return the finding for a tried upgrade, to report if the next round finds it missing from the proposal."""
+def _why_not_proposed(run: Run, upgrade: Upgrade) -> Veto:
+    """Return what to say of a tried upgrade if the next round finds it missing from the proposal."""
     for name, error in run.failures.items():  # a cause comes before what follows from it
         if name in upgrade.images:
-            return UpgradeFinding(upgrade, survey.FAILED, f"{name}: {error.message.splitlines()[0]}", error)
-    return UpgradeFinding(upgrade, survey.SKIPPED, "it moved no pin that could be proposed")
+            return Veto(survey.FAILED, f"{name}: {error.message.splitlines()[0]}", error)
+    return Veto(survey.SKIPPED, "it moved no pin that could be proposed")
 
 
 def _final_state(published: list[Published]) -> Published:

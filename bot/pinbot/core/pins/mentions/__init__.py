@@ -1,7 +1,7 @@
 """Finds the places where a text names a version of an image. Whether one is a copy is judged in copies.py."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from pinbot.core.pins.mentions.mention import Mention, inline_mentions
 from pinbot.core.pins.mentions.split import split_mentions
@@ -27,7 +27,7 @@ def find_mentions(text: str, is_wanted: Callable[[str], bool], bare: Sequence[Me
     return sorted(found, key=lambda mention: mention.start)
 
 
-def in_lists(text: str, mentions: Sequence[Mention]) -> Iterator[list[Mention]]:
+def in_lists(text: str, mentions: Iterable[Mention]) -> Iterator[list[Mention]]:
     """Yield the mentions in runs, within which only commas or YAML's dashes separate them."""
     run: list[Mention] = []
     for mention in mentions:

@@ -17,7 +17,6 @@ ANY = "*"  # in a mention's name, in place of a variable
 VARIABLE = r"\$?\{\{[^{}\n]{0,100}+\}\}|\$\{[^{}\n]{0,100}+\}|\$\(\w{1,100}+\)|\$\w{1,100}+|%\w{1,100}+%"
 VERSION = rf"(?P<tag>{TAG}(?<!\.))?(?:@(?P<digest>{DIGEST}))?"
 
-
 # Every repetition is possessive or bounded, and begins where a word does. So a long line takes linear time.
 _WORD_START = r"(?:(?<![\w./-])|(?<=docker://)|(?<=:-))"
 _HOST = r"\w[\w.-]*+(?::\d++(?=/))?"
@@ -73,26 +72,19 @@ class Mention(NamedTuple):
     def end(self) -> int:
         return self.version_slots[-1].end
 
-    @property
-    def has_variable(self) -> bool:
-        return ANY in self.reference.name
-
     def edits(self, new: Reference, *, rename: bool) -> list[Edit] | None:
         """Return edits that write `new`'s version here, and with `rename` its repository. None if it lacks a part."""
-        edits = self._edits_without_comments(new, rename)
-        return edits and edits + [(slot.start, slot.end, new.tag) for slot in self.comments if new.tag]
-
-    def _edits_without_comments(self, new: Reference, rename: bool) -> list[Edit] | None:
         slots = [*self.name_slots, *self.version_slots] if rename else self.version_slots
         fields = _parts_by_name(new._replace(tag=self.variable.value(new.tag)) if self.variable else new)
         if all(fields[name] for slot in slots for name in re.findall(r"\{(\w+)\}", slot.form)):
-            return [(slot.start, slot.end, _quoted(slot.form.format_map(fields), slot.quoting)) for slot in slots]
-        if not self.is_whole:
+            edits = [(slot.start, slot.end, _quoted(slot.form.format_map(fields), slot.quoting)) for slot in slots]
+        elif not self.is_whole:
             return None
-        name, version = self.name_slots[0], self.version_slots[0]
-        if rename:
-            return [(name.start, version.end, str(new))]
-        return [(name.end, version.end, str(new).removeprefix(new.name))]
+        elif rename:
+            edits = [(self.name_slots[0].start, self.end, str(new))]
+        else:
+            edits = [(self.name_slots[0].end, self.end, str(new).removeprefix(new.name))]
+        return edits + [(slot.start, slot.end, new.tag) for slot in self.comments if new.tag]
 
     def by_digest(self) -> Mention:
         """Return the mention as one of its digest alone, with its tag taken for text that stays."""
@@ -102,7 +94,7 @@ class Mention(NamedTuple):
 
     def blanks(self) -> list[Edit]:
         """Return the edits that take out what a move changes. Fingerprints hash the rest: do not alter this."""
-        name = () if self.has_variable else self.name_slots[-1:]
+        name = () if ANY in self.reference.name else self.name_slots[-1:]
         return [(slot.start, slot.end, "") for slot in (*name, *self.version_slots, *self.comments)]
 
 
@@ -122,14 +114,12 @@ def _parts_by_name(reference: Reference) -> dict[str, str]:
     host, path = reference.repository
     folder, _, last = path.rpartition("/")
     return {
-        "name": reference.name,
+        **reference._asdict(),
         "host": host,
         "path": path,
         "parent": f"{host}/{folder}".rstrip("/"),
         "folder": folder,
         "last": last,
-        "tag": reference.tag,
-        "digest": reference.digest,
         "hex": reference.digest.partition(":")[2],
     }
 

@@ -1,7 +1,7 @@
 """References under keys: split over one block's, as Helm, Kustomize and Bazel write them, or a version alone."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pinbot.core.oci.reference import DIGEST, Reference, split_host
@@ -9,7 +9,6 @@ from pinbot.core.pins.edits import SharedTag
 from pinbot.core.pins.mentions.blocks import Block, Pair, blocks_of
 from pinbot.core.pins.mentions.mention import ANY, VARIABLE, VERSION, Mention, Quoting, Slot, version_form, yaml_quoting
 from pinbot.util.grouping import grouped
-from pinbot.util.parallel import once_property
 
 # The last word of a key, and the part that it names. Keys go together if the rest of them is the same.
 _ROLES = {
@@ -35,19 +34,15 @@ _NAME_FORMS = {
 _NAME = rf"(?>(?:{VARIABLE}|[\w./-]|:\d++/)+)"
 _NAME_AND_VERSION = re.compile(rf"(?P<name>{_NAME})(?::(?=\w)|(?=@)|\Z)(?P<version>{VERSION})")
 _DIGEST_VALUE = re.compile(rf"@?(?:{DIGEST})|[0-9a-f]{{64}}")
-
-Keys = dict[str, Pair]  # by role
-
-
 _USE = re.compile(r"""(?P<as_tag>(?::|(?i:tag)=)["']?)?\$[{(]?(?P<name>\w++)""")
-
-
 # The version alone, or as the default in ${VARIABLE:-VERSION}.
 _VALUE = re.compile(
     r"(?P<default>\$\{\w++:?[-=])?"
-    rf"(?:(?P<alone>{DIGEST})|(?P<hex>[0-9a-f]{{64}})|(?=[\w@])(?P<version>{VERSION}))"
+    rf"(?:(?P<alone>{DIGEST}|[0-9a-f]{{64}})|(?=[\w@])(?P<version>{VERSION}))"
     r"(?(default)\})"
 )
+
+Keys = dict[str, Pair]  # by role
 
 
 class BareKey(NamedTuple):
@@ -69,14 +64,21 @@ class _Version(NamedTuple):
 def split_mentions(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Mention]:
     """Yield the wanted references whose parts stand under several keys of one block."""
     newline = "\r\n" if "\r\n" in text else "\n"
-    uses = VariableUses(text)
+    commands = _commands_by_variable(text)
+    not_tags = commands.keys() - {use["name"] for use in _USE.finditer(text) if use["as_tag"]}
+
+    def is_for_something_else(tag: Pair, keys: Keys) -> bool:
+        """Whether a script uses `tag`, but neither where a tag goes nor in a command with another of its keys."""
+        others = [commands.get(pair.key, set()) for pair in keys.values() if pair is not tag]
+        return tag.syntax != "yaml" and tag.key in not_tags and all(map(commands[tag.key].isdisjoint, others))
+
     for block in blocks_of(text):
         for groups in _keys_by_prefix(block):
             for keys in groups:
                 mention = _mention_from_keys(keys, is_wanted, newline)
                 if mention and len(groups) > 1:
                     yield mention._replace(doubt="its block repeats a key")
-                elif mention and "tag" in keys and uses.is_for_something_else(keys["tag"], keys.values()):
+                elif mention and "tag" in keys and is_for_something_else(keys["tag"], keys):
                     yield mention._replace(doubt=f"${keys['tag'].key} is used, but never as this image's tag")
                 elif mention:
                     yield mention
@@ -194,14 +196,16 @@ def _read_tag(keys: Keys) -> _Version:
 def _read_digest(keys: Keys) -> _Version:
     pair = keys.get("digest") or keys.get("sha")
     if pair and pair.is_complete and _DIGEST_VALUE.fullmatch(pair.value):
-        digest = pair.value.lstrip("@")
-        end = pair.start + len(pair.value)
-        if ":" not in digest:
-            return _Version(digest=f"sha256:{digest}", slots=(Slot(pair.start, end, "{hex}"),))
-        return _Version(digest=digest, slots=(Slot(end - len(digest), end, "{digest}"),))
+        return _digest_at(pair.start + pair.value.startswith("@"), pair.value.lstrip("@"))
     if pair and "digest" in keys:  # a `sha` may well be a commit's
         return _Version(doubt=f"'{pair.key}' is not a plain digest")
     return _Version()
+
+
+def _digest_at(start: int, text: str) -> _Version:
+    """Return the version that a digest gives, or the hex digits of one."""
+    digest, form = (text, "{digest}") if ":" in text else (f"sha256:{text}", "{hex}")
+    return _Version(digest=digest, slots=(Slot(start, start + len(text), form),))
 
 
 def _version_in(pair: Pair, written: re.Match[str]) -> _Version:
@@ -216,30 +220,11 @@ def _version_in(pair: Pair, written: re.Match[str]) -> _Version:
     return _Version(tag, digest, (Slot(pair.start + start, pair.start + end, version_form(tag, digest), quoting),))
 
 
-class VariableUses:
-    """How a script uses its variables, which tells an image's `TAG` from a git tag."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    def is_for_something_else(self, tag: Pair, group: Iterable[Pair]) -> bool:
-        """Return whether `tag` is used, but neither where a tag goes nor in a command with another of its group."""
-        if tag.syntax == "yaml" or tag.key not in self._lines or tag.key in self._as_tags:
-            return False
-        others = [self._lines.get(pair.key, set()) for pair in group if pair is not tag]
-        return all(map(self._lines[tag.key].isdisjoint, others))
-
-    @once_property
-    def _lines(self) -> dict[str, set[int]]:
-        """The numbers of the commands that use each variable."""
-        lines = enumerate(re.split(r"(?<![\\\r])\r?\n", self._text))
-        uses = grouped((use["name"], number) for number, line in lines for use in _USE.finditer(line))
-        return {name: set(numbers) for name, numbers in uses.items()}
-
-    @once_property
-    def _as_tags(self) -> set[str]:
-        """The variables that are used where a tag goes."""
-        return {use["name"] for use in _USE.finditer(self._text) if use["as_tag"]}
+def _commands_by_variable(text: str) -> dict[str, set[int]]:
+    """Return the numbers of the commands that use each of a script's variables."""
+    lines = enumerate(re.split(r"(?<![\\\r])\r?\n", text))
+    uses = grouped((use["name"], number) for number, line in lines for use in _USE.finditer(line))
+    return {name: set(numbers) for name, numbers in uses.items()}
 
 
 def bare_mentions(text: str, wanted: BareKey, repository: str) -> list[Mention]:
@@ -254,17 +239,9 @@ def bare_mentions(text: str, wanted: BareKey, repository: str) -> list[Mention]:
 
 
 def _bare_mention(pair: Pair, written: re.Match[str], wanted: BareKey, repository: str) -> Mention:
-    def slot(group: str, form: str) -> Slot:
-        return Slot(pair.start + written.start(group), pair.start + written.end(group), form)
-
-    tag, digest = written["tag"] or "", written["digest"] or ""
-    if written["alone"]:
-        digest, found = written["alone"], slot("alone", "{digest}")
-    elif written["hex"]:
-        digest, found = f"sha256:{written['hex']}", slot("hex", "{hex}")
-    else:
-        (found,) = _version_in(pair, written).slots
-
+    alone = written["alone"]
+    version = _digest_at(pair.start + written.start("alone"), alone) if alone else _version_in(pair, written)
+    tag, digest, (found,), _ = version
     variable, doubt = wanted.variable, ""
     if tag and tag == wanted.moving_tag and not variable:  # alone, it would follow the publisher and not the pin
         found = found._replace(form="{tag}@{digest}")

@@ -108,7 +108,8 @@ def test_credentials_that_cannot_be_read_are_an_error(project, proxy, staged, co
 
     result = project.pinbot("resolve", "ci_cpu", code=3)
 
-    assert f"cannot read the credentials for {proxy.host}" in result.err and "config.json" in result.err
+    problem = "is not installed" if "not-installed" in config else f"cannot read the credentials for {proxy.host}"
+    assert problem in result.err and "config.json" in result.err
 
 
 def test_an_open_registry_gets_no_credentials(project, proxy, staged, tmp_path):

@@ -7,8 +7,8 @@ import base64
 import json
 import os
 import re
-import subprocess
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from pinbot.core.formats import SIGNATURE_TYPE
 from pinbot.core.oci.manifest import Json
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.errors import ServiceError
+from pinbot.services.programs import run_program
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.credentials import docker_config
 from pinbot.services.registry.transport import is_loopback
@@ -31,12 +32,14 @@ IDENTITY_VARIABLES = ("ACTIONS_ID_TOKEN_REQUEST_URL", "SIGSTORE_ID_TOKEN")  # ke
 _SECRETS = (PASSWORD, "COSIGN_PKCS11_PIN", "SIGSTORE_ID_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN")
 # cosign takes any COSIGN_NAME for its flag --name. Only these may reach it: they open a key, or say which Sigstore.
 _ALLOWED = re.compile(
-    r"COSIGN_(PASSWORD|PKCS11_\w+|OIDC_\w+|FULCIO_URL|REKOR_URL|(USE_)?SIGNING_CONFIG|TRUSTED_ROOT|DOCKER_MEDIA_TYPES)"
+    r"(?!COSIGN_)|COSIGN_"
+    r"(PASSWORD|PKCS11_\w+|OIDC_\w+|FULCIO_URL|REKOR_URL|(USE_)?SIGNING_CONFIG|TRUSTED_ROOT|DOCKER_MEDIA_TYPES)\Z"
 )
 _BUNDLE_TYPE = "dev.sigstore.bundle.predicateType"
 _PUBLIC_KEY = "PINBOT_PUBLIC_KEY"  # a variable of cosign's alone
 _TAGGED_SIGNATURE_TYPE = "cosign container image signature"
 _INSTALL_HELP = "install cosign 2 or 3; in a workflow, add a step that uses sigstore/cosign-installer"
+_RUN_HELP = f"'sign' and 'verify' need it: {_INSTALL_HELP}. If it hung, run again"
 _NONE_MATCHES = re.compile(r"no matching (signatures|attestations): *\S|none of the attestations matched")
 # It says the same if it could not fetch one of them, or what it checks them against.
 _FETCH_FAILED = re.compile(r"/v2/|\bGet \"|\bGET http|dial tcp|connection reset|\bEOF\b|deadline exceeded")
@@ -79,20 +82,16 @@ class Cosign:
 
     def is_signed(self, image: Reference, signer: Signer, *, in_bundle: bool) -> bool:
         """Whether the signer signed the image, in the bundle format if `in_bundle`. An attestation does not count."""
-        found = self._verified("verify", image, signer, in_bundle)
-        try:
+        with _reading_output():
+            found = self._verified("verify", image, signer, in_bundle)
             kinds = [claim["critical"]["type"] for claims in found for claim in claims]
-        except (KeyError, TypeError):
-            raise _unreadable_output_error("verify") from None
         return SIGNATURE_TYPE in kinds or _TAGGED_SIGNATURE_TYPE in kinds
 
     def predicates(self, image: Reference, signer: Signer, kind: str, *, in_bundle: bool) -> list[Json]:
         """Return the predicates of the signer's attestations of one type, in the bundle format if `in_bundle`."""
-        envelopes = self._verified("verify-attestation", image, signer, in_bundle, f"--type={kind}")
-        try:
+        with _reading_output():
+            envelopes = self._verified("verify-attestation", image, signer, in_bundle, f"--type={kind}")
             return [{**json.loads(base64.b64decode(signed["payload"]))["predicate"]} for signed in envelopes]
-        except (ValueError, KeyError, TypeError):
-            raise _unreadable_output_error("verify-attestation") from None
 
     def _signing_flags(self, key: Key | None) -> list[str]:
         if not key:
@@ -108,8 +107,6 @@ class Cosign:
         try:
             output = self._run(verb, *flags, image=image)
             return [json.loads(line) for line in output.splitlines() if line.strip()]
-        except ValueError:
-            raise _unreadable_output_error(verb) from None
         except CosignError as error:
             if _NONE_MATCHES.search(error.message) and not _FETCH_FAILED.search(error.message):
                 return []
@@ -117,7 +114,7 @@ class Cosign:
 
     def _run(self, verb: str, *flags: str, image: Reference | None = None, stdin: str = "") -> str:
         command = ["cosign", verb, *flags]
-        env = {name: value for name, value in os.environ.items() if _may_inherit_variable(name, flags)}
+        env = {name: os.environ[name] for name in os.environ if _ALLOWED.match(name) or f"--key=env://{name}" in flags}
         env[_PUBLIC_KEY] = self._public_key
         env.setdefault(PASSWORD, "")  # or it would read one from its input
         if env.get("REQUESTS_CA_BUNDLE"):
@@ -131,22 +128,7 @@ class Cosign:
             if host in self._insecure or is_loopback(host):
                 command.append("--allow-http-registry")
             command.append(str(image.at(image.digest)))
-        try:
-            done = subprocess.run(
-                command,
-                cwd=self._root,
-                env=env,
-                input=stdin,
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                timeout=limits.COSIGN_SECONDS,
-            )
-        except FileNotFoundError:
-            raise ServiceError("cosign is not installed, and 'sign' and 'verify' need it", _INSTALL_HELP) from None
-        except subprocess.TimeoutExpired:
-            message = f"cosign {verb} did not end in {limits.COSIGN_SECONDS}s, which is pinbot's limit"
-            raise CosignError(message, "run again") from None
+        done = run_program(command, limits.COSIGN_SECONDS, _RUN_HELP, cwd=self._root, env=env, input=stdin)
         if done.returncode:
             said = done.stderr.rpartition("error during command execution:")[2] or f"exit code {done.returncode}"
             help = "check the key and the registry's login, and run again"
@@ -154,9 +136,12 @@ class Cosign:
         return done.stdout
 
 
-def _may_inherit_variable(variable: str, flags: Collection[str]) -> bool:
-    holds_the_key = f"--key=env://{variable}" in flags
-    return holds_the_key or not variable.startswith("COSIGN_") or bool(_ALLOWED.fullmatch(variable))
+@contextmanager
+def _reading_output() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, TypeError):
+        raise CosignError("cannot read what cosign printed", _INSTALL_HELP) from None
 
 
 def _key_flag(key: Key) -> str:
@@ -177,10 +162,6 @@ def _signer_flags(signer: Signer) -> list[str]:
 def _regexp(glob: str) -> str:
     """Return a glob as an anchored regex, since cosign looks for a match anywhere."""
     return "^" + ".*".join(map(re.escape, glob.split("*"))) + "$"
-
-
-def _unreadable_output_error(verb: str) -> CosignError:
-    return CosignError(f"cannot read what cosign {verb} printed", _INSTALL_HELP)
 
 
 class Attached(NamedTuple):

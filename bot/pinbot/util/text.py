@@ -1,5 +1,6 @@
 """Small things done to text: making it safe to show, editing it in place, wording numbers."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 
@@ -31,12 +32,7 @@ def one_line(text: str, length: int = 200) -> str:
 
 
 def common_start(texts: Iterable[str]) -> str:
-    start = ""
-    for letters in zip(*texts, strict=False):
-        if len(set(letters)) > 1:
-            break
-        start += letters[0]
-    return start
+    return posixpath.commonprefix(list(texts))
 
 
 def splice(text: str, edits: list[tuple[int, int, str]]) -> str:

@@ -3,11 +3,10 @@
 import os
 import re
 import shutil
-import subprocess
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from pinbot.errors import ServiceError
+from pinbot.services.programs import run_program
 from pinbot.util import limits
 from pinbot.util.secrets import conceal
 
@@ -35,20 +34,7 @@ def address_of(remote_url: str) -> Address | None:
 def find_token(address: Address) -> str:
     token = os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or ""
     if not token and shutil.which("gh"):
-        token = _token_from_gh(urlsplit(address.server).netloc)
+        command = ["gh", "auth", "token", "--hostname", urlsplit(address.server).netloc]
+        token = run_program(command, limits.HELPER_SECONDS, "set GITHUB_TOKEN or GH_TOKEN", input="").stdout
     conceal(token)
     return token.strip()
-
-
-def _token_from_gh(host: str) -> str:
-    try:
-        return subprocess.run(
-            ["gh", "auth", "token", "--hostname", host],
-            capture_output=True,
-            stdin=subprocess.DEVNULL,
-            errors="replace",
-            timeout=limits.HELPER_SECONDS,
-        ).stdout
-    except subprocess.TimeoutExpired:
-        problem = f"'gh auth token' did not answer in {limits.HELPER_SECONDS}s"
-        raise ServiceError(problem, "set GITHUB_TOKEN or GH_TOKEN") from None

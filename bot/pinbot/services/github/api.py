@@ -13,7 +13,6 @@ from pinbot.services.github import replies
 from pinbot.services.github.address import Address
 from pinbot.services.github.replies import Malformed
 from pinbot.util.retry import retry
-from pinbot.util.text import one_line
 
 A = TypeVar("A", bound="Api")
 P = ParamSpec("P")
@@ -21,6 +20,7 @@ R = TypeVar("R")
 
 _PAUSES = (0.5, 2, 5)
 PAGE = 100
+ACTIONS_SETTING = "'Allow GitHub Actions to create and approve pull requests' under Settings > Actions > General"
 _GRAPHQL_STATUSES = {"FORBIDDEN": 403, "INSUFFICIENT_SCOPES": 403, "NOT_FOUND": 404, "RATE_LIMITED": 429}
 
 
@@ -35,18 +35,6 @@ class GitHubError(ServiceError):
     def is_outage(self) -> bool:
         """Whether GitHub is down or limits the rate, which says nothing of the request."""
         return self.status == 0 or self.status >= 500 or self.pause is not None
-
-
-class Refused(Exception):
-    """GitHub's own refusal of a request, which `Api.call` explains unless the request catches it."""
-
-    def __init__(self, status: int, data: object, headers: dict[str, str] | None) -> None:
-        data = data if isinstance(data, dict) else {}
-        errors = data["errors"] if isinstance(data.get("errors"), list) else []
-        details = [entry.get("message", "") if isinstance(entry, dict) else entry for entry in errors]
-        self.status = status
-        self.words = one_line(" ".join(map(str, [data.get("message", ""), *details])), 400)
-        self.pause = replies.rate_limit_pause(status, self.words, headers or {})
 
 
 class Api:
@@ -76,9 +64,9 @@ class Api:
             if len(items) < PAGE:
                 return
 
-    def get(self, path: str) -> object:
+    def get(self, path: str) -> dict[str, Any]:
         _, reply = self.request("GET", path)
-        return reply
+        return replies.expect(reply, dict)
 
     def graphql(self, query: str, /, **variables: object) -> dict[str, Any]:
         """Return a query's `data`. GraphQL refuses with 200 and a list of errors, which get a status here."""
@@ -87,7 +75,7 @@ class Api:
         errors = replies.expect(replies.expect(reply, dict).get("errors") or [], list)
         if errors:
             kind = str(replies.expect(errors[0], dict).get("type"))
-            raise Refused(_GRAPHQL_STATUSES.get(kind, 422), {"errors": errors}, headers)
+            raise self._refusal(_GRAPHQL_STATUSES.get(kind, 422), {"errors": errors}, headers)
         return replies.field(reply, "data", dict)
 
     def send(self, method: str, path: str, /, **fields: object) -> object:
@@ -104,7 +92,25 @@ class Api:
         try:
             return self._client.requester.requestJsonAndCheck(method, url, **options)
         except GithubException as error:
-            raise Refused(error.status, error.data, error.headers) from None
+            raise self._refusal(error.status, error.data, error.headers or {}) from None
+
+    def _refusal(self, status: int, reply: object, headers: dict[str, str]) -> GitHubError:
+        """Return the error for a refusal. It has no help where a permission is missing, which only `call` knows."""
+        said = replies.reason(reply)
+        pause = replies.rate_limit_pause(status, said, headers)
+        if pause is not None:
+            help = f"the limit lifts in about {pause / 60:.0f} minutes; run again then, or use an App's token"
+        elif "not permitted to create or approve" in said:
+            help = f"turn on {ACTIONS_SETTING}, or use an App's token"
+        elif not self._has_token and status < 500:
+            help = "set GITHUB_TOKEN or GH_TOKEN, or run 'gh auth login'"
+        elif status == 401:
+            help = "the token is wrong or has expired (an App's lasts an hour); run again with a new one"
+        else:
+            help = (
+                "" if status in (403, 404) else "check GitHub's status and the settings under [pinbot], and run again"
+            )
+        return GitHubError(f"GitHub answered {status}: {said}", help, status, pause)
 
     def call(self, doing: str, needs: str, request: Callable[[], R], retry_statuses: tuple[int, ...] = ()) -> R:
         """Make a request that is safe to repeat, and retry it after an outage or one of the `retry_statuses`.
@@ -115,18 +121,12 @@ class Api:
         def attempt() -> R:
             try:
                 return request()
-            except (OSError, ValueError) as error:  # of the connection, and of a reply that was cut short
-                raise GitHubError(
-                    f"cannot {doing}: no answer from {self.address.api} ({type(error).__name__})",
-                    "check GitHub's status and $GITHUB_API_URL, and run again",
-                ) from None
-            except Malformed:
-                raise GitHubError(
-                    f"cannot {doing}: the answer from {self.address.api} is empty, or not what GitHub sends",
-                    "check GitHub's status, $GITHUB_API_URL and any proxy in between, and run again",
-                ) from None
-            except Refused as error:
-                raise self._explain(error, doing, needs) from None
+            except (OSError, ValueError, Malformed) as error:  # also a reply that was cut short, or is not GitHub's
+                problem = f"cannot {doing}: no valid answer from {self.address.api} ({type(error).__name__})"
+                raise GitHubError(problem, "check GitHub's status, $GITHUB_API_URL and any proxy; run again") from None
+            except GitHubError as error:
+                help = error.help or f"give the token '{needs}' on {self.address.repository}"
+                raise GitHubError(f"cannot {doing}: {error.message}", help, error.status, error.pause) from None
 
         def can_help(error: GitHubError) -> bool:
             return error.is_outage or error.status in retry_statuses
@@ -141,25 +141,6 @@ class Api:
             if error.status in (403, 404) and error.pause is None:
                 return None
             raise
-
-    def _explain(self, error: Refused, doing: str, needs: str) -> GitHubError:
-        said, limit = error.words, error.pause
-        if limit is not None:
-            help = f"the limit lifts in about {limit / 60:.0f} minutes; run again then, or use an App's token"
-        elif "not permitted to create or approve" in said:
-            help = (
-                "turn on 'Allow GitHub Actions to create and approve pull requests' under Settings > Actions > "
-                "General, or use an App's token"
-            )
-        elif not self._has_token and error.status < 500:
-            help = "set GITHUB_TOKEN or GH_TOKEN, or run 'gh auth login'"
-        elif error.status == 401:
-            help = "the token is wrong or has expired (an App's lasts an hour); run again with a new one"
-        elif error.status in (403, 404):
-            help = f"give the token '{needs}' on {self.address.repository}"
-        else:
-            help = "check GitHub's status and the settings under [pinbot], and run again"
-        return GitHubError(f"cannot {doing}: GitHub answered {error.status}: {said}", help, error.status, limit)
 
 
 def api_call(doing: str, needs: str) -> Callable[[Callable[Concatenate[A, P], R]], Callable[Concatenate[A, P], R]]:

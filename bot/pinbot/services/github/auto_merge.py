@@ -3,7 +3,7 @@
 import re
 
 from pinbot.services.github import replies
-from pinbot.services.github.api import Api, GitHubError, Refused, api_call
+from pinbot.services.github.api import Api, GitHubError, api_call
 from pinbot.services.github.replies import Pull
 
 _NEEDS = "contents: write and pull-requests: write"
@@ -34,7 +34,7 @@ _SETTINGS = {
     "allowed on this repository": "the repository does not allow this merge method; allow it, or change 'automerge'",
     "protected branch rules not configured": "the base has no rule to wait for; require a check on it",
 }
-_MERGEABLE = re.compile("in (clean|unstable) status")
+_NOTHING_TO_AWAIT = "no required check or review is left to wait for; merge it yourself, or require one on the base"
 
 
 def arm(github: Api, pull: Pull, method: str, head: str) -> str:
@@ -46,9 +46,9 @@ def arm(github: Api, pull: Pull, method: str, head: str) -> str:
             return ""
         try:
             data = github.graphql(_ENABLE, id=node_id, method=method.upper(), head=head)
-        except Refused as error:
+        except GitHubError as error:
             for words, why in _SETTINGS.items():
-                if words in error.words.lower():
+                if words in error.message.lower():
                     return why
             raise
         replies.field(data, "enablePullRequestAutoMerge", dict)
@@ -58,11 +58,9 @@ def arm(github: Api, pull: Pull, method: str, head: str) -> str:
         # Just after a push, GitHub may not know the new head yet, or what that has to wait for.
         return github.call("turn auto-merge on", _NEEDS, enable, retry_statuses=(422,))
     except GitHubError as error:
-        if error.status == 422 and _MERGEABLE.search(error.message):
-            return "no required check or review is left to wait for; merge it yourself, or require one on the base"
         if error.status == 422:
-            return error.message
-        if error.status == 403 and error.pause is None:
+            return _NOTHING_TO_AWAIT if re.search("in (clean|unstable) status", error.message) else error.message
+        if error.status == 403 and not error.is_outage:
             return f"the token may not; {error.help}"
         raise
 
@@ -86,7 +84,7 @@ def was_dropped_by_queue(github: Api, pull: Pull) -> bool:
 
 def _read_state(github: Api, pull: Pull) -> tuple[str, bool]:
     """Return the pull request's id in GraphQL, and whether auto-merge is on."""
-    document = replies.expect(github.get(f"/pulls/{pull.number}"), dict)
+    document = github.get(f"/pulls/{pull.number}")
     if "auto_merge" not in document:
         raise replies.Malformed
     return replies.field(document, "node_id", str), document["auto_merge"] is not None

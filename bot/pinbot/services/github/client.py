@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from pinbot.core.validation.ci_status import CiCheck
 from pinbot.services.github import replies
-from pinbot.services.github.api import PAGE, Api, GitHubError, Refused, api_call
+from pinbot.services.github.api import PAGE, Api, GitHubError, api_call
 from pinbot.services.github.permissions import probe_tree
 from pinbot.services.github.replies import Comment, Pull
 
@@ -35,8 +35,8 @@ class GitHub(Api):
         """Open a pull request, or find the one that a lost reply or another run has opened."""
         try:
             return replies.pull(self.send("POST", "/pulls", base=base, head=branch, title=title, body=body))
-        except Refused as error:
-            if "already exists" not in error.words:
+        except GitHubError as error:
+            if "already exists" not in error.message:
                 raise
         found = self.pages("/pulls", state="open", head=self._head(branch), base=base)
         return replies.pull(next(found, None))
@@ -56,12 +56,10 @@ class GitHub(Api):
     def add_labels(self, pull: Pull, labels: list[str]) -> list[str]:
         """Add labels, and return those that were left out: they do not exist, and the token may not create them."""
 
-        def add() -> None:
-            replies.expect(self.send("POST", f"/issues/{pull.number}/labels", labels=labels), list)
-
+        send = partial(self.send, "POST", f"/issues/{pull.number}/labels", labels=labels)
         try:
             # Just after its creation, GitHub may not know the pull request yet.
-            self.call("add labels", "pull-requests: write", add, retry_statuses=(404, 422))
+            self.call("add labels", "pull-requests: write", lambda: replies.expect(send(), list), (404, 422))
         except GitHubError as error:
             if "permission to create labels" not in error.message:
                 raise
@@ -78,8 +76,8 @@ class GitHub(Api):
         def ask() -> str | None:
             try:
                 replies.pull(self.send("POST", f"/pulls/{pull.number}/requested_reviewers", **who))
-            except Refused as error:
-                said = error.words
+            except GitHubError as error:
+                said = error.message.partition(": ")[2]
                 if error.status != 422 or _UNKNOWN_NODE + "PR_" in said:  # the pull request is too new
                     raise
                 if is_team and _UNKNOWN_NODE in said:

@@ -11,59 +11,43 @@ from pinbot.services.github.address import WORKFLOWS
 from pinbot.services.github.api import Api
 
 
-def may_write_contents(github: Api) -> bool:
-    return _may_store(github, "pinbot-checking-access")
-
-
 def may_change_workflows(github: Api) -> bool | None:
     """Whether the token may change workflows. Only a classic personal token lists its scopes."""
     headers, _ = github.call("read the repository", "contents: read", lambda: github.request("GET", ""))
     if (scopes := headers.get("x-oauth-scopes")) is not None:
         return "workflow" in str(scopes).replace(",", " ").split()
-    if _may_store(github, f"{WORKFLOWS}/pinbot-checking-access.yml"):
+    if github.ask("store a workflow", lambda: probe_tree(github, f"{WORKFLOWS}/pinbot-checking-access.yml")):
         return True
-    return False if may_write_contents(github) else None
+    return False if github.ask("store a file", lambda: probe_tree(github)) else None
 
 
 def actions_may_open_pulls(github: Api) -> bool | None:
     """Whether the repository lets a job's own token open pull requests. Only an admin's token can read that."""
-
-    def read() -> bool:
-        return replies.field(github.get("/actions/permissions/workflow"), "can_approve_pull_request_reviews", bool)
-
-    return github.ask("read the settings of Actions", read)
+    path, key = "/actions/permissions/workflow", "can_approve_pull_request_reviews"
+    return github.ask("read the settings of Actions", lambda: replies.field(github.get(path), key, bool))
 
 
 def is_on(github: Api, setting: str) -> bool | None:
     """Whether a repository setting, such as `has_issues`, is on. Those on merging show only to one who can push."""
-    repository = github.call("read the repository", "contents: read", lambda: replies.expect(github.get(""), dict))
-    value = repository.get(setting)
+    value = github.call("read the repository", "contents: read", lambda: github.get("")).get(setting)
     return value if isinstance(value, bool) else None
 
 
 def missing_labels(github: Api, labels: list[str]) -> list[str] | None:
     """Return those of the labels that the repository lacks. Adding one creates it, which takes 'issues: write'."""
-
-    def read() -> list[str]:
-        present = {replies.field(entry, "name", str).casefold() for entry in github.pages("/labels")}
-        return [label for label in labels if label.casefold() not in present]
-
-    return github.ask("list the labels", read) if labels else []
+    present = github.ask("list the labels", lambda: _names(github, "/labels", "name"))
+    return None if present is None else [label for label in labels if label.casefold() not in present]
 
 
 def can_review(github: Api, reviewer: str) -> bool | None:
     """Whether a user, or `org/team`, has access to the repository. A token without Members sees no team."""
     _, is_team, name = reviewer.rpartition("/")
-
-    def is_among_teams() -> bool | None:
-        slugs = [replies.field(entry, "slug", str).casefold() for entry in github.pages("/teams")]
-        return True if name.casefold() in slugs else None  # a team also has the access of its parent
-
-    def is_collaborator() -> bool | None:
-        level = replies.field(github.get(f"/collaborators/{quote(name)}/permission"), "permission", str)
-        return None if level == "read" else level != "none"  # anyone may read a public repository
-
-    return github.ask(f"look {reviewer} up", is_among_teams if is_team else is_collaborator)
+    doing, path = f"look {reviewer} up", f"/collaborators/{quote(name)}/permission"
+    if is_team:
+        teams = github.ask(doing, lambda: _names(github, "/teams", "slug")) or set()
+        return True if name.casefold() in teams else None  # a team also has the access of its parent
+    level = github.ask(doing, lambda: replies.field(github.get(path), "permission", str))
+    return None if level in (None, "read") else level != "none"  # anyone may read a public repository
 
 
 def probe_tree(github: Api, path: str = "pinbot-checking-access") -> str:
@@ -72,6 +56,5 @@ def probe_tree(github: Api, path: str = "pinbot-checking-access") -> str:
     return replies.field(github.send("POST", "/git/trees", tree=[entry]), "sha", str)
 
 
-def _may_store(github: Api, path: str) -> bool:
-    """Whether the token may store a tree with a file at this path."""
-    return bool(github.ask("check the token's permissions", lambda: probe_tree(github, path)))
+def _names(github: Api, path: str, key: str) -> set[str]:
+    return {replies.field(entry, key, str).casefold() for entry in github.pages(path)}

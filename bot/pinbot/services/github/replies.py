@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
 from pinbot.core.validation.ci_status import CiCheck, state_of
+from pinbot.util.text import one_line
 
 T = TypeVar("T")
 
@@ -93,6 +94,14 @@ def check_run(document: Any) -> CiCheck:
 def status(document: Any) -> CiCheck:
     state = state_of(field(document, "state", str))
     return CiCheck(field(document, "context", str), state, text(document, "target_url"))
+
+
+def reason(refusal: object) -> str:
+    """Return GitHub's words in a refusal, of any shape."""
+    fields = refusal if isinstance(refusal, dict) else {}
+    errors = fields["errors"] if isinstance(fields.get("errors"), list) else []
+    details = [entry.get("message", "") if isinstance(entry, dict) else entry for entry in errors]
+    return one_line(" ".join(map(str, [fields.get("message", ""), *details])), 400)
 
 
 def rate_limit_pause(status: int, message: str, headers: Mapping[str, str]) -> float | None:

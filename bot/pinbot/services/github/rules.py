@@ -50,7 +50,7 @@ def _ruleset_rules(github: Api, branch: str) -> list[Rule] | None:
 
 def _ruleset(github: Api, number: object) -> tuple[str, bool | None]:
     """Return a ruleset's name, and whether it binds this token."""
-    found = github.ask("read a ruleset", lambda: replies.expect(github.get(f"/rulesets/{number}"), dict))
+    found = github.ask("read a ruleset", lambda: github.get(f"/rulesets/{number}"))
     if not found:
         return f"ruleset {number}", None
     return f"the ruleset '{found.get('name')}'", _BINDS.get(str(found.get("current_user_can_bypass")))

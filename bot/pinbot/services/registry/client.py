@@ -17,7 +17,7 @@ from pinbot.core.oci.manifest import MEDIA_TYPES, OCI_INDEX, Json, Manifest, dig
 from pinbot.core.oci.reference import DIGEST, Reference, Repository
 from pinbot.errors import Refusal
 from pinbot.services.registry.credentials import Credentials, find_credentials
-from pinbot.services.registry.errors import Corrupt, Denied, RegistryError, retrying
+from pinbot.services.registry.errors import Corrupt, Denied, RegistryError, TooLarge, retrying
 from pinbot.services.registry.host import Host
 from pinbot.services.registry.transport import Reply, TransientReply, Transport, Upload, with_query
 from pinbot.util import limits
@@ -98,7 +98,7 @@ class Registry:
             reply = retrying(partial(attempt, url))
             if page == 0 and _lacks_referrers_api(reply, subject):
                 return None
-            found += _parse_manifest(reply.expect(200), default_type=OCI_INDEX).children
+            found += _parse_manifest(reply.expect(200), OCI_INDEX).children
             url = reply.next_page()
             if not url:
                 break
@@ -126,9 +126,9 @@ class Registry:
         if not reply:
             return None
         claimed = _claimed_digest(reference, reply)
-        if claimed:
-            _verify(reply.body, reference, claimed)
-        manifest = _parse_manifest(reply, claimed)
+        if claimed and digest_of(reply.body, claimed) != claimed:
+            raise Corrupt(reference.name, claimed)
+        manifest = _parse_manifest(reply, reply.headers.get("Content-Type", ""), claimed)
         self._manifests[reference.repository, manifest.digest] = manifest
         return manifest
 
@@ -177,7 +177,8 @@ class Registry:
         reply = self._look_up("GET", repository, f"blobs/{digest}", limit=limits.DOCUMENT_BYTES)
         if not reply:
             return None
-        _verify(reply.body, repository, digest)
+        if digest_of(reply.body, digest) != digest:
+            raise Corrupt(repository.name, digest)
         self._blobs[repository.repository, digest] = reply.body
         return reply.body
 
@@ -262,26 +263,15 @@ def _claimed_digest(reference: Reference, reply: Reply) -> str:
     return claimed if re.fullmatch(DIGEST, claimed) else ""
 
 
-def _parse_manifest(reply: Reply, digest: str = "", default_type: str = "") -> Manifest:
-    media_type = default_type or reply.headers.get("Content-Type", "")
+def _parse_manifest(reply: Reply, media_type: str, digest: str = "") -> Manifest:
     try:
         manifest = Manifest.parse(reply.body, media_type, digest)
     except ValueError:
-        raise RegistryError(
-            f"{reply.request} did not give an OCI or Docker version 2 manifest",
-            "push the image again with a current Docker",
-        ) from None
+        problem = f"{reply.request} did not give an OCI or Docker version 2 manifest"
+        raise RegistryError(problem, "push the image again with a current Docker") from None
     if len(manifest.children) > limits.INDEX_ENTRIES:
-        raise RegistryError(
-            f"{reply.request} gave an index of more than {limits.INDEX_ENTRIES:,} entries, which is pinbot's limit",
-            "check that the reference names an image",
-        )
+        raise TooLarge(f"{reply.request} gave an index of more than {limits.INDEX_ENTRIES:,} entries")
     return manifest
-
-
-def _verify(data: bytes, repository: Reference, digest: str) -> None:
-    if digest_of(data, digest) != digest:
-        raise _corrupt_error(repository, digest)
 
 
 def _verified(pieces: Iterable[bytes], repository: Reference, digest: str, size: int) -> Iterator[bytes]:
@@ -297,23 +287,13 @@ def _verified(pieces: Iterable[bytes], repository: Reference, digest: str, size:
         held = piece
         running.update(piece)
     if received != size or running.hexdigest() != expected:
-        raise _corrupt_error(repository, digest)
+        raise Corrupt(repository.name, digest)
     yield held
-
-
-def _corrupt_error(repository: Reference, digest: str) -> Corrupt:
-    return Corrupt(
-        f"{repository.name} sent content that does not match {digest}",
-        "check the registry and any proxy before it",
-    )
 
 
 def _page_numbers(repository: Reference) -> Iterator[int]:
     yield from range(limits.TAG_PAGES)
-    raise RegistryError(
-        f"{repository.name} lists more than {limits.TAG_PAGES:,} pages, which is pinbot's limit",
-        "delete old tags, or name the tag outright",
-    )
+    raise TooLarge(f"{repository.name} lists more than {limits.TAG_PAGES:,} pages", "delete old tags, or name the tag")
 
 
 def _tags_in(reply: Reply) -> list[str]:

@@ -3,16 +3,17 @@
 import base64
 import json
 import os
-import subprocess
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pinbot.core.oci.reference import DOCKER_HUB
 from pinbot.errors import ServiceError
+from pinbot.services.programs import run_program
 from pinbot.util import limits
 from pinbot.util.secrets import conceal
 
 _HUB_SERVER = "https://index.docker.io/v1/"  # the name under which `docker login` files Docker Hub
-_NOT_FOUND = b"credentials not found in native keychain"
+_NOT_FOUND = "credentials not found in native keychain"
 _TOKEN_USER = "<token>"  # a helper's way to say that the secret is an identity token
 _GHCRS_WORDS = ("read_package", "write_package", "organization package")
 _MALFORMED = ValueError, KeyError, TypeError, AttributeError, RecursionError
@@ -36,55 +37,57 @@ def docker_config() -> str:
 
 def find_credentials(host: str, folder: str) -> Credentials:
     """Return a host's login from a Docker config folder. $DOCKER_AUTH_CONFIG overrides only the usual folder."""
-    found = _from_variable(host) if folder == docker_config() else None
-    return _mask_in_logs(found) if found else _from_folder(host, folder)
+    overrides = _variable_logins() if folder == docker_config() else None
+    file = Path(folder, "config.json")
+    try:
+        found = (overrides or {}).get(_server_of(host))
+        if not found:
+            config = json.loads(file.read_bytes().strip() or b"{}") if os.path.exists(file) else {}
+            found = _from_helper(config, host) or _from_file(config, host)
+        for secret in (found.password, found.identity_token, found.basic.removeprefix("Basic ")):
+            conceal(secret)
+    except (*_MALFORMED, OSError) as error:
+        # Only the error's type is shown: its text may quote a credential.
+        help = f"check {file} and the credential helper that it names, or run 'docker login {host}'"
+        raise ServiceError(f"cannot read the credentials for {host} ({type(error).__name__})", help) from None
+    return found
 
 
 def help_for_denial(host: str, folder: str, login: Credentials, said: str) -> str:
     """Return what to do about a registry that denied this login, from this config folder, in these words."""
     is_usual = folder == docker_config()
+    overrides = _variable_logins() if is_usual else {}
+    is_ghcr = host == "ghcr.io" or any(word in said for word in _GHCRS_WORDS)
     if not any(login):
         docker = "docker" if is_usual else f"docker --config {folder}"
         help = f"run '{docker} login {host}'; {folder} has no credentials for it"
-    elif host == "ghcr.io" or any(word in said for word in _GHCRS_WORDS):
-        help = _help_for_ghcr(login)
+    elif is_ghcr and login.password.startswith("ghs_"):  # a job's own token
+        help = (
+            "in the package's settings on GitHub, under 'Manage Actions access', give this repository the role Write; "
+            "the job needs 'packages: write' too"
+        )
+    elif is_ghcr:
+        help = "check that the login's token has the scope write:packages, and that its owner has access to the package"
     else:
-        source = "$DOCKER_AUTH_CONFIG" if is_usual and _from_variable(host) else folder
+        source = "$DOCKER_AUTH_CONFIG" if _server_of(host) in (overrides or {}) else folder
         help = f"check the login for {host} in {source}, and its access to the repository"
 
-    if is_usual and _fault_of_variable():
-        return f"{help}; $DOCKER_AUTH_CONFIG is ignored, as by Docker: {_fault_of_variable()}"
+    if overrides is None:
+        form = """{"auths": {"HOST": {"auth": "BASE64"}}}"""
+        return f"{help}; $DOCKER_AUTH_CONFIG is ignored, as by Docker: it is not of the form {form}"
     if not is_usual and any(login) and login == find_credentials(host, docker_config()):
         return f"{help}; both folders give the same login, as they do if they share a keychain"
     return help
 
 
-def _help_for_ghcr(login: Credentials) -> str:
-    if login.password.startswith("ghs_"):  # a job's own token
-        return (
-            "in the package's settings on GitHub, under 'Manage Actions access', give this repository the role Write; "
-            "the job needs 'packages: write' too"
-        )
-    return "check that the login's token has the scope write:packages, and that its owner has access to the package"
-
-
-def _from_variable(host: str) -> Credentials | None:
-    return None if _fault_of_variable() else _read_variable().get(_server_of(host))
-
-
-def _fault_of_variable() -> str:
-    """Return why Docker would ignore $DOCKER_AUTH_CONFIG, if it would."""
+def _variable_logins() -> dict[str, Credentials] | None:
+    """Return the logins in $DOCKER_AUTH_CONFIG by server, or None if Docker would ignore it as malformed."""
     try:
-        _read_variable()
+        config = json.loads(os.environ.get("DOCKER_AUTH_CONFIG", "").strip() or "{}")
+        entries = _only_field(config, "auths") or {}
+        return {server: _decode(_only_field(entry, "auth")) for server, entry in entries.items()}
     except _MALFORMED:
-        return """it is not of the form {"auths": {"HOST": {"auth": "BASE64"}}}"""
-    return ""
-
-
-def _read_variable() -> dict[str, Credentials]:
-    config = json.loads(os.environ.get("DOCKER_AUTH_CONFIG", "").strip() or "{}")
-    entries = _only_field(config, "auths") or {}
-    return {server: _decode(_only_field(entry, "auth")) for server, entry in entries.items()}
+        return None
 
 
 def _only_field(fields: dict[str, Any], name: str) -> Any:
@@ -93,67 +96,24 @@ def _only_field(fields: dict[str, Any], name: str) -> Any:
     return next(iter(fields.values()), None)
 
 
-def _from_folder(host: str, folder: str) -> Credentials:
-    file = os.path.join(folder, "config.json")
-    if not os.path.exists(file):
-        return Credentials()
-    try:
-        with open(file, "rb") as stream:
-            config = json.loads(stream.read().strip() or b"{}")
-        return _mask_in_logs(_from_helper(config, host) or _from_file(config, host))
-    except (*_MALFORMED, OSError) as error:
-        # Only the error's type is shown: its text may quote a credential.
-        raise ServiceError(
-            f"cannot read the credentials for {host} ({type(error).__name__})",
-            f"check {file} and the credential helper that it names, or run 'docker login {host}'",
-        ) from None
-
-
-def _mask_in_logs(found: Credentials) -> Credentials:
-    for secret in (found.password, found.identity_token, found.basic.removeprefix("Basic ")):
-        conceal(secret)
-    return found
-
-
 def _from_helper(config: dict[str, Any], host: str) -> Credentials | None:
+    """Return what the config's credential helper has for a host, if it names one and that has anything."""
     server = _server_of(host)
     helper = (config.get("credHelpers") or {}).get(server, config.get("credsStore"))  # "" stands for the file
     if not helper:
         return None
-    answer = _ask_helper(f"docker-credential-{helper}", server)
-    if answer is None:
+    program = f"docker-credential-{helper}"
+    help = f"Docker's config.json names this helper; see what 'echo {server} | {program} get' says"
+    done = run_program([program, "get"], limits.HELPER_SECONDS, help, input=server)
+    if done.returncode and _NOT_FOUND in done.stdout:
         return None
+    if done.returncode:
+        raise ServiceError(f"cannot read the credentials for {server}: {program} exited with {done.returncode}", help)
+    answer = json.loads(done.stdout)
     username, secret = answer["Username"] or "", answer["Secret"] or ""
     if username == _TOKEN_USER:
         return Credentials(identity_token=secret)
     return Credentials(username, secret) if username or secret else None
-
-
-def _ask_helper(program: str, server: str) -> Any:
-    """Return a credential helper's answer, or None if it has nothing for the server."""
-
-    def failure(what: str) -> ServiceError:
-        return ServiceError(
-            f"cannot read the credentials for {server}: {program} {what}",
-            f"Docker's config.json names this helper; see what 'echo {server} | {program} get' says",
-        )
-
-    try:
-        done = subprocess.run(
-            [program, "get"],
-            input=server.encode(),
-            capture_output=True,
-            timeout=limits.HELPER_SECONDS,
-        )
-    except FileNotFoundError:
-        raise failure("is not installed") from None
-    except subprocess.TimeoutExpired:
-        raise failure(f"did not answer in {limits.HELPER_SECONDS}s, which is pinbot's limit") from None
-    if done.returncode == 0:
-        return {**json.loads(done.stdout)}
-    if _NOT_FOUND in done.stdout:
-        return None
-    raise failure(f"exited with {done.returncode}")
 
 
 def _from_file(config: dict[str, Any], host: str) -> Credentials:

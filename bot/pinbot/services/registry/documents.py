@@ -13,23 +13,28 @@ from pinbot.util.parallel import parallel_map
 
 D = TypeVar("D", bound=Document)
 
-_EMPTY = b"{}"
-
 
 def write_document(registry: Registry, reference: Reference, document: Document) -> None:
-    """Store a document as an artifact or, where a registry allows only the media types that it knows, as an image."""
-    data = document.encode()
-    media_type = document.FORMAT.media_type
-    parallel_map(partial(_put_blob, registry, reference), (_EMPTY, data))
+    """Store a document as an artifact or, where a registry allows only the media types that it knows, as an image.
+
+    The layer is bare JSON in both, so every release reads both.
+    """
+    data, media_type = document.encode(), document.FORMAT.media_type
+
+    def put(config: bytes, config_type: str, layer_type: str, **fields: object) -> None:
+        parallel_map(partial(_put_blob, registry, reference), (config, data))
+        blobs = {"config": describe(config, config_type), "layers": [describe(data, layer_type)]}
+        registry.put_manifest(reference, Manifest.of(OCI_MANIFEST, **blobs, **fields))
+
     try:
-        registry.put_manifest(reference, _as_artifact(data, media_type))
+        put(b"{}", "application/vnd.oci.empty.v1+json", media_type, artifactType=media_type)
     except RegistryError as error:
         if error.status not in (400, 415):
             raise
         rootfs = {"type": "layers", "diff_ids": [digest_of(data)]}
         config = json.dumps({"architecture": "unknown", "os": "unknown", "rootfs": rootfs}).encode()
-        _put_blob(registry, reference, config)
-        registry.put_manifest(reference, _as_image(data, media_type, config))
+        types = "application/vnd.oci.image.config.v1+json", "application/vnd.oci.image.layer.v1.tar"
+        put(config, *types, annotations={TYPE_ANNOTATION: media_type})
 
 
 def read_document(registry: Registry, reference: Reference, kind: type[D], *, ours: bool = False) -> D | None:
@@ -43,22 +48,3 @@ def read_document(registry: Registry, reference: Reference, kind: type[D], *, ou
 def _put_blob(registry: Registry, repository: Reference, blob: bytes) -> None:
     digest = digest_of(blob)
     registry.write_once(repository, digest, partial(registry.put_blob, repository, digest, blob))
-
-
-def _as_artifact(data: bytes, media_type: str) -> Manifest:
-    return Manifest.of(
-        OCI_MANIFEST,
-        artifactType=media_type,
-        config=describe(_EMPTY, "application/vnd.oci.empty.v1+json"),
-        layers=[describe(data, media_type)],
-    )
-
-
-def _as_image(data: bytes, media_type: str, config: bytes) -> Manifest:
-    """Return a document's manifest in an image's types. The layer is still bare JSON, so every release reads both."""
-    return Manifest.of(
-        OCI_MANIFEST,
-        config=describe(config, "application/vnd.oci.image.config.v1+json"),
-        layers=[describe(data, "application/vnd.oci.image.layer.v1.tar")],
-        annotations={TYPE_ANNOTATION: media_type},
-    )

@@ -37,6 +37,14 @@ class Outage(RegistryError):
 class Corrupt(RegistryError):
     """What the registry sent does not match its digest."""
 
+    def __init__(self, repository: str, digest: str) -> None:
+        super().__init__(f"{repository} sent content that does not match {digest}", "check the registry and any proxy")
+
+
+class TooLarge(RegistryError):
+    def __init__(self, excess: str, help: str = "check that the reference names an image") -> None:
+        super().__init__(f"{excess}, which is pinbot's limit", help)
+
 
 class NoTls(RegistryError):
     """The host answered TLS with plain HTTP."""

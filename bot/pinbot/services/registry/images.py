@@ -4,7 +4,7 @@ from pinbot.core.oci.manifest import Image, Json, Manifest, PlatformImage, parse
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import Refusal
 from pinbot.services.registry.client import Registry
-from pinbot.services.registry.errors import RegistryError
+from pinbot.services.registry.errors import TooLarge
 from pinbot.util import limits
 from pinbot.util.parallel import parallel_map
 
@@ -37,13 +37,10 @@ def read_image(
         config = _config(registry, reference, manifest)
         return platform_of(entry.get("platform") or config), PlatformImage(manifest, config)
 
-    listed = [(entry, platform_of(entry.get("platform") or {})) for entry in top.children]
-    if top.is_index and only is not None and only <= {platform for _, platform in listed}:
-        wanted = [entry for entry, platform in listed if platform in only]
-        level = parallel_map(lambda entry: (entry, child_of(registry, reference, entry, 0)), wanted)
-        leaves = _leaves(registry, reference, level, attestations=False, depth=1)
-    else:
-        leaves = _leaves(registry, reference, [({}, top)], attestations=False)
+    entries = top.children
+    if only is not None and only <= set(map(_listed_platform, entries)):
+        entries = [entry for entry in entries if _listed_platform(entry) in only]
+    leaves = _leaves(registry, reference, entries, attestations=False) if top.is_index else [({}, top)]
     platforms = parallel_map(read, leaves)
     # Where an index lists a platform twice, engines take the first.
     return Image(top, dict(reversed(platforms)))
@@ -59,12 +56,13 @@ def find_image(registry: Registry, reference: Reference, *, ours: bool = False) 
 
 def require_whole(registry: Registry, reference: Reference, top: Manifest) -> None:
     """Raise Broken unless every manifest and layer below `top` is still there."""
-    leaves = _leaves(registry, reference, [({}, top)], attestations=True)
-    digests = list({blob["digest"]: None for _, manifest in leaves for blob in manifest.blobs})
-    found = parallel_map(lambda digest: registry.has_blob(reference, digest), digests)
-    for digest, exists in zip(digests, found, strict=True):
-        if not exists:
+
+    def require(digest: str) -> None:
+        if not registry.has_blob(reference, digest):
             raise Broken(reference, "layer", digest)
+
+    manifests = [top, *(leaf for _, leaf in _leaves(registry, reference, top.children, attestations=True))]
+    parallel_map(require, dict.fromkeys(blob["digest"] for manifest in manifests for blob in manifest.blobs))
 
 
 def child_of(
@@ -72,10 +70,7 @@ def child_of(
 ) -> Manifest:
     """Return the manifest that an index entry names. Raise if it is gone, or nested `most` deep."""
     if depth >= most:
-        raise RegistryError(
-            f"{reference.name} nests manifests more than {most} deep, which is pinbot's limit",
-            "check that the reference names an image",
-        )
+        raise TooLarge(f"{reference.name} nests manifests more than {most} deep")
     child = registry.manifest(reference.at(entry["digest"]))
     if not child:
         raise Broken(reference, "manifest", entry["digest"])
@@ -83,24 +78,23 @@ def child_of(
 
 
 def _leaves(
-    registry: Registry, reference: Reference, level: list[Listed], *, attestations: bool, depth: int = 0
+    registry: Registry, reference: Reference, entries: list[Json], *, attestations: bool, depth: int = 0
 ) -> list[Listed]:
-    """Return each non-index manifest at and below one level of an image once, with or without `attestations`."""
-    entries = {
+    """Return each non-index manifest at and below some index entries once, with or without `attestations`."""
+    wanted = {
         (entry["digest"], str(entry.get("platform"))): entry
-        for _, manifest in level
-        for entry in manifest.children
-        if attestations or not _is_attestation(entry)
+        for entry in entries
+        if attestations or not (entry.get("platform") and _listed_platform(entry) == "unknown/unknown")
     }
-    below = parallel_map(lambda entry: (entry, child_of(registry, reference, entry, depth)), entries.values())
+    level = parallel_map(lambda entry: (entry, child_of(registry, reference, entry, depth)), wanted.values())
     leaves = [(entry, manifest) for entry, manifest in level if not manifest.is_index]
-    if below:
+    if below := [entry for _, manifest in level for entry in manifest.children]:
         leaves += _leaves(registry, reference, below, attestations=attestations, depth=depth + 1)
     return leaves
 
 
-def _is_attestation(entry: Json) -> bool:
-    return bool(entry.get("platform")) and platform_of(entry["platform"]) == "unknown/unknown"
+def _listed_platform(entry: Json) -> str:
+    return platform_of(entry.get("platform") or {})
 
 
 def _config(registry: Registry, reference: Reference, manifest: Manifest) -> Json:

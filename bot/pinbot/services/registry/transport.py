@@ -9,14 +9,13 @@ import json
 import os
 import re
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode, urljoin, urlsplit
 
 from pinbot import __version__
-from pinbot.services.registry.errors import NoTls, RegistryError, Transient
+from pinbot.services.registry.errors import NoTls, RegistryError, TooLarge, Transient
 from pinbot.util import limits
 from pinbot.util.parallel import Once, once_property
 from pinbot.util.text import one_line
@@ -68,11 +67,7 @@ class Reply:
         for piece in self.pieces():
             body += piece
             if len(body) > limit:
-                megabytes = limit // limits.MB
-                raise RegistryError(
-                    f"{self.request} gave more than {megabytes} MB, which is pinbot's limit",
-                    "check that the reference names an image",
-                )
+                raise TooLarge(f"{self.request} gave more than {limit // limits.MB} MB")
         self.body = bytes(body)
 
     def expect(self, *statuses: int) -> Reply:
@@ -98,15 +93,11 @@ class Reply:
 
     def retry_after(self) -> float | None:
         """Return the seconds that Retry-After asks for. The header holds either those or a date."""
-        import email.utils
+        import urllib3
 
-        header = self.headers.get("Retry-After", "").strip()
-        if header.isdecimal():
-            return float(header)
         try:
-            date = email.utils.parsedate_tz(header)
-            return max(email.utils.mktime_tz(date) - time.time(), 0) if date else None
-        except (ValueError, OverflowError):
+            return urllib3.Retry().parse_retry_after(self.headers.get("Retry-After", ""))
+        except (urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
             return None
 
     def failure(self) -> str:
@@ -120,14 +111,13 @@ class Reply:
 
     def malformed(self, what: str) -> RegistryError:
         """Return the error for a reply that no registry would give."""
-        return RegistryError(f"{self.request} {what}", "check that the host is a registry")
+        return RegistryError(f"{self.request} {what}", "check that the host is a registry, and any proxy before it")
 
     def _resolve(self, link: str) -> str:
         try:
             return urljoin(self.url, link)
         except ValueError:
-            help = "check the registry and any proxy"
-            raise RegistryError(f"{self.request} named a malformed URL", help) from None
+            raise self.malformed("named a malformed URL") from None
 
 
 class TransientReply(Transient):
@@ -173,7 +163,7 @@ class Transport:
                     return reply
                 headers = {name: value for name, value in headers.items() if name != "Authorization"}
             url = target
-        raise RegistryError(f"{reply.request} redirects without end", "check the registry and any proxy")
+        raise reply.malformed("redirects without end")
 
     @once_property
     def _adapter(self) -> requests.adapters.HTTPAdapter:

@@ -14,7 +14,7 @@ from benchmarks import table
 CASES = (
     *("get", "action", "status", "idle", "hundred", "bake", "bump", "overlap", "baseline", "tree"),
     *("promote", "transfer", "rebuild", "stages", "reuse", "trust", "growth", "prune", "memory"),
-    "inside",
+    *("inside", "culprit"),
 )
 
 

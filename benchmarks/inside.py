@@ -30,9 +30,7 @@ UNPACK = 'for blob; do crane blob "$blob" | gzip -dc | sha256sum; done'
 
 def measure(folder):
     with Registry(folder) as registry, Proxy(registry.host) as proxy, project_in(folder, registry.host) as project:
-        sources, libraries = _sources(), _libraries()
-        layers, unpacked = zip(*(_layer(number, sources, libraries) for number in range(LAYERS)), strict=True)
-        assert sum(unpacked) > 1e9, f"the image has only {sum(unpacked)} bytes"
+        layers, unpacked = large_image()
         small = itertools.cycle([b"pass\n"])
         more = [_layer(number, small, iter(()))[0] for number in range(LAYERS, 10 * LAYERS)]
         tiny = pack({path: text.encode() for path, text in tables.wheel("other", "1.0").items()})
@@ -70,6 +68,14 @@ def measure(folder):
     yield table.ratio("ten times the files: peak memory", tenfold.peak_mb, "the first", ours.peak_mb, "MB", at_most=10)
     beside = f"in {second.seconds:.1f} s"
     yield table.bound("a second image, with one more layer: layers read", len(read), "", at_most=1, beside=beside)
+
+
+def large_image():
+    """The blobs of its layers, and their sizes unpacked."""
+    sources, libraries = _sources(), _libraries()
+    layers, unpacked = zip(*(_layer(number, sources, libraries) for number in range(LAYERS)), strict=True)
+    assert sum(unpacked) > 1e9, f"the image has only {sum(unpacked)} bytes"
+    return layers, unpacked
 
 
 def _diff(project, repository, tag, cache, layers):

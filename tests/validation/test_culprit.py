@@ -1,6 +1,9 @@
 """The package that broke a check is found by putting packages back, by hand and after a failed validation."""
 
+import os
 import signal
+import socket
+import time
 
 from support import images, tables
 from support.project import INI
@@ -14,8 +17,9 @@ def wheel(name, version, *requires):
     return tables.wheel(name, version, {f"{name}/version": version}, requires=requires)
 
 
-def trials(project):
-    return project.docker("image", "ls", "--quiet", "localhost/pinbot/trial").split()
+def trials_of(project, process):
+    machine = f"{socket.gethostname()}/{os.stat('/proc/self/ns/pid').st_ino}"
+    return project.docker("image", "ls", "-aq", f"--filter=label=dev.pinbot.owner={machine}/{process.pid}").split()
 
 
 def pin_and_stage(project, registry, old, new, **new_options):
@@ -48,26 +52,24 @@ def test_puts_back_each_kind_of_change_and_leaves_no_trial(project, registry):
         {"source": "pip", "name": "app", "old": "1", "new": "2", "environment": "/usr/local", "cause": 1}
     ]
     assert found["runs"] == 12
-    said = bisect(f"test -d {SITE}/gone; grep 1 /opt/tar || grep 1 /opt/zlib").out
-    assert "zlib 1 → 2 together with tar 1 → 2" in said and "gone 1 (removed)" in said
-    assert "Culprit: 3 files that no package owns (/etc/own, " in bisect("grep 1 /etc/own").out
-    assert "Culprit: the image's config" in bisect('test -z "$MODE"').out
     assert "it does not pass with everything put back" in bisect("false", code=1).out
 
-    # It hangs in the first trial that has only some of the changes.
-    hang = f"grep 1 /opt/conda/mkl || {{ test ! -d {SITE}/gone || sleep 100; false; }}"
-    with project.start("bisect", "ci", "--tag", "1", "--", "sh", "-ec", hang) as process:
-        for line in process.stderr:
-            if "run 2," in line:
-                break
-        while not any(
-            "running" in line
-            for line in project.docker("ps", "--format={{.Image}} {{.State}}").splitlines()
-            if "/trial" in line
-        ):
-            assert process.poll() is None
+    # It passes only with all put back, and hangs in the second trial that has only some of the changes.
+    script = f"""
+        if grep 2 /opt/zlib && grep 1 /opt/tar; then echo hanging; sleep 100; fi
+        test "$(cat /opt/tar /opt/zlib /opt/conda/mkl /etc/own {SITE}/gone/version)$MODE" = 11111
+        test ! -e {SITE}/added
+    """
+    log = project.root / ".git/pinbot/logs/bisect-ci-command-run-4.log"
+    log.unlink()
+    with project.start("bisect", "ci", "--tag", "1", "--", "sh", "-ec", script) as process:
+        while not log.exists() or "hanging" not in log.read_text():
+            assert process.poll() is None, process.stderr.read()
+            time.sleep(0.1)
+        assert len(trials_of(project, process)) == 1
         process.send_signal(signal.SIGINT)
-        assert "stopped after 2 runs" in process.stderr.read() and process.wait() == 130
+        assert "stopped after 3 runs; it was narrowed to zlib, mkl, tar, the files\n" in process.stderr.read()
+        assert process.wait() == 130 and trials_of(project, process) == []
 
 
 def test_a_failed_check_names_its_culprit_in_every_job_and_changes_nothing_else(project, github, tmp_path):

@@ -26,7 +26,7 @@ GROUPS = {
         "bases": "list the branches that get bumps",
         "diff": "show what differs between two images of a pin",
         "show": "show where an image came from, and who built and signed it",
-        "bisect": "find the bump that broke a check or a command",
+        "bisect": "find the bump and the package that broke a check or a command",
     },
     "Work in an image": {
         "try": "build and check the work tree's images on this machine",

@@ -187,7 +187,7 @@ class Candidates:
             builds = [own for platform, own in image.platforms.items() if evidence.platform in ("", platform)]
             for digest in {digest for build in builds for digest in (build.digest, build.plain_digest)}:
                 brief = Evidence(evidence.check, evidence.platform, digest, evidence.result, evidence.commit)
-                brief.problems = evidence.problems[:1]
+                brief.problems, brief.culprits = evidence.problems[:1], evidence.culprits
                 self.store.mark_failed(self._failure_tag(item, digest), brief)
 
     def has_failed(self, item: ImagePlan, build: Image) -> bool:

@@ -81,12 +81,13 @@ class Search(Generic[T]):
 
     def _confirm(self, causes: list[list[frozenset[T]]]) -> None:
         """Run again the trials on which the answer rests. A flaky check is unlikely to agree with itself so often."""
-        claims = list(dict(self._claims(causes)).items())
+        claims = list(self._claims(causes))
+        is_borne_out = all(self._test(trial) == fails for trial, fails in claims)
         is_single = len(causes) == 1 and len(causes[0]) == 1
         repeats = _RUNS - self._runs if is_single and self._runs < _RUNS else _ROUNDS * len(claims)
-        for trial, fails in islice(cycle(claims), max(repeats, len(claims) if len(claims) > 2 else 0)):
-            if self._known.get(trial, fails) != fails or self._fails(trial) != fails:
-                raise Unknown("its results contradict each other, so it may be flaky")
+        again = islice(cycle([claims[0], *claims]), repeats)  # the first fails, as a flaky check does by mistake
+        if not is_borne_out or any(self._fails(trial) != fails for trial, fails in again):
+            raise Unknown("its results contradict each other, so it may be flaky")
 
     def _claims(self, causes: list[list[frozenset[T]]]) -> Iterator[tuple[frozenset[T], bool]]:
         """Yield each trial that bears out the answer, and whether it must fail."""

@@ -1,7 +1,8 @@
-"""Finds the first of a pin's past images in which today's tree fails."""
+"""Finds the first of a pin's past images in which today's tree fails, and the package that is to blame."""
 
+import contextlib
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -80,12 +81,9 @@ def bumps_between(history: History, git: Git, name: str, good: str | None, bad: 
 
 def bisect(project: Project, recipe: Recipe, bumps: list[Bump], check: Check, platform: str | None) -> Boundary:
     """Return the first of the bumps in whose image a check or a command fails, with the work tree's files."""
-    with captured(project.git) as (_, tree), Sandbox(project.git, project.registry, tree) as sandbox:
+    with _sandbox(project, recipe) as sandbox:
         search = _Search(project.images, project.clone.logs, sandbox, recipe, bumps, check, platform or "")
-        try:
-            good, bad = search.run()
-        except CannotRunHere as why:
-            raise Refusal(f"cannot bisect {recipe.name} here: {why}", "use a machine that can run it") from None
+        good, bad = search.run()
     skipped = sorted(search.skipped.items())
     return Boundary(
         platform=search.platform,
@@ -104,16 +102,13 @@ def bisect_packages(
     project: Project, recipe: Recipe, old: NamedImage, new: NamedImage, check: Check, platform: str | None
 ) -> tuple[str, Answer]:
     """Return the platform, and the changes between two images that make a check fail with the work tree's files."""
-    with captured(project.git) as (_, tree), Sandbox(project.git, project.registry, tree) as sandbox:
+    with _sandbox(project, recipe) as sandbox:
         platform = choose_platform(recipe.name, new.image.platforms, platform, sandbox.engine.platform)
         if platform not in old.image.platforms:
             raise Refusal(f"{old.reference} has no {platform}", "name one that both images have, with --platform")
         subjects = Subject.of(*old, platform), Subject.of(*new, platform)
-        try:
-            trials = Trials(sandbox, FileTables(project.registry), project.clone.logs, recipe, check, *subjects)
-            return platform, trials.search()
-        except CannotRunHere as why:
-            raise Refusal(f"cannot bisect {recipe.name} here: {why}", "use a machine that can run it") from None
+        trials = Trials(sandbox, FileTables(project.registry), project.clone.logs, recipe, check, *subjects)
+        return platform, trials.search()
 
 
 def bisect_within(project: Project, recipe: Recipe, found: Boundary, check: Check) -> Answer:
@@ -123,6 +118,16 @@ def bisect_within(project: Project, recipe: Recipe, found: Boundary, check: Chec
         return bisect_packages(project, recipe, old, new, check, found.platform)[1]
     except PinbotError as error:
         return Answer([], 0, error.message)
+
+
+@contextlib.contextmanager
+def _sandbox(project: Project, recipe: Recipe) -> Iterator[Sandbox]:
+    """Yield a sandbox with the work tree's files."""
+    try:
+        with captured(project.git) as (_, tree), Sandbox(project.git, project.registry, tree) as sandbox:
+            yield sandbox
+    except CannotRunHere as why:
+        raise Refusal(f"cannot bisect {recipe.name} here: {why}", "use a machine that can run it") from None
 
 
 @dataclass

@@ -24,7 +24,7 @@ def find_culprits(run: Run) -> None:
             try:
                 _search(run, item, checks[failed[0].check], failed[0])
             except Exception as error:
-                progress.warn(f"{item.name}: the search for the culprit stopped: {error or type(error).__name__}")
+                progress.warn(f"{item.name}: the search for the culprit stopped: {type(error).__name__}: {error}")
 
 
 def _search(run: Run, item: ImagePlan, check: Check, failed: Evidence) -> None:

@@ -1,5 +1,6 @@
 """Works out which of a branch's rules on GitHub would refuse a push."""
 
+import contextlib
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -60,24 +61,14 @@ def _why_refused(rule: Rule, push: Push) -> str:
 
 
 def _unmet_demand(rule: Rule, text: str, demand: str) -> str:
-    """Return what a pattern rule demands, if the text does not meet it, or else ""."""
+    """Return what a pattern rule demands, if the text does not meet it. Where only GitHub can judge, it passes."""
     operator, pattern = str(rule.parameters.get("operator")), str(rule.parameters.get("pattern"))
     is_negated = bool(rule.parameters.get("negate"))
-    matches = _matches(operator, pattern, text)
-    if matches is None or matches != is_negated:
+    found = {"starts_with": text.startswith(pattern), "ends_with": text.endswith(pattern), "contains": pattern in text}
+    if operator == "regex" and "[:" not in pattern:  # a class of RE2's, which Python would read as a set of letters
+        with contextlib.suppress(re.error):
+            found["regex"] = bool(re.search(pattern, text))
+    if found.get(operator) != is_negated:
         return ""
     verb = "matches" if operator == "regex" else operator.replace("_", " ")
     return f"{demand} {'other than one that' if is_negated else 'that'} {verb} '{pattern}'"
-
-
-def _matches(operator: str, pattern: str, text: str) -> bool | None:
-    """Return whether a text matches a rule's pattern, or None if only GitHub can judge."""
-    if operator != "regex":
-        results = {"starts_with": text.startswith(pattern), "ends_with": text.endswith(pattern)}
-        return (results | {"contains": pattern in text}).get(operator)
-    if "[:" in pattern:  # a class of RE2's, which Python would read as a set of letters
-        return None
-    try:
-        return bool(re.search(pattern, text))
-    except re.error:
-        return None

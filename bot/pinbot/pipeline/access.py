@@ -3,7 +3,6 @@
 What GitHub would refuse a push for has to be foreseen: `git push --dry-run` meets none of it.
 """
 
-import os
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -23,7 +22,7 @@ from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import progress
 from pinbot.services.git import outgoing
 from pinbot.services.github import permissions
-from pinbot.services.github.address import WORKFLOWS
+from pinbot.services.github.address import WORKFLOWS, is_actions_token
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few
 
@@ -37,15 +36,6 @@ class PushProblem(NamedTuple):
     is_certain: bool = True  # else the push may go through, and this is a warning
 
 
-class PlannedPush(NamedTuple):
-    """A commit that pinbot is going to make on top of HEAD, and push."""
-
-    branch: str
-    title: str  # one that is like its own
-    replaces: bool  # what the branch holds; else it adds to that
-    base: str = ""  # the branch that it is to be merged into
-
-
 def require_access(run: Run) -> None:
     """Try all the access that a whole bump needs: to staging, production and the destination."""
     if not run.remaining_images():
@@ -55,9 +45,8 @@ def require_access(run: Run) -> None:
     run.destination.require_access(run)
 
     def require(item: ImagePlan) -> None:
-        parallel_map(
-            run.project.registry.require_push, repositories_to_write(run.config, item.name, is_new=item.is_new)
-        )
+        repositories = repositories_to_write(run.config, item.name, is_new=item.is_new)
+        parallel_map(run.project.registry.require_push, repositories)
 
     run.attempt(run.remaining_images(), require)
 
@@ -74,8 +63,7 @@ def require_token(clone: Clone) -> None:
         return
     if not clone.token:
         raise ServiceError("there is no token for GitHub", "set GITHUB_TOKEN or GH_TOKEN, or run 'gh auth login'")
-    is_actions_token = os.environ.get("PINBOT_ACTIONS_TOKEN") == "true"  # which only the action can tell
-    if is_actions_token and clone.settings.staging_branch:
+    if is_actions_token() and clone.settings.staging_branch:
         progress.warn("a push with Actions' own token starts no workflow on the staging branch; an App's token does")
 
 
@@ -98,23 +86,27 @@ def push_problems(
     clone: Clone, proposal: Proposal, names: list[str], tree: str, stamp: str, branch: str, has_new_images: bool
 ) -> Iterator[PushProblem]:
     """Yield what GitHub would refuse in a bump's pushes: of the pins to `branch`, and of new images' trial."""
-    pushes = []
-    if branch:
-        replaces = branch == proposal.branch and not proposal.has_manual_commits
-        pushes.append(PlannedPush(branch, f"Bump {', '.join(names[:1])} to {stamp}", replaces, proposal.base))
-    if clone.settings.staging_branch and has_new_images:
-        pushes.append(PlannedPush(clone.settings.staging_branch, trial_title(names), replaces=True))
-    if not pushes or not clone.github:
+    staging_branch = clone.settings.staging_branch if has_new_images else ""
+    if not (branch or staging_branch) or not clone.github:
         return
 
     _, tips = clone.remote.branches("*")
-    yield from _problems_with_copies(clone, clone.ini.pin_files(tree).with_copies_of(set(names)))
+    copies = clone.ini.pin_files(tree).with_copies_of(set(names))
+    workflows = [path for path in copies if path.startswith(f"{WORKFLOWS}/")]
+    if workflows and _may_not_change_workflows(clone):
+        problem = f"{first_few(workflows)} holds a copy of a pin, and this token may not change workflows"
+        yield PushProblem(problem, f"{_APP_FOR_WORKFLOWS}, or have the workflow read the pin with 'pinbot get'")
     known = [proposal.base_tip, tips.get(branch, "")]
     if branch in ("", proposal.branch):  # pinbot's own branches can take the base branch's newer workflows
         known.append(fork_point(clone, proposal))
     yield from _problems_with_workflows(clone, list(filter(None, known)), tips)
-    for push in pushes:
-        yield from _problems_with_branch(clone, push, tips)
+
+    if branch:
+        title = f"Bump {', '.join(names[:1])} to {stamp}"
+        replaces = branch == proposal.branch and not proposal.has_manual_commits
+        yield from _problems_with_branch(clone, tips, branch, title, proposal.base, replaces=replaces)
+    if staging_branch:
+        yield from _problems_with_branch(clone, tips, staging_branch, trial_title(names), "", replaces=True)
 
 
 def warn_of_unshared_evidence(run: Run) -> None:
@@ -127,38 +119,46 @@ def warn_of_unshared_evidence(run: Run) -> None:
         )
 
 
-def _problems_with_branch(clone: Clone, push: PlannedPush, tips: Mapping[str, str]) -> Iterator[PushProblem]:
-    """Yield why the branch's name or rules would stop a push. `tips` are those of all the remote's branches."""
-    branch = push.branch
+def _problems_with_branch(
+    clone: Clone, tips: Mapping[str, str], branch: str, title: str, base: str, *, replaces: bool
+) -> Iterator[PushProblem]:
+    """Yield why a branch's name or rules would stop the push of a commit on top of HEAD, with a title like this.
+
+    It `replaces` what the branch holds, or adds to that, and is to be merged into the base branch `base`, if any.
+    """
     for other in tips:
         if branch.startswith(f"{other}/") or other.startswith(f"{branch}/"):
             help = f"rename or delete {other}, or set another name under [pinbot]"
             yield PushProblem(f"git cannot have a branch {branch} beside the branch {other}", help)
-    yield from _problems_with_signatures(clone, push, tips)
+    asking = commit_signing.branch_needing_signatures(clone, branch, base)
+    if asking:
+        yield from _problems_with_signatures(clone, tips, branch, asking)
+    if not clone.rules(branch):
+        return
 
-    rules = clone.rules(branch)
-    for rule, problem in breaches(rules, _facts_about(clone, push, tips)) if rules else []:
+    git, head, tip = clone.git, clone.git.head.id, tips.get(branch, "")
+    if tip:
+        clone.remote.fetch(tip)
+        clone.remote.unshallow()
+    is_behind = bool(tip) and not git.is_ancestor(tip, head)
+    push = Push(
+        branch,
+        creates=not tip,
+        is_forced=is_behind and replaces,
+        has_merge=is_behind and not replaces and not git.is_ancestor(head, tip),
+        message=clone.commit_message(title),
+        email="" if asking and not commit_signing.has_key(git) else clone.author[1],
+    )
+    for rule, problem in breaches(clone.rules(branch), push):
         help = f"take {branch} out of {rule.source}, or let the bot bypass it"
         yield PushProblem(f"by {rule.source}, {branch} {problem}", help, is_certain=bool(rule.binds))
 
 
-def _may_change_workflows(clone: Clone) -> bool | None:
-    """Return whether the token that git pushes with may change workflows, or None if that cannot be told."""
+def _may_not_change_workflows(clone: Clone) -> bool:
+    """Whether it is known that the token that git pushes with may not change workflows."""
     if not clone.pusher or not clone.remote.url.startswith("http"):
-        return None  # git logs in with an SSH key
-    if os.environ.get("PINBOT_ACTIONS_TOKEN") == "true":  # which only the action can tell
-        return False
-    return permissions.may_change_workflows(clone.pusher)
-
-
-def _problems_with_copies(clone: Clone, copies: list[str]) -> Iterator[PushProblem]:
-    """Yield a problem if a file that holds a moving pin is a workflow, which the token may not change."""
-    workflows = [path for path in copies if path.startswith(f"{WORKFLOWS}/")]
-    if workflows and _may_change_workflows(clone) is False:
-        yield PushProblem(
-            f"{first_few(workflows)} holds a copy of a pin, and this token may not change workflows",
-            f"{_APP_FOR_WORKFLOWS}, or have the workflow read the pin with 'pinbot get'",
-        )
+        return False  # git logs in with an SSH key
+    return is_actions_token() or permissions.may_change_workflows(clone.pusher) is False
 
 
 def _problems_with_workflows(clone: Clone, known: list[str], tips: Mapping[str, str]) -> Iterator[PushProblem]:
@@ -169,7 +169,7 @@ def _problems_with_workflows(clone: Clone, known: list[str], tips: Mapping[str, 
     git = clone.git
     clone.remote.fetch(*known)
     new = outgoing.files_not_in(git, git.head.id, WORKFLOWS, known)
-    if not new or _may_change_workflows(clone) is not False:
+    if not new or not _may_not_change_workflows(clone):
         return
     can_look = len(tips) <= _MOST_FETCHED
     if can_look:
@@ -183,37 +183,16 @@ def _problems_with_workflows(clone: Clone, known: list[str], tips: Mapping[str, 
         )
 
 
-def _problems_with_signatures(clone: Clone, push: PlannedPush, tips: Mapping[str, str]) -> Iterator[PushProblem]:
-    branch = push.branch
-    asking = commit_signing.branch_needing_signatures(clone, branch, push.base)
-    if not asking:
-        return
-    binds = [rule.binds for rule in clone.rules(branch) if rule.kind == SIGNATURES]
+def _problems_with_signatures(clone: Clone, tips: Mapping[str, str], branch: str, asking: str) -> Iterator[PushProblem]:
+    """Yield why a push to a branch would lack the signatures that the branch `asking` takes."""
+    is_bound = any(rule.binds for rule in clone.rules(branch) if rule.kind == SIGNATURES)
     if not commit_signing.can_sign(clone):
         problem = f"{asking} takes only signed commits, and GitHub does not sign for this token"
-        yield PushProblem(problem, commit_signing.HOW_TO_SIGN, is_certain=True in binds)
-    if True in binds:
+        yield PushProblem(problem, commit_signing.HOW_TO_SIGN, is_certain=is_bound)
+    if is_bound:
         clone.remote.fetch(tips.get(clone.base, ""))
         clone.remote.unshallow()
         unsigned = [commit[:9] for commit in outgoing.unsigned(clone.git, clone.git.head.id, list(tips.values()))]
         if unsigned:
             problem = f"{branch} takes only signed commits, and the push would carry {first_few(unsigned)}"
             yield PushProblem(problem, "sign your own commits first, with 'git rebase --gpg-sign'")
-
-
-def _facts_about(clone: Clone, push: PlannedPush, tips: Mapping[str, str]) -> Push:
-    """Return the facts about a push by which GitHub's rules judge it."""
-    git, head, tip = clone.git, clone.git.head.id, tips.get(push.branch, "")
-    clone.remote.fetch(tip)
-    if tip:
-        clone.remote.unshallow()
-    is_behind = bool(tip) and not git.is_ancestor(tip, head)
-    is_signed = commit_signing.branch_needing_signatures(clone, push.branch, push.base)
-    return Push(
-        push.branch,
-        creates=not tip,
-        is_forced=is_behind and push.replaces,
-        has_merge=is_behind and not push.replaces and not git.is_ancestor(head, tip),
-        message=clone.commit_message(push.title),
-        email="" if is_signed and not commit_signing.has_key(git) else clone.author[1],
-    )

@@ -7,10 +7,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pinbot import __version__
 from pinbot.errors import PinbotError
 from pinbot.features.doctor import machine, registries, repository
-from pinbot.features.doctor.diagnosis import OK, UNKNOWN, WARNING, Diagnosis, diagnose, from_error
+from pinbot.features.doctor.diagnosis import OK, UNKNOWN, Diagnosis, diagnose, from_error
 from pinbot.project.project import Project
-from pinbot.project.workflow_files import WorkflowFolder
-from pinbot.project.workflow_needs import UPDATE_HELP, workflows_behind
 from pinbot.util import limits, secrets
 from pinbot.util.text import clean
 
@@ -24,7 +22,7 @@ def examine(project: Project) -> tuple[dict[str, list[Diagnosis]], bool]:
         "Versions": _versions,
         "This machine": machine.findings,
         "Registries": registries.findings,
-        "Repository": _repository,
+        "Repository": repository.findings,
     }
     found: dict[str, list[Diagnosis]] = {name: [] for name in areas}
     pool = ThreadPoolExecutor(len(areas))
@@ -59,14 +57,6 @@ def _versions(project: Project) -> Iterator[Diagnosis]:
     yield diagnose("git", lambda: project.git.text("version").removeprefix("git version "))
 
 
-def _repository(project: Project) -> Iterator[Diagnosis]:
-    for place, message in workflows_behind(WorkflowFolder(project.location), project.config):
-        yield Diagnosis(WARNING, "workflows", f"{place.file}: {message}", UPDATE_HELP)
-    yield from repository.findings(project)
-
-
 def _without_secrets(finding: Diagnosis) -> Diagnosis:
-    def safe(text: str) -> str:
-        return clean(secrets.masked(secrets.without_logins(text)))
-
-    return finding._replace(subject=safe(finding.subject), message=safe(finding.message), help=safe(finding.help))
+    subject, message, help = map(clean, map(secrets.without_logins, (finding.subject, finding.message, finding.help)))
+    return finding._replace(subject=subject, message=message, help=help)

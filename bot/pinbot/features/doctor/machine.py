@@ -69,12 +69,10 @@ def _diagnose_disk(engine: Engine, pinned: Mapping[str, Image]) -> str | Diagnos
         return Diagnosis(UNKNOWN, "disk", "the engine's disk is on another machine, or in a virtual one")
     largest = max(pinned, key=lambda name: pinned[name].size, default="")
     needed = room_for(pinned[largest].size if largest else 0)
+    message = f"{size(free)} free; a bump of {largest or 'any image'} needs about {size(needed)}"
     if free < needed:
-        message = f"{size(free)} free, and a bump of {largest or 'any image'} needs about {size(needed)}"
         return Diagnosis(WARNING, "disk", message, "free some space; 'docker system df' shows what takes it")
-    if not largest:
-        return f"{size(free)} free; no pinned image could be measured"
-    return f"{size(free)} free; a bump of the largest image, {largest}, needs about {size(needed)}"
+    return message
 
 
 def _emulation(config: Config, engine: Engine, buildx: Buildx) -> Iterator[Diagnosis]:

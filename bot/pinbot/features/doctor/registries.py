@@ -3,7 +3,6 @@
 import contextlib
 import os
 import uuid
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
@@ -19,6 +18,7 @@ from pinbot.project.project import Project
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.deleting import deleter_for, must_keep_a_tag
 from pinbot.services.registry.documents import read_document, write_document
+from pinbot.util.grouping import grouped
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few
 
@@ -38,9 +38,7 @@ def findings(project: Project) -> Iterator[Diagnosis]:
     pushes = dict(zip(repositories, tried, strict=True))
     yield from _merge_alike(pushes)
 
-    by_hosts = defaultdict(list)
-    for route in routes:
-        by_hosts[tuple(target.repository.host for target in route)].append(route)
+    by_hosts = grouped((tuple(target.repository.host for target in route), route) for route in routes)
     for alike in by_hosts.values():
         allowed = [route for route in alike if all(pushes[target].state == OK for target in route)]
         if allowed:
@@ -67,9 +65,7 @@ def _routes(config: Config) -> tuple[list[list[Reference]], list[Diagnosis]]:
 
 def _merge_alike(pushes: dict[Reference, Diagnosis]) -> Iterator[Diagnosis]:
     """Yield one finding for all the repositories of a registry that fared alike."""
-    alike = defaultdict(list)
-    for repository, finding in pushes.items():
-        alike[repository.repository.host, finding.state, finding.help].append(repository)
+    alike = grouped(((target.repository.host, found.state, found.help), target) for target, found in pushes.items())
     for first, *others in alike.values():
         finding, names = pushes[first], [other.name for other in others]
         if finding.state == OK:

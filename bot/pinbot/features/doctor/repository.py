@@ -1,7 +1,5 @@
 """Git and GitHub: the token, the bot's branch, the pull request, and last a plan."""
 
-import os
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
@@ -14,17 +12,24 @@ from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.validate.staging_ci import require_github
 from pinbot.project.project import Project
+from pinbot.project.workflow_files import WorkflowFolder
+from pinbot.project.workflow_needs import UPDATE_HELP, workflows_behind
 from pinbot.proposal.bot_branch import Proposal, read_proposal
 from pinbot.services.github import permissions
+from pinbot.services.github.address import is_actions_token
+from pinbot.services.github.api import ACTIONS_SETTING
 from pinbot.services.github.client import GitHub
 from pinbot.services.github.rules import branch_rules
+from pinbot.util.grouping import grouped
 from pinbot.util.text import count, first_few
 
 _STAMP = "20000101-000000-000000000"  # for a commit message that is like a bump's
 
 
 def findings(project: Project) -> Iterator[Diagnosis]:
-    """Yield a diagnosis of the token, the bot's branch, its rules, the pull request and a plan."""
+    """Yield a diagnosis of the workflows, the token, the bot's branch, its rules, the pull request and a plan."""
+    for place, message in workflows_behind(WorkflowFolder(project.location), project.config):
+        yield Diagnosis(WARNING, "workflows", f"{place.file}: {message}", UPDATE_HELP)
     try:
         require_github(project.clone)
         access.require_token(project.clone)
@@ -50,19 +55,14 @@ def findings(project: Project) -> Iterator[Diagnosis]:
 
 def _diagnose_branch_rules(project: Project, proposal: Proposal) -> list[Diagnosis]:
     """Return what the rules of the branches would refuse of a bump's pushes."""
-    assert project.clone.pusher
-    subject = "branch rules"
+    clone, subject = project.clone, "branch rules"
+    assert clone.pusher
     movable = [name for name, recipe in project.config.recipes.items() if recipe.dockerfile or recipe.follow]
     branches = list(filter(None, [proposal.branch, project.settings.staging_branch]))
+    tree = project.git.head.tree
     try:
-        problems = list(
-            access.push_problems(
-                project.clone, proposal, movable, project.git.head.tree, _STAMP, proposal.branch, has_new_images=True
-            )
-        )
-        hidden = [
-            name for name in (*branches, proposal.base) if not branch_rules(project.clone.pusher, name).is_complete
-        ]
+        problems = list(access.push_problems(clone, proposal, movable, tree, _STAMP, proposal.branch, True))
+        hidden = [name for name in (*branches, proposal.base) if not branch_rules(clone.pusher, name).is_complete]
     except PinbotError as error:
         return [from_error(subject, error)]
     found = [Diagnosis(FAILED if rule.is_certain else WARNING, subject, rule.problem, rule.help) for rule in problems]
@@ -79,10 +79,7 @@ def _diagnose_plan(project: Project) -> Iterator[Diagnosis]:
     except PinbotError as error:
         yield from_error("plan", error)
         return
-    alike = defaultdict(list)
-    for item in items:
-        if item.action in (Action.REFUSED, Action.UNKNOWN):
-            alike[item.help].append(item)
+    alike = grouped((item.help, item) for item in items if item.action in (Action.REFUSED, Action.UNKNOWN))
     for help, stopped in alike.items():
         subject = f"plan of {first_few([item.name for item in stopped])}"
         is_unknown = stopped[0].action == Action.UNKNOWN
@@ -109,10 +106,10 @@ def _diagnose_pull_request(settings: Settings, github: GitHub, proposal: Proposa
 
 def _try_opening_pull(github: GitHub, proposal: Proposal) -> str | Diagnosis:
     github.require_pull_access(proposal.base)
-    help = "see 'Allow GitHub Actions to create and approve pull requests' under Settings > Actions > General"
+    help = f"see {ACTIONS_SETTING}"
     if permissions.actions_may_open_pulls(github) is False:
         return Diagnosis(WARNING, "pull request", "this token can open one, but a job's own token may not", help)
-    if os.environ.get("PINBOT_ACTIONS_TOKEN") == "true" and not proposal.pull:
+    if is_actions_token() and not proposal.pull:
         message = "the token has the permission, but GitHub may not tell whether Actions is allowed to use it"
         return Diagnosis(UNKNOWN, "pull request", message, help)
     return f"one can be opened against {proposal.base}"

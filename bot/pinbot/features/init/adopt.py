@@ -44,8 +44,7 @@ class Adoption:
         _require_usable_templates(given, ini)
         self._old = old = data_files.config_in_work_tree(self._files.git, ini)
 
-        baked = bake_sections(self._files, old, self.notes)
-        targets = {recipe.name: recipe.dockerfile for section in baked for recipe in section.recipes}
+        sections, targets = bake_sections(self._files, old, self.notes)
         images = self._new_images(targets)
         bare_tags = tags.find_bare_tags(self._files)
         # Beside images of the repository's own, a bare tag is as likely to be one of theirs.
@@ -59,7 +58,6 @@ class Adoption:
         new = targets | {image.name: image.dockerfile for image in images if image.name not in old.recipes}
         listed = pins_in_yaml(self._files, new, self.notes) if new else {}
         self._pinned = old.pinned | {name: entry.pin for name, entry in listed.items()}
-        sections = {section.title: section.keys for section in baked}
         sections |= {f"image {image.name}": self._recipe(image) for image in images}
         for name, (repository, bare) in followed.items():
             self.notes.say(f"{name}: follows {repository}, for {bare.place}")
@@ -100,7 +98,7 @@ class Adoption:
         in_list = {image.dockerfile for image in listed}
         offered = listed + [NewImage(name, path) for path, name in dockerfiles.items() if path not in in_list]
         used = {recipe.dockerfile for recipe in old.recipes.values()} | set(targets.values())
-        described = _images_with_section(old) | set(targets)
+        described = (old.recipes.keys() - old.without_recipes) | targets.keys()
 
         found, skipped = defaultdict(list), defaultdict(list)
         # Several images of a list may share a Dockerfile. An empty pin asks for one more.
@@ -175,10 +173,8 @@ class Adoption:
 
     def _suggest_follow(self) -> None:
         """Suggest `follow` for each pin with no recipe. Only a note, as something may push the image to staging."""
-        described = _images_with_section(self._old)
-        for name, pin in self.config.pinned.items():
-            recipe = self.config.recipes[name]
-            if name not in described and not recipe.dockerfile and not recipe.follow:
+        for name in self.config.without_recipes:
+            if pin := self.config.pinned.get(name):
                 line = f"follow: {tags.follow_setting(pin.tag or 'latest')}"
                 advice = f"if others publish it, add '{line}' under [image NAME]"
                 self.notes.unsure(name, f"there is no Dockerfile of that name; {advice}")
@@ -193,11 +189,6 @@ class _NoLookups:
 
     def earlier_digests(self, name: str, pin: Reference) -> Collection[str]:
         return []
-
-
-def _images_with_section(config: Config) -> set[str]:
-    sections = {section.place for section in config.ini.of_kind("image")}
-    return {name for name, recipe in config.recipes.items() if recipe.place in sections}
 
 
 def _default_staging(git: Git, pins: Mapping[str, Reference]) -> str:

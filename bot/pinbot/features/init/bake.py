@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from typing import NamedTuple
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.recipes import Recipe
@@ -19,35 +18,35 @@ from pinbot.util.text import first_few
 _FILE = re.compile(r"(?:[\w./-]+/)?(?:(?:docker-)?compose([\w.-]*)\.ya?ml|docker-bake([\w.-]*)\.(?:hcl|json))")
 
 
-class BakeSection(NamedTuple):
-    title: str
-    keys: dict[str, str]
-    recipes: list[Recipe]
+def bake_sections(files: OwnFiles, old: Config, notes: Notes) -> tuple[dict[str, dict[str, str]], dict[str, str]]:
+    """Return a section for each file that bake can read, and the Dockerfile of each image that they give.
 
-
-def bake_sections(files: OwnFiles, old: Config, notes: Notes) -> list[BakeSection]:
-    """Return a section for each file that bake can read, unless its Dockerfiles have recipes or there are pins."""
+    There is none where a file's Dockerfiles have recipes, or there are pins.
+    """
     paths = [path for path in files.paths if _FILE.fullmatch(path) and path not in old.data_files]
     paths = [path for path in paths if not is_for_another_use(path) and ".override." not in path]
     if paths and old.pinned:
         notes.say(f"skipped {first_few(paths)} (there are pins): to adopt one, add a recipe with 'bake: FILE#TARGETS'")
-        return []
+        return {}, {}
     used = {recipe.dockerfile for recipe in old.recipes.values()}
     readable = {path: recipes for path in paths if (recipes := _recipes_of(files, path, notes))}
-    sections = []
+    sections = {}
+    dockerfiles: dict[str, str] = {}
     for path, recipes in readable.items():
         if not used.isdisjoint(recipe.dockerfile for recipe in recipes):
             continue
         label = _label(path, list(readable))
         ending = f"-{label}" if label and (len(readable) > 1 or old.recipes) else ""
-        keys = {"bake": _with_override(files, path)}
+        keys = sections[f"image {{target}}{ending}"] = {"bake": _with_override(files, path)}
         if (platform := platform_in(label)) and not any(recipe.platforms for recipe in recipes):
             keys["platforms"] = platform
-        recipes = [Recipe(each.name + ending, each.place, each.dockerfile, each.bake) for each in recipes]
-        notes.say(f"{first_few([recipe.name for recipe in recipes], 4)}: the default targets of {path}")
-        sections.append(BakeSection(f"image {{target}}{ending}", keys, recipes))
-        _suggest_aliases(path, recipes, ending, notes)
-    return sections
+        dockerfiles |= {recipe.name + ending: recipe.dockerfile for recipe in recipes}
+        notes.say(f"{first_few([recipe.name + ending for recipe in recipes], 4)}: the default targets of {path}")
+        tagged = [(recipe.name, tag) for recipe in recipes if recipe.bake for tag in recipe.bake.tags]
+        for target, reference in tagged[:1]:
+            line = f"aliases: {posixpath.basename(reference).partition(':')[2] or 'latest'} if target={target}"
+            notes.unsure(path, f"its tags are not pushed; to keep a name such as {reference}, add '{line}'")
+    return sections, dockerfiles
 
 
 def _recipes_of(files: OwnFiles, path: str, notes: Notes) -> list[Recipe]:
@@ -70,11 +69,3 @@ def _label(path: str, paths: list[str]) -> str:
     endings = {each: "".join(match.groups("")).strip("._-") for each in paths if (match := _FILE.fullmatch(each))}
     text = endings[path] if list(endings.values()).count(endings[path]) == 1 else path
     return text and image_name(text)
-
-
-def _suggest_aliases(path: str, recipes: list[Recipe], ending: str, notes: Notes) -> None:
-    tagged = [(recipe.name, tag) for recipe in recipes if recipe.bake for tag in recipe.bake.tags]
-    for name, reference in tagged[:1]:
-        tag = posixpath.basename(reference).partition(":")[2] or "latest"
-        line = f"aliases: {tag} if target={name.removesuffix(ending)}"
-        notes.unsure(path, f"its tags are not pushed; to keep a name such as {reference}, add '{line}'")

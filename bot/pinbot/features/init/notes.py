@@ -17,6 +17,5 @@ class Notes:
 
     @property
     def lines(self) -> list[str]:
-        return self._facts + [
-            f"unsure of {first_few(subjects, 4)}: {doubt}" for doubt, subjects in self._doubts.items()
-        ]
+        doubts = [f"unsure of {first_few(subjects, 4)}: {doubt}" for doubt, subjects in self._doubts.items()]
+        return self._facts + doubts

@@ -93,11 +93,8 @@ def _guess_context(
     absent = [pattern for pattern in missing[nearest] if not is_glob(pattern)]
     if absent:
         return nearest, f"the context '{nearest}' lacks {first_few(absent)}; correct 'context', or commit them"
-    if (
-        len(fitting) == 1
-        or not _copies_whole_context(sources, instructions)
-        or tree.exists(join(nearest, ".dockerignore"))
-    ):
+    is_settled = len(fitting) == 1 or tree.exists(join(nearest, ".dockerignore"))
+    if is_settled or not _copies_whole_context(sources, instructions):
         return nearest, ""
 
     chosen = _context_for_whole_copy(tree, own, fitting)

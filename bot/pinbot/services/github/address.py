@@ -38,3 +38,8 @@ def find_token(address: Address) -> str:
         token = run_program(command, limits.HELPER_SECONDS, "set GITHUB_TOKEN or GH_TOKEN", input="").stdout
     conceal(token)
     return token.strip()
+
+
+def is_actions_token() -> bool:
+    """Whether the token is a job's own, which only the action can tell."""
+    return os.environ.get("PINBOT_ACTIONS_TOKEN") == "true"

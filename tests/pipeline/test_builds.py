@@ -86,7 +86,7 @@ def test_missing_push_access_is_found_before_the_build(project, proxy):
     result = project.pinbot("bump", code=3, env=project.without_engine())
 
     assert f"{project.namespace}/ci-cpu" in result.err and f"{project.namespace}/staging/ci_lint" in result.err
-    assert "docker version" not in result.err
+    assert "could not be reached" not in result.err
 
 
 def test_a_push_that_the_registry_fails_is_unknown_and_not_a_failed_build(project, proxy):

@@ -17,7 +17,7 @@ from pinbot.core.config.build_flags import values_of
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import Place, ServiceError, UsageError
-from pinbot.services.docker.cli import current_context, docker
+from pinbot.services.docker.cli import current_context, docker, output_of
 from pinbot.util.secrets import conceal_file
 from pinbot.util.text import one_line
 
@@ -110,7 +110,7 @@ class Buildx:
 
     def platforms(self) -> set[str]:
         """Return the platforms that the engine's own builder can build, natively or by emulation."""
-        report = _docker_output("buildx", "inspect", current_context(), help="see 'docker buildx ls'")
+        report = output_of(docker("buildx", "inspect", current_context(), timeout=60), "describe its builder")
         lists = re.findall(r"^Platforms:(.*)", report, re.MULTILINE)
         return {normalize_platform(name) for name in re.findall(r"[\w/]+", " ".join(lists))}
 
@@ -124,9 +124,8 @@ class Buildx:
                 value = os.environ[variable] if variable else (self._root / source).read_text(errors="replace")
             except (KeyError, OSError):
                 lacks = f"${variable} is not set" if variable else f"'{source}' cannot be read"
-                raise UsageError(
-                    f"secret '{fields['id']}': {lacks}", "provide it on the machine that builds", place
-                ) from None
+                help = "provide it on the machine that builds"
+                raise UsageError(f"secret '{fields['id']}': {lacks}", help, place) from None
             if "BEGIN CERTIFICATE" not in value or "PRIVATE KEY" in value:  # CA bundles are long, and public
                 conceal_file(value)
 
@@ -157,7 +156,7 @@ class Buildx:
         if self._is_closed:  # it was stopped, which is no failure to report
             raise CancelledError
         if process.returncode:
-            _docker_output("buildx", "version", help="install Docker's buildx plugin")
+            _buildx_version()  # its lack would pass for a fault of the Dockerfile
         elif build.metadata_file and build.metadata_file.exists():
             for path in values_of(build.flags, "--metadata-file"):  # buildx writes only the last that it is given
                 with contextlib.suppress(OSError):
@@ -169,33 +168,26 @@ def require_builder() -> None:
     """Raise unless the docker command reaches an engine, and is not Podman under that name."""
     done = docker("version")
     if _PODMANS_CLIENT.search(f"{done.stdout}\n{done.stderr}"):
-        raise ServiceError(
-            "this machine's docker command is Podman, whose builder pinbot cannot use",
-            "build on a machine with Docker and its buildx plugin",
-        )
-    if done.returncode:
-        help = "start Docker, or point $DOCKER_HOST at an engine"
-        raise ServiceError(f"'docker version' failed: {one_line(done.stderr)}", help)
+        help = "build on a machine with Docker and its buildx plugin"
+        raise ServiceError("this machine's docker command is Podman, whose builder pinbot cannot use", help)
+    output_of(done, "be reached")
 
 
 def describe_builder() -> str:
     """Return the version and driver of the builder that a bump uses, without starting it, which may pull an image."""
     require_builder()
-    version = docker("buildx", "version")
-    if version.returncode:
-        raise ServiceError("docker has no buildx plugin", "install Docker's buildx plugin")
+    version = _buildx_version()
     builder = docker("buildx", "inspect")
     facts = dict(re.findall(r"^(Driver|Status|Error|BuildKit version): +(.*)", builder.stdout, re.MULTILINE))
     if builder.returncode or "Error" in facts:
         said = one_line(facts.get("Error", builder.stderr))
         raise ServiceError(f"the builder does not work: {said}", "see 'docker buildx ls'")
-    buildx = " ".join(version.stdout.split()[1:2])
     buildkit = f"BuildKit {facts['BuildKit version']}" if "BuildKit version" in facts else facts.get("Status")
-    return f"buildx {buildx}, with the {facts.get('Driver')} driver ({buildkit})"
+    return f"buildx {version}, with the {facts.get('Driver')} driver ({buildkit})"
 
 
-def _docker_output(*args: str, help: str) -> str:
-    done = docker(*args, timeout=60)
+def _buildx_version() -> str:
+    done = docker("buildx", "version", timeout=60)
     if done.returncode:
-        raise ServiceError(f"'docker {' '.join(args)}' failed: {one_line(done.stderr)}", help)
-    return done.stdout
+        raise ServiceError(f"docker has no buildx plugin: {one_line(done.stderr)}", "install Docker's buildx plugin")
+    return " ".join(done.stdout.split()[1:2])

@@ -9,22 +9,22 @@ from typing import Any, Literal
 
 from pinbot.errors import ServiceError
 from pinbot.services.docker.failures import DiskFull, says_full
+from pinbot.services.programs import run_program
 from pinbot.util.text import one_line
 
 START_DOCKER = "start Docker, or point $DOCKER_HOST at an engine; 'docker info' must work for this user"
 
+_NEEDS_DOCKER = "it takes Docker, with buildx; check that 'docker info' works"
 _TIMEOUT = 600
 
 
 @contextlib.contextmanager
 def starting_docker() -> Iterator[None]:
-    """Raise a ServiceError where the docker command is missing, or runs out of time."""
+    """Raise a ServiceError where the docker command is missing."""
     try:
         yield
     except FileNotFoundError:
-        raise ServiceError("the docker command is not installed", "install Docker, with buildx") from None
-    except subprocess.TimeoutExpired:
-        raise ServiceError("the Docker engine does not answer", "check that 'docker info' works") from None
+        raise ServiceError("docker is not installed", _NEEDS_DOCKER) from None
 
 
 def docker(*args: str, timeout: float = _TIMEOUT, **popen: Any) -> subprocess.CompletedProcess[str]:
@@ -32,16 +32,7 @@ def docker(*args: str, timeout: float = _TIMEOUT, **popen: Any) -> subprocess.Co
 
     It gets a session of its own, so that a terminal's Ctrl-C reaches only pinbot, which then cleans up in order.
     """
-    with starting_docker():
-        return subprocess.run(
-            ["docker", *args],
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=timeout,
-            start_new_session=True,
-            **popen,
-        )
+    return run_program(["docker", *args], timeout, _NEEDS_DOCKER, start_new_session=True, **popen)
 
 
 def output_of(done: subprocess.CompletedProcess[str], action: str = "list its images") -> str:

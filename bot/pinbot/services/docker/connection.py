@@ -39,16 +39,12 @@ def address() -> str:
     return str(found).removeprefix("http+")
 
 
-def is_over_ssh() -> bool:
-    return address().startswith("ssh://")
-
-
 def connect() -> tuple[Any, dict[str, Any]]:
     """Return a client of the engine's API, and what the engine says of its version."""
     where = ""
     try:
         where = address()
-        if where and not is_over_ssh():
+        if where and not where.startswith("ssh://"):
             api = docker.from_env(timeout=_TIMEOUT, max_pool_size=_CONNECTIONS).api
         else:
             api = _through_command()

@@ -1,12 +1,11 @@
 """One container: putting files in, running it to its end or its time-out, and reading files out."""
 
 import contextlib
-import io
 import posixpath
 import tarfile
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from typing import IO, Any
+from collections.abc import Callable, Iterator
+from typing import IO, Any, cast
 
 from docker.errors import APIError, NotFound
 
@@ -73,43 +72,24 @@ class Container:
 
     def files(self, folder: str) -> Iterator[tuple[str, int, IO[bytes]]]:
         """Yield the path, size and content of each regular file below a folder. Read each before the next."""
-        with engine_errors("read files from a container"), _ignoring_missing_path():
-            pieces, _ = self._api.get_archive(self._id, f"{folder}/.", _PIECE_BYTES)  # the dot follows a link
-            with _open_tar(pieces) as archive:
+        from pinbot.core.contents.archive import Stream  # with the layer reader, which `run` does not need
+
+        with engine_errors("read files from a container"):
+            try:
+                pieces, _ = self._api.get_archive(self._id, f"{folder}/.", _PIECE_BYTES)  # the dot follows a link
+            except APIError as error:
+                if _leads_nowhere(error):
+                    return
+                raise
+            with tarfile.open(fileobj=cast(IO[bytes], Stream(pieces)), mode="r|") as archive:
                 while member := archive.next():
                     if member.isfile() and (file := archive.extractfile(member)):
                         yield posixpath.normpath(member.name), member.size, file
                     archive.members.clear()  # type: ignore[attr-defined]  # or it would keep them all
 
 
-@contextlib.contextmanager
-def _ignoring_missing_path() -> Iterator[None]:
-    """Suppress the error for a path that leads nowhere, but not that for a container that is gone."""
-    try:
-        yield
-    except APIError as error:
-        said = str(error.explanation).lower()
-        is_absent = isinstance(error, NotFound) and not said.startswith("no such container")
-        if not is_absent and "not a directory" not in said and "too many links" not in said:
-            raise
-
-
-def _open_tar(pieces: Iterable[bytes]) -> tarfile.TarFile:
-    return tarfile.open(fileobj=io.BufferedReader(_Stream(pieces)), mode="r|")
-
-
-class _Stream(io.RawIOBase):
-    """Pieces of bytes, as a file."""
-
-    def __init__(self, pieces: Iterable[bytes]) -> None:
-        self._pieces = iter(pieces)
-        self._rest = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        self._rest = self._rest or memoryview(next(self._pieces, b""))
-        size = min(len(buffer), len(self._rest))
-        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
-        return size
+def _leads_nowhere(error: APIError) -> bool:
+    """Whether an error says that a path leads nowhere, and not that the container is gone."""
+    said = str(error.explanation).lower()
+    is_absent = isinstance(error, NotFound) and not said.startswith("no such container")
+    return is_absent or "not a directory" in said or "too many links" in said

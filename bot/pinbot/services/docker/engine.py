@@ -22,7 +22,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
 from pinbot.services.docker import failures
 from pinbot.services.docker.cli import current_context, docker, engine_error, reason_in
-from pinbot.services.docker.connection import FAULTS, connect, engine_errors, is_over_ssh
+from pinbot.services.docker.connection import FAULTS, address, connect, engine_errors
 from pinbot.services.docker.container import Container, translating_refusals
 from pinbot.services.docker.footprint import Footprint
 from pinbot.services.docker.options import Options
@@ -48,7 +48,7 @@ class Engine:
         self._creating = threading.Lock()
         self._is_closed = False
         self._api, self.version = connect()
-        self.is_remote = is_over_ssh()
+        self.is_remote = address().startswith("ssh://")
         self.footprint = Footprint(self._api, self.free_bytes, keeps=keeps_images)
         self.platform = normalize_platform(f"{self.version['Os']}/{self.version['Arch']}")
 

@@ -1,14 +1,12 @@
 """Writes files of a tree as a fresh checkout has them, with submodules, attributes and Git LFS."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import re
 import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -49,8 +47,13 @@ class Exporter:
         """
         self.write_own_files(paths, folder)
         missing = Missing([], self._fill_pointers(self._lfs_pointers(paths), folder, fetches=fetches_lfs))
-        for path, submodule in self._submodules(paths):
-            if submodule:
+        for path in paths:
+            mode, commit = self.files[path]
+            if mode != SUBMODULE:
+                continue
+            git = Git(self._git.root / path)
+            if (git.root / ".git").exists() and git.find(commit):
+                submodule = Exporter(git, commit)
                 inner = submodule.write(submodule.files, folder / path, fetches_lfs=fetches_lfs)
                 missing.submodules.extend(f"{path}/{name}" for name in inner.submodules)
                 missing.lfs_files.extend(f"{path}/{name}" for name in inner.lfs_files)
@@ -155,7 +158,8 @@ class Exporter:
         if not unfilled or not fetches or not shutil.which("git-lfs"):
             return unfilled
         self._check_out(unfilled, folder, _WITH_LFS)
-        return [path for path in unfilled if _is_pointer(_first_bytes(folder / path))]
+        small = [path for path in unfilled if (folder / path).stat().st_size < _POINTER_BYTES]
+        return [path for path in small if _is_pointer((folder / path).read_bytes())]
 
     def _lfs_object(self, pointer: bytes) -> Path | None:
         """Return the file in which this clone keeps a pointer's content, if it has it."""
@@ -171,15 +175,6 @@ class Exporter:
         common = self._git.text("rev-parse", "--path-format=absolute", "--git-common-dir")
         return Path(common, self._git.setting("lfs.storage") or "lfs")
 
-    def _submodules(self, paths: Iterable[str]) -> Iterator[tuple[str, Exporter | None]]:
-        """Yield each submodule among the paths, with its exporter if it is checked out."""
-        for path in paths:
-            mode, commit = self.files[path]
-            if mode == SUBMODULE:
-                git = Git(self._git.root / path)
-                is_checked_out = (git.root / ".git").exists() and git.find(commit)
-                yield path, Exporter(git, commit) if is_checked_out else None
-
     def _run(self, command: list[str], paths: Sequence[str], env: dict[str, str], settings: Sequence[str] = ()) -> str:
         """Run a git command on the paths, with the same settings on every machine, and return its output."""
         if not paths:
@@ -191,11 +186,6 @@ class Exporter:
 
 def _is_pointer(content: bytes) -> bool:
     return len(content) < _POINTER_BYTES and bool(_POINTER.match(content))
-
-
-def _first_bytes(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(_POINTER_BYTES)
 
 
 def _blob_id(path: Path, like: str) -> str:

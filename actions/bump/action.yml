@@ -8,7 +8,7 @@ inputs:
     description: The job's `needs`, as JSON.
     required: true
   workflow:
-    description: The file to start on the other base branches, and for an upgrade's next round.
+    description: The file to start on the other base branches, and for the next round of an upgrade or a bump.
     required: true
   upgrade:
     description: Whether the run is an upgrade.
@@ -43,11 +43,13 @@ outputs: # act would overwrite one that is named like a step's own
     description: Why the job stopped.
     value: >-
       ${{ steps.plan.outputs.error || steps.upgrade.outputs.error || steps.bases.outputs.error ||
-      steps.other-bases.outputs.error || steps.next.outputs.error || steps.propose.outputs.error }}
+      steps.other-bases.outputs.error || steps.next.outputs.error || steps.constrained.outputs.error ||
+      steps.propose.outputs.error }}
   reported:
     description: '`true` if the alert''s issue tells all that failed.'
     value: >-
-      ${{ steps.next.outcome != 'failure' && !fromJSON(inputs.needs).plan.outputs.error &&
+      ${{ steps.next.outcome != 'failure' && steps.constrained.outcome != 'failure' &&
+      !fromJSON(inputs.needs).plan.outputs.error &&
       steps.propose.outputs.alerted || '' }}
 
 runs:
@@ -94,6 +96,7 @@ runs:
         PINBOT_INPUT_BASE: ${{ github.event_name == 'push' && github.ref_name || github.event.inputs.base }}
         PINBOT_INPUT_NAMES: ${{ github.event.inputs.images }}
         PINBOT_INPUT_TAG: ${{ github.event.inputs.tag }}
+        PINBOT_INPUT_CONSTRAIN: ${{ github.event.inputs.constrain }}
       run: exec bash "$GITHUB_ACTION_PATH/../pinbot.sh" plan "$FLAGS"
     - id: upgrade
       if: inputs.upgrade == 'true' && steps.bases.outputs.on-base == 'true'
@@ -181,7 +184,9 @@ runs:
       env:
         JOB_TOKEN: ${{ github.token }}
         APP_TOKEN: ${{ steps.propose-app.outputs.token }}
-        FLAGS: ${{ fromJSON(inputs.needs).plan.outputs.on-base == 'false' && '--here --push' || '' }}
+        FLAGS: >-
+          ${{ fromJSON(inputs.needs).plan.outputs.on-base == 'false' && '--here --push' || '' }}
+          ${{ github.event.inputs.retry == 'true' && '--retry' || '' }}
         PINBOT_INPUT_PLAN: ${{ fromJSON(inputs.needs).plan.outputs.plan }}
       run: exec bash "$GITHUB_ACTION_PATH/../pinbot.sh" propose "$FLAGS"
     # A run is one round. Upgrades that share an image, and what is left to try after a failure, come in the next.
@@ -198,6 +203,18 @@ runs:
         PINBOT_INPUT_SKIP: ${{ github.event.inputs.skip }}
         PINBOT_INPUT_PLAN: ${{ fromJSON(inputs.needs).plan.outputs.plan }}
       run: exec bash "$GITHUB_ACTION_PATH/../pinbot.sh" upgrade --dispatch "$WORKFLOW" "$FLAGS"
+    # A package that broke a check is held back in a run of its own, which has its own receipts.
+    - id: constrained
+      if: ${{ !cancelled() && steps.propose.outputs.constrain }}
+      shell: bash
+      env:
+        JOB_TOKEN: ${{ github.token }}
+        WORKFLOW: ${{ inputs.workflow }}
+        FLAGS: ${{ github.event.inputs.retry == 'true' && '--retry' || '' }}
+        PINBOT_INPUT_BASE: ${{ github.event_name == 'push' && github.ref_name || github.event.inputs.base }}
+        PINBOT_INPUT_NAMES: ${{ steps.propose.outputs.constrained-images }}
+        PINBOT_INPUT_CONSTRAIN: ${{ steps.propose.outputs.constrain }}
+      run: exec bash "$GITHUB_ACTION_PATH/../pinbot.sh" bump --dispatch "$WORKFLOW" "$FLAGS"
     - id: pack
       if: always() && steps.receipts.outcome == 'success' && inputs.artifacts == 'true'
       shell: bash

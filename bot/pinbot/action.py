@@ -10,7 +10,7 @@ from pinbot import cli
 from pinbot.errors import UsageError
 from pinbot.report import actions
 
-_FLAGS = ("file", "tag", "base", "reason", "skip")  # inputs that are the value of the flag of their name
+_FLAGS = ("file", "tag", "base", "reason", "skip", "constrain")  # inputs that are the value of the flag of their name
 
 
 def main() -> int:

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 
 from pinbot.core.oci.platforms import normalize_platform
 from pinbot.core.oci.reference import TAG
+from pinbot.core.upgrade import Upgrade, parse_constraint
 
 
 def add_request(parser: ArgumentParser, *, takes_plan: bool = True, builds: bool = True) -> None:
@@ -24,7 +25,12 @@ def add_request(parser: ArgumentParser, *, takes_plan: bool = True, builds: bool
     parser.add_argument("--here", action="store_true", help="for pins on the checked-out branch, with no pull request")
     parser.add_argument("--retry", action="store_true", help="include images that were declined")
     add_json(parser)
-    parser.set_defaults(plan=None, platform=None, push=False, check_access=False, builds=builds)
+    parser.set_defaults(plan=None, platform=None, push=False, check_access=False, builds=builds, constrain=[])
+
+
+def add_constrain(parser: ArgumentParser) -> None:
+    help = "build with these constraints, from the output of 'propose'"
+    parser.add_argument("--constrain", type=_parse_constraints, default=[], metavar="WORDS", help=help)
 
 
 def add_names(parser: ArgumentParser) -> None:
@@ -55,6 +61,13 @@ def parse_tag(text: str) -> str:
     if text and not re.fullmatch(TAG, text):
         raise ArgumentTypeError("give only the tag, such as 20230318-060139-2ff41c615")
     return text
+
+
+def _parse_constraints(text: str) -> list[Upgrade]:
+    constraints = list(filter(None, map(parse_constraint, text.split())))
+    if len(constraints) < len(text.split()):
+        raise ArgumentTypeError("give each as IMAGE:PACKAGE!=VERSION:WHAT-IT-BROKE")
+    return constraints
 
 
 def _positive(text: str) -> int:

@@ -31,6 +31,7 @@ _FROM_SECRET = re.compile(r"""\b(?:SET_)?(\w+)["']?: +(?:[>|][-+]?\s+)?(?:(?!: )
 
 def arguments(parser: ArgumentParser) -> None:
     flags.add_request(parser, takes_plan=False)
+    flags.add_constrain(parser)
     parser.add_argument("--check-access", action="store_true", help="also make sure that a bump could push and propose")
 
 

@@ -13,7 +13,9 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import flags, shared
 from pinbot.commands.alerting import alerting
+from pinbot.pipeline.constraints import images_to_rebuild, next_constraints
 from pinbot.pipeline.run import Run
+from pinbot.report import actions, progress
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -24,6 +26,12 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     def work(stage: Run) -> int:
         stage.require_committed()
-        return shared.finish(args, stage, "proposed", stage.destination.propose(stage))
+        published = stage.destination.propose(stage)
+        if constraints := next_constraints(stage, retry=args.retry):
+            names, words = " ".join(images_to_rebuild(stage, constraints)), " ".join(each.word for each in constraints)
+            progress.say(f"To hold the culprit back: pinbot bump {names} --constrain '{words}'")
+            actions.output("constrained-images", names)
+            actions.output("constrain", words)
+        return shared.finish(args, stage, "proposed", published)
 
     return alerting(args, work)

@@ -46,7 +46,15 @@ def start(args: Namespace, *, may_promote: bool = True) -> Run:
             project, args.plan, args.names, exactly=bool(args.platform), push=push, may_promote=may_promote
         )
     else:
-        request = Request(args.names, args.tag, args.force, args.retry, not args.builds, changed=args.changed)
+        request = Request(
+            args.names,
+            args.tag,
+            args.force,
+            args.retry,
+            not args.builds,
+            changed=args.changed,
+            constraints=args.constrain,
+        )
         run = plan_bump(project, request, here=args.here, push=push, may_promote=may_promote)
     platforms = {platform for item in run.unfailed() for platform in item.platforms}
     if args.platform and platforms and args.platform not in platforms:
@@ -68,12 +76,18 @@ def start_to_commit(args: Namespace) -> Run:
     return run
 
 
-def finish(args: Namespace, run: Run, stage: str, published: Published | None = None) -> int:
-    """Report how each image fared, and return the exit code. `stage` names a success, such as "built"."""
+def finish(
+    args: Namespace, run: Run, stage: str, published: Published | None = None, earlier: Run | None = None
+) -> int:
+    """Report how each image fared, also in an `earlier` run, and return the exit code.
+
+    `stage` names a success, such as "built".
+    """
     if run.failures and stage != PROPOSED and args.plan and is_alerting(run):
         store_reasons(run, stage, args.platform)
     run.spread_failures()
-    found = outcomes(run, stage, args.platform)
+    runs = [earlier, run] if earlier else [run]
+    found = [outcome for each in runs for outcome in outcomes(each, stage, args.platform)]
     changed = published.changed if published else any(outcome.came_through for outcome in found)
     if args.json:
         images = [image_json(outcome) for outcome in found]
@@ -84,14 +98,14 @@ def finish(args: Namespace, run: Run, stage: str, published: Published | None = 
             _show_committed(published)
         elif published:
             show_published(published)
-        if not changed and not run.failures:
+        if not changed and not any(each.failures for each in runs):
             terminal.show("Nothing to do.")
 
     entries = as_proposed(run, found) if stage == VALIDATED and "GITHUB_STEP_SUMMARY" in os.environ else []
     report_to_actions(found, changed, pull_request.body(entries, footer=False) if entries else "")
     if published:
         output_published(published)
-    return run.exit_code
+    return max(each.exit_code for each in runs)
 
 
 def is_alerting(run: Run) -> bool:

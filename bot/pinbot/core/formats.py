@@ -106,6 +106,7 @@ CHANGE_TRAILER = "Pinbot-Change"
 TREE_TRAILER = "Pinbot-Tree"
 ROLLBACK_TRAILER = "Pinbot-Rollback"
 UPGRADE_TRAILER = "Pinbot-Upgrade"
+CONSTRAINT_TRAILER = "Pinbot-Constraint"
 UPGRADE_ID = "{user}:{subject}={new}"  # in a marker's keys, and for --skip
 BASE_TRAILER = "Pinbot-Base"
 HERE_TRAILER = "Pinbot-Here"
@@ -200,7 +201,7 @@ PLAN_IMAGE_FIELDS = (
     *("not_before", "uncommitted", "commit", "refresh", "refreshed", "forced"),
 )
 UPGRADE_FIELDS = ("subject", "old", "new", "level", "users", "places", "adds_variant", "images")
-PLAN_UPGRADE_FIELDS = (*UPGRADE_FIELDS, "edits", "is_proposed")
+PLAN_UPGRADE_FIELDS = (*UPGRADE_FIELDS, "edits", "is_proposed", "broke")
 STATUS_FIELDS = (
     *("name", "reference", "state", "digest", "created", "size", "platforms", "stale", "reasons"),
     *("hold", "newer_tag", "errors", "help"),

@@ -1,4 +1,4 @@
-"""An upgrade as a plan holds it, and as a commit and a pull request record it."""
+"""An upgrade as a plan holds it, and as a commit and a pull request record it. A constraint is a kind of upgrade."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
+from urllib.parse import quote, unquote
 
 from pinbot.core import formats
 from pinbot.core.trailers import find_trailers
@@ -14,6 +15,7 @@ from pinbot.util.grouping import grouped
 CUDA = "cuda"  # the subject of an upgrade that is not of one base image
 
 _RECORDED_USERS = 20
+_CONSTRAINT = re.compile(r"([^\s:]+):([^\s!]+)!=([^\s:]+):(\S+)")
 
 
 class Edit(NamedTuple):
@@ -38,7 +40,7 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True)
 class Upgrade:
-    subject: str  # a repository, or CUDA
+    subject: str  # a repository, CUDA, or a constraint's package
     old: str
     new: str
     users: list[str]  # the images that have the old version
@@ -48,6 +50,7 @@ class Upgrade:
     edits: list[Edit] = field(default_factory=list)  # of the plan's commit
     images: list[str] = field(default_factory=list)  # all that the edits reach
     is_proposed: bool = False  # an earlier run put it in the pull request
+    broke: str = ""  # only for a constraint, which excludes the new version: the check that this broke
 
     @property
     def id(self) -> str:
@@ -58,13 +61,23 @@ class Upgrade:
         return [Record(self.subject, self.new, user) for user in self.users[:_RECORDED_USERS]]
 
     @property
+    def line(self) -> str:
+        """A constraint's line in its file."""
+        return f"{self.subject}!={self.new}"
+
+    @property
+    def word(self) -> str:
+        """A constraint as its trailer and --constrain have it."""
+        return f"{','.join(self.users)}:{self.line}:{quote(self.broke, safe='')}"
+
+    @property
     def trailer(self) -> str:
         users = ",".join(record.user for record in self.records)
         return f"{formats.UPGRADE_TRAILER}: {self.subject} {self.old} {self.new} {users}"
 
     def replaces(self, other: Upgrade) -> bool:
         """Return whether this upgrade supersedes `other`, a proposed one. A new variant and a patch both stay."""
-        is_same_place = (self.subject, self.users) == (other.subject, other.users)
+        is_same_place = (self.subject, self.users) == (other.subject, other.users) and not self.broke
         return is_same_place and self.adds_variant == other.adds_variant and other.is_proposed and not self.is_proposed
 
     @classmethod
@@ -90,7 +103,24 @@ def by_file(edits: Iterable[Edit]) -> dict[str, list[tuple[int, int, str]]]:
 
 def trailers_in(message: str) -> list[Upgrade]:
     found = find_trailers(message, formats.UPGRADE_TRAILER, 4)
-    return [Upgrade(subject, old, new, users.split(","), is_proposed=True) for subject, old, new, users in found]
+    upgrades = [Upgrade(subject, old, new, users.split(",")) for subject, old, new, users in found]
+    constraints = map(parse_constraint, re.findall(rf"^{formats.CONSTRAINT_TRAILER}: (\S+)", message, re.MULTILINE))
+    return [replace(upgrade, is_proposed=True) for upgrade in (*upgrades, *constraints) if upgrade]
+
+
+def parse_constraint(word: str) -> Upgrade | None:
+    found = _CONSTRAINT.fullmatch(word)
+    if not found or not is_exclusion(found[2], found[3]):
+        return None
+    return Upgrade(found[2], "", found[3], found[1].split(","), broke=unquote(found[4]))
+
+
+def is_exclusion(name: str, version: str) -> bool:
+    """Return whether `name!=version` is valid for pip, and excludes just one version of one package."""
+    from packaging.version import VERSION_PATTERN
+
+    pattern = rf"[a-z0-9]([\w.-]*[a-z0-9])?!={VERSION_PATTERN}"
+    return bool(re.fullmatch(pattern, f"{name}!={version}", re.VERBOSE | re.IGNORECASE | re.ASCII))
 
 
 def marker_keys(upgrades: Iterable[Upgrade]) -> dict[str, str]:

@@ -151,6 +151,13 @@ class Run:
             if planned.name == item.name:
                 self.items[position] = item
 
+    def leave_to(self, later: Run) -> None:
+        """Forget the images that a later run has taken up again."""
+        self.spread_failures()
+        again = {item.name for item in later.items}
+        self.items = [item for item in self.items if item.name not in again]
+        self.failures = {name: error for name, error in self.failures.items() if name not in again}
+
     def require_committed(self) -> None:
         """Refuse uncommitted changes to the INI, or to an input of these images."""
         self.project.require_committed_ini()

@@ -1,12 +1,14 @@
 """Starts a run, by planning or from a plan's file. Its source and destination are chosen here, once."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from pinbot.core.config.config import Config
 from pinbot.core.inputs.settings import with_values
 from pinbot.core.plan import Plan
 from pinbot.errors import Place, UsageError
+from pinbot.pipeline.constraints import with_constraints
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request, read_ahead
 from pinbot.pipeline.propose.here import CheckedOutBranch, is_pins_on, require_branch
@@ -31,7 +33,12 @@ def plan_bump(project: Project, request: Request, *, here: bool, push: bool, may
     read_ahead(request, destination)
     if is_own_tree:
         return plan_run(project, request, Source.of_head(project.clone, uncommitted), destination)
-    return plan_run(project, request, source_for(project.clone, destination.proposal, uncommitted), destination)
+    source = source_for(project.clone, destination.proposal, uncommitted)
+    source = with_constraints(project, source, destination.proposal, request.constraints, uncommitted)
+    if request.names:
+        readers = [name for each in source.upgrades or [] if not each.is_proposed for name in each.images]
+        request = replace(request, names=[*request.names, *readers])
+    return plan_run(project, request, source, destination)
 
 
 def _destination(project: Project, *, here: bool, push: bool, may_promote: bool) -> Destination:
@@ -62,7 +69,7 @@ def follow_plan(project: Project, file: str, names: list[str], *, exactly: bool,
     """
     plan = read_plan(project.clone, file)
     source = Source.of_plan(project.clone, plan)
-    if plan.upgrades is None:
+    if plan.upgrades is None or any(upgrade.broke for upgrade in plan.upgrades):
         destination = _destination(project, here=plan.here, push=push, may_promote=may_promote)
     else:
         destination = UpgradePullRequest(project.clone, project.images)

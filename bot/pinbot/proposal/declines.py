@@ -102,6 +102,13 @@ def declined_upgrades(clone: Clone, proposal: Proposal) -> dict[Record, str]:
     return {record: reason for key, reason in reasons.items() if (record := parse_id(key))}
 
 
+def declined_constraints(clone: Clone, proposal: Proposal) -> dict[str, str]:
+    """Return, by id, the closed pull request that had a constraint. A merged one is needed again only if removed."""
+    return {
+        key: pull.url for pull, marker in _closed_pulls(clone, proposal, clone.settings.branch) for key in marker.keys
+    }
+
+
 def _closed_pulls(clone: Clone, proposal: Proposal, stem: str) -> list[tuple[Pull, Marker]]:
     """Return the closed pull requests for this base branch and INI, newest first, under either branch name."""
     github = clone.github

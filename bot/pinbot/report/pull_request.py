@@ -1,7 +1,7 @@
 """The pull request's text. Its first screen says what moves, why, and what deserves a look."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pinbot.core.formats import FAILED, NOT_RUN, PASSED
@@ -86,6 +86,16 @@ def upgrade_body(upgrades: Sequence[Upgrade], entries: Sequence[Proposed], reser
     closing = f"\n\n---\n\n{_UPGRADE_FOOTER}" if footer else ""
     evidence = body(entries, reserved + len(opening) + len(closing) + 2, footer=False)
     return f"{opening}\n\n{evidence}{closing}"
+
+
+def constraints_body(constraints: Sequence[Upgrade], body: Callable[[int], str], reserved: int) -> str:
+    """Return a bump's description, `body`, after the versions that it holds back."""
+    lines = [f"{md.code(each.line)}, which broke {md.text(each.broke, 400)}" for each in constraints]
+    opening = (
+        f"**This holds back:**\n\n{md.bullets(lines, _LISTED_UPGRADES)}\n\n"
+        "Later releases are tried as usual. Closing this declines the exclusion too."
+    )
+    return f"{opening}\n\n{body(reserved + len(opening) + 2)}"
 
 
 def rollback_body(moves: Sequence[Move], left_behind: Mapping[str, str], notes: Sequence[str] = ()) -> str:

@@ -27,7 +27,7 @@ class Source:
     snapshot: Snapshot  # its files
     head: str  # empty for the work tree of a repository with no commit
     branch_commit: str = ""  # the tip of the bot's branch, if a person's commits on it are merged in
-    upgrades: list[Upgrade] | None = None  # for `upgrade`, those whose edits it has
+    upgrades: list[Upgrade] | None = None  # those whose edits it has: `upgrade`'s, or a bump's constraints
     conflict: str = ""  # why it lacks a person's commits that it should have
     run_flag: str = "--candidate"  # makes `pinbot run` choose a build of it, whose tag stands for {tag}
 
@@ -152,4 +152,6 @@ def _commit_of_edits(clone: Clone, upgrades: list[Upgrade], tree: str) -> str:
     """Return the pull request's commit of edits. It is the same whenever it is made, so an image can name it first."""
     head = clone.git.head
     lines = sorted(f"{new.subject} {new.old} to {new.new}, in {', '.join(new.places)}" for new in in_effect(upgrades))
-    return clone.commit(tree, [head.id], "\n".join(["Write newer versions", "", *lines]), time=head.time)
+    held = [f"{new.line}, in {new.places[0]}" for new in upgrades if new.broke]
+    message = ["Hold back what broke a check", "", *held] if held else ["Write newer versions", "", *lines]
+    return clone.commit(tree, [head.id], "\n".join(message), time=head.time)

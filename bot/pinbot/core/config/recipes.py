@@ -152,6 +152,7 @@ class Recipe:
     build_flags: list[str] = ini_key([], read_build_flags)
     cache_stages: bool = ini_key(False, Fields.yes_or_no)
     layers: str = ini_key("", partial(Fields.choice, choices=("plain", "reuse")))
+    constraints: str = ini_key("", _read_path, takes_axes=True)
     axes: dict[str, str] = ini_key({}, None, "cuda", "matrix.", "exclude")
     cuda_archs: list[str] = ini_key([], None)  # of all platforms
     arch_platforms: dict[str, list[str]] = ini_key({}, None, "cuda_archs.")  # for those that only some have

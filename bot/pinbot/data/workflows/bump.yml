@@ -21,6 +21,10 @@ on:
         type: boolean
       dry-run:
         type: boolean
+@@if constraints@@
+      constrain:
+        description: For pinbot itself, after a package has broken a check
+@@end@@
   workflow_call:
     inputs:
       upgrade: # the calling file, which this run starts again for the next round

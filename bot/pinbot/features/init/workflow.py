@@ -111,6 +111,7 @@ class Workflows:
             "artifacts": None if needs.uses_artifacts else "false",
             "alerts": settings.alerts,
             "staging_branch": settings.staging_branch,
+            "constraints": any(recipe.constraints for recipe in self._config.recipes.values()),
             "signs": settings.signing.is_on,
             "runs_alone": not self._is_called_for_pull_requests(self._names[IMAGES]),
             "bump_needs_id_token": needs.bump_needs_id_token,

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from pinbot.core.upgrade import Upgrade
 from pinbot.errors import PinbotError
 from pinbot.pipeline.run import Destination
 from pinbot.util.parallel import parallel_map, run_both
@@ -21,6 +22,7 @@ class Request:
     exact: bool = False  # the names are all the images to plan, perhaps none, whether or not they have changed
     trial: bool = False  # no pin is to move: build even what is current, whatever holds, declines and groups say
     platforms: Collection[str] | None = None  # in a trial, the only ones to build; None for all
+    constraints: list[Upgrade] = field(default_factory=list)  # new ones, for a bump to build with and propose
 
 
 def read_ahead(request: Request, destination: Destination) -> None:

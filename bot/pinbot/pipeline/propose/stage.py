@@ -11,6 +11,7 @@ from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import ServiceError
 from pinbot.pipeline import access
 from pinbot.pipeline.carry_over import reasons_to_drop
+from pinbot.pipeline.constraints import complete_constraints, require_held_back
 from pinbot.pipeline.promote import pinned_as, promoted_as, require_promoted, require_staging_pass, summary_for
 from pinbot.pipeline.propose.automerge import automerge_objections, disarm_if_taken_over, disarm_if_unproven
 from pinbot.pipeline.propose.change import Change, Published, Text, commit_body, describe, with_summaries
@@ -65,10 +66,22 @@ class PullRequest(Destination):
 
     def _change(self, run: Run, proposal: Proposal, moves: list[Move]) -> Change | None:
         """Return the change that proposes these moves, or None if nothing is left to propose."""
-        objections = cache(partial(automerge_objections, run, moves))
-        return (
-            Change(moves, partial(describe, self.clone, self.images, moves), objections=objections) if moves else None
-        )
+        if proposal.has_manual_commits and not run.source.upgrades:  # its files stay as they are
+            kept, edited = proposal.upgrades, None
+        elif proposal.has_manual_commits:
+            raise BranchMoved(proposal.branch)  # the images were built without those commits
+        else:
+            kept, moves = complete_constraints(run, proposal, moves)
+            edited = Source.with_edits(self.clone, kept) if kept else None
+        objections = cache(lambda: [*(f"it adds {each.line}" for each in kept), *automerge_objections(run, moves)])
+        text = partial(self._describe, kept, moves)
+        return Change(moves, text, edited, marker_keys(kept), objections) if moves else None
+
+    def _describe(self, upgrades: list[Upgrade], moves: list[Move]) -> Text:
+        text = describe(self.clone, self.images, moves)
+        trailer = "\n".join(f"{formats.CONSTRAINT_TRAILER}: {constraint.word}" for constraint in upgrades)
+        body = partial(pull_request.constraints_body, upgrades, text.body)
+        return text._replace(body=body, trailer=trailer) if upgrades else text
 
     def _reasons_to_close(self, run: Run, dropped: dict[str, str]) -> list[str]:
         return [f"{name}: {reason}" for name, reason in dropped.items()]
@@ -116,6 +129,7 @@ def promoted_images(run: Run, *, push: bool) -> list[ImagePlan]:
     """
     run.attempt(run.unfailed(), run.candidates.image)
     run.attempt(run.remaining_images(), partial(require_promoted, run))
+    run.attempt(run.items, partial(require_held_back, run))
     evidence: dict[str, list[Evidence]] = {}
 
     def followed() -> list[ImagePlan]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pinbot.core.validation.evidence import PinnedRun
-from pinbot.core.validation.results import FAILED, PASSED, SKIPPED, Case, Metric, Results
+from pinbot.core.validation.results import FAILED, PASSED, SKIPPED, Case, Results
 from pinbot.util import secrets
 
 TWIN = Case("opens", "group", "suite", "file", "host", "root", "report")
@@ -13,7 +13,7 @@ RESULTS = Results(1, {Case("é\udc80"): SKIPPED, TWIN: FAILED}, {TWIN: [PASSED, 
 
 
 def test_all_but_the_metrics_come_back():
-    measured = replace(RESULTS, metrics={"seconds": Metric(1, 1, 1)})
+    measured = replace(RESULTS, metrics={"seconds": 1.0})
 
     assert PinnedRun.decode(PinnedRun.of_check("sha256:1", measured).encode()).results == RESULTS
 

@@ -163,9 +163,8 @@ def _effective_values(fields: Fields, environ: Mapping[str, str]) -> dict[str, s
     """Return each value as the check gets it. A credential counts only as set or not: each job may have its own."""
     masked = Fields(fields.section, CHECK_KEYS, without_credentials(environ))
     readers = {"run": fields.raw, "metric": fields.raw, "env": masked.expanded}
-    return {
-        key: readers.get(key.partition(".")[0], fields.expanded)(key) for key in fields.entries if key not in NO_RULE
-    }
+    keys = [key for key in fields.entries if key not in NO_RULE]
+    return {key: readers.get(key.partition(".")[0], fields.expanded)(key) for key in keys}
 
 
 def _read_test_globs(fields: Fields, key: str, besides: Collection[str] = ()) -> list[str]:

@@ -230,10 +230,8 @@ class Config:
     @once_property
     def _images_by_tag(self) -> dict[tuple[Repository, str], list[str]]:
         """The images that are built for each production repository and tag."""
-        built = [recipe for recipe in self.recipes.values() if recipe.dockerfile and self._production_of(recipe)]
-        return grouped(
-            ((Reference(self._production_of(recipe)).repository, recipe.tag), recipe.name) for recipe in built
-        )
+        homes = [(self._production_of(recipe), recipe) for recipe in self.recipes.values() if recipe.dockerfile]
+        return grouped(((Reference(home).repository, recipe.tag), recipe.name) for home, recipe in homes if home)
 
 
 def _is_in_repository(pin: Reference | None, repository: str) -> bool:

@@ -15,13 +15,11 @@ def repository_for(template: str, name: str) -> Reference:
 
 def usual_repository(pins: Mapping[str, Reference]) -> str | None:
     """Return the template, such as `tlcpack/{dashed}`, that gives more than half of the pins their repositories."""
-    votes = Counter(
-        template
-        for name, pin in pins.items()
-        for placeholder in ("{dashed}", "{name}")
-        for template in [pin.name.removesuffix(pin.name.rpartition("/")[2]) + placeholder]
-        if repository_for(template, name).name == pin.name
-    )
+    votes: Counter[str] = Counter()
+    for name, pin in pins.items():
+        folder = pin.name.removesuffix(pin.name.rpartition("/")[2])
+        templates = f"{folder}{{dashed}}", f"{folder}{{name}}"
+        votes.update(template for template in templates if repository_for(template, name).name == pin.name)
     return next((template for template, number in votes.most_common(1) if 2 * number > len(pins)), None)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pinbot.core.config.checks import Check
 from pinbot.core.validation.reports import FORMATS
 from pinbot.core.validation.reports.format import Files, ReportFormat, without_colours
-from pinbot.core.validation.results import STDERR, STDOUT, BadReport, Metric, Results
+from pinbot.core.validation.results import STDERR, STDOUT, BadReport, Results
 from pinbot.util import limits
 
 _LONGEST_LINE = 100_000
@@ -18,7 +18,7 @@ class RunReader:
 
     def __init__(self, check: Check) -> None:
         self._format = FORMATS.get(check.results)
-        self._patterns = check.metrics
+        self._patterns, self._limits = check.metrics, check.limits
         self._results = Results()
         # Each stream has its own lines: one may write while the other is in the middle of a number.
         self._unfinished = {STDOUT: bytearray(), STDERR: bytearray()}
@@ -60,11 +60,24 @@ class RunReader:
             try:
                 for match in regex.finditer(pattern, text, regex.MULTILINE, timeout=limits.METRIC_SECONDS):
                     if ending_by is None or match.end() <= ending_by:
-                        _record_metric(results, name, match[1] or "")
+                        self._record_metric(name, match[1] or "")
             except (TimeoutError, MemoryError):
                 results.unmeasured[name] = "its regex is too slow on this output; start it with fixed text"
             except (regex.error, RecursionError) as error:
                 results.unmeasured[name] = f"its regex cannot be used: {error}"
+
+    def _record_metric(self, name: str, text: str) -> None:
+        """Keep the value that is nearest to breaking the metric's limit or, with no limit, its last."""
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        seen = self._results.metrics.get(name, value)
+        if not math.isfinite(value) or math.isnan(seen):  # one bad value spoils the metric, whatever follows it
+            value = math.nan
+        elif limit := self._limits.get(name):
+            value = max(value, seen) if limit.operator.startswith("<") else min(value, seen)
+        self._results.metrics[name] = value
 
     def _read_report(self, read: Callable[[ReportFormat], None]) -> None:
         """Read a part of the report, unless an earlier one was unreadable. A BadReport is recorded, not raised."""
@@ -77,15 +90,3 @@ class RunReader:
 
 def _plain_text(output: bytearray) -> str:
     return without_colours(output.decode(errors="replace"))
-
-
-def _record_metric(results: Results, name: str, text: str) -> None:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    seen = results.metrics.get(name, Metric(value, value, value))
-    if math.isfinite(value) and math.isfinite(seen.last):
-        results.metrics[name] = Metric(value, min(value, seen.least), max(value, seen.most))
-    else:  # one bad value spoils the metric, whatever follows it
-        results.metrics[name] = Metric(math.nan, math.nan, math.nan)

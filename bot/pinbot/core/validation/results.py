@@ -38,20 +38,11 @@ class Case(NamedTuple):
 
 
 @dataclass
-class Metric:
-    """The values that one metric took in a run."""
-
-    last: float
-    least: float
-    most: float
-
-
-@dataclass
 class Results:
     exit_code: int | None = None  # None: it was stopped at its time-out
     tests: dict[Case, str] = field(default_factory=dict)  # the most telling outcome of each
     repeats: dict[Case, list[str]] = field(default_factory=dict)  # every outcome of those listed twice
-    metrics: dict[str, Metric] = field(default_factory=dict)
+    metrics: dict[str, float] = field(default_factory=dict)  # the value nearest to breaking the limit, or the last
     unmeasured: dict[str, str] = field(default_factory=dict)  # why a metric could not be looked for
     unreadable: str = ""  # why its report could not be read
     unattributed: str = ""  # where its report first has a failure that belongs to no test

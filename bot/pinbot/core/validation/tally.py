@@ -83,14 +83,11 @@ class Tally:
 
     def globs(self, tests: set[Case]) -> list[str]:
         """Return globs that name these tests: one each or, if they are many, one for each class or module."""
-
-        def glob(identity: Case) -> str:
-            group = self._as_listed(identity).group
-            return (
-                f"{glob_for(group)}.*" if group and len(tests) > _NAMES_IN_A_LINE else glob_for(self._label(identity))
-            )
-
-        return heapq.nsmallest(_GLOBS_IN_A_LINE, set(map(glob, tests)))
+        globs = set()
+        for identity in tests:
+            group = self._as_listed(identity).group if len(tests) > _NAMES_IN_A_LINE else ""
+            globs.add(f"{glob_for(group)}.*" if group else glob_for(self._label(identity)))
+        return heapq.nsmallest(_GLOBS_IN_A_LINE, globs)
 
     def has_namesakes(self, test: Case) -> bool:
         return test.title in self._namesakes

@@ -8,7 +8,7 @@ from pinbot.core.config.checks import Check, Limit
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.identity import is_in_roster, read_roster, write_roster
 from pinbot.core.validation.reports import FORMATS
-from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Metric, Results
+from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASSES, SKIPPED, Case, Results
 from pinbot.core.validation.tally import Tally
 from pinbot.errors import ServiceError
 from pinbot.util.secrets import masked_log
@@ -164,19 +164,18 @@ def _describe_failing_on_both(check: Check, tally: Tally, tests: set[Case]) -> s
     return f"{said}; {help}, though nothing after the failing command would run"
 
 
+def _help_to_allow(check: Check, key: str, globs: list[str], *, is_set: bool) -> str:
+    """Return what to write in the INI to allow some tests. `is_set` says that the check has the key already."""
+    listed = masked_log(", ".join(globs))
+    line = f"'{listed}' to the list under {key} in" if is_set else f"'{key}: {listed}' to"
+    return f"to allow that, add {line} [check {check.name}]"
+
+
 def _describe_lost(check: Check, tally: Tally, tests: set[Case]) -> str:
     passes, are = ("passes", "is") if len(tests) == 1 else ("pass", "are")
     said = f"{count(len(tests), 'test')} {passes} on the pinned image, and {are} skipped or absent here"
     help = _help_to_allow(check, "may_skip", tally.globs(tests), is_set=bool(check.may_skip))
     return f"{said}: {_first_labels(tally, tests)}; {help}"
-
-
-def _help_to_allow(check: Check, key: str, globs: list[str], *, is_set: bool) -> str:
-    """Return what to write in the INI to allow some tests. `is_set` says that the check has the key already."""
-    listed = masked_log(", ".join(globs))
-    if is_set:
-        return f"to allow that, add '{listed}' to the list under {key} in [check {check.name}]"
-    return f"to allow that, add '{key}: {listed}' to [check {check.name}]"
 
 
 def _added_since(check: Check, tests: set[Case], tally: Tally, promoted: Promoted, found: Evidence) -> set[Case]:
@@ -208,9 +207,8 @@ def _unexplained_end(check: Check, tally: Tally, excused: set[Case]) -> list[str
     last, pinned = tally.last.results, tally.pinned.results
     failed = tally.last.having(*FAILURES)
     if failed and not failed & excused:
-        return [
-            f"no attempt passed: in the last, {count(len(failed), 'flaky test')} failed: {_first_labels(tally, failed)}"
-        ]
+        flaky = count(len(failed), "flaky test")
+        return [f"no attempt passed: in the last, {flaky} failed: {_first_labels(tally, failed)}"]
     if not last.has(*PASSES):
         return [_NONE_PASSED]
     if not last.exit_code or _is_exit_of_failed_tests(check, last.exit_code, tally):
@@ -250,8 +248,7 @@ def _first_labels(tally: Tally, tests: set[Case]) -> str:
 def _judge_metrics(check: Check, run: Results, baseline: Baseline, found: Evidence) -> None:
     """Add the run's metrics to `found`, and a problem for each that is missing or breaks its limit."""
     for name in check.metrics:
-        limit = check.limits.get(name)
-        value = _worst(run.metrics.get(name), limit)
+        limit, value = check.limits.get(name), run.metrics.get(name)
         if name in run.unmeasured:
             found.problems.append(f"metric {name} cannot be read: {run.unmeasured[name]}")
         elif value is None:
@@ -277,19 +274,10 @@ def _hold_to_limit(name: str, value: float, limit: Limit, baseline: Baseline, fo
     if not pinned:
         found.warnings.append(f"metric {name} has no pinned image to be compared with")
         return
-    before = _worst(pinned.metrics.get(name), limit)
+    before = pinned.metrics.get(name)
     if before is None or math.isnan(before) or name in pinned.unmeasured:
         found.problems.append(f"the pinned image gives no metric {name}, so the limit {limit} cannot hold")
         return
     found.metrics[name]["pinned"] = before
     if not limit.admits(value, before):
         found.problems.append(f"{excess} of the pinned {before:.10g}")
-
-
-def _worst(metric: Metric | None, limit: Limit | None) -> float | None:
-    """Return the metric's value that is nearest to breaking the limit or, with no limit, its last."""
-    if not metric:
-        return None
-    if not limit:
-        return metric.last
-    return metric.most if limit.operator.startswith("<") else metric.least

@@ -12,6 +12,7 @@ from pinbot.errors import UsageError
 from pinbot.features.init.dockerfiles import image_name, stem
 from pinbot.features.init.notes import Notes
 from pinbot.project.own_files import OwnFiles, is_auxiliary
+from pinbot.util.grouping import grouped
 from pinbot.util.text import common_start, first_few
 
 # Hidden files and folders hold other tools' settings, and an untracked .env may hold secrets.
@@ -127,14 +128,10 @@ def pins_in_yaml(files: OwnFiles, dockerfiles: Mapping[str, str], notes: Notes) 
 
     fitting = {name: [entry for entry in own if stem(entry.name) == stem(name)] for name in dockerfiles}
     found = {name: entries[0] for name, entries in fitting.items() if len(entries) == 1}
-    unmatched = [entry for entry in own if entry not in found.values()]
-    for file in dict.fromkeys(entry.file for entry in unmatched):
-        pins = first_few([str(entry.pin) for entry in unmatched if entry.file == file])
-        notes.unsure(
-            file,
-            f"no Dockerfile has the name of {pins}; if they are variants of one, "
-            f"give its recipe an axis, write them as its pins, and add 'copies: {file}' under [pinbot]",
-        )
+    unmatched = grouped((entry.file, str(entry.pin)) for entry in own if entry not in found.values())
+    for file, pins in unmatched.items():
+        advice = f"give its recipe an axis, write them as its pins, and add 'copies: {file}' under [pinbot]"
+        notes.unsure(file, f"no Dockerfile has the name of {first_few(pins)}; if they are variants of one, {advice}")
     return found
 
 

@@ -7,6 +7,7 @@ receipts: pip writes new times, so its layer keeps its digest only if it came fr
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from benchmarks import table
@@ -27,9 +28,9 @@ def measure(folder):
     with building_in(folder, os.environ["RIG_REGISTRY"]) as project:
         python = Path(subprocess.check_output(["ci/tool.sh", "python-3.12"], text=True).strip()).parent
         _push_base(project, python)
+        download = [sys.executable, "-m", "pip", "download", "--quiet", "--only-binary=:all:", "--python-version=3.12"]
         for wanted in (LARGE, SIX[:1], SIX[1:]):
-            download = [python / "bin/python", "-m", "pip", "download", "--quiet", "--only-binary=:all:", *wanted]
-            subprocess.run([*download, "--dest", project.root / "images/ci/wheels"], check=True)
+            subprocess.run([*download, *wanted, "--dest", project.root / "images/ci/wheels"], check=True)
         recipe = "layers: reuse\nnetwork: none\nchecks: imports"
         check = "[check imports]\nrun: python -c 'import scipy.linalg, six'"
         project.with_images("ci", recipe=recipe, more=check, files={"images/ci/Dockerfile": DOCKERFILE})
@@ -53,8 +54,9 @@ def measure(folder):
 
 def _push_base(project, python):
     debian = subprocess.check_output(["ci/debian-base.sh", "amd64"], text=True).strip()
-    dockerfile = f"FROM {debian}\nCOPY . /opt/python\nENV PATH=/opt/python/bin:$PATH\n"
-    command = ["docker", "buildx", "build", "--quiet", "--push", f"--tag={project.registry}/python:3.12", "-f-", python]
+    dockerfile = f"FROM {debian}\nCOPY . /opt/python\nENV PATH=/opt/python/bin:$PATH\nRUN python -m ensurepip\n"
+    flags = "--quiet", "--network=none", "--push", f"--tag={project.registry}/python:3.12", "--file=-"
+    command = ["docker", "buildx", "build", *flags, python]
     subprocess.run(command, input=dockerfile, text=True, env=project.env, check=True, stdout=subprocess.DEVNULL)
 
 

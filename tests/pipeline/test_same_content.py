@@ -158,3 +158,20 @@ def test_a_group_moves_only_if_a_member_differs_on_some_platform(project):
     before, after = project.pins(), project.proposed
     assert after["tag"] != before["tag"] and images.digest_of(after["ci_cpu"]) == images.digest_of(before["ci_cpu"])
     assert {check["platform"] for check in done.images["ci_all"]["checks"]} == {"linux/amd64", "linux/arm64"}
+
+
+def test_a_refresh_confirms_a_pin_that_reuses_layers_and_the_cache_in_its_plain_build(project, on_day):
+    project.with_images("ci", recipe="layers: reuse\nmax_age: 5d")
+    for version in (1, 2):
+        project.change("ci", version)
+        said = project.pinbot("bump").err
+        project.merge()
+    assert "the pinned image's and what changed" in said
+
+    on_day(6)
+    assert results(project.pinbot("bump", "--json")) == {"ci": "current"}
+
+    on_day(10)
+    project.change("ci", 3)
+    project.pinbot("bump")
+    assert actions_of(project) == {"proposed"}

@@ -202,3 +202,15 @@ def test_a_rollback_to_an_unsigned_pin_says_how_to_pass_the_check(project, regis
     assert "cosign sign" not in project.pinbot("rollback", "ci").err
     project.git("merge", "pinbot/rollback-ci")
     assert findings(project, 0) == {}
+
+
+def test_an_image_that_reuses_layers_is_signed(project, keys):
+    use(project, "cosign")
+    project.with_images("ci", recipe="layers: reuse", settings="sign: ours.key\nverify: ours.pub", files=keys)
+    for version in (1, 2):
+        project.change("ci", version)
+        said = project.pinbot("bump").err
+        project.merge()
+
+    assert "the pinned image's and what changed" in said
+    assert cosign(project, "verify", "--key", "ours.pub", "--insecure-ignore-tlog", project.pins()["ci"])

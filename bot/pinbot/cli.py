@@ -17,7 +17,7 @@ _BROKEN_PIPE = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None and sys.getfilesystemencoding() != "utf-8":
-        from pinbot.services.interpreter import restart_in_utf8
+        from pinbot.services.programs import restart_in_utf8
 
         restart_in_utf8()
     gc.set_threshold(50_000)  # most of a run's objects are modules, and last as long as it does

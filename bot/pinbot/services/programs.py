@@ -1,6 +1,8 @@
-"""Runs another program to its end."""
+"""Starts other programs, and this one anew."""
 
+import os
 import subprocess
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,3 +19,8 @@ def run_program(command: Sequence[str], seconds: float, help: str, **popen: Any)
         raise ServiceError(f"{command[0]} is not installed", help) from None
     except subprocess.TimeoutExpired:
         raise ServiceError(f"{command[0]} did not answer in {seconds}s, which is pinbot's limit", help) from None
+
+
+def restart_in_utf8() -> None:
+    """Replace this process with one that takes paths and arguments as UTF-8. Python settles that only at its start."""
+    os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])

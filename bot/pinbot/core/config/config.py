@@ -97,11 +97,8 @@ class Config:
 
     def staging(self, name: str) -> Reference:
         if not self.recipes[name].staging:
-            raise UsageError(
-                f"{name} has no staging repository",
-                "add a line such as 'staging: ghcr.io/OWNER/staging/{name}' under [pinbot]",
-                self.recipes[name].place,
-            )
+            help = "add a line such as 'staging: ghcr.io/OWNER/staging/{name}' under [pinbot]"
+            raise UsageError(f"{name} has no staging repository", help, self.recipes[name].place)
         require_not_nested_on_hub(self.recipes[name].staging, self.recipes[name].at("staging"))
         return Reference(self.recipes[name].staging)
 
@@ -113,18 +110,14 @@ class Config:
             help = "write a first pin for it, or name the repository as 'production'"
             raise UsageError(f"{name} has no pin, so the repository to follow is not known", help, recipe.at("follow"))
         if not production:
-            raise UsageError(
-                f"{name} has no production repository, and no pin in production to take one from",
-                "add a line such as 'production: ghcr.io/OWNER/{dashed}' under [pinbot]",
-                recipe.place,
-            )
+            problem = f"{name} has no production repository, and no pin in production to take one from"
+            help = "add a line such as 'production: ghcr.io/OWNER/{dashed}' under [pinbot]"
+            raise UsageError(problem, help, recipe.place)
         # Only here, so that a pin that has strayed can still be read, checked and set right.
         if recipe.dockerfile and len(names := self._images_by_tag[Reference(production).repository, recipe.tag]) > 1:
-            raise UsageError(
-                f"{' and '.join(names[:2])} would both be {production}:{recipe.tag}",
-                "correct the pin that points at the other's repository, or give its recipe a 'production'",
-                self.place(name),
-            )
+            problem = f"{' and '.join(names[:2])} would both be {production}:{recipe.tag}"
+            help = "correct the pin that points at the other's repository, or give its recipe a 'production'"
+            raise UsageError(problem, help, self.place(name))
         require_not_nested_on_hub(production, recipe.at("production"))
         return Reference(production)
 
@@ -174,11 +167,9 @@ class Config:
         """Refuse `follow` of an image's own staging, or by only some of the pins that share a tag."""
         for name, recipe in self.recipes.items():
             if recipe.follow and self.pins_staging(name):
-                raise UsageError(
-                    f"{name} follows {self.pinned[name].name}, which is also its staging repository",
-                    "give staging a repository of its own: the evidence is written there",
-                    recipe.at("follow"),
-                )
+                problem = f"{name} follows {self.pinned[name].name}, which is also its staging repository"
+                help = "give staging a repository of its own: the evidence is written there"
+                raise UsageError(problem, help, recipe.at("follow"))
         for group in self.graph.groups:
             members = [self.recipes[name] for name in group]
             follower = next((member for member in members if member.follow), None)
@@ -215,11 +206,9 @@ class Config:
                         recipe.at("aliases"),
                     )
                 if pin := pin_of.get((alias.repository, _tag_series(tag))):
-                    raise UsageError(
-                        f"the alias '{tag}' of {name} could be a pinned tag: {pin} is pinned to {pins[pin].label}",
-                        "a pinned tag is never moved: choose another alias, or pin a tag that stays",
-                        recipe.at("aliases"),
-                    )
+                    problem = f"the alias '{tag}' of {name} could be a pinned tag: {pin} is pinned to {pins[pin].label}"
+                    help = "a pinned tag is never moved: choose another alias, or pin a tag that stays"
+                    raise UsageError(problem, help, recipe.at("aliases"))
         return owners
 
     @once_property

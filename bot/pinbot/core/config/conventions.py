@@ -32,8 +32,5 @@ def require_not_nested_on_hub(repository: str, place: Place | None = None) -> No
     host, path = Reference(repository).repository
     owner, *rest = path.split("/")
     if host == DOCKER_HUB and len(rest) > 1 and "$" not in owner:
-        raise UsageError(
-            f"{repository} cannot exist: Docker Hub has no nested repositories",
-            f"use a name with one slash, such as {owner}/{'-'.join(rest)}",
-            place,
-        )
+        help = f"use a name with one slash, such as {owner}/{'-'.join(rest)}"
+        raise UsageError(f"{repository} cannot exist: Docker Hub has no nested repositories", help, place)

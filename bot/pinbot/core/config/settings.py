@@ -165,10 +165,6 @@ def read_settings(fields: Fields) -> Settings:
     return settings
 
 
-def read_alerts(fields: Fields) -> bool:
-    return bool(fields.yes_or_no("alerts"))
-
-
 def parse_bases(text: str) -> list[str]:
     """Return the base branches that --base names. It is spelled as the setting is."""
     bases = text.replace(",", " ").split()

@@ -9,7 +9,7 @@ from pathlib import Path
 from pinbot.core import formats
 from pinbot.core.bases import Scope, is_listed
 from pinbot.core.config.fields import Fields
-from pinbot.core.config.settings import parse_bases, read_alerts
+from pinbot.core.config.settings import parse_bases
 from pinbot.errors import UsageError
 from pinbot.features.alerts.alert import BUMP, Alert, issue_body, issue_title
 from pinbot.project.bases import Bases
@@ -27,7 +27,7 @@ def wants_alerts(location: Location) -> bool | None:
     """Return whether the INI has `alerts: yes`, or None if it is too broken to tell."""
     with contextlib.suppress(UsageError):
         fields = _settings(location)
-        return bool(fields and read_alerts(fields))
+        return bool(fields and fields.yes_or_no("alerts"))
     return None
 
 

@@ -44,10 +44,8 @@ def _move_head(git: Git, commit: str) -> None:
         if "index.lock" in error.message:
             raise
         git.run("update-ref", "-d", formats.PENDING_REF)
-        raise Refusal(
-            f"the pins cannot be written to the work tree: {error.message}",
-            "commit or stash that change, and run again; what was built and validated is kept",
-        ) from None
+        help = "commit or stash that change, and run again; what was built and validated is kept"
+        raise Refusal(f"the pins cannot be written to the work tree: {error.message}", help) from None
     git.run("update-ref", "-m", "pinbot: commit the pins", "HEAD", commit, parent)
     git.run("update-ref", "-d", formats.PENDING_REF)
 

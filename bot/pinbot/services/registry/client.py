@@ -110,12 +110,9 @@ class Registry:
         None if it is missing. With `ours`, a denial counts as missing too, if this login may push there.
         """
         reply = self._look_up("HEAD", reference, f"manifests/{reference.version}", ours=ours)
-        if not reply:
-            return None
-        claimed = _claimed_digest(reference, reply)
-        if claimed:
+        if reply and (claimed := _claimed_digest(reference, reply)):
             return claimed
-        manifest = self.manifest(reference, ours=ours)
+        manifest = self.manifest(reference, ours=ours) if reply else None
         return manifest.digest if manifest else None
 
     def manifest(self, reference: Reference, *, ours: bool = False) -> Manifest | None:

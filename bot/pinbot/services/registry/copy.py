@@ -2,6 +2,7 @@
 
 import threading
 from functools import partial
+from itertools import compress
 
 from pinbot.core.oci.manifest import OCI_INDEX, Json, Manifest
 from pinbot.core.oci.reference import Reference
@@ -85,8 +86,10 @@ class Copier:
 
     def _copy_referrers(self, digest: str, fallback_tag: str, depth: int) -> None:
         entries = self._registry.referrers(self._source.at(digest))
-        if entries is None:
-            entries = self._still_listed(self._source.tagged(fallback_tag))
+        if entries is None:  # the fallback tag's list outlives what is deleted
+            listed = self._listed(self._source.tagged(fallback_tag))
+            found = parallel_map(lambda entry: self._registry.manifest(self._source.at(entry["digest"])), listed)
+            entries = list(compress(listed, found))
         if not entries:
             return
         self._copy_manifest(digest, depth)  # Quay lists no referrers of what it lacks, as if it had no such API
@@ -94,12 +97,6 @@ class Copier:
         parallel_map(lambda entry: self._copy_attachments_of(entry["digest"], depth), entries)
         if self._registry.referrers(self._target.at(digest)) is None:
             self._add_to_list(self._target.tagged(fallback_tag), entries)
-
-    def _still_listed(self, reference: Reference) -> list[Json]:
-        """Return those referrers of a fallback tag's list that exist. The list outlives what is deleted."""
-        listed = self._listed(reference)
-        found = parallel_map(lambda entry: self._registry.manifest(reference.at(entry["digest"])), listed)
-        return [entry for entry, manifest in zip(listed, found, strict=True) if manifest]
 
     def _add_to_list(self, reference: Reference, entries: list[Json]) -> None:
         """Add referrers to a fallback tag's list, which the client keeps where a registry has no referrers API."""

@@ -118,10 +118,8 @@ class Host:
         realm = challenge.get("realm", "")
         own_scheme, _ = origin(self._api())
         if not realm.startswith(("https://", f"{own_scheme}://")):
-            raise RegistryError(
-                f"{self.name} wants credentials sent to '{realm}', which is not HTTPS",
-                "check the registry's token settings",
-            )
+            help = "check the registry's token settings"
+            raise RegistryError(f"{self.name} wants credentials sent to '{realm}', which is not HTTPS", help)
         reply = retrying(lambda: self._ask_for_token(realm, challenge.get("service", ""), login, scopes))
         if reply.status != 200:
             raise self._denied(reply, login)

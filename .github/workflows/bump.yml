@@ -1,4 +1,4 @@
-# Written by pinbot (v1 bump b795990c). Do not edit: `pinbot init --update` rewrites it.
+# Written by pinbot (v1 bump d61e1714). Do not edit: `pinbot init --update` rewrites it.
 name: Bump images
 on:
   schedule:

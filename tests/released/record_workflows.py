@@ -1,4 +1,7 @@
-"""Runs an earlier release's `init`. As a script, it writes the fingerprints by which `init --update` tells edits."""
+"""Records the workflows of earlier releases, and the fingerprints by which `init --update` tells edits in them.
+
+PYTHONPATH=tests python -m released.record_workflows
+"""
 
 import itertools
 import os
@@ -7,8 +10,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from released import recordings
+
+from pinbot.features.init.edits import fingerprint
+
 ROOT = Path(__file__).parents[2]
-RELEASES = "29c9a11", "cb36e8c", "8f989a8"
+RELEASES = *recordings.RELEASES, "e083ed1"  # projects that follow the main branch have the last
 ACTION = "acme/pinbot@0123abc"
 SETTINGS = "[pinbot]\nstaging: localhost/s/{name}\nproduction: localhost/{name}\n"
 RECIPE = "[image ci_cpu]\ndockerfile: docker/Dockerfile.ci_cpu\n"
@@ -34,8 +41,6 @@ def written_by(release, source, ini, settings=""):
 
 
 def main():
-    from pinbot.features.init.edits import fingerprint
-
     signing = "", "sign: keyless\n", "sign: ci.key\n", "sign: env://KEY\n"
     options = [sign + alerts for sign in signing for alerts in ("", "alerts: yes\n")]
     cases = [("gpu/pins.ini", ""), *(("ci/docker-images.ini", settings) for settings in options)]
@@ -43,6 +48,9 @@ def main():
     for release in RELEASES:
         with tempfile.TemporaryDirectory() as source:
             texts = {text for case in cases for text in written_by(release, Path(source), *case).values()}
+            if release in recordings.RELEASES:
+                sample = written_by(release, Path(source), "ci/docker-images.ini", "alerts: yes\nsign: env://SIGNER\n")
+                recordings.save("workflows", release, sample)
         for text in texts | {text.replace(TRIGGERS, "  workflow_call:") for text in texts}:
             lines = [*filter(str.strip, text.splitlines()), ""]
             known |= {fingerprint(ACTION, line) for line in lines}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from released import record_workflows
+from released import recordings
 
 from support import tools
 from support.project import INI
@@ -261,24 +261,31 @@ def test_an_update_shows_a_persons_edits_and_overwrites_them_only_by_force(proje
     assert "run 'pinbot init --workflow'" in project.pinbot("init", "--update", code=2).err
     project.pinbot("init", "--workflow", *ACTION)
     project.commit()
-    # None of these is an edit: a licence, CRLF, and a newer commit of the action.
+    # None of these is an edit: a licence, CRLF, another schedule, and a newer commit of the action.
     for name, text in workflows(project).items():
-        text = "# Licensed\n\n" + text.replace("0123abc", "4567def")
+        text = "# Licensed\n\n" + text.replace("0123abc", "4567def").replace("17 2", "17 5")
         project.write({f"{FOLDER}/{name}": text.replace("\n", "\r\n").encode()})
     assert "up to date" in project.pinbot("init", "--update").out
-    project.write({f"{FOLDER}/bump.yml": workflows(project)["bump.yml"].replace("17 2", "17 5")})
+    project.write({f"{FOLDER}/bump.yml": workflows(project)["bump.yml"].replace("name: Plan", "name: Mine")})
     project.commit({INI: f"{SETTINGS}alerts: yes\nautomerge: squash\n{RECIPE}"})
     before = workflows(project)
 
     refused = project.pinbot("init", "--update", code=1)
 
     changed = re.findall(r"(?m)^  [-+](?!.*uses:) *(.*)", refused.out)
-    assert changed == ['- cron: "17 2 * * *"', '- cron: "17 5 * * *"'] and workflows(project) == before
+    assert changed[-2:] == ["name: Plan", "name: Mine"] and workflows(project) == before
 
     project.pinbot("init", "--update", "--force")
 
     bump = workflows(project)["bump.yml"]
-    assert bump.startswith("# Licensed\n\n# Written by pinbot") and "17 2" in bump and "bump@4567def" in bump
+    assert bump.startswith("# Licensed\n\n# Written by pinbot") and "17 5" in bump and "bump@4567def" in bump
+
+
+def test_a_bump_that_lost_its_header_gets_no_twin(project):
+    project.pinbot("init", "--workflow", *ACTION)
+    project.write({f"{FOLDER}/bump.yml": workflows(project)["bump.yml"].partition("\n")[2]})
+
+    assert "bump.yml runs a bump, and has lost" in project.pinbot("init", "--update", code=2).err
 
 
 def test_images_runs_by_itself_until_the_projects_ci_calls_it(project):
@@ -304,10 +311,9 @@ def test_a_later_releases_files_are_left_alone(project):
     assert "a later release" in project.pinbot("init", "--update", "--force", code=2).err
 
 
-@pytest.mark.parametrize("release", record_workflows.RELEASES)
-def test_an_update_takes_over_an_earlier_releases_files_and_shows_their_edits(project, tmp_path, release):
-    (source := tmp_path / "release").mkdir()
-    old = record_workflows.written_by(release, source, INI, "alerts: yes\nsign: env://SIGNER\n")
+@pytest.mark.parametrize("release", recordings.RELEASES)
+def test_an_update_takes_over_an_earlier_releases_files_and_shows_their_edits(project, release):
+    old = recordings.load("workflows", release)
     project.write({INI: f"{SETTINGS}alerts: yes\nsign: env://SIGNER\n{RECIPE}"})
     edits = {
         '"docker/**"': '"docker/**", "tools/**"',
@@ -324,7 +330,8 @@ def test_an_update_takes_over_an_earlier_releases_files_and_shows_their_edits(pr
 
     assert len(shown) == 4 and "tools/**" in shown[1] and "were removed" in shown[2] and "OURS: 1" in shown[3]
 
-    project.write({f"{FOLDER}/bump.yml": old["bump.yml"]})
+    project.write({f"{FOLDER}/bump.yml": old["bump.yml"].replace("17 2", "17 5")})
 
     assert "acme/pinbot@0123abc must be this release" in project.pinbot("init", "--update").out
     assert workflows(project).keys() == {*old, "images.yml", "waves.yml"} and not behind(project)
+    assert "17 5" in workflows(project)["bump.yml"]

@@ -1,4 +1,7 @@
-"""Build the stale images and push them to staging. What staging has already is not built again.
+"""Build the stale images and push them to staging.
+
+It writes a receipt for each, in $PINBOT_RECEIPTS or .git/pinbot/receipts. The later stages
+need those. What has a receipt already is not built again.
 
 examples:
   pinbot build ci_cpu

@@ -15,7 +15,8 @@ from pinbot.features.init.adopt import Adoption
 from pinbot.features.init.workflow import Workflows
 from pinbot.project.location import Location, write_atomically
 from pinbot.project.project import Project
-from pinbot.project.workflow_files import SETUP
+from pinbot.project.workflow_files import SETUP, WorkflowFolder
+from pinbot.project.workflow_needs import UPDATE_HELP, workflows_behind
 from pinbot.report import terminal
 from pinbot.util.text import first_few
 
@@ -51,6 +52,8 @@ def run(args: Namespace) -> int:
         location.save(adoption.config.ini)
         notes.append(f"wrote {location.shown}")
     notes += _write(location, new_workflows)
+    if any(workflows_behind(WorkflowFolder(location), adoption.config)):
+        notes.append(f"the workflows are behind the INI: {UPDATE_HELP}")
     if adoption.is_changed:
         notes.append("next: pinbot try")
     else:
@@ -69,7 +72,7 @@ def _update(args: Namespace) -> int:
     for path, edits in workflows.edits.items():
         terminal.show("\n  ".join([f"{path} was edited:", *edits]))
     if workflows.edits and not args.force:
-        help = f"move your own steps to {SETUP}, then add --force"
+        help = f"move your own steps to {SETUP}, and your own jobs to another workflow; then add --force"
         raise Refusal(f"nothing was written, as it would undo the edits of {first_few(list(workflows.edits))}", help)
     written = _write(project.location, workflows.new)
     terminal.show("\n".join([*written, *workflows.notes, _NEXT if written else "The workflows are up to date."]))

@@ -1,5 +1,7 @@
 """Copy the images that have passing evidence from staging to production. It needs no Docker engine.
 
+It needs the receipts of the builds and their verdicts ($PINBOT_RECEIPTS), unless the INI has 'trust: staging'.
+
 examples:
   pinbot promote
   pinbot promote ci_gpu --tag 20230318-060139-2ff41c615

@@ -1,5 +1,6 @@
 """Run the gates and checks on the staging images, and store the evidence beside them.
 
+It needs the builds' receipts ($PINBOT_RECEIPTS), and adds one for each verdict.
 Without --platform and --runner, it then runs the project's own CI, if staging_branch is set.
 
 examples:

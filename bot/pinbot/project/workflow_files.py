@@ -32,6 +32,7 @@ _EARLIER_HEADERS = {
     "# Looks for newer versions of base images and of CUDA, and proposes those that build and pass.": UPGRADE,
 }
 _ACTION = re.compile(r"uses: (?:&pinbot (\S+)|(\S+)/actions/prepare(@\S+)?)")
+CRON = re.compile(r"^ +(- cron:.*)\n", re.MULTILINE)
 _EARLIER_INI = re.compile(r"""^\s*PINBOT_FILE: *["']?(.*?)["']?(?: +#.*)?$""", re.MULTILINE)
 
 
@@ -67,7 +68,8 @@ def with_header(kind: str, ini: str, body: str) -> str:
 
 
 def checksum(body: str) -> str:
-    """Return a hash of a body, less the version of pinbot's action, which Dependabot or a person may move."""
+    """Return a hash of a body, less what a project may change: the schedule, and the version of pinbot's action."""
+    body = CRON.sub("", body)
     repository, at, _ = action_in(body).partition("@")
     ours = (f"uses: {repository}@", f"uses: {repository}/") if at else ()
     lines = [line.partition("@")[0] if line.lstrip(" -").startswith(ours) else line for line in body.splitlines()]

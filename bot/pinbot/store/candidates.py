@@ -52,6 +52,7 @@ class Candidates:
             return self.image(parent).digest
         except Refusal as error:
             help = f"a child needs every platform of its parent: run 'pinbot build {name}' first, or see why it failed"
+            help = NO_RECEIPT_HELP if error.help == NO_RECEIPT_HELP else help
             raise Refusal(f"for its parent {name}, {error.message}", help) from None
 
     def parent_image(self, item: ImagePlan, name: str, platform: str) -> Reference:

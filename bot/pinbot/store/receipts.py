@@ -20,7 +20,7 @@ from pinbot.project.location import write_atomically
 from pinbot.util.parallel import once_property
 
 NO_RECEIPT_HELP = (
-    "give every stage the same folder as $PINBOT_RECEIPTS, or a copy of the earlier stages' files; "
+    "copy the earlier stages' receipts into $PINBOT_RECEIPTS (unset, that is .git/pinbot/receipts), or share it; "
     "or, if only the bot can push to staging, set 'trust: staging' under [pinbot]"
 )
 

@@ -3,8 +3,7 @@ on:
   push:
     branches: @@bases@@
     paths: @@pin_paths@@
-  schedule: # for a run that failed, and for a merge with Actions' own token, which starts none
-    - cron: "47 2 * * *"
+  schedule: # for a run that failed, and for a merge with Actions' own token, which starts none@@schedule@@
   workflow_dispatch:
 
 jobs:

@@ -1,7 +1,6 @@
 name: Bump images@@title@@
 on:
-  schedule:
-    - cron: "17 2 * * *"
+  schedule:@@schedule@@
   push:
     branches: @@bases@@
     paths: @@paths@@

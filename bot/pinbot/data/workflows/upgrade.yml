@@ -1,7 +1,6 @@
 name: Upgrade images@@title@@
 on:
-  schedule:
-    - cron: "43 4 * * 1"
+  schedule:@@schedule@@
   workflow_dispatch:
     inputs:
       images:

@@ -51,7 +51,8 @@ def _edits_of_earlier(file: WorkflowFile, update: str, action: str) -> list[str]
     for (_, above), (number, line) in pairwise([*lines, (lines[-1][0] + 1, "")]):
         where = f"line {number + len(file.preamble.splitlines())}"
         values = re.findall(r"""["']([^"']*)["']""", line) if line.lstrip().startswith(_LISTS) else []
-        if "secrets." in line and line in update.splitlines():  # the signing key, under the name that the INI gives
+        # The update keeps the schedule, and the signing key under the name that the INI gives.
+        if ("secrets." in line or "- cron:" in line) and line in update.splitlines():
             continue
         if fingerprint(action, line) not in known or not all(value in update for value in values):
             edits.append(f"{where}: {line}")

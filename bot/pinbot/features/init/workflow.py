@@ -13,12 +13,24 @@ from pinbot.features.init import templates
 from pinbot.features.init.edits import edits_in
 from pinbot.project.bases import Bases
 from pinbot.project.location import Location
-from pinbot.project.workflow_files import IMAGES, KINDS, SETUP, UPGRADE, WorkflowFolder, action_in, with_header
-from pinbot.project.workflow_needs import UPDATE_HELP, WorkflowNeeds, branch_filter, workflows_behind
+from pinbot.project.workflow_files import (
+    ALIASES,
+    BUMP,
+    CRON,
+    IMAGES,
+    KINDS,
+    SETUP,
+    UPGRADE,
+    WorkflowFolder,
+    action_in,
+    with_header,
+)
+from pinbot.project.workflow_needs import WorkflowNeeds, branch_filter
 from pinbot.services.git.repository import Git
 from pinbot.services.github.address import WORKFLOWS
 
 _ACTION = re.compile(r"\./[\w./-]*|[\w.-]+/[\w./-]+@[\w./-]+")
+_SCHEDULES = {BUMP: "17 2 * * *", ALIASES: "47 2 * * *", UPGRADE: "43 4 * * 1"}
 _SECRETS = "PINBOT_REGISTRY_USER", "PINBOT_REGISTRY_PASSWORD", "PINBOT_SECOND_PASSWORD", "PINBOT_SUBMODULES_TOKEN"
 
 
@@ -42,12 +54,10 @@ class Workflows:
         self.edits: dict[str, list[str]] = {}  # a person's, in the files that `new` would replace
 
     def add_missing(self) -> None:
-        """Make the files that do not exist, and note what the others lack."""
+        """Make the files that do not exist."""
         self.notes += [f"{WORKFLOWS}/{file.name} exists, and is left as it is" for file in self._own.values()]
         if not self._is_of_earlier_release:  # new files would not work with those
             self._make([kind for kind in self._names if kind not in self._own])
-        if any(workflows_behind(self._folder, self._config)) and not self.new:
-            self.notes.append(f"they are behind the INI: {UPDATE_HELP}")
 
     def update(self) -> None:
         """Make all the files anew, and find a person's edits in those that exist."""
@@ -63,6 +73,8 @@ class Workflows:
         if kinds and not _ACTION.fullmatch(self._action):
             help = "add --action OWNER/pinbot@COMMIT, or --action ./PATH for a copy inside this repository"
             raise UsageError("the workflow needs to know where pinbot's action is", help)
+        if BUMP in kinds and BUMP not in self._own:
+            self._refuse_second_bump()
         bodies = {kind: templates.fill(f"{kind}.yml", self._values(kind)) for kind in kinds}
         for kind, body in bodies.items():
             name, old = self._names[kind], self._own.get(kind)
@@ -73,6 +85,14 @@ class Workflows:
                 self.edits[f"{WORKFLOWS}/{name}"] = edits
         if self._folder.setup is None:
             self.new[SETUP] = templates.read("setup.yml")
+
+    def _refuse_second_bump(self) -> None:
+        """Refuse to write a bump's workflow beside one that has lost its header. Both would run each night."""
+        generated = {file.name for file in self._folder.generated}
+        for name, text in self._folder.texts.items():
+            if name not in generated and "/actions/bump" in text:
+                help = "put its first comment back, or delete the file"
+                raise UsageError(f"{WORKFLOWS}/{name} runs a bump, and has lost pinbot's header", help)
 
     def _file_name(self, kind: str) -> str:
         """Return the name of the INI's workflow of this kind, or else a name that is free."""
@@ -90,9 +110,11 @@ class Workflows:
         repository, at, ref = self._action.partition("@")
         parts = "prepare", "bump", "images", "wave"
         host = self._staging_host()
+        schedule = CRON.findall(self._own[kind].body) if kind in self._own else []
         secrets = dict.fromkeys([*_SECRETS, *needs.variables, *needs.build_secrets])
         return {
             "action": self._action,
+            "schedule": schedule or [f'- cron: "{_SCHEDULES.get(kind)}"'],
             **{f"{part}_action": f"{repository.rstrip('/')}/actions/{part}{at}{ref}" for part in parts},
             **{f"{other}_file": name for other, name in self._names.items()},
             "stem": posixpath.splitext(self._names[kind])[0],

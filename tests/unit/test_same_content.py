@@ -7,8 +7,7 @@ import pytest
 from pinbot.core import formats
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, ImagePlan
-from pinbot.features.prune.bundles import bundles_in
-from pinbot.features.prune.listing import Listing, StoredManifest
+from pinbot.features.prune.bundles import Listing, StoredManifest, bundles_in
 from pinbot.pipeline.plan.decide import group_with_staying
 
 PINNED, NEW = (f"sha256:{digit * 64}" for digit in "12")

@@ -14,6 +14,8 @@ from pinbot.project.project import Project
 from pinbot.report import actions, progress, terminal
 from pinbot.services.github.api import GitHubError
 
+_CANNOT_RUN_THERE = 422  # the branch lacks the workflow, or its workflow lacks the input
+
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--base", metavar="BRANCH", help="names and globs, in place of the setting")
@@ -37,18 +39,12 @@ def run(args: Namespace) -> int:
     return _dispatch(project, args.dispatch, others) if args.dispatch else 0
 
 
-_CANNOT_RUN_THERE = 422  # the branch lacks the workflow, or its workflow lacks the input
-
-
 def _existing_bases(project: Project) -> list[str]:
     """Return the listed base branches that exist: on the remote if there is one, and else in this clone."""
     listed = project.clone.bases.listed
     if not listed:
         return [project.clone.bases.default]
-    if project.clone.remote.name:
-        branches = list(project.clone.remote.branches("*")[1])
-    else:
-        branches = project.git.text("for-each-ref", "--format=%(refname:strip=2)", "refs/heads").split()
+    branches = project.clone.bases.read_tips()
     for base in listed:
         if not is_glob(base) and base not in branches:
             progress.warn(f"the base {base} does not exist")

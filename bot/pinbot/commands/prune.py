@@ -40,8 +40,8 @@ def run(args: Namespace) -> int:
     rows = [_table_row(entry) for entry in unneeded]
     totals = _total_lines(unneeded, spared, deleted=args.yes)
     if args.json:
-        images = {"images": _json(unneeded), "spared": _json(spared)}
-        terminal.show_json({"bytes": sum(entry.bytes for entry in unneeded), **images})
+        freed = sum(entry.bytes for entry in unneeded)
+        terminal.show_json({"bytes": freed, "images": _json(unneeded), "spared": _json(spared)})
     else:
         terminal.show_table(_HEADER, rows)
         terminal.show("\n".join(totals))

@@ -1,7 +1,7 @@
 """Where each alias should point: at the pin on the tip of the base that it belongs to."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from pinbot.core.bases import is_listed, rank_branches
@@ -22,65 +22,33 @@ class Target(NamedTuple):
     base: str  # the one that it belongs to
 
 
-class Tips(NamedTuple):
-    """The default branch's name, and each branch's last commit."""
+def merged_targets(clone: Clone, base: str, tips: Mapping[str, str]) -> dict[Alias, Target]:
+    """Return the target of each alias of a base branch, and of those that rank above it. `tips` are by branch."""
+    if base not in tips:
+        raise UsageError(f"there is no branch '{base}' on the remote", "push it, or correct 'base' under [pinbot]")
+    default, ranked = clone.bases.default, [base]
+    config_at = cache(partial(_config_at, clone))
+    if base != default:  # the default branch's list of bases leads
+        of_default = config_at(tips[default]) if default in tips else None
+        listed = [*(of_default.settings.bases if of_default else ()), *clone.bases.listed, base]
+        ranked = rank_branches(tips, default, listed)
+        ranked = ranked[: ranked.index(base) + 1]
+        clone.remote.fetch(*(tips[branch] for branch in ranked))
 
-    default: str
-    commits: Mapping[str, str]  # by branch
-
-
-class MergedAliases:
-    """Reads the aliases and pins that have been merged into the base branches."""
-
-    def __init__(self, clone: Clone) -> None:
-        self._clone = clone
-        self._config_at = cache(self._read_config)
-
-    def read_tips(self) -> Tips:
-        """Return the branches' tips as the remote has them now or, with no remote, as this clone does."""
-        clone = self._clone
-        if clone.remote.name:
-            default, commits = clone.remote.branches("*")
-            clone.bases.note_default(default)
-            return Tips(default, commits)
-        lines = clone.git.text("for-each-ref", "--format=%(refname:strip=2) %(objectname)", "refs/heads")
-        return Tips(clone.bases.default, dict(line.split() for line in lines.splitlines()))
-
-    def targets(self, base: str, tips: Tips) -> dict[Alias, Target]:
-        """Return the target of each alias of a base branch, and of all the base branches that rank above it."""
-        if base not in tips.commits:
-            raise UsageError(f"there is no branch '{base}' on the remote", "push it, or correct 'base' under [pinbot]")
-        found: dict[Alias, Target] = {}
-        configs = self._higher_bases(base, tips)
-        if own := self._config_at(tips.commits[base]):
-            configs.append((base, own))
-        for branch, config in configs:
+    found: dict[Alias, Target] = {}
+    for branch in ranked:
+        config = config_at(tips[branch])
+        if config and (branch == base or is_listed(branch, config.settings.bases or [default])):  # else it moves none
             for alias, target in targets_in(config, branch).items():
                 found.setdefault(alias, target)
-        return found
+    return found
 
-    def _higher_bases(self, base: str, tips: Tips) -> list[tuple[str, Config]]:
-        """Return the base branches that rank above this one, with their configs. The default branch's list leads."""
-        if base == tips.default:
-            return []
-        of_default = self._config_at(tips.commits[tips.default]) if tips.default in tips.commits else None
-        listed = [*(of_default.settings.bases if of_default else ()), *self._clone.bases.listed, base]
-        ranked = rank_branches(tips.commits, tips.default, listed)
-        higher = ranked[: ranked.index(base)]
-        self._clone.remote.fetch(*(tips.commits[branch] for branch in higher))
 
-        configs = [(branch, self._config_at(tips.commits[branch])) for branch in higher]
-        return [
-            (branch, config)
-            for branch, config in configs
-            if config and is_listed(branch, config.settings.bases or [tips.default])  # else it moves no alias
-        ]
-
-    def _read_config(self, commit: str) -> Config | None:
-        """Return a commit's own pins and recipes, or None if it has no INI."""
-        self._clone.remote.fetch(commit)
-        ini = self._clone.history.pins_at(commit).ini
-        return data_files.config_in_tree(self._clone.git, commit, ini) if ini.text else None
+def _config_at(clone: Clone, commit: str) -> Config | None:
+    """Return a commit's own pins and recipes, or None if it has no INI."""
+    clone.remote.fetch(commit)
+    ini = clone.history.pins_at(commit).ini
+    return data_files.config_in_tree(clone.git, commit, ini) if ini.text else None
 
 
 def targets_in(config: Config, base: str) -> dict[Alias, Target]:

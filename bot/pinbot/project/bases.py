@@ -26,9 +26,8 @@ class Bases:
         """Take the base branch and branch that a plan recorded: a later job may have checked out the commit alone."""
         self._planned_base, self._planned_branch = base, branch
         if branch and self._head_branch not in ("", branch):
-            raise UsageError(
-                f"the plan is for {branch}, and this is {self._head_branch}", "switch to it, or plan again"
-            )
+            help = "switch to it, or plan again"
+            raise UsageError(f"the plan is for {branch}, and this is {self._head_branch}", help)
 
     @once_property
     def _head_branch(self) -> str:
@@ -70,6 +69,14 @@ class Bases:
             remote = self._remote()
             self._default = remote.branches()[0] if remote else self._guess_default()
         return self._default
+
+    def read_tips(self) -> dict[str, str]:
+        """Return each branch's last commit, as the remote has it now or, with no remote, as this clone does."""
+        if remote := self._remote():
+            self._default, tips = remote.branches("*")
+            return tips
+        lines = self._git.text("for-each-ref", "--format=%(refname:strip=2) %(objectname)", "refs/heads")
+        return dict(line.split() for line in lines.splitlines())
 
     def note_default(self, name: str) -> None:
         """Remember the default branch that the remote has just named, so that it is not asked again."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pinbot.core.oci.reference import Reference
-from pinbot.features.prune.listing import Listing, StoredBuild, StoredManifest, pruning_tag
+from pinbot.features.prune.bundles import Listing, StoredBuild, StoredManifest, pruning_tag
 from support.histories import sha, stamp
 
 US = sha("this project")

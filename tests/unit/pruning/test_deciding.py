@@ -8,9 +8,9 @@ from unit.pruning.model import US, Shelves, digest, repository
 
 from pinbot.core.oci.reference import Reference
 from pinbot.features.prune import rules as why
+from pinbot.features.prune.bundles import StoredBuild, StoredManifest, fits_any
 from pinbot.features.prune.decide import decide
 from pinbot.features.prune.engine import LocalImage, why_kept
-from pinbot.features.prune.listing import StoredBuild, StoredManifest, fits_any
 from pinbot.features.prune.rules import BaseTip, Hold, Rules
 from support.histories import cache_tag, sha, stamp
 

@@ -30,9 +30,7 @@ class Repository:
         finder = VersionFinder(self.preview)
         uses = [use for recipe in self.preview.config.recipes.values() for use in version_uses(self.preview, recipe)[0]]
         self.sites = group_into_sites(finder, uses, lambda base: "cuda" in base.name)
-        self.editor = VersionEditor(
-            self.preview, finder, lambda reference: f"sha256:{NEW_DIGEST}", lambda reference: tags
-        )
+        self.editor = VersionEditor(finder, lambda reference: f"sha256:{NEW_DIGEST}", lambda reference: tags)
 
     def _text(self, path):
         if path not in self.before:

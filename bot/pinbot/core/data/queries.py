@@ -80,8 +80,6 @@ class _Search(TreeInterpreter):
 
     def help(self, query: str, document: Value) -> str:
         """Return advice for a query that found nothing: what it looked for, and what is there."""
-        if isinstance(document, dict) and query in document and not query.isidentifier():
-            return f"put the key in double quotes: {json.dumps(query)}"
         key, holder = self._missed or ("", document)
         if key and re.search(rf'[=!]= *"{re.escape(key)}"', query):
             return f"text goes in single quotes, as in =='{one_line(key, 60)}'"
@@ -90,10 +88,7 @@ class _Search(TreeInterpreter):
         keys = list(holder) if isinstance(holder, dict) else []
         if key in keys:
             return f"'{key}' is null there"
-        dotted = [
-            each for each in keys if each.startswith(f"{key}.") and re.match(re.escape(each), query[query.find(key) :])
-        ]
-        if dotted:
+        if dotted := [each for each in keys if each.startswith(f"{key}.") and each in query]:
             return f"put the key in double quotes: {json.dumps(dotted[0])}"
         guess = suggest(key, keys) if key else ""
         said = f"it looked for '{key}' in {describe(holder)}" if key else f"it looked in {describe(holder)}"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pinbot.core.config.aliases import Alias
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import PinbotError, Refusal, ServiceError
-from pinbot.project.aliases import MergedAliases, Target, Tips
+from pinbot.project.aliases import Target, merged_targets
 from pinbot.project.clone import Clone
 from pinbot.project.project import Project
 from pinbot.report import progress
@@ -38,14 +38,13 @@ def point_aliases(project: Project, patterns: list[str], *, dry_run: bool) -> li
     """Point the aliases of the images that match at the pins on their base branch's tip."""
     names = set(project.config.select(patterns))
     project.require_committed_ini()
-    merged = MergedAliases(project.clone)
-    tips = merged.read_tips()
+    tips = project.clone.bases.read_tips()
     base = _require_merged(project.clone, tips)
 
     done: dict[Alias, AliasResult] = {}
     for _ in range(_MOST_ROUNDS):
         pending = []
-        for alias, target in merged.targets(base, tips).items():
+        for alias, target in merged_targets(project.clone, base, tips).items():
             is_ours = target.base == base or alias in project.config.aliases
             is_chosen = is_ours and (not patterns or target.name in names)
             known = done.get(alias)
@@ -54,13 +53,15 @@ def point_aliases(project: Project, patterns: list[str], *, dry_run: bool) -> li
                 done[alias] = AliasResult(target, old=earlier.old, is_written=earlier.is_written)
                 pending.append(done[alias])
         parallel_map(lambda outcome: _point_or_skip(project.registry, base, outcome, dry_run=dry_run), pending)
-        if not any(outcome.is_written for outcome in pending):
+        before = tips
+        if any(outcome.is_written for outcome in pending):
+            tips = project.clone.bases.read_tips()
+        if tips == before:
             return list(done.values())
-        tips = merged.read_tips()
     raise ServiceError(f"the pins on {base} moved {_MOST_ROUNDS} times during this run", "run it again")
 
 
-def _require_merged(clone: Clone, tips: Tips) -> str:
+def _require_merged(clone: Clone, tips: dict[str, str]) -> str:
     """Return the base branch. Refuse a checkout that is not part of it on the remote."""
     git, remote, bases = clone.git, clone.remote, clone.bases
     branch, target = bases.checkout
@@ -70,7 +71,7 @@ def _require_merged(clone: Clone, tips: Tips) -> str:
             "merge it, and run this on the base; 'base' under [pinbot] lists those",
         )
     base, head = bases.current, git.head.id
-    tip = tips.commits.get(base)
+    tip = tips.get(base)
     if tip == head:
         return base
     if tip:

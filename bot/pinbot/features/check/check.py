@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import compress
 
-from pinbot.core.config.config import Config
 from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.features.check.copies import copy_findings
 from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
 from pinbot.features.check.pins import PinAuditor
 from pinbot.pipeline.plan.changed import Changes
 from pinbot.pipeline.plan.gather import Gatherer
-from pinbot.project.aliases import MergedAliases, Target, targets_in
+from pinbot.project.aliases import Target, merged_targets, targets_in
 from pinbot.project.history import History
-from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.project.workflow_files import WorkflowFolder
 from pinbot.project.workflow_needs import UPDATE_HELP, workflows_behind
@@ -49,8 +47,7 @@ def audit(project: Project, against: str | None, *, offline: bool) -> list[Findi
     findings += [Finding(WARNING, "", place, message, UPDATE_HELP) for place, message in behind]
     if not offline:
         findings += _alias_findings(project) if config.aliases else []
-        signatures = Signatures(project.root, project.settings, project.registry)
-        findings += _signature_findings(config, project.images, signatures)
+        findings += _signature_findings(project)
     return sorted(findings, key=lambda finding: (finding.place.file, finding.place.line))
 
 
@@ -85,30 +82,31 @@ def _lagging_aliases(project: Project) -> list[Target]:
     lagging = list(compress(targets, parallel_map(lags, targets)))
     if not lagging or not project.git.has_commits():
         return lagging
-    merged = MergedAliases(project.clone)
-    tips = merged.read_tips()
-    wanted = set(merged.targets(project.clone.base, tips).values())
+    tips = project.clone.bases.read_tips()
+    wanted = set(merged_targets(project.clone, project.clone.base, tips).values())
     return [target for target in lagging if target._replace(base=project.clone.base) in wanted]
 
 
-def _signature_findings(config: Config, images: ImageReader, signatures: Signatures) -> list[Finding]:
+def _signature_findings(project: Project) -> list[Finding]:
     """Return an error for each pin that no signer under `verify` has signed."""
-    signing = config.settings.signing
+    config, signing = project.config, project.settings.signing
     names = [name for name in config.pinned if config.recipes[name].verify]
     if not signing.trusted or not names:
         return []
+    signatures = Signatures(project.root, project.settings, project.registry)
     try:
         signatures.require_verifier()
     except ServiceError as error:
         return [Finding(UNKNOWN, "", signing.verify_place, error.message, error.help)]
-    verify = partial(_signature_finding, config, images, signatures)
+    verify = partial(_signature_finding, project, signatures)
     return list(filter(None, parallel_map(verify, names, _COSIGNS_AT_ONCE)))
 
 
-def _signature_finding(config: Config, images: ImageReader, signatures: Signatures, name: str) -> Finding | None:
-    signing, pin, place = config.settings.signing, config.pinned[name], config.place(name)
+def _signature_finding(project: Project, signatures: Signatures, name: str) -> Finding | None:
+    config = project.config
+    pin, place = config.pinned[name], config.place(name)
     try:
-        image = images.get(pin)
+        image = project.images.get(pin)
     except (Refusal, ServiceError):
         image = None
     if not image:  # that is a finding already
@@ -121,7 +119,7 @@ def _signature_finding(config: Config, images: ImageReader, signatures: Signatur
     except ServiceError as error:
         return Finding(UNKNOWN, name, place, f"{name}: cannot verify its signature: {error.message}", error.help)
 
-    trusted = first_few([str(signer) for signer in signing.trusted])
+    trusted = first_few([str(signer) for signer in config.settings.signing.trusted])
     message = f"{name}: it is signed, but not by {trusted}" if is_anothers else f"{name}: it is not signed"
     help = f"sign it with 'cosign sign {signed}', add its signer to 'verify', or with 'sign' set, 'pinbot bump --force'"
     if config.recipes[name].follow:
@@ -135,11 +133,8 @@ def _pins_behind(project: Project, history: History, *, offline: bool) -> dict[s
     names = [name for name in config.pinned if config.recipes[name].dockerfile and not config.recipes[name].hold]
     if not names or not git.has_commits() or (offline and git.is_shallow()):
         return {}
-    changes = Changes(
-        Gatherer(project.clone, project.images, config),
-        Snapshot(project.ini, git.head.tree, git.uncommitted()),
-        history,
-    )
+    snapshot = Snapshot(project.ini, git.head.tree, git.uncommitted())
+    changes = Changes(Gatherer(project.clone, project.images, config), snapshot, history)
 
     def reasons(name: str) -> list[str]:
         try:

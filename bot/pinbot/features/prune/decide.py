@@ -10,8 +10,7 @@ from pinbot.core.formats import BASELINE_TAG, FAILURE_TAG
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import STAMP
 from pinbot.features.prune import rules as why
-from pinbot.features.prune.bundles import Bundle, bundles_in
-from pinbot.features.prune.listing import Listing, short_digest
+from pinbot.features.prune.bundles import Bundle, Listing, bundles_in, short_digest
 from pinbot.features.prune.rules import BaseTip, Hold, Rules
 from pinbot.util.grouping import grouped
 
@@ -164,8 +163,9 @@ class _Judge:
         if hold := rules.why_not_ours(bundle.builds.values(), is_ours=is_ours):
             return hold
         for stored in bundle.manifests.values():
-            if foreign := [tag for tag in stored.tags if not bundle.is_own_tag(tag, stored, rules)]:
-                return Hold(why.FOREIGN, foreign[0])
+            for tag in stored.tags:
+                if not bundle.is_own_tag(tag, stored, rules.templates, rules.once_pinned):
+                    return Hold(why.FOREIGN, tag)
         if bundle.listing.is_production and not is_ours:
             return Hold("it is not known who promoted it")
         return None

@@ -12,7 +12,7 @@ from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import STAMP, stamp_time
 from pinbot.errors import Refusal
 from pinbot.features.prune import rules as why
-from pinbot.features.prune.listing import StoredBuild, fits_any
+from pinbot.features.prune.bundles import StoredBuild, fits_any
 from pinbot.features.prune.rules import Hold, Rules
 from pinbot.services.docker.cli import docker, inspect, output_of
 from pinbot.services.registry.client import Registry

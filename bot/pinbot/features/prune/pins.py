@@ -30,7 +30,7 @@ from pinbot.report import progress
 from pinbot.services.git import tips
 from pinbot.services.git.repository import Git
 from pinbot.services.github.replies import Pull
-from pinbot.util.parallel import once_property, parallel_map
+from pinbot.util.parallel import parallel_map
 
 _BRANCH = "refs/heads/"
 _SIGNS_OF_PINS = r"\[ *(pinbot *\]|image )|[0-9]{8}-[0-9]{6}-[0-9a-f]{7}|@sha256:"
@@ -86,11 +86,11 @@ class PinReader:
 
     def read(self, refs: Mapping[str, str]) -> Rules:
         """Return what git and GitHub say must stay, given the remote's refs."""
-        branches = _branches(refs)
+        branches, default = _branches(refs), self._clone.bases.default
         local_refs, work_trees = tips.local_refs(self._git), tips.work_trees(self._git)
         heads = [_Tip(head, Hold(why.PINNED, f"HEAD in {root}"), False) for root, head in work_trees.items()]
         all_tips = self._fetched([*_tips_of(refs, ""), *self._pulls(), *_tips_of(local_refs, "this clone's "), *heads])
-        self._find_paths(frozenset(tip.commit for tip in all_tips), branches.get(self._default_branch, ""))
+        self._find_paths(frozenset(tip.commit for tip in all_tips), branches.get(default, ""))
         parallel_map(lambda tip: self._files_at(tip.commit, self._paths), all_tips, _GIT_JOBS)
 
         address = self._clone.address
@@ -123,17 +123,17 @@ class PinReader:
         branches = _branches(refs)
         files = [file for commit in branches.values() for file in self._pin_files_at(commit).values()]
         listed = list({*self._config.settings.bases, *(base for file in files for base in file.bases)})
-        bases = {name: tip for name, tip in branches.items() if name == self._default_branch or is_listed(name, listed)}
+        default = self._clone.bases.default
+        bases = {name: tip for name, tip in branches.items() if name == default or is_listed(name, listed)}
         if not bases:
-            help = "push it, or set 'base' under [pinbot]"
-            raise UsageError(f"there is no base branch such as '{self._default_branch}'", help)
+            raise UsageError(f"there is no base branch such as '{default}'", "push it, or set 'base' under [pinbot]")
         return bases
 
     def proposals(self, refs: Mapping[str, str]) -> list[tuple[str, str]]:
         """Return the commit of each pull request that `read` has seen, with that of its base branch."""
-        branches = _branches(refs)
+        branches, default = _branches(refs), self._clone.bases.default
         if not self._clone.github:  # then any branch may have a merge request
-            return [(commit, branches.get(self._default_branch, "")) for commit in branches.values()]
+            return [(commit, branches.get(default, "")) for commit in branches.values()]
         return [(pull.head, branches.get(pull.base, "")) for pull in self._seen_pulls.values()]
 
     def inis_at(self, commit: str) -> list[str]:
@@ -228,10 +228,6 @@ class PinReader:
                 raise ServiceError(f"this clone lacks the file {name}", "see 'git fsck', or clone again")
             self._parsed[name] = _parse(data or b"")
         return [self._parsed[name] for name in names]
-
-    @once_property
-    def _default_branch(self) -> str:
-        return self._remote.branches()[0] if self._remote.name else self._clone.bases.default
 
 
 def _add_pins(rules: Rules, pins: Iterable[Reference], hold: Hold) -> None:

@@ -8,11 +8,11 @@ from pinbot.core.oci.manifest import Manifest, PlatformImage, parse_config, plat
 from pinbot.core.oci.reference import Reference
 from pinbot.core.provenance import Provenance
 from pinbot.core.validation.evidence import Summary, project_id
-from pinbot.features.prune.bundles import Bundle
-from pinbot.features.prune.listing import (
+from pinbot.features.prune.bundles import (
     BUILD_TAGS,
     DOCUMENT_TAGS,
     SUMMARY_TAGS,
+    Bundle,
     Listing,
     StoredBuild,
     StoredManifest,

@@ -12,7 +12,7 @@ from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import stamp_time, template_of
 from pinbot.errors import UsageError
-from pinbot.features.prune.listing import StoredBuild
+from pinbot.features.prune.bundles import StoredBuild
 from pinbot.util.parallel import once_property
 
 # The reasons that several rules give.

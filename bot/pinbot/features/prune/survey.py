@@ -14,9 +14,8 @@ from pinbot.core.inputs.needs import Inheritance
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.pins.ini import Ini
 from pinbot.errors import Refusal, UsageError
-from pinbot.features.prune.bundles import Bundle
+from pinbot.features.prune.bundles import Bundle, Listing, StoredBuild
 from pinbot.features.prune.decide import Decision, decide
-from pinbot.features.prune.listing import Listing, StoredBuild
 from pinbot.features.prune.pins import PinReader
 from pinbot.features.prune.registry import read_listing
 from pinbot.features.prune.rules import BaseTip, Places, Rules

@@ -21,21 +21,17 @@ from pinbot.util.text import first_few
 # In a comment, or in a JSON string that stands for one.
 _DO_NOT_EDIT = re.compile(r'(?:^\W{0,20}?#|": ?").{0,200}?(do not edit|@generated)', re.IGNORECASE | re.MULTILINE)
 
+TagsOf = Callable[[Reference], Collection[str]]
+
 
 class Uneditable(Exception):
     """A version cannot be written. The message can follow "12.6.1 exists; "."""
 
 
 class VersionEditor:
-    def __init__(
-        self,
-        preview: Preview,
-        finder: VersionFinder,
-        digest_of: Callable[[Reference], str | None],
-        tags_of: Callable[[Reference], Collection[str]],
-    ) -> None:
-        self._preview = preview
-        self._committed = preview.committed
+    def __init__(self, finder: VersionFinder, digest_of: Callable[[Reference], str | None], tags_of: TagsOf) -> None:
+        self._preview = finder.preview
+        self._committed = finder.preview.committed
         self._finder = finder
         self._digest_of = digest_of
         self._tags_of = tags_of

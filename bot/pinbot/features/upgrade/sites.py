@@ -148,7 +148,7 @@ def _tie_keys(use: VersionUse, is_cuda_image: Callable[[Reference], bool]) -> It
 
 class VersionFinder:
     def __init__(self, preview: Preview) -> None:
-        self._preview = preview
+        self.preview = preview
         self._committed = preview.committed
         self._ini = preview.config.ini
         self._ini_path = self._committed.follow(self._committed.ini)
@@ -168,7 +168,7 @@ class VersionFinder:
     def word_spans(self, use: VersionUse, word: str) -> list[Span]:
         """Return where a word of a base image's reference is written, such as its digest's hex or `cudnn8`."""
         other = "0" * len(word)
-        wanted = self._preview.base_images(use.recipe)[use.position].use.image.replace(word, other)
+        wanted = self.preview.base_images(use.recipe)[use.position].use.image.replace(word, other)
         found = [(path, re.finditer(word, self._committed.text(path))) for path in self._files_of(use.recipe)]
         spans = [Span(path, *match.span()) for path, matches in found for match in matches]
 
@@ -219,7 +219,7 @@ class VersionFinder:
     def _preview_with(self, edits: tuple[Edit, ...]) -> Preview | None:
         """Return the files with these edits, or None if they leave the INI unreadable."""
         is_of_recipes = any(edit.path in self._config_files for edit in edits)
-        probe = Preview(self._committed, edits, None if is_of_recipes else self._preview.config)
+        probe = Preview(self._committed, edits, None if is_of_recipes else self.preview.config)
         try:
             return probe if probe.config else None
         except PinbotError:
@@ -266,7 +266,7 @@ class VersionFinder:
 
     def _entries_of(self, recipe: Recipe) -> list[tuple[str, Entry]]:
         """Return the keys and entries of a recipe's section and its templates: of all, if a variable names them."""
-        layers = [self._preview.section_of(recipe)]
+        layers = [self.preview.section_of(recipe)]
         for layer in layers:
             extends = layer.entries["extends"].value.lower() if "extends" in layer.entries else ""
             names = re.findall(r"[^\s,'\"]+", extends)

@@ -62,7 +62,7 @@ class Survey:
         self._committed = CommittedFiles(ini, follow, functools.cache(self._text), self._platforms, baker)
         self._head = Preview(self._committed)
         self._finder = VersionFinder(self._head)
-        self._editor = VersionEditor(self._head, self._finder, self._digest_of, self._tags_of)
+        self._editor = VersionEditor(self._finder, self._digest_of, self._tags_of)
         self._without_site: list[UpgradeFinding] = []
 
     def renewed(self, stated: list[Upgrade]) -> list[Upgrade]:

@@ -25,12 +25,12 @@ class DataError(Exception):
         self.line = line
 
 
-def too_deep(line: int = 0) -> DataError:
-    return DataError(f"is nested more than {limits.DATA_DEPTH} deep", SMALLER_HELP, line)
+def too_deep() -> DataError:
+    return DataError(f"is nested more than {limits.DATA_DEPTH} deep", SMALLER_HELP)
 
 
-def too_many(line: int = 0) -> DataError:
-    return DataError(f"holds more than {limits.DATA_VALUES:,} values, each repeat counted", SMALLER_HELP, line)
+def too_many() -> DataError:
+    return DataError(f"holds more than {limits.DATA_VALUES:,} values, each repeat counted", SMALLER_HELP)
 
 
 def require_within_limits(value: object) -> None:

@@ -4,12 +4,12 @@ import json
 import posixpath
 import re
 import tomllib
-from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice
+from typing import Any
 
 import yaml
 
-from pinbot.core.data.document import SMALLER_HELP, DataError, Value, require_within_limits, spelled, too_deep, too_many
+from pinbot.core.data.document import SMALLER_HELP, DataError, Value, require_within_limits, too_deep, too_many
 from pinbot.util import limits
 from pinbot.util.text import one_line
 
@@ -25,6 +25,8 @@ _TOML_INTEGER_OR_TIME = re.compile(r"[+-]?\d[\d_]*|0[xob]\w+|\d{4}-\d\d-\d\d|.*:
 _TOML_LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{limits.DATA_DEPTH + 1}}}")
 _ENV_LINE = re.compile(r"(?:export\s+)?([A-Za-z_][\w.-]*)\s*=(.*)")
 _ENV_QUOTED = re.compile(r"""(?:"((?:\\.|[^"\\])*)"|'([^']*)')(?:\s+#.*)?""")
+_PLAIN = "!plain"  # the tag that a YAML scalar gets if it has neither quotes nor a tag
+_NOT_TEXT: dict[str, Value] = {"true": True, "false": False, **dict.fromkeys(("null", "Null", "NULL", "~", ""))}
 
 
 def parse(path: str, data: bytes) -> Value:
@@ -126,105 +128,63 @@ def _parse_one_line(text: str) -> Value:
     return lines[0]
 
 
-_NOT_TEXT: dict[str, Value] = {"true": True, "false": False, **dict.fromkeys(("null", "Null", "NULL", "~", ""))}
-
-
 def _parse_yaml(text: str) -> Value:
     try:
-        return _YamlReader(yaml.parse(text, Loader=yaml.BaseLoader)).document()
+        documents: list[Value] = list(islice(yaml.load_all(text, _YamlLoader), 3))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         raise DataError(f"is not YAML: {one_line(str(error.problem))}", "correct it", line) from None
     except (yaml.YAMLError, ValueError, OverflowError) as error:  # the last two for an escape that is no character
         raise DataError(f"is not YAML: {one_line(str(error))}", "correct it") from None
+    if not documents:
+        raise DataError("is empty", "add the values to it")
+    if documents[1:] not in ([], [None]):  # which a last '---' leaves
+        raise DataError("holds several documents", "keep one in a file")
+    return documents[0]
 
 
-class _YamlReader:
-    """Builds a document from PyYAML's events, to keep scalars' spelling, merge `<<` and stop at a limit."""
+class _YamlLoader(yaml.BaseLoader):
+    """Keeps scalars' spelling, merges `<<`, refuses a key that is set twice, and stops at a limit."""
 
-    def __init__(self, events: Iterator[yaml.Event]) -> None:
-        self._events = events
-        self._anchors: dict[str, tuple[Value, int]] = {}  # each with the number of values in it
-        self._count = 0
+    _count = 0
 
-    def document(self) -> Value:
-        starts = (event for event in self._events if isinstance(event, yaml.NodeEvent))
-        first = next(starts, None)
-        if not first:
-            raise DataError("is empty", "add the values to it")
-        document = self._value(first, depth=0)
-        for number, event in enumerate(starts):
-            if number or not _is_unquoted_scalar(event, ""):  # which a last '---' leaves
-                raise DataError("holds several documents", "keep one in a file", _line_number(event))
-        return document
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self._count_values(1)
+        event = self.peek_event()  # type: ignore[no-untyped-call]
+        if not isinstance(event, yaml.AliasEvent):  # YAML lets an anchor be set again, and PyYAML does not
+            self.anchors.pop(event.anchor, None)
+        return super().compose_node(parent, index)
 
-    def _value(self, event: yaml.Event, depth: int) -> Value:
-        if depth > limits.DATA_DEPTH:
-            raise too_deep(_line_number(event))
-        if isinstance(event, yaml.AliasEvent):
-            return self._resolve_alias(event)
+    def construct_scalar(self, node: Any) -> Any:
+        return _NOT_TEXT.get(node.value, node.value) if node.tag == _PLAIN else node.value
 
-        before = self._count
-        self._count_values(1, event)
-        value: Value
-        if isinstance(event, yaml.ScalarEvent):
-            value = event.value if event.style or event.tag else _NOT_TEXT.get(event.value, event.value)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self._value(child, depth + 1) for child in self._children()]
-        else:
-            value = self._mapping(depth + 1)
-        if isinstance(event, yaml.NodeEvent) and event.anchor:
-            self._anchors[event.anchor] = value, self._count - before
-        return value
-
-    def _resolve_alias(self, event: yaml.AliasEvent) -> Value:
-        if event.anchor not in self._anchors:
-            help = "an alias must come after the end of its anchor's value"
-            raise DataError(f"has no anchor for *{one_line(str(event.anchor), 60)}", help, _line_number(event))
-        value, count = self._anchors[event.anchor]
-        self._count_values(count, event)
-        return value
-
-    def _mapping(self, depth: int) -> Value:
-        """Read a mapping. Its own keys override the merged ones, and the first merge overrides the rest."""
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        """Return a mapping. Its own keys override the merged ones, and the first merge overrides the rest."""
         own: dict[str, Value] = {}
         merged: dict[str, Value] = {}
-        for event in self._children():
-            key = self._key(event, depth)
-            value = self._value(next(self._events), depth)
-            if _is_unquoted_scalar(event, "<<"):
+        for key, below in node.value:
+            value, line = self.construct_object(below), key.start_mark.line + 1
+            if not isinstance(key, yaml.ScalarNode):
+                raise DataError("has a key that is a list or a mapping", "put it in quotes", line)
+            if key.value == "<<" and not key.style:
                 for source in reversed(value if isinstance(value, list) else [value]):
                     if not isinstance(source, dict):
-                        raise DataError("merges what is not a mapping", "correct the '<<'", _line_number(event))
+                        raise DataError("merges what is not a mapping", "correct the '<<'", line)
+                    self._count_values(len(source) + 1)
                     merged |= source
-            elif key in own:
-                raise _set_twice(key, _line_number(event))
+            elif key.value in own:
+                raise _set_twice(key.value, line)
             else:
-                own[key] = value
+                own[key.value] = value
         return merged | own
 
-    def _key(self, event: yaml.Event, depth: int) -> str:
-        key = self._value(event, depth)
-        if isinstance(key, list | dict):
-            raise DataError("has a key that is a list or a mapping", "put it in quotes", _line_number(event))
-        return event.value if isinstance(event, yaml.ScalarEvent) else spelled(key)
-
-    def _children(self) -> Iterator[yaml.Event]:
-        """Return the events up to the end of the list or mapping that is open."""
-        return takewhile(lambda event: not isinstance(event, yaml.CollectionEndEvent), self._events)
-
-    def _count_values(self, count: int, event: yaml.Event) -> None:
+    def _count_values(self, count: int) -> None:
         self._count += count
         if self._count > limits.DATA_VALUES:
-            raise too_many(_line_number(event))
+            raise too_many()
 
 
-def _is_unquoted_scalar(event: yaml.Event, text: str) -> bool:
-    return isinstance(event, yaml.ScalarEvent) and event.value == text and not event.style
-
-
-def _line_number(event: yaml.Event) -> int:
-    return event.start_mark.line + 1 if event.start_mark else 0
+_YamlLoader.add_implicit_resolver(_PLAIN, re.compile(""), None)
 
 
 def _set_twice(key: str, line: int = 0) -> DataError:

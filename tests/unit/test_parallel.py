@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from pinbot.util.parallel import once_property, parallel_map, run_both
+from pinbot.util.parallel import once_method, once_property, parallel_map, run_both
 
 
 def test_threads_that_ask_together_share_one_computation():
@@ -47,3 +47,18 @@ def test_a_failure_is_not_kept():
     with pytest.raises(ZeroDivisionError):
         _ = flaky.value
     assert flaky.value == flaky.value == 0.5
+
+
+def test_a_method_runs_once_for_each_instance_and_its_arguments():
+    calls = []
+
+    class Reader:
+        @once_method
+        def read(self, name):
+            time.sleep(0.01)  # without a lock, the others come in meanwhile
+            calls.append(name)
+            return name.upper()
+
+    for reader in (Reader(), Reader()):
+        assert parallel_map(reader.read, "abab") == list("ABAB")
+    assert sorted(calls) == list("aabb")

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from typing import NamedTuple
 
 from pinbot.core.config.catalogue import could_name
@@ -20,7 +19,7 @@ from pinbot.project import data_files
 from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.services.git.repository import Commit, Git
 from pinbot.services.git.tips import lineage, read_each
-from pinbot.util.parallel import Once, once_property
+from pinbot.util.parallel import once_method, once_property
 
 _VERSIONS_FOR_RETIRED = 100
 
@@ -36,9 +35,6 @@ class History:
         self._location = location
         self._git = git
         self._deepen = deepen
-        self._pins: Once[Pins] = Once()
-        self._forks: Once[str] = Once()
-        self._commits_since: Once[list[Commit]] = Once()
 
     def of(self, name: str) -> list[PinChange]:
         """Return each value that a pin has had on this branch, oldest first."""
@@ -68,9 +64,21 @@ class History:
                     retired |= {name for name, recipe in then.recipes.items() if recipe.dockerfile} & set(suspects)
         return retired
 
+    @once_method
     def pins_at(self, revision: str) -> Pins:
         """Return the pins at a revision, wherever the INI then was."""
-        return self._pins.get(revision, partial(self._read_pins, revision))
+        path = self._location.in_repository
+        if not self._git.find(revision):
+            self._deepen()
+        if not (commit := self._git.find(revision)):
+            help = "an image's tag goes after --tag" if stamp_time(revision) else "check its spelling, or fetch it"
+            raise UsageError(f"'{revision}' is not a commit of this repository", help)
+        if (data := self._git.read(commit, path)) is None:
+            # Git sees no rename in a file that was rewritten as it moved.
+            paths = dict.fromkeys([*self._paths.values(), *(USUAL_PATHS if path in USUAL_PATHS else ())])
+            earlier = self._git.read_all([f"{commit}:{former}" for former in paths])
+            data = next(filter(None, earlier), b"")
+        return Pins(Ini(data, f"{revision}:{path}"))
 
     def pin_at(self, name: str, revision: str) -> Reference:
         """Return a pin at a revision, under the name that it had then. Raise an error if there was none."""
@@ -86,25 +94,16 @@ class History:
 
     def is_untouched(self, name: str, pin: Reference, revision: str) -> bool:
         """Return whether a pin is as it was where this branch left another, so that merging would not move it."""
-
-        def find_fork() -> str:
-            self._deepen()
-            return self._git.text("merge-base", "HEAD", self._git.find(revision) or "", ok=(0, 1, 128))
-
-        fork = self._forks.get(revision, find_fork)
+        fork = self._fork_from(revision)
         return bool(fork) and self.readable_pin_at(name, fork) == pin
 
     def commits_setting(self, name: str, pin: Reference, since: str) -> list[Commit]:
         """Return the commits after a revision, on any branch that was merged, that gave a pin this value."""
 
-        def log() -> list[Commit]:
-            self._deepen()
-            return self._git.log("--full-history", f"{self._git.find(since)}..HEAD", "--", self._location.in_repository)
-
         def has_it(commit: str) -> bool:
             return self.readable_pin_at(name, commit) == pin
 
-        commits = self._commits_since.get(since, log)
+        commits = self._commits_since(since)
         return [commit for commit in commits if has_it(commit.id) and not any(map(has_it, commit.parents[:1]))]
 
     def digest_proposed_as(self, pin: Reference) -> str | None:
@@ -119,25 +118,21 @@ class History:
             return pins.reference(found) if found else None
         return None
 
-    def _read_pins(self, revision: str) -> Pins:
-        path = self._location.in_repository
-        if not self._git.find(revision):
-            self._deepen()
-        if not (commit := self._git.find(revision)):
-            help = "an image's tag goes after --tag" if stamp_time(revision) else "check its spelling, or fetch it"
-            raise UsageError(f"'{revision}' is not a commit of this repository", help)
-        if (data := self._git.read(commit, path)) is None:
-            # Git sees no rename in a file that was rewritten as it moved.
-            paths = dict.fromkeys([*self._paths.values(), *(USUAL_PATHS if path in USUAL_PATHS else ())])
-            earlier = self._git.read_all([f"{commit}:{former}" for former in paths])
-            data = next(filter(None, earlier), b"")
-        return Pins(Ini(data, f"{revision}:{path}"))
-
     def readable_pin_at(self, name: str, commit: str) -> Reference | None:
         """Return a commit's pin of that name, or None if it has none or its INI cannot be read."""
         with contextlib.suppress(UsageError):
             return self.lookup(self.pins_at(commit), name)
         return None
+
+    @once_method
+    def _fork_from(self, revision: str) -> str:
+        self._deepen()
+        return self._git.text("merge-base", "HEAD", self._git.find(revision) or "", ok=(0, 1, 128))
+
+    @once_method
+    def _commits_since(self, revision: str) -> list[Commit]:
+        self._deepen()
+        return self._git.log("--full-history", f"{self._git.find(revision)}..HEAD", "--", self._location.in_repository)
 
     def _lineage(self, name: str) -> list[Stretch]:
         """Return the runs of commits in which a pin had one value, newest first, through any renames."""

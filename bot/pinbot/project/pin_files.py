@@ -11,8 +11,8 @@ import posixpath
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from pinbot.core.config.config import Config
 from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, Tree
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import newest_first, shape_of
@@ -27,11 +27,8 @@ from pinbot.project.history import History
 from pinbot.project.location import Location
 from pinbot.services.git.repository import Git
 from pinbot.services.registry.client import Registry
-from pinbot.util.parallel import Once, once_property, parallel_map
+from pinbot.util.parallel import once_method, once_property, parallel_map
 from pinbot.util.text import splice
-
-if TYPE_CHECKING:
-    from pinbot.core.config.config import Config
 
 _LINK_HOPS = 10
 _EARLIER_TAGS = 100  # how many are looked up for one pin
@@ -76,7 +73,6 @@ class PinFiles:
         self._config = ini.config
         self._lookups = ini.lookups
         self._uncommitted = set(uncommitted)
-        self._copies: Once[Copies] = Once()
 
     @once_property
     def pins(self) -> Pins:
@@ -88,12 +84,11 @@ class PinFiles:
     def copies_in(self, path: str, moves: Mapping[str, Reference] | None = None) -> Copies:
         """Return what finds and judges the copies in one file. A pin that is still empty is known by its move."""
         first_pins = tuple((name, pin) for name, pin in (moves or {}).items() if name not in self._references)
-        keys = self.bare_keys(path)
+        return self._copies(self.bare_keys(path), first_pins)
 
-        def make() -> Copies:
-            return Copies(dict(first_pins) | self._references, self._lookups, self._config.aliases, keys)
-
-        return self._copies.get((keys, first_pins), make)
+    @once_method
+    def _copies(self, keys: Sequence[BareKey], first_pins: Sequence[tuple[str, Reference]]) -> Copies:
+        return Copies(dict(first_pins) | self._references, self._lookups, self._config.aliases, keys)
 
     def bare_keys(self, path: str) -> tuple[BareKey, ...]:
         """Return the keys under which a file holds a tag or a digest with no repository."""
@@ -216,41 +211,29 @@ class PinLookups:
         """Offline, there is no registry."""
         self._history = history
         self._registry = registry
-        self._past: Once[list[Reference]] = Once()
-        self._digests: Once[list[str]] = Once()
-        self._earlier: Once[set[str]] = Once()
 
+    @once_method
     def past(self, name: str) -> list[Reference]:
         """Return the values that a pin has had, oldest first."""
+        with contextlib.suppress(UsageError):  # nothing is committed yet
+            return [change.pin for change in self._history.of(name) if change.pin]
+        return []
 
-        def read() -> list[Reference]:
-            with contextlib.suppress(UsageError):  # nothing is committed yet
-                return [change.pin for change in self._history.of(name) if change.pin]
-            return []
-
-        return self._past.get(name, read)
-
+    @once_method
     def digests(self, tagged: Reference) -> list[str]:
         """Return the digest that a tag names, and those of its platforms."""
+        manifest = self._registry.manifest(tagged) if self._registry else None
+        return [manifest.digest, *(child["digest"] for child in manifest.children)] if manifest else []
 
-        def read() -> list[str]:
-            manifest = self._registry.manifest(tagged) if self._registry else None
-            return [manifest.digest, *(child["digest"] for child in manifest.children)] if manifest else []
-
-        return self._digests.get(tagged, read)
-
+    @once_method
     def earlier_digests(self, name: str, pin: Reference) -> set[str]:
         """Return the digests of a pin's earlier tags, and of the registry's tags of the same shape."""
-
-        def read() -> set[str]:
-            if not self._registry:
-                return set()
-            past = [value for value in reversed(self.past(name)) if value.repository == pin.repository]
-            tags = [value.tag for value in past if value.tag and not value.digest]
-            if pin.tag:
-                shape = shape_of(pin.tag)
-                tags += newest_first(tag for tag in self._registry.tags(pin) if shape_of(tag) == shape)
-            references = [pin.tagged(tag) for tag in dict.fromkeys(tags)][:_EARLIER_TAGS]
-            return set(filter(None, parallel_map(self._registry.digest, references)))
-
-        return self._earlier.get((name, pin), read)
+        if not self._registry:
+            return set()
+        past = [value for value in reversed(self.past(name)) if value.repository == pin.repository]
+        tags = [value.tag for value in past if value.tag and not value.digest]
+        if pin.tag:
+            shape = shape_of(pin.tag)
+            tags += newest_first(tag for tag in self._registry.tags(pin) if shape_of(tag) == shape)
+        references = [pin.tagged(tag) for tag in dict.fromkeys(tags)][:_EARLIER_TAGS]
+        return set(filter(None, parallel_map(self._registry.digest, references)))

@@ -11,7 +11,7 @@ from pinbot.core.pins.values import Pins
 from pinbot.project import data_files
 from pinbot.project.pin_files import TrackedIni
 from pinbot.services.git.export import Exporter
-from pinbot.util.parallel import Once, once_property
+from pinbot.util.parallel import once_method, once_property
 
 _UNCOMMITTED = "uncommitted"
 
@@ -28,7 +28,6 @@ class Snapshot:
         self.ini = ini
         self._known_config = config
         self._ini_path = ini.location.in_repository
-        self._contents: Once[bytes | None] = Once()
 
     @once_property
     def tree(self) -> Tree:
@@ -50,9 +49,15 @@ class Snapshot:
     def pins(self) -> Pins:
         return self.pin_files.pins
 
+    @once_method
     def read(self, path: str) -> bytes | None:
         """Return a file of the tree as a checkout has it, or a link's target. None if it was deleted."""
-        return self._contents.get(path, lambda: self._read(path))
+        if path not in self.uncommitted:
+            return self.exporter.read(path)
+        file = self.ini.root / path
+        if self.tree.mode(path) == SYMLINK and file.is_symlink():
+            return os.fsencode(file.readlink())
+        return file.read_bytes() if file.is_file() else None
 
     def checked_out(self, paths: Collection[str]) -> dict[str, str]:
         """Return each file's identity, with what attributes such as `eol` make of it."""
@@ -77,14 +82,6 @@ class Snapshot:
         """Return whether this is HEAD's tree, and sees the files that recipes are read from as they are on disk."""
         git, sources = self.ini.git, [self._ini_path, *self.ini.config.data_files, *self.ini.config.dockerfiles_read]
         return self.id == git.head.tree and self.uncommitted.issuperset(git.uncommitted(*sources))
-
-    def _read(self, path: str) -> bytes | None:
-        if path not in self.uncommitted:
-            return self.exporter.read(path)
-        file = self.ini.root / path
-        if self.tree.mode(path) == SYMLINK and file.is_symlink():
-            return os.fsencode(file.readlink())
-        return file.read_bytes() if file.is_file() else None
 
     @once_property
     def _without_pins(self) -> dict[str, str]:

@@ -3,10 +3,12 @@
 import threading
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Generic, TypeVar
+from functools import wraps
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+P = ParamSpec("P")
 
 LOOKUPS = 64
 
@@ -63,6 +65,17 @@ class Once(Generic[R]):
             known = self._results.get(key)
             if known and known.done() and not known.exception() and known.result() is stale:
                 del self._results[key]
+
+
+def once_method(method: Callable[Concatenate[T, P], R]) -> Callable[Concatenate[T, P], R]:
+    """Keep a method's results in a `Once` of its instance, by their arguments."""
+
+    @wraps(method)
+    def shared(instance: T, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        results: Once[R] = vars(instance).setdefault(f"_{method.__name__}_results", Once())
+        return results.get((args, *kwargs.items()), lambda: method(instance, *args, **kwargs))
+
+    return shared
 
 
 class once_property(Generic[R]):

@@ -8,7 +8,7 @@ import pytest
 from pinbot.core.data.document import DataError
 from pinbot.features.upgrade.editor import Uneditable, VersionEditor
 from pinbot.features.upgrade.obstacles import images_to_build
-from pinbot.features.upgrade.preview import CommittedFiles, Preview
+from pinbot.features.upgrade.preview import Preview
 from pinbot.features.upgrade.sites import VersionFinder, group_into_sites, version_uses
 
 OLD_DIGEST, NEW_DIGEST = "a" * 64, "b" * 64
@@ -25,8 +25,7 @@ class Repository:
             {path: re.sub(r"<([^|<>]*)\|([^<>]*)>", side, text).replace("\n", newline) for path, text in marked.items()}
             for side in (r"\1", r"\2")
         )
-        self.committed = CommittedFiles("ci.ini", str, self._text, lambda recipe: recipe.platforms or ["linux/amd64"])
-        self.preview = Preview(self.committed)
+        self.preview = Preview("ci.ini", str, self._text, lambda recipe: recipe.platforms or ["linux/amd64"])
         finder = VersionFinder(self.preview)
         uses = [use for recipe in self.preview.config.recipes.values() for use in version_uses(self.preview, recipe)[0]]
         self.sites = group_into_sites(finder, uses, lambda base: "cuda" in base.name)
@@ -40,7 +39,7 @@ class Repository:
     def upgrade(self, new):
         """Of the first site."""
         upgrade = self.editor.with_edits(self.sites[0], self.sites[0].lead.version.with_text(new))
-        after = Preview(self.committed, upgrade.edits)
+        after = self.preview.edited(upgrade.edits)
         assert {path: after.read(path).decode() for path in self.before} == self.expected
         return upgrade, images_to_build(
             self.preview, after, lambda recipe: after.read(recipe.dockerfile) != self.preview.read(recipe.dockerfile)

@@ -31,7 +31,6 @@ class Uneditable(Exception):
 class VersionEditor:
     def __init__(self, finder: VersionFinder, digest_of: Callable[[Reference], str | None], tags_of: TagsOf) -> None:
         self._preview = finder.preview
-        self._committed = finder.preview.committed
         self._finder = finder
         self._digest_of = digest_of
         self._tags_of = tags_of
@@ -72,7 +71,7 @@ class VersionEditor:
         self._refuse_generated_files(edits)
         self._refuse_bake_files(site, edits)
         try:
-            self._verify(site, new, Preview(self._committed, edits), adds_variant=upgrade.adds_variant)
+            self._verify(site, new, self._preview.edited(edits), adds_variant=upgrade.adds_variant)
         except PinbotError as error:
             raise Uneditable(f"the files do not allow for it: {error.message}") from None
         except DataError as error:
@@ -84,10 +83,10 @@ class VersionEditor:
         return [written for written in site.occurrences if self._text_at(written.span) != written.edit(new).text]
 
     def _text_at(self, span: Span) -> str:
-        return self._committed.text(span.path)[span.start : span.end]
+        return self._preview.text(span.path)[span.start : span.end]
 
     def _file_and_line(self, span: Span) -> str:
-        above = self._committed.text(span.path)[: span.start]
+        above = self._preview.text(span.path)[: span.start]
         line = len(re.split(r"\r\n?|\n", above))
         return f"{span.path}:{line}"
 
@@ -121,14 +120,14 @@ class VersionEditor:
 
     def _refuse_generated_files(self, edits: list[Edit]) -> None:
         """Refuse a generated file, where the next generation would undo the edit. The INI is pinbot's to edit."""
-        for path in sorted({edit.path for edit in edits} - {self._committed.follow(self._committed.ini)}):
-            if notice := _DO_NOT_EDIT.search(self._committed.text(path)):
+        for path in sorted({edit.path for edit in edits} - {self._preview.follow(self._preview.ini)}):
+            if notice := _DO_NOT_EDIT.search(self._preview.text(path)):
                 raise Uneditable(f"{path} says '{notice[1]}', so change the version in what it is made from")
 
     def _refuse_bake_files(self, site: Site, edits: list[Edit]) -> None:
         """Refuse a bake or compose file, where the version may also stand in a tag or a name that others use."""
         files = [path for use in site.uses if use.recipe.bake for path in use.recipe.bake.files]
-        theirs = {self._committed.follow(path) for path in files if path.endswith(ENDINGS)}
+        theirs = {self._preview.follow(path) for path in files if path.endswith(ENDINGS)}
         if places := [self._file_and_line(Span(*edit[:3])) for edit in edits if edit.path in theirs]:
             remedy = "change it there, or move it to 'bake_env' or a compose file's .env"
             raise Uneditable(f"it is written at {first_few(places)}, in a file for bake: {remedy}")
@@ -163,17 +162,17 @@ class VersionEditor:
         entries = [entry for section in ini.sections for entry in section.entries.values()]
         for occurrence in self._changed_occurrences(site, new):
             path, start, end = occurrence.span
-            text = self._committed.text(path)
+            text = self._preview.text(path)
             if occurrence.kind == SELECTOR:
                 entry = next(entry for entry in entries if entry.start > start)
                 yield lists.copy_lines(text, path, start, entry.end, edits)
             elif occurrence.kind == EXCLUDE:
                 line = lists.copy_lines(text, path, start, end, edits)
                 yield line._replace(text=re.sub(r"(?i)exclude\s*[:=]", lambda key: " " * len(key[0]), line.text))
-            elif occurrence.kind == AXIS and path == self._committed.follow(self._committed.ini):
+            elif occurrence.kind == AXIS and path == self._preview.follow(self._preview.ini):
                 yield lists.add_in_ini(text, occurrence.span, edits)
             elif occurrence.kind == AXIS:
-                name = next(file for file in self._preview.config.data_files if self._committed.follow(file) == path)
+                name = next(file for file in self._preview.config.data_files if self._preview.follow(file) == path)
                 added = lists.add_in_data(text, name, occurrence.span, edits)
                 if not added:
                     place = self._file_and_line(occurrence.span)

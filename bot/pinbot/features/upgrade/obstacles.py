@@ -52,7 +52,7 @@ class ObstacleFinder:
             earlier, later = self._before.base_images(old) if old else [], self._after.base_images(recipe)
             found += self._age_obstacles(earlier, later)
             known = {base.use.image for base in earlier}
-            for platform in self._after.committed.platforms(recipe):
+            for platform in self._after.platforms(recipe):
                 bases = [base for base in later if base.platform == platform and base.use.image not in known]
                 found += [problem for base in bases for problem in self._base_image_obstacles(base)]
                 inherited = [toolkits.get((parent, platform), _Toolkit()) for parent in recipe.parents]

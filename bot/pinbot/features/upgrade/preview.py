@@ -1,8 +1,9 @@
 """What the INI, its data files and the Dockerfiles would say after some edits. Nothing is written."""
 
 import os
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.recipes import PARENT, Recipe
@@ -15,37 +16,37 @@ from pinbot.util.parallel import once_property
 from pinbot.util.text import splice
 
 
-class CommittedFiles(NamedTuple):
-    """How to read the committed files."""
-
-    ini: str
-    follow: Callable[[str], str]  # from a path, through any links, to the file
-    text: Callable[[str], str]  # raises DataError if there is no such file
-    platforms: Callable[[Recipe], list[str]]
-    baker: Baker | None = None
-
-
 class BaseImageUse(NamedTuple):
     platform: str
     use: BaseImage
 
 
+@dataclass
 class Preview:
-    def __init__(self, committed: CommittedFiles, edits: Iterable[Edit] = (), config: Config | None = None) -> None:
-        """Pass the parsed INI as `config` if the edits do not touch the INI, to save parsing it again."""
-        self._config = config
-        self.committed = committed
-        self._edits = by_file(edits)
-        self._bases: dict[str, list[BaseImageUse]] = {}
+    """The committed files, or those with some edits."""
+
+    ini: str
+    follow: Callable[[str], str]  # from a path, through any links, to the file
+    text: Callable[[str], str]  # as committed; raises DataError if there is no such file
+    platforms: Callable[[Recipe], list[str]]
+    baker: Baker | None = None
+    edits: Sequence[Edit] = ()
+    known_config: Config | None = None  # where the edits do not touch the INI, to save parsing it again
+    _bases: dict[str, list[BaseImageUse]] = field(default_factory=dict, init=False)
+
+    def edited(self, edits: Sequence[Edit], config: Config | None = None) -> Self:
+        """Return the committed files with these edits."""
+        return replace(self, edits=edits, known_config=config)
 
     def read(self, path: str) -> bytes:
-        file = self.committed.follow(path)
-        return splice(self.committed.text(file), self._edits.get(file, [])).encode(errors="surrogateescape")
+        file = self.follow(path)
+        return splice(self.text(file), by_file(self.edits).get(file, [])).encode(errors="surrogateescape")
 
     @once_property
     def config(self) -> Config:
-        ini, baker = self.committed.ini, self.committed.baker
-        return self._config or Config(Ini(self.read(ini), ini), os.environ, read=self.read, baker=baker)
+        if self.known_config:
+            return self.known_config
+        return Config(Ini(self.read(self.ini), self.ini), os.environ, read=self.read, baker=self.baker)
 
     def section_of(self, recipe: Recipe) -> Section:
         return next(section for section in self.config.ini.of_kind("image") if section.place == recipe.place)
@@ -56,7 +57,7 @@ class Preview:
             dockerfile = Dockerfile(self.read(recipe.dockerfile), recipe.dockerfile)
             self._bases[recipe.name] = [
                 BaseImageUse(platform, use)
-                for platform in self.committed.platforms(recipe)
+                for platform in self.platforms(recipe)
                 for use in dockerfile.needs(
                     recipe.args_for(platform), recipe.target, platform, recipe.contexts, stand_ins=recipe.stand_ins
                 ).images

@@ -8,7 +8,6 @@ a comment or another tool's version is never taken for it.
 from __future__ import annotations
 
 import contextlib
-import functools
 import re
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
@@ -24,6 +23,7 @@ from pinbot.core.upgrade import CUDA, Edit
 from pinbot.errors import PinbotError, Refusal, UsageError
 from pinbot.features.upgrade.preview import Preview
 from pinbot.features.upgrade.versions import NUMBERS, Version
+from pinbot.util.parallel import once_method
 
 # What an occurrence is: a value, an item of an axis, the end of a key such as `args.12.4`, or a term of a rule.
 VALUE, AXIS, SELECTOR, EXCLUDE, ALIASES = "value", "axis", "selector", "exclude", "aliases"
@@ -149,11 +149,9 @@ def _tie_keys(use: VersionUse, is_cuda_image: Callable[[Reference], bool]) -> It
 class VersionFinder:
     def __init__(self, preview: Preview) -> None:
         self.preview = preview
-        self._committed = preview.committed
         self._ini = preview.config.ini
-        self._ini_path = self._committed.follow(self._committed.ini)
-        self._config_files = {self._ini_path, *map(self._committed.follow, preview.config.data_files)}
-        self._probe = functools.cache(self._preview_with)
+        self._ini_path = preview.follow(preview.ini)
+        self._config_files = {self._ini_path, *map(preview.follow, preview.config.data_files)}
 
     def occurrences(self, use: VersionUse) -> list[Occurrence]:
         """Return where the repository has a version, whole or in pieces as in `${CUDA_VERSION}.1`."""
@@ -169,7 +167,7 @@ class VersionFinder:
         """Return where a word of a base image's reference is written, such as its digest's hex or `cudnn8`."""
         other = "0" * len(word)
         wanted = self.preview.base_images(use.recipe)[use.position].use.image.replace(word, other)
-        found = [(path, re.finditer(word, self._committed.text(path))) for path in self._files_of(use.recipe)]
+        found = [(path, re.finditer(word, self.preview.text(path))) for path in self._files_of(use.recipe)]
         spans = [Span(path, *match.span()) for path, matches in found for match in matches]
 
         def follows(probe: Preview, probed: Recipe) -> bool:
@@ -211,19 +209,17 @@ class VersionFinder:
         self, spans: list[Span], text: str, recipe: Recipe, test: Callable[[Preview, Recipe], bool]
     ) -> bool:
         """Whether the recipe still exists, and passes the test, with that text at the spans."""
-        probe, name = self._probe(tuple(Edit(*span, text) for span in spans)), recipe.name
-        with contextlib.suppress(PinbotError, DataError):
-            return probe is not None and name in probe.config.recipes and test(probe, probe.config.recipes[name])
+        with contextlib.suppress(PinbotError, DataError):  # the edits may leave the files unreadable
+            probe, recipes = self._probe(tuple(Edit(*span, text) for span in spans))
+            return recipe.name in recipes and test(probe, recipes[recipe.name])
         return False
 
-    def _preview_with(self, edits: tuple[Edit, ...]) -> Preview | None:
-        """Return the files with these edits, or None if they leave the INI unreadable."""
+    @once_method
+    def _probe(self, edits: tuple[Edit, ...]) -> tuple[Preview, dict[str, Recipe]]:
+        """Return the files with these edits, and their recipes."""
         is_of_recipes = any(edit.path in self._config_files for edit in edits)
-        probe = Preview(self._committed, edits, None if is_of_recipes else self.preview.config)
-        try:
-            return probe if probe.config else None
-        except PinbotError:
-            return None
+        probe = self.preview.edited(edits, None if is_of_recipes else self.preview.config)
+        return probe, probe.config.recipes
 
     def _axis_items(self, recipe: Recipe, axis: str, piece: str, other: str) -> list[Span]:
         """Return where the recipe's value of an axis is listed."""
@@ -237,9 +233,9 @@ class VersionFinder:
         wanted = NUMBERS.sub(lambda number: other if number[0] == piece else number[0], value)
         found = []
         for use in dict.fromkeys(origin.use for origin in origins):
-            for span in self._number_spans(self._committed.follow(use.path), piece, recipe):
+            for span in self._number_spans(self.preview.follow(use.path), piece, recipe):
                 with contextlib.suppress(DataError):
-                    if wanted in str(DataFiles(Preview(self._committed, [Edit(*span, other)]).read).find(*use)):
+                    if wanted in str(DataFiles(self.preview.edited([Edit(*span, other)]).read).find(*use)):
                         found.append(span)
         return found
 
@@ -275,13 +271,13 @@ class VersionFinder:
         return [item for layer in layers for item in layer.entries.items()]
 
     def _files_of(self, recipe: Recipe) -> list[str]:
-        paths = [recipe.dockerfile, self._committed.ini, *(origin.use.path for origin in recipe.origins)]
+        paths = [recipe.dockerfile, self.preview.ini, *(origin.use.path for origin in recipe.origins)]
         paths += recipe.bake.files if recipe.bake else []
-        return list(dict.fromkeys(map(self._committed.follow, paths)))
+        return list(dict.fromkeys(map(self.preview.follow, paths)))
 
     def _number_spans(self, path: str, piece: str, recipe: Recipe) -> list[Span]:
         """Return where a file has the number `piece`; in the INI, only within the recipe's own values."""
-        text = self._committed.text(path)
+        text = self.preview.text(path)
         parts = [(0, len(text))]
         if path == self._ini_path:
             parts = [(entry.start, entry.end) for _, entry in self._entries_of(recipe)]

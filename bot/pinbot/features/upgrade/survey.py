@@ -16,7 +16,7 @@ from pinbot.core.upgrade import CUDA, Record, Upgrade, edits_of
 from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.features.upgrade.editor import Uneditable, VersionEditor
 from pinbot.features.upgrade.obstacles import ObstacleFinder, images_to_build
-from pinbot.features.upgrade.preview import CommittedFiles, Preview
+from pinbot.features.upgrade.preview import Preview
 from pinbot.features.upgrade.sites import Site, VersionFinder, VersionUse, group_into_sites, version_uses
 from pinbot.features.upgrade.versions import Version, covers, offers, possible_successor
 from pinbot.pipeline.plan.gather import Gatherer
@@ -59,8 +59,7 @@ class Survey:
         ini = project.location.in_repository
         follow = functools.cache(lambda path: locate(self._snapshot, ".", path).path)
         baker = data_files.baker_of(project.git, self._snapshot.id)
-        self._committed = CommittedFiles(ini, follow, functools.cache(self._text), self._platforms, baker)
-        self._head = Preview(self._committed)
+        self._head = Preview(ini, follow, functools.cache(self._text), self._platforms, baker)
         self._finder = VersionFinder(self._head)
         self._editor = VersionEditor(self._finder, self._digest_of, self._tags_of)
         self._without_site: list[UpgradeFinding] = []
@@ -99,7 +98,7 @@ class Survey:
 
     def reach(self, upgrade: Upgrade, proposed: list[Upgrade]) -> set[str]:
         """Return the images that may fail with an upgrade: those it builds, their groups, a new variant's siblings."""
-        config = Preview(self._committed, edits_of([*proposed, upgrade])).config
+        config = self._head.edited(edits_of([*proposed, upgrade])).config
         places = {config.recipes[name].place for name in upgrade.images} if upgrade.adds_variant else set()
         siblings = [name for name, recipe in config.recipes.items() if recipe.place in places]
         return set(config.graph.reach([*upgrade.images, *siblings]))
@@ -151,8 +150,8 @@ class Survey:
     def _effects(self, upgrade: Upgrade, proposed: list[Upgrade]) -> tuple[list[str], ObstacleFinder]:
         """Return the images that an upgrade builds on top of the proposed ones, and the finder of their obstacles."""
         others = [other for other in proposed if not upgrade.replaces(other)]
-        before = Preview(self._committed, edits_of(others)) if others else self._head
-        after = Preview(self._committed, edits_of([*others, upgrade]))
+        before = self._head.edited(edits_of(others)) if others else self._head
+        after = self._head.edited(edits_of([*others, upgrade]))
         edited = {edit.path for edit in upgrade.edits}
         try:
             images = images_to_build(before, after, lambda recipe: not edited.isdisjoint(self._files_of(recipe)))
@@ -213,7 +212,7 @@ class Survey:
         """Return the files that a recipe's build reads, which may include a data file or another's Dockerfile."""
 
         def read() -> set[str]:
-            files = {self._committed.follow(recipe.dockerfile)}
+            files = {self._head.follow(recipe.dockerfile)}
             with contextlib.suppress(Refusal, ServiceError):  # it has been reported, and cannot be built
                 files |= Inputs.of(self._snapshot, recipe, self._platforms(recipe)).files.keys()
             return files

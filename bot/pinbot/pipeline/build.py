@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from pinbot.core import formats
+from pinbot.core.config.arguments import COMMIT
 from pinbot.core.config.recipes import PARENT
 from pinbot.core.inputs.fingerprint import hash_of, inputs_label
 from pinbot.core.inputs.needs import BaseImage, Inheritance
@@ -29,11 +30,13 @@ from pinbot.report import progress
 from pinbot.report.log import Log, open_log
 from pinbot.services.docker import build_output, pushes
 from pinbot.services.docker.buildx import Build, Buildx
+from pinbot.services.git.git_folder import write_git_folder
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.layout import lay_out
 from pinbot.util.parallel import parallel_map
 from pinbot.util.schedule import JobSlot, Schedule
 from pinbot.util.secrets import masked_log
+from pinbot.util.text import one_line
 
 
 class _Step(NamedTuple):
@@ -239,9 +242,16 @@ class Builder:
             if self._candidates.find_pushed(item, build.platform):
                 return steps
             is_built = self._buildx.build(build, on_output)  # the other run's build has no receipt here
+        recipe = self._run.config.recipes[item.name]
+        for retry in range(1, recipe.build_retries + 1):
+            if is_built or not build_output.may_pass_again(log.tail):
+                break
+            why = one_line(build_output.last_error(log.tail))
+            progress.warn(f"build {item.name} ({build.platform}) is retried ({retry} of {recipe.build_retries}): {why}")
+            log.start_again()
+            is_built = self._buildx.build(build, on_output)
         if not is_built:
-            dockerfile = self._run.config.recipes[item.name].dockerfile
-            raise build_output.failure(log.tail, log.ending(), build.platform, dockerfile)
+            raise build_output.failure(log.tail, log.ending(), build.platform, recipe.dockerfile)
         if build.metadata_file:
             self._store.note_push(build.tags, pushes.pushed_digest(build.metadata_file, build.tags[0]))
         return steps
@@ -271,13 +281,16 @@ class Builder:
             return PARENT.sub(lambda use: str(self._candidates.parent_image(item, use[1].lower(), platform)), text)
 
         layout = lay_out(inputs, platform, pinned | {image: with_parents(image) for image in parents}, folder)
+        commit = labels[formats.REVISION_LABEL] or self._run.source.commit
+        if recipe.git:
+            self._add_git_folder(commit, layout.context)
         return Build(
             dockerfile=layout.dockerfile,
             context=layout.context,
             contexts=layout.contexts,
             platform=platform,
             target=recipe.target,
-            args={name: with_parents(value) for name, value in layout.args.items()},
+            args={name: with_parents(value).replace(COMMIT, commit) for name, value in layout.args.items()},
             labels=labels,
             secrets=recipe.secrets,
             network=recipe.network,
@@ -287,6 +300,13 @@ class Builder:
             cache_from=caches,
             metadata_file=folder / "metadata.json" if self._store.needs_receipts else None,
         )
+
+    def _add_git_folder(self, commit: str, context: Path) -> None:
+        clone = self._project.clone
+        clone.remote.unshallow()
+        if not self._store.keeps_images:  # CI's checkouts come without tags; `try` takes the clone as it is
+            clone.remote.fetch_tags()
+        write_git_folder(clone.git, clone.git.find(commit) or self._run.source.commit, context)
 
     def _labels(self, item: ImagePlan, inputs: Inputs, caches: list[Reference]) -> dict[str, str]:
         """Return a build's labels. It counts as refreshed when the oldest image in its cache was."""

@@ -37,6 +37,11 @@ class Log:
             self._file.write(_safe_text(data[:end]))
         self._size += len(piece)
 
+    def start_again(self) -> None:
+        """Mark the start of another try. The tail then holds nothing of the one before."""
+        self.write(b"\n[trying again]\n")
+        self._tail = b""
+
     def finish(self) -> None:
         self._file.write(_safe_text(self._unfinished))
         if self._size > limits.LOG_BYTES:

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Mapping
 
 from pinbot.core import formats
 from pinbot.core.config.recipes import PARENT, Recipe
+from pinbot.core.inputs.context import within_context
 from pinbot.core.inputs.dockerfile import Dockerfile
 from pinbot.core.inputs.fingerprint import PrivateInputs, changes, hash_of, is_built_from, stored_settings
+from pinbot.core.inputs.ignore import Verdict, parse_ignore_file
 from pinbot.core.inputs.needs import MAIN_CONTEXT, BaseImage, ContextPath, Inheritance, Needs
 from pinbot.core.inputs.settings import recipe_settings, written_settings
 from pinbot.core.oci.manifest import Image
@@ -93,16 +95,24 @@ class Inputs:
             name: Context(
                 self.snapshot,
                 folder,
-                [source for source in sources if source.context == name],
+                [source for source in sources if source.context == name and not self._reads_git_folder(source)],
                 own_ignore_file=f"{self._recipe.dockerfile}.dockerignore" if name == MAIN_CONTEXT else "",
             )
             for name, folder in self._folders.items()
         }
 
+    def _reads_git_folder(self, source: ContextPath) -> bool:
+        is_given = self._recipe.git and source.context == MAIN_CONTEXT
+        return is_given and within_context(source.pattern).partition("/")[0] == ".git"
+
     @once_property
     def files(self) -> dict[str, str]:
         """By path, a text that stands for what the build gets."""
-        files = self.contexts[MAIN_CONTEXT].identities()
+        main = self.contexts[MAIN_CONTEXT]
+        if self._recipe.git and parse_ignore_file(main.rules).verdict(".git/HEAD") == Verdict.IGNORED:
+            help = "take it out of there, or delete 'git'"
+            raise Refusal(f"{main.ignore_files[-1]} leaves out the .git that 'git' gives", help, self._recipe.at("git"))
+        files = main.identities()
         for name in sorted(self._recipe.contexts):
             for path, identity in self.contexts[name].identities().items():
                 files[path] = f"{files.get(path, '')} {name}: {identity}"

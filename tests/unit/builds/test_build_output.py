@@ -1,6 +1,6 @@
 import pytest
 
-from pinbot.services.docker.build_output import failure
+from pinbot.services.docker.build_output import failure, may_pass_again
 
 SOLVE = "ERROR: failed to build: failed to solve: "
 
@@ -42,3 +42,25 @@ def test_a_full_disk_is_reported_as_that(output, is_full):
     error = failure(output, "", "linux/amd64", "Dockerfile")
 
     assert (error.message.startswith("the disk is full") and error.exit_code == 3) == is_full
+
+
+RUN = SOLVE + 'process "/bin/sh -c echo denied" did not complete successfully: '
+
+
+@pytest.mark.parametrize(
+    ("output", "is_retried"),
+    [
+        (f"{RUN}exit code: 1", True),
+        (f"{SOLVE}failed to load cache key: invalid response status 503", True),
+        (f"{SOLVE}failed to push a: connection reset by peer", True),
+        (f"{SOLVE}failed to push a: denied", False),
+        (f"{RUN}context canceled", False),
+        (f"0.1 cp: No space left on device\n{RUN}exit code: 1", False),
+        (f"0.1 exec /bin/sh: exec format error\n{RUN}exit code: 255", False),
+        (f"{SOLVE}dockerfile parse error on line 2: unknown instruction: RUM", False),
+        (f'{SOLVE}failed to calculate checksum of ref a: "/b": not found', False),
+        ("#5 [2/2] RUN make", False),  # it was killed
+    ],
+)
+def test_only_what_may_mend_itself_is_retried(output, is_retried):
+    assert may_pass_again(output) == is_retried

@@ -62,3 +62,46 @@ def test_a_key_of_an_architecture_applies_to_its_variants(start, platforms):
     assert of("linux/amd64/v3") == ({"A": "1", "B": "3"}, ["avx"], ["sm_90"], "v3")
     assert of("linux/arm/v6") == ({}, [], [], "any")
     assert recipe.written_argument("B", "linux/amd64/v2") == "1"
+
+
+def test_an_argument_uses_others_as_each_platform_has_them():
+    shared = "args: URL=https://x/{FILE}", " FILE={ARCH}-{CUDA_VERSION}", r" TEXT=\{FILE} {commit} \{commit}"
+    own = "args.linux/amd64: ARCH=x86_64", "args.linux/arm64: ARCH=sbsa"
+    recipe = recipe_of("[image x]", "cuda: 12.4", "platforms: linux/amd64/v2, linux/arm64", *shared, *own)
+
+    assert recipe.args_for("linux/amd64/v2")["URL"] == "https://x/x86_64-12.4"
+    assert recipe.args_for("linux/arm64")["URL"] == "https://x/sbsa-12.4"
+    assert recipe.args_for("linux/arm64")["TEXT"] == "{FILE} {git:commit} {commit}"
+
+
+def test_a_value_from_the_environment_stays_private_and_unexpanded_in_an_argument_that_uses_it():
+    recipe = recipe_of("[image x]", "args: A=${KEY}", " B=<{A}>", " C=1", KEY="{C}-hunter2")
+
+    assert recipe.args["B"] == "<{C}-hunter2>" and recipe.written_argument("B", "linux/amd64") == "<${KEY}>"
+
+
+@pytest.mark.parametrize(
+    ("lines", "line", "said"),
+    [
+        (["args: A={A}"], 2, "A uses itself: A -> A"),
+        (["args: A=1", " B={A}", "args.linux/arm64: A={B}"], 4, "A uses itself: A -> B -> A"),
+        (["args: A={B}", "args.linux/arm64: B=1"], 2, "A uses {B}, which not every platform has"),
+        (["args: A0=x", *(f" A{n + 1}={{A{n}}}{{A{n}}}" for n in range(60))], 2, "A13 takes more than 4,096"),
+        (["platforms.linux/arm64: linux/arm64"], 2, "a platform cannot choose platforms"),
+        (["cuda: 12.4", "platforms.cu125: linux/arm64"], 3, "no platform or axis has the value 'cu125'"),
+    ],
+)
+def test_what_cannot_be_filled_in_is_refused_at_its_line(lines, line, said):
+    with pytest.raises(UsageError) as raised:
+        recipe_of("[image x]", *lines)
+
+    assert said in raised.value.message and raised.value.place.line == line
+
+
+def test_an_axis_value_has_platforms_of_its_own():
+    text = (
+        b"[image {cu}]\ncuda: 12.4, 13.0\nplatforms: linux/amd64\nplatforms.cu130: linux/arm64\nargs.linux/arm64: A=1"
+    )
+    recipes = Config(Ini(text, "x.ini"), {}).recipes
+
+    assert [recipes[name].platforms for name in ("cu124", "cu130")] == [["linux/amd64"], ["linux/arm64"]]

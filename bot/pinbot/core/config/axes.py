@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pinbot.core.config import bake_call
+from pinbot.core.config.arguments import COMMIT, USE, with_uses_filled
 from pinbot.core.config.checks import Runner, runner_for, section_names
 from pinbot.core.config.recipe_fields import Origin, RecipeFields, axes_in, axis_key
 from pinbot.core.cuda import short_cuda
@@ -172,9 +173,9 @@ def _require_selectors(fields: RecipeFields, own_keys: Collection[str], every: l
     if not keys:
         return
     values = sorted({value.lower() for variant in every for value in variant.values.values()})
-    deciding = every if fields.uses("platforms") else every[:1]
-    listed = {each for variant in deciding for each in fields.of_variant(variant.values).platforms("platforms")}
-    platforms = sorted({name for each in listed for name in names_for(each)})
+    deciding = every if fields.uses("platforms") or fields.family("platforms") else every[:1]
+    lists = [read_platforms(fields.of_variant(variant.values)) for variant in deciding]
+    platforms = sorted({name for listed in lists for each in listed for name in names_for(each)}) if all(lists) else []
     for key in keys:
         selector = key.partition(".")[2]
         # Without `platforms`, the pinned image decides which there are.
@@ -186,6 +187,19 @@ def _require_selectors(fields: RecipeFields, own_keys: Collection[str], every: l
             raise fields.error(key, problem, suggest(selector, values + platforms))
 
 
+def read_platforms(fields: RecipeFields) -> list[str]:
+    """Return a variant's platforms: those of the last `platforms.VALUE` that applies, or else of `platforms`."""
+    for selector in fields.family("platforms"):
+        if "/" in selector:
+            raise fields.error(f"platforms.{selector}", "a platform cannot choose platforms", "name an axis's value")
+    return fields.platforms(["platforms", *_axis_keys(fields, "platforms")][-1])
+
+
+def _axis_keys(fields: RecipeFields, family: str) -> list[str]:
+    values = {value.lower() for value in fields.axes.values()}
+    return [f"{family}.{each}" for each in fields.family(family) if each in values]
+
+
 def platform_of(key: str) -> str:
     """Return the platform in a key such as `args.linux/arm64`, or "" for a key that holds on all."""
     selector = key.partition(".")[2]
@@ -195,15 +209,17 @@ def platform_of(key: str) -> str:
 class Selectors:
     """Reads a key together with those of its `KEY.VALUE` forms that apply to one variant."""
 
-    def __init__(self, fields: RecipeFields, platforms: list[str]) -> None:
+    def __init__(self, fields: RecipeFields, platforms: list[str], baked: Mapping[str, str]) -> None:
+        """`baked` are the arguments that the variant's bake target gives."""
         self._fields = fields
+        self._baked = baked
         self._platforms = platforms
 
     def arguments(self, layers: Sequence[RecipeFields]) -> tuple[dict[str, dict[str, str]], list[Origin]]:
         """Return the merged build arguments by platform ("" for all), and their origins. Later layers win."""
         winners = {
             (platform_of(key), name): (layer, key, value)
-            for key in ("args", *self._axis_keys("args"), *self._platform_keys("args"))
+            for key in ("args", *_axis_keys(self._fields, "args"), *self._platform_keys("args"))
             for layer in layers
             for name, value in layer.assignments(key).items()
         }
@@ -211,14 +227,20 @@ class Selectors:
         args = {"": {"CUDA_VERSION": cuda} if cuda else {}}
         of_cuda = [origin for origin in self._fields.axis_origins if origin.key == "cuda"]
         origins = [] if ("", "CUDA_VERSION") in winners else [old._replace(argument="CUDA_VERSION") for old in of_cuda]
+        names = {*self._baked, *args[""], *(name for _, name in winners)}
         for (platform, name), (layer, key, value) in winners.items():
-            args.setdefault(platform, {})[name] = self._without_placeholders(layer, key, name, value)
+            args.setdefault(platform, {})[name] = self._with_marks(layer, key, name, value, names)
             origins += [origin for origin in layer.origins if (origin.key, origin.argument) == (key, name)]
-        return args, origins
+
+        def error(platform: str, name: str, problem: str, help: str) -> UsageError:
+            layer, key, _ = [winners[each, name] for each in ("", *names_for(platform)) if (each, name) in winners][-1]
+            return layer.error(key, f"{name} {problem}", help)
+
+        return with_uses_filled(args, self._platforms, self._baked, error), origins
 
     def listed(self, family: str, read: Callable[[str], list[str]]) -> tuple[list[str], dict[str, list[str]]]:
         """Return the items of the keys `family` and `family.VALUE`, and the platforms of those that only some have."""
-        shared = [item for key in (family, *self._axis_keys(family)) for item in read(key)]
+        shared = [item for key in (family, *_axis_keys(self._fields, family)) for item in read(key)]
         keys = filter(self._is_built, self._platform_keys(family))
         platforms = grouped((item, platform_of(key)) for key in keys for item in read(key) if item not in shared)
         return list(dict.fromkeys([*shared, *platforms])), platforms
@@ -238,10 +260,10 @@ class Selectors:
             elif runners:
                 problem = f"[runner {runners[0].name}] does not serve {platform}"
                 raise self._fields.error(key, problem, "add that to its 'platform', or name another runner")
-        return chosen + [runner for key in reversed(self._axis_keys("runner")) for runner in read(key)]
+        return chosen + [runner for key in reversed(_axis_keys(self._fields, "runner")) for runner in read(key)]
 
-    def _without_placeholders(self, layer: RecipeFields, key: str, name: str, value: str) -> str:
-        """Return an argument's value with escaped braces unescaped. Refuse a `{word}` that no axis has filled."""
+    def _with_marks(self, layer: RecipeFields, key: str, name: str, value: str, arguments: Collection[str]) -> str:
+        """Return an argument's value, unescaped, with its uses of the commit and of arguments marked. Refuse others."""
 
         def unescaped(use: re.Match[str]) -> str:
             if not use[2] or use[0] not in layer.written(key):  # a data file or the environment may have given it
@@ -249,15 +271,13 @@ class Selectors:
             if use[1]:
                 return use[0][1:]
             word, axes = use[2], self._fields.axes
-            help = suggest(word, axes) if axes else f"add its values, as 'matrix.{word}: …'"
+            if word == "commit" or word in arguments:
+                return COMMIT if word == "commit" else USE.format(name=word)
+            help = suggest(word, [*axes, *arguments]) if axes else f"add its values, as 'matrix.{word}: …'"
             help = f"for those very characters, write \\{use[0]}; else, {help}"
-            raise layer.error(key, f"{name} has {use[0]}, which is no axis of this image", help)
+            raise layer.error(key, f"{name} has {use[0]}, which is no axis or argument of this image", help)
 
         return _UNFILLED.sub(unescaped, value)
-
-    def _axis_keys(self, family: str) -> list[str]:
-        values = {value.lower() for value in self._fields.axes.values()}
-        return [f"{family}.{each}" for each in self._fields.family(family) if each in values]
 
     def _platform_keys(self, family: str) -> list[str]:
         keys = [f"{family}.{each}" for each in self._fields.family(family) if "/" in each]

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from pinbot.core.config.aliases import require_conditions_met, require_valid_alias
-from pinbot.core.config.axes import Selectors, outgrown_rules, variants
+from pinbot.core.config.axes import Selectors, outgrown_rules, read_platforms, variants
 from pinbot.core.config.bake import with_target, written_with_target
 from pinbot.core.config.checks import read_check, read_runner, section_names
 from pinbot.core.config.recipe_fields import PLACEHOLDER, RecipeFields, UnexpandedFields, fill
@@ -92,12 +92,12 @@ class RecipeReader:
     def _recipe(self, fields: RecipeFields, layers: list[RecipeFields]) -> Recipe:
         recipe = Recipe(_image_name(fields.section, fields.axes), fields.section.place, **fields.read(RECIPE_KEYS))
         contexts = {name: folder for layer in layers for name, folder in read_contexts(layer).items()}
-        recipe = replace(recipe, contexts=contexts)
+        recipe = replace(recipe, contexts=contexts, platforms=read_platforms(fields))
         places = {key: entry.place for key, entry in fields.entries.items()}
         if fields.raw("bake"):
             recipe = with_target(recipe, fields)
             places = dict.fromkeys(("dockerfile", "context", "contexts", "secrets"), places["bake"]) | places
-        selectors = Selectors(fields, recipe.platforms)
+        selectors = Selectors(fields, recipe.platforms, recipe.args)
         args, of_args = selectors.arguments(layers)
         archs, arch_platforms = selectors.listed("cuda_archs", partial(read_cuda_archs, fields))
         checks, check_platforms = selectors.listed("checks", lambda k: section_names(fields, k, "check", self._checks))
@@ -109,6 +109,7 @@ class RecipeReader:
             args=recipe.args | args.pop(""),
             platform_args=args,
             written=written_with_target(written, recipe),
+            build_retries=fields.whole_number("build_retries", recipe.build_retries),
             axes=dict(fields.axes),
             cuda_archs=archs,
             arch_platforms=arch_platforms,

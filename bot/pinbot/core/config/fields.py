@@ -241,8 +241,8 @@ class Fields:
     def yes_or_no(self, key: str) -> bool | None:
         return {"yes": True, "no": False}.get(self.choice(key, ("yes", "no")))
 
-    def whole_number(self, key: str) -> int:
-        if not re.fullmatch(r"[0-9]{1,2}", text := self.text(key, "0")):
+    def whole_number(self, key: str, default: int = 0) -> int:
+        if not re.fullmatch(r"[0-9]{1,2}", text := self.text(key, str(default))):
             raise self.error(key, f"cannot use '{text}'", "write a whole number from 0 to 99")
         return int(text)
 

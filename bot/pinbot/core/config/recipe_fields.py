@@ -33,7 +33,7 @@ PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 # What later steps would expand, by key.
 _EXPANDED_LATER = {
-    "args": r"(?i)\{image:",
+    "args": r"(?i)\{image:|\{git:commit\}",
     **dict.fromkeys(("matrix", "staging", "production", "tag", "aliases"), r"[{}]"),
 }
 

@@ -138,7 +138,7 @@ class Recipe:
     place: Place
     dockerfile: str = ini_key("", _read_path, takes_axes=True)
     bake: BakeTarget | None = ini_key(None, None, "bake", "bake_env", takes_axes=True)
-    platforms: list[str] = ini_key([], Fields.platforms)
+    platforms: list[str] = ini_key([], None, "platforms", "platforms.")
     staging: str = ini_key("", Fields.text)
     production: str = ini_key("", Fields.text)
     tag: str = ini_key("", Fields.text)
@@ -150,6 +150,8 @@ class Recipe:
     secrets: list[str] = ini_key([], _read_secrets)
     network: str = ini_key("", partial(Fields.choice, choices=("default", "host", "none")))
     build_flags: list[str] = ini_key([], read_build_flags)
+    build_retries: int = ini_key(1, None)
+    git: bool = ini_key(False, Fields.yes_or_no)
     cache_stages: bool = ini_key(False, Fields.yes_or_no)
     layers: str = ini_key("", partial(Fields.choice, choices=("plain", "reuse")))
     constraints: str = ini_key("", _read_path, takes_axes=True)

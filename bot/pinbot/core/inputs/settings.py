@@ -21,6 +21,8 @@ def recipe_settings(recipe: Recipe, platforms: Collection[str]) -> dict[str, str
     settings = {formats.PLATFORMS_KEY: ", ".join(platforms), formats.CONTEXT_KEY: recipe.context}
     if recipe.target:
         settings[formats.TARGET_KEY] = recipe.target
+    if recipe.git:
+        settings[formats.GIT_KEY] = "yes"
     if flags := input_flags(recipe.build_flags):
         settings[formats.BUILD_FLAGS_KEY] = shlex.join(flags)
     if recipe.written.secrets:

@@ -20,6 +20,8 @@ _OUTSIDE_FAULT = re.compile(
     r"|connect to the Docker|code = Unavailable|(?:^|: )(?:toomanyrequests|unauthorized|denied|(?:unexpected )?EOF)\b"
     r"|connection reset by peer"
 )
+_OF_STEP = re.compile(r"did not complete|invalid response status")  # a RUN, or an ADD's download
+_LASTING = re.compile(r"denied|unauthorized|connect to the Docker|network bridge not found|[Cc]anceled")
 
 
 class BuildLine(NamedTuple):
@@ -69,6 +71,13 @@ def last_error(output: str) -> str:
 def has_lost_its_tag(output: str) -> bool:
     """Whether the image's name left the engine before the build's end. Another run that made it has tidied up."""
     return bool(_LOST_TAG.search(_QUOTED.sub("", last_error(output))))
+
+
+def may_pass_again(output: str) -> bool:
+    """Whether a failed build is worth another try: a step or a connection failed, for no reason that lasts."""
+    error = _QUOTED.sub("", last_error(output))
+    is_lasting = _LASTING.search(error) or says_full(output) or "exec format error" in output
+    return bool(_OF_STEP.search(error) or _OUTSIDE_FAULT.search(error)) and not is_lasting
 
 
 def failure(output: str, ending: str, platform: str, dockerfile: str) -> PinbotError:

@@ -104,6 +104,13 @@ class Remote:
             if self._git.is_shallow() and self.name:
                 self._run("fetch", "--unshallow", "--no-tags", "--no-recurse-submodules", self.name, "HEAD")
 
+    def fetch_tags(self) -> None:
+        with self._fetching:
+            if self.name:
+                self._run(
+                    "fetch", "--no-tags", "--no-prune", "--no-recurse-submodules", self.name, "refs/tags/*:refs/tags/*"
+                )
+
     def push(self, branch: str, new: str, old: str, *, dry_run: bool = False) -> None:
         """Move the remote's branch, or with no `new` delete it, if it is still at `old`."""
         self._push(branch, new, [f"--force-with-lease=refs/heads/{branch}:{old}"], dry_run)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Takes the images in images/ from their Dockerfiles to a pull request, in a scratch clone of HEAD.
+# Then a package's new release breaks a rebuild, and pinbot names it and holds it back.
 #
 #   ci/demo.sh         the CPU image and the CUDA 12.4 image
 #   ci/demo.sh --all   also CUDA 13.0, ARM (emulated) and ROCm
@@ -74,6 +75,47 @@ report=$(pinbot bump --json "${images[@]}")
 python -c 'import json, sys; sys.exit(json.load(sys.stdin)["changed"])' <<<"$report" ||
     fail "a repeated run found something to do"
 [[ $(git rev-parse pinbot/bump) == "$proposed" ]] || fail "a repeated run moved the branch"
+
+step "A small Python image on the CPU image, from before markupsafe 2.1"
+mkdir "$scratch/jinja" && cd "$scratch/jinja"
+git init --quiet --initial-branch=main
+git config user.name "pinbot demo"
+git config user.email demo@example.com
+cat >Dockerfile <<END
+FROM $(cd .. && pinbot get ci_cpu --at pinbot/bump)
+ARG NEWEST
+COPY constraints.txt /
+RUN --mount=type=secret,id=ca pip install --cert /run/secrets/ca --break-system-packages --no-build-isolation \\
+    -c /constraints.txt jinja2==2.11.3 \$NEWEST
+END
+cat >docker-images.ini <<END
+[pins]
+docs:
+
+[image docs]
+dockerfile: Dockerfile
+staging: $PINBOT_REGISTRY/staging/docs
+production: $PINBOT_REGISTRY/docs
+network: host
+secrets: id=ca,src=${SSL_CERT_FILE:-/etc/ssl/certs/ca-certificates.crt}
+args: NEWEST=markupsafe<=2.0.1 six<=1.15.0 idna<=3.2
+constraints: constraints.txt
+checks: templates
+
+[check templates]
+run: python3 -c 'import jinja2'
+END
+touch constraints.txt
+git add . && git commit --quiet -m "Add an image"
+show pinbot bump >/dev/null
+git merge --quiet pinbot/bump
+
+step "markupsafe 2.1 comes out, and breaks the rebuild"
+sed -i 's/NEWEST=.*/NEWEST=markupsafe<=2.1.0 six<=1.16.0 idna<=3.3/' docker-images.ini # stands for the passing of time
+git commit --quiet -am "Let newer releases in"
+show pinbot bump 2>&1 | tee "$scratch/bump.log"
+grep -q "Culprit: markupsafe 2.0.1 → 2.1.0" "$scratch/bump.log" || fail "the culprit was not named"
+show git diff --unified=0 main pinbot/bump
 
 step "Done in ${SECONDS}s"
 if [[ ! -e /dev/nvidiactl && ! -e /dev/kfd ]]; then

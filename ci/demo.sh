@@ -77,12 +77,13 @@ python -c 'import json, sys; sys.exit(json.load(sys.stdin)["changed"])' <<<"$rep
 [[ $(git rev-parse pinbot/bump) == "$proposed" ]] || fail "a repeated run moved the branch"
 
 step "A small Python image on the CPU image, from before markupsafe 2.1"
+base=$(pinbot get ci_cpu --at pinbot/bump)
 mkdir "$scratch/jinja" && cd "$scratch/jinja"
 git init --quiet --initial-branch=main
 git config user.name "pinbot demo"
 git config user.email demo@example.com
 cat >Dockerfile <<END
-FROM $(cd .. && pinbot get ci_cpu --at pinbot/bump)
+FROM $base
 ARG NEWEST
 COPY constraints.txt /
 RUN --mount=type=secret,id=ca pip install --cert /run/secrets/ca --break-system-packages --no-build-isolation \\

@@ -37,6 +37,8 @@ def start(args: Namespace, *, may_promote: bool = True) -> Run:
     if args.changed and (args.tag or args.plan):
         other = "--tag builds nothing" if args.tag else "a plan has chosen its images"
         raise UsageError(f"--changed chooses what to build, and {other}", "drop one of the two")
+    if args.constrain and (args.here or args.plan or args.changed or args.tag):
+        raise UsageError("--constrain plans new builds for the bot's branch", "drop --here, --plan, --changed, --tag")
     project = Project(args.file, args.base)
     if args.base and not project.clone.remote.name and not project.git.find(f"refs/heads/{project.clone.base}"):
         progress.warn(f"this clone has no branch '{project.clone.base}'")

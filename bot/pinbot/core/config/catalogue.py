@@ -147,35 +147,25 @@ def recipes_by_pin(ini: Ini, pins: Pins, read: Callable[[Section], Iterable[Reci
         for recipe in read(section):
             name = _pin_name(ini, pins, recipe, recipes)
             if name in written:
-                raise UsageError(
-                    f"two images are named '{name}'", _help_for_same_name(recipes[name], recipe), recipe.place
-                )
+                first = recipes[name]
+                help = "give each its own name; a recipe with axes needs {cu} or {AXIS} in its name"
+                if first.cuda != recipe.cuda and first.axes.get("cu") == recipe.axes.get("cu"):
+                    help = f"{first.cuda} and {recipe.cuda} have the same {{cu}}; keep one, or put {{cuda}} in the name"
+                raise UsageError(f"two images are named '{name}'", help, recipe.place)
             written.add(name)
             if len(written) > limits.IMAGES:
-                raise UsageError(
-                    f"the recipes expand to more than {limits.IMAGES} images",
-                    "shorten their axes, or split the file and choose a part with -f",
-                    recipe.place,
-                )
+                help = "shorten their axes, or split the file and choose a part with -f"
+                raise UsageError(f"the recipes expand to more than {limits.IMAGES} images", help, recipe.place)
             recipes[name] = replace(recipe, name=name)
     return recipes
-
-
-def _help_for_same_name(first: Recipe, second: Recipe) -> str:
-    if first.cuda != second.cuda and first.axes.get("cu") == second.axes.get("cu"):
-        return f"{first.cuda} and {second.cuda} have the same {{cu}}; keep one of them, or put {{cuda}} in the name"
-    return "give each its own name; a recipe with axes needs {cu} or {AXIS} in its name"
 
 
 def _pin_name(ini: Ini, pins: Pins, recipe: Recipe, known: Mapping[str, Recipe]) -> str:
     """Return the name under which a recipe's pin is listed, or will be."""
     name = pins.find(recipe.name)
     if name and name not in known:
-        raise UsageError(
-            f"'{name}' has a recipe, but its value makes it a variable",
-            "write it as REPOSITORY:TAG, or leave it empty, and let no other value refer to it",
-            pins.values[name].place,
-        )
+        help = "write it as REPOSITORY:TAG, or leave it empty, and let no other value refer to it"
+        raise UsageError(f"'{name}' has a recipe, but its value makes it a variable", help, pins.values[name].place)
     section, _, key = recipe.name.partition(".")
     if not name and key and any(each.name == section for each in ini.of_kind("pins")):
         raise UsageError(f"[{section}] has no pin '{key}'", f"add the line '{key}:' to it", recipe.place)
@@ -194,37 +184,25 @@ def _with_repositories(pins: Pins, defaults: RecipeFields, recipe: Recipe) -> Re
         known = [*values, "stamp"] if which == "tag" else list(values)
         for unknown in re.findall(r"\{(\w*)\}", text):
             if unknown.lower() not in known:
-                raise UsageError(
-                    f"{which} of {recipe.name} has an unknown {{{unknown}}}", suggest(unknown, known), places[which]
-                )
+                problem = f"{which} of {recipe.name} has an unknown {{{unknown}}}"
+                raise UsageError(problem, suggest(unknown, known), places[which])
         return text
 
     staging = _parse_repository(template("staging", recipe.staging), places["staging"])
     production = _parse_repository(template("production", recipe.production), places["production"])
-    if staging and production and staging.repository == production.repository:
-        raise UsageError(
-            f"staging and production of {recipe.name} are both {staging}",
-            "give staging a repository of its own",
-            places["staging"],
-        )
+    if staging and production and Reference(staging).repository == Reference(production).repository:
+        help = "give staging a repository of its own"
+        raise UsageError(f"staging and production of {recipe.name} are both {staging}", help, places["staging"])
     tag = fill(template("tag", recipe.tag, "{stamp}"), {"stamp": "{stamp}"})
     if "{stamp}" not in tag or not re.fullmatch(TAG, tag.replace("{stamp}", "0" * 25)):
-        raise UsageError(
-            f"'{tag}' cannot make tags for {recipe.name}",
-            "use {stamp}, since a production tag is never moved, with letters, digits, '_', '.' and '-'",
-            places["tag"],
-        )
+        help = "use {stamp}, since a production tag is never moved, with letters, digits, '_', '.' and '-'"
+        raise UsageError(f"'{tag}' cannot make tags for {recipe.name}", help, places["tag"])
     aliases = list(dict.fromkeys(fill(alias, values) for alias in recipe.aliases))
     for alias in aliases:
         require_valid_alias(alias, recipe.name, values, recipe.at("aliases"))
+    origins = [*recipe.origins, *defaults.origins]
     return replace(
-        recipe,
-        aliases=aliases,
-        staging=staging.name if staging else "",
-        production=production.name if production else "",
-        tag=tag,
-        places=places,
-        origins=[*recipe.origins, *defaults.origins],
+        recipe, staging=staging, production=production, tag=tag, aliases=aliases, places=places, origins=origins
     )
 
 
@@ -234,11 +212,9 @@ def _require_distinct_tags(recipes: Iterable[Recipe]) -> None:
         for repository in (recipe.staging, recipe.production) if recipe.dockerfile else ():
             key = Reference(repository).repository, recipe.tag
             if repository and (other := taken.setdefault(key, recipe.name)) != recipe.name:
-                raise UsageError(
-                    f"{other} and {recipe.name} would both be {repository}:{recipe.tag}",
-                    "put {name} in the repository, or an axis in the tag: 'tag: cuda{cuda}-{stamp}'",
-                    recipe.place,
-                )
+                problem = f"{other} and {recipe.name} would both be {repository}:{recipe.tag}"
+                help = "put {name} in the repository, or an axis in the tag: 'tag: cuda{cuda}-{stamp}'"
+                raise UsageError(problem, help, recipe.place)
 
 
 def sections_by_name(ini: Ini, kind: str) -> dict[str, Section]:
@@ -249,13 +225,11 @@ def sections_by_name(ini: Ini, kind: str) -> dict[str, Section]:
     return sections
 
 
-def _parse_repository(text: str, place: Place) -> Reference | None:
-    if not text:
-        return None
-    reference = Reference.parse(text.lower(), place)  # owners on GitHub may have capitals; repositories may not
-    if reference.tag or reference.digest:
+def _parse_repository(text: str, place: Place) -> str:
+    name = text.lower()  # owners on GitHub may have capitals; repositories may not
+    if name and Reference.parse(name, place).name != name:
         raise UsageError(f"'{text}' is more than a repository", "put the tag's template under 'tag'", place)
-    return reference
+    return name
 
 
 def parents_first(recipes: Mapping[str, Recipe]) -> dict[str, Recipe]:
@@ -269,9 +243,7 @@ def parents_first(recipes: Mapping[str, Recipe]) -> dict[str, Recipe]:
             depth[name] = max((depth[parent] + 1 for parent in recipes[name].parents), default=0)
     except graphlib.CycleError as error:
         cycle = error.args[1]
-        raise UsageError(
-            f"images are built on each other: {' -> '.join(cycle)}",
-            "remove one of the {image:NAME} arguments, or a FROM of another's tag",
-            recipes[cycle[0]].at("args"),
-        ) from None
+        problem = f"images are built on each other: {' -> '.join(cycle)}"
+        help = "remove one of the {image:NAME} arguments, or a FROM of another's tag"
+        raise UsageError(problem, help, recipes[cycle[0]].at("args")) from None
     return {name: recipes[name] for name in sorted(recipes, key=depth.__getitem__)}

@@ -222,11 +222,8 @@ class Fields:
             raise self.error(key, "a line is not NAME=value", "write one NAME=value a line")
         name, value = pair.groups()
         if re.search(r"""^[^\s"'=]*(?:,\s*|\s+)[A-Z_][A-Z0-9_]*=""", value):
-            raise self.error(
-                key,
-                f"the line of {name} could be one value or several",
-                "write one NAME=value a line, or put the value in quotes",
-            )
+            help = "write one NAME=value a line, or put the value in quotes"
+            raise self.error(key, f"the line of {name} could be one value or several", help)
         return name, unquote(value)
 
     def choice(self, key: str, choices: Collection[str]) -> str:

@@ -212,9 +212,8 @@ class RecipeFields(Fields):
         for name in found:
             if not re.fullmatch(ARGUMENT_NAME, name):
                 help = "choose the arguments in the query, as in {NAME: key, OTHER: other}"
-                raise self._plain_error(
-                    key, f"{use} has the key '{one_line(name, 60)}', which is no argument's name", help
-                )
+                problem = f"{use} has the key '{one_line(name, 60)}', which is no argument's name"
+                raise self._plain_error(key, problem, help)
         self._forget_origins(key, found)
         return {name: self._scalar(key, use, value, name, member=name) for name, value in found.items()}
 
@@ -262,9 +261,8 @@ class UnexpandedFields(RecipeFields):
 
     def variables(self, family: str) -> dict[str, bool]:
         """Return the set variables that the keys `family` and `family.*` read, and whether each may be a secret."""
-        uses = [
-            use for key in self.entries if _key_stem(key) == family for use in ENVIRONMENT.findall(self.written(key))
-        ]
+        texts = [self.written(key) for key in self.entries if _key_stem(key) == family]
+        uses = [use for text in texts for use in ENVIRONMENT.findall(text)]
         set_ones = [(name, value, default) for name, default in uses if (value := self._environ.get(name))]
         private = {name for name, value, default in set_ones if is_private(name, value, default)}
         return {name: name in private for name, _, _ in set_ones}

@@ -14,18 +14,12 @@ from pinbot.util.parallel import once_property
 from pinbot.util.retry import retry
 from pinbot.util.secrets import conceal
 
+_FETCH = "fetch", "--no-tags", "--no-recurse-submodules"
+_PUSH = "push", "--no-verify", "--no-follow-tags"
 _PAUSES = (0.5, 2, 5)
-_TRANSIENT_FAULTS = (
-    "error: 5",
-    "error: 429",
-    "HTTP 5",
-    "HTTP 429",
-    "Empty reply",
-    "hung up",
-    "onnection",
-    "RPC failed",
-    "transfer closed",
-    "or updated due to timeout",  # GitHub's check of the workflows in a push
+# "or updated due to timeout" is GitHub's check of the workflows in a push.
+_TRANSIENT = re.compile(
+    "(error:|HTTP) (5|429)|Empty reply|hung up|onnection|RPC failed|transfer closed|or updated due to timeout"
 )
 _MOVED = ("stale info", "cannot lock ref", "fetch first", "non-fast-forward")
 _CLASH = ("exists; cannot create", "directory file conflict", "refname conflict")
@@ -97,19 +91,17 @@ class Remote:
     def fetch(self, *commits: str) -> None:
         with self._fetching:
             if wanted := [commit for commit in commits if commit and not self._git.find(commit)]:
-                self._run("fetch", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", self.name, *wanted)
+                self._run(*_FETCH, "--no-write-fetch-head", self.name, *wanted)
 
     def unshallow(self) -> None:
         with self._fetching:
             if self._git.is_shallow() and self.name:
-                self._run("fetch", "--unshallow", "--no-tags", "--no-recurse-submodules", self.name, "HEAD")
+                self._run(*_FETCH, "--unshallow", self.name, "HEAD")
 
     def fetch_tags(self) -> None:
         with self._fetching:
             if self.name:
-                self._run(
-                    "fetch", "--no-tags", "--no-prune", "--no-recurse-submodules", self.name, "refs/tags/*:refs/tags/*"
-                )
+                self._run(*_FETCH, "--no-prune", self.name, "refs/tags/*:refs/tags/*")
 
     def push(self, branch: str, new: str, old: str, *, dry_run: bool = False) -> None:
         """Move the remote's branch, or with no `new` delete it, if it is still at `old`."""
@@ -137,7 +129,7 @@ class Remote:
     def put_ref(self, ref: str, commit: str) -> None:
         """Write a ref of pinbot's own that is no branch, whatever it held. With no `commit`, delete it."""
         try:
-            self._run("push", "--no-verify", "--no-follow-tags", self.name, f"+{commit}:{ref}")
+            self._run(*_PUSH, self.name, f"+{commit}:{ref}")
         except GitError as error:
             explained = _explain_refusal(error, ref, is_forced=True)
             raise explained or ServiceError(f"cannot push {ref}: {error.message}", error.help) from None
@@ -147,9 +139,7 @@ class Remote:
         if dry_run:
             flags = [*flags, "--dry-run"]
         try:
-            done = self._call(
-                "push", "--no-verify", "--no-follow-tags", *flags, self.name, f"{new}:refs/heads/{branch}"
-            )
+            done = self._call(*_PUSH, *flags, self.name, f"{new}:refs/heads/{branch}")
         except GitError as error:
             explained = _explain_refusal(error, branch, is_forced=any("--force" in flag for flag in flags))
             if explained:
@@ -172,8 +162,7 @@ class Remote:
 
 
 def _is_transient(error: GitError) -> bool:
-    is_denied = "403" in error.message.split()
-    return not is_denied and any(sign in error.message for sign in _TRANSIENT_FAULTS)
+    return "403" not in error.message.split() and bool(_TRANSIENT.search(error.message))
 
 
 def _explain_refusal(error: GitError, branch: str, *, is_forced: bool) -> PinbotError | None:

@@ -15,7 +15,7 @@ from support.project import PINBOT
 from support.registry import Registry
 
 PACKAGES, FILES, CULPRIT = 64, 100, "changed41"
-CHECK = "grep", "-q", "1.0", f"/usr/local/lib/python3.11/site-packages/{CULPRIT}/module0.py"
+CHECK = "grep", "-qF", "1.0", f"/usr/local/lib/python3.11/site-packages/{CULPRIT}/module0.py"
 
 
 def measure(folder):

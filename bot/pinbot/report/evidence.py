@@ -58,7 +58,7 @@ def failure(evidence: Evidence, gates: Evidence | None = None) -> str:
     """Return why a check failed, with the package changes that the `gates` found, which are the usual cause."""
     said = f"{title(evidence)} failed: {'; '.join(evidence.problems)}"
     if evidence.culprits:
-        return f"{culprits_in_words(evidence.culprits)}; {said}"
+        said = f"{culprits_in_words(evidence.culprits)}; {said}"
     changes = gates.changes if gates and evidence.check != GATES else None
     if not changes:
         return said

@@ -10,7 +10,6 @@ from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.linking import load_all
 from pinbot.core.contents.managers import packages_in
 from pinbot.core.contents.package import PIP, Package
-from pinbot.core.contents.requirements import unmet_requirements
 from pinbot.core.contents.sameness import changed_paths, changes_that_matter, settings_of
 from pinbot.core.contents.table import FOLDER, FileTable
 from pinbot.util.grouping import grouped
@@ -126,6 +125,8 @@ class Changes:
 
 def _faults(contents: Contents) -> set[tuple[str, ...]]:
     """Return the names in each of an image's unmet needs."""
+    from pinbot.core.contents.requirements import unmet_requirements  # `bisect --help` loads no library
+
     unmet = unmet_requirements(contents, contents.image.config.get("architecture", ""))
     faults = (fault for process in load_all(contents).values() for fault in process.faults)
     return {(fault.needer, fault.library, fault.taken, fault.version) for fault in faults} | {

@@ -48,8 +48,7 @@ def _search(run: Run, item: ImagePlan, check: Check, failed: Evidence) -> None:
         progress.say(f"{item.name}: the culprit is unknown: {answer.unknown}")
         return
     error = run.failures[item.name]
-    headline, end, log = error.message.partition("\n")
-    headline = f"{culprits_in_words(answer.culprits)}; {headline.partition('; changed since the pinned')[0]}"
-    error.message = headline + end + log
+    error.message = f"{culprits_in_words(answer.culprits)}; {error.message}"
+    headline = error.message.partition("\n")[0]
     progress.show_error(PinbotError(f"{item.name}: {headline}", error.help, run.config.place(item.name)))
     run.evidence.write(item, run.evidence.check_slot(item, platform, check), replace(failed, culprits=answer.culprits))

@@ -91,7 +91,8 @@ def _save(location: Location, name: str, value: str) -> None:
 
 def _copy_edits(files: PinFiles, targets: dict[str, Reference]) -> dict[str, bytes]:
     """Return the new content of the files with copies of these pins, and warn of the mentions that stay."""
-    for path, copies in files.left_behind(targets).items():
+    for path, text in files.texts.items():
+        copies = files.copies_in(path, targets).left_behind(text, targets)
         for reference in dict.fromkeys(copy.mention.reference for copy in copies):
             progress.warn(f"{path}: {reference} is left alone; 'pinbot check' says more")
     return files.copy_edits(targets)

@@ -106,10 +106,6 @@ class History:
         commits = self._commits_since(since)
         return [commit for commit in commits if has_it(commit.id) and not any(map(has_it, commit.parents[:1]))]
 
-    def digest_proposed_as(self, pin: Reference) -> str | None:
-        """Return the digest that a tag had when a bump last proposed it, if a commit says so."""
-        return self._proposed_digests.get(pin)
-
     def lookup(self, pins: Pins, name: str) -> Reference | None:
         """Return a pin in another version of the INI, if it is there and well formed."""
         with contextlib.suppress(UsageError):
@@ -140,8 +136,8 @@ class History:
         return list(timeline.lineage(name, self._pin_ids.get(name, name)))
 
     @once_property
-    def _proposed_digests(self) -> dict[Reference, str]:
-        """The digest that the bot's commits state for each tag that they pinned."""
+    def proposed_digests(self) -> dict[Reference, str]:
+        """The digest that the bot's commits last stated for each tag that they pinned."""
         if not self._git.has_commits():
             return {}
         self._deepen()

@@ -16,7 +16,7 @@ from pinbot.core.config.config import Config
 from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, Tree
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import newest_first, shape_of
-from pinbot.core.pins.copies import Copies, Copy, Lookups
+from pinbot.core.pins.copies import Copies, Lookups
 from pinbot.core.pins.edits import move_pins, set_values
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.listings import new_line
@@ -135,10 +135,6 @@ class PinFiles:
             if moved != text:
                 edits[path] = moved.encode(errors="surrogateescape")
         return edits
-
-    def left_behind(self, moves: Mapping[str, Reference]) -> dict[str, list[Copy]]:
-        """Return, by file, the mentions of these pins' repositories that `copy_edits` leaves as they are."""
-        return {path: self.copies_in(path, moves).left_behind(text, moves) for path, text in self.texts.items()}
 
     def with_copies_of(self, names: Collection[str]) -> list[str]:
         """Return the files with a copy that moves when one of these pins does."""

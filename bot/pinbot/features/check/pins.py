@@ -154,7 +154,7 @@ class PinAuditor:
             raise Refusal(f"{pin} does not exist", f"{promote}; or go back with 'pinbot rollback {name}'")
         require_whole(registry, pin, image.manifest)
         whole = image if recipe.moving_tag else self._project.images.whole_image(pin, image)
-        promoted = None if pin.digest else self._history.digest_proposed_as(pin)
+        promoted = None if pin.digest else self._history.proposed_digests.get(pin)
         if promoted and promoted != image.digest:
             help = f"have its tag restored, or pin the image that was validated: 'pinbot set {name} {pin.at(promoted)}'"
             yield ERROR, f"its tag {pin.tag} has been pushed again since it was validated", help

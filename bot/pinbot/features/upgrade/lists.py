@@ -11,7 +11,7 @@ from pinbot.features.upgrade.sites import Span, line_start
 from pinbot.features.upgrade.versions import NUMBERS
 from pinbot.util.text import splice
 
-_OF_A_WORD = re.compile(r"[\w.+-]")
+_WORD = re.compile(r"""(["']?)[\w.+-]++\1""")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
@@ -75,13 +75,8 @@ def _repeat_item(text: str, path: str, start: int, end: int, edits: list[Edit]) 
 
 def _word_around(text: str, span: Span) -> tuple[int, int]:
     """Return the start and end of the word around a span, with its quotes."""
-    start, end = span.start, span.end
-    while start and _OF_A_WORD.match(text, start - 1):
-        start -= 1
-    while _OF_A_WORD.match(text, end):
-        end += 1
-    is_quoted = start and text[start - 1] in "\"'" and text[end : end + 1] == text[start - 1]
-    return (start - 1, end + 1) if is_quoted else (start, end)
+    words = _WORD.finditer(text, line_start(text, span.start))
+    return next(word.span() for word in words if word.end() > span.start)
 
 
 def _braces_around(text: str, span: Span) -> tuple[int, int] | None:

@@ -1,1 +1,1 @@
-"""Holds pinbot's builds and fingerprints to what BuildKit makes of generated cases. See docs/builds.md."""
+"""Holds pinbot's builds and fingerprints to what BuildKit makes of generated cases. See CONTRIBUTING.md."""

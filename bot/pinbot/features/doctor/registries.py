@@ -16,7 +16,7 @@ from pinbot.features.doctor.diagnosis import OK, UNKNOWN, WARNING, Diagnosis, di
 from pinbot.pipeline.access import repositories_to_write
 from pinbot.project.project import Project
 from pinbot.services.registry.client import Registry
-from pinbot.services.registry.deleting import deleter_for, must_keep_a_tag
+from pinbot.services.registry.deleting import Deleter, deleter_for, must_keep_a_tag
 from pinbot.services.registry.documents import read_document, write_document
 from pinbot.util.grouping import grouped
 from pinbot.util.parallel import parallel_map
@@ -116,11 +116,11 @@ class ScratchDocuments:
         self.repository = repository
         self.blob = ""  # the last document's
         self._registry = registry
-        self._deleter = deleter_for(registry, repository)
+        self._deleter: Deleter | None = None
         self._tag = ""
         self._written: list[str] = []  # the digests that the tag has had
         try:
-            self._deleter.require_access()
+            self._deleter = deleter_for(registry, repository)
             self.digest = digest_of(uuid.uuid4().bytes)  # so that two machines can try at once
         except PinbotError:
             self.digest = digest_of(b"")  # so that no more than one tag is ever left
@@ -143,8 +143,9 @@ class ScratchDocuments:
         if not self._written:
             return Diagnosis(UNKNOWN, subject, "not tried, since nothing was stored")
         try:
+            deleter = self._deleter or deleter_for(self._registry, self.repository)  # which says why there is none
             for digest in self._written:
-                self._deleter.delete(digest, [self._tag] if digest == self._written[-1] else [])
+                deleter.delete(digest, [self._tag] if digest == self._written[-1] else [])
         except PinbotError as error:
             finding = from_error(subject, error, WARNING)  # only `prune` needs to delete
             return finding._replace(message=f"{finding.message}; the tag {self._tag} is left")

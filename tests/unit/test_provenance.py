@@ -87,12 +87,13 @@ def test_verify_lists_keys_and_identities(value, trusted):
 
 
 def test_the_documented_identities_are_those_of_the_workflows_that_sign():
-    signers = {file.name for file in (ROOT / "bot/pinbot/data").glob("*.yml") if "signing_env" in file.read_text()}
+    workflows = (ROOT / "bot/pinbot/data/workflows").glob("*.yml")
+    signers = {file.name for file in workflows if "signing_secrets" in file.read_text()}
     (setting,) = re.findall(r"(?m)^verify:\n(?:    https.*\n)+", (ROOT / "docs/provenance.md").read_text())
 
     trusted = {each.subject.rpartition("/workflows/")[2] for each in signing(setting).trusted}
 
-    assert trusted == {f"{name}@refs/heads/main" for name in signers - {"propose.yml"}}  # that one is part of both
+    assert trusted == {f"{name}@refs/heads/main" for name in signers}
 
 
 @pytest.mark.parametrize(("key", "more"), [(None, set()), (Key("env://COSIGN_KEY"), {"COSIGN_KEY"})])

@@ -93,8 +93,14 @@ def test_a_refresh_with_the_same_content_opens_nothing_and_counts_as_the_last(pr
     assert actions() == {"build"}
     project.commit({INI: project.read().replace("volatile: /stamp", "")})
     done = project.pinbot("bump")
-    assert "ci_cpu: its content on linux/amd64 differs from its pin in /stamp\n" in done.err
+    assert "ci_cpu: its content on linux/amd64 differs from its pin in /stamp; no package changed" in done.err
     assert "**Files** in all images: 1 changed that no package owns" in github.open_pulls[0].body
+
+    # Once that build is no longer proposed, having differed from the pin is not held against it.
+    github.open_pulls[0].state = "closed"
+    github.git("branch", "--delete", "--force", "pinbot/bump")
+    status = project.pinbot("status", "--json", code=None)
+    assert "failed validation" not in status.err and status.json[0]["newer_tag"]
 
 
 def actions_of(project):

@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from validation.candidates import Image, junit, prepare_checks, take
+from validation.candidates import NEW, Case, Image, junit, prepare, prepare_checks, take
 
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.validation.evidence import evidence_tag
@@ -78,7 +78,7 @@ def test_a_forged_build_with_true_evidence_is_not_promoted(project, staging):
 
     refusal = project.pinbot("promote", code=1).err
     assert "no receipt for staging's build" in refusal and all(remedy in refusal for remedy in REMEDIES)
-    project.pinbot("bump", "--plan", plan)
+    assert "no receipt for it, so it is built again" in project.pinbot("bump", "--plan", plan).err
 
     assert version_in(project, project.proposed["ci"]) == "1\n"
 
@@ -134,6 +134,49 @@ def test_a_forged_failure_causes_no_rebuild(project, staging):
     assert project.pinbot("plan", "--json", env=TRUSTING).images["ci"]["no_cache"]
     planned = project.pinbot("plan", "--json").images["ci"]
     assert (planned["no_cache"], planned["to_build"]) == (False, [])
+
+
+def test_a_failure_with_no_receipt_costs_the_next_build_its_cache(project):
+    def is_cached():
+        forget_receipts(project)
+        return not project.pinbot("plan", "--json").images["ci"]["no_cache"]
+
+    project.with_images("ci", **SMOKE)
+    project.change("ci", "bad")
+    project.pinbot("build")
+    assert is_cached()
+
+    project.pinbot("bump", code=1)
+    project.change("ci", 2)
+    assert not is_cached()
+
+
+def test_auto_merge_rests_on_no_summary_of_a_followed_image(project, github):
+    github.auto_merge.allowed = True
+    github.auto_merge.required_checks["main"] = ["tests"]
+    image = Image({"lib/apk/db/installed": "C:Q1\nP:zlib\nV:1.2\nA:x86_64\n\n"})
+    prepare(project, {"ci": Case("follow: newest", pinned=image)}, settings="automerge: ${MERGE:-squash}")
+    image.push(project.host, f"{project.namespace}/ci", NEW)
+    # This leaves a branch and a summary such as anyone who can push could have made.
+    project.pinbot("bump", env={"MERGE": "no"})
+    (pull,) = github.open_pulls
+    shutil.rmtree(project.root / ".git/pinbot")
+
+    project.pinbot("bump", code=3, env=project.without_engine())
+    assert not pull.auto_merge
+    assert "gates on linux/amd64: started" in project.pinbot("bump").err and pull.auto_merge
+
+    for chosen in ("squash", None):  # neither pinbot's choice nor a person's costs a validation
+        pull.auto_merge = chosen
+        shutil.rmtree(project.root / ".git/pinbot", ignore_errors=True)
+        project.pinbot("bump", env=project.without_engine())
+        assert pull.auto_merge == chosen
+
+    # Another decision would overrule the person, but not without receipts.
+    project.pinbot("bump", env=project.without_engine() | {"MERGE": "rebase"})
+    assert not pull.auto_merge and "Auto-merge waits" in pull.body
+    project.pinbot("bump", env={"MERGE": "rebase"})
+    assert pull.auto_merge == "rebase"
 
 
 def test_a_forged_baseline_excuses_no_failure(project, staging):

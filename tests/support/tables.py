@@ -111,4 +111,4 @@ def _entry(path, content):
         reader = ElfReader(len(data))
         reader.feed(data)
         return entry._replace(mode=0o755, elf=reader.finish())
-    return entry._replace(record=zlib.compress(data, 1) if records.keep(path) else b"")
+    return entry._replace(record=zlib.compress(data, 1) if records.keep(path, len(data)) else b"")

@@ -95,7 +95,8 @@ def test_a_failed_check_names_its_culprit_in_every_job_and_changes_nothing_else(
 
     bumped = project.pinbot("bump", code=1, env={"GITHUB_STEP_SUMMARY": str(summary)})
     (pull,), (issue,) = github.open_pulls, github.issues
-    assert f"error: {INI}:" in next(line for line in bumped.err.splitlines() if f"ci: {CULPRIT}; check fit" in line)
+    assert f"error: {INI}:" in next(line for line in bumped.err.splitlines() if line.endswith(f"ci: {CULPRIT}"))
+    assert bumped.err.count("check fit on linux/amd64 failed") == bumped.err.count("help: to reproduce it") == 1
     for text in (summary.read_text(), issue.body):
         assert f"| {CULPRIT}; check fit" in text.replace("\\", "").replace("\u2060", "")
     assert "other" in pull.title

@@ -116,7 +116,9 @@ def test_max_size_holds_and_a_tighter_one_voids_the_evidence(project):
     (child,) = images.manifest_of(f"{staged}:{NEW}")["manifests"]
     size = sum(layer["size"] for layer in images.manifest_of(f"{staged}@{child['digest']}")["layers"]) / 1e6
     assert problems(gates(result))["ci"] == f"it is {size:.1f} MB compressed, {size - 2:.1f} MB over max_size (2.0 MB)"
-    assert f"help: to look inside it: pinbot run ci --candidate --platform linux/amd64 --tag {NEW}" in result.err
+    assert "ci: gate max_size on linux/amd64 failed: it is" in result.err
+    assert "help: if that is meant, write 'waive: max_size' in its recipe" in result.err
+    assert f"; to look inside it: pinbot run ci --candidate --platform linux/amd64 --tag {NEW}" in result.err
 
 
 def test_waived_gates_lead_the_pull_request_and_hold_only_while_they_are_waived(project, github):

@@ -157,7 +157,7 @@ EVIDENCE = Format(
     fields=(
         *("check", "platform", "digest", "result", "commit", "where", "problems", "warnings"),
         *("counts", "tests", "metrics", "links", "sizes", "inventory", "pinned_inventory", "waived", "roster"),
-        *("command", "provenance", "differences", "culprits"),
+        *("command", "provenance", "differences", "culprits", "failed_gates", "unlisted"),
     ),
     media_type="application/vnd.pinbot.evidence.v1+json",
 )

@@ -169,6 +169,8 @@ class Builder:
         if self._candidates.find_build(item, platform) or self._finish_push(item, platform):
             progress.say(f"{title}: {self._store.name} has it already")
             return
+        if not item.no_cache and self._store.lacks_receipt(self._candidates.build_tag(item, platform)):
+            progress.say(f"{title}: staging has a build, but this run has no receipt for it, so it is built again")
         inputs = self._inputs[item.name]
         caches = self._caches(item, platform)
         labels = self._labels(item, inputs, caches or [])

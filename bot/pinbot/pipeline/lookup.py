@@ -128,6 +128,8 @@ def _tools(project: Project, found: NamedImage, platform: str, contents: Content
     """Return the versions of an image's tools, from its promotion's summary or by running it."""
     if not has_tools(contents):
         return {}
+    if not contents.files.get("/bin/sh"):
+        raise CannotRunHere(f"{found.reference.label} has no /bin/sh")
     summary = _summary(project.registry, found)
     if summary and platform in summary.gates:
         return summary.gates[platform].inventory.get(TOOLCHAIN, {})

@@ -63,6 +63,11 @@ class Destination:
         """The moves that earlier runs have put here, and that are not merged yet."""
         return self.proposal.moves
 
+    @property
+    def awaits_receipts(self) -> bool:
+        """Whether auto-merge is to be turned on, once this run has validated the followed images that wait."""
+        return False
+
     def recorded_in(self, plan: Plan) -> Plan:
         """Return the plan with the fields by which a later job finds this destination again."""
         return replace(plan, base=self.proposal.base)

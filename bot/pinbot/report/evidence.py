@@ -15,8 +15,10 @@ _PACKAGES_IN_A_FAILURE = 12
 
 
 def title(evidence: Evidence) -> str:
-    """Return what was checked, such as "check unit on linux/amd64"."""
+    """Return what was checked, such as "check unit on linux/amd64". Gates that failed are named."""
     check = evidence.check if evidence.check in (GATES, STAGING_CI) else f"check {evidence.check}"
+    if failed := evidence.failed_gates:
+        check = f"{'gates' if failed[1:] else 'gate'} {', '.join(failed)}"
     return f"{check} on {evidence.platform}" if evidence.platform else check
 
 

@@ -189,12 +189,21 @@ class Candidates:
             for digest in {digest for build in builds for digest in (build.digest, build.plain_digest)}:
                 brief = Evidence(evidence.check, evidence.platform, digest, evidence.result, evidence.commit)
                 brief.problems, brief.culprits = evidence.problems[:1], evidence.culprits
+                brief.failed_gates = evidence.failed_gates
                 self.store.mark_failed(self._failure_tag(item, digest), brief)
 
     def has_failed(self, item: ImagePlan, build: Image) -> bool:
         """Return whether this build is known to have failed validation."""
         tags = [self._failure_tag(item, own.digest) for own in build.platforms.values()]
         return any(map(self.store.is_marked, tags))
+
+    def is_said_to_have_failed(self, item: ImagePlan, platform: str) -> bool:
+        """Return whether staging marks its latest build, or that of these inputs, as failed. Anyone may have."""
+        tags = self.store.cache_tags(item.name, platform)
+        tags += [self.build_tag(item, platform)] if item.fingerprint else []
+        manifests = filter(None, parallel_map(partial(self._registry.manifest, ours=True), tags))
+        digests = {digest for manifest in manifests for digest in _digests_for_platform(platform, manifest)}
+        return any(self._registry.digest(self._failure_tag(item, digest), ours=True) for digest in digests)
 
     def _failure_tag(self, item: ImagePlan, digest: str) -> Reference:
         return self._store_tag(item, evidence_tag(digest, hash_of(formats.FAILED)))

@@ -145,7 +145,7 @@ def test_a_builder_stages_paths_are_named_from_the_tree_alone(many):
         "public changed",
         "private/a.c changed for a builder stage",
         "private/new.c added for a builder stage",
-        "files removed for a builder stage",
+        "files no longer an input for a builder stage",
     ]
     assert "private" not in str([without_builder_paths(reason) for reason in reasons])
 
@@ -213,3 +213,10 @@ def test_a_value_that_does_not_fit_its_place_is_refused_and_not_shown(lines, val
         recipe(lines, A=value)
 
     assert "0123456789" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(("names", "said"), [("a", "a is no longer an input"), ("ab", "a, b are no longer inputs")])
+def test_a_file_that_is_not_read_any_more_is_not_called_removed(names, said):
+    label = inputs_label({}, dict.fromkeys([*names, "kept"], "1"), PrivateInputs({}, ()))
+
+    assert changes(label, {}, {"kept": "1"}) == [said]

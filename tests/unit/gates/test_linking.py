@@ -1,12 +1,13 @@
 """The gates `linking`, `cuda_libraries` and `programs`. tests/differential compares the search with real loaders."""
 
 import pytest
-from unit.gates.samples import judged, problems, recipe
+from unit.gates.samples import judged, probe, problems, recipe
 
 from pinbot.core.contents.linking import load_all
 from pinbot.core.contents.table import FILE, Elf, Entry
 from pinbot.core.validation import gates
 from pinbot.core.validation.gates.gate import Facts
+from pinbot.core.validation.toolchain import Probe
 from pinbot.errors import Refusal
 from pinbot.util import limits
 from support.tables import contents, debs, link, wheel
@@ -272,6 +273,43 @@ def test_a_shell_that_did_not_run_fails_only_if_it_is_gone(candidate, pinned, pr
     found = gates.judge_only(["programs"], Facts(recipe(), "linux/amd64", now.image, now, before))
 
     assert (problems(found), found.warnings) == (problem, warnings)
+
+
+def test_tools_that_cannot_be_asked_are_not_taken_for_removed():
+    python = contents({"/usr/bin/python3": "#!/bin/bash"} | wheel("six", "1"))
+
+    def changes(found):
+        asked = probe(**{"tool python3": "Python 3.11.2"})
+        return [change.name for change in judged("", found, asked, contents=python, pinned_contents=python).changes]
+
+    assert changes(Probe()) == [] and changes(probe()) == ["python3"]
+
+
+VENV = {"/opt/venv/pyvenv.cfg": "home = /usr/bin", "/opt/venv/bin/python": link("/usr/bin/python3")}
+
+
+@pytest.mark.parametrize(
+    ("files", "fault"),
+    [
+        (VENV | {"/usr/bin/python3": "#!/bin/sh"}, ""),
+        (VENV, "/opt/venv/bin/python leads to no program"),
+        ({"/opt/venv/pyvenv.cfg": ""}, "/opt/venv/bin/python is missing"),
+        (wheel("jedi", "1", {"jedi/samples/pyvenv.cfg": ""}), ""),
+    ],
+)
+def test_a_venv_that_newly_has_no_interpreter_fails(files, fault):
+    found = verdict(files, {})
+
+    assert problems(found) == (fault and f"a venv has no interpreter: {fault}")
+    assert found.failed_gates == (["programs"] if fault else [])
+    assert problems(verdict(files, files)) == ""
+
+
+def test_what_a_finding_only_counts_is_in_the_evidence():
+    found = verdict({}, {f"/usr/bin/{name}": "#!/bin/sh" for name in "abcdefg"})
+
+    assert found.warnings[0].endswith("/usr/bin/e (no package) and 2 more (see 'unlisted' in --json)")
+    assert found.to_brief_json()["unlisted"] == ["/usr/bin/f (no package)", "/usr/bin/g (no package)"]
 
 
 def test_programs_that_left_the_path_are_a_warning_and_renamed_ones_come_last():

@@ -7,6 +7,17 @@ from pinbot.core.contents.table import Elf
 from support.tables import conda, contents, debs, wheel
 
 VENV = "/opt/venv/lib/python3.11/site-packages"
+PKGUTIL = "# Licence\r\n__path__ = __import__('pkgutil').extend_path(__path__, __name__)  # type: ignore\r\n"
+EITHER = """'''A namespace.
+
+Others share it.'''
+try:
+    import pkg_resources
+    pkg_resources.declare_namespace(__name__)
+except ImportError:
+    from pkgutil import extend_path
+    __path__ = extend_path(__path__, __name__)
+"""
 
 
 def both(path, one="one", other="other", version="1", **options):
@@ -32,6 +43,11 @@ def test_it_names_both_packages_and_their_largest_file():
     [
         both("module.py"),
         both("magic/__init__.py", "a" * 3000, "b" * 3000),
+        both("slug/__init__.py", "def slug(): ...", "from .core import slug"),
+        both("slug/__init__.py", "def slug(): ...", ""),
+        both("slug/__init__.py", "", "def slug(): ..."),
+        both("slug/__init__.py", "", "x = 1\n" * 400),
+        both("slug/__init__.py", PKGUTIL, PKGUTIL + "VERSION = 2"),
         both("pkg/tests/data.bin"),
         both("../../../bin/ninja", Elf("amd64"), Elf("amd64", soname="other")),
         conda("a", "1", files={"lib/libjpeg.so": "a"}) | conda("b", "1", files={"lib/libjpeg.so": "b"}),
@@ -46,7 +62,10 @@ def test_different_content_at_one_path_fails(files):
     "files",
     [
         both("module.py", "same", "same"),
-        both("backports/__init__.py"),
+        both("backports/__init__.py", EITHER, PKGUTIL),
+        both("backports/__init__.py", PKGUTIL, EITHER),
+        both("backports/__init__.py", "\n", ""),
+        both("backports/__init__.py", "", "# Licence\n"),
         both("tests/test_main.py"),
         both("tests/conftest.py", site="/wheels"),
         both("README"),

@@ -119,7 +119,7 @@ class _Unpacker:
         timeless, source_time = split_time(path, head)
         running = hashlib.sha256(timeless)
         elf = ElfReader(entry.size) if head.startswith(MAGIC) else None
-        packer = zlib.compressobj(1) if records.keep(path) else None
+        packer = zlib.compressobj(1) if records.keep(path, entry.size) else None
         record = bytearray(packer.compress(head) if packer else b"")
         if elf:
             elf.feed(head)

@@ -1,4 +1,4 @@
-"""The files whose content the file table keeps: packages' records, and the settings of the loader."""
+"""The files whose content the file table keeps: packages' records, the loader's settings, and namespace stubs."""
 
 import re
 
@@ -16,8 +16,9 @@ _RECORDS = re.compile(
     )\Z""",
     re.VERBOSE,
 )
+_STUB_BYTES = 2000  # an __init__.py with a licence, and a line that lets packages share its folder
 
 
-def keep(path: str) -> bool:
+def keep(path: str, size: int) -> bool:
     """Return whether the entry for this absolute path holds the file's content."""
-    return bool(_RECORDS.search(path))
+    return bool(_RECORDS.search(path)) or (path.endswith("/__init__.py") and 0 < size < _STUB_BYTES)

@@ -42,7 +42,7 @@ class Entry(NamedTuple):
     inode: str = ""  # of a file with hard links: the first of its paths in its layer
     xattrs: tuple[tuple[str, str], ...] = ()
     elf: Elf | None = None
-    record: bytes = b""  # the content, compressed, of a package's record or of the loader's settings
+    record: bytes = b""  # the content, compressed, of a file that records.py keeps
 
 
 class FileTable:

@@ -17,6 +17,7 @@ from pinbot.util.text import first_few, one_line
 _LABEL_CHARACTERS = 40_000
 _HASHED = "sha256:"  # starts a name in a label that stands for a path
 _OF_BUILDER = "for a builder stage"
+_DROPPED = "no longer an input"  # the file may well be there still
 _MAY_HOLD_VARIABLES = formats.ARGUMENT_KEY.format(name=""), formats.BUILD_FLAGS_KEY
 _BASE = formats.BASE_KEY.format(image="")
 _PARENT = formats.PARENT_KEY.format(name="")
@@ -93,12 +94,13 @@ def changes(
     for verb, paths in (
         ("changed", [path for path in new if path in old and old[path] != new[path]]),
         ("added", [path for path in new if path not in old]),
-        ("removed", [path for path in old if path not in new]),
+        (_DROPPED, [path for path in old if path not in new]),
     ):
         unknown = [path for path in paths if path.startswith(_HASHED) and path not in new]
         of_builder = {path for path in paths if path in new and path not in public}
         if of_image := set(paths) - of_builder - set(unknown):
-            reasons.append(f"{_first_few_paths(of_image)} {verb}")
+            said = ("are no longer inputs" if len(of_image) > 1 else f"is {verb}") if verb == _DROPPED else verb
+            reasons.append(f"{_first_few_paths(of_image)} {said}")
         if of_builder or unknown:
             reasons.append(f"{_first_few_paths(of_builder) or 'files'} {verb} {_OF_BUILDER}")
     return reasons
@@ -106,7 +108,7 @@ def changes(
 
 def without_builder_paths(reason: str) -> str:
     """Return a reason from `changes` as it may be stored beside the image."""
-    return re.sub(rf"^.* (?=\w+ {_OF_BUILDER})", "files ", reason)
+    return re.sub(rf"^.* (?=(changed|added|{_DROPPED}) {_OF_BUILDER})", "files ", reason)
 
 
 def _first_few_paths(paths: Collection[str]) -> str:

@@ -42,6 +42,8 @@ class Evidence(Document):
     differences: Differences | None = None  # from the pinned image, besides the packages
     culprits: list[dict[str, Any]] = field(default_factory=list)  # the changes that made a check fail, if known
     waived: dict[str, list[str]] = field(default_factory=dict)  # by gate, the problems that did not block
+    failed_gates: list[str] = field(default_factory=list)
+    unlisted: list[str] = field(default_factory=list)  # what the gates' findings only count, as "and 6 more"
     command: list[str] = field(default_factory=list)  # a check's, with its shell
     provenance: dict[str, str] = field(default_factory=dict)  # of the run that stored it
 

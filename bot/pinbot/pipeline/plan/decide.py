@@ -40,6 +40,7 @@ class StagingFacts(NamedTuple):
 
     builds: list[Image]  # those with its fingerprint, one for each platform at most
     failed: list[Image]  # of those, and of the sources of its layer cache, the ones that failed validation
+    is_doubted: bool = False  # a mark of failure needs no receipt to cost a build its cache, which is always safe
 
 
 def build(
@@ -156,7 +157,7 @@ def without_unfit_builds(item: ImagePlan, staging: StagingFacts, now: int) -> Im
 
     The engine may hold the layers too, so it is not enough to leave a build out of the cache's sources.
     """
-    if staging.failed:
+    if staging.failed or staging.is_doubted:
         item = replace(item, no_cache=True, reasons=[*item.reasons, explain.FAILED_BEFORE])
     if unfit := [build for build in staging.builds if build in staging.failed or build.refreshed < item.not_before]:
         latest = int(max(build.created for build in unfit))
@@ -211,10 +212,10 @@ def platforms_to_check(recipe: Recipe, image: Image) -> list[str]:
     return sorted(listed or image.platforms)
 
 
-def revalidation(item: ImagePlan, waiting: Move, reasons: list[str]) -> ImagePlan:
+def revalidation(item: ImagePlan, waiting: Move, reasons: list[str], why: str = explain.RULES_CHANGED) -> ImagePlan:
     """Return a proposed or retagged item as one to validate again. `reasons` are those of its first promotion."""
     item = replace(item, tag=item.tag if item.action == Action.RETAG else waiting.new.tag)
-    return item.decided(Action.VALIDATE, *dict.fromkeys([*reasons, explain.RULES_CHANGED]))
+    return item.decided(Action.VALIDATE, *dict.fromkeys([*reasons, why]))
 
 
 def trial(config: Config, item: ImagePlan, pinned: Image | None, changes: list[str]) -> ImagePlan:

@@ -100,8 +100,11 @@ def staging_facts(candidates: Candidates, item: ImagePlan) -> StagingFacts:
     """Return staging's builds of an item, and those that failed of all that a build would reuse."""
     platforms = item.platforms if item.fingerprint else []
     builds = list(filter(None, parallel_map(lambda platform: candidates.find_build(item, platform), platforms)))
-    suspects = builds.copy()
+    suspects, is_doubted = builds.copy(), False
     if len(builds) < len(item.platforms):
         tags = [tag for platform in item.platforms for tag in candidates.store.cache_tags(item.name, platform)]
         suspects += filter(None, parallel_map(candidates.store.find, tags))
-    return StagingFacts(builds, [build for build in suspects if candidates.has_failed(item, build)])
+        if candidates.store.needs_receipts:
+            unbuilt = [own for own in item.platforms if not any(own in build.platforms for build in builds)]
+            is_doubted = any(parallel_map(lambda own: candidates.is_said_to_have_failed(item, own), unbuilt))
+    return StagingFacts(builds, [build for build in suspects if candidates.has_failed(item, build)], is_doubted)

@@ -4,7 +4,7 @@ import contextlib
 from datetime import UTC, datetime
 from functools import partial
 
-from pinbot.core.formats import EVIDENCE_TAG, FAILED
+from pinbot.core.formats import EVIDENCE_TAG, FAILED, SAME_CONTENT
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import newer, stamp_commit, stamp_time
@@ -136,7 +136,7 @@ class Newest:
         staging = Reference(self._config.recipes[name].staging)
         stored = [staging.tagged(tag) for tag in self._evidence_tags(name) if tag.startswith(prefixes)]
         for evidence in parallel_map(lambda tag: self._store.read_document(tag, Evidence), stored):
-            if evidence and evidence.result == FAILED and evidence.digest in digests:
+            if evidence and evidence.result == FAILED and evidence.check != SAME_CONTENT and evidence.digest in digests:
                 problems = one_line("; ".join(evidence.problems))
                 return (
                     f"it failed validation ({one_line(title(evidence))}: {problems}); name it with --tag to try again"

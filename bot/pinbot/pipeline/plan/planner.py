@@ -289,7 +289,10 @@ class Planner:
         if item.action not in (Action.PROPOSED, Action.RETAG) or not recipe or recipe.hold:
             return None
         try:
-            if not gatherer.waiting(name) or not summaries.is_unproven(move):
+            if not gatherer.waiting(name):
+                return None
+            why = explain.RULES_CHANGED if summaries.is_unproven(move) else explain.BEFORE_AUTO_MERGE
+            if why == explain.BEFORE_AUTO_MERGE and not (recipe.follow and self._destination.awaits_receipts):
                 return None
             source = gatherer.whole_image(name, or_proposed=True)
             image = self._project.images.get(Reference.parse(source))
@@ -299,7 +302,7 @@ class Planner:
             item = replace(gatherer.with_baseline(item), platforms=decide.platforms_to_check(recipe, image))
         except (Refusal, ServiceError) as error:
             return item.stopped_by(error)
-        return decide.revalidation(replace(item, source=source), move, summary.reasons if summary else [])
+        return decide.revalidation(replace(item, source=source), move, summary.reasons if summary else [], why)
 
     def _with_revision(self, item: ImagePlan) -> ImagePlan:
         """Return a build with the commit for its tag and `revision` label, if HEAD does not hold its inputs."""

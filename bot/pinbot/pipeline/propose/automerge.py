@@ -8,6 +8,7 @@ from pinbot.core.marker import Marker
 from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import Move
 from pinbot.core.validation import quiet
+from pinbot.errors import ServiceError
 from pinbot.pipeline.propose.change import Change, with_summaries
 from pinbot.pipeline.run import Run
 from pinbot.project.clone import Clone
@@ -42,6 +43,19 @@ def disarm_if_unproven(run: Run) -> None:
         auto_merge.disarm(github, pull)
 
 
+def is_due(clone: Clone, images: ImageReader, proposal: Proposal) -> bool:
+    """Return whether a proposal is quiet by its summaries, and pinbot has yet to turn auto-merge on for it."""
+    pull = proposal.pull
+    is_decided = pull and (pull.is_armed or Marker.of(pull.body).armed)
+    if not clone.github or not clone.settings.automerge or is_decided or proposal.has_manual_commits:
+        return False
+    try:
+        entries = with_summaries(clone, images, proposal.moves)
+    except ServiceError:  # an image whose summary is gone is not quiet
+        return False
+    return not any(parallel_map(partial(_objections_to_image, clone, images), entries))
+
+
 def automerge_objections(run: Run, moves: list[Move]) -> list[str]:
     """Return the reasons not to auto-merge a bump. One that holds for several images is given once."""
     found = parallel_map(
@@ -66,6 +80,7 @@ class AutoMerge:
         self._objections: list[str] = []
         self._refusal = ""
         self._has_new_evidence = change.has_new_evidence
+        self._unvouched = list(change.unvouched)
         self.is_armed = False
         self.key = ""  # of all that the decision rests on
         if not self._method or not change.objections:
@@ -88,6 +103,8 @@ class AutoMerge:
         if self._objections:
             listed = md.bullets([md.text(objection, 300) for objection in self._objections], _LISTED_OBJECTIONS)
             return f"**This needs a person, so pinbot does not turn on auto-merge:**\n\n{listed}"
+        if self._unvouched and not self.is_armed and not self._refusal:
+            return "**This bump is quiet. Auto-merge waits until a run has validated its followed images again.**"
         if self._refusal:
             return f"**This bump is quiet, but GitHub refused auto-merge:** {md.text(self._refusal)}."
         return (
@@ -112,6 +129,9 @@ class AutoMerge:
             went_off and not self._has_new_evidence and not auto_merge.was_dropped_by_queue(self._github, pull)
         )
         is_settled = is_overruled or (pull.is_armed and pull.head == tip)
+        if self._unvouched and not is_settled and not pull.is_armed:
+            progress.say(f"auto-merge stays off until the next run has validated {first_few(self._unvouched)}")
+            return
         if not is_settled:
             self._refusal = auto_merge.arm(self._github, pull, self._method, tip)
         self.is_armed = not self._refusal

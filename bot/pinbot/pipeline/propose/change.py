@@ -1,6 +1,6 @@
 """A change of pins as it is handed to publishing, the words that describe it, and what comes of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -35,6 +35,7 @@ class Change(NamedTuple):
     keys: Mapping[str, str] = {}  # what closing the pull request declines, besides the moves
     objections: Callable[[], list[str]] | None = None  # to auto-merge, for a change that may have it
     has_new_evidence: bool = False  # for a move that was there, so its commit, text and auto-merge are renewed
+    unvouched: Sequence[str] = ()  # followed images whose passes only a ref tells of, which others can push
 
 
 class Published(NamedTuple):

@@ -13,7 +13,7 @@ from pinbot.pipeline import access
 from pinbot.pipeline.carry_over import reasons_to_drop
 from pinbot.pipeline.constraints import complete_constraints, require_held_back
 from pinbot.pipeline.promote import pinned_as, promoted_as, require_promoted, require_staging_pass, summary_for
-from pinbot.pipeline.propose.automerge import automerge_objections, disarm_if_taken_over, disarm_if_unproven
+from pinbot.pipeline.propose.automerge import automerge_objections, disarm_if_taken_over, disarm_if_unproven, is_due
 from pinbot.pipeline.propose.change import Change, Published, Text, commit_body, describe, with_summaries
 from pinbot.pipeline.propose.publish import publish, unchanged, withdraw
 from pinbot.pipeline.run import Destination, Run
@@ -25,6 +25,7 @@ from pinbot.services.git.remote import BranchMoved
 from pinbot.store.own import trusted_store
 from pinbot.store.stores import StagingStore, Store
 from pinbot.tree.source import Source
+from pinbot.util.parallel import once_property
 
 
 class PullRequest(Destination):
@@ -32,6 +33,10 @@ class PullRequest(Destination):
 
     def store(self, config: Config) -> Store:
         return trusted_store(self.clone, self.images, config)
+
+    @once_property
+    def awaits_receipts(self) -> bool:
+        return self.clone.settings.trust == "own" and not self.stem and is_due(self.clone, self.images, self.proposal)
 
     def disarm(self, run: Run) -> None:
         disarm_if_taken_over(self.clone.github, self.proposal)
@@ -62,7 +67,10 @@ class PullRequest(Destination):
         if not change:
             return withdraw(self.clone, proposal, self._reasons_to_close(run, dropped))
         revalidates = any(item.action == Action.VALIDATE for item in items)
-        return publish(self.clone, proposal, change._replace(has_new_evidence=revalidates))
+        followed = {move.name for move in moves if move.key and run.config.recipes[move.name].follow}
+        validated = {item.name for item in items if item.is_new}
+        unvouched = sorted(followed - validated) if run.candidates.store.needs_receipts else []
+        return publish(self.clone, proposal, change._replace(has_new_evidence=revalidates, unvouched=unvouched))
 
     def _change(self, run: Run, proposal: Proposal, moves: list[Move]) -> Change | None:
         """Return the change that proposes these moves, or None if nothing is left to propose."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pinbot.core.config.checks import Check
 from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.differences import differences
+from pinbot.core.contents.programs import programs_on_path
 from pinbot.core.contents.reuse import estimate_worth_saying
 from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE
 from pinbot.core.oci.manifest import Image, sizes
@@ -100,6 +101,13 @@ class CheckRunner:
         found = verdict.run_and_judge(check, on_candidate, baseline, self._promoted)
         found.where = where
         return found
+
+    def shell(self) -> list[str] | None:
+        """Return what `pinbot run` must be told to start a shell in the image, or None if it has none."""
+        contents = self._contents(self.subject)
+        if contents.files.get("/bin/sh"):
+            return []
+        return ["--", "bash"] if "bash" in programs_on_path(contents) else None
 
     def release(self) -> None:
         """Remove the candidate and the pinned image from the engine, if this run put them there."""

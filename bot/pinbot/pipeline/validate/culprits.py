@@ -48,7 +48,7 @@ def _search(run: Run, item: ImagePlan, check: Check, failed: Evidence) -> None:
         progress.say(f"{item.name}: the culprit is unknown: {answer.unknown}")
         return
     error = run.failures[item.name]
-    error.message = f"{culprits_in_words(answer.culprits)}; {error.message}"
-    headline = error.message.partition("\n")[0]
-    progress.show_error(PinbotError(f"{item.name}: {headline}", error.help, run.config.place(item.name)))
+    culprits = culprits_in_words(answer.culprits)
+    error.message = f"{culprits}; {error.message}"
+    progress.show_error(PinbotError(f"{item.name}: {culprits}", place=run.config.place(item.name)))
     run.evidence.write(item, run.evidence.check_slot(item, platform, check), replace(failed, culprits=answer.culprits))

@@ -219,7 +219,9 @@ class Sandbox:
                 try:
                     exit_code = self._run_container(subject, container, read, check.timeout)
                 except CannotStart as error:
-                    on_stderr(f"{error}\n".encode())
+                    lacks_shell = isinstance(error, NoSuchProgram) and not check.is_command
+                    help = f"; set 'shell' under [check {check.name}] to one that it has" if lacks_shell else ""
+                    on_stderr(f"{error}{help}\n".encode())
                     exit_code = _NOT_FOUND
                 if exit_code != 0:
                     self._require_space(f"check {check.name}")

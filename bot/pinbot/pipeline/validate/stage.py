@@ -7,7 +7,7 @@ from functools import partial
 from typing import Self
 
 from pinbot.core.config.checks import Check, Runner
-from pinbot.core.formats import FAILED, NOT_RUN, PASSED
+from pinbot.core.formats import FAILED, GATES, NOT_RUN, PASSED
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import PinbotError, Refusal
@@ -19,7 +19,7 @@ from pinbot.report.evidence import failure, outcome, title, warnings_of
 from pinbot.report.folding import MANY
 from pinbot.report.log import open_log
 from pinbot.report.matrix import runner_name
-from pinbot.report.repeats import Repeats
+from pinbot.report.repeats import Repeats, warn_each
 from pinbot.services.docker.failures import says_full
 from pinbot.store.evidence_store import EvidenceSlot
 from pinbot.util.parallel import parallel_map
@@ -40,6 +40,20 @@ def collect(run: Run) -> None:
     run.attempt([item for item in run.unfailed() if item.is_new], run.evidence.require)
     run.attempt(run.remaining_images(), run.candidates.publish)  # a job that builds one platform stores no index
     run.attempt(run.remaining_images(), run.candidates.restore_lookup_tags)
+    _warn_of_idle_waivers(run)
+
+
+def _warn_of_idle_waivers(run: Run) -> None:
+    """Warn of each waived gate that has passed on every platform. This is no evidence, so the bump stays quiet."""
+    warnings = []
+    for name, seen in run.evidence.seen.items():
+        recipe, item = run.config.recipes[name], run.candidates.items[name]
+        verdicts = [seen.get((platform, GATES), Evidence(GATES)) for platform in recipe.platforms or item.platforms]
+        if all(found.result == PASSED and (found.differences or not item.pin) for found in verdicts):
+            for gate in (gate for gate in recipe.waive if not any(gate in found.waived for found in verdicts)):
+                message = f"'waive: {gate}' has nothing to waive, and would hide a later fault; remove it"
+                warnings.append((name, message, recipe.at("waive")))
+    warn_each(warnings)
 
 
 class Validator:
@@ -60,6 +74,7 @@ class Validator:
     def __exit__(self, *_: object) -> None:
         with self.sandbox:
             self._warnings.close()
+            _warn_of_idle_waivers(self._run)
 
     def validate(self, item: ImagePlan, platform: str, job: JobSlot) -> None:
         validation = partial(_Validation, self._run, self.sandbox, self._warnings, item, platform, job)
@@ -113,8 +128,14 @@ class _Validation:
             found = _verdict_or_not_run(self._judge.gates)
         self._store_and_show(slot, found, task)
         if found.result == FAILED:
-            self._run.fail(self._item, Refusal(failure(found), f"to look inside it: {self._run_command()}"))
+            self._run.fail(self._item, Refusal(failure(found), self._help_with_gates(found)))
         return found.result == PASSED
+
+    def _help_with_gates(self, found: Evidence) -> str:
+        waive = ", ".join([*self._run.config.recipes[self._item.name].waive, *found.failed_gates])
+        help = f"if that is meant, write 'waive: {waive}' in its recipe until this image is pinned"
+        shell = self._judge.shell()
+        return help if shell is None else f"{help}; to look inside it: {self._run_command(*shell)}"
 
     def _run_check(self, check: Check, slot: EvidenceSlot, *, is_last: bool) -> None:
         """Run a check that has not passed yet, and store its verdict. One that `is_last` frees the images early."""

@@ -12,8 +12,9 @@ from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.gates import cuda, cuda_libraries, image, linking, overwrites, wheels
 from pinbot.core.validation.gates.gate import Doubt, Facts, Gate
 from pinbot.core.validation.inventory import inventory_of
+from pinbot.core.validation.toolchain import has_tools
 from pinbot.errors import UsageError, suggest
-from pinbot.util.text import first_few, one_line
+from pinbot.util.text import one_line
 
 # By the name that `waive` takes.
 GATES = {
@@ -22,14 +23,15 @@ GATES = {
     "max_size": Gate(image.judge_max_size, lambda recipe, _: recipe.max_size),
     "toolkit": Gate(cuda.judge_toolkit, lambda recipe, _: recipe.cuda),
     "wheels": Gate(wheels.judge_wheels, lambda recipe, _: recipe.cuda, revision=3),
-    "overwrites": Gate(overwrites.judge_overwrites),
+    "overwrites": Gate(overwrites.judge_overwrites, revision=2),
     "cuda_archs": Gate(cuda.judge_cuda_archs, Recipe.cuda_archs_for, revision=2),
     "driver": Gate(cuda.judge_driver, cuda.stated_drivers, revision=3),
     "linking": Gate(linking.judge_linking),
     "cuda_libraries": Gate(cuda_libraries.judge_cuda_libraries),
-    "programs": Gate(linking.judge_programs),
+    "programs": Gate(linking.judge_programs, revision=2),
 }
 _FACTS_REVISION = 2  # raise it when the file table or the probe tells more than it did
+_MOST_UNLISTED = 1000
 
 
 def require_known(recipes: Iterable[Recipe]) -> None:
@@ -51,9 +53,11 @@ def judge(facts: Facts) -> Evidence:
     """Return the verdict of all the gates, with the inventories of both images."""
     found = judge_only(GATES, facts)
     found.warnings += _warnings(facts)
+    found.unlisted = facts.unlisted[:_MOST_UNLISTED]
     found.inventory = inventory_of(facts.contents, facts.probe.tools)
     if facts.pinned_contents:
-        found.pinned_inventory = inventory_of(facts.pinned_contents, facts.pinned.tools)
+        are_unknown = not facts.probe.is_complete and has_tools(facts.contents)  # which is not to be read as removed
+        found.pinned_inventory = inventory_of(facts.pinned_contents, {} if are_unknown else facts.pinned.tools)
     return found
 
 
@@ -68,6 +72,7 @@ def judge_only(names: Iterable[str], facts: Facts) -> Evidence:
                 found.waived.setdefault(name, []).append(finding)
             else:
                 found.problems.append(finding)
+                found.failed_gates += [name] if name not in found.failed_gates else []
     found.warnings += found.waivers
     found.result = formats.FAILED if found.problems else formats.PASSED
     return found
@@ -78,9 +83,9 @@ def _warnings(facts: Facts) -> Iterator[str]:
     from pinbot.core.contents.requirements import unmet_requirements  # offline commands load only the standard library
 
     if damaged := [one_line(f"{each.name} ({each.damage})") for each in facts.contents.packages if each.damage]:
-        yield f"some packages are unknown, as their records cannot be read: {first_few(damaged)}"
+        yield f"some packages are unknown, as their records cannot be read: {facts.first_few(damaged, 3)}"
     machine = architecture(facts.platform)
     known = unmet_requirements(facts.pinned_contents, machine) if facts.pinned_contents else {}
     unmet = unmet_requirements(facts.contents, machine)
     if broken := [one_line(complaint) for names, complaint in unmet.items() if names not in known]:
-        yield f"newly broken Python dependencies: {first_few(broken, 5)}"
+        yield f"newly broken Python dependencies: {facts.first_few(broken)}"

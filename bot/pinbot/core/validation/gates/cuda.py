@@ -58,4 +58,4 @@ def judge_cuda_archs(facts: Facts) -> Findings:
         if complaint:
             yield f"it cannot compile for {arch}: {complaint}"
     if archs and facts.pinned_contents:
-        yield from only_new("GPU code is lost", lost_kernels(facts.pinned_contents, facts.contents, archs), ())
+        yield from only_new(facts, "GPU code is lost", lost_kernels(facts.pinned_contents, facts.contents, archs), ())

@@ -24,10 +24,11 @@ def judge_cuda_libraries(facts: Facts) -> Findings:
     before = _drivers(pinned) if pinned and drivers else {}
     for kind, heading in (_STUB, "a stub would hide the driver"), (_COMPAT, "a compat driver would hide the host's"):
         found = {key: text for key, text in drivers.items() if key[0] == kind}
-        findings = only_new(heading, found, before if pinned else None)
+        findings = only_new(facts, heading, found, before if pinned else None)
         yield from findings if kind == _STUB else _as_warnings(findings)
     heading = "it has several major versions of a CUDA library"
-    yield from _as_warnings(only_new(heading, _mixed_versions(contents), _mixed_versions(pinned) if pinned else None))
+    known = _mixed_versions(pinned) if pinned else None
+    yield from _as_warnings(only_new(facts, heading, _mixed_versions(contents), known))
 
 
 def _as_warnings(findings: Findings) -> Findings:

@@ -26,6 +26,12 @@ class Facts:
     lacking_platforms: Sequence[str] = ()
     probe: Probe = field(default_factory=Probe)
     pinned: Probe = field(default_factory=Probe)  # empty if there is no pinned image
+    unlisted: list[str] = field(default_factory=list)  # what `first_few` has left out of the findings
+
+    def first_few(self, texts: list[str], most: int = 5) -> str:
+        """Return the first of some texts for a finding, and keep the rest for the evidence."""
+        self.unlisted.extend(texts[most:])
+        return first_few(texts, most) + (" (see 'unlisted' in --json)" if texts[most:] else "")
 
     @property
     def toolkit(self) -> str:
@@ -50,13 +56,13 @@ class Gate(NamedTuple):
     revision: int = 1  # raise it when the gate may judge an image differently: earlier passes then lapse
 
 
-def only_new(heading: str, found: Mapping[Key, str], pinned: Container[Key] | None) -> Findings:
+def only_new(facts: Facts, heading: str, found: Mapping[Key, str], pinned: Container[Key] | None) -> Findings:
     """Yield a problem for the findings that the pinned image lacks. With no pinned image, all are a brief warning.
 
     `found` has each finding's text, by a key that stays the same from one release of a package to the next.
     """
     texts = [one_line(text, 400) for key, text in found.items() if pinned is None or key not in pinned]
     if texts and pinned is None:
-        yield Doubt(f"{heading}, with no pinned image to compare: {first_few(texts, 2)}")
+        yield Doubt(f"{heading}, with no pinned image to compare: {facts.first_few(texts, 2)}")
     elif texts:
-        yield f"{heading}: {first_few(texts, 5)}"
+        yield f"{heading}: {facts.first_few(texts)}"

@@ -10,7 +10,7 @@ from pinbot.core.contents.programs import is_program, programs_on_path
 from pinbot.core.contents.search_paths import configured_folders
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, only_new
 from pinbot.util.grouping import grouped
-from pinbot.util.text import count, first_few, one_line
+from pinbot.util.text import count, one_line
 
 
 def judge_linking(facts: Facts) -> Findings:
@@ -18,7 +18,7 @@ def judge_linking(facts: Facts) -> Findings:
     contents, pinned = facts.contents, facts.pinned_contents
     found = grouped(((fault.library, fault.taken), (path, fault)) for path, fault in new_faults(contents, pinned))
     texts = {key: _describe(contents, pinned, faults) for key, faults in found.items()}
-    yield from only_new("it has files that do not load", texts, () if pinned else None)
+    yield from only_new(facts, "it has files that do not load", texts, () if pinned else None)
 
 
 def new_faults(contents: Contents, pinned: Contents | None) -> Iterator[tuple[str, Fault]]:
@@ -83,16 +83,30 @@ def _change(contents: Contents, pinned: Contents, path: str, fault: Fault) -> st
 
 
 def judge_programs(facts: Facts) -> Findings:
-    """Fail if the shell is gone, and warn of any other program that has left the PATH."""
+    """Fail if the shell or a venv's interpreter is gone, and warn of any other program that has left the PATH."""
     if not facts.probe.is_complete:
         yield from _lost_shell(facts.contents, facts.pinned_contents)
-    if pinned := facts.pinned_contents:
+    pinned = facts.pinned_contents
+    known = _broken_venvs(pinned) if pinned else None
+    yield from only_new(facts, "a venv has no interpreter", _broken_venvs(facts.contents), known)
+    if pinned:
         now = programs_on_path(facts.contents)
         gone = {name: path for name, path in programs_on_path(pinned).items() if name not in now}
         successors = set(map(without_versions, now))  # git comes before gcc-12, if there is a gcc-14
         names = sorted(gone, key=lambda name: (without_versions(name) in successors, len(name), name))
-        if listed := first_few([one_line(pinned.describe(gone[name])) for name in names], 5):
+        if listed := facts.first_few([one_line(pinned.describe(gone[name])) for name in names]):
             yield Doubt(f"{count(len(names), 'program')} left the PATH: {listed}")
+
+
+def _broken_venvs(contents: Contents) -> dict[str, str]:
+    """Return what is wrong with each venv's `python` that cannot run. A venv that a package ships is only its data."""
+    files, found = contents.files, {}
+    for path in files.entries:
+        if path.endswith("/pyvenv.cfg") and path not in contents.owners:
+            python = path.removesuffix("pyvenv.cfg") + "bin/python"
+            if not is_program(files.get(python)):
+                found[python] = f"{python} {'leads to no program' if files.locate(python) else 'is missing'}"
+    return found
 
 
 def _lost_shell(contents: Contents, pinned: Contents | None) -> Findings:

@@ -3,12 +3,13 @@
 pip and conda let the last one win, so which is broken depends on the order of installing.
 """
 
+import hashlib
 import itertools
 import re
 
 from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.package import PIP, Package
-from pinbot.core.contents.table import Entry
+from pinbot.core.contents.table import FileTable
 from pinbot.core.validation.gates.gate import Facts, Findings, only_new
 from pinbot.util.grouping import grouped
 from pinbot.util.text import count
@@ -23,14 +24,17 @@ _HARMLESS = re.compile(
     """,
     re.VERBOSE,
 )
-_NAMESPACE_BYTES = 2000  # an __init__.py with a licence, and a line that lets packages share its folder
+_PROSE = re.compile(r"#[^\n]*|(\"{3}|'{3}).*?\1", re.DOTALL)
+_SHARES_FOLDER = re.compile(r"\b(extend_path|declare_namespace)\(")
+_STUB_LINE = re.compile(rf"|pass|try:|except.*:|(import|from) pkg(util|_resources).*|.*{_SHARES_FOLDER.pattern}.*")
+_BLANK = {f"sha256:{hashlib.sha256(content).hexdigest()}" for content in (b"", b"\n", b"\r\n")}
 
 
 def judge_overwrites(facts: Facts) -> Findings:
     """Fail if two packages newly record one path with different content."""
     contents, pinned = facts.contents, facts.pinned_contents
     known = _conflicts(pinned, contents) if pinned else None
-    yield from only_new("packages overwrite each other", _conflicts(contents, pinned or contents), known)
+    yield from only_new(facts, "packages overwrite each other", _conflicts(contents, pinned or contents), known)
 
 
 def _conflicts(contents: Contents, compared: Contents) -> dict[tuple[str, ...], str]:
@@ -44,7 +48,7 @@ def _conflicts(contents: Contents, compared: Contents) -> dict[tuple[str, ...], 
         (pair, path)
         for path, owners in contents.owners.items()
         for pair in itertools.combinations(sorted(owners, key=lambda owner: owner.key), 2)
-        if _disagree(*pair, path) and not _is_harmless(pair[0], path, entries[path])
+        if _disagree(*pair, path) and not _is_harmless(pair, path, contents.files)
     )
     found: dict[tuple[str, ...], str] = {}
     for (one, other), shared in paths.items():
@@ -63,10 +67,20 @@ def _disagree(one: Package, other: Package, path: str) -> bool:
     return ours[0] == theirs[0] and ours != theirs
 
 
-def _is_harmless(package: Package, path: str, entry: Entry) -> bool:
-    if entry.elf:
+def _is_harmless(pair: tuple[Package, Package], path: str, files: FileTable) -> bool:
+    if files.entries[path].elf:
         return False
-    inside = path.removeprefix(package.environment.rstrip("/"))
-    is_launcher = package.source == PIP and inside.startswith("/bin/")  # as both fastapi and fastapi-cli have
-    is_namespace = path.endswith("/__init__.py") and entry.size < _NAMESPACE_BYTES
+    inside = path.removeprefix(pair[0].environment.rstrip("/"))
+    is_launcher = pair[0].source == PIP and inside.startswith("/bin/")  # as both fastapi and fastapi-cli have
+    is_namespace = path.endswith("/__init__.py") and _is_stub(pair, path, files)
     return is_launcher or is_namespace or bool(_HARMLESS.search(inside))
+
+
+def _is_stub(pair: tuple[Package, Package], path: str, files: FileTable) -> bool:
+    """Return whether an __init__.py only declares a namespace, or has no code and took the place of a blank one."""
+    entry, content = files.entries[path], files.read(path)
+    code = _PROSE.sub("", content.decode("utf-8-sig", "replace"))
+    if len(content) != entry.size or not all(_STUB_LINE.fullmatch(line.strip()) for line in code.splitlines()):
+        return False
+    lost = {package.files[path] for package in pair} - {f"sha256:{entry.hash}"}  # only its hash is left
+    return bool(_SHARES_FOLDER.search(code)) or lost <= _BLANK

@@ -12,7 +12,7 @@ from pinbot.core.contents.package import CONDA, PIP
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings
 from pinbot.core.validation.inventory import CUDA, backend_of, family_of
 from pinbot.util.grouping import grouped
-from pinbot.util.text import first_few, one_line
+from pinbot.util.text import one_line
 
 _CUDA_VARIABLES = "CUDA_VERSION", "NVIDIA_REQUIRE_CUDA", "NVIDIA_VISIBLE_DEVICES"
 
@@ -52,7 +52,7 @@ def _other_major_versions(facts: Facts, toolkit: str) -> Findings:
         if not any(_cuda_major(wheel) == major for wheel in family):
             foreign += [f"{wheel}{_where(environment, families)}" for wheel in family if _cuda_major(wheel)]
     if foreign:
-        names = first_few(sorted(foreign), 5)
+        names = facts.first_few(sorted(foreign))
         yield f"it is a CUDA {toolkit} image with wheels for another major version: {names}"
 
 
@@ -82,12 +82,12 @@ def _lost_builds(facts: Facts) -> Findings:
             elif not before:
                 born_without += [f"{package}{where}" for package in now if "+cpu" in package.version]
     if lost:
-        yield f"it is a CUDA image whose packages lost their CUDA builds: {first_few(lost, 5)}"
+        yield f"it is a CUDA image whose packages lost their CUDA builds: {facts.first_few(lost)}"
     if doubtful:
         remedy = "If they are, write 'waive: wheels' until this image is pinned"
-        yield f"cannot tell whether these are still CUDA builds: {first_few(doubtful, 5)}. {remedy}"
+        yield f"cannot tell whether these are still CUDA builds: {facts.first_few(doubtful)}. {remedy}"
     if born_without:
-        yield Doubt(f"it is a CUDA image with wheels for the CPU alone: {first_few(born_without, 5)}")
+        yield Doubt(f"it is a CUDA image with wheels for the CPU alone: {facts.first_few(born_without)}")
 
 
 def _has_lost_cuda(source: str, before: list[_Package], now: list[_Package]) -> bool:

@@ -40,7 +40,20 @@ def report_stop(args: Namespace, run: Run | None, error: Exception, kind: str) -
     if not isinstance(error, PinbotError):
         error = ServiceError(str(error)) if isinstance(error, OSError) else Bug(f"unexpected {type(error).__name__}")
     try:
-        _record_stop(args, run, error, kind)
+        location = Location(args.file)
+        is_wanted = shared.is_alerting(run) if run else not args.here and wants_alerts(location)
+        if not is_wanted or _is_persons_mistake(args, location, error):
+            return
+        issue = AlertIssue(location, run.clone.base if run else args.base, kind)
+        if not run and not issue.bases.is_checked_out:  # only a run for the base branch has an alert
+            return
+        bump = run if kind == BUMP else None
+        failures = failures_of(bump, issue, args.tag, ran_in_other_jobs=not args.builds) if bump else {}
+        names = [item.name for item in bump.items] if bump and len(bump.items) < len(bump.config.recipes) else []
+        tag = ["--tag", args.tag] if args.tag else []
+        retry = ["--retry"] if args.retry else []
+        stop = Failure.of(in_one_line(error), issue.command(kind, *args.names, *tag, *retry))
+        issue.update(lambda known: known.after_stop(stop, names, failures))
     except PinbotError as second:  # the first error is the one to end with
         progress.warn(f"there is no alert for this: {second.message}; {second.help}")
 
@@ -84,24 +97,6 @@ def _report_run(args: Namespace, run: Run) -> None:
         return next((f"{name}: {failures[name].reason}" for name in run.failures if name in upgrade.images), "")
 
     report_upgrades(run, [(upgrade, reason(upgrade)) for upgrade in tried_in(run.plan, ())])
-
-
-def _record_stop(args: Namespace, run: Run | None, error: PinbotError, kind: str) -> None:
-    """Put the error in the alert, if the INI asks for alerts and the run was for the base branch."""
-    location = Location(args.file)
-    is_wanted = shared.is_alerting(run) if run else not args.here and wants_alerts(location)
-    if not is_wanted or _is_persons_mistake(args, location, error):
-        return
-    issue = AlertIssue(location, run.clone.base if run else args.base, kind)
-    if not run and not issue.bases.is_checked_out:
-        return
-    bump = run if kind == BUMP else None
-    failures = failures_of(bump, issue, args.tag, ran_in_other_jobs=not args.builds) if bump else {}
-    names = [item.name for item in bump.items] if bump and len(bump.items) < len(bump.config.recipes) else []
-    tag = ["--tag", args.tag] if args.tag else []
-    retry = ["--retry"] if args.retry else []
-    stop = Failure.of(in_one_line(error), issue.command(kind, *args.names, *tag, *retry))
-    issue.update(lambda known: known.after_stop(stop, names, failures))
 
 
 def _is_persons_mistake(args: Namespace, location: Location, error: PinbotError) -> bool:

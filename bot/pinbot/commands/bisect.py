@@ -59,7 +59,7 @@ def run(args: Namespace) -> int:
         platform, answer = bisect_packages(project, recipe, pinned, new, check, args.platform)
         _show_answer(args, {"name": recipe.name, "platform": platform}, answer)
         return 0 if answer.culprits else 1
-    bumps = bumps_between(project.history, project.git, recipe.name, args.good, args.bad)
+    bumps = bumps_between(project, recipe.name, args.good, args.bad)
     found = bisect(project, recipe, bumps, check, args.platform)
     if not args.json:
         _show_boundary(recipe.name, found)

@@ -17,7 +17,7 @@ from pinbot.core.contents.differences import Differences
 from pinbot.core.oci.reference import TAG, Reference
 from pinbot.core.validation.inventory import PackageChange
 from pinbot.errors import Refusal, UsageError
-from pinbot.pipeline.lookup import Difference, NamedImage, candidate_of, compare_images, require_image
+from pinbot.pipeline.lookup import Difference, NamedImage, candidate_of, compare_platform, require_image
 from pinbot.project.project import Project
 from pinbot.report import terminal
 from pinbot.report.differences import describe
@@ -39,7 +39,8 @@ def run(args: Namespace) -> int:
     project = Project(args.file)
     name = project.config.select_one(args.name)
     old, new = _images_to_compare(project, name, args.old, args.new)
-    differences = compare_images(project, name, old, new)
+    recipe, in_either = project.config.recipes[name], sorted({*old.image.platforms, *new.image.platforms})
+    differences = {platform: compare_platform(project, recipe, old, new, platform) for platform in in_either}
     if args.json:
         platforms = {
             platform: {"sizes": found.sizes, "changes": changes_json(found.changes), "differences": found.others}

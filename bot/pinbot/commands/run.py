@@ -17,9 +17,8 @@ from pinbot.commands import flags, shared
 from pinbot.core.config.recipes import Recipe
 from pinbot.errors import UsageError
 from pinbot.features.local import run as task
-from pinbot.features.local.check import run_check, with_additions
 from pinbot.features.local.trial import build_one
-from pinbot.pipeline.lookup import NamedImage, choose_platform, recipe_at, require_image
+from pinbot.pipeline.lookup import choose_platform, recipe_at, require_image
 from pinbot.pipeline.validate.sandbox import Sandbox, Subject
 from pinbot.project.project import Project
 from pinbot.report import progress
@@ -58,23 +57,20 @@ def run(args: Namespace) -> int:
             sandbox.pull(subject)
         if not check:
             task.start(project, sandbox, recipe, subject, args.rest, variables, volumes)
-    return run_check(project, recipe, subject, with_additions(check, variables, volumes))
+    return task.run_check(project, recipe, subject, check, variables, volumes)
 
 
 def _subject(project: Project, recipe: Recipe, args: Namespace, native: str) -> Subject:
     if args.local:
         return build_one(project, recipe.name, args.platform, native)
-    reference, image = _chosen_image(project, recipe, args)
-    return Subject.of(reference, image, choose_platform(recipe.name, image.platforms, args.platform, native))
-
-
-def _chosen_image(project: Project, recipe: Recipe, args: Namespace) -> NamedImage:
     if args.tag:
-        return task.find_tag(project, recipe, args.tag)
-    if args.candidate:
-        return task.find_candidate(project, recipe.name, args.platform)
-    name = recipe.name
-    return require_image(project.images, project.history.pin_at(name, args.at) if args.at else project.config.pin(name))
+        reference, image = task.find_tag(project, recipe, args.tag)
+    elif args.candidate:
+        reference, image = task.find_candidate(project, recipe.name, args.platform)
+    else:
+        pin = project.history.pin_at(recipe.name, args.at) if args.at else project.config.pin(recipe.name)
+        reference, image = require_image(project.images, pin)
+    return Subject.of(reference, image, choose_platform(recipe.name, image.platforms, args.platform, native))
 
 
 def _env_flag(text: str) -> str:

@@ -12,14 +12,6 @@ from pinbot.store.summaries import NOT_PASSED
 from pinbot.util.parallel import parallel_map
 
 
-def carried_over_moves(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> list[Move]:
-    """Return the pin changes of the open proposal that stay in it, once the `moving` images get new pins."""
-    if not run.destination.waiting:
-        return []
-    dropped = reasons_to_drop(run, proposal, moving)
-    return [move for move in proposal.moves if move.name not in dropped]
-
-
 def reasons_to_drop(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -> dict[str, str]:
     """Return, by image, why its move leaves the proposal. A move stays if its image failed or was not requested."""
     replacements = {item.name: item for item in moving}

@@ -60,9 +60,7 @@ def _outcome(run: Run, item: ImagePlan, stage: str, platform: str | None) -> Out
     error = run.failures.get(item.name)
     if error:
         result = "failed" if item.moves else str(item.action)
-        reference = (
-            _candidate_or_none(run, item, platform) if evidence else None
-        )  # one that failed a check can be looked at
+        reference = _candidate_or_none(run, item, platform) if evidence else None  # so that it can be looked at
         return Outcome(item, result, error.message.partition("\n")[0], reference, evidence, error)
     if not item.moves:
         reference = item.proposed if item.action == Action.PROPOSED else item.pin

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from pinbot.core.config.config import Config
 from pinbot.core.inputs.settings import with_values
 from pinbot.core.plan import Plan
 from pinbot.errors import Place, UsageError
@@ -76,7 +75,13 @@ def follow_plan(project: Project, file: str, names: list[str], *, exactly: bool,
 
     config = source.snapshot.config
     planned = {item.name: with_values(item, config.recipes.get(item.name)) for item in plan.images}
-    chosen = _select(config, list(planned), names, file)
+    if unknown := [name for name in planned if name not in config.recipes]:
+        help = "set the same variables as for the plan"
+        raise UsageError(f"the INI has no {first_few(unknown)} here", help, Place(file))
+    named = set(config.select(names))
+    chosen = [name for name in planned if name in named]
+    if names and not chosen:
+        raise UsageError(f"the plan does not cover {first_few(names)}", "plan again, with these names", Place(file))
     if not exactly:
         chosen = plan.graph(config.graph).reach(chosen, parents=planned)
     candidates = Candidates(config, planned, destination.store(config), plan)
@@ -98,17 +103,3 @@ def read_plan(clone: Clone, file: str) -> Plan:
         )
     clone.bases.follow(plan.base, plan.branch)
     return plan
-
-
-def _select(config: Config, planned: list[str], names: list[str], file: str) -> list[str]:
-    """Return those of a plan's images that the command line names."""
-    unknown = [name for name in planned if name not in config.recipes]
-    if unknown:
-        raise UsageError(
-            f"the INI has no {first_few(unknown)} here", "set the same variables as for the plan", Place(file)
-        )
-    named = set(config.select(names))
-    chosen = [name for name in planned if name in named]
-    if names and not chosen:
-        raise UsageError(f"the plan does not cover {first_few(names)}", "plan again, with these names", Place(file))
-    return chosen

@@ -104,9 +104,8 @@ def declined_upgrades(clone: Clone, proposal: Proposal) -> dict[Record, str]:
 
 def declined_constraints(clone: Clone, proposal: Proposal) -> dict[str, str]:
     """Return, by id, the closed pull request that had a constraint. A merged one is needed again only if removed."""
-    return {
-        key: pull.url for pull, marker in _closed_pulls(clone, proposal, clone.settings.branch) for key in marker.keys
-    }
+    closed = _closed_pulls(clone, proposal, clone.settings.branch)
+    return {key: pull.url for pull, marker in closed for key in marker.keys}
 
 
 def _closed_pulls(clone: Clone, proposal: Proposal, stem: str) -> list[tuple[Pull, Marker]]:

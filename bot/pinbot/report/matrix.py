@@ -44,7 +44,9 @@ def jobs(plan: Plan, config: Config) -> list[dict[str, object]]:
 def matrix(plan: Plan, config: Config, disk: Mapping[str, int]) -> dict[str, list[dict[str, object]]]:
     """Return the jobs of each wave that has any. `disk` has the gigabytes that each image needs."""
     by_kind = _images_by_kind(plan, config)
-    per_job = _images_per_job([len(names) for names in by_kind.values()])
+    per_job = 1  # the fewest images that keep within GitHub's limit on jobs
+    while sum(math.ceil(len(names) / per_job) for names in by_kind.values()) > max(_JOBS, len(by_kind)):
+        per_job += 1
     entries: dict[str, list[dict[str, object]]] = defaultdict(list)
     for kind, names in by_kind.items():
         if kind.builds and kind.wave > len(WAVES):
@@ -57,15 +59,6 @@ def matrix(plan: Plan, config: Config, disk: Mapping[str, int]) -> dict[str, lis
         for start in range(0, len(names), per_job):
             entries[wave].append(_matrix_entry(kind, names[start : start + per_job], disk))
     return dict(entries)
-
-
-def _images_per_job(image_counts: list[int]) -> int:
-    """Return the fewest images to a job that keep within GitHub's limit on jobs."""
-    most_jobs = max(_JOBS, len(image_counts))
-    per_job = 1
-    while sum(math.ceil(size / per_job) for size in image_counts) > most_jobs:
-        per_job += 1
-    return per_job
 
 
 def _matrix_entry(kind: _JobKind, images: list[str], disk: Mapping[str, int]) -> dict[str, object]:
@@ -95,9 +88,8 @@ def _images_by_kind(plan: Plan, config: Config) -> dict[_JobKind, list[str]]:
         for platform in item.platforms:
             own = recipe.runner_for(platform)
             by_kind[_job_kind(wave_of[item.name], platform, own, builds=True)].append(item.name)
-            others = [
-                runner for check in recipe.checks_for(platform) if (runner := recipe.runner_for(platform, check)) != own
-            ]
+            runners = [recipe.runner_for(platform, check) for check in recipe.checks_for(platform)]
+            others = [runner for runner in runners if runner != own]
             for kind in dict.fromkeys(_job_kind(len(waves) + 1, platform, runner, builds=False) for runner in others):
                 by_kind[kind].append(item.name)
     return by_kind

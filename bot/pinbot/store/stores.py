@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 D = TypeVar("D", bound=Document)
 
 
-class Store(ABC):
+class Store:
     """All that differs between building into a registry and building into the engine.
 
     Unless a subclass says otherwise, it shares nothing with other machines, and its documents are files.
@@ -44,12 +43,12 @@ class Store(ABC):
         self.images = images
         self.files = DocumentFolder(clone, folder)
 
-    @abstractmethod
     def repository(self, name: str) -> Reference:
         """Return the repository that holds an image's builds."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def find(self, tag: Reference) -> Image | None: ...
+    def find(self, tag: Reference) -> Image | None:
+        raise NotImplementedError
 
     def resolve(self, tag: Reference) -> Reference | None:
         """Return what to read in place of a tag, or None if nothing under it counts."""
@@ -61,7 +60,6 @@ class Store(ABC):
 
     def note_start(self, tag: Reference, stamp: str) -> None:
         """Record that a build is about to start."""
-        return
 
     def unfinished_stamp(self, tag: Reference) -> str:
         """Return the stamp of a build that was started and has no receipt, or ""."""
@@ -69,7 +67,6 @@ class Store(ABC):
 
     def note_push(self, tags: list[Reference], digest: str) -> None:
         """Record which digest a build has pushed."""
-        return
 
     def pinned(self, reference: Reference, digest: str) -> Reference:
         """Return what to tell the engine, so that it uses the very image that was found under a reference."""
@@ -85,18 +82,16 @@ class Store(ABC):
 
     def add_tags(self, build: Image, tags: list[Reference]) -> None:
         """Tag a build so that other runs and machines find it."""
-        return
 
     def mark_failed(self, tag: Reference, evidence: Document) -> None:
         """Record that a build failed validation, so that no later bump reuses it."""
-        return
 
     def is_marked(self, tag: Reference) -> bool:
         """Return whether `mark_failed` has been called for a tag."""
         return False
 
     def require_writable(self, reference: Reference) -> None:
-        return
+        """Raise an error if this run may not write there."""
 
     def read_document(self, reference: Reference, kind: type[D]) -> D | None:
         return self.files.read(reference.tag, kind)

@@ -50,9 +50,7 @@ class Changes:
 
     def _owner(self, path: str) -> Change:
         """Return the change that a path goes with. Of several owners, one with another version comes first."""
-        source = re.sub(r"/__pycache__(/[^./]+)\.[^/]+\.pyc$", r"\1.py", path)
-        owners = (side.owners.get(name, []) for name in (path, source) for side in (self._new, self._old))
-        changes = [self._packages[package.key] for packages in owners for package in packages]
+        changes = [self._packages[owner.key] for owner in self._new.owners_of(path) + self._old.owners_of(path)]
         return min(changes, key=lambda change: str(change.old) == str(change.new), default=FILES)
 
     def contents(self, trial: Trial) -> Contents:

@@ -49,7 +49,11 @@ def differences(old: Contents, new: Contents, volatile: Sequence[str]) -> Differ
     config = list(_config_changes(old.image, new.image))
     before, after = programs_on_path(old).keys(), programs_on_path(new).keys()
     added, removed = sorted(after - before), sorted(before - after)
-    sizes = dict(_unowned_changes(old, new, volatile))
+    sizes = {}
+    for path in changes_that_matter(old.files, new.files, volatile):
+        entry = new.files.entries.get(path) or old.files.entries[path]
+        if entry.kind != FOLDER and not old.owners_of(path) and not new.owners_of(path):
+            sizes[path] = entry.size
     by_folder = grouped((_folder_of(path), size) for path, size in sizes.items())
     folders = [Folder(path=one_line(path), files=len(found), bytes=sum(found)) for path, found in by_folder.items()]
     return Differences(
@@ -87,15 +91,6 @@ def _may_be_secret(name: str, value: str) -> bool:
     """Return whether a value looks like a secret, has the name of one in or before it, or is one that the run knows."""
     words = re.sub(r"\W", "_", f"{name} {value}")
     return is_private(words, value, default="none") or bool(_SECRET_WORD.search(words)) or masked_log(value) != value
-
-
-def _unowned_changes(old: Contents, new: Contents, volatile: Sequence[str]) -> Iterator[tuple[str, int]]:
-    """Yield the path and size of each changed file that no package of either image owns."""
-    for path in changes_that_matter(old.files, new.files, volatile):
-        entry = new.files.entries.get(path) or old.files.entries[path]
-        source = re.sub(r"/__pycache__(/[^./]+)\.[^/]+\.pyc$", r"\1.py", path)  # dpkg records only this
-        if entry.kind != FOLDER and not any(name in side.owners for name in (path, source) for side in (old, new)):
-            yield path, entry.size
 
 
 def _folder_of(path: str) -> str:

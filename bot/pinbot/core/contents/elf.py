@@ -95,7 +95,10 @@ class ElfReader:
         block = self._blocks.pop(index)
         may_be_table = guess is not None and self._held[guess] < _HELD_PER_SEGMENT
         if (is_table or may_be_table) and self._held.total() < limits.ELF_HELD_BYTES:
-            self._compressed[index] = _compress(block)
+            import zstandard
+
+            # A copy, or it would keep a buffer of the block's size.
+            self._compressed[index] = bytes(memoryview(zstandard.compress(block, 1)))
             self._held[None if is_table else guess] += len(self._compressed[index])
 
     def _guess(self, file: "_File", start: int) -> int | None:
@@ -123,27 +126,17 @@ class ElfReader:
         while offset < end:
             index, within = divmod(offset, _BLOCK)
             if index in self._compressed and index not in self._blocks:
+                import zstandard
+
                 if len(self._blocks) > 8:
                     del self._blocks[next(held for held in self._blocks if held in self._compressed)]
-                self._blocks[index] = _decompress(self._compressed[index])
+                self._blocks[index] = zstandard.decompress(self._compressed[index])
             piece = self._blocks.get(index, b"")[within : within + end - offset]
             if not piece:
                 raise _Damage("its tables are too large or too scattered to be read in one pass")
             pieces.append(piece)
             offset += len(piece)
         return b"".join(pieces)
-
-
-def _compress(block: bytes) -> bytes:
-    import zstandard
-
-    return bytes(memoryview(zstandard.compress(block, 1)))  # a copy, or it would keep a buffer of the block's size
-
-
-def _decompress(block: bytes) -> bytes:
-    import zstandard
-
-    return zstandard.decompress(block)
 
 
 class _File:

@@ -38,11 +38,17 @@ Baseline = Callable[[], Results | None]
 Promoted = Callable[[], Sequence[Evidence]]
 
 
-def run_and_judge(check: Check, attempt: Callable[[int], Results], baseline: Baseline, promoted: Promoted) -> Evidence:
-    """Return a check's verdict, after as many attempts as it allows and needs. `attempt` takes each one's number."""
+def run_attempts(check: Check, attempt: Callable[[int], Results], baseline: Baseline) -> list[Results]:
+    """Return the results of as many attempts as a check allows and needs. `attempt` takes each one's number."""
     attempts = [attempt(1)]
     while len(attempts) <= check.retries and is_worth_retrying(check, attempts, baseline):
         attempts.append(attempt(len(attempts) + 1))
+    return attempts
+
+
+def run_and_judge(check: Check, attempt: Callable[[int], Results], baseline: Baseline, promoted: Promoted) -> Evidence:
+    """Run a check, with its retries, and return its verdict."""
+    attempts = run_attempts(check, attempt, baseline)
     try:
         return judge(check, attempts, baseline, promoted)
     except ServiceError:

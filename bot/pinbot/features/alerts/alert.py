@@ -7,7 +7,6 @@ import gzip
 import json
 import re
 import zlib
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from pinbot.core import formats
 from pinbot.core.bases import Scope
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.report import markdown as md
+from pinbot.util.grouping import grouped
 from pinbot.util.text import count, first_few, one_line
 
 BUMP, UPGRADE = "bump", "upgrade"  # the commands, which have an issue each
@@ -161,7 +161,5 @@ def _body_paragraphs(alert: Alert, scope: Scope, kind: str, most_rows: int, leng
 
 def _varied_first(alert: Alert) -> list[str]:
     """Return the failing names, with one for each reason before those that repeat it."""
-    alike: dict[str, list[str]] = defaultdict(list)
-    for name in sorted(alert.failures):
-        alike[alert.failures[name].reason].append(name)
+    alike = grouped((alert.failures[name].reason, name) for name in sorted(alert.failures))
     return [names[0] for names in alike.values()] + [name for names in alike.values() for name in names[1:]]

@@ -4,7 +4,6 @@ import contextlib
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 from pinbot.core.config.checks import Check
@@ -21,13 +20,11 @@ from pinbot.errors import PinbotError, Refusal, UsageError
 from pinbot.pipeline.lookup import NamedImage, choose_platform, compare_platform, require_image
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
 from pinbot.pipeline.validate.trials import CANNOT_TELL, Answer, Trials
-from pinbot.project.history import History
-from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.report.evidence import some_tests
 from pinbot.report.log import Log, open_log
-from pinbot.services.git.repository import Commit, Git
+from pinbot.services.git.repository import Commit
 from pinbot.services.git.work_tree import captured
 from pinbot.services.registry.images import Broken, require_whole
 from pinbot.store.file_tables import FileTables
@@ -55,9 +52,9 @@ class Boundary(NamedTuple):
     runs: int
 
 
-def bumps_between(history: History, git: Git, name: str, good: str | None, bad: str | None) -> list[Bump]:
+def bumps_between(project: Project, name: str, good: str | None, bad: str | None) -> list[Bump]:
     """Return the pin at the `good` revision, or else the first one, and those that followed it up to `bad`."""
-    changes = [Bump(commit, pin) for commit, pin in history.of(name) if pin]
+    history, git = project.history, project.git
     last = history.pin_at(name, bad or "HEAD")
     bumps = []
     span = [git.find(bad or "HEAD") or ""]
@@ -69,7 +66,7 @@ def bumps_between(history: History, git: Git, name: str, good: str | None, bad: 
         bumps.append(Bump(commit, first))
         span.append(f"^{commit.id}")
     within = set(git.text("rev-list", *span).split())
-    bumps += [bump for bump in changes if bump.commit.id in within]
+    bumps += [Bump(commit, pin) for commit, pin in history.of(name) if pin and commit.id in within]
     if not bumps or bumps[-1].pin != last:
         raise UsageError(f"this branch did not give {name} the pin that it has at {bad}", f"check out {bad} first")
     bumps = [bumps[position] for position in without_detours([bump.pin for bump in bumps])]
@@ -82,7 +79,7 @@ def bumps_between(history: History, git: Git, name: str, good: str | None, bad: 
 def bisect(project: Project, recipe: Recipe, bumps: list[Bump], check: Check, platform: str | None) -> Boundary:
     """Return the first of the bumps in whose image a check or a command fails, with the work tree's files."""
     with _sandbox(project, recipe) as sandbox:
-        search = _Search(project.images, project.clone.logs, sandbox, recipe, bumps, check, platform or "")
+        search = _Search(project, sandbox, recipe, bumps, check, platform or "")
         good, bad = search.run()
     skipped = sorted(search.skipped.items())
     return Boundary(
@@ -134,8 +131,7 @@ def _sandbox(project: Project, recipe: Recipe) -> Iterator[Sandbox]:
 class _Search:
     """Runs a check or a command in a pin's past images, which are known by their positions among the bumps."""
 
-    images: ImageReader
-    logs: Path
+    project: Project
     sandbox: Sandbox
     recipe: Recipe
     bumps: list[Bump]
@@ -220,46 +216,34 @@ class _Search:
         """Return a bump's image, or None if it is gone or broken. The first one found settles the platform."""
         pin = self.bumps[position].pin
         try:
-            image = self.images.get(pin)
+            image = self.project.images.get(pin)
             if not image:
                 return None
             if not self.platform:
                 self.platform = choose_platform(pin.name, image.platforms, None, self.sandbox.engine.platform)
             if self.platform in image.platforms:
-                require_whole(self.images.registry, pin, image.platforms[self.platform].manifest)
+                require_whole(self.project.images.registry, pin, image.platforms[self.platform].manifest)
         except Broken:
             return None
         return image
 
     def image_at(self, position: int) -> NamedImage:
-        """Return a bump's image, with only the platform that is searched."""
         image = self._image(position)
         assert image
-        only = {self.platform: image.platforms[self.platform]}
-        return NamedImage(self.bumps[position].pin, Image(image.manifest, only))
+        return NamedImage(self.bumps[position].pin, image)
 
     def attempts(self, position: int) -> tuple[list[Results], Log]:
         """Return the test's results in an image, and their log. It is run the first time."""
-        found = self.image_at(position)
-        subject = Subject.of(found.reference, found.image, self.platform)
+        subject = Subject.of(*self.image_at(position), self.platform)
         digest = subject.image.digest
         if digest not in self.tried:
             title = f"bisect {self.recipe.name} {self.bumps[position]}"
-            with progress.task(title, announce=False), open_log(self.logs, title) as log:
-                self.tried[digest] = self._run_with_retries(subject, log), log
+            with progress.task(title, announce=False), open_log(self.project.clone.logs, title) as log:
+                gpu = self.sandbox.gpu_for(subject, self.recipe, self.check)
+                attempt = functools.partial(self.sandbox.run, subject, self.recipe, self.check, gpu, log.write)
+                self.tried[digest] = verdict.run_attempts(self.check, lambda _: attempt(), lambda: self._baseline), log
             self.sandbox.release(subject)
         return self.tried[digest]
-
-    def _run_with_retries(self, subject: Subject, log: Log) -> list[Results]:
-        check, attempts = self.check, []
-        gpu = self.sandbox.gpu_for(subject, self.recipe, check)
-
-        def attempt(_number: int) -> Results:
-            attempts.append(self.sandbox.run(subject, self.recipe, check, gpu, log.write))
-            return attempts[-1]
-
-        verdict.run_and_judge(check, attempt, lambda: self._baseline, list)
-        return attempts
 
 
 def without_detours(pins: Sequence[Reference]) -> list[int]:

@@ -1,28 +1,41 @@
-"""Runs a shell or a command in an image, with the repository mounted, as a developer would."""
+"""`pinbot run`: a shell or a command with the repository mounted, or one check as a bump runs it."""
 
 import contextlib
+import functools
 import os
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NoReturn
+from typing import BinaryIO, NoReturn
 
 from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.config.run_flags import Flag, combine
+from pinbot.core.config.run_flags import OWN_FOLDER, Flag, combine, is_in_own_folder
+from pinbot.core.formats import PASSED
 from pinbot.core.oci.reference import Reference
-from pinbot.errors import PinbotError, Refusal, UsageError, suggest
+from pinbot.core.validation import verdict
+from pinbot.core.validation.evidence import Evidence
+from pinbot.core.validation.results import Results
+from pinbot.errors import PinbotError, Refusal, ServiceError, UsageError, suggest
 from pinbot.pipeline.lookup import NamedImage, candidate_of
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.run import Destination
 from pinbot.pipeline.start import source_for
-from pinbot.pipeline.validate.sandbox import Sandbox, Subject, environment
+from pinbot.pipeline.validate.check_runner import no_pinned_image_error
+from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject, environment
 from pinbot.project.project import Project
 from pinbot.report import progress
+from pinbot.report.evidence import failure, outcome, title, warnings_of
+from pinbot.report.log import open_log
 from pinbot.services.docker import interactive
 from pinbot.services.docker.failures import NoGpu
-from pinbot.services.docker.options import Gpu, Options
+from pinbot.services.docker.options import Options
 from pinbot.services.git.repository import Git
+from pinbot.services.git.work_tree import captured
+from pinbot.store.summaries import Summaries
+from pinbot.util.parallel import once_property
 from pinbot.util.text import first_few
 
 _SHELL = ["/bin/sh", "-c", "command -v bash >/dev/null && exec bash || exec sh"]
@@ -71,7 +84,12 @@ def start(
     volumes: Sequence[Flag],
 ) -> NoReturn:
     """Replace this process with a command, or else a shell, in a container in which the repository is mounted."""
-    gpu = _gpu(sandbox, recipe, subject)
+    gpu = None
+    try:
+        gpu = sandbox.gpu(subject, recipe)
+    except NoGpu as error:
+        if error.fault and recipe.cuda:
+            progress.warn(f"the image is for a GPU, and {error}")
     if sandbox.engine.is_remote:
         progress.warn(f"the engine is on another machine, so the container gets that machine's {project.root}")
 
@@ -91,16 +109,6 @@ def start(
         options=Options(flags, gpu, project.root),
     )
     interactive.exec_docker_run(session)
-
-
-def _gpu(sandbox: Sandbox, recipe: Recipe, subject: Subject) -> Gpu | None:
-    """Return the GPU to pass in, if there is one, and warn if one is needed."""
-    try:
-        return sandbox.gpu(subject, recipe)
-    except NoGpu as error:
-        if error.fault and recipe.cuda:
-            progress.warn(f"the image is for a GPU, and {error}")
-        return None
 
 
 def _uncommitted_inputs(project: Project, name: str) -> list[str]:
@@ -138,3 +146,83 @@ def _folders_to_mount(git: Git) -> list[str]:
     if not (git.root / ".git").is_file():
         return [str(git.root)]
     return [str(git.root), git.text("rev-parse", "--path-format=absolute", "--git-common-dir")]
+
+
+def run_check(
+    project: Project, recipe: Recipe, subject: Subject, check: Check, env: Mapping[str, str], volumes: Sequence[Flag]
+) -> int:
+    """Show a check's output and verdict. Return 0 if it passes, or else its command's exit code, or 1 if that is 0."""
+    if any(is_in_own_folder(volume.value) for volume in volumes):
+        raise UsageError(f"{OWN_FOLDER} is pinbot's own folder", "mount it somewhere else")
+    check = replace(check, env={**check.env, **env}, run_flags=[*check.run_flags, *volumes])
+    git = project.git
+    with captured(git) as (_, tree), Sandbox(git, project.registry, tree, keeps_images=True) as sandbox:
+        runs = _Runs(project, sandbox, recipe, subject, check)
+        try:
+            found = verdict.run_and_judge(check, runs.attempt, functools.cache(runs.baseline), runs.promoted)
+        except CannotRunHere as why:
+            raise Refusal(f"check {check.name} did not run: {why}", "use a machine that can run it") from None
+    found.platform = subject.platform
+    for warning in warnings_of(found):
+        progress.warn(f"{recipe.name}: {title(found)}: {warning}")
+    if found.result == PASSED:
+        progress.say(f"{recipe.name}: {title(found)}: {outcome(found)}", "green")
+        return 0
+    progress.show_error(Refusal(f"{recipe.name}: {failure(found)}"))
+    return runs.attempts[-1].exit_code or 1
+
+
+@dataclass
+class _Runs:
+    """Runs the check in the chosen image and, where the verdict needs it, in the pinned one. Nothing is stored."""
+
+    project: Project
+    sandbox: Sandbox
+    recipe: Recipe
+    subject: Subject
+    check: Check
+    attempts: list[Results] = field(default_factory=list)
+
+    def attempt(self, number: int) -> Results:
+        if number > 1:
+            progress.say(f"attempt {number} of {self.check.retries + 1}")
+        streams = [functools.partial(_echo, stream.buffer) for stream in (sys.stdout, sys.stderr)]
+        self.attempts.append(self._run(self.subject, *streams))
+        return self.attempts[-1]
+
+    def baseline(self) -> Results | None:
+        try:
+            if not (pinned := self._pinned):
+                return None
+            subject = Subject.of(*pinned, self.subject.platform)
+            if subject.image.digest == self.subject.image.digest:
+                return self.attempts[0]
+            heading = f"{self.recipe.name}: check {self.check.name} on the pinned image"
+            with progress.task(heading), open_log(self.project.clone.logs, heading) as log:
+                return self._run(subject, log.write)
+        except ServiceError as error:
+            raise no_pinned_image_error(self.check, error) from None
+
+    def promoted(self) -> list[Evidence]:
+        summaries = Summaries(self.project.clone, self.project.images)
+        summary = summaries.first(self.recipe.name, self._pinned.reference) if self._pinned else None
+        return [found for found in summary.evidence if found.platform == self.subject.platform] if summary else []
+
+    def _run(self, subject: Subject, *outputs: Callable[[bytes], None]) -> Results:
+        gpu = self.sandbox.gpu_for(self.subject, self.recipe, self.check)
+        return self.sandbox.run(subject, self.recipe, self.check, gpu, *outputs)
+
+    @once_property
+    def _pinned(self) -> NamedImage | None:
+        """The pinned image, by digest, if it has this platform."""
+        images, pin = self.project.images, self.project.config.pinned.get(self.recipe.name)
+        image = images.get(pin) if pin else None
+        if unread := images.unread_pins.get(str(pin)):
+            raise unread
+        is_comparable = image and self.subject.platform in image.platforms
+        return NamedImage(pin.at(image.digest), image) if pin and image and is_comparable else None
+
+
+def _echo(stream: BinaryIO, piece: bytes) -> None:
+    stream.write(piece)
+    stream.flush()

@@ -86,7 +86,7 @@ class BranchUpdate:
         if self._change.moves == self._proposal.moves and not conflicts_on_github:
             return parent
         if not git.is_ancestor(head, parent):
-            parent = self._signed_merge_commit(merged, parent, head)
+            parent = self._signed(self._clone.merge_commit(merged, self._proposal.branch, parent, head))
         parent = self._caught_up(parent)
         return self._commit_pins(git.edit(parent, self._edits_of_earlier_pins(parent)), parent)
 
@@ -124,7 +124,8 @@ class BranchUpdate:
             return commit
         if self._git.is_ancestor(commit, base_tip):
             return base_tip
-        return self._signed_merge_commit(self._tree_with_base(commit), commit, base_tip)
+        tree = self._tree_with_base(commit)
+        return self._signed(self._clone.merge_commit(tree, self._proposal.branch, commit, base_tip))
 
     def _tree_with_base(self, commit: str) -> str:
         """Return the tree of a commit merged with the tip of the base branch."""
@@ -136,9 +137,6 @@ class BranchUpdate:
                 f"pull {base} and run again; what was built and validated is kept",
             )
         return tree
-
-    def _signed_merge_commit(self, tree: str, ours: str, theirs: str) -> str:
-        return self._signed(self._clone.merge_commit(tree, self._proposal.branch, ours, theirs))
 
     def _commit_pins(self, tree: str, parent: str) -> str:
         clone, text = self._clone, self._change.text()

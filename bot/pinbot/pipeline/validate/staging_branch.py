@@ -7,7 +7,6 @@ import contextlib
 import re
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from pinbot.core.formats import AWAITS_TRAILER, STAGING_CI, TRIAL_TRAILER
 from pinbot.core.oci.reference import Reference
@@ -29,12 +28,6 @@ from pinbot.util.text import duration, first_few
 
 _FIRST_CHECK = 15 * 60  # CI that has not started by then will not
 _LONGEST_PAUSE = 60
-
-
-class CiVerdict(NamedTuple):
-    state: CiState  # passed or failed
-    names: str  # of the checks behind it
-    checks: list[CiCheck]
 
 
 class StagingBranch:
@@ -149,17 +142,17 @@ def trial_title(names: list[str]) -> str:
     return f"Try staging images of {first_few(names)}"
 
 
-def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], timeout: float, task: progress.Task) -> CiVerdict:
-    """Wait until the required checks of a commit have passed or failed. Refuse if that takes too long."""
+def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], limit: float, task: progress.Task) -> list[CiCheck]:
+    """Return a commit's checks once the required ones have passed or failed. Refuse if that takes too long."""
     started, url = time.monotonic(), github.commit_url(sha)
     pause, shown = 0.5, ""
     checks = github.checks(sha)
     while True:
         state, names = overall(checks, required)
         if state in (CiState.PASSED, CiState.FAILED):
-            return CiVerdict(state, names, checks)
+            return checks
 
-        patience = min(timeout, _FIRST_CHECK) if state is CiState.SKIPPED else timeout
+        patience = min(limit, _FIRST_CHECK) if state is CiState.SKIPPED else limit
         left = started + patience - time.monotonic()
         if left <= 0:
             raise _no_verdict_error(state, names, f"{url} after {duration(patience)}")
@@ -169,7 +162,7 @@ def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], timeout: floa
             task.update(f"waiting for {awaited} on {url}", is_step=True)
             shown = awaited
         pause = min(pause * 1.5, _LONGEST_PAUSE)
-        checks = _poll_checks(github, sha, min(pause, left), started + timeout)
+        checks = _poll_checks(github, sha, min(pause, left), started + limit)
 
 
 def _poll_checks(github: GitHub, sha: str, pause: float, deadline: float) -> list[CiCheck]:

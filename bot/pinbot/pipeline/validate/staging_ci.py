@@ -6,10 +6,10 @@ from functools import partial
 from pinbot.core.formats import FAILED, PASSED, STAGING_CI
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, ImagePlan
-from pinbot.core.validation.ci_status import CiState
+from pinbot.core.validation.ci_status import CiState, overall
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import Refusal, ServiceError, UsageError
-from pinbot.pipeline.carry_over import carried_over_moves
+from pinbot.pipeline.carry_over import reasons_to_drop
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_branch import StagingBranch, wait_for_ci
 from pinbot.project.clone import Clone
@@ -72,14 +72,21 @@ def await_turn(run: Run) -> None:
 
 def trial_digests(run: Run, items: list[ImagePlan]) -> dict[str, str]:
     """Return the digests that the pull request would pin: these candidates', and those that wait in it."""
-    waiting = {move.name: move.new.digest for move in carried_over_moves(run, run.proposal, items)}
+    waiting = {name: pin.digest for name, pin in _staying_pins(run, items).items()}
     return waiting | {item.name: run.candidates.image(item).digest for item in items}
+
+
+def _staying_pins(run: Run, moving: list[ImagePlan]) -> dict[str, Reference]:
+    """Return the new pins that stay in the open proposal, once the `moving` images get theirs."""
+    waiting = run.destination.waiting
+    dropped = reasons_to_drop(run, run.proposal, moving) if waiting else {}
+    return {move.name: move.new for move in waiting if move.name not in dropped}
 
 
 def _run_trial(run: Run, github: GitHub, items: list[ImagePlan]) -> tuple[Evidence, str]:
     """Push a trial of these images. Return CI's verdict, and for a failure the help to give."""
     settings, candidates = run.project.settings, run.candidates
-    pins = {move.name: move.new for move in carried_over_moves(run, run.proposal, items)}
+    pins = _staying_pins(run, items)
     for item in items:
         if item.is_new:
             tag = Reference.parse(item.proposed).tag if item.action == Action.VALIDATE else candidates.tag(item)
@@ -90,22 +97,23 @@ def _run_trial(run: Run, github: GitHub, items: list[ImagePlan]) -> tuple[Eviden
     sha = branch.push_trial(pins)
     try:
         with progress.task(STAGING_CI) as task:
-            verdict = wait_for_ci(github, sha, settings.required_checks, settings.staging_timeout, task)
+            checks = wait_for_ci(github, sha, settings.required_checks, settings.staging_timeout, task)
     except Refusal:
         _require_unmoved(run, branch, pins, sha)
         raise
     _require_unmoved(run, branch, pins, sha)
 
-    counted = [check for check in verdict.checks if check.name in settings.required_checks]
-    deciding = [check for check in counted if check.url and check.state is verdict.state]
+    state, names = overall(checks, settings.required_checks)
+    counted = [check for check in checks if check.name in settings.required_checks]
+    deciding = [check for check in counted if check.url and check.state is state]
     links = [[f"{settings.staging_branch} at {sha[:9]}", github.commit_url(sha)]]
     links += [[one_line(check.name), check.url] for check in deciding]
-    if verdict.state is CiState.PASSED:
+    if state is CiState.PASSED:
         progress.say(f"{STAGING_CI}: passed, in {task.elapsed}", "green")
         return Evidence(STAGING_CI, result=PASSED, links=links), ""
     url = deciding[0].url if deciding else github.commit_url(sha)
     help = f"see {url}; if it is flaky, run it again there, and then 'pinbot validate'"
-    return Evidence(STAGING_CI, result=FAILED, problems=[verdict.names], links=links), help
+    return Evidence(STAGING_CI, result=FAILED, problems=[names], links=links), help
 
 
 def _require_unmoved(run: Run, branch: StagingBranch, pins: dict[str, Reference], pushed: str = "") -> None:

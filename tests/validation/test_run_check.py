@@ -1,7 +1,7 @@
 """`run --check` has a bump's container, and its verdict."""
 
 import pytest
-from validation.candidates import NEW, Image, junit, prepare_checks, take
+from validation.candidates import NEW, OLD, Image, junit, prepare_checks, take
 
 FACTS = 'run: id; pwd; env | grep -v HOSTNAME | sort; ls -A; stat -c "%a %u %n" . "$PINBOT_OUT" ci; touch made'
 
@@ -58,3 +58,12 @@ def test_the_tree_is_a_checkout_and_not_what_git_exports(project, own_attributes
         project.write({".git/info/attributes": "tests export-ignore\n"})
 
     assert run_check(project, "files").out.split() == ["a", "bR", "$Format:%H$", "777", "777", "666", "666"]
+
+
+def test_with_no_shell_a_check_says_what_to_set_and_diff_calls_no_tool_removed(project):
+    python = {"usr/bin/python3": "#!/bin/sh\necho Python 3.11.2"} | {"lib/apk/db/installed": "P:zlib\nV:1\n\n"}
+    prepare_checks(project, {"unit": "run: true"}, Image(python, busybox=False), Image(python))
+
+    assert "set 'shell' under [check unit]" in run_check(project, "unit", code=127).err
+    compared = project.pinbot("diff", "ci", OLD, NEW)
+    assert "No package changed" in compared.out and "has no /bin/sh" in compared.err

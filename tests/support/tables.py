@@ -8,11 +8,10 @@ import stat
 import zlib
 from pathlib import Path, PurePosixPath
 
-from pinbot.core.contents import records
 from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.elf import ElfReader
 from pinbot.core.contents.managers import packages_in
-from pinbot.core.contents.table import FILE, FOLDER, SPECIAL, SYMLINK, Elf, Entry, FileTable
+from pinbot.core.contents.table import FILE, FOLDER, SPECIAL, SYMLINK, Elf, Entry, FileTable, is_record
 from pinbot.core.oci.manifest import OCI_MANIFEST, Manifest, PlatformImage
 
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
@@ -111,4 +110,4 @@ def _entry(path, content):
         reader = ElfReader(len(data))
         reader.feed(data)
         return entry._replace(mode=0o755, elf=reader.finish())
-    return entry._replace(record=zlib.compress(data, 1) if records.keep(path, len(data)) else b"")
+    return entry._replace(record=zlib.compress(data, 1) if is_record(path, len(data)) else b"")

@@ -20,8 +20,7 @@ from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.lookup import Difference, NamedImage, candidate_of, compare_platform, require_image
 from pinbot.project.project import Project
 from pinbot.report import terminal
-from pinbot.report.differences import describe
-from pinbot.report.evidence import growth
+from pinbot.report.evidence import describe, growth
 from pinbot.util.text import count, size
 
 _SHOWN = 20

@@ -78,14 +78,6 @@ def choose_platform(name: str, offered: Collection[str], wanted: str | None, nat
     return wanted or (native if native in offered else min(offered))
 
 
-def compare_images(project: Project, name: str, old: NamedImage, new: NamedImage) -> dict[str, Difference]:
-    """Return, by platform, how two images of a pin differ."""
-    platforms = sorted({*old.image.platforms, *new.image.platforms})
-    return {
-        platform: compare_platform(project, project.config.recipes[name], old, new, platform) for platform in platforms
-    }
-
-
 def compare_platform(project: Project, recipe: Recipe, old: NamedImage, new: NamedImage, platform: str) -> Difference:
     """Return how one platform differs: as a promotion has stored it, or else from the layers.
 

@@ -1,17 +1,20 @@
-"""Evidence, in words."""
+"""Evidence, and how two images differ, in words."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+from pinbot.core.contents.differences import ConfigChange, Differences, Folder
 from pinbot.core.formats import GATES, LOCAL_SIZE, PASSED, STAGING_CI
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
 from pinbot.core.validation.verdict import EXCUSED, TOLERATED
 from pinbot.util.grouping import grouped
-from pinbot.util.text import count, first_few, size
+from pinbot.util.text import common_start, count, first_few, size
 
 _PACKAGES_IN_A_FAILURE = 12
+CONFIG, ADDED, REMOVED, FILES = "config", "new programs", "programs that are gone", "files"
+_CONTEXT = 20
 
 
 def title(evidence: Evidence) -> str:
@@ -115,8 +118,11 @@ def measurements(evidence: Evidence) -> list[str]:
 
 def some_tests(evidence: Evidence, kind: str, show: Callable[[str], str] = str, most: int = 3) -> str:
     """List the first `most` tests of a kind, such as "flaky", and how many more there are. `show` formats a name."""
-    shown = evidence.tests[kind][:most]
-    rest = evidence.counts[kind] - len(shown)
+    return _listed(evidence.tests[kind][:most], evidence.counts[kind], show)
+
+
+def _listed(shown: list[str], total: int, show: Callable[[str], str]) -> str:
+    rest = total - len(shown)
     return ", ".join(map(show, shown)) + (f" and {rest:,} more" if rest else "")
 
 
@@ -129,3 +135,29 @@ def growth(sizes: Mapping[str, int]) -> str:
     change = sizes["image"] - sizes["pinned"]
     sign = "+" if change >= 0 else ""
     return f"{size(sizes['image'])} ({sign}{size(change)})"
+
+
+def describe(found: Differences, show: Callable[[str], str] = str, most: int = 10) -> Iterator[tuple[str, str]]:
+    """Yield the kind and the words of each difference. `show` formats an image's own text; a list has `most` names."""
+
+    def say_change(change: ConfigChange) -> str:
+        values = change["old"], change["new"]
+        cut = len(common_start(value or "" for value in values)) - _CONTEXT  # so that two long PATHs look different
+        shortened = [f"…{value[cut:]}" if value and cut > _CONTEXT else value for value in values]
+        old, new = ("none" if value is None else show(value or '""') for value in shortened)
+        return f"{show(change['name'])} {old} → {new}"
+
+    def say_folder(folder: Folder) -> str:
+        return f"{show(folder['path'])} ({count(folder['files'], 'file')}, {size(folder['bytes'])})"
+
+    counts = found["counts"]
+    yield from ((CONFIG, say_change(change)) for change in found["config"])
+    if rest := counts["config"] - len(found["config"]):
+        yield CONFIG, f"{rest:,} more"
+    if found["added_programs"]:
+        yield ADDED, _listed(found["added_programs"][:most], counts["added_programs"], show)
+    if found["removed_programs"]:
+        yield REMOVED, _listed(found["removed_programs"][:most], counts["removed_programs"], show)
+    if found["folders"]:
+        folders = ", ".join(map(say_folder, found["folders"][:most]))
+        yield FILES, f"{counts['files']:,} changed that no package owns, most in {folders}"

@@ -8,9 +8,9 @@ from pinbot.core.validation.evidence import Summary
 from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
 from pinbot.core.validation.verdict import EXCUSED, NEWLY_SKIPPED
-from pinbot.report import differences, folding
+from pinbot.report import folding
 from pinbot.report import markdown as md
-from pinbot.report.evidence import measurements, some_tests
+from pinbot.report.evidence import ADDED, CONFIG, FILES, describe, measurements, some_tests
 from pinbot.util.grouping import grouped
 from pinbot.util.text import first_few, size
 
@@ -18,9 +18,8 @@ _MAJOR, _LOWER, _BACKEND, _REMOVED = "new major versions", "lower versions", "ot
 _WAIVED, _WARNING, _MEASURED, _SAVING = "waived", "warning", "measured", "less to pull"
 _OF_PACKAGES = TOOLCHAIN, _BACKEND, _MAJOR, _LOWER, _REMOVED
 _KINDS = (
-    *(NOT_RUN, _WAIVED, differences.CONFIG, *_OF_PACKAGES, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, *EXCUSED),
-    *(differences.ADDED, differences.FILES),  # the gate `programs` warns of those that are gone
-    _SAVING,
+    *(NOT_RUN, _WAIVED, CONFIG, *_OF_PACKAGES, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, *EXCUSED),
+    *(ADDED, FILES, _SAVING),  # the gate `programs` warns of the programs that are gone
 )
 _LINES_OF_A_KIND = 3
 _FACTS_IN_A_LINE = 6
@@ -70,7 +69,7 @@ def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
             if warning not in evidence.waivers:
                 yield _WARNING, md.text(warning) if evidence.check == GATES else f"check {check}: {md.text(warning)}"
         if evidence.differences:
-            yield from differences.describe(evidence.differences, partial(md.code, length=80), most=3)
+            yield from describe(evidence.differences, partial(md.code, length=80), most=3)
         if REUSE_ESTIMATE in evidence.sizes:
             less, now = size(evidence.sizes[REUSE_ESTIMATE]), size(evidence.sizes["new"])
             yield _SAVING, f"with `layers: reuse`, an estimated {less} in place of {now}"

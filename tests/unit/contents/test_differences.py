@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pinbot.core.contents.differences import differences
-from pinbot.report.differences import describe
+from pinbot.report.evidence import describe
 from support.tables import PATH, contents, debs, wheel
 
 

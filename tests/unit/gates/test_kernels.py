@@ -5,7 +5,7 @@ from unit.gates.samples import judged, probe, problems
 
 from pinbot.core.contents.table import Elf
 from pinbot.core.cuda import runs_on
-from pinbot.core.validation.gates.kernels import lost_kernels
+from pinbot.core.validation.gates.cuda import lost_kernels
 from support import tables
 
 OLD, NEW, NONE = (Elf("amd64", kernels=kernels) for kernels in (("sm_70", "sm_80"), ("compute_90", "sm_80"), ()))

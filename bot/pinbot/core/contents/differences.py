@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
 from pinbot.core.config.fields import is_private
-from pinbot.core.contents.contents import Contents
-from pinbot.core.contents.programs import programs_on_path
+from pinbot.core.contents.contents import Contents, programs_on_path
 from pinbot.core.contents.sameness import changes_that_matter
 from pinbot.core.contents.table import FOLDER
 from pinbot.core.oci.manifest import PlatformImage

@@ -10,10 +10,10 @@ import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from pinbot.core.contents import archive, records
+from pinbot.core.contents import archive
 from pinbot.core.contents.archive import Archive, Member, Unreadable, past_limit
 from pinbot.core.contents.elf import MAGIC, ElfReader
-from pinbot.core.contents.table import FILE, FOLDER, MAX_SYMLINKS, SPECIAL, SYMLINK, Entry, FileTable
+from pinbot.core.contents.table import FILE, FOLDER, MAX_SYMLINKS, SPECIAL, SYMLINK, Entry, FileTable, is_record
 from pinbot.util import limits
 from pinbot.util.text import one_line, size
 
@@ -119,7 +119,7 @@ class _Unpacker:
         timeless, source_time = split_time(path, head)
         running = hashlib.sha256(timeless)
         elf = ElfReader(entry.size) if head.startswith(MAGIC) else None
-        packer = zlib.compressobj(1) if records.keep(path, entry.size) else None
+        packer = zlib.compressobj(1) if is_record(path, entry.size) else None
         record = bytearray(packer.compress(head) if packer else b"")
         if elf:
             elf.feed(head)

@@ -1,6 +1,7 @@
 """The file table: every path of an image, as a container of it would find them."""
 
 import posixpath
+import re
 import zlib
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -10,6 +11,21 @@ from pinbot.util.parallel import once_property
 
 FILE, FOLDER, SYMLINK, SPECIAL = "file", "folder", "symlink", "special"
 MAX_SYMLINKS = 40  # as in Linux
+_RECORDS = re.compile(
+    r"""/(
+        dpkg/(status | diversions | status\.d/[^/]+ | info/[^/]+\.(list|md5sums))
+      | apk/db/installed
+      | rpm/(rpmdb\.sqlite | Packages | Packages\.db)
+      | [^/]+\.dist-info/(METADATA|RECORD)
+      | [^/]+\.egg-info | ([^/]+\.egg-info|EGG-INFO)/(PKG-INFO|installed-files\.txt)
+      | pyvenv\.cfg
+      | conda-meta/[^/]+\.json
+      | etc/(ld\.so\.(conf[^/]*|conf\.d/.+|cache) | ld-musl-[^/]+\.path)
+      | cudnn(_version)?(_v\d+)?\.h
+    )\Z""",
+    re.VERBOSE,
+)
+_STUB_BYTES = 2000  # an __init__.py with a licence, and a line that lets packages share its folder
 
 
 class Elf(NamedTuple):
@@ -42,7 +58,7 @@ class Entry(NamedTuple):
     inode: str = ""  # of a file with hard links: the first of its paths in its layer
     xattrs: tuple[tuple[str, str], ...] = ()
     elf: Elf | None = None
-    record: bytes = b""  # the content, compressed, of a file that records.py keeps
+    record: bytes = b""  # the content, compressed, of a file for which `is_record` holds
 
 
 class FileTable:
@@ -102,3 +118,8 @@ class FileTable:
     @once_property
     def _children(self) -> dict[str, list[str]]:
         return grouped((path.rpartition("/")[0] or "/", path) for path in sorted(self.entries) if path != "/")
+
+
+def is_record(path: str, size: int) -> bool:
+    """Return whether a file's content is kept: a package's record, the loader's settings, or a namespace stub."""
+    return bool(_RECORDS.search(path)) or (path.endswith("/__init__.py") and 0 < size < _STUB_BYTES)

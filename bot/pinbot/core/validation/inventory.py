@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pinbot.core.contents.contents import Contents
-from pinbot.core.contents.package import CONDA, PIP
+from pinbot.core.contents.contents import CONDA, PIP, Contents
 from pinbot.core.validation.toolchain import library_versions
 from pinbot.util.grouping import grouped
 from pinbot.util.text import one_line

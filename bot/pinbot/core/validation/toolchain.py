@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from pinbot.core.contents.contents import Contents
-from pinbot.core.contents.package import CONDA
+from pinbot.core.contents.contents import CONDA, Contents
 from pinbot.util.text import one_line
 
 TOOLS = "gcc", "g++", "clang", "nvcc", "hipcc", "rustc", "cmake", "ninja", "python3"

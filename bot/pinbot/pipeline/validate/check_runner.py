@@ -6,9 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pinbot.core.config.checks import Check
-from pinbot.core.contents.contents import Contents
+from pinbot.core.contents.contents import Contents, programs_on_path
 from pinbot.core.contents.differences import differences
-from pinbot.core.contents.programs import programs_on_path
 from pinbot.core.contents.reuse import estimate_worth_saying
 from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE
 from pinbot.core.oci.manifest import Image, sizes

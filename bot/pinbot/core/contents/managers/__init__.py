@@ -4,8 +4,8 @@ import csv
 import sqlite3
 import struct
 
+from pinbot.core.contents.contents import APK, CONDA, DPKG, PIP, RPM, Package
 from pinbot.core.contents.managers import apk, conda, dpkg, python, rpm
-from pinbot.core.contents.package import APK, CONDA, DPKG, PIP, RPM, Package
 from pinbot.core.contents.table import FileTable
 
 # Each has `find(table)`, which returns the paths of its records, and `read(table, path)`, which yields packages.

@@ -3,8 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 
+from pinbot.core.contents.contents import APK, Package
 from pinbot.core.contents.managers.reading import fields_of, installed, paragraphs, text_of
-from pinbot.core.contents.package import APK, Package
 from pinbot.core.contents.table import FileTable
 
 

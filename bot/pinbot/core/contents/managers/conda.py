@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 
+from pinbot.core.contents.contents import CONDA, Package
 from pinbot.core.contents.managers.reading import installed, text_of
-from pinbot.core.contents.package import CONDA, Package
 from pinbot.core.contents.table import FileTable
 
 

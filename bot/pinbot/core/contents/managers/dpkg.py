@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from pinbot.core.contents.contents import DPKG, Package
 from pinbot.core.contents.managers.reading import fields_of, installed, paragraphs, text_of
-from pinbot.core.contents.package import DPKG, Package
 from pinbot.core.contents.table import FileTable
 from pinbot.util.grouping import grouped
 

@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from pinbot.core.contents.contents import PIP, Package
 from pinbot.core.contents.managers.reading import fields_of, installed, text_of
-from pinbot.core.contents.package import PIP, Package
 from pinbot.core.contents.table import FileTable
 
 _SITE = re.compile(r"(.*)/lib(?:64)?/(?:python|pypy)(\d\.\d+)?[^/]*/(?:site|dist)-packages")

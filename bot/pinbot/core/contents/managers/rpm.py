@@ -5,8 +5,8 @@ import sqlite3
 import struct
 from collections.abc import Iterator
 
+from pinbot.core.contents.contents import RPM, Package
 from pinbot.core.contents.managers.reading import content_of, installed
-from pinbot.core.contents.package import RPM, Package
 from pinbot.core.contents.table import FileTable
 
 _NAME, _VERSION, _RELEASE, _DIGESTS, _REQUIRES = 1000, 1001, 1002, 1035, 1049

@@ -1,5 +1,6 @@
 """What a gate is given, and what it gives back."""
 
+import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -11,6 +12,7 @@ from pinbot.core.validation.toolchain import Probe, library_versions
 from pinbot.util.text import first_few, one_line
 
 Key = TypeVar("Key")
+_OF_A_RELEASE = re.compile(r"\.(cpython|pypy|abi3)[^./]*|[-.][0-9a-f]{8,16}(?=[-.])|[-_.]?[0-9]+")
 
 
 @dataclass(frozen=True)
@@ -66,3 +68,8 @@ def only_new(facts: Facts, heading: str, found: Mapping[Key, str], pinned: Conta
         yield Doubt(f"{heading}, with no pinned image to compare: {facts.first_few(texts, 2)}")
     elif texts:
         yield f"{heading}: {facts.first_few(texts)}"
+
+
+def without_versions(path: str) -> str:
+    """Return a path as it stays between releases: less Python's tag, auditwheel's hash, and any version."""
+    return _OF_A_RELEASE.sub("", path)

@@ -26,6 +26,13 @@ def moved(proxy, digest):
     return [each.method for each in carriers if digest in (each.query.get("digest"), each.path.rpartition("/")[2])]
 
 
+def validate(proxy, staged, layer):
+    """The gates read a layer once. What moves after this is promotion's doing."""
+    staged.run("validate")
+    assert moved(proxy, layer["digest"]) == ["GET"]
+    proxy.requests.clear()
+
+
 def occupy(staged):
     return images.push_image(staged.host, staged.production_path, TAG, files={"other": b""})["digest"]
 
@@ -50,6 +57,7 @@ def test_moves_no_layer_within_one_registry(project, proxy, staged):
     logins.log_in(project, proxy)
     layer = staged.push_large()
     staged.configure()
+    validate(proxy, staged, layer)
 
     staged.run()
 
@@ -65,6 +73,7 @@ def test_uploads_what_cannot_be_mounted_in_one_request(proxy, staged, refusal):
         proxy.mounts = refusal
     layer = staged.push_large()
     staged.configure()
+    validate(proxy, staged, layer)
 
     staged.run()
 
@@ -78,7 +87,7 @@ def test_streams_between_two_registries_with_a_login_each(project, proxy, staged
     logins.use(project, {"auths": next(both) | next(both)})
     layer = staged.push_large()
     staged.configure(f"production: {elsewhere.host}/{staged.production_path}")
-    staged.run("validate")
+    validate(proxy, staged, layer)
 
     # No file of its may be as large as the layer.
     staged.run("promote", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000)))

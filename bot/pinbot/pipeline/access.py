@@ -13,8 +13,7 @@ from pinbot.core.plan import ImagePlan
 from pinbot.errors import ServiceError
 from pinbot.pipeline.promote import require_signer
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.validate.staging_branch import trial_title
-from pinbot.pipeline.validate.staging_ci import require_github
+from pinbot.pipeline.validate.staging_ci import require_github, trial_title
 from pinbot.project.clone import Clone
 from pinbot.proposal import commit_signing
 from pinbot.proposal.base_tip import fork_point

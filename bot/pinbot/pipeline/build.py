@@ -135,10 +135,8 @@ class Builder:
         self._inputs[item.name] = inputs
         unplanned = [base for bases in inputs.bases.values() for base in bases if base.image not in item.bases]
         if hash_of(inputs.files) != item.files_hash or not all(base.is_optional for base in unplanned):
-            raise Refusal(
-                "its inputs here are not those that were planned",
-                "plan and build with the same release of pinbot, and with the same git filters set up",
-            )
+            help = "plan and build with the same release of pinbot, and with the same git filters set up"
+            raise Refusal("its inputs here are not those that were planned", help)
         for platform in set(item.to_build) & set(self._job_platforms(item)):
             self._buildx.require_secrets(recipe.secrets, recipe.at("secrets"))
             for base in inputs.bases[platform]:

@@ -39,13 +39,6 @@ def _has_landed(run: Run, move: Move) -> bool:
     return move.pin == pin
 
 
-def _failed_again(run: Run, move: Move) -> bool:
-    """Return whether the proposed image itself failed validation in this run, as it can under --force."""
-    same = (item for item in run.items if item.name == move.name and item.is_new)
-    is_same = any(item.source and Reference.parse(item.source).digest == move.key for item in same)
-    return is_same and isinstance(run.failures.get(move.name), Refusal)
-
-
 def _reason_to_drop(run: Run, move: Move, replaced: Container[str]) -> str | None:
     recipe = run.config.recipes.get(move.name)
     if not recipe:
@@ -63,7 +56,9 @@ def _reason_to_drop(run: Run, move: Move, replaced: Container[str]) -> str | Non
         return "its pin is up to date"
     if Action.MANUAL in actions:
         return "its new image is gone"
-    if _failed_again(run, move):
+    tried = [item.source for item in run.items if item.name == move.name and item.is_new and item.source]
+    is_same = any(Reference.parse(source).digest == move.key for source in tried)  # as it can be under --force
+    if is_same and isinstance(run.failures.get(move.name), Refusal):
         return "it failed when it was validated again"
     # A new upgrade's tree may have other gates. If that upgrade fails, the earlier one stays as it was.
     is_upgraded = any(move.name in upgrade.images for upgrade in run.plan.new_upgrades)

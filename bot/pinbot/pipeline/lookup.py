@@ -1,7 +1,7 @@
 """Finds and compares the images that a person asks about, for `show`, `diff`, `run` and `bisect`."""
 
 import contextlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from pinbot.core.config.recipes import Recipe
@@ -20,6 +20,7 @@ from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
 from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.report import progress
+from pinbot.services.git.work_tree import captured
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.documents import read_document
 from pinbot.services.registry.errors import Corrupt
@@ -76,6 +77,17 @@ def choose_platform(name: str, offered: Collection[str], wanted: str | None, nat
     if wanted and wanted not in offered:
         raise UsageError(f"{name} has no {wanted}", suggest(wanted, offered))
     return wanted or (native if native in offered else min(offered))
+
+
+@contextlib.contextmanager
+def work_tree_sandbox(project: Project, problem: str, *, keeps_images: bool = False) -> Iterator[Sandbox]:
+    """Yield a sandbox with the work tree's files. If this machine cannot run a check, refuse with `problem`."""
+    git = project.git
+    try:
+        with captured(git) as (_, tree), Sandbox(git, project.registry, tree, keeps_images=keeps_images) as sandbox:
+            yield sandbox
+    except CannotRunHere as why:
+        raise Refusal(f"{problem}: {why}", "use a machine that can run it") from None
 
 
 def compare_platform(project: Project, recipe: Recipe, old: NamedImage, new: NamedImage, platform: str) -> Difference:

@@ -96,10 +96,7 @@ def read_plan(clone: Clone, file: str) -> Plan:
         raise UsageError(str(error.strerror).lower(), "make it with 'pinbot plan --json'", Place(file)) from None
     head = clone.git.head
     if head.id != plan.commit and not (plan.here and is_pins_on(head, plan.commit)):
-        raise UsageError(
-            f"the plan is for commit {plan.commit[:9]}, and this is {head.id[:9]}",
-            "check that commit out, or plan again",
-            Place(file),
-        )
+        help = "check that commit out, or plan again"
+        raise UsageError(f"the plan is for commit {plan.commit[:9]}, and this is {head.id[:9]}", help, Place(file))
     clone.bases.follow(plan.base, plan.branch)
     return plan

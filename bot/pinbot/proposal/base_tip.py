@@ -36,17 +36,13 @@ def require_proposable(clone: Clone, proposal: Proposal, names: Collection[str])
     require_current(proposal)
     lost = proposal.lost_base
     if lost and clone.is_on_base and clone.git.is_ancestor(lost, clone.git.head.id):
-        raise UsageError(
-            f"this checkout holds {lost[:9]}, which was forced off {proposal.base}",
-            f"reset or rebase it to the remote's {proposal.base} first",
-        )
+        help = f"reset or rebase it to the remote's {proposal.base} first"
+        raise UsageError(f"this checkout holds {lost[:9]}, which was forced off {proposal.base}", help)
     if proposal.base_tip and fork_point(clone, proposal) != clone.git.head.id:
         require_pushed(clone)
         if not clone.branch:
-            raise UsageError(
-                f"HEAD is detached at a commit that {proposal.base} does not hold",
-                "name the branch that holds it with '--base BRANCH', or switch to that branch",
-            )
+            help = "name the branch that holds it with '--base BRANCH', or switch to that branch"
+            raise UsageError(f"HEAD is detached at a commit that {proposal.base} does not hold", help)
     require_newest_pins(clone, proposal, names)
 
 
@@ -76,7 +72,5 @@ def require_newest_pins(clone: Clone, proposal: Proposal, names: Collection[str]
     pin_at = clone.history.readable_pin_at
     moved = [name for name in sorted(names) if any(pin_at(name, commit.id) != pin_at(name, fork) for commit in later)]
     if moved:
-        raise UsageError(
-            f"{proposal.base} has moved the pin of {first_few(moved)} since this checkout",
-            f"pull {proposal.base} first, so that newer pins are not undone",
-        )
+        help = f"pull {proposal.base} first, so that newer pins are not undone"
+        raise UsageError(f"{proposal.base} has moved the pin of {first_few(moved)} since this checkout", help)

@@ -50,11 +50,8 @@ def matrix(plan: Plan, config: Config, disk: Mapping[str, int]) -> dict[str, lis
     entries: dict[str, list[dict[str, object]]] = defaultdict(list)
     for kind, names in by_kind.items():
         if kind.builds and kind.wave > len(WAVES):
-            raise UsageError(
-                f"{names[0]} ends a chain of more than {len(WAVES)} images that must be built in turn",
-                "bump the first ones by name, and then the rest",
-                config.recipes[names[0]].place,
-            )
+            problem = f"{names[0]} ends a chain of more than {len(WAVES)} images that must be built in turn"
+            raise UsageError(problem, "bump the first ones by name, and then the rest", config.recipes[names[0]].place)
         wave = WAVES[kind.wave - 1] if kind.builds else CHECKS
         for start in range(0, len(names), per_job):
             entries[wave].append(_matrix_entry(kind, names[start : start + per_job], disk))

@@ -1,29 +1,95 @@
 """Reads what is inside images, from a registry or from the engine. A layer that was read before is not read again."""
 
+import base64
 import contextlib
+import gzip
 import hashlib
+import json
+import os
 import re
+import tempfile
 import threading
+import zlib
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
+from pathlib import Path
+from typing import Any
 
+from pinbot import __version__
+from pinbot.core import contents, formats
 from pinbot.core.contents.archive import Archive, Unreadable, past_limit
 from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.layer import Layer, merge, read_layer
 from pinbot.core.contents.managers import packages_in
-from pinbot.core.oci.manifest import Json, PlatformImage
+from pinbot.core.contents.table import Elf, Entry
+from pinbot.core.oci.manifest import Json, PlatformImage, hex_of
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import Refusal
 from pinbot.services.docker import local
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.errors import retrying
 from pinbot.store.scratch import Scratch
-from pinbot.store.table_cache import TableCache
 from pinbot.util import limits
 from pinbot.util.parallel import Once, once_property, parallel_map
 
 _READERS = 4  # layers at a time, for all images together
+
+
+class TableCache:
+    """Keeps layers' tables on this machine. Whatever goes wrong with them, the layer is only read again."""
+
+    def __init__(self) -> None:
+        places = os.environ.get("XDG_CACHE_HOME", ""), os.path.expanduser("~/.cache"), os.devnull
+        self._folder = Path(next(filter(os.path.isabs, places)), formats.TABLES_FOLDER)
+        # The readers' own code is in each name, so no change of what they keep can meet an older table.
+        code = sorted(file.read_bytes() for file in Path(contents.__path__[0]).glob("*.py"))
+        self._readers = hashlib.sha256(b"".join([__version__.encode(), *code])).hexdigest()
+
+    def read(self, diff_id: str) -> Layer | None:
+        path = self._path(diff_id)
+        with contextlib.suppress(OSError, EOFError, zlib.error, ValueError, TypeError), gzip.open(path) as file:
+            stored_id, whiteouts = _tuples(json.loads(file.readline()))
+            layer = Layer(stored_id, whiteouts=list(whiteouts))
+            for folder, entries in map(json.loads, file):
+                layer.folders[folder] = {name: _decode(*fields) for name, fields in entries.items()}
+            with contextlib.suppress(OSError):
+                os.utime(path)  # those that were used last are kept longest
+            return layer if layer.diff_id == diff_id else None
+        return None
+
+    def write(self, layer: Layer) -> None:
+        """Store a table under the digest that was computed from its layer's bytes."""
+        with contextlib.suppress(OSError):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=self._folder) as draft:
+                with gzip.open(draft.name, "wt", compresslevel=1) as file:
+                    for line in [(layer.diff_id, layer.whiteouts), *layer.folders.items()]:
+                        print(json.dumps(line, default=lambda record: base64.b64encode(record).decode()), file=file)
+                os.replace(draft.name, self._path(layer.diff_id))  # closing the draft then finds nothing to delete
+
+    def add_name(self, blob_digest: str, diff_id: str) -> None:
+        """Remember which layer a compressed blob holds."""
+        with contextlib.suppress(OSError):
+            self._path(blob_digest).symlink_to(self._path(diff_id).name)
+
+    def diff_id_of(self, blob_digest: str) -> str:
+        """Return the layer that a blob is known to hold, or "" if it was never read."""
+        path = self._path(blob_digest)
+        return f"sha256:{os.path.realpath(path)[-64:]}" if os.path.exists(path) else ""
+
+    def trim(self) -> None:
+        """Delete the tables that were used longest ago, until the rest fit the limit."""
+        with contextlib.suppress(OSError):
+            files = [(file.lstat(), file) for file in self._folder.iterdir()]
+            total = 0
+            for about, file in sorted(files, key=lambda pair: -pair[0].st_mtime):
+                total += max(about.st_size, limits.TABLE_CACHE_BYTES // limits.TABLE_CACHE_FILES)
+                if total > limits.TABLE_CACHE_BYTES:
+                    file.unlink(missing_ok=True)
+
+    def _path(self, digest: str) -> Path:
+        return self._folder / formats.TABLE_FILE.format(readers=self._readers, digest=hex_of(digest))
 
 
 class FileTables:
@@ -52,9 +118,9 @@ class FileTables:
         """Give a scratch folder what it lacks of an image's files. Only the layers that hold some are read."""
         diff_ids = _diff_ids(image)
         try:
-            layers = self._from_engine(reference, diff_ids) if is_local else self._from_registry(reference, image)
             if is_local:
-                return self._collect_saved(reference, layers, scratch)
+                return self._collect_saved(reference, self._from_engine(reference, diff_ids), scratch)
+            layers = self._from_registry(reference, image)
             for diff_id, blob in zip(diff_ids[::-1], image.manifest.layers[::-1], strict=True):
                 if scratch.needs(layers[diff_id]):
                     retrying(partial(self._collect_blob, reference, blob, scratch))
@@ -154,3 +220,12 @@ def _diff_ids(image: PlatformImage) -> list[str]:
     if len(listed) > limits.IMAGE_LAYERS:
         raise past_limit(f"{limits.IMAGE_LAYERS} layers")
     return listed
+
+
+def _decode(*fields: Any) -> Entry:
+    *plain, xattrs, elf, record = fields
+    return Entry._make([*plain, _tuples(xattrs), elf and Elf(*_tuples(elf)), base64.b64decode(record)])
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value

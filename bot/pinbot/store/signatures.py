@@ -17,7 +17,7 @@ from pinbot.services.cosign import attached
 from pinbot.services.registry.client import Registry
 from pinbot.util.parallel import once_property
 
-_VERDICT_FIELDS = ("result", "passedTests", "warnedTests", "failedTests")
+_VERDICT_FIELDS = ("result", "passedTests", "warnedTests", "failedTests")  # whatever the run and the commit
 
 
 class Signatures:
@@ -46,7 +46,12 @@ class Signatures:
         lacks_signature = not self._is_signed(image, own)
         if lacks_signature:
             self._cosign.sign(image, key)
-        lacks_verdicts = not any(_has_same_verdicts(verdicts, found) for found in self._attestations(image, own))
+        attested = (
+            found
+            for in_bundle in self._formats(image, TEST_RESULT_TYPE)
+            for found in self._cosign.predicates(image, own, TEST_RESULT_TYPE, in_bundle=in_bundle)
+        )
+        lacks_verdicts = not any(all(found.get(key) == verdicts[key] for key in _VERDICT_FIELDS) for found in attested)
         if lacks_verdicts:
             self._cosign.attest(image, key, TEST_RESULT_TYPE, verdicts)
         return lacks_signature or lacks_verdicts
@@ -71,10 +76,6 @@ class Signatures:
     def _is_signed(self, image: Reference, signer: Signer) -> bool:
         formats = self._formats(image, SIGNATURE_TYPE)
         return any(self._cosign.is_signed(image, signer, in_bundle=in_bundle) for in_bundle in formats)
-
-    def _attestations(self, image: Reference, signer: Signer) -> Iterator[Json]:
-        for in_bundle in self._formats(image, TEST_RESULT_TYPE):
-            yield from self._cosign.predicates(image, signer, TEST_RESULT_TYPE, in_bundle=in_bundle)
 
     def _formats(self, image: Reference, kind: str) -> Iterator[bool]:
         """Yield, for each signature format that is there and that this cosign reads, whether it is the bundle."""
@@ -147,11 +148,6 @@ def predicate_of(evidence: Iterable[Evidence], ini: str, commit: str, run: str) 
         "failedTests": tests["FAILED"],
     }
     return predicate | {"url": run} if run else predicate
-
-
-def _has_same_verdicts(one: Json, other: Json) -> bool:
-    """Return whether two predicates agree, whatever run and commit each is from."""
-    return all(one.get(name) == other.get(name) for name in _VERDICT_FIELDS)
 
 
 def _attested_result(evidence: Evidence) -> str:

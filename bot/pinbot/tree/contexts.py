@@ -30,11 +30,9 @@ class Context:
         else:
             ignore = parse_ignore_file(self.rules)
             if ignore.malformed and sources:
-                raise Refusal(
-                    f"BuildKit cannot read the rule '{one_line(ignore.malformed)}'",
-                    "separate folders with '/', and write a range from low to high",
-                    Place(self.ignore_files[-1]),
-                )
+                problem = f"BuildKit cannot read the rule '{one_line(ignore.malformed)}'"
+                help = "separate folders with '/', and write a range from low to high"
+                raise Refusal(problem, help, Place(self.ignore_files[-1]))
             self.selection = select_files(snapshot.tree, self.folder, sources, ignore)
             for source in sources:
                 # Following a link selects the whole context. With --parents or --exclude, it may not be followed.

@@ -185,11 +185,9 @@ class Inputs:
             return text
         submodule = submodule_holding(snapshot, path)
         if submodule:
-            raise Refusal(
-                f"its Dockerfile is in the submodule {submodule}, which a plan does not look into",
-                "keep the Dockerfile in this repository; the submodule can still be its context",
-                recipe.at("dockerfile"),
-            )
+            problem = f"its Dockerfile is in the submodule {submodule}, which a plan does not look into"
+            help = "keep the Dockerfile in this repository; the submodule can still be its context"
+            raise Refusal(problem, help, recipe.at("dockerfile"))
         dockerfiles = [each for each in snapshot.tree.files if "dockerfile" in each.lower()]
         help = f"paths start at the repository's root; {suggest(recipe.dockerfile, dockerfiles)}"
         if " #" in recipe.dockerfile or " ;" in recipe.dockerfile:
@@ -201,11 +199,9 @@ class Inputs:
         for name, folder in self._folders.items():
             path = locate(self.snapshot, ".", folder).path
             if not self.snapshot.tree.below(path) and not submodule_holding(self.snapshot, path):
-                raise UsageError(
-                    f"{self._recipe.name}: the repository has no folder '{folder}'",
-                    "paths start at the repository's root",
-                    self._recipe.at("context" if name == MAIN_CONTEXT else "contexts"),
-                )
+                problem = f"{self._recipe.name}: the repository has no folder '{folder}'"
+                help = "paths start at the repository's root"
+                raise UsageError(problem, help, self._recipe.at("context" if name == MAIN_CONTEXT else "contexts"))
 
 
 def inherited_by(image: Image | None) -> Inheritance:

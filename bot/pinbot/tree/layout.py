@@ -91,11 +91,8 @@ def _refuse_links_out(source: ContextPath, context: Path, exported: list[Path]) 
         for link in filter(Path.is_symlink, named):
             home = submodules.intersection(link.parents)
             if home and home.isdisjoint(Path(os.path.realpath(link), "inside").parents):
-                raise Refusal(
-                    f"'{one_line(source.pattern)}' follows a link that leads out of a submodule",
-                    "name the link's target instead",
-                    source.place,
-                )
+                problem = f"'{one_line(source.pattern)}' follows a link that leads out of a submodule"
+                raise Refusal(problem, "name the link's target instead", source.place)
         folders = [path.resolve() for path in named if path.is_dir()]
 
 

@@ -91,10 +91,8 @@ class Source:
         parents = git.commits(list(filter(None, (plan.commit, plan.branch_commit))))
         commit = _make_commit(git, plan.tree, parents) if git.find(plan.tree, "tree") else ""
         if not commit or plan.source_commit not in ("", commit):
-            raise UsageError(
-                f"this clone does not make the plan's source commit {plan.source_commit[:9]}".rstrip(),
-                "use the plan unedited, with the same version of git in every job; or plan again",
-            )
+            problem = f"this clone does not make the plan's source commit {plan.source_commit[:9]}".rstrip()
+            raise UsageError(problem, "use the plan unedited, with the same version of git in every job; or plan again")
         source = cls(commit, Snapshot(clone.ini, plan.tree), plan.commit, plan.branch_commit)
         return source if plan.upgrades is None else source.with_upgrades(plan.upgrades)
 

@@ -3,7 +3,7 @@
 import struct
 import zlib
 
-from pinbot.core.contents import search_paths
+from pinbot.core.contents import loader
 from pinbot.core.contents.table import FILE, FOLDER, Entry, FileTable
 
 CACHE = struct.pack("<20sI24x4xII4xQ", b"glibc-ld.so.cache1.1", 1, 77, 72, 0) + b"/opt/libx.so\0"
@@ -16,7 +16,7 @@ NAMES = "ld.so.cache", "ld.so.conf", "ld.so.conf.d/x.conf", "ld-musl-x86_64.path
 def run(data):
     entries = {f"/etc/{name}": Entry(FILE, record=zlib.compress(data, 1)) for name in NAMES}
     files = FileTable(entries | dict.fromkeys(["/etc", "/etc/ld.so.conf.d"], Entry(FOLDER)))
-    cached, folders = search_paths.cached_libraries(files), search_paths.configured_folders(files)
-    assert all(folder.startswith("/") for folder in folders) and all(search_paths.musl_folders(files))
+    cached, folders = loader.cached_libraries(files), loader.configured_folders(files)
+    assert all(folder.startswith("/") for folder in folders) and all(loader.musl_folders(files))
     assert data != CACHE or cached == {"libx.so": ["/opt/libx.so"]}
     assert data != CONF or folders == ["/opt", "/opt"]

@@ -14,7 +14,7 @@ import zstandard
 from pinbot.core import contents
 from pinbot.core.contents.archive import Unreadable
 from pinbot.core.contents.layer import merge, read_layer
-from pinbot.store.table_cache import TableCache
+from pinbot.store.file_tables import TableCache
 from pinbot.util import limits
 from support.images.members import file, folder, hard_link, symlink, tar
 

@@ -1,17 +1,20 @@
-"""A model of the dynamic loaders of glibc and musl: which files a program or a module gets, and what it lacks."""
+"""A model of the dynamic loaders of glibc and musl: where they look, what a file gets, and what it lacks."""
 
+import fnmatch
 import functools
+import posixpath
 import re
+import struct
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from string import Template
 from typing import NamedTuple
 
-from pinbot.core.contents import search_paths
 from pinbot.core.contents.contents import Contents
-from pinbot.core.contents.table import Elf
+from pinbot.core.contents.table import Elf, FileTable
 from pinbot.errors import Refusal
 from pinbot.util import limits
+from pinbot.util.grouping import grouped
 from pinbot.util.parallel import once_property
 
 # The container runtime mounts these from the host.
@@ -20,6 +23,10 @@ _PART_OF_MUSL = re.compile(r"lib(c|pthread|rt|m|dl|util|xnet)\.")
 _NOT_ELF = Elf(damage="it is not an ELF file")
 
 Preloaded = Mapping[str, Sequence[str]]  # the paths of libraries that may be loaded already, by name
+_CACHE_MAGIC = b"glibc-ld.so.cache1.1"
+_CACHE_HEADER_SIZE, _CACHE_ENTRY_SIZE = 48, 24
+_LONGEST_NAME = 255
+_STRING = re.compile(rb"[^\0]{0,512}")
 
 
 class Fault(NamedTuple):
@@ -55,10 +62,10 @@ class Loader:
     def __init__(self, contents: Contents) -> None:
         self._files, self._env = contents.files, contents.image.env
         self._working_dir = contents.image.settings.get("WorkingDir") or "/"
-        self._cache = search_paths.cached_libraries(self._files)
-        self._configured = [] if self._cache else search_paths.configured_folders(self._files)
-        self._musl_folders = search_paths.musl_folders(self._files)
-        self._glibc_folders = functools.cache(functools.partial(search_paths.glibc_folders, self._files))
+        self._cache = cached_libraries(self._files)
+        self._configured = [] if self._cache else configured_folders(self._files)
+        self._musl_folders = musl_folders(self._files)
+        self._glibc_folders = functools.cache(functools.partial(glibc_folders, self._files))
         self._lib = self._glibc_folders(Elf(contents.image.config.get("architecture", "")))[0][1:]
         self._open = functools.cache(self._read)
         self._steps = 0
@@ -166,3 +173,62 @@ class Loader:
         self._steps += 1
         if self._steps > limits.LOADER_STEPS:
             raise Refusal(f"following the image's libraries takes over {limits.LOADER_STEPS:,} steps")
+
+
+def cached_libraries(files: FileTable) -> dict[str, list[str]]:
+    """Return the paths in ld.so.cache by name, less those for special CPUs. Empty if there is no readable cache."""
+    cache = b"".join(files.read("/etc/ld.so.cache").partition(_CACHE_MAGIC)[1:])  # an older format may come first
+    order = ">" if cache[28:29] == b"\3" else "<"
+
+    def string(offset: int) -> str:
+        found = _STRING.match(cache, offset)
+        return found[0].decode(errors="surrogateescape") if found else ""
+
+    try:
+        (number,) = struct.unpack_from(f"{order}I", cache, len(_CACHE_MAGIC))
+        entries = struct.iter_unpack(f"{order}4xII4xQ", cache[_CACHE_HEADER_SIZE:][: number * _CACHE_ENTRY_SIZE])
+    except struct.error:
+        return {}
+    return grouped((string(name), string(path)) for name, path, cpu_features in entries if not cpu_features)
+
+
+def configured_folders(files: FileTable) -> list[str]:
+    """Return the folders that ld.so.conf and the files that it includes name, in order."""
+    folders, lines = [], ["include ld.so.conf"]
+    seen: set[str] = set()
+    while lines:
+        line = lines.pop().partition("#")[0].strip()
+        if line.startswith("/"):
+            folders.append(line)
+        elif line.startswith("include"):
+            paths = [path for pattern in line.split()[1:] for path in _glob(files, posixpath.join("/etc", pattern))]
+            text = b"\n".join(files.read(path) for path in dict.fromkeys(paths) if path not in seen)
+            seen.update(paths)
+            lines += reversed(text.decode(errors="surrogateescape").splitlines())
+    return folders
+
+
+def glibc_folders(files: FileTable, program: Elf) -> list[str]:
+    """Return the folders that are built into glibc's loader. Those of a multiarch system do not include lib64."""
+    multiarch = [
+        posixpath.basename(folder)
+        for folder in _glob(files, "/lib/*-linux-*") + _glob(files, "/usr/lib/*-linux-*")
+        if (libc := files.get(f"{folder}/libc.so.6")) and libc.elf and libc.elf.architecture == program.architecture
+    ]
+    own = f"/lib/{multiarch[0]}" if multiarch else "/lib64"
+    beside_loader = [posixpath.dirname(files.resolve(program.interpreter) or own)] if program.interpreter else []
+    return [own, f"/usr{own}", *beside_loader, "/lib", "/usr/lib"]
+
+
+def musl_folders(files: FileTable) -> list[str]:
+    """Return the folders in musl's path file, or its defaults."""
+    for path in _glob(files, "/etc/ld-musl-*.path"):
+        return re.findall(r"[^:\n]+", files.read(path).decode(errors="surrogateescape"))
+    return ["/lib", "/usr/local/lib", "/usr/lib"]
+
+
+def _glob(files: FileTable, pattern: str) -> list[str]:
+    folder, name = posixpath.split(pattern)
+    if len(name) > _LONGEST_NAME:  # fnmatch would take quadratic time
+        return []
+    return [path for path in files.children(folder) if fnmatch.fnmatchcase(posixpath.basename(path), name)]

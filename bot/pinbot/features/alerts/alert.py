@@ -147,7 +147,9 @@ def _body_paragraphs(alert: Alert, scope: Scope, kind: str, most_rows: int, leng
     if alert.failures:
         noun, verb = ("image", "bumped") if kind == BUMP else (kind, "proposed")
         parts.append(f"**{count(len(alert.failures), noun)} cannot be {verb},** so CI stays on the old pins.")
-        names = _varied_first(alert)
+        # One for each reason comes before those that repeat it.
+        alike = grouped((alert.failures[name].reason, name) for name in sorted(alert.failures)).values()
+        names = [same[0] for same in alike] + [name for same in alike for name in same[1:]]
         rows = []
         for name in names[:most_rows]:
             failure = alert.failures[name]
@@ -157,9 +159,3 @@ def _body_paragraphs(alert: Alert, scope: Scope, kind: str, most_rows: int, leng
             parts.append(f"Also: {first_few([md.code(name) for name in names[most_rows:]], most_names)}.")
     parts.append(f"Run a command in a checkout of {md.code(scope.base)}, with the registry's login.")
     return parts
-
-
-def _varied_first(alert: Alert) -> list[str]:
-    """Return the failing names, with one for each reason before those that repeat it."""
-    alike = grouped((alert.failures[name].reason, name) for name in sorted(alert.failures))
-    return [names[0] for names in alike.values()] + [name for names in alike.values() for name in names[1:]]

@@ -1,8 +1,7 @@
 """Finds the first of a pin's past images in which today's tree fails, and the package that is to blame."""
 
-import contextlib
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,15 +16,14 @@ from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.inventory import PackageChange
 from pinbot.core.validation.results import Results
 from pinbot.errors import PinbotError, Refusal, UsageError
-from pinbot.pipeline.lookup import NamedImage, choose_platform, compare_platform, require_image
-from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
+from pinbot.pipeline.lookup import NamedImage, choose_platform, compare_platform, require_image, work_tree_sandbox
+from pinbot.pipeline.validate.sandbox import Sandbox, Subject
 from pinbot.pipeline.validate.trials import CANNOT_TELL, Answer, Trials
 from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.report.evidence import some_tests
 from pinbot.report.log import Log, open_log
 from pinbot.services.git.repository import Commit
-from pinbot.services.git.work_tree import captured
 from pinbot.services.registry.images import Broken, require_whole
 from pinbot.store.file_tables import FileTables
 
@@ -78,7 +76,7 @@ def bumps_between(project: Project, name: str, good: str | None, bad: str | None
 
 def bisect(project: Project, recipe: Recipe, bumps: list[Bump], check: Check, platform: str | None) -> Boundary:
     """Return the first of the bumps in whose image a check or a command fails, with the work tree's files."""
-    with _sandbox(project, recipe) as sandbox:
+    with work_tree_sandbox(project, f"cannot bisect {recipe.name} here") as sandbox:
         search = _Search(project, sandbox, recipe, bumps, check, platform or "")
         good, bad = search.run()
     skipped = sorted(search.skipped.items())
@@ -99,7 +97,7 @@ def bisect_packages(
     project: Project, recipe: Recipe, old: NamedImage, new: NamedImage, check: Check, platform: str | None
 ) -> tuple[str, Answer]:
     """Return the platform, and the changes between two images that make a check fail with the work tree's files."""
-    with _sandbox(project, recipe) as sandbox:
+    with work_tree_sandbox(project, f"cannot bisect {recipe.name} here") as sandbox:
         platform = choose_platform(recipe.name, new.image.platforms, platform, sandbox.engine.platform)
         if platform not in old.image.platforms:
             raise Refusal(f"{old.reference} has no {platform}", "name one that both images have, with --platform")
@@ -115,16 +113,6 @@ def bisect_within(project: Project, recipe: Recipe, found: Boundary, check: Chec
         return bisect_packages(project, recipe, old, new, check, found.platform)[1]
     except PinbotError as error:
         return Answer([], 0, error.message)
-
-
-@contextlib.contextmanager
-def _sandbox(project: Project, recipe: Recipe) -> Iterator[Sandbox]:
-    """Yield a sandbox with the work tree's files."""
-    try:
-        with captured(project.git) as (_, tree), Sandbox(project.git, project.registry, tree) as sandbox:
-            yield sandbox
-    except CannotRunHere as why:
-        raise Refusal(f"cannot bisect {recipe.name} here: {why}", "use a machine that can run it") from None
 
 
 @dataclass

@@ -18,13 +18,11 @@ from pinbot.core.validation import verdict
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.results import Results
 from pinbot.errors import PinbotError, Refusal, ServiceError, UsageError, suggest
-from pinbot.pipeline.lookup import NamedImage, candidate_of
+from pinbot.pipeline.lookup import NamedImage, candidate_of, work_tree_sandbox
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
-from pinbot.pipeline.run import Destination
-from pinbot.pipeline.start import source_for
 from pinbot.pipeline.validate.check_runner import no_pinned_image_error
-from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject, environment
+from pinbot.pipeline.validate.sandbox import Sandbox, Subject, environment
 from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.report.evidence import failure, outcome, title, warnings_of
@@ -32,8 +30,6 @@ from pinbot.report.log import open_log
 from pinbot.services.docker import interactive
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.options import Options
-from pinbot.services.git.repository import Git
-from pinbot.services.git.work_tree import captured
 from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import once_property
 from pinbot.util.text import first_few
@@ -97,13 +93,16 @@ def start(
     flags = combine(as_caller, recipe.run_flags_for(None), volumes)
     # The image's passwd file does not know the caller, so programs need to be told who that is.
     env = {"HOME": "/tmp", "USER": os.environ.get("USER", "user"), "PINBOT_OUT": "/tmp"}
+    mounts = [str(project.git.root)]
+    if (project.git.root / ".git").is_file():  # a linked work tree or a submodule, whose git folder is elsewhere
+        mounts.append(project.git.text("rev-parse", "--path-format=absolute", "--git-common-dir"))
     is_inside = Path.cwd().is_relative_to(project.root)
     session = interactive.Shell(
         image=subject.reference,
         platform=subject.platform,
         command=command or _SHELL,
         folder=str(Path.cwd() if is_inside else project.root),
-        mounts=_folders_to_mount(project.git),
+        mounts=mounts,
         env=env | environment(recipe, subject.platform),
         private_env=variables,
         options=Options(flags, gpu, project.root),
@@ -119,8 +118,7 @@ def _uncommitted_inputs(project: Project, name: str) -> list[str]:
     inputs = {project.location.in_repository, project.config.recipes[name].dockerfile}
     request = Request([name], force=True, retry=True, after_build=True)
     with contextlib.suppress(PinbotError):  # an edit that is half done must not keep the candidate from running
-        nowhere = Destination(project.clone, project.images)
-        plan = Planner(project, request, source_for(project.clone, nowhere.proposal, uncommitted), nowhere).plan()
+        plan = Planner.of_head(project, request, uncommitted).plan()
         inputs.update(path for item in plan.images for path in item.uncommitted)
     return sorted(inputs.intersection(uncommitted))
 
@@ -141,13 +139,6 @@ def volume_flag(volume: str) -> Flag:
     return Flag("--volume", f"{os.path.abspath(source)}:{rest}" if colon and source.startswith(".") else volume)
 
 
-def _folders_to_mount(git: Git) -> list[str]:
-    """Return the repository and, for a linked work tree or a submodule, the folder that its `.git` file names."""
-    if not (git.root / ".git").is_file():
-        return [str(git.root)]
-    return [str(git.root), git.text("rev-parse", "--path-format=absolute", "--git-common-dir")]
-
-
 def run_check(
     project: Project, recipe: Recipe, subject: Subject, check: Check, env: Mapping[str, str], volumes: Sequence[Flag]
 ) -> int:
@@ -155,13 +146,9 @@ def run_check(
     if any(is_in_own_folder(volume.value) for volume in volumes):
         raise UsageError(f"{OWN_FOLDER} is pinbot's own folder", "mount it somewhere else")
     check = replace(check, env={**check.env, **env}, run_flags=[*check.run_flags, *volumes])
-    git = project.git
-    with captured(git) as (_, tree), Sandbox(git, project.registry, tree, keeps_images=True) as sandbox:
+    with work_tree_sandbox(project, f"check {check.name} did not run", keeps_images=True) as sandbox:
         runs = _Runs(project, sandbox, recipe, subject, check)
-        try:
-            found = verdict.run_and_judge(check, runs.attempt, functools.cache(runs.baseline), runs.promoted)
-        except CannotRunHere as why:
-            raise Refusal(f"check {check.name} did not run: {why}", "use a machine that can run it") from None
+        found = verdict.run_and_judge(check, runs.attempt, functools.cache(runs.baseline), runs.promoted)
     found.platform = subject.platform
     for warning in warnings_of(found):
         progress.warn(f"{recipe.name}: {title(found)}: {warning}")

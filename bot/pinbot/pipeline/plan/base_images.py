@@ -100,11 +100,8 @@ class BaseImages:
         if len(shared) == 1 and min(shared).startswith("linux/"):
             return min(shared)
         base, offer = lacking[0]
-        raise Refusal(
-            f"its base image {base.image} has no {DEFAULT_PLATFORM}, only {first_few(sorted(offer), 8)}",
-            f"set 'platforms' under [image {item.name}]",
-            base.place,
-        )
+        problem = f"its base image {base.image} has no {DEFAULT_PLATFORM}, only {first_few(sorted(offer), 8)}"
+        raise Refusal(problem, f"set 'platforms' under [image {item.name}]", base.place)
 
     def _facts(self, item: ImagePlan, base: BaseImage, only: frozenset[str] | None) -> _BaseFacts:
         """Return what a base image or parent offers a build. `only` are the platforms worth reading."""
@@ -154,11 +151,9 @@ def require_platform(images: ImageReader, base: BaseImage, pinned: Reference, pl
     if not image:
         raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
     if base.is_from and platform not in image.platforms:
-        raise Refusal(
-            f"its base image {base.image} has no {platform}, only {first_few(sorted(image.platforms), 8)}",
-            f"change the recipe's 'platforms', or choose another base, perhaps under 'args.{platform}'",
-            base.place,
-        )
+        problem = f"its base image {base.image} has no {platform}, only {first_few(sorted(image.platforms), 8)}"
+        help = f"change the recipe's 'platforms', or choose another base, perhaps under 'args.{platform}'"
+        raise Refusal(problem, help, base.place)
 
 
 def _onbuild_triggers(image: Image) -> tuple[str, ...]:

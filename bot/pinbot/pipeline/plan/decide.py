@@ -175,10 +175,8 @@ def take(config: Config, item: ImagePlan, image: Image, digest: str, facts: PinF
 
     absent = lacking_platforms(recipe, image.platforms, facts.pinned.platforms if facts.pinned else ())
     if absent and "platforms" not in recipe.waive:
-        raise Refusal(
-            f"{source}:{item.tag} lacks {', '.join(absent)}",
-            "build it for every platform; to drop one, list the others as the recipe's 'platforms'",
-        )
+        help = "build it for every platform; to drop one, list the others as the recipe's 'platforms'"
+        raise Refusal(f"{source}:{item.tag} lacks {', '.join(absent)}", help)
     require_cuda_archs(recipe)
     item = replace(item, platforms=platforms_to_check(recipe, image), source=str(source.at(image.digest)))
     doubts = [] if recipe.follow else explain.warnings_if_other_commit(image, commit)
@@ -199,10 +197,8 @@ def without_newer_tag(config: Config, item: ImagePlan) -> ImagePlan:
     if not pin:
         return item.decided(Action.MANUAL, f"{source} has no tag like {recipe.tag}; name one with --tag")
     if recipe.follow and not has_order(pin.tag) and not item.proposed:
-        raise Refusal(
-            f"no tag of {source} can be told to be newer than {pin.label}",
-            "pin a tag with a version or a stamp in it, or follow a moving tag, as in 'follow: main'",
-        )
+        help = "pin a tag with a version or a stamp in it, or follow a moving tag, as in 'follow: main'"
+        raise Refusal(f"no tag of {source} can be told to be newer than {pin.label}", help)
     return item.decided(Action.CURRENT, f"{source} has no newer tag like {pin.label}")
 
 
@@ -303,10 +299,8 @@ def require_cuda_archs(recipe: Recipe) -> None:
         return
     for arch in recipe.cuda_archs:
         if why := cuda.why_unsupported(recipe.cuda, arch):
-            raise Refusal(
-                f"CUDA {recipe.cuda} cannot compile for {arch}: {why}",
-                f"take it out of cuda_archs, at {recipe.at('cuda_archs')}, or choose another CUDA version",
-            )
+            help = f"take it out of cuda_archs, at {recipe.at('cuda_archs')}, or choose another CUDA version"
+            raise Refusal(f"CUDA {recipe.cuda} cannot compile for {arch}: {why}", help)
 
 
 def require_repositories(config: Config, item: ImagePlan) -> None:
@@ -319,7 +313,5 @@ def require_repositories(config: Config, item: ImagePlan) -> None:
     usual = usual_repository(config.pinned)
     own = repository_for(usual, item.name) if usual else production
     if own.repository != production.repository:
-        raise Refusal(
-            f"its pin does not resolve, and points at {production}; the other pins suggest {own}",
-            f"correct the pin or, if that is meant, set 'production' under [image {item.name}]",
-        )
+        help = f"correct the pin or, if that is meant, set 'production' under [image {item.name}]"
+        raise Refusal(f"its pin does not resolve, and points at {production}; the other pins suggest {own}", help)

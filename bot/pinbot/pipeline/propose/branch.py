@@ -26,10 +26,8 @@ class BranchBlocked(Refusal):
 def merged_tree(clone: Clone, proposal: Proposal) -> str:
     """Return the tree of HEAD merged with the bot's branch."""
     if lost := proposal.lost_base:
-        raise BranchBlocked(
-            f"it is built on {lost[:9]}, which was forced off {proposal.base}",
-            f"run 'git rebase --onto {proposal.base} {lost[:9]}'",
-        )
+        help = f"run 'git rebase --onto {proposal.base} {lost[:9]}'"
+        raise BranchBlocked(f"it is built on {lost[:9]}, which was forced off {proposal.base}", help)
     tree, conflicts = clone.merge(clone.git.head.id, proposal.tip)
     if conflicts:
         raise BranchBlocked(f"it conflicts with its base in {first_few(conflicts)}", "resolve the conflict")
@@ -132,10 +130,8 @@ class BranchUpdate:
         base = self._proposal.base
         tree, conflicts = self._clone.merge(commit, self._proposal.base_tip)
         if conflicts:
-            raise Refusal(
-                f"{base} has changed a workflow, and now conflicts with this change in {first_few(conflicts)}",
-                f"pull {base} and run again; what was built and validated is kept",
-            )
+            problem = f"{base} has changed a workflow, and now conflicts with this change in {first_few(conflicts)}"
+            raise Refusal(problem, f"pull {base} and run again; what was built and validated is kept")
         return tree
 
     def _commit_pins(self, tree: str, parent: str) -> str:

@@ -79,8 +79,6 @@ def _with_summary(clone: Clone, images: ImageReader, move: Move) -> Proposed:
         reason = f"its evidence is not stored; 'pinbot bump {move.name} --force' validates it again"
         summary = Summary(move.name, move.new.digest, "", [reason], pinned, [])
     if not summary:
-        raise ServiceError(
-            f"{move.name}: the summary of {move.new} is gone",
-            "rebuild it with --force, and keep the registry's clean-up away from summary-* tags",
-        )
+        help = "rebuild it with --force, and keep the registry's clean-up away from summary-* tags"
+        raise ServiceError(f"{move.name}: the summary of {move.new} is gone", help)
     return Proposed(move, summary, is_outdated=summary.pinned_digest != pinned)

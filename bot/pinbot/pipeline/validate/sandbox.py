@@ -163,9 +163,8 @@ class Sandbox:
         probe = read_probe(output.decode(errors="replace"))
         if not probe.is_complete:
             ending = "timed out" if exit_code is None else f"exited with {exit_code}"
-            raise Refusal(
-                f"asking for the versions of the tools in {subject.reference} {ending}", "check that its /bin/sh works"
-            )
+            help = "check that its /bin/sh works"
+            raise Refusal(f"asking for the versions of the tools in {subject.reference} {ending}", help)
         if any(probe.archs.values()):
             self._require_space("nvcc")
         return probe

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from pinbot.core.contents.contents import Contents, is_program, programs_on_path
 from pinbot.core.contents.linking import load_all, package_folder
-from pinbot.core.contents.loader import Fault
-from pinbot.core.contents.search_paths import configured_folders
+from pinbot.core.contents.loader import Fault, configured_folders
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, only_new, without_versions
 from pinbot.util.grouping import grouped
 from pinbot.util.text import count, one_line
@@ -47,7 +46,7 @@ def _need(fault: Fault) -> tuple[str, str, bool]:
 
 def _describe(contents: Contents, pinned: Contents | None, faults: list[tuple[str, Fault]]) -> str:
     """Return what some files lack of one library, and what the pinned image has in its place."""
-    path, fault = faults[0]
+    files, (path, fault) = contents.files, faults[0]
     others = len({other for other, _ in faults}) - 1
     said = contents.describe(path) + (f", like {count(others, 'other file')}," if others else "")
     if not fault.library:
@@ -56,16 +55,13 @@ def _describe(contents: Contents, pinned: Contents | None, faults: list[tuple[st
         said += f" needs {contents.describe(fault.taken)}, which is damaged: {fault.damage}"
     elif fault.version:
         said += f" needs {fault.version}, which {contents.describe(fault.taken)} lacks"
+    elif homes := [home for home in configured_folders(files) if files.get(f"{home}/{fault.library}")]:
+        said += f" needs {fault.library}, which is in {homes[0]} but not in ld.so.cache: run ldconfig"
     else:
-        said += f" needs {fault.library}, which {_why_missing(contents, fault.library)}"
+        said += f" needs {fault.library}, which the loader does not find"
     if fault.needer != path:
         said += f" (through {fault.needer})"
     return f"{said} [{_change(contents, pinned, path, fault)}]" if pinned else said
-
-
-def _why_missing(contents: Contents, library: str) -> str:
-    folders = [folder for folder in configured_folders(contents.files) if contents.files.get(f"{folder}/{library}")]
-    return f"is in {folders[0]} but not in ld.so.cache: run ldconfig" if folders else "the loader does not find"
 
 
 def _change(contents: Contents, pinned: Contents, path: str, fault: Fault) -> str:

@@ -203,7 +203,7 @@ class TestCache:
         TableCache().write(layer := read(PLAIN))
         monkeypatch.setattr(contents, "__path__", [copy])
         assert TableCache().read(layer.diff_id) == layer
-        (copy / "records.py").write_text("")
+        (copy / "table.py").write_text("")
         assert TableCache().read(layer.diff_id) is None
 
     def test_the_tables_that_were_used_last_are_kept(self, stored, monkeypatch):

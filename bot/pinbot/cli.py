@@ -70,6 +70,10 @@ def _run(argv: Sequence[str]) -> int:
     """Run a command line, report any error, and return the exit code."""
     try:
         args = parse(argv)
+        if args.file:
+            from pinbot.report import progress
+
+            progress.ini_file = args.file
         return int(args.run(args))
     except SystemExit as done:  # after --help or --version
         return int(done.code or 0)

@@ -49,6 +49,14 @@ class UsageError(PinbotError):
     exit_code = 2
 
 
+class UnsetArgument(UsageError):
+    """A recipe's `args` read a variable that is not set."""
+
+    def __init__(self, error: UsageError, variable: str) -> None:
+        super().__init__(error.message, error.help, error.place)
+        self.variable = variable
+
+
 class ServiceError(PinbotError):
     """An outside service failed, so the answer is unknown."""
 

@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import shlex
 import shutil
 from datetime import UTC, datetime, timedelta
 
@@ -16,6 +17,15 @@ OLD, NEW = "20260101-000000-0a1b2c3d4", "20260202-000000-4d3c2b1a0"
 
 def rows(project, *names, **options):
     return {row["name"]: row for row in project.pinbot("status", "--json", *names, **options).json}
+
+
+def paste(project, text, code=0):
+    """Runs the command that a text ends in."""
+    return project.pinbot(*shlex.split(text.rpartition("pinbot ")[2].strip().removesuffix("'")), code=code)
+
+
+def last_help(said):
+    return [line for line in said.splitlines() if line.startswith("help: ")][-1]
 
 
 def test_describes_a_pin_that_has_no_recipe_even_outside_a_repository(project, push, pin):
@@ -41,10 +51,12 @@ def test_describes_a_pin_that_has_no_recipe_even_outside_a_repository(project, p
         "newer_tag": NEW,
         "errors": [],
         "help": None,
+        "status": "current",
+        "next": f"pinbot bump ci_cpu --tag {NEW}",
     }
     assert [re.split(r"  +", line) for line in project.pinbot("status").out.splitlines()] == [
-        ["IMAGE", "PIN", "STATE", "AGE", "SIZE", "PLATFORMS", "NOTES"],
-        ["ci_cpu", OLD, "ok", "40d", f"{size} B", "amd64, arm64", f"newer tag in staging: {NEW}"],
+        ["IMAGE", "STATUS", "AGE", "PIN", "WHY", "NEXT"],
+        ["ci_cpu", "current", "40d", OLD, f"newer tag in staging: {NEW}", f"pinbot bump ci_cpu --tag {NEW}"],
     ]
 
 
@@ -61,21 +73,84 @@ def test_tells_missing_broken_unbuilt_and_held_apart(project, push, pin):
 
     assert [row["state"] for row in found.values()] == ["missing", "broken", "unbuilt", "ok"]
     assert child[:19] in found["broken"]["reasons"][0]
-    assert "held: the new glibc breaks us" in project.pinbot("status", "h*").out
+    assert [row["status"] for row in found.values()] == ["missing", "missing", "unbuilt", "held"]
+    assert "the new glibc breaks us" in project.pinbot("status", "h*").out
+    paste(project, found["missing"]["next"])
 
 
-def test_says_why_a_pin_is_stale(project):
-    project.with_images("ci_cpu")
-    project.pinbot("bump")
+def test_each_word_of_an_images_life_has_a_next_step_that_works(project, github):
+    def step(word, code=0):
+        row = rows(project)["ci"]
+        assert row["status"] == word, row
+        return row, row["next"] and paste(project, row["next"], code)
+
+    check = "[check unit]\nrun: grep -v bad /version"
+    project.with_images("ci", recipe="checks: unit", more=check, settings="alerts: yes")
+    step("unbuilt")
+    assert github.open_pulls[0].html_url in rows(project)["ci"]["reasons"][0]
     project.merge()
-    fresh = rows(project)["ci_cpu"]
-    project.change("ci_cpu", 2)
+    assert step("current")[0].items() >= {"stale": False, "reasons": [], "next": None}.items()
 
-    stale = rows(project)["ci_cpu"]
+    project.change("ci", "bad")
+    row, bump = step("stale", code=1)
+    assert row["stale"] and "images/ci/version" in row["reasons"][0]
+    row, again = step("failing", code=1)
+    assert "check unit on linux/amd64 failed" in row["reasons"][0] and "unit" in again.err
+    assert "unit" in paste(project, last_help(bump.err), code=1).err
 
-    assert (fresh["stale"], fresh["reasons"], fresh["newer_tag"]) == (False, [], None)
-    assert stale["stale"] and "images/ci_cpu/version" in stale["reasons"][0]
-    assert re.search(r"ci_cpu +\S+ +stale ", project.pinbot("status").out)
+    project.commit({"images/ci/Dockerfile": "FROM @BASE@\nCOPY version /version\nRUN --network=none exit 7\n"})
+    assert "exit code: 7" in paste(project, last_help(project.pinbot("bump", code=1).err), code=1).err
+    assert "exit code: 7" in step("failing", code=1)[0]["reasons"][0]  # which only the alert knows
+
+    project.commit({"images/ci/Dockerfile": "FROM @BASE@\nCOPY version /version\n", "images/ci/version": "2\n"})
+    project.pinbot("bump")
+    assert "Files: 1 changed" in step("waiting")[1].out
+    blind = project.pinbot("status", "--json", env={"GITHUB_TOKEN": "revoked"})
+    assert blind.json[0]["status"] == "stale" and "cannot see the pull requests" in blind.err
+    github.close(github.open_pulls[0].number)
+    step("declined")
+    project.merge()
+    project.pinbot("rollback", "ci")
+    project.merge()
+    assert rows(project)["ci"].items() >= {"status": "declined", "newer_tag": None}.items()
+
+
+def test_a_failure_ends_in_a_command_for_the_same_ini_and_destination(project):
+    project.with_images("ci", files={"images/ci/Dockerfile": "FROM @BASE@\nRUN --network=none exit 7\n"})
+    project.git("mv", INI, "ci/other images.ini")
+    project.commit()
+    ini = "-f", "ci/other images.ini"
+    tried, bumped = project.pinbot("try", *ini, code=1), project.pinbot("bump", "--here", *ini, code=1)
+    project.commit({"images/ci/Dockerfile": "FROM @BASE@\nCOPY version /version\n"})
+
+    assert "passed" in paste(project, last_help(tried.err)).out
+    pinned = paste(project, last_help(bumped.err)).out
+    assert re.search(r"ci +pinned ", pinned) and "proposed" not in pinned
+
+
+def test_needs_no_staging_and_no_variable_of_an_argument(project, closed_port):
+    recipes = """
+        [image secret]
+        dockerfile: Dockerfile
+        args: TOKEN=${TOKEN}
+        [image child]
+        dockerfile: Dockerfile
+        args: BASE={image:secret}
+        [image plain]
+        dockerfile: Dockerfile
+    """
+    project.commit({INI: recipes, "Dockerfile": "ARG BASE=@BASE@\nFROM $BASE\n"})
+
+    found = rows(project)
+
+    assert [found[name]["status"] for name in ("secret", "child", "plain")] == ["unknown", "unknown", "unbuilt"]
+    assert "${TOKEN}, which is not set" in found["child"]["reasons"][0]
+    project.env["TOKEN"] = "a-token"
+    paste(project, found["plain"]["next"])
+
+    project.commit({INI: project.read() + f"[pinbot]\nstaging: {closed_port}/{{name}}\n"})
+    plain = rows(project, "plain", code=3)["plain"]
+    assert plain["status"] == "unbuilt" and closed_port in plain["errors"][0]
 
 
 def test_a_registry_that_is_down_spoils_only_its_own_rows(project, push, closed_port):
@@ -103,17 +178,26 @@ def test_wrong_credentials_say_which_login_to_check(project, proxy, push, pin, t
     assert "mistyped-password" not in result.out + result.err
 
 
-def test_a_terminal_gets_a_table_that_fits_it(project, push, pin, on_terminal):
-    push(f"ci-cpu:{OLD}")
-    pin(f"[image ci_cpu]\nhold: [bold]until {'much ' * 30}later", ci_cpu=f"ci-cpu:{OLD}", ci_gpu="ci-gpu:1")
+def test_every_table_fits_80_columns_and_a_pipe_gets_whole_values(project, push, pin, on_terminal):
+    name, tag = "pytorch_linux_jammy_cuda12_8_cudnn9_py3_gcc11_inductor_benchmarks", f"cuda12.8.1-cudnn9-{OLD}"
+    first, second = push(f"{name}:1"), push(f"{name}:{tag}", files={"new": b""})
+    push(f"staging/{name}:cuda12.8.1-cudnn9-{NEW}")
+    hold = f"[image ci_cpu]\nhold: [bold]until {'much ' * 30}later"
+    for value in (f"{name}:1@{first}", f"{name}:{tag}@{second}"):
+        pin(hold, **{name: value}, ci_cpu="", ci_gpu="ci-gpu:1")
 
-    code, shown = on_terminal("status", columns=100)
+    tables = {}
+    for command in ("status", "plan", f"history {name}", "--help"):
+        code, shown = on_terminal(*command.split(), columns=80)
+        tables[command] = re.sub(r"\x1b\[[0-9;]*m", "", shown)
+        assert code == 0 and max(map(len, tables[command].splitlines())) <= 80, shown
 
-    lines = re.sub(r"\x1b\[[0-9;]*m", "", shown).splitlines()
-    assert code == 0 and lines[0].split() == ["Image", "Pin", "State", "Age", "Size", "Platforms", "Notes"]
-    assert max(map(len, lines)) <= 100 and OLD in lines[2] and "[bold]until" in lines[2] and "later" in shown
-    assert "\x1b[31mmissing" in shown
-    assert "\x1b[31m" not in on_terminal("status", env={"NO_COLOR": "1"})[1]
+    assert all(word in tables["status"] for word in (name, tag, "[bold]until", "later"))
+    step = re.search(r"next: (pinbot (?:.*\\\r\n)*.*)", tables["status"])[1]
+    assert step.replace("\\\r\n", "").split() == rows(project)[name]["next"].split()
+    assert f"{project.registry}/{name}:{tag}@{second}" in project.pinbot("history", name).out
+    assert "\x1b[31mmissing" in on_terminal("status", "ci_gpu")[1]
+    assert "\x1b[31m" not in on_terminal("status", "ci_gpu", env={"NO_COLOR": "1"})[1]
 
 
 @pytest.mark.parametrize("columns", [50, 80])

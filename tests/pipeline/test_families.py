@@ -46,7 +46,7 @@ class TestParents:
         project.change("ci_base", 2)
         assert project.pinbot("plan", "--json").images["ci_child"]["reasons"] == ["parent ci_base changed"]
         (child,) = project.pinbot("status", "ci_child", "--json").json
-        assert child["stale"] and child["reasons"] == ["its parent ci_base is stale"]
+        assert child["stale"] and child["reasons"] == ["parent ci_base changed"]
 
         project.pinbot("bump")
 

@@ -68,7 +68,7 @@ def test_moving_tags_from_bump_to_rollback_with_no_staging(project, github, prox
     assert project.pinbot("bump", "--json").images["cpu"]["checks"] == []
 
     (pull,) = github.open_pulls
-    assert "4 checks passed" in pull.body and "`1.0` | `2.0`" in pull.body and "`1.0` | `3.0`" in pull.body
+    assert "2 checks passed" in pull.body and "`1.0` | `2.0`" in pull.body and "`1.0` | `3.0`" in pull.body
     project.merge(squash=True)
     assert project.pinbot("check", "--json", "--against", "HEAD^").json == []
     assert "zlib" in project.pinbot("diff", "cpu").out

@@ -53,7 +53,7 @@ def test_a_newcomer_edits_and_tries_with_no_registry_and_no_commit(project):
     mended = project.pinbot("try", "--json")
     assert "the engine has it already" in mended.err
     assert [mended.images["widgets"]["reference"]] == local_tags(project)
-    assert "**2 checks passed.**" in mended.json["text"]
+    assert "**1 check passed.**" in mended.json["text"]
 
     again = project.pinbot("try")
     assert "started" not in again.err

@@ -181,7 +181,7 @@ def test_a_failing_upgrade_holds_up_nothing_and_the_merge_leaves_nothing_to_buil
     (pull,) = github.open_pulls
     assert (pull.head, pull.title, done["pull_request"]["outcome"]) == (BRANCH, "Upgrade tool to 1.0.1", "opened")
     assert "`versions.json:1`" in pull.body
-    assert "2 checks passed" in pull.body
+    assert "1 check passed" in pull.body
     assert pull.auto_merge is None
     assert github.git("diff", "--name-only", "main", BRANCH).split() == [INI, "versions.json"]
     pin = project.pins(BRANCH)["app"]

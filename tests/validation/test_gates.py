@@ -143,7 +143,7 @@ def test_waived_gates_lead_the_pull_request_and_hold_only_while_they_are_waived(
     assert "passed (native): platforms, architecture, max_size, cuda_archs waived" in validated.err
     assert "with 4 waived gates" in summary.read_text().splitlines()[0]
     verdict, _, waived = github.pulls[0].body.splitlines()[:3]
-    assert verdict == "**1 check passed, with 4 waived gates.**"
+    assert verdict == "**The gates passed, with 4 waived gates.**"
     assert waived.startswith("- **Waived**: gate `") and "gate `platforms`: it lacks linux/arm64" in waived
 
 

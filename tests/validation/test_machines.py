@@ -48,7 +48,7 @@ def test_an_optional_one_does_not_block_and_is_the_first_thing_said(project):
     body = take(project, "bump").json["pull_request"]["body"]
 
     verdict, _, note = body.splitlines()[:3]
-    assert verdict == "**1 check passed, 1 did not run.**"
+    assert verdict == "**0 checks passed, 1 did not run.**"
     assert note == "- **Not run**: check `kernel`: it needs a GPU, and this machine has none for it"
 
 

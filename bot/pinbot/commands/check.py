@@ -14,7 +14,7 @@ from pinbot.core.config.slips import require_checks_listed
 from pinbot.features.check.check import audit
 from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
 from pinbot.project.project import Project
-from pinbot.report import actions, markdown, terminal
+from pinbot.report import actions, markdown, progress, terminal
 from pinbot.report.folding import MANY
 from pinbot.util.text import count, first_few
 
@@ -43,7 +43,8 @@ def run(args: Namespace) -> int:
         )
     else:
         for finding in shown:
-            terminal.show(f"{finding.level}: {finding.place}: {finding.message}\nhelp: {finding.help}\n")
+            terminal.show(f"{finding.level}: {finding.place}: {finding.message}")
+            terminal.show(f"help: {progress.pasteable(finding.help)}\n")
         terminal.show(total)
     for finding in shown:
         level = WARNING if finding.level == WARNING else ERROR

@@ -91,8 +91,10 @@ def finish(
     runs = [earlier, run] if earlier else [run]
     found = [outcome for each in runs for outcome in outcomes(each, stage, args.platform)]
     changed = published.changed if published else any(outcome.came_through for outcome in found)
+    images = [image_json(outcome) for outcome in found]
+    if stage == PROPOSED and run.destination.commits_here:  # JSON has the stage's word, wherever the pins go
+        found = [outcome._replace(result="pinned") if outcome.result == PROPOSED else outcome for outcome in found]
     if args.json:
-        images = [image_json(outcome) for outcome in found]
         terminal.show_json({"changed": changed, "images": images, "pull_request": published_json(published)})
     else:
         show_outcomes(found)

@@ -13,54 +13,52 @@ from pinbot import __version__
 from pinbot.errors import UsageError
 
 GROUPS = {
+    "Every week": {
+        "status": "show how each image stands, and its next step",
+        "try": "build and check the work tree's images on this machine",
+        "run": "start a shell or a command in an image",
+        "bump": "build, validate, promote and propose",
+        "diff": "show what differs between two images of a pin",
+        "rollback": "propose a pin's earlier value",
+    },
+    "Look closer": {
+        "check": "audit the pins, as a gate for pull requests",
+        "plan": "show what a bump would do, and why",
+        "history": "show a pin's past values",
+        "show": "show where an image came from, and who built and signed it",
+        "bisect": "find the bump and the package that broke a check or a command",
+    },
     "Read and edit pins": {
         "get": "print one pin",
         "list": "print all pins",
         "set": "change one pin or variable",
-        "resolve": "look pins up, falling back to staging",
     },
-    "See how they stand": {
-        "status": "show whether each pin resolves, its age, and whether it is stale",
-        "check": "audit the pins, as a gate for pull requests",
-        "history": "show a pin's past values",
-        "bases": "list the branches that get bumps",
-        "diff": "show what differs between two images of a pin",
-        "show": "show where an image came from, and who built and signed it",
-        "bisect": "find the bump and the package that broke a check or a command",
-    },
-    "Work in an image": {
-        "try": "build and check the work tree's images on this machine",
-        "run": "start a shell or a command in an image",
-    },
-    "Move pins": {
-        "plan": "show what a bump would do, and why",
-        "bump": "build, validate, promote and propose",
+    "Set up and maintain": {
+        "init": "write recipes for a repository's Dockerfiles",
+        "doctor": "try what a bump will need on this machine and your services",
         "upgrade": "propose newer versions of base images and of CUDA",
-        "rollback": "propose a pin's earlier value",
         "alias": "point moving tags, such as latest, at the merged pins",
+        "prune": "list or delete the images that nothing needs",
+        "completion": "print a script for shell completion",
     },
     "Run one stage of a bump": {
         "build": "build stale images into staging",
         "validate": "run the gates and checks on staging images",
         "promote": "copy validated images to production",
         "propose": "open or update the pull request",
+    },
+    "Called by workflows": {
+        "bases": "list the branches that get bumps",
+        "resolve": "look pins up, falling back to staging",
         "alert": "say in the alert's issue that a bump stopped",
         "disarm": "turn auto-merge off after a person's push",
-    },
-    "Clean up": {
-        "prune": "list or delete the images that nothing needs",
-    },
-    "Set up": {
-        "init": "write recipes for a repository's Dockerfiles",
-        "doctor": "try what a bump will need on this machine and your services",
-        "completion": "print a script for shell completion",
     },
 }
 COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 # These run what follows "--". For the others, it marks the end of the flags as usual.
 TAKE_A_COMMAND = {"run", "bisect"}
 
-_EXIT_CODES = "exit codes: 0 done; 1 the answer is no; 2 wrong usage or INI; 3 an outside service failed"
+_EXIT_CODES = "exit codes: 0 done; 1 the answer is no; 2 wrong usage or INI; 3 a service failed"
 _USUAL_FILE = "$PINBOT_FILE, or docker-images.ini in ci/, ci/jenkins/ or the root"
 
 

@@ -205,7 +205,7 @@ UPGRADE_FIELDS = ("subject", "old", "new", "level", "users", "places", "adds_var
 PLAN_UPGRADE_FIELDS = (*UPGRADE_FIELDS, "edits", "is_proposed", "broke")
 STATUS_FIELDS = (
     *("name", "reference", "state", "digest", "created", "size", "platforms", "stale", "reasons"),
-    *("hold", "newer_tag", "errors", "help"),
+    *("hold", "newer_tag", "errors", "help", "status", "next"),
 )
 PULL_REQUEST_FIELDS = ("outcome", "branch", "url", "title", "body")
 PRUNE_FIELDS = ("name", "store", "repository", "tags", "digests", "created", "state", "bytes", "reason", "where")

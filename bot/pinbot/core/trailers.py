@@ -26,6 +26,11 @@ class Move(NamedTuple):
         return self.new.in_form_of(Reference.parse(self.old) if self.old else None)
 
     @property
+    def is_copy(self) -> bool:
+        """Whether the pin keeps its image, and moves to another repository."""
+        return bool(self.old) and not self.key and Reference.parse(self.old).repository != self.new.repository
+
+    @property
     def labels(self) -> tuple[str, str]:
         """The old and the new version, for a person. Under a moving tag, only their digests differ."""
         old = Reference.parse(self.old) if self.old else None

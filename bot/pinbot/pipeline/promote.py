@@ -143,7 +143,7 @@ def _copy(run: Run, item: ImagePlan, promotion: _Promotion) -> None:
     """Copy an image to production, write its summaries, sign it, and last of all tag it."""
     registry = run.project.registry
     source, new = run.candidates.source(item), promoted_as(run, item)
-    manifest = run.candidates.image(item).manifest
+    manifest, copier = run.candidates.image(item).manifest, Copier(registry, source, new)
     tasks = [partial(run.candidates.publish, item)]
     if item.is_new:
         by = run.clone.provenance.at(time.time()).to_json()
@@ -153,8 +153,11 @@ def _copy(run: Run, item: ImagePlan, promotion: _Promotion) -> None:
                 summary_for(run, item, image.digest, promotion.evidence), provenance=by, promoter=promoter
             )
             tasks.append(partial(run.summaries.write, image, summary, is_first=not has_summary))
+    elif source.repository != new.repository:  # the same image in a new repository keeps its records
+        records = tuple(first_tag(image).tag for image in promotion.summarized)
+        tasks += [partial(copier.copy_tag, tag) for tag in registry.tags(source) if tag.startswith(records)]
     if not promotion.has_tag and source.repository != new.repository:
-        tasks.append(partial(Copier(registry, source, new).contents, manifest))
+        tasks.append(partial(copier.contents, manifest))
     run_all(*tasks)
 
     if _is_to_be_signed(run, item):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -44,6 +45,7 @@ class Destination:
     stem = ""  # of the bot's branch, if that is not the bump's
     commits_here = False  # on the checked-out branch
     proposes_upgrades = False
+    command = "bump"  # that sends an image here
 
     def __init__(self, clone: Clone, images: ImageReader) -> None:
         self.clone = clone
@@ -190,22 +192,28 @@ class Run:
             return
         if not known or error.exit_code > known.exit_code:
             self.failures[item.name] = error
-        place = error.place or self.config.place(item.name)
-        progress.show_error(PinbotError(f"{item.name}: {error.message}", error.help, place))
+        self._show([item], error)
+
+    def _show(self, items: list[ImagePlan], error: PinbotError) -> None:
+        """Show an error of these images. Advice that names no command ends with the one that tries the first again."""
+        item, help = items[0], error.help
+        if not re.search(r"(?:'|: )pinbot [a-z]", help):
+            words = item.name if self.config.recipes[item.name].follow else item.selection
+            again = f"pinbot {self.destination.command} {words}{' --force' if item.forced else ''}"
+            help = "; ".join(filter(None, (help, f"to try again: {again}")))
+        names, place = first_few([each.name for each in items]), error.place or self.config.place(item.name)
+        progress.show_error(PinbotError(f"{names}: {error.message}", help, place))
 
     def _fail_as_planned(self) -> None:
         """Record and show the plan's own failures. Of many images, those with the same trouble share one message."""
         kinds = {Action.REFUSED: Refusal, Action.UNKNOWN: ServiceError}
-        alike: dict[object, list[str]] = defaultdict(list)
+        alike: dict[object, list[ImagePlan]] = defaultdict(list)
         for item in self.items:
             if item.action in kinds:
                 error = self.failures[item.name] = kinds[item.action]("; ".join(item.reasons), item.help)
-                alike[(error.message, error.help) if len(self.items) > MANY else item.name].append(item.name)
-        for names in alike.values():
-            error = self.failures[names[0]]
-            progress.show_error(
-                PinbotError(f"{first_few(names)}: {error.message}", error.help, self.config.place(names[0]))
-            )
+                alike[(error.message, error.help) if len(self.items) > MANY else item.name].append(item)
+        for items in alike.values():
+            self._show(items, self.failures[items[0].name])
 
     def spread_failures(self) -> None:
         """Record a failure for each image that cannot move without one that has failed."""

@@ -87,6 +87,10 @@ class Clone:
         token = os.environ.get("PINBOT_PUSH_TOKEN", "").strip()
         return self._github_with(token) if token else self.github
 
+    def go_offline(self) -> None:
+        """Go on as a clone with no remote, whose own branches are all that is known."""
+        self.github, self.remote.name = None, ""
+
     def _github_with(self, token: str) -> GitHub | None:
         return GitHub(self.address, token) if self.address else None
 

@@ -64,6 +64,22 @@ class History:
                     retired |= {name for name, recipe in then.recipes.items() if recipe.dockerfile} & set(suspects)
         return retired
 
+    def was_production(self, name: str, pin: Reference) -> bool:
+        """Return whether some version of the INI would have promoted an image to the repository of this pin."""
+        recipes = [(config, config.recipes[name]) for config in self._past_configs if name in config.recipes]
+        return any(recipe.staging and config.is_in_production(name, pin) for config, recipe in recipes)
+
+    @once_property
+    def _past_configs(self) -> list[Config]:
+        """What the INI has said on this branch, once for each change of its settings."""
+        self._deepen()
+        configs: dict[str, Config] = {}
+        for commit, pins in walk(self._git, dict(list(self._paths.items())[:_VERSIONS_FOR_RETIRED])):
+            if (settings := repr(settings_of(pins.ini))) not in configs:
+                with contextlib.suppress(UsageError):  # a version that could not be read promoted nothing
+                    configs[settings] = data_files.config_in_tree(self._git, commit, pins.ini, pins)
+        return list(configs.values())
+
     @once_method
     def pins_at(self, revision: str) -> Pins:
         """Return the pins at a revision, wherever the INI then was."""

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import shlex
 import sys
 import threading
 import time
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 _lock = threading.RLock()
 _board: Progress | None = None
+ini_file = ""  # as -f named it
 
 
 def say(text: str, style: str = "") -> None:
@@ -40,11 +43,17 @@ def warn(message: str, place: Place | None = None) -> None:
         actions.annotate("warning", message, place)
 
 
+def pasteable(advice: str) -> str:
+    """Return advice with this run's -f in each command that it names."""
+    flag = f"-f {shlex.quote(ini_file)} " if ini_file else ""
+    return re.sub(r"((?:^|'|: )pinbot )(?!.* -f )", lambda found: found[1] + flag, advice)
+
+
 def show_error(error: PinbotError) -> None:
     with _lock:
         say(f"error: {error}", "red")
         if error.help:
-            say(f"help: {error.help}")
+            say(f"help: {pasteable(error.help)}")
         actions.annotate("error", f"{error.message}\n{error.help}".strip(), error.place)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pinbot.core.formats import FAILED, NOT_RUN, PASSED
+from pinbot.core.formats import FAILED, GATES, NOT_RUN, PASSED
 from pinbot.core.trailers import Move
 from pinbot.core.upgrade import Upgrade
 from pinbot.core.validation.evidence import Evidence, Summary
@@ -40,6 +40,8 @@ class Proposed(NamedTuple):
 
     @property
     def why(self) -> str:
+        if self.move.is_copy:
+            return f"unchanged; copied to {self.move.new.name}"
         return "; ".join(self.summary.reasons) if self.summary else "unchanged; it shares its tag with the others"
 
     @property
@@ -49,6 +51,8 @@ class Proposed(NamedTuple):
 
 def title(moves: Sequence[Move], verb: str = "Bump") -> str:
     """Return a title such as "Bump ci_cpu and ci_gpu"."""
+    if verb == "Bump" and moves and all(move.is_copy for move in moves):
+        return f"Move {first_few([move.name for move in moves])} to {moves[0].new.repository.host}"
     if len(moves) == 1:
         return f"{verb} {moves[0].name} to {moves[0].labels[1]}"
     names = [move.name for move in moves]
@@ -186,10 +190,14 @@ def _group_row(like: list[Proposed], why: str, entries: Sequence[Proposed]) -> l
 
 def _verdict(evidence: list[Evidence]) -> str:
     """Return the opening sentences: how many checks and tests passed, and where they ran."""
-    results = Counter(verdict.result for verdict in evidence)
-    parts = [f"{count(results[PASSED], 'check')} passed{caveat(evidence)}"]
+    results = Counter(verdict.result for verdict in evidence if verdict.check != GATES)
+    gates = {verdict.result for verdict in evidence if verdict.check == GATES}
+    passed = f"{count(results[PASSED], 'check')} passed" if results or gates != {PASSED} else "The gates passed"
+    parts = [passed + caveat(evidence)]
     if results[FAILED]:  # never in a pull request, but `try` shows this page too
         parts.insert(0, f"{count(results[FAILED], 'check')} failed")
+    if gates - {PASSED}:
+        parts.insert(0, "The gates failed" if FAILED in gates else "The gates did not run")
     if results[NOT_RUN]:
         parts.append(f"{results[NOT_RUN]} did not run")
     sentences = [f"**{', '.join(parts)}.**"]

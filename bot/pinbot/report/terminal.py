@@ -1,18 +1,20 @@
 """Standard output: a command's result, as lines, a table or JSON."""
 
 import json
-import shutil
+import re
 import sys
+import textwrap
 from collections.abc import Sequence
+from itertools import accumulate
 
 from pinbot.report import actions
 from pinbot.util.text import clean
 
 _GAP = 2  # between columns
 _STYLES = {
-    **dict.fromkeys(("build", "take", "retag", "stale", "held", "declined", "incomplete"), "yellow"),
-    **dict.fromkeys(("refused", "unknown", "failed", "missing", "broken"), "red"),
-    **dict.fromkeys(("ok", "current", "proposed", "built", "validated", "promoted"), "green"),
+    **dict.fromkeys(("build", "take", "retag", "stale", "unbuilt", "held", "declined", "incomplete"), "yellow"),
+    **dict.fromkeys(("refused", "unknown", "failed", "failing", "missing"), "red"),
+    **dict.fromkeys(("current", "proposed", "waiting", "pinned", "built", "validated", "promoted"), "green"),
 }
 
 
@@ -27,48 +29,39 @@ def show_json(value: object) -> None:
 
 
 def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """Print a table: wrapped and coloured on a terminal with room, elsewhere a line to a row, for grep and awk."""
+    """Print a table: coloured and within the width of a terminal, elsewhere a line to a row, for grep and awk."""
     if not rows:
         return
+    titles = [title.upper() for title in header]
     cells = [[" ".join(clean(cell).split()) or "-" for cell in row] for row in rows]
-    columns = list(zip(header, *cells, strict=True))
-    room = shutil.get_terminal_size().columns - _GAP * len(header)
-    widths = _widths(columns, room) if sys.stdout.isatty() else None
-    if widths:
-        _show_wrapped(header, cells, widths)
-    else:
-        _show_plain([[title.upper() for title in header], *cells])
-
-
-def _show_plain(rows: list[list[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        padded = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
-        show((" " * _GAP).join(padded).rstrip())
-
-
-def _show_wrapped(header: Sequence[str], cells: list[list[str]], widths: list[int]) -> None:
-    from rich import box
+    widths = [max(map(len, column)) + _GAP for column in zip(titles, *cells, strict=True)]
+    if not sys.stdout.isatty():
+        for row in (titles, *cells):
+            show("".join(map(str.ljust, row, widths)).rstrip())
+        return
     from rich.console import Console
-    from rich.table import Column, Table
     from rich.text import Text
 
-    headings = (Column(title, width=width, overflow="fold") for title, width in zip(header, widths, strict=True))
-    table = Table(*headings, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
-    for row in cells:
-        table.add_row(*(Text(cell, style=_STYLES.get(cell, "")) for cell in row))
-    Console().print(table)
+    console = Console(soft_wrap=True)
+    for row in (titles, *cells):
+        ends = (start + len(cell) for start, cell in zip(accumulate(widths, initial=0), row, strict=False))
+        fitting = next((index for index, end in enumerate(ends) if end > console.width), len(row))
+        line = Text()
+        for cell, width in zip(row[:fitting], widths, strict=False):
+            line.append(cell, "bold" if row is titles else _STYLES.get(cell)).append(" " * (width - len(cell)))
+        line.rstrip()
+        console.print(line)
+        for title, cell in zip(header[fitting:], row[fitting:], strict=True):
+            if cell != "-" and row is not titles:
+                show(_below_row(title, cell, console.width))
 
 
-def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int] | None:
-    """Return column widths that break no word, or None if none fit. People copy references from tables."""
-    widths = [max(len(word) for cell in column for word in cell.split()) for column in columns]
-    if sum(widths) > room:
-        return None
-    wanted = [max(map(len, column)) for column in columns]
-    # Each gets an even share of what is left. Those that need least go first, and leave the rest more.
-    by_need = sorted(range(len(columns)), key=lambda index: wanted[index] - widths[index])
-    for done, index in enumerate(by_need):
-        share = (room - sum(widths)) // (len(columns) - done)
-        widths[index] = min(wanted[index], widths[index] + share)
-    return widths
+def _below_row(title: str, cell: str, width: int) -> str:
+    """Return a cell that has no room in its row, as lines. People copy tags and commands, so those stay usable."""
+    ending = " \\" if cell.startswith("pinbot ") else ""
+    cell = re.sub(r"(@sha256:[0-9a-f]{12})[0-9a-f]{52}", r"\1...", cell)
+    room = max(width - len(ending), _GAP * 5)
+    lines = textwrap.wrap(
+        f"{title.lower()}: {cell}", room, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
+    )
+    return f"{ending}\n".join(lines)

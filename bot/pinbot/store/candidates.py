@@ -205,6 +205,12 @@ class Candidates:
         digests = {digest for manifest in manifests for digest in _digests_for_platform(platform, manifest)}
         return any(self._registry.digest(self._failure_tag(item, digest), ours=True) for digest in digests)
 
+    def failure(self, item: ImagePlan, platform: str) -> Evidence | None:
+        """Return how the build for a platform failed validation, if there is one and it did."""
+        build = self.find_build(item, platform)
+        tag = self._failure_tag(item, build.platforms[platform].digest) if build else None
+        return self.store.read_document(tag, Evidence) if tag else None
+
     def _failure_tag(self, item: ImagePlan, digest: str) -> Reference:
         return self._store_tag(item, evidence_tag(digest, hash_of(formats.FAILED)))
 

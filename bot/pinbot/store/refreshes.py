@@ -66,7 +66,7 @@ class Refreshes:
         return f"{time // max_age:.0f} of {max_age:.0f}s"
 
     def _read(self, item: ImagePlan, key: str) -> Refresh | None:
-        if not self.can_record(item):
+        if not item.baseline or self._config.pins_staging(item.name):
             return None
         tag = self._tag(item, key)
         return self._known.get(tag, lambda: read_document(self._registry, tag, Refresh))

@@ -92,7 +92,7 @@ def test_the_first_screen_holds_what_a_reviewer_decides_on():
 
     first_screen, _, rest = text.partition("\n\n### ")
     verdict, notes, table = first_screen.split("\n\n")
-    assert verdict == "**3 checks passed.**"
+    assert verdict == "**1 check passed.**"
     assert notes.splitlines() == [
         "- **Toolchain** in all images: `gcc` 12.2.0 → 14.2.0",
         "- **Other builds** in `ci_ml`: `torch` 2.8+cu128 → 2.8+cpu",
@@ -127,7 +127,7 @@ def test_two_thousand_changed_packages_fit_on_github():
 def test_with_no_room_for_details_whole_lines_of_the_first_screen_stay():
     text = body([proposed(f"ci_{number}", gates()) for number in range(30)], 64_000)
 
-    assert len(text) <= 1536 and text.startswith("**30 checks passed.**")
+    assert len(text) <= 1536 and text.startswith("**The gates passed.**")
     assert "500 B |\n\nThere is no room for more" in text
 
 
@@ -162,7 +162,7 @@ def test_names_cannot_inject_markup_or_mention_anyone():
 def test_no_headline_says_just_passed_when_something_was_excused(evidence, headline, line):
     verdict, notes, *_ = body([proposed("ci", evidence)]).split("\n\n")
 
-    assert verdict == f"**1 check passed, with {headline}.**"
+    assert verdict == f"**{'The gates' if 'gate' in headline else '1 check'} passed, with {headline}.**"
     assert notes.startswith("- **")
     assert outcome(evidence) == line
 
@@ -191,7 +191,7 @@ def test_a_local_trial_has_no_footer_and_compares_no_sizes():
 
     text = body([proposed("ci", gates(sizes={"local": 5_000_000}), failed)], footer=False)
 
-    assert text.startswith("**1 check failed, 1 check passed.**\n")
+    assert text.startswith("**1 check failed, 0 checks passed.**\n")
     assert "| 5.0 MB on disk | unknown |" in text and "Close this" not in text
 
 

@@ -109,7 +109,7 @@ def test_the_first_screen_of_the_pull_request_still_decides():
 
     first_screen, _, rest = text.partition("\n\n<details>")
     assert first_screen.replace("\u2060", "").splitlines() == [
-        "**208 checks passed.**",
+        "**The gates passed.**",
         "",
         "- **Toolchain** in `*-u24.04-*` (32): `gcc` 12 → 14",
         "",

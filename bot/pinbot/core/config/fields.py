@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pinbot.core.oci.platforms import ARCHITECTURES, architecture, normalize_platform
 from pinbot.core.pins.ini import Entry, Section
-from pinbot.errors import Place, UsageError, suggest
+from pinbot.errors import Place, UnsetArgument, UsageError, suggest
 from pinbot.util.secrets import conceal, conceal_in_logs, masked_log
 
 ARGUMENT_NAME = r"[A-Za-z_][\w.-]*"
@@ -151,7 +151,8 @@ class Fields:
             is_empty = not (value or "").strip() and key.partition(".")[0] not in ("args", "env")
             if default is None and (value is None or is_empty):
                 state = "not set" if value is None else "empty"
-                raise self.error(key, f"${{{name}}} is {state}", f"set it, or write ${{{name}:-DEFAULT}}")
+                error = self.error(key, f"${{{name}}} is {state}", f"set it, or write ${{{name}:-DEFAULT}}")
+                raise UnsetArgument(error, name) if key.startswith("args") else error
             return value or default or ""
 
         return ENVIRONMENT.sub(read, text)

@@ -63,11 +63,15 @@ class AlertIssue:
             flags += ["-f", self._location.in_repository]
         return shlex.join(["pinbot", *words, *flags])
 
+    def read(self) -> list[tuple[issues.Issue, Alert]]:
+        """Return the issues of this base branch and INI, oldest first, each with its alert."""
+        found, scope = issues.labelled(self._github, formats.ALERT_LABEL), self.scope
+        return [(each, alert) for each in found if (alert := Alert.in_text(each.body, scope, self._kind)) is not None]
+
     def update(self, change: Callable[[Alert], Alert]) -> None:
         """Apply a change to the alert, and open, edit or close its issue if that no longer says the same."""
         github, scope, kind = self._github, self.scope, self._kind
-        found = issues.labelled(github, formats.ALERT_LABEL)
-        own = [(issue, stored) for issue in found if (stored := Alert.in_text(issue.body, scope, kind)) is not None]
+        own = self.read()
         issue, known = own[0] if own else (None, Alert())
         alert = change(known)
         body = issue_body(alert, scope, self._run_url(), kind)

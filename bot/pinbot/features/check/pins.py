@@ -136,7 +136,7 @@ class PinAuditor:
             yield ERROR, f"{pin.name} is a staging repository", help
         elif own and own.repository != pin.repository:
             like = "its production repository is" if recipe.production else "the other pins suggest"
-            help = f"if that is meant, set 'production' under [image {name}]"
+            help = f"if that is meant, set 'production' under [image {name}]; if that has changed: pinbot bump {name}"
             yield WARNING, f"it points at {pin.name}; {like} {own}", help
         if pin.version == "latest":
             yield WARNING, "it follows 'latest', so it can change with no commit", "pin another tag, or a digest"

@@ -35,6 +35,8 @@ from pinbot.util.text import first_few
 class ThisMachine(Destination):
     """Images stay in the engine, evidence stays in files, and nothing is proposed."""
 
+    command = "try"
+
     def store(self, config: Config) -> Store:
         return LocalStore(self.clone, self.images)
 

@@ -1,135 +1,192 @@
-"""How each pin stands today. A look-up that fails spoils its own row and no other."""
+"""How each image stands today, by the planner's own decision. A look-up that fails spoils its own row and no other."""
 
 import contextlib
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+import shlex
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from functools import partial
 
-from pinbot.core.config.config import Config
-from pinbot.core.config.recipes import Recipe
-from pinbot.core.oci.reference import Reference
-from pinbot.errors import Refusal, ServiceError
+from pinbot.core.formats import GATES, STAGING_CI
+from pinbot.core.pins.history import undone
+from pinbot.core.plan import Action, ImagePlan
+from pinbot.errors import Refusal, ServiceError, UsageError
 from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.pipeline.plan.newest import Newest
-from pinbot.pipeline.plan.staleness import Staleness
-from pinbot.project.images import ImageReader
+from pinbot.pipeline.plan.planner import Planner
+from pinbot.pipeline.plan.request import Request
+from pinbot.pipeline.run import Destination
 from pinbot.project.project import Project
+from pinbot.report import progress
+from pinbot.report.evidence import failure
+from pinbot.store.candidates import Candidates
 from pinbot.store.stores import StagingStore
-from pinbot.tree.snapshot import Snapshot
+from pinbot.tree.source import Source
 from pinbot.util.parallel import parallel_map, run_all
+
+# By the planner's decision, an image's word and its next step. One that moves is stale.
+_STEPS = {
+    Action.CURRENT: ("current", ""),
+    Action.MANUAL: ("current", ""),
+    Action.HELD: ("held", ""),
+    Action.PROPOSED: ("waiting", "pinbot diff {name}"),
+    Action.DECLINED: ("declined", "pinbot bump {name} --retry"),
+    Action.REFUSED: ("failing", "pinbot plan {name}"),
+    Action.UNKNOWN: ("unknown", "pinbot doctor"),
+}
 
 
 @dataclass
 class Status:
     name: str
     reference: str | None
-    state: str = "unknown"  # or "ok", "unbuilt", "missing", "broken"
+    hold: str | None
+    status: str = "current"
+    next: str | None = None  # a command
+    state: str = "unknown"  # of the pin alone; or "ok", "unbuilt", "missing", "broken"
+    damage: str = ""  # why it is broken
     digest: str | None = None
     created: int | None = None  # in seconds since 1970
     size: int | None = None  # compressed, of its largest platform
     platforms: list[str] = field(default_factory=list)
     stale: bool | None = None  # None without a Dockerfile, or where it is unknown
     reasons: list[str] = field(default_factory=list)
-    hold: str | None = None
     newer_tag: str | None = None
-    is_followed: bool = False
     skipped: list[str] = field(default_factory=list)  # why higher tags are not offered
     errors: list[str] = field(default_factory=list)
     help: str | None = None  # what to do about the error
 
-
-def status_of(project: Project, names: list[str]) -> list[Status]:
-    """Return how each of these pins stands: whether it resolves, whether it is stale, and any newer tag."""
-    config, gatherer = project.config, Gatherer(project.clone, project.images, project.config)
-    newest, staleness = Newest(gatherer, StagingStore(project.clone, project.images, config), only_names=True), None
-    if any(config.recipes[name].dockerfile for name in names):  # pins alone need no repository
-        snapshot = Snapshot(project.ini, project.git.head.tree, project.git.uncommitted())
-        staleness = Staleness(gatherer, snapshot, int(time.time()))
-    rebuilt: set[str] = set()  # those that a bump would build
-
-    def resolve(status: Status) -> None:
-        recipe = config.recipes[status.name]
-        with _recording_errors(status):
-            _fill_in_image(project.images, recipe, config.pinned.get(status.name), status)
-            if staleness and recipe.dockerfile:
-                parents = {name: gatherer.parent_image(name) for name in recipe.parents}
-                item = staleness.assess(replace(gatherer.undecided(status.name), settled_parents=parents), {})
-                status.stale, status.reasons = item.moves, status.reasons or item.reasons
-                if item.moves and not recipe.hold:
-                    rebuilt.add(status.name)
-
-    def find_newer(status: Status) -> None:
-        recipe = config.recipes[status.name]
-        status.is_followed = bool(recipe.follow)
-        if status.reference and (recipe.staging or recipe.follow):
-            with _recording_errors(status):
-                tag, status.skipped = (recipe.moving_tag, []) if recipe.moving_tag else newest.choose(status.name)
-                status.newer_tag = None if tag and recipe.follow and _is_pinned(gatherer, recipe, tag) else tag
-
-    statuses = {
-        name: Status(name, str(config.pinned.get(name) or "") or None, hold=config.recipes[name].hold or None)
-        for name in _with_ancestors(config, names)
-    }
-    wanted = [statuses[name] for name in names]
-    run_all(partial(parallel_map, resolve, statuses.values()), partial(parallel_map, find_newer, wanted))
-    _mark_children_stale(config, statuses, rebuilt)
-    return wanted
+    def mark_failing(self, reason: str, command: str) -> None:
+        """Say why a bump fails, and how to reproduce that, unless a bump has nothing to do or a reason is known."""
+        if self.status in ("stale", "unbuilt"):
+            self.status, self.reasons, self.next = "failing", [reason, *self.reasons], command
 
 
-def _fill_in_image(images: ImageReader, recipe: Recipe, pin: Reference | None, status: Status) -> None:
-    """Fill in the state of a pin and, if that is "ok", its image's digest, size, platforms and age."""
+def status_of(project: Project, names: list[str], unset: Collection[str]) -> list[Status]:
+    """Return how each of these images stands. `unset` are the variables of `args` that have only a stand-in."""
+    config, clone, images = project.config, project.clone, project.images
+    statuses = [Status(n, str(config.pinned.get(n) or "") or None, config.recipes[n].hold or None) for n in names]
+    newest = Newest(Gatherer(clone, images, config), StagingStore(clone, images, config), only_names=True)
+    find_newer = partial(parallel_map, partial(_find_newer, project, newest), statuses)
+
+    def plan() -> None:
+        if project.git.has_commits() or any(config.recipes[name].dockerfile for name in names):
+            run_all(partial(_fill_in_decisions, project, _readable_destination(project), statuses), find_newer)
+        else:  # pins alone need no repository
+            find_newer()
+
+    run_all(partial(parallel_map, partial(_fill_in_image, project), statuses), plan)
+    for variable in unset:
+        readers = [name for name, recipe in config.recipes.items() if variable in recipe.written.variables]
+        unknown = {*readers, *config.graph.stopped_by(readers, among=config.recipes)}
+        for status in (each for each in statuses if each.name in unknown and not each.hold):
+            status.status, status.stale, status.next = "unknown", None, f"pinbot status {status.name}"
+            status.reasons = [f"it depends on ${{{variable}}}, which is not set"]
+    for status in statuses:
+        _add_state_of_pin(status)
+    return statuses
+
+
+def _readable_destination(project: Project) -> Destination:
+    """Return a destination whose proposal has been read. If the remote will not tell, only this clone is asked."""
+    destination = Destination(project.clone, project.images)
     try:
-        image = images.get(pin) if pin else None
-        if pin and image and not recipe.moving_tag:
-            images.whole_image(pin, image)
-    except Refusal as error:  # a part of it or its tag is gone, or it is not an image
-        status.state, status.reasons = "broken", [error.message]
-        return
-    status.state = "ok" if image else "missing" if pin else "unbuilt"
-    if image:
-        status.digest, status.size, status.platforms = image.digest, image.size, sorted(image.platforms)
-        status.created = int(image.created) or None
+        _ = destination.proposal
+    except (ServiceError, UsageError) as error:
+        progress.warn(f"cannot see the pull requests, so a stale image may be waiting, failing or declined: {error}")
+        project.clone.go_offline()
+    return destination
 
 
-def _with_ancestors(config: Config, names: list[str]) -> list[str]:
-    """Return these images and their ancestors, parents first."""
-    needed = set(names)
-    for name in reversed(config.recipes):
-        if name in needed:
-            needed.update(config.recipes[name].parents)
-    return [name for name in config.recipes if name in needed]
+def _fill_in_decisions(project: Project, destination: Destination, statuses: list[Status]) -> None:
+    """Fill in each image's word, reasons and next step, as a bump would decide."""
+    config, clone, proposal = project.config, project.clone, destination.proposal
+    source = Source.of_head(clone, project.git.uncommitted())
+    if proposal.has_manual_commits and clone.is_on_base:
+        source = Source.with_branch(clone, proposal.branch, proposal.tip, source.snapshot.uncommitted)
+    names = config.graph.reach([status.name for status in statuses], parents=config.recipes)
+    known = [name for name in names if name in source.snapshot.config.recipes]
+    planner = Planner(project, Request(known, query=True), source, destination)
+    items = {item.name: item for item in planner.plan().images}
+
+    def fill_in(status: Status) -> None:
+        item, recipe = items[status.name], config.recipes[status.name]
+        # What is not on the base branch yet cannot be proposed.
+        is_trial = item.action == Action.BUILD and (item.uncommitted or not recipe.staging or not clone.is_on_base)
+        status.status, step = _STEPS.get(item.action, ("stale", f"pinbot {'try' if is_trial else 'bump'} {item.name}"))
+        status.next = step.format(name=item.name) or None
+        if item.action == Action.UNKNOWN:
+            status.errors, status.help = item.reasons, item.help
+            return
+        status.reasons = [reason for reason in item.reasons if reason != recipe.hold and status.status != "current"]
+        status.stale = bool(status.reasons) if recipe.dockerfile else None
+        if recipe.follow and status.reasons:
+            status.newer_tag = item.tag or None
+        if item.action == Action.PROPOSED:
+            status.reasons = [f"{item.reasons[0]}: {proposal.pull.url if proposal.pull else proposal.branch}"]
+        if item.action == Action.BUILD and item.fingerprint and recipe.staging:
+            _fill_in_failure(planner.candidates, item, status)
+
+    parallel_map(fill_in, [status for status in statuses if status.name in items])
 
 
-def _mark_children_stale(config: Config, statuses: dict[str, Status], rebuilt: set[str]) -> None:
-    """Mark as stale the children of the images that a bump would build, since it would build them too."""
-    for name, status in statuses.items():
-        recipe = config.recipes[name]
-        moving = [parent for parent in recipe.parents if parent in rebuilt]
-        if moving and recipe.dockerfile:
-            status.stale = True
-            status.reasons += [f"its parent {parent} is stale" for parent in moving]
-            if not recipe.hold:
-                rebuilt.add(name)
+def _fill_in_failure(candidates: Candidates, item: ImagePlan, status: Status) -> None:
+    """Mark a stale image as failing, if staging's build of its inputs has failed validation."""
+    with _recording_errors(status):
+        for failed in filter(None, (candidates.failure(item, platform) for platform in item.platforms)):
+            words = ["--platform", failed.platform] if failed.platform and len(item.platforms) > 1 else []
+            words += ["--check", failed.check] if failed.check not in (GATES, STAGING_CI) else []
+            status.mark_failing(failure(failed), shlex.join(["pinbot", "run", item.name, "--candidate", *words]))
 
 
-def _is_pinned(gatherer: Gatherer, recipe: Recipe, tag: str) -> bool:
-    """Return whether a followed tag names the very image that the pin holds."""
-    pin, images = gatherer.config.pinned[recipe.name], gatherer.images
-    pinned = gatherer.pinned(recipe.name) if recipe.moving_tag else pin
-    image = images.get(pin.tagged(tag))
-    if not image and recipe.moving_tag:
-        raise Refusal(f"{pin.name} has no tag '{tag}' to follow")
-    return bool(image and pinned and images.digest_to_pin(pin, image) == pinned.digest)
+def _fill_in_image(project: Project, status: Status) -> None:
+    """Fill in the state of a pin and, if that is "ok", its image's digest, size, platforms and age."""
+    pin = project.config.pinned.get(status.name)
+    with _recording_errors(status):
+        try:
+            image = project.images.get(pin) if pin else None
+            if pin and image and not project.config.recipes[status.name].moving_tag:
+                project.images.whole_image(pin, image)
+        except Refusal as error:  # a part of it or its tag is gone, or it is not an image
+            status.state, status.damage = "broken", error.message
+            return
+        status.state = "ok" if image else "missing" if pin else "unbuilt"
+        if image:
+            status.digest, status.size, status.platforms = image.digest, image.size, sorted(image.platforms)
+            status.created = int(image.created) or None
+
+
+def _find_newer(project: Project, newest: Newest, status: Status) -> None:
+    """Fill in staging's newest tag, unless the pin has gone back from it. The planner finds a followed one."""
+    recipe = project.config.recipes[status.name]
+    if status.reference and recipe.staging and not recipe.follow:
+        with _recording_errors(status):
+            tag, status.skipped = newest.choose(status.name)
+            past = project.local_history.of(status.name) if tag and project.git.has_commits() else []
+            status.newer_tag = None if tag in [pin.tag for pin in undone([each.pin for each in past])] else tag
+
+
+def _add_state_of_pin(status: Status) -> None:
+    """Let what is wrong with the pin itself go before the planner's word."""
+    if status.status == "current" and status.newer_tag and status.stale is None:
+        status.next = f"pinbot bump {status.name} --tag {status.newer_tag}"
+    if status.status == "waiting" and status.state != "ok":  # `diff` would have nothing to compare it with
+        status.next = f"pinbot run {status.name} --candidate"
+    if status.state == "unknown":
+        status.status, status.next = _STEPS[Action.UNKNOWN]
+    elif status.state in ("missing", "broken"):
+        status.status, status.next = "missing", status.next or f"pinbot history {status.name}"
+        status.reasons = [status.damage] if status.damage else status.reasons
+    elif status.hold:
+        status.status, status.next = "held", None
+    elif status.state == "unbuilt" and status.status in ("current", "stale"):
+        status.status = "unbuilt"
 
 
 @contextlib.contextmanager
 def _recording_errors(status: Status) -> Iterator[None]:
-    """Put what the block raises into the pin's row."""
+    """Put a look-up that fails in the block into the image's row."""
     try:
         yield
-    except Refusal as error:  # such as a base image that is gone: it cannot be rebuilt as it is
-        status.stale, status.reasons = True, [*status.reasons, str(error)]
-    except ServiceError as error:
+    except (Refusal, ServiceError) as error:
         if not status.errors:
             status.errors, status.help = [error.message], error.help

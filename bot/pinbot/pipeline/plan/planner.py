@@ -12,6 +12,7 @@ from pinbot.core.inputs.globs import is_glob
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import NEWEST, make_stamp, stamp_time
 from pinbot.core.plan import Action, ImagePlan, Plan
+from pinbot.core.validation.evidence import project_id
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.plan import decide, explain
 from pinbot.pipeline.plan.changed import Changes, has_inputs_of
@@ -74,6 +75,8 @@ class Planner:
             stopped |= newly_stopped
         warn_each((name, why, None) for name, reasons in sorted(self._skipped_tags.items()) for why in reasons)
 
+        if not self._request.trial:
+            self._items |= {item.name: item for item in parallel_map(self._unless_left_behind, self._strays())}
         # A pull request's CI leaves the proposal alone.
         if self._gatherer.moves and (not self._request.changed or self._project.clone.is_on_base):
             self._add_revalidations()
@@ -120,8 +123,12 @@ class Planner:
             item = self._assess(item)
             if self._request.trial:
                 return self._for_trial(item)
+            if self._request.query and (hold := self._config.recipes[name].hold):
+                return item.decided(Action.HELD, hold, *item.reasons if item.moves else ())
             if item.moves and not self._request.retry:
                 item = self._unless_declined(item)
+            if self._request.query:
+                return replace(item, to_build=item.platforms) if item.action == Action.BUILD else item
             if item.moves:
                 self._require_movable(item)
             return self._with_platforms_to_build(item) if item.action == Action.BUILD else item
@@ -131,7 +138,7 @@ class Planner:
     def _assess(self, item: ImagePlan) -> ImagePlan:
         """Return the item as held, manual, current, proposed, to be taken or to be built."""
         recipe, request = self._config.recipes[item.name], self._request
-        if recipe.hold and not request.trial:
+        if recipe.hold and not request.trial and not request.query:
             return item.decided(Action.HELD, recipe.hold)
         if tag := request.tag or recipe.follow:
             item = self._gatherer.with_baseline(item)
@@ -273,6 +280,35 @@ class Planner:
         except (Refusal, ServiceError) as error:
             return item.stopped_by(error)
         return item.decided(Action.RETAG, explain.GROUP_MOVES)
+
+    def _strays(self) -> list[ImagePlan]:
+        """Return the images that get no new image, and whose pins are not in their production repository."""
+        config, staying = self._config, (Action.CURRENT, Action.MANUAL, Action.DECLINED)
+        items = [item for item in self._items.values() if item.action in staying and item.pin]
+        items = [item for item in items if config.recipes[item.name].production and not config.pins_staging(item.name)]
+        return [item for item in items if not config.is_in_production(item.name, config.pinned[item.name])]
+
+    def _unless_left_behind(self, item: ImagePlan) -> ImagePlan:
+        """Return a stray image as one to copy to production, if its pin is where production used to be."""
+        gatherer, request, name = self._gatherer, self._request, item.name
+        pin, move = self._config.pinned[name], gatherer.moves.get(name)
+        try:
+            copy = replace(gatherer.with_baseline(item), tag=pin.tag)
+            is_same = move and move.new.digest == copy.pinned_digest and pin.tag in ("", move.new.tag)
+            if move and is_same and self._config.is_in_production(name, move.new) and gatherer.digest(move.new):
+                return decide.as_proposed(item, move)
+            if not copy.baseline or request.changed or request.exact or request.tag:
+                return item
+            # The summary tells even where a variable gives `production`, which no commit then shows.
+            summary = Summaries(self._project.clone, self._project.images, self._config).first(name, copy.baseline)
+            is_ours = summary and summary.promoter == project_id(self._project.clone.remote.url)
+            if not is_ours and not self._project.history.was_production(name, pin):
+                return item
+            copy = replace(copy, source=gatherer.whole_image(name, or_proposed=False))
+            copy = copy.decided(Action.RETAG, f"its production repository is now {self._config.production(name)}")
+            return copy if request.retry else self._unless_declined(copy)
+        except (Refusal, ServiceError) as error:
+            return item.stopped_by(error)
 
     def _add_revalidations(self) -> None:
         """Plan to validate again the waiting images that lack today's passes. Named or not, they are pushed."""

@@ -21,6 +21,7 @@ class Request:
     changed: bool = False  # only the images that changes to the repository reach
     exact: bool = False  # the names are all the images to plan, perhaps none, whether or not they have changed
     trial: bool = False  # no pin is to move: build even what is current, whatever holds, declines and groups say
+    query: bool = False  # only what is due, even under a hold: staging is not asked, and need not be set
     platforms: Collection[str] | None = None  # in a trial, the only ones to build; None for all
     constraints: list[Upgrade] = field(default_factory=list)  # new ones, for a bump to build with and propose
 

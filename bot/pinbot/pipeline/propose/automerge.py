@@ -141,6 +141,8 @@ class AutoMerge:
 
 def _objections_to_image(clone: Clone, images: ImageReader, entry: Proposed) -> list[str]:
     move = entry.move
+    if move.is_copy:
+        return ["it moves to another repository, which every runner must be able to read"]
     pinned_digest = (images.digest(Reference.parse(move.old)) if move.old else None) or ""
     if not entry.summary:  # it only follows its group's tag
         return [] if move.new.digest == pinned_digest else ["it is not the pinned image, and has no evidence"]

@@ -32,6 +32,7 @@ _FOOTER = "These pins are committed on this branch. `pinbot bump --here --push` 
 
 class CheckedOutBranch(Destination):
     commits_here = True
+    command = "bump --here"
 
     def __init__(self, clone: Clone, images: ImageReader, *, push: bool) -> None:
         """With `push`, the branch is pushed too, and its pull request gets a comment with the evidence."""

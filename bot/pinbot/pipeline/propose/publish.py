@@ -135,8 +135,9 @@ class _PullEditor:
         described += [commit.id for commit in self._others]
         if automerge.key:
             described += [automerge.key, automerge.notice, automerge.is_armed]
+        keys = {move.name: short_key(move.key or move.new.digest) for move in moves if move.key or move.is_copy}
         return Marker(
-            {**{move.name: short_key(move.key) for move in moves if move.key}, **self._change.keys},
+            {**keys, **self._change.keys},
             hash_of(described)[:16],
             ini=self._ini,
             automerge=automerge.key,

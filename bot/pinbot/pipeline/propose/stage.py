@@ -107,6 +107,7 @@ class UpgradePullRequest(PullRequest):
 
     stem = formats.UPGRADE_BRANCH
     proposes_upgrades = True
+    command = "upgrade"
 
     def _change(self, run: Run, proposal: Proposal, moves: list[Move]) -> Change | None:
         if run.plan.changed and proposal.has_manual_commits != run.source.is_merge:

@@ -69,7 +69,7 @@ class Copier:
         """Copy the signatures and referrers of a manifest and of its children."""
         tag = manifest.digest.replace(":", "-")
         referrers = partial(self._copy_referrers, manifest.digest, tag, depth)
-        signatures = [partial(self._copy_cosign_tag, tag + suffix, depth) for suffix in _COSIGN_SUFFIXES]
+        signatures = [partial(self.copy_tag, tag + suffix, depth) for suffix in _COSIGN_SUFFIXES]
         children = [partial(self._copy_attachments_of, entry["digest"], depth) for entry in manifest.children]
         run_all(referrers, *signatures, *children)
 
@@ -77,7 +77,8 @@ class Copier:
         # A list of referrers can lead in a circle, which only the depth ends.
         self._done.get((digest, depth), lambda: self._copy_attachments(self._read(digest, depth), depth + 1))
 
-    def _copy_cosign_tag(self, tag: str, depth: int) -> None:
+    def copy_tag(self, tag: str, depth: int = 0) -> None:
+        """Copy what a tag names, if the source has it and the target does not."""
         digest = self._registry.digest(self._source.tagged(tag))
         if digest and not self._registry.digest(self._target.tagged(tag), ours=True):
             manifest = self._read(digest, depth)

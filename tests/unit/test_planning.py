@@ -14,7 +14,7 @@ from pinbot.core.pins.ini import Ini
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.errors import Refusal
-from pinbot.pipeline.plan import decide, explain
+from pinbot.pipeline.plan import decide
 from pinbot.pipeline.plan.decide import PinFacts, StagingFacts
 
 NOW, DAY = 1_800_000_000, 86400
@@ -112,27 +112,27 @@ BUILDS = {
     "its refresh waits": (facts(AGED, SAME), MONTH, "proposed", [WAITS], False),
     "it aged while waiting": (facts(EDITED, AGED), MONTH, "build", [CHANGED, TOO_OLD], True),
     "an outdated proposal's age": (facts(SAME, built("edited", days=40)), MONTH, "current", [], False),
-    "forced": (facts(SAME), {"force": True}, "build", [explain.FORCED], True),
-    "forced while waiting": (facts(EDITED, AGED), MONTH | {"force": True}, "build", [CHANGED, explain.FORCED], True),
+    "forced": (facts(SAME), {"force": True}, "build", [decide.FORCED], True),
+    "forced while waiting": (facts(EDITED, AGED), MONTH | {"force": True}, "build", [CHANGED, decide.FORCED], True),
 }
 
 
 @pytest.mark.parametrize(("known", "options", "action", "reasons", "no_cache"), BUILDS.values(), ids=BUILDS)
 def test_whether_to_build_and_why(known, options, action, reasons, no_cache):
-    item, causes = decide.build(ITEM, known, TODAY, NOW, **options)
+    item = decide.build(ITEM, known, TODAY, NOW, lambda _: [CHANGED], **options)
 
     assert (item.action, item.no_cache) == (action, no_cache)
-    assert item.reasons + explain.rebuild(causes, [CHANGED], options.get("max_age", 0)) == reasons
+    assert item.reasons == reasons
 
 
 def test_an_image_with_no_pin_is_built():
-    _, causes = decide.build(replace(ITEM, pin=""), facts(), TODAY, NOW)
-    assert explain.rebuild(causes, [], 0) == ["it has no pin yet"]
+    item = decide.build(replace(ITEM, pin=""), facts(), TODAY, NOW, list)
+    assert item.reasons == ["it has no pin yet"]
 
 
 @pytest.mark.parametrize(("options", "since"), [({}, 0), (MONTH, NOW - 30 * DAY), (MONTH | {"force": True}, NOW)])
 def test_how_old_a_build_in_staging_may_be(options, since):
-    assert decide.build(ITEM, facts(EDITED), TODAY, NOW, **options)[0].not_before == since
+    assert decide.build(ITEM, facts(EDITED), TODAY, NOW, list, **options).not_before == since
 
 
 @pytest.mark.parametrize(
@@ -302,8 +302,8 @@ def test_a_stopped_member_gives_the_reason_of_the_one_that_stops_it():
 
 @pytest.mark.parametrize(("action", "tag"), [(Action.PROPOSED, "2"), (Action.RETAG, "")])
 def test_an_image_that_is_validated_again_keeps_its_reasons_and_unless_its_group_moves_its_tag(action, tag):
-    item = decide.revalidation(ImagePlan("ci", action), move(SAME), [CHANGED, explain.RULES_CHANGED])
-    assert (item.action, item.tag, item.reasons) == ("validate", tag, [CHANGED, explain.RULES_CHANGED])
+    item = decide.revalidation(ImagePlan("ci", action), move(SAME), [CHANGED, decide.RULES_CHANGED])
+    assert (item.action, item.tag, item.reasons) == ("validate", tag, [CHANGED, decide.RULES_CHANGED])
 
 
 def test_a_trial_builds_what_is_current_with_the_cache_and_takes_a_followed_pin():

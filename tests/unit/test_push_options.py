@@ -1,6 +1,6 @@
 import pytest
 
-from pinbot.pipeline.propose.other_hosts import push_option_text
+from pinbot.pipeline.propose.publish import push_option_text
 
 
 @pytest.mark.parametrize("text", ["a\n/merge", "/close", r"`a\n/merge`", r"a\\n/merge", "see !12", "a\\\nb"])

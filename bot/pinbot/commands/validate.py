@@ -13,8 +13,7 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import flags, shared
 from pinbot.errors import UsageError, suggest
-from pinbot.pipeline.validate.culprits import find_culprits
-from pinbot.pipeline.validate.stage import collect, validate
+from pinbot.pipeline.validate.stage import collect, find_culprits, validate
 from pinbot.pipeline.validate.staging_ci import await_turn, require_github, validate_on_staging_branch
 from pinbot.proposal.base_tip import require_pushed
 from pinbot.report.matrix import ANY_RUNNER

@@ -20,7 +20,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError
-from pinbot.pipeline.plan.base_images import require_platform
+from pinbot.pipeline.plan.staleness import require_platform
 from pinbot.pipeline.reuse import candidate_from
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.same_content import settle, settle_all
@@ -189,7 +189,7 @@ class Builder:
             for export in stages.exports(prepared, steps):
                 task.update(f"keeping stage {export.target}", is_step=True)
                 stages.push(self._buildx, self._sandbox.engine.footprint, export, log)
-            if not self._store.keeps_images:
+            if not self._store.is_local:
                 self._free_space(item, platform, image)
         progress.say(f"{title}: {self._store.verb}, in {task.elapsed}", "green")
 
@@ -234,7 +234,7 @@ class Builder:
             if line.starts_export:  # the next build need not wait for this one's upload
                 slot.end()
 
-        if not self._store.keeps_images:
+        if not self._store.is_local:
             self._sandbox.engine.footprint.expect_build(build.tags[0])
         self._store.note_start(build.tags[0], build.labels[formats.STAMP_LABEL])
         is_built = self._buildx.build(build, on_output)
@@ -304,7 +304,7 @@ class Builder:
     def _add_git_folder(self, commit: str, context: Path) -> None:
         clone = self._project.clone
         clone.remote.unshallow()
-        if not self._store.keeps_images:  # CI's checkouts come without tags; `try` takes the clone as it is
+        if not self._store.is_local:  # CI's checkouts come without tags; `try` takes the clone as it is
             clone.remote.fetch_tags()
         write_git_folder(clone.git, clone.git.find(commit) or self._run.source.commit, context)
 
@@ -332,7 +332,7 @@ class Builder:
 
     def _refreshed(self, item: ImagePlan, cached: Image) -> float:
         """Return when an image's layers were last known to be fresh. A refresh may have confirmed the pinned one's."""
-        pinned = self._project.images.get(item.baseline) if item.baseline and item.refreshed else None
+        pinned = self._run.pinned(item) if item.refreshed else None
         digests = {own.plain_digest for own in pinned.platforms.values()} if pinned else set()
         is_pinned = all(own.plain_digest in digests for own in cached.platforms.values())
         return max(cached.refreshed, item.refreshed if is_pinned else 0)

@@ -9,8 +9,7 @@ from pinbot.pipeline.promote import promote
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.same_content import record_refreshes, settle
-from pinbot.pipeline.validate.culprits import find_culprits
-from pinbot.pipeline.validate.stage import Validator
+from pinbot.pipeline.validate.stage import Validator, find_culprits
 from pinbot.pipeline.validate.staging_ci import validate_on_staging_branch
 from pinbot.util.schedule import JobSlot, Schedule
 

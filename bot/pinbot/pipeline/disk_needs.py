@@ -23,10 +23,10 @@ def disk_needs(run: Run) -> dict[str, int]:
 def _guess_size(run: Run, item: ImagePlan) -> int:
     """Guess an image's compressed size: `max_size`, or its pin's if readable and on the same base images, or 0."""
     max_size = run.config.recipes[item.name].max_size
-    if max_size or not item.baseline:
+    if max_size:
         return max_size
     try:
-        pinned = run.project.images.get(item.baseline)
+        pinned = run.pinned(item)
     except PinbotError:  # its jobs will say so
         return 0
     return pinned.size if pinned and item.bases.keys() <= stored_bases(pinned) else 0

@@ -82,7 +82,7 @@ def _outcome(run: Run, item: ImagePlan, stage: str, platform: str | None) -> Out
 def _candidate_or_none(run: Run, item: ImagePlan, platform: str | None) -> str | None:
     """Return the candidate's reference (its first platform's, in the engine), or None if it cannot be found."""
     candidates = run.candidates
-    if not candidates.store.holds_indexes:
+    if candidates.store.is_local:
         platform = platform or item.platforms[0]
     try:
         if platform:

@@ -39,10 +39,7 @@ def promote(run: Run) -> None:
     run.attempt(run.unfailed(), run.candidates.image)
     run.attempt(run.remaining_images(), lambda item: promotions.update({item.name: _prepare(run, item)}))
     require_signer(run)
-    new = [item for item in run.remaining_images() if item.is_new]
-    if run.project.settings.staging_branch and new:
-        images = trial_digests(run, run.remaining_images())
-        run.attempt(new, lambda item: promotions[item.name].evidence.append(require_staging_pass(run, item, images)))
+    add_staging_passes(run, {name: promotion.evidence for name, promotion in promotions.items()})
     own = [item for item in run.remaining_images() if not run.config.recipes[item.name].follow]
     run.attempt(own, lambda item: _copy(run, item, promotions[item.name]))
 
@@ -123,20 +120,26 @@ def _require_published(run: Run, item: ImagePlan) -> None:
 
 
 def _taken_tag_error(new: Reference) -> Refusal:
-    return Refusal(
-        f"{new.tagged(new.tag)} is another image already, and a production tag is never moved",
-        "give the image a new tag; --force does, by rebuilding it",
-    )
+    help = "give the image a new tag; --force does, by rebuilding it"
+    return Refusal(f"{new.tagged(new.tag)} is another image already, and a production tag is never moved", help)
 
 
-def require_staging_pass(run: Run, item: ImagePlan, images: dict[str, str]) -> Evidence:
-    """Return the staging branch's pass for this set of `images` (digests by name), or refuse."""
-    found = run.evidence.read(item, run.evidence.ci_slot(item, images))
-    if found.result == PASSED:
-        return found
-    problem = f"failed: {found.problems[0]}" if found.problems else "has not passed with these images"
-    help = "run 'pinbot validate' with the same names and no --platform; its verdict covers one set of images"
-    raise Refusal(f"{STAGING_CI} {problem}", help)
+def add_staging_passes(run: Run, evidence: dict[str, list[Evidence]]) -> None:
+    """Add the staging branch's pass to these new images' evidence, and fail those that have none."""
+    new = [item for item in run.remaining_images() if item.is_new and item.name in evidence]
+    if not run.project.settings.staging_branch or not new:
+        return
+    images = trial_digests(run, run.remaining_images())
+
+    def add(item: ImagePlan) -> None:
+        found = run.evidence.read(item, run.evidence.ci_slot(item, images))
+        if found.result != PASSED:
+            problem = f"failed: {found.problems[0]}" if found.problems else "has not passed with these images"
+            help = "run 'pinbot validate' with the same names and no --platform; its verdict covers one set of images"
+            raise Refusal(f"{STAGING_CI} {problem}", help)
+        evidence[item.name].append(found)
+
+    run.attempt(new, add)
 
 
 def _copy(run: Run, item: ImagePlan, promotion: _Promotion) -> None:
@@ -149,9 +152,8 @@ def _copy(run: Run, item: ImagePlan, promotion: _Promotion) -> None:
         by = run.clone.provenance.at(time.time()).to_json()
         promoter = project_id(run.clone.remote.url)
         for image, has_summary in promotion.summarized.items():
-            summary = replace(
-                summary_for(run, item, image.digest, promotion.evidence), provenance=by, promoter=promoter
-            )
+            summary = summary_for(run, item, image.digest, promotion.evidence)
+            summary = replace(summary, provenance=by, promoter=promoter)
             tasks.append(partial(run.summaries.write, image, summary, is_first=not has_summary))
     elif source.repository != new.repository:  # the same image in a new repository keeps its records
         records = tuple(first_tag(image).tag for image in promotion.summarized)
@@ -186,7 +188,5 @@ def _write_tag(registry: Registry, new: Reference, manifest: Manifest) -> None:
         raise _taken_tag_error(new) from None
     stored = registry.digest(tagged)
     if stored != new.digest:
-        raise ServiceError(
-            f"{tagged} reads back as {stored or 'missing'}, not {new.digest}",
-            "the registry changed the manifest, or something else pushes there; it will not be pinned",
-        )
+        help = "the registry changed the manifest, or something else pushes there; it will not be pinned"
+        raise ServiceError(f"{tagged} reads back as {stored or 'missing'}, not {new.digest}", help)

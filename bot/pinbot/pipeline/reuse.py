@@ -42,8 +42,7 @@ def candidate_from(run: Run, item: ImagePlan, platform: str, build: Image) -> Im
 
 def _image_to_reuse(run: Run, item: ImagePlan, platform: str, plain: PlatformImage) -> tuple[Reference, PlatformImage]:
     """Return the pin and its image for a platform, or refuse with the reason for the plain build."""
-    images = run.project.images
-    pinned = images.get(item.baseline) if item.baseline else None
+    images, pinned = run.project.images, run.pinned(item)
     if not item.baseline or not pinned or platform not in pinned.platforms:
         raise Refusal("there is no pinned image")
     if item.forced:

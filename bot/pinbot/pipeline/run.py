@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from pinbot.core.config.config import Config
 from pinbot.core.config.slips import require_checks_listed
 from pinbot.core.graph import Tie
+from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.trailers import Move
@@ -24,6 +25,7 @@ from pinbot.report import progress
 from pinbot.report.folding import MANY
 from pinbot.store.candidates import Candidates
 from pinbot.store.evidence_store import EvidenceStore
+from pinbot.store.receipts import OwnStore
 from pinbot.store.refreshes import Refresh, Refreshes
 from pinbot.store.signatures import Signatures
 from pinbot.store.stores import StagingStore, Store
@@ -45,6 +47,7 @@ class Destination:
     stem = ""  # of the bot's branch, if that is not the bump's
     commits_here = False  # on the checked-out branch
     proposes_upgrades = False
+    may_promote = False
     command = "bump"  # that sends an image here
 
     def __init__(self, clone: Clone, images: ImageReader) -> None:
@@ -52,8 +55,9 @@ class Destination:
         self.images = images
 
     def store(self, config: Config) -> Store:
-        """Return the store for candidates and their evidence."""
-        return StagingStore(self.clone, self.images, config)
+        """Return the store for candidates and their evidence. The checkout's INI decides, never the bot's branch's."""
+        needs_receipts = self.may_promote and self.clone.settings.trust == "own"
+        return (OwnStore if needs_receipts else StagingStore)(self.clone, self.images, config)
 
     @once_property
     def proposal(self) -> Proposal:
@@ -138,6 +142,10 @@ class Run:
         """Whether an earlier run of this plan has put its commit of pins on the checked-out branch."""
         return self.project.git.head.id != self.source.head
 
+    def pinned(self, item: ImagePlan) -> Image | None:
+        """Return the pinned image, which the candidate is compared with."""
+        return self.project.images.get(item.baseline) if item.baseline else None
+
     def unfailed(self) -> list[ImagePlan]:
         """Return the images that are planned to move, and have not failed themselves."""
         return [item for item in self.items if item.moves and item.name not in self.failures]
@@ -169,10 +177,8 @@ class Run:
         """Refuse uncommitted changes to the INI, or to an input of these images."""
         self.project.require_committed_ini()
         if dirty := {path for item in self.items for path in item.uncommitted}:
-            raise UsageError(
-                f"not committed: {first_few(sorted(dirty), 5)}",
-                "commit or stash first, so that the image's tag names the commit that it was built from",
-            )
+            help = "commit or stash first, so that the image's tag names the commit that it was built from"
+            raise UsageError(f"not committed: {first_few(sorted(dirty), 5)}", help)
 
     def attempt(self, items: Iterable[ImagePlan], work: Callable[[ImagePlan], object], jobs: int = LOOKUPS) -> None:
         """Do something for each image. One that fails keeps its pin, and the others go on."""

@@ -12,7 +12,7 @@ from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.validation.evidence import Evidence, evidence_tag
 from pinbot.core.validation.inventory import inventory_of
 from pinbot.errors import Refusal
-from pinbot.pipeline.plan import decide, explain
+from pinbot.pipeline.plan import decide
 from pinbot.pipeline.run import Run
 from pinbot.report import progress
 from pinbot.services.registry.errors import Corrupt
@@ -45,7 +45,7 @@ def settle(run: Run, item: ImagePlan) -> ImagePlan:
         item = _on_staying_parents(run, item, staying)
     if item.action == Action.BUILD and (refresh := _refresh_with_pinned_content(run, item)):
         run.unchanged[item.name] = refresh
-        item = item.decided(Action.CURRENT, *item.reasons, explain.SAME_CONTENT)
+        item = item.decided(Action.CURRENT, *item.reasons, "its refresh gave the same content")
     if not item.is_new:
         pin = Reference.parse(item.pin)._replace(digest=item.pinned_digest) if item.action == Action.CURRENT else None
         run.staying[item.name] = pin or Reference.parse(item.proposed)
@@ -69,7 +69,7 @@ def _on_staying_parents(run: Run, item: ImagePlan, parents: list[str]) -> ImageP
     proposed = Reference.parse(item.proposed) if item.proposed else None
     waiting = run.project.images.get(proposed.at(proposed.digest)) if proposed else None
     is_same = item.refresh and run.refreshes.gave_pinned_content(item)
-    return decide.unless_built(item, decide.PinFacts(_pinned(run, item), None, waiting, is_same))
+    return decide.unless_built(item, decide.PinFacts(run.pinned(item), None, waiting, is_same))
 
 
 def _whole_image(run: Run, pin: Reference) -> str:
@@ -78,13 +78,9 @@ def _whole_image(run: Run, pin: Reference) -> str:
     return str(pin.at(index.digest if index else pin.digest))
 
 
-def _pinned(run: Run, item: ImagePlan) -> Image | None:
-    return run.project.images.get(item.baseline) if item.baseline else None
-
-
 def _refresh_with_pinned_content(run: Run, item: ImagePlan) -> Refresh | None:
     """Return the record of a refresh that is built on every platform, and has the pinned content on each."""
-    pinned = _pinned(run, item) if item.refresh else None
+    pinned = run.pinned(item) if item.refresh else None
     if not pinned or not decide.has_parents_of(item, pinned) or set(pinned.platforms) != set(item.platforms):
         return None
     # A job compares its own platform even if others are still missing, which spares later jobs the download.

@@ -39,7 +39,7 @@ class Candidates:
 
     def is_in_engine(self, item: ImagePlan) -> bool:
         """Return whether only the engine has the candidate. A followed image is in its registry, even for `try`."""
-        return not self.store.holds_indexes and item.action == Action.BUILD
+        return self.store.is_local and item.action == Action.BUILD
 
     def digest_as_parent(self, name: str) -> str:
         """Return the digest that a moving image has in its children's fingerprints."""
@@ -60,7 +60,7 @@ class Candidates:
         if name in item.settled_parents:
             return Reference.parse(item.settled_parents[name])
         parent = self.items[name]
-        if not self.store.holds_indexes:
+        if self.store.is_local:
             return self.platform_image(parent, platform if platform in parent.platforms else parent.platforms[0])
         index = self.source(parent).at(self.digest_as_parent(name))
         if not self._registry.digest(index):  # under --platform, nothing has stored it yet
@@ -87,7 +87,7 @@ class Candidates:
 
     def reuses_layers(self, item: ImagePlan) -> bool:
         """Return whether the candidate is to be made from the builder's image, and not be that image itself."""
-        return self._config.recipes[item.name].layers == "reuse" and self.store.holds_indexes
+        return self._config.recipes[item.name].layers == "reuse" and not self.store.is_local
 
     def push_tag(self, item: ImagePlan, platform: str) -> Reference:
         """Return the tag that the builder pushes. No stage takes a plain build for the candidate by mistake."""
@@ -225,10 +225,8 @@ class Candidates:
         if absent := [platform for platform, build in zip(platforms, builds, strict=True) if not build]:
             if any(self.store.lacks_receipt(self.build_tag(item, platform)) for platform in absent):
                 raise Refusal(f"this run has no receipt for staging's build for {', '.join(absent)}", NO_RECEIPT_HELP)
-            raise Refusal(
-                f"staging has no build for {', '.join(absent)}",
-                f"see why its build failed, or run 'pinbot build {item.name}'",
-            )
+            help = f"see why its build failed, or run 'pinbot build {item.name}'"
+            raise Refusal(f"staging has no build for {', '.join(absent)}", help)
         return join(build for build in builds if build)
 
     def platform_image(self, item: ImagePlan, platform: str) -> Reference:
@@ -297,7 +295,7 @@ class Candidates:
 
         `newest` and `status` offer what has its own tag, and the staging branch's CI pulls by it.
         """
-        if item.action == Action.BUILD and self.store.holds_indexes:
+        if item.action == Action.BUILD and not self.store.is_local:
             self._store_index(item, self.tag(item) if with_tag or not self.store.side_branch else "")
 
     def _store_index(self, item: ImagePlan, tag: str = "") -> None:

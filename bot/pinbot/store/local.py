@@ -39,9 +39,7 @@ class LocalStore(Store):
     """The engine, whose builder has its own layer cache."""
 
     name, verb = "the engine", "built"
-    holds_indexes = False
-    keeps_images = True  # so that a second try takes seconds
-    tolerated_errors = (ServiceError,)  # there may be no login
+    is_local = True
 
     def __init__(self, clone: Clone, images: ImageReader) -> None:
         super().__init__(clone, images, "evidence")

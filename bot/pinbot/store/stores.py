@@ -1,4 +1,4 @@
-"""Where a run keeps its builds and their evidence. own.py has a bump's, and local.py that of `try`."""
+"""Where a run keeps its builds and their evidence. receipts.py has a bump's, and local.py that of `try`."""
 
 from __future__ import annotations
 
@@ -33,10 +33,8 @@ class Store:
 
     name: str  # in messages
     verb: str  # for a build that has arrived in it
-    holds_indexes: bool  # else an image's platforms are never joined
-    keeps_images: bool  # whether what a run builds and pulls stays in the engine
+    is_local = False  # then platforms are never joined, and what a run builds and pulls stays in the engine
     needs_receipts = False  # whether only the run's own work counts
-    tolerated_errors: tuple[type[Exception], ...] = ()  # in reading the pinned image's summary
 
     def __init__(self, clone: Clone, images: ImageReader, folder: str) -> None:
         self.clone = clone
@@ -112,8 +110,6 @@ class StagingStore(Store):
     """
 
     name, verb = "staging", "pushed"
-    holds_indexes = True
-    keeps_images = False
 
     def __init__(self, clone: Clone, images: ImageReader, config: Config) -> None:
         super().__init__(clone, images, "followed")

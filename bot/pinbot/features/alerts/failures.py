@@ -15,7 +15,7 @@ from pinbot.errors import PinbotError, ServiceError
 from pinbot.features.alerts.alert import Failure, StageFailure
 from pinbot.features.alerts.alert_issue import AlertIssue
 from pinbot.pipeline.outcome import BUILT, PROMOTED, VALIDATED
-from pinbot.pipeline.plan.explain import FORCED
+from pinbot.pipeline.plan.decide import FORCED
 from pinbot.pipeline.run import Run
 from pinbot.proposal.declines import Declines
 from pinbot.report import progress
@@ -82,8 +82,7 @@ def _was_declined(run: Run, name: str) -> bool:
     with contextlib.suppress(PinbotError):  # the failure is reported all the same
         for item in run.plan.images:
             if item.name == name and item.moves:
-                pinned = run.project.images.get(item.baseline) if item.baseline else None
-                is_change = item.action == Action.BUILD and not item.is_refresh_of(pinned)
+                is_change = item.action == Action.BUILD and not item.is_refresh_of(run.pinned(item))
                 decline = Declines(run.clone, run.project.images, run.proposal).latest(item, is_change=is_change)
                 return bool(decline and (is_change or decline.time >= item.not_before))
     return False

@@ -15,8 +15,8 @@ from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.run import Destination, Run
 from pinbot.pipeline.validate.check_runner import subject_of
-from pinbot.pipeline.validate.culprits import find_culprits
 from pinbot.pipeline.validate.sandbox import Subject
+from pinbot.pipeline.validate.stage import find_culprits
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import progress

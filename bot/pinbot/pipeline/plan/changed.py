@@ -9,7 +9,7 @@ from pinbot.core.inputs.needs import Inheritance
 from pinbot.core.oci.manifest import Image
 from pinbot.core.plan import ImagePlan
 from pinbot.errors import PinbotError, Refusal, ServiceError, UsageError
-from pinbot.pipeline.plan import explain
+from pinbot.pipeline.plan import decide
 from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.project.history import History
 from pinbot.services.git.repository import Commit
@@ -46,7 +46,7 @@ class Changes:
         if not recipe.dockerfile and not recipe.follow:
             return []
         if not pin:
-            return [explain.NO_PIN]
+            return [decide.NO_PIN]
         if recipe.follow:  # a new image there is no change to this repository, but another tag to follow is
             is_other = recipe.moving_tag and pin.tag and pin.tag != recipe.moving_tag
             return [f"it follows {recipe.moving_tag}, and its pin has {pin.tag}"] if is_other else []

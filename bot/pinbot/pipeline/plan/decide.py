@@ -3,7 +3,7 @@
 The planner gathers a step's facts only once the steps before it have left the question open.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,8 +19,14 @@ from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.core.validation.gates.image import lacking_platforms
 from pinbot.errors import Refusal
-from pinbot.pipeline.plan import explain
-from pinbot.pipeline.plan.explain import Cause
+from pinbot.util.text import duration
+
+FORCED = "a rebuild was forced"
+NO_PIN = "it has no pin yet"
+RULES_CHANGED = "it is validated again, as its checks or gates have changed"
+PARENT_STAYS = "its parent's refresh gave the same content"
+GROUP_MOVES = "it shares its tag with an image that moves"
+GROUP_WAITS = "it follows its group's tag, which is waiting to be merged"
 
 _UNCHANGED = (Action.CURRENT, Action.MANUAL)
 _STOPS = (Action.UNKNOWN, Action.REFUSED, Action.HELD, Action.DECLINED)  # the weightiest first
@@ -44,11 +50,18 @@ class StagingFacts(NamedTuple):
 
 
 def build(
-    item: ImagePlan, facts: PinFacts, built_on: Mapping[str, str], now: int, *, max_age: float = 0, force: bool = False
-) -> tuple[ImagePlan, list[Cause]]:
-    """Return the item as current, proposed or to be built, and the causes of a build.
+    item: ImagePlan,
+    facts: PinFacts,
+    built_on: Mapping[str, str],
+    now: int,
+    changes: Callable[[str], list[str]],
+    max_age: float = 0,
+    force: bool = False,
+) -> ImagePlan:
+    """Return the item as current, proposed or to be built, with the reasons.
 
     The item has the tree's inputs, and `built_on` today's digests of its base images and parents.
+    `changes` says how those differ from an image's stored inputs.
     """
     pinned, waiting, waiting_image, is_same = facts
     item = replace(item, not_before=int(now - max_age) if max_age else 0)
@@ -58,31 +71,30 @@ def build(
     proposal_is_old = bool(is_proposed and waiting_image and waiting_image.refreshed < item.not_before)
 
     if waiting and is_proposed and not proposal_is_old and not force:
-        return as_proposed(item, waiting), []
+        return as_proposed(item, waiting)
     if is_pinned and not pin_is_old and not force:
         # An image that a person took by its tag stays proposed: it never had these inputs.
         taken = waiting if waiting and waiting.key == waiting.new.digest else None
-        return unless_waiting(item.decided(Action.CURRENT), taken), []
+        return unless_waiting(item.decided(Action.CURRENT), taken)
 
-    causes = [] if is_pinned else [_cause_of_mismatch(item, pinned)]
+    reasons = []
+    if not pinned and not is_pinned:
+        reasons.append("its pinned image is gone" if item.pin else NO_PIN)
+    elif pinned and not is_pinned:
+        stored = pinned.label(formats.INPUTS_LABEL)
+        reasons += changes(stored) if stored else ["its pinned image has no stored inputs"]
     if pin_is_old or (proposal_is_old and not force):
-        causes.append(Cause.TOO_OLD)
+        reasons.append(f"it is older than max_age, {duration(max_age)}")
         item = replace(item, no_cache=True)
     if force:
-        causes.append(Cause.FORCED)
+        reasons.append(FORCED)
         item = replace(item, no_cache=True, forced=True, not_before=now)
-    return replace(item, refresh=item.is_refresh_of(pinned) and not force).decided(Action.BUILD), causes
-
-
-def _cause_of_mismatch(item: ImagePlan, pinned: Image | None) -> Cause:
-    if not pinned:
-        return Cause.PIN_GONE if item.pin else Cause.NO_PIN
-    return Cause.INPUTS_CHANGED if pinned.label(formats.INPUTS_LABEL) else Cause.NO_STORED_INPUTS
+    return replace(item, refresh=item.is_refresh_of(pinned) and not force).decided(Action.BUILD, *reasons)
 
 
 def as_proposed(item: ImagePlan, waiting: Move) -> ImagePlan:
     """Return the item as one whose new image is in the open proposal already."""
-    return item.decided(Action.PROPOSED, explain.waiting(waiting))
+    return item.decided(Action.PROPOSED, f"{waiting.labels[1]} is waiting to be merged")
 
 
 def unless_waiting(item: ImagePlan, waiting: Move | None) -> ImagePlan:
@@ -138,10 +150,10 @@ def unless_built(item: ImagePlan, facts: PinFacts) -> ImagePlan:
     """Return a child whose parents all stay as proposed or current, if that image will do."""
     pinned, _, waiting, is_same = facts
     if waiting and waiting.fingerprint == item.fingerprint and waiting.refreshed >= item.not_before:
-        return item.decided(Action.PROPOSED, explain.PARENT_STAYS)
+        return item.decided(Action.PROPOSED, PARENT_STAYS)
     is_fresh = pinned and max(pinned.refreshed, item.refreshed) >= item.not_before
     if pinned and is_fresh and (is_same or pinned.fingerprint == item.fingerprint):
-        return item.decided(Action.CURRENT, explain.PARENT_STAYS)
+        return item.decided(Action.CURRENT, PARENT_STAYS)
     return item
 
 
@@ -158,7 +170,7 @@ def without_unfit_builds(item: ImagePlan, staging: StagingFacts, now: int) -> Im
     The engine may hold the layers too, so it is not enough to leave a build out of the cache's sources.
     """
     if staging.failed or staging.is_doubted:
-        item = replace(item, no_cache=True, reasons=[*item.reasons, explain.FAILED_BEFORE])
+        item = replace(item, no_cache=True, reasons=[*item.reasons, "an earlier build failed validation"])
     if unfit := [build for build in staging.builds if build in staging.failed or build.refreshed < item.not_before]:
         latest = int(max(build.created for build in unfit))
         item = replace(item, no_cache=True, not_before=min(latest + 1, now))
@@ -179,8 +191,10 @@ def take(config: Config, item: ImagePlan, image: Image, digest: str, facts: PinF
         raise Refusal(f"{source}:{item.tag} lacks {', '.join(absent)}", help)
     require_cuda_archs(recipe)
     item = replace(item, platforms=platforms_to_check(recipe, image), source=str(source.at(image.digest)))
-    doubts = [] if recipe.follow else explain.warnings_if_other_commit(image, commit)
-    return item.decided(Action.TAKE, f"taken from {source}:{item.tag}", *doubts)
+    reasons, revision = [f"taken from {source}:{item.tag}"], image.label(formats.REVISION_LABEL)
+    if image.fingerprint and revision != commit and not recipe.follow:  # staging also keeps abandoned changes' builds
+        reasons.append("it was built from another commit than this one" + (f", {revision[:9]}" if revision else ""))
+    return item.decided(Action.TAKE, *reasons)
 
 
 def _pin_will_stay(config: Config, item: ImagePlan) -> bool:
@@ -208,7 +222,7 @@ def platforms_to_check(recipe: Recipe, image: Image) -> list[str]:
     return sorted(listed or image.platforms)
 
 
-def revalidation(item: ImagePlan, waiting: Move, reasons: list[str], why: str = explain.RULES_CHANGED) -> ImagePlan:
+def revalidation(item: ImagePlan, waiting: Move, reasons: list[str], why: str = RULES_CHANGED) -> ImagePlan:
     """Return a proposed or retagged item as one to validate again. `reasons` are those of its first promotion."""
     item = replace(item, tag=item.tag if item.action == Action.RETAG else waiting.new.tag)
     return item.decided(Action.VALIDATE, *dict.fromkeys([*reasons, why]))
@@ -255,9 +269,10 @@ def group(members: list[ImagePlan]) -> list[ImagePlan]:
 
     def in_step(member: ImagePlan) -> ImagePlan:
         if stopper and member.moves:
-            return member.decided(stopper.action, explain.stopped_by_member(stopper), help=stopper.help)
+            reason = f"it shares its tag with {stopper.name} ({stopper.reasons[0]})"
+            return member.decided(stopper.action, reason, help=stopper.help)
         if is_waiting and member.proposed and member.action in _UNCHANGED:
-            return member.decided(Action.PROPOSED, explain.GROUP_WAITS)
+            return member.decided(Action.PROPOSED, GROUP_WAITS)
         return member
 
     return list(map(in_step, members))
@@ -276,9 +291,9 @@ def group_with_staying(members: list[ImagePlan], staying: Mapping[str, str]) -> 
 
     def in_step(member: ImagePlan) -> ImagePlan:
         if needs_tag and member.name in staying:
-            return replace(member, source=staying[member.name]).decided(Action.RETAG, explain.GROUP_MOVES)
+            return replace(member, source=staying[member.name]).decided(Action.RETAG, GROUP_MOVES)
         if not needs_tag and kept and member.proposed:
-            return member.decided(Action.PROPOSED, explain.GROUP_WAITS)
+            return member.decided(Action.PROPOSED, GROUP_WAITS)
         return member.decided(Action.CURRENT) if member.action == Action.RETAG and not needs_tag else member
 
     return list(map(in_step, members))

@@ -14,7 +14,7 @@ from pinbot.core.oci.tags import NEWEST, make_stamp, stamp_time
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.validation.evidence import project_id
 from pinbot.errors import Refusal, ServiceError
-from pinbot.pipeline.plan import decide, explain
+from pinbot.pipeline.plan import decide
 from pinbot.pipeline.plan.changed import Changes, has_inputs_of
 from pinbot.pipeline.plan.gather import Gatherer, staging_facts
 from pinbot.pipeline.plan.newest import Newest
@@ -145,7 +145,9 @@ class Planner:
             decide.require_digest(self._config, item.name, item.pinned_digest)
             return self._take_newest(item) if tag == NEWEST else self._take(item, tag)
         if not recipe.dockerfile:
-            reason = explain.RETIRED if item.name in self._retired_pins else explain.NO_DOCKERFILE
+            reason = "no Dockerfile is set, so it moves only with --tag"
+            if item.name in self._retired_pins:
+                reason = "its recipe is gone; delete its pin, if that is meant"
             return self._unless_waiting(item.decided(Action.MANUAL, reason))
 
         item = self._with_parents(item)
@@ -214,7 +216,7 @@ class Planner:
             item = same if same and not candidates.unbuilt(same) else item
         if item.moves and item.name not in self.changed and not item.moving_parents:
             # Its group brought it along, and its pin stores no inputs.
-            return self._unless_waiting(item.decided(Action.CURRENT, explain.NOT_REACHED))
+            return self._unless_waiting(item.decided(Action.CURRENT, "no change reaches it"))
         return item
 
     def _for_trial(self, item: ImagePlan) -> ImagePlan:
@@ -279,7 +281,7 @@ class Planner:
             item = replace(gatherer.with_baseline(item), source=gatherer.whole_image(item.name, or_proposed=is_waiting))
         except (Refusal, ServiceError) as error:
             return item.stopped_by(error)
-        return item.decided(Action.RETAG, explain.GROUP_MOVES)
+        return item.decided(Action.RETAG, decide.GROUP_MOVES)
 
     def _strays(self) -> list[ImagePlan]:
         """Return the images that get no new image, and whose pins are not in their production repository."""
@@ -327,8 +329,8 @@ class Planner:
         try:
             if not gatherer.waiting(name):
                 return None
-            why = explain.RULES_CHANGED if summaries.is_unproven(move) else explain.BEFORE_AUTO_MERGE
-            if why == explain.BEFORE_AUTO_MERGE and not (recipe.follow and self._destination.awaits_receipts):
+            is_unproven = summaries.is_unproven(move)
+            if not is_unproven and not (recipe.follow and self._destination.awaits_receipts):
                 return None
             source = gatherer.whole_image(name, or_proposed=True)
             image = self._project.images.get(Reference.parse(source))
@@ -338,6 +340,7 @@ class Planner:
             item = replace(gatherer.with_baseline(item), platforms=decide.platforms_to_check(recipe, image))
         except (Refusal, ServiceError) as error:
             return item.stopped_by(error)
+        why = decide.RULES_CHANGED if is_unproven else "it is validated again, before auto-merge is turned on"
         return decide.revalidation(replace(item, source=source), move, summary.reasons if summary else [], why)
 
     def _with_revision(self, item: ImagePlan) -> ImagePlan:

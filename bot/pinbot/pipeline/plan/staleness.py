@@ -1,22 +1,31 @@
-"""Finds whether an image has to be built: it gathers the inputs, has them decided on, and explains the result."""
+"""Finds whether an image has to be built: it gathers the inputs and the base images, and has them decided on."""
 
 import contextlib
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
-from pinbot.core import formats
 from pinbot.core.inputs.fingerprint import expected_fingerprint, own_hash
-from pinbot.core.inputs.needs import Inheritance
+from pinbot.core.inputs.needs import BaseImage, Inheritance, names_set_by, triggers_that_read
+from pinbot.core.inputs.settings import require_unrecorded
+from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
-from pinbot.core.plan import ImagePlan
-from pinbot.errors import Refusal
-from pinbot.pipeline.plan import decide, explain
-from pinbot.pipeline.plan.base_images import BaseImages
+from pinbot.core.oci.reference import Reference
+from pinbot.core.plan import Action, ImagePlan
+from pinbot.errors import Refusal, UsageError
+from pinbot.pipeline.plan import decide
 from pinbot.pipeline.plan.gather import Gatherer
+from pinbot.project.images import ImageReader
+from pinbot.services.registry.errors import Denied
 from pinbot.tree.inputs import Inputs, inherited_by, parent_in
 from pinbot.tree.snapshot import Snapshot
+from pinbot.util.parallel import parallel_map
+from pinbot.util.text import first_few
 
 _NOT_BUILT = "sha256:to-be-built"
+_SHORT_CUDA_TAG = re.compile(r"\bnvidia/cuda:\d+(\.\d+)?-")
 
 
 class Staleness:
@@ -42,17 +51,13 @@ class Staleness:
         if recipe.max_age and facts.pinned and facts.pinned.refreshed < self._now - recipe.max_age:
             item = replace(item, refreshed=gatherer.refreshes.last_time(item, self._now))
 
-        item, causes = decide.build(item, facts, built_on, self._now, max_age=recipe.max_age, force=force)
-        if not causes:
+        changes = partial(inputs.changes_since, settings=item.settings | built_on)
+        item = decide.build(item, facts, built_on, self._now, changes, recipe.max_age, force)
+        if item.action != Action.BUILD:
             return item
         decide.require_cuda_archs(recipe)
         self.bases.require_nothing_private(item, inputs)
-
-        changes = []
-        if facts.pinned and explain.Cause.INPUTS_CHANGED in causes:
-            changes = inputs.changes_since(facts.pinned.label(formats.INPUTS_LABEL), item.settings | built_on)
-        refresh = item.refresh and gatherer.refreshes.can_record(item)
-        return replace(item, reasons=explain.rebuild(causes, changes, recipe.max_age), refresh=refresh)
+        return replace(item, refresh=item.refresh and gatherer.refreshes.can_record(item))
 
     def _gave_pinned_content(self, item: ImagePlan) -> bool:
         """Return whether a build on today's base images, which are not the pinned image's, has given its content."""
@@ -115,3 +120,155 @@ class Staleness:
         if not all(name in built_parents for name in item.moving_parents):
             return item
         return replace(item, fingerprint=expected_fingerprint(item.settings, files_hash, item.built_on(built_parents)))
+
+
+class _BaseFacts(NamedTuple):
+    platforms: frozenset[str] = frozenset()
+    triggers: tuple[str, ...] = ()
+    env_names: frozenset[str] = frozenset()
+
+
+class BaseImages:
+    def __init__(self, gatherer: Gatherer) -> None:
+        self._gatherer = gatherer
+        self._planned: dict[str, _BaseFacts] = {}
+        self._inputs: dict[str, Inputs] = {}
+
+    def note_planned(self, name: str, inputs: Inputs) -> None:
+        """Record a to-be-built image's platforms and ONBUILD triggers, for planning its children."""
+        triggers = tuple(trigger for needs in inputs.needs.values() for trigger in needs.triggers)
+        self._planned[name] = _BaseFacts(frozenset(inputs.args), triggers)
+        self._inputs[name] = inputs
+
+    def note_taken(self, parent: ImagePlan) -> None:
+        """Record the platforms and ONBUILD triggers of a parent whose new image something else has built."""
+        if parent.source and (image := self._gatherer.images.get(Reference.parse(parent.source))):
+            self._planned[parent.name] = _BaseFacts(frozenset(image.platforms), _onbuild_triggers(image))
+
+    def require_platforms(self, item: ImagePlan) -> None:
+        """Refuse a planned image if a base image lacks one of its platforms, before another is built for hours."""
+        for platform in item.to_build:
+            for base in self._inputs[item.name].bases[platform]:
+                if base.is_from and base.image in item.bases:
+                    require_platform(
+                        self._gatherer.images, base, self._source(base).at(item.bases[base.image]), platform
+                    )
+
+    def require_nothing_private(self, item: ImagePlan, inputs: Inputs) -> None:
+        """Refuse a private value that would reach the image's history. A trigger can declare an ARG too."""
+        recipe = self._gatherer.config.recipes[item.name]
+        for platform, needs in inputs.needs.items():
+            if needs.in_image and any(recipe.written.variables.values()):
+                bases = [base for base in needs.in_image.images if base.starts_stage]
+                triggers = [trigger for base in bases for trigger in self._facts(item, base, None).triggers]
+                require_unrecorded(recipe, platform, needs.in_image.arguments | names_set_by(triggers, "arg"))
+
+    def digests(self, inputs: Inputs) -> dict[str, str]:
+        """Return today's digest of each base image, less the optional ones that do not exist."""
+        bases = [base for used in inputs.bases.values() for base in used]
+        # Where an image is named twice, the use that needs it decides.
+        distinct = {base.image: base for base in sorted(bases, key=lambda base: not base.is_optional)}
+        digests = zip(distinct, parallel_map(self._digest, distinct.values()), strict=True)
+        return {image: digest for image, digest in digests if digest}
+
+    def inheritance(
+        self, item: ImagePlan, bases: Iterable[BaseImage], platforms: Iterable[str], known: Inheritance
+    ) -> Inheritance:
+        """Return `known`, plus what these base images add to a build's inputs, such as ONBUILD triggers."""
+        own = frozenset(platforms)
+        # A stage with a --platform of its own may start from any, so that use of an image decides.
+        distinct = {base.image: base for base in sorted(bases, key=lambda base: not base.is_from)}
+        found = parallel_map(lambda base: self._facts(item, base, own if base.is_from else None), distinct.values())
+        facts = dict(zip(distinct, found, strict=True))
+        triggers = {**known.triggers, **{image: triggers_that_read(facts[image].triggers) for image in facts}}
+        return Inheritance(
+            {image: lines for image, lines in triggers.items() if lines},
+            known.env_names.union(*(about.env_names for about in facts.values())),
+        )
+
+    def default_platform(self, item: ImagePlan, inputs: Inputs) -> str:
+        """Return the platform of an image with no `platforms` and no pin: amd64, or its base images' only one."""
+        bases = [base for base in inputs.stage_bases if base.is_from]
+
+        def offered(only: frozenset[str] | None) -> list[frozenset[str]]:
+            return parallel_map(lambda base: self._facts(item, base, only).platforms, bases)
+
+        if all(DEFAULT_PLATFORM in offer for offer in offered(frozenset([DEFAULT_PLATFORM]))):
+            return DEFAULT_PLATFORM
+        offers = offered(None)
+        lacking = [(base, offer) for base, offer in zip(bases, offers, strict=True) if DEFAULT_PLATFORM not in offer]
+        shared = frozenset.intersection(*offers)
+        if len(shared) == 1 and min(shared).startswith("linux/"):
+            return min(shared)
+        base, offer = lacking[0]
+        problem = f"its base image {base.image} has no {DEFAULT_PLATFORM}, only {first_few(sorted(offer), 8)}"
+        raise Refusal(problem, f"set 'platforms' under [image {item.name}]", base.place)
+
+    def _facts(self, item: ImagePlan, base: BaseImage, only: frozenset[str] | None) -> _BaseFacts:
+        """Return what a base image or parent offers a build. `only` are the platforms worth reading."""
+        parent = parent_in(base)
+        if parent in item.moving_parents:
+            return self._planned[parent]
+        image = self._read_base_image(item, base, only)
+        builds = image.platforms if image else {}
+        triggers = _onbuild_triggers(image) if image else ()
+        # A parent's ENV is not known while it moves, so it is never relied on.
+        env_names = [] if parent else [*names_set_by(triggers), *(n for build in builds.values() for n in build.env)]
+        return _BaseFacts(frozenset(builds), triggers, frozenset(env_names))
+
+    def _read_base_image(self, item: ImagePlan, base: BaseImage, only: frozenset[str] | None) -> Image | None:
+        images, parent = self._gatherer.images, parent_in(base)
+        if not parent:
+            digest = self._digest(base)
+            return images.base_image(self._source(base).at(digest), only) if digest else None
+        if parent not in item.settled_parents:
+            raise Refusal(f"'{base.image}' names a parent", "pass it through the recipe's 'args'", base.place)
+        reference, image = Reference.parse(item.settled_parents[parent]), self._gatherer.pinned(parent)
+        return image if image and image.digest == reference.digest else images.get(reference.at(reference.digest))
+
+    def _source(self, base: BaseImage) -> Reference:
+        return self._gatherer.config.settings.mirrored(_parse_name(base))
+
+    def _digest(self, base: BaseImage) -> str:
+        """Return today's digest of a base image, or "" for an optional one that does not exist."""
+        try:
+            digest = self._gatherer.digest(self._source(base))
+        except Denied as error:
+            if base.is_optional:  # Docker Hub says this of a repository that does not exist
+                return ""
+            help = f"{error.help}; or {_help_with_args(base)}" if base.arguments else error.help
+            raise Denied(f"cannot read its base image {base.image}: {error.message}", help) from None
+        if not digest and not base.is_optional:
+            help = _help_with_args(base) if base.arguments else f"name one that does, at {base.place}"
+            if _SHORT_CUDA_TAG.search(base.image):
+                help = "nvidia/cuda's tags have three numbers, so write a version such as 12.4.1"
+            raise Refusal(f"its base image {base.image} does not exist", help)
+        return digest or ""
+
+
+def require_platform(images: ImageReader, base: BaseImage, pinned: Reference, platform: str) -> None:
+    """Refuse a base image that is gone at its planned digest, or lacks the platform that a stage starts from."""
+    image = images.base_image(pinned, frozenset([platform] if base.is_from else []))
+    if not image:
+        raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
+    if base.is_from and platform not in image.platforms:
+        problem = f"its base image {base.image} has no {platform}, only {first_few(sorted(image.platforms), 8)}"
+        help = f"change the recipe's 'platforms', or choose another base, perhaps under 'args.{platform}'"
+        raise Refusal(problem, help, base.place)
+
+
+def _onbuild_triggers(image: Image) -> tuple[str, ...]:
+    return tuple(trigger for build in image.platforms.values() for trigger in build.settings.get("OnBuild") or [])
+
+
+def _parse_name(base: BaseImage) -> Reference:
+    try:
+        return Reference.parse(base.image, base.place)
+    except UsageError as error:  # which would stop every image
+        raise Refusal(error.message, _help_with_args(base) if base.arguments else error.help, error.place) from None
+
+
+def _help_with_args(base: BaseImage) -> str:
+    return (
+        f"set {first_few(list(base.arguments))} under the recipe's 'args': the name at {base.place} is made from that"
+    )

@@ -1,6 +1,5 @@
 """Turns GitHub's auto-merge on for a quiet bump, and off before any update that is not quiet."""
 
-from collections import defaultdict
 from functools import partial
 
 from pinbot.core.inputs.fingerprint import hash_of
@@ -22,6 +21,7 @@ from pinbot.services.github import auto_merge
 from pinbot.services.github.client import GitHub
 from pinbot.services.github.replies import Pull
 from pinbot.store.summaries import Summaries
+from pinbot.util.grouping import grouped
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import count, first_few
 
@@ -58,14 +58,9 @@ def is_due(clone: Clone, images: ImageReader, proposal: Proposal) -> bool:
 
 def automerge_objections(run: Run, moves: list[Move]) -> list[str]:
     """Return the reasons not to auto-merge a bump. One that holds for several images is given once."""
-    found = parallel_map(
-        partial(_objections_to_image, run.clone, run.project.images),
-        with_summaries(run.clone, run.project.images, moves),
-    )
-    holders: dict[str, list[str]] = defaultdict(list)
-    for move, objections in zip(moves, found, strict=True):
-        for objection in objections:
-            holders[objection].append(move.name)
+    clone, images = run.clone, run.project.images
+    found = parallel_map(partial(_objections_to_image, clone, images), with_summaries(clone, images, moves))
+    holders = grouped((objection, move.name) for move, own in zip(moves, found, strict=True) for objection in own)
     failed = [f"{first_few(sorted(run.failures))} failed in the same run"] if run.failures else []
     return failed + [f"{first_few(names)}: {objection}" for objection, names in holders.items()]
 
@@ -124,10 +119,8 @@ class AutoMerge:
         if not self._is_quiet:
             return
         found = Marker.of(pull.body)
-        went_off = found.armed and found.automerge == self.key and not pull.is_armed
-        is_overruled = (
-            went_off and not self._has_new_evidence and not auto_merge.was_dropped_by_queue(self._github, pull)
-        )
+        went_off = found.armed and found.automerge == self.key and not pull.is_armed and not self._has_new_evidence
+        is_overruled = went_off and not auto_merge.was_dropped_by_queue(self._github, pull)
         is_settled = is_overruled or (pull.is_armed and pull.head == tip)
         if self._unvouched and not is_settled and not pull.is_armed:
             progress.say(f"auto-merge stays off until the next run has validated {first_few(self._unvouched)}")

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from pinbot.core import formats
 from pinbot.core.bases import is_merge_queue
-from pinbot.core.config.config import Config
 from pinbot.core.plan import Plan
 from pinbot.core.trailers import Move, PinsOrigin, is_made_here, move_trailer, moves_in, origin_in, origin_trailer
 from pinbot.errors import Refusal, UsageError
@@ -22,8 +21,6 @@ from pinbot.report import markdown as md
 from pinbot.report import pull_request
 from pinbot.services.git import checkout
 from pinbot.services.git.repository import Commit
-from pinbot.store.own import trusted_store
-from pinbot.store.stores import Store
 from pinbot.util.text import first_few
 
 _CHECK_OUT = "in a workflow, give actions/checkout the branch as its 'ref'"
@@ -32,15 +29,13 @@ _FOOTER = "These pins are committed on this branch. `pinbot bump --here --push` 
 
 class CheckedOutBranch(Destination):
     commits_here = True
+    may_promote = True
     command = "bump --here"
 
     def __init__(self, clone: Clone, images: ImageReader, *, push: bool) -> None:
         """With `push`, the branch is pushed too, and its pull request gets a comment with the evidence."""
         super().__init__(clone, images)
         self._push = push
-
-    def store(self, config: Config) -> Store:
-        return trusted_store(self.clone, self.images, config)
 
     @property
     def waiting(self) -> list[Move]:
@@ -97,9 +92,8 @@ class CheckedOutBranch(Destination):
             raise UsageError("git is in the middle of a merge, a cherry-pick or a revert", "finish or abort that first")
         copies = clone.ini.pin_files(run.snapshot.id).with_copies_of({item.name for item in run.remaining_images()})
         if copies and (dirty := clone.git.uncommitted(*copies)):
-            raise UsageError(
-                f"not committed: {first_few(dirty, 5)}", "commit or stash first: --here moves the pins in there"
-            )
+            help = "commit or stash first: --here moves the pins in there"
+            raise UsageError(f"not committed: {first_few(dirty, 5)}", help)
 
     def _commit(self, moves: list[Move], pushed: Commit | None) -> Commit:
         """Commit the moves, and bring the work tree along. `pushed` is the branch's tip on the remote."""
@@ -132,10 +126,8 @@ class CheckedOutBranch(Destination):
             return pushed
 
         if self.clone.bases.checkout.target:  # a fork's branch may have the name of one of ours
-            raise UsageError(
-                f"this pull request's commit is not the tip of {branch} on {remote.name}",
-                "--push cannot write to a fork; for a branch of this repository, run again on its latest commit",
-            )
+            help = "--push cannot write to a fork; for a branch of this repository, run again on its latest commit"
+            raise UsageError(f"this pull request's commit is not the tip of {branch} on {remote.name}", help)
         if pushed:
             remote.unshallow()
             if not git.is_ancestor(pushed.id, git.head.id):

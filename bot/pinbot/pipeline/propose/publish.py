@@ -1,6 +1,7 @@
 """Brings the bot's branch and its pull request in line with a change. What people wrote in the pull request stays."""
 
 import functools
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,8 +13,7 @@ from pinbot.core.trailers import is_untouched
 from pinbot.errors import Refusal
 from pinbot.pipeline.propose.automerge import AutoMerge
 from pinbot.pipeline.propose.branch import BranchBlocked, BranchUpdate, merged_tree
-from pinbot.pipeline.propose.change import Change, Published
-from pinbot.pipeline.propose.other_hosts import push_branch
+from pinbot.pipeline.propose.change import Change, Published, Text
 from pinbot.project.clone import Clone
 from pinbot.proposal.base_tip import base_tip_now, fork_point, require_newest_pins
 from pinbot.proposal.bot_branch import Proposal
@@ -23,11 +23,16 @@ from pinbot.services.git.remote import WorkflowRefused
 from pinbot.services.git.repository import Commit
 from pinbot.services.github.client import GitHub
 from pinbot.services.github.replies import Pull
-from pinbot.util.text import count, first_few
+from pinbot.util.text import count, first_few, one_line
 
 _LISTED_REASONS = 100
 _LISTED_COMMITS = 20
 _LONGEST_BODY = 65_536
+_LONGEST_OPTION = 15_000  # characters of up to 4 bytes, in a packet of git's 64 kB
+_RESERVED = 53_000  # of GitHub's limit, so that the text leaves room for a preface within that
+_REQUEST_URL = re.compile(r"https?://[!-~]+/merge_requests/\d+")
+# Where GitLab would read a quick action, a line break, or a reference to a merge request.
+_MEANINGFUL = re.compile(r"^(?=/)|(?<=\\)(?=n)|(?<=!)(?=\d)", re.MULTILINE)
 
 
 def publish(clone: Clone, proposal: Proposal, change: Change) -> Published:
@@ -62,7 +67,7 @@ def withdraw(clone: Clone, proposal: Proposal, reasons: list[str]) -> Published:
         return unchanged(proposal)
 
     if github and pull:
-        listed = "\n".join(f"- {md.text(reason)}" for reason in reasons[:_LISTED_REASONS])
+        listed = md.bullets([md.text(reason) for reason in reasons], _LISTED_REASONS)
         marker = formats.CLOSED_MARKER.format(commit=proposal.tip)
         github.keep_comment(pull, f"This is no longer needed.\n\n{listed}", marker)
         # The marker goes in the same request, or the next run would read the closing as a decline.
@@ -81,7 +86,7 @@ def _push_and_describe(clone: Clone, proposal: Proposal, change: Change, *, catc
     if not clone.github and tip == proposal.tip:
         return unchanged(proposal)
     if not clone.github:
-        return push_branch(clone, proposal, tip, change.text(), _describe_other_commits(others))
+        return _push_branch(clone, proposal, tip, change.text(), _describe_other_commits(others))
 
     editor = _PullEditor(clone, clone.github, change, others)
     if proposal.pull:
@@ -118,11 +123,8 @@ class _PullEditor:
             self._add_labels_and_reviewers(pull)
         self.automerge.arm_if_quiet(pull, tip)
         marker = self._marker()
-        if (
-            found.unfinished
-            or self._change.has_new_evidence
-            or (found.keys, found.state) != (marker.keys, marker.state)
-        ):
+        is_outdated = (found.keys, found.state) != (marker.keys, marker.state)
+        if is_outdated or found.unfinished or self._change.has_new_evidence:
             title = retitle(pull.title, found, text().title)
             pull = github.edit(pull, title=title, body=self._body(marker, persons_words(pull.body)))
             outcome = "opened" if outcome == "opened" else "updated"
@@ -176,10 +178,8 @@ def _other_commits(clone: Clone, proposal: Proposal, tip: str) -> list[Commit]:
 def _describe_other_commits(others: list[Commit]) -> str:
     if not others:
         return ""
-    lines = [f"- {commit.id[:9]} {md.text(commit.subject, 100)}" for commit in others[:_LISTED_COMMITS]]
-    if len(others) > _LISTED_COMMITS:
-        lines.append(f"- and {len(others) - _LISTED_COMMITS:,} more")
-    return f"**This also merges {count(len(others), 'commit')}, besides pinbot's:**\n\n" + "\n".join(lines)
+    listed = md.bullets([f"{commit.id[:9]} {md.text(commit.subject, 100)}" for commit in others], _LISTED_COMMITS)
+    return f"**This also merges {count(len(others), 'commit')}, besides pinbot's:**\n\n{listed}"
 
 
 @contextmanager
@@ -195,7 +195,32 @@ def _commenting_if_blocked(github: GitHub | None, proposal: Proposal) -> Iterato
             )
             github.keep_comment(proposal.pull, comment, formats.STOPPED_MARKER.format(commit=proposal.tip))
         way_out = "close its pull request" if proposal.pull else "delete the branch"
-        raise Refusal(
-            f"{proposal.branch} holds a person's commits, and {error.message}",
-            f"{error.help} on that branch, or {way_out}",
-        ) from None
+        help = f"{error.help} on that branch, or {way_out}"
+        raise Refusal(f"{proposal.branch} holds a person's commits, and {error.message}", help) from None
+
+
+def _push_branch(clone: Clone, proposal: Proposal, tip: str, text: Text, preface: str) -> Published:
+    """Propose without GitHub. Any server gets GitLab's push options, since a host's name does not tell GitLab."""
+    branch, remote = proposal.branch, clone.remote
+    body = f"{preface}\n\n{text.body(0)}".lstrip()
+    published = Published("updated" if proposal.moves else "opened", branch, "", text.title, body)
+    if not remote.name:
+        clone.push(branch, tip, proposal.tip)
+        step = f"There is no remote, so the commit is on a local branch: git merge {branch}"
+        return published._replace(next_step=step)
+
+    description = push_option_text(f"{preface}\n\n{text.body(_RESERVED)}".lstrip())
+    # A branch that outlived a squash merge would seem to hold commits that still wait.
+    options = ["create", f"target={proposal.base}", "remove_source_branch"]
+    options += [f"title={one_line(text.title, 250)}", f"description={description}"]
+    options += [f"label={label}" for label in clone.settings.labels if not proposal.moves]
+    said = remote.push_with_options(branch, tip, proposal.tip, [f"merge_request.{option}" for option in options])
+    if url := _REQUEST_URL.search(said):
+        return published._replace(url=url[0])
+    step = f"{branch} is pushed to {remote.name}, which named no merge request: open one into {proposal.base}."
+    return published._replace(next_step=f"{step} {one_line(said)}".rstrip())
+
+
+def push_option_text(markdown: str) -> str:
+    """Return Markdown as one line, in which GitLab turns each backslash and `n` back into a line break."""
+    return _MEANINGFUL.sub(md.JOINER, markdown)[:_LONGEST_OPTION].replace("\n", r"\n")

@@ -3,7 +3,6 @@
 from functools import cache, partial
 
 from pinbot.core import formats
-from pinbot.core.config.config import Config
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.core.upgrade import Upgrade, in_effect, marker_keys
@@ -12,18 +11,15 @@ from pinbot.errors import ServiceError
 from pinbot.pipeline import access
 from pinbot.pipeline.carry_over import reasons_to_drop
 from pinbot.pipeline.constraints import complete_constraints, require_held_back
-from pinbot.pipeline.promote import pinned_as, promoted_as, require_promoted, require_staging_pass, summary_for
+from pinbot.pipeline.promote import add_staging_passes, pinned_as, promoted_as, require_promoted, summary_for
 from pinbot.pipeline.propose.automerge import automerge_objections, disarm_if_taken_over, disarm_if_unproven, is_due
 from pinbot.pipeline.propose.change import Change, Published, Text, commit_body, describe, with_summaries
 from pinbot.pipeline.propose.publish import publish, unchanged, withdraw
 from pinbot.pipeline.run import Destination, Run
-from pinbot.pipeline.validate.staging_ci import trial_digests
 from pinbot.proposal.base_tip import require_proposable
 from pinbot.proposal.bot_branch import Proposal, read_proposal
 from pinbot.report import pull_request
 from pinbot.services.git.remote import BranchMoved
-from pinbot.store.own import trusted_store
-from pinbot.store.stores import StagingStore, Store
 from pinbot.tree.source import Source
 from pinbot.util.parallel import once_property
 
@@ -31,8 +27,7 @@ from pinbot.util.parallel import once_property
 class PullRequest(Destination):
     """The bot's branch and its pull request."""
 
-    def store(self, config: Config) -> Store:
-        return trusted_store(self.clone, self.images, config)
+    may_promote = True
 
     @once_property
     def awaits_receipts(self) -> bool:
@@ -98,8 +93,7 @@ class PullRequest(Destination):
 class PullRequestCi(PullRequest):
     """For the stages before promotion, in the CI of someone's pull request. They reuse staging, and get no receipts."""
 
-    def store(self, config: Config) -> Store:
-        return StagingStore(self.clone, self.images, config)
+    may_promote = False
 
 
 class UpgradePullRequest(PullRequest):
@@ -149,9 +143,7 @@ def promoted_images(run: Run, *, push: bool) -> list[ImagePlan]:
         run.summaries.write_followed(summary, push=push)
 
     run.attempt(followed(), lambda item: evidence.update({item.name: run.evidence.require(item)}))
-    if run.project.settings.staging_branch and followed():
-        images = trial_digests(run, run.remaining_images())
-        run.attempt(followed(), lambda item: evidence[item.name].append(require_staging_pass(run, item, images)))
+    add_staging_passes(run, evidence)
     run.attempt(followed(), store_summary, jobs=4)
     return run.remaining_images()
 
@@ -160,8 +152,7 @@ def move_for(run: Run, item: ImagePlan, waiting: list[Move]) -> Move:
     """Return the move of an image's pin to its promoted image."""
     new = pinned_as(run, item)
     if item.action == Action.BUILD:
-        pinned = run.project.images.get(item.baseline) if item.baseline else None
-        change = "" if item.is_refresh_of(pinned) else item.own_hash
+        change = "" if item.is_refresh_of(run.pinned(item)) else item.own_hash
         return Move(item.name, item.pin, new, run.candidates.fingerprint(item), change)
     if item.action == Action.TAKE:  # the key is the whole image's digest, even if the pin holds one platform
         return Move(item.name, item.pin, new, promoted_as(run, item).digest)

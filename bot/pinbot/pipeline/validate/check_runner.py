@@ -10,7 +10,7 @@ from pinbot.core.contents.contents import Contents, programs_on_path
 from pinbot.core.contents.differences import differences
 from pinbot.core.contents.reuse import estimate_worth_saying
 from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE
-from pinbot.core.oci.manifest import Image, sizes
+from pinbot.core.oci.manifest import sizes
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.validation import gates, keys, verdict
 from pinbot.core.validation.evidence import Evidence, PinnedRun
@@ -114,17 +114,11 @@ class CheckRunner:
             self._sandbox.release(subject)
 
     @once_property
-    def pinned_image(self) -> Image | None:
-        return self._run.project.images.get(self._item.baseline) if self._item.baseline else None
-
-    @once_property
     def _pinned(self) -> Subject | None:
         """The same platform of the pinned image, which the candidate is compared with."""
-        pin, image, platform = self._item.baseline, self.pinned_image, self.subject.platform
-        if not pin or not image or platform not in image.platforms:
-            return None
-        self._used.append(Subject.of(pin, image, platform))
-        return self._used[-1]
+        if pinned := pinned_subject(self._run, self._item, self.subject.platform):
+            self._used.append(pinned)
+        return pinned
 
     def _contents(self, subject: Subject) -> Contents:
         """Return what is in an image. It is not kept, so that an image that waits for its checks holds no table."""
@@ -145,7 +139,8 @@ class CheckRunner:
     def _read_promoted(self) -> list[Evidence]:
         """Return this platform's evidence in the pinned image's summary."""
         run, pin, summary = self._run, self._item.baseline, None
-        with contextlib.suppress(*run.candidates.store.tolerated_errors):
+        tolerated = [ServiceError] if run.candidates.store.is_local else []  # `try` may have no login
+        with contextlib.suppress(*tolerated):
             summary = run.summaries.first(self._item.name, pin) if pin else None
         return [found for found in summary.evidence if found.platform == self.subject.platform] if summary else []
 
@@ -153,8 +148,8 @@ class CheckRunner:
         """Return the platforms that the candidate lacks. Only one that pinbot did not build can lack any."""
         if self._item.action == Action.BUILD:
             return []
-        pinned = self.pinned_image.platforms if self.pinned_image else ()
-        return lacking_platforms(self._recipe, self._run.candidates.image(self._item).platforms, pinned)
+        image, pinned = self._run.candidates.image(self._item), self._run.pinned(self._item)
+        return lacking_platforms(self._recipe, image.platforms, pinned.platforms if pinned else ())
 
     def _pinned_results(
         self, check: Check, where: str, attempt: _Attempt, task: progress.Task, log: Log, *, afresh: bool
@@ -195,7 +190,10 @@ class CheckRunner:
         promoted = next((found for found in self._promoted() if found.check == GATES), None)
         if stored := promoted or self._run.evidence.read_baseline(self._item, key, pinned.image.digest):
             return Probe(stored.inventory.get(TOOLCHAIN, {}))
-        if not self._pull_for_gates(pinned):
+        try:
+            self._pull_pinned(pinned)
+        except ServiceError as error:
+            self._go_on_without(pinned, error)
             return Probe()
         try:
             found = self._sandbox.probe(pinned)
@@ -213,14 +211,6 @@ class CheckRunner:
         self._sandbox.make_room(pinned, self.subject)
         self._sandbox.pull(pinned)
 
-    def _pull_for_gates(self, pinned: Subject) -> bool:
-        """Return whether the pinned image could be pulled."""
-        try:
-            self._pull_pinned(pinned)
-        except ServiceError as error:
-            self._go_on_without(pinned, error)
-        return not self.went_without_pinned
-
     def _go_on_without(self, pinned: Subject, error: ServiceError) -> None:
         """Raise the error that keeps the pinned image from the gates. `try` may have no login, and only warns."""
         if not self.subject.is_local:
@@ -234,6 +224,12 @@ def subject_of(candidates: Candidates, item: ImagePlan, platform: str) -> Subjec
     """Return one platform of a candidate, as the sandbox runs it."""
     image = candidates.image(item, platform).platforms[platform]
     return Subject(candidates.platform_image(item, platform), platform, image, candidates.is_in_engine(item))
+
+
+def pinned_subject(run: Run, item: ImagePlan, platform: str) -> Subject | None:
+    """Return one platform of the pinned image, if it has that."""
+    pin, image = item.baseline, run.pinned(item)
+    return Subject.of(pin, image, platform) if pin and image and platform in image.platforms else None
 
 
 def no_pinned_image_error(check: Check, error: ServiceError) -> ServiceError:

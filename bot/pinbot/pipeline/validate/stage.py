@@ -1,8 +1,9 @@
-"""Validate: run the gates and checks that have no passing evidence yet."""
+"""Validate: run the gates and checks that have no passing evidence yet, and look for what broke one."""
 
 import contextlib
 import shlex
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Self
 
@@ -12,10 +13,10 @@ from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import PinbotError, Refusal
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.validate.check_runner import CheckRunner
+from pinbot.pipeline.validate.check_runner import CheckRunner, pinned_subject, subject_of
 from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox
 from pinbot.report import progress
-from pinbot.report.evidence import failure, outcome, title, warnings_of
+from pinbot.report.evidence import culprits_in_words, failure, outcome, title, warnings_of
 from pinbot.report.folding import MANY
 from pinbot.report.log import open_log
 from pinbot.report.matrix import runner_name
@@ -63,7 +64,7 @@ class Validator:
         new = [item for item in run.unfailed() if item.is_new]
         self.work = [(item, own) for item in new for own in item.platforms if platform in (None, own)]
         project, store = run.project, run.candidates.store
-        self.sandbox = Sandbox(project.git, project.registry, run.snapshot.id, keeps_images=store.keeps_images)
+        self.sandbox = Sandbox(project.git, project.registry, run.snapshot.id, keeps_images=store.is_local)
         self._run = run
         self._runner = runner
         self._warnings = Repeats(holds_back=len(new) > MANY)
@@ -199,7 +200,7 @@ class _Validation:
         """Return the gates' evidence, for its inventories. If another runner has yet to store it, run them here."""
         with contextlib.suppress(PinbotError, CannotRunHere):  # the failure is reported without them
             known = self._run.evidence.peek(self._gates_slot)
-            return known or (self._judge.gates() if self._judge.pinned_image else None)
+            return known or (self._judge.gates() if self._run.pinned(self._item) else None)
         return None
 
 
@@ -209,3 +210,40 @@ def _verdict_or_not_run(judge: Callable[[], Evidence]) -> Evidence:
         return judge()
     except CannotRunHere as why:
         return Evidence("", result=NOT_RUN, problems=[str(why)])
+
+
+def find_culprits(run: Run) -> None:
+    """Search once for each image that failed a check. Nothing that goes wrong here changes how the run ends."""
+    for item in run.items:
+        seen, recipe = run.evidence.seen.get(item.name, {}), run.config.recipes.get(item.name)
+        checks = {check.name: check for check in recipe.checks if check.bisect_time} if recipe else {}
+        failed = [found for _, found in sorted(seen.items()) if found.result == FAILED and found.check in checks]
+        if failed and item.name in run.failures and not failed[0].culprits:
+            try:
+                _search_for_culprit(run, item, checks[failed[0].check], failed[0])
+            except Exception as error:
+                progress.warn(f"{item.name}: the search for the culprit stopped: {type(error).__name__}: {error}")
+
+
+def _search_for_culprit(run: Run, item: ImagePlan, check: Check, failed: Evidence) -> None:
+    project, platform = run.project, failed.platform
+    gates = run.evidence.peek(run.evidence.gates_slot(item, platform))
+    if (gates and not gates.changes) or not (pinned := pinned_subject(run, item, platform)):
+        return
+    from pinbot.pipeline.validate.trials import Trials  # which loads the layer reader
+
+    subjects = pinned, subject_of(run.candidates, item, platform)
+    recipe, keeps = run.config.recipes[item.name], run.candidates.store.is_local
+    with Sandbox(project.git, project.registry, run.snapshot.id, keeps_images=keeps) as sandbox:
+        trials = Trials(sandbox, run.file_tables, run.clone.logs, recipe, check, *subjects, check.bisect_time)
+        if all(str(change.old) == str(change.new) for change in trials.changes.all) and not gates:
+            return
+        answer = trials.search()
+    if not answer.culprits:
+        progress.say(f"{item.name}: the culprit is unknown: {answer.unknown}")
+        return
+    error = run.failures[item.name]
+    culprits = culprits_in_words(answer.culprits)
+    error.message = f"{culprits}; {error.message}"
+    progress.show_error(PinbotError(f"{item.name}: {culprits}", place=run.config.place(item.name)))
+    run.evidence.write(item, run.evidence.check_slot(item, platform, check), replace(failed, culprits=answer.culprits))

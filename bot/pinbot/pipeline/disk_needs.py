@@ -15,9 +15,8 @@ _UNKNOWN = 100  # GB, which makes a hosted runner free all that it can
 def disk_needs(run: Run) -> dict[str, int]:
     """Return, by name, the gigabytes of disk for an image and its pinned one."""
     new = [item for item in run.unfailed() if item.is_new]
-    sizes = parallel_map(lambda item: _guess_size(run, item), new)
-    needs = [math.ceil(2 * room_for(size) / GB) if size else _UNKNOWN for size in sizes]
-    return {item.name: need for item, need in zip(new, needs, strict=True)}
+    sizes = parallel_map(lambda item: (item.name, _guess_size(run, item)), new)
+    return {name: math.ceil(2 * room_for(size) / GB) if size else _UNKNOWN for name, size in sizes}
 
 
 def _guess_size(run: Run, item: ImagePlan) -> int:

@@ -103,8 +103,11 @@ def compare_platform(project: Project, recipe: Recipe, old: NamedImage, new: Nam
     gates = summary.gates.get(platform) if summary and summary.pinned_digest == old.image.digest else None
     if gates and gates.differences:
         return Difference(sized, gates.changes, gates.differences)
+    tables = FileTables(project.registry)
     try:
-        was, now = (_contents(project.registry, side, platform) for side in (old, new))
+        with progress.task(f"read the files of {old.reference.label} and {new.reference.label} ({platform})"):
+            was = tables.contents(old.reference.at(before.digest), before)
+            now = tables.contents(new.reference.at(after.digest), after)
     except (Refusal, Corrupt) as error:
         progress.warn(f"their files are not compared: {error.message}")
         return Difference(sized, gates.changes if gates else None)
@@ -120,12 +123,6 @@ def compare_platform(project: Project, recipe: Recipe, old: NamedImage, new: Nam
 
 def _summary(registry: Registry, found: NamedImage) -> Summary | None:
     return read_document(registry, first_tag(found.reference.at(found.image.digest)), Summary)
-
-
-def _contents(registry: Registry, found: NamedImage, platform: str) -> Contents:
-    image = found.image.platforms[platform]
-    with progress.task(f"read the files of {found.reference.label} ({platform})"):
-        return FileTables(registry).contents(found.reference.at(image.digest), image)
 
 
 def _tools(project: Project, found: NamedImage, platform: str, contents: Contents) -> dict[str, str]:

@@ -8,7 +8,6 @@ from pinbot.core import formats
 from pinbot.core.bases import Scope, first_name
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.settings import SETTING_KEYS
-from pinbot.core.formats import CHECKOUT_TRAILER
 from pinbot.core.pins.history import is_same
 from pinbot.core.trailers import Move, is_made_here, is_untouched, moves_in, origin_in
 from pinbot.core.upgrade import Upgrade, trailers_in
@@ -148,7 +147,7 @@ def _read_commits(clone: Clone, proposal: Proposal, closed: Pull | None) -> Prop
 
     stated = moves_in(latest.message) if latest else []
     fork = git.merge_base(tip, base) if on_branch else ""
-    is_caught_up = bool(latest and f"{CHECKOUT_TRAILER}: {head}" in latest.message.splitlines())
+    is_caught_up = bool(latest and f"{formats.CHECKOUT_TRAILER}: {head}" in latest.message.splitlines())
     return replace(
         proposal,
         scope=_scope_of(clone, latest) if latest else None,

@@ -33,9 +33,10 @@ def link(label: str, url: str) -> str:
     return f"[{text(label, 80)}]({quote(url, safe='/:?=&#%+,;~', errors='replace')})"
 
 
-def bullets(items: Sequence[str], most: int) -> str:
-    """Return a list of the first items, which are Markdown already."""
-    more = [f"and {len(items) - most:,} more"] if len(items) > most else []
+def bullets(items: Sequence[str], most: int, total: int = 0) -> str:
+    """Return a list of the first items, which are Markdown already. `total` is for items that were cut before."""
+    rest = max(total, len(items)) - len(items[:most])
+    more = [f"and {rest:,} more"] if rest else []
     return "\n".join(f"- {item}" for item in [*items[:most], *more])
 
 

@@ -248,10 +248,8 @@ def _details(entry: Proposed, most: int) -> Iterator[str]:
 def _test_list(evidence: Evidence, kind: str, most: int) -> str:
     """Return a collapsed list of a check's tests of one kind, such as "flaky"."""
     total = evidence.counts[kind]
-    lines = [f"- {md.code(test)}" for test in evidence.tests[kind][:most]]
-    if total > len(lines):
-        lines.append(f"- and {total - len(lines):,} more")
-    return md.folded(f"{total:,} {kind} in {evidence.check} on {evidence.platform}", "\n".join(lines))
+    listed = md.bullets([md.code(test) for test in evidence.tests[kind][:most]], most, total)
+    return md.folded(f"{total:,} {kind} in {evidence.check} on {evidence.platform}", listed)
 
 
 def _uncompared_platforms(summary: Summary) -> Iterator[str]:

@@ -7,7 +7,6 @@ from functools import partial
 
 from pinbot.core import formats
 from pinbot.core.config.config import Config
-from pinbot.core.formats import STAMP_LABEL
 from pinbot.core.inputs.fingerprint import fingerprint, hash_of, own_hash
 from pinbot.core.oci.manifest import Image, Manifest, hex_of, join, platform_of
 from pinbot.core.oci.platforms import slug
@@ -179,7 +178,7 @@ class Candidates:
     def _find(self, item: ImagePlan, platform: str, tags: list[Reference]) -> Image | None:
         found, wanted = filter(None, map(self.store.find, tags)), ([platform], self.fingerprint(item))
         image = next((build for build in found if (list(build.platforms), build.fingerprint) == wanted), None)
-        return image if image and stamp_time(image.label(STAMP_LABEL)) >= item.not_before else None
+        return image if image and stamp_time(image.label(formats.STAMP_LABEL)) >= item.not_before else None
 
     def note_failure(self, item: ImagePlan, evidence: Evidence) -> None:
         """Record that a build failed validation, under a tag that a run with any tree can find."""
@@ -254,7 +253,7 @@ class Candidates:
     def _stamps(self, group: list[ImagePlan], built: list[ImagePlan]) -> Iterator[str]:
         """Yield the stamps (time and commit) to try in a group's tag: first its latest build's, if after its pins'."""
         builds = [build for member in built for build in self.image(member).platforms.values()]
-        latest = max((build.labels[STAMP_LABEL] for build in builds), default="")
+        latest = max((build.labels[formats.STAMP_LABEL] for build in builds), default="")
         pins = [Reference.parse(pin) for member in group for pin in (member.pin, member.proposed) if pin]
         floor = max((stamp_time(pin.tag) for pin in pins), default=0)
         if stamp_time(latest) > floor:

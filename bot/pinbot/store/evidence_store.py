@@ -120,7 +120,11 @@ class EvidenceStore:
             slots.append(self.gates_slot(item, platform))
             slots += [self.check_slot(item, platform, check) for check in self._recipes[item.name].checks_for(platform)]
         found = parallel_map(lambda slot: self.read(item, slot), slots)
-        self._refuse_failures(item, found)
+        gates = {verdict.platform: verdict for verdict in found if verdict.check == GATES}
+        failed = sorted((verdict for verdict in found if verdict.result == FAILED), key=lambda each: not each.culprits)
+        if failures := [failure(verdict, gates[verdict.platform]) for verdict in failed]:
+            help = f"'pinbot validate {item.selection}' tries again, on a machine that can run it, and shows the log"
+            raise Refusal("; ".join(failures), help)
         self._refuse_gaps(item, slots, found)
         return found
 
@@ -128,13 +132,6 @@ class EvidenceStore:
         """Return the checks that promotion needs, that this run has met, and that have no verdict."""
         seen = self.seen.get(item.name, {}).values()
         return [title(found) for found in seen if found.result == NOT_RUN and not self._is_gpu_optional(item, found)]
-
-    def _refuse_failures(self, item: ImagePlan, found: list[Evidence]) -> None:
-        gates = {verdict.platform: verdict for verdict in found if verdict.check == GATES}
-        failed = sorted((verdict for verdict in found if verdict.result == FAILED), key=lambda each: not each.culprits)
-        if failures := [failure(verdict, gates[verdict.platform]) for verdict in failed]:
-            help = f"'pinbot validate {item.selection}' tries again, on a machine that can run it, and shows the log"
-            raise Refusal("; ".join(failures), help)
 
     def _refuse_gaps(self, item: ImagePlan, slots: list[EvidenceSlot], found: list[Evidence]) -> None:
         """Raise Unproven if something that must pass has not. An optional check only gets a note of why."""

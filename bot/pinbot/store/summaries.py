@@ -41,7 +41,11 @@ class Summaries:
 
     def first(self, name: str, image: Reference) -> Summary | None:
         """Return the summary of an image's first promotion."""
-        return self._read_followed(name, image.digest) if self._is_followed(name) else self._read(first_tag(image))
+        if not self._is_followed(name):
+            return self._read(first_tag(image))
+        key = self._key(name, image.digest)
+        # The remote's comes first, since another machine may have validated the image again.
+        return Summary.decode(self._fetch_from_remote(key)) or self._folder.read(key, Summary)
 
     def latest(self, name: str, image: Reference, pinned_digest: str) -> Summary | None:
         """Return the summary of an image's last promotion over this pin, or else of its first."""
@@ -99,11 +103,6 @@ class Summaries:
             known, tag = later, _later_tag(image, f"sha256:{hash_of([tag.tag])}")
             later = self._read(tag)
         return known, tag
-
-    def _read_followed(self, name: str, digest: str) -> Summary | None:
-        key = self._key(name, digest)
-        # The remote's comes first, since another machine may have validated the image again.
-        return Summary.decode(self._fetch_from_remote(key)) or self._folder.read(key, Summary)
 
     def _key(self, name: str, digest: str) -> str:
         """Return the name of a followed image's summary. Each base branch and INI has checks of its own."""

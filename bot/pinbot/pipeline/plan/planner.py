@@ -197,7 +197,7 @@ class Planner:
                 raise Refusal(f"its parent {name} cannot be built here", f"see 'pinbot try {name}'")
             if parent and parent.is_new:
                 moving.append(name)
-                self._staleness.bases.note_taken(parent)
+                self._staleness.note_taken(parent)
             else:
                 stays_proposed = not parent or parent.action not in (Action.CURRENT, Action.HELD)
                 settled[name] = self._gatherer.parent_image(name, or_proposed=stays_proposed)
@@ -254,7 +254,7 @@ class Planner:
             staging = staging_facts(self.candidates, item)
             item, may_be_built = decide.without_unfit_builds(item, staging, self._now), bool(staging.builds)
         item = replace(item, to_build=self.candidates.unbuilt(item) if may_be_built else item.platforms)
-        self._staleness.bases.require_platforms(item)
+        self._staleness.require_platforms(item)
         return item
 
     def _settle_groups(self) -> dict[str, ImagePlan]:

@@ -28,12 +28,19 @@ _NOT_BUILT = "sha256:to-be-built"
 _SHORT_CUDA_TAG = re.compile(r"\bnvidia/cuda:\d+(\.\d+)?-")
 
 
+class _BaseFacts(NamedTuple):
+    platforms: frozenset[str] = frozenset()
+    triggers: tuple[str, ...] = ()
+    env_names: frozenset[str] = frozenset()
+
+
 class Staleness:
     def __init__(self, gatherer: Gatherer, snapshot: Snapshot, now: int) -> None:
         self._gatherer = gatherer
         self._snapshot = snapshot
         self._now = now
-        self.bases = BaseImages(gatherer)
+        self._planned: dict[str, _BaseFacts] = {}  # what each image that is planned offers its children
+        self._planned_inputs: dict[str, Inputs] = {}
 
     def assess(self, item: ImagePlan, built_parents: Mapping[str, str], *, force: bool = False) -> ImagePlan:
         """Return the item with its inputs, as current, proposed or to be built.
@@ -42,7 +49,9 @@ class Staleness:
         """
         gatherer, recipe = self._gatherer, self._gatherer.config.recipes[item.name]
         item, inputs = self._gather(gatherer.with_baseline(item), built_parents)
-        self.bases.note_planned(item.name, inputs)
+        triggers = tuple(trigger for needs in inputs.needs.values() for trigger in needs.triggers)
+        self._planned[item.name] = _BaseFacts(frozenset(inputs.args), triggers)
+        self._planned_inputs[item.name] = inputs
         waiting = gatherer.waiting(item.name)
         may_be_too_old = bool(recipe.max_age and waiting and waiting.key == item.fingerprint)
         facts = gatherer.pin_facts(item.name, with_waiting_image=may_be_too_old)
@@ -56,7 +65,7 @@ class Staleness:
         if item.action != Action.BUILD:
             return item
         decide.require_cuda_archs(recipe)
-        self.bases.require_nothing_private(item, inputs)
+        self._require_nothing_private(item, inputs)
         return replace(item, refresh=item.refresh and gatherer.refreshes.can_record(item))
 
     def _gave_pinned_content(self, item: ImagePlan) -> bool:
@@ -86,10 +95,6 @@ class Staleness:
             return guess
         return self._with_inputs(item, inputs, built_parents), inputs
 
-    def _default_platform(self, item: ImagePlan) -> str:
-        recipe = self._gatherer.config.recipes[item.name]
-        return self.bases.default_platform(item, Inputs.of(self._snapshot, recipe, [DEFAULT_PLATFORM]))
-
     def _inputs(self, item: ImagePlan, platforms: list[str], known: Inheritance, *, reads_bases: bool) -> Inputs:
         """Return an image's inputs, with what its parents hand down and, if it `reads_bases`, its base images.
 
@@ -98,14 +103,14 @@ class Staleness:
         while True:
             inputs = Inputs.of(self._snapshot, self._gatherer.config.recipes[item.name], platforms, known)
             bases = [base for base in inputs.stage_bases if reads_bases or parent_in(base)]
-            learnt = self.bases.inheritance(item, bases, platforms, known)
+            learnt = self._inheritance(item, bases, platforms, known)
             if learnt == known:
                 return inputs
             known = learnt
 
     def _with_inputs(self, item: ImagePlan, inputs: Inputs, built_parents: Mapping[str, str]) -> ImagePlan:
         """Return the item with its inputs filled in, and its fingerprint if all its parents' digests are known."""
-        files_hash, digests = inputs.files_hash, self.bases.digests(inputs)
+        files_hash, digests = inputs.files_hash, self._digests(inputs)
         item = replace(
             item,
             platforms=list(inputs.args),
@@ -121,25 +126,6 @@ class Staleness:
             return item
         return replace(item, fingerprint=expected_fingerprint(item.settings, files_hash, item.built_on(built_parents)))
 
-
-class _BaseFacts(NamedTuple):
-    platforms: frozenset[str] = frozenset()
-    triggers: tuple[str, ...] = ()
-    env_names: frozenset[str] = frozenset()
-
-
-class BaseImages:
-    def __init__(self, gatherer: Gatherer) -> None:
-        self._gatherer = gatherer
-        self._planned: dict[str, _BaseFacts] = {}
-        self._inputs: dict[str, Inputs] = {}
-
-    def note_planned(self, name: str, inputs: Inputs) -> None:
-        """Record a to-be-built image's platforms and ONBUILD triggers, for planning its children."""
-        triggers = tuple(trigger for needs in inputs.needs.values() for trigger in needs.triggers)
-        self._planned[name] = _BaseFacts(frozenset(inputs.args), triggers)
-        self._inputs[name] = inputs
-
     def note_taken(self, parent: ImagePlan) -> None:
         """Record the platforms and ONBUILD triggers of a parent whose new image something else has built."""
         if parent.source and (image := self._gatherer.images.get(Reference.parse(parent.source))):
@@ -148,13 +134,12 @@ class BaseImages:
     def require_platforms(self, item: ImagePlan) -> None:
         """Refuse a planned image if a base image lacks one of its platforms, before another is built for hours."""
         for platform in item.to_build:
-            for base in self._inputs[item.name].bases[platform]:
+            for base in self._planned_inputs[item.name].bases[platform]:
                 if base.is_from and base.image in item.bases:
-                    require_platform(
-                        self._gatherer.images, base, self._source(base).at(item.bases[base.image]), platform
-                    )
+                    pinned = self._source(base).at(item.bases[base.image])
+                    require_platform(self._gatherer.images, base, pinned, platform)
 
-    def require_nothing_private(self, item: ImagePlan, inputs: Inputs) -> None:
+    def _require_nothing_private(self, item: ImagePlan, inputs: Inputs) -> None:
         """Refuse a private value that would reach the image's history. A trigger can declare an ARG too."""
         recipe = self._gatherer.config.recipes[item.name]
         for platform, needs in inputs.needs.items():
@@ -163,7 +148,7 @@ class BaseImages:
                 triggers = [trigger for base in bases for trigger in self._facts(item, base, None).triggers]
                 require_unrecorded(recipe, platform, needs.in_image.arguments | names_set_by(triggers, "arg"))
 
-    def digests(self, inputs: Inputs) -> dict[str, str]:
+    def _digests(self, inputs: Inputs) -> dict[str, str]:
         """Return today's digest of each base image, less the optional ones that do not exist."""
         bases = [base for used in inputs.bases.values() for base in used]
         # Where an image is named twice, the use that needs it decides.
@@ -171,7 +156,7 @@ class BaseImages:
         digests = zip(distinct, parallel_map(self._digest, distinct.values()), strict=True)
         return {image: digest for image, digest in digests if digest}
 
-    def inheritance(
+    def _inheritance(
         self, item: ImagePlan, bases: Iterable[BaseImage], platforms: Iterable[str], known: Inheritance
     ) -> Inheritance:
         """Return `known`, plus what these base images add to a build's inputs, such as ONBUILD triggers."""
@@ -186,8 +171,9 @@ class BaseImages:
             known.env_names.union(*(about.env_names for about in facts.values())),
         )
 
-    def default_platform(self, item: ImagePlan, inputs: Inputs) -> str:
+    def _default_platform(self, item: ImagePlan) -> str:
         """Return the platform of an image with no `platforms` and no pin: amd64, or its base images' only one."""
+        inputs = Inputs.of(self._snapshot, self._gatherer.config.recipes[item.name], [DEFAULT_PLATFORM])
         bases = [base for base in inputs.stage_bases if base.is_from]
 
         def offered(only: frozenset[str] | None) -> list[frozenset[str]]:
@@ -269,6 +255,5 @@ def _parse_name(base: BaseImage) -> Reference:
 
 
 def _help_with_args(base: BaseImage) -> str:
-    return (
-        f"set {first_few(list(base.arguments))} under the recipe's 'args': the name at {base.place} is made from that"
-    )
+    names = first_few(list(base.arguments))
+    return f"set {names} under the recipe's 'args': the name at {base.place} is made from that"

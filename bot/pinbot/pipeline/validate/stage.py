@@ -65,37 +65,34 @@ class Validator:
         self.work = [(item, own) for item in new for own in item.platforms if platform in (None, own)]
         project, store = run.project, run.candidates.store
         self.sandbox = Sandbox(project.git, project.registry, run.snapshot.id, keeps_images=store.is_local)
-        self._run = run
+        self.run = run
         self._runner = runner
-        self._warnings = Repeats(holds_back=len(new) > MANY)
+        self.warnings = Repeats(holds_back=len(new) > MANY)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         with self.sandbox:
-            self._warnings.close()
-            _warn_of_idle_waivers(self._run)
+            self.warnings.close()
+            _warn_of_idle_waivers(self.run)
 
     def validate(self, item: ImagePlan, platform: str, job: JobSlot) -> None:
-        validation = partial(_Validation, self._run, self.sandbox, self._warnings, item, platform, job)
-        self._run.attempt([item], lambda _: validation().run(self._runner))
+        self.run.attempt([item], lambda _: _Validation(self, item, platform, job).run(self._runner))
 
 
 class _Validation:
     """Validates one platform of one candidate. It holds a job's place from its first pull to its last check."""
 
-    def __init__(
-        self, run: Run, sandbox: Sandbox, warnings: Repeats, item: ImagePlan, platform: str, job: JobSlot
-    ) -> None:
-        self._run = run
-        self._sandbox = sandbox
-        self._warnings = warnings
+    def __init__(self, validator: Validator, item: ImagePlan, platform: str, job: JobSlot) -> None:
+        self._run = validator.run
+        self._sandbox = validator.sandbox
+        self._warnings = validator.warnings
         self._item = item
         self._platform = platform
         self._job = job
-        self._judge = CheckRunner(run, sandbox, warnings, item, platform)
-        self._gates_slot = run.evidence.gates_slot(item, platform)
+        self._judge = CheckRunner(self._run, self._sandbox, self._warnings, item, platform)
+        self._gates_slot = self._run.evidence.gates_slot(item, platform)
 
     def run(self, runner: str | None) -> None:
         """Run the gates and then the checks: all, or those that belong to this `runner`."""
@@ -129,14 +126,12 @@ class _Validation:
             found = _verdict_or_not_run(self._judge.gates)
         self._store_and_show(slot, found, task)
         if found.result == FAILED:
-            self._run.fail(self._item, Refusal(failure(found), self._help_with_gates(found)))
+            waive = ", ".join([*self._run.config.recipes[self._item.name].waive, *found.failed_gates])
+            help = f"if that is meant, write 'waive: {waive}' in its recipe until this image is pinned"
+            if (shell := self._judge.shell()) is not None:
+                help += f"; to look inside it: {self._run_command(*shell)}"
+            self._run.fail(self._item, Refusal(failure(found), help))
         return found.result == PASSED
-
-    def _help_with_gates(self, found: Evidence) -> str:
-        waive = ", ".join([*self._run.config.recipes[self._item.name].waive, *found.failed_gates])
-        help = f"if that is meant, write 'waive: {waive}' in its recipe until this image is pinned"
-        shell = self._judge.shell()
-        return help if shell is None else f"{help}; to look inside it: {self._run_command(*shell)}"
 
     def _run_check(self, check: Check, slot: EvidenceSlot, *, is_last: bool) -> None:
         """Run a check that has not passed yet, and store its verdict. One that `is_last` frees the images early."""

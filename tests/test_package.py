@@ -13,6 +13,10 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "bot/pinbot"
 
 
+def data_files(package):
+    return {path.relative_to(package) for path in (package / "data").rglob("*")}
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_installs_elsewhere_and_runs_its_main_job(project, tmp_path, source):
@@ -38,5 +42,9 @@ def test_installs_elsewhere_and_runs_its_main_job(project, tmp_path, source):
     project.with_images("ci_cpu")
 
     project.pinbot("bump")
+    project.pinbot("init", "--workflow", "--action", "acme/pinbot@0123abc")
 
     assert images.digest_of(project.proposed["ci_cpu"])
+    assert "acme/pinbot/actions/prepare@0123abc" in project.read(".github/workflows/bump.yml")
+    (installed,) = python.parents[1].glob("lib/*/site-packages/pinbot")
+    assert data_files(installed) == data_files(PACKAGE)

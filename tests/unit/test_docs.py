@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*/*.md")]
 
 
 def prose(page):
@@ -27,3 +27,9 @@ def test_each_link_within_the_repository_has_its_file_and_heading():
 
     assert links
     assert [f"{page.name}: {link}" for page, link in links if is_dead(page, link)] == []
+
+
+def test_the_readme_leads_to_each_page():
+    linked = set(re.findall(r"\]\((docs/[^)#]+)", prose(ROOT / "README.md")))
+
+    assert linked == {page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/**/*.md")}

@@ -20,7 +20,7 @@ def bump(run: Run, jobs: int) -> Published:
     if run.remaining_images() and not run.has_committed_pins:
         run.destination.disarm(run)
         require_access(run)
-        build_and_validate(run, None, jobs)
+        build_and_validate(run, jobs)
         record_refreshes(run)
         validate_on_staging_branch(run)
         promote(run)
@@ -29,10 +29,10 @@ def bump(run: Run, jobs: int) -> Published:
     return published
 
 
-def build_and_validate(run: Run, platform: str | None, jobs: int) -> None:
+def build_and_validate(run: Run, jobs: int) -> None:
     """Build the images, and validate each as soon as it is built and a job is free. Builds go first."""
     schedule = Schedule(jobs)
-    with Validator(run, platform) as validator, Builder(run, platform, validator.sandbox, hands_on=True) as builder:
+    with Validator(run, None) as validator, Builder(run, None, validator.sandbox, hands_on=True) as builder:
 
         def validate(item: ImagePlan, own: str, turn: JobSlot) -> None:
             def unless_same(planned: ImagePlan) -> None:

@@ -135,8 +135,7 @@ class _Search:
 
     def run(self) -> tuple[int, int]:
         """Return the positions of the last good image and the first bad one."""
-        positions = range(len(self.bumps))
-        bad = self._first_testable(reversed(positions))
+        bad = self._first_testable(reversed(range(len(self.bumps))))
         if not self.check.compares:  # so that a newest image that passes costs one run
             self._require_failure_in(bad)
         good = self._first_testable(range(bad))
@@ -144,7 +143,10 @@ class _Search:
         self._baseline = self.attempts(good)[0][-1]
         if self.check.compares:
             self._require_failure_in(bad)
-        self._require_pass_in(good)
+        if not self._is_good(good):
+            message = f"it fails in the oldest image too, {self.bumps[good]}: "
+            message += "; ".join(self.verdicts[good].problems) + self.attempts(good)[1].ending()
+            raise Refusal(message, "name a revision as --good in whose image it passes; or the cause is in the tree")
         return find_boundary(good, bad, self._is_good)
 
     def _first_testable(self, positions: Iterable[int]) -> int:
@@ -165,12 +167,6 @@ class _Search:
         if position < len(self.bumps) - 1:
             raise Refusal(f"{message} among those that can be tried", "the cause may be a later one, which was skipped")
         raise Refusal(message, "give a check or a command that fails in it, or name a revision as --bad")
-
-    def _require_pass_in(self, position: int) -> None:
-        if not self._is_good(position):
-            message = f"it fails in the oldest image too, {self.bumps[position]}: "
-            message += "; ".join(self.verdicts[position].problems) + self.attempts(position)[1].ending()
-            raise Refusal(message, "name a revision as --good in whose image it passes; or the cause is in the tree")
 
     def _is_good(self, position: int) -> bool | None:
         """Return whether the test passes in an image, or None if the image is skipped."""

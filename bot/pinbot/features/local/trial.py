@@ -53,7 +53,7 @@ def try_images(project: Project, names: list[str], platform: str | None, jobs: i
             raise UsageError(f"none of these images is built for {platform}", suggest(platform, offered))
         if not platform:
             _report_left_out(run, left_out)
-        build_and_validate(run, None, jobs)
+        build_and_validate(run, jobs)
         find_culprits(run)
         run.attempt(run.unfailed(), lambda item: _remove_earlier_builds(run, item))
         return run

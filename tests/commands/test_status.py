@@ -128,6 +128,19 @@ def test_a_failure_ends_in_a_command_for_the_same_ini_and_destination(project):
     assert re.search(r"ci +pinned ", pinned) and "proposed" not in pinned
 
 
+def test_the_commands_in_an_error_of_check_mend_it(project, push, pin):
+    push(f"ci:{OLD}", busybox=True)
+    push(f"staging/ci:{NEW}", busybox=True, files={"new": b""})
+    pin(ci=f"ci:{OLD}")
+    pin(ci=f"ci:{NEW}")
+
+    promote, roll_back = re.findall(r"'(pinbot [^']+)'", project.pinbot("check", code=1).out)
+
+    paste(project, roll_back)
+    paste(project, promote)
+    project.pinbot("check")
+
+
 def test_needs_no_staging_and_no_variable_of_an_argument(project, closed_port):
     recipes = """
         [image secret]

@@ -100,6 +100,8 @@ def test_a_failed_check_names_its_culprit_in_every_job_and_changes_nothing_else(
     for text in (summary.read_text(), issue.body):
         assert f"| {CULPRIT}; check fit" in text.replace("\\", "").replace("\u2060", "")
     assert "other" in pull.title
+    (status,) = project.pinbot("status", "ci", "--json").json
+    assert status["status"] == "failing" and status["reasons"][0].startswith(CULPRIT) and "--check" in status["next"]
 
     plan.write_text(project.pinbot("plan", "ci", "--json").out)
     project.pinbot("build", "--plan", plan)

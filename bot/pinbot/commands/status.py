@@ -43,7 +43,7 @@ def run(args: Namespace) -> int:
         terminal.show_table(header, _folded_rows(statuses) if len(rows) > folding.MANY else rows)
     else:
         terminal.show(f"{project.location.shown} holds no pin.")
-    warn_each((status.name, reason, None) for status in statuses for reason in status.skipped)
+    warn_each((each.name, why, None) for each in statuses if each.status != "failing" for why in each.skipped)
     for help in dict.fromkeys(each.help for each in statuses if each.help):
         progress.say(f"help: {help}")
     actions.summary(markdown.plain_table(header, rows))

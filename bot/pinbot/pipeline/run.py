@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -203,7 +202,7 @@ class Run:
     def _show(self, items: list[ImagePlan], error: PinbotError) -> None:
         """Show an error of these images. Advice that names no command ends with the one that tries the first again."""
         item, help = items[0], error.help
-        if not re.search(r"(?:'|: )pinbot [a-z]", help):
+        if not progress.COMMAND.search(help):
             words = item.name if self.config.recipes[item.name].follow else item.selection
             again = f"pinbot {self.destination.command} {words}{' --force' if item.forced else ''}"
             help = "; ".join(filter(None, (help, f"to try again: {again}")))

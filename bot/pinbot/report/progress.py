@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 _lock = threading.RLock()
 _board: Progress | None = None
+COMMAND = re.compile(
+    r"pinbot (?=(build|bump|check|diff|doctor|get|history|plan|promote|rollback|run|set|status|try|upgrade|validate)\b)"
+)
 ini_file = ""  # as -f named it
 
 
@@ -45,8 +48,8 @@ def warn(message: str, place: Place | None = None) -> None:
 
 def pasteable(advice: str) -> str:
     """Return advice with this run's -f in each command that it names."""
-    flag = f"-f {shlex.quote(ini_file)} " if ini_file else ""
-    return re.sub(r"((?:^|'|: )pinbot )(?!.* -f )", lambda found: found[1] + flag, advice)
+    is_whole = not ini_file or " -f " in advice
+    return advice if is_whole else COMMAND.sub(lambda _: f"pinbot -f {shlex.quote(ini_file)} ", advice)
 
 
 def show_error(error: PinbotError) -> None:

@@ -162,7 +162,8 @@ class PinAuditor:
         wanted = recipe.platforms or (before.platforms if before else ())
         absent = [platform for platform in wanted if platform not in whole.platforms]
         if absent:
-            yield ERROR, f"it lacks {', '.join(absent)}", "bump it; to drop a platform, list the others as 'platforms'"
+            help = f"to drop a platform, list the others as 'platforms'; else, run 'pinbot bump {name}'"
+            yield ERROR, f"it lacks {', '.join(absent)}", help
         digests = dict.fromkeys([image.digest, whole.digest])
         if not recipe.follow and not any(registry.digest(pin.tagged(summary_tag(digest))) for digest in digests):
             yield WARNING, "it has no evidence of validation", "the next image that 'pinbot bump' promotes will have it"

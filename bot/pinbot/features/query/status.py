@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
+from pinbot.core.config.config import Config
 from pinbot.core.formats import GATES, STAGING_CI
 from pinbot.core.pins.history import undone
 from pinbot.core.plan import Action, ImagePlan
@@ -15,6 +16,7 @@ from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.run import Destination
+from pinbot.project.history import History
 from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.report.evidence import failure
@@ -66,10 +68,11 @@ def status_of(project: Project, names: list[str], unset: Collection[str]) -> lis
     config, clone, images = project.config, project.clone, project.images
     statuses = [Status(n, str(config.pinned.get(n) or "") or None, config.recipes[n].hold or None) for n in names]
     newest = Newest(Gatherer(clone, images, config), StagingStore(clone, images, config), only_names=True)
-    find_newer = partial(parallel_map, partial(_find_newer, project, newest), statuses)
+    history = project.local_history if project.git.has_commits() else None
+    find_newer = partial(parallel_map, partial(_find_newer, config, newest, history), statuses)
 
     def plan() -> None:
-        if project.git.has_commits() or any(config.recipes[name].dockerfile for name in names):
+        if history or any(config.recipes[name].dockerfile for name in names):
             run_all(partial(_fill_in_decisions, project, _readable_destination(project), statuses), find_newer)
         else:  # pins alone need no repository
             find_newer()
@@ -155,13 +158,13 @@ def _fill_in_image(project: Project, status: Status) -> None:
             status.created = int(image.created) or None
 
 
-def _find_newer(project: Project, newest: Newest, status: Status) -> None:
+def _find_newer(config: Config, newest: Newest, history: History | None, status: Status) -> None:
     """Fill in staging's newest tag, unless the pin has gone back from it. The planner finds a followed one."""
-    recipe = project.config.recipes[status.name]
+    recipe = config.recipes[status.name]
     if status.reference and recipe.staging and not recipe.follow:
         with _recording_errors(status):
             tag, status.skipped = newest.choose(status.name)
-            past = project.local_history.of(status.name) if tag and project.git.has_commits() else []
+            past = history.of(status.name) if tag and history else []
             status.newer_tag = None if tag in [pin.tag for pin in undone([each.pin for each in past])] else tag
 
 

@@ -100,5 +100,5 @@ def test_says_if_the_build_does_not_read_the_file(project, github, old, new, sig
 
     failed = project.pinbot("bump", "--json", code=1)
 
-    assert f"its build does not read {CONSTRAINTS}: {sign}" in failed.err and not github.open_pulls
+    assert f"its build does not read {CONSTRAINTS} ({sign})" in failed.err and not github.open_pulls
     assert failed.images["ci"]["error"]["message"].startswith("Culprit: markupsafe 2.0.0 → 2.1.0")

@@ -68,7 +68,7 @@ def test_puts_back_each_kind_of_change_and_leaves_no_trial(project, registry):
             time.sleep(0.1)
         assert len(trials_of(project, process)) == 1
         process.send_signal(signal.SIGINT)
-        assert "stopped after 3 runs; it was narrowed to zlib, mkl, tar, the files\n" in process.stderr.read()
+        assert "after 3 runs; it was narrowed to zlib, mkl, tar, the files of no package\n" in process.stderr.read()
         assert process.wait() == 130 and trials_of(project, process) == []
 
 

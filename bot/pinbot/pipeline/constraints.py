@@ -17,6 +17,7 @@ from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.proposal.declines import declined_constraints
 from pinbot.report import progress
+from pinbot.report.evidence import culprits_in_words
 from pinbot.tree.contexts import is_file, locate
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.snapshot import Snapshot
@@ -32,11 +33,11 @@ def next_constraints(run: Run, *, retry: bool) -> list[Upgrade]:
     if run.plan.new_upgrades:
         return found
     for item in run.items:
-        if item.name in run.failures and item.action == Action.BUILD and run.config.recipes[item.name].constraints:
+        if item.name in run.failures and item.action == Action.BUILD:
             try:
                 found += [_usable(run, constraint, retry=retry) for constraint in _against_culprits(run, item)]
             except Refusal as error:
-                progress.warn(f"{item.name}: nothing is held back: {error.message}; {error.help}")
+                progress.warn(f"{item.name}: nothing is held back, as {error.message}. To do so, {error.help}")
     return found
 
 
@@ -100,9 +101,12 @@ def complete_constraints(run: Run, proposal: Proposal, moves: list[Move]) -> tup
 def _against_culprits(run: Run, item: ImagePlan) -> list[Upgrade]:
     """Return a constraint for each cause of an image's failed check. Of packages that fail together, one will do."""
     failed = next((each for each in run.evidence.seen.get(item.name, {}).values() if each.culprits), None)
-    if not failed:
+    if not failed or not any(culprit["source"] == "pip" for culprit in failed.culprits):
         return []
-    broke = one_line(f"check {failed.check} of {item.name}: {'; '.join(failed.problems)}", 300)
+    if not run.config.recipes[item.name].constraints:
+        raise Refusal("its recipe has no 'constraints'", "set that to a file that the build gives to 'pip install -c'")
+    others = f" ({culprits_in_words(failed.culprits)})" if len(failed.culprits) > 1 else ""
+    broke = one_line(f"check {failed.check} of {item.name}{others}: {'; '.join(failed.problems)}", 300)
     by_cause = {
         culprit["cause"]: Upgrade(culprit["name"], culprit["old"], culprit["new"], [item.name], broke=broke)
         for culprit in failed.culprits
@@ -110,7 +114,7 @@ def _against_culprits(run: Run, item: ImagePlan) -> list[Upgrade]:
         if is_exclusion(culprit["name"], culprit["new"])
     }
     if len(by_cause) < len({culprit["cause"] for culprit in failed.culprits}):
-        raise Refusal("a culprit is no new release of a pip package", "only those can go in a constraints file")
+        raise Refusal("a culprit is no new release of a pip package", "pin it in the Dockerfile")
     return list(by_cause.values())
 
 
@@ -125,7 +129,7 @@ def _usable(run: Run, constraint: Upgrade, *, retry: bool) -> Upgrade:
     if held := [name for name in constraint.images if run.config.recipes[name].hold]:
         raise Refusal(f"{held[0]} reads the same file, and is on hold", f"lift the hold, or {by_hand}")
     if not retry and (url := declined_constraints(run.clone, run.proposal).get(constraint.id)):
-        raise Refusal(f"{constraint.line} was declined in {url}", "--retry proposes it again")
+        raise Refusal(f"{constraint.line} was declined in {url}", "add --retry")
     return constraint
 
 
@@ -164,4 +168,4 @@ def _readers(project: Project, snapshot: Snapshot, path: str) -> list[str]:
 
 
 def _not_read(sign: str, path: str) -> Refusal:
-    return Refusal(f"its build does not read {path}: {sign}", "copy it in, and give it to each 'pip install' with -c")
+    return Refusal(f"its build does not read {path} ({sign})", "give the file to each 'pip install', with -c")

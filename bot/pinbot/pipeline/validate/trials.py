@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from pinbot.core.config.checks import Check
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.contents.changes import Changes, Trial
+from pinbot.core.contents.changes import FILES, Change, Changes, Trial
 from pinbot.core.contents.patch import patch
 from pinbot.core.contents.table import Entry
 from pinbot.core.formats import PASSED
@@ -51,6 +51,7 @@ class Trials:
         self._title = f"bisect {self.recipe.name}"
         self._runs = 0
         self._baseline: Results | None = None  # of the first trial, which has the older image's content
+        self._tried: set[Trial] = set()
         self._collected: set[Entry] = set()
         with progress.task(f"{self._title}: read the files of both images", announce=False):
             old, new = (self.tables.contents(s.reference, s.image, s.is_local) for s in (self.old, self.new))
@@ -63,7 +64,7 @@ class Trials:
         progress.say(f"{self._title}: looking for the culprit among {count(len(changes.all), 'change')}")
 
         def narrowed() -> str:
-            names = [change.name or f"the {change.source}" for change in changes.all if change in search.suspects]
+            names = [_name(change) for change in changes.all if change in search.suspects]
             return f"; it was narrowed to {first_few(names, 10)}" if 0 < len(names) < len(changes.all) else ""
 
         with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
@@ -72,7 +73,7 @@ class Trials:
             try:
                 causes = search.run()
             except Unknown as why:
-                return Answer([], self._runs, f"{why}{narrowed()}")
+                return Answer([], self._runs, f"{why}{narrowed()}; the runs' logs are in {self.logs}")
             except KeyboardInterrupt:
                 progress.say(f"{self._title}: stopped after {count(self._runs, 'run')}{narrowed()}")
                 raise
@@ -91,8 +92,8 @@ class Trials:
 
     def _fails(self, folder: Path, trial: Trial) -> bool | None:
         """Run the check in a trial, with its retries. Return whether it fails, or None if a command cannot tell."""
-        back = [change.name or f"the {change.source}" for change in self.changes.all if change not in trial]
-        title = f"{self._title}: run {self._runs + 1}, with {first_few(back) or 'nothing'} put back"
+        title = f"{self._title}: run {self._runs + 1}, {self._describe(trial)}"
+        self._tried.add(trial)
         attempts: list[Results] = []
 
         def attempt(_number: int) -> Results:
@@ -115,6 +116,13 @@ class Trials:
         progress.say(f"{title}: {'skipped' if is_skipped else found.result} (set up in {set_up})")
         return None if is_skipped else found.result != PASSED
 
+    def _describe(self, trial: Trial) -> str:
+        """Return a trial in words, by its shorter side."""
+        new = [_name(change) for change in self.changes.all if change in trial]
+        back = [_name(change) for change in self.changes.all if change not in trial]
+        said = f"all but {first_few(new)}" if len(new) < len(back) else first_few(back) or "nothing"
+        return f"{'again ' if trial in self._tried else ''}with {said if new else 'everything'} put back"
+
     @contextlib.contextmanager
     def _image(self, folder: Path, trial: Trial) -> Iterator[Subject]:
         """Make a trial in the engine, as one more layer on the newer image, and remove it afterwards."""
@@ -131,3 +139,7 @@ class Trials:
             scratch.write_layer(layer, file)
             with self.sandbox.engine.with_layer(contents.image.config, file) as reference:
                 yield Subject(reference, self.new.platform, contents.image, is_local=True)
+
+
+def _name(change: Change) -> str:
+    return change.name or ("the files of no package" if change is FILES else "the config")

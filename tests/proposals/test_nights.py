@@ -208,7 +208,8 @@ def test_a_pull_requests_build_is_promoted_only_on_todays_base(world, project, p
 def test_a_pull_request_and_a_bump_that_build_the_same_inputs_each_keep_their_own(world, project, tmp_path):
     def stage(branch, *words):
         project.git("switch", "--quiet", branch)
-        return project.pinbot(*words, "--plan", tmp_path / f"{branch}.json", "--json").images["ci_cpu"]
+        own = {"PINBOT_RECEIPTS": str(tmp_path / f"{branch}-receipts")}  # as each run on Actions has
+        return project.pinbot(*words, "--plan", tmp_path / f"{branch}.json", "--json", env=own).images["ci_cpu"]
 
     (tmp_path / "main.json").write_text(project.pinbot("plan", "--json").out)
     project.git("switch", "--quiet", "--create", "feature")

@@ -44,6 +44,7 @@ def test_the_line_is_proposed_kept_added_to_and_declined(project, github):
     project.commit({"README": "The base branch moves on.\n"})
     idle = project.pinbot("bump", "--json", env=project.without_engine())
     assert not idle.json["changed"] and set(results(idle).values()) == {"proposed"}
+    assert {image["status"] for image in project.pinbot("status", "--json").json} == {"waiting"}
 
     project.commit(release("2.2.0"))
     project.pinbot("bump")

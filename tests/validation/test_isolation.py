@@ -90,7 +90,8 @@ def test_checked_out_submodules_come_at_their_recorded_commits(project, tmp_path
         project.git("-C", str(library), *identity, *command)
     for path in ("vendor/here", "vendor/too"):
         project.git("-c", "protocol.file.allow=always", "submodule", "add", str(library), path)
-    checks = {"list": "run: find vendor -type f | sort; cat vendor/here/version", "own": "run: ls\nsubmodules: no"}
+    checks = {"list": "run: find vendor -type f | sort; cat vendor/here/version"}
+    checks["own"] = "run: find vendor | sort\nsubmodules: no"
     prepare_checks(project, checks)
     project.write({"vendor/here/version": "later\n"})
     project.git("-C", "vendor/here", *identity, "commit", "--all", "--message", "Move on")
@@ -98,7 +99,7 @@ def test_checked_out_submodules_come_at_their_recorded_commits(project, tmp_path
     take(project, "validate")
 
     assert log_of(project, "list") == "vendor/here/version\nvendor/too/version\nrecorded\n"
-    assert log_of(project, "own") == "ci\n"
+    assert log_of(project, "own") == "vendor\nvendor/here\nvendor/too\n"  # empty, as in a new clone
 
 
 @pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM])

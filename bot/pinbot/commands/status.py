@@ -43,7 +43,8 @@ def run(args: Namespace) -> int:
         terminal.show_table(header, _folded_rows(statuses) if len(rows) > folding.MANY else rows)
     else:
         terminal.show(f"{project.location.shown} holds no pin.")
-    warn_each((each.name, why, None) for each in statuses if each.status != "failing" for why in each.skipped)
+    idle = [each for each in statuses if each.status not in ("failing", "waiting")]
+    warn_each((each.name, why, None) for each in idle for why in each.skipped)
     for help in dict.fromkeys(each.help for each in statuses if each.help):
         progress.say(f"help: {help}")
     actions.summary(markdown.plain_table(header, rows))

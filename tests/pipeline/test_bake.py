@@ -51,12 +51,52 @@ def test_a_compose_file_is_read_with_the_commits_files_and_no_others(project):
     assert "not committed: docker/.env" in project.pinbot("bump", code=2).err
     project.git("rm", "--cached", "--force", "docker/.env")
     project.commit({".gitignore": ".env\n"})
-    assert planned(project)["three"]["args"]["linux/amd64"] == {"V": ""}
+    assert "the variable DOT is not set" in project.pinbot("plan", code=2).err
 
     # Neither command may need docker.
     project.commit({INI: project.read().replace("[pins]", "[pins]\ntwo: @REGISTRY@/two:1")})
     assert project.pinbot("get", "tw*", env={"PATH": "/nowhere"}).out == f"{project.registry}/two:1\n"
     assert "two" in project.pinbot("list", env={"PATH": "/nowhere"}).out
+
+
+def test_an_unset_variable_is_refused_only_where_it_reaches_a_build(project):
+    compose = """
+        services:
+          a:
+            build: {context: ., args: {V: "1.${VERR}", EMPTY: "${EMPTY:-}"}}
+            ports: ["${IP}:80:80"]
+            environment: {USER: $USER}
+          b: {build: {context: ., target: "${STAGE}"}}
+        """
+    project.configure("[image {target}]\nbake: compose.yml", {"compose.yml": compose, "Dockerfile": DOCKERFILE})
+    said = project.pinbot("plan", code=2).err
+    assert "VERR is not set, and the target a uses it in its argument V" in said and "${VERR:-}" in said
+    project.commit({INI: project.read().replace("compose.yml", "compose.yml\nargs: V=own")})
+    assert "STAGE is not set, and the target b uses it in its 'target'" in project.pinbot("plan", code=2).err
+    project.commit({".env": "STAGE=\n"})
+    assert planned(project)["a"]["args"]["linux/amd64"] == {"V": "own", "EMPTY": ""}
+
+    project.commit({INI: project.read().replace("compose.yml", "compose.yml#a, typo")})
+    assert "not set" not in project.pinbot("plan", code=2).err
+    project.git("revert", "--no-edit", "HEAD")
+
+    # bake by itself fails on this volume.
+    project.commit({"compose.yml": "services: {a: {build: ., volumes: ['${PWD}:/src']}}"})
+    assert planned(project)["a"]["action"] == "build"
+    project.commit({"compose.yml": "services: {a: {build: {context: ., args: {A: $PWD}}, volumes: ['${PWD}:/src']}}"})
+    assert "PWD is not set" in project.pinbot("plan", code=2).err
+
+
+def test_a_plan_refuses_a_platform_that_a_parent_lacks(project):
+    compose = """
+        services:
+          parent: {image: '@REGISTRY@/parent:1', build: {context: ., platforms: [linux/amd64]}}
+          child: {build: {context: child, platforms: [linux/amd64, linux/arm64]}}
+        """
+    files = {"compose.yml": compose, "Dockerfile": DOCKERFILE, "child/Dockerfile": "FROM @REGISTRY@/parent:1\n"}
+    project.configure("[image {target}]\nbake: compose.yml", files)
+    child = project.pinbot("plan", "--json", code=None).images["child"]
+    assert child["action"] == "refused" and "its parent parent has no linux/arm64" in child["reasons"][0]
 
 
 def test_a_target_that_cannot_be_honoured_is_refused_by_name(project):

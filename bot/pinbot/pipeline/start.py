@@ -51,7 +51,7 @@ def source_for(clone: Clone, proposal: Proposal, uncommitted: Collection[str]) -
     """Return the source for updating a proposal: HEAD, with a person's commits if the bot's branch has any."""
     require_current(proposal)
     if proposal.has_manual_commits:
-        return Source.with_branch(clone, proposal.branch, proposal.tip, uncommitted)
+        return replace(Source.with_branch(clone, proposal.branch, proposal.tip, uncommitted), way_out=proposal.way_out)
     return Source.of_head(clone, uncommitted)
 
 

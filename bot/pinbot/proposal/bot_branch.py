@@ -42,6 +42,11 @@ class Proposal:
     is_ahead: bool = False  # it is made on commits of the base branch that HEAD lacks
     is_caught_up: bool = False  # the same, but a run on this very HEAD had to make it there
 
+    @property
+    def way_out(self) -> str:
+        """How a person gives up what is on the branch."""
+        return "close its pull request" if self.pull else "delete the branch"
+
 
 def read_proposal(clone: Clone, stem: str = "") -> Proposal:
     """Return the bump for the run's base branch and INI, or with a `stem` another kind of proposal.
@@ -75,7 +80,8 @@ def read_proposal(clone: Clone, stem: str = "") -> Proposal:
 def require_current(proposal: Proposal) -> None:
     """Refuse a checkout from which the proposal cannot be brought up to date."""
     if proposal.is_in_checkout:
-        raise UsageError(f"this checkout already holds {proposal.branch}", f"run pinbot from {proposal.base}")
+        help = f"if you merged it into {proposal.base}, run 'git push' first; else, run pinbot from {proposal.base}"
+        raise UsageError(f"this checkout already holds {proposal.branch}", help)
     if proposal.is_ahead:
         raise UsageError(
             f"{proposal.branch} is based on a newer {proposal.base} than this checkout",

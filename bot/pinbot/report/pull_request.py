@@ -240,7 +240,7 @@ def _details(entry: Proposed, most: int) -> Iterator[str]:
     yield md.table(("Check", "Platform", "Result"), rows)
     for verdict in evidence:
         yield from (_test_list(verdict, kind, most) for kind in verdict.tests)
-    yield from _uncompared_platforms(entry.summary)
+    yield from _uncompared_platforms(entry.move.name, entry.summary)
     for platform, changes in entry.summary.changes.items():
         yield _package_changes(entry.move.name, platform, changes, most)
 
@@ -252,7 +252,7 @@ def _test_list(evidence: Evidence, kind: str, most: int) -> str:
     return md.folded(f"{total:,} {kind} in {evidence.check} on {evidence.platform}", listed)
 
 
-def _uncompared_platforms(summary: Summary) -> Iterator[str]:
+def _uncompared_platforms(image: str, summary: Summary) -> Iterator[str]:
     """Yield what there is to say of the platforms whose packages have none to be compared with."""
     for platform, gates in summary.gates.items():
         tools = [md.code(f"{name} {version}") for name, version in sorted(gates.inventory.get(TOOLCHAIN, {}).items())]
@@ -260,7 +260,7 @@ def _uncompared_platforms(summary: Summary) -> Iterator[str]:
             yield f"On {md.text(platform)}: {', '.join(tools)}."
         if summary.pinned_digest and platform not in summary.changes:
             lacking = "the pinned image" if gates.inventory else "this image"
-            yield f"Packages on {md.text(platform)} were not compared, as none was found in {lacking}."
+            yield f"Packages of {md.code(image)} on {md.text(platform)} were not compared: none was found in {lacking}."
 
 
 def _package_changes(name: str, platform: str, changes: list[PackageChange], most: int) -> str:

@@ -29,6 +29,7 @@ class Source:
     branch_commit: str = ""  # the tip of the bot's branch, if a person's commits on it are merged in
     upgrades: list[Upgrade] | None = None  # those whose edits it has: `upgrade`'s, or a bump's constraints
     conflict: str = ""  # why it lacks a person's commits that it should have
+    way_out: str = "delete the branch"  # of that conflict, besides resolving it
     run_flag: str = "--candidate"  # makes `pinbot run` choose a build of it, whose tag stands for {tag}
 
     # For `revision`: the commits that may hold an image's inputs, and one that is sure to.
@@ -121,7 +122,7 @@ class Source:
 
     def require_no_conflict(self) -> None:
         if self.conflict:
-            raise Refusal(self.conflict, "resolve the conflict on that branch, or close its pull request")
+            raise Refusal(self.conflict, f"resolve the conflict on that branch, or {self.way_out}")
 
     def plan(self, stamp: str, images: list[ImagePlan]) -> Plan:
         """Return a plan for these images, with all that `of_plan` needs."""

@@ -137,6 +137,13 @@ def test_refuses_a_source_that_is_not_there(source, problem):
         selection(f"COPY {source} /", "docs")
 
 
+@pytest.mark.parametrize("source", [".git", "./.git/HEAD"])
+def test_a_missing_git_folder_points_to_its_key(source):
+    with pytest.raises(Refusal) as refused:
+        selection(f"COPY {source} /", "")
+    assert "'git: yes'" in refused.value.help
+
+
 REGEX = {"a": "a", "b": "b", "/": "/", "*a": "[^/]*a", "?": "[^/]", "[^a]": "[^a]", "**/": "(.*/)?", "**b": ".*b"}
 
 

@@ -75,6 +75,7 @@ def listing(folder):
         ({"src/.dockerignore": "**/.gitkeep", "src/lib/logs/.gitkeep": ""}, None, "src/lib/logs added"),
         ({".gitattributes": "* text=auto eol=lf ident\n*.bat eol=crlf\n"}, None, ""),
         ({".gitattributes": "*.sh eol=crlf\n"}, None, "src/lib/a.sh changed"),
+        ({}, ("3.12", "{git:commit}"), "argument PYTHON changed from '3.12' to '{commit}'"),
         ({}, ("3.12", "3.13"), "argument PYTHON changed from '3.12' to '3.13'"),
         ({}, ("args:", "build_flags: --shm-size 1g\nargs:"), "build_flags added"),
         ({}, ("args:", "contexts: more=src\nargs:"), "context more added"),

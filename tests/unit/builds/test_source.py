@@ -11,6 +11,7 @@ from pinbot.core.plan import Plan
 from pinbot.core.upgrade import Edit, Upgrade
 from pinbot.errors import Refusal, UsageError
 from pinbot.project.project import Project
+from pinbot.proposal.bot_branch import Proposal, require_current
 from pinbot.tree.source import Source
 from support import project as user
 from support.project import INI
@@ -97,8 +98,15 @@ def test_an_image_names_the_first_commit_that_holds_its_inputs(repository):
 def test_a_conflict_leaves_head_and_refuses_to_build(repository):
     source = with_branch(repository, {"version": "2\n"}, {"version": "3\n"})
     assert source.commit == source.head
-    with pytest.raises(Refusal, match="commits on bot conflict with this branch in version"):
+    with pytest.raises(Refusal, match="commits on bot conflict with this branch in version") as refused:
         source.require_no_conflict()
+    assert "pull request" not in refused.value.help
+
+
+def test_a_merge_of_the_bots_branch_needs_a_push():
+    with pytest.raises(UsageError) as refused:
+        require_current(Proposal("bot", base="main", is_in_checkout=True))
+    assert "if you merged it into main, run 'git push'" in refused.value.help
 
 
 def test_the_work_trees_commit_leaves_nothing_in_the_repository(repository):

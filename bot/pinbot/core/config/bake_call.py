@@ -34,7 +34,8 @@ def read_call(fields: RecipeFields) -> BakeCall:
         if _STEERS_DOCKER.fullmatch(name):
             raise fields.error("bake_env", f"{name} would change how docker runs", "set it in 'args', or rename it")
         if (word := PLACEHOLDER.search(value)) and word[0] in fields.written("bake_env"):
-            raise fields.error("bake_env", f"{name} has {word[0]}", "only 'cuda' and 'matrix.*' axes can be used here")
+            help = "only 'cuda' and 'matrix.*' axes can be used here; {commit} and the like work in 'args'"
+            raise fields.error("bake_env", f"{name} has {word[0]}", help)
     return BakeCall(tuple(files), tuple(targets), tuple(sorted(env.items())))
 
 

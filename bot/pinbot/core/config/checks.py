@@ -87,7 +87,7 @@ class Check:
 
 
 CHECK_KEYS = keys_of(Check)
-_RUNNER_KEYS = keys_of(Runner)
+RUNNER_KEYS = keys_of(Runner)
 
 
 def runner_for(runners: Iterable[Runner], platform: str) -> Runner | None:
@@ -106,8 +106,8 @@ def section_names(fields: Fields, key: str, kind: str, known: Iterable[str]) -> 
 
 
 def read_runner(section: Section, environ: Mapping[str, str]) -> Runner:
-    fields = Fields(section, _RUNNER_KEYS, environ)
-    runner = Runner(section.name, platforms=fields.platforms("platform"), **fields.read(_RUNNER_KEYS))
+    fields = Fields(section, RUNNER_KEYS, environ)
+    runner = Runner(section.name, platforms=fields.platforms("platform"), **fields.read(RUNNER_KEYS))
     if runner.driver and not re.fullmatch(r"[0-9]{3}(\.[0-9]+){0,2}", runner.driver):
         raise fields.error("driver", f"cannot use '{runner.driver}'", "write it as nvidia-smi does, such as 580.65.06")
     return runner

@@ -11,6 +11,7 @@ from pinbot.util import limits
 
 COMPOSE_ENDINGS = (".yml", ".yaml")
 ENDINGS = (".hcl", ".json", *COMPOSE_ENDINGS)
+UNSET_HELP = "set it in a committed .env or in 'bake_env', or write ${NAME:-} if it may be empty"
 
 _FILE_FUNCTION = re.compile(rb"(?m)^(?![ \t]*+(?:#|//)).*?\b(file\w{0,20}|templatefile|abspath|pathexpand)\((?!s\))")
 
@@ -64,6 +65,16 @@ def files_for(call: BakeCall, read: Callable[[str], bytes], has: Callable[[str],
         return files | {path: read(path) for path in dict.fromkeys(variables) if has(path)}
     except DataError as error:
         raise DataError(f"its .env or env_file {error.problem}", error.help) from None
+
+
+def unread_overrides(call: BakeCall, has: Callable[[str], bool]) -> list[str]:
+    """Return the override files beside a call's that it leaves out. Docker reads them only where no file is named."""
+    beside = [
+        f"{posixpath.splitext(path)[0]}.override{ending}"
+        for path in call.files
+        for ending in (COMPOSE_ENDINGS if path.endswith(COMPOSE_ENDINGS) else (".hcl", ".json"))
+    ]
+    return [path for path in beside if path not in call.files and has(path)]
 
 
 def _named_files(compose: Value) -> Iterator[tuple[str, Value]]:

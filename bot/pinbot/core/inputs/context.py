@@ -57,6 +57,8 @@ class _Selector:
             visible = self._visible(found)
             may_match_nothing = is_glob(source.pattern) or source.keeps_parents or within_context(source.pattern) == "."
             if not visible and not may_match_nothing:
+                if within_context(source.pattern).split("/")[0] == ".git":
+                    raise Refusal("the build's context has no .git", "add 'git: yes' to the recipe", source.place)
                 raise Refusal(
                     f"'{one_line(source.pattern)}' is {'in .dockerignore' if found else 'not in the repository'}",
                     f"builds see only the files below the recipe's context, '{self._context}', that git does not "

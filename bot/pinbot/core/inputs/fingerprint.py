@@ -9,6 +9,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from pinbot.core import formats
+from pinbot.core.config.arguments import COMMIT
 from pinbot.core.oci.manifest import Image
 from pinbot.util.grouping import grouped
 from pinbot.util.text import first_few, one_line
@@ -148,6 +149,7 @@ def _describe_change(name: str, stored: _Stored, new: str | None, source: str) -
         change = f"changed to '{one_line(new, 60)}'"
     else:
         change = f"changed from '{one_line(old, 60)}' to '{one_line(new, 60)}'"
+    change = change.replace(COMMIT, "{commit}")
     return f"{name} {change} ({one_line(source)})" if source else f"{name} {change}"
 
 

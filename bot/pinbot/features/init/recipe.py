@@ -91,6 +91,8 @@ def _guess_context(
 
     nearest = fitting[0]
     absent = [pattern for pattern in missing[nearest] if not is_glob(pattern)]
+    if absent == [".git"]:
+        return nearest, "it reads .git; add 'git: yes'"
     if absent:
         return nearest, f"the context '{nearest}' lacks {first_few(absent)}; correct 'context', or commit them"
     is_settled = len(fitting) == 1 or tree.exists(join(nearest, ".dockerignore"))

@@ -132,9 +132,13 @@ class Staleness:
             self._planned[parent.name] = _BaseFacts(frozenset(image.platforms), _onbuild_triggers(image))
 
     def require_platforms(self, item: ImagePlan) -> None:
-        """Refuse a planned image if a base image lacks one of its platforms, before another is built for hours."""
+        """Refuse a planned image if a base image or parent lacks one of its platforms, before hours of building."""
         for platform in item.to_build:
-            for base in self._planned_inputs[item.name].bases[platform]:
+            for base in self._planned_inputs[item.name].needs[platform].images:
+                if base.is_from and parent_in(base) and platform not in self._facts(item, base, None).platforms:
+                    help = f"add it to the 'platforms' of {parent_in(base)}, or take it out of this image's"
+                    place = self._gatherer.config.recipes[item.name].at("platforms")
+                    raise Refusal(f"its parent {parent_in(base)} has no {platform}", help, place)
                 if base.is_from and base.image in item.bases:
                     pinned = self._source(base).at(item.bases[base.image])
                     require_platform(self._gatherer.images, base, pinned, platform)

@@ -194,8 +194,7 @@ def _commenting_if_blocked(github: GitHub | None, proposal: Proposal) -> Iterato
                 f"{md.text(error.message)}. It leaves the branch alone until you {md.text(error.help)}, or close this."
             )
             github.keep_comment(proposal.pull, comment, formats.STOPPED_MARKER.format(commit=proposal.tip))
-        way_out = "close its pull request" if proposal.pull else "delete the branch"
-        help = f"{error.help} on that branch, or {way_out}"
+        help = f"{error.help} on that branch, or {proposal.way_out}"
         raise Refusal(f"{proposal.branch} holds a person's commits, and {error.message}", help) from None
 
 

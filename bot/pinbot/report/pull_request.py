@@ -260,7 +260,7 @@ def _uncompared_platforms(image: str, summary: Summary) -> Iterator[str]:
             yield f"On {md.text(platform)}: {', '.join(tools)}."
         if summary.pinned_digest and platform not in summary.changes:
             lacking = "the pinned image" if gates.inventory else "this image"
-            yield f"Packages of {md.code(image)} on {md.text(platform)} were not compared: none was found in {lacking}."
+            yield f"Packages on {md.text(platform)} of {md.code(image)} were not compared: none was found in {lacking}."
 
 
 def _package_changes(name: str, platform: str, changes: list[PackageChange], most: int) -> str:

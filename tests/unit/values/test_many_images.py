@@ -151,3 +151,10 @@ def test_the_matrix_has_every_share_of_the_work_in_at_most_256_jobs():
     assert sorted(shares) == sorted((name, *share) for name in NAMES for share in wanted)
     assert sum(map(len, jobs.values())) <= 254
     assert len(json.dumps(jobs)) < 100_000
+
+
+def test_a_line_on_uncompared_packages_names_its_image():
+    evidence = [Evidence(GATES, AMD64, result="passed").to_json()]
+    entry = Proposed(proposed(NAMES[0]).move, Summary(NAMES[0], DIGEST, "", ["new"], DIGEST, evidence))
+
+    assert f"Packages on {AMD64} of `{NAMES[0]}` were not compared" in body([entry], reserved=0)

@@ -103,7 +103,7 @@ def test_a_target_that_cannot_be_honoured_is_refused_by_name(project):
     bake = """
         target "inline" { dockerfile-inline = "FROM scratch" }
         target "agent" { ssh = ["default"] }
-        target "dated" { args = { DAY = formatdate("MM", timestamp()) } }
+        target "dated" { args = { DAY = formatdate("MM", timestamp ()) } }
         target "linked" { contexts = { base = "target:dated" } }
         """
     project.configure("[image {target}]\nbake: docker-bake.hcl#${WANTED}", {"docker-bake.hcl": bake})

@@ -21,7 +21,7 @@ from pinbot.util.parallel import Once
 from pinbot.util.text import one_line
 
 _TIMEOUT = 60
-_VARYING = re.compile(rb"\b(?:timestamp|uuidv4|homedir)\(\s*\)")
+_VARYING = re.compile(rb"\b(?:timestamp|uuidv4|homedir)\s*\(\s*\)")
 _SECRETS = 20  # whose files the commit may lack
 _STAND_IN_RESULTS = ("2001-01-01T01:01:01Z", "2112-12-13T14:15:16Z")
 _MISSING_SECRET = re.compile(r"ERROR: failed to stat (.+): stat \1: no such file")

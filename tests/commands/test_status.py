@@ -112,7 +112,7 @@ def test_each_word_of_an_images_life_has_a_next_step_that_works(project, github)
     project.merge()
     project.pinbot("rollback", "ci")
     project.merge()
-    assert rows(project)["ci"].items() >= {"status": "declined", "newer_tag": None}.items()
+    assert rows(project)["ci"].items() >= {"status": "declined", "next": "pinbot history ci", "newer_tag": None}.items()
 
 
 def test_a_failure_ends_in_a_command_for_the_same_ini_and_destination(project):

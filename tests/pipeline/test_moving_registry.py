@@ -49,7 +49,7 @@ def test_pins_move_by_digest_with_their_summaries_and_signatures(project, github
     project.pinbot("bump")
 
     assert project.proposed == {name: pin.replace(project.host, other) for name, pin in old.items()}
-    assert github.open_pulls[0].title == f"Move base, child to {other}"
+    assert github.open_pulls[0].title == f"Move base, child to {other}/{project.namespace}"
     for name in old:
         tags = [sorted(images.tags_of(host, f"{project.namespace}/{name}")) for host in (project.host, other)]
         assert tags[0] == tags[1] and len(tags[0]) >= 2

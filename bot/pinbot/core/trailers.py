@@ -32,10 +32,12 @@ class Move(NamedTuple):
 
     @property
     def labels(self) -> tuple[str, str]:
-        """The old and the new version, for a person. Under a moving tag, only their digests differ."""
+        """The old and the new version, for a person. Where the tags are the same, their digests or repositories."""
         old = Reference.parse(self.old) if self.old else None
         if old and old.tag and old.digest and old.tag == self.new.tag and old.digest != self.new.digest:
             return f"{old.tag}@{old.digest[:19]}", f"{self.new.tag}@{self.new.digest[:19]}"
+        if old and old.repository != self.new.repository and old.label == self.new.label:
+            return str(old.repository), str(self.new.repository)
         return old.label if old else "", self.new.label
 
 

@@ -112,7 +112,7 @@ def _has_pinned_content(run: Run, item: ImagePlan, pinned: Image, platform: str)
     result = FAILED if changed else PASSED
     store.write_document(tag, Evidence(SAME_CONTENT, platform, new.digest, result, run.plan.commit))
     said = f"differs from its pin in {first_few([one_line(path) for path in changed])}" if changed else "is as pinned"
-    if changed and inventory_of(before, {}) == inventory_of(after, {}):
+    if changed and item.fingerprint == pinned.fingerprint and inventory_of(before, {}) == inventory_of(after, {}):
         said += "; no package changed, so list under 'volatile' any path that differs after every build"
     progress.say(f"{item.name}: its content on {platform} {said}")
     return not changed

@@ -20,6 +20,8 @@ from pinbot.services.github.replies import Pull
 from pinbot.services.registry.images import Broken
 from pinbot.util.parallel import once_property
 
+GOING_BACK = "going back from"
+
 
 class Decline(NamedTuple):
     time: int
@@ -64,7 +66,7 @@ class Declines:
             left += [pin for pin in own if is_older(pinned.tag, pin.tag)]
         for pin in left:
             time = max([stamp_time(pin.tag), *(change.commit.time for change in history[-1:])])
-            yield Decline(time, f"it was declined by going back from {pin.label}")
+            yield Decline(time, f"it was declined by {GOING_BACK} {pin.label}")
 
     def _image_matches(self, pin: Reference, item: ImagePlan, keys: set[str]) -> bool:
         """Return whether an earlier pin's image has one of these digests, fingerprints or own inputs."""
@@ -95,9 +97,9 @@ def declined_upgrades(clone: Clone, proposal: Proposal) -> dict[Record, str]:
     clone.remote.unshallow()
     for commit in clone.git.log(f"--grep=^{formats.UPGRADE_TRAILER}: "):
         for key in marker_keys(trailers_in(commit.message)):
-            reasons[key] = f"it was declined by going back from {commit.id[:9]}"
+            reasons[key] = f"it was declined by {GOING_BACK} {commit.id[:9]}"
     for pull, marker in reversed(_closed_pulls(clone, proposal, formats.UPGRADE_BRANCH)):
-        how = "going back from" if pull.is_merged else "closing"
+        how = GOING_BACK if pull.is_merged else "closing"
         reasons |= dict.fromkeys(marker.keys, f"it was declined by {how} {pull.url}")
     return {record: reason for key, reason in reasons.items() if (record := parse_id(key))}
 

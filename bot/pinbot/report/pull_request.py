@@ -1,5 +1,6 @@
 """The pull request's text. Its first screen says what moves, why, and what deserves a look."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -52,7 +53,8 @@ class Proposed(NamedTuple):
 def title(moves: Sequence[Move], verb: str = "Bump") -> str:
     """Return a title such as "Bump ci_cpu and ci_gpu"."""
     if verb == "Bump" and moves and all(move.is_copy for move in moves):
-        return f"Move {first_few([move.name for move in moves])} to {moves[0].new.repository.host}"
+        place = posixpath.commonpath([move.new.name for move in moves]) or "new registries"
+        return f"Move {first_few([move.name for move in moves])} to {place}"
     if len(moves) == 1:
         return f"{verb} {moves[0].name} to {moves[0].labels[1]}"
     names = [move.name for move in moves]

@@ -19,6 +19,7 @@ from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.run import Destination
 from pinbot.project.history import History
 from pinbot.project.project import Project
+from pinbot.proposal.declines import GOING_BACK
 from pinbot.report import progress
 from pinbot.report.evidence import failure
 from pinbot.store.candidates import Candidates
@@ -127,6 +128,8 @@ def _fill_in_decisions(project: Project, destination: Destination, statuses: lis
         status.stale = bool(status.reasons) if recipe.dockerfile else None
         if recipe.follow and status.reasons:
             status.newer_tag = item.tag or None
+        if item.action == Action.DECLINED and GOING_BACK in item.reasons[0]:  # a retry would bring a bad image back
+            status.next = f"pinbot history {item.name}"
         if item.action == Action.PROPOSED:
             status.reasons = [f"{item.reasons[0]}: {proposal.pull.url if proposal.pull else proposal.branch}"]
         if item.action == Action.BUILD and item.fingerprint and recipe.staging:

@@ -37,7 +37,8 @@ def as_released(github, pull, branch="pinbot/bump"):
     commit = github.git("commit-tree", f"{pull.head}^{{tree}}", "-p", f"{pull.head}^", "-m", message)
     github.git("branch", "-D", pull.head)
     github.git("branch", branch, commit)
-    pull.head, pull.body = branch, re.sub(r',"ini":.*\}', "}", pull.body)
+    body = pull.body.replace("**The gates passed.**", "**1 check passed.**")  # it counted them as one
+    pull.head, pull.body = branch, re.sub(r',"ini":.*\}', "}", body)
 
 
 def test_a_fix_on_a_release_branch_while_main_has_a_bump_open(project, github, share):

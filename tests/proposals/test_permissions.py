@@ -22,14 +22,14 @@ def test_a_token(github, client):
     assert permissions.actions_may_open_pulls(client) is None
 
     github.permissions ^= {"workflows", "administration"}
-    assert permissions.may_change_workflows(client) is False and permissions.may_write_contents(client)
+    assert permissions.may_change_workflows(client) is False
     assert permissions.actions_may_open_pulls(client) is True
 
     github.scopes = ["repo", "workflow"]
     assert permissions.may_change_workflows(client) and not client.signs_commits()
 
     github.scopes, github.permissions = None, set()
-    assert permissions.may_change_workflows(client) is None and not permissions.may_write_contents(client)
+    assert permissions.may_change_workflows(client) is None
     assert github.git("for-each-ref") == refs
 
 

@@ -68,7 +68,7 @@ def test_help_has_examples_that_parse(command):
         ("[pinbot]", settings.SETTING_KEYS),
         ("[image NAME]", recipes.RECIPE_KEYS),
         ("[check NAME]", checks.CHECK_KEYS),
-        ("[runner NAME]", checks._RUNNER_KEYS),
+        ("[runner NAME]", checks.RUNNER_KEYS),
     ],
 )
 def test_the_manual_has_a_row_for_each_key(section, keys):

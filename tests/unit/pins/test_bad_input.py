@@ -77,7 +77,6 @@ IMAGES = {
     ),
     "setting": ("[pinbot]\nlabel: ci<--", "[pinbot] has an unknown key 'label'", "'labels'?"),
     "recipe's key as a setting": ("[pinbot]\nplatforms: linux/arm64<--", "unknown key", "under [image NAME]"),
-    "setting in a recipe": ("base: main<--", "unknown key", "move it under [pinbot]"),
     "branch": ("[pinbot]\nbranch: my branch<--", "cannot name a branch", "letters"),
     "branch that is the base": ("[pinbot]\nbase: main<--\nbranch: main", "named twice", "its own"),
     "author": ("[pinbot]\nauthor: bot<--", "not a name and an address", "Name <address>"),

@@ -79,15 +79,6 @@ def _split_items(text: str) -> list[str]:
     return list(dict.fromkeys(item for each in _ITEM.findall(text) if (item := unquote(each.strip()))))
 
 
-def _sections_with(key: str) -> str:
-    """Return the kinds of section that have a key, in words, or ""."""
-    from pinbot.core.config import checks, recipes, settings  # which import this file
-
-    kinds = {"[pinbot]": settings.SETTING_KEYS, "[image NAME]": recipes.RECIPE_KEYS}
-    kinds |= {"[check NAME]": checks.CHECK_KEYS, "[runner NAME]": checks.RUNNER_KEYS}
-    return " or ".join(kind for kind, keys in kinds.items() if key in keys)
-
-
 class Fields:
     """Reads one section's values, each as its type."""
 
@@ -102,8 +93,6 @@ class Fields:
             if family + dot not in keys or (dot and not member):
                 known = [f"{name}{member or 'NAME'}" if name.endswith(".") else name for name in keys]
                 help = suggest(key, known)
-                if homes := _sections_with(family + dot):
-                    help = f"move it under {homes}; else, {help}"
                 if above and not self.raw(above):
                     help = f"indent it if it belongs to '{above}'; else, {help}"
                 raise UsageError(f"[{section.title}] has an unknown key '{key}'", help, self.place(key))

@@ -6,6 +6,7 @@ from unittest import mock
 import pytest
 
 from pinbot import cli
+from pinbot.report import progress
 from pinbot.util import secrets
 from support.project import Project, Result
 
@@ -29,6 +30,7 @@ def project(tmp_path, closed_port, monkeypatch, capsys):
 
     def pinbot(*args, code=0, env=None, cwd="."):
         monkeypatch.chdir(project.root / cwd)
+        monkeypatch.setattr(progress, "ini_file", "")  # as a new process has it
         with mock.patch.dict(os.environ, project.env | (env or {}), clear=True):
             result = Result(cli._run(list(map(str, args))), *capsys.readouterr())
         assert result.code == code and "Traceback" not in result.err, result.err + result.out

@@ -130,7 +130,7 @@ def test_a_wheel_owns_its_programs_and_its_own_records():
         ({"var/lib/rpm/Packages": rpmdb.berkeley(*RPMS)[:1536]}, "it lacks"),
         ({"var/lib/rpm/Packages.db": "text"}, "no ndb database"),
         ({"c/conda-meta/a-1-0.json": "{}"}, "it lacks a name"),
-        ({"c/conda-meta/a-1-0.json": "[" * 100_000}, "recursion"),
+        ({"c/conda-meta/a-1-0.json": "[" * 100_000}, "while decoding a JSON array"),
         ({f"v/{SITE}/a-1.dist-info/INSTALLER": "pip"}, "it lacks 'Name'"),
     ],
 )

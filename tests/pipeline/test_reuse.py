@@ -1,14 +1,12 @@
 """`layers: reuse`. tests/unit/contents/test_patch.py has what goes into the added layer."""
 
-import io
 import random
 import shutil
-import subprocess
-import tarfile
 import time
 
 from support import images
 from support.faults import Reply
+from support.images.export import export
 from support.images.members import tar
 from support.images.trees import tree
 from support.project import INI
@@ -32,13 +30,8 @@ def plain_build(project, name):
 
 def exported(project, reference):
     """Each path's header less its time, its content less the time in a .pyc, and all the paths of its inode."""
-    container = project.docker("create", reference, "none").strip()
-    try:
-        data = subprocess.check_output(["docker", "export", container])
-    finally:
-        project.docker("rm", container)
     found, inodes = {}, {}
-    with tarfile.open(fileobj=io.BytesIO(data)) as archive:
+    with export(project, reference) as archive:
         for member in archive:
             real = archive.getmember(member.linkname) if member.islnk() else member
             content = archive.extractfile(real).read() if real.isfile() else (real.linkname, real.devminor)

@@ -2,9 +2,7 @@
 
 import gzip
 import hashlib
-import io
 import random
-import subprocess
 import tarfile
 from collections import Counter
 from unittest.mock import Mock
@@ -20,6 +18,7 @@ from pinbot.services.registry.images import read_image
 from pinbot.store import file_tables
 from support import images, oci
 from support.faults import Cut, Reply, always, busy, once
+from support.images.export import export
 from support.images.layers import pack
 from support.images.members import file, folder, hard_link, symlink, tar
 
@@ -67,13 +66,8 @@ def random_layer(rng, roots):
 
 
 def exported(project, reference):
-    container = project.docker("create", reference, "none").strip()
-    try:
-        data = subprocess.check_output(["docker", "export", container])
-    finally:
-        project.docker("rm", container)
     found = {}
-    with tarfile.open(fileobj=io.BytesIO(data)) as archive:
+    with export(project, reference) as archive:
         for member in archive:
             real = archive.getmember(member.linkname) if member.islnk() else member
             kind = FILE if real.isfile() else FOLDER if real.isdir() else SYMLINK if real.issym() else SPECIAL

@@ -124,6 +124,20 @@ def test_the_report_holds_no_secret(project, proxy, github, tmp_path):
         assert secret not in result.out + result.err + summary.read_text()
 
 
+def test_a_terminal_of_80_columns_gets_wrapped_findings_and_whole_commands(project, on_terminal):
+    project.with_images("ci_cpu", files={"images/ci_cpu/Dockerfile": f"FROM @REGISTRY@/{'long' * 20}:1\n"})
+    project.pinbot("init", "--workflow", "--action", "acme/pinbot@v1")
+    (project.root / ".github/workflows/waves.yml").unlink()
+
+    code, shown = on_terminal("doctor", columns=80)
+
+    piped = project.pinbot("doctor", code=code).out
+    assert max(map(len, shown.splitlines())) <= 80 < max(map(len, piped.splitlines()))
+    indents = {len(line) - len(line.lstrip()) for line in shown.splitlines()}
+    assert indents == {0, 2, 11} and "long" * 20 in "".join(shown.split())
+    assert "'pinbot init --update'" in on_terminal("doctor", columns=36)[1]
+
+
 def test_it_finds_a_gpu_in_a_pin_that_the_engine_holds_and_names_a_broken_host(project):
     pin = f"{project.registry}/ci-gpu:1"
     pinned = images.push_image(project.host, f"{project.namespace}/ci-gpu", "1", busybox=True)

@@ -213,6 +213,25 @@ def test_every_table_fits_80_columns_and_a_pipe_gets_whole_values(project, push,
     assert "\x1b[31m" not in on_terminal("status", "ci_gpu", env={"NO_COLOR": "1"})[1]
 
 
+def test_a_terminal_gets_no_header_over_a_column_that_is_empty_or_has_moved(project, push, pin, on_terminal):
+    def lines(*command):
+        return re.sub(r"\x1b\[[0-9;]*m", "", on_terminal(*command, columns=80)[1]).splitlines()
+
+    name = "ci_cpu_with_a_name_that_is_long"
+    push(f"{name}:{OLD}")
+    pin(**{name: f"{name}:{OLD}"})
+    assert "WHY" not in lines("status")[0] and "NEXT" not in lines("status")[0]
+    assert project.pinbot("status").out.split()[:6] == ["IMAGE", "STATUS", "AGE", "PIN", "WHY", "NEXT"]
+
+    header, _, below, *_ = lines("history", name)
+    assert header.split() == ["DATE", "COMMIT"] and below.startswith("  reference:")
+
+    pin(f"[image ci]\nhold: until {'much ' * 30}later", ci=f"{name}:{OLD}", lint=f"{name}:{OLD}")
+    header, *shown = lines("status")
+    assert header.split()[-1] == "PIN" and any(line.startswith("  why: ") for line in shown)
+    assert not any(line.endswith(" -") for line in shown)
+
+
 @pytest.mark.parametrize("columns", [50, 80])
 def test_a_narrow_terminal_breaks_no_tag(project, push, pin, on_terminal, columns):
     push(f"ci-cpu:{OLD}")

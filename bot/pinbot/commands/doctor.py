@@ -55,7 +55,7 @@ def _show_areas(areas: dict[str, list[Diagnosis]]) -> None:
     for area, findings in areas.items():
         terminal.show(area)
         for finding in findings:
-            terminal.show(f"  {finding.state:<9}{finding.subject}: {finding.message}")
+            terminal.show_wrapped(f"  {finding.state:<9}", f"{finding.subject}: {finding.message}")
             if finding.help:
-                terminal.show(f"{'':11}help: {finding.help}")
+                terminal.show_wrapped(" " * 11, f"help: {finding.help}")
         terminal.show("")

@@ -77,7 +77,7 @@ def test_it_follows_people_the_repositorys_settings_and_the_ini(project, github,
 
     github.auto_merge.methods = {"squash"}
     set_ini("automerge: squash", "automerge: rebase")
-    assert "does not allow this merge method" in project.pinbot("bump").err
+    assert "rebase merging is not allowed" in project.pinbot("bump").err
     assert not armed.auto_merge and "GitHub refused auto-merge" in armed.body
     github.auto_merge.methods.add("rebase")
     assert after_bump() == "rebase" and "refused" not in armed.body

@@ -32,9 +32,9 @@ def arm(github, head="bump", method="squash"):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (lambda github: setattr(github.auto_merge, "allowed", False), "turn on 'Allow auto-merge'"),
-        (lambda github: github.auto_merge.required_checks.clear(), "the base has no rule"),
-        (lambda github: github.add_check(github.pulls[0].head_sha, "tests"), "merge it yourself"),
+        (lambda github: setattr(github.auto_merge, "allowed", False), "needs 'Allow auto-merge'"),
+        (lambda github: github.auto_merge.required_checks.clear(), "not configured for this branch; it needs"),
+        (lambda github: github.add_check(github.pulls[0].head_sha, "tests"), "in clean status; it needs"),
         (lambda github: github.permissions.remove("contents"), "contents: write"),
     ],
 )
@@ -46,10 +46,12 @@ def test_a_refusal_says_what_to_do(github, change, said):
 
 
 @pytest.mark.parametrize("method", ["merge", "squash", "rebase"])
-def test_a_forbidden_method_is_known_by_githubs_words(github, method):
+def test_a_forbidden_method_is_refused_in_githubs_words_with_the_remedy(github, method):
     github.auto_merge.methods.remove(method)
 
-    assert "allow it, or change 'automerge'" in arm(github, method=method)
+    said = arm(github, method=method)
+
+    assert "not allowed on this repository" in said and "the method of 'automerge'" in said
 
 
 def test_it_is_only_for_the_head_that_was_judged_and_outlasts_a_lost_reply(github):

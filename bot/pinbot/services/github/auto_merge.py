@@ -1,7 +1,5 @@
 """GitHub's auto-merge, which only its GraphQL API can turn on and off."""
 
-import re
-
 from pinbot.services.github import replies
 from pinbot.services.github.api import Api, GitHubError, api_call
 from pinbot.services.github.replies import Pull
@@ -28,41 +26,29 @@ query($id: ID!) {
   } }
 }
 """
-# Refusals that lie in the repository's settings, by GitHub's words in lower case.
-_SETTINGS = {
-    "auto merge is not allowed": "the repository does not allow it; turn on 'Allow auto-merge' in its settings",
-    "allowed on this repository": "the repository does not allow this merge method; allow it, or change 'automerge'",
-    "protected branch rules not configured": "the base has no rule to wait for; require a check on it",
-}
-_NOTHING_TO_AWAIT = "no required check or review is left to wait for; merge it yourself, or require one on the base"
+_REQUIREMENTS = (
+    "it needs 'Allow auto-merge' and the method of 'automerge' in the repository's settings, "
+    "and a required check or review to wait for"
+)
 
 
 def arm(github: Api, pull: Pull, method: str, head: str) -> str:
     """Turn auto-merge on, if the branch is still at `head`. Return why not, if GitHub refuses."""
 
-    def enable() -> str:
+    def enable() -> None:
         node_id, is_armed = _read_state(github, pull)
-        if is_armed:
-            return ""
-        try:
+        if not is_armed:
             data = github.graphql(_ENABLE, id=node_id, method=method.upper(), head=head)
-        except GitHubError as error:
-            for words, why in _SETTINGS.items():
-                if words in error.message.lower():
-                    return why
-            raise
-        replies.field(data, "enablePullRequestAutoMerge", dict)
-        return ""
+            replies.field(data, "enablePullRequestAutoMerge", dict)
 
     try:
         # Just after a push, GitHub may not know the new head yet, or what that has to wait for.
-        return github.call("turn auto-merge on", _NEEDS, enable, retry_statuses=(422,))
+        github.call("turn auto-merge on", _NEEDS, enable, retry_statuses=(422,))
     except GitHubError as error:
-        if error.status == 422:
-            return _NOTHING_TO_AWAIT if re.search("in (clean|unstable) status", error.message) else error.message
-        if error.status == 403 and not error.is_outage:
-            return f"the token may not; {error.help}"
-        raise
+        if error.is_outage or error.status not in (403, 422):
+            raise
+        return f"{error.message}; {error.help if error.status == 403 else _REQUIREMENTS}"
+    return ""
 
 
 @api_call("turn auto-merge off", _NEEDS)

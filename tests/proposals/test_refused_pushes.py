@@ -90,13 +90,10 @@ def test_a_workflow_of_your_own_is_found_before_the_builds_unless_a_branch_has_i
 
 def test_a_rule_or_a_clash_of_names_is_found_before_the_builds(project, github, take):
     head = set_up(project, STAGING)
-    conventional = {"commit_message_pattern": {"operator": "regex", "pattern": "^ci: "}}
-    for ruleset, said in [
-        (Ruleset("*", {"creation": None}), "by the ruleset 'Policy 1', pinbot/bump may not be created"),
-        (Ruleset("trial", conventional), "trial takes only commits with a message that matches '^ci: '"),
-    ]:
-        github.rulesets = [ruleset]
-        assert said in refusal(take)
+    github.rulesets = [Ruleset("*", {"creation": None})]
+    assert "by the ruleset 'Policy 1', pinbot/bump may not be created" in refusal(take)
+    github.rulesets = [Ruleset("trial", {"creation": None})]
+    assert "trial may not be created" in refusal(take)
 
     github.git("branch", "pinbot", head)
     assert "cannot have a branch pinbot/bump beside the branch pinbot" in refusal(take)
@@ -122,6 +119,15 @@ def test_a_rule_or_a_clash_of_names_is_found_before_the_builds(project, github, 
     project.commit()
     project.pinbot("bump")
     assert not github.open_pulls and github.git("branch", "--list", "pinbot/bump")
+
+
+def test_a_rule_on_messages_is_explained_at_the_push(project, github, take):
+    set_up(project)
+    github.rulesets = [Ruleset("pinbot/*", {"commit_message_pattern": {"operator": "regex", "pattern": "^ci: "}})]
+
+    said = take("bump", code=3).err
+
+    assert "must match a given regex pattern: ^ci:" in said and "in the repository's rules" in said
 
 
 def test_github_signs_on_every_branch_that_asks(project, github, take):

@@ -1,7 +1,5 @@
 """Works out which of a branch's rules on GitHub would refuse a push."""
 
-import contextlib
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -26,16 +24,16 @@ class Rule(NamedTuple):
 
 
 class Push(NamedTuple):
-    branch: str
     creates: bool  # the branch does not exist yet
     is_forced: bool = False
     has_merge: bool = False
-    message: str = ""  # one that is like that of its commit
-    email: str = ""  # of its author and committer; empty if GitHub will choose them
 
 
 def breaches(rules: Iterable[Rule], push: Push) -> list[tuple[Rule, str]]:
-    """Return each rule that would refuse a push, and why. Signatures are left out: pinbot may be able to give them."""
+    """Return each rule that would refuse a push, and why.
+
+    Signatures are left out, since pinbot may be able to give them. So are patterns, which only GitHub can judge.
+    """
     return [(rule, problem) for rule in rules if rule.binds is not False and (problem := _why_refused(rule, push))]
 
 
@@ -50,25 +48,5 @@ def _why_refused(rule: Rule, push: Push) -> str:
             return "may not be force-pushed"
         case "required_linear_history" if push.has_merge:
             return "takes no merge commit"
-        case "branch_name_pattern" if push.creates:
-            return _unmet_demand(rule, push.branch, "needs a name")
-        case "commit_message_pattern" if push.message:
-            return _unmet_demand(rule, push.message, "takes only commits with a message")
-        case "commit_author_email_pattern" | "committer_email_pattern" if push.email:
-            return _unmet_demand(rule, push.email, "takes only commits from an address")
     spares_creation = rule.kind not in _CHECKED_AT_CREATION or rule.parameters.get("do_not_enforce_on_create")
     return "" if push.creates and spares_creation else _GATES.get(rule.kind, "")
-
-
-def _unmet_demand(rule: Rule, text: str, demand: str) -> str:
-    """Return what a pattern rule demands, if the text does not meet it. Where only GitHub can judge, it passes."""
-    operator, pattern = str(rule.parameters.get("operator")), str(rule.parameters.get("pattern"))
-    is_negated = bool(rule.parameters.get("negate"))
-    found = {"starts_with": text.startswith(pattern), "ends_with": text.endswith(pattern), "contains": pattern in text}
-    if operator == "regex" and "[:" not in pattern:  # a class of RE2's, which Python would read as a set of letters
-        with contextlib.suppress(re.error):
-            found["regex"] = bool(re.search(pattern, text))
-    if found.get(operator) != is_negated:
-        return ""
-    verb = "matches" if operator == "regex" else operator.replace("_", " ")
-    return f"{demand} {'other than one that' if is_negated else 'that'} {verb} '{pattern}'"

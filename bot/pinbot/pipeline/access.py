@@ -13,7 +13,7 @@ from pinbot.core.plan import ImagePlan
 from pinbot.errors import ServiceError
 from pinbot.pipeline.promote import require_signer
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.validate.staging_ci import require_github, trial_title
+from pinbot.pipeline.validate.staging_ci import require_github
 from pinbot.project.clone import Clone
 from pinbot.proposal import commit_signing
 from pinbot.proposal.base_tip import fork_point
@@ -75,14 +75,14 @@ def require_pushes(run: Run, branch: str) -> None:
     """Raise what is sure to stop the run's pushes, and warn of what may. `branch`, if any, takes the pins."""
     items = run.remaining_images()
     names, has_new_images = [item.name for item in items], any(item.is_new for item in items)
-    for found in push_problems(run.clone, run.proposal, names, run.snapshot.id, run.plan.stamp, branch, has_new_images):
+    for found in push_problems(run.clone, run.proposal, names, run.snapshot.id, branch, has_new_images):
         if found.is_certain:
             raise ServiceError(found.problem, found.help)
         progress.warn(f"{found.problem}; if that stops you, {found.help}")
 
 
 def push_problems(
-    clone: Clone, proposal: Proposal, names: list[str], tree: str, stamp: str, branch: str, has_new_images: bool
+    clone: Clone, proposal: Proposal, names: list[str], tree: str, branch: str, has_new_images: bool
 ) -> Iterator[PushProblem]:
     """Yield what GitHub would refuse in a bump's pushes: of the pins to `branch`, and of new images' trial."""
     staging_branch = clone.settings.staging_branch if has_new_images else ""
@@ -101,11 +101,10 @@ def push_problems(
     yield from _problems_with_workflows(clone, list(filter(None, known)), tips)
 
     if branch:
-        title = f"Bump {', '.join(names[:1])} to {stamp}"
         replaces = branch == proposal.branch and not proposal.has_manual_commits
-        yield from _problems_with_branch(clone, tips, branch, title, proposal.base, replaces=replaces)
+        yield from _problems_with_branch(clone, tips, branch, proposal.base, replaces=replaces)
     if staging_branch:
-        yield from _problems_with_branch(clone, tips, staging_branch, trial_title(names), "", replaces=True)
+        yield from _problems_with_branch(clone, tips, staging_branch, "", replaces=True)
 
 
 def warn_of_unshared_evidence(run: Run) -> None:
@@ -119,9 +118,9 @@ def warn_of_unshared_evidence(run: Run) -> None:
 
 
 def _problems_with_branch(
-    clone: Clone, tips: Mapping[str, str], branch: str, title: str, base: str, *, replaces: bool
+    clone: Clone, tips: Mapping[str, str], branch: str, base: str, *, replaces: bool
 ) -> Iterator[PushProblem]:
-    """Yield why a branch's name or rules would stop the push of a commit on top of HEAD, with a title like this.
+    """Yield why a branch's name or rules would stop the push of a commit on top of HEAD.
 
     It `replaces` what the branch holds, or adds to that, and is to be merged into the base branch `base`, if any.
     """
@@ -141,12 +140,9 @@ def _problems_with_branch(
         clone.remote.unshallow()
     is_behind = bool(tip) and not git.is_ancestor(tip, head)
     push = Push(
-        branch,
         creates=not tip,
         is_forced=is_behind and replaces,
         has_merge=is_behind and not replaces and not git.is_ancestor(head, tip),
-        message=clone.commit_message(title),
-        email="" if asking and not commit_signing.has_key(git) else clone.author[1],
     )
     for rule, problem in breaches(clone.rules(branch), push):
         help = f"take {branch} out of {rule.source}, or let the bot bypass it"

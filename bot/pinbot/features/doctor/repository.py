@@ -23,8 +23,6 @@ from pinbot.services.github.rules import branch_rules
 from pinbot.util.grouping import grouped
 from pinbot.util.text import count, first_few
 
-_STAMP = "20000101-000000-000000000"  # for a commit message that is like a bump's
-
 
 def findings(project: Project) -> Iterator[Diagnosis]:
     """Yield a diagnosis of the workflows, the token, the bot's branch, its rules, the pull request and a plan."""
@@ -61,7 +59,7 @@ def _diagnose_branch_rules(project: Project, proposal: Proposal) -> list[Diagnos
     branches = list(filter(None, [proposal.branch, project.settings.staging_branch]))
     tree = project.git.head.tree
     try:
-        problems = list(access.push_problems(clone, proposal, movable, tree, _STAMP, proposal.branch, True))
+        problems = list(access.push_problems(clone, proposal, movable, tree, proposal.branch, True))
         hidden = [name for name in (*branches, proposal.base) if not branch_rules(clone.pusher, name).is_complete]
     except PinbotError as error:
         return [from_error(subject, error)]

@@ -136,7 +136,7 @@ class StagingBranch:
 
     def _commit_and_push(self, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
         clone = self._clone
-        text = f"{trial_title(sorted(pins))}\n\n" + "\n".join(map(str, pins.values()))
+        text = f"Try staging images of {first_few(sorted(pins))}\n\n" + "\n".join(map(str, pins.values()))
         trailers = [self._trailer(), *(f"{AWAITS_TRAILER}: {name}" for name in self._required)]
         commit = signed(clone, clone.commit(tree, self._run.source.parents, text, trailers), self._name)
         clone.push(self._name, commit, last.id if last else "")
@@ -250,10 +250,6 @@ def _require_unmoved(run: Run, branch: StagingBranch, pins: dict[str, Reference]
         branch.delete_if_at(pushed)
     problem = f"{first_few(moved)} was moved to another image, so CI's verdict would not be about the candidate"
     raise Refusal(problem, "find what else pushes to staging, and run again")
-
-
-def trial_title(names: list[str]) -> str:
-    return f"Try staging images of {first_few(names)}"
 
 
 def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], limit: float, task: progress.Task) -> list[CiCheck]:

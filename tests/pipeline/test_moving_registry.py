@@ -83,3 +83,33 @@ def test_only_a_pin_that_was_once_in_production_follows_it(project, other):
 
     assert project.proposed == old | {name: old[name].replace(project.host, other) for name in ("ci_cpu", "ci_gpu")}
     assert actions(project) == {"ci_cpu": "proposed", "ci_gpu": "proposed", "tools": "manual"}
+
+
+def test_stale_images_are_copied_too_and_built_after_the_merge(project, github, other):
+    recipes = """
+        [image base]
+        dockerfile: Dockerfile
+        [image child]
+        dockerfile: Dockerfile
+        args: BASE={image:base}
+    """
+    files = {"Dockerfile": "ARG BASE=@BASE@\nFROM $BASE\nCOPY version /\n", "version": project.namespace}
+    project.configure(recipes, files, pins="base:\nchild:")
+    project.pinbot("bump")
+    project.merge()
+    old = project.pins()
+    moved = project.read().replace(f"production: {project.host}", f"production: {other}")
+    project.commit({INI: moved, "version": "newer"})
+    assert project.pinbot("plan", "--json", "--force").images["base"]["action"] == "build"
+
+    project.pinbot("bump", env=project.without_engine())
+
+    assert project.proposed == {name: pin.replace(project.host, other) for name, pin in old.items()}
+    assert actions(project) == {"base": "proposed", "child": "proposed"}
+    github.close(github.open_pulls[0].number)
+    assert actions(project) == {"base": "build", "child": "build"}  # saying no to the move stops no build
+
+    project.pinbot("bump", "--retry", env=project.without_engine())
+    project.merge()
+
+    assert actions(project) == {"base": "build", "child": "build"}

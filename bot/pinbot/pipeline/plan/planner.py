@@ -76,7 +76,9 @@ class Planner:
         warn_each((name, why, None) for name, reasons in sorted(self._skipped_tags.items()) for why in reasons)
 
         if not self._request.trial:
-            self._items |= {item.name: item for item in parallel_map(self._unless_left_behind, self._strays())}
+            staying = (Action.CURRENT, Action.MANUAL, Action.DECLINED)
+            strays = [item for item in self._items.values() if item.action in staying and self._is_stray(item.name)]
+            self._items |= {item.name: item for item in parallel_map(self._unless_left_behind, strays)}
         # A pull request's CI leaves the proposal alone.
         if self._gatherer.moves and (not self._request.changed or self._project.clone.is_on_base):
             self._add_revalidations()
@@ -125,6 +127,8 @@ class Planner:
                 return self._for_trial(item)
             if self._request.query and (hold := self._config.recipes[name].hold):
                 return item.decided(Action.HELD, hold, *item.reasons if item.moves else ())
+            if item.action == Action.BUILD and self._is_copied_first(name):
+                return self._gatherer.undecided(name)
             if item.moves and not self._request.retry:
                 item = self._unless_declined(item)
             if self._request.query:
@@ -283,12 +287,18 @@ class Planner:
             return item.stopped_by(error)
         return item.decided(Action.RETAG, decide.GROUP_MOVES)
 
-    def _strays(self) -> list[ImagePlan]:
-        """Return the images that get no new image, and whose pins are not in their production repository."""
-        config, staying = self._config, (Action.CURRENT, Action.MANUAL, Action.DECLINED)
-        items = [item for item in self._items.values() if item.action in staying and item.pin]
-        items = [item for item in items if config.recipes[item.name].production and not config.pins_staging(item.name)]
-        return [item for item in items if not config.is_in_production(item.name, config.pinned[item.name])]
+    def _is_stray(self, name: str) -> bool:
+        """Return whether a pin is in neither the production nor the staging repository that its recipe names."""
+        config, pin = self._config, self._config.pinned.get(name)
+        if not pin or not config.recipes[name].production:
+            return False
+        return not config.is_in_production(name, pin) and not config.pins_staging(name)
+
+    def _is_copied_first(self, name: str) -> bool:
+        """Return whether a build waits until its pin has moved to a new production, which a failure would hold up."""
+        if not self._is_stray(name) or self._request.is_selective or self._request.force:
+            return False
+        return self._unless_left_behind(self._gatherer.undecided(name)).action in (Action.RETAG, Action.PROPOSED)
 
     def _unless_left_behind(self, item: ImagePlan) -> ImagePlan:
         """Return a stray image as one to copy to production, if its pin is where production used to be."""
@@ -299,7 +309,7 @@ class Planner:
             is_same = move and move.new.digest == copy.pinned_digest and pin.tag in ("", move.new.tag)
             if move and is_same and self._config.is_in_production(name, move.new) and gatherer.digest(move.new):
                 return decide.as_proposed(item, move)
-            if not copy.baseline or request.changed or request.exact or request.tag:
+            if not copy.baseline or request.is_selective:
                 return item
             # The summary tells even where a variable gives `production`, which no commit then shows.
             summary = Summaries(self._project.clone, self._project.images, self._config).first(name, copy.baseline)

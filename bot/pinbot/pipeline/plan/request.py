@@ -25,6 +25,11 @@ class Request:
     platforms: Collection[str] | None = None  # in a trial, the only ones to build; None for all
     constraints: list[Upgrade] = field(default_factory=list)  # new ones, for a bump to build with and propose
 
+    @property
+    def is_selective(self) -> bool:
+        """Whether it asks for particular changes or a tag, and not for all that is due."""
+        return self.changed or self.exact or bool(self.tag)
+
 
 def read_ahead(request: Request, destination: Destination) -> None:
     """Prefetch the proposal and the pinned images in parallel. A pin's error is left for planning to raise."""

@@ -25,7 +25,6 @@ FILES = {
         exclude: [{CUDA: 13.0.2, PY: 3.10}, {PY: 2.7}]
     """,
     "latest.yaml": "{a: 3.13, b: 3.14}",
-    "patched.yaml": "{cuda: [12.9.2, 13.0.2], exclude: [{cuda: 12.9.1, py: 3.13}, {cuda: 11.8.0}]}",
     "cuda.json": """{"runtime": [
         {"label": "old", "version": "12.9", "cudnn": 9.10, "x86": "7.5 8.0", "arm": ["9.0a", "8.0"]},
         {"label": "new", "version": "13.0", "cudnn": 9.12, "x86": "8.0", "arm": ["11.0f"]}]}""",
@@ -248,10 +247,6 @@ def test_each_variants_own_condition_of_an_alias_must_be_met():
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        (
-            "[image x{cu}_{py}]\ncuda: {file:patched.yaml#cuda}\nmatrix.py: 3.13\nexclude: {file:patched.yaml#exclude}",
-            "a rule has cuda=12.9.1, so it does not rule out 12.9.2",
-        ),
         ("[pins]\nx: acme/old:1\n[image x]\nfollow: newest\nproduction: acme/new", "to follow acme/new, empty the pin"),
         ("[pins]\nx: acme/old:1\n[pinbot]\nproduction: acme/{name}\n[image x]\nfollow: newest", ""),
         ("[image x]\nargs: V=${file:-none} {file:VERSION}", ""),

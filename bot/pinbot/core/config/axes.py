@@ -46,20 +46,6 @@ def variants(fields: RecipeFields, own_keys: Collection[str]) -> list[Variant]:
     return kept
 
 
-def outgrown_rules(fields: RecipeFields, kept: list[Variant]) -> list[str]:
-    """Return warnings for a file's rules that no longer apply, as they name another patch of an axis's version."""
-    rules = [_lower_case(rule) for rule in fields.rules("exclude") if isinstance(rule, dict)]
-    known = {term for variant in _all_variants(fields) for term in variant.values.items()} if rules else set()
-    warnings = set()
-    for rule in rules:
-        for axis, value in rule.items() - known:
-            others = {other: term for other, term in rule.items() if other != axis}
-            reached = {variant.values.get(axis, "") for variant in kept if rule_matches(others, variant.values)}
-            near = [each for each in reached if each != value and each.split(".")[:2] == value.split(".")[:2]]
-            warnings |= {f"exclude: a rule has {axis}={value}, so it does not rule out {each}" for each in near}
-    return sorted(warnings)
-
-
 def _all_variants(fields: RecipeFields) -> list[Variant]:
     product = [Variant({}, [])]
     for axis in _ordered_axes(fields):

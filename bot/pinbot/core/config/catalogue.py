@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from pinbot.core.config.aliases import require_conditions_met, require_valid_alias
-from pinbot.core.config.axes import Selectors, outgrown_rules, read_platforms, variants
+from pinbot.core.config.axes import Selectors, read_platforms, variants
 from pinbot.core.config.bake import require_variables_set, with_target, written_with_target
 from pinbot.core.config.checks import read_check, read_runner, section_names
 from pinbot.core.config.recipe_fields import PLACEHOLDER, RecipeFields, UnexpandedFields, fill
@@ -62,11 +62,9 @@ class RecipeReader:
         kept = variants(fields, own_keys=section.entries)
         if "aliases" in section.entries:
             require_conditions_met(fields, kept)
-        warnings = [(f"[{section.title}] {text}", fields.place("exclude")) for text in outgrown_rules(fields, kept)]
         for variant in kept:
             own_layers = [layer.of_variant(*variant) for layer in layers]
-            recipe = self._recipe(fields.of_variant(*variant), own_layers)
-            yield replace(recipe, warnings=[*warnings, *recipe.warnings])
+            yield self._recipe(fields.of_variant(*variant), own_layers)
 
     def names(self, section: Section) -> list[str]:
         """Return the names of a section's images, reading only its axes."""

@@ -85,7 +85,8 @@ def test_a_glob_passes_over_what_has_no_past_and_a_name_does_not(project, push, 
     pin(ci_a="a:2", ci_b="b:2", ci_new="new:1", other="other:2")
 
     assert "ci_new has no earlier pin" in project.pinbot("rollback", "ci_a", "ci_new", code=1).err
-    assert "none of ci_a, ci_b, ci_new has" in project.pinbot("rollback", "ci_*", "--to", "HEAD", code=1).err
+    said = project.pinbot("rollback", "ci_*", "--to", "HEAD", code=1).err
+    assert "none of ci_a, ci_b, ci_new has" in said and "see 'pinbot history ci_a'" in said
     assert "is not a commit" in project.pinbot("rollback", "ci_*", "--to", "nowhere", code=2).err
     assert project.git("branch") == "* main"
     result = project.pinbot("rollback", "ci_*", "--json")
@@ -94,18 +95,3 @@ def test_a_glob_passes_over_what_has_no_past_and_a_name_does_not(project, push, 
     assert "passed over: ci_new has no earlier pin" in result.err and not again.json["changed"]
     moved = project.pins(result.json["pull_request"]["branch"]).items() - project.pins().items()
     assert dict(moved) == {"ci_a": f"{project.registry}/a:1", "ci_b": f"{project.registry}/b:1"}
-
-
-def test_going_back_to_another_base_image_says_that_the_files_keep_the_newer(project):
-    for version in ("1", "2"):
-        images.push_image(project.host, f"{project.namespace}/os", version, busybox=True)
-    project.with_images("app", files={"images/app/Dockerfile": "FROM @REGISTRY@/os:1\n"})
-    project.pinbot("bump")
-    project.merge()
-    project.commit({"images/app/Dockerfile": "FROM @REGISTRY@/os:2\n"})
-    project.pinbot("bump")
-    project.merge()
-
-    result = project.pinbot("rollback", "app")
-
-    assert f"the files still name {project.registry}/os:2" in result.err and "revert the upgrade" in result.out

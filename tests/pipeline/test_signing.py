@@ -190,17 +190,17 @@ def test_a_followed_image_must_be_signed_too_unless_its_recipe_says_otherwise(pr
     assert findings(project, 0, env={"VERIFY": "no"}) == {}
 
 
-def test_a_rollback_to_an_unsigned_pin_says_how_to_pass_the_check(project, registry, keys):
+def test_after_a_rollback_to_an_unsigned_pin_check_says_how_to_pass(project, registry, keys):
     use(project, "cosign")
     for tag in ("1", "2"):
         digest = images.push_image(registry, f"{project.namespace}/ci", tag, labels={"tag": tag})["digest"]
         project.configure("", keys, settings="verify: ours.pub", pins=f"ci: {project.registry}/ci:{tag}@{digest}")
 
-    unsigned = re.search(r"until you 'cosign sign (\S+)'", project.pinbot("rollback", "ci").err)[1]
-    sign_by_hand(project, "sign", "ours.key", unsigned)
-
-    assert "cosign sign" not in project.pinbot("rollback", "ci").err
+    project.pinbot("rollback", "ci")
     project.git("merge", "pinbot/rollback-ci")
+    (refusal,) = [each for each in project.pinbot("check", "--json", code=1).json if each["level"] == "error"]
+    sign_by_hand(project, "sign", "ours.key", re.search(r"'cosign sign (\S+)'", refusal["help"])[1])
+
     assert findings(project, 0) == {}
 
 

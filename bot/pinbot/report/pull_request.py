@@ -104,9 +104,9 @@ def constraints_body(constraints: Sequence[Upgrade], body: Callable[[int], str],
     return f"{opening}\n\n{body(reserved + len(opening) + 2)}"
 
 
-def rollback_body(moves: Sequence[Move], left_behind: Mapping[str, str], notes: Sequence[str] = ()) -> str:
+def rollback_body(moves: Sequence[Move], left_behind: Mapping[str, str]) -> str:
     """Return a rollback's description. `left_behind` has the children that cannot go along, each with the reason."""
-    parts = [md.bullets([f"**Note**: {md.text(note, 500)}" for note in notes], _LISTED_CHILDREN)] if notes else []
+    parts = []
     if left_behind:
         lines = [f"{md.code(name)}: {md.text(reason)}" for name, reason in left_behind.items()]
         parts.append("**These children are left behind,** until a bump builds them again after the merge:")

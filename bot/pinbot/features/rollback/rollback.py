@@ -1,17 +1,16 @@
 """Rollback: propose the earlier values of pins, and of the children that were built on them."""
 
 import contextlib
-from collections.abc import Iterator
 
 from pinbot.core import formats
 from pinbot.core.config.config import Config
-from pinbot.core.inputs.fingerprint import hash_of, stored_bases, stored_digests
+from pinbot.core.inputs.fingerprint import hash_of, stored_digests
 from pinbot.core.inputs.globs import is_glob
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.history import all_previous, is_same, previous, undone
 from pinbot.core.trailers import Move
-from pinbot.errors import Refusal, ServiceError, UsageError
+from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.propose.change import Change, Published, Text
 from pinbot.pipeline.propose.publish import publish
 from pinbot.project.history import History
@@ -21,7 +20,6 @@ from pinbot.proposal.base_tip import require_proposable
 from pinbot.proposal.bot_branch import read_proposal
 from pinbot.report import progress, pull_request
 from pinbot.services.registry.images import Broken, require_whole
-from pinbot.store.signatures import Signatures
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few
 
@@ -48,16 +46,11 @@ def rollback(
     left_behind = family.left_behind()
     for name, reason in left_behind.items():
         progress.warn(f"{name} is left behind: {reason}")
-    notes = list(_upgrades_that_stay(config, project.images, moves))
-    if config.settings.signing.trusted:
-        notes += _signature_warnings(config, Signatures(project.root, project.settings, project.registry), moves)
-    for note in notes:
-        progress.warn(note)
 
     text = Text(
         pull_request.title(moves, "Roll back"),
         "",
-        lambda _: pull_request.rollback_body(moves, left_behind, notes),
+        lambda _: pull_request.rollback_body(moves, left_behind),
         "\n".join(f"{formats.ROLLBACK_TRAILER}: {name}" for name in names if name in family.moves),
     )
     proposal = read_proposal(project.clone, _branch_name(names))
@@ -89,7 +82,7 @@ def _targets(
                 raise
             progress.say(f"passed over: {error.message}")
     if not targets:
-        raise Refusal(f"none of {first_few(names)} has a pin to go back to", "see 'pinbot history NAME'")
+        raise Refusal(f"none of {first_few(names)} has a pin to go back to", f"see 'pinbot history {names[0]}'")
     return targets
 
 
@@ -106,32 +99,6 @@ def _target(history: History, name: str, pin: Reference, revision: str | None) -
 def _branch_name(names: list[str]) -> str:
     branch = formats.JOINT_ROLLBACK_BRANCH if names[1:] else formats.ROLLBACK_BRANCH
     return branch.format(name=names[0], hash=hash_of(names))
-
-
-def _upgrades_that_stay(config: Config, images: ImageReader, moves: list[Move]) -> Iterator[str]:
-    """Yield a warning if the files name newer base images than the earlier pins have: a rollback edits only pins."""
-
-    def newer_base_images(move: Move) -> set[str]:
-        with contextlib.suppress(Refusal, ServiceError):  # a pin that is broken is a reason to roll back
-            if earlier := stored_bases(images.get(move.new)):
-                return stored_bases(images.get(config.pin(move.name))) - earlier
-        return set()
-
-    if newer := set().union(*parallel_map(newer_base_images, moves)):
-        yield (
-            f"the files still name {first_few(sorted(newer))}, which the next rebuild would use again; "
-            "to stay on the earlier base image, revert the upgrade too"
-        )
-
-
-def _signature_warnings(config: Config, signatures: Signatures, moves: list[Move]) -> Iterator[str]:
-    """Yield a warning for each earlier image that lacks a trusted signature."""
-    with contextlib.suppress(ServiceError):  # a rollback does not wait for cosign
-        signatures.require_verifier()
-        for move in moves:
-            image = move.new.at(move.new.digest)
-            if config.recipes[move.name].verify and not signatures.trusted_signer(image):
-                yield f"{move.name} has no trusted signature, so 'pinbot check' fails until you 'cosign sign {image}'"
 
 
 class Family:

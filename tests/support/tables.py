@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.elf import ElfReader
 from pinbot.core.contents.managers import packages_in
-from pinbot.core.contents.table import FILE, FOLDER, SPECIAL, SYMLINK, Elf, Entry, FileTable, is_record
+from pinbot.core.contents.table import FIFO, FILE, FOLDER, SYMLINK, Elf, Entry, FileTable, is_record
 from pinbot.core.oci.manifest import OCI_MANIFEST, Manifest, PlatformImage
 
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
@@ -53,7 +53,7 @@ def of_folder(root, env=None, **settings):
             elif stat.S_ISREG(mode):
                 entries[path] = _entry(path, real.read_bytes())._replace(mode=stat.S_IMODE(mode))
             else:
-                entries[path] = Entry(FOLDER if stat.S_ISDIR(mode) else SPECIAL, stat.S_IMODE(mode))
+                entries[path] = Entry(FOLDER if stat.S_ISDIR(mode) else FIFO, stat.S_IMODE(mode))
     return contents(FileTable(entries), env, **settings)
 
 

@@ -10,7 +10,7 @@ from unittest.mock import Mock
 import zstandard
 from validation.candidates import Case, Image, gates, prepare, take
 
-from pinbot.core.contents.table import FILE, FOLDER, SPECIAL, SYMLINK
+from pinbot.core.contents.table import FILE
 from pinbot.core.oci.reference import Reference
 from pinbot.services.docker import local
 from pinbot.services.registry.client import Registry
@@ -70,8 +70,8 @@ def exported(project, reference):
     with export(project, reference) as archive:
         for member in archive:
             real = archive.getmember(member.linkname) if member.islnk() else member
-            kind = FILE if real.isfile() else FOLDER if real.isdir() else SYMLINK if real.issym() else SPECIAL
-            content = real.linkname or "fifo" * real.isfifo() or "character 1:3" * real.ischr()
+            kind = real.type.decode()
+            content = real.linkname or "1:3" * real.ischr()
             if kind == FILE:
                 content = hashlib.sha256(archive.extractfile(real).read()).hexdigest(), real.mtime
             found[f"/{member.name}"] = kind, real.mode, real.uid, real.gid, content, CAPABILITY in real.pax_headers

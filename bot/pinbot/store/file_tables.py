@@ -132,11 +132,11 @@ class FileTables:
 
     def _collect_saved(self, reference: Reference, layers: dict[str, Layer], scratch: Scratch) -> None:
         with contextlib.closing(local.save(reference)) as pieces:
-            for member, content in Archive(pieces, limits.LAYER_BYTES):
-                layer = layers.get(self._cache.diff_id_of(f"sha256:{member.path.rpartition('/')[2]}"))
+            for path, header, content in Archive(pieces, limits.LAYER_BYTES):
+                layer = layers.get(self._cache.diff_id_of(f"sha256:{path.rpartition('/')[2]}"))
                 if not layer or scratch.needs(layer):
                     with contextlib.suppress(Unreadable):  # a manifest or a config
-                        scratch.take_from(content, member.size)
+                        scratch.take_from(content, header.size)
                 if not scratch.missing:
                     return
 
@@ -178,13 +178,13 @@ class FileTables:
             if not missing:
                 return layers
             with contextlib.closing(local.save(reference)) as pieces:
-                for member, content in Archive(pieces, limits.LAYER_BYTES):
-                    if self._cache.diff_id_of(f"sha256:{member.path.rpartition('/')[2]}") in layers:
+                for path, header, content in Archive(pieces, limits.LAYER_BYTES):
+                    if self._cache.diff_id_of(f"sha256:{path.rpartition('/')[2]}") in layers:
                         continue
                     try:
-                        layer = self._read_saved(content, member.size)
+                        layer = self._read_saved(content, header.size)
                     except Unreadable as error:
-                        problem = f"layer {member.path.rpartition('/')[2][:12]}: {error}"
+                        problem = f"layer {path.rpartition('/')[2][:12]}: {error}"
                         continue
                     if layer and layer.diff_id in missing:
                         layers[layer.diff_id] = layer

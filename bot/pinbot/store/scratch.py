@@ -28,16 +28,16 @@ class Scratch:
     def take_from(self, pieces: Iterable[bytes], length: int) -> None:
         """Keep the missing files that a layer's blob holds. Each is known by its hash, whatever its path."""
         sizes, draft = set(self.missing.values()), self._folder / "draft"
-        for member, content in Archive(pieces, length):
-            if member.size not in sizes:
+        for path, header, content in Archive(pieces, length):
+            if header.size not in sizes:
                 continue
             stream = Stream(content)
-            head = stream.read(min(member.size, 16))
-            timeless, source_time = split_time(member.path, head)
+            head = stream.read(min(header.size, 16))
+            timeless, source_time = split_time(path, head)
             running = hashlib.sha256(timeless)
             with draft.open("wb") as file:
                 file.write(head)
-                for piece in stream.pieces(member.size):
+                for piece in stream.pieces(header.size):
                     running.update(piece)
                     file.write(piece)
             name = _name(Entry("", hash=running.hexdigest(), source_time=source_time))

@@ -10,15 +10,23 @@ import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from pinbot.core.contents import archive
-from pinbot.core.contents.archive import Archive, Member, Unreadable, past_limit
+from pinbot.core.contents.archive import Archive, Unreadable, past_limit
 from pinbot.core.contents.elf import MAGIC, ElfReader
-from pinbot.core.contents.table import FILE, FOLDER, MAX_SYMLINKS, SPECIAL, SYMLINK, Entry, FileTable, is_record
+from pinbot.core.contents.table import (
+    FILE,
+    FOLDER,
+    HARD_LINK,
+    KINDS,
+    MAX_SYMLINKS,
+    SYMLINK,
+    Entry,
+    FileTable,
+    is_record,
+)
 from pinbot.util import limits
 from pinbot.util.text import one_line, size
 
 WHITEOUT, OPAQUE = ".wh.", ".wh..wh..opq"  # as engines read a file's name
-_SPECIALS = {archive.CHARACTER_DEVICE: "character", archive.BLOCK_DEVICE: "block", archive.FIFO: "fifo"}
 _IMPLIED = Entry(FOLDER, 0o755, mtime=-1)  # a folder that the layer has no header for
 _HEAD_BYTES = 16
 
@@ -35,8 +43,8 @@ class Layer:
 def read_layer(pieces: Iterable[bytes], length: int) -> Layer:
     """Return the table of a layer's blob, or raise Unreadable."""
     tar, unpacker = Archive(pieces, length), _Unpacker()
-    for member, content in tar:
-        unpacker.add(member, content)
+    for path, entry, content in tar:
+        unpacker.add(path, entry, content)
     unpacker.layer.diff_id = tar.diff_id
     return unpacker.layer
 
@@ -80,34 +88,28 @@ class _Unpacker:
         self._folders = self.layer.folders
         self._files = self._bytes = 0
 
-    def add(self, member: Member, content: Iterator[bytes]) -> None:
-        if max(len(member.path), len(member.target)) > limits.PATH_LENGTH:
+    def add(self, path: str, entry: Entry, content: Iterator[bytes]) -> None:
+        if max(len(path), len(entry.target)) > limits.PATH_LENGTH:
             raise past_limit(f"{limits.PATH_LENGTH:,} characters in a path")
-        folder, name = self._locate(member.path)
-        self._count(len(name) + len(member.target) + sum(len(key) + len(value) for key, value in member.xattrs))
+        folder, name = self._locate(path)
+        self._count(len(name) + len(entry.target) + sum(len(key) + len(value) for key, value in entry.xattrs))
         if name.startswith(WHITEOUT):
             if name.removeprefix(WHITEOUT) in ("", ".", ".."):
-                raise Unreadable(f"the whiteout {one_line(member.path)} names no file")
+                raise Unreadable(f"the whiteout {one_line(path)} names no file")
             self.layer.whiteouts.append((folder, "" if name == OPAQUE else name.removeprefix(WHITEOUT)))
         elif name:
-            self._put(folder, name, self._entry(f"{folder}/{name}", member, content))
+            self._put(folder, name, self._complete(f"{folder}/{name}", entry, content))
 
-    def _entry(self, path: str, member: Member, content: Iterator[bytes]) -> Entry:
-        entry = Entry(FILE, member.mode, member.uid, member.gid, member.size, mtime=member.mtime, xattrs=member.xattrs)
-        if member.type == archive.FILE:
-            return self._with_content(entry, path, content)
-        if member.type == archive.FOLDER:
-            return entry._replace(kind=FOLDER)
-        if member.type == archive.SYMLINK:
-            return entry._replace(kind=SYMLINK, mode=0o777, target=member.target)
-        if member.type in _SPECIALS:
-            return entry._replace(kind=SPECIAL, target=f"{_SPECIALS[member.type]} {member.target}".strip())
-        if member.type != archive.HARD_LINK:
-            raise Unreadable(f"{one_line(path)} has the tar type {member.type!a}, which pinbot does not read")
-        folder, name = self._locate(member.target)
+    def _complete(self, path: str, entry: Entry, content: Iterator[bytes]) -> Entry:
+        """Return the table's entry for a header: with a file's content read, or a hard link followed."""
+        if entry.kind not in KINDS:
+            raise Unreadable(f"{one_line(path)} has the tar type {entry.kind!a}, which pinbot does not read")
+        if entry.kind != HARD_LINK:
+            return self._with_content(entry, path, content) if entry.kind == FILE else entry
+        folder, name = self._locate(entry.target)
         linked = self._folders[folder].get(name)
         if not linked or linked.kind == FOLDER:
-            raise Unreadable(f"{one_line(path)} is a hard link to {one_line(member.target)}, which is no file of it")
+            raise Unreadable(f"{one_line(path)} is a hard link to {one_line(entry.target)}, which is no file of it")
         self._folders[folder][name] = linked._replace(inode=linked.inode or f"{folder}/{name}")
         return self._folders[folder][name]
 

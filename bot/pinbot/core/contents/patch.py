@@ -7,20 +7,12 @@ from collections.abc import Iterator, Mapping
 
 from pinbot.core.contents.layer import WHITEOUT
 from pinbot.core.contents.sameness import is_same
-from pinbot.core.contents.table import FILE, FOLDER, SYMLINK, Entry, FileTable
+from pinbot.core.contents.table import DEVICES, FILE, FOLDER, Entry, FileTable
 from pinbot.util.grouping import grouped
 
 Entries = Mapping[str, Entry]  # by path, as in a FileTable
 
 _COMPILED = re.compile(r"(.*)/__pycache__/([^/]+?)\.[^./]+(?:\.opt-\d)?\.pyc|(.*)/([^/]+)\.pyc")
-_TYPES = {
-    FILE: tarfile.REGTYPE,
-    FOLDER: tarfile.DIRTYPE,
-    SYMLINK: tarfile.SYMTYPE,
-    "character": tarfile.CHRTYPE,
-    "block": tarfile.BLKTYPE,
-    "fifo": tarfile.FIFOTYPE,
-}
 
 
 def patch(old: Entries, wanted: Entries) -> dict[str, Entry]:
@@ -56,16 +48,15 @@ def headers(layer: Entries) -> Iterator[tuple[tarfile.TarInfo, Entry]]:
     first_paths: dict[Entry, str] = {}
     for path, entry in layer.items():
         header = tarfile.TarInfo(path[1:])
+        header.type = entry.kind.encode()
         header.mode, header.uid, header.gid, header.mtime = entry.mode, entry.uid, entry.gid, max(entry.mtime, 0)
         header.pax_headers = {f"SCHILY.xattr.{name}": value for name, value in entry.xattrs}
         if entry.inode and first_paths.setdefault(entry, path) != path:
             header.type, header.linkname = tarfile.LNKTYPE, first_paths[entry][1:]
-        elif entry.kind in _TYPES:
-            header.type, header.linkname, header.size = _TYPES[entry.kind], entry.target, entry.size
+        elif entry.kind in DEVICES:
+            header.devmajor, header.devminor = map(int, entry.target.split(":"))
         else:
-            kind, _, numbers = entry.target.partition(" ")
-            header.type = _TYPES[kind]
-            header.devmajor, header.devminor = map(int, (numbers or "0:0").split(":"))
+            header.linkname, header.size = entry.target, entry.size
         yield header, entry
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from pinbot.util.grouping import grouped
 from pinbot.util.parallel import once_property
 
-FILE, FOLDER, SYMLINK, SPECIAL = "file", "folder", "symlink", "special"
+KINDS = FILE, HARD_LINK, SYMLINK, CHARACTER_DEVICE, BLOCK_DEVICE, FOLDER, FIFO = tuple("0123456")  # tar's type flags
+DEVICES = CHARACTER_DEVICE, BLOCK_DEVICE
 MAX_SYMLINKS = 40  # as in Linux
 _RECORDS = re.compile(
     r"""/(
@@ -44,7 +45,7 @@ class Elf(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """One path. A hard link is a file like any other, with the content of its target."""
+    """One path. In a table, a hard link is a file like any other, with the content of its target."""
 
     kind: str
     mode: int = 0o644
@@ -52,7 +53,7 @@ class Entry(NamedTuple):
     gid: int = 0
     size: int = 0
     hash: str = ""  # SHA-256 of a file's content, less the time in the header of a .pyc
-    target: str = ""  # of a symlink, as it is written; of a special file, as in "fifo" or "character 1:3"
+    target: str = ""  # of a link, as it is written; of a device, "MAJOR:MINOR"
     mtime: int = 0
     source_time: int = 0  # the time in the header of a .pyc
     inode: str = ""  # of a file with hard links: the first of its paths in its layer

@@ -1,6 +1,7 @@
 """`init` gets real projects' layouts right, or says what it is unsure of."""
 
 import configparser
+import re
 
 import pytest
 
@@ -82,7 +83,6 @@ def test_arguments_without_a_value_come_from_data_files(init):
         "GH_VER=notset",
         "CUDNN_VERSION",
         "YQ_VER=1",
-        "CUDA_IMAGE=localhost/cuda:12.9",
         "TWICE",
         "NOWHERE",
         "API_TOKEN",
@@ -95,7 +95,6 @@ def test_arguments_without_a_value_come_from_data_files(init):
             "versions.yaml": "GH_VER: 2.10\nYQ_VER: 2\nTWICE: 1\nAPI_TOKEN: hush\n",
             "matrix.yaml": "OS: [a, b]\nTWICE: 2\nlatest: {OS: b}\n",
             "ci/cuda.json": '{"runtime": [{"cudnn_version": "9.1"}, {"cudnn_version": "9.2"}]}',
-            "ci/bases.json": '[{"image": "localhost/cuda:12.9"}, {"image": "localhost/cuda:13.0"}]',
             "tests/fixture.yaml": "NOWHERE: 1\n",
             "broken.yaml": "GH_VER: [\n",
         }
@@ -108,8 +107,7 @@ def test_arguments_without_a_value_come_from_data_files(init):
     ]
     assert "OS is the first of 2 in {file:matrix.yaml#OS}" in said
     assert "first of 2 in {file:ci/cuda.json#runtime[].cudnn_version}" in said
-    assert "YQ_VER keeps the Dockerfile's default" in said and "TWICE has several values" in said
-    assert "or add 'CUDA_IMAGE={file:ci/bases.json#[0].image}'" in said
+    assert "YQ_VER" not in said and "TWICE has several values" in said
     assert "nothing gives NOWHERE, API_TOKEN a value" in said
 
 
@@ -140,7 +138,6 @@ def test_pins_in_yaml_are_taken_and_fixtures_are_no_copies(init, project):
             "Dockerfile.cpu": FROM,
             "Dockerfile.gpu": "FROM @REGISTRY@/gpu:7\n",
             "run.sh": f"{cpu}:1.1",
-            "build.sh": f"{cpu}:buildcache",
             "tests/data.json": f"{cpu}:1.2",
             "ci/test_pins.py": f"{cpu}:1.2",
         }
@@ -154,53 +151,40 @@ def test_pins_in_yaml_are_taken_and_fixtures_are_no_copies(init, project):
 
 
 @pytest.mark.parametrize(
-    ("script", "aliases", "doubt"),
+    ("script", "tags"),
     [
-        ("docker push @REGISTRY@/cpu:latest\ndocker push '@REGISTRY@/cpu:main'", "latest, main", None),
-        ("run: docker buildx imagetools create -t @REGISTRY@/cpu:latest $FROM", "latest", None),
-        ("push: true\ntags: @REGISTRY@/${{ matrix.name }}:latest", None, "latest"),
-        ('IMAGE_TAG="main"\ndocker push "$REPOSITORY:$IMAGE_TAG"', None, "main"),
-        ('docker push "${REPOSITORY}:${BRANCH_NAME}"', None, "main"),
-        ("IMAGE_TAG=${IMAGE_TAG:-latest}\ndocker build -t local:$IMAGE_TAG .", None, None),
-        ("docker push @REGISTRY@/other:nightly", None, "nightly"),
-        ("docker run @REGISTRY@/cpu:latest\nruns-on: ubuntu-latest\ndocker push @REGISTRY@/cpu:1.3", None, None),
-        ("# docker push @REGISTRY@/cpu:latest\ndocker build -t @REGISTRY@/cpu:latest .", None, None),
+        ("docker push @REGISTRY@/cpu:latest\ndocker push '@REGISTRY@/cpu:main'", ["latest", "main"]),
+        ("run: docker buildx imagetools create -t @REGISTRY@/cpu:latest $FROM", ["latest"]),
+        ("push: true\ntags: @REGISTRY@/${{ matrix.name }}:latest", ["latest"]),
+        ('IMAGE_TAG="main"\ndocker push "$REPOSITORY:$IMAGE_TAG"', ["main"]),
+        ('docker push "${REPOSITORY}:${BRANCH_NAME}"', ["main"]),
+        ("IMAGE_TAG=${IMAGE_TAG:-latest}\ndocker build -t local:$IMAGE_TAG .", []),
+        ("docker push @REGISTRY@/other:nightly", ["nightly"]),
+        ("docker run @REGISTRY@/cpu:latest\nruns-on: ubuntu-latest\ndocker push @REGISTRY@/cpu:1.3", []),
+        ("# docker push @REGISTRY@/cpu:latest\ndocker build -t @REGISTRY@/cpu:latest .", []),
     ],
 )
-def test_a_moving_tag_that_a_script_pushes_is_an_alias_or_a_doubt(init, script, aliases, doubt):
+def test_a_moving_tag_that_a_script_pushes_is_offered_as_an_alias(init, script, tags):
     sections, said = init({"ci/tags.yml": "@REGISTRY@/cpu: 1.2", "Dockerfile.cpu": FROM, "ci/publish.sh": script})
 
-    assert sections["cpu"].get("aliases") == aliases
-    assert f"add 'aliases: {doubt}'" in said if doubt else "unsure" not in said
+    assert "aliases" not in sections["cpu"]
+    assert re.findall(r"add 'aliases: (\w+)'", said) == tags and said.count("unsure") == len(tags)
 
 
-def test_a_pinned_tag_is_never_made_an_alias(init):
+def test_a_pinned_tag_is_never_offered_as_an_alias(init):
     files = {INI: "[pins]\ncpu: @REGISTRY@/cpu:latest", "Dockerfile.cpu": FROM}
 
-    assert "aliases" not in init({**files, "push.sh": "docker push @REGISTRY@/cpu:latest"})[0]["cpu"]
+    assert "aliases" not in init({**files, "push.sh": "docker push @REGISTRY@/cpu:latest"})[1]
 
 
 @pytest.mark.parametrize(
-    ("line", "follow", "pin"),
-    [("export IMAGE_TAG=main\r", "main", ""), ('IMAGE_TAG="${IMAGE_TAG:-2.4}" # ours', "newest", "{}:2.4")],
+    ("line", "follow"), [("export IMAGE_TAG=main\r", "main"), ('IMAGE_TAG="${IMAGE_TAG:-2.4}" # ours', "newest")]
 )
-def test_a_repository_that_only_pulls_an_image_follows_it(init, project, line, follow, pin):
-    repository = f"{project.registry}/trees.gpu"
+def test_a_tag_that_a_script_pulls_is_offered_follow_and_a_copy(init, project, line, follow):
+    project.write({"ci/tag.sh": f"{line}\ndocker run $HOST/$REPOSITORY:$IMAGE_TAG\n"})
 
-    sections, said = init({"ci/tag.sh": f"{line}\n", "ci/test.sh": f'docker run "{repository}:${{IMAGE_TAG}}" make'})
-
-    assert sections["pins"] == {"trees_gpu": pin.format(repository)} and "unsure" not in said
-    assert sections["trees_gpu"] == {"production": repository, "follow": follow}
-    assert sections["pinbot"] == {"copies.trees_gpu": "ci/tag.sh#IMAGE_TAG"}
-    assert "Nothing to add" in project.pinbot("init").out
-
-
-def test_a_tag_whose_repository_is_hidden_gets_advice(init, project):
-    project.write({"ci/tag.sh": "IMAGE_TAG=main\ndocker run $HOST/$REPOSITORY:$IMAGE_TAG\n"})
-    advice = "'follow: main', and 'copies.NAME: ci/tag.sh#IMAGE_TAG'"
-
-    assert advice in project.pinbot("init", code=1).err
-    assert advice in init({"Dockerfile.lint": FROM})[1]
+    for said in (project.pinbot("init", code=1).err, init({"Dockerfile.lint": FROM})[1]):
+        assert f"'follow: {follow}'" in said and "'copies.NAME: ci/tag.sh#IMAGE_TAG'" in said
 
 
 def test_pins_without_a_dockerfile_are_offered_follow_and_their_bare_tag_a_copy(init):
@@ -209,18 +193,14 @@ def test_pins_without_a_dockerfile_are_offered_follow_and_their_bare_tag_a_copy(
     _, said = init({INI: pins, "ci/tag.sh": "CI_IMAGE_TAG=2.4\n"})
 
     assert "of cpu, gpu: there is no Dockerfile of that name; if others publish it, add 'follow: newest'" in said
-    assert "'follow: main'" in said and "add 'copies.tag: ci/tag.sh#CI_IMAGE_TAG'" in said
+    assert "'follow: main'" in said and "add 'copies.NAME: ci/tag.sh#CI_IMAGE_TAG'" in said
 
 
-def test_a_moving_tag_that_serves_two_images_needs_a_key_for_each(project):
-    uses = "docker run @REGISTRY@/cpu:$IMAGE_TAG\ndocker run @REGISTRY@/lint:$IMAGE_TAG\n"
-    project.write({"ci/tag.sh": "IMAGE_TAG=main\n", "ci/test.sh": uses})
-    assert "give each image a key of its own" in project.pinbot("init", code=1).err
-
+def test_a_stale_bare_tag_is_mended_with_the_tag_and_the_digest(project):
     pin = f"main@sha256:{'a' * 64}"
     settings = "copies.cpu: ci/tag.sh#IMAGE_TAG"
     files = {"ci/tag.sh": f"IMAGE_TAG=main@sha256:{'b' * 64}\n"}
     project.configure("[image cpu]\nfollow: main", files, settings=settings, pins=f"cpu: @REGISTRY@/cpu:{pin}")
     said = project.pinbot("check", "--offline", code=1).out
 
-    assert f"but is also used for {project.registry}/lint" in said and f"help: write {pin}\n" in said
+    assert f"help: write {pin}\n" in said

@@ -15,9 +15,7 @@ from pinbot.core.pins.mentions.split import bare_mentions
 from pinbot.errors import Place, ServiceError
 from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
 from pinbot.project.location import Location
-from pinbot.project.own_files import OwnFiles
 from pinbot.project.pin_files import PinFiles
-from pinbot.util.text import first_few
 
 _MEND = "if it is meant to follow the pin, write the pin there; if not, no change is needed"
 
@@ -44,7 +42,6 @@ def copy_findings(files: PinFiles, config: Config, location: Location) -> Iterat
             message = f"copies: {bare.pattern} has no {bare.key.key} that holds a plain tag or digest"
             help = f"write it as {bare.key.key}=TAG or '{bare.key.key}: TAG', or correct the key's name and case"
             yield Finding(ERROR, bare.key.pin, bare.place, message, help)
-    yield from _shared_keys(config, location)
 
 
 def _unlisted_variants(file: str, text: str, found: list[Copy], config: Config) -> Iterator[Finding]:
@@ -89,23 +86,6 @@ def _replacement(mention: Mention, pin: Reference) -> str:
     """Return the pin, written in the form of a stale mention of it."""
     edits = mention.edits(pin, rename=False) if mention.pin else None  # a bare key holds no repository
     return edits[0][2] if edits else str(pin.in_form_of(mention.reference))
-
-
-def _shared_keys(config: Config, location: Location) -> Iterator[Finding]:
-    """Yield a warning for each bare key that gets one image's digest, and that scripts use for another image too."""
-    pinned = config.pinned
-    keys = [bare for bare in config.bare_copies if bare.key.moving_tag and bare.key.pin in pinned]
-    if not keys or not os.path.exists(f"{location.root}/.git"):
-        return
-    files = OwnFiles(location)
-    for bare in keys:
-        own = pinned[bare.key.pin].repository
-        others = [use.name for use in files.repositories_tagged_by(bare.key.key) if use and use.repository != own]
-        if others:
-            message = (
-                f"copies: {bare.key.key} takes the digest of {bare.key.pin}, but is also used for {first_few(others)}"
-            )
-            yield Finding(WARNING, bare.key.pin, bare.place, message, "give each image a key of its own")
 
 
 def _pattern_findings(files: PinFiles, pattern: str, with_pins: Container[str], place: Place) -> Iterator[Finding]:

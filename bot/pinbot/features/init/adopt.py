@@ -2,9 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 
-from pinbot.core.config.config import Config
 from pinbot.core.config.conventions import (
     looks_like_staging,
     repository_for,
@@ -12,20 +11,18 @@ from pinbot.core.config.conventions import (
     usual_repository,
 )
 from pinbot.core.oci.reference import Reference
-from pinbot.core.oci.tags import has_order
-from pinbot.core.pins.copies import Copies
 from pinbot.core.pins.edits import add_sections, set_values
 from pinbot.core.pins.ini import Ini
 from pinbot.errors import Refusal, UsageError
-from pinbot.features.init import tags
+from pinbot.features.init.advice import bare_tags, suggest_copies, suggest_for_tags
 from pinbot.features.init.bake import bake_sections
 from pinbot.features.init.data import DataSearch, NewImage, pins_in_yaml
 from pinbot.features.init.dockerfiles import find_dockerfiles, reasons_to_skip, stem
+from pinbot.features.init.files import OwnFiles
 from pinbot.features.init.notes import Notes
 from pinbot.features.init.recipe import guess_recipe
 from pinbot.project import data_files
 from pinbot.project.location import Location
-from pinbot.project.own_files import OwnFiles, is_auxiliary
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
 from pinbot.services.github.address import address_of
@@ -46,45 +43,26 @@ class Adoption:
 
         sections, targets = bake_sections(self._files, old, self.notes)
         images = self._new_images(targets)
-        bare_tags = tags.find_bare_tags(self._files)
-        # Beside images of the repository's own, a bare tag is as likely to be one of theirs.
-        followed = {} if images or targets or old.recipes else tags.images_to_follow(bare_tags)
-        if not (images or targets or old.recipes or followed):
-            help = "add a Dockerfile, such as images/cpu/Dockerfile"
-            if bare_tags:
-                help = f"{bare_tags[0].place} holds a tag; {tags.how_to_follow(bare_tags[0])}"
+        if not (images or targets or old.recipes):
+            helps = (advice for _, advice in bare_tags(self._files))
+            help = next(helps, "add a Dockerfile, such as images/cpu/Dockerfile")
             raise Refusal("the repository has no Dockerfile and no pin", help)
 
         new = targets | {image.name: image.dockerfile for image in images if image.name not in old.recipes}
         listed = pins_in_yaml(self._files, new, self.notes) if new else {}
         self._pinned = old.pinned | {name: entry.pin for name, entry in listed.items()}
+        pins = set_values(old.pins, {name: str(self._pinned.get(name) or "") for name in new})
         sections |= {f"image {image.name}": self._recipe(image) for image in images}
-        for name, (repository, bare) in followed.items():
-            self.notes.say(f"{name}: follows {repository}, for {bare.place}")
-            sections[f"image {name}"] = {"production": repository.name, "follow": tags.follow_setting(bare.tag)}
-            if has_order(bare.tag):  # a moving tag is pinned by its digest, which the first bump finds
-                self._pinned[name] = repository.tagged(bare.tag)
-        pins = set_values(old.pins, {name: str(self._pinned.get(name) or "") for name in (*new, *followed)})
-
         if not ini.of_kind("pinbot"):
-            if followed:
-                settings = given | {f"copies.{name}": bare.place for name, (_, bare) in followed.items()}
-            else:
-                settings = self._settings(given, [*old.recipes, *new], sorted({pin.file for pin in listed.values()}))
+            settings = self._settings(given, [*old.recipes, *new], sorted({pin.file for pin in listed.values()}))
             sections = {"pinbot": settings} | sections if settings else sections
 
-        def configured() -> Config:
-            return data_files.config_in_work_tree(self._files.git, add_sections(pins.ini, sections))
-
-        built = [image.name for image in images]
-        for name, aliases in tags.guess_aliases(configured(), built, self._files, self.notes).items():
-            sections[f"image {name}"]["aliases"] = ", ".join(aliases)
-        self.config = configured()
+        self.config = data_files.config_in_work_tree(self._files.git, add_sections(pins.ini, sections))
         self.is_changed = bool(sections)
         if self.is_changed:
-            self._suggest_copies()
-            tags.note_bare_tags(self.config, bare_tags, self.notes)
-            self._suggest_follow()
+            if not old.settings.copies:
+                suggest_copies(self.config, self._files, self.notes)
+            suggest_for_tags(self.config, self._files, self.notes)
 
     def _new_images(self, targets: Mapping[str, str]) -> list[NewImage]:
         """Return the images that get a recipe, and note why each other Dockerfile gets none.
@@ -158,37 +136,6 @@ class Adoption:
         for key, value in settings.items():
             self.notes.say(f"{key}: {value}")
         return settings
-
-    def _suggest_copies(self) -> None:
-        """Name the files that seem to hold copies of pins. What a test or an example holds has to stay as it is."""
-        files, pinned = self._files, self._pinned
-        if not pinned or self._old.settings.copies:
-            return
-        holders = set(files.git.files_holding([pin.name for pin in pinned.values()])) - {*self.config.settings.copies}
-        texts = files.small_texts(path for path in files.paths if path in holders and not is_auxiliary(path))
-        copies = Copies(pinned, _NoLookups())
-        paths = [path for path, text in texts.items() if any(copy.moves for copy in copies.find(text))]
-        if paths:
-            self.notes.say(f"{first_few(paths, 8)} may hold copies of pins; list them as 'copies' under [pinbot]")
-
-    def _suggest_follow(self) -> None:
-        """Suggest `follow` for each pin with no recipe. Only a note, as something may push the image to staging."""
-        for name in self.config.without_recipes:
-            if pin := self.config.pinned.get(name):
-                line = f"follow: {tags.follow_setting(pin.tag or 'latest')}"
-                advice = f"if others publish it, add '{line}' under [image NAME]"
-                self.notes.unsure(name, f"there is no Dockerfile of that name; {advice}")
-
-
-class _NoLookups:
-    def past(self, name: str) -> Sequence[Reference]:
-        return []
-
-    def digests(self, tagged: Reference) -> Sequence[str]:
-        return []
-
-    def earlier_digests(self, name: str, pin: Reference) -> Collection[str]:
-        return []
 
 
 def _default_staging(git: Git, pins: Mapping[str, Reference]) -> str:

@@ -9,10 +9,10 @@ from pinbot.core.pins.edits import add_sections
 from pinbot.core.pins.ini import Ini
 from pinbot.errors import PinbotError
 from pinbot.features.init.dockerfiles import image_name, is_for_another_use
+from pinbot.features.init.files import OwnFiles
 from pinbot.features.init.notes import Notes
 from pinbot.features.init.recipe import platform_in
 from pinbot.project import data_files
-from pinbot.project.own_files import OwnFiles
 from pinbot.util.text import first_few
 
 _FILE = re.compile(r"(?:[\w./-]+/)?(?:(?:docker-)?compose([\w.-]*)\.ya?ml|docker-bake([\w.-]*)\.(?:hcl|json))")

@@ -10,8 +10,8 @@ from pinbot.core.data.files import DataFiles
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import UsageError
 from pinbot.features.init.dockerfiles import image_name, stem
+from pinbot.features.init.files import OwnFiles, is_auxiliary
 from pinbot.features.init.notes import Notes
-from pinbot.project.own_files import OwnFiles, is_auxiliary
 from pinbot.util.grouping import grouped
 from pinbot.util.text import common_start, first_few
 
@@ -62,15 +62,12 @@ class DataSearch:
     def keys_named(self, argument: str) -> list[DataKey]:
         """Return the least deep keys of a build argument's name. A word such as `version` must also match in case."""
         spellings = {argument, argument.lower()} if "_" in argument else {argument}
-        keys = [key for key in self._keys_of_files_with(*spellings) if key.steps[-1] in spellings]
-        keys = [key for key in keys if _is_argument_value(key.value)]
+        paths = [path for path, text in self._texts.items() if any(word in text for word in spellings)]
+        documents = [DataKey(path, (), self._document_or_empty(path)) for path in paths]
+        named = [key for document in documents for key in _keys_below(document) if key.steps[-1] in spellings]
+        keys = [key for key in named if _is_argument_value(key.value)]
         least = min((len(key.steps) for key in keys), default=0)
         return [key for key in keys if len(key.steps) == least]
-
-    def keys_holding_image(self, text: str) -> list[DataKey]:
-        """Return the keys with this value, if it is an image with a tag. A number may be in a file by chance."""
-        is_image = re.fullmatch(r"[\w./:-]+:[\w.-]+", text)
-        return [key for key in self._keys_of_files_with(text) if key.value == text] if is_image else []
 
     def listed_images(self, dockerfiles: Mapping[str, str]) -> list[NewImage]:
         """Return the images of a file that has an entry for each, with its Dockerfile and perhaps its `build_args`.
@@ -106,11 +103,6 @@ class DataSearch:
                 if re.fullmatch(r"(?i)(?:build.?)?args", field) and isinstance(value, dict) and value
             )
             yield NewImage(image_name(key.removeprefix(prefix)), dockerfile, next(arguments, None))
-
-    def _keys_of_files_with(self, *words: str) -> Iterator[DataKey]:
-        for path, text in self._texts.items():
-            if any(word in text for word in words):
-                yield from _keys_below(DataKey(path, (), self._document_or_empty(path)))
 
     def _document_or_empty(self, path: str) -> Value:
         try:

@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Collection
 
+from pinbot.features.init.files import CI_FILE, OwnFiles, is_auxiliary
 from pinbot.features.init.notes import Notes
-from pinbot.project.own_files import CI_FILE, OwnFiles, is_auxiliary
 
 _DOCKERFILE = re.compile(r"(?:Docker|Container)file(?:[._-](?P<after>[\w.-]+))?|(?P<before>[\w.-]+)\.Dockerfile", re.I)
 _FROM = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*FROM[ \t]", re.I | re.M)

@@ -14,8 +14,8 @@ from pinbot.core.inputs.tree import Tree, join, parent_of
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM, normalize_platform
 from pinbot.errors import Refusal
 from pinbot.features.init.data import DataKey, DataSearch, NewImage
+from pinbot.features.init.files import OwnFiles
 from pinbot.features.init.notes import Notes
-from pinbot.project.own_files import OwnFiles
 from pinbot.util.text import first_few
 
 _ARCHITECTURE = re.compile(r"(?:^|_)(aarch64|arm64|i[36]86|ppc64le|s390x|riscv64)$")
@@ -38,9 +38,9 @@ def guess_recipe(
     content = files.read(path)
     try:
         instructions = ParsedDockerfile(content, path).instructions
-        defaults = _argument_defaults(instructions)
+        required = _required_arguments(instructions)
         # Any value lets the Dockerfile be followed. One that names files cannot be checked.
-        stand_ins = {argument: "*" for argument, default in defaults.items() if default is None}
+        stand_ins = dict.fromkeys(required, "*")
         sources = Dockerfile(content, path).needs(stand_ins, "", DEFAULT_PLATFORM).sources
     except Refusal as error:
         notes.unsure(name, f"{error}; {error.help}")
@@ -60,7 +60,7 @@ def guess_recipe(
 
     given = listed_arguments.value if listed_arguments and isinstance(listed_arguments.value, dict) else {}
     lines = [listed_arguments.placeholder()] if listed_arguments else []
-    lines += _argument_lines(name, {key: value for key, value in defaults.items() if key not in given}, data, notes)
+    lines += _argument_lines(name, [argument for argument in required if argument not in given], data, notes)
     if lines:
         recipe["args"] = "".join(f"\n{line}" for line in lines)
 
@@ -120,30 +120,20 @@ def _context_for_whole_copy(tree: Tree, own: str, fitting: list[str]) -> str:
     return "." if "." in fitting and (is_shared or not has_content) else fitting[0]
 
 
-def _argument_defaults(instructions: Sequence[Instruction]) -> dict[str, str | None]:
-    """Return each ARG's default, or None if it has none or only one such as `notset`."""
-    defaults: dict[str, str | None] = {}
-    for word in (word for step in instructions if step.keyword == "arg" for word in step.words()):
-        name, equals, written = word.partition("=")
-        default = written.strip("\"'")
-        is_meant = bool(equals) and not _PLACEHOLDER.fullmatch(default)
-        if re.fullmatch(r"[A-Za-z_]\w*", name) and not _PREDEFINED.fullmatch(name):
-            defaults[name] = default if is_meant else defaults.get(name)
-    return defaults
+def _required_arguments(instructions: Sequence[Instruction]) -> list[str]:
+    """Return the ARGs that have no default, or only one such as `notset`."""
+    words = [word.partition("=") for step in instructions if step.keyword == "arg" for word in step.words()]
+    optional = {name for name, equals, default in words if equals and not _PLACEHOLDER.fullmatch(default.strip("\"'"))}
+    names = dict.fromkeys(name for name, _, _ in words if re.fullmatch(r"[A-Za-z_]\w*", name))
+    return [name for name in names if name not in optional and not _PREDEFINED.fullmatch(name)]
 
 
-def _argument_lines(image: str, defaults: dict[str, str | None], data: DataSearch, notes: Notes) -> Iterator[str]:
-    """Yield a line of `args` for each build argument that has no default, and one key in the data files."""
+def _argument_lines(image: str, arguments: list[str], data: DataSearch, notes: Notes) -> Iterator[str]:
+    """Yield a line of `args` for each build argument that has one key in the data files."""
     without_value = []
-    for name, default in defaults.items():
+    for name in arguments:
         keys = [] if _SECRET.search(name) else data.keys_named(name)
-        if default is not None:
-            # Entries for single images, deeper in a file, say nothing about this one.
-            shared = [key for key in keys or data.keys_holding_image(default) if len(key.names) == 1 or 0 in key.steps]
-            if shared:
-                line = f"{name}={shared[0].placeholder()}"
-                notes.unsure(image, f"{name} keeps the Dockerfile's default; or add '{line}' under 'args'")
-        elif not keys:
+        if not keys:
             without_value.append(name)
         elif len({(key.path, key.names) for key in keys}) > 1:
             choices = first_few([f"{name}={key.placeholder()}" for key in keys])

@@ -209,6 +209,7 @@ def test_pins_images_and_keeps_the_line_numbers(text, expected):
         pytest.param(
             "FROM base AS a\n" + f"ONBUILD RUN {'x' * 5000}\n" * 10 + "FROM a\n" * 200, "too intricate", id="triggers"
         ),
+        pytest.param(f"ARG V={'a' * 200}\nFROM ${{V%{'*a' * 20}b}}", "too intricate", id="backtracking"),
     ],
 )
 def test_says_what_it_cannot_read(text, message):

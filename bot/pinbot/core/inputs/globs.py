@@ -31,7 +31,6 @@ class CharacterClass(NamedTuple):
 
 Step = str | CharacterClass | Wildcard  # a string is one character
 NAME_WILDCARDS: dict[str, Step] = {"*": Wildcard.NAME, "?": CharacterClass((("/", "/"),), is_negated=True)}
-TEXT_WILDCARDS: dict[str, Step] = {"*": Wildcard.TEXT, "?": CharacterClass((), is_negated=True)}
 
 
 class MatchState(NamedTuple):
@@ -80,16 +79,6 @@ class Matcher:
     def matched(self, state: MatchState) -> int:
         """Return the last bit of each pattern that matches all the text so far."""
         return state.reached & self._ends
-
-    def prefixes(self, text: str) -> Iterator[int]:
-        """Yield the lengths of the text's prefixes that match, shortest first."""
-        state = self.start
-        for length in range(len(text) + 1):
-            if self.matched(state):
-                yield length
-            if not state.is_alive:
-                return
-            state = self.feed(state, text[length : length + 1])
 
     def _skip_wildcards(self, reached: int) -> int:
         """Add the steps that follow if wildcards match nothing. The sum's carry runs through a row of them."""

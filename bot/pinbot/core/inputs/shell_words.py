@@ -1,10 +1,10 @@
 """Expands the words of a Dockerfile: quotes, escapes, `$NAME` and every form of `${NAME...}`."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from pinbot.core.inputs.globs import TEXT_WILDCARDS, Matcher, Step
 from pinbot.util import limits
 
 Variables = Mapping[str, str | None]  # None: only the build knows the value
@@ -13,6 +13,7 @@ _NAME = re.compile(r"\d+|[-@*#?$!]|\w*")
 _OPERATOR = re.compile(r":?[-+?]|##?|%%?|//?")
 _PLAIN = re.compile(r"""[^$'"\\`}/]+|.""", re.DOTALL)
 _PATTERN_TOKEN = re.compile(r"\\?.", re.DOTALL)
+_ATTEMPTS_PER_CHARACTER = 100  # how many attempts at a match cost as much as reading one character
 
 
 class _Unreadable(Exception):
@@ -118,34 +119,18 @@ class _Word:
             return None
         if max(len(value), len(pattern)) > limits.VALUE_LENGTH:
             raise _Unreadable
-        self._spend(len(pattern))
-        steps = _parse_pattern(pattern)
-        if operator[0] == "/":
-            return self._replace_matches(value, Matcher([steps]), replacement, everywhere=operator == "//")
+        stars = pattern.count("*")
+        attempts = math.comb(len(value) + stars + 1, stars + 1)  # the most that backtracking can make
+        self._spend(len(pattern) * (1 + attempts // _ATTEMPTS_PER_CHARACTER) + len(value) * len(replacement))
 
-        self._spend(len(value))
-        direction = 1 if operator[0] == "#" else -1
-        lengths = list(Matcher([steps[::direction]]).prefixes(value[::direction])) or [0]
-        cut = lengths[-1] if len(operator) == 2 else lengths[0]
-        return value[cut:] if operator[0] == "#" else value[: len(value) - cut]
-
-    def _replace_matches(self, value: str, pattern: Matcher, replacement: str, *, everywhere: bool) -> str:
-        if everywhere and ("$" in replacement or pattern.matched(pattern.start)):
+        regex = _to_regex(pattern, star=".*?" if operator == "#" else ".*")
+        if operator == "%":
+            kept = re.fullmatch(f"(.*){regex}", value, re.DOTALL)
+            return kept[1] if kept else value
+        if operator == "//" and ("$" in replacement or re.match(regex, "")):
             raise _Unreadable  # these follow the rules of Go's regular expressions
-        pieces, position = [], 0
-        while position <= len(value):
-            self._spend(len(value) - position)
-            longest = max(pattern.prefixes(value[position:]), default=None)
-            if longest is None:
-                pieces.append(value[position : position + 1])
-                position += 1
-                continue
-            self._spend(len(replacement))
-            pieces.append(replacement)
-            position += longest
-            if not everywhere:
-                break
-        return "".join(pieces) + value[position:]
+        anchored = {"#": rf"\A{regex}", "%": rf"{regex}\Z", "/": regex}[operator[0]]
+        return re.sub(anchored, lambda _: replacement, value, count=0 if operator == "//" else 1, flags=re.DOTALL)
 
     def _skip_if_next(self, character: str) -> bool:
         is_next = self._text.startswith(character, self._position)
@@ -160,8 +145,8 @@ class _Word:
         return found[0]
 
 
-def _parse_pattern(pattern: str) -> list[Step]:
+def _to_regex(pattern: str, star: str) -> str:
     tokens = _PATTERN_TOKEN.findall(pattern)
     if any(token[0] == "\\" and token[1:] not in ("*", "?", "\\", "}", "/") for token in tokens):
         raise _Unreadable
-    return [TEXT_WILDCARDS.get(token, token[-1]) for token in tokens]
+    return "".join({"*": star, "?": "."}.get(token, re.escape(token[-1])) for token in tokens)

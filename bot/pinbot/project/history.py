@@ -1,7 +1,7 @@
 """The pins' past, from git."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pinbot.core.config.catalogue import could_name
@@ -10,7 +10,7 @@ from pinbot.core.formats import MOVE_TRAILER
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import stamp_time
 from pinbot.core.pins.edits import settings_of
-from pinbot.core.pins.history import Stretch, Timeline
+from pinbot.core.pins.history import Timeline
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
 from pinbot.core.trailers import moves_in
@@ -21,7 +21,7 @@ from pinbot.services.git.repository import Commit, Git
 from pinbot.services.git.tips import lineage, read_each
 from pinbot.util.parallel import once_method, once_property
 
-_VERSIONS_FOR_RETIRED = 100
+_PAST_CONFIGS = 100  # how many of the INI's latest versions are searched for a recipe
 
 
 class PinChange(NamedTuple):
@@ -39,8 +39,8 @@ class History:
     def of(self, name: str) -> list[PinChange]:
         """Return each value that a pin has had on this branch, oldest first."""
         changes: list[PinChange] = []
-        commits, _ = self._past
-        for stretch in reversed(self._lineage(name)):
+        commits, timeline = self._past
+        for stretch in reversed(list(timeline.lineage(name))):
             if stretch.pin != (changes[-1].pin if changes else None):
                 changes.append(PinChange(commits[stretch.first], stretch.pin))
         return changes
@@ -50,34 +50,25 @@ class History:
         orphans = config.without_recipes
         if not orphans or not self._git.has_commits():
             return set()
-        retired: set[str] = set()
-        seen = set()
-        # Oldest first: a data file still had a variant in the commit that first gave its pin a value.
-        for commit, pins in walk(self._git, dict(reversed(list(self._paths.items())[:_VERSIONS_FOR_RETIRED]))):
-            sections = pins.ini.of_kind("image")
-            suspects = [name for name in orphans if name not in retired and any(could_name(s, name) for s in sections)]
-            state = repr([settings_of(pins.ini), [self.lookup(pins, name) for name in suspects]])
-            if suspects and state not in seen:
-                seen.add(state)
-                with contextlib.suppress(UsageError):  # a version that could not be read built nothing
-                    then = data_files.config_in_tree(self._git, commit, pins.ini, pins)
-                    retired |= {name for name, recipe in then.recipes.items() if recipe.dockerfile} & set(suspects)
-        return retired
+        recipes = [recipe for past in self._past_configs(tuple(orphans)) for recipe in past.recipes.values()]
+        return {recipe.name for recipe in recipes if recipe.dockerfile}.intersection(orphans)
 
     def was_production(self, name: str, pin: Reference) -> bool:
         """Return whether some version of the INI would have promoted an image to the repository of this pin."""
-        recipes = [(config, config.recipes[name]) for config in self._past_configs if name in config.recipes]
-        return any(recipe.staging and config.is_in_production(name, pin) for config, recipe in recipes)
+        configs = [past for past in self._past_configs(tuple(self._pin_ids)) if name in past.recipes]
+        return any(past.recipes[name].staging and past.is_in_production(name, pin) for past in configs)
 
-    @once_property
-    def _past_configs(self) -> list[Config]:
-        """What the INI has said on this branch, once for each change of its settings."""
-        self._deepen()
+    @once_method
+    def _past_configs(self, names: Sequence[str]) -> list[Config]:
+        """Return the INI's versions that may have a recipe for one of these pins, less those that only move pins."""
         configs: dict[str, Config] = {}
-        for commit, pins in walk(self._git, dict(list(self._paths.items())[:_VERSIONS_FOR_RETIRED])):
-            if (settings := repr(settings_of(pins.ini))) not in configs:
-                with contextlib.suppress(UsageError):  # a version that could not be read promoted nothing
-                    configs[settings] = data_files.config_in_tree(self._git, commit, pins.ini, pins)
+        # Oldest first: a data file still had a variant in the commit that first gave its pin a value.
+        for commit, pins in walk(self._git, dict(self._paths[-_PAST_CONFIGS:])):
+            sections = pins.ini.of_kind("image")
+            state = repr([settings_of(pins.ini), [name for name in pins.names if pins.text(name)]])
+            if state not in configs and any(could_name(section, name) for section in sections for name in names):
+                with contextlib.suppress(UsageError):  # a version that could not be read built nothing
+                    configs[state] = data_files.config_in_tree(self._git, commit, pins.ini, pins)
         return list(configs.values())
 
     @once_method
@@ -91,7 +82,9 @@ class History:
             raise UsageError(f"'{revision}' is not a commit of this repository", help)
         if (data := self._git.read(commit, path)) is None:
             # Git sees no rename in a file that was rewritten as it moved.
-            paths = dict.fromkeys([*self._paths.values(), *(USUAL_PATHS if path in USUAL_PATHS else ())])
+            paths = dict.fromkeys(
+                [*reversed(dict(self._paths).values()), *(USUAL_PATHS if path in USUAL_PATHS else ())]
+            )
             earlier = self._git.read_all([f"{commit}:{former}" for former in paths])
             data = next(filter(None, earlier), b"")
         return Pins(Ini(data, f"{revision}:{path}"))
@@ -105,7 +98,8 @@ class History:
 
     def former_name(self, name: str, pins: Pins) -> str:
         """Return what a pin was called in an earlier version of the INI."""
-        names = dict.fromkeys(stretch.name for stretch in self._lineage(name))
+        _, timeline = self._past
+        names = dict.fromkeys(stretch.name for stretch in timeline.lineage(name))
         return next((former for former in names if self.lookup(pins, former)), name)
 
     def is_untouched(self, name: str, pin: Reference, revision: str) -> bool:
@@ -146,11 +140,6 @@ class History:
         self._deepen()
         return self._git.log("--full-history", f"{self._git.find(revision)}..HEAD", "--", self._location.in_repository)
 
-    def _lineage(self, name: str) -> list[Stretch]:
-        """Return the runs of commits in which a pin had one value, newest first, through any renames."""
-        _, timeline = self._past
-        return list(timeline.lineage(name, self._pin_ids.get(name, name)))
-
     @once_property
     def proposed_digests(self) -> dict[Reference, str]:
         """The digest that the bot's commits last stated for each tag that they pinned."""
@@ -166,19 +155,19 @@ class History:
         return {name: value.id for name, value in Pins(self._location.read()).values.items()}
 
     @once_property
-    def _paths(self) -> dict[str, str]:
-        """The commits that changed the INI, newest first, and its path in each."""
+    def _paths(self) -> list[tuple[str, str]]:
+        """The commits that changed the INI, oldest first, and its path in each."""
         path, head = self._location.in_repository, self._git.head.id
         self._deepen()
-        return dict(reversed(lineage(self._git, head, path)))
+        return lineage(self._git, head, path)
 
     @once_property
     def _past(self) -> tuple[list[Commit], Timeline]:
         """The versions of the INI that can be read, oldest first: the commit of each, and what it changed."""
         ids, timeline = [], Timeline()
-        for commit, pins in walk(self._git, dict(reversed(self._paths.items()))):
+        for commit, pins in walk(self._git, dict(self._paths)):
             ids.append(commit)
-            timeline.add(pins)
+            timeline = timeline.followed_by(pins)
         return self._git.commits(ids), timeline
 
 

@@ -138,9 +138,9 @@ def test_bases_that_share_history_have_the_pasts_that_each_has_alone(tmp_path, m
     for branch, *_ in chance.sample(commits, 10):
         alone = Timeline()
         for _, pins in walk(repository, dict(lineage(repository, branch, "a.ini"))):
-            alone.add(pins)
+            alone = alone.followed_by(pins)
         for name, values in zip(("cpu", "gpu"), shared.values(branch, "a.ini"), strict=True):
-            whole = [stretch.pin for stretch in alone.lineage(name, f"pins.{name}")][::-1]
+            whole = [stretch.pin for stretch in alone.lineage(name)][::-1]
             assert values == whole[-len(values) :]
             assert (previous(values), undone(values)) == (previous(whole), undone(whole))
 

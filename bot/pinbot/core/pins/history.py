@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import bisect
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pinbot.core.oci.reference import Reference
@@ -15,99 +14,51 @@ from pinbot.errors import UsageError
 class Stretch(NamedTuple):
     """A run of the INI's versions in which a pin stayed the same."""
 
-    first: int
-    name: str  # what it was then called
-    pin: Reference | None
+    first: int  # versions are numbered from 0
+    name: str  # what the pin was then called
+    id: str  # its `section.key`, which stays when another section's key makes the name ambiguous
+    pin: Reference | None  # None once it was emptied or removed
+    earlier: Stretch | None
 
 
-class _Change(NamedTuple):
-    version: int
-    text: str | None  # None where the key was removed
+class Timeline(NamedTuple):
+    """Each pin's past, up to some version of the INI. It is immutable, so branches can share one."""
 
+    versions: int = 0
+    latest: Mapping[str, Stretch] = {}  # by name
 
-class Timeline:
-    """Each value's changes through the INI's versions, numbered from 0. A value's id is `section.key`."""
+    def followed_by(self, pins: Pins) -> Timeline:
+        """Return the timeline with the INI's next version. A pin takes over the past of a key that it renames."""
+        changes = self._changes(pins)
+        emptied = [self.latest[name] for name, pin in changes.items() if not pin]
+        by_id = {stretch.id: stretch for stretch in emptied}
+        by_pin = {stretch.pin: stretch for stretch in emptied}
 
-    def __init__(self) -> None:
-        self._changes: dict[str, list[_Change]] = {}  # by id, oldest first
-        self._ids: dict[str, list[str]] = {}  # by key
-        self._emptied: list[list[str]] = []  # for each version, the ids that lost their value in it
-        self._latest: dict[str, str] = {}
+        latest = dict(self.latest)
+        for name, pin in changes.items():
+            id = pins.values[name].id if name in pins.values else ""
+            renamed = None if self._pin(name) else by_id.get(id) or by_pin.get(pin)
+            latest[name] = Stretch(self.versions, name, id, pin, renamed or self.latest.get(name))
+        return Timeline(self.versions + 1, latest)
 
-    def add(self, pins: Pins) -> None:
-        """Record the INI's next version."""
-        version, texts = len(self._emptied), {}
-        for name, value in pins.values.items():
-            with contextlib.suppress(UsageError):  # a variable in [DEFAULT] may have no value of its own
-                texts[value.id] = pins.text(name)
-            if value.id not in self._changes:
-                self._changes[value.id] = []
-                self._ids.setdefault(value.key, []).append(value.id)
-        changed = sorted({id for id, _ in texts.items() ^ self._latest.items()})
-        for id in changed:
-            self._changes[id].append(_Change(version, texts.get(id)))
-        self._emptied.append([id for id in changed if self._latest.get(id) and not texts.get(id)])
-        self._latest = texts
+    def lineage(self, name: str) -> Iterator[Stretch]:
+        """Yield a pin's values, newest first, through renames of its key."""
+        stretch = self.latest.get(name)
+        while stretch:
+            yield stretch
+            stretch = stretch.earlier
 
-    def __len__(self) -> int:
-        return len(self._emptied)
-
-    def before(self, version: int) -> Timeline:
-        """Return a copy with only the earlier versions, for a branch that forks from this one there."""
-        fork = Timeline()
-        fork._changes = {id: [each for each in past if each.version < version] for id, past in self._changes.items()}
-        fork._ids = {key: list(ids) for key, ids in self._ids.items()}
-        fork._emptied = self._emptied[:version]
-        fork._latest = {id: text for id in self._changes if (text := self._text_at(id, version - 1)) is not None}
-        return fork
-
-    def lineage(self, name: str, id: str) -> Iterator[Stretch]:
-        """Yield a pin's values, newest first, through renames of its key. Versions with a typo are left out."""
-        version = len(self._emptied) - 1
-        later: Stretch | None = None
-        while version >= 0:
-            if later and later.pin and not self._pin_if_readable(name, id, version):
-                name, id = self._renamed_from(later, version) or (name, id)
-            first = max(self._last_change(each, version).version for each in (id, name, *self._ids.get(name, [])))
+    def _changes(self, pins: Pins) -> dict[str, Reference | None]:
+        """Return the pins that the next version changes."""
+        changes = {}
+        for name in dict.fromkeys([*self.latest, *pins.values]):
             with contextlib.suppress(UsageError):  # a typo does not empty a pin
-                later = Stretch(first, name, self._read(name, id, version))
-                yield later
-            version = first - 1
+                if (pin := pins.reference(name)) != self._pin(name):
+                    changes[name] = pin
+        return changes
 
-    def _renamed_from(self, later: Stretch, version: int) -> tuple[str, str] | None:
-        """Return the name and id that a pin had in `version`, if the `later` stretch began by renaming its key."""
-        for id in self._emptied[later.first]:
-            if self._text_at(id, version) == str(later.pin):
-                key = next(key for key, ids in self._ids.items() if id in ids)
-                return key if self._ids_with_value(key, version) == [id] else id, id
-        return None
-
-    def _read(self, name: str, id: str, version: int) -> Reference | None:
-        """Return a pin's value in a version, where its key may have been in another section."""
-        text = self._text_at(id, version)
-        if text is None:
-            ids = self._ids_with_value(name, version) or [name]
-            if len(ids) > 1:
-                raise UsageError(f"several sections had a pin named '{name}'")
-            text = self._text_at(ids[0], version)
-        return Reference.parse(text) if text else None
-
-    def _pin_if_readable(self, name: str, id: str, version: int) -> Reference | None:
-        with contextlib.suppress(UsageError):
-            return self._read(name, id, version)
-        return None
-
-    def _ids_with_value(self, key: str, version: int) -> list[str]:
-        return [id for id in self._ids.get(key, []) if self._text_at(id, version) is not None]
-
-    def _text_at(self, id: str, version: int) -> str | None:
-        return self._last_change(id, version).text
-
-    def _last_change(self, id: str, version: int) -> _Change:
-        """Return a value's last change up to and in a version. Before its first, it has been absent from the start."""
-        changes = self._changes.get(id, [])
-        count = bisect.bisect(changes, version, key=lambda change: change.version)
-        return changes[count - 1] if count else _Change(0, None)
+    def _pin(self, name: str) -> Reference | None:
+        return self.latest[name].pin if name in self.latest else None
 
 
 def is_same(one: Reference, other: Reference) -> bool:

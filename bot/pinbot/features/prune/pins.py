@@ -273,23 +273,22 @@ class PinHistories:
     def __init__(self, git: Git) -> None:
         self.first_pinned: dict[str, int] = {}  # each tag and digest, to the earliest version that has it
         self._git = git
-        self._read: dict[tuple[str, str], tuple[Timeline, int]] = {}  # by commit and path, the version there
+        self._read: dict[tuple[str, str], Timeline] = {}  # by commit and path, all that came before
 
     def values(self, commit: str, path: str) -> list[list[Reference | None]]:
         """Return each pin's values, oldest first, as far back as a rollback or a decline depends on them."""
         changes = self._changes_since_known(commit, path)
-        known, version = self._read.get(changes[0], (Timeline(), 0)) if changes else (Timeline(), 0)
-        timeline, paths, ids = known.before(version), dict(changes), {}
+        timeline = self._read.get(changes[0], Timeline()) if changes else Timeline()
+        paths, names = dict(changes), []
         for changed, pins in walk(self._git, paths):
-            version = len(timeline)
-            self._read[changed, paths[changed]] = timeline, version
-            timeline.add(pins)
-            ids = {name: pins.values[name].id for name in pins.names}
+            version, names = timeline.versions, pins.names
+            self._read[changed, paths[changed]] = timeline
+            timeline = timeline.followed_by(pins)
             for name in pins.names:
                 with contextlib.suppress(UsageError):  # a typo pinned nothing
                     for word in _versions(pins.reference(name)):
                         self.first_pinned[word] = min(version, self.first_pinned.get(word, version))
-        return [self._relevant_values(timeline.lineage(name, id)) for name, id in ids.items()]
+        return [self._relevant_values(timeline.lineage(name)) for name in names]
 
     def _changes_since_known(self, commit: str, path: str) -> list[tuple[str, str]]:
         """Return the commits that changed the INI, from one that was read before, or else from the first."""

@@ -125,6 +125,11 @@ def test_a_typo_in_one_pin_hides_no_other_pins_past(tmp_path, monkeypatch):
     assert set(spared("a.ini")) == {"c2", "c3", "g1", "g2"}
 
 
+def test_a_pin_that_never_had_a_value_has_no_past(tmp_path, monkeypatch):
+    make(tmp_path, monkeypatch, ("main", 500, (), {"a.ini": "cpu=c1\ngpu=!"}))
+    assert set(spared("a.ini")) == {"c1"}
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_bases_that_share_history_have_the_pasts_that_each_has_alone(tmp_path, monkeypatch, seed):
     chance, commits = random.Random(seed), [("main", 500, (), {"a.ini": "cpu=0\ngpu=g0"})]

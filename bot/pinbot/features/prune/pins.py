@@ -288,7 +288,7 @@ class PinHistories:
                 with contextlib.suppress(UsageError):  # a typo pinned nothing
                     for word in _versions(pins.reference(name)):
                         self.first_pinned[word] = min(version, self.first_pinned.get(word, version))
-        return [self._relevant_values(timeline.lineage(name)) for name in names]
+        return [self._relevant_values(timeline.lineage(name)) for name in names if name in timeline.latest]
 
     def _changes_since_known(self, commit: str, path: str) -> list[tuple[str, str]]:
         """Return the commits that changed the INI, from one that was read before, or else from the first."""

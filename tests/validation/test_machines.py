@@ -7,7 +7,7 @@ from validation.candidates import NEW, Case, Image, evidence, junit, prepare, pr
 from validation.relay import EngineRelay
 from validation.software import apks, tool
 
-from support import images
+from support import images, tools
 from support.project import INI
 
 NVIDIA = b'"DeviceRequests":[{"Driver":"","Count":-1,"DeviceIDs":null,"Capabilities":[["gpu"]]'
@@ -198,6 +198,7 @@ def test_nor_has_one_that_lacks_the_content_of_an_lfs_file(project):
     )
 
     on_pointer = take(project, "validate")
+    project.env["PATH"] = tools.path("git-lfs")
     project.write({f".git/lfs/objects/{name[:2]}/{name[2:4]}/{name}": content})
 
     assert [evidence(on_pointer)[name]["result"] for name in ("unit", "own")] == ["not run", "passed"]

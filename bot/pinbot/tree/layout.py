@@ -51,7 +51,7 @@ def _write_context(inputs: Inputs, context: Context, folder: Path) -> Path:
     selection, paths = context.selection, context.selection.files
     if selection.rules_count and not context.has_own_rules:
         paths = paths | set(context.ignore_files)
-    missing = inputs.snapshot.exporter.write(sorted(paths), folder, fetches_lfs=True)
+    missing = inputs.snapshot.exporter.write(sorted(paths), folder)
     if missing.submodules:
         help = "run 'git submodule update --init --recursive'"
         raise Refusal(f"submodule {_list_paths(missing.submodules)} is not checked out", help)

@@ -247,7 +247,7 @@ class Sandbox:
             return [stored]
         with tempfile.TemporaryDirectory(dir=folder) as scratch, tarfile.open(converted, "w") as archive:
             if submodules:
-                _require_complete_checkout(exporter.write(others, Path(scratch), fetches_lfs=True))
+                _require_complete_checkout(exporter.write(others, Path(scratch)))
             else:
                 exporter.write_own_files(others, Path(scratch))
             os.chmod(scratch, 0o777)

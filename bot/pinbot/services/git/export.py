@@ -22,7 +22,6 @@ _WITH_LFS = (
     *("lfs.fetchinclude=", "lfs.fetchexclude="),
 )
 _POINTER = re.compile(rb"version https://(?:git-lfs|hawser)\.github\.com/spec/")
-_POINTED_AT = re.compile(rb"version \S+\s+oid sha256:(?P<id>[0-9a-f]{64})\s+size (?P<size>\d+)\s*")
 _POINTER_BYTES = 1024
 
 
@@ -40,13 +39,10 @@ class Exporter:
     def files(self) -> dict[str, File]:
         return self._git.tree(self._tree_id)
 
-    def write(self, paths: Collection[str], folder: Path, *, fetches_lfs: bool = False) -> Missing:
-        """Write files into a folder, with submodules and Git LFS content, which `fetches_lfs` may download.
-
-        Return the submodules and LFS files that the checkout lacks.
-        """
+    def write(self, paths: Collection[str], folder: Path) -> Missing:
+        """Write files into a folder, with submodules and Git LFS content. Return what the checkout lacks of those."""
         self.write_own_files(paths, folder)
-        missing = Missing([], self._fill_pointers(self._lfs_pointers(paths), folder, fetches=fetches_lfs))
+        missing = Missing([], self._fill_pointers(self._lfs_pointers(paths), folder))
         for path in paths:
             mode, commit = self.files[path]
             if mode != SUBMODULE:
@@ -54,7 +50,7 @@ class Exporter:
             git = Git(self._git.root / path)
             if (git.root / ".git").exists() and git.find(commit):
                 submodule = Exporter(git, commit)
-                inner = submodule.write(submodule.files, folder / path, fetches_lfs=fetches_lfs)
+                inner = submodule.write(submodule.files, folder / path)
                 missing.submodules.extend(f"{path}/{name}" for name in inner.submodules)
                 missing.lfs_files.extend(f"{path}/{name}" for name in inner.lfs_files)
             else:
@@ -106,7 +102,7 @@ class Exporter:
         if not self.conversion_attributes(path):
             return self._git.read_all([self.files[path].id])[0] or b""
         with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
-            self.write([path], Path(folder), fetches_lfs=True)
+            self.write([path], Path(folder))
             return Path(folder, path).read_bytes()
 
     @once_property
@@ -141,39 +137,17 @@ class Exporter:
             self._run(command, others, env | {"GIT_WORK_TREE": empty}, settings)
             self._run(command, sorted(filtered), env, settings)
 
-    def _lfs_pointers(self, paths: Iterable[str]) -> dict[str, bytes]:
+    def _lfs_pointers(self, paths: Iterable[str]) -> list[str]:
         tracked = [path for path in paths if "filter=lfs" in self._attributes.get(path, ())]
         blobs = self._git.read_all([self.files[path].id for path in tracked]) if tracked else []
-        return {path: blob for path, blob in zip(tracked, blobs, strict=True) if blob and _is_pointer(blob)}
+        return [path for path, blob in zip(tracked, blobs, strict=True) if blob and _is_pointer(blob)]
 
-    def _fill_pointers(self, pointers: dict[str, bytes], folder: Path, *, fetches: bool) -> list[str]:
-        """Replace Git LFS pointers in the folder by their content. Return those that stay pointers."""
-        unfilled = []
-        for path, pointer in pointers.items():
-            content = self._lfs_object(pointer)
-            if content:
-                shutil.copyfile(content, folder / path)
-            else:
-                unfilled.append(path)
-        if not unfilled or not fetches or not shutil.which("git-lfs"):
-            return unfilled
-        self._check_out(unfilled, folder, _WITH_LFS)
-        small = [path for path in unfilled if (folder / path).stat().st_size < _POINTER_BYTES]
+    def _fill_pointers(self, pointers: list[str], folder: Path) -> list[str]:
+        """Have git-lfs replace pointers in the folder by their content. Return those that stay pointers."""
+        if shutil.which("git-lfs"):
+            self._check_out(pointers, folder, _WITH_LFS)
+        small = [path for path in pointers if (folder / path).stat().st_size < _POINTER_BYTES]
         return [path for path in small if _is_pointer((folder / path).read_bytes())]
-
-    def _lfs_object(self, pointer: bytes) -> Path | None:
-        """Return the file in which this clone keeps a pointer's content, if it has it."""
-        target = _POINTED_AT.fullmatch(pointer)
-        if not target:
-            return None
-        name = target["id"].decode()
-        path = self._lfs_store / "objects" / name[:2] / name[2:4] / name
-        return path if path.is_file() and path.stat().st_size == int(target["size"]) else None
-
-    @once_property
-    def _lfs_store(self) -> Path:
-        common = self._git.text("rev-parse", "--path-format=absolute", "--git-common-dir")
-        return Path(common, self._git.setting("lfs.storage") or "lfs")
 
     def _run(self, command: list[str], paths: Sequence[str], env: dict[str, str], settings: Sequence[str] = ()) -> str:
         """Run a git command on the paths, with the same settings on every machine, and return its output."""

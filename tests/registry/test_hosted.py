@@ -199,10 +199,6 @@ def test_the_recipe_for_two_accounts_keeps_the_second_out_of_the_keychain(projec
     second = {"PINBOT_PRODUCTION_DOCKER_CONFIG": f"{project.env['HOME']}/.docker-production"}
     project.pinbot("resolve", "ci_cpu", env=second)
 
-    logins.use(project, {"credsStore": "pass"})
-    logins.docker_config(Path(project.env["HOME"], ".docker-production"), {"credsStore": "pass"})
-    assert "both folders give the same login" in project.pinbot("resolve", "ci_cpu", code=3, env=second).err
-
 
 def test_what_many_images_have_in_common_is_written_to_a_repository_once(proxy, staged, client):
     """While a registry links a blob again, it refuses the manifests that name it."""

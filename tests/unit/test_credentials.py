@@ -72,27 +72,26 @@ IN_VARIABLE = auths(HOST, "job", "from-the-variable")
 
 
 @pytest.mark.parametrize(
-    ("variable", "user", "is_faulty"),
+    ("variable", "user"),
     [
-        (IN_VARIABLE, "job", False),
-        ({"Auths": IN_VARIABLE["auths"]}, "job", False),
-        (auths("another.invalid", "job", "from-the-variable"), "filed", False),
-        (auths(f"https://{HOST}", "job", "from-the-variable"), "filed", False),
-        (IN_VARIABLE | {"credHelpers": {}}, "filed", True),
-        ({"auths": {HOST: {"username": "job", "password": "from-the-variable"}}}, "filed", True),
-        ({"auths": {HOST: {}}}, "filed", True),
-        ("hunter2", "filed", True),
+        (IN_VARIABLE, "job"),
+        (auths("another.invalid", "job", "from-the-variable"), "filed"),
+        (auths(f"https://{HOST}", "job", "from-the-variable"), "filed"),
+        (IN_VARIABLE | {"credHelpers": {}}, "filed"),
+        ({"auths": {HOST: {"username": "job", "password": "from-the-variable"}}}, "filed"),
+        ({"auths": {HOST: {}}}, "filed"),
+        ("hunter2", "filed"),
     ],
 )
-def test_the_variable_comes_first_where_docker_would_take_it(find, tmp_path, monkeypatch, variable, user, is_faulty):
+def test_the_variable_comes_first_where_docker_would_take_it(find, tmp_path, monkeypatch, variable, user):
     monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
     monkeypatch.setenv("DOCKER_AUTH_CONFIG", json.dumps(variable))
 
     found = find(FILED)
-    help = help_for_denial(HOST, str(tmp_path), found, "")
+    help = help_for_denial(HOST, str(tmp_path), found)
 
     assert found.username == user and masked(found.password) == "***"
-    assert ("$DOCKER_AUTH_CONFIG is ignored" in help) == is_faulty and "hunter2" not in help
+    assert "hunter2" not in help
     assert ("in $DOCKER_AUTH_CONFIG," in help) == (user == "job")
 
 
@@ -103,17 +102,17 @@ def test_the_variable_does_not_hide_a_second_folders_account(find, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("host", "password", "said", "remedy"),
+    ("host", "password", "remedy"),
     [
-        ("ghcr.io", "ghs_of-the-job", "403 (Forbidden)", "Manage Actions access"),
-        (HOST, "ghs_of-the-job", "DENIED: permission_denied: write_package", "Manage Actions access"),
-        ("ghcr.io", "ghp_of-a-person", "403 (Forbidden)", "write:packages"),
-        ("ghcr.io", "", "401", "docker login ghcr.io"),
-        (HOST, "any-other", "403 (Forbidden)", "check the login for"),
+        ("ghcr.io", "ghs_of-the-job", "Manage Actions access"),
+        (HOST, "ghs_of-the-job", "Manage Actions access"),
+        ("ghcr.io", "ghp_of-a-person", "write:packages"),
+        ("ghcr.io", "", "docker login ghcr.io"),
+        (HOST, "any-other", "check the login for"),
     ],
 )
-def test_a_denial_gets_its_own_remedy(host, password, said, remedy):
-    assert remedy in help_for_denial(host, docker_config(), Credentials(password=password), said)
+def test_a_denial_gets_its_own_remedy(host, password, remedy):
+    assert remedy in help_for_denial(host, docker_config(), Credentials(password=password))
 
 
 def test_docker_hub_goes_by_its_old_url(find):

@@ -1,6 +1,7 @@
 """Registry credentials, from Docker's own config and helpers."""
 
 import base64
+import contextlib
 import json
 import os
 from pathlib import Path
@@ -15,7 +16,6 @@ from pinbot.util.secrets import conceal
 _HUB_SERVER = "https://index.docker.io/v1/"  # the name under which `docker login` files Docker Hub
 _NOT_FOUND = "credentials not found in native keychain"
 _TOKEN_USER = "<token>"  # a helper's way to say that the secret is an identity token
-_GHCRS_WORDS = ("read_package", "write_package", "organization package")
 _MALFORMED = ValueError, KeyError, TypeError, AttributeError, RecursionError
 
 
@@ -36,11 +36,10 @@ def docker_config() -> str:
 
 
 def find_credentials(host: str, folder: str) -> Credentials:
-    """Return a host's login from a Docker config folder. $DOCKER_AUTH_CONFIG overrides only the usual folder."""
-    overrides = _variable_logins() if folder == docker_config() else None
+    """Return a host's login from $DOCKER_AUTH_CONFIG, or else from a Docker config folder."""
     file = Path(folder, "config.json")
     try:
-        found = (overrides or {}).get(_server_of(host))
+        found = _from_variable(host, folder)
         if not found:
             config = json.loads(file.read_bytes().strip() or b"{}") if os.path.exists(file) else {}
             found = _from_helper(config, host) or _from_file(config, host)
@@ -53,47 +52,33 @@ def find_credentials(host: str, folder: str) -> Credentials:
     return found
 
 
-def help_for_denial(host: str, folder: str, login: Credentials, said: str) -> str:
-    """Return what to do about a registry that denied this login, from this config folder, in these words."""
-    is_usual = folder == docker_config()
-    overrides = _variable_logins() if is_usual else {}
-    is_ghcr = host == "ghcr.io" or any(word in said for word in _GHCRS_WORDS)
+def help_for_denial(host: str, folder: str, login: Credentials) -> str:
+    """Return what to do about a registry that denied this login, from this config folder."""
     if not any(login):
-        docker = "docker" if is_usual else f"docker --config {folder}"
-        help = f"run '{docker} login {host}'; {folder} has no credentials for it"
-    elif is_ghcr and login.password.startswith("ghs_"):  # a job's own token
-        help = (
+        docker = "docker" if folder == docker_config() else f"docker --config {folder}"
+        return f"run '{docker} login {host}'; {folder} has no credentials for it"
+    if login.password.startswith("ghs_"):  # the token of a job on GitHub
+        return (
             "in the package's settings on GitHub, under 'Manage Actions access', give this repository the role Write; "
             "the job needs 'packages: write' too"
         )
-    elif is_ghcr:
-        help = "check that the login's token has the scope write:packages, and that its owner has access to the package"
-    else:
-        source = "$DOCKER_AUTH_CONFIG" if _server_of(host) in (overrides or {}) else folder
-        help = f"check the login for {host} in {source}, and its access to the repository"
-
-    if overrides is None:
-        form = """{"auths": {"HOST": {"auth": "BASE64"}}}"""
-        return f"{help}; $DOCKER_AUTH_CONFIG is ignored, as by Docker: it is not of the form {form}"
-    if not is_usual and any(login) and login == find_credentials(host, docker_config()):
-        return f"{help}; both folders give the same login, as they do if they share a keychain"
-    return help
+    if host == "ghcr.io":
+        return "check that the login's token has the scope write:packages, and that its owner has access to the package"
+    source = "$DOCKER_AUTH_CONFIG" if _from_variable(host, folder) else folder
+    return f"check the login for {host} in {source}, and its access to the repository"
 
 
-def _variable_logins() -> dict[str, Credentials] | None:
-    """Return the logins in $DOCKER_AUTH_CONFIG by server, or None if Docker would ignore it as malformed."""
-    try:
-        config = json.loads(os.environ.get("DOCKER_AUTH_CONFIG", "").strip() or "{}")
-        entries = _only_field(config, "auths") or {}
-        return {server: _decode(_only_field(entry, "auth")) for server, entry in entries.items()}
-    except _MALFORMED:
-        return None
+def _from_variable(host: str, folder: str) -> Credentials | None:
+    """Return a host's login in $DOCKER_AUTH_CONFIG, which overrides only the usual folder.
 
-
-def _only_field(fields: dict[str, Any], name: str) -> Any:
-    if any(key.lower() != name for key in fields):
-        raise ValueError("an unknown field")
-    return next(iter(fields.values()), None)
+    As Docker does, it ignores a value that holds anything but plain `auths`.
+    """
+    with contextlib.suppress(*_MALFORMED):
+        config = json.loads(os.environ["DOCKER_AUTH_CONFIG"])
+        is_plain = set(config) == {"auths"} and all(set(entry) == {"auth"} for entry in config["auths"].values())
+        if is_plain and folder == docker_config():
+            return _decode(config["auths"][_server_of(host)]["auth"])
+    return None
 
 
 def _from_helper(config: dict[str, Any], host: str) -> Credentials | None:

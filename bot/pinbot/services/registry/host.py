@@ -166,8 +166,7 @@ class Host:
         return f"{scheme}://{api}/v2/"
 
     def _denied(self, reply: Reply, login: Credentials) -> Denied:
-        help = help_for_denial(self.name, self._config_folder, login, reply.failure())
-        return Denied(reply.failure(), help, reply.status)
+        return Denied(reply.failure(), help_for_denial(self.name, self._config_folder, login), reply.status)
 
 
 @cache

@@ -15,7 +15,6 @@ from pinbot.services.registry.errors import Denied, Outage, RegistryError, Trans
 from pinbot.services.registry.transport import Reply, TransientReply, Transport
 from pinbot.util import limits
 from pinbot.util.secrets import conceal
-from pinbot.util.text import one_line
 
 GHCR = "ghcr.io"
 
@@ -102,9 +101,7 @@ class DockerHubDeleter(Deleter):
         body = json.dumps({"identifier": login.username, "secret": login.password}).encode()
         headers = {"Content-Type": "application/json"}
         reply = retrying(lambda: self._transport.send("POST", f"{_HUB_API}/auth/token", headers, body, is_secret=True))
-        if reply.status != 200:
-            raise RegistryError(reply.failure(), _HUB_HELP, reply.status)
-        self._token = str(reply.json().get("access_token", ""))
+        self._token = str(reply.expect(200, help=_HUB_HELP).json().get("access_token", ""))
         conceal(self._token)
 
     def delete(self, digest: str, tags: Sequence[str]) -> None:
@@ -128,8 +125,8 @@ class DockerHubDeleter(Deleter):
             self.require_access()
             reply = self._send_delete(url)
         is_gone = reply.status == 404 and not self._registry.digest(self._repository.tagged(tag))
-        if reply.status not in (200, 202, 204) and not is_gone:
-            raise RegistryError(reply.failure(), _HUB_HELP, reply.status)
+        if not is_gone:
+            reply.expect(200, 202, 204, help=_HUB_HELP)
 
     def _send_delete(self, url: str) -> Reply:
         return retrying(lambda: self._transport.send("DELETE", url, {"Authorization": f"Bearer {self._token}"}))
@@ -149,10 +146,8 @@ class GhcrDeleter(Deleter):
             if reply.status == 204:
                 return
             if reply.status == 400:
-                help = "GitHub's support can delete a public version with many downloads"
-                raise Refusal(_github_failure(reply), help)
-            if reply.status != 404:
-                raise RegistryError(_github_failure(reply), _GHCR_HELP, reply.status)
+                raise Refusal(reply.failure(), "GitHub's support can delete a public version with many downloads")
+            reply.expect(404, help=_GHCR_HELP)
         if self._registry.digest(self._repository.at(digest)):  # GitHub also hides what a token may not do
             raise RegistryError(f"GitHub does not let this token delete {self._repository.at(digest)}", _GHCR_HELP)
 
@@ -165,12 +160,11 @@ class GhcrDeleter(Deleter):
             reply = self._send("GET", f"{url}?per_page=100&page={page}")
             if reply.status == 404 and kind == "orgs":
                 return self._read_versions("users")
-            if reply.status != 200:
-                raise RegistryError(_github_failure(reply), _GHCR_HELP, reply.status)
+            reply.expect(200, help=_GHCR_HELP)
             try:
                 versions |= {str(each["name"]): f"{url}/{int(each['id'])}" for each in json.loads(reply.body)}
             except (ValueError, KeyError, TypeError):
-                raise RegistryError(f"{reply.request} did not list versions", "check any proxy in between") from None
+                raise reply.malformed("did not list versions") from None
             if not reply.next_page():
                 break
         return versions
@@ -188,18 +182,11 @@ class GhcrDeleter(Deleter):
                 if error.status != 429:
                     raise
                 reply = error.reply
-            pause = rate_limit_pause(reply.status, _github_failure(reply), reply.headers)
+            pause = rate_limit_pause(reply.status, reply.failure(), reply.headers)
             if pause is None:
                 return reply
-            limited = Transient(_github_failure(reply), reply.status, pause)
+            limited = Transient(reply.failure(), reply.status, pause)
             limited.help = "wait for the limit to reset; a rerun goes on where this run stopped"
             raise limited
 
         return retrying(attempt)
-
-
-def _github_failure(reply: Reply) -> str:
-    try:
-        return f"{reply.request} answered {reply.status} ({one_line(str(reply.json()['message']))})"
-    except (RegistryError, KeyError):
-        return reply.failure()

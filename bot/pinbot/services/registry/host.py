@@ -159,8 +159,7 @@ class Host:
                 if self._may_use_http:
                     raise Transient(f"{api} hung up") from None
                 raise
-        if reply.status not in (200, *_DENIALS):
-            raise RegistryError(reply.failure(), f"check that {self.name} is a container registry", reply.status)
+        reply.expect(200, *_DENIALS, help=f"check that {self.name} is a container registry")
         self._challenge = reply.headers.get("WWW-Authenticate", "")
         scheme = origin(reply.url)[0] if self._may_use_http else "https"
         return f"{scheme}://{api}/v2/"

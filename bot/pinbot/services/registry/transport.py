@@ -29,6 +29,7 @@ _UPLOAD_TIMEOUTS = 60, 600  # a registry may hash or move a whole layer before i
 _IN_FLIGHT = 64
 _PIECE_BYTES = 1 << 20
 _REDIRECTS = (301, 302, 303, 307, 308)
+_CHECK_REPOSITORY = "check that the repository exists, and that the registry's settings allow this"
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,8 @@ class Reply:
                 raise TooLarge(f"{self.request} gave more than {limit // limits.MB} MB")
         self.body = bytes(body)
 
-    def expect(self, *statuses: int) -> Reply:
+    def expect(self, *statuses: int, help: str = _CHECK_REPOSITORY) -> Reply:
         if self.status not in statuses:
-            help = "check that the repository exists, and that the registry's settings allow this"
             raise RegistryError(self.failure(), help, self.status)
         return self
 
@@ -103,8 +103,8 @@ class Reply:
     def failure(self) -> str:
         """Return the request, the status and the registry's reason, for a message."""
         try:
-            errors = self.json()["errors"]
-            detail = "; ".join(map(_error_line, errors))
+            said = self.json()  # the APIs of GitHub and Docker Hub give a message, and no list
+            detail = "; ".join(map(_error_line, said["errors"])) if "errors" in said else str(said["message"])
         except (RegistryError, KeyError, TypeError):
             detail = self._response.reason or ""
         return f"{self.request} answered {self.status} ({one_line(detail)})"
@@ -206,10 +206,8 @@ def _settings_for(url: str) -> dict[str, Any]:
 
 
 def _connection_error(failure: str) -> RegistryError:
-    if "CERTIFICATE_VERIFY_FAILED" in failure:
-        return RegistryError(failure, "name a bundle with its CA in $REQUESTS_CA_BUNDLE")
-    if "TLS CA certificate bundle" in failure or "[X509" in failure:
-        help = "$REQUESTS_CA_BUNDLE, or else $SSL_CERT_FILE, must name a file of PEM certificates"
+    if re.search(r"CERTIFICATE_VERIFY_FAILED|TLS CA certificate bundle|\[X509", failure):
+        help = "$REQUESTS_CA_BUNDLE, or else $SSL_CERT_FILE, must name a file of PEM certificates that has its CA"
         return RegistryError(failure, help)
     if "WRONG_VERSION_NUMBER" in failure or "RECORD_LAYER_FAILURE" in failure:  # by OpenSSL's version
         return NoTls(failure, "list a host on plain HTTP under 'insecure' in [pinbot]")

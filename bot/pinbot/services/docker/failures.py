@@ -6,34 +6,27 @@ from pinbot.errors import Refusal, ServiceError
 from pinbot.util.text import one_line
 
 # How engines say that a machine has no such device, rather than that the image cannot use it.
-_NO_GPU = ("could not select device driver", "no known gpu vendor", "amd cdi spec not found", "/dev/kfd")
+_NO_GPU = re.compile("could not select device driver|no known gpu vendor|amd cdi spec not found|/dev/kfd")
 _TURN_ON_CDI = 'before Docker 28.2, CDI needs "features": {"cdi": true} in daemon.json'
 # How NVIDIA's tools fail for a reason of the machine's, whatever the image, and the remedy. The first match counts.
 _GPU_FAULTS = {
     "no adapters were found": "WSL needs NVIDIA's driver for Windows",
     "driver/library version mismatch": "reboot, since its driver was updated",
-    "driver not loaded": "install or load NVIDIA's driver",
-    "load library failed": "install NVIDIA's driver",
+    "driver not loaded|load library failed": "install or load NVIDIA's driver",
     "failed to add device rules": f"a rootless engine needs no-cgroups in NVIDIA's config.toml, or CDI; {_TURN_ON_CDI}",
     'could not select device driver "cdi"': _TURN_ON_CDI,
     "runtime hook directly": "run 'nvidia-ctk runtime configure', so that the engine has the runtime 'nvidia'",
-    "unresolvable cdi devices nvidia.com": "run 'nvidia-ctk cdi generate'",
-    "failed to stat cdi host device": "run 'nvidia-ctk cdi generate' again",
+    "unresolvable cdi devices nvidia.com|failed to stat cdi host device": "run 'nvidia-ctk cdi generate'",
     'exec: "nvidia-': "install NVIDIA's Container Toolkit",
     "failed to initialize nvml": "see what nvidia-smi says",
-    **{
-        f"nvidia-container-cli: {kind} error": "see what nvidia-smi says"
-        for kind in ("initialization", "detection", "device", "container")
-    },
+    "nvidia-container-cli: (initialization|detection|device|container) error": "see what nvidia-smi says",
 }
-_NOT_ON_THIS_MACHINE = (
-    "error gathering device information",
-    "unresolvable cdi devices",
-    "could not select device driver",
-    "unknown runtime",
-    "unknown or invalid runtime",
+_NOT_ON_THIS_MACHINE = re.compile(
+    "error gathering device information|unresolvable cdi devices|could not select device driver"
+    "|unknown (or invalid )?runtime|network .* not found$"
 )
-_IMAGES_FAULT = ("exec: ", "nvidia-container-cli", "find user", "find group")
+_NO_PROGRAM = re.compile("exec: .*(no such file|not found)")
+_IMAGES_FAULT = re.compile("exec: |nvidia-container-cli|find user|find group")
 _WRONG_FORMAT = "exec format error"
 _FULL = re.compile(r"no space left on device|disk quota exceeded|enough free space", re.IGNORECASE)
 RUNTIME_MESSAGE_BYTES = 300
@@ -80,28 +73,24 @@ def of_refusal(said: str, *, wants_gpu: bool) -> Exception | None:
     `said` is the engine's message, and `wants_gpu` whether the container asked for a GPU.
     """
     words, message = said.lower(), one_line(said, 400)
-
-    def has(*signs: str) -> bool:
-        return any(sign in words for sign in signs)
-
     if profile := re.search(r"opening seccomp profile \((.*)\) failed: .*: (.*)", said):
         problem = f"cannot read the seccomp profile {profile[1]}: {profile[2]}"
         return Refusal(problem, "in run_flags, a path starts at the repository's root")
-    for sign, remedy in _GPU_FAULTS.items():
-        if has(sign):
+    for pattern, remedy in _GPU_FAULTS.items():
+        if re.search(pattern, words):
             fault = f"{_nvidias_part(said)} ({remedy})"
             return NoGpu(fault) if wants_gpu else MachineLacks(fault)
-    if wants_gpu and has(*_NO_GPU):
+    if wants_gpu and _NO_GPU.search(words):
         return NoGpu()
-    if has(*_NOT_ON_THIS_MACHINE) or (has("network ") and words.endswith(" not found")):
+    if _NOT_ON_THIS_MACHINE.search(words):
         return MachineLacks(message)
-    if has("no such image"):
+    if "no such image" in words:
         return ImageGone(f"the Docker engine has lost an image: {message}", "run again")
-    if has(_WRONG_FORMAT):
+    if _WRONG_FORMAT in words:
         return WrongFormat(message)
-    if has("exec: ") and has("no such file", "not found"):
+    if _NO_PROGRAM.search(words):
         return NoSuchProgram(message)
-    return CannotStart(message) if has(*_IMAGES_FAULT) else None
+    return CannotStart(message) if _IMAGES_FAULT.search(words) else None
 
 
 def _nvidias_part(said: str) -> str:

@@ -32,13 +32,11 @@ def find_gpu(engine: Engine, image: Reference, vendors: Sequence[str] = (NVIDIA,
 
 
 def _gpus_to_try(engine: Engine, vendors: Sequence[str]) -> Iterator[Gpu]:
-    if NVIDIA in vendors and engine.is_podman:  # which drops any other request in silence
-        yield Gpu(NVIDIA, GpuAccess.CDI)
-    elif NVIDIA in vendors:
+    if NVIDIA in vendors:
         yield Gpu(NVIDIA, GpuAccess.REQUEST)
         if "nvidia" in (engine.info.get("Runtimes") or []):
             yield Gpu(NVIDIA, GpuAccess.RUNTIME)
-        if _may_have_cdi_device(engine):
+        if engine.is_podman or _may_have_cdi_device(engine):  # Podman ignores the other ways
             yield Gpu(NVIDIA, GpuAccess.CDI)
     if AMD in vendors:
         yield Gpu(AMD, GpuAccess.FILES)

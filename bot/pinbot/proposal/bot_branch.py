@@ -205,7 +205,7 @@ def _scope_of(clone: Clone, commit: Commit) -> Scope:
     origin = origin_in(commit.message)
     if origin:
         return origin.scope
-    # The first release did not say. The INI is a file that the commit changes, and names the base itself.
+    # In version 1, the Base trailer may be absent. The INI is then a file that the commit changes, and names the base.
     changed = changed_paths(clone.git, commit.id)
     own_paths = [clone.ini.location.in_repository]
     if not clone.scope.ini:  # it may have moved since, from one usual place to another

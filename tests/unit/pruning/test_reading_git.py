@@ -126,7 +126,7 @@ def test_a_typo_in_one_pin_hides_no_other_pins_past(tmp_path, monkeypatch):
 
 
 def test_a_pin_that_never_had_a_value_has_no_past(tmp_path, monkeypatch):
-    make(tmp_path, monkeypatch, ("main", 500, (), {"a.ini": "cpu=c1\ngpu=!"}))
+    make(tmp_path, monkeypatch, ("main", 500, (), {"a.ini": "cpu=c1\ngpu:"}))
     assert set(spared("a.ini")) == {"c1"}
 
 

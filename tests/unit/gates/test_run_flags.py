@@ -44,9 +44,9 @@ def test_a_checks_flags_override_the_images_setting_by_setting():
 @pytest.mark.parametrize(
     ("text", "problem", "help"),
     [
-        ("--gpus all", "cannot use '--gpus'", "the check's key 'gpu'"),
-        ("-eA=1", "cannot use '-e'", "the check's key 'env'"),
-        ("--shm_size=1g", "cannot use '--shm_size'", "did you mean '--shm-size'?"),
+        ("--gpus all", "cannot use '--gpus'", "the keys 'env' and 'gpu'"),
+        ("-eA=1", "cannot use '-e'", "the keys 'env' and 'gpu'"),
+        ("--shm_size=1g", "cannot use '--shm_size'", "--shm-size"),
         ("--pid=host", "cannot use '--pid'", "--security-opt"),
         ("--privileged yes", "cannot use 'yes'", "as for 'docker run'"),
         ("--shm-size", "--shm-size has no value", "--shm-size=4g"),

@@ -76,7 +76,7 @@ IMAGES = {
         "cuda{cuda}-{stamp}",
     ),
     "setting": ("[pinbot]\nlabel: ci<--", "[pinbot] has an unknown key 'label'", "'labels'?"),
-    "recipe's key as a setting": ("[pinbot]\nplatforms: linux/arm64<--", "unknown key", "under [image NAME]"),
+    "recipe's key as a setting": ("[pinbot]\nplatforms: linux/arm64<--", "unknown key", "choose from"),
     "branch": ("[pinbot]\nbranch: my branch<--", "cannot name a branch", "letters"),
     "branch that is the base": ("[pinbot]\nbase: main<--\nbranch: main", "named twice", "its own"),
     "author": ("[pinbot]\nauthor: bot<--", "not a name and an address", "Name <address>"),

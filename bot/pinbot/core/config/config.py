@@ -9,7 +9,7 @@ from pinbot.core.config.catalogue import parents_first, read_recipes, sections_b
 from pinbot.core.config.conventions import require_not_nested_on_hub
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.parents import with_parents
-from pinbot.core.config.recipes import RECIPE_KEYS, Recipe
+from pinbot.core.config.recipes import Recipe
 from pinbot.core.config.settings import SETTING_KEYS, read_bare_copies, read_settings
 from pinbot.core.data.bake import Baker
 from pinbot.core.data.files import DataFiles, no_file
@@ -39,7 +39,6 @@ class Config:
         self.pinned = self.pins.references()
         empty = Section("pinbot", "pinbot", "pinbot", Place(ini.file), 0, {})
         defaults = sections_by_name(ini, "pinbot").get("pinbot", empty)
-        _refuse_recipe_keys(defaults)
         settings = Fields(defaults, SETTING_KEYS, environ)
         self.settings = read_settings(settings)
         files = DataFiles(read, baker)
@@ -222,14 +221,6 @@ class Config:
         """The images that are built for each production repository and tag."""
         homes = [(self._production_of(recipe), recipe) for recipe in self.recipes.values() if recipe.dockerfile]
         return grouped(((Reference(home).repository, recipe.tag), recipe.name) for home, recipe in homes if home)
-
-
-def _refuse_recipe_keys(settings: Section) -> None:
-    """Refuse a recipe's key under [pinbot]. That section is often the last, so appended lines land there."""
-    for key, entry in settings.entries.items():
-        family, dot, _ = key.partition(".")
-        if family + dot in RECIPE_KEYS.keys() - SETTING_KEYS.keys():
-            raise UsageError(f"[pinbot] has an unknown key '{key}'", "move it under [image NAME]", entry.place)
 
 
 def _is_in_repository(pin: Reference | None, repository: str) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pinbot.core.config.fields import Fields
-from pinbot.errors import suggest
 
 OWN_FOLDER = "/pinbot"  # in a check's container, for the tree and the reports
 
@@ -29,12 +28,7 @@ _FLAGS = {
     "--volume": (rf"/[^:]+|([/.][^:]*|{_NAME}):/[^:]+(:[\w,]+)?", "/var/cache/ccache:/ccache:ro"),
 }
 _OTHER_SPELLINGS = {"-v": "--volume", "-u": "--user", "-m": "--memory", "--net": "--network"}
-_INSTEAD = {
-    "--env": "use the check's key 'env'",
-    "-e": "use the check's key 'env'",
-    "--gpus": "use the check's key 'gpu'",
-    "--mount": "use -v",
-}
+_HELP = f"write only {', '.join(_FLAGS)}, as for 'docker run'; a check has the keys 'env' and 'gpu'"
 
 
 class Flag(NamedTuple):
@@ -67,7 +61,7 @@ def read_run_flags(fields: Fields, key: str) -> list[Flag]:
         written, value = _split_flag(words.pop(0))
         name = _OTHER_SPELLINGS.get(written, written)
         if name not in _FLAGS:
-            raise fields.error(key, f"cannot use '{written}'", _help_for_unknown(written))
+            raise fields.error(key, f"cannot use '{written}'", _HELP)
         if value is None and name == "--privileged":
             value = "true"
         elif value is None:
@@ -105,10 +99,3 @@ def _split_flag(word: str) -> tuple[str, str | None]:
         return word[:2], word[2:].removeprefix("=")
     name, equals, value = word.partition("=")
     return name, value if equals else None
-
-
-def _help_for_unknown(word: str) -> str:
-    if not word.startswith("-"):
-        return "write flags as for 'docker run', with spaces or lines between them"
-    hint = _INSTEAD.get(word) or suggest(word, _FLAGS)
-    return hint if hint.startswith("choose") else f"pinbot passes on only {', '.join(_FLAGS)}; {hint}"

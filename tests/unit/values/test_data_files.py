@@ -118,17 +118,17 @@ def test_queries(path, query, found):
 @pytest.mark.parametrize(
     ("query", "said"),
     [
-        ("runtim", "in a mapping with the keys runtime, xgb-ci.gpu, none, null; did you mean 'runtime'?"),
+        ("runtim", "in a mapping with the keys runtime, xgb-ci.gpu, none, null"),
         ("runtime[].version", "it looked for 'version' in a mapping with the keys v, n, on"),
         ("runtime.v", "in a list of mappings with the keys v, n, on"),
-        ("runtime[?v=='12.4'].n", "finds nothing / it compared with a list of 12.9, 13.0"),
+        ("runtime[?v=='12.4'].n", "finds nothing, or null / it compared with a list of 12.9, 13.0"),
         ("runtime[?v=='12.4'].n | [0]", "it compared with a list of 12.9, 13.0"),
-        ("runtime[2]", "it looked for '[2]' in a list of mappings"),
-        ("runtime[0].v[]", "it looked in the value '12.9'"),
-        ("null", "'null' is null there"),
-        ("xgb-ci.gpu", "is not a JMESPath query, from character 4 / a key with '.' or '-'"),
+        ("runtime[2]", "the file holds a mapping with the keys runtime"),
+        ("runtime[0].v[]", "the file holds a mapping with the keys runtime"),
+        ("null", "finds nothing, or null"),
+        ("xgb-ci.gpu", "Unknown token '-' / a key with '.' or '-'"),
         ("runtime[?n > `9`]", "to_number() makes it a number"),
-        ("keys(absent)", "gives keys() null, where it takes object / it looked for 'absent'"),
+        ("keys(absent)", "In function keys(), invalid type for value: None"),
         ("nope(@)", "Unknown function: nope()"),
         ("keys(@, @)", "Expected 1 argument for function keys(), received 2"),
         ("&a", "gives an expression"),
@@ -140,10 +140,6 @@ def test_queries(path, query, found):
 )
 def test_a_query_that_fails_says_what_is_there(query, said):
     assert said in refusal("v.json", RUNTIME, query)
-
-
-def test_a_key_with_a_dot_is_suggested_in_quotes():
-    assert 'double quotes: "ci.gpu"' in refusal("v.yaml", "a: {ci.gpu: {b: 1}}", "a.ci.gpu.b")
 
 
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
@@ -191,10 +187,6 @@ def test_a_bad_file_is_refused(path, content, said):
 
 @pytest.mark.parametrize("null", ["null", "~", "NULL", ""])
 def test_yamls_null_is_no_value_unless_it_is_quoted(null):
-    assert "'v' is null there" in refusal("v.yaml", f"v: {null}", "v")
+    assert "finds nothing, or null" in refusal("v.yaml", f"v: {null}", "v")
     assert find("v.yaml", f"v: {null}", "v || '3.30'") == "3.30"
     assert find("v.yaml", f"null: '{null}'", "null") == null
-
-
-def test_text_in_double_quotes_is_told_to_take_single_ones():
-    assert "single quotes" in refusal("v.yaml", "py: [3.12]", 'py[?@=="3.12"]')

@@ -44,7 +44,7 @@ def test_notes_are_found_and_then_found_again(body, notes):
 
 
 @pytest.mark.parametrize("body", RELEASED, ids=range(len(RELEASED)))
-def test_the_first_releases_text_is_known_by_its_wording(body):
+def test_text_that_its_marker_does_not_record_is_known_by_its_wording(body):
     edited = body.replace("\n\n", "\n\nIn between.\n\n", 1)
 
     assert persons_words(body) == PersonsWords()

@@ -13,11 +13,11 @@ from pinbot.core import formats
 _MARKER = re.compile("^" + formats.MARKER.format(json=r"(\{.*?\})"), re.MULTILINE)
 _DIGITS = 4  # of each line's hash
 
-# The first release left no record of what it wrote, so its text is known by its wording.
-_RELEASED_TITLE = re.compile(r"(Bump|Roll back) (\S+ to \S+|(\S+, )?\S+ and \S+|\d+ CI images)")
-_RELEASED_FIRST = re.compile(r"\*\*[\d,]+ checks? passed|\| Image \| (New tag|From) \|")
-_RELEASED_LAST = re.compile(r"Close this to decline these images|These images still exist")
-_RELEASED_OTHER = re.compile(
+# Where a marker has no `title` and `lines`, pinbot's text is known by its wording.
+_OUR_TITLE = re.compile(r"(Bump|Roll back) (\S+ to \S+|(\S+, )?\S+ and \S+|\d+ CI images)")
+_OUR_FIRST = re.compile(r"\*\*[\d,]+ checks? passed|\| Image \| (New tag|From) \|")
+_OUR_LAST = re.compile(r"Close this to decline these images|These images still exist")
+_OUR_OTHER = re.compile(
     r"\| .* \|$|- \*\*|- `|- and [\d,]+ more$|### [a-z0-9]\S*$|(none|`.*`) → `|</?details>|---$|Why: |What is said of "
     r"|(On|Packages on|No package changed on) linux/|[\d,]+ more: `pinbot diff|There is no room for more"
 )
@@ -27,7 +27,7 @@ class Marker(NamedTuple):
     keys: dict[str, str]  # by image: what closing the pull request declines
     state: str = ""  # a hash of what the text describes
     unfinished: bool = False  # its labels and reviewers are still to be added
-    # The first release wrote none of these:
+    # These are optional in version 1:
     ini: str | None = None  # as in a Scope
     title: str = ""  # as pinbot wrote it
     lines: str = ""  # a short hash of each line that pinbot wrote
@@ -88,13 +88,13 @@ def retitle(title: str, marker: Marker, new: str) -> str:
     """Replace pinbot's title with a new one, keeping a person's words around it. A rewritten title stays."""
     if marker.title:
         return re.sub(rf"{re.escape(marker.title)}(?![\w.-]*\w)", lambda _: new, title, count=1)
-    return new if _RELEASED_TITLE.fullmatch(title) else title
+    return new if _OUR_TITLE.fullmatch(title) else title
 
 
 def persons_words(body: str) -> PersonsWords:
     """Return what people have added to a pull request's body, so that it stays when pinbot's text is replaced."""
     lines, marker = Marker.without(body).splitlines(), Marker.of(body)
-    ours = _recorded_lines(lines, marker.lines) if marker.lines else _first_release_lines(lines)
+    ours = _recorded_lines(lines, marker.lines) if marker.lines else _lines_by_wording(lines)
     if not ours:
         return PersonsWords(_join_lines(lines))
     first, last = min(ours), max(ours)
@@ -111,14 +111,14 @@ def _recorded_lines(lines: list[str], hashes: str) -> set[int]:
     return {index for block in blocks for index in filled[block.a : block.a + block.size]}
 
 
-def _first_release_lines(lines: list[str]) -> set[int]:
-    """Return the indexes of the lines that the first release wrote, known by their wording."""
-    firsts = [index for index, line in enumerate(lines) if _RELEASED_FIRST.match(line)]
+def _lines_by_wording(lines: list[str]) -> set[int]:
+    """Return the indexes of pinbot's lines by their wording, where the marker has no hashes of them."""
+    firsts = [index for index, line in enumerate(lines) if _OUR_FIRST.match(line)]
     if not firsts:
         return set()
-    lasts = [index for index, line in enumerate(lines) if _RELEASED_LAST.match(line)]
+    lasts = [index for index, line in enumerate(lines) if _OUR_LAST.match(line)]
     end = lasts[-1] if lasts else len(lines)
-    others = [index for index in range(firsts[0], end) if _RELEASED_OTHER.match(lines[index].rstrip())]
+    others = [index for index in range(firsts[0], end) if _OUR_OTHER.match(lines[index].rstrip())]
     return {*firsts, *others, *lasts}
 
 

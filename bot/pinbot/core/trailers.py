@@ -64,7 +64,7 @@ def find_trailers(message: str, name: str, fields: int) -> list[tuple[str, ...]]
 
 
 def origin_in(message: str) -> PinsOrigin | None:
-    """Return what a commit of pins was made for. None for a person's commit, and for the first release's."""
+    """Return what a commit of pins was made for. None if it lacks the trailer, as a person's commit does."""
     found = find_trailers(message, BASE_TRAILER, 3)
     if not found:
         return None

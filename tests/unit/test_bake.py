@@ -3,7 +3,6 @@
 import pytest
 
 from pinbot.core.config.config import Config
-from pinbot.core.config.slips import config_warnings
 from pinbot.core.data.bake import Baker
 from pinbot.core.data.document import DataError
 from pinbot.core.oci.reference import Reference
@@ -118,26 +117,6 @@ def test_a_recipes_own_keys_override_its_target():
 def test_parents(dockerfile, contexts, parents):
     child = {"dockerfile": "child", "contexts": contexts, "tags": ["own"]}
     assert config(files={"child": dockerfile}, b=child, a={"tags": ["ours"]}).recipes["b"].parents == parents
-
-
-@pytest.mark.parametrize(
-    ("base", "warns"),
-    [("r:5/ours:1", True), ("r:5/ours", True), ("r:5/ours:2", False), ("r:5/other:1", False), ("own:1", False)],
-)
-def test_warns_of_another_tag_of_a_targets_repository(base, warns):
-    targets = {"a": {"tags": ["r:5/ours:2"]}, "b": {"dockerfile": "child", "tags": ["own:2"]}}
-    said = [
-        f"{place} {text}" for text, place in config_warnings(config(files={"child": f"FROM {base}"}, **targets)).items()
-    ]
-    assert [text.startswith(f"child:1 {base} is taken as published") for text in said] == [True] * warns
-
-
-@pytest.mark.parametrize(("file", "override"), [("d/c.yml", "d/c.override.yaml"), ("b.hcl", "b.override.hcl")])
-def test_warns_of_an_override_file_that_is_not_listed(file, override):
-    files = dict.fromkeys((file, override), "{}")
-    (said,) = config_warnings(config(f"bake: {file}#a, b", files))
-    assert f"write 'bake: {file}, {override}#a, b'" in said
-    assert not config_warnings(config(f"bake: {file}, {override}#a, b", files))
 
 
 def test_refuses_a_parent_that_could_be_several():

@@ -70,13 +70,8 @@ def with_target(recipe: Recipe, fields: RecipeFields) -> Recipe:
 
     context = recipe.context or inside("context", call.folder, target["context"])
     tags = printed["target"][name].get("tags", [])
-    warnings = []
-    if unread := fields.files.unread_overrides[call]:
-        line = ", ".join([*call.files, *unread]) + "".join(",".join(fields.lines("bake")).partition("#")[1:])
-        warnings.append((f"{unread[0]} is not read; to have it apply, write 'bake: {line}'", fields.place("bake")))
     return replace(
         recipe,
-        warnings=warnings,
         context=context,
         dockerfile=recipe.dockerfile or inside("Dockerfile", context, target["dockerfile"]),
         contexts=folders | recipe.contexts,

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
@@ -29,12 +28,11 @@ def with_parents(
 
     tags = [(tag, recipe.name) for recipe, bake in baked for tag in bake.tags]
     owners = grouped((context_name(reference), name) for reference, name in (*aliases, *tags))
-    repositories = grouped((_repository(tag), (name, tag)) for tag, name in tags)
     targets = grouped(((_source(recipe), recipe.axes[AXIS]), recipe) for recipe, _ in baked)
     dockerfile = functools.cache(lambda path: Dockerfile(read(path), path))
 
     def completed(recipe: Recipe) -> Recipe:
-        stand_ins, warnings = dict(recipe.stand_ins), list(recipe.warnings)
+        stand_ins = dict(recipe.stand_ins)
         for context, target in recipe.bake.links.items() if recipe.bake else ():
             stand_ins[context] = _only_parent(recipe, f"target:{target}", targets.get((_source(recipe), target), []))
         bases = []
@@ -47,19 +45,10 @@ def with_parents(
             if names and recipe.name not in names and (base.starts_stage or base.flag):
                 parent = _only_parent(recipe, base.image, [recipes[name] for name in names])
                 stand_ins[base.context or context_name(base.image)] = parent
-            near = [(name, tag) for name, tag in repositories.get(_repository(base.image), []) if name != recipe.name]
-            if near and not names:
-                problem = f"{base.image} is taken as published, not from the image {near[0][0]}, which is {near[0][1]}"
-                warnings.append((f"{problem}; to build on that image, make the tags agree", base.place))
-        return replace(recipe, stand_ins=stand_ins, warnings=warnings) if stand_ins or warnings else recipe
+        return replace(recipe, stand_ins=stand_ins) if stand_ins else recipe
 
     dockerfiles = {recipe.dockerfile for recipe in recipes.values() if owners and recipe.dockerfile}
     return {name: completed(recipe) for name, recipe in recipes.items()}, sorted(dockerfiles)
-
-
-def _repository(image: str) -> str:
-    """Return an image's name without its tag. One with a digest, which is old on purpose, stays unlike any tag's."""
-    return re.sub(r":[^/:]*$", "", context_name(image))
 
 
 def _source(recipe: Recipe) -> object:

@@ -67,16 +67,6 @@ def files_for(call: BakeCall, read: Callable[[str], bytes], has: Callable[[str],
         raise DataError(f"its .env or env_file {error.problem}", error.help) from None
 
 
-def unread_overrides(call: BakeCall, has: Callable[[str], bool]) -> list[str]:
-    """Return the override files beside a call's that it leaves out. Docker reads them only where no file is named."""
-    beside = [
-        f"{posixpath.splitext(path)[0]}.override{ending}"
-        for path in call.files
-        for ending in (COMPOSE_ENDINGS if path.endswith(COMPOSE_ENDINGS) else (".hcl", ".json"))
-    ]
-    return [path for path in beside if path not in call.files and has(path)]
-
-
 def _named_files(compose: Value) -> Iterator[tuple[str, Value]]:
     """Yield each key of a compose file that has bake open another file, with that file's path."""
     for include in _items(_get(compose, "include")):

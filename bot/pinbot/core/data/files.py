@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pinbot.core.data.bake import BakeCall, Baker, Printed, files_for, unread_overrides
+from pinbot.core.data.bake import BakeCall, Baker, Printed, files_for
 from pinbot.core.data.document import DataError, Value
 
 
@@ -13,7 +13,6 @@ class DataFiles:
         self._baker = baker
         self._baked: dict[BakeCall, Printed] = {}
         self.given_to_bake: dict[BakeCall, list[str]] = {}
-        self.unread_overrides: dict[BakeCall, list[str]] = {}
         self._documents: dict[str, Value] = {}
         self._found: dict[tuple[str, str], Value] = {}
 
@@ -43,7 +42,6 @@ class DataFiles:
         if call not in self._baked:
             files = files_for(call, self._read, self._baker.has)
             self.given_to_bake[call] = list(files)
-            self.unread_overrides[call] = unread_overrides(call, self._baker.has)
             self._baked[call] = self._baker.run(call, files)
         return self._baked[call]
 

@@ -51,7 +51,7 @@ def test_a_compose_file_is_read_with_the_commits_files_and_no_others(project):
     assert "not committed: docker/.env" in project.pinbot("bump", code=2).err
     project.git("rm", "--cached", "--force", "docker/.env")
     project.commit({".gitignore": ".env\n"})
-    assert "the variable DOT is not set" in project.pinbot("plan", code=2).err
+    assert "there is no value for DOT" in project.pinbot("plan", code=2).err
 
     # Neither command may need docker.
     project.commit({INI: project.read().replace("[pins]", "[pins]\ntwo: @REGISTRY@/two:1")})
@@ -59,7 +59,7 @@ def test_a_compose_file_is_read_with_the_commits_files_and_no_others(project):
     assert "two" in project.pinbot("list", env={"PATH": "/nowhere"}).out
 
 
-def test_an_unset_variable_is_refused_only_where_it_reaches_a_build(project):
+def test_an_unset_variable_is_refused_until_the_ini_or_a_committed_file_sets_it(project):
     compose = """
         services:
           a:
@@ -69,22 +69,17 @@ def test_an_unset_variable_is_refused_only_where_it_reaches_a_build(project):
           b: {build: {context: ., target: "${STAGE}"}}
         """
     project.configure("[image {target}]\nbake: compose.yml", {"compose.yml": compose, "Dockerfile": DOCKERFILE})
-    said = project.pinbot("plan", code=2).err
-    assert "VERR is not set, and the target a uses it in its argument V" in said and "${VERR:-}" in said
-    project.commit({INI: project.read().replace("compose.yml", "compose.yml\nargs: V=own")})
-    assert "STAGE is not set, and the target b uses it in its 'target'" in project.pinbot("plan", code=2).err
-    project.commit({".env": "STAGE=\n"})
-    assert planned(project)["a"]["args"]["linux/amd64"] == {"V": "own", "EMPTY": ""}
+    assert "there is no value for IP, STAGE, USER, VERR" in project.pinbot("plan", code=2).err
+    project.commit({INI: project.read().replace("compose.yml", "compose.yml\nbake_env:\n VERR=2\n USER=")})
+    assert "there is no value for IP, STAGE" in project.pinbot("plan", code=2).err
+    project.commit({".env": "STAGE=\nIP=127.0.0.1\n"})
+    assert planned(project)["a"]["args"]["linux/amd64"] == {"V": "1.2", "EMPTY": ""}
 
-    project.commit({INI: project.read().replace("compose.yml", "compose.yml#a, typo")})
-    assert "not set" not in project.pinbot("plan", code=2).err
-    project.git("revert", "--no-edit", "HEAD")
-
-    # bake by itself fails on this volume.
+    # bake by itself fails on this volume, and does not say why.
     project.commit({"compose.yml": "services: {a: {build: ., volumes: ['${PWD}:/src']}}"})
+    assert "there is no value for PWD" in project.pinbot("plan", code=2).err
+    project.commit({".env": "PWD=.\n"})
     assert planned(project)["a"]["action"] == "build"
-    project.commit({"compose.yml": "services: {a: {build: {context: ., args: {A: $PWD}}, volumes: ['${PWD}:/src']}}"})
-    assert "PWD is not set" in project.pinbot("plan", code=2).err
 
 
 def test_a_plan_refuses_a_platform_that_a_parent_lacks(project):

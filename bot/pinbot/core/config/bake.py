@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +11,6 @@ from pinbot.core import formats
 from pinbot.core.config.bake_call import AXIS, printed_for, read_call
 from pinbot.core.config.recipe_fields import RecipeFields
 from pinbot.core.config.recipes import BakeTarget, Recipe, UnexpandedValues, context_name
-from pinbot.core.data.bake import UNSET_HELP
 from pinbot.core.oci.platforms import ARCHITECTURES, architecture, normalize_platform
 from pinbot.errors import UsageError
 from pinbot.util.text import one_line
@@ -24,7 +22,6 @@ _IGNORED = {
 }
 _FLAGS = {"labels": "--label", "shm-size": "--shm-size", "ulimits": "--ulimit", "extra-hosts": "--add-host"}
 _HONOURED = {"dockerfile", "context", "contexts", "target", "args", "platforms", "secret", "network", *_FLAGS}
-_REPLACED_BY = {key: key for key in ("dockerfile", "context", "target", "platforms", "network")} | {"secret": "secrets"}
 _HARMLESS = {"entitlements": ["network.host"], "call": "build"}  # the first comes with `network`
 _OWN_LABELS = (formats.CREATED_LABEL, formats.REVISION_LABEL, formats.TITLE_LABEL, formats.VERSION_LABEL)
 
@@ -84,22 +81,6 @@ def with_target(recipe: Recipe, fields: RecipeFields) -> Recipe:
         build_flags=[*_flags(target), *recipe.build_flags],
         bake=BakeTarget(call, fields.files.given_to_bake[call], _flags(target), tags, links),
     )
-
-
-def require_variables_set(fields: RecipeFields, own_args: Collection[str]) -> None:
-    """Refuse a target in which an unset variable reaches a field or argument that the recipe does not replace."""
-    name, printed = fields.axes[AXIS], printed_for(fields, read_call(fields))
-
-    def taken(target: dict[str, Any]) -> dict[str, Any]:
-        used = _definition(target)
-        args = {f"argument {key}": value for key, value in used.pop("args", {}).items() if key not in own_args}
-        return args | {f"'{key}'": value for key, value in used.items() if not fields.raw(_REPLACED_BY.get(key, ""))}
-
-    for variable, targets in printed.get("if_set", {}).items():
-        now, if_set = taken(printed["target"][name]), taken(targets.get(name, {}))
-        if changed := [key for key in now | if_set if now.get(key) != if_set.get(key)]:
-            problem = f"the variable {variable} is not set, and the target {name} uses it in its {one_line(changed[0])}"
-            raise fields.error("bake", problem, UNSET_HELP.replace("NAME", variable))
 
 
 def written_with_target(written: UnexpandedValues, recipe: Recipe) -> UnexpandedValues:

@@ -10,7 +10,7 @@ from functools import partial
 
 from pinbot.core.config.aliases import require_conditions_met, require_valid_alias
 from pinbot.core.config.axes import Selectors, read_platforms, variants
-from pinbot.core.config.bake import require_variables_set, with_target, written_with_target
+from pinbot.core.config.bake import with_target, written_with_target
 from pinbot.core.config.checks import read_check, read_runner, section_names
 from pinbot.core.config.recipe_fields import PLACEHOLDER, RecipeFields, UnexpandedFields, fill
 from pinbot.core.config.recipes import (
@@ -98,8 +98,6 @@ class RecipeReader:
             places = dict.fromkeys(("dockerfile", "context", "contexts", "secrets"), places["bake"]) | places
         selectors = Selectors(fields, recipe.platforms, recipe.args)
         args, of_args = selectors.arguments(layers)
-        if recipe.bake:
-            require_variables_set(fields, args[""])
         archs, arch_platforms = selectors.listed("cuda_archs", partial(read_cuda_archs, fields))
         checks, check_platforms = selectors.listed("checks", lambda k: section_names(fields, k, "check", self._checks))
         of_contexts = [origin for layer in layers for origin in layer.origins if origin.key == "contexts"]

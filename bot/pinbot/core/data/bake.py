@@ -11,7 +11,6 @@ from pinbot.util import limits
 
 COMPOSE_ENDINGS = (".yml", ".yaml")
 ENDINGS = (".hcl", ".json", *COMPOSE_ENDINGS)
-UNSET_HELP = "set it in a committed .env or in 'bake_env', or write ${NAME:-} if it may be empty"
 
 _FILE_FUNCTION = re.compile(rb"(?m)^(?![ \t]*+(?:#|//)).*?\b(file\w{0,20}|templatefile|abspath|pathexpand)\((?!s\))")
 

@@ -1,24 +1,21 @@
 """Runs `docker buildx bake --print` on copies of a tree's files. It needs no engine."""
 
-import codecs
-import contextlib
 import itertools
 import json
 import os
-import posixpath
 import re
 import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from pinbot.core.data.bake import COMPOSE_ENDINGS, UNSET_HELP, BakeCall, Printed
+from pinbot.core.data.bake import COMPOSE_ENDINGS, BakeCall, Printed
 from pinbot.core.data.document import DataError
 from pinbot.errors import ServiceError
 from pinbot.services.docker.cli import docker
 from pinbot.services.registry.credentials import docker_config
 from pinbot.util.parallel import Once
-from pinbot.util.text import one_line
+from pinbot.util.text import first_few, one_line
 
 _TIMEOUT = 60
 _VARYING = re.compile(rb"\b(?:timestamp|uuidv4|homedir)\s*\(\s*\)")
@@ -26,7 +23,6 @@ _SECRETS = 20  # whose files the commit may lack
 _STAND_IN_RESULTS = ("2001-01-01T01:01:01Z", "2112-12-13T14:15:16Z")
 _MISSING_SECRET = re.compile(r"ERROR: failed to stat (.+): stat \1: no such file")
 _UNSET = re.compile(r'The "(\w+)" variable is not set')
-_UNSET_VARIABLES = 50  # each costs a run
 
 _printed: Once[Printed] = Once()
 
@@ -41,12 +37,12 @@ def print_targets(call: BakeCall, files: Mapping[str, bytes]) -> Printed:
     def ask() -> Printed:
         varying = [path for path in call.files if not path.endswith(COMPOSE_ENDINGS) and _VARYING.search(files[path])]
         if not varying:
-            return _run_with_probes(call, files)
+            return _run(call, files)
         fixed = {**files, **{path: _VARYING.sub(b"pinbot_fixed()", files[path]) for path in varying}}
         function = 'function "pinbot_fixed" {{\n params = []\n result = "{}"\n}}\n'
         with_function = call._replace(files=(*call.files, "pinbot-fixed.hcl"))
         first, second = (
-            _run_with_probes(with_function, fixed | {"pinbot-fixed.hcl": function.format(result).encode()})
+            _run(with_function, fixed | {"pinbot-fixed.hcl": function.format(result).encode()})
             for result in _STAND_IN_RESULTS
         )
         return first | {"again": second.get("target") or {}}
@@ -54,38 +50,7 @@ def print_targets(call: BakeCall, files: Mapping[str, bytes]) -> Printed:
     return _printed.get((call, *files.items()), ask)
 
 
-def _run_with_probes(call: BakeCall, files: Mapping[str, bytes]) -> Printed:
-    """Return what bake prints and, under "if_set", the targets as they would be with each unset variable set."""
-    unset: set[str] = set()
-    dot_env = posixpath.join(call.folder, ".env")  # in the environment, a name such as PATH would steer docker
-
-    def run_with(*choices: dict[str, str]) -> Printed | None:
-        """Return what bake prints with the first of these values that it accepts."""
-        for values in choices:
-            lines = "".join(f"{name}={value}\n" for name, value in values.items()).encode()
-            content = lines + files.get(dot_env, b"").removeprefix(codecs.BOM_UTF8)
-            with contextlib.suppress(DataError):
-                return _run(call, {**files, dot_env: content}, set())
-        return None
-
-    try:
-        printed, values = _run(call, files, unset), {}
-    except DataError:  # as for a volume `${PWD}:/src`
-        values = dict.fromkeys(unset, "11")
-        if not (mended := unset and run_with(values)):
-            raise
-        printed = mended
-    if len(unset) > _UNSET_VARIABLES:
-        raise DataError(f"more than {_UNSET_VARIABLES} variables are not set", UNSET_HELP)
-    for name in sorted(unset):
-        if not (probe := run_with(values | {name: "22"}, values | {name: "127.0.0.1"})):  # for a port's address
-            raise DataError(f"the variable {name} is not set", UNSET_HELP)
-        printed.setdefault("if_set", {})[name] = probe.get("target") or {}
-    return printed
-
-
-def _run(call: BakeCall, files: Mapping[str, bytes], unset: set[str]) -> Printed:
-    """Return what bake prints. Add to `unset` the variables that it warns of, even if it fails."""
+def _run(call: BakeCall, files: Mapping[str, bytes]) -> Printed:
     with tempfile.TemporaryDirectory(prefix="pinbot-") as temporary:
         root = Path(temporary).resolve()
         folder = root / call.folder
@@ -101,12 +66,19 @@ def _run(call: BakeCall, files: Mapping[str, bytes], unset: set[str]) -> Printed
             missing = _MISSING_SECRET.search(done.stderr)
             secret = (folder / missing[1]).resolve() if missing else root
             if not secret.is_relative_to(root) or secret.exists() or next(retries) >= _SECRETS:
-                unset.update(_UNSET.findall(done.stderr))
+                _require_variables_set(done.stderr)
                 raise _failure(done.stderr.replace(f"{root}/", ""))
             _write(secret, b"")
-        unset.update(_UNSET.findall(done.stderr))
+        _require_variables_set(done.stderr)
         printed: Printed = json.loads(done.stdout.replace(str(root), os.path.relpath(root, folder)))
         return printed
+
+
+def _require_variables_set(said: str) -> None:
+    """Refuse the unset variables of compose files. bake only warns of them, and takes them as empty."""
+    if unset := sorted(set(_UNSET.findall(said))):
+        help = "set each in a committed .env or in 'bake_env'; where no build uses it, any value will do"
+        raise DataError(f"there is no value for {first_few(unset, 10)}", help)
 
 
 def _write(file: Path, content: bytes) -> None:

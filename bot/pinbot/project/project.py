@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pinbot.core.config.settings import parse_bases
-from pinbot.core.config.slips import config_warnings
+from pinbot.core.config.slips import refuse_misspelt_files
 from pinbot.core.oci.reference import Repository
 from pinbot.core.validation import gates
 from pinbot.errors import UsageError
@@ -15,7 +15,6 @@ from pinbot.project.history import History
 from pinbot.project.images import ImageReader
 from pinbot.project.location import Location
 from pinbot.project.pin_files import PinFiles, PinLookups, TrackedIni
-from pinbot.report import progress
 from pinbot.services.git.repository import Git
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.credentials import docker_config
@@ -31,8 +30,7 @@ class Project:
         self.git = Git(self.root)
         self.config = data_files.config_in_work_tree(self.git, self.location.read())
         gates.require_known(self.config.recipes.values())
-        for message, place in config_warnings(self.config).items():
-            progress.warn(message, place)
+        refuse_misspelt_files(self.config)
         self.settings = self.config.settings
         self.registry = Registry(self.docker_config, self.settings.insecure)
         self.images = ImageReader(self.registry)

@@ -7,7 +7,7 @@ import pytest
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.names import image_names, one_image
-from pinbot.core.config.slips import config_warnings, require_checks_listed
+from pinbot.core.config.slips import refuse_misspelt_files, require_checks_listed
 from pinbot.core.data.files import no_file
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
@@ -244,23 +244,14 @@ def test_each_variants_own_condition_of_an_alias_must_be_met():
         """)
 
 
-@pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        ("[pins]\nx: acme/old:1\n[image x]\nfollow: newest\nproduction: acme/new", "to follow acme/new, empty the pin"),
-        ("[pins]\nx: acme/old:1\n[pinbot]\nproduction: acme/{name}\n[image x]\nfollow: newest", ""),
-        ("[image x]\nargs: V=${file:-none} {file:VERSION}", ""),
-        ("[image x]\nchecks: unit\n[check unit]\nrun: pytest\n  results: junit", "'results:' is indented"),
-    ],
-)
-def test_what_is_unlikely_to_be_meant_gets_a_warning(text, said):
-    assert [said in warning for warning in config_warnings(config_of(text))] == ([True] if said else [])
+def test_a_variable_named_file_is_no_misspelt_value_from_a_file():
+    refuse_misspelt_files(config_of("[image x]\nargs: V=${file:-none} {file:VERSION}"))
 
 
 @pytest.mark.parametrize("text", ["${file:VERSION}", "{ file:VERSION }", "{versions.yaml#GH}"])
 def test_a_misspelt_value_from_a_file_is_refused(text):
     with pytest.raises(UsageError, match="would be taken as plain text"):
-        config_warnings(config_of(f"[image x]\nargs: V={text}"))
+        refuse_misspelt_files(config_of(f"[image x]\nargs: V={text}"))
 
 
 @pytest.mark.parametrize("lines", ["checks: Unit", "matrix.py: 3\nchecks.3: unit", "checks.linux/arm64: unit"])

@@ -176,7 +176,6 @@ class Recipe:
     written: UnexpandedValues = field(default_factory=UnexpandedValues)
     places: dict[str, Place] = field(default_factory=dict)
     origins: list[Origin] = field(default_factory=list)  # of the values that data files gave
-    warnings: list[tuple[str, Place]] = field(default_factory=list)
 
     @property
     def cuda(self) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from pinbot.core import formats
 from pinbot.core.config.bake_call import AXIS, printed_for, read_call
 from pinbot.core.config.recipe_fields import RecipeFields
-from pinbot.core.config.recipes import BakeTarget, Recipe, UnexpandedValues, context_name
+from pinbot.core.config.recipes import BakeTarget, Recipe, context_name
 from pinbot.core.oci.platforms import ARCHITECTURES, architecture, normalize_platform
 from pinbot.errors import UsageError
 from pinbot.util.text import one_line
@@ -80,18 +80,6 @@ def with_target(recipe: Recipe, fields: RecipeFields) -> Recipe:
         network=recipe.network or target.get("network", ""),
         build_flags=[*_flags(target), *recipe.build_flags],
         bake=BakeTarget(call, fields.files.given_to_bake[call], _flags(target), tags, links),
-    )
-
-
-def written_with_target(written: UnexpandedValues, recipe: Recipe) -> UnexpandedValues:
-    """Return the INI's unexpanded values with those of a recipe from `with_target`, in which no variable has a part."""
-    if not recipe.bake:
-        return written
-    return replace(
-        written,
-        args=written.args | {"": recipe.args | written.args[""]},
-        build_flags=[*recipe.bake.flags, *written.build_flags],
-        secrets=written.secrets or recipe.secrets,
     )
 
 

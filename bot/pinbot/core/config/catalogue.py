@@ -10,18 +10,12 @@ from functools import partial
 
 from pinbot.core.config.aliases import require_conditions_met, require_valid_alias
 from pinbot.core.config.axes import Selectors, read_platforms, variants
-from pinbot.core.config.bake import with_target, written_with_target
+from pinbot.core.config.bake import with_target
 from pinbot.core.config.checks import read_check, read_runner, section_names
-from pinbot.core.config.recipe_fields import PLACEHOLDER, RecipeFields, UnexpandedFields, fill
-from pinbot.core.config.recipes import (
-    RECIPE_KEYS,
-    Recipe,
-    UnexpandedValues,
-    read_contexts,
-    read_cuda_archs,
-    secret_lines,
-)
+from pinbot.core.config.recipe_fields import PLACEHOLDER, RecipeFields, fill
+from pinbot.core.config.recipes import RECIPE_KEYS, Recipe, read_contexts, read_cuda_archs
 from pinbot.core.config.settings import SETTING_KEYS
+from pinbot.core.config.unexpanded import unexpanded
 from pinbot.core.data.files import DataFiles
 from pinbot.core.oci.reference import TAG, Reference
 from pinbot.core.pins.ini import Ini, Section
@@ -101,13 +95,12 @@ class RecipeReader:
         archs, arch_platforms = selectors.listed("cuda_archs", partial(read_cuda_archs, fields))
         checks, check_platforms = selectors.listed("checks", lambda k: section_names(fields, k, "check", self._checks))
         of_contexts = [origin for layer in layers for origin in layer.origins if origin.key == "contexts"]
-        written = _unexpanded(selectors, UnexpandedFields(fields), list(map(UnexpandedFields, layers)))
         return replace(
             recipe,
             context=recipe.context or posixpath.dirname(recipe.dockerfile) or ".",
             args=recipe.args | args.pop(""),
             platform_args=args,
-            written=written_with_target(written, recipe),
+            written=unexpanded(recipe, selectors, fields, layers),
             build_retries=fields.whole_number("build_retries", recipe.build_retries),
             axes=dict(fields.axes),
             cuda_archs=archs,
@@ -119,15 +112,6 @@ class RecipeReader:
             places=places,
             origins=[*fields.axis_origins, *of_args, *of_contexts, *fields.origins],
         )
-
-
-def _unexpanded(selectors: Selectors, fields: UnexpandedFields, layers: list[UnexpandedFields]) -> UnexpandedValues:
-    """Return a variant's arguments, flags and secrets with `${NAME}` left in."""
-    variables = fields.variables("build_flags")
-    for layer in layers:
-        variables |= {name: private or variables.get(name, False) for name, private in layer.variables("args").items()}
-    args, _ = selectors.arguments(layers if variables else [])
-    return UnexpandedValues(args, fields.flags("build_flags"), secret_lines(fields), variables)
 
 
 def _image_name(section: Section, axes: Mapping[str, str]) -> str:

@@ -12,16 +12,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from pinbot.core.config.fields import (
-    ARGUMENT_NAME,
-    ENVIRONMENT,
-    FILE_START,
-    Fields,
-    KeySpec,
-    is_private,
-    normal_path,
-    unquote,
-)
+from pinbot.core.config.fields import ARGUMENT_NAME, FILE_START, Fields, KeySpec, normal_path, unquote
 from pinbot.core.data.document import DataError, Value, describe
 from pinbot.core.data.files import DataFiles
 from pinbot.core.pins.ini import Section
@@ -166,7 +157,7 @@ class RecipeFields(Fields):
         if argument:
             used = [origin for origin in self.axis_origins if origin.key in axes_in([text])]
             self.origins += [origin._replace(key=key, argument=argument) for origin in used]
-        if (declared := self._keys.get(_key_stem(key))) and declared.takes_axes:
+        if (declared := self._keys.get(key_stem(key))) and declared.takes_axes:
             text = fill(text, self.axes)
         return MARK.sub(value, text)
 
@@ -230,7 +221,7 @@ class RecipeFields(Fields):
             raise self._plain_error(key, f"{origin} is {describe(value)}, not one value", help)
         if len(value) > limits.VALUE_LENGTH:
             raise self._plain_error(key, f"{origin} is longer than {limits.VALUE_LENGTH:,} characters", "shorten it")
-        stem = _key_stem(key)
+        stem = key_stem(key)
         if stem != "args":
             value = value.strip()
         # Only an argument can have several lines.
@@ -251,39 +242,8 @@ class RecipeFields(Fields):
         return UsageError(f"[{self.section.title}] {key}: {problem}", help, self.place(key))
 
 
-class UnexpandedFields(RecipeFields):
-    """A recipe's values as they may be stored and shown: with `${NAME}` for what the environment gives."""
-
-    _BRACE = "\ud802"  # until the axes are filled in, one of which may have the variable's name
-
-    def __init__(self, fields: RecipeFields) -> None:
-        vars(self).update(vars(fields), origins=[])
-
-    def variables(self, family: str) -> dict[str, bool]:
-        """Return the set variables that the keys `family` and `family.*` read, and whether each may be a secret."""
-        texts = [self.written(key) for key in self.entries if _key_stem(key) == family]
-        uses = [use for text in texts for use in ENVIRONMENT.findall(text)]
-        set_ones = [(name, value, default) for name, default in uses if (value := self._environ.get(name))]
-        private = {name for name, value, default in set_ones if is_private(name, value, default)}
-        return {name: name in private for name, _, _ in set_ones}
-
-    def expanded(self, key: str) -> str:
-        def written(use: re.Match[str]) -> str:
-            # Where a secret's file lies differs between machines, and some may use the default.
-            return f"${self._BRACE}{use[1]}}}" if key == "secrets" or self._environ.get(use[1]) else use[2] or ""
-
-        return ENVIRONMENT.sub(written, self.written(key))
-
-    def _written_lines(self, key: str) -> list[str]:
-        """Leave out the arguments whose very names come from the environment."""
-        lines = super()._written_lines(key)
-        return [line for line in lines if key == "secrets" or self._BRACE not in line.partition("=")[0]]
-
-    def _filled(self, key: str, text: str, argument: str = "") -> str:
-        return super()._filled(key, text, argument).replace(self._BRACE, "{")
-
-
-def _key_stem(key: str) -> str:
+def key_stem(key: str) -> str:
+    """Return `args` for `args.linux/arm64`."""
     return key.partition(".")[0]
 
 

@@ -130,10 +130,7 @@ def recipes_by_pin(ini: Ini, pins: Pins, read: Callable[[Section], Iterable[Reci
         for recipe in read(section):
             name = _pin_name(ini, pins, recipe, recipes)
             if name in written:
-                first = recipes[name]
-                help = "give each its own name; a recipe with axes needs {cu} or {AXIS} in its name"
-                if first.cuda != recipe.cuda and first.axes.get("cu") == recipe.axes.get("cu"):
-                    help = f"{first.cuda} and {recipe.cuda} have the same {{cu}}; keep one, or put {{cuda}} in the name"
+                help = "give each its own name; with axes, that takes a {cu}, {cuda} or {AXIS} in which they differ"
                 raise UsageError(f"two images are named '{name}'", help, recipe.place)
             written.add(name)
             if len(written) > limits.IMAGES:

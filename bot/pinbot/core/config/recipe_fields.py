@@ -212,12 +212,8 @@ class RecipeFields(Fields):
         """Return a query's result as a checked value. Note its origin: the build `argument`, the mapping's `member`."""
         value = _unwrapped(found)
         origin = Origin(key, argument, use, value if isinstance(value, str) else "", member)
-        if value is None:
-            help = 'check the key\'s name, and give it a value in the file; an empty one is written ""'
-            raise self._plain_error(key, f"{origin} is null, not one value", help)
         if not isinstance(value, str):
-            help = f"it has {len(value)} entries; " if isinstance(value, list) else ""
-            help += "write a rule for each" if key == "exclude" else "narrow it with the query, or correct the file"
+            help = 'narrow it with the query, or correct the file; an empty value is written ""'
             raise self._plain_error(key, f"{origin} is {describe(value)}, not one value", help)
         if len(value) > limits.VALUE_LENGTH:
             raise self._plain_error(key, f"{origin} is longer than {limits.VALUE_LENGTH:,} characters", "shorten it")

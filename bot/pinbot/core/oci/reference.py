@@ -48,8 +48,6 @@ class Reference(NamedTuple):
             help = "unindent the line below it"
         elif "${" in text:
             fault, help = "it holds '$'", f"{help}; in a pin, a variable is %(name)s"
-        elif " #" in text or " ;" in text:
-            fault, help = "it holds a comment", "give the comment a line of its own"
         elif stray := re.search(r"""[^!-~]|["'#;,$]""", text):
             fault = f"it holds {'a space' if stray[0].isspace() else ascii(stray[0])}"
         elif at and not re.fullmatch(DIGEST, digest):

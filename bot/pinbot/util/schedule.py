@@ -6,7 +6,9 @@ import heapq
 import threading
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from functools import partial
 from graphlib import TopologicalSorter
+from typing import NamedTuple
 
 _STEPS_PER_JOB = 3  # one at work, while the others wait for a network or for their turn
 
@@ -50,52 +52,46 @@ class Schedule:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _run_step(self, name: Hashable, rank: int) -> None:
-        turn = JobSlot(self._slots, rank)
+        turn = JobSlot(partial(self._slots.acquire, rank), partial(self._slots.release, rank))
         self._steps[name](turn)
         turn.end()  # not after an exception, which ends the schedule
 
 
-class JobSlot:
+class JobSlot(NamedTuple):
     """A step's right to do heavy work. Taking or ending it twice does nothing."""
 
-    def __init__(self, slots: _Slots, rank: int) -> None:
-        self._slots = slots
-        self._rank = rank
-        self._is_taken = False
-
-    def take(self) -> None:
-        if not self._is_taken:
-            self._slots.acquire(self._rank)
-            self._is_taken = True
-
-    def end(self) -> None:
-        if self._is_taken:
-            self._is_taken = False
-            self._slots.release()
+    take: Callable[[], None]
+    end: Callable[[], None]
 
 
 class _Slots:
     """A semaphore that serves the lowest rank first."""
 
     def __init__(self, number: int) -> None:
-        self._free = number
+        self._number = number
+        self._holders: set[int] = set()
         self._waiting: set[int] = set()
         self._is_closed = False
         self._change = threading.Condition()
 
     def acquire(self, rank: int) -> None:
+        def is_next() -> bool:
+            return len(self._holders) < self._number and rank == min(self._waiting)
+
         with self._change:
+            if rank in self._holders:
+                return
             self._waiting.add(rank)
-            self._change.wait_for(lambda: self._is_closed or (self._free and rank == min(self._waiting)))
+            self._change.wait_for(lambda: self._is_closed or is_next())
             if self._is_closed:
                 raise CancelledError
             self._waiting.remove(rank)
-            self._free -= 1
+            self._holders.add(rank)
             self._change.notify_all()
 
-    def release(self) -> None:
+    def release(self, rank: int) -> None:
         with self._change:
-            self._free += 1
+            self._holders.discard(rank)
             self._change.notify_all()
 
     def close(self) -> None:

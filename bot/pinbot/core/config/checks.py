@@ -187,8 +187,10 @@ def _read_metric_regex(fields: Fields, key: str) -> str:
         raise fields.error(key, f"the regex repeats something more than {limits.METRIC_REPEATS:,} times", help)
     try:
         groups = re.compile(pattern).groups
-    except (re.error, OverflowError, ValueError, RecursionError) as error:
+    except (re.error, OverflowError, ValueError) as error:
         raise fields.error(key, f"bad regex: {error}", help) from None
+    except RecursionError:
+        raise fields.error(key, "bad regex: it is nested too deep", help) from None
     if groups != 1:
         raise fields.error(key, f"the regex has {groups} groups", help)
     return pattern

@@ -8,7 +8,9 @@ from pinbot.core.config.recipe_fields import RecipeFields, key_stem
 from pinbot.core.config.recipes import Recipe, UnexpandedValues, secret_lines
 
 
-def unexpanded(base: Recipe, selectors: Selectors, fields: RecipeFields, layers: list[RecipeFields]) -> UnexpandedValues:
+def unexpanded(
+    base: Recipe, selectors: Selectors, fields: RecipeFields, layers: list[RecipeFields]
+) -> UnexpandedValues:
     """Return a variant's arguments, flags and secrets. `base` has its bake target's, which hold no variable."""
     merged, parts = _UnexpandedFields(fields), list(map(_UnexpandedFields, layers))
     variables = merged.variables("build_flags")

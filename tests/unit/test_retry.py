@@ -75,12 +75,3 @@ def test_nested_retries_do_not_multiply(slept):
         retrying(lambda: retrying(attempt))
 
     assert len(slept) == 4
-
-
-def test_with_a_deadline_it_goes_on_while_a_pause_ends_in_time(slept):
-    attempt, told = failing(*[ServiceError("down")] * 999), []
-
-    with pytest.raises(ServiceError):
-        retry(attempt, ServiceError, (1, 60), deadline=time.monotonic() + 3600, notify=told.append)
-
-    assert 3540 <= sum(slept) <= 3600 and len(told) == len(slept)

@@ -31,7 +31,6 @@ from pinbot.services.github.api import GitHubError
 from pinbot.services.github.client import GitHub
 from pinbot.store.evidence_store import Unproven
 from pinbot.util.parallel import parallel_map
-from pinbot.util.retry import retry
 from pinbot.util.text import duration, first_few, one_line
 
 _FIRST_CHECK = 15 * 60  # CI that has not started by then will not
@@ -272,21 +271,13 @@ def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], limit: float,
             task.update(f"waiting for {awaited} on {url}", is_step=True)
             shown = awaited
         pause = min(pause * 1.5, _LONGEST_PAUSE)
-        checks = _poll_checks(github, sha, min(pause, left), started + limit)
-
-
-def _poll_checks(github: GitHub, sha: str, pause: float, deadline: float) -> list[CiCheck]:
-    """Pause, and return the commit's checks. An outage is retried until the deadline; a denial is raised."""
-    doubling = [min(pause * 2**times, _LONGEST_PAUSE) for times in range(1, 8)]
-    time.sleep(pause)
-    return retry(
-        lambda: github.checks(sha),
-        GitHubError,
-        doubling,
-        can_help=lambda error: error.status not in (401, 403, 404),
-        deadline=deadline,
-        notify=lambda error: progress.warn(f"{error.message}; still waiting"),
-    )
+        time.sleep(min(pause, left))
+        try:
+            checks = github.checks(sha)
+        except GitHubError as error:  # an outage is waited out, and a denial is not
+            if error.status in (401, 403, 404) or time.monotonic() >= started + patience:
+                raise
+            progress.warn(f"{error.message}; still waiting")
 
 
 def _no_verdict_error(state: CiState, names: str, where: str) -> Refusal:

@@ -72,9 +72,8 @@ def test_check_set_and_a_bump_read_links_digests_and_other_tags_alike(project, p
     pin(ci_cpu="ci-cpu:2", settings="copies: link")
     assert findings(code=1) == [("error", 1), ("error", 2), ("warning", 3), ("warning", 4)]
 
-    said = project.pinbot("set", "ci_cpu", f"{project.registry}/ci-cpu:2", "--copies").err
+    project.pinbot("set", "ci_cpu", f"{project.registry}/ci-cpu:2", "--copies")
     assert (project.root / "link").is_symlink() and project.read("link").encode() == text("2")["real/file"]
-    assert "ci-cpu:buildcache is left alone" in said
     assert findings(code=0) == [("warning", 3), ("warning", 4)]
 
     project.commit()

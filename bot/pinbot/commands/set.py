@@ -20,7 +20,6 @@ from pinbot.core.pins.edits import set_values
 from pinbot.core.pins.values import Pins
 from pinbot.errors import Refusal, UsageError
 from pinbot.project.location import Location, write_atomically
-from pinbot.project.pin_files import PinFiles
 from pinbot.project.project import Project
 from pinbot.report import actions, progress
 from pinbot.util.parallel import parallel_map
@@ -50,7 +49,7 @@ def run(args: Namespace) -> int:
         config.require_no_alias(reference)
     if not args.offline:
         parallel_map(lambda pin: _require_resolves(project.images, config.recipes[pin], moved[pin]), moved)
-    copy_edits = _copy_edits(project.pin_files(offline=args.offline), targets) if args.copies else {}
+    copy_edits = project.pin_files(offline=args.offline).copy_edits(targets) if args.copies else {}
 
     _save(project.location, name, value)
     for pin, new in moved.items():
@@ -87,15 +86,6 @@ def _save(location: Location, name: str, value: str) -> None:
     edited = set_values(now, {name: value})
     if edited.ini.text != now.ini.text:
         location.save(edited.ini)
-
-
-def _copy_edits(files: PinFiles, targets: dict[str, Reference]) -> dict[str, bytes]:
-    """Return the new content of the files with copies of these pins, and warn of the mentions that stay."""
-    for path, text in files.texts.items():
-        copies = files.copies_in(path, targets).left_behind(text, targets)
-        for reference in dict.fromkeys(copy.mention.reference for copy in copies):
-            progress.warn(f"{path}: {reference} is left alone; 'pinbot check' says more")
-    return files.copy_edits(targets)
 
 
 def _require_resolves(images: ImageReader, recipe: Recipe, reference: Reference) -> None:

@@ -15,7 +15,6 @@ from pathlib import Path
 from pinbot.core.config.config import Config
 from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, Tree
 from pinbot.core.oci.reference import Reference, Repository
-from pinbot.core.oci.tags import newest_first, shape_of
 from pinbot.core.pins.copies import Copies, Lookups
 from pinbot.core.pins.edits import move_pins, set_values
 from pinbot.core.pins.ini import Ini
@@ -223,13 +222,7 @@ class PinLookups:
 
     @once_method
     def earlier_digests(self, name: str, pin: Reference) -> set[str]:
-        """Return the digests of a pin's earlier tags, and of the registry's tags of the same shape."""
-        if not self._registry:
-            return set()
-        past = [value for value in reversed(self.past(name)) if value.repository == pin.repository]
-        tags = [value.tag for value in past if value.tag and not value.digest]
-        if pin.tag:
-            shape = shape_of(pin.tag)
-            tags += newest_first(tag for tag in self._registry.tags(pin) if shape_of(tag) == shape)
-        references = [pin.tagged(tag) for tag in dict.fromkeys(tags)][:_EARLIER_TAGS]
-        return set(filter(None, parallel_map(self._registry.digest, references)))
+        """Return the digests of a pin's earlier tags."""
+        past = [value for value in self.past(name) if value.repository == pin.repository]
+        tagged = [value for value in past if value.tag and not value.digest][-_EARLIER_TAGS:]
+        return set(filter(None, parallel_map(self._registry.digest, tagged))) if self._registry else set()

@@ -7,7 +7,6 @@ from pinbot.core.config.config import Config
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.inputs.tree import SYMLINK, File, Tree
 from pinbot.core.pins.edits import settings_of
-from pinbot.core.pins.values import Pins
 from pinbot.project import data_files
 from pinbot.project.pin_files import TrackedIni
 from pinbot.services.git.export import Exporter
@@ -23,9 +22,9 @@ class Snapshot:
         """`uncommitted` paths are read from the work tree. `config` is this tree's, if the caller has it."""
         self.id = tree_id
         self.uncommitted = set(uncommitted)
-        self.pin_files = ini.pin_files(tree_id, uncommitted)
         self.exporter = Exporter(ini.git, tree_id)
         self.ini = ini
+        self._pin_files = ini.pin_files(tree_id, uncommitted)
         self._known_config = config
         self._ini_path = ini.location.in_repository
 
@@ -43,11 +42,8 @@ class Snapshot:
             return self._known_config
         if self._ini_path in self.uncommitted or self._has_the_work_trees_recipes():
             return self.ini.config
-        return data_files.config_in_tree(self.ini.git, self.id, self.pins.ini, self.ini.config.pins, self.uncommitted)
-
-    @property
-    def pins(self) -> Pins:
-        return self.pin_files.pins
+        own_ini = self._pin_files.pins.ini
+        return data_files.config_in_tree(self.ini.git, self.id, own_ini, self.ini.config.pins, self.uncommitted)
 
     @once_method
     def read(self, path: str) -> bytes | None:
@@ -86,5 +82,5 @@ class Snapshot:
     @once_property
     def _without_pins(self) -> dict[str, str]:
         """For each file that holds a pin, the hash of the rest of it."""
-        hashes = {path: hash_of(text) for path, text in self.pin_files.without_copies().items()}
+        hashes = {path: hash_of(text) for path, text in self._pin_files.without_copies().items()}
         return hashes | {self._ini_path: hash_of(settings_of(self.config.ini))}

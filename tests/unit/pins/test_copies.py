@@ -215,7 +215,6 @@ def test_offline_a_copy_in_one_word_changes_its_form_and_a_split_one_stays_whole
 
     assert moved(f"t@{OLD} t:1@{OLD}\n{split}", f"t:1@{OLD}", "t:2") == f"t:2 t:2\n{split}"
     assert moved("t:1", "t:1", f"t@{NEW}") == f"t@{NEW}"
-    assert len(copies(f"t:1@{OLD}").left_behind(split, {"ci": Reference("t", "2")})) == 1
 
 
 @pytest.mark.parametrize(

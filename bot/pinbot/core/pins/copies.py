@@ -40,7 +40,7 @@ class Lookups(Protocol):
         """Return a tag's digest, then those of its platforms. Empty if it is gone, or offline."""
 
     def earlier_digests(self, name: str, pin: Reference) -> Collection[str]:
-        """Return the digests behind a pin's past tags, and behind other tags of its shape."""
+        """Return the digests behind a pin's past tags."""
 
 
 class State(Enum):
@@ -100,15 +100,7 @@ class Copies:
 
     def moved(self, text: str, moves: Mapping[str, Reference]) -> str:
         """Return the text with the copies of moving pins rewritten, each in the form that it had."""
-        return splice(text, [edit for copy in self.find(text) for edit in self._edits(copy, moves) or []])
-
-    def left_behind(self, text: str, moves: Mapping[str, Reference]) -> list[Copy]:
-        """Return the mentions of moving pins' repositories that `moved` leaves, and that are no other pin."""
-        return [
-            copy
-            for copy in self.find(text)
-            if all(name in moves for name in copy.pins) and self._edits(copy, moves) is None
-        ]
+        return splice(text, [edit for copy in self.find(text) for edit in self._edits(copy, moves)])
 
     def blanked(self, text: str) -> str:
         """Return the text without its copies: what stays the same when the pins move.
@@ -256,12 +248,12 @@ class Copies:
             return True
         return bool(self._similar_pins(seen, names))
 
-    def _edits(self, copy: Copy, moves: Mapping[str, Reference]) -> list[Edit] | None:
-        """Return the edits that move a copy with its pin, or None if it cannot follow."""
+    def _edits(self, copy: Copy, moves: Mapping[str, Reference]) -> list[Edit]:
+        """Return the edits that move a copy with its pin, or none if it cannot follow."""
         # Where several pins fit, the copy follows only if they all go the same way.
         new, *others = {moves.get(name) for name in copy.pins}
         if not copy.moves or others or not new:
-            return None
+            return []
         if copy.mention.reference.digest and not new.digest:
             new = new._replace(digest=next(iter(self._lookups.digests(new)), ""))
         rename = any(self._pins[name].repository != new.repository for name in copy.pins)

@@ -72,14 +72,14 @@ class Mention(NamedTuple):
     def end(self) -> int:
         return self.version_slots[-1].end
 
-    def edits(self, new: Reference, *, rename: bool) -> list[Edit] | None:
-        """Return edits that write `new`'s version here, and with `rename` its repository. None if it lacks a part."""
+    def edits(self, new: Reference, *, rename: bool) -> list[Edit]:
+        """Return edits that write `new`'s version here, and with `rename` its repository: none if it lacks a part."""
         slots = [*self.name_slots, *self.version_slots] if rename else self.version_slots
         fields = _parts_by_name(new._replace(tag=self.variable.value(new.tag)) if self.variable else new)
         if all(fields[name] for slot in slots for name in re.findall(r"\{(\w+)\}", slot.form)):
             edits = [(slot.start, slot.end, _quoted(slot.form.format_map(fields), slot.quoting)) for slot in slots]
         elif not self.is_whole:
-            return None
+            return []
         elif rename:
             edits = [(self.name_slots[0].start, self.end, str(new))]
         else:

@@ -4,7 +4,6 @@ import contextlib
 import os
 import re
 import shutil
-import signal
 import subprocess
 import threading
 from collections.abc import Callable, Collection, Iterator
@@ -99,12 +98,8 @@ class Buildx:
         with self._starting:
             self._is_closed = True
         for process in list(self._running):
-            with contextlib.suppress(ProcessLookupError, PermissionError):  # it has just ended
-                os.killpg(process.pid, signal.SIGTERM)
-                try:
-                    process.wait(10)
-                except subprocess.TimeoutExpired:
-                    os.killpg(process.pid, signal.SIGKILL)
+            assert process.stdin
+            process.stdin.close()  # which the tether waits for
         for thread in self._builders - {threading.current_thread()}:
             thread.join(10)  # it has a copy of the context to delete, and an interrupted pinbot waits for no thread
 

@@ -32,6 +32,7 @@ from pinbot.util.parallel import once_property
 
 _OWNER_LABEL = "dev.pinbot.owner"
 _TRIALS = "localhost/pinbot/trial"
+_EMPTY_TAR = bytes(1024)
 # How engines pass on that the registry was busy or broke off.
 _TRANSIENT = re.compile(r"status[^/]*\b(429|5\d\d)\b|toomanyrequests|EOF|connection (reset|refused)|[Tt]imeout")
 # They would change which image `docker create` takes.
@@ -191,17 +192,10 @@ class Engine:
             raise refusal or engine_error("create a container", created.stderr)
         return created.stdout.strip()
 
-    @contextlib.contextmanager
-    def empty_image(self) -> Iterator[Reference]:
+    def empty_image(self) -> contextlib.AbstractContextManager[Reference]:
         """Make an image with no files, which takes no build and no pull, and remove it afterwards."""
-        image = Reference("localhost/pinbot/empty", uuid.uuid4().hex)
-        with engine_errors("import an empty image"):
-            self._api.import_image_from_data(bytes(1024), image.name, image.tag)
-        try:
-            yield image
-        finally:
-            with contextlib.suppress(*FAULTS):
-                self._api.remove_image(str(image))
+        config = {"os": self.version["Os"], "architecture": self.version["Arch"], "config": {}}
+        return self.with_layer(config | {"rootfs": {"diff_ids": []}}, io.BytesIO(_EMPTY_TAR))
 
     @contextlib.contextmanager
     def with_layer(self, config: Mapping[str, Any], layer: IO[bytes]) -> Iterator[Reference]:
@@ -220,7 +214,7 @@ class Engine:
         try:
             with tempfile.TemporaryFile() as archive, engine_errors("load a trial"):
                 with tarfile.open(fileobj=archive, mode="w") as tar:
-                    for name, stream in (streams | {"empty": io.BytesIO(bytes(1024)), "layer": layer}).items():
+                    for name, stream in (streams | {"empty": io.BytesIO(_EMPTY_TAR), "layer": layer}).items():
                         header = tarfile.TarInfo(name)
                         header.size = stream.seek(0, os.SEEK_END)
                         stream.seek(0)

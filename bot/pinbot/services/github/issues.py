@@ -23,14 +23,11 @@ def labelled(github: Api, label: str) -> list[Issue]:
 
 def create(github: Api, title: str, body: str, label: str) -> Issue:
     """Open an issue, or find the one with this text that a lost reply has left."""
-    is_repeat = False
 
     def post() -> Issue:
-        nonlocal is_repeat
-        made = [issue for issue in _list(github, label) if issue.body == body] if is_repeat else []
+        made = [issue for issue in _list(github, label) if issue.body == body]
         if made:
             return made[-1]
-        is_repeat = True
         reply = github.send("POST", "/issues", title=title, body=body, labels=[label])
         if not replies.field(reply, "labels", list):  # GitHub drops them in silence
             github.send("PATCH", f"/issues/{_issue(reply).number}", state="closed")

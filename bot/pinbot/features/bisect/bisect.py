@@ -1,8 +1,8 @@
 """Finds the first of a pin's past images in which today's tree fails, and the package that is to blame."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pinbot.core.config.checks import Check
@@ -26,6 +26,7 @@ from pinbot.report.log import Log, open_log
 from pinbot.services.git.repository import Commit
 from pinbot.services.registry.images import Broken, require_whole
 from pinbot.store.file_tables import FileTables
+from pinbot.util.parallel import once_method
 
 
 class Bump(NamedTuple):
@@ -80,14 +81,15 @@ def bisect(project: Project, recipe: Recipe, bumps: list[Bump], check: Check, pl
         search = _Search(project, sandbox, recipe, bumps, check, platform or "")
         good, bad = search.run()
     skipped = sorted(search.skipped.items())
+    old, new = search.tried[good], search.tried[bad]
     return Boundary(
         platform=search.platform,
         last_good=bumps[good],
         first_bad=bumps[bad],
         suspects=[(bumps[position], why) for position, why in skipped if good < position < bad],
-        problems=search.verdicts[bad].problems,
-        log=search.attempts(bad)[1],
-        changes=compare_platform(project, recipe, search.image_at(good), search.image_at(bad), search.platform).changes,
+        problems=search.verdict_on(bad).problems,
+        log=new.log,
+        changes=compare_platform(project, recipe, old.image, new.image, search.platform).changes,
         skipped=[(bumps[position], why) for position, why in skipped],
         runs=len(search.tried),
     )
@@ -109,10 +111,16 @@ def bisect_packages(
 def bisect_within(project: Project, recipe: Recipe, found: Boundary, check: Check) -> Answer:
     """Return the culprits within the first bad bump. An error here does not cost the answer so far."""
     try:
-        old, new = (require_image(project.images, bump.pin) for bump in (found.last_good, found.first_bad))
+        old, new = (require_image(project.images, recipe.name, bump.pin) for bump in (found.last_good, found.first_bad))
         return bisect_packages(project, recipe, old, new, check, found.platform)[1]
     except PinbotError as error:
         return Answer([], 0, error.message)
+
+
+class _Tried(NamedTuple):
+    image: NamedImage
+    attempts: list[Results]
+    log: Log
 
 
 @dataclass
@@ -125,55 +133,44 @@ class _Search:
     bumps: list[Bump]
     check: Check
     platform: str  # if empty, the newest image chooses it
-
-    def __post_init__(self) -> None:
-        self.tried: dict[str, tuple[list[Results], Log]] = {}  # by digest, which a new tag does not change
-        self.verdicts: dict[int, Evidence] = {}
-        self.skipped: dict[int, str] = {}
-        self._image = functools.cache(self._look_up)
-        self._baseline: Results | None = None
+    tried: dict[int, _Tried] = field(default_factory=dict)
+    skipped: dict[int, str] = field(default_factory=dict)
+    baseline: Results | None = None
 
     def run(self) -> tuple[int, int]:
         """Return the positions of the last good image and the first bad one."""
-        bad = self._first_testable(reversed(range(len(self.bumps))))
-        if not self.check.compares:  # so that a newest image that passes costs one run
-            self._require_failure_in(bad)
-        good = self._first_testable(range(bad))
+        bad = next(filter(self._try, reversed(range(len(self.bumps)))), 0)
+        good = next(filter(self._try, range(bad)), None)
+        if good is None:
+            message = f"fewer than two of these images of {self.recipe.name} can be tried"
+            raise Refusal(message, "name an earlier revision as --good")
         # The good image stands in for the pinned one: it excuses known failures, and sets relative limits.
-        self._baseline = self.attempts(good)[0][-1]
-        if self.check.compares:
-            self._require_failure_in(bad)
+        self.baseline = self.tried[good].attempts[-1]
+        self._require_failure_in(bad)
         if not self._is_good(good):
             message = f"it fails in the oldest image too, {self.bumps[good]}: "
-            message += "; ".join(self.verdicts[good].problems) + self.attempts(good)[1].ending()
+            message += "; ".join(self.verdict_on(good).problems) + self.tried[good].log.ending()
             raise Refusal(message, "name a revision as --good in whose image it passes; or the cause is in the tree")
         return find_boundary(good, bad, self._is_good)
 
-    def _first_testable(self, positions: Iterable[int]) -> int:
-        for position in positions:
-            if self._try_or_skip(position):
-                return position
-        name = self.recipe.name
-        raise Refusal(f"fewer than two of these images of {name} can be tried", "name an earlier revision as --good")
+    def verdict_on(self, position: int) -> Evidence:
+        return verdict.judge(self.check, self.tried[position].attempts, lambda: self.baseline)
 
     def _require_failure_in(self, position: int) -> None:
         if not self._is_good(position):
             return
-        message = f"it passes in {self.bumps[position]}, so there is no bad image to find"
-        found = self.verdicts[position]
+        message = f"it passes in {self.bumps[position]}, so there is no bad image among those that can be tried"
+        found = self.verdict_on(position)
         if verdict.ALREADY_FAILING in found.tests:
             message += f"; what fails there fails in the oldest too: {some_tests(found, verdict.ALREADY_FAILING)}"
             raise Refusal(message, "if that once passed, name a later revision as --good")
-        if position < len(self.bumps) - 1:
-            raise Refusal(f"{message} among those that can be tried", "the cause may be a later one, which was skipped")
         raise Refusal(message, "give a check or a command that fails in it, or name a revision as --bad")
 
     def _is_good(self, position: int) -> bool | None:
         """Return whether the test passes in an image, or None if the image is skipped."""
-        if not self._try_or_skip(position):
+        if not self._try(position):
             return None
-        found = verdict.judge(self.check, self.attempts(position)[0], lambda: self._baseline)
-        self.verdicts[position] = found
+        found = self.verdict_on(position)
         title = f"{self.recipe.name} {self.bumps[position]}"
         if found.result == PASSED:
             progress.say(f"{title}: good", "green")
@@ -181,53 +178,43 @@ class _Search:
             progress.say(f"{title}: bad: {'; '.join(found.problems)}", "red")
         return found.result == PASSED
 
-    def _try_or_skip(self, position: int) -> bool:
+    @once_method
+    def _try(self, position: int) -> bool:
         """Run the test in an image, and return whether that gave an answer. If not, record the image as skipped."""
-        image = self._image(position)
+        bump = self.bumps[position]
+        image = self._look_up(bump.pin)
         if not image:
             self.skipped[position] = "its image is gone"
         elif self.platform not in image.platforms:
             self.skipped[position] = f"it has no {self.platform}"
-        elif self.check.is_command and self.attempts(position)[0][-1].exit_code == CANNOT_TELL:
-            self.skipped[position] = f"the command exited with {CANNOT_TELL}"
         else:
-            self.attempts(position)
-            return True
-        progress.say(f"{self.recipe.name} {self.bumps[position]}: skipped, as {self.skipped[position]}", "yellow")
+            self.tried[position] = tried = self._run_test(bump, NamedImage(bump.pin, image))
+            if not self.check.is_command or tried.attempts[-1].exit_code != CANNOT_TELL:
+                return True
+            self.skipped[position] = f"the command exited with {CANNOT_TELL}"
+        progress.say(f"{self.recipe.name} {bump}: skipped, as {self.skipped[position]}", "yellow")
         return False
 
-    def _look_up(self, position: int) -> Image | None:
-        """Return a bump's image, or None if it is gone or broken. The first one found settles the platform."""
-        pin = self.bumps[position].pin
+    def _look_up(self, pin: Reference) -> Image | None:
+        """Return a pin's image, or None if it is gone or broken. The first one found settles the platform."""
         try:
             image = self.project.images.get(pin)
-            if not image:
-                return None
-            if not self.platform:
+            if image and not self.platform:
                 self.platform = choose_platform(pin.name, image.platforms, None, self.sandbox.engine.platform)
-            if self.platform in image.platforms:
-                require_whole(self.project.images.registry, pin, image.platforms[self.platform].manifest)
+            if image and self.platform in image.platforms:
+                require_whole(self.project.registry, pin, image.platforms[self.platform].manifest)
         except Broken:
             return None
         return image
 
-    def image_at(self, position: int) -> NamedImage:
-        image = self._image(position)
-        assert image
-        return NamedImage(self.bumps[position].pin, image)
-
-    def attempts(self, position: int) -> tuple[list[Results], Log]:
-        """Return the test's results in an image, and their log. It is run the first time."""
-        subject = Subject.of(*self.image_at(position), self.platform)
-        digest = subject.image.digest
-        if digest not in self.tried:
-            title = f"bisect {self.recipe.name} {self.bumps[position]}"
-            with progress.task(title, announce=False), open_log(self.project.clone.logs, title) as log:
-                gpu = self.sandbox.gpu_for(subject, self.recipe, self.check)
-                attempt = functools.partial(self.sandbox.run, subject, self.recipe, self.check, gpu, log.write)
-                self.tried[digest] = verdict.run_attempts(self.check, lambda _: attempt(), lambda: self._baseline), log
-            self.sandbox.release(subject)
-        return self.tried[digest]
+    def _run_test(self, bump: Bump, image: NamedImage) -> _Tried:
+        subject, title = Subject.of(*image, self.platform), f"bisect {self.recipe.name} {bump}"
+        with progress.task(title, announce=False), open_log(self.project.clone.logs, title) as log:
+            gpu = self.sandbox.gpu_for(subject, self.recipe, self.check)
+            attempt = functools.partial(self.sandbox.run, subject, self.recipe, self.check, gpu, log.write)
+            attempts = verdict.run_attempts(self.check, lambda _: attempt(), lambda: self.baseline)
+        self.sandbox.release(subject)
+        return _Tried(image, attempts, log)
 
 
 def without_detours(pins: Sequence[Reference]) -> list[int]:

@@ -71,13 +71,11 @@ def _require_merged(clone: Clone, tips: dict[str, str]) -> str:
             "merge it, and run this on the base; 'base' under [pinbot] lists those",
         )
     base, head = bases.current, git.head.id
-    tip = tips.get(base)
+    tip = tips.get(base, "")
     if tip == head:
         return base
-    if tip:
-        remote.fetch(tip)
-        if not git.is_ancestor(head, tip):
-            remote.unshallow()
+    remote.fetch(tip)
+    remote.unshallow()
     if not tip or not git.is_ancestor(head, tip):
         where = f"{base} on {remote.name}" if remote.name else base
         raise Refusal(

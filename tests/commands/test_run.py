@@ -87,7 +87,7 @@ def test_an_earlier_pin_or_a_tag_in_production_runs_with_variables_and_volumes(p
     assert earlier.out == "1 a b mine unset /home mounted\n"
     assert project.pinbot("run", "ci", "--tag", "1", "--", "cat", "/version").out.strip() == "1"
     assert "nowhere" in project.pinbot("run", "ci", "--at", "nowhere", code=2).err
-    assert "--at names an image already" in project.pinbot("run", "ci", "--at", "HEAD", "--tag", "1", code=2).err
+    assert "each name an image" in project.pinbot("run", "ci", "--at", "HEAD", "--tag", "1", code=2).err
 
 
 def test_says_what_to_do_when_it_cannot_start(project, pinned):

@@ -52,6 +52,7 @@ def test_a_retired_image_from_elsewhere_can_still_be_shown_and_run(project, push
 
     assert f"old:1@{digest}" in text and then[:9] in text and "there is no evidence of validation" in text
     assert project.pinbot("run", "old", "--at", then, "--", "cat", "/version").out == "1"
-    assert "does not exist" in project.pinbot("show", "lost", "--at", then, code=1).err
+    lost = project.pinbot("show", "lost", "--at", then, code=1).err
+    assert "does not exist" in lost and "'pinbot history lost'" in lost
     assert "ci was not pinned at" in project.pinbot("show", "ci", "--at", then, code=2).err
     project.pinbot("show", "old", code=2)

@@ -20,14 +20,12 @@ from pinbot.core.config.checks import command_as_check
 from pinbot.errors import UsageError
 from pinbot.features.bisect.bisect import Boundary, Bump, bisect, bisect_packages, bisect_within, bumps_between
 from pinbot.features.local.run import find_candidate, find_check, find_tag
-from pinbot.pipeline.lookup import require_image
+from pinbot.pipeline.lookup import pinned_image
 from pinbot.pipeline.validate.trials import Answer
 from pinbot.project.project import Project
 from pinbot.report import terminal
 from pinbot.report.evidence import culprits_in_words
 from pinbot.util.text import count
-
-_SHOWN = 40
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -54,7 +52,7 @@ def run(args: Namespace) -> int:
     check = find_check(recipe, args.check) if args.check else command_as_check(args.rest)
     check = replace(check, excuses_pinned_failures=True)  # what always failed is not what it looks for
     if args.candidate or args.tag:
-        pinned = require_image(project.images, project.config.pin(recipe.name))
+        pinned = pinned_image(project, recipe.name)
         new = find_tag(project, recipe, args.tag) if args.tag else find_candidate(project, recipe.name, args.platform)
         platform, answer = bisect_packages(project, recipe, pinned, new, check, args.platform)
         _show_answer(args, {"name": recipe.name, "platform": platform}, answer)
@@ -105,10 +103,6 @@ def _show_boundary(name: str, found: Boundary) -> None:
         terminal.show(f"  {bump.commit.id}: {bump.commit.subject} (skipped, as {why})")
 
     terminal.show("")
-    if found.changes is None:
-        terminal.show("Packages are not compared: one of the two lacks a known package manager.")
-    else:
-        command = f"'pinbot diff {name} {good.commit.id[:9]} {bad.commit.id[:9]} --all'"
-        diff.show_changes(found.changes[:_SHOWN], len(found.changes), "more change", command)
+    diff.show_changes(found.changes, f"'pinbot diff {name} {good.commit.id[:9]} {bad.commit.id[:9]} --all'")
     skipped = f", and skipped {len(found.skipped)}" if found.skipped else ""
     terminal.show(f"\nIt ran {count(found.runs, 'image')}{skipped}.")

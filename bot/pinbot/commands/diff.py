@@ -17,7 +17,7 @@ from pinbot.core.contents.differences import Differences
 from pinbot.core.oci.reference import TAG, Reference
 from pinbot.core.validation.inventory import PackageChange
 from pinbot.errors import Refusal, UsageError
-from pinbot.pipeline.lookup import Difference, NamedImage, candidate_of, compare_platform, require_image
+from pinbot.pipeline.lookup import Difference, NamedImage, candidate_of, compare_platform, pinned_image, require_image
 from pinbot.project.project import Project
 from pinbot.report import terminal
 from pinbot.report.evidence import describe, growth
@@ -50,7 +50,6 @@ def run(args: Namespace) -> int:
     terminal.show(f"from {old.reference}\n  to {new.reference}")
     for platform, difference in differences.items():
         _show_platform(platform, difference, args.all)
-        show_differences(difference.others, most=100 if args.all else _SHOWN)
     return 0
 
 
@@ -60,12 +59,18 @@ def changes_json(changes: list[PackageChange] | None) -> list[dict[str, object]]
     return [formats.to_json(c, formats.PACKAGE_CHANGE_FIELDS) | {"notable": c.is_notable} for c in changes]
 
 
-def show_changes(shown: list[PackageChange], total: int, noun: str, lister: str) -> None:
-    """Print a table of package changes, and how many more there are, which the flag or command `lister` lists."""
-    terminal.show_table(("Package", "Source", "Old", "New"), [[c.name, c.origin, c.old, c.new] for c in shown])
-    if total > len(shown):
-        terminal.show(f"... and {count(total - len(shown), noun)}, which {lister} lists")
-    elif not total:
+def show_changes(changes: list[PackageChange] | None, lister: str, *, lists_all: bool = False) -> None:
+    """Print a table of package changes. Many minor ones are only counted, and the flag or command `lister` is named."""
+    if changes is None:
+        terminal.show("Packages are not compared: one of the two lacks this platform, or a known package manager.")
+        return
+    minor = sum(not change.is_notable for change in changes)
+    is_folded = minor > _SHOWN and not lists_all
+    rows = [[c.name, c.origin, c.old, c.new] for c in changes if c.is_notable or not is_folded]
+    terminal.show_table(("Package", "Source", "Old", "New"), rows)
+    if is_folded:
+        terminal.show(f"... and {count(minor, 'minor change')}, which {lister} lists")
+    elif not changes:
         terminal.show("No package changed.")
 
 
@@ -81,37 +86,31 @@ def _show_platform(platform: str, difference: Difference, lists_all: bool) -> No
         return
     added = "" if "pinned" in difference.sizes else "added, "
     terminal.show(f"\n{platform}: {added}{growth(difference.sizes)}; runners pull {size(difference.sizes['new'])} anew")
-    if difference.changes is None:
-        terminal.show("Packages are not compared: one of the two lacks this platform, or a known package manager.")
-        return
-    is_short = sum(not change.is_notable for change in difference.changes) <= _SHOWN
-    shown = [change for change in difference.changes if change.is_notable or lists_all or is_short]
-    show_changes(shown, len(difference.changes), "minor change", "--all")
+    show_changes(difference.changes, "--all", lists_all=lists_all)
+    show_differences(difference.others, most=100 if lists_all else _SHOWN)
 
 
 def _images_to_compare(project: Project, name: str, old: str | None, new: str | None) -> tuple[NamedImage, NamedImage]:
-    if old and new:
-        return _find_image(project, name, old), _find_image(project, name, new)
-    pinned = require_image(project.images, project.config.pin(name))
     if old:
-        return _find_image(project, name, old), pinned
+        return _find_image(project, name, old), _find_image(project, name, new) if new else pinned_image(project, name)
+    pinned = pinned_image(project, name)
     if candidate := candidate_of(project, name):
         return pinned, candidate
     if not (earlier := [change.pin for change in project.history.of(name)[:-1] if change.pin]):
         raise Refusal(f"{name} has no candidate and no earlier pin", "name what to compare it with")
-    return require_image(project.images, earlier[-1]), pinned
+    return require_image(project.images, name, earlier[-1]), pinned
 
 
 def _find_image(project: Project, name: str, word: str) -> NamedImage:
     """Return the image that FROM or TO stands for."""
     config = project.config
     if (project.root / ".git").exists() and project.git.find(word):
-        return require_image(project.images, project.history.pin_at(name, word))
+        return pinned_image(project, name, word)
     if re.fullmatch(TAG, word):
         repositories = [config.pinned[name].name] if name in config.pinned else []
         for repository in filter(None, (*repositories, config.recipes[name].staging)):
             if image := project.images.get(reference := Reference(repository, word)):
                 return NamedImage(reference, image)
     elif ":" in word:
-        return require_image(project.images, Reference.parse(word))
+        return require_image(project.images, name, Reference.parse(word))
     raise UsageError(f"'{word}' is not a revision, a tag of {name} or a reference", f"see 'pinbot history {name}'")

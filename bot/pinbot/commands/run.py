@@ -18,7 +18,7 @@ from pinbot.core.config.recipes import Recipe
 from pinbot.errors import UsageError
 from pinbot.features.local import run as task
 from pinbot.features.local.trial import build_one
-from pinbot.pipeline.lookup import choose_platform, recipe_at, require_image
+from pinbot.pipeline.lookup import choose_platform, pinned_image, recipe_at
 from pinbot.pipeline.validate.sandbox import Sandbox, Subject
 from pinbot.project.project import Project
 from pinbot.report import progress
@@ -42,10 +42,8 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.check and args.rest:
         raise UsageError("--check is a command already", "drop it, or what follows '--'")
-    if args.at and (args.candidate or args.tag):
-        raise UsageError("--at names an image already", "drop it, or --candidate and --tag")
-    if args.local and (args.at or args.candidate or args.tag):
-        raise UsageError("--local names an image already", "drop it, or --at, --candidate and --tag")
+    if sum(map(bool, (args.local, args.at, args.candidate or args.tag))) > 1:
+        raise UsageError("--local, --at and --candidate or --tag each name an image", "give only one of them")
     project = local_project(args.file) if args.local else Project(args.file)
     recipe = recipe_at(project, args.name, args.at)
     check = task.find_check(recipe, args.check) if args.check else None
@@ -68,8 +66,7 @@ def _subject(project: Project, recipe: Recipe, args: Namespace, native: str) -> 
     elif args.candidate:
         reference, image = task.find_candidate(project, recipe.name, args.platform)
     else:
-        pin = project.history.pin_at(recipe.name, args.at) if args.at else project.config.pin(recipe.name)
-        reference, image = require_image(project.images, pin)
+        reference, image = pinned_image(project, recipe.name, args.at)
     return Subject.of(reference, image, choose_platform(recipe.name, image.platforms, args.platform, native))
 
 

@@ -13,7 +13,6 @@ from argparse import ArgumentParser, Namespace
 
 from pinbot.commands import diff, flags, shared
 from pinbot.core.validation.evidence import Summary
-from pinbot.core.validation.inventory import TOOLCHAIN, packages_of
 from pinbot.features.local.trial import plan_trial, try_images
 from pinbot.pipeline.disk_needs import disk_needs
 from pinbot.pipeline.outcome import UNTRIED, as_proposed, outcomes
@@ -22,9 +21,7 @@ from pinbot.report import actions, progress, pull_request, terminal
 from pinbot.report.evidence import growth, outcome
 from pinbot.report.matrix import HOSTED_PLATFORMS
 from pinbot.store.local import local_project
-from pinbot.util.text import count, first_few
-
-_MINOR_CHANGES = 20
+from pinbot.util.text import first_few
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -67,30 +64,12 @@ def _show_evidence(summary: Summary) -> None:
     terminal.show(f"\n{summary.name}: {'; '.join(summary.reasons)}\n")
     rows = [[evidence.check, evidence.platform, outcome(evidence)] for evidence in summary.evidence]
     terminal.show_table(("Check", "Platform", "Result"), rows)
-    for platform in summary.gates:
-        _show_contents(summary, platform)
-        diff.show_differences(summary.gates[platform].differences)
-
-
-def _show_contents(summary: Summary, platform: str) -> None:
-    """Print a platform's size, and its packages or how they changed."""
-    gates = summary.gates[platform]
-    if not gates.sizes:  # its gates did not get so far
-        return
-    heading = f"\n{platform} is {growth(gates.sizes)}"
-    changes = summary.changes.get(platform)
-    if changes:
-        terminal.show(f"{heading}; {count(len(changes), 'package')} changed since the pin:")
-        notable = sum(change.is_notable for change in changes)  # which come first
-        diff.show_changes(changes[: notable + _MINOR_CHANGES], len(changes), "minor change", "--json")
-    elif changes is not None:
-        terminal.show(f"{heading}; no package changed since the pin.")
-    elif gates.inventory:
-        packages = sum(len(found) for origin, found in packages_of(gates.inventory).items() if origin != TOOLCHAIN)
-        tools = [f"{name} {version}" for name, version in sorted(gates.inventory.get(TOOLCHAIN, {}).items())]
-        terminal.show(f"{heading}, with {', '.join([count(packages, 'package'), *tools])}.")
-    else:
-        terminal.show(f"{heading}; it has no package manager that pinbot knows.")
+    for platform, gates in summary.gates.items():
+        if gates.sizes:  # its gates may not have got so far
+            terminal.show(f"\n{platform} is {growth(gates.sizes)}")
+        if gates.changes is not None:
+            diff.show_changes(gates.changes, "--json")
+        diff.show_differences(gates.differences)
 
 
 def _output_platforms(planned: Run) -> None:

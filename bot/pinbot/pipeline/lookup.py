@@ -49,12 +49,18 @@ def recipe_at(project: Project, name: str, revision: str | None) -> Recipe:
         return Recipe(name.lower(), Place(project.location.shown), tag="{stamp}")
 
 
-def require_image(images: ImageReader, reference: Reference) -> NamedImage:
-    """Return the image that a reference names. Refuse one that does not exist."""
+def require_image(images: ImageReader, name: str, reference: Reference) -> NamedImage:
+    """Return the image that a reference names. Refuse one that does not exist, with help for the pin `name`."""
     if not (image := images.get(reference)):
-        help = "it may be misspelt, or have been pruned; 'pinbot history' lists the other pins"
+        help = f"it may be misspelt, or have been pruned; 'pinbot history {name}' lists the other pins"
         raise Refusal(f"{reference} does not exist", help)
     return NamedImage(reference, image)
+
+
+def pinned_image(project: Project, name: str, revision: str | None = None) -> NamedImage:
+    """Return the image that is pinned today, or was at a revision."""
+    pin = project.history.pin_at(name, revision) if revision else project.config.pin(name)
+    return require_image(project.images, name, pin)
 
 
 def candidate_of(project: Project, name: str, platform: str | None = None) -> NamedImage | None:
@@ -69,7 +75,7 @@ def candidate_of(project: Project, name: str, platform: str | None = None) -> Na
         with contextlib.suppress(Refusal):
             image = planner.candidates.image(item, platform if platform in item.platforms else None)
             return NamedImage(planner.candidates.source(item).at(image.digest), image)
-    return require_image(project.images, Reference.parse(item.proposed)) if item.proposed else None
+    return require_image(project.images, name, Reference.parse(item.proposed)) if item.proposed else None
 
 
 def choose_platform(name: str, offered: Collection[str], wanted: str | None, native: str) -> str:

@@ -123,8 +123,6 @@ def _require_unfailed(config: Config, images: ImageReader, name: str, staged: Re
     latest = {(verdict.platform, verdict.check): verdict for verdict in in_order}.values()
     counted = {GATES, *(check.name for check in config.recipes[name].checks)}
     if failed := [title(verdict) for verdict in latest if verdict.result == FAILED and verdict.check in counted]:
-        raise Refusal(
-            f"{name} is not in production, and {staged} failed validation: {first_few(failed)}",
-            f"pin another image, or validate this one again: 'pinbot bump {name} --tag {staged.tag or 'TAG'}'",
-            config.place(name),
-        )
+        problem = f"{name} is not in production, and {staged} failed validation: {first_few(failed)}"
+        again = f", or validate this one again: 'pinbot bump {name} --tag {staged.tag}'" if staged.tag else ""
+        raise Refusal(problem, f"pin another image{again}", config.place(name))

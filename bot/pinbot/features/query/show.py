@@ -11,11 +11,9 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.provenance import Provenance
 from pinbot.core.validation.evidence import Summary
 from pinbot.errors import PinbotError, ServiceError
-from pinbot.pipeline.lookup import require_image
-from pinbot.project.history import History
-from pinbot.project.images import ImageReader
+from pinbot.pipeline.lookup import pinned_image
 from pinbot.project.project import Project
-from pinbot.services.git.repository import Commit, Git
+from pinbot.services.git.repository import Commit
 from pinbot.store.signatures import Signatures
 from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import run_both
@@ -40,9 +38,8 @@ class AuditRecord(NamedTuple):
 
 def record_of(project: Project, name: str, revision: str | None) -> AuditRecord:
     """Return what is known of the image that is pinned today, or was at a revision."""
-    pin = project.history.pin_at(name, revision) if revision else project.config.pin(name)
-    image = require_image(project.images, pin).image
-    commit, replaced = _commit_that_pinned(project.git, project.history, project.images, name, pin, revision)
+    pin, image = pinned_image(project, name, revision)
+    commit, replaced = _commit_that_pinned(project, name, pin, revision)
     exact = pin.at(image.digest)
     signatures, signing = Signatures(project.root, project.settings, project.registry), project.settings.signing
     summary, signature = run_both(
@@ -61,21 +58,17 @@ def builder_of(image: PlatformImage) -> Provenance:
     return builder.at(image.created) if image.created else builder
 
 
-def _commit_that_pinned(
-    git: Git, history: History, images: ImageReader, name: str, pin: Reference, revision: str | None
-) -> tuple[Commit | None, str]:
+def _commit_that_pinned(project: Project, name: str, pin: Reference, revision: str | None) -> tuple[Commit | None, str]:
     """Return the commit on this branch that set the pin, and the digest that it replaced, if any."""
-    if not git.has_commits():
-        return None, ""
-    tip = git.find(revision or "HEAD") or ""
-    changes = history.of(name)
+    git = project.git
+    changes = project.history.of(name) if git.has_commits() else []
     for index in reversed(range(len(changes))):
         commit, value = changes[index]
-        if value == pin and git.is_ancestor(commit.id, tip):
+        if value == pin and git.is_ancestor(commit.id, git.find(revision or "HEAD") or ""):
             # The digest only chooses among summaries, so a registry that has shut down since is no reason to stop.
             with contextlib.suppress(ServiceError):
                 if index and (earlier := changes[index - 1].pin):
-                    return commit, earlier.digest or images.digest(earlier) or ""
+                    return commit, earlier.digest or project.images.digest(earlier) or ""
             return commit, ""
     return None, ""
 

@@ -32,15 +32,15 @@ def tags(project, registry):
 def test_a_sound_set_up_is_left_as_it_was(project, registry, proxy, github):
     proxy.bearer = proxy.known_types = True
     logins.log_in(project, proxy)
-    github.labels, github.teams, github.auto_merge.allowed = ["ci"], ["infra"], True
-    settings = "labels: ci\nreviewers: acme/infra\nautomerge: squash"
+    github.labels, github.teams = ["ci"], ["infra"]
+    settings = "labels: ci\nreviewers: acme/infra"
     project.with_images("ci_cpu", "ci_lint", recipe="platforms: linux/amd64, linux/arm64", settings=settings)
     refs = github.git("for-each-ref"), project.git("for-each-ref")
 
     found = doctor(project)
 
     assert states(found) == {}
-    assert {"engine", "builder", "disk", "mount", "delete in ci-cpu", "branch rules", "auto-merge"} <= set(found)
+    assert {"engine", "builder", "disk", "mount", "delete in ci-cpu", "branch rules", "reviewers"} <= set(found)
     assert "this machine runs linux/arm64" in found["emulation"]
     assert "2 of 2 images would move" in found["plan"]
     assert any(request.method == "PUT" and "/manifests/evidence-" in request.path for request in proxy.writes)
@@ -55,7 +55,7 @@ def test_each_fault_gets_its_remedy(project, registry, proxy, github):
     github.rulesets = [Ruleset("pinbot/*", {"creation": None})]
     github.may_open_pulls, github.non_collaborators = False, {"outsider"}
     recipe = "platforms: linux/amd64, linux/s390x\nchecks: kernel\nsecrets: id=key,env=BUILD_KEY"
-    settings = "labels: ci\nreviewers: outsider\nautomerge: squash"
+    settings = "labels: ci\nreviewers: outsider"
     files = {"images/ci_cpu/Dockerfile": "FROM @REGISTRY@/gone:1\n"}
     project.with_images("ci_cpu", recipe=recipe, more=GPU_CHECK, settings=settings, files=files)
 
@@ -65,7 +65,6 @@ def test_each_fault_gets_its_remedy(project, registry, proxy, github):
         **dict.fromkeys(["build secret", "emulation", "GPU", "evidence in staging/ci_cpu"], "failed"),
         **dict.fromkeys(["branch rules", "pull request", "plan of ci_cpu"], "failed"),
         **dict.fromkeys(["delete in staging/ci_cpu", "delete in ci-cpu", "labels", "reviewers"], "warning"),
-        "auto-merge": "warning",
         "mount": "unknown",
     }
     assert "must be free to move" in found["evidence in staging/ci_cpu"]

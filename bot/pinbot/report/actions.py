@@ -5,8 +5,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
 from pinbot.errors import Place, UsageError
 from pinbot.report import streams
@@ -70,17 +69,12 @@ def annotate(level: str, message: str, place: Place | None) -> None:
         path = os.path.relpath(place.file, os.environ.get("GITHUB_WORKSPACE") or ".")
         file = _escape(path).replace(":", "%3A").replace(",", "%2C")
         where = f" file={file},line={place.line or 1}"
-    print(f"::{level}{where}::{_escape(message)}", file=sys.stderr, flush=True)
+    command(level + where, message)
 
 
-@contextmanager
-def group(title: str) -> Iterator[None]:
-    """Fold what the block prints on standard error under a title, in the job's log."""
-    print(f"::group::{_escape(title)}", file=sys.stderr, flush=True)
-    try:
-        yield
-    finally:
-        print("::endgroup::", file=sys.stderr, flush=True)
+def command(name: str, text: str = "") -> None:
+    """Give the runner a workflow command, such as "group"."""
+    print(f"::{name}::{_escape(text)}", file=sys.stderr, flush=True)
 
 
 def inert(text: str) -> str:

@@ -63,9 +63,11 @@ def show_error(error: PinbotError) -> None:
 def fold(title: str, lines: Iterator[str]) -> None:
     """Print a log as a folded group, on Actions only: its file is gone when the job ends."""
     if actions.is_running():
-        with _lock, actions.group(title):
+        with _lock:
+            actions.command("group", title)
             for line in lines:
                 say(f"| {line.rstrip()}")
+            actions.command("endgroup")
 
 
 class Task:

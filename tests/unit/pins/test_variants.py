@@ -7,7 +7,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.copies import Copies
 from pinbot.core.pins.edits import move_pins
 from pinbot.core.pins.ini import Ini
-from pinbot.core.pins.listings import lists_all, new_line
+from pinbot.core.pins.listings import new_line
 from pinbot.util.text import splice
 from support.project import INI
 
@@ -72,24 +72,10 @@ def test_a_yaml_list_of_the_siblings_gets_a_line(text, added):
     line = new_line(text, found, ["a", "b"], Reference("r/c", "1.10"))
 
     assert (line and splice(text, [line])) == added
-    assert lists_all(text, found, ["a", "b"]) == ("r/b" in text)
 
 
 def findings(project):
     return [(each["file"], each["message"]) for each in project.pinbot("check", "--offline", "--json").json]
-
-
-def test_check_says_which_list_lacks_a_variant(project, pin):
-    project.write(
-        {
-            "Dockerfile": "FROM scratch\n",
-            "all.json": f'["@REGISTRY@/gpu-a:{OLD}", "@REGISTRY@/gpu-b:{OLD}"]',
-            "one.json": f'["@REGISTRY@/gpu-a:{OLD}"]',
-        }
-    )
-    pin(RECIPE, settings="copies: *.json", **{f"gpu_{os}": f"gpu-{os}:{OLD}" for os in "abc"})
-
-    assert findings(project) == [("all.json", "it lists every variant but gpu_c")]
 
 
 def test_check_reports_a_pin_whose_recipe_is_gone_and_no_other(project, pin):

@@ -14,7 +14,8 @@ _COMMENT = re.compile(r"[ \t]*(?:#.*)?")
 
 def new_line(text: str, found: Sequence[Copy], siblings: Collection[str], new: Reference) -> Edit | None:
     """Return an edit that adds a new variant after its last sibling, if each has one line `REPOSITORY: TAG`."""
-    mentions = [copy.mention for copy in _copies_of(found, siblings) if _line_of(text, copy.mention)]
+    copies = [copy for copy in found if copy.moves and len(copy.pins) == 1 and copy.pins[0] in siblings]
+    mentions = [copy.mention for copy in copies if _line_of(text, copy.mention)]
     repositories = {mention.reference.repository for mention in mentions}
     if not len(mentions) == len(repositories) == len(siblings) or new.repository in repositories:
         return None
@@ -25,18 +26,6 @@ def new_line(text: str, found: Sequence[Copy], siblings: Collection[str], new: R
     start, end, line_end = line
     written = splice(text[start:end], [(first - start, last - start, part) for first, last, part in edits])
     return line_end, line_end, ("\r\n" if "\r\n" in text else "\n") + written
-
-
-def lists_all(text: str, found: Sequence[Copy], siblings: Collection[str]) -> bool:
-    """Return whether a file seems to list all these variants. One alone is a list only as `REPOSITORY: TAG`."""
-    copies = _copies_of(found, siblings)
-    if not siblings or {copy.pins[0] for copy in copies} != set(siblings):
-        return False
-    return len(siblings) > 1 or any(_line_of(text, copy.mention) for copy in copies)
-
-
-def _copies_of(found: Sequence[Copy], names: Collection[str]) -> list[Copy]:
-    return [copy for copy in found if copy.moves and len(copy.pins) == 1 and copy.pins[0] in names]
 
 
 def _line_of(text: str, mention: Mention) -> tuple[int, int, int] | None:

@@ -9,7 +9,6 @@ from pinbot.core.config.config import Config
 from pinbot.core.inputs.globs import is_glob
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.copies import Copies, Copy, State
-from pinbot.core.pins.listings import lists_all
 from pinbot.core.pins.mentions.mention import Mention
 from pinbot.core.pins.mentions.split import bare_mentions
 from pinbot.errors import Place, ServiceError
@@ -27,7 +26,6 @@ def copy_findings(files: PinFiles, config: Config, location: Location) -> Iterat
         shown = os.path.relpath(f"{location.root}/{path}")
         try:
             found = files.copies_in(path).find(text)
-            yield from _unlisted_variants(shown, text, found, config)
             yield from _file_findings(shown, text, found, files.copies_in(path), config)
             if not found and not files.bare_keys(path):
                 with_pins.remove(path)
@@ -42,15 +40,6 @@ def copy_findings(files: PinFiles, config: Config, location: Location) -> Iterat
             message = f"copies: {bare.pattern} has no {bare.key.key} that holds a plain tag or digest"
             help = f"write it as {bare.key.key}=TAG or '{bare.key.key}: TAG', or correct the key's name and case"
             yield Finding(ERROR, bare.key.pin, bare.place, message, help)
-
-
-def _unlisted_variants(file: str, text: str, found: list[Copy], config: Config) -> Iterator[Finding]:
-    """Yield a warning for each variant that is missing from a file which lists all its siblings."""
-    mentioned = {name for copy in found for name in copy.pins}
-    for name, pin in config.pinned.items() if found and config.settings.copies else ():
-        if name not in mentioned and lists_all(text, found, config.pinned_siblings(name)):
-            help = f"add {pin}, if it belongs there"
-            yield Finding(WARNING, name, Place(file), f"it lists every variant but {name}", help)
 
 
 def _file_findings(file: str, text: str, found: list[Copy], copies: Copies, config: Config) -> Iterator[Finding]:

@@ -90,16 +90,12 @@ def _diagnose_plan(project: Project) -> Iterator[Diagnosis]:
 
 
 def _diagnose_pull_request(settings: Settings, github: GitHub, proposal: Proposal) -> Iterator[Diagnosis]:
-    """Yield whether a pull request can be opened, and get all that the settings add to it."""
+    """Yield whether a pull request can be opened, and get its labels and reviewers."""
     yield diagnose("pull request", partial(_try_opening_pull, github, proposal))
     if settings.labels:
         yield diagnose("labels", partial(_diagnose_labels, github, settings.labels))
     for reviewer in settings.reviewers:
         yield diagnose("reviewers", partial(_diagnose_reviewer, github, reviewer))
-    if settings.automerge:
-        yield diagnose("auto-merge", partial(_diagnose_auto_merge, github, settings.automerge))
-    if settings.alerts:
-        yield diagnose("alerts", partial(_diagnose_alerts, github))
 
 
 def _try_opening_pull(github: GitHub, proposal: Proposal) -> str | Diagnosis:
@@ -132,20 +128,3 @@ def _diagnose_reviewer(github: GitHub, reviewer: str) -> str | Diagnosis:
         help = "add them as a collaborator, or take them out of 'reviewers'"
         return Diagnosis(WARNING, "reviewers", f"{reviewer} has no access to the repository", help)
     return f"{reviewer} can be asked"
-
-
-def _diagnose_auto_merge(github: GitHub, method: str) -> str | Diagnosis:
-    of_method = "allow_merge_commit" if method == "merge" else f"allow_{method}_merge"
-    allowed = [permissions.is_on(github, setting) for setting in ("allow_auto_merge", of_method)]
-    if False in allowed:
-        help = "allow both under Settings > General, or change 'automerge'"
-        return Diagnosis(WARNING, "auto-merge", f"the repository does not allow auto-merge with {method}", help)
-    if None in allowed:
-        return Diagnosis(UNKNOWN, "auto-merge", "GitHub does not show this token the settings for merging")
-    return f"the repository allows it, with {method}"
-
-
-def _diagnose_alerts(github: GitHub) -> Diagnosis:
-    if permissions.is_on(github, "has_issues") is False:
-        return Diagnosis(WARNING, "alerts", "the repository has no issues", "turn them on under Settings > General")
-    return Diagnosis(UNKNOWN, "alerts", "only opening an issue would show that the token has 'issues: write'")

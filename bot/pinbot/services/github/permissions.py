@@ -27,12 +27,6 @@ def actions_may_open_pulls(github: Api) -> bool | None:
     return github.ask("read the settings of Actions", lambda: replies.field(github.get(path), key, bool))
 
 
-def is_on(github: Api, setting: str) -> bool | None:
-    """Whether a repository setting, such as `has_issues`, is on. Those on merging show only to one who can push."""
-    value = github.call("read the repository", "contents: read", lambda: github.get("")).get(setting)
-    return value if isinstance(value, bool) else None
-
-
 def missing_labels(github: Api, labels: list[str]) -> list[str] | None:
     """Return those of the labels that the repository lacks. Adding one creates it, which takes 'issues: write'."""
     present = github.ask("list the labels", lambda: _names(github, "/labels", "name"))

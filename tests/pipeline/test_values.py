@@ -102,8 +102,8 @@ def test_many_images_fit_a_screen_and_each_trouble_is_told_once(many, tmp_path):
     plan = many.pinbot("plan", code=1, env={"GITHUB_STEP_SUMMARY": str(summary)})
 
     _, refused, to_build = (" ".join(line.split()) for line in plan.out.splitlines())
-    assert refused.startswith("*_cu130_* (16) refused - CUDA 13.0 cannot compile for sm_70")
-    assert to_build == "*_cu190_* (16) build linux/amd64 it has no pin yet"
+    assert refused.startswith("ci_cu130_* (16) refused - CUDA 13.0 cannot compile for sm_70")
+    assert to_build == "ci_cu190_* (16) build linux/amd64 it has no pin yet"
     assert [line.partition(":")[0] for line in plan.err.splitlines()] == ["warning", "error", "help"]
     assert plan.err.count(" and 13 more: ") == 2
     assert summary.read_text().count("it has no pin yet") == 1 + 16

@@ -3,17 +3,18 @@
 import fnmatch
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from pinbot.report import markdown
 from pinbot.util.grouping import grouped
-from pinbot.util.text import common_start, count, first_few
+from pinbot.util.text import count, first_few
 
 MANY = 30  # up to here, each image has a row of its own
 
 _SCREEN = 16
-_GLOBS = 3
-_NUMBER = "0123456789."  # of which no part is kept: 12.8 and 13.0 do not have "1" in common
+_NAMES = 3
+_SEPARATOR = r"[ _:/-]"
 _VARYING_WORD = re.compile(r"(?<=parent )\S+|\S*[0-9/]\S*")  # a version, a tag, a path or a parent
 
 
@@ -63,53 +64,23 @@ def page(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def label(names: Sequence[str], among: Collection[str], style: Callable[[str], str] = str) -> str:
-    """Return names or globs that select these images and no other of `among`, as far as a few will do."""
+    """Return a glob that selects these images and no other of `among`, or else some of their names."""
     if len(names) == 1:
         return style(names[0])
-    others = list(set(among) - set(names))
+    others = set(among) - set(names)
     if not others:
         return f"all {len(names):,}"
-    globs: list[str] = []
-    left = list(names)
-    while left and len(globs) < _GLOBS:
-        glob = _widest_glob(left[0], others)
-        matched = set(fnmatch.filter(left, glob)) | {left[0]}
-        globs.append(glob if len(matched) > 1 else left[0])
-        left = [name for name in left if name not in matched]
-    listed = first_few([*map(style, globs), *left], _GLOBS)
-    return f"{listed} ({len(names):,})" if len(globs) < len(names) else listed
+    glob = in_common(names)
+    if not fnmatch.filter(others, glob):
+        return f"{style(glob)} ({len(names):,})"
+    return first_few([style(name) for name in names], _NAMES if len(names) <= _NAMES else 1)
 
 
 def in_common(texts: Iterable[str]) -> str:
-    """Return one text for several with as many words. A `*` stands for the part of a word in which they differ."""
-    distinct = list(dict.fromkeys(texts))
-    if len(distinct) == 1:
-        return distinct[0]
-    columns = zip(*(text.split() or [""] for text in distinct), strict=False)
-    return " ".join(_common_word(set(column)) for column in columns)
-
-
-def _common_word(words: set[str]) -> str:
-    """Return the start and end that the words share, with a `*` between them."""
-    if len(words) == 1:
-        return min(words)
-    start = common_start(words).rstrip(_NUMBER)
-    end = common_start({word.removeprefix(start)[::-1] for word in words})[::-1]
-    return f"{start}*{end.lstrip(_NUMBER)}"
-
-
-def _widest_glob(name: str, others: list[str]) -> str:
-    """Return the name with a `*` for as many of its parts as can go without matching any of the others."""
-    parts = re.split(r"([_-])", name)
-
-    def glob() -> str:
-        return re.sub(r"\*([_-]\*)+", "*", "".join(parts))
-
-    for index in range(len(parts) - 1, -1, -2):
-        kept, parts[index] = parts[index], "*"
-        if fnmatch.filter(others, glob()):
-            parts[index] = kept
-    return glob()
+    """Return one text for several, with a `*` for the words, or parts of a name, in which they differ."""
+    columns = zip_longest(*(re.split(f"({_SEPARATOR})", text) for text in texts))
+    merged = "".join(column[0] if len(set(column)) == 1 else "*" for column in columns)
+    return re.sub(rf"\*(?:{_SEPARATOR}?\*)+", "*", merged)
 
 
 def _at_most(most: int, lines: list[Line]) -> list[Line]:

@@ -43,24 +43,29 @@ def test_the_same_rows_share_a_line():
 
     assert folded(lambda _: ("current", "")) == ["all 104 | current | "]
     to_build, current, held = folded(why)
-    assert to_build == "*-conda-* (36) | build | argument CONDA changed"
-    assert current.endswith(" more (67) | current | ")
+    assert to_build == "ci-conda-* (36) | build | argument CONDA changed"
+    assert current == f"{NAMES[36]} and 66 more | current | "
     assert held == "ci-wheel-cu122-u22.04-py3.10 | held | it breaks the docs"
 
 
-@pytest.mark.parametrize("pattern", ["*cu130*", "*wheel*py3.12", "*u22.04*", "ci-[ct]*cu129*", NAMES[7]])
+@pytest.mark.parametrize("pattern", ["*cu130*", "*wheel*py3.12", "*u22.04*", NAMES[7]])
 def test_a_label_selects_its_images_and_no_other(pattern):
     names = fnmatch.filter(NAMES, pattern)
 
-    globs = re.sub(r" \(\d+\)$", "", folding.label(names, NAMES)).split(", ")
+    glob = re.sub(r" \(\d+\)$", "", folding.label(names, NAMES))
 
-    assert {name for glob in globs for name in fnmatch.filter(NAMES, glob)} == set(names)
+    assert fnmatch.filter(NAMES, glob) == names
+
+
+def test_images_that_no_glob_selects_are_named():
+    assert folding.label(["a-1", "b-2"], ["a-1", "a-2", "b-2"]) == "a-1, b-2"
+    assert folding.label(["a", "a-1-x", "a-2"], ["a", "a-1-x", "a-2", "b"]) == "a* (3)"
 
 
 def test_reasons_that_differ_only_in_versions_share_a_line():
     rows = folded(lambda name: ("build", f"base image nvidia/cuda:{name.split('-', 2)[2]}-devel changed"))
 
-    assert rows == ["all 104 | build | base image nvidia/cuda:cu*-devel changed"]
+    assert rows == ["all 104 | build | base image nvidia/cuda:*-devel changed"]
 
 
 def test_the_rarest_reasons_are_counted_and_no_state_is_lost():
@@ -71,7 +76,7 @@ def test_the_rarest_reasons_are_counted_and_no_state_is_lost():
     *_, rest, refused = rows = folded(why)
 
     assert len(rows) == 16
-    assert re.search(r"\(89\) \| build \| argument be changed \(ci-\S+\), and 88 other reasons$", rest)
+    assert re.search(r" and 88 more \| build \| argument be changed \(ci-\S+\), and 88 other reasons$", rest)
     assert refused == f"{NAMES[-1]} | refused | no base"
 
 
@@ -111,12 +116,12 @@ def test_the_first_screen_of_the_pull_request_still_decides():
     assert first_screen.replace("\u2060", "").splitlines() == [
         "**The gates passed.**",
         "",
-        "- **Toolchain** in `*-u24.04-*` (32): `gcc` 12 → 14",
+        "- **Toolchain** in `ci-*-u24.04-*` (32): `gcc` 12 → 14",
         "",
         "| Image | New tag | Why | Size | To pull |",
         "| --- | --- | --- | --- | --- |",
-        "| `*-wheel-*`, `*-test-*` (68) | `cu*-20260101` | base image cuda:cu\\* changed | at worst 2.0 MB (+0 B) | up to 500 B |",  # noqa: E501
-        "| `*-conda-*` (36) | `cu*-20260101` | argument CONDA changed | at worst 9.0 MB (+7.0 MB) | up to 500 B |",
+        "| `ci-wheel-cu122-rocky8-py3.10` and 67 more | `*-20260101` | base image cuda:\\* changed | at worst 2.0 MB (+0 B) | up to 500 B |",  # noqa: E501
+        "| `ci-conda-*` (36) | `*-20260101` | argument CONDA changed | at worst 9.0 MB (+7.0 MB) | up to 500 B |",
     ]
     assert all(f"| `{name}` |" in rest for name in NAMES)
     assert rest.count("\n### ") == 2 and "| `package-19` | apk | `1.0` | `1.1` |" in rest

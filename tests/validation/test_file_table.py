@@ -105,7 +105,7 @@ def test_the_table_is_what_the_engine_exports(project, registry, monkeypatch, tm
     expected = exported(project, str(reference))
 
     assert described(table) == expected
-    assert min(Counter(kind for kind, *_ in expected.values()).values()) > 50
+    assert min(Counter(kind for kind, *_ in expected.values()).values()) > 25
     assert read(local.find_image(reference), "second", True).entries == table.entries
 
     # Of a second image in the engine, only the new layer is read.

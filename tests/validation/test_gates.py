@@ -158,7 +158,8 @@ def test_python_packages_are_compared_with_the_pinned_images(project):
     found = gates(take(project, "validate", code=1))
 
     assert problems(found)["ci"] == (
-        "it is a CUDA image whose packages lost their CUDA builds: torch 2.8.0+cu128 became torch 2.8.0+cpu, "
+        "it is a CUDA image whose packages may have lost their CUDA builds: "
+        "torch 2.8.0+cu128 became torch 2.8.0+cpu, "
         "faiss 1.9.0 cuda128_h1_0 became faiss 1.9.0 cpu_h2_0"
     )
     (warning,) = found["ci"]["warnings"]

@@ -48,27 +48,16 @@ def test_another_backend_may_lie_beside_the_right_one(wheels, foreign):
         ("libarrow 17.0.0 h8756180_8_cuda", "libarrow 17.0.0 h8d2e343_8_cpu"),
         ("openmpi 4.1.6 cuda_h1_0", "openmpi 4.1.6 hc5af2df_101"),
         ("gromacs 2024.3 nompi_cuda_h1_0", "gromacs 2024.4 nompi_nocuda_h1_0"),
+        ("torch 2.8.0+cu128", "torch 2.8.0"),
+        ("tensorflow-gpu 2.11.0", "tensorflow 2.12.0"),
+        ("ucx 1.14 cuda_h1_0", "ucx 1.17 h2_0"),
+        ("nvidia-tool-gpu 1.0", "nvidia-tool 1.0"),
     ],
 )
 def test_a_cuda_image_may_not_lose_a_cuda_build(before, now):
     said = problems(in_cuda_12(now, before))
 
-    assert said == f"it is a CUDA image whose packages lost their CUDA builds: {before} became {now}"
-
-
-@pytest.mark.parametrize(
-    ("before", "now"),
-    [
-        ("torch 2.8.0+cu128", "torch 2.8.0"),
-        ("tensorflow-gpu 2.11.0", "tensorflow 2.12.0"),
-        ("ucx 1.14 cuda_h1_0", "ucx 1.17 h2_0"),
-    ],
-)
-def test_a_build_that_no_longer_says_cuda_needs_a_waiver(before, now):
-    said = problems(in_cuda_12(now, before))
-
-    assert said.startswith(f"cannot tell whether these are still CUDA builds: {before} became {now}.")
-    assert "'waive: wheels'" in said
+    assert said == f"it is a CUDA image whose packages may have lost their CUDA builds: {before} became {now}"
 
 
 def test_each_environment_is_judged_by_itself():

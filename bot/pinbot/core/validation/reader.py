@@ -1,14 +1,16 @@
 """Turns one run of a check into results. It reads streams, so that their size costs no memory."""
 
 import math
+import re
 from collections.abc import Callable
 
 from pinbot.core.config.checks import Check
 from pinbot.core.validation.reports import FORMATS
-from pinbot.core.validation.reports.format import Files, ReportFormat, without_colours
+from pinbot.core.validation.reports.format import Files, ReportFormat
 from pinbot.core.validation.results import STDERR, STDOUT, BadReport, Results
 from pinbot.util import limits
 
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _LONGEST_LINE = 100_000
 _LONGEST_MATCH = 1000  # of a metric, in a longer line than that
 
@@ -89,4 +91,4 @@ class RunReader:
 
 
 def _plain_text(output: bytearray) -> str:
-    return without_colours(output.decode(errors="replace"))
+    return _COLOUR.sub("", output.decode(errors="replace"))

@@ -67,7 +67,7 @@ def judge_only(names: Iterable[str], facts: Facts) -> Evidence:
     for name in names:
         for finding in GATES[name].judge(facts):
             if isinstance(finding, Doubt):
-                found.warnings.append(finding.text)
+                found.warnings.append(finding)
             elif name in facts.recipe.waive:
                 found.waived.setdefault(name, []).append(finding)
             else:

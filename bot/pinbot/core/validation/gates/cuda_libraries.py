@@ -24,14 +24,10 @@ def judge_cuda_libraries(facts: Facts) -> Findings:
     for kind, heading in (_STUB, "a stub would hide the driver"), (_COMPAT, "a compat driver would hide the host's"):
         found = {key: text for key, text in drivers.items() if key[0] == kind}
         findings = only_new(facts, heading, found, before if pinned else None)
-        yield from findings if kind == _STUB else _as_warnings(findings)
+        yield from findings if kind == _STUB else map(Doubt, findings)
     heading = "it has several major versions of a CUDA library"
     known = _mixed_versions(pinned) if pinned else None
-    yield from _as_warnings(only_new(facts, heading, _mixed_versions(contents), known))
-
-
-def _as_warnings(findings: Findings) -> Findings:
-    return (finding if isinstance(finding, Doubt) else Doubt(finding) for finding in findings)
+    yield from map(Doubt, only_new(facts, heading, _mixed_versions(contents), known))
 
 
 def _drivers(contents: Contents) -> dict[tuple[str, str, bool], str]:

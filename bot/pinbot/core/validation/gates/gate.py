@@ -41,14 +41,11 @@ class Facts:
         return self.probe.tools.get("CUDA") or library_versions(self.contents).get("CUDA", "")
 
 
-@dataclass(frozen=True)
-class Doubt:
+class Doubt(str):
     """A finding that is only a warning."""
 
-    text: str
 
-
-Findings = Iterator[str | Doubt]  # a text is a problem: it fails the gate, unless the recipe waives that
+Findings = Iterator[str]  # any but a Doubt is a problem: it fails the gate, unless the recipe waives that
 
 
 class Gate(NamedTuple):

@@ -14,6 +14,7 @@ from pinbot.util.grouping import grouped
 from pinbot.util.text import one_line
 
 _CUDA_VARIABLES = "CUDA_VERSION", "NVIDIA_REQUIRE_CUDA", "NVIDIA_VISIBLE_DEVICES"
+_NVIDIAS_WHEEL = re.compile(r"nvidia-.+-cu\d\d")  # with CUDA 13 they dropped the suffix
 
 
 class _Package(NamedTuple):
@@ -66,47 +67,32 @@ def _cuda_major(wheel: _Package) -> str | None:
 
 def _lost_builds(facts: Facts) -> Findings:
     """Yield findings for packages that were CUDA builds in the pinned image and may no longer be."""
-    lost, doubtful, born_without = [], [], []
+    lost, born_without = [], []
     for source in (PIP, CONDA):
         families = _families(facts.contents, source)
         pinned = _families(facts.pinned_contents, source) if facts.pinned_contents else {}
         moved = {name: packages for (home, name), packages in pinned.items() if (home, name) not in families}
         for (environment, name), now in families.items():
             before, where = pinned.get((environment, name)) or moved.get(name, []), _where(environment, families)
-            change = f"{_names_not_in(before, now)} became {_names_not_in(now, before)}{where}"
-            if _has_lost_cuda(source, before, now):
-                lost.append(change)
-            elif _no_longer_says_cuda(before, now) and not name.startswith("nvidia-"):
-                doubtful.append(change)
+            if _may_have_lost_cuda(source, before, now):
+                lost.append(f"{_names_not_in(before, now)} became {_names_not_in(now, before)}{where}")
             elif not before:
                 born_without += [f"{package}{where}" for package in now if "+cpu" in package.version]
     if lost:
-        yield f"it is a CUDA image whose packages lost their CUDA builds: {facts.first_few(lost)}"
-    if doubtful:
-        remedy = "If they are, write 'waive: wheels' until this image is pinned"
-        yield f"cannot tell whether these are still CUDA builds: {facts.first_few(doubtful)}. {remedy}"
+        yield f"it is a CUDA image whose packages may have lost their CUDA builds: {facts.first_few(lost)}"
     if born_without:
         yield Doubt(f"it is a CUDA image with wheels for the CPU alone: {facts.first_few(born_without)}")
 
 
-def _has_lost_cuda(source: str, before: list[_Package], now: list[_Package]) -> bool:
-    """Return whether a package surely went from a CUDA build to another."""
+def _may_have_lost_cuda(source: str, before: list[_Package], now: list[_Package]) -> bool:
+    """Return whether a package no longer says that it is for CUDA, or a build for other hardware took its place."""
     had, has = (Counter(package.backend for package in packages) for packages in (before, now))
     if has.total() - has[CUDA] - has[""] > had.total() - had[CUDA] - had[""]:  # more are for other hardware
         # Where a wheel has a CPU build, its plain one is for CUDA: so with torch, tensorflow and xgboost.
         replaced_plain_wheel = source == PIP and has[""] < had[""]
         return replaced_plain_wheel or has[CUDA] < had[CUDA]
-    if not _no_longer_says_cuda(before, now):
-        return False
-    if source == CONDA:  # one version has both builds, so the plain one is the other
-        return {old.version for old in before} == {new.version for new in now}
-    # As onnxruntime-gpu has onnxruntime. But tensorflow took in tensorflow-gpu.
-    return any(old.name.endswith("-gpu") and old.name != "tensorflow-gpu" for old in before)
-
-
-def _no_longer_says_cuda(before: list[_Package], now: list[_Package]) -> bool:
-    """Return whether a package's name or version said CUDA before, and no longer does."""
-    return any(old.backend == CUDA for old in before) and not any(new.backend == CUDA for new in now)
+    said_cuda = [old.name for old in before if old.backend == CUDA]
+    return not has[CUDA] and any(source == CONDA or not _NVIDIAS_WHEEL.fullmatch(name) for name in said_cuda)
 
 
 def _names_not_in(packages: list[_Package], others: list[_Package]) -> str:

@@ -1,6 +1,5 @@
 """What a report format has to say. Each is a file here, and a row of the table in __init__.py."""
 
-import re
 from collections.abc import Iterable
 from typing import IO, Protocol
 
@@ -8,8 +7,6 @@ from pinbot.core.validation.results import Results
 
 # The files under $PINBOT_OUT: path, size and content. They leave the container only if they are iterated.
 Files = Iterable[tuple[str, int, IO[bytes]]]
-
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 class ReportFormat(Protocol):
@@ -31,7 +28,3 @@ class ReportFormat(Protocol):
     def may_explain(self, exit_code: int, results: Results) -> bool:
         """Return whether failed tests can be the cause of this exit code at all."""
         return True
-
-
-def without_colours(text: str) -> str:
-    return _COLOUR.sub("", text)

@@ -1,9 +1,10 @@
 """JUnit's XML. It has no standard: docs/checks.md lists the runners whose dialects were tried."""
 
+import re
 from dataclasses import dataclass
 
-from pinbot.core.validation.reports.format import Files, ReportFormat, without_colours
-from pinbot.core.validation.reports.untidy_xml import as_written, read_elements
+from pinbot.core.validation.reports.format import Files, ReportFormat
+from pinbot.core.validation.reports.untidy_xml import read_elements
 from pinbot.core.validation.results import (
     ERROR,
     FAILED,
@@ -22,6 +23,7 @@ from pinbot.util.text import one_line
 
 Attributes = dict[str, str]
 
+_COLOUR = re.compile(r"\ufffd\[[0-9;]*[A-Za-z]")  # mending the XML has replaced the escape that starts it
 _SUITES = "testsuites", "testsuite"
 _FAILURE_ELEMENTS = {
     "failure": FAILED,
@@ -198,7 +200,7 @@ def _combined_outcome(first: str, second: str) -> str:
 def _text_attribute(attributes: Attributes, key: str) -> str:
     if key not in attributes:
         return ""
-    return shortened(without_colours(as_written(attributes[key])).strip())
+    return shortened(_COLOUR.sub("", attributes[key]).strip())
 
 
 def _count_or_zero(attributes: Attributes, key: str) -> int:

@@ -15,8 +15,8 @@ from pinbot.util import limits
 
 _PIECE = 1 << 20
 _LONGEST_MENDED = 400  # no pattern below matches more
-_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\ud800-\udfff\ufffe\uffff]")
-_ESCAPE = "\N{SYMBOL FOR ESCAPE}"  # stands in for the character that starts a colour, inside the parser
+_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
 _AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#10|#xA);)(?:#([0-9]{1,8});|#x([0-9a-fA-F]{1,8});)?")
 _PROLOG = re.compile(r"<\?xml\s[^<>]{0,300}\?>|<!DOCTYPE[^<>\[\]]{0,300}>")
 _DECLARED_ENCODING = re.compile(rb"""<\?xml\s[^<>]{0,100}encoding=["']([\w.-]+)["']""")
@@ -49,7 +49,7 @@ def read_elements(file: IO[bytes], start: Callable[[str, dict[str, str]], None],
     try:
         parser.Parse(piece)
         for text in _whole_pieces(file):
-            piece = _with_legal_characters(_AMPERSAND.sub(_mended_reference, _PROLOG.sub("", text))).encode()
+            piece = _mended(text).encode()
             parser.Parse(piece)
             size += len(piece)
             if size - parser.CurrentByteIndex > limits.REPORT_TAG_BYTES:
@@ -63,11 +63,6 @@ def read_elements(file: IO[bytes], start: Callable[[str, dict[str, str]], None],
         raise BadReport(f"it is not well-formed XML ({reason}, line {error.lineno})") from None
     if is_empty:
         raise BadReport("it is not well-formed XML (it has no element)")
-
-
-def as_written(attribute: str) -> str:
-    """Return an attribute's value with the colour codes that parsing had to hide."""
-    return attribute.replace(_ESCAPE, "\x1b")
 
 
 def _whole_pieces(file: IO[bytes]) -> Iterator[str]:
@@ -99,15 +94,15 @@ def _encoding(head: bytes) -> str:
     return name if "<".encode(name) == b"<" else "utf-8"
 
 
-def _with_legal_characters(text: str) -> str:
-    return _ILLEGAL.sub("\N{REPLACEMENT CHARACTER}", text).replace("\x1b", _ESCAPE)
+def _mended(text: str) -> str:
+    text = _AMPERSAND.sub(_mended_reference, _PROLOG.sub("", text))
+    return _ILLEGAL.sub(_REPLACEMENT, text)
 
 
 def _mended_reference(match: re.Match[str]) -> str:
-    """Escape a stray `&`, and turn a reference to a character that XML forbids into that character."""
+    """Escape a stray `&`, and replace a reference to a character that XML forbids."""
     decimal, hexadecimal = match.groups()
     if not decimal and not hexadecimal:
         return "&amp;"
     code = int(decimal) if decimal else int(hexadecimal, 16)
-    character = chr(code) if code <= 0x10FFFF else "\0"
-    return match[0] if _with_legal_characters(character) == character else character
+    return _REPLACEMENT if code > 0x10FFFF or _ILLEGAL.match(chr(code)) else match[0]

@@ -6,7 +6,6 @@ from pathlib import Path
 from validation.candidates import Case, Image, gates, prepare, problems, take
 
 from support.images.layers import pack
-from support.project import INI
 
 LOADER, LIBC = "/lib64/ld-linux-x86-64.so.2", "/lib/x86_64-linux-gnu/libc.so.6"
 
@@ -34,8 +33,6 @@ def test_what_newly_does_not_load_or_is_gone_stops_a_bump_or_leads_its_pull_requ
         "first": Case("", broken),
         "stubs": Case("", Image(stubs, {"LD_LIBRARY_PATH": "/cuda/stubs"}), Image(stubs)),
         "shell": Case("", Image(busybox=False), Image()),
-        "bash": Case("", Image({"bin/bash": "#!/bin/bash"}, busybox=False), Image()),
-        "idle": Case("waive: linking", sound, sound),
         "dropped": Case("", Image(), Image({"usr/bin/git": "#!/bin/sh"})),
     }
     prepare(project, cases)
@@ -49,13 +46,8 @@ def test_what_newly_does_not_load_or_is_gone_stops_a_bump_or_leads_its_pull_requ
         "version": f"it has files that do not load: {lacks} [{changed}]",
         "stubs": "a stub would hide the driver: the loader takes /cuda/stubs/libcuda.so (no package)",
         "shell": "its shell is gone: the pinned image has /bin/sh (no package)",
-        "bash": "its shell is gone: the pinned image has /bin/sh (no package)",
     }
-    assert done.images["bash"]["error"]["help"].endswith(" -- bash")
     assert "pinbot run" not in done.images["shell"]["error"]["help"]
-    (idle,) = [line for line in done.err.splitlines() if "nothing to waive" in line]
-    line = project.read().splitlines().index("[image idle]") + 2
-    assert idle.startswith(f"warning: {INI}:{line}: idle: 'waive: linking'") and found["idle"]["warnings"] == []
     assert found["old"]["warnings"] == []
     assert found["first"]["warnings"] == [f"it has files that do not load, with no pinned image to compare: {lacks}"]
     first_screen = "\n".join(github.pulls[0].body.splitlines()[:12])

@@ -9,6 +9,7 @@ import posixpath
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from pinbot.core.contents.archive import Archive, Unreadable, past_limit
 from pinbot.core.contents.elf import MAGIC, ElfReader
@@ -118,14 +119,11 @@ class _Unpacker:
         head = b""
         while len(head) < _HEAD_BYTES and (piece := next(content, b"")):
             head += piece
-        timeless, source_time = split_time(path, head)
-        running = hashlib.sha256(timeless)
+        head, source_time = split_time(path, head)
+        running, record = hashlib.sha256(), bytearray()
         elf = ElfReader(entry.size) if head.startswith(MAGIC) else None
         packer = zlib.compressobj(1) if is_record(path, entry.size) else None
-        record = bytearray(packer.compress(head) if packer else b"")
-        if elf:
-            elf.feed(head)
-        for piece in content:
+        for piece in chain([head], content):
             running.update(piece)
             if elf:
                 elf.feed(piece)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pinbot.core.config.checks import Check
-from pinbot.core.contents.contents import Contents, programs_on_path
+from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.differences import differences
 from pinbot.core.contents.reuse import estimate_worth_saying
 from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE
@@ -24,11 +24,12 @@ from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.sandbox import Sandbox, Subject, probe_script
 from pinbot.report import progress
 from pinbot.report.log import Log, open_log
-from pinbot.report.repeats import Repeats, cause
+from pinbot.report.repeats import cause
 from pinbot.services.docker.failures import says_full
 from pinbot.services.registry.errors import Corrupt
 from pinbot.store.candidates import Candidates
 from pinbot.util.parallel import once_property
+from pinbot.util.schedule import JobSlot
 
 _Attempt = Callable[[Subject, Log], Results]
 
@@ -36,23 +37,23 @@ _Attempt = Callable[[Subject, Log], Results]
 class CheckRunner:
     """Judges one platform of a candidate. It raises CannotRunHere where this machine cannot give a verdict."""
 
-    def __init__(self, run: Run, sandbox: Sandbox, warnings: Repeats, item: ImagePlan, platform: str) -> None:
+    def __init__(self, run: Run, sandbox: Sandbox, item: ImagePlan, platform: str, job: JobSlot) -> None:
         self._run = run
         self._sandbox = sandbox
-        self._warnings = warnings
-        self._item = item
-        self._recipe = run.config.recipes[item.name]
+        self.item = item
+        self.job = job
+        self.recipe = run.config.recipes[item.name]
         self._promoted = functools.cache(self._read_promoted)
         self.subject = subject_of(run.candidates, item, platform)
         self._used = [self.subject]  # the images that it may have pulled
-        self.went_without_pinned = False  # the gates needed it, and it could not be pulled
+        self.uncompared = ""  # a warning, if the gates needed the pinned image and it could not be pulled
 
     def gates(self) -> Evidence:
         """Probe the image, and return the gates' verdict."""
         sandbox, subject = self._sandbox, self.subject
         self._make_room_for_candidate()
         facts = Facts(
-            self._recipe,
+            self.recipe,
             subject.platform,
             subject.image,
             self._contents(subject),
@@ -62,15 +63,15 @@ class CheckRunner:
         # Nothing runs in an image that is not what it claims to be.
         found = gates.judge_only(["architecture"], facts)
         if found.result != FAILED:
-            probe = sandbox.probe(subject, self._recipe.cuda_archs_for(subject.platform))
+            probe = sandbox.probe(subject, self.recipe.cuda_archs_for(subject.platform))
             pinned_contents, warnings = self._read_pinned_contents()
             pinned = self._probe_pinned() if pinned_contents and has_tools(pinned_contents) else Probe()
             found = gates.judge(replace(facts, probe=probe, pinned=pinned, pinned_contents=pinned_contents))
             found.warnings += warnings
             found.sizes = self._sizes()
             if pinned_contents:
-                found.differences = differences(pinned_contents, facts.contents, self._recipe.volatile)
-                if self._item.action == Action.BUILD and not self._recipe.layers and not subject.is_local:
+                found.differences = differences(pinned_contents, facts.contents, self.recipe.volatile)
+                if self.item.action == Action.BUILD and not self.recipe.layers and not subject.is_local:
                     found.sizes |= estimate_worth_saying(pinned_contents, facts.contents)
         found.where = sandbox.where(subject)
         return found
@@ -78,7 +79,7 @@ class CheckRunner:
     def check(self, check: Check, task: progress.Task, log: Log, *, afresh: bool = False) -> Evidence:
         """Run a check, with its retries, and return its verdict. `afresh` ignores the pinned image's stored results."""
         self._make_room_for_candidate()
-        gpu = self._sandbox.gpu_for(self.subject, self._recipe, check)
+        gpu = self._sandbox.gpu_for(self.subject, self.recipe, check)
         where = f"{gpu.vendor} GPU" if gpu else self._sandbox.where(self.subject)
 
         def attempt(subject: Subject, into: Log) -> Results:
@@ -87,7 +88,7 @@ class CheckRunner:
                 if task.is_live:
                     task.update(into.latest_line)
 
-            return self._sandbox.run(subject, self._recipe, check, gpu, on_output)
+            return self._sandbox.run(subject, self.recipe, check, gpu, on_output)
 
         def on_candidate(number: int) -> Results:
             if number > 1:
@@ -101,22 +102,19 @@ class CheckRunner:
         found.where = where
         return found
 
-    def shell(self) -> list[str] | None:
-        """Return what `pinbot run` must be told to start a shell in the image, or None if it has none."""
-        contents = self._contents(self.subject)
-        if contents.files.get("/bin/sh"):
-            return []
-        return ["--", "bash"] if "bash" in programs_on_path(contents) else None
+    def has_shell(self) -> bool:
+        return bool(self._contents(self.subject).files.get("/bin/sh"))
 
     def release(self) -> None:
-        """Remove the candidate and the pinned image from the engine, if this run put them there."""
+        """Remove the candidate and the pinned image from the engine, if this run put them there, and end the job."""
         for subject in self._used:
             self._sandbox.release(subject)
+        self.job.end()
 
     @once_property
     def _pinned(self) -> Subject | None:
         """The same platform of the pinned image, which the candidate is compared with."""
-        if pinned := pinned_subject(self._run, self._item, self.subject.platform):
+        if pinned := pinned_subject(self._run, self.item, self.subject.platform):
             self._used.append(pinned)
         return pinned
 
@@ -138,31 +136,31 @@ class CheckRunner:
 
     def _read_promoted(self) -> list[Evidence]:
         """Return this platform's evidence in the pinned image's summary."""
-        run, pin, summary = self._run, self._item.baseline, None
+        run, pin, summary = self._run, self.item.baseline, None
         tolerated = [ServiceError] if run.candidates.store.is_local else []  # `try` may have no login
         with contextlib.suppress(*tolerated):
-            summary = run.summaries.first(self._item.name, pin) if pin else None
+            summary = run.summaries.first(self.item.name, pin) if pin else None
         return [found for found in summary.evidence if found.platform == self.subject.platform] if summary else []
 
     def _lacking_platforms(self) -> list[str]:
         """Return the platforms that the candidate lacks. Only one that pinbot did not build can lack any."""
-        if self._item.action == Action.BUILD:
+        if self.item.action == Action.BUILD:
             return []
-        image, pinned = self._run.candidates.image(self._item), self._run.pinned(self._item)
-        return lacking_platforms(self._recipe, image.platforms, pinned.platforms if pinned else ())
+        image, pinned = self._run.candidates.image(self.item), self._run.pinned(self.item)
+        return lacking_platforms(self.recipe, image.platforms, pinned.platforms if pinned else ())
 
     def _pinned_results(
         self, check: Check, where: str, attempt: _Attempt, task: progress.Task, log: Log, *, afresh: bool
     ) -> Results | None:
         """Return a check's results on the pinned image, or None if there is none. `afresh` ignores stored results."""
-        if unread := self._run.project.images.unread_pins.get(self._item.pin):
+        if unread := self._run.project.images.unread_pins.get(self.item.pin):
             raise no_pinned_image_error(check, unread)
         if not (pinned := self._pinned):
             return None
         evidence, digest = self._run.evidence, pinned.image.digest
         is_reusable = not check.has_relative_limit  # which needs a measurement from this machine, and now
-        key = keys.of_pinned_check(self._recipe, check, pinned.platform, self._run.snapshot.content_hash, where)
-        stored = evidence.read_baseline(self._item, key, digest) if is_reusable and not afresh else None
+        key = keys.of_pinned_check(self.recipe, check, pinned.platform, self._run.snapshot.content_hash, where)
+        stored = evidence.read_baseline(self.item, key, digest) if is_reusable and not afresh else None
         if stored and stored.tests:
             task.update("comparing it with the pinned image's earlier results", is_step=True)
             return stored.results
@@ -174,7 +172,7 @@ class CheckRunner:
         with open_log(log.path.parent, f"{log.path.stem} pinned") as pinned_log:
             results = attempt(pinned, pinned_log)
         if is_reusable and not says_full(pinned_log.tail) and (to_store := PinnedRun.of_check(digest, results)):
-            evidence.write_baseline(self._item, key, to_store)
+            evidence.write_baseline(self.item, key, to_store)
         return results
 
     def _sizes(self) -> dict[str, int]:
@@ -188,7 +186,7 @@ class CheckRunner:
             return Probe()
         key = keys.of_pinned_probe(" ".join([probe_script(), *TOOLS]))
         promoted = next((found for found in self._promoted() if found.check == GATES), None)
-        if stored := promoted or self._run.evidence.read_baseline(self._item, key, pinned.image.digest):
+        if stored := promoted or self._run.evidence.read_baseline(self.item, key, pinned.image.digest):
             return Probe(stored.inventory.get(TOOLCHAIN, {}))
         try:
             self._pull_pinned(pinned)
@@ -200,7 +198,7 @@ class CheckRunner:
         except Refusal:  # a broken pin must not stand in the way of its replacement
             return Probe()
         pinned_run = PinnedRun(pinned.image.digest, inventory={TOOLCHAIN: found.tools})
-        self._run.evidence.write_baseline(self._item, key, pinned_run)
+        self._run.evidence.write_baseline(self.item, key, pinned_run)
         return found
 
     def _make_room_for_candidate(self) -> None:
@@ -216,8 +214,7 @@ class CheckRunner:
         if not self.subject.is_local:
             raise error
         why = cause(error, pinned.reference)
-        self._warnings.warn(self._recipe.name, f"its packages are not compared with the pinned image's: {why}")
-        self.went_without_pinned = True
+        self.uncompared = f"its packages are not compared with the pinned image's: {why}"
 
 
 def subject_of(candidates: Candidates, item: ImagePlan, platform: str) -> Subject:

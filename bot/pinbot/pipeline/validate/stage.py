@@ -20,7 +20,7 @@ from pinbot.report.evidence import culprits_in_words, failure, outcome, title, w
 from pinbot.report.folding import MANY
 from pinbot.report.log import open_log
 from pinbot.report.matrix import runner_name
-from pinbot.report.repeats import Repeats, warn_each
+from pinbot.report.repeats import Repeats
 from pinbot.services.docker.failures import says_full
 from pinbot.store.evidence_store import EvidenceSlot
 from pinbot.util.parallel import parallel_map
@@ -41,162 +41,132 @@ def collect(run: Run) -> None:
     run.attempt([item for item in run.unfailed() if item.is_new], run.evidence.require)
     run.attempt(run.remaining_images(), run.candidates.publish)  # a job that builds one platform stores no index
     run.attempt(run.remaining_images(), run.candidates.restore_lookup_tags)
-    _warn_of_idle_waivers(run)
-
-
-def _warn_of_idle_waivers(run: Run) -> None:
-    """Warn of each waived gate that has passed on every platform. This is no evidence, so the bump stays quiet."""
-    warnings = []
-    for name, seen in run.evidence.seen.items():
-        recipe, item = run.config.recipes[name], run.candidates.items[name]
-        verdicts = [seen.get((platform, GATES), Evidence(GATES)) for platform in recipe.platforms or item.platforms]
-        if all(found.result == PASSED and (found.differences or not item.pin) for found in verdicts):
-            for gate in (gate for gate in recipe.waive if not any(gate in found.waived for found in verdicts)):
-                message = f"'waive: {gate}' has nothing to waive, and would hide a later fault; remove it"
-                warnings.append((name, message, recipe.at("waive")))
-    warn_each(warnings)
 
 
 class Validator:
     """Validates candidates, within a `with` block that leaves the engine as the store wants it."""
 
     def __init__(self, run: Run, platform: str | None, runner: str | None = None) -> None:
+        """With a `runner`, it runs only the gates and checks that belong there."""
         new = [item for item in run.unfailed() if item.is_new]
         self.work = [(item, own) for item in new for own in item.platforms if platform in (None, own)]
-        project, store = run.project, run.candidates.store
-        self.sandbox = Sandbox(project.git, project.registry, run.snapshot.id, keeps_images=store.is_local)
-        self.run = run
+        self.sandbox = _sandbox_for(run)
+        self._run = run
         self._runner = runner
-        self.warnings = Repeats(holds_back=len(new) > MANY)
+        self._warnings = Repeats(holds_back=len(new) > MANY)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         with self.sandbox:
-            self.warnings.close()
-            _warn_of_idle_waivers(self.run)
+            self._warnings.close()
 
     def validate(self, item: ImagePlan, platform: str, job: JobSlot) -> None:
-        self.run.attempt([item], lambda _: _Validation(self, item, platform, job).run(self._runner))
+        """Validate one platform of one candidate. It holds a job's place from its first pull to its last check."""
+        self._run.attempt([item], lambda _: self._validate(CheckRunner(self._run, self.sandbox, item, platform, job)))
 
-
-class _Validation:
-    """Validates one platform of one candidate. It holds a job's place from its first pull to its last check."""
-
-    def __init__(self, validator: Validator, item: ImagePlan, platform: str, job: JobSlot) -> None:
-        self._run = validator.run
-        self._sandbox = validator.sandbox
-        self._warnings = validator.warnings
-        self._item = item
-        self._platform = platform
-        self._job = job
-        self._judge = CheckRunner(self._run, self._sandbox, self._warnings, item, platform)
-        self._gates_slot = self._run.evidence.gates_slot(item, platform)
-
-    def run(self, runner: str | None) -> None:
-        """Run the gates and then the checks: all, or those that belong to this `runner`."""
-
+    def _validate(self, judge: CheckRunner) -> None:
         def is_ours(wanted: Runner | None) -> bool:
-            return runner in (None, runner_name(wanted))
+            return self._runner in (None, runner_name(wanted))
 
-        recipe, platform, evidence = self._run.config.recipes[self._item.name], self._platform, self._run.evidence
+        recipe, platform, evidence = judge.recipe, judge.subject.platform, self._run.evidence
         checks = [check for check in recipe.checks_for(platform) if is_ours(recipe.runner_for(platform, check))]
-        slots = [evidence.check_slot(self._item, platform, check) for check in checks]
+        slots = [evidence.check_slot(judge.item, platform, check) for check in checks]
+        gates_slot = evidence.gates_slot(judge.item, platform)
         has_gates = is_ours(recipe.runner_for(platform))
         # All at once, and before it takes a job's place.
-        parallel_map(evidence.peek, [self._gates_slot, *slots] if has_gates else slots)
+        parallel_map(evidence.peek, [gates_slot, *slots] if has_gates else slots)
         try:
-            if has_gates and not self._run_gates():
+            if has_gates and not self._run_gates(judge, gates_slot):
                 return  # an image that fails its gates is not worth hours of tests
             for check, slot in zip(checks, slots, strict=True):
-                self._run_check(check, slot, is_last=check is checks[-1])
+                self._run_check(judge, check, slot, is_last=check is checks[-1])
         finally:
-            self._release_images_and_job()
+            judge.release()
 
-    def _run_gates(self) -> bool:
+    def _run_gates(self, judge: CheckRunner, slot: EvidenceSlot) -> bool:
         """Run the gates, unless they passed earlier. Return whether they have passed."""
-        slot = self._gates_slot
-        if self._passed_earlier(slot):
+        run, item = self._run, judge.item
+        if (known := run.evidence.read(item, slot)).result == PASSED:
+            self._show(item, slot, known, "earlier")
             return True
-        self._run.candidates.store.require_writable(slot.reference)
-        if not self._sandbox.engine.footprint.owns(self._judge.subject.reference):  # else it has just been built here
-            self._job.take()
-        with progress.task(self._heading(slot)) as task:
-            found = _verdict_or_not_run(self._judge.gates)
-        self._store_and_show(slot, found, task)
+        run.candidates.store.require_writable(slot.reference)
+        if not self.sandbox.engine.footprint.owns(judge.subject.reference):  # else it has just been built here
+            judge.job.take()
+        with progress.task(_heading(item, slot)) as task:
+            found = _verdict_or_not_run(judge.gates)
+        self._store_and_show(judge, slot, found, task)
         if found.result == FAILED:
-            waive = ", ".join([*self._run.config.recipes[self._item.name].waive, *found.failed_gates])
+            waive = ", ".join([*judge.recipe.waive, *found.failed_gates])
             help = f"if that is meant, write 'waive: {waive}' in its recipe until this image is pinned"
-            if (shell := self._judge.shell()) is not None:
-                help += f"; to look inside it: {self._run_command(*shell)}"
-            self._run.fail(self._item, Refusal(failure(found), help))
+            if judge.has_shell():
+                help += f"; to look inside it: {self._run_command(judge)}"
+            run.fail(item, Refusal(failure(found), help))
         return found.result == PASSED
 
-    def _run_check(self, check: Check, slot: EvidenceSlot, *, is_last: bool) -> None:
+    def _run_check(self, judge: CheckRunner, check: Check, slot: EvidenceSlot, *, is_last: bool) -> None:
         """Run a check that has not passed yet, and store its verdict. One that `is_last` frees the images early."""
-        if self._passed_earlier(slot):
+        run, item = self._run, judge.item
+        if (known := run.evidence.read(item, slot)).result == PASSED:
+            self._show(item, slot, known, "earlier")
             return
-        self._run.candidates.store.require_writable(slot.reference)
-        # What blocked it last time may have been the pinned image's results, from a better day.
-        is_second_try = self._run.evidence.read(self._item, slot).result == FAILED
-        heading = self._heading(slot)
-        self._job.take()
-        with progress.task(heading) as task, open_log(self._run.clone.logs, heading) as log:
-            found = _verdict_or_not_run(lambda: self._judge.check(check, task, log, afresh=is_second_try))
+        run.candidates.store.require_writable(slot.reference)
+        heading = _heading(item, slot)
+        judge.job.take()
+        with progress.task(heading) as task, open_log(run.clone.logs, heading) as log:
+            # What blocked it last time may have been the pinned image's results, from a better day.
+            found = _verdict_or_not_run(lambda: judge.check(check, task, log, afresh=known.result == FAILED))
         if is_last and found.result != FAILED:
-            self._release_images_and_job()
-        self._store_and_show(slot, found, task)
+            judge.release()
+        self._store_and_show(judge, slot, found, task)
         if found.result == FAILED:
-            message = failure(found, self._gates_evidence())
+            message = failure(found, self._gates_evidence(judge))
             if says_full(log.tail):
                 message += "; its output says that a disk was full"
-            help = f"to reproduce it: {self._run_command('--check', check.name)}"
-            self._run.fail(self._item, Refusal(message + log.ending(), help))
+            help = f"to reproduce it: {self._run_command(judge, '--check', check.name)}"
+            run.fail(item, Refusal(message + log.ending(), help))
 
-    def _release_images_and_job(self) -> None:
-        self._judge.release()
-        self._job.end()
-
-    def _passed_earlier(self, slot: EvidenceSlot) -> bool:
-        known = self._run.evidence.read(self._item, slot)
-        if known.result == PASSED:
-            progress.say(f"{self._heading(slot)}: {outcome(known)}, earlier")
-            self._show_warnings(slot, known)
-        return known.result == PASSED
-
-    def _store_and_show(self, slot: EvidenceSlot, found: Evidence, task: progress.Task) -> None:
+    def _store_and_show(self, judge: CheckRunner, slot: EvidenceSlot, found: Evidence, task: progress.Task) -> None:
         # Without the pinned image, its key would wrongly say that it was compared.
-        self._run.evidence.write(self._item, slot, found, lasts=not self._judge.went_without_pinned)
-        self._show_warnings(slot, found)
+        self._run.evidence.write(judge.item, slot, found, lasts=not judge.uncompared)
+        if judge.uncompared and found.check == GATES:
+            self._warnings.warn(judge.item.name, judge.uncompared)
+        self._show(judge.item, slot, found, f"in {task.elapsed}")
+
+    def _show(self, item: ImagePlan, slot: EvidenceSlot, found: Evidence, when: str) -> None:
+        for warning in warnings_of(found):
+            self._warnings.warn(item.name, f"{title(slot.blank)}: {warning}")
         if found.result == NOT_RUN:
-            self._warnings.warn(self._item.name, f"{title(slot.blank)} did not run: {found.problems[0]}")
+            self._warnings.warn(item.name, f"{title(slot.blank)} did not run: {found.problems[0]}")
         else:
             colour = "green" if found.result == PASSED else "red"
-            progress.say(f"{self._heading(slot)}: {outcome(found)}, in {task.elapsed}", colour)
+            progress.say(f"{_heading(item, slot)}: {outcome(found)}, {when}", colour)
 
-    def _show_warnings(self, slot: EvidenceSlot, found: Evidence) -> None:
-        for warning in warnings_of(found):
-            self._warnings.warn(self._item.name, f"{title(slot.blank)}: {warning}")
-
-    def _heading(self, slot: EvidenceSlot) -> str:
-        return f"{self._item.name}: {title(slot.blank)}"
-
-    def _run_command(self, *more: str) -> str:
+    def _run_command(self, judge: CheckRunner, *more: str) -> str:
         """Return the `pinbot run` command that runs the candidate."""
-        item = self._item
+        item, platform = judge.item, judge.subject.platform
         source = "--candidate"
         tag = ["--tag", item.tag] if item.action == Action.TAKE else []
         if item.action == Action.BUILD:
-            source = self._run.source.run_flag.format(tag=self._run.candidates.build_tag(item, self._platform).tag)
-        return shlex.join(["pinbot", "run", item.name, source, "--platform", self._platform, *tag, *more])
+            source = self._run.source.run_flag.format(tag=self._run.candidates.build_tag(item, platform).tag)
+        return shlex.join(["pinbot", "run", item.name, source, "--platform", platform, *tag, *more])
 
-    def _gates_evidence(self) -> Evidence | None:
+    def _gates_evidence(self, judge: CheckRunner) -> Evidence | None:
         """Return the gates' evidence, for its inventories. If another runner has yet to store it, run them here."""
+        evidence = self._run.evidence
         with contextlib.suppress(PinbotError, CannotRunHere):  # the failure is reported without them
-            known = self._run.evidence.peek(self._gates_slot)
-            return known or (self._judge.gates() if self._run.pinned(self._item) else None)
+            known = evidence.peek(evidence.gates_slot(judge.item, judge.subject.platform))
+            return known or (judge.gates() if self._run.pinned(judge.item) else None)
         return None
+
+
+def _sandbox_for(run: Run) -> Sandbox:
+    return Sandbox(run.project.git, run.project.registry, run.snapshot.id, keeps_images=run.candidates.store.is_local)
+
+
+def _heading(item: ImagePlan, slot: EvidenceSlot) -> str:
+    return f"{item.name}: {title(slot.blank)}"
 
 
 def _verdict_or_not_run(judge: Callable[[], Evidence]) -> Evidence:
@@ -221,15 +191,14 @@ def find_culprits(run: Run) -> None:
 
 
 def _search_for_culprit(run: Run, item: ImagePlan, check: Check, failed: Evidence) -> None:
-    project, platform = run.project, failed.platform
+    platform, recipe = failed.platform, run.config.recipes[item.name]
     gates = run.evidence.peek(run.evidence.gates_slot(item, platform))
     if (gates and not gates.changes) or not (pinned := pinned_subject(run, item, platform)):
         return
     from pinbot.pipeline.validate.trials import Trials  # which loads the layer reader
 
     subjects = pinned, subject_of(run.candidates, item, platform)
-    recipe, keeps = run.config.recipes[item.name], run.candidates.store.is_local
-    with Sandbox(project.git, project.registry, run.snapshot.id, keeps_images=keeps) as sandbox:
+    with _sandbox_for(run) as sandbox:
         trials = Trials(sandbox, run.file_tables, run.clone.logs, recipe, check, *subjects, check.bisect_time)
         if all(str(change.old) == str(change.new) for change in trials.changes.all) and not gates:
             return

@@ -51,7 +51,6 @@ class Trials:
         self._title = f"bisect {self.recipe.name}"
         self._runs = 0
         self._baseline: Results | None = None  # of the first trial, which has the older image's content
-        self._tried: set[Trial] = set()
         self._collected: set[Entry] = set()
         with progress.task(f"{self._title}: read the files of both images", announce=False):
             old, new = (self.tables.contents(s.reference, s.image, s.is_local) for s in (self.old, self.new))
@@ -92,8 +91,8 @@ class Trials:
 
     def _fails(self, folder: Path, trial: Trial) -> bool | None:
         """Run the check in a trial, with its retries. Return whether it fails, or None if a command cannot tell."""
-        title = f"{self._title}: run {self._runs + 1}, {self._describe(trial)}"
-        self._tried.add(trial)
+        back = [_name(change) for change in self.changes.all if change not in trial]
+        title = f"{self._title}: run {self._runs + 1}, with {first_few(back) or 'nothing'} put back"
         attempts: list[Results] = []
 
         def attempt(_number: int) -> Results:
@@ -115,13 +114,6 @@ class Trials:
         is_skipped = self.check.is_command and attempts[-1].exit_code == CANNOT_TELL
         progress.say(f"{title}: {'skipped' if is_skipped else found.result} (set up in {set_up})")
         return None if is_skipped else found.result != PASSED
-
-    def _describe(self, trial: Trial) -> str:
-        """Return a trial in words, by its shorter side."""
-        new = [_name(change) for change in self.changes.all if change in trial]
-        back = [_name(change) for change in self.changes.all if change not in trial]
-        said = f"all but {first_few(new)}" if len(new) < len(back) else first_few(back) or "nothing"
-        return f"{'again ' if trial in self._tried else ''}with {said if new else 'everything'} put back"
 
     @contextlib.contextmanager
     def _image(self, folder: Path, trial: Trial) -> Iterator[Subject]:

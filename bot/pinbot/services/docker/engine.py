@@ -31,7 +31,6 @@ from pinbot.services.registry.errors import Transient, retrying
 from pinbot.util.parallel import once_property
 
 _OWNER_LABEL = "dev.pinbot.owner"
-_TRIALS = "localhost/pinbot/trial"
 _EMPTY_TAR = bytes(1024)
 # How engines pass on that the registry was busy or broke off.
 _TRANSIENT = re.compile(r"status[^/]*\b(429|5\d\d)\b|toomanyrequests|EOF|connection (reset|refused)|[Tt]imeout")
@@ -195,12 +194,12 @@ class Engine:
     def empty_image(self) -> contextlib.AbstractContextManager[Reference]:
         """Make an image with no files, which takes no build and no pull, and remove it afterwards."""
         config = {"os": self.version["Os"], "architecture": self.version["Arch"], "config": {}}
-        return self.with_layer(config | {"rootfs": {"diff_ids": []}}, io.BytesIO(_EMPTY_TAR))
+        return self.with_layer(config | {"rootfs": {"diff_ids": []}}, io.BytesIO(_EMPTY_TAR), "empty")
 
     @contextlib.contextmanager
-    def with_layer(self, config: Mapping[str, Any], layer: IO[bytes]) -> Iterator[Reference]:
+    def with_layer(self, config: Mapping[str, Any], layer: IO[bytes], kind: str = "trial") -> Iterator[Reference]:
         """Make an image of one more layer on those that a config lists, which the engine has. Remove it afterwards."""
-        image = Reference(_TRIALS, uuid.uuid4().hex)
+        image = Reference(f"localhost/pinbot/{kind}", uuid.uuid4().hex)
         layer.seek(0)
         diff_id = f"sha256:{hashlib.file_digest(layer, 'sha256').hexdigest()}"  # type: ignore[call-overload]
         below = config["rootfs"]["diff_ids"]
@@ -212,7 +211,7 @@ class Engine:
         files = {"manifest.json": json.dumps(manifest).encode(), "config.json": json.dumps(own).encode()}
         streams: dict[str, IO[bytes]] = {name: io.BytesIO(data) for name, data in files.items()}
         try:
-            with tempfile.TemporaryFile() as archive, engine_errors("load a trial"):
+            with tempfile.TemporaryFile() as archive, engine_errors("load an image"):
                 with tarfile.open(fileobj=archive, mode="w") as tar:
                     for name, stream in (streams | {"empty": io.BytesIO(_EMPTY_TAR), "layer": layer}).items():
                         header = tarfile.TarInfo(name)
@@ -222,11 +221,11 @@ class Engine:
                 archive.seek(0)
                 for event in self._api.load_image(archive):
                     if failure := event.get("error"):
-                        raise engine_error("load a trial", failure)
+                        raise engine_error("load an image", failure)
             yield image
         finally:
             with contextlib.suppress(*FAULTS):
-                for found in self._api.images(_TRIALS):  # with those that a killed run left
+                for found in self._api.images(image.name):  # with those that a killed run left
                     if (owner := found["Labels"][_OWNER_LABEL]) == self._owner or _is_dead(owner):
                         self._api.remove_image(found["Id"], force=True, noprune=True)
 

@@ -6,10 +6,9 @@ enough to build and copy on, but not to write a production tag.
 """
 
 import contextlib
-import hashlib
 import re
 import threading
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import Any
 
@@ -184,7 +183,7 @@ class Registry:
         reply = self._attempt("GET", repository, f"blobs/{digest}", limit=None)
         if reply.status == 404:
             raise Refusal(f"{repository.name} has lost the blob {digest}", "rebuild the image with --force")
-        return _verified(reply.expect(200).pieces(), repository, digest, size)
+        return reply.expect(200).verified_pieces(repository.name, digest, size)
 
     def mount_blob(self, target: Reference, digest: str, source: Reference) -> bool:
         """Link another repository's blob. Return False if the registry declines, with an upload or with an error."""
@@ -271,23 +270,6 @@ def _parse_manifest(reply: Reply, media_type: str, digest: str = "") -> Manifest
     return manifest
 
 
-def _verified(pieces: Iterable[bytes], repository: Reference, digest: str, size: int) -> Iterator[bytes]:
-    """Yield a blob's pieces. The last is held back until the size and the digest are checked."""
-    algorithm, _, expected = digest.partition(":")
-    running = hashlib.new(algorithm)
-    received, held = 0, b""
-    for piece in pieces:
-        received += len(piece)
-        if received > size:
-            break
-        yield held
-        held = piece
-        running.update(piece)
-    if received != size or running.hexdigest() != expected:
-        raise Corrupt(repository.name, digest)
-    yield held
-
-
 def _page_numbers(repository: Reference) -> Iterator[int]:
     yield from range(limits.TAG_PAGES)
     raise TooLarge(f"{repository.name} lists more than {limits.TAG_PAGES:,} pages", "delete old tags, or name the tag")
@@ -302,15 +284,11 @@ def _tags_in(reply: Reply) -> list[str]:
 
 
 def _lacks_referrers_api(reply: Reply, subject: Reference) -> bool:
-    is_web_page = reply.status == 200 and _is_html(reply)
+    is_web_page = reply.status == 200 and reply.is_html
     return is_web_page or reply.status in (400, 404, 405, 406, 501) or _is_from_web_site(reply, subject)
 
 
 def _is_from_web_site(reply: Reply, subject: Reference) -> bool:
     """Whether a web site turned the request away. GHCR redirects a path that it does not know to GitHub's."""
-    is_endpoint = reply.request.endswith(f"/referrers/{subject.digest}") and not _is_html(reply)
+    is_endpoint = reply.request.endswith(f"/referrers/{subject.digest}") and not reply.is_html
     return reply.is_redirected and reply.status in (403, 429) and not is_endpoint
-
-
-def _is_html(reply: Reply) -> bool:
-    return "text/html" in reply.headers.get("Content-Type", "")

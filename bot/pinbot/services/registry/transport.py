@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import re
@@ -15,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode, urljoin, urlsplit
 
 from pinbot import __version__
-from pinbot.services.registry.errors import NoTls, RegistryError, TooLarge, Transient
+from pinbot.services.registry.errors import Corrupt, NoTls, RegistryError, TooLarge, Transient
 from pinbot.util import limits
 from pinbot.util.parallel import Once, once_property
 from pinbot.util.text import one_line
@@ -52,20 +53,37 @@ class Reply:
         self.status = response.status_code
         self.headers = response.headers
         self.body = b""
+        self.is_html = "text/html" in self.headers.get("Content-Type", "")
         self.is_redirected = False  # to another host
         self.request = _describe(method, url)
         self._response = response
 
-    def pieces(self) -> Iterator[bytes]:
+    def _pieces(self) -> Iterator[bytes]:
         try:
             with self._response:
                 yield from self._response.iter_content(_PIECE_BYTES)
         except OSError as error:  # as all errors of `requests` are
             raise Transient(f"{self.request} broke off: {_root_cause(error)}") from None
 
+    def verified_pieces(self, repository: str, digest: str, size: int) -> Iterator[bytes]:
+        """Yield a blob's pieces. The last is held back until the size and the digest are checked."""
+        algorithm, _, expected = digest.partition(":")
+        running = hashlib.new(algorithm)
+        received, held = 0, b""
+        for piece in self._pieces():
+            received += len(piece)
+            if received > size:
+                break
+            yield held
+            held = piece
+            running.update(piece)
+        if received != size or running.hexdigest() != expected:
+            raise Corrupt(repository, digest)
+        yield held
+
     def read(self, limit: int) -> None:
         body = bytearray()
-        for piece in self.pieces():
+        for piece in self._pieces():
             body += piece
             if len(body) > limit:
                 raise TooLarge(f"{self.request} gave more than {limit // limits.MB} MB")

@@ -116,4 +116,4 @@ def test_an_edit_that_is_not_committed_stops_it(project, pin):
     pin(ci_cpu="ci-cpu:1")
     project.write({INI: project.read().replace("ci-cpu:1", "ci-cpu:2")})
 
-    assert "is not committed" in project.pinbot("rollback", "ci_cpu", code=2).err
+    assert "not committed: " in project.pinbot("rollback", "ci_cpu", code=2).err

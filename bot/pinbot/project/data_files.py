@@ -1,5 +1,6 @@
 """Reads the data files that recipes take values from, in the work tree or in a tree of git."""
 
+import glob
 import os
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
@@ -10,7 +11,7 @@ from pinbot.core.data.document import DataError
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
 from pinbot.errors import suggest
-from pinbot.services.git.repository import Git, GitError
+from pinbot.services.git.repository import Git
 from pinbot.util import limits
 
 
@@ -54,10 +55,7 @@ def from_work_tree(git: Git, path: str) -> bytes:
         raise DataError("is a link that leaves the repository's files", "commit the file itself")
     file = git.root / target
     if not os.path.isfile(file):
-        try:
-            raise _missing_file_error(path, git.work_tree().files)
-        except GitError:  # the INI may stand outside a repository
-            raise _missing_file_error(path, ()) from None
+        raise _missing_file_error(path, glob.glob(os.path.join(os.path.dirname(path), "*"), root_dir=git.root))
     try:
         with file.open("rb") as opened:
             return opened.read(limits.DATA_BYTES + 1)

@@ -45,16 +45,8 @@ class Project:
 
     def require_committed_ini(self) -> None:
         """Raise an error unless HEAD has the work tree's INI and data files."""
-        ini = self.location.in_repository
-        if self.git.read(self.git.head.id, ini) is None or self.git.uncommitted(ini):
-            raise UsageError(
-                f"{self.location.shown} is not committed", "commit or stash it: pinbot works on top of HEAD"
-            )
-        if self.uncommitted_data:
-            raise UsageError(
-                f"not committed: {first_few(self.uncommitted_data, 5)}",
-                "commit or stash first: recipes take values from there, and pinbot works on top of HEAD",
-            )
+        if dirty := data_files.not_committed(self.git, [self.location.in_repository]) or self.uncommitted_data:
+            raise UsageError(f"not committed: {first_few(dirty, 5)}", "commit or stash first: pinbot works on HEAD")
 
     @once_property
     def uncommitted_data(self) -> list[str]:

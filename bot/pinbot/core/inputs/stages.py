@@ -69,7 +69,7 @@ class Stages:
         self._preamble, self._stages = _split_stages(self._script)
         self._named = {stage.name: stage for stage in self._stages if stage.name}
         self._numbered = {str(index): stage for index, stage in enumerate(self._stages)}
-        self._target = self._find_target(self._target_name)
+        self._target = self._find_target(self._target_name) if self._target_name else self._stages[-1]
         self._globals: dict[str | None, Variables] = {}
         self._earlier: dict[str, _Stage] = {}
 
@@ -80,14 +80,12 @@ class Stages:
             if stage.name:
                 self._earlier[stage.name] = stage
 
-        needs = Needs(triggers=[trigger.text for trigger in self._target.triggers])
         reached = self._reach([self._target], lambda stage: stage.uses)
         for stage in reached:
             if stage.error:
                 raise stage.error
-            needs.images += stage.needs.images
-            needs.sources += stage.needs.sources
-            needs.overridden |= stage.needs.overridden
+        needs = self._needs_of(reached)
+        needs.triggers = [trigger.text for trigger in self._target.triggers]
         in_image = set(self._reach([self._target], lambda stage: stage.parents))
         needs.builders = self._builders_to_cache(reached, in_image)
         needs.in_image = self._needs_of([stage for stage in reached if stage in in_image])
@@ -99,6 +97,7 @@ class Stages:
         return Needs(
             images=[image for stage in stages for image in stage.needs.images],
             sources=[source for stage in stages for source in stage.needs.sources],
+            overridden={name for stage in stages for name in stage.needs.overridden},
             arguments=declared.union(self._arguments_in(" ".join(f"${name}" for name in declared))),
         )
 
@@ -126,8 +125,6 @@ class Stages:
         return found
 
     def _find_target(self, target: str) -> _Stage:
-        if not target:
-            return self._stages[-1]
         stage = self._named.get(target.lower()) or self._numbered.get(target)
         if not stage:
             raise Refusal(f"there is no stage named '{target}'", suggest(target, self._named), Place(self._script.file))

@@ -64,8 +64,9 @@ class VersionEditor:
         if other := _use_of_another_release(site):
             raise Uneditable(f"a part of it is written in a place that {other.version}, in {other.recipe.name}, shares")
         self._refuse_version_in_name(site, new)
-        edits = list(dict.fromkeys(occurrence.edit(new) for occurrence in self._changed_occurrences(site, new)))
+        edits = [occurrence.edit(new) for occurrence in self._changed_occurrences(site, new)]
         edits += [edit for use in site.uses for edit in self._word_edits(use, new)]
+        edits = list(dict.fromkeys(edits))
         if upgrade.adds_variant:
             edits = list(dict.fromkeys(self._variant_edits(site, new, edits)))
         self._refuse_generated_files(edits)
@@ -158,8 +159,7 @@ class VersionEditor:
 
     def _variant_edits(self, site: Site, new: Version, edits: list[Edit]) -> Iterator[Edit]:
         """Yield the edits that add a variant: copies of the old one's item, keys and exclusions, but not aliases."""
-        ini, edits = self._preview.config.ini, list(dict.fromkeys(edits))
-        entries = [entry for section in ini.sections for entry in section.entries.values()]
+        entries = [entry for section in self._preview.config.ini.sections for entry in section.entries.values()]
         for occurrence in self._changed_occurrences(site, new):
             path, start, end = occurrence.span
             text = self._preview.text(path)

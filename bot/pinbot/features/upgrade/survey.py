@@ -17,7 +17,7 @@ from pinbot.errors import PinbotError, Refusal, ServiceError
 from pinbot.features.upgrade.editor import Uneditable, VersionEditor
 from pinbot.features.upgrade.obstacles import ObstacleFinder, images_to_build
 from pinbot.features.upgrade.preview import Preview
-from pinbot.features.upgrade.sites import Site, VersionFinder, VersionUse, group_into_sites, version_uses
+from pinbot.features.upgrade.sites import Site, VersionFinder, group_into_sites, version_uses
 from pinbot.features.upgrade.versions import Version, covers, offers, possible_successor
 from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.project import data_files
@@ -25,7 +25,7 @@ from pinbot.project.project import Project
 from pinbot.tree.contexts import locate
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.snapshot import Snapshot
-from pinbot.util.parallel import Once, T, once_property, parallel_map
+from pinbot.util.parallel import Once, T, parallel_map
 from pinbot.util.text import first_few
 
 READY, BLOCKED, DECLINED, PROPOSED, FAILED = "ready", "blocked", "declined", "proposed", "failed"
@@ -62,17 +62,16 @@ class Survey:
         self._head = Preview(ini, follow, functools.cache(self._text), self._platforms, baker)
         self._finder = VersionFinder(self._head)
         self._editor = VersionEditor(self._finder, self._digest_of, self._tags_of)
-        self._without_site: list[UpgradeFinding] = []
+        self._sites, self._without_site = self._find_sites()
 
     def renewed(self, stated: list[Upgrade]) -> list[Upgrade]:
         """Return the proposed upgrades that still apply, with their edits for today's files."""
         found: list[Upgrade] = []
-        sites = self._sites
         for old in stated:
             for unread in self._without_site:
                 if isinstance(unread.error, ServiceError) and unread.upgrade.users[0] in old.users:
                     raise unread.error  # what is unknown is no reason to withdraw it
-            for site in sites:
+            for site in self._sites:
                 version = site.lead.version
                 is_same_site = site.subject == old.subject and {*site.users} & {*old.users}
                 new = version.with_text(old.new) if is_same_site else None
@@ -177,25 +176,23 @@ class Survey:
     def _image_of(self, base: Reference) -> Image | None:
         return self._project.images.get(self._project.settings.mirrored(base))
 
-    @once_property
-    def _sites(self) -> list[Site]:
-        """The sites of all images, since one that was not named may have its version from the same place."""
+    def _find_sites(self) -> tuple[list[Site], list[UpgradeFinding]]:
+        """Return the sites of all images, as one that was not named may share a place, and what has no site."""
         recipes = [recipe for recipe in self._head.config.recipes.values() if recipe.dockerfile]
         _prefetch(self._platforms, recipes)
-        uses: list[VersionUse] = []
+        uses, without_site = [], []
         for recipe in recipes:
             try:
                 Inputs.of(self._snapshot, recipe, self._platforms(recipe))  # which explains a missing Dockerfile
                 versioned, unversioned = version_uses(self._head, recipe)
             except (Refusal, ServiceError) as error:
-                upgrade = Upgrade("", "", "", [recipe.name])
-                self._without_site.append(UpgradeFinding(upgrade, UNKNOWN, error.message, error))
+                without_site.append(UpgradeFinding(Upgrade("", "", "", [recipe.name]), UNKNOWN, error.message, error))
                 continue
             uses += versioned
             for base in dict.fromkeys(unversioned):
                 upgrade = Upgrade(base.name, base.label, "", [recipe.name])
-                self._without_site.append(UpgradeFinding(upgrade, UNVERSIONED, "its tag holds no version to compare"))
-        return group_into_sites(self._finder, uses, self._is_cuda_image)
+                without_site.append(UpgradeFinding(upgrade, UNVERSIONED, "its tag holds no version to compare"))
+        return group_into_sites(self._finder, uses, self._is_cuda_image), without_site
 
     def _is_cuda_image(self, base: Reference) -> bool:
         """Whether a base image's name or environment says CUDA. Its version cannot: Debian has a 12.4 too."""

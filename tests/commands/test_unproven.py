@@ -1,5 +1,7 @@
 """The commands that read pins never pass off another image as the validated one."""
 
+import time
+
 from validation.candidates import NEW, OLD, Case, Image, prepare, take
 
 from support import faults, images
@@ -28,6 +30,7 @@ def test_resolve_refuses_a_staging_image_that_failed_validation(project):
     assert not (project.root / ".docker-image-names").exists()
 
     project.commit({INI: project.read().replace(NEW, OLD).replace("run: false", "run: true")})
+    time.sleep(1)  # verdicts are dated to the second, and in a tie the failure counts
     take(project, "validate")
     project.write({INI: project.read().replace(OLD, NEW)})
     assert f"staging/ci:{NEW}" in project.pinbot("resolve", "ci").out

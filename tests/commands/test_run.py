@@ -54,7 +54,7 @@ def test_a_failed_validation_shows_the_command_that_reproduces_it(project):
     reproduced = project.pinbot(*command[1:], code=9)
 
     assert reproduced.out == "the candidate has 1 on linux/amd64\n"
-    assert "the candidate is of the committed tree, without your changes to images/ci/version\n" in reproduced.err
+    assert "the candidate is built from the committed files, without your changes\n" in reproduced.err
     assert "has no pin yet" in project.pinbot("run", "ci", code=1).err
 
 

@@ -1,6 +1,5 @@
 """`pinbot run`: a shell or a command with the repository mounted, or one check as a bump runs it."""
 
-import contextlib
 import functools
 import os
 import sys
@@ -17,10 +16,8 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.validation import verdict
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.results import Results
-from pinbot.errors import PinbotError, Refusal, ServiceError, UsageError, suggest
+from pinbot.errors import Refusal, ServiceError, UsageError, suggest
 from pinbot.pipeline.lookup import NamedImage, candidate_of, work_tree_sandbox
-from pinbot.pipeline.plan.planner import Planner
-from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.validate.check_runner import no_pinned_image_error
 from pinbot.pipeline.validate.sandbox import Sandbox, Subject, environment
 from pinbot.project.project import Project
@@ -32,7 +29,6 @@ from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.options import Options
 from pinbot.store.summaries import Summaries
 from pinbot.util.parallel import once_property
-from pinbot.util.text import first_few
 
 _SHELL = ["/bin/sh", "-c", "command -v bash >/dev/null && exec bash || exec sh"]
 
@@ -59,10 +55,9 @@ def find_tag(project: Project, recipe: Recipe, tag: str) -> NamedImage:
 
 
 def find_candidate(project: Project, name: str, platform: str | None) -> NamedImage:
-    """Return the image that a bump would propose, with a warning if uncommitted changes would alter it."""
-    left_out = _uncommitted_inputs(project, name)
-    if left_out:
-        progress.warn(f"the candidate is of the committed tree, without your changes to {first_few(left_out)}")
+    """Return the image that a bump would propose. Refuse if staging has none."""
+    if project.git.uncommitted():
+        progress.say("the candidate is built from the committed files, without your changes")
     found = candidate_of(project, name, platform)
     if not found:
         help = f"run 'pinbot build {name}'; or, if its pin is current, leave out --candidate"
@@ -108,19 +103,6 @@ def start(
         options=Options(flags, gpu, project.root),
     )
     interactive.exec_docker_run(session)
-
-
-def _uncommitted_inputs(project: Project, name: str) -> list[str]:
-    """Return the uncommitted files that an image, or a parent that it is built on, would read."""
-    uncommitted = project.git.uncommitted()
-    if not uncommitted:
-        return []
-    inputs = {project.location.in_repository, project.config.recipes[name].dockerfile}
-    request = Request([name], force=True, retry=True, after_build=True)
-    with contextlib.suppress(PinbotError):  # an edit that is half done must not keep the candidate from running
-        plan = Planner.of_head(project, request, uncommitted).plan()
-        inputs.update(path for item in plan.images for path in item.uncommitted)
-    return sorted(inputs.intersection(uncommitted))
 
 
 def parse_variables(words: Sequence[str]) -> dict[str, str]:

@@ -39,13 +39,12 @@ def test_a_pin_in_anothers_repository_stops_a_bump_and_can_be_set_right(project,
     assert project.pinbot("plan", "--json").json["changed"]
 
 
-def test_a_misspelt_recipe_or_copy_is_a_warning(project, pinned):
-    slip(project, "[image ci_lint]", "[image ci_lnit]\nproduction: @REGISTRY@/ci-lint")
+def test_a_misspelt_copy_is_a_warning(project, pinned):
     slip(project, "[pinbot]", "[pinbot]\ncopies: jenkinsfile")
 
     said = project.pinbot("plan").err
 
-    assert "did you mean 'ci_lint'" in said and "copies: jenkinsfile does not exist" in said
+    assert "copies: jenkinsfile does not exist" in said
 
 
 def test_a_branch_that_is_checked_out_is_found_before_the_build(project):

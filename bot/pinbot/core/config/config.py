@@ -1,8 +1,7 @@
 """Everything that an INI says, resolved and checked before anything runs."""
 
-import difflib
 import fnmatch
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from pinbot.core.config.aliases import Alias
 from pinbot.core.config.catalogue import parents_first, read_recipes, sections_by_name
@@ -137,17 +136,6 @@ class Config:
     def pins_staging(self, name: str) -> bool:
         """Return whether a pin points at its own staging repository."""
         return _is_in_repository(self.pinned.get(name), self.recipes[name].staging)
-
-    def pin_meant_by(self, name: str, retired: Collection[str]) -> str | None:
-        """Return the pin that a recipe's name may be a typo for: one with no recipe, and nearly the same name.
-
-        `retired` names pins whose recipes were removed. A new variant may well replace one, so it is no typo of it.
-        """
-        if name in self.pins.values:
-            return None
-        is_variant = bool(self.recipes[name].axes)  # which may well take the place of a retired one
-        pins = [each for each in self.without_recipes if not (is_variant and each in retired)]
-        return next(iter(difflib.get_close_matches(name, pins, n=1, cutoff=0.75)), None)
 
     def place(self, name: str) -> Place:
         """Return the line of an image's pin, or else of its recipe."""

@@ -28,11 +28,10 @@ def audit(project: Project, against: str | None, *, offline: bool) -> list[Findi
     """Return all that is wrong with the pins and their copies, by file and line. `against` is an earlier revision."""
     config = project.config
     history = project.local_history if offline else project.history
-    lost_recipe = history.retired_pins(config)
-    findings = PinAuditor(project, history, against, lost_recipe, offline=offline).findings()
+    findings = PinAuditor(project, history, against, offline=offline).findings()
     if config.copy_patterns:
         findings += copy_findings(project.pin_files(offline=offline), config, project.location)
-    for name in sorted(lost_recipe):
+    for name in sorted(history.retired_pins(config)):
         help = f"delete this line and the pin's copies; or, to keep it as it is, add an empty [image {name}]"
         findings.append(Finding(WARNING, name, config.place(name), f"{name}: its recipe is gone", help))
     for name, reasons in _pins_behind(project, history, offline=offline).items():

@@ -23,11 +23,8 @@ Problem = tuple[str, str, str]  # its level, message and help
 
 
 class PinAuditor:
-    def __init__(
-        self, project: Project, history: History, against: str | None, lost_recipe: set[str], *, offline: bool
-    ) -> None:
-        """`against` is the revision to compare the pins with. `lost_recipe` names the pins whose recipe was deleted."""
-        self._lost_recipe = lost_recipe
+    def __init__(self, project: Project, history: History, against: str | None, *, offline: bool) -> None:
+        """`against` is the revision to compare the pins with."""
         self._project = project
         self._config = config = project.config
         self._offline = offline
@@ -85,9 +82,6 @@ class PinAuditor:
         recipe = self._config.recipes[name]
         if recipe.dockerfile and not (self._project.root / recipe.dockerfile).is_file():
             yield (ERROR, f"there is no file '{recipe.dockerfile}'", f"correct the path, at {recipe.at('dockerfile')}")
-        meant = self._config.pin_meant_by(name, self._lost_recipe)
-        if meant:
-            yield WARNING, f"it has no pin; did you mean '{meant}', which has no recipe?", "if not, add an empty pin"
         pin = self._config.pinned.get(name)
         if pin:
             if not recipe.follow:  # others choose its repository and its tags

@@ -244,12 +244,8 @@ class Planner:
     def _require_movable(self, item: ImagePlan) -> None:
         """Refuse an image if the source has a conflict, or if there is no repository to move it to."""
         self._source.require_no_conflict()
-        recipe = self._config.recipes[item.name]
-        if recipe.follow:  # it has been found in its repository, and needs no other
-            return
-        if meant := self._config.pin_meant_by(item.name, self._retired_pins):
-            progress.warn(f"{item.name} would be a new pin; did you mean '{meant}', which has no recipe?", recipe.place)
-        decide.require_repositories(self._config, item)
+        if not self._config.recipes[item.name].follow:  # else it has been found in its repository, and needs no other
+            decide.require_repositories(self._config, item)
 
     def _with_platforms_to_build(self, item: ImagePlan) -> ImagePlan:
         """Return the item with the platforms of which staging has no build to reuse."""

@@ -17,9 +17,9 @@ from pinbot.project.location import USUAL_PATHS, Location
 from pinbot.report import actions, progress
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
-from pinbot.services.github import issues
 from pinbot.services.github.address import address_of, find_token
 from pinbot.services.github.client import GitHub
+from pinbot.services.github.replies import Issue
 from pinbot.util.parallel import once_property
 
 
@@ -63,9 +63,9 @@ class AlertIssue:
             flags += ["-f", self._location.in_repository]
         return shlex.join(["pinbot", *words, *flags])
 
-    def read(self) -> list[tuple[issues.Issue, Alert]]:
+    def read(self) -> list[tuple[Issue, Alert]]:
         """Return the issues of this base branch and INI, oldest first, each with its alert."""
-        found, scope = issues.labelled(self._github, formats.ALERT_LABEL), self.scope
+        found, scope = self._github.issues(formats.ALERT_LABEL), self.scope
         return [(each, alert) for each in found if (alert := Alert.in_text(each.body, scope, self._kind)) is not None]
 
     def update(self, change: Callable[[Alert], Alert]) -> None:
@@ -77,14 +77,14 @@ class AlertIssue:
         body = issue_body(alert, scope, self._run_url(), kind)
 
         if issue and (alert != known or issue.is_open != bool(alert)):
-            issues.edit(github, issue, body, is_open=bool(alert))
+            github.edit_issue(issue, body, is_open=bool(alert))
             progress.say(f"alert {'updated' if alert else 'closed'}: {issue.url}")
         elif alert and not issue:
-            issue = issues.create(github, issue_title(scope, kind), body, formats.ALERT_LABEL)
+            issue = github.open_issue(issue_title(scope, kind), body, formats.ALERT_LABEL)
             progress.say(f"alert opened: {issue.url}")
         for twin, _ in own[1:]:  # from two runs at once
             if twin.is_open:
-                issues.edit(github, twin, f"This is a duplicate of {own[0][0].url}", is_open=False)
+                github.edit_issue(twin, f"This is a duplicate of {own[0][0].url}", is_open=False)
         actions.output("alerted", True)
 
     @once_property

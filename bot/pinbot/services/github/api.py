@@ -102,14 +102,16 @@ class Api:
             help = f"the limit lifts in about {pause / 60:.0f} minutes; run again then, or use an App's token"
         elif "not permitted to create or approve" in said:
             help = f"turn on {ACTIONS_SETTING}, or use an App's token"
+        elif status == 410 and "issues" in said.lower():
+            help = "turn on Issues in the repository's settings, or set 'alerts: no'"
         elif not self._has_token and status < 500:
             help = "set GITHUB_TOKEN or GH_TOKEN, or run 'gh auth login'"
         elif status == 401:
             help = "the token is wrong or has expired (an App's lasts an hour); run again with a new one"
+        elif status in (403, 404):
+            help = ""
         else:
-            help = (
-                "" if status in (403, 404) else "check GitHub's status and the settings under [pinbot], and run again"
-            )
+            help = "check GitHub's status and the settings under [pinbot], and run again"
         return GitHubError(f"GitHub answered {status}: {said}", help, status, pause)
 
     def call(self, doing: str, needs: str, request: Callable[[], R], retry_statuses: tuple[int, ...] = ()) -> R:

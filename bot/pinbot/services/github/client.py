@@ -1,4 +1,4 @@
-"""Pull requests, comments, checks, workflow runs and signed commits."""
+"""Pull requests, comments, issues, checks, workflow runs and signed commits."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from pinbot.core.validation.ci_status import CiCheck
 from pinbot.services.github import replies
 from pinbot.services.github.api import PAGE, Api, GitHubError, api_call
 from pinbot.services.github.permissions import probe_tree
-from pinbot.services.github.replies import Comment, Pull
+from pinbot.services.github.replies import Comment, Issue, Pull
 
 _UNKNOWN_NODE = "Could not resolve to a node with the global id of '"
 
@@ -101,6 +101,29 @@ class GitHub(Api):
             replies.comment(self.send("PATCH", f"/issues/comments/{found.id}", body=body))
         return not found or found.body != body
 
+    def issues(self, label: str) -> list[Issue]:
+        """Return the issues with a label, open or closed, oldest first."""
+        return self.call("list issues", "issues: write", lambda: self._labelled_issues(label))
+
+    @api_call("open an issue", "issues: write")
+    def open_issue(self, title: str, body: str, label: str) -> Issue:
+        """Open an issue, or find the one with this text that a lost reply has left."""
+        made = [issue for issue in self._labelled_issues(label) if issue.body == body]
+        if made:
+            return made[-1]
+        reply = self.send("POST", "/issues", title=title, body=body, labels=[label])
+        issue = replies.issue(reply)
+        if not replies.field(reply, "labels", list):  # GitHub drops them in silence
+            self.send("PATCH", f"/issues/{issue.number}", state="closed")
+            help = f"use a token that can push to {self.address.repository}"
+            raise GitHubError("cannot label the issue, so it would not be found again", help, 403)
+        return issue
+
+    @api_call("edit the issue", "issues: write")
+    def edit_issue(self, issue: Issue, body: str, *, is_open: bool) -> Issue:
+        state = "open" if is_open else "closed"
+        return replies.issue(self.send("PATCH", f"/issues/{issue.number}", body=body, state=state))
+
     @api_call("read the staging commit's checks", "checks: read and statuses: read")
     def checks(self, sha: str) -> list[CiCheck]:
         """Return all of a commit's check suites, check runs and statuses."""
@@ -137,6 +160,11 @@ class GitHub(Api):
         """Return the comment that has the marker as a line of its own, which a reply that quotes it has not."""
         comments = map(replies.comment, self.pages(f"/issues/{pull.number}/comments"))
         return next((comment for comment in comments if marker in comment.body.splitlines()), None)
+
+    def _labelled_issues(self, label: str) -> list[Issue]:
+        """Return the issues with a label, without the pull requests that GitHub lists among them."""
+        found = self.pages("/issues", labels=label, state="all", sort="created", direction="asc")
+        return [replies.issue(entry) for entry in found if "pull_request" not in replies.expect(entry, dict)]
 
     def _head(self, branch: str) -> str:
         """Return `OWNER:BRANCH`. GitHub would ignore a filter that is a bare branch."""

@@ -31,6 +31,13 @@ class Pull:
     closed_at: int = 0
 
 
+class Issue(NamedTuple):
+    number: int
+    url: str
+    body: str
+    is_open: bool
+
+
 class Comment(NamedTuple):
     id: int
     body: str
@@ -72,6 +79,11 @@ def pull(document: Any) -> Pull:
         is_armed=bool(document.get("auto_merge")),
         closed_at=_time(document, "closed_at"),
     )
+
+
+def issue(document: Any) -> Issue:
+    is_open = field(document, "state", str) == "open"
+    return Issue(field(document, "number", int), field(document, "html_url", str), text(document, "body"), is_open)
 
 
 def comment(document: Any) -> Comment:

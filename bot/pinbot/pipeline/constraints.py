@@ -4,7 +4,7 @@ The line is an `Upgrade` that waits in the bump's pull request. While it does, b
 """
 
 import contextlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from pinbot.core.plan import Action, ImagePlan
@@ -47,12 +47,14 @@ def images_to_rebuild(run: Run, constraints: list[Upgrade]) -> list[str]:
     return [*names, *run.stopped_by(names)]
 
 
-def with_constraints(
-    project: Project, source: Source, proposal: Proposal, new: list[Upgrade], uncommitted: Collection[str]
+def source_for(
+    project: Project, proposal: Proposal, uncommitted: Collection[str], new: Sequence[Upgrade] = ()
 ) -> Source:
-    """Return a bump's source with the lines of the new constraints, and of the proposed ones that still apply."""
-    if proposal.has_manual_commits:  # it has the proposed lines already
-        return source
+    """Return the source for updating a proposal: HEAD with a person's commits, or else with the constraints' lines."""
+    if proposal.has_manual_commits:  # its branch has the proposed lines already
+        merged = Source.with_branch(project.clone, proposal.branch, proposal.tip, uncommitted)
+        return replace(merged, way_out=proposal.way_out)
+    source = Source.of_head(project.clone, uncommitted)
     lines: dict[object, Upgrade] = {}
     for constraint in [*proposal.upgrades, *new]:
         try:

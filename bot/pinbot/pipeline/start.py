@@ -1,13 +1,12 @@
 """Starts a run, by planning or from a plan's file. Its source and destination are chosen here, once."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
 from pinbot.core.inputs.settings import with_values
 from pinbot.core.plan import Plan
 from pinbot.errors import Place, UsageError
-from pinbot.pipeline.constraints import with_constraints
+from pinbot.pipeline.constraints import source_for
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request, read_ahead
 from pinbot.pipeline.propose.here import CheckedOutBranch, is_pins_on, require_branch
@@ -15,7 +14,7 @@ from pinbot.pipeline.propose.stage import PullRequest, PullRequestCi, UpgradePul
 from pinbot.pipeline.run import Destination, Run
 from pinbot.project.clone import Clone
 from pinbot.project.project import Project
-from pinbot.proposal.bot_branch import Proposal, require_current
+from pinbot.proposal.bot_branch import require_current
 from pinbot.store.candidates import Candidates
 from pinbot.tree.source import Source
 from pinbot.util.text import first_few
@@ -32,8 +31,8 @@ def plan_bump(project: Project, request: Request, *, here: bool, push: bool, may
     read_ahead(request, destination)
     if is_own_tree:
         return plan_run(project, request, Source.of_head(project.clone, uncommitted), destination)
-    source = source_for(project.clone, destination.proposal, uncommitted)
-    source = with_constraints(project, source, destination.proposal, request.constraints, uncommitted)
+    require_current(destination.proposal)
+    source = source_for(project, destination.proposal, uncommitted, request.constraints)
     if request.names:
         readers = [name for each in source.upgrades or [] if not each.is_proposed for name in each.images]
         request = replace(request, names=[*request.names, *readers])
@@ -45,14 +44,6 @@ def _destination(project: Project, *, here: bool, push: bool, may_promote: bool)
         return CheckedOutBranch(project.clone, project.images, push=push)
     is_ci = not may_promote and project.clone.bases.checkout.target
     return (PullRequestCi if is_ci else PullRequest)(project.clone, project.images)
-
-
-def source_for(clone: Clone, proposal: Proposal, uncommitted: Collection[str]) -> Source:
-    """Return the source for updating a proposal: HEAD, with a person's commits if the bot's branch has any."""
-    require_current(proposal)
-    if proposal.has_manual_commits:
-        return replace(Source.with_branch(clone, proposal.branch, proposal.tip, uncommitted), way_out=proposal.way_out)
-    return Source.of_head(clone, uncommitted)
 
 
 def plan_run(project: Project, request: Request, source: Source, destination: Destination) -> Run:

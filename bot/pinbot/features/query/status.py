@@ -11,7 +11,7 @@ from pinbot.core.formats import GATES, STAGING_CI
 from pinbot.core.pins.history import undone
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError, UsageError
-from pinbot.pipeline.constraints import with_constraints
+from pinbot.pipeline.constraints import source_for
 from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.pipeline.plan.newest import Newest
 from pinbot.pipeline.plan.planner import Planner
@@ -105,11 +105,8 @@ def _readable_destination(project: Project) -> Destination:
 def _fill_in_decisions(project: Project, destination: Destination, statuses: list[Status]) -> None:
     """Fill in each image's word, reasons and next step, as a bump would decide."""
     config, clone, proposal = project.config, project.clone, destination.proposal
-    source = Source.of_head(clone, project.git.uncommitted())
-    if proposal.has_manual_commits and clone.is_on_base:
-        source = Source.with_branch(clone, proposal.branch, proposal.tip, source.snapshot.uncommitted)
-    if clone.is_on_base:
-        source = with_constraints(project, source, proposal, [], source.snapshot.uncommitted)
+    uncommitted = project.git.uncommitted()
+    source = source_for(project, proposal, uncommitted) if clone.is_on_base else Source.of_head(clone, uncommitted)
     names = config.graph.reach([status.name for status in statuses], parents=config.recipes)
     known = [name for name in names if name in source.snapshot.config.recipes]
     planner = Planner(project, Request(known, query=True), source, destination)

@@ -13,13 +13,14 @@ from pinbot.errors import ServiceError, UsageError
 from pinbot.features.upgrade import survey
 from pinbot.features.upgrade.survey import Survey, UpgradeFinding, Veto
 from pinbot.pipeline.bump import bump
+from pinbot.pipeline.constraints import source_for
 from pinbot.pipeline.outcome import PROPOSED, Outcome, outcomes
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.propose.change import Published
 from pinbot.pipeline.propose.stage import UpgradePullRequest
 from pinbot.pipeline.run import Run
-from pinbot.pipeline.start import plan_run, source_for
+from pinbot.pipeline.start import plan_run
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import require_current
 from pinbot.proposal.declines import declined_upgrades
@@ -106,7 +107,7 @@ class Rounds:
 
     def _round_with_manual_commits(self, stated: list[Upgrade], proposed: list[Upgrade]) -> Round:
         """Return the round for a branch with a person's commits: its versions stay, and only its pins are updated."""
-        source = source_for(self._project.clone, self._proposal, self._uncommitted).with_upgrades(stated)
+        source = source_for(self._project, self._proposal, self._uncommitted).with_upgrades(stated)
         names = [name for upgrade in proposed for name in upgrade.images] + [move.name for move in self._proposal.moves]
         run = plan_run(self._project, self._request(source, names), source, self._destination)
         why = f"{self._proposal.branch} holds a person's commits, so it comes once that is merged or closed"

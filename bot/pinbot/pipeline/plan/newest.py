@@ -57,7 +57,7 @@ class Newest:
         if not commit or recipe.follow or (waiting and waiting.new.tag == tag):
             return False
         line = f"\n{commit}"
-        if self._has_commits and (line in self._local_commits or line in self._fetched_commits):
+        if self._clone.git.has_commits() and (line in self._local_commits or line in self._fetched_commits):
             return False
         if self._known_commits.get(commit, lambda: self._clone.git.find(commit)):
             return True
@@ -65,10 +65,6 @@ class Newest:
             image = self._images.get(self._config.source(name).tagged(tag)) if recipe.dockerfile else None
             return bool(image and image.fingerprint)
         return False
-
-    @once_property
-    def _has_commits(self) -> bool:
-        return bool(self._clone.git.find("HEAD"))
 
     @once_property
     def _local_commits(self) -> str:

@@ -48,7 +48,7 @@ class Remote:
 
     @once_property
     def name(self) -> str:
-        remotes = self._git.text("remote").split()
+        remotes = self._git.remotes
         return "origin" if "origin" in remotes else remotes[0] if len(remotes) == 1 else ""
 
     @property

@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 from pinbot.core.inputs.tree import File, Tree
 from pinbot.errors import Refusal, ServiceError, UsageError
-from pinbot.util.parallel import once_property
+from pinbot.util.parallel import once_method, once_property
 from pinbot.util.text import one_line
 
 _TIMEOUT = 1800
@@ -92,6 +92,7 @@ class Git:
         name = f"{revision}^{{{kind}}}"
         return self.text("rev-parse", "-q", "--verify", "--end-of-options", name, ok=(0, 1, 128)) or None
 
+    @once_method
     def has_commits(self) -> bool:
         """Whether the root is a repository, and its HEAD names a commit."""
         return (self.root / ".git").exists() and bool(self.find("HEAD"))
@@ -101,6 +102,10 @@ class Git:
         if not self.find("HEAD"):
             raise UsageError(f"{self.root} is not a git repository with a commit", "commit the INI first")
         return self.log("-1", "HEAD")[0]
+
+    @once_property
+    def remotes(self) -> list[str]:
+        return self.text("remote").split()
 
     def commits(self, ids: Sequence[str]) -> list[Commit]:
         return self.log("--no-walk=unsorted", "--stdin", stdin="\n".join(ids).encode()) if ids else []

@@ -111,6 +111,8 @@ def test_each_word_of_an_images_life_has_a_next_step_that_works(project, github)
     step("declined")
     project.merge()
     project.pinbot("rollback", "ci")
+    (reason,) = step("waiting")[0]["reasons"]
+    assert reason.startswith("a rollback to ") and reason.endswith(github.open_pulls[0].html_url)
     project.merge()
     assert rows(project)["ci"].items() >= {"status": "declined", "next": "pinbot history ci", "newer_tag": None}.items()
 

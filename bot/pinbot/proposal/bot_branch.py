@@ -43,6 +43,11 @@ class Proposal:
     is_caught_up: bool = False  # the same, but a run on this very HEAD had to make it there
 
     @property
+    def where(self) -> str:
+        """Its pull request's address, or else its branch."""
+        return self.pull.url if self.pull else self.branch
+
+    @property
     def way_out(self) -> str:
         """How a person gives up what is on the branch."""
         return "close its pull request" if self.pull else "delete the branch"

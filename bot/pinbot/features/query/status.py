@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from pinbot.core.config.config import Config
-from pinbot.core.formats import GATES, STAGING_CI
+from pinbot.core.formats import GATES, ROLLBACK_BRANCH, STAGING_CI
 from pinbot.core.pins.history import undone
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError, UsageError
@@ -19,13 +19,14 @@ from pinbot.pipeline.plan.request import Request
 from pinbot.pipeline.run import Destination
 from pinbot.project.history import History
 from pinbot.project.project import Project
+from pinbot.proposal.bot_branch import Proposal, read_proposal
 from pinbot.proposal.declines import GOING_BACK
 from pinbot.report import progress
 from pinbot.report.evidence import failure
 from pinbot.store.candidates import Candidates
 from pinbot.store.stores import StagingStore
 from pinbot.tree.source import Source
-from pinbot.util.parallel import parallel_map, run_all
+from pinbot.util.parallel import parallel_map, run_all, run_both
 
 # By the planner's decision, an image's word and its next step. One that moves is stale.
 _STEPS = {
@@ -73,13 +74,15 @@ def status_of(project: Project, names: list[str], unset: Collection[str]) -> lis
     history = project.local_history if project.git.has_commits() else None
     find_newer = partial(parallel_map, partial(_find_newer, config, newest, history), statuses)
 
-    def plan() -> None:
-        if history or any(config.recipes[name].dockerfile for name in names):
-            run_all(partial(_fill_in_decisions, project, _readable_destination(project), statuses), find_newer)
-        else:  # pins alone need no repository
+    def plan() -> list[Proposal]:
+        if not history and not any(config.recipes[name].dockerfile for name in names):  # pins alone need no repository
             find_newer()
+            return []
+        destination, rollbacks = _read_proposals(project)
+        run_all(partial(_fill_in_decisions, project, destination, statuses), find_newer)
+        return rollbacks
 
-    run_all(partial(parallel_map, partial(_fill_in_image, project), statuses), plan)
+    _, rollbacks = run_both(partial(parallel_map, partial(_fill_in_image, project), statuses), plan)
     for variable in unset:
         readers = [name for name, recipe in config.recipes.items() if variable in recipe.written.variables]
         unknown = {*readers, *config.graph.stopped_by(readers, among=config.recipes)}
@@ -88,18 +91,21 @@ def status_of(project: Project, names: list[str], unset: Collection[str]) -> lis
             status.reasons = [f"it depends on ${{{variable}}}, which is not set"]
     for status in statuses:
         _add_state_of_pin(status)
+        _add_rollback(status, rollbacks)
     return statuses
 
 
-def _readable_destination(project: Project) -> Destination:
-    """Return a destination whose proposal has been read. If the remote will not tell, only this clone is asked."""
-    destination = Destination(project.clone, project.images)
+def _read_proposals(project: Project) -> tuple[Destination, list[Proposal]]:
+    """Return a destination whose proposal has been read, and the rollbacks. If the remote will not tell, go offline."""
+    clone, destination = project.clone, Destination(project.clone, project.images)
     try:
-        _ = destination.proposal
+        _, tips = run_both(lambda: destination.proposal, clone.bases.read_tips)
+        branches = [branch for branch in tips if branch.startswith(ROLLBACK_BRANCH.format(name=""))]
+        return destination, parallel_map(partial(read_proposal, clone), branches)
     except (ServiceError, UsageError) as error:
         progress.warn(f"cannot see the pull requests, so a stale image may be waiting, failing or declined: {error}")
-        project.clone.go_offline()
-    return destination
+        clone.go_offline()
+        return destination, []
 
 
 def _fill_in_decisions(project: Project, destination: Destination, statuses: list[Status]) -> None:
@@ -128,7 +134,7 @@ def _fill_in_decisions(project: Project, destination: Destination, statuses: lis
         if item.action == Action.DECLINED and GOING_BACK in item.reasons[0]:  # a retry would bring a bad image back
             status.next = f"pinbot history {item.name}"
         if item.action == Action.PROPOSED:
-            status.reasons = [f"{item.reasons[0]}: {proposal.pull.url if proposal.pull else proposal.branch}"]
+            status.reasons = [f"{item.reasons[0]}: {proposal.where}"]
         if item.action == Action.BUILD and item.fingerprint and recipe.staging:
             _fill_in_failure(planner.candidates, item, status)
 
@@ -186,6 +192,15 @@ def _add_state_of_pin(status: Status) -> None:
         status.status, status.next = "held", None
     elif status.state == "unbuilt" and status.status in ("current", "stale"):
         status.status = "unbuilt"
+
+
+def _add_rollback(status: Status, rollbacks: list[Proposal]) -> None:
+    """Say so if a rollback of the pin is not merged yet. The planner knows only of the bump's pull request."""
+    for rollback in rollbacks:
+        for move in rollback.moves:
+            if (move.name, move.old) == (status.name, status.reference):
+                status.reasons.insert(0, f"a rollback to {move.labels[1]} is waiting to be merged: {rollback.where}")
+                status.status = "waiting" if status.status == "current" else status.status
 
 
 @contextlib.contextmanager

@@ -61,7 +61,7 @@ def report_stop(args: Namespace, run: Run | None, error: Exception, kind: str) -
 def report_upgrades(run: Run, results: list[tuple[Upgrade, str]]) -> None:
     """Put failed upgrades in their alert, and take out the others. `results` pairs each with why it failed, or ""."""
     issue = AlertIssue(run.project.location, run.clone.base, UPGRADE)
-    declined = {record.subject for record in declined_upgrades(run.clone, run.proposal)}
+    declined = {record.subject for record in declined_upgrades(run.clone)}
     failures = {}
     for upgrade, reason in results:
         if reason:

@@ -130,7 +130,7 @@ def _usable(run: Run, constraint: Upgrade, *, retry: bool) -> Upgrade:
         raise Refusal("pinbot edits no file on a branch with a person's commits", by_hand)
     if held := [name for name in constraint.images if run.config.recipes[name].hold]:
         raise Refusal(f"{held[0]} reads the same file, and is on hold", f"lift the hold, or {by_hand}")
-    if not retry and (url := declined_constraints(run.clone, run.proposal).get(constraint.id)):
+    if not retry and (url := declined_constraints(run.clone).get(constraint.id)):
         raise Refusal(f"{constraint.line} was declined in {url}", "add --retry")
     return constraint
 

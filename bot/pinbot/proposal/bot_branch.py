@@ -28,7 +28,6 @@ class Proposal:
     base: str = ""
     base_tip: str = ""  # none without a remote
     pull: Pull | None = None  # the open one
-    pulls: dict[str, list[Pull]] = field(default_factory=dict)  # the latest of each branch that was looked at
 
     # From the commits on the branch:
     scope: Scope | None = None  # what its latest pins were proposed for
@@ -64,22 +63,20 @@ def read_proposal(clone: Clone, stem: str = "") -> Proposal:
     stem = stem or clone.settings.branch
     # If both fail, the first one's error is shown, and the API explains a bad token better than git does.
     pulls, tips = run_both(lambda: _read_pulls(clone, stem), lambda: _read_tips(clone, stem))
-    looked_at = {stem: pulls}
 
     is_elsewhere = any(pull.is_open and pull.base != clone.base for pull in pulls)
     is_here = any(pull.is_open and pull.base == clone.base for pull in pulls)
-    plain = None if is_elsewhere and not is_here else _proposal_on_branch(clone, stem, tips, looked_at)
+    plain = None if is_elsewhere and not is_here else _proposal_on_branch(clone, stem, tips, pulls)
     holder = _scope_holding(clone, plain) if plain else None
     if plain and holder == clone.scope:
         return plain
 
     name = clone.scope.branch(stem)
-    if plain and not holder and _gets_bare_stem(clone, stem):
-        if name not in tips:
-            return plain
-        scoped = _proposal_on_branch(clone, name, tips, looked_at | {name: _read_pulls(clone, name)})
-        return scoped if scoped.pull or scoped.stated else replace(plain, pulls=scoped.pulls)
-    return _proposal_on_branch(clone, name, tips, looked_at | {name: _read_pulls(clone, name)})
+    vacant = plain if not holder and _gets_bare_stem(clone, stem) else None
+    if vacant and name not in tips:
+        return vacant
+    scoped = _proposal_on_branch(clone, name, tips, _read_pulls(clone, name))
+    return vacant if vacant and not (scoped.pull or scoped.stated) else scoped
 
 
 def require_current(proposal: Proposal) -> None:
@@ -127,12 +124,12 @@ def _scope_holding(clone: Clone, proposal: Proposal) -> Scope | None:
     return scope
 
 
-def _proposal_on_branch(clone: Clone, branch: str, tips: dict[str, str], pulls: dict[str, list[Pull]]) -> Proposal:
+def _proposal_on_branch(clone: Clone, branch: str, tips: dict[str, str], pulls: list[Pull]) -> Proposal:
     tip = tips.get(branch, "")
     base_tip = tips[clone.base] if clone.remote.name else ""
-    pull = next((pull for pull in pulls[branch] if pull.is_open and pull.base == clone.base), None)
-    closed = None if pull else next((pull for pull in pulls[branch] if not pull.is_open), None)
-    proposal = Proposal(branch, tip, clone.base, base_tip, pull, pulls)
+    pull = next((pull for pull in pulls if pull.is_open and pull.base == clone.base), None)
+    closed = None if pull else next((pull for pull in pulls if not pull.is_open), None)
+    proposal = Proposal(branch, tip, clone.base, base_tip, pull)
     is_merged = closed and closed.is_merged and closed.head == tip
     return _read_commits(clone, proposal, closed) if tip and not is_merged else proposal
 

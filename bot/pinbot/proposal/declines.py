@@ -1,6 +1,7 @@
 """Images and upgrades that a person said no to, by closing their pull request or by going back to an earlier pin."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from pinbot.core import formats
@@ -14,11 +15,9 @@ from pinbot.core.trailers import Move, moves_in, origin_in
 from pinbot.core.upgrade import Record, marker_keys, parse_id, trailers_in
 from pinbot.project.clone import Clone
 from pinbot.project.images import ImageReader
-from pinbot.proposal.bot_branch import Proposal
-from pinbot.services.github.api import PAGE
 from pinbot.services.github.replies import Pull
 from pinbot.services.registry.images import Broken
-from pinbot.util.parallel import once_property
+from pinbot.util.parallel import once_property, parallel_map
 
 GOING_BACK = "going back from"
 
@@ -29,10 +28,9 @@ class Decline(NamedTuple):
 
 
 class Declines:
-    def __init__(self, clone: Clone, images: ImageReader, proposal: Proposal) -> None:
+    def __init__(self, clone: Clone, images: ImageReader) -> None:
         self._clone = clone
         self._images = images
-        self._proposal = proposal
 
     def latest(self, item: ImagePlan, *, is_change: bool) -> Decline | None:
         """Return when a person last closed or reverted this image or, if it `is_change`, any with its own inputs."""
@@ -79,7 +77,7 @@ class Declines:
 
     @once_property
     def _closed_bumps(self) -> list[tuple[Pull, Marker]]:
-        return _closed_pulls(self._clone, self._proposal, self._clone.settings.branch)
+        return _closed_pulls(self._clone, self._clone.settings.branch)
 
     @once_property
     def _merged_moves(self) -> list[tuple[Move, Scope | None]]:
@@ -91,34 +89,32 @@ class Declines:
         return moves
 
 
-def declined_upgrades(clone: Clone, proposal: Proposal) -> dict[Record, str]:
+def declined_upgrades(clone: Clone) -> dict[Record, str]:
     """Return the reason for each declined upgrade. A merged one is on offer again only if a person went back."""
     reasons = {}
     clone.remote.unshallow()
     for commit in clone.git.log(f"--grep=^{formats.UPGRADE_TRAILER}: "):
         for key in marker_keys(trailers_in(commit.message)):
             reasons[key] = f"it was declined by {GOING_BACK} {commit.id[:9]}"
-    for pull, marker in reversed(_closed_pulls(clone, proposal, formats.UPGRADE_BRANCH)):
+    for pull, marker in reversed(_closed_pulls(clone, formats.UPGRADE_BRANCH)):
         how = GOING_BACK if pull.is_merged else "closing"
         reasons |= dict.fromkeys(marker.keys, f"it was declined by {how} {pull.url}")
     return {record: reason for key, reason in reasons.items() if (record := parse_id(key))}
 
 
-def declined_constraints(clone: Clone, proposal: Proposal) -> dict[str, str]:
+def declined_constraints(clone: Clone) -> dict[str, str]:
     """Return, by id, the closed pull request that had a constraint. A merged one is needed again only if removed."""
-    closed = _closed_pulls(clone, proposal, clone.settings.branch)
+    closed = _closed_pulls(clone, clone.settings.branch)
     return {key: pull.url for pull, marker in closed for key in marker.keys}
 
 
-def _closed_pulls(clone: Clone, proposal: Proposal, stem: str) -> list[tuple[Pull, Marker]]:
+def _closed_pulls(clone: Clone, stem: str) -> list[tuple[Pull, Marker]]:
     """Return the closed pull requests for this base branch and INI, newest first, under either branch name."""
     github = clone.github
     if not github:
         return []
-    scope, pulls = clone.scope, []
-    for branch in (stem, scope.branch(stem)):
-        known = proposal.pulls.get(branch)
-        pulls += known if known is not None and len(known) < PAGE else github.pulls(branch, everything=True)
-    pulls.sort(key=lambda pull: pull.number, reverse=True)
+    scope = clone.scope
+    bare, scoped = parallel_map(partial(github.pulls, everything=True), (stem, scope.branch(stem)))
+    pulls = sorted(bare + scoped, key=lambda pull: pull.number, reverse=True)
     closed = [(pull, Marker.of(pull.body)) for pull in pulls if not pull.is_open and pull.base == scope.base]
     return [(pull, marker) for pull, marker in closed if marker.ini in (None, scope.ini)]

@@ -83,7 +83,7 @@ def _was_declined(run: Run, name: str) -> bool:
         for item in run.plan.images:
             if item.name == name and item.moves:
                 is_change = item.action == Action.BUILD and not item.is_refresh_of(run.pinned(item))
-                decline = Declines(run.clone, run.project.images, run.proposal).latest(item, is_change=is_change)
+                decline = Declines(run.clone, run.project.images).latest(item, is_change=is_change)
                 return bool(decline and (is_change or decline.time >= item.not_before))
     return False
 

@@ -54,7 +54,7 @@ class Rounds:
         self._uncommitted = project.git.uncommitted()
         self._read_proposal()
         self._tried = dict.fromkeys(skip, Veto(survey.SKIPPED, "--skip leaves it out"))
-        reasons = {} if retry else declined_upgrades(project.clone, self._proposal)
+        reasons = {} if retry else declined_upgrades(project.clone)
         help = "--retry proposes it again"
         self._declined = {record: Veto(survey.DECLINED, f"{why}; {help}") for record, why in reasons.items()}
 

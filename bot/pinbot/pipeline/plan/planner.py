@@ -46,7 +46,7 @@ class Planner:
             waiting = [move for move in waiting if self._config.is_in_production(move.name, move.new)]
         self._gatherer = Gatherer(project.clone, project.images, self._config, waiting)
         self._staleness = Staleness(self._gatherer, source.snapshot, self._now)
-        self._declines = Declines(project.clone, project.images, destination.proposal)
+        self._declines = Declines(project.clone, project.images)
         self._items: dict[str, ImagePlan] = {}
         self._skipped_tags: dict[str, list[str]] = {}
         self.changed: dict[str, list[str]] = {}  # under --changed and in a trial, why each image has changed

@@ -15,10 +15,9 @@ from pathlib import Path
 from pinbot.core.config.config import Config
 from pinbot.core.inputs.tree import SUBMODULE, SYMLINK, Tree
 from pinbot.core.oci.reference import Reference, Repository
-from pinbot.core.pins.copies import Copies, Lookups
+from pinbot.core.pins.copies import Copies, Lookups, new_line
 from pinbot.core.pins.edits import move_pins, set_values
 from pinbot.core.pins.ini import Ini
-from pinbot.core.pins.listings import new_line
 from pinbot.core.pins.mentions.split import BareKey
 from pinbot.core.pins.values import Pins
 from pinbot.errors import UsageError

@@ -130,7 +130,7 @@ def test_mentions_the_text_that_a_bump_would_leave_alone(project, pin):
         "copies: deploy/link is a link to no file of the repository, so it is left alone",
         "ci:cache is not known as a value of ci, so it is left alone",
         f"ci:{NEW} may be a copy of ci, but is left alone: 'version' may not be its tag",
-        f"{OLD} is from ci, but is left alone: its repository is not beside it",
+        f"{OLD} is from ci, but is left alone: pinbot cannot read this form",
     ]
 
 

@@ -253,7 +253,7 @@ def test_a_stamp_in_a_form_that_is_not_understood_is_reported():
 
     [fragment] = copies(f"t:{FEBRUARY}", Known([f"t:{JANUARY}"])).fragments(text)
 
-    assert fragment == (text.index(JANUARY), JANUARY, "ci", False)
+    assert fragment == (text.index(JANUARY), JANUARY, "ci")
 
 
 def test_blanking_is_what_the_first_release_hashed():
@@ -284,11 +284,11 @@ def test_of_a_list_of_versions_only_the_pin_moves(text):
 def test_the_pins_tag_near_its_repository_is_reported(text):
     text, _ = sides(text)
 
-    assert [(each.text, each.has_repository) for each in copies().fragments(text)] == [("1.0", True)]
+    assert [each.text for each in copies().fragments(text)] == ["ghcr.io/acme/ci:1.0"]
 
 
 @pytest.mark.parametrize("text", [*FORMS.values(), "<R> is built on other/base:1.0"])
 def test_a_copy_that_is_understood_leaves_no_fragment(text):
     text, _ = sides(text)
 
-    assert [each for each in copies().fragments(text) if each.has_repository] == []
+    assert [each for each in copies().fragments(text) if each.text != OLD] == []

@@ -4,10 +4,9 @@ import pytest
 
 from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Reference
-from pinbot.core.pins.copies import Copies
+from pinbot.core.pins.copies import Copies, new_line
 from pinbot.core.pins.edits import move_pins
 from pinbot.core.pins.ini import Ini
-from pinbot.core.pins.listings import new_line
 from pinbot.util.text import splice
 from support.project import INI
 
@@ -63,6 +62,7 @@ def test_it_stays_alone_unless_its_siblings_agree(pins):
         ("x:\r\n  r/b: '1.1'\r\n  'r/a': '1.1' # a", "x:\r\n  r/b: '1.1'\r\n  'r/a': '1.1' # a\r\n  'r/c': '1.10'"),
         ("r/a: 1.1\n", None),
         ("x:\n  r/a: 1.1\n  r/b: 1.1\ny:\n  r/a: 1.1\n  r/b: 1.1\n", None),
+        ("- r/a: 1.1\n- r/b: 1.1\n  other: 1\n", None),
         ("a: r/a:1.1\nb: r/b:1.1\n", None),
     ],
 )

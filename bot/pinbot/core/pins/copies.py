@@ -24,10 +24,11 @@ _COMMENT = re.compile(
 )
 _BLANK = "\0"  # in the place of what has been understood
 _UNIQUE = re.compile(f"{STAMP}|{DIGEST}")
-# A repository, and a little later a word that may be its tag.
-_NAME = re.compile(r"(?<![\w./-])\w[\w.-]*+(?::\d++)?(?>(?:\\?/[\w.-]++)+)")
-_WORD = re.compile(r"\w[\w.-]*+")
-_NEAR = 60  # characters
+# A repository and, soon after it, a word with a digit: `'acme/ci' + ':2.1'`, or `acme/ci:2.1-$ARCH`.
+_TAG_AFTER_NAME = re.compile(
+    r"(?<![\w./-])(?P<name>\w[\w.-]*+(?::\d++)?(?>(?:\\?/[\w.-]++)+))"
+    rf"(?=[^\d/\0]{{1,60}}?\b(?=[\w.-]{{0,127}}\d)(?P<tag>{TAG})(?<![.-]))"
+)
 
 
 class Lookups(Protocol):
@@ -66,7 +67,6 @@ class Fragment(NamedTuple):
     start: int
     text: str
     pin: str
-    has_repository: bool = False  # that stands just before it
 
 
 class Copies:
@@ -115,25 +115,22 @@ class Copies:
         mentions = self._mentions(text)
         slots = [slot for each in mentions for slot in (*each.name_slots, *each.version_slots, *each.comments)]
         rest = splice(text, [(slot.start, slot.end, _BLANK * (slot.end - slot.start)) for slot in slots])
-        found = [*self._tags_after_names(rest), *self._stamps_and_digests(rest)]
+        words = {match.start(): match[0] for match in _UNIQUE.finditer(rest)}
+        for match in _TAG_AFTER_NAME.finditer(rest):
+            if self._pins_named(name := match["name"].replace("\\", "")):
+                words.setdefault(match.start("tag"), f"{name}:{match['tag']}")
+        owners = self._owners() if words else {}
+        found = [Fragment(start, word, owners[word]) for start, word in sorted(words.items()) if word in owners]
         return [of_pin[0] for of_pin in grouped((fragment.pin, fragment) for fragment in found).values()]
 
-    def _stamps_and_digests(self, text: str) -> list[Fragment]:
-        matches = list(_UNIQUE.finditer(text))
-        if not matches:
-            return []
-        values = [(name, value) for name, pin in self._pins.items() for value in (*self._lookups.past(name), pin)]
-        owners = {part[0]: name for name, value in values for part in _UNIQUE.finditer(str(value))}
-        return [Fragment(match.start(), match[0], owners[match[0]]) for match in matches if match[0] in owners]
-
-    def _tags_after_names(self, text: str) -> Iterator[Fragment]:
-        """Yield pins' tags that stand soon after their repository: `'acme/ci' + ':2.1'`, or `acme/ci:2.1-$ARCH`."""
-        owners = grouped((pin.name, name) for name, pin in self._pins.items())
-        for match in _NAME.finditer(text):
-            for name in owners.get(match[0].replace("\\", ""), []):
-                for start, tag in _versions_after(text, match.end()):
-                    if tag == self._pins[name].tag or any(tag == value.tag for value in self._lookups.past(name)):
-                        yield Fragment(start, tag, name, has_repository=True)
+    def _owners(self) -> dict[str, str]:
+        """Return the pin that each stamp, digest and `REPOSITORY:TAG` belongs to, or once did."""
+        owners = {}
+        for name, pin in self._pins.items():
+            for value in (*self._lookups.past(name), pin):
+                owners[f"{value.name}:{value.tag}"] = name
+                owners |= {match[0]: name for match in _UNIQUE.finditer(str(value))}
+        return owners
 
     def _mentions(self, text: str) -> list[Mention]:
         if not self._keys and not any(part in text for part in self._by_last_part):  # as in most files
@@ -260,6 +257,21 @@ class Copies:
         return copy.mention.edits(new._replace(tag=_effective_tag(new)), rename=rename)
 
 
+def new_line(text: str, found: Sequence[Copy], siblings: Collection[str], new: Reference) -> Edit | None:
+    """Return an edit that adds a new variant after its last sibling, if each has one line `REPOSITORY: TAG`."""
+    copies = [copy for copy in found if copy.moves and len(copy.pins) == 1 and copy.pins[0] in siblings]
+    listed = [copy.mention for copy in copies if copy.mention.is_yaml_key]
+    repositories = {mention.reference.repository for mention in listed}
+    if not len(listed) == len(repositories) == len(siblings) or new.repository in repositories:
+        return None
+    if not listed or not (edits := listed[-1].edits(new, rename=True)):
+        return None
+    start = text.rfind("\n", 0, listed[-1].start) + 1
+    end = start + len(text[start:].partition("\n")[0].removesuffix("\r"))
+    line = splice(text[:end], edits)[start:].removeprefix("\ufeff").partition("#")[0].rstrip()
+    return end, end, ("\r\n" if "\r\n" in text else "\n") + line
+
+
 def _last_path_part(name: str) -> str:
     return name.rpartition("/")[2]
 
@@ -281,11 +293,3 @@ def _parts_both_have(seen: Reference, pin: Reference) -> list[tuple[str, str]]:
 
 def _share_tag_or_digest(seen: Reference, pin: Reference) -> bool:
     return any(ours == theirs for ours, theirs in _parts_both_have(seen, pin))
-
-
-def _versions_after(text: str, start: int) -> Iterator[tuple[int, str]]:
-    """Yield the words with a digit, and their offsets, that come before the next repository or mention."""
-    near = text[start : start + _NEAR].partition(_BLANK)[0]
-    for word in _WORD.finditer(_NAME.split(near, maxsplit=1)[0]):
-        if _names_a_version(word[0]):
-            yield start + word.start(), word[0].rstrip("-.")

@@ -64,8 +64,7 @@ def _file_findings(file: str, text: str, found: list[Copy], copies: Copies, conf
             message = f"{seen} may be a copy of {name}, but is left alone: {copy.mention.doubt}"
             yield Finding(WARNING, name, at, message, "to have it follow the pin, write the reference out in full")
     for fragment in copies.fragments(text):
-        why = "pinbot cannot read this form" if fragment.has_repository else "its repository is not beside it"
-        message = f"{fragment.text} is from {fragment.pin}, but is left alone: {why}"
+        message = f"{fragment.text} is from {fragment.pin}, but is left alone: pinbot cannot read this form"
         help = f"write the whole reference, or name its key under [pinbot]: 'copies.{fragment.pin}: PATH#KEY'"
         help += "; if it is left from a pin that is gone, delete it"
         yield Finding(WARNING, fragment.pin, place(fragment.start), message, help)

@@ -31,7 +31,7 @@ _JOINT = r"(?::(?=\w)|(?=@)|(?P<default>:\$\{\w++:?-(?=[\w.@:-]{1,300}+\})))"
 _WHOLE = [re.compile(rf"(?={name}{_JOINT}{_VERSION})") for name in (_NAME_WITH_VARIABLE, _NAME)]
 # `NAME: TAG`, as a line of YAML.
 _YAML_LINE = re.compile(
-    rf"""^\ufeff?[ \t-]*+["']?{_NAME}["']?:[ \t]++(?P<quote>["'])?{_VERSION}["']?[ \t]*+(?:#.*+)?\r?$""",
+    rf"""^\ufeff?(?P<indent>[ \t-]*+)["']?{_NAME}["']?:[ \t]++(?P<quote>["'])?{_VERSION}["']?[ \t]*+(?:#.*+)?\r?$""",
     re.MULTILINE,
 )
 
@@ -58,6 +58,7 @@ class Mention(NamedTuple):
     name_slots: tuple[Slot, ...]
     version_slots: tuple[Slot, ...]
     is_whole: bool = False  # it is one word, which can take a reference of any form
+    is_yaml_key: bool = False  # it is a mapping's line `NAME: TAG`
     doubt: str = ""  # why it may not be what it seems, so that it is never rewritten
     pin: str = ""  # for one without a repository: the pin that the INI gives it to
     is_sure: bool = False  # it is that pin's copy, whatever it holds
@@ -148,4 +149,5 @@ def inline_mentions(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Men
             name_slots=(Slot(*match.span("name"), "{name}"),),
             version_slots=(Slot(*match.span("version"), version_form(tag, digest), quoting),),
             is_whole=not is_yaml and not match["default"],
+            is_yaml_key=is_yaml and "-" not in match["indent"],
         )

@@ -5,7 +5,7 @@ from functools import partial
 
 from pinbot.core.formats import GATES, NOT_RUN, REUSE_ESTIMATE
 from pinbot.core.validation.evidence import Summary
-from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
+from pinbot.core.validation.inventory import BACKEND, LOWER, MAJOR, REMOVED, TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
 from pinbot.core.validation.verdict import EXCUSED, NEWLY_SKIPPED
 from pinbot.report import folding
@@ -14,9 +14,8 @@ from pinbot.report.evidence import ADDED, CONFIG, FILES, describe, measurements,
 from pinbot.util.grouping import grouped
 from pinbot.util.text import first_few, size
 
-_MAJOR, _LOWER, _BACKEND, _REMOVED = "new major versions", "lower versions", "other builds", "removed"
 _WAIVED, _WARNING, _MEASURED, _SAVING = "waived", "warning", "measured", "less to pull"
-_OF_PACKAGES = TOOLCHAIN, _BACKEND, _MAJOR, _LOWER, _REMOVED
+_OF_PACKAGES = TOOLCHAIN, BACKEND, MAJOR, LOWER, REMOVED
 _KINDS = (
     *(NOT_RUN, _WAIVED, CONFIG, *_OF_PACKAGES, NEWLY_SKIPPED, _WARNING, _MEASURED, FLAKY, *EXCUSED),
     *(ADDED, FILES, _SAVING),  # the gate `programs` warns of the programs that are gone
@@ -81,12 +80,5 @@ def _facts(summary: Summary) -> Iterator[tuple[str, str]]:
 
 def _package_fact(change: PackageChange) -> tuple[str, str]:
     name = md.code(change.name, 60) + (f" in {md.code(change.environment, 60)}" if change.has_namesake else "")
-    if change.source != TOOLCHAIN and not change.new:
-        return _REMOVED, name
     old, new = (md.text(version, 40) or "none" for version in (change.old, change.new))
-    said = f"{name} {old} → {new}"
-    if change.source == TOOLCHAIN:
-        return TOOLCHAIN, said
-    if change.changes_backend:
-        return _BACKEND, said
-    return _LOWER if change.is_lower else _MAJOR, said
+    return change.kind, name if change.kind == REMOVED else f"{name} {old} → {new}"

@@ -11,7 +11,8 @@ from pinbot.core.validation.toolchain import library_versions
 from pinbot.util.grouping import grouped
 from pinbot.util.text import one_line
 
-TOOLCHAIN = "toolchain"
+TOOLCHAIN = "toolchain"  # a source, and like the next four a kind of notable change
+BACKEND, MAJOR, LOWER, REMOVED = "other builds", "new major versions", "lower versions", "removed"
 _CONDA_BUILDS = "conda builds"  # a source of its own, with builds in place of versions
 # By origin, then name, to version. An origin is a source and any environment: "dpkg", "pip /opt/venv".
 # Earlier releases stored no environments.
@@ -50,30 +51,31 @@ class PackageChange(NamedTuple):
         return f"{self.name} in {self.environment}" if self.has_namesake else self.name
 
     @property
+    def kind(self) -> str:
+        """What makes it notable, or "" if nothing does."""
+        if self.source == TOOLCHAIN:
+            return TOOLCHAIN
+        if not self.old or not self.new:
+            return "" if self.new else REMOVED
+        if self.source in (PIP, CONDA) and backend_of("", self.old) != backend_of("", self.new):
+            return BACKEND
+        if self.is_lower:
+            return LOWER
+        return MAJOR if _major(self.old) != _major(self.new) else ""
+
+    @property
     def is_notable(self) -> bool:
-        """Whether it is of the toolchain, a removal, a lower version, or another major version or backend."""
-        if self.source == TOOLCHAIN or not self.new:
-            return True
-        return bool(self.old) and (_major(self.old) != _major(self.new) or self.changes_backend or self.is_lower)
+        return bool(self.kind)
 
     @property
     def is_lower(self) -> bool:
         from packaging.version import InvalidVersion, Version  # offline commands load only the standard library
 
-        if not self.old or not self.new:
-            return False
         old, new = (re.split("[ ,]", text)[0] for text in (self.old, self.new))  # a build or lower versions may follow
         with contextlib.suppress(InvalidVersion):  # as conda's 1.1.1w is
             if self.source in (PIP, CONDA):
                 return Version(new) < Version(old)
         return _system_order(new) < _system_order(old)
-
-    @property
-    def changes_backend(self) -> bool:
-        """Whether it goes to a build for other hardware, as from CUDA to the CPU."""
-        if self.source not in (PIP, CONDA) or not self.old or not self.new:
-            return False
-        return backend_of("", self.old) != backend_of("", self.new)
 
 
 def inventory_of(contents: Contents, tools: Mapping[str, str]) -> Inventory:
@@ -155,7 +157,7 @@ def _with_builds(change: PackageChange, before: str, after: str) -> PackageChang
     if not before or not after:
         return change
     full = change._replace(old=f"{change.old} {before}", new=f"{change.new} {after}")
-    return full if change.old == change.new or full.changes_backend else change
+    return full if change.old == change.new or full.kind == BACKEND else change
 
 
 def _major(version: str) -> list[str]:

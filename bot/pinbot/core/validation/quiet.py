@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pinbot.core.formats import GATES, PASSED
 from pinbot.core.validation.evidence import Evidence, Summary
-from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
+from pinbot.core.validation.inventory import BACKEND, LOWER, REMOVED, TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import SKIPPED
 from pinbot.util.text import first_few
 
@@ -56,11 +56,8 @@ def _objections_to_packages(gates: Evidence, then: Evidence | None) -> Iterator[
 
 
 def _describe_change(change: PackageChange) -> str:
-    moved = f"{change.label} {change.old or 'none'} → {change.new or 'none'}"
-    if change.source == TOOLCHAIN:
-        return f"the toolchain moves: {moved}"
-    if not change.new:
+    if change.kind == REMOVED:
         return f"{change.label} is removed"
-    if change.changes_backend:
-        return f"another build: {moved}"
-    return f"a lower version: {moved}" if change.is_lower else f"another major version: {moved}"
+    words = {TOOLCHAIN: "the toolchain moves", BACKEND: "another build", LOWER: "a lower version"}
+    what = words.get(change.kind, "another major version")
+    return f"{what}: {change.label} {change.old or 'none'} → {change.new or 'none'}"

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
-import tarfile
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
@@ -33,11 +31,11 @@ from pinbot.services.docker.failures import (
 )
 from pinbot.services.docker.gpus import find_gpu
 from pinbot.services.docker.options import AMD, NVIDIA, Gpu, Options
-from pinbot.services.git.export import Exporter, Missing
+from pinbot.services.git.export import Exporter
 from pinbot.services.git.repository import Git
 from pinbot.services.registry.client import Registry
 from pinbot.util import limits
-from pinbot.util.parallel import Once
+from pinbot.util.parallel import Once, once_method
 from pinbot.util.text import first_few, size
 
 if TYPE_CHECKING:
@@ -81,9 +79,7 @@ class Sandbox:
         self._tree_id = tree_id
         self._stack = contextlib.ExitStack()
         self._engine: Engine | None = None
-        self._connecting: Once[Engine] = Once()  # which keeps a failure, so that a dead engine is waited for once
         self._gpus: Once[Gpu] = Once()
-        self._archives: Once[list[Path]] = Once()
 
     def __enter__(self) -> Self:
         return self
@@ -93,9 +89,10 @@ class Sandbox:
 
     @property
     def engine(self) -> Engine:
-        self._engine = self._connecting.get(None, self._connect)
+        self._engine = self._connect()
         return self._engine
 
+    @once_method  # which keeps a failure, so that a dead engine is waited for once
     def _connect(self) -> Engine:
         from pinbot.services.docker.engine import Engine  # the Docker SDK is slow to load
 
@@ -142,31 +139,28 @@ class Sandbox:
     def probe(self, subject: Subject, cuda_archs: Sequence[str] = ()) -> Probe:
         """Run data/probe.sh in an image, and return what it found. Refuse an image in which it does not finish."""
         command = ["/bin/sh", "-c", probe_script(), "probe", " ".join(TOOLS), *cuda_archs]
-        # With no devices, NVIDIA's runtime, where it is the default, has no driver to hold against the image.
-        with self._create_container(subject, command, {"NVIDIA_VISIBLE_DEVICES": "void"}) as container:
-            return self._run_probe(subject, container)
-
-    def _run_probe(self, subject: Subject, container: Container) -> Probe:
         output = bytearray()
 
         def collect(piece: bytes, _stream: int) -> None:
             output.extend(piece[: max(limits.DOCUMENT_BYTES - len(output), 0)])
 
         try:
-            exit_code = self._run_container(subject, container, collect, _PROBE_TIMEOUT)
+            # With no devices, NVIDIA's runtime, where it is the default, has no driver to hold against the image.
+            with self._create_container(subject, command, {"NVIDIA_VISIBLE_DEVICES": "void"}, Options()) as container:
+                exit_code = self._run_container(subject, container, collect, _PROBE_TIMEOUT)
+                probe = read_probe(output.decode(errors="replace"))
+                if any(probe.archs.values()):
+                    self._require_space("nvcc")
         except NoSuchProgram:
             return Probe()
         except MachineLacks as error:
             raise CannotRunHere(f"this machine's default runtime does not work: {error}") from None
         except CannotStart as error:
             raise Refusal(f"{subject.reference} cannot start: {error}", "check its USER and its /bin/sh") from None
-        probe = read_probe(output.decode(errors="replace"))
         if not probe.is_complete:
             ending = "timed out" if exit_code is None else f"exited with {exit_code}"
             help = "check that its /bin/sh works"
             raise Refusal(f"asking for the versions of the tools in {subject.reference} {ending}", help)
-        if any(probe.archs.values()):
-            self._require_space("nvcc")
         return probe
 
     def gpu(self, subject: Subject, recipe: Recipe) -> Gpu:
@@ -199,7 +193,7 @@ class Sandbox:
 
         `on_output` gets both of its streams, unless there is `on_stderr`.
         """
-        archives = self._archives.get(check.submodules, lambda: self._pack_tree(submodules=check.submodules))
+        archives = self._pack_tree(submodules=check.submodules)
         on_stderr = on_stderr or on_output
         reader = RunReader(check)
 
@@ -211,7 +205,7 @@ class Sandbox:
         options = Options(recipe.run_flags_for(check), gpu, self._git.root)
         try:
             options.require_own_volumes()
-            with self._create_container(subject, check.command, env, _TREE, options) as container:
+            with self._create_container(subject, check.command, env, options, _TREE) as container:
                 for path in archives:
                     with path.open("rb") as archive:
                         container.unpack(archive)
@@ -231,42 +225,27 @@ class Sandbox:
             what = "what its run_flags name" if options.flags != run_flags.DEFAULTS else "a runtime that works"
             raise CannotRunHere(f"this machine lacks {what}: {error}") from None
 
+    @once_method
     def _pack_tree(self, *, submodules: bool) -> list[Path]:
-        """Write archives of the tree, to be unpacked in turn at a container's root, and return their paths.
-
-        The first is git's own, which is quick. A second has the few files that a checkout has otherwise.
-        Without `submodules` they have only what git itself stores, so they are the same from every checkout.
-        """
+        """Return archives of the tree, to be unpacked in turn at a container's root."""
         folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-")))
-        stored, converted = folder / "stored.tar", folder / "converted.tar"
         exporter = Exporter(self._git, self._tree_id)
-        with stored.open("wb", buffering=0) as file:
-            file.writelines(_folder_header(path) for path in (_OUT, _TREE))
-            others = exporter.archive(_TREE.lstrip("/"), file)
-        if not others:
-            return [stored]
-        with tempfile.TemporaryDirectory(dir=folder) as scratch, tarfile.open(converted, "w") as archive:
-            if submodules:
-                _require_complete_checkout(exporter.write(others, Path(scratch)))
-            else:
-                exporter.write_own_files(others, Path(scratch))
-            os.chmod(scratch, 0o777)
-            archive.add(scratch, _TREE.lstrip("/"), filter=_for_anyone)
-        return [stored, converted]
+        missing = exporter.pack(folder, _TREE.lstrip("/"), _OUT.lstrip("/"), submodules=submodules)
+        if missing.submodules or missing.lfs_files:
+            command = "git submodule update --init --recursive" if missing.submodules else "git lfs pull"
+            raise CannotRunHere(
+                f"the checkout lacks {first_few(missing.submodules or missing.lfs_files)}; run '{command}', "
+                "or add 'submodules: no' to a [check] that needs no submodule or Git LFS file"
+            )
+        return sorted(folder.iterdir())
 
     @contextlib.contextmanager
     def _create_container(
-        self,
-        subject: Subject,
-        command: Sequence[str],
-        env: Mapping[str, str] | None = None,
-        folder: str = "",
-        options: Options | None = None,
+        self, subject: Subject, command: Sequence[str], env: Mapping[str, str], options: Options, folder: str = ""
     ) -> Iterator[Container]:
         def create() -> Container:
             self.pull(subject)
-            made = self.engine.container(subject.reference, command, env or {}, folder, options or Options())
-            return stack.enter_context(made)
+            return stack.enter_context(self.engine.container(subject.reference, command, env, folder, options))
 
         with contextlib.ExitStack() as stack:
             try:
@@ -309,27 +288,3 @@ def _gpu_vendors(subject: Subject, recipe: Recipe) -> list[str]:
     if "ROCM_PATH" in env or env.get("HIP_PLATFORM") == "amd":
         return [AMD]
     return [NVIDIA, AMD]
-
-
-def _require_complete_checkout(missing: Missing) -> None:
-    if missing.submodules or missing.lfs_files:
-        command = "git submodule update --init --recursive" if missing.submodules else "git lfs pull"
-        raise CannotRunHere(
-            f"the checkout lacks {first_few(missing.submodules or missing.lfs_files)}; run '{command}', "
-            "or add 'submodules: no' to a [check] that needs no submodule or Git LFS file"
-        )
-
-
-def _folder_header(path: str) -> bytes:
-    """Return a tar file's entry for a folder that all may write in."""
-    entry = tarfile.TarInfo(path.lstrip("/"))
-    entry.type, entry.mode = tarfile.DIRTYPE, 0o777
-    return entry.tobuf()
-
-
-def _for_anyone(entry: tarfile.TarInfo) -> tarfile.TarInfo:
-    """Make an archive's entry writable by all, since the image may run as any user."""
-    entry.mode |= 0o666
-    entry.uid = entry.gid = 0
-    entry.uname = entry.gname = ""
-    return entry

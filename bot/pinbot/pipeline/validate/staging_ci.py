@@ -174,15 +174,15 @@ def validate_on_staging_branch(run: Run) -> None:
         progress.say(f"{STAGING_CI}: passed, earlier")
         return
     try:
-        found, help = _run_trial(run, run.clone.github, items)
+        found = _run_trial(run, run.clone.github, items)
+        run.attempt(new, lambda item: run.evidence.write(item, run.evidence.ci_slot(item, images), replace(found)))
+        if found.result == FAILED:
+            _, url = found.links[:2][-1]  # of the first check that failed, or else of the commit
+            help = f"see {url}; if it is flaky, run it again there, and then 'pinbot validate'"
+            raise Refusal(f"{STAGING_CI} failed: {found.problems[0]}", help)
     except (Refusal, ServiceError) as error:
         for item in new:
             run.fail(item, error)
-        return
-    run.attempt(new, lambda item: run.evidence.write(item, run.evidence.ci_slot(item, images), replace(found)))
-    if found.result == FAILED:
-        for item in new:
-            run.fail(item, Refusal(f"{STAGING_CI} failed: {found.problems[0]}", help))
 
 
 def await_turn(run: Run) -> None:
@@ -205,8 +205,8 @@ def _staying_pins(run: Run, moving: list[ImagePlan]) -> dict[str, Reference]:
     return {move.name: move.new for move in waiting if move.name not in dropped}
 
 
-def _run_trial(run: Run, github: GitHub, items: list[ImagePlan]) -> tuple[Evidence, str]:
-    """Push a trial of these images. Return CI's verdict, and for a failure the help to give."""
+def _run_trial(run: Run, github: GitHub, items: list[ImagePlan]) -> Evidence:
+    """Push a trial of these images, and return CI's verdict."""
     settings, candidates = run.project.settings, run.candidates
     pins = _staying_pins(run, items)
     for item in items:
@@ -232,10 +232,8 @@ def _run_trial(run: Run, github: GitHub, items: list[ImagePlan]) -> tuple[Eviden
     links += [[one_line(check.name), check.url] for check in deciding]
     if state is CiState.PASSED:
         progress.say(f"{STAGING_CI}: passed, in {task.elapsed}", "green")
-        return Evidence(STAGING_CI, result=PASSED, links=links), ""
-    url = deciding[0].url if deciding else github.commit_url(sha)
-    help = f"see {url}; if it is flaky, run it again there, and then 'pinbot validate'"
-    return Evidence(STAGING_CI, result=FAILED, problems=[names], links=links), help
+        return Evidence(STAGING_CI, result=PASSED, links=links)
+    return Evidence(STAGING_CI, result=FAILED, problems=[names], links=links)
 
 
 def _require_unmoved(run: Run, branch: StagingBranch, pins: dict[str, Reference], pushed: str = "") -> None:
@@ -254,7 +252,7 @@ def _require_unmoved(run: Run, branch: StagingBranch, pins: dict[str, Reference]
 def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], limit: float, task: progress.Task) -> list[CiCheck]:
     """Return a commit's checks once the required ones have passed or failed. Refuse if that takes too long."""
     started, url = time.monotonic(), github.commit_url(sha)
-    pause, shown = 0.5, ""
+    pause = 0.5
     checks = github.checks(sha)
     while True:
         state, names = overall(checks, required)
@@ -267,9 +265,7 @@ def wait_for_ci(github: GitHub, sha: str, required: Sequence[str], limit: float,
             raise _no_verdict_error(state, names, f"{url} after {duration(patience)}")
 
         awaited = f"someone to approve {names}" if state is CiState.HELD else names
-        if awaited != shown:
-            task.update(f"waiting for {awaited} on {url}", is_step=True)
-            shown = awaited
+        task.update(f"waiting for {awaited} on {url}", is_step=True)
         pause = min(pause * 1.5, _LONGEST_PAUSE)
         time.sleep(min(pause, left))
         try:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import shutil
+import tarfile
 import tempfile
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -41,7 +42,7 @@ class Exporter:
 
     def write(self, paths: Collection[str], folder: Path) -> Missing:
         """Write files into a folder, with submodules and Git LFS content. Return what the checkout lacks of those."""
-        self.write_own_files(paths, folder)
+        self._write_own_files(paths, folder)
         missing = Missing([], self._fill_pointers(self._lfs_pointers(paths), folder))
         for path in paths:
             mode, commit = self.files[path]
@@ -57,12 +58,32 @@ class Exporter:
                 missing.submodules.append(path)
         return missing
 
-    def write_own_files(self, paths: Collection[str], folder: Path) -> None:
+    def pack(self, folder: Path, prefix: str, empty: str, *, submodules: bool) -> Missing:
+        """Write tar files into a folder which, unpacked in order, give the tree under `prefix` and an `empty` folder.
+
+        The first is git's own, which is quick. A second has the few files that a checkout has otherwise.
+        Without `submodules` they have only what git itself stores, so they are the same from every checkout.
+        """
+        missing = Missing([], [])
+        with (folder / "1.tar").open("wb", buffering=0) as file:
+            file.writelines(map(_folder_header, (empty, prefix)))
+            others = self._archive(prefix, file)
+        if others:
+            with tempfile.TemporaryDirectory(dir=folder) as scratch, tarfile.open(folder / "2.tar", "w") as archive:
+                if submodules:
+                    missing = self.write(others, Path(scratch))
+                else:
+                    self._write_own_files(others, Path(scratch))
+                os.chmod(scratch, 0o777)
+                archive.add(scratch, prefix, filter=_for_anyone)
+        return missing
+
+    def _write_own_files(self, paths: Collection[str], folder: Path) -> None:
         """Write files without submodules, and with pointers for those in Git LFS."""
         folder.mkdir(parents=True, exist_ok=True)
         self._check_out([path for path in paths if self.files[path].mode != SUBMODULE], folder, _WITHOUT_LFS)
 
-    def archive(self, prefix: str, into: IO[bytes]) -> list[str]:
+    def _archive(self, prefix: str, into: IO[bytes]) -> list[str]:
         """Write a tar file of the tree as git stores it, with every entry writable by all.
 
         Return the paths that a checkout may have otherwise, for `write`. The `export-*` attributes have no effect.
@@ -156,6 +177,21 @@ class Exporter:
         flags = [flag for setting in (*_SETTINGS, *settings) for flag in ("-c", setting)]
         listed = b"\0".join(map(os.fsencode, paths))
         return self._git.text(*flags, *command, "-z", "--stdin", stdin=listed, env=env | {"GIT_ATTR_NOSYSTEM": "1"})
+
+
+def _folder_header(path: str) -> bytes:
+    """Return a tar file's entry for a folder that all may write in."""
+    entry = tarfile.TarInfo(path)
+    entry.type, entry.mode = tarfile.DIRTYPE, 0o777
+    return entry.tobuf()
+
+
+def _for_anyone(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    """Make an archive's entry writable by all, since the image may run as any user."""
+    entry.mode |= 0o666
+    entry.uid = entry.gid = 0
+    entry.uname = entry.gname = ""
+    return entry
 
 
 def _is_pointer(content: bytes) -> bool:

@@ -1,7 +1,7 @@
 """The pins' past, from git."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from pinbot.core.config.catalogue import could_name
@@ -50,23 +50,24 @@ class History:
         orphans = config.without_recipes
         if not orphans or not self._git.has_commits():
             return set()
-        recipes = [recipe for past in self._past_configs(tuple(orphans)) for recipe in past.recipes.values()]
+        recipes = [recipe for past in self._past_configs(*orphans) for recipe in past.recipes.values()]
         return {recipe.name for recipe in recipes if recipe.dockerfile}.intersection(orphans)
 
     def was_production(self, name: str, pin: Reference) -> bool:
         """Return whether some version of the INI would have promoted an image to the repository of this pin."""
-        configs = [past for past in self._past_configs(tuple(self._pin_ids)) if name in past.recipes]
+        configs = [past for past in self._past_configs() if name in past.recipes]
         return any(past.recipes[name].staging and past.is_in_production(name, pin) for past in configs)
 
     @once_method
-    def _past_configs(self, names: Sequence[str]) -> list[Config]:
-        """Return the INI's versions that may have a recipe for one of these pins, less those that only move pins."""
+    def _past_configs(self, *names: str) -> list[Config]:
+        """Return the INI's versions, less those that only move pins. `names` asks for a recipe that may be theirs."""
         configs: dict[str, Config] = {}
         # Oldest first: a data file still had a variant in the commit that first gave its pin a value.
         for commit, pins in walk(self._git, dict(self._paths[-_PAST_CONFIGS:])):
             sections = pins.ini.of_kind("image")
+            is_wanted = not names or any(could_name(section, name) for section in sections for name in names)
             state = repr([settings_of(pins.ini), [name for name in pins.names if pins.text(name)]])
-            if state not in configs and any(could_name(section, name) for section in sections for name in names):
+            if is_wanted and state not in configs:
                 with contextlib.suppress(UsageError):  # a version that could not be read built nothing
                     configs[state] = data_files.config_in_tree(self._git, commit, pins.ini, pins)
         return list(configs.values())

@@ -82,13 +82,11 @@ def test_failed_and_then_passed_is_a_rerun_only_if_the_runner_says_so():
     assert problem(listed("failure", "skipped", code=0)) == "1 test failed: t"
 
 
-def test_a_rerun_in_go_is_flaky_beside_a_known_failure():
-    go = '<properties><property name="go.version" value="go1.24"/></properties>'
-    pinned = reported(suite(go, case("known", "failure"), case("t")))
+def test_a_known_failure_does_not_make_a_rerun_of_two_listings():
+    pinned = reported(suite(case("known", "failure"), case("t")))
+    run = reported(suite(case("known", "failure"), case("t", "failure"), case("t")))
 
-    found = judged(reported(suite(go, case("known", "failure"), case("t", "failure"), case("t"))), pinned=pinned)
-
-    assert (found.result, found.counts) == ("passed", {"flaky": 1, "already failing": 1})
+    assert problem(run, pinned=pinned) == "1 test newly failed: t"
 
 
 CHANGING = [

@@ -9,7 +9,7 @@ from pinbot.core.config.recipes import Recipe
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.validation import gates
 
-_RULES_REVISION = 2  # raise it when a check that passed may now fail
+_RULES_REVISION = 3  # raise it when a check that passed may now fail
 
 
 def of_gates(recipe: Recipe, platform: str, offered: Collection[str], pinned_digest: str) -> str:

@@ -48,20 +48,17 @@ class Results:
     unattributed: str = ""  # where its report first has a failure that belongs to no test
     _listed: int = 0
 
-    def record(self, test: Case, outcome: str, *, is_rerun: bool = False) -> None:
-        """Add a test's outcome. `is_rerun` says that an earlier listing of its name is surely of the same test."""
+    def record(self, test: Case, outcome: str) -> None:
+        """Add a test's outcome."""
         self._listed += 1
         if self._listed > limits.REPORT_TESTS:
             raise BadReport(f"it has more than {limits.REPORT_TESTS:,} tests")
         earlier = self.tests.get(test)
         if earlier is None:
             self.tests[test] = outcome
-        elif is_rerun and earlier in FAILURES and outcome in PASSES:
-            self.tests[test] = FLAKY
         else:
             self.tests[test] = max(earlier, outcome, key=OUTCOMES.index)
-            if not is_rerun:
-                self.repeats.setdefault(test, [earlier]).append(outcome)
+            self.repeats.setdefault(test, [earlier]).append(outcome)
 
     def mark_reruns(self) -> None:
         """Mark as flaky each name that failed and then passed, if exit code 0 shows that it is not two tests."""

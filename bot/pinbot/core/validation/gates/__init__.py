@@ -22,7 +22,7 @@ GATES = {
     "architecture": Gate(image.judge_architecture, revision=2),
     "max_size": Gate(image.judge_max_size, lambda recipe, _: recipe.max_size),
     "toolkit": Gate(cuda.judge_toolkit, lambda recipe, _: recipe.cuda),
-    "wheels": Gate(wheels.judge_wheels, lambda recipe, _: recipe.cuda, revision=3),
+    "wheels": Gate(wheels.judge_wheels, lambda recipe, _: recipe.cuda, revision=4),
     "overwrites": Gate(overwrites.judge_overwrites, revision=2),
     "cuda_archs": Gate(cuda.judge_cuda_archs, Recipe.cuda_archs_for, revision=2),
     "driver": Gate(cuda.judge_driver, cuda.stated_drivers, revision=3),

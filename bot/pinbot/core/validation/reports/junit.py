@@ -94,13 +94,9 @@ class _Report:
         # None is an element that holds no outcome: a remark, a failure's text, or one outside every suite.
         self._open: list[_Suite | _Test | None] = [None]
         self._listed = 0  # failures, so far
-        self._is_go = False
 
     def start(self, tag: str, attributes: Attributes) -> None:
         parent = self._open[-1]
-        if tag == "property" and attributes.get("name") == "go.version":
-            self._is_go = True
-
         if tag in _SUITES:
             self._suites.append(self._start_suite(tag, attributes))
             self._open.append(self._suites[-1])
@@ -180,8 +176,7 @@ class _Report:
         is_allowed = test.is_skipped and test.outcome == FAILED and self._results.exit_code == 0
         outcome = SKIPPED if test.is_expected_to_fail or is_allowed else test.outcome
         if test.case.name:
-            # Go gives each test a name of its own.
-            self._results.record(test.case, outcome, is_rerun=self._is_go)
+            self._results.record(test.case, outcome)
         elif outcome in FAILURES:  # else it is the test at which pytest was interrupted
             self._record_stray_failure(self._suites[-1], "has a failure outside its tests")
 

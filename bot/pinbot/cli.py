@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -21,6 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         restart_in_utf8()
     gc.set_threshold(50_000)  # most of a run's objects are modules, and last as long as it does
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled job cleans up as after Ctrl-C
     streams.protect()
     exit_code = _run(sys.argv[1:] if argv is None else argv)
     sys.stdout.flush()

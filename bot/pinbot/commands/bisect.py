@@ -15,7 +15,7 @@ examples:
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from pinbot.commands import diff, flags, shared
+from pinbot.commands import diff, flags
 from pinbot.core.config.checks import command_as_check
 from pinbot.errors import UsageError
 from pinbot.features.bisect.bisect import Boundary, Bump, bisect, bisect_packages, bisect_within, bumps_between
@@ -46,7 +46,6 @@ def run(args: Namespace) -> int:
         raise UsageError("bisect needs one thing to run", "give --check NAME, or a command after '--'")
     if (args.candidate or args.tag) and (args.good or args.bad):
         raise UsageError("--good and --bad are for the pin's history", "drop them, or --candidate and --tag")
-    shared.stop_on_sigterm()
     project = Project(args.file)
     recipe = project.config.recipes[project.config.select_one(args.name)]
     check = find_check(recipe, args.check) if args.check else command_as_check(args.rest)

@@ -13,7 +13,7 @@ examples:
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from pinbot.commands import flags, shared
+from pinbot.commands import flags
 from pinbot.core.config.recipes import Recipe
 from pinbot.errors import UsageError
 from pinbot.features.local import run as task
@@ -48,7 +48,6 @@ def run(args: Namespace) -> int:
     recipe = recipe_at(project, args.name, args.at)
     check = task.find_check(recipe, args.check) if args.check else None
     variables, volumes = task.parse_variables(args.env or []), list(map(task.volume_flag, args.volume or []))
-    shared.stop_on_sigterm()
     with Sandbox(project.git, project.registry, keeps_images=True) as sandbox:
         subject = _subject(project, recipe, args, sandbox.engine.platform)
         with progress.task(f"pull {recipe.name}", announce=False):

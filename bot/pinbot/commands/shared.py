@@ -1,7 +1,6 @@
 """What the commands of the pipeline share: how they start, and how they report."""
 
 import os
-import signal
 from argparse import Namespace
 from collections import Counter
 
@@ -26,14 +25,8 @@ from pinbot.util.text import first_few
 _HEADER = "Image", "Result", "Why"
 
 
-def stop_on_sigterm() -> None:
-    """Make a cancelled job clean up as Ctrl-C does."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-
-
 def start(args: Namespace, *, may_promote: bool = True) -> Run:
     """Return the run that the flags ask for: newly planned, or from a plan's file."""
-    stop_on_sigterm()
     if args.changed and (args.tag or args.plan):
         other = "--tag builds nothing" if args.tag else "a plan has chosen its images"
         raise UsageError(f"--changed chooses what to build, and {other}", "drop one of the two")

@@ -33,7 +33,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    shared.stop_on_sigterm()
     project = local_project(args.file)
     if args.dry_run:
         tried = plan_trial(project, args.names, args.platform)

@@ -43,7 +43,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    shared.stop_on_sigterm()
     try:
         return _upgrade(args)
     except Exception as error:

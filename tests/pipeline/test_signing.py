@@ -114,10 +114,9 @@ def test_an_image_promoted_earlier_with_anothers_signature_is_signed_as_producti
     project.env |= {"SIGN": "ours.key", "PINBOT_PRODUCTION_DOCKER_CONFIG": second}
 
     assert f"{TAG} has not been signed" in staged.run("propose", code=1).err
-    said = staged.run(env={"VERIFY": "other.pub"}).err
+    staged.run()
     project.merge()
 
-    assert "ours.key is not among the keys under 'verify'" in said
     assert findings(project, 0) == findings(project, 0, env={"VERIFY": "other.pub"}) == {}
 
 

@@ -68,10 +68,10 @@ class Cosign:
             return False
         raise ServiceError("this cosign is neither version 2 nor version 3", _INSTALL_HELP)
 
-    def public_half(self, key: Key) -> tuple[Key, str]:
-        """Return a private key's public half, as a key for the other methods and in PEM. It needs the password."""
+    def public_half(self, key: Key) -> Key:
+        """Return a private key's public half, as a key for the other methods. It needs the password."""
         self._public_key = self._run("public-key", _key_flag(key))
-        return Key(f"env://{_PUBLIC_KEY}"), self._public_key
+        return Key(f"env://{_PUBLIC_KEY}")
 
     def sign(self, image: Reference, key: Key | None) -> None:
         self._run("sign", *self._signing_flags(key), image=image)

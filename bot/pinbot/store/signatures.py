@@ -11,7 +11,6 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.verdict import TOLERATED
 from pinbot.errors import Place, ServiceError, UsageError
-from pinbot.report import progress
 from pinbot.services import cosign
 from pinbot.services.cosign import attached
 from pinbot.services.registry.client import Registry
@@ -90,27 +89,15 @@ class Signatures:
         """This project's public key or identity, which tells its signatures from those that came with an image."""
         _ = self._cosign.knows_bundles
         key = self._settings.key
-        return self._public_half(key) if key else self._own_identity()
-
-    def _public_half(self, key: Key) -> Key:
+        if not key:
+            return self._own_identity()
         self._require_key_exists(key, self._settings.sign_place)
         try:
-            public, pem = self._cosign.public_half(key)
+            return self._cosign.public_half(key)
         except cosign.CosignError as error:
             help = f"name a private key that cosign made or imported, and put its password in ${cosign.PASSWORD}"
             kind = UsageError if key.is_file or key.variable else ServiceError
             raise kind(f"cannot sign with {key}: {error.message}", help, self._settings.sign_place) from None
-        if self._is_distrusted(pem):
-            message = f"{key} is not among the keys under 'verify', so 'pinbot check' will refuse what it signs"
-            progress.warn(message, self._settings.verify_place)
-        return public
-
-    def _is_distrusted(self, pem: str) -> bool:
-        """Return whether `verify` lists only key files, and none that is this public key."""
-        keys = [signer for signer in self._settings.trusted if isinstance(signer, Key)]
-        if not self._settings.trusted or not all(key.is_file and self._key_path(key).is_file() for key in keys):
-            return False
-        return all(self._key_path(key).read_bytes().split() != pem.encode().split() for key in keys)
 
     def _own_identity(self) -> Identity:
         if not any(map(os.environ.get, cosign.IDENTITY_VARIABLES)):
@@ -125,14 +112,11 @@ class Signatures:
         return next((known for known in self._settings.trusted if isinstance(known, Identity)), Identity("*", "*"))
 
     def _require_key_exists(self, key: Key, place: Place) -> None:
-        if key.is_file and not self._key_path(key).is_file():
+        if key.is_file and not (self._root / os.path.expanduser(key.address)).is_file():
             help = "its path starts at the repository's root; 'cosign generate-key-pair' makes a pair"
             raise UsageError(f"there is no key file '{key}'", help, place)
         if key.variable and not os.environ.get(key.variable):
             raise UsageError(f"${key.variable} is empty, and should hold a key", "set it, as from a secret", place)
-
-    def _key_path(self, key: Key) -> Path:
-        return self._root / os.path.expanduser(key.address)
 
 
 def predicate_of(evidence: Iterable[Evidence], ini: str, commit: str, run: str) -> Json:

@@ -10,7 +10,7 @@ import re
 import tempfile
 import threading
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -24,7 +24,7 @@ from pinbot.core.contents.layer import Layer, merge, read_layer
 from pinbot.core.contents.managers import packages_in
 from pinbot.core.contents.table import Elf, Entry
 from pinbot.core.oci.manifest import Json, PlatformImage, hex_of
-from pinbot.core.oci.reference import Reference
+from pinbot.core.oci.reference import DIGEST, Reference
 from pinbot.errors import Refusal
 from pinbot.services.docker import local
 from pinbot.services.registry.client import Registry
@@ -131,12 +131,12 @@ class FileTables:
         scratch.take_from(self._registry.stream_blob(reference, blob["digest"], blob["size"]), blob["size"])
 
     def _collect_saved(self, reference: Reference, layers: dict[str, Layer], scratch: Scratch) -> None:
-        with contextlib.closing(local.save(reference)) as pieces:
-            for path, header, content in Archive(pieces, limits.LAYER_BYTES):
-                layer = layers.get(self._cache.diff_id_of(f"sha256:{path.rpartition('/')[2]}"))
+        with contextlib.closing(_saved_blobs(reference)) as blobs:
+            for digest, content, length in blobs:
+                layer = layers.get(self._cache.diff_id_of(digest))
                 if not layer or scratch.needs(layer):
-                    with contextlib.suppress(Unreadable):  # a manifest or a config
-                        scratch.take_from(content, header.size)
+                    with contextlib.suppress(Unreadable):  # it is none of the image's layers
+                        scratch.take_from(content, length)
                 if not scratch.missing:
                     return
 
@@ -174,41 +174,34 @@ class FileTables:
         """Return an image's layers. The engine can only send all of them, so those that are known are passed over."""
         with self._turns.get("engine", threading.Lock):
             layers = {diff_id: layer for diff_id in set(diff_ids) if (layer := self._cache.read(diff_id))}
-            missing, problem = set(diff_ids) - set(layers), "the engine did not send all its layers"
-            if not missing:
+            if layers.keys() >= set(diff_ids):
                 return layers
-            with contextlib.closing(local.save(reference)) as pieces:
-                for path, header, content in Archive(pieces, limits.LAYER_BYTES):
-                    if self._cache.diff_id_of(f"sha256:{path.rpartition('/')[2]}") in layers:
+            problem = "the engine did not send all its layers"
+            with contextlib.closing(_saved_blobs(reference)) as blobs:
+                for digest, content, length in blobs:
+                    if self._cache.diff_id_of(digest) in layers:
                         continue
                     try:
-                        layer = self._read_saved(content, header.size)
+                        layer = read_layer(content, length)
                     except Unreadable as error:
-                        problem = f"layer {path.rpartition('/')[2][:12]}: {error}"
+                        problem = f"layer {digest[:19]}: {error}"
                         continue
-                    if layer and layer.diff_id in missing:
-                        layers[layer.diff_id] = layer
-                        missing.remove(layer.diff_id)
-                    if not missing:
+                    self._cache.write(layer)
+                    if re.fullmatch(DIGEST, digest):  # before Docker 25, each is called layer.tar
+                        self._cache.add_name(digest, layer.diff_id)
+                    layers[layer.diff_id] = layer
+                    if layers.keys() >= set(diff_ids):
                         return layers
         raise Unreadable(problem)
 
-    def _read_saved(self, content: Iterator[bytes], length: int) -> Layer | None:
-        """Return the table of a file of `docker save`, and keep it. None for a manifest or a config."""
-        blob = hashlib.sha256()
 
-        def hashed(first: bytes, rest: Iterable[bytes]) -> Iterator[bytes]:
-            for piece in chain([first], rest):
-                blob.update(piece)
-                yield piece
-
-        first = next(content, b"")
-        if not first or first.startswith((b'{"', b'[{"', b"{\n")):
-            return None
-        layer = read_layer(hashed(first, content), length)
-        self._cache.write(layer)
-        self._cache.add_name(f"sha256:{blob.hexdigest()}", layer.diff_id)
-        return layer
+def _saved_blobs(reference: Reference) -> Generator[tuple[str, Iterable[bytes], int], None, None]:
+    """Yield the digest, content and length of each file of `docker save`, less manifests and configs."""
+    with contextlib.closing(local.save(reference)) as pieces:
+        for path, header, content in Archive(pieces, limits.LAYER_BYTES):
+            first = next(content, b"")
+            if first and not first.startswith((b'{"', b'[{"', b"{\n")):
+                yield f"sha256:{path.rpartition('/')[2]}", chain([first], content), header.size
 
 
 def _diff_ids(image: PlatformImage) -> list[str]:

@@ -26,8 +26,9 @@ def settle_all(run: Run) -> None:
     if not any(item.refresh for item in run.plan.images):
         return
     run.attempt(run.unfailed(), lambda item: settle(run, item))
+    images = run.project.images
     for names in run.graph.groups:
-        if staying := {name: _whole_image(run, run.staying[name]) for name in names if name in run.staying}:
+        if staying := {name: images.whole_reference(run.staying[name]) for name in names if name in run.staying}:
             for member in decide.group_with_staying([run.candidates.items[name] for name in names], staying):
                 run.revise(member)
 
@@ -70,12 +71,6 @@ def _on_staying_parents(run: Run, item: ImagePlan, parents: list[str]) -> ImageP
     waiting = run.project.images.get(proposed.at(proposed.digest)) if proposed else None
     is_same = item.refresh and run.refreshes.gave_pinned_content(item)
     return decide.unless_built(item, decide.PinFacts(run.pinned(item), None, waiting, is_same))
-
-
-def _whole_image(run: Run, pin: Reference) -> str:
-    """Return a pin's image by digest or, where the pin holds one platform, that platform's index."""
-    index = run.project.images.index_of(pin) if pin.tag else None
-    return str(pin.at(index.digest if index else pin.digest))
 
 
 def _refresh_with_pinned_content(run: Run, item: ImagePlan) -> Refresh | None:

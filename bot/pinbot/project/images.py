@@ -35,6 +35,11 @@ class ImageReader:
             return None
         return tagged if any(own.digest == pin.digest for own in tagged.platforms.values()) else None
 
+    def whole_reference(self, pin: Reference) -> str:
+        """Return a pin's image by digest or, where the pin holds one platform, that platform's index."""
+        index = self.index_of(pin) if pin.tag else None
+        return str(pin.at(index.digest if index else pin.digest))
+
     def whole_image(self, pin: Reference, image: Image) -> Image:
         """Return a pin's image, or the index of which it holds one platform. Refuse a tag that names neither."""
         now = self.registry.digest(pin.tagged(pin.tag)) if pin.tag and pin.digest else pin.digest

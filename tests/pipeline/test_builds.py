@@ -26,6 +26,19 @@ def test_a_secret_reaches_the_build_and_neither_the_image_nor_the_log(project):
     assert secret not in result.out + result.err + logs + str(images.config_of(project.proposed["ci_cpu"]))
 
 
+def test_a_job_that_lacks_the_planners_receipts_masks_secrets_too(project, tmp_path):
+    dockerfile = "FROM @BASE@\nRUN --mount=type=secret,id=pip cat /run/secrets/pip; test -s /run/secrets/pip\n"
+    recipe, secret = "network: none\nsecrets: id=pip,env=PIP\nbuild_flags: --no-cache", "planted-0123456789"
+    project.with_images("ci_cpu", recipe=recipe, files={"images/ci_cpu/Dockerfile": dockerfile})
+    project.pinbot("build", env={"PIP": secret})
+    (plan := tmp_path / "plan.json").write_text(project.pinbot("plan", "--json").out)
+
+    again = project.pinbot("build", "--plan", plan, env={"PIP": secret, "PINBOT_RECEIPTS": str(tmp_path / "other")})
+
+    logs = "".join(log.read_text() for log in (project.root / ".git/pinbot/logs").iterdir())
+    assert "so it is built again" in again.err and secret not in again.err + logs
+
+
 def test_variants_get_their_own_arguments_and_can_share_a_repository(project):
     recipes = """
         [template python]

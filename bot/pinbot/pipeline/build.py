@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from pinbot.core import formats
 from pinbot.core.config.arguments import COMMIT
@@ -20,20 +20,19 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError
+from pinbot.pipeline.layer_cache import LayerCache
 from pinbot.pipeline.plan.staleness import require_platform
 from pinbot.pipeline.reuse import candidate_from
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.same_content import settle, settle_all
-from pinbot.pipeline.stage_cache import StageCache
 from pinbot.pipeline.validate.sandbox import Sandbox
 from pinbot.report import progress
 from pinbot.report.log import Log, open_log
-from pinbot.services.docker import build_output, pushes
+from pinbot.services.docker import build_output
 from pinbot.services.docker.buildx import Build, Buildx
 from pinbot.services.git.git_folder import write_git_folder
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.layout import lay_out
-from pinbot.util.parallel import parallel_map
 from pinbot.util.schedule import JobSlot, Schedule
 from pinbot.util.secrets import masked_log
 from pinbot.util.text import one_line
@@ -46,17 +45,14 @@ class _Step(NamedTuple):
 
 def build(run: Run, platform: str | None, jobs: int) -> None:
     """Build what the store lacks of the run's images, or of one `platform` of them."""
-    schedule = Schedule(jobs)
-    with Sandbox(run.project.git, run.project.registry) as sandbox, Builder(run, platform, sandbox) as builder:
-        builder.add_to(schedule)
-        schedule.run()
-    builder.publish()
+    with Sandbox(run.project.git, run.project.registry) as sandbox:
+        Builder(run, platform, sandbox, jobs).run()
 
 
 class Builder:
-    """Schedules builds, within a `with` block. A failure stops only the image's children."""
+    """Schedules builds, each after those of its parents. A failure stops only the image's children."""
 
-    def __init__(self, run: Run, only: str | None, sandbox: Sandbox, *, hands_on: bool = False) -> None:
+    def __init__(self, run: Run, only: str | None, sandbox: Sandbox, jobs: int, *, hands_on: bool = False) -> None:
         """If it `hands_on` its images, they stay in the sandbox's engine for their checks, as far as there is room."""
         self._run = run
         self._candidates = run.candidates
@@ -66,79 +62,62 @@ class Builder:
         self._hands_on = hands_on
         self._project = run.project
         self._buildx = Buildx(run.project.root)
-        self._stack = contextlib.ExitStack()
-        self._inputs: dict[str, Inputs] = {}
-        self._items: dict[str, ImagePlan] = {}
-        self._failed = set(run.failures)  # before their checks
-
-    def __enter__(self) -> Self:
-        run = self._run
         settle_all(run)
-        self._failed = set(run.failures)
-        pending = [item for item in run.remaining_images() if item.action == Action.BUILD and self._job_platforms(item)]
-        if any(map(self._lacks_builds, pending)):
-            self._stack.enter_context(self._buildx)
-            run.attempt(pending, self._require_buildable)
-            self._failed = set(run.failures)
-            self._items = {item.name: item for item in pending if item.name not in self._failed}
-        else:
-            run.attempt(pending, self._tag_for_plan)
-        return self
+        pending = [item for item in run.remaining_images() if item.action == Action.BUILD]
+        self._inputs = {name: found for name, found in run.attempt(pending, self._prepare).items() if found}
+        self._failed = set(run.failures)  # before their checks
+        self.schedule = Schedule(jobs)
+        for step in self.steps(item.name for item in pending):
+            self.schedule.add(step, partial(self._try_build, step), after=self.steps(run.graph.parents(step.name)))
 
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()
-
-    def steps(self, names: Iterable[str] | None = None) -> list[_Step]:
-        """Return the schedule's keys for the builds of these images, or of all."""
-        items = [self._items[name] for name in (self._items if names is None else names) if name in self._items]
+    def steps(self, names: Iterable[str]) -> list[_Step]:
+        """Return the schedule's keys for the builds of these images."""
+        items = [self._candidates.items[name] for name in names if name in self._inputs]
         return [_Step(item.name, platform) for item in items for platform in self._job_platforms(item)]
-
-    def add_to(self, schedule: Schedule) -> None:
-        """Schedule each build, after those of its parents."""
-        for step in self.steps():
-            schedule.add(step, partial(self._try_build, step), after=self.steps(self._run.graph.parents(step.name)))
 
     def has_stopped(self, item: ImagePlan) -> bool:
         """Return whether this image, or one that it moves with, has failed to build."""
         failed = self._failed.copy()
         return bool(failed) and (item.name in failed or item.name in self._run.stopped_by(failed))
 
-    def publish(self) -> None:
-        """Join each image's platforms, whatever its checks have said. With one platform, other jobs have the rest."""
+    def run(self) -> None:
+        """Run the schedule, and join each image's platforms, whatever its checks have said."""
+        with self._buildx if self._inputs else contextlib.nullcontext():
+            self.schedule.run()
         settle_all(self._run)
-        if not self._only:
-            stopped = {*self._failed, *self._run.stopped_by(self._failed)}
-            built = [item for item in self._run.items if item.moves and item.name not in stopped]
+        if not self._only:  # else other jobs have the rest
+            built = [item for item in self._run.items if item.moves and not self.has_stopped(item)]
             self._run.attempt(built, self._candidates.publish)
 
     def _job_platforms(self, item: ImagePlan) -> list[str]:
         return [platform for platform in item.platforms if self._only in (None, platform)]
 
-    def _lacks_builds(self, item: ImagePlan) -> bool:
-        """Return whether this job has to build an image: as planned, or for want of the planner's receipts."""
+    def _prepare(self, item: ImagePlan) -> Inputs | None:
+        """Return the inputs of an image that this job has to build. One that is built already only gets its tags."""
         platforms = self._job_platforms(item)
-        if set(item.to_build) & set(platforms):
-            return True
-        with contextlib.suppress(Refusal, ServiceError):  # it is raised again, for this image alone
-            return self._store.needs_receipts and not all(self._candidates.find_build(item, own) for own in platforms)
-        return False
-
-    def _tag_for_plan(self, item: ImagePlan) -> None:
-        for platform in self._job_platforms(item):
+        if any(self._is_missing(item, platform) for platform in platforms):
+            return self._require_buildable(item)
+        for platform in platforms:
             self._candidates.add_plan_tag(item, platform)
+        return None
 
-    def _require_buildable(self, item: ImagePlan) -> None:
-        """Raise an error for anything that would make an image's build fail, before any build starts."""
+    def _is_missing(self, item: ImagePlan, platform: str) -> bool:
+        """Return whether a build is needed: as planned, or for want of the planner's receipts."""
+        with contextlib.suppress(Refusal):  # its parent has no build yet
+            return platform in item.to_build or not self._candidates.find_build(item, platform)
+        return True
+
+    def _require_buildable(self, item: ImagePlan) -> Inputs:
+        """Return an image's inputs. Raise an error for anything that would make its build fail, before any starts."""
         recipe = self._run.config.recipes[item.name]
         self._store.require_writable(self._candidates.source(item))
         inputs = Inputs(self._run.snapshot, recipe, item.args, Inheritance.from_settings(item.settings))
-        self._inputs[item.name] = inputs
         unplanned = [base for bases in inputs.bases.values() for base in bases if base.image not in item.bases]
         if hash_of(inputs.files) != item.files_hash or not all(base.is_optional for base in unplanned):
             help = "plan and build with the same release of pinbot, and with the same git filters set up"
             raise Refusal("its inputs here are not those that were planned", help)
-        for platform in set(item.to_build) & set(self._job_platforms(item)):
-            self._buildx.require_secrets(recipe.secrets, recipe.at("secrets"))
+        self._buildx.require_secrets(recipe.secrets, recipe.at("secrets"))
+        for platform in self._job_platforms(item):
             for base in inputs.bases[platform]:
                 if base.image in item.bases:
                     require_platform(self._project.images, base, self._pinned_base(item, base), platform)
@@ -146,10 +125,11 @@ class Builder:
                 if platform not in self._candidates.parent_platforms(item, name):
                     help = f"add it to the 'platforms' of {name}, or take it out of this image's"
                     raise Refusal(f"its parent {name} has no {platform}", help, recipe.at("platforms"))
+        return inputs
 
     def _try_build(self, step: _Step, slot: JobSlot) -> None:
         """Build one platform if it is missing. A failure is recorded on the run, and not raised."""
-        item = self._items[step.name]
+        item = self._candidates.items[step.name]
         try:
             item = settle(self._run, item)
             if item.action == Action.BUILD:
@@ -170,58 +150,42 @@ class Builder:
         if not item.no_cache and self._store.lacks_receipt(self._candidates.build_tag(item, platform)):
             progress.say(f"{title}: staging has a build, but this run has no receipt for it, so it is built again")
         inputs = self._inputs[item.name]
-        caches = self._caches(item, platform)
-        labels = self._labels(item, inputs, caches or [])
-        stages = StageCache(self._run, item, platform, inputs.needs[platform].builders, labels)
-        caches = None if caches is None else stages.added_to(caches)
+        cache = LayerCache(self._run, item, platform, inputs.needs[platform].builders)
+        labels = self._labels(item, inputs, cache)
+        sources = cache.sources(labels)
         slot.take()
         with (
             tempfile.TemporaryDirectory(prefix="pinbot-") as folder,
             progress.task(title) as task,
             open_log(self._project.clone.logs, title) as log,
         ):
-            prepared = self._store.configure(self._lay_out(item, platform, caches, labels, Path(folder)))
-            steps = self._build(item, prepared, slot, task, log)
+            prepared = self._lay_out(item, platform, sources, labels, Path(folder))
+            with self._store.receiving(prepared) as build:
+                steps = self._build(item, build, slot, task, log)
             if not (image := self._candidates.find_pushed(item, platform)):
                 help = "check the recipe's build_flags, and any --platform on its last FROM"
                 raise Refusal(f"{prepared.tags[0]} is not a {platform} image of the planned inputs", help)
             self._make_candidate(item, platform, image)
-            for export in stages.exports(prepared, steps):
+            for export in cache.exports(prepared, steps):
                 task.update(f"keeping stage {export.target}", is_step=True)
-                stages.push(self._buildx, self._sandbox.engine.footprint, export, log)
+                cache.push(self._buildx, self._sandbox, export, log)
             if not self._store.is_local:
                 self._free_space(item, platform, image)
         progress.say(f"{title}: {self._store.verb}, in {task.elapsed}", "green")
 
     def _finish_push(self, item: ImagePlan, platform: str) -> bool:
         """Make the candidate from what a killed run built, in staging or in the engine. Return whether it did."""
-        image = self._candidates.find_pushed(item, platform) if self._candidates.reuses_layers(item) else None
-        if image and image.refreshed >= item.not_before and not self._candidates.has_failed(item, image):
-            self._make_candidate(item, platform, image)
-            return True
-        tag = self._candidates.push_tag(item, platform)
-        stamp = self._store.unfinished_stamp(tag)
-        labels = pushes.labels_in_engine(tag) if stamp else {}
-        if labels.get(formats.STAMP_LABEL) != stamp or int(labels[formats.REFRESHED_LABEL]) < item.not_before:
+        self._store.finish_push(self._candidates.push_tag(item, platform), item.not_before)
+        image = self._candidates.find_pushed(item, platform)
+        if not image or image.refreshed < item.not_before or self._candidates.failure(item, image):
             return False
-        self._store.note_push([tag], pushes.push_from_engine(tag))
-        if image := self._candidates.find_pushed(item, platform):
-            self._make_candidate(item, platform, image)
-        return bool(image)
+        self._make_candidate(item, platform, image)
+        return True
 
     def _make_candidate(self, item: ImagePlan, platform: str, pushed: Image) -> None:
         reuses = self._candidates.reuses_layers(item)
         candidate = candidate_from(self._run, item, platform, pushed) if reuses else pushed
         self._candidates.tag_as_latest(item, platform, pushed, candidate)
-
-    def _caches(self, item: ImagePlan, platform: str) -> list[Reference] | None:
-        """Return the images to take layers from, or None to use no cache at all."""
-        if item.no_cache:
-            return None
-        caches = self._candidates.caches(item, platform)
-        # Nothing tells the age of the engine's own layers, so max_age starts from a build without them.
-        is_first = not caches and self._store.cache_tags(item.name, platform)
-        return None if is_first and self._run.config.recipes[item.name].max_age else caches
 
     def _build(self, item: ImagePlan, build: Build, slot: JobSlot, task: progress.Task, log: Log) -> build_output.Steps:
         """Run buildx, showing its progress. Return the steps that it ran."""
@@ -236,24 +200,14 @@ class Builder:
 
         if not self._store.is_local:
             self._sandbox.engine.footprint.expect_build(build.tags[0])
-        self._store.note_start(build.tags[0], build.labels[formats.STAMP_LABEL])
-        is_built = self._buildx.build(build, on_output)
-        if not is_built and build_output.has_lost_its_tag(log.tail):
-            if self._candidates.find_pushed(item, build.platform):
-                return steps
-            is_built = self._buildx.build(build, on_output)  # the other run's build has no receipt here
-        recipe = self._run.config.recipes[item.name]
-        for retry in range(1, recipe.build_retries + 1):
-            if is_built or not build_output.may_pass_again(log.tail):
-                break
+        recipe, retry = self._run.config.recipes[item.name], 0
+        while not self._buildx.build(build, on_output):
+            retry += 1
+            if retry > recipe.build_retries or not build_output.may_pass_again(log.tail):
+                raise build_output.failure(log.tail, log.ending(), build.platform, recipe.dockerfile)
             why = one_line(build_output.last_error(log.tail))
             progress.warn(f"build {item.name} ({build.platform}) is retried ({retry} of {recipe.build_retries}): {why}")
             log.start_again()
-            is_built = self._buildx.build(build, on_output)
-        if not is_built:
-            raise build_output.failure(log.tail, log.ending(), build.platform, recipe.dockerfile)
-        if build.metadata_file:
-            self._store.note_push(build.tags, pushes.pushed_digest(build.metadata_file, build.tags[0]))
         return steps
 
     def _free_space(self, item: ImagePlan, platform: str, image: Image) -> None:
@@ -298,7 +252,6 @@ class Builder:
             flags=recipe.build_flags,
             tags=[self._candidates.push_tag(item, platform)],
             cache_from=caches,
-            metadata_file=folder / "metadata.json" if self._store.needs_receipts else None,
         )
 
     def _add_git_folder(self, commit: str, context: Path) -> None:
@@ -308,13 +261,12 @@ class Builder:
             clone.remote.fetch_tags()
         write_git_folder(clone.git, clone.git.find(commit) or self._run.source.commit, context)
 
-    def _labels(self, item: ImagePlan, inputs: Inputs, caches: list[Reference]) -> dict[str, str]:
+    def _labels(self, item: ImagePlan, inputs: Inputs, cache: LayerCache) -> dict[str, str]:
         """Return a build's labels. It counts as refreshed when the oldest image in its cache was."""
         plan, address = self._run.plan, self._project.clone.address
         commit = item.commit or plan.commit
         stamp = make_stamp(stamp_time(plan.stamp), commit or plan.tree)  # `try` may come before the first commit
-        cached = filter(None, parallel_map(self._store.find, caches))
-        refreshed = min([stamp_time(stamp), *(self._refreshed(item, image) for image in cached)])
+        refreshed = min([stamp_time(stamp), *cache.refresh_times()])
         labels = {
             formats.CREATED_LABEL: f"{datetime.fromtimestamp(stamp_time(plan.stamp), UTC):%Y-%m-%dT%H:%M:%SZ}",
             formats.REVISION_LABEL: commit,
@@ -329,13 +281,6 @@ class Builder:
         if address:
             labels[formats.SOURCE_LABEL] = f"{address.server}/{address.repository}"
         return labels
-
-    def _refreshed(self, item: ImagePlan, cached: Image) -> float:
-        """Return when an image's layers were last known to be fresh. A refresh may have confirmed the pinned one's."""
-        pinned = self._run.pinned(item) if item.refreshed else None
-        digests = {own.plain_digest for own in pinned.platforms.values()} if pinned else set()
-        is_pinned = all(own.plain_digest in digests for own in cached.platforms.values())
-        return max(cached.refreshed, item.refreshed if is_pinned else 0)
 
     def _pinned_base(self, item: ImagePlan, base: BaseImage) -> Reference:
         source = self._run.config.settings.mirrored(Reference.parse(base.image))

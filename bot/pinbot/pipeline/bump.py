@@ -11,7 +11,7 @@ from pinbot.pipeline.run import Run
 from pinbot.pipeline.same_content import record_refreshes, settle
 from pinbot.pipeline.validate.stage import Validator, find_culprits
 from pinbot.pipeline.validate.staging_ci import validate_on_staging_branch
-from pinbot.util.schedule import JobSlot, Schedule
+from pinbot.util.schedule import JobSlot
 
 
 def bump(run: Run, jobs: int) -> Published:
@@ -31,8 +31,8 @@ def bump(run: Run, jobs: int) -> Published:
 
 def build_and_validate(run: Run, jobs: int) -> None:
     """Build the images, and validate each as soon as it is built and a job is free. Builds go first."""
-    schedule = Schedule(jobs)
-    with Validator(run, None) as validator, Builder(run, None, validator.sandbox, hands_on=True) as builder:
+    with Validator(run, None) as validator:
+        builder = Builder(run, None, validator.sandbox, jobs, hands_on=True)
 
         def validate(item: ImagePlan, own: str, turn: JobSlot) -> None:
             def unless_same(planned: ImagePlan) -> None:
@@ -42,12 +42,10 @@ def build_and_validate(run: Run, jobs: int) -> None:
             if not builder.has_stopped(item):  # one whose parent or group was not built is not worth hours of tests
                 run.attempt([item], unless_same)
 
-        builder.add_to(schedule)
         for item, own in validator.work:
             # A build would disturb a timing.
             is_measured = any(check.limits for check in run.config.recipes[item.name].checks_for(own))
-            builds = builder.steps() if is_measured else builder.steps(run.graph.group(item.name))
-            schedule.add(("validate", item.name, own), partial(validate, item, own), after=builds)
-        schedule.run()
-    builder.publish()
+            builds = builder.steps(run.config.recipes if is_measured else run.graph.group(item.name))
+            builder.schedule.add(("validate", item.name, own), partial(validate, item, own), after=builds)
+        builder.run()
     run.spread_failures()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.slips import require_checks_listed
@@ -27,7 +27,7 @@ from pinbot.store.evidence_store import EvidenceStore
 from pinbot.store.receipts import OwnStore
 from pinbot.store.refreshes import Refresh, Refreshes
 from pinbot.store.signatures import Signatures
-from pinbot.store.stores import StagingStore, Store
+from pinbot.store.stores import Store
 from pinbot.store.summaries import Summaries
 from pinbot.tree.source import Source
 from pinbot.util.parallel import LOOKUPS, once_property, parallel_map
@@ -35,6 +35,8 @@ from pinbot.util.text import first_few
 
 if TYPE_CHECKING:
     from pinbot.store.file_tables import FileTables
+
+R = TypeVar("R")
 
 
 class Destination:
@@ -56,7 +58,7 @@ class Destination:
     def store(self, config: Config) -> Store:
         """Return the store for candidates and their evidence. The checkout's INI decides, never the bot's branch's."""
         needs_receipts = self.may_promote and self.clone.settings.trust == "own"
-        return (OwnStore if needs_receipts else StagingStore)(self.clone, self.images, config)
+        return (OwnStore if needs_receipts else Store)(self.clone, self.images, config)
 
     @once_property
     def proposal(self) -> Proposal:
@@ -179,16 +181,18 @@ class Run:
             help = "commit or stash first, so that the image's tag names the commit that it was built from"
             raise UsageError(f"not committed: {first_few(sorted(dirty), 5)}", help)
 
-    def attempt(self, items: Iterable[ImagePlan], work: Callable[[ImagePlan], object], jobs: int = LOOKUPS) -> None:
-        """Do something for each image. One that fails keeps its pin, and the others go on."""
+    def attempt(self, items: Iterable[ImagePlan], work: Callable[[ImagePlan], R], jobs: int = LOOKUPS) -> dict[str, R]:
+        """Do something for each image, and return the results by name. One that fails has none, and keeps its pin."""
+        results = {}
 
         def guarded(item: ImagePlan) -> None:
             try:
-                work(item)
+                results[item.name] = work(item)
             except (Refusal, ServiceError) as error:
                 self.fail(item, error)
 
         parallel_map(guarded, items, jobs)
+        return results
 
     def fail(self, item: ImagePlan, error: PinbotError) -> None:
         """Record and show an image's failure. Of several, the one with the highest exit code counts."""

@@ -1,6 +1,5 @@
 """Finds the images that a plan is to move to, and names them."""
 
-import contextlib
 import itertools
 from collections.abc import Collection, Iterator
 from functools import partial
@@ -14,8 +13,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.core.validation.evidence import Evidence, evidence_tag
-from pinbot.errors import Refusal, ServiceError
-from pinbot.services.registry.images import find_image
+from pinbot.errors import Refusal
 from pinbot.store.receipts import NO_RECEIPT_HELP
 from pinbot.store.stores import Store
 from pinbot.util.parallel import Once, parallel_map, run_all
@@ -129,32 +127,6 @@ class Candidates:
     def _store_tag(self, item: ImagePlan, tag: str) -> Reference:
         return self.store.repository(item.name).tagged(tag)
 
-    def caches(self, item: ImagePlan, platform: str) -> list[Reference]:
-        """Return the images whose layers a build may reuse: the latest builds, the pinned and the proposed one."""
-        references = list(filter(None, map(self.store.resolve, self.store.cache_tags(item.name, platform))))
-        if item.baseline:
-            references.append(item.baseline)
-        if item.proposed and not self.store.needs_receipts:  # whoever can push the bot's branch names that one
-            proposed = Reference.parse(item.proposed)
-            references.append(proposed.at(proposed.digest))
-        manifests = parallel_map(lambda reference: self._registry.manifest(reference, ours=True), references)
-        # The latest build is usually the pinned one, which need not be read twice.
-        images: dict[str, Reference] = {}
-        for reference, manifest in zip(references, manifests, strict=True):
-            for digest in _digests_for_platform(platform, manifest) if manifest else ():
-                images.setdefault(digest, reference.at(digest))
-        return list(dict.fromkeys(parallel_map(partial(self._with_cache, item), images.values())))
-
-    def _with_cache(self, item: ImagePlan, reference: Reference) -> Reference:
-        """Return an image or, as one that reuses layers has no cache, its plain build if staging still has that."""
-        with contextlib.suppress(ServiceError):  # `try` may have no login for staging
-            image = find_image(self._registry, reference, ours=True)
-            for own in image.platforms.values() if image else ():
-                plain = self._config.staging(item.name).at(own.plain_digest)
-                if own.is_reused and self._registry.digest(plain):
-                    return plain
-        return reference
-
     def unbuilt(self, item: ImagePlan) -> list[str]:
         """Return the platforms that have no build yet."""
         builds = parallel_map(lambda platform: self.find_build(item, platform), item.platforms)
@@ -181,20 +153,20 @@ class Candidates:
         return image if image and stamp_time(image.label(formats.STAMP_LABEL)) >= item.not_before else None
 
     def note_failure(self, item: ImagePlan, evidence: Evidence) -> None:
-        """Record that a build failed validation, under a tag that a run with any tree can find."""
+        """Record that a build failed validation, under a tag that a bump with any tree can find."""
         image = self.image(item, evidence.platform or None)
-        if image.fingerprint and self._config.recipes[item.name].staging:
+        if image.fingerprint and self._config.recipes[item.name].staging and not self.store.is_local:
             builds = [own for platform, own in image.platforms.items() if evidence.platform in ("", platform)]
             for digest in {digest for build in builds for digest in (build.digest, build.plain_digest)}:
                 brief = Evidence(evidence.check, evidence.platform, digest, evidence.result, evidence.commit)
                 brief.problems, brief.culprits = evidence.problems[:1], evidence.culprits
                 brief.failed_gates = evidence.failed_gates
-                self.store.mark_failed(self._failure_tag(item, digest), brief)
+                self.store.write_document(self._failure_tag(item, digest), brief)
 
-    def has_failed(self, item: ImagePlan, build: Image) -> bool:
-        """Return whether this build is known to have failed validation."""
+    def failure(self, item: ImagePlan, build: Image) -> Evidence | None:
+        """Return how a build failed validation, if it is known to have."""
         tags = [self._failure_tag(item, own.digest) for own in build.platforms.values()]
-        return any(map(self.store.is_marked, tags))
+        return next(filter(None, (self.store.read_document(tag, Evidence) for tag in tags)), None)
 
     def is_said_to_have_failed(self, item: ImagePlan, platform: str) -> bool:
         """Return whether staging marks its latest build, or that of these inputs, as failed. Anyone may have."""
@@ -203,12 +175,6 @@ class Candidates:
         manifests = filter(None, parallel_map(partial(self._registry.manifest, ours=True), tags))
         digests = {digest for manifest in manifests for digest in _digests_for_platform(platform, manifest)}
         return any(self._registry.digest(self._failure_tag(item, digest), ours=True) for digest in digests)
-
-    def failure(self, item: ImagePlan, platform: str) -> Evidence | None:
-        """Return how the build for a platform failed validation, if there is one and it did."""
-        build = self.find_build(item, platform)
-        tag = self._failure_tag(item, build.platforms[platform].digest) if build else None
-        return self.store.read_document(tag, Evidence) if tag else None
 
     def _failure_tag(self, item: ImagePlan, digest: str) -> Reference:
         return self._store_tag(item, evidence_tag(digest, hash_of(formats.FAILED)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
-from pinbot.project.clone import Clone
 from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.report import progress
@@ -38,11 +38,8 @@ def local_repository(root: Path, name: str) -> Reference:
 class LocalStore(Store):
     """The engine, whose builder has its own layer cache."""
 
-    name, verb = "the engine", "built"
+    name, verb, folder = "the engine", "built", "evidence"
     is_local = True
-
-    def __init__(self, clone: Clone, images: ImageReader) -> None:
-        super().__init__(clone, images, "evidence")
 
     def repository(self, name: str) -> Reference:
         return local_repository(self.clone.ini.root, name)
@@ -50,8 +47,14 @@ class LocalStore(Store):
     def find(self, tag: Reference) -> Image | None:
         return _find_in_engine(self.images, tag)
 
-    def configure(self, build: Build) -> Build:
-        return replace(build, is_local=True, flags=local_flags(build.flags))
+    def receiving(self, build: Build) -> AbstractContextManager[Build]:
+        return nullcontext(replace(build, is_local=True, flags=local_flags(build.flags)))
+
+    def cache_tags(self, name: str, platform: str) -> list[Reference]:
+        return []
+
+    def add_tags(self, build: Image, tags: list[Reference]) -> None:
+        """Add none: no other run looks for it."""
 
 
 class _TolerantReader(ImageReader):

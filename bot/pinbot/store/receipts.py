@@ -3,10 +3,12 @@
 import hashlib
 import os
 import re
-import threading
+import tempfile
 import time
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +24,9 @@ from pinbot.errors import Place, UsageError
 from pinbot.project.clone import Clone
 from pinbot.project.images import ImageReader
 from pinbot.project.location import write_atomically
-from pinbot.store.stores import D, StagingStore
+from pinbot.services.docker import pushes
+from pinbot.services.docker.buildx import Build
+from pinbot.store.stores import D, Store
 from pinbot.util.parallel import once_property
 
 NO_RECEIPT_HELP = (
@@ -56,7 +60,6 @@ class Receipts:
         """`flags` is a hash of the INI's --builder and --cache-from, if any: they make images, and are no inputs."""
         self._clone = clone
         self._flags = flags
-        self._lock = threading.Lock()
 
     @once_property
     def folder(self) -> Path:
@@ -79,9 +82,9 @@ class Receipts:
             return
         flags = self._flags if self._flags and not self._clone.is_on_base else ""
         data = Receipt(_subject(tag), digest, time.time(), sorted(standing), failure or {}, flags).encode()
-        name = formats.RECEIPT_FILE.format(tag_hash=hash_of(_subject(tag)), hash=hashlib.sha256(data).hexdigest())
+        name = formats.RECEIPT_FILE.format(tag_hash=_key(tag), hash=hashlib.sha256(data).hexdigest())
         write_atomically(str(self.folder / name), data)
-        self._files_for(tag).add(name)
+        self._files.setdefault(_key(tag), set()).add(name)
 
     def start_mark(self, tag: Reference) -> Path:
         """Return the file that holds a build's stamp, from its start to its receipt."""
@@ -89,18 +92,14 @@ class Receipts:
 
     def _standing(self, tag: Reference) -> dict[str, Receipt]:
         """Return, by file, a tag's receipts that no other replaces, less those of a branch with other `flags`."""
-        found = {name: self._read(name) for name in self._files_for(tag).copy()}
+        found = {name: self._read(name) for name in list(self._files.get(_key(tag), ()))}
         found = {name: receipt for name, receipt in found.items() if receipt.flags in ("", self._flags)}
         replaced = {name for receipt in found.values() for name in receipt.replaces}
         return {name: receipt for name, receipt in found.items() if name not in replaced}
 
-    def _files_for(self, tag: Reference) -> set[str]:
-        with self._lock:
-            return self._files[hash_of(_subject(tag))[:32]]
-
     @once_property
     def _files(self) -> dict[str, set[str]]:
-        """The folder's files, by the hash of their tag."""
+        """The folder's files, by their tag's key."""
         files = defaultdict(set)
         for path in self.folder.glob("*.json"):
             if fields := formats.RECEIPT_FILE.parse(path.name):
@@ -124,7 +123,11 @@ def _subject(tag: Reference) -> str:
     return f"{tag.repository.path if tag.name else ''}:{tag.tag}"
 
 
-class OwnStore(StagingStore):
+def _key(tag: Reference) -> str:
+    return hash_of(_subject(tag))[:32]
+
+
+class OwnStore(Store):
     """Under `trust: own`, it writes staging's tags for others, and itself reads only by its receipts' digests."""
 
     needs_receipts = True
@@ -142,21 +145,26 @@ class OwnStore(StagingStore):
         receipt = self._receipts.latest(tag)
         return tag.at(receipt.digest) if receipt else None
 
-    def is_marked(self, tag: Reference) -> bool:
-        return bool(self._receipts.latest(tag))
-
     def lacks_receipt(self, tag: Reference) -> bool:
         is_there = self._registry.digest(tag, ours=True) if tag.name else tag.tag in self.files.names()
         return bool(is_there) and not self._receipts.latest(tag)
 
-    def note_start(self, tag: Reference, stamp: str) -> None:
-        write_atomically(str(self._receipts.start_mark(tag)), stamp.encode())
+    @contextmanager
+    def receiving(self, build: Build) -> Iterator[Build]:
+        write_atomically(str(self._receipts.start_mark(build.tags[0])), build.labels[formats.STAMP_LABEL].encode())
+        with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
+            metadata = Path(folder, "metadata.json")
+            yield replace(build, metadata_file=metadata)
+            self._note_push(build.tags, pushes.pushed_digest(metadata, build.tags[0]))
 
-    def unfinished_stamp(self, tag: Reference) -> str:
+    def finish_push(self, tag: Reference, not_before: int) -> None:
         mark = self._receipts.start_mark(tag)
-        return mark.read_text(errors="replace") if mark.exists() else ""
+        labels = pushes.labels_in_engine(tag) if mark.exists() else {}
+        is_ours = labels and labels.get(formats.STAMP_LABEL) == mark.read_text(errors="replace")
+        if is_ours and int(labels[formats.REFRESHED_LABEL]) >= not_before:
+            self._note_push([tag], pushes.push_from_engine(tag))
 
-    def note_push(self, tags: list[Reference], digest: str) -> None:
+    def _note_push(self, tags: list[Reference], digest: str) -> None:
         for tag in tags:
             self._receipts.add(tag, digest)
             self._receipts.start_mark(tag).unlink(missing_ok=True)

@@ -53,6 +53,7 @@ RUN = SOLVE + 'process "/bin/sh -c echo denied" did not complete successfully: '
         (f"{RUN}exit code: 1", True),
         (f"{SOLVE}failed to load cache key: invalid response status 503", True),
         (f"{SOLVE}failed to push a: connection reset by peer", True),
+        ("ERROR: No such image: a:1", True),
         (f"{SOLVE}failed to push a: denied", False),
         (f"{RUN}context canceled", False),
         (f"0.1 cp: No space left on device\n{RUN}exit code: 1", False),

@@ -38,7 +38,7 @@ class ThisMachine(Destination):
     command = "try"
 
     def store(self, config: Config) -> Store:
-        return LocalStore(self.clone, self.images)
+        return LocalStore(self.clone, self.images, config)
 
     @once_property
     def proposal(self) -> Proposal:

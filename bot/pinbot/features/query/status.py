@@ -24,7 +24,7 @@ from pinbot.proposal.declines import GOING_BACK
 from pinbot.report import progress
 from pinbot.report.evidence import failure
 from pinbot.store.candidates import Candidates
-from pinbot.store.stores import StagingStore
+from pinbot.store.stores import Store
 from pinbot.tree.source import Source
 from pinbot.util.parallel import parallel_map, run_all, run_both
 
@@ -70,7 +70,7 @@ def status_of(project: Project, names: list[str], unset: Collection[str]) -> lis
     """Return how each of these images stands. `unset` are the variables of `args` that have only a stand-in."""
     config, clone, images = project.config, project.clone, project.images
     statuses = [Status(n, str(config.pinned.get(n) or "") or None, config.recipes[n].hold or None) for n in names]
-    newest = Newest(Gatherer(clone, images, config), StagingStore(clone, images, config), only_names=True)
+    newest = Newest(Gatherer(clone, images, config), Store(clone, images, config), only_names=True)
     history = project.local_history if project.git.has_commits() else None
     find_newer = partial(parallel_map, partial(_find_newer, config, newest, history), statuses)
 
@@ -144,7 +144,8 @@ def _fill_in_decisions(project: Project, destination: Destination, statuses: lis
 def _fill_in_failure(candidates: Candidates, item: ImagePlan, status: Status) -> None:
     """Mark a stale image as failing, if staging's build of its inputs has failed validation."""
     with _recording_errors(status):
-        for failed in filter(None, (candidates.failure(item, platform) for platform in item.platforms)):
+        builds = filter(None, (candidates.find_build(item, platform) for platform in item.platforms))
+        for failed in filter(None, (candidates.failure(item, build) for build in builds)):
             words = ["--platform", failed.platform] if failed.platform and len(item.platforms) > 1 else []
             words += ["--check", failed.check] if failed.check not in (GATES, STAGING_CI) else []
             status.mark_failing(failure(failed), shlex.join(["pinbot", "run", item.name, "--candidate", *words]))

@@ -69,9 +69,7 @@ class Gatherer:
 
     def whole_image(self, name: str, *, or_proposed: bool) -> str:
         """Return the image that `parent_image` would or, where the pin holds one platform, that platform's index."""
-        pin = self._settled_pin(name, or_proposed)
-        index = self.images.index_of(pin) if pin.tag else None
-        return str(pin.at(index.digest if index else pin.digest))
+        return self.images.whole_reference(self._settled_pin(name, or_proposed))
 
     def tagged_image(self, name: str, tag: str, *, is_followed: bool) -> Image:
         """Return the image under a tag of the repository that a pin takes from. `is_followed` if the INI names it."""
@@ -107,4 +105,4 @@ def staging_facts(candidates: Candidates, item: ImagePlan) -> StagingFacts:
         if candidates.store.needs_receipts:
             unbuilt = [own for own in item.platforms if not any(own in build.platforms for build in builds)]
             is_doubted = any(parallel_map(lambda own: candidates.is_said_to_have_failed(item, own), unbuilt))
-    return StagingFacts(builds, [build for build in suspects if candidates.has_failed(item, build)], is_doubted)
+    return StagingFacts(builds, [build for build in suspects if candidates.failure(item, build)], is_doubted)

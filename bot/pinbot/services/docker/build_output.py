@@ -14,6 +14,7 @@ _TIMED = re.compile(rb"\d+\.\d+ ")
 _ERROR = re.compile(r"^(?:#\d+ )?ERROR: (.*)", re.MULTILINE)
 _QUOTED = re.compile(r'"(?:\\.|[^"\\])*"?')
 _DOCKERFILE_FAULT = re.compile(r"parse error|did not complete|failed to process|failed to calculate checksum")
+# Another run that made the same image on this engine has tidied up.
 _LOST_TAG = re.compile("No such image|does not exist locally|tag does not exist")
 _OUTSIDE_FAULT = re.compile(
     r"failed to (?:push|do request|authorize)|(?:push|pull) access denied|dial tcp|unexpected (?:HTTP )?status"
@@ -68,16 +69,11 @@ def last_error(output: str) -> str:
     return re.sub(r"^(failed to (build|solve): )+", "", errors[-1]) if errors else ""
 
 
-def has_lost_its_tag(output: str) -> bool:
-    """Whether the image's name left the engine before the build's end. Another run that made it has tidied up."""
-    return bool(_LOST_TAG.search(_QUOTED.sub("", last_error(output))))
-
-
 def may_pass_again(output: str) -> bool:
     """Whether a failed build is worth another try: a step or a connection failed, for no reason that lasts."""
     error = _QUOTED.sub("", last_error(output))
     is_lasting = _LASTING.search(error) or says_full(output) or "exec format error" in output
-    return bool(_OF_STEP.search(error) or _OUTSIDE_FAULT.search(error)) and not is_lasting
+    return any(kind.search(error) for kind in (_OF_STEP, _OUTSIDE_FAULT, _LOST_TAG)) and not is_lasting
 
 
 def failure(output: str, ending: str, platform: str, dockerfile: str) -> PinbotError:

@@ -120,3 +120,13 @@ def test_a_bump_that_drops_a_platform_needs_a_person(project, github):
     project.pinbot("bump", "ci_cpu", "--tag", "new")
 
     assert "it drops linux/arm64" in github.pulls[0].body
+
+
+def test_a_broken_pin_is_replaced_by_a_person(project, github, armed):
+    pin = project.pins()["ci_cpu"]
+    images.delete(f"{pin.partition('@')[0]}@{images.manifest_of(pin)['manifests'][0]['digest']}")
+    project.commit(with_zlib("1.4"))
+
+    project.pinbot("bump")
+
+    assert not armed.auto_merge and "there is no pinned image to compare it with" in armed.body

@@ -14,10 +14,9 @@ from dataclasses import replace
 from pinbot.commands import flags, shared
 from pinbot.core.plan import Action, ImagePlan, Plan
 from pinbot.errors import ServiceError
-from pinbot.pipeline.access import require_access, warn_of_unshared_evidence
+from pinbot.pipeline.access import require_access
 from pinbot.pipeline.disk_needs import disk_needs
 from pinbot.pipeline.outcome import why
-from pinbot.pipeline.propose.automerge import disarm_if_taken_over, disarm_if_unproven
 from pinbot.pipeline.run import Run
 from pinbot.project.project import Project
 from pinbot.report import actions, folding, progress, terminal
@@ -38,10 +37,8 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     planned = shared.start(args, may_promote=False)
     if args.check_access:
-        disarm_if_taken_over(planned.project.clone.github, planned.proposal)
-        disarm_if_unproven(planned)
+        planned.destination.disarm(planned)
         require_access(planned)
-        warn_of_unshared_evidence(planned)
     return show(args, planned)
 
 

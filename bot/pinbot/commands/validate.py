@@ -31,10 +31,10 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.staging_only and (args.platform or args.runner):
-        raise UsageError("the staging branch covers every platform", "drop --staging-only, or the other flag")
-    if args.collect and (args.platform or args.runner):
-        raise UsageError("--collect covers every platform and runner", "drop it, or the other flag")
+    is_whole = not args.platform and not args.runner
+    if (args.staging_only or args.collect) and not is_whole:
+        flag = "--collect" if args.collect else "--staging-only"
+        raise UsageError(f"{flag} covers every platform and runner", "drop it, or the other flag")
     stage = shared.start(args, may_promote=False)
     if args.await_turn:
         await_turn(stage)
@@ -46,7 +46,6 @@ def run(args: Namespace) -> int:
     if args.collect:
         collect(stage)
         return shared.finish(args, stage, "validated")
-    is_whole = not args.platform and not args.runner
     if is_whole and stage.unfailed():
         require_github(stage.project.clone)
         if stage.project.settings.staging_branch:

@@ -107,16 +107,6 @@ def push_problems(
         yield from _problems_with_branch(clone, tips, staging_branch, "", replaces=True)
 
 
-def warn_of_unshared_evidence(run: Run) -> None:
-    """Warn of images with no staging, whose evidence cannot pass between the jobs that follow a plan."""
-    names = [item.name for item in run.remaining_images() if item.is_new and not run.config.recipes[item.name].staging]
-    if names:
-        progress.warn(
-            f"the evidence for {first_few(names)} will stay on the machine that validates; "
-            "if the stages run in several jobs, set 'staging' under [pinbot]"
-        )
-
-
 def _problems_with_branch(
     clone: Clone, tips: Mapping[str, str], branch: str, base: str, *, replaces: bool
 ) -> Iterator[PushProblem]:

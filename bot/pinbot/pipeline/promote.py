@@ -34,10 +34,9 @@ class _Promotion(NamedTuple):
 
 def promote(run: Run) -> None:
     """Copy each image that has all its evidence to production, with its summary, signature and tag."""
-    promotions: dict[str, _Promotion] = {}
     # Every refusal comes before the first write, so that a group is promoted whole or not at all.
     run.attempt(run.unfailed(), run.candidates.image)
-    run.attempt(run.remaining_images(), lambda item: promotions.update({item.name: _prepare(run, item)}))
+    promotions = run.attempt(run.remaining_images(), partial(_prepare, run))
     require_signer(run)
     add_staging_passes(run, {name: promotion.evidence for name, promotion in promotions.items()})
     own = [item for item in run.remaining_images() if not run.config.recipes[item.name].follow]

@@ -9,6 +9,7 @@ a ref that is no branch, on GitHub, where a later run on another machine finds i
 """
 
 import contextlib
+from operator import attrgetter
 
 from pinbot.core import formats
 from pinbot.core.config.config import Config
@@ -53,11 +54,15 @@ class Summaries:
 
     def of_move(self, move: Move) -> Summary | None:
         """Return the latest summary of a move's new image."""
-        pinned = None
-        if move.old and not self._is_followed(move.name):
-            with contextlib.suppress(Broken):
-                pinned = self._images.get(Reference.parse(move.old))
-        return self.latest(move.name, move.new, pinned.digest if pinned else "")
+        pinned_digest = "" if self._is_followed(move.name) else self.pinned_digest(move)
+        return self.latest(move.name, move.new, pinned_digest)
+
+    def pinned_digest(self, move: Move) -> str:
+        """Return the digest of the image that a move replaces, or "" if there is none, or it is gone or broken."""
+        with contextlib.suppress(Broken):
+            if move.old and (pinned := self._images.get(Reference.parse(move.old))):
+                return pinned.digest
+        return ""
 
     def has_passes(self, move: Move) -> bool:
         """Return whether a move's new image has passed today's checks and gates."""
@@ -73,7 +78,8 @@ class Summaries:
     def write(self, image: Reference, summary: Summary, *, is_first: bool) -> None:
         """Store a summary beside a promoted image, unless the same is there. `is_first` is for its first promotion."""
         known, tag = (None, first_tag(image)) if is_first else self._latest_and_next(image, summary.pinned_digest)
-        if known and known.promoter in ("", summary.promoter) and _comparison_key(known) == _comparison_key(summary):
+        substance = attrgetter("pinned_digest", "checks", "rules")
+        if known and known.promoter in ("", summary.promoter) and substance(known) == substance(summary):
             return
         with contextlib.suppress(TagHeld):  # another run has just written its own
             write_document(self._images.registry, tag, summary)
@@ -122,8 +128,3 @@ def first_tag(image: Reference) -> Reference:
 def _later_tag(image: Reference, pinned_digest: str) -> Reference:
     tag = formats.LATER_SUMMARY_TAG.format(digest=hex_of(image.digest), pinned=hex_of(pinned_digest) or "none")
     return image.tagged(tag)
-
-
-def _comparison_key(summary: Summary) -> object:
-    """Return the parts by which two summaries of one image count as the same."""
-    return summary.pinned_digest, summary.checks, summary.rules

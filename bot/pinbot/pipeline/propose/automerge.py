@@ -9,7 +9,6 @@ from pinbot.core.trailers import Move
 from pinbot.core.validation import quiet
 from pinbot.errors import ServiceError
 from pinbot.pipeline.propose.change import Change, with_summaries
-from pinbot.pipeline.run import Run
 from pinbot.project.clone import Clone
 from pinbot.project.images import ImageReader
 from pinbot.proposal.bot_branch import Proposal
@@ -34,15 +33,6 @@ def disarm_if_taken_over(github: GitHub | None, proposal: Proposal) -> None:
         auto_merge.disarm(github, proposal.pull)
 
 
-def disarm_if_unproven(run: Run) -> None:
-    """Turn auto-merge off while an image that has not passed today's checks and gates waits in the pull request."""
-    github, pull = run.clone.github, run.proposal.pull
-    if not (github and pull and pull.is_armed and Marker.of(pull.body).armed):
-        return
-    if any(parallel_map(run.summaries.is_unproven, run.destination.waiting)):
-        auto_merge.disarm(github, pull)
-
-
 def is_due(clone: Clone, images: ImageReader, proposal: Proposal) -> bool:
     """Return whether a proposal is quiet by its summaries, and pinbot has yet to turn auto-merge on for it."""
     pull = proposal.pull
@@ -50,19 +40,16 @@ def is_due(clone: Clone, images: ImageReader, proposal: Proposal) -> bool:
     if not clone.github or not clone.settings.automerge or is_decided or proposal.has_manual_commits:
         return False
     try:
-        entries = with_summaries(clone, images, proposal.moves)
+        return not objections_to_moves(clone, images, proposal.moves)
     except ServiceError:  # an image whose summary is gone is not quiet
         return False
-    return not any(parallel_map(partial(_objections_to_image, clone, images), entries))
 
 
-def automerge_objections(run: Run, moves: list[Move]) -> list[str]:
-    """Return the reasons not to auto-merge a bump. One that holds for several images is given once."""
-    clone, images = run.clone, run.project.images
+def objections_to_moves(clone: Clone, images: ImageReader, moves: list[Move]) -> list[str]:
+    """Return the reasons not to auto-merge these moves. One that holds for several images is given once."""
     found = parallel_map(partial(_objections_to_image, clone, images), with_summaries(clone, images, moves))
     holders = grouped((objection, move.name) for move, own in zip(moves, found, strict=True) for objection in own)
-    failed = [f"{first_few(sorted(run.failures))} failed in the same run"] if run.failures else []
-    return failed + [f"{first_few(names)}: {objection}" for objection, names in holders.items()]
+    return [f"{first_few(names)}: {objection}" for objection, names in holders.items()]
 
 
 class AutoMerge:
@@ -71,20 +58,18 @@ class AutoMerge:
     def __init__(self, github: GitHub, method: str, change: Change, others: list[Commit]) -> None:
         """`others` are the commits that merging would bring, besides the bot's."""
         self._github = github
+        self._change = change
         self._method = method if change.objections else ""
         self._objections: list[str] = []
         self._refusal = ""
-        self._has_new_evidence = change.has_new_evidence
-        self._unvouched = list(change.unvouched)
         self.is_armed = False
         self.key = ""  # of all that the decision rests on
-        if not self._method or not change.objections:
-            return
-        if others:
-            self._objections.append(f"it has {count(len(others), 'commit')} that pinbot did not make")
-        self._objections += change.objections()
-        moves = [(move.name, move.old, str(move.new)) for move in change.moves]
-        self.key = hash_of([self._method, moves, [commit.id for commit in others], self._objections])[:16]
+        if method and change.objections:
+            if others:
+                self._objections.append(f"it has {count(len(others), 'commit')} that pinbot did not make")
+            self._objections += change.objections()
+            moves = [(move.name, move.old, str(move.new)) for move in change.moves]
+            self.key = hash_of([method, moves, [commit.id for commit in others], self._objections])[:16]
 
     @property
     def _is_quiet(self) -> bool:
@@ -98,7 +83,7 @@ class AutoMerge:
         if self._objections:
             listed = md.bullets([md.text(objection, 300) for objection in self._objections], _LISTED_OBJECTIONS)
             return f"**This needs a person, so pinbot does not turn on auto-merge:**\n\n{listed}"
-        if self._unvouched and not self.is_armed and not self._refusal:
+        if self._change.unvouched and not self.is_armed and not self._refusal:
             return "**This bump is quiet. Auto-merge waits until a run has validated its followed images again.**"
         if self._refusal:
             return f"**This bump is quiet, but GitHub refused auto-merge:** {md.text(self._refusal)}."
@@ -119,11 +104,13 @@ class AutoMerge:
         if not self._is_quiet:
             return
         found = Marker.of(pull.body)
-        went_off = found.armed and found.automerge == self.key and not pull.is_armed and not self._has_new_evidence
+        is_same = found.automerge == self.key and not self._change.has_new_evidence
+        went_off = is_same and found.armed and not pull.is_armed
         is_overruled = went_off and not auto_merge.was_dropped_by_queue(self._github, pull)
         is_settled = is_overruled or (pull.is_armed and pull.head == tip)
-        if self._unvouched and not is_settled and not pull.is_armed:
-            progress.say(f"auto-merge stays off until the next run has validated {first_few(self._unvouched)}")
+        unvouched = list(self._change.unvouched)
+        if unvouched and not is_settled and not pull.is_armed:
+            progress.say(f"auto-merge stays off until the next run has validated {first_few(unvouched)}")
             return
         if not is_settled:
             self._refusal = auto_merge.arm(self._github, pull, self._method, tip)
@@ -136,13 +123,14 @@ def _objections_to_image(clone: Clone, images: ImageReader, entry: Proposed) -> 
     move = entry.move
     if move.is_copy:
         return ["it moves to another repository, which every runner must be able to read"]
-    pinned_digest = (images.digest(Reference.parse(move.old)) if move.old else None) or ""
+    summaries = Summaries(clone, images)
+    pinned_digest = summaries.pinned_digest(move)
     if not entry.summary:  # it only follows its group's tag
         return [] if move.new.digest == pinned_digest else ["it is not the pinned image, and has no evidence"]
     if not pinned_digest:
         return quiet.objections(entry.summary, "", [])
     pin = Reference.parse(move.old)
-    before = Summaries(clone, images).latest(move.name, pin.at(pinned_digest), "")
+    before = summaries.latest(move.name, pin.at(pinned_digest), "")
     found = quiet.objections(entry.summary, pinned_digest, before.evidence if before else [])
     old, new = (set(image.platforms if image else ()) for image in map(images.get, (pin, move.pin)))
     return [*found, f"it drops {first_few(sorted(old - new))}"] if old - new else found

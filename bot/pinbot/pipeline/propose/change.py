@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from pinbot.core.oci.reference import Reference
 from pinbot.core.trailers import Move
 from pinbot.core.validation.evidence import Summary
 from pinbot.errors import ServiceError
@@ -72,8 +71,8 @@ def with_summaries(clone: Clone, images: ImageReader, moves: list[Move]) -> list
 def _with_summary(clone: Clone, images: ImageReader, move: Move) -> Proposed:
     if not move.key:
         return Proposed(move, None)
-    pinned = (images.registry.digest(Reference.parse(move.old)) if move.old else None) or ""
-    summary = Summaries(clone, images).latest(move.name, move.new, pinned)
+    summaries = Summaries(clone, images)
+    summary, pinned = summaries.of_move(move), summaries.pinned_digest(move)
     recipe = clone.ini.config.recipes.get(move.name)
     if not summary and recipe and recipe.follow:  # `--here` without `--push` leaves it on its machine
         reason = f"its evidence is not stored; 'pinbot bump {move.name} --force' validates it again"

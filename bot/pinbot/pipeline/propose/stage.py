@@ -1,18 +1,18 @@
 """Propose: put the promoted images, and those still waiting, in the bot's pull request."""
 
-from functools import cache, partial
+from functools import partial
 
 from pinbot.core import formats
+from pinbot.core.marker import Marker
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.core.trailers import Move
 from pinbot.core.upgrade import Upgrade, in_effect, marker_keys
-from pinbot.core.validation.evidence import Evidence
 from pinbot.errors import ServiceError
 from pinbot.pipeline import access
 from pinbot.pipeline.carry_over import reasons_to_drop
 from pinbot.pipeline.constraints import complete_constraints, require_held_back
 from pinbot.pipeline.promote import add_staging_passes, pinned_as, promoted_as, require_promoted, summary_for
-from pinbot.pipeline.propose.automerge import automerge_objections, disarm_if_taken_over, disarm_if_unproven, is_due
+from pinbot.pipeline.propose.automerge import disarm_if_taken_over, is_due, objections_to_moves
 from pinbot.pipeline.propose.change import Change, Published, Text, commit_body, describe, with_summaries
 from pinbot.pipeline.propose.publish import publish, unchanged, withdraw
 from pinbot.pipeline.run import Destination, Run
@@ -20,8 +20,10 @@ from pinbot.proposal.base_tip import require_proposable
 from pinbot.proposal.bot_branch import Proposal, read_proposal
 from pinbot.report import pull_request
 from pinbot.services.git.remote import BranchMoved
+from pinbot.services.github import auto_merge
 from pinbot.tree.source import Source
-from pinbot.util.parallel import once_property
+from pinbot.util.parallel import once_property, parallel_map
+from pinbot.util.text import first_few
 
 
 class PullRequest(Destination):
@@ -34,8 +36,12 @@ class PullRequest(Destination):
         return self.clone.settings.trust == "own" and not self.stem and is_due(self.clone, self.images, self.proposal)
 
     def disarm(self, run: Run) -> None:
-        disarm_if_taken_over(self.clone.github, self.proposal)
-        disarm_if_unproven(run)
+        """Turn auto-merge off if a person has pushed, or a waiting image has not passed today's checks and gates."""
+        github, pull = self.clone.github, self.proposal.pull
+        disarm_if_taken_over(github, self.proposal)
+        is_armed = pull and pull.is_armed and Marker.of(pull.body).armed
+        if github and pull and is_armed and any(parallel_map(run.summaries.is_unproven, self.waiting)):
+            auto_merge.disarm(github, pull)
 
     def require_access(self, run: Run) -> None:
         clone, proposal = self.clone, self.proposal
@@ -58,27 +64,35 @@ class PullRequest(Destination):
         dropped = reasons_to_drop(run, proposal, items)
         moves = [move for move in proposal.moves if move.name not in dropped]
         moves += [move_for(run, item, proposal.moves) for item in items]
-        change = self._change(run, proposal, in_ini_order(run, moves))
-        if not change:
-            return withdraw(self.clone, proposal, self._reasons_to_close(run, dropped))
-        revalidates = any(item.action == Action.VALIDATE for item in items)
         followed = {move.name for move in moves if move.key and run.config.recipes[move.name].follow}
+        kept, moves = self._complete(run, proposal, in_ini_order(run, moves))
+        if not moves:
+            return withdraw(self.clone, proposal, self._reasons_to_close(run, dropped))
         validated = {item.name for item in items if item.is_new}
-        unvouched = sorted(followed - validated) if run.candidates.store.needs_receipts else []
-        return publish(self.clone, proposal, change._replace(has_new_evidence=revalidates, unvouched=unvouched))
+        change = Change(
+            moves,
+            partial(self._describe, kept, moves),
+            Source.with_edits(self.clone, kept) if kept and not proposal.has_manual_commits else None,
+            marker_keys(kept),
+            None if self.proposes_upgrades else partial(self._objections, run, kept, moves),
+            has_new_evidence=any(item.action == Action.VALIDATE for item in items),
+            unvouched=sorted(followed - validated) if run.candidates.store.needs_receipts else [],
+        )
+        return publish(self.clone, proposal, change)
 
-    def _change(self, run: Run, proposal: Proposal, moves: list[Move]) -> Change | None:
-        """Return the change that proposes these moves, or None if nothing is left to propose."""
-        if proposal.has_manual_commits and not run.source.upgrades:  # its files stay as they are
-            kept, edited = proposal.upgrades, None
-        elif proposal.has_manual_commits:
+    def _complete(self, run: Run, proposal: Proposal, moves: list[Move]) -> tuple[list[Upgrade], list[Move]]:
+        """Return the edits to propose, and those of the moves that can go with them."""
+        if not proposal.has_manual_commits:
+            return complete_constraints(run, proposal, moves)
+        if run.source.upgrades:
             raise BranchMoved(proposal.branch)  # the images were built without those commits
-        else:
-            kept, moves = complete_constraints(run, proposal, moves)
-            edited = Source.with_edits(self.clone, kept) if kept else None
-        objections = cache(lambda: [*(f"it adds {each.line}" for each in kept), *automerge_objections(run, moves)])
-        text = partial(self._describe, kept, moves)
-        return Change(moves, text, edited, marker_keys(kept), objections) if moves else None
+        return proposal.upgrades, moves  # its files stay as they are
+
+    def _objections(self, run: Run, constraints: list[Upgrade], moves: list[Move]) -> list[str]:
+        """Return the reasons not to auto-merge."""
+        added = [f"it adds {constraint.line}" for constraint in constraints]
+        failed = [f"{first_few(sorted(run.failures))} failed in the same run"] if run.failures else []
+        return added + failed + objections_to_moves(self.clone, self.images, moves)
 
     def _describe(self, upgrades: list[Upgrade], moves: list[Move]) -> Text:
         text = describe(self.clone, self.images, moves)
@@ -103,16 +117,12 @@ class UpgradePullRequest(PullRequest):
     proposes_upgrades = True
     command = "upgrade"
 
-    def _change(self, run: Run, proposal: Proposal, moves: list[Move]) -> Change | None:
+    def _complete(self, run: Run, proposal: Proposal, moves: list[Move]) -> tuple[list[Upgrade], list[Move]]:
         if run.plan.changed and proposal.has_manual_commits != run.source.is_merge:
             raise BranchMoved(proposal.branch)  # the images were built from other versions than it would have
         if proposal.has_manual_commits:  # its versions stay as they are
-            kept, edited = proposal.upgrades, None
-        else:
-            kept, moves = _complete_upgrades(run, moves + _unreplaced_moves(run, proposal))
-            edited = Source.with_edits(self.clone, kept)
-        text = partial(self._describe, kept, moves)
-        return Change(moves, text, edited, marker_keys(kept)) if moves else None
+            return proposal.upgrades, moves
+        return _complete_upgrades(run, moves + _unreplaced_moves(run, proposal))
 
     def _describe(self, upgrades: list[Upgrade], moves: list[Move]) -> Text:
         entries = with_summaries(self.clone, self.images, moves)
@@ -133,7 +143,6 @@ def promoted_images(run: Run, *, push: bool) -> list[ImagePlan]:
     run.attempt(run.unfailed(), run.candidates.image)
     run.attempt(run.remaining_images(), partial(require_promoted, run))
     run.attempt(run.items, partial(require_held_back, run))
-    evidence: dict[str, list[Evidence]] = {}
 
     def followed() -> list[ImagePlan]:
         return [item for item in run.remaining_images() if item.is_new and run.config.recipes[item.name].follow]
@@ -142,7 +151,7 @@ def promoted_images(run: Run, *, push: bool) -> list[ImagePlan]:
         summary = summary_for(run, item, pinned_as(run, item).digest, evidence[item.name])
         run.summaries.write_followed(summary, push=push)
 
-    run.attempt(followed(), lambda item: evidence.update({item.name: run.evidence.require(item)}))
+    evidence = run.attempt(followed(), run.evidence.require)
     add_staging_passes(run, evidence)
     run.attempt(followed(), store_summary, jobs=4)
     return run.remaining_images()

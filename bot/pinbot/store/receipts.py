@@ -24,7 +24,7 @@ from pinbot.errors import Place, UsageError
 from pinbot.project.clone import Clone
 from pinbot.project.images import ImageReader
 from pinbot.project.location import write_atomically
-from pinbot.services.docker import pushes
+from pinbot.services.docker import local
 from pinbot.services.docker.buildx import Build
 from pinbot.store.stores import D, Store
 from pinbot.util.parallel import once_property
@@ -155,14 +155,14 @@ class OwnStore(Store):
         with tempfile.TemporaryDirectory(prefix="pinbot-") as folder:
             metadata = Path(folder, "metadata.json")
             yield replace(build, metadata_file=metadata)
-            self._note_push(build.tags, pushes.pushed_digest(metadata, build.tags[0]))
+            self._note_push(build.tags, local.pushed_digest(metadata, build.tags[0]))
 
     def finish_push(self, tag: Reference, not_before: int) -> None:
         mark = self._receipts.start_mark(tag)
-        labels = pushes.labels_in_engine(tag) if mark.exists() else {}
+        labels = local.labels(tag) if mark.exists() else {}
         is_ours = labels and labels.get(formats.STAMP_LABEL) == mark.read_text(errors="replace")
         if is_ours and int(labels[formats.REFRESHED_LABEL]) >= not_before:
-            self._note_push([tag], pushes.push_from_engine(tag))
+            self._note_push([tag], local.push(tag))
 
     def _note_push(self, tags: list[Reference], digest: str) -> None:
         for tag in tags:

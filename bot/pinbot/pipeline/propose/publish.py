@@ -23,7 +23,7 @@ from pinbot.services.git.remote import WorkflowRefused
 from pinbot.services.git.repository import Commit
 from pinbot.services.github.client import GitHub
 from pinbot.services.github.replies import Pull
-from pinbot.util.text import count, first_few, one_line
+from pinbot.util.text import count, one_line
 
 _LISTED_REASONS = 100
 _LISTED_COMMITS = 20
@@ -161,9 +161,11 @@ class _PullEditor:
             reserved += len(hash_lines(own))
 
     def _add_labels_and_reviewers(self, pull: Pull) -> None:
-        if self._settings.labels and (missing := self._github.add_labels(pull, self._settings.labels)):
-            progress.warn(f"cannot create the label {first_few(missing)}: create it, or give the token 'issues: write'")
-        for reviewer in self._settings.reviewers:  # one at a time: GitHub refuses them all for one that cannot review
+        """Add them one at a time, since GitHub refuses all of a request for one that cannot be had."""
+        for label in self._settings.labels:
+            if not self._github.add_label(pull, label):
+                progress.warn(f"cannot create the label {label}: create it, or give the token 'issues: write'")
+        for reviewer in self._settings.reviewers:
             if refusal := self._github.request_review(pull, reviewer):
                 progress.warn(refusal)
 

@@ -53,20 +53,17 @@ class GitHub(Api):
     def edit(self, /, pull: Pull, **fields: str) -> Pull:
         return replies.pull(self.send("PATCH", f"/pulls/{pull.number}", **fields))
 
-    def add_labels(self, pull: Pull, labels: list[str]) -> list[str]:
-        """Add labels, and return those that were left out: they do not exist, and the token may not create them."""
-
-        send = partial(self.send, "POST", f"/issues/{pull.number}/labels", labels=labels)
+    def add_label(self, pull: Pull, label: str) -> bool:
+        """Add a label. Return False if it does not exist, and the token may not create it."""
+        send = partial(self.send, "POST", f"/issues/{pull.number}/labels", labels=[label])
         try:
             # Just after its creation, GitHub may not know the pull request yet.
             self.call("add labels", "pull-requests: write", lambda: replies.expect(send(), list), (404, 422))
         except GitHubError as error:
-            if "permission to create labels" not in error.message:
-                raise
-            if len(labels) == 1:
-                return labels
-            return [label for label in labels if self.add_labels(pull, [label])]
-        return []
+            if "permission to create labels" in error.message:
+                return False
+            raise
+        return True
 
     def request_review(self, pull: Pull, reviewer: str) -> str | None:
         """Request a review from a user, or `org/team`. Return why not, if GitHub says that they cannot review this."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pinbot.core.branch_rules import Push, Rule, breaches
+from pinbot.services.github.rules import Push, Rule, breaches
 
 NEW = Push(creates=True)
 AHEAD = NEW._replace(creates=False)

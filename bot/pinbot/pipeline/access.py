@@ -6,7 +6,6 @@ What GitHub would refuse a push for has to be foreseen: `git push --dry-run` mee
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pinbot.core.branch_rules import SIGNATURES, Push, breaches
 from pinbot.core.config.config import Config
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import ImagePlan
@@ -22,6 +21,7 @@ from pinbot.report import progress
 from pinbot.services.git import outgoing
 from pinbot.services.github import permissions
 from pinbot.services.github.address import WORKFLOWS, is_actions_token
+from pinbot.services.github.rules import SIGNATURES, Push, breaches
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few
 

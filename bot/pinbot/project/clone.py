@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pinbot.core import formats
 from pinbot.core.bases import Scope
-from pinbot.core.branch_rules import Rule
 from pinbot.core.oci.reference import Reference
 from pinbot.core.provenance import Provenance
 from pinbot.errors import Refusal, UsageError
@@ -20,7 +19,7 @@ from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Commit
 from pinbot.services.github.address import Address, address_of, find_token
 from pinbot.services.github.client import GitHub
-from pinbot.services.github.rules import branch_rules
+from pinbot.services.github.rules import Rule, branch_rules
 from pinbot.util.parallel import Once, once_property
 from pinbot.util.text import clean
 

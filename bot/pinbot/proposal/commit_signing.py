@@ -3,12 +3,12 @@
 import contextlib
 
 from pinbot.core import formats
-from pinbot.core.branch_rules import SIGNATURES
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.errors import ServiceError
 from pinbot.project.clone import Clone
 from pinbot.report import progress
 from pinbot.services.git.repository import Commit, Git, GitError
+from pinbot.services.github.rules import SIGNATURES
 
 HOW_TO_SIGN = "use an App's token or the job's own, for which GitHub signs, or give git a key with user.signingkey"
 

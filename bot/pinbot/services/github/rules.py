@@ -1,13 +1,24 @@
-"""Reads the rules on a branch, from rulesets and from classic branch protection. Neither takes an admin's token."""
+"""The rules on a branch, from rulesets and classic protection, and which would refuse a push. It needs no admin."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from pinbot.core.branch_rules import SIGNATURES, Rule
 from pinbot.services.github import replies
 from pinbot.services.github.api import Api
 from pinbot.util.parallel import run_both
 
+SIGNATURES = "required_signatures"
+
+# Rules that a commit meets only by way of a pull request, or of CI on another branch.
+_GATES = {
+    "pull_request": "takes changes only through a pull request",
+    "merge_queue": "takes changes only through a merge queue",
+    "required_status_checks": "takes only commits whose checks have passed",
+    "required_deployments": "takes only commits that have been deployed",
+    "workflows": "takes only commits whose workflows have passed",
+}
+_CHECKED_AT_CREATION = ("required_status_checks", "workflows")
 _PROTECTION = """
 query ($owner: String!, $name: String!, $ref: String!) {
   repository(owner: $owner, name: $name) {
@@ -21,6 +32,19 @@ query ($owner: String!, $name: String!, $ref: String!) {
 }
 """
 _BINDS = {"never": True, "pull_requests_only": True, "always": False, "exempt": False}
+
+
+class Rule(NamedTuple):
+    kind: str  # as GitHub's rulesets name it, such as "non_fast_forward"
+    source: str  # where a person finds it
+    parameters: Mapping[str, Any]
+    binds: bool | None  # false if the token may bypass it; None if GitHub does not tell
+
+
+class Push(NamedTuple):
+    creates: bool  # the branch does not exist yet
+    is_forced: bool = False
+    has_merge: bool = False
 
 
 class BranchRules(NamedTuple):
@@ -87,3 +111,26 @@ def _as_rules(protection: dict[str, object]) -> list[Rule]:
         ("non_fast_forward", not protection.get("allowsForcePushes"), None),
     ]
     return [Rule(kind, source, {}, binds) for kind, is_on, binds in kinds if is_on]
+
+
+def breaches(rules: Iterable[Rule], push: Push) -> list[tuple[Rule, str]]:
+    """Return each rule that would refuse a push, and why.
+
+    Signatures are left out, since pinbot may be able to give them. So are patterns, which only GitHub can judge.
+    """
+    return [(rule, problem) for rule in rules if rule.binds is not False and (problem := _why_refused(rule, push))]
+
+
+def _why_refused(rule: Rule, push: Push) -> str:
+    """Return why a rule would refuse a push, in words that follow the branch's name, or ""."""
+    match rule.kind:
+        case "creation" if push.creates:
+            return "may not be created"
+        case "update" if not push.creates:
+            return "may not be updated"
+        case "non_fast_forward" if push.is_forced:
+            return "may not be force-pushed"
+        case "required_linear_history" if push.has_merge:
+            return "takes no merge commit"
+    spares_creation = rule.kind not in _CHECKED_AT_CREATION or rule.parameters.get("do_not_enforce_on_create")
+    return "" if push.creates and spares_creation else _GATES.get(rule.kind, "")

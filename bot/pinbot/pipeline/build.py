@@ -30,7 +30,7 @@ from pinbot.report import progress
 from pinbot.report.log import Log, open_log
 from pinbot.services.docker import build_output
 from pinbot.services.docker.buildx import Build, Buildx
-from pinbot.services.git.git_folder import write_git_folder
+from pinbot.services.git.export import write_git_folder
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.layout import lay_out
 from pinbot.util.schedule import JobSlot, Schedule

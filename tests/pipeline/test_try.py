@@ -131,3 +131,22 @@ def test_other_platforms_a_base_in_the_engine_alone_and_a_pin_out_of_reach(proje
     assert checks == {"ci_own": [("linux/amd64", "passed")], "ci_arm": [("linux/arm64", "passed")]}
     wrong = project.pinbot("try", "ci_arm", "--platform", "linux/amd64", code=2)
     assert "none of these images is built for linux/amd64" in wrong.err
+
+
+def test_a_platform_that_only_the_parent_has_is_refused(project):
+    recipes = """
+        [image ci_base]
+        dockerfile: base/Dockerfile
+        platforms: linux/amd64, linux/arm64
+
+        [image ci_child]
+        dockerfile: child/Dockerfile
+        platforms: linux/amd64
+        args: BASE={image:ci_base}
+    """
+    files = {"base/Dockerfile": dockerfile(project), "base/version": "1\n"}
+    project.configure(recipes, files | {"child/Dockerfile": "ARG BASE\nFROM $BASE\n"}, pins="ci_base:\nci_child:")
+
+    for command in (["try"], ["run", "--local"]):
+        wrong = project.pinbot(*command, "ci_child", "--platform", "linux/arm64", code=2)
+        assert "none of these images is built for linux/arm64" in wrong.err

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pinbot.core.config.config import Config
-from pinbot.core.inputs.tree import SUBMODULE
 from pinbot.core.oci.platforms import slug
 from pinbot.core.plan import ImagePlan
 from pinbot.errors import Refusal, ServiceError, UsageError, suggest
@@ -19,14 +18,11 @@ from pinbot.pipeline.validate.sandbox import Subject
 from pinbot.pipeline.validate.stage import find_culprits
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
-from pinbot.report import progress
 from pinbot.report.repeats import cause, warn_each
 from pinbot.services.docker import local
 from pinbot.services.docker.buildx import Buildx
-from pinbot.services.git.repository import Git
 from pinbot.store.local import LocalStore
 from pinbot.store.stores import Store
-from pinbot.tree.snapshot import Snapshot
 from pinbot.tree.source import Source
 from pinbot.util.parallel import once_property
 from pinbot.util.text import first_few
@@ -47,16 +43,10 @@ class ThisMachine(Destination):
 
 def try_images(project: Project, names: list[str], platform: str | None, jobs: int) -> Run:
     """Build and validate the work tree's images, for one `platform` or for all that this machine can build."""
-    with _planned(project, names, [platform] if platform else _buildable_platforms(project.root)) as (run, left_out):
-        offered = {other for platforms in left_out.values() for other in platforms}
-        if platform and offered and not any(item.platforms for item in run.unfailed()):
-            raise UsageError(f"none of these images is built for {platform}", suggest(platform, offered))
-        if not platform:
-            _report_left_out(run, left_out)
+    with _planned_here(project, names, platform) as run:
         build_and_validate(run, jobs)
         find_culprits(run)
-        run.attempt(run.unfailed(), lambda item: _remove_earlier_builds(run, item))
-        return run
+    return run
 
 
 def plan_trial(project: Project, names: list[str], platform: str | None) -> Run:
@@ -71,17 +61,27 @@ def build_one(project: Project, name: str, platform: str | None, native: str) ->
     listed = project.config.recipes[name].platforms
     if listed and not platform:
         platform = native if native in listed else listed[0]
-    with _planned(project, [name], [platform] if platform else _buildable_platforms(project.root)) as (run, left_out):
-        item = next(item for item in run.items if item.name == name)
-        if item.moves and not item.platforms:
-            raise UsageError(f"{name} has no {platform or native}", suggest(platform or native, left_out[name]))
+    with _planned_here(project, [name], platform) as run:
         build(run, None, jobs=1)
-        if run.failures:
-            kind = ServiceError if run.exit_code == ServiceError.exit_code else Refusal
-            raise kind(f"{name} was not built, so there is nothing to run")
-        run.attempt(run.unfailed(), lambda built: _remove_earlier_builds(run, built))
-
+    if run.failures:
+        kind = ServiceError if run.exit_code == ServiceError.exit_code else Refusal
+        raise kind(f"{name} was not built, so there is nothing to run")
+    item = next(item for item in run.items if item.name == name)
     return subject_of(run.candidates, item, native if native in item.platforms else item.platforms[0])
+
+
+@contextmanager
+def _planned_here(project: Project, names: list[str], platform: str | None) -> Iterator[Run]:
+    """Yield a run for one platform, or for those that this machine can build. Then remove its earlier builds."""
+    with _planned(project, names, [platform] if platform else _buildable_platforms(project.root)) as (run, left_out):
+        named = set(project.config.select(names))
+        offered = {other for name in named for other in left_out.get(name, ())}
+        if not platform:
+            _report_left_out(run, left_out)
+        elif offered and not any(item.platforms for item in run.unfailed() if item.name in named):
+            raise UsageError(f"none of these images is built for {platform}", suggest(platform, offered))
+        yield run
+        run.attempt(run.unfailed(), lambda item: _remove_earlier_builds(run, item))
 
 
 @contextmanager
@@ -91,7 +91,6 @@ def _planned(
     """Yield a run over the work tree, and the platforms of each image that it leaves out."""
     project.location.require_repository()
     with Source.of_work_tree(project.clone) as source:
-        _warn_of_submodules(project.root, source.snapshot)
         destination = ThisMachine(project.clone, project.images)
         buildable = _with_sources(project.config, names)
         request = Request(buildable, changed=not names, trial=True, platforms=platforms)
@@ -111,7 +110,8 @@ def _with_sources(config: Config, patterns: list[str]) -> list[str]:
     if found := [name for name in named if config.recipes[name].dockerfile or config.recipes[name].follow]:
         return found
     which = f"{first_few(named)} has no Dockerfile" if patterns else "no image has a Dockerfile"
-    raise UsageError(f"{which} to build", "run 'pinbot init', or set 'dockerfile' under [image NAME]")
+    section = named[0] if named else "NAME"
+    raise UsageError(f"{which} to build", f"run 'pinbot init', or set 'dockerfile' under [image {section}]")
 
 
 def _buildable_platforms(root: Path) -> set[str]:
@@ -132,13 +132,6 @@ def _report_left_out(run: Run, left_out: dict[str, list[str]]) -> None:
         else:
             run.fail(item, Refusal(problem, help))
     warn_each(warnings)
-
-
-def _warn_of_submodules(root: Path, snapshot: Snapshot) -> None:
-    paths = [path for path, file in snapshot.tree.files.items() if file.mode == SUBMODULE]
-    checked_out = [path for path in paths if (root / path / ".git").exists()]
-    if dirty := [path for path in checked_out if Git(root / path).uncommitted()]:
-        progress.warn(f"a submodule is taken at its commit, without its uncommitted changes: {first_few(dirty)}")
 
 
 def _remove_earlier_builds(run: Run, item: ImagePlan) -> None:

@@ -79,7 +79,7 @@ def test_a_workflow_of_your_own_is_found_before_the_builds_unless_a_branch_has_i
     project.git("switch", "--quiet", "--create", "feature")
     project.commit({WORKFLOW: "name: mine\n"})
 
-    assert f"no branch on GitHub has {WORKFLOW} as it is here" in refusal(take, "--here")
+    assert "an unpushed commit changes a workflow" in refusal(take, "--here")
 
     project.git("push", "--quiet", str(github.bare), "HEAD:refs/heads/elsewhere")
     github.workflow_timeouts = 1

@@ -15,7 +15,7 @@ from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.staging_ci import require_github
 from pinbot.project.clone import Clone
 from pinbot.proposal import commit_signing
-from pinbot.proposal.base_tip import fork_point
+from pinbot.proposal.base_tip import unpushed_commits
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import progress
 from pinbot.services.git import outgoing
@@ -25,7 +25,6 @@ from pinbot.services.github.rules import SIGNATURES, Push, breaches
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few
 
-_MOST_FETCHED = 50  # branches, to look for a workflow in
 _APP_FOR_WORKFLOWS = "use an App's token with 'workflows: write'"
 
 
@@ -95,10 +94,8 @@ def push_problems(
     if workflows and _may_not_change_workflows(clone):
         problem = f"{first_few(workflows)} holds a copy of a pin, and this token may not change workflows"
         yield PushProblem(problem, f"{_APP_FOR_WORKFLOWS}, or have the workflow read the pin with 'pinbot get'")
-    known = [proposal.base_tip, tips.get(branch, "")]
-    if branch in ("", proposal.branch):  # pinbot's own branches can take the base branch's newer workflows
-        known.append(fork_point(clone, proposal))
-    yield from _problems_with_workflows(clone, list(filter(None, known)), tips)
+    if branch not in ("", proposal.branch):  # else `require_pushed` has refused any
+        yield from _problems_with_unpushed(clone, [branch, staging_branch])
 
     if branch:
         replaces = branch == proposal.branch and not proposal.has_manual_commits
@@ -119,8 +116,9 @@ def _problems_with_branch(
             help = f"rename or delete {other}, or set another name under [pinbot]"
             yield PushProblem(f"git cannot have a branch {branch} beside the branch {other}", help)
     asking = commit_signing.branch_needing_signatures(clone, branch, base)
-    if asking:
-        yield from _problems_with_signatures(clone, tips, branch, asking)
+    if asking and not commit_signing.can_sign(clone):
+        problem = f"{asking} takes only signed commits, and GitHub does not sign for this token"
+        yield PushProblem(problem, commit_signing.HOW_TO_SIGN, is_certain=_refuses_unsigned(clone, branch))
     if not clone.rules(branch):
         return
 
@@ -146,38 +144,18 @@ def _may_not_change_workflows(clone: Clone) -> bool:
     return is_actions_token() or permissions.may_change_workflows(clone.pusher) is False
 
 
-def _problems_with_workflows(clone: Clone, known: list[str], tips: Mapping[str, str]) -> Iterator[PushProblem]:
-    """Yield a problem if HEAD has workflows that the token may not push.
-
-    Without the permission, it may push only those that some branch, or one of the `known` commits, holds unchanged.
-    """
-    git = clone.git
-    clone.remote.fetch(*known)
-    new = outgoing.files_not_in(git, git.head.id, WORKFLOWS, known)
-    if not new or not _may_not_change_workflows(clone):
-        return
-    can_look = len(tips) <= _MOST_FETCHED
-    if can_look:
-        clone.remote.fetch(*tips.values())
-    new = [path for path in outgoing.files_not_in(git, git.head.id, WORKFLOWS, list(tips.values())) if path in new]
-    if new:
-        yield PushProblem(
-            f"no branch on GitHub has {first_few(new)} as it is here, and this token may not change workflows",
-            f"push your commits yourself first, or {_APP_FOR_WORKFLOWS}",
-            is_certain=can_look,
-        )
+def _refuses_unsigned(clone: Clone, branch: str) -> bool:
+    return any(rule.binds for rule in clone.rules(branch) if rule.kind == SIGNATURES)
 
 
-def _problems_with_signatures(clone: Clone, tips: Mapping[str, str], branch: str, asking: str) -> Iterator[PushProblem]:
-    """Yield why a push to a branch would lack the signatures that the branch `asking` takes."""
-    is_bound = any(rule.binds for rule in clone.rules(branch) if rule.kind == SIGNATURES)
-    if not commit_signing.can_sign(clone):
-        problem = f"{asking} takes only signed commits, and GitHub does not sign for this token"
-        yield PushProblem(problem, commit_signing.HOW_TO_SIGN, is_certain=is_bound)
-    if is_bound:
-        clone.remote.fetch(tips.get(clone.base, ""))
-        clone.remote.unshallow()
-        unsigned = [commit[:9] for commit in outgoing.unsigned(clone.git, clone.git.head.id, list(tips.values()))]
-        if unsigned:
+def _problems_with_unpushed(clone: Clone, branches: list[str]) -> Iterator[PushProblem]:
+    """Yield why GitHub would refuse a person's own commits, which pushes to these branches would carry."""
+    commits = unpushed_commits(clone)
+    if commits and unpushed_commits(clone, WORKFLOWS) and _may_not_change_workflows(clone):
+        problem = "an unpushed commit changes a workflow, and this token may not change workflows"
+        yield PushProblem(problem, f"push your commits yourself first, or {_APP_FOR_WORKFLOWS}")
+    unsigned = [commit[:9] for commit in outgoing.unsigned(commits)]
+    for branch in filter(None, branches):
+        if unsigned and _refuses_unsigned(clone, branch):
             problem = f"{branch} takes only signed commits, and the push would carry {first_few(unsigned)}"
             yield PushProblem(problem, "sign your own commits first, with 'git rebase --gpg-sign'")

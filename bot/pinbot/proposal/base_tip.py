@@ -50,17 +50,21 @@ def require_pushed(clone: Clone) -> None:
     """Refuse to publish commits that their author has not. pinbot's commits on top of HEAD would carry them along."""
     if clone.bases.checkout.target:  # a pull request's merge commit is GitHub's own, and on no branch
         return
-    refs = clone.remote.refs()
-    clone.remote.fetch(*(refs.get(f"refs/heads/{branch}", "") for branch in (clone.branch, clone.base)))
-    if clone.git.head.id not in refs.values():
-        clone.remote.unshallow()
-    commits = [commit[:9] for commit in outgoing.unmerged_commits(clone.git, clone.git.head.id, list(refs.values()))]
-    if commits:
+    if commits := [commit[:9] for commit in unpushed_commits(clone)]:
         raise UsageError(
             f"no branch on {'GitHub' if clone.address else 'the remote'} has {first_few(commits)}, "
             "which pinbot's push would publish",
             "run 'git push' first; or put the pins on this branch with 'pinbot bump --here', which --push publishes",
         )
+
+
+def unpushed_commits(clone: Clone, *paths: str) -> dict[str, str]:
+    """Return, by id, the headers of HEAD's commits that the remote lacks: all, or those that change `paths`."""
+    refs = clone.remote.refs()
+    clone.remote.fetch(*(refs.get(f"refs/heads/{branch}", "") for branch in (clone.branch, clone.base)))
+    if clone.git.head.id not in refs.values():
+        clone.remote.unshallow()
+    return outgoing.unmerged_commits(clone.git, clone.git.head.id, list(refs.values()), *paths)
 
 
 def require_newest_pins(clone: Clone, proposal: Proposal, names: Collection[str]) -> None:

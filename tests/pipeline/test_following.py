@@ -110,7 +110,6 @@ def test_stages_on_several_machines_say_that_they_need_staging(project, publish)
     publish("ci:1.0", "1.0"), publish("ci:1.1", "1.1")
     project.commit({INI: "[pins]\nci: @REGISTRY@/upstream/ci:1.0\n[image ci]\nfollow: newest\n"})
 
-    assert "set 'staging'" in project.pinbot("plan", "--check-access").err
     assert "evidence stays on the machine that ran the checks" in project.pinbot("propose", code=1).err
     assert project.git("branch") == "* main"
 

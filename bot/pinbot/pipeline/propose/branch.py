@@ -1,13 +1,10 @@
 """Makes the commit that the bot's branch should be at."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import replace
 
 from pinbot.core.formats import CHECKOUT_TRAILER
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.history import is_same
-from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
 from pinbot.core.trailers import PinsOrigin, move_trailer, origin_trailer
 from pinbot.errors import Refusal
@@ -99,12 +96,7 @@ class BranchUpdate:
                 pins[move.name] = config.pinned.get(move.name)
         for name in pins:
             self._require_unedited(files.pins, name)
-
-        edits = files.edits(pins)
-        if unknown := [name for name, new in pins.items() if not new and not config.pins.find(name)]:
-            path = self._clone.ini.location.in_repository
-            edits[path] = _without_keys(Pins(Ini(edits[path], path)), unknown)
-        return edits
+        return files.edits(pins)
 
     def _require_unedited(self, pins: Pins, name: str) -> None:
         """Refuse a pin that is neither HEAD's nor the proposed one, under this or the image's earlier name."""
@@ -145,11 +137,3 @@ class BranchUpdate:
 
     def _signed(self, commit: str) -> str:
         return signed(self._clone, commit, self._proposal.branch, self._proposal.base)
-
-
-def _without_keys(pins: Pins, names: Iterable[str]) -> bytes:
-    """Return the INI without the lines that an earlier bump added, for pins that are now empty."""
-    starts = [pins.values[pins.require(name)].start for name in names]
-    lines = re.finditer(r"[^\r\n]+(?:\r\n?|\n|\Z)", pins.ini.text)
-    edits = [(line.start(), line.end(), "") for line in lines if any(line.start() < at <= line.end() for at in starts)]
-    return pins.ini.edited(edits).text.encode()

@@ -108,10 +108,7 @@ class Receipts:
 
     def _read(self, name: str) -> Receipt:
         path = self.folder / name
-        try:
-            receipt = Receipt.decode(path.read_bytes())
-        except OSError as error:
-            raise UsageError(str(error.strerror).lower(), "check the receipts' folder", Place(str(path))) from None
+        receipt = Receipt.decode(path.read_bytes())
         if not receipt:  # it may be of a failure
             help = "use one release of pinbot for all stages; or delete the folder, and start again"
             raise UsageError("this is not a receipt that this release can read", help, Place(str(path)))

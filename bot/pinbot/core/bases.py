@@ -1,11 +1,9 @@
 """Base branches: which one a run belongs to, how they rank, and the bot's branch for each."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from urllib.parse import quote
 
 from pinbot.core import formats
@@ -22,7 +20,7 @@ class Checkout(NamedTuple):
     target: str = ""  # in CI for a pull request or a merge queue, the branch that it is to go into
 
     @classmethod
-    def of(cls, attached: str, head: str, environ: Mapping[str, str]) -> Checkout:
+    def of(cls, attached: str, head: str, environ: Mapping[str, str]) -> Self:
         """Return the checkout for git's `attached` branch or, if that is "", for Actions' event at commit `head`."""
         proposed = environ.get("GITHUB_HEAD_REF", "")
         if proposed and attached in ("", proposed):
@@ -43,7 +41,7 @@ class Scope(NamedTuple):
     ini: str  # empty for the usual one, wherever that is; else its path, percent-encoded
 
     @classmethod
-    def of(cls, base: str, ini_path: str, *, is_usual: bool) -> Scope:
+    def of(cls, base: str, ini_path: str, *, is_usual: bool) -> Self:
         """Return the scope of a base branch and an INI. `is_usual` says that it is the INI used when none is named."""
         if is_usual:
             return cls(base, "")

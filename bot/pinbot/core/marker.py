@@ -1,12 +1,10 @@
 """A pull request's text: the comment that pinbot hides in it for later runs, and what people have added to it."""
 
-from __future__ import annotations
-
 import difflib
 import hashlib
 import json
 import re
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pinbot.core import formats
 
@@ -45,7 +43,7 @@ class Marker(NamedTuple):
         return _MARKER.sub("", body).rstrip()
 
     @classmethod
-    def of(cls, body: str) -> Marker:
+    def of(cls, body: str) -> Self:
         """Return the last marker in a pull request's body, or an empty one if none can be read."""
         try:
             fields = json.loads(_MARKER.findall(body)[-1])

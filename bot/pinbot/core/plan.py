@@ -1,13 +1,11 @@
 """A plan: all that stages on different machines must agree on."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 from pinbot.core import formats
 from pinbot.core.graph import Graph
@@ -103,11 +101,11 @@ class ImagePlan:
         """Return whether this build has the same files, arguments and settings as `image`, on whatever base images."""
         return is_built_from(image, self.settings, self.files_hash)
 
-    def decided(self, action: Action, *reasons: str, help: str = "") -> ImagePlan:
+    def decided(self, action: Action, *reasons: str, help: str = "") -> Self:
         """Return a copy with this action, and the reasons for it."""
         return replace(self, action=action, reasons=list(reasons), help=help)
 
-    def stopped_by(self, error: PinbotError) -> ImagePlan:
+    def stopped_by(self, error: PinbotError) -> Self:
         """Return a copy that is unknown after a service's error, and refused after any other."""
         action = Action.UNKNOWN if isinstance(error, ServiceError) else Action.REFUSED
         return self.decided(action, str(error), help=error.help)
@@ -124,7 +122,7 @@ class ImagePlan:
         return formats.to_json(item, formats.PLAN_IMAGE_FIELDS)
 
     @classmethod
-    def from_json(cls, document: Mapping[str, Any]) -> ImagePlan:
+    def from_json(cls, document: Mapping[str, Any]) -> Self:
         fields = formats.known_fields(document, formats.PLAN_IMAGE_FIELDS)
         parents = dict(fields.pop("parents", {}))
         fields["action"] = Action(fields["action"])
@@ -171,7 +169,7 @@ class Plan(formats.Document):
         return super().to_json() | {"images": images, "upgrades": upgrades, "changed": self.changed}
 
     @classmethod
-    def parse(cls, data: bytes, file: str) -> Plan:
+    def parse(cls, data: bytes, file: str) -> Self:
         try:
             document = json.loads(data)
             plan = replace(cls.from_json(document), images=[ImagePlan.from_json(item) for item in document["images"]])

@@ -1,11 +1,10 @@
 """Who did a build, a check or a promotion: when, on which machine, in which run and by which command."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import Self
 
 from pinbot.core import formats
 from pinbot.util.secrets import without_logins
@@ -28,7 +27,7 @@ class Provenance:
     command: str = ""  # pinbot's own
 
     @classmethod
-    def of_process(cls, environ: Mapping[str, str], user: str, host: str, arguments: Sequence[str]) -> Provenance:
+    def of_process(cls, environ: Mapping[str, str], user: str, host: str, arguments: Sequence[str]) -> Self:
         """Describe this run. In CI, whoever started it and the runner's name replace `user` and `host`."""
         return cls(
             who=_safe_line(_first_set(environ, _PEOPLE) or user),
@@ -38,7 +37,7 @@ class Provenance:
         )
 
     @classmethod
-    def from_json(cls, stored: object) -> Provenance:
+    def from_json(cls, stored: object) -> Self:
         """Read a stored one, keeping only known fields that are text: a label can hold anything."""
         fields = formats.known_fields(stored, formats.PROVENANCE_FIELDS) if isinstance(stored, dict) else {}
         return cls(**{name: _safe_line(value) for name, value in fields.items() if isinstance(value, str)})
@@ -46,7 +45,7 @@ class Provenance:
     def to_json(self) -> dict[str, str]:
         return formats.to_json(self, formats.PROVENANCE_FIELDS)
 
-    def at(self, seconds: float) -> Provenance:
+    def at(self, seconds: float) -> Self:
         return replace(self, when=timestamp(seconds))
 
 

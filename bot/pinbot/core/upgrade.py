@@ -1,11 +1,9 @@
 """An upgrade as a plan holds it, and as a commit and a pull request record it. A constraint is a kind of upgrade."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 from urllib.parse import quote, unquote
 
 from pinbot.core import formats
@@ -75,13 +73,13 @@ class Upgrade:
         users = ",".join(record.user for record in self.records)
         return f"{formats.UPGRADE_TRAILER}: {self.subject} {self.old} {self.new} {users}"
 
-    def replaces(self, other: Upgrade) -> bool:
+    def replaces(self, other: Self) -> bool:
         """Return whether this upgrade supersedes `other`, a proposed one. A new variant and a patch both stay."""
         is_same_place = (self.subject, self.users) == (other.subject, other.users) and not self.broke
         return is_same_place and self.adds_variant == other.adds_variant and other.is_proposed and not self.is_proposed
 
     @classmethod
-    def from_json(cls, document: Mapping[str, Any]) -> Upgrade:
+    def from_json(cls, document: Mapping[str, Any]) -> Self:
         upgrade = cls(**formats.known_fields(document, formats.PLAN_UPGRADE_FIELDS))
         edits = [Edit(str(path), int(start), int(end), str(text)) for path, start, end, text in upgrade.edits]
         return replace(upgrade, edits=edits)

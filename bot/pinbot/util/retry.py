@@ -1,15 +1,10 @@
 """The one way in which pinbot tries again what a service failed to do."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from pinbot.errors import ServiceError
-
-if TYPE_CHECKING:
-    from tenacity import RetryCallState
 
 E = TypeVar("E", bound=ServiceError)
 R = TypeVar("R")
@@ -33,7 +28,7 @@ def retry(
     """
     import tenacity  # here, since offline commands import the services too
 
-    def pause(state: RetryCallState) -> float:
+    def pause(state: tenacity.RetryCallState) -> float:
         error = state.outcome and state.outcome.exception()
         assert isinstance(error, on)
         if (asked := asked_pause(error)) is not None:

@@ -1,7 +1,5 @@
 """Runs steps that depend on each other, a few at a time."""
 
-from __future__ import annotations
-
 import heapq
 import threading
 from collections.abc import Callable, Hashable, Iterable
@@ -11,6 +9,13 @@ from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 _STEPS_PER_JOB = 3  # one at work, while the others wait for a network or for their turn
+
+
+class JobSlot(NamedTuple):
+    """A step's right to do heavy work. Taking or ending it twice does nothing."""
+
+    take: Callable[[], None]
+    end: Callable[[], None]
 
 
 class Schedule:
@@ -55,13 +60,6 @@ class Schedule:
         turn = JobSlot(partial(self._slots.acquire, rank), partial(self._slots.release, rank))
         self._steps[name](turn)
         turn.end()  # not after an exception, which ends the schedule
-
-
-class JobSlot(NamedTuple):
-    """A step's right to do heavy work. Taking or ending it twice does nothing."""
-
-    take: Callable[[], None]
-    end: Callable[[], None]
 
 
 class _Slots:

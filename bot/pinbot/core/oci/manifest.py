@@ -1,7 +1,5 @@
 """Manifests and images. A manifest keeps its raw bytes, because they are what its digest names."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re
@@ -10,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
-from typing import Any
+from typing import Any, Self
 
 from pinbot.core.formats import FINGERPRINT_LABEL, REFRESHED_LABEL, REUSE_FIELD, STAMP_LABEL
 from pinbot.core.oci.platforms import normalize_platform
@@ -77,7 +75,7 @@ class Manifest:
     body: Json
 
     @classmethod
-    def parse(cls, raw: bytes, content_type: str = "", digest: str = "") -> Manifest:
+    def parse(cls, raw: bytes, content_type: str = "", digest: str = "") -> Self:
         """Parse a manifest or index. Raises ValueError unless it is well formed."""
         with suppress(AttributeError, KeyError, TypeError, RecursionError):
             body = json.loads(raw)
@@ -89,7 +87,7 @@ class Manifest:
         raise ValueError("not an OCI or Docker version 2 manifest")
 
     @classmethod
-    def of(cls, media_type: str, **fields: object) -> Manifest:
+    def of(cls, media_type: str, **fields: object) -> Self:
         body = {"schemaVersion": 2, "mediaType": media_type, **fields}
         return cls.parse(json.dumps(body, sort_keys=True, separators=(",", ":")).encode())
 
@@ -148,7 +146,7 @@ class PlatformImage:
         """Its compressed size, as a runner pulls it."""
         return self.size_beyond(None)
 
-    def size_beyond(self, other: PlatformImage | None) -> int:
+    def size_beyond(self, other: Self | None) -> int:
         """Return the bytes that a runner that has `other` must pull. A layer is reused only on the same layers."""
         ours, theirs = self.manifest.layers, other.manifest.layers if other else []
         shared = takewhile(lambda pair: pair[0]["digest"] == pair[1]["digest"], zip(ours, theirs, strict=False))

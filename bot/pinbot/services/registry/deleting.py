@@ -1,7 +1,5 @@
 """Deletes manifests, in the way that their registry wants."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from urllib.parse import quote
@@ -32,19 +30,6 @@ _GHCR_HELP = (
 
 class LeftUntagged(Refusal):
     """No tag names the manifest any more, so its parts and attachments may follow."""
-
-
-def deleter_for(registry: Registry, repository: Reference) -> Deleter:
-    """Return a repository's deleter, once nothing is known to stop every deletion."""
-    kind = {GHCR: GhcrDeleter, DOCKER_HUB: DockerHubDeleter}.get(repository.repository.host, Deleter)
-    deleter = kind(registry, repository)
-    deleter.require_access()
-    return deleter
-
-
-def must_keep_a_tag(repository: Reference) -> bool:
-    """Whether a repository's last tag has to stay. GHCR lets it go only with the package and its settings."""
-    return repository.repository.host == GHCR
 
 
 class Deleter:
@@ -190,3 +175,16 @@ class GhcrDeleter(Deleter):
             raise limited
 
         return retrying(attempt)
+
+
+def deleter_for(registry: Registry, repository: Reference) -> Deleter:
+    """Return a repository's deleter, once nothing is known to stop every deletion."""
+    kind = {GHCR: GhcrDeleter, DOCKER_HUB: DockerHubDeleter}.get(repository.repository.host, Deleter)
+    deleter = kind(registry, repository)
+    deleter.require_access()
+    return deleter
+
+
+def must_keep_a_tag(repository: Reference) -> bool:
+    """Whether a repository's last tag has to stay. GHCR lets it go only with the package and its settings."""
+    return repository.repository.host == GHCR

@@ -48,7 +48,7 @@ class Copier:
         self._done.get(("manifest", digest), copy)
 
     def _read(self, digest: str, depth: int) -> Manifest:
-        return child_of(self._registry, self._source, {"digest": digest}, depth, _DEPTH)
+        return child_of(self._registry, self._source, digest, depth, _DEPTH)
 
     def copy_blob(self, blob: Json) -> None:
         digest = blob["digest"]

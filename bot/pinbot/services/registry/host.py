@@ -5,14 +5,14 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
+from typing import Any
 from urllib.parse import urlencode, urljoin
 
 from pinbot.core.oci.reference import DOCKER_HUB
 from pinbot.services.registry.credentials import Credentials, find_credentials, help_for_denial
 from pinbot.services.registry.errors import Denied, NoTls, RegistryError, Transient, retrying
-from pinbot.services.registry.transport import Reply, TransientReply, Transport, Upload, is_loopback, origin, with_query
-from pinbot.util import limits
-from pinbot.util.parallel import Once
+from pinbot.services.registry.transport import Reply, TransientReply, Transport, is_loopback, origin, with_query
+from pinbot.util.parallel import Once, once_method
 from pinbot.util.secrets import conceal
 
 _DENIALS = (401, 403)
@@ -30,30 +30,23 @@ class Host:
         self._challenge = ""
         self._is_paced = False
         self._turn = threading.Lock()
-        self._base: Once[str] = Once()
         # A run can last for hours, and outlive an outage of a helper or a token server.
         self._credentials: Once[Credentials] = Once(keeps_failures=False)
         self._tokens: Once[str] = Once(keeps_failures=False)
 
     def attempt(
-        self,
-        method: str,
-        path: str,
-        scopes: Sequence[str],
-        headers: Mapping[str, str] | None = None,
-        body: bytes | Upload | None = None,
-        limit: int | None = limits.MANIFEST_BYTES,
+        self, method: str, path: str, scopes: Sequence[str], headers: Mapping[str, str] | None = None, **options: Any
     ) -> Reply:
-        """Make one authorised attempt at a request. A token or password that the host no longer takes is renewed."""
+        """Make one authorised attempt at `Transport.send`. A token or password that has run out is renewed."""
         base = self._api()
         url = urljoin(base, path)
         plain = dict(headers or {})
         if origin(url) != origin(base):  # such as an upload that goes straight to blob storage
-            return self._transport.send(method, url, plain, body, limit)
+            return self._transport.send(method, url, plain, **options)
 
         def send(authorization: str) -> Reply:
             authorized = plain | {"Authorization": authorization} if authorization else plain
-            reply = self._paced(lambda: self._transport.send(method, url, authorized, body, limit))
+            reply = self._paced(lambda: self._transport.send(method, url, authorized, **options))
             if reply.status in _DENIALS and reply.is_redirected:
                 raise TransientReply(reply)  # a signed link ran out; ask for another
             return reply
@@ -87,8 +80,9 @@ class Host:
                 self._is_paced = True
             raise
 
+    @once_method
     def _api(self) -> str:
-        return self._base.get(None, lambda: retrying(self._greet))
+        return retrying(self._greet)
 
     def _login(self) -> Credentials:
         return self._credentials.get(None, lambda: find_credentials(self.name, self._config_folder))

@@ -5,7 +5,7 @@ from pinbot.core.oci.reference import Reference
 from pinbot.errors import Refusal
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.errors import TooLarge
-from pinbot.util import limits
+from pinbot.util.limits import INDEX_DEPTH
 from pinbot.util.parallel import parallel_map
 
 Listed = tuple[Json, Manifest]  # a manifest, with the index entry that lists it
@@ -65,15 +65,13 @@ def require_whole(registry: Registry, reference: Reference, top: Manifest) -> No
     parallel_map(require, dict.fromkeys(blob["digest"] for manifest in manifests for blob in manifest.blobs))
 
 
-def child_of(
-    registry: Registry, reference: Reference, entry: Json, depth: int, most: int = limits.INDEX_DEPTH
-) -> Manifest:
-    """Return the manifest that an index entry names. Raise if it is gone, or nested `most` deep."""
+def child_of(registry: Registry, reference: Reference, digest: str, depth: int, most: int = INDEX_DEPTH) -> Manifest:
+    """Return a manifest that an index names. Raise if it is gone, or nested `most` deep."""
     if depth >= most:
         raise TooLarge(f"{reference.name} nests manifests more than {most} deep")
-    child = registry.manifest(reference.at(entry["digest"]))
+    child = registry.manifest(reference.at(digest))
     if not child:
-        raise Broken(reference, "manifest", entry["digest"])
+        raise Broken(reference, "manifest", digest)
     return child
 
 
@@ -86,7 +84,7 @@ def _leaves(
         for entry in entries
         if attestations or not (entry.get("platform") and _listed_platform(entry) == "unknown/unknown")
     }
-    level = parallel_map(lambda entry: (entry, child_of(registry, reference, entry, depth)), wanted.values())
+    level = parallel_map(lambda entry: (entry, child_of(registry, reference, entry["digest"], depth)), wanted.values())
     leaves = [(entry, manifest) for entry, manifest in level if not manifest.is_index]
     if below := [entry for _, manifest in level for entry in manifest.children]:
         leaves += _leaves(registry, reference, below, attestations=attestations, depth=depth + 1)

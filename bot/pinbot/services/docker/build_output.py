@@ -12,6 +12,7 @@ _OF_STAGE = re.compile(rb"\[(?:\S+/\S+ )?(\S+) +\d+/\d+\] (?!FROM )")  # under e
 _TIMED = re.compile(rb"\d+\.\d+ ")
 # What a step prints comes after a time, so it never matches.
 _ERROR = re.compile(r"^(?:#\d+ )?ERROR: (.*)", re.MULTILINE)
+_OF_FAILED_STEP = re.compile(r"^\d+\.\d+ (.*)", re.MULTILINE)  # its last lines, which BuildKit repeats at the end
 _QUOTED = re.compile(r'"(?:\\.|[^"\\])*"?')
 _DOCKERFILE_FAULT = re.compile(r"parse error|did not complete|failed to process|failed to calculate checksum")
 # Another run that made the same image on this engine has tidied up.
@@ -82,7 +83,7 @@ def failure(output: str, ending: str, platform: str, dockerfile: str) -> PinbotE
     errors = [_QUOTED.sub("", error) for error in _ERROR.findall(output)]
     is_outside = any(_OUTSIDE_FAULT.search(error) and not _DOCKERFILE_FAULT.search(error) for error in errors)
     is_push = "\n > pushing " in output or any("failed to push" in error for error in errors)
-    if not is_push and any(map(says_full, [*errors, *_printed_by_failed_step(output)])):
+    if not is_push and any(map(says_full, [*errors, *_OF_FAILED_STEP.findall(output)])):
         return DiskFull(f"the build for {platform} could not finish{ending}")
     if is_outside or is_push:
         help = "check the registry and the engine, and run again; finished layers are kept"
@@ -96,8 +97,3 @@ def failure(output: str, ending: str, platform: str, dockerfile: str) -> PinbotE
     elif "network bridge not found" in output:
         help = "this engine has no bridge network; give the recipe 'network: host'"
     return Refusal(f"the build for {platform} failed{ending}", help)
-
-
-def _printed_by_failed_step(output: str) -> list[str]:
-    """Return the failed step's last lines, which BuildKit repeats at the end."""
-    return re.findall(r"^\d+\.\d+ (.*)", output, re.MULTILINE)

@@ -3,7 +3,6 @@
 import contextlib
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,8 +16,7 @@ class Malformed(Exception):
     pass
 
 
-@dataclass(frozen=True)
-class Pull:
+class Pull(NamedTuple):
     number: int
     url: str
     title: str

@@ -18,7 +18,6 @@ from pinbot.proposal import commit_signing
 from pinbot.proposal.base_tip import unpushed_commits
 from pinbot.proposal.bot_branch import Proposal
 from pinbot.report import progress
-from pinbot.services.git import outgoing
 from pinbot.services.github import permissions
 from pinbot.services.github.address import WORKFLOWS, is_actions_token
 from pinbot.services.github.rules import SIGNATURES, Push, breaches
@@ -154,7 +153,7 @@ def _problems_with_unpushed(clone: Clone, branches: list[str]) -> Iterator[PushP
     if commits and unpushed_commits(clone, WORKFLOWS) and _may_not_change_workflows(clone):
         problem = "an unpushed commit changes a workflow, and this token may not change workflows"
         yield PushProblem(problem, f"push your commits yourself first, or {_APP_FOR_WORKFLOWS}")
-    unsigned = [commit[:9] for commit in outgoing.unsigned(commits)]
+    unsigned = [commit[:9] for commit, is_signed in commits.items() if not is_signed]
     for branch in filter(None, branches):
         if unsigned and _refuses_unsigned(clone, branch):
             problem = f"{branch} takes only signed commits, and the push would carry {first_few(unsigned)}"

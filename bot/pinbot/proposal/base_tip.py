@@ -5,7 +5,6 @@ from collections.abc import Collection
 from pinbot.errors import UsageError
 from pinbot.project.clone import Clone
 from pinbot.proposal.bot_branch import Proposal, require_current
-from pinbot.services.git import outgoing
 from pinbot.util.text import first_few
 
 
@@ -58,13 +57,13 @@ def require_pushed(clone: Clone) -> None:
         )
 
 
-def unpushed_commits(clone: Clone, *paths: str) -> dict[str, str]:
-    """Return, by id, the headers of HEAD's commits that the remote lacks: all, or those that change `paths`."""
+def unpushed_commits(clone: Clone, *paths: str) -> dict[str, bool]:
+    """Return HEAD's commits that the remote lacks, all or those that change `paths`, and whether each is signed."""
     refs = clone.remote.refs()
     clone.remote.fetch(*(refs.get(f"refs/heads/{branch}", "") for branch in (clone.branch, clone.base)))
     if clone.git.head.id not in refs.values():
         clone.remote.unshallow()
-    return outgoing.unmerged_commits(clone.git, clone.git.head.id, list(refs.values()), *paths)
+    return clone.git.unmerged(clone.git.head.id, refs.values(), *paths)
 
 
 def require_newest_pins(clone: Clone, proposal: Proposal, names: Collection[str]) -> None:

@@ -23,7 +23,6 @@ from pinbot.project.clone import Clone
 from pinbot.proposal.base_tip import base_tip_now
 from pinbot.proposal.commit_signing import signed
 from pinbot.report import progress
-from pinbot.services.git.outgoing import with_folder
 from pinbot.services.git.remote import BranchMoved, Remote, WorkflowRefused
 from pinbot.services.git.repository import Commit
 from pinbot.services.github.address import WORKFLOWS
@@ -115,7 +114,7 @@ class StagingBranch:
         return self._git.edit(tree, self._clone.ini.pin_files(tree).edits(pins, in_full=True))
 
     def _tree_with_workflows_of(self, other: str, pins: dict[str, Reference]) -> str:
-        return self._tree_with_pins(with_folder(self._git, self._run.snapshot.id, WORKFLOWS, other), pins)
+        return self._tree_with_pins(self._git.with_folder(self._run.snapshot.id, WORKFLOWS, other), pins)
 
     def _replace(self, last: Commit | None, tree: str, pins: dict[str, Reference]) -> str:
         """Push a trial over the branch's tip, which is set aside if a person made it."""

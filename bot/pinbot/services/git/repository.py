@@ -125,6 +125,13 @@ class Git:
         """Return two commits' common ancestor, or "" if they have none."""
         return self.text("merge-base", one, other, ok=(0, 1))
 
+    def unmerged(self, commit: str, others: Iterable[str], *paths: str) -> dict[str, bool]:
+        """Return, by id, whether each commit in `commit` and not in `others` is signed. `paths` narrow the list."""
+        asked = "\n".join([commit, *(f"^{other}" for other in others)]).encode()
+        listed = self.records("rev-list", "--header", "--ignore-missing", "--stdin", "--", *paths, stdin=asked)
+        headers = [raw.partition("\n\n")[0] for raw in listed]
+        return {header.partition("\n")[0]: "\ngpgsig" in header for header in headers}
+
     def tree(self, revision: str, *folders: str) -> dict[str, File]:
         """Return a revision's files by path: all, or those in the folders."""
         entries = (entry.partition("\t") for entry in self.records("ls-tree", "-rz", revision, "--", *folders))
@@ -168,6 +175,14 @@ class Git:
                 mode = self.text("ls-tree", revision, "--", path)[:6]
                 blob = self.text("hash-object", "-w", "--stdin", stdin=content)
                 self.run("update-index", "--cacheinfo", mode, blob, path, env=env)
+            return self.text("write-tree", env=env)
+
+    def with_folder(self, tree: str, folder: str, source: str) -> str:
+        """Return the id of a tree in which one folder is as the `source` has it."""
+        lines = [f"0 {file.id}\t{path}\0" for path, file in self.tree(tree, folder).items()]
+        lines += [f"{file.mode} {file.id}\t{path}\0" for path, file in self.tree(source, folder).items()]
+        with self.temporary_index(tree) as env:
+            self.run("update-index", "-z", "--index-info", stdin=os.fsencode("".join(lines)), env=env)
             return self.text("write-tree", env=env)
 
     def merge(self, ours: str, theirs: str) -> tuple[str, list[str]]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from importlib import resources
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple
 
 from pinbot.core.config import run_flags
 from pinbot.core.config.checks import Check
@@ -67,36 +67,27 @@ class CannotRunHere(Exception):
     """This machine cannot give a verdict. That says nothing of the image: another machine may do."""
 
 
-class Sandbox:
+class Sandbox(contextlib.ExitStack[None]):
     """Runs containers, within a `with` block. It connects to the engine only once something is run."""
 
     def __init__(self, git: Git, registry: Registry, tree_id: str = "HEAD", *, keeps_images: bool = False) -> None:
         """Unless it `keeps_images`, it removes those that it pulled."""
+        super().__init__()
         self._keeps_images = keeps_images
         self._arriving: dict[Reference, int] = {}  # the compressed sizes of the pulls in progress
         self._git = git
         self._registry = registry
         self._tree_id = tree_id
-        self._stack = contextlib.ExitStack()
         self._engine: Engine | None = None
         self._gpus: Once[Gpu] = Once()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()
-
     @property
-    def engine(self) -> Engine:
-        self._engine = self._connect()
-        return self._engine
-
     @once_method  # which keeps a failure, so that a dead engine is waited for once
-    def _connect(self) -> Engine:
+    def engine(self) -> Engine:
         from pinbot.services.docker.engine import Engine  # the Docker SDK is slow to load
 
-        return self._stack.enter_context(Engine(keeps_images=self._keeps_images))
+        self._engine = self.enter_context(Engine(keeps_images=self._keeps_images))
+        return self._engine
 
     def where(self, subject: Subject) -> str:
         """Return whether the engine runs the image "native" or "emulated"."""
@@ -228,7 +219,7 @@ class Sandbox:
     @once_method
     def _pack_tree(self, *, submodules: bool) -> list[Path]:
         """Return archives of the tree, to be unpacked in turn at a container's root."""
-        folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-")))
+        folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="pinbot-")))
         exporter = Exporter(self._git, self._tree_id)
         missing = exporter.pack(folder, _TREE.lstrip("/"), _OUT.lstrip("/"), submodules=submodules)
         if missing.submodules or missing.lfs_files:

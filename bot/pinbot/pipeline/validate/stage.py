@@ -5,7 +5,6 @@ import shlex
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Self
 
 from pinbot.core.config.checks import Check, Runner
 from pinbot.core.formats import FAILED, GATES, NOT_RUN, PASSED
@@ -43,24 +42,19 @@ def collect(run: Run) -> None:
     run.attempt(run.remaining_images(), run.candidates.restore_lookup_tags)
 
 
-class Validator:
+class Validator(contextlib.ExitStack[None]):
     """Validates candidates, within a `with` block that leaves the engine as the store wants it."""
 
     def __init__(self, run: Run, platform: str | None, runner: str | None = None) -> None:
         """With a `runner`, it runs only the gates and checks that belong there."""
+        super().__init__()
         new = [item for item in run.unfailed() if item.is_new]
         self.work = [(item, own) for item in new for own in item.platforms if platform in (None, own)]
-        self.sandbox = _sandbox_for(run)
+        self.sandbox = self.enter_context(_sandbox_for(run))
         self._run = run
         self._runner = runner
         self._warnings = Repeats(holds_back=len(new) > MANY)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        with self.sandbox:
-            self._warnings.close()
+        self.callback(self._warnings.close)
 
     def validate(self, item: ImagePlan, platform: str, job: JobSlot) -> None:
         """Validate one platform of one candidate. It holds a job's place from its first pull to its last check."""

@@ -1,5 +1,6 @@
 """Finds which of an image's changes make a check fail. A trial is known by the set of changes that it has."""
 
+import functools
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import cycle, islice
 from typing import Generic, TypeVar
@@ -28,8 +29,7 @@ class Search(Generic[T]):
         """
         self._changes, self._fails, self._conflicts = changes, fails, conflicts
         self._all = frozenset(changes)
-        self._known: dict[frozenset[T], bool | None] = {}
-        self._runs = 0
+        self._test = functools.cache(fails)
         self.suspects = self._all  # what it has narrowed things to
 
     def run(self) -> list[frozenset[T]]:
@@ -84,7 +84,8 @@ class Search(Generic[T]):
         claims = list(self._claims(causes))
         is_borne_out = all(self._test(trial) == fails for trial, fails in claims)
         is_single = len(causes) == 1 and len(causes[0]) == 1
-        repeats = _RUNS - self._runs if is_single and self._runs < _RUNS else _ROUNDS * len(claims)
+        runs = self._test.cache_info().currsize
+        repeats = _RUNS - runs if is_single and runs < _RUNS else _ROUNDS * len(claims)
         again = islice(cycle([claims[0], *claims]), repeats)  # the first fails, as a flaky check does by mistake
         if not is_borne_out or any(self._fails(trial) != fails for trial, fails in again):
             raise Unknown("its results contradict each other, so it may be flaky")
@@ -115,12 +116,6 @@ class Search(Generic[T]):
             if trial == (trial := mend(trial, *conflicts)):
                 return None
         return trial
-
-    def _test(self, trial: frozenset[T]) -> bool | None:
-        if trial not in self._known:
-            self._runs += 1
-            self._known[trial] = self._fails(trial)
-        return self._known[trial]
 
 
 def _union(*causes: list[frozenset[T]]) -> frozenset[T]:

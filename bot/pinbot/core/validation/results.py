@@ -71,11 +71,6 @@ class Results:
     def has(self, *outcomes: str) -> bool:
         return any(outcome in outcomes for outcome in self.tests.values())
 
-    def listings(self, test: Case, *outcomes: str) -> set[int]:
-        """Return the positions, among the times that a report lists a test, of those with one of these outcomes."""
-        listed = self.repeats.get(test) or [self.tests[test]]
-        return {position for position, outcome in enumerate(listed) if outcome in outcomes}
-
     @property
     def was_cut_short(self) -> bool:
         return self.exit_code is None or self.exit_code >= FIRST_SHELL_CODE

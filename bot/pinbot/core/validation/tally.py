@@ -26,13 +26,12 @@ class Outcomes(NamedTuple):
         """Return the tests whose outcome is one of these."""
         return {identity for identity, test in self.tests.items() if self.results.tests[test] in outcomes}
 
-    def failed_listings(self, identity: Case) -> set[int]:
-        """Return the positions of a test's failures, among the times that the run lists the test."""
-        return self.results.listings(self.tests[identity], *FAILURES)
-
-    def times(self, identity: Case, *outcomes: str) -> int:
-        """Return how often the run lists a test with one of these outcomes."""
-        return len(self.results.listings(self.tests[identity], *outcomes)) if identity in self.tests else 0
+    def listings(self, identity: Case, *outcomes: str) -> set[int]:
+        """Return the positions, among the times that the run lists a test, of those with one of these outcomes."""
+        if not (test := self.tests.get(identity)):
+            return set()
+        listed = self.results.repeats.get(test) or [self.results.tests[test]]
+        return {position for position, outcome in enumerate(listed) if outcome in outcomes}
 
 
 class Tally:
@@ -43,23 +42,20 @@ class Tally:
         identified = identify([run.tests for run in runs])
         *self._attempts, self.pinned = map(Outcomes, runs, identified)
         self.last = self._attempts[-1]
+        # Every test of the candidate, as it was last listed.
+        self.tests = {identity: test for run in self._attempts for identity, test in run.tests.items()}
 
         self.failing = self._in_any_attempt(*FAILURES) - self._in_any_attempt(*PASSES)  # they never passed
         self.flaky = self._in_any_attempt(*FAILURES, FLAKY) - self.failing
         self.passed = self.last.having(PASSED) - self.flaky
         self.skipped = self.last.having(SKIPPED) - self.failing - self.flaky
 
-    @once_property
-    def tests(self) -> dict[Case, Case]:
-        """Every test of the candidate, as it was last listed."""
-        return {identity: test for run in self._attempts for identity, test in run.tests.items()}
-
     def failing_on_both(self) -> set[Case]:
         """Return the tests that never passed, and whose every failure the pinned image has too."""
         both = self.failing & self.pinned.having(*FAILURES)
         for run in self._attempts:
             failed = both & run.having(*FAILURES)
-            both -= {test for test in failed if not run.failed_listings(test) <= self.pinned.failed_listings(test)}
+            both -= {test for test in failed if run.listings(test, *FAILURES) - self.pinned.listings(test, *FAILURES)}
         return both
 
     def lost(self) -> set[Case]:
@@ -68,7 +64,8 @@ class Tally:
 
         def is_lost(test: Case) -> bool:
             # Where two tests are listed alike, the one that still runs must not stand in for the other.
-            return not last.times(test, *PASSES, *FAILURES) or last.times(test, SKIPPED) > pinned.times(test, SKIPPED)
+            has_more_skips = len(last.listings(test, SKIPPED)) > len(pinned.listings(test, SKIPPED))
+            return has_more_skips or not last.listings(test, *PASSES, *FAILURES)
 
         return set(filter(is_lost, pinned.having(*PASSES) - self.failing))
 

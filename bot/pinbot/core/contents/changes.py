@@ -23,8 +23,8 @@ class Change:
     """A package in the older image and in the newer, either of which may lack it."""
 
     source: str
-    name: str = ""
     environment: str = ""
+    name: str = ""
     old: Package | None = None
     new: Package | None = None
 
@@ -37,9 +37,7 @@ class Changes:
     def __init__(self, old: Contents, new: Contents) -> None:
         self._old, self._new = old, new
         before, after = ({package.key: package for package in side.packages} for side in (old, new))
-        self._packages = {
-            key: Change(key[0], key[2], key[1], before.get(key), after.get(key)) for key in before | after
-        }
+        self._packages = {key: Change(*key, before.get(key), after.get(key)) for key in before | after}
         paths = changed_paths(old.files, new.files)
         # A folder that only one image has comes and goes with what is in it.
         self._implied = {posixpath.dirname(path) for path in paths} - (old.files.entries.keys() & new.files.entries)

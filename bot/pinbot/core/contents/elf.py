@@ -8,6 +8,7 @@ import contextlib
 import struct
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from pinbot.core.contents.kernels import KernelScanner
@@ -27,7 +28,7 @@ _EM_CUDA, _EM_AMDGPU = 190, 224
 _PT_LOAD, _PT_DYNAMIC, _PT_INTERP, _PF_X = 1, 2, 3, 1
 _SHT_STRTAB, _SHT_NOBITS, _SHT_VERDEF, _SHT_VERNEED, _SHF_CODE = 3, 8, 0x6FFFFFFD, 0x6FFFFFFE, 6
 _DT_NEEDED, _DT_STRTAB, _DT_STRSZ, _DT_SYMENT, _DT_SONAME, _DT_RPATH, _DT_RUNPATH = 1, 5, 10, 11, 14, 15, 29
-_DT_VERDEF, _DT_VERNEED, _VER_FLG_WEAK = 0x6FFFFFFC, 0x6FFFFFFE, 2
+_DT_NULL, _DT_VERDEF, _DT_VERNEED, _VER_FLG_WEAK = 0, 0x6FFFFFFC, 0x6FFFFFFE, 2
 
 _Span = tuple[int, int]  # an offset and a length
 
@@ -224,13 +225,9 @@ class _File:
 
     def _dynamic(self) -> list[tuple[int, int]]:
         """Return the tags and values of the dynamic section."""
-        entries: list[tuple[int, int]] = []
-        for segment in [segment for segment in self.segments() if segment.kind == _PT_DYNAMIC][-1:]:
-            for tag, value in self._rows("NN", segment.offset, min(segment.size, _NEARBY)):
-                if not tag:
-                    break
-                entries.append((tag, value))
-        return entries
+        found = [segment for segment in self.segments() if segment.kind == _PT_DYNAMIC]
+        rows = self._rows("NN", found[-1].offset, min(found[-1].size, _NEARBY)) if found else []
+        return [(tag, value) for tag, value in takewhile(lambda row: row[0] != _DT_NULL, rows)]
 
     def _table(self, tags: dict[int, int], tag: int) -> int | None:
         return self._offset_of(tags[tag]) if tag in tags else None

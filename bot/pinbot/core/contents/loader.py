@@ -26,7 +26,7 @@ Preloaded = Mapping[str, Sequence[str]]  # the paths of libraries that may be lo
 _CACHE_MAGIC = b"glibc-ld.so.cache1.1"
 _CACHE_HEADER_SIZE, _CACHE_ENTRY_SIZE = 48, 24
 _LONGEST_NAME = 255
-_STRING = re.compile(rb"[^\0]{0,512}")
+_LONGEST_STRING = 512
 
 
 class Fault(NamedTuple):
@@ -181,8 +181,7 @@ def cached_libraries(files: FileTable) -> dict[str, list[str]]:
     order = ">" if cache[28:29] == b"\3" else "<"
 
     def string(offset: int) -> str:
-        found = _STRING.match(cache, offset)
-        return found[0].decode(errors="surrogateescape") if found else ""
+        return cache[offset : offset + _LONGEST_STRING].partition(b"\0")[0].decode(errors="surrogateescape")
 
     try:
         (number,) = struct.unpack_from(f"{order}I", cache, len(_CACHE_MAGIC))

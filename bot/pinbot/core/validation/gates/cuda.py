@@ -7,7 +7,6 @@ from pinbot.core import cuda
 from pinbot.core.config.checks import Runner
 from pinbot.core.config.recipes import Recipe
 from pinbot.core.contents.contents import Contents
-from pinbot.core.cuda import parse_version, runs_on
 from pinbot.core.validation.gates.gate import Facts, Findings, only_new, without_versions
 from pinbot.util.grouping import grouped
 
@@ -49,7 +48,7 @@ def _driver_details(requirement: str, runner: Runner) -> str:
 def judge_toolkit(facts: Facts) -> Findings:
     """Fail if the image's CUDA toolkit has another major or minor version than the recipe's `cuda`."""
     wanted = facts.recipe.cuda
-    if wanted and parse_version(facts.toolkit) != parse_version(wanted)[:2]:
+    if wanted and cuda.parse_version(facts.toolkit) != cuda.parse_version(wanted)[:2]:
         has = f"CUDA {facts.toolkit}" if facts.toolkit else "no CUDA toolkit"
         yield f"it has {has}, and its recipe says {wanted}"
 
@@ -108,8 +107,8 @@ def _family(path: str) -> tuple[str, str]:
 
 
 def _runs(kernels: set[str], arch: str) -> bool:
-    return any(runs_on(code, arch) for code in kernels)
+    return any(cuda.runs_on(code, arch) for code in kernels)
 
 
 def _listed(kernels: set[str]) -> str:
-    return " ".join(sorted(kernels, key=lambda code: (parse_version(code), code))) or "no GPU code"
+    return " ".join(sorted(kernels, key=lambda code: (cuda.parse_version(code), code))) or "no GPU code"

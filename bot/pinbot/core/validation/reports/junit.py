@@ -89,8 +89,7 @@ class _Report:
 
     def __init__(self, path: str, results: Results) -> None:
         self._results = results
-        self._top = _Suite("", Case("", report=path), 0, 0)
-        self._suites = [self._top]
+        self._suites = [_Suite("", Case("", report=path), 0, 0)]
         # None is an element that holds no outcome: a remark, a failure's text, or one outside every suite.
         self._open: list[_Suite | _Test | None] = [None]
         self._listed = 0  # failures, so far
@@ -104,7 +103,7 @@ class _Report:
             self._open.append(self._start_test(attributes))
         else:
             if parent or (tag in _FAILURE_ELEMENTS and len(self._open) == 1):
-                self._read_child(parent or self._top, tag, attributes)
+                self._read_child(parent or self._suites[0], tag, attributes)
             self._open.append(None)
 
     def end(self) -> None:

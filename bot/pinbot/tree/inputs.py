@@ -1,8 +1,7 @@
 """Gathers what an image is made from. It reads only the repository, and asks no registry."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
+from typing import Self
 
 from pinbot.core import formats
 from pinbot.core.config.recipes import PARENT, Recipe
@@ -46,12 +45,12 @@ class Inputs:
     @classmethod
     def of(
         cls, snapshot: Snapshot, recipe: Recipe, platforms: Iterable[str], inheritance: Inheritance | None = None
-    ) -> Inputs:
+    ) -> Self:
         """Return a tree's inputs for these platforms, with the recipe's own arguments."""
         return cls(snapshot, recipe, {platform: recipe.args_for(platform) for platform in platforms}, inheritance)
 
     @classmethod
-    def like(cls, snapshot: Snapshot, recipe: Recipe, image: Image | None) -> Inputs:
+    def like(cls, snapshot: Snapshot, recipe: Recipe, image: Image | None) -> Self:
         """Return a tree's inputs for comparing with an image, whose label says what the base images handed down."""
         platforms = recipe.platforms or (sorted(image.platforms) if image else [DEFAULT_PLATFORM])
         return cls.of(snapshot, recipe, platforms, inherited_by(image))

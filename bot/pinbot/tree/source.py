@@ -1,10 +1,9 @@
 """The one commit that a run plans, builds and checks, and every way to make it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Self
 
 from pinbot.core.plan import ImagePlan, Plan
 from pinbot.core.upgrade import Upgrade, by_file, edits_of, in_effect
@@ -37,13 +36,13 @@ class Source:
     published: str = ""
 
     @classmethod
-    def of_head(cls, clone: Clone, uncommitted: Collection[str] = ()) -> Source:
+    def of_head(cls, clone: Clone, uncommitted: Collection[str] = ()) -> Self:
         """Return HEAD. The `uncommitted` paths are read from disk, so that a plan can say what they would change."""
         head = clone.git.head
         return cls(head.id, Snapshot(clone.ini, head.tree, uncommitted), head.id)
 
     @classmethod
-    def with_branch(cls, clone: Clone, branch: str, tip: str, uncommitted: Collection[str] = ()) -> Source:
+    def with_branch(cls, clone: Clone, branch: str, tip: str, uncommitted: Collection[str] = ()) -> Self:
         """Return HEAD merged with a person's commits on the bot's branch, or HEAD alone if the two conflict."""
         git, head = clone.git, clone.git.head
         tree, conflicts = clone.merge(head.id, tip)
@@ -62,7 +61,7 @@ class Source:
         )
 
     @classmethod
-    def with_edits(cls, clone: Clone, upgrades: list[Upgrade]) -> Source:
+    def with_edits(cls, clone: Clone, upgrades: list[Upgrade]) -> Self:
         """Return HEAD with the edits of some upgrades."""
         git, head = clone.git, clone.git.head
         tree = git.edit(head.tree, _edited_files(git, upgrades))
@@ -72,7 +71,7 @@ class Source:
 
     @classmethod
     @contextmanager
-    def of_work_tree(cls, clone: Clone) -> Iterator[Source]:
+    def of_work_tree(cls, clone: Clone) -> Iterator[Self]:
         """Yield the commit that `git add --all` would lead to. It is gone when the block ends."""
         head = clone.git.find("HEAD") or ""
         with captured(clone.git) as (scratch, tree):
@@ -80,7 +79,7 @@ class Source:
             yield cls(commit, Snapshot(clone.ini, tree, config=clone.ini.config), head, run_flag="--local")
 
     @classmethod
-    def of_plan(cls, clone: Clone, plan: Plan) -> Source:
+    def of_plan(cls, clone: Clone, plan: Plan) -> Self:
         """Make a plan's source again from the commit on which it was planned. Refuse if another commit results."""
         git = clone.git
         if plan.branch_commit:
@@ -97,7 +96,7 @@ class Source:
         source = cls(commit, Snapshot(clone.ini, plan.tree), plan.commit, plan.branch_commit)
         return source if plan.upgrades is None else source.with_upgrades(plan.upgrades)
 
-    def with_upgrades(self, upgrades: list[Upgrade]) -> Source:
+    def with_upgrades(self, upgrades: list[Upgrade]) -> Self:
         """Return this source, marked as having the edits of these upgrades. New variants get production's login."""
         self.snapshot.ini.production.update(production_repositories(self.snapshot.config))
         return replace(self, upgrades=upgrades, run_flag="--tag={tag}")

@@ -1,12 +1,10 @@
 """An image's inputs: their fingerprint, the label that stores them, and what changed between two."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pinbot.core import formats
 from pinbot.core.config.arguments import COMMIT
@@ -129,7 +127,7 @@ class _Stored(NamedTuple):
     names_variables: bool  # a label from before this field holds their values
 
     @classmethod
-    def parse(cls, label: str) -> _Stored | None:
+    def parse(cls, label: str) -> Self | None:
         """Parse an inputs label, or return None if it cannot be read."""
         try:
             document = json.loads(label)

@@ -1,14 +1,12 @@
 """What a build takes from outside its Dockerfile (images, and files of its contexts), and what reads them."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pinbot.core import formats
 from pinbot.core.inputs.shell_words import expand
@@ -65,7 +63,7 @@ class Needs:
     overridden: set[str] = field(default_factory=set, compare=False)  # ARGs that a base image's ENV takes back
     builders: list[BuilderStage] = field(default_factory=list, compare=False)  # those that may be cached
     arguments: set[str] = field(default_factory=set, compare=False)  # the ARGs whose values a stage can see
-    in_image: Needs | None = field(default=None, compare=False)  # of the stages whose layers are the image's
+    in_image: Self | None = field(default=None, compare=False)  # of the stages whose layers are the image's
 
 
 @dataclass(frozen=True)
@@ -76,7 +74,7 @@ class Inheritance:
     env_names: frozenset[str] = frozenset()  # the variables that the base images set
 
     @classmethod
-    def from_settings(cls, settings: Mapping[str, str]) -> Inheritance:
+    def from_settings(cls, settings: Mapping[str, str]) -> Self:
         prefix = formats.TRIGGERS_KEY.format(image="")
         triggers = {key.removeprefix(prefix): text for key, text in settings.items() if key.startswith(prefix)}
         env_names = frozenset(settings.get(formats.BASE_ENV_KEY, "").split())

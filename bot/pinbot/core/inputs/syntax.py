@@ -1,12 +1,10 @@
 """A Dockerfile's text: directives, continued lines, flags and heredocs."""
 
-from __future__ import annotations
-
 import bisect
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pinbot.core.inputs.shell_words import expand
 from pinbot.errors import Place, Refusal
@@ -40,7 +38,7 @@ class Instruction(NamedTuple):
     lines: range = range(0)  # from 0
 
     @classmethod
-    def parse(cls, text: str, escape: str, place: Place) -> Instruction:
+    def parse(cls, text: str, escape: str, place: Place) -> Self:
         text = text.strip()
         keyword = _BLANKS.split(text, maxsplit=1)[0]
         flags, position = [], len(keyword)
@@ -64,9 +62,9 @@ class Instruction(NamedTuple):
         """Return the arguments as COPY and FROM split them: only a JSON list holds a word with spaces together."""
         return self._json_list_or_empty() or _BLANKS.split(self.rest)
 
-    def trigger(self) -> Instruction:
+    def trigger(self) -> Self:
         """Return the instruction that an ONBUILD holds."""
-        return Instruction.parse(self.rest, "\\", self.place)
+        return self.parse(self.rest, "\\", self.place)
 
     def heredocs(self) -> list[re.Match[str]]:
         own = self.trigger() if self.keyword == "onbuild" else self

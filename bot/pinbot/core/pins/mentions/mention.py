@@ -1,11 +1,9 @@
 """A reference as it stands in a text: finding those that are written in one piece, and writing another in its place."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pinbot.core.oci.reference import DIGEST, TAG, Reference
 from pinbot.core.pins.edits import SharedTag
@@ -87,7 +85,7 @@ class Mention(NamedTuple):
             edits = [(self.name_slots[0].end, self.end, str(new).removeprefix(new.name))]
         return edits + [(slot.start, slot.end, new.tag) for slot in self.comments if new.tag]
 
-    def by_digest(self) -> Mention:
+    def by_digest(self) -> Self:
         """Return the mention as one of its digest alone, with its tag taken for text that stays."""
         tag = self.variable.value(self.reference.tag) if self.variable else self.reference.tag
         slots = [slot._replace(form=slot.form.replace("{tag}", tag)) for slot in self.version_slots]

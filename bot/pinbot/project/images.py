@@ -21,6 +21,13 @@ class ImageReader:
         """Return the image with all its platforms, or None if it does not exist."""
         return self._images.get(reference, lambda: read_image(self.registry, reference))
 
+    def find(self, reference: Reference) -> Image | None:
+        """Return the image as `get` does, but None for a broken one too."""
+        try:
+            return self.get(reference)
+        except Broken:
+            return None
+
     def base_image(self, reference: Reference, only: frozenset[str] | None) -> Image | None:
         """Return the image with `only` these platforms, if it has them all, and else with all that it has."""
         return self._images.get((reference, only), lambda: read_image(self.registry, reference, only=only))
@@ -63,10 +70,7 @@ class ImageReader:
 
     def _held_platform(self, pin: Reference) -> str | None:
         """Return the platform of a pin such as `ci:1.0@<the digest for amd64>`, whose tag names an index."""
-        try:
-            pinned = self.get(pin) if pin.tag and pin.digest else None
-        except Broken:
-            return None
+        pinned = self.find(pin) if pin.tag and pin.digest else None
         if not pinned or pinned.manifest.is_index:
             return None
         # The tag may have moved on since, so the index need not list the digest.

@@ -23,7 +23,6 @@ from pinbot.project.clone import Clone
 from pinbot.project.images import ImageReader
 from pinbot.services.registry.client import TagHeld
 from pinbot.services.registry.documents import read_document, write_document
-from pinbot.services.registry.images import Broken
 from pinbot.store.stores import DocumentFolder
 from pinbot.util.parallel import run_both
 
@@ -59,10 +58,8 @@ class Summaries:
 
     def pinned_digest(self, move: Move) -> str:
         """Return the digest of the image that a move replaces, or "" if there is none, or it is gone or broken."""
-        with contextlib.suppress(Broken):
-            if move.old and (pinned := self._images.get(Reference.parse(move.old))):
-                return pinned.digest
-        return ""
+        pinned = self._images.find(Reference.parse(move.old)) if move.old else None
+        return pinned.digest if pinned else ""
 
     def has_passes(self, move: Move) -> bool:
         """Return whether a move's new image has passed today's checks and gates."""

@@ -1,7 +1,5 @@
 """Rollback: propose the earlier values of pins, and of the children that were built on them."""
 
-import contextlib
-
 from pinbot.core import formats
 from pinbot.core.config.config import Config
 from pinbot.core.inputs.fingerprint import hash_of, stored_digests
@@ -19,7 +17,7 @@ from pinbot.project.project import Project
 from pinbot.proposal.base_tip import require_proposable
 from pinbot.proposal.bot_branch import read_proposal
 from pinbot.report import progress, pull_request
-from pinbot.services.registry.images import Broken, require_whole
+from pinbot.services.registry.images import require_whole
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import first_few
 
@@ -191,14 +189,14 @@ class Family:
         targets = {parent: self.moves[parent].new for parent in config.graph.parents(name) if parent in self.moves}
         if name in self.moves or not targets or name not in config.pinned:
             return
-        image = self._image_unless_broken(config.pinned[name])
+        image = self._images.find(config.pinned[name])
         if not image or all(self._built_on(image, parent) in (None, pin) for parent, pin in targets.items()):
             return
         if held := [member for member in config.graph.group(name) if config.recipes[member].hold]:
             self._obstacles[name] = f"{held[0]} is on hold"
             return
         for pin in all_previous([change.pin for change in self._history.of(name)]):
-            earlier = self._image_unless_broken(pin)
+            earlier = self._images.find(pin)
             if earlier and all(self._built_on(earlier, parent) == target for parent, target in targets.items()):
                 try:
                     self.send_back(name, pin)
@@ -208,7 +206,7 @@ class Family:
 
     def _why_left_behind(self, name: str, parent: str) -> str:
         """Return why a child will not be on the image that its parent goes back to, or an empty string if it will."""
-        image = self._image_unless_broken(self.moves[name].new if name in self.moves else self._config.pinned[name])
+        image = self._images.find(self.moves[name].new if name in self.moves else self._config.pinned[name])
         if not image:
             return f"its pinned image is gone, so it is not known which {parent} it is built on"
         under, target = self._built_on(image, parent), self.moves[parent].new
@@ -235,12 +233,7 @@ class Family:
         target = self.moves[parent].new
         past = [change.pin for change in self._history.of(parent)]
         pins = dict.fromkeys([target, self._config.pin(parent), *undone([*past, target])])
-        return dict(zip(pins, parallel_map(self._image_unless_broken, pins), strict=True))
-
-    def _image_unless_broken(self, pin: Reference) -> Image | None:
-        with contextlib.suppress(Broken):
-            return self._images.get(pin)
-        return None
+        return dict(zip(pins, parallel_map(self._images.find, pins), strict=True))
 
 
 def _digests(pin: Reference, image: Image | None) -> set[str]:

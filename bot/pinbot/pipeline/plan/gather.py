@@ -12,7 +12,6 @@ from pinbot.errors import Refusal
 from pinbot.pipeline.plan.decide import PinFacts, StagingFacts
 from pinbot.project.clone import Clone
 from pinbot.project.images import ImageReader
-from pinbot.services.registry.images import Broken
 from pinbot.store.candidates import Candidates
 from pinbot.store.refreshes import Refreshes
 from pinbot.util.parallel import Once, parallel_map
@@ -47,10 +46,7 @@ class Gatherer:
     def pinned(self, name: str) -> Image | None:
         """Return a pin's image. None if there is no pin, or its image is confirmed gone."""
         pin = self.config.pinned.get(name)
-        try:
-            return self.images.get(pin) if pin else None
-        except Broken:
-            return None
+        return self.images.find(pin) if pin else None
 
     def waiting(self, name: str) -> Move | None:
         """Return the open proposal's move of a pin to a new image, if that image still exists."""

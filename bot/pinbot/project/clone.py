@@ -12,7 +12,6 @@ from pinbot.core.provenance import Provenance
 from pinbot.errors import Refusal, UsageError
 from pinbot.project.bases import Bases
 from pinbot.project.history import History
-from pinbot.project.location import USUAL_PATHS
 from pinbot.project.pin_files import TrackedIni
 from pinbot.report import progress
 from pinbot.services.git.remote import Remote
@@ -46,8 +45,7 @@ class Clone:
     def scope(self) -> Scope:
         """The base branch and the INI, which together have one bot branch and pull request."""
         ini = self.ini.location.in_repository
-        usual = next((path for path in USUAL_PATHS if (self.ini.root / path).exists()), None)
-        return Scope.of(self.base, ini, is_usual=ini == usual)
+        return Scope.of(self.base, ini, is_usual=ini == self.ini.location.usual_path)
 
     @property
     def branch(self) -> str:

@@ -14,8 +14,9 @@ class Location:
         file = file or os.environ.get("PINBOT_FILE")
         self._named = file
         self.root = _root_above(os.path.dirname(os.path.realpath(file)) if file else os.getcwd())
-        usual = [os.path.join(self.root, path) for path in USUAL_PATHS]
-        self.path = os.path.realpath(file or next(filter(os.path.exists, usual), usual[0]))
+        present = [path for path in USUAL_PATHS if os.path.exists(os.path.join(self.root, path))]
+        self.usual_path = present[0] if present else ""  # of the INI that is read when none is named
+        self.path = os.path.realpath(file or os.path.join(self.root, self.usual_path or USUAL_PATHS[0]))
         self.shown = file or os.path.relpath(self.path)  # for messages
 
     @property

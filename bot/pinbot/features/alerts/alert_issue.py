@@ -4,7 +4,6 @@ import contextlib
 import os
 import shlex
 from collections.abc import Callable
-from pathlib import Path
 
 from pinbot.core import formats
 from pinbot.core.bases import Scope, is_listed
@@ -36,7 +35,7 @@ class AlertIssue:
 
     def __init__(self, location: Location, base: str | None, kind: str = BUMP) -> None:
         """`base` is the base branch of the command line, or of the run."""
-        git = Git(Path(location.root))
+        git = Git(location.root)
         address = address_of(Remote(git).url)
         if not address:
             raise UsageError("an alert is an issue on GitHub, and there is no GitHub remote", "add one as 'origin'")
@@ -50,8 +49,7 @@ class AlertIssue:
     @property
     def scope(self) -> Scope:
         ini = self._location.in_repository
-        usual = next((path for path in USUAL_PATHS if Path(self._location.root, path).exists()), ini)
-        return Scope.of(self.bases.current, ini, is_usual=ini == usual)
+        return Scope.of(self.bases.current, ini, is_usual=self._location.usual_path in (ini, ""))
 
     def command(self, *words: str) -> str:
         """Return the command line that runs `words` for this INI, in a checkout of its base branch."""

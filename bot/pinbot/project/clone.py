@@ -19,7 +19,7 @@ from pinbot.services.git.repository import Commit
 from pinbot.services.github.address import Address, address_of, find_token
 from pinbot.services.github.client import GitHub
 from pinbot.services.github.rules import Rule, branch_rules
-from pinbot.util.parallel import Once, once_property
+from pinbot.util.parallel import once_method, once_property
 from pinbot.util.text import clean
 
 _BOT = "github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github.com"
@@ -34,7 +34,6 @@ class Clone:
         self.settings = ini.config.settings
         self.history = history
         self.bases = Bases(self.git, base_branches, lambda: self.remote if self.remote.name else None)
-        self._rules: Once[list[Rule]] = Once()
 
     @property
     def base(self) -> str:
@@ -91,11 +90,10 @@ class Clone:
     def _github_with(self, token: str) -> GitHub | None:
         return GitHub(self.address, token) if self.address else None
 
+    @once_method
     def rules(self, branch: str) -> list[Rule]:
         """Return the rules that GitHub shows for a branch."""
-        if not (pusher := self.pusher):
-            return []
-        return self._rules.get(branch, lambda: branch_rules(pusher, branch).rules)
+        return branch_rules(self.pusher, branch).rules if self.pusher else []
 
     @once_property
     def author(self) -> tuple[str, str]:

@@ -41,10 +41,6 @@ class TrackedIni:
     config: Config  # says which files hold copies, and which form each pin keeps
     lookups: Lookups
 
-    @property
-    def root(self) -> Path:
-        return Path(self.location.root)
-
     def pin_files(self, revision: str | None = None, uncommitted: Collection[str] = ()) -> PinFiles:
         """Return the pins and their copies in a commit, a tree or the work tree. `uncommitted` paths come from disk."""
         return PinFiles(self, revision, uncommitted)

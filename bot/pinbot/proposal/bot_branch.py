@@ -211,7 +211,7 @@ def _scope_of(clone: Clone, commit: Commit) -> Scope:
     changed = changed_paths(clone.git, commit.id)
     own_paths = [clone.ini.location.in_repository]
     if not clone.scope.ini:  # it may have moved since, from one usual place to another
-        own_paths += [path for path in USUAL_PATHS if not (clone.ini.root / path).exists()]
+        own_paths += [path for path in USUAL_PATHS if not (clone.git.root / path).exists()]
     if set(changed).isdisjoint(own_paths):
         return Scope.of(clone.base, min(changed, default=commit.id), is_usual=False)
     return clone.scope._replace(base=_base_setting_at(clone, commit.id) or clone.bases.default)

@@ -42,7 +42,7 @@ class LocalStore(Store):
     is_local = True
 
     def repository(self, name: str) -> Reference:
-        return local_repository(self.clone.ini.root, name)
+        return local_repository(self.clone.git.root, name)
 
     def find(self, tag: Reference) -> Image | None:
         return _find_in_engine(self.images, tag)

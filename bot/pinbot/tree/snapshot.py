@@ -50,7 +50,7 @@ class Snapshot:
         """Return a file of the tree as a checkout has it, or a link's target. None if it was deleted."""
         if path not in self.uncommitted:
             return self.exporter.read(path)
-        file = self.ini.root / path
+        file = self.ini.git.root / path
         if self.tree.mode(path) == SYMLINK and file.is_symlink():
             return os.fsencode(file.readlink())
         return file.read_bytes() if file.is_file() else None

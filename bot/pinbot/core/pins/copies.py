@@ -15,6 +15,7 @@ from pinbot.core.pins.mentions import find_mentions, in_lists
 from pinbot.core.pins.mentions.mention import ANY, Edit, Mention, Slot
 from pinbot.core.pins.mentions.split import BareKey, bare_mentions
 from pinbot.util.grouping import grouped
+from pinbot.util.parallel import once_method
 from pinbot.util.text import splice
 
 # The first word of a comment that follows a value: `# 2.1`, `// tag=2.1`.
@@ -83,7 +84,6 @@ class Copies:
         self._pins = pins
         self._lookups = lookups
         self._shapes = {name: shape_of(pin.tag) for name, pin in pins.items() if pin.tag}
-        self._scanned: dict[str, list[Mention]] = {}
         self._by_last_part = grouped((_last_path_part(pin.name), name) for name, pin in pins.items())
 
     def find(self, text: str) -> list[Copy]:
@@ -132,16 +132,15 @@ class Copies:
                 owners |= {match[0]: name for match in _UNIQUE.finditer(str(value))}
         return owners
 
+    @once_method
     def _mentions(self, text: str) -> list[Mention]:
         if not self._keys and not any(part in text for part in self._by_last_part):  # as in most files
             return []
-        if text not in self._scanned:
-            bare = [each for key in self._keys for each in bare_mentions(text, key, self._pins[key.pin].name)]
-            found = find_mentions(text, lambda name: bool(self._pins_named(name)), bare)
-            runs = in_lists(text, self._without_aliases(found))
-            mentions = [mention for run in runs for mention in self._doubt_other_versions(run)]
-            self._scanned[text] = [self._with_comment(text, mention) for mention in mentions]
-        return self._scanned[text]
+        bare = [each for key in self._keys for each in bare_mentions(text, key, self._pins[key.pin].name)]
+        found = find_mentions(text, lambda name: bool(self._pins_named(name)), bare)
+        runs = in_lists(text, self._without_aliases(found))
+        mentions = [mention for run in runs for mention in self._doubt_other_versions(run)]
+        return [self._with_comment(text, mention) for mention in mentions]
 
     def _with_comment(self, text: str, mention: Mention) -> Mention:
         """Return the mention with the tag that a comment names after its digest, as in `acme/ci@DIGEST # 2.1`."""

@@ -21,42 +21,34 @@ _GIVEN = re.compile(r"(GITHUB|RUNNER)_.*|PINBOT_(REGISTRY|FILE|RECEIPTS|LOGIN)|D
 
 
 class WorkflowNeeds:
-    def __init__(self, config: Config, setup: str | None) -> None:
-        """`setup` is the text of the project's own steps."""
+    def __init__(self, config: Config, folder: WorkflowFolder) -> None:
         settings, recipes = config.settings, config.recipes.values()
         optional = {ALIASES: any(recipe.aliases for recipe in recipes), AUTOMERGE: settings.automerge}
         self.kinds = [BUMP, IMAGES, WAVES, *(kind for kind, is_wanted in optional.items() if is_wanted)]
         self.branches = [branch_filter(base) for base in settings.bases]
-        self.pin_paths = sorted(map(_path_filter, config.data_files))
-        self.folders = _folder_filters(config)
+        self.pin_paths = [_path_filter(folder.ini_path), *sorted(map(_path_filter, config.data_files))]
+        built_from = _folder_filters(config)
+        self.paths = ["**"] if "**" in built_from else [*self.pin_paths, *built_from]  # a push to one starts a bump
         self.uses_artifacts = settings.trust == "own"
 
         entries = [item for section in config.ini.sections for item in section.entries.items()]
         read = {use[1] for key, entry in entries if key != "run" for use in ENVIRONMENT.finditer(entry.value)}
-        read |= set(re.findall(r"\benv\.(\w+)", setup or ""))
+        read |= set(re.findall(r"\benv\.(\w+)", folder.setup or ""))
         self.variables = sorted(name for name in read if _NAME.fullmatch(name) and not _GIVEN.fullmatch(name))
         parts = [part for recipe in recipes for secret in recipe.secrets for part in secret.split(",")]
         self.build_secrets = sorted({part[4:] for part in parts if part[:4] == "env=" and _NAME.fullmatch(part[4:])})
         key = settings.signing.key if settings.signing.is_on else None
         is_secret = key and (key.is_file or key.variable)
         self.signing_secrets = [name for name in (PASSWORD, key.variable) if name] if key and is_secret else []
-        self.setup_needs_id_token = "id-token: write" in (setup or "")
+        self.setup_needs_id_token = "id-token: write" in (folder.setup or "")
         self.bump_needs_id_token = self.setup_needs_id_token or (settings.signing.is_on and not key)
-
-    def paths(self, ini: str) -> list[str]:
-        """Return the path filters of the pushes that start a bump."""
-        return ["**"] if "**" in self.folders else [*self.files(ini), *self.folders]
-
-    def files(self, ini: str) -> list[str]:
-        """Return path filters for the INI and its data files."""
-        return [_path_filter(ini), *self.pin_paths]
 
 
 def workflows_behind(folder: WorkflowFolder, config: Config) -> Iterator[tuple[Place, str]]:
     """Yield each generated workflow that is behind the INI, and why. It looks for text, so that edits do not count."""
     if not folder.own or any(file.is_of_later_release for file in folder.own.values()):
         return
-    needs = WorkflowNeeds(config, folder.setup)
+    needs = WorkflowNeeds(config, folder)
     shown = os.path.relpath(folder.root / WORKFLOWS)
     places = {kind: Place(f"{shown}/{file.name}", 1) for kind, file in folder.own.items()}
     first = next(iter(places.values()))
@@ -67,17 +59,17 @@ def workflows_behind(folder: WorkflowFolder, config: Config) -> Iterator[tuple[P
     if missing := missing + ([SETUP] if folder.setup is None else []):
         yield first, f"the workflows are behind the INI: they lack {first_few(missing)}"
     for kind, file in folder.own.items():
-        lacks = [what for what, text in _expected(kind, needs, config, folder.ini_path) if text not in file.body]
+        lacks = [what for what, text in _expected(kind, needs, config) if text not in file.body]
         if needs.uses_artifacts and "artifacts: false" in file.body:
             lacks.append("artifacts for receipts")
         if lacks:
             yield places[kind], one_line(f"the workflow is behind the INI: it lacks {first_few(lacks)}")
 
 
-def _expected(kind: str, needs: WorkflowNeeds, config: Config, ini: str) -> Iterator[tuple[str, str]]:
+def _expected(kind: str, needs: WorkflowNeeds, config: Config) -> Iterator[tuple[str, str]]:
     """Yield each thing that a workflow of this kind should have, and the text that shows it."""
     if kind in (BUMP, ALIASES):
-        paths = needs.paths(ini) if kind == BUMP else needs.files(ini)
+        paths = needs.paths if kind == BUMP else needs.pin_paths
         yield from ((f"the base branch {base}", json.dumps(base)) for base in needs.branches)
         yield from ((f"the path {path}", json.dumps(path)) for path in paths)
     if kind in needs.kinds:

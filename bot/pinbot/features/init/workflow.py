@@ -40,7 +40,7 @@ class Workflows:
         self._folder = WorkflowFolder(location)
         self._ini = location.in_repository
         self._git = Git(location.root)
-        self._needs = WorkflowNeeds(config, self._folder.setup)
+        self._needs = WorkflowNeeds(config, self._folder)
         self._own = self._folder.own
         self._is_of_earlier_release = not all(file.checksum for file in self._own.values())
         self._given_action = action
@@ -122,8 +122,8 @@ class Workflows:
             "file": json.dumps(ini, ensure_ascii=False) if ini else None,
             "bases": json.dumps(needs.branches or [branch_filter(self._default_branch())]),
             "branch": settings.branch.replace("'", "''"),
-            "paths": json.dumps(needs.paths(self._ini)),
-            "pin_paths": json.dumps(needs.files(self._ini)),
+            "paths": json.dumps(needs.paths),
+            "pin_paths": json.dumps(needs.pin_paths),
             "registry": "format('ghcr.io/{0}', github.repository)" if host == "ghcr.io" else f"'{host}'",
             "variables": [f"SET_{name}: ${{{{ vars.{name} || secrets.{name} }}}}" for name in needs.variables],
             "public_variables": [f"SET_{name}: ${{{{ vars.{name} }}}}" for name in needs.variables],

@@ -18,7 +18,6 @@ from pinbot.proposal.bot_branch import Proposal
 from pinbot.proposal.declines import declined_constraints
 from pinbot.report import progress
 from pinbot.report.evidence import culprits_in_words
-from pinbot.tree.contexts import is_file, locate
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.snapshot import Snapshot
 from pinbot.tree.source import Source
@@ -139,8 +138,8 @@ def _with_edit(project: Project, constraint: Upgrade) -> Upgrade:
     """Return a constraint with its edit of HEAD's file, and with all the images that read that file."""
     name, head = constraint.users[0], Snapshot(project.ini, project.git.head.tree)
     recipe = head.config.recipes.get(name)
-    path = locate(head, ".", recipe.constraints).path if recipe and recipe.constraints else ""
-    if not is_file(head, path):
+    path = head.locate(recipe.constraints).path if recipe and recipe.constraints else ""
+    if not head.tree.is_file(path):
         raise Refusal(f"the 'constraints' of {name} names no committed file", "commit one, even if it is empty")
     readers = _readers(project, head, path)
     if name not in readers:

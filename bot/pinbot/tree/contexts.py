@@ -8,7 +8,7 @@ from pinbot.core.inputs.context import Selection, select_files, within_context
 from pinbot.core.inputs.globs import is_glob
 from pinbot.core.inputs.ignore import parse_ignore_file
 from pinbot.core.inputs.needs import ContextPath
-from pinbot.core.inputs.tree import FOLDER, LINKS_IN_A_ROW, SUBMODULE, Resolved, folders_above, relative
+from pinbot.core.inputs.tree import FOLDER, LINKS_IN_A_ROW, relative
 from pinbot.errors import Place, Refusal
 from pinbot.tree.snapshot import Snapshot
 from pinbot.util.text import one_line
@@ -18,13 +18,13 @@ class Context:
     def __init__(self, snapshot: Snapshot, folder: str, sources: Sequence[ContextPath], own_ignore_file: str) -> None:
         """`own_ignore_file` is the Dockerfile's, which if it exists replaces the context's."""
         self._snapshot = snapshot
-        self.folder = locate(snapshot, ".", folder).path
+        self.folder = snapshot.locate(folder).path
         own = self._find_file(".", own_ignore_file) if own_ignore_file else []
         self.has_own_rules = bool(own)
         self.ignore_files = own or self._find_file(self.folder, ".dockerignore")  # any links, and then the file
         self.rules = snapshot.read(self.ignore_files[-1]) or b"" if self.ignore_files else b""
 
-        submodule = submodule_holding(snapshot, self.folder)
+        submodule = snapshot.tree.submodule_holding(self.folder)
         if submodule:
             self.selection = Selection({submodule} if sources else set(), rules_count=True, is_whole=True)
         else:
@@ -50,8 +50,8 @@ class Context:
         before_globs = "/".join(takewhile(lambda part: not is_glob(part), pattern.split("/")))
         matches = [path for path, is_match in snapshot.tree.search(self.folder, pattern) if is_match]
         for path in (before_globs, *(relative(match, self.folder) for match in matches)):
-            target, links = locate(snapshot, self.folder, path)
-            is_sent = target in files or snapshot.tree.mode(target) == FOLDER or submodule_holding(snapshot, target)
+            target, links = snapshot.locate(path, self.folder)
+            is_sent = target in files or snapshot.tree.mode(target) == FOLDER or snapshot.tree.submodule_holding(target)
             if links and links[0] in files and (not is_sent or len(links) > LINKS_IN_A_ROW):
                 text = one_line(os.fsdecode(snapshot.read(links[-1]) or b""))
                 raise Refusal(
@@ -63,19 +63,5 @@ class Context:
 
     def _find_file(self, root: str, path: str) -> list[str]:
         """Return the links that lead to a file, and then the file, or nothing if it does not exist."""
-        found = locate(self._snapshot, root, path)
-        return [*found.links, found.path] if is_file(self._snapshot, found.path) else []
-
-
-def locate(snapshot: Snapshot, root: str, path: str) -> Resolved:
-    """Return where a path leads in the tree, with links followed as if `root` were the file system's."""
-    return snapshot.tree.resolve(root, path, lambda link: os.fsdecode(snapshot.read(link) or b""))
-
-
-def is_file(snapshot: Snapshot, path: str) -> bool:
-    return path in snapshot.tree.files and snapshot.tree.mode(path) != SUBMODULE
-
-
-def submodule_holding(snapshot: Snapshot, path: str) -> str | None:
-    """Return the submodule that is, or holds, a path."""
-    return next((outer for outer in {path, *folders_above([path])} if snapshot.tree.mode(outer) == SUBMODULE), None)
+        found = self._snapshot.locate(path, root)
+        return [*found.links, found.path] if self._snapshot.tree.is_file(found.path) else []

@@ -14,7 +14,7 @@ from pinbot.core.inputs.settings import recipe_settings, written_settings
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM
 from pinbot.errors import Refusal, UsageError, suggest
-from pinbot.tree.contexts import Context, is_file, locate, submodule_holding
+from pinbot.tree.contexts import Context
 from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import once_property
 
@@ -29,7 +29,7 @@ class Inputs:
         self.args = args
         self._recipe = recipe
         self._folders = {MAIN_CONTEXT: recipe.context, **recipe.contexts}
-        self._dockerfile_path = locate(snapshot, ".", recipe.dockerfile).path
+        self._dockerfile_path = snapshot.locate(recipe.dockerfile).path
         self._text = self._read_dockerfile()
         self._require_folders()
         self.dockerfile = Dockerfile(self._text, recipe.dockerfile)
@@ -179,10 +179,10 @@ class Inputs:
 
     def _read_dockerfile(self) -> bytes:
         snapshot, recipe, path = self.snapshot, self._recipe, self._dockerfile_path
-        text = snapshot.read(path) if is_file(snapshot, path) else None
+        text = snapshot.read(path) if snapshot.tree.is_file(path) else None
         if text is not None:
             return text
-        submodule = submodule_holding(snapshot, path)
+        submodule = snapshot.tree.submodule_holding(path)
         if submodule:
             problem = f"its Dockerfile is in the submodule {submodule}, which a plan does not look into"
             help = "keep the Dockerfile in this repository; the submodule can still be its context"
@@ -196,8 +196,8 @@ class Inputs:
 
     def _require_folders(self) -> None:
         for name, folder in self._folders.items():
-            path = locate(self.snapshot, ".", folder).path
-            if not self.snapshot.tree.below(path) and not submodule_holding(self.snapshot, path):
+            path = self.snapshot.locate(folder).path
+            if not self.snapshot.tree.below(path) and not self.snapshot.tree.submodule_holding(path):
                 problem = f"{self._recipe.name}: the repository has no folder '{folder}'"
                 help = "paths start at the repository's root"
                 raise UsageError(problem, help, self._recipe.at("context" if name == MAIN_CONTEXT else "contexts"))

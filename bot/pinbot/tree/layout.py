@@ -11,7 +11,7 @@ from pinbot.core.inputs.fingerprint import printable
 from pinbot.core.inputs.globs import Glob
 from pinbot.core.inputs.needs import MAIN_CONTEXT, ContextPath
 from pinbot.errors import Refusal
-from pinbot.tree.contexts import Context, submodule_holding
+from pinbot.tree.contexts import Context
 from pinbot.tree.inputs import Inputs
 from pinbot.util.text import first_few, one_line
 
@@ -60,7 +60,7 @@ def _write_context(inputs: Inputs, context: Context, folder: Path) -> Path:
         raise Refusal(f"Git LFS has no content here for {_list_paths(missing.lfs_files)}", help)
 
     root = folder / context.folder
-    if paths and submodule_holding(inputs.snapshot, context.folder):
+    if paths and inputs.snapshot.tree.submodule_holding(context.folder):
         if not root.is_dir() or not root.resolve().is_relative_to(folder.resolve()):
             raise Refusal(f"its submodule has no folder '{context.folder}'", "correct the recipe's context")
         return root

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from pinbot.core.config.config import Config
 from pinbot.core.inputs.fingerprint import hash_of
-from pinbot.core.inputs.tree import SYMLINK, File, Tree
+from pinbot.core.inputs.tree import SYMLINK, File, Resolved, Tree
 from pinbot.core.pins.edits import settings_of
 from pinbot.project import data_files
 from pinbot.project.pin_files import TrackedIni
@@ -54,6 +54,10 @@ class Snapshot:
         if self.tree.mode(path) == SYMLINK and file.is_symlink():
             return os.fsencode(file.readlink())
         return file.read_bytes() if file.is_file() else None
+
+    def locate(self, path: str, root: str = ".") -> Resolved:
+        """Return where a path leads in the tree, with links followed as if `root` were the file system's."""
+        return self.tree.resolve(root, path, lambda link: os.fsdecode(self.read(link) or b""))
 
     def checked_out(self, paths: Collection[str]) -> dict[str, str]:
         """Return each file's identity, with what attributes such as `eol` make of it."""

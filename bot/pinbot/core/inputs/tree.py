@@ -38,6 +38,13 @@ class Tree:
     def exists(self, path: str) -> bool:
         return path in self.files or path in self._children
 
+    def is_file(self, path: str) -> bool:
+        return path in self.files and self.mode(path) != SUBMODULE
+
+    def submodule_holding(self, path: str) -> str | None:
+        """Return the submodule that is, or holds, a path."""
+        return next((outer for outer in {path, *folders_above([path])} if self.mode(outer) == SUBMODULE), None)
+
     def below(self, folder: str) -> list[str]:
         return _paths_below(self._paths, folder)
 

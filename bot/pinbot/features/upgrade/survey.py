@@ -22,7 +22,6 @@ from pinbot.features.upgrade.versions import Version, covers, offers, possible_s
 from pinbot.pipeline.plan.gather import Gatherer
 from pinbot.project import data_files
 from pinbot.project.project import Project
-from pinbot.tree.contexts import locate
 from pinbot.tree.inputs import Inputs
 from pinbot.tree.snapshot import Snapshot
 from pinbot.util.parallel import Once, T, parallel_map
@@ -57,7 +56,7 @@ class Survey:
         self._tags: Once[list[str]] = Once()
         self._files: Once[Collection[str]] = Once()
         ini = project.location.in_repository
-        follow = functools.cache(lambda path: locate(self._snapshot, ".", path).path)
+        follow = functools.cache(lambda path: self._snapshot.locate(path).path)
         baker = data_files.baker_of(project.git, self._snapshot.id)
         self._head = Preview(ini, follow, functools.cache(self._text), self._platforms, baker)
         self._finder = VersionFinder(self._head)

@@ -19,11 +19,7 @@ _KEYWORDS = {
 _DOCKERS_FRONTEND = re.compile(r"/dockerfile(?:-upstream)?(?:[:@]|$)")  # or a mirror of it
 
 
-class Dockerfile:
-    def __init__(self, data: bytes, file: str) -> None:
-        self._script = ParsedDockerfile(data, file)
-        self._unknown = next((each for each in self._script.instructions if each.keyword not in _KEYWORDS), None)
-
+class Dockerfile(ParsedDockerfile):
     def needs(
         self,
         args: Mapping[str, str],
@@ -35,17 +31,18 @@ class Dockerfile:
     ) -> Needs:
         """Return the images and context paths that a build of this target reads, on one platform."""
         frontend = self._frontend(args)
-        if self._unknown and not frontend:
+        unknown = next((each for each in self.instructions if each.keyword not in _KEYWORDS), None)
+        if unknown and not frontend:
             raise Refusal(
-                f"'{one_line(self._unknown.text.split()[0], 40)}' is not an instruction",
+                f"'{one_line(unknown.text.split()[0], 40)}' is not an instruction",
                 "if it belongs to the line above, end that with a backslash",
-                self._unknown.place,
+                unknown.place,
             )
-        stages = Stages(self._script, args, target, platform, contexts, inheritance or Inheritance(), stand_ins or {})
+        stages = Stages(self, args, target, platform, contexts, inheritance or Inheritance(), stand_ins or {})
         needs = stages.needs()
         if frontend:
             needs.images.append(frontend)
-            if self._unknown or not _DOCKERS_FRONTEND.search(frontend.image):  # then it may read anything
+            if unknown or not _DOCKERS_FRONTEND.search(frontend.image):  # then it may read anything
                 needs.sources += [ContextPath(".", frontend.place, name) for name in (MAIN_CONTEXT, *contexts)]
         return needs
 
@@ -55,20 +52,19 @@ class Dockerfile:
         for base, image in replacements.items():
             by_line[base.line][base] = image
 
-        lines = list(self._script.lines)
-        syntax = self._script.syntax
-        if syntax and syntax.line in by_line:
-            (image,) = by_line[syntax.line].values()
-            lines[syntax.line] = " ".join([f"# syntax={image}", *syntax.value.split(" ")[1:]])
-        for instruction in self._script.instructions:
+        lines = list(self.lines)
+        if self.syntax and self.syntax.line in by_line:
+            (image,) = by_line[self.syntax.line].values()
+            lines[self.syntax.line] = " ".join([f"# syntax={image}", *self.syntax.value.split(" ")[1:]])
+        for instruction in self.instructions:
             if instruction.lines.start in by_line:
                 _replace_lines(lines, instruction, _with_other_images(instruction, by_line[instruction.lines.start]))
         return _encode(lines)
 
     def with_stage_names(self) -> bytes:
         """Return the Dockerfile with a name for every stage, since only a named one can be a target."""
-        lines = list(self._script.lines)
-        starts = [each for each in self._script.instructions if each.keyword == "from"]
+        lines = list(self.lines)
+        starts = [each for each in self.instructions if each.keyword == "from"]
         for number, start in enumerate(starts):
             if len(start.arguments()) == 1:
                 _replace_lines(lines, start, f"{start.text} AS {unnamed_stage(number)}")
@@ -76,11 +72,10 @@ class Dockerfile:
 
     def _frontend(self, args: Mapping[str, str]) -> BaseImage | None:
         """Return the image that BuildKit hands the Dockerfile to, in place of its own reader."""
-        file, syntax = self._script.file, self._script.syntax
         if args.get(FRONTEND_ARGUMENT, "").strip():
-            return BaseImage(args[FRONTEND_ARGUMENT].split()[0], Place(file), line=None)
-        if syntax:
-            return BaseImage(syntax.value.split(" ")[0], Place(file, syntax.line + 1), syntax.line)
+            return BaseImage(args[FRONTEND_ARGUMENT].split()[0], Place(self.file), line=None)
+        if syntax := self.syntax:
+            return BaseImage(syntax.value.split(" ")[0], Place(self.file, syntax.line + 1), syntax.line)
         return None
 
 

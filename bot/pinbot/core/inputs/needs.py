@@ -120,9 +120,9 @@ def with_origin(flag: InstructionFlag, origin: str) -> str:
 
 
 def _copy_sources(instruction: Instruction, expand: Expand) -> Iterator[Read]:
-    flag = next((flag for flag in instruction.flags if flag.name == "from"), None)
-    excludes = tuple(flag.value for flag in instruction.flags if flag.name == "exclude")
-    has_parents = any(flag.name == "parents" and flag.value.lower() != "false" for flag in instruction.flags)
+    flag = next(iter(instruction.flags_named("from")), None)
+    excludes = tuple(flag.value for flag in instruction.flags_named("exclude"))
+    has_parents = any(flag.value.lower() != "false" for flag in instruction.flags_named("parents"))
     for word in instruction.arguments()[:-1]:
         pattern = None if heredoc_in(word) else expand(word) or "."
         if pattern and not (instruction.keyword == "add" and _REMOTE.match(pattern)):
@@ -134,9 +134,7 @@ def _copy_sources(instruction: Instruction, expand: Expand) -> Iterator[Read]:
 
 
 def _run_mounts(instruction: Instruction, expand: Expand) -> Iterator[Read]:
-    for flag in instruction.flags:
-        if flag.name != "mount":
-            continue
+    for flag in instruction.flags_named("mount"):
         options = {}
         for option in _mount_options(flag):
             key, _, value = option.partition("=")

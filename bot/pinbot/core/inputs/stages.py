@@ -35,7 +35,7 @@ _ALL_BUILDERS = sorted(normalize_platform(f"linux/{arch}") for arch in ARCHITECT
 class _Stage:
     start: Instruction
     name: str
-    number: int
+    title: str  # as BuildKit shows it
     body: list[Instruction] = field(default_factory=list)
     needs: Needs = field(default_factory=Needs)
     uses: list[_Stage] = field(default_factory=list)  # those that it starts from, copies from or mounts
@@ -47,10 +47,6 @@ class _Stage:
     triggers: list[Instruction] = field(default_factory=list)
     hides_env: bool = False  # it stands on an image whose ENV may not be known before the build
     error: Refusal | None = None  # which matters only if the target needs the stage
-
-    @property
-    def title(self) -> str:
-        return self.name or unnamed_stage(self.number)
 
 
 @dataclass
@@ -189,7 +185,7 @@ class Stages:
             start.place,
             line=start.lines.start if is_sure else None,
             starts_stage=True,
-            is_from=is_sure and start.flag("platform") is None,
+            is_from=is_sure and not start.flags_named("platform"),
             is_optional=not is_sure,
             arguments=self._arguments_in(start.arguments()[0]),
         )
@@ -331,7 +327,8 @@ def _split_stages(script: ParsedDockerfile) -> tuple[list[Instruction], list[_St
     for instruction in script.instructions:
         if instruction.keyword == "from":
             words = instruction.arguments()
-            stages.append(_Stage(instruction, words[2].lower() if len(words) > 2 else "", len(stages)))
+            name = words[2].lower() if len(words) > 2 else ""
+            stages.append(_Stage(instruction, name, name or unnamed_stage(len(stages))))
         elif stages:
             stages[-1].body.append(instruction)
         elif instruction.keyword == "arg":

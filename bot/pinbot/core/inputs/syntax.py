@@ -51,8 +51,8 @@ class Instruction(NamedTuple):
             flags.append(InstructionFlag(name, value, found.span(1)))
         return cls(text, keyword.lower(), flags, text[position:].strip(), escape, place)
 
-    def flag(self, name: str) -> str | None:
-        return next((flag.value for flag in self.flags if flag.name == name), None)
+    def flags_named(self, name: str) -> list[InstructionFlag]:
+        return [flag for flag in self.flags if flag.name == name]
 
     def words(self) -> list[str]:
         """Return the arguments as ARG and ENV split them: quotes hold a word together."""

@@ -9,7 +9,7 @@ from pinbot.core.inputs.context import within_context
 from pinbot.core.inputs.dockerfile import Dockerfile
 from pinbot.core.inputs.globs import is_glob
 from pinbot.core.inputs.needs import ContextPath
-from pinbot.core.inputs.syntax import Instruction, ParsedDockerfile
+from pinbot.core.inputs.syntax import Instruction
 from pinbot.core.inputs.tree import Tree, join, parent_of
 from pinbot.core.oci.platforms import DEFAULT_PLATFORM, normalize_platform
 from pinbot.errors import Refusal
@@ -37,16 +37,16 @@ def guess_recipe(
     recipe = {"dockerfile": path}
     content = files.read(path)
     try:
-        instructions = ParsedDockerfile(content, path).instructions
-        required = _required_arguments(instructions)
+        dockerfile = Dockerfile(content, path)
+        required = _required_arguments(dockerfile.instructions)
         # Any value lets the Dockerfile be followed. One that names files cannot be checked.
         stand_ins = dict.fromkeys(required, "*")
-        sources = Dockerfile(content, path).needs(stand_ins, "", DEFAULT_PLATFORM).sources
+        sources = dockerfile.needs(stand_ins, "", DEFAULT_PLATFORM).sources
     except Refusal as error:
         notes.unsure(name, f"{error}; {error.help}")
         return recipe
 
-    context, doubt = _guess_context(files.tree, parent_of(path), sources, instructions)
+    context, doubt = _guess_context(files.tree, parent_of(path), sources, dockerfile.instructions)
     if context != parent_of(path):
         recipe["context"] = context
     if doubt:
@@ -64,7 +64,7 @@ def guess_recipe(
     if lines:
         recipe["args"] = "".join(f"\n{line}" for line in lines)
 
-    for secret in _mounted_secrets(instructions):
+    for secret in _mounted_secrets(dockerfile.instructions):
         notes.unsure(name, f"the secret {secret} is mounted; to pass it, add 'secrets: id={secret},env=VARIABLE'")
     return recipe
 
@@ -156,6 +156,6 @@ def _first_value(image: str, argument: str, keys: list[DataKey], notes: Notes) -
 
 
 def _mounted_secrets(instructions: Sequence[Instruction]) -> list[str]:
-    mounts = [flag.value.split(",") for step in instructions for flag in step.flags if flag.name == "mount"]
+    mounts = [flag.value.split(",") for step in instructions for flag in step.flags_named("mount")]
     options = [option for mount in mounts if "type=secret" in mount for option in mount]
     return list(dict.fromkeys(option.removeprefix("id=") for option in options if option.startswith("id=")))

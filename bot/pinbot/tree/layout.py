@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from pinbot.core.inputs.context import within_context
 from pinbot.core.inputs.dockerfile import FRONTEND_ARGUMENT
-from pinbot.core.inputs.fingerprint import printable
+from pinbot.core.inputs.fingerprint import first_few_paths
 from pinbot.core.inputs.globs import Glob
 from pinbot.core.inputs.needs import MAIN_CONTEXT, ContextPath
 from pinbot.errors import Refusal
 from pinbot.tree.contexts import Context
 from pinbot.tree.inputs import Inputs
-from pinbot.util.text import first_few, one_line
+from pinbot.util.text import one_line
 
 
 class Layout(NamedTuple):
@@ -54,10 +54,10 @@ def _write_context(inputs: Inputs, context: Context, folder: Path) -> Path:
     missing = inputs.snapshot.exporter.write(sorted(paths), folder)
     if missing.submodules:
         help = "run 'git submodule update --init --recursive'"
-        raise Refusal(f"submodule {_list_paths(missing.submodules)} is not checked out", help)
+        raise Refusal(f"submodule {first_few_paths(missing.submodules, 3)} is not checked out", help)
     if missing.lfs_files:
         help = "install git-lfs and run 'git lfs pull'; actions/checkout does so with 'lfs: true'"
-        raise Refusal(f"Git LFS has no content here for {_list_paths(missing.lfs_files)}", help)
+        raise Refusal(f"Git LFS has no content here for {first_few_paths(missing.lfs_files, 3)}", help)
 
     root = folder / context.folder
     if paths and inputs.snapshot.tree.submodule_holding(context.folder):
@@ -94,7 +94,3 @@ def _refuse_links_out(source: ContextPath, context: Path, exported: list[Path]) 
                 problem = f"'{one_line(source.pattern)}' follows a link that leads out of a submodule"
                 raise Refusal(problem, "name the link's target instead", source.place)
         folders = [path.resolve() for path in named if path.is_dir()]
-
-
-def _list_paths(paths: list[str]) -> str:
-    return first_few([printable(path) for path in paths])

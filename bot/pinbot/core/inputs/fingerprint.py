@@ -99,9 +99,9 @@ def changes(
         of_builder = {path for path in paths if path in new and path not in public}
         if of_image := set(paths) - of_builder - set(unknown):
             said = ("are no longer inputs" if len(of_image) > 1 else f"is {verb}") if verb == _DROPPED else verb
-            reasons.append(f"{_first_few_paths(of_image)} {said}")
+            reasons.append(f"{first_few_paths(sorted(of_image))} {said}")
         if of_builder or unknown:
-            reasons.append(f"{_first_few_paths(of_builder) or 'files'} {verb} {_OF_BUILDER}")
+            reasons.append(f"{first_few_paths(sorted(of_builder)) or 'files'} {verb} {_OF_BUILDER}")
     return reasons
 
 
@@ -110,13 +110,9 @@ def without_builder_paths(reason: str) -> str:
     return re.sub(rf"^.* (?=(changed|added|{_DROPPED}) {_OF_BUILDER})", "files ", reason)
 
 
-def _first_few_paths(paths: Collection[str]) -> str:
-    return first_few([printable(path) for path in sorted(paths)], 5)
-
-
-def printable(path: str) -> str:
-    """Return a path with control characters, and bytes that are not UTF-8, written as escapes."""
-    escaped = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in path)
+def first_few_paths(paths: list[str], most: int = 5) -> str:
+    """Return the first few paths, with control characters and bytes that are not UTF-8 written as escapes."""
+    escaped = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in first_few(paths, most))
     return escaped.replace("\\udc", "\\x")
 
 

@@ -112,25 +112,25 @@ class Pins:
 
     def variable(self, key: str, user: Value) -> str:
         """Return the name of the variable that `%(key)s` means in a value."""
-        return self._name(self._variable(user.section, key, user.place))
+        return self._name(self._variable(key, user))
 
     def _substitute(self, token: str, owner: Value, depth: int) -> str:
         if token == "%":
             raise UsageError(f"'{owner.key}' has a stray '%'", "write a variable as %(name)s", owner.place)
         if token == "%%":
             return "%"
-        variable = self._variable(owner.section, token[2:-2], owner.place)
+        variable = self._variable(token[2:-2], owner)
         self._used.add(variable.id)
         scope = owner.section, variable.id, depth
         if scope not in self._expanded:
             self._expanded[scope] = self.expand(variable.raw, owner, depth + 1)
         return self._expanded[scope]
 
-    def _variable(self, section: str, key: str, place: Place) -> Value:
-        if value := self._by_id.get(f"{section}.{key.lower()}") or self._by_id.get(f"default.{key.lower()}"):
+    def _variable(self, key: str, user: Value) -> Value:
+        if value := self._by_id.get(f"{user.section}.{key.lower()}") or self._by_id.get(f"default.{key.lower()}"):
             return value
-        known = [value.key for value in self._by_id.values() if value.section in (section, "default")]
-        raise UsageError(f"%({key})s is not set in [{section}] or [DEFAULT]", suggest(key, known), place)
+        known = [value.key for value in self._by_id.values() if value.section in (user.section, "default")]
+        raise UsageError(f"%({key})s is not set in [{user.section}] or [DEFAULT]", suggest(key, known), user.place)
 
     def _name(self, value: Value) -> str:
         return value.key if self._key_counts[value.key] == 1 else value.id

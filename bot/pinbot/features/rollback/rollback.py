@@ -12,7 +12,6 @@ from pinbot.errors import Refusal, UsageError
 from pinbot.pipeline.propose.change import Change, Published, Text
 from pinbot.pipeline.propose.publish import publish
 from pinbot.project.history import History
-from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.proposal.base_tip import require_proposable
 from pinbot.proposal.bot_branch import read_proposal
@@ -32,7 +31,7 @@ def rollback(
     config = project.config
     names = _one_of_each_group(config, patterns)
     project.require_committed_ini()
-    family = Family(config, project.history, project.images)
+    family = Family(project)
     for name, target in _targets(config, project.history, patterns, names, revision).items():
         if not revision:  # a child that is named beside its parent goes as far back as the parent needs
             family.take_children_along()
@@ -102,11 +101,11 @@ def _branch_name(names: list[str]) -> str:
 class Family:
     """The moves of one rollback: of the named pins, their groups, and the children that were built on them."""
 
-    def __init__(self, config: Config, history: History, images: ImageReader) -> None:
+    def __init__(self, project: Project) -> None:
         self.moves: dict[str, Move] = {}
-        self._config = config
-        self._history = history
-        self._images = images
+        self._config = project.config
+        self._history = project.history
+        self._images = project.images
         self._obstacles: dict[str, str] = {}  # by child: what is wrong with the pin that it would go back to
 
     def send_back(self, name: str, target: Reference, revision: str | None = None) -> None:

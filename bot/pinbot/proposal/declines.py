@@ -16,7 +16,6 @@ from pinbot.core.upgrade import Record, marker_keys, parse_id, trailers_in
 from pinbot.project.clone import Clone
 from pinbot.project.images import ImageReader
 from pinbot.services.github.replies import Pull
-from pinbot.services.registry.images import Broken
 from pinbot.util.parallel import once_property, parallel_map
 
 GOING_BACK = "going back from"
@@ -68,10 +67,7 @@ class Declines:
 
     def _image_matches(self, pin: Reference, item: ImagePlan, keys: set[str]) -> bool:
         """Return whether an earlier pin's image has one of these digests, fingerprints or own inputs."""
-        try:
-            image = self._images.get(pin)
-        except Broken:
-            return False
+        image = self._images.find(pin)
         is_same_change = item.own_hash in keys and item.is_refresh_of(image)
         return is_same_change or bool(image and keys & {image.digest, image.fingerprint})
 

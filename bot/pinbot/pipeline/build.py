@@ -4,7 +4,6 @@ import contextlib
 import json
 import tempfile
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from pinbot.core.oci.manifest import Image, room_for
 from pinbot.core.oci.reference import Reference
 from pinbot.core.oci.tags import make_stamp, stamp_time
 from pinbot.core.plan import Action, ImagePlan
+from pinbot.core.provenance import timestamp
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.layer_cache import LayerCache
 from pinbot.pipeline.plan.staleness import require_platform
@@ -268,7 +268,7 @@ class Builder:
         stamp = make_stamp(stamp_time(plan.stamp), commit or plan.tree)  # `try` may come before the first commit
         refreshed = min([stamp_time(stamp), *cache.refresh_times()])
         labels = {
-            formats.CREATED_LABEL: f"{datetime.fromtimestamp(stamp_time(plan.stamp), UTC):%Y-%m-%dT%H:%M:%SZ}",
+            formats.CREATED_LABEL: timestamp(stamp_time(plan.stamp)),
             formats.REVISION_LABEL: commit,
             formats.TITLE_LABEL: item.name,
             formats.VERSION_LABEL: stamp,

@@ -1,1 +1,1 @@
-"""The commands that only read: status, show, resolve and --candidate."""
+"""The commands that only read: status, resolve and --candidate."""

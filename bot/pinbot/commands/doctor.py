@@ -15,6 +15,7 @@ from collections import Counter
 
 from pinbot.core import formats
 from pinbot.features.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis
+from pinbot.features.doctor.examine import examine
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
 from pinbot.util.text import count
@@ -25,8 +26,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from pinbot.features.doctor.examine import examine
-
     areas, is_complete = examine(Project(args.file))
     findings = [finding for found in areas.values() for finding in found]
     states = Counter(finding.state for finding in findings)

@@ -7,11 +7,8 @@ examples:
   pinbot set ci_tag 20260705-142349-cfb98e93 --copies
 """
 
-from __future__ import annotations
-
 import re
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.recipes import Recipe
@@ -19,13 +16,11 @@ from pinbot.core.oci.reference import TAG, Reference
 from pinbot.core.pins.edits import set_values
 from pinbot.core.pins.values import Pins
 from pinbot.errors import Refusal, UsageError
+from pinbot.project.images import ImageReader
 from pinbot.project.location import Location, write_atomically
 from pinbot.project.project import Project
 from pinbot.report import actions, progress
 from pinbot.util.parallel import parallel_map
-
-if TYPE_CHECKING:  # --offline loads no registry client
-    from pinbot.project.images import ImageReader
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -1,7 +1,5 @@
 """The key `aliases`: moving tags in production, each of one image."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -10,7 +8,7 @@ from pinbot.core import formats
 from pinbot.core.config.axes import Rule, Variant, parse_rule, require_known_terms, rule_matches
 from pinbot.core.config.fields import unquote
 from pinbot.core.config.recipe_fields import RecipeFields, axis_key
-from pinbot.core.oci.reference import TAG, Reference, Repository
+from pinbot.core.oci.reference import TAG, Repository
 from pinbot.core.oci.tags import STAMP
 from pinbot.errors import Place, UsageError, suggest
 from pinbot.util.grouping import grouped
@@ -22,10 +20,6 @@ _HELP = "write tags, then any condition: 'latest if cuda=13.0 py=3.13'"
 class Alias(NamedTuple):
     repository: Repository
     tag: str
-
-    @classmethod
-    def of(cls, reference: Reference) -> Alias:
-        return cls(reference.repository, reference.tag)
 
 
 def read_aliases(fields: RecipeFields, key: str) -> list[str]:

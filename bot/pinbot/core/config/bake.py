@@ -1,7 +1,5 @@
 """The keys `bake` and `bake_env`: each target of a bake or compose file becomes an ordinary recipe."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from dataclasses import replace

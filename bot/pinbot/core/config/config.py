@@ -186,7 +186,7 @@ class Config:
         for recipe in recipes:
             name, production = recipe.name, self._production_of(recipe)
             for tag in recipe.aliases:
-                alias = Alias.of(Reference(production, tag))
+                alias = Alias(Reference(production).repository, tag)
                 if (other := owners.setdefault(alias, name)) != name:
                     raise UsageError(
                         f"{other} and {name} both have the alias {production}:{tag}",

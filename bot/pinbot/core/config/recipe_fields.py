@@ -4,13 +4,11 @@ The INI's text is parsed first, with a mark in the place of each `{file:...}`. W
 in last, so that nothing in it can part a list, end a quote or be expanded.
 """
 
-from __future__ import annotations
-
 import copy
 import functools
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pinbot.core.config.fields import ARGUMENT_NAME, FILE_START, Fields, KeySpec, normal_path, unquote
 from pinbot.core.data.document import DataError, Value, describe
@@ -91,7 +89,7 @@ class RecipeFields(Fields):
         self.axis_origins: Sequence[Origin] = ()
         self.origins: list[Origin] = []  # of all that has been read
 
-    def of_variant(self, axes: Mapping[str, str], axis_origins: Sequence[Origin] = ()) -> RecipeFields:
+    def of_variant(self, axes: Mapping[str, str], axis_origins: Sequence[Origin] = ()) -> Self:
         """Return a reader of the same section that fills in these axes."""
         variant = copy.copy(self)
         variant.axes, variant.axis_origins, variant.origins = axes, axis_origins, []

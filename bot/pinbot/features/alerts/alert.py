@@ -1,7 +1,5 @@
 """What is failing for one base branch and INI, how a run changes that, and the text of the issue that says so."""
 
-from __future__ import annotations
-
 import base64
 import gzip
 import json
@@ -9,7 +7,7 @@ import re
 import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from urllib.parse import unquote
 
 from pinbot.core import formats
@@ -36,7 +34,7 @@ class Failure(NamedTuple):
     key: str  # the same for the same fault
 
     @classmethod
-    def of(cls, reason: str, command: str) -> Failure:
+    def of(cls, reason: str, command: str) -> Self:
         """Return a failure whose key leaves out what differs from night to night."""
         return cls(reason, command, hash_of([_PASSING.sub("", reason), command])[:8])
 
@@ -50,23 +48,23 @@ class Alert:
     def __bool__(self) -> bool:
         return bool(self.failures or self.stop)
 
-    def after_run(self, failures: Mapping[str, Failure], covered: Collection[str], images: Collection[str]) -> Alert:
+    def after_run(self, failures: Mapping[str, Failure], covered: Collection[str], images: Collection[str]) -> Self:
         """Return the alert with a finished run's failures in place of those of the `covered` images.
 
         Failures of names that are no longer among the INI's `images` are dropped.
         """
         untried = set(images) - set(covered)
         kept = {name: failure for name, failure in self.failures.items() if name in untried}
-        after = Alert(kept | self._keep_known_wording(failures))
-        if self.stop and untried.intersection(self.stopped or images):
-            return replace(after, stop=self.stop, stopped=self.stopped)
-        return after
+        after = replace(self, failures=kept | self._keep_known_wording(failures))
+        is_still_stopped = self.stop and untried.intersection(self.stopped or images)
+        return after if is_still_stopped else replace(after, stop=None, stopped=[])
 
-    def after_stop(self, stop: Failure, names: Collection[str], failures: Mapping[str, Failure]) -> Alert:
+    def after_stop(self, stop: Failure, names: Collection[str], failures: Mapping[str, Failure]) -> Self:
         """Return the alert plus the error that stopped a run of `names` (empty: all images), and its failures."""
         is_for_all = not names or (self.stop and not self.stopped)
         stopped = [] if is_for_all else sorted({*self.stopped, *names})
-        return Alert(self.failures | self._keep_known_wording(failures), _first_wording(self.stop, stop), stopped)
+        failures = self.failures | self._keep_known_wording(failures)
+        return replace(self, failures=failures, stop=_first_wording(self.stop, stop), stopped=stopped)
 
     def _keep_known_wording(self, failures: Mapping[str, Failure]) -> dict[str, Failure]:
         return {name: _first_wording(self.failures.get(name), failure) for name, failure in failures.items()}
@@ -87,7 +85,7 @@ class Alert:
         return formats.ALERT_MARKER.format(scope=_scope_id(scope, kind), packed=packed.decode())
 
     @classmethod
-    def in_text(cls, body: str, scope: Scope, kind: str = BUMP) -> Alert | None:
+    def in_text(cls, body: str, scope: Scope, kind: str = BUMP) -> Self | None:
         """Return the alert in an issue's text: None if it is another scope's, and an empty one if it is damaged."""
         found = [packed for owner, packed in _MARKER.findall(body) if owner == _scope_id(scope, kind)]
         if not found:

@@ -5,8 +5,6 @@ image's version followed. So every format and every way of passing a value is un
 a comment or another tool's version is never taken for it.
 """
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Callable, Hashable, Iterator
@@ -109,41 +107,6 @@ def version_uses(preview: Preview, recipe: Recipe) -> tuple[list[VersionUse], li
         else:
             unversioned.append(reference)
     return uses, unversioned
-
-
-def group_into_sites(
-    finder: VersionFinder, uses: list[VersionUse], is_cuda_image: Callable[[Reference], bool]
-) -> list[Site]:
-    """Group the uses that are written in one place, or must keep to one version."""
-    sites: dict[int, Site] = {}
-    owners: dict[Hashable, int] = {}  # the number of a site, by what ties a use to it
-    for number, use in enumerate(uses):
-        site = Site([use], finder.occurrences(use))
-        ties = [*(occurrence.span for occurrence in site.occurrences), *_tie_keys(use, is_cuda_image)]
-        tied = {owners[tie] for tie in ties if tie in owners}
-        for other in sorted(tied, reverse=True):
-            earlier = sites.pop(other)
-            site = Site(earlier.uses + site.uses, list(dict.fromkeys(earlier.occurrences + site.occurrences)))
-        first = min(tied, default=number)
-        if len(tied) > 1:
-            owners = {tie: first if owner in tied else owner for tie, owner in owners.items()}
-        owners |= dict.fromkeys(ties, first)
-        sites[first] = site
-    return [sites[number] for number in sorted(sites)]
-
-
-def _tie_keys(use: VersionUse, is_cuda_image: Callable[[Reference], bool]) -> Iterator[Hashable]:
-    """Yield keys that a use shares with those that must move with it.
-
-    An image's stages keep to one version of a base image. Its `cuda` keeps to its base image's, and to its parents'.
-    """
-    recipe, release = use.recipe, use.version.parts[:2]
-    if use.base:
-        yield recipe.name, use.base.repository, use.version.parts
-    if not use.base or (release == tuple(recipe.cuda.split(".")[:2]) and is_cuda_image(use.base)):
-        yield from ((name, CUDA, release) for name in (recipe.name, *recipe.parents))
-    elif "cuda" in use.base.repository.path:  # for a child that has a `cuda`, where its parent has none
-        yield recipe.name, CUDA, release
 
 
 class VersionFinder:
@@ -283,6 +246,41 @@ class VersionFinder:
             parts = [(entry.start, entry.end) for _, entry in self._entries_of(recipe)]
         numbers = (number for start, end in parts for number in NUMBERS.finditer(text, start, end))
         return [Span(path, *number.span()) for number in numbers if number[0] == piece]
+
+
+def group_into_sites(
+    finder: VersionFinder, uses: list[VersionUse], is_cuda_image: Callable[[Reference], bool]
+) -> list[Site]:
+    """Group the uses that are written in one place, or must keep to one version."""
+    sites: dict[int, Site] = {}
+    owners: dict[Hashable, int] = {}  # the number of a site, by what ties a use to it
+    for number, use in enumerate(uses):
+        site = Site([use], finder.occurrences(use))
+        ties = [*(occurrence.span for occurrence in site.occurrences), *_tie_keys(use, is_cuda_image)]
+        tied = {owners[tie] for tie in ties if tie in owners}
+        for other in sorted(tied, reverse=True):
+            earlier = sites.pop(other)
+            site = Site(earlier.uses + site.uses, list(dict.fromkeys(earlier.occurrences + site.occurrences)))
+        first = min(tied, default=number)
+        if len(tied) > 1:
+            owners = {tie: first if owner in tied else owner for tie, owner in owners.items()}
+        owners |= dict.fromkeys(ties, first)
+        sites[first] = site
+    return [sites[number] for number in sorted(sites)]
+
+
+def _tie_keys(use: VersionUse, is_cuda_image: Callable[[Reference], bool]) -> Iterator[Hashable]:
+    """Yield keys that a use shares with those that must move with it.
+
+    An image's stages keep to one version of a base image. Its `cuda` keeps to its base image's, and to its parents'.
+    """
+    recipe, release = use.recipe, use.version.parts[:2]
+    if use.base:
+        yield recipe.name, use.base.repository, use.version.parts
+    if not use.base or (release == tuple(recipe.cuda.split(".")[:2]) and is_cuda_image(use.base)):
+        yield from ((name, CUDA, release) for name in (recipe.name, *recipe.parents))
+    elif "cuda" in use.base.repository.path:  # for a child that has a `cuda`, where its parent has none
+        yield recipe.name, CUDA, release
 
 
 def line_start(text: str, offset: int) -> int:

@@ -4,7 +4,6 @@ import os
 from argparse import Namespace
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from pathlib import Path
 
 from pinbot.commands import shared
 from pinbot.core.upgrade import Upgrade
@@ -103,4 +102,4 @@ def _is_persons_mistake(args: Namespace, location: Location, error: PinbotError)
     """Whether the error may be a person's typo or work in progress, which they see, and which needs no alert."""
     if not isinstance(error, UsageError) or os.environ.get("CI"):
         return False
-    return bool(args.names or args.tag or args.push or args.plan or Git(Path(location.root)).uncommitted())
+    return bool(args.names or args.tag or args.push or args.plan or Git(location.root).uncommitted())

@@ -13,7 +13,6 @@ from dataclasses import replace
 
 from pinbot.commands import flags, shared
 from pinbot.core.plan import Action, ImagePlan, Plan
-from pinbot.errors import ServiceError
 from pinbot.pipeline.access import require_access
 from pinbot.pipeline.disk_needs import disk_needs
 from pinbot.pipeline.outcome import why
@@ -66,10 +65,8 @@ def with_failures_marked(planned: Run) -> Plan:
     planned.spread_failures()
     images = []
     for item in planned.items:
-        if item.moves and (error := planned.failures.get(item.name)):
-            action = Action.UNKNOWN if isinstance(error, ServiceError) else Action.REFUSED
-            item = item.decided(action, error.message, help=error.help)
-        images.append(item)
+        error = planned.failures.get(item.name)
+        images.append(item.stopped_by(error) if error and item.moves else item)
     return replace(planned.plan, images=images)
 
 

@@ -156,10 +156,9 @@ class Rounds:
 
 def tried_in(plan: Plan, earlier: Container[Record]) -> list[Upgrade]:
     """Return a plan's new upgrades, or else the proposed ones that it renews, less those tried `earlier`."""
-    planned = plan.upgrades or []
-    new = [upgrade for upgrade in planned if not upgrade.is_proposed]
     is_renewal = any(item.moves or item.action == Action.REFUSED for item in plan.images)
-    return new or [upgrade for upgrade in planned if is_renewal and upgrade.records[0] not in earlier]
+    renewed = [upgrade for upgrade in plan.upgrades or [] if is_renewal and upgrade.records[0] not in earlier]
+    return plan.new_upgrades or renewed
 
 
 def _planner_veto(upgrade: Upgrade, plan: Plan) -> Veto | None:

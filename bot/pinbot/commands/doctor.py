@@ -31,7 +31,8 @@ def run(args: Namespace) -> int:
     states = Counter(finding.state for finding in findings)
     total = f"{states[OK]} ok, {states[FAILED]} failed, {count(states[WARNING], 'warning')}, {states[UNKNOWN]} unknown"
     if args.json:
-        terminal.show_json([_as_json(area, finding) for area, found in areas.items() for finding in found])
+        pairs = [(area, finding) for area, found in areas.items() for finding in found]
+        terminal.show_json([{"area": area} | formats.to_json(each, formats.DOCTOR_FIELDS) for area, each in pairs])
     else:
         _show_areas(areas)
         terminal.show(total)
@@ -44,10 +45,6 @@ def run(args: Namespace) -> int:
         sys.stdout.flush()
         os._exit(exit_code)
     return exit_code
-
-
-def _as_json(area: str, finding: Diagnosis) -> dict[str, object]:
-    return {"area": area} | formats.to_json(finding, formats.DOCTOR_FIELDS)
 
 
 def _show_areas(areas: dict[str, list[Diagnosis]]) -> None:

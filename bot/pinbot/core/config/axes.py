@@ -117,7 +117,7 @@ def _exclude_rules(fields: RecipeFields, every: list[Variant], *, must_apply: bo
     axes = {axis for variant in every for axis in variant.values} - {"cu"}
     rules = []
     for written in fields.rules("exclude"):
-        rule = parse_rule(fields, "exclude", written) if isinstance(written, str) else _lower_case(written)
+        rule = parse_rule(fields, "exclude", written) if isinstance(written, str) else written
         if must_apply and isinstance(written, str):
             require_known_terms(fields, "exclude", rule, every)
         # Other tools keep a file's rules, which may outlive a value. But their axes must be ours.
@@ -134,10 +134,6 @@ def require_known_terms(fields: RecipeFields, key: str, rule: Rule, among: list[
         if not any(rule_matches({axis: value}, variant.values) for variant in among):
             known = {f"{a}={v.lower()}" for variant in among for a, v in variant.values.items() if a != "cu"}
             raise fields.error(key, f"nothing has {axis}={value}", suggest(f"{axis}={value}", known))
-
-
-def _lower_case(rule: Rule) -> Rule:
-    return {axis.lower(): value.lower() for axis, value in rule.items()}
 
 
 def parse_rule(fields: RecipeFields, key: str, line: str) -> Rule:

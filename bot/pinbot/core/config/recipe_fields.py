@@ -126,7 +126,7 @@ class RecipeFields(Fields):
         return pairs
 
     def rules(self, key: str) -> list[str | dict[str, str]]:
-        """Return the lines of a list of rules. A file may give each rule as a mapping of axis to value."""
+        """Return the lines of a list of rules. A file may give each rule as a mapping of axis to value, in any case."""
         rules: list[str | dict[str, str]] = []
         for line in self._written_lines(key):
             mark = MARK.fullmatch(line)
@@ -137,7 +137,7 @@ class RecipeFields(Fields):
             for rule in _as_list(self._query(key, use)):
                 if isinstance(rule, dict):
                     terms = {axis: value for axis, value in rule.items() if value is not None}
-                    rules.append({axis: self._scalar(key, use, value) for axis, value in terms.items()})
+                    rules.append({axis.lower(): self._scalar(key, use, value).lower() for axis, value in terms.items()})
                 else:
                     rules.append(self._scalar(key, use, rule))
         return rules

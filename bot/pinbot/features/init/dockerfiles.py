@@ -43,7 +43,10 @@ def reasons_to_skip(files: OwnFiles, paths: Collection[str]) -> dict[str, str]:
 
 def is_for_another_use(path: str) -> bool:
     """Return whether a file is among tests, docs and the like, and not in a folder that is named for CI."""
-    return _is_in_auxiliary_folder(path) and not _NAMED_FOR_CI.search(path)
+    folder, file = posixpath.split(path)
+    if file.lower() in ("dockerfile", "containerfile") and "/" in folder:
+        folder = posixpath.dirname(folder)  # in images/docs/Dockerfile, `docs` is only its name
+    return (is_auxiliary(f"{folder}/") or path.startswith(".devcontainer/")) and not _NAMED_FOR_CI.search(path)
 
 
 def image_name(text: str) -> str:
@@ -53,14 +56,6 @@ def image_name(text: str) -> str:
 def stem(name: str) -> str:
     """Return what `ci_gpu`, `ci-gpu` and `gpu` have in common, since they name one image."""
     return name.replace("-", "_").removeprefix("ci_")
-
-
-def _is_in_auxiliary_folder(path: str) -> bool:
-    """Whether a Dockerfile is among tests, docs and the like. In images/docs/Dockerfile, `docs` is only its name."""
-    folder, file = posixpath.split(path)
-    if file.lower() in ("dockerfile", "containerfile") and "/" in folder:
-        folder = posixpath.dirname(folder)
-    return is_auxiliary(f"{folder}/") or path.startswith(".devcontainer/")
 
 
 def _paths_in_ci_files(files: OwnFiles, paths: Collection[str]) -> set[str]:

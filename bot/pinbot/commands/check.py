@@ -10,7 +10,6 @@ examples:
 from argparse import ArgumentParser, Namespace
 from collections import Counter, defaultdict
 
-from pinbot.core.config.slips import require_checks_listed
 from pinbot.features.check.check import audit
 from pinbot.features.check.finding import ERROR, UNKNOWN, WARNING, Finding
 from pinbot.project.project import Project
@@ -27,7 +26,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     project = Project(args.file)
-    require_checks_listed(project.config)
+    project.config.require_checks_listed()
     findings = audit(project, args.against, offline=args.offline)
     levels = Counter(finding.level for finding in findings)
     total = f"{count(len(project.config.pinned), 'pin')}: {count(levels[ERROR], 'error')}"

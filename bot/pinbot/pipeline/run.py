@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from pinbot.core.config.config import Config
-from pinbot.core.config.slips import require_checks_listed
 from pinbot.core.graph import Tie
 from pinbot.core.oci.manifest import Image
 from pinbot.core.oci.reference import Reference
@@ -101,7 +100,7 @@ class Run:
         items: list[ImagePlan] | None = None,
     ) -> None:
         """`items` are those of the plan's images that this run is about, by default all."""
-        require_checks_listed(source.snapshot.config)
+        source.snapshot.config.require_checks_listed()
         self.project = project
         self.clone = project.clone
         self.source = source

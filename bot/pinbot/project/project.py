@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from pinbot.core.config.settings import parse_bases
-from pinbot.core.config.slips import refuse_misspelt_files
 from pinbot.core.oci.reference import Repository
 from pinbot.core.validation import gates
 from pinbot.errors import UsageError
@@ -30,7 +29,7 @@ class Project:
         self.git = Git(self.root)
         self.config = data_files.config_in_work_tree(self.git, self.location.read())
         gates.require_known(self.config.recipes.values())
-        refuse_misspelt_files(self.config)
+        self.config.refuse_misspelt_files()
         self.settings = self.config.settings
         self.registry = Registry(self.docker_config, self.settings.insecure)
         self.images = ImageReader(self.registry)

@@ -7,7 +7,6 @@ import pytest
 
 from pinbot.core.config.config import Config
 from pinbot.core.config.names import image_names, one_image
-from pinbot.core.config.slips import refuse_misspelt_files, require_checks_listed
 from pinbot.core.data.files import no_file
 from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
@@ -245,19 +244,19 @@ def test_each_variants_own_condition_of_an_alias_must_be_met():
 
 
 def test_a_variable_named_file_is_no_misspelt_value_from_a_file():
-    refuse_misspelt_files(config_of("[image x]\nargs: V=${file:-none} {file:VERSION}"))
+    config_of("[image x]\nargs: V=${file:-none} {file:VERSION}").refuse_misspelt_files()
 
 
 @pytest.mark.parametrize("text", ["${file:VERSION}", "{ file:VERSION }", "{versions.yaml#GH}"])
 def test_a_misspelt_value_from_a_file_is_refused(text):
     with pytest.raises(UsageError, match="would be taken as plain text"):
-        refuse_misspelt_files(config_of(f"[image x]\nargs: V={text}"))
+        config_of(f"[image x]\nargs: V={text}").refuse_misspelt_files()
 
 
 @pytest.mark.parametrize("lines", ["checks: Unit", "matrix.py: 3\nchecks.3: unit", "checks.linux/arm64: unit"])
 def test_a_check_must_be_listed_by_an_image_and_not_only_by_a_template(lines):
     check = "[check unit]\nrun: pytest"
 
-    require_checks_listed(config_of(f"[image x]\n{lines}\n{check}"))
+    config_of(f"[image x]\n{lines}\n{check}").require_checks_listed()
     with pytest.raises(UsageError, match=r"no image lists \[check unit\]"):
-        require_checks_listed(config_of(f"[image x]\n[template t]\n{lines}\n{check}"))
+        config_of(f"[image x]\n[template t]\n{lines}\n{check}").require_checks_listed()

@@ -1,6 +1,7 @@
 """Everything that an INI says, resolved and checked before anything runs."""
 
 import fnmatch
+import re
 from collections.abc import Callable, Iterable, Mapping
 
 from pinbot.core.config.aliases import Alias
@@ -21,6 +22,8 @@ from pinbot.core.pins.values import Pins, not_built
 from pinbot.errors import Place, UsageError, suggest
 from pinbot.util.grouping import grouped
 from pinbot.util.parallel import once_property
+
+_NEARLY_A_FILE = re.compile(r"\$\{file:(?![-?=+])|\{\s+file:|\{[\w./-]{1,200}\.(?:ya?ml|json|toml)#", re.IGNORECASE)
 
 
 class Config:
@@ -128,6 +131,22 @@ class Config:
         """Refuse to pin a tag that is an alias, since it moves."""
         if Alias(reference.repository, reference.tag or reference.version) in self.aliases:
             raise UsageError(f"{reference.label} is an alias in {reference.name}", "pin a tag that is never moved")
+
+    def require_checks_listed(self) -> None:
+        """Refuse a [check] that no image lists: images would be promoted without it. A past INI is not held to this."""
+        listed = {check.name for recipe in self.recipes.values() for check in recipe.checks}
+        for section in self.ini.of_kind("check"):
+            if section.name not in listed:
+                help = f"add 'checks: {section.name}' to an [image], or delete the section"
+                raise UsageError(f"no image lists [{section.title}], so it would never run", help, section.place)
+
+    def refuse_misspelt_files(self) -> None:
+        """Refuse what is nearly a `{file:...}`, which would reach an image as text. A past INI is not held to this."""
+        for section in (*self.ini.of_kind("image"), *self.ini.of_kind("template")):
+            for key, entry in section.entries.items():
+                if found := _NEARLY_A_FILE.search(entry.value):
+                    problem = f"[{section.title}] {key}: '{found[0]}' would be taken as plain text"
+                    raise UsageError(problem, "a value from a file is written {file:PATH#QUERY}", entry.place)
 
     def is_in_production(self, name: str, image: Reference) -> bool:
         """Return whether an image is in the repository that a recipe promotes to, or follows."""

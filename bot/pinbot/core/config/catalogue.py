@@ -24,12 +24,10 @@ from pinbot.errors import Place, UsageError, suggest
 from pinbot.util import limits
 
 
-def read_recipes(
-    ini: Ini, pins: Pins, defaults: Section, environ: Mapping[str, str], files: DataFiles
-) -> dict[str, Recipe]:
-    """Return every image's recipe. `defaults` is the [pinbot] section."""
+def read_recipes(ini: Ini, pins: Pins, environ: Mapping[str, str], files: DataFiles) -> dict[str, Recipe]:
+    """Return every image's recipe."""
     recipes = recipes_by_pin(ini, pins, RecipeReader(ini, environ, files).read)
-    fields = RecipeFields(defaults, SETTING_KEYS, environ, files)
+    fields = RecipeFields(settings_section(ini), SETTING_KEYS, environ, files)
     recipes = {name: _with_repositories(pins, fields, recipe) for name, recipe in recipes.items()}
     _require_distinct_tags(recipes.values())
     return recipes
@@ -45,7 +43,7 @@ class RecipeReader:
 
     def __init__(self, ini: Ini, environ: Mapping[str, str], files: DataFiles | None) -> None:
         self._fields_of = partial(RecipeFields, keys=RECIPE_KEYS, environ=environ, files=files)
-        runners, checks, templates = (sections_by_name(ini, kind).items() for kind in ("runner", "check", "template"))
+        runners, checks, templates = (_by_name(ini, kind).items() for kind in ("runner", "check", "template"))
         self._runners = {name: read_runner(section, environ) for name, section in runners}
         self._checks = {name: read_check(section, self._runners, environ) for name, section in checks}
         self._templates = {name: self._fields_of(section) for name, section in templates}
@@ -197,12 +195,17 @@ def _require_distinct_tags(recipes: Iterable[Recipe]) -> None:
                 raise UsageError(problem, help, recipe.place)
 
 
-def sections_by_name(ini: Ini, kind: str) -> dict[str, Section]:
+def _by_name(ini: Ini, kind: str) -> dict[str, Section]:
     sections: dict[str, Section] = {}
     for section in ini.of_kind(kind):
         if sections.setdefault(section.name, section) is not section:
             raise UsageError(f"[{section.title}] appears twice", "merge the two sections", section.place)
     return sections
+
+
+def settings_section(ini: Ini) -> Section:
+    """Return the [pinbot] section, or an empty one."""
+    return _by_name(ini, "pinbot").get("pinbot") or Section("pinbot", "pinbot", "pinbot", Place(ini.file), 0, {})
 
 
 def _parse_repository(text: str, place: Place) -> str:

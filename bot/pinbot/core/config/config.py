@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from pinbot.core.config.aliases import Alias
-from pinbot.core.config.catalogue import parents_first, read_recipes, sections_by_name
+from pinbot.core.config.catalogue import parents_first, read_recipes, settings_section
 from pinbot.core.config.conventions import require_not_nested_on_hub
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.parents import with_parents
@@ -17,7 +17,7 @@ from pinbot.core.graph import Graph
 from pinbot.core.oci.reference import Reference, Repository
 from pinbot.core.oci.tags import has_order, shape_of
 from pinbot.core.pins.edits import SharedTag, shared_tag
-from pinbot.core.pins.ini import Ini, Section
+from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins, not_built
 from pinbot.errors import Place, UsageError, suggest
 from pinbot.util.grouping import grouped
@@ -39,12 +39,10 @@ class Config:
         self.ini = ini
         self.pins = pins or Pins(ini)
         self.pinned = self.pins.references()
-        empty = Section("pinbot", "pinbot", "pinbot", Place(ini.file), 0, {})
-        defaults = sections_by_name(ini, "pinbot").get("pinbot", empty)
-        settings = Fields(defaults, SETTING_KEYS, environ)
+        settings = Fields(settings_section(ini), SETTING_KEYS, environ)
         self.settings = read_settings(settings)
         files = DataFiles(read, baker)
-        self.recipes = read_recipes(ini, self.pins, defaults, environ, files)
+        self.recipes = read_recipes(ini, self.pins, environ, files)
         self.aliases = self._alias_owners()
         aliases = [(f"{alias.repository}:{alias.tag}", name) for alias, name in self.aliases.items()]
         recipes, self.dockerfiles_read = with_parents(self.recipes, aliases, read)

@@ -11,13 +11,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from pinbot.core.bases import is_listed
-from pinbot.core.config.catalogue import sections_by_name
+from pinbot.core.config.catalogue import settings_section
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.settings import read_settings
 from pinbot.core.oci.reference import DIGEST, Reference
 from pinbot.core.oci.tags import STAMP
 from pinbot.core.pins.history import Stretch, Timeline, is_same, previous, undone
-from pinbot.core.pins.ini import Ini, Section
+from pinbot.core.pins.ini import Ini
 from pinbot.core.pins.values import Pins
 from pinbot.core.validation.evidence import project_id
 from pinbot.errors import Place, ServiceError, UsageError
@@ -262,7 +262,7 @@ def _parse(data: bytes) -> PinFile:
 
 def _one_setting(ini: Ini, key: str) -> Fields:
     """Return `[pinbot]` with only this key: another release of pinbot may have written the others."""
-    section = sections_by_name(ini, "pinbot").get("pinbot") or Section("pinbot", "pinbot", "pinbot", Place(""), 0, {})
+    section = settings_section(ini)
     entries = {key: section.entries[key]} if key in section.entries else {}
     return Fields(section._replace(entries=entries), [key], os.environ)
 

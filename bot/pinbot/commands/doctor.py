@@ -15,7 +15,6 @@ from collections import Counter
 
 from pinbot.core import formats
 from pinbot.features.doctor.diagnosis import FAILED, OK, UNKNOWN, WARNING, Diagnosis
-from pinbot.features.doctor.examine import examine
 from pinbot.project.project import Project
 from pinbot.report import actions, markdown, terminal
 from pinbot.util.text import count
@@ -26,13 +25,14 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    from pinbot.features.doctor.examine import examine  # which loads the Docker SDK, and --help must not
+
     areas, is_complete = examine(Project(args.file))
     findings = [finding for found in areas.values() for finding in found]
     states = Counter(finding.state for finding in findings)
     total = f"{states[OK]} ok, {states[FAILED]} failed, {count(states[WARNING], 'warning')}, {states[UNKNOWN]} unknown"
     if args.json:
-        pairs = [(area, finding) for area, found in areas.items() for finding in found]
-        terminal.show_json([{"area": area} | formats.to_json(each, formats.DOCTOR_FIELDS) for area, each in pairs])
+        terminal.show_json([_as_json(area, finding) for area, found in areas.items() for finding in found])
     else:
         _show_areas(areas)
         terminal.show(total)
@@ -45,6 +45,10 @@ def run(args: Namespace) -> int:
         sys.stdout.flush()
         os._exit(exit_code)
     return exit_code
+
+
+def _as_json(area: str, finding: Diagnosis) -> dict[str, object]:
+    return {"area": area} | formats.to_json(finding, formats.DOCTOR_FIELDS)
 
 
 def _show_areas(areas: dict[str, list[Diagnosis]]) -> None:

@@ -118,12 +118,7 @@ def measurements(evidence: Evidence) -> list[str]:
 
 def some_tests(evidence: Evidence, kind: str, show: Callable[[str], str] = str, most: int = 3) -> str:
     """List the first `most` tests of a kind, such as "flaky", and how many more there are. `show` formats a name."""
-    return _listed(evidence.tests[kind][:most], evidence.counts[kind], show)
-
-
-def _listed(shown: list[str], total: int, show: Callable[[str], str]) -> str:
-    rest = total - len(shown)
-    return ", ".join(map(show, shown)) + (f" and {rest:,} more" if rest else "")
+    return first_few(list(map(show, evidence.tests[kind][:most])), most, total=evidence.counts[kind])
 
 
 def growth(sizes: Mapping[str, int]) -> str:
@@ -154,10 +149,10 @@ def describe(found: Differences, show: Callable[[str], str] = str, most: int = 1
     yield from ((CONFIG, say_change(change)) for change in found["config"])
     if rest := counts["config"] - len(found["config"]):
         yield CONFIG, f"{rest:,} more"
-    if found["added_programs"]:
-        yield ADDED, _listed(found["added_programs"][:most], counts["added_programs"], show)
-    if found["removed_programs"]:
-        yield REMOVED, _listed(found["removed_programs"][:most], counts["removed_programs"], show)
+    if added := found["added_programs"]:
+        yield ADDED, first_few(list(map(show, added)), most, total=counts["added_programs"])
+    if removed := found["removed_programs"]:
+        yield REMOVED, first_few(list(map(show, removed)), most, total=counts["removed_programs"])
     if found["folders"]:
         folders = ", ".join(map(say_folder, found["folders"][:most]))
         yield FILES, f"{counts['files']:,} changed that no package owns, most in {folders}"

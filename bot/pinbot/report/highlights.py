@@ -38,9 +38,7 @@ def _lines(kind: str, facts: Mapping[tuple[str, ...], list[str]], images: Collec
     most, separator = (_PACKAGES_IN_A_LINE, ", ") if kind in _OF_PACKAGES else (_FACTS_IN_A_LINE, "; ")
     widest_first = sorted(facts, key=len, reverse=True)
     for names in widest_first[:_LINES_OF_A_KIND]:
-        said = separator.join(facts[names][:most])
-        if len(facts[names]) > most:
-            said += f" and {len(facts[names]) - most:,} more"
+        said = first_few(facts[names], most, separator=separator)
         who = "all images" if len(names) == len(images) else _name_images(list(names), images, 3)
         yield f"- {heading} in {who}: {said}" if len(images) > 1 else f"- {heading}: {said}"
     others = dict.fromkeys(name for names in widest_first[_LINES_OF_A_KIND:] for name in names)

@@ -35,6 +35,12 @@ def common_start(texts: Iterable[str]) -> str:
     return posixpath.commonprefix(list(texts))
 
 
+def newline_of(text: str) -> str:
+    """Return the line ending that a text uses first."""
+    first = re.search(r"\r\n|\r|\n", text)
+    return first[0] if first else "\n"
+
+
 def splice(text: str, edits: list[tuple[int, int, str]]) -> str:
     """Return the text with each span, given as start and end, replaced."""
     pieces, done = [], 0
@@ -49,10 +55,10 @@ def count(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def first_few(names: list[str], most: int = 3) -> str:
-    """Return the first few names, as in "a, b, c and 4 more"."""
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+def first_few(names: list[str], most: int = 3, *, total: int = 0, separator: str = ", ") -> str:
+    """Return the first few names, as in "a, b, c and 4 more". `total` is for names that were cut before."""
+    rest = max(total, len(names)) - len(names[:most])
+    return separator.join(names[:most]) + (f" and {rest:,} more" if rest else "")
 
 
 def size(octets: float) -> str:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from pinbot.errors import Place, UsageError, suggest
 from pinbot.util import limits
-from pinbot.util.text import splice
+from pinbot.util.text import newline_of, splice
 
 KINDS = ("image", "template", "check", "runner")
 _BOM = "\ufeff"
@@ -39,17 +39,13 @@ class Ini:
     def __init__(self, data: bytes, file: str) -> None:
         self.file = file
         self.text = _decode(data, file)
+        self.newline = newline_of(self.text)
         lines = io.StringIO(self.text.removeprefix(_BOM), newline="").readlines()
         self.sections = self._locate(lines)
         self._read_values(lines)
 
     def of_kind(self, kind: str) -> list[Section]:
         return [section for section in self.sections if section.kind == kind]
-
-    @property
-    def newline(self) -> str:
-        first = re.search(r"\r\n|\r|\n", self.text)
-        return first[0] if first else "\n"
 
     def edited(self, edits: list[tuple[int, int, str]]) -> Ini:
         """Return the file with each span replaced, parsed again."""

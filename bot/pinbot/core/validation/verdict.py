@@ -12,7 +12,7 @@ from pinbot.core.validation.results import FAILED, FAILURES, FLAKY, PASSED, PASS
 from pinbot.core.validation.tally import Tally
 from pinbot.errors import ServiceError
 from pinbot.util.secrets import masked_log
-from pinbot.util.text import count, duration
+from pinbot.util.text import count, duration, first_few
 
 # Kinds of tests in evidence, beside the outcomes.
 NEW_FAILURES, NEWLY_SKIPPED = "newly failing", "newly skipped"
@@ -246,9 +246,7 @@ def _is_exit_of_failed_tests(check: Check, exit_code: int, tally: Tally) -> bool
 
 
 def _first_labels(tally: Tally, tests: set[Case]) -> str:
-    names = ", ".join(tally.labels(tests, _NAMES_SHOWN))
-    rest = len(tests) - _NAMES_SHOWN
-    return f"{names} and {rest:,} more" if rest > 0 else names
+    return first_few(tally.labels(tests, _NAMES_SHOWN), _NAMES_SHOWN, total=len(tests))
 
 
 def _judge_metrics(check: Check, run: Results, baseline: Baseline, found: Evidence) -> None:

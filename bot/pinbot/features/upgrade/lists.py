@@ -9,7 +9,7 @@ from pinbot.core.data.files import DataFiles
 from pinbot.core.upgrade import Edit
 from pinbot.features.upgrade.sites import Span, line_start
 from pinbot.features.upgrade.versions import NUMBERS
-from pinbot.util.text import splice
+from pinbot.util.text import newline_of, splice
 
 _WORD = re.compile(r"""(["']?)[\w.+-]++\1""")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
@@ -40,7 +40,7 @@ def add_in_data(text: str, name: str, span: Span, edits: list[Edit]) -> Edit | N
 def copy_lines(text: str, path: str, start: int, end: int, edits: list[Edit]) -> Edit:
     """Return the edit that repeats the lines from `start` to `end`, with `edits` applied to the copy."""
     start, end = line_start(text, start), _line_end(text, end)
-    return Edit(path, end, end, _newline(text) + _edited_copy(text, path, start, end, edits))
+    return Edit(path, end, end, newline_of(text) + _edited_copy(text, path, start, end, edits))
 
 
 def _repetitions(text: str, span: Span, edits: list[Edit]) -> Iterator[Edit]:
@@ -58,7 +58,7 @@ def _repetitions(text: str, span: Span, edits: list[Edit]) -> Iterator[Edit]:
 
 def _repeat_item(text: str, path: str, start: int, end: int, edits: list[Edit]) -> Edit:
     """Return the edit that puts an item's edited copy after it, with the separator that the list uses."""
-    item, newline = _edited_copy(text, path, start, end, edits), _newline(text)
+    item, newline = _edited_copy(text, path, start, end, edits), newline_of(text)
     line_end = _line_end(text, end)
     before, after = text[line_start(text, start) : start], text[end:line_end]
     alone = re.fullmatch(r"\s*(,?)\s*(?:#.*)?", after)
@@ -118,11 +118,6 @@ def _edited_copy(text: str, path: str, start: int, end: int, edits: list[Edit]) 
 def _line_end(text: str, offset: int) -> int:
     found = re.compile(r"[\r\n]").search(text, offset)
     return found.start() if found else len(text)
-
-
-def _newline(text: str) -> str:
-    first = re.search(r"\r\n|\r|\n", text)
-    return first[0] if first else "\n"
 
 
 def _scalars(value: Value, place: str = "") -> Iterator[tuple[str, object]]:

@@ -92,7 +92,7 @@ def start(
     if (project.git.root / ".git").is_file():  # a linked work tree or a submodule, whose git folder is elsewhere
         mounts.append(project.git.text("rev-parse", "--path-format=absolute", "--git-common-dir"))
     is_inside = Path.cwd().is_relative_to(project.root)
-    session = interactive.Shell(
+    interactive.exec_docker_run(
         image=subject.reference,
         platform=subject.platform,
         command=command or _SHELL,
@@ -102,7 +102,6 @@ def start(
         private_env=variables,
         options=Options(flags, gpu, project.root),
     )
-    interactive.exec_docker_run(session)
 
 
 def parse_variables(words: Sequence[str]) -> dict[str, str]:

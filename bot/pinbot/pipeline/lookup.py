@@ -20,7 +20,7 @@ from pinbot.pipeline.validate.sandbox import CannotRunHere, Sandbox, Subject
 from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.report import progress
-from pinbot.services.git.work_tree import captured
+from pinbot.services.git.checkout import captured
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.documents import read_document
 from pinbot.services.registry.errors import Corrupt

@@ -10,8 +10,8 @@ from pinbot.core.upgrade import Upgrade, by_file, edits_of, in_effect
 from pinbot.errors import Refusal, UsageError
 from pinbot.project.clone import Clone
 from pinbot.project.pin_files import production_repositories
+from pinbot.services.git.checkout import captured
 from pinbot.services.git.repository import Commit, Git
-from pinbot.services.git.work_tree import captured
 from pinbot.tree.snapshot import Snapshot
 from pinbot.util.text import first_few, splice
 

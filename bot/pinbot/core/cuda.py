@@ -36,6 +36,7 @@ _DRIVERS = {
     (13, 4): "615",
     (13, 5): "620",
 }
+RELEASES = tuple(_DRIVERS)  # the versions that the tables here cover, oldest first
 OLDEST, NEWEST = min(_DRIVERS), max(_DRIVERS)
 
 # The first toolkit that compiles for an architecture, and the first that no longer does.
@@ -70,11 +71,6 @@ def dotted(version: Version) -> str:
 def short_cuda(cuda: str) -> str:
     """Return `cu124` for `12.4` or `12.4.1`."""
     return "cu" + "".join(cuda.split(".")[:2])
-
-
-def releases() -> list[Version]:
-    """Return the CUDA versions that the tables here cover, oldest first."""
-    return list(_DRIVERS)
 
 
 def is_known(cuda: str) -> bool:

@@ -162,7 +162,7 @@ class Survey:
         lead = site.lead
         if lead.base:
             return offers(lead.version, self._tags_of(lead.base), level, lead.base.name)
-        releases = [Version("", tuple(map(str, release))) for release in cuda.releases()]
+        releases = [Version("", tuple(map(str, release))) for release in cuda.RELEASES]
         return offers(lead.version, [lead.version.with_numbers_of(release).tag for release in releases], level)
 
     def _tags_of(self, base: Reference) -> list[str]:

@@ -93,9 +93,7 @@ def write_roster(tests: Iterable[Case]) -> str:
 
 
 def read_roster(check: str, promoted: Sequence[Evidence]) -> set[bytes] | None:
-    """Return the hashes of the tests that existed when an image was promoted, or None if nothing tells."""
-    if not promoted:
-        return None
+    """Return the hashes of the tests that an image had when it was promoted, or None if its evidence lists none."""
     sources = [evidence for evidence in promoted if evidence.check == check]
     if not sources:  # the check is new, or had another name
         sources = [evidence for evidence in promoted if evidence.counts or evidence.result == formats.NOT_RUN]

@@ -186,14 +186,12 @@ def _describe_lost(check: Check, tally: Tally, tests: set[Case]) -> str:
 
 def _added_since(check: Check, tests: set[Case], tally: Tally, promoted: Promoted, found: Evidence) -> set[Case]:
     """Return the tests that did not exist when the pinned image was promoted, or none if that is not recorded."""
-    if not tests:
+    if not tests or not (evidence := promoted()):
         return set()
-    evidence = promoted()
     roster = read_roster(check.name, evidence)
     if roster is not None:
         return {test for test in tests if not is_in_roster(test, roster, has_namesakes=tally.has_namesakes(test))}
-    if evidence:
-        found.warnings.append("the pinned image's summary lists no tests, so one that is already failing may be new")
+    found.warnings.append("the pinned image's summary lists no tests, so one that is already failing may be new")
     return set()
 
 

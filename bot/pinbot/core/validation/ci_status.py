@@ -29,9 +29,9 @@ def state_of(status: str, conclusion: str | None = None) -> CiState:
         return CiState.HELD
     if outcome in ("queued", "in_progress", "requested", "pending"):
         return CiState.RUNNING
-    return {"success": CiState.PASSED, "neutral": CiState.SKIPPED, "skipped": CiState.SKIPPED}.get(
-        outcome, CiState.FAILED
-    )
+    if outcome in ("neutral", "skipped"):
+        return CiState.SKIPPED
+    return CiState.PASSED if outcome == "success" else CiState.FAILED
 
 
 def overall(checks: Sequence[CiCheck], required: Sequence[str]) -> tuple[CiState, str]:

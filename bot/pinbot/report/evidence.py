@@ -1,6 +1,7 @@
 """Evidence, and how two images differ, in words."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from posixpath import commonprefix
 from typing import Any
 
 from pinbot.core.contents.differences import ConfigChange, Differences, Folder
@@ -10,7 +11,7 @@ from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange
 from pinbot.core.validation.results import FLAKY
 from pinbot.core.validation.verdict import EXCUSED, TOLERATED
 from pinbot.util.grouping import grouped
-from pinbot.util.text import common_start, count, first_few, size
+from pinbot.util.text import count, first_few, size
 
 _PACKAGES_IN_A_FAILURE = 12
 CONFIG, ADDED, REMOVED, FILES = "config", "new programs", "programs that are gone", "files"
@@ -137,7 +138,7 @@ def describe(found: Differences, show: Callable[[str], str] = str, most: int = 1
 
     def say_change(change: ConfigChange) -> str:
         values = change["old"], change["new"]
-        cut = len(common_start(value or "" for value in values)) - _CONTEXT  # so that two long PATHs look different
+        cut = len(commonprefix([value or "" for value in values])) - _CONTEXT  # so that two long PATHs look different
         shortened = [f"…{value[cut:]}" if value and cut > _CONTEXT else value for value in values]
         old, new = ("none" if value is None else show(value or '""') for value in shortened)
         return f"{show(change['name'])} {old} → {new}"

@@ -1,8 +1,6 @@
 """Small things done to text: making it safe to show, editing it in place, wording numbers."""
 
-import posixpath
 import re
-from collections.abc import Iterable
 
 from pinbot.util.secrets import masked
 
@@ -29,10 +27,6 @@ def one_line(text: str, length: int = 200) -> str:
     """Return the text, made safe to show, as one line of at most `length` characters."""
     line = " ".join(clean(text).split())
     return line if len(line) <= length else line[: length - 1] + "…"
-
-
-def common_start(texts: Iterable[str]) -> str:
-    return posixpath.commonprefix(list(texts))
 
 
 def newline_of(text: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from posixpath import commonprefix
 from typing import NamedTuple
 
 from pinbot.core.data.document import DataError, Value
@@ -13,7 +14,7 @@ from pinbot.features.init.dockerfiles import image_name, stem
 from pinbot.features.init.files import OwnFiles, is_auxiliary
 from pinbot.features.init.notes import Notes
 from pinbot.util.grouping import grouped
-from pinbot.util.text import common_start, first_few
+from pinbot.util.text import first_few
 
 # Hidden files and folders hold other tools' settings, and an untracked .env may hold secrets.
 _DATA_FILE = re.compile(r"(?:\w[\w.-]*/){0,3}\w[\w.-]*\.(?:json|ya?ml|toml|env)")
@@ -95,7 +96,7 @@ class DataSearch:
                 dockerfiles[key] = named.pop()
 
         # What all the keys start with, as in `acme-ci.gpu`, is no part of a name.
-        prefix = re.sub(r"[^./]*$", "", common_start(dockerfiles))
+        prefix = re.sub(r"[^./]*$", "", commonprefix(list(dockerfiles)))
         for key, dockerfile in dockerfiles.items():
             arguments = (
                 DataKey(path, (key, field), value)

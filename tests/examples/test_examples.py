@@ -62,7 +62,7 @@ def test_json_variants(example):
     # A variant is retired.
     project.edit("ci/cuda.json", added, "")
     planned = project.pinbot("plan", "--json")
-    assert not planned.json["changed"] and "its recipe is gone" in planned.images["kernels_cu130"]["reasons"][0]
+    assert not planned.json["changed"] and planned.images["kernels_cu130"]["action"] == "manual"
     assert [each["message"] for each in project.pinbot("check", "--json").json] == ["kernels_cu130: its recipe is gone"]
 
 

@@ -8,10 +8,9 @@ import stat
 import zlib
 from pathlib import Path, PurePosixPath
 
-from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.elf import ElfReader
 from pinbot.core.contents.managers import packages_in
-from pinbot.core.contents.table import FIFO, FILE, FOLDER, SYMLINK, Elf, Entry, FileTable, is_record
+from pinbot.core.contents.table import FIFO, FILE, FOLDER, SYMLINK, Contents, Elf, Entry, FileTable, is_record
 from pinbot.core.oci.manifest import OCI_MANIFEST, Manifest, PlatformImage
 
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"

@@ -19,7 +19,6 @@ from pinbot.features.alerts.alert_issue import AlertIssue
 from pinbot.features.query.status import Status, status_of
 from pinbot.project.project import Project
 from pinbot.report import actions, folding, markdown, progress, terminal
-from pinbot.report.repeats import warn_each
 from pinbot.util.text import duration
 
 
@@ -44,7 +43,7 @@ def run(args: Namespace) -> int:
     else:
         terminal.show(f"{project.location.shown} holds no pin.")
     idle = [each for each in statuses if each.status not in ("failing", "waiting")]
-    warn_each((each.name, why, None) for each in idle for why in each.skipped)
+    progress.warn_each((each.name, why, None) for each in idle for why in each.skipped)
     for help in dict.fromkeys(each.help for each in statuses if each.help):
         progress.say(f"help: {help}")
     actions.summary(markdown.plain_table(header, rows))

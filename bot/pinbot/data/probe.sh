@@ -1,4 +1,4 @@
-# Runs inside an image and prints its tools' versions, for pinbot.core.validation.toolchain to read.
+# Runs inside an image and prints its tools' versions, for pinbot.core.validation.inventory to read.
 # The first argument names the tools, and the rest are GPU architectures to try nvcc on. It needs only the shell.
 
 section() { printf '\n@@pinbot %s\n' "$*"; }

@@ -5,14 +5,13 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.differences import Differences, differences
+from pinbot.core.contents.table import Contents
 from pinbot.core.oci.manifest import Image, sizes
 from pinbot.core.oci.reference import Reference
 from pinbot.core.plan import Action
 from pinbot.core.validation.evidence import Summary
-from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange, compare, inventory_of
-from pinbot.core.validation.toolchain import has_tools
+from pinbot.core.validation.inventory import TOOLCHAIN, PackageChange, compare, has_tools, inventory_of
 from pinbot.errors import Place, Refusal, ServiceError, UsageError, suggest
 from pinbot.pipeline.plan.planner import Planner
 from pinbot.pipeline.plan.request import Request

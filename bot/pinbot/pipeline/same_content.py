@@ -3,7 +3,7 @@
 Only a build tells, so a plan cannot. Each stage asks here, and gets the same answer from the same builds.
 """
 
-from pinbot.core.contents.sameness import LOGS_AND_CACHES, changes_that_matter, settings_of
+from pinbot.core.contents.differences import LOGS_AND_CACHES, changes_that_matter, settings_of
 from pinbot.core.formats import FAILED, PASSED, SAME_CONTENT
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import Image

@@ -19,10 +19,9 @@ from typing import Any
 from pinbot import __version__
 from pinbot.core import contents, formats
 from pinbot.core.contents.archive import Archive, Unreadable, past_limit
-from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.layer import Layer, merge, read_layer
 from pinbot.core.contents.managers import packages_in
-from pinbot.core.contents.table import Elf, Entry
+from pinbot.core.contents.table import Contents, Elf, Entry
 from pinbot.core.oci.manifest import Json, PlatformImage, hex_of
 from pinbot.core.oci.reference import DIGEST, Reference
 from pinbot.errors import Refusal

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from pinbot.core import formats
 from pinbot.core.config.config import Config
-from pinbot.core.contents.sameness import LOGS_AND_CACHES
+from pinbot.core.contents.differences import LOGS_AND_CACHES
 from pinbot.core.inputs.fingerprint import hash_of
 from pinbot.core.oci.manifest import hex_of
 from pinbot.core.oci.reference import Reference

@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
+from pinbot.core.contents.differences import changed_paths
 from pinbot.core.contents.layer import merge, read_layer
 from pinbot.core.contents.patch import patch
-from pinbot.core.contents.sameness import changed_paths
 from pinbot.errors import Refusal
 from pinbot.store.scratch import Scratch
 from support.images.members import file, folder, hard_link, symlink, tar

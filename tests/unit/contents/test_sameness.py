@@ -2,7 +2,7 @@
 
 import pytest
 
-from pinbot.core.contents.sameness import changed_paths, changes_that_matter
+from pinbot.core.contents.differences import changed_paths, changes_that_matter
 from pinbot.core.contents.table import FILE, FOLDER, SYMLINK, Entry, FileTable
 
 PLAIN = Entry(FILE, size=1, hash="a")

@@ -7,7 +7,7 @@ from pinbot.core.oci.manifest import OCI_MANIFEST, Manifest, PlatformImage
 from pinbot.core.pins.ini import Ini
 from pinbot.core.validation import gates
 from pinbot.core.validation.gates.gate import Facts
-from pinbot.core.validation.toolchain import Probe, read_probe
+from pinbot.core.validation.inventory import Probe, read_probe
 from support import tables
 
 AMD64 = "linux/amd64"

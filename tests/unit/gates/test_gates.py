@@ -6,7 +6,7 @@ from unit.gates.samples import image, judged, probe, problems, recipe
 from pinbot.core.contents.table import Elf
 from pinbot.core.validation import gates
 from pinbot.core.validation.gates.image import lacking_platforms
-from pinbot.core.validation.toolchain import Probe
+from pinbot.core.validation.inventory import Probe
 from pinbot.errors import UsageError
 from support.tables import contents, wheel
 

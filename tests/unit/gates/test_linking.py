@@ -7,7 +7,7 @@ from pinbot.core.contents.linking import load_all
 from pinbot.core.contents.table import FILE, Elf, Entry
 from pinbot.core.validation import gates
 from pinbot.core.validation.gates.gate import Facts
-from pinbot.core.validation.toolchain import Probe
+from pinbot.core.validation.inventory import Probe
 from pinbot.errors import Refusal
 from pinbot.util import limits
 from support.tables import contents, debs, link, wheel

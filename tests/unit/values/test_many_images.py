@@ -17,8 +17,8 @@ from pinbot.core.trailers import Move
 from pinbot.core.validation.evidence import Evidence, Summary
 from pinbot.report import folding
 from pinbot.report.matrix import matrix
+from pinbot.report.progress import Repeats, warn_each
 from pinbot.report.pull_request import Proposed, body
-from pinbot.report.repeats import Repeats, warn_each
 
 PLATFORMS = [AMD64, "linux/arm64"]
 AXES = ("conda", "wheel", "test"), ("cu122", "cu129", "cu130"), ("rocky8", "u22.04", "u24.04"), range(10, 14)

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pinbot.core.contents.contents import PIP, Contents, Package
+from pinbot.core.contents.differences import changed_paths, changes_that_matter, settings_of
 from pinbot.core.contents.linking import load_all
 from pinbot.core.contents.managers import packages_in
-from pinbot.core.contents.sameness import changed_paths, changes_that_matter, settings_of
-from pinbot.core.contents.table import FOLDER, FileTable
+from pinbot.core.contents.table import FOLDER, PIP, Contents, FileTable, Package
 from pinbot.util.grouping import grouped
 from pinbot.util.parallel import once_property
 from pinbot.util.text import one_line

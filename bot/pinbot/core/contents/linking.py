@@ -4,9 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from pinbot.core.contents.contents import PIP, Contents, programs_on_path
 from pinbot.core.contents.loader import Loader, Process
-from pinbot.core.contents.table import FileTable
+from pinbot.core.contents.table import PIP, Contents, FileTable, programs_on_path
 from pinbot.core.oci.platforms import ALSO_RUNS
 from pinbot.util.grouping import grouped
 

@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from string import Template
 from typing import NamedTuple
 
-from pinbot.core.contents.contents import Contents
-from pinbot.core.contents.table import Elf, FileTable
+from pinbot.core.contents.table import Contents, Elf, FileTable
 from pinbot.errors import Refusal
 from pinbot.util import limits
 from pinbot.util.grouping import grouped

@@ -5,8 +5,8 @@ import re
 import tarfile
 from collections.abc import Iterator, Mapping
 
+from pinbot.core.contents.differences import is_same
 from pinbot.core.contents.layer import WHITEOUT
-from pinbot.core.contents.sameness import is_same
 from pinbot.core.contents.table import DEVICES, FILE, FOLDER, Entry, FileTable
 from pinbot.util.grouping import grouped
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from pinbot.core.contents.contents import PIP, Contents, Package
+from pinbot.core.contents.table import PIP, Contents, Package
 from pinbot.util.grouping import grouped
 
 _MACHINES = {"amd64": "x86_64", "arm64": "aarch64", "386": "i686", "arm": "armv7l"}

@@ -4,8 +4,8 @@ import json
 from collections.abc import Collection
 
 from pinbot.core import formats
-from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.patch import Entries, patch
+from pinbot.core.contents.table import Contents
 from pinbot.core.inputs.fingerprint import own_settings, stored_settings
 from pinbot.core.oci.inline_cache import CACHE_FIELD
 from pinbot.core.oci.manifest import Json, Manifest, PlatformImage, describe

@@ -24,7 +24,7 @@ from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.report.evidence import failure, outcome, title, warnings_of
 from pinbot.report.log import open_log
-from pinbot.services.docker import interactive
+from pinbot.services.docker.cli import exec_docker_run
 from pinbot.services.docker.failures import NoGpu
 from pinbot.services.docker.options import Options
 from pinbot.store.summaries import Summaries
@@ -92,7 +92,7 @@ def start(
     if (project.git.root / ".git").is_file():  # a linked work tree or a submodule, whose git folder is elsewhere
         mounts.append(project.git.text("rev-parse", "--path-format=absolute", "--git-common-dir"))
     is_inside = Path.cwd().is_relative_to(project.root)
-    interactive.exec_docker_run(
+    exec_docker_run(
         image=subject.reference,
         platform=subject.platform,
         command=command or _SHELL,

@@ -18,7 +18,7 @@ from pinbot.pipeline.validate.sandbox import Subject
 from pinbot.pipeline.validate.stage import find_culprits
 from pinbot.project.project import Project
 from pinbot.proposal.bot_branch import Proposal
-from pinbot.report.repeats import cause, warn_each
+from pinbot.report import progress
 from pinbot.services.docker import local
 from pinbot.services.docker.buildx import Buildx
 from pinbot.store.local import LocalStore
@@ -96,8 +96,8 @@ def _planned(
         request = Request(buildable, changed=not names, trial=True, platforms=platforms)
         planner = Planner(project, request, source, destination)
         plan = planner.plan()
-        warn_each(
-            (name, f"the pin cannot be read, so nothing is compared with it: {cause(error, pin)}", None)
+        progress.warn_each(
+            (name, f"the pin cannot be read, so nothing is compared: {progress.general_message(error, pin)}", None)
             for name, pin in project.config.pinned.items()
             if (error := project.images.unread_pins.get(str(pin)))
         )
@@ -131,7 +131,7 @@ def _report_left_out(run: Run, left_out: dict[str, list[str]]) -> None:
             warnings.append((item.name, f"{problem}, so only {first_few(item.platforms)} is tried; {help}", None))
         else:
             run.fail(item, Refusal(problem, help))
-    warn_each(warnings)
+    progress.warn_each(warnings)
 
 
 def _remove_earlier_builds(run: Run, item: ImagePlan) -> None:

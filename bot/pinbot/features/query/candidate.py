@@ -12,7 +12,6 @@ from pinbot.project.images import ImageReader
 from pinbot.project.project import Project
 from pinbot.report import progress
 from pinbot.report.evidence import title
-from pinbot.report.repeats import warn_each
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.documents import read_document
 from pinbot.services.registry.errors import Denied
@@ -56,7 +55,7 @@ def images_for_tree(project: Project, names: list[str], *, or_pin: bool = False)
             return pinned.get(item.name)
 
     found = parallel_map(find, items)
-    warn_each((name, warnings[name], config.place(name)) for name in names if name in warnings)
+    progress.warn_each((name, warnings[name], config.place(name)) for name in names if name in warnings)
     return images | {item.name: image for item, image in zip(items, found, strict=True)}
 
 

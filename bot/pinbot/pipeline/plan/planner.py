@@ -1,11 +1,10 @@
 """Makes a plan: chooses the images and, parents first, gathers each one's facts and has them decided on."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
+from typing import Self
 
 from pinbot.core import cuda
 from pinbot.core.inputs.globs import is_glob
@@ -24,11 +23,10 @@ from pinbot.pipeline.run import Destination
 from pinbot.project.project import Project
 from pinbot.proposal.declines import Declines
 from pinbot.report import progress
-from pinbot.report.repeats import warn_each
 from pinbot.store.candidates import Candidates
 from pinbot.store.summaries import Summaries
 from pinbot.tree.source import Source
-from pinbot.util.parallel import once_property, parallel_map
+from pinbot.util.parallel import parallel_map
 
 _SKIPS_SHOWN = 3  # of the tags that `newest` passed over, among a plan's reasons; each gets a warning
 
@@ -55,7 +53,7 @@ class Planner:
         self._newest = Newest(self._gatherer, store)
 
     @classmethod
-    def of_head(cls, project: Project, request: Request, uncommitted: Collection[str] = ()) -> Planner:
+    def of_head(cls, project: Project, request: Request, uncommitted: Collection[str] = ()) -> Self:
         """Return a planner for a query about HEAD. The proposal is only read, so any checkout will do."""
         nowhere = Destination(project.clone, project.images)
         read_ahead(request, nowhere)
@@ -73,7 +71,7 @@ class Planner:
                 break
             # A group that stops takes a parent out from under its children, so they are planned again.
             stopped |= newly_stopped
-        warn_each((name, why, None) for name, reasons in sorted(self._skipped_tags.items()) for why in reasons)
+        progress.warn_each((name, why, None) for name, reasons in sorted(self._skipped_tags.items()) for why in reasons)
 
         if not self._request.trial:
             staying = (Action.CURRENT, Action.MANUAL, Action.DECLINED)
@@ -150,8 +148,6 @@ class Planner:
             return self._take_newest(item) if tag == NEWEST else self._take(item, tag)
         if not recipe.dockerfile:
             reason = "no Dockerfile is set, so it moves only with --tag"
-            if item.name in self._retired_pins:
-                reason = "its recipe is gone; delete its pin, if that is meant"
             return self._unless_waiting(item.decided(Action.MANUAL, reason))
 
         item = self._with_parents(item)
@@ -169,10 +165,6 @@ class Planner:
     def _unless_waiting(self, item: ImagePlan) -> ImagePlan:
         """Return the item as proposed if the open proposal has a new image for its pin, and else unchanged."""
         return decide.unless_waiting(item, self._gatherer.waiting(item.name))
-
-    @once_property
-    def _retired_pins(self) -> set[str]:
-        return self._project.local_history.retired_pins(self._project.config)
 
     def _take_newest(self, item: ImagePlan) -> ImagePlan:
         """Plan to take the newest sound tag, if there is one after the pin's."""
@@ -362,7 +354,7 @@ class Planner:
             if not is_glob(path) and not self._source.snapshot.tree.matching(path):
                 progress.warn(f"copies: {path} does not exist, so it will not be updated", settings.copies_place)
         recipes = [self._config.recipes[item.name] for item in items if item.moves]
-        warn_each(
+        progress.warn_each(
             (recipe.name, f"pinbot has no facts on CUDA {recipe.cuda}; nvcc will judge", recipe.at("cuda"))
             for recipe in recipes
             if recipe.cuda and not cuda.is_known(recipe.cuda)

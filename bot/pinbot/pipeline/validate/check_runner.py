@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pinbot.core.config.checks import Check
-from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.differences import differences
 from pinbot.core.contents.reuse import estimate_worth_saying
+from pinbot.core.contents.table import Contents
 from pinbot.core.formats import FAILED, GATES, LOCAL_SIZE
 from pinbot.core.oci.manifest import sizes
 from pinbot.core.plan import Action, ImagePlan
@@ -16,15 +16,13 @@ from pinbot.core.validation import gates, keys, verdict
 from pinbot.core.validation.evidence import Evidence, PinnedRun
 from pinbot.core.validation.gates.gate import Facts
 from pinbot.core.validation.gates.image import lacking_platforms
-from pinbot.core.validation.inventory import TOOLCHAIN
+from pinbot.core.validation.inventory import TOOLCHAIN, TOOLS, Probe, has_tools
 from pinbot.core.validation.results import Results
-from pinbot.core.validation.toolchain import TOOLS, Probe, has_tools
 from pinbot.errors import Refusal, ServiceError
 from pinbot.pipeline.run import Run
 from pinbot.pipeline.validate.sandbox import Sandbox, Subject, probe_script
 from pinbot.report import progress
 from pinbot.report.log import Log, open_log
-from pinbot.report.repeats import cause
 from pinbot.services.docker.failures import says_full
 from pinbot.services.registry.errors import Corrupt
 from pinbot.store.candidates import Candidates
@@ -213,7 +211,7 @@ class CheckRunner:
         """Raise the error that keeps the pinned image from the gates. `try` may have no login, and only warns."""
         if not self.subject.is_local:
             raise error
-        why = cause(error, pinned.reference)
+        why = progress.general_message(error, pinned.reference)
         self.uncompared = f"its packages are not compared with the pinned image's: {why}"
 
 

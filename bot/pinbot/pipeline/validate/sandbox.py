@@ -16,9 +16,9 @@ from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.manifest import Image, PlatformImage, room_for
 from pinbot.core.oci.platforms import architecture
 from pinbot.core.oci.reference import Reference
+from pinbot.core.validation.inventory import TOOLS, Probe, read_probe
 from pinbot.core.validation.reader import RunReader
 from pinbot.core.validation.results import STDERR, Results
-from pinbot.core.validation.toolchain import TOOLS, Probe, read_probe
 from pinbot.errors import Refusal
 from pinbot.services.docker.failures import (
     CannotStart,

@@ -19,7 +19,6 @@ from pinbot.report.evidence import culprits_in_words, failure, outcome, title, w
 from pinbot.report.folding import MANY
 from pinbot.report.log import open_log
 from pinbot.report.matrix import runner_name
-from pinbot.report.repeats import Repeats
 from pinbot.services.docker.failures import says_full
 from pinbot.store.evidence_store import EvidenceSlot
 from pinbot.util.parallel import parallel_map
@@ -53,7 +52,7 @@ class Validator(contextlib.ExitStack[None]):
         self.sandbox = self.enter_context(_sandbox_for(run))
         self._run = run
         self._runner = runner
-        self._warnings = Repeats(holds_back=len(new) > MANY)
+        self._warnings = progress.Repeats(holds_back=len(new) > MANY)
         self.callback(self._warnings.close)
 
     def validate(self, item: ImagePlan, platform: str, job: JobSlot) -> None:

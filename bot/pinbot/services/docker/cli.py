@@ -3,13 +3,18 @@
 import contextlib
 import functools
 import json
+import os
 import subprocess
-from collections.abc import Iterator
-from typing import Any, Literal
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, NoReturn
 
+from pinbot.core.oci.reference import Reference
 from pinbot.errors import ServiceError
 from pinbot.services.docker.failures import DiskFull, says_full
+from pinbot.services.docker.options import Options
 from pinbot.services.programs import run_program
+from pinbot.util.secrets import masked_log
 from pinbot.util.text import one_line
 
 START_DOCKER = "start Docker, or point $DOCKER_HOST at an engine; 'docker info' must work for this user"
@@ -66,3 +71,35 @@ def inspect(kind: Literal["image", "container"], *names: str) -> list[dict[str, 
 def current_context() -> str:
     """Return the name of the Docker context in use. Under $DOCKER_HOST, that is "default"."""
     return output_of(docker("context", "inspect", "--format={{.Name}}"), "name its context").strip()
+
+
+def exec_docker_run(
+    *,
+    image: Reference,
+    platform: str,
+    command: Sequence[str],
+    folder: str,
+    mounts: Sequence[str],  # the machine's folders, each at its own path
+    env: Mapping[str, str],
+    private_env: Mapping[str, str],  # it may hold credentials, so it stays off the command line
+    options: Options,
+) -> NoReturn:
+    """Replace this process with `docker run` of the command."""
+    flags = ["--rm", "--interactive", "--init", "--entrypoint="]
+    flags += [f"--platform={platform}", f"--workdir={folder}"]
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        flags.append("--tty")
+    flags += [f'--mount=type=bind,"source={path}","target={path}"' for path in mounts]
+    flags += options.for_command()
+    flags += [f"--env={name}={value}" for name, value in env.items() if name not in private_env]
+
+    own_env = dict(os.environ)
+    for name, value in private_env.items():
+        # Another PATH or HOME would change the docker command itself.
+        if name in own_env and own_env[name] != value and masked_log(value) == value:
+            flags.append(f"--env={name}={value}")
+        else:
+            own_env[name] = value
+            flags.append(f"--env={name}")
+    with starting_docker():
+        os.execvpe("docker", ["docker", "run", *flags, str(image), *command], own_env)

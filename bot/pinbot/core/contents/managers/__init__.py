@@ -4,9 +4,8 @@ import csv
 import sqlite3
 import struct
 
-from pinbot.core.contents.contents import APK, CONDA, DPKG, PIP, RPM, Package
 from pinbot.core.contents.managers import apk, conda, dpkg, python, rpm
-from pinbot.core.contents.table import FileTable
+from pinbot.core.contents.table import APK, CONDA, DPKG, PIP, RPM, FileTable, Package
 
 # Each has `find(table)`, which returns the paths of its records, and `read(table, path)`, which yields packages.
 _MANAGERS = {DPKG: dpkg, APK: apk, RPM: rpm, CONDA: conda, PIP: python}

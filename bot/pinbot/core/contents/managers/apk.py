@@ -3,9 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 
-from pinbot.core.contents.contents import APK, Package
 from pinbot.core.contents.managers.reading import fields_of, installed, paragraphs, text_of
-from pinbot.core.contents.table import FileTable
+from pinbot.core.contents.table import APK, FileTable, Package
 
 
 def find(table: FileTable) -> list[str]:

@@ -4,9 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 
-from pinbot.core.contents.contents import CONDA, Package
 from pinbot.core.contents.managers.reading import installed, text_of
-from pinbot.core.contents.table import FileTable
+from pinbot.core.contents.table import CONDA, FileTable, Package
 
 
 def find(table: FileTable) -> list[str]:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from pinbot.core.contents.contents import DPKG, Package
 from pinbot.core.contents.managers.reading import fields_of, installed, paragraphs, text_of
-from pinbot.core.contents.table import FileTable
+from pinbot.core.contents.table import DPKG, FileTable, Package
 from pinbot.util.grouping import grouped
 
 _HOME = "/var/lib/dpkg"

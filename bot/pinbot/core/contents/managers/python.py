@@ -10,9 +10,8 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from pinbot.core.contents.contents import PIP, Package
 from pinbot.core.contents.managers.reading import fields_of, installed, text_of
-from pinbot.core.contents.table import FileTable
+from pinbot.core.contents.table import PIP, FileTable, Package
 
 _SITE = re.compile(r"(.*)/lib(?:64)?/(?:python|pypy)(\d\.\d+)?[^/]*/(?:site|dist)-packages")
 _UV_CACHE = re.compile(r"/(archive|sdists|builds)-v\d+/")

@@ -5,9 +5,8 @@ import sqlite3
 import struct
 from collections.abc import Iterator
 
-from pinbot.core.contents.contents import RPM, Package
 from pinbot.core.contents.managers.reading import content_of, installed
-from pinbot.core.contents.table import FileTable
+from pinbot.core.contents.table import RPM, FileTable, Package
 
 _NAME, _VERSION, _RELEASE, _DIGESTS, _REQUIRES = 1000, 1001, 1002, 1035, 1049
 _FOLDER_INDEXES, _BASE_NAMES, _FOLDERS = 1116, 1117, 1118

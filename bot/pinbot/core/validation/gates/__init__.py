@@ -11,8 +11,7 @@ from pinbot.core.oci.platforms import architecture
 from pinbot.core.validation.evidence import Evidence
 from pinbot.core.validation.gates import cuda, cuda_libraries, image, linking, overwrites, wheels
 from pinbot.core.validation.gates.gate import Doubt, Facts, Gate
-from pinbot.core.validation.inventory import inventory_of
-from pinbot.core.validation.toolchain import has_tools
+from pinbot.core.validation.inventory import has_tools, inventory_of
 from pinbot.errors import UsageError, suggest
 from pinbot.util.text import one_line
 

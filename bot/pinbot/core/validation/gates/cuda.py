@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pinbot.core import cuda
 from pinbot.core.config.checks import Runner
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.contents.contents import Contents
+from pinbot.core.contents.table import Contents
 from pinbot.core.validation.gates.gate import Facts, Findings, only_new, without_versions
 from pinbot.util.grouping import grouped
 

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from pinbot.core.contents.contents import Contents
 from pinbot.core.contents.linking import load_all
 from pinbot.core.contents.loader import Loader, configured_folders, glibc_folders
-from pinbot.core.contents.table import Elf, FileTable
+from pinbot.core.contents.table import Contents, Elf, FileTable
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, only_new
 from pinbot.util.grouping import grouped
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.contents.contents import Contents
+from pinbot.core.contents.table import Contents
 from pinbot.core.oci.manifest import PlatformImage
-from pinbot.core.validation.toolchain import Probe, library_versions
+from pinbot.core.validation.inventory import Probe, library_versions
 from pinbot.util.text import first_few, one_line
 
 Key = TypeVar("Key")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from pinbot.core.config.recipes import Recipe
-from pinbot.core.contents.contents import Contents
+from pinbot.core.contents.table import Contents
 from pinbot.core.oci.platforms import ALSO_RUNS, architecture
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings
 from pinbot.util.text import one_line, size

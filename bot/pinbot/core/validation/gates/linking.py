@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from pinbot.core.contents.contents import Contents, is_program, programs_on_path
 from pinbot.core.contents.linking import load_all, package_folder
 from pinbot.core.contents.loader import Fault, configured_folders
+from pinbot.core.contents.table import Contents, is_program, programs_on_path
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings, only_new, without_versions
 from pinbot.util.grouping import grouped
 from pinbot.util.text import count, one_line

@@ -7,8 +7,7 @@ import hashlib
 import itertools
 import re
 
-from pinbot.core.contents.contents import PIP, Contents, Package
-from pinbot.core.contents.table import FileTable
+from pinbot.core.contents.table import PIP, Contents, FileTable, Package
 from pinbot.core.validation.gates.gate import Facts, Findings, only_new
 from pinbot.util.grouping import grouped
 from pinbot.util.text import count

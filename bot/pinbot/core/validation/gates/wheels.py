@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from pinbot.core.contents.contents import CONDA, PIP, Contents
+from pinbot.core.contents.table import CONDA, PIP, Contents
 from pinbot.core.validation.gates.gate import Doubt, Facts, Findings
 from pinbot.core.validation.inventory import CUDA, backend_of, family_of
 from pinbot.util.grouping import grouped

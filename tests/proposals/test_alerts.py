@@ -107,6 +107,26 @@ def test_a_stop_is_reported_for_its_own_base_and_ini_even_if_that_is_wrong(proje
     assert "duplicate" in twin.body
 
 
+def test_two_inis_have_an_alert_each_where_neither_is_the_usual_one(project, github):
+    sound = "[pins]\n[pinbot]\nalerts: yes\n"
+    project.commit({INI: sound + "labls: images\n", "cpu.ini": sound, "gpu.ini": sound + "labls: images\n"})
+    project.pinbot("bump", code=2)
+    (issue,) = github.issues
+    issue.body = issue.body.replace("`pinbot bump`", "`pinbot bump -f gpu.ini`")  # under the usual INI's scope
+    project.git("rm", "--quiet", INI)
+    project.commit()
+
+    project.pinbot("bump", "-f", "cpu.ini")
+    assert issue.state == "open"
+    project.pinbot("bump", "-f", "gpu.ini", code=2)
+    project.pinbot("bump", "-f", "cpu.ini")
+    assert [each.state for each in github.issues] == ["open"]
+
+    project.commit({"gpu.ini": sound})
+    project.pinbot("bump", "-f", "gpu.ini")
+    assert issue.state == "closed"
+
+
 def test_an_alert_that_cannot_be_written_says_why_and_other_projects_never_ask(project, github):
     gone = {"images/ci_cpu/Dockerfile": "FROM @REGISTRY@/deleted:1\n"}
     project.with_images("ci_cpu", files=gone)

@@ -49,7 +49,7 @@ class AlertIssue:
     @property
     def scope(self) -> Scope:
         ini = self._location.in_repository
-        return Scope.of(self.bases.current, ini, is_usual=self._location.usual_path in (ini, ""))
+        return Scope.of(self.bases.current, ini, is_usual=ini == (self._location.usual_path or USUAL_PATHS[0]))
 
     def command(self, *words: str) -> str:
         """Return the command line that runs `words` for this INI, in a checkout of its base branch."""
@@ -57,14 +57,20 @@ class AlertIssue:
         flags = []
         if not is_listed(base, listed or [self._default_branch]):
             flags += ["--base", base]
-        if self.scope.ini or self._location.in_repository not in USUAL_PATHS:
+        if self.scope.ini:
             flags += ["-f", self._location.in_repository]
         return shlex.join(["pinbot", *words, *flags])
 
     def read(self) -> list[tuple[Issue, Alert]]:
         """Return the issues of this base branch and INI, oldest first, each with its alert."""
-        found, scope = self._github.issues(formats.ALERT_LABEL), self.scope
-        return [(each, alert) for each in found if (alert := Alert.in_text(each.body, scope, self._kind)) is not None]
+        found = self._github.issues(formats.ALERT_LABEL)
+        return [(issue, alert) for issue in found if (alert := self._alert_in(issue.body)) is not None]
+
+    def _alert_in(self, body: str) -> Alert | None:
+        """Return an issue's alert. One that is filed under the usual INI is this one's if its commands name this."""
+        own = Alert.in_text(body, self.scope, self._kind)
+        is_named = f" -f {shlex.quote(self._location.in_repository)}`" in body
+        return Alert.in_text(body, self.scope._replace(ini=""), self._kind) if own is None and is_named else own
 
     def update(self, change: Callable[[Alert], Alert]) -> None:
         """Apply a change to the alert, and open, edit or close its issue if that no longer says the same."""

@@ -26,7 +26,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     project = Project(args.file)
-    project.config.require_checks_listed()
+    project.config.require_sound_checks()
     findings = audit(project, args.against, offline=args.offline)
     levels = Counter(finding.level for finding in findings)
     total = f"{count(len(project.config.pinned), 'pin')}: {count(levels[ERROR], 'error')}"

@@ -100,7 +100,7 @@ class Run:
         items: list[ImagePlan] | None = None,
     ) -> None:
         """`items` are those of the plan's images that this run is about, by default all."""
-        source.snapshot.config.require_checks_listed()
+        source.snapshot.config.require_sound_checks()
         self.project = project
         self.clone = project.clone
         self.source = source

@@ -257,6 +257,15 @@ def test_a_misspelt_value_from_a_file_is_refused(text):
 def test_a_check_must_be_listed_by_an_image_and_not_only_by_a_template(lines):
     check = "[check unit]\nrun: pytest"
 
-    config_of(f"[image x]\n{lines}\n{check}").require_checks_listed()
+    config_of(f"[image x]\n{lines}\n{check}").require_sound_checks()
     with pytest.raises(UsageError, match=r"no image lists \[check unit\]"):
-        config_of(f"[image x]\n[template t]\n{lines}\n{check}").require_checks_listed()
+        config_of(f"[image x]\n[template t]\n{lines}\n{check}").require_sound_checks()
+
+
+@pytest.mark.parametrize("line", ["results: junit", "Timeout = 5m"])
+def test_a_key_that_is_indented_below_a_script_is_refused_before_any_build(line):
+    ini = f"[image x]\nchecks: unit\n[check unit]\nrun: cat >settings <<END\n  {line}\n"
+
+    config_of(f"{ini}  END\n").require_sound_checks()
+    with pytest.raises(UsageError, match="is indented, and so part of the script"):
+        config_of(ini).require_sound_checks()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from pinbot.core.config.aliases import Alias
 from pinbot.core.config.catalogue import parents_first, read_recipes, settings_section
+from pinbot.core.config.checks import CHECK_KEYS
 from pinbot.core.config.conventions import require_not_nested_on_hub
 from pinbot.core.config.fields import Fields
 from pinbot.core.config.parents import with_parents
@@ -23,6 +24,7 @@ from pinbot.errors import Place, UsageError, suggest
 from pinbot.util.grouping import grouped
 from pinbot.util.parallel import once_property
 
+_KEY_ON_LAST_LINE = re.compile(r"\n(\w+) ?[:=] .*\Z")
 _NEARLY_A_FILE = re.compile(r"\$\{file:(?![-?=+])|\{\s+file:|\{[\w./-]{1,200}\.(?:ya?ml|json|toml)#", re.IGNORECASE)
 
 
@@ -130,13 +132,17 @@ class Config:
         if Alias(reference.repository, reference.tag or reference.version) in self.aliases:
             raise UsageError(f"{reference.label} is an alias in {reference.name}", "pin a tag that is never moved")
 
-    def require_checks_listed(self) -> None:
-        """Refuse a [check] that no image lists: images would be promoted without it. A past INI is not held to this."""
+    def require_sound_checks(self) -> None:
+        """Refuse a [check] that no image lists, or whose script ends in a key. A past INI is not held to this."""
         listed = {check.name for recipe in self.recipes.values() for check in recipe.checks}
         for section in self.ini.of_kind("check"):
             if section.name not in listed:
                 help = f"add 'checks: {section.name}' to an [image], or delete the section"
                 raise UsageError(f"no image lists [{section.title}], so it would never run", help, section.place)
+            run = section.entries["run"]
+            if (key := _KEY_ON_LAST_LINE.search(run.value.rstrip())) and key[1].lower() in CHECK_KEYS:
+                problem = f"[{section.title}] run: the line of '{key[1]}' is indented, and so part of the script"
+                raise UsageError(problem, "unindent it", run.place)
 
     def refuse_misspelt_files(self) -> None:
         """Refuse what is nearly a `{file:...}`, which would reach an image as text. A past INI is not held to this."""

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from released import recordings
 
-from pinbot.features.init.edits import fingerprint
+from pinbot.features.init.workflow import fingerprint
 
 ROOT = Path(__file__).parents[2]
 RELEASES = *recordings.RELEASES, "e083ed1"  # projects that follow the main branch have the last

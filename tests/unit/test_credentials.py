@@ -75,6 +75,7 @@ IN_VARIABLE = auths(HOST, "job", "from-the-variable")
     ("variable", "user"),
     [
         (IN_VARIABLE, "job"),
+        ({"Auths": IN_VARIABLE["auths"]}, "job"),
         (auths("another.invalid", "job", "from-the-variable"), "filed"),
         (auths(f"https://{HOST}", "job", "from-the-variable"), "filed"),
         (IN_VARIABLE | {"credHelpers": {}}, "filed"),

@@ -74,7 +74,8 @@ def _from_variable(host: str, folder: str) -> Credentials | None:
     As Docker does, it ignores a value that holds anything but plain `auths`.
     """
     with contextlib.suppress(*_MALFORMED):
-        config = json.loads(os.environ["DOCKER_AUTH_CONFIG"])
+        text = os.environ["DOCKER_AUTH_CONFIG"]
+        config = json.loads(text, object_hook=lambda fields: {key.lower(): value for key, value in fields.items()})
         is_plain = set(config) == {"auths"} and all(set(entry) == {"auth"} for entry in config["auths"].values())
         if is_plain and folder == docker_config():
             return _decode(config["auths"][_server_of(host)]["auth"])

@@ -47,7 +47,7 @@ def _existing_bases(project: Project) -> list[str]:
     branches = project.clone.bases.read_tips()
     for base in listed:
         if not is_glob(base) and base not in branches:
-            progress.warn(f"the base {base} does not exist")
+            progress.warn(f"the base branch {base} does not exist")
     return sorted(branch for branch in branches if is_listed(branch, listed))
 
 

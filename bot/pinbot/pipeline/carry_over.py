@@ -21,7 +21,7 @@ def reasons_to_drop(run: Run, proposal: Proposal, moving: Iterable[ImagePlan]) -
     reasons |= {move.name: reason for move, reason in zip(proposal.moves, found, strict=True) if reason}
 
     # What was built on, or shares its tag with, an image that goes must go too. An image has not gone
-    # if it only takes a new tag or is validated again, or if its pin has reached the base already.
+    # if it only takes a new tag or is validated again, or if its pin has reached the base branch already.
     retagged = {name for name, item in replacements.items() if item.action in (Action.RETAG, Action.VALIDATE)}
     landed = {move.name for move in proposal.moves if _has_landed(run, move)}
     gone = (reasons.keys() | replacements.keys()) - retagged - landed

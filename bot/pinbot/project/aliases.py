@@ -1,4 +1,4 @@
-"""Where each alias should point: at the pin on the tip of the base that it belongs to."""
+"""Where each alias should point: at the pin on the tip of the base branch that it belongs to."""
 
 from collections.abc import Mapping
 from functools import cache, partial

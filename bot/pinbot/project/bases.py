@@ -1,4 +1,4 @@
-"""The checked-out branch, the default branch, and the base that a run belongs to."""
+"""The checked-out branch, the default branch, and the base branch that a run belongs to."""
 
 import json
 import os

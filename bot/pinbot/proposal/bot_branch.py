@@ -141,7 +141,7 @@ def _read_commits(clone: Clone, proposal: Proposal, closed: Pull | None) -> Prop
     clone.remote.fetch(tip, base_tip)
     if git.log("-1", tip)[0].parents != [head]:
         clone.remote.unshallow()
-    # A local branch counts as merged once the base has it, or HEAD.
+    # A local branch counts as merged once the base branch has it, or HEAD.
     base = base_tip or git.find(f"refs/heads/{clone.base}") or head
     on_branch = git.log("--topo-order", tip, "--not", base, base_tip or head)
     latest = next(filter(_is_proposal_of_pins, on_branch), None)

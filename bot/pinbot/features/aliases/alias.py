@@ -68,7 +68,7 @@ def _require_merged(clone: Clone, tips: dict[str, str]) -> str:
     if target or (branch and not bases.is_checked_out):
         raise Refusal(
             f"{branch} is not a base, and aliases follow only merged pins",
-            "merge it, and run this on the base; 'base' under [pinbot] lists those",
+            "merge it, and run this on a base branch; 'base' under [pinbot] lists those",
         )
     base, head = bases.current, git.head.id
     tip = tips.get(base, "")

@@ -61,7 +61,7 @@ def _alias_findings(project: Project) -> Iterator[Finding]:
         level = UNKNOWN if isinstance(error, ServiceError) else WARNING
         place = config.recipes[next(iter(config.aliases.values()))].at("aliases")
         yield Finding(level, "", place, f"the aliases could not be compared with their pins: {error}", error.help)
-    help = "run 'pinbot alias' on the base; 'pinbot init --workflow' writes a workflow that does after each merge"
+    help = "run 'pinbot alias' on the base branch; 'pinbot init --workflow' writes a workflow that does so on merges"
     for name, behind in tags.items():
         lag = f"the alias {behind[0]} lags" if len(behind) == 1 else f"the aliases {first_few(behind)} lag"
         yield Finding(WARNING, name, config.recipes[name].at("aliases"), f"{name}: {lag} behind its pin", help)

@@ -74,10 +74,12 @@ def undone(values: Sequence[Reference | None]) -> list[Reference]:
     pins = [value for value in values if value]
     if not pins:
         return []
-    first = _first_index_of(pins, pins[-1])
+    at_home = {pin: pin._replace(name=pins[-1].name) for pin in pins}  # a move to another registry keeps the image
+    versions = list(at_home.values())
+    first = _first_index_of(versions, pins[-1])
     if not values[-1]:  # emptying a pin reverts its first bump; from any later value, it is a fresh start
-        return [] if first else list(dict.fromkeys(pins))
-    return [pin for pin in dict.fromkeys(pins[first:]) if _first_index_of(pins, pin) > first]
+        return [] if first else list(at_home)
+    return [pin for pin, version in at_home.items() if _first_index_of(versions, version) > first]
 
 
 def previous(values: Sequence[Reference | None]) -> Reference | None:

@@ -26,6 +26,7 @@ FILES = {
     "no space in a header": ("[image:ci]<--\ndockerfile: ci/dockerfile", "names a Dockerfile", "[image NAME]"),
     "malformed reference": ("[pins]\nci: acme/CI:1<--", "'acme/CI:1' is not an image reference", "NAME[:TAG]"),
     "short digest": ("[pins]\nci: a/b@sha256:abc<--", "64 lower-case hex digits", "[@DIGEST]"),
+    "header indented": ("[pinbot]\ntag: {stamp}\n  [image ci]<--\nhold: now", "this header is indented", "unindent"),
     "indented by mistake": ("[pins]\nci: a/b:1<--\n  gpu: a/c:1", "an indented line continues", "unindent"),
     "curly quotes": ("[pins]\nci: “a/b:1”<--", "it holds '\\u201c'", "NAME[:TAG]"),
     "unknown variable": ("[pins]\nci_tag: 1\nci: a/b:%(citag)s<--", "%(citag)s is not set", "'ci_tag'?"),

@@ -220,7 +220,7 @@ class Fields:
     def _parse_assignment(self, key: str, line: str) -> tuple[str, str]:
         pair = re.fullmatch(rf"({ARGUMENT_NAME})\s*=\s*(.*)", line)
         if not pair:
-            raise self.error(key, "a line is not NAME=value", "write one NAME=value a line")
+            raise self.error(key, "a line is not NAME=value", "write one NAME=value a line, and unindent other keys")
         name, value = pair.groups()
         if re.search(r"""^[^\s"'=]*(?:,\s*|\s+)[A-Z_][A-Z0-9_]*=""", value):
             help = "write one NAME=value a line, or put the value in quotes"

@@ -16,6 +16,7 @@ from pinbot.util import limits
 from pinbot.util.text import newline_of, splice
 
 KINDS = ("image", "template", "check", "runner")
+_OWN_HEADER = re.compile(rf"\[(pinbot|({'|'.join(KINDS)}) \S+)\]", re.IGNORECASE)
 _BOM = "\ufeff"
 
 
@@ -67,6 +68,8 @@ class Ini:
                 raise UsageError("this line is a merge conflict marker", help, place)
             indent, end = len(line) - len(line.lstrip()), start + len(line.rstrip("\r\n"))
             if key and indent > key_indent:
+                if _OWN_HEADER.fullmatch(content):
+                    raise UsageError(f"this header is indented, and so part of '{key}'", "unindent it", place)
                 entries = sections[-1].entries
                 entries[key] = entries[key]._replace(end=end)
             elif header := configparser.ConfigParser.SECTCRE.match(content):

@@ -57,6 +57,18 @@ class TestParents:
         assert results(project.pinbot("bump", "--json")) == {"ci_base": "current", "ci_child": "proposed"}
         assert self.versions(project) == ["2", "2"]
 
+    def test_the_commands_for_a_child_reach_its_build_on_the_parents_candidate(self, project):
+        project.merge()
+        own_check = "checks: own\n[check own]\nrun: grep -v 2 /version\n[image ci_base]"
+        project.commit({INI: project.read().replace("[image ci_base]", own_check), "images/ci_base/version": "2\n"})
+        (child,) = project.pinbot("status", "ci_child", "--json").json
+
+        bump = project.pinbot(*child["next"].split()[1:], code=1)
+
+        again = project.pinbot(*bump.err.partition("to reproduce it: pinbot ")[2].splitlines()[0].split(), code=1)
+        assert "ci_child: check own on linux/amd64 failed" in again.err
+        assert "'pinbot validate ci_base ci_child'" in project.pinbot("promote", code=1).err
+
     def test_a_childs_earlier_build_comes_back_with_todays_reason_and_checks(self, project):
         project.merge()
         first = project.pins()

@@ -77,7 +77,7 @@ def show_changes(changes: list[PackageChange] | None, lister: str, *, lists_all:
 def show_differences(found: Differences | None, most: int = _SHOWN) -> None:
     """Print a line for each change of the config, and for the programs and the files that no package owns."""
     for kind, said in describe(found, most=most) if found else ():
-        terminal.show(f"{kind.capitalize()}: {said}")
+        terminal.show_wrapped(f"{kind.capitalize()}: ", said)
 
 
 def _show_platform(platform: str, difference: Difference, lists_all: bool) -> None:

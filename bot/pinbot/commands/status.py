@@ -42,7 +42,7 @@ def run(args: Namespace) -> int:
         terminal.show_table(header, _folded_rows(statuses) if len(rows) > folding.MANY else rows)
     else:
         terminal.show(f"{project.location.shown} holds no pin.")
-    idle = [each for each in statuses if each.status not in ("failing", "waiting")]
+    idle = [each for each in statuses if each.status not in ("failing", "waiting") and each.stale is None]
     progress.warn_each((each.name, why, None) for each in idle for why in each.skipped)
     for help in dict.fromkeys(each.help for each in statuses if each.help):
         progress.say(f"help: {help}")

@@ -77,11 +77,6 @@ class ImagePlan:
         return self.action in (Action.BUILD, Action.TAKE, Action.VALIDATE)
 
     @property
-    def selection(self) -> str:
-        """The words that choose this candidate on a command line."""
-        return f"{self.name} --tag {self.tag}" if self.action == Action.TAKE else self.name
-
-    @property
     def parents(self) -> dict[str, str]:
         """Each parent's image, or "" for one that moves too."""
         return dict(sorted((self.settled_parents | dict.fromkeys(self.moving_parents, "")).items()))

@@ -64,16 +64,17 @@ def pinned_image(project: Project, name: str, revision: str | None = None) -> Na
 
 def candidate_of(project: Project, name: str, platform: str | None = None) -> NamedImage | None:
     """Return staging's build of an image's committed inputs, or else what is proposed for it."""
-    # As after `build --force`: any build that is newer than the pin counts, declined or not.
-    request = Request([name], force=True, retry=True, after_build=True)
-    planner = Planner.of_head(project, request)
-    item = next(item for item in planner.plan().images if item.name == name)
-    if item.action == Action.UNKNOWN:
-        raise ServiceError(item.reasons[0], item.help)
-    if item.is_new:
-        with contextlib.suppress(Refusal):
-            image = planner.candidates.image(item, platform if platform in item.platforms else None)
-            return NamedImage(planner.candidates.source(item).at(image.digest), image)
+    # A whole bump builds it on its parents' candidates. After `build --force`, any build newer than the pin counts.
+    with_ancestors = project.config.graph.reach([name], parents=project.config.recipes)
+    for names, force in (with_ancestors, False), ([name], True):
+        planner = Planner.of_head(project, Request(names, force=force, retry=True, after_build=True))
+        item = next(item for item in planner.plan().images if item.name == name)
+        if item.action == Action.UNKNOWN:
+            raise ServiceError(item.reasons[0], item.help)
+        if item.is_new:
+            with contextlib.suppress(Refusal):
+                image = planner.candidates.image(item, platform if platform in item.platforms else None)
+                return NamedImage(planner.candidates.source(item).at(image.digest), image)
     return require_image(project.images, name, Reference.parse(item.proposed)) if item.proposed else None
 
 

@@ -78,12 +78,13 @@ def require_promoted(run: Run, item: ImagePlan) -> None:
     if item.is_new and (item.proposed.endswith(new.digest) or run.candidates.store.needs_receipts):
         run.evidence.require(item)
     move = Move(item.name, item.pin, new, key="")
+    help = f"run 'pinbot promote {run.candidates.selection(item)}'"
     if not has_tag or (item.is_new and not run.summaries.has_passes(move)):
         run.evidence.require(item)  # which says why, if it knows
-        raise Refusal(f"{new.tagged(new.tag)} has not been promoted", f"run 'pinbot promote {item.selection}'")
+        raise Refusal(f"{new.tagged(new.tag)} has not been promoted", help)
     # An image that was promoted before `sign` was set has its tag already.
     if _is_to_be_signed(run, item) and not (run.signatures.has_signature(new) and run.signatures.has_test_result(new)):
-        raise Refusal(f"{new.tagged(new.tag)} has not been signed", f"run 'pinbot promote {item.selection}'")
+        raise Refusal(f"{new.tagged(new.tag)} has not been signed", help)
 
 
 def _is_to_be_signed(run: Run, item: ImagePlan) -> bool:

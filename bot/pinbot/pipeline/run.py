@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
@@ -29,6 +28,7 @@ from pinbot.store.signatures import Signatures
 from pinbot.store.stores import Store
 from pinbot.store.summaries import Summaries
 from pinbot.tree.source import Source
+from pinbot.util.grouping import grouped
 from pinbot.util.parallel import LOOKUPS, once_property, parallel_map
 from pinbot.util.text import first_few
 
@@ -206,8 +206,7 @@ class Run:
         """Show an error of these images. Advice that names no command ends with the one that tries the first again."""
         item, help = items[0], error.help
         if not progress.COMMAND.search(help):
-            words = item.name if self.config.recipes[item.name].follow else item.selection
-            again = f"pinbot {self.destination.command} {words}{' --force' if item.forced else ''}"
+            again = f"pinbot {self.destination.command} {self.candidates.selection(item)}{' --force' * item.forced}"
             help = "; ".join(filter(None, (help, f"to try again: {again}")))
         names, place = first_few([each.name for each in items]), error.place or self.config.place(item.name)
         progress.show_error(PinbotError(f"{names}: {error.message}", help, place))
@@ -215,11 +214,9 @@ class Run:
     def _fail_as_planned(self) -> None:
         """Record and show the plan's own failures. Of many images, those with the same trouble share one message."""
         kinds = {Action.REFUSED: Refusal, Action.UNKNOWN: ServiceError}
-        alike: dict[object, list[ImagePlan]] = defaultdict(list)
-        for item in self.items:
-            if item.action in kinds:
-                error = self.failures[item.name] = kinds[item.action]("; ".join(item.reasons), item.help)
-                alike[(error.message, error.help) if len(self.items) > MANY else item.name].append(item)
+        failed = [item for item in self.items if item.action in kinds]
+        self.failures |= {item.name: kinds[item.action]("; ".join(item.reasons), item.help) for item in failed}
+        alike = grouped(((*item.reasons, item.help) if len(self.items) > MANY else item.name, item) for item in failed)
         for items in alike.values():
             self._show(items, self.failures[items[0].name])
 

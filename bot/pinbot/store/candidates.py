@@ -38,6 +38,13 @@ class Candidates:
         """Return whether only the engine has the candidate. A followed image is in its registry, even for `try`."""
         return self.store.is_local and item.action == Action.BUILD
 
+    def selection(self, item: ImagePlan) -> str:
+        """Return the words that choose a candidate on a command line. Named alone, a child is built on the pins."""
+        if item.action == Action.TAKE and not self._config.recipes[item.name].follow:
+            return f"{item.name} --tag {item.tag}"
+        parents = [word for name in item.moving_parents for word in self.selection(self.items[name]).split()]
+        return " ".join(dict.fromkeys([*parents, item.name]))
+
     def digest_as_parent(self, name: str) -> str:
         """Return the digest that a moving image has in its children's fingerprints."""
         parent = self.items[name]

@@ -123,7 +123,7 @@ class EvidenceStore:
         gates = {verdict.platform: verdict for verdict in found if verdict.check == GATES}
         failed = sorted((verdict for verdict in found if verdict.result == FAILED), key=lambda each: not each.culprits)
         if failures := [failure(verdict, gates[verdict.platform]) for verdict in failed]:
-            help = f"'pinbot validate {item.selection}' tries again, on a machine that can run it, and shows the log"
+            help = f"to try again and see the log: 'pinbot validate {self._candidates.selection(item)}'"
             raise Refusal("; ".join(failures), help)
         self._refuse_gaps(item, slots, found)
         return found
@@ -146,8 +146,8 @@ class EvidenceStore:
         if others := [gap for gap, tag in gaps.items() if self._candidates.store.lacks_receipt(tag)]:
             raise Unproven(f"this run has no receipt for the evidence for {', '.join(others)}", NO_RECEIPT_HELP)
         help = (
-            f"run 'pinbot validate {item.selection}' on a machine that can; evidence from several adds up, "
-            "if they have the same variables as this one"
+            f"run 'pinbot validate {self._candidates.selection(item)}' on a machine that can; "
+            "evidence from several adds up, if they have the same variables as this one"
         )
         if not self._recipes[item.name].staging:
             help = (

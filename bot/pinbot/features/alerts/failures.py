@@ -37,10 +37,9 @@ def failures_of(run: Run, issue: AlertIssue, tag: str, *, ran_in_other_jobs: boo
     """
 
     def describe(item: ImagePlan) -> Failure:
-        reason, words = _diagnose(run, item, run.failures[item.name], ran_in_other_jobs=ran_in_other_jobs)
-        is_taken = item.action == Action.TAKE and not run.config.recipes[item.name].follow
-        taken = item.tag if is_taken else tag
-        flags = ["--tag", taken] if taken else ["--force"] if FORCED in item.reasons else []
+        reason, (command, *only) = _diagnose(run, item, run.failures[item.name], ran_in_other_jobs=ran_in_other_jobs)
+        words = [command, *run.candidates.selection(item).split(), *only]
+        flags = ["--tag", tag] if tag and "--tag" not in words else ["--force"] if FORCED in item.reasons else []
         retry = ["--retry"] if any(_was_declined(run, name) for name in (item.name, *item.moving_parents)) else []
         return Failure.of(reason, issue.command(*words, *flags, *retry))
 
@@ -49,20 +48,20 @@ def failures_of(run: Run, issue: AlertIssue, tag: str, *, ran_in_other_jobs: boo
 
 
 def _diagnose(run: Run, item: ImagePlan, error: PinbotError, *, ran_in_other_jobs: bool) -> tuple[str, list[str]]:
-    """Return why an image failed, and the command of the first stage that shows it again."""
-    reason, name = in_one_line(error), item.name
+    """Return why an image failed, and the command and flags of the first stage that shows it again."""
+    reason = in_one_line(error)
 
     def said_by(stage: str, platforms: list[str]) -> str:
         return _stored_reasons(run, item, stage, platforms) if ran_in_other_jobs else ""
 
     if not item.moves:
-        return reason, ["plan", name]
+        return reason, ["plan"]
     if isinstance(error, ServiceError):  # so nothing more can be looked up
-        return reason, ["bump", name]
-    if any(evidence.result == formats.FAILED for evidence in run.evidence.seen.get(name, {}).values()):
-        return reason, ["validate", name]
-    if failed := [parent for parent in run.graph.parents(name) if parent in run.failures]:
-        return f"it is built on {failed[0]}, which failed", ["bump", name]
+        return reason, ["bump"]
+    if any(evidence.result == formats.FAILED for evidence in run.evidence.seen.get(item.name, {}).values()):
+        return reason, ["validate"]
+    if failed := [parent for parent in run.graph.parents(item.name) if parent in run.failures]:
+        return f"it is built on {failed[0]}, which failed", ["bump"]
 
     unbuilt = []
     with contextlib.suppress(PinbotError):
@@ -71,10 +70,10 @@ def _diagnose(run: Run, item: ImagePlan, error: PinbotError, *, ran_in_other_job
         only = ["--platform", unbuilt[0]] if len(item.platforms) > 1 else []
         if ran_in_other_jobs:
             reason = said_by(BUILT, unbuilt) or f"{reason}; {_NO_REASON}"
-        return reason, ["build", name, *only]
+        return reason, ["build", *only]
     if isinstance(error, Unproven):
-        return said_by(VALIDATED, item.platforms) or reason, ["validate", name]
-    return said_by(PROMOTED, []) or reason, ["bump", name]
+        return said_by(VALIDATED, item.platforms) or reason, ["validate"]
+    return said_by(PROMOTED, []) or reason, ["bump"]
 
 
 def _was_declined(run: Run, name: str) -> bool:

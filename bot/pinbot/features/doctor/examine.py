@@ -45,8 +45,7 @@ def examine(project: Project) -> tuple[dict[str, list[Diagnosis]], bool]:
 def _collect(area: Area, project: Project, found: list[Diagnosis]) -> None:
     """Append an area's findings as they come, so that those before a hang are reported."""
     try:
-        for finding in area(project):
-            found.append(finding)
+        found.extend(area(project))
     except PinbotError as error:
         found.append(from_error("the rest", error))
 

@@ -8,7 +8,6 @@ from functools import partial
 
 from pinbot.core.config.config import Config
 from pinbot.core.formats import GATES, ROLLBACK_BRANCH, STAGING_CI
-from pinbot.core.pins.history import undone
 from pinbot.core.plan import Action, ImagePlan
 from pinbot.errors import Refusal, ServiceError, UsageError
 from pinbot.pipeline.constraints import source_for
@@ -122,7 +121,8 @@ def _fill_in_decisions(project: Project, destination: Destination, statuses: lis
         item, recipe = items[status.name], config.recipes[status.name]
         # What is not on the base branch yet cannot be proposed.
         is_trial = item.action == Action.BUILD and (item.uncommitted or not recipe.staging or not clone.is_on_base)
-        status.status, step = _STEPS.get(item.action, ("stale", f"pinbot {'try' if is_trial else 'bump'} {item.name}"))
+        command = f"pinbot try {item.name}" if is_trial else f"pinbot bump {planner.candidates.selection(item)}"
+        status.status, step = _STEPS.get(item.action, ("stale", command))
         status.next = step.format(name=item.name) or None
         if item.action == Action.UNKNOWN:
             status.errors, status.help = item.reasons, item.help
@@ -169,13 +169,13 @@ def _fill_in_image(project: Project, status: Status) -> None:
 
 
 def _find_newer(config: Config, newest: Newest, history: History | None, status: Status) -> None:
-    """Fill in staging's newest tag, unless the pin has gone back from it. The planner finds a followed one."""
+    """Fill in staging's newest tag, unless the pin has had it before. The planner finds a followed one."""
     recipe = config.recipes[status.name]
     if status.reference and recipe.staging and not recipe.follow:
         with _recording_errors(status):
             tag, status.skipped = newest.choose(status.name)
             past = history.of(status.name) if tag and history else []
-            status.newer_tag = None if tag in [pin.tag for pin in undone([each.pin for each in past])] else tag
+            status.newer_tag = None if any(change.pin and change.pin.tag == tag for change in past) else tag
 
 
 def _add_state_of_pin(status: Status) -> None:

@@ -123,9 +123,9 @@ class Newest:
             return None  # it has been accepted already
         if pinned and not has_stamps and 0 < image.created < pinned.created - _CLOCK_SLACK:
             return f"it was built on {_day(image.created)}, before the pinned image ({_day(pinned.created)})"
-        return self._failure(name, image)
+        return self._failure(name, tag, image)
 
-    def _failure(self, name: str, image: Image) -> str | None:
+    def _failure(self, name: str, tag: str, image: Image) -> str | None:
         """Return how an image failed validation, if it ever did, under whichever INI or commit."""
         digests = {image.digest, *(platform.digest for platform in image.platforms.values())}
         prefixes = tuple(evidence_tag(digest, key="") for digest in digests)
@@ -133,10 +133,8 @@ class Newest:
         stored = [staging.tagged(tag) for tag in self._evidence_tags(name) if tag.startswith(prefixes)]
         for evidence in parallel_map(lambda tag: self._store.read_document(tag, Evidence), stored):
             if evidence and evidence.result == FAILED and evidence.check != SAME_CONTENT and evidence.digest in digests:
-                problems = one_line("; ".join(evidence.problems))
-                return (
-                    f"it failed validation ({one_line(title(evidence))}: {problems}); name it with --tag to try again"
-                )
+                problems = one_line(f"{title(evidence)}: {'; '.join(evidence.problems)}")
+                return f"it failed validation ({problems}); 'pinbot bump {name} --tag {tag}' tries again"
         return None
 
     def _evidence_tags(self, name: str) -> list[str]:

@@ -41,8 +41,7 @@ def read_ahead(request: Request, destination: Destination) -> None:
             with contextlib.suppress(PinbotError):  # it is raised again for the image that it belongs to
                 destination.images.get(config.pinned[name])
 
-    def read_pins() -> None:
-        with contextlib.suppress(PinbotError):  # a name that only the source's INI has
-            parallel_map(read, config.select(request.names))
-
-    run_both(lambda: destination.proposal, read_pins)
+    names = []
+    with contextlib.suppress(PinbotError):  # a name that only the source's INI has
+        names = config.select(request.names)
+    run_both(lambda: destination.proposal, lambda: parallel_map(read, names))

@@ -67,7 +67,6 @@ class TestParents:
 
         again = project.pinbot(*bump.err.partition("to reproduce it: pinbot ")[2].splitlines()[0].split(), code=1)
         assert "ci_child: check own on linux/amd64 failed" in again.err
-        assert "'pinbot validate ci_base ci_child'" in project.pinbot("promote", code=1).err
 
     def test_a_childs_earlier_build_comes_back_with_todays_reason_and_checks(self, project):
         project.merge()

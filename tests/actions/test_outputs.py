@@ -51,7 +51,7 @@ def test_the_bases_are_those_that_exist_and_a_refused_dispatch_says_what_the_tok
 
     result = step("bases", "--json", "--dispatch", "bump.yml", code=3)
 
-    assert result.json == ["main", "release/1.0"] and "the base gone does not exist" in result.err
+    assert result.json == ["main", "release/1.0"] and "the base branch gone does not exist" in result.err
     assert result.outputs == {"on-base": "false", "other-bases": "true"}
     assert "cannot start bump.yml on release/1.0" in result.err and "'actions: write'" in result.err
 

@@ -215,6 +215,18 @@ def test_every_table_fits_80_columns_and_a_pipe_gets_whole_values(project, push,
     assert "\x1b[31m" not in on_terminal("status", "ci_gpu", env={"NO_COLOR": "1"})[1]
 
 
+def test_a_bump_with_no_remote_shows_its_page_on_a_terminal_without_markup(project, on_terminal):
+    project.with_images("ci_cpu")
+
+    code, shown = on_terminal("bump", columns=80)
+
+    page = re.sub(r"\x1b\[[0-9;]*m", "", shown).partition("Bump ci_cpu to ")[2]
+    tag = page.split()[0]
+    assert code == 0 and re.search(rf"^ci_cpu  {tag}\b", page, re.MULTILINE) and "built-in gates  linux/" in page
+    assert not re.search(r"[|`*\\]", page)
+    assert all(len(line) <= 80 for line in page.splitlines() if "@sha256:" not in line)
+
+
 def test_a_terminal_gets_no_header_over_a_column_that_is_empty_or_has_moved(project, push, pin, on_terminal):
     def lines(*command):
         return re.sub(r"\x1b\[[0-9;]*m", "", on_terminal(*command, columns=80)[1]).splitlines()

@@ -17,3 +17,9 @@ def test_an_invisible_character_is_spelled_out(show):
 def test_other_scripts_and_the_guard_against_mentions_are_kept():
     text = markdown.unlinked("Größe שלום 测试 @acme/everyone")
     assert clean(text) == text
+
+
+@pytest.mark.parametrize("words", ["a_b *c* | d", r"C:\new **x**", "# <summary> @acme", "$HOME & [x](y)"])
+def test_markdown_shown_as_plain_text_gives_the_words_back(words):
+    assert markdown.plain(f"### **{markdown.text(words)}**") == words
+    assert markdown.plain(markdown.code(words)) == words.replace("|", "¦")

@@ -150,7 +150,7 @@ def show_published(published: Published) -> None:
     elif published.outcome == "closed":
         terminal.show(f"\n{published.branch} has nothing left to propose, and was deleted:\n{published.body}")
     elif published.changed:
-        terminal.show(f"\n# {published.title}\n\n{published.body}")
+        terminal.show_markdown(f"\n# {published.title}\n\n{published.body}")
         progress.say(f"\n{published.next_step}")
     elif published.outcome == "unchanged":
         terminal.show(f"\n{published.branch} is waiting to be merged.")

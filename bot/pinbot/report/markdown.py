@@ -20,6 +20,11 @@ def text(words: str, length: int = 400) -> str:
     return re.sub(r"([\\`*_\[\]<>|~&$])", r"\\\1", unlinked(one_line(words, length)))
 
 
+def plain(markdown: str) -> str:
+    """Return the words of this module's Markdown, without its escapes, code spans, bold, headings and folds."""
+    return re.sub(r"\\(.)|`([^`]*)`|\*\*|(?m:^#+ )|</?(?:details|summary)>", r"\1\2", markdown).replace(JOINER, "")
+
+
 def code(words: str, length: int = 200) -> str:
     """Return text as a code span. There, nothing has meaning but a backtick, and in a table a pipe."""
     line = one_line(words, length).replace("`", "'").replace("|", "¦")

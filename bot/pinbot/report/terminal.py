@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Sequence
 from itertools import accumulate
 
-from pinbot.report import actions
+from pinbot.report import actions, markdown
 from pinbot.util.text import clean
 
 _GAP = 2  # between columns
@@ -56,6 +56,20 @@ def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) + _GAP for column in zip(titles, *cells, strict=True)]
     for row in (titles, *cells):
         show("".join(map(str.ljust, row, widths)).rstrip())
+
+
+def show_markdown(page: str) -> None:
+    """Print a page that pinbot wrote. A terminal gets it without the markup, and with tables that fit."""
+    if not sys.stdout.isatty():
+        show(page)
+        return
+    for block in filter(markdown.plain, page.split("\n\n")):
+        if block.startswith("| "):
+            header, *rows = (list(map(markdown.plain, line[2:-2].split(" | "))) for line in block.splitlines())
+            show_table(header, rows[1:])  # less the line of dashes
+            show("")
+        else:
+            show(f"{markdown.plain(block)}\n")
 
 
 def _show_on_terminal(columns: list[tuple[str, ...]]) -> None:

@@ -136,6 +136,17 @@ def test_separate_jobs_build_a_changed_child_on_the_pin_of_a_parent_that_stays(p
     assert actions_of(project) == {"current"}
 
 
+def test_a_parent_is_compared_once_though_its_child_asks_too(project):
+    push_base(project, "first")
+    dockerfile = {"images/ci_cpu/Dockerfile": "FROM @REGISTRY@/base:1\nCOPY version /version\n"}
+    project.with_images("ci_cpu", more=CHILD, files=dockerfile | CHILD_FILES)
+    project.pinbot("bump")
+    project.merge()
+    push_base(project, "second")
+
+    assert project.pinbot("bump", "--jobs", "2").err.count("ci_cpu: its content on") == 1
+
+
 def test_a_group_moves_only_if_a_member_differs_on_some_platform(project):
     def push_bases(label, arm_release):
         push_base(project, label)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
@@ -29,7 +30,7 @@ from pinbot.store.stores import Store
 from pinbot.store.summaries import Summaries
 from pinbot.tree.source import Source
 from pinbot.util.grouping import grouped
-from pinbot.util.parallel import LOOKUPS, once_property, parallel_map
+from pinbot.util.parallel import LOOKUPS, Once, once_property, parallel_map
 from pinbot.util.text import first_few
 
 if TYPE_CHECKING:
@@ -118,6 +119,7 @@ class Run:
         self.failures: dict[str, PinbotError] = {}
         self.unchanged: dict[str, Refresh] = {}  # the refreshes that gave the pinned content
         self.staying: dict[str, Reference] = {}  # what those keep, and the children that need no build after them
+        self.turns_to_compare: Once[threading.Lock] = Once()
         candidates.items |= {item.name: item for item in self.items}
         if destination.stem:
             candidates.store.side_branch = destination.stem

@@ -3,6 +3,8 @@
 Only a build tells, so a plan cannot. Each stage asks here, and gets the same answer from the same builds.
 """
 
+import threading
+
 from pinbot.core.contents.differences import LOGS_AND_CACHES, changes_that_matter, settings_of
 from pinbot.core.formats import FAILED, PASSED, SAME_CONTENT
 from pinbot.core.inputs.fingerprint import hash_of
@@ -80,7 +82,8 @@ def _refresh_with_pinned_content(run: Run, item: ImagePlan) -> Refresh | None:
         return None
     # A job compares its own platform even if others are still missing, which spares later jobs the download.
     built = set(item.platforms) - set(run.candidates.unbuilt(item))
-    is_same = parallel_map(lambda platform: _has_pinned_content(run, item, pinned, platform), built)
+    with run.turns_to_compare.get(item.name, threading.Lock):  # its other platforms and its children ask too
+        is_same = parallel_map(lambda platform: _has_pinned_content(run, item, pinned, platform), built)
     if not all(is_same) or built != set(item.platforms):
         return None
     build = run.candidates.image(item)

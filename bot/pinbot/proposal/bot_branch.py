@@ -184,8 +184,9 @@ def _read_tips(clone: Clone, stem: str) -> dict[str, str]:
     default, tips = clone.remote.branches(f"{stem}*", "" if clone.bases.uses_remote_default else clone.base)
     clone.bases.note_default(default)
     if clone.base not in tips:
+        branch = f"branch '{clone.base}'" if clone.base else "default branch"
         help = "push it, or name another as 'base' under [pinbot]"
-        raise UsageError(f"the remote has no branch '{clone.base or 'HEAD'}' to propose against", help)
+        raise UsageError(f"the remote has no {branch} to propose against", help)
     if default in (stem, clone.settings.staging_branch):
         raise UsageError(f"'{default}' is the default branch", "pinbot rewrites its branches; give each its own")
     return tips

@@ -19,7 +19,7 @@ from pinbot.report import progress
 from pinbot.services.registry.copy import Copier
 from pinbot.services.registry.errors import Corrupt
 from pinbot.services.registry.transport import Upload
-from pinbot.store.scratch import Scratch
+from pinbot.store.file_tables import Scratch
 from pinbot.util.parallel import parallel_map
 from pinbot.util.text import one_line, size
 

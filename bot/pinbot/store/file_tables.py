@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import re
+import tarfile
 import tempfile
 import threading
 import zlib
@@ -14,13 +15,14 @@ from collections.abc import Generator, Iterable
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from pinbot import __version__
 from pinbot.core import contents, formats
-from pinbot.core.contents.archive import Archive, Unreadable, past_limit
-from pinbot.core.contents.layer import Layer, merge, read_layer
+from pinbot.core.contents.archive import Archive, Stream, Unreadable, past_limit
+from pinbot.core.contents.layer import Layer, merge, read_layer, split_time
 from pinbot.core.contents.managers import packages_in
+from pinbot.core.contents.patch import Entries, headers
 from pinbot.core.contents.table import Contents, Elf, Entry
 from pinbot.core.oci.manifest import Json, PlatformImage, hex_of
 from pinbot.core.oci.reference import DIGEST, Reference
@@ -28,9 +30,9 @@ from pinbot.errors import Refusal
 from pinbot.services.docker import local
 from pinbot.services.registry.client import Registry
 from pinbot.services.registry.errors import retrying
-from pinbot.store.scratch import Scratch
 from pinbot.util import limits
 from pinbot.util.parallel import Once, once_property, parallel_map
+from pinbot.util.text import one_line
 
 _READERS = 4  # layers at a time, for all images together
 
@@ -89,6 +91,48 @@ class TableCache:
 
     def _path(self, digest: str) -> Path:
         return self._folder / formats.TABLE_FILE.format(readers=self._readers, digest=hex_of(digest))
+
+
+class Scratch:
+    """A folder with the bytes of some files, from which it writes layers. `FileTables.collect` fills it."""
+
+    def __init__(self, folder: Path, entries: Iterable[Entry]) -> None:
+        self._folder = folder
+        self.missing = {_key(entry): entry.size for entry in entries if entry.size}
+
+    def needs(self, layer: Layer) -> bool:
+        return any(_key(entry) in self.missing for folder in layer.folders.values() for entry in folder.values())
+
+    def take_from(self, pieces: Iterable[bytes], length: int) -> None:
+        """Keep the missing files that a layer's blob holds. Each is known by its hash, whatever its path."""
+        sizes, draft = set(self.missing.values()), self._folder / "draft"
+        for path, header, content in Archive(pieces, length):
+            if header.size not in sizes:
+                continue
+            stream = Stream(content)
+            head = stream.read(min(header.size, 16))
+            timeless, source_time = split_time(path, head)
+            running = hashlib.sha256(timeless)
+            with draft.open("wb") as file:
+                file.write(head)
+                for piece in stream.pieces(header.size):
+                    running.update(piece)
+                    file.write(piece)
+            name = _key(Entry("", hash=running.hexdigest(), source_time=source_time))
+            if name in self.missing:
+                draft.rename(self._folder / name)
+                del self.missing[name]
+                if not self.missing:
+                    return
+
+    def write_layer(self, layer: Entries, output: IO[bytes]) -> None:
+        """Write what `patch` returned as a plain tar. The same entries give the same bytes."""
+        with tarfile.open(fileobj=output, mode="w|", format=tarfile.PAX_FORMAT, encoding="utf-8") as tar:
+            for header, entry in headers(layer):
+                if _key(entry) in self.missing:
+                    raise Refusal(f"no layer holds the content of /{one_line(header.name)}", "try again")
+                with (self._folder / _key(entry)).open("rb") if header.size else contextlib.nullcontext() as content:
+                    tar.addfile(header, content)
 
 
 class FileTables:
@@ -221,3 +265,7 @@ def _decode(*fields: Any) -> Entry:
 
 def _tuples(value: Any) -> Any:
     return tuple(map(_tuples, value)) if isinstance(value, list) else value
+
+
+def _key(entry: Entry) -> str:
+    return f"{entry.hash}-{entry.source_time}"

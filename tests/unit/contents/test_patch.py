@@ -12,7 +12,7 @@ from pinbot.core.contents.differences import changed_paths
 from pinbot.core.contents.layer import merge, read_layer
 from pinbot.core.contents.patch import patch
 from pinbot.errors import Refusal
-from pinbot.store.scratch import Scratch
+from pinbot.store.file_tables import Scratch
 from support.images.members import file, folder, hard_link, symlink, tar
 from support.images.trees import tree
 

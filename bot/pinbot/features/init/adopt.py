@@ -1,32 +1,37 @@
-"""Works out what `init` adds to an INI, from the Dockerfiles and pins that a repository has."""
+"""Works out what `init` adds to an INI, from the Dockerfiles, compose and bake files and pins that a repository has."""
 
 import os
+import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
+from pinbot.core.config.config import Config
 from pinbot.core.config.conventions import (
     looks_like_staging,
     repository_for,
     require_not_nested_on_hub,
     usual_repository,
 )
+from pinbot.core.config.recipes import Recipe
 from pinbot.core.oci.reference import Reference
 from pinbot.core.pins.edits import add_sections, set_values
 from pinbot.core.pins.ini import Ini
-from pinbot.errors import Refusal, UsageError
+from pinbot.errors import PinbotError, Refusal, UsageError
 from pinbot.features.init.advice import bare_tags, suggest_copies, suggest_for_tags
-from pinbot.features.init.bake import bake_sections
 from pinbot.features.init.data import DataSearch, NewImage, pins_in_yaml
-from pinbot.features.init.dockerfiles import find_dockerfiles, reasons_to_skip, stem
+from pinbot.features.init.dockerfiles import find_dockerfiles, image_name, is_for_another_use, reasons_to_skip, stem
 from pinbot.features.init.files import OwnFiles
 from pinbot.features.init.notes import Notes
-from pinbot.features.init.recipe import guess_recipe
+from pinbot.features.init.recipe import guess_recipe, platform_in
 from pinbot.project import data_files
 from pinbot.project.location import Location
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
 from pinbot.services.github.address import address_of
 from pinbot.util.text import first_few
+
+_BAKE_FILE = re.compile(r"(?:[\w./-]+/)?(?:(?:docker-)?compose([\w.-]*)\.ya?ml|docker-bake([\w.-]*)\.(?:hcl|json))")
 
 
 class Adoption:
@@ -41,7 +46,7 @@ class Adoption:
         _require_usable_templates(given, ini)
         self._old = old = data_files.config_in_work_tree(self._files.git, ini)
 
-        sections, targets = bake_sections(self._files, old, self.notes)
+        sections, targets = _bake_sections(self._files, old, self.notes)
         images = self._new_images(targets)
         if not (images or targets or old.recipes):
             helps = (advice for _, advice in bare_tags(self._files))
@@ -172,3 +177,56 @@ def _require_usable_templates(given: dict[str, str], ini: Ini) -> None:
         for section in ini.of_kind("pinbot"):
             if key not in section.entries or section.entries[key].value != template:
                 raise UsageError("the INI has a [pinbot] section already", f"set '{key}' there", section.place)
+
+
+def _bake_sections(files: OwnFiles, old: Config, notes: Notes) -> tuple[dict[str, dict[str, str]], dict[str, str]]:
+    """Return a section for each file that bake can read, and the Dockerfile of each image that they give.
+
+    There is none where a file's Dockerfiles have recipes, or there are pins.
+    """
+    paths = [path for path in files.paths if _BAKE_FILE.fullmatch(path) and path not in old.data_files]
+    paths = [path for path in paths if not is_for_another_use(path) and ".override." not in path]
+    if paths and old.pinned:
+        notes.say(f"skipped {first_few(paths)} (there are pins): to adopt one, add a recipe with 'bake: FILE#TARGETS'")
+        return {}, {}
+    used = {recipe.dockerfile for recipe in old.recipes.values()}
+    readable = {path: recipes for path in paths if (recipes := _recipes_of(files, path, notes))}
+    sections = {}
+    dockerfiles: dict[str, str] = {}
+    for path, recipes in readable.items():
+        if not used.isdisjoint(recipe.dockerfile for recipe in recipes):
+            continue
+        label = _label(path, list(readable))
+        ending = f"-{label}" if label and (len(readable) > 1 or old.recipes) else ""
+        keys = sections[f"image {{target}}{ending}"] = {"bake": _with_override(files, path)}
+        if (platform := platform_in(label)) and not any(recipe.platforms for recipe in recipes):
+            keys["platforms"] = platform
+        dockerfiles |= {recipe.name + ending: recipe.dockerfile for recipe in recipes}
+        notes.say(f"{first_few([recipe.name + ending for recipe in recipes], 4)}: the default targets of {path}")
+        tagged = [(recipe.name, tag) for recipe in recipes if recipe.bake for tag in recipe.bake.tags]
+        for target, reference in tagged[:1]:
+            line = f"aliases: {posixpath.basename(reference).partition(':')[2] or 'latest'} if target={target}"
+            notes.unsure(path, f"its tags are not pushed; to keep a name such as {reference}, add '{line}'")
+    return sections, dockerfiles
+
+
+def _recipes_of(files: OwnFiles, path: str, notes: Notes) -> list[Recipe]:
+    ini = add_sections(Ini(b"", path), {"image {target}": {"bake": _with_override(files, path)}})
+    try:
+        return list(data_files.config_in_work_tree(files.git, ini).recipes.values())
+    except PinbotError as error:
+        notes.say(f"skipped {path}: {error.message.removeprefix('[image {target}] bake: ')}; {error.help}")
+        return []
+
+
+def _with_override(files: OwnFiles, path: str) -> str:
+    """Return the files to give to bake. Docker reads an override file by itself only where no file is named."""
+    override = "{}.override{}".format(*posixpath.splitext(path))
+    return f"{path}, {override}" if override in files.paths else path
+
+
+def _label(path: str, paths: list[str]) -> str:
+    """Return what tells a file's images from another's: the end of its name, or else its whole path."""
+    endings = {each: "".join(match.groups("")).strip("._-") for each in paths if (match := _BAKE_FILE.fullmatch(each))}
+    text = endings[path] if list(endings.values()).count(endings[path]) == 1 else path
+    return text and image_name(text)

@@ -22,8 +22,7 @@ from pinbot.core.validation.search import Search, Unknown
 from pinbot.pipeline.validate.sandbox import Sandbox, Subject
 from pinbot.report import progress
 from pinbot.report.log import open_log
-from pinbot.store.file_tables import FileTables
-from pinbot.store.scratch import Scratch
+from pinbot.store.file_tables import FileTables, Scratch
 from pinbot.util.text import count, duration, first_few
 
 CANNOT_TELL = 125  # the exit code by which a command skips a step of `git bisect run`

@@ -56,7 +56,7 @@ def test_a_merge_request_from_its_opening_to_its_merge(project, host):
         project.git("switch", "--quiet", "--detach")  # as CI checks out
 
     project.with_images("ci", settings="labels: images")
-    assert "the remote has no branch" in project.pinbot("bump", code=2).err
+    assert "the remote has no default branch" in project.pinbot("bump", code=2).err
     change(1)
     opened = project.pinbot("bump", "--json").json["pull_request"]
     assert (opened["outcome"], opened["url"]) == ("opened", URL) and not project.git("branch", "--list", "pinbot/*")

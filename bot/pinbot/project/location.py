@@ -15,8 +15,8 @@ class Location:
         self._named = file
         self.root = _root_above(os.path.dirname(os.path.realpath(file)) if file else os.getcwd())
         present = [path for path in USUAL_PATHS if os.path.exists(os.path.join(self.root, path))]
-        self.usual_path = present[0] if present else ""  # of the INI that is read when none is named
-        self.path = os.path.realpath(file or os.path.join(self.root, self.usual_path or USUAL_PATHS[0]))
+        self.usual_path = present[0] if present else USUAL_PATHS[0]  # of the INI that is read when none is named
+        self.path = os.path.realpath(file or os.path.join(self.root, self.usual_path))
         self.shown = file or os.path.relpath(self.path)  # for messages
 
     @property

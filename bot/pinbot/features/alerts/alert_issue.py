@@ -12,7 +12,7 @@ from pinbot.core.config.settings import parse_bases
 from pinbot.errors import UsageError
 from pinbot.features.alerts.alert import BUMP, Alert, issue_body, issue_title
 from pinbot.project.bases import Bases
-from pinbot.project.location import USUAL_PATHS, Location
+from pinbot.project.location import Location
 from pinbot.report import actions, progress
 from pinbot.services.git.remote import Remote
 from pinbot.services.git.repository import Git
@@ -49,7 +49,7 @@ class AlertIssue:
     @property
     def scope(self) -> Scope:
         ini = self._location.in_repository
-        return Scope.of(self.bases.current, ini, is_usual=ini == (self._location.usual_path or USUAL_PATHS[0]))
+        return Scope.of(self.bases.current, ini, is_usual=ini == self._location.usual_path)
 
     def command(self, *words: str) -> str:
         """Return the command line that runs `words` for this INI, in a checkout of its base branch."""

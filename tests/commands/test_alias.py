@@ -43,7 +43,7 @@ def test_aliases_follow_a_merge_and_a_rollback_and_nothing_before(project, githu
     project.pinbot("set", "ci", f"{project.registry}/ci:latest", code=2)
     project.pinbot("set", "ci", f"{project.registry}/ci:{TWO}", "--copies")
     project.commit()
-    assert "newer is not a base" in project.pinbot("alias", code=1).err
+    assert "newer is not a base branch" in project.pinbot("alias", code=1).err
     assert lagging(project) == [] and project.read("run.sh").endswith("/ci:latest\n")
     project.git("switch", "--quiet", "main")
     project.git("merge", "--quiet", "newer")

@@ -88,7 +88,7 @@ def require_current(proposal: Proposal) -> None:
         raise UsageError(
             f"{proposal.branch} is based on a newer {proposal.base} than this checkout",
             f"pull {proposal.base} first, so that newer pins are not undone; "
-            "for another branch's own images, add --changed or --here; for another base, --base",
+            "for another branch's own images, add --changed or --here; for another base branch, --base",
         )
 
 

@@ -67,7 +67,7 @@ def _require_merged(clone: Clone, tips: dict[str, str]) -> str:
     branch, target = bases.checkout
     if target or (branch and not bases.is_checked_out):
         raise Refusal(
-            f"{branch} is not a base, and aliases follow only merged pins",
+            f"{branch} is not a base branch, and aliases follow only merged pins",
             "merge it, and run this on a base branch; 'base' under [pinbot] lists those",
         )
     base, head = bases.current, git.head.id

@@ -243,7 +243,7 @@ def require_platform(images: ImageReader, base: BaseImage, pinned: Reference, pl
         raise Refusal(f"its base image {base.image} is gone since the plan was made", "plan again", base.place)
     if base.is_from and platform not in image.platforms:
         problem = f"its base image {base.image} has no {platform}, only {first_few(sorted(image.platforms), 8)}"
-        help = f"change the recipe's 'platforms', or choose another base, perhaps under 'args.{platform}'"
+        help = f"change the recipe's 'platforms', or choose another base image, perhaps under 'args.{platform}'"
         raise Refusal(problem, help, base.place)
 
 

@@ -71,7 +71,7 @@ def staged(project, proxy, registry):
 
 
 def test_a_tag_that_moves_during_a_bump_changes_nothing(project, proxy, staged):
-    proxy.after = lambda request: "/manifests/evidence-" in request.path and staged.push(version="2")
+    proxy.rival = lambda request: "/manifests/evidence-" in request.path and staged.push(version="2")
 
     staged.run()
 

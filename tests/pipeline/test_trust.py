@@ -98,7 +98,7 @@ def test_a_build_and_index_that_are_replaced_as_they_arrive_reach_neither_produc
         ):
             forged.append(staging.forge_build())
 
-    proxy.after = forge
+    proxy.rival = forge
     project.pinbot("bump")
 
     assert images.digest_of(staging.at(staging.tags("fp-")[0])) in forged

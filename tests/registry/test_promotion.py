@@ -195,7 +195,7 @@ def test_leaves_a_tag_that_is_taken_during_the_promotion(proxy, staged, taken_be
 def test_pins_nothing_that_reads_back_as_another_digest(project, proxy, staged):
     staged.push()
     staged.configure()
-    proxy.after = lambda request: request.method == "PUT" and request.path.endswith(TAG) and occupy(staged)
+    proxy.rival = lambda request: request.method == "PUT" and request.path.endswith(TAG) and occupy(staged)
 
     assert "reads back as sha256:" in staged.run(code=3).err
     assert project.git("branch", "--list", "pinbot/*") == ""

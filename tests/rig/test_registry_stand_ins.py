@@ -1,5 +1,6 @@
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
@@ -131,6 +132,28 @@ def test_a_crash_in_a_hook_is_raised_on_exit(real, http):
     with pytest.raises(AssertionError, match="ZeroDivisionError"), Proxy(real.host) as proxy:
         proxy.after = lambda request: 1 / 0
         http.get(f"{proxy.url}/v2/")
+
+
+def test_a_rival_has_the_registry_to_itself(real, proxy):
+    seen = []
+
+    def rival(request):
+        before = images.tags_of(real.host, "rivals")
+        time.sleep(0.05)
+        seen.append((len(before), len(images.tags_of(real.host, "rivals"))))
+
+    digest = images.push_image(real.host, "rivals")["digest"]
+    proxy.rival = lambda request: request.method == "PUT" and rival(request)
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda tag: images.retag(f"{proxy.host}/rivals@{digest}", tag), "abc"))
+
+    assert seen == [(1, 1), (2, 2), (3, 3)]
+
+
+def test_the_tests_own_client_reads_again_after_a_500(proxy):
+    proxy.intercept = once("GET", "/manifests/", Reply(500))
+    assert images.manifest_of(f"{proxy.host}/seed:v1")["layers"][0]["digest"] == LAYER
+    assert [request.status for request in proxy.requests] == [500, 200]
 
 
 def test_tags_come_in_pages(proxy):

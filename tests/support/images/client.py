@@ -4,11 +4,15 @@ import json
 from urllib.parse import urljoin
 
 import requests
+from requests.adapters import HTTPAdapter, Retry
 
 from support import oci
 
 _session = requests.Session()
 _session.trust_env = False
+# The real registry answers 500 for what is being written again, such as by the last request of a killed run.
+_retry = Retry(3, read=False, status_forcelist=[500], backoff_factor=0.1, respect_retry_after_header=False)
+_session.mount("http://", HTTPAdapter(max_retries=_retry))
 
 
 def _call(method, url, allow=(), **options):

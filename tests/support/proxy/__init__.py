@@ -42,6 +42,7 @@ class Proxy(Server):
     untag_first = False  # as Artifact Registry: a digest is deleted only once its tags have been
     read_only = None  # regex of repositories that refuse writes
     corrupt = frozenset()  # digests whose bytes are altered on the way out
+    rival = None  # another writer: it is called after each request for a manifest, while no other is under way
 
     def __init__(self, upstream_host, **quirks):
         if unknown := quirks.keys() - vars(Proxy).keys():
@@ -56,6 +57,7 @@ class Proxy(Server):
         self._pushed_to = set()
         self._untagged = set()  # the real registry cannot delete a tag alone
         self._tagging = threading.Lock()
+        self._turn = threading.Lock()
         self._rate = Rate()
         self.storage = Storage(self)
         self.storage_requests = self.storage.requests
@@ -79,6 +81,14 @@ class Proxy(Server):
         self._bearer.expire()
 
     def handle(self, request):
+        if not (self.rival and "/manifests/" in request.path):
+            return self._route(request)
+        with self._turn:  # the real registry rewrites a tag or manifest in place, and fails those who read it meanwhile
+            response = self._route(request)
+            self.rival(request)
+        return response
+
+    def _route(self, request):
         self._bearer.dialect = self.dialect
         if self.bearer and request.path == "/token" and request.method == "GET":
             return self._bearer.issue(request, self.accounts or {(self.username, self.password): ""})

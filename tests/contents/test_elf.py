@@ -130,8 +130,14 @@ def test_a_damaged_file_says_so(tmp_path):
     assert read(whole[:-100]) == read(whole)  # the loader needs no section headers
 
 
+def by_cuobjdump(path):
+    dump = run(path.parent, tools.folder("nvcc") / "cuobjdump", path)
+    listed = re.findall(r"Fatbin (elf|ptx) code:\n=+\narch = sm_(\w+)", dump)
+    return sorted(f"{'sm' if kind == 'elf' else 'compute'}_{arch}" for kind, arch in listed)
+
+
 def test_kernels_are_those_that_cuobjdump_lists(tmp_path):
-    nvcc, cuobjdump = (tools.folder("nvcc") / name for name in ("nvcc", "cuobjdump"))
+    nvcc = tools.folder("nvcc") / "nvcc"
     (tmp_path / "kernel.cu").write_text("__global__ void add(float *x) { x[threadIdx.x] += 1; }\n")
     builds = {
         "--no-compress": {"75": "sm_75", "80": "[sm_86,compute_80]"},
@@ -141,8 +147,7 @@ def test_kernels_are_those_that_cuobjdump_lists(tmp_path):
         flags = [f"-gencode=arch=compute_{virtual},code={code}" for virtual, code in targets.items()]
         run(tmp_path, nvcc, "kernel.cu", "-c", "-Xcompiler=-fPIC", compression, *flags)
         run(tmp_path, "gcc", "-shared", "kernel.o", "-o", "lib.so")
-        listed = re.findall(r"Fatbin (elf|ptx) code:\n=+\narch = sm_(\w+)", run(tmp_path, cuobjdump, "lib.so"))
-        expected = sorted(f"{'sm' if kind == 'elf' else 'compute'}_{arch}" for kind, arch in listed)
+        expected = by_cuobjdump(tmp_path / "lib.so")
 
         assert expected == sorted(re.findall(r"\w+", " ".join(targets.values())))
         for chunk in (7, 4096, MB):
@@ -150,3 +155,16 @@ def test_kernels_are_those_that_cuobjdump_lists(tmp_path):
 
     run(tmp_path, nvcc, "kernel.cu", "-cubin")
     assert read((tmp_path / "kernel.cubin").read_bytes()) is None
+
+
+def test_the_device_runtime_and_its_many_architectures_do_not_pass_for_a_librarys_own_kernels(tmp_path):
+    """A kernel that launches another needs that runtime. All of it stays in the file, beside what was linked."""
+    (tmp_path / "kernel.cu").write_text("__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n")
+    (tmp_path / "padding.c").write_text(f"char padding[{20 * MB}] = {{1}};\n")
+    flags = "-shared", "-Xcompiler=-fPIC", "-rdc=true", "-gencode=arch=compute_89,code=sm_89"
+    run(tmp_path, tools.folder("nvcc") / "nvcc", "kernel.cu", "padding.c", *flags, "-o", path := tmp_path / "lib.so")
+    assert "sm_75" in run(tmp_path, tools.folder("nvcc") / "cuobjdump", "-all", "-lelf", path)
+
+    for edit in ([], ["--set-rpath", "$ORIGIN/../other.libs"]):
+        run(tmp_path, tools.folder("elf-samples") / "patchelf", *edit, path)
+        assert list(read(path.read_bytes()).kernels) == by_cuobjdump(path) == ["sm_89"]

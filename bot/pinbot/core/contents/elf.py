@@ -77,9 +77,11 @@ class ElfReader:
         header = self._blocks[0][:64]
         if not header.startswith(MAGIC):
             return None
-        found = Elf(elf_architecture(header) or "", kernels=self._kernels.found)
+        found = Elf(elf_architecture(header) or "")
         try:
             file = _File(self._read)
+            if self._kernels.found:  # what the device linker took in stays in the file, with code for every GPU
+                found = found._replace(kernels=self._kernels.outside(file.section("__nv_relfatbin")))
             return file.describe(found, self._size) if file.is_program else None
         except _Damage as damage:
             return found._replace(damage=str(damage))
@@ -150,7 +152,7 @@ class _File:
         if word not in (1, 2) or order not in (1, 2):
             raise _Damage("its header is not valid")
         self._is_64, self._order = word == 2, "<" if order == 1 else ">"
-        kind, machine, _, phoff, shoff, phnum, shnum = self._unpack("16xHH4xNNN8xH2xH", 0)
+        kind, machine, _, phoff, shoff, phnum, shnum, self._names_index = self._unpack("16xHH4xNNN8xH2xHH", 0)
         self.is_loadable = kind in (_ET_EXEC, _ET_DYN) and machine not in (_EM_CUDA, _EM_AMDGPU)
         self._segments_span = phoff, phnum * (56 if self._is_64 else 32)
         self.sections_span = shoff, shnum * (64 if self._is_64 else 40)
@@ -159,7 +161,7 @@ class _File:
     @property
     def is_program(self) -> bool:
         """Whether it has code for the loader. A debug file has a program's headers, and its code is left out."""
-        return self.is_loadable and not any(row[:2] == (_SHT_NOBITS, _SHF_CODE) for row in self._sections())
+        return self.is_loadable and not any(row[1:3] == (_SHT_NOBITS, _SHF_CODE) for row in self._sections())
 
     def describe(self, found: Elf, size: int) -> Elf:
         """Return `found` with all that the loader reads."""
@@ -200,9 +202,9 @@ class _File:
     def table_spans(self) -> Iterator[_Span]:
         """Yield the parts of the file that `describe` reads, as far as they are known. Raise _Damage at the rest."""
         yield self._segments_span
-        yield self.sections_span
+        yield self.sections_span[0] - _NEARBY, self.sections_span[1] + _NEARBY  # with the names, which come first
         # Go's linker puts the section headers first, and the tables in the middle.
-        for kind, flags, offset, size in self._sections():
+        for _, kind, flags, offset, size in self._sections():
             if flags and kind in (_SHT_STRTAB, _SHT_VERDEF, _SHT_VERNEED):
                 yield offset, size
         yield from ((each.offset, _NEARBY) for each in self.segments() if each.kind in (_PT_DYNAMIC, _PT_INTERP))
@@ -215,13 +217,22 @@ class _File:
             return [_Segment(*row) for row in self._rows("IIQQ8xQ16x", *self._segments_span)]
         return [_Segment(row[0], row[4], *row[1:4]) for row in self._rows("III4xI4xI4x", *self._segments_span)]
 
-    def _sections(self) -> list[tuple[int, int, int, int]]:
-        """Return each section's type, flags, offset and size, if they can be read: the loader does without them."""
+    def section(self, name: str) -> range:
+        """Return the offsets of a section's bytes, or none."""
+        rows = self._sections()
+        with contextlib.suppress(_Damage, IndexError):
+            for index, _, _, offset, size in rows:
+                if self._string(rows[self._names_index][3] + index) == name:
+                    return range(offset, offset + size)
+        return range(0)
+
+    def _sections(self) -> list[tuple[int, int, int, int, int]]:
+        """Return each section's name, type, flags, offset and size, if readable: the loader does without them."""
         try:
-            rows = self._rows("4xINNNN8xNN", *self.sections_span)
+            rows = self._rows("IINNNN8xNN", *self.sections_span)
         except _Damage:
             return []
-        return [(kind, flags, offset, size) for kind, flags, _, offset, size, *_ in rows]
+        return [(name, kind, flags, offset, size) for name, kind, flags, _, offset, size, *_ in rows]
 
     def _dynamic(self) -> list[tuple[int, int]]:
         """Return the tags and values of the dynamic section."""

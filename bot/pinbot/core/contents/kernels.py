@@ -17,15 +17,15 @@ class KernelScanner:
     """Takes a file in chunks. Section headers come last, so it knows a fat binary by its first bytes."""
 
     def __init__(self) -> None:
-        self._found: set[str] = set()
+        self.found: dict[str, tuple[int, int]] = {}  # first and last offset of "sm_90a", or "compute_80" for PTX
+        self._offset = 0  # of `_rest`, in the file
         self._rest = b""  # the start of a header that the last chunk cut
         self._skip = 0  # bytes of code that are yet to pass
         self._left = 0  # bytes of the current fat binary after those
 
-    @property
-    def found(self) -> tuple[str, ...]:
-        """Names such as "sm_90a", and "compute_80" for PTX."""
-        return tuple(sorted(self._found))
+    def outside(self, part: range) -> tuple[str, ...]:
+        """Return the architectures that have code outside a part of the file."""
+        return tuple(sorted(name for name, ends in self.found.items() if any(end not in part for end in ends)))
 
     def feed(self, chunk: bytes) -> None:
         data, at = self._rest + chunk, self._skip
@@ -39,6 +39,7 @@ class KernelScanner:
                 mark = data.find(_MARK, at)
                 at = mark if mark >= 0 else len(data) - len(_MARK)
         self._rest, self._skip = data[at:], max(at - len(data), 0)
+        self._offset += len(data) - len(self._rest)
 
     def _read_entry(self, data: bytes, at: int) -> int:
         """Note an entry's architecture, and return its length. What is no entry ends the fat binary."""
@@ -48,6 +49,7 @@ class KernelScanner:
             return 0
         if kind in _KINDS and architecture in _ARCHITECTURES:
             suffix = next((suffix for flag, suffix in _SUFFIXES.items() if flags & flag), "")
-            self._found.add(f"{_KINDS[kind]}_{architecture}{suffix}")
+            name, offset = f"{_KINDS[kind]}_{architecture}{suffix}", self._offset + at
+            self.found[name] = self.found.get(name, [offset])[0], offset
         self._left -= header + code
         return int(header + code)

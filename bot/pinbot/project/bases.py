@@ -25,23 +25,19 @@ class Bases:
     def follow(self, base: str, branch: str) -> None:
         """Take the base branch and branch that a plan recorded: a later job may have checked out the commit alone."""
         self._planned_base, self._planned_branch = base, branch
-        if branch and self._head_branch not in ("", branch):
+        if branch and self.head_branch not in ("", branch):
             help = "switch to it, or plan again"
-            raise UsageError(f"the plan is for {branch}, and this is {self._head_branch}", help)
+            raise UsageError(f"the plan is for {branch}, and this is {self.head_branch}", help)
 
     @once_property
-    def _head_branch(self) -> str:
+    def head_branch(self) -> str:
         return self._git.text("branch", "--show-current")
 
     @property
     def checkout(self) -> Checkout:
-        head = "" if self._head_branch else self._git.head.id
-        found = Checkout.of(self._head_branch, head, os.environ)
+        head = "" if self.head_branch else self._git.head.id
+        found = Checkout.of(self.head_branch, head, os.environ)
         return found._replace(branch=self._planned_branch or found.branch)
-
-    @property
-    def is_detached(self) -> bool:
-        return not self._head_branch
 
     @property
     def current(self) -> str:

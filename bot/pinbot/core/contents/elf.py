@@ -80,8 +80,10 @@ class ElfReader:
         found = Elf(elf_architecture(header) or "")
         try:
             file = _File(self._read)
-            if self._kernels.found:  # what the device linker took in stays in the file, with code for every GPU
-                found = found._replace(kernels=self._kernels.outside(file.section("__nv_relfatbin")))
+            if kernels := self._kernels.found:
+                unlinked = file.section("__nv_relfatbin")  # the device linker's inputs, with code for every GPU
+                linked = [name for name, ends in kernels.items() if any(end not in unlinked for end in ends)]
+                found = found._replace(kernels=tuple(sorted(linked)))
             return file.describe(found, self._size) if file.is_program else None
         except _Damage as damage:
             return found._replace(damage=str(damage))
@@ -228,11 +230,10 @@ class _File:
 
     def _sections(self) -> list[tuple[int, int, int, int, int]]:
         """Return each section's name, type, flags, offset and size, if readable: the loader does without them."""
-        try:
+        with contextlib.suppress(_Damage):
             rows = self._rows("IINNNN8xNN", *self.sections_span)
-        except _Damage:
-            return []
-        return [(name, kind, flags, offset, size) for name, kind, flags, _, offset, size, *_ in rows]
+            return [(name, kind, flags, offset, size) for name, kind, flags, _, offset, size, *_ in rows]
+        return []
 
     def _dynamic(self) -> list[tuple[int, int]]:
         """Return the tags and values of the dynamic section."""

@@ -23,10 +23,6 @@ class KernelScanner:
         self._skip = 0  # bytes of code that are yet to pass
         self._left = 0  # bytes of the current fat binary after those
 
-    def outside(self, part: range) -> tuple[str, ...]:
-        """Return the architectures that have code outside a part of the file."""
-        return tuple(sorted(name for name, ends in self.found.items() if any(end not in part for end in ends)))
-
     def feed(self, chunk: bytes) -> None:
         data, at = self._rest + chunk, self._skip
         while at + _ENTRY.size <= len(data):

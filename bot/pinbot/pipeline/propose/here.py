@@ -183,7 +183,7 @@ def require_branch(clone: Clone) -> None:
     """Refuse a detached HEAD, and the merges that GitHub makes for a pull request's CI and for a merge queue."""
     if not clone.branch:
         raise UsageError("--here needs a branch, and HEAD is detached", f"switch to one; {_CHECK_OUT}")
-    is_pull_request = bool(clone.bases.checkout.target) and clone.bases.is_detached
+    is_pull_request = bool(clone.bases.checkout.target) and not clone.bases.head_branch
     if is_merge_queue(clone.branch) or (is_pull_request and os.environ.get("GITHUB_SHA") == clone.git.head.id):
         raise UsageError("--here needs a branch, and HEAD is a merge that GitHub made for CI", _CHECK_OUT)
 

@@ -18,8 +18,7 @@ def packages_in(table: FileTable) -> list[Package]:
     for source, manager in _MANAGERS.items():
         for path in manager.find(table):
             try:
-                for package in manager.read(table, path):
-                    packages.append(package)
+                packages.extend(manager.read(table, path))
             except _DAMAGE as error:
                 why = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
                 packages.append(Package(source, path, "", damage=why))

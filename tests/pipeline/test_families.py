@@ -68,6 +68,10 @@ class TestParents:
         again = project.pinbot(*bump.err.partition("to reproduce it: pinbot ")[2].splitlines()[0].split(), code=1)
         assert "ci_child: check own on linux/amd64 failed" in again.err
 
+        suggested = project.pinbot("promote", code=1).err.partition("see the log: 'pinbot ")[2].partition("'")[0]
+        assert suggested == "validate ci_child"  # its parent is proposed by now
+        assert "ci_child: check own on linux/amd64 failed" in project.pinbot(*suggested.split(), code=1).err
+
     def test_a_childs_earlier_build_comes_back_with_todays_reason_and_checks(self, project):
         project.merge()
         first = project.pins()
